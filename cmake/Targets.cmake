@@ -1,0 +1,31 @@
+# The few shapes of target that the project has.
+
+# boardbench_library(NAME SOURCES ... [PUBLIC deps...] [PRIVATE deps...])
+function(boardbench_library name)
+  cmake_parse_arguments(ARG "" "" "SOURCES;PUBLIC;PRIVATE" ${ARGN})
+  add_library(${name} STATIC ${ARG_SOURCES})
+  target_link_libraries(${name}
+    PUBLIC boardbench_options ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
+endfunction()
+
+# boardbench_program(NAME SOURCES ... [DEPS deps...]): built into bin/ and
+# installed. The programs find each other as siblings.
+function(boardbench_program name)
+  cmake_parse_arguments(ARG "" "" "SOURCES;DEPS" ${ARGN})
+  add_executable(${name} ${ARG_SOURCES})
+  target_link_libraries(${name} PRIVATE boardbench_options ${ARG_DEPS})
+  install(TARGETS ${name})
+endfunction()
+
+# boardbench_embed(TARGET FILE SYMBOL): compiles a text file into TARGET as
+# `extern const std::string_view boardbench::embedded::SYMBOL`.
+function(boardbench_embed target file symbol)
+  cmake_path(ABSOLUTE_PATH file)
+  set(source ${CMAKE_CURRENT_BINARY_DIR}/embedded_${symbol}.cc)
+  add_custom_command(OUTPUT ${source}
+    COMMAND ${CMAKE_COMMAND} -DINPUT=${file} -DOUTPUT=${source}
+            -DSYMBOL=${symbol} -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
+    DEPENDS ${file} ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
+    VERBATIM)
+  target_sources(${target} PRIVATE ${source})
+endfunction()

@@ -1,0 +1,39 @@
+# Language level, compiler cache, warnings and sanitizers.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+# Only the kernels are worth the build time of -O3; they ask for it themselves.
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+# Debian builds Abseil and gRPC with NDEBUG, and their headers must agree.
+set(CMAKE_CXX_FLAGS_SANITIZE "-O0 -g1 -DNDEBUG -D_GLIBCXX_ASSERTIONS")
+
+find_program(CCACHE ccache)
+if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER
+      ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}
+      CCACHE_NOHASHDIR=1 ${CCACHE})
+endif()
+
+add_library(boardbench_options INTERFACE)
+target_include_directories(boardbench_options INTERFACE ${PROJECT_SOURCE_DIR})
+target_compile_options(boardbench_options INTERFACE
+  -Wall -Wextra -Wshadow -Wnon-virtual-dtor -Woverloaded-virtual
+  # Designated initializers leave fields out on purpose.
+  -Wno-missing-field-initializers
+  # GCC 12 reports impossible overlaps inside std::string (GCC bug 105329).
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
+  $<$<BOOL:${BOARDBENCH_WERROR}>:-Werror>)
+# Each round starts a process, so libraries that it does not use cost time.
+target_link_options(boardbench_options INTERFACE LINKER:--as-needed)
+
+if(BOARDBENCH_SANITIZE)
+  add_compile_options(-fsanitize=${BOARDBENCH_SANITIZE} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${BOARDBENCH_SANITIZE})
+endif()

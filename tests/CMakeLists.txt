@@ -1,0 +1,28 @@
+find_package(GTest CONFIG REQUIRED)
+include(GoogleTest)
+
+add_library(test_support INTERFACE)
+target_link_libraries(test_support INTERFACE common GTest::gmock GTest::gmock_main)
+target_compile_definitions(test_support INTERFACE
+  BOARDBENCH_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+  BOARDBENCH_BIN_DIR="${PROJECT_BINARY_DIR}/bin")
+
+# boardbench_test(NAME SOURCES ... DEPS ...): one GoogleTest program.
+function(boardbench_test name)
+  cmake_parse_arguments(ARG "" "" "SOURCES;DEPS" ${ARGN})
+  add_executable(${name} ${ARG_SOURCES})
+  target_link_libraries(${name} PRIVATE test_support ${ARG_DEPS})
+  # Optimising GoogleTest's templates would double the build time.
+  target_compile_options(${name} PRIVATE -O0)
+  set_target_properties(${name} PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+endfunction()
+
+add_subdirectory(common)
+add_subdirectory(stats)
+add_subdirectory(workloads)
+add_subdirectory(agent)
+add_subdirectory(reports)
+add_subdirectory(data)
+add_subdirectory(coordinator)

@@ -1,0 +1,80 @@
+#include "workloads/catalog/catalog.h"
+
+#include <utility>
+
+#include "absl/algorithm/container.h"
+#include "absl/strings/str_cat.h"
+#include "common/status_macros.h"
+#include "common/text.h"
+
+namespace boardbench {
+namespace {
+
+std::vector<WorkloadSpec>& Registry() {
+  static auto* const workloads = new std::vector<WorkloadSpec>;
+  return *workloads;
+}
+
+}  // namespace
+
+const ParamSpec* WorkloadSpec::FindParam(const std::string& param) const {
+  for (const ParamSpec& spec : params) {
+    if (spec.name == param) return &spec;
+  }
+  return nullptr;
+}
+
+bool RegisterWorkload(WorkloadSpec spec) {
+  const auto next = absl::c_find_if(
+      Registry(), [&](const auto& other) { return other.name > spec.name; });
+  Registry().insert(next, std::move(spec));
+  return true;
+}
+
+const std::vector<WorkloadSpec>& AllWorkloads() { return Registry(); }
+
+absl::StatusOr<const WorkloadSpec*> FindWorkload(const std::string& name) {
+  std::vector<std::string> names;
+  for (const WorkloadSpec& workload : AllWorkloads()) {
+    if (workload.name == name) return &workload;
+    names.push_back(workload.name);
+  }
+  return absl::InvalidArgumentError(absl::StrCat(
+      "unknown workload \"", name, "\"; ", SuggestName(name, names)));
+}
+
+absl::Status CheckBackend(const WorkloadSpec& workload,
+                          const std::string& backend) {
+  if (absl::c_linear_search(workload.backends, backend)) {
+    return absl::OkStatus();
+  }
+  return absl::InvalidArgumentError(
+      absl::StrCat(workload.name, " has no back end \"", backend, "\"; ",
+                   SuggestName(backend, workload.backends)));
+}
+
+absl::StatusOr<google::protobuf::Struct> CompleteParams(
+    const WorkloadSpec& workload, const std::string& backend,
+    const google::protobuf::Struct& given) {
+  RETURN_IF_ERROR(CheckBackend(workload, backend));
+  for (const auto& [name, value] : given.fields()) {
+    const ParamSpec* spec = workload.FindParam(name);
+    if (spec == nullptr || !spec->AppliesTo(backend)) {
+      return absl::InvalidArgumentError(absl::StrCat(
+          workload.name, " on ", backend, " has no parameter \"", name, "\""));
+    }
+    RETURN_IF_ERROR(spec->Check(value));
+  }
+  google::protobuf::Struct complete = given;
+  for (const ParamSpec& spec : workload.params) {
+    if (spec.default_value && spec.AppliesTo(backend)) {
+      complete.mutable_fields()->insert({spec.name, *spec.default_value});
+    }
+  }
+  if (workload.check != nullptr) {
+    RETURN_IF_ERROR(workload.check(Params(complete)));
+  }
+  return complete;
+}
+
+}  // namespace boardbench

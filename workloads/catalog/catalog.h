@@ -1,0 +1,58 @@
+// The workloads, as far as they can be known without running them.
+#ifndef BOARDBENCH_WORKLOADS_CATALOG_CATALOG_H_
+#define BOARDBENCH_WORKLOADS_CATALOG_CATALOG_H_
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "proto/job.pb.h"
+#include "workloads/catalog/param_spec.h"
+#include "workloads/catalog/params.h"
+
+namespace boardbench {
+
+struct WorkloadSpec {
+  std::string name;
+  std::string summary;
+  // The metrics that a result has, for `boardbench workloads`.
+  std::string metrics;
+  // Raise it whenever the inputs, the work or a default changes.
+  uint32_t version = 1;
+  std::vector<std::string> backends;
+  std::vector<ParamSpec> params;
+
+  // The same on every device, so that times compare.
+  v1::Work (*work)(const Params&) = nullptr;
+  // The most that a round allocates, its output check included, where it may
+  // use `threads` threads.
+  double (*memory_bytes)(const Params&, int threads) = nullptr;
+  // Rules between parameters; may be null.
+  absl::Status (*check)(const Params&) = nullptr;
+
+  // Null if there is none.
+  const ParamSpec* FindParam(const std::string& param) const;
+};
+
+// Call from a namespace-scope initializer in the workload's spec.cc.
+bool RegisterWorkload(WorkloadSpec spec);
+
+// Sorted by name.
+const std::vector<WorkloadSpec>& AllWorkloads();
+
+// The error suggests the nearest name.
+absl::StatusOr<const WorkloadSpec*> FindWorkload(const std::string& name);
+
+absl::Status CheckBackend(const WorkloadSpec& workload,
+                          const std::string& backend);
+
+// Checks `given` and returns it with the defaults filled in.
+absl::StatusOr<google::protobuf::Struct> CompleteParams(
+    const WorkloadSpec& workload, const std::string& backend,
+    const google::protobuf::Struct& given);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_WORKLOADS_CATALOG_CATALOG_H_

@@ -1,0 +1,60 @@
+// What a workload's parameter may be. Validation, help and error messages all
+// come from this one description.
+#ifndef BOARDBENCH_WORKLOADS_CATALOG_PARAM_SPEC_H_
+#define BOARDBENCH_WORKLOADS_CATALOG_PARAM_SPEC_H_
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "workloads/catalog/params.h"
+
+namespace boardbench {
+
+// A value is valid if it is a number in `range`, one of `words`, or any text
+// where `text` says what that stands for.
+struct ParamSpec {
+  struct Range {
+    double min = 0;
+    double max = 0;
+    bool whole = true;
+  };
+
+  std::string name;
+  std::string help;
+  // Absent: the parameter may be left without a value.
+  std::optional<ParamValue> default_value;
+  std::optional<Range> range;
+  std::vector<std::string> words;
+  std::string text;
+  // It changes how the work is done, not what is computed, so cases that differ
+  // only in such parameters are compared with each other.
+  bool variant = false;
+  // The back ends that have it; empty for all.
+  std::vector<std::string> backends;
+
+  bool AppliesTo(const std::string& backend) const;
+  // Such as `a whole number from 1 to 1024, or "all"`.
+  std::string DescribeValues() const;
+  absl::Status Check(const ParamValue& value) const;
+};
+
+ParamSpec IntegerParam(std::string name, std::string help, double default_value,
+                       double min, double max);
+ParamSpec RealParam(std::string name, std::string help, double default_value,
+                    double min, double max);
+
+// The parameters that every workload has on the cpu back end.
+ParamSpec ThreadsParam();
+ParamSpec IsaParam();
+
+// `data` and `target`, for a workload that trains on a user's table. It must
+// have `rows` and `features` too: the coordinator sets them from the file, and
+// sends the table as the file of `data` (see dataset.h).
+ParamSpec DataParam();
+ParamSpec TargetParam();
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_WORKLOADS_CATALOG_PARAM_SPEC_H_
