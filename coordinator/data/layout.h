@@ -1,0 +1,37 @@
+// Where the numbers are in a table: below which title and header, and in which
+// columns.
+#ifndef BOARDBENCH_COORDINATOR_DATA_LAYOUT_H_
+#define BOARDBENCH_COORDINATOR_DATA_LAYOUT_H_
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "coordinator/data/cell_error.h"
+#include "coordinator/data/rows.h"
+
+namespace boardbench {
+
+struct Layout {
+  // At the first row of data.
+  RowReader reader;
+  Row first_row;
+  // Holds the names of the columns, if there is a header.
+  CellErrors errors;
+  // The positions of the columns of data, ascending and never empty.
+  std::vector<size_t> columns;
+  // The unnamed column of row labels that pandas and R write.
+  std::optional<size_t> index;
+};
+
+// The result points into `text`. A row that may be data is never passed over:
+// it is either left to the reader or refused here.
+absl::StatusOr<Layout> FindLayout(std::string_view text,
+                                  const std::string& file_name);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_COORDINATOR_DATA_LAYOUT_H_

@@ -1,0 +1,20 @@
+// Text files as editors and spreadsheets save them.
+#ifndef BOARDBENCH_COORDINATOR_DATA_TEXT_ENCODING_H_
+#define BOARDBENCH_COORDINATOR_DATA_TEXT_ENCODING_H_
+
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+
+namespace boardbench {
+
+// UTF-8 with "\n" line ends and no byte-order mark, from UTF-8, UTF-16 (with
+// or without a mark), UTF-32 (with one) or Windows-1252. Anything that is not
+// text is InvalidArgument. `file_name` is for messages only.
+absl::StatusOr<std::string> DecodeText(std::string_view bytes,
+                                       const std::string& file_name);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_COORDINATOR_DATA_TEXT_ENCODING_H_
