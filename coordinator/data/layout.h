@@ -27,8 +27,7 @@ struct Layout {
   std::optional<size_t> index;
 };
 
-// The result points into `text`. A row that may be data is never passed over:
-// it is either left to the reader or refused here.
+// The result points into `text`.
 absl::StatusOr<Layout> FindLayout(std::string_view text,
                                   const std::string& file_name);
 

@@ -6,6 +6,14 @@
 
 namespace boardbench {
 
+std::vector<size_t> Row::FilledColumns() const {
+  std::vector<size_t> columns;
+  for (size_t i = 0; i < cells.size(); ++i) {
+    if (!cells[i].text.empty()) columns.push_back(i);
+  }
+  return columns;
+}
+
 bool RowReader::Next(Row& row) {
   row.after_gap = false;
   row.comment = {};

@@ -39,6 +39,8 @@ struct Row {
   std::string_view Text(size_t column) const {
     return column < cells.size() ? cells[column].text : std::string_view();
   }
+  // The positions of the cells with text. Empty only in a row with a flaw.
+  std::vector<size_t> FilledColumns() const;
 };
 
 // Skips comments and rows without any text. A copy reads on independently.

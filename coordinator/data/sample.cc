@@ -39,8 +39,9 @@ Score Rate(const Sample& sample) {
     score[1] += census.numbers;
     score[2] += census.values;
   }
-  // Splitting "1 234,5" into more numbers does not make a delimiter better.
-  if (score[0] > 0) score[1] = score[2] = 0;
+  // Cutting "1 234,5" into more pieces does not make a delimiter better.
+  if (score[0] > 0) return {score[0], 0, 0};
+  if (score[1] > 0) return {0, score[1], 0};
   return score;
 }
 
