@@ -58,6 +58,13 @@ bool ResemblesProse(const Row& row) {
          TakeCensus(row).values > 0;
 }
 
+// "error,error" or "off,NA".
+bool ResemblesFailedReading(const Row& row) {
+  const std::vector<size_t> filled = row.FilledColumns();
+  return TakeCensus(row).values > 0 ||
+         (filled.size() > 1 && row.Text(filled[0]) == row.Text(filled[1]));
+}
+
 // Judges the rows above the data by how they line up with its first row.
 class RowsAbove {
  public:
@@ -81,8 +88,9 @@ class RowsAbove {
       return is_title ? std::nullopt : std::optional(header);
     }
     // Of two rows of names, the lower may be data with text for numbers.
-    while (header > 0 && !rows_[header].after_gap && Fits(rows_[header - 1]) &&
-           !ResemblesProse(rows_[header - 1])) {
+    while (header > 0 && Fits(rows_[header - 1]) &&
+           (ResemblesFailedReading(rows_[header]) ||
+            !(rows_[header].after_gap || ResemblesProse(rows_[header - 1])))) {
       --header;
     }
     return header;
@@ -177,11 +185,12 @@ bool MayBeSplitDecimal(const Row& row) {
 absl::StatusOr<Preamble> FindPreamble(const Sample& sample,
                                       const CellErrors& errors) {
   const size_t start = FindFirstDataRow(sample.rows);
-  // Only the last row can have a flaw. Below the first row of data, it is
-  // reported in its turn.
-  const Row& last = sample.rows.back();
-  if (start + 1 >= sample.rows.size()) RETURN_IF_ERROR(errors.CheckFlaw(last));
+  // A flaw further down is reported in its turn.
+  for (size_t i = 0; i <= start && i < sample.rows.size(); ++i) {
+    RETURN_IF_ERROR(errors.CheckFlaw(sample.rows[i]));
+  }
   if (start == sample.rows.size()) {
+    const Row& last = sample.rows.back();
     const size_t column = last.FilledColumns().front();
     return errors.At(
         last, column,

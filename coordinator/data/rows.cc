@@ -31,11 +31,8 @@ bool RowReader::Next(Row& row) {
       }
     }
     ReadCells(row);
-    if (row.flaw != Row::Flaw::kNone) {
-      next_ = text_.size();
-      return true;
-    }
-    if (std::any_of(row.cells.begin(), row.cells.end(),
+    if (row.flaw != Row::Flaw::kNone ||
+        std::any_of(row.cells.begin(), row.cells.end(),
                     [](const Cell& cell) { return !cell.text.empty(); })) {
       return true;
     }
@@ -65,13 +62,13 @@ void RowReader::ReadCells(Row& row) {
   row.cells.clear();
   row.flaw = Row::Flaw::kNone;
   while (true) {
-    if (!ReadCell(row.cells.emplace_back())) {
-      row.flaw = Row::Flaw::kUnclosedQuote;
-      return;
-    }
-    if (row.cells.size() > kMostColumns) {
-      row.flaw = Row::Flaw::kTooWide;
-      return;
+    const size_t start = next_;
+    const bool closed = ReadCell(row.cells.emplace_back());
+    if (!closed || row.cells.size() > kMostColumns) {
+      row.flaw = closed ? Row::Flaw::kTooWide : Row::Flaw::kUnclosedQuote;
+      next_ = std::min(text_.find('\n', start), text_.size());
+      line_ = row.cells.back().line;
+      break;
     }
     if (delimiter_ == kWhitespace) SkipPadding();
     if (next_ == text_.size() || text_[next_] == '\n') break;

@@ -21,7 +21,8 @@ struct Cell {
 };
 
 struct Row {
-  // What went wrong at the last of `cells`. Nothing is read after a flaw.
+  // What went wrong at the last of `cells`. Reading resumes on the next line,
+  // so that a flaw does not hide which delimiter the file has.
   enum class Flaw { kNone, kUnclosedQuote, kTooWide };
 
   // Never empty.

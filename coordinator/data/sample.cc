@@ -84,7 +84,10 @@ Sample TakeSample(std::string_view text) {
     if (text.find(delimiter) == std::string_view::npos) continue;
     Sample sample = ReadSample(RowReader(text, delimiter));
     const Score score = Rate(sample);
-    if (score <= best_score) continue;
+    // Spaces also split "12 kg", so they must show more than a stray number.
+    const bool weak = delimiter == kWhitespace && score[0] == 0 &&
+                      best.reader.delimiter() != '\t';
+    if (weak || score <= best_score) continue;
     best = std::move(sample);
     best_score = score;
   }

@@ -34,7 +34,8 @@ absl::Status BadValue(const Row& row, size_t column, const Layout& layout,
     message = Quoted(text) +
               " is not a number; if the line is a note or a footer, delete it "
               "or start it with \"# \"";
-  } else if (names.empty() && row.line() == layout.first_row.line()) {
+  } else if (names.empty() && row.line() == layout.first_row.line() &&
+             !MarksMissingValue(text)) {
     message += ". If the line is the header, start each name with a letter";
   } else if (row.line() == layout.first_row.line() && census.numbers == 0) {
     message += ". If the line gives units, start it with \"# \"";
@@ -43,6 +44,11 @@ absl::Status BadValue(const Row& row, size_t column, const Layout& layout,
 }
 
 absl::Status StrayValue(const Row& row, size_t column, const Layout& layout) {
+  // Without names, a gap in the first row passes for an empty column until now.
+  if (layout.errors.names.empty() && column < layout.first_row.cells.size() &&
+      IsNumber(row.Text(column))) {
+    return layout.errors.At(layout.first_row, column, ExplainNonNumber(""));
+  }
   return layout.errors.At(
       row, column,
       absl::StrCat(Quoted(row.Text(column)),

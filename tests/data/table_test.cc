@@ -185,9 +185,8 @@ TEST(ReadTable, RefusesABadCellInAnyRowAndColumn) {
     ExpectError("x,y\n1," + cell + "\n3,4\n", "2:2:", words);
     ExpectError("x,y\n1,2\n" + cell + ",4\n", "3:1:", words);
     ExpectError("1,2\n3," + cell + "\n", "2:2:", words);
-    // Which line takes the blame depends on the cell; none may be dropped.
-    ExpectError(cell + ",2\n3,4\n", "", "line 1");
-    ExpectError("1," + cell + "\n3,4\n", "", "line 1");
+    ExpectError(cell + ",2\n3,4\n", "1:1:", words);
+    ExpectError("1," + cell + "\n3,4\n", "1:2:", words);
   }
 }
 
@@ -195,6 +194,8 @@ TEST(ReadTable, NeverTakesDamagedDataForATitleOrHeader) {
   ExpectError("x,y\nNA,NA\n1,2\n", "2:1:", "missing");
   ExpectError("x,y\n1kg,2m\n1,2\n", "2:1:", "unit");
   ExpectError("x,y\nfoo,bar\nbaz,qux\n1,2\n", "2:1:", "\"foo\"");
+  ExpectError("t (s),v (V)\nerror,error\n1,2\n", "2:1:", "\"error\"");
+  ExpectError("x, y\n\noff, NA\n1, 2\n", "3:1:", "\"off\"");
   ExpectError("x,y\nfoo,\nbar\n1,2\n", "2:1:", "\"foo\"");
   ExpectError("x,y\n1\n1,2\n", "2:2:", "ends after 1 cell");
   ExpectError("x,y\n1,NA\nx,y\n1,2\n", "2:2:", "missing");
@@ -209,6 +210,7 @@ TEST(ReadTable, RefusesFootersAndTextColumns) {
   ExpectError(",x,y\n0,1,2\n,1,2\n", "3:1:", "totals row");
   ExpectError("x,y\n1,2\n\nSource: lab\n", "4:1:", "footer");
   ExpectError("x,y\n1,2\nx,y\n3,4\n", "3:1:", "repeats the header");
+  ExpectError("x,y\n1 kg,2 m\n", "2:1:", "(\"x\"): \"1 kg\"");
   ExpectError("x;kind\n1,5;cat\n2,5;dog\n", "2:2:", "(\"kind\"): \"cat\"");
 }
 
@@ -218,6 +220,8 @@ TEST(ReadTable, RefusesRaggedRowsAndOpenQuotes) {
   ExpectError("x,y\n1,5,2,5\n", "2:4:", "the header on line 1 has 2");
   ExpectError("x,y\n1,2\n3,\"4\n5,6\n", "3:2:", "never closed");
   ExpectError("\"x,y\n1,2\n", "1:1:", "never closed");
+  ExpectError("x,\"y\n1,2\n3,4\n", "1:2:", "never closed");
+  ExpectError(std::string(1'000'000, ',') + "1", "1:1000001:", "at most");
   ExpectError("x,y\n\"1,2\n\"3\",4\n5,6\n", "2:1:", "never closed");
 }
 
