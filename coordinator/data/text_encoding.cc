@@ -14,8 +14,6 @@
 namespace boardbench {
 namespace {
 
-using std::string_view_literals::operator""sv;
-
 constexpr char kCtrlZ = '\x1a';
 
 struct BinaryFormat {
@@ -42,8 +40,8 @@ constexpr WideEncoding kUtf16Little{"\xff\xfe", 2, std::endian::little};
 constexpr WideEncoding kUtf16Big{"\xfe\xff", 2, std::endian::big};
 // UTF-32 first: its little-endian mark begins like UTF-16's.
 constexpr WideEncoding kWideEncodings[] = {
-    {"\xff\xfe\0\0"sv, 4, std::endian::little},
-    {"\0\0\xfe\xff"sv, 4, std::endian::big},
+    {{"\xff\xfe\0\0", 4}, 4, std::endian::little},
+    {{"\0\0\xfe\xff", 4}, 4, std::endian::big},
     kUtf16Little,
     kUtf16Big,
 };
@@ -115,7 +113,7 @@ void NormalizeLineEnds(std::string& text) {
   size_t kept = text.find('\r');
   if (kept == std::string::npos) return;
   char previous = '\0';
-  for (const char c : std::string_view(text).substr(kept)) {
+  for (const char c : std::string_view{text}.substr(kept)) {
     if (c != '\n' || previous != '\r') text[kept++] = c == '\r' ? '\n' : c;
     previous = c;
   }
@@ -148,7 +146,7 @@ absl::StatusOr<std::string> DecodeText(std::string_view bytes,
   }
   NormalizeLineEnds(text);
   if (const size_t zero = text.find('\0'); zero != std::string::npos) {
-    return ErrorAfter(std::string_view(text).substr(0, zero), file_name,
+    return ErrorAfter(std::string_view{text}.substr(0, zero), file_name,
                       "the file holds a zero byte, so it is binary or damaged");
   }
   if (!whole) {

@@ -63,7 +63,10 @@ class Dialect {
         padding_(dice.Pick({"", "", " "})),
         line_end_(dice.Pick({"", delimiter_}) +
                   dice.Pick({"\n", "\r\n", "\r"})),
-        quote_all_(dice.OneIn(4)) {}
+        quote_all_(dice.OneIn(4)) {
+    // Between commas, a lone "1.234" is refused rather than read as thousands.
+    if (delimiter_ == "," && group_ == ".") group_ = "";
+  }
 
   std::string Write(const Table& table) {
     const bool index = !table.names.empty() && dice_.OneIn(4);

@@ -135,6 +135,7 @@ TEST(ReadTable, ReadsThreeDecimalsAsDecimals) {
 TEST(ReadTable, LetsAnyCellDecideBetweenThousandsAndDecimals) {
   ExpectTable("\"1,234\",2\n3,0.5\n", {}, {1234, 2, 3, 0.5});
   ExpectTable("\"1,234\",2\n3,\"0,5\"\n", {}, {1.234, 2, 3, 0.5});
+  ExpectTable("1.234,2\n3,\"1.000,5\"\n", {}, {1234, 2, 3, 1000.5});
   ExpectTable("1.234;2\n3;0,5\n", {}, {1234, 2, 3, 0.5});
   ExpectTable("1,234\t2\n3\t1,000,000\n", {}, {1234, 2, 3, 1e6});
 }
