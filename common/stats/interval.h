@@ -14,6 +14,8 @@ inline constexpr size_t kRoundsForInterval = 6;
 struct Interval {
   double low = 0;
   double high = 0;
+
+  bool Contains(double value) const { return low <= value && value <= high; }
 };
 
 struct Estimate {
@@ -25,8 +27,22 @@ struct Estimate {
 // `values` must not be empty.
 double Median(std::span<const double> values);
 
-// The median of positive values, one for each round.
+// The median of positive values, one for each round; there must be one. The
+// interval allows for correlation between neighbouring rounds.
 Estimate EstimateMedian(std::span<const double> rounds);
+
+// The median of the ratios of rounds that ran side by side, which cancels what
+// disturbed both. Rounds without a partner are left out; one pair is needed.
+Estimate EstimatePairedRatio(std::span<const double> numerator,
+                             std::span<const double> denominator);
+
+// The ratio of two medians that were measured independently.
+Estimate EstimateUnpairedRatio(const Estimate& numerator,
+                               const Estimate& denominator);
+
+// Half the interval's width as a fraction of the value: what a target precision
+// is held against. Absent without an interval.
+std::optional<double> RelativeHalfWidth(const Estimate& estimate);
 
 }  // namespace boardbench
 

@@ -31,7 +31,7 @@ enum class StopDecision { kContinue, kPrecise, kBudgetSpent, kMaxRounds };
 // Call between blocks, when all of `group` have the same number of rounds. A
 // case alone stops on its own interval; several stop on the intervals of their
 // ratios to the first, or when any has spent its budget. min_rounds outranks
-// both.
+// both. `group` must not be empty.
 StopDecision DecideStop(const StoppingRule& rule,
                         std::span<const Evidence> group);
 
