@@ -1,0 +1,16 @@
+boardbench_library(reports_archive
+  SOURCES comparisons.cc formats.cc measurement.cc notices.cc summarize.cc
+          terminal.cc text_table.cc warnings.cc wording.cc
+          formats/html.cc formats/json.cc formats/text.cc
+          html/case_view.cc html/charts.cc html/page_view.cc html/view.cc
+  PUBLIC common proto stats
+  PRIVATE absl::flat_hash_map absl::time nlohmann_json::nlohmann_json)
+boardbench_embed(reports_archive html/page.html kPageTemplate)
+boardbench_embed(reports_archive html/case.html kCaseTemplate)
+boardbench_embed(reports_archive html/style.css kPageStyle)
+
+# Formats register themselves, so nothing refers to them and the whole archive
+# must be linked: depend on `reports`.
+add_library(reports INTERFACE)
+target_link_libraries(reports INTERFACE
+  "$<LINK_LIBRARY:WHOLE_ARCHIVE,reports_archive>")

@@ -1,0 +1,41 @@
+// Ranks results and gives them their ratios.
+#ifndef BOARDBENCH_REPORTS_COMPARISONS_H_
+#define BOARDBENCH_REPORTS_COMPARISONS_H_
+
+#include <cstddef>
+#include <vector>
+
+#include "reports/report.h"
+
+namespace boardbench {
+
+// Fills in each case's ranking and each result's `against_fastest`. Where
+// devices had different inputs, only those with the commonest take part.
+void CompareDevices(Report& report);
+
+// Fills in each result's `against_group`.
+void CompareWithinGroups(Report& report);
+
+// Whether the result at `index` is in its case's ranking.
+bool IsRanked(const Report& report, size_t index);
+
+// A case's results in the order to show them, as indexes into Report::results.
+std::vector<size_t> RankedThenRest(const Report& report, size_t case_index);
+
+// What a case's ranking amounts to.
+enum class Outcome {
+  kNoResult,
+  // One device has a result.
+  kUnopposed,
+  // Every other device is slower than the fastest.
+  kWon,
+  kTied,
+  // A ratio has no interval.
+  kInconclusive,
+};
+
+Outcome OutcomeOf(const Report& report, const ReportedCase& reported);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_REPORTS_COMPARISONS_H_

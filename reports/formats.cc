@@ -1,0 +1,38 @@
+#include "reports/formats.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "common/text.h"
+
+namespace boardbench {
+namespace {
+
+std::vector<Format>& Registry() {
+  static auto* const formats = new std::vector<Format>;
+  return *formats;
+}
+
+}  // namespace
+
+bool RegisterFormat(Format format) {
+  Registry().push_back(std::move(format));
+  std::sort(Registry().begin(), Registry().end(),
+            [](const Format& a, const Format& b) { return a.name < b.name; });
+  return true;
+}
+
+const std::vector<Format>& Formats() { return Registry(); }
+
+absl::StatusOr<const Format*> FindFormat(const std::string& name) {
+  std::vector<std::string> names;
+  for (const Format& format : Formats()) {
+    if (format.name == name) return &format;
+    names.push_back(format.name);
+  }
+  return absl::InvalidArgumentError(absl::StrCat(
+      "unknown format \"", Printable(name), "\"; ", SuggestName(name, names)));
+}
+
+}  // namespace boardbench

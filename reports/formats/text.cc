@@ -1,0 +1,15 @@
+// The terminal's report, without colour.
+#include "reports/formats.h"
+#include "reports/terminal.h"
+
+namespace boardbench {
+namespace {
+
+std::string RenderText(const Report& report) {
+  return RenderTerminal(report, /*colour=*/false);
+}
+
+const bool kRegistered = RegisterFormat({"text", RenderText});
+
+}  // namespace
+}  // namespace boardbench

@@ -1,0 +1,24 @@
+// Reduces the rounds of one result to its figures.
+#ifndef BOARDBENCH_REPORTS_MEASUREMENT_H_
+#define BOARDBENCH_REPORTS_MEASUREMENT_H_
+
+#include <cstddef>
+#include <span>
+#include <string_view>
+
+#include "reports/report.h"
+
+namespace boardbench {
+
+// Where a phase comes in a round, from 0. Unknown names share the last place.
+size_t PhasePosition(std::string_view name);
+
+// `round_medians` has one positive value for each of `rounds`, and there is at
+// least one. Figures that are not finite count as not measured.
+Measurement Measure(std::span<const v1::Round> rounds,
+                    std::span<const double> round_medians,
+                    const v1::Work& work);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_REPORTS_MEASUREMENT_H_

@@ -1,0 +1,32 @@
+// Failures and warnings, gathered so that each thing is said once.
+#ifndef BOARDBENCH_REPORTS_NOTICES_H_
+#define BOARDBENCH_REPORTS_NOTICES_H_
+
+#include <string>
+#include <vector>
+
+#include "reports/report.h"
+
+namespace boardbench {
+
+struct Notice {
+  // A status, or a warning's title.
+  std::string title;
+  // The reason or the advice. It may have several lines.
+  std::string text;
+  // Whom it concerns, a few lines at most: "nano-1, nano-2: all 12 cases".
+  std::vector<std::string> subjects;
+  // False for a warning, and for a case that a device does not support.
+  bool is_failure = false;
+};
+
+// One for each status and reason among the results that are not ok, gravest
+// first.
+std::vector<Notice> StatusNotices(const Report& report);
+
+// One for each kind of warning.
+std::vector<Notice> WarningNotices(const Report& report);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_REPORTS_NOTICES_H_

@@ -1,0 +1,161 @@
+// What a run found. Every format renders this one model.
+//
+// Text in it is as it arrived, so it may hold any bytes: a renderer makes it
+// safe. Numbers are finite, except within rounds and specs.
+#ifndef BOARDBENCH_REPORTS_REPORT_H_
+#define BOARDBENCH_REPORTS_REPORT_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/clock.h"
+#include "common/stats/interval.h"
+#include "proto/device.pb.h"
+#include "proto/event.pb.h"
+#include "proto/job.pb.h"
+
+namespace boardbench {
+
+struct Phase {
+  std::string name;
+  Seconds time{};
+};
+
+struct Metric {
+  std::string name;
+  double value = 0;
+  // An amount of work over the median time, not a figure from the runner.
+  bool is_rate = false;
+};
+
+// What a result's rounds add up to. Figures are medians over the rounds.
+struct Measurement {
+  // Seconds per operation.
+  Estimate time;
+  // In the order in which they happen.
+  std::vector<Phase> phases;
+  // The sum of the phases.
+  std::optional<Seconds> cold;
+  std::optional<Seconds> inputs;
+  std::optional<uint64_t> peak_memory_bytes;
+  uint64_t batch = 1;
+  // By name, with w2 before w10.
+  std::vector<Metric> metrics;
+  // Where rounds disagree, all their values, joined by ", ".
+  std::map<std::string, std::string> details;
+  // The first round's.
+  std::string input_digest;
+  bool inputs_vary = false;
+  // Every round's output passed a check.
+  bool verified = false;
+};
+
+enum class Verdict {
+  kFaster,
+  kSlower,
+  // The interval contains 1.
+  kTie,
+  // There is no interval.
+  kInconclusive,
+};
+
+struct Comparison {
+  // Index into Report::results.
+  size_t baseline = 0;
+  // This result's time over the baseline's.
+  Estimate ratio;
+  Verdict verdict = Verdict::kInconclusive;
+};
+
+// One case on one device.
+struct Result {
+  std::string device;
+  // Index into Report::cases.
+  size_t case_index = 0;
+  v1::CaseStatus status = v1::CASE_CANCELLED;
+  // Empty when the status is ok, and only then.
+  std::string reason;
+  v1::StopReason stop_reason = v1::STOP_REASON_UNSPECIFIED;
+
+  // In the order they ran, and each one's median sample in seconds. A wrong
+  // result has none.
+  std::vector<v1::Round> rounds;
+  std::vector<double> round_medians;
+  // Always there when ok; when cancelled or unreachable, if there are rounds.
+  std::optional<Measurement> measurement;
+
+  // With the same case on the device that ran it fastest.
+  std::optional<Comparison> against_fastest;
+  // With its group's first case on the same device, paired by block.
+  std::optional<Comparison> against_group;
+};
+
+struct ReportedCase {
+  // Its label is never empty.
+  v1::Case spec;
+  // Indexes into Report::results, fastest first: those that are ok and had the
+  // same inputs.
+  std::vector<size_t> ranking;
+};
+
+struct ReportedDevice {
+  std::string name;
+  std::string address;
+  std::vector<std::string> tags;
+  // Absent if the job never started there.
+  std::optional<v1::DeviceFacts> facts;
+  std::string agent_version;
+  size_t agent_restarts = 0;
+};
+
+enum class WarningKind {
+  kInputsVary,
+  kInputsDiffer,
+  kUnverified,
+  kAgentRestarted,
+  kDrift,
+  kNoInterval,
+  kImprecise,
+};
+
+// warnings.h has the words for each kind.
+struct Warning {
+  WarningKind kind = WarningKind::kImprecise;
+  std::string device;
+  // Absent when it concerns the whole device.
+  std::optional<size_t> case_index;
+  // The figure behind it, such as "±4.1%". May be empty.
+  std::string detail;
+};
+
+struct Report {
+  std::string run_id;
+  int64_t started_unix_s = 0;
+  std::optional<int64_t> finished_unix_s;
+  std::string coordinator_version;
+  std::string suite_name;
+  std::string suite_text;
+  uint64_t shuffle_seed = 0;
+
+  std::vector<ReportedDevice> devices;
+  std::vector<ReportedCase> cases;
+  // One for each device and case: see IndexOf().
+  std::vector<Result> results;
+  // Gravest kind first.
+  std::vector<Warning> warnings;
+
+  size_t IndexOf(size_t device, size_t case_index) const {
+    return device * cases.size() + case_index;
+  }
+  const v1::Case& CaseOf(const Result& result) const {
+    return cases[result.case_index].spec;
+  }
+};
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_REPORTS_REPORT_H_

@@ -1,0 +1,27 @@
+// Reasons to trust a result less, and what to do about each.
+#ifndef BOARDBENCH_REPORTS_WARNINGS_H_
+#define BOARDBENCH_REPORTS_WARNINGS_H_
+
+#include <vector>
+
+#include "reports/report.h"
+
+namespace boardbench {
+
+// Call once the report has its comparisons.
+std::vector<Warning> FindWarnings(const Report& report);
+
+struct WarningText {
+  // For scripts: "no_interval".
+  const char* name;
+  // For people: "No interval".
+  const char* title;
+  // What happened and what to do, in whole sentences.
+  const char* advice;
+};
+
+WarningText TextOf(WarningKind kind);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_REPORTS_WARNINGS_H_
