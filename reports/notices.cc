@@ -4,6 +4,7 @@
 #include <tuple>
 #include <utility>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "common/text.h"
 #include "reports/warnings.h"
@@ -81,8 +82,10 @@ std::vector<Notice> StatusNotices(const Report& report) {
   std::vector<Notice> notices;
   for (const auto& [key, subjects] : groups) {
     const auto& [harmless, status, reason] = key;
-    notices.push_back({StatusName(status), reason,
-                       subjects.Lines(report.cases.size()), !harmless});
+    std::string title = StatusName(status);
+    title[0] = absl::ascii_toupper(title[0]);
+    notices.push_back(
+        {title, reason, subjects.Lines(report.cases.size()), !harmless});
   }
   return notices;
 }

@@ -142,10 +142,11 @@ std::string Metrics(const Report& report, bool colour) {
           absl::StrCat(result.device, ": ", absl::StrJoin(metrics, " ")), 2, 4);
     }
     if (lines.empty()) continue;
-    absl::StrAppend(&text,
-                    Styled(Printable(report.cases[i].spec.label()),
-                           TextStyle::kBold, colour),
-                    "\n", lines);
+    absl::StrAppend(
+        &text,
+        Styled("Metrics of " + Printable(report.cases[i].spec.label()),
+               TextStyle::kBold, colour),
+        "\n", lines);
   }
   return text;
 }
@@ -190,9 +191,9 @@ std::string Notices(const std::vector<Notice>& notices, bool colour) {
 
 std::string Heading(const Report& report) {
   return Wrapped(absl::StrCat("Run ", report.run_id, ", suite ",
-                              report.suite_name, ": ", ScopeText(report), "; ",
-                              StatusCountsText(report), "."),
+                              report.suite_name, ": ", ScopeText(report)),
                  0, 0) +
+         absl::StrCat("Results: ", StatusCountsText(report), ".\n") +
          Wrapped(WinnersText(report), 0, 0);
 }
 

@@ -14,7 +14,7 @@ constexpr size_t kRoundsForDrift = 9;
 
 // Student's t for the rank correlation. Correlated neighbours look like a short
 // trend, which is why the usual 2 would not do.
-constexpr double kTrendThreshold = 4;
+constexpr double kTrendThreshold = 4.25;
 
 }  // namespace
 

@@ -56,6 +56,15 @@ View& View::TextList(const std::string& name,
   return List(name, std::move(items));
 }
 
+bool AnyHas(const std::vector<View>& rows, std::string_view name) {
+  for (const View& row : rows) {
+    for (const auto& value : row.values) {
+      if (value.first == name) return true;
+    }
+  }
+  return false;
+}
+
 std::string FillTemplate(std::string_view mustache, const View& view) {
   return kainjow::mustache::mustache(std::string(mustache))
       .render(DataOf(view));

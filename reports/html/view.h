@@ -27,6 +27,9 @@ struct View {
   std::vector<std::pair<std::string, std::vector<View>>> lists;
 };
 
+// Whether a column of these rows would have anything in it.
+bool AnyHas(const std::vector<View>& rows, std::string_view name);
+
 // A name that a view lacks is looked up in the views around it, so a list's
 // items should not share optional names with their parent.
 std::string FillTemplate(std::string_view mustache, const View& view);

@@ -1,0 +1,2 @@
+boardbench_test(reports_test SOURCES formats_test.cc summarize_test.cc
+  DEPS reports nlohmann_json::nlohmann_json)
