@@ -1,1 +1,45 @@
+include(${PROJECT_SOURCE_DIR}/cmake/Kernels.cmake)
+
+# A folder each, with spec.cc, problem.cc, cpu.cc and cpu_kernel.h.
+set(workloads
+  bandwidth
+  linreg
+  matmul
+  mlp_kfold
+  peak_flops
+  vector_add
+)
+
 add_subdirectory(catalog)
+
+# Inputs, checks and CPU execution need the standard library only, so tests can
+# build them for another processor. Workloads register themselves: depend on
+# `native`, which links the whole archive.
+boardbench_library(native_archive
+  SOURCES problem/problem.cc problem/random.cc cpu/caches.cc cpu/isa.cc
+          cpu/task.cc cpu/thread_pool.cc
+  PUBLIC Threads::Threads)
+# A fused multiply-add would change the inputs' bits.
+target_compile_options(native_archive PRIVATE -ffp-contract=off)
+add_library(native INTERFACE)
+target_link_libraries(native INTERFACE
+  "$<LINK_LIBRARY:WHOLE_ARCHIVE,native_archive>")
+
+set(kernel_includes "")
+foreach(workload IN LISTS workloads)
+  file(GLOB sources CONFIGURE_DEPENDS ${workload}/*.cc)
+  list(FILTER sources EXCLUDE REGEX "/spec\\.cc$")
+  target_sources(native_archive PRIVATE ${sources})
+  target_sources(catalog_archive PRIVATE ${workload}/spec.cc)
+  string(APPEND kernel_includes "#include \"workloads/${workload}/cpu_kernel.h\"\n")
+endforeach()
+file(CONFIGURE OUTPUT workload_kernels.inc CONTENT "${kernel_includes}")
+boardbench_kernels(native_archive cpu/kernels.cc)
+
+boardbench_library(runner
+  SOURCES runner/reference_cache.cc runner/round.cc runner/sampler.cc
+          cpu/backend.cc
+  PUBLIC catalog native)
+boardbench_program(boardbench-runner SOURCES runner/main.cc DEPS runner)
+target_compile_definitions(boardbench-runner PRIVATE
+  BOARDBENCH_VERSION="${PROJECT_VERSION}")

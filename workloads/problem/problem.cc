@@ -1,0 +1,58 @@
+#include "workloads/problem/problem.h"
+
+#include <algorithm>
+#include <sstream>
+#include <utility>
+
+namespace boardbench {
+namespace {
+
+std::map<std::string, ProblemFactory>& Factories() {
+  static auto* const factories = new std::map<std::string, ProblemFactory>;
+  return *factories;
+}
+
+}  // namespace
+
+bool RegisterProblemFactory(const std::string& workload, ProblemFactory make) {
+  return Factories().emplace(workload, make).second;
+}
+
+std::unique_ptr<Problem> MakeProblem(const std::string& workload,
+                                     ProblemParams params) {
+  return Factories().at(workload)(std::move(params));
+}
+
+bool AllFinite(std::span<const float> values) {
+  return std::all_of(values.begin(), values.end(),
+                     [](float value) { return std::isfinite(value); });
+}
+
+Verdict Mismatch(const std::string& what, size_t index, double found,
+                 double expected, double tolerance) {
+  std::ostringstream text;
+  text.precision(9);
+  text << what << " " << index << " is " << found << ", but should be "
+       << expected;
+  text.precision(2);
+  text << " within " << tolerance
+       << "; check the device's memory, power supply and overclocking";
+  return {.kind = Verdict::kWrong, .reason = text.str()};
+}
+
+Verdict Overflowed() {
+  return {.kind = Verdict::kDiverged,
+          .reason =
+              "training diverged: its numbers overflowed single precision; "
+              "use a lower learning_rate, or scale very large data down"};
+}
+
+Verdict BlownUp(double growth, const std::string& compared_with) {
+  std::ostringstream text;
+  text.precision(3);
+  text << "training diverged: its error ended at " << growth << " times "
+       << compared_with << "; use a lower learning_rate";
+  return {.kind = Verdict::kDiverged, .reason = text.str()};
+}
+
+}  // namespace boardbench

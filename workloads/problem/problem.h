@@ -1,0 +1,100 @@
+// The part of a workload that every back end shares: its inputs, and the check
+// of its output.
+#ifndef BOARDBENCH_WORKLOADS_PROBLEM_PROBLEM_H_
+#define BOARDBENCH_WORKLOADS_PROBLEM_PROBLEM_H_
+
+#include <cmath>
+#include <cstddef>
+#include <limits>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "workloads/catalog/dataset.h"
+
+namespace boardbench {
+
+struct ProblemParams {
+  // The numeric parameters that decide what is computed, all valid.
+  std::map<std::string, double> numbers;
+  // The user's table, if there is one.
+  std::optional<Dataset> data;
+
+  double Real(const std::string& name) const { return numbers.at(name); }
+  size_t Size(const std::string& name) const {
+    return static_cast<size_t>(Real(name));
+  }
+};
+
+struct Verdict {
+  enum Kind { kVerified, kWrong, kDiverged };
+
+  Kind kind = kVerified;
+  std::string reason;
+  std::map<std::string, double> metrics;
+
+  bool verified() const { return kind == kVerified; }
+};
+
+class Problem {
+ public:
+  virtual ~Problem() = default;
+
+  // Every input, in the order in which they are digested.
+  virtual std::vector<std::span<const float>> Inputs() const = 0;
+
+  // An output is this many floats. Each workload's header gives their layout.
+  virtual size_t OutputSize() const = 0;
+
+  // What Check needs that is too costly to compute in every round. It follows
+  // from the parameters and the inputs alone.
+  virtual size_t ReferenceSize() const { return 0; }
+  virtual std::vector<double> Reference() const { return {}; }
+
+  // Shares no arithmetic with any back end, and works in double precision.
+  virtual Verdict Check(std::span<const float> output,
+                        std::span<const double> reference) const = 0;
+};
+
+using ProblemFactory = std::unique_ptr<Problem> (*)(ProblemParams);
+
+bool RegisterProblemFactory(const std::string& workload, ProblemFactory make);
+
+// Call from a namespace-scope initializer in the workload's problem.cc.
+template <typename P>
+bool RegisterProblem(const std::string& workload) {
+  return RegisterProblemFactory(
+      workload, [](ProblemParams params) -> std::unique_ptr<Problem> {
+        return std::make_unique<P>(std::move(params));
+      });
+}
+
+// Makes the inputs of a registered workload. May throw std::bad_alloc.
+std::unique_ptr<Problem> MakeProblem(const std::string& workload,
+                                     ProblemParams params);
+
+// The largest relative error of one operation in single precision.
+inline constexpr double kRoundoff = 0x1p-24;
+
+// False for NaN. Kernels may flush subnormal numbers to zero.
+inline bool Within(double found, double expected, double tolerance) {
+  return std::abs(found - expected) <=
+         tolerance + 16.0 * std::numeric_limits<float>::min();
+}
+
+bool AllFinite(std::span<const float> values);
+
+// "<what> <index> is <found>, but should be <expected> within <tolerance>".
+Verdict Mismatch(const std::string& what, size_t index, double found,
+                 double expected, double tolerance);
+
+// Training that overflowed, or whose error ended `growth` times too large.
+Verdict Overflowed();
+Verdict BlownUp(double growth, const std::string& compared_with);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_WORKLOADS_PROBLEM_PROBLEM_H_

@@ -1,0 +1,186 @@
+#include "workloads/runner/round.h"
+
+#include <cmath>
+#include <limits>
+#include <new>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "common/param_text.h"
+#include "common/resources.h"
+#include "common/sha256.h"
+#include "common/status_macros.h"
+#include "common/text.h"
+#include "workloads/catalog/catalog.h"
+#include "workloads/catalog/dataset.h"
+#include "workloads/runner/reference_cache.h"
+#include "workloads/runner/sampler.h"
+
+namespace boardbench {
+namespace {
+
+using Report = v1::RoundReport;
+
+absl::StatusOr<Dataset> LoadTable(const v1::RoundRequest& request,
+                                  const Params& params) {
+  const auto file = request.files().find("data");
+  if (file == request.files().end()) {
+    return absl::InvalidArgumentError(
+        "the case has `data`, but its table did not come with the request");
+  }
+  ASSIGN_OR_RETURN(
+      const std::string bytes,
+      ReadFile(file->second, std::numeric_limits<size_t>::max() / 2));
+  ASSIGN_OR_RETURN(Dataset table, DecodeDataset(bytes));
+  if (std::cmp_not_equal(table.rows(), params.Integer("rows")) ||
+      std::cmp_not_equal(table.features, params.Integer("features"))) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("the table has ", Count(table.rows(), "row"), " and ",
+                     Count(table.features, "feature"),
+                     ", but the case says rows = ", params.Integer("rows"),
+                     " and features = ", params.Integer("features")));
+  }
+  return table;
+}
+
+std::string DigestInputs(const Problem& problem) {
+  Sha256 hash;
+  for (const std::span<const float> input : problem.Inputs()) {
+    hash.UpdateValues(input);
+  }
+  return hash.Finish();
+}
+
+class Round {
+ public:
+  Round(const v1::RoundRequest& request, const Clock& clock)
+      : request_(request), clock_(clock), phases_(clock) {}
+
+  Report Run(const Backends& backends) && {
+    const absl::Status status = Attempt(backends);
+    if (!status.ok()) {
+      report_.set_outcome(absl::IsUnimplemented(status) ? Report::UNSUPPORTED
+                                                        : Report::FAILED);
+      report_.set_reason(ValidUtf8(StdView(status.message())));
+    }
+    for (const auto& [phase, time] : phases_.times()) {
+      (*report_.mutable_phases_s())[phase] = time.count();
+    }
+    return std::move(report_);
+  }
+
+ private:
+  absl::Status Attempt(const Backends& backends) {
+    ASSIGN_OR_RETURN(spec_, FindWorkload(request_.workload()));
+    ASSIGN_OR_RETURN(
+        values_, CompleteParams(*spec_, request_.backend(), request_.params()));
+    const auto make_backend = backends.find(request_.backend());
+    if (make_backend == backends.end()) {
+      return Unsupported(absl::StrCat("this runner was built without the ",
+                                      request_.backend(), " back end"));
+    }
+    try {
+      return Measure(*make_backend->second());
+    } catch (const std::bad_alloc&) {
+      return absl::ResourceExhaustedError(
+          absl::StrCat("out of memory: the case needs about ",
+                       FormatBytes(spec_->memory_bytes(
+                           params_, params_.Threads().value_or(1))),
+                       "; make it smaller, or give the agent more memory"));
+    }
+  }
+
+  absl::Status Measure(Backend& backend) {
+    RETURN_IF_ERROR(
+        phases_.Time("init", [&] { return backend.Init(params_); }));
+    RETURN_IF_ERROR(MakeInputs());
+    RETURN_IF_ERROR(backend.Prepare(spec_->name, *problem_, phases_));
+    RETURN_IF_ERROR(phases_.Time("first", [&] { return backend.Run(1); }));
+    ASSIGN_OR_RETURN(
+        const Samples samples,
+        TakeSamples(request_.sampling(), clock_,
+                    [&](uint64_t count) { return backend.Run(count); }));
+    ASSIGN_OR_RETURN(const BackendResult result, backend.Finish(phases_));
+    if (const auto peak = ReadKibibyteField("/proc/self/status", "VmHWM")) {
+      report_.set_peak_memory_bytes(*peak);
+    }
+
+    for (const Seconds time : samples.times)
+      report_.add_samples_s(time.count());
+    report_.set_batch(samples.batch);
+    report_.set_sampling_at_s(SecondsSinceBoot(samples.started_at));
+    report_.mutable_details()->insert(result.details.begin(),
+                                      result.details.end());
+    // Only now, so that a kernel which wrote over its inputs changes it.
+    report_.set_input_digest(DigestInputs(*problem_));
+    Record(problem_->Check(result.output, Reference()));
+    return absl::OkStatus();
+  }
+
+  absl::Status MakeInputs() {
+    ProblemParams params{.numbers = ProblemNumbers()};
+    const Instant start = clock_.Now();
+    if (params_.Has("data")) {
+      ASSIGN_OR_RETURN(params.data, LoadTable(request_, params_));
+    }
+    problem_ = MakeProblem(spec_->name, std::move(params));
+    report_.set_inputs_s(Seconds(clock_.Now() - start).count());
+    return absl::OkStatus();
+  }
+
+  std::map<std::string, double> ProblemNumbers() const {
+    std::map<std::string, double> numbers;
+    for (const auto& [name, value] : values_.fields()) {
+      if (value.has_number_value() && !spec_->FindParam(name)->variant) {
+        numbers[name] = value.number_value();
+      }
+    }
+    return numbers;
+  }
+
+  std::vector<double> Reference() {
+    if (problem_->ReferenceSize() == 0) return {};
+    std::string key = absl::StrCat(spec_->name, " ", spec_->version, " ",
+                                   report_.input_digest());
+    for (const auto& [name, number] : ProblemNumbers()) {
+      absl::StrAppend(&key, " ", name, "=", NumberText(number));
+    }
+    const ReferenceCache cache(request_.cache_dir(), key);
+    if (auto kept = cache.Load(problem_->ReferenceSize())) {
+      return *std::move(kept);
+    }
+    const Instant start = clock_.Now();
+    std::vector<double> reference = problem_->Reference();
+    cache.Store(reference);
+    report_.set_reference_s(Seconds(clock_.Now() - start).count());
+    return reference;
+  }
+
+  void Record(const Verdict& verdict) {
+    report_.set_outcome(verdict.verified()                ? Report::VERIFIED
+                        : verdict.kind == Verdict::kWrong ? Report::WRONG
+                                                          : Report::FAILED);
+    report_.set_reason(verdict.reason);
+    for (const auto& [name, value] : verdict.metrics) {
+      if (std::isfinite(value)) (*report_.mutable_metrics())[name] = value;
+    }
+  }
+
+  const v1::RoundRequest& request_;
+  const Clock& clock_;
+  Phases phases_;
+  const WorkloadSpec* spec_ = nullptr;
+  google::protobuf::Struct values_;
+  const Params params_{values_};
+  std::unique_ptr<Problem> problem_;
+  Report report_;
+};
+
+}  // namespace
+
+Report RunRound(const v1::RoundRequest& request, const Backends& backends,
+                const Clock& clock) {
+  return Round(request, clock).Run(backends);
+}
+
+}  // namespace boardbench

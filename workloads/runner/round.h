@@ -1,0 +1,26 @@
+// One round of one case, from its request to its report.
+#ifndef BOARDBENCH_WORKLOADS_RUNNER_ROUND_H_
+#define BOARDBENCH_WORKLOADS_RUNNER_ROUND_H_
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+
+#include "common/clock.h"
+#include "proto/runner.pb.h"
+#include "workloads/runner/backend.h"
+
+namespace boardbench {
+
+// By the name that the catalog uses.
+using Backends =
+    std::map<std::string, std::function<std::unique_ptr<Backend>()>>;
+
+// Whatever goes wrong is the report's outcome. Leaves started_at_s to main().
+v1::RoundReport RunRound(const v1::RoundRequest& request,
+                         const Backends& backends, const Clock& clock);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_WORKLOADS_RUNNER_ROUND_H_
