@@ -4,7 +4,7 @@ boardbench_library(reports_archive
           formats/html.cc formats/json.cc formats/text.cc
           html/case_view.cc html/charts.cc html/page_view.cc html/view.cc
   PUBLIC common proto stats
-  PRIVATE absl::flat_hash_map absl::time nlohmann_json::nlohmann_json)
+  PRIVATE absl::flat_hash_map absl::time common_json)
 boardbench_embed(reports_archive html/page.html kPageTemplate)
 boardbench_embed(reports_archive html/case.html kCaseTemplate)
 boardbench_embed(reports_archive html/style.css kPageStyle)

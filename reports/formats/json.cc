@@ -2,13 +2,12 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
-#include <iterator>
-#include <nlohmann/json.hpp>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "common/json.h"
 #include "common/text.h"
 #include "reports/formats.h"
 #include "reports/warnings.h"
@@ -17,57 +16,7 @@
 namespace boardbench {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
 constexpr int kSchema = 1;
-
-// A JSON object in which what is unknown stays absent.
-class Object {
- public:
-  // Leaves out null and numbers that are not finite. `key` must be new.
-  Object& Set(const std::string& key, Json value) {
-    if (value.is_null()) return *this;
-    if (value.is_number_float() && !std::isfinite(value.get<double>())) {
-      return *this;
-    }
-    fields_.emplace_back(key, std::move(value));
-    return *this;
-  }
-  Object& SetIf(bool known, const std::string& key, Json value) {
-    return known ? Set(key, std::move(value)) : *this;
-  }
-  Object& SetText(const std::string& key, const std::string& text) {
-    return SetIf(!text.empty(), key, text);
-  }
-
-  Json Take() {
-    return Json::object_t(std::make_move_iterator(fields_.begin()),
-                          std::make_move_iterator(fields_.end()));
-  }
-
- private:
-  std::vector<std::pair<std::string, Json>> fields_;
-};
-
-// Protobuf's maps have no fixed order, so this sorts them by key.
-template <typename Map, typename Convert>
-Json MapJson(const Map& map, Convert convert) {
-  std::vector<const typename Map::value_type*> entries;
-  entries.reserve(map.size());
-  for (const auto& entry : map) entries.push_back(&entry);
-  std::sort(entries.begin(), entries.end(),
-            [](const auto* a, const auto* b) { return a->first < b->first; });
-  Object object;
-  for (const auto* entry : entries) {
-    object.Set(entry->first, convert(entry->second));
-  }
-  return object.Take();
-}
-
-template <typename Map>
-Json MapJson(const Map& map) {
-  return MapJson(map, [](const auto& value) { return Json(value); });
-}
 
 Json TimesJson(const google::protobuf::RepeatedField<double>& times) {
   Json::array_t list;
@@ -78,44 +27,8 @@ Json TimesJson(const google::protobuf::RepeatedField<double>& times) {
   return list;
 }
 
-// Null for what JSON cannot hold.
-Json ParamJson(const google::protobuf::Value& value) {
-  if (value.has_string_value()) return value.string_value();
-  if (value.has_bool_value()) return value.bool_value();
-  if (value.has_struct_value()) {
-    return MapJson(value.struct_value().fields(), ParamJson);
-  }
-  if (value.has_list_value()) {
-    Json list = Json::array();
-    for (const auto& item : value.list_value().values()) {
-      if (Json json = ParamJson(item); !json.is_null()) list.push_back(json);
-    }
-    return list;
-  }
-  const double number = value.number_value();
-  if (!value.has_number_value() || !std::isfinite(number)) return nullptr;
-  if (number == std::floor(number) && std::abs(number) < 1e18) {
-    return static_cast<int64_t>(number);
-  }
-  return number;
-}
-
-Json FactsJson(const v1::DeviceFacts& facts) {
-  return Object()
-      .SetText("board", facts.board())
-      .SetText("hostname", facts.hostname())
-      .SetText("architecture", facts.architecture())
-      .SetText("cpu", facts.cpu())
-      .SetIf(facts.has_cpus_online(), "cpus_online", facts.cpus_online())
-      .SetIf(facts.has_cpus_usable(), "cpus_usable", facts.cpus_usable())
-      .SetIf(facts.has_memory_bytes(), "memory_bytes", facts.memory_bytes())
-      .SetText("os", facts.os())
-      .SetText("kernel", facts.kernel())
-      .Take();
-}
-
 Json DeviceJson(const ReportedDevice& device) {
-  Object object;
+  JsonObject object;
   object.Set("name", device.name)
       .SetText("address", device.address)
       .Set("tags", device.tags);
@@ -132,24 +45,24 @@ Json CaseJson(const ReportedCase& reported) {
   const v1::Settings& settings = spec.settings();
   const v1::Work& work = spec.work();
   const auto file_json = [](const v1::FileRef& file) {
-    return Object()
+    return JsonObject()
         .Set("sha256", file.sha256())
         .Set("size_bytes", file.size_bytes())
         .Take();
   };
-  return Object()
+  return JsonObject()
       .Set("case_id", spec.id())
       .Set("workload_version", spec.workload_version())
       .SetText("group", spec.group())
       .Set("files", MapJson(spec.files(), file_json))
-      .Set("settings", Object()
+      .Set("settings", JsonObject()
                            .Set("budget_s", settings.budget_s())
                            .Set("precision", settings.precision())
                            .Set("timeout_s", settings.timeout_s())
                            .Set("min_rounds", settings.min_rounds())
                            .Set("max_rounds", settings.max_rounds())
                            .Take())
-      .Set("work", Object()
+      .Set("work", JsonObject()
                        .SetIf(work.flops() > 0, "flops", work.flops())
                        .SetIf(work.bytes() > 0, "bytes", work.bytes())
                        .Set("rates", MapJson(work.rates()))
@@ -158,7 +71,7 @@ Json CaseJson(const ReportedCase& reported) {
 }
 
 Json RoundJson(const v1::Round& round, double median_s) {
-  return Object()
+  return JsonObject()
       .Set("block", round.block())
       .Set("median_s", median_s)
       .Set("samples_s", TimesJson(round.samples_s()))
@@ -178,12 +91,12 @@ Json RoundJson(const v1::Round& round, double median_s) {
       .Take();
 }
 
-void AddMeasurement(const Measurement& measured, Object& object) {
+void AddMeasurement(const Measurement& measured, JsonObject& object) {
   object.Set("median_s", measured.time.value);
   if (const auto& interval = measured.time.interval) {
     object.Set("ci_low_s", interval->low).Set("ci_high_s", interval->high);
   }
-  Object phases;
+  JsonObject phases;
   for (const Phase& phase : measured.phases) {
     phases.Set(phase.name, phase.time.count());
   }
@@ -193,7 +106,7 @@ void AddMeasurement(const Measurement& measured, Object& object) {
   if (measured.peak_memory_bytes) {
     object.Set("peak_memory_bytes", *measured.peak_memory_bytes);
   }
-  Object metrics;
+  JsonObject metrics;
   for (const Metric& metric : measured.metrics) {
     metrics.Set(metric.name, metric.value);
   }
@@ -206,14 +119,14 @@ void AddMeasurement(const Measurement& measured, Object& object) {
 
 Json ResultJson(const Report& report, const Result& result) {
   const v1::Case& spec = report.CaseOf(result);
-  Object object;
+  JsonObject object;
   object.Set("device", result.device)
       .Set("name", spec.name())
       .Set("label", spec.label())
       .Set("case_id", spec.id())
       .Set("workload", spec.workload())
       .Set("backend", spec.backend())
-      .Set("params", MapJson(spec.params().fields(), ParamJson))
+      .Set("params", ParamsJson(spec.params()))
       .Set("status", StatusName(result.status))
       .SetText("reason", ValidUtf8(result.reason))
       .SetText("stop_reason", StopReasonName(result.stop_reason));
@@ -228,7 +141,7 @@ Json ResultJson(const Report& report, const Result& result) {
 Json ComparisonJson(const Report& report, const char* kind,
                     const Result& result, const Comparison& comparison) {
   const Result& baseline = report.results[comparison.baseline];
-  Object object;
+  JsonObject object;
   object.Set("kind", kind)
       .Set("device", result.device)
       .Set("case_id", report.CaseOf(result).id())
@@ -243,7 +156,7 @@ Json ComparisonJson(const Report& report, const char* kind,
 
 Json WarningJson(const Report& report, const Warning& warning) {
   const WarningText text = TextOf(warning.kind);
-  Object object;
+  JsonObject object;
   object.Set("kind", text.name).Set("device", warning.device);
   if (warning.case_index) {
     object.Set("case_id", report.cases[*warning.case_index].spec.id());
@@ -276,14 +189,14 @@ Json HeadJson(const Report& report) {
   for (const Warning& warning : report.warnings) {
     warnings.push_back(WarningJson(report, warning));
   }
-  return Object()
+  return JsonObject()
       .Set("schema", kSchema)
       .Set("run_id", report.run_id)
       .Set("started_unix_s", report.started_unix_s)
       .SetIf(report.finished_unix_s.has_value(), "finished_unix_s",
              report.finished_unix_s.value_or(0))
       .SetText("coordinator_version", report.coordinator_version)
-      .Set("suite", Object()
+      .Set("suite", JsonObject()
                         .Set("name", report.suite_name)
                         .Set("text", report.suite_text)
                         .Take())

@@ -49,7 +49,7 @@ class TempDir {
   TempDir() {
     std::string pattern = ::testing::TempDir() + "/boardbench-test-XXXXXX";
     if (mkdtemp(pattern.data()) == nullptr) std::abort();
-    path_ = Path(pattern).lexically_normal();
+    path_ = Path{pattern}.lexically_normal();
   }
   TempDir(const TempDir&) = delete;
   ~TempDir() {

@@ -1,0 +1,109 @@
+#include "agent/admission.h"
+
+#include <algorithm>
+#include <set>
+
+#include "absl/algorithm/container.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "common/limits.h"
+#include "common/resources.h"
+#include "common/text.h"
+#include "common/version.h"
+#include "workloads/catalog/catalog.h"
+
+namespace boardbench {
+namespace {
+
+// Left for the runner's own code, the agent and the system.
+constexpr double kMemoryReserveBytes = 32 << 20;
+
+bool IsSettingTime(double seconds) {
+  return seconds > 0 && seconds <= kMaxSettingTime.count();
+}
+
+bool AreValid(const v1::Settings& settings) {
+  return IsSettingTime(settings.budget_s()) &&
+         IsSettingTime(settings.timeout_s()) && settings.precision() >= 0 &&
+         settings.min_rounds() >= 1 &&
+         settings.min_rounds() <= settings.max_rounds() &&
+         settings.max_rounds() <= kMaxRounds;
+}
+
+std::string UpgradeAgent(absl::string_view lack) {
+  return absl::StrCat("upgrade the agent, which is release ",
+                      ThisVersion().release(), ": ", lack);
+}
+
+std::optional<std::string> WhyTooLarge(const WorkloadSpec& workload,
+                                       const Params& params, const Path& root) {
+  const std::optional<uint64_t> available = AvailableMemoryBytes(root);
+  if (!available) return std::nullopt;
+  const int cpus = UsableCpus(root);
+  const int threads = std::min(cpus, params.Threads().value_or(cpus));
+  const double needed =
+      workload.memory_bytes(params, threads) + kMemoryReserveBytes;
+  if (needed <= static_cast<double>(*available)) return std::nullopt;
+  return absl::StrCat("the case needs ", FormatBytes(needed),
+                      " of memory and the device has ", FormatBytes(*available),
+                      " free; choose a smaller size or free some memory");
+}
+
+}  // namespace
+
+bool IsValidId(const std::string& id) {
+  constexpr size_t kMaxIdLength = 128;
+  return !id.empty() && id.size() <= kMaxIdLength &&
+         absl::c_all_of(id, [](char c) {
+           return absl::ascii_isalnum(c) || c == '-' || c == '_';
+         });
+}
+
+absl::Status CheckJob(const v1::Job& job) {
+  if (!IsValidId(job.id())) {
+    return absl::InvalidArgumentError(
+        "a job's id must be 1 to 128 letters, digits, '-' and '_'");
+  }
+  if (job.cases().empty() ||
+      static_cast<size_t>(job.cases_size()) > kMaxCases) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("a job must have 1 to ", kMaxCases, " cases"));
+  }
+  std::set<std::string> ids;
+  for (const v1::Case& job_case : job.cases()) {
+    if (!IsValidId(job_case.id()) || !ids.insert(job_case.id()).second) {
+      return absl::InvalidArgumentError(
+          "every case needs an id of its own, of letters, digits, '-' and '_'");
+    }
+    if (!AreValid(job_case.settings())) {
+      return absl::InvalidArgumentError(absl::StrCat(
+          "the settings of case ", job_case.id(), " are out of range"));
+    }
+  }
+  return absl::OkStatus();
+}
+
+std::optional<std::string> WhyUnsupported(const v1::Case& job_case,
+                                          const Path& root) {
+  const absl::StatusOr<const WorkloadSpec*> found =
+      FindWorkload(job_case.workload());
+  if (!found.ok()) {
+    return UpgradeAgent("it has no workload " + job_case.workload());
+  }
+  const WorkloadSpec& workload = **found;
+  if (workload.version != job_case.workload_version()) {
+    const std::string versions = absl::StrCat(
+        workload.name, " is version ", workload.version, " on the agent and ",
+        job_case.workload_version(), " on the coordinator");
+    return workload.version < job_case.workload_version()
+               ? UpgradeAgent(versions)
+               : "upgrade the coordinator: " + versions;
+  }
+  // The coordinator checked these against its own catalog.
+  const absl::StatusOr<google::protobuf::Struct> params =
+      CompleteParams(workload, job_case.backend(), job_case.params());
+  if (!params.ok()) return UpgradeAgent(params.status().message());
+  return WhyTooLarge(workload, Params(*params), root);
+}
+
+}  // namespace boardbench

@@ -1,0 +1,168 @@
+#include "agent/contained_process.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cmath>
+#include <cstring>
+#include <iterator>
+#include <string_view>
+
+#include "absl/strings/str_cat.h"
+#include "common/json_lines.h"
+#include "common/process.h"
+#include "common/status_macros.h"
+
+namespace boardbench {
+namespace {
+
+using End = ProcessOutcome::End;
+
+static_assert(kRunnerChannelFd == 3 && kReaperControlFd == 4,
+              "RunContained lists the descriptors in this order");
+
+// Appends one read to `bytes`, and closes `fd` at its end. Returns whether it
+// read anything.
+bool ReadSome(Fd& fd, std::string& bytes) {
+  char buffer[1 << 16];
+  const ssize_t count =
+      TEMP_FAILURE_RETRY(read(fd.get(), buffer, sizeof buffer));
+  if (count > 0) {
+    bytes.append(buffer, count);
+  } else if (count == 0 || errno != EAGAIN) {
+    fd.Close();
+  }
+  return count > 0;
+}
+
+// The agent's ends of the three streams.
+class Conversation {
+ public:
+  Conversation(Fd output, Fd channel, Fd control, std::string_view input)
+      : output_(std::move(output)),
+        channel_(std::move(channel)),
+        control_(std::move(control)),
+        input_(input) {
+    for (const Fd* fd : {&output_, &channel_, &control_}) {
+      fcntl(fd->get(), F_SETFL, O_NONBLOCK);
+    }
+  }
+
+  // Until the reaper has gone.
+  void Run(Instant deadline, const Interrupt& interrupt, const Clock& clock) {
+    while (control_.valid()) {
+      const Seconds left = deadline - clock.Now();
+      if (interrupt.raised()) Stop(End::kInterrupted);
+      if (left <= Seconds::zero()) Stop(End::kTimeout);
+      const bool stopping = outcome_.end != End::kByItself;
+      pollfd events[] = {
+          {.fd = output_.get(), .events = POLLIN},
+          {.fd = channel_.get(),
+           .events =
+               static_cast<int16_t>(POLLIN | (input_.empty() ? 0 : POLLOUT))},
+          {.fd = control_.get(), .events = POLLIN},
+          {.fd = stopping ? -1 : interrupt.fd(), .events = POLLIN}};
+      const double wait_ms = std::min(std::ceil(left.count() * 1e3), 6e4);
+      poll(events, std::size(events),
+           stopping ? -1 : static_cast<int>(wait_ms));
+      WriteInput();
+      ReadStreams();
+      ReadSome(control_, report_bytes_);
+    }
+    // What was written just before the end; a pipe holds no more than this.
+    constexpr int kLastReads = 64;
+    for (int i = 0; i < kLastReads && ReadStreams(); ++i) {
+    }
+  }
+
+  // Absent if the reaper died without a report.
+  std::optional<ProcessOutcome> TakeOutcome() {
+    if (report_bytes_.size() != sizeof(ReaperReport)) return std::nullopt;
+    std::memcpy(&outcome_.report, report_bytes_.data(), sizeof(ReaperReport));
+    return std::move(outcome_);
+  }
+
+  const std::string& output_tail() const { return outcome_.output_tail; }
+
+ private:
+  void Stop(End end) {
+    if (outcome_.end != End::kByItself) return;
+    outcome_.end = end;
+    shutdown(control_.get(), SHUT_WR);
+  }
+
+  void WriteInput() {
+    if (input_.empty()) return;
+    const ssize_t sent =
+        send(channel_.get(), input_.data(), input_.size(), MSG_NOSIGNAL);
+    if (sent >= 0) {
+      input_.remove_prefix(sent);
+    } else if (errno != EAGAIN && errno != EINTR) {
+      input_ = {};
+    }
+  }
+
+  bool ReadStreams() {
+    std::string& tail = outcome_.output_tail;
+    const bool read_output = output_.valid() && ReadSome(output_, tail);
+    tail.erase(0, tail.size() - std::min(tail.size(), kOutputTailBytes));
+    const bool read_channel =
+        channel_.valid() && ReadSome(channel_, outcome_.channel);
+    if (outcome_.channel.size() > kMaxChannelBytes) {
+      Stop(End::kTooMuchOutput);
+      channel_.Close();
+    }
+    return read_output || read_channel;
+  }
+
+  Fd output_;
+  Fd channel_;
+  Fd control_;
+  std::string_view input_;
+  std::string report_bytes_;
+  ProcessOutcome outcome_;
+};
+
+}  // namespace
+
+absl::StatusOr<ProcessOutcome> RunContained(const ProcessRequest& request,
+                                            const Interrupt& interrupt,
+                                            const Clock& clock) {
+  // A pipe, since a script cannot open /dev/stderr when that is a socket.
+  int pipe_ends[2];
+  if (pipe2(pipe_ends, O_CLOEXEC) != 0) {
+    return absl::ErrnoToStatus(errno, "cannot make a pipe");
+  }
+  Fd output(pipe_ends[0]);
+  Fd their_output(pipe_ends[1]);
+  ASSIGN_OR_RETURN(SocketPair channel, SocketPair::Create());
+  ASSIGN_OR_RETURN(SocketPair control, SocketPair::Create());
+
+  std::vector<std::string> arguments = request.command;
+  arguments.insert(arguments.begin(), request.reaper);
+  const Instant deadline = After(clock.Now(), request.timeout);
+  ASSIGN_OR_RETURN(
+      Child reaper,
+      Child::Spawn(arguments, {-1, their_output.get(), their_output.get(),
+                               channel.theirs.get(), control.theirs.get()}));
+  their_output.Close();
+  channel.theirs.Close();
+  control.theirs.Close();
+
+  Conversation conversation(std::move(output), std::move(channel.ours),
+                            std::move(control.ours), request.input);
+  conversation.Run(deadline, interrupt, clock);
+  const int reaper_status = reaper.Wait();
+  if (std::optional<ProcessOutcome> outcome = conversation.TakeOutcome()) {
+    return *std::move(outcome);
+  }
+  return absl::InternalError(absl::StrCat("the runner's supervisor ",
+                                          DescribeExit(reaper_status), " ",
+                                          conversation.output_tail()));
+}
+
+}  // namespace boardbench

@@ -1,0 +1,45 @@
+// Runs a runner under the reaper, and gathers what it wrote.
+#ifndef BOARDBENCH_AGENT_CONTAINED_PROCESS_H_
+#define BOARDBENCH_AGENT_CONTAINED_PROCESS_H_
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "agent/interrupt.h"
+#include "agent/reaper_protocol.h"
+#include "common/clock.h"
+#include "common/files.h"
+
+namespace boardbench {
+
+inline constexpr size_t kMaxChannelBytes = size_t{4} << 20;
+inline constexpr size_t kOutputTailBytes = 1500;
+
+struct ProcessRequest {
+  Path reaper;
+  std::vector<std::string> command;
+  // Written to the runner's channel.
+  std::string input;
+  Seconds timeout{};
+};
+
+struct ProcessOutcome {
+  enum class End { kByItself, kTimeout, kInterrupted, kTooMuchOutput };
+
+  End end = End::kByItself;
+  ReaperReport report;
+  // All that came on the channel, and the end of stdout and stderr together.
+  std::string channel;
+  std::string output_tail;
+};
+
+// Returns when the process and all its descendants are gone.
+absl::StatusOr<ProcessOutcome> RunContained(const ProcessRequest& request,
+                                            const Interrupt& interrupt,
+                                            const Clock& clock);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_AGENT_CONTAINED_PROCESS_H_

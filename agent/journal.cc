@@ -1,0 +1,155 @@
+#include "agent/journal.h"
+
+#include <google/protobuf/io/coded_stream.h>
+#include <google/protobuf/io/zero_copy_stream_impl_lite.h>
+
+#include <algorithm>
+#include <system_error>
+
+#include "absl/strings/str_cat.h"
+#include "agent/log.h"
+#include "common/limits.h"
+#include "common/random_id.h"
+#include "common/sha256.h"
+#include "common/status_macros.h"
+
+namespace boardbench {
+namespace {
+
+constexpr uint32_t kFormat = 1;
+constexpr char kExtension[] = ".journal";
+
+template <typename Message>
+absl::StatusOr<Message> ReadMessage(const RecordLog& log, size_t index) {
+  ASSIGN_OR_RETURN(const std::string bytes, log.Read(index));
+  Message message;
+  if (!message.ParseFromString(bytes)) {
+    return absl::DataLossError(absl::StrCat(
+        "record ", index, " of ", log.path().string(), " is damaged"));
+  }
+  return message;
+}
+
+}  // namespace
+
+std::string JobDigest(const v1::Job& job) {
+  std::string bytes;
+  {
+    google::protobuf::io::StringOutputStream sink(&bytes);
+    google::protobuf::io::CodedOutputStream stream(&sink);
+    // Otherwise maps come out in an order that varies.
+    stream.SetSerializationDeterministic(true);
+    job.SerializeToCodedStream(&stream);
+  }
+  return Sha256Of(bytes);
+}
+
+absl::Status JobJournal::Append(v1::Event event) {
+  event.set_epoch(epoch_);
+  event.set_job_id(job().id());
+  event.set_sequence(last_sequence() + 1);
+  if (event.ByteSizeLong() > kMaxEventBytes) {
+    return absl::InternalError("an event is too large for the journal");
+  }
+  RETURN_IF_ERROR(log_.Append(event.SerializeAsString()));
+  finished_ = event.has_job_finished();
+  return absl::OkStatus();
+}
+
+absl::StatusOr<v1::Event> JobJournal::Read(uint64_t sequence) const {
+  return ReadMessage<v1::Event>(log_, sequence);
+}
+
+absl::StatusOr<Journal> Journal::Open(const Path& directory) {
+  for (const char* folder : {"jobs", "done"}) {
+    RETURN_IF_ERROR(MakeDirectories(directory / folder));
+    AtomicFile::RemoveLeftovers(directory / folder);
+  }
+  const Path epoch_path = directory / "epoch";
+  if (!Exists(epoch_path)) {
+    RETURN_IF_ERROR(WriteFileAtomically(epoch_path, RandomHex(16)));
+  }
+  ASSIGN_OR_RETURN(const std::string epoch, ReadFile(epoch_path));
+  return Journal(directory, epoch);
+}
+
+absl::StatusOr<std::vector<JobJournal>> Journal::Recover() {
+  std::vector<JobJournal> jobs;
+  std::error_code ignored;
+  for (const auto& entry :
+       std::filesystem::directory_iterator(directory_ / "jobs", ignored)) {
+    const Path& path = entry.path();
+    if (path.extension() != kExtension) continue;
+    if (Exists(TombstonePath(path.stem()))) {
+      // The agent stopped in the middle of Bury.
+      std::filesystem::remove(path, ignored);
+      continue;
+    }
+    absl::StatusOr<JobJournal> job = Load(path);
+    if (absl::IsDataLoss(job.status())) {
+      Log(absl::StrCat("setting a job aside: ", job.status().message()));
+      std::filesystem::rename(path, Path(path) += ".damaged", ignored);
+      continue;
+    }
+    RETURN_IF_ERROR(job.status());
+    next_arrival_ = std::max(next_arrival_, job->header().arrival() + 1);
+    jobs.push_back(*std::move(job));
+  }
+  std::sort(jobs.begin(), jobs.end(), [](const auto& a, const auto& b) {
+    return a.header().arrival() < b.header().arrival();
+  });
+  return jobs;
+}
+
+absl::StatusOr<JobJournal> Journal::Load(const Path& path) const {
+  ASSIGN_OR_RETURN(RecordLog log, RecordLog::Open(path));
+  ASSIGN_OR_RETURN(v1::JournalHeader header,
+                   ReadMessage<v1::JournalHeader>(log, 0));
+  if (header.format() > kFormat) {
+    return absl::FailedPreconditionError(absl::StrCat(
+        path.string(), " was written by a newer agent; upgrade this one"));
+  }
+  JobJournal job(epoch_, std::move(header), std::move(log));
+  if (job.last_sequence() > 0) {
+    ASSIGN_OR_RETURN(const v1::Event last, job.Read(job.last_sequence()));
+    job.finished_ = last.has_job_finished();
+  }
+  return job;
+}
+
+absl::StatusOr<JobJournal> Journal::Add(const v1::Job& job) {
+  v1::JournalHeader header;
+  header.set_format(kFormat);
+  header.set_arrival(next_arrival_++);
+  header.set_job_digest(JobDigest(job));
+  *header.mutable_job() = job;
+  ASSIGN_OR_RETURN(
+      RecordLog log,
+      RecordLog::Create(directory_ / "jobs" / (job.id() + kExtension),
+                        header.SerializeAsString()));
+  return JobJournal(epoch_, std::move(header), std::move(log));
+}
+
+absl::Status Journal::Bury(const JobJournal& job) {
+  v1::JournalHeader tombstone = job.header();
+  tombstone.clear_job();
+  tombstone.set_final_sequence(job.last_sequence());
+  RETURN_IF_ERROR(RecordLog::Create(TombstonePath(job.job().id()),
+                                    tombstone.SerializeAsString())
+                      .status());
+  std::error_code ignored;
+  std::filesystem::remove(job.log_.path(), ignored);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<v1::JournalHeader> Journal::FindTombstone(
+    const std::string& id) const {
+  ASSIGN_OR_RETURN(const RecordLog log, RecordLog::Open(TombstonePath(id)));
+  return ReadMessage<v1::JournalHeader>(log, 0);
+}
+
+Path Journal::TombstonePath(const std::string& id) const {
+  return directory_ / "done" / (id + kExtension);
+}
+
+}  // namespace boardbench

@@ -1,0 +1,68 @@
+#include "agent/round_runner.h"
+
+#include <algorithm>
+
+#include "agent/admission.h"
+#include "agent/contained_process.h"
+#include "common/json_lines.h"
+#include "common/status_macros.h"
+
+namespace boardbench {
+
+v1::Sampling PlanSampling(const v1::Settings& settings) {
+  // Rounds are the evidence, so a budget buys many short ones. Past half a
+  // second, more samples from the same process add nothing.
+  constexpr double kRoundsPerBudget = 30;
+  const double rounds = std::clamp<double>(
+      kRoundsPerBudget, settings.min_rounds(), settings.max_rounds());
+  const double target_s =
+      std::min(std::clamp(settings.budget_s() / rounds, 0.002, 0.5),
+               settings.timeout_s() / 20);
+  v1::Sampling sampling;
+  sampling.set_target_s(target_s);
+  sampling.set_max_s(3 * target_s);
+  sampling.set_min_samples(5);
+  sampling.set_max_samples(1000);
+  // Reading the clock takes up to 1 µs on a board where it is a system call.
+  sampling.set_batch_s(200e-6);
+  return sampling;
+}
+
+RoundResult ProcessRoundRunner::Run(const v1::Case& job_case,
+                                    const Path& cache_dir,
+                                    const Interrupt& interrupt) {
+  if (const auto reason = WhyUnsupported(job_case, options_.root)) {
+    return CaseEnd(v1::CASE_UNSUPPORTED, *reason);
+  }
+  const Instant begin = clock_.Now();
+  const absl::StatusOr<ProcessOutcome> process =
+      Start(job_case, cache_dir, interrupt);
+  if (!process.ok()) {
+    return CaseEnd(v1::CASE_FAILED, std::string(process.status().message()));
+  }
+  return ReadRoundResult(*process, Seconds(job_case.settings().timeout_s()),
+                         clock_.Now() - begin);
+}
+
+absl::StatusOr<ProcessOutcome> ProcessRoundRunner::Start(
+    const v1::Case& job_case, const Path& cache_dir,
+    const Interrupt& interrupt) const {
+  RETURN_IF_ERROR(MakeDirectories(cache_dir));
+  v1::RoundRequest request;
+  request.set_workload(job_case.workload());
+  request.set_backend(job_case.backend());
+  *request.mutable_params() = job_case.params();
+  for (const auto& [param, file] : job_case.files()) {
+    (*request.mutable_files())[param] = files_.PathOf(file);
+  }
+  *request.mutable_sampling() = PlanSampling(job_case.settings());
+  request.set_cache_dir(cache_dir);
+  ASSIGN_OR_RETURN(std::string line, ToJsonLine(request));
+  return RunContained({.reaper = options_.reaper,
+                       .command = {options_.runner},
+                       .input = std::move(line),
+                       .timeout = Seconds(job_case.settings().timeout_s())},
+                      interrupt, clock_);
+}
+
+}  // namespace boardbench

@@ -1,0 +1,58 @@
+// Runs single rounds.
+#ifndef BOARDBENCH_AGENT_ROUND_RUNNER_H_
+#define BOARDBENCH_AGENT_ROUND_RUNNER_H_
+
+#include <string>
+
+#include "agent/file_cache.h"
+#include "agent/interrupt.h"
+#include "agent/round_result.h"
+#include "common/clock.h"
+#include "common/files.h"
+#include "proto/job.pb.h"
+#include "proto/runner.pb.h"
+
+namespace boardbench {
+
+class RoundRunner {
+ public:
+  virtual ~RoundRunner() = default;
+
+  // `cache_dir` is the case's own and may not exist yet.
+  virtual RoundResult Run(const v1::Case& job_case, const Path& cache_dir,
+                          const Interrupt& interrupt) = 0;
+};
+
+// Starts a fresh process for each round.
+class ProcessRoundRunner final : public RoundRunner {
+ public:
+  struct Options {
+    Path reaper;
+    Path runner;
+    // Where /proc and /sys are.
+    Path root = "/";
+  };
+
+  ProcessRoundRunner(Options options, const FileCache& files,
+                     const Clock& clock)
+      : options_(std::move(options)), files_(files), clock_(clock) {}
+
+  RoundResult Run(const v1::Case& job_case, const Path& cache_dir,
+                  const Interrupt& interrupt) override;
+
+ private:
+  absl::StatusOr<ProcessOutcome> Start(const v1::Case& job_case,
+                                       const Path& cache_dir,
+                                       const Interrupt& interrupt) const;
+
+  Options options_;
+  const FileCache& files_;
+  const Clock& clock_;
+};
+
+// How long each round of a case samples.
+v1::Sampling PlanSampling(const v1::Settings& settings);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_AGENT_ROUND_RUNNER_H_

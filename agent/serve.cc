@@ -1,0 +1,113 @@
+#include "agent/serve.h"
+
+#include <poll.h>
+#include <sys/signalfd.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdio>
+#include <memory>
+#include <thread>
+
+#include "absl/strings/str_cat.h"
+#include "agent/board_lock.h"
+#include "agent/file_cache.h"
+#include "agent/job_queue.h"
+#include "agent/log.h"
+#include "agent/round_runner.h"
+#include "agent/server.h"
+#include "agent/worker.h"
+#include "common/address.h"
+#include "common/credentials.h"
+#include "common/process.h"
+#include "common/status_macros.h"
+
+namespace boardbench {
+namespace {
+
+Fd WatchStopSignals() {
+  std::signal(SIGPIPE, SIG_IGN);
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGINT);
+  sigaddset(&signals, SIGTERM);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  return Fd(signalfd(-1, &signals, SFD_CLOEXEC));
+}
+
+void WaitForStop(const Fd& signals, bool watch_stdin) {
+  pollfd events[] = {{.fd = signals.get(), .events = POLLIN},
+                     {.fd = STDIN_FILENO, .events = POLLIN}};
+  TEMP_FAILURE_RETRY(poll(events, watch_stdin ? 2 : 1, -1));
+}
+
+absl::StatusOr<Credentials> LoadAgentCredentials(const Path& directory) {
+  absl::StatusOr<Credentials> credentials =
+      LoadCredentials(directory, Role::kAgent);
+  if (credentials.ok()) return credentials;
+  return absl::InvalidArgumentError(absl::StrCat(
+      credentials.status().message(),
+      "; an agent needs the files that `boardbench enroll NAME --address "
+      "HOST:PORT --out DIR` writes, readable by its user, in its --dir"));
+}
+
+absl::StatusOr<Fd> ClaimDirectory(const Path& directory) {
+  RETURN_IF_ERROR(MakeDirectories(directory, 0700));
+  absl::StatusOr<Fd> lock = LockFile(directory / "lock", /*wait=*/false);
+  if (!absl::IsUnavailable(lock.status())) return lock;
+  return absl::UnavailableError(
+      absl::StrCat("another agent is using ", directory.string(),
+                   "; stop it, or give this one its own --dir"));
+}
+
+absl::StatusOr<ProcessRoundRunner::Options> FindPrograms(
+    const ServeOptions& options) {
+  ProcessRoundRunner::Options programs;
+  ASSIGN_OR_RETURN(programs.reaper, SiblingProgram("boardbench-reaper"));
+  ASSIGN_OR_RETURN(programs.runner, options.runner
+                                        ? absl::StatusOr<Path>(*options.runner)
+                                        : SiblingProgram("boardbench-runner"));
+  return programs;
+}
+
+}  // namespace
+
+absl::Status Serve(const ServeOptions& options) {
+  const Fd signals = WatchStopSignals();
+  const bool is_private = options.private_socket.has_value();
+  Credentials credentials;
+  std::string name = "local";
+  if (!is_private) {
+    RETURN_IF_ERROR(ParseHostPort(options.listen).status());
+    ASSIGN_OR_RETURN(credentials, LoadAgentCredentials(options.directory));
+    ASSIGN_OR_RETURN(name, HolderOf(credentials.certificate));
+  }
+  ASSIGN_OR_RETURN(const auto programs, FindPrograms(options));
+  const Path directory = std::filesystem::absolute(options.directory);
+  ASSIGN_OR_RETURN(const Fd claim, ClaimDirectory(directory));
+  ASSIGN_OR_RETURN(const FileCache files, FileCache::Open(directory / "files"));
+  ASSIGN_OR_RETURN(const auto queue, JobQueue::Open(directory / "journal"));
+  ASSIGN_OR_RETURN(
+      const std::unique_ptr<Server> server,
+      is_private
+          ? Server::ListenOnSocket(*options.private_socket, *queue, files)
+          : Server::ListenOnTcp(options.listen, credentials, *queue, files));
+
+  ProcessRoundRunner rounds(programs, files, MonotonicClock());
+  Worker::Options worker_options{.scratch_dir = directory / "scratch"};
+  if (!options.share_board) worker_options.board_lock = BoardLockPath();
+  Worker worker(worker_options, *queue, rounds, MonotonicClock());
+  std::thread working([&] { worker.Run(); });
+
+  Log(absl::StrCat(name, " is listening on ", server->address()));
+  if (is_private) {
+    std::puts("ready");
+    std::fflush(stdout);
+  }
+  WaitForStop(signals, is_private);
+  queue->Shutdown();
+  working.join();
+  return absl::OkStatus();
+}
+
+}  // namespace boardbench

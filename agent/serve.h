@@ -1,0 +1,30 @@
+// `boardbench-agent serve`: puts the agent's parts together and runs them.
+#ifndef BOARDBENCH_AGENT_SERVE_H_
+#define BOARDBENCH_AGENT_SERVE_H_
+
+#include <optional>
+#include <string>
+
+#include "absl/status/status.h"
+#include "common/files.h"
+
+namespace boardbench {
+
+struct ServeOptions {
+  Path directory;
+  // HOST:PORT, unless there is a private socket.
+  std::string listen;
+  // For the agent that a coordinator starts for itself. That agent says "ready"
+  // on stdout, and ends when its stdin closes.
+  std::optional<Path> private_socket;
+  // In place of boardbench-runner.
+  std::optional<Path> runner;
+  bool share_board = false;
+};
+
+// Until SIGINT or SIGTERM. Call before starting any thread.
+absl::Status Serve(const ServeOptions& options);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_AGENT_SERVE_H_

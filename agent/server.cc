@@ -1,0 +1,94 @@
+#include "agent/server.h"
+
+#include <grpcpp/grpcpp.h>
+#include <grpcpp/health_check_service_interface.h>
+
+#include "absl/strings/str_cat.h"
+#include "agent/service.h"
+#include "common/address.h"
+#include "common/limits.h"
+#include "common/status_macros.h"
+
+namespace boardbench {
+namespace {
+
+class GrpcServer final : public Server {
+ public:
+  GrpcServer(JobQueue& queue, const FileCache& files, bool over_tls)
+      : service_(queue, files, over_tls) {}
+
+  ~GrpcServer() override {
+    if (server_ == nullptr) return;
+    server_->Shutdown(std::chrono::system_clock::now() +
+                      std::chrono::milliseconds(200));
+  }
+
+  // Returns the port, or 0 on failure.
+  int Start(const std::string& address,
+            std::shared_ptr<grpc::ServerCredentials> credentials) {
+    grpc::EnableDefaultHealthCheckService(true);
+    grpc::ServerBuilder builder;
+    int port = 0;
+    builder.AddListeningPort(address, std::move(credentials), &port);
+    builder.RegisterService(&service_);
+    builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
+    // Otherwise a second agent would silently share the port.
+    builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
+    const int interval_ms = kKeepaliveInterval.count();
+    builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, interval_ms);
+    builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIMEOUT_MS,
+                               static_cast<int>(kKeepaliveTimeout.count()));
+    builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
+    builder.AddChannelArgument(
+        GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, interval_ms / 2);
+    server_ = builder.BuildAndStart();
+    if (server_ == nullptr) return 0;
+    server_->GetHealthCheckService()->SetServingStatus(
+        v1::Agent::service_full_name(), true);
+    return port;
+  }
+
+  std::string address() const override { return address_; }
+  void set_address(std::string address) { address_ = std::move(address); }
+
+ private:
+  AgentService service_;
+  std::unique_ptr<grpc::Server> server_;
+  std::string address_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Server>> Server::ListenOnTcp(
+    const std::string& address, const Credentials& credentials, JobQueue& queue,
+    const FileCache& files) {
+  ASSIGN_OR_RETURN(const HostPort wanted, ParseHostPort(address));
+  grpc::SslServerCredentialsOptions tls(
+      GRPC_SSL_REQUEST_AND_REQUIRE_CLIENT_CERTIFICATE_AND_VERIFY);
+  tls.pem_root_certs = credentials.authority;
+  tls.pem_key_cert_pairs.push_back({credentials.key, credentials.certificate});
+  auto server = std::make_unique<GrpcServer>(queue, files, /*over_tls=*/true);
+  const int port =
+      server->Start("dns:///" + address, grpc::SslServerCredentials(tls));
+  if (port == 0) {
+    return absl::UnavailableError(absl::StrCat(
+        "cannot listen on ", address,
+        ": the port is in use or reserved, or the address is not this host's; "
+        "choose another with --listen"));
+  }
+  server->set_address(absl::StrCat(wanted.host, ":", port));
+  return server;
+}
+
+absl::StatusOr<std::unique_ptr<Server>> Server::ListenOnSocket(
+    const Path& socket, JobQueue& queue, const FileCache& files) {
+  auto server = std::make_unique<GrpcServer>(queue, files, /*over_tls=*/false);
+  server->set_address("unix:" + socket.string());
+  if (server->Start(server->address(), grpc::InsecureServerCredentials()) ==
+      0) {
+    return absl::UnavailableError("cannot listen on " + socket.string());
+  }
+  return server;
+}
+
+}  // namespace boardbench

@@ -1,0 +1,36 @@
+// The agent's gRPC server. gRPC's headers stay behind this one.
+#ifndef BOARDBENCH_AGENT_SERVER_H_
+#define BOARDBENCH_AGENT_SERVER_H_
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "agent/file_cache.h"
+#include "agent/job_queue.h"
+#include "common/credentials.h"
+
+namespace boardbench {
+
+// Serves until destroyed. Shut the queue down first, so that followers leave.
+class Server {
+ public:
+  // Mutual TLS on HOST:PORT.
+  static absl::StatusOr<std::unique_ptr<Server>> ListenOnTcp(
+      const std::string& address, const Credentials& credentials,
+      JobQueue& queue, const FileCache& files);
+
+  // No TLS: the socket's folder must keep other users out.
+  static absl::StatusOr<std::unique_ptr<Server>> ListenOnSocket(
+      const Path& socket, JobQueue& queue, const FileCache& files);
+
+  virtual ~Server() = default;
+
+  // With the port that was chosen, if 0 was asked for.
+  virtual std::string address() const = 0;
+};
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_AGENT_SERVER_H_

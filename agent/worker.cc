@@ -1,0 +1,126 @@
+#include "agent/worker.h"
+
+#include <system_error>
+
+#include "absl/strings/str_cat.h"
+#include "agent/board_lock.h"
+#include "agent/facts.h"
+#include "agent/log.h"
+#include "common/limits.h"
+#include "common/status_macros.h"
+#include "common/text.h"
+#include "common/version.h"
+
+namespace boardbench {
+
+void Worker::Run() {
+  while (const std::optional<v1::Job> job = queue_.Take()) {
+    Log(absl::StrCat("job ", job->id(), " from ", job->owner(), ": ",
+                     Count(job->cases_size(), "case")));
+    const absl::Status outcome = RunJob(*job);
+    Log(absl::StrCat("job ", job->id(), ": ",
+                     !outcome.ok()                 ? outcome.message()
+                     : queue_.interrupt().raised() ? "interrupted"
+                                                   : "finished"));
+    queue_.Release(outcome);
+    std::error_code ignored;
+    std::filesystem::remove_all(options_.scratch_dir, ignored);
+  }
+}
+
+absl::Status Worker::RunJob(const v1::Job& job) {
+  Schedule schedule(job);
+  for (uint64_t sequence = 1;; ++sequence) {
+    ASSIGN_OR_RETURN(const std::optional<v1::Event> event,
+                     queue_.ReadBack(sequence));
+    if (!event) break;
+    schedule.Apply(*event);
+  }
+
+  const absl::StatusOr<Fd> board = WaitForBoard();
+  if (queue_.interrupt().raised()) return absl::OkStatus();
+  if (!board.ok()) {
+    return Finish(v1::CASE_FAILED, std::string(board.status().message()));
+  }
+
+  v1::Event started;
+  *started.mutable_job_started()->mutable_facts() = ReadFacts(options_.root);
+  started.mutable_job_started()->set_agent_version(ThisVersion().release());
+  RETURN_IF_ERROR(queue_.Append(started));
+  return Measure(job, schedule);
+}
+
+absl::StatusOr<Fd> Worker::WaitForBoard() {
+  while (options_.board_lock && !queue_.interrupt().raised()) {
+    absl::StatusOr<Fd> lock = TryLockBoard(*options_.board_lock);
+    if (!absl::IsUnavailable(lock.status())) return lock;
+    v1::Progress progress;
+    progress.set_state(v1::Progress::WAITING_FOR_BOARD);
+    queue_.SetProgress(progress);
+    // Seldom enough not to disturb the agent that is measuring.
+    queue_.interrupt().Sleep(std::chrono::milliseconds(200));
+  }
+  return Fd();
+}
+
+absl::Status Worker::Measure(const v1::Job& job, Schedule& schedule) {
+  const Instant begin = clock_.Now();
+  const Seconds limit = JobTimeLimit(job);
+  while (const std::optional<Schedule::Step> step = schedule.Next()) {
+    v1::Event event;
+    if (const auto* round = std::get_if<Schedule::RoundToRun>(&*step)) {
+      if (clock_.Now() - begin >= limit) {
+        return Finish(v1::CASE_TIMEOUT,
+                      absl::StrCat("the job reached its time limit of ",
+                                   FormatWait(limit), "; raise `timeout`"));
+      }
+      v1::Progress progress;
+      progress.set_state(v1::Progress::RUNNING);
+      progress.set_case_id(round->job_case->id());
+      progress.set_remaining_s(schedule.Remaining().count());
+      queue_.SetProgress(progress);
+      event = RunRound(job, *round);
+      // A round that ended in time counts even so. One that did not says
+      // nothing about its case.
+      if (queue_.interrupt().raised() && !event.has_round()) {
+        return absl::OkStatus();
+      }
+    } else {
+      *event.mutable_case_finished() = std::get<v1::CaseFinished>(*step);
+    }
+    RETURN_IF_ERROR(queue_.Append(event));
+    schedule.Apply(event);
+    if (queue_.interrupt().raised()) return absl::OkStatus();
+  }
+  return Finish(v1::CASE_STATUS_UNSPECIFIED, "");
+}
+
+v1::Event Worker::RunRound(const v1::Job& job,
+                           const Schedule::RoundToRun& round) {
+  const std::string& case_id = round.job_case->id();
+  RoundResult result =
+      rounds_.Run(*round.job_case, options_.scratch_dir / job.id() / case_id,
+                  queue_.interrupt());
+  v1::Event event;
+  if (auto* measured = std::get_if<v1::Round>(&result)) {
+    measured->set_case_id(case_id);
+    measured->set_block(round.block);
+    measured->set_boot_id(ReadBootId(options_.root));
+    *event.mutable_round() = std::move(*measured);
+  } else {
+    *event.mutable_case_finished() =
+        std::get<v1::CaseFinished>(std::move(result));
+    event.mutable_case_finished()->set_case_id(case_id);
+  }
+  return event;
+}
+
+absl::Status Worker::Finish(v1::CaseStatus unfinished_status,
+                            const std::string& reason) {
+  v1::Event event;
+  event.mutable_job_finished()->set_unfinished_status(unfinished_status);
+  event.mutable_job_finished()->set_reason(reason);
+  return queue_.Append(event);
+}
+
+}  // namespace boardbench

@@ -1,0 +1,55 @@
+// Runs the queue's jobs, one at a time.
+#ifndef BOARDBENCH_AGENT_WORKER_H_
+#define BOARDBENCH_AGENT_WORKER_H_
+
+#include <optional>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "agent/job_queue.h"
+#include "agent/round_runner.h"
+#include "agent/schedule.h"
+#include "common/clock.h"
+#include "common/files.h"
+
+namespace boardbench {
+
+class Worker {
+ public:
+  struct Options {
+    // Holds the running job's caches, and is emptied after each job.
+    Path scratch_dir;
+    // Absent: measure even while another agent on this host does.
+    std::optional<Path> board_lock;
+    // Where /proc and /sys are.
+    Path root = "/";
+  };
+
+  Worker(Options options, JobQueue& queue, RoundRunner& rounds,
+         const Clock& clock)
+      : options_(std::move(options)),
+        queue_(queue),
+        rounds_(rounds),
+        clock_(clock) {}
+
+  // Returns after the queue's Shutdown.
+  void Run();
+
+ private:
+  absl::Status RunJob(const v1::Job& job);
+  // Returns without the lock if the job is interrupted.
+  absl::StatusOr<Fd> WaitForBoard();
+  absl::Status Measure(const v1::Job& job, Schedule& schedule);
+  v1::Event RunRound(const v1::Job& job, const Schedule::RoundToRun& round);
+  absl::Status Finish(v1::CaseStatus unfinished_status,
+                      const std::string& reason);
+
+  Options options_;
+  JobQueue& queue_;
+  RoundRunner& rounds_;
+  const Clock& clock_;
+};
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_AGENT_WORKER_H_

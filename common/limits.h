@@ -1,0 +1,38 @@
+// Limits that the coordinator and the agent must agree on.
+#ifndef BOARDBENCH_COMMON_LIMITS_H_
+#define BOARDBENCH_COMMON_LIMITS_H_
+
+#include <cstddef>
+#include <cstdint>
+
+#include "common/clock.h"
+#include "proto/job.pb.h"
+
+namespace boardbench {
+
+inline constexpr size_t kMaxCases = 10'000;
+inline constexpr uint32_t kMaxRounds = 100'000;
+inline constexpr Seconds kMaxSettingTime = std::chrono::hours(24 * 7);
+inline constexpr size_t kMaxEventBytes = size_t{1} << 20;
+inline constexpr size_t kMaxMessageBytes = size_t{16} << 20;
+inline constexpr uint64_t kMaxFileBytes = uint64_t{8} << 30;
+
+inline constexpr Seconds kHeartbeatInterval{2};
+inline constexpr std::chrono::milliseconds kKeepaliveInterval{10'000};
+inline constexpr std::chrono::milliseconds kKeepaliveTimeout{15'000};
+
+// The longest that a job may hold its board: every case spends its budget, and
+// its compulsory rounds each end just short of their timeout.
+inline Seconds JobTimeLimit(const v1::Job& job) {
+  Seconds limit{};
+  for (const v1::Case& job_case : job.cases()) {
+    const v1::Settings& settings = job_case.settings();
+    limit += Seconds(settings.budget_s() +
+                     settings.min_rounds() * settings.timeout_s());
+  }
+  return limit;
+}
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_COMMON_LIMITS_H_

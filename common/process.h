@@ -1,0 +1,57 @@
+// Starting and ending child processes from a program that has threads.
+#ifndef BOARDBENCH_COMMON_PROCESS_H_
+#define BOARDBENCH_COMMON_PROCESS_H_
+
+#include <sys/types.h>
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "common/files.h"
+
+namespace boardbench {
+
+// Owns a child process. Destroying it kills one that still runs.
+class Child {
+ public:
+  // `descriptors[i]` becomes the child's descriptor i, or /dev/null where it is
+  // -1; the child inherits no others. It gets a session of its own, so that a
+  // Ctrl-C at the terminal reaches only its parent.
+  static absl::StatusOr<Child> Spawn(const std::vector<std::string>& arguments,
+                                     const std::vector<int>& descriptors);
+
+  Child(Child&& other) noexcept
+      : pid_(std::exchange(other.pid_, -1)), wait_status_(other.wait_status_) {}
+  Child& operator=(Child&&) = delete;
+  ~Child();
+
+  // As waitpid(2) gives it.
+  int Wait();
+
+ private:
+  explicit Child(pid_t pid) : pid_(pid) {}
+
+  pid_t pid_;
+  int wait_status_ = 0;
+};
+
+// The two ends of a stream socket, closed on exec.
+struct SocketPair {
+  static absl::StatusOr<SocketPair> Create();
+
+  Fd ours;
+  Fd theirs;
+};
+
+// "exited with code 3", "was killed by signal 11 (SIGSEGV, Segmentation
+// fault)".
+std::string DescribeExit(int wait_status);
+
+// Another of boardbench's programs, in the folder of the running one.
+absl::StatusOr<Path> SiblingProgram(const std::string& name);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_COMMON_PROCESS_H_
