@@ -1,0 +1,54 @@
+// The coordinator's commands. Each returns its exit code, or an error for main
+// to print: InvalidArgument is the user's input, and exits with kBadInput.
+#ifndef BOARDBENCH_COORDINATOR_CLI_COMMANDS_H_
+#define BOARDBENCH_COORDINATOR_CLI_COMMANDS_H_
+
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "common/clock.h"
+#include "coordinator/config/fleet.h"
+#include "coordinator/lab/lab.h"
+
+namespace boardbench {
+
+enum class ExitCode { kDone = 0, kFailed = 1, kBadInput = 2 };
+
+using CommandResult = absl::StatusOr<ExitCode>;
+
+struct RunOptions {
+  std::string suite;
+  std::vector<std::string> on;
+  std::vector<std::string> require;
+  std::string out = ".";
+  std::string reconnect_for = "30s";
+  bool json = false;
+  bool dry_run = false;
+  bool share_board = false;
+};
+CommandResult RunCommand(const Lab& lab, const RunOptions& options);
+
+CommandResult EnrollCommand(const Lab& lab, const Device& device,
+                            const std::string& out);
+
+CommandResult StatusCommand(const Lab& lab, const std::vector<std::string>& on,
+                            bool json);
+
+// All of them if `name` is empty.
+CommandResult WorkloadsCommand(const std::string& name, bool json);
+
+CommandResult RunsCommand(const Lab& lab, bool json);
+
+struct ReportOptions {
+  std::string run = "latest";
+  // Empty: by the extension of `out`, else text.
+  std::string format;
+  // Empty: stdout.
+  std::string out;
+};
+CommandResult ReportCommand(const Lab& lab, const ReportOptions& options);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_COORDINATOR_CLI_COMMANDS_H_

@@ -1,0 +1,14 @@
+// Ctrl-C, SIGTERM and a closed terminal, as requests to stop in good order.
+#ifndef BOARDBENCH_COORDINATOR_CLI_STOP_SIGNALS_H_
+#define BOARDBENCH_COORDINATOR_CLI_STOP_SIGNALS_H_
+
+namespace boardbench {
+
+void CatchStopSignals();
+
+// How many have come.
+int StopRequests();
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_COORDINATOR_CLI_STOP_SIGNALS_H_

@@ -1,0 +1,20 @@
+// Durations and percentages as people type them.
+#ifndef BOARDBENCH_COORDINATOR_CONFIG_QUANTITIES_H_
+#define BOARDBENCH_COORDINATOR_CONFIG_QUANTITIES_H_
+
+#include <optional>
+#include <string>
+
+#include "common/clock.h"
+
+namespace boardbench {
+
+// "500ms", "5s", "1.5 min", "1h30m". A number needs a unit, unless it is 0.
+std::optional<Seconds> ParseDuration(const std::string& text);
+
+// "2%" gives 0.02.
+std::optional<double> ParsePercentage(const std::string& text);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_COORDINATOR_CONFIG_QUANTITIES_H_

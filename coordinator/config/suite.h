@@ -1,0 +1,51 @@
+// Suite files, read and checked but not yet expanded into cases.
+#ifndef BOARDBENCH_COORDINATOR_CONFIG_SUITE_H_
+#define BOARDBENCH_COORDINATOR_CONFIG_SUITE_H_
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "common/files.h"
+#include "proto/job.pb.h"
+#include "workloads/catalog/catalog.h"
+
+namespace boardbench {
+
+// One parameter's values.
+struct Sweep {
+  const ParamSpec* param = nullptr;
+  std::vector<ParamValue> values;
+  // "FILE:LINE".
+  std::string location;
+};
+
+// One [[case]] of one workload.
+struct CaseTable {
+  std::string location;
+  std::string name;
+  const WorkloadSpec* workload = nullptr;
+  std::vector<std::string> backends;
+  // In the order written.
+  std::vector<Sweep> sweeps;
+  v1::Settings settings;
+};
+
+struct Suite {
+  std::string name;
+  std::string text;
+  // Where its relative paths start.
+  Path directory;
+  // Together they expand to at most kMaxCases.
+  std::vector<CaseTable> tables;
+};
+
+// Errors are InvalidArgument, with the file and line.
+absl::StatusOr<Suite> ParseSuite(std::string_view bytes,
+                                 const std::string& name,
+                                 const Path& directory);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_COORDINATOR_CONFIG_SUITE_H_

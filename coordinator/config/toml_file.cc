@@ -1,0 +1,133 @@
+#include "coordinator/config/toml_file.h"
+
+#include <sstream>
+
+#include "absl/algorithm/container.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+#include "common/text.h"
+#include "coordinator/data/text_encoding.h"
+
+namespace boardbench {
+namespace {
+
+// Word processors and web pages put these where a space was typed.
+std::string WithPlainIndents(const std::string& text) {
+  constexpr absl::string_view kNoBreakSpace = "\u00a0";
+  std::string plain;
+  bool indenting = true;
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (indenting &&
+        absl::StartsWith(absl::string_view(text).substr(i), kNoBreakSpace)) {
+      plain += ' ';
+      i += kNoBreakSpace.size() - 1;
+      continue;
+    }
+    plain += text[i];
+    indenting = text[i] == '\n' || (indenting && absl::ascii_isblank(text[i]));
+  }
+  return plain;
+}
+
+std::string SyntaxAdvice(const std::string& text, size_t line_number) {
+  const std::vector<absl::string_view> lines = absl::StrSplit(text, '\n');
+  if (line_number < 1 || line_number > lines.size()) return "";
+  const absl::string_view line =
+      absl::StripAsciiWhitespace(lines[line_number - 1]);
+  const std::string quoted = absl::StrCat(", in `", line.substr(0, 120), "`");
+  for (const char* curly : {"“", "”", "‘", "’"}) {
+    if (absl::StrContains(line, curly)) return quoted + "; use straight quotes";
+  }
+  if (absl::StrContains(line, '\\')) {
+    return quoted + "; write a path with / rather than a backslash";
+  }
+  const size_t equals = line.find('=');
+  if (equals != absl::string_view::npos &&
+      line.find_first_of("\"'[", equals) == absl::string_view::npos) {
+    return quoted +
+           "; text, durations and percentages need quotes, and numbers a "
+           "decimal point and no commas";
+  }
+  return quoted;
+}
+
+}  // namespace
+
+absl::StatusOr<TomlFile> TomlFile::Parse(std::string_view bytes,
+                                         const std::string& name) {
+  TomlFile file;
+  file.name_ = name;
+  ASSIGN_OR_RETURN(file.text_, DecodeText(bytes, name));
+  try {
+    file.root_ = toml::parse(WithPlainIndents(file.text_));
+  } catch (const toml::parse_error& error) {
+    const size_t line = error.source().begin.line;
+    return absl::InvalidArgumentError(absl::StrCat(
+        name, ":", line, ": this is not valid TOML (",
+        AbslView(error.description()), ")", SyntaxAdvice(file.text_, line)));
+  }
+  return file;
+}
+
+std::string TomlFile::Locate(const toml::node& node) const {
+  return absl::StrCat(name_, ":",
+                      std::max<size_t>(1, node.source().begin.line));
+}
+
+absl::Status TomlFile::Error(const toml::node& node,
+                             absl::string_view message) const {
+  return absl::InvalidArgumentError(absl::StrCat(Locate(node), ": ", message));
+}
+
+absl::Status TomlFile::CheckKeys(const toml::table& table,
+                                 const std::vector<std::string>& valid,
+                                 const std::string& place) const {
+  for (const auto& [key, node] : table) {
+    if (absl::c_linear_search(valid, key.str())) continue;
+    return Error(
+        node, absl::StrCat("unknown key \"", AbslView(key.str()), "\" ", place,
+                           "; ", SuggestName(key.str(), valid)));
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::string> TomlFile::Text(const toml::node& node,
+                                           const std::string& key) const {
+  if (!node.is_string() || node.as_string()->get().empty()) {
+    return Error(node, key + " must be text in quotes, and not empty");
+  }
+  return node.as_string()->get();
+}
+
+absl::StatusOr<std::vector<const toml::table*>> TomlFile::Tables(
+    const std::string& key) const {
+  std::vector<const toml::table*> tables;
+  const toml::node* list = root_.get(key);
+  if (list == nullptr) return tables;
+  for (const toml::node* item : Items(*list)) {
+    if (!list->is_array() || !item->is_table()) {
+      return Error(*item, absl::StrCat("start each ", key, " with [[", key,
+                                       "]], in double brackets"));
+    }
+    tables.push_back(item->as_table());
+  }
+  return tables;
+}
+
+std::string TomlFile::Quote(const std::string& text) {
+  std::ostringstream quoted;
+  quoted << toml::toml_formatter(toml::value<std::string>(ValidUtf8(text)),
+                                 toml::format_flags::allow_unicode_strings);
+  return quoted.str();
+}
+
+std::vector<const toml::node*> TomlFile::Items(const toml::node& node) {
+  if (!node.is_array()) return {&node};
+  std::vector<const toml::node*> items;
+  for (const toml::node& item : *node.as_array()) items.push_back(&item);
+  return items;
+}
+
+}  // namespace boardbench

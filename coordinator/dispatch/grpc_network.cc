@@ -1,0 +1,245 @@
+#include "coordinator/dispatch/grpc_network.h"
+
+#include <grpc/support/log.h>
+
+#include <cstdlib>
+#include <unordered_map>
+#include <vector>
+
+#include "common/grpc_status.h"
+#include "common/limits.h"
+#include "common/version.h"
+#include "coordinator/dispatch/grpc_calls.h"
+#include "coordinator/dispatch/link_errors.h"
+
+namespace boardbench {
+namespace {
+
+constexpr Seconds kDescribeDeadline{10};
+// These wait for the board's disk, which may be a slow SD card.
+constexpr Seconds kCallDeadline{30};
+
+std::chrono::system_clock::time_point DeadlineIn(Seconds time) {
+  return std::chrono::system_clock::now() +
+         std::chrono::duration_cast<std::chrono::system_clock::duration>(time);
+}
+
+// Owns the calls in flight, each until its last operation has completed.
+class CallQueue {
+ public:
+  ~CallQueue() {
+    queue_.Shutdown();
+    void* tag = nullptr;
+    bool ok = false;
+    while (queue_.Next(&tag, &ok)) {
+    }
+  }
+
+  template <typename CallType, typename... Arguments>
+  std::shared_ptr<CallType> Add(Arguments&&... arguments) {
+    auto call =
+        std::make_shared<CallType>(std::forward<Arguments>(arguments)...);
+    calls_[static_cast<Call*>(call.get())] = call;
+    return call;
+  }
+
+  void Poll(Seconds patience) {
+    // So that a flood of events cannot keep the caller from storing them.
+    constexpr int kMostAtOnce = 256;
+    for (int handled = 0; handled < kMostAtOnce; ++handled) {
+      void* tag = nullptr;
+      bool ok = false;
+      const auto deadline =
+          DeadlineIn(handled == 0 ? patience : Seconds::zero());
+      if (queue_.AsyncNext(&tag, &ok, deadline) !=
+          grpc::CompletionQueue::GOT_EVENT)
+        return;
+      if (!static_cast<Call*>(tag)->Proceed(ok)) calls_.erase(tag);
+    }
+  }
+
+  grpc::CompletionQueue& queue() { return queue_; }
+
+ private:
+  grpc::CompletionQueue queue_;
+  std::unordered_map<void*, std::shared_ptr<Call>> calls_;
+};
+
+auto StatusTo(AgentClient::Done done) {
+  return [done = std::move(done)](const auto& response) {
+    done(response.status());
+  };
+}
+
+class GrpcClient final : public AgentClient {
+ public:
+  GrpcClient(Device device, const std::shared_ptr<grpc::Channel>& channel,
+             CallQueue& calls)
+      : device_(std::move(device)), stub_(channel), calls_(calls) {}
+
+  ~GrpcClient() override {
+    for (const std::weak_ptr<Call>& started : started_) {
+      if (const std::shared_ptr<Call> call = started.lock()) call->Abandon();
+    }
+  }
+
+  void Describe(Reply<v1::DescribeResponse> reply) override {
+    v1::DescribeRequest request;
+    *request.mutable_version() = ThisVersion();
+    Unary(&Stub::AsyncDescribe, request, kDescribeDeadline,
+          [reply](const absl::StatusOr<v1::DescribeResponse>& response) {
+            const absl::Status fits =
+                response.ok()
+                    ? CheckVersionsFit(ThisVersion(), response->version())
+                    : response.status();
+            reply(fits.ok() ? response : fits);
+          });
+  }
+
+  void FindMissingFiles(const v1::FindMissingFilesRequest& request,
+                        Reply<v1::FindMissingFilesResponse> reply) override {
+    Unary(&Stub::AsyncFindMissingFiles, request, kCallDeadline, reply);
+  }
+
+  // The streams may take any time; keepalive pings end them on a dead link.
+  void UploadFile(const v1::FileRef& file, std::string_view content,
+                  Done done) override {
+    Track<UploadCall>(file, content, Explained(std::move(done)))
+        ->Start(stub_, calls_.queue());
+  }
+
+  void Follow(const std::string& job_id, uint64_t after_sequence,
+              std::function<void(const v1::FollowResponse&)> receive,
+              Done done) override {
+    v1::FollowRequest request;
+    request.set_job_id(job_id);
+    request.set_after_sequence(after_sequence);
+    Track<FollowCall>(std::move(receive), Explained(std::move(done)))
+        ->Start(stub_, request, calls_.queue());
+  }
+
+  void Submit(const v1::Job& job, Done done) override {
+    v1::SubmitRequest request;
+    *request.mutable_version() = ThisVersion();
+    *request.mutable_job() = job;
+    Unary(&Stub::AsyncSubmit, request, kCallDeadline,
+          StatusTo(std::move(done)));
+  }
+
+  void Acknowledge(const std::string& job_id, uint64_t sequence,
+                   Done done) override {
+    v1::AcknowledgeRequest request;
+    request.set_job_id(job_id);
+    request.set_through_sequence(sequence);
+    Unary(&Stub::AsyncAcknowledge, request, kCallDeadline,
+          StatusTo(std::move(done)));
+  }
+
+  void Cancel(const std::string& job_id, Done done) override {
+    v1::CancelRequest request;
+    request.set_job_id(job_id);
+    Unary(&Stub::AsyncCancel, request, kCallDeadline,
+          StatusTo(std::move(done)));
+  }
+
+ private:
+  using Stub = v1::Agent::Stub;
+  template <typename Request, typename Response>
+  using Method = std::unique_ptr<grpc::ClientAsyncResponseReader<Response>> (
+      Stub::*)(grpc::ClientContext*, const Request&, grpc::CompletionQueue*);
+
+  Call::Finished Explained(Done done) const {
+    return [this, done = std::move(done)](const grpc::Status& status) {
+      done(ExplainCallError(FromGrpc(status), device_));
+    };
+  }
+
+  template <typename CallType, typename... Arguments>
+  std::shared_ptr<CallType> Track(Arguments&&... arguments) {
+    std::erase_if(started_, [](const auto& call) { return call.expired(); });
+    auto call = calls_.Add<CallType>(std::forward<Arguments>(arguments)...);
+    started_.push_back(call);
+    return call;
+  }
+
+  template <typename Request, typename Response, typename Callback>
+  void Unary(Method<Request, Response> method, const Request& request,
+             Seconds deadline, Callback reply) {
+    const auto call = Track<UnaryCall<Response>>(
+        [this, reply](const grpc::Status& status, const Response& response) {
+          using Result = absl::StatusOr<Response>;
+          reply(status.ok()
+                    ? Result(response)
+                    : Result(ExplainCallError(FromGrpc(status), device_)));
+        });
+    call->context().set_deadline(DeadlineIn(deadline));
+    call->Start((stub_.*method)(&call->context(), request, &calls_.queue()));
+  }
+
+  Device device_;
+  Stub stub_;
+  CallQueue& calls_;
+  std::vector<std::weak_ptr<Call>> started_;
+};
+
+grpc::ChannelArguments ChannelArguments() {
+  grpc::ChannelArguments arguments;
+  arguments.SetMaxReceiveMessageSize(kMaxMessageBytes);
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, kKeepaliveInterval.count());
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, kKeepaliveTimeout.count());
+  // Otherwise the pings stop on a quiet stream.
+  arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
+  // An https_proxy is meant for the internet, and cannot reach a lab.
+  arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
+  // A new client must not inherit the failed connection of the one before.
+  arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
+  return arguments;
+}
+
+class GrpcNetwork final : public Network {
+ public:
+  GrpcNetwork(const Credentials& credentials, Path local_socket)
+      : tls_(grpc::SslCredentials({.pem_root_certs = credentials.authority,
+                                   .pem_private_key = credentials.key,
+                                   .pem_cert_chain = credentials.certificate})),
+        local_socket_(std::move(local_socket)) {}
+
+  std::unique_ptr<AgentClient> Connect(const Device& device) override {
+    grpc::ChannelArguments arguments = ChannelArguments();
+    std::shared_ptr<grpc::Channel> channel;
+    if (device.is_local()) {
+      channel = grpc::CreateCustomChannel("unix:" + local_socket_.string(),
+                                          grpc::InsecureChannelCredentials(),
+                                          arguments);
+    } else {
+      arguments.SetSslTargetNameOverride(
+          CertifiedName(Role::kAgent, device.name));
+      channel = grpc::CreateCustomChannel("dns:///" + device.address, tls_,
+                                          arguments);
+    }
+    return std::make_unique<GrpcClient>(device, channel, calls_);
+  }
+
+  void Poll(Seconds patience) override { calls_.Poll(patience); }
+
+ private:
+  std::shared_ptr<grpc::ChannelCredentials> tls_;
+  Path local_socket_;
+  CallQueue calls_;
+};
+
+}  // namespace
+
+std::unique_ptr<Network> MakeGrpcNetwork(const Credentials& credentials,
+                                         const Path& local_socket) {
+  // The system's resolver knows mDNS names such as nano.local; gRPC's does not.
+  setenv("GRPC_DNS_RESOLVER", "native", /*replace=*/0);
+  // Every fault is reported with its device, and log lines would tear the
+  // progress display.
+  if (std::getenv("GRPC_VERBOSITY") == nullptr) {
+    gpr_set_log_function([](gpr_log_func_args* /*line*/) {});
+  }
+  return std::make_unique<GrpcNetwork>(credentials, local_socket);
+}
+
+}  // namespace boardbench

@@ -1,0 +1,71 @@
+// Shows how a run is going: a live line per device on a terminal, and a plain
+// line for each step elsewhere.
+#ifndef BOARDBENCH_COORDINATOR_DISPATCH_PROGRESS_H_
+#define BOARDBENCH_COORDINATOR_DISPATCH_PROGRESS_H_
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/clock.h"
+#include "coordinator/dispatch/device_session.h"
+#include "coordinator/dispatch/screen.h"
+
+namespace boardbench {
+
+class ProgressDisplay final : public SessionObserver {
+ public:
+  // All must outlive the display.
+  ProgressDisplay(const v1::Job& job, const std::vector<Device>& devices,
+                  Screen& screen, const Clock& clock);
+
+  void OnActivity(const std::string& device,
+                  const std::string& activity) override;
+  void OnProgress(const std::string& device,
+                  const v1::Progress& progress) override;
+  void OnEvent(const std::string& device, const v1::Event& event) override;
+  void OnGivenUp(const std::string& device,
+                 const v1::JobFinished& end) override;
+
+  void Announce(const std::string& message) { screen_.Print({message}); }
+
+  // Call a few times a second.
+  void Refresh();
+
+ private:
+  struct DeviceState {
+    std::string activity = "connecting";
+    Tone tone = Tone::kPlain;
+    bool over = false;
+    std::optional<Instant> began;
+    double remaining_s = -1;
+    Instant expected_end;
+    Instant last_printed;
+    size_t rounds = 0;
+    size_t cases_finished = 0;
+  };
+
+  void SetActivity(const std::string& device, const std::string& activity,
+                   Tone tone);
+  void NoteRound(const std::string& device, const v1::Round& round);
+  void NoteCaseFinished(const std::string& device, const v1::CaseFinished& end);
+  void Print(const std::string& device, const std::string& text,
+             Tone tone = Tone::kPlain);
+  std::string LabelOf(const std::string& case_id) const;
+  std::string Standing(const DeviceState& state) const;
+  std::string Bar(const DeviceState& state) const;
+  std::vector<ScreenLine> Block(size_t rows) const;
+
+  const std::vector<Device>& devices_;
+  Screen& screen_;
+  const Clock& clock_;
+  std::map<std::string, const v1::Case*> cases_;
+  std::map<std::string, DeviceState> states_;
+  size_t name_width_ = 0;
+  Instant next_draw_;
+};
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_COORDINATOR_DISPATCH_PROGRESS_H_

@@ -1,0 +1,28 @@
+// The lab's certificate authority.
+#ifndef BOARDBENCH_COORDINATOR_LAB_AUTHORITY_H_
+#define BOARDBENCH_COORDINATOR_LAB_AUTHORITY_H_
+
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "common/credentials.h"
+
+namespace boardbench {
+
+// In PEM.
+struct Authority {
+  std::string certificate;
+  std::string key;
+};
+
+absl::StatusOr<Authority> MakeAuthority();
+
+// A new key and a certificate for it, with a random serial number. An agent's
+// can only serve and a coordinator's can only call. They are valid at any date,
+// since a board without a battery may believe that it is 1970.
+absl::StatusOr<Credentials> Issue(const Authority& authority, Role role,
+                                  const std::string& holder);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_COORDINATOR_LAB_AUTHORITY_H_

@@ -1,0 +1,141 @@
+#include "coordinator/lab/lab.h"
+
+#include <cstdlib>
+
+#include "absl/strings/str_cat.h"
+#include "common/status_macros.h"
+#include "coordinator/config/toml_file.h"
+#include "coordinator/lab/authority.h"
+#include "coordinator/lab/user_file.h"
+
+namespace boardbench {
+namespace {
+
+constexpr char kNewFleet[] =
+    "# The lab's devices. `boardbench enroll` adds them; edit addresses and\n"
+    "# tags freely. While there are none, boardbench measures this machine.\n";
+
+std::string Environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+// Credentials are not to be lost under another device's, or another lab's.
+absl::Status CheckFreeFor(const Path& out, const std::string& name,
+                          const std::string& authority) {
+  const absl::StatusOr<Credentials> present =
+      LoadCredentials(out, Role::kAgent);
+  if (!present.ok()) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const std::string holder, HolderOf(present->certificate));
+  if (holder == name && present->authority == authority)
+    return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      absl::StrCat(out.string(), " holds the credentials of ", holder,
+                   present->authority == authority ? "" : " in another lab",
+                   "; give each device a folder of its own with --out"));
+}
+
+}  // namespace
+
+absl::StatusOr<Lab> Lab::Locate(const std::string& chosen) {
+  if (!chosen.empty()) return Lab(chosen);
+  if (const Path lab = Environment("BOARDBENCH_LAB"); !lab.empty())
+    return Lab(lab);
+  if (const Path data = Environment("XDG_DATA_HOME"); data.is_absolute()) {
+    return Lab(data / "boardbench");
+  }
+  if (const Path home = Environment("HOME"); !home.empty()) {
+    return Lab(home / ".local/share/boardbench");
+  }
+  return absl::InvalidArgumentError(
+      "there is no home folder for the lab; give --lab DIR or set "
+      "BOARDBENCH_LAB");
+}
+
+absl::StatusOr<std::vector<Device>> Lab::LoadFleet() const {
+  const absl::StatusOr<std::string> bytes =
+      ReadFile(fleet_path(), kMaxTomlBytes);
+  if (absl::IsNotFound(bytes.status())) return std::vector<Device>();
+  if (!bytes.ok()) return absl::InvalidArgumentError(bytes.status().message());
+  return ParseFleet(*bytes, fleet_path());
+}
+
+absl::StatusOr<Fd> Lab::Lock() const {
+  const absl::Status made = MakeDirectories(directory_);
+  absl::StatusOr<Fd> lock =
+      made.ok() ? LockFile(directory_ / "lock", /*wait=*/true) : made;
+  if (lock.ok()) return lock;
+  return absl::InvalidArgumentError(
+      absl::StrCat(lock.status().message(),
+                   "; choose a folder that you can write to with --lab"));
+}
+
+absl::Status Lab::Prepare() const {
+  ASSIGN_OR_RETURN(const Fd lock, Lock());
+  if (!Exists(fleet_path())) {
+    RETURN_IF_ERROR(WriteFileAtomically(fleet_path(), kNewFleet));
+  }
+  if (Exists(CertificatePath(keys_path(), Role::kCoordinator)))
+    return absl::OkStatus();
+  return MakeKeys();
+}
+
+absl::Status Lab::MakeKeys() const {
+  // An authority is never replaced: every enrolled agent trusts it.
+  if (!Exists(keys_path() / "ca.pem")) {
+    ASSIGN_OR_RETURN(const Authority authority, MakeAuthority());
+    RETURN_IF_ERROR(MakeDirectories(keys_path(), 0700));
+    RETURN_IF_ERROR(WriteFileAtomically(keys_path() / "ca.key", authority.key,
+                                        kPrivateFile));
+    RETURN_IF_ERROR(
+        WriteFileAtomically(keys_path() / "ca.pem", authority.certificate));
+  }
+  ASSIGN_OR_RETURN(const Credentials credentials,
+                   IssueTo(Role::kCoordinator, "main"));
+  return SaveCredentials(keys_path(), Role::kCoordinator, credentials);
+}
+
+absl::StatusOr<Credentials> Lab::IssueTo(Role role,
+                                         const std::string& holder) const {
+  Authority authority;
+  ASSIGN_OR_RETURN(authority.certificate, ReadFile(keys_path() / "ca.pem"));
+  ASSIGN_OR_RETURN(authority.key, ReadFile(keys_path() / "ca.key"));
+  return Issue(authority, role, holder);
+}
+
+absl::StatusOr<Credentials> Lab::CoordinatorCredentials() const {
+  absl::StatusOr<Credentials> credentials =
+      LoadCredentials(keys_path(), Role::kCoordinator);
+  if (credentials.ok()) return credentials;
+  return absl::DataLossError(
+      absl::StrCat(credentials.status().message(), "; restore it, or delete ",
+                   CertificatePath(keys_path(), Role::kCoordinator).string(),
+                   " to have new credentials issued"));
+}
+
+absl::StatusOr<std::optional<std::string>> Lab::Enroll(const Device& device,
+                                                       const Path& out) const {
+  RETURN_IF_ERROR(CheckDevice(device));
+  RETURN_IF_ERROR(Prepare());
+  ASSIGN_OR_RETURN(const Fd lock, Lock());
+  ASSIGN_OR_RETURN(const std::vector<Device> fleet, LoadFleet());
+  ASSIGN_OR_RETURN(const std::string before, ReadFile(fleet_path()));
+  ASSIGN_OR_RETURN(const std::string after,
+                   FleetWith(device, before, fleet_path()));
+
+  ASSIGN_OR_RETURN(const Credentials credentials,
+                   IssueTo(Role::kAgent, device.name));
+  RETURN_IF_ERROR(CheckFreeFor(out, device.name, credentials.authority));
+  const absl::Status saved = SaveCredentials(out, Role::kAgent, credentials);
+  if (!saved.ok()) {
+    return absl::InvalidArgumentError(
+        absl::StrCat(saved.message(), "; choose another folder with --out"));
+  }
+  RETURN_IF_ERROR(WriteUserFile(fleet_path(), after));
+  for (const Device& known : fleet) {
+    if (known.name == device.name) return known.address;
+  }
+  return std::nullopt;
+}
+
+}  // namespace boardbench

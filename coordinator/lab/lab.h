@@ -1,0 +1,57 @@
+// The lab folder: fleet.toml, keys/, results.db, and local/ for the journals of
+// the local device.
+#ifndef BOARDBENCH_COORDINATOR_LAB_LAB_H_
+#define BOARDBENCH_COORDINATOR_LAB_LAB_H_
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "common/credentials.h"
+#include "common/files.h"
+#include "coordinator/config/fleet.h"
+
+namespace boardbench {
+
+// Several coordinators may use one lab at a time.
+class Lab {
+ public:
+  // `chosen` unless empty, else $BOARDBENCH_LAB, else boardbench in
+  // $XDG_DATA_HOME. Writes nothing.
+  static absl::StatusOr<Lab> Locate(const std::string& chosen);
+
+  Path fleet_path() const { return directory_ / "fleet.toml"; }
+  Path store_path() const { return directory_ / "results.db"; }
+  Path local_agents_path() const { return directory_ / "local"; }
+
+  // Empty if the lab or its fleet file does not exist yet.
+  absl::StatusOr<std::vector<Device>> LoadFleet() const;
+
+  // Makes whatever is missing of the folder, the fleet file and the keys.
+  absl::Status Prepare() const;
+
+  // After Prepare.
+  absl::StatusOr<Credentials> CoordinatorCredentials() const;
+
+  // Writes the device's credentials into `out` and puts it in the fleet.
+  // Returns its earlier address, if it was there already.
+  absl::StatusOr<std::optional<std::string>> Enroll(const Device& device,
+                                                    const Path& out) const;
+
+ private:
+  explicit Lab(Path directory) : directory_(std::move(directory)) {}
+
+  Path keys_path() const { return directory_ / "keys"; }
+  absl::StatusOr<Fd> Lock() const;
+  absl::Status MakeKeys() const;
+  absl::StatusOr<Credentials> IssueTo(Role role,
+                                      const std::string& holder) const;
+
+  Path directory_;
+};
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_COORDINATOR_LAB_LAB_H_

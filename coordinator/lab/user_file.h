@@ -1,0 +1,18 @@
+// Writing to a path that the user owns or named.
+#ifndef BOARDBENCH_COORDINATOR_LAB_USER_FILE_H_
+#define BOARDBENCH_COORDINATOR_LAB_USER_FILE_H_
+
+#include <string_view>
+
+#include "absl/status/status.h"
+#include "common/files.h"
+
+namespace boardbench {
+
+// Replaces a file atomically and keeps its mode. A symbolic link stays a link,
+// and a pipe or device is written to.
+absl::Status WriteUserFile(const Path& path, std::string_view bytes);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_COORDINATOR_LAB_USER_FILE_H_

@@ -1,0 +1,123 @@
+#include "coordinator/plan/plan.h"
+
+#include <vector>
+
+#include "absl/algorithm/container.h"
+#include "absl/strings/str_cat.h"
+#include "common/param_text.h"
+#include "common/status_macros.h"
+#include "coordinator/plan/case_identity.h"
+#include "coordinator/plan/user_data.h"
+
+namespace boardbench {
+namespace {
+
+const Sweep* FindSweep(const CaseTable& table, const std::string& name) {
+  const auto found = absl::c_find_if(table.sweeps, [&](const Sweep& sweep) {
+    return sweep.param->name == name;
+  });
+  return found == table.sweeps.end() ? nullptr : &*found;
+}
+
+bool IsDefault(const CaseTable& table, const ParamSpec& param,
+               const ParamValue& value) {
+  if (FindSweep(table, "data") != nullptr && ComesFromData(param.name))
+    return false;
+  return param.default_value &&
+         ParamLiteral(*param.default_value) == ParamLiteral(value);
+}
+
+// The parameter written first changes slowest.
+std::vector<SweepPoint> Expand(const CaseTable& table,
+                               const std::string& backend) {
+  std::vector<SweepPoint> points = {{.table = &table, .backend = backend}};
+  for (const Sweep& sweep : table.sweeps) {
+    if (!sweep.param->AppliesTo(backend)) continue;
+    std::vector<SweepPoint> wider;
+    for (const SweepPoint& point : points) {
+      for (const ParamValue& value : sweep.values) {
+        wider.push_back(point);
+        if (!IsDefault(table, *sweep.param, value)) {
+          wider.back().params[sweep.param->name] = value;
+        }
+      }
+    }
+    points = std::move(wider);
+  }
+  return points;
+}
+
+// Where sweeps overlap, the shared points are measured once.
+absl::StatusOr<std::vector<SweepPoint>> DistinctPoints(const Suite& suite) {
+  std::vector<SweepPoint> points;
+  std::map<std::string, const CaseTable*> table_by_id;
+  for (const CaseTable& table : suite.tables) {
+    for (const std::string& backend : table.backends) {
+      for (SweepPoint& point : Expand(table, backend)) {
+        const auto [first, is_new] =
+            table_by_id.try_emplace(CaseId(point), &table);
+        if (is_new) {
+          points.push_back(std::move(point));
+        } else if (first->second->settings.SerializeAsString() !=
+                   table.settings.SerializeAsString()) {
+          return absl::InvalidArgumentError(absl::StrCat(
+              table.location, ": this repeats a case of ",
+              first->second->location,
+              " with other settings; give one of them a `name` of its own"));
+        }
+      }
+    }
+  }
+  return points;
+}
+
+absl::Status FillCase(const SweepPoint& point, UserData& data,
+                      v1::Case& job_case) {
+  const WorkloadSpec& workload = *point.table->workload;
+  job_case.set_id(CaseId(point));
+  job_case.set_name(point.table->name);
+  job_case.set_workload(workload.name);
+  job_case.set_workload_version(workload.version);
+  job_case.set_backend(point.backend);
+  job_case.set_group(GroupId(point));
+  *job_case.mutable_settings() = point.table->settings;
+  job_case.mutable_params()->mutable_fields()->insert(point.params.begin(),
+                                                      point.params.end());
+  RETURN_IF_ERROR(data.Attach(job_case));
+  ASSIGN_OR_RETURN(*job_case.mutable_params(),
+                   CompleteParams(workload, point.backend, job_case.params()));
+  *job_case.mutable_work() = workload.work(Params(job_case.params()));
+  return absl::OkStatus();
+}
+
+void ClearGroupsOfOne(v1::Job& job) {
+  std::map<std::string, size_t> members;
+  for (const v1::Case& job_case : job.cases()) ++members[job_case.group()];
+  for (v1::Case& job_case : *job.mutable_cases()) {
+    if (members[job_case.group()] == 1) job_case.clear_group();
+  }
+}
+
+}  // namespace
+
+absl::StatusOr<Plan> MakePlan(const Suite& suite) {
+  ASSIGN_OR_RETURN(const std::vector<SweepPoint> points, DistinctPoints(suite));
+  const std::vector<std::string> labels = CaseLabels(points);
+  Plan plan;
+  UserData data(suite.directory, plan.files);
+  for (size_t i = 0; i < points.size(); ++i) {
+    v1::Case& job_case = *plan.job.add_cases();
+    job_case.set_label(labels[i]);
+    const absl::Status filled = FillCase(points[i], data, job_case);
+    if (!filled.ok()) {
+      const Sweep* file = FindSweep(*points[i].table, "data");
+      return absl::InvalidArgumentError(absl::StrCat(
+          file == nullptr ? points[i].table->location : file->location, ": ",
+          filled.message()));
+    }
+  }
+  ClearGroupsOfOne(plan.job);
+  return plan;
+}
+
+}  // namespace boardbench
