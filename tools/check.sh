@@ -1,0 +1,71 @@
+# shellcheck shell=bash
+# The steps of `./dev check`, and `./dev format`.
+
+: "${root:?}"
+
+CHECK_STEPS=(format python shell tidy sanitize)
+CHECK_PACKAGES=(git clang-format clang-tidy shellcheck)
+
+# sources PATTERN...: the project's files, committed or not, NUL-separated.
+sources() {
+  local file
+  git ls-files -z --cached --others --exclude-standard -- "$@" |
+    while IFS= read -r -d '' file; do
+      if [[ -f $file ]]; then printf '%s\0' "$file"; fi
+    done
+}
+
+cpp_sources() { sources '*.cc' '*.h' '*.cu' '*.cuh'; }
+
+check_format() {
+  cpp_sources | xargs -0 clang-format --dry-run --Werror
+  build/venv/bin/python -m ruff format --check --quiet
+}
+
+check_python() {
+  build/venv/bin/python -m ruff check --quiet
+  # Tests need no annotations.
+  sources '*.py' ':!tests/e2e/*' | xargs -0 build/venv/bin/python -m mypy
+}
+
+check_shell() {
+  sources dev .ci/run '*.sh' '*.bash' | xargs -0 shellcheck --external-sources
+}
+
+# The bench preset has every source file, and treats warnings as errors.
+check_tidy() {
+  install_packages "${BENCH_PACKAGES[@]}"
+  build bench
+  sources '*.cc' | xargs -0 build/venv/bin/python tools/tidy.py --build build --jobs "$(build_jobs)"
+}
+
+check_sanitize() {
+  build sanitize
+  ctest --preset sanitize
+}
+
+prepare_checks() {
+  prepare_tests
+  install_packages "${CHECK_PACKAGES[@]}"
+  cd "$root" || exit
+}
+
+run_checks() {
+  local step steps=("$@")
+  ((${#steps[@]} > 0)) || steps=("${CHECK_STEPS[@]}")
+  for step in "${steps[@]}"; do
+    [[ " ${CHECK_STEPS[*]} " == *" $step "* ]] || fail "there is no check \"$step\"; choose from: ${CHECK_STEPS[*]}"
+  done
+  prepare_checks
+  for step in "${steps[@]}"; do
+    SECONDS=0
+    "check_$step"
+    say "check $step passed in $SECONDS s"
+  done
+}
+
+format_sources() {
+  prepare_checks
+  cpp_sources | xargs -0 clang-format -i
+  build/venv/bin/python -m ruff format --quiet
+}

@@ -1,0 +1,96 @@
+# shellcheck shell=bash
+# Installing and building, for ./dev. Everything here prints to stderr.
+
+: "${root:?}"
+
+RUN_PACKAGES=(
+  g++ cmake ninja-build pkgconf ccache
+  libgrpc++-dev protobuf-compiler-grpc libprotobuf-dev protobuf-compiler
+  libabsl-dev libssl-dev zlib1g-dev libeigen3-dev libboost-dev
+  libsqlitecpp-dev libsqlite3-dev libtomlplusplus-dev libcli11-dev
+  nlohmann-json3-dev libkainjow-mustache-dev libutfcpp-dev
+)
+TEST_PACKAGES=(libgtest-dev libgmock-dev python3 python3-venv)
+# The tests that use these skip without them.
+OPTIONAL_TEST_PACKAGES=(g++-aarch64-linux-gnu qemu-user-static libfaketime)
+# shellcheck disable=SC2034  # Used by ./dev.
+BENCH_PACKAGES=(libopenblas-dev likwid libbenchmark-dev)
+
+say() { echo "dev: $*" >&2; }
+
+fail() {
+  say "$@"
+  exit 1
+}
+
+missing_packages() {
+  local installed package
+  installed=$(dpkg-query --show --showformat '${db:Status-Status} ${Package}\n' "$@" 2>/dev/null || true)
+  for package in "$@"; do
+    grep -qxF "installed $package" <<<"$installed" || echo "$package"
+  done
+}
+
+# Returns non-zero, having said why, if something stays missing.
+try_to_install() {
+  if ! command -v dpkg-query >/dev/null; then
+    say "this is not Debian, so nothing is installed; the build needs the equivalents of: $*"
+    return 0
+  fi
+  local missing as_root=()
+  mapfile -t missing < <(missing_packages "$@")
+  ((${#missing[@]} > 0)) || return 0
+  if ((EUID != 0)); then
+    say "these packages are missing, so sudo is needed: ${missing[*]}"
+    # Without a terminal nobody can type a password.
+    if [[ -t 0 ]]; then as_root=(sudo); else as_root=(sudo -n); fi
+    if ! command -v sudo >/dev/null || ! "${as_root[@]}" true; then
+      say "no root here; ask an administrator to run: apt-get install ${missing[*]}"
+      return 1
+    fi
+  fi
+  say "installing ${missing[*]}"
+  local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
+  # One dead third-party source need not stop the installation.
+  "${apt[@]}" update >&2 || true
+  "${apt[@]}" install --yes --no-install-recommends "${missing[@]}" >&2
+}
+
+install_packages() {
+  try_to_install "$@" || fail "cannot go on without those packages"
+}
+
+# install_python_packages NAME REQUIREMENTS: into the environment build/NAME.
+install_python_packages() {
+  local venv=$root/build/$1 requirements=$root/$2
+  cmp -s "$requirements" "$venv/installed.txt" && return 0
+  say "installing the Python packages of $2 into build/$1"
+  python3 -m venv --clear "$venv" >&2
+  "$venv/bin/python" -m pip install --quiet --disable-pip-version-check -r "$requirements" >&2
+  cp "$requirements" "$venv/installed.txt"
+}
+
+prepare_tests() {
+  install_packages "${RUN_PACKAGES[@]}" "${TEST_PACKAGES[@]}"
+  try_to_install "${OPTIONAL_TEST_PACKAGES[@]}" || say "the tests that need those will skip"
+  install_python_packages venv tests/requirements.txt
+}
+
+# A compiler may take a gigabyte, which a small board has not for every core.
+build_jobs() {
+  local cores gigabytes
+  cores=$(nproc)
+  gigabytes=$(awk '/^MemAvailable/ { print int($2 / 1048576) }' /proc/meminfo)
+  echo $((gigabytes < 1 ? 1 : gigabytes < cores ? gigabytes : cores))
+}
+
+configure() {
+  local output
+  output=$(cd "$root" && cmake --preset "$1" 2>&1) || fail "CMake failed:"$'\n'"$output"
+}
+
+# build PRESET
+build() {
+  configure "$1"
+  (cd "$root" && cmake --build --preset "$1" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(build_jobs)}" >&2)
+}
