@@ -11,6 +11,7 @@
 namespace boardbench {
 namespace embedded {
 extern const std::string_view kCaseTemplate;
+extern const std::string_view kNoticeTemplate;
 extern const std::string_view kPageStyle;
 extern const std::string_view kPageTemplate;
 }  // namespace embedded
@@ -25,6 +26,7 @@ std::string RenderHtml(const Report& report) {
   }
   View page = PageView(report);
   page.Markup("cases", std::move(cases))
+      .Markup("notice", std::string(embedded::kNoticeTemplate))
       .Markup("style", std::string(embedded::kPageStyle));
   return FillTemplate(embedded::kPageTemplate, page);
 }

@@ -197,8 +197,8 @@ View CaseView(const Report& report, size_t case_index) {
       .Text("label", spec.label())
       .Text("description", Description(spec))
       .Flag("open", layout.in_full)
-      .Flag("has_rate", AnyHas(times, "rate"))
-      .List("times", std::move(times))
+      .Flag("has_rate", AnyHas(times, "rate"));
+  view.List("times", std::move(times))
       .List("colds", std::move(colds))
       .List("legend", std::move(keys))
       .List("metrics", std::move(metrics));

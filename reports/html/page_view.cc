@@ -194,8 +194,8 @@ View PageView(const Report& report) {
       .Text("version", report.coordinator_version)
       .Flag("fleet", report.devices.size() > 1)
       .Flag("any_rate", AnyHas(overview, "rate"))
-      .Flag("any_ratio", AnyHas(overview, "ratio"))
-      .List("overview", std::move(overview))
+      .Flag("any_ratio", AnyHas(overview, "ratio"));
+  page.List("overview", std::move(overview))
       .List("devices", std::move(devices))
       .TextList("settings", SettingsTexts(report));
   AddNotices(report, page);

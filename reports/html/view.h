@@ -15,7 +15,7 @@ struct View {
   // the rest.
   View& Text(const std::string& name, std::string_view text);
   View& Flag(const std::string& name, bool set);
-  // For {{{name}}}. It must not hold unescaped text from outside.
+  // For {{{name}}} or {{>name}}. It must not hold unescaped text from outside.
   View& Markup(const std::string& name, std::string markup);
   // Also sets the flag has_NAME, unless there are no items.
   View& List(const std::string& name, std::vector<View> items);
