@@ -1,0 +1,12 @@
+# The peers that run.py times beside boardbench.
+find_package(benchmark CONFIG REQUIRED)
+pkg_check_modules(OPENBLAS REQUIRED IMPORTED_TARGET openblas)
+
+add_executable(openblas_peer openblas_peer.cc)
+target_link_libraries(openblas_peer PRIVATE runner PkgConfig::OPENBLAS)
+
+add_executable(google_benchmark_peer google_benchmark_peer.cc)
+target_link_libraries(google_benchmark_peer PRIVATE native benchmark::benchmark)
+
+set_target_properties(openblas_peer google_benchmark_peer PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)

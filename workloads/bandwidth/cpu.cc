@@ -5,7 +5,7 @@
 
 namespace boardbench::bandwidth {
 
-const bool kRegistered =
+const bool kTaskRegistered =
     RegisterCpuTask<ElementwiseTask<Kernel, Triad>, Triad>("bandwidth");
 
 }  // namespace boardbench::bandwidth

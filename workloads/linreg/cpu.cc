@@ -58,7 +58,7 @@ class Task final : public CpuTask {
   std::vector<Range> shares_;
 };
 
-const bool kRegistered = RegisterCpuTask<Task, Regression>("linreg");
+const bool kTaskRegistered = RegisterCpuTask<Task, Regression>("linreg");
 
 }  // namespace
 }  // namespace boardbench::linreg

@@ -2,9 +2,11 @@
 
 #include <utility>
 
+#include "workloads/catalog/dataset.h"
 #include "workloads/problem/random.h"
 
 namespace boardbench::linreg {
+namespace {
 
 Dataset NoisyLine(size_t rows, size_t features) {
   Random random(456);
@@ -20,7 +22,9 @@ Dataset NoisyLine(size_t rows, size_t features) {
   return table;
 }
 
-Regression::Regression(ProblemParams params)
+}  // namespace
+
+Regression::Regression(const ProblemParams& params)
     : rows(params.Size("rows")),
       features(params.Size("features")),
       steps(params.Size("steps")),
@@ -28,7 +32,7 @@ Regression::Regression(ProblemParams params)
       x(rows * features),
       y(rows) {
   const Dataset table =
-      params.data ? *std::move(params.data) : NoisyLine(rows, features);
+      params.data ? std::move(*params.data) : NoisyLine(rows, features);
   for (size_t i = 0; i < rows; ++i) {
     for (size_t j = 0; j < features; ++j) {
       x[j * rows + i] = static_cast<float>(table.x[i * features + j]);

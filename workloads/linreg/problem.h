@@ -30,7 +30,7 @@ enum Block : size_t {
 };
 
 struct Regression final : Problem {
-  explicit Regression(ProblemParams params);
+  explicit Regression(const ProblemParams& params);
 
   std::vector<std::span<const float>> Inputs() const override { return {x, y}; }
   size_t OutputSize() const override { return kBlocks * unknowns(); }
@@ -53,9 +53,6 @@ struct Regression final : Problem {
   Floats x;
   Floats y;
 };
-
-// The generated table, before it is rounded to single precision.
-Dataset NoisyLine(size_t rows, size_t features);
 
 }  // namespace boardbench::linreg
 

@@ -1,7 +1,6 @@
 #include "workloads/matmul/cpu.h"
 
 #include <algorithm>
-#include <numeric>
 
 #include "workloads/cpu/task.h"
 #include "workloads/matmul/problem.h"
@@ -106,7 +105,7 @@ class Task final : public CpuTask {
   Floats packed_;
 };
 
-const bool kRegistered = RegisterCpuTask<Task, Matmul>("matmul");
+const bool kTaskRegistered = RegisterCpuTask<Task, Matmul>("matmul");
 
 }  // namespace
 }  // namespace boardbench::matmul

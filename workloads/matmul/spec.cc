@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "workloads/catalog/catalog.h"
 #include "workloads/catalog/footprint.h"
 #include "workloads/matmul/cpu.h"

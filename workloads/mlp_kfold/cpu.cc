@@ -35,7 +35,8 @@ class Task final : public CpuTask {
   std::vector<Scratch> scratch_;
 };
 
-const bool kRegistered = RegisterCpuTask<Task, CrossValidation>("mlp_kfold");
+const bool kTaskRegistered =
+    RegisterCpuTask<Task, CrossValidation>("mlp_kfold");
 
 }  // namespace
 

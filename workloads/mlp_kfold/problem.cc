@@ -4,6 +4,7 @@
 #include <numeric>
 #include <utility>
 
+#include "workloads/catalog/dataset.h"
 #include "workloads/problem/random.h"
 
 namespace boardbench::mlp_kfold {
@@ -87,7 +88,7 @@ Floats FirstWeights(const std::array<Layer, kLayers>& layers) {
 
 }  // namespace
 
-CrossValidation::CrossValidation(ProblemParams params)
+CrossValidation::CrossValidation(const ProblemParams& params)
     : rows(params.Size("rows")),
       features(params.Size("features")),
       width(params.Size("width")),
@@ -100,7 +101,7 @@ CrossValidation::CrossValidation(ProblemParams params)
       y(rows),
       first_weights(FirstWeights(layers)) {
   Dataset table =
-      params.data ? *std::move(params.data) : FoldedPlane(rows, features);
+      params.data ? std::move(*params.data) : FoldedPlane(rows, features);
   for (size_t j = 0; j < features; ++j)
     Standardise(&table.x[j], rows, features);
   target_scale = Standardise(table.y.data(), rows, 1);

@@ -50,7 +50,7 @@ enum Block : size_t {
 };
 
 struct CrossValidation final : Problem {
-  explicit CrossValidation(ProblemParams params);
+  explicit CrossValidation(const ProblemParams& params);
 
   std::vector<std::span<const float>> Inputs() const override {
     return {x, y, first_weights};

@@ -28,7 +28,7 @@ class Task final : public CpuTask {
   const Kernel kernel_;
 };
 
-const bool kRegistered = RegisterCpuTask<Task, Chains>("peak_flops");
+const bool kTaskRegistered = RegisterCpuTask<Task, Chains>("peak_flops");
 
 }  // namespace
 }  // namespace boardbench::peak_flops

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <sstream>
-#include <utility>
 
 namespace boardbench {
 namespace {
@@ -19,8 +18,8 @@ bool RegisterProblemFactory(const std::string& workload, ProblemFactory make) {
 }
 
 std::unique_ptr<Problem> MakeProblem(const std::string& workload,
-                                     ProblemParams params) {
-  return Factories().at(workload)(std::move(params));
+                                     const ProblemParams& params) {
+  return Factories().at(workload)(params);
 }
 
 bool AllFinite(std::span<const float> values) {

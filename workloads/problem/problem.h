@@ -8,20 +8,20 @@
 #include <limits>
 #include <map>
 #include <memory>
-#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "workloads/catalog/dataset.h"
-
 namespace boardbench {
+
+// Kernels include this file, and dataset.h would bring a static initializer.
+struct Dataset;
 
 struct ProblemParams {
   // The numeric parameters that decide what is computed, all valid.
   std::map<std::string, double> numbers;
-  // The user's table, if there is one.
-  std::optional<Dataset> data;
+  // The user's table, if there is one. The problem may move from it.
+  Dataset* data = nullptr;
 
   double Real(const std::string& name) const { return numbers.at(name); }
   size_t Size(const std::string& name) const {
@@ -59,7 +59,7 @@ class Problem {
                         std::span<const double> reference) const = 0;
 };
 
-using ProblemFactory = std::unique_ptr<Problem> (*)(ProblemParams);
+using ProblemFactory = std::unique_ptr<Problem> (*)(const ProblemParams&);
 
 bool RegisterProblemFactory(const std::string& workload, ProblemFactory make);
 
@@ -67,14 +67,14 @@ bool RegisterProblemFactory(const std::string& workload, ProblemFactory make);
 template <typename P>
 bool RegisterProblem(const std::string& workload) {
   return RegisterProblemFactory(
-      workload, [](ProblemParams params) -> std::unique_ptr<Problem> {
-        return std::make_unique<P>(std::move(params));
+      workload, [](const ProblemParams& params) -> std::unique_ptr<Problem> {
+        return std::make_unique<P>(params);
       });
 }
 
 // Makes the inputs of a registered workload. May throw std::bad_alloc.
 std::unique_ptr<Problem> MakeProblem(const std::string& workload,
-                                     ProblemParams params);
+                                     const ProblemParams& params);
 
 // The largest relative error of one operation in single precision.
 inline constexpr double kRoundoff = 0x1p-24;

@@ -120,10 +120,12 @@ class Round {
   absl::Status MakeInputs() {
     ProblemParams params{.numbers = ProblemNumbers()};
     const Instant start = clock_.Now();
+    Dataset table;
     if (params_.Has("data")) {
-      ASSIGN_OR_RETURN(params.data, LoadTable(request_, params_));
+      ASSIGN_OR_RETURN(table, LoadTable(request_, params_));
+      params.data = &table;
     }
-    problem_ = MakeProblem(spec_->name, std::move(params));
+    problem_ = MakeProblem(spec_->name, params);
     report_.set_inputs_s(Seconds(clock_.Now() - start).count());
     return absl::OkStatus();
   }

@@ -5,7 +5,7 @@
 
 namespace boardbench::vector_add {
 
-const bool kRegistered =
+const bool kTaskRegistered =
     RegisterCpuTask<ElementwiseTask<Kernel, VectorAdd>, VectorAdd>(
         "vector_add");
 

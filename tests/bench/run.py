@@ -1,0 +1,68 @@
+"""Measures boardbench beside its peers, and says which targets it meets.
+
+Exits with 1 if a comparison could not be made, or if a whole interval misses its target.
+"""
+
+import argparse
+import math
+import statistics
+import sys
+from pathlib import Path
+
+import against_google_benchmark
+import against_likwid
+import against_openblas
+import against_tensorflow
+from comparison import BenchError, Comparison
+
+PEERS = {
+    "openblas": against_openblas.compare,
+    "likwid": against_likwid.compare,
+    "tensorflow": against_tensorflow.compare,
+    "google-benchmark": against_google_benchmark.compare,
+}
+
+ROW = "{:<24} {:<37} {:>14} {:>14}  {:<26} {:<12} {}"
+
+
+def ratio_text(ratio: float) -> str:
+    return f"{ratio:.0f}" if ratio >= 100 else f"{ratio:.3f}"
+
+
+def row(comparison: Comparison) -> str:
+    pairs = comparison.pairs
+    low, high = pairs.interval()
+    bounded = math.isfinite(comparison.most)
+    verdict = "met" if comparison.met() else "MISSED"
+    return ROW.format(
+        comparison.case,
+        comparison.peer,
+        comparison.describe(statistics.median(pairs.ours)),
+        comparison.describe(statistics.median(pairs.peer)),
+        f"{ratio_text(pairs.ratio())} ({ratio_text(low)} to {ratio_text(high)})",
+        f"{comparison.least:g} to {comparison.most:g}" if bounded else f">= {comparison.least:g}",
+        verdict if comparison.settled() else f"{verdict}, within noise",
+    )
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--build", type=Path, required=True, help="from `cmake --preset bench`")
+    parser.add_argument("--only", choices=PEERS, help="compare with this peer alone")
+    arguments = parser.parse_args()
+
+    print(ROW.format("Case", "Peer", "Ours", "Peer's", "Speed ratio (95%)", "Target", "Verdict"))
+    failed = False
+    for name in [arguments.only] if arguments.only else PEERS:
+        try:
+            for comparison in PEERS[name](arguments.build.resolve()):
+                print(row(comparison), flush=True)
+                failed |= comparison.settled() and not comparison.met()
+        except BenchError as error:
+            print(f"{name}: not measured: {error}", flush=True)
+            failed = True
+    return int(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

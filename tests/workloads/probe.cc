@@ -1,0 +1,27 @@
+// probe WORKLOAD THREADS [NAME VALUE]...: runs a workload once without the
+// runner, so without protobuf. Prints the instruction set and the verdict on
+// one line, and then the inputs' bytes.
+#include <cstdio>
+#include <string>
+
+#include "workloads/cpu/task.h"
+
+int main(int argc, char** argv) {
+  if (argc < 3) return 2;
+  boardbench::ProblemParams params;
+  for (int i = 3; i + 1 < argc; i += 2) {
+    params.numbers[argv[i]] = std::stod(argv[i + 1]);
+  }
+  const auto problem = boardbench::MakeProblem(argv[1], params);
+  boardbench::Cpu cpu(boardbench::SupportedIsas().back(), {},
+                      std::stoi(argv[2]));
+  const auto task = boardbench::MakeCpuTask(argv[1], *problem, cpu);
+  task->Repeat(1);
+  const auto verdict = problem->Check(task->output(), problem->Reference());
+  std::printf("%s %s\n", task->details().at("isa").c_str(),
+              verdict.verified() ? "verified" : verdict.reason.c_str());
+  for (const auto input : problem->Inputs()) {
+    std::fwrite(input.data(), 1, input.size_bytes(), stdout);
+  }
+  return 0;
+}
