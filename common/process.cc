@@ -96,11 +96,13 @@ std::string DescribeExit(int wait_status) {
                                                      sigdescr_np(signal), ")"));
 }
 
-absl::StatusOr<Path> SiblingProgram(const std::string& name) {
+Path ProgramDirectory() {
   std::error_code ignored;
-  Path program =
-      std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path() /
-      name;
+  return std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path();
+}
+
+absl::StatusOr<Path> SiblingProgram(const std::string& name) {
+  Path program = ProgramDirectory() / name;
   if (access(program.c_str(), X_OK) != 0) {
     return absl::NotFoundError(absl::StrCat(
         program.string(),

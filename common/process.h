@@ -49,6 +49,9 @@ struct SocketPair {
 // fault)".
 std::string DescribeExit(int wait_status);
 
+// The folder of the running program, with links resolved.
+Path ProgramDirectory();
+
 // Another of boardbench's programs, in the folder of the running one.
 absl::StatusOr<Path> SiblingProgram(const std::string& name);
 
