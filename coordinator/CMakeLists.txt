@@ -15,6 +15,8 @@ boardbench_library(coordinator_core
 boardbench_embed(coordinator_core lab/schema.sql kSchema)
 boardbench_embed(coordinator_core ../suites/quick.toml kQuickSuite)
 boardbench_embed(coordinator_core ../suites/full.toml kFullSuite)
+boardbench_embed(coordinator_core ../suites/why-is-my-gpu-slow.toml
+  kWhySlowSuite)
 
 boardbench_program(boardbench
   SOURCES cli/dry_run.cc cli/enroll_command.cc cli/main.cc cli/reach.cc

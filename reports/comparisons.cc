@@ -1,18 +1,16 @@
 #include "reports/comparisons.h"
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "reports/measurement.h"
 
 namespace boardbench {
 namespace {
-
-bool IsComparable(const Result& result) {
-  return result.status == v1::CASE_OK && !result.measurement->inputs_vary;
-}
 
 Comparison Judge(size_t baseline, const Estimate& ratio) {
   Verdict verdict = Verdict::kInconclusive;
@@ -47,18 +45,39 @@ std::vector<size_t> RankDevices(const Report& report, size_t case_index) {
   return ranking;
 }
 
+// Each round's time, by the stopwatch that `timing` names.
+std::vector<double> RoundTimes(const Result& result, Timing timing) {
+  std::vector<double> times = result.round_medians;
+  if (timing == Timing::kSteady) return times;
+  for (size_t i = 0; i < times.size(); ++i) {
+    const v1::Round& round = result.rounds[i];
+    double sum = timing == Timing::kWithTransfers ? times[i] : 0;
+    const auto add = [&](double time) {
+      if (time > 0 && std::isfinite(sum + time)) sum += time;
+    };
+    for (const auto& [phase, time] : round.phases_s()) {
+      if (timing != Timing::kWithTransfers || IsTransferPhase(phase)) add(time);
+    }
+    if (timing == Timing::kOneOff) add(round.inputs_s());
+    if (sum > 0) times[i] = sum;
+  }
+  return times;
+}
+
 // Absent if the two share no block.
 std::optional<Estimate> RatioByBlock(const Result& result,
-                                     const Result& baseline) {
+                                     const Result& baseline, Timing timing) {
+  const std::vector<double> times = RoundTimes(result, timing);
+  const std::vector<double> baseline_times = RoundTimes(baseline, timing);
   absl::flat_hash_map<uint32_t, double> partners;
   for (size_t i = 0; i < baseline.rounds.size(); ++i) {
-    partners[baseline.rounds[i].block()] = baseline.round_medians[i];
+    partners[baseline.rounds[i].block()] = baseline_times[i];
   }
   std::vector<double> numerator;
   std::vector<double> denominator;
   for (size_t i = 0; i < result.rounds.size(); ++i) {
     if (const auto partner = partners.extract(result.rounds[i].block())) {
-      numerator.push_back(result.round_medians[i]);
+      numerator.push_back(times[i]);
       denominator.push_back(partner.mapped());
     }
   }
@@ -68,16 +87,38 @@ std::optional<Estimate> RatioByBlock(const Result& result,
 
 }  // namespace
 
+bool IsComparable(const Result& result) {
+  return result.status == v1::CASE_OK && !result.measurement->inputs_vary;
+}
+
+Estimate TimeOf(const Result& result, Timing timing) {
+  return timing == Timing::kSteady ? result.measurement->time
+                                   : EstimateMedian(RoundTimes(result, timing));
+}
+
+std::optional<Comparison> Compare(const Report& report, size_t index,
+                                  size_t baseline, Timing timing) {
+  const Result& ours = report.results[index];
+  const Result& theirs = report.results[baseline];
+  if (!IsComparable(ours) || !IsComparable(theirs)) return std::nullopt;
+  if (report.DeviceOf(index) == report.DeviceOf(baseline)) {
+    const auto ratio = RatioByBlock(ours, theirs, timing);
+    return ratio ? std::optional(Judge(baseline, *ratio)) : std::nullopt;
+  }
+  if (ours.measurement->input_digest != theirs.measurement->input_digest) {
+    return std::nullopt;
+  }
+  return Judge(baseline, EstimateUnpairedRatio(TimeOf(ours, timing),
+                                               TimeOf(theirs, timing)));
+}
+
 void CompareDevices(Report& report) {
   for (size_t i = 0; i < report.cases.size(); ++i) {
     std::vector<size_t>& ranking = report.cases[i].ranking;
     ranking = RankDevices(report, i);
     for (size_t place = 1; place < ranking.size(); ++place) {
-      Result& result = report.results[ranking[place]];
-      result.against_fastest = Judge(
-          ranking[0],
-          EstimateUnpairedRatio(result.measurement->time,
-                                report.results[ranking[0]].measurement->time));
+      report.results[ranking[place]].against_fastest =
+          Compare(report, ranking[place], ranking[0]);
     }
   }
 }
@@ -90,14 +131,9 @@ void CompareWithinGroups(Report& report) {
     const size_t first = first_cases.emplace(group, i).first->second;
     if (first == i) continue;
     for (size_t device = 0; device < report.devices.size(); ++device) {
-      Result& result = report.results[report.IndexOf(device, i)];
-      const size_t baseline = report.IndexOf(device, first);
-      if (!IsComparable(result) || !IsComparable(report.results[baseline])) {
-        continue;
-      }
-      if (const auto ratio = RatioByBlock(result, report.results[baseline])) {
-        result.against_group = Judge(baseline, *ratio);
-      }
+      const size_t index = report.IndexOf(device, i);
+      report.results[index].against_group =
+          Compare(report, index, report.IndexOf(device, first));
     }
   }
 }
@@ -106,7 +142,9 @@ std::vector<size_t> RankedThenRest(const Report& report, size_t case_index) {
   std::vector<size_t> order = report.cases[case_index].ranking;
   for (size_t device = 0; device < report.devices.size(); ++device) {
     const size_t index = report.IndexOf(device, case_index);
-    if (!IsRanked(report, index)) order.push_back(index);
+    if (!IsRanked(report, index) && !report.results[index].backend_missing) {
+      order.push_back(index);
+    }
   }
   return order;
 }

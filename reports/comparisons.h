@@ -3,11 +3,24 @@
 #define BOARDBENCH_REPORTS_COMPARISONS_H_
 
 #include <cstddef>
+#include <optional>
 #include <vector>
 
 #include "reports/report.h"
 
 namespace boardbench {
+
+// Whether a result is ok, and did the same work in every round.
+bool IsComparable(const Result& result);
+
+// The result must have a measurement.
+Estimate TimeOf(const Result& result, Timing timing);
+
+// Two results, as indexes into Report::results: paired by block on one device,
+// unpaired across two. Absent if they cannot be compared.
+std::optional<Comparison> Compare(const Report& report, size_t index,
+                                  size_t baseline,
+                                  Timing timing = Timing::kSteady);
 
 // Fills in each case's ranking and each result's `against_fastest`. Where
 // devices had different inputs, only those with the commonest take part.
@@ -20,6 +33,7 @@ void CompareWithinGroups(Report& report);
 bool IsRanked(const Report& report, size_t index);
 
 // A case's results in the order to show them, as indexes into Report::results.
+// Those whose back end is missing are left out.
 std::vector<size_t> RankedThenRest(const Report& report, size_t case_index);
 
 // What a case's ranking amounts to.

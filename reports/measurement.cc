@@ -93,11 +93,26 @@ size_t PhasePosition(std::string_view name) {
   return std::find(kOrder.begin(), kOrder.end(), name) - kOrder.begin();
 }
 
+bool IsTransferPhase(std::string_view name) {
+  return name == "upload" || name == "download";
+}
+
+bool HasTransfers(const Measurement& measured) {
+  return std::any_of(
+      measured.phases.begin(), measured.phases.end(),
+      [](const Phase& phase) { return IsTransferPhase(phase.name); });
+}
+
+bool IsAccelerated(const Measurement& measured) {
+  return measured.counters.contains("launches");
+}
+
 Measurement Measure(std::span<const v1::Round> rounds,
                     std::span<const double> round_medians,
                     const v1::Work& work) {
   Measurement measured{.time = EstimateMedian(round_medians),
                        .phases = Phases(rounds),
+                       .counters = MediansByName(rounds, &v1::Round::counters),
                        .details = Details(rounds),
                        .input_digest = rounds.front().input_digest(),
                        .verified = true};

@@ -19,6 +19,14 @@ Measurement Measure(std::span<const v1::Round> rounds,
                     std::span<const double> round_medians,
                     const v1::Work& work);
 
+bool IsTransferPhase(std::string_view name);
+
+// Whether it has an upload or a download.
+bool HasTransfers(const Measurement& measured);
+
+// Whether it ran on an accelerator, whose back end counts its calls.
+bool IsAccelerated(const Measurement& measured);
+
 }  // namespace boardbench
 
 #endif  // BOARDBENCH_REPORTS_MEASUREMENT_H_

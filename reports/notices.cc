@@ -74,7 +74,7 @@ class Subjects {
 std::vector<Notice> StatusNotices(const Report& report) {
   std::map<std::tuple<bool, v1::CaseStatus, std::string>, Subjects> groups;
   for (const Result& result : report.results) {
-    if (result.status == v1::CASE_OK) continue;
+    if (result.status == v1::CASE_OK || result.backend_missing) continue;
     const bool harmless = result.status == v1::CASE_UNSUPPORTED;
     groups[{harmless, result.status, result.reason}].Add(
         result.device, report.CaseOf(result).label(), "");
@@ -88,6 +88,26 @@ std::vector<Notice> StatusNotices(const Report& report) {
         {title, reason, subjects.Lines(report.cases.size()), !harmless});
   }
   return notices;
+}
+
+std::vector<std::string> MissingBackendLines(const Report& report) {
+  std::map<std::tuple<std::string, std::string, size_t>,
+           std::vector<std::string>>
+      devices;
+  for (const ReportedDevice& device : report.devices) {
+    for (const MissingBackend& missing : device.missing_backends) {
+      devices[{missing.backend, missing.reason, missing.cases}].push_back(
+          device.name);
+    }
+  }
+  std::vector<std::string> lines;
+  for (const auto& [key, names] : devices) {
+    const auto& [backend, reason, cases] = key;
+    lines.push_back(
+        absl::StrCat(Count(cases, backend + " case"), " unsupported on ",
+                     ListText(names, kMostDevicesInLine), ": ", reason));
+  }
+  return lines;
 }
 
 std::vector<Notice> WarningNotices(const Report& report) {

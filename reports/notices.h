@@ -21,8 +21,11 @@ struct Notice {
 };
 
 // One for each status and reason among the results that are not ok, gravest
-// first.
+// first. Those whose back end is missing are left out.
 std::vector<Notice> StatusNotices(const Report& report);
+
+// "14 cuda cases unsupported on pi-1, pi-2: ...", one for each reason.
+std::vector<std::string> MissingBackendLines(const Report& report);
 
 // One for each kind of warning.
 std::vector<Notice> WarningNotices(const Report& report);

@@ -17,6 +17,8 @@
 #include "proto/device.pb.h"
 #include "proto/event.pb.h"
 #include "proto/job.pb.h"
+#include "reports/explain/finding.h"
+#include "reports/verdict.h"
 
 namespace boardbench {
 
@@ -45,6 +47,8 @@ struct Measurement {
   uint64_t batch = 1;
   // By name, with w2 before w10.
   std::vector<Metric> metrics;
+  // From a back end that drives an accelerator: see v1::Round.
+  std::map<std::string, double> counters;
   // Where rounds disagree, all their values, joined by ", ".
   std::map<std::string, std::string> details;
   // The first round's.
@@ -52,23 +56,6 @@ struct Measurement {
   bool inputs_vary = false;
   // Every round's output passed a check.
   bool verified = false;
-};
-
-enum class Verdict {
-  kFaster,
-  kSlower,
-  // The interval contains 1.
-  kTie,
-  // There is no interval.
-  kInconclusive,
-};
-
-struct Comparison {
-  // Index into Report::results.
-  size_t baseline = 0;
-  // This result's time over the baseline's.
-  Estimate ratio;
-  Verdict verdict = Verdict::kInconclusive;
 };
 
 // One case on one device.
@@ -80,6 +67,9 @@ struct Result {
   // Empty when the status is ok, and only then.
   std::string reason;
   v1::StopReason stop_reason = v1::STOP_REASON_UNSPECIFIED;
+
+  // It is unsupported along with its whole back end: see MissingBackend.
+  bool backend_missing = false;
 
   // In the order they ran, and each one's median sample in seconds. A wrong
   // result has none.
@@ -102,6 +92,14 @@ struct ReportedCase {
   std::vector<size_t> ranking;
 };
 
+// A back end whose every case a device turned down. Reports give it one line,
+// in place of a row for each case.
+struct MissingBackend {
+  std::string backend;
+  std::string reason;
+  size_t cases = 0;
+};
+
 struct ReportedDevice {
   std::string name;
   std::string address;
@@ -110,6 +108,7 @@ struct ReportedDevice {
   std::optional<v1::DeviceFacts> facts;
   std::string agent_version;
   size_t agent_restarts = 0;
+  std::vector<MissingBackend> missing_backends;
 };
 
 enum class WarningKind {
@@ -147,12 +146,21 @@ struct Report {
   std::vector<Result> results;
   // Gravest kind first.
   std::vector<Warning> warnings;
+  std::vector<SizeSweep> sweeps;
+  // The headlines, then the rest; of each, what matters most comes first.
+  std::vector<Finding> findings;
 
   size_t IndexOf(size_t device, size_t case_index) const {
     return device * cases.size() + case_index;
   }
+  size_t DeviceOf(size_t index) const { return index / cases.size(); }
   const v1::Case& CaseOf(const Result& result) const {
     return cases[result.case_index].spec;
+  }
+  const v1::Case& CaseAt(size_t index) const { return CaseOf(results[index]); }
+  // The result must have one.
+  const Measurement& MeasurementAt(size_t index) const {
+    return *results[index].measurement;
   }
 };
 

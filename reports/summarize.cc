@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <iterator>
+#include <map>
 #include <span>
 #include <string>
 #include <utility>
@@ -10,6 +11,8 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "reports/comparisons.h"
+#include "reports/explain/crossover.h"
+#include "reports/explain/explain.h"
 #include "reports/measurement.h"
 #include "reports/warnings.h"
 
@@ -109,6 +112,33 @@ void FillResults(const v1::DeviceRecord& record,
   }
 }
 
+// A case that was turned down for a rarer reason keeps its own row.
+std::vector<MissingBackend> FindMissingBackends(
+    const std::vector<ReportedCase>& cases, std::span<Result> results) {
+  std::map<std::string, std::vector<Result*>> by_backend;
+  for (Result& result : results) {
+    by_backend[cases[result.case_index].spec.backend()].push_back(&result);
+  }
+  std::vector<MissingBackend> missing;
+  for (const auto& [backend, own] : by_backend) {
+    if (std::any_of(own.begin(), own.end(), [](const Result* result) {
+          return result->status != v1::CASE_UNSUPPORTED;
+        })) {
+      continue;
+    }
+    MissingBackend& commonest = missing.emplace_back();
+    std::map<std::string, size_t> counts;
+    for (const Result* result : own) {
+      const size_t count = ++counts[result->reason];
+      if (count > commonest.cases) commonest = {backend, result->reason, count};
+    }
+    for (Result* result : own) {
+      result->backend_missing = result->reason == commonest.reason;
+    }
+  }
+  return missing;
+}
+
 }  // namespace
 
 Report Summarize(const v1::RunRecord& record) {
@@ -133,16 +163,20 @@ Report Summarize(const v1::RunRecord& record) {
 
   report.results.resize(record.devices().size() * report.cases.size());
   for (const v1::DeviceRecord& device : record.devices()) {
-    FillResults(device, report.cases, indexes,
-                std::span(report.results)
-                    .subspan(report.IndexOf(report.devices.size(), 0),
-                             report.cases.size()));
-    report.devices.push_back(DescribeDevice(device));
+    const std::span<Result> results =
+        std::span(report.results)
+            .subspan(report.IndexOf(report.devices.size(), 0),
+                     report.cases.size());
+    FillResults(device, report.cases, indexes, results);
+    report.devices.emplace_back(DescribeDevice(device)).missing_backends =
+        FindMissingBackends(report.cases, results);
   }
 
   CompareDevices(report);
   CompareWithinGroups(report);
   report.warnings = FindWarnings(report);
+  report.sweeps = FindSweeps(report);
+  report.findings = Explain(report);
   return report;
 }
 

@@ -11,6 +11,8 @@
 #include "absl/strings/str_split.h"
 #include "common/text.h"
 #include "reports/comparisons.h"
+#include "reports/explain/explain.h"
+#include "reports/explain/sentences.h"
 #include "reports/notices.h"
 #include "reports/text_table.h"
 #include "reports/wording.h"
@@ -21,7 +23,7 @@ namespace {
 using Cell = TextTable::Cell;
 
 constexpr size_t kWidth = 100;
-constexpr size_t kLongestLabelInRow = 40;
+constexpr size_t kLongestLabelInRow = 48;
 constexpr size_t kMostMetrics = 20;
 constexpr size_t kMostNotices = 20;
 constexpr size_t kMostReasonLines = 12;
@@ -81,26 +83,29 @@ std::vector<Cell> TimeRow(const Report& report, size_t index,
 
 std::string Times(const Report& report, bool colour) {
   const bool fleet = report.devices.size() > 1;
-  const bool nested =
-      fleet ||
-      std::any_of(report.cases.begin(), report.cases.end(),
-                  [](const ReportedCase& reported) {
-                    return TextWidth(Printable(reported.spec.label())) >
-                           kLongestLabelInRow;
-                  });
-  TextTable table({nested ? "case, device" : "case", "median", "95% interval",
-                   "rounds", "rate", fleet ? "against the fastest" : "status"});
+  const std::vector<const Bound*> bounds = SteadyBounds(report);
+  TextTable table({fleet ? "case, device" : "case", "median", "95% interval",
+                   "rounds", "rate", fleet ? "against the fastest" : "status",
+                   "bound by"});
   table.AlignRight({1, 3, 4});
   table.HideEmptyColumns();
   for (size_t i = 0; i < report.cases.size(); ++i) {
     const std::string& label = report.cases[i].spec.label();
-    if (nested) table.AddHeading(label);
-    for (const size_t index : RankedThenRest(report, i)) {
-      table.AddStyledRow(TimeRow(
-          report, index, nested ? "  " + report.results[index].device : label));
+    const std::vector<size_t> order = RankedThenRest(report, i);
+    const bool nested =
+        fleet || TextWidth(Printable(label)) > kLongestLabelInRow;
+    if (nested && !order.empty()) table.AddHeading(label);
+    for (const size_t index : order) {
+      std::vector<Cell> row = TimeRow(
+          report, index, nested ? "  " + report.results[index].device : label);
+      // A fleet's rows have no room for it.
+      if (!fleet && bounds[index] != nullptr) {
+        row.push_back({BoundText(*bounds[index])});
+      }
+      table.AddStyledRow(std::move(row));
     }
   }
-  return report.results.empty() ? "" : table.Render(colour);
+  return table.has_rows() ? table.Render(colour) : "";
 }
 
 std::string Variants(const Report& report, bool colour) {
@@ -129,9 +134,12 @@ std::string Variants(const Report& report, bool colour) {
   return table.has_rows() ? table.Render(colour) : "";
 }
 
+// A sweep's would drown the rest, and are left to the other formats.
 std::string Metrics(const Report& report, bool colour) {
+  const std::vector<bool> swept = SweptCases(report);
   std::string text;
   for (size_t i = 0; i < report.cases.size(); ++i) {
+    if (swept[i]) continue;
     std::string lines;
     for (const size_t index : RankedThenRest(report, i)) {
       const Result& result = report.results[index];
@@ -189,11 +197,32 @@ std::string Notices(const std::vector<Notice>& notices, bool colour) {
   return absl::StrJoin(blocks, "\n");
 }
 
+std::string Findings(const Report& report, bool colour) {
+  std::string text;
+  size_t shown = 0;
+  for (const Finding& finding : report.findings) {
+    if (!finding.headline) break;
+    const FindingText words = TextOf(report, finding);
+    absl::StrAppend(&text, "  ",
+                    Styled(Printable(words.subject), TextStyle::kBold, colour),
+                    "\n", Wrapped(words.body, 4, 4));
+    ++shown;
+  }
+  if (shown == 0) return "";
+  return absl::StrCat(Styled("Findings", TextStyle::kBold, colour), " (", shown,
+                      " of ", report.findings.size(),
+                      "; results.json has them all)\n", text);
+}
+
 std::string Heading(const Report& report) {
+  std::string missing;
+  for (const std::string& line : MissingBackendLines(report)) {
+    missing += Wrapped(line, 0, 2);
+  }
   return Wrapped(absl::StrCat("Run ", report.run_id, ", suite ",
                               report.suite_name, ": ", ScopeText(report)),
                  0, 0) +
-         absl::StrCat("Results: ", StatusCountsText(report), ".\n") +
+         absl::StrCat("Results: ", StatusCountsText(report), ".\n") + missing +
          Wrapped(WinnersText(report), 0, 0);
 }
 
@@ -204,6 +233,7 @@ std::string RenderTerminal(const Report& report, bool colour) {
                                        Times(report, colour),
                                        Variants(report, colour),
                                        Metrics(report, colour),
+                                       Findings(report, colour),
                                        Notices(StatusNotices(report), colour),
                                        Notices(WarningNotices(report), colour)};
   std::erase(sections, "");

@@ -22,14 +22,6 @@ std::string EnumWord(const std::string& name, absl::string_view prefix) {
   return absl::AsciiStrToLower(absl::StripPrefix(name, prefix));
 }
 
-// Three significant digits, with no exponent in the range of everyday figures.
-std::string ShortNumber(double value) {
-  const double size = std::abs(value);
-  if (size < 0.1 || size >= 1e7) return absl::StrFormat("%.3g", value);
-  const int decimals = size < 9.995 ? 2 : size < 99.95 ? 1 : 0;
-  return absl::StrFormat("%.*f", decimals, value);
-}
-
 // A real difference must not be rounded to 1.00.
 std::string Factor(double factor) {
   return std::abs(factor - 1) < 0.005 ? absl::StrFormat("%.3f", factor)
@@ -69,6 +61,24 @@ std::string VerdictName(Verdict verdict) {
       break;
   }
   return "inconclusive";
+}
+
+std::string ShortNumber(double value) {
+  const double size = std::abs(value);
+  if (size < 0.1 || size >= 1e7) return absl::StrFormat("%.3g", value);
+  const int decimals = size < 9.995 ? 2 : size < 99.95 ? 1 : 0;
+  return absl::StrFormat("%.*f", decimals, value);
+}
+
+std::string GroupedNumber(double value) {
+  if (value != std::floor(value) || value < 0 || value >= 1e15) {
+    return absl::StrFormat("%g", value);
+  }
+  std::string digits = absl::StrFormat("%.0f", value);
+  for (size_t end = digits.size(); end > 3; end -= 3) {
+    digits.insert(end - 3, ",");
+  }
+  return digits;
 }
 
 std::string PercentText(double fraction) {

@@ -18,6 +18,10 @@ std::string StopReasonName(v1::StopReason reason);
 // "faster", "slower", "tie" or "inconclusive".
 std::string VerdictName(Verdict verdict);
 
+// Three significant digits, with no exponent in the range of everyday figures.
+std::string ShortNumber(double value);
+// "50,000".
+std::string GroupedNumber(double value);
 // "4.1%", "25%".
 std::string PercentText(double fraction);
 

@@ -93,8 +93,9 @@ class CommandLine {
         Add("run", "Measure a suite on the fleet, or on this machine",
             InLab([this](const Lab& lab) { return RunCommand(lab, run_); }));
     run_.suite = kDefaultSuite;
-    AddOption(command, "SUITE", "", run_.suite,
-              "A suite file, or `quick` or `full` [quick]");
+    AddOption(
+        command, "SUITE", "", run_.suite,
+        "A suite file, or `quick`, `full` or `why-is-my-gpu-slow` [quick]");
     AddSelector(command, run_.on);
     AddOption(command, "--out", "DIR", run_.out,
               "Where to write report.html and results.json [.]");

@@ -3,6 +3,7 @@
 #include <string_view>
 #include <utility>
 
+#include "reports/comparisons.h"
 #include "reports/formats.h"
 #include "reports/html/case_view.h"
 #include "reports/html/page_view.h"
@@ -22,6 +23,7 @@ std::string RenderHtml(const Report& report) {
   // One case at a time, so that a fleet's views are never all in memory.
   std::string cases;
   for (size_t i = 0; i < report.cases.size(); ++i) {
+    if (RankedThenRest(report, i).empty()) continue;
     cases += FillTemplate(embedded::kCaseTemplate, CaseView(report, i));
   }
   View page = PageView(report);

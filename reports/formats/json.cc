@@ -10,6 +10,7 @@
 #include "common/json.h"
 #include "common/text.h"
 #include "reports/formats.h"
+#include "reports/formats/findings_json.h"
 #include "reports/warnings.h"
 #include "reports/wording.h"
 
@@ -87,6 +88,7 @@ Json RoundJson(const v1::Round& round, double median_s) {
       .SetText("input_digest", round.input_digest())
       .Set("verified", round.verified())
       .Set("metrics", MapJson(round.metrics()))
+      .SetIf(!round.counters().empty(), "counters", MapJson(round.counters()))
       .Set("details", MapJson(round.details()))
       .Take();
 }
@@ -114,6 +116,7 @@ void AddMeasurement(const Measurement& measured, JsonObject& object) {
       .SetText("input_digest", measured.input_digest)
       .Set("verified", measured.verified)
       .Set("metrics", metrics.Take())
+      .SetIf(!measured.counters.empty(), "counters", MapJson(measured.counters))
       .Set("details", MapJson(measured.details));
 }
 
@@ -140,18 +143,11 @@ Json ResultJson(const Report& report, const Result& result) {
 
 Json ComparisonJson(const Report& report, const char* kind,
                     const Result& result, const Comparison& comparison) {
-  const Result& baseline = report.results[comparison.baseline];
   JsonObject object;
   object.Set("kind", kind)
       .Set("device", result.device)
-      .Set("case_id", report.CaseOf(result).id())
-      .Set("baseline_device", baseline.device)
-      .Set("baseline_case_id", report.CaseOf(baseline).id())
-      .Set("ratio", comparison.ratio.value);
-  if (const auto& interval = comparison.ratio.interval) {
-    object.Set("ci_low", interval->low).Set("ci_high", interval->high);
-  }
-  return object.Set("verdict", VerdictName(comparison.verdict)).Take();
+      .Set("case_id", report.CaseOf(result).id());
+  return AddComparison(report, comparison, object).Take();
 }
 
 Json WarningJson(const Report& report, const Warning& warning) {
@@ -166,7 +162,7 @@ Json WarningJson(const Report& report, const Warning& warning) {
       .Take();
 }
 
-// Everything but the results.
+// Everything but the findings and the results.
 Json HeadJson(const Report& report) {
   Json devices = Json::array();
   for (const auto& device : report.devices) {
@@ -236,13 +232,19 @@ void AppendKeys(const Json& object, const std::string& indent,
   }
 }
 
-// Results are written one at a time, as a fleet's samples would make a large
-// tree.
+// Findings and results are written one at a time, as a fleet's would make a
+// large tree.
 std::string RenderJson(const Report& report) {
   std::string out = "{";
   AppendKeys(HeadJson(report), "  ", out);
-  out += ",\n  \"results\": [";
-  const char* separator = "\n    {";
+  out += ",\n  \"findings\": [";
+  const char* separator = "\n    ";
+  for (const Finding& finding : report.findings) {
+    absl::StrAppend(&out, std::exchange(separator, ",\n    "),
+                    Compact(FindingJson(report, finding)));
+  }
+  out += "\n  ],\n  \"results\": [";
+  separator = "\n    {";
   for (const Result& result : report.results) {
     out += std::exchange(separator, ",\n    {");
     AppendKeys(ResultJson(report, result), "      ", out);

@@ -27,7 +27,7 @@ constexpr size_t kMostMetrics = 20;
 // What the rows of a case have in common.
 struct Layout {
   bool in_full = true;
-  std::optional<TimeAxis> axis;
+  std::optional<LogAxis> axis;
   Seconds longest_cold{};
 };
 
@@ -204,9 +204,9 @@ View CaseView(const Report& report, size_t case_index) {
       .List("metrics", std::move(metrics));
   AddOptionalColumns(report, order, view);
   if (layout.axis) {
-    view.Text("axis_left", FormatTime(layout.axis->TimeAt(0)))
-        .Text("axis_middle", FormatTime(layout.axis->TimeAt(0.5)))
-        .Text("axis_right", FormatTime(layout.axis->TimeAt(1)));
+    view.Text("axis_left", FormatTime(Seconds(layout.axis->At(0))))
+        .Text("axis_middle", FormatTime(Seconds(layout.axis->At(0.5))))
+        .Text("axis_right", FormatTime(Seconds(layout.axis->At(1))));
   }
   return view;
 }

@@ -1,8 +1,9 @@
-// Inline SVG strips that stretch to their table cell. They hold numbers only;
-// style.css gives them their look.
+// Inline SVG. A chart holds no text from outside, and style.css gives it its
+// look. All but the sweep chart are strips that stretch to their table cell.
 #ifndef BOARDBENCH_REPORTS_HTML_CHARTS_H_
 #define BOARDBENCH_REPORTS_HTML_CHARTS_H_
 
+#include <map>
 #include <span>
 #include <string>
 
@@ -11,14 +12,14 @@
 namespace boardbench {
 
 // A logarithmic axis, so that equal ratios look equal.
-class TimeAxis {
+class LogAxis {
  public:
-  // Spans these positive times, with a margin. There must be one.
-  explicit TimeAxis(std::span<const double> times_s);
+  // Spans these positive values, with a margin. There must be one.
+  explicit LogAxis(std::span<const double> values);
 
   // From 0 at the left end to 1 at the right.
-  double Position(double time_s) const;
-  Seconds TimeAt(double position) const;
+  double Position(double value) const;
+  double At(double position) const;
 
  private:
   double log_left_;
@@ -26,7 +27,7 @@ class TimeAxis {
 };
 
 // The interval as a band, the median as a line, and a tick for each round.
-std::string IntervalChart(const TimeAxis& axis, const Estimate& time,
+std::string IntervalChart(const LogAxis& axis, const Estimate& time,
                           std::span<const double> round_medians);
 
 // Phases end to end; the strip's full width is `full`.
@@ -34,6 +35,29 @@ std::string PhaseChart(std::span<const Phase> phases, Seconds full);
 
 // The CSS class that colours a phase.
 std::string PhaseClass(const Phase& phase);
+
+// A bound's parts end to end, and the CSS class that colours each.
+std::string PartsChart(const Bound& bound);
+std::string CauseClass(Cause cause);
+
+struct SweepLine {
+  size_t colour = 0;
+  bool dashed = false;
+  // Seconds, by size. Both are positive.
+  std::map<double, Estimate> times;
+};
+
+// The sizes between which a line crosses its baseline.
+struct SweepMark {
+  size_t colour = 0;
+  bool dashed = false;
+  Interval sizes;
+};
+
+// Time against size, on logarithmic axes. There must be a line.
+std::string SweepChart(std::span<const SweepLine> lines,
+                       std::span<const SweepMark> marks);
+std::string LineClass(size_t colour);
 
 }  // namespace boardbench
 

@@ -10,6 +10,9 @@
 #include "absl/strings/str_join.h"
 #include "common/text.h"
 #include "reports/comparisons.h"
+#include "reports/explain/explain.h"
+#include "reports/explain/sentences.h"
+#include "reports/html/findings_view.h"
 #include "reports/notices.h"
 #include "reports/wording.h"
 
@@ -84,7 +87,6 @@ View OverviewRow(const Report& report, size_t case_index) {
   View row;
   row.Text("number", absl::StrCat(case_index + 1))
       .Text("label", reported.spec.label());
-  if (report.devices.empty()) return row;
   const bool fleet = report.devices.size() > 1;
   if (fleet && reported.ranking.empty()) {
     return row.Text("caveat", "no result to rank");
@@ -168,9 +170,14 @@ std::vector<std::string> SettingsTexts(const Report& report) {
 
 View PageView(const Report& report) {
   std::vector<View> overview;
-  overview.reserve(report.cases.size());
+  const std::vector<const Bound*> bounds = SteadyBounds(report);
   for (size_t i = 0; i < report.cases.size(); ++i) {
+    const std::vector<size_t> order = RankedThenRest(report, i);
+    if (order.empty()) continue;
     overview.push_back(OverviewRow(report, i));
+    if (const Bound* bound = bounds[order.front()]) {
+      overview.back().Text("bound", BoundText(*bound));
+    }
   }
   std::vector<View> devices;
   devices.reserve(report.devices.size());
@@ -194,11 +201,14 @@ View PageView(const Report& report) {
       .Text("version", report.coordinator_version)
       .Flag("fleet", report.devices.size() > 1)
       .Flag("any_rate", AnyHas(overview, "rate"))
+      .Flag("any_bound", AnyHas(overview, "bound"))
       .Flag("any_ratio", AnyHas(overview, "ratio"));
   page.List("overview", std::move(overview))
       .List("devices", std::move(devices))
+      .TextList("missing", MissingBackendLines(report))
       .TextList("settings", SettingsTexts(report));
   AddNotices(report, page);
+  AddFindings(report, page);
   return page;
 }
 

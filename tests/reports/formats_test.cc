@@ -324,10 +324,10 @@ TEST(Html, IsSelfContained) {
 }
 
 TEST(Html, ChartsAreDrawnToScale) {
-  const TimeAxis axis(std::vector<double>{1, 100});
+  const LogAxis axis(std::vector<double>{1, 100});
   EXPECT_THAT(IntervalChart(axis, {10, Interval{1, 100}}, {}),
               AllOf(HasSubstr("M37 4H963"), HasSubstr("M500 1v18")));
-  EXPECT_NEAR(axis.TimeAt(0.5).count(), 10, 1e-9);
+  EXPECT_NEAR(axis.At(0.5), 10, 1e-9);
   const std::vector<Phase> phases = {{"start", Seconds(1)},
                                      {"first", Seconds(2)}};
   EXPECT_THAT(PhaseChart(phases, Seconds(4)),

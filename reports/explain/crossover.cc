@@ -1,0 +1,186 @@
+#include "reports/explain/crossover.h"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "reports/comparisons.h"
+#include "reports/explain/probes.h"
+#include "reports/explain/variants.h"
+#include "reports/measurement.h"
+
+namespace boardbench {
+namespace {
+
+using Key = std::map<std::string, std::string>;
+
+// What the cases of one sweep share, and what those of one series share too.
+std::pair<Key, Key> KeysOf(const v1::Case& spec, const std::string& swept) {
+  Key sweep = {{" workload", spec.workload()}, {" swept", swept}};
+  Key series = {{" name", spec.name()}, {" backend", spec.backend()}};
+  for (const auto& [name, value] : spec.params().fields()) {
+    if (name == swept) continue;
+    (IsVariantParam(name) ? series : sweep)[name] = ParamOf(spec, name);
+  }
+  return {sweep, series};
+}
+
+bool ChangesWork(const Report& report, const SizeSweep::Series& series) {
+  const v1::Work& least = report.cases[series.begin()->second].spec.work();
+  const v1::Work& most = report.cases[series.rbegin()->second].spec.work();
+  return series.size() > 1 &&
+         (least.flops() != most.flops() || least.bytes() != most.bytes());
+}
+
+std::optional<Race> RunRace(const Report& report, const Curve& challenger,
+                            const Curve& baseline, Timing timing) {
+  Race race;
+  for (const auto& [size, result] : challenger) {
+    const auto other = baseline.find(size);
+    if (other == baseline.end()) continue;
+    const auto comparison = Compare(report, result, other->second, timing);
+    if (!comparison) continue;
+    race.points.push_back({size, result, *comparison});
+    const Verdict verdict = comparison->verdict;
+    if (verdict != Verdict::kFaster && verdict != Verdict::kSlower) continue;
+    if (race.leads.empty() || race.leads.back().verdict != verdict) {
+      race.leads.push_back({verdict, size});
+    }
+    race.leads.back().to = size;
+  }
+  return race.points.size() > 1 ? std::optional(race) : std::nullopt;
+}
+
+void AddCrossover(const Report& report, size_t sweep, const Curve& challenger,
+                  const Curve& baseline, std::vector<Crossover>& found) {
+  std::optional<Race> steady =
+      RunRace(report, challenger, baseline, Timing::kSteady);
+  if (!steady) return;
+  const bool transfers = std::any_of(
+      steady->points.begin(), steady->points.end(),
+      [&](const RacePoint& point) {
+        return HasTransfers(report.MeasurementAt(point.result)) ||
+               HasTransfers(report.MeasurementAt(point.comparison.baseline));
+      });
+  found.push_back({sweep, *std::move(steady)});
+  if (transfers) {
+    found.back().with_transfers =
+        RunRace(report, challenger, baseline, Timing::kWithTransfers);
+  }
+}
+
+void RaceVariants(const Report& report, size_t sweep,
+                  const std::vector<Curve>& curves,
+                  std::vector<Crossover>& found) {
+  std::vector<Curve> hosts;
+  std::vector<Curve> accelerators;
+  for (const Curve& curve : curves) {
+    const Measurement& first = report.MeasurementAt(curve.begin()->second);
+    (IsAccelerated(first) ? accelerators : hosts).push_back(curve);
+  }
+  const std::vector<Curve>& alike = hosts.empty() ? accelerators : hosts;
+  for (size_t i = 1; i < alike.size(); ++i) {
+    AddCrossover(report, sweep, alike[i], alike[0], found);
+  }
+  const Curve best_host = BestOf(report, hosts);
+  for (const Curve& curve : accelerators) {
+    AddCrossover(report, sweep, curve, best_host, found);
+  }
+}
+
+// `devices` has each one's best curve, none of them empty.
+void RaceDevices(const Report& report, size_t sweep,
+                 const std::vector<Curve>& devices,
+                 std::vector<Crossover>& found) {
+  const auto standing = [&](const Curve& curve) {
+    const auto& [size, result] = *curve.rbegin();
+    return std::pair(-size, report.MeasurementAt(result).time.value);
+  };
+  const auto champion = std::min_element(devices.begin(), devices.end(),
+                                         [&](const Curve& a, const Curve& b) {
+                                           return standing(a) < standing(b);
+                                         });
+  for (const Curve& other : devices) {
+    if (&other != &*champion) {
+      AddCrossover(report, sweep, *champion, other, found);
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<SizeSweep> FindSweeps(const Report& report) {
+  std::map<Key, std::map<Key, SizeSweep::Series>> candidates;
+  for (size_t i = 0; i < report.cases.size(); ++i) {
+    const v1::Case& spec = report.cases[i].spec;
+    if (IsProbe(spec)) continue;
+    for (const auto& [name, value] : spec.params().fields()) {
+      const double size = value.number_value();
+      if (IsVariantParam(name) || !std::isfinite(size) || size <= 0) continue;
+      const auto [sweep, series] = KeysOf(spec, name);
+      candidates[sweep][series].emplace(size, i);
+    }
+  }
+  const auto by_first_case = [](const SizeSweep::Series& a,
+                                const SizeSweep::Series& b) {
+    return a.begin()->second < b.begin()->second;
+  };
+  std::vector<SizeSweep> sweeps;
+  for (const auto& [key, all_series] : candidates) {
+    SizeSweep sweep{key.at(" swept")};
+    for (const auto& [series_key, series] : all_series) {
+      if (ChangesWork(report, series)) sweep.series.push_back(series);
+    }
+    std::sort(sweep.series.begin(), sweep.series.end(), by_first_case);
+    if (!sweep.series.empty()) sweeps.push_back(std::move(sweep));
+  }
+  std::stable_sort(sweeps.begin(), sweeps.end(),
+                   [&](const SizeSweep& a, const SizeSweep& b) {
+                     return by_first_case(a.series[0], b.series[0]);
+                   });
+  return sweeps;
+}
+
+std::vector<Curve> CurvesOf(const Report& report, const SizeSweep& sweep,
+                            size_t device) {
+  std::vector<Curve> curves;
+  for (const SizeSweep::Series& series : sweep.series) {
+    Curve curve;
+    for (const auto& [size, case_index] : series) {
+      const size_t result = report.IndexOf(device, case_index);
+      if (IsComparable(report.results[result])) curve[size] = result;
+    }
+    if (curve.size() > 1) curves.push_back(std::move(curve));
+  }
+  return curves;
+}
+
+Curve BestOf(const Report& report, const std::vector<Curve>& curves) {
+  Curve best;
+  for (const Curve& curve : curves) {
+    for (const auto& [size, result] : curve) {
+      size_t& kept = best.emplace(size, result).first->second;
+      kept = *Fastest(report, {kept, result});
+    }
+  }
+  return best;
+}
+
+std::vector<Crossover> FindCrossovers(const Report& report) {
+  std::vector<Crossover> found;
+  for (size_t sweep = 0; sweep < report.sweeps.size(); ++sweep) {
+    std::vector<Curve> devices;
+    for (size_t device = 0; device < report.devices.size(); ++device) {
+      const auto curves = CurvesOf(report, report.sweeps[sweep], device);
+      if (curves.empty()) continue;
+      RaceVariants(report, sweep, curves, found);
+      devices.push_back(BestOf(report, curves));
+    }
+    RaceDevices(report, sweep, devices, found);
+  }
+  return found;
+}
+
+}  // namespace boardbench
