@@ -100,7 +100,7 @@ std::string Times(const Report& report, bool colour) {
           report, index, nested ? "  " + report.results[index].device : label);
       // A fleet's rows have no room for it.
       if (!fleet && bounds[index] != nullptr) {
-        row.push_back({BoundText(*bounds[index])});
+        row.push_back({SummaryOf(*bounds[index]).cause});
       }
       table.AddStyledRow(std::move(row));
     }

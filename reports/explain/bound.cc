@@ -14,10 +14,9 @@
 namespace boardbench {
 namespace {
 
-// Fractions of a limit: from the first it is named as the cause, and from the
-// second no other cause is looked for. Past the third it is not the limit.
-constexpr double kNearLimit = 0.3;
-constexpr double kAtLimit = 0.6;
+// Fractions of a limit: from the first it is named as the cause, and past the
+// second it cannot be the limit.
+constexpr double kNearLimit = 0.5;
 constexpr double kBeyondLimit = 1.15;
 // Data this many times smaller than the probe's may sit in a nearer cache.
 constexpr double kMuchSmaller = 8;
@@ -99,27 +98,22 @@ class Analysis {
 
   Part WorkPart(Seconds time) const {
     const auto limit = NearestLimit(time);
-    const bool both = probes_.Arithmetic(result_) && probes_.Bandwidth(result_);
-    const bool near =
-        limit && limit->fraction() >= (both ? kNearLimit : kAtLimit);
+    const bool near = limit && limit->fraction() >= kNearLimit;
     return {near ? limit->of : Cause::kKernels, time};
   }
 
   std::vector<Part> SteadyParts() const {
     if (IsAccelerated(measured_)) return AcceleratorParts();
-    const auto limit = NearestLimit(time_);
+    const Part work = WorkPart(time_);
     const auto single = variants_.OneThread(result_);
-    if (single &&
-        (!limit || limit->fraction() < kAtLimit ||
-         Compare(report_, result_, *single).value_or(Comparison()).ratio.value >
-             kLeastGain)) {
-      const Seconds even(report_.MeasurementAt(*single).time.value /
-                         ThreadsOf(report_, result_));
-      if (even < time_ / 2) {
-        return {{Cause::kThreads, time_ - even}, WorkPart(even)};
-      }
-    }
-    return {WorkPart(time_)};
+    if (!single) return {work};
+    const Seconds alone(report_.MeasurementAt(*single).time.value);
+    const Seconds even = alone / ThreadsOf(report_, result_);
+    // A limit that the threads share explains no gain, but not a loss.
+    const bool explained =
+        work.cause != Cause::kKernels && time_ < kLeastGain * alone;
+    if (explained || even >= time_ / 2) return {work};
+    return {{Cause::kThreads, time_ - even}, WorkPart(even)};
   }
 
   // The time in launch calls, and as much of the waiting as the same number of

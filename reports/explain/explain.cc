@@ -43,6 +43,8 @@ struct Rank {
   double interest = 0;
   // Findings about one case that share this say the same of their devices.
   std::array<double, 3> gist{};
+  // A case that stands alone was asked for, so it precedes a sweep's points.
+  bool swept = false;
 };
 
 bool Lost(const Bound& bound) {
@@ -78,20 +80,22 @@ News OneOffNews(const Report& report, const Bound& bound, bool swept) {
                                            : News::kMostlyNotTheWork;
 }
 
-// Of two with the same news, the longer case is more like real work.
 Rank RankOf(const Report& report, const Bound& bound, bool swept) {
   const News news = bound.timing == Timing::kSteady
                         ? SteadyNews(report, bound, swept)
                         : OneOffNews(report, bound, swept);
-  const bool by_ratio = news == News::kThreadsLost || news == News::kDeviceLost;
-  const double time =
-      news == News::kAcceleratorLostOnce
-          ? bound.total / Seconds(report.MeasurementAt(bound.result).time.value)
-          : bound.total.count();
+  // The longer case is more like real work.
+  double interest = bound.total.count();
+  if (news == News::kThreadsLost || news == News::kDeviceLost) {
+    interest = bound.rival->ratio.value;
+  } else if (news == News::kAcceleratorLostOnce) {
+    interest /= report.MeasurementAt(bound.result).time.value;
+  }
   return {
       news,
-      by_ratio ? bound.rival->ratio.value : time,
-      {static_cast<double>(bound.timing), static_cast<double>(bound.cause())}};
+      interest,
+      {static_cast<double>(bound.timing), static_cast<double>(bound.cause())},
+      swept};
 }
 
 Rank RankOf(const Report& report, const Crossover& crossover, bool /*swept*/) {
@@ -111,12 +115,14 @@ Rank RankOf(const Report& report, const Crossover& crossover, bool /*swept*/) {
            static_cast<double>(leads.size())}};
 }
 
-Rank RankOf(const Report& report, const BreakEven& pair, bool /*swept*/) {
+Rank RankOf(const Report& report, const BreakEven& pair, bool swept) {
   if (!pair.steady.runs) return {};
   return {IsAccelerated(report.MeasurementAt(pair.result))
               ? News::kAcceleratorRepays
               : News::kRepays,
-          pair.delay.count()};
+          -*pair.steady.runs,
+          {},
+          swept};
 }
 
 // The surprises get a headline for each workload, and lesser news one in all.
@@ -166,11 +172,11 @@ std::vector<Finding> Explain(const Report& report) {
   add(FindBounds(report, variants));
   add(FindCrossovers(report));
   add(FindBreakEvens(report, variants));
-  std::stable_sort(order.begin(), order.end(),
-                   [](const auto& a, const auto& b) {
-                     return std::tie(a.first.news, b.first.interest) <
-                            std::tie(b.first.news, a.first.interest);
-                   });
+  std::stable_sort(
+      order.begin(), order.end(), [](const auto& a, const auto& b) {
+        return std::tie(a.first.news, a.first.swept, b.first.interest) <
+               std::tie(b.first.news, b.first.swept, a.first.interest);
+      });
 
   std::vector<Finding> findings;
   std::vector<Rank> ranks;

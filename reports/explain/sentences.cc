@@ -49,7 +49,8 @@ constexpr std::array<Words, 10> kDoubts = {{
      "it is far from the limits of both memory and compute, so neither "
      "explains its time"},
     {"cached",
-     "its data must fit in a cache, whose bandwidth no probe measured"},
+     "it beat the probe, probably with data from a cache whose bandwidth no "
+     "probe measured"},
     {"may_be_cached",
      "its data is much smaller than the probe's and may fit in a cache, where "
      "the limit is higher"},
@@ -98,8 +99,8 @@ std::string LongestStartUpPhase(const Measurement& measured) {
       longest = phase;
     }
   }
-  if (longest.name == "first") longest.name = "a slow first operation";
-  return StrCat(FormatTime(longest.time), " of it in ", longest.name);
+  return StrCat(FormatTime(longest.time), " of it in the ", longest.name,
+                " phase");
 }
 
 // What follows "goes to".
@@ -372,15 +373,14 @@ std::string DoubtName(Doubt doubt) {
   return kDoubts[static_cast<size_t>(doubt)].first;
 }
 
-std::string BoundText(const Bound& bound) {
+BoundSummary SummaryOf(const Bound& bound) {
   const Cause cause = bound.cause();
-  if (cause == Cause::kKernels) return "";
-  if (bound.doubts.contains(Doubt::kCached)) return "cache";
-  if (cause == Cause::kMemory || cause == Cause::kCompute) {
-    return StrCat(CauseText(cause), ", ", PercentText(bound.limit->fraction()),
-                  " of limit");
-  }
-  return StrCat(CauseText(cause), ", ", PercentText(bound.share()), " of time");
+  if (bound.doubts.contains(Doubt::kCached)) return {"cache"};
+  if (cause == Cause::kKernels) return {bound.limit ? "unclear" : ""};
+  return {CauseText(cause),
+          cause == Cause::kMemory || cause == Cause::kCompute
+              ? PercentText(bound.limit->fraction()) + " of its limit"
+              : PercentText(bound.share()) + " of the time"};
 }
 
 std::string SharedLabel(const Report& report, const Curve& curve) {

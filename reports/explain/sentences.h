@@ -25,9 +25,14 @@ std::string CauseText(Cause cause);
 // As in results.json: "missing_probe", ...
 std::string DoubtName(Doubt doubt);
 
-// For a table's cell: "memory, 92% of limit", "launches, 91% of time". Empty if
-// no cause was found.
-std::string BoundText(const Bound& bound);
+// For a table's cell. Either may be empty.
+struct BoundSummary {
+  std::string cause;
+  // "92% of its limit", "91% of the time".
+  std::string figure;
+};
+
+BoundSummary SummaryOf(const Bound& bound);
 
 // The words that the labels of these results share, such as "matmul cuda".
 std::string SharedLabel(const Report& report, const Curve& curve);

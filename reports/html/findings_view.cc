@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -49,8 +50,12 @@ View HeadlineView(const Report& report, const Finding& finding) {
 // One sweep on one device, or across devices.
 class Figure {
  public:
-  Figure(const Report& report, const Finding& first)
-      : report_(report), title_(TextOf(report, first).subject) {}
+  // Adds to `captioned` the findings that it shows.
+  Figure(const Report& report, const Finding& first,
+         std::set<const Finding*>& captioned)
+      : report_(report),
+        title_(TextOf(report, first).subject),
+        captioned_(captioned) {}
 
   // Gives the curve a line, if it has none yet and there is room.
   std::optional<size_t> Draw(const Curve& curve, const std::string& name) {
@@ -76,6 +81,7 @@ class Figure {
     if (crossover.with_transfers && !IsAcrossDevices(report_, crossover)) {
       MarkRace(*crossover.with_transfers, line, /*dashed=*/true);
     }
+    captioned_.insert(&finding);
     captions_.push_back(
         TextView(report_, finding).Text("colour", LineClass(line)));
   }
@@ -113,6 +119,7 @@ class Figure {
 
   const Report& report_;
   const std::string title_;
+  std::set<const Finding*>& captioned_;
   std::vector<Curve> curves_;
   std::vector<SweepLine> lines_;
   std::vector<SweepMark> marks_;
@@ -141,10 +148,13 @@ void DrawDevices(const Report& report, const SizeSweep& sweep,
 void DrawVariants(const Report& report, const SizeSweep& sweep,
                   const Findings& findings, Figure& figure) {
   const size_t device = report.DeviceOf(SubjectOf(*findings.front()));
-  for (const Curve& curve : CurvesOf(report, sweep, device)) {
+  const std::vector<Curve> curves = CurvesOf(report, sweep, device);
+  // One result of each, for the words that all their labels have.
+  Curve all;
+  for (const Curve& curve : curves) all[all.size()] = curve.begin()->second;
+  for (const Curve& curve : curves) {
     const std::string name =
-        DifferenceText(SharedLabel(report, curve),
-                       report.CaseAt(curve.begin()->second).name());
+        DifferenceText(SharedLabel(report, curve), SharedLabel(report, all));
     const auto line = figure.Draw(curve, name);
     if (!line) return;
     figure.DrawWithTransfers(*line, name);
@@ -160,7 +170,8 @@ void DrawVariants(const Report& report, const SizeSweep& sweep,
 }
 
 // Charts come in the order of their weightiest findings.
-std::vector<View> SweepViews(const Report& report) {
+std::vector<View> SweepViews(const Report& report,
+                             std::set<const Finding*>& captioned) {
   // By sweep, and by device unless it is across devices.
   std::map<std::pair<size_t, std::optional<size_t>>, size_t> places;
   std::vector<Findings> charts;
@@ -185,7 +196,7 @@ std::vector<View> SweepViews(const Report& report) {
   for (const Findings& findings : charts) {
     const Crossover& first = std::get<Crossover>(findings.front()->figures);
     const SizeSweep& sweep = report.sweeps[first.sweep];
-    Figure figure(report, *findings.front());
+    Figure figure(report, *findings.front(), captioned);
     (IsAcrossDevices(report, first) ? DrawDevices : DrawVariants)(
         report, sweep, findings, figure);
     views.push_back(figure.Take(sweep.param));
@@ -196,16 +207,19 @@ std::vector<View> SweepViews(const Report& report) {
 }  // namespace
 
 void AddFindings(const Report& report, View& page) {
+  std::set<const Finding*> captioned;
+  page.List("sweeps", SweepViews(report, captioned));
   std::vector<View> headlines;
   std::vector<View> others;
+  size_t rest = 0;
   for (const Finding& finding : report.findings) {
+    if (captioned.contains(&finding)) continue;
     if (finding.headline) {
       headlines.push_back(HeadlineView(report, finding));
-    } else if (others.size() < kMostOthers) {
+    } else if (++rest <= kMostOthers) {
       others.push_back(TextView(report, finding));
     }
   }
-  const size_t rest = report.findings.size() - headlines.size();
   page.Text("others_title",
             others.size() == rest
                 ? Count(rest, "more finding")
@@ -213,8 +227,7 @@ void AddFindings(const Report& report, View& page) {
                                GroupedNumber(rest),
                                " more findings; results.json has them all"))
       .List("headlines", std::move(headlines))
-      .List("others", std::move(others))
-      .List("sweeps", SweepViews(report));
+      .List("others", std::move(others));
 }
 
 }  // namespace boardbench

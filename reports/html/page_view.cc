@@ -176,7 +176,10 @@ View PageView(const Report& report) {
     if (order.empty()) continue;
     overview.push_back(OverviewRow(report, i));
     if (const Bound* bound = bounds[order.front()]) {
-      overview.back().Text("bound", BoundText(*bound));
+      const BoundSummary summary = SummaryOf(*bound);
+      overview.back()
+          .Text("bound", summary.cause)
+          .Text("bound_figure", summary.figure);
     }
   }
   std::vector<View> devices;

@@ -225,6 +225,12 @@ matmul threads=all  nano    4.00× faster (4.00 – 4.00)  threads=1
 Metrics of linreg
   xavier: b=2.123778 w0=4.765114
 
+Findings (1 of 1; results.json has them all)
+  xavier, linreg
+    Run once from cold, it takes 1.00 s. Of that, 50% goes to start-up (500 ms, 250 ms of it in the
+    start phase), and 50% to the work itself (500 ms). Once warm, the operation takes 500 ms.
+    Caution: there are too few rounds for an interval.
+
 Wrong
   w0 is off
   - nano: linreg
