@@ -13,6 +13,7 @@ boardbench_library(reports_archive
 boardbench_embed(reports_archive html/page.html kPageTemplate)
 boardbench_embed(reports_archive html/case.html kCaseTemplate)
 boardbench_embed(reports_archive html/notice.html kNoticeTemplate)
+boardbench_embed(reports_archive html/sweep.html kSweepTemplate)
 boardbench_embed(reports_archive html/style.css kPageStyle)
 
 # Formats register themselves, so nothing refers to them and the whole archive

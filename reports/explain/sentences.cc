@@ -44,7 +44,7 @@ constexpr std::array<Words, 10> kDoubts = {{
     {"no_majority", "no one cause takes half the time"},
     {"calls_exceed_time",
      "timed one by one, the calls took much longer than a whole operation"},
-    {"missing_probe", "this variant has no result from the probe "},
+    {"missing_probe", "this variant has no "},
     {"far_from_limits",
      "it is far from the limits of both memory and compute, so neither "
      "explains its time"},
@@ -171,7 +171,7 @@ std::string DoubtsText(const Bound& bound) {
   for (const Doubt doubt : bound.doubts) {
     doubts.emplace_back(kDoubts[static_cast<size_t>(doubt)].second);
     if (doubt == Doubt::kMissingProbe) {
-      doubts.back() += absl::StrJoin(bound.missing_probes, " or ");
+      doubts.back() += absl::StrJoin(bound.missing_probes, " or ") + " probe";
     }
   }
   return doubts.empty()
@@ -355,7 +355,7 @@ FindingText TextOf(const Report& report, const Finding& finding) {
       std::visit([&](const auto& figures) { return Describe(report, figures); },
                  finding.figures);
   if (finding.alike > 0) {
-    StrAppend(&text.body, " Likewise for ",
+    StrAppend(&text.body, " The same holds, with other times, for ",
               Count(finding.alike, "other device"), ".");
   }
   return text;

@@ -15,6 +15,7 @@ extern const std::string_view kCaseTemplate;
 extern const std::string_view kNoticeTemplate;
 extern const std::string_view kPageStyle;
 extern const std::string_view kPageTemplate;
+extern const std::string_view kSweepTemplate;
 }  // namespace embedded
 
 namespace {
@@ -29,6 +30,7 @@ std::string RenderHtml(const Report& report) {
   View page = PageView(report);
   page.Markup("cases", std::move(cases))
       .Markup("notice", std::string(embedded::kNoticeTemplate))
+      .Markup("sweep", std::string(embedded::kSweepTemplate))
       .Markup("style", std::string(embedded::kPageStyle));
   return FillTemplate(embedded::kPageTemplate, page);
 }

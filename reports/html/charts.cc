@@ -30,6 +30,19 @@ std::string Bar(const std::string& css_class, int left, int right) {
                          left, right, left);
 }
 
+std::string Shape(const std::string& css_class, const std::string& steps) {
+  return absl::StrFormat(R"(<path class="%s" d="%s"/>)", css_class, steps);
+}
+
+std::string Label(int x, int y, const char* anchor, const std::string& text) {
+  return absl::StrFormat(R"(<text x="%d" y="%d" text-anchor="%s">%s</text>)", x,
+                         y, anchor, text);
+}
+
+std::string Group(size_t colour, const std::string& shapes) {
+  return absl::StrFormat(R"(<g class="%s">%s</g>)", LineClass(colour), shapes);
+}
+
 // "512", "4k", "16M".
 std::string SizeLabel(double size) {
   const char* suffix = "";
@@ -47,7 +60,7 @@ std::string SizeLabel(double size) {
 class Plot {
  public:
   static constexpr int kWidth = 340;
-  static constexpr int kLeft = 46;
+  static constexpr int kLeft = 56;
   static constexpr int kRight = 330;
   static constexpr int kHeight = 180;
 
@@ -80,10 +93,8 @@ class Plot {
     std::string shapes;
     for (const Seconds level : levels) {
       const int y = Down(level.count());
-      absl::StrAppendFormat(
-          &shapes,
-          R"(<path class="grid" d="M%d %dH%d"/><text x="%d" y="%d" text-anchor="end">%s</text>)",
-          kLeft, y, kRight, kLeft - 4, y + 3, FormatTime(level));
+      shapes += Shape("grid", absl::StrCat("M", kLeft, " ", y, "H", kRight)) +
+                Label(kLeft - 4, y + 3, "end", FormatTime(level));
     }
     return shapes;
   }
@@ -95,10 +106,9 @@ class Plot {
     for (const double size : sizes) {
       if (Across(size) - last < kLeastGap) continue;
       last = Across(size);
-      absl::StrAppendFormat(
-          &shapes,
-          R"(<path class="grid" d="M%d %dV%d"/><text x="%d" y="%d" text-anchor="middle">%s</text>)",
-          last, top_, bottom() + 3, last, bottom() + 14, SizeLabel(size));
+      shapes +=
+          Shape("grid", absl::StrCat("M", last, " ", top_, "V", bottom() + 3)) +
+          Label(last, bottom() + 14, "middle", SizeLabel(size));
     }
     return shapes;
   }
@@ -115,22 +125,22 @@ class Plot {
       absl::StrAppend(&spread, "M", Across(size), " ", Down(time.interval->low),
                       "V", Down(time.interval->high));
     }
-    return absl::StrFormat(
-        R"(<g class="%s"><path class="curve%s" d="%s"/><path class="dots" d="%s"/><path class="spread" d="%s"/></g>)",
-        LineClass(line.colour), line.dashed ? " dashed" : "", curve, dots,
-        spread);
+    return Group(line.colour,
+                 Shape(line.dashed ? "curve dashed" : "curve", curve) +
+                     Shape("dots", dots) + Shape("spread", spread));
   }
 
   std::string Mark(const SweepMark& mark, int y) const {
     const int left = Across(mark.sizes.low);
     const int right = Across(mark.sizes.high);
-    const bool room_on_left = left - kLeft > kRight - right;
-    return absl::StrFormat(
-        R"(<g class="%s"><path class="bracket" d="M%d %dH%dV%dH%dz"/><path class="curve%s" d="M%d %dv-4H%dv4"/><text x="%d" y="%d" text-anchor="%s">crossover</text></g>)",
-        LineClass(mark.colour), left, y, right, bottom(), left,
-        mark.dashed ? " dashed" : "", left, y + 4, right,
-        room_on_left ? left - 4 : right + 4, y + 4,
-        room_on_left ? "end" : "start");
+    std::string shapes =
+        Shape(mark.dashed ? "curve dashed" : "curve",
+              absl::StrFormat("M%d %dv-4H%dv4", left, y + 4, right));
+    if (mark.shaded) {
+      shapes += Shape("bracket", absl::StrFormat("M%d %dH%dV%dH%dz", left, y,
+                                                 right, bottom(), left));
+    }
+    return Group(mark.colour, shapes);
   }
 
  private:
@@ -215,7 +225,7 @@ std::string CauseClass(Cause cause) {
 
 std::string SweepChart(std::span<const SweepLine> lines,
                        std::span<const SweepMark> marks) {
-  constexpr int kRow = 11;
+  constexpr int kRow = 8;
   std::set<double> sizes;
   std::vector<double> times;
   for (const SweepLine& line : lines) {
@@ -225,8 +235,9 @@ std::string SweepChart(std::span<const SweepLine> lines,
     }
   }
   const Plot plot({sizes.begin(), sizes.end()}, times,
-                  kRow * static_cast<int>(marks.size()) + 6);
+                  kRow * static_cast<int>(marks.size()) + 10);
   std::string shapes = plot.TimeGrid() + plot.SizeLabels(sizes);
+  if (!marks.empty()) shapes += Label(Plot::kLeft - 4, 10, "end", "crossover");
   for (size_t i = 0; i < marks.size(); ++i) {
     shapes += plot.Mark(marks[i], kRow * static_cast<int>(i) + 5);
   }

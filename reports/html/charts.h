@@ -51,6 +51,7 @@ struct SweepLine {
 struct SweepMark {
   size_t colour = 0;
   bool dashed = false;
+  bool shaded = false;
   Interval sizes;
 };
 

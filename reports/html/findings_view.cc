@@ -1,6 +1,7 @@
 #include "reports/html/findings_view.h"
 
 #include <algorithm>
+#include <deque>
 #include <map>
 #include <optional>
 #include <set>
@@ -9,6 +10,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "common/text.h"
 #include "reports/comparisons.h"
 #include "reports/explain/explain.h"
@@ -28,7 +30,12 @@ constexpr size_t kFewestSizes = 3;
 View TextView(const Report& report, const Finding& finding) {
   const FindingText text = TextOf(report, finding);
   View view;
-  view.Text("subject", text.subject).Text("body", text.body);
+  // A line must not break inside a figure.
+  view.Text("subject", text.subject)
+      .Text("body", absl::StrReplaceAll(text.body, {{" = ", "\u00a0=\u00a0"},
+                                                    {" ms", "\u00a0ms"},
+                                                    {" µs", "\u00a0µs"},
+                                                    {" ns", "\u00a0ns"}}));
   return view;
 }
 
@@ -53,9 +60,7 @@ class Figure {
   // Adds to `captioned` the findings that it shows.
   Figure(const Report& report, const Finding& first,
          std::set<const Finding*>& captioned)
-      : report_(report),
-        title_(TextOf(report, first).subject),
-        captioned_(captioned) {}
+      : report_(report), first_(first), captioned_(captioned) {}
 
   // Gives the curve a line, if it has none yet and there is room.
   std::optional<size_t> Draw(const Curve& curve, const std::string& name) {
@@ -64,22 +69,22 @@ class Figure {
     if (line == kMostLinesInChart) return std::nullopt;
     if (line < curves_.size()) return line;
     curves_.push_back(curve);
-    AddLine(curve, line, Timing::kSteady, name);
+    AddLine(line, Timing::kSteady);
+    legend_.emplace_back().Text("name", name).Text("colour", LineClass(line));
     return line;
   }
 
-  void DrawWithTransfers(size_t line, const std::string& name) {
+  void DrawWithTransfers(size_t line) {
     if (HasTransfers(report_.MeasurementAt(curves_[line].begin()->second))) {
-      AddLine(curves_[line], line, Timing::kWithTransfers,
-              name + " with upload and download");
+      AddLine(line, Timing::kWithTransfers);
     }
   }
 
   void Mark(const Finding& finding, size_t line) {
     const Crossover& crossover = std::get<Crossover>(finding.figures);
-    MarkRace(crossover.steady, line, /*dashed=*/false);
+    MarkRace(crossover.steady, {.colour = line, .shaded = &finding == &first_});
     if (crossover.with_transfers && !IsAcrossDevices(report_, crossover)) {
-      MarkRace(*crossover.with_transfers, line, /*dashed=*/true);
+      MarkRace(*crossover.with_transfers, {.colour = line, .dashed = true});
     }
     captioned_.insert(&finding);
     captions_.push_back(
@@ -88,7 +93,8 @@ class Figure {
 
   View Take(const std::string& param) {
     View view;
-    view.Text("title", title_)
+    view.Text("title", TextOf(report_, first_).subject)
+        .Flag("any_dashed", lines_.size() > curves_.size())
         .Text("param", param)
         .Markup("chart", SweepChart(lines_, marks_))
         .List("legend", std::move(legend_))
@@ -97,28 +103,24 @@ class Figure {
   }
 
  private:
-  void AddLine(const Curve& curve, size_t colour, Timing timing,
-               const std::string& name) {
-    SweepLine line{.colour = colour, .dashed = timing != Timing::kSteady};
-    for (const auto& [size, result] : curve) {
+  void AddLine(size_t index, Timing timing) {
+    SweepLine line{.colour = index, .dashed = timing != Timing::kSteady};
+    for (const auto& [size, result] : curves_[index]) {
       line.times[size] = TimeOf(report_.results[result], timing);
     }
-    legend_.emplace_back()
-        .Text("name", name)
-        .Text("colour", LineClass(colour))
-        .Flag("dashed", line.dashed);
     lines_.push_back(std::move(line));
   }
 
-  void MarkRace(const Race& race, size_t line, bool dashed) {
+  void MarkRace(const Race& race, SweepMark mark) {
     for (size_t i = 1; i < race.leads.size(); ++i) {
-      marks_.push_back(
-          {line, dashed, {race.leads[i - 1].to, race.leads[i].from}});
+      mark.sizes = {race.leads[i - 1].to, race.leads[i].from};
+      marks_.push_back(mark);
     }
   }
 
   const Report& report_;
-  const std::string title_;
+  // The weightiest, which gives the title and has its brackets shaded.
+  const Finding& first_;
   std::set<const Finding*>& captioned_;
   std::vector<Curve> curves_;
   std::vector<SweepLine> lines_;
@@ -157,7 +159,7 @@ void DrawVariants(const Report& report, const SizeSweep& sweep,
         DifferenceText(SharedLabel(report, curve), SharedLabel(report, all));
     const auto line = figure.Draw(curve, name);
     if (!line) return;
-    figure.DrawWithTransfers(*line, name);
+    figure.DrawWithTransfers(*line);
     for (const Finding* finding : findings) {
       const RacePoint& point =
           std::get<Crossover>(finding->figures).steady.points.front();
@@ -169,12 +171,14 @@ void DrawVariants(const Report& report, const SizeSweep& sweep,
   }
 }
 
-// Charts come in the order of their weightiest findings.
-std::vector<View> SweepViews(const Report& report,
-                             std::set<const Finding*>& captioned) {
+// Each chart's findings. Charts come in the order of their weightiest, but one
+// that repeats a sweep on another device waits for the rest.
+std::vector<Findings> ChooseCharts(const Report& report) {
   // By sweep, and by device unless it is across devices.
-  std::map<std::pair<size_t, std::optional<size_t>>, size_t> places;
-  std::vector<Findings> charts;
+  std::map<std::pair<size_t, std::optional<size_t>>, Findings*> places;
+  std::set<std::pair<size_t, bool>> shown;
+  std::deque<Findings> firsts;
+  std::deque<Findings> repeats;
   for (const Finding& finding : report.findings) {
     const auto* crossover = std::get_if<Crossover>(&finding.figures);
     if (crossover == nullptr ||
@@ -185,30 +189,45 @@ std::vector<View> SweepViews(const Report& report,
     if (!IsAcrossDevices(report, *crossover)) {
       device = report.DeviceOf(SubjectOf(finding));
     }
-    const size_t place =
-        places.try_emplace({crossover->sweep, device}, places.size())
-            .first->second;
-    if (place >= kMostCharts) continue;
-    charts.resize(std::max(charts.size(), place + 1));
-    charts[place].push_back(&finding);
+    Findings*& place = places[{crossover->sweep, device}];
+    if (place == nullptr) {
+      const bool first = shown.emplace(crossover->sweep, !device).second;
+      place = &(first || finding.headline ? firsts : repeats).emplace_back();
+    }
+    place->push_back(&finding);
   }
-  std::vector<View> views;
-  for (const Findings& findings : charts) {
-    const Crossover& first = std::get<Crossover>(findings.front()->figures);
-    const SizeSweep& sweep = report.sweeps[first.sweep];
-    Figure figure(report, *findings.front(), captioned);
-    (IsAcrossDevices(report, first) ? DrawDevices : DrawVariants)(
-        report, sweep, findings, figure);
-    views.push_back(figure.Take(sweep.param));
+  std::vector<Findings> charts(firsts.begin(), firsts.end());
+  charts.insert(charts.end(), repeats.begin(), repeats.end());
+  charts.resize(std::min(charts.size(), kMostCharts));
+  return charts;
+}
+
+// Returns the findings that the charts show.
+std::set<const Finding*> AddSweeps(const Report& report, View& page) {
+  std::set<const Finding*> captioned;
+  std::vector<View> headlines;
+  std::vector<View> others;
+  for (const Findings& findings : ChooseCharts(report)) {
+    const Finding& first = *findings.front();
+    const Crossover& crossover = std::get<Crossover>(first.figures);
+    const SizeSweep& sweep = report.sweeps[crossover.sweep];
+    Figure figure(report, first, captioned);
+    if (IsAcrossDevices(report, crossover)) {
+      DrawDevices(report, sweep, findings, figure);
+    } else {
+      DrawVariants(report, sweep, findings, figure);
+    }
+    (first.headline ? headlines : others).push_back(figure.Take(sweep.param));
   }
-  return views;
+  page.List("sweeps", std::move(headlines))
+      .List("more_sweeps", std::move(others));
+  return captioned;
 }
 
 }  // namespace
 
 void AddFindings(const Report& report, View& page) {
-  std::set<const Finding*> captioned;
-  page.List("sweeps", SweepViews(report, captioned));
+  const std::set<const Finding*> captioned = AddSweeps(report, page);
   std::vector<View> headlines;
   std::vector<View> others;
   size_t rest = 0;

@@ -7,8 +7,8 @@
 
 namespace boardbench {
 
-// Sets the lists `headlines`, `others` and `sweeps`. Their length is bounded,
-// however many devices there are.
+// Sets the lists `headlines` and `sweeps`, and for the rest `others` and
+// `more_sweeps`. Their length is bounded, however many devices there are.
 void AddFindings(const Report& report, View& page);
 
 }  // namespace boardbench

@@ -267,7 +267,7 @@ TEST_F(ExplainTest, TakesLimitsFromTheSameDeviceAndThreads) {
               EndsWith("It is bound by compute, at 80.0 GFLOP/s: 80% of the "
                        "100 GFLOP/s that the peak_flops probe measured."));
   EXPECT_THAT(Steady("b cpu threads=1")["sentence"],
-              EndsWith("no result from the probe bandwidth or peak_flops."));
+              EndsWith("this variant has no bandwidth or peak_flops probe."));
   Device("other");
   Add("a cpu threads=4", {.time_s = 1, .flops = 80e9, .bytes = 1e9});
   EXPECT_FALSE(Find({{"device", "other"}}).contains("limit"));
@@ -444,10 +444,10 @@ TEST_F(ExplainTest, AbsurdFiguresStillRender) {
 TEST(SweepChart, MarksTheBracketBetweenItsSizesOnALogarithmicAxis) {
   const std::vector<SweepLine> lines = {
       {.times = {{1, {1}}, {10, {10}}, {100, {100}}}}};
-  const std::vector<SweepMark> marks = {{.sizes = {10, 100}}};
+  const std::vector<SweepMark> marks = {{.shaded = true, .sizes = {10, 100}}};
   EXPECT_THAT(SweepChart(lines, marks),
-              AllOf(HasSubstr("M56 191L188 107L319 24"),
-                    HasSubstr(R"(class="bracket" d="M188 5H319)")));
+              AllOf(HasSubstr("M66 192L193 108L319 25"),
+                    HasSubstr(R"(class="bracket" d="M193 5H319)")));
 }
 
 }  // namespace
