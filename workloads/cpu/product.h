@@ -20,33 +20,52 @@ struct LeftFactor {
 // registers.
 inline constexpr size_t kTilePackets = kRegisters / 8;
 
+// Rows that a later tile will need, fetched a little at a time so that the
+// arithmetic never waits for them.
+struct Prefetch {
+  const float* values = nullptr;
+  size_t row_stride = 0;
+  size_t rows = 0;
+};
+
 // Sets a tile of c, kRows by kPackets packets, to a * b, or adds that to it.
 template <typename P, size_t kRows, size_t kPackets>
 [[gnu::always_inline]] inline void MultiplyTile(LeftFactor a, const float* b,
                                                 size_t b_stride, size_t depth,
                                                 float* c, size_t c_stride,
-                                                bool add) {
+                                                bool add, Prefetch ahead = {}) {
   P sums[kRows][kPackets];
 #pragma GCC unroll 32
   for (size_t i = 0; i < kRows * kPackets; ++i) {
     sums[i / kPackets][i % kPackets] = pset1<P>(0);
   }
-#pragma GCC unroll 2
-  for (size_t k = 0; k < depth; ++k) {
+  const auto add_term = [&](size_t term) __attribute__((always_inline)) {
     P right[kPackets];
 #pragma GCC unroll 8
     for (size_t j = 0; j < kPackets; ++j) {
-      right[j] = ploadu<P>(b + k * b_stride + j * kLanesOf<P>);
+      right[j] = ploadu<P>(b + term * b_stride + j * kLanesOf<P>);
     }
 #pragma GCC unroll 8
     for (size_t i = 0; i < kRows; ++i) {
-      const P left = pset1<P>(a.values[i * a.row_stride + k * a.column_stride]);
+      const P left =
+          pset1<P>(a.values[i * a.row_stride + term * a.column_stride]);
 #pragma GCC unroll 8
       for (size_t j = 0; j < kPackets; ++j) {
         sums[i][j] = pmadd(left, right[j], sums[i][j]);
       }
     }
+  };
+  size_t k = 0;
+  for (; ahead.rows > 0 && k + kCacheLineFloats <= depth;
+       k += kCacheLineFloats) {
+    for (size_t i = 0; i < ahead.rows; ++i) {
+      __builtin_prefetch(ahead.values + i * ahead.row_stride + k, 0, 2);
+    }
+#pragma GCC unroll 2
+    for (size_t step = 0; step < kCacheLineFloats; ++step) add_term(k + step);
   }
+#pragma GCC unroll 2
+  for (; k < depth; ++k) add_term(k);
 #pragma GCC unroll 32
   for (size_t i = 0; i < kRows * kPackets; ++i) {
     float* out = c + i / kPackets * c_stride + i % kPackets * kLanesOf<P>;

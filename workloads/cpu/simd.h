@@ -18,9 +18,13 @@ using ConstArray = Eigen::Map<const Eigen::ArrayXf>;
 // One register of floats. The functions below also take a plain float.
 using Packet = Eigen::internal::packet_traits<float>::type;
 using Eigen::internal::padd;
+using Eigen::internal::pcmp_lt;
 using Eigen::internal::ploadu;
 using Eigen::internal::pmadd;
+using Eigen::internal::pselect;
 using Eigen::internal::pset1;
+// Array::sqrt() is scalar on AVX-512 unless it may be inexact; this is not.
+using Eigen::internal::psqrt;
 using Eigen::internal::pstoreu;
 
 template <typename P>

@@ -2,7 +2,6 @@
 #define BOARDBENCH_WORKLOADS_LINREG_CPU_KERNEL_H_
 
 #include <algorithm>
-#include <cmath>
 
 #include "workloads/cpu/simd.h"
 #include "workloads/linreg/cpu.h"
@@ -34,18 +33,23 @@ inline void SumGradient(const Regression& problem, Range rows,
 
 inline void AdamStep(size_t unknowns, const double* sums, float rate,
                      float* state) {
-  const auto block = [&](Block index) {
-    return simd::Array(state + index * unknowns, unknowns);
-  };
-  simd::Array weights = block(kWeights);
-  simd::Array gradient = block(kLastGradient);
-  simd::Array mean = block(kMeanGradient);
-  simd::Array square = block(kMeanSquare);
-  block(kWeightsBeforeLastStep) = weights;
-  gradient = 2 * Eigen::Map<const Eigen::ArrayXd>(sums, unknowns).cast<float>();
-  mean += (gradient - mean) * (1 - kBeta1);
-  square += (gradient.square() - square) * (1 - kBeta2);
-  weights -= rate * mean / (square.sqrt() + kEpsilon);
+  const auto block = [=](Block index) { return state + index * unknowns; };
+  for (size_t j = 0; j < unknowns; ++j) {
+    block(kLastGradient)[j] = 2 * static_cast<float>(sums[j]);
+  }
+  simd::ForEachPacket(unknowns, [=]<typename P>(size_t j, P) {
+    const P weight = simd::ploadu<P>(block(kWeights) + j);
+    const P gradient = simd::ploadu<P>(block(kLastGradient) + j);
+    P mean = simd::ploadu<P>(block(kMeanGradient) + j);
+    P square = simd::ploadu<P>(block(kMeanSquare) + j);
+    mean += (gradient - mean) * (1 - kBeta1);
+    square += (gradient * gradient - square) * (1 - kBeta2);
+    simd::pstoreu(block(kMeanGradient) + j, mean);
+    simd::pstoreu(block(kMeanSquare) + j, square);
+    simd::pstoreu(block(kWeightsBeforeLastStep) + j, weight);
+    simd::pstoreu(block(kWeights) + j,
+                  weight - rate * mean / (simd::psqrt(square) + kEpsilon));
+  });
 }
 
 template <Isa>

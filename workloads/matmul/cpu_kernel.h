@@ -42,14 +42,15 @@ inline void PackRight(const Operands& operands, Range columns, Range depth,
 
 [[gnu::noinline]] inline void WholeTile(const float* strip, const float* panel,
                                         size_t depth, float* c, size_t stride,
-                                        bool add) {
+                                        bool add, simd::Prefetch ahead) {
   for (size_t i = 0; i < kTileRows; ++i) {
     for (size_t j = 0; j < kTileColumns; j += simd::kCacheLineFloats) {
       __builtin_prefetch(c + i * stride + j, 1);
     }
   }
   simd::MultiplyTile<simd::Packet, kTileRows, simd::kTilePackets>(
-      {strip, kStripStride, 1}, panel, kTileColumns, depth, c, stride, add);
+      {strip, kStripStride, 1}, panel, kTileColumns, depth, c, stride, add,
+      ahead);
 }
 
 inline void Packed(const Operands& operands, Range rows, Range columns,
@@ -57,6 +58,8 @@ inline void Packed(const Operands& operands, Range rows, Range columns,
   const size_t n = operands.n;
   const bool add = depth.begin > 0;
   PackRight(operands, columns, depth, packed);
+  const size_t tiles = (columns.size() + kTileColumns - 1) / kTileColumns;
+  const size_t rows_ahead = (kTileRows + tiles - 1) / tiles;
   alignas(64) float strip[kTileRows * kStripStride];
   alignas(64) float edge[kTileRows * kTileColumns];
   for (size_t row = rows.begin; row < rows.end; row += kTileRows) {
@@ -68,15 +71,21 @@ inline void Packed(const Operands& operands, Range rows, Range columns,
           operands.a + (row + std::min(i, height - 1)) * n + depth.begin,
           depth.size() * sizeof(float));
     }
+    // Each of the first tiles fetches some rows of the next strip.
+    Range next = {row + height, std::min(row + height + kTileRows, rows.end)};
     for (size_t j = 0; j < columns.size(); j += kTileColumns) {
+      const simd::Prefetch ahead = {
+          operands.a + std::min(next.begin, n - 1) * n + depth.begin, n,
+          std::min(rows_ahead, next.size())};
+      next.begin += ahead.rows;
       const size_t width = std::min(kTileColumns, columns.size() - j);
       const float* panel = packed + j * depth.size();
       float* c = operands.c + row * n + columns.begin + j;
       if (height == kTileRows && width == kTileColumns) {
-        WholeTile(strip, panel, depth.size(), c, n, add);
+        WholeTile(strip, panel, depth.size(), c, n, add, ahead);
         continue;
       }
-      WholeTile(strip, panel, depth.size(), edge, kTileColumns, false);
+      WholeTile(strip, panel, depth.size(), edge, kTileColumns, false, ahead);
       for (size_t i = 0; i < height; ++i) {
         simd::Array out(c + i * n, width);
         if (!add) out.setZero();

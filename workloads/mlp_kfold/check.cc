@@ -36,10 +36,8 @@ class FoldCheck {
       const double move = problem_.learning_rate * gradient[i] /
                           (std::sqrt(double{square[i]}) + kEpsilon);
       const double expected = before[i] - move;
-      // The product of the rate and a tiny gradient may be flushed to zero.
       const double tolerance =
-          2 * kRoundoff * (std::abs(before[i]) + 8 * std::abs(move)) +
-          std::numeric_limits<float>::min() / kEpsilon;
+          2 * kRoundoff * (std::abs(before[i]) + 8 * std::abs(move));
       if (!Within(weights[i], expected, tolerance)) {
         return Mismatch(Name("after the last step, weight"), i, weights[i],
                         expected, tolerance);

@@ -126,22 +126,27 @@ class FoldRun {
                          earlier, {count, layer.outputs, layer.inputs});
     // Eigen 3.4 does not vectorise select().
     const float* inputs = scratch_.activations[l].data();
-    simd::ForEachPacket(
-        count * layer.inputs, [=]<typename P>(size_t i, P zero) {
-          const P active =
-              Eigen::internal::pcmp_lt(zero, simd::ploadu<P>(inputs + i));
-          simd::pstoreu(earlier + i,
-                        Eigen::internal::pselect(
-                            active, simd::ploadu<P>(earlier + i), zero));
-        });
+    simd::ForEachPacket(count * layer.inputs, [=]<typename P>(size_t i,
+                                                              P zero) {
+      const P active = simd::pcmp_lt(zero, simd::ploadu<P>(inputs + i));
+      simd::pstoreu(earlier + i,
+                    simd::pselect(active, simd::ploadu<P>(earlier + i), zero));
+    });
   }
 
   void Update() {
-    const simd::Array gradient = Values(kLastGradient);
-    simd::Array square = Values(kMeanSquare);
-    square = kDecay * square + (1 - kDecay) * gradient.square();
-    Values(kWeights) -= static_cast<float>(problem_.learning_rate) * gradient /
-                        (square.sqrt() + kEpsilon);
+    const float* gradients = Values(kLastGradient).data();
+    float* squares = Values(kMeanSquare).data();
+    float* weights = Values(kWeights).data();
+    const auto rate = static_cast<float>(problem_.learning_rate);
+    simd::ForEachPacket(problem_.weights(), [=]<typename P>(size_t i, P) {
+      const P gradient = simd::ploadu<P>(gradients + i);
+      const P square = kDecay * simd::ploadu<P>(squares + i) +
+                       (1 - kDecay) * gradient * gradient;
+      const P move = rate * gradient / (simd::psqrt(square) + kEpsilon);
+      simd::pstoreu(squares + i, square);
+      simd::pstoreu(weights + i, simd::ploadu<P>(weights + i) - move);
+    });
   }
 
   const CrossValidation& problem_;

@@ -5,7 +5,6 @@
 
 #include <cmath>
 #include <cstddef>
-#include <limits>
 #include <map>
 #include <memory>
 #include <span>
@@ -79,10 +78,10 @@ std::unique_ptr<Problem> MakeProblem(const std::string& workload,
 // The largest relative error of one operation in single precision.
 inline constexpr double kRoundoff = 0x1p-24;
 
-// False for NaN. Kernels may flush subnormal numbers to zero.
+// False for NaN. Kernels may flush subnormal numbers to zero, and an optimizer
+// then divides what was lost by its epsilon: hence the floor.
 inline bool Within(double found, double expected, double tolerance) {
-  return std::abs(found - expected) <=
-         tolerance + 16.0 * std::numeric_limits<float>::min();
+  return std::abs(found - expected) <= tolerance + 0x1p-80;
 }
 
 bool AllFinite(std::span<const float> values);
