@@ -20,7 +20,7 @@ function(boardbench_kernel target source isa)
   target_include_directories(${name} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
   target_compile_definitions(${name} PRIVATE BOARDBENCH_ISA=k${isa})
   target_compile_options(${name} PRIVATE ${ARGN} ${BOARDBENCH_KERNEL_OPTIONS}
-    $<IF:$<BOOL:${BOARDBENCH_SANITIZE}>,-O1,-O3>
+    $<IF:$<CONFIG:Sanitize>,-O1,-O3>
     # GCC 12 misreads its own _mm512_undefined_ps (GCC bug 105593). clang-tidy
     # sees these options too, and does not know the last.
     -Wno-uninitialized -Wno-unknown-warning-option

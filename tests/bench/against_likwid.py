@@ -78,7 +78,7 @@ def compare(build: Path) -> Iterator[Comparison]:
             pairs = alternate(
                 partial(ours.median_seconds, build, probe.workload, threads=threads, **probe.params),
                 partial(peer_seconds, probe, threads, kernel),
-                count=7,
+                count=9,
             )
             case = f"{probe.workload} threads={threads}"
             rate = as_rate(probe.amount, probe.unit)

@@ -25,7 +25,7 @@ class Pairs:
 
     def ratios(self) -> list[float]:
         """Our speed over the peer's, in ascending order."""
-        return sorted(p / o for o, p in zip(self.ours, self.peer, strict=True))
+        return sorted(p / o for o, p in zip(self.ours, self.peer))
 
     def ratio(self) -> float:
         return statistics.median(self.ratios())

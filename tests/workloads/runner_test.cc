@@ -99,7 +99,12 @@ TEST_F(Sampler, EndsEvenIfTheClockStandsStill) {
 // The CPU back end on a clock that only it moves, with faults on demand.
 class ScriptedBackend final : public Backend {
  public:
-  enum Fault { kNone, kCorruptsAfterFirstRun, kBreaksAfterFirstRun };
+  enum Fault {
+    kNone,
+    kCorruptsAfterFirstRun,
+    kBreaksAfterFirstRun,
+    kIdlesAfterFirstRun
+  };
 
   ScriptedBackend(FakeClock& clock, Fault fault)
       : clock_(clock), fault_(fault) {}
@@ -118,8 +123,9 @@ class ScriptedBackend final : public Backend {
     if (fault_ == kBreaksAfterFirstRun && runs_ > 1) {
       return absl::InternalError("the device fell off");
     }
-    return cpu_->Run(count);
+    return cpu_->Run(fault_ == kIdlesAfterFirstRun && runs_ > 1 ? 0 : count);
   }
+  absl::Status SpoilOutput() override { return cpu_->SpoilOutput(); }
   absl::StatusOr<BackendResult> Finish(Phases& phases) override {
     BackendResult result = cpu_->Finish(phases).value();
     output_.assign(result.output.begin(), result.output.end());
@@ -162,6 +168,15 @@ TEST(Round, IsWrongWhenTheTimedWorkIsCorrupted) {
         ScriptedRound(one, ScriptedBackend::kCorruptsAfterFirstRun);
     EXPECT_EQ(report.outcome(), Report::WRONG) << one.workload;
     EXPECT_THAT(report.reason(), HasSubstr("but should be"));
+  }
+}
+
+TEST(Round, IsWrongWhenOnlyTheFirstRunDidAnyWork) {
+  for (const Case& one : SmallCases()) {
+    EXPECT_EQ(
+        ScriptedRound(one, ScriptedBackend::kIdlesAfterFirstRun).outcome(),
+        Report::WRONG)
+        << one.workload;
   }
 }
 

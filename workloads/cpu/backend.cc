@@ -62,6 +62,11 @@ class CpuBackend final : public Backend {
     return absl::OkStatus();
   }
 
+  absl::Status SpoilOutput() override {
+    task_->SpoilOutput();
+    return absl::OkStatus();
+  }
+
   absl::StatusOr<BackendResult> Finish(Phases& /*phases*/) override {
     return BackendResult{.output = task_->output(),
                          .details = task_->details()};

@@ -1,5 +1,8 @@
 #include "workloads/cpu/task.h"
 
+#include <algorithm>
+#include <cmath>
+
 #include "workloads/cpu/subnormals.h"
 
 namespace boardbench {
@@ -22,6 +25,8 @@ void CpuTask::Repeat(uint64_t count) {
   const FlushSubnormals flush;
   for (uint64_t done = 0; done < count; ++done) Run();
 }
+
+void CpuTask::SpoilOutput() { std::fill(output_.begin(), output_.end(), NAN); }
 
 bool RegisterCpuTaskFactory(const std::string& workload, CpuTaskFactory make) {
   return TaskFactories().emplace(workload, make).second;

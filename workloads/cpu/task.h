@@ -33,6 +33,8 @@ class CpuTask {
 
   // Does the whole operation `count` times. Allocates nothing.
   void Repeat(uint64_t count);
+  // Fills the output with NaN.
+  void SpoilOutput();
 
   std::span<const float> output() const { return output_; }
   // What really runs, such as "isa": "avx2".

@@ -9,6 +9,9 @@ namespace {
 // An error this many times that of the untrained model is no slow start.
 constexpr double kBlowUp = 10;
 
+// Every round carries its metrics, and an event's size is limited.
+constexpr size_t kMostReportedWeights = 1000;
+
 std::vector<double> ReadBlock(const Regression& problem,
                               std::span<const float> output, Block block) {
   const auto values =
@@ -134,7 +137,8 @@ Verdict JudgeFit(const Regression& problem,
   }
 
   Verdict verdict;
-  for (size_t j = 0; j < problem.features; ++j) {
+  for (size_t j = 0; j < std::min(problem.features, kMostReportedWeights);
+       ++j) {
     verdict.metrics["w" + std::to_string(j)] = weights[j];
   }
   verdict.metrics["b"] = weights.back();

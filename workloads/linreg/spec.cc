@@ -16,11 +16,11 @@ v1::Work TrainingWork(const Params& params) {
 
 double MemoryBytes(const Params& params, int threads) {
   // The reference's Gram matrix takes the place of the table of doubles. Each
-  // weight has its state in the training and the reference, a metric in the
-  // report, and a sum in each thread.
+  // weight has its state in the training and the reference, and a sum in each
+  // thread.
   const double weights = params.Real("features") + 1;
   return RunnerBytes(threads) + TableBytes(params) +
-         weights * (1024 + sizeof(double) * threads);
+         weights * (256 + sizeof(double) * threads);
 }
 
 const bool kRegistered = RegisterWorkload({

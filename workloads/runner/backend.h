@@ -48,7 +48,8 @@ inline absl::Status Unsupported(const std::string& reason) {
   return absl::UnimplementedError(reason);
 }
 
-// Serves one round. The methods are called in this order, until one fails.
+// Serves one round. The methods are first called in this order, until one
+// fails.
 class Backend {
  public:
   virtual ~Backend() = default;
@@ -64,6 +65,10 @@ class Backend {
   // Does the operation `count` times and waits for it. Called many times, and
   // timed: it must not allocate or log.
   virtual absl::Status Run(uint64_t count) = 0;
+
+  // Overwrites the output with NaN after the first run, so that only the
+  // sampled runs can make it pass its check.
+  virtual absl::Status SpoilOutput() = 0;
 
   // Times `download`, if it has that.
   virtual absl::StatusOr<BackendResult> Finish(Phases& phases) = 0;

@@ -1,5 +1,4 @@
 // boardbench-runner: one round of one case, for the agent that started it.
-#include <fcntl.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -26,29 +25,26 @@ constexpr char kAbout[] =
     "the\n"
     "report there. To benchmark this machine, use `boardbench run`.\n";
 
-constexpr char kChannel[] = "file descriptor 3";
-
-absl::Status ReadRequest(v1::RoundRequest& request) {
+// Empty if no agent is there.
+std::string ReadRequestLine() {
   constexpr size_t kLongestRequest = size_t{1} << 20;
-  std::string line;
-  while (line.find('\n') == std::string::npos &&
-         line.size() < kLongestRequest) {
+  std::string text;
+  while (text.find('\n') == std::string::npos &&
+         text.size() < kLongestRequest) {
     char chunk[4096];
-    const ssize_t size = read(kRunnerChannelFd, chunk, sizeof chunk);
-    if (size == 0) break;
-    if (size > 0) {
-      line.append(chunk, size);
-    } else if (errno != EINTR) {
-      return FileError("read", kChannel);
-    }
+    const ssize_t size =
+        TEMP_FAILURE_RETRY(read(kRunnerChannelFd, chunk, sizeof chunk));
+    if (size <= 0) break;
+    text.append(chunk, size);
   }
-  return ParseJsonLine(line.substr(0, line.find('\n')), request);
+  return text.substr(0, text.find('\n'));
 }
 
-absl::Status Serve(Instant started_at) {
+absl::Status Serve(const std::string& request_line, Instant started_at) {
   v1::RoundRequest request;
   v1::RoundReport report;
-  if (const absl::Status status = ReadRequest(request); status.ok()) {
+  if (const absl::Status status = ParseJsonLine(request_line, request);
+      status.ok()) {
     report = RunRound(request, {{"cpu", [] { return MakeCpuBackend("/"); }}},
                       MonotonicClock());
   } else {
@@ -60,7 +56,7 @@ absl::Status Serve(Instant started_at) {
   }
   report.set_started_at_s(SecondsSinceBoot(started_at));
   ASSIGN_OR_RETURN(const std::string line, ToJsonLine(report));
-  return WriteAll(kRunnerChannelFd, line, kChannel);
+  return WriteAll(kRunnerChannelFd, line, "file descriptor 3");
 }
 
 }  // namespace
@@ -77,11 +73,12 @@ int main(int argc, char** argv) {
     std::fputs(boardbench::kAbout, stdout);
     return 0;
   }
-  if (argc > 1 || fcntl(boardbench::kRunnerChannelFd, F_GETFD) < 0) {
+  const std::string request = argc > 1 ? "" : boardbench::ReadRequestLine();
+  if (request.empty()) {
     std::fputs(boardbench::kAbout, stderr);
     return 2;
   }
-  const absl::Status status = boardbench::Serve(started_at);
+  const absl::Status status = boardbench::Serve(request, started_at);
   if (status.ok()) return 0;
   std::fprintf(stderr, "boardbench-runner: %s\n",
                std::string(status.message()).c_str());

@@ -96,6 +96,7 @@ class Round {
     RETURN_IF_ERROR(MakeInputs());
     RETURN_IF_ERROR(backend.Prepare(spec_->name, *problem_, phases_));
     RETURN_IF_ERROR(phases_.Time("first", [&] { return backend.Run(1); }));
+    RETURN_IF_ERROR(backend.SpoilOutput());
     ASSIGN_OR_RETURN(
         const Samples samples,
         TakeSamples(request_.sampling(), clock_,
