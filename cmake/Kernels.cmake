@@ -31,6 +31,9 @@ function(boardbench_kernel target source isa)
   add_custom_command(OUTPUT ${sealed}
     COMMAND ${CMAKE_LINKER} -r --force-group-allocation
             $<TARGET_OBJECTS:${name}> -o ${sealed}
+    # GCC's "unique" symbols can be made local only once they are weak.
+    COMMAND ${CMAKE_OBJCOPY} --wildcard --weaken-symbol=*boardbench*
+            --weaken-symbol=*Eigen* ${sealed}
     COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=*6Kernel6ForIsaI*EES1_v
             ${sealed}
     DEPENDS ${name} $<TARGET_OBJECTS:${name}>

@@ -21,7 +21,7 @@ n = 256
 
 
 def our_seconds(build: Path, folder: Path) -> float:
-    command = [build / "bin/boardbench", "run", folder / "suite.toml", "--json"]
+    command = [str(build / "bin/boardbench"), "run", str(folder / "suite.toml"), "--json"]
     results = json.loads(output_of([*command, "--lab", folder / "lab", "--out", folder]))
     return float(results["results"][0]["median_s"])
 

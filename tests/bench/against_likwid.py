@@ -76,7 +76,9 @@ def compare(build: Path) -> Iterator[Comparison]:
         for threads in THREAD_COUNTS:
             kernel = fastest(candidates(probe, isa), partial(peer_seconds, probe, threads), tries=1)
             pairs = alternate(
-                partial(ours.median_seconds, build, probe.workload, threads=threads, **probe.params),
+                partial(
+                    ours.median_seconds, build, probe.workload, threads=threads, **probe.params
+                ),
                 partial(peer_seconds, probe, threads, kernel),
                 count=9,
             )

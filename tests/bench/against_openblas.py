@@ -22,7 +22,7 @@ def run_peer(build: Path, n: int, threads: int, kernel: str) -> tuple[str, float
     env["OPENBLAS_NUM_THREADS"] = str(threads)
     if kernel:
         env["OPENBLAS_CORETYPE"] = kernel
-    command = [build / "bench/openblas_peer", str(n), str(ours.SAMPLING_SECONDS)]
+    command = [str(build / "bench/openblas_peer"), str(n), str(ours.SAMPLING_SECONDS)]
     name, seconds = output_of(command, env).split()
     return name, float(seconds)
 

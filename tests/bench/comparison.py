@@ -1,5 +1,7 @@
 """Alternating runs of boardbench and a peer, and the ratio between them."""
 
+from __future__ import annotations
+
 import math
 import os
 import statistics

@@ -80,7 +80,8 @@ int main(int argc, char** argv) {
   }
   const absl::Status status = boardbench::Serve(request, started_at);
   if (status.ok()) return 0;
-  std::fprintf(stderr, "boardbench-runner: %s\n",
-               std::string(status.message()).c_str());
+  std::fprintf(
+      stderr, "boardbench-runner: %s\n",
+      boardbench::Printable(boardbench::StdView(status.message())).c_str());
   return 1;
 }
