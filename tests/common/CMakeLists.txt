@@ -1,0 +1,1 @@
+boardbench_test(common_test SOURCES common_test.cc DEPS proto)

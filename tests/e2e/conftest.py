@@ -8,3 +8,9 @@ from harness import Lab
 def lab(tmp_path):
     with Lab(tmp_path) as made:
         yield made
+
+
+@pytest.fixture
+def other_lab(tmp_path):
+    with Lab(tmp_path / "other") as made:
+        yield made

@@ -60,11 +60,11 @@ class Agent:
         self.environment = lab.environment | environment
 
     def start(self):
-        """Listens on a free port, and enrolls there."""
+        """Listens on a free port the first time, and enrolls there."""
         command = [BIN / "boardbench-agent", "serve", "--dir", self.dir]
         with self.log.open("w") as log:
             self.process = self.lab.spawn(
-                [*command, "--listen", "127.0.0.1:0", *self.arguments],
+                [*command, "--listen", self.address, *self.arguments],
                 env=self.environment,
                 stderr=log,
             )
@@ -176,6 +176,17 @@ class Lab(contextlib.ExitStack):
 
     def run(self, suite, *arguments, code=0, **options):
         return self.start_run(suite, *arguments, **options).finish(code)
+
+    def wait_for_rounds(self, count):
+        """Until the latest run has stored that many rounds of its first result."""
+
+        def stored():
+            if not json.loads(self.call("runs", "--json").stdout)["runs"]:
+                return False
+            result = json.loads(self.call("report", "--format", "json").stdout)["results"][0]
+            return len(result.get("rounds", [])) >= count
+
+        wait_until(stored, f"{count} rounds")
 
     def enroll(self, name, address, *arguments):
         out = self.root / "agents" / name

@@ -1,0 +1,202 @@
+// The order of rounds, and when they stop, with rounds that take no time.
+
+#include "agent/worker.h"
+
+#include <functional>
+#include <map>
+#include <set>
+#include <thread>
+
+#include "agent/board_lock.h"
+#include "tests/agent/jobs.h"
+#include "tests/support/support.h"
+
+namespace boardbench {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::Pair;
+
+// Each round costs a second of its budget.
+class ScriptedRounds final : public RoundRunner {
+ public:
+  RoundResult Run(const v1::Case& job_case, const Path& /*cache_dir*/,
+                  const Interrupt& /*interrupt*/) override {
+    return script(job_case.id(), counts[job_case.id()]++);
+  }
+
+  std::function<RoundResult(const std::string& id, int count)> script =
+      [](const std::string& id, int /*count*/) {
+        return RoundEvent(id, 1).round();
+      };
+  std::map<std::string, int> counts;
+};
+
+v1::Round Noisy(int count, double scale) {
+  return RoundEvent("", scale * (1 + 0.1 * (count * 7 % 11))).round();
+}
+
+class WorkerTest : public ::testing::Test {
+ protected:
+  // As one life of an agent: until the job has finished or the queue is shut
+  // down. `on_wait` is called whenever the job waits for the board.
+  std::vector<v1::Event> Work(
+      const v1::Job& job, const std::function<void()>& on_wait = [] {}) {
+    queue_ = JobQueue::Open(dir_.path() / "journal").value();
+    EXPECT_OK(queue_->Submit(job));
+    Worker worker(
+        {.scratch_dir = dir_.path() / "scratch", .board_lock = lock_path()},
+        *queue_, rounds_, clock_);
+    std::thread thread([&] { worker.Run(); });
+    std::vector<v1::Event> events;
+    while (events.empty() || !events.back().has_job_finished()) {
+      const auto response =
+          queue_->Follow(job.id(), events.size(), Seconds(0.05));
+      if (!response.ok()) break;
+      events.insert(events.end(), response->events().begin(),
+                    response->events().end());
+      if (response->progress().state() == v1::Progress::WAITING_FOR_BOARD)
+        on_wait();
+    }
+    queue_->Shutdown();
+    thread.join();
+    return events;
+  }
+
+  static std::map<std::string, v1::StopReason> StopReasons(
+      const std::vector<v1::Event>& events) {
+    std::map<std::string, v1::StopReason> reasons;
+    for (const v1::Event& event : events) {
+      if (!event.has_case_finished()) continue;
+      reasons[event.case_finished().case_id()] =
+          event.case_finished().stop_reason();
+    }
+    return reasons;
+  }
+
+  // "a0", "b0", "b1", ...
+  static std::vector<std::string> RoundOrder(
+      const std::vector<v1::Event>& events) {
+    std::vector<std::string> order;
+    for (const v1::Event& event : events) {
+      if (!event.has_round()) continue;
+      order.push_back(event.round().case_id() +
+                      std::to_string(event.round().block()));
+    }
+    return order;
+  }
+
+  Path lock_path() const { return dir_.path() / "board.lock"; }
+
+  TempDir dir_;
+  FakeClock clock_;
+  ScriptedRounds rounds_;
+  std::unique_ptr<JobQueue> queue_;
+};
+
+TEST_F(WorkerTest, EachBlockVisitsEveryCaseOnceInAnOrderThatVaries) {
+  const std::vector<std::string> order =
+      RoundOrder(Work(JobOf("j", {"a", "b", "c", "d"})));
+  ASSERT_EQ(order.size(), 24U);
+  std::set<std::string> arrangements;
+  for (size_t block = 0; block < 6; ++block) {
+    std::string visited;
+    for (size_t i = 4 * block; i < 4 * block + 4; ++i) {
+      EXPECT_EQ(order[i].substr(1), std::to_string(block));
+      visited += order[i][0];
+    }
+    EXPECT_THAT(visited, ::testing::UnorderedElementsAre('a', 'b', 'c', 'd'));
+    arrangements.insert(visited);
+  }
+  EXPECT_GT(arrangements.size(), 2U);
+}
+
+TEST_F(WorkerTest, StopsAtPrecisionOrBudgetButNeverBeforeMinRounds) {
+  v1::Job job = JobOf("j", {"noisy", "poor", "steady"});
+  job.mutable_cases(1)->mutable_settings()->set_budget_s(2);
+  rounds_.script = [](const std::string& id, int count) {
+    return Noisy(id == "steady" ? 0 : count, 1);
+  };
+  EXPECT_THAT(
+      StopReasons(Work(job)),
+      ElementsAre(Pair("noisy", v1::STOP_BUDGET), Pair("poor", v1::STOP_BUDGET),
+                  Pair("steady", v1::STOP_PRECISION)));
+  EXPECT_THAT(rounds_.counts, ElementsAre(Pair("noisy", 20), Pair("poor", 6),
+                                          Pair("steady", 6)));
+}
+
+TEST_F(WorkerTest, AGroupStopsTogetherOnItsRatioThoughEachCaseIsNoisy) {
+  v1::Job job = JobOf("j", {"a", "b"});
+  for (v1::Case& job_case : *job.mutable_cases()) job_case.set_group("g");
+  rounds_.script = [](const std::string& id, int count) {
+    return Noisy(count, id == "a" ? 1 : 3);
+  };
+  EXPECT_THAT(StopReasons(Work(job)),
+              ElementsAre(Pair("a", v1::STOP_PRECISION),
+                          Pair("b", v1::STOP_PRECISION)));
+  EXPECT_THAT(rounds_.counts, ElementsAre(Pair("a", 6), Pair("b", 6)));
+}
+
+TEST_F(WorkerTest, AFailedCaseEndsAloneEvenInAGroup) {
+  v1::Job job = JobOf("j", {"a", "b"});
+  for (v1::Case& job_case : *job.mutable_cases()) job_case.set_group("g");
+  rounds_.script = [](const std::string& id, int count) -> RoundResult {
+    if (id == "a" && count == 2) return CaseEnd(v1::CASE_FAILED, "crashed");
+    return Noisy(0, 1);
+  };
+  EXPECT_EQ(StopReasons(Work(job))["b"], v1::STOP_PRECISION);
+  EXPECT_THAT(rounds_.counts, ElementsAre(Pair("a", 3), Pair("b", 6)));
+}
+
+TEST_F(WorkerTest, AfterARestartTheJobGoesOnWithNoRoundLostOrDoubled) {
+  const std::vector<std::string> whole =
+      RoundOrder(Work(JobOf("whole", {"a", "b", "c"})));
+  int rounds = 0;
+  rounds_.script = [&](const std::string& /*id*/,
+                       int /*count*/) -> RoundResult {
+    if (++rounds != 8) return Noisy(0, 1);
+    queue_->Shutdown();
+    return CaseEnd(v1::CASE_CANCELLED, "interrupted");
+  };
+  Work(JobOf("broken", {"a", "b", "c"}));
+  ASSERT_EQ(rounds, 8);
+  EXPECT_EQ(RoundOrder(Work(JobOf("broken", {"a", "b", "c"}))), whole);
+  EXPECT_EQ(rounds, 19);
+}
+
+TEST_F(WorkerTest, AJobEndsAtItsTimeLimit) {
+  rounds_.script = [&](const std::string& /*id*/, int count) {
+    clock_.Advance(Seconds(100));
+    return Noisy(count, 1);
+  };
+  EXPECT_EQ(Work(JobOf("j", {"a"})).back().job_finished().unfinished_status(),
+            v1::CASE_TIMEOUT);
+  EXPECT_EQ(rounds_.counts["a"], 4);  // The limit is 20 s + 6 * 60 s.
+}
+
+TEST_F(WorkerTest, WaitsWhileAnotherAgentHasTheBoardAndThenHoldsIt) {
+  ASSERT_OK_AND_ASSIGN(Fd other_agent, TryLockBoard(lock_path()));
+  rounds_.script = [&](const std::string& /*id*/, int /*count*/) {
+    EXPECT_TRUE(absl::IsUnavailable(TryLockBoard(lock_path()).status()));
+    return Noisy(0, 1);
+  };
+  Work(JobOf("j", {"a"}), [&] { other_agent.Close(); });
+  EXPECT_FALSE(other_agent.valid());
+  EXPECT_EQ(rounds_.counts["a"], 6);
+  EXPECT_OK(TryLockBoard(lock_path()));
+}
+
+TEST(ScheduleTest, TimeLeftAllowsForMinRoundsThatOverrunTheBudget) {
+  const v1::Job job = JobOf("j", {"quick", "slow"});
+  Schedule schedule(job);
+  EXPECT_EQ(schedule.Remaining(), Seconds(40));
+  schedule.Apply(RoundEvent("quick", 1));
+  v1::Event slow = RoundEvent("slow", 1);
+  slow.mutable_round()->set_charged_s(10);
+  schedule.Apply(slow);
+  EXPECT_EQ(schedule.Remaining(), Seconds(19 + 50));
+}
+
+}  // namespace
+
+}  // namespace boardbench

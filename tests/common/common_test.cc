@@ -1,0 +1,133 @@
+#include <sys/stat.h>
+
+#include <csignal>
+
+#include "common/address.h"
+#include "common/files.h"
+#include "common/param_text.h"
+#include "common/process.h"
+#include "common/resources.h"
+#include "common/sha256.h"
+#include "common/text.h"
+#include "common/version.h"
+#include "tests/support/support.h"
+
+namespace boardbench {
+namespace {
+
+using ::testing::HasSubstr;
+using ::testing::StartsWith;
+
+TEST(Sha256Test, MatchesThePublishedVector) {
+  EXPECT_EQ(Sha256Of("abc"),
+            "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
+}
+
+TEST(AtomicFileTest, AppearsOnlyOnCommitAndWithItsMode) {
+  const TempDir dir;
+  const Path path = dir.path() / "key";
+  {
+    ASSERT_OK_AND_ASSIGN(AtomicFile dropped,
+                         AtomicFile::Create(path, kPrivateFile));
+    ASSERT_OK(dropped.Write("half"));
+  }
+  EXPECT_TRUE(std::filesystem::is_empty(dir.path()));
+  ASSERT_OK(WriteFileAtomically(path, "whole", kPrivateFile));
+  EXPECT_EQ(ReadFile(path).value_or(""), "whole");
+  struct stat info {};
+  stat(path.c_str(), &info);
+  EXPECT_EQ(info.st_mode & ALLPERMS, 0600U);
+}
+
+TEST(ReadFileTest, RefusesWhatIsOverItsLimit) {
+  const TempDir dir;
+  EXPECT_OK(ReadFile(dir.Write("a", "12345"), 5));
+  EXPECT_THAT(ErrorOf(ReadFile(dir.path() / "a", 4)),
+              HasSubstr("limit of 4 bytes"));
+}
+
+TEST(TextTest, PrintableCannotSteerATerminal) {
+  EXPECT_EQ(Printable("a\x1b[2Jb\xff\nµ\xc2\x9b"), "a\\x1b[2Jb\uFFFD µ\\x9b");
+}
+
+TEST(TextTest, UnitsRoundIntoTheNextOne) {
+  EXPECT_EQ(FormatTime(Seconds(0.00099996)), "1.00 ms");
+  EXPECT_EQ(FormatTime(Seconds(45.04e-6)), "45.0 µs");
+  EXPECT_EQ(FormatWait(Seconds(59.7)), "1 min");
+  EXPECT_EQ(FormatWait(Seconds(3725)), "1 h 3 min");
+  EXPECT_EQ(FormatBytes(1023.9 * 1024), "1.00 MiB");
+  EXPECT_EQ(NumberText(4e6), "4000000");
+  EXPECT_EQ(NumberText(0.001), "0.001");
+}
+
+TEST(TextTest, SuggestsTheNearestNameOrListsThem) {
+  const std::vector<std::string> names = {"linreg", "matmul"};
+  EXPECT_EQ(SuggestName("matmull", names), "did you mean \"matmul\"?");
+  EXPECT_EQ(SuggestName("LinRge", names), "did you mean \"linreg\"?");
+  EXPECT_EQ(SuggestName("fft", names), "choose from: linreg, matmul");
+}
+
+TEST(AddressTest, TakesHostAndPortAndNothingElse) {
+  ASSERT_OK_AND_ASSIGN(const HostPort parsed, ParseHostPort("[fd00::1]:7070"));
+  EXPECT_EQ(parsed.host, "[fd00::1]");
+  EXPECT_EQ(parsed.port, 7070);
+  for (const char* bad : {"nano", "nano:", ":1", "a:65536", "a:-1", "a b:1",
+                          "::1:70", "unix:/tmp/s", "http://a:1"}) {
+    EXPECT_FALSE(ParseHostPort(bad).ok()) << bad;
+  }
+}
+
+TEST(VersionTest, NamesTheSideToUpgrade) {
+  v1::Version later = ThisVersion();
+  later.set_protocol(ThisVersion().protocol() + 1);
+  EXPECT_OK(CheckVersionsFit(later, ThisVersion()));
+  later.set_oldest_protocol(later.protocol());
+  EXPECT_THAT(ErrorOf(CheckVersionsFit(later, ThisVersion())),
+              StartsWith("upgrade the agent"));
+  EXPECT_THAT(ErrorOf(CheckVersionsFit(ThisVersion(), later)),
+              StartsWith("upgrade the coordinator"));
+}
+
+TEST(ProcessTest, DescribesHowAChildEnded) {
+  ASSERT_OK_AND_ASSIGN(Child exits,
+                       Child::Spawn({"/bin/sh", "-c", "exit 3"}, {-1, -1, -1}));
+  EXPECT_EQ(DescribeExit(exits.Wait()), "exited with code 3");
+  EXPECT_THAT(DescribeExit(SIGSEGV),
+              StartsWith("was killed by signal 11 (SIGSEGV"));
+  EXPECT_THAT(ErrorOf(Child::Spawn({"/no/such/program"}, {})),
+              HasSubstr("/no/such/program"));
+}
+
+TEST(ResourcesTest, AUnifiedGroupOrItsParentLimitsMemoryAndCpus) {
+  const TempDir root;
+  root.Write("proc/meminfo", "MemTotal: 9000 kB\nMemAvailable:  8000 kB\n");
+  EXPECT_EQ(AvailableMemoryBytes(root.path()), 8000 * 1024);
+  EXPECT_EQ(CpuQuota(root.path()), std::nullopt);
+
+  root.Write("proc/self/cgroup", "0::/lab/agent\n");
+  root.Write("sys/fs/cgroup/lab/agent/memory.max", "max\n");
+  root.Write("sys/fs/cgroup/lab/agent/cpu.max", "max 100000\n");
+  root.Write("sys/fs/cgroup/lab/memory.max", "5000\n");
+  root.Write("sys/fs/cgroup/lab/memory.current", "3000\n");
+  root.Write("sys/fs/cgroup/lab/memory.stat",
+             "anon 2000\ninactive_file 700\nactive_file 300\n");
+  root.Write("sys/fs/cgroup/lab/cpu.max", "250000 100000\n");
+  EXPECT_EQ(AvailableMemoryBytes(root.path()), 3000);
+  EXPECT_EQ(CpuQuota(root.path()), 2);
+}
+
+TEST(ResourcesTest, AVersionOneContainerSeesOnlyItsOwnGroup) {
+  const TempDir root;
+  root.Write("proc/self/cgroup",
+             "4:memory:/docker/abc\n2:cpu,cpuacct:/docker/abc\n");
+  root.Write("sys/fs/cgroup/memory/memory.limit_in_bytes", "4096\n");
+  root.Write("sys/fs/cgroup/memory/memory.usage_in_bytes", "1024\n");
+  root.Write("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "50000\n");
+  root.Write("sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000\n");
+  EXPECT_EQ(AvailableMemoryBytes(root.path()), 3072);
+  EXPECT_EQ(UsableCpus(root.path()), 1);
+}
+
+}  // namespace
+
+}  // namespace boardbench

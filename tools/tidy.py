@@ -1,0 +1,105 @@
+"""Runs clang-tidy on source files, several at a time in one translation unit.
+
+Nearly all of clang-tidy's time goes to the library headers that the files have in common, so a
+batch costs little more than one file. A batch that does not compile, as when two files use one
+private name, is halved until it does.
+"""
+
+import argparse
+import json
+import re
+import shlex
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+LARGEST_BATCH = 16
+
+# The name that a line starting in column 0 defines, unless it is a member's.
+DEFINITION = re.compile(
+    r"^(?!namespace|TEST|static_assert)\w[^(={\n]*?(?<![:\w])(\w+)(?: final)?(?: :|\[| ?[(={])",
+    re.M,
+)
+
+
+@dataclass
+class Batch:
+    directory: str
+    flags: tuple[str, ...]
+    files: list[Path] = field(default_factory=list)
+    names: set[str] = field(default_factory=set)
+
+
+def read_commands(build: Path) -> dict[Path, list[tuple[str, tuple[str, ...]]]]:
+    """For each file, the folder and flags of each of its builds."""
+    commands: dict[Path, list[tuple[str, tuple[str, ...]]]] = {}
+    for entry in json.loads((build / "compile_commands.json").read_text()):
+        words = shlex.split(entry["command"])
+        flags = tuple(words[1 : words.index("-o")])
+        commands.setdefault(Path(entry["file"]).resolve(), []).append((entry["directory"], flags))
+    return commands
+
+
+def make_batches(files: list[Path], build: Path) -> list[Batch]:
+    commands = read_commands(build)
+    batches: list[Batch] = []
+    for file in files:
+        if file not in commands:
+            sys.exit(f"{file} is in no CMake target, so it cannot be checked")
+        # A file that is built once for each instruction set is checked as the last of them.
+        directory, flags = commands[file][-1]
+        names = set(DEFINITION.findall(file.read_text()))
+        for batch in batches:
+            fits = len(batch.files) < LARGEST_BATCH and not batch.names & names
+            if batch.flags == flags and fits:
+                break
+        else:
+            batch = Batch(directory, flags)
+            batches.append(batch)
+        batch.files.append(file)
+        batch.names |= names
+    return sorted(batches, key=lambda batch: -len(batch.files))
+
+
+def findings(batch: Batch, files: list[Path]) -> str:
+    with tempfile.NamedTemporaryFile("w", suffix=".cc") as unit:
+        unit.writelines(f'#include "{file}"  // NOLINT\n' for file in files)
+        unit.flush()
+        source = str(files[0]) if len(files) == 1 else unit.name
+        config = f"--config-file={ROOT / '.clang-tidy'}"
+        done = subprocess.run(
+            ["clang-tidy", "--quiet", config, source, "--", *batch.flags],
+            cwd=batch.directory,
+            capture_output=True,
+            text=True,
+        )
+    if done.returncode == 0:
+        return ""
+    clashed = "[clang-diagnostic-" in done.stdout
+    if len(files) == 1 or not clashed:
+        return done.stdout + done.stderr or f"clang-tidy failed on {files}\n"
+    half = len(files) // 2
+    return findings(batch, files[:half]) + findings(batch, files[half:])
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--build", type=Path, required=True)
+    parser.add_argument("--jobs", type=int, default=1)
+    parser.add_argument("files", type=Path, nargs="+")
+    arguments = parser.parse_args()
+    batches = make_batches([file.resolve() for file in arguments.files], arguments.build)
+    failed = False
+    with ThreadPoolExecutor(arguments.jobs) as pool:
+        for text in pool.map(lambda batch: findings(batch, batch.files), batches):
+            print(text, end="", flush=True)
+            failed = failed or bool(text)
+    return int(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
