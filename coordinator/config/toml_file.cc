@@ -6,6 +6,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "common/text.h"
 #include "coordinator/data/text_encoding.h"
@@ -13,22 +14,14 @@
 namespace boardbench {
 namespace {
 
-// Word processors and web pages put these where a space was typed.
-std::string WithPlainIndents(const std::string& text) {
-  constexpr absl::string_view kNoBreakSpace = "\u00a0";
-  std::string plain;
-  bool indenting = true;
-  for (size_t i = 0; i < text.size(); ++i) {
-    if (indenting &&
-        absl::StartsWith(absl::string_view(text).substr(i), kNoBreakSpace)) {
-      plain += ' ';
-      i += kNoBreakSpace.size() - 1;
-      continue;
-    }
-    plain += text[i];
-    indenting = text[i] == '\n' || (indenting && absl::ascii_isblank(text[i]));
+// Web pages and word processors put no-break spaces where spaces were typed.
+// In a file that is valid as it is, they can only be inside text, and stay.
+toml::table ParseForgivingly(const std::string& text) {
+  try {
+    return toml::parse(text);
+  } catch (const toml::parse_error&) {
+    return toml::parse(absl::StrReplaceAll(text, {{"\u00a0", " "}}));
   }
-  return plain;
 }
 
 std::string SyntaxAdvice(const std::string& text, size_t line_number) {
@@ -36,7 +29,7 @@ std::string SyntaxAdvice(const std::string& text, size_t line_number) {
   if (line_number < 1 || line_number > lines.size()) return "";
   const absl::string_view line =
       absl::StripAsciiWhitespace(lines[line_number - 1]);
-  const std::string quoted = absl::StrCat(", in `", line.substr(0, 120), "`");
+  std::string quoted = absl::StrCat(", in `", line.substr(0, 120), "`");
   for (const char* curly : {"“", "”", "‘", "’"}) {
     if (absl::StrContains(line, curly)) return quoted + "; use straight quotes";
   }
@@ -61,7 +54,7 @@ absl::StatusOr<TomlFile> TomlFile::Parse(std::string_view bytes,
   file.name_ = name;
   ASSIGN_OR_RETURN(file.text_, DecodeText(bytes, name));
   try {
-    file.root_ = toml::parse(WithPlainIndents(file.text_));
+    file.root_ = ParseForgivingly(file.text_);
   } catch (const toml::parse_error& error) {
     const size_t line = error.source().begin.line;
     return absl::InvalidArgumentError(absl::StrCat(

@@ -104,6 +104,11 @@ TEST_F(SuiteTest, ABomAndCrlfAreNoMistake) {
               ElementsAre("matmul n=8"));
 }
 
+TEST_F(SuiteTest, NoBreakSpacesFromAWebPageAreNoMistake) {
+  EXPECT_THAT(Labels(JobFrom(kMatmul, "\u00a0n\u00a0=\u00a08")),
+              ElementsAre("matmul n=8"));
+}
+
 TEST_F(SuiteTest, EachMistakeGivesItsLineAndRemedy) {
   const std::string matmul = kMatmul;
   const std::tuple<std::string, int, std::string> mistakes[] = {
