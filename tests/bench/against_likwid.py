@@ -76,9 +76,11 @@ def compare(build: Path) -> Iterator[Comparison]:
         for threads in THREAD_COUNTS:
             kernel = fastest(candidates(probe, isa), partial(peer_seconds, probe, threads), tries=1)
             pairs = alternate(
-                partial(ours.median_seconds, build, probe.workload, threads=threads, **probe.params),
+                partial(
+                    ours.median_seconds, build, probe.workload, threads=threads, **probe.params
+                ),
                 partial(peer_seconds, probe, threads, kernel),
-                count=7,
+                count=9,
             )
             case = f"{probe.workload} threads={threads}"
             rate = as_rate(probe.amount, probe.unit)

@@ -1,5 +1,7 @@
 """Alternating runs of boardbench and a peer, and the ratio between them."""
 
+from __future__ import annotations
+
 import math
 import os
 import statistics
@@ -25,7 +27,7 @@ class Pairs:
 
     def ratios(self) -> list[float]:
         """Our speed over the peer's, in ascending order."""
-        return sorted(p / o for o, p in zip(self.ours, self.peer, strict=True))
+        return sorted(p / o for o, p in zip(self.ours, self.peer))
 
     def ratio(self) -> float:
         return statistics.median(self.ratios())
