@@ -126,12 +126,14 @@ std::vector<MissingBackend> FindMissingBackends(
         })) {
       continue;
     }
-    MissingBackend& commonest = missing.emplace_back();
+    MissingBackend commonest;
     std::map<std::string, size_t> counts;
     for (const Result* result : own) {
       const size_t count = ++counts[result->reason];
       if (count > commonest.cases) commonest = {backend, result->reason, count};
     }
+    if (commonest.cases == 1 && own.size() > 1) continue;
+    missing.push_back(commonest);
     for (Result* result : own) {
       result->backend_missing = result->reason == commonest.reason;
     }

@@ -129,7 +129,13 @@ class Analysis {
           std::max(Counter("syncs") - 1, 0.0) + 1.0 / measured_.batch;
       empty += waits * std::max(1 / awaited->per_s - 1 / queued->per_s, 0.0);
     }
-    return Seconds(std::clamp(empty, in_calls, in_calls + Counter("sync_s")));
+    // Once the driver's queue is full, a launch call waits for earlier kernels.
+    constexpr double kQueueDepth = 256;
+    const bool may_block =
+        Counter("launches") > kQueueDepth * std::max(Counter("syncs"), 1.0);
+    return Seconds(
+        std::clamp(empty, may_block ? std::min(in_calls, 2 * empty) : in_calls,
+                   in_calls + Counter("sync_s")));
   }
 
   // The calls were timed in an operation of their own, with more waits than a

@@ -258,7 +258,9 @@ struct RaceWords {
         race.points.begin(), race.points.end(), [&](const RacePoint& point) {
           return point.comparison.verdict != leads[0].verdict;
         });
-    return StrCat("there is no crossover ", Over(from, to), ": ",
+    return StrCat(undecided == 0 ? "there is no crossover "
+                                 : "the run shows no crossover ",
+                  Over(from, to), ": ",
                   undecided == 0 ? Winner(leads[0]) + " leads throughout"
                                  : StrCat(clauses[0], ", with no winner at ",
                                           Count(undecided, "size")));

@@ -188,6 +188,17 @@ TEST_F(ExplainTest, WaitingCountsAsLaunchesAsFarAsEmptyOnesWouldWait) {
   EXPECT_NEAR(Steady("a cuda")["share"], 0.7, 1e-9);
 }
 
+TEST_F(ExplainTest, LaunchCallsThatBlockOnAFullQueueCountAsWork) {
+  Add("launch cuda wait=end", {.time_s = 1e-5});
+  Add("a cuda", {.time_s = 1,
+                 .counters = {{"launches", 10000},
+                              {"syncs", 1},
+                              {"launch_s", 0.9},
+                              {"sync_s", 0.1}}});
+  EXPECT_EQ(Steady("a cuda")["cause"], "kernels");
+  EXPECT_NEAR(Steady("a cuda")["share"], 0.8, 1e-9);
+}
+
 TEST_F(ExplainTest, LaunchesThatOverlapTheWorkAreNotBlamed) {
   AddProbes("cuda");
   Add("a cuda",
