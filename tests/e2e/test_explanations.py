@@ -5,7 +5,7 @@ import standin
 from harness import BRIEF, SANITIZED
 
 # Far above what a busy machine adds to a call.
-CALL_S = 0.03
+CALL_S = 0.02
 START_UP_S = 0.7
 
 REGRESSION = (
