@@ -4,13 +4,13 @@
 : "${root:?}"
 
 RUN_PACKAGES=(
-  g++ cmake ninja-build pkgconf ccache
+  g++ clang-14 cmake ninja-build pkgconf ccache
   libgrpc++-dev protobuf-compiler-grpc libprotobuf-dev protobuf-compiler
   libabsl-dev libssl-dev zlib1g-dev libeigen3-dev libboost-dev
   libsqlitecpp-dev libsqlite3-dev libtomlplusplus-dev libcli11-dev
   nlohmann-json3-dev libkainjow-mustache-dev libutfcpp-dev
 )
-TEST_PACKAGES=(libgtest-dev libgmock-dev python3 python3-venv)
+TEST_PACKAGES=(libgtest-dev libgmock-dev libboost-context-dev python3 python3-venv)
 # The tests that use these skip without them.
 OPTIONAL_TEST_PACKAGES=(g++-aarch64-linux-gnu qemu-user-static libfaketime)
 # shellcheck disable=SC2034  # Used by ./dev.

@@ -1,12 +1,15 @@
 include(${PROJECT_SOURCE_DIR}/cmake/Kernels.cmake)
 
-# A folder each, with spec.cc, problem.cc, cpu.cc and cpu_kernel.h.
+# A folder each, with spec.cc and problem.cc; cpu.cc and cpu_kernel.h to run on
+# the CPU; cuda.cc and cuda_kernel.cu to run on a GPU.
 set(workloads
   bandwidth
+  launch
   linreg
   matmul
   mlp_kfold
   peak_flops
+  transfer
   vector_add
 )
 
@@ -28,18 +31,22 @@ target_link_libraries(native INTERFACE
 set(kernel_includes "")
 foreach(workload IN LISTS workloads)
   file(GLOB sources CONFIGURE_DEPENDS ${workload}/*.cc)
-  list(FILTER sources EXCLUDE REGEX "/spec\\.cc$")
+  list(FILTER sources EXCLUDE REGEX "/(spec|cuda)\\.cc$")
   target_sources(native_archive PRIVATE ${sources})
   target_sources(catalog_archive PRIVATE ${workload}/spec.cc)
-  string(APPEND kernel_includes "#include \"workloads/${workload}/cpu_kernel.h\"\n")
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${workload}/cpu_kernel.h)
+    string(APPEND kernel_includes "#include \"workloads/${workload}/cpu_kernel.h\"\n")
+  endif()
 endforeach()
 file(CONFIGURE OUTPUT workload_kernels.inc CONTENT "${kernel_includes}")
 boardbench_kernels(native_archive cpu/kernels.cc)
+
+add_subdirectory(cuda)
 
 boardbench_library(runner
   SOURCES runner/reference_cache.cc runner/round.cc runner/sampler.cc
           cpu/backend.cc
   PUBLIC catalog native)
-boardbench_program(boardbench-runner SOURCES runner/main.cc DEPS runner)
+boardbench_program(boardbench-runner SOURCES runner/main.cc DEPS runner cuda_backend)
 target_compile_definitions(boardbench-runner PRIVATE
   BOARDBENCH_VERSION="${PROJECT_VERSION}")

@@ -22,7 +22,7 @@ TEST(KernelBuilds, ShareNoSymbolAndRunNothingAtStartUp) {
     const std::vector<std::string> symbols =
         absl::StrSplit(Converse("nm -gC --defined-only " + object).output, '\n',
                        absl::SkipEmpty());
-    EXPECT_THAT(symbols, testing::SizeIs(AllWorkloads().size()));
+    EXPECT_THAT(symbols, testing::SizeIs(SmallCases().size()));
     EXPECT_THAT(symbols, testing::Each(testing::EndsWith(
                              absl::StrCat("::Kernel::ForIsa<(boardbench::Isa)",
                                           static_cast<int>(isa), ">()"))));

@@ -15,10 +15,10 @@ const bool kRegistered = RegisterWorkload({
     .summary =
         "Memory bandwidth: c = a + s * b over arrays far beyond the caches",
     .metrics = "gb_per_s",
-    .backends = {"cpu"},
+    .backends = {"cpu", "cuda"},
     .params = {IntegerParam("n", "Floats in each of the three arrays", 16e6, 1,
                             1e12),
-               ThreadsParam(), IsaParam()},
+               ThreadsParam(), IsaParam(), GpuParam()},
     .work = TriadWork,
     .memory_bytes =
         [](const Params& params, int threads) {

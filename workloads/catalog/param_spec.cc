@@ -70,6 +70,14 @@ ParamSpec RealParam(std::string name, std::string help, double default_value,
   return spec;
 }
 
+ParamSpec WordParam(std::string name, std::string help,
+                    std::vector<std::string> words) {
+  return {.name = std::move(name),
+          .help = std::move(help),
+          .default_value = TextValue(words.front()),
+          .words = std::move(words)};
+}
+
 ParamSpec ThreadsParam() {
   ParamSpec spec = IntegerParam(
       "threads", "Threads; \"all\" is as many as the agent may use", 1, 1,
@@ -87,6 +95,24 @@ ParamSpec IsaParam() {
           .words = {"auto", "sse2", "avx2", "avx512", "neon"},
           .variant = true,
           .backends = {"cpu"}};
+}
+
+ParamSpec GpuParam() {
+  ParamSpec spec =
+      IntegerParam("gpu", "Which of the device's GPUs", 0, 0, 1023);
+  spec.variant = true;
+  spec.backends = {"cuda"};
+  return spec;
+}
+
+ParamSpec ModeParam() {
+  ParamSpec spec = WordParam("mode",
+                             "Drive each step from the host, as a script does, "
+                             "or keep the training on the GPU",
+                             {"stepwise", "resident"});
+  spec.variant = true;
+  spec.backends = {"cuda"};
+  return spec;
 }
 
 ParamSpec DataParam() {

@@ -44,10 +44,17 @@ ParamSpec IntegerParam(std::string name, std::string help, double default_value,
                        double min, double max);
 ParamSpec RealParam(std::string name, std::string help, double default_value,
                     double min, double max);
+// The first of `words` is the default.
+ParamSpec WordParam(std::string name, std::string help,
+                    std::vector<std::string> words);
 
 // The parameters that every workload has on the cpu back end.
 ParamSpec ThreadsParam();
 ParamSpec IsaParam();
+
+// On the cuda back end: for every workload, and for those that train.
+ParamSpec GpuParam();
+ParamSpec ModeParam();
 
 // `data` and `target`, for a workload that trains on a user's table. It must
 // have `rows` and `features` too: the coordinator sets them from the file, and

@@ -32,6 +32,11 @@ class CpuBackend final : public Backend {
   explicit CpuBackend(Path root) : root_(std::move(root)) {}
 
   absl::Status Init(const Params& params) override {
+    if (params.Text("dtype") == "fp16") {
+      return Unsupported(
+          "the cpu back end computes in fp32 only; use backend = \"cuda\" for "
+          "dtype = \"fp16\"");
+    }
     ASSIGN_OR_RETURN(const Isa isa, ChooseIsa(params.Text("isa")));
     const int usable = UsableCpus(root_);
     const int threads = params.Threads().value_or(usable);

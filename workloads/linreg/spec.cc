@@ -28,13 +28,14 @@ const bool kRegistered = RegisterWorkload({
     .summary =
         "Linear regression by full-batch Adam on the summed squared error",
     .metrics = "w0, w1, ..., b, r2, determination, rms",
-    .backends = {"cpu"},
+    .backends = {"cpu", "cuda"},
     .params = {IntegerParam("rows", "Rows of data", 100, 1, 1e10),
                IntegerParam("features", "Input columns", 1, 1, 1e5),
                IntegerParam("steps", "Passes over all the rows", 10000, 1, 1e9),
                RealParam("learning_rate", "Adam's step size", 0.001, 1e-12,
                          1e300),
-               DataParam(), TargetParam(), ThreadsParam(), IsaParam()},
+               DataParam(), TargetParam(), ThreadsParam(), IsaParam(),
+               GpuParam(), ModeParam()},
     .work = TrainingWork,
     .memory_bytes = MemoryBytes,
 });

@@ -6,9 +6,13 @@ namespace boardbench::matmul {
 //
 // A sum of n terms of random sign gathers a rounding error whose standard
 // deviation is below 0.41 u sqrt(n) times the terms' root sum of squares, in
-// any order of summation. The tolerance is ten times that.
+// any order of summation. The tolerance is ten times that. In half precision,
+// rounding the two inputs and the output adds a variance of at most u^2 times
+// the squares, as much as six more terms would.
 Verdict Matmul::Check(std::span<const float> output,
                       std::span<const double> /*reference*/) const {
+  const double roundoff = in_halves ? 0x1p-11 : kRoundoff;
+  const auto terms = static_cast<double>(in_halves ? n + 6 : n);
   // From 1 to 2 in size, so that no element escapes.
   Floats r = RandomFloats(n, 8);
   for (float& weight : r) weight += std::copysign(1.0F, weight);
@@ -32,8 +36,7 @@ Verdict Matmul::Check(std::span<const float> output,
       expected += left * br[k];
       squares += left * left * br_squares[k];
     }
-    const double tolerance =
-        4.1 * kRoundoff * std::sqrt(static_cast<double>(n) * squares);
+    const double tolerance = 4.1 * roundoff * std::sqrt(terms * squares);
     if (!Within(found, expected, tolerance)) {
       return Mismatch("the checksum of row", i, found, expected, tolerance);
     }

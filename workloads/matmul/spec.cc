@@ -7,22 +7,26 @@ namespace {
 
 v1::Work ProductWork(const Params& params) {
   const double n = params.Real("n");
-  return RatedByFlops(MakeWork(2 * n * n * n, 3 * kFloatBytes * n * n));
+  const double bytes_each = params.Text("dtype") == "fp16" ? 2 : kFloatBytes;
+  return RatedByFlops(MakeWork(2 * n * n * n, 3 * bytes_each * n * n));
 }
 
 double MemoryBytes(const Params& params, int threads) {
   const double packed = threads * double{matmul::kMostPackedBytes};
   const double check = 3 * sizeof(double) * params.Real("n");
-  return RunnerBytes(threads) + ProductWork(params).bytes() + packed + check;
+  const double matrices = 3 * kFloatBytes * params.Real("n") * params.Real("n");
+  return RunnerBytes(threads) + matrices + packed + check;
 }
 
 const bool kRegistered = RegisterWorkload({
     .name = "matmul",
-    .summary = "The product of two n × n matrices in fp32",
+    .summary = "The product of two n × n matrices",
     .metrics = "gflops",
-    .backends = {"cpu"},
+    .backends = {"cpu", "cuda"},
     .params = {IntegerParam("n", "Rows and columns", 1024, 1, 1e6),
-               ThreadsParam(), IsaParam()},
+               WordParam("dtype", "Precision; fp16 needs the cuda back end",
+                         {"fp32", "fp16"}),
+               ThreadsParam(), IsaParam(), GpuParam()},
     .work = ProductWork,
     .memory_bytes = MemoryBytes,
 });

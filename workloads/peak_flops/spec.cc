@@ -14,12 +14,12 @@ const bool kRegistered = RegisterWorkload({
     .name = "peak_flops",
     .summary = "Arithmetic limit: independent chains of fp32 multiply-adds",
     .metrics = "gflops",
-    .backends = {"cpu"},
+    .backends = {"cpu", "cuda"},
     // The default fills every instruction set's registers with none left over.
     .params = {IntegerParam("n", "Chains", 384 * 1024, 1, 1e12),
                IntegerParam("steps", "Multiply-adds in each chain", 1024, 1,
                             16384),
-               ThreadsParam(), IsaParam()},
+               ThreadsParam(), IsaParam(), GpuParam()},
     .work = ChainWork,
     .memory_bytes =
         [](const Params& params, int threads) {

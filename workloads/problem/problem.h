@@ -21,7 +21,12 @@ struct ProblemParams {
   std::map<std::string, double> numbers;
   // The user's table, if there is one. The problem may move from it.
   Dataset* data = nullptr;
+  // Those that are words, such as "dtype": "fp16".
+  std::map<std::string, std::string> words;
 
+  bool Is(const std::string& name, const std::string& word) const {
+    return words.contains(name) && words.at(name) == word;
+  }
   double Real(const std::string& name) const { return numbers.at(name); }
   size_t Size(const std::string& name) const {
     return static_cast<size_t>(Real(name));

@@ -12,6 +12,7 @@
 #include "common/clock.h"
 #include "workloads/catalog/params.h"
 #include "workloads/problem/problem.h"
+#include "workloads/runner/unsupported.h"
 
 namespace boardbench {
 
@@ -41,12 +42,9 @@ struct BackendResult {
   // Of the last operation. The back end owns it.
   std::span<const float> output;
   std::map<std::string, std::string> details;
+  // From an accelerator: see Round.counters in proto/event.proto.
+  std::map<std::string, double> counters;
 };
-
-// The error for a case that this device cannot run. Any other fails the case.
-inline absl::Status Unsupported(const std::string& reason) {
-  return absl::UnimplementedError(reason);
-}
 
 // Serves one round. The methods are first called in this order, until one
 // fails.

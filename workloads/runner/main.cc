@@ -13,6 +13,7 @@
 #include "common/status_macros.h"
 #include "common/text.h"
 #include "workloads/cpu/backend.h"
+#include "workloads/cuda/backend.h"
 #include "workloads/runner/round.h"
 
 namespace boardbench {
@@ -45,8 +46,12 @@ absl::Status Serve(const std::string& request_line, Instant started_at) {
   v1::RoundReport report;
   if (const absl::Status status = ParseJsonLine(request_line, request);
       status.ok()) {
-    report = RunRound(request, {{"cpu", [] { return MakeCpuBackend("/"); }}},
-                      MonotonicClock());
+    const auto cpu = [] { return MakeCpuBackend("/"); };
+    const auto cuda = [&] {
+      return MakeCudaBackend(request.workload(), "/", MonotonicClock());
+    };
+    report =
+        RunRound(request, {{"cpu", cpu}, {"cuda", cuda}}, MonotonicClock());
   } else {
     report.set_outcome(v1::RoundReport::FAILED);
     report.set_reason(absl::StrCat(

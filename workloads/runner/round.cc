@@ -112,6 +112,8 @@ class Round {
     report_.set_sampling_at_s(SecondsSinceBoot(samples.started_at));
     report_.mutable_details()->insert(result.details.begin(),
                                       result.details.end());
+    report_.mutable_counters()->insert(result.counters.begin(),
+                                       result.counters.end());
     // Only now, so that a kernel which wrote over its inputs changes it.
     report_.set_input_digest(DigestInputs(*problem_));
     Record(problem_->Check(result.output, Reference()));
@@ -120,6 +122,9 @@ class Round {
 
   absl::Status MakeInputs() {
     ProblemParams params{.numbers = ProblemNumbers()};
+    for (const auto& [name, value] : values_.fields()) {
+      if (value.has_string_value()) params.words[name] = value.string_value();
+    }
     const Instant start = clock_.Now();
     Dataset table;
     if (params_.Has("data")) {

@@ -12,9 +12,9 @@ const bool kRegistered = RegisterWorkload({
     .name = "vector_add",
     .summary = "c = a + b over n floats",
     .metrics = "gb_per_s",
-    .backends = {"cpu"},
+    .backends = {"cpu", "cuda"},
     .params = {IntegerParam("n", "Floats in each vector", 4e6, 1, 1e12),
-               ThreadsParam(), IsaParam()},
+               ThreadsParam(), IsaParam(), GpuParam()},
     .work =
         [](const Params& params) {
           return RatedByBytes(MakeWork(params.Real("n"), Bytes(params)));
