@@ -1,6 +1,7 @@
 """The median that `boardbench run` reports beside Google Benchmark's, for one kernel."""
 
 import json
+import os
 import statistics
 import tempfile
 from collections.abc import Iterator
@@ -38,7 +39,13 @@ def compare(build: Path) -> Iterator[Comparison]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "suite.toml").write_text(SUITE)
-        pairs = alternate(partial(our_seconds, build, folder), partial(peer_seconds, build), 31)
+        # Cores differ from moment to moment by more than 2%, so both sides get the same one.
+        allowed = os.sched_getaffinity(0)
+        os.sched_setaffinity(0, {max(allowed)})
+        try:
+            pairs = alternate(partial(our_seconds, build, folder), partial(peer_seconds, build), 61)
+        finally:
+            os.sched_setaffinity(0, allowed)
     yield Comparison(
         "median of matmul n=256", "Google Benchmark", pairs, as_milliseconds, least=0.98, most=1.02
     )

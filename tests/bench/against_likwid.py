@@ -1,5 +1,6 @@
 """bandwidth and peak_flops beside likwid-bench."""
 
+import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -55,7 +56,9 @@ def peer_seconds(probe: Probe, threads: int, kernel: str) -> float:
     kilobytes = probe.shared_kb + probe.kb_per_thread * threads
     iterations = 50 if probe.shared_kb else 300_000
     group = f"N:{kilobytes}kB:{threads}"
-    text = output_of(["likwid-bench", "-t", kernel, "-W", group, "-i", str(iterations)])
+    # The runner asks for huge pages, so the peer gets them too.
+    env = os.environ | {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}
+    text = output_of(["likwid-bench", "-t", kernel, "-W", group, "-i", str(iterations)], env)
     rate = re.search(rf"^{probe.rate_label}:\s+([0-9.]+)", text, re.MULTILINE)
     if rate is None:
         raise BenchError(f"likwid-bench printed no {probe.rate_label} for {kernel}")
