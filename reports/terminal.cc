@@ -23,7 +23,7 @@ namespace {
 using Cell = TextTable::Cell;
 
 constexpr size_t kWidth = 100;
-constexpr size_t kLongestLabelInRow = 48;
+constexpr size_t kLongestLabelInRow = 56;
 constexpr size_t kMostMetrics = 20;
 constexpr size_t kMostNotices = 20;
 constexpr size_t kMostReasonLines = 12;

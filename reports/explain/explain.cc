@@ -136,9 +136,9 @@ void PickHeadlines(const Report& report, const std::vector<Rank>& ranks,
     const bool by_workload = news == News::kAcceleratorLost ||
                              news == News::kAcceleratorCrosses ||
                              news == News::kCrosses || news == News::kAtLimit;
-    findings[i].headline =
-        told.emplace(news, by_workload ? report.CaseAt(subject).workload() : "")
-            .second;
+    const std::string& workload = report.CaseAt(subject).workload();
+const bool repeats = news == News::kAcceleratorWaits && told.contains({News::kAcceleratorLost, workload});
+findings[i].headline = !repeats && told.emplace(news, by_workload ? workload : "").second;
     if (!findings[i].headline) continue;
     std::set<size_t> alike;
     for (size_t j = i; j < findings.size() && ranks[j].news == news; ++j) {

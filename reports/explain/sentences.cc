@@ -157,9 +157,7 @@ std::string LimitText(const Report& report, const Bound& bound) {
     return StrCat(" The copies run at ", PercentText(limit.fraction()),
                   " of the speed of the ", probe, " probe.");
   }
-  return StrCat(bound.cause() == limit.of
-                    ? StrCat(" It is bound by ", CauseText(limit.of), ", at ")
-                    : " It reaches ",
+  return StrCat(bound.parts.size() > 1 ? " The work" : " It", bound.cause() == limit.of ? StrCat(" is bound by ", CauseText(limit.of), ", at ") : " reaches ",
                 RateText(limit.of, limit.reached_per_s), ": ",
                 PercentText(limit.fraction()), " of the ",
                 RateText(limit.of, limit.limit_per_s), " that the ", probe,
@@ -229,6 +227,18 @@ struct RaceWords {
   }
   const std::string& Winner(const Lead& lead) const {
     return lead.verdict == Verdict::kFaster ? challenger : baseline;
+  }
+
+  // At the largest size that has a winner, or failing that at the largest.
+  std::string Margin(const Race& race) const {
+    const double largest = race.points.back().size;
+    const double size = race.leads.empty() ? largest : race.leads.back().to;
+    const Comparison& comparison =
+        std::find_if(race.points.begin(), race.points.end(), [&](const RacePoint& point) { return point.size == size; })->comparison;
+    return StrCat("At ", At(size), ", ", challenger,
+                  comparison.ratio.interval ? " is " : " takes ",
+                  Against(comparison, baseline),
+                  size < largest ? "; at larger sizes the run cannot tell them apart" : "");
   }
 
   std::string Course(const Race& race) const {
@@ -307,14 +317,12 @@ FindingText Describe(const Report& report, const Crossover& crossover) {
     if (MixesVariants(report, sweep, theirs))
       words.baseline.insert(0, "the best ");
   }
-  std::string body =
-      StrCat("Once warm, ", words.Course(crossover.steady), ". At ",
-             words.At(last.size), ", ", words.challenger,
-             last.comparison.ratio.interval ? " is " : " takes ",
-             Against(last.comparison, words.baseline), ".");
+  const std::string course = words.Course(crossover.steady);
+  std::string body = StrCat("Once warm, ", course, ". ", words.Margin(crossover.steady), ".");
   if (crossover.with_transfers) {
+    const std::string loaded = words.Course(*crossover.with_transfers);
     StrAppend(&body, " Counting upload and download, ",
-              words.Course(*crossover.with_transfers), ".");
+              loaded == course ? "the outcome is the same" : loaded, ".");
   }
   return {subject, body + note};
 }
