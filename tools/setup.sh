@@ -70,9 +70,20 @@ install_python_packages() {
   cp "$requirements" "$venv/installed.txt"
 }
 
+# CUDA 13 cannot assemble for a Nano or a Xavier, and Debian's main archive has
+# no ptxas at all.
+install_old_ptxas() {
+  local prefix=$root/build/cuda-12
+  [[ ! -x $prefix/bin/ptxas ]] && command -v micromamba >/dev/null || return 0
+  say "installing ptxas 12.9 into build/cuda-12"
+  micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge cuda-nvcc-tools=12.9 >&2 ||
+    say "the tests that need it will skip"
+}
+
 prepare_tests() {
   install_packages "${RUN_PACKAGES[@]}" "${TEST_PACKAGES[@]}"
   try_to_install "${OPTIONAL_TEST_PACKAGES[@]}" || say "the tests that need those will skip"
+  install_old_ptxas
   install_python_packages venv tests/requirements.txt
 }
 

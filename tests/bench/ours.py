@@ -13,10 +13,14 @@ from comparison import BenchError
 SAMPLING_SECONDS = 0.2
 
 
-def run_round(build: Path, workload: str, **params: float) -> dict[str, Any]:
+class UnsupportedError(BenchError):
+    """This machine cannot run the case."""
+
+
+def run_round(build: Path, workload: str, backend: str, **params: float) -> dict[str, Any]:
     request = {
         "workload": workload,
-        "backend": "cpu",
+        "backend": backend,
         "params": params,
         "sampling": {
             "target_s": SAMPLING_SECONDS,
@@ -35,10 +39,12 @@ def run_round(build: Path, workload: str, **params: float) -> dict[str, Any]:
             report: dict[str, Any] = json.loads(channel.makefile().readline())
         except (OSError, ValueError) as error:
             raise BenchError(f"the runner gave no report: {error}") from error
+    if report["outcome"] == "UNSUPPORTED":
+        raise UnsupportedError(report["reason"])
     if report["outcome"] != "VERIFIED":
         raise BenchError(f"{workload} is {report['outcome']}: {report['reason']}")
     return report
 
 
 def median_seconds(build: Path, workload: str, **params: float) -> float:
-    return float(statistics.median(run_round(build, workload, **params)["samples_s"]))
+    return float(statistics.median(run_round(build, workload, "cpu", **params)["samples_s"]))

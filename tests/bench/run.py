@@ -9,6 +9,7 @@ import statistics
 import sys
 from pathlib import Path
 
+import against_cuda
 import against_google_benchmark
 import against_likwid
 import against_openblas
@@ -20,6 +21,7 @@ PEERS = {
     "likwid": against_likwid.compare,
     "tensorflow": against_tensorflow.compare,
     "google-benchmark": against_google_benchmark.compare,
+    "cuda": against_cuda.compare,
 }
 
 ROW = "{:<24} {:<37} {:>14} {:>14}  {:<26} {:<12} {}"

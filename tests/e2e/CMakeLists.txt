@@ -12,3 +12,6 @@ foreach(module IN LISTS modules)
   set_tests_properties(${name} PROPERTIES LABELS e2e ENVIRONMENT
     "BOARDBENCH_BIN_DIR=${PROJECT_BINARY_DIR}/bin;BOARDBENCH_SANITIZED=${BOARDBENCH_SANITIZE}")
 endforeach()
+
+# Without a GPU it collects no test, for which pytest exits with 5.
+set_tests_properties(e2e.gpu PROPERTIES LABELS gpu SKIP_RETURN_CODE 5)

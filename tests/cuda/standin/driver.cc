@@ -243,6 +243,12 @@ int cuMemcpyDtoH_v2(void* to, Address from, size_t bytes) {
   return error;
 }
 
+// For the peer in tests/bench.
+int cuMemcpyDtoD_v2(Address to, Address from, size_t bytes) {
+  BEGIN(kNeedsContext);
+  return Copy(machine->Find(to, bytes), machine->Find(from, bytes), bytes);
+}
+
 int cuLaunchKernel(Handle handle, unsigned blocks, unsigned layers,
                    unsigned grid_z, unsigned threads, unsigned block_y,
                    unsigned block_z, unsigned shared_bytes, Handle stream,
