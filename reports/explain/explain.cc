@@ -137,8 +137,10 @@ void PickHeadlines(const Report& report, const std::vector<Rank>& ranks,
                              news == News::kAcceleratorCrosses ||
                              news == News::kCrosses || news == News::kAtLimit;
     const std::string& workload = report.CaseAt(subject).workload();
-const bool repeats = news == News::kAcceleratorWaits && told.contains({News::kAcceleratorLost, workload});
-findings[i].headline = !repeats && told.emplace(news, by_workload ? workload : "").second;
+    const bool repeats = news == News::kAcceleratorWaits &&
+                         told.contains({News::kAcceleratorLost, workload});
+    findings[i].headline =
+        !repeats && told.emplace(news, by_workload ? workload : "").second;
     if (!findings[i].headline) continue;
     std::set<size_t> alike;
     for (size_t j = i; j < findings.size() && ranks[j].news == news; ++j) {

@@ -157,7 +157,10 @@ std::string LimitText(const Report& report, const Bound& bound) {
     return StrCat(" The copies run at ", PercentText(limit.fraction()),
                   " of the speed of the ", probe, " probe.");
   }
-  return StrCat(bound.parts.size() > 1 ? " The work" : " It", bound.cause() == limit.of ? StrCat(" is bound by ", CauseText(limit.of), ", at ") : " reaches ",
+  return StrCat(bound.parts.size() > 1 ? " The work" : " It",
+                bound.cause() == limit.of
+                    ? StrCat(" is bound by ", CauseText(limit.of), ", at ")
+                    : " reaches ",
                 RateText(limit.of, limit.reached_per_s), ": ",
                 PercentText(limit.fraction()), " of the ",
                 RateText(limit.of, limit.limit_per_s), " that the ", probe,
@@ -234,11 +237,15 @@ struct RaceWords {
     const double largest = race.points.back().size;
     const double size = race.leads.empty() ? largest : race.leads.back().to;
     const Comparison& comparison =
-        std::find_if(race.points.begin(), race.points.end(), [&](const RacePoint& point) { return point.size == size; })->comparison;
+        std::find_if(race.points.begin(), race.points.end(),
+                     [&](const RacePoint& point) { return point.size == size; })
+            ->comparison;
     return StrCat("At ", At(size), ", ", challenger,
                   comparison.ratio.interval ? " is " : " takes ",
                   Against(comparison, baseline),
-                  size < largest ? "; at larger sizes the run cannot tell them apart" : "");
+                  size < largest
+                      ? "; at larger sizes the run cannot tell them apart"
+                      : "");
   }
 
   std::string Course(const Race& race) const {
@@ -318,7 +325,8 @@ FindingText Describe(const Report& report, const Crossover& crossover) {
       words.baseline.insert(0, "the best ");
   }
   const std::string course = words.Course(crossover.steady);
-  std::string body = StrCat("Once warm, ", course, ". ", words.Margin(crossover.steady), ".");
+  std::string body =
+      StrCat("Once warm, ", course, ". ", words.Margin(crossover.steady), ".");
   if (crossover.with_transfers) {
     const std::string loaded = words.Course(*crossover.with_transfers);
     StrAppend(&body, " Counting upload and download, ",

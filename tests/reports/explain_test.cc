@@ -357,7 +357,9 @@ TEST_F(ExplainTest, ATieIsNoCrossover) {
   AddSweep("cpu threads=all", {{2}, {2}, {.time_s = 0.99, .spread = 0.1}});
   EXPECT_THAT(Sentence("crossover"),
               HasSubstr("no crossover from n = 1 to 4: threads=1 leads from n "
-                        "= 1 to 2, with no winner at 1 size. At n = 2, threads=all is 2.00× slower than threads=1; at larger sizes the run cannot tell them apart."));
+                        "= 1 to 2, with no winner at 1 size. At n = 2, "
+                        "threads=all is 2.00× slower than threads=1; at larger "
+                        "sizes the run cannot tell them apart."));
   EXPECT_THAT(Render("html"), Not(HasSubstr(">crossover</text>")));
 }
 
