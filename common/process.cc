@@ -98,7 +98,12 @@ std::string DescribeExit(int wait_status) {
 
 Path ProgramDirectory() {
   std::error_code ignored;
-  return std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path();
+  const Path folder =
+      std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path();
+  // A bundle keeps dynamic programs and their loader, either of which the link
+  // may name, behind launchers in bin/.
+  const bool launched = folder.native().ends_with("/libexec/boardbench");
+  return launched ? folder.parent_path().parent_path() / "bin" : folder;
 }
 
 absl::StatusOr<Path> SiblingProgram(const std::string& name) {
