@@ -70,9 +70,23 @@ install_python_packages() {
   cp "$requirements" "$venv/installed.txt"
 }
 
+# The bundles' tests run on these, and skip without them.
+fetch_old_glibc() {
+  local arch prefix
+  command -v micromamba >/dev/null || return 0
+  for arch in x86_64 aarch64; do
+    prefix=$root/build/glibc-2.17/$arch
+    [[ -d $prefix ]] && continue
+    say "fetching glibc 2.17 for $arch from conda-forge"
+    micromamba create --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge \
+      "sysroot_linux-${arch#x86_}=2.17" >&2 || { rm -rf "$prefix" && return 1; }
+  done
+}
+
 prepare_tests() {
   install_packages "${RUN_PACKAGES[@]}" "${TEST_PACKAGES[@]}"
   try_to_install "${OPTIONAL_TEST_PACKAGES[@]}" || say "the tests that need those will skip"
+  fetch_old_glibc || say "the tests on an old glibc will skip"
   install_python_packages venv tests/requirements.txt
 }
 

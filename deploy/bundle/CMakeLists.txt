@@ -24,9 +24,8 @@ function(portable program group)
   foreach(part IN LISTS ARG_PARTS)
     target_sources(${target} PRIVATE $<TARGET_OBJECTS:${part}>)
   endforeach()
-  # Only C crosses into the host's libraries, so they keep their own libstdc++.
   target_link_options(${target} PRIVATE ${ARG_OPTIONS}
-    -static-libstdc++ -static-libgcc -s LINKER:--gc-sections,-z,relro,-z,now)
+    -s LINKER:--gc-sections,-z,relro,-z,now)
   set_target_properties(${target} PROPERTIES
     OUTPUT_NAME ${program}
     RUNTIME_OUTPUT_DIRECTORY ${portable_dir}
@@ -40,12 +39,15 @@ endfunction()
 add_executable(launcher EXCLUDE_FROM_ALL launcher.cc)
 target_link_libraries(launcher PRIVATE boardbench_options)
 
+# Only C crosses into the host's libraries, so they keep their own libstdc++.
+set(glibc_only -static-libstdc++ -static-libgcc)
+
 add_custom_target(portable_agent)
 portable(launcher portable_agent OPTIONS -static)
 portable(boardbench-reaper portable_agent OPTIONS -static)
 portable(boardbench-agent portable_agent OPTIONS -static-pie
          PARTS own_openssl own_resolver)
-portable(boardbench-runner portable_agent PARTS own_openssl)
+portable(boardbench-runner portable_agent OPTIONS ${glibc_only})
 
 if(NOT CMAKE_CROSSCOMPILING)
   file(CONFIGURE OUTPUT own_toml.cc
@@ -56,5 +58,6 @@ if(NOT CMAKE_CROSSCOMPILING)
   target_compile_options(own_toml PRIVATE -O1)
 
   add_custom_target(portable_coordinator)
-  portable(boardbench portable_coordinator PARTS own_openssl own_toml)
+  portable(boardbench portable_coordinator OPTIONS ${glibc_only}
+           PARTS own_openssl own_toml)
 endif()

@@ -12,3 +12,10 @@ foreach(module IN LISTS modules)
   set_tests_properties(${name} PROPERTIES LABELS e2e ENVIRONMENT
     "BOARDBENCH_BIN_DIR=${PROJECT_BINARY_DIR}/bin;BOARDBENCH_SANITIZED=${BOARDBENCH_SANITIZE}")
 endforeach()
+
+# The tests of bundles and packages use dist/, which they skip when sanitized.
+if(NOT BOARDBENCH_SANITIZE)
+  add_test(NAME dist COMMAND ${PROJECT_SOURCE_DIR}/tests/e2e/make_dist.sh)
+  set_tests_properties(dist PROPERTIES FIXTURES_SETUP dist RUN_SERIAL ON TIMEOUT 1800)
+  set_tests_properties(e2e.bundles e2e.packages PROPERTIES FIXTURES_REQUIRED dist)
+endif()

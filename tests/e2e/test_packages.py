@@ -1,0 +1,168 @@
+"""The coordinator, installed away from the checkout."""
+
+import filecmp
+import os
+import shutil
+import subprocess
+
+import harness
+import pytest
+from boards import (
+    ARCHES,
+    DIST,
+    HOST_ARCH,
+    OldSystem,
+    become_root_in_private,
+    bind,
+    bundle,
+    made,
+    need,
+    output_of,
+    program,
+    unless_sanitized,
+    unpack,
+)
+from harness import SOURCE, TINY_SUITE
+
+pytestmark = unless_sanitized
+
+
+def dpkg(root, *arguments):
+    """With a database of its own."""
+    for folder in ["info", "updates"]:
+        (root / "var/lib/dpkg" / folder).mkdir(parents=True, exist_ok=True)
+    (root / "var/lib/dpkg/status").touch()
+    return output_of(
+        ["dpkg", f"--root={root}", f"--log={root}/log", "--force-not-root,bad-path", *arguments]
+    )
+
+
+def from_deb(folder):
+    dpkg(folder, "--install", made("boardbench_*.deb"))
+    return folder / "usr"
+
+
+def from_tarball(folder):
+    return unpack(made(f"boardbench-[0-9]*-{HOST_ARCH}.tar.gz"), folder)
+
+
+@pytest.fixture(params=[from_deb, from_tarball])
+def package(request, lab):
+    """The prefix that it was installed to."""
+    return request.param(lab.root / "installed here")
+
+
+@pytest.fixture(scope="module")
+def from_clone(tmp_path_factory):
+    """A prefix that was built in a clone of the working tree. The clone is gone."""
+    program("ccache")
+    folder = tmp_path_factory.mktemp("clone")
+    origin, clone, prefix = folder / "origin", folder / "clone", folder / "prefix"
+    git = [program("git"), "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+    output_of([*git, "init", "--bare", origin])
+    for step in [["add", "--all"], ["commit", "--no-verify", "--no-gpg-sign", "-m", "Test"]]:
+        output_of([*git, "--git-dir", origin, "--work-tree", SOURCE, *step], cwd=SOURCE)
+    output_of([*git, "clone", origin.as_uri(), clone])
+
+    # With the flags of the tested build, the compiler's cache has every object.
+    for step in [
+        ["cmake", "--preset", "release", "-DBOARDBENCH_WERROR=ON"],
+        ["cmake", "--build", "build"],
+        ["./dev", "dist", HOST_ARCH],
+        ["cmake", "--install", "build", "--prefix", prefix],
+    ]:
+        environment = os.environ | {"CCACHE_READONLY": "1"}
+        subprocess.run(step, cwd=clone, env=environment, umask=0o077, check=True)
+    shutil.rmtree(clone)
+    return prefix
+
+
+@pytest.fixture
+def hide_checkout(tmp_path_factory):
+    """A preexec_fn."""
+    need(become_root_in_private, "user namespaces")
+    empty = tmp_path_factory.mktemp("empty")
+
+    def hide():
+        become_root_in_private()
+        bind(empty, SOURCE)
+
+    return hide
+
+
+def use(prefix, monkeypatch):
+    monkeypatch.setattr(harness, "BIN", prefix / "bin")
+
+
+def assert_measures(lab, **options):
+    run = lab.run(TINY_SUITE, **options)
+    assert [(r["status"], r["verified"]) for r in run.results] == [("ok", True)]
+    assert "vector_add" in (run.out / "report.html").read_text()
+
+
+def test_package_runs_without_the_checkout(lab, package, hide_checkout, monkeypatch):
+    use(package, monkeypatch)
+    assert_measures(lab, preexec_fn=hide_checkout)
+
+
+def test_package_runs_on_an_old_glibc_through_a_link(lab, package, monkeypatch):
+    system = OldSystem(lab, HOST_ARCH)
+    (lab.root / "home/bin").mkdir(parents=True)
+    (lab.root / "home/bin/boardbench").symlink_to(package / "bin/boardbench")
+    use(lab.root / "home", monkeypatch)
+    assert_measures(lab, preexec_fn=system.enter, env=system.environment)
+
+
+def test_package_finds_a_board_by_a_name_that_the_old_system_knows(lab, monkeypatch):
+    system = OldSystem(lab, HOST_ARCH)
+    system.write("/etc/hosts", "127.0.0.1 nano\n")
+    system.write("/etc/nsswitch.conf", "hosts: files\n")
+    agent = lab.add_agent("nano")
+    lab.enroll("nano", agent.address.replace("127.0.0.1", "nano"))
+    use(from_tarball(lab.root), monkeypatch)
+    assert_measures(lab, preexec_fn=system.enter, env=system.environment)
+
+
+def test_package_carries_both_bundles_and_its_documents(package):
+    shared = package / "share/boardbench"
+    for arch in ARCHES:
+        assert filecmp.cmp(bundle(arch), shared / bundle(arch).name, shallow=False)
+    assert output_of(["sha256sum", "-c", "SHA256SUMS"], cwd=shared).count("\n") == len(ARCHES)
+    for name in ["LICENSE", "docs/install.md", "suites/quick.toml", "licences/sqlite3.txt"]:
+        assert (package / "share/doc/boardbench" / name).stat().st_size > 0
+
+
+def test_checksums_cover_all_of_dist():
+    checked = output_of(["sha256sum", "-c", "SHA256SUMS"], cwd=DIST, env={"LC_ALL": "C"})
+    assert sorted(checked.splitlines()) == sorted(f"{p.name}: OK" for p in DIST.glob("boardbench*"))
+
+
+def test_deb_has_the_programs_version_verifies_and_leaves_nothing_behind(tmp_path):
+    prefix = from_deb(tmp_path)
+    version = output_of([prefix / "bin/boardbench", "--version"]).split()[-1]
+    assert f"\nVersion: {version}\n" in dpkg(tmp_path, "--status", "boardbench")
+    assert dpkg(tmp_path, "--verify", "boardbench") == ""
+    dpkg(tmp_path, "--purge", "boardbench")
+    assert not prefix.exists()
+
+
+def test_an_up_to_date_bundle_is_left_alone():
+    before = bundle(HOST_ARCH).stat().st_mtime_ns
+    output_of([SOURCE / "dev", "dist", HOST_ARCH])
+    assert bundle(HOST_ARCH).stat().st_mtime_ns == before
+
+
+def test_dist_names_the_bundles_that_there_are():
+    done = subprocess.run([SOURCE / "dev", "dist", "armhf"], capture_output=True, text=True)
+    assert done.returncode == 1
+    assert 'no bundle "armhf"; choose from: x86_64 aarch64' in done.stderr
+
+
+def test_clone_runs_with_its_build_folder_gone(lab, from_clone, hide_checkout, monkeypatch):
+    use(from_clone, monkeypatch)
+    assert_measures(lab, preexec_fn=hide_checkout)
+
+
+def test_clone_makes_the_same_bundle_in_another_folder_at_another_time(from_clone):
+    ours = bundle(HOST_ARCH)
+    assert filecmp.cmp(ours, from_clone / "share/boardbench" / ours.name, shallow=False)
