@@ -63,10 +63,10 @@ class Board(OldSystem):
 
     def witness(self, **variables):
         runner = self.bundle / "bin/boardbench-runner"
-        return testimony(self.output_of(runner, "--version", **self.preload, **variables))
+        return read_witness(self.output_of(runner, "--version", **self.preload, **variables))
 
 
-def testimony(output):
+def read_witness(output):
     seen = defaultdict(list)
     for line in output.splitlines():
         key, _, value = line.partition("\t")
@@ -236,7 +236,7 @@ def test_runner_keeps_its_name_and_environment(lab):
 def test_runner_uses_the_boards_glibc_where_that_is_new_enough(lab):
     board = Board(lab, HOST_ARCH)
     runner = board.bundle / "bin/boardbench-runner"
-    seen = testimony(output_of([runner, "--version"], env=board.preload))
+    seen = read_witness(output_of([runner, "--version"], env=board.preload))
     assert Path(*seen["libc"]).samefile(f"/lib/{HOST_ARCH}-linux-gnu/libc.so.6")
 
 
