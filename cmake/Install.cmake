@@ -2,7 +2,8 @@
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME data)
 
-install(FILES LICENSE README.md TYPE DOC)
+install(FILES LICENSE TYPE DOC)
+install(FILES README.md TYPE DOC OPTIONAL)
 install(DIRECTORY docs suites TYPE DOC)
 
 # The coordinator looks for the bundles from the folder of its programs.

@@ -51,7 +51,9 @@ class Board(OldSystem):
 
     def serve(self, **options):
         agent = self.bundle / "bin/boardbench-agent"
-        start_agent(self.lab, "board", agent, preexec_fn=self.enter, env=self.environment, **options)
+        start_agent(
+            self.lab, "board", agent, preexec_fn=self.enter, env=self.environment, **options
+        )
 
     def install_driver(self, folder):
         self.compile_library(LIBRARIES / "driver.c", self.path(folder) / "libcuda.so.1")
@@ -94,9 +96,9 @@ def test_is_small_and_matches_its_checksums(arch, tmp_path):
     assert folder.name == f"boardbench-agent-{arch}"
     checked = output_of(["sha256sum", "-c", "SHA256SUMS"], cwd=folder, env={"LC_ALL": "C"})
     files = [path for path in folder.rglob("*") if path.is_file() and not path.is_symlink()]
-    assert {f"{path.relative_to(folder)}: OK" for path in files if path.name != "SHA256SUMS"} == set(
-        checked.splitlines()
-    )
+    assert {
+        f"{path.relative_to(folder)}: OK" for path in files if path.name != "SHA256SUMS"
+    } == set(checked.splitlines())
 
 
 @each_arch
