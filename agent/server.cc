@@ -1,9 +1,9 @@
 #include "agent/server.h"
 
 #include <grpcpp/grpcpp.h>
-#include <grpcpp/health_check_service_interface.h>
 
 #include "absl/strings/str_cat.h"
+#include "agent/health.h"
 #include "agent/service.h"
 #include "common/address.h"
 #include "common/limits.h"
@@ -26,11 +26,11 @@ class GrpcServer final : public Server {
   // Returns the port, or 0 on failure.
   int Start(const std::string& address,
             std::shared_ptr<grpc::ServerCredentials> credentials) {
-    grpc::EnableDefaultHealthCheckService(true);
     grpc::ServerBuilder builder;
     int port = 0;
     builder.AddListeningPort(address, std::move(credentials), &port);
     builder.RegisterService(&service_);
+    builder.RegisterService(&health_);
     builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
     // Otherwise a second agent would silently share the port.
     builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
@@ -42,10 +42,7 @@ class GrpcServer final : public Server {
     builder.AddChannelArgument(
         GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, interval_ms / 2);
     server_ = builder.BuildAndStart();
-    if (server_ == nullptr) return 0;
-    server_->GetHealthCheckService()->SetServingStatus(
-        v1::Agent::service_full_name(), true);
-    return port;
+    return server_ == nullptr ? 0 : port;
   }
 
   std::string address() const override { return address_; }
@@ -53,6 +50,7 @@ class GrpcServer final : public Server {
 
  private:
   AgentService service_;
+  HealthService health_;
   std::unique_ptr<grpc::Server> server_;
   std::string address_;
 };

@@ -21,6 +21,8 @@ foreach(name job runner device event agent journal record)
   generate(${name} cpp message_sources)
 endforeach()
 generate(agent grpc service_sources)
+generate(health cpp service_sources)
+generate(health grpc service_sources)
 
 add_library(proto STATIC ${message_sources})
 target_include_directories(proto SYSTEM PUBLIC ${PROJECT_BINARY_DIR}/generated)

@@ -15,12 +15,16 @@ from harness import SANITIZED, TINY_SUITE
 NO_PROXY = ("grpc.enable_http_proxy", 0)
 
 
-def check_health(agent, folder=None, role=None, service=""):
+def connect(agent, folder=None, role=None):
     """Trusts the agent, so that any refusal is the agent's."""
     own = [(folder / f"{role}.{kind}").read_bytes() for kind in ("key", "pem")] if folder else []
     credentials = grpc.ssl_channel_credentials((agent.dir / "ca.pem").read_bytes(), *own)
     options = [NO_PROXY, ("grpc.ssl_target_name_override", f"{agent.name}.agent.boardbench")]
-    with grpc.secure_channel(agent.address, credentials, options) as channel:
+    return grpc.secure_channel(agent.address, credentials, options)
+
+
+def check_health(agent, folder=None, role=None, service=""):
+    with connect(agent, folder, role) as channel:
         return ask(channel, service)
 
 
@@ -31,6 +35,19 @@ def ask(channel, service=""):
     except grpc.RpcError as error:
         return error.code().name
     return health_pb2.HealthCheckResponse.ServingStatus.Name(response.status)
+
+
+def test_health_can_be_watched_and_does_not_keep_the_agent_from_stopping(lab):
+    agent = lab.add_agent("a")
+    with connect(agent, lab.dir / "keys", "coordinator") as channel:
+        assert ask(channel, "other") == "NOT_FOUND"
+        watch = health_pb2_grpc.HealthStub(channel).Watch
+        known, unknown = (watch(health_pb2.HealthCheckRequest(service=s)) for s in ("", "other"))
+        assert next(known).status == health_pb2.HealthCheckResponse.SERVING
+        assert next(unknown).status == health_pb2.HealthCheckResponse.SERVICE_UNKNOWN
+        assert known.is_active()
+        agent.process.terminate()
+        assert agent.process.wait(30) == 0
 
 
 def test_an_agent_answers_its_labs_coordinator_and_nobody_else(lab, other_lab):
