@@ -1,5 +1,7 @@
 // boardbench-agent: its command line.
 
+#include <malloc.h>
+
 #include <CLI/CLI.hpp>
 #include <iostream>
 
@@ -81,6 +83,8 @@ int Main(int argc, char** argv) {
 }  // namespace boardbench
 
 int main(int argc, char** argv) {
+  // One heap for all threads: malloc_trim cannot shrink the ends of the others.
+  mallopt(M_ARENA_MAX, 1);
   try {
     return boardbench::Main(argc, argv);
   } catch (const std::exception& error) {

@@ -1,5 +1,7 @@
 #include "agent/worker.h"
 
+#include <malloc.h>
+
 #include <system_error>
 
 #include "absl/strings/str_cat.h"
@@ -25,6 +27,8 @@ void Worker::Run() {
     queue_.Release(outcome);
     std::error_code ignored;
     std::filesystem::remove_all(options_.scratch_dir, ignored);
+    // An idle agent should not keep the megabytes that uploads went through.
+    malloc_trim(0);
   }
 }
 

@@ -1,4 +1,4 @@
-"""What the bundled agent costs a board while it waits, before its first job and after one.
+"""What the bundled agent costs a board while it waits, before its first job and after some.
 
 Exits with 1 if it misses a target. `./dev dist` makes the bundle.
 """
@@ -7,6 +7,7 @@ import argparse
 import ctypes
 import os
 import platform
+import random
 import re
 import subprocess
 import sys
@@ -58,6 +59,18 @@ def wait_for_address(agent: subprocess.Popen[bytes], log: Path) -> str:
     return found[1]
 
 
+def write_table_suite(folder: Path) -> Path:
+    """A suite that uploads 70 MB."""
+    rows = [",".join(f"{random.random():.7f}" for _ in range(7)) + "\n" for _ in range(1000)]
+    (folder / "table.csv").write_text("".join(rows) * 1000)
+    suite = folder / "table.toml"
+    suite.write_text(
+        'min_rounds = 1\nmax_rounds = 1\n[[case]]\nworkload = "linreg"\nbackend = "cpu"\n'
+        'steps = 1\ndata = "table.csv"\n'
+    )
+    return suite
+
+
 def measure(build: Path, folder: Path, seconds: int) -> bool:
     def boardbench(*arguments: str | Path) -> None:
         output_of([build / "bin/boardbench", *arguments, "--lab", folder / "lab"])
@@ -71,9 +84,11 @@ def measure(build: Path, folder: Path, seconds: int) -> bool:
     with log.open("w") as errors, subprocess.Popen(command, stderr=errors) as agent:
         try:
             boardbench("enroll", "idle", "--address", wait_for_address(agent, log), "--out", state)
-            fresh = watch("just started", agent.pid, seconds)
+            met = watch("just started", agent.pid, seconds)
             boardbench("run", "quick", "--out", folder)
-            return watch("after the quick suite", agent.pid, seconds) and fresh
+            met &= watch("after the quick suite", agent.pid, seconds)
+            boardbench("run", write_table_suite(folder), "--out", folder)
+            return watch("after a 70 MB upload", agent.pid, seconds) and met
         finally:
             agent.terminate()
 
