@@ -47,6 +47,11 @@ int Main(int argc, char** argv) {
                    "A program to use in place of boardbench-runner")
       ->check(CLI::ExistingFile.description(""))
       ->type_name("PATH");
+  serve
+      ->add_option("--credentials", options.credentials,
+                   "Take the credentials from here rather than from --dir")
+      ->type_name("DIR");
+  serve->add_option("--gate", options.gate)->group("");
   serve->add_option("--private-socket", private_socket)->group("");
 
   std::string root = "/";

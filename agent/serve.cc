@@ -79,7 +79,9 @@ absl::Status Serve(const ServeOptions& options) {
   std::string name = "local";
   if (!is_private) {
     RETURN_IF_ERROR(ParseHostPort(options.listen).status());
-    ASSIGN_OR_RETURN(credentials, LoadAgentCredentials(options.directory));
+    ASSIGN_OR_RETURN(
+        credentials,
+        LoadAgentCredentials(options.credentials.value_or(options.directory)));
     ASSIGN_OR_RETURN(name, HolderOf(credentials.certificate));
   }
   ASSIGN_OR_RETURN(const auto programs, FindPrograms(options));
@@ -95,6 +97,7 @@ absl::Status Serve(const ServeOptions& options) {
 
   ProcessRoundRunner rounds(programs, files, MonotonicClock());
   Worker::Options worker_options{.scratch_dir = directory / "scratch"};
+  worker_options.gate = options.gate;
   if (!options.share_board) worker_options.board_lock = BoardLockPath();
   Worker worker(worker_options, *queue, rounds, MonotonicClock());
   std::thread working([&] { worker.Run(); });

@@ -17,6 +17,10 @@ struct ServeOptions {
   // For the agent that a coordinator starts for itself. That agent says "ready"
   // on stdout, and ends when its stdin closes.
   std::optional<Path> private_socket;
+  // In place of `directory`, for the credentials.
+  std::optional<Path> credentials;
+  // The installer's folder, as in gate.h.
+  std::optional<Path> gate;
   // In place of boardbench-runner.
   std::optional<Path> runner;
   bool share_board = false;

@@ -5,6 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "agent/board_lock.h"
 #include "agent/facts.h"
+#include "agent/gate.h"
 #include "agent/log.h"
 #include "common/limits.h"
 #include "common/status_macros.h"
@@ -37,6 +38,7 @@ absl::Status Worker::RunJob(const v1::Job& job) {
     schedule.Apply(*event);
   }
 
+  ASSIGN_OR_RETURN(const Fd gate, WaitForGate());
   const absl::StatusOr<Fd> board = WaitForBoard();
   if (queue_.interrupt().raised()) return absl::OkStatus();
   if (!board.ok()) {
@@ -48,6 +50,20 @@ absl::Status Worker::RunJob(const v1::Job& job) {
   started.mutable_job_started()->set_agent_version(ThisVersion().release());
   RETURN_IF_ERROR(queue_.Append(started));
   return Measure(job, schedule);
+}
+
+absl::StatusOr<Fd> Worker::WaitForGate() {
+  while (options_.gate && !queue_.interrupt().raised()) {
+    absl::StatusOr<Fd> pass = TryPassGate(*options_.gate);
+    if (!absl::IsUnavailable(pass.status())) return pass;
+    v1::Progress progress;
+    progress.set_state(v1::Progress::QUEUED);
+    progress.set_jobs_ahead(1);
+    progress.set_running_owner("boardbench deploy");
+    queue_.SetProgress(progress);
+    queue_.interrupt().Sleep(std::chrono::milliseconds(200));
+  }
+  return Fd();
 }
 
 absl::StatusOr<Fd> Worker::WaitForBoard() {

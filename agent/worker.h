@@ -21,6 +21,8 @@ class Worker {
     Path scratch_dir;
     // Absent: measure even while another agent on this host does.
     std::optional<Path> board_lock;
+    // The installer's folder, as in gate.h.
+    std::optional<Path> gate;
     // Where /proc and /sys are.
     Path root = "/";
   };
@@ -37,7 +39,8 @@ class Worker {
 
  private:
   absl::Status RunJob(const v1::Job& job);
-  // Returns without the lock if the job is interrupted.
+  // These return without the lock if the job is interrupted.
+  absl::StatusOr<Fd> WaitForGate();
   absl::StatusOr<Fd> WaitForBoard();
   absl::Status Measure(const v1::Job& job, Schedule& schedule);
   v1::Event RunRound(const v1::Job& job, const Schedule::RoundToRun& round);

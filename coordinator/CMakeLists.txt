@@ -1,7 +1,7 @@
 add_subdirectory(data)
 
 boardbench_library(coordinator_core
-  SOURCES config/fleet.cc config/quantities.cc config/selector.cc
+  SOURCES config/fleet.cc config/fleet_edit.cc config/quantities.cc config/selector.cc
           config/suite.cc config/suite_settings.cc config/suite_source.cc
           config/sweep.cc config/toml_file.cc
           dispatch/device_session.cc dispatch/dispatcher.cc
@@ -16,9 +16,12 @@ boardbench_embed(coordinator_core lab/schema.sql kSchema)
 boardbench_embed(coordinator_core ../suites/quick.toml kQuickSuite)
 boardbench_embed(coordinator_core ../suites/full.toml kFullSuite)
 
+add_subdirectory(deploy)
+
 boardbench_program(boardbench
   SOURCES cli/dry_run.cc cli/enroll_command.cc cli/main.cc cli/reach.cc
           cli/report_command.cc cli/run_command.cc cli/runs_command.cc
           cli/status_command.cc cli/stop_signals.cc cli/workloads_command.cc
+          cli/completion.cc cli/deploy_commands.cc cli/manual_page.cc
           dispatch/grpc_network.cc
-  DEPS coordinator_core proto_grpc CLI11::CLI11 common_json)
+  DEPS coordinator_core deploy proto_grpc CLI11::CLI11 common_json)

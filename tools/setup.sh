@@ -13,6 +13,9 @@ RUN_PACKAGES=(
 TEST_PACKAGES=(libgtest-dev libgmock-dev python3 python3-venv)
 # The tests that use these skip without them.
 OPTIONAL_TEST_PACKAGES=(g++-aarch64-linux-gnu qemu-user-static libfaketime)
+OPTIONAL_TEST_PACKAGES+=(openssh-client iproute2 openssl ansible-core zsh fish mandoc)
+# Installing these would start daemons, so they are only unpacked, for the test hosts.
+HOST_PACKAGES=(openssh-server libwrap0 sudo cron)
 # shellcheck disable=SC2034  # Used by ./dev.
 BENCH_PACKAGES=(libopenblas-dev likwid libbenchmark-dev)
 
@@ -70,9 +73,20 @@ install_python_packages() {
   cp "$requirements" "$venv/installed.txt"
 }
 
+unpack_host_tools() {
+  local tools=$root/build/host-tools package
+  [[ -d $tools ]] && return 0
+  say "unpacking ${HOST_PACKAGES[*]} into build/host-tools"
+  rm -rf "$tools.new" && mkdir -p "$tools.new/files" || return
+  (cd "$tools.new" && apt-get -qq -o APT::Sandbox::User="$(id -un)" download "${HOST_PACKAGES[@]}" >&2) || return
+  for package in "$tools.new"/*.deb; do dpkg-deb --extract "$package" "$tools.new/files" || return; done
+  mv "$tools.new/files" "$tools" && rm -r "$tools.new"
+}
+
 prepare_tests() {
   install_packages "${RUN_PACKAGES[@]}" "${TEST_PACKAGES[@]}"
   try_to_install "${OPTIONAL_TEST_PACKAGES[@]}" || say "the tests that need those will skip"
+  unpack_host_tools || say "the tests of deploy will skip"
   install_python_packages venv tests/requirements.txt
 }
 

@@ -26,8 +26,10 @@ CommandResult EnrollCommand(const Lab& lab, const Device& device,
   std::cout << "Its credentials are in " << Printable(out)
             << ". Copy that folder to the device, and start there:\n\n"
             << "  boardbench-agent serve --dir FOLDER --listen "
-            << (address.host.starts_with('[') ? "[::]" : "0.0.0.0") << ":"
-            << address.port << "\n";
+            << (device.via_ssh                  ? "127.0.0.1"
+                : address.host.starts_with('[') ? "[::]"
+                                                : "0.0.0.0")
+            << ":" << address.port << "\n";
   return ExitCode::kDone;
 }
 

@@ -4,7 +4,9 @@
 
 #include "absl/algorithm/container.h"
 #include "common/status_macros.h"
+#include "coordinator/cli/stop_signals.h"
 #include "coordinator/config/selector.h"
+#include "coordinator/deploy/tunnel.h"
 #include "coordinator/dispatch/grpc_network.h"
 
 namespace boardbench {
@@ -41,8 +43,27 @@ absl::StatusOr<Reach> Reach::Open(const Lab& lab,
     socket = reach.local_agent->socket();
   }
   AllowManyConnections();
-  reach.network = MakeGrpcNetwork(credentials, socket);
+  ASSIGN_OR_RETURN(reach.ssh, Ssh::Create([] { return StopRequests() > 0; }));
+  LogInToTunnels(*reach.ssh, devices);
+  reach.network = MakeGrpcNetwork(credentials, socket, *reach.ssh);
   return reach;
+}
+
+AgentCheck MakeAgentCheck(const Credentials& credentials, const Ssh& ssh) {
+  AllowManyConnections();
+  // The first network sets gRPC up, which is not safe among threads.
+  const std::shared_ptr<Network> first = MakeGrpcNetwork(credentials, {}, ssh);
+  return [first, credentials, &ssh](const Device& device) {
+    const std::unique_ptr<Network> network =
+        MakeGrpcNetwork(credentials, {}, ssh);
+    const std::unique_ptr<AgentClient> client = network->Connect(device);
+    std::optional<absl::Status> answer;
+    client->Describe([&](const absl::StatusOr<v1::DescribeResponse>& response) {
+      answer = response.status();
+    });
+    while (!answer && StopRequests() == 0) network->Poll(Seconds(0.1));
+    return answer.value_or(absl::CancelledError("interrupted"));
+  };
 }
 
 }  // namespace boardbench

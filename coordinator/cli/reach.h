@@ -2,11 +2,13 @@
 #ifndef BOARDBENCH_COORDINATOR_CLI_REACH_H_
 #define BOARDBENCH_COORDINATOR_CLI_REACH_H_
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "coordinator/deploy/ssh.h"
 #include "coordinator/dispatch/agent_client.h"
 #include "coordinator/dispatch/local_agent.h"
 #include "coordinator/lab/lab.h"
@@ -26,8 +28,13 @@ struct Reach {
                                     const std::string& name, bool share_board);
 
   std::unique_ptr<LocalAgent> local_agent;
+  std::unique_ptr<Ssh> ssh;
   std::unique_ptr<Network> network;
 };
+
+// Whether a device's agent answers, and suits this coordinator. Thread-safe.
+using AgentCheck = std::function<absl::Status(const Device&)>;
+AgentCheck MakeAgentCheck(const Credentials& credentials, const Ssh& ssh);
 
 }  // namespace boardbench
 

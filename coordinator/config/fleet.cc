@@ -6,9 +6,8 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
-#include "absl/strings/str_split.h"
 #include "common/address.h"
+#include "common/text.h"
 #include "coordinator/config/toml_file.h"
 
 namespace boardbench {
@@ -49,19 +48,118 @@ absl::Status CheckTag(const std::string& tag) {
       "\"", tag, "\" cannot be a tag; write each tag apart, without commas"));
 }
 
-absl::StatusOr<std::string> ReadChecked(
-    const TomlFile& file, const toml::node& node, const std::string& key,
-    absl::Status (*check)(const std::string&)) {
-  ASSIGN_OR_RETURN(std::string text, file.Text(node, key));
-  const absl::Status valid = check(text);
-  if (!valid.ok()) return file.Error(node, valid.message());
-  return text;
+// Nothing that ssh, or a ProxyCommand's shell, could take for more than a name.
+bool IsPlainName(absl::string_view name, absl::string_view punctuation) {
+  return !name.empty() && name.front() != '-' &&
+         absl::c_all_of(name, [&](char c) {
+           return absl::ascii_isalnum(c) || absl::StrContains(punctuation, c);
+         });
 }
+
+absl::Status CheckVia(const std::string& via) {
+  if (via == "ssh" || via == "direct") return absl::OkStatus();
+  return absl::InvalidArgumentError(R"(via must be "ssh" or "direct")");
+}
+
+absl::Status CheckAccount(const std::string& user) {
+  if (IsPlainName(user, "._-")) return absl::OkStatus();
+  return absl::InvalidArgumentError(absl::StrCat(
+      "\"", user,
+      "\" is not a user name: use letters, digits, '.', '_' and '-'"));
+}
+
+absl::Status CheckOneLine(const std::string& text) {
+  if (absl::c_none_of(text, absl::ascii_iscntrl) && ValidUtf8(text) == text)
+    return absl::OkStatus();
+  return absl::InvalidArgumentError(absl::StrCat(
+      "\"", text, "\" must be one line of UTF-8, without control characters"));
+}
+
+absl::Status CheckVariable(const std::string& setting) {
+  const std::string name = setting.substr(0, setting.find('='));
+  if (name == setting || !IsPlainName(name, "_") ||
+      absl::ascii_isdigit(name.front())) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "\"", name,
+        "\" does not set a variable: write NAME=VALUE, with letters, "
+        "digits and '_' in the name"));
+  }
+  return CheckOneLine(setting);
+}
+
+absl::Status CheckSshOptions(const std::vector<std::string>& options) {
+  for (size_t i = 0; i < options.size(); i += 2) {
+    const std::string& flag = options[i];
+    if (flag.size() != 2 || flag[0] != '-' ||
+        !absl::StrContains("ipoFJ", flag[1]) || i + 1 == options.size() ||
+        options[i + 1].empty()) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("ssh options are -i, -p, -o, -F and -J, each followed "
+                       "by its value; \"",
+                       flag, "\" does not fit"));
+    }
+    RETURN_IF_ERROR(CheckOneLine(options[i + 1]));
+  }
+  return absl::OkStatus();
+}
+
+// Reads the keys that a table has, and keeps the first error.
+class KeyReader {
+ public:
+  using Check = absl::Status (*)(const std::string&);
+
+  KeyReader(const TomlFile& file, const toml::table& table)
+      : file_(file), table_(table) {}
+
+  std::string Text(const std::string& key, Check check) {
+    const toml::node* node = table_.get(key);
+    return node == nullptr ? "" : Checked(*node, key, check);
+  }
+
+  std::vector<std::string> List(const std::string& key,
+                                const std::string& item_name, Check check) {
+    std::vector<std::string> items;
+    if (const toml::node* list = table_.get(key)) {
+      for (const toml::node* item : TomlFile::Items(*list))
+        items.push_back(Checked(*item, item_name, check));
+    }
+    return items;
+  }
+
+  bool Flag(const std::string& key) {
+    const toml::node* node = table_.get(key);
+    if (node == nullptr) return false;
+    if (!node->is_boolean())
+      status_.Update(
+          file_.Error(*node, key + " must be true or false, without quotes"));
+    return node->value_or(false);
+  }
+
+  const absl::Status& status() const { return status_; }
+
+ private:
+  std::string Checked(const toml::node& node, const std::string& name,
+                      Check check) {
+    const absl::StatusOr<std::string> text = file_.Text(node, name);
+    status_.Update(text.status());
+    if (!text.ok()) return "";
+    const absl::Status valid = check(*text);
+    if (!valid.ok()) status_.Update(file_.Error(node, valid.message()));
+    return *text;
+  }
+
+  const TomlFile& file_;
+  const toml::table& table_;
+  absl::Status status_;
+};
 
 absl::StatusOr<Device> ReadDevice(const TomlFile& file,
                                   const toml::table& table) {
   RETURN_IF_ERROR(
-      file.CheckKeys(table, {"name", "address", "tags"}, "in a device"));
+      file.CheckKeys(table,
+                     {"name", "address", "tags", "via", "ssh", "ssh_options",
+                      "no_root", "run_as", "python", "env", "allow_commands"},
+                     "in a device"));
   for (const char* key : {"name", "address"}) {
     if (!table.contains(key)) {
       return file.Error(
@@ -69,46 +167,60 @@ absl::StatusOr<Device> ReadDevice(const TomlFile& file,
                               " = \"...\""));
     }
   }
-  Device device;
-  ASSIGN_OR_RETURN(device.name,
-                   ReadChecked(file, *table.get("name"), "name", CheckName));
-  ASSIGN_OR_RETURN(device.address, ReadChecked(file, *table.get("address"),
-                                               "address", CheckAddress));
-  if (const toml::node* tags = table.get("tags")) {
-    for (const toml::node* tag : TomlFile::Items(*tags)) {
-      ASSIGN_OR_RETURN(device.tags.emplace_back(),
-                       ReadChecked(file, *tag, "a tag", CheckTag));
-    }
-  }
+  KeyReader keys(file, table);
+  Device device{
+      .name = keys.Text("name", CheckName),
+      .address = keys.Text("address", CheckAddress),
+      .tags = keys.List("tags", "a tag", CheckTag),
+      .via_ssh = keys.Text("via", CheckVia) == "ssh",
+      .ssh = {.destination = keys.Text("ssh", CheckDestination),
+              .options =
+                  keys.List("ssh_options", "an ssh option", CheckOneLine)},
+      .service = {.no_root = keys.Flag("no_root"),
+                  .run_as = keys.Text("run_as", CheckAccount),
+                  .python = keys.Text("python", CheckOneLine),
+                  .env = keys.List("env", "a variable", CheckVariable),
+                  .allow_commands = keys.Flag("allow_commands")}};
+  RETURN_IF_ERROR(keys.status());
+  const absl::Status paired = CheckSshOptions(device.ssh.options);
+  if (!paired.ok())
+    return file.Error(*table.get("ssh_options"), paired.message());
   return device;
-}
-
-std::string DeviceTable(const Device& device) {
-  std::string table = absl::StrCat("[[device]]\nname = \"", device.name,
-                                   "\"\naddress = \"", device.address, "\"\n");
-  if (device.tags.empty()) return table;
-  std::vector<std::string> tags;
-  tags.reserve(device.tags.size());
-  for (const std::string& tag : device.tags)
-    tags.push_back(TomlFile::Quote(tag));
-  return absl::StrCat(table, "tags = [", absl::StrJoin(tags, ", "), "]\n");
-}
-
-std::string WithAddress(const TomlFile& file, const toml::node& old_address,
-                        const std::string& address) {
-  std::vector<std::string> lines = absl::StrSplit(file.text(), '\n');
-  std::string& line = lines[old_address.source().begin.line - 1];
-  const std::string old_text = old_address.value_or(std::string());
-  const size_t at = line.find(old_text, old_address.source().begin.column - 1);
-  if (at != std::string::npos) line.replace(at, old_text.size(), address);
-  return absl::StrJoin(lines, "\n");
 }
 
 }  // namespace
 
+absl::Status CheckDestination(const std::string& destination) {
+  const size_t at = destination.rfind('@');
+  const std::string host = destination.substr(at + 1);
+  if (absl::c_count(host, ':') == 1) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("\"", destination,
+                     "\" has a port; give ssh's with -p, and the agent's with "
+                     "--agent-port"));
+  }
+  if (IsPlainName(host, "._-:%") &&
+      (at == std::string::npos ||
+       IsPlainName(destination.substr(0, at), "._-@"))) {
+    return absl::OkStatus();
+  }
+  return absl::InvalidArgumentError(absl::StrCat(
+      "\"", destination,
+      "\" is not a host to log in to: write [USER@]HOST with letters, "
+      "digits, '.', '_' and '-', or give it an alias in your ssh config"));
+}
+
 absl::Status CheckDevice(const Device& device) {
+  if (!device.ssh.destination.empty())
+    RETURN_IF_ERROR(CheckDestination(device.ssh.destination));
   RETURN_IF_ERROR(CheckName(device.name));
   for (const std::string& tag : device.tags) RETURN_IF_ERROR(CheckTag(tag));
+  RETURN_IF_ERROR(CheckSshOptions(device.ssh.options));
+  const ServiceSettings& service = device.service;
+  if (!service.run_as.empty()) RETURN_IF_ERROR(CheckAccount(service.run_as));
+  RETURN_IF_ERROR(CheckOneLine(service.python));
+  for (const std::string& setting : service.env)
+    RETURN_IF_ERROR(CheckVariable(setting));
   return CheckAddress(device.address);
 }
 
@@ -135,52 +247,6 @@ absl::StatusOr<std::vector<Device>> ParseFleet(std::string_view bytes,
     }
   }
   return devices;
-}
-
-absl::StatusOr<std::string> FleetWith(const Device& device,
-                                      std::string_view bytes,
-                                      const std::string& file_name) {
-  ASSIGN_OR_RETURN(const std::vector<Device> before,
-                   ParseFleet(bytes, file_name));
-  ASSIGN_OR_RETURN(const TomlFile file, TomlFile::Parse(bytes, file_name));
-  ASSIGN_OR_RETURN(const auto tables, file.Tables("device"));
-  const size_t index =
-      absl::c_find_if(before,
-                      [&](const Device& other) {
-                        return absl::EqualsIgnoreCase(other.name, device.name);
-                      }) -
-      before.begin();
-
-  std::string text = file.text();
-  if (index < before.size()) {
-    const Device& known = before[index];
-    if (known.name != device.name) {
-      return file.Error(
-          *tables[index],
-          absl::StrCat("the fleet has \"", known.name,
-                       "\" already; names must differ in more than case"));
-    }
-    if (!device.tags.empty() && device.tags != known.tags) {
-      return file.Error(
-          *tables[index],
-          absl::StrCat(
-              known.name,
-              " is in the fleet with other tags; change them in this file"));
-    }
-    text = WithAddress(file, *tables[index]->get("address"), device.address);
-  } else {
-    while (!text.empty() && !text.ends_with("\n\n")) text += '\n';
-    text += DeviceTable(device);
-  }
-
-  const absl::StatusOr<std::vector<Device>> after = ParseFleet(text, file_name);
-  if (!after.ok() || after->size() <= index ||
-      (*after)[index].address != device.address) {
-    return file.Error(file.root(),
-                      "cannot edit a fleet in this layout; give each device a "
-                      "[[device]] line, with its keys on lines of their own");
-  }
-  return text;
 }
 
 }  // namespace boardbench

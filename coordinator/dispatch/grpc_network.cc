@@ -9,6 +9,7 @@
 #include "common/grpc_status.h"
 #include "common/limits.h"
 #include "common/version.h"
+#include "coordinator/deploy/tunnel.h"
 #include "coordinator/dispatch/grpc_calls.h"
 #include "coordinator/dispatch/link_errors.h"
 
@@ -74,8 +75,11 @@ auto StatusTo(AgentClient::Done done) {
 class GrpcClient final : public AgentClient {
  public:
   GrpcClient(Device device, const std::shared_ptr<grpc::Channel>& channel,
-             CallQueue& calls)
-      : device_(std::move(device)), stub_(channel), calls_(calls) {}
+             std::unique_ptr<Tunnel> tunnel, CallQueue& calls)
+      : device_(std::move(device)),
+        tunnel_(std::move(tunnel)),
+        stub_(channel),
+        calls_(calls) {}
 
   ~GrpcClient() override {
     for (const std::weak_ptr<Call>& started : started_) {
@@ -148,9 +152,15 @@ class GrpcClient final : public AgentClient {
   using Method = std::unique_ptr<grpc::ClientAsyncResponseReader<Response>> (
       Stub::*)(grpc::ClientContext*, const Request&, grpc::CompletionQueue*);
 
+  absl::Status Explain(const grpc::Status& status) const {
+    const absl::Status error = ExplainCallError(FromGrpc(status), device_);
+    if (tunnel_ == nullptr || !IsLinkFault(error)) return error;
+    return tunnel_->Fault().value_or(error);
+  }
+
   Call::Finished Explained(Done done) const {
     return [this, done = std::move(done)](const grpc::Status& status) {
-      done(ExplainCallError(FromGrpc(status), device_));
+      done(Explain(status));
     };
   }
 
@@ -168,15 +178,14 @@ class GrpcClient final : public AgentClient {
     const auto call = Track<UnaryCall<Response>>(
         [this, reply](const grpc::Status& status, const Response& response) {
           using Result = absl::StatusOr<Response>;
-          reply(status.ok()
-                    ? Result(response)
-                    : Result(ExplainCallError(FromGrpc(status), device_)));
+          reply(status.ok() ? Result(response) : Result(Explain(status)));
         });
     call->context().set_deadline(DeadlineIn(deadline));
     call->Start((stub_.*method)(&call->context(), request, &calls_.queue()));
   }
 
   Device device_;
+  std::unique_ptr<Tunnel> tunnel_;
   Stub stub_;
   CallQueue& calls_;
   std::vector<std::weak_ptr<Call>> started_;
@@ -198,15 +207,17 @@ grpc::ChannelArguments ChannelArguments() {
 
 class GrpcNetwork final : public Network {
  public:
-  GrpcNetwork(const Credentials& credentials, Path local_socket)
+  GrpcNetwork(const Credentials& credentials, Path local_socket, const Ssh& ssh)
       : tls_(grpc::SslCredentials({.pem_root_certs = credentials.authority,
                                    .pem_private_key = credentials.key,
                                    .pem_cert_chain = credentials.certificate})),
-        local_socket_(std::move(local_socket)) {}
+        local_socket_(std::move(local_socket)),
+        ssh_(ssh) {}
 
   std::unique_ptr<AgentClient> Connect(const Device& device) override {
     grpc::ChannelArguments arguments = ChannelArguments();
     std::shared_ptr<grpc::Channel> channel;
+    std::unique_ptr<Tunnel> tunnel;
     if (device.is_local()) {
       channel = grpc::CreateCustomChannel("unix:" + local_socket_.string(),
                                           grpc::InsecureChannelCredentials(),
@@ -214,10 +225,16 @@ class GrpcNetwork final : public Network {
     } else {
       arguments.SetSslTargetNameOverride(
           CertifiedName(Role::kAgent, device.name));
-      channel = grpc::CreateCustomChannel("dns:///" + device.address, tls_,
-                                          arguments);
+      std::string target = "dns:///" + device.address;
+      if (device.via_ssh) {
+        // Without descriptors to spare, the calls fail and are tried again.
+        tunnel = Tunnel::Open(ssh_, device).value_or(nullptr);
+        target = "unix-abstract:" + (tunnel ? tunnel->socket() : "no-tunnel");
+      }
+      channel = grpc::CreateCustomChannel(target, tls_, arguments);
     }
-    return std::make_unique<GrpcClient>(device, channel, calls_);
+    return std::make_unique<GrpcClient>(device, channel, std::move(tunnel),
+                                        calls_);
   }
 
   void Poll(Seconds patience) override { calls_.Poll(patience); }
@@ -225,13 +242,15 @@ class GrpcNetwork final : public Network {
  private:
   std::shared_ptr<grpc::ChannelCredentials> tls_;
   Path local_socket_;
+  const Ssh& ssh_;
   CallQueue calls_;
 };
 
 }  // namespace
 
 std::unique_ptr<Network> MakeGrpcNetwork(const Credentials& credentials,
-                                         const Path& local_socket) {
+                                         const Path& local_socket,
+                                         const Ssh& ssh) {
   // The system's resolver knows mDNS names such as nano.local; gRPC's does not.
   setenv("GRPC_DNS_RESOLVER", "native", /*replace=*/0);
   // Every fault is reported with its device, and log lines would tear the
@@ -239,7 +258,7 @@ std::unique_ptr<Network> MakeGrpcNetwork(const Credentials& credentials,
   if (std::getenv("GRPC_VERBOSITY") == nullptr) {
     gpr_set_log_function([](gpr_log_func_args* /*line*/) {});
   }
-  return std::make_unique<GrpcNetwork>(credentials, local_socket);
+  return std::make_unique<GrpcNetwork>(credentials, local_socket, ssh);
 }
 
 }  // namespace boardbench

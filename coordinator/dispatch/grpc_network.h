@@ -10,9 +10,13 @@
 
 namespace boardbench {
 
-// Reaches the local device at `local_socket`, and all others by mutual TLS.
+class Ssh;
+
+// Reaches the local device at `local_socket`, and all others by mutual TLS:
+// through `ssh`, which must outlive the network, where the fleet says so.
 std::unique_ptr<Network> MakeGrpcNetwork(const Credentials& credentials,
-                                         const Path& local_socket);
+                                         const Path& local_socket,
+                                         const Ssh& ssh);
 
 }  // namespace boardbench
 

@@ -12,7 +12,7 @@ namespace boardbench {
 namespace {
 
 constexpr char kNewFleet[] =
-    "# The lab's devices. `boardbench enroll` adds them; edit addresses and\n"
+    "# The lab's devices. `boardbench deploy` adds them; edit addresses and\n"
     "# tags freely. While there are none, boardbench measures this machine.\n";
 
 std::string Environment(const char* name) {
@@ -97,6 +97,12 @@ absl::Status Lab::MakeKeys() const {
 
 absl::StatusOr<Credentials> Lab::IssueTo(Role role,
                                          const std::string& holder) const {
+  if (!Exists(keys_path() / "ca.key")) {
+    return absl::FailedPreconditionError(
+        absl::StrCat(directory_.string(),
+                     " has no keys/ca.key, so it cannot issue credentials; "
+                     "do this in the lab that granted it"));
+  }
   Authority authority;
   ASSIGN_OR_RETURN(authority.certificate, ReadFile(keys_path() / "ca.pem"));
   ASSIGN_OR_RETURN(authority.key, ReadFile(keys_path() / "ca.key"));
@@ -136,6 +142,58 @@ absl::StatusOr<std::optional<std::string>> Lab::Enroll(const Device& device,
     if (known.name == device.name) return known.address;
   }
   return std::nullopt;
+}
+
+absl::Status Lab::EditFleet(
+    const std::function<absl::StatusOr<std::string>(const std::string&)>& edit)
+    const {
+  ASSIGN_OR_RETURN(const Fd lock, Lock());
+  ASSIGN_OR_RETURN(const std::string before, ReadFile(fleet_path()));
+  ASSIGN_OR_RETURN(const std::string after, edit(before));
+  return after == before ? absl::OkStatus()
+                         : WriteUserFile(fleet_path(), after);
+}
+
+absl::Status Lab::CheckRecordable(const Device& device) const {
+  return FleetWithExactly(device, ReadFile(fleet_path()).value_or(""),
+                          fleet_path())
+      .status();
+}
+
+absl::Status Lab::Record(const Device& device) const {
+  return EditFleet([&](const std::string& text) {
+    return FleetWithExactly(device, text, fleet_path());
+  });
+}
+
+absl::Status Lab::Forget(const std::string& name) const {
+  return EditFleet([&](const std::string& text) {
+    return FleetWithout(name, text, fleet_path());
+  });
+}
+
+absl::Status Lab::Grant(const std::string& holder, const Path& out) const {
+  if (!CheckDevice({.name = holder, .address = "any:1"}).ok()) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "\"", holder,
+        "\" cannot name a coordinator: use letters, digits, '-', '_' and '.'"));
+  }
+  RETURN_IF_ERROR(Prepare());
+  ASSIGN_OR_RETURN(const Credentials credentials,
+                   IssueTo(Role::kCoordinator, holder));
+  const Lab granted(out);
+  const absl::StatusOr<std::string> trusted =
+      ReadFile(granted.keys_path() / "ca.pem");
+  if (Exists(granted.keys_path() / "ca.key") ||
+      (trusted.ok() && *trusted != credentials.authority)) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        out.string(), " is a lab of its own; choose a new folder with --out"));
+  }
+  ASSIGN_OR_RETURN(const std::string fleet, ReadFile(fleet_path()));
+  RETURN_IF_ERROR(MakeDirectories(out, 0700));
+  RETURN_IF_ERROR(
+      SaveCredentials(granted.keys_path(), Role::kCoordinator, credentials));
+  return WriteUserFile(granted.fleet_path(), fleet);
 }
 
 }  // namespace boardbench

@@ -3,6 +3,7 @@
 #ifndef BOARDBENCH_COORDINATOR_LAB_LAB_H_
 #define BOARDBENCH_COORDINATOR_LAB_LAB_H_
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -40,14 +41,29 @@ class Lab {
   absl::StatusOr<std::optional<std::string>> Enroll(const Device& device,
                                                     const Path& out) const;
 
+  // After Prepare. Fails in a lab that Grant wrote.
+  absl::StatusOr<Credentials> IssueTo(Role role,
+                                      const std::string& holder) const;
+
+  // Whether Record could edit the fleet file as it is now.
+  absl::Status CheckRecordable(const Device& device) const;
+  // Adds the device to the fleet, or brings its entry up to date.
+  absl::Status Record(const Device& device) const;
+  absl::Status Forget(const std::string& name) const;
+
+  // Makes `out` a lab with this fleet and coordinator credentials of its own,
+  // but without the authority's key.
+  absl::Status Grant(const std::string& holder, const Path& out) const;
+
  private:
   explicit Lab(Path directory) : directory_(std::move(directory)) {}
 
   Path keys_path() const { return directory_ / "keys"; }
   absl::StatusOr<Fd> Lock() const;
   absl::Status MakeKeys() const;
-  absl::StatusOr<Credentials> IssueTo(Role role,
-                                      const std::string& holder) const;
+  absl::Status EditFleet(
+      const std::function<absl::StatusOr<std::string>(const std::string&)>&
+          edit) const;
 
   Path directory_;
 };

@@ -1,7 +1,9 @@
 """Fixtures that run the real programs, on loopback and in folders of their own."""
 
 import pytest
+from deploying import Deployer
 from harness import Lab
+from hosts import Site, why_no_hosts
 
 
 @pytest.fixture
@@ -14,3 +16,11 @@ def lab(tmp_path):
 def other_lab(tmp_path):
     with Lab(tmp_path / "other") as made:
         yield made
+
+
+@pytest.fixture
+def deployer(lab):
+    if reason := why_no_hosts():
+        pytest.skip(reason)
+    with Site(lab.root / "site") as site:
+        yield Deployer(lab, site)

@@ -1,0 +1,141 @@
+#include "coordinator/cli/command_spec.h"
+
+#include <set>
+#include "absl/algorithm/container.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+#include "common/text.h"
+#include "coordinator/lab/lab.h"
+
+namespace boardbench {
+namespace {
+
+// Where the words before the cursor have led.
+struct Place {
+  const CommandSpec* command;
+  // The option that awaits its value.
+  const OptionSpec* option = nullptr;
+  size_t arguments = 0;
+  std::string lab;
+};
+
+const OptionSpec* FindOption(const CommandSpec& command,
+                             const std::string& name) {
+  for (const OptionSpec& option : command.options) {
+    if (absl::c_linear_search(option.names, name)) return &option;
+  }
+  return nullptr;
+}
+
+const OptionSpec* NextArgument(const Place& place) {
+  size_t index = 0;
+  for (const OptionSpec& option : place.command->options) {
+    if (option.is_argument() && (option.repeats || index++ == place.arguments))
+      return &option;
+  }
+  return nullptr;
+}
+
+void Advance(Place& place, const std::string& word) {
+  if (place.option != nullptr) {
+    if (place.option->names.back() == "--lab") place.lab = word;
+    place.option = nullptr;
+  } else if (word.starts_with('-')) {
+    const size_t equals = word.find('=');
+    const OptionSpec* option =
+        FindOption(*place.command, word.substr(0, equals));
+    if (option == nullptr || option->value.empty()) return;
+    place.option = option;
+    if (equals != std::string::npos) Advance(place, word.substr(equals + 1));
+  } else {
+    const auto& commands = place.command->commands;
+    const auto named = absl::c_find_if(
+        commands,
+        [&](const CommandSpec& command) { return command.name == word; });
+    if (named == commands.end()) {
+      ++place.arguments;
+    } else {
+      place.command = &*named;
+    }
+  }
+}
+
+std::set<std::string> FleetWords(const std::string& chosen_lab,
+                                 bool with_tags) {
+  std::set<std::string> words;
+  const absl::StatusOr<Lab> lab = Lab::Locate(chosen_lab);
+  if (!lab.ok()) return words;
+  for (const Device& device :
+       lab->LoadFleet().value_or(std::vector<Device>())) {
+    words.insert(device.name);
+    if (with_tags) words.insert(device.tags.begin(), device.tags.end());
+  }
+  return words;
+}
+
+class Offer {
+ public:
+  explicit Offer(std::string typed) : typed_(std::move(typed)) {}
+
+  void Word(const std::string& word, const std::string& help = "") {
+    if (word.starts_with(typed_))
+      absl::StrAppend(&text_, Printable(word), "\t", help, "\n");
+  }
+
+  void Values(const OptionSpec& option, const std::string& lab) {
+    const std::string& kind =
+        option.is_argument() ? option.names.front() : option.value;
+    if (kind == "SELECTOR" || kind == "DEVICE" || kind == "HOST") {
+      const std::string before = typed_.substr(0, typed_.rfind(',') + 1);
+      for (const std::string& word : FleetWords(lab, kind == "SELECTOR"))
+        Word(before + word);
+    } else if (absl::StrContains(kind, '|')) {
+      for (const absl::string_view choice : absl::StrSplit(kind, '|'))
+        Word(std::string(choice));
+    } else if (kind == "SUITE") {
+      for (const char* name : {"quick", "full"}) Word(name);
+    } else if (kind == "RUN") {
+      Word("latest");
+    }
+    if (kind == "HOST") text_ += ":hosts\n";
+    if (kind == "DIR") text_ += ":folders\n";
+    if (kind == "FILE" || kind == "PATH" || kind == "SUITE")
+      text_ += ":files\n";
+  }
+
+  const std::string& text() const { return text_; }
+
+ private:
+  std::string typed_;
+  std::string text_;
+};
+
+}  // namespace
+
+std::string Completions(const CommandSpec& program,
+                        const std::vector<std::string>& words) {
+  Place place{.command = &program};
+  for (size_t i = 0; i + 1 < words.size(); ++i) Advance(place, words[i]);
+  const std::string typed = words.empty() ? "" : words.back();
+  Offer offer(typed);
+  const OptionSpec* awaited =
+      place.option != nullptr ? place.option : NextArgument(place);
+  if (place.option == nullptr &&
+      (typed.starts_with('-') ||
+       (awaited == nullptr && place.command != &program))) {
+    for (const OptionSpec& option : place.command->options) {
+      if (option.is_argument()) continue;
+      for (const std::string& name : option.names)
+        offer.Word(name, option.help);
+    }
+  } else if (awaited != nullptr) {
+    offer.Values(*awaited, place.lab);
+  } else {
+    for (const CommandSpec& command : program.commands)
+      offer.Word(command.name, command.help);
+  }
+  return offer.text();
+}
+
+}  // namespace boardbench

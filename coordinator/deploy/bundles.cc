@@ -1,0 +1,62 @@
+#include "coordinator/deploy/bundles.h"
+
+#include <cstdlib>
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+#include "common/process.h"
+#include "common/sha256.h"
+#include "common/status_macros.h"
+
+namespace boardbench {
+namespace {
+
+absl::StatusOr<Bundle> Load(const Path& path) {
+  Bundle bundle{.path = path};
+  ASSIGN_OR_RETURN(bundle.bytes, ReadFile(path));
+  bundle.sha256 = Sha256Of(bundle.bytes);
+  const Path sums_path = path.parent_path() / "SHA256SUMS";
+  ASSIGN_OR_RETURN(const std::string sums, ReadFile(sums_path));
+  for (const absl::string_view line : absl::StrSplit(sums, '\n')) {
+    if (absl::StartsWith(line, bundle.sha256) &&
+        absl::EndsWith(line, path.filename().string()))
+      return bundle;
+  }
+  return absl::DataLossError(absl::StrCat(path.string(), " does not match ",
+                                          sums_path.string(),
+                                          "; build or fetch the bundle again"));
+}
+
+}  // namespace
+
+Bundles::Bundles(const std::string& chosen) {
+  const char* set = std::getenv("BOARDBENCH_BUNDLES");
+  if (!chosen.empty()) {
+    folders_ = {chosen};
+  } else if (set != nullptr && *set != '\0') {
+    folders_ = {set};
+  } else {
+    const Path above = ProgramDirectory().parent_path();
+    folders_ = {above / "share/boardbench", above.parent_path() / "dist"};
+  }
+}
+
+absl::StatusOr<const Bundle*> Bundles::For(const std::string& architecture) {
+  const std::lock_guard lock(mutex_);
+  if (loaded_.contains(architecture)) return &loaded_[architecture];
+  const std::string file =
+      absl::StrCat("boardbench-agent-", architecture, ".tar.gz");
+  std::string searched;
+  for (const Path& folder : folders_) {
+    if (Exists(folder / file)) {
+      ASSIGN_OR_RETURN(Bundle bundle, Load(folder / file));
+      return &(loaded_[architecture] = std::move(bundle));
+    }
+    absl::StrAppend(&searched, searched.empty() ? "" : " or ", folder.string());
+  }
+  return absl::NotFoundError(absl::StrCat(
+      "there is no ", file, " in ", searched,
+      "; build it with `./dev dist`, or name its folder with --bundles"));
+}
+
+}  // namespace boardbench

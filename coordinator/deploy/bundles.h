@@ -1,0 +1,38 @@
+// The agent's bundles on this machine.
+#ifndef BOARDBENCH_COORDINATOR_DEPLOY_BUNDLES_H_
+#define BOARDBENCH_COORDINATOR_DEPLOY_BUNDLES_H_
+
+#include <map>
+#include <mutex>
+#include <string>
+#include <vector>
+#include "absl/status/statusor.h"
+#include "common/files.h"
+
+namespace boardbench {
+
+struct Bundle {
+  Path path;
+  std::string bytes;
+  std::string sha256;
+};
+
+// Thread-safe.
+class Bundles {
+ public:
+  // In `chosen` unless empty, else $BOARDBENCH_BUNDLES, else where the package
+  // or the checkout has them.
+  explicit Bundles(const std::string& chosen);
+
+  // Read once, and checked against the SHA256SUMS beside it.
+  absl::StatusOr<const Bundle*> For(const std::string& architecture);
+
+ private:
+  std::vector<Path> folders_;
+  std::mutex mutex_;
+  std::map<std::string, Bundle> loaded_;
+};
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_COORDINATOR_DEPLOY_BUNDLES_H_

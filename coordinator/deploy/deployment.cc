@@ -1,0 +1,208 @@
+#include "coordinator/deploy/deployment.h"
+
+#include <iostream>
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+#include "common/address.h"
+#include "common/sha256.h"
+#include "common/status_macros.h"
+#include "common/text.h"
+
+namespace boardbench {
+namespace {
+
+class Deployment {
+ public:
+  Deployment(const Crew& crew, const DeployPlan& plan, Target target,
+             std::string host, Board& board, const Bundle& bundle)
+      : crew_(crew),
+        plan_(plan),
+        target_(std::move(target)),
+        host_(std::move(host)),
+        board_(board),
+        bundle_(bundle) {}
+
+  absl::StatusOr<Deployed> Run() {
+    // A look without root, so that an up-to-date board asks for no password.
+    RETURN_IF_ERROR(board_.RunInstaller("install", Options(/*dry_run=*/true)));
+    const std::string outcome = board_.Fact("outcome");
+    if (plan_.dry_run) {
+      if (outcome != "unchanged")
+        board_.Tell("check the agent over gRPC, and record it in fleet.toml");
+      return Deployed{device(), outcome, ""};
+    }
+    const bool was_direct = !target_.device.via_ssh;
+    RETURN_IF_ERROR(outcome == "unchanged" ? Check() : Install());
+    RETURN_IF_ERROR(crew_.lab.Record(device()));
+    // The check fell back to the tunnel, so the port need not be open.
+    if (was_direct && target_.device.via_ssh) RETURN_IF_ERROR(Install());
+    return Deployed{device(), outcome, board_.Fact("service")};
+  }
+
+ private:
+  Device device() const {
+    Device device = target_.device;
+    device.address = absl::StrCat(host_, ":", board_.Fact("port"));
+    device.ssh = board_.login();
+    device.service.no_root = board_.in_home_folder();
+    return device;
+  }
+
+  std::vector<std::string> Options(bool dry_run) const {
+    const ServiceSettings& service = target_.device.service;
+    std::vector<std::string> options = {
+        "--authority=" + Sha256Of(plan_.authority),
+        "--bundle-digest=" + bundle_.sha256,
+        absl::StrCat("--bundle-size=", bundle_.bytes.size()),
+        "--run-as=" + service.run_as, "--python=" + service.python};
+    for (const std::string& setting : service.env)
+      options.push_back("--env=" + setting);
+    if (target_.port) options.push_back(absl::StrCat("--port=", *target_.port));
+    if (target_.device.via_ssh) options.emplace_back("--loopback");
+    if (service.allow_commands) options.emplace_back("--allow-commands");
+    if (plan_.replace) options.emplace_back("--replace");
+    if (dry_run)
+      options.emplace_back(plan_.dry_run ? "--list-steps" : "--dry-run");
+    return options;
+  }
+
+  absl::Status Install() {
+    RETURN_IF_ERROR(board_.BecomeRoot(crew_.passwords));
+    kept_ = false;
+    const absl::Status installed = board_.RunInstaller(
+        "install", Options(/*dry_run=*/false),
+        [this](const Remark& remark) { return Answer(remark); });
+    // It is too late to stop, and the fleet must know of the new agent.
+    return kept_ && absl::IsCancelled(installed) ? absl::OkStatus() : installed;
+  }
+
+  absl::Status Answer(const Remark& remark) {
+    if (remark.kind == "check") {
+      RETURN_IF_ERROR(Check());
+      RETURN_IF_ERROR(board_.Send("keep\n"));
+      kept_ = true;
+    }
+    if (remark.kind != "send-size" && remark.kind != "send")
+      return absl::OkStatus();
+    ASSIGN_OR_RETURN(const std::string_view content, File(remark.text));
+    return remark.kind == "send"
+               ? board_.Send(content)
+               : board_.Send(absl::StrCat(content.size(), "\n"));
+  }
+
+  absl::StatusOr<std::string_view> File(const std::string& name) {
+    if (name == "bundle.tar.gz") {
+      board_.Tell(absl::StrCat("copying ", bundle_.path.filename().string(),
+                               " (", FormatBytes(bundle_.bytes.size()), ")"));
+      return bundle_.bytes;
+    }
+    if (!credentials_) {
+      ASSIGN_OR_RETURN(credentials_,
+                       crew_.lab.IssueTo(Role::kAgent, target_.device.name));
+    }
+    if (name == "ca.pem") return credentials_->authority;
+    return name == "agent.pem" ? credentials_->certificate : credentials_->key;
+  }
+
+  absl::Status Check() {
+    board_.Tell("checking the agent");
+    Device candidate = device();
+    const absl::Status answered = plan_.check(candidate);
+    if (answered.ok()) return answered;
+    const absl::Status failed(
+        answered.code(),
+        absl::StrCat("the agent failed its check: ", answered.message()));
+    if (candidate.via_ssh) return failed;
+    candidate.via_ssh = true;
+    if (!plan_.check(candidate).ok()) return failed;
+    if (target_.route_fixed) {
+      return absl::UnavailableError(absl::StrCat(
+          "the agent answers through ssh but not at ", candidate.address,
+          "; open that port, or deploy with --via ssh"));
+    }
+    board_.Tell(absl::StrCat(
+        candidate.address,
+        " cannot be reached from here; using a tunnel through ssh"));
+    target_.device.via_ssh = true;
+    return absl::OkStatus();
+  }
+
+  const Crew& crew_;
+  const DeployPlan& plan_;
+  Target target_;
+  std::string host_;
+  Board& board_;
+  const Bundle& bundle_;
+  std::optional<Credentials> credentials_;
+  bool kept_ = false;
+};
+
+// An address that the user put in the fleet stays while the login does.
+absl::StatusOr<std::string> ChooseHost(Target& target) {
+  ASSIGN_OR_RETURN(const Ssh::Route route, Ssh::Resolve(target.device.ssh));
+  if (!target.route_fixed) target.device.via_ssh = route.indirect;
+  if (target.known &&
+      target.known->ssh.destination == target.device.ssh.destination)
+    return ParseHostPort(target.known->address)->host;
+  RETURN_IF_ERROR(ParseHostPort(route.host + ":1").status());
+  return route.host;
+}
+
+bool CanReadJournal(const Board& board) {
+  for (const absl::string_view group :
+       absl::StrSplit(board.Fact("groups"), ' ')) {
+    if (group == "adm" || group == "systemd-journal") return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+absl::StatusOr<Deployed> Deploy(const Crew& crew, const DeployPlan& plan,
+                                const Target& target) {
+  Target resolved = target;
+  ASSIGN_OR_RETURN(const std::string host, ChooseHost(resolved));
+  ASSIGN_OR_RETURN(Board board, Board::Open(crew.ssh, resolved.device));
+  board.Tell(absl::StrCat("logged in as ", board.Fact("user"), " (",
+                          board.Fact("architecture"), ")"));
+  ASSIGN_OR_RETURN(const Bundle* bundle,
+                   plan.bundles.For(board.Fact("architecture")));
+  return Deployment(crew, plan, resolved, host, board, *bundle).Run();
+}
+
+absl::Status Uninstall(const Crew& crew, const Device& device,
+                       const std::string& authority) {
+  ASSIGN_OR_RETURN(Board board, Board::Open(crew.ssh, device));
+  const std::string installed = board.Fact("name");
+  if (installed.empty()) {
+    board.Tell("no agent is installed there");
+    return absl::OkStatus();
+  }
+  if (installed != device.name ||
+      board.Fact("authority") != Sha256Of(authority)) {
+    return absl::FailedPreconditionError(absl::StrCat(
+        "the agent there is ", installed,
+        installed == device.name ? " of another lab" : "", " now"));
+  }
+  RETURN_IF_ERROR(board.BecomeRoot(crew.passwords));
+  return board.RunInstaller("remove", {});
+}
+
+absl::Status PrintLog(const Crew& crew, const Device& device, int lines,
+                      bool follow) {
+  ASSIGN_OR_RETURN(Board board, Board::Open(crew.ssh, device));
+  if (!CanReadJournal(board)) RETURN_IF_ERROR(board.BecomeRoot(crew.passwords));
+  std::vector<std::string> options = {absl::StrCat("--lines=", lines)};
+  if (follow) options.emplace_back("--follow");
+  const absl::Status shown =
+      board.RunInstaller("log", options, [](const Remark& remark) {
+        if (remark.kind.empty() && !remark.text.empty())
+          std::cout << Printable(remark.text) << std::endl;
+        return std::cout ? absl::OkStatus()
+                         : absl::CancelledError("nobody reads the log");
+      });
+  return absl::IsCancelled(shown) ? absl::OkStatus() : shown;
+}
+
+}  // namespace boardbench

@@ -1,0 +1,157 @@
+#include "coordinator/deploy/inventory.h"
+
+#include <map>
+#include <nlohmann/json.hpp>
+#include <set>
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "common/status_macros.h"
+#include "coordinator/deploy/tool.h"
+
+namespace boardbench {
+namespace {
+
+using Listing = nlohmann::json;
+
+std::string TextOf(const Listing& value) {
+  if (value.contains("__ansible_unsafe"))
+    return TextOf(value["__ansible_unsafe"]);
+  return value.is_string() ? value.get<std::string>() : value.dump();
+}
+
+// The first of the names that is set.
+std::string Variable(const Listing& variables,
+                     std::initializer_list<const char*> names) {
+  for (const char* name : names) {
+    if (variables.contains(name) && !variables[name].is_null())
+      return TextOf(variables[name]);
+  }
+  return "";
+}
+
+// Notes, for each host in or under `group`, the groups that it is in.
+void Walk(const Listing& listing, const std::string& group,
+          std::set<std::string> groups,
+          std::map<std::string, std::set<std::string>>& hosts) {
+  if (!listing.contains(group)) return;
+  if (group != "all" && group != "ungrouped") groups.insert(group);
+  for (const Listing& host : listing[group].value("hosts", Listing::array()))
+    hosts[TextOf(host)].insert(groups.begin(), groups.end());
+  for (const Listing& child :
+       listing[group].value("children", Listing::array()))
+    Walk(listing, TextOf(child), groups, hosts);
+}
+
+// At spaces outside quotes.
+std::vector<std::string> Words(const std::string& text) {
+  std::vector<std::string> words(1);
+  char quote = 0;
+  for (const char c : text) {
+    if (quote == 0 ? c == '"' || c == '\'' : c == quote) {
+      quote = quote == 0 ? c : '\0';
+    } else if (quote == 0 && c == ' ') {
+      words.emplace_back();
+    } else {
+      words.back() += c;
+    }
+  }
+  std::erase(words, "");
+  return words;
+}
+
+absl::Status AddSshArguments(const std::string& text, SshFlags& flags) {
+  const std::vector<std::string> words = Words(text);
+  for (size_t i = 0; i < words.size(); ++i) {
+    const std::string flag = words[i].substr(0, 2);
+    std::string value = words[i].substr(flag.size());
+    if (flag == "-C" || flag == "-q" || flag == "-A") continue;
+    if (value.empty() && i + 1 < words.size()) value = words[++i];
+    if (flag == "-o") {
+      flags.options.push_back(value);
+    } else if (flag == "-i") {
+      flags.identities.push_back(value);
+    } else if (flag == "-J") {
+      flags.jump = value;
+    } else if (flag == "-F") {
+      flags.config = value;
+    } else if (flag == "-p") {
+      flags.port = value;
+    } else {
+      return absl::InvalidArgumentError(
+          absl::StrCat("its ssh arguments have \"", flag,
+                       "\"; write that as -o NAME=VALUE"));
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Target> ReadHost(const std::string& host,
+                                const Listing& variables) {
+  const auto or_host = [&](const std::string& text) {
+    return text.empty() ? host : text;
+  };
+  const std::string user =
+      Variable(variables, {"ansible_user", "ansible_ssh_user"});
+  Target target;
+  target.device.name = or_host(Variable(variables, {"boardbench_name"}));
+  SshLogin& login = target.device.ssh;
+  login.destination = absl::StrCat(
+      user, user.empty() ? "" : "@",
+      or_host(Variable(variables, {"ansible_host", "ansible_ssh_host"})));
+  RETURN_IF_ERROR(CheckDestination(login.destination));
+  SshFlags flags{
+      .identities = {Variable(variables, {"ansible_ssh_private_key_file",
+                                          "ansible_private_key_file"})},
+      .port = Variable(variables, {"ansible_port", "ansible_ssh_port"})};
+  for (const char* name : {"ansible_ssh_common_args", "ansible_ssh_extra_args"})
+    RETURN_IF_ERROR(AddSshArguments(Variable(variables, {name}), flags));
+  login.options = WithSshFlags({}, flags);
+  const std::string port = Variable(variables, {"boardbench_port"});
+  if (!port.empty() && !absl::SimpleAtoi(port, &target.port.emplace()))
+    return absl::InvalidArgumentError("boardbench_port must be a number");
+  return target;
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<Target>> ReadInventory(const std::string& path) {
+  if (!Exists(path))
+    return absl::InvalidArgumentError(
+        absl::StrCat("there is no inventory ", path));
+  ASSIGN_OR_RETURN(
+      const ToolResult listed,
+      RunTool({"ANSIBLE_INVENTORY_ANY_UNPARSED_IS_FAILED=1", "LC_ALL=C.UTF-8",
+               "ansible-inventory", "--list", "--inventory=" + path}));
+  if (listed.missing) {
+    return absl::InvalidArgumentError(
+        "--inventory needs Ansible's own reader, ansible-inventory; install "
+        "ansible-core");
+  }
+  const Listing listing =
+      Listing::parse(listed.out, nullptr, /*allow_exceptions=*/false);
+  if (!listed.ok || !listing.is_object()) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "Ansible cannot read ", path, ": ", LastLines(listed.errors)));
+  }
+  std::map<std::string, std::set<std::string>> hosts;
+  Walk(listing, "all", {}, hosts);
+  const Listing all_variables =
+      listing.value("/_meta/hostvars"_json_pointer, Listing::object());
+  std::vector<Target> targets;
+  for (const auto& [host, groups] : hosts) {
+    const Listing variables = all_variables.value(host, Listing::object());
+    if (Variable(variables, {"ansible_connection"}) == "local") continue;
+    absl::StatusOr<Target> target = ReadHost(host, variables);
+    if (!target.ok())
+      return absl::InvalidArgumentError(
+          absl::StrCat(path, ", host ", host, ": ", target.status().message()));
+    target->device.tags.assign(groups.begin(), groups.end());
+    targets.push_back(*std::move(target));
+  }
+  if (targets.empty())
+    return absl::InvalidArgumentError(path +
+                                      " has no hosts that are reached by ssh");
+  return targets;
+}
+
+}  // namespace boardbench

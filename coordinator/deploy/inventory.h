@@ -1,0 +1,18 @@
+// Hosts from an Ansible inventory.
+#ifndef BOARDBENCH_COORDINATOR_DEPLOY_INVENTORY_H_
+#define BOARDBENCH_COORDINATOR_DEPLOY_INVENTORY_H_
+
+#include <string>
+#include <vector>
+#include "absl/status/statusor.h"
+#include "coordinator/deploy/targets.h"
+
+namespace boardbench {
+
+// Through `ansible-inventory`, so that every format, range and group_vars
+// folder means what it does to Ansible. Groups become tags.
+absl::StatusOr<std::vector<Target>> ReadInventory(const std::string& path);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_COORDINATOR_DEPLOY_INVENTORY_H_

@@ -1,0 +1,194 @@
+# shellcheck shell=sh
+# Keeping the agent running. Each system_ function has a home_ twin, and
+# `service VERB` calls the one for the layout in use.
+
+UNIT=boardbench-agent.service
+UNIT_FILE=/etc/systemd/system/$UNIT
+
+service() {
+  verb=$1
+  shift
+  "${LAYOUT}_$verb" "$@"
+}
+
+# What either kind of service runs.
+start_script() {
+  echo '#!/bin/sh'
+  # Much as a login would have it.
+  # shellcheck disable=SC2016
+  echo 'export PATH="$HOME/.local/bin:$HOME/bin:$PATH:/usr/local/cuda/bin"'
+  printf %s "$EXPORTS"
+  if [ -n "$PYTHON" ]; then
+    echo "export BOARDBENCH_PYTHON=$(quote "$PYTHON")"
+    case $PYTHON in /*) echo "PATH=$(quote "$(dirname "$PYTHON")"):\$PATH" ;; esac
+  fi
+  cat <<END
+release=\$(dirname "\$(readlink -f "\$0")")
+exec "\$release/bundle/bin/boardbench-agent" serve --dir $(quote "$STATE") \\
+  --credentials "\$release/credentials" --gate $(quote "$PREFIX") \\
+  --listen $(quote "$LISTEN:$PORT") $AGENT_FLAGS
+END
+}
+
+# Every directive is in systemd 237, unless it says otherwise. PrivateDevices
+# and MemoryDenyWriteExecute would cut off the accelerators and their compilers.
+system_definition() {
+  groups=
+  for group in video render apex plugdev; do
+    if getent group $group >/dev/null; then groups="$groups $group"; fi
+  done
+  cat <<END
+[Unit]
+Description=boardbench agent
+After=network.target
+StartLimitIntervalSec=0
+
+[Install]
+WantedBy=multi-user.target
+
+[Service]
+ExecStart=$PREFIX/current/start
+User=$ACCOUNT
+SupplementaryGroups=${groups# }
+WorkingDirectory=-~
+SyslogIdentifier=boardbench-agent
+Restart=always
+RestartSec=2
+KillMode=mixed
+TimeoutStopSec=20
+NoNewPrivileges=yes
+CapabilityBoundingSet=
+ProtectControlGroups=yes
+ProtectKernelModules=yes
+ProtectKernelTunables=yes
+END
+  # From 243 on, a runner that exhausts the memory would take the agent along.
+  if [ "$(systemctl --version | awk 'NR == 1 { print $2 + 0 }')" -ge 243 ]; then
+    echo OOMPolicy=continue
+  fi
+  if [ -n "$RUN_AS" ]; then
+    echo ProtectSystem=full
+    return
+  fi
+  cat <<END
+ProtectSystem=strict
+ProtectHome=yes
+ReadWritePaths=$STATE -/run/lock
+RestrictNamespaces=yes
+RestrictRealtime=yes
+LockPersonality=yes
+END
+  # All agents on a host share a lock: in /run/lock if anyone may write there.
+  if [ -n "$(find /run/lock -maxdepth 0 -perm -002 2>/dev/null)" ]; then
+    echo PrivateTmp=yes
+  else
+    echo ReadWritePaths=/tmp /var/tmp
+  fi
+}
+
+system_start() {
+  mkdir -p "$STATE"
+  chmod 700 "$STATE"
+  chown -hR "$(noted account "$PREFIX/current"):" "$STATE"
+  cp "$PREFIX/current/service" "$UNIT_FILE.new"
+  mv "$UNIT_FILE.new" "$UNIT_FILE"
+  systemctl --quiet --no-reload enable $UNIT
+  systemctl daemon-reload
+  systemctl start $UNIT
+}
+
+system_stop() { if [ -e $UNIT_FILE ]; then systemctl stop $UNIT; fi; }
+
+system_is_up() { systemctl --quiet is-active $UNIT; }
+
+system_remove() {
+  if [ -e $UNIT_FILE ]; then systemctl --quiet --no-reload disable $UNIT; fi
+  rm -f $UNIT_FILE $UNIT_FILE.new
+  systemctl daemon-reload
+}
+
+# system_log LINES [-f]
+system_log() { exec journalctl --quiet --no-pager --unit $UNIT -n "$@"; }
+
+system_describe() {
+  if systemctl --quiet is-enabled $UNIT; then
+    echo "a systemd service run by $ACCOUNT"
+  else
+    echo "a systemd service run by $ACCOUNT, disabled at boot"
+  fi
+}
+
+# A supervisor. It and the agent hold service.lock, in one process group.
+home_definition() {
+  cat <<END
+#!/bin/sh
+cd $(quote "$PREFIX") || exit
+exec 6>>service.lock
+flock -w 2 6 || exit 0
+echo \$\$ >service.pid
+while :; do
+  if [ -n "\$(find agent.log -size +2048 2>/dev/null)" ]; then mv agent.log agent.log.old; fi
+  rm -f agent.down
+  echo "\$(date): starting the agent" >>agent.log
+  (cd && exec $(quote "$PREFIX/current/start")) >>agent.log 2>&1
+  code=\$?
+  echo "\$(date): the agent ended with code \$code" >>agent.log
+  true >agent.down
+  sleep 2
+done
+END
+}
+
+logout_kills() {
+  [ "$(busctl get-property org.freedesktop.login1 /org/freedesktop/login1 \
+    org.freedesktop.login1.Manager KillUserProcesses 2>/dev/null)" = 'b true' ]
+}
+
+boot_line() { echo "@reboot setsid sh $(quote "$PREFIX/current/service")" | sed 's/%/\\%/g'; }
+
+has_boot_line() { crontab -l 2>/dev/null | grep -qxF "$(boot_line)"; }
+
+home_start() {
+  set -- setsid sh "$PREFIX/current/service"
+  if logout_kills; then
+    loginctl --no-ask-password enable-linger "$ACCOUNT" ||
+      fail "it ends a user's processes at logout; have an administrator run" \
+        "\`loginctl enable-linger $ACCOUNT\` there"
+    set -- systemd-run --quiet --user --scope "$@"
+  fi
+  rm -f "$PREFIX/agent.down" "$PREFIX/service.pid"
+  "$@" </dev/null >/dev/null 2>&1 7<&- 8<&- 9<&- &
+  within 10 test -s "$PREFIX/service.pid"
+  if has crontab && ! has_boot_line; then
+    table=$(crontab -l 2>/dev/null || true; boot_line)
+    printf '%s\n' "$table" | crontab - 2>/dev/null || true
+  fi
+}
+
+home_is_supervised() { [ -e "$PREFIX/service.lock" ] && ! flock -n "$PREFIX/service.lock" true; }
+
+home_stop() {
+  for signal in TERM KILL; do
+    home_is_supervised || return 0
+    kill -s $signal -- "-$(cat "$PREFIX/service.pid")" 2>/dev/null || true
+    flock -w 20 "$PREFIX/service.lock" true || true
+  done
+}
+
+home_is_up() { home_is_supervised && [ ! -e "$PREFIX/agent.down" ]; }
+
+home_remove() {
+  has_boot_line || return 0
+  table=$(crontab -l | grep -vxF "$(boot_line)" || true)
+  if [ -n "$table" ]; then printf '%s\n' "$table" | crontab -; else crontab -r; fi
+}
+
+home_log() { exec tail -n "$@" "$PREFIX/agent.log"; }
+
+home_describe() {
+  if has_boot_line && grep -qsxE 'crond?' /proc/[0-9]*/comm; then
+    echo "in the home folder of $ACCOUNT; survives logout, and a reboot through cron"
+  else
+    echo "in the home folder of $ACCOUNT; survives logout but not a reboot (no cron): deploy again after one"
+  fi
+}

@@ -1,0 +1,15 @@
+- name: Uninstall the agent
+  ansible.builtin.include_tasks: installer.yml
+  vars:
+    boardbench_arguments: [remove, "--layout={{ boardbench_board.layout }}"]
+    boardbench_changes: true
+  when: boardbench_board.name == boardbench_name and not ansible_check_mode
+
+- name: Take it out of the fleet
+  delegate_to: localhost
+  become: false
+  ansible.builtin.command:
+    argv: "{{ boardbench_command + ['remove', '--forget', '--', boardbench_name] }}"
+  register: boardbench_forgot
+  changed_when: boardbench_forgot.rc == 0
+  failed_when: boardbench_forgot.rc != 0 and 'no device matches' not in boardbench_forgot.stderr

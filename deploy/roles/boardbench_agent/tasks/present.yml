@@ -1,0 +1,81 @@
+- name: Find the bundle
+  delegate_to: localhost
+  become: false
+  ansible.builtin.stat:
+    path: "{{ boardbench_bundles }}/boardbench-agent-{{ boardbench_board.architecture }}.tar.gz"
+    checksum_algorithm: sha256
+    follow: true
+  register: boardbench_bundle
+  failed_when: >-
+    not boardbench_bundle.stat.exists or
+    boardbench_bundle.stat.checksum not in lookup('file', boardbench_bundles ~ '/SHA256SUMS')
+
+- name: Install the agent
+  when: not ansible_check_mode
+  vars:
+    boardbench_install: >-
+      {{ ['install', '--layout=' ~ boardbench_board.layout, '--port=' ~ boardbench_port,
+          '--authority=' ~ (lookup('file', boardbench_keys.path ~ '/ca.pem', rstrip=false) | hash('sha256')),
+          '--bundle-digest=' ~ boardbench_bundle.stat.checksum, '--bundle-size=' ~ boardbench_bundle.stat.size,
+          '--run-as=' ~ boardbench_run_as, '--python=' ~ boardbench_python]
+         + boardbench_env.items() | map('join', '=') | map('regex_replace', '^', '--env=') | list
+         + (['--loopback'] if boardbench_via == 'ssh' else [])
+         + (['--allow-commands'] if boardbench_allow_commands | bool else [])
+         + (['--replace'] if boardbench_replace | bool else []) }}
+  block:
+    - name: Make a folder for its credentials
+      delegate_to: localhost
+      become: false
+      ansible.builtin.tempfile:
+        state: directory
+      register: boardbench_keys
+      changed_when: false
+
+    # A board that has credentials of this lab keeps them.
+    - name: Enrol it
+      delegate_to: localhost
+      become: false
+      ansible.builtin.command:
+        argv: >-
+          {{ boardbench_command + ['enroll', '--address=' ~ boardbench_host ~ ':' ~ boardbench_port,
+                                   '--via=' ~ boardbench_via, '--out=' ~ boardbench_keys.path]
+             + boardbench_tags | map('regex_replace', '^', '--tag=') | list + ['--', boardbench_name] }}
+      register: boardbench_enrolled
+      changed_when: "'has new credentials' not in boardbench_enrolled.stdout"
+
+    - name: See whether it is up to date
+      ansible.builtin.include_tasks: installer.yml
+      vars:
+        boardbench_arguments: "{{ boardbench_install + ['--dry-run'] }}"
+
+    - name: Bring it up to date
+      ansible.builtin.include_tasks: upgrade.yml
+      when: boardbench_said.outcome != 'unchanged'
+
+  rescue:
+    - name: Take a new device out of the fleet again
+      delegate_to: localhost
+      become: false
+      ansible.builtin.command:
+        argv: "{{ boardbench_command + ['remove', '--forget', '--', boardbench_name] }}"
+      when: boardbench_enrolled.stdout | default('') is match('Added')
+
+    - name: Fail
+      ansible.builtin.fail:
+        msg: "{{ ansible_failed_result.stderr | default(ansible_failed_result.msg) }}"
+
+  always:
+    - name: Delete the credentials from the control machine
+      delegate_to: localhost
+      become: false
+      ansible.builtin.file:
+        path: "{{ boardbench_keys.path }}"
+        state: absent
+      changed_when: false
+
+- name: Check the agent over gRPC
+  delegate_to: localhost
+  become: false
+  ansible.builtin.command:
+    argv: "{{ boardbench_command + ['status', '--on=' ~ boardbench_name] }}"
+  changed_when: false
