@@ -5,6 +5,17 @@ set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME data)
 install(FILES LICENSE TYPE DOC)
 install(FILES README.md TYPE DOC OPTIONAL)
 install(DIRECTORY docs suites TYPE DOC)
+install(FILES deploy/boardbench.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+
+set(share ${CMAKE_INSTALL_DATADIR})
+install(FILES deploy/completion/boardbench.bash
+        DESTINATION ${share}/bash-completion/completions RENAME boardbench)
+install(FILES deploy/completion/boardbench.fish
+        DESTINATION ${share}/fish/vendor_completions.d)
+install(FILES deploy/completion/_boardbench
+        DESTINATION ${share}/zsh/vendor-completions)
+# The Ansible role has a link to the installer.
+install(DIRECTORY deploy/roles deploy/installer DESTINATION ${share}/boardbench)
 
 # The coordinator looks for the bundles from the folder of its programs.
 install(CODE "

@@ -98,11 +98,28 @@ def assert_measures(lab, **options):
     run = lab.run(TINY_SUITE, **options)
     assert [(r["status"], r["verified"]) for r in run.results] == [("ok", True)]
     assert "vector_add" in (run.out / "report.html").read_text()
+    return run.results[0]
+
+
+def assert_deploys(deployer, **options):
+    """With the bundle that the installation finds by itself."""
+    lab = deployer.lab
+    del lab.environment["BOARDBENCH_BUNDLES"]
+    (host,) = deployer.add("nano")
+    arguments = ["-F", deployer.site.config, f"--agent-port={host.agent_port}", *deployer.sudo]
+    lab.call("deploy", "nano", *arguments, **options)
+    assert host.sh(f"ls {host.prefix}/current/bundle/licences/glibc.txt")
+    assert assert_measures(lab, **options)["device"] == "nano"
 
 
 def test_package_runs_without_the_checkout(lab, package, hide_checkout, monkeypatch):
     use(package, monkeypatch)
     assert_measures(lab, preexec_fn=hide_checkout)
+
+
+def test_package_deploys_without_the_checkout(deployer, package, hide_checkout, monkeypatch):
+    use(package, monkeypatch)
+    assert_deploys(deployer, preexec_fn=hide_checkout)
 
 
 def test_package_runs_on_an_old_glibc_through_a_link(lab, package, monkeypatch):
@@ -130,6 +147,9 @@ def test_package_carries_both_bundles_and_its_documents(package):
     assert output_of(["sha256sum", "-c", "SHA256SUMS"], cwd=shared).count("\n") == len(ARCHES)
     for name in ["LICENSE", "docs/install.md", "suites/quick.toml", "licences/sqlite3.txt"]:
         assert (package / "share/doc/boardbench" / name).stat().st_size > 0
+    assert list(package.glob("share/man/man1/boardbench.1*"))
+    assert (package / "share/bash-completion/completions/boardbench").exists()
+    assert (shared / "roles/boardbench_agent/files/install.sh").exists()
 
 
 def test_checksums_cover_all_of_dist():
@@ -161,6 +181,11 @@ def test_dist_names_the_bundles_that_there_are():
 def test_clone_runs_with_its_build_folder_gone(lab, from_clone, hide_checkout, monkeypatch):
     use(from_clone, monkeypatch)
     assert_measures(lab, preexec_fn=hide_checkout)
+
+
+def test_clone_deploys_with_its_build_folder_gone(deployer, from_clone, hide_checkout, monkeypatch):
+    use(from_clone, monkeypatch)
+    assert_deploys(deployer, preexec_fn=hide_checkout)
 
 
 def test_clone_makes_the_same_bundle_in_another_folder_at_another_time(from_clone):
