@@ -96,7 +96,7 @@ def measure(build: Path, folder: Path, seconds: int) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, required=True, help="the checkout's build folder")
-    parser.add_argument("--seconds", type=int, default=30, help="how long to watch each state")
+    parser.add_argument("--seconds", type=int, default=10, help="how long to watch each state")
     arguments = parser.parse_args()
 
     print(ROW.format("Idle agent", "Resident", "Share of a core", "Verdict"))
