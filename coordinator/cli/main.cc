@@ -12,33 +12,14 @@
 #include "common/version.h"
 #include "coordinator/cli/command_spec.h"
 #include "coordinator/cli/commands.h"
-#include "coordinator/cli/deploy_commands.h"
+#include "coordinator/cli/deploy_options.h"
+#include "coordinator/cli/options.h"
 #include "coordinator/config/suite_source.h"
 #include "coordinator/deploy/askpass.h"
 #include "reports/formats.h"
 
 namespace boardbench {
 namespace {
-
-CommandSpec SpecOf(const CLI::App& app) {
-  CommandSpec command{app.get_name(), app.get_description(), app.get_footer()};
-  for (const CLI::Option* option : app.get_options()) {
-    OptionSpec& spec = command.options.emplace_back();
-    for (const std::string& name : option->get_snames())
-      spec.names.push_back("-" + name);
-    for (const std::string& name : option->get_lnames())
-      spec.names.push_back("--" + name);
-    if (spec.names.empty()) spec.names = {option->get_name()};
-    if (option->get_items_expected_max() > 0)
-      spec.value = option->get_type_name();
-    spec.help = option->get_description();
-    spec.required = option->get_required();
-    spec.repeats = option->get_items_expected_max() > 1;
-  }
-  for (const CLI::App* child : app.get_subcommands({}))
-    command.commands.push_back(SpecOf(*child));
-  return command;
-}
 
 class CommandLine {
  public:
@@ -48,11 +29,11 @@ class CommandLine {
         "Exit codes: 0 done, 1 a case or device failed, 2 bad usage or input.");
     AddLabOption(app_);
     AddRun();
-    AddDeploy();
-    AddRemove();
-    AddLogs();
+    deploy_.AddAll([this](const auto& name, const auto& help,
+                          const auto& action) -> CLI::App& {
+      return Add(name, help, InLab(action));
+    });
     AddEnroll();
-    AddGrant();
     AddStatus();
     AddWorkloads();
     AddRuns();
@@ -107,16 +88,6 @@ class CommandLine {
     return command;
   }
 
-  template <typename Value>
-  static CLI::Option* AddOption(CLI::App& command, const std::string& name,
-                                const std::string& kind, Value& value,
-                                const std::string& help) {
-    // A repeated option takes one value each time, not the arguments after it.
-    return command.add_option(name, value, help)
-        ->type_name(kind)
-        ->allow_extra_args(false);
-  }
-
   static void AddSelector(CLI::App& command, std::vector<std::string>& on) {
     AddOption(command, "--on", "SELECTOR", on,
               "Names, globs and tags, joined by commas; `local` is this "
@@ -145,119 +116,6 @@ class CommandLine {
     command.add_flag(
         "--share-board", run_.share_board,
         "Let `local` measure while another agent on this machine does");
-  }
-
-  void AddLoginOptions(CLI::App& command) {
-    SshFlags& ssh = deploy_.targets.ssh;
-    AddOption(command, "-i", "FILE", ssh.identities, "A key for ssh");
-    AddOption(command, "-p", "PORT", ssh.port, "The port for ssh");
-    AddOption(command, "-o", "OPTION", ssh.options,
-              "An option for ssh; may be repeated");
-    AddOption(command, "-F", "FILE", ssh.config, "A config file for ssh");
-    AddOption(command, "-J", "HOST", ssh.jump, "A jump host for ssh");
-    AddOption(command, "--sudo-password-file", "FILE",
-              deploy_.sudo_password_file,
-              "Its first line is the password for sudo [ask on the terminal]");
-  }
-
-  static CLI::Option* AddVia(CLI::App& command, std::string& via,
-                             const std::string& help) {
-    return AddOption(command, "--via", "ssh|direct", via, help)
-        ->check(CLI::IsMember({"ssh", "direct"}).description(""));
-  }
-
-  void AddDeploy() {
-    CLI::App& command = Add(
-        "deploy", "Install or upgrade the agent on boards, over ssh",
-        InLab([this](const Lab& lab) { return DeployCommand(lab, deploy_); }));
-    TargetOptions& targets = deploy_.targets;
-    AddOption(command, "HOST", "", targets.hosts,
-              "[NAME=][USER@]HOST, or a device of the fleet")
-        ->allow_extra_args();
-    command.add_flag("--all", targets.all,
-                     "Every device that was deployed before");
-    AddOption(command, "--inventory", "FILE", targets.inventory,
-              "The hosts of an Ansible inventory, with their groups as tags");
-    AddOption(command, "--on", "SELECTOR", targets.on,
-              "Of those, only the ones with these names or tags");
-    AddOption(command, "--tag", "TAG", targets.tags,
-              "A tag to add; may be repeated")
-        ->delimiter(',');
-    AddLoginOptions(command);
-    AddVia(
-        command, targets.via,
-        "Reach the agent through a tunnel, or at its port [whichever works]");
-    AddOption(command, "--agent-port", "PORT", targets.agent_port,
-              "Where the agent listens [the first free port from 7070]")
-        ->check(CLI::Range(1, 65535).description(""));
-    command.add_flag("--no-root", targets.no_root,
-                     "Install in the home folder, even where sudo would work");
-    AddOption(command, "--run-as", "USER", targets.run_as,
-              "Run the agent in this account, with its home folder [an account "
-              "of its own]");
-    AddOption(command, "--python", "PROGRAM", targets.python,
-              "The agent's Python interpreter, on the board");
-    AddOption(
-        command, "--env", "NAME=VALUE", targets.env,
-        "A variable for the agent; NAME alone drops one; may be repeated");
-    command.add_flag_callback(
-        "--allow-commands", [&targets] { targets.allow_commands = true; },
-        "Let this lab's coordinators run programs in the agent's account");
-    command.add_flag_callback(
-        "--no-allow-commands", [&targets] { targets.allow_commands = false; },
-        "Take that back");
-    command.add_flag(
-        "--replace", deploy_.replace,
-        "Take over a board that has another name or another lab's agent");
-    AddOption(command, "--bundles", "DIR", deploy_.bundles,
-              "Where the agent's bundles are [$BOARDBENCH_BUNDLES, else those "
-              "that came with boardbench]");
-    command.add_flag("--dry-run", deploy_.dry_run,
-                     "Log in and show each step, but change nothing");
-  }
-
-  void AddRemove() {
-    CLI::App& command = Add(
-        "remove",
-        "Uninstall devices and take them out of the fleet; their results stay",
-        InLab([this](const Lab& lab) {
-          return RemoveCommand(lab, deploy_, forget_);
-        }));
-    AddOption(command, "SELECTOR", "", deploy_.targets.hosts,
-              "Names, globs or tags")
-        ->allow_extra_args()
-        ->required();
-    command.add_flag(
-        "--forget", forget_,
-        "Only take them out of the fleet, as for a board that is gone");
-    AddLoginOptions(command);
-  }
-
-  void AddLogs() {
-    CLI::App& command = Add("logs", "Show the log of a device's agent",
-                            InLab([this](const Lab& lab) {
-                              return LogsCommand(lab, deploy_, log_);
-                            }));
-    AddOption(command, "DEVICE", "", log_.device, "The device's name")
-        ->required();
-    AddOption(command, "-n,--lines", "N", log_.lines,
-              "How many of the last lines [100]")
-        ->check(CLI::Range(0, 1'000'000).description(""));
-    command.add_flag("-f,--follow", log_.follow, "Keep showing new lines");
-    AddLoginOptions(command);
-  }
-
-  void AddGrant() {
-    CLI::App& command =
-        Add("grant",
-            "Give another person or a CI runner credentials for this fleet",
-            InLab([this](const Lab& lab) {
-              return GrantCommand(lab, holder_, credentials_);
-            }));
-    AddOption(command, "NAME", "", holder_, "Who they are for")->required();
-    AddOption(command, "--out", "DIR", credentials_,
-              "A folder, which becomes their lab")
-        ->required();
   }
 
   void AddEnroll() {
@@ -353,10 +211,7 @@ class CommandLine {
   std::map<std::string, Action> actions_;
   std::string lab_;
   RunOptions run_;
-  DeployOptions deploy_;
-  bool forget_ = false;
-  LogOptions log_;
-  std::string holder_;
+  DeployCommandLines deploy_;
   Device device_;
   std::string via_;
   std::string credentials_;

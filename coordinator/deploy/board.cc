@@ -1,6 +1,7 @@
 #include "coordinator/deploy/board.h"
 
 #include <cstdlib>
+#include <thread>
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "common/status_macros.h"
@@ -20,6 +21,17 @@ std::optional<Path> MdtKey() {
   if (home == nullptr) return std::nullopt;
   const Path key = Path(home) / ".config/mdt/keys/mdt.key";
   return Exists(key) ? std::optional(key) : std::nullopt;
+}
+
+absl::StatusOr<std::unique_ptr<RemoteShell>> LogIn(Ssh& ssh,
+                                                   const SshLogin& login) {
+  constexpr int kRetries = 3;
+  for (int retry = 0;; ++retry) {
+    auto shell = RemoteShell::Open(ssh, login);
+    if (!absl::IsResourceExhausted(shell.status()) || retry == kRetries)
+      return shell;
+    std::this_thread::sleep_for(std::chrono::milliseconds(500 << retry));
+  }
 }
 
 }  // namespace
@@ -65,11 +77,11 @@ absl::StatusOr<std::string> SudoPasswords::For(const std::string& account,
 
 absl::StatusOr<Board> Board::Open(Ssh& ssh, const Device& device) {
   Board board(ssh.terminal(), device);
-  auto shell = RemoteShell::Open(ssh, board.login_);
+  auto shell = LogIn(ssh, board.login_);
   // Not at first: naming any key keeps ssh from trying its usual ones.
   if (absl::IsUnauthenticated(shell.status()) && MdtKey()) {
     board.login_.options.insert(board.login_.options.end(), {"-i", *MdtKey()});
-    shell = RemoteShell::Open(ssh, board.login_);
+    shell = LogIn(ssh, board.login_);
   }
   ASSIGN_OR_RETURN(board.shell_, std::move(shell));
   std::vector<std::string> options;

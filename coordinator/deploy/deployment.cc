@@ -15,25 +15,32 @@ namespace {
 class Deployment {
  public:
   Deployment(const Crew& crew, const DeployPlan& plan, Target target,
-             std::string host, Board& board, const Bundle& bundle)
+             std::string resolved_host, Board& board, const Bundle& bundle)
       : crew_(crew),
         plan_(plan),
         target_(std::move(target)),
-        host_(std::move(host)),
+        resolved_host_(std::move(resolved_host)),
+        host_(KeptHost().value_or(resolved_host_)),
         board_(board),
         bundle_(bundle) {}
 
   absl::StatusOr<Deployed> Run() {
     // A look without root, so that an up-to-date board asks for no password.
     RETURN_IF_ERROR(board_.RunInstaller("install", Options(/*dry_run=*/true)));
-    const std::string outcome = board_.Fact("outcome");
+    std::string outcome = board_.Fact("outcome");
     if (plan_.dry_run) {
       if (outcome != "unchanged")
         board_.Tell("check the agent over gRPC, and record it in fleet.toml");
       return Deployed{device(), outcome, ""};
     }
     const bool was_direct = !target_.device.via_ssh;
-    RETURN_IF_ERROR(outcome == "unchanged" ? Check() : Install());
+    if (outcome == "unchanged") {
+      const absl::Status answered = Check();
+      if (!absl::IsUnavailable(answered)) RETURN_IF_ERROR(answered);
+      restart_ = !answered.ok();
+      if (restart_) outcome = "restarted";
+    }
+    if (outcome != "unchanged") RETURN_IF_ERROR(Install());
     RETURN_IF_ERROR(crew_.lab.Record(device()));
     // The check fell back to the tunnel, so the port need not be open.
     if (was_direct && target_.device.via_ssh) RETURN_IF_ERROR(Install());
@@ -41,6 +48,14 @@ class Deployment {
   }
 
  private:
+  // The user may have put a better address in the fleet than ssh's.
+  std::optional<std::string> KeptHost() const {
+    const std::optional<Device>& known = target_.known;
+    if (!known || known->ssh.destination != target_.device.ssh.destination)
+      return std::nullopt;
+    return ParseHostPort(known->address)->host;
+  }
+
   Device device() const {
     Device device = target_.device;
     device.address = absl::StrCat(host_, ":", board_.Fact("port"));
@@ -62,6 +77,7 @@ class Deployment {
     if (target_.device.via_ssh) options.emplace_back("--loopback");
     if (service.allow_commands) options.emplace_back("--allow-commands");
     if (plan_.replace) options.emplace_back("--replace");
+    if (restart_) options.emplace_back("--restart");
     if (dry_run)
       options.emplace_back(plan_.dry_run ? "--list-steps" : "--dry-run");
     return options;
@@ -105,19 +121,23 @@ class Deployment {
     return name == "agent.pem" ? credentials_->certificate : credentials_->key;
   }
 
+  // Unavailable if the agent does not answer by any route.
   absl::Status Check() {
     board_.Tell("checking the agent");
-    Device candidate = device();
-    const absl::Status answered = plan_.check(candidate);
-    if (answered.ok()) return answered;
-    const absl::Status failed(
-        answered.code(),
+    absl::Status answered = plan_.check(device());
+    if (!answered.ok() && host_ != resolved_host_) {
+      host_ = resolved_host_;
+      answered = plan_.check(device());
+    }
+    if (answered.ok() || absl::IsCancelled(answered)) return answered;
+    absl::Status failed = absl::UnavailableError(
         absl::StrCat("the agent failed its check: ", answered.message()));
+    Device candidate = device();
     if (candidate.via_ssh) return failed;
     candidate.via_ssh = true;
     if (!plan_.check(candidate).ok()) return failed;
     if (target_.route_fixed) {
-      return absl::UnavailableError(absl::StrCat(
+      return absl::FailedPreconditionError(absl::StrCat(
           "the agent answers through ssh but not at ", candidate.address,
           "; open that port, or deploy with --via ssh"));
     }
@@ -131,23 +151,14 @@ class Deployment {
   const Crew& crew_;
   const DeployPlan& plan_;
   Target target_;
+  std::string resolved_host_;
   std::string host_;
   Board& board_;
   const Bundle& bundle_;
   std::optional<Credentials> credentials_;
+  bool restart_ = false;
   bool kept_ = false;
 };
-
-// An address that the user put in the fleet stays while the login does.
-absl::StatusOr<std::string> ChooseHost(Target& target) {
-  ASSIGN_OR_RETURN(const Ssh::Route route, Ssh::Resolve(target.device.ssh));
-  if (!target.route_fixed) target.device.via_ssh = route.indirect;
-  if (target.known &&
-      target.known->ssh.destination == target.device.ssh.destination)
-    return ParseHostPort(target.known->address)->host;
-  RETURN_IF_ERROR(ParseHostPort(route.host + ":1").status());
-  return route.host;
-}
 
 bool CanReadJournal(const Board& board) {
   for (const absl::string_view group :
@@ -162,13 +173,22 @@ bool CanReadJournal(const Board& board) {
 absl::StatusOr<Deployed> Deploy(const Crew& crew, const DeployPlan& plan,
                                 const Target& target) {
   Target resolved = target;
-  ASSIGN_OR_RETURN(const std::string host, ChooseHost(resolved));
+  ASSIGN_OR_RETURN(const Ssh::Route route, Ssh::Resolve(target.device.ssh));
+  RETURN_IF_ERROR(ParseHostPort(route.host + ":1").status());
+  if (!target.route_fixed) resolved.device.via_ssh = route.indirect;
   ASSIGN_OR_RETURN(Board board, Board::Open(crew.ssh, resolved.device));
   board.Tell(absl::StrCat("logged in as ", board.Fact("user"), " (",
                           board.Fact("architecture"), ")"));
+  const std::string earlier = board.Fact("name");
+  if (plan.replace && !earlier.empty() && earlier != target.device.name) {
+    board.Tell(absl::StrCat("it was ", earlier,
+                            "; unless it is a clone, drop that name with "
+                            "`boardbench remove --forget ",
+                            earlier, "`"));
+  }
   ASSIGN_OR_RETURN(const Bundle* bundle,
                    plan.bundles.For(board.Fact("architecture")));
-  return Deployment(crew, plan, resolved, host, board, *bundle).Run();
+  return Deployment(crew, plan, resolved, route.host, board, *bundle).Run();
 }
 
 absl::Status Uninstall(const Crew& crew, const Device& device,

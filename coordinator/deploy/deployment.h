@@ -31,7 +31,8 @@ struct DeployPlan {
 
 struct Deployed {
   Device device;
-  // "installed", "upgraded" (a new bundle), "updated" or "unchanged".
+  // "installed", "upgraded" (a new bundle), "updated" (its settings),
+  // "restarted" or "unchanged".
   std::string outcome;
   // How the agent is kept running.
   std::string service;

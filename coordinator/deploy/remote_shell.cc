@@ -68,7 +68,7 @@ absl::Status RemoteShell::Run(const std::string& script,
 absl::Status RemoteShell::BecomeRoot(
     const std::function<absl::StatusOr<std::string>(int)>& password) {
   int refused = 0;
-  const absl::Status became =
+  absl::Status became =
       Run(absl::StrCat("LC_ALL=C exec sudo -S -p '\n@@boardbench password\n' ",
                        kShell),
           [&](const Remark& remark) {

@@ -1,5 +1,7 @@
 #include "coordinator/deploy/ssh.h"
 
+#include <thread>
+
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
@@ -58,6 +60,10 @@ constexpr KnownFault kKnownFaults[] = {
     {"No route to host", kUnreachable},
     {"Network is unreachable", kUnreachable},
     {"timed out", kUnreachable},
+    {"exchange_identification",
+     "the connection to $0 was dropped before the login; if many boards share "
+     "a jump host, raise MaxStartups in its sshd_config",
+     absl::StatusCode::kResourceExhausted},
     {"not responding", "$0 stopped answering; check its power and its link"},
 };
 
@@ -106,6 +112,16 @@ absl::StatusOr<Ssh::Route> Ssh::Resolve(const SshLogin& login) {
   return route;
 }
 
+// A jump host's sshd starts dropping connections when ten are logging in.
+void Ssh::AwaitTurn() const {
+  constexpr std::chrono::milliseconds kGap{40};
+  constexpr int kBurst = 8;
+  const std::lock_guard lock(pace_mutex_);
+  last_start_ =
+      std::max(last_start_, MonotonicClock().Now() - kBurst * kGap) + kGap;
+  std::this_thread::sleep_until(last_start_);
+}
+
 // Of two settings of an option ssh takes the first, so the user's stand between
 // what the protocol needs and what is only a default.
 std::vector<std::string> Ssh::Command(
@@ -133,11 +149,13 @@ absl::StatusOr<Child> Ssh::Run(const SshLogin& login,
                                int errors) const {
   std::vector<std::string> arguments = Command(login, {});
   arguments.push_back(command);
+  AwaitTurn();
   return StartTool(arguments, {link, link, errors});
 }
 
 absl::StatusOr<Child> Ssh::Forward(const SshLogin& login, int port, int link,
                                    int errors) const {
+  AwaitTurn();
   return StartTool(Command(login, {"-W", absl::StrCat("127.0.0.1:", port)}),
                    {link, link, errors});
 }

@@ -4,10 +4,12 @@
 
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
 #include "absl/status/statusor.h"
+#include "common/clock.h"
 #include "common/process.h"
 #include "coordinator/config/fleet.h"
 #include "coordinator/deploy/askpass.h"
@@ -44,15 +46,19 @@ class Ssh {
 
  private:
   explicit Ssh(std::function<bool()> stopped) : terminal_(std::move(stopped)) {}
+  void AwaitTurn() const;
   std::vector<std::string> Command(const SshLogin& login,
                                    const std::vector<std::string>& mode) const;
 
   Terminal terminal_;
   std::unique_ptr<Askpass> askpass_;
+  mutable std::mutex pace_mutex_;
+  mutable Instant last_start_;
 };
 
 // The cause and the remedy, from what a failed ssh wrote. A refused login is
-// Unauthenticated, and all else Unavailable. Absent if it is nothing known.
+// Unauthenticated, a busy sshd ResourceExhausted, and all else Unavailable.
+// Absent if it is nothing known.
 std::optional<absl::Status> ExplainSshFault(const std::string& errors,
                                             const SshLogin& login);
 

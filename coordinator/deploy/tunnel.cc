@@ -23,12 +23,14 @@ absl::StatusOr<std::unique_ptr<Tunnel>> Tunnel::Open(const Ssh& ssh,
   return tunnel;
 }
 
-std::optional<absl::Status> Tunnel::Fault() const {
-  const std::optional<absl::Status> fault =
-      ExplainSshFault(errors_.Text(), login_);
-  if (!fault) return std::nullopt;
-  return absl::UnavailableError(
-      absl::StrCat("the tunnel failed: ", fault->message()));
+absl::Status Tunnel::Explain(const absl::Status& link_fault) const {
+  if (const auto fault = ExplainSshFault(errors_.Text(), login_))
+    return absl::UnavailableError(
+        absl::StrCat("the tunnel failed: ", fault->message()));
+  if (!absl::IsDeadlineExceeded(link_fault)) return link_fault;
+  return absl::DeadlineExceededError(
+      absl::StrCat("no answer through the tunnel in time; check that `ssh ",
+                   login_.destination, "` works"));
 }
 
 void LogInToTunnels(Ssh& ssh, const std::vector<Device>& devices) {

@@ -25,8 +25,8 @@ class Tunnel {
   // In the abstract namespace.
   const std::string& socket() const { return listener_->name(); }
 
-  // What ssh has complained of, if anything.
-  std::optional<absl::Status> Fault() const;
+  // Why a call through it failed: what ssh complained of, else `link_fault`.
+  absl::Status Explain(const absl::Status& link_fault) const;
 
  private:
   Tunnel() = default;

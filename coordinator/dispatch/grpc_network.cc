@@ -153,9 +153,9 @@ class GrpcClient final : public AgentClient {
       Stub::*)(grpc::ClientContext*, const Request&, grpc::CompletionQueue*);
 
   absl::Status Explain(const grpc::Status& status) const {
-    const absl::Status error = ExplainCallError(FromGrpc(status), device_);
+    absl::Status error = ExplainCallError(FromGrpc(status), device_);
     if (tunnel_ == nullptr || !IsLinkFault(error)) return error;
-    return tunnel_->Fault().value_or(error);
+    return tunnel_->Explain(error);
   }
 
   Call::Finished Explained(Done done) const {

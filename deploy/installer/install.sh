@@ -69,9 +69,10 @@ has_bundle() { [ "$(noted bundle)" = "$BUNDLE_DIGEST" ] && is_intact "$PREFIX/go
 
 is_settled() { [ "$(readlink "$PREFIX/current")" = "$(readlink "$PREFIX/good")" ]; }
 
+has_settings() { [ "$(manifest)" = "$(cat "$PREFIX/good/manifest" 2>/dev/null)" ]; }
+
 is_up_to_date() {
-  [ "$(manifest)" = "$(cat "$PREFIX/good/manifest" 2>/dev/null)" ] &&
-    is_settled && service is_up && is_listening "$PORT" && has_bundle
+  has_settings && is_settled && service is_up && is_listening "$PORT" && has_bundle
 }
 
 check_fit() {
@@ -108,7 +109,7 @@ list_steps() {
 # receive NAME PATH
 receive() {
   if [ -n "$FILES" ]; then
-    cp "$FILES/$1" "$2"
+    cat "$FILES/$1" >"$2"
   else
     say send-size "$1"
     size=$(timeout $CALLER_PATIENCE_S head -n 1)
@@ -173,6 +174,7 @@ pause_jobs() {
   flock 8
   # Saying so fails once the caller has gone, which ends the wait.
   until flock -w 1 7; do say step "waiting for the running job to end"; done
+  PAUSED=1
 }
 
 # point LINK RELEASE, atomically and durably.
@@ -246,6 +248,18 @@ claim() {
   flock -w 10 9 || fail "another deploy or remove is at work there; try again when it has ended"
 }
 
+kind_of_change() {
+  if [ ! -L "$PREFIX/good" ]; then
+    echo installed
+  elif ! has_bundle; then
+    echo upgraded
+  elif has_settings; then
+    echo restarted
+  else
+    echo updated
+  fi
+}
+
 install_agent() {
   if [ -z "$DRY_RUN" ]; then
     claim
@@ -254,22 +268,21 @@ install_agent() {
   choose_account
   choose_port
   say fact port "$PORT"
-  if is_up_to_date; then
+  if [ -z "$RESTART" ] && is_up_to_date; then
     outcome=unchanged
   else
     check_fit
-    if [ ! -L "$PREFIX/good" ]; then outcome=installed; elif has_bundle; then outcome=updated; else outcome=upgraded; fi
+    outcome=$(kind_of_change)
     case $DRY_RUN in '') replace_agent ;; listed) list_steps ;; esac
   fi
   say fact service "$(service describe)"
-  say fact outcome $outcome
+  say fact outcome "$outcome"
 }
 
 replace_agent() {
   check_python
   stage
   pause_jobs
-  PAUSED=1
   say step "starting the agent"
   activate "releases/${release##*/}"
   check_agent
@@ -294,7 +307,7 @@ show_log() {
 main() {
   action=$1
   shift
-  NO_ROOT='' DRY_RUN='' REPLACE='' FOLLOW='' PAUSED='' FILES='' PORT='' RUN_AS='' PYTHON=''
+  NO_ROOT='' DRY_RUN='' REPLACE='' RESTART='' FOLLOW='' PAUSED='' FILES='' PORT='' RUN_AS='' PYTHON=''
   EXPORTS='' AGENT_FLAGS='' LISTEN=0.0.0.0
   for option; do
     value=${option#*=}
@@ -317,6 +330,7 @@ main() {
       --dry-run) DRY_RUN=silent ;;
       --list-steps) DRY_RUN=listed ;;
       --replace) REPLACE=1 ;;
+      --restart) RESTART=1 ;;
       --follow) FOLLOW=1 ;;
       *) fail "the installer has no option $option" ;;
     esac

@@ -13,12 +13,14 @@ import against_google_benchmark
 import against_likwid
 import against_openblas
 import against_tensorflow
+import deploy_time
 from comparison import BenchError, Comparison
 
 PEERS = {
     "openblas": against_openblas.compare,
     "likwid": against_likwid.compare,
     "tensorflow": against_tensorflow.compare,
+    "deploy": deploy_time.compare,
     "google-benchmark": against_google_benchmark.compare,
 }
 

@@ -33,16 +33,16 @@ mount -t cgroup2 cgroup2 sys/fs/cgroup
 
 for files in "$tools" "$folder/files"; do
   tar -C "$files" -c --exclude=share . |
-    tar -x --no-same-owner --keep-directory-symlink --no-overwrite-dir
+    chroot . tar -x --no-same-owner --keep-directory-symlink --no-overwrite-dir
 done
-rm -f etc/crontab etc/sudoers.d/*
-chmod 4755 usr/bin/sudo usr/bin/crontab
-echo "$3" >etc/hostname
-echo "127.0.0.1 localhost $3" >etc/hosts
-hostname "$3"
 
 pivot_root . mnt
 umount -l /mnt
+rm -f /etc/crontab /etc/sudoers.d/* /etc/hostname /etc/hosts
+chmod 4755 /usr/bin/sudo /usr/bin/crontab
+echo "$3" >/etc/hostname
+echo "127.0.0.1 localhost $3" >/etc/hosts
+hostname "$3"
 sh /prepare.sh
 exec env -i container=test setpriv \
   --bounding-set -sys_module,-sys_time,-sys_boot,-sys_rawio,-syslog,-mknod,-audit_control,-audit_read \

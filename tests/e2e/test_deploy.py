@@ -10,7 +10,9 @@ from harness import BIN, ENDLESS_SUITE, TINY_SUITE, Lab, descendants, wait_until
 
 
 def outcomes(table):
-    return dict(re.findall(r"(?m)^(\S+) +(installed|upgraded|updated|unchanged|failed)\b", table))
+    return dict(
+        re.findall(r"(?m)^(\S+) +(installed|upgraded|updated|restarted|unchanged|failed)\b", table)
+    )
 
 
 def measured_on(run):
@@ -46,13 +48,15 @@ def test_three_boards_are_deployed_measured_upgraded_and_removed(deployer, lab):
     assert "xavier" in lab.call("report", run.json["run_id"]).stdout
 
 
-def strangers_agent(lab):
+STRANGELY = '--dir "$3" --credentials "$here/keys" --listen "$9"'
+
+
+def strangers_agent(lab, script=f'exec "$here/real" serve {STRANGELY}'):
     """One that starts and listens, but with the credentials of another lab."""
     with Lab(lab.new_path("other")) as other:
         other.enroll("nano", "127.0.0.1:1")
     keys = {f"bin/keys/{f.name}": f.read_bytes() for f in (other.root / "agents/nano").iterdir()}
-    swap = 'exec "$here/real" serve --dir "$3" --credentials "$here/keys" --listen "$9"'
-    return agent_that_serves_with(swap) | keys
+    return agent_that_serves_with(script) | keys
 
 
 FAULTY = {
@@ -164,6 +168,30 @@ def test_deploying_again_repairs_a_damaged_agent(deployer):
     host.sh(f"echo rot >{host.prefix}/current/bundle/bin/boardbench-runner")
     assert outcomes(deployer.deploy("nano").stdout) == {"nano": "upgraded"}
     assert measured_on(deployer.lab.run(TINY_SUITE)) == ["nano"]
+
+
+@unsanitized
+def test_deploying_again_follows_a_board_to_its_new_address(deployer, lab):
+    deployer.need_root()
+    (host,) = deployer.add("nano")
+    deployer.install(host)
+    fleet = lab.dir / "fleet.toml"
+    fleet.write_text(fleet.read_text().replace(host.address, "10.79.0.1"))
+    deployer.deploy("nano")
+    assert deployer.fleet["nano"]["address"] == f"{host.address}:7070"
+
+
+@unsanitized
+def test_deploying_again_restarts_an_agent_that_listens_but_does_not_serve(deployer):
+    (host,) = deployer.add("nano")
+    once = f'mv "$3/stuck" "$3/was" && exec "$here/real" serve {STRANGELY}'
+    bundles = ["--bundles", deployer.bundle(strangers_agent(deployer.lab, once))]
+    deployer.install(host, options=bundles)
+    state = "/var/lib/boardbench-agent" if deployer.site.isolated else host.prefix / "state"
+    host.sh(f"touch {state}/stuck; kill {agent_pid(host)}")
+    wait_until(lambda: deployer.call("logs", "nano").stdout.count("is listening") == 2, "it")
+    assert outcomes(deployer.deploy("nano", *bundles).stdout) == {"nano": "restarted"}
+    assert deployer.states() == {"nano": "idle"}
 
 
 @unsanitized

@@ -1,7 +1,6 @@
 """Inventories and the role, with the real Ansible."""
 
 import json
-
 import shutil
 
 import pytest

@@ -104,6 +104,13 @@ def test_a_board_is_taken_from_another_name_or_lab_only_on_request(deployer, lab
     lab.run(TINY_SUITE, *other)
 
 
+def test_a_jump_host_that_drops_a_connection_is_tried_again(deployer, lab):
+    (host,) = deployer.add("nano")
+    jump = f"ssh -F {deployer.site.config} -W 127.0.0.1:{host.port} nano"
+    busy_once = lab.write("jump", f"mkdir {lab.root}/dropped 2>/dev/null || exec {jump}\n")
+    assert "via ssh" in deployer.install(host, options=["-o", f"ProxyCommand=sh {busy_once}"])
+
+
 def test_a_corals_mdt_key_is_tried_and_remembered(deployer, lab):
     key = lab.root / ".config/mdt/keys/mdt.key"
     (deployer.site.dir / "key.pub").write_text(make_key(key))

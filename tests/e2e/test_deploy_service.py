@@ -5,10 +5,11 @@ import signal
 
 from deploying import agent_pid, traces, unsanitized
 from harness import TINY_SUITE, descendants, is_alive, wait_until
+from hosts import free_port
 from hosts import run as system
 
 UNIT = "/etc/systemd/system/boardbench-agent.service"
-# The directives that were looked up in the manual pages of systemd 237.
+# Add a directive only after finding it in systemd 237, which a Jetson Nano has.
 IN_SYSTEMD_237 = {
     *("Description", "After", "StartLimitIntervalSec", "WantedBy", "ExecStart", "User"),
     *("SupplementaryGroups", "WorkingDirectory", "SyslogIdentifier", "Restart", "RestartSec"),
@@ -155,6 +156,9 @@ def test_a_board_behind_a_jump_host_is_reached_through_a_tunnel(deployer, lab):
     assert deployer.states() == {"board": "idle"}
     assert lab.run(TINY_SUITE).result()["status"] == "ok"
 
+    fleet = lab.dir / "fleet.toml"
+    fleet.write_text(fleet.read_text().replace(f':{board.agent_port}"', f':{free_port()}"'))
+    assert "nothing answers at the far end of the tunnel" in lab.call("status", code=1).stdout
     deployer.site.known_hosts.write_text(f"gate {gate.host_key}")
     assert "host key of hidden is not known" in lab.call("status", code=1).stdout
 

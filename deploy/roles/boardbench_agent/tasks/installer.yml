@@ -19,5 +19,6 @@
   ansible.builtin.fail:
     msg: >-
       {{ boardbench_ran.stdout | default('') | regex_findall('(?m)^@@boardbench (?:error|undone) (.*)$') | join('; ') }}
+      {{ boardbench_ran.stdout_lines | default([]) | reject('match', '@@') | join(' | ') }}
       {{ boardbench_ran.stderr | default(boardbench_ran.msg) }}
   when: boardbench_ran.rc | default(1) != 0

@@ -1,3 +1,3 @@
-boardbench_command: ["{{ boardbench_program }}", "--lab={{ boardbench_lab }}"]
+boardbench_command: "{{ [boardbench_program] + (['--lab', boardbench_lab] if boardbench_lab else []) }}"
 # What the installer's last run said.
 boardbench_said: "{{ dict(boardbench_ran.stdout | regex_findall('(?m)^@@boardbench fact (\\S+) ?(.*)$')) }}"
