@@ -1,5 +1,7 @@
 // boardbench-agent: its command line.
 
+#include <malloc.h>
+
 #include <CLI/CLI.hpp>
 #include <iostream>
 
@@ -47,6 +49,11 @@ int Main(int argc, char** argv) {
                    "A program to use in place of boardbench-runner")
       ->check(CLI::ExistingFile.description(""))
       ->type_name("PATH");
+  serve
+      ->add_option("--credentials", options.credentials,
+                   "Take the credentials from here rather than from --dir")
+      ->type_name("DIR");
+  serve->add_option("--gate", options.gate)->group("");
   serve->add_option("--private-socket", private_socket)->group("");
 
   std::string root = "/";
@@ -81,6 +88,8 @@ int Main(int argc, char** argv) {
 }  // namespace boardbench
 
 int main(int argc, char** argv) {
+  // One heap for all threads: malloc_trim cannot shrink the ends of the others.
+  mallopt(M_ARENA_MAX, 1);
   try {
     return boardbench::Main(argc, argv);
   } catch (const std::exception& error) {

@@ -10,8 +10,12 @@
 #include "common/status_macros.h"
 #include "common/text.h"
 #include "common/version.h"
+#include "coordinator/cli/command_spec.h"
 #include "coordinator/cli/commands.h"
+#include "coordinator/cli/deploy_options.h"
+#include "coordinator/cli/options.h"
 #include "coordinator/config/suite_source.h"
+#include "coordinator/deploy/askpass.h"
 #include "reports/formats.h"
 
 namespace boardbench {
@@ -25,6 +29,10 @@ class CommandLine {
         "Exit codes: 0 done, 1 a case or device failed, 2 bad usage or input.");
     AddLabOption(app_);
     AddRun();
+    deploy_.AddAll([this](const auto& name, const auto& help,
+                          const auto& action) -> CLI::App& {
+      return Add(name, help, InLab(action));
+    });
     AddEnroll();
     AddStatus();
     AddWorkloads();
@@ -34,6 +42,14 @@ class CommandLine {
   }
 
   CommandResult Execute(int argc, char** argv) {
+    // For deploy/completion/ and deploy/boardbench.1.
+    const std::string first = argc > 1 ? argv[1] : "";
+    if (first == "__complete" || first == "__manual") {
+      std::cout << (first == "__manual"
+                        ? ManualPage(SpecOf(app_))
+                        : Completions(SpecOf(app_), {argv + 2, argv + argc}));
+      return ExitCode::kDone;
+    }
     try {
       app_.parse(argc, argv);
     } catch (const CLI::Success& request) {
@@ -72,16 +88,6 @@ class CommandLine {
     return command;
   }
 
-  template <typename Value>
-  static CLI::Option* AddOption(CLI::App& command, const std::string& name,
-                                const std::string& kind, Value& value,
-                                const std::string& help) {
-    // A repeated option takes one value each time, not the arguments after it.
-    return command.add_option(name, value, help)
-        ->type_name(kind)
-        ->allow_extra_args(false);
-  }
-
   static void AddSelector(CLI::App& command, std::vector<std::string>& on) {
     AddOption(command, "--on", "SELECTOR", on,
               "Names, globs and tags, joined by commas; `local` is this "
@@ -117,6 +123,7 @@ class CommandLine {
     CLI::App& command =
         Add("enroll", "Add a device to the fleet and write its credentials",
             InLab([this](const Lab& lab) {
+              device_.via_ssh = via_ == "ssh";
               return EnrollCommand(lab, device_, credentials_);
             }));
     AddOption(command, "NAME", "", device_.name, "The device's name")
@@ -130,6 +137,9 @@ class CommandLine {
     AddOption(command, "--tag", "TAG", device_.tags,
               "A tag to select it by; may be repeated")
         ->delimiter(',');
+    AddVia(
+        command, via_,
+        "Reach it through a tunnel to its loopback, or at its port [direct]");
   }
 
   void AddStatus() {
@@ -202,7 +212,9 @@ class CommandLine {
   std::map<std::string, Action> actions_;
   std::string lab_;
   RunOptions run_;
+  DeployCommandLines deploy_;
   Device device_;
+  std::string via_;
   std::string credentials_;
   std::vector<std::string> on_;
   std::string workload_;
@@ -231,5 +243,7 @@ ExitCode Main(int argc, char** argv) {
 }  // namespace boardbench
 
 int main(int argc, char** argv) {
+  if (const auto code = boardbench::RelayQuestionFromSsh(argc, argv))
+    return *code;
   return static_cast<int>(boardbench::Main(argc, argv));
 }
