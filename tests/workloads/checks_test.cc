@@ -103,13 +103,12 @@ TEST(Checks, CatchAnOutputThatWasNeverWritten) {
   }
 }
 
-TEST(Checks, NeverPassANaNOrAnInfinity) {
+TEST(Checks, CallANaNOrAnInfinityWrongWhereNothingCouldOverflow) {
   for (const Case& one : SmallCases()) {
     const Solved solved(one);
     for (const size_t index : {size_t{0}, solved.output().size() - 1}) {
-      EXPECT_NE(solved.WithError(index, NAN), Verdict::kVerified)
-          << one.workload;
-      EXPECT_NE(solved.WithError(index, INFINITY), Verdict::kVerified)
+      EXPECT_EQ(solved.WithError(index, NAN), Verdict::kWrong) << one.workload;
+      EXPECT_EQ(solved.WithError(index, INFINITY), Verdict::kWrong)
           << one.workload;
     }
   }

@@ -155,6 +155,38 @@ Verdict JudgeFit(const Regression& problem,
   return verdict;
 }
 
+// Where the very first gradient is too large, no learning rate helps.
+Verdict ExplainOverflow(const Regression& problem) {
+  const double first_error =
+      std::sqrt(SquaredError(problem, FirstWeights(problem)));
+  // The target counts as the last column.
+  std::vector<double> norms;
+  for (size_t j = 0; j <= problem.features; ++j) {
+    double squares = 0;
+    for (size_t i = 0; i < problem.rows; ++i) {
+      const double cell =
+          j < problem.features ? problem.Factor(i, j) : problem.y[i];
+      squares += cell * cell;
+    }
+    norms.push_back(std::sqrt(squares));
+  }
+  const double gradient =
+      2 * first_error *
+      std::max(*std::max_element(norms.begin(), norms.end() - 1),
+               std::sqrt(problem.rows));
+  if (gradient * gradient < std::numeric_limits<float>::max())
+    return Overflowed();
+  const size_t largest =
+      std::max_element(norms.begin(), norms.end()) - norms.begin();
+  return {
+      .kind = Verdict::kDiverged,
+      .reason =
+          "training diverged at its first step: the values of " +
+          (largest < problem.features ? "feature " + std::to_string(largest + 1)
+                                      : "the target") +
+          " are too large for single precision; scale that column down"};
+}
+
 }  // namespace
 
 Verdict Regression::Check(std::span<const float> output,
@@ -165,7 +197,7 @@ Verdict Regression::Check(std::span<const float> output,
   if (!AllFinite(output) &&
       (run.peak_square() > kNearOverflow || learning_rate > kNearOverflow ||
        !AllFinite(x) || !AllFinite(y))) {
-    return Overflowed();
+    return ExplainOverflow(*this);
   }
   Verdict verdict = CheckLastGradient(*this, output);
   if (verdict.verified()) verdict = CheckWeights(*this, output, run);

@@ -61,16 +61,20 @@ class Gradient {
 
   void FromRows(const std::vector<double>& weights,
                 std::vector<double>& out) const {
-    std::fill(out.begin(), out.end(), 0);
-    for (size_t i = 0; i < problem_.rows; ++i) {
-      double error = -problem_.y[i];
-      for (size_t j = 0; j < size_; ++j) {
-        error += weights[j] * problem_.Factor(i, j);
-      }
-      for (size_t j = 0; j < size_; ++j) {
-        out[j] += 2 * error * problem_.Factor(i, j);
-      }
+    // Column by column, as the table is stored.
+    const size_t rows = problem_.rows;
+    std::vector<double> errors(rows);
+    for (size_t i = 0; i < rows; ++i)
+      errors[i] = weights.back() - problem_.y[i];
+    for (size_t j = 0; j < problem_.features; ++j) {
+      const float* column = problem_.x.data() + j * rows;
+      for (size_t i = 0; i < rows; ++i) errors[i] += weights[j] * column[i];
     }
+    for (size_t j = 0; j < problem_.features; ++j) {
+      out[j] = 2 * std::transform_reduce(errors.begin(), errors.end(),
+                                         problem_.x.data() + j * rows, 0.0);
+    }
+    out.back() = 2 * std::reduce(errors.begin(), errors.end());
   }
 
   const Regression& problem_;

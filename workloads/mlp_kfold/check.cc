@@ -12,6 +12,10 @@ namespace {
 // In standard deviations of the target. Predicting its mean gives less than 1.
 constexpr double kBlownUpError = 10;
 
+// RMSprop moves a weight by a few times the rate at most, and the data are
+// standardised. Below this rate a NaN is a wrong result.
+constexpr double kRateThatMayOverflow = 0.1;
+
 class FoldCheck {
  public:
   FoldCheck(const CrossValidation& problem, std::span<const float> output,
@@ -119,14 +123,15 @@ class FoldCheck {
 
 Verdict CrossValidation::Check(std::span<const float> output,
                                std::span<const double> /*reference*/) const {
-  const bool finite = AllFinite(output);
+  const bool overflowed =
+      learning_rate >= kRateThatMayOverflow && !AllFinite(output);
   double error = 0;
   double baseline = 0;
   std::map<std::string, double> metrics;
   for (size_t index = 0; index < folds; ++index) {
     const FoldCheck check(*this, output, index);
     Verdict verdict = check.FirstStep();
-    if (verdict.verified() && !finite) return Overflowed();
+    if (verdict.verified() && overflowed) return Overflowed();
     if (verdict.verified()) verdict = check.LastStep();
     if (verdict.verified()) verdict = check.Predictions();
     if (!verdict.verified()) return verdict;
