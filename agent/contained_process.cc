@@ -22,6 +22,9 @@ namespace {
 
 using End = ProcessOutcome::End;
 
+// A process that waits in a hung driver outlasts even SIGKILL.
+constexpr Seconds kStopPatience{4};
+
 static_assert(kRunnerChannelFd == 3 && kReaperControlFd == 4,
               "RunContained lists the descriptors in this order");
 
@@ -52,13 +55,17 @@ class Conversation {
     }
   }
 
-  // Until the reaper has gone.
+  // Until the reaper has gone, or has failed to end the runner in time.
   void Run(Instant deadline, const Interrupt& interrupt, const Clock& clock) {
+    std::optional<Instant> give_up_at;
     while (control_.valid()) {
       const Seconds left = deadline - clock.Now();
       if (interrupt.raised()) Stop(End::kInterrupted);
       if (left <= Seconds::zero()) Stop(End::kTimeout);
       const bool stopping = outcome_.end != End::kByItself;
+      if (stopping && !give_up_at)
+        give_up_at = After(clock.Now(), kStopPatience);
+      if (stopping && clock.Now() >= *give_up_at) break;
       pollfd events[] = {
           {.fd = output_.get(), .events = POLLIN},
           {.fd = channel_.get(),
@@ -68,7 +75,7 @@ class Conversation {
           {.fd = stopping ? -1 : interrupt.fd(), .events = POLLIN}};
       const double wait_ms = std::min(std::ceil(left.count() * 1e3), 6e4);
       poll(events, std::size(events),
-           stopping ? -1 : static_cast<int>(wait_ms));
+           stopping ? 100 : static_cast<int>(wait_ms));
       WriteInput();
       ReadStreams();
       ReadSome(control_, report_bytes_);
@@ -81,6 +88,11 @@ class Conversation {
 
   // Absent if the reaper died without a report.
   std::optional<ProcessOutcome> TakeOutcome() {
+    if (control_.valid()) {
+      outcome_.output_tail +=
+          "\n(it could not be ended; a driver or disk may be hung)";
+      return std::move(outcome_);
+    }
     if (report_bytes_.size() != sizeof(ReaperReport)) return std::nullopt;
     std::memcpy(&outcome_.report, report_bytes_.data(), sizeof(ReaperReport));
     return std::move(outcome_);
@@ -156,12 +168,11 @@ absl::StatusOr<ProcessOutcome> RunContained(const ProcessRequest& request,
   Conversation conversation(std::move(output), std::move(channel.ours),
                             std::move(control.ours), request.input);
   conversation.Run(deadline, interrupt, clock);
-  const int reaper_status = reaper.Wait();
   if (std::optional<ProcessOutcome> outcome = conversation.TakeOutcome()) {
     return *std::move(outcome);
   }
   return absl::InternalError(absl::StrCat("the runner's supervisor ",
-                                          DescribeExit(reaper_status), " ",
+                                          DescribeExit(reaper.Wait()), " ",
                                           conversation.output_tail()));
 }
 

@@ -35,7 +35,8 @@ struct ProcessOutcome {
   std::string output_tail;
 };
 
-// Returns when the process and all its descendants are gone.
+// Returns when the process and all its descendants are gone, or a few seconds
+// after they should have been.
 absl::StatusOr<ProcessOutcome> RunContained(const ProcessRequest& request,
                                             const Interrupt& interrupt,
                                             const Clock& clock);

@@ -5,14 +5,84 @@
 #include <CLI/CLI.hpp>
 #include <iostream>
 
-#include "agent/facts.h"
+#include "agent/inspect.h"
 #include "agent/log.h"
+#include "agent/power/service.h"
 #include "agent/serve.h"
-#include "common/json.h"
+#include "common/process.h"
 #include "common/version.h"
 
 namespace boardbench {
 namespace {
+
+void AddRoot(CLI::App& command, Path& root) {
+  command
+      .add_option("--root", root, "Read /proc, /sys and /etc under this folder")
+      ->check(CLI::ExistingDirectory.description(""))
+      ->type_name("DIR");
+}
+
+CLI::App* AddServe(CLI::App& app, ServeOptions& options) {
+  options.listen = "0.0.0.0:7070";
+  CLI::App& serve = *app.add_subcommand("serve", "Take jobs until stopped");
+  serve
+      .add_option("--dir", options.directory,
+                  "The folder that `boardbench enroll` wrote; the journal and "
+                  "file cache go there too")
+      ->required()
+      ->type_name("DIR");
+  serve
+      .add_option("--listen", options.listen,
+                  "Where to listen, with mutual TLS")
+      ->type_name("HOST:PORT")
+      ->capture_default_str();
+  serve.add_flag("--share-board", options.share_board,
+                 "Measure even while another agent on this host does");
+  serve.add_flag("--allow-commands")
+      ->description(
+          "Let jobs name programs to run (no workload does so in this "
+          "release)");
+  serve.add_flag("--no-telemetry", options.no_telemetry,
+                 "Read no sensor during rounds");
+  serve
+      .add_option("--power-socket", options.power_socket,
+                  "Where the power service listens")
+      ->type_name("PATH");
+  serve
+      .add_option("--runner", options.runner,
+                  "A program to use in place of boardbench-runner")
+      ->check(CLI::ExistingFile.description(""))
+      ->type_name("PATH");
+  serve
+      .add_option("--credentials", options.credentials,
+                  "Take the credentials from here rather than from --dir")
+      ->type_name("DIR");
+  AddRoot(serve, options.root);
+  serve.add_option("--gate", options.gate)->group("");
+  serve.add_option("--private-socket", options.private_socket)->group("");
+  return &serve;
+}
+
+void AddPowerService(CLI::App& app, PowerServiceOptions& options) {
+  CLI::App& service =
+      *app.add_subcommand("power-service",
+                          "As root, read power sensors for an agent and set "
+                          "the power mode and clocks");
+  service.add_option("--socket", options.socket, "Where to listen")
+      ->required()
+      ->type_name("PATH");
+  service
+      .add_option("--state", options.state_dir,
+                  "Where to keep the settings to put back")
+      ->required()
+      ->type_name("DIR");
+  service.add_option("--agent-uid", options.agent_uid, "The one user to serve")
+      ->required()
+      ->type_name("UID");
+  service.add_flag("--allow-power-control", options.allow_control,
+                   "Without this it only reads sensors");
+  AddRoot(service, options.root);
+}
 
 int Main(int argc, char** argv) {
   CLI::App app("Measures this board for a boardbench coordinator.",
@@ -20,50 +90,14 @@ int Main(int argc, char** argv) {
   app.set_version_flag("--version",
                        "boardbench-agent " + ThisVersion().release());
   app.require_subcommand(1);
-
-  ServeOptions options;
-  std::string directory;
-  std::string private_socket;
-  std::string runner;
-  options.listen = "0.0.0.0:7070";
-  CLI::App* serve = app.add_subcommand("serve", "Take jobs until stopped");
-  serve
-      ->add_option("--dir", directory,
-                   "The folder that `boardbench enroll` wrote; the journal "
-                   "and file cache go there too")
-      ->required()
-      ->type_name("DIR");
-  serve
-      ->add_option("--listen", options.listen,
-                   "Where to listen, with mutual TLS")
-      ->type_name("HOST:PORT")
-      ->capture_default_str();
-  serve->add_flag("--share-board", options.share_board,
-                  "Measure even while another agent on this host does");
-  serve->add_flag("--allow-commands")
-      ->description(
-          "Let jobs name programs to run (no workload does so in this "
-          "release)");
-  serve
-      ->add_option("--runner", runner,
-                   "A program to use in place of boardbench-runner")
-      ->check(CLI::ExistingFile.description(""))
-      ->type_name("PATH");
-  serve
-      ->add_option("--credentials", options.credentials,
-                   "Take the credentials from here rather than from --dir")
-      ->type_name("DIR");
-  serve->add_option("--gate", options.gate)->group("");
-  serve->add_option("--private-socket", private_socket)->group("");
-
-  std::string root = "/";
-  CLI::App* inspect =
-      app.add_subcommand("inspect", "Print the board's facts as JSON");
-  inspect
-      ->add_option("--root", root,
-                   "Read /proc, /sys and /etc under this folder")
-      ->check(CLI::ExistingDirectory.description(""))
-      ->type_name("DIR");
+  ServeOptions serve_options;
+  const CLI::App* serve = AddServe(app, serve_options);
+  Path root = "/";
+  CLI::App* inspect = app.add_subcommand(
+      "inspect", "Print the board's facts and one reading, as JSON");
+  AddRoot(*inspect, root);
+  PowerServiceOptions power_options;
+  AddPowerService(app, power_options);
 
   try {
     app.parse(argc, argv);
@@ -71,13 +105,12 @@ int Main(int argc, char** argv) {
     return app.exit(error) == 0 ? 0 : 2;
   }
   if (inspect->parsed()) {
-    std::cout << JsonText(FactsJson(ReadFacts(root)));
+    std::cout << InspectBoard(root);
     return 0;
   }
-  options.directory = directory;
-  if (!private_socket.empty()) options.private_socket = private_socket;
-  if (!runner.empty()) options.runner = runner;
-  const absl::Status served = Serve(options);
+  const absl::Status served =
+      serve->parsed() ? Serve(serve_options)
+                      : ServePower(power_options, WatchStopSignals());
   if (served.ok()) return 0;
   Log(std::string(served.message()));
   return absl::IsInvalidArgument(served) ? 2 : 1;
@@ -88,6 +121,7 @@ int Main(int argc, char** argv) {
 }  // namespace boardbench
 
 int main(int argc, char** argv) {
+  boardbench::OpenStandardDescriptors();
   // One heap for all threads: malloc_trim cannot shrink the ends of the others.
   mallopt(M_ARENA_MAX, 1);
   try {

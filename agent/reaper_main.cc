@@ -138,6 +138,7 @@ int Reap(char** command) {
         read(signals, &received, sizeof received) > 0 &&
         received.ssi_signo != SIGCHLD) {
       ending = true;
+      report.reaper_signal = static_cast<int>(received.ssi_signo);
     }
     ending = ending || events[1].revents != 0;
   }

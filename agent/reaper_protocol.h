@@ -16,6 +16,8 @@ struct ReaperReport {
   double spawned_at_s = 0;
   int64_t peak_resident_kib = 0;
   int wait_status = 0;
+  // A signal from outside that made the reaper end the runner, or 0.
+  int reaper_signal = 0;
 };
 
 }  // namespace boardbench

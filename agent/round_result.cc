@@ -33,6 +33,11 @@ std::string WithOutput(const std::string& reason,
 }
 
 v1::CaseFinished Crashed(const ProcessOutcome& process) {
+  if (process.report.reaper_signal != 0) {
+    return CaseEnd(v1::CASE_FAILED,
+                   "the runner's supervisor " +
+                       DescribeExit(process.report.reaper_signal));
+  }
   const int status = process.report.wait_status;
   const bool killed = WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL;
   return CaseEnd(
@@ -170,11 +175,13 @@ RoundResult ReadRoundResult(const ProcessOutcome& process, Seconds timeout,
     case ProcessOutcome::End::kTimeout:
       return CaseEnd(
           v1::CASE_TIMEOUT,
-          WithOutput(absl::StrCat("a round did not end within its timeout of ",
-                                  FormatWait(timeout),
-                                  " and was killed (SIGKILL); raise `timeout` "
-                                  "or make the case smaller"),
-                     process));
+          WithOutput(
+              absl::StrCat(
+                  "a round did not end within its timeout of ",
+                  FormatWait(timeout),
+                  " and was killed (SIGKILL); raise `timeout`, which covers "
+                  "checking the output too, or make the case smaller"),
+              process));
     case ProcessOutcome::End::kInterrupted:
       return CaseEnd(v1::CASE_CANCELLED, "the round was interrupted");
     case ProcessOutcome::End::kTooMuchOutput:

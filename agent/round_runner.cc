@@ -15,9 +15,15 @@ v1::Sampling PlanSampling(const v1::Settings& settings) {
   constexpr double kRoundsPerBudget = 30;
   const double rounds = std::clamp<double>(
       kRoundsPerBudget, settings.min_rounds(), settings.max_rounds());
-  const double target_s =
+  double target_s =
       std::min(std::clamp(settings.budget_s() / rounds, 0.002, 0.5),
                settings.timeout_s() / 20);
+  // Some power sensors and most meters have a new figure only every few tenths
+  // of a second, and up to half of a round may be warm-up.
+  constexpr double kEnergyRoundSeconds = 2;
+  if (settings.energy())
+    target_s = std::min(kEnergyRoundSeconds, settings.timeout_s() / 4);
+  if (settings.has_duration_s()) target_s = settings.duration_s();
   v1::Sampling sampling;
   sampling.set_target_s(target_s);
   sampling.set_max_s(3 * target_s);
@@ -25,6 +31,13 @@ v1::Sampling PlanSampling(const v1::Settings& settings) {
   sampling.set_max_samples(1000);
   // Reading the clock takes up to 1 µs on a board where it is a system call.
   sampling.set_batch_s(200e-6);
+  if (settings.energy() || settings.has_duration_s()) {
+    // The round must last, so samples grow rather than run out: the runner
+    // takes none shorter than half of batch_s.
+    sampling.set_max_samples(4000);
+    sampling.set_batch_s(std::max(sampling.batch_s(), target_s / 1000));
+    sampling.set_max_s(1.1 * target_s);
+  }
   return sampling;
 }
 

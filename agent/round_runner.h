@@ -21,6 +21,9 @@ class RoundRunner {
   // `cache_dir` is the case's own and may not exist yet.
   virtual RoundResult Run(const v1::Case& job_case, const Path& cache_dir,
                           const Interrupt& interrupt) = 0;
+
+  // After a job's last round, however the job ended.
+  virtual void EndJob() {}
 };
 
 // Starts a fresh process for each round.

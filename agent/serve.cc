@@ -16,6 +16,7 @@
 #include "agent/log.h"
 #include "agent/round_runner.h"
 #include "agent/server.h"
+#include "agent/telemetry/watched_rounds.h"
 #include "agent/worker.h"
 #include "common/address.h"
 #include "common/credentials.h"
@@ -24,16 +25,6 @@
 
 namespace boardbench {
 namespace {
-
-Fd WatchStopSignals() {
-  std::signal(SIGPIPE, SIG_IGN);
-  sigset_t signals;
-  sigemptyset(&signals);
-  sigaddset(&signals, SIGINT);
-  sigaddset(&signals, SIGTERM);
-  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-  return Fd(signalfd(-1, &signals, SFD_CLOEXEC));
-}
 
 void WaitForStop(const Fd& signals, bool watch_stdin) {
   pollfd events[] = {{.fd = signals.get(), .events = POLLIN},
@@ -62,7 +53,7 @@ absl::StatusOr<Fd> ClaimDirectory(const Path& directory) {
 
 absl::StatusOr<ProcessRoundRunner::Options> FindPrograms(
     const ServeOptions& options) {
-  ProcessRoundRunner::Options programs;
+  ProcessRoundRunner::Options programs{.root = options.root};
   ASSIGN_OR_RETURN(programs.reaper, SiblingProgram("boardbench-reaper"));
   ASSIGN_OR_RETURN(programs.runner, options.runner
                                         ? absl::StatusOr<Path>(*options.runner)
@@ -71,6 +62,16 @@ absl::StatusOr<ProcessRoundRunner::Options> FindPrograms(
 }
 
 }  // namespace
+
+Fd WatchStopSignals() {
+  std::signal(SIGPIPE, SIG_IGN);
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGINT);
+  sigaddset(&signals, SIGTERM);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  return Fd(signalfd(-1, &signals, SFD_CLOEXEC));
+}
 
 absl::Status Serve(const ServeOptions& options) {
   const Fd signals = WatchStopSignals();
@@ -89,14 +90,25 @@ absl::Status Serve(const ServeOptions& options) {
   ASSIGN_OR_RETURN(const Fd claim, ClaimDirectory(directory));
   ASSIGN_OR_RETURN(const FileCache files, FileCache::Open(directory / "files"));
   ASSIGN_OR_RETURN(const auto queue, JobQueue::Open(directory / "journal"));
+  const BoardFiles board(
+      options.root, options.power_socket
+                        ? ReaderWithService(options.root, *options.power_socket)
+                        : nullptr);
+  const AgentParts parts{*queue, files, board};
   ASSIGN_OR_RETURN(
       const std::unique_ptr<Server> server,
-      is_private
-          ? Server::ListenOnSocket(*options.private_socket, *queue, files)
-          : Server::ListenOnTcp(options.listen, credentials, *queue, files));
+      is_private ? Server::ListenOnSocket(*options.private_socket, parts)
+                 : Server::ListenOnTcp(options.listen, credentials, parts));
 
-  ProcessRoundRunner rounds(programs, files, MonotonicClock());
-  Worker::Options worker_options{.scratch_dir = directory / "scratch"};
+  ProcessRoundRunner processes(programs, files, MonotonicClock());
+  PowerClient power(options.power_socket, board);
+  // The service has done this already, unless it missed an earlier agent's
+  // death.
+  power.Apply({}).IgnoreError();
+  WatchedRounds rounds(processes, board, power, MonotonicClock(),
+                       !options.no_telemetry);
+  Worker::Options worker_options{.scratch_dir = directory / "scratch",
+                                 .files = board};
   worker_options.gate = options.gate;
   if (!options.share_board) worker_options.board_lock = BoardLockPath();
   Worker worker(worker_options, *queue, rounds, MonotonicClock());
@@ -110,6 +122,11 @@ absl::Status Serve(const ServeOptions& options) {
   WaitForStop(signals, is_private);
   queue->Shutdown();
   working.join();
+  if (is_private) {
+    // Its coordinator may have been killed.
+    unlink(options.private_socket->c_str());
+    rmdir(options.private_socket->parent_path().c_str());
+  }
   return absl::OkStatus();
 }
 

@@ -23,8 +23,16 @@ struct ServeOptions {
   std::optional<Path> gate;
   // In place of boardbench-runner.
   std::optional<Path> runner;
+  // The power service's, where the owner has installed one.
+  std::optional<Path> power_socket;
+  // Where /sys, /proc and /etc are.
+  Path root = "/";
   bool share_board = false;
+  bool no_telemetry = false;
 };
+
+// Readable on SIGINT or SIGTERM. Call before starting any thread.
+Fd WatchStopSignals();
 
 // Until SIGINT or SIGTERM. Call before starting any thread.
 absl::Status Serve(const ServeOptions& options);

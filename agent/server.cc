@@ -14,8 +14,8 @@ namespace {
 
 class GrpcServer final : public Server {
  public:
-  GrpcServer(JobQueue& queue, const FileCache& files, bool over_tls)
-      : service_(queue, files, over_tls) {}
+  GrpcServer(const AgentParts& parts, bool over_tls)
+      : service_(parts, over_tls) {}
 
   ~GrpcServer() override {
     if (server_ == nullptr) return;
@@ -58,14 +58,14 @@ class GrpcServer final : public Server {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Server>> Server::ListenOnTcp(
-    const std::string& address, const Credentials& credentials, JobQueue& queue,
-    const FileCache& files) {
+    const std::string& address, const Credentials& credentials,
+    const AgentParts& parts) {
   ASSIGN_OR_RETURN(const HostPort wanted, ParseHostPort(address));
   grpc::SslServerCredentialsOptions tls(
       GRPC_SSL_REQUEST_AND_REQUIRE_CLIENT_CERTIFICATE_AND_VERIFY);
   tls.pem_root_certs = credentials.authority;
   tls.pem_key_cert_pairs.push_back({credentials.key, credentials.certificate});
-  auto server = std::make_unique<GrpcServer>(queue, files, /*over_tls=*/true);
+  auto server = std::make_unique<GrpcServer>(parts, /*over_tls=*/true);
   const int port =
       server->Start("dns:///" + address, grpc::SslServerCredentials(tls));
   if (port == 0) {
@@ -79,8 +79,8 @@ absl::StatusOr<std::unique_ptr<Server>> Server::ListenOnTcp(
 }
 
 absl::StatusOr<std::unique_ptr<Server>> Server::ListenOnSocket(
-    const Path& socket, JobQueue& queue, const FileCache& files) {
-  auto server = std::make_unique<GrpcServer>(queue, files, /*over_tls=*/false);
+    const Path& socket, const AgentParts& parts) {
+  auto server = std::make_unique<GrpcServer>(parts, /*over_tls=*/false);
   server->set_address("unix:" + socket.string());
   if (server->Start(server->address(), grpc::InsecureServerCredentials()) ==
       0) {

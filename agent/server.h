@@ -7,11 +7,19 @@
 #include <string>
 
 #include "absl/status/statusor.h"
+#include "agent/board/board_files.h"
 #include "agent/file_cache.h"
 #include "agent/job_queue.h"
 #include "common/credentials.h"
 
 namespace boardbench {
+
+// What the calls are answered from.
+struct AgentParts {
+  JobQueue& queue;
+  const FileCache& files;
+  BoardFiles board;
+};
 
 // Serves until destroyed. Shut the queue down first, so that followers leave.
 class Server {
@@ -19,11 +27,11 @@ class Server {
   // Mutual TLS on HOST:PORT.
   static absl::StatusOr<std::unique_ptr<Server>> ListenOnTcp(
       const std::string& address, const Credentials& credentials,
-      JobQueue& queue, const FileCache& files);
+      const AgentParts& parts);
 
   // No TLS: the socket's folder must keep other users out.
   static absl::StatusOr<std::unique_ptr<Server>> ListenOnSocket(
-      const Path& socket, JobQueue& queue, const FileCache& files);
+      const Path& socket, const AgentParts& parts);
 
   virtual ~Server() = default;
 

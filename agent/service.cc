@@ -5,7 +5,8 @@
 #include <string_view>
 
 #include "absl/strings/str_cat.h"
-#include "agent/facts.h"
+#include "agent/board/checkup.h"
+#include "agent/board/facts.h"
 #include "common/credentials.h"
 #include "common/grpc_status.h"
 #include "common/limits.h"
@@ -41,12 +42,21 @@ grpc::Status AgentService::Handle(
 }
 
 grpc::Status AgentService::Describe(grpc::ServerContext* context,
-                                    const v1::DescribeRequest* /*request*/,
+                                    const v1::DescribeRequest* request,
                                     v1::DescribeResponse* response) {
   return Handle(*context, [&] {
     *response->mutable_version() = ThisVersion();
-    *response->mutable_facts() = ReadFacts("/");
     queue_.Describe(*response);
+    if (!request->want_checkup()) {
+      *response->mutable_facts() = board_.WithoutStalling(&ReadFacts);
+      return absl::OkStatus();
+    }
+    // During a job the load is the job's own.
+    const bool idle = response->running_owner().empty();
+    v1::Checkup& checkup = *response->mutable_checkup();
+    checkup = TakeCheckup(board_, idle ? kCheckupWatch : Seconds::zero(),
+                          MonotonicClock());
+    response->set_allocated_facts(checkup.release_facts());
     return absl::OkStatus();
   });
 }
@@ -102,8 +112,10 @@ grpc::Status AgentService::Follow(
     uint64_t sequence = request->after_sequence();
     // The first answer goes out at once, to say where the job stands.
     for (Seconds patience{};; patience = kHeartbeatInterval) {
-      ASSIGN_OR_RETURN(const v1::FollowResponse response,
+      ASSIGN_OR_RETURN(v1::FollowResponse response,
                        queue_.Follow(request->job_id(), sequence, patience));
+      response.mutable_progress()->set_sent_at_s(
+          SecondsSinceBoot(MonotonicClock().Now()));
       if (!writer->Write(response)) return absl::CancelledError();
       if (response.progress().state() == v1::Progress::FINISHED) {
         return absl::OkStatus();

@@ -2,8 +2,7 @@
 #ifndef BOARDBENCH_AGENT_SERVICE_H_
 #define BOARDBENCH_AGENT_SERVICE_H_
 
-#include "agent/file_cache.h"
-#include "agent/job_queue.h"
+#include "agent/server.h"
 #include "proto/agent.grpc.pb.h"
 
 namespace boardbench {
@@ -11,8 +10,11 @@ namespace boardbench {
 class AgentService final : public v1::Agent::Service {
  public:
   // With `over_tls`, a caller must hold a coordinator's certificate.
-  AgentService(JobQueue& queue, const FileCache& files, bool over_tls)
-      : queue_(queue), files_(files), over_tls_(over_tls) {}
+  AgentService(const AgentParts& parts, bool over_tls)
+      : queue_(parts.queue),
+        files_(parts.files),
+        board_(parts.board),
+        over_tls_(over_tls) {}
 
   grpc::Status Describe(grpc::ServerContext* context,
                         const v1::DescribeRequest* request,
@@ -43,6 +45,7 @@ class AgentService final : public v1::Agent::Service {
 
   JobQueue& queue_;
   const FileCache& files_;
+  BoardFiles board_;
   bool over_tls_;
 };
 

@@ -2,11 +2,14 @@
 
 #include <malloc.h>
 
+#include <algorithm>
 #include <system_error>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "agent/board/checkup.h"
+#include "agent/board/facts.h"
 #include "agent/board_lock.h"
-#include "agent/facts.h"
 #include "agent/gate.h"
 #include "agent/log.h"
 #include "common/limits.h"
@@ -15,6 +18,27 @@
 #include "common/version.h"
 
 namespace boardbench {
+namespace {
+
+v1::Event EndOfJob(v1::CaseStatus unfinished_status,
+                   const std::string& reason) {
+  v1::Event event;
+  event.mutable_job_finished()->set_unfinished_status(unfinished_status);
+  event.mutable_job_finished()->set_reason(reason);
+  return event;
+}
+
+v1::Event FatalCase(const v1::Case& job_case) {
+  v1::Event event;
+  *event.mutable_case_finished() =
+      CaseEnd(v1::CASE_FAILED,
+              "the agent or its board went down twice in a row during this "
+              "case; check the board's power supply and the agent's log");
+  event.mutable_case_finished()->set_case_id(job_case.id());
+  return event;
+}
+
+}  // namespace
 
 void Worker::Run() {
   while (const std::optional<v1::Job> job = queue_.Take()) {
@@ -35,25 +59,36 @@ void Worker::Run() {
 
 absl::Status Worker::RunJob(const v1::Job& job) {
   Schedule schedule(job);
+  // Lives of the agent that ended in the round that is due now.
+  int deaths = 0;
   for (uint64_t sequence = 1;; ++sequence) {
     ASSIGN_OR_RETURN(const std::optional<v1::Event> event,
                      queue_.ReadBack(sequence));
     if (!event) break;
     schedule.Apply(*event);
+    deaths = event->has_job_started() ? deaths + 1 : 1;
   }
 
   ASSIGN_OR_RETURN(const Fd gate, WaitForGate());
   const absl::StatusOr<Fd> board = WaitForBoard();
   if (queue_.interrupt().raised()) return absl::OkStatus();
   if (!board.ok()) {
-    return Finish(v1::CASE_FAILED, std::string(board.status().message()));
+    return queue_.Append(
+        EndOfJob(v1::CASE_FAILED, std::string(board.status().message())));
   }
 
   v1::Event started;
-  *started.mutable_job_started()->mutable_facts() = ReadFacts(options_.root);
+  v1::Checkup& checkup = *started.mutable_job_started()->mutable_checkup();
+  checkup = TakeCheckup(options_.files, Seconds::zero(), clock_);
+  started.mutable_job_started()->set_allocated_facts(checkup.release_facts());
   started.mutable_job_started()->set_agent_version(ThisVersion().release());
   RETURN_IF_ERROR(queue_.Append(started));
-  return Measure(job, schedule);
+  const absl::StatusOr<std::optional<v1::Event>> end =
+      Measure(job, schedule, /*next_is_fatal=*/deaths >= 2);
+  // First, so that whoever hears of the end finds the board as it was.
+  rounds_.EndJob();
+  RETURN_IF_ERROR(end.status());
+  return *end ? queue_.Append(**end) : absl::OkStatus();
 }
 
 absl::StatusOr<Fd> Worker::WaitForGate() {
@@ -83,49 +118,56 @@ absl::StatusOr<Fd> Worker::WaitForBoard() {
   return Fd();
 }
 
-absl::Status Worker::Measure(const v1::Job& job, Schedule& schedule) {
+absl::StatusOr<std::optional<v1::Event>> Worker::Measure(const v1::Job& job,
+                                                         Schedule& schedule,
+                                                         bool next_is_fatal) {
   const Instant begin = clock_.Now();
   const Seconds limit = JobTimeLimit(job);
   while (const std::optional<Schedule::Step> step = schedule.Next()) {
     v1::Event event;
     if (const auto* round = std::get_if<Schedule::RoundToRun>(&*step)) {
       if (clock_.Now() - begin >= limit) {
-        return Finish(v1::CASE_TIMEOUT,
-                      absl::StrCat("the job reached its time limit of ",
-                                   FormatWait(limit), "; raise `timeout`"));
+        return EndOfJob(v1::CASE_TIMEOUT,
+                        absl::StrCat("the job reached its time limit of ",
+                                     FormatWait(limit), "; raise `timeout`"));
       }
       v1::Progress progress;
       progress.set_state(v1::Progress::RUNNING);
       progress.set_case_id(round->job_case->id());
       progress.set_remaining_s(schedule.Remaining().count());
       queue_.SetProgress(progress);
-      event = RunRound(job, *round);
+      event = std::exchange(next_is_fatal, false)
+                  ? FatalCase(*round->job_case)
+                  : RunRound(job, *round, limit - (clock_.Now() - begin));
       // A round that ended in time counts even so. One that did not says
       // nothing about its case.
       if (queue_.interrupt().raised() && !event.has_round()) {
-        return absl::OkStatus();
+        return std::nullopt;
       }
     } else {
       *event.mutable_case_finished() = std::get<v1::CaseFinished>(*step);
     }
     RETURN_IF_ERROR(queue_.Append(event));
     schedule.Apply(event);
-    if (queue_.interrupt().raised()) return absl::OkStatus();
+    if (queue_.interrupt().raised()) return std::nullopt;
   }
-  return Finish(v1::CASE_STATUS_UNSPECIFIED, "");
+  return EndOfJob(v1::CASE_STATUS_UNSPECIFIED, "");
 }
 
 v1::Event Worker::RunRound(const v1::Job& job,
-                           const Schedule::RoundToRun& round) {
-  const std::string& case_id = round.job_case->id();
-  RoundResult result =
-      rounds_.Run(*round.job_case, options_.scratch_dir / job.id() / case_id,
-                  queue_.interrupt());
+                           const Schedule::RoundToRun& round,
+                           Seconds time_left) {
+  v1::Case job_case = *round.job_case;
+  job_case.mutable_settings()->set_timeout_s(
+      std::min(job_case.settings().timeout_s(), time_left.count()));
+  const std::string& case_id = job_case.id();
+  RoundResult result = rounds_.Run(
+      job_case, options_.scratch_dir / job.id() / case_id, queue_.interrupt());
   v1::Event event;
   if (auto* measured = std::get_if<v1::Round>(&result)) {
     measured->set_case_id(case_id);
     measured->set_block(round.block);
-    measured->set_boot_id(ReadBootId(options_.root));
+    measured->set_boot_id(ReadBootId(options_.files));
     *event.mutable_round() = std::move(*measured);
   } else {
     *event.mutable_case_finished() =
@@ -133,14 +175,6 @@ v1::Event Worker::RunRound(const v1::Job& job,
     event.mutable_case_finished()->set_case_id(case_id);
   }
   return event;
-}
-
-absl::Status Worker::Finish(v1::CaseStatus unfinished_status,
-                            const std::string& reason) {
-  v1::Event event;
-  event.mutable_job_finished()->set_unfinished_status(unfinished_status);
-  event.mutable_job_finished()->set_reason(reason);
-  return queue_.Append(event);
 }
 
 }  // namespace boardbench

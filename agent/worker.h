@@ -6,6 +6,7 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "agent/board/board_files.h"
 #include "agent/job_queue.h"
 #include "agent/round_runner.h"
 #include "agent/schedule.h"
@@ -23,8 +24,7 @@ class Worker {
     std::optional<Path> board_lock;
     // The installer's folder, as in gate.h.
     std::optional<Path> gate;
-    // Where /proc and /sys are.
-    Path root = "/";
+    BoardFiles files{"/"};
   };
 
   Worker(Options options, JobQueue& queue, RoundRunner& rounds,
@@ -42,10 +42,12 @@ class Worker {
   // These return without the lock if the job is interrupted.
   absl::StatusOr<Fd> WaitForGate();
   absl::StatusOr<Fd> WaitForBoard();
-  absl::Status Measure(const v1::Job& job, Schedule& schedule);
-  v1::Event RunRound(const v1::Job& job, const Schedule::RoundToRun& round);
-  absl::Status Finish(v1::CaseStatus unfinished_status,
-                      const std::string& reason);
+  // Returns the job's last event, unless it was interrupted.
+  absl::StatusOr<std::optional<v1::Event>> Measure(const v1::Job& job,
+                                                   Schedule& schedule,
+                                                   bool next_is_fatal);
+  v1::Event RunRound(const v1::Job& job, const Schedule::RoundToRun& round,
+                     Seconds time_left);
 
   Options options_;
   JobQueue& queue_;

@@ -1,8 +1,62 @@
 #include "common/json.h"
 
 #include <cstdint>
+#include <map>
+
+#include "absl/strings/ascii.h"
 
 namespace boardbench {
+namespace {
+
+using google::protobuf::FieldDescriptor;
+using google::protobuf::Message;
+
+// `index` is -1 for a field that is not repeated.
+Json ItemJson(const Message& message, const FieldDescriptor* field, int index) {
+  const auto& access = *message.GetReflection();
+#define BOARDBENCH_ITEM(Type)                   \
+  (index < 0 ? access.Get##Type(message, field) \
+             : access.GetRepeated##Type(message, field, index))
+  switch (field->cpp_type()) {
+    case FieldDescriptor::CPPTYPE_INT32:
+      return BOARDBENCH_ITEM(Int32);
+    case FieldDescriptor::CPPTYPE_INT64:
+      return BOARDBENCH_ITEM(Int64);
+    case FieldDescriptor::CPPTYPE_UINT32:
+      return BOARDBENCH_ITEM(UInt32);
+    case FieldDescriptor::CPPTYPE_UINT64:
+      return BOARDBENCH_ITEM(UInt64);
+    case FieldDescriptor::CPPTYPE_DOUBLE:
+      return BOARDBENCH_ITEM(Double);
+    case FieldDescriptor::CPPTYPE_FLOAT:
+      return BOARDBENCH_ITEM(Float);
+    case FieldDescriptor::CPPTYPE_BOOL:
+      return BOARDBENCH_ITEM(Bool);
+    case FieldDescriptor::CPPTYPE_STRING:
+      return BOARDBENCH_ITEM(String);
+    case FieldDescriptor::CPPTYPE_ENUM:
+      return absl::AsciiStrToLower(BOARDBENCH_ITEM(Enum)->name());
+    case FieldDescriptor::CPPTYPE_MESSAGE:
+      return MessageJson(BOARDBENCH_ITEM(Message));
+  }
+#undef BOARDBENCH_ITEM
+  return nullptr;
+}
+
+Json FieldJson(const Message& message, const FieldDescriptor& field) {
+  if (!field.is_repeated()) return ItemJson(message, &field, -1);
+  Json list = Json::array();
+  for (int i = 0; i < message.GetReflection()->FieldSize(message, &field);
+       ++i) {
+    list.push_back(ItemJson(message, &field, i));
+  }
+  if (!field.is_map()) return list;
+  std::map<std::string, Json> entries;
+  for (Json& entry : list) entries[entry.value("key", "")] = entry["value"];
+  return MapJson(entries);
+}
+
+}  // namespace
 
 Json ParamJson(const google::protobuf::Value& value) {
   if (value.has_string_value()) return value.string_value();
@@ -27,18 +81,14 @@ Json ParamsJson(const google::protobuf::Struct& params) {
   return MapJson(params.fields(), ParamJson);
 }
 
-Json FactsJson(const v1::DeviceFacts& facts) {
-  return JsonObject()
-      .SetText("board", facts.board())
-      .SetText("hostname", facts.hostname())
-      .SetText("architecture", facts.architecture())
-      .SetText("cpu", facts.cpu())
-      .SetIf(facts.has_cpus_online(), "cpus_online", facts.cpus_online())
-      .SetIf(facts.has_cpus_usable(), "cpus_usable", facts.cpus_usable())
-      .SetIf(facts.has_memory_bytes(), "memory_bytes", facts.memory_bytes())
-      .SetText("os", facts.os())
-      .SetText("kernel", facts.kernel())
-      .Take();
+Json MessageJson(const Message& message) {
+  std::vector<const FieldDescriptor*> fields;
+  message.GetReflection()->ListFields(message, &fields);
+  JsonObject object;
+  for (const FieldDescriptor* field : fields) {
+    object.Set(field->name(), FieldJson(message, *field));
+  }
+  return object.Take();
 }
 
 std::string JsonText(const Json& json) {

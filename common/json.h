@@ -13,8 +13,6 @@
 #include <utility>
 #include <vector>
 
-#include "proto/device.pb.h"
-
 namespace boardbench {
 
 using Json = nlohmann::ordered_json;
@@ -71,7 +69,9 @@ Json MapJson(const Map& map) {
 Json ParamJson(const google::protobuf::Value& value);
 Json ParamsJson(const google::protobuf::Struct& params);
 
-Json FactsJson(const v1::DeviceFacts& facts);
+// The fields that are set, under their names; enumerators in lower case. Maps
+// must have text as keys.
+Json MessageJson(const google::protobuf::Message& message);
 
 // Indented, with a final newline, and in ASCII so that it cannot steer a
 // terminal.

@@ -17,6 +17,10 @@ inline constexpr size_t kMaxEventBytes = size_t{1} << 20;
 inline constexpr size_t kMaxMessageBytes = size_t{16} << 20;
 inline constexpr uint64_t kMaxFileBytes = uint64_t{8} << 30;
 
+// The longest waits for `cool_to`.
+inline constexpr Seconds kMaxCoolingPerRound{60};
+inline constexpr Seconds kMaxCoolingPerCase{600};
+
 inline constexpr Seconds kHeartbeatInterval{2};
 inline constexpr std::chrono::milliseconds kKeepaliveInterval{10'000};
 inline constexpr std::chrono::milliseconds kKeepaliveTimeout{15'000};
@@ -29,6 +33,7 @@ inline Seconds JobTimeLimit(const v1::Job& job) {
     const v1::Settings& settings = job_case.settings();
     limit += Seconds(settings.budget_s() +
                      settings.min_rounds() * settings.timeout_s());
+    if (settings.has_cool_to_c()) limit += kMaxCoolingPerCase;
   }
   return limit;
 }

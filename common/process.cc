@@ -70,6 +70,10 @@ Child::~Child() {
   Wait();
 }
 
+void Child::KillGroup() const {
+  if (pid_ > 0) kill(-pid_, SIGKILL);
+}
+
 int Child::Wait() {
   if (pid_ > 0) TEMP_FAILURE_RETRY(waitpid(pid_, &wait_status_, 0));
   pid_ = -1;
@@ -94,6 +98,12 @@ std::string DescribeExit(int wait_status) {
                       name == nullptr ? ""
                                       : absl::StrCat(" (SIG", name, ", ",
                                                      sigdescr_np(signal), ")"));
+}
+
+void OpenStandardDescriptors() {
+  for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; ++fd) {
+    if (fcntl(fd, F_GETFD) < 0) open("/dev/null", O_RDWR);
+  }
 }
 
 Path ProgramDirectory() {

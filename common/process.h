@@ -27,6 +27,9 @@ class Child {
   Child& operator=(Child&&) = delete;
   ~Child();
 
+  // Ends it and whatever it started that stayed in its process group.
+  void KillGroup() const;
+
   // As waitpid(2) gives it.
   int Wait();
 
@@ -48,6 +51,10 @@ struct SocketPair {
 // "exited with code 3", "was killed by signal 11 (SIGSEGV, Segmentation
 // fault)".
 std::string DescribeExit(int wait_status);
+
+// Opens /dev/null in place of a closed stdin, stdout or stderr, so that no file
+// or socket gets its number. Call first in main.
+void OpenStandardDescriptors();
 
 // The folder of the running program, with links resolved.
 Path ProgramDirectory();

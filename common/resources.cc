@@ -113,6 +113,20 @@ int UsableCpus(const Path& root) {
   return std::min(cpus, CpuQuota(root).value_or(cpus));
 }
 
+std::optional<uint64_t> MemoryLimitBytes(const Path& root) {
+  // Version 1 writes "no limit" as a huge number.
+  const uint64_t ram = ReadKibibyteField(root / "proc/meminfo", "MemTotal")
+                           .value_or(uint64_t{1} << 60);
+  std::optional<uint64_t> least;
+  for (const Path& group : ControlGroups(root, "memory")) {
+    for (const MemoryFiles& files : kMemoryFiles) {
+      const uint64_t limit = ReadNumber(group / files.limit).value_or(ram);
+      if (limit < ram) KeepLeast(least, limit);
+    }
+  }
+  return least;
+}
+
 std::optional<uint64_t> AvailableMemoryBytes(const Path& root) {
   std::optional<uint64_t> available =
       ReadKibibyteField(root / "proc/meminfo", "MemAvailable");

@@ -18,6 +18,9 @@ int UsableCpus(const Path& root);
 // and at least 1.
 std::optional<int> CpuQuota(const Path& root);
 
+// The lowest limit of the control groups, if it is below the size of the RAM.
+std::optional<uint64_t> MemoryLimitBytes(const Path& root);
+
 // What can be allocated without swapping or meeting a control group's limit.
 std::optional<uint64_t> AvailableMemoryBytes(const Path& root);
 

@@ -6,7 +6,7 @@ boardbench_library(coordinator_core
           config/sweep.cc config/toml_file.cc
           dispatch/device_session.cc dispatch/dispatcher.cc
           dispatch/link_errors.cc dispatch/local_agent.cc dispatch/progress.cc
-          dispatch/screen.cc
+          dispatch/power_meter.cc dispatch/screen.cc
           lab/authority.cc lab/lab.cc lab/store.cc lab/user_file.cc
           plan/case_identity.cc plan/plan.cc plan/user_data.cc
   PUBLIC catalog common data proto reports stats absl::time
@@ -23,7 +23,8 @@ add_subdirectory(deploy)
 boardbench_program(boardbench
   SOURCES cli/dry_run.cc cli/enroll_command.cc cli/main.cc cli/reach.cc
           cli/report_command.cc cli/run_command.cc cli/runs_command.cc
-          cli/status_command.cc cli/stop_signals.cc cli/workloads_command.cc
+          cli/status_command.cc cli/stop_signals.cc
+          cli/cancel_command.cc cli/doctor_command.cc cli/survey.cc cli/workloads_command.cc
           cli/completion.cc cli/deploy_commands.cc cli/manual_page.cc
           dispatch/grpc_network.cc
   DEPS coordinator_core deploy proto_grpc CLI11::CLI11 common_json)

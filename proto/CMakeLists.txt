@@ -17,7 +17,7 @@ function(generate name kind out_var)
 endfunction()
 
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/generated)
-foreach(name job runner device event agent journal record)
+foreach(name job runner device event agent journal record power)
   generate(${name} cpp message_sources)
 endforeach()
 generate(agent grpc service_sources)

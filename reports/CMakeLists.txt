@@ -1,6 +1,8 @@
 boardbench_library(reports_archive
   SOURCES comparisons.cc formats.cc measurement.cc notices.cc summarize.cc
           terminal.cc text_table.cc warnings.cc wording.cc
+          board/ailments.cc board/board_state.cc board/board_text.cc
+          board/energy_ranking.cc formats/board_json.cc
           explain/bound.cc explain/break_even.cc explain/crossover.cc
           explain/explain.cc explain/probes.cc explain/sentences.cc
           explain/variants.cc

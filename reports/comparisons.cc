@@ -12,16 +12,6 @@
 namespace boardbench {
 namespace {
 
-Comparison Judge(size_t baseline, const Estimate& ratio) {
-  Verdict verdict = Verdict::kInconclusive;
-  if (ratio.interval) {
-    verdict = ratio.interval->Contains(1) ? Verdict::kTie
-              : ratio.value < 1           ? Verdict::kFaster
-                                          : Verdict::kSlower;
-  }
-  return {baseline, ratio, verdict};
-}
-
 std::vector<size_t> RankDevices(const Report& report, size_t case_index) {
   absl::flat_hash_map<std::string, std::vector<size_t>> by_digest;
   std::string commonest;
@@ -86,6 +76,16 @@ std::optional<Estimate> RatioByBlock(const Result& result,
 }
 
 }  // namespace
+
+Comparison Judge(size_t baseline, const Estimate& ratio) {
+  Verdict verdict = Verdict::kInconclusive;
+  if (ratio.interval) {
+    verdict = ratio.interval->Contains(1) ? Verdict::kTie
+              : ratio.value < 1           ? Verdict::kFaster
+                                          : Verdict::kSlower;
+  }
+  return {baseline, ratio, verdict};
+}
 
 bool IsComparable(const Result& result) {
   return result.status == v1::CASE_OK && !result.measurement->inputs_vary;

@@ -10,6 +10,9 @@
 
 namespace boardbench {
 
+// The verdict on a ratio of something of which less is better.
+Comparison Judge(size_t baseline, const Estimate& ratio);
+
 // Whether a result is ok, and did the same work in every round.
 bool IsComparable(const Result& result);
 

@@ -17,6 +17,8 @@
 #include "proto/device.pb.h"
 #include "proto/event.pb.h"
 #include "proto/job.pb.h"
+#include "reports/board/ailments.h"
+#include "reports/board/board_state.h"
 #include "reports/explain/finding.h"
 #include "reports/verdict.h"
 
@@ -56,6 +58,7 @@ struct Measurement {
   bool inputs_vary = false;
   // Every round's output passed a check.
   bool verified = false;
+  BoardState board;
 };
 
 // One case on one device.
@@ -108,6 +111,8 @@ struct ReportedDevice {
   std::optional<v1::DeviceFacts> facts;
   std::string agent_version;
   size_t agent_restarts = 0;
+  // As the job found it.
+  std::vector<Ailment> ailments;
   std::vector<MissingBackend> missing_backends;
 };
 
@@ -115,7 +120,14 @@ enum class WarningKind {
   kInputsVary,
   kInputsDiffer,
   kUnverified,
+  kPoorFit,
   kAgentRestarted,
+  kUnwell,
+  kConditionsChanged,
+  kThrottled,
+  kSwapping,
+  kDisturbed,
+  kNotCooled,
   kDrift,
   kNoInterval,
   kImprecise,

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "reports/board/energy_ranking.h"
 #include "reports/comparisons.h"
 #include "reports/explain/crossover.h"
 #include "reports/explain/explain.h"
@@ -56,6 +57,8 @@ void Settle(v1::CaseStatus status, const std::string& reason,
   if (trusted && !result.rounds.empty()) {
     result.measurement =
         Measure(result.rounds, result.round_medians, spec.work());
+    result.measurement->board =
+        SummarizeBoard(result.rounds, spec.settings().has_duration_s());
   }
 }
 
@@ -79,6 +82,8 @@ ReportedDevice DescribeDevice(const v1::DeviceRecord& record) {
     if (!event.has_job_started()) continue;
     if (device.facts) ++device.agent_restarts;
     device.facts = event.job_started().facts();
+    device.ailments =
+        Diagnose(*device.facts, event.job_started().checkup(), std::nullopt);
     device.agent_version = event.job_started().agent_version();
   }
   return device;
@@ -176,6 +181,7 @@ Report Summarize(const v1::RunRecord& record) {
 
   CompareDevices(report);
   CompareWithinGroups(report);
+  CompareEnergy(report);
   report.warnings = FindWarnings(report);
   report.sweeps = FindSweeps(report);
   report.findings = Explain(report);

@@ -10,6 +10,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "common/text.h"
+#include "reports/board/board_text.h"
 #include "reports/comparisons.h"
 #include "reports/explain/explain.h"
 #include "reports/explain/sentences.h"
@@ -46,6 +47,12 @@ std::string Wrapped(const std::string& text, size_t indent,
     column += spaces + TextWidth(word);
   }
   return lines.empty() ? lines : lines + '\n';
+}
+
+std::string Paragraphs(const std::vector<std::string>& lines) {
+  std::string text;
+  for (const std::string& line : lines) text += Wrapped(line, 0, 2);
+  return text;
 }
 
 Cell RatioCell(const Comparison& comparison) {
@@ -214,11 +221,23 @@ std::string Findings(const Report& report, bool colour) {
                       "; results.json has them all)\n", text);
 }
 
-std::string Heading(const Report& report) {
-  std::string missing;
-  for (const std::string& line : MissingBackendLines(report)) {
-    missing += Wrapped(line, 0, 2);
+std::string Energies(const Report& report, bool colour) {
+  TextTable table({"energy of", "device", "power", "per operation",
+                   "above idle", "work per watt", "against the least",
+                   "measured at"});
+  table.AlignRight({2, 4, 5});
+  table.HideEmptyColumns();
+  for (const EnergyRow& row : EnergyRows(report)) {
+    table.AddRow({row.label, report.devices.size() > 1 ? row.device : "",
+                  row.power, row.joules, row.above_idle, row.work_per_watt,
+                  row.standing, row.measured_at});
   }
+  return (table.has_rows() ? table.Render(colour) : "") +
+         Paragraphs(EnergyMissingLines(report));
+}
+
+std::string Heading(const Report& report) {
+  const std::string missing = Paragraphs(MissingBackendLines(report));
   return Wrapped(absl::StrCat("Run ", report.run_id, ", suite ",
                               report.suite_name, ": ", ScopeText(report)),
                  0, 0) +
@@ -232,6 +251,8 @@ std::string RenderTerminal(const Report& report, bool colour) {
   std::vector<std::string> sections = {Heading(report),
                                        Times(report, colour),
                                        Variants(report, colour),
+                                       Energies(report, colour),
+                                       Paragraphs(SustainedLines(report)),
                                        Metrics(report, colour),
                                        Findings(report, colour),
                                        Notices(StatusNotices(report), colour),

@@ -13,6 +13,13 @@
 namespace boardbench {
 namespace {
 
+constexpr std::pair<v1::Mark::Kind, WarningKind> kMarkWarnings[] = {
+    {v1::Mark::THROTTLED, WarningKind::kThrottled},
+    {v1::Mark::DISTURBED, WarningKind::kDisturbed},
+    {v1::Mark::SWAPPING, WarningKind::kSwapping},
+    {v1::Mark::NOT_COOLED, WarningKind::kNotCooled},
+    {v1::Mark::CONDITIONS_CHANGED, WarningKind::kConditionsChanged}};
+
 void WarnAboutResult(const Report& report, const Result& result,
                      std::vector<Warning>& warnings) {
   const auto warn = [&](WarningKind kind, std::string detail = "") {
@@ -30,6 +37,19 @@ void WarnAboutResult(const Report& report, const Result& result,
     }
   }
   if (!measured.verified) warn(WarningKind::kUnverified);
+  for (const Metric& metric : measured.metrics) {
+    if (metric.name == "determination" && metric.value < 0)
+      warn(WarningKind::kPoorFit);
+  }
+  for (const auto& [mark, kind] : kMarkWarnings) {
+    const auto marked = measured.board.marks.find(mark);
+    if (marked == measured.board.marks.end()) continue;
+    warn(kind, absl::StrCat(marked->second.rounds, " of ",
+                            Count(result.rounds.size(), "round"), ": ",
+                            marked->second.detail));
+  }
+  // It is one round on purpose.
+  if (measured.board.sustained) return;
 
   const double precision = report.CaseOf(result).settings().precision();
   if (const auto change = DetectDrift(result.round_medians, precision)) {
@@ -52,6 +72,12 @@ void WarnAboutResult(const Report& report, const Result& result,
 std::vector<Warning> FindWarnings(const Report& report) {
   std::vector<Warning> warnings;
   for (const ReportedDevice& device : report.devices) {
+    for (const Ailment& ailment : device.ailments) {
+      if (!ailment.serious) continue;
+      warnings.push_back(
+          {WarningKind::kUnwell, device.name, std::nullopt,
+           absl::StrCat(ailment.what, " (`", ailment.command, "`)")});
+    }
     if (device.agent_restarts == 0) continue;
     warnings.push_back({WarningKind::kAgentRestarted, device.name, std::nullopt,
                         Count(device.agent_restarts, "restart")});
@@ -81,11 +107,42 @@ WarningText TextOf(WarningKind kind) {
       return {"unverified", "Output not checked",
               "There was nothing to check the output against. Check it "
               "yourself before you rely on the time."};
+    case WarningKind::kPoorFit:
+      return {"poor_fit", "The model is far from fitted",
+              "The time stands, but the model predicts worse than the target's "
+              "mean would, whatever r2 says. Raise learning_rate or steps, or "
+              "scale the table's columns."};
     case WarningKind::kAgentRestarted:
       return {"agent_restarted", "Agent restarted during the job",
               "Rounds from before and after may have met different conditions. "
               "Look for the cause in the agent's log and the board's power "
               "supply, and run again."};
+    case WarningKind::kUnwell:
+      return {"unwell", "Board not at its best",
+              "The job found it so. Unless that was meant, run the command on "
+              "the device, and check with `boardbench doctor`."};
+    case WarningKind::kConditionsChanged:
+      return {"conditions_changed", "Conditions changed during the job",
+              "Rounds before and after are not of the same board. Find out who "
+              "or what changed it, and run again."};
+    case WarningKind::kThrottled:
+      return {
+          "throttled", "Throttled",
+          "The board slowed itself down, and those rounds count like the "
+          "others. Give it a fan or a stronger power supply, or set cool_to."};
+    case WarningKind::kSwapping:
+      return {"swapping", "Swapping",
+              "Memory ran short during those rounds. Stop other programs, or "
+              "choose a smaller size."};
+    case WarningKind::kDisturbed:
+      return {
+          "disturbed", "Disturbed",
+          "Those rounds did not have the processors to themselves. Stop other "
+          "work on the device; `boardbench doctor` shows whether it is quiet."};
+    case WarningKind::kNotCooled:
+      return {"not_cooled", "Did not cool down",
+              "Those rounds began without reaching cool_to. Raise it, or give "
+              "the board a fan."};
     case WarningKind::kDrift:
       return {"drift", "Times drifted",
               "Late rounds differ from early ones, so the interval may be too "

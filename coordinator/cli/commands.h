@@ -35,10 +35,17 @@ CommandResult EnrollCommand(const Lab& lab, const Device& device,
 CommandResult StatusCommand(const Lab& lab, const std::vector<std::string>& on,
                             bool json);
 
+// Fails if a device has a serious ailment.
+CommandResult DoctorCommand(const Lab& lab, const std::vector<std::string>& on,
+                            bool json);
+
 // All of them if `name` is empty.
 CommandResult WorkloadsCommand(const std::string& name, bool json);
 
 CommandResult RunsCommand(const Lab& lab, bool json);
+
+// Ends the jobs of a run that its coordinator no longer follows.
+CommandResult CancelCommand(const Lab& lab, const std::string& run);
 
 struct ReportOptions {
   std::string run = "latest";

@@ -10,6 +10,15 @@
 
 namespace boardbench {
 
+// --NAME, and --no-NAME. With neither, a device keeps what it had.
+inline void AddPermission(CLI::App& command, const std::string& name,
+                          std::optional<bool>& given, const std::string& help) {
+  command.add_flag_callback(
+      "--" + name, [&given] { given = true; }, help);
+  command.add_flag_callback(
+      "--no-" + name, [&given] { given = false; }, "Take that back");
+}
+
 // Holds what is parsed, so it must outlive the parser's use.
 class DeployCommandLines {
  public:
@@ -73,12 +82,14 @@ class DeployCommandLines {
     AddOption(
         command, "--env", "NAME=VALUE", targets.env,
         "A variable for the agent; NAME alone drops one; may be repeated");
-    command.add_flag_callback(
-        "--allow-commands", [&targets] { targets.allow_commands = true; },
+    AddPermission(
+        command, "allow-commands", targets.allow_commands,
         "Let this lab's coordinators run programs in the agent's account");
-    command.add_flag_callback(
-        "--no-allow-commands", [&targets] { targets.allow_commands = false; },
-        "Take that back");
+    AddPermission(
+        command, "allow-sensors", targets.allow_sensors,
+        "Install a root service that reads the power sensors for the agent");
+    AddPermission(command, "allow-power-control", targets.allow_power_control,
+                  "Let that service set the power mode and clocks too");
     command.add_flag(
         "--replace", deploy_.replace,
         "Take over a board that has another name or another lab's agent");

@@ -7,6 +7,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "common/process.h"
 #include "common/status_macros.h"
 #include "common/text.h"
 #include "common/version.h"
@@ -35,9 +36,11 @@ class CommandLine {
     });
     AddEnroll();
     AddStatus();
+    AddDoctor();
     AddWorkloads();
     AddRuns();
     AddReport();
+    AddCancel();
     app_.require_subcommand(0, 1);
   }
 
@@ -99,9 +102,8 @@ class CommandLine {
         Add("run", "Measure a suite on the fleet, or on this machine",
             InLab([this](const Lab& lab) { return RunCommand(lab, run_); }));
     run_.suite = kDefaultSuite;
-    AddOption(
-        command, "SUITE", "", run_.suite,
-        "A suite file, or `quick`, `full` or `why-is-my-gpu-slow` [quick]");
+    AddOption(command, "SUITE", "", run_.suite,
+              "A suite file, or `quick` or `full` [quick]");
     AddSelector(command, run_.on);
     AddOption(command, "--out", "DIR", run_.out,
               "Where to write report.html and results.json [.]");
@@ -152,6 +154,16 @@ class CommandLine {
     command.add_flag("--json", json_, "Print JSON");
   }
 
+  void AddDoctor() {
+    CLI::App& command = Add(
+        "doctor",
+        "Find what would spoil each device's measurements, and how to mend it",
+        InLab(
+            [this](const Lab& lab) { return DoctorCommand(lab, on_, json_); }));
+    AddSelector(command, on_);
+    command.add_flag("--json", json_, "Print JSON");
+  }
+
   void AddWorkloads() {
     CLI::App& command =
         Add("workloads", "List the workloads and their parameters",
@@ -166,12 +178,24 @@ class CommandLine {
         .add_flag("--json", json_, "Print JSON");
   }
 
+  void AddCancel() {
+    AddRunName(Add("cancel",
+                   "End a run's jobs on the devices that still have them",
+                   InLab([this](const Lab& lab) {
+                     return CancelCommand(lab, report_.run);
+                   })));
+  }
+
+  void AddRunName(CLI::App& command) {
+    AddOption(command, "RUN", "", report_.run,
+              "An id, the start of one, latest or latest~N [latest]");
+  }
+
   void AddReport() {
     CLI::App& command = Add(
         "report", "Render a stored run",
         InLab([this](const Lab& lab) { return ReportCommand(lab, report_); }));
-    AddOption(command, "RUN", "", report_.run,
-              "An id, the start of one, latest or latest~N [latest]");
+    AddRunName(command);
     std::vector<std::string> formats;
     for (const Format& format : Formats()) formats.push_back(format.name);
     AddOption(command, "--format", absl::StrJoin(formats, "|"), report_.format,
@@ -243,6 +267,7 @@ ExitCode Main(int argc, char** argv) {
 }  // namespace boardbench
 
 int main(int argc, char** argv) {
+  boardbench::OpenStandardDescriptors();
   if (const auto code = boardbench::RelayQuestionFromSsh(argc, argv))
     return *code;
   return static_cast<int>(boardbench::Main(argc, argv));

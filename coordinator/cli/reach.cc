@@ -58,9 +58,10 @@ AgentCheck MakeAgentCheck(const Credentials& credentials, const Ssh& ssh) {
         MakeGrpcNetwork(credentials, {}, ssh);
     const std::unique_ptr<AgentClient> client = network->Connect(device);
     std::optional<absl::Status> answer;
-    client->Describe([&](const absl::StatusOr<v1::DescribeResponse>& response) {
-      answer = response.status();
-    });
+    client->Describe(/*with_checkup=*/false,
+                     [&](const absl::StatusOr<v1::DescribeResponse>& response) {
+                       answer = response.status();
+                     });
     while (!answer && StopRequests() == 0) network->Poll(Seconds(0.1));
     return answer.value_or(absl::CancelledError("interrupted"));
   };

@@ -26,13 +26,8 @@ absl::StatusOr<const Format*> ChooseFormat(const ReportOptions& options) {
 
 CommandResult ReportCommand(const Lab& lab, const ReportOptions& options) {
   ASSIGN_OR_RETURN(const Format* format, ChooseFormat(options));
-  if (!Exists(lab.store_path())) {
-    return absl::InvalidArgumentError(
-        "this lab has no runs yet; `boardbench run` makes one");
-  }
-  ASSIGN_OR_RETURN(const Store store, Store::Open(lab.store_path()));
-  ASSIGN_OR_RETURN(const std::string run_id, store.FindRun(options.run));
-  ASSIGN_OR_RETURN(const v1::RunRecord record, store.LoadRun(run_id));
+  ASSIGN_OR_RETURN(const v1::RunRecord record,
+                   LoadNamedRun(lab.store_path(), options.run));
   const std::string text = format->render(Summarize(record));
   if (options.out.empty() || options.out == "-") {
     std::cout << text;

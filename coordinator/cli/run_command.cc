@@ -122,8 +122,10 @@ absl::Status Measure(const Request& request, Reach reach, Store& store) {
                 .reconnect_for = request.reconnect_for,
                 .stop_requests = StopRequests},
                *reach.network, store, display, MonotonicClock());
-  if (!stored.ok() && reach.local_agent != nullptr)
-    reach.local_agent->KeepJournal();
+  if (LocalAgent* agent = reach.local_agent.get()) {
+    if (!stored.ok()) agent->KeepJournal();
+    if (const auto death = agent->ExamineDeath()) display.Announce(*death);
+  }
   RETURN_IF_ERROR(stored);
   return store.FinishRun(job.id(), absl::ToUnixSeconds(absl::Now()));
 }

@@ -3,43 +3,23 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "common/json.h"
-#include "common/random_id.h"
 #include "common/status_macros.h"
 #include "common/text.h"
 #include "coordinator/cli/commands.h"
-#include "coordinator/cli/reach.h"
+#include "coordinator/cli/survey.h"
+#include "coordinator/dispatch/agent_client.h"
+#include "reports/board/board_text.h"
 #include "reports/text_table.h"
 
 namespace boardbench {
 namespace {
 
-struct Answer {
-  Device device;
-  absl::StatusOr<v1::DescribeResponse> description;
-
-  std::string State() const {
-    if (!description.ok()) {
-      return IsLinkFault(description.status()) ? "unreachable" : "incompatible";
-    }
-    return description->running_owner().empty() ? "idle" : "busy";
+std::string StateOf(const Answer& answer) {
+  if (!answer.description.ok()) {
+    return IsLinkFault(answer.description.status()) ? "unreachable"
+                                                    : "incompatible";
   }
-};
-
-std::vector<Answer> AskAll(const std::vector<Device>& devices,
-                           Network& network) {
-  std::vector<Answer> answers(devices.size());
-  std::vector<std::unique_ptr<AgentClient>> clients;
-  size_t awaited = devices.size();
-  for (size_t i = 0; i < devices.size(); ++i) {
-    clients.push_back(network.Connect(devices[i]));
-    clients.back()->Describe(
-        [&, i](const absl::StatusOr<v1::DescribeResponse>& response) {
-          answers[i] = {devices[i], response};
-          --awaited;
-        });
-  }
-  while (awaited > 0) network.Poll(Seconds(1));
-  return answers;
+  return answer.description->running_owner().empty() ? "idle" : "busy";
 }
 
 void PrintAsJson(const std::vector<Answer>& answers) {
@@ -47,7 +27,7 @@ void PrintAsJson(const std::vector<Answer>& answers) {
   for (const Answer& answer : answers) {
     Json json = {{"name", answer.device.name},
                  {"tags", answer.device.tags},
-                 {"state", answer.State()}};
+                 {"state", StateOf(answer)}};
     if (!answer.device.is_local()) json["address"] = answer.device.address;
     if (answer.description.ok()) {
       const v1::DescribeResponse& description = *answer.description;
@@ -55,7 +35,7 @@ void PrintAsJson(const std::vector<Answer>& answers) {
       if (!description.running_owner().empty())
         json["running_for"] = description.running_owner();
       json["queued_jobs"] = description.queued_jobs();
-      json["facts"] = FactsJson(description.facts());
+      json["facts"] = MessageJson(description.facts());
     } else {
       json["reason"] = std::string(answer.description.status().message());
     }
@@ -74,11 +54,16 @@ void PrintAsText(const std::vector<Answer>& answers) {
         answer.description.value_or(v1::DescribeResponse());
     const v1::DeviceFacts& facts = description.facts();
     table.AddRow(
-        {device.name, answer.State(), device.address, facts.board(),
+        {device.name, StateOf(answer), device.address, facts.board(),
          facts.cpu(),
          facts.has_cpus_usable() ? absl::StrCat(facts.cpus_usable()) : "",
          facts.has_memory_bytes() ? FormatBytes(facts.memory_bytes()) : "",
          description.version().release(), absl::StrJoin(device.tags, ",")});
+    if (const std::vector<std::string> texts = FactTexts(facts);
+        !texts.empty()) {
+      absl::StrAppend(&notes, device.name, ": ",
+                      Printable(absl::StrJoin(texts, "; ")), "\n");
+    }
     std::string note(answer.description.status().message());
     if (!description.running_owner().empty()) {
       note = absl::StrCat("running a job for ", description.running_owner(),
@@ -94,11 +79,8 @@ void PrintAsText(const std::vector<Answer>& answers) {
 
 CommandResult StatusCommand(const Lab& lab, const std::vector<std::string>& on,
                             bool json) {
-  ASSIGN_OR_RETURN(const std::vector<Device> devices, ChooseDevices(lab, on));
-  ASSIGN_OR_RETURN(const Reach reach,
-                   Reach::Open(lab, devices, "status-" + RandomHex(8),
-                               /*share_board=*/false));
-  const std::vector<Answer> answers = AskAll(devices, *reach.network);
+  ASSIGN_OR_RETURN(const std::vector<Answer> answers,
+                   Survey(lab, on, /*with_checkup=*/false));
   json ? PrintAsJson(answers) : PrintAsText(answers);
   for (const Answer& answer : answers) {
     if (!answer.description.ok()) return ExitCode::kFailed;

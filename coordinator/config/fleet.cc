@@ -158,7 +158,8 @@ absl::StatusOr<Device> ReadDevice(const TomlFile& file,
   RETURN_IF_ERROR(
       file.CheckKeys(table,
                      {"name", "address", "tags", "via", "ssh", "ssh_options",
-                      "no_root", "run_as", "python", "env", "allow_commands"},
+                      "no_root", "run_as", "python", "env", "allow_commands",
+                      "allow_sensors", "allow_power_control", "power_command"},
                      "in a device"));
   for (const char* key : {"name", "address"}) {
     if (!table.contains(key)) {
@@ -180,7 +181,15 @@ absl::StatusOr<Device> ReadDevice(const TomlFile& file,
                   .run_as = keys.Text("run_as", CheckAccount),
                   .python = keys.Text("python", CheckOneLine),
                   .env = keys.List("env", "a variable", CheckVariable),
-                  .allow_commands = keys.Flag("allow_commands")}};
+                  .allow_commands = keys.Flag("allow_commands"),
+                  .allow_sensors = keys.Flag("allow_sensors"),
+                  .allow_power_control = keys.Flag("allow_power_control")},
+      .power_command =
+          keys.List("power_command", "power_command", CheckOneLine)};
+  // One text is a line for the shell.
+  if (table["power_command"].is_string()) {
+    device.power_command.insert(device.power_command.begin(), {"sh", "-c"});
+  }
   RETURN_IF_ERROR(keys.status());
   const absl::Status paired = CheckSshOptions(device.ssh.options);
   if (!paired.ok())

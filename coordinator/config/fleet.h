@@ -32,6 +32,9 @@ struct ServiceSettings {
   // NAME=VALUE.
   std::vector<std::string> env;
   bool allow_commands = false;
+  // These install the power service; control includes the sensors.
+  bool allow_sensors = false;
+  bool allow_power_control = false;
 
   bool operator==(const ServiceSettings&) const = default;
 };
@@ -45,6 +48,8 @@ struct Device {
   bool via_ssh = false;
   SshLogin ssh;
   ServiceSettings service;
+  // Run on the coordinator; it prints an external meter's watts.
+  std::vector<std::string> power_command;
 
   bool is_local() const { return name == kLocalDevice; }
   bool operator==(const Device&) const = default;

@@ -35,7 +35,9 @@ std::vector<std::pair<std::string, std::string>> Keys(const Device& device) {
           {"run_as", TextValue(service.run_as)},
           {"python", TextValue(service.python)},
           {"env", ListValue(service.env)},
-          {"allow_commands", service.allow_commands ? "true" : ""}};
+          {"allow_commands", service.allow_commands ? "true" : ""},
+          {"allow_sensors", service.allow_sensors ? "true" : ""},
+          {"allow_power_control", service.allow_power_control ? "true" : ""}};
 }
 
 // Changes a fleet's text in place, around the user's comments.

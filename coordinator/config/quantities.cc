@@ -36,6 +36,17 @@ std::optional<Seconds> ParseDuration(const std::string& text) {
   return Seconds(absl::ToDoubleSeconds(duration));
 }
 
+std::optional<double> ParseCelsius(const std::string& text) {
+  std::string number =
+      absl::StrReplaceAll(Compact(text), {{"°", ""}, {"℃", "c"}});
+  if (!number.ends_with('c')) return std::nullopt;
+  number.pop_back();
+  double celsius = 0;
+  if (!absl::SimpleAtod(number, &celsius) || !(celsius >= 0 && celsius <= 150))
+    return std::nullopt;
+  return celsius;
+}
+
 std::optional<double> ParsePercentage(const std::string& text) {
   std::string number = Compact(text);
   if (!number.ends_with('%')) return std::nullopt;

@@ -12,6 +12,9 @@ namespace boardbench {
 // "500ms", "5s", "1.5 min", "1h30m". A number needs a unit, unless it is 0.
 std::optional<Seconds> ParseDuration(const std::string& text);
 
+// "50C" or "50 °C", from 0 to 150.
+std::optional<double> ParseCelsius(const std::string& text);
+
 // "2%" gives 0.02.
 std::optional<double> ParsePercentage(const std::string& text);
 

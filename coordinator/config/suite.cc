@@ -49,8 +49,10 @@ absl::StatusOr<std::vector<Sweep>> ReadSweeps(const TomlFile& file,
   // TOML tables keep no order.
   std::vector<std::pair<const toml::node*, const ParamSpec*>> written;
   for (const ParamSpec& param : entry.workload->params) {
-    if (const toml::node* node = table.get(param.name))
-      written.emplace_back(node, &param);
+    // Only the conditions pass the check of the suite's top.
+    const toml::node* node =
+        (table.contains(param.name) ? table : file.root()).get(param.name);
+    if (node != nullptr) written.emplace_back(node, &param);
   }
   absl::c_sort(written, [](const auto& a, const auto& b) {
     return a.first->source().begin < b.first->source().begin;
@@ -93,7 +95,9 @@ absl::StatusOr<CaseTable> ReadCaseTable(const TomlFile& file,
   ASSIGN_OR_RETURN(entry.backends,
                    ReadBackends(file, table.get("backend"), *entry.workload));
   ASSIGN_OR_RETURN(entry.sweeps, ReadSweeps(file, table, entry));
-  ASSIGN_OR_RETURN(entry.settings, ReadSettings(file, table, inherited));
+  ASSIGN_OR_RETURN(const v1::Settings settings,
+                   ReadSettings(file, table, inherited));
+  entry.settings = EffectiveSettings(settings);
   return entry;
 }
 
@@ -114,6 +118,8 @@ absl::Status CheckTopKeys(const TomlFile& file) {
   const std::vector<std::string> case_keys = CaseKeys(AllWorkloads());
   std::vector<std::string> valid = SettingKeys();
   valid.emplace_back("case");
+  for (const ParamSpec& condition : ConditionParams())
+    valid.push_back(condition.name);
   for (const auto& [key, node] : file.root()) {
     if (!absl::c_linear_search(valid, key.str()) &&
         absl::c_linear_search(case_keys, key.str())) {

@@ -57,10 +57,37 @@ absl::StatusOr<uint32_t> ReadRounds(const TomlFile& file,
   return rounds;
 }
 
+absl::Status ReadBoardSettings(const TomlFile& file, const toml::table& table,
+                               v1::Settings& settings) {
+  if (const toml::node* energy = table.get("energy")) {
+    if (!energy->is_boolean())
+      return file.Error(*energy,
+                        "energy must be true or false, without quotes");
+    settings.set_energy(energy->value_or(false));
+  }
+  if (const toml::node* cool_to = table.get("cool_to")) {
+    const std::optional<double> celsius =
+        ParseCelsius(cool_to->value_or(std::string()));
+    if (!celsius) {
+      return file.Error(*cool_to,
+                        "cool_to must be a temperature from 0 to 150 degrees "
+                        "Celsius, in quotes, such as \"50C\"");
+    }
+    settings.set_cool_to_c(*celsius);
+  }
+  if (table.contains("duration")) {
+    ASSIGN_OR_RETURN(const double duration,
+                     ReadSeconds(file, table, "duration", 0));
+    settings.set_duration_s(duration);
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 std::vector<std::string> SettingKeys() {
-  return {"budget", "precision", "timeout", "min_rounds", "max_rounds"};
+  return {"budget",     "precision", "timeout", "min_rounds",
+          "max_rounds", "energy",    "cool_to", "duration"};
 }
 
 v1::Settings DefaultSettings() {
@@ -99,7 +126,19 @@ absl::StatusOr<v1::Settings> ReadSettings(const TomlFile& file,
   inherited.set_precision(precision);
   inherited.set_min_rounds(fewest);
   inherited.set_max_rounds(std::max(fewest, most));
+  RETURN_IF_ERROR(ReadBoardSettings(file, table, inherited));
   return inherited;
+}
+
+v1::Settings EffectiveSettings(v1::Settings settings) {
+  if (!settings.has_duration_s()) return settings;
+  settings.set_min_rounds(1);
+  settings.set_max_rounds(1);
+  settings.set_budget_s(settings.duration_s());
+  settings.set_timeout_s(
+      std::min(settings.timeout_s() + 1.1 * settings.duration_s(),
+               kMaxSettingTime.count()));
+  return settings;
 }
 
 }  // namespace boardbench

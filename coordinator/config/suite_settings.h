@@ -20,6 +20,9 @@ absl::StatusOr<v1::Settings> ReadSettings(const TomlFile& file,
                                           const toml::table& table,
                                           v1::Settings inherited);
 
+// A `duration` is one round, with the timeout on top.
+v1::Settings EffectiveSettings(v1::Settings settings);
+
 }  // namespace boardbench
 
 #endif  // BOARDBENCH_COORDINATOR_CONFIG_SUITE_SETTINGS_H_

@@ -76,6 +76,9 @@ class Deployment {
     if (target_.port) options.push_back(absl::StrCat("--port=", *target_.port));
     if (target_.device.via_ssh) options.emplace_back("--loopback");
     if (service.allow_commands) options.emplace_back("--allow-commands");
+    if (service.allow_sensors) options.emplace_back("--allow-sensors");
+    if (service.allow_power_control)
+      options.emplace_back("--allow-power-control");
     if (plan_.replace) options.emplace_back("--replace");
     if (restart_) options.emplace_back("--restart");
     if (dry_run)

@@ -128,6 +128,9 @@ absl::Status Apply(const TargetOptions& options, Target& target) {
   service.python = options.python.value_or(service.python);
   service.allow_commands =
       options.allow_commands.value_or(service.allow_commands);
+  service.allow_sensors = options.allow_sensors.value_or(service.allow_sensors);
+  service.allow_power_control =
+      options.allow_power_control.value_or(service.allow_power_control);
   for (const std::string& setting : options.env)
     SetVariable(service.env, setting);
   device.address = absl::StrCat("unresolved:", target.port.value_or(1));

@@ -49,6 +49,8 @@ struct TargetOptions {
   // NAME=VALUE sets a variable, and NAME drops it.
   std::vector<std::string> env;
   std::optional<bool> allow_commands;
+  std::optional<bool> allow_sensors;
+  std::optional<bool> allow_power_control;
 };
 
 // `remembered` with the options that `flags` sets again replaced. Paths become

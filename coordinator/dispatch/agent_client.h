@@ -31,7 +31,8 @@ class AgentClient {
   virtual ~AgentClient() = default;
 
   // A version that does not fit this coordinator's is an error.
-  virtual void Describe(Reply<v1::DescribeResponse> reply) = 0;
+  virtual void Describe(bool with_checkup,
+                        Reply<v1::DescribeResponse> reply) = 0;
   virtual void FindMissingFiles(const v1::FindMissingFilesRequest& request,
                                 Reply<v1::FindMissingFilesResponse> reply) = 0;
   // `content` must outlive the call.

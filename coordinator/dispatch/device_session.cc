@@ -39,6 +39,7 @@ void DeviceSession::Tick() {
 void DeviceSession::Connect() {
   client_ = context_.network.Connect(device_);
   client_->Describe(
+      /*with_checkup=*/false,
       [this](const absl::StatusOr<v1::DescribeResponse>& response) {
         response.ok() ? OnDescribed(*response) : Fail(response.status());
       });
@@ -159,7 +160,7 @@ void DeviceSession::Abandon() {
   if (done_ || job_finished_) return Finish();
   GiveUp(v1::CASE_CANCELLED,
          "the run was cancelled, but the agent did not confirm it and may "
-         "still be measuring");
+         "still be measuring; `boardbench cancel` tries again");
 }
 
 void DeviceSession::Fail(const absl::Status& error) {
@@ -211,7 +212,9 @@ void DeviceSession::Finish() {
 
 AgentClient::Done DeviceSession::Then(void (DeviceSession::*next)()) {
   return [this, next](const absl::Status& status) {
-    status.ok() ? (this->*next)() : Fail(status);
+    if (!status.ok()) return Fail(status);
+    failing_since_.reset();
+    (this->*next)();
   };
 }
 

@@ -4,12 +4,13 @@
 #include <optional>
 #include <string>
 
-#include "absl/algorithm/container.h"
+#include "coordinator/dispatch/power_meter.h"
 
 namespace boardbench {
 namespace {
 
 constexpr Seconds kTickInterval{0.1};
+constexpr Seconds kMeterInterval{0.025};
 constexpr Seconds kCancelPatience{5};
 
 class Dispatcher final : public SessionObserver {
@@ -31,10 +32,13 @@ class Dispatcher final : public SessionObserver {
         .reconnect_for = options_.reconnect_for};
     for (const Device& device : options_.devices) {
       sessions_.try_emplace(device.name, device, context);
+      if (!device.power_command.empty())
+        meters_.try_emplace(device.name, device.power_command, clock_);
     }
     Instant next_tick = clock_.Now();
     while (!AllDone()) {
-      network_.Poll(kTickInterval);
+      network_.Poll(meters_.empty() ? kTickInterval : kMeterInterval);
+      for (auto& [device, meter] : meters_) meter.Poll();
       if (clock_.Now() >= next_tick) {
         next_tick = After(clock_.Now(), kTickInterval);
         Tick();
@@ -46,23 +50,38 @@ class Dispatcher final : public SessionObserver {
 
   void OnActivity(const std::string& device,
                   const std::string& activity) override {
+    if (PowerMeter* meter = MeterOf(device)) meter->ForgetDeviceClock();
     display_.OnActivity(device, activity);
   }
   void OnProgress(const std::string& device,
                   const v1::Progress& progress) override {
+    PowerMeter* meter = MeterOf(device);
+    if (meter != nullptr && progress.has_sent_at_s())
+      meter->Synchronize(progress.sent_at_s());
     display_.OnProgress(device, progress);
   }
   void OnEvent(const std::string& device, const v1::Event& event) override {
-    unstored_.push_back({device, event});
+    v1::Event stored = event;
+    PowerMeter* meter = MeterOf(device);
+    if (meter != nullptr && event.round().has_telemetry())
+      meter->AddTo(*stored.mutable_round()->mutable_telemetry());
+    if (event.has_job_finished()) meters_.erase(device);
+    unstored_.push_back({device, std::move(stored)});
     display_.OnEvent(device, event);
   }
   void OnGivenUp(const std::string& device,
                  const v1::JobFinished& end) override {
+    meters_.erase(device);
     unstored_.push_back({device, end});
     display_.OnGivenUp(device, end);
   }
 
  private:
+  PowerMeter* MeterOf(const std::string& device) {
+    const auto found = meters_.find(device);
+    return found == meters_.end() ? nullptr : &found->second;
+  }
+
   // Sessions that are done are dropped here, so each is looked at once.
   bool AllDone() {
     while (!sessions_.empty() && sessions_.begin()->second.done()) {
@@ -103,6 +122,7 @@ class Dispatcher final : public SessionObserver {
   ProgressDisplay& display_;
   const Clock& clock_;
   std::map<std::string, DeviceSession> sessions_;
+  std::map<std::string, PowerMeter> meters_;
   std::vector<Arrival> unstored_;
   absl::Status store_status_;
   std::optional<Instant> abandon_at_;

@@ -87,8 +87,9 @@ class GrpcClient final : public AgentClient {
     }
   }
 
-  void Describe(Reply<v1::DescribeResponse> reply) override {
+  void Describe(bool with_checkup, Reply<v1::DescribeResponse> reply) override {
     v1::DescribeRequest request;
+    request.set_want_checkup(with_checkup);
     *request.mutable_version() = ThisVersion();
     Unary(&Stub::AsyncDescribe, request, kDescribeDeadline,
           [reply](const absl::StatusOr<v1::DescribeResponse>& response) {

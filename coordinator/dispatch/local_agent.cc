@@ -74,6 +74,13 @@ absl::StatusOr<std::unique_ptr<LocalAgent>> LocalAgent::Start(
   return agent;
 }
 
+std::optional<std::string> LocalAgent::ExamineDeath() {
+  if (Hear(lifeline_, std::chrono::milliseconds(0)) != 0) return std::nullopt;
+  KeepJournal();
+  return absl::StrCat("The local agent ", DescribeExit(process_->Wait()),
+                      ". Its log and journal are in ", directory_.string());
+}
+
 LocalAgent::~LocalAgent() {
   if (process_) {
     shutdown(lifeline_.get(), SHUT_WR);

@@ -4,6 +4,7 @@
 
 #include <memory>
 #include <optional>
+#include <string>
 
 #include "absl/status/statusor.h"
 #include "common/files.h"
@@ -21,6 +22,9 @@ class LocalAgent {
   ~LocalAgent();
 
   Path socket() const { return socket_directory_ / "agent.sock"; }
+
+  // If the agent has died: how, and where its log and journal are kept.
+  std::optional<std::string> ExamineDeath();
 
   // For when it may hold results that could not be stored.
   void KeepJournal() { keep_journal_ = true; }

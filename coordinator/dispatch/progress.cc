@@ -5,6 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "common/text.h"
+#include "reports/board/ailments.h"
 #include "reports/wording.h"
 
 namespace boardbench {
@@ -62,6 +63,14 @@ void ProgressDisplay::OnProgress(const std::string& device,
 void ProgressDisplay::OnEvent(const std::string& device,
                               const v1::Event& event) {
   if (event.has_job_started()) {
+    const v1::JobStarted& start = event.job_started();
+    for (const Ailment& ailment :
+         Diagnose(start.facts(), start.checkup(), std::nullopt)) {
+      if (ailment.serious)
+        Print(device,
+              absl::StrCat(ailment.what, "; mend with: ", ailment.command),
+              Tone::kBad);
+    }
     OnActivity(device, "measuring " + Count(cases_.size(), "case"));
   } else if (event.has_round()) {
     NoteRound(device, event.round());

@@ -1,12 +1,14 @@
 #include "coordinator/lab/store.h"
 
 #include <SQLiteCpp/SQLiteCpp.h>
+#include <unistd.h>
 
 #include <stdexcept>
 #include <string_view>
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
 #include "common/status_macros.h"
 
@@ -75,6 +77,23 @@ void Decode(const SQLite::Column& column, google::protobuf::Message& message) {
   }
 }
 
+// In WAL mode even a reader makes files beside the database. Where it cannot,
+// and nobody is writing, SQLite must be told that nothing will change.
+std::unique_ptr<SQLite::Database> OpenDatabase(const Path& path) {
+  if (access(path.parent_path().c_str(), W_OK) == 0 ||
+      Exists(Path{path} += "-wal")) {
+    return std::make_unique<SQLite::Database>(
+        path.string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE,
+        kBusyTimeoutMs);
+  }
+  const std::string escaped =
+      absl::StrReplaceAll(std::filesystem::absolute(path).string(),
+                          {{"%", "%25"}, {"?", "%3f"}, {"#", "%23"}});
+  return std::make_unique<SQLite::Database>(
+      "file://" + escaped + "?immutable=1",
+      SQLite::OPEN_READONLY | SQLite::OPEN_URI);
+}
+
 int SchemaVersion(SQLite::Database& database) {
   return database.execAndGet("PRAGMA user_version").getInt();
 }
@@ -110,9 +129,7 @@ absl::StatusOr<Store> Store::Open(const Path& path) {
   const absl::StatusOr<Fd> opening =
       LockFile(path.parent_path() / "lock", /*wait=*/true);
   return Guarded(path, [&]() -> absl::StatusOr<Store> {
-    auto database = std::make_unique<SQLite::Database>(
-        path.string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE,
-        kBusyTimeoutMs);
+    auto database = OpenDatabase(path);
     const int version = SchemaVersion(*database);
     if (version > kSchemaVersion) {
       return absl::FailedPreconditionError(absl::StrCat(
@@ -266,6 +283,17 @@ absl::StatusOr<v1::RunRecord> Store::LoadRun(const std::string& run_id) const {
         }
         return record;
       });
+}
+
+absl::StatusOr<v1::RunRecord> LoadNamedRun(const Path& store_path,
+                                           const std::string& name) {
+  if (!Exists(store_path)) {
+    return absl::InvalidArgumentError(
+        "this lab has no runs yet; `boardbench run` makes one");
+  }
+  ASSIGN_OR_RETURN(const Store store, Store::Open(store_path));
+  ASSIGN_OR_RETURN(const std::string run_id, store.FindRun(name));
+  return store.LoadRun(run_id);
 }
 
 }  // namespace boardbench

@@ -67,6 +67,10 @@ class Store {
   std::unique_ptr<SQLite::Database> database_;
 };
 
+// `name` is as for Store::FindRun. Makes no store where there is none.
+absl::StatusOr<v1::RunRecord> LoadNamedRun(const Path& store_path,
+                                           const std::string& name);
+
 }  // namespace boardbench
 
 #endif  // BOARDBENCH_COORDINATOR_LAB_STORE_H_

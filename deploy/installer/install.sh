@@ -60,7 +60,7 @@ choose_port() {
 
 manifest() {
   printf '%s %s\n' name "$NAME" authority "$AUTHORITY" bundle "$BUNDLE_DIGEST" \
-    account "$ACCOUNT" port "$PORT" settings "$({ start_script && service definition; } | digest)"
+    account "$ACCOUNT" port "$PORT" settings "$({ start_script && service definition && power_definition; } | digest)"
 }
 
 is_enrolled() { [ "$(noted name) $(noted authority)" = "$NAME $AUTHORITY" ]; }
@@ -103,6 +103,7 @@ list_steps() {
   if [ "$LAYOUT" = system ] && ! getent passwd "$ACCOUNT" >/dev/null; then say step "add the user $ACCOUNT"; fi
   if [ -L "$PREFIX/good" ]; then say step "wait for the running job, and stop the agent"; fi
   if [ "$LAYOUT" = system ]; then say step "write and enable $UNIT_FILE"; fi
+  if [ -n "$POWER" ]; then say step "write and enable $POWER_UNIT_FILE, which runs as root"; fi
   say step "start the agent as $ACCOUNT on $LISTEN:$PORT"
 }
 
@@ -153,6 +154,7 @@ stage() {
   done
   start_script >"$release/start"
   service definition >"$release/service"
+  power_definition >"$release/power-service"
   manifest >"$release/manifest"
   chmod 400 "$release/credentials/agent.key"
   chmod 500 "$release/start"
@@ -266,6 +268,7 @@ install_agent() {
     trap settle EXIT
   fi
   choose_account
+  choose_power_service
   choose_port
   say fact port "$PORT"
   if [ -z "$RESTART" ] && is_up_to_date; then
@@ -308,7 +311,7 @@ main() {
   action=$1
   shift
   NO_ROOT='' DRY_RUN='' REPLACE='' RESTART='' FOLLOW='' PAUSED='' FILES='' PORT='' RUN_AS='' PYTHON=''
-  EXPORTS='' AGENT_FLAGS='' LISTEN=0.0.0.0
+  EXPORTS='' AGENT_FLAGS='' POWER='' LISTEN=0.0.0.0
   for option; do
     value=${option#*=}
     case $option in
@@ -326,6 +329,8 @@ main() {
       --lines=*) LOG_LINES=$value ;;
       --loopback) LISTEN=127.0.0.1 ;;
       --allow-commands) AGENT_FLAGS="$AGENT_FLAGS $option" ;;
+      --allow-sensors) POWER=${POWER:-sensors} ;;
+      --allow-power-control) POWER=control ;;
       --no-root) NO_ROOT=1 ;;
       --dry-run) DRY_RUN=silent ;;
       --list-steps) DRY_RUN=listed ;;

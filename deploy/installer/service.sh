@@ -4,6 +4,9 @@
 
 UNIT=boardbench-agent.service
 UNIT_FILE=/etc/systemd/system/$UNIT
+POWER_UNIT=boardbench-power.service
+POWER_UNIT_FILE=/etc/systemd/system/$POWER_UNIT
+POWER_SOCKET=/run/boardbench-power/socket
 
 service() {
   verb=$1
@@ -86,24 +89,81 @@ END
   fi
 }
 
+choose_power_service() {
+  [ -n "$POWER" ] || return 0
+  [ "$LAYOUT" = system ] ||
+    fail "--allow-sensors and --allow-power-control need an installation with root and systemd"
+  AGENT_FLAGS="$AGENT_FLAGS --power-socket $POWER_SOCKET"
+}
+
+# Empty unless the owner allowed it. nvpmodel and jetson_clocks write all over
+# /sys, and in /var/lib.
+power_definition() {
+  [ -n "$POWER" ] || return 0
+  flag=
+  if [ "$POWER" = control ]; then flag=--allow-power-control; fi
+  cat <<END
+[Unit]
+Description=boardbench power service
+After=nvpmodel.service
+Before=$UNIT
+
+[Install]
+WantedBy=multi-user.target
+
+[Service]
+ExecStart=/bin/sh -c 'exec $PREFIX/current/bundle/bin/boardbench-agent power-service \\
+  --socket $POWER_SOCKET --state /var/lib/boardbench-power --agent-uid \$\$(id -u $ACCOUNT) $flag'
+RuntimeDirectory=boardbench-power
+SyslogIdentifier=boardbench-power
+Restart=always
+RestartSec=2
+KillMode=mixed
+NoNewPrivileges=yes
+PrivateTmp=yes
+ProtectHome=yes
+ProtectSystem=full
+RestrictAddressFamilies=AF_UNIX
+END
+}
+
+# Stopping it puts the board's own settings back.
+power_stop() { if [ -e $POWER_UNIT_FILE ]; then systemctl stop $POWER_UNIT; fi; }
+
+power_remove() {
+  if [ -e $POWER_UNIT_FILE ]; then systemctl --quiet --no-reload disable $POWER_UNIT; fi
+  rm -rf $POWER_UNIT_FILE /var/lib/boardbench-power
+}
+
 system_start() {
   mkdir -p "$STATE"
   chmod 700 "$STATE"
   chown -hR "$(noted account "$PREFIX/current"):" "$STATE"
   cp "$PREFIX/current/service" "$UNIT_FILE.new"
   mv "$UNIT_FILE.new" "$UNIT_FILE"
-  systemctl --quiet --no-reload enable $UNIT
+  if [ -s "$PREFIX/current/power-service" ]; then
+    cp "$PREFIX/current/power-service" $POWER_UNIT_FILE
+    set -- $POWER_UNIT $UNIT
+  else
+    power_remove
+    set -- $UNIT
+  fi
+  systemctl --quiet --no-reload enable "$@"
   systemctl daemon-reload
-  systemctl start $UNIT
+  systemctl start "$@"
 }
 
-system_stop() { if [ -e $UNIT_FILE ]; then systemctl stop $UNIT; fi; }
+system_stop() {
+  if [ -e $UNIT_FILE ]; then systemctl stop $UNIT; fi
+  power_stop
+}
 
 system_is_up() { systemctl --quiet is-active $UNIT; }
 
 system_remove() {
   if [ -e $UNIT_FILE ]; then systemctl --quiet --no-reload disable $UNIT; fi
   rm -f $UNIT_FILE $UNIT_FILE.new
+  power_remove
   systemctl daemon-reload
 }
 

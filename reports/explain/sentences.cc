@@ -10,6 +10,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "common/text.h"
+#include "reports/board/board_text.h"
 #include "reports/comparisons.h"
 #include "reports/explain/explain.h"
 #include "reports/explain/variants.h"
@@ -356,6 +357,10 @@ FindingText TextOf(const Report& report, const Finding& finding) {
   FindingText text =
       std::visit([&](const auto& figures) { return Describe(report, figures); },
                  finding.figures);
+  if (const auto* bound = std::get_if<Bound>(&finding.figures)) {
+    const std::string citation = BoardCitation(report, bound->result);
+    if (!citation.empty()) StrAppend(&text.body, " ", citation);
+  }
   if (finding.alike > 0) {
     StrAppend(&text.body, " The same holds, with other times, for ",
               Count(finding.alike, "other device"), ".");

@@ -15,7 +15,8 @@ std::string ParamOf(const v1::Case& spec, const std::string& name) {
 }
 
 bool IsVariantParam(const std::string& name) {
-  return name == "threads" || name == "isa" || name == "gpu" || name == "mode";
+  return name == "threads" || name == "isa" || name == "gpu" ||
+         name == "mode" || name == "power_mode" || name == "clocks";
 }
 
 double ThreadsOf(const Report& report, size_t result) {

@@ -10,6 +10,7 @@
 #include "common/json.h"
 #include "common/text.h"
 #include "reports/formats.h"
+#include "reports/formats/board_json.h"
 #include "reports/formats/findings_json.h"
 #include "reports/warnings.h"
 #include "reports/wording.h"
@@ -34,9 +35,10 @@ Json DeviceJson(const ReportedDevice& device) {
       .SetText("address", device.address)
       .Set("tags", device.tags);
   if (device.facts) {
-    object.Set("facts", FactsJson(*device.facts))
+    object.Set("facts", MessageJson(*device.facts))
         .SetText("agent_version", device.agent_version)
-        .Set("agent_restarts", device.agent_restarts);
+        .Set("agent_restarts", device.agent_restarts)
+        .Set("ailments", AilmentsJson(device.ailments));
   }
   return object.Take();
 }
@@ -62,6 +64,11 @@ Json CaseJson(const ReportedCase& reported) {
                            .Set("timeout_s", settings.timeout_s())
                            .Set("min_rounds", settings.min_rounds())
                            .Set("max_rounds", settings.max_rounds())
+                           .SetIf(settings.energy(), "energy", true)
+                           .SetIf(settings.has_cool_to_c(), "cool_to_c",
+                                  settings.cool_to_c())
+                           .SetIf(settings.has_duration_s(), "duration_s",
+                                  settings.duration_s())
                            .Take())
       .Set("work", JsonObject()
                        .SetIf(work.flops() > 0, "flops", work.flops())
@@ -90,6 +97,7 @@ Json RoundJson(const v1::Round& round, double median_s) {
       .Set("metrics", MapJson(round.metrics()))
       .SetIf(!round.counters().empty(), "counters", MapJson(round.counters()))
       .Set("details", MapJson(round.details()))
+      .SetIf(round.has_telemetry(), "telemetry", MessageJson(round.telemetry()))
       .Take();
 }
 
@@ -133,7 +141,10 @@ Json ResultJson(const Report& report, const Result& result) {
       .Set("status", StatusName(result.status))
       .SetText("reason", ValidUtf8(result.reason))
       .SetText("stop_reason", StopReasonName(result.stop_reason));
-  if (result.measurement) AddMeasurement(*result.measurement, object);
+  if (result.measurement) {
+    AddMeasurement(*result.measurement, object);
+    AddBoardJson(report, result, object);
+  }
   Json rounds;
   for (size_t i = 0; i < result.rounds.size(); ++i) {
     rounds.push_back(RoundJson(result.rounds[i], result.round_medians[i]));

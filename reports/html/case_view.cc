@@ -12,6 +12,7 @@
 #include "absl/strings/str_join.h"
 #include "common/param_text.h"
 #include "common/text.h"
+#include "reports/board/board_text.h"
 #include "reports/comparisons.h"
 #include "reports/html/charts.h"
 #include "reports/wording.h"
@@ -123,6 +124,7 @@ View ColdRow(const Result& result, const Layout& layout) {
     row.Text("memory", FormatBytes(*measured.peak_memory_bytes));
   }
   if (!layout.in_full) return row;
+  row.Text("state", absl::StrJoin(BoardStateTexts(result), " · "));
   std::vector<View> phases;
   for (const Phase& phase : measured.phases) {
     phases.push_back(PhaseView(phase).Text("time", FormatTime(phase.time)));

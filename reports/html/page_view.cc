@@ -9,6 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "common/text.h"
+#include "reports/board/board_text.h"
 #include "reports/comparisons.h"
 #include "reports/explain/explain.h"
 #include "reports/explain/sentences.h"
@@ -141,7 +142,28 @@ View DeviceRow(const ReportedDevice& device) {
       .Text("cpu_note", Joined({facts.architecture(), cpus}))
       .Text("os", facts.os())
       .Text("kernel", facts.kernel())
+      .Text("facts", Joined(FactTexts(facts)))
       .Text("agent", device.agent_version);
+}
+
+void AddEnergy(const Report& report, View& page) {
+  std::vector<View> rows;
+  for (const EnergyRow& row : EnergyRows(report)) {
+    rows.emplace_back()
+        .Text("label", row.label)
+        .Text("device", row.device)
+        .Text("measured_at", row.measured_at)
+        .Text("power", row.power)
+        .Text("joules", row.joules)
+        .Text("above_idle", row.above_idle)
+        .Text("work_per_watt", row.work_per_watt)
+        .Text("standing", row.standing);
+  }
+  const std::vector<std::string> missing = EnergyMissingLines(report);
+  page.Flag("any_energy", !rows.empty() || !missing.empty());
+  page.List("energy", std::move(rows))
+      .TextList("no_energy", missing)
+      .TextList("sustained", SustainedLines(report));
 }
 
 // Each different way in which the cases were told to stop.
@@ -210,6 +232,7 @@ View PageView(const Report& report) {
       .List("devices", std::move(devices))
       .TextList("missing", MissingBackendLines(report))
       .TextList("settings", SettingsTexts(report));
+  AddEnergy(report, page);
   AddNotices(report, page);
   AddFindings(report, page);
   return page;

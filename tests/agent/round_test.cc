@@ -3,7 +3,6 @@
 #include <csignal>
 #include <sstream>
 
-#include "agent/facts.h"
 #include "agent/round_runner.h"
 #include "tests/agent/jobs.h"
 #include "tests/support/support.h"
@@ -93,6 +92,17 @@ TEST_F(RoundTest, ATimeoutEndsEveryDescendant) {
   ExpectNoDescendants();
 }
 
+TEST_F(RoundTest, ATimeoutHoldsEvenIfTheRunnerCannotBeEnded) {
+  case_.mutable_settings()->set_timeout_s(1);
+  EXPECT_THAT(ReasonFor(v1::CASE_TIMEOUT, "kill -STOP $PPID; exec sleep 600"),
+              HasSubstr("could not be ended"));
+}
+
+TEST_F(RoundTest, ASignalToTheReaperIsNotBlamedOnMemory) {
+  EXPECT_THAT(ReasonFor(v1::CASE_FAILED, "kill -TERM $PPID; exec sleep 600"),
+              HasSubstr("supervisor was killed by signal 15"));
+}
+
 TEST_F(RoundTest, ARunnerThatEndsWellLeavesNoDescendantEither) {
   const RoundResult result =
       Run(Breeds() + Says(R"({"samples_s": [1], "outcome": "UNVERIFIED"})"));
@@ -143,22 +153,6 @@ TEST_F(RoundTest, AWorkloadOfAnotherVersionNamesTheSideToUpgrade) {
   case_.set_workload_version(0);
   EXPECT_THAT(ReasonFor(v1::CASE_UNSUPPORTED, ""),
               HasSubstr("upgrade the coordinator"));
-}
-
-TEST(FactsTest, ReadsABoardAndLeavesOutWhatIsMissing) {
-  const TempDir root;
-  root.Write("proc/device-tree/model", std::string("Jetson-AGX\0", 11));
-  root.Write(
-      "proc/cpuinfo",
-      "model name\t: ARMv8\nCPU implementer\t: 0x4e\nCPU part\t: 0x004\n");
-  root.Write("sys/devices/system/cpu/online", "0-3,6\n");
-  root.Write("etc/os-release", "PRETTY_NAME=\"Ubuntu 18.04\"\n");
-  const v1::DeviceFacts facts = ReadFacts(root.path());
-  EXPECT_EQ(facts.board(), "Jetson-AGX");
-  EXPECT_EQ(facts.cpu(), "NVIDIA Carmel");
-  EXPECT_EQ(facts.cpus_online(), 5U);
-  EXPECT_EQ(facts.os(), "Ubuntu 18.04");
-  EXPECT_FALSE(facts.has_memory_bytes());
 }
 
 }  // namespace

@@ -164,6 +164,19 @@ TEST_F(WorkerTest, AfterARestartTheJobGoesOnWithNoRoundLostOrDoubled) {
   EXPECT_EQ(rounds, 19);
 }
 
+TEST_F(WorkerTest, ACaseThatTakesTheAgentDownTwiceFailsAndTheRestGoOn) {
+  rounds_.script = [&](const std::string& id, int count) -> RoundResult {
+    if (id == "safe" || count == 0) return Noisy(0, 1);
+    queue_->Shutdown();
+    return CaseEnd(v1::CASE_CANCELLED, "interrupted");
+  };
+  const v1::Job job = JobOf("j", {"fatal", "safe"});
+  Work(job);
+  Work(job);
+  EXPECT_TRUE(Work(job).back().has_job_finished());
+  EXPECT_THAT(rounds_.counts, ElementsAre(Pair("fatal", 3), Pair("safe", 6)));
+}
+
 TEST_F(WorkerTest, AJobEndsAtItsTimeLimit) {
   rounds_.script = [&](const std::string& /*id*/, int count) {
     clock_.Advance(Seconds(100));

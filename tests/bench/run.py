@@ -11,6 +11,7 @@ from pathlib import Path
 
 import against_google_benchmark
 import against_likwid
+import against_no_telemetry
 import against_openblas
 import against_tensorflow
 import deploy_time
@@ -22,6 +23,7 @@ PEERS = {
     "tensorflow": against_tensorflow.compare,
     "deploy": deploy_time.compare,
     "google-benchmark": against_google_benchmark.compare,
+    "no-telemetry": against_no_telemetry.compare,
 }
 
 ROW = "{:<24} {:<37} {:>14} {:>14}  {:<26} {:<12} {}"

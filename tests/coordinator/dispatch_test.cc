@@ -47,7 +47,8 @@ class ScriptedClient final : public AgentClient {
       : agent_(agent), clock_(clock), due_(due) {}
   ~ScriptedClient() override { *alive_ = false; }
 
-  void Describe(Reply<v1::DescribeResponse> reply) override {
+  void Describe(bool /*with_checkup*/,
+                Reply<v1::DescribeResponse> reply) override {
     Later([=, this] {
       if (agent_.down) return reply(absl::UnavailableError("refused"));
       if (agent_.silent) return reply(absl::DeadlineExceededError("no answer"));

@@ -8,9 +8,9 @@ import os
 import pty
 import select
 import tarfile
+import tomllib
 
 import pytest
-import tomllib
 from harness import BIN, PATIENCE_S, SANITIZED, SOURCE
 from hosts import PASSWORD, why_no_namespaces
 

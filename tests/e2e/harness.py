@@ -6,6 +6,7 @@ import os
 import re
 import socket
 import subprocess
+import threading
 import time
 from pathlib import Path
 
@@ -167,7 +168,8 @@ class Lab(contextlib.ExitStack):
             text=True,
             timeout=PATIENCE_S,
         )
-        assert done.returncode == code, done.stderr + done.stdout
+        codes = code if isinstance(code, tuple) else (code,)
+        assert done.returncode in codes, done.stderr + done.stdout
         return done
 
     def start_run(self, suite, *arguments, **options):
@@ -199,6 +201,29 @@ class Lab(contextlib.ExitStack):
         agent = Agent(self, name, arguments, environment or {})
         agent.start()
         return agent
+
+    def runner_with(self, script):
+        """The real runner, after a script that has the number of the round, from 1, in $round."""
+        path = self.new_path("runner")
+        path.write_text(
+            f'#!/bin/sh\necho >>"$0.rounds"\nround=$(wc -l <"$0.rounds")\n{script}\n'
+            f"exec {BIN}/boardbench-runner\n"
+        )
+        path.chmod(0o755)
+        return path
+
+    def keep_doing(self, action):
+        """Every 20 ms, until the test ends."""
+        over = threading.Event()
+
+        def repeat():
+            while not over.wait(0.02):
+                action()
+
+        thread = threading.Thread(target=repeat)
+        thread.start()
+        self.callback(thread.join)
+        self.callback(over.set)
 
     def reserve_port(self, listen=False):
         """An address that refuses connections, or that accepts them and says nothing."""

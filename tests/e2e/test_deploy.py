@@ -243,3 +243,24 @@ def test_a_second_coordinator_can_measure_and_upgrade_but_not_enrol(deployer, la
     assert "cannot issue credentials" in deployer.deploy("spare", "--lab", theirs, code=1).stderr
     assert traces(spare) == ""
     assert "a lab of its own" in lab.call("grant", "ci", "--out", lab.dir, code=2).stderr
+
+
+@unsanitized
+def test_the_power_service_is_installed_only_while_it_is_allowed(deployer):
+    deployer.need_root()
+    (host,) = deployer.add("nano")
+    wants_a_mode = 'power_mode = "5W"\n' + TINY_SUITE
+
+    deployer.install(host, options=["--allow-sensors"])
+    assert "--allow-power-control" in deployer.lab.run(wants_a_mode).results[0]["reason"]
+    deployer.deploy("nano", "--allow-power-control")
+    assert "no nvpmodel power modes" in deployer.lab.run(wants_a_mode).results[0]["reason"]
+    assert host.sh("systemctl show --value -p ActiveState -p User boardbench-power").split() == [
+        "active"
+    ]
+
+    deployer.deploy("nano", "--no-allow-power-control", "--no-allow-sensors")
+    assert "boardbench-power" not in traces(host)
+    deployer.deploy("nano", "--allow-power-control")
+    deployer.call("remove", "nano")
+    assert not traces(host)

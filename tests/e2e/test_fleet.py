@@ -137,3 +137,9 @@ def test_an_agent_that_stays_away_is_unreachable_and_keeps_its_rounds(lab):
     agent.process.terminate()
     assert agent.process.wait(30) == 0
     assert run.finish(code=1).result(status="unreachable")["rounds"]
+
+    assert "a: nothing is listening" in lab.call("cancel", code=1).stdout
+    agent.start()
+    wait_until(lambda: status(lab)["a"]["state"] == "busy", "the job to go on")
+    assert lab.call("cancel").stdout == "a: cancelled\n"
+    wait_until(lambda: status(lab)["a"]["state"] == "idle", "the job to end")

@@ -7,9 +7,11 @@ import pty
 import re
 import signal
 import sqlite3
+import subprocess
 
 import pytest
 from harness import (
+    BIN,
     BRIEF,
     ENDLESS_SUITE,
     TINY_CASE,
@@ -94,6 +96,14 @@ def test_however_a_table_was_saved_it_gives_the_clean_result(lab):
     assert run.results[0]["metrics"]["w0"] == pytest.approx(3, abs=0.02)
 
 
+def test_unscaled_tables_get_advice_that_fits(lab):
+    lab.write("prices.csv", "".join(f"{50 + i},{300000 + 2000 * i}\n" for i in range(40)))
+    lab.write("dated.csv", "".join(f"{i},{1700000000 + 86400 * i},{i}\n" for i in range(100)))
+    run = lab.run(BRIEF + case("linreg", data=["prices.csv", "dated.csv"]), code=1)
+    assert "poor_fit" in [warning["kind"] for warning in run.json["warnings"]]
+    assert "feature 2 are too large" in run.result(status="failed")["reason"]
+
+
 def test_a_case_too_large_is_unsupported_and_fails_only_where_required(lab):
     suite = TINY_SUITE + case("matmul", n=900000)
     result = lab.run(suite).result(workload="matmul", status="unsupported")
@@ -123,12 +133,38 @@ def test_a_signal_cancels_the_job_and_reports_what_was_measured(lab, stop):
 def test_nothing_outlives_a_killed_coordinator_and_the_lab_still_works(lab):
     run = lab.start_run(ENDLESS_SUITE)
     lab.wait_for_rounds(1)
+    (socket,) = re.findall(r"unix:(\S+)", next(lab.dir.glob("local/*/agent.log")).read_text())
     helpers = {runner_of(run), *descendants(run.process.pid)}
     run.process.kill()
     wait_until(lambda: not any(map(is_alive, helpers)), "the agent and runner to end")
+    assert not os.path.exists(os.path.dirname(socket))
     (result,) = json.loads(lab.call("report", "--format", "json").stdout)["results"]
     assert result["status"] == "cancelled" and result["rounds"]
     lab.run(TINY_SUITE)
+
+
+def test_the_log_of_a_local_agent_that_died_is_kept(lab):
+    run = lab.start_run(ENDLESS_SUITE)
+    lab.wait_for_rounds(1)
+    (agent,) = [pid for pid, name in descendants(run.process.pid).items() if "-agen" in name]
+    os.kill(agent, signal.SIGKILL)
+    assert "The local agent was killed by signal 9" in run.finish(code=1).stderr
+    assert len(list(lab.dir.glob("local/*/agent.log"))) == 1
+
+
+def test_a_run_needs_no_standard_descriptors(lab):
+    run = lab.run(TINY_SUITE, preexec_fn=lambda: os.closerange(0, 3))
+    assert run.results[0]["status"] == "ok"
+
+
+def test_a_lab_that_cannot_be_written_can_be_read(lab):
+    run = lab.run(TINY_SUITE)
+    # Modes bind root too, once it has given up overriding them.
+    confine = ["setpriv", "--bounding-set=-dac_override"] if os.getuid() == 0 else []
+    lab.dir.chmod(0o555)
+    lab.callback(lab.dir.chmod, 0o755)
+    command = [*confine, BIN / "boardbench", "report", "--format=json"]
+    assert json.loads(subprocess.check_output(command, env=lab.environment)) == run.json
 
 
 def test_a_hung_runner_fails_its_case_alone(lab):

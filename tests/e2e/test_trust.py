@@ -105,6 +105,7 @@ def test_a_board_whose_clock_says_1970_can_be_measured(lab):
     assert subprocess.check_output(["date", "-u", "+%Y"], env=os.environ | environment) == b"1970\n"
     lab.add_agent("a", environment=environment)
     assert lab.run(TINY_SUITE).results[0]["status"] == "ok"
+    assert "believes that it is 1970" in lab.call("doctor", code=(0, 1)).stdout
 
 
 @pytest.mark.parametrize(

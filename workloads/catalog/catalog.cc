@@ -1,5 +1,6 @@
 #include "workloads/catalog/catalog.h"
 
+#include <iterator>
 #include <utility>
 
 #include "absl/algorithm/container.h"
@@ -25,6 +26,7 @@ const ParamSpec* WorkloadSpec::FindParam(const std::string& param) const {
 }
 
 bool RegisterWorkload(WorkloadSpec spec) {
+  absl::c_move(ConditionParams(), std::back_inserter(spec.params));
   const auto next = absl::c_find_if(
       Registry(), [&](const auto& other) { return other.name > spec.name; });
   Registry().insert(next, std::move(spec));

@@ -97,6 +97,20 @@ ParamSpec IsaParam() {
           .backends = {"cpu"}};
 }
 
+std::vector<ParamSpec> ConditionParams() {
+  return {
+      {.name = "power_mode",
+       .help =
+           "The Jetson power mode to measure in; the board's own if left out",
+       .range = ParamSpec::Range{.min = 0, .max = 99},
+       .text = "an nvpmodel mode's name",
+       .variant = true},
+      {.name = "clocks",
+       .help = "\"max\" pins the clocks; \"default\" leaves them as they are",
+       .words = {"default", "max"},
+       .variant = true}};
+}
+
 ParamSpec GpuParam() {
   ParamSpec spec =
       IntegerParam("gpu", "Which of the device's GPUs", 0, 0, 1023);

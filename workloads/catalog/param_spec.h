@@ -52,6 +52,10 @@ ParamSpec WordParam(std::string name, std::string help,
 ParamSpec ThreadsParam();
 ParamSpec IsaParam();
 
+// `power_mode` and `clocks`, which every workload has. The agent sets the board
+// up accordingly.
+std::vector<ParamSpec> ConditionParams();
+
 // On the cuda back end: for every workload, and for those that train.
 ParamSpec GpuParam();
 ParamSpec ModeParam();

@@ -17,6 +17,8 @@ boardbench_run_as: ""
 boardbench_python: ""
 boardbench_env: {}
 boardbench_allow_commands: false
+boardbench_allow_sensors: false
+boardbench_allow_power_control: false
 boardbench_replace: false
 
 # Or absent.

@@ -21,6 +21,8 @@
          + boardbench_env.items() | map('join', '=') | map('regex_replace', '^', '--env=') | list
          + (['--loopback'] if boardbench_via == 'ssh' else [])
          + (['--allow-commands'] if boardbench_allow_commands | bool else [])
+         + (['--allow-sensors'] if boardbench_allow_sensors | bool else [])
+         + (['--allow-power-control'] if boardbench_allow_power_control | bool else [])
          + (['--replace'] if boardbench_replace | bool else []) }}
   block:
     - name: Make a folder for its credentials

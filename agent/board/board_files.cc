@@ -1,0 +1,176 @@
+#include "agent/board/board_files.h"
+
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cmath>
+#include <mutex>
+#include <system_error>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_split.h"
+#include "common/clock.h"
+#include "common/status_macros.h"
+#include "common/text.h"
+
+namespace boardbench {
+namespace {
+
+// A slow I2C sensor answers in milliseconds.
+constexpr Seconds kStall{0.5};
+// A file that did answer in the end gets another chance after this long.
+constexpr Seconds kPassOverFor{60};
+// The list of installed packages is the largest.
+constexpr size_t kMostBytes = size_t{16} << 20;
+constexpr size_t kMostTextBytes = 200;
+
+std::string Trimmed(absl::string_view text, size_t most_bytes) {
+  text = text.substr(0, std::min(text.find('\0'), most_bytes));
+  return ValidUtf8(StdView(absl::StripAsciiWhitespace(text)));
+}
+
+}  // namespace
+
+struct BoardFiles::Shared {
+  Path root;
+  Reader reader;
+  // Also guards every Watch.
+  std::mutex mutex;
+  std::map<Path, Instant> passed_over_until;
+};
+
+struct BoardFiles::Watch {
+  // Empty between reads.
+  Path reading;
+  Instant since;
+  bool given_up = false;
+};
+
+BoardFiles::BoardFiles(Path root, Reader reader)
+    : shared_(std::make_shared<Shared>()) {
+  shared_->root = std::move(root);
+  shared_->reader = std::move(reader);
+}
+
+const Path& BoardFiles::root() const { return shared_->root; }
+
+absl::StatusOr<std::string> BoardFiles::ReadDirectly(const Path& path) {
+  ASSIGN_OR_RETURN(const Fd fd, OpenFile(path, O_RDONLY | O_NONBLOCK));
+  std::string bytes;
+  char buffer[1 << 14];
+  while (bytes.size() < kMostBytes) {
+    // A zone that is powered down says EAGAIN, and would go on saying it.
+    const ssize_t count = read(fd.get(), buffer, sizeof buffer);
+    if (count < 0) return FileError("read", path);
+    if (count == 0) return bytes;
+    bytes.append(buffer, count);
+  }
+  return absl::OutOfRangeError(path.string() + " has no end");
+}
+
+absl::StatusOr<std::string> BoardFiles::Read(const Path& file) const {
+  {
+    const std::lock_guard lock(shared_->mutex);
+    const Instant now = MonotonicClock().Now();
+    const auto passed_over = shared_->passed_over_until.find(file);
+    if ((passed_over != shared_->passed_over_until.end() &&
+         now < passed_over->second) ||
+        (watch_ && watch_->given_up)) {
+      return absl::DeadlineExceededError(file.string() + " does not answer");
+    }
+    if (watch_) *watch_ = {.reading = file, .since = now};
+  }
+  absl::StatusOr<std::string> bytes =
+      shared_->reader ? shared_->reader(file) : ReadDirectly(root() / file);
+  if (watch_) {
+    const std::lock_guard lock(shared_->mutex);
+    watch_->reading.clear();
+    if (watch_->given_up) {
+      shared_->passed_over_until[file] =
+          After(MonotonicClock().Now(), kPassOverFor);
+    }
+  }
+  return bytes;
+}
+
+std::string BoardFiles::Text(const Path& file) const {
+  return Trimmed(Read(file).value_or(""), kMostTextBytes);
+}
+
+std::optional<double> BoardFiles::Number(const Path& file) const {
+  return ParseNumber(Text(file));
+}
+
+std::map<std::string, std::string> BoardFiles::Pairs(const Path& file,
+                                                     char separator) const {
+  constexpr size_t kMostValueBytes = 4096;
+  std::map<std::string, std::string> pairs;
+  const std::string text = Read(file).value_or("");
+  for (const absl::string_view line : absl::StrSplit(text, '\n')) {
+    const std::pair<absl::string_view, absl::string_view> pair =
+        absl::StrSplit(line, absl::MaxSplits(separator, 1));
+    const auto [entry, is_new] =
+        pairs.try_emplace(Trimmed(pair.first, kMostTextBytes));
+    if (is_new) entry->second = Trimmed(pair.second, kMostValueBytes);
+  }
+  return pairs;
+}
+
+// glob(3) would bring user look-ups into the static agent.
+std::vector<Path> BoardFiles::Glob(const std::string& pattern) const {
+  std::vector<Path> found = {Path()};
+  for (const Path& part : Path{pattern}) {
+    const bool literal =
+        part.string().find_first_of("*?[") == std::string::npos;
+    std::vector<Path> deeper;
+    for (const Path& folder : found) {
+      if (literal) {
+        if (Has(folder / part)) deeper.push_back(folder / part);
+        continue;
+      }
+      std::error_code error;
+      for (std::filesystem::directory_iterator entry(root() / folder, error),
+           end;
+           !error && entry != end; entry.increment(error)) {
+        const Path name = entry->path().filename();
+        if (fnmatch(part.c_str(), name.c_str(), 0) == 0)
+          deeper.push_back(folder / name);
+      }
+    }
+    found = std::move(deeper);
+  }
+  std::sort(found.begin(), found.end());
+  return found;
+}
+
+BoardFiles BoardFiles::Watched() const {
+  BoardFiles watched = *this;
+  watched.watch_ = std::make_shared<Watch>();
+  return watched;
+}
+
+bool BoardFiles::GiveUpIfStalled() const {
+  const std::lock_guard lock(shared_->mutex);
+  if (watch_->reading.empty() ||
+      MonotonicClock().Now() - watch_->since < kStall)
+    return false;
+  watch_->given_up = true;
+  shared_->passed_over_until[watch_->reading] = Instant::max();
+  return true;
+}
+
+std::vector<std::string> Words(const std::string& text) {
+  return absl::StrSplit(text, absl::ByAnyChar(" \t\r\n"), absl::SkipEmpty());
+}
+
+std::optional<double> ParseNumber(const std::string& text) {
+  double number = 0;
+  if (!absl::SimpleAtod(text, &number) || !std::isfinite(number))
+    return std::nullopt;
+  return number;
+}
+
+}  // namespace boardbench

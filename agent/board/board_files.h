@@ -1,0 +1,89 @@
+// The files under /sys, /proc and /etc that describe a board. Any of them may
+// be missing, empty, garbled, forbidden or never answer.
+#ifndef BOARDBENCH_AGENT_BOARD_BOARD_FILES_H_
+#define BOARDBENCH_AGENT_BOARD_BOARD_FILES_H_
+
+#include <functional>
+#include <future>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "common/files.h"
+
+namespace boardbench {
+
+// Paths are relative to the root. Thread-safe; copies share what they learn.
+class BoardFiles {
+ public:
+  using Reader = std::function<absl::StatusOr<std::string>(const Path& file)>;
+
+  // `root` is "/" outside tests. Without a `reader`, files are read directly.
+  explicit BoardFiles(Path root, Reader reader = nullptr);
+
+  // Neither waits for a pipe nor reads without end.
+  static absl::StatusOr<std::string> ReadDirectly(const Path& path);
+
+  const Path& root() const;
+
+  absl::StatusOr<std::string> Read(const Path& file) const;
+  // Up to the first NUL, trimmed, short and valid UTF-8. Empty on any failure.
+  std::string Text(const Path& file) const;
+  // Only if the file holds one finite number.
+  std::optional<double> Number(const Path& file) const;
+  // The first value of each key in lines of "key <separator> value".
+  std::map<std::string, std::string> Pairs(const Path& file,
+                                           char separator) const;
+
+  bool Has(const Path& file) const { return Exists(root() / file); }
+  // The paths that fit a shell pattern, sorted.
+  std::vector<Path> Glob(const std::string& pattern) const;
+
+  // Returns `work(files)`, even if a file blocks: that file is then passed over
+  // and `work` begun again, while the thread that is stuck is left behind. So
+  // `work` must own all that it uses, and change nothing.
+  template <typename Work>
+  auto WithoutStalling(const Work& work) const {
+    while (true) {
+      const BoardFiles watched = Watched();
+      std::packaged_task task([work, watched] { return work(watched); });
+      auto result = task.get_future();
+      std::thread(std::move(task)).detach();
+      do {
+        if (result.wait_for(kStallCheck) == std::future_status::ready)
+          return result.get();
+      } while (!watched.GiveUpIfStalled());
+    }
+  }
+
+ private:
+  static constexpr std::chrono::milliseconds kStallCheck{100};
+  struct Shared;
+  struct Watch;
+
+  BoardFiles Watched() const;
+  bool GiveUpIfStalled() const;
+
+  std::shared_ptr<Shared> shared_;
+  // Null outside WithoutStalling.
+  std::shared_ptr<Watch> watch_;
+};
+
+// The words of a text, split at white space.
+std::vector<std::string> Words(const std::string& text);
+
+// Absent unless `text` is one finite number.
+std::optional<double> ParseNumber(const std::string& text);
+
+// Raises `most` to `value`, where there is one.
+inline void KeepMost(std::optional<double>& most, std::optional<double> value) {
+  if (value && (!most || *value > *most)) most = value;
+}
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_AGENT_BOARD_BOARD_FILES_H_

@@ -1,0 +1,21 @@
+// The state of the board outside any round.
+#ifndef BOARDBENCH_AGENT_BOARD_CHECKUP_H_
+#define BOARDBENCH_AGENT_BOARD_CHECKUP_H_
+
+#include "agent/board/board_files.h"
+#include "common/clock.h"
+#include "proto/device.pb.h"
+
+namespace boardbench {
+
+// Watches the board for `watch`, which load and RAPL's watts need; may be zero.
+// Never stalls on a file.
+v1::Checkup TakeCheckup(const BoardFiles& files, Seconds watch,
+                        const Clock& clock);
+
+// Long enough for the kernel's 10 ms ticks to give a load.
+inline constexpr Seconds kCheckupWatch{0.3};
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_AGENT_BOARD_CHECKUP_H_

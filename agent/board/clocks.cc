@@ -1,0 +1,100 @@
+#include "agent/board/clocks.h"
+
+#include <set>
+#include <system_error>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
+
+namespace boardbench {
+namespace {
+
+bool IsGpu(const BoardFiles& files, const Path& devfreq) {
+  const std::set<std::string> names = {"gpu", "gp10b", "gv11b", "ga10b"};
+  const std::string node = files.Text(devfreq / "device/of_node/name");
+  // Entries are named like "17000000.gv11b"; containers hide the device tree.
+  const std::string entry = devfreq.filename();
+  return names.contains(node.empty() ? entry.substr(entry.find('.') + 1)
+                                     : node);
+}
+
+}  // namespace
+
+std::vector<int> ListCpus(const BoardFiles& files, const std::string& which) {
+  constexpr int kMostCpus = 8192;
+  std::vector<int> cpus;
+  const std::string list = files.Text("sys/devices/system/cpu/" + which);
+  for (const absl::string_view range : absl::StrSplit(list, ',')) {
+    const std::vector<absl::string_view> ends = absl::StrSplit(range, '-');
+    int first = 0;
+    int last = 0;
+    if (!absl::SimpleAtoi(ends.front(), &first) ||
+        !absl::SimpleAtoi(ends.back(), &last) || last >= kMostCpus) {
+      return {};
+    }
+    for (int cpu = first; cpu <= last; ++cpu) cpus.push_back(cpu);
+  }
+  return cpus;
+}
+
+std::vector<ClockDomain> ClockDomains::All() const {
+  std::vector<ClockDomain> all = cpus;
+  if (gpu) all.push_back(*gpu);
+  return all;
+}
+
+ClockDomains FindClockDomains(const BoardFiles& files) {
+  ClockDomains domains;
+  std::set<Path> policies;
+  for (const int cpu : ListCpus(files, "online")) {
+    const Path folder =
+        absl::StrCat("sys/devices/system/cpu/cpu", cpu, "/cpufreq");
+    std::error_code missing;
+    const Path policy =
+        std::filesystem::canonical(files.root() / folder, missing);
+    if (missing || !policies.insert(policy).second) continue;
+    domains.cpus.push_back({folder / "scaling_cur_freq",
+                            folder / "scaling_min_freq",
+                            folder / "scaling_max_freq", 1e-3});
+  }
+  for (const Path& folder : files.Glob("sys/class/devfreq/*")) {
+    if (IsGpu(files, folder)) {
+      domains.gpu = {folder / "cur_freq", folder / "min_freq",
+                     folder / "max_freq", 1e-6};
+    }
+  }
+  return domains;
+}
+
+std::optional<bool> ArePinned(const BoardFiles& files,
+                              const ClockDomains& domains) {
+  std::optional<bool> pinned;
+  for (const ClockDomain& domain : domains.All()) {
+    const std::optional<double> minimum = files.Number(domain.minimum);
+    const std::optional<double> maximum = files.Number(domain.maximum);
+    if (minimum && maximum)
+      pinned = pinned.value_or(true) && *minimum == *maximum;
+  }
+  return pinned;
+}
+
+void AddClockFacts(const BoardFiles& files, v1::DeviceFacts& facts) {
+  const ClockDomains domains = FindClockDomains(files);
+  if (const std::optional<bool> pinned = ArePinned(files, domains))
+    facts.set_clocks_pinned(*pinned);
+  std::set<std::string> governors;
+  for (const ClockDomain& cpu : domains.cpus) {
+    governors.insert(
+        files.Text(cpu.current.parent_path() / "scaling_governor"));
+  }
+  governors.erase("");
+  facts.set_governor(absl::StrJoin(governors, ", "));
+  if (!domains.cpus.empty()) {
+    facts.set_cpufreq_driver(files.Text(
+        domains.cpus.front().current.parent_path() / "scaling_driver"));
+  }
+}
+
+}  // namespace boardbench

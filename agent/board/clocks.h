@@ -1,0 +1,44 @@
+// The online cores, and the clocks of CPU and GPU.
+#ifndef BOARDBENCH_AGENT_BOARD_CLOCKS_H_
+#define BOARDBENCH_AGENT_BOARD_CLOCKS_H_
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "agent/board/board_files.h"
+#include "proto/device.pb.h"
+
+namespace boardbench {
+
+// The numbers in the kernel's list of CPUs that are "online" or "present".
+std::vector<int> ListCpus(const BoardFiles& files, const std::string& which);
+
+// The files of one clock that is scaled by itself.
+struct ClockDomain {
+  Path current;
+  Path minimum;
+  Path maximum;
+  // CPUs count in kHz and the GPU in Hz.
+  double mhz_per_unit = 0;
+};
+
+struct ClockDomains {
+  // One for each group of online cores that share a clock.
+  std::vector<ClockDomain> cpus;
+  std::optional<ClockDomain> gpu;
+
+  std::vector<ClockDomain> All() const;
+};
+
+ClockDomains FindClockDomains(const BoardFiles& files);
+
+// Absent if no clock can be read.
+std::optional<bool> ArePinned(const BoardFiles& files,
+                              const ClockDomains& domains);
+
+void AddClockFacts(const BoardFiles& files, v1::DeviceFacts& facts);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_AGENT_BOARD_CLOCKS_H_

@@ -1,0 +1,34 @@
+// A discrete NVIDIA GPU's state, from NVML. The agent loads no vendor library,
+// so the driver's own nvidia-smi is its helper process.
+#ifndef BOARDBENCH_AGENT_BOARD_GPU_MONITOR_H_
+#define BOARDBENCH_AGENT_BOARD_GPU_MONITOR_H_
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "agent/board/sensors.h"
+#include "common/line_source.h"
+
+namespace boardbench {
+
+class GpuMonitor {
+ public:
+  // Null where there is no such GPU. A Jetson's is read through sysfs.
+  static std::unique_ptr<GpuMonitor> Start(const BoardFiles& files, int gpu);
+
+  // Adds the latest figures, unless they are stale. Never waits.
+  void AddTo(Snapshot& snapshot);
+
+  explicit GpuMonitor(LineSource helper) : helper_(std::move(helper)) {}
+
+ private:
+  LineSource helper_;
+  std::vector<std::string> latest_;
+  Instant heard_at_;
+};
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_AGENT_BOARD_GPU_MONITOR_H_

@@ -1,0 +1,49 @@
+// The board's own power sensor: INA3221 rails on a Jetson, RAPL on x86.
+#ifndef BOARDBENCH_AGENT_BOARD_POWER_SENSOR_H_
+#define BOARDBENCH_AGENT_BOARD_POWER_SENSOR_H_
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "agent/board/board_files.h"
+#include "common/clock.h"
+#include "proto/device.pb.h"
+
+namespace boardbench {
+
+// A value for each rail: watts, or for RAPL joules since its counter last
+// wrapped. Empty unless all could be read, as a partial sum would be too low.
+using RailValues = std::vector<double>;
+
+class PowerSensor {
+ public:
+  explicit PowerSensor(const BoardFiles& files);
+
+  const v1::PowerSource& source() const { return source_; }
+  // Watts are the mean between two readings, not those of a moment.
+  bool averages() const { return source_.scope() == "cpu_package"; }
+
+  RailValues Read(const BoardFiles& files) const;
+  std::optional<double> Watts(const RailValues& before, const RailValues& now,
+                              Seconds between) const;
+
+  struct Rail {
+    std::string name;
+    // Their product, times `scale`, is the rail's value.
+    std::vector<Path> factors;
+    double scale = 0;
+    double wraps_at = 0;
+  };
+
+ private:
+  std::vector<Rail> rails_;
+  v1::PowerSource source_;
+};
+
+// Whether this is a file that a PowerSensor reads and that may need root.
+bool IsPowerSensorFile(const Path& file);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_AGENT_BOARD_POWER_SENSOR_H_

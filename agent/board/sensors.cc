@@ -1,0 +1,126 @@
+#include "agent/board/sensors.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+
+namespace boardbench {
+namespace {
+
+// Reading every core of a server would cost more than it tells.
+constexpr size_t kMostCpuClocks = 8;
+
+std::optional<double> Mhz(const BoardFiles& files, const ClockDomain& domain) {
+  const double mhz =
+      files.Number(domain.current).value_or(0) * domain.mhz_per_unit;
+  return mhz > 0 ? std::optional(mhz) : std::nullopt;
+}
+
+std::optional<CpuTimes> ReadCpuTimes(const BoardFiles& files) {
+  enum Column { kUser = 1, kIdle = 4, kIoWait = 5, kSteal = 8 };
+  const std::vector<std::string> words = Words(files.Text("proc/stat"));
+  if (words.size() <= kSteal || words[0] != "cpu") return std::nullopt;
+  CpuTimes times;
+  for (int column = kUser; column <= kSteal; ++column) {
+    const std::optional<double> ticks = ParseNumber(words[column]);
+    if (!ticks) return std::nullopt;
+    const Seconds time(*ticks / static_cast<double>(sysconf(_SC_CLK_TCK)));
+    times.total += time;
+    if (column == kSteal) {
+      times.stolen = time;
+    } else if (column != kIdle && column != kIoWait) {
+      times.busy += time;
+    }
+  }
+  return times;
+}
+
+}  // namespace
+
+Sensors::Sensors(const BoardFiles& files, const Clock& clock)
+    : files_(files),
+      clock_(clock),
+      found_(files.WithoutStalling([](const BoardFiles& board) {
+        return std::make_shared<const Found>(Found{FindClockDomains(board),
+                                                   ThermalSensors(board),
+                                                   PowerSensor(board)});
+      })) {}
+
+Snapshot Sensors::Read() const {
+  Snapshot snapshot = files_.WithoutStalling([found = found_](
+                                                 const BoardFiles& files) {
+    Snapshot read;
+    const std::vector<ClockDomain>& cpus = found->clocks.cpus;
+    for (size_t i = 0; i < cpus.size();
+         i += cpus.size() / (kMostCpuClocks + 1) + 1) {
+      KeepMost(read.cpu_mhz, Mhz(files, cpus[i]));
+    }
+    if (const std::optional<ClockDomain>& gpu = found->clocks.gpu) {
+      read.gpu_mhz = Mhz(files, *gpu);
+      const double per_mille =
+          files.Number(gpu->current.parent_path() / "device/load").value_or(-1);
+      if (per_mille >= 0 && per_mille <= 1000) read.gpu_load = per_mille / 1000;
+    }
+    read.thermal = found->thermal.Read(files);
+    read.cpu_times = ReadCpuTimes(files);
+    // Last, and so nearest to the time stamp.
+    read.rails = found->power.Read(files);
+    return read;
+  });
+  snapshot.at = clock_.Now();
+  return snapshot;
+}
+
+std::optional<double> Sensors::ReadSwappedPages() const {
+  const std::string text = files_.WithoutStalling([](const BoardFiles& files) {
+    return files.Read("proc/vmstat").value_or("");
+  });
+  std::optional<double> pages;
+  for (const std::string key : {"pswpin ", "pswpout "}) {
+    const size_t at = text.find(key);
+    if (at == std::string::npos) return std::nullopt;
+    const size_t value = at + key.size();
+    pages = pages.value_or(0) +
+            ParseNumber(text.substr(value, text.find('\n', at) - value))
+                .value_or(0);
+  }
+  return pages;
+}
+
+v1::Reading Sensors::Interpret(const Snapshot& before,
+                               const Snapshot& now) const {
+  v1::Reading reading;
+  reading.set_at_s(SecondsSinceBoot(now.at));
+  if (now.cpu_mhz) reading.set_cpu_mhz(*now.cpu_mhz);
+  if (now.gpu_mhz) reading.set_gpu_mhz(*now.gpu_mhz);
+  if (now.gpu_load) reading.set_gpu_load(*now.gpu_load);
+  if (now.thermal.max_temp_c) reading.set_max_temp_c(*now.thermal.max_temp_c);
+  if (now.thermal.throttling_known)
+    reading.set_throttled(!ThrottleCauses(before, now).empty());
+  if (before.cpu_times && now.cpu_times &&
+      now.cpu_times->total > before.cpu_times->total) {
+    reading.set_cpu_load(
+        std::clamp((now.cpu_times->busy - before.cpu_times->busy) /
+                       (now.cpu_times->total - before.cpu_times->total),
+                   0.0, 1.0));
+  }
+  if (const auto watts =
+          power().Watts(before.rails, now.rails, now.at - before.at)) {
+    reading.set_power_w(*watts);
+  }
+  return reading;
+}
+
+std::set<std::string> ThrottleCauses(const Snapshot& before,
+                                     const Snapshot& now) {
+  std::set<std::string> causes(now.thermal.limiters.begin(),
+                               now.thermal.limiters.end());
+  for (const auto& [cause, count] : now.thermal.events) {
+    const auto earlier = before.thermal.events.find(cause);
+    if (earlier != before.thermal.events.end() && count > earlier->second)
+      causes.insert(cause);
+  }
+  return causes;
+}
+
+}  // namespace boardbench

@@ -1,0 +1,72 @@
+// All of a board's sensors, read together.
+#ifndef BOARDBENCH_AGENT_BOARD_SENSORS_H_
+#define BOARDBENCH_AGENT_BOARD_SENSORS_H_
+
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "agent/board/board_files.h"
+#include "agent/board/clocks.h"
+#include "agent/board/power_sensor.h"
+#include "agent/board/thermal.h"
+#include "common/clock.h"
+#include "proto/device.pb.h"
+
+namespace boardbench {
+
+// Summed over the CPUs, since boot.
+struct CpuTimes {
+  Seconds busy{};
+  Seconds stolen{};
+  Seconds total{};
+};
+
+// Raw values. Most mean something only beside those of an earlier snapshot.
+struct Snapshot {
+  Instant at;
+  std::optional<double> cpu_mhz;
+  std::optional<double> gpu_mhz;
+  std::optional<double> gpu_load;
+  ThermalState thermal;
+  RailValues rails;
+  std::optional<CpuTimes> cpu_times;
+  // From a discrete GPU.
+  std::optional<double> gpu_watts;
+};
+
+// Finds the sensors once, which holds until cores or power mode change. Reading
+// never fails or stalls. Thread-safe.
+class Sensors {
+ public:
+  Sensors(const BoardFiles& files, const Clock& clock);
+
+  Snapshot Read() const;
+  // In and out, since boot.
+  std::optional<double> ReadSwappedPages() const;
+
+  const PowerSensor& power() const { return found_->power; }
+
+  // `before` is the snapshot before `now`, or `now` itself if there is none.
+  v1::Reading Interpret(const Snapshot& before, const Snapshot& now) const;
+
+ private:
+  struct Found {
+    ClockDomains clocks;
+    ThermalSensors thermal;
+    PowerSensor power;
+  };
+
+  BoardFiles files_;
+  const Clock& clock_;
+  std::shared_ptr<const Found> found_;
+};
+
+// What slows the board at `now`, or has since `before`.
+std::set<std::string> ThrottleCauses(const Snapshot& before,
+                                     const Snapshot& now);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_AGENT_BOARD_SENSORS_H_

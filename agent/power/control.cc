@@ -1,0 +1,198 @@
+#include "agent/power/control.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include <thread>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "agent/board/clocks.h"
+#include "common/line_source.h"
+#include "common/status_macros.h"
+#include "common/text.h"
+
+namespace boardbench {
+namespace {
+
+constexpr char kNvpmodel[] = "usr/sbin/nvpmodel";
+constexpr char kJetsonClocks[] = "usr/bin/jetson_clocks";
+constexpr Seconds kToolPatience{30};
+
+// Recent kernels apply a clock's limit a moment after it is written.
+template <typename Condition>
+bool WaitUntil(const Condition& holds) {
+  for (int tries = 0; tries < 20 && !holds(); ++tries) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(25));
+  }
+  return holds();
+}
+
+absl::Status WriteSetting(const Path& file, const std::string& value) {
+  ASSIGN_OR_RETURN(const Fd fd, OpenFile(file, O_WRONLY | O_TRUNC));
+  return WriteAll(fd.get(), value, file);
+}
+
+}  // namespace
+
+absl::StatusOr<PowerMode> ChoosePowerMode(const BoardFiles& files,
+                                          const std::string& wanted) {
+  const std::vector<PowerMode> modes = ReadPowerModes(files);
+  const std::optional<uint32_t> id = ReadPowerModeId(files);
+  const PowerMode* current =
+      id ? FindPowerMode(modes, absl::StrCat(*id)) : nullptr;
+  if (current == nullptr) {
+    return absl::UnimplementedError(
+        "the device has no nvpmodel power modes; leave `power_mode` out");
+  }
+  const PowerMode* mode = FindPowerMode(modes, wanted);
+  if (mode == nullptr) {
+    std::vector<std::string> names;
+    names.reserve(modes.size());
+    for (const PowerMode& other : modes) names.push_back(other.name);
+    return absl::UnimplementedError(
+        absl::StrCat("the device has no power mode \"", wanted, "\"; ",
+                     SuggestName(wanted, names)));
+  }
+  if (mode->gpu_mask != current->gpu_mask) {
+    return absl::UnimplementedError(
+        absl::StrCat("changing from power mode ", current->name, " to ",
+                     mode->name, " needs a reboot; run `sudo nvpmodel -m ",
+                     mode->id, "` on the device yourself"));
+  }
+  return *mode;
+}
+
+absl::Status PowerControl::Apply(const v1::Conditions& conditions) {
+  absl::Status changed = Change(conditions);
+  if (!changed.ok() && conditions.ByteSizeLong() > 0)
+    changed.Update(Change({}));
+  return changed;
+}
+
+// Clocks are pinned to a mode's maximum, so they are freed before it changes.
+absl::Status PowerControl::Change(const v1::Conditions& conditions) {
+  v1::SavedConditions saved;
+  saved.ParseFromString(ReadFile(saved_path()).value_or(""));
+  // Clocks that will not come free must not keep the mode from going back.
+  const absl::Status unpinned = UnpinClocks(saved);
+
+  if (!conditions.power_mode().empty()) {
+    RETURN_IF_ERROR(unpinned);
+    ASSIGN_OR_RETURN(const PowerMode mode,
+                     ChoosePowerMode(files_, conditions.power_mode()));
+    if (!saved.has_power_mode_id()) {
+      saved.set_power_mode_id(ReadPowerModeId(files_).value_or(mode.id));
+      RETURN_IF_ERROR(Save(saved));
+    }
+    RETURN_IF_ERROR(SetMode(mode.id));
+  } else if (saved.has_power_mode_id()) {
+    RETURN_IF_ERROR(SetMode(saved.power_mode_id()));
+    saved.clear_power_mode_id();
+    RETURN_IF_ERROR(Save(saved));
+  }
+  RETURN_IF_ERROR(unpinned);
+  return conditions.pin_clocks() ? PinClocks(saved) : absl::OkStatus();
+}
+
+absl::Status PowerControl::SetMode(uint32_t id) const {
+  if (ReadPowerModeId(files_) == id) return absl::OkStatus();
+  RETURN_IF_ERROR(RunTool(kNvpmodel, {"-m", absl::StrCat(id)}));
+  if (ReadPowerModeId(files_) == id) return absl::OkStatus();
+  return absl::InternalError(absl::StrCat("the board is not in power mode ", id,
+                                          " after `nvpmodel -m ", id,
+                                          "`; try that by hand"));
+}
+
+absl::Status PowerControl::PinClocks(v1::SavedConditions& saved) const {
+  const ClockDomains domains = FindClockDomains(files_);
+  const std::optional<bool> pinned = ArePinned(files_, domains);
+  if (!pinned) {
+    return absl::UnimplementedError(
+        "the device has no clocks that can be set; leave `clocks` out");
+  }
+  if (*pinned) return absl::OkStatus();
+
+  // It also pins the memory clock, and turns idle states and GPU gating off.
+  const bool has_tool = files_.Has(kJetsonClocks);
+  if (has_tool) {
+    // It would ask before writing over a file.
+    unlink(clocks_path().c_str());
+    RETURN_IF_ERROR(RunTool(kJetsonClocks, {"--store", clocks_path()}));
+  }
+  saved.set_clocks_saved(true);
+  for (const ClockDomain& domain : domains.All()) {
+    (*saved.mutable_minimum_clocks())[domain.minimum] =
+        files_.Text(domain.minimum);
+  }
+  RETURN_IF_ERROR(Save(saved));
+
+  if (has_tool) {
+    RETURN_IF_ERROR(RunTool(kJetsonClocks, {}));
+  } else {
+    for (const ClockDomain& domain : domains.All()) {
+      RETURN_IF_ERROR(WriteSetting(files_.root() / domain.minimum,
+                                   files_.Text(domain.maximum)));
+    }
+  }
+  if (WaitUntil([&] { return ArePinned(files_, domains) == true; }))
+    return absl::OkStatus();
+  return absl::InternalError(
+      "the clocks did not stay pinned; a thermal limit may hold them down");
+}
+
+absl::Status PowerControl::UnpinClocks(v1::SavedConditions& saved) const {
+  if (!saved.clocks_saved()) return absl::OkStatus();
+  // Its exit code says nothing about the writes, so they are read back.
+  if (Exists(clocks_path()))
+    RunTool(kJetsonClocks, {"--restore", clocks_path()}).IgnoreError();
+  for (const auto& setting : saved.minimum_clocks()) {
+    const auto restored = [&] {
+      return files_.Text(setting.first) == setting.second;
+    };
+    if (restored() || !files_.Has(setting.first)) continue;
+    RETURN_IF_ERROR(
+        WriteSetting(files_.root() / setting.first, setting.second));
+    if (!WaitUntil(restored)) {
+      return absl::InternalError(absl::StrCat("cannot put /", setting.first,
+                                              " back to ", setting.second));
+    }
+  }
+  saved.clear_clocks_saved();
+  saved.clear_minimum_clocks();
+  return Save(saved);
+}
+
+absl::Status PowerControl::Save(const v1::SavedConditions& saved) const {
+  return WriteFileAtomically(saved_path(), saved.SerializeAsString(),
+                             kPrivateFile);
+}
+
+// With an empty stdin, so that a question such as "reboot now?" is never
+// confirmed.
+absl::Status PowerControl::RunTool(const char* tool,
+                                   std::vector<std::string> arguments) const {
+  arguments.insert(arguments.begin(), files_.root() / tool);
+  ASSIGN_OR_RETURN(LineSource process, LineSource::Start(arguments));
+  const Instant deadline = After(MonotonicClock().Now(), kToolPatience);
+  std::string output;
+  while (!process.ended()) {
+    if (MonotonicClock().Now() > deadline) {
+      return absl::DeadlineExceededError(
+          absl::StrCat("/", tool, " did not end in time"));
+    }
+    pollfd event{.fd = process.fd(), .events = POLLIN};
+    poll(&event, 1, /*timeout=*/1000);
+    for (const std::string& line : process.TakeLines()) {
+      if (output.size() < 1000) absl::StrAppend(&output, " ", line);
+    }
+  }
+  const int status = process.Wait();
+  if (status == 0 && !absl::StrContains(output, "NVPM ERROR"))
+    return absl::OkStatus();
+  return absl::InternalError(
+      absl::StrCat("/", tool, " ", DescribeExit(status), ":", output));
+}
+
+}  // namespace boardbench

@@ -1,0 +1,152 @@
+#include "agent/telemetry/recorder.h"
+
+#include <sys/resource.h>
+
+#include <algorithm>
+
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
+#include "common/power_trace.h"
+
+namespace boardbench {
+namespace {
+
+// So that a long round's event stays small.
+constexpr int kMostReadings = 1000;
+
+Seconds OwnCpuTime() {
+  Seconds time{};
+  for (const int who : {RUSAGE_SELF, RUSAGE_CHILDREN}) {
+    rusage usage{};
+    getrusage(who, &usage);
+    for (const timeval& part : {usage.ru_utime, usage.ru_stime}) {
+      time += std::chrono::seconds(part.tv_sec) +
+              std::chrono::microseconds(part.tv_usec);
+    }
+  }
+  return time;
+}
+
+// Keeps the first, the last and evenly spaced ones. Throttling that was seen in
+// a reading that goes passes to the next that stays.
+void Thin(google::protobuf::RepeatedPtrField<v1::Reading>& readings) {
+  const int stride = readings.size() / kMostReadings + 1;
+  int kept = 0;
+  bool throttled = false;
+  for (int i = 0; i < readings.size(); ++i) {
+    throttled = throttled || readings[i].throttled();
+    if (i % stride != 0 && i + 1 < readings.size()) continue;
+    if (std::exchange(throttled, false)) readings[i].set_throttled(true);
+    readings.SwapElements(kept++, i);
+  }
+  readings.DeleteSubrange(kept, readings.size() - kept);
+}
+
+}  // namespace
+
+v1::Mark MakeMark(v1::Mark::Kind kind, const std::string& detail) {
+  v1::Mark mark;
+  mark.set_kind(kind);
+  mark.set_detail(detail);
+  return mark;
+}
+
+std::vector<v1::Mark> DisturbanceMarks(const Snapshot& first,
+                                       const Snapshot& last, Seconds own,
+                                       double swapped_pages) {
+  std::vector<v1::Mark> marks;
+  // A few pages are other programs waking up.
+  constexpr double kFewPages = 64;
+  if (swapped_pages > kFewPages) {
+    marks.push_back(
+        MakeMark(v1::Mark::SWAPPING,
+                 absl::StrFormat("%.0f pages swapped", swapped_pages)));
+  }
+  if (!first.cpu_times || !last.cpu_times) return marks;
+
+  // The kernel counts in ticks of 10 ms on each core, so little is noise.
+  const Seconds length = last.at - first.at;
+  const Seconds capacity = last.cpu_times->total - first.cpu_times->total;
+  const Seconds noticeable =
+      std::max({Seconds(0.06), 0.25 * length, 0.1 * capacity});
+  const std::pair<const char*, Seconds> takers[] = {
+      {"other processes", last.cpu_times->busy - first.cpu_times->busy - own},
+      {"the hypervisor", last.cpu_times->stolen - first.cpu_times->stolen}};
+  for (const auto& [who, taken] : takers) {
+    if (taken < noticeable) continue;
+    marks.push_back(
+        MakeMark(v1::Mark::DISTURBED,
+                 absl::StrFormat("%s took %.1f cores", who, taken / length)));
+  }
+  return marks;
+}
+
+Recorder::Recorder(const Sensors& sensors, GpuMonitor* gpu,
+                   std::chrono::milliseconds interval)
+    : sensors_(sensors),
+      gpu_(gpu),
+      own_time_at_start_(OwnCpuTime()),
+      swapped_at_start_(sensors.ReadSwappedPages()),
+      first_(Read()),
+      last_(first_) {
+  Add(first_);
+  thread_ = std::thread([this, interval] {
+    for (stop_.Sleep(interval); !stop_.raised(); stop_.Sleep(interval))
+      Add(Read());
+  });
+}
+
+Snapshot Recorder::Read() {
+  Snapshot snapshot = sensors_.Read();
+  if (gpu_ != nullptr) gpu_->AddTo(snapshot);
+  return snapshot;
+}
+
+void Recorder::Add(const Snapshot& now) {
+  v1::Reading& reading = *telemetry_.add_readings();
+  reading = sensors_.Interpret(last_, now);
+  if (gpu_ != nullptr) reading.clear_power_w();
+  if (now.gpu_watts) reading.set_power_w(*now.gpu_watts);
+  if (reading.has_power_w()) {
+    telemetry_.mutable_sensor()->add_at_s(reading.at_s());
+    telemetry_.mutable_sensor()->add_watts(reading.power_w());
+  }
+  if (reading.throttled() && !telemetry_.has_throttled_at_s()) {
+    telemetry_.set_throttled_at_s(reading.at_s());
+  }
+  throttle_causes_.merge(ThrottleCauses(last_, now));
+  last_ = now;
+}
+
+v1::Telemetry Recorder::Finish() {
+  stop_.Raise();
+  thread_.join();
+  Add(Read());
+
+  if (!throttle_causes_.empty()) {
+    *telemetry_.add_marks() =
+        MakeMark(v1::Mark::THROTTLED, absl::StrJoin(throttle_causes_, ", "));
+  }
+  const double swapped =
+      swapped_at_start_
+          ? sensors_.ReadSwappedPages().value_or(0) - *swapped_at_start_
+          : 0;
+  for (const v1::Mark& mark : DisturbanceMarks(
+           first_, last_, OwnCpuTime() - own_time_at_start_, swapped)) {
+    *telemetry_.add_marks() = mark;
+  }
+
+  v1::PowerTrace& power = *telemetry_.mutable_sensor();
+  if (gpu_ == nullptr) {
+    *power.mutable_source() = sensors_.power().source();
+    power.set_averaged(sensors_.power().averages());
+  } else {
+    power.mutable_source()->set_scope("gpu");
+    power.mutable_source()->add_rails("NVML");
+  }
+  Thin(*telemetry_.mutable_readings());
+  Condense(power);
+  return std::move(telemetry_);
+}
+
+}  // namespace boardbench

@@ -1,0 +1,73 @@
+// Runs each round under the conditions that its case asks for, and records what
+// the board did meanwhile.
+#ifndef BOARDBENCH_AGENT_TELEMETRY_WATCHED_ROUNDS_H_
+#define BOARDBENCH_AGENT_TELEMETRY_WATCHED_ROUNDS_H_
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "agent/board/gpu_monitor.h"
+#include "agent/board/sensors.h"
+#include "agent/power/client.h"
+#include "agent/round_runner.h"
+
+namespace boardbench {
+
+class WatchedRounds final : public RoundRunner {
+ public:
+  // Without `record`, conditions are set but rounds get no telemetry.
+  WatchedRounds(RoundRunner& rounds, BoardFiles files, PowerClient& power,
+                const Clock& clock, bool record)
+      : rounds_(rounds),
+        files_(std::move(files)),
+        power_(power),
+        clock_(clock),
+        record_(record) {}
+
+  RoundResult Run(const v1::Case& job_case, const Path& cache_dir,
+                  const Interrupt& interrupt) override;
+
+  // Puts the board's own settings back.
+  void EndJob() override;
+
+ private:
+  struct Idle {
+    std::optional<double> watts;
+    double from_s = 0;
+    double to_s = 0;
+  };
+  // What is kept from round to round of one job.
+  struct JobState {
+    v1::Conditions conditions;
+    // As last read; absent when they must be read afresh.
+    std::optional<v1::DeviceFacts> facts;
+    std::optional<Sensors> sensors;
+    // Null where there is none to monitor.
+    std::map<int, std::unique_ptr<GpuMonitor>> gpus;
+    // By conditions and GPU.
+    std::map<std::pair<std::string, const GpuMonitor*>, Idle> idle;
+    // By case.
+    std::map<std::string, Seconds> time_cooling;
+  };
+
+  absl::Status Establish(const v1::Conditions& wanted);
+  // Returns how the facts differ from those last read.
+  std::string RefreshFacts();
+  GpuMonitor* GpuOf(const v1::Case& job_case);
+  std::optional<v1::Mark> CoolDown(const v1::Case& job_case, GpuMonitor* gpu,
+                                   const Interrupt& interrupt);
+  const Idle& MeasureIdle(GpuMonitor* gpu, const Interrupt& interrupt);
+
+  RoundRunner& rounds_;
+  BoardFiles files_;
+  PowerClient& power_;
+  const Clock& clock_;
+  bool record_;
+  std::unique_ptr<JobState> job_ = std::make_unique<JobState>();
+};
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_AGENT_TELEMETRY_WATCHED_ROUNDS_H_

@@ -1,0 +1,168 @@
+// What the constructed boards in tests/e2e cannot show: files that block or are
+// forbidden even to root, and the arithmetic of readings.
+
+#include <future>
+
+#include "agent/board/sensors.h"
+#include "agent/telemetry/recorder.h"
+#include "common/power_trace.h"
+#include "reports/board/board_state.h"
+#include "tests/support/support.h"
+
+namespace boardbench {
+namespace {
+
+using ::testing::HasSubstr;
+
+void AddRaplZone(const TempDir& root, const std::string& zone, const char* name,
+                 const char* microjoules) {
+  const Path folder = "sys/class/powercap/intel-rapl:" + zone;
+  root.Write(folder / "name", name);
+  root.Write(folder / "energy_uj", microjoules);
+  root.Write(folder / "max_energy_range_uj", "100000000");
+}
+
+TEST(SensorsTest, RaplSumsPackagesAloneAndSurvivesAWrap) {
+  const TempDir root;
+  const auto set = [&](const char* first, const char* others) {
+    AddRaplZone(root, "0", "package-0", first);
+    AddRaplZone(root, "1", "package-1", others);
+    AddRaplZone(root, "0:0", "core", others);
+    AddRaplZone(root, "2", "psys", others);
+  };
+  set("90000000", "1000000");
+  FakeClock clock;
+  const Sensors sensors(BoardFiles(root.path()), clock);
+  const Snapshot before = sensors.Read();
+  EXPECT_FALSE(sensors.Interpret(before, before).has_power_w());
+  set("20000000", "11000000");
+  clock.Advance(Seconds(2));
+  EXPECT_NEAR(sensors.Interpret(before, sensors.Read()).power_w(),
+              (30 + 10) / 2.0, 1e-9);
+  EXPECT_EQ(sensors.power().source().scope(), "cpu_package");
+}
+
+TEST(SensorsTest, AForbiddenSensorIsNotMeasuredAndSaysHowToAllowIt) {
+  const TempDir root;
+  AddRaplZone(root, "0", "package-0", "5");
+  const BoardFiles files(root.path(),
+                         [&](const Path& file) -> absl::StatusOr<std::string> {
+                           if (file.filename() == "energy_uj")
+                             return absl::PermissionDeniedError("");
+                           return BoardFiles::ReadDirectly(root.path() / file);
+                         });
+  EXPECT_THAT(PowerSensor(files).source().missing(),
+              HasSubstr("--allow-sensors"));
+}
+
+TEST(SensorsTest, AFileThatBlocksIsPassedOverAndAskedOnlyOnce) {
+  const TempDir root;
+  for (const std::string zone : {"0", "1"}) {
+    root.Write("sys/class/thermal/thermal_zone" + zone + "/type", "CPU-therm");
+    root.Write("sys/class/thermal/thermal_zone" + zone + "/temp", "41500");
+  }
+  std::promise<void> release;
+  const auto asked = std::make_shared<std::atomic<int>>(0);
+  const BoardFiles files(
+      root.path(), [asked, base = root.path(),
+                    released = release.get_future().share()](const Path& file) {
+        if (file == "sys/class/thermal/thermal_zone0/temp") {
+          ++*asked;
+          released.wait();
+        }
+        return BoardFiles::ReadDirectly(base / file);
+      });
+  const Sensors sensors(files, MonotonicClock());
+  EXPECT_EQ(sensors.Read().thermal.max_temp_c, 41.5);
+  EXPECT_EQ(sensors.Read().thermal.max_temp_c, 41.5);
+  EXPECT_EQ(*asked, 1);
+  release.set_value();
+}
+
+TEST(PowerSensorTest, OnlyPowerSensorsMayBeReadWithRoot) {
+  EXPECT_TRUE(IsPowerSensorFile("sys/class/powercap/intel-rapl:0/energy_uj"));
+  EXPECT_TRUE(IsPowerSensorFile(
+      "sys/bus/i2c/drivers/ina3221x/6-0040/iio:device0/rail_name_0"));
+  for (const char* other :
+       {"etc/shadow", "/sys/class/powercap/intel-rapl:0/energy_uj",
+        "sys/bus/i2c/drivers/ina3221x/6-0040/iio:device0/../../x/"
+        "rail_name_0"}) {
+    EXPECT_FALSE(IsPowerSensorFile(other)) << other;
+  }
+}
+
+TEST(MarksTest, OnlyTimeAndMemoryThatOthersTookCount) {
+  const auto details = [](double busy_s, double stolen_s,
+                          double swapped_pages) {
+    const Snapshot first{.cpu_times = CpuTimes{}};
+    const Snapshot last{
+        .at = After(first.at, Seconds(2)),
+        .cpu_times = CpuTimes{Seconds(busy_s), Seconds(stolen_s), Seconds(8)}};
+    std::string text;
+    for (const v1::Mark& mark :
+         DisturbanceMarks(first, last, /*own=*/Seconds(4), swapped_pages)) {
+      text += mark.detail();
+    }
+    return text;
+  };
+  EXPECT_EQ(details(4.1, 0.1, 8), "");
+  EXPECT_EQ(details(6, 0, 0), "other processes took 1.0 cores");
+  EXPECT_EQ(details(4, 3, 0), "the hypervisor took 1.5 cores");
+  EXPECT_EQ(details(4, 0, 5000), "5000 pages swapped");
+}
+
+// 2 W plus 1 W for each second, read ten times a second.
+v1::PowerTrace Ramp(int seconds) {
+  v1::PowerTrace trace;
+  for (int i = 0; i <= 10 * seconds; ++i) {
+    trace.add_at_s(i / 10.0);
+    trace.add_watts(2 + i / 10.0);
+  }
+  return trace;
+}
+
+TEST(EnergyTest, CoversTheSteadySamplesAndNotTheWarmUp) {
+  v1::Round round;
+  round.set_sampling_at_s(1);
+  round.set_batch(4);
+  round.add_warmup_s(0.5);
+  for (const double sample : {0.125, 0.125, 0.5}) round.add_samples_s(sample);
+  *round.mutable_telemetry()->mutable_sensor() = Ramp(10);
+  round.mutable_telemetry()->mutable_sensor()->set_idle_w(2);
+  // From 3 s to 6 s: 19.5 J for 12 operations, of which 6 J are idle.
+  const Energy energy = SummarizeBoard({&round, 1}, false).energy.value();
+  EXPECT_NEAR(energy.mean_w, 6.5, 1e-9);
+  EXPECT_NEAR(energy.joules.value, 19.5 / 12, 1e-9);
+  EXPECT_NEAR(energy.joules_above_idle.value(), 13.5 / 12, 1e-9);
+
+  round.set_batch(1);
+  round.mutable_samples_s()->Truncate(1);
+  EXPECT_THAT(SummarizeBoard({&round, 1}, false).energy_missing,
+              HasSubstr("set energy = true"));
+}
+
+TEST(EnergyTest, ALongTraceIsCondensedWithoutLosingEnergy) {
+  v1::PowerTrace trace = Ramp(1000);
+  Condense(trace);
+  EXPECT_LE(trace.watts_size(), 1001);
+  EXPECT_NEAR(MeanWatts(trace, 0, 1000).value(), 502, 1e-6);
+}
+
+TEST(SustainedTest, ComparesTheFirstMinuteWithTheLastEvenIfOneWasCalledWarmUp) {
+  v1::Round round;
+  round.set_sampling_at_s(100);
+  for (int i = 0; i < 120; ++i) round.add_warmup_s(1);
+  for (int i = 0; i < 240; ++i) round.add_samples_s(2);
+  round.mutable_telemetry()->set_throttled_at_s(220);
+  const Sustained sustained =
+      SummarizeBoard({&round, 1}, true).sustained.value();
+  EXPECT_EQ(sustained.length, Seconds(600));
+  EXPECT_EQ(sustained.window, Seconds(60));
+  EXPECT_EQ(sustained.first, Seconds(1));
+  EXPECT_EQ(sustained.last, Seconds(2));
+  EXPECT_EQ(sustained.until_throttling, Seconds(120));
+}
+
+}  // namespace
+
+}  // namespace boardbench
