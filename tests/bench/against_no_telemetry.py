@@ -23,9 +23,9 @@ DEFAULT_RUN = 'budget = "2s"\nprecision = "0%"\nmin_rounds = 12\nmax_rounds = 12
 
 
 def make_board(root: Path) -> None:
-    script = "import constructed_boards as c, pathlib, sys; c.Board(pathlib.Path(sys.argv[1]), sys.argv[2])"
+    script = f"import constructed_boards as c; c.Board(c.Path({str(root)!r}), 'agx-xavier-jp4')"
     environment = {"PYTHONPATH": str(Path(__file__).parents[1] / "e2e")}
-    output_of([sys.executable, "-B", "-c", script, root, "agx-xavier-jp4"], env=environment)
+    output_of([sys.executable, "-B", "-c", script], env=environment)
     for name in ("stat", "vmstat"):
         (root / "proc" / name).symlink_to(f"/proc/{name}")
 

@@ -27,7 +27,7 @@ class Pairs:
 
     def ratios(self) -> list[float]:
         """Our speed over the peer's, in ascending order."""
-        return sorted(p / o for o, p in zip(self.ours, self.peer))
+        return sorted(p / o for o, p in zip(self.ours, self.peer, strict=True))
 
     def ratio(self) -> float:
         return statistics.median(self.ratios())

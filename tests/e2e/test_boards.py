@@ -170,7 +170,7 @@ def test_the_doctor_names_each_ailment_with_the_command_that_mends_it(lab):
     def named(device):
         return {a["kind"].upper() if a["serious"] else a["kind"] for a in device["ailments"]}
 
-    assert dict(zip(kinds, map(named, devices))) == {
+    assert dict(zip(kinds, map(named, devices), strict=True)) == {
         "nano-jp4": set(),
         "xavier-nx-jp5": {"LOW_POWER_MODE", "OFFLINE_CORES", "THROTTLED", "missing_runtime"},
         "coral": {"POWER_SAVING_GOVERNOR", "THROTTLED", "little_memory", "desktop"},

@@ -74,7 +74,9 @@ def test_the_service_honours_the_lock_of_other_agents_on_its_host(deployer, lab)
     hosts = deployer.add("open", "closed")
     hosts[1].sh("chmod 755 /run/lock")
     deployer.install(*hosts)
-    for host, lock in zip(hosts, ("/run/lock/boardbench.lock", "/tmp/boardbench.lock")):
+    for host, lock in zip(
+        hosts, ("/run/lock/boardbench.lock", "/tmp/boardbench.lock"), strict=True
+    ):
         holder = host.sh(f"exec 9>{lock}; flock 9; sleep 100 >/dev/null 2>&1 & echo $!")
         run = lab.start_run(TINY_SUITE, "--on", host.name)
         run.wait_for("another agent on its host measures")
