@@ -1,9 +1,9 @@
 #include "agent/server.h"
 
 #include <grpcpp/grpcpp.h>
-#include <grpcpp/health_check_service_interface.h>
 
 #include "absl/strings/str_cat.h"
+#include "agent/health.h"
 #include "agent/service.h"
 #include "common/address.h"
 #include "common/limits.h"
@@ -14,8 +14,8 @@ namespace {
 
 class GrpcServer final : public Server {
  public:
-  GrpcServer(JobQueue& queue, const FileCache& files, bool over_tls)
-      : service_(queue, files, over_tls) {}
+  GrpcServer(const AgentParts& parts, bool over_tls)
+      : service_(parts, over_tls) {}
 
   ~GrpcServer() override {
     if (server_ == nullptr) return;
@@ -26,11 +26,11 @@ class GrpcServer final : public Server {
   // Returns the port, or 0 on failure.
   int Start(const std::string& address,
             std::shared_ptr<grpc::ServerCredentials> credentials) {
-    grpc::EnableDefaultHealthCheckService(true);
     grpc::ServerBuilder builder;
     int port = 0;
     builder.AddListeningPort(address, std::move(credentials), &port);
     builder.RegisterService(&service_);
+    builder.RegisterService(&health_);
     builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
     // Otherwise a second agent would silently share the port.
     builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
@@ -42,10 +42,7 @@ class GrpcServer final : public Server {
     builder.AddChannelArgument(
         GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, interval_ms / 2);
     server_ = builder.BuildAndStart();
-    if (server_ == nullptr) return 0;
-    server_->GetHealthCheckService()->SetServingStatus(
-        v1::Agent::service_full_name(), true);
-    return port;
+    return server_ == nullptr ? 0 : port;
   }
 
   std::string address() const override { return address_; }
@@ -53,6 +50,7 @@ class GrpcServer final : public Server {
 
  private:
   AgentService service_;
+  HealthService health_;
   std::unique_ptr<grpc::Server> server_;
   std::string address_;
 };
@@ -60,14 +58,14 @@ class GrpcServer final : public Server {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Server>> Server::ListenOnTcp(
-    const std::string& address, const Credentials& credentials, JobQueue& queue,
-    const FileCache& files) {
+    const std::string& address, const Credentials& credentials,
+    const AgentParts& parts) {
   ASSIGN_OR_RETURN(const HostPort wanted, ParseHostPort(address));
   grpc::SslServerCredentialsOptions tls(
       GRPC_SSL_REQUEST_AND_REQUIRE_CLIENT_CERTIFICATE_AND_VERIFY);
   tls.pem_root_certs = credentials.authority;
   tls.pem_key_cert_pairs.push_back({credentials.key, credentials.certificate});
-  auto server = std::make_unique<GrpcServer>(queue, files, /*over_tls=*/true);
+  auto server = std::make_unique<GrpcServer>(parts, /*over_tls=*/true);
   const int port =
       server->Start("dns:///" + address, grpc::SslServerCredentials(tls));
   if (port == 0) {
@@ -81,8 +79,8 @@ absl::StatusOr<std::unique_ptr<Server>> Server::ListenOnTcp(
 }
 
 absl::StatusOr<std::unique_ptr<Server>> Server::ListenOnSocket(
-    const Path& socket, JobQueue& queue, const FileCache& files) {
-  auto server = std::make_unique<GrpcServer>(queue, files, /*over_tls=*/false);
+    const Path& socket, const AgentParts& parts) {
+  auto server = std::make_unique<GrpcServer>(parts, /*over_tls=*/false);
   server->set_address("unix:" + socket.string());
   if (server->Start(server->address(), grpc::InsecureServerCredentials()) ==
       0) {

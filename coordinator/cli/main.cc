@@ -7,11 +7,16 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "common/process.h"
 #include "common/status_macros.h"
 #include "common/text.h"
 #include "common/version.h"
+#include "coordinator/cli/command_spec.h"
 #include "coordinator/cli/commands.h"
+#include "coordinator/cli/deploy_options.h"
+#include "coordinator/cli/options.h"
 #include "coordinator/config/suite_source.h"
+#include "coordinator/deploy/askpass.h"
 #include "reports/formats.h"
 
 namespace boardbench {
@@ -25,15 +30,29 @@ class CommandLine {
         "Exit codes: 0 done, 1 a case or device failed, 2 bad usage or input.");
     AddLabOption(app_);
     AddRun();
+    deploy_.AddAll([this](const auto& name, const auto& help,
+                          const auto& action) -> CLI::App& {
+      return Add(name, help, InLab(action));
+    });
     AddEnroll();
     AddStatus();
+    AddDoctor();
     AddWorkloads();
     AddRuns();
     AddReport();
+    AddCancel();
     app_.require_subcommand(0, 1);
   }
 
   CommandResult Execute(int argc, char** argv) {
+    // For deploy/completion/ and deploy/boardbench.1.
+    const std::string first = argc > 1 ? argv[1] : "";
+    if (first == "__complete" || first == "__manual") {
+      std::cout << (first == "__manual"
+                        ? ManualPage(SpecOf(app_))
+                        : Completions(SpecOf(app_), {argv + 2, argv + argc}));
+      return ExitCode::kDone;
+    }
     try {
       app_.parse(argc, argv);
     } catch (const CLI::Success& request) {
@@ -72,16 +91,6 @@ class CommandLine {
     return command;
   }
 
-  template <typename Value>
-  static CLI::Option* AddOption(CLI::App& command, const std::string& name,
-                                const std::string& kind, Value& value,
-                                const std::string& help) {
-    // A repeated option takes one value each time, not the arguments after it.
-    return command.add_option(name, value, help)
-        ->type_name(kind)
-        ->allow_extra_args(false);
-  }
-
   static void AddSelector(CLI::App& command, std::vector<std::string>& on) {
     AddOption(command, "--on", "SELECTOR", on,
               "Names, globs and tags, joined by commas; `local` is this "
@@ -93,9 +102,8 @@ class CommandLine {
         Add("run", "Measure a suite on the fleet, or on this machine",
             InLab([this](const Lab& lab) { return RunCommand(lab, run_); }));
     run_.suite = kDefaultSuite;
-    AddOption(
-        command, "SUITE", "", run_.suite,
-        "A suite file, or `quick`, `full` or `why-is-my-gpu-slow` [quick]");
+    AddOption(command, "SUITE", "", run_.suite,
+              "A suite file, or `quick` or `full` [quick]");
     AddSelector(command, run_.on);
     AddOption(command, "--out", "DIR", run_.out,
               "Where to write report.html and results.json [.]");
@@ -117,6 +125,7 @@ class CommandLine {
     CLI::App& command =
         Add("enroll", "Add a device to the fleet and write its credentials",
             InLab([this](const Lab& lab) {
+              device_.via_ssh = via_ == "ssh";
               return EnrollCommand(lab, device_, credentials_);
             }));
     AddOption(command, "NAME", "", device_.name, "The device's name")
@@ -130,6 +139,9 @@ class CommandLine {
     AddOption(command, "--tag", "TAG", device_.tags,
               "A tag to select it by; may be repeated")
         ->delimiter(',');
+    AddVia(
+        command, via_,
+        "Reach it through a tunnel to its loopback, or at its port [direct]");
   }
 
   void AddStatus() {
@@ -138,6 +150,16 @@ class CommandLine {
             InLab([this](const Lab& lab) {
               return StatusCommand(lab, on_, json_);
             }));
+    AddSelector(command, on_);
+    command.add_flag("--json", json_, "Print JSON");
+  }
+
+  void AddDoctor() {
+    CLI::App& command = Add(
+        "doctor",
+        "Find what would spoil each device's measurements, and how to mend it",
+        InLab(
+            [this](const Lab& lab) { return DoctorCommand(lab, on_, json_); }));
     AddSelector(command, on_);
     command.add_flag("--json", json_, "Print JSON");
   }
@@ -156,12 +178,24 @@ class CommandLine {
         .add_flag("--json", json_, "Print JSON");
   }
 
+  void AddCancel() {
+    AddRunName(Add("cancel",
+                   "End a run's jobs on the devices that still have them",
+                   InLab([this](const Lab& lab) {
+                     return CancelCommand(lab, report_.run);
+                   })));
+  }
+
+  void AddRunName(CLI::App& command) {
+    AddOption(command, "RUN", "", report_.run,
+              "An id, the start of one, latest or latest~N [latest]");
+  }
+
   void AddReport() {
     CLI::App& command = Add(
         "report", "Render a stored run",
         InLab([this](const Lab& lab) { return ReportCommand(lab, report_); }));
-    AddOption(command, "RUN", "", report_.run,
-              "An id, the start of one, latest or latest~N [latest]");
+    AddRunName(command);
     std::vector<std::string> formats;
     for (const Format& format : Formats()) formats.push_back(format.name);
     AddOption(command, "--format", absl::StrJoin(formats, "|"), report_.format,
@@ -202,7 +236,9 @@ class CommandLine {
   std::map<std::string, Action> actions_;
   std::string lab_;
   RunOptions run_;
+  DeployCommandLines deploy_;
   Device device_;
+  std::string via_;
   std::string credentials_;
   std::vector<std::string> on_;
   std::string workload_;
@@ -231,5 +267,8 @@ ExitCode Main(int argc, char** argv) {
 }  // namespace boardbench
 
 int main(int argc, char** argv) {
+  boardbench::OpenStandardDescriptors();
+  if (const auto code = boardbench::RelayQuestionFromSsh(argc, argv))
+    return *code;
   return static_cast<int>(boardbench::Main(argc, argv));
 }
