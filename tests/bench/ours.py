@@ -17,7 +17,7 @@ class UnsupportedError(BenchError):
     """This machine cannot run the case."""
 
 
-def run_round(build: Path, workload: str, backend: str, **params: float) -> dict[str, Any]:
+def run_round(build: Path, workload: str, backend: str = "cpu", **params: float) -> dict[str, Any]:
     request = {
         "workload": workload,
         "backend": backend,
@@ -47,4 +47,4 @@ def run_round(build: Path, workload: str, backend: str, **params: float) -> dict
 
 
 def median_seconds(build: Path, workload: str, **params: float) -> float:
-    return float(statistics.median(run_round(build, workload, "cpu", **params)["samples_s"]))
+    return float(statistics.median(run_round(build, workload, **params)["samples_s"]))
