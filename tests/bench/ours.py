@@ -17,7 +17,9 @@ class UnsupportedError(BenchError):
     """This machine cannot run the case."""
 
 
-def run_round(build: Path, workload: str, backend: str = "cpu", **params: float) -> dict[str, Any]:
+def run_round(
+    build: Path, workload: str, backend: str = "cpu", /, **params: float
+) -> dict[str, Any]:
     request = {
         "workload": workload,
         "backend": backend,
