@@ -22,8 +22,9 @@ class RoundRunner {
   virtual RoundResult Run(const v1::Case& job_case, const Path& cache_dir,
                           const Interrupt& interrupt) = 0;
 
-  // After a job's last round, however the job ended.
-  virtual void EndJob() {}
+  // After a job's last round, however the job ended. An error says that the
+  // board is not as it was found.
+  virtual absl::Status EndJob() { return absl::OkStatus(); }
 };
 
 // Starts a fresh process for each round.

@@ -83,11 +83,14 @@ absl::Status Worker::RunJob(const v1::Job& job) {
   started.mutable_job_started()->set_allocated_facts(checkup.release_facts());
   started.mutable_job_started()->set_agent_version(ThisVersion().release());
   RETURN_IF_ERROR(queue_.Append(started));
-  const absl::StatusOr<std::optional<v1::Event>> end =
+  absl::StatusOr<std::optional<v1::Event>> end =
       Measure(job, schedule, /*next_is_fatal=*/deaths >= 2);
   // First, so that whoever hears of the end finds the board as it was.
-  rounds_.EndJob();
+  const std::string not_restored(rounds_.EndJob().message());
+  if (!not_restored.empty())
+    Log("cannot put the board's settings back: " + not_restored);
   RETURN_IF_ERROR(end.status());
+  if (*end) (*end)->mutable_job_finished()->set_not_restored(not_restored);
   return *end ? queue_.Append(**end) : absl::OkStatus();
 }
 

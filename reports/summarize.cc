@@ -79,6 +79,13 @@ ReportedDevice DescribeDevice(const v1::DeviceRecord& record) {
                         .address = record.address(),
                         .tags = {record.tags().begin(), record.tags().end()}};
   for (const v1::Event& event : record.events()) {
+    if (const std::string& cause = event.job_finished().not_restored();
+        !cause.empty()) {
+      device.ailments.push_back(
+          {"not_restored", true,
+           "did not get its own power settings back: " + cause,
+           "sudo systemctl restart boardbench-power"});
+    }
     if (!event.has_job_started()) continue;
     if (device.facts) ++device.agent_restarts;
     device.facts = event.job_started().facts();

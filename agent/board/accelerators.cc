@@ -92,13 +92,14 @@ void AddAcceleratorFacts(const BoardFiles& files, v1::DeviceFacts& facts) {
   }
 }
 
-std::vector<std::string> MissingGroups(const BoardFiles& files) {
+std::vector<std::string> MissingGroups(const BoardFiles& files,
+                                       const v1::DeviceFacts& facts) {
   std::vector<std::pair<std::string, std::string>> nodes = {
       {"dev/nvmap", "video"},
       {"dev/nvhost-ctrl-gpu", "video"},
       {"dev/apex_*", "apex"}};
   // From JetPack 6 on, CUDA opens these too.
-  if (files.Has("dev/nvmap")) nodes.emplace_back("dev/dri/renderD*", "render");
+  if (facts.l4t() >= "36") nodes.emplace_back("dev/dri/renderD*", "render");
   for (const Path& device : UsbEdgeTpus(files)) {
     nodes.emplace_back(
         absl::StrFormat("dev/bus/usb/%03.0f/%03.0f",

@@ -13,7 +13,8 @@ namespace boardbench {
 void AddAcceleratorFacts(const BoardFiles& files, v1::DeviceFacts& facts);
 
 // The groups that own accelerators which this process cannot open.
-std::vector<std::string> MissingGroups(const BoardFiles& files);
+std::vector<std::string> MissingGroups(const BoardFiles& files,
+                                       const v1::DeviceFacts& facts);
 
 }  // namespace boardbench
 

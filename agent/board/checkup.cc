@@ -29,7 +29,7 @@ v1::Checkup ReadStanding(const BoardFiles& files) {
   if (const auto free = AvailableMemoryBytes(files.root()))
     checkup.set_available_memory_bytes(*free);
   checkup.set_desktop(RunningDesktop(files));
-  for (const std::string& group : MissingGroups(files))
+  for (const std::string& group : MissingGroups(files, checkup.facts()))
     checkup.add_missing_groups(group);
   return checkup;
 }

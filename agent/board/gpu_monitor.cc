@@ -1,16 +1,21 @@
 #include "agent/board/gpu_monitor.h"
 
+#include <poll.h>
+
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "common/text.h"
 
 namespace boardbench {
 namespace {
 
 enum Field { kClock, kLoad, kTemperature, kPower, kThrottleReasons, kFields };
-constexpr char kQuery[] =
-    "--query-gpu=clocks.sm,utilization.gpu,temperature.gpu,power.draw,"
-    "clocks_throttle_reasons.active";
+
+// On Ampere and later the second is the mean of a whole second, but older
+// drivers lack the first.
+constexpr const char* kPowerFields[] = {"power.draw.instant", "power.draw"};
 
 // NVML's bits. The others say that the GPU is idle or was set so on purpose.
 constexpr std::pair<uint64_t, const char*> kThrottleBits[] = {
@@ -26,19 +31,59 @@ std::unique_ptr<GpuMonitor> GpuMonitor::Start(const BoardFiles& files,
   if (files.Has("dev/nvmap")) return nullptr;
   for (const char* program :
        {"usr/bin/nvidia-smi", "usr/lib/wsl/lib/nvidia-smi"}) {
-    absl::StatusOr<LineSource> helper = LineSource::Start(
-        {files.root() / program, kQuery, "--format=csv,noheader,nounits",
-         absl::StrCat("--id=", gpu), "--loop-ms=100"});
-    if (helper.ok()) return std::make_unique<GpuMonitor>(*std::move(helper));
+    if (files.Has(program))
+      return std::make_unique<GpuMonitor>(files.root() / program, gpu);
   }
   return nullptr;
 }
 
-void GpuMonitor::AddTo(Snapshot& snapshot) {
-  for (const std::string& line : helper_.TakeLines()) {
-    latest_ = absl::StrSplit(line, ',');
-    heard_at_ = snapshot.at;
+void GpuMonitor::CatchUp() {
+  if (helper_) {
+    // A full pipe takes two reads, and the helper's blocked write comes after.
+    for (int i = 0; i < 3; ++i) helper_->TakeLines();
+    if (AwaitLine() || !helper_->ended()) return;
   }
+  for (const char* power : kPowerFields) {
+    helper_.reset();
+    absl::StatusOr<LineSource> started = LineSource::Start(
+        {program_,
+         absl::StrCat("--query-gpu=clocks.sm,utilization.gpu,temperature.gpu,",
+                      power, ",clocks_throttle_reasons.active"),
+         "--format=csv,noheader,nounits", absl::StrCat("--id=", gpu_),
+         "--loop-ms=100"});
+    if (!started.ok()) return;
+    helper_.emplace(*std::move(started));
+    if (AwaitLine() || !helper_->ended()) return;
+  }
+}
+
+bool GpuMonitor::AwaitLine() {
+  const Instant deadline = After(MonotonicClock().Now(), Seconds(1));
+  latest_.clear();
+  while (latest_.size() != kFields && !helper_->ended() &&
+         MonotonicClock().Now() < deadline) {
+    pollfd event{.fd = helper_->fd(), .events = POLLIN};
+    poll(&event, 1, /*timeout=*/100);
+    TakeLines(MonotonicClock().Now());
+  }
+  return latest_.size() == kFields;
+}
+
+void GpuMonitor::TakeLines(Instant now) {
+  if (!helper_) return;
+  for (const std::string& line : helper_->TakeLines()) {
+    if (line.empty()) continue;
+    latest_ = absl::StrSplit(line, ',');
+    heard_at_ = now;
+  }
+}
+
+std::string GpuMonitor::last_words() const {
+  return ValidUtf8(absl::StrJoin(latest_, ",").substr(0, 200));
+}
+
+void GpuMonitor::AddTo(Snapshot& snapshot) {
+  TakeLines(snapshot.at);
   if (latest_.size() != kFields || snapshot.at - heard_at_ > Seconds(0.5))
     return;
   // What a GPU does not have reads "[N/A]".

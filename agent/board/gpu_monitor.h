@@ -21,10 +21,22 @@ class GpuMonitor {
   // Adds the latest figures, unless they are stale. Never waits.
   void AddTo(Snapshot& snapshot);
 
-  explicit GpuMonitor(LineSource helper) : helper_(std::move(helper)) {}
+  // Call before a round. Drops what piled up meanwhile, starts the helper again
+  // if it has ended, and waits a moment for a fresh line.
+  void CatchUp();
+
+  // The last thing that the helper said.
+  std::string last_words() const;
+
+  GpuMonitor(Path program, int gpu) : program_(std::move(program)), gpu_(gpu) {}
 
  private:
-  LineSource helper_;
+  bool AwaitLine();
+  void TakeLines(Instant now);
+
+  Path program_;
+  int gpu_;
+  std::optional<LineSource> helper_;
   std::vector<std::string> latest_;
   Instant heard_at_;
 };

@@ -23,10 +23,11 @@ constexpr Seconds kToolPatience{30};
 // Recent kernels apply a clock's limit a moment after it is written.
 template <typename Condition>
 bool WaitUntil(const Condition& holds) {
-  for (int tries = 0; tries < 20 && !holds(); ++tries) {
+  for (int tries = 0; tries < 20; ++tries) {
+    if (holds()) return true;
     std::this_thread::sleep_for(std::chrono::milliseconds(25));
   }
-  return holds();
+  return false;
 }
 
 absl::Status WriteSetting(const Path& file, const std::string& value) {
@@ -71,29 +72,76 @@ absl::Status PowerControl::Apply(const v1::Conditions& conditions) {
   return changed;
 }
 
-// Clocks are pinned to a mode's maximum, so they are freed before it changes.
 absl::Status PowerControl::Change(const v1::Conditions& conditions) {
   v1::SavedConditions saved;
-  saved.ParseFromString(ReadFile(saved_path()).value_or(""));
-  // Clocks that will not come free must not keep the mode from going back.
-  const absl::Status unpinned = UnpinClocks(saved);
+  const absl::StatusOr<std::string> on_disk = ReadFile(saved_path());
+  const bool changed_before = on_disk.ok() && saved.ParseFromString(*on_disk);
+  if (conditions.ByteSizeLong() == 0) {
+    if (changed_before) RETURN_IF_ERROR(Reinstate(saved));
+    unlink(saved_path().c_str());
+    return absl::OkStatus();
+  }
 
+  std::optional<uint32_t> mode_id;
   if (!conditions.power_mode().empty()) {
-    RETURN_IF_ERROR(unpinned);
     ASSIGN_OR_RETURN(const PowerMode mode,
                      ChoosePowerMode(files_, conditions.power_mode()));
-    if (!saved.has_power_mode_id()) {
-      saved.set_power_mode_id(ReadPowerModeId(files_).value_or(mode.id));
-      RETURN_IF_ERROR(Save(saved));
-    }
-    RETURN_IF_ERROR(SetMode(mode.id));
-  } else if (saved.has_power_mode_id()) {
-    RETURN_IF_ERROR(SetMode(saved.power_mode_id()));
-    saved.clear_power_mode_id();
-    RETURN_IF_ERROR(Save(saved));
+    mode_id = mode.id;
   }
-  RETURN_IF_ERROR(unpinned);
-  return conditions.pin_clocks() ? PinClocks(saved) : absl::OkStatus();
+  if (!changed_before) {
+    ASSIGN_OR_RETURN(saved, Remember());
+  } else if (saved.pinned() || !mode_id || mode_id == saved.power_mode_id()) {
+    RETURN_IF_ERROR(Reinstate(saved));
+  }
+  saved.set_pinned(conditions.pin_clocks());
+  RETURN_IF_ERROR(WriteFileAtomically(saved_path(), saved.SerializeAsString(),
+                                      kPrivateFile));
+  // The mode first, since clocks are pinned to its maximum.
+  if (mode_id) RETURN_IF_ERROR(SetMode(*mode_id));
+  return conditions.pin_clocks() ? PinClocks() : absl::OkStatus();
+}
+
+absl::StatusOr<v1::SavedConditions> PowerControl::Remember() const {
+  v1::SavedConditions saved;
+  if (const auto id = ReadPowerModeId(files_)) saved.set_power_mode_id(*id);
+  std::vector<Path> settings =
+      files_.Glob("sys/devices/system/cpu/cpu[0-9]*/online");
+  for (const ClockDomain& domain : FindClockDomains(files_).All()) {
+    settings.insert(settings.end(), {domain.minimum, domain.maximum});
+  }
+  for (const Path& file : settings) {
+    if (files_.Number(file))
+      (*saved.mutable_settings())[file] = files_.Text(file);
+  }
+  // jetson_clocks would ask before writing over a file.
+  unlink(clocks_path().c_str());
+  if (files_.Has(kJetsonClocks))
+    RETURN_IF_ERROR(RunTool(kJetsonClocks, {"--store", clocks_path()}));
+  return saved;
+}
+
+absl::Status PowerControl::Reinstate(const v1::SavedConditions& saved) const {
+  if (saved.has_power_mode_id())
+    RETURN_IF_ERROR(SetMode(saved.power_mode_id()));
+  // Its exit code says nothing about the writes, so they are read back.
+  if (Exists(clocks_path()))
+    RunTool(kJetsonClocks, {"--restore", clocks_path()}).IgnoreError();
+  // One write may have to wait for another: a clock for its core, a minimum for
+  // its maximum.
+  std::string stuck;
+  const bool restored = WaitUntil([&] {
+    stuck.clear();
+    for (const auto& [file, value] : saved.settings()) {
+      if (files_.Text(file) == value) continue;
+      WriteSetting(files_.root() / file, value).IgnoreError();
+      // A thermal limit moves the maximum that the kernel shows.
+      if (!file.ends_with("max_freq"))
+        stuck = absl::StrCat("/", file, " back to ", value);
+    }
+    return stuck.empty();
+  });
+  return restored ? absl::OkStatus()
+                  : absl::InternalError("cannot put " + stuck);
 }
 
 absl::Status PowerControl::SetMode(uint32_t id) const {
@@ -105,7 +153,7 @@ absl::Status PowerControl::SetMode(uint32_t id) const {
                                           "`; try that by hand"));
 }
 
-absl::Status PowerControl::PinClocks(v1::SavedConditions& saved) const {
+absl::Status PowerControl::PinClocks() const {
   const ClockDomains domains = FindClockDomains(files_);
   const std::optional<bool> pinned = ArePinned(files_, domains);
   if (!pinned) {
@@ -113,22 +161,8 @@ absl::Status PowerControl::PinClocks(v1::SavedConditions& saved) const {
         "the device has no clocks that can be set; leave `clocks` out");
   }
   if (*pinned) return absl::OkStatus();
-
   // It also pins the memory clock, and turns idle states and GPU gating off.
-  const bool has_tool = files_.Has(kJetsonClocks);
-  if (has_tool) {
-    // It would ask before writing over a file.
-    unlink(clocks_path().c_str());
-    RETURN_IF_ERROR(RunTool(kJetsonClocks, {"--store", clocks_path()}));
-  }
-  saved.set_clocks_saved(true);
-  for (const ClockDomain& domain : domains.All()) {
-    (*saved.mutable_minimum_clocks())[domain.minimum] =
-        files_.Text(domain.minimum);
-  }
-  RETURN_IF_ERROR(Save(saved));
-
-  if (has_tool) {
+  if (files_.Has(kJetsonClocks)) {
     RETURN_IF_ERROR(RunTool(kJetsonClocks, {}));
   } else {
     for (const ClockDomain& domain : domains.All()) {
@@ -140,33 +174,6 @@ absl::Status PowerControl::PinClocks(v1::SavedConditions& saved) const {
     return absl::OkStatus();
   return absl::InternalError(
       "the clocks did not stay pinned; a thermal limit may hold them down");
-}
-
-absl::Status PowerControl::UnpinClocks(v1::SavedConditions& saved) const {
-  if (!saved.clocks_saved()) return absl::OkStatus();
-  // Its exit code says nothing about the writes, so they are read back.
-  if (Exists(clocks_path()))
-    RunTool(kJetsonClocks, {"--restore", clocks_path()}).IgnoreError();
-  for (const auto& setting : saved.minimum_clocks()) {
-    const auto restored = [&] {
-      return files_.Text(setting.first) == setting.second;
-    };
-    if (restored() || !files_.Has(setting.first)) continue;
-    RETURN_IF_ERROR(
-        WriteSetting(files_.root() / setting.first, setting.second));
-    if (!WaitUntil(restored)) {
-      return absl::InternalError(absl::StrCat("cannot put /", setting.first,
-                                              " back to ", setting.second));
-    }
-  }
-  saved.clear_clocks_saved();
-  saved.clear_minimum_clocks();
-  return Save(saved);
-}
-
-absl::Status PowerControl::Save(const v1::SavedConditions& saved) const {
-  return WriteFileAtomically(saved_path(), saved.SerializeAsString(),
-                             kPrivateFile);
 }
 
 // With an empty stdin, so that a question such as "reboot now?" is never

@@ -26,12 +26,15 @@ class PowerControl {
 
   absl::Status Restore() { return Apply({}); }
 
+  // The board may not have its own settings.
+  bool owes_restoring() const { return Exists(saved_path()); }
+
  private:
   absl::Status Change(const v1::Conditions& conditions);
   absl::Status SetMode(uint32_t id) const;
-  absl::Status PinClocks(v1::SavedConditions& saved) const;
-  absl::Status UnpinClocks(v1::SavedConditions& saved) const;
-  absl::Status Save(const v1::SavedConditions& saved) const;
+  absl::Status PinClocks() const;
+  absl::StatusOr<v1::SavedConditions> Remember() const;
+  absl::Status Reinstate(const v1::SavedConditions& saved) const;
   absl::Status RunTool(const char* tool,
                        std::vector<std::string> arguments) const;
 

@@ -17,6 +17,7 @@ namespace boardbench {
 namespace {
 
 constexpr int kMostConnections = 16;
+constexpr int kRetryMs = 5000;
 
 class PowerService {
  public:
@@ -33,7 +34,9 @@ class PowerService {
                                     {.fd = listener.get(), .events = POLLIN}};
       for (const auto& [fd, connection] : connections_)
         events.push_back({.fd = fd, .events = POLLIN});
-      poll(events.data(), events.size(), -1);
+      const bool retry = holder_ < 0 && control_.owes_restoring();
+      if (poll(events.data(), events.size(), retry ? kRetryMs : -1) == 0)
+        Restore();
       if (events[0].revents != 0) return Restore();
       for (size_t i = 2; i < events.size(); ++i) {
         if (events[i].revents != 0) Answer(events[i].fd);

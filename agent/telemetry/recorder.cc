@@ -140,6 +140,9 @@ v1::Telemetry Recorder::Finish() {
   if (gpu_ == nullptr) {
     *power.mutable_source() = sensors_.power().source();
     power.set_averaged(sensors_.power().averages());
+  } else if (power.watts().empty()) {
+    power.mutable_source()->set_missing(
+        "nvidia-smi gives no power for this GPU: " + gpu_->last_words());
   } else {
     power.mutable_source()->set_scope("gpu");
     power.mutable_source()->add_rails("NVML");

@@ -6,7 +6,6 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "agent/board/facts.h"
-#include "agent/log.h"
 #include "agent/telemetry/recorder.h"
 #include "common/limits.h"
 #include "common/param_text.h"
@@ -20,8 +19,9 @@ using std::chrono::milliseconds;
 
 constexpr milliseconds kReadingInterval{250};
 constexpr milliseconds kEnergyReadingInterval{100};
-// A Jetson's GPU is gated after half a second without work.
-constexpr milliseconds kSettlingTime{700};
+// A Jetson's GPU is gated after half a second without work, and some of NVML's
+// figures are the mean of the last second.
+constexpr milliseconds kSettlingTime{1200};
 constexpr milliseconds kIdleTime{1500};
 
 v1::Conditions ConditionsOf(const v1::Case& job_case) {
@@ -72,10 +72,16 @@ RoundResult WatchedRounds::Run(const v1::Case& job_case, const Path& cache_dir,
   }
   if (!record_) return rounds_.Run(job_case, cache_dir, interrupt);
 
+  const bool energy = job_case.settings().energy();
+  // A sensor that failed once may answer now.
+  if (energy && job_->facts &&
+      !job_->sensors->power().source().missing().empty()) {
+    job_->sensors.emplace(files_, clock_);
+  }
   if (!job_->facts) RefreshFacts();
   GpuMonitor* gpu = GpuOf(job_case);
+  if (gpu != nullptr) gpu->CatchUp();
   const std::optional<v1::Mark> still_hot = CoolDown(job_case, gpu, interrupt);
-  const bool energy = job_case.settings().energy();
   const Idle* idle = energy ? &MeasureIdle(gpu, interrupt) : nullptr;
 
   Recorder recorder(*job_->sensors, gpu,
@@ -87,6 +93,13 @@ RoundResult WatchedRounds::Run(const v1::Case& job_case, const Path& cache_dir,
 
   if (still_hot) *telemetry.add_marks() = *still_hot;
   if (const std::string changes = RefreshFacts(); !changes.empty()) {
+    if (job_->conditions.ByteSizeLong() > 0) {
+      job_->in_doubt = true;
+      return CaseEnd(v1::CASE_FAILED,
+                     "the board left the conditions that the case asks for (" +
+                         changes +
+                         "); find out what changed them, and run again");
+    }
     *telemetry.add_marks() = MakeMark(v1::Mark::CONDITIONS_CHANGED, changes);
   }
   if (idle != nullptr) {
@@ -101,22 +114,25 @@ RoundResult WatchedRounds::Run(const v1::Case& job_case, const Path& cache_dir,
   return result;
 }
 
-void WatchedRounds::EndJob() {
-  if (const absl::Status restored = Establish({}); !restored.ok()) {
-    Log(absl::StrCat("cannot put the board's settings back: ",
-                     restored.message()));
-  }
+absl::Status WatchedRounds::EndJob() {
+  absl::Status restored = Establish({});
   job_ = std::make_unique<JobState>();
+  return restored;
 }
 
 absl::Status WatchedRounds::Establish(const v1::Conditions& wanted) {
-  if (wanted.SerializeAsString() == job_->conditions.SerializeAsString())
+  if (!job_->in_doubt &&
+      wanted.SerializeAsString() == job_->conditions.SerializeAsString()) {
     return absl::OkStatus();
+  }
   job_->facts.reset();
+  job_->conditions = wanted;
   absl::Status applied = power_.Apply(wanted);
-  // After a refusal the board has its own settings.
-  job_->conditions = applied.ok() ? wanted : v1::Conditions();
-  return applied;
+  job_->in_doubt = !applied.ok();
+  job_->ever_applied |= applied.ok();
+  // Where nothing was ever applied, there is nothing to put back.
+  const bool harmless = !job_->ever_applied && wanted.ByteSizeLong() == 0;
+  return harmless ? absl::OkStatus() : applied;
 }
 
 std::string WatchedRounds::RefreshFacts() {

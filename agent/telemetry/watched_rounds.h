@@ -30,7 +30,7 @@ class WatchedRounds final : public RoundRunner {
                   const Interrupt& interrupt) override;
 
   // Puts the board's own settings back.
-  void EndJob() override;
+  absl::Status EndJob() override;
 
  private:
   struct Idle {
@@ -41,6 +41,9 @@ class WatchedRounds final : public RoundRunner {
   // What is kept from round to round of one job.
   struct JobState {
     v1::Conditions conditions;
+    // After a failure it is not known what holds.
+    bool in_doubt = false;
+    bool ever_applied = false;
     // As last read; absent when they must be read afresh.
     std::optional<v1::DeviceFacts> facts;
     std::optional<Sensors> sensors;

@@ -111,7 +111,8 @@ void CheckAccelerators(const v1::DeviceFacts& facts, const v1::Checkup& checkup,
          StrCat("does not let the agent open an accelerator without the group ",
                 group),
          StrCat("sudo usermod -aG ", group,
-                " \"$(stat -c %U /proc/$(pgrep -of boardbench-agent))\"  # "
+                " \"$(stat -c %U /proc/$(pgrep -of '[b]oardbench-agent "
+                "serve'))\"  # "
                 "then restart the agent")});
   }
   const auto need = [&](const char* runtime, const char* package) {

@@ -160,7 +160,9 @@ BoardState SummarizeBoard(std::span<const v1::Round> rounds, bool sustained) {
   AddReadings(rounds, state);
   AddMarks(rounds, state);
   state.energy = MeasureEnergy(rounds, &v1::Telemetry::meter);
-  if (!state.energy)
+  // A meter that fails is not made up for: it was meant to give one scope to
+  // all.
+  if (!state.energy && !rounds.back().telemetry().has_meter())
     state.energy = MeasureEnergy(rounds, &v1::Telemetry::sensor);
   if (!state.energy)
     state.energy_missing = WhyNoEnergy(rounds.back().telemetry());

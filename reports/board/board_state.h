@@ -54,7 +54,7 @@ struct BoardState {
   std::optional<double> gpu_load;
   std::optional<double> max_temp_c;
   std::map<v1::Mark::Kind, MarkedRounds> marks;
-  // From the external meter where that gave figures, else the board's sensor.
+  // From the external meter where there is one, else the board's sensor.
   std::optional<Energy> energy;
   // Why there is none, and what would help.
   std::string energy_missing;

@@ -5,6 +5,7 @@
 
 #include "agent/board/sensors.h"
 #include "agent/telemetry/recorder.h"
+#include "agent/telemetry/watched_rounds.h"
 #include "common/power_trace.h"
 #include "reports/board/board_state.h"
 #include "tests/support/support.h"
@@ -55,7 +56,7 @@ TEST(SensorsTest, AForbiddenSensorIsNotMeasuredAndSaysHowToAllowIt) {
               HasSubstr("--allow-sensors"));
 }
 
-TEST(SensorsTest, AFileThatBlocksIsPassedOverAndAskedOnlyOnce) {
+TEST(SensorsTest, AFileThatBlocksIsAskedOnlyOnceAndStallsNoRound) {
   const TempDir root;
   for (const std::string zone : {"0", "1"}) {
     root.Write("sys/class/thermal/thermal_zone" + zone + "/type", "CPU-therm");
@@ -72,9 +73,20 @@ TEST(SensorsTest, AFileThatBlocksIsPassedOverAndAskedOnlyOnce) {
         }
         return BoardFiles::ReadDirectly(base / file);
       });
-  const Sensors sensors(files, MonotonicClock());
-  EXPECT_EQ(sensors.Read().thermal.max_temp_c, 41.5);
-  EXPECT_EQ(sensors.Read().thermal.max_temp_c, 41.5);
+  struct InstantRounds : RoundRunner {
+    RoundResult Run(const v1::Case& /*job_case*/, const Path& /*cache_dir*/,
+                    const Interrupt& /*interrupt*/) override {
+      return v1::Round();
+    }
+  } instant;
+  PowerClient power(std::nullopt, files);
+  WatchedRounds rounds(instant, files, power, MonotonicClock(),
+                       /*record=*/true);
+  for (int i = 0; i < 2; ++i) {
+    const RoundResult result = rounds.Run({}, root.path(), Interrupt());
+    EXPECT_EQ(std::get<v1::Round>(result).telemetry().readings(0).max_temp_c(),
+              41.5);
+  }
   EXPECT_EQ(*asked, 1);
   release.set_value();
 }

@@ -16,6 +16,9 @@ if program.endswith("nvpmodel"):
     if (root / "nvpmodel-fails").exists():
         print("NVPM ERROR: failed to set power mode!")
     else:
+        # A mode sets the clocks' limits too.
+        for path in minimums:
+            path.write_text("102000\n")
         (root / "var/lib/nvpmodel/status.new").write_text(f"pmode:{int(arguments[1]):04}")
         (root / "var/lib/nvpmodel/status.new").replace(root / "var/lib/nvpmodel/status")
 elif not arguments:

@@ -13,7 +13,7 @@ SLOW_AND_PINNED = 'power_mode = "5W"\nclocks = "max"\n'
 
 
 class Jetson:
-    def __init__(self, lab, kind="nano-jp4", control=True, uid=None, tools=True):
+    def __init__(self, lab, kind="nano-jp4", control=True, uid=None, tools=True, script=""):
         self.lab = lab
         self.board = Board(lab.root / "board", kind)
         if tools:
@@ -25,7 +25,7 @@ class Jetson:
         # Each round notes the settings that it ran under.
         files = f"{self.board.root}/{MODE} {self.board.root}/{MINIMUM}"
         runner = lab.runner_with(
-            f"echo $(grep -ho '^pmode:....\\|^[0-9]*' {files}) >>{lab.root}/seen"
+            f"echo $(grep -ho '^pmode:....\\|^[0-9]*' {files}) >>{lab.root}/seen\n{script}"
         )
         self.agent = lab.add_agent(
             "a", "--root", self.board.root, "--power-socket", "socket", "--runner", runner
@@ -60,6 +60,30 @@ def test_a_sweep_measures_in_each_mode_and_puts_the_board_back(lab):
     assert "conditions_changed" not in [warning["kind"] for warning in run.json["warnings"]]
 
 
+def test_clocks_that_the_owner_pinned_are_pinned_again_after_another_mode(lab):
+    jetson = Jetson(lab)
+    jetson.board.set(MINIMUM, 1479000)
+    lab.run('power_mode = "5W"\nmax_rounds = 1\n' + TINY_SUITE)
+    assert jetson.seen() == {"pmode:0001 102000"}
+    assert jetson.settings() == ("pmode:0000", "1479000")
+
+
+def test_a_case_whose_mode_is_taken_away_gives_no_number(lab):
+    jetson = Jetson(lab)
+    run = lab.start_run(SLOW_AND_PINNED + ENDLESS_SUITE)
+    lab.wait_for_rounds(1)
+    jetson.service.terminate()
+    assert "left the conditions" in run.finish(code=1).result(status="failed")["reason"]
+
+
+def test_a_restore_that_fails_is_reported_and_tried_again(lab):
+    jetson = Jetson(lab, script="touch board/nvpmodel-fails")
+    run = lab.run('power_mode = "5W"\nmax_rounds = 1\n' + TINY_SUITE)
+    assert "not_restored" in [ailment["kind"] for ailment in run.json["devices"][0]["ailments"]]
+    (jetson.board.root / "nvpmodel-fails").unlink()
+    wait_until(lambda: jetson.settings() == jetson.before, "the board's own settings")
+
+
 def test_clocks_are_pinned_through_sysfs_on_other_boards(lab):
     board = Jetson(lab, "pi-5", tools=False)
     lab.run('clocks = "max"\n' + TINY_SUITE)
@@ -78,17 +102,26 @@ def test_a_cancel_puts_the_board_back(lab):
 
 @pytest.mark.parametrize("with_service", [False, True], ids=["agent", "power cut"])
 def test_a_kill_in_the_middle_of_a_sweep_leaves_the_original_mode(lab, with_service):
-    jetson = Jetson(lab)
-    lab.start_run(SLOW_AND_PINNED + ENDLESS_SUITE)
-    lab.wait_for_rounds(1)
+    in_slow_mode = f"grep -q pmode:0001 board/{MODE}"
+    jetson = Jetson(
+        lab, script=f"if [ ! -e held ] && {in_slow_mode}; then touch held; sleep 600; fi"
+    )
+    sweep = 'power_mode = ["5W", "MAXN"]\nclocks = "max"\nmax_rounds = 3\n' + TINY_SUITE
+    run = lab.start_run(sweep)
+    wait_until((lab.root / "held").exists, "a round in the slow mode")
     if with_service:
         jetson.service.kill()
         jetson.service.wait()
     jetson.agent.process.kill()
+    jetson.agent.process.wait()
     if with_service:
         assert jetson.settings() != jetson.before
         jetson.start_service()
     wait_until(lambda: jetson.settings() == jetson.before, "the board's own settings")
+
+    jetson.agent.start()
+    assert [result["status"] for result in run.finish().results] == ["ok", "ok"]
+    assert jetson.settings() == jetson.before
 
 
 @pytest.mark.parametrize(

@@ -116,7 +116,8 @@ def test_a_discrete_gpu_is_read_through_its_helper(lab):
     board = Board(lab.root / "board", "x86")
     board.add_program(
         "usr/bin/nvidia-smi",
-        "#!/bin/sh\nwhile echo '1755, 98, 71, 250.50, 0x0000000000000004'; do sleep 0.05; done",
+        "#!/bin/sh\ncase $1 in *instant*) echo 'not a valid field'; exit 2;; esac\n"
+        "while echo '1755, 98, 71, 250.50, 0x0000000000000004'; do sleep 0.05; done",
     )
     # In place of a runner, so that no GPU is needed.
     runner = lab.write(
@@ -154,18 +155,15 @@ def test_a_round_waits_until_the_board_has_cooled(lab):
 
 def test_a_duration_is_one_long_round_with_the_time_until_throttling(lab):
     board = Board(lab.root / "board", "nano-jp4")
-    lab.add_agent("a", "--root", board.root)
-    run = lab.start_run('duration = "3s"\n' + TINY_CASE)
-    run.wait_for("a: measuring")
-    time.sleep(1)
-    throttled_at = time.monotonic()
-    board.set(LIMITER, 1)
+    runner = lab.runner_with(f"(sleep 1; echo 1 >{board.root}/{LIMITER}) &")
+    lab.add_agent("a", "--root", board.root, "--runner", runner)
+    run = lab.run('duration = "3s"\n' + TINY_CASE)
 
-    result = run.finish().result(status="ok")
+    result = run.result(status="ok")
     (only,) = result["rounds"]
     sustained = result["sustained"]
     assert sustained["length_s"] > 2.5 and sustained["first_s"] > 0 and sustained["last_s"] > 0
-    seen_at = min(r["at_s"] for r in only["telemetry"]["readings"] if r["throttled"])
-    assert seen_at >= throttled_at
+    seen_at = min(r["at_s"] for r in only["telemetry"]["readings"] if r.get("throttled"))
+    assert seen_at >= only["telemetry"]["readings"][0]["at_s"] + 1
     assert sustained["until_throttling_s"] == pytest.approx(max(0, seen_at - only["sampling_at_s"]))
     assert "of the first speed" in " ".join(run.stdout.split())

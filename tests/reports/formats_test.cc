@@ -135,7 +135,7 @@ TEST(Json, AMeasuredResultHasItsFiguresAndRawRounds) {
   EXPECT_EQ(json["run_id"], "run-1");
   EXPECT_EQ(json["devices"][1], Json::parse(R"({
       "name": "xavier", "address": "xavier.lab:7070", "tags": ["jetson"],
-      "facts": {"cpus_online": 8}, "agent_restarts": 0})"));
+      "facts": {"cpus_online": 8}, "agent_restarts": 0, "ailments": []})"));
   ASSERT_EQ(json["results"].size(), 9);
   EXPECT_EQ(json["results"][5], Json::parse(R"({
       "device": "xavier", "name": "linreg", "label": "linreg",
@@ -144,7 +144,8 @@ TEST(Json, AMeasuredResultHasItsFiguresAndRawRounds) {
       "phases_s": {"start": 0.25, "first": 0.75}, "cold_s": 1,
       "peak_memory_bytes": 3145728, "batch": 1, "input_digest": "abc",
       "verified": true, "metrics": {"b": 2.123778, "w0": 4.765114},
-      "details": {},
+      "details": {}, "board": {"marked_rounds": {}},
+      "energy": {"not_measured": "the agent recorded no telemetry"},
       "rounds": [{
         "block": 0, "median_s": 0.5, "samples_s": [0.5], "warmup_s": [0.625],
         "batch": 1, "phases_s": {"start": 0.25, "first": 0.75},

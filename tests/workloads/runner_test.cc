@@ -47,6 +47,22 @@ class Sampler : public testing::Test {
   uint64_t operations_ = 0;
 };
 
+TEST(LongSampling, KeepsItsBeginningWhenTheBoardSpeedsUpLater) {
+  FakeClock clock;
+  v1::Sampling plan;
+  plan.set_target_s(600);
+  plan.set_max_s(660);
+  plan.set_max_samples(4000);
+  plan.set_batch_s(0.6);
+  const auto run = [&](uint64_t count) {
+    clock.Advance(Seconds(SecondsSinceBoot(clock.Now()) < 540 ? 1 : 0.25) *
+                  count);
+    return absl::OkStatus();
+  };
+  ASSERT_OK_AND_ASSIGN(const Samples samples, TakeSamples(plan, clock, run));
+  EXPECT_EQ(samples.times.size(), 540 + 240);
+}
+
 TEST_F(Sampler, StopsAtTheTargetTimeAndWastesNoOperation) {
   const Samples samples = Take(0x1p-6);
   EXPECT_EQ(samples.batch, 1);

@@ -13,6 +13,8 @@ constexpr uint64_t kLargestBatch = uint64_t{1} << 32;
 
 // Later samples may be half as long, or noise would keep discarding them.
 constexpr size_t kStrictSamples = 3;
+// A long round in which the board speeds up must not lose its beginning.
+constexpr Seconds kLatestRestart{2};
 
 // Aims a little high, and does not trust a time that the clock barely resolves.
 uint64_t LargerBatch(uint64_t batch, Seconds took, Seconds wanted) {
@@ -39,8 +41,11 @@ absl::StatusOr<Samples> TakeSamples(
     const Instant end = clock.Now();
 
     const Seconds took = end - start;
-    if (took < (taken < kStrictSamples ? batch_time : batch_time / 2) &&
-        samples.batch < kLargestBatch) {
+    const bool too_short =
+        taken < kStrictSamples
+            ? took < batch_time
+            : took < batch_time / 2 && end - began < kLatestRestart;
+    if (too_short && samples.batch < kLargestBatch) {
       samples.batch = LargerBatch(samples.batch, took, batch_time);
       taken = 0;
       continue;
