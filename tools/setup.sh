@@ -4,13 +4,13 @@
 : "${root:?}"
 
 RUN_PACKAGES=(
-  g++ cmake ninja-build pkgconf ccache
+  g++ clang-14 cmake ninja-build pkgconf ccache
   libgrpc++-dev protobuf-compiler-grpc libprotobuf-dev protobuf-compiler
   libabsl-dev libssl-dev zlib1g-dev libeigen3-dev libboost-dev
   libsqlitecpp-dev libsqlite3-dev libtomlplusplus-dev libcli11-dev
   nlohmann-json3-dev libkainjow-mustache-dev libutfcpp-dev
 )
-TEST_PACKAGES=(libgtest-dev libgmock-dev python3 python3-venv)
+TEST_PACKAGES=(libgtest-dev libgmock-dev libboost-context-dev python3 python3-venv)
 # The tests that use these skip without them.
 OPTIONAL_TEST_PACKAGES=(g++-aarch64-linux-gnu qemu-user-static libfaketime)
 OPTIONAL_TEST_PACKAGES+=(openssh-client iproute2 openssl ansible-core zsh fish mandoc)
@@ -73,6 +73,16 @@ install_python_packages() {
   cp "$requirements" "$venv/installed.txt"
 }
 
+# CUDA 13 cannot assemble for a Nano or a Xavier, and Debian's main archive has
+# no ptxas at all.
+install_old_ptxas() {
+  local prefix=$root/build/cuda-12
+  [[ ! -x $prefix/bin/ptxas ]] && command -v micromamba >/dev/null || return 0
+  say "installing ptxas 12.9 into build/cuda-12"
+  micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge cuda-nvcc-tools=12.9 >&2 ||
+    say "the tests that need it will skip"
+}
+
 # The bundles' tests run on these, and skip without them.
 fetch_old_glibc() {
   local arch prefix
@@ -99,6 +109,7 @@ unpack_host_tools() {
 prepare_tests() {
   install_packages "${RUN_PACKAGES[@]}" "${TEST_PACKAGES[@]}"
   try_to_install "${OPTIONAL_TEST_PACKAGES[@]}" || say "the tests that need those will skip"
+  install_old_ptxas
   fetch_old_glibc || say "the tests on an old glibc will skip"
   unpack_host_tools || say "the tests of deploy will skip"
   install_python_packages venv tests/requirements.txt

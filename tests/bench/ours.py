@@ -13,10 +13,16 @@ from comparison import BenchError
 SAMPLING_SECONDS = 0.2
 
 
-def run_round(build: Path, workload: str, **params: float) -> dict[str, Any]:
+class UnsupportedError(BenchError):
+    """This machine cannot run the case."""
+
+
+def run_round(
+    build: Path, workload: str, backend: str = "cpu", /, **params: float
+) -> dict[str, Any]:
     request = {
         "workload": workload,
-        "backend": "cpu",
+        "backend": backend,
         "params": params,
         "sampling": {
             "target_s": SAMPLING_SECONDS,
@@ -35,6 +41,8 @@ def run_round(build: Path, workload: str, **params: float) -> dict[str, Any]:
             report: dict[str, Any] = json.loads(channel.makefile().readline())
         except (OSError, ValueError) as error:
             raise BenchError(f"the runner gave no report: {error}") from error
+    if report["outcome"] == "UNSUPPORTED":
+        raise UnsupportedError(report["reason"])
     if report["outcome"] != "VERIFIED":
         raise BenchError(f"{workload} is {report['outcome']}: {report['reason']}")
     return report

@@ -9,8 +9,10 @@ import statistics
 import sys
 from pathlib import Path
 
+import against_cuda
 import against_google_benchmark
 import against_likwid
+import against_no_telemetry
 import against_openblas
 import against_tensorflow
 import deploy_time
@@ -22,6 +24,8 @@ PEERS = {
     "tensorflow": against_tensorflow.compare,
     "deploy": deploy_time.compare,
     "google-benchmark": against_google_benchmark.compare,
+    "cuda": against_cuda.compare,
+    "no-telemetry": against_no_telemetry.compare,
 }
 
 ROW = "{:<24} {:<37} {:>14} {:>14}  {:<26} {:<12} {}"

@@ -13,6 +13,9 @@ foreach(module IN LISTS modules)
     "BOARDBENCH_BIN_DIR=${PROJECT_BINARY_DIR}/bin;BOARDBENCH_SANITIZED=${BOARDBENCH_SANITIZE}")
 endforeach()
 
+# Without a GPU it collects no test, for which pytest exits with 5.
+set_tests_properties(e2e.gpu PROPERTIES LABELS gpu SKIP_RETURN_CODE 5)
+
 # The tests of bundles and packages use dist/, which they skip when sanitized.
 if(NOT BOARDBENCH_SANITIZE)
   add_test(NAME dist COMMAND ${PROJECT_SOURCE_DIR}/tests/e2e/make_dist.sh)
