@@ -1,34 +1,21 @@
-"""What the bundled agent costs a board while it waits, before its first job and after some.
+"""What the bundled agent costs a board while it waits, before its first job and after some."""
 
-Exits with 1 if it misses a target. `./dev dist` makes the bundle.
-"""
-
-import argparse
-import ctypes
 import os
 import platform
 import random
-import re
-import subprocess
-import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
-from comparison import BenchError, output_of
+from agents import RunningAgent
+from comparison import Comparison, Pairs, output_of
 
 MOST_RESIDENT_MB = 20
 MOST_PERCENT_OF_A_CORE = 0.1
 SETTLE_SECONDS = 2
-ROW = "{:<24} {:>12} {:>16}  {}"
-
-
-def cpu_seconds(pid: int) -> float:
-    """Of all its threads, to the nanosecond; /proc/PID/stat counts only whole ticks."""
-    clock = ctypes.c_int()
-    if ctypes.CDLL(None).clock_getcpuclockid(pid, ctypes.byref(clock)) != 0:
-        raise BenchError("the agent has ended")
-    return time.clock_gettime(clock.value)
+# One full period of gRPC's timers.
+WATCH_SECONDS = 10
 
 
 def resident_mb(pid: int) -> float:
@@ -36,27 +23,18 @@ def resident_mb(pid: int) -> float:
     return pages * os.sysconf("SC_PAGESIZE") / 1e6
 
 
-def watch(state: str, pid: int, seconds: int) -> bool:
-    """Prints a row, and returns whether both targets are met."""
+def watch(state: str, agent: RunningAgent) -> Iterator[Comparison]:
     time.sleep(SETTLE_SECONDS)
-    start, used = time.monotonic(), cpu_seconds(pid)
+    start, used = time.monotonic(), agent.cpu_seconds()
     resident = 0.0
-    for _ in range(seconds):
+    for _ in range(WATCH_SECONDS):
         time.sleep(1)
-        resident = max(resident, resident_mb(pid))
-    percent = 100 * (cpu_seconds(pid) - used) / (time.monotonic() - start)
-    met = resident <= MOST_RESIDENT_MB and percent < MOST_PERCENT_OF_A_CORE
-    verdict = "met" if met else "MISSED"
-    print(ROW.format(state, f"{resident:.1f} MB", f"{percent:.4f}%", verdict), flush=True)
-    return met
-
-
-def wait_for_address(agent: subprocess.Popen[bytes], log: Path) -> str:
-    while not (found := re.search(r"listening on (\S+)\n", log.read_text())):
-        if agent.poll() is not None:
-            raise BenchError(f"the agent did not start: {log.read_text()}")
-        time.sleep(0.05)
-    return found[1]
+        resident = max(resident, resident_mb(agent.process.pid))
+    percent = 100 * (agent.cpu_seconds() - used) / (time.monotonic() - start)
+    memory = Pairs([resident], [MOST_RESIDENT_MB])
+    yield Comparison(state, "the limit on resident memory", memory, "{:.1f} MB".format, least=1)
+    load = Pairs([percent], [MOST_PERCENT_OF_A_CORE])
+    yield Comparison(state, "the limit on its share of a core", load, "{:.3f}%".format, least=1)
 
 
 def write_table_suite(folder: Path) -> Path:
@@ -71,43 +49,14 @@ def write_table_suite(folder: Path) -> Path:
     return suite
 
 
-def measure(build: Path, folder: Path, seconds: int) -> bool:
-    def boardbench(*arguments: str | Path) -> None:
-        output_of([build / "bin/boardbench", *arguments, "--lab", folder / "lab"])
-
+def compare(build: Path) -> Iterator[Comparison]:
     name = f"boardbench-agent-{platform.machine()}"
-    output_of(["tar", "-C", folder, "-xf", build.parent / f"dist/{name}.tar.gz"])
-    state, log = folder / "agent", folder / "agent.log"
-    boardbench("enroll", "idle", "--address", "127.0.0.1:1", "--out", state)
-    program = folder / name / "bin/boardbench-agent"
-    command = [str(program), "serve", f"--dir={state}", "--listen=127.0.0.1:0"]
-    with log.open("w") as errors, subprocess.Popen(command, stderr=errors) as agent:
-        try:
-            boardbench("enroll", "idle", "--address", wait_for_address(agent, log), "--out", state)
-            met = watch("just started", agent.pid, seconds)
-            boardbench("run", "quick", "--out", folder)
-            met &= watch("after the quick suite", agent.pid, seconds)
-            boardbench("run", write_table_suite(folder), "--out", folder)
-            return watch("after a 70 MB upload", agent.pid, seconds) and met
-        finally:
-            agent.terminate()
-
-
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--build", type=Path, required=True, help="the checkout's build folder")
-    parser.add_argument("--seconds", type=int, default=10, help="how long to watch each state")
-    arguments = parser.parse_args()
-
-    print(ROW.format("Idle agent", "Resident", "Share of a core", "Verdict"))
-    print(ROW.format("target", f"<= {MOST_RESIDENT_MB} MB", f"< {MOST_PERCENT_OF_A_CORE}%", ""))
-    with tempfile.TemporaryDirectory() as folder:
-        try:
-            return int(not measure(arguments.build.resolve(), Path(folder), arguments.seconds))
-        except BenchError as error:
-            print(f"not measured: {error}")
-            return 1
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = Path(temporary)
+        output_of(["tar", "-C", folder, "-xf", build.parent / f"dist/{name}.tar.gz"])
+        with RunningAgent(build, folder / name / "bin/boardbench-agent", folder) as agent:
+            yield from watch("idle, just started", agent)
+            agent.run("quick")
+            yield from watch("idle after `quick`", agent)
+            agent.run(write_table_suite(folder))
+            yield from watch("idle after 70 MB came", agent)

@@ -16,6 +16,7 @@ import against_no_telemetry
 import against_openblas
 import against_tensorflow
 import deploy_time
+import idle_agent
 from comparison import BenchError, Comparison
 
 PEERS = {
@@ -26,6 +27,7 @@ PEERS = {
     "google-benchmark": against_google_benchmark.compare,
     "cuda": against_cuda.compare,
     "no-telemetry": against_no_telemetry.compare,
+    "idle": idle_agent.compare,
 }
 
 ROW = "{:<24} {:<37} {:>14} {:>14}  {:<26} {:<12} {}"
