@@ -1,5 +1,6 @@
 """The cuda back end, through the real runner, on the stand-in driver."""
 
+import ctypes.util
 import json
 import subprocess
 import sys
@@ -105,13 +106,15 @@ def test_grids_suit_small_and_large_gpus(case, multiprocessors):
         ("linreg", {"steps": 10, "mode": "resident", "rows": 5000}, [21, 1, 0, 0, 40_000, 40]),
         ("launch", {"wait": "each"}, [1, 1, 0, 0, 8, 8]),
         ("transfer", {}, [0, 1, 1, 1000, 0, 1000]),
+        ("transfer", {"bytes": 100_000}, [0, 1, 1, 100_000, 0, 100_000]),
         ("transfer", {"direction": "download", "memory": "pinned"}, [0, 0, 1, 1000, 1000, 0]),
         ("transfer", {"memory": "mapped"}, [1, 1, 0, 0, 0, 1000]),
     ],
 )
 def test_counters_are_those_of_one_operation(workload, params, counts):
     counters = small_round(workload, params)["counters"]
-    assert set(counters) == {*COUNTS, "gpu_s", "launch_s", "copy_s", "sync_s"}
+    warm = [] if workload == "launch" else ["warm_upload_s", "warm_download_s"]
+    assert set(counters) == {*COUNTS, *warm, "gpu_s", "profiled_s", "launch_s", "copy_s", "sync_s"}
     assert [counters[name] for name in COUNTS] == counts
 
 
@@ -123,12 +126,32 @@ def test_launches_are_waited_for_once_a_batch_or_one_by_one():
     assert run_round("launch", {"wait": "each"}, environment, **options)["outcome"] == "FAILED"
 
 
+@pytest.mark.parametrize(("rows", "after_uploads"), [(100, 0), (20_000, 4)])
+def test_profiling_waits_for_large_uploads_only(rows, after_uploads):
+    def outcome(failing_wait):
+        # Slow launches make every batch after the first long enough for the GPU's stopwatch.
+        settings = {"launch_us": 2000, "fail": "cuCtxSynchronize", "from": failing_wait}
+        return small_round("linreg", {"rows": rows, "steps": 2}, **settings)["outcome"]
+
+    # Each of three operations waits once a step. So do the setup, spoiling the output, the
+    # stopwatch, and the profile's first copy, which follows a kernel.
+    waits = 3 * 2 + 4 + after_uploads
+    assert [outcome(waits), outcome(waits + 1)] == ["FAILED", "VERIFIED"]
+
+
+def test_the_inputs_and_the_output_are_copied_again_once_warm():
+    counters = small_round(copy_us=2000)["counters"]
+    assert counters["warm_upload_s"] >= 2 * 2000e-6
+    assert counters["warm_download_s"] >= 2000e-6
+
+
 def test_added_latency_shows_where_it_was_added():
     report = small_round("linreg", launch_us=200, copy_us=700, init_ms=80)
     counters = report["counters"]
     assert counters["launch_s"] >= 51 * 200e-6
     assert counters["copy_s"] >= 30 * 700e-6
     assert min(counters["gpu_s"], *report["samples_s"]) >= 51 * 200e-6 + 30 * 700e-6
+    assert counters["profiled_s"] >= counters["launch_s"] + counters["copy_s"] + counters["sync_s"]
     assert report["phases_s"]["init"] >= 0.08
     assert set(report["phases_s"]) == {"init", "compile", "setup", "upload", "first", "download"}
 
@@ -158,6 +181,23 @@ def test_matmul_names_what_ran(settings, kernel):
     assert report["details"]["kernel"] == kernel
     assert ("compile" in report["phases_s"]) == (kernel == "tiled")
     assert ("fallback" in report["details"]) == (kernel == "tiled")
+
+
+@pytest.mark.parametrize("folder", ["lib64", "targets/aarch64-linux/lib"])
+def test_cublas_is_found_in_the_toolkit_unless_the_loader_has_one(tmp_path, folder):
+    if ".so.10" in (ctypes.util.find_library("cublas") or ""):
+        pytest.skip("the loader would find this machine's cuBLAS 10")
+    (tmp_path / folder).mkdir(parents=True)
+    (tmp_path / folder / "libcublas.so.10").symlink_to(standin.CUBLAS / "libcublas.so.10")
+    (tmp_path / "libcuda.so.1").symlink_to(standin.DRIVER / "libcuda.so.1")
+    toolkit = {"CUDA_HOME": str(tmp_path)}
+
+    report = verified("matmul", {"n": 8}, toolkit | {"LD_LIBRARY_PATH": str(tmp_path)})
+    assert report["details"]["kernel"] == "cublas 10.0"
+
+    report = verified("matmul", {"n": 8}, toolkit | standin.environment(cublas=False))
+    assert report["details"]["kernel"] == "tiled"
+    assert "libcublas.so.10: file too short" in report["details"]["fallback"]
 
 
 def test_fp32_stays_fp32_whatever_the_environment_asks():

@@ -74,6 +74,12 @@ class CudaBackend final : public Backend {
     RETURN_IF_ERROR(gpu_->status());
     RETURN_IF_ERROR(Phase(phases, "download", [&] { task_->Download(); }));
     counters_["download_bytes"] = gpu_->TakeActivity().bytes_copied;
+    // Its upload sets the counter that its check reads.
+    if (workload_ != "launch") {
+      counters_["warm_upload_s"] = TimeOf([&] { task_->Upload(); }).count();
+      counters_["warm_download_s"] = TimeOf([&] { task_->Download(); }).count();
+      RETURN_IF_ERROR(gpu_->status());
+    }
 
     const Device& device = gpu_->device();
     Words details = task_->details();
@@ -102,6 +108,14 @@ class CudaBackend final : public Backend {
     });
   }
 
+  template <typename Work>
+  Seconds TimeOf(const Work& work) {
+    const Instant start = clock_.Now();
+    work();
+    gpu_->Synchronize();
+    return clock_.Now() - start;
+  }
+
   void RunBatch(uint64_t count, bool with_stopwatch) {
     if (with_stopwatch) gpu_->StartStopwatch();
     for (uint64_t done = 0; done < count && gpu_->ok(); ++done) task_->Run();
@@ -113,13 +127,14 @@ class CudaBackend final : public Backend {
   void ProfileOneOperation() {
     gpu_->TakeActivity();
     gpu_->SetProfiling(true);
-    RunBatch(1, /*with_stopwatch=*/false);
+    const Seconds wall = TimeOf([&] { task_->Run(); });
     gpu_->SetProfiling(false);
     const Activity activity = gpu_->TakeActivity();
     counters_.insert({{"launches", activity.launches},
                       {"syncs", activity.syncs},
                       {"copies", activity.copies},
                       {"bytes_copied", activity.bytes_copied},
+                      {"profiled_s", wall.count()},
                       {"launch_s", activity.launching.count()},
                       {"copy_s", activity.copying.count()},
                       {"sync_s", activity.syncing.count()}});

@@ -39,13 +39,19 @@ T* AsPointer(DevicePointer<T> pointer) {
 }  // namespace
 
 absl::StatusOr<Cublas> Cublas::Open(Gpu& gpu, bool for_halves) {
-  std::string why_not = absl::StrCat(
+  const std::string none = absl::StrCat(
       "no cuBLAS for CUDA ", gpu.device().cuda_version(), " can be loaded");
+  std::string why_not;
   bool claimed = false;
   for (const Release& release : kReleases) {
     if (release.cuda_major > gpu.device().driver_version / 1000) continue;
     const absl::StatusOr<CublasFunctions> functions = LoadCublas(release.file);
-    if (!functions.ok()) continue;
+    if (!functions.ok()) {
+      if (why_not.empty() && !absl::IsNotFound(functions.status())) {
+        why_not = absl::StrCat(none, " (", functions.status().message(), ")");
+      }
+      continue;
+    }
     if (!std::exchange(claimed, true) && !gpu.ClaimHostMemory(kCublasBytes)) {
       return gpu.status();
     }
@@ -56,7 +62,7 @@ absl::StatusOr<Cublas> Cublas::Open(Gpu& gpu, bool for_halves) {
     why_not =
         absl::StrCat(release.file, " does not start (status ", status, ")");
   }
-  return absl::NotFoundError(why_not);
+  return absl::NotFoundError(why_not.empty() ? none : why_not);
 }
 
 int Cublas::Start(bool for_halves) {

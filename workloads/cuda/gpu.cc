@@ -107,12 +107,14 @@ void Gpu::BeginCopy(size_t bytes) {
 void Gpu::UploadBytes(Address to, const void* from, size_t bytes) {
   if (!ok()) return;
   BeginCopy(bytes);
+  // From pageable memory, the call returns before the last bytes arrive. For a
+  // small copy, waiting for them would cost more than the copy does.
+  constexpr size_t kSmallBytes = 64 << 10;
   Profile(activity_.copying, [&] {
     Check(driver().upload(to, from, bytes), "copying to the GPU");
-    // From pageable memory, the call returns before the last bytes arrive.
-    if (profiling_) Drain();
+    if (profiling_ && bytes > kSmallBytes) Drain();
   });
-  busy_ = true;
+  upload_unawaited_ = true;
 }
 
 void Gpu::DownloadBytes(void* to, Address from, size_t bytes) {
@@ -122,6 +124,7 @@ void Gpu::DownloadBytes(void* to, Address from, size_t bytes) {
     Check(driver().download(to, from, bytes), "copying from the GPU");
   });
   busy_ = false;
+  upload_unawaited_ = false;
 }
 
 void Gpu::LaunchByName(std::string_view name, const Grid& grid,
@@ -135,13 +138,16 @@ void Gpu::LaunchByName(std::string_view name, const Grid& grid,
   });
 }
 
-void Gpu::Drain() { Check(driver().synchronize(), "running a kernel"); }
+void Gpu::Drain() {
+  Check(driver().synchronize(), "running a kernel");
+  busy_ = false;
+}
 
 void Gpu::Synchronize() {
-  if (!ok() || !busy_) return;
+  if (!ok() || !(busy_ || upload_unawaited_)) return;
   ++activity_.syncs;
   Profile(activity_.syncing, [&] { Drain(); });
-  busy_ = false;
+  upload_unawaited_ = false;
 }
 
 Grid Gpu::GridFor(uint64_t items) const {

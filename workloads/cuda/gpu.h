@@ -156,7 +156,10 @@ class Gpu {
   Handle start_ = nullptr;
   Handle stop_ = nullptr;
   Activity activity_;
+  // With anything but an upload.
   bool busy_ = false;
+  // Profiling leaves this set, so that it counts the waits that a sample makes.
+  bool upload_unawaited_ = false;
   bool profiling_ = false;
 };
 

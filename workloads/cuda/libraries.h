@@ -13,7 +13,8 @@ namespace boardbench::cuda {
 // threads start. An error is Unsupported.
 absl::StatusOr<Driver> LoadDriver();
 
-// `file` is found as the loader finds any library.
+// `file` is found as the loader finds any library, or else in the Toolkit's
+// folders. NotFound means that there is no such file anywhere.
 absl::StatusOr<CublasFunctions> LoadCublas(const std::string& file);
 
 }  // namespace boardbench::cuda

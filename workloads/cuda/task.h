@@ -17,6 +17,7 @@ using Words = std::map<std::string, std::string>;
 
 // The methods are called in this order, each in its phase, for as long as the
 // GPU is ok(). Errors are left with the GPU, and the caller waits for it.
+// Before Output, Upload and Download are called once more, to time them warm.
 class Task {
  public:
   // `gpu` and `problem` must outlive the task.
