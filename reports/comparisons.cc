@@ -46,7 +46,13 @@ std::vector<double> RoundTimes(const Result& result, Timing timing) {
       if (time > 0 && std::isfinite(sum + time)) sum += time;
     };
     for (const auto& [phase, time] : round.phases_s()) {
-      if (timing != Timing::kWithTransfers || IsTransferPhase(phase)) add(time);
+      if (timing != Timing::kWithTransfers) {
+        add(time);
+      } else if (IsTransferPhase(phase)) {
+        // The phase holds the process's first copy, which later ones beat.
+        const auto warm = round.counters().find("warm_" + phase + "_s");
+        add(warm == round.counters().end() ? time : warm->second);
+      }
     }
     if (timing == Timing::kOneOff) add(round.inputs_s());
     if (sum > 0) times[i] = sum;

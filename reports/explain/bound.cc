@@ -23,6 +23,14 @@ constexpr double kMuchSmaller = 8;
 constexpr double kNoisyHalfWidth = 0.25;
 constexpr double kLeastGain = 1.2;
 
+// A workload's bytes count its data once, but each step of linreg reads it all.
+double TrafficBytes(const v1::Case& spec) {
+  const auto& params = spec.params().fields();
+  const auto steps = params.find("steps");
+  const bool rereads = spec.workload() == "linreg" && steps != params.end();
+  return spec.work().bytes() * (rereads ? steps->second.number_value() : 1);
+}
+
 // Explains one result.
 class Analysis {
  public:
@@ -92,7 +100,8 @@ class Analysis {
       }
     };
     consider(Cause::kCompute, work_.flops(), probes_.Arithmetic(result_));
-    consider(Cause::kMemory, work_.bytes(), probes_.Bandwidth(result_));
+    consider(Cause::kMemory, TrafficBytes(report_.CaseAt(result_)),
+             probes_.Bandwidth(result_));
     return nearest;
   }
 
@@ -116,12 +125,41 @@ class Analysis {
     return {{Cause::kThreads, time_ - even}, WorkPart(even)};
   }
 
+  // The host's time in one operation.
+  struct Profile {
+    Seconds launching;
+    Seconds copying;
+    Seconds waiting;
+    Seconds between_calls;
+  };
+
+  // The calls were timed in an operation of their own, which is scaled to the
+  // median.
+  Profile ScaledProfile() const {
+    const double calls =
+        Counter("launch_s") + Counter("copy_s") + Counter("sync_s");
+    const double wall = std::max(Counter("profiled_s"), calls);
+    if (wall == 0) return {};
+    // A batch shares one wait, so there the excess is mostly waiting.
+    const bool keep = measured_.batch > 1 && Seconds(wall) > time_;
+    const auto scaled = [&](const std::string& name) {
+      return keep ? Seconds(Counter(name)) : time_ * (Counter(name) / wall);
+    };
+    return {scaled("launch_s"), scaled("copy_s"), scaled("sync_s"),
+            wall > calls ? time_ * (1 - calls / wall) : Seconds(0)};
+  }
+
   // The time in launch calls, and as much of the waiting as the same number of
-  // empty launches would have needed.
-  Seconds LaunchTime() const {
-    const double in_calls = Counter("launch_s");
+  // empty launches would have needed. Absent if it cannot be told from work.
+  std::optional<Seconds> LaunchTime(const Profile& profile) const {
+    // Once the driver's queue is full, a launch call waits for earlier kernels.
+    constexpr double kQueueDepth = 256;
+    const bool may_block =
+        Counter("launches") > kQueueDepth * std::max(Counter("syncs"), 1.0);
     const auto queued = probes_.Launches(result_, "end");
-    if (!queued) return Seconds(in_calls);
+    if (!queued) {
+      return may_block ? std::nullopt : std::optional(profile.launching);
+    }
     double empty = Counter("launches") / queued->per_s;
     if (const auto awaited = probes_.Launches(result_, "each")) {
       // The operations of one sample share its last wait.
@@ -129,39 +167,35 @@ class Analysis {
           std::max(Counter("syncs") - 1, 0.0) + 1.0 / measured_.batch;
       empty += waits * std::max(1 / awaited->per_s - 1 / queued->per_s, 0.0);
     }
-    // Once the driver's queue is full, a launch call waits for earlier kernels.
-    constexpr double kQueueDepth = 256;
-    const bool may_block =
-        Counter("launches") > kQueueDepth * std::max(Counter("syncs"), 1.0);
-    return Seconds(
-        std::clamp(empty, may_block ? std::min(in_calls, 2 * empty) : in_calls,
-                   in_calls + Counter("sync_s")));
+    return std::clamp(Seconds(empty),
+                      may_block ? Seconds(0) : profile.launching,
+                      profile.launching + profile.waiting);
   }
 
-  // The calls were timed in an operation of their own, with more waits than a
-  // sample has, so they are fitted into the median time.
   std::vector<Part> AcceleratorParts() const {
-    Seconds launches = LaunchTime();
-    Seconds copies(Counter("copy_s"));
-    const Seconds waiting =
-        Seconds(Counter("launch_s") + Counter("sync_s")) - launches;
-    const double fit = std::min(1.0, time_ / (launches + copies));
-    launches *= fit;
-    copies *= fit;
-    // Launches that overlap the work cost nothing, and the work cannot take
-    // less than the device's limit allows.
+    const Profile profile = ScaledProfile();
+    const std::optional<Seconds> launch_time = LaunchTime(profile);
+    Seconds launches = launch_time.value_or(Seconds(0));
+    const double fit = std::min(
+        1.0, (time_ - profile.between_calls) / (launches + profile.copying));
+    const Seconds copies = profile.copying * fit;
+    // What the host does beside the work costs nothing, and the work cannot
+    // take less than the device's limit allows.
     const auto limit = NearestLimit(time_);
-    const Seconds least =
-        std::min(limit ? time_ * limit->fraction() : Seconds(0),
-                 std::max(time_ - copies, Seconds(0)));
-    launches = std::min(launches, time_ - copies - least);
-    const Seconds work =
-        std::max(std::min(waiting, time_ - copies - launches), least);
+    const Seconds least = limit ? time_ * limit->fraction() : Seconds(0);
+    const Seconds spare = std::max(time_ - copies - least, Seconds(0));
+    const Seconds host = std::min(profile.between_calls, spare);
+    launches = std::min(launches * fit, spare - host);
+    Part work =
+        WorkPart(std::max(time_ - copies - host - launches, Seconds(0)));
+    if (!launch_time && work.cause == Cause::kKernels) {
+      work.cause = Cause::kUnknown;
+    }
     return {
         {Cause::kLaunches, launches, Counter("launches")},
         {Cause::kTransfers, copies, Counter("copies"), Counter("bytes_copied")},
-        WorkPart(work),
-        {Cause::kHost, time_ - launches - copies - work}};
+        work,
+        {Cause::kHost, host}};
   }
 
   void HoldWorkAgainstLimit(Bound& bound) const {
@@ -292,6 +326,7 @@ class Analysis {
       bound.parts.pop_back();
     }
     const Cause cause = bound.cause();
+    if (cause == Cause::kUnknown) bound.missing_probes.insert("launch");
     if (cause == Cause::kLaunches) HoldLaunchesAgainstLimit(bound);
     if (cause == Cause::kTransfers) HoldCopiesAgainstLimit(bound);
     if (cause == Cause::kMemory || cause == Cause::kCompute ||

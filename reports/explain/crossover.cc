@@ -34,10 +34,14 @@ bool ChangesWork(const Report& report, const SizeSweep::Series& series) {
          (least.flops() != most.flops() || least.bytes() != most.bytes());
 }
 
-std::optional<Race> RunRace(const Report& report, const Curve& challenger,
-                            const Curve& baseline, Timing timing) {
+// The variants of which the best runs at each size.
+using Team = std::vector<Curve>;
+
+std::optional<Race> RunRace(const Report& report, const Team& challengers,
+                            const Team& baselines, Timing timing) {
+  const Curve baseline = BestOf(report, baselines, timing);
   Race race;
-  for (const auto& [size, result] : challenger) {
+  for (const auto& [size, result] : BestOf(report, challengers, timing)) {
     const auto other = baseline.find(size);
     if (other == baseline.end()) continue;
     const auto comparison = Compare(report, result, other->second, timing);
@@ -53,8 +57,8 @@ std::optional<Race> RunRace(const Report& report, const Curve& challenger,
   return race.points.size() > 1 ? std::optional(race) : std::nullopt;
 }
 
-void AddCrossover(const Report& report, size_t sweep, const Curve& challenger,
-                  const Curve& baseline, std::vector<Crossover>& found) {
+void AddCrossover(const Report& report, size_t sweep, const Team& challenger,
+                  const Team& baseline, std::vector<Crossover>& found) {
   std::optional<Race> steady =
       RunRace(report, challenger, baseline, Timing::kSteady);
   if (!steady) return;
@@ -82,27 +86,33 @@ void RaceVariants(const Report& report, size_t sweep,
   }
   const std::vector<Curve>& alike = hosts.empty() ? accelerators : hosts;
   for (size_t i = 1; i < alike.size(); ++i) {
-    AddCrossover(report, sweep, alike[i], alike[0], found);
+    AddCrossover(report, sweep, {alike[i]}, {alike[0]}, found);
   }
-  const Curve best_host = BestOf(report, hosts);
+  const auto conditions = [&](const Curve& curve) {
+    return ConditionsOf(report.CaseAt(curve.begin()->second));
+  };
   for (const Curve& curve : accelerators) {
-    AddCrossover(report, sweep, curve, best_host, found);
+    Team rivals = hosts;
+    std::erase_if(rivals, [&](const Curve& host) {
+      return conditions(host) != conditions(curve);
+    });
+    AddCrossover(report, sweep, {curve}, rivals, found);
   }
 }
 
-// `devices` has each one's best curve, none of them empty.
+// `devices` has each one's curves, and each has some.
 void RaceDevices(const Report& report, size_t sweep,
-                 const std::vector<Curve>& devices,
+                 const std::vector<Team>& devices,
                  std::vector<Crossover>& found) {
-  const auto standing = [&](const Curve& curve) {
-    const auto& [size, result] = *curve.rbegin();
+  const auto standing = [&](const Team& team) {
+    const Curve best = BestOf(report, team);
+    const auto& [size, result] = *best.rbegin();
     return std::pair(-size, report.MeasurementAt(result).time.value);
   };
-  const auto champion = std::min_element(devices.begin(), devices.end(),
-                                         [&](const Curve& a, const Curve& b) {
-                                           return standing(a) < standing(b);
-                                         });
-  for (const Curve& other : devices) {
+  const auto champion = std::min_element(
+      devices.begin(), devices.end(),
+      [&](const Team& a, const Team& b) { return standing(a) < standing(b); });
+  for (const Team& other : devices) {
     if (&other != &*champion) {
       AddCrossover(report, sweep, *champion, other, found);
     }
@@ -157,12 +167,13 @@ std::vector<Curve> CurvesOf(const Report& report, const SizeSweep& sweep,
   return curves;
 }
 
-Curve BestOf(const Report& report, const std::vector<Curve>& curves) {
+Curve BestOf(const Report& report, const std::vector<Curve>& curves,
+             Timing timing) {
   Curve best;
   for (const Curve& curve : curves) {
     for (const auto& [size, result] : curve) {
       size_t& kept = best.emplace(size, result).first->second;
-      kept = *Fastest(report, {kept, result});
+      kept = *Fastest(report, {kept, result}, timing);
     }
   }
   return best;
@@ -171,12 +182,12 @@ Curve BestOf(const Report& report, const std::vector<Curve>& curves) {
 std::vector<Crossover> FindCrossovers(const Report& report) {
   std::vector<Crossover> found;
   for (size_t sweep = 0; sweep < report.sweeps.size(); ++sweep) {
-    std::vector<Curve> devices;
+    std::vector<Team> devices;
     for (size_t device = 0; device < report.devices.size(); ++device) {
       const auto curves = CurvesOf(report, report.sweeps[sweep], device);
       if (curves.empty()) continue;
       RaceVariants(report, sweep, curves, found);
-      devices.push_back(BestOf(report, curves));
+      devices.push_back(curves);
     }
     RaceDevices(report, sweep, devices, found);
   }

@@ -22,7 +22,8 @@ std::vector<Curve> CurvesOf(const Report& report, const SizeSweep& sweep,
                             size_t device);
 
 // The fastest at each size.
-Curve BestOf(const Report& report, const std::vector<Curve>& curves);
+Curve BestOf(const Report& report, const std::vector<Curve>& curves,
+             Timing timing = Timing::kSteady);
 
 // On each device, an accelerator races the best that the host does at each
 // size, and other variants race the first. Across devices, the one that is

@@ -1,12 +1,12 @@
 #include "reports/explain/explain.h"
 
 #include <algorithm>
-#include <array>
 #include <map>
 #include <set>
 #include <string>
 #include <tuple>
 #include <utility>
+#include <vector>
 
 #include "reports/explain/bound.h"
 #include "reports/explain/break_even.h"
@@ -42,10 +42,26 @@ struct Rank {
   // Orders findings with the same news: the higher, the sooner.
   double interest = 0;
   // Findings about one case that share this say the same of their devices.
-  std::array<double, 3> gist{};
+  std::vector<double> gist;
   // A case that stands alone was asked for, so it precedes a sweep's points.
   bool swept = false;
 };
+
+// Of a comparison or a repayment that may be absent.
+template <typename Judged>
+double VerdictGist(const std::optional<Judged>& judged) {
+  return judged ? static_cast<double>(judged->verdict) : -1;
+}
+
+// Who leads, and between which sizes that changes.
+void AddToGist(const Race& race, std::vector<double>& gist) {
+  gist.push_back(static_cast<double>(race.leads.size()));
+  for (size_t i = 0; i < race.leads.size(); ++i) {
+    gist.push_back(static_cast<double>(race.leads[i].verdict));
+    if (i > 0)
+      gist.insert(gist.end(), {race.leads[i - 1].to, race.leads[i].from});
+  }
+}
 
 bool Lost(const Bound& bound) {
   constexpr double kNoticeable = 1.1;
@@ -94,7 +110,8 @@ Rank RankOf(const Report& report, const Bound& bound, bool swept) {
   return {
       news,
       interest,
-      {static_cast<double>(bound.timing), static_cast<double>(bound.cause())},
+      {static_cast<double>(bound.timing), static_cast<double>(bound.cause()),
+       VerdictGist(bound.rival), VerdictGist(bound.cure)},
       swept};
 }
 
@@ -108,11 +125,12 @@ Rank RankOf(const Report& report, const Crossover& crossover, bool /*swept*/) {
   const News crosses = accelerated ? News::kAcceleratorCrosses : News::kCrosses;
   const News never =
       accelerated ? News::kAcceleratorNeverCrosses : News::kNeverCrosses;
-  return {leads.size() > 1 ? crosses : never,
-          1 / last.comparison.ratio.value,
-          {across ? -1.0 : static_cast<double>(crossover.sweep),
-           leads.back().verdict == Verdict::kFaster ? leads.back().from : 0,
-           static_cast<double>(leads.size())}};
+  Rank rank{leads.size() > 1 ? crosses : never,
+            1 / last.comparison.ratio.value,
+            {across ? -1.0 : static_cast<double>(crossover.sweep)}};
+  AddToGist(crossover.steady, rank.gist);
+  if (crossover.with_transfers) AddToGist(*crossover.with_transfers, rank.gist);
+  return rank;
 }
 
 Rank RankOf(const Report& report, const BreakEven& pair, bool swept) {
@@ -121,7 +139,8 @@ Rank RankOf(const Report& report, const BreakEven& pair, bool swept) {
               ? News::kAcceleratorRepays
               : News::kRepays,
           -*pair.steady.runs,
-          {},
+          {static_cast<double>(pair.steady.verdict),
+           VerdictGist(pair.with_transfers)},
           swept};
 }
 

@@ -21,7 +21,7 @@ namespace boardbench {
 enum class Timing {
   // One operation, once warm.
   kSteady,
-  // That, with the upload before it and the download after it.
+  // That, with a warm upload before it and a warm download after it.
   kWithTransfers,
   // From starting the process to holding the first result.
   kCold,
@@ -38,6 +38,9 @@ enum class Cause {
   kCompute,
   // The work itself, where no probe shows that memory or arithmetic limits it.
   kKernels,
+  // Launches or the work: a full queue mixes them, and there is no launch
+  // probe.
+  kUnknown,
   // What several threads take beyond an even split of one thread's time.
   kThreads,
   // The host's time between its calls to an accelerator.

@@ -102,7 +102,8 @@ std::string Probes::Key(size_t result, const std::string& workload) const {
   const v1::Case& spec = report_.CaseAt(result);
   return absl::StrCat(report_.DeviceOf(result), " ", workload, " ",
                       spec.backend(), " ", ThreadsOf(report_, result), " ",
-                      ParamOf(spec, "isa"), " ", ParamOf(spec, "gpu"));
+                      ParamOf(spec, "isa"), " ", ParamOf(spec, "gpu"), " ",
+                      ConditionsOf(spec));
 }
 
 std::vector<size_t> Probes::Find(size_t result,

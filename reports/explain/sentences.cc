@@ -26,7 +26,7 @@ using absl::StrCat;
 // A name in results.json, and words for people.
 using Words = std::pair<const char*, const char*>;
 
-constexpr std::array<Words, 9> kCauses = {{
+constexpr std::array<Words, 10> kCauses = {{
     {"inputs", "making the inputs"},
     {"start_up", "start-up"},
     {"launches", "launches"},
@@ -34,6 +34,7 @@ constexpr std::array<Words, 9> kCauses = {{
     {"memory", "memory"},
     {"compute", "compute"},
     {"kernels", "the work itself"},
+    {"unknown", "either launches or the work itself"},
     {"threads", "threading"},
     {"host", "the host's own code"},
 }};
@@ -399,6 +400,7 @@ std::string DoubtName(Doubt doubt) {
 BoundSummary SummaryOf(const Bound& bound) {
   const Cause cause = bound.cause();
   if (bound.doubts.contains(Doubt::kCached)) return {"cache"};
+  if (cause == Cause::kUnknown) return {"unclear"};
   if (cause == Cause::kKernels) return {bound.limit ? "unclear" : ""};
   return {CauseText(cause),
           cause == Cause::kMemory || cause == Cause::kCompute

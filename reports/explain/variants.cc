@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
 #include "common/param_text.h"
 #include "reports/comparisons.h"
 #include "reports/measurement.h"
@@ -19,8 +20,18 @@ bool IsVariantParam(const std::string& name) {
          name == "mode" || name == "power_mode" || name == "clocks";
 }
 
+std::string ConditionsOf(const v1::Case& spec) {
+  return absl::StrCat(ParamOf(spec, "clocks") == "max" ? "max " : "default ",
+                      ParamOf(spec, "power_mode"));
+}
+
 double ThreadsOf(const Report& report, size_t result) {
-  const std::string text = ParamOf(report.CaseAt(result), "threads");
+  // A workload may use fewer than it was given.
+  const auto& details = report.MeasurementAt(result).details;
+  const auto used = details.find("threads");
+  const std::string text = used != details.end()
+                               ? used->second
+                               : ParamOf(report.CaseAt(result), "threads");
   const auto& facts = report.devices[report.DeviceOf(result)].facts;
   if (text == "all") return facts ? facts->cpus_usable() : 0;
   double threads = 0;
@@ -28,12 +39,13 @@ double ThreadsOf(const Report& report, size_t result) {
 }
 
 std::optional<size_t> Fastest(const Report& report,
-                              const std::vector<size_t>& results) {
+                              const std::vector<size_t>& results,
+                              Timing timing) {
   if (results.empty()) return std::nullopt;
   return *std::min_element(results.begin(), results.end(),
                            [&](size_t a, size_t b) {
-                             return report.MeasurementAt(a).time.value <
-                                    report.MeasurementAt(b).time.value;
+                             return TimeOf(report.results[a], timing).value <
+                                    TimeOf(report.results[b], timing).value;
                            });
 }
 
@@ -53,8 +65,12 @@ std::optional<size_t> Variants::Rival(size_t result) const {
     if (!hosts.empty()) return Fastest(report_, hosts);
   }
   if (const auto single = OneThread(result)) return single;
-  const auto& first = report_.results[result].against_group;
-  return first ? std::optional(first->baseline) : std::nullopt;
+  const std::vector<size_t> group = Group(result);
+  if (group.empty() || group[0] == result ||
+      !Compare(report_, result, group[0])) {
+    return std::nullopt;
+  }
+  return group[0];
 }
 
 std::optional<size_t> Variants::OneThread(size_t result) const {
@@ -77,16 +93,24 @@ std::optional<size_t> Variants::BestSibling(size_t result) const {
   return Fastest(report_, siblings);
 }
 
-std::vector<size_t> Variants::Others(size_t result) const {
-  std::vector<size_t> others;
+std::vector<size_t> Variants::Group(size_t result) const {
+  std::vector<size_t> results;
   const auto group = cases_by_group_.find(report_.CaseAt(result).group());
-  if (group == cases_by_group_.end()) return others;
+  if (group == cases_by_group_.end()) return results;
+  const std::string conditions = ConditionsOf(report_.CaseAt(result));
   for (const size_t case_index : group->second) {
-    const size_t other = report_.IndexOf(report_.DeviceOf(result), case_index);
-    if (other != result && IsComparable(report_.results[other])) {
-      others.push_back(other);
+    if (ConditionsOf(report_.cases[case_index].spec) == conditions) {
+      results.push_back(report_.IndexOf(report_.DeviceOf(result), case_index));
     }
   }
+  return results;
+}
+
+std::vector<size_t> Variants::Others(size_t result) const {
+  std::vector<size_t> others = Group(result);
+  std::erase_if(others, [&](size_t other) {
+    return other == result || !IsComparable(report_.results[other]);
+  });
   return others;
 }
 

@@ -19,13 +19,18 @@ std::string ParamOf(const v1::Case& spec, const std::string& name);
 // Whether a parameter says how to do the work, rather than what work to do.
 bool IsVariantParam(const std::string& name);
 
-// The threads that a result was given; 0 if that is unknown or does not apply.
+// The power mode and clocks that a case asks for, as a key.
+std::string ConditionsOf(const v1::Case& spec);
+
+// The threads that a result used; 0 if that is unknown or does not apply.
 double ThreadsOf(const Report& report, size_t result);
 
 // Of these results, which must be comparable.
 std::optional<size_t> Fastest(const Report& report,
-                              const std::vector<size_t>& results);
+                              const std::vector<size_t>& results,
+                              Timing timing = Timing::kSteady);
 
+// A result is held only against variants in the same conditions.
 class Variants {
  public:
   explicit Variants(const Report& report);
@@ -41,7 +46,9 @@ class Variants {
   std::optional<size_t> BestSibling(size_t result) const;
 
  private:
-  // The group's other comparable results on the same device.
+  // The group's results on the same device, this one included.
+  std::vector<size_t> Group(size_t result) const;
+  // The others among them that are comparable.
   std::vector<size_t> Others(size_t result) const;
 
   const Report& report_;

@@ -37,6 +37,8 @@ struct Measured {
   double inputs_s = 0;
   // Of the rounds about their median, up and down by turns.
   double spread = 0;
+  std::map<std::string, std::string> details;
+  uint64_t batch = 1;
 };
 
 class ExplainTest : public ::testing::Test {
@@ -83,6 +85,9 @@ class ExplainTest : public ::testing::Test {
                                         measured.counters.end());
       round->mutable_phases_s()->insert(measured.phases.begin(),
                                         measured.phases.end());
+      round->mutable_details()->insert(measured.details.begin(),
+                                       measured.details.end());
+      round->set_batch(measured.batch);
       round->set_inputs_s(measured.inputs_s);
     }
   }
@@ -109,6 +114,7 @@ class ExplainTest : public ::testing::Test {
     Add("linreg cuda mode=stepwise", {.time_s = 2,
                                       .flops = 1e6,
                                       .counters = {{"launches", 50000},
+                                                   {"syncs", 10000},
                                                    {"launch_s", 1.5},
                                                    {"copies", 20000},
                                                    {"bytes_copied", 8e6},
@@ -189,14 +195,151 @@ TEST_F(ExplainTest, WaitingCountsAsLaunchesAsFarAsEmptyOnesWouldWait) {
 }
 
 TEST_F(ExplainTest, LaunchCallsThatBlockOnAFullQueueCountAsWork) {
-  Add("launch cuda wait=end", {.time_s = 1e-5});
   Add("a cuda", {.time_s = 1,
                  .counters = {{"launches", 10000},
                               {"syncs", 1},
                               {"launch_s", 0.9},
                               {"sync_s", 0.1}}});
+  EXPECT_EQ(Steady("a cuda")["cause"], "unknown");
+  EXPECT_THAT(Steady("a cuda")["sentence"],
+              EndsWith("100% goes to either launches or the work itself (1.00 "
+                       "s). Caution: this variant has no launch probe."));
+  Add("launch cuda wait=end", {.time_s = 1e-5});
   EXPECT_EQ(Steady("a cuda")["cause"], "kernels");
-  EXPECT_NEAR(Steady("a cuda")["share"], 0.8, 1e-9);
+  EXPECT_THAT(Steady("a cuda")["sentence"],
+              HasSubstr("90% goes to the work itself"));
+  EXPECT_NEAR(Steady("a cuda")["parts"][1]["time_s"], 10000 * 1e-5, 1e-9);
+}
+
+TEST_F(ExplainTest, TheHostsShareComesFromTheProfiledOperationAlone) {
+  // That operation ran twice as fast as the median, or half as fast.
+  for (const double wall : {0.5, 2.0}) {
+    const std::string label = absl::StrCat("a", wall, " cuda");
+    Add(label, {.time_s = 1,
+                .counters = {{"launches", 1},
+                             {"profiled_s", wall},
+                             {"launch_s", 0.3 * wall},
+                             {"sync_s", 0.6 * wall}}});
+    const auto parts = Steady(label)["parts"];
+    EXPECT_EQ(parts[0]["cause"], "kernels");
+    EXPECT_NEAR(parts[0]["time_s"], 0.6, 1e-9);
+    EXPECT_EQ(parts[2]["cause"], "host");
+    EXPECT_NEAR(parts[2]["time_s"], 0.1, 1e-9);
+  }
+}
+
+TEST_F(ExplainTest, AWaitThatABatchSharesDoesNotHideItsLaunches) {
+  Add("a cuda", {.time_s = 1,
+                 .counters = {{"launches", 1},
+                              {"profiled_s", 4},
+                              {"launch_s", 0.9},
+                              {"sync_s", 3.1}},
+                 .batch = 100});
+  EXPECT_EQ(Steady("a cuda")["cause"], "launches");
+  EXPECT_NEAR(Steady("a cuda")["share"], 0.9, 1e-9);
+}
+
+TEST_F(ExplainTest, EveryStepOfARegressionReadsItsTable) {
+  AddProbes("cpu");
+  Add("bandwidth cpu n=1", {.time_s = 1e-3, .bytes = 5e7});
+  Add("linreg cpu steps=20", {.time_s = 2.5, .flops = 1e9, .bytes = 1e9});
+  Add("linreg cpu steps=100", {.time_s = 0.125, .flops = 1e9, .bytes = 5e7});
+  for (const auto& [label, probe] :
+       {std::pair("linreg cpu steps=20", "bandwidth cpu"),
+        std::pair("linreg cpu steps=100", "bandwidth cpu n=1")}) {
+    const auto finding = Steady(label);
+    EXPECT_EQ(finding["cause"], "memory");
+    EXPECT_EQ(finding["limit"]["probe_case_id"], probe);
+    EXPECT_NEAR(finding["limit"]["fraction"], 0.8, 1e-9);
+  }
+}
+
+TEST_F(ExplainTest, LimitsRivalsAndCuresShareThePowerModeAndClocks) {
+  for (const std::string other : {"power_mode=MAXN", "clocks=max"}) {
+    AddProbes("cpu threads=all " + other);
+    Add("a cpu threads=1 " + other, {.time_s = 0.2, .flops = 8e9});
+    Add("a cpu threads=all " + other, {.time_s = 0.05, .flops = 8e9});
+  }
+  Add("a cpu threads=1", {.time_s = 4, .flops = 8e9});
+  Add("a cpu threads=all", {.time_s = 1, .flops = 8e9});
+  Add("a cuda", {.time_s = 2, .counters = {{"launches", 1}}});
+  AddProbes("cpu threads=all clocks=default");
+  const auto finding = Steady("a cpu threads=all");
+  EXPECT_EQ(finding["limit"]["probe_case_id"],
+            "peak_flops cpu threads=all clocks=default");
+  EXPECT_EQ(finding["rival"]["baseline_case_id"], "a cpu threads=1");
+  EXPECT_FALSE(finding.contains("cure"));
+  EXPECT_FALSE(Steady("a cpu threads=1").contains("rival"));
+  EXPECT_EQ(Steady("a cuda")["rival"]["baseline_case_id"], "a cpu threads=all");
+}
+
+TEST_F(ExplainTest, CountsTheThreadsThatWereUsed) {
+  AddProbes("cpu threads=16");
+  AddProbes("cpu threads=4");
+  Add("a cpu threads=1", {.time_s = 4, .flops = 80e9});
+  Add("a cpu threads=16",
+      {.time_s = 1, .flops = 80e9, .details = {{"threads", "4"}}});
+  const auto finding = Steady("a cpu threads=16");
+  EXPECT_EQ(finding["share"], 1);
+  EXPECT_EQ(finding["limit"]["probe_case_id"], "peak_flops cpu threads=4");
+}
+
+TEST_F(ExplainTest, CopiesMadeEveryTimeAreWarmOnes) {
+  Add("a cpu", {.time_s = 1, .phases = {{"first", 1}}});
+  Add("a cuda", {.time_s = 0.25,
+                 .counters = {{"launches", 1},
+                              {"warm_upload_s", 0.125},
+                              {"warm_download_s", 0.125}},
+                 .phases = {{"upload", 3}, {"download", 2}}});
+  const auto finding = Find({{"kind", "break_even"}});
+  EXPECT_EQ(finding["delay_s"], 4);
+  EXPECT_EQ(finding["with_transfers"]["saving_s"], 0.5);
+}
+
+TEST_F(ExplainTest, ADevicesBestVariantMayChangeWithTransfers) {
+  const Measured gpu = {
+      .time_s = 1, .counters = {{"launches", 1}}, .phases = {{"upload", 9}}};
+  AddSweep("cpu", {{2}, {2}});
+  AddSweep("cuda", {gpu, gpu});
+  Device("pi");
+  AddSweep("cpu", {{4}, {4}});
+  int races = 0;
+  for (const auto& finding : FindAll({{"kind", "crossover"}})) {
+    const auto& point = finding["with_transfers"]["points"][0];
+    if (point["baseline_device"] != "pi") continue;
+    ++races;
+    EXPECT_EQ(point["case_id"], "matmul cpu n=1");
+    EXPECT_EQ(point["verdict"], "faster");
+  }
+  EXPECT_EQ(races, 1);
+}
+
+TEST_F(ExplainTest, ADeviceWithAnotherOutcomeIsNotCountedAsAlike) {
+  // The GPU loses on the first two, and wins on the last even with its copies.
+  for (const auto& [name, slow] :
+       {std::pair("a", true), std::pair("b", true), std::pair("c", false)}) {
+    Device(name);
+    const auto gpu = [upload_s = slow ? 50.0 : 0.25](double time_s) {
+      return Measured{.time_s = time_s,
+                      .counters = {{"launches", 1}},
+                      .phases = {{"init", 100}, {"upload", upload_s}}};
+    };
+    Add("once cpu", {.time_s = 2, .phases = {{"start", slow ? 1 : 500}}});
+    Add("once cuda", gpu(1));
+    Add("often cpu", {.time_s = 9, .phases = {{"first", 9}}});
+    Add("often cuda", gpu(1));
+    AddSweep("cpu", {{1}, {4}});
+    AddSweep("cuda", {gpu(2), gpu(2)});
+  }
+  const auto alike = [&](const std::map<std::string, std::string>& wanted) {
+    const auto first = FindAll(wanted).at(0);
+    EXPECT_EQ(first["headline"], true) << first;
+    return first["alike"];
+  };
+  EXPECT_EQ(alike({{"timing", "one_off"}, {"case_id", "once cuda"}}), 1);
+  EXPECT_EQ(alike({{"kind", "crossover"}}), 1);
+  // The soonest to break even is the one that also does so with its copies.
+  EXPECT_EQ(alike({{"kind", "break_even"}}), 0);
 }
 
 TEST_F(ExplainTest, LaunchesThatOverlapTheWorkAreNotBlamed) {
@@ -214,7 +357,8 @@ TEST_F(ExplainTest, HoldsCopiesAgainstProbesOfTheirSize) {
                  .counters = {{"launches", 1},
                               {"copies", 100},
                               {"bytes_copied", 50e3},
-                              {"copy_s", 0.8}}});
+                              {"copy_s", 0.8},
+                              {"sync_s", 0.2}}});
   EXPECT_EQ(Steady("a cuda")["missing_probes"].dump(), R"(["transfer"])");
   const std::string probe = "transfer cuda direction=upload memory=pageable";
   Add(probe + " bytes=100", {.time_s = 0.002, .bytes = 100});
