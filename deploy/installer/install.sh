@@ -172,7 +172,9 @@ stage() {
 # holds job.lock. Jobs that arrive meanwhile wait in the journal.
 pause_jobs() {
   touch "$PREFIX/pause.lock" "$PREFIX/job.lock"
-  exec 8<"$PREFIX/pause.lock" 7<"$PREFIX/job.lock"
+  # An agent that finds them missing makes them read-only.
+  chmod u+w "$PREFIX/pause.lock" "$PREFIX/job.lock"
+  exec 8>>"$PREFIX/pause.lock" 7>>"$PREFIX/job.lock"
   flock 8
   # Saying so fails once the caller has gone, which ends the wait.
   until flock -w 1 7; do say step "waiting for the running job to end"; done
@@ -181,16 +183,18 @@ pause_jobs() {
 
 # point LINK RELEASE, atomically and durably.
 point() {
-  ln -sfn "$2" "$PREFIX/link"
+  ln -sfn "$2" "$PREFIX/link" || return
   sync -f "$PREFIX"
   mv -T "$PREFIX/link" "$PREFIX/$1"
   sync -f "$PREFIX"
 }
 
 activate() {
+  STOPPED=1
   service stop
   point current "$1"
   service start
+  STOPPED=
 }
 
 listens_or_ended() { is_listening "$PORT" || ! service is_up; }
@@ -214,20 +218,21 @@ uninstall() {
     rm -rf "$STATE"
   fi
   if [ -e "$PREFIX/made-account" ] && getent passwd "$OWN_ACCOUNT" >/dev/null; then userdel "$OWN_ACCOUNT"; fi
-  rm -rf "$PREFIX"
+  # NFS keeps a folder for as long as a file in it is open.
+  rm -rf "$PREFIX" 2>/dev/null || { exec 7>&- 8>&- 9>&- && rm -rf "$PREFIX"; }
   if [ "$LAYOUT" = home ]; then rmdir "$(dirname "$PREFIX")" 2>/dev/null || true; fi
 }
 
 # Leaves the last good release running, or else nothing of ours.
 settle() {
   set +e
-  trap '' INT TERM
+  trap : INT TERM
   if [ ! -L "$PREFIX/good" ]; then
     uninstall >/dev/null 2>&1
     say undone "nothing was left installed"
     return
   fi
-  if ! is_settled; then
+  if [ -n "$STOPPED" ] || ! is_settled; then
     [ -n "$PAUSED" ] || pause_jobs
     activate "$(readlink "$PREFIX/good")" >/dev/null 2>&1
     if within 30 is_listening "$(noted port)"; then
@@ -243,10 +248,13 @@ settle() {
 
 claim() {
   # A caller that has gone must not end the installer before it has cleaned up.
-  trap '' HUP PIPE
+  # Signals are caught, never ignored: the supervisor would inherit that.
+  trap : HUP PIPE
   trap 'exit 1' INT TERM
-  mkdir -p "$PREFIX" || fail "$PREFIX cannot be made; check that its disk has room and is writable"
-  exec 9<"$PREFIX"
+  { mkdir -p "$PREFIX" && touch "$PREFIX/deploy.lock"; } ||
+    fail "$PREFIX cannot be made; check that its disk has room and is writable"
+  # NFS gives an exclusive lock only on a regular file that is open for writing.
+  exec 9>>"$PREFIX/deploy.lock"
   flock -w 10 9 || fail "another deploy or remove is at work there; try again when it has ended"
 }
 
@@ -311,7 +319,7 @@ main() {
   action=$1
   shift
   NO_ROOT='' DRY_RUN='' REPLACE='' RESTART='' FOLLOW='' PAUSED='' FILES='' PORT='' RUN_AS='' PYTHON=''
-  EXPORTS='' AGENT_FLAGS='' POWER='' LISTEN=0.0.0.0
+  EXPORTS='' AGENT_FLAGS='' POWER='' STOPPED='' LISTEN=0.0.0.0
   for option; do
     value=${option#*=}
     case $option in

@@ -20,10 +20,14 @@ start_script() {
   # Much as a login would have it.
   # shellcheck disable=SC2016
   echo 'export PATH="$HOME/.local/bin:$HOME/bin:$PATH:/usr/local/cuda/bin"'
+  # Python 3.6 reads and writes only ASCII in the installer's C locale.
+  # shellcheck disable=SC2016
+  echo 'unset LC_ALL; export LANG="${LANG:-C.UTF-8}"'
   printf %s "$EXPORTS"
   if [ -n "$PYTHON" ]; then
-    echo "export BOARDBENCH_PYTHON=$(quote "$PYTHON")"
-    case $PYTHON in /*) echo "PATH=$(quote "$(dirname "$PYTHON")"):\$PATH" ;; esac
+    # Not echo: dash's expands backslashes, which would undo the quoting.
+    printf '%s\n' "export BOARDBENCH_PYTHON=$(quote "$PYTHON")"
+    case $PYTHON in /*) printf '%s\n' "PATH=$(quote "$(dirname "$PYTHON")"):\$PATH" ;; esac
   fi
   cat <<END
 release=\$(dirname "\$(readlink -f "\$0")")
@@ -204,7 +208,7 @@ logout_kills() {
     org.freedesktop.login1.Manager KillUserProcesses 2>/dev/null)" = 'b true' ]
 }
 
-boot_line() { echo "@reboot setsid sh $(quote "$PREFIX/current/service")" | sed 's/%/\\%/g'; }
+boot_line() { printf '%s\n' "@reboot setsid sh $(quote "$PREFIX/current/service")" | sed 's/%/\\%/g'; }
 
 has_boot_line() { crontab -l 2>/dev/null | grep -qxF "$(boot_line)"; }
 
@@ -225,13 +229,13 @@ home_start() {
   fi
 }
 
-home_is_supervised() { [ -e "$PREFIX/service.lock" ] && ! flock -n "$PREFIX/service.lock" true; }
+home_is_supervised() { [ -e "$PREFIX/service.lock" ] && ! flock -n 6 6>>"$PREFIX/service.lock"; }
 
 home_stop() {
   for signal in TERM KILL; do
     home_is_supervised || return 0
     kill -s $signal -- "-$(cat "$PREFIX/service.pid")" 2>/dev/null || true
-    flock -w 20 "$PREFIX/service.lock" true || true
+    flock -w 20 6 6>>"$PREFIX/service.lock" || true
   done
 }
 

@@ -3,7 +3,7 @@
 import os
 import signal
 
-from deploying import agent_pid, traces, unsanitized
+from deploying import agent_pid, agent_that_serves_with, traces, unsanitized
 from harness import TINY_SUITE, descendants, is_alive, wait_until
 from hosts import free_port
 from hosts import run as system
@@ -140,6 +140,26 @@ def test_no_root_is_remembered_and_the_supervisor_restarts_the_agent(deployer, l
     wait_until(lambda: lab.call("logs", "nano").stdout.count("is listening") == 2, "a restart")
     assert "upgraded" in lab.call("deploy", "nano", "--bundles", deployer.bundle({"A": ""})).stdout
     lab.run(TINY_SUITE)
+
+
+@unsanitized
+def test_a_home_agent_inherits_no_locale_or_ignored_signal_from_the_installer(deployer):
+    (host,) = deployer.add("nano")
+    host.prefix = host.home / ".local/share/boardbench-agent/nano"
+    python = f"{host.home}/py\\047thon"
+    host.sh(f"ln -s /bin/sh '{python}'")
+    deployer.install(host, options=["--no-root", "--python", python])
+    faulty = deployer.bundle(agent_that_serves_with("exit 3"))
+    assert "went back" in deployer.deploy("nano", "--bundles", faulty, code=1).stderr
+
+    environment = host.sh(f"cat /proc/{agent_pid(host)}/environ").split("\0")
+    assert {"LANG=C.UTF-8", f"BOARDBENCH_PYTHON={python}"} <= set(environment)
+    assert "LC_ALL=C" not in environment
+    ignored = host.sh(f"grep SigIgn /proc/$(cat {host.prefix}/service.pid)/status").split()[1]
+    for number in (signal.SIGHUP, signal.SIGPIPE, signal.SIGTERM):
+        assert not int(ignored, 16) & 1 << (number - 1), number
+    deployer.call("remove", "nano")
+    assert traces(host) == ""
 
 
 def test_a_board_behind_a_jump_host_is_reached_through_a_tunnel(deployer, lab):
