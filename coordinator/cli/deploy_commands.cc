@@ -203,6 +203,12 @@ CommandResult GrantCommand(const Lab& lab, const std::string& holder,
               << " needs an ssh login too: see `ssh` and `ssh_options` in its "
                  "fleet.toml.\n";
   }
+  if (absl::c_any_of(fleet, [](const Device& device) {
+        return !device.service.env.empty();
+      })) {
+    std::cout << "Its fleet.toml has the devices' `env` values too, with any "
+                 "secrets among them.\n";
+  }
   return ExitCode::kDone;
 }
 

@@ -84,8 +84,7 @@ class FleetEditor {
     const toml::table& table = TableOf(known);
     const size_t header = Offset(table.source().begin);
     Erase(header, text().find("]]", header) + 2);
-    for (const auto& [key, value] : table)
-      Erase(Offset(key.source().begin), Offset(value.source().end));
+    for (const auto& [key, value] : table) EraseKey(key, value);
     devices_.erase(devices_.begin() + (&known - devices_.data()));
     return Finish();
   }
@@ -131,6 +130,48 @@ class FleetEditor {
     edits_.push_back({begin, end, ""});
   }
 
+  // Those between a list's items, where a '#' cannot be part of a string.
+  std::vector<std::string> CommentsIn(const toml::node& value) const {
+    std::vector<std::string> comments;
+    if (!value.is_array()) return comments;
+    size_t offset = Offset(value.source().begin);
+    const auto collect_until = [&](size_t end) {
+      while ((offset = text().find('#', offset)) < end) {
+        comments.push_back(text().substr(offset, LineEnd(offset) - offset));
+        offset = LineEnd(offset);
+      }
+    };
+    for (const toml::node& item : *value.as_array()) {
+      collect_until(Offset(item.source().begin));
+      offset = Offset(item.source().end);
+    }
+    collect_until(Offset(value.source().end));
+    return comments;
+  }
+
+  void EraseKey(const toml::key& key, const toml::node& value) {
+    const size_t begin = Offset(key.source().begin);
+    const size_t end = Offset(value.source().end);
+    const std::vector<std::string> comments = CommentsIn(value);
+    if (comments.empty()) {
+      Erase(begin, end);
+    } else {
+      edits_.push_back({begin, end, absl::StrJoin(comments, "\n")});
+    }
+  }
+
+  // The old value's comments move above the key.
+  void Replace(const toml::key& key, const toml::node& old,
+               const std::string& value) {
+    const size_t begin = Offset(key.source().begin);
+    std::vector<std::string> lines = CommentsIn(old);
+    lines.push_back(text().substr(begin, Offset(old.source().begin) - begin) +
+                    value);
+    const std::string indent(key.source().begin.column - 1, ' ');
+    edits_.push_back(
+        {begin, Offset(old.source().end), absl::StrJoin(lines, "\n" + indent)});
+  }
+
   void Append(const Device& device) {
     std::string whole = text();
     while (!whole.empty() && !whole.ends_with("\n\n")) whole += '\n';
@@ -153,11 +194,9 @@ class FleetEditor {
       if (old == table.end()) {
         absl::StrAppend(&added, key, " = ", value, "\n");
       } else if (value.empty()) {
-        Erase(Offset(old->first.source().begin),
-              Offset(old->second.source().end));
+        EraseKey(old->first, old->second);
       } else {
-        edits_.push_back({Offset(old->second.source().begin),
-                          Offset(old->second.source().end), value});
+        Replace(old->first, old->second, value);
       }
     }
     size_t last = 0;
@@ -200,13 +239,11 @@ absl::StatusOr<std::string> FleetWith(const Device& device,
   ASSIGN_OR_RETURN(FleetEditor editor, FleetEditor::Open(bytes, file_name));
   const Device* known = editor.Find(device.name);
   if (known == nullptr || known->name != device.name) return editor.Put(device);
-  if (!device.tags.empty() && device.tags != known->tags) {
-    return editor.Error(
-        *known,
-        known->name +
-            " is in the fleet with other tags; change them in this file");
-  }
   Device moved = *known;
+  for (const std::string& tag : device.tags) {
+    if (!absl::c_linear_search(moved.tags, ValidUtf8(tag)))
+      moved.tags.push_back(tag);
+  }
   moved.address = device.address;
   moved.via_ssh |= device.via_ssh;
   return editor.Put(moved);

@@ -26,6 +26,13 @@ std::string OptionName(const std::string& flag, const std::string& value) {
          absl::AsciiStrToLower(value.substr(0, value.find_first_of("= \t")));
 }
 
+std::multiset<std::string> Settings(const std::vector<std::string>& options) {
+  std::multiset<std::string> settings;
+  for (size_t i = 0; i + 1 < options.size(); i += 2)
+    settings.insert(options[i] + options[i + 1]);
+  return settings;
+}
+
 std::vector<std::string> Overlaid(const std::vector<std::string>& under,
                                   std::vector<std::string> over) {
   std::set<std::string> replaced;
@@ -35,7 +42,7 @@ std::vector<std::string> Overlaid(const std::vector<std::string>& under,
     if (!replaced.contains(OptionName(under[i], under[i + 1])))
       over.insert(over.end(), {under[i], under[i + 1]});
   }
-  // In a fixed order, so that the same options again change nothing.
+  if (Settings(over) == Settings(under)) return under;
   std::vector<std::string> ordered;
   for (const char* flag : {"-F", "-J", "-p", "-i", "-o"}) {
     for (size_t i = 0; i + 1 < over.size(); i += 2) {
@@ -52,6 +59,15 @@ void AddTags(Device& device, const std::vector<std::string>& tags) {
   }
 }
 
+// Another port may be another board behind the same router.
+bool ChangesPort(const SshFlags& flags, const Device& known) {
+  SshFlags port = {.port = flags.port};
+  for (const std::string& option : flags.options) {
+    if (OptionName("-o", option) == "-oport") port.options.push_back(option);
+  }
+  return WithSshFlags(known.ssh.options, port) != known.ssh.options;
+}
+
 absl::StatusOr<Target> ParseHost(const std::string& text,
                                  const TargetOptions& options,
                                  const std::vector<Device>& fleet) {
@@ -62,21 +78,28 @@ absl::StatusOr<Target> ParseHost(const std::string& text,
     return Target{
         .device = {.name = text.substr(0, equals), .ssh = {destination}}};
   for (const Device& known : fleet) {
-    if (known.name == text && !known.ssh.destination.empty())
+    if (known.name != text || known.ssh.destination.empty()) continue;
+    if (known.ssh.destination != text || !ChangesPort(options.ssh, known))
       return Target{.device = known};
   }
   for (const Device& known : fleet) {
-    // Another port may be another board behind the same router.
     if (known.ssh.destination == destination &&
-        WithSshFlags(known.ssh.options, {.port = options.ssh.port}) ==
-            WithSshFlags(known.ssh.options, {})) {
+        !ChangesPort(options.ssh, known))
       return Target{.device = known};
-    }
   }
   const std::string host = destination.substr(destination.rfind('@') + 1);
   if (host.find(':') != std::string::npos)
     return absl::InvalidArgumentError(
         absl::StrCat("name the device: write NAME=", destination));
+  for (const Device& known : fleet) {
+    if (known.name == host && !known.ssh.destination.empty() &&
+        ChangesPort(options.ssh, known)) {
+      return absl::InvalidArgumentError(absl::StrCat(
+          "the fleet has ", host,
+          " at another ssh port; name this board as NAME=", destination,
+          ", or write ", host, "=", destination, " if it is the same one"));
+    }
+  }
   return Target{.device = {.name = host, .ssh = {destination}}};
 }
 

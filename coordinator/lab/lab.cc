@@ -1,7 +1,10 @@
 #include "coordinator/lab/lab.h"
 
+#include <sys/stat.h>
+
 #include <cstdlib>
 
+#include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
 #include "common/status_macros.h"
 #include "coordinator/config/toml_file.h"
@@ -33,6 +36,21 @@ absl::Status CheckFreeFor(const Path& out, const std::string& name,
       absl::StrCat(out.string(), " holds the credentials of ", holder,
                    present->authority == authority ? "" : " in another lab",
                    "; give each device a folder of its own with --out"));
+}
+
+// `env` may hold secrets, so a fleet that has it is for its owner alone.
+absl::Status WriteFleet(const Path& path, const std::string& text) {
+  ASSIGN_OR_RETURN(const std::vector<Device> fleet, ParseFleet(text, path));
+  if (absl::c_any_of(fleet, [](const Device& device) {
+        return !device.service.env.empty();
+      })) {
+    if (!Exists(path)) return WriteFileAtomically(path, text, kPrivateFile);
+    if (chmod(path.c_str(), kPrivateFile) != 0)
+      return FileError("restrict access to", path);
+  }
+  const absl::StatusOr<std::string> present = ReadFile(path);
+  return present.ok() && *present == text ? absl::OkStatus()
+                                          : WriteUserFile(path, text);
 }
 
 }  // namespace
@@ -137,7 +155,7 @@ absl::StatusOr<std::optional<std::string>> Lab::Enroll(const Device& device,
     return absl::InvalidArgumentError(
         absl::StrCat(saved.message(), "; choose another folder with --out"));
   }
-  RETURN_IF_ERROR(WriteUserFile(fleet_path(), after));
+  RETURN_IF_ERROR(WriteFleet(fleet_path(), after));
   for (const Device& known : fleet) {
     if (known.name == device.name) return known.address;
   }
@@ -150,8 +168,7 @@ absl::Status Lab::EditFleet(
   ASSIGN_OR_RETURN(const Fd lock, Lock());
   ASSIGN_OR_RETURN(const std::string before, ReadFile(fleet_path()));
   ASSIGN_OR_RETURN(const std::string after, edit(before));
-  return after == before ? absl::OkStatus()
-                         : WriteUserFile(fleet_path(), after);
+  return WriteFleet(fleet_path(), after);
 }
 
 absl::Status Lab::CheckRecordable(const Device& device) const {
@@ -193,7 +210,7 @@ absl::Status Lab::Grant(const std::string& holder, const Path& out) const {
   RETURN_IF_ERROR(MakeDirectories(out, 0700));
   RETURN_IF_ERROR(
       SaveCredentials(granted.keys_path(), Role::kCoordinator, credentials));
-  return WriteUserFile(granted.fleet_path(), fleet);
+  return WriteFleet(granted.fleet_path(), fleet);
 }
 
 }  // namespace boardbench

@@ -88,6 +88,30 @@ TEST(FleetTest, AKnownDeviceOnlyChangesItsAddress) {
       absl::StrReplaceAll(kFleet, {{"\"nano-1.lab:7070\"", "\"new:1\""}}));
 }
 
+TEST(FleetTest, AKnownDeviceGainsNewTags) {
+  ASSERT_OK_AND_ASSIGN(
+      const std::string text,
+      FleetWith({.name = "nano-2", .address = "a:1", .tags = {"shelf", "5w"}},
+                kFleet, "f"));
+  EXPECT_THAT(ParseFleet(text, "f").value()[1].tags,
+              ElementsAre("jetson", "5w", "shelf"));
+}
+
+TEST(FleetTest, CommentsInsideAListOutliveIt) {
+  const std::string head = "[[device]]\nname = 'a'\naddress = 'a:1'\n";
+  const std::string text =
+      head +
+      "env = [ # one\n  'A=é#b', # two\n  # three\n  \"B=#\"\n] # four\n";
+  Device device = {.name = "a", .address = "a:1"};
+  EXPECT_EQ(FleetWithExactly(device, text, "f").value(),
+            head + "# one\n# two\n# three # four\n");
+  device.service.env = {"C=1"};
+  EXPECT_EQ(FleetWithExactly(device, text, "f").value(),
+            head + "# one\n# two\n# three\nenv = [\"C=1\"] # four\n");
+  EXPECT_EQ(FleetWithout("a", text, "f").value(),
+            "# one\n# two\n# three # four\n");
+}
+
 }  // namespace
 
 }  // namespace boardbench

@@ -211,6 +211,39 @@ def test_bad_input_is_refused_before_ssh_starts(lab, arguments, cause):
     assert not (lab.root / "started").exists()
 
 
+@pytest.mark.parametrize("login", ["me@router", "router"])
+@pytest.mark.parametrize("port", [["-p", "2202"], ["-o", "Port=2202"]])
+def test_a_second_board_behind_one_router_must_be_named(lab, login, port):
+    device = f'name = "router"\naddress = "127.0.0.1:1"\nssh = "{login}"\n'
+    lab.write("lab/fleet.toml", f'[[device]]\n{device}ssh_options = ["-p", "2201"]\n')
+    lab.environment["PATH"] = str(lab.root / "no-ssh")
+    assert f"name this board as NAME={login}" in lab.call("deploy", *port, login, code=2).stderr
+
+
+def test_a_switch_that_fails_brings_the_stopped_agent_back(deployer):
+    deployer.need_root()
+    (host,) = deployer.add("nano")
+    deployer.install(host)
+    host.sh("ln -s /bin/false /usr/local/bin/ln")
+    assert "went back" in deployer.deploy("nano", "--env", "A=1", code=1).stderr
+    assert deployer.states() == {"nano": "idle"}
+
+
+def test_ssh_options_keep_their_order_and_a_fleet_with_env_is_private(deployer, lab):
+    (host,) = deployer.add("nano")
+    text = (
+        f'[[device]]\nname = "nano"\naddress = "{host.address}:{host.agent_port}"\nssh = "nano"\n'
+        f"ssh_options = ['-o', 'Compression=no', '-F', '{deployer.site.config}']\n"
+    )
+    fleet = lab.write("lab/fleet.toml", text)
+    fleet.chmod(0o644)
+    deployer.call("deploy", "--all", "--env", "TOKEN=1")
+    assert fleet.read_text().startswith(text)
+    theirs = lab.new_path("ci")
+    assert "`env` values" in lab.call("grant", "ci", "--out", theirs).stdout
+    assert [file.stat().st_mode & 0o777 for file in (fleet, theirs / "fleet.toml")] == [0o600] * 2
+
+
 def test_a_missing_or_damaged_bundle_is_named(deployer, lab):
     (host,) = deployer.add("nano")
     assert "./dev dist" in deployer.deploy("nano", "--bundles", lab.root, code=1).stderr
