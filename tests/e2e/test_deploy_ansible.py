@@ -6,7 +6,7 @@ import shutil
 import pytest
 from deploying import agent_pid, agent_that_serves_with, release_of, traces, unsanitized
 from harness import BIN, SOURCE, TINY_SUITE
-from hosts import PASSWORD
+from hosts import PASSWORD, free_port
 
 pytestmark = [
     unsanitized,
@@ -83,9 +83,17 @@ def test_the_role_installs_and_removes_what_deploy_does(deployer, lab):
     assert "changed=0 " in play()
 
     faulty = deployer.bundle(agent_that_serves_with("exit 3") | {"RELEASE": "faulty"})
-    assert "did not start; it went back" in play(f"boardbench_bundles={faulty}", code=2)
+    moved, fleet = (f"boardbench_port={free_port()}", "boardbench_via=ssh"), deployer.fleet
+    assert "did not start; it went back" in play(f"boardbench_bundles={faulty}", *moved, code=2)
+    assert deployer.fleet == fleet
     assert (release_of(host), deployer.states()) == ("", {"nano": "idle"})
 
+    play(moved[0], '{"boardbench_tags": ["shelf"]}')
+    assert deployer.fleet["nano"]["address"] != fleet["nano"]["address"]
+    assert deployer.fleet["nano"]["tags"] == ["jetson", "shelf"]
+
+    elsewhere = f"boardbench_lab={lab.new_path('other')}"
+    assert "of another lab" in play("boardbench_state=absent", elsewhere, code=2)
     assert "unchanged" in deployer.deploy("nano", "--env", "ODD=it's $odd").stdout
     play("boardbench_state=absent")
     assert (traces(host), deployer.fleet) == ("", {})

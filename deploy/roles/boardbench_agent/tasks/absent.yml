@@ -1,3 +1,21 @@
+- name: Find this lab's authority
+  delegate_to: localhost
+  become: false
+  ansible.builtin.stat:
+    path: "{{ boardbench_lab_folder }}/keys/ca.pem"
+    checksum_algorithm: sha256
+    follow: true
+  register: boardbench_authority
+
+- name: Refuse to uninstall another lab's agent
+  ansible.builtin.fail:
+    msg: >-
+      the agent there is {{ boardbench_name }} of another lab than {{ boardbench_lab_folder }};
+      set boardbench_lab to that lab, or run `boardbench remove --forget {{ boardbench_name }}`
+  when:
+    - boardbench_board.name == boardbench_name
+    - boardbench_board.authority != boardbench_authority.stat.checksum | default('')
+
 - name: Uninstall the agent
   ansible.builtin.include_tasks: installer.yml
   vars:

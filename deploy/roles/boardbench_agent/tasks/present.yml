@@ -24,6 +24,9 @@
          + (['--allow-sensors'] if boardbench_allow_sensors | bool else [])
          + (['--allow-power-control'] if boardbench_allow_power_control | bool else [])
          + (['--replace'] if boardbench_replace | bool else []) }}
+    boardbench_enroll: "{{ boardbench_command + ['enroll', '--out=' ~ boardbench_keys.path] }}"
+    boardbench_address: "{{ boardbench_host }}:{{ boardbench_port }}"
+    boardbench_moved_from: "{{ boardbench_enrolled.stdout | regex_findall('has changed from (\\S+) to ') }}"
   block:
     - name: Make a folder for its credentials
       delegate_to: localhost
@@ -39,11 +42,19 @@
       become: false
       ansible.builtin.command:
         argv: >-
-          {{ boardbench_command + ['enroll', '--address=' ~ boardbench_host ~ ':' ~ boardbench_port,
-                                   '--via=' ~ boardbench_via, '--out=' ~ boardbench_keys.path]
+          {{ boardbench_enroll + ['--address=' ~ boardbench_address]
              + boardbench_tags | map('regex_replace', '^', '--tag=') | list + ['--', boardbench_name] }}
       register: boardbench_enrolled
       changed_when: "'has new credentials' not in boardbench_enrolled.stdout"
+
+    # Here and not in the rescue, which Ansible skips for a host that it has lost.
+    - name: Keep its old address until the agent has moved
+      delegate_to: localhost
+      become: false
+      ansible.builtin.command:
+        argv: "{{ boardbench_enroll + ['--address=' ~ boardbench_moved_from[0], '--', boardbench_name] }}"
+      when: boardbench_moved_from | length > 0
+      changed_when: false
 
     - name: See whether it is up to date
       ansible.builtin.include_tasks: installer.yml
@@ -53,6 +64,16 @@
     - name: Bring it up to date
       ansible.builtin.include_tasks: upgrade.yml
       when: boardbench_said.outcome != 'unchanged'
+
+    - name: Record its address and route
+      delegate_to: localhost
+      become: false
+      ansible.builtin.command:
+        argv: >-
+          {{ boardbench_enroll + ['--address=' ~ boardbench_address, '--via=' ~ boardbench_via,
+                                  '--', boardbench_name] }}
+      when: boardbench_moved_from | length > 0 or boardbench_via == 'ssh'
+      changed_when: false
 
   rescue:
     - name: Take a new device out of the fleet again
