@@ -13,7 +13,9 @@ RUN_PACKAGES=(
 TEST_PACKAGES=(libgtest-dev libgmock-dev libboost-context-dev python3 python3-venv)
 # The tests that use these skip without them.
 OPTIONAL_TEST_PACKAGES=(g++-aarch64-linux-gnu qemu-user-static libfaketime)
-OPTIONAL_TEST_PACKAGES+=(openssh-client iproute2 openssl ansible-core zsh fish mandoc)
+OPTIONAL_TEST_PACKAGES+=(openssh-client iproute2 openssl ansible-core zsh fish mandoc git)
+# The bus for the test hosts, without the `dbus` package, which would start one here.
+OPTIONAL_TEST_PACKAGES+=(dbus-daemon dbus-system-bus-common)
 # Installing these would start daemons, so they are only unpacked, for the test hosts.
 HOST_PACKAGES=(openssh-server libwrap0 sudo cron)
 # shellcheck disable=SC2034  # Used by ./dev.
@@ -63,6 +65,14 @@ install_packages() {
   try_to_install "$@" || fail "cannot go on without those packages"
 }
 
+# install_deploy_tools ARGS: what `boardbench deploy ARGS` will call.
+install_deploy_tools() {
+  command -v ssh >/dev/null || install_packages openssh-client
+  if [[ " $* " == *" --inventory"[\ =]* ]] && ! command -v ansible-inventory >/dev/null; then
+    install_packages ansible-core
+  fi
+}
+
 # install_python_packages NAME REQUIREMENTS: into the environment build/NAME.
 install_python_packages() {
   local venv=$root/build/$1 requirements=$root/$2
@@ -109,6 +119,11 @@ unpack_host_tools() {
 prepare_tests() {
   install_packages "${RUN_PACKAGES[@]}" "${TEST_PACKAGES[@]}"
   try_to_install "${OPTIONAL_TEST_PACKAGES[@]}" || say "the tests that need those will skip"
+  # Installing systemd could remove packages that another init system needs.
+  command -v systemctl >/dev/null ||
+    say "systemd is not installed, so the tests of the agent's system service will skip"
+  command -v micromamba >/dev/null ||
+    say "micromamba is not installed, so ptxas 12.9 and glibc 2.17 are not fetched; the tests that lack them will skip"
   install_old_ptxas
   fetch_old_glibc || say "the tests on an old glibc will skip"
   unpack_host_tools || say "the tests of deploy will skip"
