@@ -25,7 +25,7 @@ std::map<std::string, Kernel>& Kernels();
 
 class Machine {
  public:
-  const Settings settings;
+  const Settings settings{};
   bool has_context = false;
 
   // The error that this call of `function` is set to give, or 0.
