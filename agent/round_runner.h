@@ -21,6 +21,10 @@ class RoundRunner {
   // `cache_dir` is the case's own and may not exist yet.
   virtual RoundResult Run(const v1::Case& job_case, const Path& cache_dir,
                           const Interrupt& interrupt) = 0;
+
+  // After a job's last round, however the job ended. An error says that the
+  // board is not as it was found.
+  virtual absl::Status EndJob() { return absl::OkStatus(); }
 };
 
 // Starts a fresh process for each round.

@@ -17,10 +17,22 @@ struct ServeOptions {
   // For the agent that a coordinator starts for itself. That agent says "ready"
   // on stdout, and ends when its stdin closes.
   std::optional<Path> private_socket;
+  // In place of `directory`, for the credentials.
+  std::optional<Path> credentials;
+  // The installer's folder, as in gate.h.
+  std::optional<Path> gate;
   // In place of boardbench-runner.
   std::optional<Path> runner;
+  // The power service's, where the owner has installed one.
+  std::optional<Path> power_socket;
+  // Where /sys, /proc and /etc are.
+  Path root = "/";
   bool share_board = false;
+  bool no_telemetry = false;
 };
+
+// Readable on SIGINT or SIGTERM. Call before starting any thread.
+Fd WatchStopSignals();
 
 // Until SIGINT or SIGTERM. Call before starting any thread.
 absl::Status Serve(const ServeOptions& options);

@@ -6,6 +6,7 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "agent/board/board_files.h"
 #include "agent/job_queue.h"
 #include "agent/round_runner.h"
 #include "agent/schedule.h"
@@ -21,8 +22,9 @@ class Worker {
     Path scratch_dir;
     // Absent: measure even while another agent on this host does.
     std::optional<Path> board_lock;
-    // Where /proc and /sys are.
-    Path root = "/";
+    // The installer's folder, as in gate.h.
+    std::optional<Path> gate;
+    BoardFiles files{"/"};
   };
 
   Worker(Options options, JobQueue& queue, RoundRunner& rounds,
@@ -37,12 +39,15 @@ class Worker {
 
  private:
   absl::Status RunJob(const v1::Job& job);
-  // Returns without the lock if the job is interrupted.
+  // These return without the lock if the job is interrupted.
+  absl::StatusOr<Fd> WaitForGate();
   absl::StatusOr<Fd> WaitForBoard();
-  absl::Status Measure(const v1::Job& job, Schedule& schedule);
-  v1::Event RunRound(const v1::Job& job, const Schedule::RoundToRun& round);
-  absl::Status Finish(v1::CaseStatus unfinished_status,
-                      const std::string& reason);
+  // Returns the job's last event, unless it was interrupted.
+  absl::StatusOr<std::optional<v1::Event>> Measure(const v1::Job& job,
+                                                   Schedule& schedule,
+                                                   bool next_is_fatal);
+  v1::Event RunRound(const v1::Job& job, const Schedule::RoundToRun& round,
+                     Seconds time_left);
 
   Options options_;
   JobQueue& queue_;

@@ -70,6 +70,10 @@ Child::~Child() {
   Wait();
 }
 
+void Child::KillGroup() const {
+  if (pid_ > 0) kill(-pid_, SIGKILL);
+}
+
 int Child::Wait() {
   if (pid_ > 0) TEMP_FAILURE_RETRY(waitpid(pid_, &wait_status_, 0));
   pid_ = -1;
@@ -96,9 +100,20 @@ std::string DescribeExit(int wait_status) {
                                                      sigdescr_np(signal), ")"));
 }
 
+void OpenStandardDescriptors() {
+  for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; ++fd) {
+    if (fcntl(fd, F_GETFD) < 0) open("/dev/null", O_RDWR);
+  }
+}
+
 Path ProgramDirectory() {
   std::error_code ignored;
-  return std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path();
+  const Path folder =
+      std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path();
+  // A bundle keeps dynamic programs and their loader, either of which the link
+  // may name, behind launchers in bin/.
+  const bool launched = folder.native().ends_with("/libexec/boardbench");
+  return launched ? folder.parent_path().parent_path() / "bin" : folder;
 }
 
 absl::StatusOr<Path> SiblingProgram(const std::string& name) {

@@ -17,10 +17,12 @@ function(generate name kind out_var)
 endfunction()
 
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/generated)
-foreach(name job runner device event agent journal record)
+foreach(name job runner device event agent journal record power)
   generate(${name} cpp message_sources)
 endforeach()
 generate(agent grpc service_sources)
+generate(health cpp service_sources)
+generate(health grpc service_sources)
 
 add_library(proto STATIC ${message_sources})
 target_include_directories(proto SYSTEM PUBLIC ${PROJECT_BINARY_DIR}/generated)

@@ -3,13 +3,17 @@
 #include <algorithm>
 #include <cmath>
 #include <iterator>
+#include <map>
 #include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "reports/board/energy_ranking.h"
 #include "reports/comparisons.h"
+#include "reports/explain/crossover.h"
+#include "reports/explain/explain.h"
 #include "reports/measurement.h"
 #include "reports/warnings.h"
 
@@ -53,6 +57,8 @@ void Settle(v1::CaseStatus status, const std::string& reason,
   if (trusted && !result.rounds.empty()) {
     result.measurement =
         Measure(result.rounds, result.round_medians, spec.work());
+    result.measurement->board =
+        SummarizeBoard(result.rounds, spec.settings().has_duration_s());
   }
 }
 
@@ -73,9 +79,18 @@ ReportedDevice DescribeDevice(const v1::DeviceRecord& record) {
                         .address = record.address(),
                         .tags = {record.tags().begin(), record.tags().end()}};
   for (const v1::Event& event : record.events()) {
+    if (const std::string& cause = event.job_finished().not_restored();
+        !cause.empty()) {
+      device.ailments.push_back(
+          {"not_restored", true,
+           "did not get its own power settings back: " + cause,
+           "sudo systemctl restart boardbench-power"});
+    }
     if (!event.has_job_started()) continue;
     if (device.facts) ++device.agent_restarts;
     device.facts = event.job_started().facts();
+    device.ailments =
+        Diagnose(*device.facts, event.job_started().checkup(), std::nullopt);
     device.agent_version = event.job_started().agent_version();
   }
   return device;
@@ -109,6 +124,35 @@ void FillResults(const v1::DeviceRecord& record,
   }
 }
 
+// A case that was turned down for a rarer reason keeps its own row.
+std::vector<MissingBackend> FindMissingBackends(
+    const std::vector<ReportedCase>& cases, std::span<Result> results) {
+  std::map<std::string, std::vector<Result*>> by_backend;
+  for (Result& result : results) {
+    by_backend[cases[result.case_index].spec.backend()].push_back(&result);
+  }
+  std::vector<MissingBackend> missing;
+  for (const auto& [backend, own] : by_backend) {
+    if (std::any_of(own.begin(), own.end(), [](const Result* result) {
+          return result->status != v1::CASE_UNSUPPORTED;
+        })) {
+      continue;
+    }
+    MissingBackend commonest;
+    std::map<std::string, size_t> counts;
+    for (const Result* result : own) {
+      const size_t count = ++counts[result->reason];
+      if (count > commonest.cases) commonest = {backend, result->reason, count};
+    }
+    if (commonest.cases == 1 && own.size() > 1) continue;
+    missing.push_back(commonest);
+    for (Result* result : own) {
+      result->backend_missing = result->reason == commonest.reason;
+    }
+  }
+  return missing;
+}
+
 }  // namespace
 
 Report Summarize(const v1::RunRecord& record) {
@@ -133,16 +177,21 @@ Report Summarize(const v1::RunRecord& record) {
 
   report.results.resize(record.devices().size() * report.cases.size());
   for (const v1::DeviceRecord& device : record.devices()) {
-    FillResults(device, report.cases, indexes,
-                std::span(report.results)
-                    .subspan(report.IndexOf(report.devices.size(), 0),
-                             report.cases.size()));
-    report.devices.push_back(DescribeDevice(device));
+    const std::span<Result> results =
+        std::span(report.results)
+            .subspan(report.IndexOf(report.devices.size(), 0),
+                     report.cases.size());
+    FillResults(device, report.cases, indexes, results);
+    report.devices.emplace_back(DescribeDevice(device)).missing_backends =
+        FindMissingBackends(report.cases, results);
   }
 
   CompareDevices(report);
   CompareWithinGroups(report);
+  CompareEnergy(report);
   report.warnings = FindWarnings(report);
+  report.sweeps = FindSweeps(report);
+  report.findings = Explain(report);
   return report;
 }
 

@@ -10,6 +10,8 @@
 #include "common/json.h"
 #include "common/text.h"
 #include "reports/formats.h"
+#include "reports/formats/board_json.h"
+#include "reports/formats/findings_json.h"
 #include "reports/warnings.h"
 #include "reports/wording.h"
 
@@ -33,9 +35,10 @@ Json DeviceJson(const ReportedDevice& device) {
       .SetText("address", device.address)
       .Set("tags", device.tags);
   if (device.facts) {
-    object.Set("facts", FactsJson(*device.facts))
+    object.Set("facts", MessageJson(*device.facts))
         .SetText("agent_version", device.agent_version)
-        .Set("agent_restarts", device.agent_restarts);
+        .Set("agent_restarts", device.agent_restarts)
+        .Set("ailments", AilmentsJson(device.ailments));
   }
   return object.Take();
 }
@@ -61,6 +64,11 @@ Json CaseJson(const ReportedCase& reported) {
                            .Set("timeout_s", settings.timeout_s())
                            .Set("min_rounds", settings.min_rounds())
                            .Set("max_rounds", settings.max_rounds())
+                           .SetIf(settings.energy(), "energy", true)
+                           .SetIf(settings.has_cool_to_c(), "cool_to_c",
+                                  settings.cool_to_c())
+                           .SetIf(settings.has_duration_s(), "duration_s",
+                                  settings.duration_s())
                            .Take())
       .Set("work", JsonObject()
                        .SetIf(work.flops() > 0, "flops", work.flops())
@@ -87,7 +95,9 @@ Json RoundJson(const v1::Round& round, double median_s) {
       .SetText("input_digest", round.input_digest())
       .Set("verified", round.verified())
       .Set("metrics", MapJson(round.metrics()))
+      .SetIf(!round.counters().empty(), "counters", MapJson(round.counters()))
       .Set("details", MapJson(round.details()))
+      .SetIf(round.has_telemetry(), "telemetry", MessageJson(round.telemetry()))
       .Take();
 }
 
@@ -114,6 +124,7 @@ void AddMeasurement(const Measurement& measured, JsonObject& object) {
       .SetText("input_digest", measured.input_digest)
       .Set("verified", measured.verified)
       .Set("metrics", metrics.Take())
+      .SetIf(!measured.counters.empty(), "counters", MapJson(measured.counters))
       .Set("details", MapJson(measured.details));
 }
 
@@ -130,7 +141,10 @@ Json ResultJson(const Report& report, const Result& result) {
       .Set("status", StatusName(result.status))
       .SetText("reason", ValidUtf8(result.reason))
       .SetText("stop_reason", StopReasonName(result.stop_reason));
-  if (result.measurement) AddMeasurement(*result.measurement, object);
+  if (result.measurement) {
+    AddMeasurement(*result.measurement, object);
+    AddBoardJson(report, result, object);
+  }
   Json rounds;
   for (size_t i = 0; i < result.rounds.size(); ++i) {
     rounds.push_back(RoundJson(result.rounds[i], result.round_medians[i]));
@@ -140,18 +154,11 @@ Json ResultJson(const Report& report, const Result& result) {
 
 Json ComparisonJson(const Report& report, const char* kind,
                     const Result& result, const Comparison& comparison) {
-  const Result& baseline = report.results[comparison.baseline];
   JsonObject object;
   object.Set("kind", kind)
       .Set("device", result.device)
-      .Set("case_id", report.CaseOf(result).id())
-      .Set("baseline_device", baseline.device)
-      .Set("baseline_case_id", report.CaseOf(baseline).id())
-      .Set("ratio", comparison.ratio.value);
-  if (const auto& interval = comparison.ratio.interval) {
-    object.Set("ci_low", interval->low).Set("ci_high", interval->high);
-  }
-  return object.Set("verdict", VerdictName(comparison.verdict)).Take();
+      .Set("case_id", report.CaseOf(result).id());
+  return AddComparison(report, comparison, object).Take();
 }
 
 Json WarningJson(const Report& report, const Warning& warning) {
@@ -166,7 +173,7 @@ Json WarningJson(const Report& report, const Warning& warning) {
       .Take();
 }
 
-// Everything but the results.
+// Everything but the findings and the results.
 Json HeadJson(const Report& report) {
   Json devices = Json::array();
   for (const auto& device : report.devices) {
@@ -236,13 +243,19 @@ void AppendKeys(const Json& object, const std::string& indent,
   }
 }
 
-// Results are written one at a time, as a fleet's samples would make a large
-// tree.
+// Findings and results are written one at a time, as a fleet's would make a
+// large tree.
 std::string RenderJson(const Report& report) {
   std::string out = "{";
   AppendKeys(HeadJson(report), "  ", out);
-  out += ",\n  \"results\": [";
-  const char* separator = "\n    {";
+  out += ",\n  \"findings\": [";
+  const char* separator = "\n    ";
+  for (const Finding& finding : report.findings) {
+    absl::StrAppend(&out, std::exchange(separator, ",\n    "),
+                    Compact(FindingJson(report, finding)));
+  }
+  out += "\n  ],\n  \"results\": [";
+  separator = "\n    {";
   for (const Result& result : report.results) {
     out += std::exchange(separator, ",\n    {");
     AppendKeys(ResultJson(report, result), "      ", out);

@@ -12,6 +12,7 @@
 #include "absl/strings/str_join.h"
 #include "common/param_text.h"
 #include "common/text.h"
+#include "reports/board/board_text.h"
 #include "reports/comparisons.h"
 #include "reports/html/charts.h"
 #include "reports/wording.h"
@@ -27,7 +28,7 @@ constexpr size_t kMostMetrics = 20;
 // What the rows of a case have in common.
 struct Layout {
   bool in_full = true;
-  std::optional<TimeAxis> axis;
+  std::optional<LogAxis> axis;
   Seconds longest_cold{};
 };
 
@@ -123,6 +124,7 @@ View ColdRow(const Result& result, const Layout& layout) {
     row.Text("memory", FormatBytes(*measured.peak_memory_bytes));
   }
   if (!layout.in_full) return row;
+  row.Text("state", absl::StrJoin(BoardStateTexts(result), " · "));
   std::vector<View> phases;
   for (const Phase& phase : measured.phases) {
     phases.push_back(PhaseView(phase).Text("time", FormatTime(phase.time)));
@@ -204,9 +206,9 @@ View CaseView(const Report& report, size_t case_index) {
       .List("metrics", std::move(metrics));
   AddOptionalColumns(report, order, view);
   if (layout.axis) {
-    view.Text("axis_left", FormatTime(layout.axis->TimeAt(0)))
-        .Text("axis_middle", FormatTime(layout.axis->TimeAt(0.5)))
-        .Text("axis_right", FormatTime(layout.axis->TimeAt(1)));
+    view.Text("axis_left", FormatTime(Seconds(layout.axis->At(0))))
+        .Text("axis_middle", FormatTime(Seconds(layout.axis->At(0.5))))
+        .Text("axis_right", FormatTime(Seconds(layout.axis->At(1))));
   }
   return view;
 }

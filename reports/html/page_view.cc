@@ -9,7 +9,11 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "common/text.h"
+#include "reports/board/board_text.h"
 #include "reports/comparisons.h"
+#include "reports/explain/explain.h"
+#include "reports/explain/sentences.h"
+#include "reports/html/findings_view.h"
 #include "reports/notices.h"
 #include "reports/wording.h"
 
@@ -84,7 +88,6 @@ View OverviewRow(const Report& report, size_t case_index) {
   View row;
   row.Text("number", absl::StrCat(case_index + 1))
       .Text("label", reported.spec.label());
-  if (report.devices.empty()) return row;
   const bool fleet = report.devices.size() > 1;
   if (fleet && reported.ranking.empty()) {
     return row.Text("caveat", "no result to rank");
@@ -139,7 +142,28 @@ View DeviceRow(const ReportedDevice& device) {
       .Text("cpu_note", Joined({facts.architecture(), cpus}))
       .Text("os", facts.os())
       .Text("kernel", facts.kernel())
+      .Text("facts", Joined(FactTexts(facts)))
       .Text("agent", device.agent_version);
+}
+
+void AddEnergy(const Report& report, View& page) {
+  std::vector<View> rows;
+  for (const EnergyRow& row : EnergyRows(report)) {
+    rows.emplace_back()
+        .Text("label", row.label)
+        .Text("device", row.device)
+        .Text("measured_at", row.measured_at)
+        .Text("power", row.power)
+        .Text("joules", row.joules)
+        .Text("above_idle", row.above_idle)
+        .Text("work_per_watt", row.work_per_watt)
+        .Text("standing", row.standing);
+  }
+  const std::vector<std::string> missing = EnergyMissingLines(report);
+  page.Flag("any_energy", !rows.empty() || !missing.empty());
+  page.List("energy", std::move(rows))
+      .TextList("no_energy", missing)
+      .TextList("sustained", SustainedLines(report));
 }
 
 // Each different way in which the cases were told to stop.
@@ -168,9 +192,17 @@ std::vector<std::string> SettingsTexts(const Report& report) {
 
 View PageView(const Report& report) {
   std::vector<View> overview;
-  overview.reserve(report.cases.size());
+  const std::vector<const Bound*> bounds = SteadyBounds(report);
   for (size_t i = 0; i < report.cases.size(); ++i) {
+    const std::vector<size_t> order = RankedThenRest(report, i);
+    if (order.empty()) continue;
     overview.push_back(OverviewRow(report, i));
+    if (const Bound* bound = bounds[order.front()]) {
+      const BoundSummary summary = SummaryOf(*bound);
+      overview.back()
+          .Text("bound", summary.cause)
+          .Text("bound_figure", summary.figure);
+    }
   }
   std::vector<View> devices;
   devices.reserve(report.devices.size());
@@ -194,11 +226,15 @@ View PageView(const Report& report) {
       .Text("version", report.coordinator_version)
       .Flag("fleet", report.devices.size() > 1)
       .Flag("any_rate", AnyHas(overview, "rate"))
+      .Flag("any_bound", AnyHas(overview, "bound"))
       .Flag("any_ratio", AnyHas(overview, "ratio"));
   page.List("overview", std::move(overview))
       .List("devices", std::move(devices))
+      .TextList("missing", MissingBackendLines(report))
       .TextList("settings", SettingsTexts(report));
+  AddEnergy(report, page);
   AddNotices(report, page);
+  AddFindings(report, page);
   return page;
 }
 

@@ -12,16 +12,20 @@ from pathlib import Path
 import against_cuda
 import against_google_benchmark
 import against_likwid
+import against_no_telemetry
 import against_openblas
 import against_tensorflow
+import deploy_time
 from comparison import BenchError, Comparison
 
 PEERS = {
     "openblas": against_openblas.compare,
     "likwid": against_likwid.compare,
     "tensorflow": against_tensorflow.compare,
+    "deploy": deploy_time.compare,
     "google-benchmark": against_google_benchmark.compare,
     "cuda": against_cuda.compare,
+    "no-telemetry": against_no_telemetry.compare,
 }
 
 ROW = "{:<24} {:<37} {:>14} {:>14}  {:<26} {:<12} {}"

@@ -15,3 +15,10 @@ endforeach()
 
 # Without a GPU it collects no test, for which pytest exits with 5.
 set_tests_properties(e2e.gpu PROPERTIES LABELS gpu SKIP_RETURN_CODE 5)
+
+# The tests of bundles and packages use dist/, which they skip when sanitized.
+if(NOT BOARDBENCH_SANITIZE)
+  add_test(NAME dist COMMAND ${PROJECT_SOURCE_DIR}/tests/e2e/make_dist.sh)
+  set_tests_properties(dist PROPERTIES FIXTURES_SETUP dist RUN_SERIAL ON TIMEOUT 1800)
+  set_tests_properties(e2e.bundles e2e.packages PROPERTIES FIXTURES_REQUIRED dist)
+endif()

@@ -135,7 +135,7 @@ TEST(Json, AMeasuredResultHasItsFiguresAndRawRounds) {
   EXPECT_EQ(json["run_id"], "run-1");
   EXPECT_EQ(json["devices"][1], Json::parse(R"({
       "name": "xavier", "address": "xavier.lab:7070", "tags": ["jetson"],
-      "facts": {"cpus_online": 8}, "agent_restarts": 0})"));
+      "facts": {"cpus_online": 8}, "agent_restarts": 0, "ailments": []})"));
   ASSERT_EQ(json["results"].size(), 9);
   EXPECT_EQ(json["results"][5], Json::parse(R"({
       "device": "xavier", "name": "linreg", "label": "linreg",
@@ -144,7 +144,8 @@ TEST(Json, AMeasuredResultHasItsFiguresAndRawRounds) {
       "phases_s": {"start": 0.25, "first": 0.75}, "cold_s": 1,
       "peak_memory_bytes": 3145728, "batch": 1, "input_digest": "abc",
       "verified": true, "metrics": {"b": 2.123778, "w0": 4.765114},
-      "details": {},
+      "details": {}, "board": {"marked_rounds": {}},
+      "energy": {"not_measured": "the agent recorded no telemetry"},
       "rounds": [{
         "block": 0, "median_s": 0.5, "samples_s": [0.5], "warmup_s": [0.625],
         "batch": 1, "phases_s": {"start": 0.25, "first": 0.75},
@@ -224,6 +225,12 @@ matmul threads=all  nano    4.00× faster (4.00 – 4.00)  threads=1
 
 Metrics of linreg
   xavier: b=2.123778 w0=4.765114
+
+Findings (1 of 1; results.json has them all)
+  xavier, linreg
+    Run once from cold, it takes 1.00 s. Of that, 50% goes to start-up (500 ms, 250 ms of it in the
+    start phase), and 50% to the work itself (500 ms). Once warm, the operation takes 500 ms.
+    Caution: there are too few rounds for an interval.
 
 Wrong
   w0 is off
@@ -324,10 +331,10 @@ TEST(Html, IsSelfContained) {
 }
 
 TEST(Html, ChartsAreDrawnToScale) {
-  const TimeAxis axis(std::vector<double>{1, 100});
+  const LogAxis axis(std::vector<double>{1, 100});
   EXPECT_THAT(IntervalChart(axis, {10, Interval{1, 100}}, {}),
               AllOf(HasSubstr("M37 4H963"), HasSubstr("M500 1v18")));
-  EXPECT_NEAR(axis.TimeAt(0.5).count(), 10, 1e-9);
+  EXPECT_NEAR(axis.At(0.5), 10, 1e-9);
   const std::vector<Phase> phases = {{"start", Seconds(1)},
                                      {"first", Seconds(2)}};
   EXPECT_THAT(PhaseChart(phases, Seconds(4)),

@@ -1,0 +1,103 @@
+#include "agent/board/gpu_monitor.h"
+
+#include <poll.h>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
+#include "common/text.h"
+
+namespace boardbench {
+namespace {
+
+enum Field { kClock, kLoad, kTemperature, kPower, kThrottleReasons, kFields };
+
+// On Ampere and later the second is the mean of a whole second, but older
+// drivers lack the first.
+constexpr const char* kPowerFields[] = {"power.draw.instant", "power.draw"};
+
+// NVML's bits. The others say that the GPU is idle or was set so on purpose.
+constexpr std::pair<uint64_t, const char*> kThrottleBits[] = {
+    {0x4, "GPU power cap"},
+    {0x8, "GPU hardware slowdown"},
+    {0x20 | 0x40, "GPU thermal slowdown"},
+    {0x80, "GPU power brake"}};
+
+}  // namespace
+
+std::unique_ptr<GpuMonitor> GpuMonitor::Start(const BoardFiles& files,
+                                              int gpu) {
+  if (files.Has("dev/nvmap")) return nullptr;
+  for (const char* program :
+       {"usr/bin/nvidia-smi", "usr/lib/wsl/lib/nvidia-smi"}) {
+    if (files.Has(program))
+      return std::make_unique<GpuMonitor>(files.root() / program, gpu);
+  }
+  return nullptr;
+}
+
+void GpuMonitor::CatchUp() {
+  if (helper_) {
+    // A full pipe takes two reads, and the helper's blocked write comes after.
+    for (int i = 0; i < 3; ++i) helper_->TakeLines();
+    if (AwaitLine() || !helper_->ended()) return;
+  }
+  for (const char* power : kPowerFields) {
+    helper_.reset();
+    absl::StatusOr<LineSource> started = LineSource::Start(
+        {program_,
+         absl::StrCat("--query-gpu=clocks.sm,utilization.gpu,temperature.gpu,",
+                      power, ",clocks_throttle_reasons.active"),
+         "--format=csv,noheader,nounits", absl::StrCat("--id=", gpu_),
+         "--loop-ms=100"});
+    if (!started.ok()) return;
+    helper_.emplace(*std::move(started));
+    if (AwaitLine() || !helper_->ended()) return;
+  }
+}
+
+bool GpuMonitor::AwaitLine() {
+  const Instant deadline = After(MonotonicClock().Now(), Seconds(1));
+  latest_.clear();
+  while (latest_.size() != kFields && !helper_->ended() &&
+         MonotonicClock().Now() < deadline) {
+    pollfd event{.fd = helper_->fd(), .events = POLLIN};
+    poll(&event, 1, /*timeout=*/100);
+    TakeLines(MonotonicClock().Now());
+  }
+  return latest_.size() == kFields;
+}
+
+void GpuMonitor::TakeLines(Instant now) {
+  if (!helper_) return;
+  for (const std::string& line : helper_->TakeLines()) {
+    if (line.empty()) continue;
+    latest_ = absl::StrSplit(line, ',');
+    heard_at_ = now;
+  }
+}
+
+std::string GpuMonitor::last_words() const {
+  return ValidUtf8(absl::StrJoin(latest_, ",").substr(0, 200));
+}
+
+void GpuMonitor::AddTo(Snapshot& snapshot) {
+  TakeLines(snapshot.at);
+  if (latest_.size() != kFields || snapshot.at - heard_at_ > Seconds(0.5))
+    return;
+  // What a GPU does not have reads "[N/A]".
+  snapshot.gpu_mhz = ParseNumber(latest_[kClock]);
+  if (const auto percent = ParseNumber(latest_[kLoad]))
+    snapshot.gpu_load = *percent / 100;
+  KeepMost(snapshot.thermal.max_temp_c, ParseNumber(latest_[kTemperature]));
+  snapshot.gpu_watts = ParseNumber(latest_[kPower]);
+  uint64_t reasons = 0;
+  if (!absl::SimpleHexAtoi(latest_[kThrottleReasons], &reasons)) return;
+  snapshot.thermal.throttling_known = true;
+  for (const auto& [bits, cause] : kThrottleBits) {
+    if ((reasons & bits) != 0) snapshot.thermal.limiters.emplace_back(cause);
+  }
+}
+
+}  // namespace boardbench
