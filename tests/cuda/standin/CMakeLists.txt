@@ -19,7 +19,7 @@ set_target_properties(standin_cublas PROPERTIES OUTPUT_NAME cublas SUFFIX .so.10
 
 foreach(library standin_driver standin_cublas)
   target_compile_options(${library} PRIVATE -fno-strict-aliasing
-    -fno-semantic-interposition $<IF:$<BOOL:${BOARDBENCH_SANITIZE}>,-O1,-O3>)
+    -fno-semantic-interposition $<IF:$<CONFIG:Sanitize>,-O1,-O3>)
 endforeach()
 
 # The loader stops at a file of the right name, even an empty one. These keep it
