@@ -205,9 +205,9 @@ std::string BoardCitation(const Report& report, size_t result) {
         StrCat("was throttled in ", throttled->second.rounds, " of ",
                Count(report.results[result].rounds.size(), "round")));
   }
-  return causes.empty()
-             ? ""
-             : StrCat("The board ", absl::StrJoin(causes, "; it "), ".");
+  return causes.empty() ? ""
+                        : StrCat("Note that ", report.results[result].device,
+                                 " ", absl::StrJoin(causes, "; it "), ".");
 }
 
 }  // namespace boardbench

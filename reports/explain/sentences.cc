@@ -373,13 +373,13 @@ FindingText TextOf(const Report& report, const Finding& finding) {
   FindingText text =
       std::visit([&](const auto& figures) { return Describe(report, figures); },
                  finding.figures);
-  if (const auto* bound = std::get_if<Bound>(&finding.figures)) {
-    const std::string citation = BoardCitation(report, bound->result);
-    if (!citation.empty()) StrAppend(&text.body, " ", citation);
-  }
   if (finding.alike > 0) {
     StrAppend(&text.body, " The same holds, with other times, for ",
               Count(finding.alike, "other device"), ".");
+  }
+  if (const auto* bound = std::get_if<Bound>(&finding.figures)) {
+    const std::string citation = BoardCitation(report, bound->result);
+    if (!citation.empty()) StrAppend(&text.body, " ", citation);
   }
   return text;
 }
