@@ -23,14 +23,17 @@ Path BoardLockPath() {
 }
 
 absl::StatusOr<Fd> TryLockBoard(const Path& path) {
-  constexpr int kFlags = O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK;
+  constexpr int kFlags = O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK;
   constexpr mode_t kReadableByAll = 0444;
   // In a shared folder, a plain O_CREAT is refused on another user's file.
-  Fd fd(open(path.c_str(), kFlags | O_CREAT | O_EXCL, kReadableByAll));
+  Fd fd(open(path.c_str(), kFlags | O_RDWR | O_CREAT | O_EXCL, kReadableByAll));
   if (fd.valid()) {
     fchmod(fd.get(), kReadableByAll);
   } else if (errno == EEXIST || Exists(path)) {
-    fd = Fd(open(path.c_str(), kFlags));
+    // NFS locks only a file that is open for writing; elsewhere reading will
+    // do.
+    fd = Fd(open(path.c_str(), kFlags | O_RDWR));
+    if (!fd.valid()) fd = Fd(open(path.c_str(), kFlags | O_RDONLY));
   }
   if (!fd.valid()) {
     return absl::FailedPreconditionError(absl::StrCat(
