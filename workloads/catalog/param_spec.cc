@@ -72,9 +72,10 @@ ParamSpec RealParam(std::string name, std::string help, double default_value,
 
 ParamSpec WordParam(std::string name, std::string help,
                     std::vector<std::string> words) {
+  const ParamValue first = TextValue(words.front());
   return {.name = std::move(name),
           .help = std::move(help),
-          .default_value = TextValue(words.front()),
+          .default_value = first,
           .words = std::move(words)};
 }
 
