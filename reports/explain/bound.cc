@@ -20,6 +20,7 @@ constexpr double kNearLimit = 0.5;
 constexpr double kBeyondLimit = 1.15;
 // Data this many times smaller than the probe's may sit in a nearer cache.
 constexpr double kMuchSmaller = 8;
+constexpr double kSmallestCacheBytes = 32 << 10;
 constexpr double kNoisyHalfWidth = 0.25;
 constexpr double kLeastGain = 1.2;
 
@@ -100,8 +101,12 @@ class Analysis {
       }
     };
     consider(Cause::kCompute, work_.flops(), probes_.Arithmetic(result_));
-    consider(Cause::kMemory, TrafficBytes(report_.CaseAt(result_)),
-             probes_.Bandwidth(result_));
+    // A table that is read over and over from the first-level cache asks
+    // nothing of the memory.
+    const double traffic = TrafficBytes(report_.CaseAt(result_));
+    if (work_.bytes() > kSmallestCacheBytes || traffic <= work_.bytes()) {
+      consider(Cause::kMemory, traffic, probes_.Bandwidth(result_));
+    }
     return nearest;
   }
 

@@ -254,6 +254,12 @@ TEST_F(ExplainTest, EveryStepOfARegressionReadsItsTable) {
   }
 }
 
+TEST_F(ExplainTest, ATinyTableIsNeverBoundByMemory) {
+  AddProbes("cpu");
+  Add("linreg cpu steps=10000", {.time_s = 1e-3, .flops = 1e6, .bytes = 800});
+  EXPECT_EQ(Steady("linreg cpu steps=10000")["cause"], "kernels");
+}
+
 TEST_F(ExplainTest, LimitsRivalsAndCuresShareThePowerModeAndClocks) {
   for (const std::string other : {"power_mode=MAXN", "clocks=max"}) {
     AddProbes("cpu threads=all " + other);
