@@ -35,6 +35,42 @@ std::optional<CpuTimes> ReadCpuTimes(const BoardFiles& files) {
   return times;
 }
 
+void ReadClocks(const BoardFiles& files, const ClockDomains& clocks,
+                Snapshot& read) {
+  const size_t stride = clocks.cpus.size() / (kMostCpuClocks + 1) + 1;
+  for (size_t i = 0; i < clocks.cpus.size(); i += stride)
+    KeepMost(read.cpu_mhz, Mhz(files, clocks.cpus[i]));
+  if (!clocks.gpu) return;
+  read.gpu_mhz = Mhz(files, *clocks.gpu);
+  const double per_mille =
+      files.Number(clocks.gpu->current.parent_path() / "device/load")
+          .value_or(-1);
+  if (per_mille >= 0 && per_mille <= 1000) read.gpu_load = per_mille / 1000;
+}
+
+std::optional<double> ReadSwappedPages(const BoardFiles& files) {
+  const std::string text = files.Read("proc/vmstat").value_or("");
+  double pages = 0;
+  for (const std::string key : {"pswpin ", "pswpout "}) {
+    const size_t at = text.find(key);
+    if (at == std::string::npos) return std::nullopt;
+    const size_t value = at + key.size();
+    pages += ParseNumber(text.substr(value, text.find('\n', at) - value))
+                 .value_or(0);
+  }
+  return pages;
+}
+
+std::string ReadConditions(const BoardFiles& files,
+                           const ClockDomains& clocks) {
+  std::string text = files.Text("sys/devices/system/cpu/online") +
+                     files.Text("var/lib/nvpmodel/status");
+  if (clocks.cpus.empty()) return text;
+  const Path& minimum = clocks.cpus.front().minimum;
+  return text + files.Text(minimum) +
+         files.Text(minimum.parent_path() / "scaling_governor");
+}
+
 }  // namespace
 
 Sensors::Sensors(const BoardFiles& files, const Clock& clock)
@@ -46,45 +82,24 @@ Sensors::Sensors(const BoardFiles& files, const Clock& clock)
                                                    PowerSensor(board)});
       })) {}
 
-Snapshot Sensors::Read() const {
-  Snapshot snapshot = files_.WithoutStalling([found = found_](
-                                                 const BoardFiles& files) {
-    Snapshot read;
-    const std::vector<ClockDomain>& cpus = found->clocks.cpus;
-    for (size_t i = 0; i < cpus.size();
-         i += cpus.size() / (kMostCpuClocks + 1) + 1) {
-      KeepMost(read.cpu_mhz, Mhz(files, cpus[i]));
-    }
-    if (const std::optional<ClockDomain>& gpu = found->clocks.gpu) {
-      read.gpu_mhz = Mhz(files, *gpu);
-      const double per_mille =
-          files.Number(gpu->current.parent_path() / "device/load").value_or(-1);
-      if (per_mille >= 0 && per_mille <= 1000) read.gpu_load = per_mille / 1000;
-    }
-    read.thermal = found->thermal.Read(files);
-    read.cpu_times = ReadCpuTimes(files);
-    // Last, and so nearest to the time stamp.
-    read.rails = found->power.Read(files);
-    return read;
-  });
+Snapshot Sensors::Read(Moment moment) const {
+  Snapshot snapshot =
+      files_.WithoutStalling([found = found_, moment](const BoardFiles& files) {
+        Snapshot read;
+        if (moment == Moment::kBetweenRounds) {
+          read.swapped_pages = ReadSwappedPages(files);
+          read.conditions = ReadConditions(files, found->clocks);
+        } else {
+          ReadClocks(files, found->clocks, read);
+        }
+        read.thermal = found->thermal.Read(files);
+        read.cpu_times = ReadCpuTimes(files);
+        // Last, and so nearest to the time stamp.
+        read.rails = found->power.Read(files);
+        return read;
+      });
   snapshot.at = clock_.Now();
   return snapshot;
-}
-
-std::optional<double> Sensors::ReadSwappedPages() const {
-  const std::string text = files_.WithoutStalling([](const BoardFiles& files) {
-    return files.Read("proc/vmstat").value_or("");
-  });
-  std::optional<double> pages;
-  for (const std::string key : {"pswpin ", "pswpout "}) {
-    const size_t at = text.find(key);
-    if (at == std::string::npos) return std::nullopt;
-    const size_t value = at + key.size();
-    pages = pages.value_or(0) +
-            ParseNumber(text.substr(value, text.find('\n', at) - value))
-                .value_or(0);
-  }
-  return pages;
 }
 
 v1::Reading Sensors::Interpret(const Snapshot& before,

@@ -34,6 +34,11 @@ struct Snapshot {
   std::optional<CpuTimes> cpu_times;
   // From a discrete GPU.
   std::optional<double> gpu_watts;
+
+  // Between rounds only. In and out, since boot.
+  std::optional<double> swapped_pages;
+  // A few of the files that a change of mode, cores or governor shows in.
+  std::string conditions;
 };
 
 // Finds the sensors once, which holds until cores or power mode change. Reading
@@ -42,9 +47,9 @@ class Sensors {
  public:
   Sensors(const BoardFiles& files, const Clock& clock);
 
-  Snapshot Read() const;
-  // In and out, since boot.
-  std::optional<double> ReadSwappedPages() const;
+  // Between rounds the clocks are those of an idle board, and are not read.
+  enum class Moment { kAny, kBetweenRounds };
+  Snapshot Read(Moment moment = Moment::kAny) const;
 
   const PowerSensor& power() const { return found_->power; }
 

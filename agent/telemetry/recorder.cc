@@ -82,24 +82,27 @@ std::vector<v1::Mark> DisturbanceMarks(const Snapshot& first,
 }
 
 Recorder::Recorder(const Sensors& sensors, GpuMonitor* gpu,
-                   std::chrono::milliseconds interval)
+                   std::chrono::milliseconds interval,
+                   const std::optional<Boundary>& start)
     : sensors_(sensors),
       gpu_(gpu),
-      own_time_at_start_(OwnCpuTime()),
-      swapped_at_start_(sensors.ReadSwappedPages()),
-      first_(Read()),
-      last_(first_) {
-  Add(first_);
+      start_(start ? *start : ReadBoundary()),
+      last_(start_.snapshot) {
+  Add(start_.snapshot);
   thread_ = std::thread([this, interval] {
     for (stop_.Sleep(interval); !stop_.raised(); stop_.Sleep(interval))
-      Add(Read());
+      Add(Read(Sensors::Moment::kAny));
   });
 }
 
-Snapshot Recorder::Read() {
-  Snapshot snapshot = sensors_.Read();
+Snapshot Recorder::Read(Sensors::Moment moment) {
+  Snapshot snapshot = sensors_.Read(moment);
   if (gpu_ != nullptr) gpu_->AddTo(snapshot);
   return snapshot;
+}
+
+Boundary Recorder::ReadBoundary() {
+  return {Read(Sensors::Moment::kBetweenRounds), OwnCpuTime()};
 }
 
 void Recorder::Add(const Snapshot& now) {
@@ -121,18 +124,19 @@ void Recorder::Add(const Snapshot& now) {
 v1::Telemetry Recorder::Finish() {
   stop_.Raise();
   thread_.join();
-  Add(Read());
+  end_ = ReadBoundary();
+  Add(end_.snapshot);
 
   if (!throttle_causes_.empty()) {
     *telemetry_.add_marks() =
         MakeMark(v1::Mark::THROTTLED, absl::StrJoin(throttle_causes_, ", "));
   }
-  const double swapped =
-      swapped_at_start_
-          ? sensors_.ReadSwappedPages().value_or(0) - *swapped_at_start_
-          : 0;
+  const Snapshot& first = start_.snapshot;
+  const double swapped = first.swapped_pages ? last_.swapped_pages.value_or(0) -
+                                                   *first.swapped_pages
+                                             : 0;
   for (const v1::Mark& mark : DisturbanceMarks(
-           first_, last_, OwnCpuTime() - own_time_at_start_, swapped)) {
+           first, last_, end_.own_cpu_time - start_.own_cpu_time, swapped)) {
     *telemetry_.add_marks() = mark;
   }
 

@@ -14,25 +14,37 @@
 
 namespace boardbench {
 
+// The board at the start or the end of a round.
+struct Boundary {
+  Snapshot snapshot;
+  // Of the agent and its children so far.
+  Seconds own_cpu_time{};
+};
+
 class Recorder {
  public:
   // With a `gpu`, which may be null, the power is that GPU's. Both must outlive
-  // the recorder.
+  // the recorder. The end of the round before, if that was a moment ago, serves
+  // as `start` and saves a reading.
   Recorder(const Sensors& sensors, GpuMonitor* gpu,
-           std::chrono::milliseconds interval);
+           std::chrono::milliseconds interval,
+           const std::optional<Boundary>& start = std::nullopt);
 
   // Must be called, once.
   v1::Telemetry Finish();
 
+  // After Finish.
+  const Boundary& end() const { return end_; }
+
  private:
-  Snapshot Read();
+  Snapshot Read(Sensors::Moment moment);
+  Boundary ReadBoundary();
   void Add(const Snapshot& now);
 
   const Sensors& sensors_;
   GpuMonitor* gpu_;
-  Seconds own_time_at_start_;
-  std::optional<double> swapped_at_start_;
-  Snapshot first_;
+  Boundary start_;
+  Boundary end_;
   Snapshot last_;
   std::set<std::string> throttle_causes_;
   v1::Telemetry telemetry_;

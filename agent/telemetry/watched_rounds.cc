@@ -1,12 +1,12 @@
 #include "agent/telemetry/watched_rounds.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "agent/board/facts.h"
-#include "agent/telemetry/recorder.h"
 #include "common/limits.h"
 #include "common/param_text.h"
 #include "common/power_trace.h"
@@ -17,6 +17,7 @@ namespace {
 
 using std::chrono::milliseconds;
 
+constexpr milliseconds kSameMoment{20};
 constexpr milliseconds kReadingInterval{250};
 constexpr milliseconds kEnergyReadingInterval{100};
 // A Jetson's GPU is gated after half a second without work, and some of NVML's
@@ -76,7 +77,7 @@ RoundResult WatchedRounds::Run(const v1::Case& job_case, const Path& cache_dir,
   // A sensor that failed once may answer now.
   if (energy && job_->facts &&
       !job_->sensors->power().source().missing().empty()) {
-    job_->sensors.emplace(files_, clock_);
+    FindSensors();
   }
   if (!job_->facts) RefreshFacts();
   GpuMonitor* gpu = GpuOf(job_case);
@@ -84,15 +85,25 @@ RoundResult WatchedRounds::Run(const v1::Case& job_case, const Path& cache_dir,
   const std::optional<v1::Mark> still_hot = CoolDown(job_case, gpu, interrupt);
   const Idle* idle = energy ? &MeasureIdle(gpu, interrupt) : nullptr;
 
+  std::optional<Boundary>& last_end = job_->last_end;
+  if (last_end &&
+      (gpu != nullptr || clock_.Now() - last_end->snapshot.at > kSameMoment))
+    last_end.reset();
   Recorder recorder(*job_->sensors, gpu,
-                    energy ? kEnergyReadingInterval : kReadingInterval);
+                    energy ? kEnergyReadingInterval : kReadingInterval,
+                    last_end);
   RoundResult result = rounds_.Run(job_case, cache_dir, interrupt);
   v1::Telemetry telemetry = recorder.Finish();
+  if (gpu == nullptr) last_end = recorder.end();
   auto* round = std::get_if<v1::Round>(&result);
   if (round == nullptr) return result;
 
   if (still_hot) *telemetry.add_marks() = *still_hot;
-  if (const std::string changes = RefreshFacts(); !changes.empty()) {
+  const std::string& conditions = recorder.end().snapshot.conditions;
+  const bool same =
+      std::exchange(job_->conditions_seen, conditions) == conditions;
+  if (const std::string changes = same ? "" : RefreshFacts();
+      !changes.empty()) {
     if (job_->conditions.ByteSizeLong() > 0) {
       job_->in_doubt = true;
       return CaseEnd(v1::CASE_FAILED,
@@ -126,6 +137,7 @@ absl::Status WatchedRounds::Establish(const v1::Conditions& wanted) {
     return absl::OkStatus();
   }
   job_->facts.reset();
+  job_->conditions_seen.reset();
   job_->conditions = wanted;
   absl::Status applied = power_.Apply(wanted);
   job_->in_doubt = !applied.ok();
@@ -138,9 +150,14 @@ absl::Status WatchedRounds::Establish(const v1::Conditions& wanted) {
 std::string WatchedRounds::RefreshFacts() {
   v1::DeviceFacts facts = files_.WithoutStalling(&ReadChangingFacts);
   std::string changes = job_->facts ? DescribeChanges(*job_->facts, facts) : "";
-  if (!job_->facts || !changes.empty()) job_->sensors.emplace(files_, clock_);
+  if (!job_->facts || !changes.empty()) FindSensors();
   job_->facts = std::move(facts);
   return changes;
+}
+
+void WatchedRounds::FindSensors() {
+  job_->sensors.emplace(files_, clock_);
+  job_->last_end.reset();
 }
 
 GpuMonitor* WatchedRounds::GpuOf(const v1::Case& job_case) {

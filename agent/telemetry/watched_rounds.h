@@ -12,6 +12,7 @@
 #include "agent/board/sensors.h"
 #include "agent/power/client.h"
 #include "agent/round_runner.h"
+#include "agent/telemetry/recorder.h"
 
 namespace boardbench {
 
@@ -47,6 +48,10 @@ class WatchedRounds final : public RoundRunner {
     // As last read; absent when they must be read afresh.
     std::optional<v1::DeviceFacts> facts;
     std::optional<Sensors> sensors;
+    // Of the last round, if the same sensors read it and no GPU's helper did.
+    std::optional<Boundary> last_end;
+    // As in Snapshot, when the facts were last compared.
+    std::optional<std::string> conditions_seen;
     // Null where there is none to monitor.
     std::map<int, std::unique_ptr<GpuMonitor>> gpus;
     // By conditions and GPU.
@@ -58,6 +63,7 @@ class WatchedRounds final : public RoundRunner {
   absl::Status Establish(const v1::Conditions& wanted);
   // Returns how the facts differ from those last read.
   std::string RefreshFacts();
+  void FindSensors();
   GpuMonitor* GpuOf(const v1::Case& job_case);
   std::optional<v1::Mark> CoolDown(const v1::Case& job_case, GpuMonitor* gpu,
                                    const Interrupt& interrupt);
