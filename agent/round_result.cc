@@ -120,6 +120,8 @@ v1::Round MakeRound(const v1::RoundReport& report, const ReaperReport& process,
   *round.mutable_metrics() = report.metrics();
   *round.mutable_counters() = report.counters();
   *round.mutable_details() = report.details();
+  *round.mutable_caveats() = report.caveats();
+  *round.mutable_predictions() = report.predictions();
   return round;
 }
 

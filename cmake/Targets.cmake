@@ -1,5 +1,14 @@
 # The few shapes of target that the project has.
 
+# boardbench_sources(VARIABLE FOLDER...): the .cc files in those folders, so that
+# a new file needs no build line.
+function(boardbench_sources variable)
+  list(TRANSFORM ARGN APPEND /*.cc OUTPUT_VARIABLE patterns)
+  file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${patterns})
+  list(TRANSFORM files REPLACE "^\\./" "")
+  set(${variable} ${files} PARENT_SCOPE)
+endfunction()
+
 # boardbench_library(NAME SOURCES ... [PUBLIC deps...] [PRIVATE deps...])
 function(boardbench_library name)
   cmake_parse_arguments(ARG "" "" "SOURCES;PUBLIC;PRIVATE" ${ARGN})

@@ -1,6 +1,7 @@
+boardbench_sources(sources .)
+list(REMOVE_ITEM sources json.cc)
 boardbench_library(common
-  SOURCES address.cc clock.cc credentials.cc files.cc json_lines.cc line_source.cc
-          param_text.cc power_trace.cc process.cc resources.cc sha256.cc text.cc version.cc
+  SOURCES ${sources}
   PUBLIC absl::status absl::statusor absl::strings absl::str_format
   PRIVATE OpenSSL::Crypto proto)
 set_source_files_properties(version.cc PROPERTIES

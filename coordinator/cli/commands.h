@@ -13,7 +13,7 @@
 
 namespace boardbench {
 
-enum class ExitCode { kDone = 0, kFailed = 1, kBadInput = 2 };
+enum class ExitCode { kDone = 0, kFailed = 1, kBadInput = 2, kRegression = 3 };
 
 using CommandResult = absl::StatusOr<ExitCode>;
 

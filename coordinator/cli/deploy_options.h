@@ -22,10 +22,6 @@ inline void AddPermission(CLI::App& command, const std::string& name,
 // Holds what is parsed, so it must outlive the parser's use.
 class DeployCommandLines {
  public:
-  using AddCommand = std::function<CLI::App&(
-      const std::string& name, const std::string& help,
-      const std::function<CommandResult(const Lab&)>& action)>;
-
   void AddAll(AddCommand add) {
     add_ = std::move(add);
     AddDeploy();

@@ -6,7 +6,6 @@
 #include <map>
 
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
 #include "common/process.h"
 #include "common/status_macros.h"
 #include "common/text.h"
@@ -14,10 +13,12 @@
 #include "coordinator/cli/command_spec.h"
 #include "coordinator/cli/commands.h"
 #include "coordinator/cli/deploy_options.h"
+#include "coordinator/cli/fleet_options.h"
+#include "coordinator/cli/history_options.h"
 #include "coordinator/cli/options.h"
-#include "coordinator/config/suite_source.h"
+#include "coordinator/cli/report_options.h"
+#include "coordinator/cli/run_options.h"
 #include "coordinator/deploy/askpass.h"
-#include "reports/formats.h"
 
 namespace boardbench {
 namespace {
@@ -27,20 +28,19 @@ class CommandLine {
   CommandLine() {
     app_.set_version_flag("--version", "boardbench " + ThisVersion().release());
     app_.footer(
-        "Exit codes: 0 done, 1 a case or device failed, 2 bad usage or input.");
+        "Exit codes: 0 done, 1 a case or device failed, 2 bad usage or input, "
+        "3 a regression past --fail-above.");
     AddLabOption(app_);
-    AddRun();
-    deploy_.AddAll([this](const auto& name, const auto& help,
-                          const auto& action) -> CLI::App& {
+    const AddCommand add = [this](const auto& name, const auto& help,
+                                  const auto& action) -> CLI::App& {
       return Add(name, help, InLab(action));
-    });
-    AddEnroll();
-    AddStatus();
-    AddDoctor();
+    };
+    run_.AddAll(add);
+    deploy_.AddAll(add);
+    fleet_.AddAll(add);
     AddWorkloads();
-    AddRuns();
-    AddReport();
-    AddCancel();
+    report_.AddAll(add);
+    history_.AddAll(add);
     app_.require_subcommand(0, 1);
   }
 
@@ -91,117 +91,12 @@ class CommandLine {
     return command;
   }
 
-  static void AddSelector(CLI::App& command, std::vector<std::string>& on) {
-    AddOption(command, "--on", "SELECTOR", on,
-              "Names, globs and tags, joined by commas; `local` is this "
-              "machine [the whole fleet]");
-  }
-
-  void AddRun() {
-    CLI::App& command =
-        Add("run", "Measure a suite on the fleet, or on this machine",
-            InLab([this](const Lab& lab) { return RunCommand(lab, run_); }));
-    run_.suite = kDefaultSuite;
-    AddOption(command, "SUITE", "", run_.suite,
-              "A suite file, or `quick` or `full` [quick]");
-    AddSelector(command, run_.on);
-    AddOption(command, "--out", "DIR", run_.out,
-              "Where to write report.html and results.json [.]");
-    command.add_flag("--json", run_.json,
-                     "Print results.json instead of a table");
-    AddOption(command, "--require", "SELECTOR", run_.require,
-              "On these devices an unsupported case is a failure");
-    command.add_flag("--dry-run", run_.dry_run,
-                     "Show the cases and the longest the run can take");
-    AddOption(
-        command, "--reconnect-for", "TIME", run_.reconnect_for,
-        "How long to wait for a device that is lost during the run [30s]");
-    command.add_flag(
-        "--share-board", run_.share_board,
-        "Let `local` measure while another agent on this machine does");
-  }
-
-  void AddEnroll() {
-    CLI::App& command =
-        Add("enroll", "Add a device to the fleet and write its credentials",
-            InLab([this](const Lab& lab) {
-              device_.via_ssh = via_ == "ssh";
-              return EnrollCommand(lab, device_, credentials_);
-            }));
-    AddOption(command, "NAME", "", device_.name, "The device's name")
-        ->required();
-    AddOption(command, "--address", "HOST:PORT", device_.address,
-              "Where its agent will listen")
-        ->required();
-    AddOption(command, "--out", "DIR", credentials_,
-              "A folder for its credentials")
-        ->required();
-    AddOption(command, "--tag", "TAG", device_.tags,
-              "A tag to select it by; may be repeated")
-        ->delimiter(',');
-    AddVia(
-        command, via_,
-        "Reach it through a tunnel to its loopback, or at its port [direct]");
-  }
-
-  void AddStatus() {
-    CLI::App& command =
-        Add("status", "Ask each device what it is and what it is doing",
-            InLab([this](const Lab& lab) {
-              return StatusCommand(lab, on_, json_);
-            }));
-    AddSelector(command, on_);
-    command.add_flag("--json", json_, "Print JSON");
-  }
-
-  void AddDoctor() {
-    CLI::App& command = Add(
-        "doctor",
-        "Find what would spoil each device's measurements, and how to mend it",
-        InLab(
-            [this](const Lab& lab) { return DoctorCommand(lab, on_, json_); }));
-    AddSelector(command, on_);
-    command.add_flag("--json", json_, "Print JSON");
-  }
-
   void AddWorkloads() {
     CLI::App& command =
         Add("workloads", "List the workloads and their parameters",
             [this] { return WorkloadsCommand(workload_, json_); });
     AddOption(command, "NAME", "", workload_, "Only this workload");
     command.add_flag("--json", json_, "Print JSON");
-  }
-
-  void AddRuns() {
-    Add("runs", "List the stored runs, newest first",
-        InLab([this](const Lab& lab) { return RunsCommand(lab, json_); }))
-        .add_flag("--json", json_, "Print JSON");
-  }
-
-  void AddCancel() {
-    AddRunName(Add("cancel",
-                   "End a run's jobs on the devices that still have them",
-                   InLab([this](const Lab& lab) {
-                     return CancelCommand(lab, report_.run);
-                   })));
-  }
-
-  void AddRunName(CLI::App& command) {
-    AddOption(command, "RUN", "", report_.run,
-              "An id, the start of one, latest or latest~N [latest]");
-  }
-
-  void AddReport() {
-    CLI::App& command = Add(
-        "report", "Render a stored run",
-        InLab([this](const Lab& lab) { return ReportCommand(lab, report_); }));
-    AddRunName(command);
-    std::vector<std::string> formats;
-    for (const Format& format : Formats()) formats.push_back(format.name);
-    AddOption(command, "--format", absl::StrJoin(formats, "|"), report_.format,
-              "[by the extension of --out, else text]");
-    AddOption(command, "--out", "PATH", report_.out,
-              "The file to write [stdout]");
   }
 
   // For an unknown command or option, names the nearest.
@@ -235,14 +130,13 @@ class CommandLine {
       "boardbench"};
   std::map<std::string, Action> actions_;
   std::string lab_;
-  RunOptions run_;
+  // These hold what is parsed.
+  RunCommandLines run_;
   DeployCommandLines deploy_;
-  Device device_;
-  std::string via_;
-  std::string credentials_;
-  std::vector<std::string> on_;
+  FleetCommandLines fleet_;
+  ReportCommandLines report_;
+  HistoryCommandLines history_;
   std::string workload_;
-  ReportOptions report_;
   bool json_ = false;
 };
 

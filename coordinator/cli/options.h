@@ -4,10 +4,18 @@
 #define BOARDBENCH_COORDINATOR_CLI_OPTIONS_H_
 
 #include <CLI/CLI.hpp>
+#include <functional>
 #include <string>
+#include <vector>
+
 #include "coordinator/cli/command_spec.h"
+#include "coordinator/cli/commands.h"
 
 namespace boardbench {
+
+using AddCommand = std::function<CLI::App&(
+    const std::string& name, const std::string& help,
+    const std::function<CommandResult(const Lab&)>& action)>;
 
 template <typename Value>
 CLI::Option* AddOption(CLI::App& command, const std::string& name,
@@ -17,6 +25,17 @@ CLI::Option* AddOption(CLI::App& command, const std::string& name,
   return command.add_option(name, value, help)
       ->type_name(kind)
       ->allow_extra_args(false);
+}
+
+inline void AddSelector(CLI::App& command, std::vector<std::string>& on) {
+  AddOption(command, "--on", "SELECTOR", on,
+            "Names, globs and tags, joined by commas; `local` is this "
+            "machine [the whole fleet]");
+}
+
+inline void AddRunName(CLI::App& command, std::string& run) {
+  AddOption(command, "RUN", "", run,
+            "An id, the start of one, a label, latest or latest~N [latest]");
 }
 
 inline CLI::Option* AddVia(CLI::App& command, std::string& via,

@@ -1,7 +1,6 @@
+boardbench_sources(sources .)
 boardbench_library(deploy
-  SOURCES askpass.cc board.cc bundles.cc deployment.cc inventory.cc
-          private_listener.cc remote_shell.cc ssh.cc targets.cc terminal.cc
-          tool.cc tunnel.cc
+  SOURCES ${sources}
   PUBLIC coordinator_core
   PRIVATE nlohmann_json::nlohmann_json)
 

@@ -16,6 +16,7 @@
 #include "common/clock.h"
 #include "common/files.h"
 #include "coordinator/config/fleet.h"
+#include "coordinator/plan/plan_file.h"
 #include "proto/agent.pb.h"
 
 namespace boardbench {
@@ -36,7 +37,7 @@ class AgentClient {
   virtual void FindMissingFiles(const v1::FindMissingFilesRequest& request,
                                 Reply<v1::FindMissingFilesResponse> reply) = 0;
   // `content` must outlive the call.
-  virtual void UploadFile(const v1::FileRef& file, std::string_view content,
+  virtual void UploadFile(const v1::FileRef& file, const PlanFile& content,
                           Done done) = 0;
   virtual void Submit(const v1::Job& job, Done done) = 0;
   virtual void Follow(const std::string& job_id, uint64_t after_sequence,

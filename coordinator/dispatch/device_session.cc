@@ -60,7 +60,7 @@ void DeviceSession::OnDescribed(const v1::DescribeResponse& description) {
   for (const auto& [sha256, content] : context_.plan.files) {
     v1::FileRef& file = *request.add_files();
     file.set_sha256(sha256);
-    file.set_size_bytes(content.size());
+    file.set_size_bytes(content.size);
   }
   client_->FindMissingFiles(
       request,
@@ -82,7 +82,7 @@ void DeviceSession::UploadNext() {
         "the agent asked for a file that is not the job's"));
   }
   context_.observer.OnActivity(
-      device_.name, "sending a file of " + FormatBytes(content->second.size()));
+      device_.name, "sending a file of " + FormatBytes(content->second.size));
   client_->UploadFile(file, content->second, Then(&DeviceSession::UploadNext));
 }
 

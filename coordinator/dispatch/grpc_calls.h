@@ -11,6 +11,7 @@
 #include <string_view>
 #include <utility>
 
+#include "coordinator/plan/plan_file.h"
 #include "proto/agent.grpc.pb.h"
 
 namespace boardbench {
@@ -80,9 +81,9 @@ class UnaryCall final : public Call {
 
 class UploadCall final : public Call {
  public:
-  UploadCall(const v1::FileRef& file, std::string_view content,
+  UploadCall(const v1::FileRef& file, const PlanFile& content,
              Finished finished)
-      : Call(std::move(finished)), unsent_(content) {
+      : Call(std::move(finished)), content_(content) {
     *chunk_.mutable_file() = file;
   }
 
@@ -98,10 +99,10 @@ class UploadCall final : public Call {
       writer_->Finish(BeginFinish(), static_cast<Call*>(this));
       return true;
     }
-    const size_t size = std::min(unsent_.size(), kChunkBytes);
-    chunk_.set_data(unsent_.data(), size);
-    unsent_.remove_prefix(size);
-    sent_last_ = unsent_.empty();
+    // The agent refuses a file that ends early.
+    chunk_.set_data(content_.Read(sent_, kChunkBytes).value_or(""));
+    sent_ += chunk_.data().size();
+    sent_last_ = chunk_.data().empty() || sent_ == content_.size;
     grpc::WriteOptions options;
     if (sent_last_) options.set_last_message();
     writer_->Write(chunk_, options, static_cast<Call*>(this));
@@ -112,7 +113,8 @@ class UploadCall final : public Call {
   std::unique_ptr<grpc::ClientAsyncWriter<v1::FileChunk>> writer_;
   v1::UploadFileResponse response_;
   v1::FileChunk chunk_;
-  std::string_view unsent_;
+  const PlanFile& content_;
+  uint64_t sent_ = 0;
   bool sent_last_ = false;
 };
 

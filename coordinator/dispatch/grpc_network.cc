@@ -107,7 +107,7 @@ class GrpcClient final : public AgentClient {
   }
 
   // The streams may take any time; keepalive pings end them on a dead link.
-  void UploadFile(const v1::FileRef& file, std::string_view content,
+  void UploadFile(const v1::FileRef& file, const PlanFile& content,
                   Done done) override {
     Track<UploadCall>(file, content, Explained(std::move(done)))
         ->Start(stub_, calls_.queue());

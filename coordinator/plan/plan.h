@@ -2,11 +2,9 @@
 #ifndef BOARDBENCH_COORDINATOR_PLAN_PLAN_H_
 #define BOARDBENCH_COORDINATOR_PLAN_PLAN_H_
 
-#include <map>
-#include <string>
-
 #include "absl/status/statusor.h"
 #include "coordinator/config/suite.h"
+#include "coordinator/plan/plan_file.h"
 #include "proto/job.pb.h"
 
 namespace boardbench {
@@ -14,8 +12,7 @@ namespace boardbench {
 struct Plan {
   // Without id, owner and seed, which belong to a run.
   v1::Job job;
-  // The content of the files that the cases name, by SHA-256.
-  std::map<std::string, std::string> files;
+  PlanFiles files;
 };
 
 // Reads and checks the suite's data files too. Errors are InvalidArgument.

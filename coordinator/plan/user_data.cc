@@ -2,7 +2,6 @@
 
 #include "absl/strings/str_cat.h"
 #include "common/param_text.h"
-#include "common/sha256.h"
 #include "common/status_macros.h"
 #include "workloads/catalog/dataset.h"
 #include "workloads/catalog/params.h"
@@ -74,12 +73,9 @@ absl::StatusOr<UserData::Prepared> UserData::Prepare(
     dataset.y.resize(rows);
     dataset.x.resize(rows * dataset.features);
   }
-  std::string bytes = EncodeDataset(dataset);
-  Prepared prepared{.rows = dataset.rows(), .features = dataset.features};
-  prepared.file.set_sha256(Sha256Of(bytes));
-  prepared.file.set_size_bytes(bytes.size());
-  files_[prepared.file.sha256()] = std::move(bytes);
-  return prepared;
+  return Prepared{.file = AddContent(EncodeDataset(dataset), files_),
+                  .rows = dataset.rows(),
+                  .features = dataset.features};
 }
 
 }  // namespace boardbench

@@ -8,15 +8,15 @@
 #include "absl/status/status.h"
 #include "common/files.h"
 #include "coordinator/data/table.h"
+#include "coordinator/plan/plan_file.h"
 #include "proto/job.pb.h"
 
 namespace boardbench {
 
 class UserData {
  public:
-  // Relative paths start at `directory`. Files to send are added to `files`, by
-  // SHA-256.
-  UserData(Path directory, std::map<std::string, std::string>& files)
+  // Relative paths start at `directory`. Files to send are added to `files`.
+  UserData(Path directory, PlanFiles& files)
       : directory_(std::move(directory)), files_(files) {}
 
   // If the case has `data`, gives it the file, and `rows` and `features` to
@@ -34,7 +34,7 @@ class UserData {
   absl::StatusOr<Prepared> Prepare(const google::protobuf::Struct& given);
 
   Path directory_;
-  std::map<std::string, std::string>& files_;
+  PlanFiles& files_;
   std::map<std::string, Table> tables_;
   // By data, target and rows.
   std::map<std::string, Prepared> prepared_;

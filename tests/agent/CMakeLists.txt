@@ -1,4 +1,5 @@
+boardbench_sources(sources .)
 boardbench_test(agent_test
-  SOURCES board_test.cc round_test.cc storage_test.cc worker_test.cc
+  SOURCES ${sources}
   DEPS agent_core reports)
 add_dependencies(agent_test boardbench-reaper)

@@ -1,1 +1,2 @@
-boardbench_test(common_test SOURCES common_test.cc DEPS proto)
+boardbench_sources(sources .)
+boardbench_test(common_test SOURCES ${sources} DEPS proto)

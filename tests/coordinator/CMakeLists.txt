@@ -1,3 +1,4 @@
+boardbench_sources(sources .)
 boardbench_test(coordinator_test
-  SOURCES dispatch_test.cc fleet_test.cc suite_test.cc
+  SOURCES ${sources}
   DEPS coordinator_core)

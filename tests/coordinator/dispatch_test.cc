@@ -62,7 +62,7 @@ class ScriptedClient final : public AgentClient {
       Reply<v1::FindMissingFilesResponse> /*reply*/) override {
     ADD_FAILURE() << "the job has no files";
   }
-  void UploadFile(const v1::FileRef& /*file*/, std::string_view /*content*/,
+  void UploadFile(const v1::FileRef& /*file*/, const PlanFile& /*content*/,
                   Done /*done*/) override {
     ADD_FAILURE() << "the job has no files";
   }

@@ -1,3 +1,4 @@
+boardbench_sources(sources .)
 boardbench_test(reports_test
-  SOURCES explain_test.cc formats_test.cc summarize_test.cc
+  SOURCES ${sources}
   DEPS reports nlohmann_json::nlohmann_json)

@@ -1,0 +1,20 @@
+// Who runs what, and when.
+#ifndef BOARDBENCH_COORDINATOR_CLI_RUN_IDENTITY_H_
+#define BOARDBENCH_COORDINATOR_CLI_RUN_IDENTITY_H_
+
+#include <string>
+
+#include "coordinator/config/suite.h"
+#include "proto/record.pb.h"
+
+namespace boardbench {
+
+// USER@HOST, for those who wait behind a job.
+std::string Owner();
+
+// Makes the plan's job this run's.
+v1::RunPlan NameRun(const Suite& suite, v1::Job& job);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_COORDINATOR_CLI_RUN_IDENTITY_H_

@@ -1,0 +1,51 @@
+#include "coordinator/cli/run_request.h"
+
+#include "absl/strings/str_cat.h"
+#include "common/status_macros.h"
+#include "coordinator/cli/reach.h"
+#include "coordinator/config/quantities.h"
+#include "coordinator/config/selector.h"
+#include "coordinator/config/suite_source.h"
+
+namespace boardbench {
+namespace {
+
+absl::StatusOr<std::set<std::string>> RequiredDevices(
+    const std::vector<Device>& devices,
+    const std::vector<std::string>& selectors) {
+  std::set<std::string> names;
+  if (selectors.empty()) return names;
+  const absl::StatusOr<std::vector<Device>> required =
+      SelectDevices(devices, selectors);
+  if (!required.ok()) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("--require: in this run, ", required.status().message()));
+  }
+  if (required->front().is_local() && !devices.front().is_local()) {
+    return absl::InvalidArgumentError(
+        "--require: local is not in this run; add it to --on");
+  }
+  for (const Device& device : *required) names.insert(device.name);
+  return names;
+}
+
+}  // namespace
+
+absl::StatusOr<Request> ReadRequest(const Lab& lab, const RunOptions& options) {
+  Request request;
+  ASSIGN_OR_RETURN(request.suite, LoadSuite(options.suite));
+  ASSIGN_OR_RETURN(request.devices, ChooseDevices(lab, options.on));
+  ASSIGN_OR_RETURN(request.required,
+                   RequiredDevices(request.devices, options.require));
+  ASSIGN_OR_RETURN(request.plan, MakePlan(request.suite));
+  const std::optional<Seconds> reconnect_for =
+      ParseDuration(options.reconnect_for);
+  if (!reconnect_for) {
+    return absl::InvalidArgumentError(
+        "--reconnect-for needs a time with a unit, such as 30s or 10m");
+  }
+  request.reconnect_for = *reconnect_for;
+  return request;
+}
+
+}  // namespace boardbench
