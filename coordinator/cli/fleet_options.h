@@ -54,8 +54,7 @@ class FleetCommandLines {
     CLI::App& command = add(
         "doctor",
         "Find what would spoil each device's measurements, and how to mend it",
-        InLab(
-            [this](const Lab& lab) { return DoctorCommand(lab, on_, json_); }));
+        [this](const Lab& lab) { return DoctorCommand(lab, on_, json_); });
     AddSelector(command, on_);
     command.add_flag("--json", json_, "Print JSON");
   }

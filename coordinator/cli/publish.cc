@@ -7,6 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "common/status_macros.h"
 #include "common/text.h"
+#include "coordinator/dispatch/screen.h"
 #include "coordinator/lab/user_file.h"
 #include "reports/formats.h"
 #include "reports/terminal.h"

@@ -44,11 +44,10 @@ class RunCommandLines {
   }
 
   void AddCancel(const AddCommand& add) {
-    AddRunName(add("cancel",
-                   "End a run's jobs on the devices that still have them",
-                   [this](const Lab& lab) {
-      return CancelCommand(lab, run_name_);
-                   }, run_name_);
+    AddRunName(
+        add("cancel", "End a run's jobs on the devices that still have them",
+            [this](const Lab& lab) { return CancelCommand(lab, run_name_); }),
+        run_name_);
   }
 
   RunOptions run_;
