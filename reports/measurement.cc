@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/str_join.h"
@@ -78,6 +79,31 @@ std::map<std::string, std::string> Details(std::span<const v1::Round> rounds) {
   return details;
 }
 
+// By nearest rank. A tail needs ten samples beyond it, and the mean of a batch
+// says nothing about the tail of its operations.
+std::vector<Percentile> Percentiles(std::span<const v1::Round> rounds) {
+  constexpr std::pair<int, size_t> kSamplesNeeded[] = {
+      {50, kRoundsForInterval}, {90, 100}, {99, 1000}};
+  std::vector<double> samples;
+  for (const v1::Round& round : rounds) {
+    if (round.batch() > 1) return {};
+    for (const double sample : round.samples_s()) {
+      if (std::isfinite(sample) && sample > 0) samples.push_back(sample);
+    }
+  }
+  std::vector<Percentile> percentiles;
+  auto unordered = samples.begin();
+  for (const auto& [percent, needed] : kSamplesNeeded) {
+    if (samples.size() < needed) break;
+    const auto rank =
+        samples.begin() + (samples.size() * percent + 99) / 100 - 1;
+    std::nth_element(unordered, rank, samples.end());
+    percentiles.push_back({percent, Seconds(*rank)});
+    unordered = rank;
+  }
+  return percentiles;
+}
+
 // Counts take the upper median, which is one of them.
 uint64_t MedianCount(std::vector<uint64_t> counts) {
   const auto middle = counts.begin() + counts.size() / 2;
@@ -103,6 +129,22 @@ bool HasTransfers(const Measurement& measured) {
       [](const Phase& phase) { return IsTransferPhase(phase.name); });
 }
 
+std::optional<Seconds> LoadTime(const Measurement& measured) {
+  std::optional<Seconds> sum;
+  for (const Phase& phase : measured.phases) {
+    if (phase.name == "compile" || phase.name == "setup")
+      sum = sum.value_or(Seconds(0)) + phase.time;
+  }
+  return sum;
+}
+
+std::optional<Seconds> FirstTime(const Measurement& measured) {
+  for (const Phase& phase : measured.phases) {
+    if (phase.name == "first") return phase.time;
+  }
+  return std::nullopt;
+}
+
 bool IsAccelerated(const Measurement& measured) {
   return measured.counters.contains("launches");
 }
@@ -111,6 +153,7 @@ Measurement Measure(std::span<const v1::Round> rounds,
                     std::span<const double> round_medians,
                     const v1::Work& work) {
   Measurement measured{.time = EstimateMedian(round_medians),
+                       .percentiles = Percentiles(rounds),
                        .phases = Phases(rounds),
                        .counters = MediansByName(rounds, &v1::Round::counters),
                        .details = Details(rounds),
@@ -137,6 +180,11 @@ Measurement Measure(std::span<const v1::Round> rounds,
     batches.push_back(std::max<uint64_t>(round.batch(), 1));
     measured.inputs_vary |= round.input_digest() != measured.input_digest;
     measured.verified &= round.verified();
+    for (const auto& [kind, text] : round.caveats())
+      measured.caveats.try_emplace(kind, text);
+    if (measured.predictions.empty())
+      measured.predictions.assign(round.predictions().begin(),
+                                  round.predictions().end());
   }
   if (!inputs.empty()) measured.inputs = Seconds(Median(inputs));
   if (!peaks.empty()) measured.peak_memory_bytes = MedianCount(peaks);

@@ -3,6 +3,7 @@
 #define BOARDBENCH_REPORTS_MEASUREMENT_H_
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -23,6 +24,12 @@ bool IsTransferPhase(std::string_view name);
 
 // Whether it has an upload or a download.
 bool HasTransfers(const Measurement& measured);
+
+// Making a model ready to run, once its runtime has started.
+std::optional<Seconds> LoadTime(const Measurement& measured);
+
+// Of the first operation in a process.
+std::optional<Seconds> FirstTime(const Measurement& measured);
 
 // Whether it ran on an accelerator, whose back end counts its calls.
 bool IsAccelerated(const Measurement& measured);

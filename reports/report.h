@@ -20,6 +20,7 @@
 #include "reports/board/ailments.h"
 #include "reports/board/board_state.h"
 #include "reports/explain/finding.h"
+#include "reports/fairness/task.h"
 #include "reports/verdict.h"
 
 namespace boardbench {
@@ -36,10 +37,18 @@ struct Metric {
   bool is_rate = false;
 };
 
+// A time that this share of single operations stayed within.
+struct Percentile {
+  int percent = 0;
+  Seconds time{};
+};
+
 // What a result's rounds add up to. Figures are medians over the rounds.
 struct Measurement {
   // Seconds per operation.
   Estimate time;
+  // Those of p50, p90 and p99 that the samples of all rounds support.
+  std::vector<Percentile> percentiles;
   // In the order in which they happen.
   std::vector<Phase> phases;
   // The sum of the phases.
@@ -53,6 +62,9 @@ struct Measurement {
   std::map<std::string, double> counters;
   // Where rounds disagree, all their values, joined by ", ".
   std::map<std::string, std::string> details;
+  // See v1::RoundReport.
+  std::map<std::string, std::string> caveats;
+  std::vector<int32_t> predictions;
   // The first round's.
   std::string input_digest;
   bool inputs_vary = false;
@@ -119,6 +131,9 @@ struct ReportedDevice {
 enum class WarningKind {
   kInputsVary,
   kInputsDiffer,
+  kFallback,
+  kGpuUnused,
+  kTimingOnly,
   kUnverified,
   kPoorFit,
   kAgentRestarted,
@@ -159,6 +174,7 @@ struct Report {
   // Gravest kind first.
   std::vector<Warning> warnings;
   std::vector<SizeSweep> sweeps;
+  std::vector<ReportedTask> tasks;
   // The headlines, then the rest; of each, what matters most comes first.
   std::vector<Finding> findings;
 
