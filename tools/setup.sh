@@ -21,6 +21,9 @@ HOST_PACKAGES=(openssh-server libwrap0 sudo cron)
 # shellcheck disable=SC2034  # Used by ./dev.
 BENCH_PACKAGES=(libopenblas-dev likwid libbenchmark-dev)
 
+RUNTIME_REQUIREMENTS=tools/requirements-runtimes.txt
+ML_REQUIREMENTS=("$RUNTIME_REQUIREMENTS" tools/requirements-ml.txt)
+
 say() { echo "dev: $*" >&2; }
 
 fail() {
@@ -83,6 +86,47 @@ install_python_packages() {
   cp "$requirements" "$venv/installed.txt"
 }
 
+# install_ml_packages REQUIREMENTS...: adds them to build/ml-venv. Byte-compiling
+# all of TensorFlow takes longer than installing it, and little of it is ever imported.
+install_ml_packages() {
+  local venv=$root/build/ml-venv file wanted=() stale=
+  for file in "$@"; do
+    wanted+=(-r "$root/$file")
+    cmp -s "$root/$file" "$venv/${file##*/}" || stale=1
+  done
+  [[ -n $stale ]] || return 0
+  install_packages python3 python3-venv
+  say "installing the Python packages of $* into build/ml-venv"
+  [[ -x $venv/bin/python ]] || python3 -m venv --clear "$venv" >&2 || return
+  "$venv/bin/python" -m pip install --quiet --disable-pip-version-check --no-compile "${wanted[@]}" >&2 || return
+  for file in "$@"; do cp "$root/$file" "$venv/"; done
+}
+
+# use_ml_python REQUIREMENTS...: unless the user chose an interpreter.
+use_ml_python() {
+  [[ -z ${BOARDBENCH_PYTHON:-} ]] || return 0
+  if install_ml_packages "$@"; then
+    export BOARDBENCH_PYTHON=$root/build/ml-venv/bin/python
+  else
+    say "going on with python3 as it is"
+  fi
+}
+
+# runs_a_model ARGS: whether `boardbench run ARGS` has an inference case to measure.
+runs_a_model() {
+  local argument found=1
+  for argument in "$@"; do
+    case ${argument,,} in
+      --) break ;;
+      --dry-run | --help | -h) return 1 ;;
+      vision | *.tflite | *.onnx) found=0 ;;
+      # Without NUL bytes, UTF-16 reads like the rest.
+      *) if [[ -f $argument ]] && grep -qaE "[\"']inference[\"']" < <(tr -d '\0' <"$argument"); then found=0; fi ;;
+    esac
+  done
+  return $found
+}
+
 # CUDA 13 cannot assemble for a Nano or a Xavier, and Debian's main archive has
 # no ptxas at all.
 install_old_ptxas() {
@@ -128,6 +172,7 @@ prepare_tests() {
   fetch_old_glibc || say "the tests on an old glibc will skip"
   unpack_host_tools || say "the tests of deploy will skip"
   install_python_packages venv tests/requirements.txt
+  install_ml_packages "${ML_REQUIREMENTS[@]}" || fail "cannot test models without those packages"
 }
 
 # A compiler may take a gigabyte, which a small board has not for every core.
