@@ -2,6 +2,7 @@
 
 #include <google/protobuf/struct.pb.h>
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <cstdint>
@@ -29,8 +30,15 @@ std::string ParamLiteral(const google::protobuf::Value& value) {
     return absl::StrCat("\"", absl::Utf8SafeCEscape(value.string_value()),
                         "\"");
   }
-  if (!value.has_list_value()) return "{...}";
   std::vector<std::string> items;
+  if (!value.has_list_value()) {
+    for (const auto& [key, item] : value.struct_value().fields()) {
+      items.push_back(
+          absl::StrCat(absl::Utf8SafeCEscape(key), " = ", ParamLiteral(item)));
+    }
+    std::sort(items.begin(), items.end());
+    return absl::StrCat("{", absl::StrJoin(items, ", "), "}");
+  }
   for (const auto& item : value.list_value().values()) {
     items.push_back(ParamLiteral(item));
   }

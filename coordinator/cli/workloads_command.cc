@@ -14,6 +14,7 @@ namespace {
 Json AsJson(const WorkloadSpec& workload) {
   Json params = Json::array();
   for (const ParamSpec& param : workload.params) {
+    if (param.internal) continue;
     Json json = {{"name", param.name}, {"help", param.help}};
     if (param.default_value) json["default"] = ParamJson(*param.default_value);
     if (param.range) {
@@ -38,12 +39,14 @@ std::string AsText(const WorkloadSpec& workload) {
                    "\n  back ends: ", absl::StrJoin(workload.backends, ", "),
                    "\n  metrics: ", workload.metrics, "\n");
   for (const ParamSpec& param : workload.params) {
+    if (param.internal) continue;
+    const char* need = param.required ? "required" : "optional";
     const bool everywhere =
         param.backends.empty() || param.backends == workload.backends;
     absl::StrAppend(
         &text, "  ", param.name, " (",
         param.default_value ? "default " + ParamLiteral(*param.default_value)
-                            : "optional",
+                            : need,
         everywhere ? "" : "; " + absl::StrJoin(param.backends, ", ") + " only",
         "): ", param.DescribeValues(), "\n      ", param.help, "\n");
   }

@@ -19,9 +19,11 @@ constexpr size_t kMaxNameBytes = 200;
 std::vector<std::string> CaseKeys(const std::vector<WorkloadSpec>& workloads) {
   std::vector<std::string> keys;
   for (const WorkloadSpec& workload : workloads) {
-    for (const ParamSpec& param : workload.params) keys.push_back(param.name);
+    for (const ParamSpec& param : workload.params) {
+      if (!param.internal) keys.push_back(param.name);
+    }
   }
-  keys.insert(keys.end(), {"name", "workload", "backend"});
+  keys.insert(keys.end(), {"name", "workload", "backend", "against"});
   absl::c_copy(SettingKeys(), std::back_inserter(keys));
   return keys;
 }
@@ -68,9 +70,31 @@ absl::StatusOr<std::vector<Sweep>> ReadSweeps(const TomlFile& file,
                                      absl::StrJoin(param.backends, " or ")));
     }
     ASSIGN_OR_RETURN(sweeps.emplace_back(),
-                     ReadSweep(file, *item.first, param));
+                     ReadSweep(file, *item.first, param, *entry.workload));
   }
   return sweeps;
+}
+
+// A required parameter that is given by back end rules the others out.
+absl::Status NarrowBackends(const TomlFile& file, const toml::table& table,
+                            CaseTable& entry) {
+  for (const Sweep& sweep : entry.sweeps) {
+    if (!sweep.param->required || sweep.by_backend.empty()) continue;
+    const auto lacks = [&](const std::string& backend) {
+      return sweep.param->AppliesTo(backend) &&
+             !sweep.by_backend.contains(backend);
+    };
+    const auto lacking = absl::c_find_if(entry.backends, lacks);
+    if (lacking == entry.backends.end()) continue;
+    if (table.contains("backend") || absl::c_all_of(entry.backends, lacks)) {
+      return file.Error(
+          *table.get(sweep.param->name),
+          absl::StrCat(sweep.param->name, " has no entry for the back end ",
+                       *lacking, "; add one, or leave that back end out"));
+    }
+    std::erase_if(entry.backends, lacks);
+  }
+  return absl::OkStatus();
 }
 
 absl::StatusOr<CaseTable> ReadCaseTable(const TomlFile& file,
@@ -95,6 +119,10 @@ absl::StatusOr<CaseTable> ReadCaseTable(const TomlFile& file,
   ASSIGN_OR_RETURN(entry.backends,
                    ReadBackends(file, table.get("backend"), *entry.workload));
   ASSIGN_OR_RETURN(entry.sweeps, ReadSweeps(file, table, entry));
+  RETURN_IF_ERROR(NarrowBackends(file, table, entry));
+  if (const toml::node* against = table.get("against")) {
+    ASSIGN_OR_RETURN(entry.against, file.Text(*against, "against"));
+  }
   ASSIGN_OR_RETURN(const v1::Settings settings,
                    ReadSettings(file, table, inherited));
   entry.settings = EffectiveSettings(settings);
@@ -107,7 +135,7 @@ double CountCases(const CaseTable& table) {
   for (const std::string& backend : table.backends) {
     double count = 1;
     for (const Sweep& sweep : table.sweeps) {
-      if (sweep.param->AppliesTo(backend)) count *= sweep.values.size();
+      count *= std::max<size_t>(1, sweep.ValuesOn(backend).size());
     }
     total += count;
   }
@@ -133,6 +161,12 @@ absl::Status CheckTopKeys(const TomlFile& file) {
 }
 
 }  // namespace
+
+std::span<const ParamValue> Sweep::ValuesOn(const std::string& backend) const {
+  if (!param->AppliesTo(backend)) return {};
+  const auto own = by_backend.find(backend);
+  return own == by_backend.end() ? values : own->second;
+}
 
 absl::StatusOr<Suite> ParseSuite(std::string_view bytes,
                                  const std::string& name,

@@ -2,6 +2,8 @@
 #ifndef BOARDBENCH_COORDINATOR_CONFIG_SUITE_H_
 #define BOARDBENCH_COORDINATOR_CONFIG_SUITE_H_
 
+#include <map>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,6 +21,11 @@ struct Sweep {
   std::vector<ParamValue> values;
   // "FILE:LINE".
   std::string location;
+  // In place of `values`, if the suite gives them by back end.
+  std::map<std::string, std::vector<ParamValue>> by_backend;
+
+  // Empty if the sweep says nothing of this back end.
+  std::span<const ParamValue> ValuesOn(const std::string& backend) const;
 };
 
 // One [[case]] of one workload.
@@ -30,6 +37,8 @@ struct CaseTable {
   // In the order written.
   std::vector<Sweep> sweeps;
   v1::Settings settings;
+  // The name of the case that this one is a new variant of, if any.
+  std::string against;
 };
 
 struct Suite {

@@ -1,5 +1,5 @@
 // The values that a suite gives one parameter: one, a list, or a geometric
-// series written { from = 16, to = 4096, times = 2 }.
+// series written { from = 16, to = 4096, times = 2 }; perhaps by back end.
 #ifndef BOARDBENCH_COORDINATOR_CONFIG_SWEEP_H_
 #define BOARDBENCH_COORDINATOR_CONFIG_SWEEP_H_
 
@@ -10,7 +10,8 @@
 namespace boardbench {
 
 absl::StatusOr<Sweep> ReadSweep(const TomlFile& file, const toml::node& node,
-                                const ParamSpec& param);
+                                const ParamSpec& param,
+                                const WorkloadSpec& workload);
 
 }  // namespace boardbench
 

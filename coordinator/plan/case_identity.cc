@@ -3,6 +3,7 @@
 #include <set>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "common/param_text.h"
 #include "common/sha256.h"
 
@@ -18,25 +19,57 @@ std::string ShortDigest(const std::vector<std::string>& parts) {
   return hash.Finish().substr(0, kDigits);
 }
 
-// "workload", "backend" and each parameter that has a value.
-std::vector<std::pair<std::string, std::string>> Traits(
-    const SweepPoint& point) {
+std::string ItemText(const ParamSpec& param, const ParamValue& value) {
+  if (param.duration && value.has_number_value()) {
+    return DurationText(value.number_value());
+  }
+  if (value.has_string_value() && value.string_value().empty()) return "\"\"";
+  if (!value.has_list_value()) return ParamText(value);
+  std::vector<std::string> items;
+  for (const ParamValue& item : value.list_value().values()) {
+    items.push_back(ItemText(param, item));
+  }
+  return absl::StrCat("[", absl::StrJoin(items, " "), "]");
+}
+
+void AddTraits(const ParamSpec& param, const ParamValue& value, bool given,
+               std::vector<Trait>& traits) {
+  if (param.shape != ParamSpec::Shape::kTable) {
+    traits.push_back({.key = param.name,
+                      .name = param.name,
+                      .value = ItemText(param, value),
+                      .param = &param,
+                      .given = given});
+    return;
+  }
+  const auto& entries = value.struct_value().fields();
+  for (const auto& [key, item] :
+       std::map<std::string, ParamValue>(entries.begin(), entries.end())) {
+    traits.push_back({.key = absl::StrCat(param.name, ".", key),
+                      .name = key,
+                      .value = ItemText(param, item),
+                      .param = &param,
+                      .given = given});
+  }
+}
+
+}  // namespace
+
+std::vector<Trait> Traits(const SweepPoint& point) {
   const WorkloadSpec& workload = *point.table->workload;
-  std::vector<std::pair<std::string, std::string>> traits = {
-      {"workload", workload.name}, {"backend", point.backend}};
+  std::vector<Trait> traits = {{.key = "workload", .value = workload.name},
+                               {.key = "backend", .value = point.backend}};
   for (const ParamSpec& param : workload.params) {
     const auto given = point.params.find(param.name);
     if (given != point.params.end()) {
-      traits.emplace_back(param.name, ParamText(given->second));
+      AddTraits(param, given->second, true, traits);
     } else if (param.default_value && param.AppliesTo(point.backend) &&
                !(point.params.contains("data") && ComesFromData(param.name))) {
-      traits.emplace_back(param.name, ParamText(*param.default_value));
+      AddTraits(param, *param.default_value, false, traits);
     }
   }
   return traits;
 }
-
-}  // namespace
 
 std::string CaseId(const SweepPoint& point) {
   std::vector<std::string> parts = {point.table->name,
@@ -62,11 +95,13 @@ std::string GroupId(const SweepPoint& point) {
 std::vector<std::string> CaseLabels(const std::vector<SweepPoint>& points) {
   // By case name and trait.
   std::map<std::pair<std::string, std::string>, std::set<std::string>> values;
+  std::map<std::pair<std::string, std::string>, size_t> holders;
   std::map<std::string, size_t> namesakes;
   for (const SweepPoint& point : points) {
     ++namesakes[point.table->name];
-    for (const auto& [trait, value] : Traits(point)) {
-      values[{point.table->name, trait}].insert(value);
+    for (const Trait& trait : Traits(point)) {
+      values[{point.table->name, trait.key}].insert(trait.value);
+      ++holders[{point.table->name, trait.key}];
     }
   }
   std::vector<std::string> labels;
@@ -76,12 +111,17 @@ std::vector<std::string> CaseLabels(const std::vector<SweepPoint>& points) {
     const bool spell_out =
         name == point.table->workload->name || namesakes[name] > 1;
     std::string& label = labels.emplace_back(name);
-    for (const auto& [trait, value] : Traits(point)) {
-      const bool varies = values[{name, trait}].size() > 1;
-      if (trait == "workload" || trait == "backend") {
-        if (varies) absl::StrAppend(&label, " ", value);
-      } else if (varies || (spell_out && point.params.contains(trait))) {
-        absl::StrAppend(&label, " ", trait, "=", value);
+    for (const Trait& trait : Traits(point)) {
+      const bool varies = values[{name, trait.key}].size() > 1;
+      if (trait.param == nullptr) {
+        if (varies) absl::StrAppend(&label, " ", trait.value);
+        continue;
+      }
+      const bool telling = trait.param->quiet
+                               ? holders[{name, trait.key}] < namesakes[name]
+                               : spell_out;
+      if (varies || (trait.given && telling)) {
+        absl::StrAppend(&label, " ", trait.name, "=", trait.value);
       }
     }
   }

@@ -25,6 +25,21 @@ inline bool ComesFromData(const std::string& param) {
   return param == "rows" || param == "features";
 }
 
+// A point's workload, its back end, a parameter, or an entry of a table.
+struct Trait {
+  // Such as "n" or "env.THREADS".
+  std::string key;
+  // Such as "n" or "THREADS".
+  std::string name;
+  std::string value;
+  // Null for the workload and the back end.
+  const ParamSpec* param = nullptr;
+  // It is not a default.
+  bool given = false;
+};
+
+std::vector<Trait> Traits(const SweepPoint& point);
+
 // Stored results are matched by this, so it must never change.
 std::string CaseId(const SweepPoint& point);
 

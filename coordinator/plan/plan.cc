@@ -1,12 +1,16 @@
 #include "coordinator/plan/plan.h"
 
+#include <map>
+#include <memory>
 #include <vector>
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
 #include "common/param_text.h"
 #include "common/status_macros.h"
+#include "coordinator/plan/against.h"
 #include "coordinator/plan/case_identity.h"
+#include "coordinator/plan/case_planner.h"
 #include "coordinator/plan/user_data.h"
 
 namespace boardbench {
@@ -32,10 +36,10 @@ std::vector<SweepPoint> Expand(const CaseTable& table,
                                const std::string& backend) {
   std::vector<SweepPoint> points = {{.table = &table, .backend = backend}};
   for (const Sweep& sweep : table.sweeps) {
-    if (!sweep.param->AppliesTo(backend)) continue;
+    if (sweep.ValuesOn(backend).empty()) continue;
     std::vector<SweepPoint> wider;
     for (const SweepPoint& point : points) {
-      for (const ParamValue& value : sweep.values) {
+      for (const ParamValue& value : sweep.ValuesOn(backend)) {
         wider.push_back(point);
         if (!IsDefault(table, *sweep.param, value)) {
           wider.back().params[sweep.param->name] = value;
@@ -71,8 +75,13 @@ absl::StatusOr<std::vector<SweepPoint>> DistinctPoints(const Suite& suite) {
   return points;
 }
 
+struct Planning {
+  std::unique_ptr<CasePlanner> planner;
+  std::vector<v1::Case*> cases;
+};
+
 absl::Status FillCase(const SweepPoint& point, UserData& data,
-                      v1::Case& job_case) {
+                      CasePlanner* planner, v1::Case& job_case) {
   const WorkloadSpec& workload = *point.table->workload;
   job_case.set_id(CaseId(point));
   job_case.set_name(point.table->name);
@@ -86,7 +95,13 @@ absl::Status FillCase(const SweepPoint& point, UserData& data,
   RETURN_IF_ERROR(data.Attach(job_case));
   ASSIGN_OR_RETURN(*job_case.mutable_params(),
                    CompleteParams(workload, point.backend, job_case.params()));
-  *job_case.mutable_work() = workload.work(Params(job_case.params()));
+  if (workload.work != nullptr) {
+    *job_case.mutable_work() = workload.work(Params(job_case.params()));
+  }
+  if (planner == nullptr) return absl::OkStatus();
+  RETURN_IF_ERROR(planner->Complete(point, job_case));
+  ASSIGN_OR_RETURN(*job_case.mutable_params(),
+                   CompleteParams(workload, point.backend, job_case.params()));
   return absl::OkStatus();
 }
 
@@ -105,10 +120,18 @@ absl::StatusOr<Plan> MakePlan(const Suite& suite) {
   const std::vector<std::string> labels = CaseLabels(points);
   Plan plan;
   UserData data(suite.directory, plan.files);
+  std::map<std::string, Planning> by_workload;
   for (size_t i = 0; i < points.size(); ++i) {
     v1::Case& job_case = *plan.job.add_cases();
     job_case.set_label(labels[i]);
-    const absl::Status filled = FillCase(points[i], data, job_case);
+    const std::string& workload = points[i].table->workload->name;
+    Planning& planning = by_workload[workload];
+    if (planning.cases.empty()) {
+      planning.planner = MakeCasePlanner(workload, suite.directory, plan.files);
+    }
+    planning.cases.push_back(&job_case);
+    const absl::Status filled =
+        FillCase(points[i], data, planning.planner.get(), job_case);
     if (!filled.ok()) {
       const Sweep* file = FindSweep(*points[i].table, "data");
       return absl::InvalidArgumentError(absl::StrCat(
@@ -116,6 +139,15 @@ absl::StatusOr<Plan> MakePlan(const Suite& suite) {
           filled.message()));
     }
   }
+  for (const auto& [workload, planning] : by_workload) {
+    if (planning.planner == nullptr) continue;
+    const absl::Status finished = planning.planner->Finish(planning.cases);
+    if (!finished.ok()) {
+      return absl::InvalidArgumentError(
+          absl::StrCat(suite.name, ": ", finished.message()));
+    }
+  }
+  RETURN_IF_ERROR(PairVariants(points, plan.job));
   ClearGroupsOfOne(plan.job);
   return plan;
 }

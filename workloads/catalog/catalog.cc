@@ -72,6 +72,12 @@ absl::StatusOr<google::protobuf::Struct> CompleteParams(
     if (spec.default_value && spec.AppliesTo(backend)) {
       complete.mutable_fields()->insert({spec.name, *spec.default_value});
     }
+    if (spec.required && spec.AppliesTo(backend) &&
+        !complete.fields().contains(spec.name)) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("this ", workload.name, " case needs `", spec.name,
+                       "`: ", spec.DescribeValues()));
+    }
   }
   if (workload.check != nullptr) {
     RETURN_IF_ERROR(workload.check(Params(complete)));

@@ -24,7 +24,8 @@ struct WorkloadSpec {
   std::vector<std::string> backends;
   std::vector<ParamSpec> params;
 
-  // The same on every device, so that times compare.
+  // The same on every device, so that times compare. Null if it is unknown, or
+  // the planner sets it.
   v1::Work (*work)(const Params&) = nullptr;
   // The most that a round allocates, its output check included, where it may
   // use `threads` threads.

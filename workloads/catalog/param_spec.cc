@@ -5,53 +5,100 @@
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "common/param_text.h"
+#include "common/status_macros.h"
 #include "common/text.h"
 
 namespace boardbench {
+namespace {
+
+std::string DescribeItem(const ParamSpec& spec) {
+  std::vector<std::string> forms;
+  if (!spec.text.empty()) forms.push_back(spec.text);
+  if (const auto& range = spec.range; range && spec.duration) {
+    forms.push_back(absl::StrCat("a time from \"", DurationText(range->min),
+                                 "\" to \"", DurationText(range->max),
+                                 "\", in quotes and with a unit"));
+  } else if (range) {
+    forms.push_back(absl::StrCat(range->whole ? "a whole number" : "a number",
+                                 " from ", NumberText(range->min), " to ",
+                                 NumberText(range->max)));
+  }
+  for (const std::string& word : spec.words) {
+    forms.push_back(absl::StrCat("\"", word, "\""));
+  }
+  if (spec.flag) forms.insert(forms.end(), {"true", "false"});
+  if (forms.size() <= 1) return forms.empty() ? "any value" : forms.front();
+  return absl::StrCat(absl::StrJoin(forms.begin(), forms.end() - 1, ", "),
+                      " or ", forms.back());
+}
+
+bool Accepts(const ParamSpec& spec, const ParamValue& item) {
+  if (item.has_number_value() && spec.range) {
+    const double number = item.number_value();
+    return number >= spec.range->min && number <= spec.range->max &&
+           (!spec.range->whole || number == std::floor(number));
+  }
+  if (item.has_string_value()) {
+    return (!spec.text.empty() && !item.string_value().empty()) ||
+           absl::c_linear_search(spec.words, item.string_value());
+  }
+  return item.has_bool_value() && spec.flag;
+}
+
+absl::Status Invalid(const std::string& place, const ParamValue& value,
+                     absl::string_view rule) {
+  return absl::InvalidArgumentError(
+      absl::StrCat(place, " = ", ParamLiteral(value), " is not valid: ", rule));
+}
+
+}  // namespace
 
 bool ParamSpec::AppliesTo(const std::string& backend) const {
   return backends.empty() || absl::c_linear_search(backends, backend);
 }
 
 std::string ParamSpec::DescribeValues() const {
-  std::vector<std::string> forms;
-  if (!text.empty()) forms.push_back(text);
-  if (range) {
-    forms.push_back(absl::StrCat(range->whole ? "a whole number" : "a number",
-                                 " from ", NumberText(range->min), " to ",
-                                 NumberText(range->max)));
-  }
-  for (const std::string& word : words) {
-    forms.push_back(absl::StrCat("\"", word, "\""));
-  }
-  if (forms.size() == 1) return forms.front();
-  return absl::StrCat(absl::StrJoin(forms.begin(), forms.end() - 1, ", "),
-                      " or ", forms.back());
+  if (shape == Shape::kOne) return DescribeItem(*this);
+  return absl::StrCat(shape == Shape::kList ? "a list" : "a table",
+                      ", each item ", DescribeItem(*this));
 }
 
 absl::Status ParamSpec::Check(const ParamValue& value) const {
-  std::string advice;
-  if (value.has_number_value() && range) {
-    const double number = value.number_value();
-    if (number >= range->min && number <= range->max &&
-        (!range->whole || number == std::floor(number))) {
-      return absl::OkStatus();
-    }
-  } else if (value.has_string_value()) {
-    const std::string& word = value.string_value();
-    if ((!text.empty() && !word.empty()) ||
-        absl::c_linear_search(words, word)) {
-      return absl::OkStatus();
-    }
-    if (const auto nearest = NearestName(word, words)) {
-      advice = absl::StrCat("; did you mean \"", *nearest, "\"?");
+  if (shape == Shape::kOne) return CheckItem("", value);
+  if (shape == Shape::kList ? !value.has_list_value()
+                            : !value.has_struct_value()) {
+    return Invalid(name, value,
+                   absl::StrCat(name, " must be ", DescribeValues()));
+  }
+  for (const ParamValue& item : value.list_value().values()) {
+    RETURN_IF_ERROR(CheckItem("", item));
+  }
+  for (const auto& [key, item] : value.struct_value().fields()) {
+    RETURN_IF_ERROR(CheckItem(key, item));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status ParamSpec::CheckItem(const std::string& key,
+                                  const ParamValue& item) const {
+  const std::string place =
+      shape == Shape::kTable ? absl::StrCat(name, ".", Printable(key)) : name;
+  if (check_item != nullptr) {
+    const absl::Status valid = check_item(key, item);
+    return valid.ok() ? valid : Invalid(place, item, valid.message());
+  }
+  if (Accepts(*this, item)) return absl::OkStatus();
+  std::string rule = absl::StrCat(shape == Shape::kList ? "each item of " : "",
+                                  place, " must be ", DescribeItem(*this));
+  if (item.has_string_value()) {
+    if (const auto nearest = NearestName(item.string_value(), words)) {
+      absl::StrAppend(&rule, "; did you mean \"", *nearest, "\"?");
     }
   }
-  return absl::InvalidArgumentError(
-      absl::StrCat(name, " = ", ParamLiteral(value), " is not valid: ", name,
-                   " must be ", DescribeValues(), advice));
+  return Invalid(place, item, rule);
 }
 
 ParamSpec IntegerParam(std::string name, std::string help, double default_value,
@@ -77,6 +124,29 @@ ParamSpec WordParam(std::string name, std::string help,
           .help = std::move(help),
           .default_value = first,
           .words = std::move(words)};
+}
+
+ParamSpec FlagParam(std::string name, std::string help, bool default_value) {
+  return {.name = std::move(name),
+          .help = std::move(help),
+          .default_value = FlagValue(default_value),
+          .flag = true};
+}
+
+ParamSpec DurationParam(std::string name, std::string help, Seconds min,
+                        Seconds max) {
+  return {.name = std::move(name),
+          .help = std::move(help),
+          .range =
+              ParamSpec::Range{
+                  .min = min.count(), .max = max.count(), .whole = false},
+          .duration = true};
+}
+
+std::string DurationText(double seconds) {
+  if (seconds == 0 || seconds >= 1) return absl::StrFormat("%.9gs", seconds);
+  return seconds >= 1e-3 ? absl::StrFormat("%.9gms", seconds * 1e3)
+                         : absl::StrFormat("%.9gus", seconds * 1e6);
 }
 
 ParamSpec ThreadsParam() {

@@ -8,13 +8,23 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "common/clock.h"
 #include "workloads/catalog/params.h"
 
 namespace boardbench {
 
 // A value is valid if it is a number in `range`, one of `words`, or any text
-// where `text` says what that stands for.
+// where `text` says what that stands for. In a list or a table, each item is.
 struct ParamSpec {
+  enum class Shape {
+    kOne,
+    // A suite's list is one value, and a list of lists sweeps. A lone item is a
+    // list of one.
+    kList,
+    // An entry that is a list sweeps, and so does a list of tables.
+    kTable,
+  };
+
   struct Range {
     double min = 0;
     double max = 0;
@@ -34,10 +44,29 @@ struct ParamSpec {
   // The back ends that have it; empty for all.
   std::vector<std::string> backends;
 
+  Shape shape = Shape::kOne;
+  // true and false are valid.
+  bool flag = false;
+  // A suite writes a time, such as "33ms", which becomes seconds in `range`.
+  bool duration = false;
+  // A suite may write a table of values by back end. Not for Shape::kTable.
+  bool by_backend = false;
+  // A case must have it. If given by back end, it also chooses the back ends.
+  bool required = false;
+  // The workload's planner sets it, and a suite cannot.
+  bool internal = false;
+  // A label has it only where it tells two cases apart.
+  bool quiet = false;
+  // Judges an item in place of `range`, `words` and `flag`. The error says what
+  // is wrong with the item. `key` is empty outside a table.
+  absl::Status (*check_item)(const std::string& key,
+                             const ParamValue& item) = nullptr;
+
   bool AppliesTo(const std::string& backend) const;
   // Such as `a whole number from 1 to 1024, or "all"`.
   std::string DescribeValues() const;
   absl::Status Check(const ParamValue& value) const;
+  absl::Status CheckItem(const std::string& key, const ParamValue& item) const;
 };
 
 ParamSpec IntegerParam(std::string name, std::string help, double default_value,
@@ -47,6 +76,14 @@ ParamSpec RealParam(std::string name, std::string help, double default_value,
 // The first of `words` is the default.
 ParamSpec WordParam(std::string name, std::string help,
                     std::vector<std::string> words);
+
+ParamSpec FlagParam(std::string name, std::string help, bool default_value);
+// It has no default.
+ParamSpec DurationParam(std::string name, std::string help, Seconds min,
+                        Seconds max);
+
+// A duration's seconds as a suite would write them: "33ms".
+std::string DurationText(double seconds);
 
 // The parameters that every workload has on the cpu back end.
 ParamSpec ThreadsParam();

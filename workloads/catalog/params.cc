@@ -1,5 +1,7 @@
 #include "workloads/catalog/params.h"
 
+#include "common/param_text.h"
+
 namespace boardbench {
 
 ParamValue NumberValue(double number) {
@@ -11,6 +13,19 @@ ParamValue NumberValue(double number) {
 ParamValue TextValue(const std::string& text) {
   ParamValue value;
   value.set_string_value(text);
+  return value;
+}
+
+ParamValue FlagValue(bool flag) {
+  ParamValue value;
+  value.set_bool_value(flag);
+  return value;
+}
+
+ParamValue TextListValue(const std::vector<std::string>& items) {
+  ParamValue value;
+  google::protobuf::ListValue& list = *value.mutable_list_value();
+  for (const std::string& item : items) *list.add_values() = TextValue(item);
   return value;
 }
 
@@ -28,6 +43,23 @@ double Params::Real(const std::string& name) const {
 
 const std::string& Params::Text(const std::string& name) const {
   return Find(name).string_value();
+}
+
+bool Params::Flag(const std::string& name) const {
+  return Find(name).bool_value();
+}
+
+std::vector<std::string> Params::Texts(const std::string& name) const {
+  std::vector<std::string> texts;
+  for (const ParamValue& item : Find(name).list_value().values()) {
+    texts.push_back(ParamText(item));
+  }
+  return texts;
+}
+
+std::map<std::string, ParamValue> Params::Table(const std::string& name) const {
+  const auto& entries = Find(name).struct_value().fields();
+  return {entries.begin(), entries.end()};
 }
 
 std::optional<int> Params::Threads() const {

@@ -5,8 +5,10 @@
 #include <google/protobuf/struct.pb.h>
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace boardbench {
 
@@ -14,6 +16,8 @@ using ParamValue = google::protobuf::Value;
 
 ParamValue NumberValue(double number);
 ParamValue TextValue(const std::string& text);
+ParamValue FlagValue(bool flag);
+ParamValue TextListValue(const std::vector<std::string>& items);
 
 // A view of parameters that CompleteParams has accepted, so each getter finds
 // its type. An absent parameter reads as 0 or empty.
@@ -26,13 +30,16 @@ class Params {
   int64_t Integer(const std::string& name) const;
   double Real(const std::string& name) const;
   const std::string& Text(const std::string& name) const;
+  bool Flag(const std::string& name) const;
+  // A list's items, with numbers as text.
+  std::vector<std::string> Texts(const std::string& name) const;
+  std::map<std::string, ParamValue> Table(const std::string& name) const;
+  const ParamValue& Find(const std::string& name) const;
 
   // The `threads` parameter; absent when it says "all".
   std::optional<int> Threads() const;
 
  private:
-  const ParamValue& Find(const std::string& name) const;
-
   const google::protobuf::Struct& values_;
 };
 
