@@ -16,6 +16,30 @@ std::vector<Format>& Registry() {
 
 }  // namespace
 
+Format::Format(std::string name, Renderer renderer)
+    : name(std::move(name)), renderer_(renderer) {}
+Format::Format(std::string name, Writer writer)
+    : name(std::move(name)), writer_(writer) {}
+Format::Format(std::string name, FolderWriter writer)
+    : name(std::move(name)), folder_writer_(writer) {}
+
+void Format::Write(const Report& report, const Sink& sink) const {
+  if (renderer_ != nullptr) {
+    sink(renderer_(report));
+  } else if (writer_ != nullptr) {
+    writer_(report, sink);
+  } else {
+    WriteFiles(report, [&](const std::string& /*name*/,
+                           std::string_view contents) { sink(contents); });
+  }
+}
+
+std::string Format::render(const Report& report) const {
+  std::string text;
+  Write(report, [&](std::string_view piece) { text += piece; });
+  return text;
+}
+
 bool RegisterFormat(Format format) {
   Registry().push_back(std::move(format));
   std::sort(Registry().begin(), Registry().end(),

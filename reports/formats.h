@@ -2,7 +2,9 @@
 #ifndef BOARDBENCH_REPORTS_FORMATS_H_
 #define BOARDBENCH_REPORTS_FORMATS_H_
 
+#include <functional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -10,9 +12,40 @@
 
 namespace boardbench {
 
-struct Format {
+// Takes a document piece by piece, so that a large one is never held whole.
+using Sink = std::function<void(std::string_view piece)>;
+
+// Takes one whole file of several. Its name has no folder in it.
+using FileSink =
+    std::function<void(const std::string& name, std::string_view contents)>;
+
+class Format {
+ public:
+  using Renderer = std::string (*)(const Report&);
+  using Writer = void (*)(const Report&, const Sink&);
+  using FolderWriter = void (*)(const Report&, const FileSink&);
+
+  Format(std::string name, Renderer renderer);
+  Format(std::string name, Writer writer);
+  Format(std::string name, FolderWriter writer);
+
+  bool is_folder() const { return folder_writer_ != nullptr; }
+
+  // A folder's files come one after another.
+  void Write(const Report& report, const Sink& sink) const;
+  std::string render(const Report& report) const;
+
+  // The format must be a folder.
+  void WriteFiles(const Report& report, const FileSink& sink) const {
+    folder_writer_(report, sink);
+  }
+
   std::string name;
-  std::string (*render)(const Report&);
+
+ private:
+  Renderer renderer_ = nullptr;
+  Writer writer_ = nullptr;
+  FolderWriter folder_writer_ = nullptr;
 };
 
 // By name.

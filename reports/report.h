@@ -17,6 +17,7 @@
 #include "proto/device.pb.h"
 #include "proto/event.pb.h"
 #include "proto/job.pb.h"
+#include "proto/record.pb.h"
 #include "reports/board/ailments.h"
 #include "reports/board/board_state.h"
 #include "reports/explain/finding.h"
@@ -85,6 +86,9 @@ struct Result {
 
   // It is unsupported along with its whole back end: see MissingBackend.
   bool backend_missing = false;
+  // In a report of several runs, the device's run did not have this case. It
+  // then also counts as unsupported and backend_missing, which hides it.
+  bool not_run = false;
 
   // In the order they ran, and each one's median sample in seconds. A wrong
   // result has none.
@@ -115,8 +119,22 @@ struct MissingBackend {
   size_t cases = 0;
 };
 
+struct ReportedRun {
+  // With its label, git commit and command, and the cases as that run had them.
+  v1::RunPlan plan;
+  std::optional<int64_t> finished_unix_s;
+  // For each of the plan's cases, its index into Report::cases.
+  std::vector<size_t> cases;
+};
+
 struct ReportedDevice {
+  // Unique in the report: "nano-1 (LABEL)" if several runs have a nano-1.
   std::string name;
+  // What its own run called it.
+  std::string own_name;
+  // Index into Report::runs.
+  size_t run = 0;
+  std::optional<double> price;
   std::string address;
   std::vector<std::string> tags;
   // Absent if the job never started there.
@@ -125,6 +143,10 @@ struct ReportedDevice {
   size_t agent_restarts = 0;
   // As the job found it.
   std::vector<Ailment> ailments;
+  // What they were diagnosed from.
+  v1::Checkup checkup;
+  std::string not_restored;
+  uint32_t reference_kernel_version = 0;
   std::vector<MissingBackend> missing_backends;
 };
 
@@ -159,6 +181,8 @@ struct Warning {
 };
 
 struct Report {
+  // In the order given. There is at least one, and what follows is the first's.
+  std::vector<ReportedRun> runs;
   std::string run_id;
   int64_t started_unix_s = 0;
   std::optional<int64_t> finished_unix_s;
@@ -168,6 +192,8 @@ struct Report {
   uint64_t shuffle_seed = 0;
 
   std::vector<ReportedDevice> devices;
+  // Index into `devices`, if the user chose one to compare the others with.
+  std::optional<size_t> baseline;
   std::vector<ReportedCase> cases;
   // One for each device and case: see IndexOf().
   std::vector<Result> results;

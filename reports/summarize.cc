@@ -4,17 +4,22 @@
 #include <cmath>
 #include <iterator>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/strings/str_cat.h"
+#include "common/text.h"
 #include "reports/board/energy_ranking.h"
 #include "reports/comparisons.h"
 #include "reports/explain/crossover.h"
 #include "reports/explain/explain.h"
+#include "reports/fairness/tasks.h"
 #include "reports/measurement.h"
+#include "reports/several_runs.h"
 #include "reports/warnings.h"
 
 namespace boardbench {
@@ -23,14 +28,14 @@ namespace {
 using CaseIndexes = absl::flat_hash_map<std::string, size_t>;
 
 // A round without a time above zero is evidence of nothing.
-void AddRound(const v1::Round& round, Result& result) {
+void AddRound(v1::Round& round, Result& result) {
   std::vector<double> samples;
   std::copy_if(round.samples_s().begin(), round.samples_s().end(),
                std::back_inserter(samples),
                [](double sample) { return std::isfinite(sample); });
   const double median = samples.empty() ? 0 : Median(samples);
   if (median <= 0) return;
-  result.rounds.push_back(round);
+  result.rounds.push_back(std::move(round));
   result.round_medians.push_back(median);
 }
 
@@ -74,52 +79,69 @@ v1::JobFinished EndOf(const v1::DeviceRecord& record) {
   return end;
 }
 
-ReportedDevice DescribeDevice(const v1::DeviceRecord& record) {
-  ReportedDevice device{.name = record.name(),
+ReportedDevice DescribeDevice(const v1::DeviceRecord& record, size_t run) {
+  ReportedDevice device{.own_name = record.name(),
+                        .run = run,
                         .address = record.address(),
                         .tags = {record.tags().begin(), record.tags().end()}};
+  if (record.price() > 0 && std::isfinite(record.price())) {
+    device.price = record.price();
+  }
   for (const v1::Event& event : record.events()) {
-    if (const std::string& cause = event.job_finished().not_restored();
-        !cause.empty()) {
-      device.ailments.push_back(
-          {"not_restored", true,
-           "did not get its own power settings back: " + cause,
-           "sudo systemctl restart boardbench-power"});
+    if (event.has_job_finished()) {
+      device.not_restored = event.job_finished().not_restored();
     }
     if (!event.has_job_started()) continue;
+    const v1::JobStarted& started = event.job_started();
     if (device.facts) ++device.agent_restarts;
-    device.facts = event.job_started().facts();
-    device.ailments =
-        Diagnose(*device.facts, event.job_started().checkup(), std::nullopt);
-    device.agent_version = event.job_started().agent_version();
+    device.facts = started.facts();
+    device.checkup = started.checkup();
+    device.agent_version = started.agent_version();
+    device.reference_kernel_version = started.reference_kernel_version();
+  }
+  if (device.facts) {
+    device.ailments = Diagnose(*device.facts, device.checkup, std::nullopt);
+  }
+  if (!device.not_restored.empty()) {
+    device.ailments.push_back(
+        {"not_restored", true,
+         "did not get its own power settings back: " + device.not_restored,
+         "sudo systemctl restart boardbench-power"});
   }
   return device;
 }
 
-void FillResults(const v1::DeviceRecord& record,
-                 const std::vector<ReportedCase>& cases,
-                 const CaseIndexes& indexes, std::span<Result> results) {
-  std::vector<const v1::CaseFinished*> finished(cases.size());
-  for (const v1::Event& event : record.events()) {
+// Takes the rounds out of the record.
+void FillResults(v1::DeviceRecord& record, const ReportedRun& run,
+                 std::span<Result> results) {
+  const auto& cases = run.plan.job().cases();
+  CaseIndexes indexes;
+  for (int i = 0; i < cases.size(); ++i) {
+    indexes.emplace(cases[i].id(), run.cases[i]);
+  }
+  std::vector<const v1::CaseFinished*> finished(results.size());
+  for (v1::Event& event : *record.mutable_events()) {
     const auto found =
         indexes.find(event.has_round() ? event.round().case_id()
                                        : event.case_finished().case_id());
     if (found == indexes.end()) continue;
-    if (event.has_round()) AddRound(event.round(), results[found->second]);
+    if (event.has_round()) {
+      AddRound(*event.mutable_round(), results[found->second]);
+    }
     if (event.has_case_finished()) {
       finished[found->second] = &event.case_finished();
     }
   }
   const v1::JobFinished end = EndOf(record);
-  for (size_t i = 0; i < cases.size(); ++i) {
-    Result& result = results[i];
-    result.device = record.name();
-    result.case_index = i;
-    if (const v1::CaseFinished* own = finished[i]) {
+  for (int i = 0; i < cases.size(); ++i) {
+    Result& result = results[run.cases[i]];
+    result.not_run = result.backend_missing = false;
+    result.rounds.shrink_to_fit();
+    if (const v1::CaseFinished* own = finished[run.cases[i]]) {
       result.stop_reason = own->stop_reason();
-      Settle(own->status(), own->reason(), cases[i].spec, result);
+      Settle(own->status(), own->reason(), cases[i], result);
     } else {
-      Settle(end.unfinished_status(), end.reason(), cases[i].spec, result);
+      Settle(end.unfinished_status(), end.reason(), cases[i], result);
     }
   }
 }
@@ -129,6 +151,7 @@ std::vector<MissingBackend> FindMissingBackends(
     const std::vector<ReportedCase>& cases, std::span<Result> results) {
   std::map<std::string, std::vector<Result*>> by_backend;
   for (Result& result : results) {
+    if (result.not_run) continue;
     by_backend[cases[result.case_index].spec.backend()].push_back(&result);
   }
   std::vector<MissingBackend> missing;
@@ -153,42 +176,94 @@ std::vector<MissingBackend> FindMissingBackends(
   return missing;
 }
 
+// Empties the record, so that its rounds are never in memory twice.
+void AddResults(v1::DeviceRecord& record, size_t device, Report& report) {
+  ReportedDevice& reported = report.devices[device];
+  for (size_t i = 0; i < report.cases.size(); ++i) {
+    report.results.push_back({.device = reported.name,
+                              .case_index = i,
+                              .status = v1::CASE_UNSUPPORTED,
+                              .reason = "its run did not have this case",
+                              .backend_missing = true,
+                              .not_run = true});
+  }
+  const std::span<Result> results =
+      std::span(report.results).last(report.cases.size());
+  FillResults(record, report.runs[reported.run], results);
+  reported.missing_backends = FindMissingBackends(report.cases, results);
+  v1::DeviceRecord().Swap(&record);
+}
+
+void DescribeFirstRun(Report& report) {
+  const v1::RunPlan& plan = report.runs.front().plan;
+  report.run_id = plan.run_id();
+  report.started_unix_s = plan.started_unix_s();
+  report.finished_unix_s = report.runs.front().finished_unix_s;
+  report.coordinator_version = plan.coordinator_version();
+  report.suite_name = plan.suite_name();
+  report.suite_text = plan.suite_text();
+  report.shuffle_seed = plan.job().shuffle_seed();
+}
+
+std::optional<size_t> FindDevice(const Report& report,
+                                 const std::string& name) {
+  for (size_t i = 0; i < report.devices.size() && !name.empty(); ++i) {
+    const ReportedDevice& device = report.devices[i];
+    if (device.name == name || device.own_name == name) return i;
+  }
+  return std::nullopt;
+}
+
+Report Tabulate(std::vector<v1::RunRecord> records) {
+  Report report;
+  for (v1::RunRecord& record : records) {
+    for (const v1::DeviceRecord& device : record.devices()) {
+      report.devices.push_back(DescribeDevice(device, report.runs.size()));
+    }
+    AddRun(std::move(*record.mutable_plan()), report);
+    if (record.has_finished_unix_s()) {
+      report.runs.back().finished_unix_s = record.finished_unix_s();
+    }
+  }
+  DescribeFirstRun(report);
+  NameDevices(report);
+  report.results.reserve(report.devices.size() * report.cases.size());
+  size_t index = 0;
+  for (v1::RunRecord& record : records) {
+    for (v1::DeviceRecord& device : *record.mutable_devices()) {
+      AddResults(device, index++, report);
+    }
+  }
+  return report;
+}
+
 }  // namespace
 
-Report Summarize(const v1::RunRecord& record) {
-  const v1::RunPlan& plan = record.plan();
-  Report report{.run_id = plan.run_id(),
-                .started_unix_s = plan.started_unix_s(),
-                .coordinator_version = plan.coordinator_version(),
-                .suite_name = plan.suite_name(),
-                .suite_text = plan.suite_text(),
-                .shuffle_seed = plan.job().shuffle_seed()};
-  if (record.has_finished_unix_s()) {
-    report.finished_unix_s = record.finished_unix_s();
+absl::Status CheckBaseline(const std::string& baseline,
+                           const std::vector<std::string>& devices) {
+  if (baseline.empty() ||
+      std::find(devices.begin(), devices.end(), baseline) != devices.end()) {
+    return absl::OkStatus();
   }
+  return absl::InvalidArgumentError(absl::StrCat(
+      "--baseline \"", baseline, "\" is none of the run's devices; ",
+      SuggestName(baseline, devices)));
+}
 
-  CaseIndexes indexes;
-  for (v1::Case spec : plan.job().cases()) {
-    if (spec.label().empty()) spec.set_label(spec.name());
-    if (spec.label().empty()) spec.set_label("unnamed case");
-    indexes.emplace(spec.id(), report.cases.size());
-    report.cases.push_back({std::move(spec)});
-  }
+Report Summarize(v1::RunRecord record, const SummaryOptions& options) {
+  std::vector<v1::RunRecord> records;
+  records.push_back(std::move(record));
+  return Summarize(std::move(records), options);
+}
 
-  report.results.resize(record.devices().size() * report.cases.size());
-  for (const v1::DeviceRecord& device : record.devices()) {
-    const std::span<Result> results =
-        std::span(report.results)
-            .subspan(report.IndexOf(report.devices.size(), 0),
-                     report.cases.size());
-    FillResults(device, report.cases, indexes, results);
-    report.devices.emplace_back(DescribeDevice(device)).missing_backends =
-        FindMissingBackends(report.cases, results);
-  }
-
+Report Summarize(std::vector<v1::RunRecord> records,
+                 const SummaryOptions& options) {
+  Report report = Tabulate(std::move(records));
+  report.baseline = FindDevice(report, options.baseline);
   CompareDevices(report);
   CompareWithinGroups(report);
   CompareEnergy(report);
+  report.tasks = FindTasks(report);
   report.warnings = FindWarnings(report);
   report.sweeps = FindSweeps(report);
   report.findings = Explain(report);

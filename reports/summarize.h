@@ -2,14 +2,31 @@
 #ifndef BOARDBENCH_REPORTS_SUMMARIZE_H_
 #define BOARDBENCH_REPORTS_SUMMARIZE_H_
 
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
 #include "proto/record.pb.h"
 #include "reports/report.h"
 
 namespace boardbench {
 
+struct SummaryOptions {
+  // A device's name, or empty. Where several runs have it, the first's.
+  std::string baseline;
+};
+
 // Takes any record, of a finished run or not, and gives one result for each
-// device and case.
-Report Summarize(const v1::RunRecord& record);
+// device and case. Moving the record in saves a copy of every round.
+Report Summarize(v1::RunRecord record, const SummaryOptions& options = {});
+
+// One or more runs side by side: every device of each, by every case of any.
+Report Summarize(std::vector<v1::RunRecord> records,
+                 const SummaryOptions& options = {});
+
+// InvalidArgument unless `baseline` is empty or one of `devices`.
+absl::Status CheckBaseline(const std::string& baseline,
+                           const std::vector<std::string>& devices);
 
 }  // namespace boardbench
 

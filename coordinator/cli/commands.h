@@ -22,6 +22,7 @@ struct RunOptions {
   std::vector<std::string> on;
   std::vector<std::string> require;
   std::string out = ".";
+  std::string baseline;
   std::string reconnect_for = "30s";
   bool json = false;
   bool dry_run = false;
@@ -46,15 +47,6 @@ CommandResult RunsCommand(const Lab& lab, bool json);
 
 // Ends the jobs of a run that its coordinator no longer follows.
 CommandResult CancelCommand(const Lab& lab, const std::string& run);
-
-struct ReportOptions {
-  std::string run = "latest";
-  // Empty: by the extension of `out`, else text.
-  std::string format;
-  // Empty: stdout.
-  std::string out;
-};
-CommandResult ReportCommand(const Lab& lab, const ReportOptions& options);
 
 }  // namespace boardbench
 

@@ -10,6 +10,7 @@
 #include "coordinator/dispatch/screen.h"
 #include "coordinator/lab/user_file.h"
 #include "reports/formats.h"
+#include "reports/summarize.h"
 #include "reports/terminal.h"
 
 namespace boardbench {
@@ -24,19 +25,30 @@ absl::Status PrepareOutput(const Path& directory) {
       absl::StrCat(usable.message(), "; choose another folder with --out"));
 }
 
+absl::Status CheckBaseline(const std::string& baseline,
+                           const std::vector<Device>& devices) {
+  std::vector<std::string> names;
+  names.reserve(devices.size());
+  for (const Device& device : devices) names.push_back(device.name);
+  return CheckBaseline(baseline, names);
+}
+
 absl::Status Publish(const Report& report, const std::string& run_id,
                      const RunOptions& options) {
   ASSIGN_OR_RETURN(const Format* html, FindFormat("html"));
   ASSIGN_OR_RETURN(const Format* json, FindFormat("json"));
   const Path page = (Path(options.out) / "report.html").lexically_normal();
   const Path data = (Path(options.out) / "results.json").lexically_normal();
-  const std::string json_text = json->render(report);
-  absl::Status written = WriteUserFile(data, json_text);
-  written.Update(WriteUserFile(page, html->render(report)));
-  std::cout << (options.json
-                    ? json_text
-                    : RenderTerminal(report, WantsColour(STDOUT_FILENO)))
-            << std::flush;
+  absl::Status written = StreamToUserFile(
+      data, [&](const Sink& sink) { json->Write(report, sink); });
+  written.Update(StreamToUserFile(
+      page, [&](const Sink& sink) { html->Write(report, sink); }));
+  if (options.json) {
+    json->Write(report, [](std::string_view piece) { std::cout << piece; });
+  } else {
+    std::cout << RenderTerminal(report, WantsColour(STDOUT_FILENO));
+  }
+  std::cout.flush();
   if (!written.ok()) {
     return absl::InternalError(absl::StrCat(
         written.message(), "; the results are stored, and `boardbench report ",

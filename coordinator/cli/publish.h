@@ -3,6 +3,7 @@
 #define BOARDBENCH_COORDINATOR_CLI_PUBLISH_H_
 
 #include <string>
+#include <vector>
 
 #include "coordinator/cli/commands.h"
 #include "reports/report.h"
@@ -11,6 +12,9 @@ namespace boardbench {
 
 // Found out now, not after an hour of measuring.
 absl::Status PrepareOutput(const Path& directory);
+
+absl::Status CheckBaseline(const std::string& baseline,
+                           const std::vector<Device>& devices);
 
 absl::Status Publish(const Report& report, const std::string& run_id,
                      const RunOptions& options);

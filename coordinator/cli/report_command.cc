@@ -1,10 +1,16 @@
+#include <cstddef>
 #include <iostream>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "common/status_macros.h"
 #include "common/text.h"
-#include "coordinator/cli/commands.h"
-#include "coordinator/lab/store.h"
+#include "coordinator/cli/report_commands.h"
+#include "coordinator/cli/run_source.h"
 #include "coordinator/lab/user_file.h"
 #include "reports/formats.h"
 #include "reports/summarize.h"
@@ -12,35 +18,81 @@
 namespace boardbench {
 namespace {
 
+bool ToStdout(const ReportOptions& options) {
+  return options.out.empty() || options.out == "-";
+}
+
 absl::StatusOr<const Format*> ChooseFormat(const ReportOptions& options) {
   if (!options.format.empty()) return FindFormat(options.format);
-  const std::string extension = Path(options.out).extension();
+  const std::string extension =
+      absl::AsciiStrToLower(Path(options.out).extension().string());
   if (extension.empty() || extension == ".txt") return FindFormat("text");
+  if (extension == ".xml") return FindFormat("junit");
   absl::StatusOr<const Format*> format = FindFormat(extension.substr(1));
   if (format.ok()) return format;
   return absl::InvalidArgumentError(absl::StrCat(
       "cannot tell the format from ", options.out, "; give --format"));
 }
 
+absl::StatusOr<Report> LoadReport(const Lab& lab,
+                                  const ReportOptions& options) {
+  std::vector<std::string> names = options.runs;
+  if (names.empty()) names = {"latest"};
+  ASSIGN_OR_RETURN(std::vector<v1::RunRecord> records,
+                   LoadRunsOrFiles(lab, names));
+  Report report = Summarize(std::move(records), {.baseline = options.baseline});
+  if (!report.baseline) {
+    std::vector<std::string> devices;
+    for (const auto& device : report.devices) devices.push_back(device.name);
+    RETURN_IF_ERROR(CheckBaseline(options.baseline, devices));
+  }
+  return report;
+}
+
+absl::Status WriteFolder(const Format& format, const Report& report,
+                         const Path& folder) {
+  absl::Status written = MakeDirectories(folder);
+  size_t files = 0;
+  format.WriteFiles(report,
+                    [&](const std::string& name, std::string_view contents) {
+                      if (!written.ok()) return;
+                      written = WriteUserFile(folder / name, contents);
+                      ++files;
+                    });
+  RETURN_IF_ERROR(written);
+  std::cerr << "Wrote " << Count(files, "file") << " into "
+            << Printable(folder.string()) << "\n";
+  return absl::OkStatus();
+}
+
+absl::Status WriteDocument(const Format& format, const Report& report,
+                           const Path& path) {
+  RETURN_IF_ERROR(StreamToUserFile(
+      path, [&](const Sink& sink) { format.Write(report, sink); }));
+  std::cerr << "Wrote " << Printable(path.string()) << "\n";
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 CommandResult ReportCommand(const Lab& lab, const ReportOptions& options) {
   ASSIGN_OR_RETURN(const Format* format, ChooseFormat(options));
-  ASSIGN_OR_RETURN(const v1::RunRecord record,
-                   LoadNamedRun(lab.store_path(), options.run));
-  const std::string text = format->render(Summarize(record));
-  if (options.out.empty() || options.out == "-") {
-    std::cout << text;
+  if (format->is_folder() && ToStdout(options)) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        format->name, " makes several files; name their folder with --out"));
+  }
+  ASSIGN_OR_RETURN(const Report report, LoadReport(lab, options));
+  if (ToStdout(options)) {
+    format->Write(report, [](std::string_view piece) { std::cout << piece; });
     return ExitCode::kDone;
   }
-  const absl::Status written = WriteUserFile(options.out, text);
-  if (!written.ok()) {
-    return absl::InvalidArgumentError(
-        absl::StrCat(written.message(),
-                     "; give --out the path of a file that you can write"));
-  }
-  std::cerr << "Wrote " << Printable(options.out) << "\n";
-  return ExitCode::kDone;
+  const absl::Status written =
+      format->is_folder() ? WriteFolder(*format, report, options.out)
+                          : WriteDocument(*format, report, options.out);
+  if (written.ok()) return ExitCode::kDone;
+  return absl::InvalidArgumentError(absl::StrCat(
+      written.message(), "; give --out the path of a ",
+      format->is_folder() ? "folder" : "file", " that you can write"));
 }
 
 }  // namespace boardbench

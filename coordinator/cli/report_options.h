@@ -8,6 +8,7 @@
 #include "absl/strings/str_join.h"
 #include "coordinator/cli/commands.h"
 #include "coordinator/cli/options.h"
+#include "coordinator/cli/report_commands.h"
 #include "reports/formats.h"
 
 namespace boardbench {
@@ -19,15 +20,20 @@ class ReportCommandLines {
  private:
   void AddReport(const AddCommand& add) {
     CLI::App& command =
-        add("report", "Render a stored run",
+        add("report", "Render one run, or several side by side",
             [this](const Lab& lab) { return ReportCommand(lab, report_); });
-    AddRunName(command, report_.run);
+    AddOption(command, "RUN", "", report_.runs,
+              "An id, the start of one, a label, latest, latest~N, or a "
+              "results.json file [latest]")
+        ->allow_extra_args();
     std::vector<std::string> formats;
     for (const Format& format : Formats()) formats.push_back(format.name);
     AddOption(command, "--format", absl::StrJoin(formats, "|"), report_.format,
               "[by the extension of --out, else text]");
     AddOption(command, "--out", "PATH", report_.out,
-              "The file to write [stdout]");
+              "The file to write, or the folder for svg [stdout]");
+    AddOption(command, "--baseline", "DEVICE", report_.baseline,
+              "Give every device's times as ratios to this one's");
   }
 
   ReportOptions report_;

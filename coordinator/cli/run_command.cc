@@ -1,5 +1,6 @@
 #include <iostream>
 #include <set>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
@@ -60,6 +61,7 @@ ExitCode Judge(const Report& report, const std::set<std::string>& required) {
 
 CommandResult RunCommand(const Lab& lab, const RunOptions& options) {
   ASSIGN_OR_RETURN(Request request, ReadRequest(lab, options));
+  RETURN_IF_ERROR(CheckBaseline(options.baseline, request.devices));
   if (options.dry_run) {
     PrintDryRun(request.plan.job, request.devices, options.json);
     return ExitCode::kDone;
@@ -73,8 +75,9 @@ CommandResult RunCommand(const Lab& lab, const RunOptions& options) {
   RETURN_IF_ERROR(store.BeginRun(run, request.devices));
 
   absl::Status outcome = Measure(request, std::move(reach), store);
-  ASSIGN_OR_RETURN(const v1::RunRecord record, store.LoadRun(run.run_id()));
-  const Report report = Summarize(record);
+  ASSIGN_OR_RETURN(v1::RunRecord record, store.LoadRun(run.run_id()));
+  const Report report =
+      Summarize(std::move(record), {.baseline = options.baseline});
   outcome.Update(Publish(report, run.run_id(), options));
   RETURN_IF_ERROR(outcome);
   return Judge(report, request.required);

@@ -29,6 +29,8 @@ class RunCommandLines {
     AddSelector(command, run_.on);
     AddOption(command, "--out", "DIR", run_.out,
               "Where to write report.html and results.json [.]");
+    AddOption(command, "--baseline", "DEVICE", run_.baseline,
+              "Give every device's times as ratios to this one's");
     command.add_flag("--json", run_.json,
                      "Print results.json instead of a table");
     AddOption(command, "--require", "SELECTOR", run_.require,

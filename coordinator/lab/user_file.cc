@@ -3,25 +3,64 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
+#include <cstddef>
+#include <string>
 #include <system_error>
 
 #include "common/status_macros.h"
 
 namespace boardbench {
+namespace {
+
+using Producer =
+    std::function<void(const std::function<void(std::string_view)>&)>;
+
+// Gathers small pieces into large writes, and stops at the first error.
+absl::Status Pour(const Producer& produce,
+                  const std::function<absl::Status(std::string_view)>& write) {
+  constexpr size_t kBufferBytes = 1 << 18;
+  absl::Status status;
+  std::string buffer;
+  produce([&](std::string_view piece) {
+    if (buffer.size() + piece.size() <= kBufferBytes) {
+      buffer += piece;
+      return;
+    }
+    if (status.ok()) status = write(buffer);
+    if (status.ok()) status = write(piece);
+    buffer.clear();
+  });
+  return status.ok() ? write(buffer) : status;
+}
+
+absl::Status Replace(const Path& path, mode_t mode, const Producer& produce) {
+  ASSIGN_OR_RETURN(AtomicFile file, AtomicFile::Create(path, mode));
+  RETURN_IF_ERROR(
+      Pour(produce, [&](std::string_view bytes) { return file.Write(bytes); }));
+  return file.Commit();
+}
+
+}  // namespace
 
 absl::Status WriteUserFile(const Path& path, std::string_view bytes) {
+  return StreamToUserFile(path, [&](const auto& write) { write(bytes); });
+}
+
+absl::Status StreamToUserFile(const Path& path, const Producer& produce) {
   struct stat existing {};
   if (stat(path.c_str(), &existing) != 0) {
     RETURN_IF_ERROR(MakeDirectories(path.parent_path()));
-    return WriteFileAtomically(path, bytes);
+    return Replace(path, kPublicFile, produce);
   }
   std::error_code error;
   const Path target = std::filesystem::canonical(path, error);
   if (S_ISREG(existing.st_mode) && !error) {
-    return WriteFileAtomically(target, bytes, existing.st_mode & ALLPERMS);
+    return Replace(target, existing.st_mode & ALLPERMS, produce);
   }
   ASSIGN_OR_RETURN(const Fd fd, OpenFile(path, O_WRONLY));
-  return WriteAll(fd.get(), bytes, path);
+  return Pour(produce, [&](std::string_view bytes) {
+    return WriteAll(fd.get(), bytes, path);
+  });
 }
 
 }  // namespace boardbench

@@ -2,6 +2,7 @@
 #ifndef BOARDBENCH_COORDINATOR_LAB_USER_FILE_H_
 #define BOARDBENCH_COORDINATOR_LAB_USER_FILE_H_
 
+#include <functional>
 #include <string_view>
 
 #include "absl/status/status.h"
@@ -12,6 +13,12 @@ namespace boardbench {
 // Replaces a file atomically and keeps its mode. A symbolic link stays a link,
 // and a pipe or device is written to.
 absl::Status WriteUserFile(const Path& path, std::string_view bytes);
+
+// As above, with whatever `produce` passes to the function that it is given.
+absl::Status StreamToUserFile(
+    const Path& path,
+    const std::function<void(const std::function<void(std::string_view)>&)>&
+        produce);
 
 }  // namespace boardbench
 
