@@ -3,12 +3,14 @@ project(boardbench VERSION 0.1.0 LANGUAGES C CXX)
 
 option(BOARDBENCH_TESTS "Build the tests" OFF)
 option(BOARDBENCH_BENCH "Build the comparisons with peer tools" OFF)
+option(BOARDBENCH_FUZZ "Link the parsers' tests with libFuzzer too" OFF)
 option(BOARDBENCH_WERROR "Treat warnings as errors" OFF)
 set(BOARDBENCH_SANITIZE "" CACHE STRING "Value for -fsanitize=, or empty")
 
 include(GNUInstallDirs)
 include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/Precompile.cmake)
 include(cmake/Targets.cmake)
 
 add_subdirectory(proto)

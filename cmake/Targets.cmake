@@ -15,6 +15,7 @@ function(boardbench_library name)
   add_library(${name} STATIC ${ARG_SOURCES})
   target_link_libraries(${name}
     PUBLIC boardbench_options ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
+  boardbench_use_precompiled(${name} precompiled)
 endfunction()
 
 # boardbench_program(NAME SOURCES ... [DEPS deps...]): built into bin/ and
@@ -23,6 +24,7 @@ function(boardbench_program name)
   cmake_parse_arguments(ARG "" "" "SOURCES;DEPS" ${ARGN})
   add_executable(${name} ${ARG_SOURCES})
   target_link_libraries(${name} PRIVATE boardbench_options ${ARG_DEPS})
+  boardbench_use_precompiled(${name} precompiled)
   install(TARGETS ${name})
 endfunction()
 

@@ -4,14 +4,18 @@ include(GoogleTest)
 add_library(test_support INTERFACE)
 target_link_libraries(test_support INTERFACE common GTest::gmock GTest::gmock_main)
 target_compile_definitions(test_support INTERFACE
+  $<$<BOOL:${BOARDBENCH_SANITIZE}>:BOARDBENCH_SANITIZED>
   BOARDBENCH_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   BOARDBENCH_BIN_DIR="${PROJECT_BINARY_DIR}/bin")
+
+boardbench_precompile(precompiled_tests HEADERS <gmock/gmock.h> DEPS GTest::gmock)
 
 # boardbench_test(NAME SOURCES ... DEPS ...): one GoogleTest program.
 function(boardbench_test name)
   cmake_parse_arguments(ARG "" "" "SOURCES;DEPS" ${ARGN})
   add_executable(${name} ${ARG_SOURCES})
   target_link_libraries(${name} PRIVATE test_support ${ARG_DEPS})
+  boardbench_use_precompiled(${name} precompiled_tests)
   # Optimising GoogleTest's templates would double the build time.
   target_compile_options(${name} PRIVATE -O0)
   set_target_properties(${name} PROPERTIES
@@ -27,4 +31,5 @@ add_subdirectory(agent)
 add_subdirectory(reports)
 add_subdirectory(data)
 add_subdirectory(coordinator)
+add_subdirectory(fuzz)
 add_subdirectory(e2e)

@@ -3,8 +3,8 @@
 
 : "${root:?}"
 
-CHECK_STEPS=(format python shell tidy sanitize)
-CHECK_PACKAGES=(git clang-format clang-tidy shellcheck)
+CHECK_STEPS=(format python shell tidy sanitize threads)
+CHECK_PACKAGES=(git clang-format clang-tidy shellcheck libclang-rt-14-dev)
 
 # sources PATTERN...: the project's files, committed or not, NUL-separated.
 sources() {
@@ -42,6 +42,11 @@ check_tidy() {
 check_sanitize() {
   build sanitize
   ctest --preset sanitize
+}
+
+check_threads() {
+  build threads
+  ctest --preset threads
 }
 
 prepare_checks() {

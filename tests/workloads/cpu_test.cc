@@ -13,7 +13,7 @@ std::atomic<size_t> allocations = 0;
 }
 
 // The address sanitizer has its own.
-#if !defined(__SANITIZE_ADDRESS__)
+#if !defined(BOARDBENCH_SANITIZED)
 void* operator new(size_t size) {
   ++allocations;
   if (void* memory = std::malloc(size)) return memory;

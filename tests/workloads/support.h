@@ -22,7 +22,7 @@
 
 namespace boardbench {
 
-#if defined(__SANITIZE_ADDRESS__)
+#if defined(BOARDBENCH_SANITIZED)
 inline constexpr bool kSanitized = true;
 #else
 inline constexpr bool kSanitized = false;
