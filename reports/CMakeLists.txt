@@ -1,4 +1,4 @@
-boardbench_sources(sources . board explain fairness formats gate html)
+boardbench_sources(sources . board explain fairness fleet formats gate html)
 boardbench_library(reports_archive
   SOURCES ${sources}
   PUBLIC common proto stats

@@ -22,6 +22,7 @@
 #include "reports/board/board_state.h"
 #include "reports/explain/finding.h"
 #include "reports/fairness/task.h"
+#include "reports/fleet/fleet_summary.h"
 #include "reports/verdict.h"
 
 namespace boardbench {
@@ -203,6 +204,7 @@ struct Report {
   std::vector<ReportedTask> tasks;
   // The headlines, then the rest; of each, what matters most comes first.
   std::vector<Finding> findings;
+  FleetSummary fleet;
 
   size_t IndexOf(size_t device, size_t case_index) const {
     return device * cases.size() + case_index;

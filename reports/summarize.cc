@@ -18,6 +18,7 @@
 #include "reports/explain/crossover.h"
 #include "reports/explain/explain.h"
 #include "reports/fairness/tasks.h"
+#include "reports/fleet/fleet.h"
 #include "reports/measurement.h"
 #include "reports/several_runs.h"
 #include "reports/warnings.h"
@@ -267,6 +268,7 @@ Report Summarize(std::vector<v1::RunRecord> records,
   report.warnings = FindWarnings(report);
   report.sweeps = FindSweeps(report);
   report.findings = Explain(report);
+  report.fleet = SummarizeFleet(report, report.baseline);
   return report;
 }
 

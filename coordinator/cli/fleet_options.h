@@ -37,6 +37,8 @@ class FleetCommandLines {
     AddOption(command, "--tag", "TAG", device_.tags,
               "A tag to select it by; may be repeated")
         ->delimiter(',');
+    AddOption(command, "--price", "NUMBER", device_.price,
+              "What it costs, for work per unit of money in reports");
     AddVia(
         command, via_,
         "Reach it through a tunnel to its loopback, or at its port [direct]");

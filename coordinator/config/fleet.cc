@@ -87,6 +87,15 @@ absl::Status CheckVariable(const std::string& setting) {
   return CheckOneLine(setting);
 }
 
+absl::Status CheckPrice(std::optional<double> price) {
+  constexpr double kLeast = 1e-6;
+  constexpr double kMost = 1e12;
+  if (price && *price >= kLeast && *price <= kMost) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      "price must be a number from 0.000001 to 1e12, without quotes or a "
+      "currency, such as 99 or 129.50");
+}
+
 absl::Status CheckSshOptions(const std::vector<std::string>& options) {
   for (size_t i = 0; i < options.size(); i += 2) {
     const std::string& flag = options[i];
@@ -135,6 +144,16 @@ class KeyReader {
     return node->value_or(false);
   }
 
+  std::optional<double> Price() {
+    const toml::node* node = table_.get("price");
+    if (node == nullptr) return std::nullopt;
+    const std::optional<double> price =
+        node->is_number() ? node->value<double>() : std::nullopt;
+    const absl::Status valid = CheckPrice(price);
+    if (!valid.ok()) status_.Update(file_.Error(*node, valid.message()));
+    return price;
+  }
+
   const absl::Status& status() const { return status_; }
 
  private:
@@ -155,12 +174,12 @@ class KeyReader {
 
 absl::StatusOr<Device> ReadDevice(const TomlFile& file,
                                   const toml::table& table) {
-  RETURN_IF_ERROR(
-      file.CheckKeys(table,
-                     {"name", "address", "tags", "via", "ssh", "ssh_options",
-                      "no_root", "run_as", "python", "env", "allow_commands",
-                      "allow_sensors", "allow_power_control", "power_command"},
-                     "in a device"));
+  RETURN_IF_ERROR(file.CheckKeys(
+      table,
+      {"name", "address", "tags", "via", "ssh", "ssh_options", "no_root",
+       "run_as", "python", "env", "allow_commands", "allow_sensors",
+       "allow_power_control", "power_command", "price"},
+      "in a device"));
   for (const char* key : {"name", "address"}) {
     if (!table.contains(key)) {
       return file.Error(
@@ -185,7 +204,8 @@ absl::StatusOr<Device> ReadDevice(const TomlFile& file,
                   .allow_sensors = keys.Flag("allow_sensors"),
                   .allow_power_control = keys.Flag("allow_power_control")},
       .power_command =
-          keys.List("power_command", "power_command", CheckOneLine)};
+          keys.List("power_command", "power_command", CheckOneLine),
+      .price = keys.Price()};
   // One text is a line for the shell.
   if (table["power_command"].is_string()) {
     device.power_command.insert(device.power_command.begin(), {"sh", "-c"});
@@ -230,6 +250,7 @@ absl::Status CheckDevice(const Device& device) {
   RETURN_IF_ERROR(CheckOneLine(service.python));
   for (const std::string& setting : service.env)
     RETURN_IF_ERROR(CheckVariable(setting));
+  if (device.price) RETURN_IF_ERROR(CheckPrice(device.price));
   return CheckAddress(device.address);
 }
 

@@ -2,6 +2,7 @@
 #ifndef BOARDBENCH_COORDINATOR_CONFIG_FLEET_H_
 #define BOARDBENCH_COORDINATOR_CONFIG_FLEET_H_
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -50,6 +51,8 @@ struct Device {
   ServiceSettings service;
   // Run on the coordinator; it prints an external meter's watts.
   std::vector<std::string> power_command;
+  // In any currency, as long as the fleet keeps to one.
+  std::optional<double> price;
 
   bool is_local() const { return name == kLocalDevice; }
   bool operator==(const Device&) const = default;

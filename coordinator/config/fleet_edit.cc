@@ -1,6 +1,10 @@
 #include "coordinator/config/fleet.h"
 
+#include <array>
+#include <charconv>
+#include <optional>
 #include <utility>
+
 #include "absl/algorithm/container.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
@@ -22,12 +26,22 @@ std::string ListValue(std::vector<std::string> items) {
                        : absl::StrCat("[", absl::StrJoin(items, ", "), "]");
 }
 
+// With the fewest digits that read back as the same number.
+std::string NumberValue(std::optional<double> number) {
+  if (!number) return "";
+  std::array<char, 32> digits{};
+  return {
+      digits.data(),
+      std::to_chars(digits.data(), digits.data() + digits.size(), *number).ptr};
+}
+
 // Each key with its value in TOML, which is empty for a key to leave out.
 std::vector<std::pair<std::string, std::string>> Keys(const Device& device) {
   const ServiceSettings& service = device.service;
   return {{"name", TextValue(device.name)},
           {"address", TextValue(device.address)},
           {"tags", ListValue(device.tags)},
+          {"price", NumberValue(device.price)},
           {"via", TextValue(device.via_ssh ? "ssh" : "")},
           {"ssh", TextValue(device.ssh.destination)},
           {"ssh_options", ListValue(device.ssh.options)},
@@ -245,6 +259,7 @@ absl::StatusOr<std::string> FleetWith(const Device& device,
       moved.tags.push_back(tag);
   }
   moved.address = device.address;
+  if (device.price) moved.price = device.price;
   moved.via_ssh |= device.via_ssh;
   return editor.Put(moved);
 }

@@ -41,6 +41,21 @@ std::string Selected(const std::string& selector) {
   return names;
 }
 
+TEST(FleetTest, APriceIsAPositiveNumberThatEnrollingAgainKeeps) {
+  Device coral{.name = "coral", .address = "coral:1", .price = 129.99};
+  const std::string priced = FleetWith(coral, kFleet, "f").value();
+  EXPECT_THAT(priced, HasSubstr("price = 129.99\n"));
+  coral.price.reset();
+  EXPECT_EQ(FleetWith(coral, priced, "f").value(), priced);
+  EXPECT_EQ(ParseFleet(absl::StrCat(kFleet, "price = 99"), "f")->back().price,
+            99);
+  for (const char* bad : {"0", "-5", "nan", "inf", "true", "\"$99\""}) {
+    EXPECT_THAT(ErrorOf(ParseFleet(absl::StrCat(kFleet, "price = ", bad), "f")),
+                HasSubstr("f:15: price must be a number"))
+        << bad;
+  }
+}
+
 TEST(SelectorTest, MatchesNamesGlobsAndTagsEachDeviceOnce) {
   EXPECT_EQ(Selected("coral"), "coral ");
   EXPECT_EQ(Selected("nano-*"), "nano-1 nano-2 ");

@@ -1,0 +1,24 @@
+// The comparison of the devices, in words.
+#ifndef BOARDBENCH_REPORTS_FLEET_FLEET_TEXT_H_
+#define BOARDBENCH_REPORTS_FLEET_FLEET_TEXT_H_
+
+#include <string>
+#include <vector>
+
+#include "reports/report.h"
+
+namespace boardbench {
+
+// See FleetSummary::answer. The rest of `fleet` must be filled in.
+std::vector<std::string> AnswerSentences(const Report& report,
+                                         const FleetSummary& fleet);
+
+// "nano-3 is the odd one out among 4 Jetson Nano boards: ...".
+std::string OddBoardText(const Report& report, const OddBoard& odd);
+
+// "The score covers 12 of 20 cases: ...", with why the others are left out.
+std::string ScoreScopeText(const Report& report, const Score& score);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_REPORTS_FLEET_FLEET_TEXT_H_
