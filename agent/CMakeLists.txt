@@ -5,6 +5,8 @@ boardbench_library(agent_core
   SOURCES ${sources}
   PUBLIC catalog common proto stats
   PRIVATE ZLIB::ZLIB)
+# Its times compare across builds only if all are optimised alike.
+set_source_files_properties(reference_kernel.cc PROPERTIES COMPILE_OPTIONS -O3)
 
 boardbench_program(boardbench-agent
   SOURCES ${program_sources}

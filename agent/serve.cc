@@ -14,6 +14,7 @@
 #include "agent/file_cache.h"
 #include "agent/job_queue.h"
 #include "agent/log.h"
+#include "agent/reference_kernel.h"
 #include "agent/round_runner.h"
 #include "agent/server.h"
 #include "agent/telemetry/watched_rounds.h"
@@ -105,7 +106,8 @@ absl::Status Serve(const ServeOptions& options) {
   // The service has done this already, unless it missed an earlier agent's
   // death.
   power.Apply({}).IgnoreError();
-  WatchedRounds rounds(processes, board, power, MonotonicClock(),
+  ReferencedRounds referenced(processes, MonotonicClock());
+  WatchedRounds rounds(referenced, board, power, MonotonicClock(),
                        !options.no_telemetry);
   Worker::Options worker_options{.scratch_dir = directory / "scratch",
                                  .files = board};

@@ -8,6 +8,7 @@ boardbench_library(coordinator_core
   PRIVATE OpenSSL::Crypto ${SQLITECPP_LIBRARY} SQLite::SQLite3
           tomlplusplus::tomlplusplus)
 boardbench_embed(coordinator_core lab/schema.sql kSchema)
+boardbench_embed(coordinator_core lab/schema_2.sql kSchema2)
 boardbench_embed(coordinator_core ../suites/quick.toml kQuickSuite)
 boardbench_embed(coordinator_core ../suites/full.toml kFullSuite)
 boardbench_embed(coordinator_core ../suites/why-is-my-gpu-slow.toml

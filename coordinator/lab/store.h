@@ -2,7 +2,9 @@
 #ifndef BOARDBENCH_COORDINATOR_LAB_STORE_H_
 #define BOARDBENCH_COORDINATOR_LAB_STORE_H_
 
+#include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <memory>
 #include <optional>
 #include <string>
@@ -14,6 +16,7 @@
 #include "common/files.h"
 #include "coordinator/config/fleet.h"
 #include "proto/record.pb.h"
+#include "reports/gate/observation.h"
 
 namespace SQLite {  // NOLINT(readability-identifier-naming)
 class Database;
@@ -36,36 +39,91 @@ struct RunListing {
   int cases = 0;
   // Results that are ok, out of devices times cases.
   int ok = 0;
+  std::string label;
+  std::string git_commit;
+  bool git_dirty = false;
+  bool imported = false;
+};
+
+// How far the store has followed one device's job.
+struct JobCursor {
+  std::string device;
+  // Of the last stored event; empty and 0 if there is none.
+  std::string epoch;
+  uint64_t sequence = 0;
+  // That event is the agent's JobFinished.
+  bool finished = false;
+  std::optional<v1::JobFinished> given_up;
+};
+
+// Which part of each series to read.
+struct HistoryWindow {
+  // Runs that started later are left out.
+  int64_t until_unix_s = std::numeric_limits<int64_t>::max();
+  // And so are those of that same second that were stored after this one.
+  std::string until_run_id;
+  // The latest so many.
+  size_t most = 0;
 };
 
 // Not thread-safe, but several processes may have one file open. Each write is
-// one transaction, on disk when it returns.
+// one transaction, on disk when it returns. A full disk is ResourceExhausted.
 class Store {
  public:
-  // Makes the file if need be. One from a newer release is refused untouched.
+  // Makes the file if need be, and brings an older one up to date. One from a
+  // newer release is refused untouched.
   static absl::StatusOr<Store> Open(const Path& path);
   Store(Store&&) noexcept;
   ~Store();
 
   absl::Status BeginRun(const v1::RunPlan& plan,
                         const std::vector<Device>& devices);
-  // An event that is there already is passed over.
+  // An event that is there already is passed over. An agent's JobFinished
+  // overrides the giving up of its device.
   absl::Status Add(const std::string& run_id,
                    const std::vector<Arrival>& arrivals);
+  // From then on the run is part of the history.
   absl::Status FinishRun(const std::string& run_id, int64_t finished_unix_s);
+  // Makes the run unfinished again, and forgets that `devices` were given up.
+  absl::Status ReopenRun(const std::string& run_id,
+                         const std::vector<std::string>& devices);
+  // Stores a whole run, marked as imported. False if a run of that id is there
+  // already, unless that one was imported before it had finished.
+  absl::StatusOr<bool> ImportRun(const v1::RunRecord& record);
 
   // Newest first.
   absl::StatusOr<std::vector<RunListing>> ListRuns() const;
-  // From an id, a unique prefix of one, "latest" or "latest~N". InvalidArgument
-  // if that names no run.
+  // From an id, a unique prefix of one, "latest", a label or a git commit. The
+  // last three name their newest run, or with "~N" the Nth before it.
+  // InvalidArgument if that names no run.
   absl::StatusOr<std::string> FindRun(const std::string& name) const;
   absl::StatusOr<v1::RunRecord> LoadRun(const std::string& run_id) const;
+  // LoadRun in parts: all but the events, then those of one of its devices.
+  absl::StatusOr<v1::RunRecord> LoadOutline(const std::string& run_id) const;
+  absl::Status LoadEvents(const std::string& run_id,
+                          v1::DeviceRecord& device) const;
+  // One for each of the run's devices, in their order.
+  absl::StatusOr<std::vector<JobCursor>> LoadCursors(
+      const std::string& run_id) const;
+
+  // Every case on every device that a finished run has, without observations.
+  absl::StatusOr<std::vector<Series>> ListSeries() const;
+  // One for each key. The time taken does not grow with the number of runs.
+  absl::StatusOr<std::vector<Series>> LoadSeries(
+      const std::vector<SeriesKey>& keys, const HistoryWindow& window) const;
+
+  absl::Status DeleteRun(const std::string& run_id);
+  // Gives the room that deleted runs took back to the file system.
+  absl::Status Shrink();
 
  private:
   explicit Store(std::unique_ptr<SQLite::Database> database);
 
   std::unique_ptr<SQLite::Database> database_;
 };
+
+// Makes no store where there is none: that is InvalidArgument.
+absl::StatusOr<Store> OpenExistingStore(const Path& store_path);
 
 // `name` is as for Store::FindRun. Makes no store where there is none.
 absl::StatusOr<v1::RunRecord> LoadNamedRun(const Path& store_path,

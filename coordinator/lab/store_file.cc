@@ -1,0 +1,175 @@
+// The store as a file: opening, migrating and shrinking it.
+#include <SQLiteCpp/Backup.h>
+#include <sqlite3.h>
+#include <unistd.h>
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <string_view>
+#include <system_error>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "common/status_macros.h"
+#include "coordinator/lab/store.h"
+#include "coordinator/lab/store_sql.h"
+
+namespace boardbench {
+
+namespace embedded {
+extern const std::string_view kSchema;
+extern const std::string_view kSchema2;
+}  // namespace embedded
+
+namespace {
+
+constexpr int kSchemaVersion = 2;
+// Longer than it takes another coordinator to import or delete a large run.
+constexpr int kBusyTimeoutMs = 300'000;
+
+// SQLite reports a lack of room for its side files as a plain I/O error.
+bool IsDiskFull(const Path& path) {
+  constexpr uintmax_t kLittleRoom = 64 << 10;
+  std::error_code error;
+  const auto space = std::filesystem::space(path.parent_path(), error);
+  return !error && space.available < kLittleRoom;
+}
+
+// In WAL mode even a reader makes files beside the database. Where it cannot,
+// and nobody is writing, SQLite must be told that nothing will change.
+std::unique_ptr<SQLite::Database> OpenDatabase(const Path& path) {
+  if (access(path.parent_path().c_str(), W_OK) == 0 ||
+      Exists(Path{path} += "-wal")) {
+    auto database = std::make_unique<SQLite::Database>(
+        path.string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE,
+        kBusyTimeoutMs);
+    // This needs no shared-memory file, so runs can still be read.
+    if (IsDiskFull(path) && !Exists(Path{path} += "-shm"))
+      database->exec("PRAGMA locking_mode = EXCLUSIVE");
+    return database;
+  }
+  const std::string escaped =
+      absl::StrReplaceAll(std::filesystem::absolute(path).string(),
+                          {{"%", "%25"}, {"?", "%3f"}, {"#", "%23"}});
+  return std::make_unique<SQLite::Database>(
+      "file://" + escaped + "?immutable=1",
+      SQLite::OPEN_READONLY | SQLite::OPEN_URI);
+}
+
+int SchemaVersion(SQLite::Database& database) {
+  return database.execAndGet("PRAGMA user_version").getInt();
+}
+
+absl::Status Migrate(SQLite::Database& database) {
+  if (SchemaVersion(database) == 0) {
+    database.exec(
+        "PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL");
+  }
+  return sql::Write(database, [&] {
+    // Another coordinator may have been first.
+    const int version = SchemaVersion(database);
+    if (version >= kSchemaVersion) return;
+    if (version < 1) database.exec(std::string(embedded::kSchema));
+    database.exec(std::string(embedded::kSchema2));
+    SQLite::Statement finished = sql::Query(
+        database, "SELECT id FROM runs WHERE finished_unix_s IS NOT NULL");
+    while (finished.executeStep())
+      sql::RecordObservations(database, finished.getColumn(0).getString());
+    database.exec(absl::StrCat("PRAGMA user_version = ", kSchemaVersion));
+  });
+}
+
+// An old store that cannot be written is read through a temporary copy.
+absl::StatusOr<std::unique_ptr<SQLite::Database>> MigratedCopy(
+    SQLite::Database& database) {
+  auto copy = std::make_unique<SQLite::Database>("", SQLite::OPEN_READWRITE);
+  SQLite::Backup(*copy, database).executeStep();
+  RETURN_IF_ERROR(Migrate(*copy));
+  copy->exec("PRAGMA query_only = ON");
+  return copy;
+}
+
+}  // namespace
+
+absl::Status sql::Explain(const std::string& path,
+                          const std::runtime_error& error) {
+  const auto* own = dynamic_cast<const SQLite::Exception*>(&error);
+  const int code = own != nullptr ? own->getErrorCode() : SQLITE_ERROR;
+  const std::string start =
+      absl::StrCat("cannot use the results database ", path, ": ");
+  if (code == SQLITE_FULL ||
+      ((code == SQLITE_IOERR || code == SQLITE_CANTOPEN) && IsDiskFull(path))) {
+    return absl::ResourceExhaustedError(absl::StrCat(
+        start,
+        "the disk is full; what was stored is intact. Make some room there, "
+        "and `boardbench prune` can then free old runs"));
+  }
+  if (code == SQLITE_BUSY) {
+    return absl::UnavailableError(absl::StrCat(
+        start, "another program keeps it locked; end that one and try again"));
+  }
+  return absl::InternalError(absl::StrCat(
+      start, error.what(),
+      "; check that it is boardbench's, writable, and on a disk with room"));
+}
+
+Store::Store(std::unique_ptr<SQLite::Database> database)
+    : database_(std::move(database)) {}
+Store::Store(Store&&) noexcept = default;
+Store::~Store() = default;
+
+absl::StatusOr<Store> Store::Open(const Path& path) {
+  // SQLite does not wait for its turn to change the journal mode.
+  const absl::StatusOr<Fd> opening =
+      LockFile(path.parent_path() / "lock", /*wait=*/true);
+  return sql::Guarded(path, [&]() -> absl::StatusOr<Store> {
+    auto database = OpenDatabase(path);
+    const int version = SchemaVersion(*database);
+    if (version > kSchemaVersion) {
+      // Closing would otherwise fold a leftover log into the file.
+      if (std::error_code error;
+          std::filesystem::file_size(Path{path} += "-wal", error) > 0 &&
+          !error) {
+        sqlite3_db_config(database->getHandle(),
+                          SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
+      }
+      return absl::FailedPreconditionError(absl::StrCat(
+          path.string(), " has schema version ", version,
+          ", from a newer boardbench, and this one knows version ",
+          kSchemaVersion, "; upgrade boardbench, or use another --lab"));
+    }
+    database->exec(
+        "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; "
+        "PRAGMA secure_delete = OFF");
+    if (version == kSchemaVersion) return Store(std::move(database));
+    if (sqlite3_db_readonly(database->getHandle(), "main") == 1) {
+      ASSIGN_OR_RETURN(auto copy, MigratedCopy(*database));
+      return Store(std::move(copy));
+    }
+    RETURN_IF_ERROR(Migrate(*database));
+    return Store(std::move(database));
+  });
+}
+
+absl::Status Store::Shrink() {
+  return sql::Guarded(database_->getFilename(), [&] {
+    constexpr int kIncremental = 2;
+    // A store that began as version 1 must be rewritten once.
+    database_->exec(database_->execAndGet("PRAGMA auto_vacuum").getInt() ==
+                            kIncremental
+                        ? "PRAGMA incremental_vacuum"
+                        : "PRAGMA auto_vacuum = INCREMENTAL; VACUUM");
+    database_->exec("PRAGMA wal_checkpoint(TRUNCATE)");
+    return absl::OkStatus();
+  });
+}
+
+absl::StatusOr<Store> OpenExistingStore(const Path& store_path) {
+  if (Exists(store_path)) return Store::Open(store_path);
+  return absl::InvalidArgumentError(
+      "this lab has no runs yet; `boardbench run` makes one");
+}
+
+}  // namespace boardbench
