@@ -11,6 +11,7 @@ include(GNUInstallDirs)
 include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Precompile.cmake)
+include(cmake/ThreadSanitizer.cmake)
 include(cmake/Targets.cmake)
 
 add_subdirectory(proto)

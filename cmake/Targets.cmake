@@ -25,6 +25,7 @@ function(boardbench_program name)
   add_executable(${name} ${ARG_SOURCES})
   target_link_libraries(${name} PRIVATE boardbench_options ${ARG_DEPS})
   boardbench_use_precompiled(${name} precompiled)
+  boardbench_watch_threads(${name} ${ARG_DEPS})
   install(TARGETS ${name})
 endfunction()
 

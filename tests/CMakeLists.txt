@@ -16,6 +16,7 @@ function(boardbench_test name)
   add_executable(${name} ${ARG_SOURCES})
   target_link_libraries(${name} PRIVATE test_support ${ARG_DEPS})
   boardbench_use_precompiled(${name} precompiled_tests)
+  boardbench_watch_threads(${name} ${ARG_DEPS})
   # Optimising GoogleTest's templates would double the build time.
   target_compile_options(${name} PRIVATE -O0)
   set_target_properties(${name} PROPERTIES

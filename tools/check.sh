@@ -46,7 +46,14 @@ check_sanitize() {
 
 check_threads() {
   build threads
-  ctest --preset threads
+  local findings=build/threads/findings passed=true
+  rm -rf "$findings" && mkdir -m 1777 "$findings"
+  ctest --preset threads || passed=false
+  if [[ -n $(ls "$findings") ]]; then
+    cat "$findings"/* >&2
+    fail "the thread sanitizer reported the above"
+  fi
+  $passed
 }
 
 prepare_checks() {
