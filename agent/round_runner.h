@@ -22,6 +22,10 @@ class RoundRunner {
   virtual RoundResult Run(const v1::Case& job_case, const Path& cache_dir,
                           const Interrupt& interrupt) = 0;
 
+  // When a case has had all the rounds that it needs. A reason may be added to
+  // `end`, to say that the case could not be tidied up after.
+  virtual void EndCase(v1::CaseFinished& /*end*/) {}
+
   // After a job's last round, however the job ended. An error says that the
   // board is not as it was found.
   virtual absl::Status EndJob() { return absl::OkStatus(); }

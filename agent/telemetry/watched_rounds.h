@@ -30,6 +30,8 @@ class WatchedRounds final : public RoundRunner {
   RoundResult Run(const v1::Case& job_case, const Path& cache_dir,
                   const Interrupt& interrupt) override;
 
+  void EndCase(v1::CaseFinished& end) override { rounds_.EndCase(end); }
+
   // Puts the board's own settings back.
   absl::Status EndJob() override;
 
