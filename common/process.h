@@ -30,6 +30,9 @@ class Child {
   // Ends it and whatever it started that stayed in its process group.
   void KillGroup() const;
 
+  // Lets it outlive this object and this process.
+  void Disown() { pid_ = -1; }
+
   // As waitpid(2) gives it.
   int Wait();
 
@@ -39,6 +42,13 @@ class Child {
   pid_t pid_;
   int wait_status_ = 0;
 };
+
+// Arguments for Child::Spawn that look the program up in PATH. `command` may
+// start with NAME=VALUE settings.
+inline std::vector<std::string> ThroughEnv(std::vector<std::string> command) {
+  command.insert(command.begin(), {"/usr/bin/env", "--"});
+  return command;
+}
 
 // The two ends of a stream socket, closed on exec.
 struct SocketPair {

@@ -1,63 +1,214 @@
+#include <algorithm>
+#include <functional>
 #include <iostream>
 #include <set>
+#include <string>
+#include <system_error>
+#include <utility>
+#include <vector>
 
 #include "absl/algorithm/container.h"
+#include "absl/strings/str_cat.h"
 #include "common/status_macros.h"
 #include "common/text.h"
 #include "coordinator/cli/commands.h"
-#include "coordinator/cli/reach.h"
-#include "coordinator/lab/store.h"
+#include "coordinator/cli/follow_run.h"
+#include "coordinator/cli/run_identity.h"
 
 namespace boardbench {
 namespace {
 
-// As the fleet has them now, since an address may have changed.
-absl::StatusOr<std::vector<Device>> UnfinishedDevices(
-    const Lab& lab, const v1::RunRecord& record) {
-  std::set<std::string> names;
-  for (const v1::DeviceRecord& device : record.devices()) {
-    if (absl::c_none_of(device.events(),
-                        std::mem_fn(&v1::Event::has_job_finished)))
-      names.insert(device.name());
-  }
-  ASSIGN_OR_RETURN(std::vector<Device> devices, lab.LoadFleet());
-  std::erase_if(devices, [&](const Device& device) {
-    return !names.contains(device.name);
+// Longer than a coordinator waits for its agents to confirm.
+constexpr Seconds kFollowerPatience{8};
+
+using Cancelled = absl::StatusOr<v1::CancelResponse>;
+
+class NoScreen final : public Screen {
+ public:
+  size_t live_rows() const override { return 0; }
+  void Print(const ScreenLine& /*line*/) override {}
+  void Draw(const std::vector<ScreenLine>& /*block*/) override {}
+};
+
+void Say(const Device& device, absl::string_view text) {
+  std::cout << device.name << ": " << Printable(StdView(text)) << "\n";
+}
+
+// Returns the devices that answered.
+std::vector<Device> CancelJob(const Reach& reach,
+                              const std::vector<Device>& devices,
+                              const std::string& id) {
+  v1::CancelRequest request;
+  request.set_job_id(id);
+  request.set_by(Owner());
+  std::vector<Device> answered;
+  reach.AskAll(devices, [&](AgentClient& client, size_t i, const auto& done) {
+    client.Cancel(request, [&, i, done](const Cancelled& reply) {
+      if (reply.ok() || absl::IsNotFound(reply.status()))
+        answered.push_back(devices[i]);
+      Say(devices[i], reply.ok() ? "cancelled" : reply.status().message());
+      done();
+    });
   });
-  return devices;
+  return answered;
+}
+
+// Stores the jobs' last events. A device that did not answer is marked, so that
+// `resume` would cancel its job rather than go on with it.
+absl::Status Collect(const std::vector<Device>& devices,
+                     const std::vector<Device>& answered, Reach reach,
+                     Store& store, const std::string& id) {
+  v1::JobFinished end;
+  end.set_unfinished_status(v1::CASE_CANCELLED);
+  end.set_reason(
+      "the run was cancelled, but the agent did not confirm it; `boardbench "
+      "cancel` tries again");
+  std::vector<Arrival> marks;
+  marks.reserve(devices.size());
+  for (const Device& device : devices) marks.push_back({device.name, end});
+  RETURN_IF_ERROR(store.Add(id, marks));
+  ASSIGN_OR_RETURN(const v1::RunRecord past, store.LoadRun(id));
+  NoScreen screen;
+  return FollowRun({.plan = {.job = past.plan().job()},
+                    .devices = answered,
+                    .stop_requests = [] { return 1; },
+                    .past = &past},
+                   std::move(reach), store, screen)
+      .status();
+}
+
+// On all of the run's devices, or on `only` those.
+CommandResult CancelRun(const Lab& lab, const std::string& name,
+                        const std::set<std::string>* only) {
+  ASSIGN_OR_RETURN(v1::RunRecord record, LoadNamedRun(lab.store_path(), name));
+  const std::string id = record.plan().run_id();
+  const auto open = [&](const v1::DeviceRecord& device) {
+    return !IsCollected(device) && !record.plan().imported() &&
+           (only == nullptr || only->contains(device.name()));
+  };
+  ASSIGN_OR_RETURN(std::vector<Device> devices, DevicesOf(lab, record, open));
+  if (devices.empty()) {
+    std::cout << "No device has a job of run " << id << " left.\n";
+    return ExitCode::kDone;
+  }
+  RETURN_IF_ERROR(lab.Prepare());
+  const absl::StatusOr<RunLock> lock =
+      only == nullptr ? RunLock::TakeOver(lab.store_path().parent_path(), id,
+                                          kFollowerPatience)
+                      : LockRun(lab, id);
+  // Its follower may have done the work.
+  ASSIGN_OR_RETURN(Store store, Store::Open(lab.store_path()));
+  ASSIGN_OR_RETURN(record, store.LoadRun(id));
+  std::set<std::string> collected;
+  for (const v1::DeviceRecord& device : record.devices()) {
+    if (IsCollected(device)) collected.insert(device.name());
+  }
+  std::erase_if(devices, [&](const Device& device) {
+    if (collected.contains(device.name)) Say(device, "cancelled");
+    return collected.contains(device.name);
+  });
+  if (devices.empty()) return ExitCode::kDone;
+  ASSIGN_OR_RETURN(
+      Reach reach,
+      Reach::Open(lab, devices, {.directory = lab.local_agents_path() / id}));
+  const std::vector<Device> answered = CancelJob(reach, devices, id);
+  if (lock.ok())
+    RETURN_IF_ERROR(Collect(devices, answered, std::move(reach), store, id));
+  return answered.size() == devices.size() ? ExitCode::kDone
+                                           : ExitCode::kFailed;
+}
+
+// Each run has its own agent on `local`.
+CommandResult CancelOnLocal(const Lab& lab) {
+  const std::set<std::string> local = {kLocalDevice};
+  std::vector<std::string> runs;
+  std::error_code ignored;
+  for (const auto& entry :
+       std::filesystem::directory_iterator(lab.local_agents_path(), ignored)) {
+    if (LoadNamedRun(lab.store_path(), entry.path().filename()).ok())
+      runs.push_back(entry.path().filename());
+  }
+  if (runs.empty()) Say({.name = kLocalDevice}, "no job to cancel");
+  // The newest first, so that none gets the board in between.
+  absl::c_sort(runs, std::greater());
+  ExitCode code = ExitCode::kDone;
+  for (const std::string& run : runs) {
+    ASSIGN_OR_RETURN(const ExitCode outcome, CancelRun(lab, run, &local));
+    code = std::max(code, outcome);
+  }
+  return code;
+}
+
+void SayCancelled(const Device& device, const v1::DescribeResponse& before,
+                  const v1::CancelResponse& response) {
+  for (const v1::QueuedJob& job : response.cancelled())
+    Say(device, absl::StrCat("cancelled run ", job.id(), " of ", job.owner()));
+  if (response.cancelled().empty()) Say(device, "no job to cancel");
+  for (const v1::QueuedJob& job : before.queue()) {
+    if (job.has_reserved_for_s())
+      Say(device, absl::StrCat("the reservation of ", job.owner(),
+                               " stays; `boardbench reserve ", device.name,
+                               " --release` ends it"));
+  }
+}
+
+CommandResult CancelEveryJob(const Lab& lab,
+                             const std::vector<Device>& devices) {
+  ASSIGN_OR_RETURN(const Reach reach, Reach::Open(lab, devices));
+  v1::CancelRequest request;
+  request.mutable_selection()->set_jobs(true);
+  request.set_by(Owner());
+  ExitCode code = ExitCode::kDone;
+  reach.AskAll(devices, [&](AgentClient& client, size_t i, const auto& done) {
+    const auto fail = [&, i, done](absl::string_view why) {
+      Say(devices[i], why);
+      code = ExitCode::kFailed;
+      done();
+    };
+    client.Describe(
+        /*with_checkup=*/false,
+        [&, i, done, fail](const absl::StatusOr<v1::DescribeResponse>& before) {
+          if (!before.ok()) return fail(before.status().message());
+          if (!HasFeature(*before, v1::FEATURE_QUEUE))
+            return fail(
+                "its agent is too old to list its jobs; name the run too, or "
+                "upgrade the agent");
+          client.Cancel(request,
+                        [&, i, done, fail, before](const Cancelled& reply) {
+                          if (!reply.ok())
+                            return fail(reply.status().message());
+                          SayCancelled(devices[i], *before, *reply);
+                          done();
+                        });
+        });
+  });
+  return code;
 }
 
 }  // namespace
 
-CommandResult CancelCommand(const Lab& lab, const std::string& run) {
-  ASSIGN_OR_RETURN(const v1::RunRecord record,
-                   LoadNamedRun(lab.store_path(), run));
-  const std::string& run_id = record.plan().run_id();
-  ASSIGN_OR_RETURN(const std::vector<Device> devices,
-                   UnfinishedDevices(lab, record));
-  if (devices.empty()) {
-    std::cout << "No device of the fleet has a job of run " << run_id
-              << " left.\n";
-    return ExitCode::kDone;
+CommandResult CancelCommand(const Lab& lab, const std::string& run,
+                            const std::vector<std::string>& on) {
+  if (on.empty()) return CancelRun(lab, run.empty() ? "latest" : run, nullptr);
+  ASSIGN_OR_RETURN(std::vector<Device> devices, ChooseDevices(lab, on));
+  if (!run.empty() && LoadNamedRun(lab.store_path(), run).ok()) {
+    std::set<std::string> names;
+    for (const Device& device : devices) names.insert(device.name);
+    return CancelRun(lab, run, &names);
   }
-  ASSIGN_OR_RETURN(const Reach reach,
-                   Reach::Open(lab, devices, run_id, /*share_board=*/false));
+  if (!run.empty()) {
+    // Another lab's run, by the id that `status` shows.
+    ASSIGN_OR_RETURN(const Reach reach, Reach::Open(lab, devices));
+    return CancelJob(reach, devices, run).size() == devices.size()
+               ? ExitCode::kDone
+               : ExitCode::kFailed;
+  }
   ExitCode code = ExitCode::kDone;
-  std::vector<std::unique_ptr<AgentClient>> clients;
-  size_t awaited = devices.size();
-  for (const Device& device : devices) {
-    clients.push_back(reach.network->Connect(device));
-    clients.back()->Cancel(run_id, [&](const absl::Status& status) {
-      if (!status.ok() && !absl::IsNotFound(status)) code = ExitCode::kFailed;
-      std::cout << device.name << ": "
-                << (status.ok() ? "cancelled"
-                                : Printable(StdView(status.message())))
-                << "\n";
-      --awaited;
-    });
+  if (std::erase_if(devices, std::mem_fn(&Device::is_local)) > 0) {
+    ASSIGN_OR_RETURN(code, CancelOnLocal(lab));
   }
-  while (awaited > 0) reach.network->Poll(Seconds(1));
-  return code;
+  ASSIGN_OR_RETURN(const ExitCode outcome, CancelEveryJob(lab, devices));
+  return std::max(code, outcome);
 }
 
 }  // namespace boardbench

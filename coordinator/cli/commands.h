@@ -3,6 +3,7 @@
 #ifndef BOARDBENCH_COORDINATOR_CLI_COMMANDS_H_
 #define BOARDBENCH_COORDINATOR_CLI_COMMANDS_H_
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -23,12 +24,18 @@ struct RunOptions {
   std::vector<std::string> require;
   std::string out = ".";
   std::string baseline;
-  std::string reconnect_for = "30s";
+  std::optional<std::string> reconnect_for;
+  std::optional<std::string> deadline;
+  bool detach = false;
   bool json = false;
   bool dry_run = false;
   bool share_board = false;
 };
 CommandResult RunCommand(const Lab& lab, const RunOptions& options);
+
+// `run` is empty for the latest one with something left to collect.
+CommandResult ResumeCommand(const Lab& lab, const std::string& run,
+                            const RunOptions& options);
 
 CommandResult EnrollCommand(const Lab& lab, const Device& device,
                             const std::string& out);
@@ -45,8 +52,10 @@ CommandResult WorkloadsCommand(const std::string& name, bool json);
 
 CommandResult RunsCommand(const Lab& lab, bool json);
 
-// Ends the jobs of a run that its coordinator no longer follows.
-CommandResult CancelCommand(const Lab& lab, const std::string& run);
+// Ends a run's jobs, the latest's if `run` is empty. With `on` and no run, it
+// ends every job on those devices.
+CommandResult CancelCommand(const Lab& lab, const std::string& run,
+                            const std::vector<std::string>& on);
 
 }  // namespace boardbench
 

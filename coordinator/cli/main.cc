@@ -6,6 +6,7 @@
 #include <map>
 
 #include "absl/strings/str_cat.h"
+#include "common/grpc_process.h"
 #include "common/process.h"
 #include "common/status_macros.h"
 #include "common/text.h"
@@ -162,6 +163,7 @@ ExitCode Main(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   boardbench::OpenStandardDescriptors();
+  boardbench::PrepareGrpcProcess();
   if (const auto code = boardbench::RelayQuestionFromSsh(argc, argv))
     return *code;
   return static_cast<int>(boardbench::Main(argc, argv));

@@ -3,6 +3,7 @@
 #include <sys/resource.h>
 
 #include "absl/algorithm/container.h"
+#include "common/random_id.h"
 #include "common/status_macros.h"
 #include "coordinator/cli/stop_signals.h"
 #include "coordinator/config/selector.h"
@@ -29,33 +30,62 @@ absl::StatusOr<std::vector<Device>> ChooseDevices(
   return SelectDevices(DefaultDevices(fleet), on);
 }
 
+absl::StatusOr<RunLock> LockRun(const Lab& lab, const std::string& run_id) {
+  return RunLock::Take(lab.store_path().parent_path(), run_id);
+}
+
+absl::StatusOr<Reach> Reach::Open(const Lab& lab,
+                                  const std::vector<Device>& devices) {
+  RETURN_IF_ERROR(lab.Prepare());
+  const std::string name = "survey-" + RandomHex(8);
+  ASSIGN_OR_RETURN(RunLock claim, LockRun(lab, name));
+  ASSIGN_OR_RETURN(
+      Reach reach,
+      Open(lab, devices, {.directory = lab.local_agents_path() / name}));
+  reach.claim.emplace(std::move(claim));
+  if (reach.local_agent) reach.local_agent->Discard();
+  return reach;
+}
+
 absl::StatusOr<Reach> Reach::Open(const Lab& lab,
                                   const std::vector<Device>& devices,
-                                  const std::string& name, bool share_board) {
-  RETURN_IF_ERROR(lab.Prepare());
-  ASSIGN_OR_RETURN(const Credentials credentials, lab.CoordinatorCredentials());
+                                  const LocalAgent::Options& local) {
+  NetworkOptions options;
+  ASSIGN_OR_RETURN(options.credentials, lab.CoordinatorCredentials());
   Reach reach;
-  Path socket;
   if (absl::c_any_of(devices, std::mem_fn(&Device::is_local))) {
-    ASSIGN_OR_RETURN(
-        reach.local_agent,
-        LocalAgent::Start(lab.local_agents_path() / name, share_board));
-    socket = reach.local_agent->socket();
+    ASSIGN_OR_RETURN(reach.local_agent, LocalAgent::Start(local));
+    options.local_socket = [agent = reach.local_agent.get()] {
+      return agent->Socket();
+    };
   }
   AllowManyConnections();
   ASSIGN_OR_RETURN(reach.ssh, Ssh::Create([] { return StopRequests() > 0; }));
   LogInToTunnels(*reach.ssh, devices);
-  reach.network = MakeGrpcNetwork(credentials, socket, *reach.ssh);
+  reach.network = MakeGrpcNetwork(std::move(options), *reach.ssh);
   return reach;
+}
+
+void Reach::AskAll(const std::vector<Device>& devices, const Ask& ask) const {
+  std::vector<std::unique_ptr<AgentClient>> clients;
+  size_t awaited = devices.size();
+  for (size_t i = 0; i < devices.size(); ++i) {
+    clients.push_back(network->Connect(devices[i]));
+    ask(*clients.back(), i, [&] { --awaited; });
+    // So that no call's deadline passes while the others are being made.
+    network->Poll(Seconds::zero());
+  }
+  while (awaited > 0) network->Poll(Seconds(1));
 }
 
 AgentCheck MakeAgentCheck(const Credentials& credentials, const Ssh& ssh) {
   AllowManyConnections();
   // The first network sets gRPC up, which is not safe among threads.
-  const std::shared_ptr<Network> first = MakeGrpcNetwork(credentials, {}, ssh);
+  const std::shared_ptr<Network> first =
+      MakeGrpcNetwork({.credentials = credentials}, ssh);
   return [first, credentials, &ssh](const Device& device) {
     const std::unique_ptr<Network> network =
-        MakeGrpcNetwork(credentials, {}, ssh);
+        MakeGrpcNetwork({.credentials = credentials}, ssh);
     const std::unique_ptr<AgentClient> client = network->Connect(device);
     std::optional<absl::Status> answer;
     client->Describe(/*with_checkup=*/false,

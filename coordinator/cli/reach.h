@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,6 +12,7 @@
 #include "coordinator/deploy/ssh.h"
 #include "coordinator/dispatch/agent_client.h"
 #include "coordinator/dispatch/local_agent.h"
+#include "coordinator/dispatch/run_lock.h"
 #include "coordinator/lab/lab.h"
 
 namespace boardbench {
@@ -21,16 +23,30 @@ absl::StatusOr<std::vector<Device>> ChooseDevices(
 
 // A way to every one of some devices.
 struct Reach {
-  // Makes the lab if it is new. If the local device is among `devices`, starts
-  // its agent, journalling under `name`.
+  // Makes the lab if it is new. If the local device is among `devices`, it gets
+  // an agent that leaves nothing behind.
+  static absl::StatusOr<Reach> Open(const Lab& lab,
+                                    const std::vector<Device>& devices);
+  // The local device is the agent that `local` describes, which is a run's.
   static absl::StatusOr<Reach> Open(const Lab& lab,
                                     const std::vector<Device>& devices,
-                                    const std::string& name, bool share_board);
+                                    const LocalAgent::Options& local);
 
+  // Connects to all of `devices` at once, and gives each client to `ask` with
+  // its index. Returns when every `ask` has led to a call of `done`.
+  using Ask = std::function<void(AgentClient& client, size_t index,
+                                 std::function<void()> done)>;
+  void AskAll(const std::vector<Device>& devices, const Ask& ask) const;
+
+  // Keeps others from clearing the folder of an agent that is no run's.
+  std::optional<RunLock> claim;
   std::unique_ptr<LocalAgent> local_agent;
   std::unique_ptr<Ssh> ssh;
   std::unique_ptr<Network> network;
 };
+
+// After Lab::Prepare.
+absl::StatusOr<RunLock> LockRun(const Lab& lab, const std::string& run_id);
 
 // Whether a device's agent answers, and suits this coordinator. Thread-safe.
 using AgentCheck = std::function<absl::Status(const Device&)>;

@@ -15,6 +15,7 @@ class RunCommandLines {
  public:
   void AddAll(const AddCommand& add) {
     AddRun(add);
+    AddResume(add);
     AddCancel(add);
   }
 
@@ -27,6 +28,25 @@ class RunCommandLines {
     AddOption(command, "SUITE", "", run_.suite,
               "A suite file, or `quick` or `full` [quick]");
     AddSelector(command, run_.on);
+    command.add_flag("--dry-run", run_.dry_run,
+                     "Show the cases and the longest the run can take");
+    AddOption(command, "--deadline", "TIME", run_.deadline,
+              "End the jobs this long from now, queued or running");
+    AddFollowing(command);
+  }
+
+  void AddResume(const AddCommand& add) {
+    CLI::App& command = add(
+        "resume", "Complete a run that was detached or interrupted",
+        [this](const Lab& lab) { return ResumeCommand(lab, run_name_, run_); });
+    AddOption(command, "RUN", "", run_name_,
+              "An id, the start of one, a label, latest or latest~N [the "
+              "latest that is unfinished]");
+    AddFollowing(command);
+  }
+
+  // What `run` and `resume` share.
+  void AddFollowing(CLI::App& command) {
     AddOption(command, "--out", "DIR", run_.out,
               "Where to write report.html and results.json [.]");
     AddOption(command, "--baseline", "DEVICE", run_.baseline,
@@ -35,25 +55,30 @@ class RunCommandLines {
                      "Print results.json instead of a table");
     AddOption(command, "--require", "SELECTOR", run_.require,
               "On these devices an unsupported case is a failure");
-    command.add_flag("--dry-run", run_.dry_run,
-                     "Show the cases and the longest the run can take");
-    AddOption(
-        command, "--reconnect-for", "TIME", run_.reconnect_for,
-        "How long to wait for a device that is lost during the run [30s]");
+    command.add_flag(
+        "--detach", run_.detach,
+        "Leave once the devices have their jobs; `resume` collects");
+    AddOption(command, "--reconnect-for", "TIME", run_.reconnect_for,
+              "How long to wait for a device that does not answer [1m once it "
+              "has answered]");
     command.add_flag(
         "--share-board", run_.share_board,
         "Let `local` measure while another agent on this machine does");
   }
 
   void AddCancel(const AddCommand& add) {
-    AddRunName(
-        add("cancel", "End a run's jobs on the devices that still have them",
-            [this](const Lab& lab) { return CancelCommand(lab, run_name_); }),
-        run_name_);
+    CLI::App& command =
+        add("cancel", "End a run's jobs, or every job on some devices",
+            [this](const Lab& lab) {
+              return CancelCommand(lab, run_name_, run_.on);
+            });
+    AddRunName(command, run_name_);
+    AddOption(command, "--on", "SELECTOR", run_.on,
+              "Only on these devices; without RUN, anyone's jobs there");
   }
 
   RunOptions run_;
-  std::string run_name_ = "latest";
+  std::string run_name_;
 };
 
 }  // namespace boardbench

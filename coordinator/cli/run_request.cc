@@ -1,14 +1,16 @@
 #include "coordinator/cli/run_request.h"
 
 #include "absl/strings/str_cat.h"
+#include "common/limits.h"
 #include "common/status_macros.h"
+#include "common/text.h"
+#include "coordinator/cli/follow_run.h"
 #include "coordinator/cli/reach.h"
 #include "coordinator/config/quantities.h"
 #include "coordinator/config/selector.h"
 #include "coordinator/config/suite_source.h"
 
 namespace boardbench {
-namespace {
 
 absl::StatusOr<std::set<std::string>> RequiredDevices(
     const std::vector<Device>& devices,
@@ -29,8 +31,6 @@ absl::StatusOr<std::set<std::string>> RequiredDevices(
   return names;
 }
 
-}  // namespace
-
 absl::StatusOr<Request> ReadRequest(const Lab& lab, const RunOptions& options) {
   Request request;
   ASSIGN_OR_RETURN(request.suite, LoadSuite(options.suite));
@@ -38,13 +38,18 @@ absl::StatusOr<Request> ReadRequest(const Lab& lab, const RunOptions& options) {
   ASSIGN_OR_RETURN(request.required,
                    RequiredDevices(request.devices, options.require));
   ASSIGN_OR_RETURN(request.plan, MakePlan(request.suite));
-  const std::optional<Seconds> reconnect_for =
-      ParseDuration(options.reconnect_for);
-  if (!reconnect_for) {
-    return absl::InvalidArgumentError(
-        "--reconnect-for needs a time with a unit, such as 30s or 10m");
+  RETURN_IF_ERROR(RulesFor(options, Seconds::zero()).status());
+  if (options.deadline) {
+    const std::optional<Seconds> deadline = ParseDuration(*options.deadline);
+    if (!deadline || *deadline <= Seconds::zero() ||
+        *deadline > kMaxSettingTime) {
+      return absl::InvalidArgumentError(
+          "--deadline needs a time with a unit, such as 90s or 8h, above 0 and "
+          "at most " +
+          FormatWait(kMaxSettingTime));
+    }
+    request.plan.job.set_deadline_s(deadline->count());
   }
-  request.reconnect_for = *reconnect_for;
   return request;
 }
 

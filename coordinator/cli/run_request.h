@@ -17,8 +17,12 @@ struct Request {
   Plan plan;
   std::vector<Device> devices;
   std::set<std::string> required;
-  Seconds reconnect_for{};
 };
+
+// The names of those of a run's devices that `--require` selects.
+absl::StatusOr<std::set<std::string>> RequiredDevices(
+    const std::vector<Device>& devices,
+    const std::vector<std::string>& selectors);
 
 absl::StatusOr<Request> ReadRequest(const Lab& lab, const RunOptions& options);
 

@@ -1,6 +1,5 @@
 #include "coordinator/cli/survey.h"
 
-#include "common/random_id.h"
 #include "common/status_macros.h"
 #include "coordinator/cli/reach.h"
 
@@ -10,22 +9,16 @@ absl::StatusOr<std::vector<Answer>> Survey(const Lab& lab,
                                            const std::vector<std::string>& on,
                                            bool with_checkup) {
   ASSIGN_OR_RETURN(const std::vector<Device> devices, ChooseDevices(lab, on));
-  ASSIGN_OR_RETURN(const Reach reach,
-                   Reach::Open(lab, devices, "survey-" + RandomHex(8),
-                               /*share_board=*/false));
+  ASSIGN_OR_RETURN(const Reach reach, Reach::Open(lab, devices));
   std::vector<Answer> answers(devices.size());
-  std::vector<std::unique_ptr<AgentClient>> clients;
-  size_t awaited = devices.size();
-  for (size_t i = 0; i < devices.size(); ++i) {
-    clients.push_back(reach.network->Connect(devices[i]));
-    clients.back()->Describe(
+  reach.AskAll(devices, [&](AgentClient& client, size_t i, const auto& done) {
+    client.Describe(
         with_checkup,
-        [&, i](const absl::StatusOr<v1::DescribeResponse>& response) {
+        [&, i, done](const absl::StatusOr<v1::DescribeResponse>& response) {
           answers[i] = {devices[i], response};
-          --awaited;
+          done();
         });
-  }
-  while (awaited > 0) reach.network->Poll(Seconds(1));
+  });
   return answers;
 }
 

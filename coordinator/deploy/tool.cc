@@ -20,8 +20,7 @@ std::string Capture::Text() const {
 
 absl::StatusOr<Child> StartTool(std::vector<std::string> command,
                                 const std::vector<int>& descriptors) {
-  command.insert(command.begin(), "/usr/bin/env");
-  return Child::Spawn(command, descriptors);
+  return Child::Spawn(ThroughEnv(std::move(command)), descriptors);
 }
 
 absl::StatusOr<ToolResult> RunTool(std::vector<std::string> command) {

@@ -11,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/algorithm/container.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "common/clock.h"
@@ -36,16 +37,18 @@ class AgentClient {
                         Reply<v1::DescribeResponse> reply) = 0;
   virtual void FindMissingFiles(const v1::FindMissingFilesRequest& request,
                                 Reply<v1::FindMissingFilesResponse> reply) = 0;
-  // `content` must outlive the call.
+  // From `offset` on. `content` must outlive the call.
   virtual void UploadFile(const v1::FileRef& file, const PlanFile& content,
-                          Done done) = 0;
-  virtual void Submit(const v1::Job& job, Done done) = 0;
+                          uint64_t offset, Done done) = 0;
+  // `spent` is how much of the job's deadline has passed.
+  virtual void Submit(const v1::Job& job, Seconds spent, Done done) = 0;
   virtual void Follow(const std::string& job_id, uint64_t after_sequence,
                       std::function<void(const v1::FollowResponse&)> receive,
                       Done done) = 0;
   virtual void Acknowledge(const std::string& job_id, uint64_t sequence,
                            Done done) = 0;
-  virtual void Cancel(const std::string& job_id, Done done) = 0;
+  virtual void Cancel(const v1::CancelRequest& request,
+                      Reply<v1::CancelResponse> reply) = 0;
 };
 
 // Must outlive its clients.
@@ -59,6 +62,11 @@ class Network {
   // Runs the callbacks that are due, waiting up to `patience` for the first.
   virtual void Poll(Seconds patience) = 0;
 };
+
+inline bool HasFeature(const v1::DescribeResponse& description,
+                       v1::Feature feature) {
+  return absl::c_linear_search(description.features(), feature);
+}
 
 // Whether trying again may help.
 inline bool IsLinkFault(const absl::Status& status) {

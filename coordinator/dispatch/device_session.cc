@@ -1,39 +1,64 @@
 #include "coordinator/dispatch/device_session.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "common/limits.h"
 #include "common/text.h"
 
 namespace boardbench {
 namespace {
 
-// Enough for an agent that was started a moment ago.
-constexpr Seconds kFirstContactPatience{1.5};
-constexpr Seconds kShortestRetry{0.2};
-constexpr Seconds kLongestRetry{5};
-constexpr Seconds kLongestSilence = 10 * kHeartbeatInterval;
 // Each acknowledgement takes a little from the board being measured.
 constexpr Seconds kAcknowledgementInterval{10};
+// For an agent to end a job and say so.
+constexpr Seconds kGrace{30};
+// Files can be evicted between their upload and the submission.
+constexpr int kMostSubmissions = 5;
+
+constexpr char kLostJournal[] =
+    "the agent lost its journal during the job; keep its --dir on a disk that "
+    "survives a restart, and run again";
 
 }  // namespace
 
-DeviceSession::DeviceSession(Device device, const Context& context)
-    : device_(std::move(device)), context_(context) {
-  next_acknowledgement_ = After(context_.clock.Now(), kAcknowledgementInterval);
-  Connect();
+DeviceSession::DeviceSession(Device device, const v1::DeviceRecord* past,
+                             Context& context)
+    : device_(std::move(device)),
+      context_(context),
+      files_(context.files, {.on_activity =
+                                 [this](const std::string& activity) {
+                                   context_.observer.OnActivity(device_.name,
+                                                                activity);
+                                 },
+                             .on_headway = [this] { NoteHeadway(); },
+                             .done =
+                                 [this](const absl::Status& status) {
+                                   status.ok() ? Submit() : Fail(status);
+                                 }}),
+      events_(context.job, context.places),
+      stream_(context.job_time_limit + kGrace, context.clock),
+      backoff_(context.clock),
+      next_acknowledgement_(
+          After(context.clock.Now(), kAcknowledgementInterval)) {
+  if (past == nullptr) return;
+  for (const v1::Event& event : past->events()) events_.Note(event);
+  met_ = events_.count() > 0;
+  may_have_job_ = true;
+  cancelling_ = past->given_up().unfinished_status() == v1::CASE_CANCELLED;
 }
 
 void DeviceSession::Tick() {
-  if (done_ || job_finished_) return;
-  const Instant now = context_.clock.Now();
-  if (client_ == nullptr && now >= retry_at_) {
-    Connect();
-  } else if (last_heard_ && now - *last_heard_ > kLongestSilence) {
-    Fail(absl::UnavailableError("the agent was silent for " +
-                                FormatWait(kLongestSilence)));
+  if (done_) return;
+  if (client_ == nullptr) {
+    if (backoff_.due()) Connect();
+    return;
   }
+  if (events_.finished()) return;
+  if (const absl::Status pulse = stream_.CheckPulse(); !pulse.ok())
+    return Fail(pulse);
+  files_.Tick();
+  EnforceDeadline();
 }
 
 void DeviceSession::Connect() {
@@ -45,156 +70,216 @@ void DeviceSession::Connect() {
       });
 }
 
-void DeviceSession::OnDescribed(const v1::DescribeResponse& description) {
-  if (received_ > 0 && description.epoch() != epoch_) {
-    return GiveUp(
-        v1::CASE_FAILED,
-        "the agent lost its journal during the job; keep its --dir on a "
-        "disk that survives a restart, and run again");
-  }
-  if (!epoch_) failing_since_.reset();
-  epoch_ = description.epoch();
-  if (context_.plan.files.empty()) return Submit();
-
-  v1::FindMissingFilesRequest request;
-  for (const auto& [sha256, content] : context_.plan.files) {
-    v1::FileRef& file = *request.add_files();
-    file.set_sha256(sha256);
-    file.set_size_bytes(content.size);
-  }
-  client_->FindMissingFiles(
-      request,
-      [this](const absl::StatusOr<v1::FindMissingFilesResponse>& response) {
-        if (!response.ok()) return Fail(response.status());
-        to_upload_.assign(response->missing().begin(),
-                          response->missing().end());
-        UploadNext();
-      });
+void DeviceSession::Disconnect() {
+  files_.Stop();
+  stream_.Close();
+  greeted_ = false;
+  client_.reset();
 }
 
-void DeviceSession::UploadNext() {
-  if (to_upload_.empty()) return Submit();
-  const v1::FileRef file = to_upload_.back();
-  to_upload_.pop_back();
-  const auto content = context_.plan.files.find(file.sha256());
-  if (content == context_.plan.files.end()) {
-    return Fail(absl::InternalError(
-        "the agent asked for a file that is not the job's"));
-  }
-  context_.observer.OnActivity(
-      device_.name, "sending a file of " + FormatBytes(content->second.size));
-  client_->UploadFile(file, content->second, Then(&DeviceSession::UploadNext));
+void DeviceSession::OnDescribed(const v1::DescribeResponse& description) {
+  // The last coordinator ended between storing the job's end and saying so.
+  if (events_.finished()) return Acknowledge();
+  if (events_.count() > 0 && description.epoch() != events_.epoch())
+    return GiveUp(v1::CASE_FAILED, kLostJournal);
+  if (!std::exchange(met_, true)) NoteHeadway();
+  greeted_ = true;
+  agent_keeps_deadline_ = HasFeature(description, v1::FEATURE_DEADLINE);
+  may_have_job_ ? Follow() : Offer();
+}
+
+// The agent is not known to have the job.
+void DeviceSession::Offer() {
+  if (cancelling_)
+    return GiveUp(v1::CASE_CANCELLED,
+                  "the run was cancelled before the device had the job");
+  files_.Start(*client_);
 }
 
 void DeviceSession::Submit() {
-  submit_sent_ = true;
-  client_->Submit(context_.plan.job, Then(&DeviceSession::Follow));
+  if (!may_have_job_ && PastDeadline() >= Seconds::zero())
+    return EnforceDeadline();
+  if (context_.job.has_deadline_s() && !agent_keeps_deadline_) {
+    context_.observer.OnTrouble(
+        device_.name,
+        "its agent is too old to keep a deadline, which so holds only while "
+        "this command runs; upgrade it");
+  }
+  may_have_job_ = true;
+  client_->Submit(context_.job, context_.rules.spent(),
+                  [this](const absl::Status& status) { OnSubmitted(status); });
+}
+
+void DeviceSession::OnSubmitted(const absl::Status& status) {
+  if (absl::IsFailedPrecondition(status) && ++submissions_ < kMostSubmissions)
+    return Offer();
+  if (!status.ok()) return Fail(status);
+  ++submissions_;
+  context_.rules.detach && !cancelling_ ? Leave() : Follow();
+}
+
+void DeviceSession::Leave() {
+  context_.observer.OnActivity(device_.name, "has the job");
+  Finish();
 }
 
 void DeviceSession::Follow() {
-  last_heard_ = context_.clock.Now();
+  stream_.Open();
   client_->Follow(
-      job_id(), received_,
+      context_.job.id(), events_.count(),
       [this](const v1::FollowResponse& response) { Receive(response); },
-      [this](const absl::Status& status) {
-        if (job_finished_) return;
-        Fail(status.ok() ? absl::InternalError(
-                               "the agent's events ended before the job did")
-                         : status);
-      });
+      [this](const absl::Status& status) { OnStreamEnded(status); });
   if (cancelling_) SendCancel();
 }
 
 void DeviceSession::Receive(const v1::FollowResponse& response) {
-  last_heard_ = context_.clock.Now();
-  failing_since_.reset();
+  if (events_.finished()) return;
+  if (const absl::Status sound = stream_.Hear(response); !sound.ok())
+    return RefuseNonsense(sound);
+  if (context_.rules.detach && !cancelling_) return Leave();
+  if (backoff_.failing()) context_.observer.OnActivity(device_.name, "is back");
+  NoteHeadway();
   context_.observer.OnProgress(device_.name, response.progress());
   for (const v1::Event& event : response.events()) {
-    if (job_finished_) return;
-    if (event.job_id() != job_id() || event.epoch() != epoch_ ||
-        event.sequence() != received_ + 1) {
-      return GiveUp(v1::CASE_FAILED,
-                    "the agent sent an event that is not the job's next");
-    }
-    ++received_;
-    job_finished_ = event.has_job_finished();
+    if (const absl::Status sound = events_.Check(event); !sound.ok())
+      return RefuseNonsense(sound);
+    events_.Note(event);
     context_.observer.OnEvent(device_.name, event);
+    if (events_.finished()) return;
   }
 }
 
+void DeviceSession::OnStreamEnded(const absl::Status& status) {
+  stream_.Close();
+  if (events_.finished()) return;
+  if (status.ok())
+    return RefuseNonsense(
+        absl::InvalidArgumentError("a stream that ended before the job did"));
+  // Its disk is full, and the job goes on once there is room.
+  if (absl::IsResourceExhausted(status)) return Retry(status);
+  if (!absl::IsNotFound(status)) return Fail(status);
+  if (events_.count() > 0 || submissions_ >= kMostSubmissions)
+    return GiveUp(v1::CASE_FAILED, kLostJournal);
+  may_have_job_ = false;
+  Offer();
+}
+
+Seconds DeviceSession::PastDeadline() const {
+  if (!context_.job.has_deadline_s()) return Seconds(-1);
+  return context_.rules.spent() - Seconds(context_.job.deadline_s());
+}
+
+// An agent that has the job keeps the deadline itself, unless it is old.
+void DeviceSession::EnforceDeadline() {
+  const Seconds late = PastDeadline();
+  if (late < Seconds::zero() || !greeted_) return;
+  const std::string deadline =
+      "the run's deadline of " + FormatWait(Seconds(context_.job.deadline_s()));
+  if (!may_have_job_)
+    return GiveUp(v1::CASE_TIMEOUT,
+                  deadline + " passed before the device had the job");
+  if (!agent_keeps_deadline_) Cancel();
+  if (late > kGrace && stream_.WithoutEvents() > kGrace)
+    GiveUp(v1::CASE_TIMEOUT, "the agent did not end the job at " + deadline);
+}
+
 void DeviceSession::NoteStored() {
-  stored_ = received_;
-  if (done_ || client_ == nullptr || stored_ == acknowledged_) return;
-  if (job_finished_ || context_.clock.Now() >= next_acknowledgement_)
+  if (client_ == nullptr || events_.count() == acknowledged_) return;
+  if (events_.finished() || context_.clock.Now() >= next_acknowledgement_)
     Acknowledge();
 }
 
 // One that is lost costs only the agent's disk space.
 void DeviceSession::Acknowledge() {
-  acknowledged_ = stored_;
+  acknowledged_ = events_.count();
   next_acknowledgement_ = After(context_.clock.Now(), kAcknowledgementInterval);
   client_->Acknowledge(
-      job_id(), stored_,
-      [this, last = job_finished_](const absl::Status& /*status*/) {
+      context_.job.id(), acknowledged_,
+      [this, last = events_.finished()](const absl::Status& /*status*/) {
         if (last) Finish();
       });
 }
 
+void DeviceSession::NoteHeadway() {
+  backoff_.NoteSuccess();
+  overdue_.reset();
+}
+
+void DeviceSession::NoteAwoken() {
+  if (stream_.open()) stream_.Open();
+  // Its first call may have run out of time meanwhile.
+  if (!greeted_ && !events_.finished()) Disconnect();
+  NoteHeadway();
+  backoff_.Hurry();
+}
+
 void DeviceSession::Cancel() {
-  if (done_ || job_finished_ || cancelling_) return;
-  cancelling_ = true;
-  if (!submit_sent_) {
-    return GiveUp(v1::CASE_CANCELLED,
-                  "the run was cancelled before the device had the job");
-  }
-  if (last_heard_) SendCancel();
-  retry_at_ = context_.clock.Now();
+  if (done_ || events_.finished() || std::exchange(cancelling_, true)) return;
+  if (!may_have_job_) return Offer();
+  if (stream_.open()) SendCancel();
+  backoff_.Hurry();
 }
 
 // Its effect shows in the events, and a broken link shows there too.
 void DeviceSession::SendCancel() {
-  client_->Cancel(job_id(), [](const absl::Status& /*status*/) {});
+  v1::CancelRequest request;
+  request.set_job_id(context_.job.id());
+  client_->Cancel(
+      request, [](const absl::StatusOr<v1::CancelResponse>& /*response*/) {});
 }
 
 void DeviceSession::Abandon() {
-  if (done_ || job_finished_) return Finish();
+  if (done_ || events_.finished()) return Finish();
+  if (overdue_ && !cancelling_)
+    return GiveUp(overdue_->unfinished_status(), overdue_->reason());
   GiveUp(v1::CASE_CANCELLED,
          "the run was cancelled, but the agent did not confirm it and may "
          "still be measuring; `boardbench cancel` tries again");
 }
 
 void DeviceSession::Fail(const absl::Status& error) {
-  const std::string cause(error.message());
-  if (!IsLinkFault(error)) return GiveUp(v1::CASE_FAILED, cause);
+  if (events_.finished()) return Finish();
+  if (IsLinkFault(error)) return Retry(error);
+  GiveUp(v1::CASE_FAILED, std::string(error.message()));
+}
 
-  const Instant now = context_.clock.Now();
-  // A local agent that does not answer is not coming back.
-  const Seconds patience = epoch_ && !device_.is_local()
-                               ? context_.reconnect_for
-                               : kFirstContactPatience;
-  if (!failing_since_) {
-    failing_since_ = now;
-    if (epoch_) {
-      context_.observer.OnActivity(
-          device_.name,
-          "lost the link; trying again for " + FormatWait(patience));
-    }
+void DeviceSession::Retry(const absl::Status& error) {
+  const SessionRules& rules = context_.rules;
+  Disconnect();
+  Seconds patience = met_ ? rules.reconnect_for : rules.first_contact_for;
+  if (context_.job.has_deadline_s())
+    patience =
+        std::min(patience, std::max(backoff_.failing_for() - PastDeadline(),
+                                    SessionRules().first_contact_for));
+  const std::string cause(error.message());
+  const bool link = IsLinkFault(error);
+  if (!backoff_.failing() &&
+      (met_ || patience > SessionRules().first_contact_for)) {
+    context_.observer.OnTrouble(
+        device_.name,
+        absl::StrCat(met_ && link ? "lost the link" : cause,
+                     "; trying again for ", FormatWait(patience)));
   }
-  const Seconds failing = now - *failing_since_;
+  backoff_.NoteFailure(patience);
   // With no answer to the first call, its deadline was patience enough.
-  if (failing >= patience || (!epoch_ && absl::IsDeadlineExceeded(error))) {
-    return GiveUp(v1::CASE_UNREACHABLE,
-                  epoch_
-                      ? absl::StrCat("lost during the run and not back within ",
-                                     FormatWait(patience), ": ", cause)
-                      : cause);
-  }
-  client_.reset();
-  last_heard_.reset();
-  // Waiting as long again as it has failed doubles the delay each time.
-  retry_at_ =
-      After(now, std::min(std::clamp(failing, kShortestRetry, kLongestRetry),
-                          patience - failing));
+  const bool waited = !met_ && absl::IsDeadlineExceeded(error) &&
+                      patience <= SessionRules().first_contact_for;
+  if (backoff_.failing_for() < patience && !waited) return;
+  if (!overdue_)
+    context_.observer.OnTrouble(
+        device_.name, "no answer; trying again while other devices measure");
+  overdue_.emplace().set_unfinished_status(link ? v1::CASE_UNREACHABLE
+                                                : v1::CASE_FAILED);
+  overdue_->set_reason(
+      met_ && link ? absl::StrCat("lost during the run and not back within ",
+                                  FormatWait(patience), ": ", cause)
+                   : cause);
+}
+
+void DeviceSession::RefuseNonsense(const absl::Status& nonsense) {
+  GiveUp(v1::CASE_FAILED,
+         absl::StrCat("the agent sent nonsense: ", nonsense.message(),
+                      "; check its log, and deploy it again"));
 }
 
 void DeviceSession::GiveUp(v1::CaseStatus status, const std::string& reason) {
@@ -207,15 +292,7 @@ void DeviceSession::GiveUp(v1::CaseStatus status, const std::string& reason) {
 
 void DeviceSession::Finish() {
   done_ = true;
-  client_.reset();
-}
-
-AgentClient::Done DeviceSession::Then(void (DeviceSession::*next)()) {
-  return [this, next](const absl::Status& status) {
-    if (!status.ok()) return Fail(status);
-    failing_since_.reset();
-    (this->*next)();
-  };
+  Disconnect();
 }
 
 }  // namespace boardbench

@@ -3,33 +3,33 @@
 #define BOARDBENCH_COORDINATOR_DISPATCH_DEVICE_SESSION_H_
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "absl/status/status.h"
 #include "common/clock.h"
 #include "coordinator/config/fleet.h"
 #include "coordinator/dispatch/agent_client.h"
-#include "coordinator/plan/plan.h"
+#include "coordinator/dispatch/backoff.h"
+#include "coordinator/dispatch/event_check.h"
+#include "coordinator/dispatch/file_sender.h"
+#include "coordinator/dispatch/session_observer.h"
+#include "coordinator/dispatch/stream_watch.h"
+#include "proto/record.pb.h"
 
 namespace boardbench {
 
-// Hears how a device's job goes.
-class SessionObserver {
- public:
-  virtual ~SessionObserver() = default;
-
-  // What the coordinator is doing about the device, such as "sending files".
-  virtual void OnActivity(const std::string& device,
-                          const std::string& activity) = 0;
-  virtual void OnProgress(const std::string& device,
-                          const v1::Progress& progress) = 0;
-  // Each event once, in sequence.
-  virtual void OnEvent(const std::string& device, const v1::Event& event) = 0;
-  virtual void OnGivenUp(const std::string& device,
-                         const v1::JobFinished& end) = 0;
+struct SessionRules {
+  // How long to try for a device that answered before, and for one that never
+  // has. The default is enough for an agent that was started a moment ago.
+  Seconds reconnect_for{60};
+  Seconds first_contact_for{1.5};
+  // End once the agent has the job.
+  bool detach = false;
+  // The time since the run began, for the job's deadline.
+  std::function<Seconds()> spent = [] { return Seconds::zero(); };
 };
 
 // It never blocks: it acts when the network calls back, and on Tick. After a
@@ -37,24 +37,31 @@ class SessionObserver {
 // call can be repeated.
 class DeviceSession {
  public:
+  // What a run's sessions share.
   struct Context {
-    const Plan& plan;
+    const v1::Job& job;
+    const SessionRules& rules;
     Network& network;
     SessionObserver& observer;
     const Clock& clock;
-    // How long to try for a device that answered before.
-    Seconds reconnect_for;
+    FileSupply files;
+    CasePlaces places;
+    Seconds job_time_limit;
   };
 
-  // Starts at once.
-  DeviceSession(Device device, const Context& context);
+  // `past` is what an earlier coordinator stored of the device, or null.
+  DeviceSession(Device device, const v1::DeviceRecord* past, Context& context);
   DeviceSession(const DeviceSession&) = delete;
 
-  // Call a few times a second.
+  // Call a few times a second. The first call connects.
   void Tick();
 
   // Says that every event passed to the observer so far is stored durably.
   void NoteStored();
+
+  // Says that this process has not run for a while, so its patience starts
+  // anew.
+  void NoteAwoken();
 
   // Asks the agent to end the job, and goes on taking its last events.
   void Cancel();
@@ -63,43 +70,53 @@ class DeviceSession {
   void Abandon();
 
   bool done() const { return done_; }
+  // Patience has run out. It goes on trying until it is abandoned.
+  bool overdue() const { return overdue_.has_value(); }
 
  private:
   void Connect();
+  void Disconnect();
   void OnDescribed(const v1::DescribeResponse& description);
-  void UploadNext();
+  void Offer();
   void Submit();
+  void OnSubmitted(const absl::Status& status);
+  void Leave();
   void Follow();
-  void SendCancel();
   void Receive(const v1::FollowResponse& response);
+  void OnStreamEnded(const absl::Status& status);
+  void EnforceDeadline();
+  void SendCancel();
   void Acknowledge();
+  void NoteHeadway();
   void Fail(const absl::Status& error);
+  void Retry(const absl::Status& error);
+  void RefuseNonsense(const absl::Status& nonsense);
   void GiveUp(v1::CaseStatus status, const std::string& reason);
   void Finish();
-  // A callback that runs `next` on success and Fail otherwise.
-  AgentClient::Done Then(void (DeviceSession::*next)());
-  const std::string& job_id() const { return context_.plan.job.id(); }
+  // Negative before the deadline, and without one.
+  Seconds PastDeadline() const;
 
   Device device_;
-  Context context_;
+  Context& context_;
   // Null between attempts and when done.
   std::unique_ptr<AgentClient> client_;
-  std::vector<v1::FileRef> to_upload_;
+  FileSender files_;
+  EventCheck events_;
+  StreamWatch stream_;
+  Backoff backoff_;
 
-  // Absent until the agent has answered once.
-  std::optional<std::string> epoch_;
-  bool submit_sent_ = false;
-  // Present while following.
-  std::optional<Instant> last_heard_;
-  uint64_t received_ = 0;
-  bool job_finished_ = false;
+  // It answered this coordinator or an earlier one.
+  bool met_ = false;
+  bool agent_keeps_deadline_ = false;
+  bool may_have_job_ = false;
+  int submissions_ = 0;
+  // The present connection has had its handshake.
+  bool greeted_ = false;
 
-  uint64_t stored_ = 0;
   uint64_t acknowledged_ = 0;
   Instant next_acknowledgement_;
 
-  std::optional<Instant> failing_since_;
-  Instant retry_at_;
+  std::optional<v1::JobFinished> overdue_;
   bool cancelling_ = false;
   bool done_ = false;
 };

@@ -3,7 +3,11 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <utility>
 
+#include "absl/algorithm/container.h"
+#include "common/limits.h"
+#include "common/status_macros.h"
 #include "coordinator/dispatch/power_meter.h"
 
 namespace boardbench {
@@ -12,6 +16,10 @@ namespace {
 constexpr Seconds kTickInterval{0.1};
 constexpr Seconds kMeterInterval{0.025};
 constexpr Seconds kCancelPatience{5};
+// Longer between two ticks, and this process was stopped or its machine asleep.
+constexpr Seconds kLongestPause{5};
+constexpr int kStartedAtOnce = 8;
+constexpr size_t kMostUnstoredBytes = size_t{8} << 20;
 
 class Dispatcher final : public SessionObserver {
  public:
@@ -21,37 +29,45 @@ class Dispatcher final : public SessionObserver {
         network_(network),
         store_(store),
         display_(display),
-        clock_(clock) {}
+        clock_(clock),
+        context_{
+            .job = options.plan.job,
+            .rules = options.rules,
+            .network = network,
+            .observer = *this,
+            .clock = clock,
+            .files = {options.plan.job, options.plan.files, options.lost_files},
+            .places = PlacesOf(options.plan.job),
+            .job_time_limit = JobTimeLimit(options.plan.job)} {}
 
   absl::Status Run() {
-    const DeviceSession::Context context{
-        .plan = options_.plan,
-        .network = network_,
-        .observer = *this,
-        .clock = clock_,
-        .reconnect_for = options_.reconnect_for};
-    for (const Device& device : options_.devices) {
-      sessions_.try_emplace(device.name, device, context);
-      if (!device.power_command.empty())
-        meters_.try_emplace(device.name, device.power_command, clock_);
+    MakeSessions();
+    auto unstarted = sessions_.begin();
+    // A few at a time, so that no call's deadline passes before it is served.
+    while (unstarted != sessions_.end() && options_.stop_requests() == 0) {
+      for (int i = 0; i < kStartedAtOnce && unstarted != sessions_.end(); ++i)
+        (unstarted++)->second.Tick();
+      network_.Poll(Seconds::zero());
+      RETURN_IF_ERROR(Commit());
     }
-    Instant next_tick = clock_.Now();
+    last_tick_ = clock_.Now();
     while (!AllDone()) {
       network_.Poll(meters_.empty() ? kTickInterval : kMeterInterval);
       for (auto& [device, meter] : meters_) meter.Poll();
-      if (clock_.Now() >= next_tick) {
-        next_tick = After(clock_.Now(), kTickInterval);
-        Tick();
-      }
-      Commit();
+      if (clock_.Now() - last_tick_ >= kTickInterval) Tick();
+      RETURN_IF_ERROR(Commit());
     }
-    return store_status_;
+    return Commit();
   }
 
   void OnActivity(const std::string& device,
                   const std::string& activity) override {
-    if (PowerMeter* meter = MeterOf(device)) meter->ForgetDeviceClock();
     display_.OnActivity(device, activity);
+  }
+  void OnTrouble(const std::string& device,
+                 const std::string& trouble) override {
+    if (PowerMeter* meter = MeterOf(device)) meter->ForgetDeviceClock();
+    display_.OnTrouble(device, trouble);
   }
   void OnProgress(const std::string& device,
                   const v1::Progress& progress) override {
@@ -66,12 +82,16 @@ class Dispatcher final : public SessionObserver {
     if (meter != nullptr && event.round().has_telemetry())
       meter->AddTo(*stored.mutable_round()->mutable_telemetry());
     if (event.has_job_finished()) meters_.erase(device);
+    unstored_bytes_ += stored.ByteSizeLong();
+    commit_due_ |=
+        event.has_job_finished() || unstored_bytes_ > kMostUnstoredBytes;
     unstored_.push_back({device, std::move(stored)});
     display_.OnEvent(device, event);
   }
   void OnGivenUp(const std::string& device,
                  const v1::JobFinished& end) override {
     meters_.erase(device);
+    commit_due_ = true;
     unstored_.push_back({device, end});
     display_.OnGivenUp(device, end);
   }
@@ -82,6 +102,21 @@ class Dispatcher final : public SessionObserver {
     return found == meters_.end() ? nullptr : &found->second;
   }
 
+  void MakeSessions() {
+    std::map<std::string, const v1::DeviceRecord*> past;
+    if (options_.past != nullptr) {
+      for (const v1::DeviceRecord& record : options_.past->devices())
+        past[record.name()] = &record;
+    }
+    for (const Device& device : options_.devices) {
+      const v1::DeviceRecord* record = past[device.name];
+      sessions_.try_emplace(device.name, device, record, context_);
+      if (record != nullptr) display_.Recall(*record);
+      if (!device.power_command.empty() && !options_.rules.detach)
+        meters_.try_emplace(device.name, device.power_command, clock_);
+    }
+  }
+
   // Sessions that are done are dropped here, so each is looked at once.
   bool AllDone() {
     while (!sessions_.empty() && sessions_.begin()->second.done()) {
@@ -90,30 +125,46 @@ class Dispatcher final : public SessionObserver {
     return sessions_.empty();
   }
 
-  void Tick() {
+  // Whether to stop waiting for the agents.
+  bool HeedStopRequests() {
     const int requests = options_.stop_requests();
-    if (!abandon_at_ && (requests > 0 || !store_status_.ok())) {
+    if (!abandon_at_ && requests > 0) {
       abandon_at_ = After(clock_.Now(), kCancelPatience);
       display_.Announce("Cancelling. What was measured is kept.");
       for (auto& [name, session] : sessions_) session.Cancel();
     }
-    const bool abandon =
-        abandon_at_ && (requests > 1 || clock_.Now() >= *abandon_at_);
+    return abandon_at_ && (requests > 1 || clock_.Now() >= *abandon_at_);
+  }
+
+  void Tick() {
+    const Instant now = clock_.Now();
+    const bool slept = now - std::exchange(last_tick_, now) > kLongestPause;
+    const bool impatient = HeedStopRequests();
+    std::erase_if(sessions_,
+                  [](const auto& entry) { return entry.second.done(); });
+    const bool only_overdue =
+        !slept && absl::c_all_of(sessions_, [](const auto& entry) {
+          return entry.second.overdue();
+        });
     for (auto& [name, session] : sessions_) {
-      abandon ? session.Abandon() : session.Tick();
+      if (slept) session.NoteAwoken();
+      impatient || only_overdue ? session.Abandon() : session.Tick();
     }
     display_.Refresh();
+    commit_due_ = true;
   }
 
   // One transaction, and so one sync, for all that came since the last.
-  void Commit() {
-    if (!unstored_.empty() && store_status_.ok()) {
-      store_status_ = store_.Add(options_.plan.job.id(), unstored_);
+  absl::Status Commit() {
+    if (!std::exchange(commit_due_, false) || unstored_.empty())
+      return absl::OkStatus();
+    RETURN_IF_ERROR(store_.Add(options_.plan.job.id(), unstored_));
+    for (const Arrival& arrival : std::exchange(unstored_, {})) {
+      const auto session = sessions_.find(arrival.device);
+      if (session != sessions_.end()) session->second.NoteStored();
     }
-    for (const Arrival& arrival : unstored_) {
-      if (store_status_.ok()) sessions_.at(arrival.device).NoteStored();
-    }
-    unstored_.clear();
+    unstored_bytes_ = 0;
+    return absl::OkStatus();
   }
 
   const DispatchOptions& options_;
@@ -121,10 +172,13 @@ class Dispatcher final : public SessionObserver {
   Store& store_;
   ProgressDisplay& display_;
   const Clock& clock_;
+  DeviceSession::Context context_;
   std::map<std::string, DeviceSession> sessions_;
   std::map<std::string, PowerMeter> meters_;
   std::vector<Arrival> unstored_;
-  absl::Status store_status_;
+  size_t unstored_bytes_ = 0;
+  bool commit_due_ = false;
+  Instant last_tick_;
   std::optional<Instant> abandon_at_;
 };
 

@@ -3,27 +3,34 @@
 #define BOARDBENCH_COORDINATOR_DISPATCH_DISPATCHER_H_
 
 #include <functional>
+#include <map>
+#include <string>
 #include <vector>
 
 #include "absl/status/status.h"
 #include "coordinator/dispatch/device_session.h"
 #include "coordinator/dispatch/progress.h"
 #include "coordinator/lab/store.h"
+#include "coordinator/plan/plan.h"
 
 namespace boardbench {
 
 struct DispatchOptions {
   const Plan& plan;
   const std::vector<Device>& devices;
-  Seconds reconnect_for;
+  SessionRules rules;
   // How often the user has asked to stop. Once cancels the jobs; twice stops
   // waiting for the agents to confirm.
   std::function<int()> stop_requests;
+  // When resuming: what is stored already, and by digest why a file of the job
+  // is not in the plan.
+  const v1::RunRecord* past = nullptr;
+  std::map<std::string, std::string> lost_files;
 };
 
 // Returns when every device has finished or been given up. The run must be in
-// the store already, under the job's id. If the store fails, the jobs are
-// cancelled, nothing more is acknowledged, and that error is returned.
+// the store already, under the job's id. If the store fails, that error is
+// returned at once: the jobs go on, and the agents keep what was not stored.
 absl::Status Dispatch(const DispatchOptions& options, Network& network,
                       Store& store, ProgressDisplay& display,
                       const Clock& clock);

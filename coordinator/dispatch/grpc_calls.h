@@ -5,10 +5,10 @@
 
 #include <grpcpp/grpcpp.h>
 
-#include <algorithm>
+#include <cstdint>
 #include <functional>
 #include <memory>
-#include <string_view>
+#include <string>
 #include <utility>
 
 #include "coordinator/plan/plan_file.h"
@@ -81,10 +81,16 @@ class UnaryCall final : public Call {
 
 class UploadCall final : public Call {
  public:
-  UploadCall(const v1::FileRef& file, const PlanFile& content,
+  UploadCall(const v1::FileRef& file, const PlanFile& content, uint64_t offset,
              Finished finished)
-      : Call(std::move(finished)), content_(content) {
+      : Call(
+            [this, finished = std::move(finished)](const grpc::Status& status) {
+              finished(read_error_.ok() ? status : read_error_);
+            }),
+        content_(content),
+        sent_(offset) {
     *chunk_.mutable_file() = file;
+    chunk_.set_offset(offset);
   }
 
   void Start(v1::Agent::Stub& stub, grpc::CompletionQueue& queue) {
@@ -95,18 +101,26 @@ class UploadCall final : public Call {
  private:
   bool Advance(bool ok) override {
     constexpr size_t kChunkBytes = size_t{256} << 10;
-    if (!ok || sent_last_) {
-      writer_->Finish(BeginFinish(), static_cast<Call*>(this));
-      return true;
+    if (!ok || sent_last_) return Finish();
+    absl::StatusOr<std::string> data = content_.Read(sent_, kChunkBytes);
+    if (!data.ok()) {
+      read_error_ = {grpc::StatusCode::FAILED_PRECONDITION,
+                     std::string(data.status().message())};
+      context().TryCancel();
+      return Finish();
     }
-    // The agent refuses a file that ends early.
-    chunk_.set_data(content_.Read(sent_, kChunkBytes).value_or(""));
+    chunk_.set_data(*std::move(data));
     sent_ += chunk_.data().size();
-    sent_last_ = chunk_.data().empty() || sent_ == content_.size;
+    sent_last_ = sent_ >= content_.size;
     grpc::WriteOptions options;
     if (sent_last_) options.set_last_message();
     writer_->Write(chunk_, options, static_cast<Call*>(this));
-    chunk_.clear_file();
+    chunk_.Clear();
+    return true;
+  }
+
+  bool Finish() {
+    writer_->Finish(BeginFinish(), static_cast<Call*>(this));
     return true;
   }
 
@@ -114,7 +128,8 @@ class UploadCall final : public Call {
   v1::UploadFileResponse response_;
   v1::FileChunk chunk_;
   const PlanFile& content_;
-  uint64_t sent_ = 0;
+  uint64_t sent_;
+  grpc::Status read_error_;
   bool sent_last_ = false;
 };
 

@@ -1,6 +1,8 @@
 #include "coordinator/dispatch/grpc_network.h"
 
+#include <arpa/inet.h>
 #include <grpc/support/log.h>
+#include <grpc/support/time.h>
 
 #include <cstdlib>
 #include <unordered_map>
@@ -20,9 +22,16 @@ constexpr Seconds kDescribeDeadline{10};
 // These wait for the board's disk, which may be a slow SD card.
 constexpr Seconds kCallDeadline{30};
 
-std::chrono::system_clock::time_point DeadlineIn(Seconds time) {
-  return std::chrono::system_clock::now() +
-         std::chrono::duration_cast<std::chrono::system_clock::duration>(time);
+// The agent may have gigabytes to check. Keepalive pings notice a dead one.
+constexpr Seconds kCheckFilesDeadline{900};
+
+// Not on the calendar's clock, which may jump.
+gpr_timespec DeadlineIn(Seconds time) {
+  return gpr_time_add(
+      gpr_now(GPR_CLOCK_MONOTONIC),
+      gpr_time_from_micros(
+          std::chrono::duration_cast<std::chrono::microseconds>(time).count(),
+          GPR_TIMESPAN));
 }
 
 // Owns the calls in flight, each until its last operation has completed.
@@ -75,11 +84,13 @@ auto StatusTo(AgentClient::Done done) {
 class GrpcClient final : public AgentClient {
  public:
   GrpcClient(Device device, const std::shared_ptr<grpc::Channel>& channel,
-             std::unique_ptr<Tunnel> tunnel, CallQueue& calls)
+             std::unique_ptr<Tunnel> tunnel, CallQueue& calls,
+             const std::vector<v1::Revocation>& revocations)
       : device_(std::move(device)),
         tunnel_(std::move(tunnel)),
         stub_(channel),
-        calls_(calls) {}
+        calls_(calls),
+        revocations_(revocations) {}
 
   ~GrpcClient() override {
     for (const std::weak_ptr<Call>& started : started_) {
@@ -90,6 +101,9 @@ class GrpcClient final : public AgentClient {
   void Describe(bool with_checkup, Reply<v1::DescribeResponse> reply) override {
     v1::DescribeRequest request;
     request.set_want_checkup(with_checkup);
+    if (!device_.is_local())
+      request.mutable_revocations()->Add(revocations_.begin(),
+                                         revocations_.end());
     *request.mutable_version() = ThisVersion();
     Unary(&Stub::AsyncDescribe, request, kDescribeDeadline,
           [reply](const absl::StatusOr<v1::DescribeResponse>& response) {
@@ -103,13 +117,13 @@ class GrpcClient final : public AgentClient {
 
   void FindMissingFiles(const v1::FindMissingFilesRequest& request,
                         Reply<v1::FindMissingFilesResponse> reply) override {
-    Unary(&Stub::AsyncFindMissingFiles, request, kCallDeadline, reply);
+    Unary(&Stub::AsyncFindMissingFiles, request, kCheckFilesDeadline, reply);
   }
 
   // The streams may take any time; keepalive pings end them on a dead link.
   void UploadFile(const v1::FileRef& file, const PlanFile& content,
-                  Done done) override {
-    Track<UploadCall>(file, content, Explained(std::move(done)))
+                  uint64_t offset, Done done) override {
+    Track<UploadCall>(file, content, offset, Explained(std::move(done)))
         ->Start(stub_, calls_.queue());
   }
 
@@ -123,8 +137,9 @@ class GrpcClient final : public AgentClient {
         ->Start(stub_, request, calls_.queue());
   }
 
-  void Submit(const v1::Job& job, Done done) override {
+  void Submit(const v1::Job& job, Seconds spent, Done done) override {
     v1::SubmitRequest request;
+    request.set_spent_s(spent.count());
     *request.mutable_version() = ThisVersion();
     *request.mutable_job() = job;
     Unary(&Stub::AsyncSubmit, request, kCallDeadline,
@@ -140,11 +155,9 @@ class GrpcClient final : public AgentClient {
           StatusTo(std::move(done)));
   }
 
-  void Cancel(const std::string& job_id, Done done) override {
-    v1::CancelRequest request;
-    request.set_job_id(job_id);
-    Unary(&Stub::AsyncCancel, request, kCallDeadline,
-          StatusTo(std::move(done)));
+  void Cancel(const v1::CancelRequest& request,
+              Reply<v1::CancelResponse> reply) override {
+    Unary(&Stub::AsyncCancel, request, kDescribeDeadline, reply);
   }
 
  private:
@@ -189,6 +202,7 @@ class GrpcClient final : public AgentClient {
   std::unique_ptr<Tunnel> tunnel_;
   Stub stub_;
   CallQueue& calls_;
+  const std::vector<v1::Revocation>& revocations_;
   std::vector<std::weak_ptr<Call>> started_;
 };
 
@@ -201,18 +215,31 @@ grpc::ChannelArguments ChannelArguments() {
   arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
   // An https_proxy is meant for the internet, and cannot reach a lab.
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
+  // Sessions try again by themselves, so gRPC need keep no copy of an upload.
+  arguments.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);
+  arguments.SetInt(GRPC_ARG_ENABLE_CHANNELZ, 0);
   // A new client must not inherit the failed connection of the one before.
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
   return arguments;
 }
 
+// A numeric address needs no resolver, and so none of its threads.
+std::string TargetOf(const std::string& address) {
+  in_addr numeric{};
+  const std::string host = address.substr(0, address.rfind(':'));
+  return (inet_pton(AF_INET, host.c_str(), &numeric) == 1 ? "ipv4:"
+                                                          : "dns:///") +
+         address;
+}
+
 class GrpcNetwork final : public Network {
  public:
-  GrpcNetwork(const Credentials& credentials, Path local_socket, const Ssh& ssh)
-      : tls_(grpc::SslCredentials({.pem_root_certs = credentials.authority,
-                                   .pem_private_key = credentials.key,
-                                   .pem_cert_chain = credentials.certificate})),
-        local_socket_(std::move(local_socket)),
+  GrpcNetwork(NetworkOptions options, const Ssh& ssh)
+      : options_(std::move(options)),
+        tls_(grpc::SslCredentials(
+            {.pem_root_certs = options_.credentials.authority,
+             .pem_private_key = options_.credentials.key,
+             .pem_cert_chain = options_.credentials.certificate})),
         ssh_(ssh) {}
 
   std::unique_ptr<AgentClient> Connect(const Device& device) override {
@@ -220,13 +247,13 @@ class GrpcNetwork final : public Network {
     std::shared_ptr<grpc::Channel> channel;
     std::unique_ptr<Tunnel> tunnel;
     if (device.is_local()) {
-      channel = grpc::CreateCustomChannel("unix:" + local_socket_.string(),
-                                          grpc::InsecureChannelCredentials(),
-                                          arguments);
+      channel = grpc::CreateCustomChannel(
+          "unix:" + options_.local_socket().string(),
+          grpc::InsecureChannelCredentials(), arguments);
     } else {
       arguments.SetSslTargetNameOverride(
           CertifiedName(Role::kAgent, device.name));
-      std::string target = "dns:///" + device.address;
+      std::string target = TargetOf(device.address);
       if (device.via_ssh) {
         // Without descriptors to spare, the calls fail and are tried again.
         tunnel = Tunnel::Open(ssh_, device).value_or(nullptr);
@@ -235,22 +262,21 @@ class GrpcNetwork final : public Network {
       channel = grpc::CreateCustomChannel(target, tls_, arguments);
     }
     return std::make_unique<GrpcClient>(device, channel, std::move(tunnel),
-                                        calls_);
+                                        calls_, options_.revocations);
   }
 
   void Poll(Seconds patience) override { calls_.Poll(patience); }
 
  private:
+  NetworkOptions options_;
   std::shared_ptr<grpc::ChannelCredentials> tls_;
-  Path local_socket_;
   const Ssh& ssh_;
   CallQueue calls_;
 };
 
 }  // namespace
 
-std::unique_ptr<Network> MakeGrpcNetwork(const Credentials& credentials,
-                                         const Path& local_socket,
+std::unique_ptr<Network> MakeGrpcNetwork(NetworkOptions options,
                                          const Ssh& ssh) {
   // The system's resolver knows mDNS names such as nano.local; gRPC's does not.
   setenv("GRPC_DNS_RESOLVER", "native", /*replace=*/0);
@@ -259,7 +285,7 @@ std::unique_ptr<Network> MakeGrpcNetwork(const Credentials& credentials,
   if (std::getenv("GRPC_VERBOSITY") == nullptr) {
     gpr_set_log_function([](gpr_log_func_args* /*line*/) {});
   }
-  return std::make_unique<GrpcNetwork>(credentials, local_socket, ssh);
+  return std::make_unique<GrpcNetwork>(std::move(options), ssh);
 }
 
 }  // namespace boardbench

@@ -2,7 +2,9 @@
 #ifndef BOARDBENCH_COORDINATOR_DISPATCH_GRPC_NETWORK_H_
 #define BOARDBENCH_COORDINATOR_DISPATCH_GRPC_NETWORK_H_
 
+#include <functional>
 #include <memory>
+#include <vector>
 
 #include "common/credentials.h"
 #include "common/files.h"
@@ -12,10 +14,17 @@ namespace boardbench {
 
 class Ssh;
 
-// Reaches the local device at `local_socket`, and all others by mutual TLS:
-// through `ssh`, which must outlive the network, where the fleet says so.
-std::unique_ptr<Network> MakeGrpcNetwork(const Credentials& credentials,
-                                         const Path& local_socket,
+struct NetworkOptions {
+  Credentials credentials;
+  // Passed on to every agent that is greeted.
+  std::vector<v1::Revocation> revocations;
+  // Asked at each connection to the local device.
+  std::function<Path()> local_socket;
+};
+
+// Reaches the fleet by mutual TLS: through `ssh`, which must outlive the
+// network, where the fleet says so.
+std::unique_ptr<Network> MakeGrpcNetwork(NetworkOptions options,
                                          const Ssh& ssh);
 
 }  // namespace boardbench

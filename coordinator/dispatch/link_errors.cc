@@ -54,7 +54,7 @@ std::string Explanation(const absl::Status& error, const Device& device) {
   }
   if (!IsLinkFault(error)) return std::string(error.message());
   if (device.is_local()) {
-    return "the local agent has died or hangs; run again";
+    return "the local agent has died or hangs";
   }
   if (absl::IsDeadlineExceeded(error)) {
     return absl::StrCat("no answer from ", device.address,

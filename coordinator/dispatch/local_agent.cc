@@ -2,12 +2,14 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <sys/socket.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include <chrono>
 #include <cstdlib>
 #include <string>
 #include <system_error>
+#include <thread>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
@@ -18,6 +20,15 @@ namespace {
 
 constexpr std::chrono::milliseconds kStartPatience{30'000};
 constexpr std::chrono::milliseconds kStopPatience{5'000};
+// A case that takes the agent down is failed the second time, so this bounds
+// only an agent that dies whatever it does.
+constexpr int kMostRevivals = 50;
+
+constexpr char kSocket[] = "agent.sock";
+constexpr char kLifeline[] = "lifeline";
+// In the agent's folder. The first holds the path of the socket's folder.
+constexpr char kAddress[] = "address";
+constexpr char kSharesBoard[] = "shares-board";
 
 // Not in the lab: a socket's path may have only 107 bytes, and the lab may be
 // on a file system that has no sockets. Only this user can enter the folder.
@@ -36,61 +47,141 @@ absl::StatusOr<Path> MakeSocketDirectory() {
   return pattern;
 }
 
-// The number of bytes that came: 0 once the agent has gone, -1 if it is silent.
-ssize_t Hear(const Fd& lifeline, std::chrono::milliseconds patience) {
-  pollfd event{.fd = lifeline.get(), .events = POLLIN};
-  if (TEMP_FAILURE_RETRY(poll(&event, 1, patience.count())) <= 0) return -1;
-  char words[64];
-  return read(lifeline.get(), words, sizeof words);
+Path SocketDirectoryOf(const Path& directory) {
+  return ReadFile(directory / kAddress).value_or("");
+}
+
+void RemoveSocketDirectory(const Path& path) {
+  if (path.empty()) return;
+  unlink((path / kSocket).c_str());
+  unlink((path / kLifeline).c_str());
+  rmdir(path.c_str());
+}
+
+// Invalid unless the FIFO has a reader.
+Fd HoldLifeline(const Path& socket_directory) {
+  if (socket_directory.empty()) return {};
+  return OpenFile(socket_directory / kLifeline, O_WRONLY | O_NONBLOCK)
+      .value_or(Fd());
+}
+
+// Whether the descriptor has input, or has lost its other end.
+bool Await(const Fd& fd, std::chrono::milliseconds patience) {
+  pollfd event{.fd = fd.get(), .events = POLLIN};
+  return TEMP_FAILURE_RETRY(
+             poll(&event, 1, static_cast<int>(patience.count()))) > 0;
+}
+
+// Not synced: neither note is worth a wait for the disk.
+absl::Status WriteNote(const Path& path, const std::string& text) {
+  ASSIGN_OR_RETURN(const Fd file, OpenFile(path, O_WRONLY | O_CREAT | O_TRUNC));
+  return WriteAll(file.get(), text, path);
+}
+
+// An agent holds this lock until its very end, a moment after it has let go of
+// its socket.
+bool IsInhabited(const Path& directory) {
+  return absl::IsUnavailable(
+      LockFile(directory / "lock", /*wait=*/false).status());
+}
+
+void AwaitDeparture(const Path& directory) {
+  constexpr std::chrono::milliseconds kPause{5};
+  for (auto left = kStopPatience; left.count() > 0 && IsInhabited(directory);
+       left -= kPause)
+    std::this_thread::sleep_for(kPause);
 }
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<LocalAgent>> LocalAgent::Start(
-    const Path& directory, bool share_board) {
-  ASSIGN_OR_RETURN(const Path program, SiblingProgram("boardbench-agent"));
-  std::unique_ptr<LocalAgent> agent(new LocalAgent(directory));
+absl::StatusOr<std::unique_ptr<LocalAgent>> LocalAgent::Start(Options options) {
+  std::unique_ptr<LocalAgent> agent(new LocalAgent(std::move(options)));
+  const Path& directory = agent->options_.directory;
   RETURN_IF_ERROR(MakeDirectories(directory, 0700));
-  ASSIGN_OR_RETURN(agent->socket_directory_, MakeSocketDirectory());
-  const Path log_path = directory / "agent.log";
-  ASSIGN_OR_RETURN(const Fd log,
-                   OpenFile(log_path, O_WRONLY | O_CREAT | O_APPEND));
-  ASSIGN_OR_RETURN(SocketPair lifeline, SocketPair::Create());
-
-  std::vector<std::string> arguments = {
-      program, "serve", "--dir=" + directory.string(),
-      "--private-socket=" + agent->socket().string(), "--allow-commands"};
-  if (share_board) arguments.emplace_back("--share-board");
-  const int theirs = lifeline.theirs.get();
-  ASSIGN_OR_RETURN(Child process,
-                   Child::Spawn(arguments, {theirs, theirs, log.get()}));
-  agent->process_.emplace(std::move(process));
-  agent->lifeline_ = std::move(lifeline.ours);
-  lifeline.theirs.Close();
-  if (Hear(agent->lifeline_, kStartPatience) <= 0) {
-    return absl::InternalError(absl::StrCat("the local agent did not start: ",
-                                            ReadFile(log_path).value_or("")));
-  }
+  if (agent->options_.share_board)
+    RETURN_IF_ERROR(WriteNote(directory / kSharesBoard, ""));
+  agent->socket_directory_ = SocketDirectoryOf(directory);
+  agent->lifeline_ = HoldLifeline(agent->socket_directory_);
+  if (!agent->lifeline_.valid()) RETURN_IF_ERROR(agent->Spawn());
   return agent;
 }
 
-std::optional<std::string> LocalAgent::ExamineDeath() {
-  if (Hear(lifeline_, std::chrono::milliseconds(0)) != 0) return std::nullopt;
-  KeepJournal();
-  return absl::StrCat("The local agent ", DescribeExit(process_->Wait()),
-                      ". Its log and journal are in ", directory_.string());
+absl::Status LocalAgent::Spawn() {
+  const Path& directory = options_.directory;
+  AwaitDeparture(directory);
+  ASSIGN_OR_RETURN(const Path program, SiblingProgram("boardbench-agent"));
+  RemoveSocketDirectory(socket_directory_);
+  ASSIGN_OR_RETURN(socket_directory_, MakeSocketDirectory());
+  RETURN_IF_ERROR(WriteNote(directory / kAddress, socket_directory_));
+  const Path fifo = socket_directory_ / kLifeline;
+  if (mkfifo(fifo.c_str(), kPrivateFile) != 0) return FileError("make", fifo);
+  ASSIGN_OR_RETURN(const Fd input, OpenFile(fifo, O_RDONLY | O_NONBLOCK));
+  lifeline_ = HoldLifeline(socket_directory_);
+  const Path log_path = directory / "agent.log";
+  ASSIGN_OR_RETURN(const Fd log,
+                   OpenFile(log_path, O_WRONLY | O_CREAT | O_APPEND));
+  ASSIGN_OR_RETURN(SocketPair output, SocketPair::Create());
+
+  std::vector<std::string> arguments = {
+      program, "serve", "--dir=" + directory.string(),
+      "--private-socket=" + (socket_directory_ / kSocket).string(),
+      "--allow-commands"};
+  if (Exists(directory / kSharesBoard)) arguments.emplace_back("--share-board");
+  if (options_.linger) arguments.emplace_back("--linger");
+  ASSIGN_OR_RETURN(
+      Child process,
+      Child::Spawn(arguments, {input.get(), output.theirs.get(), log.get()}));
+  process_.emplace(std::move(process));
+  output.theirs.Close();
+  char ready = 0;
+  if (Await(output.ours, kStartPatience) &&
+      read(output.ours.get(), &ready, 1) == 1)
+    return absl::OkStatus();
+  process_.reset();
+  return absl::InternalError(absl::StrCat("the local agent did not start: ",
+                                          ReadFile(log_path).value_or("")));
+}
+
+void LocalAgent::NoteDeath() {
+  // The folder goes when the run is complete.
+  const Path kept = options_.directory.parent_path() / "died.log";
+  death_ =
+      absl::StrCat("The local agent ", DescribeExit(process_->Wait()),
+                   " and was started again. Its log is in ", kept.string());
+  std::error_code ignored;
+  std::filesystem::copy_file(options_.directory / "agent.log", kept,
+                             std::filesystem::copy_options::overwrite_existing,
+                             ignored);
+}
+
+Path LocalAgent::Socket() {
+  if (Await(lifeline_, {}) && revivals_++ < kMostRevivals) {
+    if (process_) NoteDeath();
+    if (const absl::Status started = Spawn(); !started.ok())
+      death_ = std::string(started.message());
+  }
+  return socket_directory_ / kSocket;
+}
+
+void LocalAgent::RemoveIfDeserted(const Path& directory) {
+  if (IsInhabited(directory)) return;
+  RemoveSocketDirectory(SocketDirectoryOf(directory));
+  std::error_code ignored;
+  std::filesystem::remove_all(directory, ignored);
 }
 
 LocalAgent::~LocalAgent() {
-  if (process_) {
-    shutdown(lifeline_.get(), SHUT_WR);
-    Hear(lifeline_, kStopPatience);
-    process_.reset();
+  // With no job, it has nothing to put in order.
+  if (discarded_) process_.reset();
+  lifeline_.Close();
+  if (process_ && options_.linger) {
+    process_->Disown();
+    return;
   }
-  std::error_code ignored;
-  if (!socket_directory_.empty())
-    std::filesystem::remove_all(socket_directory_, ignored);
-  if (!keep_journal_) std::filesystem::remove_all(directory_, ignored);
+  if (process_ || discarded_) AwaitDeparture(options_.directory);
+  if (process_) RemoveSocketDirectory(socket_directory_);
+  process_.reset();
+  if (discarded_) RemoveIfDeserted(options_.directory);
 }
 
 }  // namespace boardbench

@@ -5,39 +5,58 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 
+#include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "common/files.h"
 #include "common/process.h"
 
 namespace boardbench {
 
-// The agent ends when this object is destroyed, or this process dies.
+// The agent reads a FIFO, its lifeline, and stops when no coordinator holds
+// that open: at once, or if it lingers, when its job has ended. Its folder
+// stays for the next coordinator, unless it is discarded.
 class LocalAgent {
  public:
-  // Returns once the agent listens. It journals in `directory`, which is its
-  // alone.
-  static absl::StatusOr<std::unique_ptr<LocalAgent>> Start(
-      const Path& directory, bool share_board);
+  struct Options {
+    // For its journal and log, and its alone.
+    Path directory;
+    bool share_board = false;
+    bool linger = false;
+  };
+
+  // Joins the agent that lives in the folder, or else starts one there. Returns
+  // once it listens. A folder remembers `share_board`.
+  static absl::StatusOr<std::unique_ptr<LocalAgent>> Start(Options options);
   ~LocalAgent();
 
-  Path socket() const { return socket_directory_ / "agent.sock"; }
+  // Removes a folder, unless an agent lives in it.
+  static void RemoveIfDeserted(const Path& directory);
 
-  // If the agent has died: how, and where its log and journal are kept.
-  std::optional<std::string> ExamineDeath();
+  // Starts the agent again first, if it has gone.
+  Path Socket();
 
-  // For when it may hold results that could not be stored.
-  void KeepJournal() { keep_journal_ = true; }
+  // How the agent died, if it ever did.
+  const std::optional<std::string>& death() const { return death_; }
+
+  // Says that nothing in the folder is wanted any more.
+  void Discard() { discarded_ = true; }
 
  private:
-  explicit LocalAgent(Path directory) : directory_(std::move(directory)) {}
+  explicit LocalAgent(Options options) : options_(std::move(options)) {}
 
-  Path directory_;
+  absl::Status Spawn();
+  void NoteDeath();
+
+  Options options_;
   Path socket_directory_;
-  // The agent's stdin and stdout.
   Fd lifeline_;
+  // Absent if another coordinator started it.
   std::optional<Child> process_;
-  bool keep_journal_ = false;
+  std::optional<std::string> death_;
+  int revivals_ = 0;
+  bool discarded_ = false;
 };
 
 }  // namespace boardbench

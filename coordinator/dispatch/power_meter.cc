@@ -8,6 +8,7 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
 #include "common/power_trace.h"
+#include "common/process.h"
 #include "common/text.h"
 
 namespace boardbench {
@@ -15,6 +16,7 @@ namespace {
 
 constexpr Seconds kRestartInterval{0.15};
 constexpr Seconds kLongestMeterSilence{10};
+constexpr double kClockDoubtS = 0.1;
 // Many hours' worth, since every round looks back to the job's idle time.
 constexpr size_t kMostFigures = 500'000;
 
@@ -29,10 +31,7 @@ void PowerMeter::Poll() {
   }
   if (process_ || now - started_at_ < kRestartInterval) return;
   started_at_ = heard_at_ = now;
-  // env looks the program up in PATH.
-  std::vector<std::string> arguments = {"/usr/bin/env", "--"};
-  arguments.insert(arguments.end(), command_.begin(), command_.end());
-  absl::StatusOr<LineSource> started = LineSource::Start(arguments);
+  absl::StatusOr<LineSource> started = LineSource::Start(ThroughEnv(command_));
   if (started.ok()) {
     process_.emplace(*std::move(started));
   } else {
@@ -88,6 +87,13 @@ v1::PowerTrace PowerMeter::TraceBetween(double from_s, double to_s) const {
 void PowerMeter::AddTo(v1::Telemetry& telemetry) {
   if (!offset_ || telemetry.readings().empty()) return;
   v1::PowerTrace& trace = *telemetry.mutable_meter();
+  if (telemetry.readings(0).at_s() <
+      SecondsSinceBoot(made_at_) + offset_->count() - kClockDoubtS) {
+    trace.mutable_source()->set_missing(
+        "power_command runs only while a coordinator follows the run, and none "
+        "did in this round");
+    return;
+  }
   if (figures_.empty()) {
     trace.mutable_source()->set_missing(
         "power_command must print watts, a number to a line, but " +

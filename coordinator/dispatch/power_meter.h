@@ -18,7 +18,7 @@ namespace boardbench {
 class PowerMeter {
  public:
   PowerMeter(std::vector<std::string> command, const Clock& clock)
-      : command_(std::move(command)), clock_(clock) {}
+      : command_(std::move(command)), clock_(clock), made_at_(clock.Now()) {}
 
   // Call often: a figure is dated when it is found here. Never waits.
   void Poll();
@@ -42,6 +42,7 @@ class PowerMeter {
 
   std::vector<std::string> command_;
   const Clock& clock_;
+  Instant made_at_;
   std::optional<LineSource> process_;
   Instant started_at_;
   Instant heard_at_;

@@ -1,6 +1,8 @@
 #include "coordinator/dispatch/progress.h"
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
@@ -15,6 +17,18 @@ namespace {
 constexpr Seconds kDrawInterval{0.5};
 constexpr Seconds kPlainLineInterval{15};
 constexpr int kBarWidth = 16;
+
+std::string WaitText(const v1::Progress& progress) {
+  std::string text =
+      progress.state() == v1::Progress::QUEUED
+          ? absl::StrCat("queued behind ", Count(progress.jobs_ahead(), "job"))
+          : "waiting while another agent on its host measures";
+  if (progress.running_owner().empty()) return text;
+  return absl::StrCat(
+      text,
+      progress.has_reserved_for_s() ? "; reserved by " : "; now running for ",
+      progress.running_owner());
+}
 
 }  // namespace
 
@@ -35,20 +49,48 @@ void ProgressDisplay::OnActivity(const std::string& device,
   SetActivity(device, activity, Tone::kPlain);
 }
 
+void ProgressDisplay::OnTrouble(const std::string& device,
+                                const std::string& trouble) {
+  DeviceState& state = states_[device];
+  state.wait.clear();
+  state.began.reset();
+  state.activity = trouble;
+  state.tone = Tone::kBad;
+  Print(device, trouble, Tone::kBad);
+}
+
+void ProgressDisplay::Recall(const v1::DeviceRecord& past) {
+  DeviceState& state = states_[past.name()];
+  for (const v1::Event& event : past.events()) {
+    state.rounds += event.has_round() ? 1 : 0;
+    state.cases_finished += event.has_case_finished() ? 1 : 0;
+    state.over = event.has_job_finished();
+  }
+  if (state.over) state.activity = "finished";
+}
+
+void ProgressDisplay::NoteWait(const std::string& device,
+                               const v1::Progress& progress) {
+  const std::string wait = WaitText(progress);
+  DeviceState& state = states_[device];
+  if (std::exchange(state.wait, wait) == wait && screen_.live_rows() == 0)
+    return;
+  if (!progress.has_reserved_for_s()) return OnActivity(device, wait);
+  const Seconds left(
+      std::ceil(std::clamp(progress.reserved_for_s(), 1.0, 1e9)));
+  OnActivity(device, absl::StrCat(wait, " for another ", FormatWait(left)));
+}
+
 void ProgressDisplay::OnProgress(const std::string& device,
                                  const v1::Progress& progress) {
   DeviceState& state = states_[device];
-  if (progress.state() == v1::Progress::QUEUED && progress.jobs_ahead() > 0) {
-    OnActivity(device,
-               absl::StrCat(
-                   "queued behind ", Count(progress.jobs_ahead(), "job"),
-                   progress.running_owner().empty() ? "" : "; now running for ",
-                   progress.running_owner()));
-  } else if (progress.state() == v1::Progress::WAITING_FOR_BOARD) {
-    OnActivity(device, "waiting while another agent on its host measures");
+  if ((progress.state() == v1::Progress::QUEUED && progress.jobs_ahead() > 0) ||
+      progress.state() == v1::Progress::WAITING_FOR_BOARD) {
+    NoteWait(device, progress);
   } else if (progress.state() == v1::Progress::RUNNING &&
              progress.has_remaining_s()) {
     state.activity = LabelOf(progress.case_id());
+    state.tone = Tone::kPlain;
     if (!state.began) state.began = clock_.Now();
     // A heartbeat in a long round repeats the estimate made before it.
     if (progress.remaining_s() != state.remaining_s &&

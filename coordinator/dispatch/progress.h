@@ -9,8 +9,10 @@
 #include <vector>
 
 #include "common/clock.h"
-#include "coordinator/dispatch/device_session.h"
+#include "coordinator/config/fleet.h"
 #include "coordinator/dispatch/screen.h"
+#include "coordinator/dispatch/session_observer.h"
+#include "proto/record.pb.h"
 
 namespace boardbench {
 
@@ -22,11 +24,16 @@ class ProgressDisplay final : public SessionObserver {
 
   void OnActivity(const std::string& device,
                   const std::string& activity) override;
+  void OnTrouble(const std::string& device,
+                 const std::string& trouble) override;
   void OnProgress(const std::string& device,
                   const v1::Progress& progress) override;
   void OnEvent(const std::string& device, const v1::Event& event) override;
   void OnGivenUp(const std::string& device,
                  const v1::JobFinished& end) override;
+
+  // Counts what an earlier coordinator stored.
+  void Recall(const v1::DeviceRecord& past);
 
   void Announce(const std::string& message) { screen_.Print({message}); }
 
@@ -37,6 +44,8 @@ class ProgressDisplay final : public SessionObserver {
   struct DeviceState {
     std::string activity = "connecting";
     Tone tone = Tone::kPlain;
+    // Why the job waits, without the parts that count down.
+    std::string wait;
     bool over = false;
     std::optional<Instant> began;
     double remaining_s = -1;
@@ -48,6 +57,7 @@ class ProgressDisplay final : public SessionObserver {
 
   void SetActivity(const std::string& device, const std::string& activity,
                    Tone tone);
+  void NoteWait(const std::string& device, const v1::Progress& progress);
   void NoteRound(const std::string& device, const v1::Round& round);
   void NoteCaseFinished(const std::string& device, const v1::CaseFinished& end);
   void Print(const std::string& device, const std::string& text,

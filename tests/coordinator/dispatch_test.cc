@@ -20,11 +20,12 @@ struct ScriptedAgent {
     event.set_job_id(job_id);
     event.set_sequence(sequence);
     if (sequence == last_sequence) {
-      event.mutable_job_finished();
+      event.mutable_job_finished()->set_unfinished_status(v1::CASE_TIMEOUT);
     } else {
       event.mutable_round()->set_case_id("c");
       event.mutable_round()->set_block(sequence - 1);
       event.mutable_round()->set_charged_s(10);
+      event.mutable_round()->add_samples_s(1);
     }
     return event;
   }
@@ -63,10 +64,12 @@ class ScriptedClient final : public AgentClient {
     ADD_FAILURE() << "the job has no files";
   }
   void UploadFile(const v1::FileRef& /*file*/, const PlanFile& /*content*/,
-                  Done /*done*/) override {
+                  uint64_t /*offset*/, Done /*done*/) override {
     ADD_FAILURE() << "the job has no files";
   }
-  void Submit(const v1::Job& /*job*/, Done done) override { Succeed(done); }
+  void Submit(const v1::Job& /*job*/, Seconds /*spent*/, Done done) override {
+    Succeed(done);
+  }
   void Follow(const std::string& job_id, uint64_t after,
               std::function<void(const v1::FollowResponse&)> receive,
               Done done) override {
@@ -86,9 +89,10 @@ class ScriptedClient final : public AgentClient {
     agent_.acknowledged = sequence;
     Succeed(done);
   }
-  void Cancel(const std::string& /*job_id*/, Done done) override {
+  void Cancel(const v1::CancelRequest& /*request*/,
+              Reply<v1::CancelResponse> reply) override {
     agent_.cancelled = true;
-    Succeed(done);
+    Later([reply] { reply(v1::CancelResponse()); });
   }
 
  private:
@@ -138,6 +142,7 @@ class DispatchTest : public ::testing::Test, public Network, public Screen {
     job_case.set_label("slow");
     job_case.mutable_settings()->set_budget_s(5);
     job_case.mutable_settings()->set_min_rounds(6);
+    job_case.mutable_settings()->set_max_rounds(1000);
     v1::RunPlan run;
     run.set_run_id("run");
     const std::vector<Device> devices = {{.name = "a"}, {.name = "b"}};
@@ -146,7 +151,7 @@ class DispatchTest : public ::testing::Test, public Network, public Screen {
     ProgressDisplay display(plan.job, devices, *this, clock_);
     EXPECT_OK(Dispatch({.plan = plan,
                         .devices = devices,
-                        .reconnect_for = Seconds(30),
+                        .rules = {.reconnect_for = Seconds(30)},
                         .stop_requests = [this] { return stop_requests_; }},
                        *this, store, display, clock_));
     return store.LoadRun("run").value();

@@ -143,13 +143,14 @@ def test_nothing_outlives_a_killed_coordinator_and_the_lab_still_works(lab):
     lab.run(TINY_SUITE)
 
 
-def test_the_log_of_a_local_agent_that_died_is_kept(lab):
-    run = lab.start_run(ENDLESS_SUITE)
+def test_a_local_agent_that_died_is_started_again_and_its_log_is_kept(lab):
+    run = lab.start_run('budget = "2s"\nprecision = "0%"\n' + TINY_CASE)
     lab.wait_for_rounds(1)
     (agent,) = [pid for pid, name in descendants(run.process.pid).items() if "-agen" in name]
     os.kill(agent, signal.SIGKILL)
-    assert "The local agent was killed by signal 9" in run.finish(code=1).stderr
-    assert len(list(lab.dir.glob("local/*/agent.log"))) == 1
+    assert "The local agent was killed by signal 9" in run.finish().stderr
+    assert run.json["devices"][0]["agent_restarts"] == 1
+    assert [path.name for path in lab.dir.glob("local/*")] == ["died.log"]
 
 
 def test_a_run_needs_no_standard_descriptors(lab):

@@ -1,0 +1,24 @@
+// Finds a stored run's files again, for the devices that still need them.
+#ifndef BOARDBENCH_COORDINATOR_CLI_FIND_FILES_H_
+#define BOARDBENCH_COORDINATOR_CLI_FIND_FILES_H_
+
+#include <map>
+#include <string>
+
+#include "coordinator/plan/plan_file.h"
+#include "proto/record.pb.h"
+
+namespace boardbench {
+
+struct FoundFiles {
+  PlanFiles files;
+  // By digest: why a file of the job is not to be had, and the remedy.
+  std::map<std::string, std::string> lost;
+};
+
+// Plans the stored suite again. Only a file with its old digest will do.
+FoundFiles FindFiles(const v1::RunPlan& run);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_COORDINATOR_CLI_FIND_FILES_H_

@@ -1,0 +1,51 @@
+// What `run`, `resume` and `cancel` share: following a stored run to its end.
+#ifndef BOARDBENCH_COORDINATOR_CLI_FOLLOW_RUN_H_
+#define BOARDBENCH_COORDINATOR_CLI_FOLLOW_RUN_H_
+
+#include <functional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "coordinator/cli/commands.h"
+#include "coordinator/cli/reach.h"
+#include "coordinator/dispatch/dispatcher.h"
+#include "coordinator/dispatch/screen.h"
+#include "coordinator/lab/store.h"
+
+namespace boardbench {
+
+// Whether the agent's own end of the job is stored.
+bool IsCollected(const v1::DeviceRecord& device);
+
+// Those of a run's devices that are wanted, as the fleet has them now, since an
+// address may have changed. One that has left the fleet is passed over aloud.
+absl::StatusOr<std::vector<Device>> DevicesOf(
+    const Lab& lab, const v1::RunRecord& record,
+    const std::function<bool(const v1::DeviceRecord&)>& wanted);
+
+// The deadline counts from `spent_before` ago.
+absl::StatusOr<SessionRules> RulesFor(const RunOptions& options,
+                                      Seconds spent_before);
+
+// Once means cancel, as does a `boardbench cancel` that waits for the lock.
+std::function<int()> StopRequestsOf(const RunLock& lock);
+
+// Dispatches, tidies up, and returns the run as it then stands.
+absl::StatusOr<v1::RunRecord> FollowRun(const DispatchOptions& options,
+                                        Reach reach, Store& store,
+                                        Screen& screen);
+
+// Writes the reports, or for a detached run says how to collect it.
+CommandResult Conclude(v1::RunRecord record,
+                       const std::set<std::string>& required,
+                       const RunOptions& options);
+
+// Removes the folders under local/ that belong to no run in the store, and
+// mentions runs that wait there to be collected.
+void TidyLocalAgents(const Lab& lab, const Store& store);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_COORDINATOR_CLI_FOLLOW_RUN_H_

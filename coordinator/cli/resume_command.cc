@@ -1,0 +1,134 @@
+#include <algorithm>
+#include <iostream>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/algorithm/container.h"
+#include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
+#include "common/status_macros.h"
+#include "common/text.h"
+#include "coordinator/cli/commands.h"
+#include "coordinator/cli/find_files.h"
+#include "coordinator/cli/follow_run.h"
+#include "coordinator/cli/publish.h"
+#include "coordinator/cli/run_identity.h"
+#include "coordinator/cli/run_request.h"
+#include "coordinator/cli/stop_signals.h"
+
+namespace boardbench {
+namespace {
+
+// The latest run, unless that is complete or followed and an earlier one was
+// left unfinished.
+absl::StatusOr<std::string> RunToResume(const Lab& lab, const Store& store) {
+  ASSIGN_OR_RETURN(const std::string latest, store.FindRun("latest"));
+  ASSIGN_OR_RETURN(const v1::RunRecord record, store.LoadRun(latest));
+  if (!absl::c_all_of(record.devices(), IsCollected) &&
+      LockRun(lab, latest).ok())
+    return latest;
+  ASSIGN_OR_RETURN(const std::vector<RunListing> runs, store.ListRuns());
+  for (const RunListing& run : runs) {
+    if (!run.finished_unix_s && LockRun(lab, run.id).ok()) return run.id;
+  }
+  return latest;
+}
+
+std::string HostOf(const std::string& owner) {
+  return owner.substr(owner.rfind('@') + 1);
+}
+
+// A lab folder may be shared, but `local` is one machine.
+void DropForeignLocal(const v1::RunPlan& run, std::vector<Device>& devices) {
+  const std::string host = HostOf(run.job().owner());
+  if (host == HostOf(Owner()) ||
+      std::erase_if(devices, std::mem_fn(&Device::is_local)) == 0)
+    return;
+  std::cerr << Printable(absl::StrCat("local: in this run that is ", host,
+                                      "; resume it there"))
+            << "\n";
+}
+
+absl::StatusOr<v1::RunRecord> Collect(const Lab& lab, const v1::RunRecord& past,
+                                      const RunLock& lock, Store& store,
+                                      const RunOptions& options) {
+  const v1::RunPlan& run = past.plan();
+  const Seconds spent(absl::ToDoubleSeconds(
+      absl::Now() - absl::FromUnixSeconds(run.started_unix_s())));
+  ASSIGN_OR_RETURN(const SessionRules rules,
+                   RulesFor(options, std::max(spent, Seconds::zero())));
+  std::set<std::string> cancelled;
+  bool needs_files = false;
+  // An agent that was not told that all is stored still keeps its journal.
+  ASSIGN_OR_RETURN(
+      std::vector<Device> devices,
+      DevicesOf(lab, past, [&](const v1::DeviceRecord& device) {
+        if (device.given_up().unfinished_status() == v1::CASE_CANCELLED)
+          cancelled.insert(device.name());
+        needs_files |= device.events().empty();
+        if (!IsCollected(device)) return true;
+        if (device.name() == kLocalDevice)
+          return Exists(lab.local_agents_path() / run.run_id());
+        return !past.has_finished_unix_s();
+      }));
+  DropForeignLocal(run, devices);
+  FoundFiles found = needs_files ? FindFiles(run) : FoundFiles();
+  ASSIGN_OR_RETURN(
+      Reach reach,
+      Reach::Open(lab, devices,
+                  {.directory = lab.local_agents_path() / run.run_id(),
+                   .share_board = options.share_board,
+                   .linger = options.detach}));
+  std::vector<std::string> reopened;
+  for (const Device& device : devices) {
+    if (!cancelled.contains(device.name)) reopened.push_back(device.name);
+  }
+  if (!reopened.empty())
+    RETURN_IF_ERROR(store.ReopenRun(run.run_id(), reopened));
+  StderrScreen screen;
+  screen.Print(
+      {devices.empty()
+           ? absl::StrCat("Run ", run.run_id(), " has nothing left to collect.")
+           : absl::StrCat("Resuming run ", run.run_id(), " on ",
+                          Count(devices.size(), "device"))});
+  return FollowRun({.plan = {.job = run.job(), .files = std::move(found.files)},
+                    .devices = devices,
+                    .rules = rules,
+                    .stop_requests = StopRequestsOf(lock),
+                    .past = &past,
+                    .lost_files = std::move(found.lost)},
+                   std::move(reach), store, screen);
+}
+
+}  // namespace
+
+CommandResult ResumeCommand(const Lab& lab, const std::string& run,
+                            const RunOptions& options) {
+  if (!Exists(lab.store_path()))
+    return absl::InvalidArgumentError(
+        "this lab has no runs yet; `boardbench run` makes one");
+  ASSIGN_OR_RETURN(Store store, Store::Open(lab.store_path()));
+  ASSIGN_OR_RETURN(const std::string id,
+                   run.empty() ? RunToResume(lab, store) : store.FindRun(run));
+  RETURN_IF_ERROR(lab.Prepare());
+  ASSIGN_OR_RETURN(const RunLock lock, LockRun(lab, id));
+  ASSIGN_OR_RETURN(v1::RunRecord record, store.LoadRun(id));
+  if (record.plan().imported())
+    return absl::InvalidArgumentError(absl::StrCat(
+        "run ", id, " was imported; resume it in the lab that made it"));
+  std::vector<Device> all;
+  for (const v1::DeviceRecord& device : record.devices())
+    all.push_back({.name = device.name(),
+                   .tags = {device.tags().begin(), device.tags().end()}});
+  ASSIGN_OR_RETURN(const std::set<std::string> required,
+                   RequiredDevices(all, options.require));
+  RETURN_IF_ERROR(CheckBaseline(options.baseline, all));
+  if (!options.detach) RETURN_IF_ERROR(PrepareOutput(options.out));
+  CatchStopSignals();
+  ASSIGN_OR_RETURN(record, Collect(lab, record, lock, store, options));
+  return Conclude(std::move(record), required, options);
+}
+
+}  // namespace boardbench

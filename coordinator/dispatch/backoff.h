@@ -1,0 +1,32 @@
+// When to try a link again, and for how long it has been failing.
+#ifndef BOARDBENCH_COORDINATOR_DISPATCH_BACKOFF_H_
+#define BOARDBENCH_COORDINATOR_DISPATCH_BACKOFF_H_
+
+#include <optional>
+
+#include "common/clock.h"
+
+namespace boardbench {
+
+class Backoff {
+ public:
+  explicit Backoff(const Clock& clock) : clock_(clock) {}
+
+  // Sets the next attempt. One falls at the very end of `patience`.
+  void NoteFailure(Seconds patience);
+  void NoteSuccess() { failing_since_.reset(); }
+  void Hurry() { retry_at_ = clock_.Now(); }
+
+  bool failing() const { return failing_since_.has_value(); }
+  Seconds failing_for() const;
+  bool due() const { return clock_.Now() >= retry_at_; }
+
+ private:
+  const Clock& clock_;
+  std::optional<Instant> failing_since_;
+  Instant retry_at_;
+};
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_COORDINATOR_DISPATCH_BACKOFF_H_

@@ -1,0 +1,163 @@
+#include "coordinator/dispatch/event_check.h"
+
+#include <cmath>
+#include <functional>
+
+#include "absl/algorithm/container.h"
+#include "absl/strings/str_cat.h"
+#include "common/limits.h"
+#include "common/status_macros.h"
+#include "google/protobuf/descriptor.h"
+#include "google/protobuf/message.h"
+
+namespace boardbench {
+namespace {
+
+using google::protobuf::FieldDescriptor;
+using google::protobuf::Message;
+
+// No clock gives times outside these, and sums and rates of them stay finite.
+constexpr double kLongestTimeS = 1e12;
+constexpr double kShortestSampleS = 1e-15;
+// Beyond two restarts for each case, which is what a faulty case can cause.
+constexpr size_t kMostRestarts = 1000;
+
+template <typename... Parts>
+absl::Status Nonsense(const Parts&... parts) {
+  return absl::InvalidArgumentError(absl::StrCat(parts...));
+}
+
+absl::Status CheckNumber(double number, const std::string& name) {
+  const bool sound = name.ends_with("_s")
+                         ? number >= 0 && number <= kLongestTimeS
+                         : std::isfinite(number);
+  return sound ? absl::OkStatus() : Nonsense(number, " for ", name);
+}
+
+// By reflection, so that a new field is covered too. The values of a map go by
+// the map's name.
+absl::Status CheckNumbers(const Message& message, const std::string& map_name) {
+  const google::protobuf::Reflection& view = *message.GetReflection();
+  std::vector<const FieldDescriptor*> fields;
+  view.ListFields(message, &fields);
+  for (const FieldDescriptor* field : fields) {
+    const bool many = field->is_repeated();
+    const int count = many ? view.FieldSize(message, field) : 1;
+    for (int i = 0; i < count; ++i) {
+      if (field->cpp_type() == FieldDescriptor::CPPTYPE_DOUBLE) {
+        RETURN_IF_ERROR(
+            CheckNumber(many ? view.GetRepeatedDouble(message, field, i)
+                             : view.GetDouble(message, field),
+                        map_name.empty() ? field->name() : map_name));
+      } else if (field->cpp_type() == FieldDescriptor::CPPTYPE_MESSAGE) {
+        RETURN_IF_ERROR(
+            CheckNumbers(many ? view.GetRepeatedMessage(message, field, i)
+                              : view.GetMessage(message, field),
+                         field->is_map() ? field->name() : ""));
+      }
+    }
+  }
+  return absl::OkStatus();
+}
+
+bool IsPaired(const v1::PowerTrace& trace) {
+  return trace.at_s_size() == trace.watts_size();
+}
+
+}  // namespace
+
+CasePlaces PlacesOf(const v1::Job& job) {
+  CasePlaces places;
+  for (int i = 0; i < job.cases_size(); ++i) places[job.cases(i).id()] = i;
+  return places;
+}
+
+EventCheck::EventCheck(const v1::Job& job, const CasePlaces& places)
+    : job_(job), places_(places), cases_(job.cases_size()) {}
+
+absl::Status EventCheck::Check(const v1::Event& event) const {
+  if (event.job_id() != job_.id()) return Nonsense("an event of another job");
+  if (count_ > 0 && event.epoch() != epoch_)
+    return Nonsense("an event from another journal");
+  if (finished_) return Nonsense("an event after the job's end");
+  if (event.sequence() != count_ + 1)
+    return Nonsense("event ", event.sequence(), " where ", count_ + 1,
+                    " was due");
+  if (event.ByteSizeLong() > kMaxEventBytes)
+    return Nonsense("an event of more than 1 MiB");
+  RETURN_IF_ERROR(CheckNumbers(event, ""));
+  if (event.has_round()) return CheckRound(event.round());
+  if (event.has_case_finished()) return CheckCaseEnd(event.case_finished());
+  if (event.has_job_finished()) return CheckJobEnd(event.job_finished());
+  // A start, or a kind of event from a later release.
+  if (asides_ >= kMostRestarts + 2 * cases_.size())
+    return Nonsense(asides_, " events about no case");
+  return absl::OkStatus();
+}
+
+absl::Status EventCheck::CheckOpen(const std::string& case_id) const {
+  const auto place = places_.find(case_id);
+  if (place == places_.end())
+    return Nonsense("an event of a case that is not the job's");
+  if (cases_[place->second].finished)
+    return Nonsense("an event of a case that had ended");
+  return absl::OkStatus();
+}
+
+absl::Status EventCheck::CheckRound(const v1::Round& round) const {
+  RETURN_IF_ERROR(CheckOpen(round.case_id()));
+  const int place = places_.at(round.case_id());
+  const uint32_t most = job_.cases(place).settings().max_rounds();
+  if (cases_[place].rounds >= most)
+    return Nonsense("more rounds than the case's max_rounds of ", most);
+  if (round.block() < cases_[place].next_block || round.block() >= kMaxRounds)
+    return Nonsense("a round of block ", round.block(), " out of turn");
+  if (round.samples_s().empty()) return Nonsense("a round with no samples");
+  if (*absl::c_min_element(round.samples_s()) < kShortestSampleS)
+    return Nonsense("a sample that took no time");
+  if (!IsPaired(round.telemetry().sensor()) ||
+      !IsPaired(round.telemetry().meter()))
+    return Nonsense("power figures without their times");
+  return absl::OkStatus();
+}
+
+absl::Status EventCheck::CheckCaseEnd(const v1::CaseFinished& end) const {
+  RETURN_IF_ERROR(CheckOpen(end.case_id()));
+  if (end.status() == v1::CASE_STATUS_UNSPECIFIED ||
+      !v1::CaseStatus_IsValid(end.status()))
+    return Nonsense("a case's end with no known status");
+  if (end.status() == v1::CASE_OK &&
+      cases_[places_.at(end.case_id())].rounds == 0)
+    return Nonsense("a case that is ok with no rounds");
+  return absl::OkStatus();
+}
+
+absl::Status EventCheck::CheckJobEnd(const v1::JobFinished& end) const {
+  const v1::CaseStatus status = end.unfinished_status();
+  const bool settles = v1::CaseStatus_IsValid(status) &&
+                       status != v1::CASE_OK &&
+                       status != v1::CASE_STATUS_UNSPECIFIED;
+  if (settles || absl::c_all_of(cases_, std::mem_fn(&CaseState::finished)))
+    return absl::OkStatus();
+  return Nonsense("the job's end before that of its cases");
+}
+
+void EventCheck::Note(const v1::Event& event) {
+  ++count_;
+  epoch_ = event.epoch();
+  finished_ = event.has_job_finished();
+  const auto place =
+      places_.find(event.has_round() ? event.round().case_id()
+                                     : event.case_finished().case_id());
+  if (place == places_.end()) {
+    ++asides_;
+    return;
+  }
+  CaseState& state = cases_[place->second];
+  state.finished = event.has_case_finished();
+  if (!event.has_round()) return;
+  ++state.rounds;
+  state.next_block = event.round().block() + 1;
+}
+
+}  // namespace boardbench

@@ -1,0 +1,129 @@
+#include "coordinator/dispatch/file_sender.h"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "common/text.h"
+
+namespace boardbench {
+namespace {
+
+constexpr int kMostUploads = 64;
+// Once for a damaged start that the agent had kept, and once for a fault
+// in passing.
+constexpr int kMostRefusals = 2;
+
+}  // namespace
+
+FileSupply::FileSupply(const v1::Job& job, const PlanFiles& files,
+                       const std::map<std::string, std::string>& lost)
+    : files_(files), lost_(lost) {
+  std::set<std::string> seen;
+  for (const v1::Case& job_case : job.cases()) {
+    for (const auto& [param, file] : job_case.files()) {
+      if (seen.insert(file.sha256()).second) *wanted_.add_files() = file;
+    }
+  }
+}
+
+absl::StatusOr<const PlanFile*> FileSupply::Find(
+    const std::string& sha256) const {
+  if (const auto file = files_.find(sha256); file != files_.end())
+    return &file->second;
+  const auto why = lost_.find(sha256);
+  return absl::FailedPreconditionError(
+      why == lost_.end() ? "the agent asked for a file that is not the job's"
+                         : why->second);
+}
+
+bool FileSupply::TakeTurn() {
+  if (uploads_ >= kMostUploads) return false;
+  ++uploads_;
+  return true;
+}
+
+FileSender::FileSender(FileSupply& supply, Hooks hooks)
+    : supply_(supply), hooks_(std::move(hooks)) {}
+
+void FileSender::Start(AgentClient& client) {
+  client_ = &client;
+  if (supply_.wanted().files().empty()) return End(absl::OkStatus());
+  client.FindMissingFiles(
+      supply_.wanted(),
+      [this](const absl::StatusOr<v1::FindMissingFilesResponse>& response) {
+        response.ok() ? OnListed(*response) : End(response.status());
+      });
+}
+
+void FileSender::Stop() {
+  if (std::exchange(has_turn_, false)) supply_.EndTurn();
+  missing_.clear();
+}
+
+void FileSender::Tick() {
+  if (!missing_.empty() && !has_turn_) SendNext();
+}
+
+void FileSender::OnListed(const v1::FindMissingFilesResponse& response) {
+  missing_.clear();
+  uint64_t lacking = 0;
+  std::set<std::string> seen;
+  for (v1::FileRef file : response.missing()) {
+    const absl::StatusOr<const PlanFile*> content = supply_.Find(file.sha256());
+    if (!content.ok()) return End(content.status());
+    if (!seen.insert(file.sha256()).second) continue;
+    file.set_size_bytes((*content)->size);
+    const auto kept = response.received_bytes().find(file.sha256());
+    const uint64_t received = kept == response.received_bytes().end()
+                                  ? 0
+                                  : std::min(kept->second, file.size_bytes());
+    lacking += file.size_bytes() - received;
+    missing_.push_back({file, received});
+  }
+  if (lacking < least_lacking_) hooks_.on_headway();
+  least_lacking_ = std::min(least_lacking_, lacking);
+  SendNext();
+}
+
+void FileSender::SendNext() {
+  if (missing_.empty()) return End(absl::OkStatus());
+  has_turn_ = has_turn_ || supply_.TakeTurn();
+  if (!has_turn_) return;
+  const auto [file, received] = missing_.back();
+  missing_.pop_back();
+  const PlanFile& content = **supply_.Find(file.sha256());
+  const std::string size = FormatBytes(static_cast<double>(content.size));
+  hooks_.on_activity(received == 0
+                         ? "sending a file of " + size
+                         : absl::StrCat("sending the last ",
+                                        FormatBytes(static_cast<double>(
+                                            content.size - received)),
+                                        " of a file of ", size));
+  client_->UploadFile(file, content, received,
+                      [this, &content](const absl::Status& status) {
+                        status.ok() ? SendNext() : OnRefused(status, content);
+                      });
+}
+
+void FileSender::OnRefused(const absl::Status& error, const PlanFile& content) {
+  if (!absl::IsDataLoss(error) && !absl::IsAborted(error)) return End(error);
+  // Another run that sends the same file has taken the upload over. Asking
+  // again at once would take it back, and so on for ever.
+  if (absl::IsAborted(error))
+    return End(absl::UnavailableError(error.message()));
+  if (refusals_++ < kMostRefusals) return Start(*client_);
+  if (content.path.empty()) return End(error);
+  End(absl::FailedPreconditionError(absl::StrCat(
+      content.path.string(),
+      " has changed since the run began, or the device's disk is faulty; put "
+      "the file back and `boardbench resume`, or run again")));
+}
+
+void FileSender::End(const absl::Status& status) {
+  Stop();
+  hooks_.done(status);
+}
+
+}  // namespace boardbench

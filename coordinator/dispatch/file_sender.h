@@ -1,0 +1,82 @@
+// Brings an agent the files that it lacks, going on where an upload broke off.
+#ifndef BOARDBENCH_COORDINATOR_DISPATCH_FILE_SENDER_H_
+#define BOARDBENCH_COORDINATOR_DISPATCH_FILE_SENDER_H_
+
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "coordinator/dispatch/agent_client.h"
+#include "coordinator/plan/plan_file.h"
+
+namespace boardbench {
+
+// What all of a run's devices are sent.
+class FileSupply {
+ public:
+  // `lost` says, by digest, why a file of the job is not among `files`. Both
+  // must outlive the supply.
+  FileSupply(const v1::Job& job, const PlanFiles& files,
+             const std::map<std::string, std::string>& lost);
+
+  const v1::FindMissingFilesRequest& wanted() const { return wanted_; }
+  absl::StatusOr<const PlanFile*> Find(const std::string& sha256) const;
+
+  // Each upload holds buffers, so only so many run at once.
+  bool TakeTurn();
+  void EndTurn() { --uploads_; }
+
+ private:
+  v1::FindMissingFilesRequest wanted_;
+  const PlanFiles& files_;
+  const std::map<std::string, std::string>& lost_;
+  int uploads_ = 0;
+};
+
+// Serves one device, over any number of connections.
+class FileSender {
+ public:
+  struct Hooks {
+    std::function<void(const std::string& activity)> on_activity;
+    // The agent has more than it was last known to have.
+    std::function<void()> on_headway;
+    AgentClient::Done done;
+  };
+
+  FileSender(FileSupply& supply, Hooks hooks);
+  FileSender(const FileSender&) = delete;
+  ~FileSender() { Stop(); }
+
+  void Start(AgentClient& client);
+  // Call when the client goes.
+  void Stop();
+  // Goes on if it was waiting for its turn.
+  void Tick();
+
+ private:
+  struct Missing {
+    v1::FileRef file;
+    uint64_t received = 0;
+  };
+
+  void OnListed(const v1::FindMissingFilesResponse& response);
+  void SendNext();
+  void OnRefused(const absl::Status& error, const PlanFile& content);
+  void End(const absl::Status& status);
+
+  FileSupply& supply_;
+  Hooks hooks_;
+  AgentClient* client_ = nullptr;
+  std::vector<Missing> missing_;
+  uint64_t least_lacking_ = std::numeric_limits<uint64_t>::max();
+  int refusals_ = 0;
+  bool has_turn_ = false;
+};
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_COORDINATOR_DISPATCH_FILE_SENDER_H_
