@@ -1,6 +1,7 @@
 #include "agent/admission.h"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "absl/algorithm/container.h"
@@ -8,6 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "common/limits.h"
 #include "common/resources.h"
+#include "common/status_macros.h"
 #include "common/text.h"
 #include "common/version.h"
 #include "workloads/catalog/catalog.h"
@@ -29,6 +31,59 @@ bool AreValid(const v1::Settings& settings) {
          (!settings.has_duration_s() || IsSettingTime(settings.duration_s())) &&
          settings.min_rounds() <= settings.max_rounds() &&
          settings.max_rounds() <= kMaxRounds;
+}
+
+bool NestsWithin(const google::protobuf::Value& value, int levels) {
+  if (!value.has_list_value() && !value.has_struct_value()) return true;
+  return levels > 0 &&
+         absl::c_all_of(
+             value.list_value().values(),
+             [&](const auto& item) { return NestsWithin(item, levels - 1); }) &&
+         absl::c_all_of(value.struct_value().fields(), [&](const auto& field) {
+           return NestsWithin(field.second, levels - 1);
+         });
+}
+
+// A runner may put the file under this name in a folder of its own.
+bool StaysInFolder(const std::string& name) {
+  const Path path(name);
+  return !name.empty() && name.find('\0') == std::string::npos &&
+         path.is_relative() &&
+         absl::c_none_of(path, [](const Path& part) { return part == ".."; });
+}
+
+absl::Status CheckCase(const v1::Case& job_case) {
+  const auto refuse = [&](absl::string_view fault) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("case ", job_case.id(), ": ", fault));
+  };
+  if (!AreValid(job_case.settings()))
+    return refuse("its settings are out of range");
+  for (const auto& [name, value] : job_case.params().fields()) {
+    if (!NestsWithin(value, kMaxNesting)) {
+      return refuse(
+          absl::StrCat("a parameter may nest at most ", kMaxNesting, " deep"));
+    }
+  }
+  for (const auto& [name, file] : job_case.files()) {
+    if (!StaysInFolder(name))
+      return refuse("a file's name must be relative, and have no \"..\"");
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckTimes(const v1::Job& job) {
+  if (job.has_deadline_s() &&
+      !(std::isfinite(job.deadline_s()) && job.deadline_s() > 0)) {
+    return absl::InvalidArgumentError("a deadline must be a positive time");
+  }
+  if (job.has_reserve_s() &&
+      (!IsSettingTime(job.reserve_s()) || !job.cases().empty())) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("a reservation has no cases, and lasts at most ",
+                     FormatWait(kMaxSettingTime)));
+  }
+  return absl::OkStatus();
 }
 
 std::string UpgradeAgent(absl::string_view lack) {
@@ -65,7 +120,13 @@ absl::Status CheckJob(const v1::Job& job) {
     return absl::InvalidArgumentError(
         "a job's id must be 1 to 128 letters, digits, '-' and '_'");
   }
-  if (job.cases().empty() ||
+  if (job.owner().size() > kMaxOwnerBytes) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("the name of a job's owner may have at most ",
+                     kMaxOwnerBytes, " bytes"));
+  }
+  RETURN_IF_ERROR(CheckTimes(job));
+  if ((job.cases().empty() && !job.has_reserve_s()) ||
       static_cast<size_t>(job.cases_size()) > kMaxCases) {
     return absl::InvalidArgumentError(
         absl::StrCat("a job must have 1 to ", kMaxCases, " cases"));
@@ -76,10 +137,7 @@ absl::Status CheckJob(const v1::Job& job) {
       return absl::InvalidArgumentError(
           "every case needs an id of its own, of letters, digits, '-' and '_'");
     }
-    if (!AreValid(job_case.settings())) {
-      return absl::InvalidArgumentError(absl::StrCat(
-          "the settings of case ", job_case.id(), " are out of range"));
-    }
+    RETURN_IF_ERROR(CheckCase(job_case));
   }
   return absl::OkStatus();
 }

@@ -2,6 +2,7 @@
 #ifndef BOARDBENCH_AGENT_ADMISSION_H_
 #define BOARDBENCH_AGENT_ADMISSION_H_
 
+#include <cstddef>
 #include <optional>
 #include <string>
 
@@ -10,6 +11,10 @@
 #include "proto/job.pb.h"
 
 namespace boardbench {
+
+inline constexpr size_t kMaxOwnerBytes = 256;
+// Of lists and tables in a case's parameters.
+inline constexpr int kMaxNesting = 16;
 
 // Ids name files, so they are letters, digits, '-' and '_'.
 bool IsValidId(const std::string& id);

@@ -2,6 +2,10 @@
 #ifndef BOARDBENCH_AGENT_BOARD_LOCK_H_
 #define BOARDBENCH_AGENT_BOARD_LOCK_H_
 
+#include <sys/types.h>
+
+#include <string>
+
 #include "absl/status/statusor.h"
 #include "common/files.h"
 
@@ -10,8 +14,28 @@ namespace boardbench {
 // $BOARDBENCH_BOARD_LOCK, else a file that every user on the host can reach.
 Path BoardLockPath();
 
+// Every user's agent writes the name of its job's owner into the lock.
+inline constexpr mode_t kSharedLockMode = 0666;
+
 // Held until the descriptor closes. Unavailable while another agent has it.
-absl::StatusOr<Fd> TryLockBoard(const Path& path);
+// `mode` is for a new file.
+absl::StatusOr<Fd> TryLockBoard(const Path& path, mode_t mode = 0444);
+
+// The lock, which names its holder for as long as it is held.
+class HeldBoard {
+ public:
+  HeldBoard() = default;
+  HeldBoard(Fd lock, const std::string& owner);
+  HeldBoard(HeldBoard&&) = default;
+  HeldBoard& operator=(HeldBoard&&) = delete;
+  ~HeldBoard();
+
+ private:
+  Fd lock_;
+};
+
+// Empty if the board is free, or its holder left no name.
+std::string BoardHolder(const Path& path);
 
 }  // namespace boardbench
 

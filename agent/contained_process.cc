@@ -61,7 +61,13 @@ class Conversation {
     while (control_.valid()) {
       const Seconds left = deadline - clock.Now();
       if (interrupt.raised()) Stop(End::kInterrupted);
-      if (left <= Seconds::zero()) Stop(End::kTimeout);
+      if (left <= Seconds::zero()) {
+        // The runner may have ended in time while the agent was held up.
+        ReadSome(control_, report_bytes_);
+        if (!report_bytes_.empty()) control_.Close();
+        if (!control_.valid()) break;
+        Stop(End::kTimeout);
+      }
       const bool stopping = outcome_.end != End::kByItself;
       if (stopping && !give_up_at)
         give_up_at = After(clock.Now(), kStopPatience);
@@ -171,6 +177,7 @@ absl::StatusOr<ProcessOutcome> RunContained(const ProcessRequest& request,
   if (std::optional<ProcessOutcome> outcome = conversation.TakeOutcome()) {
     return *std::move(outcome);
   }
+
   return absl::InternalError(absl::StrCat("the runner's supervisor ",
                                           DescribeExit(reaper.Wait()), " ",
                                           conversation.output_tail()));

@@ -1,50 +1,124 @@
 #include "agent/file_cache.h"
 
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <chrono>
 #include <system_error>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "agent/disk.h"
+#include "agent/log.h"
 #include "common/limits.h"
 #include "common/status_macros.h"
 #include "common/text.h"
 
 namespace boardbench {
+namespace {
 
-absl::Status Upload::Append(std::string_view chunk) {
-  received_ += chunk.size();
-  if (received_ > expected_.size_bytes()) {
-    return absl::DataLossError("the file is longer than was announced");
-  }
-  hash_.Update(chunk);
-  return file_.Write(chunk);
+// A large file is not read again for each of several runs in a row.
+constexpr uint64_t kAlwaysReadBytes = uint64_t{4} << 20;
+constexpr Seconds kTrustLargeFile = std::chrono::minutes(10);
+
+uint64_t SizeOf(const Path& path) {
+  std::error_code error;
+  const uint64_t size = std::filesystem::file_size(path, error);
+  return error ? 0 : size;
 }
 
-absl::Status Upload::Finish() {
-  if (received_ != expected_.size_bytes() ||
-      hash_.Finish() != expected_.sha256()) {
-    return absl::DataLossError(
-        "the file that arrived does not have the announced size and SHA-256");
-  }
-  return file_.Commit();
+bool HasDigest(const Path& path, const std::string& digest) {
+  const absl::StatusOr<Fd> fd = OpenFile(path, O_RDONLY);
+  Sha256 hash;
+  return fd.ok() && HashRange(fd->get(), 0, SizeOf(path), path, hash).ok() &&
+         hash.Finish() == digest;
 }
 
-absl::StatusOr<FileCache> FileCache::Open(const Path& directory) {
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<FileCache>> FileCache::Open(
+    const Path& directory, Options options) {
   RETURN_IF_ERROR(MakeDirectories(directory));
   AtomicFile::RemoveLeftovers(directory);
-  return FileCache(directory);
+  std::unique_ptr<FileCache> cache(
+      new FileCache(directory, std::move(options)));
+  // The cap may have been lowered.
+  cache->MakeRoom(0, cache->InUse());
+  return cache;
 }
 
 bool FileCache::Has(const v1::FileRef& file) const {
-  std::error_code error;
-  return IsSha256(file.sha256()) &&
-         std::filesystem::file_size(PathOf(file), error) == file.size_bytes() &&
-         !error;
+  return IsSound(file, Seconds::max());
+}
+
+bool FileCache::Offer(const v1::FileRef& file) const {
+  const bool large = file.size_bytes() > kAlwaysReadBytes;
+  if (!IsSound(file, large ? kTrustLargeFile : Seconds::zero())) return false;
+  const std::lock_guard lock(checks_mutex_);
+  utimensat(AT_FDCWD, PathOf(file).c_str(), nullptr, 0);
+  checks_[file.sha256()].stamp = StampOf(PathOf(file));
+  return true;
+}
+
+bool FileCache::IsSound(const v1::FileRef& file, Seconds trust_for) const {
+  if (!IsSha256(file.sha256()) || !Exists(PathOf(file))) return false;
+  const Path path = PathOf(file);
+  if (!WasChecked(file, trust_for)) {
+    const std::lock_guard reading(reading_);
+    const Stamp stamp = StampOf(path);
+    if (!WasChecked(file, trust_for)) {
+      if (!HasDigest(path, file.sha256())) {
+        Log(absl::StrCat("deleting ", path.string(), ", which is damaged"));
+        RemoveTree(path);
+        return false;
+      }
+      const std::lock_guard lock(checks_mutex_);
+      checks_[file.sha256()] = {stamp, MonotonicClock().Now()};
+    }
+  }
+  return SizeOf(path) == file.size_bytes();
+}
+
+bool FileCache::WasChecked(const v1::FileRef& file, Seconds within) const {
+  const std::lock_guard lock(checks_mutex_);
+  const auto check = checks_.find(file.sha256());
+  return check != checks_.end() &&
+         check->second.stamp == StampOf(PathOf(file)) &&
+         MonotonicClock().Now() - check->second.at < within;
+}
+
+FileCache::Stamp FileCache::StampOf(const Path& path) {
+  struct stat info {};
+  if (stat(path.c_str(), &info) != 0) return {};
+  return {info.st_ino, info.st_size, info.st_ctim.tv_sec, info.st_ctim.tv_nsec};
 }
 
 Path FileCache::PathOf(const v1::FileRef& file) const {
   return directory_ / file.sha256();
 }
 
-absl::StatusOr<Upload> FileCache::BeginUpload(const v1::FileRef& file) const {
+Path FileCache::PartOf(const v1::FileRef& file) const {
+  return PathOf(file) += ".part";
+}
+
+uint64_t FileCache::ReceivedBytes(const v1::FileRef& file) const {
+  return IsSha256(file.sha256())
+             ? std::min(SizeOf(PartOf(file)), file.size_bytes())
+             : 0;
+}
+
+absl::Status FileCache::CheckFits(uint64_t bytes) const {
+  if (bytes <= options_.max_bytes) return absl::OkStatus();
+  return absl::ResourceExhaustedError(absl::StrCat(
+      "the job's files take ", FormatBytes(bytes),
+      " and the agent's file cache holds ", FormatBytes(options_.max_bytes),
+      "; start the agent with a larger --max-file-cache"));
+}
+
+absl::StatusOr<Upload> FileCache::BeginUpload(const v1::FileRef& file,
+                                              uint64_t offset) {
   if (!IsSha256(file.sha256())) {
     return absl::InvalidArgumentError(
         "a file's digest must be 64 lower-case hexadecimal digits");
@@ -53,9 +127,68 @@ absl::StatusOr<Upload> FileCache::BeginUpload(const v1::FileRef& file) const {
     return absl::InvalidArgumentError(
         absl::StrCat("a file may be at most ", FormatBytes(kMaxFileBytes)));
   }
-  ASSIGN_OR_RETURN(AtomicFile target,
-                   AtomicFile::Create(PathOf(file), kPrivateFile));
-  return Upload(file, std::move(target));
+  RETURN_IF_ERROR(CheckFits(file.size_bytes()));
+  std::set<std::string> kept = InUse();
+  kept.insert(file.sha256());
+  const std::lock_guard lock(writing_);
+  const uint64_t received = ReceivedBytes(file);
+  if (offset > received) {
+    return absl::AbortedError(
+        absl::StrCat("the agent has only ", received, " bytes of the file"));
+  }
+  const uint64_t needed =
+      arriving_.contains(file.sha256()) ? 0 : file.size_bytes() - received;
+  if (!MakeRoom(needed, kept)) {
+    return absl::ResourceExhaustedError(absl::StrCat(
+        "the agent's file cache of ", FormatBytes(options_.max_bytes),
+        " is full of files that queued jobs need; try again later, or start "
+        "the agent with a larger --max-file-cache"));
+  }
+  if (const uint64_t spare = SpareBytes(directory_); needed > spare) {
+    return ExplainFullDisk(absl::ResourceExhaustedError(
+        absl::StrCat("a file needs ", FormatBytes(needed), " and ",
+                     directory_.string(), " can spare ", FormatBytes(spare))));
+  }
+  absl::StatusOr<Fd> part = OpenFile(PartOf(file), O_RDWR | O_CREAT | O_APPEND);
+  if (!part.ok()) return ExplainFullDisk(part.status());
+  arriving_.emplace(file.sha256(), file.size_bytes());
+  return Upload(*this, file, *std::move(part), offset);
+}
+
+std::set<std::string> FileCache::InUse() const {
+  return options_.in_use ? options_.in_use() : std::set<std::string>();
+}
+
+void FileCache::Clear() {
+  const std::set<std::string> in_use = InUse();
+  const std::lock_guard lock(writing_);
+  MakeRoom(options_.max_bytes + 1, in_use);
+}
+
+bool FileCache::MakeRoom(uint64_t bytes, const std::set<std::string>& in_use) {
+  const std::map<std::string, uint64_t> arriving(arriving_.begin(),
+                                                 arriving_.end());
+  uint64_t total = bytes;
+  for (const auto& [digest, size] : arriving) total += size;
+  std::vector<DiskItem> idle;
+  for (const DiskItem& item : ListOldestFirst(directory_)) {
+    const std::string digest = item.path.stem();
+    if (arriving.contains(digest)) continue;
+    if (in_use.contains(digest)) {
+      total += SizeOf(item.path);
+    } else {
+      total += item.bytes;
+      idle.push_back(item);
+    }
+  }
+  for (const DiskItem& item : idle) {
+    if (total <= options_.max_bytes && bytes <= SpareBytes(directory_)) break;
+    RemoveTree(item.path);
+    total -= item.bytes;
+    const std::lock_guard lock(checks_mutex_);
+    checks_.erase(item.path.filename());
+  }
+  return total <= options_.max_bytes;
 }
 
 }  // namespace boardbench

@@ -4,7 +4,9 @@
 #define BOARDBENCH_AGENT_HEALTH_H_
 
 #include <chrono>
+#include <functional>
 #include <thread>
+#include <utility>
 
 #include "proto/agent.grpc.pb.h"
 #include "proto/health.grpc.pb.h"
@@ -17,8 +19,14 @@ class HealthService final : public grpc::health::v1::Health::Service {
   using Request = grpc::health::v1::HealthCheckRequest;
   using Response = grpc::health::v1::HealthCheckResponse;
 
-  grpc::Status Check(grpc::ServerContext* /*context*/, const Request* request,
+  using Admit = std::function<grpc::Status(const grpc::ServerContext&)>;
+
+  explicit HealthService(Admit admit) : admit_(std::move(admit)) {}
+
+  grpc::Status Check(grpc::ServerContext* context, const Request* request,
                      Response* response) override {
+    if (grpc::Status admitted = admit_(*context); !admitted.ok())
+      return admitted;
     *response = StatusOf(*request);
     if (response->status() == Response::SERVING) return grpc::Status::OK;
     return {grpc::StatusCode::NOT_FOUND, "the agent has no such service"};
@@ -26,9 +34,11 @@ class HealthService final : public grpc::health::v1::Health::Service {
 
   grpc::Status Watch(grpc::ServerContext* context, const Request* request,
                      grpc::ServerWriter<Response>* writer) override {
-    writer->Write(StatusOf(*request));
     // A synchronous call can only poll for its end.
-    while (!context->IsCancelled()) {
+    for (bool first = true; !context->IsCancelled(); first = false) {
+      if (grpc::Status admitted = admit_(*context); !admitted.ok())
+        return admitted;
+      if (first) writer->Write(StatusOf(*request));
       std::this_thread::sleep_for(std::chrono::seconds(1));
     }
     return grpc::Status::CANCELLED;
@@ -42,6 +52,8 @@ class HealthService final : public grpc::health::v1::Health::Service {
     response.set_status(known ? Response::SERVING : Response::SERVICE_UNKNOWN);
     return response;
   }
+
+  Admit admit_;
 };
 
 }  // namespace boardbench

@@ -4,81 +4,156 @@
 
 #include <condition_variable>
 #include <cstdint>
+#include <functional>
 #include <list>
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "agent/interrupt.h"
 #include "agent/journal.h"
+#include "agent/moment.h"
+#include "agent/tracked_job.h"
 #include "common/clock.h"
+#include "common/revocations.h"
 #include "proto/agent.pb.h"
 
 namespace boardbench {
 
 inline constexpr size_t kMaxUnfinishedJobs = 64;
+inline constexpr size_t kMaxUncollectedJobs = 1000;
+inline constexpr uint64_t kDefaultJournalBytes = uint64_t{2} << 30;
 
-// Thread-safe. The first group of methods does what the calls of the same names
-// in agent.proto promise; the second is for the one worker.
+struct QueueOptions {
+  uint64_t max_journal_bytes = kDefaultJournalBytes;
+  MomentSource now = BoardMoments(BoardFiles("/"));
+  // Called when the disk is full, to delete what can be had again. It may call
+  // the queue's const methods.
+  std::function<void()> free_disk = [] {};
+};
+
+// Thread-safe.
 class JobQueue {
  public:
   // Unfinished jobs in the journal queue again.
-  static absl::StatusOr<std::unique_ptr<JobQueue>> Open(const Path& directory);
+  static absl::StatusOr<std::unique_ptr<JobQueue>> Open(
+      const Path& directory, QueueOptions options = {});
+
+  // These do what the calls of the same names in agent.proto promise.
 
   void Describe(v1::DescribeResponse& response) const;
-  absl::Status Submit(const v1::Job& job);
-  // Waits up to `patience` for an event after `sequence`, or a change of state.
+  // An owner's second reservation gives the first its length, from now.
+  absl::Status Submit(const v1::Job& job, Seconds spent = {},
+                      const Caller& caller = {});
+  // Waits up to `patience` for an event after `sequence`, or a change of place.
   absl::StatusOr<v1::FollowResponse> Follow(const std::string& id,
                                             uint64_t sequence,
                                             Seconds patience);
   absl::Status Acknowledge(const std::string& id, uint64_t sequence);
-  absl::Status Cancel(const std::string& id);
+  absl::StatusOr<v1::CancelResponse> Cancel(const v1::CancelRequest& request);
 
+  // Then it needs its files no more.
+  bool HasFinished(const std::string& id) const;
+  void CancelRevoked(const RevocationList& revocations);
+  // The digests of the unfinished jobs' files.
+  std::set<std::string> FilesInUse() const;
+  // No job is unfinished.
+  bool Idle() const;
+
+  // These are for the one worker.
+
+  struct Turn {
+    v1::Job job;
+    std::vector<v1::Outage> outages;
+    // It only paused for a full disk, and needs no JobStarted.
+    bool continued = false;
+  };
   // Waits for a job, which is the running one until Release. Absent after
   // Shutdown.
-  std::optional<v1::Job> Take();
-  // Raised when the running job is cancelled or the agent shuts down.
+  std::optional<Turn> Take();
+  // Raised when the running job must end or the agent shuts down.
   const Interrupt& interrupt() const { return interrupt_; }
   // Absent past the running job's last event.
   absl::StatusOr<std::optional<v1::Event>> ReadBack(uint64_t sequence) const;
+  // After an error the event is kept, and the job must be released. It has
+  // another turn once the event is on disk.
   absl::Status Append(const v1::Event& event);
   void SetProgress(const v1::Progress& progress);
-  // Finishes the job if it was cancelled. An error in `outcome` goes to the
-  // job's followers, since the journal may be what failed.
-  void Release(absl::Status outcome);
+  // The running reservation has the board, and its time counts.
+  void BeginReservation();
+  // Finishes the job if it was cancelled or its time is up, or with `outcome`
+  // if that is an error other than Append's.
+  void Release(const absl::Status& outcome,
+               const std::string& not_restored = "");
+
+  // Ends the jobs whose time is up, and writes what the disk had refused.
+  // Returns how soon to do so again, if there is any need.
+  std::optional<Seconds> Upkeep();
+  // Does the upkeep until Shutdown. For a thread of its own.
+  void KeepUp();
 
   // The running job stays unfinished, to go on at the next start.
   void Shutdown();
 
  private:
-  struct Entry {
-    JobJournal journal;
-    bool cancelled = false;
-    absl::Status failure;
+  JobQueue(Journal journal, QueueOptions options)
+      : options_(std::move(options)), journal_(std::move(journal)) {}
 
-    bool pending() const { return !journal.finished() && failure.ok(); }
-  };
-
-  explicit JobQueue(Journal journal) : journal_(std::move(journal)) {}
-
-  // These need the lock.
-  Entry* Find(const std::string& id);
+  // These need either lock.
+  TrackedJob* Find(const std::string& id);
   absl::StatusOr<v1::JournalHeader> FindBuried(const std::string& id) const;
-  v1::Progress ProgressOf(const Entry& entry) const;
+  // The unfinished jobs in the order of their turns.
+  std::vector<const TrackedJob*> Line() const;
+  uint64_t JournalBytes() const;
+
+  // These need `mutex_`.
+  v1::Progress ProgressOf(const TrackedJob& job) const;
+  v1::QueuedJob SummaryOf(const TrackedJob& job) const;
   absl::StatusOr<v1::FollowResponse> EventsAfter(const std::string& id,
                                                  uint64_t sequence);
 
+  // These need `changing_`, and take `mutex_`.
+  template <typename Change>
+  void Publish(const Change& change) {
+    const std::lock_guard lock(mutex_);
+    change();
+    changed_.notify_all();
+  }
+  absl::Status Add(v1::JournalHeader header);
+  absl::Status Renew(TrackedJob& reservation, double reserve_s);
+  void End(TrackedJob& job, v1::Event end);
+  absl::Status Flush(TrackedJob& job);
+  absl::Status SaveNotes(TrackedJob& job);
+  absl::Status Bury(const TrackedJob& job, bool dropped);
+  // Drops the oldest uncollected results if it must. False if that is too
+  // little.
+  bool MakeRoom(uint64_t bytes);
+  absl::Status WriteMakingRoom(
+      const std::function<absl::Status()>& write) const;
+  void RequestUpkeep();
+
+  const QueueOptions options_;
+  // A change holds `changing_` throughout and `mutex_` only to show its result,
+  // so that heartbeats go on while an SD card stalls.
+  std::mutex changing_;
   mutable std::mutex mutex_;
   std::condition_variable changed_;
   Journal journal_;
   // In order of arrival.
-  std::list<Entry> entries_;
-  Entry* running_ = nullptr;
-  v1::Progress running_progress_;
+  std::list<TrackedJob> jobs_;
+  TrackedJob* running_ = nullptr;
   Interrupt interrupt_;
+
+  // These need `mutex_`.
+  v1::Progress running_progress_;
+  std::condition_variable upkeep_;
+  bool upkeep_requested_ = false;
   bool shut_down_ = false;
 };
 

@@ -2,12 +2,16 @@
 //
 //   epoch                 names this journal
 //   jobs/ID.journal       a JournalHeader, then the events
+//   jobs/ID.notes         its JobNotes, if it needed any
 //   done/ID.journal       a tombstone: the header alone, without the job
 #ifndef BOARDBENCH_AGENT_JOURNAL_H_
 #define BOARDBENCH_AGENT_JOURNAL_H_
 
 #include <cstdint>
+#include <deque>
+#include <mutex>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -19,7 +23,10 @@
 
 namespace boardbench {
 
-// One job. Not thread-safe.
+inline constexpr size_t kMaxTombstones = 1000;
+inline constexpr size_t kMaxDamagedJournals = 3;
+
+// One job. Not thread-safe, but const methods may run side by side.
 class JobJournal {
  public:
   const v1::JournalHeader& header() const { return header_; }
@@ -27,8 +34,17 @@ class JobJournal {
   uint64_t last_sequence() const { return log_.size() - 1; }
   bool finished() const { return finished_; }
 
-  // Gives the event its epoch, job and sequence number, and syncs it.
-  absl::Status Append(v1::Event event);
+  size_t bytes() const { return log_.bytes(); }
+  // Events that a damaged tail may have held.
+  size_t lost_events() const { return log_.lost(); }
+
+  // Gives the event its epoch, job and sequence number, and syncs it. `readers`
+  // is held only to make it visible.
+  absl::Status Append(v1::Event event, std::mutex& readers);
+
+  // Those last saved; without any, as of the job's arrival.
+  v1::JobNotes LoadNotes() const;
+  absl::Status SaveNotes(const v1::JobNotes& notes) const;
 
   // For 1 <= sequence <= last_sequence().
   absl::StatusOr<v1::Event> Read(uint64_t sequence) const;
@@ -40,6 +56,11 @@ class JobJournal {
       : epoch_(std::move(epoch)),
         header_(std::move(header)),
         log_(std::move(log)) {}
+
+  Path notes_path() const {
+    return Path(log_.path()).replace_extension(".notes");
+  }
+  void NoteEvent(const v1::Event& event);
 
   std::string epoch_;
   v1::JournalHeader header_;
@@ -58,12 +79,14 @@ class Journal {
   // is damaged is renamed and passed over; one in a newer format is an error.
   absl::StatusOr<std::vector<JobJournal>> Recover();
 
-  absl::StatusOr<JobJournal> Add(const v1::Job& job);
+  // `header` has the job, and what is known of its submission.
+  absl::StatusOr<JobJournal> Add(v1::JournalHeader header);
 
-  // Replaces a finished job by its tombstone.
-  absl::Status Bury(const JobJournal& job);
+  // Replaces a finished job by its tombstone, even on a full disk. `dropped`
+  // says that nobody has its events.
+  absl::Status Bury(const JobJournal& job, bool dropped);
 
-  // NotFound if the job has none.
+  // NotFound if the job has none. Any thread may call it.
   absl::StatusOr<v1::JournalHeader> FindTombstone(const std::string& id) const;
 
  private:
@@ -76,6 +99,8 @@ class Journal {
   Path directory_;
   std::string epoch_;
   uint64_t next_arrival_ = 0;
+  // Oldest first.
+  std::deque<Path> tombstones_;
 };
 
 // The same for equal jobs.

@@ -2,16 +2,16 @@
 #ifndef BOARDBENCH_AGENT_LOG_H_
 #define BOARDBENCH_AGENT_LOG_H_
 
-#include <cstdio>
+#include <cstddef>
 #include <string>
-
-#include "common/text.h"
 
 namespace boardbench {
 
-inline void Log(const std::string& message) {
-  std::fprintf(stderr, "boardbench-agent: %s\n", Printable(message).c_str());
-}
+// Where stderr is a file, it starts afresh at this size, and what it held is
+// kept as FILE.old.
+inline constexpr size_t kMaxLogBytes = size_t{1} << 20;
+
+void Log(const std::string& message);
 
 }  // namespace boardbench
 

@@ -10,6 +10,7 @@
 #include "agent/power/service.h"
 #include "agent/serve.h"
 #include "common/process.h"
+#include "common/text.h"
 #include "common/version.h"
 
 namespace boardbench {
@@ -20,6 +21,25 @@ void AddRoot(CLI::App& command, Path& root) {
       .add_option("--root", root, "Read /proc, /sys and /etc under this folder")
       ->check(CLI::ExistingDirectory.description(""))
       ->type_name("DIR");
+}
+
+void AddStorage(CLI::App& serve, StorageOptions& options) {
+  const auto add_cap = [&](const char* name, uint64_t& bytes,
+                           const std::string& what) {
+    serve
+        .add_option(name, bytes,
+                    "The cap on " + what + ", such as 500MiB [" +
+                        FormatBytes(bytes) + "]")
+        ->transform(CLI::AsSizeValue(/*kb_is_1000=*/true).description(""))
+        ->type_name("SIZE");
+  };
+  add_cap("--max-file-cache", options.max_file_cache_bytes,
+          "the files that jobs brought");
+  add_cap("--max-build-cache", options.max_build_cache_bytes,
+          "engines built on this device");
+  add_cap("--max-journal", options.max_journal_bytes,
+          "results that are not yet collected");
+  serve.add_option("--build-cache", options.build_cache)->group("");
 }
 
 CLI::App* AddServe(CLI::App& app, ServeOptions& options) {
@@ -57,6 +77,7 @@ CLI::App* AddServe(CLI::App& app, ServeOptions& options) {
       .add_option("--credentials", options.credentials,
                   "Take the credentials from here rather than from --dir")
       ->type_name("DIR");
+  AddStorage(serve, options.storage);
   AddRoot(serve, options.root);
   serve.add_option("--gate", options.gate)->group("");
   serve.add_option("--private-socket", options.private_socket)->group("");

@@ -115,6 +115,8 @@ int Reap(char** command) {
   const int signals = signalfd(-1, &watched, SFD_CLOEXEC);
   // Orphans become children of this process, so that it can find them.
   prctl(PR_SET_CHILD_SUBREAPER, 1);
+  // Even if stopped, it must see the agent go.
+  prctl(PR_SET_PDEATHSIG, SIGCONT);
 
   ReaperReport report{.spawned_at_s = MonotonicSeconds()};
   pid_t runner = signals < 0 ? -1 : fork();

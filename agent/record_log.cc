@@ -53,6 +53,20 @@ absl::StatusOr<std::string> ReadRecord(int fd, size_t offset,
       absl::StrCat(path.string(), " is damaged at byte ", offset));
 }
 
+// Follows the lengths from `offset` for as long as they lead anywhere.
+size_t CountFrames(int fd, size_t offset) {
+  size_t count = 0;
+  Frame frame;
+  while (true) {
+    const ssize_t got =
+        TEMP_FAILURE_RETRY(pread(fd, &frame, sizeof frame, offset));
+    if (got <= 0) return count;
+    ++count;
+    if (got != sizeof frame || frame.length == 0) return count;
+    offset += sizeof frame + frame.length;
+  }
+}
+
 }  // namespace
 
 absl::StatusOr<RecordLog> RecordLog::Create(const Path& path,
@@ -70,13 +84,23 @@ absl::StatusOr<RecordLog> RecordLog::Open(const Path& path) {
   while (true) {
     const absl::StatusOr<std::string> record =
         ReadRecord(fd.get(), log.end_, path);
-    if (absl::IsDataLoss(record.status()) && log.size() > 0) return log;
+    if (absl::IsDataLoss(record.status()) && log.size() > 0) break;
     RETURN_IF_ERROR(record.status());
     log.NoteRecord(*record);
   }
+  log.lost_ = CountFrames(fd.get(), log.end_);
+  // Should this fail, so will the next append, which says why.
+  fdatasync(fd.get());
+  return log;
 }
 
 absl::Status RecordLog::Append(std::string_view record) {
+  RETURN_IF_ERROR(Write(record));
+  NoteRecord(record);
+  return absl::OkStatus();
+}
+
+absl::Status RecordLog::Write(std::string_view record) const {
   ASSIGN_OR_RETURN(const Fd fd, OpenFile(path_, O_WRONLY | O_APPEND));
   // Cuts off what a crash or a failed append left after the last record.
   if (lseek(fd.get(), 0, SEEK_END) != static_cast<off_t>(end_) &&
@@ -85,7 +109,6 @@ absl::Status RecordLog::Append(std::string_view record) {
   }
   RETURN_IF_ERROR(WriteAll(fd.get(), Framed(record), path_));
   if (fdatasync(fd.get()) != 0) return FileError("write", path_);
-  NoteRecord(record);
   return absl::OkStatus();
 }
 
@@ -94,9 +117,9 @@ absl::StatusOr<std::string> RecordLog::Read(size_t index) const {
   return ReadRecord(fd.get(), offsets_[index], path_);
 }
 
-void RecordLog::NoteRecord(std::string_view payload) {
+void RecordLog::NoteRecord(std::string_view record) {
   offsets_.push_back(end_);
-  end_ += sizeof(Frame) + payload.size();
+  end_ += sizeof(Frame) + record.size();
 }
 
 }  // namespace boardbench

@@ -16,7 +16,8 @@
 
 namespace boardbench {
 
-// Not thread-safe. It holds no descriptor between calls.
+// Not thread-safe, but const methods may run side by side. It holds no
+// descriptor between calls.
 class RecordLog {
  public:
   // The file appears with its first record or not at all, and replaces any
@@ -24,25 +25,32 @@ class RecordLog {
   static absl::StatusOr<RecordLog> Create(const Path& path,
                                           std::string_view first_record);
 
-  // Keeps the records before the first torn or damaged one.
+  // Keeps the records before the first torn or damaged one, and syncs them:
+  // their writer may have been killed before it could.
   static absl::StatusOr<RecordLog> Open(const Path& path);
 
   // The record is on disk when this returns. A failure adds nothing.
   absl::Status Append(std::string_view record);
 
+  // The two halves of Append, so that readers need not wait for the disk.
+  absl::Status Write(std::string_view record) const;
+  void NoteRecord(std::string_view record);
+
   absl::StatusOr<std::string> Read(size_t index) const;
 
   size_t size() const { return offsets_.size(); }
+  size_t bytes() const { return end_; }
+  // How many records Open seemed to find past those that it kept.
+  size_t lost() const { return lost_; }
   const Path& path() const { return path_; }
 
  private:
   explicit RecordLog(Path path) : path_(std::move(path)) {}
 
-  void NoteRecord(std::string_view payload);
-
   Path path_;
   std::vector<size_t> offsets_;
   size_t end_ = 0;
+  size_t lost_ = 0;
 };
 
 }  // namespace boardbench

@@ -4,6 +4,7 @@
 
 #include "agent/admission.h"
 #include "agent/contained_process.h"
+#include "agent/disk.h"
 #include "common/json_lines.h"
 #include "common/status_macros.h"
 
@@ -60,16 +61,23 @@ RoundResult ProcessRoundRunner::Run(const v1::Case& job_case,
 absl::StatusOr<ProcessOutcome> ProcessRoundRunner::Start(
     const v1::Case& job_case, const Path& cache_dir,
     const Interrupt& interrupt) const {
-  RETURN_IF_ERROR(MakeDirectories(cache_dir));
+  RETURN_IF_ERROR(ExplainFullDisk(MakeDirectories(cache_dir)));
   v1::RoundRequest request;
   request.set_workload(job_case.workload());
   request.set_backend(job_case.backend());
   *request.mutable_params() = job_case.params();
   for (const auto& [param, file] : job_case.files()) {
+    if (!files_.Has(file)) {
+      return absl::DataLossError(
+          "the device's copy of the file for `" + param +
+          "` was damaged or deleted during the job; the next run "
+          "sends it again");
+    }
     (*request.mutable_files())[param] = files_.PathOf(file);
   }
   *request.mutable_sampling() = PlanSampling(job_case.settings());
   request.set_cache_dir(cache_dir);
+  request.set_build_cache_dir(options_.build_cache);
   ASSIGN_OR_RETURN(std::string line, ToJsonLine(request));
   return RunContained({.reaper = options_.reaper,
                        .command = {options_.runner},

@@ -39,6 +39,8 @@ class ProcessRoundRunner final : public RoundRunner {
     Path runner;
     // Where /proc and /sys are.
     Path root = "/";
+    // For RoundRequest.build_cache_dir. Empty for none.
+    Path build_cache;
   };
 
   ProcessRoundRunner(Options options, const FileCache& files,

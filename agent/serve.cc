@@ -11,7 +11,6 @@
 
 #include "absl/strings/str_cat.h"
 #include "agent/board_lock.h"
-#include "agent/file_cache.h"
 #include "agent/job_queue.h"
 #include "agent/log.h"
 #include "agent/reference_kernel.h"
@@ -86,22 +85,31 @@ absl::Status Serve(const ServeOptions& options) {
         LoadAgentCredentials(options.credentials.value_or(options.directory)));
     ASSIGN_OR_RETURN(name, HolderOf(credentials.certificate));
   }
-  ASSIGN_OR_RETURN(const auto programs, FindPrograms(options));
+  ASSIGN_OR_RETURN(auto programs, FindPrograms(options));
   const Path directory = std::filesystem::absolute(options.directory);
   ASSIGN_OR_RETURN(const Fd claim, ClaimDirectory(directory));
-  ASSIGN_OR_RETURN(const FileCache files, FileCache::Open(directory / "files"));
-  ASSIGN_OR_RETURN(const auto queue, JobQueue::Open(directory / "journal"));
   const BoardFiles board(
       options.root, options.power_socket
                         ? ReaderWithService(options.root, *options.power_socket)
                         : nullptr);
-  const AgentParts parts{*queue, files, board};
+  ASSIGN_OR_RETURN(
+      const std::unique_ptr<Storage> storage,
+      Storage::Open(directory, options.storage, BoardMoments(board)));
+  JobQueue& queue = storage->queue();
+  RevocationList revocations(directory, credentials.authority);
+  AgentParts parts{.queue = queue, .files = storage->files(), .board = board};
+  if (!options.share_board) parts.board_lock = BoardLockPath();
+  if (!is_private) {
+    parts.revocations = &revocations;
+    queue.CancelRevoked(revocations);
+  }
   ASSIGN_OR_RETURN(
       const std::unique_ptr<Server> server,
       is_private ? Server::ListenOnSocket(*options.private_socket, parts)
                  : Server::ListenOnTcp(options.listen, credentials, parts));
 
-  ProcessRoundRunner processes(programs, files, MonotonicClock());
+  programs.build_cache = storage->build_cache();
+  ProcessRoundRunner processes(programs, storage->files(), MonotonicClock());
   PowerClient power(options.power_socket, board);
   // The service has done this already, unless it missed an earlier agent's
   // death.
@@ -109,12 +117,14 @@ absl::Status Serve(const ServeOptions& options) {
   ReferencedRounds referenced(processes, MonotonicClock());
   WatchedRounds rounds(referenced, board, power, MonotonicClock(),
                        !options.no_telemetry);
-  Worker::Options worker_options{.scratch_dir = directory / "scratch",
-                                 .files = board};
-  worker_options.gate = options.gate;
-  if (!options.share_board) worker_options.board_lock = BoardLockPath();
-  Worker worker(worker_options, *queue, rounds, MonotonicClock());
+  Worker worker({.scratch_dir = directory / "scratch",
+                 .board_lock = parts.board_lock,
+                 .gate = options.gate,
+                 .files = board,
+                 .tidy = [&] { storage->TrimBuildCache(); }},
+                queue, rounds, MonotonicClock());
   std::thread working([&] { worker.Run(); });
+  std::thread upkeep([&] { queue.KeepUp(); });
 
   Log(absl::StrCat(name, " is listening on ", server->address()));
   if (is_private) {
@@ -122,8 +132,9 @@ absl::Status Serve(const ServeOptions& options) {
     std::fflush(stdout);
   }
   WaitForStop(signals, is_private);
-  queue->Shutdown();
+  queue.Shutdown();
   working.join();
+  upkeep.join();
   if (is_private) {
     // Its coordinator may have been killed.
     unlink(options.private_socket->c_str());

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "absl/status/status.h"
+#include "agent/storage.h"
 #include "common/files.h"
 
 namespace boardbench {
@@ -27,6 +28,7 @@ struct ServeOptions {
   std::optional<Path> power_socket;
   // Where /sys, /proc and /etc are.
   Path root = "/";
+  StorageOptions storage;
   bool share_board = false;
   bool no_telemetry = false;
 };

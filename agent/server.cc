@@ -12,10 +12,15 @@
 namespace boardbench {
 namespace {
 
+// Each has a thread. Enough for every queued job to be followed, and more.
+constexpr int kMaxCalls = 256;
+
 class GrpcServer final : public Server {
  public:
-  GrpcServer(const AgentParts& parts, bool over_tls)
-      : service_(parts, over_tls) {}
+  explicit GrpcServer(const AgentParts& parts)
+      : service_(parts), health_([this](const grpc::ServerContext& context) {
+          return service_.Admit(context);
+        }) {}
 
   ~GrpcServer() override {
     if (server_ == nullptr) return;
@@ -32,6 +37,7 @@ class GrpcServer final : public Server {
     builder.RegisterService(&service_);
     builder.RegisterService(&health_);
     builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
+    builder.SetResourceQuota(grpc::ResourceQuota().SetMaxThreads(kMaxCalls));
     // Otherwise a second agent would silently share the port.
     builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
     const int interval_ms = kKeepaliveInterval.count();
@@ -65,7 +71,7 @@ absl::StatusOr<std::unique_ptr<Server>> Server::ListenOnTcp(
       GRPC_SSL_REQUEST_AND_REQUIRE_CLIENT_CERTIFICATE_AND_VERIFY);
   tls.pem_root_certs = credentials.authority;
   tls.pem_key_cert_pairs.push_back({credentials.key, credentials.certificate});
-  auto server = std::make_unique<GrpcServer>(parts, /*over_tls=*/true);
+  auto server = std::make_unique<GrpcServer>(parts);
   const int port =
       server->Start("dns:///" + address, grpc::SslServerCredentials(tls));
   if (port == 0) {
@@ -80,7 +86,7 @@ absl::StatusOr<std::unique_ptr<Server>> Server::ListenOnTcp(
 
 absl::StatusOr<std::unique_ptr<Server>> Server::ListenOnSocket(
     const Path& socket, const AgentParts& parts) {
-  auto server = std::make_unique<GrpcServer>(parts, /*over_tls=*/false);
+  auto server = std::make_unique<GrpcServer>(parts);
   server->set_address("unix:" + socket.string());
   if (server->Start(server->address(), grpc::InsecureServerCredentials()) ==
       0) {

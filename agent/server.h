@@ -11,14 +11,19 @@
 #include "agent/file_cache.h"
 #include "agent/job_queue.h"
 #include "common/credentials.h"
+#include "common/revocations.h"
 
 namespace boardbench {
 
 // What the calls are answered from.
 struct AgentParts {
   JobQueue& queue;
-  const FileCache& files;
+  FileCache& files;
   BoardFiles board;
+  // Absent if the agent shares its board.
+  std::optional<Path> board_lock;
+  // Null on a private socket, whose callers have no certificates.
+  RevocationList* revocations = nullptr;
 };
 
 // Serves until destroyed. Shut the queue down first, so that followers leave.

@@ -2,6 +2,8 @@
 #ifndef BOARDBENCH_AGENT_SERVICE_H_
 #define BOARDBENCH_AGENT_SERVICE_H_
 
+#include <functional>
+
 #include "agent/server.h"
 #include "proto/agent.grpc.pb.h"
 
@@ -9,12 +11,10 @@ namespace boardbench {
 
 class AgentService final : public v1::Agent::Service {
  public:
-  // With `over_tls`, a caller must hold a coordinator's certificate.
-  AgentService(const AgentParts& parts, bool over_tls)
-      : queue_(parts.queue),
-        files_(parts.files),
-        board_(parts.board),
-        over_tls_(over_tls) {}
+  explicit AgentService(const AgentParts& parts) : parts_(parts) {}
+
+  // Whether the caller is allowed in.
+  grpc::Status Admit(const grpc::ServerContext& context) const;
 
   grpc::Status Describe(grpc::ServerContext* context,
                         const v1::DescribeRequest* request,
@@ -39,14 +39,16 @@ class AgentService final : public v1::Agent::Service {
                       v1::CancelResponse* response) override;
 
  private:
+  absl::StatusOr<Caller> Identify(const grpc::ServerContext& context) const;
+  // Streams ask again as they go.
+  absl::Status CheckNotRevoked(const Caller& caller) const;
   // Runs `handler` if the caller is allowed in.
-  grpc::Status Handle(const grpc::ServerContext& context,
-                      const std::function<absl::Status()>& handler) const;
+  grpc::Status Handle(
+      const grpc::ServerContext& context,
+      const std::function<absl::Status(const Caller&)>& handler) const;
+  absl::Status LearnRevocations(const v1::DescribeRequest& request) const;
 
-  JobQueue& queue_;
-  const FileCache& files_;
-  BoardFiles board_;
-  bool over_tls_;
+  const AgentParts parts_;
 };
 
 }  // namespace boardbench

@@ -3,15 +3,17 @@
 #include <malloc.h>
 
 #include <algorithm>
-#include <system_error>
+#include <chrono>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "agent/board/checkup.h"
 #include "agent/board/facts.h"
 #include "agent/board_lock.h"
+#include "agent/disk.h"
 #include "agent/gate.h"
 #include "agent/log.h"
+#include "agent/reference_kernel.h"
 #include "common/limits.h"
 #include "common/status_macros.h"
 #include "common/text.h"
@@ -20,19 +22,14 @@
 namespace boardbench {
 namespace {
 
-v1::Event EndOfJob(v1::CaseStatus unfinished_status,
-                   const std::string& reason) {
-  v1::Event event;
-  event.mutable_job_finished()->set_unfinished_status(unfinished_status);
-  event.mutable_job_finished()->set_reason(reason);
-  return event;
-}
+// Seldom enough not to disturb the agent that is measuring.
+constexpr std::chrono::milliseconds kLockRetry{200};
 
 v1::Event FatalCase(const v1::Case& job_case) {
   v1::Event event;
   *event.mutable_case_finished() =
       CaseEnd(v1::CASE_FAILED,
-              "the agent or its board went down twice in a row during this "
+              "the agent or its board went down twice during this "
               "case; check the board's power supply and the agent's log");
   event.mutable_case_finished()->set_case_id(job_case.id());
   return event;
@@ -41,89 +38,127 @@ v1::Event FatalCase(const v1::Case& job_case) {
 }  // namespace
 
 void Worker::Run() {
-  while (const std::optional<v1::Job> job = queue_.Take()) {
-    Log(absl::StrCat("job ", job->id(), " from ", job->owner(), ": ",
-                     Count(job->cases_size(), "case")));
-    const absl::Status outcome = RunJob(*job);
-    Log(absl::StrCat("job ", job->id(), ": ",
+  while (const std::optional<JobQueue::Turn> turn = queue_.Take()) {
+    const v1::Job& job = turn->job;
+    Log(absl::StrCat("job ", job.id(), " from ", job.owner(), ": ",
+                     job.has_reserve_s() ? "a reservation"
+                                         : Count(job.cases_size(), "case")));
+    std::string not_restored;
+    const absl::Status outcome =
+        job.has_reserve_s() ? Reserve(job) : RunJob(*turn, not_restored);
+    Log(absl::StrCat("job ", job.id(), ": ",
                      !outcome.ok()                 ? outcome.message()
                      : queue_.interrupt().raised() ? "interrupted"
                                                    : "finished"));
-    queue_.Release(outcome);
-    std::error_code ignored;
-    std::filesystem::remove_all(options_.scratch_dir, ignored);
-    // An idle agent should not keep the megabytes that uploads went through.
+    queue_.Release(outcome, not_restored);
+    RemoveTree(options_.scratch_dir);
+    // An idle agent should not keep the megabytes that a job went through.
     malloc_trim(0);
   }
 }
 
-absl::Status Worker::RunJob(const v1::Job& job) {
-  Schedule schedule(job);
-  // Lives of the agent that ended in the round that is due now.
-  int deaths = 0;
-  for (uint64_t sequence = 1;; ++sequence) {
-    ASSIGN_OR_RETURN(const std::optional<v1::Event> event,
-                     queue_.ReadBack(sequence));
-    if (!event) break;
-    schedule.Apply(*event);
-    deaths = event->has_job_started() ? deaths + 1 : 1;
-  }
-
-  ASSIGN_OR_RETURN(const Fd gate, WaitForGate());
-  const absl::StatusOr<Fd> board = WaitForBoard();
+absl::Status Worker::Reserve(const v1::Job& job) {
+  ASSIGN_OR_RETURN(const HeldBoard board, TakeBoard(job));
   if (queue_.interrupt().raised()) return absl::OkStatus();
-  if (!board.ok()) {
-    return queue_.Append(
-        EndOfJob(v1::CASE_FAILED, std::string(board.status().message())));
-  }
+  queue_.BeginReservation();
+  while (!queue_.interrupt().raised())
+    queue_.interrupt().Sleep(std::chrono::hours(1));
+  return absl::OkStatus();
+}
 
-  v1::Event started;
-  v1::Checkup& checkup = *started.mutable_job_started()->mutable_checkup();
-  checkup = TakeCheckup(options_.files, Seconds::zero(), clock_);
-  started.mutable_job_started()->set_allocated_facts(checkup.release_facts());
-  started.mutable_job_started()->set_agent_version(ThisVersion().release());
-  RETURN_IF_ERROR(queue_.Append(started));
+absl::Status Worker::RunJob(const JobQueue::Turn& turn,
+                            std::string& not_restored) {
+  Schedule schedule(turn.job);
+  Blame blame;
+  RETURN_IF_ERROR(Replay(turn, schedule, blame));
+  ASSIGN_OR_RETURN(const Fd gate, PassGate());
+  ASSIGN_OR_RETURN(const HeldBoard board, TakeBoard(turn.job));
+  if (queue_.interrupt().raised()) return absl::OkStatus();
+
+  if (!turn.continued) RETURN_IF_ERROR(queue_.Append(StartOfJob()));
   absl::StatusOr<std::optional<v1::Event>> end =
-      Measure(job, schedule, /*next_is_fatal=*/deaths >= 2);
+      Measure(turn.job, schedule, blame);
   // First, so that whoever hears of the end finds the board as it was.
-  const std::string not_restored(rounds_.EndJob().message());
+  not_restored = std::string(rounds_.EndJob().message());
   if (!not_restored.empty())
     Log("cannot put the board's settings back: " + not_restored);
+  options_.tidy();
   RETURN_IF_ERROR(end.status());
   if (*end) (*end)->mutable_job_finished()->set_not_restored(not_restored);
   return *end ? queue_.Append(**end) : absl::OkStatus();
 }
 
-absl::StatusOr<Fd> Worker::WaitForGate() {
-  while (options_.gate && !queue_.interrupt().raised()) {
-    absl::StatusOr<Fd> pass = TryPassGate(*options_.gate);
-    if (!absl::IsUnavailable(pass.status())) return pass;
-    v1::Progress progress;
-    progress.set_state(v1::Progress::QUEUED);
-    progress.set_jobs_ahead(1);
-    progress.set_running_owner("boardbench deploy");
-    queue_.SetProgress(progress);
-    queue_.interrupt().Sleep(std::chrono::milliseconds(200));
+absl::Status Worker::Replay(const JobQueue::Turn& turn, Schedule& schedule,
+                            Blame& blame) const {
+  auto outage = turn.outages.begin();
+  for (uint64_t sequence = 1;; ++sequence) {
+    ASSIGN_OR_RETURN(const std::optional<v1::Event> event,
+                     queue_.ReadBack(sequence));
+    if (!event) return absl::OkStatus();
+    schedule.Apply(*event);
+    for (; outage != turn.outages.end() && outage->after_sequence() <= sequence;
+         ++outage) {
+      const std::optional<Schedule::Step> due = Schedule(schedule).Next();
+      if (const auto* round =
+              due ? std::get_if<Schedule::RoundToRun>(&*due) : nullptr) {
+        blame.Note(*outage, *round);
+      }
+    }
+  }
+}
+
+absl::StatusOr<Fd> Worker::WaitFor(
+    const std::function<absl::StatusOr<Fd>()>& lock,
+    const std::function<v1::Progress()>& waiting) {
+  while (!queue_.interrupt().raised()) {
+    absl::StatusOr<Fd> held = lock();
+    if (!absl::IsUnavailable(held.status())) return held;
+    queue_.SetProgress(waiting());
+    queue_.interrupt().Sleep(kLockRetry);
   }
   return Fd();
 }
 
-absl::StatusOr<Fd> Worker::WaitForBoard() {
-  while (options_.board_lock && !queue_.interrupt().raised()) {
-    absl::StatusOr<Fd> lock = TryLockBoard(*options_.board_lock);
-    if (!absl::IsUnavailable(lock.status())) return lock;
-    v1::Progress progress;
-    progress.set_state(v1::Progress::WAITING_FOR_BOARD);
-    queue_.SetProgress(progress);
-    // Seldom enough not to disturb the agent that is measuring.
-    queue_.interrupt().Sleep(std::chrono::milliseconds(200));
-  }
-  return Fd();
+absl::StatusOr<Fd> Worker::PassGate() {
+  if (!options_.gate) return Fd();
+  return WaitFor([&] { return TryPassGate(*options_.gate); },
+                 [] {
+                   v1::Progress progress;
+                   progress.set_state(v1::Progress::QUEUED);
+                   progress.set_jobs_ahead(1);
+                   progress.set_running_owner("boardbench deploy");
+                   return progress;
+                 });
+}
+
+absl::StatusOr<HeldBoard> Worker::TakeBoard(const v1::Job& job) {
+  if (!options_.board_lock) return HeldBoard();
+  const Path& path = *options_.board_lock;
+  ASSIGN_OR_RETURN(
+      Fd lock, WaitFor([&] { return TryLockBoard(path, kSharedLockMode); },
+                       [&] {
+                         v1::Progress progress;
+                         progress.set_state(v1::Progress::WAITING_FOR_BOARD);
+                         progress.set_running_owner(BoardHolder(path));
+                         return progress;
+                       }));
+  return HeldBoard(std::move(lock), job.owner());
+}
+
+v1::Event Worker::StartOfJob() const {
+  v1::Event event;
+  v1::JobStarted& started = *event.mutable_job_started();
+  *started.mutable_checkup() =
+      TakeCheckup(options_.files, Seconds::zero(), clock_);
+  started.set_allocated_facts(started.mutable_checkup()->release_facts());
+  started.set_agent_version(ThisVersion().release());
+  started.set_reference_kernel_version(kReferenceKernelVersion);
+  return event;
 }
 
 absl::StatusOr<std::optional<v1::Event>> Worker::Measure(const v1::Job& job,
                                                          Schedule& schedule,
-                                                         bool next_is_fatal) {
+                                                         const Blame& blame) {
   const Instant begin = clock_.Now();
   const Seconds limit = JobTimeLimit(job);
   while (const std::optional<Schedule::Step> step = schedule.Next()) {
@@ -139,7 +174,7 @@ absl::StatusOr<std::optional<v1::Event>> Worker::Measure(const v1::Job& job,
       progress.set_case_id(round->job_case->id());
       progress.set_remaining_s(schedule.Remaining().count());
       queue_.SetProgress(progress);
-      event = std::exchange(next_is_fatal, false)
+      event = blame.Forbids(*round)
                   ? FatalCase(*round->job_case)
                   : RunRound(job, *round, limit - (clock_.Now() - begin));
       // A round that ended in time counts even so. One that did not says
@@ -149,6 +184,7 @@ absl::StatusOr<std::optional<v1::Event>> Worker::Measure(const v1::Job& job,
       }
     } else {
       *event.mutable_case_finished() = std::get<v1::CaseFinished>(*step);
+      rounds_.EndCase(*event.mutable_case_finished());
     }
     RETURN_IF_ERROR(queue_.Append(event));
     schedule.Apply(event);

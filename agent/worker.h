@@ -2,11 +2,17 @@
 #ifndef BOARDBENCH_AGENT_WORKER_H_
 #define BOARDBENCH_AGENT_WORKER_H_
 
+#include <cstdint>
+#include <functional>
 #include <optional>
+#include <string>
+#include <utility>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "agent/blame.h"
 #include "agent/board/board_files.h"
+#include "agent/board_lock.h"
 #include "agent/job_queue.h"
 #include "agent/round_runner.h"
 #include "agent/schedule.h"
@@ -25,6 +31,8 @@ class Worker {
     // The installer's folder, as in gate.h.
     std::optional<Path> gate;
     BoardFiles files{"/"};
+    // After a job's rounds, while the board is still held.
+    std::function<void()> tidy = [] {};
   };
 
   Worker(Options options, JobQueue& queue, RoundRunner& rounds,
@@ -38,14 +46,22 @@ class Worker {
   void Run();
 
  private:
-  absl::Status RunJob(const v1::Job& job);
-  // These return without the lock if the job is interrupted.
-  absl::StatusOr<Fd> WaitForGate();
-  absl::StatusOr<Fd> WaitForBoard();
+  absl::Status Reserve(const v1::Job& job);
+  // `not_restored` is why the board is not as it was found, if so.
+  absl::Status RunJob(const JobQueue::Turn& turn, std::string& not_restored);
+  absl::Status Replay(const JobQueue::Turn& turn, Schedule& schedule,
+                      Blame& blame) const;
+  // Tries until `lock` is no longer Unavailable, and reports `waiting`
+  // meanwhile. Returns without the lock if the job is interrupted.
+  absl::StatusOr<Fd> WaitFor(const std::function<absl::StatusOr<Fd>()>& lock,
+                             const std::function<v1::Progress()>& waiting);
+  absl::StatusOr<Fd> PassGate();
+  absl::StatusOr<HeldBoard> TakeBoard(const v1::Job& job);
+  v1::Event StartOfJob() const;
   // Returns the job's last event, unless it was interrupted.
   absl::StatusOr<std::optional<v1::Event>> Measure(const v1::Job& job,
                                                    Schedule& schedule,
-                                                   bool next_is_fatal);
+                                                   const Blame& blame);
   v1::Event RunRound(const v1::Job& job, const Schedule::RoundToRun& round,
                      Seconds time_left);
 

@@ -9,6 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "common/pem.h"
 #include "common/random_id.h"
+#include "common/revocations.h"
 #include "common/status_macros.h"
 
 namespace boardbench {
@@ -115,22 +116,24 @@ absl::StatusOr<Authority> MakeAuthority() {
 }
 
 absl::StatusOr<Credentials> Issue(const Authority& authority, Role role,
-                                  const std::string& holder) {
+                                  const std::string& holder,
+                                  uint32_t generation) {
   const OpenSslPtr<X509> issuer = ParseCertificate(authority.certificate);
   const OpenSslPtr<EVP_PKEY> key = ParseKey(authority.key);
   if (!issuer || !key || X509_check_private_key(issuer.get(), key.get()) != 1) {
     return absl::DataLossError(
         "the lab's ca.pem or ca.key is damaged; restore both from a backup");
   }
+  std::string names = "DNS:" + CertifiedName(role, holder);
+  if (generation > 0) names += ",DNS:" + GenerationName(generation);
   const Subject subject{
       .unit = RoleName(role),
       .name = holder,
-      .extensions = {
-          {NID_basic_constraints, "critical,CA:FALSE"},
-          {NID_key_usage, "critical,digitalSignature"},
-          {NID_ext_key_usage,
-           role == Role::kAgent ? "serverAuth" : "clientAuth"},
-          {NID_subject_alt_name, "DNS:" + CertifiedName(role, holder)}}};
+      .extensions = {{NID_basic_constraints, "critical,CA:FALSE"},
+                     {NID_key_usage, "critical,digitalSignature"},
+                     {NID_ext_key_usage,
+                      role == Role::kAgent ? "serverAuth" : "clientAuth"},
+                     {NID_subject_alt_name, names}}};
   ASSIGN_OR_RETURN(Credentials issued,
                    Certify(subject, issuer.get(), key.get()));
   issued.authority = authority.certificate;

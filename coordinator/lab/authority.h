@@ -2,6 +2,7 @@
 #ifndef BOARDBENCH_COORDINATOR_LAB_AUTHORITY_H_
 #define BOARDBENCH_COORDINATOR_LAB_AUTHORITY_H_
 
+#include <cstdint>
 #include <string>
 
 #include "absl/status/statusor.h"
@@ -19,9 +20,11 @@ absl::StatusOr<Authority> MakeAuthority();
 
 // A new key and a certificate for it, with a random serial number. An agent's
 // can only serve and a coordinator's can only call. They are valid at any date,
-// since a board without a battery may believe that it is 1970.
+// since a board without a battery may believe that it is 1970. For
+// `generation`, see common/revocations.h.
 absl::StatusOr<Credentials> Issue(const Authority& authority, Role role,
-                                  const std::string& holder);
+                                  const std::string& holder,
+                                  uint32_t generation = 0);
 
 }  // namespace boardbench
 

@@ -8,7 +8,6 @@
 #include "absl/strings/str_cat.h"
 #include "common/status_macros.h"
 #include "coordinator/config/toml_file.h"
-#include "coordinator/lab/authority.h"
 #include "coordinator/lab/user_file.h"
 
 namespace boardbench {
@@ -98,45 +97,6 @@ absl::Status Lab::Prepare() const {
   return MakeKeys();
 }
 
-absl::Status Lab::MakeKeys() const {
-  // An authority is never replaced: every enrolled agent trusts it.
-  if (!Exists(keys_path() / "ca.pem")) {
-    ASSIGN_OR_RETURN(const Authority authority, MakeAuthority());
-    RETURN_IF_ERROR(MakeDirectories(keys_path(), 0700));
-    RETURN_IF_ERROR(WriteFileAtomically(keys_path() / "ca.key", authority.key,
-                                        kPrivateFile));
-    RETURN_IF_ERROR(
-        WriteFileAtomically(keys_path() / "ca.pem", authority.certificate));
-  }
-  ASSIGN_OR_RETURN(const Credentials credentials,
-                   IssueTo(Role::kCoordinator, "main"));
-  return SaveCredentials(keys_path(), Role::kCoordinator, credentials);
-}
-
-absl::StatusOr<Credentials> Lab::IssueTo(Role role,
-                                         const std::string& holder) const {
-  if (!Exists(keys_path() / "ca.key")) {
-    return absl::FailedPreconditionError(
-        absl::StrCat(directory_.string(),
-                     " has no keys/ca.key, so it cannot issue credentials; "
-                     "do this in the lab that granted it"));
-  }
-  Authority authority;
-  ASSIGN_OR_RETURN(authority.certificate, ReadFile(keys_path() / "ca.pem"));
-  ASSIGN_OR_RETURN(authority.key, ReadFile(keys_path() / "ca.key"));
-  return Issue(authority, role, holder);
-}
-
-absl::StatusOr<Credentials> Lab::CoordinatorCredentials() const {
-  absl::StatusOr<Credentials> credentials =
-      LoadCredentials(keys_path(), Role::kCoordinator);
-  if (credentials.ok()) return credentials;
-  return absl::DataLossError(
-      absl::StrCat(credentials.status().message(), "; restore it, or delete ",
-                   CertificatePath(keys_path(), Role::kCoordinator).string(),
-                   " to have new credentials issued"));
-}
-
 absl::StatusOr<std::optional<std::string>> Lab::Enroll(const Device& device,
                                                        const Path& out) const {
   RETURN_IF_ERROR(CheckDevice(device));
@@ -155,6 +115,7 @@ absl::StatusOr<std::optional<std::string>> Lab::Enroll(const Device& device,
     return absl::InvalidArgumentError(
         absl::StrCat(saved.message(), "; choose another folder with --out"));
   }
+  RETURN_IF_ERROR(CopyRevocationsTo(out, credentials.authority));
   RETURN_IF_ERROR(WriteFleet(fleet_path(), after));
   for (const Device& known : fleet) {
     if (known.name == device.name) return known.address;
@@ -190,26 +151,10 @@ absl::Status Lab::Forget(const std::string& name) const {
 }
 
 absl::Status Lab::Grant(const std::string& holder, const Path& out) const {
-  if (!CheckDevice({.name = holder, .address = "any:1"}).ok()) {
-    return absl::InvalidArgumentError(absl::StrCat(
-        "\"", holder,
-        "\" cannot name a coordinator: use letters, digits, '-', '_' and '.'"));
-  }
   RETURN_IF_ERROR(Prepare());
-  ASSIGN_OR_RETURN(const Credentials credentials,
-                   IssueTo(Role::kCoordinator, holder));
   const Lab granted(out);
-  const absl::StatusOr<std::string> trusted =
-      ReadFile(granted.keys_path() / "ca.pem");
-  if (Exists(granted.keys_path() / "ca.key") ||
-      (trusted.ok() && *trusted != credentials.authority)) {
-    return absl::InvalidArgumentError(absl::StrCat(
-        out.string(), " is a lab of its own; choose a new folder with --out"));
-  }
+  RETURN_IF_ERROR(GrantKeys(holder, granted));
   ASSIGN_OR_RETURN(const std::string fleet, ReadFile(fleet_path()));
-  RETURN_IF_ERROR(MakeDirectories(out, 0700));
-  RETURN_IF_ERROR(
-      SaveCredentials(granted.keys_path(), Role::kCoordinator, credentials));
   return WriteFleet(granted.fleet_path(), fleet);
 }
 

@@ -16,6 +16,10 @@
 
 namespace boardbench {
 
+namespace v1 {
+class Revocation;
+}  // namespace v1
+
 // Several coordinators may use one lab at a time.
 class Lab {
  public:
@@ -55,12 +59,26 @@ class Lab {
   // but without the authority's key.
   absl::Status Grant(const std::string& holder, const Path& out) const;
 
+  // The coordinators that this lab is known to have issued credentials to.
+  std::vector<std::string> Holders() const;
+
+  // Shuts out all credentials issued to `holder` so far, on the agents that
+  // hear of it. If they include this lab's own, it gets new ones.
+  absl::Status Revoke(const std::string& holder) const;
+
+  // For every Describe to pass on. Include proto/agent.pb.h to use it.
+  absl::StatusOr<std::vector<v1::Revocation>> Revocations() const;
+
  private:
   explicit Lab(Path directory) : directory_(std::move(directory)) {}
 
   Path keys_path() const { return directory_ / "keys"; }
   absl::StatusOr<Fd> Lock() const;
   absl::Status MakeKeys() const;
+  absl::Status GrantKeys(const std::string& holder, const Lab& granted) const;
+  absl::StatusOr<std::string> AuthorityKey() const;
+  absl::Status CopyRevocationsTo(const Path& directory,
+                                 const std::string& authority) const;
   absl::Status EditFleet(
       const std::function<absl::StatusOr<std::string>(const std::string&)>&
           edit) const;

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "proto/agent.pb.h"
 #include "proto/event.pb.h"
 #include "proto/job.pb.h"
 
@@ -30,6 +31,12 @@ inline v1::Job JobOf(const std::string& id,
     settings.set_max_rounds(100);
   }
   return job;
+}
+
+inline v1::CancelRequest CancelOf(const std::string& id) {
+  v1::CancelRequest request;
+  request.set_job_id(id);
+  return request;
 }
 
 inline v1::Event RoundEvent(const std::string& case_id, double sample_s) {

@@ -18,13 +18,13 @@ using ::testing::HasSubstr;
 class RoundTest : public ::testing::Test {
  protected:
   RoundResult Run(const std::string& script) {
-    const FileCache files = FileCache::Open(dir_.path() / "files").value();
+    const auto files = FileCache::Open(dir_.path() / "files", {}).value();
     ProcessRoundRunner runner(
         {.reaper = Path{BOARDBENCH_BIN_DIR} / "boardbench-reaper",
          .runner =
              dir_.Write("runner", "#!/bin/sh\ncd \"${0%/*}\"\n" + script, 0700),
          .root = dir_.path()},
-        files, MonotonicClock());
+        *files, MonotonicClock());
     return runner.Run(case_, dir_.path() / "cache", interrupt_);
   }
 

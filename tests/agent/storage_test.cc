@@ -1,6 +1,5 @@
-// The journal, the queue on top of it, and the file cache.
+// The journal, and the queue on top of it.
 
-#include "agent/file_cache.h"
 #include "agent/job_queue.h"
 #include "agent/record_log.h"
 #include "tests/agent/jobs.h"
@@ -8,8 +7,6 @@
 
 namespace boardbench {
 namespace {
-
-using ::testing::HasSubstr;
 
 TEST(RecordLogTest, KeepsTheWholeRecordsWhereverItsTailIsTorn) {
   const TempDir dir;
@@ -112,7 +109,7 @@ TEST_F(JobQueueTest, ServesFirstComeFirstAcrossARestart) {
   for (const char* id : {"z", "m", "a"})
     ASSERT_OK(queue_->Submit(JobOf(id, {"a"})));
   Restart();
-  EXPECT_EQ(queue_->Take()->id(), "z");
+  EXPECT_EQ(queue_->Take()->job.id(), "z");
   EXPECT_EQ(Follow("a", 0).progress().jobs_ahead(), 2U);
   EXPECT_EQ(Follow("a", 0).progress().running_owner(), "owner of z");
 }
@@ -121,26 +118,17 @@ TEST_F(JobQueueTest, CancellingAQueuedJobLeavesTheRunningOneAlone) {
   for (const char* id : {"first", "second"})
     ASSERT_OK(queue_->Submit(JobOf(id, {"a"})));
   ASSERT_TRUE(queue_->Take());
-  ASSERT_OK(queue_->Cancel("second"));
+  ASSERT_OK(queue_->Cancel(CancelOf("second")));
   EXPECT_FALSE(queue_->interrupt().raised());
   EXPECT_EQ(Follow("second", 0).events(0).job_finished().unfinished_status(),
             v1::CASE_CANCELLED);
-}
-
-TEST_F(JobQueueTest, AFailedJournalReachesTheFollowerAfterTheEventsItTook) {
-  ASSERT_OK(queue_->Submit(JobOf("j", {"a"})));
-  ASSERT_TRUE(queue_->Take());
-  ASSERT_OK(queue_->Append(RoundEvent("a", 1)));
-  queue_->Release(absl::ResourceExhaustedError("no space left"));
-  EXPECT_EQ(Follow("j", 0).events_size(), 1);
-  EXPECT_EQ(ErrorOf(queue_->Follow("j", 1, Seconds(0))), "no space left");
 }
 
 TEST_F(JobQueueTest, RefusesMalformedJobsAndAFullQueue) {
   EXPECT_TRUE(absl::IsInvalidArgument(queue_->Submit(JobOf("../j", {"a"}))));
   EXPECT_TRUE(absl::IsInvalidArgument(queue_->Submit(JobOf("j", {"../a"}))));
   EXPECT_TRUE(absl::IsInvalidArgument(queue_->Submit(JobOf("j", {"a", "a"}))));
-  EXPECT_TRUE(absl::IsNotFound(queue_->Cancel("../j")));
+  EXPECT_TRUE(absl::IsNotFound(queue_->Cancel(CancelOf("../j")).status()));
   for (size_t i = 0; i < kMaxUnfinishedJobs; ++i) {
     ASSERT_OK(queue_->Submit(JobOf(std::to_string(i), {"a"})));
   }
@@ -152,29 +140,7 @@ TEST_F(JobQueueTest, ADamagedJournalCostsOnlyItsOwnJob) {
     ASSERT_OK(queue_->Submit(JobOf(id, {"a"})));
   dir_.Write("jobs/bad.journal", "noise");
   Restart();
-  EXPECT_EQ(queue_->Take()->id(), "good");
-}
-
-TEST(FileCacheTest, TakesAFileOnlyWithItsAnnouncedContent) {
-  const TempDir dir;
-  ASSERT_OK_AND_ASSIGN(const FileCache cache, FileCache::Open(dir.path()));
-  v1::FileRef file;
-  file.set_sha256(Sha256Of("abcd"));
-  file.set_size_bytes(4);
-  const auto send = [&](std::string_view rest) -> absl::Status {
-    ASSIGN_OR_RETURN(Upload upload, cache.BeginUpload(file));
-    RETURN_IF_ERROR(upload.Append("ab"));
-    RETURN_IF_ERROR(upload.Append(rest));
-    return upload.Finish();
-  };
-  for (const char* wrong : {"c", "cx", "cde"})
-    EXPECT_TRUE(absl::IsDataLoss(send(wrong)));
-  EXPECT_TRUE(std::filesystem::is_empty(dir.path()));
-  ASSERT_OK(send("cd"));
-  EXPECT_TRUE(cache.Has(file));
-
-  file.set_sha256("../outside");
-  EXPECT_THAT(ErrorOf(cache.BeginUpload(file)), HasSubstr("hexadecimal"));
+  EXPECT_EQ(queue_->Take()->job.id(), "good");
 }
 
 }  // namespace

@@ -42,7 +42,11 @@ class WorkerTest : public ::testing::Test {
   // down. `on_wait` is called whenever the job waits for the board.
   std::vector<v1::Event> Work(
       const v1::Job& job, const std::function<void()>& on_wait = [] {}) {
-    queue_ = JobQueue::Open(dir_.path() / "journal").value();
+    v1::Moment now;
+    now.set_boot_id(std::to_string(boots_));
+    queue_ =
+        JobQueue::Open(dir_.path() / "journal", {.now = [now] { return now; }})
+            .value();
     EXPECT_OK(queue_->Submit(job));
     Worker worker(
         {.scratch_dir = dir_.path() / "scratch", .board_lock = lock_path()},
@@ -86,10 +90,40 @@ class WorkerTest : public ::testing::Test {
     return order;
   }
 
+  enum class Fall { kStop, kKill, kPowerCut };
+
+  // Lives of the agent until the job ends, each of which falls in the next
+  // attempt at the case "a" that `fatal` lists. Returns how that case ended.
+  v1::CaseStatus Outcome(Fall fall, const std::set<int>& fatal) {
+    const Path notes = dir_.path() / "journal/jobs/j.notes";
+    std::string notes_at_fall;
+    rounds_.script = [&](const std::string& id, int count) -> RoundResult {
+      if (id != "a" || !fatal.contains(count)) return Noisy(0, 1);
+      notes_at_fall = ReadFile(notes).value_or("");
+      queue_->Shutdown();
+      return CaseEnd(v1::CASE_CANCELLED, "interrupted");
+    };
+    const v1::Job job = JobOf("j", {"a", "b"});
+    std::vector<v1::Event> events = Work(job);
+    while (events.empty() || !events.back().has_job_finished()) {
+      // An agent that dies writes no last words.
+      if (fall != Fall::kStop) dir_.Write(notes, notes_at_fall);
+      if (fall == Fall::kPowerCut) ++boots_;
+      events = Work(job);
+    }
+    EXPECT_EQ(rounds_.counts["b"], 6);
+    for (const v1::Event& event : events) {
+      if (event.case_finished().case_id() == "a")
+        return event.case_finished().status();
+    }
+    return v1::CASE_STATUS_UNSPECIFIED;
+  }
+
   Path lock_path() const { return dir_.path() / "board.lock"; }
 
   TempDir dir_;
   FakeClock clock_;
+  int boots_ = 0;
   ScriptedRounds rounds_;
   std::unique_ptr<JobQueue> queue_;
 };
@@ -164,17 +198,25 @@ TEST_F(WorkerTest, AfterARestartTheJobGoesOnWithNoRoundLostOrDoubled) {
   EXPECT_EQ(rounds, 19);
 }
 
-TEST_F(WorkerTest, ACaseThatTakesTheAgentDownTwiceFailsAndTheRestGoOn) {
-  rounds_.script = [&](const std::string& id, int count) -> RoundResult {
-    if (id == "safe" || count == 0) return Noisy(0, 1);
-    queue_->Shutdown();
-    return CaseEnd(v1::CASE_CANCELLED, "interrupted");
-  };
-  const v1::Job job = JobOf("j", {"fatal", "safe"});
-  Work(job);
-  Work(job);
-  EXPECT_TRUE(Work(job).back().has_job_finished());
-  EXPECT_THAT(rounds_.counts, ElementsAre(Pair("fatal", 3), Pair("safe", 6)));
+TEST_F(WorkerTest, ARoundThatTakesTheAgentDownTwiceFailsItsCaseAlone) {
+  EXPECT_EQ(Outcome(Fall::kKill, {1, 2, 3}), v1::CASE_FAILED);
+  EXPECT_EQ(rounds_.counts["a"], 3);
+}
+
+TEST_F(WorkerTest,
+       ACaseThatTakesTheBoardDownTwiceFailsThoughRoundsPassedBetween) {
+  EXPECT_EQ(Outcome(Fall::kPowerCut, {1, 4}), v1::CASE_FAILED);
+  EXPECT_EQ(rounds_.counts["a"], 5);
+}
+
+TEST_F(WorkerTest, KillsInDifferentRoundsAreNotTheCasesFault) {
+  EXPECT_EQ(Outcome(Fall::kKill, {1, 4}), v1::CASE_OK);
+  EXPECT_EQ(rounds_.counts["a"], 8);
+}
+
+TEST_F(WorkerTest, OrderlyStopsAreNotTheCasesFault) {
+  EXPECT_EQ(Outcome(Fall::kStop, {1, 2, 3}), v1::CASE_OK);
+  EXPECT_EQ(rounds_.counts["a"], 9);
 }
 
 TEST_F(WorkerTest, AJobEndsAtItsTimeLimit) {
