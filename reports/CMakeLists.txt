@@ -1,8 +1,8 @@
 boardbench_sources(sources . board explain fairness fleet formats gate html)
 boardbench_library(reports_archive
   SOURCES ${sources}
-  PUBLIC common proto stats
-  PRIVATE absl::flat_hash_map absl::time common_json)
+  PUBLIC common proto stats Threads::Threads
+  PRIVATE absl::flat_hash_map absl::inlined_vector absl::time common_json)
 boardbench_embed(reports_archive html/page.html kPageTemplate)
 boardbench_embed(reports_archive html/case.html kCaseTemplate)
 boardbench_embed(reports_archive html/notice.html kNoticeTemplate)

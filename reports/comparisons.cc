@@ -1,7 +1,6 @@
 #include "reports/comparisons.h"
 
 #include <algorithm>
-#include <cmath>
 #include <optional>
 #include <string>
 #include <vector>
@@ -36,26 +35,14 @@ std::vector<size_t> RankDevices(const Report& report, size_t case_index) {
 }
 
 // Each round's time, by the stopwatch that `timing` names.
-std::vector<double> RoundTimes(const Result& result, Timing timing) {
-  std::vector<double> times = result.round_medians;
-  if (timing == Timing::kSteady) return times;
-  for (size_t i = 0; i < times.size(); ++i) {
-    const v1::Round& round = result.rounds[i];
-    double sum = timing == Timing::kWithTransfers ? times[i] : 0;
-    const auto add = [&](double time) {
-      if (time > 0 && std::isfinite(sum + time)) sum += time;
-    };
-    for (const auto& [phase, time] : round.phases_s()) {
-      if (timing != Timing::kWithTransfers) {
-        add(time);
-      } else if (IsTransferPhase(phase)) {
-        // The phase holds the process's first copy, which later ones beat.
-        const auto warm = round.counters().find("warm_" + phase + "_s");
-        add(warm == round.counters().end() ? time : warm->second);
-      }
-    }
-    if (timing == Timing::kOneOff) add(round.inputs_s());
-    if (sum > 0) times[i] = sum;
+std::vector<double> TimesBy(const Result& result, Timing timing) {
+  if (timing == Timing::kSteady) return result.round_medians;
+  std::vector<double> times;
+  times.reserve(result.round_times.size());
+  for (const RoundTimes& round : result.round_times) {
+    times.push_back(timing == Timing::kWithTransfers ? round.with_transfers_s
+                    : timing == Timing::kCold        ? round.cold_s
+                                                     : round.one_off_s);
   }
   return times;
 }
@@ -63,16 +50,16 @@ std::vector<double> RoundTimes(const Result& result, Timing timing) {
 // Absent if the two share no block.
 std::optional<Estimate> RatioByBlock(const Result& result,
                                      const Result& baseline, Timing timing) {
-  const std::vector<double> times = RoundTimes(result, timing);
-  const std::vector<double> baseline_times = RoundTimes(baseline, timing);
+  const std::vector<double> times = TimesBy(result, timing);
+  const std::vector<double> baseline_times = TimesBy(baseline, timing);
   absl::flat_hash_map<uint32_t, double> partners;
   for (size_t i = 0; i < baseline.rounds.size(); ++i) {
-    partners[baseline.rounds[i].block()] = baseline_times[i];
+    partners[baseline.round_times[i].block] = baseline_times[i];
   }
   std::vector<double> numerator;
   std::vector<double> denominator;
   for (size_t i = 0; i < result.rounds.size(); ++i) {
-    if (const auto partner = partners.extract(result.rounds[i].block())) {
+    if (const auto partner = partners.extract(result.round_times[i].block)) {
       numerator.push_back(times[i]);
       denominator.push_back(partner.mapped());
     }
@@ -99,7 +86,7 @@ bool IsComparable(const Result& result) {
 
 Estimate TimeOf(const Result& result, Timing timing) {
   return timing == Timing::kSteady ? result.measurement->time
-                                   : EstimateMedian(RoundTimes(result, timing));
+                                   : EstimateMedian(TimesBy(result, timing));
 }
 
 std::optional<Comparison> Compare(const Report& report, size_t index,

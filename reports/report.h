@@ -23,6 +23,8 @@
 #include "reports/explain/finding.h"
 #include "reports/fairness/task.h"
 #include "reports/fleet/fleet_summary.h"
+#include "reports/gate/history.h"
+#include "reports/rounds.h"
 #include "reports/verdict.h"
 
 namespace boardbench {
@@ -93,14 +95,16 @@ struct Result {
 
   // In the order they ran, and each one's median sample in seconds. A wrong
   // result has none.
-  std::vector<v1::Round> rounds;
+  Rounds rounds;
   std::vector<double> round_medians;
+  std::vector<RoundTimes> round_times;
   // Always there when ok; when cancelled or unreachable, if there are rounds.
   std::optional<Measurement> measurement;
 
   // With the same case on the device that ran it fastest.
   std::optional<Comparison> against_fastest;
-  // With its group's first case on the same device, paired by block.
+  // With its old variant, else its group's first case, on the same device and
+  // paired by block.
   std::optional<Comparison> against_group;
 };
 
@@ -205,6 +209,9 @@ struct Report {
   // The headlines, then the rest; of each, what matters most comes first.
   std::vector<Finding> findings;
   FleetSummary fleet;
+  // Of the cases that the store has more than one run of. Summarize leaves it
+  // empty.
+  std::vector<CaseHistory> histories;
 
   size_t IndexOf(size_t device, size_t case_index) const {
     return device * cases.size() + case_index;

@@ -6,7 +6,9 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "proto/record.pb.h"
+#include "reports/lazy_run.h"
 #include "reports/report.h"
 
 namespace boardbench {
@@ -23,6 +25,13 @@ Report Summarize(v1::RunRecord record, const SummaryOptions& options = {});
 // One or more runs side by side: every device of each, by every case of any.
 Report Summarize(std::vector<v1::RunRecord> records,
                  const SummaryOptions& options = {});
+
+// The same, in memory that does not grow with the number of samples.
+absl::StatusOr<Report> Summarize(const std::vector<LazyRun>& runs,
+                                 const SummaryOptions& options = {});
+
+// The results alone, with nothing compared, warned of or explained.
+Report Tabulate(v1::RunRecord record);
 
 // InvalidArgument unless `baseline` is empty or one of `devices`.
 absl::Status CheckBaseline(const std::string& baseline,

@@ -173,7 +173,9 @@ std::string ScopeText(const Report& report) {
 
 std::string StatusCountsText(const Report& report) {
   std::map<v1::CaseStatus, size_t> counts;
-  for (const Result& result : report.results) ++counts[result.status];
+  for (const Result& result : report.results) {
+    if (!result.not_run) ++counts[result.status];
+  }
   if (counts.empty()) return "no results";
   return absl::StrJoin(counts, ", ", [](std::string* out, const auto& count) {
     absl::StrAppend(out, count.second, " ", StatusName(count.first));

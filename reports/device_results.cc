@@ -1,0 +1,183 @@
+#include "reports/device_results.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+
+#include "absl/container/flat_hash_map.h"
+#include "reports/case_rounds.h"
+#include "reports/measurement.h"
+
+namespace boardbench {
+namespace {
+
+void SetStatus(v1::CaseStatus status, const std::string& reason,
+               bool has_rounds, Result& result) {
+  result.status = status;
+  result.reason = reason.empty() ? "no reason was given" : reason;
+  if (status == v1::CASE_STATUS_UNSPECIFIED ||
+      !v1::CaseStatus_IsValid(status)) {
+    result.status = v1::CASE_FAILED;
+    if (reason.empty()) result.reason = "the agent gave this case no status";
+  } else if (status == v1::CASE_OK && !has_rounds) {
+    result.status = v1::CASE_FAILED;
+    result.reason = "no round has a time above zero";
+  } else if (status == v1::CASE_OK) {
+    result.reason.clear();
+  }
+}
+
+// Those that the result's status allows.
+void AddFigures(const Rounds::List& rounds, const v1::Case& spec,
+                Result& result) {
+  result.round_medians.reserve(rounds.size());
+  result.round_times.reserve(rounds.size());
+  for (const v1::Round& round : rounds) {
+    result.round_medians.push_back(MedianSample(round));
+    result.round_times.push_back(TimesOf(round, result.round_medians.back()));
+  }
+  const bool trusted = result.status == v1::CASE_OK ||
+                       result.status == v1::CASE_CANCELLED ||
+                       result.status == v1::CASE_UNREACHABLE;
+  if (!trusted || rounds.empty()) return;
+  result.measurement = Measure(rounds, result.round_medians, spec.work());
+  result.measurement->board =
+      SummarizeBoard(rounds, spec.settings().has_duration_s());
+}
+
+// Says how each case ended, even one that has no CaseFinished.
+class Endings {
+ public:
+  explicit Endings(const v1::DeviceRecord& record) {
+    end_.set_unfinished_status(v1::CASE_CANCELLED);
+    end_.set_reason("the run did not finish");
+    if (record.has_given_up()) end_ = record.given_up();
+    bool ended = false;
+    for (const v1::Event& event : record.events()) {
+      if (event.has_case_finished()) {
+        own_[event.case_finished().case_id()] = &event.case_finished();
+      } else if (event.has_job_finished() && !std::exchange(ended, true)) {
+        end_ = event.job_finished();
+      }
+    }
+  }
+
+  void Settle(const std::string& case_id, bool has_rounds,
+              Result& result) const {
+    const auto own = own_.find(case_id);
+    if (own == own_.end()) {
+      SetStatus(end_.unfinished_status(), end_.reason(), has_rounds, result);
+      return;
+    }
+    result.stop_reason = own->second->stop_reason();
+    SetStatus(own->second->status(), own->second->reason(), has_rounds, result);
+  }
+
+ private:
+  absl::flat_hash_map<std::string, const v1::CaseFinished*> own_;
+  v1::JobFinished end_;
+};
+
+void Describe(const v1::DeviceRecord& record, ReportedDevice& device) {
+  device.address = record.address();
+  device.tags.assign(record.tags().begin(), record.tags().end());
+  if (record.price() > 0 && std::isfinite(record.price())) {
+    device.price = record.price();
+  }
+  for (const v1::Event& event : record.events()) {
+    if (event.has_job_finished()) {
+      device.not_restored = event.job_finished().not_restored();
+    }
+    if (!event.has_job_started()) continue;
+    const v1::JobStarted& started = event.job_started();
+    if (device.facts) ++device.agent_restarts;
+    device.facts = started.facts();
+    device.checkup = started.checkup();
+    device.agent_version = started.agent_version();
+    device.reference_kernel_version = started.reference_kernel_version();
+  }
+  if (device.facts) {
+    device.ailments = Diagnose(*device.facts, device.checkup, std::nullopt);
+  }
+  if (!device.not_restored.empty()) {
+    device.ailments.push_back(
+        {"not_restored", true,
+         "did not get its own power settings back: " + device.not_restored,
+         "sudo systemctl restart boardbench-power"});
+  }
+}
+
+// A case that was turned down for a rarer reason keeps its own row.
+std::vector<MissingBackend> FindMissingBackends(
+    const std::vector<ReportedCase>& cases, std::span<Result> results) {
+  std::map<std::string, std::vector<Result*>> by_backend;
+  for (Result& result : results) {
+    if (result.not_run) continue;
+    by_backend[cases[result.case_index].spec.backend()].push_back(&result);
+  }
+  std::vector<MissingBackend> missing;
+  for (const auto& [backend, own] : by_backend) {
+    if (std::any_of(own.begin(), own.end(), [](const Result* result) {
+          return result->status != v1::CASE_UNSUPPORTED;
+        })) {
+      continue;
+    }
+    MissingBackend commonest;
+    std::map<std::string, size_t> counts;
+    for (const Result* result : own) {
+      const size_t count = ++counts[result->reason];
+      if (count > commonest.cases) commonest = {backend, result->reason, count};
+    }
+    if (commonest.cases == 1 && own.size() > 1) continue;
+    missing.push_back(commonest);
+    for (Result* result : own) {
+      result->backend_missing = result->reason == commonest.reason;
+    }
+  }
+  return missing;
+}
+
+}  // namespace
+
+DeviceResults ResultsOf(const Report& report, size_t device,
+                        v1::DeviceRecord record, LoadDevice reload) {
+  DeviceResults own{report.devices[device]};
+  Describe(record, own.device);
+  for (size_t i = 0; i < report.cases.size(); ++i) {
+    own.results.push_back({.device = own.device.name,
+                           .case_index = i,
+                           .status = v1::CASE_UNSUPPORTED,
+                           .reason = "its run did not have this case",
+                           .backend_missing = true,
+                           .not_run = true});
+  }
+  const ReportedRun& run = report.runs[own.device.run];
+  const Endings endings(record);
+  RoundsByCase rounds = TakeRounds(record);
+  const auto source =
+      reload ? std::make_shared<RoundSource>(std::move(reload)) : nullptr;
+  for (size_t i = 0; i < run.cases.size(); ++i) {
+    const v1::Case& spec = run.plan.job().cases(static_cast<int>(i));
+    Rounds::List list = std::move(rounds[spec.id()]);
+    Result& result = own.results[run.cases[i]];
+    result.not_run = result.backend_missing = false;
+    endings.Settle(spec.id(), !list.empty(), result);
+    if (result.status == v1::CASE_WRONG || list.empty()) continue;
+    AddFigures(list, spec, result);
+    const size_t size = list.size();
+    result.rounds = source == nullptr
+                        ? Rounds(std::move(list))
+                        : Rounds(size, [source, id = spec.id(), size] {
+                            return source->Fetch(id, size);
+                          });
+  }
+  own.device.missing_backends = FindMissingBackends(report.cases, own.results);
+  return own;
+}
+
+}  // namespace boardbench
