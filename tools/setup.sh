@@ -8,12 +8,12 @@ RUN_PACKAGES=(
   libgrpc++-dev protobuf-compiler-grpc libprotobuf-dev protobuf-compiler
   libabsl-dev libssl-dev zlib1g-dev libeigen3-dev libboost-dev
   libsqlitecpp-dev libsqlite3-dev libtomlplusplus-dev libcli11-dev
-  nlohmann-json3-dev libkainjow-mustache-dev libutfcpp-dev
+  nlohmann-json3-dev libkainjow-mustache-dev libutfcpp-dev libflatbuffers-dev
 )
 TEST_PACKAGES=(libgtest-dev libgmock-dev libboost-context-dev python3 python3-venv)
 # The tests that use these skip without them.
 OPTIONAL_TEST_PACKAGES=(g++-aarch64-linux-gnu qemu-user-static libfaketime)
-OPTIONAL_TEST_PACKAGES+=(openssh-client iproute2 openssl ansible-core zsh fish mandoc git)
+OPTIONAL_TEST_PACKAGES+=(curl openssh-client iproute2 openssl ansible-core zsh fish mandoc git)
 # The bus for the test hosts, without the `dbus` package, which would start one here.
 OPTIONAL_TEST_PACKAGES+=(dbus-daemon dbus-system-bus-common)
 # Installing these would start daemons, so they are only unpacked, for the test hosts.
@@ -74,6 +74,15 @@ install_deploy_tools() {
   if [[ " $* " == *" --inventory"[\ =]* ]] && ! command -v ansible-inventory >/dev/null; then
     install_packages ansible-core
   fi
+  if [[ " $* " == *" --with"[\ =]* ]] && ! "${BOARDBENCH_PYTHON:-python3}" -m pip --version &>/dev/null; then
+    install_packages python3-pip
+  fi
+}
+
+# install_downloader ARGS: for the suite `vision`, and for `models fetch`.
+install_downloader() {
+  [[ " $* " != *" vision "* && ${1:-} != fetch ]] || command -v curl >/dev/null ||
+    try_to_install curl || say "models can be taken only from a folder"
 }
 
 # install_python_packages NAME REQUIREMENTS: into the environment build/NAME.

@@ -20,6 +20,8 @@ using CommandResult = absl::StatusOr<ExitCode>;
 
 struct RunOptions {
   std::string suite;
+  // Where the files of `vision` come from.
+  std::string models;
   std::vector<std::string> on;
   std::vector<std::string> require;
   std::string out = ".";

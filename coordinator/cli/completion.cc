@@ -94,13 +94,13 @@ class Offer {
       for (const absl::string_view choice : absl::StrSplit(kind, '|'))
         Word(std::string(choice));
     } else if (kind == "SUITE") {
-      for (const char* name : {"quick", "full"}) Word(name);
+      for (const char* name : {"quick", "full", "vision"}) Word(name);
     } else if (kind == "RUN") {
       Word("latest");
     }
     if (kind == "HOST") text_ += ":hosts\n";
-    if (kind == "DIR") text_ += ":folders\n";
-    if (kind == "FILE" || kind == "PATH" || kind == "SUITE")
+    if (kind == "DIR" || kind == "DATA") text_ += ":folders\n";
+    if (kind == "FILE" || kind == "PATH" || kind == "SUITE" || kind == "MODEL")
       text_ += ":files\n";
   }
 
@@ -123,7 +123,7 @@ std::string Completions(const CommandSpec& program,
       place.option != nullptr ? place.option : NextArgument(place);
   if (place.option == nullptr &&
       (typed.starts_with('-') ||
-       (awaited == nullptr && place.command != &program))) {
+       (awaited == nullptr && place.command->commands.empty()))) {
     for (const OptionSpec& option : place.command->options) {
       if (option.is_argument()) continue;
       for (const std::string& name : option.names)
@@ -132,7 +132,7 @@ std::string Completions(const CommandSpec& program,
   } else if (awaited != nullptr) {
     offer.Values(*awaited, place.lab);
   } else {
-    for (const CommandSpec& command : program.commands)
+    for (const CommandSpec& command : place.command->commands)
       offer.Word(command.name, command.help);
   }
   return offer.text();

@@ -120,6 +120,9 @@ absl::Status Remove(const Crew& crew, const Device& device,
 }  // namespace
 
 CommandResult DeployCommand(const Lab& lab, const DeployOptions& options) {
+  if (!options.wheels.empty() && !Exists(Path(options.wheels) / "."))
+    return absl::InvalidArgumentError(
+        absl::StrCat("--wheels: ", options.wheels, " is not a folder"));
   ASSIGN_OR_RETURN(const std::vector<Device> fleet, lab.LoadFleet());
   ASSIGN_OR_RETURN(const std::vector<Target> targets,
                    ChooseTargets(options.targets, fleet));
@@ -138,9 +141,12 @@ CommandResult DeployCommand(const Lab& lab, const DeployOptions& options) {
              ": left out, since deploy did not install its agent"});
     }
     Bundles bundles(options.bundles);
+    Wheels wheels(options.wheels);
     const DeployPlan plan{.bundles = bundles,
                           .authority = credentials.authority,
                           .check = MakeAgentCheck(credentials, crew.ssh),
+                          .runtimes = options.runtimes,
+                          .wheels = wheels,
                           .replace = options.replace,
                           .dry_run = options.dry_run};
     std::vector<absl::StatusOr<Deployed>> results(targets.size());

@@ -14,6 +14,8 @@ struct DeployOptions {
   TargetOptions targets;
   std::string sudo_password_file;
   std::string bundles;
+  std::vector<std::string> runtimes;
+  std::string wheels;
   bool replace = false;
   bool dry_run = false;
 };

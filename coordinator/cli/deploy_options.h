@@ -92,8 +92,21 @@ class DeployCommandLines {
     AddOption(command, "--bundles", "DIR", deploy_.bundles,
               "Where the agent's bundles are [$BOARDBENCH_BUNDLES, else those "
               "that came with boardbench]");
+    AddRuntimeOptions(command);
     command.add_flag("--dry-run", deploy_.dry_run,
                      "Log in and show each step, but change nothing");
+  }
+
+  void AddRuntimeOptions(CLI::App& command) {
+    CLI::Option* with =
+        AddOption(command, "--with", "litert|onnxruntime", deploy_.runtimes,
+                  "Install this model runtime for the agent's own use; may be "
+                  "repeated")
+            ->delimiter(',')
+            ->check(CLI::IsMember({"litert", "onnxruntime"}).description(""));
+    AddOption(command, "--wheels", "DIR", deploy_.wheels,
+              "Take its wheels from this folder [fetch them with pip]")
+        ->needs(with);
   }
 
   void AddRemove() {

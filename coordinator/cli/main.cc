@@ -16,6 +16,7 @@
 #include "coordinator/cli/deploy_options.h"
 #include "coordinator/cli/fleet_options.h"
 #include "coordinator/cli/history_options.h"
+#include "coordinator/cli/models_options.h"
 #include "coordinator/cli/options.h"
 #include "coordinator/cli/report_options.h"
 #include "coordinator/cli/run_options.h"
@@ -40,6 +41,7 @@ class CommandLine {
     deploy_.AddAll(add);
     fleet_.AddAll(add);
     AddWorkloads();
+    models_.AddAll(add);
     report_.AddAll(add);
     history_.AddAll(add);
     app_.require_subcommand(0, 1);
@@ -135,6 +137,7 @@ class CommandLine {
   RunCommandLines run_;
   DeployCommandLines deploy_;
   FleetCommandLines fleet_;
+  ModelsCommandLines models_;
   ReportCommandLines report_;
   HistoryCommandLines history_;
   std::string workload_;

@@ -16,6 +16,12 @@ Without either, it is \fIboardbench\fR in \fB$XDG_DATA_HOME\fR or \fI~/.local/sh
 .B BOARDBENCH_BUNDLES
 The folder with the agent's bundles, unless \fB\-\-bundles\fR is given.
 .TP
+.B BOARDBENCH_MODELS
+A folder or a mirror with the files of the suite \fBvision\fR, unless \fB\-\-models\fR is given.
+.TP
+.B BOARDBENCH_PYTHON
+The Python that runs and converts models on this machine.
+.TP
 .B NO_COLOR
 Turns colour off.
 .SH FILES
@@ -25,6 +31,9 @@ The devices, and how each is reached.
 .TP
 .I LAB/keys/
 The lab's authority, and this coordinator's credentials.
+.TP
+.I LAB/models/
+The files of \fBvision\fR.
 .TP
 .I LAB/results.db
 Every run.
@@ -81,6 +90,23 @@ std::string Synopsis(const CommandSpec& command) {
   return text;
 }
 
+std::string Sections(CommandSpec command) {
+  std::erase_if(command.options, [](const OptionSpec& option) {
+    return option.names.back() == "--help" || option.names.back() == "--lab";
+  });
+  if (command.commands.empty()) {
+    return absl::StrCat(".SS ", command.name, "\n", Synopsis(command),
+                        "\n.PP\n", Escaped(command.help), ".\n",
+                        Entries(command));
+  }
+  std::string text;
+  for (CommandSpec& child : command.commands) {
+    child.name = command.name + " " + child.name;
+    text += Sections(child);
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string ManualPage(const CommandSpec& program) {
@@ -93,13 +119,7 @@ std::string ManualPage(const CommandSpec& program) {
       Escaped(program.help),
       "\nA value in square brackets is the default.\n.SH OPTIONS\n",
       Entries(program), ".SH COMMANDS\n");
-  for (CommandSpec command : program.commands) {
-    std::erase_if(command.options, [](const OptionSpec& option) {
-      return option.names.back() == "--help" || option.names.back() == "--lab";
-    });
-    absl::StrAppend(&page, ".SS ", command.name, "\n", Synopsis(command),
-                    "\n.PP\n", Escaped(command.help), ".\n", Entries(command));
-  }
+  for (const CommandSpec& command : program.commands) page += Sections(command);
   return absl::StrCat(page, ".SH EXIT STATUS\n", Escaped(program.footer), "\n",
                       kClosing);
 }

@@ -32,6 +32,9 @@ class RunCommandLines {
                      "Show the cases and the longest the run can take");
     AddOption(command, "--deadline", "TIME", run_.deadline,
               "End the jobs this long from now, queued or running");
+    AddOption(command, "--models", "DIR", run_.models,
+              "A folder or a mirror's address with the files of `vision` "
+              "[$BOARDBENCH_MODELS, else the publishers]");
     AddFollowing(command);
   }
 

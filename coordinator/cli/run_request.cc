@@ -5,6 +5,7 @@
 #include "common/status_macros.h"
 #include "common/text.h"
 #include "coordinator/cli/follow_run.h"
+#include "coordinator/cli/models_commands.h"
 #include "coordinator/cli/reach.h"
 #include "coordinator/config/quantities.h"
 #include "coordinator/config/selector.h"
@@ -37,6 +38,7 @@ absl::StatusOr<Request> ReadRequest(const Lab& lab, const RunOptions& options) {
   ASSIGN_OR_RETURN(request.devices, ChooseDevices(lab, options.on));
   ASSIGN_OR_RETURN(request.required,
                    RequiredDevices(request.devices, options.require));
+  RETURN_IF_ERROR(SupplyModels(lab, options, request.suite));
   ASSIGN_OR_RETURN(request.plan, MakePlan(request.suite));
   RETURN_IF_ERROR(RulesFor(options, Seconds::zero()).status());
   if (options.deadline) {

@@ -14,6 +14,7 @@ namespace boardbench {
 namespace embedded {
 extern const std::string_view kQuickSuite;
 extern const std::string_view kFullSuite;
+extern const std::string_view kVisionSuite;
 extern const std::string_view kWhySlowSuite;
 }  // namespace embedded
 
@@ -21,6 +22,7 @@ absl::StatusOr<Suite> LoadSuite(const std::string& name_or_path) {
   const std::map<std::string, std::string_view> built_in = {
       {kDefaultSuite, embedded::kQuickSuite},
       {"full", embedded::kFullSuite},
+      {kVisionSuite, embedded::kVisionSuite},
       {"why-is-my-gpu-slow", embedded::kWhySlowSuite}};
   std::vector<std::string> names;
   for (const auto& [name, text] : built_in) {

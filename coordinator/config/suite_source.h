@@ -10,6 +10,7 @@
 namespace boardbench {
 
 inline constexpr char kDefaultSuite[] = "quick";
+inline constexpr char kVisionSuite[] = "vision";
 
 // A built-in suite's name, else the path of a file.
 absl::StatusOr<Suite> LoadSuite(const std::string& name_or_path);

@@ -7,4 +7,5 @@ boardbench_library(deploy
 set(installer ${PROJECT_SOURCE_DIR}/deploy/installer)
 boardbench_embed(deploy ${installer}/board.sh kInstallerBoard)
 boardbench_embed(deploy ${installer}/service.sh kInstallerService)
+boardbench_embed(deploy ${installer}/runtime.sh kInstallerRuntime)
 boardbench_embed(deploy ${installer}/install.sh kInstallerMain)

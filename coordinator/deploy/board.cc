@@ -11,6 +11,7 @@ namespace boardbench {
 namespace embedded {
 extern const std::string_view kInstallerBoard;
 extern const std::string_view kInstallerService;
+extern const std::string_view kInstallerRuntime;
 extern const std::string_view kInstallerMain;
 }  // namespace embedded
 
@@ -114,6 +115,7 @@ absl::Status Board::RunInstaller(const std::string& action,
     absl::StrAppend(&script, " ", ShellQuote(option));
   absl::StrAppend(&script, "\n", AbslView(embedded::kInstallerBoard),
                   AbslView(embedded::kInstallerService),
+                  AbslView(embedded::kInstallerRuntime),
                   AbslView(embedded::kInstallerMain));
   return shell_->Run(script, [&](const Remark& remark) {
     if (remark.kind == "step") {

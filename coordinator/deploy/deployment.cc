@@ -8,6 +8,7 @@
 #include "common/sha256.h"
 #include "common/status_macros.h"
 #include "common/text.h"
+#include "coordinator/deploy/runtimes.h"
 
 namespace boardbench {
 namespace {
@@ -31,6 +32,10 @@ class Deployment {
     if (plan_.dry_run) {
       if (outcome != "unchanged")
         board_.Tell("check the agent over gRPC, and record it in fleet.toml");
+      for (const std::string& runtime : plan_.runtimes)
+        board_.Tell(absl::StrCat(
+            "find wheels of ", runtime,
+            " for its Python, and install them unless it has them"));
       return Deployed{device(), outcome, ""};
     }
     const bool was_direct = !target_.device.via_ssh;
@@ -44,10 +49,29 @@ class Deployment {
     RETURN_IF_ERROR(crew_.lab.Record(device()));
     // The check fell back to the tunnel, so the port need not be open.
     if (was_direct && target_.device.via_ssh) RETURN_IF_ERROR(Install());
+    ASSIGN_OR_RETURN(const bool has_new_runtime, InstallRuntimes());
+    if (has_new_runtime && outcome == "unchanged") outcome = "updated";
     return Deployed{device(), outcome, board_.Fact("service")};
   }
 
  private:
+  absl::StatusOr<bool> InstallRuntimes() {
+    bool changed = false;
+    for (const std::string& runtime : plan_.runtimes) {
+      RETURN_IF_ERROR(board_.BecomeRoot(crew_.passwords));
+      const absl::StatusOr<bool> installed = InstallRuntime(
+          board_, Options(/*dry_run=*/false), runtime, plan_.wheels);
+      if (!installed.ok()) {
+        return absl::Status(
+            installed.status().code(),
+            absl::StrCat("the agent is in place, but --with ", runtime,
+                         " failed: ", installed.status().message()));
+      }
+      changed |= *installed;
+    }
+    return changed;
+  }
+
   // The user may have put a better address in the fleet than ssh's.
   std::optional<std::string> KeptHost() const {
     const std::optional<Device>& known = target_.known;

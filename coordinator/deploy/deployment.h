@@ -4,10 +4,12 @@
 
 #include <functional>
 #include <string>
+#include <vector>
 #include "absl/status/statusor.h"
 #include "coordinator/deploy/board.h"
 #include "coordinator/deploy/bundles.h"
 #include "coordinator/deploy/targets.h"
+#include "coordinator/deploy/wheels.h"
 #include "coordinator/lab/lab.h"
 
 namespace boardbench {
@@ -25,20 +27,24 @@ struct DeployPlan {
   std::string authority;
   // Whether the device's agent answers over gRPC.
   std::function<absl::Status(const Device&)> check;
+  // Model runtimes to install beside the agent.
+  std::vector<std::string> runtimes;
+  Wheels& wheels;
   bool replace = false;
   bool dry_run = false;
 };
 
 struct Deployed {
   Device device;
-  // "installed", "upgraded" (a new bundle), "updated" (its settings),
-  // "restarted" or "unchanged".
+  // "installed", "upgraded" (a new bundle), "updated" (its settings or
+  // runtimes), "restarted" or "unchanged".
   std::string outcome;
   // How the agent is kept running.
   std::string service;
 };
 
-// On an error, the board and the fleet are as they were.
+// On an error, the board and the fleet are as they were, unless it says that
+// the agent is in place and only a runtime is missing.
 absl::StatusOr<Deployed> Deploy(const Crew& crew, const DeployPlan& plan,
                                 const Target& target);
 

@@ -1,6 +1,6 @@
 # shellcheck shell=sh disable=SC2034
-# The installer is board.sh, service.sh and install.sh, joined in that order. It
-# runs on a stock board, for `boardbench deploy` and the Ansible role alike.
+# The installer is board.sh, service.sh, runtime.sh and install.sh, joined in that
+# order. It runs on a stock board, for `boardbench deploy` and the Ansible role alike.
 #
 # This part looks at the board and changes nothing.
 

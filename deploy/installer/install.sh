@@ -4,6 +4,8 @@
 #   probe   --name=NAME [--no-root]
 #   install --name=NAME --layout=system|home --authority=SHA256
 #           --bundle-digest=SHA256 --bundle-size=BYTES [OPTION...]
+#   python  --runtime=litert|onnxruntime, and the options of install
+#   runtime --runtime=litert|onnxruntime --wheel=SHA256:FILE..., and the same
 #   remove  --name=NAME --layout=system|home
 #   log     --name=NAME --layout=system|home --lines=N [--follow]
 #
@@ -319,7 +321,7 @@ main() {
   action=$1
   shift
   NO_ROOT='' DRY_RUN='' REPLACE='' RESTART='' FOLLOW='' PAUSED='' FILES='' PORT='' RUN_AS='' PYTHON=''
-  EXPORTS='' AGENT_FLAGS='' POWER='' STOPPED='' LISTEN=0.0.0.0
+  EXPORTS='' AGENT_FLAGS='' POWER='' STOPPED='' WHEELS='' LISTEN=0.0.0.0
   for option; do
     value=${option#*=}
     case $option in
@@ -334,6 +336,9 @@ main() {
       --python=*) PYTHON=$value ;;
       --env=*) EXPORTS="${EXPORTS}export $(quote "$value")
 " ;;
+      --runtime=*) RUNTIME=$value ;;
+      --wheel=*[!A-Za-z0-9._+:-]*) fail "${value#*:} cannot name a wheel" ;;
+      --wheel=*) WHEELS="$WHEELS $value" ;;
       --lines=*) LOG_LINES=$value ;;
       --loopback) LISTEN=127.0.0.1 ;;
       --allow-commands) AGENT_FLAGS="$AGENT_FLAGS $option" ;;
@@ -353,6 +358,8 @@ main() {
   case $action in
     probe) probe ;;
     install) install_agent ;;
+    python) describe_python ;;
+    runtime) install_runtime ;;
     remove) remove_agent ;;
     log) show_log ;;
   esac

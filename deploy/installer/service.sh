@@ -14,9 +14,7 @@ service() {
   "${LAYOUT}_$verb" "$@"
 }
 
-# What either kind of service runs.
-start_script() {
-  echo '#!/bin/sh'
+agent_environment() {
   # Much as a login would have it.
   # shellcheck disable=SC2016
   echo 'export PATH="$HOME/.local/bin:$HOME/bin:$PATH:/usr/local/cuda/bin"'
@@ -29,6 +27,13 @@ start_script() {
     printf '%s\n' "export BOARDBENCH_PYTHON=$(quote "$PYTHON")"
     case $PYTHON in /*) printf '%s\n' "PATH=$(quote "$(dirname "$PYTHON")"):\$PATH" ;; esac
   fi
+  printf '%s\n' "export BOARDBENCH_PYTHON_PACKAGES=$(quote "$PREFIX/python")"
+}
+
+# What either kind of service runs.
+start_script() {
+  echo '#!/bin/sh'
+  agent_environment
   cat <<END
 release=\$(dirname "\$(readlink -f "\$0")")
 exec "\$release/bundle/bin/boardbench-agent" serve --dir $(quote "$STATE") \\

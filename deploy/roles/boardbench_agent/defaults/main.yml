@@ -20,6 +20,10 @@ boardbench_allow_commands: false
 boardbench_allow_sensors: false
 boardbench_allow_power_control: false
 boardbench_replace: false
+# Any of litert and onnxruntime.
+boardbench_with: []
+# A folder on the control machine. Empty: its pip fetches them.
+boardbench_wheels: ""
 
 # Or absent.
 boardbench_state: present

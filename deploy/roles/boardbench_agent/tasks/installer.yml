@@ -7,6 +7,7 @@
       set -- {{ (boardbench_arguments + ['--name=' ~ boardbench_name]) | map('quote') | join(' ') }}
       {{ lookup('file', role_path ~ '/files/board.sh') }}
       {{ lookup('file', role_path ~ '/files/service.sh') }}
+      {{ lookup('file', role_path ~ '/files/runtime.sh') }}
       {{ lookup('file', role_path ~ '/files/install.sh') }}
   register: boardbench_ran
   check_mode: false

@@ -14,11 +14,10 @@
   when: not ansible_check_mode
   vars:
     boardbench_install: >-
-      {{ ['install', '--layout=' ~ boardbench_board.layout, '--port=' ~ boardbench_port,
+      {{ ['install', '--port=' ~ boardbench_port,
           '--authority=' ~ (lookup('file', boardbench_keys.path ~ '/ca.pem', rstrip=false) | hash('sha256')),
-          '--bundle-digest=' ~ boardbench_bundle.stat.checksum, '--bundle-size=' ~ boardbench_bundle.stat.size,
-          '--run-as=' ~ boardbench_run_as, '--python=' ~ boardbench_python]
-         + boardbench_env.items() | map('join', '=') | map('regex_replace', '^', '--env=') | list
+          '--bundle-digest=' ~ boardbench_bundle.stat.checksum, '--bundle-size=' ~ boardbench_bundle.stat.size]
+         + boardbench_surroundings
          + (['--loopback'] if boardbench_via == 'ssh' else [])
          + (['--allow-commands'] if boardbench_allow_commands | bool else [])
          + (['--allow-sensors'] if boardbench_allow_sensors | bool else [])
@@ -63,6 +62,13 @@
 
     - name: Bring it up to date
       ansible.builtin.include_tasks: upgrade.yml
+      vars:
+        boardbench_copies:
+          bundle.tar.gz: "{{ boardbench_bundle.stat.path }}"
+          ca.pem: "{{ boardbench_keys.path }}/ca.pem"
+          agent.pem: "{{ boardbench_keys.path }}/agent.pem"
+          agent.key: "{{ boardbench_keys.path }}/agent.key"
+        boardbench_action: "{{ boardbench_install }}"
       when: boardbench_said.outcome != 'unchanged'
 
     - name: Record its address and route
@@ -102,3 +108,10 @@
   ansible.builtin.command:
     argv: "{{ boardbench_command + ['status', '--on=' ~ boardbench_name] }}"
   changed_when: false
+
+- name: Install its model runtimes
+  ansible.builtin.include_tasks: runtime.yml
+  loop: "{{ boardbench_with }}"
+  loop_control:
+    loop_var: boardbench_runtime
+  when: not ansible_check_mode

@@ -1,3 +1,4 @@
+# Copies `boardbench_copies` (paths by name) there, for the installer's `boardbench_action`.
 - name: Make a folder on the board
   become: "{{ not boardbench_no_root | bool }}"
   ansible.builtin.tempfile:
@@ -6,19 +7,19 @@
 
 - name: Copy and install
   block:
-    - name: Copy the bundle and the credentials
+    - name: Copy the files
       become: "{{ not boardbench_no_root | bool }}"
       ansible.builtin.copy:
-        src: "{{ boardbench_bundle.stat.path if item == 'bundle.tar.gz' else boardbench_keys.path ~ '/' ~ item }}"
+        src: "{{ boardbench_copies[item] }}"
         dest: "{{ boardbench_files.path }}/{{ item }}"
         mode: "0600"
-      loop: [bundle.tar.gz, ca.pem, agent.pem, agent.key]
+      loop: "{{ boardbench_copies | list }}"
       diff: false
 
     - name: Install them
       ansible.builtin.include_tasks: installer.yml
       vars:
-        boardbench_arguments: "{{ boardbench_install + ['--files=' ~ boardbench_files.path] }}"
+        boardbench_arguments: "{{ boardbench_action + ['--files=' ~ boardbench_files.path] }}"
         boardbench_changes: true
 
   always:

@@ -5,3 +5,7 @@ boardbench_said: "{{ dict(boardbench_ran.stdout | regex_findall('(?m)^@@boardben
 boardbench_lab_folder: >-
   {{ boardbench_lab or lookup('env', 'BOARDBENCH_LAB') or
      (lookup('env', 'XDG_DATA_HOME') or '~/.local/share') ~ '/boardbench' }}
+# The installer's options for where, as whom and with what the agent runs.
+boardbench_surroundings: >-
+  {{ ['--layout=' ~ boardbench_board.layout, '--run-as=' ~ boardbench_run_as, '--python=' ~ boardbench_python]
+     + boardbench_env.items() | map('join', '=') | map('regex_replace', '^', '--env=') | list }}

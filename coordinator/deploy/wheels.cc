@@ -1,0 +1,164 @@
+#include "coordinator/deploy/wheels.h"
+
+#include <cstdlib>
+#include <system_error>
+
+#include "absl/cleanup/cleanup.h"
+#include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+#include "common/files.h"
+#include "common/random_id.h"
+#include "common/status_macros.h"
+#include "coordinator/deploy/tool.h"
+
+namespace boardbench {
+namespace {
+
+// Coral's own build, from the TensorFlow commit of its libedgetpu. It is also
+// the only one for Python 3.6.
+std::string CoralWheel(const WheelRequest& request) {
+  const std::string python = absl::StrCat("cp3", request.python_minor);
+  const std::string tags =
+      absl::StrCat(python, "-", python, request.python_minor < 8 ? "m" : "",
+                   "-linux_", request.architecture);
+  return absl::StrCat(
+      "https://github.com/google-coral/pycoral/releases/download/v2.0.0/"
+      "tflite_runtime-2.5.0.post1-",
+      tags, ".whl",
+      tags == "cp36-cp36m-linux_aarch64"
+          ? "#sha256="
+            "7c58b1a9fb2d2b24d6f0b0f8629ede7d288358e2cb93c68c3e4f78fd0ee7d1df"
+          : "");
+}
+
+// Older runtimes do not load under NumPy 2, and 1.19.5 dies of an illegal
+// instruction on a Jetson.
+std::string NumPyFor(const WheelRequest& request) {
+  return request.python_minor < 13 ? "numpy<2,!=1.19.5" : "numpy";
+}
+
+std::vector<std::string> PipCommand(const WheelRequest& request,
+                                    const std::string& folder,
+                                    const Path& out) {
+  std::vector<std::string> command = {
+      LocalPython(),
+      "-m",
+      "pip",
+      "download",
+      "--quiet",
+      "--no-input",
+      "--disable-pip-version-check",
+      "--only-binary=:all:",
+      "--implementation=cp",
+      "--dest=" + out.string(),
+      absl::StrCat("--python-version=3.", request.python_minor)};
+  const auto add_platform = [&](const std::string& name) {
+    command.push_back(
+        absl::StrCat("--platform=", name, "_", request.architecture));
+  };
+  for (int minor = request.glibc_minor; minor >= 5; --minor)
+    add_platform(absl::StrCat("manylinux_2_", minor));
+  add_platform("manylinux2014");
+  add_platform("linux");
+  if (!folder.empty()) {
+    command.insert(command.begin(), "PIP_CONFIG_FILE=/dev/null");
+    command.insert(
+        command.end(),
+        {"--isolated", "--no-index",
+         "--find-links=" + std::filesystem::absolute(folder).string()});
+  }
+  return command;
+}
+
+absl::StatusOr<Wheels::Files> ReadWheels(const Path& folder) {
+  Wheels::Files files;
+  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+    ASSIGN_OR_RETURN(files[entry.path().filename()], ReadFile(entry.path()));
+  }
+  return files;
+}
+
+// What to add to pip's command, in the order to try.
+std::vector<std::vector<std::string>> Attempts(const WheelRequest& request,
+                                               bool from_folder) {
+  std::vector<std::vector<std::string>> attempts;
+  for (const std::string& candidate : CandidatesFor(request, from_folder)) {
+    attempts.push_back({candidate, NumPyFor(request)});
+    if (!from_folder) continue;
+    // The user chose these, and the board may have the rest.
+    attempts.push_back({candidate});
+    attempts.push_back({"--no-deps", candidate, "numpy"});
+    attempts.push_back({"--no-deps", candidate});
+  }
+  return attempts;
+}
+
+}  // namespace
+
+std::string LocalPython() {
+  const char* chosen = std::getenv("BOARDBENCH_PYTHON");
+  return chosen != nullptr && *chosen != '\0' ? chosen : "python3";
+}
+
+absl::StatusOr<int> MinorVersion(const std::string& text, int major) {
+  const std::vector<std::string> parts = absl::StrSplit(text, '.');
+  int minor = 0;
+  if (parts.size() < 2 || parts[0] != absl::StrCat(major) ||
+      !absl::SimpleAtoi(parts[1], &minor) || minor < 0 || minor > 99) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("\"", text, "\" is no version of the form ", major, ".N"));
+  }
+  return minor;
+}
+
+std::vector<std::string> CandidatesFor(const WheelRequest& request,
+                                       bool from_folder) {
+  if (request.runtime == "onnxruntime") {
+    if (from_folder) return {"onnxruntime-gpu", "onnxruntime"};
+    return {"onnxruntime"};
+  }
+  if (from_folder && request.has_libedgetpu)
+    return {"tflite-runtime==2.5.0.post1", "tflite-runtime", "ai-edge-litert"};
+  const bool suits_coral = request.has_libedgetpu && request.python_minor <= 9;
+  if (!from_folder && (suits_coral || request.python_minor == 6))
+    return {CoralWheel(request)};
+  return {"ai-edge-litert", "tflite-runtime"};
+}
+
+const absl::StatusOr<Wheels::Files>& Wheels::For(const WheelRequest& request) {
+  const std::lock_guard lock(mutex_);
+  if (!fetched_.contains(request)) fetched_[request] = Fetch(request);
+  return fetched_[request];
+}
+
+absl::StatusOr<Wheels::Files> Wheels::Fetch(const WheelRequest& request) const {
+  std::error_code ignored;
+  const Path out = std::filesystem::temp_directory_path(ignored) /
+                   ("boardbench-wheels-" + RandomHex(8));
+  RETURN_IF_ERROR(MakeDirectories(out, 0700));
+  const absl::Cleanup remove = [&] {
+    std::filesystem::remove_all(out, ignored);
+  };
+  ToolResult pip;
+  for (const auto& attempt : Attempts(request, from_folder())) {
+    std::vector<std::string> command = PipCommand(request, folder_, out);
+    command.insert(command.end(), attempt.begin(), attempt.end());
+    ASSIGN_OR_RETURN(pip, RunTool(command));
+    if (pip.ok) return ReadWheels(out);
+    if (pip.missing || absl::StrContains(pip.errors, "No module named pip")) {
+      return absl::FailedPreconditionError(absl::StrCat(
+          "wheels are chosen by pip, which ", LocalPython(),
+          " lacks on this machine; run `sudo apt install python3-pip`"));
+    }
+  }
+  return absl::NotFoundError(absl::StrCat(
+      from_folder() ? folder_ + " has no" : "pip could fetch no", " wheel of ",
+      request.runtime, " for Python 3.", request.python_minor, " on ",
+      request.architecture, " with glibc 2.", request.glibc_minor, " (",
+      LastLines(pip.errors),
+      "); put one that suits in a folder, and give it as --wheels"));
+}
+
+}  // namespace boardbench

@@ -1,0 +1,63 @@
+// The wheels of a model runtime for a board's Python, found by this machine's
+// pip.
+#ifndef BOARDBENCH_COORDINATOR_DEPLOY_WHEELS_H_
+#define BOARDBENCH_COORDINATOR_DEPLOY_WHEELS_H_
+
+#include <compare>
+#include <map>
+#include <mutex>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+namespace boardbench {
+
+struct WheelRequest {
+  // "litert" or "onnxruntime".
+  std::string runtime;
+  std::string architecture;
+  // 6 for Python 3.6, and 27 for glibc 2.27.
+  int python_minor = 0;
+  int glibc_minor = 0;
+  bool has_libedgetpu = false;
+
+  auto operator<=>(const WheelRequest&) const = default;
+};
+
+// The 6 of "3.6" or "3.6.9", if `major` is 3.
+absl::StatusOr<int> MinorVersion(const std::string& text, int major);
+
+// Requirements for pip, the best first.
+std::vector<std::string> CandidatesFor(const WheelRequest& request,
+                                       bool from_folder);
+
+// Thread-safe. Boards that are alike share one download.
+class Wheels {
+ public:
+  // Contents by file name.
+  using Files = std::map<std::string, std::string>;
+
+  // With `folder` empty, they come from pip's index.
+  explicit Wheels(std::string folder) : folder_(std::move(folder)) {}
+
+  bool from_folder() const { return !folder_.empty(); }
+
+  // The runtime and what it depends on.
+  const absl::StatusOr<Files>& For(const WheelRequest& request);
+
+ private:
+  absl::StatusOr<Files> Fetch(const WheelRequest& request) const;
+
+  std::string folder_;
+  std::mutex mutex_;
+  std::map<WheelRequest, absl::StatusOr<Files>> fetched_;
+};
+
+// This machine's: $BOARDBENCH_PYTHON, else python3.
+std::string LocalPython();
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_COORDINATOR_DEPLOY_WHEELS_H_

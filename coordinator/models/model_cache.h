@@ -1,0 +1,38 @@
+// A folder of published files, filled from their publishers, a mirror or
+// another folder.
+#ifndef BOARDBENCH_COORDINATOR_MODELS_MODEL_CACHE_H_
+#define BOARDBENCH_COORDINATOR_MODELS_MODEL_CACHE_H_
+
+#include <functional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "common/files.h"
+#include "coordinator/dispatch/screen.h"
+#include "coordinator/models/published_files.h"
+
+namespace boardbench {
+
+struct Supply {
+  Path cache;
+  // A folder, searched with its subfolders, or a mirror's address. Empty: the
+  // publishers.
+  std::string source;
+  // Asked before a model that only an Edge TPU can run is downloaded.
+  std::function<bool()> wants_edge_tpu = [] { return true; };
+  // Only tells what would be downloaded.
+  bool dry_run = false;
+};
+
+// Puts `files` and their ONNX twins in the cache. Returns the names of those
+// that it left out, having said why. What a source other than the publishers
+// lacks is left out.
+absl::StatusOr<std::set<std::string>> FillCache(
+    const std::vector<PublishedFile>& files, const Supply& supply,
+    Screen& screen);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_COORDINATOR_MODELS_MODEL_CACHE_H_

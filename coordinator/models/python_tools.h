@@ -1,0 +1,21 @@
+// The commands that need TensorFlow, which are written in Python (python/).
+#ifndef BOARDBENCH_COORDINATOR_MODELS_PYTHON_TOOLS_H_
+#define BOARDBENCH_COORDINATOR_MODELS_PYTHON_TOOLS_H_
+
+#include <map>
+#include <string>
+
+#include "absl/status/status.h"
+#include "common/files.h"
+
+namespace boardbench {
+
+// Unpacks the tools under `cache`, and makes this process `python` running
+// `command`. Returns only if that fails.
+absl::Status BecomePythonTool(
+    const std::string& python, const Path& cache, const std::string& command,
+    const std::map<std::string, std::string>& options);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_COORDINATOR_MODELS_PYTHON_TOOLS_H_

@@ -1,0 +1,45 @@
+"""Wheels to deploy: made-up ones, and real packages of build/ml-venv packed again."""
+
+import io
+import zipfile
+
+from ml_environment import ML_PYTHON
+
+
+def made_up_wheel(name, version, tags="py3-none-any", needs="", modules=None):
+    """Its file name and its bytes."""
+    metadata = f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n"
+    files = {
+        f"{name}/__init__.py": f"__version__ = {version!r}\n",
+        f"{name}-{version}.dist-info/METADATA": metadata + (needs and f"Requires-Dist: {needs}\n"),
+        f"{name}-{version}.dist-info/WHEEL": f"Wheel-Version: 1.0\nTag: {tags}\n",
+    }
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as wheel:
+        for path, text in (files | (modules or {})).items():
+            wheel.writestr(path, text)
+    return f"{name}-{version}-{tags}.whl", packed.getvalue()
+
+
+def write_litert(lab, version, interpreter=""):
+    """A folder with a LiteRT that can do nothing but be imported."""
+    folder = lab.new_path("wheels")
+    # Where Coral's and some other wheels keep their modules.
+    modules = {f"ai_edge_litert-{version}.data/purelib/ai_edge_litert/interpreter.py": interpreter}
+    for name, content in (
+        made_up_wheel("ai_edge_litert", version, needs="numpy", modules=modules),
+        made_up_wheel("numpy", "1.26.4"),
+    ):
+        lab.write(folder / name, content)
+    return folder
+
+
+def repack_installed(folder, name):
+    (record,) = ML_PYTHON.parents[1].glob(f"lib/*/site-packages/{name}-*.dist-info/RECORD")
+    tags = record.with_name("WHEEL").read_text().partition("Tag: ")[2].split()[0]
+    folder.mkdir(exist_ok=True)
+    with zipfile.ZipFile(folder / f"{record.parent.stem}-{tags}.whl", "w") as wheel:
+        for path in (line.rsplit(",", 2)[0] for line in record.read_text().splitlines()):
+            # Programs lie outside the folder, and the library for C is large.
+            if not any(part in path for part in ("../", "/tests/", ".pyc", "libonnxruntime.so")):
+                wheel.write(record.parents[1] / path, path)
