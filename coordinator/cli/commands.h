@@ -18,6 +18,13 @@ enum class ExitCode { kDone = 0, kFailed = 1, kBadInput = 2, kRegression = 3 };
 
 using CommandResult = absl::StatusOr<ExitCode>;
 
+// What makes a comparison exit with kRegression.
+struct GateFlags {
+  std::string fail_above;
+  bool strict = false;
+  unsigned allow_unreachable = 0;
+};
+
 struct RunOptions {
   std::string suite;
   // Where the files of `vision` come from.
@@ -26,6 +33,8 @@ struct RunOptions {
   std::vector<std::string> require;
   std::string out = ".";
   std::string baseline;
+  std::string label;
+  GateFlags gate;
   std::optional<std::string> reconnect_for;
   std::optional<std::string> deadline;
   bool detach = false;
@@ -51,8 +60,6 @@ CommandResult DoctorCommand(const Lab& lab, const std::vector<std::string>& on,
 
 // All of them if `name` is empty.
 CommandResult WorkloadsCommand(const std::string& name, bool json);
-
-CommandResult RunsCommand(const Lab& lab, bool json);
 
 // Ends a run's jobs, the latest's if `run` is empty. With `on` and no run, it
 // ends every job on those devices.

@@ -11,6 +11,7 @@
 #include "absl/time/clock.h"
 #include "common/status_macros.h"
 #include "common/text.h"
+#include "coordinator/cli/gate.h"
 #include "coordinator/cli/publish.h"
 #include "coordinator/cli/stop_signals.h"
 #include "coordinator/config/quantities.h"
@@ -19,11 +20,19 @@
 namespace boardbench {
 namespace {
 
-ExitCode Judge(const Report& report, const std::set<std::string>& required) {
+ExitCode Judge(const Report& report, const std::set<std::string>& required,
+               size_t allow_unreachable) {
   ExitCode code = ExitCode::kDone;
+  std::set<std::string> down;
   std::set<std::string> lacking;
   for (const Result& result : report.results) {
     if (result.status == v1::CASE_OK) continue;
+    if (result.status == v1::CASE_UNREACHABLE) {
+      down.insert(result.device);
+      if (down.size() <= allow_unreachable &&
+          down.size() < report.devices.size())
+        continue;
+    }
     if (result.status == v1::CASE_UNSUPPORTED) {
       if (!required.contains(result.device)) continue;
       lacking.insert(result.device);
@@ -158,7 +167,9 @@ CommandResult Conclude(v1::RunRecord record,
   if (left > 0)
     std::cerr << "`boardbench resume " << id << "` tries again for "
               << Count(left, "device") << ".\n";
-  return Judge(report, required);
+  ASSIGN_OR_RETURN(const ExitCode gate, GateVariants(report, options));
+  return std::max(gate,
+                  Judge(report, required, options.gate.allow_unreachable));
 }
 
 void TidyLocalAgents(const Lab& lab, const Store& store) {

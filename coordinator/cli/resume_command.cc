@@ -13,6 +13,7 @@
 #include "coordinator/cli/commands.h"
 #include "coordinator/cli/find_files.h"
 #include "coordinator/cli/follow_run.h"
+#include "coordinator/cli/gate.h"
 #include "coordinator/cli/publish.h"
 #include "coordinator/cli/run_identity.h"
 #include "coordinator/cli/run_request.h"
@@ -125,6 +126,7 @@ CommandResult ResumeCommand(const Lab& lab, const std::string& run,
   ASSIGN_OR_RETURN(const std::set<std::string> required,
                    RequiredDevices(all, options.require));
   RETURN_IF_ERROR(CheckBaseline(options.baseline, all));
+  RETURN_IF_ERROR(CheckGate(options, record.plan().job()));
   if (!options.detach) RETURN_IF_ERROR(PrepareOutput(options.out));
   CatchStopSignals();
   ASSIGN_OR_RETURN(record, Collect(lab, record, lock, store, options));

@@ -5,6 +5,7 @@
 #include "coordinator/cli/commands.h"
 #include "coordinator/cli/dry_run.h"
 #include "coordinator/cli/follow_run.h"
+#include "coordinator/cli/gate.h"
 #include "coordinator/cli/publish.h"
 #include "coordinator/cli/reach.h"
 #include "coordinator/cli/run_identity.h"
@@ -36,13 +37,15 @@ absl::StatusOr<v1::RunRecord> Measure(const Request& request,
 CommandResult RunCommand(const Lab& lab, const RunOptions& options) {
   ASSIGN_OR_RETURN(Request request, ReadRequest(lab, options));
   RETURN_IF_ERROR(CheckBaseline(options.baseline, request.devices));
+  RETURN_IF_ERROR(CheckLabel(options.label));
+  RETURN_IF_ERROR(CheckGate(options, request.plan.job));
   if (options.dry_run) {
     PrintDryRun(request.plan.job, request.devices, options.json);
     return ExitCode::kDone;
   }
   RETURN_IF_ERROR(PrepareOutput(options.out));
   CatchStopSignals();
-  const v1::RunPlan run = NameRun(request.suite, request.plan.job);
+  const v1::RunPlan run = NameRun(request.suite, options, request.plan.job);
   RETURN_IF_ERROR(lab.Prepare());
   ASSIGN_OR_RETURN(const RunLock lock, LockRun(lab, run.run_id()));
   ASSIGN_OR_RETURN(Store store, Store::Open(lab.store_path()));

@@ -3,15 +3,53 @@
 #include <unistd.h>
 
 #include <cstdlib>
+#include <filesystem>
+#include <optional>
 #include <random>
+#include <system_error>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 #include "common/random_id.h"
 #include "common/text.h"
 #include "common/version.h"
+#include "coordinator/cli/git_commit.h"
 
 namespace boardbench {
+namespace {
+
+constexpr size_t kLongestLabel = 200;
+
+// Without what only says where the results go.
+std::vector<std::string> RepeatingCommand(const RunOptions& options) {
+  std::vector<std::string> words = {"boardbench", "run", options.suite};
+  const auto add = [&](const char* option, const std::string& value) {
+    if (!value.empty()) words.insert(words.end(), {option, value});
+  };
+  for (const std::string& selector : options.on) add("--on", selector);
+  for (const std::string& selector : options.require)
+    add("--require", selector);
+  add("--baseline", options.baseline);
+  add("--fail-above", options.gate.fail_above);
+  if (options.gate.strict) words.emplace_back("--strict");
+  if (options.gate.allow_unreachable > 0)
+    add("--allow-unreachable", absl::StrCat(options.gate.allow_unreachable));
+  if (options.share_board) words.emplace_back("--share-board");
+  return words;
+}
+
+}  // namespace
+
+absl::Status CheckLabel(const std::string& label) {
+  if (label == "latest" || label.starts_with("latest~")) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "\"", label, "\" names a run already; choose another --label"));
+  }
+  if (label.size() <= kLongestLabel) return absl::OkStatus();
+  return absl::InvalidArgumentError(absl::StrCat(
+      "a --label has at most ", kLongestLabel, " bytes; choose a shorter one"));
+}
 
 std::string Owner() {
   const char* user = std::getenv("USER");
@@ -21,7 +59,8 @@ std::string Owner() {
       user != nullptr ? user : absl::StrCat("user ", getuid()), "@", host));
 }
 
-v1::RunPlan NameRun(const Suite& suite, v1::Job& job) {
+v1::RunPlan NameRun(const Suite& suite, const RunOptions& options,
+                    v1::Job& job) {
   const absl::Time now = absl::Now();
   job.set_id(absl::FormatTime("%Y%m%d-%H%M%S-", now, absl::UTCTimeZone()) +
              RandomHex(6));
@@ -33,6 +72,19 @@ v1::RunPlan NameRun(const Suite& suite, v1::Job& job) {
   run.set_coordinator_version(ThisVersion().release());
   run.set_suite_name(ValidUtf8(suite.name));
   run.set_suite_text(suite.text);
+  const Path directory = suite.directory.empty() ? "." : suite.directory;
+  std::error_code ignored;
+  run.set_suite_directory(
+      ValidUtf8(std::filesystem::absolute(directory, ignored).string()));
+  run.set_label(ValidUtf8(options.label));
+  for (const std::string& word : RepeatingCommand(options))
+    run.add_command(ValidUtf8(word));
+  std::optional<GitCommit> commit = FindGitCommit(".");
+  if (!commit && directory != ".") commit = FindGitCommit(directory);
+  if (commit) {
+    run.set_git_commit(commit->id);
+    run.set_git_dirty(commit->dirty);
+  }
   *run.mutable_job() = job;
   return run;
 }

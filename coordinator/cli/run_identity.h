@@ -4,6 +4,8 @@
 
 #include <string>
 
+#include "absl/status/status.h"
+#include "coordinator/cli/commands.h"
 #include "coordinator/config/suite.h"
 #include "proto/record.pb.h"
 
@@ -12,8 +14,12 @@ namespace boardbench {
 // USER@HOST, for those who wait behind a job.
 std::string Owner();
 
+// InvalidArgument for a label that could not name its run.
+absl::Status CheckLabel(const std::string& label);
+
 // Makes the plan's job this run's.
-v1::RunPlan NameRun(const Suite& suite, v1::Job& job);
+v1::RunPlan NameRun(const Suite& suite, const RunOptions& options,
+                    v1::Job& job);
 
 }  // namespace boardbench
 

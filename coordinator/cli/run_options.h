@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "coordinator/cli/commands.h"
+#include "coordinator/cli/history_options.h"
 #include "coordinator/cli/options.h"
 #include "coordinator/config/suite_source.h"
 
@@ -35,6 +36,8 @@ class RunCommandLines {
     AddOption(command, "--models", "DIR", run_.models,
               "A folder or a mirror's address with the files of `vision` "
               "[$BOARDBENCH_MODELS, else the publishers]");
+    AddOption(command, "--label", "NAME", run_.label,
+              "A name for this run, for `compare`, `report` and `history`");
     AddFollowing(command);
   }
 
@@ -58,6 +61,9 @@ class RunCommandLines {
                      "Print results.json instead of a table");
     AddOption(command, "--require", "SELECTOR", run_.require,
               "On these devices an unsupported case is a failure");
+    AddGateFlags(command, run_.gate,
+                 "Exit with 3 if a case is surely slower than the one it is "
+                 "`against`, and by more than this");
     command.add_flag(
         "--detach", run_.detach,
         "Leave once the devices have their jobs; `resume` collects");

@@ -1,47 +1,124 @@
+// Listing runs, and pruning them.
+#include <algorithm>
+#include <filesystem>
 #include <iostream>
+#include <set>
+#include <system_error>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
 #include "absl/time/time.h"
 #include "common/json.h"
 #include "common/status_macros.h"
 #include "common/text.h"
-#include "coordinator/cli/commands.h"
+#include "coordinator/cli/history_commands.h"
+#include "coordinator/lab/retention.h"
 #include "coordinator/lab/store.h"
+#include "reports/gate/history.h"
 #include "reports/text_table.h"
 
 namespace boardbench {
 namespace {
 
-void PrintAsJson(const std::vector<RunListing>& runs) {
+std::string RunsJson(const std::vector<RunListing>& runs) {
   Json list = Json::array();
   for (const RunListing& run : runs) {
-    Json json = {
-        {"run_id", run.id},       {"suite", run.suite},
-        {"devices", run.devices}, {"cases", run.cases},
-        {"ok", run.ok},           {"started_unix_s", run.started_unix_s}};
-    if (run.finished_unix_s) json["finished_unix_s"] = *run.finished_unix_s;
-    list.push_back(std::move(json));
+    list.push_back(
+        JsonObject()
+            .Set("run_id", run.id)
+            .Set("suite", run.suite)
+            .Set("devices", run.devices)
+            .Set("cases", run.cases)
+            .Set("ok", run.ok)
+            .Set("started_unix_s", run.started_unix_s)
+            .SetIf(run.finished_unix_s.has_value(), "finished_unix_s",
+                   run.finished_unix_s.value_or(0))
+            .SetText("label", run.label)
+            .SetText("git_commit", run.git_commit)
+            .SetIf(!run.git_commit.empty(), "git_dirty", run.git_dirty)
+            .SetIf(run.imported, "imported", true)
+            .Take());
   }
-  std::cout << JsonText({{"runs", list}});
+  return JsonText({{"runs", std::move(list)}});
 }
 
-void PrintAsText(const std::vector<RunListing>& runs) {
-  TextTable table(
-      {"run", "started", "took", "suite", "devices", "cases", "ok"});
+std::string TookText(const RunListing& run) {
+  if (!run.finished_unix_s) return "unfinished";
+  // An imported run's dates may be anything.
+  return FormatWait(Seconds(std::max(
+      1.0, static_cast<double>(*run.finished_unix_s) - run.started_unix_s)));
+}
+
+std::string RunsText(const std::vector<RunListing>& runs) {
+  TextTable table({"run", "label", "commit", "started", "took", "suite",
+                   "devices", "cases", "ok", ""});
+  table.HideEmptyColumns();
+  const absl::TimeZone zone = absl::LocalTimeZone();
   for (const RunListing& run : runs) {
-    table.AddRow({run.id,
-                  absl::FormatTime("%Y-%m-%d %H:%M",
-                                   absl::FromUnixSeconds(run.started_unix_s),
-                                   absl::LocalTimeZone()),
-                  run.finished_unix_s
-                      ? FormatWait(Seconds(std::max<int64_t>(
-                            1, *run.finished_unix_s - run.started_unix_s)))
-                      : "unfinished",
-                  run.suite, absl::StrCat(run.devices), absl::StrCat(run.cases),
-                  absl::StrCat(run.ok, "/", run.devices * run.cases)});
+    table.AddRow(
+        {run.id, run.label, ShortCommit(run.git_commit, run.git_dirty),
+         absl::FormatTime("%Y-%m-%d %H:%M",
+                          absl::FromUnixSeconds(run.started_unix_s), zone),
+         TookText(run), run.suite, absl::StrCat(run.devices),
+         absl::StrCat(run.cases),
+         absl::StrCat(run.ok, "/", int64_t{run.devices} * run.cases),
+         run.imported ? "imported" : ""});
   }
-  std::cout << (runs.empty() ? "No runs yet. `boardbench run` makes one.\n"
-                             : table.Render());
+  return table.Render();
+}
+
+absl::StatusOr<Retention> ReadRetention(const PruneOptions& options) {
+  const bool by_rule = options.keep || !options.older_than.empty();
+  if (by_rule == !options.runs.empty()) {
+    return absl::InvalidArgumentError(
+        "say which runs to delete: either by name, or with --older-than 90d, "
+        "--keep 100 or both");
+  }
+  Retention retention{.newest = options.keep.value_or(0),
+                      .labelled = !options.labelled,
+                      .unfinished = !options.unfinished};
+  if (options.older_than.empty()) return retention;
+  const std::optional<Seconds> age = ParseAge(options.older_than);
+  if (!age) {
+    return absl::InvalidArgumentError(
+        "--older-than needs an age with a unit, such as 30min, 12h, 90d, 4w or "
+        "6months");
+  }
+  retention.after = absl::Now() - absl::Seconds(age->count());
+  return retention;
+}
+
+// Names are looked up before anything goes, as `latest` would move.
+absl::StatusOr<Pruning> ChooseRuns(const Store& store, Retention retention,
+                                   const std::vector<std::string>& names) {
+  ASSIGN_OR_RETURN(std::vector<RunListing> runs, store.ListRuns());
+  if (names.empty()) return PlanPruning(runs, retention);
+  std::set<std::string> named;
+  for (const std::string& name : names) {
+    ASSIGN_OR_RETURN(const std::string id, store.FindRun(name));
+    named.insert(id);
+  }
+  std::erase_if(runs,
+                [&](const RunListing& run) { return !named.contains(run.id); });
+  retention.labelled = false;
+  return PlanPruning(runs, retention);
+}
+
+double BytesOnDisk(const Path& store) {
+  double total = 0;
+  for (const char* suffix : {"", "-wal"}) {
+    std::error_code error;
+    const auto size = std::filesystem::file_size(Path{store} += suffix, error);
+    if (!error) total += size;
+  }
+  return total;
+}
+
+void SaySpared(size_t count, const std::string& kind) {
+  if (count == 0) return;
+  std::cout << "Spared " << Count(count, kind + " run") << "; --" << kind
+            << " deletes those too.\n";
 }
 
 }  // namespace
@@ -52,7 +129,36 @@ CommandResult RunsCommand(const Lab& lab, bool json) {
     ASSIGN_OR_RETURN(const Store store, Store::Open(lab.store_path()));
     ASSIGN_OR_RETURN(runs, store.ListRuns());
   }
-  json ? PrintAsJson(runs) : PrintAsText(runs);
+  std::cout << (json           ? RunsJson(runs)
+                : runs.empty() ? "No runs yet. `boardbench run` makes one.\n"
+                               : RunsText(runs));
+  return ExitCode::kDone;
+}
+
+CommandResult PruneCommand(const Lab& lab, const PruneOptions& options) {
+  ASSIGN_OR_RETURN(const Retention retention, ReadRetention(options));
+  if (!Exists(lab.store_path()) && options.runs.empty()) {
+    std::cout << "This lab has no runs.\n";
+    return ExitCode::kDone;
+  }
+  ASSIGN_OR_RETURN(Store store, OpenExistingStore(lab.store_path()));
+  ASSIGN_OR_RETURN(Pruning pruning, ChooseRuns(store, retention, options.runs));
+  if (!pruning.doomed.empty()) std::cout << RunsText(pruning.doomed);
+  const std::string count = Count(pruning.doomed.size(), "run");
+  if (options.dry_run) {
+    std::cout << "Would delete " << count << ".\n";
+  } else {
+    const double before = BytesOnDisk(lab.store_path());
+    for (const RunListing& run : pruning.doomed)
+      RETURN_IF_ERROR(store.DeleteRun(run.id));
+    RETURN_IF_ERROR(store.Shrink());
+    const double after = BytesOnDisk(lab.store_path());
+    std::cout << "Deleted " << count << " and freed "
+              << FormatBytes(std::max(0.0, before - after)) << "; "
+              << FormatBytes(after) << " remain.\n";
+  }
+  SaySpared(pruning.spared_labelled, "labelled");
+  SaySpared(pruning.spared_unfinished, "unfinished");
   return ExitCode::kDone;
 }
 

@@ -9,13 +9,9 @@
 namespace boardbench {
 namespace {
 
-std::shared_ptr<const Occasion> OccasionOf(const v1::RunPlan& plan,
+std::shared_ptr<const Occasion> OccasionOn(const v1::RunPlan& plan,
                                            const v1::DeviceRecord& device) {
-  Occasion occasion{.run_id = plan.run_id(),
-                    .started_unix_s = plan.started_unix_s(),
-                    .label = plan.label(),
-                    .git_commit = plan.git_commit(),
-                    .git_dirty = plan.git_dirty()};
+  Occasion occasion = OccasionOf(plan);
   for (const v1::Event& event : device.events()) {
     if (!event.has_job_started()) continue;
     occasion.facts = event.job_started().facts();
@@ -54,12 +50,12 @@ class ReferenceTimes {
 
 std::vector<ObservedResult> Observe(const v1::RunPlan& plan,
                                     v1::DeviceRecord device) {
-  const std::shared_ptr<const Occasion> occasion = OccasionOf(plan, device);
+  const std::shared_ptr<const Occasion> occasion = OccasionOn(plan, device);
   const ReferenceTimes references(device);
   v1::RunRecord alone;
   *alone.mutable_plan()->mutable_job() = plan.job();
   *alone.add_devices() = std::move(device);
-  Report report = Summarize(std::move(alone));
+  Report report = Tabulate(std::move(alone));
 
   std::vector<ObservedResult> observed;
   for (const size_t index : report.runs.front().cases) {
@@ -75,12 +71,16 @@ std::vector<ObservedResult> Observe(const v1::RunPlan& plan,
     own.observation.input_digest = result.measurement->input_digest;
     own.observation.time = result.measurement->time;
     own.observation.reference = references.During(spec.id());
-    own.round_medians = std::move(result.round_medians);
-    for (const v1::Round& round : result.rounds) {
-      own.blocks.push_back(round.block());
-    }
   }
   return observed;
+}
+
+Occasion OccasionOf(const v1::RunPlan& plan) {
+  return {.run_id = plan.run_id(),
+          .started_unix_s = plan.started_unix_s(),
+          .label = plan.label(),
+          .git_commit = plan.git_commit(),
+          .git_dirty = plan.git_dirty()};
 }
 
 std::string LabelOf(const v1::Case& spec) {

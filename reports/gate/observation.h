@@ -61,14 +61,14 @@ struct ObservedResult {
   Observation observation;
   // Empty when the status is ok.
   std::string reason;
-  // Each round's median and block, in the order they ran.
-  std::vector<double> round_medians;
-  std::vector<uint32_t> blocks;
 };
 
 // One for each of the plan's cases, in their order.
 std::vector<ObservedResult> Observe(const v1::RunPlan& plan,
                                     v1::DeviceRecord device);
+
+// Without what only a device knows.
+Occasion OccasionOf(const v1::RunPlan& plan);
 
 // Never empty.
 std::string LabelOf(const v1::Case& spec);

@@ -1,0 +1,129 @@
+#include "coordinator/cli/gate.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <iostream>
+#include <map>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "common/status_macros.h"
+#include "common/text.h"
+#include "coordinator/cli/history_commands.h"
+#include "coordinator/cli/run_source.h"
+#include "coordinator/config/quantities.h"
+#include "coordinator/dispatch/screen.h"
+#include "coordinator/lab/store.h"
+#include "reports/gate/matching.h"
+#include "reports/summarize.h"
+
+namespace boardbench {
+namespace {
+
+constexpr size_t kPastRuns = 30;
+
+absl::StatusOr<GateRules> ReadRules(const GateFlags& flags) {
+  GateRules rules{.strict = flags.strict,
+                  .allow_unreachable = flags.allow_unreachable};
+  if (flags.fail_above.empty()) return rules;
+  rules.fail_above = ParsePercentage(flags.fail_above);
+  if (rules.fail_above) return rules;
+  return absl::InvalidArgumentError(
+      absl::StrCat("--fail-above needs a percentage with its sign, such as 5%, "
+                   "not \"",
+                   flags.fail_above, "\""));
+}
+
+ExitCode ExitCodeOf(const Changes& changes) {
+  if (changes.outcome == GateOutcome::kPassed) return ExitCode::kDone;
+  return changes.outcome == GateOutcome::kRegressed ? ExitCode::kRegression
+                                                    : ExitCode::kFailed;
+}
+
+// Runs after the two are left out, so that the answer stays the same. Two files
+// can be compared without the store, so its failure is only mentioned.
+PastRuns PastIn(const Lab& lab, const v1::RunPlan& later,
+                std::optional<Store>& store) {
+  const auto mention = [](const absl::Status& error) {
+    std::cerr << "boardbench: comparing without history: "
+              << Printable(StdView(error.message())) << "\n";
+  };
+  if (Exists(lab.store_path())) {
+    absl::StatusOr<Store> opened = Store::Open(lab.store_path());
+    opened.ok() ? void(store.emplace(*std::move(opened)))
+                : mention(opened.status());
+  }
+  const HistoryWindow window{.until_unix_s = later.started_unix_s(),
+                             .until_run_id = later.run_id(),
+                             .most = kPastRuns};
+  return [&store, window, mention](const SeriesKey& key) {
+    if (!store) return std::vector<Observation>();
+    auto series = store->LoadSeries({key}, window);
+    if (series.ok()) return std::move(series->front().observations);
+    mention(series.status());
+    store.reset();
+    return std::vector<Observation>();
+  };
+}
+
+absl::StatusOr<Changes> FindChanges(const Lab& lab,
+                                    const CompareOptions& options) {
+  ASSIGN_OR_RETURN(const GateRules rules, ReadRules(options.gate));
+  ASSIGN_OR_RETURN(v1::RunRecord before, LoadRunOrFile(lab, options.old_run));
+  if (!options.new_run) {
+    if (HasVariants(before.plan().job()))
+      return CompareVariants(Summarize(std::move(before)), rules);
+    return absl::InvalidArgumentError(
+        "name two runs, the old and the new; one is enough only if its suite "
+        "pairs variants with `against`");
+  }
+  ASSIGN_OR_RETURN(v1::RunRecord after, LoadRunOrFile(lab, *options.new_run));
+  if (before.plan().run_id() == after.plan().run_id())
+    std::cerr << "boardbench: the old and the new are the same run\n";
+  std::optional<Store> store;
+  PastRuns past = [](const SeriesKey&) { return std::vector<Observation>(); };
+  if (!options.no_history) {
+    const bool reversed =
+        before.plan().started_unix_s() > after.plan().started_unix_s();
+    past = PastIn(lab, reversed ? before.plan() : after.plan(), store);
+  }
+  return CompareRuns(std::move(before), std::move(after), past, rules);
+}
+
+}  // namespace
+
+absl::Status CheckGate(const RunOptions& options, const v1::Job& job) {
+  ASSIGN_OR_RETURN(const GateRules rules, ReadRules(options.gate));
+  if (!rules.gated()) return absl::OkStatus();
+  if (options.detach) {
+    return absl::InvalidArgumentError(
+        "a detached run has no results to gate; give --fail-above or --strict "
+        "to the `resume` that collects them");
+  }
+  if (HasVariants(job)) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      "this suite has nothing to gate; give the new variant `against = "
+      "\"OLD NAME\"`, or gate two runs with `boardbench compare`");
+}
+
+CommandResult GateVariants(const Report& report, const RunOptions& options) {
+  ASSIGN_OR_RETURN(const GateRules rules, ReadRules(options.gate));
+  if (!rules.gated()) return ExitCode::kDone;
+  const Changes changes = CompareVariants(report, rules);
+  (options.json ? std::cerr : std::cout)
+      << "\n"
+      << ChangesText(changes,
+                     WantsColour(options.json ? STDERR_FILENO : STDOUT_FILENO));
+  return ExitCodeOf(changes);
+}
+
+CommandResult CompareCommand(const Lab& lab, const CompareOptions& options) {
+  ASSIGN_OR_RETURN(const Changes changes, FindChanges(lab, options));
+  std::cout << (options.json
+                    ? ChangesJson(changes)
+                    : ChangesText(changes, WantsColour(STDOUT_FILENO)));
+  return ExitCodeOf(changes);
+}
+
+}  // namespace boardbench

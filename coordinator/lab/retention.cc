@@ -1,0 +1,52 @@
+#include "coordinator/lab/retention.h"
+
+#include <cmath>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/strip.h"
+#include "coordinator/config/quantities.h"
+
+namespace boardbench {
+
+Pruning PlanPruning(const std::vector<RunListing>& runs,
+                    const Retention& retention) {
+  Pruning pruning;
+  for (size_t i = retention.newest; i < runs.size(); ++i) {
+    const RunListing& run = runs[i];
+    if (absl::FromUnixSeconds(run.started_unix_s) > retention.after) continue;
+    if (retention.unfinished && !run.finished_unix_s) {
+      ++pruning.spared_unfinished;
+    } else if (retention.labelled && !run.label.empty()) {
+      ++pruning.spared_labelled;
+    } else {
+      pruning.doomed.push_back(run);
+    }
+  }
+  return pruning;
+}
+
+std::optional<Seconds> ParseAge(const std::string& text) {
+  constexpr Seconds kDay{24 * 60 * 60};
+  constexpr std::pair<const char*, int> kDaysIn[] = {
+      {"d", 1},    {"day", 1},    {"days", 1},   {"w", 7},
+      {"week", 7}, {"weeks", 7},  {"month", 31}, {"months", 31},
+      {"y", 366},  {"year", 366}, {"years", 366}};
+  const std::string lower =
+      absl::AsciiStrToLower(absl::StripAsciiWhitespace(text));
+  for (const auto& [unit, days] : kDaysIn) {
+    absl::string_view number = lower;
+    double count = 0;
+    if (absl::ConsumeSuffix(&number, unit) &&
+        absl::SimpleAtod(number, &count) && std::isfinite(count) &&
+        count >= 0) {
+      return kDay * days * count;
+    }
+  }
+  if (lower.ends_with('m') && lower.find('h') == std::string::npos)
+    return std::nullopt;
+  return ParseDuration(text);
+}
+
+}  // namespace boardbench

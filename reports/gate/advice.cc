@@ -1,0 +1,92 @@
+// What would settle a comparison that is inconclusive.
+#include <algorithm>
+#include <cmath>
+
+#include "absl/strings/str_cat.h"
+#include "common/stats/log_error.h"
+#include "common/text.h"
+#include "reports/gate/changes.h"
+#include "reports/wording.h"
+
+namespace boardbench {
+namespace {
+
+constexpr char kPairThem[] = "pair old and new in one suite with `against`";
+// With fewer steps, the spread between runs is mostly a guess.
+constexpr size_t kEnoughSteps = 4;
+
+std::string WhyNoShift(const Change& change) {
+  if (!change.after.time) {
+    return absl::StrCat(
+        "the new result is ", SideStatusName(change.after),
+        change.after.reason.empty() ? "" : ": " + change.after.reason);
+  }
+  if (!change.before.status)
+    return "the old run does not have it; the next comparison will";
+  if (!change.before.time) {
+    return absl::StrCat("the old result is ", SideStatusName(change.before),
+                        "; compare with one that is ok");
+  }
+  return "the inputs varied from round to round; make them the same";
+}
+
+// The interval must come to leave out either no change or the margin. Its width
+// falls with the square root of the rounds.
+std::string MoreRoundsText(const Change& change, double margin) {
+  const double size = std::abs(std::log(change.shift->ratio.value));
+  const double needed = std::max(size, std::log1p(margin) - size);
+  const double reach =
+      (std::log(change.interval->high) - std::log(change.interval->low)) / 2;
+  const double times = std::max(2.0, std::ceil(std::pow(reach / needed, 2)));
+  return absl::StrCat("the rounds vary too much; about ",
+                      GroupedNumber(times * change.shift->rounds),
+                      " in place of ", change.shift->rounds,
+                      " should settle it: give it ", GroupedNumber(times),
+                      " times the `budget`, with `precision = \"0%\"`");
+}
+
+bool DriftDecides(const Shift& shift, double margin) {
+  return shift.drift && std::abs(std::log(*shift.drift)) > margin / 2;
+}
+
+}  // namespace
+
+std::string AdviceText(const Change& change, const GateRules& rules) {
+  if (change.verdict != ChangeVerdict::kInconclusive) return "";
+  if (!change.shift) return WhyNoShift(change);
+  if (const auto found = Confounders(change); !found.empty()) {
+    return absl::StrCat("more than the code changed (", DifferencesText(found),
+                        "); measure the old code again as things are now, or ",
+                        kPairThem);
+  }
+  const Shift& shift = *change.shift;
+  if (!change.interval) {
+    return absl::StrCat("there is no interval with ",
+                        Count(shift.rounds, "round"), "; set `min_rounds` to ",
+                        kRoundsForInterval, " or more");
+  }
+  if (DriftDecides(shift, rules.margin())) {
+    return absl::StrCat(
+        "the board itself drifted (reference kernel ", ChangeText(*shift.drift),
+        "); run both again when it is idle and cool, or ", kPairThem);
+  }
+  if (!shift.spread) return MoreRoundsText(change, rules.margin());
+  if (*LogError(shift.ratio) > 2 * shift.spread->sigma) {
+    return absl::StrCat(
+        "the rounds vary too much; give both runs a larger "
+        "`budget`, or ",
+        kPairThem);
+  }
+  const std::string spread = PercentText(shift.spread->sigma);
+  if (shift.spread->steps < kEnoughSteps) {
+    return absl::StrCat(
+        "with little history, runs are taken to vary by ", spread, "; store ",
+        kEnoughSteps - shift.spread->steps + 1,
+        " more runs of unchanged code to measure that, or ", kPairThem);
+  }
+  return absl::StrCat("past runs vary by ", spread,
+                      " on this board; pin its clocks and keep it idle, or ",
+                      kPairThem);
+}
+
+}  // namespace boardbench

@@ -1,0 +1,89 @@
+#include "reports/gate/changes.h"
+
+#include <algorithm>
+#include <set>
+
+#include "reports/wording.h"
+
+namespace boardbench {
+namespace {
+
+bool IsDown(const Change& change) {
+  return change.after.status == v1::CASE_UNREACHABLE;
+}
+
+Objection ObjectionTo(const Change& change, const Changes& all) {
+  if (IsDown(change)) {
+    return all.unreachable.size() > all.rules.allow_unreachable
+               ? Objection::kUnreachable
+               : Objection::kNone;
+  }
+  if (change.before.time && !change.after.time) return Objection::kBroken;
+  if (change.verdict == ChangeVerdict::kSlower && all.rules.fail_above &&
+      change.shift->ratio.value > 1 + *all.rules.fail_above) {
+    return Objection::kRegression;
+  }
+  // A case that the old run lacks has nothing to be decided.
+  const bool open = change.after.time && change.before.status &&
+                    change.verdict == ChangeVerdict::kInconclusive;
+  return all.rules.strict && open ? Objection::kUndecided : Objection::kNone;
+}
+
+GateOutcome OutcomeOf(Objection objection) {
+  if (objection == Objection::kNone) return GateOutcome::kPassed;
+  return objection == Objection::kRegression ||
+                 objection == Objection::kUndecided
+             ? GateOutcome::kRegressed
+             : GateOutcome::kFailed;
+}
+
+}  // namespace
+
+void JudgeChanges(Changes& changes) {
+  std::set<std::string> down;
+  changes.comparisons = 0;
+  for (const Change& change : changes.list) {
+    if (change.shift) ++changes.comparisons;
+    if (IsDown(change)) down.insert(change.device);
+  }
+  changes.unreachable.assign(down.begin(), down.end());
+  changes.outcome =
+      changes.comparisons > 0 ? GateOutcome::kPassed : GateOutcome::kFailed;
+  for (Change& change : changes.list) {
+    if (change.shift)
+      change.interval = JointInterval(*change.shift, changes.comparisons);
+    if (Confounders(change).empty())
+      change.verdict = VerdictOn(change.interval, changes.rules.margin());
+    change.objection = ObjectionTo(change, changes);
+    changes.outcome = std::max(changes.outcome, OutcomeOf(change.objection));
+  }
+}
+
+std::vector<Difference> Confounders(const Change& change) {
+  std::vector<Difference> found = change.differences;
+  std::erase_if(found, [](const Difference& one) {
+    return one.kind == Difference::Kind::kSoftware ||
+           (one.kind == Difference::Kind::kWork && one.name == "inputs");
+  });
+  return found;
+}
+
+std::string ChangeVerdictName(ChangeVerdict verdict) {
+  switch (verdict) {
+    case ChangeVerdict::kFaster:
+      return "faster";
+    case ChangeVerdict::kSlower:
+      return "slower";
+    case ChangeVerdict::kSame:
+      return "same";
+    case ChangeVerdict::kInconclusive:
+      break;
+  }
+  return "inconclusive";
+}
+
+std::string SideStatusName(const Side& side) {
+  return side.status ? StatusName(*side.status) : "missing";
+}
+
+}  // namespace boardbench
