@@ -14,12 +14,14 @@ TEST_PACKAGES=(libgtest-dev libgmock-dev libboost-context-dev python3 python3-ve
 # The tests that use these skip without them.
 OPTIONAL_TEST_PACKAGES=(g++-aarch64-linux-gnu qemu-user-static libfaketime)
 OPTIONAL_TEST_PACKAGES+=(curl openssh-client iproute2 openssl ansible-core zsh fish mandoc git)
+# The report is tested in a real browser.
+OPTIONAL_TEST_PACKAGES+=(chromium)
 # The bus for the test hosts, without the `dbus` package, which would start one here.
 OPTIONAL_TEST_PACKAGES+=(dbus-daemon dbus-system-bus-common)
 # Installing these would start daemons, so they are only unpacked, for the test hosts.
 HOST_PACKAGES=(openssh-server libwrap0 sudo cron)
 # shellcheck disable=SC2034  # Used by ./dev.
-BENCH_PACKAGES=(libopenblas-dev likwid libbenchmark-dev)
+BENCH_PACKAGES=(libopenblas-dev likwid libbenchmark-dev chromium)
 
 RUNTIME_REQUIREMENTS=tools/requirements-runtimes.txt
 ML_REQUIREMENTS=("$RUNTIME_REQUIREMENTS" tools/requirements-ml.txt)
