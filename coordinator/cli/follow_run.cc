@@ -12,6 +12,7 @@
 #include "common/status_macros.h"
 #include "common/text.h"
 #include "coordinator/cli/gate.h"
+#include "coordinator/cli/history_source.h"
 #include "coordinator/cli/publish.h"
 #include "coordinator/cli/stop_signals.h"
 #include "coordinator/config/quantities.h"
@@ -155,14 +156,14 @@ absl::StatusOr<v1::RunRecord> FollowRun(const DispatchOptions& options,
   return record;
 }
 
-CommandResult Conclude(v1::RunRecord record,
+CommandResult Conclude(const Lab& lab, v1::RunRecord record,
                        const std::set<std::string>& required,
                        const RunOptions& options) {
   if (options.detach) return Detach(record, options);
   const std::string id = record.plan().run_id();
   const size_t left = absl::c_count_if(record.devices(), MayHaveMore);
-  const Report report =
-      Summarize(std::move(record), {.baseline = options.baseline});
+  Report report = Summarize(std::move(record), {.baseline = options.baseline});
+  AddHistories(lab, report);
   RETURN_IF_ERROR(Publish(report, id, options));
   if (left > 0)
     std::cerr << "`boardbench resume " << id << "` tries again for "

@@ -38,7 +38,7 @@ absl::StatusOr<v1::RunRecord> FollowRun(const DispatchOptions& options,
                                         Screen& screen);
 
 // Writes the reports, or for a detached run says how to collect it.
-CommandResult Conclude(v1::RunRecord record,
+CommandResult Conclude(const Lab& lab, v1::RunRecord record,
                        const std::set<std::string>& required,
                        const RunOptions& options);
 

@@ -130,7 +130,7 @@ CommandResult ResumeCommand(const Lab& lab, const std::string& run,
   if (!options.detach) RETURN_IF_ERROR(PrepareOutput(options.out));
   CatchStopSignals();
   ASSIGN_OR_RETURN(record, Collect(lab, record, lock, store, options));
-  return Conclude(std::move(record), required, options);
+  return Conclude(lab, std::move(record), required, options);
 }
 
 }  // namespace boardbench

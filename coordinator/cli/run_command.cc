@@ -60,7 +60,7 @@ CommandResult RunCommand(const Lab& lab, const RunOptions& options) {
 
   ASSIGN_OR_RETURN(v1::RunRecord record,
                    Measure(request, options, lock, std::move(reach), store));
-  return Conclude(std::move(record), request.required, options);
+  return Conclude(lab, std::move(record), request.required, options);
 }
 
 }  // namespace boardbench

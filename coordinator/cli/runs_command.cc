@@ -13,6 +13,7 @@
 #include "common/status_macros.h"
 #include "common/text.h"
 #include "coordinator/cli/history_commands.h"
+#include "coordinator/cli/reach.h"
 #include "coordinator/lab/retention.h"
 #include "coordinator/lab/store.h"
 #include "reports/gate/history.h"
@@ -143,6 +144,10 @@ CommandResult PruneCommand(const Lab& lab, const PruneOptions& options) {
   }
   ASSIGN_OR_RETURN(Store store, OpenExistingStore(lab.store_path()));
   ASSIGN_OR_RETURN(Pruning pruning, ChooseRuns(store, retention, options.runs));
+  const size_t followed =
+      std::erase_if(pruning.doomed, [&](const RunListing& run) {
+        return absl::IsUnavailable(LockRun(lab, run.id).status());
+      });
   if (!pruning.doomed.empty()) std::cout << RunsText(pruning.doomed);
   const std::string count = Count(pruning.doomed.size(), "run");
   if (options.dry_run) {
@@ -156,6 +161,10 @@ CommandResult PruneCommand(const Lab& lab, const PruneOptions& options) {
     std::cout << "Deleted " << count << " and freed "
               << FormatBytes(std::max(0.0, before - after)) << "; "
               << FormatBytes(after) << " remain.\n";
+  }
+  if (followed > 0) {
+    std::cout << "Spared " << Count(followed, "run")
+              << " that another boardbench is following.\n";
   }
   SaySpared(pruning.spared_labelled, "labelled");
   SaySpared(pruning.spared_unfinished, "unfinished");

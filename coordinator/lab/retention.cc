@@ -39,13 +39,14 @@ std::optional<Seconds> ParseAge(const std::string& text) {
     absl::string_view number = lower;
     double count = 0;
     if (absl::ConsumeSuffix(&number, unit) &&
-        absl::SimpleAtod(number, &count) && std::isfinite(count) &&
-        count >= 0) {
+        absl::SimpleAtod(number, &count) && count >= 0 &&
+        std::isfinite(kDay.count() * days * count)) {
       return kDay * days * count;
     }
   }
-  if (lower.ends_with('m') && lower.find('h') == std::string::npos)
-    return std::nullopt;
+  std::string letters = lower;
+  std::erase_if(letters, [](char c) { return !absl::ascii_isalpha(c); });
+  if (letters == "m") return std::nullopt;
   return ParseDuration(text);
 }
 
