@@ -12,8 +12,10 @@
 #include <iterator>
 #include <string_view>
 
+#include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
 #include "common/json_lines.h"
+#include "common/pipe.h"
 #include "common/process.h"
 #include "common/status_macros.h"
 
@@ -42,16 +44,19 @@ bool ReadSome(Fd& fd, std::string& bytes) {
   return count > 0;
 }
 
-// The agent's ends of the three streams.
+// The agent's ends of the streams.
 class Conversation {
  public:
-  Conversation(Fd output, Fd channel, Fd control, std::string_view input)
-      : output_(std::move(output)),
+  Conversation(Fd out, Fd err, Fd channel, Fd control,
+               const ProcessRequest& request)
+      : out_(std::move(out)),
+        err_(std::move(err)),
         channel_(std::move(channel)),
         control_(std::move(control)),
-        input_(input) {
-    for (const Fd* fd : {&output_, &channel_, &control_}) {
-      fcntl(fd->get(), F_SETFL, O_NONBLOCK);
+        input_(request.input),
+        keeps_output_(request.output != ProcessRequest::Output::kTail) {
+    for (const Fd* fd : {&out_, &err_, &channel_, &control_}) {
+      if (fd->valid()) fcntl(fd->get(), F_SETFL, O_NONBLOCK);
     }
   }
 
@@ -73,7 +78,8 @@ class Conversation {
         give_up_at = After(clock.Now(), kStopPatience);
       if (stopping && clock.Now() >= *give_up_at) break;
       pollfd events[] = {
-          {.fd = output_.get(), .events = POLLIN},
+          {.fd = out_.get(), .events = POLLIN},
+          {.fd = err_.get(), .events = POLLIN},
           {.fd = channel_.get(),
            .events =
                static_cast<int16_t>(POLLIN | (input_.empty() ? 0 : POLLOUT))},
@@ -124,23 +130,33 @@ class Conversation {
     }
   }
 
-  bool ReadStreams() {
+  bool ReadOutput(Fd& fd, CappedOutput& kept) {
     std::string& tail = outcome_.output_tail;
-    const bool read_output = output_.valid() && ReadSome(output_, tail);
+    const size_t before = tail.size();
+    if (!fd.valid() || !ReadSome(fd, tail)) return false;
+    if (keeps_output_) kept.Append(std::string_view(tail).substr(before));
     tail.erase(0, tail.size() - std::min(tail.size(), kOutputTailBytes));
+    return true;
+  }
+
+  bool ReadStreams() {
+    const bool read_out = ReadOutput(out_, outcome_.out);
+    const bool read_err = ReadOutput(err_, outcome_.err);
     const bool read_channel =
         channel_.valid() && ReadSome(channel_, outcome_.channel);
     if (outcome_.channel.size() > kMaxChannelBytes) {
       Stop(End::kTooMuchOutput);
       channel_.Close();
     }
-    return read_output || read_channel;
+    return read_out || read_err || read_channel;
   }
 
-  Fd output_;
+  Fd out_;
+  Fd err_;
   Fd channel_;
   Fd control_;
   std::string_view input_;
+  bool keeps_output_;
   std::string report_bytes_;
   ProcessOutcome outcome_;
 };
@@ -150,29 +166,34 @@ class Conversation {
 absl::StatusOr<ProcessOutcome> RunContained(const ProcessRequest& request,
                                             const Interrupt& interrupt,
                                             const Clock& clock) {
-  // A pipe, since a script cannot open /dev/stderr when that is a socket.
-  int pipe_ends[2];
-  if (pipe2(pipe_ends, O_CLOEXEC) != 0) {
-    return absl::ErrnoToStatus(errno, "cannot make a pipe");
+  using Output = ProcessRequest::Output;
+  // Pipes, since a script cannot open /dev/stderr when that is a socket.
+  ASSIGN_OR_RETURN(Pipe err, Pipe::Create());
+  Pipe out;
+  if (request.output == Output::kKeep) {
+    ASSIGN_OR_RETURN(out, Pipe::Create());
   }
-  Fd output(pipe_ends[0]);
-  Fd their_output(pipe_ends[1]);
+  const Fd& their_out = (request.output == Output::kTail ? err : out).writer;
   ASSIGN_OR_RETURN(SocketPair channel, SocketPair::Create());
   ASSIGN_OR_RETURN(SocketPair control, SocketPair::Create());
 
-  std::vector<std::string> arguments = request.command;
-  arguments.insert(arguments.begin(), request.reaper);
+  std::vector<std::string> arguments = {request.reaper};
+  absl::c_copy(request.reaper_options, std::back_inserter(arguments));
+  arguments.emplace_back("--");
+  absl::c_copy(request.command, std::back_inserter(arguments));
   const Instant deadline = After(clock.Now(), request.timeout);
   ASSIGN_OR_RETURN(
       Child reaper,
-      Child::Spawn(arguments, {-1, their_output.get(), their_output.get(),
+      Child::Spawn(arguments, {-1, their_out.get(), err.writer.get(),
                                channel.theirs.get(), control.theirs.get()}));
-  their_output.Close();
+  out.writer.Close();
+  err.writer.Close();
   channel.theirs.Close();
   control.theirs.Close();
 
-  Conversation conversation(std::move(output), std::move(channel.ours),
-                            std::move(control.ours), request.input);
+  Conversation conversation(std::move(out.reader), std::move(err.reader),
+                            std::move(channel.ours), std::move(control.ours),
+                            request);
   conversation.Run(deadline, interrupt, clock);
   if (std::optional<ProcessOutcome> outcome = conversation.TakeOutcome()) {
     return *std::move(outcome);

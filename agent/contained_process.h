@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "agent/capped_output.h"
 #include "agent/interrupt.h"
 #include "agent/reaper_protocol.h"
 #include "common/clock.h"
@@ -18,11 +19,23 @@ inline constexpr size_t kMaxChannelBytes = size_t{4} << 20;
 inline constexpr size_t kOutputTailBytes = 1500;
 
 struct ProcessRequest {
+  enum class Output {
+    // Only the end of stdout and stderr together.
+    kTail,
+    // Each of them too, capped.
+    kKeep,
+    // Likewise, but stdout goes to /dev/null.
+    kKeepErrors,
+  };
+
   Path reaper;
   std::vector<std::string> command;
   // Written to the runner's channel.
   std::string input;
   Seconds timeout{};
+  // See reaper_main.cc.
+  std::vector<std::string> reaper_options;
+  Output output = Output::kTail;
 };
 
 struct ProcessOutcome {
@@ -33,6 +46,8 @@ struct ProcessOutcome {
   // All that came on the channel, and the end of stdout and stderr together.
   std::string channel;
   std::string output_tail;
+  CappedOutput out;
+  CappedOutput err;
 };
 
 // Returns when the process and all its descendants are gone, or a few seconds

@@ -58,10 +58,8 @@ CLI::App* AddServe(CLI::App& app, ServeOptions& options) {
       ->capture_default_str();
   serve.add_flag("--share-board", options.share_board,
                  "Measure even while another agent on this host does");
-  serve.add_flag("--allow-commands")
-      ->description(
-          "Let jobs name programs to run (no workload does so in this "
-          "release)");
+  serve.add_flag("--allow-commands", options.allow_commands,
+                 "Let jobs run their own programs, with this account's rights");
   serve.add_flag("--no-telemetry", options.no_telemetry,
                  "Read no sensor during rounds");
   serve

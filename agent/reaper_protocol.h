@@ -14,8 +14,17 @@ inline constexpr int kReaperControlFd = 4;
 struct ReaperReport {
   // CLOCK_MONOTONIC just before the runner was started.
   double spawned_at_s = 0;
+  // Just before exec(2), and just after the runner's end.
+  double executed_at_s = 0;
+  double ended_at_s = 0;
+  // The runner's, with the children that it waited for.
+  double user_s = 0;
+  double system_s = 0;
+  // Of the largest process.
   int64_t peak_resident_kib = 0;
   int wait_status = 0;
+  // The errno of a program that could not be started, or 0.
+  int start_error = 0;
   // A signal from outside that made the reaper end the runner, or 0.
   int reaper_signal = 0;
 };

@@ -28,6 +28,7 @@ class ReferencedRounds final : public RoundRunner {
 
   RoundResult Run(const v1::Case& job_case, const Path& cache_dir,
                   const Interrupt& interrupt) override;
+  void EndCase(v1::CaseFinished& end) override { rounds_.EndCase(end); }
   absl::Status EndJob() override;
 
  private:

@@ -150,15 +150,7 @@ RoundResult ReadReports(const ProcessOutcome& process, Seconds elapsed) {
       report->outcome() != v1::RoundReport::UNVERIFIED) {
     return Unreadable(WithOutput("it has no outcome", process));
   }
-  if (const absl::Status valid = CheckMeasurements(*report); !valid.ok()) {
-    return Unreadable(valid.message());
-  }
-  v1::Round round = MakeRound(*report, process.report, elapsed);
-  // Half is left for the event around the round.
-  if (round.ByteSizeLong() > kMaxEventBytes / 2) {
-    return Unreadable("it is larger than " + FormatBytes(kMaxEventBytes / 2.0));
-  }
-  return round;
+  return RoundFromReport(*report, process.report, elapsed);
 }
 
 }  // namespace
@@ -169,6 +161,19 @@ v1::CaseFinished CaseEnd(v1::CaseStatus status, const std::string& reason) {
   end.set_reason(reason.empty() ? "the runner gave no reason"
                                 : reason.substr(0, kMaxReasonBytes));
   return end;
+}
+
+RoundResult RoundFromReport(const v1::RoundReport& report,
+                            const ReaperReport& process, Seconds elapsed) {
+  if (const absl::Status valid = CheckMeasurements(report); !valid.ok()) {
+    return Unreadable(valid.message());
+  }
+  v1::Round round = MakeRound(report, process, elapsed);
+  // Half is left for the event around the round.
+  if (round.ByteSizeLong() > kMaxEventBytes / 2) {
+    return Unreadable("it is larger than " + FormatBytes(kMaxEventBytes / 2.0));
+  }
+  return round;
 }
 
 RoundResult ReadRoundResult(const ProcessOutcome& process, Seconds timeout,

@@ -8,6 +8,7 @@
 #include "agent/contained_process.h"
 #include "common/clock.h"
 #include "proto/event.pb.h"
+#include "proto/runner.pb.h"
 
 namespace boardbench {
 
@@ -17,6 +18,10 @@ inline constexpr int kMaxSamplesPerRound = 50'000;
 using RoundResult = std::variant<v1::Round, v1::CaseFinished>;
 
 v1::CaseFinished CaseEnd(v1::CaseStatus status, const std::string& reason);
+
+// For a report whose outcome is VERIFIED or UNVERIFIED.
+RoundResult RoundFromReport(const v1::RoundReport& report,
+                            const ReaperReport& process, Seconds elapsed);
 
 // Trusts nothing that the runner wrote. `elapsed` is the whole round's time.
 RoundResult ReadRoundResult(const ProcessOutcome& process, Seconds timeout,

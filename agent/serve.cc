@@ -11,6 +11,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "agent/board_lock.h"
+#include "agent/commands/command_rounds.h"
 #include "agent/job_queue.h"
 #include "agent/log.h"
 #include "agent/reference_kernel.h"
@@ -114,7 +115,12 @@ absl::Status Serve(const ServeOptions& options) {
   // The service has done this already, unless it missed an earlier agent's
   // death.
   power.Apply({}).IgnoreError();
-  ReferencedRounds referenced(processes, MonotonicClock());
+  CommandRounds commands({.reaper = programs.reaper,
+                          .directory = directory / "commands",
+                          .root = options.root,
+                          .allowed = options.allow_commands},
+                         processes, storage->files(), MonotonicClock());
+  ReferencedRounds referenced(commands, MonotonicClock());
   WatchedRounds rounds(referenced, board, power, MonotonicClock(),
                        !options.no_telemetry);
   Worker worker({.scratch_dir = directory / "scratch",
@@ -123,7 +129,10 @@ absl::Status Serve(const ServeOptions& options) {
                  .files = board,
                  .tidy = [&] { storage->TrimBuildCache(); }},
                 queue, rounds, MonotonicClock());
-  std::thread working([&] { worker.Run(); });
+  std::thread working([&] {
+    commands.CleanUpLeftovers();
+    worker.Run();
+  });
   std::thread upkeep([&] { queue.KeepUp(); });
 
   Log(absl::StrCat(name, " is listening on ", server->address()));

@@ -29,6 +29,7 @@ struct ServeOptions {
   // Where /sys, /proc and /etc are.
   Path root = "/";
   StorageOptions storage;
+  bool allow_commands = false;
   bool share_board = false;
   bool no_telemetry = false;
 };

@@ -6,21 +6,18 @@
 #include <cerrno>
 
 #include "absl/strings/str_split.h"
+#include "common/pipe.h"
 #include "common/status_macros.h"
 
 namespace boardbench {
 
 absl::StatusOr<LineSource> LineSource::Start(
     const std::vector<std::string>& arguments) {
-  int ends[2];
-  if (pipe2(ends, O_CLOEXEC) != 0)
-    return absl::ErrnoToStatus(errno, "cannot make a pipe");
-  Fd ours(ends[0]);
-  const Fd theirs(ends[1]);
-  fcntl(ours.get(), F_SETFL, O_NONBLOCK);
-  ASSIGN_OR_RETURN(Child child,
-                   Child::Spawn(arguments, {-1, theirs.get(), theirs.get()}));
-  return LineSource(std::move(child), std::move(ours));
+  ASSIGN_OR_RETURN(Pipe pipe, Pipe::Create());
+  fcntl(pipe.reader.get(), F_SETFL, O_NONBLOCK);
+  ASSIGN_OR_RETURN(Child child, Child::Spawn(arguments, {-1, pipe.writer.get(),
+                                                         pipe.writer.get()}));
+  return LineSource(std::move(child), std::move(pipe.reader));
 }
 
 std::vector<std::string> LineSource::TakeLines() {

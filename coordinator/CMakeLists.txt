@@ -4,7 +4,7 @@ boardbench_sources(sources config dispatch inference lab plan)
 list(REMOVE_ITEM sources dispatch/grpc_network.cc)
 boardbench_library(coordinator_core
   SOURCES ${sources}
-  PUBLIC catalog common data proto reports stats absl::time
+  PUBLIC catalog command_output common data proto reports stats absl::time
   PRIVATE OpenSSL::Crypto ${SQLITECPP_LIBRARY} SQLite::SQLite3
           tomlplusplus::tomlplusplus)
 boardbench_embed(coordinator_core lab/schema.sql kSchema)

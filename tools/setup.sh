@@ -5,7 +5,7 @@
 
 RUN_PACKAGES=(
   g++ clang-14 cmake ninja-build pkgconf ccache
-  libgrpc++-dev protobuf-compiler-grpc libprotobuf-dev protobuf-compiler
+  libgrpc++-dev libre2-dev protobuf-compiler-grpc libprotobuf-dev protobuf-compiler
   libabsl-dev libssl-dev zlib1g-dev libeigen3-dev libboost-dev
   libsqlitecpp-dev libsqlite3-dev libtomlplusplus-dev libcli11-dev
   nlohmann-json3-dev libkainjow-mustache-dev libutfcpp-dev libflatbuffers-dev

@@ -14,6 +14,7 @@ set(workloads
 )
 
 add_subdirectory(catalog)
+add_subdirectory(command)
 
 # Inputs, checks and CPU execution need the standard library only, so tests can
 # build them for another processor. Workloads register themselves: depend on

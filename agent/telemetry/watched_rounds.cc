@@ -126,7 +126,8 @@ RoundResult WatchedRounds::Run(const v1::Case& job_case, const Path& cache_dir,
 }
 
 absl::Status WatchedRounds::EndJob() {
-  absl::Status restored = Establish({});
+  absl::Status restored = rounds_.EndJob();
+  restored.Update(Establish({}));
   job_ = std::make_unique<JobState>();
   return restored;
 }

@@ -9,6 +9,7 @@
 
 #include "absl/status/statusor.h"
 #include "common/clock.h"
+#include "coordinator/config/command_line_case.h"
 #include "coordinator/config/fleet.h"
 #include "coordinator/lab/lab.h"
 
@@ -29,6 +30,8 @@ struct RunOptions {
   std::string suite;
   // Where the files of `vision` come from.
   std::string models;
+  CommandLineCase command;
+  bool cpu_vs_gpu = false;
   std::vector<std::string> on;
   std::vector<std::string> require;
   std::string out = ".";

@@ -57,7 +57,7 @@ class CommandLine {
       return ExitCode::kDone;
     }
     try {
-      app_.parse(argc, argv);
+      app_.parse(run_.TakeCommand(argc, argv), argv);
     } catch (const CLI::Success& request) {
       app_.exit(request);
       return ExitCode::kDone;

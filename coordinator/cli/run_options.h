@@ -2,6 +2,7 @@
 #ifndef BOARDBENCH_COORDINATOR_CLI_RUN_OPTIONS_H_
 #define BOARDBENCH_COORDINATOR_CLI_RUN_OPTIONS_H_
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,24 @@ class RunCommandLines {
     AddRun(add);
     AddResume(add);
     AddCancel(add);
+  }
+
+  // Takes what follows "--" for the user's command, whose options are not ours.
+  // Returns how many arguments are left to parse.
+  int TakeCommand(int argc, char** argv) {
+    const std::vector<std::string> words(argv, argv + argc);
+    auto name = words.begin() + 1;
+    if (name < words.end() && name->starts_with("--lab"))
+      name += *name == "--lab" && argc > 2 ? 2 : 1;
+    if (name >= words.end() || *name != "run") return argc;
+    const auto dashes = std::find(name, words.end(), "--");
+    // It may also stand before a suite whose name starts with a dash.
+    if (dashes == words.end() ||
+        (dashes + 2 == words.end() && words.back().ends_with(".toml")))
+      return argc;
+    run_.command.arguments.assign(dashes + 1, words.end());
+    if (run_.command.arguments.empty()) run_.command.arguments = {""};
+    return static_cast<int>(dashes - words.begin());
   }
 
  private:
@@ -39,6 +58,28 @@ class RunCommandLines {
     AddOption(command, "--label", "NAME", run_.label,
               "A name for this run, for `compare`, `report` and `history`");
     AddFollowing(command);
+    AddOwnCommand(command);
+  }
+
+  void AddOwnCommand(CLI::App& command) {
+    command.footer(
+        "To measure your own program: boardbench run [OPTIONS] -- PROGRAM "
+        "[ARGUMENT...]");
+    command.add_flag(
+        "--cpu-vs-gpu", run_.cpu_vs_gpu,
+        "Run your program with and without the GPU, and say why they differ");
+    AddOption(
+        command, "--file", "PATH", run_.command.files,
+        "Send this file or folder too, beside those that the arguments name");
+    AddOption(
+        command, "--metric", "NAME=PATTERN", run_.command.metrics,
+        "Take a number from the program's output, as in 'loss=loss ([0-9.]+)'");
+    AddOption(command, "--time", "PATTERN", run_.command.time,
+              "Take the time, in seconds, from the output: a pattern or a "
+              "metric's name");
+    AddOption(command, "--set", "KEY=VALUE", run_.command.keys,
+              "Give the program's case a suite key, as in timeout=1h or "
+              "env.THREADS=[1,4]");
   }
 
   void AddResume(const AddCommand& add) {

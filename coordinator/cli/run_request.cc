@@ -7,11 +7,31 @@
 #include "coordinator/cli/follow_run.h"
 #include "coordinator/cli/models_commands.h"
 #include "coordinator/cli/reach.h"
+#include "coordinator/config/command_suite.h"
 #include "coordinator/config/quantities.h"
 #include "coordinator/config/selector.h"
 #include "coordinator/config/suite_source.h"
 
 namespace boardbench {
+namespace {
+
+absl::StatusOr<Suite> ChooseSuite(const RunOptions& options) {
+  const CommandLineCase& command = options.command;
+  if (!command.arguments.empty()) {
+    if (options.suite == kDefaultSuite) return CommandSuite(command);
+    return absl::InvalidArgumentError(
+        "give a suite, or a command after --, but not both");
+  }
+  if (!command.files.empty() || !command.metrics.empty() ||
+      !command.time.empty() || !command.keys.empty()) {
+    return absl::InvalidArgumentError(
+        "--file, --metric, --time and --set go with a command after --; in a "
+        "suite, write them as keys of the case");
+  }
+  return LoadSuite(options.suite);
+}
+
+}  // namespace
 
 absl::StatusOr<std::set<std::string>> RequiredDevices(
     const std::vector<Device>& devices,
@@ -34,7 +54,10 @@ absl::StatusOr<std::set<std::string>> RequiredDevices(
 
 absl::StatusOr<Request> ReadRequest(const Lab& lab, const RunOptions& options) {
   Request request;
-  ASSIGN_OR_RETURN(request.suite, LoadSuite(options.suite));
+  ASSIGN_OR_RETURN(request.suite, ChooseSuite(options));
+  if (options.cpu_vs_gpu) {
+    ASSIGN_OR_RETURN(request.suite, PairCpuWithGpu(request.suite));
+  }
   ASSIGN_OR_RETURN(request.devices, ChooseDevices(lab, options.on));
   ASSIGN_OR_RETURN(request.required,
                    RequiredDevices(request.devices, options.require));

@@ -53,6 +53,31 @@ void AddTraits(const ParamSpec& param, const ParamValue& value, bool given,
   }
 }
 
+// One by one, to the labels that they tell apart.
+void AddQuietTraits(const std::vector<SweepPoint>& points,
+                    std::vector<std::string>& labels) {
+  // By the parameter's place in its workload and the trait's key, then by
+  // point.
+  std::map<std::pair<const ParamSpec*, std::string>,
+           std::map<size_t, std::string>>
+      quiet;
+  for (size_t i = 0; i < points.size(); ++i) {
+    for (const Trait& trait : Traits(points[i])) {
+      if (trait.param == nullptr || !trait.param->quiet) continue;
+      quiet[{trait.param, trait.key}][i] =
+          absl::StrCat(" ", trait.name, "=", trait.value);
+    }
+  }
+  for (auto& [key, texts] : quiet) {
+    std::map<std::string, std::set<std::string>> by_label;
+    for (size_t i = 0; i < points.size(); ++i)
+      by_label[labels[i]].insert(texts[i]);
+    for (size_t i = 0; i < points.size(); ++i) {
+      if (by_label[labels[i]].size() > 1) labels[i] += texts[i];
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<Trait> Traits(const SweepPoint& point) {
@@ -95,13 +120,11 @@ std::string GroupId(const SweepPoint& point) {
 std::vector<std::string> CaseLabels(const std::vector<SweepPoint>& points) {
   // By case name and trait.
   std::map<std::pair<std::string, std::string>, std::set<std::string>> values;
-  std::map<std::pair<std::string, std::string>, size_t> holders;
   std::map<std::string, size_t> namesakes;
   for (const SweepPoint& point : points) {
     ++namesakes[point.table->name];
     for (const Trait& trait : Traits(point)) {
       values[{point.table->name, trait.key}].insert(trait.value);
-      ++holders[{point.table->name, trait.key}];
     }
   }
   std::vector<std::string> labels;
@@ -115,16 +138,13 @@ std::vector<std::string> CaseLabels(const std::vector<SweepPoint>& points) {
       const bool varies = values[{name, trait.key}].size() > 1;
       if (trait.param == nullptr) {
         if (varies) absl::StrAppend(&label, " ", trait.value);
-        continue;
-      }
-      const bool telling = trait.param->quiet
-                               ? holders[{name, trait.key}] < namesakes[name]
-                               : spell_out;
-      if (varies || (trait.given && telling)) {
+      } else if (!trait.param->quiet &&
+                 (varies || (spell_out && trait.given))) {
         absl::StrAppend(&label, " ", trait.name, "=", trait.value);
       }
     }
   }
+  AddQuietTraits(points, labels);
   return labels;
 }
 

@@ -1,10 +1,14 @@
 #include "coordinator/plan/case_planner.h"
 
+#include "coordinator/plan/command_planner.h"
+#include "workloads/command/rules.h"
+
 namespace boardbench {
 
-std::unique_ptr<CasePlanner> MakeCasePlanner(
-    [[maybe_unused]] const std::string& workload,
-    [[maybe_unused]] const Path& directory, [[maybe_unused]] PlanFiles& files) {
+std::unique_ptr<CasePlanner> MakeCasePlanner(const std::string& workload,
+                                             const Path& directory,
+                                             PlanFiles& files) {
+  if (workload == kCommandWorkload) return MakeCommandPlanner(directory, files);
   return nullptr;
 }
 

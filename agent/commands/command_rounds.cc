@@ -1,0 +1,126 @@
+#include "agent/commands/command_rounds.h"
+
+#include <filesystem>
+#include <system_error>
+#include <variant>
+
+#include "absl/strings/str_cat.h"
+#include "agent/admission.h"
+#include "agent/commands/command_round.h"
+#include "agent/commands/launcher.h"
+#include "agent/commands/scratch.h"
+#include "agent/disk.h"
+#include "agent/log.h"
+#include "workloads/command/rules.h"
+
+namespace boardbench {
+namespace {
+
+constexpr Seconds kCleanupTime{60};
+
+// In a case's home: the case while its cleanup is owed, and the scratch folder.
+constexpr char kOwed[] = "owed";
+constexpr char kScratch[] = "scratch";
+
+constexpr char kNotAllowed[] =
+    "this agent does not run commands; its owner can allow them with "
+    "`boardbench deploy --allow-commands HOST` or `boardbench-agent serve "
+    "--allow-commands`, which hands the lab the agent's account";
+
+}  // namespace
+
+void CommandRounds::CleanUpLeftovers() {
+  std::error_code error;
+  for (std::filesystem::directory_iterator home(options_.directory, error);
+       !error && home != end(home); home.increment(error)) {
+    const absl::StatusOr<std::string> bytes = ReadFile(home->path() / kOwed);
+    v1::Case job_case;
+    if (!bytes.ok() || !job_case.ParseFromString(*bytes) ||
+        Home(job_case) != home->path()) {
+      continue;
+    }
+    Log(absl::StrCat("the cleanup of ", job_case.label(), " is still owed",
+                     options_.allowed ? "" : ", but commands are not allowed"));
+    if (options_.allowed) Close(job_case);
+  }
+  RemoveTree(options_.directory);
+}
+
+RoundResult CommandRounds::Run(const v1::Case& job_case, const Path& cache_dir,
+                               const Interrupt& interrupt) {
+  if (job_case.workload() != kCommandWorkload) {
+    return others_.Run(job_case, cache_dir, interrupt);
+  }
+  if (!options_.allowed) return CaseEnd(v1::CASE_UNSUPPORTED, kNotAllowed);
+  std::optional<v1::CaseFinished> failure;
+  if (!open_.contains(job_case.id())) failure = Begin(job_case, interrupt);
+  RoundResult result =
+      failure
+          ? RoundResult(*failure)
+          : RunCommandRound(CommandLauncher(options_.reaper, job_case,
+                                            Home(job_case) / kScratch, clock_),
+                            interrupt);
+  if (auto* end = std::get_if<v1::CaseFinished>(&result)) {
+    end->set_case_id(job_case.id());
+    EndCase(*end);
+  }
+  return result;
+}
+
+void CommandRounds::EndCase(v1::CaseFinished& end) {
+  const auto open = open_.extract(end.case_id());
+  if (!open) {
+    others_.EndCase(end);
+    return;
+  }
+  const std::string fault = Close(open.mapped());
+  if (fault.empty()) return;
+  absl::StrAppend(end.mutable_reason(), end.reason().empty() ? "" : "; then ",
+                  fault);
+}
+
+absl::Status CommandRounds::EndJob() {
+  for (const auto& [id, job_case] : std::exchange(open_, {})) Close(job_case);
+  return others_.EndJob();
+}
+
+std::optional<v1::CaseFinished> CommandRounds::Begin(
+    const v1::Case& job_case, const Interrupt& interrupt) {
+  if (const auto reason = WhyUnsupported(job_case, options_.root)) {
+    return CaseEnd(v1::CASE_UNSUPPORTED, *reason);
+  }
+  const Path home = Home(job_case);
+  absl::Status ready = FillScratch(job_case, files_, home / kScratch);
+  if (ready.ok() && Params(job_case.params()).Has("cleanup")) {
+    ready = WriteFileAtomically(home / kOwed, job_case.SerializeAsString(),
+                                kPrivateFile);
+  }
+  if (!ready.ok()) {
+    RemoveTree(home);
+    return CaseFailure(ready);
+  }
+  open_[job_case.id()] = job_case;
+  return CommandLauncher(options_.reaper, job_case, home / kScratch, clock_)
+      .RunUntimed("setup", Seconds(job_case.settings().timeout_s()), interrupt);
+}
+
+std::string CommandRounds::Close(const v1::Case& job_case) {
+  // What cancels the job must not cancel this.
+  const Interrupt never;
+  const Path folder = Home(job_case) / kScratch;
+  // The command may have removed it.
+  MakeDirectories(folder).IgnoreError();
+  const std::optional<v1::CaseFinished> failure =
+      CommandLauncher(options_.reaper, job_case, folder, clock_)
+          .RunUntimed("cleanup", kCleanupTime, never);
+  RemoveTree(Home(job_case));
+  if (!failure) return "";
+  Log(absl::StrCat(job_case.label(), ": ", failure->reason()));
+  return failure->reason();
+}
+
+Path CommandRounds::Home(const v1::Case& job_case) const {
+  return options_.directory / job_case.id();
+}
+
+}  // namespace boardbench

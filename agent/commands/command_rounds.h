@@ -1,0 +1,64 @@
+// Runs the cases that are users' commands, from `setup` to `cleanup`, and
+// passes the others on.
+#ifndef BOARDBENCH_AGENT_COMMANDS_COMMAND_ROUNDS_H_
+#define BOARDBENCH_AGENT_COMMANDS_COMMAND_ROUNDS_H_
+
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "absl/status/status.h"
+#include "agent/file_cache.h"
+#include "agent/round_runner.h"
+#include "common/clock.h"
+#include "common/files.h"
+
+namespace boardbench {
+
+class CommandRounds final : public RoundRunner {
+ public:
+  struct Options {
+    Path reaper;
+    // For the scratch folders, and the cleanups that are owed. It must outlast
+    // the agent.
+    Path directory;
+    // Where /proc and /sys are.
+    Path root = "/";
+    bool allowed = false;
+  };
+
+  CommandRounds(Options options, RoundRunner& others, const FileCache& files,
+                const Clock& clock)
+      : options_(std::move(options)),
+        others_(others),
+        files_(files),
+        clock_(clock) {}
+
+  // Runs the cleanups that an earlier agent did not live to run. Call before
+  // the first round.
+  void CleanUpLeftovers();
+
+  RoundResult Run(const v1::Case& job_case, const Path& cache_dir,
+                  const Interrupt& interrupt) override;
+  void EndCase(v1::CaseFinished& end) override;
+  absl::Status EndJob() override;
+
+ private:
+  std::optional<v1::CaseFinished> Begin(const v1::Case& job_case,
+                                        const Interrupt& interrupt);
+  // Returns why the cleanup failed, if it did.
+  std::string Close(const v1::Case& job_case);
+  Path Home(const v1::Case& job_case) const;
+
+  Options options_;
+  RoundRunner& others_;
+  const FileCache& files_;
+  const Clock& clock_;
+  // The cases that have a scratch folder, by id.
+  std::map<std::string, v1::Case> open_;
+};
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_AGENT_COMMANDS_COMMAND_ROUNDS_H_

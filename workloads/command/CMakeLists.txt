@@ -1,0 +1,8 @@
+# The agent runs commands itself, so that no runner stands between the
+# stopwatch and the program. Here is what needs no process.
+target_sources(catalog_archive PRIVATE rules.cc spec.cc)
+
+boardbench_library(command_output
+  SOURCES google_benchmark.cc metrics.cc
+  PUBLIC catalog common proto
+  PRIVATE ${RE2_LIBRARY} nlohmann_json::nlohmann_json)

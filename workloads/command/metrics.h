@@ -1,0 +1,34 @@
+// Numbers from a command's output, and whether they are as expected.
+#ifndef BOARDBENCH_WORKLOADS_COMMAND_METRICS_H_
+#define BOARDBENCH_WORKLOADS_COMMAND_METRICS_H_
+
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "workloads/catalog/params.h"
+
+namespace boardbench {
+
+using MetricValues = std::map<std::string, double>;
+
+// Whether each of the case's `metrics` is a usable regular expression.
+absl::Status CheckPatterns(const Params& params);
+
+// For each of the case's `metrics`, its last match in `out`, else in `err`. A
+// value may be infinite or NaN.
+absl::StatusOr<MetricValues> TakeMetrics(const Params& params,
+                                         std::string_view out,
+                                         std::string_view err);
+
+// NotFound if an expected metric is not there; else an error says what is off.
+absl::Status CheckExpected(const Params& params, const MetricValues& metrics);
+
+// The seconds in "s", "ms", "us" or "ns"; 0 for another unit.
+double SecondsIn(const std::string& unit);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_WORKLOADS_COMMAND_METRICS_H_

@@ -1,0 +1,213 @@
+#include <cmath>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "common/text.h"
+#include "workloads/catalog/catalog.h"
+#include "workloads/command/rules.h"
+
+namespace boardbench {
+namespace {
+
+using Shape = ParamSpec::Shape;
+using ItemCheck = decltype(ParamSpec::check_item);
+
+absl::Status Unless(bool valid, const char* rule) {
+  return valid ? absl::OkStatus() : absl::InvalidArgumentError(rule);
+}
+
+bool IsText(const ParamValue& item) {
+  return item.has_string_value() &&
+         !absl::StrContains(item.string_value(), '\0');
+}
+
+bool IsPath(const ParamValue& item) {
+  return IsText(item) && !item.string_value().empty();
+}
+
+bool IsArgument(const ParamValue& item) {
+  return IsText(item) ||
+         (item.has_number_value() && std::isfinite(item.number_value()));
+}
+
+absl::Status CheckArgument(const std::string& /*key*/, const ParamValue& item) {
+  return Unless(IsArgument(item), "an argument is text in quotes, or a number");
+}
+
+absl::Status CheckFile(const std::string& /*key*/, const ParamValue& item) {
+  const Params keys(item.struct_value());
+  return Unless(
+      IsPath(item) || (item.struct_value().fields_size() == 2 &&
+                       IsPath(keys.Find("from")) && IsPath(keys.Find("to"))),
+      "a file is a path in quotes, or { from = \"PATH\", to = "
+      "\"NAME\" }");
+}
+
+absl::Status CheckVariable(const std::string& key, const ParamValue& item) {
+  if (key.empty() || absl::StrContains(key, '=') ||
+      absl::StrContains(key, '\0')) {
+    return absl::InvalidArgumentError("a variable needs a name without \"=\"");
+  }
+  return Unless(
+      IsArgument(item) || (item.has_bool_value() && !item.bool_value()),
+      "a variable is text in quotes, a number, or false to unset it");
+}
+
+absl::Status CheckParam(const std::string& /*key*/, const ParamValue& item) {
+  return Unless(IsArgument(item) || item.has_bool_value(),
+                "a parameter is text in quotes, a number, true or false");
+}
+
+absl::Status CheckExpected(const std::string& /*key*/, const ParamValue& item) {
+  return Unless(ExpectedRange(item, NumberValue(0)).has_value(),
+                "expect a number, { value = 0.9, tolerance = \"1%\" } or { min "
+                "= 0.8, max = 1 }");
+}
+
+absl::Status CheckTolerance(const std::string& /*key*/,
+                            const ParamValue& item) {
+  return Unless(ExpectedRange(NumberValue(1), item).has_value(),
+                "a tolerance is a number from 0 up, or a percentage in quotes "
+                "such as \"1%\"");
+}
+
+ParamSpec Quiet(ParamSpec spec) {
+  spec.quiet = true;
+  return spec;
+}
+
+ParamSpec Param(std::string name, std::string help, std::string text,
+                Shape shape = Shape::kOne, ItemCheck check = nullptr) {
+  return Quiet({.name = std::move(name),
+                .help = std::move(help),
+                .text = std::move(text),
+                .shape = shape,
+                .check_item = check});
+}
+
+ParamSpec Program(std::string name, std::string help) {
+  ParamSpec spec = Param(std::move(name), std::move(help), "an argument",
+                         Shape::kList, CheckArgument);
+  spec.required = spec.name == "command";
+  return spec;
+}
+
+ParamSpec Names(std::string name, std::string help) {
+  ParamSpec spec =
+      Param(std::move(name), std::move(help), "a path", Shape::kList);
+  spec.internal = true;
+  return spec;
+}
+
+std::vector<ParamSpec> CommandParams() {
+  return {
+      Program("command", "The program and its arguments; no shell reads them"),
+      {.name = "params",
+       .help = "Your own parameters, which replace {NAME} in commands, `env` "
+               "and `files`",
+       .text = "text, a number, true or false",
+       .shape = Shape::kTable,
+       .check_item = CheckParam},
+      {.name = "env",
+       .help = "Environment variables",
+       .text = "text, a number, or false to unset it",
+       .variant = true,
+       .shape = Shape::kTable,
+       .quiet = true,
+       .check_item = CheckVariable},
+      Param("files", "What to send; if left out, what the commands name",
+            "a file, folder or pattern, relative to the suite", Shape::kList,
+            CheckFile),
+      Program("setup", "Runs untimed, once before the first round"),
+      Program("prepare", "Runs untimed before every run"),
+      Program("cleanup", "Runs once when the case ends, however it ends"),
+      Param("metrics", "Numbers to take from the output",
+            "a regular expression with the number in parentheses",
+            Shape::kTable),
+      Param("time", "The metric that serves as the time", "a metric's name"),
+      Quiet({.name = "time_unit",
+             .help = "The unit of that metric; \"s\" if left out",
+             .words = {"s", "ms", "us", "ns"}}),
+      Param("expect", "What metrics must come to",
+            "a number, { value, tolerance } or { min, max }", Shape::kTable,
+            CheckExpected),
+      Param("tolerance", "For `expect`; none if left out",
+            "a number, or a percentage in quotes", Shape::kOne, CheckTolerance),
+      Quiet({.name = "output",
+             .help = "How to read the output; it is recognised if left out",
+             .words = {"text", "gbench", "runner", "discard"}}),
+      {.name = "benchmark",
+       .help = "Which of a Google Benchmark program's benchmarks to measure",
+       .text = "a benchmark's name"},
+      Quiet({.name = "runs",
+             .help = "Runs in a round; as many as fit if left out",
+             .range = ParamSpec::Range{.min = 1, .max = 10'000},
+             .variant = true}),
+      Names("executables", "The files that may be run"),
+      Names("folders", "The folders that were sent empty"),
+  };
+}
+
+absl::Status CheckMetricNames(const Params& params) {
+  std::vector<std::string> names;
+  for (const auto& metric : params.Table("metrics"))
+    names.push_back(metric.first);
+  std::vector<std::pair<const char*, std::string>> uses;
+  if (params.Has("time")) uses.emplace_back("time", params.Text("time"));
+  // Such programs bring metrics of their own.
+  const bool open = params.Text("output") == "gbench" ||
+                    params.Text("output") == "runner" ||
+                    params.Has("benchmark");
+  for (const auto& entry : params.Table("expect")) {
+    if (!open) uses.emplace_back("expect", entry.first);
+  }
+  for (const auto& [key, name] : uses) {
+    if (params.Find("metrics").struct_value().fields().contains(name)) continue;
+    return absl::InvalidArgumentError(absl::StrCat(
+        key, " names \"", name, "\", which is not in `metrics`; ",
+        names.empty() ? absl::StrCat("add metrics = { ", name, " = 'PATTERN' }")
+                      : SuggestName(name, names)));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Check(const Params& params) {
+  for (const char* name : kCommandParams) {
+    const std::vector<std::string> words = params.Texts(name);
+    if (params.Has(name) && (words.empty() || words.front().empty())) {
+      return absl::InvalidArgumentError(
+          absl::StrCat(name, " names no program; write it as ", name,
+                       " = [\"python3\", \"script.py\"]"));
+    }
+  }
+  const std::string& output = params.Text("output");
+  absl::Status valid = CheckMetricNames(params);
+  valid.Update(
+      Unless(params.Has("time") || !params.Has("time_unit"),
+             "time_unit is the unit of `time`, which this case lacks"));
+  valid.Update(
+      Unless(!params.Has("time") || (output != "gbench" && output != "runner" &&
+                                     !params.Has("benchmark")),
+             "this program gives its own samples; leave `time` out"));
+  valid.Update(
+      Unless(!params.Has("benchmark") || output.empty() || output == "gbench",
+             "benchmark goes only with output = \"gbench\""));
+  return valid;
+}
+
+const bool kRegistered = RegisterWorkload({
+    .name = kCommandWorkload,
+    .summary = "Your own program or script, in a scratch folder",
+    .metrics = "those of `metrics`; wall_s and outside_s; gpu_load",
+    .backends = {"process"},
+    .params = CommandParams(),
+    .memory_bytes = [](const Params&, int) { return 0.0; },
+    .check = Check,
+});
+
+}  // namespace
+}  // namespace boardbench
