@@ -24,6 +24,7 @@ if(NOT CMAKE_CROSSCOMPILING)
   add_subdirectory(coordinator)
 endif()
 add_subdirectory(deploy/bundle)
+include(cmake/FastStart.cmake)
 
 if(BOARDBENCH_TESTS)
   enable_testing()

@@ -1,0 +1,25 @@
+# Loading up to sixty shared libraries takes longer than a short round, and each
+# round starts two processes. So where the libraries have static archives, as on
+# Debian, the programs take those and share only glibc. A sanitized build keeps
+# the shared ones, which its suppressions name.
+
+if(BOARDBENCH_SANITIZE OR CMAKE_CROSSCOMPILING)
+  return()
+endif()
+foreach(library grpc protobuf absl_base crypto sqlite3 stdc++)
+  execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=lib${library}.a
+    OUTPUT_VARIABLE archive OUTPUT_STRIP_TRAILING_WHITESPACE)
+  if(NOT IS_ABSOLUTE "${archive}")
+    message(STATUS "No lib${library}.a, so the programs use shared libraries")
+    return()
+  endif()
+endforeach()
+
+set(link_archives ${PROJECT_SOURCE_DIR}/deploy/bundle/link.sh)
+foreach(program boardbench boardbench-agent boardbench-reaper boardbench-runner)
+  set_target_properties(${program} PROPERTIES
+    CXX_LINKER_LAUNCHER ${link_archives} LINK_DEPENDS ${link_archives})
+  target_link_options(${program} PRIVATE
+    -static-libstdc++ -static-libgcc LINKER:--gc-sections)
+endforeach()
+target_sources(boardbench PRIVATE $<TARGET_OBJECTS:own_toml>)
