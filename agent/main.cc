@@ -9,6 +9,7 @@
 #include "agent/log.h"
 #include "agent/power/service.h"
 #include "agent/serve.h"
+#include "common/grpc_process.h"
 #include "common/process.h"
 #include "common/text.h"
 #include "common/version.h"
@@ -79,6 +80,7 @@ CLI::App* AddServe(CLI::App& app, ServeOptions& options) {
   AddRoot(serve, options.root);
   serve.add_option("--gate", options.gate)->group("");
   serve.add_option("--private-socket", options.private_socket)->group("");
+  serve.add_flag("--linger", options.linger)->group("");
   return &serve;
 }
 
@@ -141,6 +143,7 @@ int Main(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   boardbench::OpenStandardDescriptors();
+  boardbench::PrepareGrpcProcess();
   // One heap for all threads: malloc_trim cannot shrink the ends of the others.
   mallopt(M_ARENA_MAX, 1);
   try {

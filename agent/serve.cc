@@ -21,16 +21,24 @@
 #include "agent/worker.h"
 #include "common/address.h"
 #include "common/credentials.h"
+#include "common/lifeline.h"
 #include "common/process.h"
 #include "common/status_macros.h"
 
 namespace boardbench {
 namespace {
 
-void WaitForStop(const Fd& signals, bool watch_stdin) {
+void WaitForStop(const Fd& signals, const ServeOptions& options,
+                 const JobQueue& queue) {
+  constexpr int kLingerMs = 500;
   pollfd events[] = {{.fd = signals.get(), .events = POLLIN},
                      {.fd = STDIN_FILENO, .events = POLLIN}};
-  TEMP_FAILURE_RETRY(poll(events, watch_stdin ? 2 : 1, -1));
+  while (true) {
+    TEMP_FAILURE_RETRY(poll(events, options.private_socket ? 2 : 1, -1));
+    if (events[0].revents != 0 || !options.linger || queue.Idle()) return;
+    // A coordinator may take up the lifeline again meanwhile.
+    TEMP_FAILURE_RETRY(poll(events, 1, kLingerMs));
+  }
 }
 
 absl::StatusOr<Credentials> LoadAgentCredentials(const Path& directory) {
@@ -140,13 +148,14 @@ absl::Status Serve(const ServeOptions& options) {
     std::puts("ready");
     std::fflush(stdout);
   }
-  WaitForStop(signals, is_private);
+  WaitForStop(signals, options, queue);
   queue.Shutdown();
   working.join();
   upkeep.join();
   if (is_private) {
     // Its coordinator may have been killed.
     unlink(options.private_socket->c_str());
+    unlink((options.private_socket->parent_path() / kLifeline).c_str());
     rmdir(options.private_socket->parent_path().c_str());
   }
   return absl::OkStatus();

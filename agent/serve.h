@@ -18,6 +18,8 @@ struct ServeOptions {
   // For the agent that a coordinator starts for itself. That agent says "ready"
   // on stdout, and ends when its stdin closes.
   std::optional<Path> private_socket;
+  // Such an agent first finishes its jobs.
+  bool linger = false;
   // In place of `directory`, for the credentials.
   std::optional<Path> credentials;
   // The installer's folder, as in gate.h.

@@ -112,6 +112,7 @@ grpc::Status AgentService::Describe(grpc::ServerContext* context,
                          response->queue(0).state() == v1::Progress::RUNNING;
     if (parts_.board_lock && !working)
       response->set_board_holder(BoardHolder(*parts_.board_lock));
+    if (request->omit_facts()) return absl::OkStatus();
     if (!request->want_checkup()) {
       *response->mutable_facts() = parts_.board.WithoutStalling(&ReadFacts);
       return absl::OkStatus();

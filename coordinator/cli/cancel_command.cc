@@ -23,13 +23,6 @@ constexpr Seconds kFollowerPatience{8};
 
 using Cancelled = absl::StatusOr<v1::CancelResponse>;
 
-class NoScreen final : public Screen {
- public:
-  size_t live_rows() const override { return 0; }
-  void Print(const ScreenLine& /*line*/) override {}
-  void Draw(const std::vector<ScreenLine>& /*block*/) override {}
-};
-
 void Say(const Device& device, absl::string_view text) {
   std::cout << device.name << ": " << Printable(StdView(text)) << "\n";
 }
@@ -51,30 +44,6 @@ std::vector<Device> CancelJob(const Reach& reach,
     });
   });
   return answered;
-}
-
-// Stores the jobs' last events. A device that did not answer is marked, so that
-// `resume` would cancel its job rather than go on with it.
-absl::Status Collect(const std::vector<Device>& devices,
-                     const std::vector<Device>& answered, Reach reach,
-                     Store& store, const std::string& id) {
-  v1::JobFinished end;
-  end.set_unfinished_status(v1::CASE_CANCELLED);
-  end.set_reason(
-      "the run was cancelled, but the agent did not confirm it; `boardbench "
-      "cancel` tries again");
-  std::vector<Arrival> marks;
-  marks.reserve(devices.size());
-  for (const Device& device : devices) marks.push_back({device.name, end});
-  RETURN_IF_ERROR(store.Add(id, marks));
-  ASSIGN_OR_RETURN(const v1::RunRecord past, store.LoadRun(id));
-  NoScreen screen;
-  return FollowRun({.plan = {.job = past.plan().job()},
-                    .devices = answered,
-                    .stop_requests = [] { return 1; },
-                    .past = &past},
-                   std::move(reach), store, screen)
-      .status();
 }
 
 // On all of the run's devices, or on `only` those.
@@ -113,7 +82,8 @@ CommandResult CancelRun(const Lab& lab, const std::string& name,
       Reach::Open(lab, devices, {.directory = lab.local_agents_path() / id}));
   const std::vector<Device> answered = CancelJob(reach, devices, id);
   if (lock.ok())
-    RETURN_IF_ERROR(Collect(devices, answered, std::move(reach), store, id));
+    RETURN_IF_ERROR(
+        CollectCancelled(devices, answered, std::move(reach), store, id));
   return answered.size() == devices.size() ? ExitCode::kDone
                                            : ExitCode::kFailed;
 }
@@ -165,8 +135,7 @@ CommandResult CancelEveryJob(const Lab& lab,
       code = ExitCode::kFailed;
       done();
     };
-    client.Describe(
-        /*with_checkup=*/false,
+    client.Greet(
         [&, i, done, fail](const absl::StatusOr<v1::DescribeResponse>& before) {
           if (!before.ok()) return fail(before.status().message());
           if (!HasFeature(*before, v1::FEATURE_QUEUE))

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <iostream>
 #include <map>
-#include <system_error>
 #include <utility>
 
 #include "absl/algorithm/container.h"
@@ -14,12 +13,24 @@
 #include "coordinator/cli/gate.h"
 #include "coordinator/cli/history_source.h"
 #include "coordinator/cli/publish.h"
+#include "coordinator/cli/run_identity.h"
 #include "coordinator/cli/stop_signals.h"
 #include "coordinator/config/quantities.h"
 #include "reports/summarize.h"
 
 namespace boardbench {
 namespace {
+
+class NoScreen final : public Screen {
+ public:
+  size_t live_rows() const override { return 0; }
+  void Print(const ScreenLine& /*line*/) override {}
+  void Draw(const std::vector<ScreenLine>& /*block*/) override {}
+};
+
+std::string HostOf(const std::string& owner) {
+  return owner.substr(owner.rfind('@') + 1);
+}
 
 ExitCode Judge(const Report& report, const std::set<std::string>& required,
                size_t allow_unreachable) {
@@ -80,6 +91,10 @@ bool IsCollected(const v1::DeviceRecord& device) {
          device.events().rbegin()->has_job_finished();
 }
 
+bool BeganOnThisMachine(const v1::RunPlan& run) {
+  return HostOf(run.job().owner()) == HostOf(Owner());
+}
+
 absl::StatusOr<std::vector<Device>> DevicesOf(
     const Lab& lab, const v1::RunRecord& record,
     const std::function<bool(const v1::DeviceRecord&)>& wanted) {
@@ -90,7 +105,12 @@ absl::StatusOr<std::vector<Device>> DevicesOf(
   std::vector<Device> devices;
   for (const v1::DeviceRecord& stored : record.devices()) {
     if (!wanted(stored)) continue;
-    if (const Device* device = by_name[stored.name()]) {
+    if (stored.name() == kLocalDevice && !BeganOnThisMachine(record.plan())) {
+      std::cerr << Printable(absl::StrCat("local: in this run that is ",
+                                          HostOf(record.plan().job().owner()),
+                                          "; give this command there"))
+                << "\n";
+    } else if (const Device* device = by_name[stored.name()]) {
       devices.push_back(*device);
     } else if (!IsCollected(stored)) {
       std::cerr << Printable(stored.name())
@@ -173,25 +193,26 @@ CommandResult Conclude(const Lab& lab, v1::RunRecord record,
                   Judge(report, required, options.gate.allow_unreachable));
 }
 
-void TidyLocalAgents(const Lab& lab, const Store& store) {
-  std::error_code ignored;
-  for (const auto& entry :
-       std::filesystem::directory_iterator(lab.local_agents_path(), ignored)) {
-    if (!entry.is_directory(ignored)) continue;
-    const std::string name = entry.path().filename();
-    const absl::StatusOr<RunLock> lock = LockRun(lab, name);
-    if (!lock.ok()) continue;
-    const absl::Status found = store.FindRun(name).status();
-    if (absl::IsInvalidArgument(found))
-      LocalAgent::RemoveIfDeserted(entry.path());
-    if (found.ok()) {
-      std::cerr << Printable(absl::StrCat(
-                       "Run ", name,
-                       " on local is not collected yet; `boardbench resume ",
-                       name, "` does that, and `cancel` ends it."))
-                << "\n";
-    }
-  }
+absl::Status CollectCancelled(const std::vector<Device>& cancelled,
+                              const std::vector<Device>& reachable, Reach reach,
+                              Store& store, const std::string& run_id) {
+  v1::JobFinished end;
+  end.set_unfinished_status(v1::CASE_CANCELLED);
+  end.set_reason(
+      "the run was cancelled, but the agent did not confirm it; `boardbench "
+      "cancel` tries again");
+  std::vector<Arrival> marks;
+  marks.reserve(cancelled.size());
+  for (const Device& device : cancelled) marks.push_back({device.name, end});
+  RETURN_IF_ERROR(store.Add(run_id, marks));
+  ASSIGN_OR_RETURN(const v1::RunRecord past, store.LoadRun(run_id));
+  NoScreen screen;
+  return FollowRun({.plan = {.job = past.plan().job()},
+                    .devices = reachable,
+                    .stop_requests = [] { return 1; },
+                    .past = &past},
+                   std::move(reach), store, screen)
+      .status();
 }
 
 }  // namespace boardbench

@@ -19,8 +19,12 @@ namespace boardbench {
 // Whether the agent's own end of the job is stored.
 bool IsCollected(const v1::DeviceRecord& device);
 
+// A lab folder may be shared, but a run's `local` is one machine.
+bool BeganOnThisMachine(const v1::RunPlan& run);
+
 // Those of a run's devices that are wanted, as the fleet has them now, since an
-// address may have changed. One that has left the fleet is passed over aloud.
+// address may have changed. One that has left the fleet, or is another
+// machine's `local`, is passed over aloud.
 absl::StatusOr<std::vector<Device>> DevicesOf(
     const Lab& lab, const v1::RunRecord& record,
     const std::function<bool(const v1::DeviceRecord&)>& wanted);
@@ -42,9 +46,12 @@ CommandResult Conclude(const Lab& lab, v1::RunRecord record,
                        const std::set<std::string>& required,
                        const RunOptions& options);
 
-// Removes the folders under local/ that belong to no run in the store, and
-// mentions runs that wait there to be collected.
-void TidyLocalAgents(const Lab& lab, const Store& store);
+// Ends the jobs on the `reachable` devices, and stores their last events. The
+// rest of the `cancelled` are marked, so that `resume` would cancel their jobs
+// rather than go on with them. It needs the run's lock.
+absl::Status CollectCancelled(const std::vector<Device>& cancelled,
+                              const std::vector<Device>& reachable, Reach reach,
+                              Store& store, const std::string& run_id);
 
 }  // namespace boardbench
 

@@ -1,6 +1,7 @@
 #include "coordinator/cli/reach.h"
 
-#include <sys/resource.h>
+#include <map>
+#include <utility>
 
 #include "absl/algorithm/container.h"
 #include "common/random_id.h"
@@ -8,20 +9,10 @@
 #include "coordinator/cli/stop_signals.h"
 #include "coordinator/config/selector.h"
 #include "coordinator/deploy/tunnel.h"
+#include "coordinator/dispatch/connection_limit.h"
 #include "coordinator/dispatch/grpc_network.h"
 
 namespace boardbench {
-namespace {
-
-// Each device takes a descriptor, and the usual soft limit is 1,024.
-void AllowManyConnections() {
-  rlimit files{};
-  if (getrlimit(RLIMIT_NOFILE, &files) != 0) return;
-  files.rlim_cur = files.rlim_max;
-  setrlimit(RLIMIT_NOFILE, &files);
-}
-
-}  // namespace
 
 absl::StatusOr<std::vector<Device>> ChooseDevices(
     const Lab& lab, const std::vector<std::string>& on) {
@@ -67,15 +58,20 @@ absl::StatusOr<Reach> Reach::Open(const Lab& lab,
 }
 
 void Reach::AskAll(const std::vector<Device>& devices, const Ask& ask) const {
-  std::vector<std::unique_ptr<AgentClient>> clients;
-  size_t awaited = devices.size();
-  for (size_t i = 0; i < devices.size(); ++i) {
-    clients.push_back(network->Connect(devices[i]));
-    ask(*clients.back(), i, [&] { --awaited; });
+  const size_t most = MostConnections(devices);
+  std::map<size_t, std::unique_ptr<AgentClient>> clients;
+  std::vector<size_t> answered;
+  for (size_t next = 0; next < devices.size() || !clients.empty();) {
+    const bool start = next < devices.size() && clients.size() < most;
+    if (start) {
+      const size_t i = next++;
+      clients[i] = network->Connect(devices[i]);
+      ask(*clients[i], i, [&answered, i] { answered.push_back(i); });
+    }
     // So that no call's deadline passes while the others are being made.
-    network->Poll(Seconds::zero());
+    network->Poll(Seconds(start ? 0 : 1));
+    for (const size_t i : std::exchange(answered, {})) clients.erase(i);
   }
-  while (awaited > 0) network->Poll(Seconds(1));
 }
 
 AgentCheck MakeAgentCheck(const Credentials& credentials, const Ssh& ssh) {
@@ -88,10 +84,9 @@ AgentCheck MakeAgentCheck(const Credentials& credentials, const Ssh& ssh) {
         MakeGrpcNetwork({.credentials = credentials}, ssh);
     const std::unique_ptr<AgentClient> client = network->Connect(device);
     std::optional<absl::Status> answer;
-    client->Describe(/*with_checkup=*/false,
-                     [&](const absl::StatusOr<v1::DescribeResponse>& response) {
-                       answer = response.status();
-                     });
+    client->Greet([&](const absl::StatusOr<v1::DescribeResponse>& response) {
+      answer = response.status();
+    });
     while (!answer && StopRequests() == 0) network->Poll(Seconds(0.1));
     return answer.value_or(absl::CancelledError("interrupted"));
   };

@@ -32,8 +32,9 @@ struct Reach {
                                     const std::vector<Device>& devices,
                                     const LocalAgent::Options& local);
 
-  // Connects to all of `devices` at once, and gives each client to `ask` with
-  // its index. Returns when every `ask` has led to a call of `done`.
+  // Connects to as many of `devices` at once as it can, and gives each client
+  // to `ask` with its index. Returns when every `ask` has led to a call of
+  // `done`.
   using Ask = std::function<void(AgentClient& client, size_t index,
                                  std::function<void()> done)>;
   void AskAll(const std::vector<Device>& devices, const Ask& ask) const;

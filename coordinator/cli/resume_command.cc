@@ -15,7 +15,6 @@
 #include "coordinator/cli/follow_run.h"
 #include "coordinator/cli/gate.h"
 #include "coordinator/cli/publish.h"
-#include "coordinator/cli/run_identity.h"
 #include "coordinator/cli/run_request.h"
 #include "coordinator/cli/stop_signals.h"
 
@@ -37,21 +36,6 @@ absl::StatusOr<std::string> RunToResume(const Lab& lab, const Store& store) {
   return latest;
 }
 
-std::string HostOf(const std::string& owner) {
-  return owner.substr(owner.rfind('@') + 1);
-}
-
-// A lab folder may be shared, but `local` is one machine.
-void DropForeignLocal(const v1::RunPlan& run, std::vector<Device>& devices) {
-  const std::string host = HostOf(run.job().owner());
-  if (host == HostOf(Owner()) ||
-      std::erase_if(devices, std::mem_fn(&Device::is_local)) == 0)
-    return;
-  std::cerr << Printable(absl::StrCat("local: in this run that is ", host,
-                                      "; resume it there"))
-            << "\n";
-}
-
 absl::StatusOr<v1::RunRecord> Collect(const Lab& lab, const v1::RunRecord& past,
                                       const RunLock& lock, Store& store,
                                       const RunOptions& options) {
@@ -64,7 +48,7 @@ absl::StatusOr<v1::RunRecord> Collect(const Lab& lab, const v1::RunRecord& past,
   bool needs_files = false;
   // An agent that was not told that all is stored still keeps its journal.
   ASSIGN_OR_RETURN(
-      std::vector<Device> devices,
+      const std::vector<Device> devices,
       DevicesOf(lab, past, [&](const v1::DeviceRecord& device) {
         if (device.given_up().unfinished_status() == v1::CASE_CANCELLED)
           cancelled.insert(device.name());
@@ -74,7 +58,6 @@ absl::StatusOr<v1::RunRecord> Collect(const Lab& lab, const v1::RunRecord& past,
           return Exists(lab.local_agents_path() / run.run_id());
         return !past.has_finished_unix_s();
       }));
-  DropForeignLocal(run, devices);
   FoundFiles found = needs_files ? FindFiles(run) : FoundFiles();
   ASSIGN_OR_RETURN(
       Reach reach,

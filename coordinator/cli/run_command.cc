@@ -6,6 +6,7 @@
 #include "coordinator/cli/dry_run.h"
 #include "coordinator/cli/follow_run.h"
 #include "coordinator/cli/gate.h"
+#include "coordinator/cli/local_leftovers.h"
 #include "coordinator/cli/publish.h"
 #include "coordinator/cli/reach.h"
 #include "coordinator/cli/run_identity.h"

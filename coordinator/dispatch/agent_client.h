@@ -35,6 +35,8 @@ class AgentClient {
   // A version that does not fit this coordinator's is an error.
   virtual void Describe(bool with_checkup,
                         Reply<v1::DescribeResponse> reply) = 0;
+  // Describe, without the board's facts.
+  virtual void Greet(Reply<v1::DescribeResponse> reply) = 0;
   virtual void FindMissingFiles(const v1::FindMissingFilesRequest& request,
                                 Reply<v1::FindMissingFilesResponse> reply) = 0;
   // From `offset` on. `content` must outlive the call.

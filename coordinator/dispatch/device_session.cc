@@ -63,11 +63,9 @@ void DeviceSession::Tick() {
 
 void DeviceSession::Connect() {
   client_ = context_.network.Connect(device_);
-  client_->Describe(
-      /*with_checkup=*/false,
-      [this](const absl::StatusOr<v1::DescribeResponse>& response) {
-        response.ok() ? OnDescribed(*response) : Fail(response.status());
-      });
+  client_->Greet([this](const absl::StatusOr<v1::DescribeResponse>& response) {
+    response.ok() ? OnDescribed(*response) : Fail(response.status());
+  });
 }
 
 void DeviceSession::Disconnect() {
@@ -140,7 +138,8 @@ void DeviceSession::Receive(const v1::FollowResponse& response) {
   if (backoff_.failing()) context_.observer.OnActivity(device_.name, "is back");
   NoteHeadway();
   context_.observer.OnProgress(device_.name, response.progress());
-  for (const v1::Event& event : response.events()) {
+  for (v1::Event event : response.events()) {
+    if (events_.IsRedone(event)) event.clear_kind();
     if (const absl::Status sound = events_.Check(event); !sound.ok())
       return RefuseNonsense(sound);
     events_.Note(event);

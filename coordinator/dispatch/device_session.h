@@ -69,6 +69,7 @@ class DeviceSession {
   // Stops waiting for the agent.
   void Abandon();
 
+  const Device& device() const { return device_; }
   bool done() const { return done_; }
   // Patience has run out. It goes on trying until it is abandoned.
   bool overdue() const { return overdue_.has_value(); }

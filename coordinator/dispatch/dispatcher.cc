@@ -6,8 +6,11 @@
 #include <utility>
 
 #include "absl/algorithm/container.h"
+#include "absl/strings/str_cat.h"
 #include "common/limits.h"
 #include "common/status_macros.h"
+#include "common/text.h"
+#include "coordinator/dispatch/connection_limit.h"
 #include "coordinator/dispatch/power_meter.h"
 
 namespace boardbench {
@@ -30,6 +33,7 @@ class Dispatcher final : public SessionObserver {
         store_(store),
         display_(display),
         clock_(clock),
+        most_connections_(MostConnections(options.devices)),
         context_{
             .job = options.plan.job,
             .rules = options.rules,
@@ -42,17 +46,11 @@ class Dispatcher final : public SessionObserver {
 
   absl::Status Run() {
     MakeSessions();
-    auto unstarted = sessions_.begin();
-    // A few at a time, so that no call's deadline passes before it is served.
-    while (unstarted != sessions_.end() && options_.stop_requests() == 0) {
-      for (int i = 0; i < kStartedAtOnce && unstarted != sessions_.end(); ++i)
-        (unstarted++)->second.Tick();
-      network_.Poll(Seconds::zero());
-      RETURN_IF_ERROR(Commit());
-    }
     last_tick_ = clock_.Now();
     while (!AllDone()) {
-      network_.Poll(meters_.empty() ? kTickInterval : kMeterInterval);
+      network_.Poll(StartSome()       ? Seconds::zero()
+                    : meters_.empty() ? kTickInterval
+                                      : kMeterInterval);
       for (auto& [device, meter] : meters_) meter.Poll();
       if (clock_.Now() - last_tick_ >= kTickInterval) Tick();
       RETURN_IF_ERROR(Commit());
@@ -110,11 +108,33 @@ class Dispatcher final : public SessionObserver {
     }
     for (const Device& device : options_.devices) {
       const v1::DeviceRecord* record = past[device.name];
-      sessions_.try_emplace(device.name, device, record, context_);
+      unstarted_.try_emplace(device.name, device, record, context_);
       if (record != nullptr) display_.Recall(*record);
-      if (!device.power_command.empty() && !options_.rules.detach)
-        meters_.try_emplace(device.name, device.power_command, clock_);
     }
+    if (unstarted_.size() <= most_connections_) return;
+    display_.Announce(absl::StrCat("The limit on open files allows ",
+                                   Count(most_connections_, "device"),
+                                   " at a time, so the others wait their turn; "
+                                   "raise it with `ulimit -n`."));
+  }
+
+  // A few at a time, so that no call's deadline passes before it is served.
+  // Returns whether it started any.
+  bool StartSome() {
+    int started = 0;
+    while (started < kStartedAtOnce && !unstarted_.empty() &&
+           sessions_.size() < most_connections_) {
+      DeviceSession& session =
+          sessions_.insert(unstarted_.extract(unstarted_.begin()))
+              .position->second;
+      const Device& device = session.device();
+      if (!device.power_command.empty() && !options_.rules.detach &&
+          !session.done())
+        meters_.try_emplace(device.name, device.power_command, clock_);
+      session.Tick();
+      ++started;
+    }
+    return started > 0;
   }
 
   // Sessions that are done are dropped here, so each is looked at once.
@@ -122,7 +142,7 @@ class Dispatcher final : public SessionObserver {
     while (!sessions_.empty() && sessions_.begin()->second.done()) {
       sessions_.erase(sessions_.begin());
     }
-    return sessions_.empty();
+    return sessions_.empty() && unstarted_.empty();
   }
 
   // Whether to stop waiting for the agents.
@@ -132,6 +152,7 @@ class Dispatcher final : public SessionObserver {
       abandon_at_ = After(clock_.Now(), kCancelPatience);
       display_.Announce("Cancelling. What was measured is kept.");
       for (auto& [name, session] : sessions_) session.Cancel();
+      for (auto& [name, session] : unstarted_) session.Cancel();
     }
     return abandon_at_ && (requests > 1 || clock_.Now() >= *abandon_at_);
   }
@@ -149,6 +170,10 @@ class Dispatcher final : public SessionObserver {
     for (auto& [name, session] : sessions_) {
       if (slept) session.NoteAwoken();
       impatient || only_overdue ? session.Abandon() : session.Tick();
+    }
+    if (impatient) {
+      for (auto& [name, session] : unstarted_) session.Abandon();
+      unstarted_.clear();
     }
     display_.Refresh();
     commit_due_ = true;
@@ -172,7 +197,9 @@ class Dispatcher final : public SessionObserver {
   Store& store_;
   ProgressDisplay& display_;
   const Clock& clock_;
+  const size_t most_connections_;
   DeviceSession::Context context_;
+  std::map<std::string, DeviceSession> unstarted_;
   std::map<std::string, DeviceSession> sessions_;
   std::map<std::string, PowerMeter> meters_;
   std::vector<Arrival> unstored_;

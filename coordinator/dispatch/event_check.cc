@@ -60,6 +60,11 @@ absl::Status CheckNumbers(const Message& message, const std::string& map_name) {
   return absl::OkStatus();
 }
 
+const std::string& CaseOf(const v1::Event& event) {
+  return event.has_round() ? event.round().case_id()
+                           : event.case_finished().case_id();
+}
+
 bool IsPaired(const v1::PowerTrace& trace) {
   return trace.at_s_size() == trace.watts_size();
 }
@@ -73,7 +78,22 @@ CasePlaces PlacesOf(const v1::Job& job) {
 }
 
 EventCheck::EventCheck(const v1::Job& job, const CasePlaces& places)
-    : job_(job), places_(places), cases_(job.cases_size()) {}
+    : job_(job),
+      places_(places),
+      cases_(job.cases_size()),
+      most_asides_(kMostRestarts) {
+  // A damaged journal leaves an event of no kind for each that it lost.
+  for (const v1::Case& job_case : job.cases())
+    most_asides_ += 3 + size_t{job_case.settings().max_rounds()};
+}
+
+bool EventCheck::IsRedone(const v1::Event& event) const {
+  const auto place = places_.find(CaseOf(event));
+  if (!restarted_ || place == places_.end()) return false;
+  const CaseState& state = cases_[place->second];
+  return state.finished ||
+         (event.has_round() && event.round().block() < state.next_block);
+}
 
 absl::Status EventCheck::Check(const v1::Event& event) const {
   if (event.job_id() != job_.id()) return Nonsense("an event of another job");
@@ -90,7 +110,7 @@ absl::Status EventCheck::Check(const v1::Event& event) const {
   if (event.has_case_finished()) return CheckCaseEnd(event.case_finished());
   if (event.has_job_finished()) return CheckJobEnd(event.job_finished());
   // A start, or a kind of event from a later release.
-  if (asides_ >= kMostRestarts + 2 * cases_.size())
+  if (asides_ >= most_asides_)
     return Nonsense(asides_, " events about no case");
   return absl::OkStatus();
 }
@@ -146,9 +166,8 @@ void EventCheck::Note(const v1::Event& event) {
   ++count_;
   epoch_ = event.epoch();
   finished_ = event.has_job_finished();
-  const auto place =
-      places_.find(event.has_round() ? event.round().case_id()
-                                     : event.case_finished().case_id());
+  restarted_ = restarted_ || (count_ > 1 && event.has_job_started());
+  const auto place = places_.find(CaseOf(event));
   if (place == places_.end()) {
     ++asides_;
     return;

@@ -28,6 +28,9 @@ class EventCheck {
   // Whether `event` can be the next. The message is a phrase, such as "a round
   // with no samples".
   absl::Status Check(const v1::Event& event) const;
+  // Whether it repeats work that is stored already, as an agent does when it
+  // restarts with a damaged journal.
+  bool IsRedone(const v1::Event& event) const;
   // Takes it as the next.
   void Note(const v1::Event& event);
 
@@ -55,6 +58,8 @@ class EventCheck {
   uint64_t count_ = 0;
   // Events that were about no case.
   size_t asides_ = 0;
+  size_t most_asides_;
+  bool restarted_ = false;
   bool finished_ = false;
 };
 

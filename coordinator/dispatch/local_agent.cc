@@ -13,19 +13,20 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "common/lifeline.h"
 #include "common/status_macros.h"
 
 namespace boardbench {
 namespace {
 
 constexpr std::chrono::milliseconds kStartPatience{30'000};
-constexpr std::chrono::milliseconds kStopPatience{5'000};
+// It normally ends at once, but a command's `cleanup` may take a minute.
+constexpr std::chrono::milliseconds kStopPatience{70'000};
 // A case that takes the agent down is failed the second time, so this bounds
 // only an agent that dies whatever it does.
 constexpr int kMostRevivals = 50;
 
 constexpr char kSocket[] = "agent.sock";
-constexpr char kLifeline[] = "lifeline";
 // In the agent's folder. The first holds the path of the socket's folder.
 constexpr char kAddress[] = "address";
 constexpr char kSharesBoard[] = "shares-board";
@@ -168,6 +169,14 @@ void LocalAgent::RemoveIfDeserted(const Path& directory) {
   RemoveSocketDirectory(SocketDirectoryOf(directory));
   std::error_code ignored;
   std::filesystem::remove_all(directory, ignored);
+}
+
+bool LocalAgent::IsNeglected(const Path& directory, Seconds time) {
+  std::error_code error;
+  const auto began =
+      std::filesystem::last_write_time(directory / kAddress, error);
+  return !IsInhabited(directory) &&
+         (error || std::chrono::file_clock::now() - began > time);
 }
 
 LocalAgent::~LocalAgent() {

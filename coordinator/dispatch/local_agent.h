@@ -9,6 +9,7 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "common/clock.h"
 #include "common/files.h"
 #include "common/process.h"
 
@@ -33,6 +34,9 @@ class LocalAgent {
 
   // Removes a folder, unless an agent lives in it.
   static void RemoveIfDeserted(const Path& directory);
+
+  // Whether no agent lives in the folder, and none began there for so long.
+  static bool IsNeglected(const Path& directory, Seconds time);
 
   // Starts the agent again first, if it has gone.
   Path Socket();

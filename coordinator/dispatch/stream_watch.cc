@@ -23,6 +23,7 @@ void StreamWatch::Open() {
 
 absl::Status StreamWatch::Hear(const v1::FollowResponse& response) {
   const Instant now = clock_.Now();
+  const Seconds since_last = now - last_heard_.value_or(now);
   last_heard_ = now;
   const v1::Progress& progress = response.progress();
   if (!std::isfinite(progress.sent_at_s()) ||
@@ -31,9 +32,9 @@ absl::Status StreamWatch::Hear(const v1::FollowResponse& response) {
     return absl::InvalidArgumentError("progress that is not a number");
   const bool waits = progress.state() == v1::Progress::QUEUED ||
                      progress.state() == v1::Progress::WAITING_FOR_BOARD;
-  if (waits || !response.events().empty() || !running_since_)
-    running_since_ = now;
-  if (now - *running_since_ > longest_round_)
+  fruitless_ = waits || !response.events().empty() ? Seconds::zero()
+                                                   : fruitless_ + since_last;
+  if (fruitless_ > longest_round_)
     return absl::InvalidArgumentError("no result in " +
                                       FormatWait(longest_round_));
   if (!response.events().empty()) Open();

@@ -34,7 +34,9 @@ class StreamWatch {
   const Clock& clock_;
   Instant last_event_;
   std::optional<Instant> last_heard_;
-  std::optional<Instant> running_since_;
+  // How long the job was heard to run since its last event. An outage is no
+  // part of it, since the board may have been off.
+  Seconds fruitless_{};
   uint64_t heartbeats_ = 0;
 };
 

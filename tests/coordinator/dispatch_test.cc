@@ -1,121 +1,48 @@
 // Dispatching against scripted agents, on a clock that only polling moves.
 
-#include <deque>
-#include <map>
+#include <sys/resource.h>
 
+#include <cmath>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/cleanup/cleanup.h"
+#include "absl/strings/str_cat.h"
 #include "coordinator/dispatch/dispatcher.h"
+#include "coordinator/dispatch/run_lock.h"
+#include "tests/coordinator/scripted_agent.h"
 #include "tests/support/support.h"
 
 namespace boardbench {
 namespace {
 
 using ::testing::Contains;
+using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 
-// Its job makes one event a second, whether or not anybody listens.
-struct ScriptedAgent {
-  v1::Event EventNumber(uint64_t sequence) const {
-    v1::Event event;
-    event.set_epoch(epoch);
-    event.set_job_id(job_id);
-    event.set_sequence(sequence);
-    if (sequence == last_sequence) {
-      event.mutable_job_finished()->set_unfinished_status(v1::CASE_TIMEOUT);
-    } else {
-      event.mutable_round()->set_case_id("c");
-      event.mutable_round()->set_block(sequence - 1);
-      event.mutable_round()->set_charged_s(10);
-      event.mutable_round()->add_samples_s(1);
-    }
-    return event;
-  }
-
-  uint64_t last_sequence = 10;
-  std::string epoch = "first";
-  std::string job_id = "run";
-  // A silent agent keeps its connections open, and one that is down does not.
-  bool silent = false;
-  bool down = false;
-  bool cancelled = false;
-  uint64_t acknowledged = 0;
-  int connections = 0;
-};
-
-class ScriptedClient final : public AgentClient {
- public:
-  ScriptedClient(ScriptedAgent& agent, const Clock& clock,
-                 std::deque<std::function<void()>>& due)
-      : agent_(agent), clock_(clock), due_(due) {}
-  ~ScriptedClient() override { *alive_ = false; }
-
-  void Describe(bool /*with_checkup*/,
-                Reply<v1::DescribeResponse> reply) override {
-    Later([=, this] {
-      if (agent_.down) return reply(absl::UnavailableError("refused"));
-      if (agent_.silent) return reply(absl::DeadlineExceededError("no answer"));
-      v1::DescribeResponse response;
-      response.set_epoch(agent_.epoch);
-      reply(response);
-    });
-  }
-  void FindMissingFiles(
-      const v1::FindMissingFilesRequest& /*request*/,
-      Reply<v1::FindMissingFilesResponse> /*reply*/) override {
-    ADD_FAILURE() << "the job has no files";
-  }
-  void UploadFile(const v1::FileRef& /*file*/, const PlanFile& /*content*/,
-                  uint64_t /*offset*/, Done /*done*/) override {
-    ADD_FAILURE() << "the job has no files";
-  }
-  void Submit(const v1::Job& /*job*/, Seconds /*spent*/, Done done) override {
-    Succeed(done);
-  }
-  void Follow(const std::string& job_id, uint64_t after,
-              std::function<void(const v1::FollowResponse&)> receive,
-              Done done) override {
-    Later([=, this] {
-      if (agent_.down) return done(absl::UnavailableError("reset"));
-      if (after == agent_.last_sequence) return done(absl::OkStatus());
-      const bool ready =
-          !agent_.silent && SecondsSinceBoot(clock_.Now()) > after + 1;
-      Follow(job_id, after + (ready ? 1 : 0), receive, done);
-      v1::FollowResponse response;
-      *response.add_events() = agent_.EventNumber(after + 1);
-      if (ready) receive(response);
-    });
-  }
-  void Acknowledge(const std::string& /*job_id*/, uint64_t sequence,
-                   Done done) override {
-    agent_.acknowledged = sequence;
-    Succeed(done);
-  }
-  void Cancel(const v1::CancelRequest& /*request*/,
-              Reply<v1::CancelResponse> reply) override {
-    agent_.cancelled = true;
-    Later([reply] { reply(v1::CancelResponse()); });
-  }
-
- private:
-  void Later(const std::function<void()>& action) {
-    due_.emplace_back([alive = alive_, action] {
-      if (*alive) action();
-    });
-  }
-  void Succeed(const Done& done) {
-    Later([done] { done(absl::OkStatus()); });
-  }
-
-  ScriptedAgent& agent_;
-  const Clock& clock_;
-  std::deque<std::function<void()>>& due_;
-  std::shared_ptr<bool> alive_ = std::make_shared<bool>(true);
-};
+v1::CaseStatus GivenUpAs(const v1::DeviceRecord& device) {
+  return device.given_up().unfinished_status();
+}
 
 class DispatchTest : public ::testing::Test, public Network, public Screen {
  protected:
+  DispatchTest() {
+    plan_.job.set_id("run");
+    v1::Case& job_case = *plan_.job.add_cases();
+    job_case.set_id("c");
+    job_case.set_label("slow");
+    job_case.mutable_settings()->set_budget_s(5);
+    job_case.mutable_settings()->set_min_rounds(6);
+    job_case.mutable_settings()->set_max_rounds(1000);
+  }
+
   std::unique_ptr<AgentClient> Connect(const Device& device) override {
-    ++agents_[device.name].connections;
-    return std::make_unique<ScriptedClient>(agents_[device.name], clock_, due_);
+    return ConnectTo(agents_[device.name], clock_, due_);
   }
   void Poll(Seconds patience) override {
     clock_.Advance(patience);
@@ -133,35 +60,48 @@ class DispatchTest : public ::testing::Test, public Network, public Screen {
 
   double Now() const { return SecondsSinceBoot(clock_.Now()); }
 
-  // On the devices "a" and "b".
-  v1::RunRecord Run() {
-    Plan plan;
-    plan.job.set_id("run");
-    v1::Case& job_case = *plan.job.add_cases();
-    job_case.set_id("c");
-    job_case.set_label("slow");
-    job_case.mutable_settings()->set_budget_s(5);
-    job_case.mutable_settings()->set_min_rounds(6);
-    job_case.mutable_settings()->set_max_rounds(1000);
+  void GiveCase(const v1::FileRef& file) {
+    (*plan_.job.mutable_cases(0)->mutable_files())["data"] = file;
+  }
+
+  absl::Status Follow(const v1::RunRecord* past) {
+    ProgressDisplay display(plan_.job, devices_, *this, clock_);
+    return Dispatch({.plan = plan_,
+                     .devices = devices_,
+                     .rules = rules_,
+                     .stop_requests = [this] { return stop_requests_; },
+                     .past = past},
+                    *this, store_, display, clock_);
+  }
+
+  void Begin() {
     v1::RunPlan run;
     run.set_run_id("run");
-    const std::vector<Device> devices = {{.name = "a"}, {.name = "b"}};
-    Store store = Store::Open(dir_.path() / "results.db").value();
-    EXPECT_OK(store.BeginRun(run, devices));
-    ProgressDisplay display(plan.job, devices, *this, clock_);
-    EXPECT_OK(Dispatch({.plan = plan,
-                        .devices = devices,
-                        .rules = {.reconnect_for = Seconds(30)},
-                        .stop_requests = [this] { return stop_requests_; }},
-                       *this, store, display, clock_));
-    return store.LoadRun("run").value();
+    EXPECT_OK(store_.BeginRun(run, devices_));
+  }
+
+  v1::RunRecord Run() {
+    Begin();
+    EXPECT_OK(Follow(nullptr));
+    return store_.LoadRun("run").value();
+  }
+
+  v1::RunRecord Resume() {
+    const v1::RunRecord past = store_.LoadRun("run").value();
+    EXPECT_OK(Follow(&past));
+    return store_.LoadRun("run").value();
   }
 
   TempDir dir_;
+  Store store_ = Store::Open(dir_.path() / "results.db").value();
   FakeClock clock_;
+  Plan plan_;
+  std::vector<Device> devices_ = {{.name = "a"}, {.name = "b"}};
+  SessionRules rules_{.reconnect_for = Seconds(30),
+                      .spent = [this] { return Seconds(Now()); }};
   std::map<std::string, ScriptedAgent> agents_;
   std::map<double, std::function<void()>> script_;
-  std::deque<std::function<void()>> due_;
+  DueCalls due_;
   std::vector<std::string> lines_;
   int stop_requests_ = 0;
 };
@@ -191,6 +131,7 @@ TEST_F(DispatchTest, ASilentAgentIsGivenUpAndItsRoundsAreKept) {
   const v1::DeviceRecord device = Run().devices(0);
   EXPECT_EQ(device.events_size(), 3);
   EXPECT_THAT(device.given_up().reason(), HasSubstr("not back within 30 s"));
+  EXPECT_THAT(lines_, Contains("a: lost the link; trying again for 30 s"));
   EXPECT_NEAR(Now(), 3 + 20 + 30, 1);
 }
 
@@ -201,12 +142,297 @@ TEST_F(DispatchTest, AnAgentThatLostItsJournalIsNotGivenTheJobAgain) {
               HasSubstr("lost its journal"));
 }
 
-TEST_F(DispatchTest, AnotherJobsEventFailsThatDeviceAlone) {
-  script_[3.5] = [&] { agents_["a"].job_id = "other"; };
+TEST_F(DispatchTest, ADeviceThatComesBackWhileOthersMeasureJoinsTheRun) {
+  agents_["a"].down = true;
+  agents_["b"].last_sequence = 100;
+  script_[80] = [&] { agents_["a"].down = false; };
+  const v1::DeviceRecord device = Run().devices(0);
+  EXPECT_FALSE(device.has_given_up());
+  EXPECT_EQ(device.events_size(), 10);
+  EXPECT_THAT(
+      lines_,
+      Contains("a: no answer; trying again while other devices measure"));
+}
+
+TEST_F(DispatchTest, ALongRoundWithHeartbeatsIsNoSilence) {
+  plan_.job.mutable_cases(0)->mutable_settings()->set_timeout_s(600);
+  script_[3.5] = [&] { agents_["a"].stuck.emplace(); };
+  script_[500] = [&] { agents_["a"].stuck.reset(); };
+  EXPECT_EQ(Run().devices(0).events_size(), 10);
+  EXPECT_EQ(agents_["a"].connections, 1);
+}
+
+TEST_F(DispatchTest, AnOutageDoesNotCountAgainstTheJobsTimeLimit) {
+  rules_.reconnect_for = Seconds(600);
+  script_[3.5] = [&] {
+    agents_["a"].down = true;
+    agents_["a"].stuck.emplace();
+  };
+  script_[100] = [&] { agents_["a"].down = false; };
+  script_[110] = [&] { agents_["a"].stuck.reset(); };
+  EXPECT_EQ(Run().devices(0).events_size(), 10);
+}
+
+TEST_F(DispatchTest, ACoordinatorThatSleptGivesItsDevicesTheirPatienceAnew) {
+  script_[3.5] = [&] { agents_["a"].down = true; };
+  script_[12] = [&] { clock_.Advance(Seconds(3600)); };
+  script_[3630] = [&] { agents_["a"].down = false; };
+  EXPECT_EQ(Run().devices(0).events_size(), 10);
+}
+
+TEST_F(DispatchTest, AFullDiskOnTheDeviceIsWaitedOutOrElseReported) {
+  const absl::Status full = absl::ResourceExhaustedError("the disk is full");
+  script_[3.5] = [&] {
+    agents_["a"].stream_fault = agents_["b"].stream_fault = full;
+  };
+  script_[20] = [&] { agents_["a"].stream_fault = absl::OkStatus(); };
   const v1::RunRecord record = Run();
-  EXPECT_EQ(record.devices(0).given_up().unfinished_status(), v1::CASE_FAILED);
-  EXPECT_EQ(record.devices(0).events_size(), 3);
+  EXPECT_EQ(record.devices(0).events_size(), 10);
+  EXPECT_EQ(GivenUpAs(record.devices(1)), v1::CASE_FAILED);
+  EXPECT_EQ(record.devices(1).given_up().reason(), "the disk is full");
+}
+
+TEST_F(DispatchTest, WhatTheStoreRefusedIsNotAcknowledged) {
+  Begin();
+  agents_["a"].last_sequence = 100;
+  script_[9.5] = [&] { EXPECT_OK(store_.DeleteRun("run")); };
+  EXPECT_FALSE(Follow(nullptr).ok());
+  EXPECT_EQ(agents_["a"].acknowledged, 0U);
+  EXPECT_EQ(agents_["b"].acknowledged, 0U);
+}
+
+TEST_F(DispatchTest, ShowsThePlaceInTheQueueAndWhoseJobRuns) {
+  v1::Progress& progress = agents_["a"].stuck.emplace();
+  progress.set_state(v1::Progress::QUEUED);
+  progress.set_jobs_ahead(2);
+  progress.set_running_owner("first@desk");
+  script_[100] = [&] {
+    progress.set_jobs_ahead(1);
+    progress.set_running_owner("second@desk");
+    progress.set_reserved_for_s(120);
+  };
+  script_[200] = [&] { agents_["a"].stuck.reset(); };
+  EXPECT_EQ(Run().devices(0).events_size(), 10);
+  std::erase_if(lines_, [](auto& line) { return !line.starts_with("a: q"); });
+  EXPECT_THAT(
+      lines_,
+      ElementsAre(
+          "a: queued behind 2 jobs; now running for first@desk",
+          "a: queued behind 1 job; reserved by second@desk for another 2 min"));
+}
+
+TEST_F(DispatchTest, ADetachedRunLeavesAtOnceAndIsCollectedLater) {
+  rules_.detach = true;
+  EXPECT_EQ(Run().devices(0).events_size(), 0);
+  EXPECT_LT(Now(), 1);
+  rules_.detach = false;
+  clock_.Advance(Seconds(3600));
+  EXPECT_EQ(Resume().devices(0).events_size(), 10);
+  EXPECT_EQ(agents_["a"].submissions, 1);
+  EXPECT_EQ(agents_["a"].acknowledged, 10U);
+}
+
+TEST_F(DispatchTest, ResumingGoesOnFromWhatIsStoredAndSubmitsWhatIsMissing) {
+  agents_["b"].down = true;
+  script_[3.5] = [&] { agents_["a"].down = true; };
+  EXPECT_EQ(Run().devices(0).events_size(), 3);
+  agents_["a"].down = agents_["b"].down = false;
+  const v1::RunRecord record = Resume();
+  for (const v1::DeviceRecord& device : record.devices()) {
+    EXPECT_EQ(device.events_size(), 10);
+    EXPECT_FALSE(device.has_given_up());
+    EXPECT_EQ(agents_[device.name()].submissions, 1);
+  }
+}
+
+TEST_F(DispatchTest, ResumingACancelledRunCancelsWhatHadNotHeard) {
+  agents_["a"].last_sequence = 1000;
+  agents_["a"].obeys_cancel = true;
+  script_[2.5] = [&] { agents_["a"].down = true; };
+  script_[3.5] = [&] { stop_requests_ = 1; };
+  Run();
+  ASSERT_FALSE(agents_["a"].cancelled);
+  agents_["a"].down = false;
+  stop_requests_ = 0;
+  const v1::DeviceRecord device = Resume().devices(0);
+  EXPECT_EQ(device.events().rbegin()->job_finished().unfinished_status(),
+            v1::CASE_CANCELLED);
+}
+
+TEST_F(DispatchTest, TheDeadlineCountsFromTheRunsStartAndBoundsTheRetries) {
+  plan_.job.set_deadline_s(20);
+  rules_.first_contact_for = rules_.reconnect_for = Seconds(3600);
+  agents_["a"].down = agents_["b"].down = true;
+  script_[4] = [&] { agents_["a"].down = false; };
+  EXPECT_EQ(GivenUpAs(Run().devices(1)), v1::CASE_UNREACHABLE);
+  EXPECT_GT(agents_["a"].spent_at_submission, Seconds(4));
+  EXPECT_NEAR(Now(), 20, 1);
+}
+
+TEST_F(DispatchTest, NoJobIsSubmittedAfterTheDeadline) {
+  plan_.job.set_deadline_s(20);
+  agents_["a"].down = true;
+  Run();
+  agents_["a"].down = false;
+  clock_.Advance(Seconds(60));
+  EXPECT_EQ(GivenUpAs(Resume().devices(0)), v1::CASE_TIMEOUT);
+  EXPECT_EQ(agents_["a"].submissions, 0);
+}
+
+TEST_F(DispatchTest, KeepsTheDeadlineForAnOldAgentAndWaitsLittleForANewOne) {
+  plan_.job.set_deadline_s(5.5);
+  agents_["a"] = {.last_sequence = 1000, .old = true, .obeys_cancel = true};
+  agents_["b"].stuck.emplace().set_state(v1::Progress::QUEUED);
+  const v1::RunRecord record = Run();
+  EXPECT_THAT(lines_, Contains(HasSubstr("a: its agent is too old")));
+  EXPECT_EQ(record.devices(0).events_size(), 6) << "five rounds and the end";
+  EXPECT_FALSE(agents_["b"].cancelled);
+  EXPECT_EQ(GivenUpAs(record.devices(1)), v1::CASE_TIMEOUT);
+  EXPECT_NEAR(Now(), 5.5 + 30, 1);
+}
+
+TEST_F(DispatchTest, AnUploadGoesOnWhereItBrokeOffForAsLongAsItGains) {
+  const std::string content = std::string(500, 'x') + std::string(500, 'y');
+  GiveCase(AddContent(content, plan_.files));
+  rules_.reconnect_for = Seconds(1);
+  agents_["a"].upload_lasts = 10;
+  agents_["b"] = {.old = true, .upload_lasts = 10};
+  const v1::RunRecord record = Run();
+  EXPECT_EQ(agents_["a"].file, content);
+  EXPECT_EQ(agents_["a"].upload_offsets.size(), 100U);
+  EXPECT_EQ(record.devices(0).events_size(), 10);
+  EXPECT_THAT(agents_["b"].upload_offsets, ::testing::Each(0));
+  EXPECT_EQ(GivenUpAs(record.devices(1)), v1::CASE_UNREACHABLE);
+}
+
+TEST_F(DispatchTest, ARefusedUploadIsSentAgainButNotForEver) {
+  GiveCase(AddFile(dir_.Write("model", "weights"), plan_.files).value());
+  agents_["a"].damaged_uploads = 2;
+  agents_["b"].damaged_uploads = 1000;
+  const v1::RunRecord record = Run();
+  EXPECT_EQ(record.devices(0).events_size(), 10);
+  EXPECT_THAT(record.devices(1).given_up().reason(),
+              HasSubstr("model has changed since the run began"));
+}
+
+TEST_F(DispatchTest, AFileThatCannotBeReadFailsOnlyTheDevicesThatLackIt) {
+  const Path path = dir_.Write("model", "weights");
+  GiveCase(AddFile(path, plan_.files).value());
+  std::filesystem::remove(path);
+  agents_["b"].file = "weights";
+  const v1::RunRecord record = Run();
+  EXPECT_THAT(record.devices(0).given_up().reason(),
+              HasSubstr("cannot open " + path.string()));
   EXPECT_EQ(record.devices(1).events_size(), 10);
+}
+
+TEST_F(DispatchTest, DevicesBeyondTheLimitOnOpenFilesWaitTheirTurn) {
+  for (int i = 0; i < 40; ++i) devices_.push_back({.name = absl::StrCat(i)});
+  rlimit files{};
+  ASSERT_EQ(getrlimit(RLIMIT_NOFILE, &files), 0);
+  const absl::Cleanup restore = [files] { setrlimit(RLIMIT_NOFILE, &files); };
+  files.rlim_cur = 64;
+  ASSERT_EQ(setrlimit(RLIMIT_NOFILE, &files), 0);
+  int connected = 0;
+  script_[5] = [&] {
+    for (const auto& [name, agent] : agents_)
+      connected += agent.open_connections;
+  };
+  const v1::RunRecord record = Run();
+  for (const v1::DeviceRecord& device : record.devices())
+    EXPECT_EQ(device.events_size(), 10);
+  EXPECT_EQ(connected, 16);
+  EXPECT_THAT(lines_, Contains(HasSubstr("allows 16 devices at a time")));
+}
+
+struct Nonsense {
+  const char* complaint;
+  void (*commit)(v1::Event&);
+};
+
+constexpr Nonsense kNonsense[] = {
+    {"an event of another job", [](v1::Event& e) { e.set_job_id("other"); }},
+    {"from another journal", [](v1::Event& e) { e.set_epoch("other"); }},
+    {"event 3 where 4 was due", [](v1::Event& e) { e.set_sequence(3); }},
+    {"nan for samples_s",
+     [](v1::Event& e) { e.mutable_round()->add_samples_s(NAN); }},
+    {"-1 for samples_s",
+     [](v1::Event& e) { e.mutable_round()->add_samples_s(-1); }},
+    {"a sample that took no time",
+     [](v1::Event& e) { e.mutable_round()->add_samples_s(0); }},
+    {"a round with no samples",
+     [](v1::Event& e) { e.mutable_round()->clear_samples_s(); }},
+    {"-2 for phases_s",
+     [](v1::Event& e) { (*e.mutable_round()->mutable_phases_s())["x"] = -2; }},
+    {"inf for metrics",
+     [](v1::Event& e) {
+       (*e.mutable_round()->mutable_metrics())["x"] = INFINITY;
+     }},
+    {"power figures without their times",
+     [](v1::Event& e) {
+       e.mutable_round()->mutable_telemetry()->mutable_sensor()->add_watts(1);
+     }},
+    {"a case that is not the job's",
+     [](v1::Event& e) { e.mutable_round()->set_case_id("d"); }},
+    {"block 0 out of turn",
+     [](v1::Event& e) { e.mutable_round()->set_block(0); }},
+    {"more than 1 MiB",
+     [](v1::Event& e) {
+       e.mutable_round()->mutable_boot_id()->resize(1 << 20);
+     }},
+    {"no known status",
+     [](v1::Event& e) { e.mutable_case_finished()->set_case_id("c"); }},
+    {"the job's end before that of its cases",
+     [](v1::Event& e) { e.mutable_job_finished(); }},
+};
+
+TEST_F(DispatchTest, NonsenseFailsItsDeviceAloneAndIsNotStored) {
+  devices_.resize(1);
+  for (const Nonsense& nonsense : kNonsense) {
+    devices_.push_back({.name = nonsense.complaint});
+    agents_[nonsense.complaint].tamper = [&](v1::Event& event) {
+      if (event.sequence() == 4) nonsense.commit(event);
+    };
+  }
+  const v1::RunRecord record = Run();
+  for (const v1::DeviceRecord& device : record.devices()) {
+    const bool sound = device.name() == "a";
+    EXPECT_EQ(device.events_size(), sound ? 10 : 3) << device.name();
+    if (sound) continue;
+    EXPECT_EQ(GivenUpAs(device), v1::CASE_FAILED);
+    EXPECT_THAT(device.given_up().reason(), HasSubstr(device.name()));
+  }
+}
+
+TEST_F(DispatchTest, ARoundRedoneAfterARestartIsStoredOnce) {
+  agents_["a"].tamper = [](v1::Event& event) {
+    if (event.sequence() == 4) event.mutable_job_started();
+    if (event.sequence() > 4 && event.has_round())
+      event.mutable_round()->set_block(event.sequence() - 4);
+  };
+  const v1::DeviceRecord device = Run().devices(0);
+  std::vector<uint32_t> blocks;
+  for (const v1::Event& event : device.events()) {
+    if (event.has_round()) blocks.push_back(event.round().block());
+  }
+  EXPECT_THAT(blocks, ElementsAre(0, 1, 2, 3, 4, 5));
+  EXPECT_FALSE(device.has_given_up());
+}
+
+TEST_F(DispatchTest, EveryKindOfEndlessStreamEnds) {
+  plan_.job.mutable_cases(0)->mutable_settings()->set_max_rounds(20);
+  agents_["more rounds than"].last_sequence = UINT64_MAX;
+  agents_["events about no case"] = {
+      .last_sequence = UINT64_MAX,
+      .tamper = [](v1::Event& event) { event.mutable_job_started(); },
+      .submitted_at_s = -1e6};
+  agents_["an endless stream"].floods = true;
+  agents_["no result in 35 s"].stuck.emplace();
+  devices_.clear();
+  for (const auto& [name, agent] : agents_) devices_.push_back({.name = name});
+  const v1::RunRecord record = Run();
+  for (const v1::DeviceRecord& device : record.devices())
+    EXPECT_THAT(device.given_up().reason(), HasSubstr(device.name()));
 }
 
 TEST_F(DispatchTest, CancellingDoesNotWaitLongForAnAgentThatIgnoresIt) {
@@ -225,6 +451,18 @@ TEST_F(DispatchTest, AnnouncesWhenMinRoundsOutlastTheBudget) {
   Run();
   EXPECT_THAT(lines_, Contains("a: slow needs about 1 min for its 6 rounds, "
                                "more than its budget of 5 s"));
+}
+
+TEST(RunLockTest, OneCoordinatorFollowsARunUntilItLetsGo) {
+  const TempDir lab;
+  {
+    ASSERT_OK_AND_ASSIGN(const RunLock lock, RunLock::Take(lab.path(), "one"));
+    EXPECT_FALSE(lock.CancelRequested());
+    EXPECT_THAT(ErrorOf(RunLock::Take(lab.path(), "one")),
+                HasSubstr("another boardbench is following run one"));
+    EXPECT_OK(RunLock::Take(lab.path(), "two"));
+  }
+  EXPECT_OK(RunLock::Take(lab.path(), "one"));
 }
 
 }  // namespace

@@ -11,16 +11,7 @@ import grpc
 import pytest
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 from harness import SANITIZED, TINY_SUITE
-
-NO_PROXY = ("grpc.enable_http_proxy", 0)
-
-
-def connect(agent, folder=None, role=None):
-    """Trusts the agent, so that any refusal is the agent's."""
-    own = [(folder / f"{role}.{kind}").read_bytes() for kind in ("key", "pem")] if folder else []
-    credentials = grpc.ssl_channel_credentials((agent.dir / "ca.pem").read_bytes(), *own)
-    options = [NO_PROXY, ("grpc.ssl_target_name_override", f"{agent.name}.agent.boardbench")]
-    return grpc.secure_channel(agent.address, credentials, options)
+from relay import NO_PROXY, connect
 
 
 def check_health(agent, folder=None, role=None, service=""):

@@ -1,0 +1,137 @@
+"""Agents that fall silent, come late, are cut off, talk nonsense or are old."""
+
+import json
+import math
+import resource
+import signal
+import time
+
+import pytest
+from harness import BRIEF, ENDLESS_SUITE, SANITIZED, TINY_CASE, TINY_SUITE, wait_until
+from relay import CutOffError, Relay, as_first_release
+
+CHUNK_BYTES = 256 << 10
+
+
+def table_suite(lab):
+    """Its file takes four chunks."""
+    lab.write("big.csv", "".join(f"{i},{2 * i + i % 7}\n" for i in range(50000)))
+    case = '[[case]]\nworkload = "linreg"\nbackend = "cpu"\ndata = "big.csv"\nsteps = 2\n'
+    return "min_rounds = 1\nmax_rounds = 1\n" + BRIEF + case
+
+
+def cutter(offsets):
+    """Cuts the first upload off at its third chunk, and notes where each begins."""
+    chunks = []
+
+    def alter(message):
+        if message.DESCRIPTOR.name == "FileChunk":
+            offsets.extend([message.offset] * message.HasField("file"))
+            chunks.append(message)
+            if len(chunks) == 3:
+                raise CutOffError
+
+    return alter
+
+
+@pytest.mark.skipif(SANITIZED, reason="it waits for 20 s")
+def test_a_silent_agent_is_noticed_within_30_s_and_catches_up_when_it_wakes(lab):
+    agent = lab.add_agent("a")
+    run = lab.start_run('budget = "1s"\nprecision = "0%"\nmin_rounds = 30\n' + TINY_CASE)
+    run.wait_for("a: measuring")
+    agent.process.send_signal(signal.SIGSTOP)
+    stopped_at = time.monotonic()
+    run.wait_for("a: lost the link; trying again for 1 min")
+    assert time.monotonic() - stopped_at < 30
+    agent.process.send_signal(signal.SIGCONT)
+    rounds = run.finish().result(status="ok")["rounds"]
+    assert "a: is back" in run.stderr
+    assert [r["block"] for r in rounds] == list(range(len(rounds)))
+
+
+def test_a_device_that_comes_back_joins_the_run(lab):
+    gate = lab.root / "gate"
+    lab.add_agent("slow", "--runner", lab.runner_with(f"until [ -e {gate} ]; do sleep 0.05; done"))
+    late = lab.add_agent("late")
+    late.process.terminate()
+    late.process.wait()
+    run = lab.start_run(TINY_SUITE)
+    run.wait_for("late: no answer; trying again while other devices measure")
+    late.start()
+    run.wait_for("late: finished")
+    gate.touch()
+    assert [r["status"] for r in run.finish().results] == ["ok", "ok"]
+
+
+def test_a_stream_that_keeps_breaking_loses_and_doubles_nothing(lab):
+    seen = set()
+
+    def cut_at_each_new_event(message):
+        for event in getattr(message, "events", []):
+            if event.sequence % 3 == 0 and event.sequence not in seen:
+                seen.add(event.sequence)
+                raise CutOffError
+
+    Relay(lab, lab.add_agent("a"), cut_at_each_new_event)
+    rounds = lab.run("max_rounds = 6\n" + TINY_SUITE).result(status="ok")["rounds"]
+    assert seen == {3, 6, 9}
+    assert [r["block"] for r in rounds] == list(range(6))
+
+
+def test_an_upload_goes_on_where_it_was_cut_off(lab):
+    offsets = []
+    Relay(lab, lab.add_agent("a"), cutter(offsets))
+    assert "sending the last" in lab.run(table_suite(lab)).stderr
+    assert offsets == [0, 2 * CHUNK_BYTES]
+
+
+def test_agents_that_send_nonsense_fail_alone(lab):
+    faults = {
+        "nan for samples_s": lambda event: event.round.samples_s.append(math.nan),
+        "-1 for samples_s": lambda event: event.round.samples_s.append(-1),
+        "another job": lambda event: setattr(event, "job_id", "other"),
+    }
+    lab.add_agent("sound")
+    for number, fault in enumerate(faults.values()):
+
+        def spoil_third_round(message, fault=fault):
+            for event in getattr(message, "events", []):
+                if event.round.block == 2:
+                    fault(event)
+
+        Relay(lab, lab.add_agent(f"odd-{number}"), spoil_third_round)
+    run = lab.run(TINY_SUITE, code=1)
+    assert run.result(status="ok")["device"] == "sound"
+    for number, complaint in enumerate(faults):
+        result = run.result(device=f"odd-{number}", status="failed")
+        assert complaint in result["reason"] and len(result["rounds"]) == 2
+
+
+def test_an_agent_of_the_first_release_still_works(lab):
+    offsets = []
+    cut = cutter(offsets)
+    Relay(lab, lab.add_agent("old"), lambda message: (as_first_release(message), cut(message)))
+    lab.run(table_suite(lab))
+    assert offsets == [0, 0]
+
+    run = lab.run(ENDLESS_SUITE, "--deadline", "1s", code=1)
+    assert "too old to keep a deadline" in run.stderr
+    assert run.results[0]["status"] == "cancelled"
+
+    lab.run(ENDLESS_SUITE, "--detach")
+    wait_until(lambda: "old: running a job for" in lab.call("status").stdout, "its turn")
+    assert "queue" not in json.loads(lab.call("status", "--json").stdout)["devices"][0]
+    assert "too old to list its jobs" in lab.call("cancel", "--on", "old", code=1).stdout
+    assert lab.call("cancel").stdout == "old: cancelled\n"
+
+
+def test_more_devices_than_open_files_take_turns(lab):
+    names = [lab.add_agent(f"a{number}").name for number in range(3)]
+
+    def allow_two_devices():
+        resource.setrlimit(resource.RLIMIT_NOFILE, (50, 50))
+
+    run = lab.run(TINY_SUITE, preexec_fn=allow_two_devices)
+    assert "allows 2 devices at a time" in run.stderr
+    assert [(r["device"], r["status"]) for r in run.results] == [(n, "ok") for n in names]
+    assert lab.call("status", preexec_fn=allow_two_devices).stdout.count(" idle ") == 3
