@@ -124,7 +124,7 @@ absl::Status Serve(const ServeOptions& options) {
   // death.
   power.Apply({}).IgnoreError();
   CommandRounds commands({.reaper = programs.reaper,
-                          .directory = directory / "commands",
+                          .directory = directory,
                           .root = options.root,
                           .allowed = options.allow_commands},
                          processes, storage->files(), MonotonicClock());

@@ -78,6 +78,12 @@ class Endings {
     SetStatus(own->second->status(), own->second->reason(), has_rounds, result);
   }
 
+  // A case that is ok has one only if its cleanup failed.
+  std::string Reason(const std::string& case_id) const {
+    const auto own = own_.find(case_id);
+    return own == own_.end() ? "" : own->second->reason();
+  }
+
  private:
   absl::flat_hash_map<std::string, const v1::CaseFinished*> own_;
   v1::JobFinished end_;
@@ -169,6 +175,9 @@ DeviceResults ResultsOf(const Report& report, size_t device,
     endings.Settle(spec.id(), !list.empty(), result);
     if (result.status == v1::CASE_WRONG || list.empty()) continue;
     AddFigures(list, spec, result);
+    if (result.status == v1::CASE_OK && !endings.Reason(spec.id()).empty()) {
+      result.measurement->caveats["cleanup"] = endings.Reason(spec.id());
+    }
     const size_t size = list.size();
     result.rounds = source == nullptr
                         ? Rounds(std::move(list))

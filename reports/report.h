@@ -163,6 +163,7 @@ enum class WarningKind {
   kTimingOnly,
   kUnverified,
   kPoorFit,
+  kCleanupFailed,
   kAgentRestarted,
   kUnwell,
   kConditionsChanged,

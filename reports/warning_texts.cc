@@ -38,6 +38,10 @@ constexpr std::pair<WarningKind, WarningText> kTexts[] = {
       "The time stands, but the model predicts worse than the target's "
       "mean would, whatever r2 says. Raise learning_rate or steps, or "
       "scale the table's columns."}},
+    {WarningKind::kCleanupFailed,
+     {"cleanup_failed", "Cleanup failed",
+      "The time stands, but what the case started may still be running, and "
+      "may have slowed later cases. Look on the device."}},
     {WarningKind::kAgentRestarted,
      {"agent_restarted", "Agent restarted during the job",
       "Rounds from before and after may have met different conditions. "

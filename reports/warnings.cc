@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "common/stats/drift.h"
 #include "common/text.h"
+#include "reports/explain/gpu_pair.h"
 #include "reports/wording.h"
 
 namespace boardbench {
@@ -23,6 +24,7 @@ constexpr std::pair<v1::Mark::Kind, WarningKind> kMarkWarnings[] = {
 constexpr std::pair<const char*, WarningKind> kCaveatWarnings[] = {
     {"fallback", WarningKind::kFallback},
     {"gpu_unused", WarningKind::kGpuUnused},
+    {"cleanup", WarningKind::kCleanupFailed},
     {"timing_only", WarningKind::kTimingOnly}};
 
 void WarnAboutResult(const Report& report, const Result& result,
@@ -94,6 +96,13 @@ std::vector<Warning> FindWarnings(const Report& report) {
   }
   for (const Result& result : report.results) {
     if (result.status == v1::CASE_OK) WarnAboutResult(report, result, warnings);
+  }
+  for (const GpuPair& pair : FindGpuPairs(report)) {
+    const Result& result = report.results[pair.gpu.result];
+    if (const auto why = WhyGpuUnused(pair)) {
+      warnings.push_back(
+          {WarningKind::kGpuUnused, result.device, result.case_index, *why});
+    }
   }
   std::stable_sort(
       warnings.begin(), warnings.end(),

@@ -55,29 +55,36 @@ ClockDomains FindClockDomains(const BoardFiles& files) {
     const Path policy =
         std::filesystem::canonical(files.root() / folder, missing);
     if (missing || !policies.insert(policy).second) continue;
-    domains.cpus.push_back({folder / "scaling_cur_freq",
-                            folder / "scaling_min_freq",
-                            folder / "scaling_max_freq", 1e-3});
+    domains.cpus.push_back(
+        {folder / "scaling_cur_freq", folder / "scaling_min_freq",
+         folder / "scaling_max_freq", 1e-3, absl::StrCat("cpu", cpu)});
   }
   for (const Path& folder : files.Glob("sys/class/devfreq/*")) {
     if (IsGpu(files, folder)) {
       domains.gpu = {folder / "cur_freq", folder / "min_freq",
-                     folder / "max_freq", 1e-6};
+                     folder / "max_freq", 1e-6, "GPU"};
     }
   }
   return domains;
 }
 
-std::optional<bool> ArePinned(const BoardFiles& files,
-                              const ClockDomains& domains) {
-  std::optional<bool> pinned;
+std::map<std::string, bool> PinningOf(const BoardFiles& files,
+                                      const ClockDomains& domains) {
+  std::map<std::string, bool> pinning;
   for (const ClockDomain& domain : domains.All()) {
     const std::optional<double> minimum = files.Number(domain.minimum);
     const std::optional<double> maximum = files.Number(domain.maximum);
-    if (minimum && maximum)
-      pinned = pinned.value_or(true) && *minimum == *maximum;
+    if (minimum && maximum) pinning[domain.name] = *minimum == *maximum;
   }
-  return pinned;
+  return pinning;
+}
+
+std::optional<bool> ArePinned(const BoardFiles& files,
+                              const ClockDomains& domains) {
+  std::optional<bool> all;
+  for (const auto& [name, pinned] : PinningOf(files, domains))
+    all = all.value_or(true) && pinned;
+  return all;
 }
 
 void AddClockFacts(const BoardFiles& files, v1::DeviceFacts& facts) {

@@ -2,6 +2,7 @@
 #ifndef BOARDBENCH_AGENT_BOARD_CLOCKS_H_
 #define BOARDBENCH_AGENT_BOARD_CLOCKS_H_
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -21,6 +22,8 @@ struct ClockDomain {
   Path maximum;
   // CPUs count in kHz and the GPU in Hz.
   double mhz_per_unit = 0;
+  // "GPU", or a group of cores by its first: "cpu4".
+  std::string name;
 };
 
 struct ClockDomains {
@@ -32,6 +35,10 @@ struct ClockDomains {
 };
 
 ClockDomains FindClockDomains(const BoardFiles& files);
+
+// Whether each clock's minimum is its maximum, by name, where both can be read.
+std::map<std::string, bool> PinningOf(const BoardFiles& files,
+                                      const ClockDomains& domains);
 
 // Absent if no clock can be read.
 std::optional<bool> ArePinned(const BoardFiles& files,

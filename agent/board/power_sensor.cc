@@ -90,19 +90,23 @@ std::vector<std::string> RootOnlyPatterns() {
           absl::StrCat(kRaplZones, "/energy_uj")};
 }
 
-std::string WhyMissing(const BoardFiles& files) {
-  bool any_file = false;
+std::vector<Path> SensorFiles(const BoardFiles& files) {
+  std::vector<Path> found;
   for (const std::string& pattern : RootOnlyPatterns()) {
-    for (const Path& file : files.Glob(pattern)) {
-      any_file = true;
-      if (absl::IsPermissionDenied(files.Read(file).status())) {
-        return "only root may read the power sensor; deploy with "
-               "--allow-sensors";
-      }
+    for (Path& file : files.Glob(pattern)) found.push_back(std::move(file));
+  }
+  return found;
+}
+
+std::string WhyMissing(const BoardFiles& files,
+                       const std::vector<Path>& found) {
+  for (const Path& file : found) {
+    if (absl::IsPermissionDenied(files.Read(file).status())) {
+      return "only root may read the power sensor; deploy with --allow-sensors";
     }
   }
   return absl::StrCat(
-      any_file
+      !found.empty()
           ? "the power sensor's rails cannot be read, or are not a known set"
           : "the device has no power sensor",
       "; an external meter can be read through `power_command` in fleet.toml");
@@ -117,7 +121,9 @@ PowerSensor::PowerSensor(const BoardFiles& files)
   if (Read(files).empty()) {
     rails_.clear();
     source_.Clear();
-    source_.set_missing(WhyMissing(files));
+    const std::vector<Path> found = SensorFiles(files);
+    failed_ = !found.empty();
+    source_.set_missing(WhyMissing(files, found));
   }
   for (const Rail& rail : rails_) source_.add_rails(rail.name);
 }

@@ -24,6 +24,9 @@ class PowerSensor {
   // Watts are the mean between two readings, not those of a moment.
   bool averages() const { return source_.scope() == "cpu_package"; }
 
+  // It has files that gave no answer, and might on another try.
+  bool failed() const { return failed_; }
+
   RailValues Read(const BoardFiles& files) const;
   std::optional<double> Watts(const RailValues& before, const RailValues& now,
                               Seconds between) const;
@@ -39,6 +42,7 @@ class PowerSensor {
  private:
   std::vector<Rail> rails_;
   v1::PowerSource source_;
+  bool failed_ = false;
 };
 
 // Whether this is a file that a PowerSensor reads and that may need root.

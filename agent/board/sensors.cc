@@ -3,12 +3,21 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <vector>
 
 namespace boardbench {
 namespace {
 
 // Reading every core of a server would cost more than it tells.
 constexpr size_t kMostCpuClocks = 8;
+
+std::vector<const ClockDomain*> WatchedCpus(const ClockDomains& clocks) {
+  const size_t stride = clocks.cpus.size() / (kMostCpuClocks + 1) + 1;
+  std::vector<const ClockDomain*> watched;
+  for (size_t i = 0; i < clocks.cpus.size(); i += stride)
+    watched.push_back(&clocks.cpus[i]);
+  return watched;
+}
 
 std::optional<double> Mhz(const BoardFiles& files, const ClockDomain& domain) {
   const double mhz =
@@ -37,9 +46,8 @@ std::optional<CpuTimes> ReadCpuTimes(const BoardFiles& files) {
 
 void ReadClocks(const BoardFiles& files, const ClockDomains& clocks,
                 Snapshot& read) {
-  const size_t stride = clocks.cpus.size() / (kMostCpuClocks + 1) + 1;
-  for (size_t i = 0; i < clocks.cpus.size(); i += stride)
-    KeepMost(read.cpu_mhz, Mhz(files, clocks.cpus[i]));
+  for (const ClockDomain* cpu : WatchedCpus(clocks))
+    KeepMost(read.cpu_mhz, Mhz(files, *cpu));
   if (!clocks.gpu) return;
   read.gpu_mhz = Mhz(files, *clocks.gpu);
   const double per_mille =
@@ -63,12 +71,18 @@ std::optional<double> ReadSwappedPages(const BoardFiles& files) {
 
 std::string ReadConditions(const BoardFiles& files,
                            const ClockDomains& clocks) {
-  std::string text = files.Text("sys/devices/system/cpu/online") +
-                     files.Text("var/lib/nvpmodel/status");
-  if (clocks.cpus.empty()) return text;
-  const Path& minimum = clocks.cpus.front().minimum;
-  return text + files.Text(minimum) +
-         files.Text(minimum.parent_path() / "scaling_governor");
+  std::vector<Path> paths = {"sys/devices/system/cpu/online",
+                             "var/lib/nvpmodel/status"};
+  for (const ClockDomain* cpu : WatchedCpus(clocks)) {
+    paths.insert(paths.end(),
+                 {cpu->minimum, cpu->maximum,
+                  cpu->minimum.parent_path() / "scaling_governor"});
+  }
+  if (clocks.gpu)
+    paths.insert(paths.end(), {clocks.gpu->minimum, clocks.gpu->maximum});
+  std::string text;
+  for (const Path& path : paths) text += files.Text(path) + '\n';
+  return text;
 }
 
 }  // namespace
@@ -100,6 +114,12 @@ Snapshot Sensors::Read(Moment moment) const {
       });
   snapshot.at = clock_.Now();
   return snapshot;
+}
+
+std::string Sensors::Conditions() const {
+  return files_.WithoutStalling([found = found_](const BoardFiles& files) {
+    return ReadConditions(files, found->clocks);
+  });
 }
 
 v1::Reading Sensors::Interpret(const Snapshot& before,

@@ -37,7 +37,7 @@ struct Snapshot {
 
   // Between rounds only. In and out, since boot.
   std::optional<double> swapped_pages;
-  // A few of the files that a change of mode, cores or governor shows in.
+  // The files that a change of mode, cores, governor or pinning shows in.
   std::string conditions;
 };
 
@@ -50,6 +50,9 @@ class Sensors {
   // Between rounds the clocks are those of an idle board, and are not read.
   enum class Moment { kAny, kBetweenRounds };
   Snapshot Read(Moment moment = Moment::kAny) const;
+
+  // Snapshot::conditions alone, for which no sensor is read.
+  std::string Conditions() const;
 
   const PowerSensor& power() const { return found_->power; }
 

@@ -103,7 +103,11 @@ class CommandRound {
       if (Failure failure = Count(*process)) return *std::move(failure);
     } while (WantsAnother());
     v1::RoundReport report = tally_.Report();
-    report.set_sampling_at_s(first_.executed_at_s);
+    // Energy is summed from there on, as if the samples had no gaps.
+    if (!params_.Has("time") &&
+        (!params_.Has("prepare") || tally_.runs() == 1)) {
+      report.set_sampling_at_s(first_.executed_at_s);
+    }
     return RoundFromReport(report, first_, Elapsed());
   }
 

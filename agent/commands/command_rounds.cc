@@ -1,7 +1,6 @@
 #include "agent/commands/command_rounds.h"
 
-#include <filesystem>
-#include <system_error>
+#include <utility>
 #include <variant>
 
 #include "absl/strings/str_cat.h"
@@ -11,16 +10,13 @@
 #include "agent/commands/scratch.h"
 #include "agent/disk.h"
 #include "agent/log.h"
+#include "workloads/command/homes.h"
 #include "workloads/command/rules.h"
 
 namespace boardbench {
 namespace {
 
 constexpr Seconds kCleanupTime{60};
-
-// In a case's home: the case while its cleanup is owed, and the scratch folder.
-constexpr char kOwed[] = "owed";
-constexpr char kScratch[] = "scratch";
 
 constexpr char kNotAllowed[] =
     "this agent does not run commands; its owner can allow them with "
@@ -30,20 +26,18 @@ constexpr char kNotAllowed[] =
 }  // namespace
 
 void CommandRounds::CleanUpLeftovers() {
-  std::error_code error;
-  for (std::filesystem::directory_iterator home(options_.directory, error);
-       !error && home != end(home); home.increment(error)) {
-    const absl::StatusOr<std::string> bytes = ReadFile(home->path() / kOwed);
+  for (const Path& home : HomesThatOweCleanup(options_.directory)) {
+    const absl::StatusOr<std::string> bytes = ReadFile(home / kOwedCleanup);
     v1::Case job_case;
     if (!bytes.ok() || !job_case.ParseFromString(*bytes) ||
-        Home(job_case) != home->path()) {
+        Home(job_case) != home) {
       continue;
     }
     Log(absl::StrCat("the cleanup of ", job_case.label(), " is still owed",
                      options_.allowed ? "" : ", but commands are not allowed"));
     if (options_.allowed) Close(job_case);
   }
-  RemoveTree(options_.directory);
+  RemoveTree(options_.directory / kCommandHomes);
 }
 
 RoundResult CommandRounds::Run(const v1::Case& job_case, const Path& cache_dir,
@@ -55,11 +49,11 @@ RoundResult CommandRounds::Run(const v1::Case& job_case, const Path& cache_dir,
   std::optional<v1::CaseFinished> failure;
   if (!open_.contains(job_case.id())) failure = Begin(job_case, interrupt);
   RoundResult result =
-      failure
-          ? RoundResult(*failure)
-          : RunCommandRound(CommandLauncher(options_.reaper, job_case,
-                                            Home(job_case) / kScratch, clock_),
-                            interrupt);
+      failure ? RoundResult(*failure)
+              : RunCommandRound(
+                    CommandLauncher(options_.reaper, job_case,
+                                    Home(job_case) / kScratchFolder, clock_),
+                    interrupt);
   if (auto* end = std::get_if<v1::CaseFinished>(&result)) {
     end->set_case_id(job_case.id());
     EndCase(*end);
@@ -90,24 +84,25 @@ std::optional<v1::CaseFinished> CommandRounds::Begin(
     return CaseEnd(v1::CASE_UNSUPPORTED, *reason);
   }
   const Path home = Home(job_case);
-  absl::Status ready = FillScratch(job_case, files_, home / kScratch);
+  absl::Status ready = FillScratch(job_case, files_, home / kScratchFolder);
   if (ready.ok() && Params(job_case.params()).Has("cleanup")) {
-    ready = WriteFileAtomically(home / kOwed, job_case.SerializeAsString(),
-                                kPrivateFile);
+    ready = WriteFileAtomically(home / kOwedCleanup,
+                                job_case.SerializeAsString(), kPrivateFile);
   }
   if (!ready.ok()) {
     RemoveTree(home);
     return CaseFailure(ready);
   }
   open_[job_case.id()] = job_case;
-  return CommandLauncher(options_.reaper, job_case, home / kScratch, clock_)
+  return CommandLauncher(options_.reaper, job_case, home / kScratchFolder,
+                         clock_)
       .RunUntimed("setup", Seconds(job_case.settings().timeout_s()), interrupt);
 }
 
 std::string CommandRounds::Close(const v1::Case& job_case) {
   // What cancels the job must not cancel this.
   const Interrupt never;
-  const Path folder = Home(job_case) / kScratch;
+  const Path folder = Home(job_case) / kScratchFolder;
   // The command may have removed it.
   MakeDirectories(folder).IgnoreError();
   const std::optional<v1::CaseFinished> failure =
@@ -120,7 +115,7 @@ std::string CommandRounds::Close(const v1::Case& job_case) {
 }
 
 Path CommandRounds::Home(const v1::Case& job_case) const {
-  return options_.directory / job_case.id();
+  return options_.directory / kCommandHomes / job_case.id();
 }
 
 }  // namespace boardbench

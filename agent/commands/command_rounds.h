@@ -20,8 +20,7 @@ class CommandRounds final : public RoundRunner {
  public:
   struct Options {
     Path reaper;
-    // For the scratch folders, and the cleanups that are owed. It must outlast
-    // the agent.
+    // The agent's own folder.
     Path directory;
     // Where /proc and /sys are.
     Path root = "/";

@@ -1,12 +1,16 @@
 #include "agent/telemetry/watched_rounds.h"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "agent/board/facts.h"
+#include "agent/telemetry/gpu_use.h"
+#include "common/gpu_visibility.h"
 #include "common/limits.h"
 #include "common/param_text.h"
 #include "common/power_trace.h"
@@ -20,6 +24,8 @@ using std::chrono::milliseconds;
 constexpr milliseconds kSameMoment{20};
 constexpr milliseconds kReadingInterval{250};
 constexpr milliseconds kEnergyReadingInterval{100};
+// A Jetson's load is that of a moment, so brief work is easily missed.
+constexpr milliseconds kGpuLoadInterval{50};
 // A Jetson's GPU is gated after half a second without work, and some of NVML's
 // figures are the mean of the last second.
 constexpr milliseconds kSettlingTime{1200};
@@ -36,16 +42,19 @@ v1::Conditions ConditionsOf(const v1::Case& job_case) {
   return conditions;
 }
 
-std::string DescribeChanges(const v1::DeviceFacts& before,
-                            const v1::DeviceFacts& after) {
+std::string DescribeChanges(const BoardSettings& old,
+                            const BoardSettings& now) {
   std::vector<std::string> changes;
-  const auto compare = [&](const char* what, const auto& from, const auto& to) {
+  const auto compare = [&](const std::string& what, const auto& from,
+                           const auto& to) {
     if (from != to)
       changes.push_back(absl::StrCat(what, " from ", from, " to ", to));
   };
-  const auto pinning = [](const v1::DeviceFacts& facts) -> std::string {
-    return facts.clocks_pinned() ? "pinned" : "free";
+  const auto pinning = [](bool pinned) -> std::string {
+    return pinned ? "pinned" : "free";
   };
+  const v1::DeviceFacts& before = old.facts;
+  const v1::DeviceFacts& after = now.facts;
   // A file that could not be read is no change.
   if (before.has_power_mode_id() && after.has_power_mode_id()) {
     compare("power mode", before.power_mode(), after.power_mode());
@@ -56,10 +65,43 @@ std::string DescribeChanges(const v1::DeviceFacts& before,
   if (!before.governor().empty() && !after.governor().empty()) {
     compare("governor", before.governor(), after.governor());
   }
-  if (before.has_clocks_pinned() && after.has_clocks_pinned()) {
-    compare("clocks", pinning(before), pinning(after));
+  if (before.has_clocks_pinned() && after.has_clocks_pinned() &&
+      before.clocks_pinned() != after.clocks_pinned()) {
+    compare("clocks", pinning(before.clocks_pinned()),
+            pinning(after.clocks_pinned()));
+  } else {
+    for (const auto& [name, pinned] : now.pinning) {
+      if (old.pinning.contains(name)) {
+        compare(name + " clock", pinning(old.pinning.at(name)),
+                pinning(pinned));
+      }
+    }
   }
   return absl::StrJoin(changes, ", ");
+}
+
+BoardSettings ReadSettings(const BoardFiles& files) {
+  return {ReadChangingFacts(files), PinningOf(files, FindClockDomains(files))};
+}
+
+milliseconds ReadingInterval(const v1::Case& job_case) {
+  if (GpuVisibilityOf(job_case)) return kGpuLoadInterval;
+  return job_case.settings().energy() ? kEnergyReadingInterval
+                                      : kReadingInterval;
+}
+
+// The GPU that a case may use. A command's is the first that it can see.
+std::optional<int> GpuIndexOf(const v1::Case& job_case) {
+  if (job_case.backend() == "cuda") {
+    return static_cast<int>(Params(job_case.params()).Integer("gpu"));
+  }
+  const ParamValue* visible = GpuVariableOf(job_case);
+  if (visible == nullptr) return std::nullopt;
+  const std::string list = ParamText(*visible);
+  int index = 0;
+  return absl::SimpleAtoi(list.substr(0, list.find(',')), &index) && index >= 0
+             ? index
+             : 0;
 }
 
 }  // namespace
@@ -71,57 +113,79 @@ RoundResult WatchedRounds::Run(const v1::Case& job_case, const Path& cache_dir,
         absl::IsUnimplemented(set) ? v1::CASE_UNSUPPORTED : v1::CASE_FAILED,
         std::string(set.message()));
   }
-  if (!record_) return rounds_.Run(job_case, cache_dir, interrupt);
-
-  const bool energy = job_case.settings().energy();
-  // A sensor that failed once may answer now.
-  if (energy && job_->facts &&
-      !job_->sensors->power().source().missing().empty()) {
-    FindSensors();
+  if (!job_->settings) {
+    RefreshSettings();
+  } else if (record_ && job_case.settings().energy()) {
+    RetryPowerSensor();
   }
-  if (!job_->facts) RefreshFacts();
-  GpuMonitor* gpu = GpuOf(job_case);
+  const bool cools = job_case.settings().has_cool_to_c();
+  GpuMonitor* gpu = record_ || cools ? GpuOf(job_case) : nullptr;
   if (gpu != nullptr) gpu->CatchUp();
   const std::optional<v1::Mark> still_hot = CoolDown(job_case, gpu, interrupt);
-  const Idle* idle = energy ? &MeasureIdle(gpu, interrupt) : nullptr;
 
+  std::string conditions;
+  RoundResult result;
+  if (record_) {
+    result = Record(job_case, cache_dir, gpu, interrupt, conditions);
+  } else {
+    // A GPU's helper would go on reading.
+    job_->gpus.clear();
+    result = rounds_.Run(job_case, cache_dir, interrupt);
+    conditions = job_->sensors->Conditions();
+  }
+  auto* round = std::get_if<v1::Round>(&result);
+  if (round == nullptr) return result;
+
+  if (still_hot) *round->mutable_telemetry()->add_marks() = *still_hot;
+  const bool same =
+      std::exchange(job_->conditions_seen, conditions) == conditions;
+  if (const std::string changes = same ? "" : RefreshSettings();
+      !changes.empty()) {
+    if (job_->conditions.ByteSizeLong() > 0) {
+      job_->in_doubt = true;
+      v1::CaseFinished end =
+          CaseEnd(v1::CASE_FAILED,
+                  "the board left the conditions that the case asks for (" +
+                      changes + "); find out what changed them, and run again");
+      end.set_case_id(job_case.id());
+      rounds_.EndCase(end);
+      return end;
+    }
+    *round->mutable_telemetry()->add_marks() =
+        MakeMark(v1::Mark::CONDITIONS_CHANGED, changes);
+  }
+  if (const std::string& mode = job_->settings->facts.power_mode();
+      !mode.empty()) {
+    (*round->mutable_details())["power_mode"] = mode;
+  }
+  return result;
+}
+
+RoundResult WatchedRounds::Record(const v1::Case& job_case,
+                                  const Path& cache_dir, GpuMonitor* gpu,
+                                  const Interrupt& interrupt,
+                                  std::string& conditions) {
+  const Idle* idle =
+      job_case.settings().energy() ? &MeasureIdle(gpu, interrupt) : nullptr;
   std::optional<Boundary>& last_end = job_->last_end;
   if (last_end &&
       (gpu != nullptr || clock_.Now() - last_end->snapshot.at > kSameMoment))
     last_end.reset();
-  Recorder recorder(*job_->sensors, gpu,
-                    energy ? kEnergyReadingInterval : kReadingInterval,
-                    last_end);
+  Recorder recorder(*job_->sensors, gpu, ReadingInterval(job_case), last_end);
   RoundResult result = rounds_.Run(job_case, cache_dir, interrupt);
   v1::Telemetry telemetry = recorder.Finish();
   if (gpu == nullptr) last_end = recorder.end();
+  conditions = recorder.end().snapshot.conditions;
   auto* round = std::get_if<v1::Round>(&result);
   if (round == nullptr) return result;
 
-  if (still_hot) *telemetry.add_marks() = *still_hot;
-  const std::string& conditions = recorder.end().snapshot.conditions;
-  const bool same =
-      std::exchange(job_->conditions_seen, conditions) == conditions;
-  if (const std::string changes = same ? "" : RefreshFacts();
-      !changes.empty()) {
-    if (job_->conditions.ByteSizeLong() > 0) {
-      job_->in_doubt = true;
-      return CaseEnd(v1::CASE_FAILED,
-                     "the board left the conditions that the case asks for (" +
-                         changes +
-                         "); find out what changed them, and run again");
-    }
-    *telemetry.add_marks() = MakeMark(v1::Mark::CONDITIONS_CHANGED, changes);
-  }
   if (idle != nullptr) {
     if (idle->watts) telemetry.mutable_sensor()->set_idle_w(*idle->watts);
     telemetry.set_idle_from_s(idle->from_s);
     telemetry.set_idle_to_s(idle->to_s);
   }
   *round->mutable_telemetry() = std::move(telemetry);
-  if (!job_->facts->power_mode().empty()) {
-    (*round->mutable_details())["power_mode"] = job_->facts->power_mode();
-  }
+  if (GpuVisibilityOf(job_case)) AddGpuUse(*round);
   return result;
 }
 
@@ -137,7 +201,7 @@ absl::Status WatchedRounds::Establish(const v1::Conditions& wanted) {
       wanted.SerializeAsString() == job_->conditions.SerializeAsString()) {
     return absl::OkStatus();
   }
-  job_->facts.reset();
+  job_->settings.reset();
   job_->conditions_seen.reset();
   job_->conditions = wanted;
   absl::Status applied = power_.Apply(wanted);
@@ -148,12 +212,22 @@ absl::Status WatchedRounds::Establish(const v1::Conditions& wanted) {
   return harmless ? absl::OkStatus() : applied;
 }
 
-std::string WatchedRounds::RefreshFacts() {
-  v1::DeviceFacts facts = files_.WithoutStalling(&ReadChangingFacts);
-  std::string changes = job_->facts ? DescribeChanges(*job_->facts, facts) : "";
-  if (!job_->facts || !changes.empty()) FindSensors();
-  job_->facts = std::move(facts);
+std::string WatchedRounds::RefreshSettings() {
+  BoardSettings settings = files_.WithoutStalling(&ReadSettings);
+  std::string changes =
+      job_->settings ? DescribeChanges(*job_->settings, settings) : "";
+  if (!job_->settings || !changes.empty()) FindSensors();
+  job_->settings = std::move(settings);
   return changes;
+}
+
+// A sensor that failed once may answer now. One that never does is asked ever
+// more seldom.
+void WatchedRounds::RetryPowerSensor() {
+  if (job_->sensors->power().failed() &&
+      std::has_single_bit(++job_->rounds_without_power)) {
+    FindSensors();
+  }
 }
 
 void WatchedRounds::FindSensors() {
@@ -162,10 +236,10 @@ void WatchedRounds::FindSensors() {
 }
 
 GpuMonitor* WatchedRounds::GpuOf(const v1::Case& job_case) {
-  if (job_case.backend() != "cuda") return nullptr;
-  const int index = static_cast<int>(Params(job_case.params()).Integer("gpu"));
-  const auto [entry, is_new] = job_->gpus.try_emplace(index);
-  if (is_new) entry->second = GpuMonitor::Start(files_, index);
+  const std::optional<int> index = GpuIndexOf(job_case);
+  if (!index) return nullptr;
+  const auto [entry, is_new] = job_->gpus.try_emplace(*index);
+  if (is_new) entry->second = GpuMonitor::Start(files_, *index);
   return entry->second.get();
 }
 

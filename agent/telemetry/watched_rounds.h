@@ -16,9 +16,17 @@
 
 namespace boardbench {
 
+// What of a board may be changed while it runs.
+struct BoardSettings {
+  v1::DeviceFacts facts;
+  // As PinningOf gives it.
+  std::map<std::string, bool> pinning;
+};
+
 class WatchedRounds final : public RoundRunner {
  public:
-  // Without `record`, conditions are set but rounds get no telemetry.
+  // Without `record`, nothing is read during a round. Conditions are still set
+  // and checked, and the board is left to cool.
   WatchedRounds(RoundRunner& rounds, BoardFiles files, PowerClient& power,
                 const Clock& clock, bool record)
       : rounds_(rounds),
@@ -48,11 +56,12 @@ class WatchedRounds final : public RoundRunner {
     bool in_doubt = false;
     bool ever_applied = false;
     // As last read; absent when they must be read afresh.
-    std::optional<v1::DeviceFacts> facts;
+    std::optional<BoardSettings> settings;
     std::optional<Sensors> sensors;
+    unsigned rounds_without_power = 0;
     // Of the last round, if the same sensors read it and no GPU's helper did.
     std::optional<Boundary> last_end;
-    // As in Snapshot, when the facts were last compared.
+    // As in Snapshot, when the settings were last compared.
     std::optional<std::string> conditions_seen;
     // Null where there is none to monitor.
     std::map<int, std::unique_ptr<GpuMonitor>> gpus;
@@ -63,8 +72,13 @@ class WatchedRounds final : public RoundRunner {
   };
 
   absl::Status Establish(const v1::Conditions& wanted);
-  // Returns how the facts differ from those last read.
-  std::string RefreshFacts();
+  // Runs the round with its telemetry, and sets `conditions` as in Snapshot.
+  RoundResult Record(const v1::Case& job_case, const Path& cache_dir,
+                     GpuMonitor* gpu, const Interrupt& interrupt,
+                     std::string& conditions);
+  // Returns how the settings differ from those last read.
+  std::string RefreshSettings();
+  void RetryPowerSensor();
   void FindSensors();
   GpuMonitor* GpuOf(const v1::Case& job_case);
   std::optional<v1::Mark> CoolDown(const v1::Case& job_case, GpuMonitor* gpu,

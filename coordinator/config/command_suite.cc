@@ -126,6 +126,18 @@ std::string CaseName(const std::vector<std::string>& arguments) {
   return name.empty() || name.size() > kLongest ? kCommandWorkload : name;
 }
 
+// A probe speaks only for the power mode and clocks that it ran in.
+CaseTable InConditionsOf(const CaseTable& command, CaseTable probe) {
+  for (const ParamSpec& condition : ConditionParams()) {
+    for (const Sweep& sweep : command.sweeps) {
+      if (sweep.param->name != condition.name) continue;
+      probe.sweeps.emplace_back(sweep).param =
+          probe.workload->FindParam(condition.name);
+    }
+  }
+  return probe;
+}
+
 void SweepGpu(CaseTable& table) {
   const ParamSpec* env = table.workload->FindParam("env");
   auto sweep = absl::c_find_if(
@@ -205,10 +217,12 @@ absl::StatusOr<Suite> PairCpuWithGpu(const Suite& suite) {
   ASSIGN_OR_RETURN(const Suite probes,
                    ParseSuite(kProbes, "--cpu-vs-gpu", "."));
   Suite paired = suite;
-  for (CaseTable& table : paired.tables) {
-    if (is_command(table)) SweepGpu(table);
+  for (size_t i = 0; i < suite.tables.size(); ++i) {
+    if (!is_command(suite.tables[i])) continue;
+    SweepGpu(paired.tables[i]);
+    paired.tables.push_back(
+        InConditionsOf(suite.tables[i], probes.tables.front()));
   }
-  paired.tables.push_back(probes.tables.front());
   paired.text += kProbes;
   return paired;
 }

@@ -15,6 +15,7 @@
 #include "absl/strings/str_cat.h"
 #include "common/lifeline.h"
 #include "common/status_macros.h"
+#include "workloads/command/homes.h"
 
 namespace boardbench {
 namespace {
@@ -180,10 +181,12 @@ bool LocalAgent::IsNeglected(const Path& directory, Seconds time) {
 }
 
 LocalAgent::~LocalAgent() {
+  // A command's cleanup may take a minute, and must not be cut short.
+  const bool cleaning = !HomesThatOweCleanup(options_.directory).empty();
   // With no job, it has nothing to put in order.
-  if (discarded_) process_.reset();
+  if (discarded_ && !cleaning) process_.reset();
   lifeline_.Close();
-  if (process_ && options_.linger) {
+  if (process_ && (options_.linger || cleaning)) {
     process_->Disown();
     return;
   }

@@ -106,11 +106,15 @@ std::optional<Energy> MeasureEnergy(std::span<const v1::Round> rounds,
   return energy;
 }
 
-std::string WhyNoEnergy(const v1::Telemetry& telemetry) {
+std::string WhyNoEnergy(const v1::Round& round) {
+  const v1::Telemetry& telemetry = round.telemetry();
   if (!telemetry.has_sensor()) return "the agent recorded no telemetry";
   const v1::PowerSource& source =
       (telemetry.has_meter() ? telemetry.meter() : telemetry.sensor()).source();
   if (!source.missing().empty()) return source.missing();
+  if (!round.has_sampling_at_s())
+    return "it is not known when the samples were taken, as with a command's "
+           "`time` or `prepare`";
   return telemetry.has_idle_from_s() ? "too few power readings fell within the "
                                        "samples; a longer `duration` gives more"
                                      : "the rounds were too short for the "
@@ -147,8 +151,12 @@ std::optional<Sustained> MeasureSustained(const v1::Round& round) {
       std::any_of(telemetry.readings().begin(), telemetry.readings().end(),
                   std::mem_fn(&v1::Reading::has_throttled));
   if (telemetry.has_throttled_at_s()) {
-    sustained.until_throttling = Seconds(
-        std::max(0.0, telemetry.throttled_at_s() - round.sampling_at_s()));
+    const double from_s =
+        round.has_sampling_at_s() || telemetry.readings().empty()
+            ? round.sampling_at_s()
+            : telemetry.readings(0).at_s();
+    sustained.until_throttling =
+        Seconds(std::max(0.0, telemetry.throttled_at_s() - from_s));
   }
   return sustained;
 }
@@ -164,8 +172,7 @@ BoardState SummarizeBoard(std::span<const v1::Round> rounds, bool sustained) {
   // all.
   if (!state.energy && !rounds.back().telemetry().has_meter())
     state.energy = MeasureEnergy(rounds, &v1::Telemetry::sensor);
-  if (!state.energy)
-    state.energy_missing = WhyNoEnergy(rounds.back().telemetry());
+  if (!state.energy) state.energy_missing = WhyNoEnergy(rounds.back());
   if (sustained) state.sustained = MeasureSustained(rounds.back());
   return state;
 }

@@ -8,9 +8,11 @@
 #include <utility>
 #include <vector>
 
+#include "absl/strings/str_join.h"
 #include "reports/explain/bound.h"
 #include "reports/explain/break_even.h"
 #include "reports/explain/crossover.h"
+#include "reports/explain/gpu_pair.h"
 #include "reports/measurement.h"
 
 namespace boardbench {
@@ -20,6 +22,8 @@ constexpr size_t kMostHeadlines = 7;
 
 // What a finding tells, from the most surprising to the least.
 enum class News {
+  // The user asked for just this.
+  kScriptOnGpu,
   kAcceleratorLost,
   kAcceleratorLostOnce,
   kAcceleratorCrosses,
@@ -144,6 +148,15 @@ Rank RankOf(const Report& report, const BreakEven& pair, bool swept) {
           swept};
 }
 
+Rank RankOf(const Report& /*report*/, const GpuPair& pair, bool swept) {
+  return {News::kScriptOnGpu,
+          pair.comparison.ratio.value,
+          {static_cast<double>(pair.comparison.verdict),
+           static_cast<double>(pair.use),
+           pair.likely_cause ? static_cast<double>(*pair.likely_cause) : -1},
+          swept};
+}
+
 // The surprises get a headline for each workload, and lesser news one in all.
 void PickHeadlines(const Report& report, const std::vector<Rank>& ranks,
                    std::vector<Finding>& findings) {
@@ -158,8 +171,14 @@ void PickHeadlines(const Report& report, const std::vector<Rank>& ranks,
     const std::string& workload = report.CaseAt(subject).workload();
     const bool repeats = news == News::kAcceleratorWaits &&
                          told.contains({News::kAcceleratorLost, workload});
-    findings[i].headline =
-        !repeats && told.emplace(news, by_workload ? workload : "").second;
+    // Each script has its own story, and so has a device where it went
+    // otherwise.
+    const std::string topic =
+        news == News::kScriptOnGpu
+            ? report.CaseAt(subject).id() + absl::StrJoin(ranks[i].gist, " ")
+        : by_workload ? workload
+                      : "";
+    findings[i].headline = !repeats && told.emplace(news, topic).second;
     if (!findings[i].headline) continue;
     std::set<size_t> alike;
     for (size_t j = i; j < findings.size() && ranks[j].news == news; ++j) {
@@ -191,6 +210,7 @@ std::vector<Finding> Explain(const Report& report) {
     }
   };
   add(FindBounds(report, variants));
+  add(FindGpuPairs(report));
   add(FindCrossovers(report));
   add(FindBreakEvens(report, variants));
   std::stable_sort(
@@ -220,6 +240,9 @@ size_t SubjectOf(const Finding& finding) {
   }
   if (const auto* pair = std::get_if<BreakEven>(&finding.figures)) {
     return pair->result;
+  }
+  if (const auto* pair = std::get_if<GpuPair>(&finding.figures)) {
+    return pair->gpu.result;
   }
   return std::get<Crossover>(finding.figures).steady.points.back().result;
 }

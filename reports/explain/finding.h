@@ -166,8 +166,49 @@ struct BreakEven {
   std::optional<Repayment> with_transfers;
 };
 
+enum class GpuUse {
+  kUsed,
+  kNeverUsed,
+  kNoGpu,
+  // It was no less busy while it was hidden.
+  kBusyAnyway,
+  kUnknown,
+};
+
+struct ScriptSide {
+  size_t result = 0;
+  Seconds time{};
+  // Of a whole run, what the script's own stopwatch leaves out.
+  std::optional<Seconds> outside;
+  std::optional<double> gpu_load;
+};
+
+struct ProbedTime {
+  size_t probe = 0;
+  Seconds time{};
+};
+
+// A user's command with the GPU in sight, and with it hidden.
+struct GpuPair {
+  ScriptSide gpu;
+  ScriptSide cpu;
+  Comparison comparison;
+  GpuUse use = GpuUse::kUnknown;
+  // Of the load, roughly.
+  double readings = 0;
+  std::optional<ProbedTime> start_up;
+  std::optional<ProbedTime> launch;
+  std::optional<ProbedTime> awaited_launch;
+  // Only where the GPU lost. It is inferred: nothing inside the script is
+  // timed.
+  std::optional<Cause> likely_cause;
+  // What the GPU lost, and the part of it that start-up does not explain.
+  Seconds delay{};
+  Seconds beyond_start_up{};
+};
+
 struct Finding {
-  std::variant<Bound, Crossover, BreakEven> figures;
+  std::variant<Bound, Crossover, BreakEven, GpuPair> figures;
   // One of the few to show first.
   bool headline = false;
   // For a headline: the other devices on which the same was found.

@@ -13,6 +13,7 @@
 #include "reports/board/board_text.h"
 #include "reports/comparisons.h"
 #include "reports/explain/explain.h"
+#include "reports/explain/gpu_pair.h"
 #include "reports/explain/variants.h"
 #include "reports/measurement.h"
 #include "reports/wording.h"
@@ -368,6 +369,10 @@ FindingText Describe(const Report& report, const BreakEven& pair) {
   return {Subject(report, pair.result), body};
 }
 
+FindingText Describe(const Report& report, const GpuPair& pair) {
+  return DescribeGpuPair(report, pair);
+}
+
 }  // namespace
 
 FindingText TextOf(const Report& report, const Finding& finding) {
@@ -378,8 +383,9 @@ FindingText TextOf(const Report& report, const Finding& finding) {
     StrAppend(&text.body, " The same holds, with other times, for ",
               Count(finding.alike, "other device"), ".");
   }
-  if (const auto* bound = std::get_if<Bound>(&finding.figures)) {
-    const std::string citation = BoardCitation(report, bound->result);
+  if (std::holds_alternative<Bound>(finding.figures) ||
+      std::holds_alternative<GpuPair>(finding.figures)) {
+    const std::string citation = BoardCitation(report, SubjectOf(finding));
     if (!citation.empty()) StrAppend(&text.body, " ", citation);
   }
   return text;

@@ -2,11 +2,13 @@
 
 #include <cmath>
 #include <cstdint>
+#include <iterator>
 #include <optional>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "reports/explain/explain.h"
+#include "reports/explain/gpu_pair.h"
 #include "reports/explain/sentences.h"
 #include "reports/wording.h"
 
@@ -122,17 +124,48 @@ void AddFigures(const Report& report, const BreakEven& pair,
   }
 }
 
+Json SideJson(const ScriptSide& side) {
+  return JsonObject()
+      .Set("time_s", side.time.count())
+      .Set("outside_s", side.outside ? Json(side.outside->count()) : Json())
+      .Set("gpu_load", side.gpu_load ? Json(*side.gpu_load) : Json())
+      .Take();
+}
+
+void AddFigures(const Report& report, const GpuPair& pair, JsonObject& object) {
+  const auto probe = [&](const std::optional<ProbedTime>& probed) {
+    return probed ? JsonObject()
+                        .Set("probe_case_id", report.CaseAt(probed->probe).id())
+                        .Set("time_s", probed->time.count())
+                        .Take()
+                  : Json();
+  };
+  AddComparison(report, pair.comparison, object)
+      .Set("with_gpu", SideJson(pair.gpu))
+      .Set("without_gpu", SideJson(pair.cpu))
+      .Set("gpu_use", GpuUseName(pair.use))
+      .Set("start_up", probe(pair.start_up))
+      .Set("launch", probe(pair.launch))
+      .Set("awaited_launch", probe(pair.awaited_launch));
+  if (pair.likely_cause) {
+    object.Set("likely_cause", CauseName(*pair.likely_cause))
+        .Set("inferred", true);
+  }
+}
+
+// In the order of Finding::figures.
+constexpr const char* kKinds[] = {"bound", "crossover", "break_even",
+                                  "cpu_vs_gpu"};
+static_assert(std::size(kKinds) ==
+              std::variant_size_v<decltype(Finding::figures)>);
+
 }  // namespace
 
 Json FindingJson(const Report& report, const Finding& finding) {
   const size_t subject = SubjectOf(finding);
   const FindingText text = TextOf(report, finding);
   JsonObject object;
-  object
-      .Set("kind", std::holds_alternative<Bound>(finding.figures) ? "bound"
-                   : std::holds_alternative<Crossover>(finding.figures)
-                       ? "crossover"
-                       : "break_even")
+  object.Set("kind", kKinds[finding.figures.index()])
       .Set("device", report.results[subject].device)
       .Set("case_id", report.CaseAt(subject).id())
       .Set("headline", finding.headline)

@@ -1,0 +1,33 @@
+// Where an agent keeps its commands' folders. The coordinator looks there too,
+// in its private agent's.
+#ifndef BOARDBENCH_WORKLOADS_COMMAND_HOMES_H_
+#define BOARDBENCH_WORKLOADS_COMMAND_HOMES_H_
+
+#include <filesystem>
+#include <system_error>
+#include <vector>
+
+#include "common/files.h"
+
+namespace boardbench {
+
+// In the agent's folder. It holds a home for each open case.
+inline constexpr char kCommandHomes[] = "commands";
+// In a home: the case while its cleanup is owed, and the scratch folder.
+inline constexpr char kOwedCleanup[] = "owed";
+inline constexpr char kScratchFolder[] = "scratch";
+
+inline std::vector<Path> HomesThatOweCleanup(const Path& agent_folder) {
+  std::vector<Path> owing;
+  std::error_code error;
+  for (std::filesystem::directory_iterator home(agent_folder / kCommandHomes,
+                                                error);
+       !error && home != end(home); home.increment(error)) {
+    if (Exists(home->path() / kOwedCleanup)) owing.push_back(home->path());
+  }
+  return owing;
+}
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_WORKLOADS_COMMAND_HOMES_H_
