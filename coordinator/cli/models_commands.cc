@@ -120,13 +120,16 @@ absl::Status SupplyModels(const Lab& lab, const RunOptions& options,
   ASSIGN_OR_RETURN(const auto left_out,
                    FillCache(VisionFiles(), supply, screen));
   const std::string text = WithoutCasesOf(left_out, suite.text);
-  if (!absl::StrContains(text, "[[case]]")) {
+  if (absl::StrContains(text, "[[case]]")) {
+    ASSIGN_OR_RETURN(suite, ParseSuite(text, suite.name, supply.cache));
+  } else if (options.dry_run) {
+    suite.tables.clear();
+  } else {
     return absl::InvalidArgumentError(absl::StrCat(
         supply.source,
         " lacks the image or all the models of `vision`; "
         "`boardbench models fetch --out DIR` fills a folder with them"));
   }
-  ASSIGN_OR_RETURN(suite, ParseSuite(text, suite.name, supply.cache));
   return absl::OkStatus();
 }
 

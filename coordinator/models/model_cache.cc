@@ -53,16 +53,16 @@ absl::Status Obtain(const PublishedFile& file, const Supply& supply,
   if (IsCopyOf(file, cached)) return absl::OkStatus();
   if (IsFolder(supply.source)) {
     ASSIGN_OR_RETURN(const Path found, FindIn(supply.source, file));
-    if (supply.dry_run) return absl::OkStatus();
+    if (supply.dry_run)
+      return absl::NotFoundError("a run would copy " + found.string());
     ASSIGN_OR_RETURN(const std::string bytes, ReadFile(found));
     return WriteFileAtomically(cached, bytes);
   }
   const std::string address = AddressOf(file, supply.source);
   if (supply.dry_run) {
-    screen.Print({absl::StrCat(
-        "Would download ", address,
-        file.is_for_edge_tpu() ? ", if a device has an Edge TPU" : "")});
-    return absl::OkStatus();
+    return absl::NotFoundError(absl::StrCat(
+        "a run would download ", address,
+        file.is_for_edge_tpu() ? ", if a device has an Edge TPU" : ""));
   }
   if (file.is_for_edge_tpu() && !supply.wants_edge_tpu())
     return absl::NotFoundError("no device has an Edge TPU");
@@ -105,7 +105,8 @@ absl::StatusOr<std::set<std::string>> FillCache(
     if (!absl::IsNotFound(obtained)) RETURN_IF_ERROR(obtained);
     if (!obtained.ok()) leave_out(file.name, obtained);
     if (file.onnx_twin.empty()) continue;
-    if (!obtained.ok()) {
+    if (!obtained.ok() ||
+        (supply.dry_run && !Exists(supply.cache / file.onnx_twin))) {
       left_out.insert(file.onnx_twin);
     } else if (!supply.dry_run) {
       const absl::Status made = MakeTwin(file, supply.cache);

@@ -22,7 +22,7 @@ struct Supply {
   std::string source;
   // Asked before a model that only an Edge TPU can run is downloaded.
   std::function<bool()> wants_edge_tpu = [] { return true; };
-  // Only tells what would be downloaded.
+  // Changes nothing, and leaves out what is not in the cache yet.
   bool dry_run = false;
 };
 

@@ -7,6 +7,8 @@ import pytest
 from deploying import agent_pid, agent_that_serves_with, release_of, traces, unsanitized
 from harness import BIN, SOURCE, TINY_SUITE
 from hosts import PASSWORD, free_port
+from ml_environment import ML_PYTHON, use_ml_python
+from wheels import write_litert
 
 pytestmark = [
     unsanitized,
@@ -77,10 +79,16 @@ def test_the_role_installs_and_removes_what_deploy_does(deployer, lab):
         arguments = ["-i", inventory, playbook, *(f"--extra-vars={v}" for v in variables)]
         return lab.call(*arguments, program=shutil.which("ansible-playbook"), code=code).stdout
 
-    play()
+    runtime = []
+    if ML_PYTHON.exists():
+        wheels = write_litert(use_ml_python(lab), "1.0")
+        runtime = ['{"boardbench_with": ["litert"]}', f"boardbench_wheels={wheels}"]
+    play(*runtime)
     assert "ODD=it's $odd" in host.sh(f"cat /proc/{agent_pid(host)}/environ").split("\0")
     assert lab.run(TINY_SUITE, "--on", "jetson").result()["status"] == "ok"
-    assert "changed=0 " in play()
+    if runtime:
+        assert "'1.0'" in host.sh(f"cat {host.prefix}/python/*/litert/ai_edge_litert/__init__.py")
+    assert "changed=0 " in play(*runtime)
 
     faulty = deployer.bundle(agent_that_serves_with("exit 3") | {"RELEASE": "faulty"})
     moved, fleet = (f"boardbench_port={free_port()}", "boardbench_via=ssh"), deployer.fleet

@@ -63,11 +63,27 @@ def fitted(image: Any, shape: tuple[int, ...]) -> Any:
     return np.asarray(image.resize((shape[1], shape[0]), Image.Resampling.BILINEAR)).reshape(shape)
 
 
-def read_array(path: Path, shape: tuple[int, ...], count: int) -> Any:
+def open_array(path: Path) -> Any:
     try:
         array = np.load(path, mmap_mode="r", allow_pickle=False)
-    except (OSError, ValueError, EOFError) as error:
+    # NumPy lets its tokenizer's errors through.
+    except Exception as error:
         raise BadInputError(f"cannot read {path} as an .npy file: {gist(error)}") from error
+    if not isinstance(array, np.ndarray):
+        raise BadInputError(f"{path} is an archive of arrays; save one with numpy.save")
+    return array
+
+
+def holds_pixels(path: Path) -> bool:
+    """Or else numbers that the model takes as they are."""
+    arrays = [path] if path.suffix.lower() == ".npy" else []
+    if path.is_dir() and not images_in(path):
+        arrays = sorted(path.glob("*.npy"))
+    return all(open_array(array).dtype == np.uint8 for array in arrays)
+
+
+def read_array(path: Path, shape: tuple[int, ...], count: int) -> Any:
+    array = open_array(path)
     if array.shape == shape:
         array = array[np.newaxis]
     if (

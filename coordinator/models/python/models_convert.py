@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from models_calibration import is_image_shape, read_calibration
+from models_calibration import holds_pixels, is_image_shape, read_calibration
 from models_errors import BadInputError, gist, quietly, say
 from models_output import output_in
 
@@ -81,11 +81,10 @@ def suite_keys(stem: str, folder: Path, options: Mapping[str, str]) -> dict[str,
     def from_suite(path: str) -> str:
         return os.path.relpath(Path(path).resolve(), folder.resolve())
 
-    keys: dict[str, object] = {
-        "task": stem,
-        "input": from_suite(options["input"] or options["calibration"]),
-        "normalize": options["normalize"],
-    }
+    inputs = options["input"] or options["calibration"]
+    keys: dict[str, object] = {"task": stem, "input": from_suite(inputs)}
+    if holds_pixels(Path(inputs)):
+        keys["normalize"] = options["normalize"]
     if options["labels"]:
         keys["labels"] = from_suite(options["labels"])
     if not options["input"]:

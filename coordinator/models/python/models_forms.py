@@ -15,6 +15,8 @@ with quietly():
     import tf2onnx
     from tensorflow.python.framework.convert_to_constants import convert_variables_to_constants_v2
 
+__all__ = ["Forms", "Network", "tf"]
+
 # The highest that TensorRT 7.1, 8.0 and 8.5 take.
 OPSETS = (11, 13, 17)
 
