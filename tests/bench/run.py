@@ -12,6 +12,7 @@ from pathlib import Path
 import against_cuda
 import against_google_benchmark
 import against_likwid
+import against_litert
 import against_no_telemetry
 import against_openblas
 import against_tensorflow
@@ -23,6 +24,8 @@ PEERS = {
     "openblas": against_openblas.compare,
     "likwid": against_likwid.compare,
     "tensorflow": against_tensorflow.compare,
+    "invoke-loop": against_litert.compare_with_loop,
+    "loadgen": against_litert.compare_with_loadgen,
     "deploy": deploy_time.compare,
     "google-benchmark": against_google_benchmark.compare,
     "cuda": against_cuda.compare,
