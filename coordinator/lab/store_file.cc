@@ -156,9 +156,9 @@ absl::StatusOr<Store> Store::Open(const Path& path) {
 absl::Status Store::Shrink() {
   return sql::Guarded(database_->getFilename(), [&] {
     constexpr int kIncremental = 2;
+    const int mode = database_->execAndGet("PRAGMA auto_vacuum").getInt();
     // A store that began as version 1 must be rewritten once.
-    database_->exec(database_->execAndGet("PRAGMA auto_vacuum").getInt() ==
-                            kIncremental
+    database_->exec(mode == kIncremental
                         ? "PRAGMA incremental_vacuum"
                         : "PRAGMA auto_vacuum = INCREMENTAL; VACUUM");
     database_->exec("PRAGMA wal_checkpoint(TRUNCATE)");

@@ -1,0 +1,96 @@
+#include "coordinator/lab/store.h"
+
+#include <string>
+#include <vector>
+
+#include "coordinator/lab/retention.h"
+#include "tests/reports/records.h"
+#include "tests/support/support.h"
+
+namespace boardbench {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::Field;
+using ::testing::HasSubstr;
+
+class StoreTest : public ::testing::Test {
+ protected:
+  void Put(const std::string& id, int64_t day, const std::string& label = "",
+           const std::string& commit = "") {
+    v1::RunRecord run = EmptyRun();
+    run.mutable_plan()->set_run_id(id);
+    run.mutable_plan()->set_started_unix_s(day * kDay);
+    run.mutable_plan()->set_label(label);
+    run.mutable_plan()->set_git_commit(commit);
+    run.set_finished_unix_s(day * kDay + 1);
+    AddCase(run, "add");
+    AddOk(AddDevice(run, "nano"), "add", Around(day));
+    ASSERT_OK(store_.ImportRun(run));
+  }
+
+  std::string Find(const std::string& name) const {
+    const absl::StatusOr<std::string> id = store_.FindRun(name);
+    return id.ok() ? *id : ErrorOf(id);
+  }
+
+  static constexpr int64_t kDay = 24 * 60 * 60;
+  TempDir dir_;
+  Store store_ = Store::Open(dir_.path() / "results.db").value();
+};
+
+TEST_F(StoreTest, NamesRunsByIdPrefixLabelCommitAndAge) {
+  Put("2026-a", 1, "nightly", "abcdef0123");
+  Put("2026-b1", 2, "v1~2");
+  Put("2026-b2", 3, "nightly", "abcdef0123");
+  EXPECT_EQ(Find("2026-b1"), "2026-b1");
+  EXPECT_EQ(Find("2026-a"), "2026-a");
+  EXPECT_EQ(Find("latest"), "2026-b2");
+  EXPECT_EQ(Find("latest~2"), "2026-a");
+  EXPECT_EQ(Find("nightly"), "2026-b2");
+  EXPECT_EQ(Find("nightly~1"), "2026-a");
+  EXPECT_EQ(Find("v1~2"), "2026-b1");
+  EXPECT_EQ(Find("abcdef0~1"), "2026-a");
+  EXPECT_THAT(Find("2026-b"), HasSubstr("several runs"));
+  for (const char* name : {"", "latest~3", "latest~-1", "abc", "%", "~1"})
+    EXPECT_THAT(Find(name), HasSubstr("no run")) << name;
+}
+
+TEST_F(StoreTest, ASeriesIsInOrderOfDateAndEndsWhereItIsTold) {
+  for (const int day : {3, 1, 4, 2}) Put(std::to_string(day), day);
+  ASSERT_OK_AND_ASSIGN(
+      const std::vector<Series> series,
+      store_.LoadSeries({{"nano", "add"}},
+                        {.until_unix_s = 3 * kDay, .most = 2}));
+  std::vector<double> times;
+  for (const Observation& seen : series.front().observations)
+    times.push_back(seen.time->value);
+  EXPECT_THAT(times, ElementsAre(2, 3));
+}
+
+TEST_F(StoreTest, ARunIsKeptIfAnyRuleSpeaksForIt) {
+  Put("oldest", 1);
+  Put("labelled", 2, "v1");
+  Put("old", 3);
+  Put("recent", 9);
+  ASSERT_OK_AND_ASSIGN(const auto runs, store_.ListRuns());
+  const auto id = [](const char* name) { return Field(&RunListing::id, name); };
+  const absl::Time cut = absl::FromUnixSeconds(5 * kDay);
+  EXPECT_THAT(PlanPruning(runs, {.after = cut}).doomed,
+              ElementsAre(id("old"), id("oldest")));
+  EXPECT_THAT(
+      PlanPruning(runs, {.newest = 2, .after = cut, .labelled = false}).doomed,
+      ElementsAre(id("labelled"), id("oldest")));
+}
+
+TEST(AgeTest, NeedsAUnitThatCannotBeMistaken) {
+  EXPECT_EQ(ParseAge("90d"), Seconds(90 * 86400));
+  EXPECT_EQ(ParseAge("2 Weeks"), Seconds(14 * 86400));
+  EXPECT_EQ(ParseAge("1h30m"), Seconds(5400));
+  EXPECT_EQ(ParseAge("6min"), Seconds(360));
+  for (const char* text : {"6m", "6\u00a0m\u00a0", "90", "-1d", "d", "1e308y"})
+    EXPECT_EQ(ParseAge(text), std::nullopt) << text;
+}
+
+}  // namespace
+}  // namespace boardbench
