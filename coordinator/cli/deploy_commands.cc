@@ -132,6 +132,8 @@ CommandResult DeployCommand(const Lab& lab, const DeployOptions& options) {
   const absl::StatusOr<Credentials> loaded = lab.CoordinatorCredentials();
   if (!options.dry_run) RETURN_IF_ERROR(loaded.status());
   const Credentials credentials = loaded.value_or(Credentials());
+  ASSIGN_OR_RETURN(const std::vector<v1::Revocation> revocations,
+                   lab.Revocations());
 
   return WithCrew(lab, options, [&](const Crew& crew) {
     for (const Device& device : fleet) {
@@ -142,13 +144,14 @@ CommandResult DeployCommand(const Lab& lab, const DeployOptions& options) {
     }
     Bundles bundles(options.bundles);
     Wheels wheels(options.wheels);
-    const DeployPlan plan{.bundles = bundles,
-                          .authority = credentials.authority,
-                          .check = MakeAgentCheck(credentials, crew.ssh),
-                          .runtimes = options.runtimes,
-                          .wheels = wheels,
-                          .replace = options.replace,
-                          .dry_run = options.dry_run};
+    const DeployPlan plan{
+        .bundles = bundles,
+        .authority = credentials.authority,
+        .check = MakeAgentCheck(credentials, revocations, crew.ssh),
+        .runtimes = options.runtimes,
+        .wheels = wheels,
+        .replace = options.replace,
+        .dry_run = options.dry_run};
     std::vector<absl::StatusOr<Deployed>> results(targets.size());
     InParallel(targets.size(), [&](size_t i) {
       results[i] = Deploy(crew, plan, targets[i]);

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "coordinator/cli/access_commands.h"
 #include "coordinator/cli/commands.h"
 #include "coordinator/cli/options.h"
 
@@ -16,6 +17,8 @@ class FleetCommandLines {
     AddEnroll(add);
     AddStatus(add);
     AddDoctor(add);
+    AddReserve(add);
+    AddRevoke(add);
   }
 
  private:
@@ -61,6 +64,39 @@ class FleetCommandLines {
     command.add_flag("--json", json_, "Print JSON");
   }
 
+  void AddReserve(const AddCommand& add) {
+    CLI::App& command =
+        add("reserve", "Keep a device free of jobs, for manual work",
+            [this](const Lab& lab) { return ReserveCommand(lab, reserve_); });
+    AddOption(command, "DEVICE", "", reserve_.selector,
+              "Names, globs and tags, joined by commas")
+        ->required();
+    CLI::Option* length =
+        AddOption(command, "--for", "TIME", reserve_.length,
+                  "How long, from its turn; reserving again sets a new time");
+    CLI::Option* no_wait = command.add_flag(
+        "--no-wait", reserve_.no_wait, "Take a place in the queue and leave");
+    CLI::Option* release =
+        command.add_flag("--release", reserve_.release, "Give it back")
+            ->excludes(length, no_wait);
+    command.add_flag("--force", reserve_.force, "Release anyone's reservation")
+        ->needs(release);
+  }
+
+  void AddRevoke(const AddCommand& add) {
+    CLI::App& command = add(
+        "revoke", "Shut out a coordinator's credentials, and end its jobs",
+        [this](const Lab& lab) { return RevokeCommand(lab, holder_, force_); });
+    AddOption(command, "NAME", "", holder_,
+              "As it was granted; `main` replaces this lab's own")
+        ->required();
+    command.add_flag("--force", force_,
+                     "Even if the lab has no record of that name");
+  }
+
+  ReserveOptions reserve_;
+  std::string holder_;
+  bool force_ = false;
   Device device_;
   std::string via_;
   std::string credentials_;

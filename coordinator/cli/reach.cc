@@ -43,6 +43,7 @@ absl::StatusOr<Reach> Reach::Open(const Lab& lab,
                                   const LocalAgent::Options& local) {
   NetworkOptions options;
   ASSIGN_OR_RETURN(options.credentials, lab.CoordinatorCredentials());
+  ASSIGN_OR_RETURN(options.revocations, lab.Revocations());
   Reach reach;
   if (absl::c_any_of(devices, std::mem_fn(&Device::is_local))) {
     ASSIGN_OR_RETURN(reach.local_agent, LocalAgent::Start(local));
@@ -74,14 +75,16 @@ void Reach::AskAll(const std::vector<Device>& devices, const Ask& ask) const {
   }
 }
 
-AgentCheck MakeAgentCheck(const Credentials& credentials, const Ssh& ssh) {
+AgentCheck MakeAgentCheck(const Credentials& credentials,
+                          const std::vector<v1::Revocation>& revocations,
+                          const Ssh& ssh) {
   AllowManyConnections();
   // The first network sets gRPC up, which is not safe among threads.
   const std::shared_ptr<Network> first =
       MakeGrpcNetwork({.credentials = credentials}, ssh);
-  return [first, credentials, &ssh](const Device& device) {
-    const std::unique_ptr<Network> network =
-        MakeGrpcNetwork({.credentials = credentials}, ssh);
+  return [first, credentials, revocations, &ssh](const Device& device) {
+    const std::unique_ptr<Network> network = MakeGrpcNetwork(
+        {.credentials = credentials, .revocations = revocations}, ssh);
     const std::unique_ptr<AgentClient> client = network->Connect(device);
     std::optional<absl::Status> answer;
     client->Greet([&](const absl::StatusOr<v1::DescribeResponse>& response) {

@@ -49,9 +49,12 @@ struct Reach {
 // After Lab::Prepare.
 absl::StatusOr<RunLock> LockRun(const Lab& lab, const std::string& run_id);
 
-// Whether a device's agent answers, and suits this coordinator. Thread-safe.
+// Whether a device's agent answers, and suits this coordinator. It also tells
+// the agent of the revocations. Thread-safe.
 using AgentCheck = std::function<absl::Status(const Device&)>;
-AgentCheck MakeAgentCheck(const Credentials& credentials, const Ssh& ssh);
+AgentCheck MakeAgentCheck(const Credentials& credentials,
+                          const std::vector<v1::Revocation>& revocations,
+                          const Ssh& ssh);
 
 }  // namespace boardbench
 
