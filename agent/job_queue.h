@@ -84,6 +84,9 @@ class JobQueue {
   // After an error the event is kept, and the job must be released. It has
   // another turn once the event is on disk.
   absl::Status Append(const v1::Event& event);
+  // For a folder that the running job needs. Its followers hear of a full disk,
+  // until this or an Append succeeds.
+  absl::Status MakeFolder(const Path& path);
   void SetProgress(const v1::Progress& progress);
   // The running reservation has the board, and its time counts.
   void BeginReservation();

@@ -4,6 +4,7 @@
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
+#include "agent/disk.h"
 #include "agent/job_queue.h"
 #include "common/status_macros.h"
 #include "common/text.h"
@@ -70,6 +71,14 @@ absl::Status JobQueue::Append(const v1::Event& event) {
     job.unwritten.push_back(event);
   });
   return Flush(job);
+}
+
+absl::Status JobQueue::MakeFolder(const Path& path) {
+  const std::lock_guard changing(changing_);
+  absl::Status made = WriteMakingRoom([&] { return MakeDirectories(path); });
+  Publish(
+      [&] { running_->failure = IsDiskFull(made) ? made : absl::OkStatus(); });
+  return made;
 }
 
 void JobQueue::SetProgress(const v1::Progress& progress) {

@@ -44,6 +44,16 @@ std::deque<Path> KeepNewest(const Path& directory, const char* extension,
   return kept;
 }
 
+// A new folder survives a power cut only once its parent is synced, and whoever
+// made these may have died first. A private agent's lie in LAB/local/RUN.
+void SyncWayTo(Path directory) {
+  constexpr int kLevels = 4;
+  for (int level = 0; level < kLevels; ++level) {
+    SyncFolder(directory).IgnoreError();
+    directory = directory.parent_path();
+  }
+}
+
 void RemoveJob(Path journal) {
   unlink(Path(journal).replace_extension(".notes").c_str());
   unlink(journal.replace_extension(kExtension).c_str());
@@ -118,6 +128,7 @@ absl::StatusOr<Journal> Journal::Open(const Path& directory) {
     RETURN_IF_ERROR(WriteFileAtomically(epoch_path, RandomHex(16)));
   }
   ASSIGN_OR_RETURN(const std::string epoch, ReadFile(epoch_path));
+  SyncWayTo(directory);
   Journal journal(directory, epoch);
   journal.tombstones_ =
       KeepNewest(directory / "done", kExtension, kMaxTombstones);

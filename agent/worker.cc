@@ -24,6 +24,9 @@ namespace {
 
 // Seldom enough not to disturb the agent that is measuring.
 constexpr std::chrono::milliseconds kLockRetry{200};
+constexpr std::chrono::milliseconds kDiskRetry{1000};
+// The board is held meanwhile.
+constexpr Seconds kDiskPatience{600};
 
 v1::Event FatalCase(const v1::Case& job_case) {
   v1::Event event;
@@ -193,6 +196,14 @@ absl::StatusOr<std::optional<v1::Event>> Worker::Measure(const v1::Job& job,
   return EndOfJob(v1::CASE_STATUS_UNSPECIFIED, "");
 }
 
+void Worker::AwaitFolder(const Path& path, Seconds patience) {
+  const Instant begin = clock_.Now();
+  while (!Exists(path) && IsDiskFull(queue_.MakeFolder(path)) &&
+         clock_.Now() - begin < patience && !queue_.interrupt().raised()) {
+    queue_.interrupt().Sleep(kDiskRetry);
+  }
+}
+
 v1::Event Worker::RunRound(const v1::Job& job,
                            const Schedule::RoundToRun& round,
                            Seconds time_left) {
@@ -200,8 +211,9 @@ v1::Event Worker::RunRound(const v1::Job& job,
   job_case.mutable_settings()->set_timeout_s(
       std::min(job_case.settings().timeout_s(), time_left.count()));
   const std::string& case_id = job_case.id();
-  RoundResult result = rounds_.Run(
-      job_case, options_.scratch_dir / job.id() / case_id, queue_.interrupt());
+  const Path folder = options_.scratch_dir / job.id() / case_id;
+  AwaitFolder(folder, std::min(kDiskPatience, time_left / 2));
+  RoundResult result = rounds_.Run(job_case, folder, queue_.interrupt());
   v1::Event event;
   if (auto* measured = std::get_if<v1::Round>(&result)) {
     measured->set_case_id(case_id);

@@ -62,6 +62,8 @@ class Worker {
   absl::StatusOr<std::optional<v1::Event>> Measure(const v1::Job& job,
                                                    Schedule& schedule,
                                                    const Blame& blame);
+  // Waits a while for room on a full disk. The round reports any other failure.
+  void AwaitFolder(const Path& path, Seconds patience);
   v1::Event RunRound(const v1::Job& job, const Schedule::RoundToRun& round,
                      Seconds time_left);
 

@@ -1,0 +1,381 @@
+// What bounds a job's time, and the agent's disk.
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include <cstdint>
+#include <filesystem>
+#include <limits>
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "agent/admission.h"
+#include "agent/disk.h"
+#include "agent/file_cache.h"
+#include "agent/job_queue.h"
+#include "common/limits.h"
+#include "tests/agent/jobs.h"
+#include "tests/support/support.h"
+
+namespace boardbench {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+
+class BoundedQueueTest : public ::testing::Test {
+ protected:
+  void SetUp() override {
+    now_.set_boot_id("first");
+    now_.set_since_boot_s(500);
+    now_.set_unix_s(1e9);
+    Restart();
+  }
+
+  void Restart() {
+    ASSERT_OK_AND_ASSIGN(
+        queue_, JobQueue::Open(dir_.path(), {.max_journal_bytes = cap_,
+                                             .now = [this] { return now_; }}));
+  }
+
+  void Pass(double seconds) {
+    now_.set_since_boot_s(now_.since_boot_s() + seconds);
+    now_.set_unix_s(now_.unix_s() + seconds);
+    queue_->Upkeep();
+  }
+
+  void Reboot(double date_moves_s) {
+    now_.set_boot_id(now_.boot_id() + "+");
+    now_.set_since_boot_s(10);
+    now_.set_unix_s(now_.unix_s() + date_moves_s);
+    Restart();
+  }
+
+  v1::DescribeResponse Describe() const {
+    v1::DescribeResponse description;
+    queue_->Describe(description);
+    return description;
+  }
+
+  std::vector<std::string> Line() const {
+    const v1::DescribeResponse description = Describe();
+    std::vector<std::string> ids;
+    for (const v1::QueuedJob& job : description.queue())
+      ids.push_back(job.id());
+    return ids;
+  }
+
+  v1::FollowResponse Follow(const std::string& id) {
+    return queue_->Follow(id, 0, Seconds(0)).value();
+  }
+
+  v1::JobFinished EndOf(const std::string& id) {
+    const v1::FollowResponse response = Follow(id);
+    return response.events().empty()
+               ? v1::JobFinished()
+               : response.events().rbegin()->job_finished();
+  }
+
+  static v1::Job Due(const std::string& id, double deadline_s) {
+    v1::Job job = JobOf(id, {"a"});
+    job.set_deadline_s(deadline_s);
+    return job;
+  }
+
+  static v1::Job Reservation(const std::string& id, double length_s) {
+    v1::Job job = JobOf(id, {});
+    job.set_owner("ann");
+    job.set_reserve_s(length_s);
+    return job;
+  }
+
+  // Of about 8,000 bytes.
+  static v1::Event LargeRound() {
+    v1::Event event = RoundEvent("a", 1);
+    event.mutable_round()->mutable_samples_s()->Resize(1000, 1);
+    return event;
+  }
+
+  void Complete(const std::string& id) {
+    ASSERT_OK(queue_->Submit(JobOf(id, {"a"})));
+    ASSERT_TRUE(queue_->Take());
+    ASSERT_OK(queue_->Append(LargeRound()));
+    ASSERT_OK(queue_->Append(EndOfJob(v1::CASE_STATUS_UNSPECIFIED, "")));
+    queue_->Release(absl::OkStatus());
+  }
+
+  TempDir dir_;
+  v1::Moment now_;
+  uint64_t cap_ = kDefaultJournalBytes;
+  std::unique_ptr<JobQueue> queue_;
+};
+
+TEST_F(BoundedQueueTest, ADeadlineCountsTimeSpentBeforeArrivalAndInTheQueue) {
+  ASSERT_OK(queue_->Submit(Due("j", 100), Seconds(30)));
+  Pass(69);
+  EXPECT_EQ(Describe().queue(0).deadline_in_s(), 1);
+  Pass(1);
+  EXPECT_EQ(EndOf("j").unfinished_status(), v1::CASE_TIMEOUT);
+  EXPECT_THAT(EndOf("j").reason(), HasSubstr("before the device was free"));
+}
+
+TEST_F(BoundedQueueTest, ADeadlineInterruptsTheRunningJobAndKeepsItsLastRound) {
+  ASSERT_OK(queue_->Submit(Due("j", 100)));
+  ASSERT_TRUE(queue_->Take());
+  Pass(100);
+  EXPECT_TRUE(queue_->interrupt().raised());
+  ASSERT_OK(queue_->Append(RoundEvent("a", 1)));
+  queue_->Release(absl::OkStatus());
+  EXPECT_TRUE(Follow("j").events(0).has_round());
+  EXPECT_EQ(EndOf("j").unfinished_status(), v1::CASE_TIMEOUT);
+}
+
+TEST_F(BoundedQueueTest, ADeadlineHeedsTheDateOnlyAcrossARebootAndIfCredible) {
+  ASSERT_OK(queue_->Submit(Due("j", 1000)));
+  now_.set_unix_s(now_.unix_s() + 86400);
+  Pass(100);
+  Restart();
+  EXPECT_EQ(Describe().queue(0).deadline_in_s(), 900);
+  Reboot(300);
+  EXPECT_EQ(Describe().queue(0).deadline_in_s(), 600);
+  Reboot(-1e9);
+  EXPECT_EQ(Describe().queue(0).deadline_in_s(), 590);
+  Reboot(1e9);
+  EXPECT_EQ(Describe().queue(0).deadline_in_s(), 580);
+}
+
+TEST_F(BoundedQueueTest, AReservationCountsFromItsTurnAndOutlastsARestart) {
+  ASSERT_OK(queue_->Submit(Reservation("r", 60)));
+  ASSERT_OK(queue_->Submit(JobOf("j", {"a"})));
+  Pass(1000);
+  ASSERT_TRUE(queue_->Take());
+  queue_->BeginReservation();
+  Pass(20);
+  EXPECT_EQ(Follow("j").progress().reserved_for_s(), 40);
+  Restart();
+  Pass(39);
+  EXPECT_THAT(Line(), ElementsAre("r", "j"));
+  Pass(1);
+  EXPECT_THAT(Line(), ElementsAre("j"));
+}
+
+TEST_F(BoundedQueueTest, ReservingAgainSetsANewTimeAndKeepsThePlace) {
+  ASSERT_OK(queue_->Submit(Reservation("r", 60)));
+  ASSERT_OK(queue_->Submit(JobOf("j", {"a"})));
+  ASSERT_TRUE(queue_->Take());
+  queue_->BeginReservation();
+  Pass(50);
+  ASSERT_OK(queue_->Submit(Reservation("again", 30)));
+  EXPECT_THAT(Line(), ElementsAre("r", "j"));
+  EXPECT_EQ(Describe().queue(0).reserved_for_s(), 30);
+}
+
+TEST_F(BoundedQueueTest, ASelectionCancelsOnlyItsKindAndOwner) {
+  ASSERT_OK(queue_->Submit(Reservation("r", 60)));
+  for (const char* id : {"j", "k"}) ASSERT_OK(queue_->Submit(JobOf(id, {"a"})));
+  v1::CancelRequest request;
+  request.mutable_selection()->set_jobs(true);
+  request.mutable_selection()->set_owner("owner of k");
+  ASSERT_OK(queue_->Cancel(request));
+  EXPECT_THAT(Line(), ElementsAre("r", "j"));
+  request.mutable_selection()->clear_owner();
+  ASSERT_OK(queue_->Cancel(request));
+  EXPECT_THAT(Line(), ElementsAre("r"));
+}
+
+TEST_F(BoundedQueueTest, TheOldestUncollectedResultsGoOnlyAtTheCap) {
+  cap_ = 20'000;
+  Restart();
+  Complete("old");
+  Complete("newer");
+  EXPECT_EQ(Follow("old").events_size(), 2);
+  Complete("newest");
+  const absl::Status dropped = queue_->Follow("old", 0, Seconds(0)).status();
+  EXPECT_TRUE(absl::IsDataLoss(dropped));
+  EXPECT_THAT(ErrorOf(dropped), HasSubstr("--max-journal"));
+  EXPECT_EQ(Follow("newer").events_size(), 2);
+}
+
+TEST_F(BoundedQueueTest, AJobThatFillsTheJournalAloneFailsAndKeepsItsRounds) {
+  cap_ = 20'000;
+  Restart();
+  ASSERT_OK(queue_->Submit(JobOf("j", {"a"})));
+  ASSERT_TRUE(queue_->Take());
+  for (int round = 0; round < 3; ++round) {
+    EXPECT_FALSE(queue_->interrupt().raised());
+    ASSERT_OK(queue_->Append(LargeRound()));
+  }
+  EXPECT_TRUE(queue_->interrupt().raised());
+  queue_->Release(absl::OkStatus());
+  EXPECT_EQ(Follow("j").events_size(), 4);
+  EXPECT_THAT(EndOf("j").reason(), HasSubstr("--max-journal"));
+}
+
+TEST_F(BoundedQueueTest, TheNumberOfATornEventIsNotUsedAgain) {
+  ASSERT_OK(queue_->Submit(JobOf("j", {"a"})));
+  ASSERT_TRUE(queue_->Take());
+  for (const double sample : {1, 2})
+    ASSERT_OK(queue_->Append(RoundEvent("a", sample)));
+  const Path journal = dir_.path() / "jobs/j.journal";
+  std::filesystem::resize_file(journal, file_size(journal) - 3);
+  Restart();
+  ASSERT_TRUE(queue_->Take());
+  ASSERT_OK(queue_->Append(RoundEvent("a", 3)));
+  const v1::FollowResponse response = Follow("j");
+  ASSERT_EQ(response.events_size(), 3);
+  EXPECT_EQ(response.events(0).round().samples_s(0), 1);
+  EXPECT_EQ(response.events(1).kind_case(), v1::Event::KIND_NOT_SET);
+  EXPECT_EQ(response.events(2).round().samples_s(0), 3);
+}
+
+TEST(AdmissionTest, AFilesNameCannotLeaveItsFolder) {
+  const auto check = [](const std::string& name) {
+    v1::Job job = JobOf("j", {"a"});
+    (*job.mutable_cases(0)->mutable_files())[name];
+    return CheckJob(job);
+  };
+  for (const char* name : {"data", "sub/train.py", "..data", "a..b"})
+    EXPECT_OK(check(name));
+  for (const char* name : {"", "..", "../x", "a/../../x", "/x", "a/.."})
+    EXPECT_TRUE(absl::IsInvalidArgument(check(name))) << name;
+  EXPECT_TRUE(absl::IsInvalidArgument(check(std::string("..\0x", 4))));
+}
+
+TEST(AdmissionTest, EachLimitAdmitsItsValueAndRefusesTheNext) {
+  const auto nested = [](int depth) {
+    v1::Job job = JobOf("j", {"a"});
+    google::protobuf::Value* value =
+        &(*job.mutable_cases(0)->mutable_params()->mutable_fields())["p"];
+    for (int i = 0; i < depth; ++i)
+      value = value->mutable_list_value()->add_values();
+    return job;
+  };
+  EXPECT_OK(CheckJob(nested(kMaxNesting)));
+  EXPECT_THAT(ErrorOf(CheckJob(nested(kMaxNesting + 1))), HasSubstr("nest"));
+
+  std::vector<std::string> ids(kMaxCases);
+  for (size_t i = 0; i < ids.size(); ++i) ids[i] = std::to_string(i);
+  EXPECT_OK(CheckJob(JobOf("j", ids)));
+  ids.emplace_back("more");
+  EXPECT_THAT(ErrorOf(CheckJob(JobOf("j", ids))), HasSubstr("10000 cases"));
+
+  v1::Job job = JobOf("j", {"a"});
+  job.mutable_cases(0)->mutable_settings()->set_max_rounds(kMaxRounds);
+  EXPECT_OK(CheckJob(job));
+  job.set_deadline_s(std::numeric_limits<double>::quiet_NaN());
+  EXPECT_THAT(ErrorOf(CheckJob(job)), HasSubstr("deadline"));
+  job.clear_deadline_s();
+  job.mutable_cases(0)->mutable_settings()->set_max_rounds(kMaxRounds + 1);
+  EXPECT_THAT(ErrorOf(CheckJob(job)), HasSubstr("out of range"));
+}
+
+class FileCacheTest : public ::testing::Test {
+ protected:
+  static constexpr size_t kSize = 8192;
+
+  void SetUp() override { Restart(); }
+
+  void Restart() {
+    ASSERT_OK_AND_ASSIGN(
+        cache_,
+        FileCache::Open(dir_.path(), {.max_bytes = 2 * kSize,
+                                      .in_use = [this] { return in_use_; }}));
+  }
+
+  static v1::FileRef Ref(char letter) {
+    v1::FileRef file;
+    file.set_sha256(Sha256Of(std::string(kSize, letter)));
+    file.set_size_bytes(kSize);
+    return file;
+  }
+
+  absl::Status Send(const v1::FileRef& file, const std::string& bytes,
+                    uint64_t offset = 0) {
+    ASSIGN_OR_RETURN(Upload upload, cache_->BeginUpload(file, offset));
+    RETURN_IF_ERROR(upload.Append(bytes));
+    return upload.Finish();
+  }
+
+  absl::Status Send(char letter) {
+    return Send(Ref(letter), std::string(kSize, letter));
+  }
+
+  TempDir dir_;
+  std::set<std::string> in_use_;
+  std::unique_ptr<FileCache> cache_;
+};
+
+TEST_F(FileCacheTest, AnUploadGoesOnWhereItBrokeEvenAfterARestart) {
+  EXPECT_TRUE(absl::IsAborted(Send(Ref('a'), std::string(100, 'a'))));
+  Restart();
+  EXPECT_FALSE(cache_->Has(Ref('a')));
+  EXPECT_EQ(cache_->ReceivedBytes(Ref('a')), 100U);
+  EXPECT_TRUE(absl::IsAborted(Send(Ref('a'), "a", 101)));
+  EXPECT_OK(Send(Ref('a'), std::string(kSize - 100, 'a'), 100));
+  EXPECT_TRUE(cache_->Has(Ref('a')));
+}
+
+TEST_F(FileCacheTest, AWrongStartOrTooManyBytesLeaveNothing) {
+  EXPECT_FALSE(Send(Ref('a'), "x").ok());
+  EXPECT_TRUE(absl::IsDataLoss(Send(Ref('a'), std::string(kSize - 1, 'a'), 1)));
+  EXPECT_TRUE(absl::IsDataLoss(Send(Ref('a'), std::string(kSize + 1, 'a'))));
+  EXPECT_TRUE(std::filesystem::is_empty(dir_.path()));
+}
+
+TEST_F(FileCacheTest, TwoUploadsOfOneFileBothSucceed) {
+  const std::string half(kSize / 2, 'a');
+  ASSERT_OK_AND_ASSIGN(Upload slow, cache_->BeginUpload(Ref('a'), 0));
+  ASSERT_OK(slow.Append(half));
+  EXPECT_OK(Send('a'));
+  ASSERT_OK(slow.Append(half));
+  EXPECT_OK(slow.Finish());
+  EXPECT_TRUE(cache_->Offer(Ref('a')));
+}
+
+TEST_F(FileCacheTest, ADamagedFileIsMissing) {
+  ASSERT_OK(Send('a'));
+  dir_.Write(Ref('a').sha256(), std::string(kSize - 1, 'a') + "b");
+  EXPECT_FALSE(cache_->Has(Ref('a')));
+  EXPECT_OK(Send('a'));
+  EXPECT_TRUE(cache_->Has(Ref('a')));
+}
+
+TEST_F(FileCacheTest, OnlyFilesThatNoJobNeedsMakeRoom) {
+  ASSERT_OK(Send('a'));
+  ASSERT_OK(Send('b'));
+  in_use_ = {Ref('a').sha256(), Ref('b').sha256()};
+  EXPECT_THAT(ErrorOf(Send('c')), HasSubstr("--max-file-cache"));
+  in_use_ = {Ref('a').sha256()};
+  ASSERT_OK(Send('c'));
+  EXPECT_TRUE(cache_->Has(Ref('a')));
+  EXPECT_FALSE(cache_->Has(Ref('b')));
+}
+
+TEST_F(FileCacheTest, ADigestIsNoPathAndAHugeFileIsRefusedBeforeItsBytes) {
+  v1::FileRef file = Ref('a');
+  file.set_size_bytes(kMaxFileBytes + 1);
+  EXPECT_THAT(ErrorOf(cache_->BeginUpload(file, 0)), HasSubstr("at most 8"));
+  file.set_size_bytes(1);
+  file.set_sha256("../" + file.sha256().substr(3));
+  EXPECT_TRUE(absl::IsInvalidArgument(cache_->BeginUpload(file, 0).status()));
+  EXPECT_FALSE(cache_->Offer(file));
+}
+
+TEST(TrimFolderTest, DeletesWhatWasUsedLongestAgo) {
+  const TempDir dir;
+  time_t used = 1000;
+  for (const char* name : {"c", "a", "b"}) {
+    const timespec times[] = {{used, 0}, {used, 0}};
+    utimensat(AT_FDCWD, dir.Write(name, "x").c_str(), times, 0);
+    ++used;
+  }
+  TrimFolder(dir.path(), 8192);
+  EXPECT_FALSE(Exists(dir.path() / "c"));
+  EXPECT_TRUE(Exists(dir.path() / "a") && Exists(dir.path() / "b"));
+}
+
+}  // namespace
+
+}  // namespace boardbench
