@@ -1,12 +1,15 @@
-boardbench_sources(sources . board explain fairness fleet formats gate html)
+boardbench_sources(sources . board charts explain fairness fleet formats gate html)
 boardbench_library(reports_archive
   SOURCES ${sources}
   PUBLIC common proto stats Threads::Threads
   PRIVATE absl::flat_hash_map absl::inlined_vector absl::time common_json)
 boardbench_embed(reports_archive html/page.html kPageTemplate)
 boardbench_embed(reports_archive html/case.html kCaseTemplate)
-boardbench_embed(reports_archive html/notice.html kNoticeTemplate)
-boardbench_embed(reports_archive html/sweep.html kSweepTemplate)
+boardbench_embed(reports_archive html/device.html kDeviceTemplate)
+boardbench_embed(reports_archive html/figure.html kFigureTemplate)
+boardbench_embed(reports_archive html/summary.html kSummaryTemplate)
+boardbench_embed(reports_archive html/page.js kPageScript)
+boardbench_embed(reports_archive charts/charts.css kChartStyle)
 boardbench_embed(reports_archive html/style.css kPageStyle)
 
 # Formats register themselves, so nothing refers to them and the whole archive

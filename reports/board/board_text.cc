@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <map>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
@@ -20,12 +21,6 @@ std::string FormatJoules(double joules) {
   std::string text = FormatTime(Seconds(joules));
   text.back() = 'J';
   return text;
-}
-
-std::string ScopeWords(const std::string& scope) {
-  if (scope == "cpu_package") return "CPU package";
-  if (scope == "gpu") return "GPU";
-  return scope == "board" ? "whole board" : scope;
 }
 
 std::string WorkPerWattText(const v1::Work& work, const Energy& energy) {
@@ -59,6 +54,12 @@ std::string ThrottlingText(const Sustained& sustained) {
 }
 
 }  // namespace
+
+std::string ScopeWords(const std::string& scope) {
+  if (scope == "cpu_package") return "CPU package";
+  if (scope == "gpu") return "GPU";
+  return scope == "board" ? "whole board" : scope;
+}
 
 std::map<std::string, double> WorkPerWatt(const v1::Work& work,
                                           const Energy& energy) {
@@ -116,30 +117,34 @@ std::vector<std::string> BoardStateTexts(const Result& result) {
   return texts;
 }
 
+std::optional<EnergyRow> EnergyRowOf(const Report& report, size_t index) {
+  const Result& result = report.results[index];
+  if (result.status != v1::CASE_OK || !result.measurement->board.energy)
+    return std::nullopt;
+  const v1::Case& spec = report.CaseOf(result);
+  const Energy& energy = *result.measurement->board.energy;
+  const std::string half_width = HalfWidthText(energy.joules);
+  return EnergyRow{
+      .label = spec.label(),
+      .device = result.device,
+      .power = absl::StrFormat("%.2f W", energy.mean_w),
+      .joules = StrCat(FormatJoules(energy.joules.value),
+                       half_width.empty() ? "" : " ", half_width),
+      .above_idle = energy.joules_above_idle
+                        ? FormatJoules(*energy.joules_above_idle)
+                        : "",
+      .work_per_watt = WorkPerWattText(spec.work(), energy),
+      .standing = EnergyStanding(report, energy),
+      .measured_at = StrCat(ScopeWords(energy.source.scope()), " (",
+                            absl::StrJoin(energy.source.rails(), " + "), ")")};
+}
+
 std::vector<EnergyRow> EnergyRows(const Report& report) {
   std::vector<EnergyRow> rows;
   for (size_t i = 0; i < report.cases.size(); ++i) {
-    const v1::Case& spec = report.cases[i].spec;
     for (const size_t index : RankedThenRest(report, i)) {
-      const Result& result = report.results[index];
-      if (result.status != v1::CASE_OK || !result.measurement->board.energy)
-        continue;
-      const Energy& energy = *result.measurement->board.energy;
-      const std::string half_width = HalfWidthText(energy.joules);
-      rows.push_back(
-          {.label = spec.label(),
-           .device = result.device,
-           .power = absl::StrFormat("%.2f W", energy.mean_w),
-           .joules = StrCat(FormatJoules(energy.joules.value),
-                            half_width.empty() ? "" : " ", half_width),
-           .above_idle = energy.joules_above_idle
-                             ? FormatJoules(*energy.joules_above_idle)
-                             : "",
-           .work_per_watt = WorkPerWattText(spec.work(), energy),
-           .standing = EnergyStanding(report, energy),
-           .measured_at =
-               StrCat(ScopeWords(energy.source.scope()), " (",
-                      absl::StrJoin(energy.source.rails(), " + "), ")")});
+      if (auto row = EnergyRowOf(report, index))
+        rows.push_back(*std::move(row));
     }
   }
   return rows;

@@ -2,6 +2,8 @@
 #ifndef BOARDBENCH_REPORTS_BOARD_BOARD_TEXT_H_
 #define BOARDBENCH_REPORTS_BOARD_BOARD_TEXT_H_
 
+#include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -27,7 +29,13 @@ struct EnergyRow {
   std::string measured_at;
 };
 
-// By case, for the results that are ok and have energy.
+// What a power sensor covers, for people: "CPU package".
+std::string ScopeWords(const std::string& scope);
+
+// Absent unless the result at `index` is ok and has energy.
+std::optional<EnergyRow> EnergyRowOf(const Report& report, size_t index);
+
+// Those, by case.
 std::vector<EnergyRow> EnergyRows(const Report& report);
 
 // "Energy not measured on a, b: ...", for each reason, where a case asked for

@@ -8,6 +8,7 @@
 #include "absl/strings/str_join.h"
 #include "common/text.h"
 #include "reports/comparisons.h"
+#include "reports/fleet/model_text.h"
 #include "reports/fleet/score.h"
 #include "reports/wording.h"
 
@@ -17,13 +18,6 @@ namespace {
 using absl::StrCat;
 
 constexpr size_t kMostNamed = 3;
-
-// "1.95× faster than b (95% interval 1.90 – 2.01)".
-std::string MarginText(const Estimate& ratio, const std::string& other) {
-  const Comparison comparison = Judge(0, ratio);
-  return StrCat(RatioText(comparison), " than ", other, " (95% interval ",
-                RatioIntervalText(comparison), ")");
-}
 
 std::string OverallSentence(const Report& report, const Score& score) {
   const DeviceScore& first = score.ranked.front();
@@ -134,18 +128,11 @@ std::vector<std::string> CaseSentences(const Report& report, bool verified) {
 }
 
 std::string ValueSentence(const Report& report, const Score& score) {
-  std::vector<const DeviceScore*> priced;
-  for (const DeviceScore& own : score.ranked) {
-    if (own.value) priced.push_back(&own);
-  }
+  const std::vector<DeviceScore> priced = ByValue(score);
   if (priced.size() < 2) return "";
-  std::stable_sort(priced.begin(), priced.end(),
-                   [](const DeviceScore* a, const DeviceScore* b) {
-                     return a->value->value > b->value->value;
-                   });
-  const std::string& best = report.devices[priced[0]->device].name;
-  const std::string& next = report.devices[priced[1]->device].name;
-  const Comparison margin = Judge(0, Reciprocal(*priced[1]->value));
+  const std::string& best = report.devices[priced[0].device].name;
+  const std::string& next = report.devices[priced[1].device].name;
+  const Comparison margin = Judge(0, Reciprocal(*priced[1].value));
   if (margin.verdict == Verdict::kInconclusive) return "";
   if (margin.verdict == Verdict::kTie)
     return StrCat(best, " and ", next, " tie for the most work for the money.");
@@ -156,10 +143,18 @@ std::string ValueSentence(const Report& report, const Score& score) {
 
 }  // namespace
 
+std::string MarginText(const Estimate& ratio, const std::string& other) {
+  const Comparison comparison = Judge(0, ratio);
+  return StrCat(RatioText(comparison), " than ", other, " (95% interval ",
+                RatioIntervalText(comparison), ")");
+}
+
 std::vector<std::string> AnswerSentences(const Report& report,
                                          const FleetSummary& fleet) {
   std::vector<std::string> sentences;
   if (fleet.score) sentences.push_back(OverallSentence(report, *fleet.score));
+  for (const std::string& sentence : ModelSentences(report))
+    sentences.push_back(sentence);
   // The score of a lone case has said it all.
   if (!fleet.score || report.cases.size() > 1) {
     for (const std::string& sentence : CaseSentences(report, true))

@@ -9,6 +9,9 @@
 
 namespace boardbench {
 
+// "1.95× faster than b (95% interval 1.90 – 2.01)".
+std::string MarginText(const Estimate& ratio, const std::string& other);
+
 // See FleetSummary::answer. The rest of `fleet` must be filled in.
 std::vector<std::string> AnswerSentences(const Report& report,
                                          const FleetSummary& fleet);

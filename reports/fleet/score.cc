@@ -169,4 +169,14 @@ std::optional<Score> ScoreDevices(const Report& report,
   return score;
 }
 
+std::vector<DeviceScore> ByValue(const Score& score) {
+  std::vector<DeviceScore> priced = score.ranked;
+  std::erase_if(priced, [](const DeviceScore& own) { return !own.value; });
+  std::stable_sort(priced.begin(), priced.end(),
+                   [](const DeviceScore& a, const DeviceScore& b) {
+                     return a.value->value > b.value->value;
+                   });
+  return priced;
+}
+
 }  // namespace boardbench

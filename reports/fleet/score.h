@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "reports/report.h"
 
@@ -23,6 +24,9 @@ Estimate Reciprocal(const Estimate& estimate);
 // Absent unless two devices share a verified case.
 std::optional<Score> ScoreDevices(const Report& report,
                                   std::optional<size_t> baseline);
+
+// Those that have a value, the best first.
+std::vector<DeviceScore> ByValue(const Score& score);
 
 }  // namespace boardbench
 

@@ -1,41 +1,73 @@
-// report.html: one page that loads nothing and runs no script.
+// report.html: one page that loads nothing, and is whole without its script.
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
+#include "absl/strings/escaping.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+#include "common/sha256.h"
+#include "common/text.h"
 #include "reports/comparisons.h"
 #include "reports/formats.h"
-#include "reports/html/case_view.h"
-#include "reports/html/page_view.h"
-#include "reports/html/view.h"
+#include "reports/html/sections.h"
 
 namespace boardbench {
 namespace embedded {
 extern const std::string_view kCaseTemplate;
-extern const std::string_view kNoticeTemplate;
+extern const std::string_view kChartStyle;
+extern const std::string_view kDeviceTemplate;
+extern const std::string_view kFigureTemplate;
+extern const std::string_view kPageScript;
 extern const std::string_view kPageStyle;
 extern const std::string_view kPageTemplate;
-extern const std::string_view kSweepTemplate;
+extern const std::string_view kSummaryTemplate;
 }  // namespace embedded
 
 namespace {
 
-std::string RenderHtml(const Report& report) {
-  // One case at a time, so that a fleet's views are never all in memory.
-  std::string cases;
-  for (size_t i = 0; i < report.cases.size(); ++i) {
-    if (RankedThenRest(report, i).empty()) continue;
-    cases += FillTemplate(embedded::kCaseTemplate, CaseView(report, i));
-  }
-  View page = PageView(report);
-  page.Markup("cases", std::move(cases))
-      .Markup("notice", std::string(embedded::kNoticeTemplate))
-      .Markup("sweep", std::string(embedded::kSweepTemplate))
-      .Markup("style", std::string(embedded::kPageStyle));
-  return FillTemplate(embedded::kPageTemplate, page);
+std::string Fill(std::string_view mustache, View view) {
+  view.Markup("figure", std::string(embedded::kFigureTemplate));
+  return FillTemplate(mustache, view);
 }
 
-const bool kRegistered = RegisterFormat({"html", RenderHtml});
+View PageView(const Report& report) {
+  View page;
+  for (const auto add : {AddAnswer, AddTroubles, AddMatrix, AddFindings,
+                         AddModels, AddCosts, AddHistory, AddMethod})
+    add(report, page);
+  // The browser runs no script but the one with this digest.
+  const std::string digest = absl::Base64Escape(
+      absl::HexStringToBytes(Sha256Of(embedded::kPageScript)));
+  page.Markup("script", std::string(embedded::kPageScript))
+      .Markup("script_digest", digest)
+      .Markup("style", absl::StrCat(AbslView(embedded::kChartStyle),
+                                    AbslView(embedded::kPageStyle)))
+      .Markup("summary", std::string(embedded::kSummaryTemplate))
+      .Flag("any_device", !report.devices.empty());
+  return page;
+}
+
+// The cards go where the template has a mark, one at a time, so that a fleet's
+// are never all in memory. Escaped text cannot hold such a mark.
+void WriteHtml(const Report& report, const Sink& sink) {
+  const Selection selection(report);
+  const std::string frame = Fill(embedded::kPageTemplate, PageView(report));
+  const std::vector<absl::string_view> parts =
+      absl::StrSplit(frame, "<!--cards-->");
+  sink(StdView(parts[0]));
+  for (size_t i = 0; i < report.cases.size(); ++i) {
+    if (!RankedThenRest(report, i).empty())
+      sink(Fill(embedded::kCaseTemplate, CaseView(report, selection, i)));
+  }
+  sink(StdView(parts[1]));
+  for (size_t i = 0; i < report.devices.size(); ++i)
+    sink(Fill(embedded::kDeviceTemplate, DeviceView(report, selection, i)));
+  sink(StdView(parts[2]));
+}
+
+const bool kRegistered = RegisterFormat({"html", WriteHtml});
 
 }  // namespace
 }  // namespace boardbench

@@ -1,9 +1,8 @@
-#include "reports/html/case_view.h"
-
 #include <algorithm>
+#include <functional>
 #include <map>
-#include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -13,203 +12,231 @@
 #include "common/param_text.h"
 #include "common/text.h"
 #include "reports/board/board_text.h"
+#include "reports/charts/case_charts.h"
+#include "reports/charts/timeline.h"
 #include "reports/comparisons.h"
-#include "reports/html/charts.h"
+#include "reports/fairness/fairness.h"
+#include "reports/html/cells.h"
+#include "reports/html/result_tables.h"
+#include "reports/html/sections.h"
 #include "reports/wording.h"
 
 namespace boardbench {
 namespace {
 
-// Past this many devices, rows leave out single rounds and phase times, and
-// the case is folded, which keeps a fleet's page small and quick to open.
-constexpr size_t kMostDevicesInFull = 16;
+using absl::StrCat;
+using Results = std::span<const size_t>;
+
+constexpr size_t kMostCasesUnfolded = 4;
 constexpr size_t kMostMetrics = 20;
 
-// What the rows of a case have in common.
-struct Layout {
-  bool in_full = true;
-  std::optional<LogAxis> axis;
-  Seconds longest_cold{};
-};
-
-Layout LayOut(const Report& report, const std::vector<size_t>& order) {
-  Layout layout{.in_full = report.devices.size() <= kMostDevicesInFull};
-  std::vector<double> times;
-  for (const size_t index : order) {
-    const Result& result = report.results[index];
-    if (!result.measurement) continue;
-    const Estimate& time = result.measurement->time;
-    times.push_back(time.value);
-    if (time.interval) {
-      times.insert(times.end(), {time.interval->low, time.interval->high});
-    }
-    if (layout.in_full) {
-      times.insert(times.end(), result.round_medians.begin(),
-                   result.round_medians.end());
-    }
-    layout.longest_cold = std::max(
-        layout.longest_cold, result.measurement->cold.value_or(Seconds(0)));
-  }
-  if (!times.empty()) layout.axis.emplace(times);
-  return layout;
+Cell StandingCell(const Report& report, size_t index) {
+  const Result& result = report.results[index];
+  if (result.status != v1::CASE_OK) return StatusCell(result);
+  if (result.against_fastest) return RatioCell(*result.against_fastest);
+  if (!IsRanked(report, index)) return {"not ranked", {"other inputs"}};
+  const Outcome outcome = OutcomeOf(report, report.cases[result.case_index]);
+  return {.text = FirstPlaceText(outcome),
+          .style = outcome == Outcome::kWon ? "best" : ""};
 }
 
-void AddStanding(const Report& report, size_t index, View& row) {
-  const Result& result = report.results[index];
-  if (result.status != v1::CASE_OK) {
-    row.Text("status", StatusName(result.status));
-  } else if (const auto& comparison = result.against_fastest) {
-    row.Text("ratio", RatioText(*comparison))
-        .Text("ratio_interval", RatioIntervalText(*comparison));
-  } else if (!IsRanked(report, index)) {
-    row.Text("ratio", "other inputs");
-  } else {
-    const Outcome outcome = OutcomeOf(report, report.cases[result.case_index]);
-    row.Text(outcome == Outcome::kWon ? "winner" : "ratio",
-             FirstPlaceText(outcome));
-  }
+Cell VariantCell(const Report& report, size_t index) {
+  const auto& comparison = report.results[index].against_group;
+  if (!comparison) return {};
+  Cell cell = RatioCell(*comparison);
+  cell.notes.push_back(StrCat(
+      "against ",
+      DifferenceText(report.CaseAt(comparison->baseline).label(),
+                     report.CaseAt(index).label()),
+      ": ",
+      FairnessTitle(JudgeFairness(report, index, comparison->baseline).kind)));
+  return cell;
 }
 
-View TimeRow(const Report& report, size_t index, const Layout& layout) {
-  const Result& result = report.results[index];
-  View row;
-  row.Text("device", result.device);
-  AddStanding(report, index, row);
-  if (!result.rounds.empty()) {
-    row.Text("rounds", absl::StrCat(result.rounds.size()));
+std::string TimesTable(const Report& report, Results results) {
+  const Strips strips = IntervalStrips(report, results);
+  Table table("stacks aligned",
+              {{"Device"},
+               NumberHeading("Median"),
+               StripHeading("", strips),
+               NumberHeading("Rounds"),
+               NumberHeading("Rate"),
+               {report.devices.size() > 1 ? "Against the fastest" : "Status"},
+               {"Against its variant"}});
+  for (size_t i = 0; i < results.size(); ++i) {
+    const Result& result = report.results[results[i]];
+    const auto& measured = result.measurement;
+    table.Add({DeviceCell(report, report.DeviceOf(results[i])),
+               measured ? MedianCell(measured->time) : Cell{},
+               StripCell(strips.rows[i]),
+               {result.rounds.empty() ? "" : StrCat(result.rounds.size())},
+               {measured ? RatesText(*measured) : ""},
+               StandingCell(report, results[i]),
+               VariantCell(report, results[i])});
   }
-  if (const auto& comparison = result.against_group) {
-    row.Text("variant", RatioText(*comparison))
-        .Text("variant_interval", RatioIntervalText(*comparison));
-  }
-  if (const auto& measured = result.measurement) {
-    row.Text("median", FormatTime(Seconds(measured->time.value)))
-        .Text("interval", TimeIntervalText(measured->time))
-        .Text("rate", RatesText(*measured))
-        .Markup("chart",
-                IntervalChart(
-                    *layout.axis, measured->time,
-                    std::span(result.round_medians)
-                        .first(layout.in_full ? result.rounds.size() : 0)));
-  }
-  return row;
+  return table.Html();
 }
 
 std::string RanWith(const Measurement& measured) {
   std::vector<std::string> items;
-  for (const auto& [name, value] : measured.details) {
-    items.push_back(absl::StrCat(name, "=", value));
-  }
-  if (measured.batch > 1)
-    items.push_back(absl::StrCat("batch=", measured.batch));
+  for (const auto& [name, value] : measured.details)
+    items.push_back(StrCat(name, "=", value));
+  if (measured.batch > 1) items.push_back(StrCat("batch=", measured.batch));
   return absl::StrJoin(items, " ");
 }
 
-View PhaseView(const Phase& phase) {
-  View view;
-  view.Text("phase", phase.name).Text("colour", PhaseClass(phase));
-  return view;
+std::string SamplesTable(const Report& report, Results results) {
+  const Strips strips = DistributionStrips(report, results);
+  Table table("stacks aligned", {{"Device"},
+                                 NumberHeading("Percentiles"),
+                                 StripHeading("Samples", strips),
+                                 {.text = "Ran with", .style = "wide"}});
+  for (size_t i = 0; i < results.size(); ++i) {
+    const Result& result = report.results[results[i]];
+    Cell percentiles;
+    for (const Percentile& percentile : result.measurement->percentiles)
+      percentiles.notes.push_back(
+          StrCat("p", percentile.percent, " ", FormatTime(percentile.time)));
+    table.Add({DeviceCell(report, report.DeviceOf(results[i])),
+               percentiles,
+               StripCell(strips.rows[i]),
+               {.notes = {RanWith(*result.measurement),
+                          Joined(BoardStateTexts(result))}}});
+  }
+  return table.Html();
 }
 
-View ColdRow(const Result& result, const Layout& layout) {
-  const Measurement& measured = *result.measurement;
-  View row;
-  row.Text("device", result.device).Text("ran_with", RanWith(measured));
-  if (measured.cold) {
-    row.Text("cold", FormatTime(*measured.cold))
-        .Markup("chart", PhaseChart(measured.phases, layout.longest_cold));
+void AddColdStarts(const Report& report, Results results, View& view) {
+  const Strips strips = ColdStartStrips(report, results);
+  Table table("stacks aligned", {{"Device"},
+                                 NumberHeading("Cold start"),
+                                 StripHeading("Phases", strips),
+                                 NumberHeading("Making inputs"),
+                                 NumberHeading("Peak memory")});
+  for (size_t i = 0; i < results.size(); ++i) {
+    const Measurement& measured = report.MeasurementAt(results[i]);
+    Strips keys;
+    for (const Phase& phase : measured.phases) {
+      std::string& key = keys.legend[PhaseClass(phase)];
+      absl::StrAppend(&key, key.empty() ? "" : ", ", phase.name, " ",
+                      FormatTime(phase.time));
+    }
+    Cell phases = StripCell(strips.rows[i]);
+    phases.markup += KeysHtml(keys);
+    table.Add({DeviceCell(report, report.DeviceOf(results[i])),
+               DurationCell(measured.cold), phases,
+               DurationCell(measured.inputs), MemoryCell(measured)});
   }
-  if (measured.inputs) row.Text("inputs", FormatTime(*measured.inputs));
-  if (measured.peak_memory_bytes) {
-    row.Text("memory", FormatBytes(*measured.peak_memory_bytes));
+  view.Markup("colds", table.Html());
+}
+
+std::string MetricsTable(const Report& report, Results results) {
+  Table table("stacks aligned",
+              {{"Device"}, {.text = "Metrics", .style = "wide"}});
+  for (const size_t index : results) {
+    const auto texts = MetricTexts(report.MeasurementAt(index), kMostMetrics);
+    if (!texts.empty())
+      table.Add({DeviceCell(report, report.DeviceOf(index)), {Joined(texts)}});
   }
-  if (!layout.in_full) return row;
-  row.Text("state", absl::StrJoin(BoardStateTexts(result), " · "));
-  std::vector<View> phases;
-  for (const Phase& phase : measured.phases) {
-    phases.push_back(PhaseView(phase).Text("time", FormatTime(phase.time)));
+  return table.Html();
+}
+
+// Each ok result against the fastest. Those with one verdict share a line.
+std::vector<View> Verdicts(const Report& report, size_t case_index,
+                           Results results) {
+  constexpr size_t kMostLines = 6;
+  constexpr size_t kMostNamed = 4;
+  const std::vector<size_t>& ranking = report.cases[case_index].ranking;
+  if (ranking.empty()) return {};
+  std::map<std::pair<FairnessKind, std::string>, std::vector<std::string>,
+           std::greater<>>
+      devices;
+  for (const size_t index : results) {
+    if (index == ranking.front() || report.results[index].status != v1::CASE_OK)
+      continue;
+    const Fairness fairness = JudgeFairness(report, index, ranking.front());
+    devices[{fairness.kind, DifferencesText(fairness)}].push_back(
+        report.results[index].device);
   }
-  row.List("phases", std::move(phases));
-  return row;
+  std::vector<View> lines;
+  for (const auto& [verdict, names] : devices) {
+    if (lines.size() == kMostLines) break;
+    lines.emplace_back()
+        .Text("kind", FairnessName(verdict.first))
+        .Text("verdict", FairnessTitle(verdict.first))
+        .Text("text",
+              StrCat(ListText(names, kMostNamed), " against ",
+                     report.results[ranking.front()].device,
+                     verdict.second.empty() ? "" : ": ", verdict.second));
+  }
+  return lines;
 }
 
 std::string Description(const v1::Case& spec) {
   std::set<std::string> params;
-  for (const auto& [name, value] : spec.params().fields()) {
-    params.insert(absl::StrCat(name, "=", ParamText(value)));
-  }
-  return absl::StrCat(spec.workload(), " on ", spec.backend(),
-                      params.empty() ? "" : " · ", absl::StrJoin(params, " "));
+  for (const auto& [name, value] : spec.params().fields())
+    params.insert(StrCat(name, "=", ParamText(value)));
+  return Joined({StrCat(spec.workload(), " on ", spec.backend()),
+                 absl::StrJoin(params, " ")});
 }
 
-// The columns that only some cases have.
-void AddOptionalColumns(const Report& report, const std::vector<size_t>& order,
-                        View& view) {
-  const Result* baseline = nullptr;
-  bool any_standing = report.devices.size() > 1;
-  for (const size_t index : order) {
-    const Result& result = report.results[index];
-    if (result.against_group) {
-      baseline = &report.results[result.against_group->baseline];
-    }
-    any_standing |= result.status != v1::CASE_OK;
+// For the folded card.
+std::string Gist(const Report& report, size_t case_index) {
+  const ReportedCase& reported = report.cases[case_index];
+  if (reported.ranking.empty()) return "no result to rank";
+  const Result& first = report.results[reported.ranking.front()];
+  const std::string time = FormatTime(Seconds(first.measurement->time.value));
+  if (report.devices.size() == 1) return time;
+  const std::string place = FirstPlaceText(OutcomeOf(report, reported));
+  return StrCat(place.empty() ? "only result" : place, ": ", first.device, ", ",
+                time);
+}
+
+void AddTimelines(const Report& report, const std::vector<size_t>& results,
+                  View& view) {
+  std::vector<View> figures;
+  for (const size_t index : results) {
+    if (const auto chart = TimelineChart(report, index))
+      figures.push_back(FigureView(*chart));
   }
-  if (any_standing) {
-    view.Text("standing_title",
-              report.devices.size() > 1 ? "Against the fastest" : "Status");
-  }
-  if (baseline != nullptr) {
-    view.Text("baseline",
-              DifferenceText(report.CaseOf(*baseline).label(),
-                             report.CaseOf(report.results[order[0]]).label()));
-  }
+  view.List("timelines", std::move(figures));
 }
 
 }  // namespace
 
-View CaseView(const Report& report, size_t case_index) {
+View CaseView(const Report& report, const Selection& selection,
+              size_t case_index) {
   const v1::Case& spec = report.cases[case_index].spec;
-  const std::vector<size_t> order = RankedThenRest(report, case_index);
-  const Layout layout = LayOut(report, order);
-
-  std::vector<View> times;
-  std::vector<View> colds;
-  std::vector<View> metrics;
-  std::map<std::string, View> legend;
-  for (const size_t index : order) {
-    const Result& result = report.results[index];
-    times.push_back(TimeRow(report, index, layout));
-    if (!result.measurement) continue;
-    colds.push_back(ColdRow(result, layout));
-    for (const Phase& phase : result.measurement->phases) {
-      if (!layout.in_full) legend[PhaseClass(phase)] = PhaseView(phase);
-    }
-    const auto texts = MetricTexts(*result.measurement, kMostMetrics);
-    if (texts.empty()) continue;
-    metrics.emplace_back()
-        .Text("device", result.device)
-        .Text("values", absl::StrJoin(texts, "  "));
-  }
-  std::vector<View> keys;
-  keys.reserve(legend.size());
-  for (auto& [colour, key] : legend) keys.push_back(std::move(key));
+  const std::vector<size_t> all = RankedThenRest(report, case_index);
+  const std::vector<size_t> shown = selection.Shown(all);
+  std::vector<size_t> measured = shown;
+  std::erase_if(measured, [&](size_t index) {
+    return !report.results[index].measurement;
+  });
 
   View view;
-  view.Text("number", absl::StrCat(case_index + 1))
+  view.Text("anchor", CaseAnchor(case_index))
       .Text("label", spec.label())
+      .Text("gist", Gist(report, case_index))
       .Text("description", Description(spec))
-      .Flag("open", layout.in_full)
-      .Flag("has_rate", AnyHas(times, "rate"));
-  view.List("times", std::move(times))
-      .List("colds", std::move(colds))
-      .List("legend", std::move(keys))
-      .List("metrics", std::move(metrics));
-  AddOptionalColumns(report, order, view);
-  if (layout.axis) {
-    view.Text("axis_left", FormatTime(Seconds(layout.axis->At(0))))
-        .Text("axis_middle", FormatTime(Seconds(layout.axis->At(0.5))))
-        .Text("axis_right", FormatTime(Seconds(layout.axis->At(1))));
-  }
+      .Flag("open", report.cases.size() <= kMostCasesUnfolded)
+      .Flag("throttled",
+            std::any_of(all.begin(), all.end(),
+                        [&](size_t index) {
+                          return WasThrottled(report.results[index]);
+                        }))
+      .List("verdicts", Verdicts(report, case_index, all))
+      .Markup("times", TimesTable(report, shown))
+      .Markup("inference", InferenceTable(report, measured, RowNames::kDevice))
+      .Markup("samples", SamplesTable(report, selection.InDepth(measured)))
+      .Markup("costs", CostTable(report, measured, RowNames::kDevice))
+      .Markup("metrics", MetricsTable(report, measured));
+  AddColdStarts(report, measured, view);
+  AddTimelines(report, selection.Timelines(measured), view);
+  if (shown.size() < all.size())
+    view.Text("part", StrCat(shown.size(), " of ", all.size()));
+  if (selection.NeedsOverview(case_index))
+    view.List("overview", {FigureView(FleetChart(report, case_index))});
   return view;
 }
 

@@ -56,13 +56,13 @@ View& View::TextList(const std::string& name,
   return List(name, std::move(items));
 }
 
-bool AnyHas(const std::vector<View>& rows, std::string_view name) {
-  for (const View& row : rows) {
-    for (const auto& value : row.values) {
-      if (value.first == name) return true;
-    }
+View& View::Facts(const std::string& name, const Pairs& facts) {
+  std::vector<View> items;
+  for (const auto& [term, text] : facts) {
+    if (!text.empty())
+      items.emplace_back().Text("term", term).Text("text", text);
   }
-  return false;
+  return List(name, std::move(items));
 }
 
 std::string FillTemplate(std::string_view mustache, const View& view) {

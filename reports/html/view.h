@@ -10,6 +10,8 @@
 namespace boardbench {
 
 struct View {
+  using Pairs = std::vector<std::pair<std::string, std::string>>;
+
   // Empty text is left unset, so {{#name}} tells whether there is any. Control
   // characters are spelled out, except for line breaks; the template escapes
   // the rest.
@@ -22,13 +24,12 @@ struct View {
   // Each item has the one value "text".
   View& TextList(const std::string& name,
                  const std::vector<std::string>& texts);
+  // Each item has "term" and "text". Those without text are left out.
+  View& Facts(const std::string& name, const Pairs& facts);
 
-  std::vector<std::pair<std::string, std::string>> values;
+  Pairs values;
   std::vector<std::pair<std::string, std::vector<View>>> lists;
 };
-
-// Whether a column of these rows would have anything in it.
-bool AnyHas(const std::vector<View>& rows, std::string_view name);
 
 // A name that a view lacks is looked up in the views around it, so a list's
 // items should not share optional names with their parent.

@@ -7,6 +7,7 @@
 
 #include "proto/record.pb.h"
 #include "reports/lazy_run.h"
+#include "reports/report.h"
 
 namespace boardbench {
 
@@ -24,6 +25,9 @@ struct MadeUp {
   bool failures = false;
   // Names, labels, tags, facts and captured output hold kHostileText.
   bool hostile = false;
+  // Of history in its report. From the middle day on, the first device has
+  // another kernel and takes a quarter longer.
+  int days = 0;
 };
 
 inline constexpr char kHostileText[] =
@@ -34,6 +38,8 @@ v1::RunRecord MakeUpRun(const MadeUp& shape);
 
 // The same run, with each device made when it is asked for.
 LazyRun MakeUpLazyRun(const MadeUp& shape);
+
+Report MakeUpReport(const MadeUp& shape);
 
 }  // namespace boardbench
 

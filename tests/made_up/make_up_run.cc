@@ -1,6 +1,6 @@
 // Prints a made-up run in one of the report's formats:
 //   make_up_run FORMAT [devices=N] [cases=N] [seed=N] [round_s=S] [failures]
-//               [hostile]
+//               [hostile] [days=N]
 #include <iostream>
 #include <string>
 #include <string_view>
@@ -9,7 +9,6 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
 #include "reports/formats.h"
-#include "reports/summarize.h"
 #include "tests/made_up/made_up_run.h"
 
 namespace boardbench {
@@ -21,6 +20,7 @@ bool Apply(const std::string& argument, MadeUp& shape) {
   const auto& [name, value] = split;
   if (name == "devices") return absl::SimpleAtoi(value, &shape.devices);
   if (name == "cases") return absl::SimpleAtoi(value, &shape.cases);
+  if (name == "days") return absl::SimpleAtoi(value, &shape.days);
   if (name == "seed") return absl::SimpleAtoi(value, &shape.seed);
   if (name == "round_s") return absl::SimpleAtod(value, &shape.round_s);
   shape.failures |= argument == "failures";
@@ -40,7 +40,7 @@ int Main(int argc, char** argv) {
     std::cerr << "cannot understand " << argv[i] << "\n";
     return 2;
   }
-  (*format)->Write(Summarize(MakeUpRun(shape)),
+  (*format)->Write(MakeUpReport(shape),
                    [](std::string_view piece) { std::cout << piece; });
   return std::cout.flush() ? 0 : 1;
 }

@@ -13,7 +13,6 @@
 #include "absl/strings/str_split.h"
 #include "reports/explain/variants.h"
 #include "reports/formats.h"
-#include "reports/html/charts.h"
 #include "reports/summarize.h"
 #include "tests/reports/records.h"
 
@@ -604,13 +603,24 @@ TEST_F(ExplainTest, AbsurdFiguresStillRender) {
   EXPECT_THAT(Render("html"), HasSubstr("matmul by n"));
 }
 
-TEST(SweepChart, MarksTheBracketBetweenItsSizesOnALogarithmicAxis) {
-  const std::vector<SweepLine> lines = {
-      {.times = {{1, {1}}, {10, {10}}, {100, {100}}}}};
-  const std::vector<SweepMark> marks = {{.shaded = true, .sizes = {10, 100}}};
-  EXPECT_THAT(SweepChart(lines, marks),
-              AllOf(HasSubstr("M66 192L193 108L319 25"),
-                    HasSubstr(R"(class="bracket" d="M193 5H319)")));
+// Once copies count, the CPU is nano's best, and takes 3 s where cuda takes
+// 101.
+TEST_F(ExplainTest, ADevicesLineWithCopiesFollowsItsBestVariantWithCopies) {
+  const Measured gpu = {
+      .time_s = 1, .counters = {{"launches", 1}}, .phases = {{"upload", 100}}};
+  AddSweep("cpu", {{3}, {3}, {3}});
+  AddSweep("cuda", {gpu, gpu, gpu});
+  Device("xavier");
+  AddSweep("cpu", {{3}, {3}, {3}});
+  const std::string files = Render("svg");
+  const std::string chart = files.substr(files.find("<title>matmul by n"));
+  const auto first_steps = [&](const std::string& after) {
+    const size_t start = chart.find(after) + after.size();
+    return chart.substr(start, chart.find('"', start) - start);
+  };
+  ASSERT_THAT(chart, HasSubstr("nano with copies"));
+  EXPECT_EQ(first_steps(R"(<g class="l0"><path class="curve dashed" d=")"),
+            first_steps(R"(<g class="l1"><path class="curve" d=")"));
 }
 
 }  // namespace

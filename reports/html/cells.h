@@ -1,0 +1,65 @@
+// The cells, keys and figures that the page's sections share.
+#ifndef BOARDBENCH_REPORTS_HTML_CELLS_H_
+#define BOARDBENCH_REPORTS_HTML_CELLS_H_
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "reports/charts/strips.h"
+#include "reports/html/table.h"
+#include "reports/html/view.h"
+#include "reports/report.h"
+
+namespace boardbench {
+
+// The ids of a case's and a device's cards.
+std::string CaseAnchor(size_t case_index);
+std::string DeviceAnchor(size_t device);
+
+// With " · " between those that are not empty.
+std::string Joined(std::vector<std::string> parts);
+
+// The heading of a column of figures.
+Cell NumberHeading(const std::string& title);
+// The heading of a column of strips, with their axis.
+Cell StripHeading(const std::string& title, const Strips& strips);
+
+Cell DeviceCell(const Report& report, size_t device);
+Cell CaseCell(const Report& report, size_t case_index);
+// Names a result by its case and, if there are several, its device.
+Cell ResultCell(const Report& report, size_t result);
+
+// The median over its interval.
+Cell MedianCell(const Estimate& time);
+Cell DurationCell(std::optional<Seconds> time);
+Cell MemoryCell(const Measurement& measured);
+Cell RatioCell(const Comparison& comparison);
+// With the start of the reason.
+Cell StatusCell(const Result& result);
+Cell StripCell(const StripRow& row);
+// The verdict over the differences.
+Cell FairnessCell(const Fairness& fairness);
+
+// Its first and last lines, kept short.
+std::string BriefReason(const std::string& reason);
+
+// The legend of some strips.
+std::string KeysHtml(const Strips& strips);
+
+// For figure.html.
+View FigureView(const Chart& chart);
+std::vector<View> FigureViews(const std::vector<Chart>& charts);
+
+// The first few as the list `name`, and the rest as more_NAME with their count
+// in more_NAME_count.
+void AddFigures(const std::string& name, std::vector<View> figures,
+                size_t first, View& view);
+
+// So that no line breaks inside a figure.
+std::string Unbroken(const std::string& text);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_REPORTS_HTML_CELLS_H_
