@@ -33,6 +33,10 @@ CREATE TABLE observations (
   reference_s REAL,
   reference_low_s REAL,
   reference_high_s REAL,
+  fast_s REAL,
+  slow_s REAL,
+  reference_fast_s REAL,
+  reference_slow_s REAL,
   PRIMARY KEY (device, case_id, started_unix_s, run)
 ) WITHOUT ROWID;
 CREATE INDEX observations_by_run ON observations (run);

@@ -37,6 +37,17 @@ std::optional<Estimate> ReadEstimate(const SQLite::Statement& row, int first) {
   return estimate;
 }
 
+std::optional<double> Column(const std::optional<Ends>& ends,
+                             double Ends::*end) {
+  return ends ? std::optional((*ends).*end) : std::nullopt;
+}
+
+std::optional<Ends> ReadEnds(const SQLite::Statement& row, int first) {
+  if (row.isColumnNull(first)) return std::nullopt;
+  return Ends{row.getColumn(first).getDouble(),
+              row.getColumn(first + 1).getDouble()};
+}
+
 std::optional<int64_t> NumberOf(const SQLite::Database& database,
                                 const std::string& run_id) {
   SQLite::Statement run =
@@ -54,7 +65,8 @@ class SeriesReader {
         rows_(database,
               "SELECT run, label, status, workload_version, input_digest, "
               "rounds, median_s, low_s, high_s, reference_s, reference_low_s, "
-              "reference_high_s FROM observations "
+              "reference_high_s, fast_s, slow_s, reference_fast_s, "
+              "reference_slow_s FROM observations "
               "WHERE device = ? AND case_id = ? "
               "AND (started_unix_s, run) <= (?, ?) "
               "ORDER BY started_unix_s DESC, run DESC LIMIT ?"),
@@ -77,7 +89,9 @@ class SeriesReader {
            .input_digest = rows_.getColumn(4).getString(),
            .rounds = rows_.getColumn(5).getUInt(),
            .time = ReadEstimate(rows_, 6),
-           .reference = ReadEstimate(rows_, 9)});
+           .reference = ReadEstimate(rows_, 9),
+           .ends = ReadEnds(rows_, 12),
+           .reference_ends = ReadEnds(rows_, 14)});
     }
     std::reverse(series.observations.begin(), series.observations.end());
     return series;
@@ -117,7 +131,7 @@ void sql::RecordObservations(SQLite::Database& database,
   SQLite::Statement insert(
       database,
       "INSERT OR REPLACE INTO observations "
-      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
+      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
   SQLite::Statement describe(database,
                              "UPDATE jobs SET facts = ?, reference_version = ? "
                              "WHERE run_id = ? AND device = ?");
@@ -133,7 +147,10 @@ void sql::RecordObservations(SQLite::Database& database,
       With(insert, device.name(), spec.id(), plan.started_unix_s(), run,
            LabelOf(spec), static_cast<int>(seen.status), seen.workload_version,
            seen.input_digest, static_cast<int64_t>(seen.rounds), time.value,
-           time.low, time.high, reference.value, reference.low, reference.high)
+           time.low, time.high, reference.value, reference.low, reference.high,
+           Column(seen.ends, &Ends::fast_s), Column(seen.ends, &Ends::slow_s),
+           Column(seen.reference_ends, &Ends::fast_s),
+           Column(seen.reference_ends, &Ends::slow_s))
           .exec();
     }
     if (results.empty()) continue;

@@ -12,8 +12,6 @@ namespace boardbench {
 namespace {
 
 constexpr char kPairThem[] = "pair old and new in one suite with `against`";
-// With fewer steps, the spread between runs is mostly a guess.
-constexpr size_t kEnoughSteps = 4;
 
 std::string WhyNoShift(const Change& change) {
   if (!change.after.time) {
@@ -33,10 +31,10 @@ std::string WhyNoShift(const Change& change) {
 // The interval must come to leave out either no change or the margin. Its width
 // falls with the square root of the rounds.
 std::string MoreRoundsText(const Change& change, double margin) {
+  const Interval& interval = *change.joint->ratio.interval;
   const double size = std::abs(std::log(change.shift->ratio.value));
   const double needed = std::max(size, std::log1p(margin) - size);
-  const double reach =
-      (std::log(change.interval->high) - std::log(change.interval->low)) / 2;
+  const double reach = (std::log(interval.high) - std::log(interval.low)) / 2;
   const double times = std::max(2.0, std::ceil(std::pow(reach / needed, 2)));
   return absl::StrCat("the rounds vary too much; about ",
                       GroupedNumber(times * change.shift->rounds),
@@ -60,7 +58,7 @@ std::string AdviceText(const Change& change, const GateRules& rules) {
                         kPairThem);
   }
   const Shift& shift = *change.shift;
-  if (!change.interval) {
+  if (!change.joint->ratio.interval) {
     return absl::StrCat("there is no interval with ",
                         Count(shift.rounds, "round"), "; set `min_rounds` to ",
                         kRoundsForInterval, " or more");
@@ -71,18 +69,19 @@ std::string AdviceText(const Change& change, const GateRules& rules) {
         "); run both again when it is idle and cool, or ", kPairThem);
   }
   if (!shift.spread) return MoreRoundsText(change, rules.margin());
-  if (*LogError(shift.ratio) > 2 * shift.spread->sigma) {
-    return absl::StrCat(
-        "the rounds vary too much; give both runs a larger "
-        "`budget`, or ",
-        kPairThem);
-  }
   const std::string spread = PercentText(shift.spread->sigma);
-  if (shift.spread->steps < kEnoughSteps) {
+  const size_t steps = shift.spread->steps;
+  if (steps < kStepsForEnds) {
+    return absl::StrCat("with little history, runs are taken to vary by ",
+                        spread, "; store ",
+                        Count(kStepsForEnds - steps, "more run"),
+                        " of unchanged code to measure that, or ", kPairThem);
+  }
+  if (!shift.ends || *LogError(shift.ratio) > 2 * shift.spread->sigma) {
     return absl::StrCat(
-        "with little history, runs are taken to vary by ", spread, "; store ",
-        kEnoughSteps - shift.spread->steps + 1,
-        " more runs of unchanged code to measure that, or ", kPairThem);
+        "the rounds are too few for how much they vary; raise `min_rounds` "
+        "or `budget` for both runs, or ",
+        kPairThem);
   }
   return absl::StrCat("past runs vary by ", spread,
                       " on this board; pin its clocks and keep it idle, or ",

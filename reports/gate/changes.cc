@@ -20,7 +20,7 @@ Objection ObjectionTo(const Change& change, const Changes& all) {
   }
   if (change.before.time && !change.after.time) return Objection::kBroken;
   if (change.verdict == ChangeVerdict::kSlower && all.rules.fail_above &&
-      change.shift->ratio.value > 1 + *all.rules.fail_above) {
+      change.joint->ratio.value > 1 + *all.rules.fail_above) {
     return Objection::kRegression;
   }
   // A case that the old run lacks has nothing to be decided.
@@ -51,9 +51,11 @@ void JudgeChanges(Changes& changes) {
       changes.comparisons > 0 ? GateOutcome::kPassed : GateOutcome::kFailed;
   for (Change& change : changes.list) {
     if (change.shift)
-      change.interval = JointInterval(*change.shift, changes.comparisons);
-    if (Confounders(change).empty())
-      change.verdict = VerdictOn(change.interval, changes.rules.margin());
+      change.joint = EstimateJointly(*change.shift, changes.comparisons);
+    if (change.joint && Confounders(change).empty()) {
+      change.verdict =
+          VerdictOn(change.joint->ratio.interval, changes.rules.margin());
+    }
     change.objection = ObjectionTo(change, changes);
     changes.outcome = std::max(changes.outcome, OutcomeOf(change.objection));
   }
@@ -63,7 +65,7 @@ std::vector<Difference> Confounders(const Change& change) {
   std::vector<Difference> found = change.differences;
   std::erase_if(found, [](const Difference& one) {
     return one.kind == Difference::Kind::kSoftware ||
-           (one.kind == Difference::Kind::kWork && one.name == "inputs");
+           one.kind == Difference::Kind::kInputs;
   });
   return found;
 }

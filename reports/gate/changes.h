@@ -67,7 +67,7 @@ struct Change {
   std::optional<Shift> shift;
 
   // JudgeChanges fills in the rest.
-  std::optional<Interval> interval;
+  std::optional<JointRatio> joint;
   ChangeVerdict verdict = ChangeVerdict::kInconclusive;
   Objection objection = Objection::kNone;
 };

@@ -33,6 +33,28 @@ std::string SubjectText(const Change& change) {
   return absl::StrCat(change.label, " on ", change.device);
 }
 
+std::string IntervalText(const Change& change) {
+  if (!change.joint || !change.joint->ratio.interval) return "";
+  const Interval& interval = *change.joint->ratio.interval;
+  return absl::StrCat(ChangeText(interval.low), " to ",
+                      ChangeText(interval.high));
+}
+
+std::string NoteOn(const Change& change, const GateRules& rules) {
+  if (change.verdict == ChangeVerdict::kInconclusive)
+    return AdviceText(change, rules);
+  std::vector<std::string> parts;
+  if (change.joint->by_ends) {
+    parts.push_back(absl::StrCat(
+        "the medians vary too much to tell, but the fastest round moved ",
+        ChangeText(change.shift->ends->fast.ratio), " and the slow ones ",
+        ChangeText(change.shift->ends->slow.ratio)));
+  }
+  if (!change.differences.empty())
+    parts.push_back("also changed: " + DifferencesText(change.differences));
+  return absl::StrJoin(parts, "; ");
+}
+
 TextTable::Cell VerdictCell(const Change& change) {
   if (!change.shift) return {};
   TextStyle style = TextStyle::kPlain;
@@ -55,11 +77,8 @@ std::string TableText(const Changes& changes, bool colour) {
          {change.device},
          {SideText(change.before)},
          {SideText(change.after)},
-         {change.shift ? ChangeText(change.shift->ratio.value) : ""},
-         {change.interval
-              ? absl::StrCat(ChangeText(change.interval->low), " to ",
-                             ChangeText(change.interval->high))
-              : ""},
+         {change.joint ? ChangeText(change.joint->ratio.value) : ""},
+         {IntervalText(change)},
          VerdictCell(change),
          {change.objection == Objection::kNone ? "" : "FAILS",
           TextStyle::kBad}});
@@ -72,9 +91,7 @@ std::string NotesText(const Changes& changes) {
   std::map<std::string, std::vector<std::string>> subjects;
   std::vector<std::string> order;
   for (const Change& change : changes.list) {
-    std::string note = AdviceText(change, changes.rules);
-    if (note.empty() && !change.differences.empty())
-      note = "also changed: " + DifferencesText(change.differences);
+    const std::string note = NoteOn(change, changes.rules);
     if (note.empty()) continue;
     if (!subjects.contains(note)) order.push_back(note);
     subjects[note].push_back(SubjectText(change));

@@ -68,9 +68,10 @@ std::vector<Difference> FindDifferences(const Observation& before,
                                         const Observation& after) {
   DifferenceList list;
   list.AddBoards(before.occasion->facts, after.occasion->facts);
-  list.Add(Kind::kWork, "workload version", CountText(before.workload_version),
+  list.Add(Kind::kWorkload, "workload version",
+           CountText(before.workload_version),
            CountText(after.workload_version));
-  list.Add(Kind::kWork, "inputs", before.input_digest.substr(0, kDigestShown),
+  list.Add(Kind::kInputs, "inputs", before.input_digest.substr(0, kDigestShown),
            after.input_digest.substr(0, kDigestShown));
   return list.Take();
 }

@@ -18,8 +18,10 @@ struct Difference {
     kSetting,
     // The kernel, JetPack, a runtime.
     kSoftware,
-    // The case's own inputs or workload version.
-    kWork,
+    // The workload's version.
+    kWorkload,
+    // The case's own files, such as a new model or program.
+    kInputs,
   };
   Kind kind = Kind::kSoftware;
   // Such as "kernel" or "power mode".

@@ -91,9 +91,10 @@ Json ChangeJson(const Change& change, const GateRules& rules) {
       .Set("case_id", change.case_id)
       .SetText("against_case_id", change.against_case_id)
       .Set("verdict", ChangeVerdictName(change.verdict));
-  if (change.interval) {
-    object.Set("ratio_low", change.interval->low)
-        .Set("ratio_high", change.interval->high);
+  if (change.joint && change.joint->ratio.interval) {
+    object.Set("ratio_low", change.joint->ratio.interval->low)
+        .Set("ratio_high", change.joint->ratio.interval->high)
+        .Set("ratio_of", change.joint->by_ends ? "ends" : "medians");
   }
   if (change.reference_ratio)
     object.Set("reference_ratio", *change.reference_ratio);
@@ -108,7 +109,7 @@ Json ChangeJson(const Change& change, const GateRules& rules) {
                   .SetText("fails", ObjectionName(change.objection))
                   .Take();
   // Every change has this key.
-  json["ratio"] = change.shift ? Json(change.shift->ratio.value) : Json();
+  json["ratio"] = change.joint ? Json(change.joint->ratio.value) : Json();
   return json;
 }
 

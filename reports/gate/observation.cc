@@ -1,5 +1,6 @@
 #include "reports/gate/observation.h"
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 #include <utility>
@@ -31,6 +32,7 @@ class ReferenceTimes {
       by_case_[event.round().case_id()].push_back(time_s);
     }
     if (!all.empty()) whole_job_ = EstimateMedian(all);
+    ends_ = EndsOf(std::move(all));
   }
 
   // A slow board times the kernel before few of a case's own rounds.
@@ -41,12 +43,23 @@ class ReferenceTimes {
                : whole_job_;
   }
 
+  // Of the whole job, as they need many times.
+  const std::optional<Ends>& ends() const { return ends_; }
+
  private:
   std::map<std::string, std::vector<double>> by_case_;
   std::optional<Estimate> whole_job_;
+  std::optional<Ends> ends_;
 };
 
 }  // namespace
+
+std::optional<Ends> EndsOf(std::vector<double> rounds) {
+  constexpr size_t kFewest = 10;
+  if (rounds.size() < kFewest) return std::nullopt;
+  std::sort(rounds.begin(), rounds.end());
+  return Ends{rounds.front(), rounds[(rounds.size() * 9 - 1) / 10]};
+}
 
 std::vector<ObservedResult> Observe(const v1::RunPlan& plan,
                                     v1::DeviceRecord device) {
@@ -71,6 +84,8 @@ std::vector<ObservedResult> Observe(const v1::RunPlan& plan,
     own.observation.input_digest = result.measurement->input_digest;
     own.observation.time = result.measurement->time;
     own.observation.reference = references.During(spec.id());
+    own.observation.ends = EndsOf(std::move(result.round_medians));
+    own.observation.reference_ends = references.ends();
   }
   return observed;
 }

@@ -26,6 +26,15 @@ struct Occasion {
   uint32_t reference_version = 0;
 };
 
+// The fastest of a run's rounds, and the one that nine in ten stay within.
+struct Ends {
+  double fast_s = 0;
+  double slow_s = 0;
+};
+
+// Absent with fewer than ten rounds.
+std::optional<Ends> EndsOf(std::vector<double> rounds);
+
 struct Observation {
   // Never null.
   std::shared_ptr<const Occasion> occasion;
@@ -37,6 +46,8 @@ struct Observation {
   std::optional<Estimate> time;
   // Seconds for the agent's reference kernel, while the case was measured.
   std::optional<Estimate> reference;
+  std::optional<Ends> ends;
+  std::optional<Ends> reference_ends;
 };
 
 // What results of different runs are matched by.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <boost/math/distributions/students_t.hpp>
 #include <cmath>
+#include <utility>
 #include <vector>
 
 #include "common/stats/log_error.h"
@@ -54,14 +55,6 @@ double CappedMeanSquare(const std::vector<double>& sizes) {
   return sum / sizes.size();
 }
 
-struct Steps {
-  // Sizes on a logarithmic scale: as measured, and less the board's drift.
-  std::vector<double> plain;
-  std::vector<double> less_drift;
-  // The sum of the variances that the runs' own rounds account for.
-  double explained = 0;
-};
-
 std::optional<double> DriftBetween(const Observation& before,
                                    const Observation& after) {
   const std::optional<Estimate> ratio = ReferenceRatio(before, after);
@@ -70,57 +63,99 @@ std::optional<double> DriftBetween(const Observation& before,
   return ratio->value;
 }
 
+struct Step {
+  const Observation& from;
+  const Observation& to;
+};
+
 // From each run to the next that did the same work on the same board.
-Steps StepsOf(std::span<const Observation> past) {
-  Steps steps;
+std::vector<Step> StepsOf(std::span<const Observation> past) {
+  std::vector<Step> steps;
   for (auto from = past.begin(); from != past.end(); ++from) {
     const auto to = std::find_if(from + 1, past.end(), [&](const auto& later) {
       return AreAlike(*from, later);
     });
-    if (to == past.end()) continue;
-    const double step = std::log(to->time->value) - std::log(from->time->value);
-    steps.plain.push_back(std::abs(step));
-    steps.less_drift.push_back(
-        std::abs(step - std::log(DriftBetween(*from, *to).value_or(1))));
-    steps.explained += Square(ErrorOf(*from)) + Square(ErrorOf(*to));
+    if (to != past.end()) steps.push_back({*from, *to});
   }
   return steps;
 }
 
-RunSpread SpreadOf(const Observation& before, const Observation& after,
-                   std::span<const Observation> past) {
-  const double guess =
-      Square(kGuessedSpread) +
-      Square(kShareOfRoundSpread) *
-          (Square(RoundSpread(before)) + Square(RoundSpread(after))) / 2;
-  const Steps steps = StepsOf(past);
-  const size_t count = steps.plain.size();
-  if (count == 0) return {std::sqrt(guess), 0};
-  // The interval covers the drift by itself, so it is not counted twice.
-  const double step = std::min(CappedMeanSquare(steps.plain),
-                               CappedMeanSquare(steps.less_drift));
-  const double seen = std::max(0.0, step - steps.explained / count) / 2;
-  return {
-      std::sqrt((count * seen + kGuessSteps * guess) / (count + kGuessSteps)),
-      count};
+double LogRatio(double to, double from) {
+  return std::log(to) - std::log(from);
 }
 
 // exp(), short of 0 and infinity.
 double Factor(double log) { return std::exp(std::clamp(log, -700.0, 700.0)); }
 
-}  // namespace
-
-Shift ShiftAcrossRuns(const Observation& before, const Observation& after,
-                      std::span<const Observation> past) {
-  return {.ratio = EstimateUnpairedRatio(*after.time, *before.time),
-          .rounds = std::min(before.rounds, after.rounds),
-          .spread = SpreadOf(before, after, past),
-          .drift = DriftBetween(before, after)};
+RunSpread SpreadOf(const Observation& before, const Observation& after,
+                   const std::vector<Step>& steps) {
+  const double guess =
+      Square(kGuessedSpread) +
+      Square(kShareOfRoundSpread) *
+          (Square(RoundSpread(before)) + Square(RoundSpread(after))) / 2;
+  const size_t count = steps.size();
+  if (count == 0) return {std::sqrt(guess), 0};
+  std::vector<double> plain;
+  std::vector<double> less_drift;
+  double explained = 0;
+  for (const auto& [from, to] : steps) {
+    const double step = LogRatio(to.time->value, from.time->value);
+    plain.push_back(std::abs(step));
+    less_drift.push_back(
+        std::abs(step - std::log(DriftBetween(from, to).value_or(1))));
+    explained += (Square(ErrorOf(from)) + Square(ErrorOf(to))) / count;
+  }
+  // The interval covers the drift by itself, so it is not counted twice.
+  const double total =
+      std::min(CappedMeanSquare(plain), CappedMeanSquare(less_drift));
+  const double seen = std::max(0.0, total - explained) / 2;
+  return {
+      std::sqrt((count * seen + kGuessSteps * guess) / (count + kGuessSteps)),
+      count};
 }
 
-std::optional<Interval> JointInterval(const Shift& shift, size_t comparisons) {
-  if (!shift.ratio.interval || shift.rounds < 2) return std::nullopt;
-  const double chance = kFalseAlarms / std::max<size_t>(comparisons, 1);
+// The smaller move of the two ends, and none if they went opposite ways.
+double DriftOfEnds(const Observation& before, const Observation& after) {
+  if (!before.reference_ends || !after.reference_ends ||
+      !ReferenceRatio(before, after)) {
+    return 1;
+  }
+  const Ends& from = *before.reference_ends;
+  const Ends& to = *after.reference_ends;
+  const double fast = LogRatio(to.fast_s, from.fast_s);
+  const double slow = LogRatio(to.slow_s, from.slow_s);
+  return Factor(std::clamp(0.0, std::min(fast, slow), std::max(fast, slow)));
+}
+
+std::optional<EndsShift> ShiftOfEnds(const Observation& before,
+                                     const Observation& after,
+                                     const std::vector<Step>& steps) {
+  if (!before.ends || !after.ends) return std::nullopt;
+  EndsShift shift{.drift = DriftOfEnds(before, after)};
+  for (const auto& [end, time] : {std::pair(&shift.fast, &Ends::fast_s),
+                                  std::pair(&shift.slow, &Ends::slow_s)}) {
+    std::vector<double> sizes;
+    for (const auto& [from, to] : steps) {
+      if (from.ends && to.ends)
+        sizes.push_back(
+            std::abs(LogRatio((*to.ends).*time, (*from.ends).*time)));
+    }
+    shift.steps = sizes.size();
+    if (shift.steps < kStepsForEnds) return std::nullopt;
+    *end = {Factor(LogRatio((*after.ends).*time, (*before.ends).*time)),
+            std::sqrt(CappedMeanSquare(sizes) + 2 * Square(kGuessedSpread))};
+  }
+  return shift;
+}
+
+Interval Around(double ratio, double drift, double below, double above) {
+  const double centre = std::log(ratio);
+  const double less_drift = centre - std::log(drift);
+  return {Factor(std::min(centre, less_drift) - below),
+          Factor(std::max(centre, less_drift) + above)};
+}
+
+Interval IntervalOfMedians(const Shift& shift, double chance) {
   const double freedom = shift.rounds - 1.0;
   const double widening =
       Critical(freedom, chance) / Critical(freedom, kFalseAlarms);
@@ -129,14 +164,51 @@ std::optional<Interval> JointInterval(const Shift& shift, size_t comparisons) {
     between = std::sqrt(2) * shift.spread->sigma *
               Critical(kGuessFreedom + shift.spread->steps, chance);
   }
-  const double centre = std::log(shift.ratio.value);
   const auto reach = [&](double end) {
-    return std::hypot(widening * (std::log(end) - centre), between);
+    return std::hypot(widening * LogRatio(end, shift.ratio.value), between);
   };
-  const double less_drift = centre - std::log(shift.drift.value_or(1));
-  return Interval{
-      Factor(std::min(centre, less_drift) - reach(shift.ratio.interval->low)),
-      Factor(std::max(centre, less_drift) + reach(shift.ratio.interval->high))};
+  return Around(shift.ratio.value, shift.drift.value_or(1),
+                reach(shift.ratio.interval->low),
+                reach(shift.ratio.interval->high));
+}
+
+// It covers both ends' intervals, so it leaves out 1 only if both do.
+Estimate RatioOfEnds(const EndsShift& ends, double chance) {
+  const double critical = Critical(ends.steps, chance);
+  const auto around = [&](const EndsShift::End& end) {
+    const double reach = critical * end.sigma;
+    return Around(end.ratio, ends.drift, reach, reach);
+  };
+  const Interval fast = around(ends.fast);
+  const Interval slow = around(ends.slow);
+  const bool fast_moved_less =
+      std::abs(std::log(ends.fast.ratio)) < std::abs(std::log(ends.slow.ratio));
+  return {
+      fast_moved_less ? ends.fast.ratio : ends.slow.ratio,
+      Interval{std::min(fast.low, slow.low), std::max(fast.high, slow.high)}};
+}
+
+}  // namespace
+
+Shift ShiftAcrossRuns(const Observation& before, const Observation& after,
+                      std::span<const Observation> past) {
+  const std::vector<Step> steps = StepsOf(past);
+  return {.ratio = EstimateUnpairedRatio(*after.time, *before.time),
+          .rounds = std::min(before.rounds, after.rounds),
+          .spread = SpreadOf(before, after, steps),
+          .drift = DriftBetween(before, after),
+          .ends = ShiftOfEnds(before, after, steps)};
+}
+
+JointRatio EstimateJointly(const Shift& shift, size_t comparisons) {
+  if (!shift.ratio.interval || shift.rounds < 2) return {{shift.ratio.value}};
+  const double chance = kFalseAlarms / std::max<size_t>(comparisons, 1);
+  const Interval medians = IntervalOfMedians(shift, chance);
+  if (shift.ends && medians.Contains(1)) {
+    const Estimate ends = RatioOfEnds(*shift.ends, chance);
+    if (!ends.interval->Contains(1)) return {ends, true};
+  }
+  return {{shift.ratio.value, medians}};
 }
 
 ChangeVerdict VerdictOn(const std::optional<Interval>& interval,

@@ -11,12 +11,32 @@
 
 namespace boardbench {
 
+// The fewest steps between past runs that tell how far the ends vary.
+inline constexpr size_t kStepsForEnds = 5;
+
 // How runs of unchanged code differ, beyond what their own rounds suggest.
 struct RunSpread {
   // One run's standard deviation, on a logarithmic scale.
   double sigma = 0;
   // The steps between past runs that it rests on. With none it is assumed.
   size_t steps = 0;
+};
+
+// A neighbour or a changing clock can move the median by making more of the
+// rounds slow. Only a change of the work moves the fast and the slow ones too.
+struct EndsShift {
+  struct End {
+    // The new time over the old.
+    double ratio = 1;
+    // The standard deviation of its logarithm between past runs.
+    double sigma = 0;
+  };
+  End fast;
+  End slow;
+  // The steps between past runs that the deviations rest on.
+  size_t steps = 0;
+  // How far both ends of the reference kernel moved.
+  double drift = 1;
 };
 
 struct Shift {
@@ -28,15 +48,23 @@ struct Shift {
   std::optional<RunSpread> spread;
   // The reference kernel's ratio, if it moved by more than its own noise.
   std::optional<double> drift;
+  // Absent too with few rounds or little history.
+  std::optional<EndsShift> ends;
 };
 
 // Both must have a time. `past` holds other runs than `after`, oldest first.
 Shift ShiftAcrossRuns(const Observation& before, const Observation& after,
                       std::span<const Observation> past);
 
-// An interval that holds, at 95%, for `comparisons` of them at once. It covers
-// the ratio both with and without the board's drift.
-std::optional<Interval> JointInterval(const Shift& shift, size_t comparisons);
+struct JointRatio {
+  Estimate ratio;
+  // The medians could not tell a change, and the ends could.
+  bool by_ends = false;
+};
+
+// Its interval holds, at 95%, for `comparisons` of them at once, and covers the
+// ratio both with and without the board's drift.
+JointRatio EstimateJointly(const Shift& shift, size_t comparisons);
 
 enum class ChangeVerdict { kFaster, kSlower, kSame, kInconclusive };
 
