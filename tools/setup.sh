@@ -21,7 +21,7 @@ OPTIONAL_TEST_PACKAGES+=(dbus-daemon dbus-system-bus-common)
 # Installing these would start daemons, so they are only unpacked, for the test hosts.
 HOST_PACKAGES=(openssh-server libwrap0 sudo cron)
 # shellcheck disable=SC2034  # Used by ./dev.
-BENCH_PACKAGES=(libopenblas-dev likwid libbenchmark-dev chromium)
+BENCH_PACKAGES=(libopenblas-dev likwid libbenchmark-dev chromium hyperfine pssh)
 
 RUNTIME_REQUIREMENTS=tools/requirements-runtimes.txt
 ML_REQUIREMENTS=("$RUNTIME_REQUIREMENTS" tools/requirements-ml.txt)

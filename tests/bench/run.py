@@ -11,6 +11,7 @@ from pathlib import Path
 
 import against_cuda
 import against_google_benchmark
+import against_home_made
 import against_likwid
 import against_litert
 import against_no_telemetry
@@ -18,6 +19,8 @@ import against_openblas
 import against_tensorflow
 import deploy_time
 import idle_agent
+import many_agents
+import overhead
 from comparison import BenchError, Comparison
 
 PEERS = {
@@ -31,6 +34,9 @@ PEERS = {
     "cuda": against_cuda.compare,
     "no-telemetry": against_no_telemetry.compare,
     "idle": idle_agent.compare,
+    "overhead": overhead.compare,
+    "home-made": against_home_made.compare,
+    "many-agents": many_agents.compare,
 }
 
 ROW = "{:<24} {:<37} {:>14} {:>14}  {:<26} {:<12} {}"

@@ -78,6 +78,22 @@ class Agent:
         self.lab.enroll(self.name, self.address)
 
 
+class Gate:
+    """Holds a runner up in its fourth round, and counts the rounds begun."""
+
+    def __init__(self, lab):
+        self.path = lab.new_path("gate")
+        self.runner = lab.runner_with(
+            f'[ "$round" -lt 4 ] || until [ -e {self.path} ]; do sleep 0.05; done'
+        )
+
+    def open(self):
+        self.path.touch()
+
+    def rounds(self):
+        return self.runner.with_suffix(".rounds").read_text().count("\n")
+
+
 class Run:
     """A `boardbench run` that may still be going."""
 

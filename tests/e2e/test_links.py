@@ -5,9 +5,10 @@ import math
 import resource
 import signal
 import time
+from pathlib import Path
 
 import pytest
-from harness import BRIEF, ENDLESS_SUITE, SANITIZED, TINY_CASE, TINY_SUITE, wait_until
+from harness import BRIEF, ENDLESS_SUITE, SANITIZED, TINY_SUITE, Gate, wait_until
 from relay import CutOffError, Relay, as_first_release
 
 CHUNK_BYTES = 256 << 10
@@ -35,23 +36,27 @@ def cutter(offsets):
 
 
 @pytest.mark.skipif(SANITIZED, reason="it waits for 20 s")
-def test_a_silent_agent_is_noticed_within_30_s_and_catches_up_when_it_wakes(lab):
-    agent = lab.add_agent("a")
-    run = lab.start_run('budget = "1s"\nprecision = "0%"\nmin_rounds = 30\n' + TINY_CASE)
-    run.wait_for("a: measuring")
+def test_a_silent_agent_is_noticed_within_30_s_and_one_in_a_long_round_is_not(lab):
+    gate = Gate(lab)
+    agent = lab.add_agent("silent", "--runner", gate.runner)
+    lab.add_agent("busy", "--runner", gate.runner)
+    run = lab.start_run("max_rounds = 6\n" + TINY_SUITE)
+    run.wait_for("busy: measuring")
+    run.wait_for("silent: measuring")
     agent.process.send_signal(signal.SIGSTOP)
     stopped_at = time.monotonic()
-    run.wait_for("a: lost the link; trying again for 1 min")
+    run.wait_for("silent: lost the link; trying again for 1 min")
     assert time.monotonic() - stopped_at < 30
     agent.process.send_signal(signal.SIGCONT)
-    rounds = run.finish().result(status="ok")["rounds"]
-    assert "a: is back" in run.stderr
-    assert [r["block"] for r in rounds] == list(range(len(rounds)))
+    gate.open()
+    for result in run.finish().results:
+        assert [r["block"] for r in result["rounds"]] == list(range(6))
+    assert "silent: is back" in run.stderr and "busy: lost" not in run.stderr
 
 
 def test_a_device_that_comes_back_joins_the_run(lab):
-    gate = lab.root / "gate"
-    lab.add_agent("slow", "--runner", lab.runner_with(f"until [ -e {gate} ]; do sleep 0.05; done"))
+    gate = Gate(lab)
+    lab.add_agent("slow", "--runner", gate.runner)
     late = lab.add_agent("late")
     late.process.terminate()
     late.process.wait()
@@ -59,7 +64,7 @@ def test_a_device_that_comes_back_joins_the_run(lab):
     run.wait_for("late: no answer; trying again while other devices measure")
     late.start()
     run.wait_for("late: finished")
-    gate.touch()
+    gate.open()
     assert [r["status"] for r in run.finish().results] == ["ok", "ok"]
 
 
@@ -83,6 +88,26 @@ def test_an_upload_goes_on_where_it_was_cut_off(lab):
     Relay(lab, lab.add_agent("a"), cutter(offsets))
     assert "sending the last" in lab.run(table_suite(lab)).stderr
     assert offsets == [0, 2 * CHUNK_BYTES]
+
+
+@pytest.mark.parametrize(
+    ("change", "complaint"),
+    [
+        (Path.unlink, "input.bin: No such file"),
+        (lambda path: path.write_bytes(bytes(CHUNK_BYTES + 1)), "input.bin changed during the run"),
+        (lambda path: path.write_bytes(b"x" * 3 * CHUNK_BYTES), "input.bin has changed since"),
+    ],
+)
+def test_a_file_that_changes_under_an_upload_is_named(lab, change, complaint):
+    path = lab.write("input.bin", bytes(3 * CHUNK_BYTES))
+
+    def change_once_it_is_planned(message):
+        if message.DESCRIPTOR.name == "DescribeRequest":
+            change(path)
+
+    Relay(lab, lab.add_agent("a", "--allow-commands"), change_once_it_is_planned)
+    suite = '[[case]]\nworkload = "command"\ncommand = ["true"]\nfiles = ["input.bin"]\n'
+    assert complaint in lab.run(suite, code=1).result(status="failed")["reason"]
 
 
 def test_agents_that_send_nonsense_fail_alone(lab):

@@ -11,28 +11,13 @@ from harness import (
     ENDLESS_SUITE,
     TINY_CASE,
     TINY_SUITE,
+    Gate,
     descendants,
     is_alive,
     wait_until,
 )
 
 SIX_ROUNDS = "max_rounds = 6\n" + TINY_SUITE
-
-
-class Gate:
-    """Holds a runner up in its fourth round, and counts the rounds begun."""
-
-    def __init__(self, lab):
-        self.path = lab.new_path("gate")
-        self.runner = lab.runner_with(
-            f'[ "$round" -lt 4 ] || until [ -e {self.path} ]; do sleep 0.02; done'
-        )
-
-    def open(self):
-        self.path.touch()
-
-    def rounds(self):
-        return self.runner.with_suffix(".rounds").read_text().count("\n")
 
 
 def detach(lab, suite, *arguments):
