@@ -6,12 +6,10 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <limits>
 #include <system_error>
 
 #include "absl/strings/str_cat.h"
-#include "common/status_macros.h"
 
 namespace boardbench {
 namespace {
@@ -91,13 +89,6 @@ uint64_t SpareBytes(const Path& directory) {
   const uint64_t margin =
       std::min(kLargestMargin, uint64_t{disk.f_blocks} * disk.f_frsize / 20);
   return available - std::min(available, margin);
-}
-
-absl::Status SyncFolder(const Path& directory) {
-  ASSIGN_OR_RETURN(const Fd fd, OpenFile(directory, O_RDONLY | O_DIRECTORY));
-  if (fsync(fd.get()) != 0 && errno != EINVAL)
-    return FileError("sync", directory);
-  return absl::OkStatus();
 }
 
 absl::Status ExplainFullDisk(const absl::Status& status) {

@@ -31,8 +31,6 @@ void TrimFolder(const Path& directory, uint64_t max_bytes);
 // What may still be written there, less a margin that is kept for journals.
 uint64_t SpareBytes(const Path& directory);
 
-absl::Status SyncFolder(const Path& directory);
-
 // For the error of a write.
 inline bool IsDiskFull(const absl::Status& status) {
   return absl::IsResourceExhausted(status);

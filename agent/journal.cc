@@ -11,6 +11,7 @@
 #include "absl/strings/str_cat.h"
 #include "agent/disk.h"
 #include "agent/log.h"
+#include "common/folder_sync.h"
 #include "common/limits.h"
 #include "common/random_id.h"
 #include "common/sha256.h"
@@ -42,16 +43,6 @@ std::deque<Path> KeepNewest(const Path& directory, const char* extension,
   }
   for (; kept.size() > count; kept.pop_front()) unlink(kept.front().c_str());
   return kept;
-}
-
-// A new folder survives a power cut only once its parent is synced, and whoever
-// made these may have died first. A private agent's lie in LAB/local/RUN.
-void SyncWayTo(Path directory) {
-  constexpr int kLevels = 4;
-  for (int level = 0; level < kLevels; ++level) {
-    SyncFolder(directory).IgnoreError();
-    directory = directory.parent_path();
-  }
 }
 
 void RemoveJob(Path journal) {
@@ -128,7 +119,9 @@ absl::StatusOr<Journal> Journal::Open(const Path& directory) {
     RETURN_IF_ERROR(WriteFileAtomically(epoch_path, RandomHex(16)));
   }
   ASSIGN_OR_RETURN(const std::string epoch, ReadFile(epoch_path));
-  SyncWayTo(directory);
+  // Whoever made these folders may have died before syncing them. The deepest
+  // case is a private agent's, LAB/local/RUN/journal/epoch.
+  SyncParents(epoch_path, 4);
   Journal journal(directory, epoch);
   journal.tombstones_ =
       KeepNewest(directory / "done", kExtension, kMaxTombstones);

@@ -17,6 +17,8 @@ absl::StatusOr<std::unique_ptr<Storage>> Storage::Open(
   // On a full disk, an agent that is new to the folder must still start.
   if (!MakeDirectories(self->build_cache_, 0700).ok())
     self->build_cache_.clear();
+  // Before the journal opens, which syncs the agent's folder.
+  RETURN_IF_ERROR(MakeDirectories(directory / "files"));
   ASSIGN_OR_RETURN(
       self->queue_,
       JobQueue::Open(directory / "journal",

@@ -8,6 +8,7 @@
 
 #include "agent/disk.h"
 #include "agent/file_cache.h"
+#include "common/folder_sync.h"
 #include "common/status_macros.h"
 
 namespace boardbench {

@@ -10,22 +10,13 @@
 #include <system_error>
 
 #include "absl/strings/str_cat.h"
+#include "common/folder_sync.h"
 #include "common/status_macros.h"
 
 namespace boardbench {
 namespace {
 
 constexpr std::string_view kTemporaryExtension = ".partial";
-
-absl::Status SyncDirectoryOf(const Path& path) {
-  const Path directory = path.has_parent_path() ? path.parent_path() : ".";
-  ASSIGN_OR_RETURN(const Fd fd, OpenFile(directory, O_RDONLY | O_DIRECTORY));
-  // Some network file systems cannot sync a folder.
-  if (fsync(fd.get()) != 0 && errno != EINVAL) {
-    return FileError("sync", directory);
-  }
-  return absl::OkStatus();
-}
 
 }  // namespace
 
@@ -126,7 +117,7 @@ absl::Status AtomicFile::Commit() {
     return FileError("write", path_);
   }
   fd_.Close();
-  return SyncDirectoryOf(path_);
+  return SyncFolder(path_.parent_path());
 }
 
 void AtomicFile::RemoveLeftovers(const Path& directory) {

@@ -12,6 +12,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "common/credentials.h"
+#include "common/folder_sync.h"
 #include "common/pem.h"
 #include "common/sha256.h"
 #include "common/status_macros.h"
@@ -145,6 +146,7 @@ absl::Status RevocationList::Learn(const v1::Revocation& revocation) {
   RETURN_IF_ERROR(MakeDirectories(directory_));
   RETURN_IF_ERROR(WriteFileAtomically(PathOf(revocation.holder()),
                                       entry.revocation->SerializeAsString()));
+  SyncParents(directory_, 2);
   entry.saved = true;
   return absl::OkStatus();
 }

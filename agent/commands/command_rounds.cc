@@ -10,6 +10,7 @@
 #include "agent/commands/scratch.h"
 #include "agent/disk.h"
 #include "agent/log.h"
+#include "common/folder_sync.h"
 #include "workloads/command/homes.h"
 #include "workloads/command/rules.h"
 
@@ -88,6 +89,7 @@ std::optional<v1::CaseFinished> CommandRounds::Begin(
   if (ready.ok() && Params(job_case.params()).Has("cleanup")) {
     ready = WriteFileAtomically(home / kOwedCleanup,
                                 job_case.SerializeAsString(), kPrivateFile);
+    SyncParents(home, 2);
   }
   if (!ready.ok()) {
     RemoveTree(home);

@@ -103,7 +103,7 @@ def audit_job(run: Coordinator, machine: Machine, store: Path) -> Findings:
     )
     if len(lives) > 1 and not noted:
         yield "unnoted: the agent restarted during the job, and the report does not say so"
-    if noted and machine.harm.agent_falls == 0 and not machine.harm.disk_was_full:
+    if noted and machine.harm.agent_falls == 0:
         yield "misreported: the report has a restart that never was"
 
 

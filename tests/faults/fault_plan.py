@@ -38,7 +38,9 @@ SILENCES = {"partition", "one-way-partition", "stop-agent", "stop-coordinator"}
 
 @dataclass(frozen=True)
 class Fault:
+    # From the first round, or if it is early from the first command.
     at_s: float
+    early: bool
     kind: str
     machine: str
     lasts_s: float
@@ -91,14 +93,15 @@ def make_plan(seed: int, *, quick: bool, preloading: bool) -> Plan:
         (kind,) = dice.choices(kinds, [weights[kind] for kind in kinds])
         is_long = dice.random() < 0.06 and kind in SILENCES and not quick
         lasts_s = LONG_SILENCE_S if is_long else dice.uniform(0.05, 1.5)
-        # Many soon after the start, where a job is stored, sent and accepted.
-        at_s = dice.uniform(0, 0.4 if dice.random() < 0.2 else work_s + 0.5)
-        faults.append(Fault(at_s, kind, machine, lasts_s, dice.getrandbits(32)))
+        # While a job is being stored, sent and accepted.
+        early = dice.random() < 0.2
+        at_s = dice.uniform(0, 0.5 if early else work_s + 0.3)
+        faults.append(Fault(at_s, early, kind, machine, lasts_s, dice.getrandbits(32)))
     return Plan(
         boards=boards,
         round_s=work_s / sum(run.cases * run.rounds for run in runs),
         runs=runs,
-        faults=sorted(faults, key=lambda fault: fault.at_s),
+        faults=sorted(faults, key=lambda fault: (not fault.early, fault.at_s)),
     )
 
 

@@ -79,7 +79,9 @@ class Machine:
     def processes(self, name: str) -> list[int]:
         """The kernel keeps 15 letters of a name."""
         found = offspring.descendants(self.mark)
-        return sorted(pid for pid in found if found[pid] == name[:15])
+        named = {pid for pid in found if found[pid] == name[:15]}
+        # A child has its parent's name until it starts its own program.
+        return sorted(pid for pid in named if offspring.parent_of(pid) not in named)
 
     def running_round(self) -> WitnessedRound | None:
         last = read_record(self.record)[-1:]
@@ -160,6 +162,10 @@ class Coordinator:
         self._attempt = None
         self._next_attempt = time.monotonic() + 0.3
         check_exit(process, log, {1})
+        on_full_disk = re.search("disk is full|No space left", self.last_words)
+        if on_full_disk and self._desk.harm.disk_was_full:
+            # It takes its private agent along, whose last round may have found no room.
+            self._desk.harm.agent_falls += 1
         if named := re.search(r"^Run (\S+): ", self.last_words, re.MULTILINE):
             self.run_id = named[1]
         results = self._out() / "results.json"
@@ -167,7 +173,7 @@ class Coordinator:
             return
         if results.exists():
             self.results = results
-        elif not re.search("full|No space left", self.last_words):
+        elif not on_full_disk:
             raise ChildProcessError(f"no results and no cause in {log.name}: {self.last_words}")
 
     def _out(self) -> Path:

@@ -16,7 +16,7 @@ def adopt_orphans() -> None:
         raise OSError("cannot become a subreaper")
 
 
-def _parent(pid: int) -> int | None:
+def parent_of(pid: int) -> int | None:
     """None once the process has ended, with all its threads."""
     try:
         fields = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()
@@ -26,8 +26,17 @@ def _parent(pid: int) -> int | None:
 
 
 def is_descendant(pid: int) -> bool:
-    parent = _parent(pid)
+    parent = parent_of(pid)
     return bool(parent and (parent == os.getpid() or is_descendant(parent)))
+
+
+def _environment(pid: int) -> list[bytes]:
+    """It reads as empty for a moment while a process starts another program."""
+    for _ in range(200):
+        if (text := Path(f"/proc/{pid}/environ").read_bytes()) or parent_of(pid) is None:
+            break
+        time.sleep(0.001)
+    return text.split(b"\0")
 
 
 def descendants(mark: str = "") -> dict[int, str]:
@@ -35,14 +44,14 @@ def descendants(mark: str = "") -> dict[int, str]:
     children: dict[int | None, list[int]] = {}
     for name in os.listdir("/proc"):
         if name.isdigit():
-            children.setdefault(_parent(int(name)), []).append(int(name))
+            children.setdefault(parent_of(int(name)), []).append(int(name))
     found = {}
     pending = list(children.get(os.getpid(), []))
     while pending:
         pid = pending.pop()
         pending += children.get(pid, [])
         with contextlib.suppress(OSError):
-            if not mark or mark.encode() in Path(f"/proc/{pid}/environ").read_bytes().split(b"\0"):
+            if not mark or mark.encode() in _environment(pid):
                 found[pid] = Path(f"/proc/{pid}/comm").read_text().strip()
     return found
 

@@ -92,7 +92,7 @@ class Strikes:
             offspring.send(victim, signal.SIGCONT)
 
     def _hit_runner(self, fault: Fault, machine: Machine, _: random.Random) -> Steps:
-        deadline = time.monotonic() + 0.5
+        deadline = time.monotonic() + 2
         while not (runner := machine.running_round()):
             if time.monotonic() > deadline:
                 return

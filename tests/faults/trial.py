@@ -84,11 +84,23 @@ class Trial:
 
     def _misbehave(self) -> None:
         begin = time.monotonic()
-        due: dict[Steps, float] = {
-            self.strikes.strike(fault, self.machines[fault.machine]): begin + fault.at_s
-            for fault in self.plan.faults
-        }
-        while due:
+        due: dict[Steps, float] = {}
+        measuring = False
+
+        def schedule(early: bool) -> None:
+            for fault in self.plan.faults:
+                if fault.early == early:
+                    steps = self.strikes.strike(fault, self.machines[fault.machine])
+                    due[steps] = time.monotonic() + fault.at_s
+
+        schedule(early=True)
+        while due or not measuring:
+            if not measuring and (
+                any(machine.record.stat().st_size for machine in self.machines.values())
+                or time.monotonic() - begin > PATIENCE_S
+            ):
+                measuring = True
+                schedule(early=False)
             for steps, moment in list(due.items()):
                 if time.monotonic() < moment:
                     continue
