@@ -6,7 +6,7 @@ boardbench_library(coordinator_core
   SOURCES ${sources}
   PUBLIC catalog command_output common data proto reports stats absl::time
   PRIVATE OpenSSL::Crypto ${SQLITECPP_LIBRARY} SQLite::SQLite3
-          tomlplusplus::tomlplusplus)
+          tomlplusplus::tomlplusplus common_json PkgConfig::STB ZLIB::ZLIB)
 boardbench_embed(coordinator_core lab/schema.sql kSchema)
 boardbench_embed(coordinator_core lab/schema_2.sql kSchema2)
 boardbench_embed(coordinator_core ../suites/quick.toml kQuickSuite)

@@ -43,11 +43,13 @@ file(CONFIGURE OUTPUT workload_kernels.inc CONTENT "${kernel_includes}")
 boardbench_kernels(native_archive cpu/kernels.cc)
 
 add_subdirectory(cuda)
+add_subdirectory(inference)
 
 boardbench_library(runner
   SOURCES runner/reference_cache.cc runner/round.cc runner/sampler.cc
           cpu/backend.cc
   PUBLIC catalog native)
-boardbench_program(boardbench-runner SOURCES runner/main.cc DEPS runner cuda_backend)
+boardbench_program(boardbench-runner SOURCES runner/main.cc
+  DEPS runner adapter cuda_backend)
 target_compile_definitions(boardbench-runner PRIVATE
   BOARDBENCH_VERSION="${PROJECT_VERSION}")

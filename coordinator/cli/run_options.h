@@ -77,9 +77,10 @@ class RunCommandLines {
     AddOption(command, "--time", "PATTERN", run_.command.time,
               "Take the time, in seconds, from the output: a pattern or a "
               "metric's name");
-    AddOption(command, "--set", "KEY=VALUE", run_.command.keys,
-              "Give the program's case a suite key, as in timeout=1h or "
-              "env.THREADS=[1,4]");
+    AddOption(
+        command, "--set", "KEY=VALUE", run_.command.keys,
+        "Give a program's or model's case a suite key, as in timeout=1h or "
+        "env.THREADS=[1,4]");
   }
 
   void AddResume(const AddCommand& add) {

@@ -8,6 +8,7 @@
 #include "coordinator/cli/models_commands.h"
 #include "coordinator/cli/reach.h"
 #include "coordinator/config/command_suite.h"
+#include "coordinator/config/model_suite.h"
 #include "coordinator/config/quantities.h"
 #include "coordinator/config/selector.h"
 #include "coordinator/config/suite_source.h"
@@ -22,13 +23,15 @@ absl::StatusOr<Suite> ChooseSuite(const RunOptions& options) {
     return absl::InvalidArgumentError(
         "give a suite, or a command after --, but not both");
   }
+  const bool is_model = IsModelName(options.suite);
   if (!command.files.empty() || !command.metrics.empty() ||
-      !command.time.empty() || !command.keys.empty()) {
+      !command.time.empty() || (!command.keys.empty() && !is_model)) {
     return absl::InvalidArgumentError(
         "--file, --metric, --time and --set go with a command after --; in a "
         "suite, write them as keys of the case");
   }
-  return LoadSuite(options.suite);
+  return is_model ? MakeModelSuite(options.suite, command.keys)
+                  : LoadSuite(options.suite);
 }
 
 }  // namespace

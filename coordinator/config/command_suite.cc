@@ -95,25 +95,6 @@ absl::StatusOr<std::string> MetricKeys(const CommandLineCase& given) {
   return keys;
 }
 
-// A value is text unless it is written as TOML, so that timeout=1h needs no
-// quotes.
-absl::StatusOr<std::string> OtherKeys(const CommandLineCase& given) {
-  std::string lines;
-  for (const std::string& entry : given.keys) {
-    const size_t equals = entry.find('=');
-    if (equals == 0 || equals == std::string::npos) {
-      return absl::InvalidArgumentError(
-          "--set needs KEY=VALUE, such as timeout=1h");
-    }
-    const std::string value = entry.substr(equals + 1);
-    const bool is_toml = value.find_first_of("[{'\"") == 0 ||
-                         TomlFile::Parse("key = " + value, "--set").ok();
-    absl::StrAppend(&lines, entry.substr(0, equals), " = ",
-                    is_toml ? value : TomlFile::Quote(value), "\n");
-  }
-  return lines;
-}
-
 // The first script among the arguments, else the program.
 std::string CaseName(const std::vector<std::string>& arguments) {
   const auto script =
@@ -165,6 +146,23 @@ void SweepGpu(CaseTable& table) {
 
 }  // namespace
 
+absl::StatusOr<std::string> KeyLines(const std::vector<std::string>& keys) {
+  std::string lines;
+  for (const std::string& entry : keys) {
+    const size_t equals = entry.find('=');
+    if (equals == 0 || equals == std::string::npos) {
+      return absl::InvalidArgumentError(
+          "--set needs KEY=VALUE, such as timeout=1h");
+    }
+    const std::string value = entry.substr(equals + 1);
+    const bool is_toml = value.find_first_of("[{'\"") == 0 ||
+                         TomlFile::Parse("key = " + value, "--set").ok();
+    absl::StrAppend(&lines, entry.substr(0, equals), " = ",
+                    is_toml ? value : TomlFile::Quote(value), "\n");
+  }
+  return lines;
+}
+
 absl::StatusOr<Suite> CommandSuite(const CommandLineCase& given) {
   if (given.arguments.empty() || given.arguments.front().empty()) {
     return absl::InvalidArgumentError(
@@ -190,7 +188,7 @@ absl::StatusOr<Suite> CommandSuite(const CommandLineCase& given) {
   }
   for (const std::string& path : given.files) files.push_back(FileItem(path));
   ASSIGN_OR_RETURN(const std::string metrics, MetricKeys(given));
-  ASSIGN_OR_RETURN(const std::string others, OtherKeys(given));
+  ASSIGN_OR_RETURN(const std::string others, KeyLines(given.keys));
   const std::string name = CaseName(given.arguments);
   const bool named = absl::c_any_of(given.keys, [](const std::string& key) {
     return key.starts_with("name=");

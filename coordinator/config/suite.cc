@@ -118,6 +118,7 @@ absl::StatusOr<CaseTable> ReadCaseTable(const TomlFile& file,
   }
   ASSIGN_OR_RETURN(entry.backends,
                    ReadBackends(file, table.get("backend"), *entry.workload));
+  entry.names_backends = table.contains("backend");
   ASSIGN_OR_RETURN(entry.sweeps, ReadSweeps(file, table, entry));
   RETURN_IF_ERROR(NarrowBackends(file, table, entry));
   if (const toml::node* against = table.get("against")) {

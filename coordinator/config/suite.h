@@ -34,6 +34,8 @@ struct CaseTable {
   std::string name;
   const WorkloadSpec* workload = nullptr;
   std::vector<std::string> backends;
+  // If not, a back end that cannot take the case is left out.
+  bool names_backends = false;
   // In the order written.
   std::vector<Sweep> sweeps;
   v1::Settings settings;

@@ -7,7 +7,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "common/status_macros.h"
-#include "coordinator/models/litert_graph.h"
+#include "coordinator/inference/litert_graph.h"
 #include "coordinator/models/onnx_writer.h"
 
 namespace boardbench {
@@ -100,15 +100,15 @@ OnnxWriter::Attributes Window(const GraphOperator& step, const Ints& wide,
 // In the twin, every tensor of four dimensions has its channels first.
 class Translation {
  public:
-  explicit Translation(std::string_view model)
-      : graph_(LiteRtGraph::Read(model)) {}
+  explicit Translation(LiteRtGraph graph) : graph_(std::move(graph)) {}
 
   absl::StatusOr<std::string> Run() {
     AddInput(graph_.inputs.at(0));
     for (const GraphOperator& step : graph_.operators) {
       // It works out a shape, and all shapes are fixed.
-      if (Tensor(step.output).type == GraphTensor::Type::kInt32) continue;
-      ASSIGN_OR_RETURN(names_[step.output], Translate(step));
+      if (Tensor(step.outputs.at(0)).type == GraphTensor::Type::kInt32)
+        continue;
+      ASSIGN_OR_RETURN(names_[step.outputs.at(0)], Translate(step));
     }
     for (const int64_t output : graph_.outputs)
       onnx_.Output(ChannelsLast(output), Tensor(output).shape);
@@ -166,7 +166,7 @@ class Translation {
   // tells it. New ones name it, and may widen the range for a concatenation.
   std::string Activated(const std::string& value, const GraphOperator& step) {
     constexpr float kSlack = 0.1F;
-    const GraphTensor& output = Tensor(step.output);
+    const GraphTensor& output = Tensor(step.outputs.at(0));
     const int named = NamedActivation(step);
     if (named == kFusedRelu6)
       return onnx_.Node("Clip", {value, Number(0), Number(6)});
@@ -192,7 +192,7 @@ class Translation {
     const int dilation_x = depthwise ? 5 : 4;
     const Ints dilations = {step.IntOption(dilation_x + 1, 1),
                             step.IntOption(dilation_x, 1)};
-    auto window = Window(step, input, Tensor(step.output).shape,
+    auto window = Window(step, input, Tensor(step.outputs.at(0)).shape,
                          {filter[1], filter[2]}, dilations);
     window["dilations"] = dilations;
     window["group"] = depthwise ? input[3] : 1;
@@ -210,16 +210,16 @@ class Translation {
     return onnx_.Node(
         "ConvTranspose",
         WithBias({names_.at(step.inputs[2]), weights}, step, 3),
-        Window(step, Tensor(step.output).shape, Tensor(step.inputs[2]).shape,
-               {filter[1], filter[2]}));
+        Window(step, Tensor(step.outputs.at(0)).shape,
+               Tensor(step.inputs[2]).shape, {filter[1], filter[2]}));
   }
 
   std::string AveragePool(const GraphOperator& step) {
-    return onnx_.Node(
-        "AveragePool", Operands(step),
-        Window(
-            step, Tensor(step.inputs[0]).shape, Tensor(step.output).shape,
-            {step.IntOption(kPoolHeight, 0), step.IntOption(kPoolWidth, 0)}));
+    return onnx_.Node("AveragePool", Operands(step),
+                      Window(step, Tensor(step.inputs[0]).shape,
+                             Tensor(step.outputs.at(0)).shape,
+                             {step.IntOption(kPoolHeight, 0),
+                              step.IntOption(kPoolWidth, 0)}));
   }
 
   std::string Pad(const GraphOperator& step) {
@@ -241,7 +241,7 @@ class Translation {
 
   absl::StatusOr<std::string> Translate(const GraphOperator& step) {
     const int64_t first = step.inputs.at(0);
-    const Ints& shape = Tensor(step.output).shape;
+    const Ints& shape = Tensor(step.outputs.at(0)).shape;
     switch (step.code) {
       case kQuantize:
       case kDequantize:
@@ -269,11 +269,11 @@ class Translation {
       case kReshape:
         return ChannelsFirst(
             onnx_.Node("Reshape", {ChannelsLast(first), onnx_.Constant(shape)}),
-            step.output);
+            step.outputs.at(0));
       case kSoftmax:
         return ChannelsFirst(onnx_.Node("Softmax", {ChannelsLast(first)},
                                         {{"axis", std::ssize(shape) - 1}}),
-                             step.output);
+                             step.outputs.at(0));
       default:
         return absl::UnimplementedError(absl::StrCat(
             "LiteRT's operator ", step.code, " cannot be translated"));
@@ -289,7 +289,8 @@ class Translation {
 }  // namespace
 
 absl::StatusOr<std::string> OnnxTwin(std::string_view model) {
-  return Translation(model).Run();
+  ASSIGN_OR_RETURN(LiteRtGraph graph, LiteRtGraph::Read(model));
+  return Translation(std::move(graph)).Run();
 }
 
 }  // namespace boardbench

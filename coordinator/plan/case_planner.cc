@@ -1,7 +1,9 @@
 #include "coordinator/plan/case_planner.h"
 
+#include "coordinator/inference/inference_planner.h"
 #include "coordinator/plan/command_planner.h"
 #include "workloads/command/rules.h"
+#include "workloads/inference/rules.h"
 
 namespace boardbench {
 
@@ -9,6 +11,8 @@ std::unique_ptr<CasePlanner> MakeCasePlanner(const std::string& workload,
                                              const Path& directory,
                                              PlanFiles& files) {
   if (workload == kCommandWorkload) return MakeCommandPlanner(directory, files);
+  if (workload == kInferenceWorkload)
+    return MakeInferencePlanner(directory, files);
   return nullptr;
 }
 

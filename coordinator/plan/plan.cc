@@ -51,13 +51,23 @@ std::vector<SweepPoint> Expand(const CaseTable& table,
   return points;
 }
 
+struct Planning {
+  std::unique_ptr<CasePlanner> planner;
+  std::vector<v1::Case*> cases;
+};
+
 // Where sweeps overlap, the shared points are measured once.
-absl::StatusOr<std::vector<SweepPoint>> DistinctPoints(const Suite& suite) {
+absl::StatusOr<std::vector<SweepPoint>> DistinctPoints(
+    const Suite& suite, const std::map<std::string, Planning>& by_workload) {
   std::vector<SweepPoint> points;
   std::map<std::string, const CaseTable*> table_by_id;
   for (const CaseTable& table : suite.tables) {
+    CasePlanner* planner = by_workload.at(table.workload->name).planner.get();
     for (const std::string& backend : table.backends) {
       for (SweepPoint& point : Expand(table, backend)) {
+        if (!table.names_backends && planner != nullptr &&
+            !planner->Suits(point))
+          continue;
         const auto [first, is_new] =
             table_by_id.try_emplace(CaseId(point), &table);
         if (is_new) {
@@ -74,11 +84,6 @@ absl::StatusOr<std::vector<SweepPoint>> DistinctPoints(const Suite& suite) {
   }
   return points;
 }
-
-struct Planning {
-  std::unique_ptr<CasePlanner> planner;
-  std::vector<v1::Case*> cases;
-};
 
 absl::Status FillCase(const SweepPoint& point, UserData& data,
                       CasePlanner* planner, v1::Case& job_case) {
@@ -116,19 +121,23 @@ void ClearGroupsOfOne(v1::Job& job) {
 }  // namespace
 
 absl::StatusOr<Plan> MakePlan(const Suite& suite) {
-  ASSIGN_OR_RETURN(const std::vector<SweepPoint> points, DistinctPoints(suite));
-  const std::vector<std::string> labels = CaseLabels(points);
   Plan plan;
-  UserData data(suite.directory, plan.files);
   std::map<std::string, Planning> by_workload;
+  for (const CaseTable& table : suite.tables) {
+    const auto [entry, is_new] = by_workload.try_emplace(table.workload->name);
+    if (is_new)
+      entry->second.planner =
+          MakeCasePlanner(entry->first, suite.directory, plan.files);
+  }
+  ASSIGN_OR_RETURN(const std::vector<SweepPoint> points,
+                   DistinctPoints(suite, by_workload));
+  const std::vector<std::string> labels = CaseLabels(points);
+  UserData data(suite.directory, plan.files);
   for (size_t i = 0; i < points.size(); ++i) {
     v1::Case& job_case = *plan.job.add_cases();
     job_case.set_label(labels[i]);
     const std::string& workload = points[i].table->workload->name;
     Planning& planning = by_workload[workload];
-    if (planning.cases.empty()) {
-      planning.planner = MakeCasePlanner(workload, suite.directory, plan.files);
-    }
     planning.cases.push_back(&job_case);
     const absl::Status filled =
         FillCase(points[i], data, planning.planner.get(), job_case);

@@ -65,10 +65,16 @@ void CompareNetworks(const v1::Case& a, const v1::Case& b, Differences& found) {
   const v1::Task& ours = a.task();
   const v1::Task& theirs = b.task();
   if (ours.model_sha256() == theirs.model_sha256()) return;
-  if (ours.network().empty() || theirs.network().empty()) {
+  const auto is_named = [](const v1::Task& task) {
+    return !task.network().empty() &&
+           !task.network().starts_with(kInferredNetwork);
+  };
+  const bool same =
+      !ours.network().empty() && ours.network() == theirs.network();
+  if (!same && !(is_named(ours) && is_named(theirs))) {
     found.Add(kOtherForm,
               "other model files, not known to hold the same network");
-  } else if (ours.network() == theirs.network()) {
+  } else if (same) {
     found.Add(kOtherForm, "other files of the same network");
   } else {
     found.Add(AreOldAndNew(a, b) ? kOtherForm : kOtherWork,
@@ -186,12 +192,13 @@ void NoteCaveats(const Side& side, Differences& found) {
 std::optional<Agreement> AgreementOf(const Side& a, const Side& b) {
   const std::vector<int32_t>& ours = a.measured.predictions;
   const std::vector<int32_t>& theirs = b.measured.predictions;
-  if (ours.empty() || ours.size() != theirs.size() ||
+  if (ours.empty() || theirs.empty() ||
       a.spec.task().source_digest() != b.spec.task().source_digest()) {
     return std::nullopt;
   }
-  Agreement agreement{.inputs = ours.size()};
-  for (size_t i = 0; i < ours.size(); ++i)
+  // A slow back end may have classified only the first of the inputs.
+  Agreement agreement{.inputs = std::min(ours.size(), theirs.size())};
+  for (size_t i = 0; i < agreement.inputs; ++i)
     agreement.same += ours[i] == theirs[i];
   return agreement;
 }

@@ -9,6 +9,10 @@
 
 namespace boardbench {
 
+// Begins a Task.network that was inferred from a suite's files. Two such that
+// differ may still be one network.
+inline constexpr char kInferredNetwork[] = "files: ";
+
 // The parameters of a native case that decide what is computed, precision
 // aside, as text.
 std::map<std::string, std::string> WorkParams(const v1::Case& spec);

@@ -4,6 +4,7 @@ import pytest
 from deploying import Deployer
 from harness import Lab
 from hosts import Site, why_no_hosts
+from inferring import ml_lab, small_models  # noqa: F401
 
 
 @pytest.fixture

@@ -14,6 +14,8 @@
 #include "common/text.h"
 #include "workloads/cpu/backend.h"
 #include "workloads/cuda/backend.h"
+#include "workloads/inference/adapter.h"
+#include "workloads/inference/rules.h"
 #include "workloads/runner/round.h"
 
 namespace boardbench {
@@ -50,8 +52,10 @@ absl::Status Serve(const std::string& request_line, Instant started_at) {
     const auto cuda = [&] {
       return MakeCudaBackend(request.workload(), "/", MonotonicClock());
     };
-    report =
-        RunRound(request, {{"cpu", cpu}, {"cuda", cuda}}, MonotonicClock());
+    report = request.workload() == kInferenceWorkload
+                 ? BecomeAdapter(request)
+                 : RunRound(request, {{"cpu", cpu}, {"cuda", cuda}},
+                            MonotonicClock());
   } else {
     report.set_outcome(v1::RoundReport::FAILED);
     report.set_reason(absl::StrCat(

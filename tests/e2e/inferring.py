@@ -1,0 +1,48 @@
+"""Small models, and suites of inference cases."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from harness import SANITIZED
+from ml_environment import needs_ml, run_ml_python, use_ml_python
+
+HERE = Path(__file__).parent
+MARKS = [needs_ml, pytest.mark.skipif(SANITIZED, reason="the time goes to Python")]
+ONE_ROUND = 'budget = "10ms"\nmin_rounds = 1\nmax_rounds = 1\n'
+
+
+@pytest.fixture(scope="session")
+def small_models(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("models")
+    run_ml_python(HERE / "make_small_models.py", folder)
+    return folder
+
+
+@pytest.fixture
+def ml_lab(lab, small_models):
+    shutil.copytree(small_models, lab.root, dirs_exist_ok=True)
+    return use_ml_python(lab)
+
+
+def _toml(value):
+    if isinstance(value, dict):
+        return "{ " + ", ".join(f"{key} = {_toml(item)}" for key, item in value.items()) + " }"
+    return json.dumps(value, default=str)
+
+
+def case(name, model, **keys):
+    keys = {"name": name, "workload": "inference", "model": model, **keys}
+    return "[[case]]\n" + "".join(f"{key} = {_toml(value)}\n" for key, value in keys.items())
+
+
+def run_cases(lab, *cases, code=0):
+    return lab.run(ONE_ROUND + "".join(cases), code=code)
+
+
+def assert_no_number(result, status, *phrases):
+    assert result["status"] == status, result
+    assert "median_s" not in result
+    for phrase in phrases:
+        assert phrase in result["reason"]

@@ -1,0 +1,171 @@
+"""Stands in for trtexec 7.1 to 11: its options, log and files. ONNX Runtime does the sums.
+
+Its times are made up. Settings, each with the prefix STANDIN_TRT_:
+  VERSION  as in the tag, such as 8201      CALLS  a file that gets each command line
+  DLAS     how many DLA cores there are     TIMES  a file to export as the times
+  FAULT    no-int8, parse, crash, nan or zeros
+"""
+
+import json
+import os
+import sys
+from pathlib import Path
+
+
+def setting(name, default=""):
+    return os.environ.get("STANDIN_TRT_" + name, default)
+
+
+NUMBER = int(setting("VERSION"))
+MAJOR, REST = divmod(NUMBER, 10000 if NUMBER >= 100000 else 1000)
+VERSION = (MAJOR, REST // 100)
+TITLE = "TensorRT.trtexec" + (f" [TensorRT v{NUMBER}]" if MAJOR >= 8 else "")
+FAULT = setting("FAULT")
+
+# The first version that has each option, and the first that has it no more.
+ALWAYS = """onnx saveEngine loadEngine loadInputs shapes exportTimes exportOutput warmUp iterations
+    duration useDLACore allowGPUFallback noTF32 exposeDMA verbose help"""
+OPTIONS = {
+    **dict.fromkeys(ALWAYS.split(), ((7, 1), (12, 0))),
+    **dict.fromkeys(["fp16", "int8", "best", "calib"], ((7, 1), (11, 0))),
+    **dict.fromkeys(["workspace", "explicitBatch", "batch", "buildOnly"], ((7, 1), (10, 0))),
+    "memPoolSize": ((8, 4), (12, 0)),
+    "skipInference": ((8, 6), (12, 0)),
+    "idleTime": ((8, 2), (12, 0)),
+}
+
+
+def say(level, text):
+    print(
+        f"[01/01/2020-00:00:00] [{level}] {text}", file=sys.stdout if level == "I" else sys.stderr
+    )
+
+
+def fail(text):
+    say("E", text)
+    print(f"&&&& FAILED {TITLE}")
+    sys.exit(1)
+
+
+def pairs(text):
+    return dict(entry.rsplit(":", 1) for entry in text.split(",") if entry)
+
+
+def open_model(path):
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    return onnxruntime.InferenceSession(path, options)
+
+
+def build(options):
+    if FAULT == "parse":
+        fail("[TRT] No importer registered for op: Mystery")
+    if not options.get("memPoolSize", "workspace:1").removeprefix("workspace:").isdigit():
+        fail("the pool is too small")
+    if "shapes" in options:
+        sizes = [size for each in open_model(options["onnx"]).get_inputs() for size in each.shape]
+        if all(isinstance(size, int) for size in sizes):
+            fail("Static model does not take explicit shapes")
+    if "int8" in options and FAULT == "no-int8":
+        say("W", "[TRT] Int8 support requested on hardware without native Int8 support")
+    if "useDLACore" in options:
+        if int(options["useDLACore"]) >= int(setting("DLAS", "0")):
+            fail(f"Cannot create DLA engine, {options['useDLACore']} not available")
+        if "allowGPUFallback" not in options:
+            fail("[TRT] a layer is not supported on DLA")
+        if MAJOR >= 8:
+            lines = ["[DlaLayer] {ForeignNode[a...b]}", "[GpuLayer] c", "[GpuLayer] d"]
+        else:
+            lines = [
+                "--- Layers running on DLA: ",
+                "{a,b}, ",
+                "--- Layers running on GPU: ",
+                "c, d, ",
+            ]
+        for line in lines:
+            say("I", "[TRT] " + line)
+    Path(options["saveEngine"]).write_text(json.dumps({"version": NUMBER, **options}))
+
+
+def infer(engine, options):
+    import numpy
+
+    session = open_model(engine["onnx"])
+    files, shapes = pairs(options.get("loadInputs", "")), pairs(options.get("shapes", ""))
+    feed = {}
+    for tensor in session.get_inputs():
+        shape = [size if isinstance(size, int) else 1 for size in tensor.shape]
+        if tensor.name in shapes:
+            shape = [int(size) for size in shapes[tensor.name].split("x")]
+        is_index = tensor.type == "tensor(int64)"
+        stored = "float32" if not is_index else "int64" if MAJOR >= 10 else "int32"
+        if os.path.exists(files.get(tensor.name, "")):
+            values = numpy.fromfile(files[tensor.name], stored).reshape(shape)
+        else:
+            values = numpy.random.rand(*shape)
+        feed[tensor.name] = values.astype("int64" if is_index else "float32")
+    for tensor, values in zip(session.get_outputs(), session.run(None, feed), strict=True):
+        if "fp16" in engine:
+            values = values.astype("float16")
+        if "int8" in engine and not os.path.exists(engine.get("calib", "")):
+            values = -values
+        if "noTF32" not in engine:
+            values = values * {"nan": numpy.nan, "zeros": 0}.get(FAULT, 1)
+        yield tensor.name, values
+
+
+def export_times(options):
+    if setting("TIMES"):
+        return Path(setting("TIMES")).read_text()
+    warm_up = float(options.get("warmUp", 200))
+    end = warm_up + 1000 * float(options.get("duration", 3))
+    copy_in, copy_out = ("in", "out") if MAJOR < 8 else ("h2d", "d2h")
+    rows, now, counted = [], 0.0, 0
+    while counted < int(options.get("iterations", 10)) or now < end:
+        compute = 2.0 if now else 30.0
+        row = {"startEnqMs": now, "endEnqMs": now, "computeMs": compute, "latencyMs": compute + 0.5}
+        row |= {"startComputeMs": now + 0.25, "endComputeMs": now + 0.25 + compute}
+        row |= {copy_in + "Ms": 0.25, copy_out + "Ms": 0.25}
+        if VERSION < (8, 4):
+            row["endToEndMs"] = row["latencyMs"]
+        if now >= warm_up or VERSION < (8, 5):
+            rows.append(row)
+        counted += now >= warm_up
+        now += compute + 0.5 * ("exposeDMA" in options) + float(options.get("idleTime", 0))
+    return json.dumps(rows)
+
+
+def run(options):
+    if FAULT == "crash":
+        os.abort()
+    engine = json.loads(Path(options["loadEngine"]).read_text())
+    if engine["version"] != NUMBER:
+        fail("[TRT] The engine plan file is not compatible with this version of TensorRT")
+    entries = [
+        f'{{ "name" : "{name}"\n  , "dimensions" : "{"x".join(map(str, values.shape))}"\n'
+        f'  , "values" : [ {", ".join(f"{value:g}" for value in values.flat)} ]\n  }}\n'
+        for name, values in infer(engine, options)
+    ]
+    Path(options["exportOutput"]).write_text("[\n  " + ", ".join(reversed(entries)) + "]\n")
+    Path(options["exportTimes"]).write_text(export_times(options))
+
+
+def main():
+    print(f"&&&& RUNNING {TITLE} # {' '.join(sys.argv)}", flush=True)
+    with open(setting("CALLS", os.devnull), "a") as calls:
+        print(*sys.argv[1:], file=calls)
+    options = dict(word.removeprefix("--").partition("=")[::2] for word in sys.argv[1:])
+    for name in options:
+        first, gone = OPTIONS.get(name, ((0, 0), (0, 0)))
+        if not first <= VERSION < gone:
+            fail(f"Unknown option: --{name}")
+    if "help" in options:
+        print("=== Model Options ===")
+        return
+    build(options) if "onnx" in options else run(options)
+    print(f"&&&& PASSED {TITLE}")
+
+
+main()

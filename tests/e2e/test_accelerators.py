@@ -1,0 +1,233 @@
+"""The Edge TPU and TensorRT adapters, and ONNX Runtime's providers, against stand-ins."""
+
+import json
+import os
+import shutil
+import statistics
+import subprocess
+from pathlib import Path
+
+import pytest
+from inferring import HERE, MARKS, assert_no_number, case, run_cases
+from ml_environment import ML_PYTHON, shared_file
+
+pytestmark = MARKS
+STANDINS = HERE / "runtime_standins"
+TRT = {"backend": "tensorrt", "input": "images/1/picture.png"}
+
+
+@pytest.fixture(scope="module")
+def libedgetpu(tmp_path_factory):
+    library = tmp_path_factory.mktemp("edgetpu") / "libedgetpu.so.1"
+    subprocess.run(["cc", "-shared", "-fPIC", "-o", library, STANDINS / "libedgetpu.c"], check=True)
+    return library.parent
+
+
+@pytest.fixture
+def coral(ml_lab, libedgetpu):
+    ml_lab.environment |= {
+        "LD_LIBRARY_PATH": str(libedgetpu),
+        "PYTHONPATH": str(STANDINS),
+        "STANDIN_TPUS": "p",
+        "STANDIN_TPU_TWIN": str(ml_lab.root / "colour_int8.tflite"),
+    }
+    return ml_lab
+
+
+def use_trtexec(lab, version, **settings):
+    program = lab.root / "trtexec"
+    if not program.exists():
+        program.write_text(f'#!/bin/sh\nexec "{ML_PYTHON}" "{STANDINS}/trtexec.py" "$@"\n')
+        program.chmod(0o755)
+    settings |= {"VERSION": version, "CALLS": lab.root / "calls"}
+    lab.environment["BOARDBENCH_TRTEXEC"] = str(program)
+    lab.environment |= {"STANDIN_TRT_" + name: str(value) for name, value in settings.items()}
+
+
+def builds(lab):
+    return [line for line in (lab.root / "calls").read_text().splitlines() if "--onnx=" in line]
+
+
+def caveat(result, kind):
+    return result.get("caveats", {}).get(kind, "")
+
+
+def test_an_edge_tpu_is_checked_against_its_twin_and_says_what_the_cpu_did(coral):
+    run = run_cases(
+        coral,
+        case("whole", "colour_int8_edgetpu.tflite", input="images"),
+        case("partly", "partly_mapped.tflite", tpu="pci:0"),
+        case("absent", "partly_mapped.tflite", tpu="usb"),
+    )
+    whole, partly = run.result(name="whole"), run.result(name="partly")
+    assert (whole["backend"], whole["verified"], whole["metrics"]["cpu_operators"]) == (
+        "edgetpu",
+        True,
+        0,
+    )
+    assert whole["metrics"]["accuracy"] == pytest.approx(8 / 9)
+    assert whole["details"]["runtime"] == "tflite_runtime 2.5.0.post1"
+    assert not caveat(whole, "fallback")
+    assert "1 of the model's 2 operators ran on the CPU" in caveat(partly, "fallback")
+    assert partly["verified"] is False
+    assert_no_number(run.result(name="absent"), "unsupported", "only pci:0")
+    refused = run_cases(coral, case("uncompiled", "colour_int8.tflite", backend="edgetpu"), code=2)
+    assert "no Edge TPU operator" in refused.stderr
+
+
+@pytest.mark.parametrize(
+    ("settings", "status", "phrases"),
+    [
+        ({"LD_LIBRARY_PATH": ""}, "unsupported", ["apt-get install libedgetpu1-std"]),
+        ({"STANDIN_TPUS": ""}, "unsupported", ["no Edge TPU"]),
+        ({"STANDIN_TPU_FAULT": "busy"}, "failed", ["another process", "group apex"]),
+        ({"STANDIN_TPU_FAULT": "abort"}, "failed", ["SIGABRT", "2.5.0", "Check failed"]),
+        ({"STANDIN_TPU_TWIN": "{}/negated_int8.tflite"}, "wrong", ["all zeros"]),
+    ],
+)
+def test_an_edge_tpu_that_does_not_work_gives_a_reason(coral, settings, status, phrases):
+    coral.environment |= {name: value.format(coral.root) for name, value in settings.items()}
+    run = run_cases(
+        coral, case("c", "colour_int8_edgetpu.tflite"), code=int(status != "unsupported")
+    )
+    assert_no_number(run.results[0], status, *phrases)
+
+
+@pytest.mark.parametrize(
+    ("stem", "on_cpu"),
+    [
+        ("mobilenet_v2_1.0_224_quant", 0),
+        ("deeplabv3_mnv2_dm05_pascal_quant", 8),
+        ("split_concat", 0),
+    ],
+)
+def test_really_compiled_models(coral, stem, on_cpu):
+    coral.environment["STANDIN_TPU_TWIN"] = str(shared_file(f"tflite/{stem}.tflite"))
+    keys = {} if stem == "split_concat" else {"input": shared_file("images/cat.bmp")}
+    (result,) = run_cases(
+        coral, case("c", shared_file(f"tflite/{stem}_edgetpu.tflite"), **keys)
+    ).results
+    assert result["verified"]
+    assert (result["metrics"]["tpu_operators"], result["metrics"]["cpu_operators"]) == (1, on_cpu)
+    assert result["metrics"].get("top1") == (286 if "mobilenet" in stem else None)
+
+
+@pytest.mark.parametrize("version", [7103, 8001, 8201, 8401, 8502, 8602, 100300])
+def test_each_version_of_trtexec(ml_lab, version):
+    use_trtexec(ml_lab, version, DLAS=1)
+    (result,) = run_cases(ml_lab, case("c", "colour.onnx", dla=0, batch=2, **TRT)).results
+    assert (result["verified"], result["metrics"]["top1"]) == (True, 1)
+    # The stand-in's made-up times.
+    assert result["median_s"] == pytest.approx(0.0025)
+    assert result["phases_s"]["first"] == pytest.approx(0.0305)
+    assert "2 of the engine's 3 layers ran on the GPU" in caveat(result, "fallback")
+    (build,) = builds(ml_lab)
+    assert "--fp16" in build and "--shapes=image:2x3x4x4" in build
+    assert ("--workspace=1024" if version < 8400 else "--memPoolSize=workspace:1024 ") in build
+
+
+def test_engines_are_kept_between_runs_until_tensorrt_changes(ml_lab):
+    for version, count in [(8201, 1), (8201, 1), (8502, 2)]:
+        use_trtexec(ml_lab, version)
+        assert run_cases(ml_lab, case("c", "fixed.onnx", **TRT)).results[0]["verified"]
+        assert len(builds(ml_lab)) == count
+    assert "--noTF32" in builds(ml_lab)[0]
+
+
+def test_int8_without_calibration_is_timing_only(ml_lab):
+    use_trtexec(ml_lab, 8201, FAULT="no-int8")
+    ml_lab.write("ranges.cache", "TRT-8201-EntropyCalibration2\n")
+    run = run_cases(
+        ml_lab,
+        case("bare", "fixed.onnx", dtype="int8", **TRT),
+        case("calibrated", "fixed.onnx", dtype="int8", calibration="ranges.cache", **TRT),
+    )
+    bare, calibrated = run.result(name="bare"), run.result(name="calibrated")
+    assert "timing only" in caveat(bare, "timing_only")
+    assert bare["verified"] is False and "top1" not in bare["metrics"]
+    assert calibrated["verified"] and not caveat(calibrated, "timing_only")
+    assert "no native int8" in caveat(calibrated, "fallback")
+
+
+def test_trtexec_takes_indices_labels_and_an_interval(ml_lab):
+    use_trtexec(ml_lab, 8602)
+    run = run_cases(
+        ml_lab,
+        case(
+            "indices",
+            "lookup.onnx",
+            backend="tensorrt",
+            input="tokens",
+            reference="masked.npy",
+            interval="20.5ms",
+        ),
+        case("labelled", "colour.onnx", backend="tensorrt", input="images", batch=5),
+    )
+    assert run.result(name="indices")["verified"]
+    assert run.result(name="indices")["metrics"]["inferences_per_s"] == pytest.approx(1 / 0.0205)
+    assert run.result(name="labelled")["metrics"]["accuracy"] == pytest.approx(8 / 9)
+
+
+@pytest.mark.parametrize(
+    ("version", "fault", "keys", "status", "phrase"),
+    [
+        (8201, "parse", {}, "failed", "No importer registered for op: Mystery"),
+        (8201, "crash", {}, "failed", "SIGABRT"),
+        (8201, "nan", {}, "wrong", "NaN"),
+        (8201, "zeros", {}, "wrong", "all zeros"),
+        (8201, "", {"dla": 1}, "unsupported", "that DLA core"),
+        (110000, "", {}, "unsupported", "use 7.1 to 10"),
+    ],
+)
+def test_a_trtexec_that_does_not_work_gives_a_reason(ml_lab, version, fault, keys, status, phrase):
+    use_trtexec(ml_lab, version, FAULT=fault)
+    suite = case("c", "fixed.onnx", dtype="fp16", **keys, **TRT)
+    run = run_cases(ml_lab, suite, code=int(status != "unsupported"))
+    assert_no_number(run.results[0], status, phrase)
+
+
+def test_a_real_file_of_times_is_read(ml_lab):
+    times = shared_file("captures/trtexec/exportTimes-a100.json")
+    use_trtexec(ml_lab, 8401, TIMES=times)
+    (result,) = run_cases(ml_lab, case("c", "fixed.onnx", **TRT)).results
+    latencies = [row["latencyMs"] / 1e3 for row in json.loads(times.read_text())]
+    samples = result["rounds"][0]["samples_s"]
+    assert samples == pytest.approx(latencies[-len(samples) :])
+    assert result["median_s"] == pytest.approx(statistics.median(samples))
+    assert result["phases_s"]["first"] == pytest.approx(0.00193843)
+
+
+def find_python_3_6():
+    pyenv = Path(os.environ.get("PYENV_ROOT", Path.home() / ".pyenv"))
+    for python in [*pyenv.glob("versions/3.6*/bin/python3"), shutil.which("python3.6")]:
+        if python and subprocess.run([python, "-V"], capture_output=True).returncode == 0:
+            return str(python)
+    pytest.skip("there is no Python 3.6")
+
+
+def test_a_stock_nano_has_python_3_6_and_only_tensorrt(ml_lab):
+    use_trtexec(ml_lab, 8201)
+    ml_lab.environment |= {"BOARDBENCH_PYTHON": find_python_3_6(), "LC_ALL": "C"}
+    forms = {"litert": "colour.tflite", "edgetpu": "partly_mapped.tflite", "tensorrt": "fixed.onnx"}
+    run = run_cases(ml_lab, case("café", forms, dtype={"tensorrt": ["fp32", "fp16"]}))
+    litert, edgetpu, fp32, fp16 = run.results
+    assert_no_number(litert, "unsupported", "Python 3.6", "pip install tflite-runtime")
+    assert_no_number(edgetpu, "unsupported", "deploy --with litert")
+    assert (fp32["verified"], fp16["verified"]) == (False, True)
+    assert "an fp32 TensorRT engine" in fp16["details"]["reference"]
+
+
+@pytest.mark.parametrize("starts", [True, False])
+def test_a_provider_that_hands_work_back_is_exposed(ml_lab, starts):
+    ml_lab.environment |= {
+        "PYTHONPATH": str(STANDINS / "gpu_build"),
+        "STANDIN_CUDA_STARTS": "1" * starts,
+    }
+    (result,) = run_cases(
+        ml_lab, case("c", "colour.onnx", backend="onnxruntime", provider="cuda")
+    ).results
+    if starts:
+        assert (result["verified"], result["metrics"]["cpu_operators"]) == (True, 1)
+        assert "1 ran on CPUExecutionProvider" in caveat(result, "fallback")
+    else:
+        assert_no_number(result, "unsupported", "would have used CPUExecutionProvider")

@@ -1,0 +1,112 @@
+// Models, and their inputs and labels.
+
+#include <cmath>
+#include <string>
+#include <vector>
+
+#include "coordinator/config/suite.h"
+#include "coordinator/inference/array_file.h"
+#include "coordinator/inference/image.h"
+#include "coordinator/inference/labels.h"
+#include "coordinator/inference/model.h"
+#include "coordinator/plan/plan.h"
+#include "tests/fuzz/target.h"
+#include "tests/support/model_files.h"
+
+namespace boardbench {
+namespace {
+
+using model_files::Bmp;
+using model_files::LiteRt;
+using model_files::Npy;
+using model_files::Onnx;
+
+bool CheckModel(const std::string& bytes) {
+  const absl::StatusOr<Model> model = ParseModel(bytes, "model");
+  if (!AcceptedOrExplained(model.status())) return false;
+  for (const TensorSpec& input : model->inputs) {
+    Require(input.type != nullptr, "inputs hold numbers");
+    // Making so much random input would only be slow.
+    if (std::abs(ElementCount(input.dims)) > 1e5) return true;
+  }
+  ScratchFile("model", bytes);
+  const absl::StatusOr<Plan> plan = MakePlan(
+      ParseSuite("[[case]]\nworkload = \"inference\"\nmodel = \"model\"\n",
+                 "suite.toml", ScratchFolder())
+          .value());
+  if (!AcceptedOrExplained(plan.status())) return false;
+  Require(plan->job.cases_size() > 0, "some back end takes the model");
+  v1::Job sent;
+  Require(sent.ParseFromString(plan->job.SerializeAsString()),
+          "the job can be sent");
+  return true;
+}
+
+std::vector<std::string> LiteRtSamples() {
+  return {LiteRt({1, 4, 4, 3}, {1, 10}),
+          LiteRt({1, 8}, {1, 2, 2}, "edgetpu-custom-op")};
+}
+
+std::vector<std::string> OnnxSamples() {
+  return {Onnx({{"x", {-1, 3, 4, 4}}}, {"y", {-1, 10}}),
+          Onnx({{"a", {2, 3}}, {"b", {}}}, {"y", {2}}, "DequantizeLinear")};
+}
+
+bool CheckArray(const std::string& bytes) {
+  const absl::StatusOr<Array> array = ParseArray(bytes, "array");
+  if (!AcceptedOrExplained(array.status())) return false;
+  Require(array->size() > 0 &&
+              static_cast<double>(array->size()) == ElementCount(array->dims),
+          "an array has all its values");
+  return true;
+}
+
+std::vector<std::string> ArraySamples() {
+  std::string fortran = Npy("i2", {2, 3, 2});
+  fortran.replace(fortran.find("False"), 5, "True ");
+  return {Npy("f4", {2, 3}), fortran,
+          std::string("\0\0\x08\x01\0\0\0\x02\x07\x02", 10)};
+}
+
+bool CheckLabels(const std::string& bytes) {
+  const absl::StatusOr<Labels> labels =
+      ParseLabels(bytes, "labels", {"a.jpg", "cats/b.png"});
+  if (!AcceptedOrExplained(labels.status())) return false;
+  for (const int32_t label : labels->of_inputs)
+    Require(label >= 0 &&
+                (!labels->by_name || label < std::ssize(labels->class_names)),
+            "a label is a class");
+  return true;
+}
+
+std::vector<std::string> LabelSamples() {
+  return {"label\r\n7\r\n2\r\n", "a.jpg 7\nb.png 2\n",
+          "file,class\n\"a.jpg\",dog\ncats/b.png,cat\n", "0 cat\n1 dog\n",
+          Npy("u1", {2, 2}, {0, 1, 1, 0})};
+}
+
+bool CheckImage(const std::string& bytes) {
+  const absl::StatusOr<ImageSize> size = MeasureImage(bytes, "image");
+  if (!AcceptedOrExplained(size.status())) return false;
+  if (size->height * size->width > 1'000'000) return true;
+  const absl::StatusOr<std::string> pixels =
+      DecodeImage(bytes, "image", {3, 5, 3}, bytes.size() % 2 == 0);
+  if (!AcceptedOrExplained(pixels.status())) return false;
+  Require(pixels->size() == 45, "an image comes out at the size asked for");
+  return true;
+}
+
+std::vector<std::string> ImageSamples() {
+  return {Bmp({0}), Bmp({1, 2, 3, 4, 5, 6, 7})};
+}
+
+const bool kRegistered =
+    RegisterFuzzTarget("litert", {LiteRtSamples, CheckModel}) &&
+    RegisterFuzzTarget("onnx", {OnnxSamples, CheckModel}) &&
+    RegisterFuzzTarget("array", {ArraySamples, CheckArray}) &&
+    RegisterFuzzTarget("labels", {LabelSamples, CheckLabels}) &&
+    RegisterFuzzTarget("image", {ImageSamples, CheckImage});
+
+}  // namespace
+
+}  // namespace boardbench

@@ -1,0 +1,72 @@
+"""Runs a runtime in a process of its own, since a delegate that finds fault aborts."""
+
+import os
+import pickle
+import signal
+import sys
+from typing import Callable, Dict, TypeVar
+
+from adapters.protocol import CHANNEL, Ending, Failed
+
+T = TypeVar("T")
+
+ADVICE: Dict[int, str] = {signal.SIGKILL: ", as happens when memory runs out"}
+
+
+def describe_exit(status: int) -> str:
+    if not os.WIFSIGNALED(status):
+        return f"exited with code {os.WEXITSTATUS(status)}"
+    number = os.WTERMSIG(status)
+    name = {each.value: each.name for each in signal.Signals}.get(number, "unnamed")
+    return f"was killed by signal {number} ({name}){ADVICE.get(number, '')}"
+
+
+def one_line(text: str, most: int = 1200) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= most else "..." + line[-most:]
+
+
+def _serve(work: Callable[[], object], who: str, pipe: int, log: str) -> None:
+    os.close(CHANNEL)
+    os.dup2(os.open(log, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), 2)
+    try:
+        result = work()
+    except Ending as ending:
+        result = ending
+    except Exception as error:
+        result = Failed(f"{who} failed: {one_line(str(error)) or type(error).__name__}")
+    with os.fdopen(pipe, "wb") as answer:
+        pickle.dump(result, answer, protocol=4)
+    sys.stderr.flush()
+
+
+def isolated(work: Callable[[], T], who: str, folder: str, crash_advice: str = "") -> T:
+    """What `work` returns. Whatever goes wrong in it becomes an Ending here."""
+    log = os.path.join(folder, "stderr")
+    ours, theirs = os.pipe()
+    child = os.fork()
+    if child == 0:
+        try:
+            os.close(ours)
+            _serve(work, who, theirs, log)
+            os._exit(0)
+        finally:
+            os._exit(1)
+    os.close(theirs)
+    with os.fdopen(ours, "rb") as pipe:
+        answer = pipe.read()
+    status = os.waitpid(child, 0)[1]
+    if status != 0 or not answer:
+        with open(log, "rb") as said:
+            said.seek(max(0, os.path.getsize(log) - 4000))
+            last_words = one_line(said.read().decode("utf-8", "replace"))
+        parts = [
+            f"{who} {describe_exit(status)}",
+            crash_advice,
+            last_words and f"its stderr ends: {last_words}",
+        ]
+        raise Failed("; ".join(filter(None, parts)))
+    result: T = pickle.loads(answer)
+    if isinstance(result, Ending):
+        raise result
+    return result

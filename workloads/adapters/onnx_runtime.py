@@ -1,0 +1,152 @@
+"""ONNX Runtime, with its CPU, CUDA and TensorRT providers."""
+
+import functools
+import json
+import os
+import sys
+from typing import Any, Dict, List, Set
+
+from adapters.protocol import Json, Observations, Request, Unsupported
+from adapters.session import (
+    InProcessSession,
+    add_private_packages,
+    as_arrays,
+    as_output,
+    import_runtime,
+)
+from adapters.tensors import STRUCT_CODES, Output
+
+# Each hands what it cannot do to the next.
+PROVIDERS = {
+    "tensorrt": "TensorrtExecutionProvider",
+    "cuda": "CUDAExecutionProvider",
+    "cpu": "CPUExecutionProvider",
+}
+
+
+class OnnxRuntime(InProcessSession):
+    def __init__(self, request: Request, form: Json, seen: Observations) -> None:
+        super().__init__(request, form, seen)
+        # fp32 would otherwise be TF32 on an Orin.
+        os.environ["NVIDIA_TF32_OVERRIDE"] = "0"
+        with seen.phase("init"):
+            add_private_packages("onnxruntime", first=True)
+            self.runtime = import_runtime(
+                ["onnxruntime"],
+                "ONNX Runtime",
+                "run `boardbench deploy --with onnxruntime HOST`, or "
+                f"`{sys.executable} -m pip install onnxruntime` on the device",
+            )
+        seen.details["runtime"] = f"onnxruntime {self.runtime.__version__}"
+        with seen.phase("setup"):
+            self.session = self.open(self.options())
+        self.names = [spec["name"] for spec in form["outputs"]]
+
+    def provider(self) -> str:
+        return str(self.request.params["provider"])
+
+    def options(self) -> Any:
+        options = self.runtime.SessionOptions()
+        options.intra_op_num_threads = int(self.request.params.get("threads", 1))
+        self.seen.details["threads"] = str(options.intra_op_num_threads)
+        return options
+
+    def open(self, options: Any) -> Any:
+        wanted = PROVIDERS[self.provider()]
+        available = self.runtime.get_available_providers()
+        if wanted not in available:
+            raise Unsupported(
+                f"this ONNX Runtime has no {wanted}, only {', '.join(available)}; install the "
+                f"GPU build with `{sys.executable} -m pip install onnxruntime-gpu` "
+                "(on a Jetson, NVIDIA's wheel for its JetPack)"
+            )
+        chain = list(PROVIDERS.values())
+        chain = [name for name in chain[chain.index(wanted) :] if name in available]
+        session = self.runtime.InferenceSession(
+            self.model_path,
+            options,
+            providers=chain,
+            provider_options=[self.provider_options(name) for name in chain],
+        )
+        # Left to itself it warns, and goes on with the next provider.
+        if session.get_providers()[0] != wanted:
+            raise Unsupported(
+                f"{wanted} did not start, so ONNX Runtime would have used "
+                f"{session.get_providers()[0]}; check that the device has a GPU and the CUDA, "
+                "cuDNN and TensorRT versions that this ONNX Runtime was built for"
+            )
+        session.disable_fallback()
+        self.seen.details["provider"] = wanted
+        return session
+
+    def provider_options(self, name: str) -> Dict[str, str]:
+        if name != PROVIDERS["tensorrt"]:
+            return {}
+        precision = self.form["precision"]
+        key = f"onnxruntime-{self.runtime.__version__}-{precision}-{self.form['sha256']}"
+        engines = os.path.join(self.request.build_cache_dir, key)
+        os.makedirs(engines, exist_ok=True)
+        os.utime(engines)
+        return {
+            "trt_fp16_enable": str(precision == "fp16"),
+            "trt_int8_enable": str(precision == "int8"),
+            "trt_engine_cache_enable": "True",
+            "trt_engine_cache_path": engines,
+        }
+
+    def set_inputs(self, inputs: List[bytes]) -> Any:
+        names = [spec["name"] for spec in self.form["inputs"]]
+        feed = dict(zip(names, as_arrays(self.form, inputs)))
+        return functools.partial(self.session.run, self.names, feed)
+
+    def infer(self, inputs: List[bytes]) -> List[Output]:
+        return [
+            as_output(spec, array)
+            for spec, array in zip(self.form["outputs"], self.set_inputs(inputs)())
+            if spec["type"] in STRUCT_CODES
+        ]
+
+
+class OnnxReference(OnnxRuntime):
+    def provider(self) -> str:
+        return "cpu"
+
+    def options(self) -> Any:
+        options = self.runtime.SessionOptions()
+        options.graph_optimization_level = self.runtime.GraphOptimizationLevel.ORT_DISABLE_ALL
+        self.seen.details["kernels"] = "ONNX Runtime on the CPU, unoptimised"
+        return options
+
+
+class OnnxProfile(OnnxRuntime):
+    """Finds where the operators run, and leaves TensorRT's engines in the cache."""
+
+    def options(self) -> Any:
+        options = super().options()
+        options.enable_profiling = True
+        options.profile_file_prefix = os.path.join(self.request.cache_dir, "profile")
+        return options
+
+    def operators_by_provider(self, inputs: List[bytes]) -> Dict[str, int]:
+        self.infer(inputs)
+        nodes: Dict[str, Set[str]] = {}
+        with open(self.session.end_profiling(), encoding="utf-8", errors="replace") as profile:
+            for event in json.load(profile):
+                facts = event.get("args", {})
+                if facts.get("provider") and not facts.get("op_name", "").startswith("Memcpy"):
+                    nodes.setdefault(facts["provider"], set()).add(event["name"])
+        return {provider: len(names) for provider, names in nodes.items()}
+
+
+def note_placement(operators: Dict[str, int], provider: str, seen: Observations) -> None:
+    wanted = PROVIDERS[provider]
+    others = {name: count for name, count in sorted(operators.items()) if name != wanted}
+    if not operators:
+        seen.details["placement"] = "unknown: the profile names no provider"
+        return
+    seen.metrics["cpu_operators"] = others.get(PROVIDERS["cpu"], 0)
+    if others:
+        places = " and ".join(f"{count} ran on {name}" for name, count in others.items())
+        seen.caveats["fallback"] = (
+            f"of the model's {sum(operators.values())} operators, {places}, not on {wanted}"
+        )

@@ -1,0 +1,136 @@
+"""One round: measure in a child process, then check what it computed."""
+
+import hashlib
+import os
+import time
+from typing import List, NamedTuple, Optional, Type
+
+from adapters.accuracy import classify_all, note_accuracy, top_classes
+from adapters.cache import once
+from adapters.check import NoCheck, largest_error
+from adapters.isolation import isolated
+from adapters.protocol import Json, Observations, Request
+from adapters.reference import make_reference
+from adapters.session import Session
+from adapters.tensors import Output, read_batch
+
+TITLES = {
+    "litert": "LiteRT",
+    "edgetpu": "LiteRT with the Edge TPU delegate",
+    "onnxruntime": "ONNX Runtime",
+    "tensorrt": "TensorRT",
+}
+
+
+class Measured(NamedTuple):
+    seen: Observations
+    outputs: List[Output]
+    predictions: Optional[List[int]]
+
+
+def _session_kind(backend: str) -> Type[Session]:
+    """Imports one back end alone, since starting counts in the cold time."""
+    if backend == "litert":
+        from adapters.litert import LiteRt
+
+        return LiteRt
+    if backend == "edgetpu":
+        from adapters.edgetpu import EdgeTpu
+
+        return EdgeTpu
+    if backend == "onnxruntime":
+        from adapters.onnx_runtime import OnnxRuntime
+
+        return OnnxRuntime
+    from adapters.tensorrt import TensorRt
+
+    return TensorRt
+
+
+def _measure(kind: Type[Session], request: Request, seen: Observations) -> Measured:
+    plan = request.plan
+    session = kind(request, plan["model"], seen)
+    start = time.monotonic()
+    inputs = read_batch(plan["model"], request.files)
+    seen.inputs_s = time.monotonic() - start
+    outputs = session.measure(inputs)
+
+    predictions = None
+    meaningful = plan["classes"] and "timing_only" not in seen.caveats
+    classes = top_classes(outputs, plan) if meaningful else None
+    if classes is not None:
+        seen.metrics["top1"] = classes[0]
+        if 0 <= classes[0] - plan["background"] < len(plan["class_names"]):
+            seen.details["top1"] = plan["class_names"][classes[0] - plan["background"]]
+        predictions = once("predictions", lambda: classify_all(session, classes), request, seen)
+        note_accuracy(predictions, request, seen)
+    session.close()
+    return Measured(seen, outputs, predictions)
+
+
+def _find_placement(request: Request, seen: Observations) -> None:
+    from adapters.onnx_runtime import OnnxProfile, note_placement
+
+    form = request.plan["model"]
+
+    def profile() -> Json:
+        session = OnnxProfile(request, form, Observations())
+        return session.operators_by_provider(read_batch(form, request.files))
+
+    title = TITLES[request.backend]
+    operators = once(
+        "placement", lambda: isolated(profile, title, request.cache_dir), request, seen
+    )
+    note_placement(operators, request.params["provider"], seen)
+
+
+def _check(outputs: List[Output], request: Request, seen: Observations) -> bool:
+    """Whether there was something to check against."""
+    if "timing_only" in seen.caveats:
+        return False
+
+    def compare() -> Json:
+        reference = once("reference", lambda: make_reference(request), request, seen)
+        if not reference.outputs:
+            return {"unverified": reference.origin}
+        given = request.plan.get("expected")
+        ours = [each for each in outputs if not given or each.name == given["output"]]
+        try:
+            error = largest_error(ours, reference.outputs, request.plan)
+        except NoCheck as reason:
+            return {"unverified": str(reason)}
+        return {"reference": reference.origin, "error": error}
+
+    # Most runtimes give the same bytes every round, which need comparing once.
+    digest = hashlib.sha256()
+    for output in outputs:
+        digest.update(output.data)
+    verdict = once("verdict-" + digest.hexdigest(), compare, request, seen)
+    if "error" in verdict:
+        seen.metrics["output_error"] = verdict.pop("error")
+    seen.details.update(verdict)
+    return "reference" in verdict
+
+
+def run_round(request: Request) -> Json:
+    seen = Observations()
+    kind = _session_kind(request.backend)
+    if request.params.get("provider", "cpu") != "cpu":
+        _find_placement(request, seen)
+    advice = ""
+    if request.backend == "edgetpu":
+        from adapters.edgetpu import CRASH_ADVICE
+
+        advice = CRASH_ADVICE
+    seen, outputs, predictions = isolated(
+        lambda: _measure(kind, request, seen), TITLES[request.backend], request.cache_dir, advice
+    )
+    verified = _check(outputs, request, seen)
+    report = seen.as_report()
+    report["outcome"] = "VERIFIED" if verified else "UNVERIFIED"
+    report["input_digest"] = request.plan["input_digest"]
+    sent = os.path.join(request.cache_dir, "predictions-sent")
+    if predictions and not os.path.exists(sent):
+        report["predictions"] = predictions
+        open(sent, "wb").close()
+    return report

@@ -1,0 +1,64 @@
+"""Times single inferences."""
+
+import math
+import time
+from typing import Callable, List
+
+from adapters.protocol import Observations, Request
+
+# What fits in an event.
+MOST_SAMPLES = 40000
+
+
+def sample_limit(request: Request) -> int:
+    return MOST_SAMPLES if request.plan["sustained"] else int(request.sampling["max_samples"])
+
+
+def thin(samples: List[float], seen: Observations) -> List[float]:
+    """Keeps every second sample, each of which then stands for twice as many inferences."""
+    seen.batch *= 2
+    return samples[1::2]
+
+
+def take_samples(infer: Callable[[], object], request: Request, seen: Observations) -> None:
+    """A round that must last, for `energy` or `duration`, thins its samples when they run out."""
+    plan = request.sampling
+    interval = request.params.get("interval", 0)
+    least, most = plan["min_samples"], sample_limit(request)
+    samples: List[float] = []
+    paced = 0
+    now = time.monotonic
+    began = due = start = seen.sampling_at_s = now()
+    enough_at = began + plan["target_s"]
+    stop_at = began + max(plan["max_s"], least * interval)
+    while True:
+        for _ in range(seen.batch):
+            if interval:
+                time.sleep(max(0.0, due - now()))
+            start = now()
+            infer()
+            end = now()
+            if interval:
+                # A camera does not wait: frames that pass during an inference are lost.
+                due += interval * max(1, math.ceil((end - due) / interval))
+                paced += 1
+        samples.append(end - start)
+        if end >= stop_at or (end >= enough_at and len(samples) >= least):
+            break
+        if len(samples) >= most:
+            if not request.plan["sustained"]:
+                break
+            samples = thin(samples, seen)
+    seen.samples_s = samples
+    if paced > 1:
+        note_pace(paced - 1, start - began, request, seen)
+
+
+def note_pace(inferences: int, seconds: float, request: Request, seen: Observations) -> None:
+    seen.metrics["inferences_per_s"] = inferences * request.plan["batch"] / seconds
+
+
+def peak_memory_bytes() -> int:
+    with open("/proc/self/status", "rb") as status:
+        peaks = [int(line.split()[1]) for line in status if line.startswith(b"VmHWM:")]
+    return 1024 * sum(peaks)

@@ -1,0 +1,108 @@
+"""What the back ends have in common."""
+
+import importlib
+import os
+import shutil
+import sys
+from abc import ABC, abstractmethod
+from typing import Any, List, Sequence
+
+from adapters.cache import once
+from adapters.protocol import Json, Observations, Request, Unsupported, as_path
+from adapters.sampling import peak_memory_bytes, take_samples
+from adapters.tensors import Output
+
+
+class Session(ABC):
+    """A model, loaded."""
+
+    def __init__(self, request: Request, form: Json, seen: Observations) -> None:
+        self.request = request
+        self.form = form
+        self.seen = seen
+        self.model_path = (
+            once("path-" + form["sha256"], self.gather, request, seen)
+            if form["weight_files"]
+            else request.files[form["file"]]
+        )
+
+    def gather(self) -> str:
+        """Puts a model beside its weights. ONNX Runtime follows no links out of the folder."""
+        folder = os.path.join(self.request.cache_dir, self.form["sha256"])
+        own_name = self.form["sha256"] + ".onnx"
+        for name, file in {**self.form["weight_files"], own_name: self.form["file"]}.items():
+            path = os.path.join(folder, as_path(name))
+            os.makedirs(os.path.dirname(path), exist_ok=True)
+            shutil.copyfile(self.request.files[file], path)
+        return os.path.join(folder, own_name)
+
+    @abstractmethod
+    def infer(self, inputs: List[bytes]) -> List[Output]:
+        """From a fresh state, and untimed."""
+
+    @abstractmethod
+    def measure(self, inputs: List[bytes]) -> List[Output]:
+        """Takes the round's samples."""
+
+    def close(self) -> None:  # noqa: B027
+        """Lets go of the accelerator."""
+
+
+class InProcessSession(Session):
+    @abstractmethod
+    def set_inputs(self, inputs: List[bytes]) -> Any:
+        """Returns the function that runs one inference on them."""
+
+    def measure(self, inputs: List[bytes]) -> List[Output]:
+        with self.seen.phase("setup"):
+            invoke = self.set_inputs(inputs)
+        with self.seen.phase("first"):
+            invoke()
+        take_samples(invoke, self.request, self.seen)
+        self.seen.peak_memory_bytes = peak_memory_bytes()
+        return self.infer(inputs)
+
+
+def add_private_packages(runtime: str, first: bool) -> str:
+    """Puts what `deploy --with` installed on the path, and returns its folder."""
+    root = os.environ.get("BOARDBENCH_PYTHON_PACKAGES") or os.devnull
+    folder = os.path.join(root, sys.implementation.cache_tag, runtime)
+    if os.path.isdir(folder):
+        sys.path.insert(1 if first else len(sys.path), folder)
+    return folder
+
+
+def import_runtime(modules: Sequence[str], title: str, remedy: str) -> Any:
+    """The first of `modules` that the board has."""
+    faults = []
+    for name in modules:
+        try:
+            return importlib.import_module(name)
+        except Exception as error:
+            package = name.partition(".")[0]
+            if not (isinstance(error, ModuleNotFoundError) and error.name == package):
+                faults.append(f" ({package} is there but cannot be imported: {error})")
+    python = f"{sys.executable} (Python {sys.version_info[0]}.{sys.version_info[1]})"
+    raise Unsupported(
+        f"{python} has no {title}{''.join(faults)}; {remedy}, "
+        "or set BOARDBENCH_PYTHON to a Python that has it"
+    )
+
+
+def as_arrays(form: Json, inputs: List[bytes]) -> List[Any]:
+    numpy = importlib.import_module("numpy")
+    return [
+        numpy.frombuffer(data, spec["type"]).reshape(spec["shape"]).copy()
+        for spec, data in zip(form["inputs"], inputs)
+    ]
+
+
+def as_output(spec: Json, array: Any) -> Output:
+    return Output(
+        spec["name"],
+        array.dtype.name,
+        list(array.shape),
+        array.tobytes(),
+        spec["scale"],
+        spec["zero_point"],
+    )

@@ -1,0 +1,148 @@
+"""The board's trtexec: its options by version, its log and its files."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import time
+from array import array
+from typing import Dict, List, NamedTuple, Optional, Tuple
+
+from adapters.isolation import describe_exit, one_line
+from adapters.protocol import Failed, Unsupported
+from adapters.tensors import Output
+
+JETPACK_PATH = "/usr/src/tensorrt/bin/trtexec"
+WORKSPACE_MIB = 1024
+
+Version = Tuple[int, ...]
+
+
+class Finished(NamedTuple):
+    log: str
+    status: int
+    started_at_s: float
+    seconds: float
+    peak_memory_bytes: int
+
+
+def find() -> str:
+    chosen = os.environ.get("BOARDBENCH_TRTEXEC")
+    program = (
+        shutil.which(chosen) if chosen else shutil.which("trtexec") or shutil.which(JETPACK_PATH)
+    )
+    if program is None:
+        raise Unsupported(
+            f"this device has no trtexec at {chosen or JETPACK_PATH + ' or on PATH'}; install "
+            "TensorRT with `sudo apt-get install libnvinfer-bin`, or set BOARDBENCH_TRTEXEC"
+        )
+    return os.path.abspath(program)
+
+
+def start(command: List[str], folder: str) -> Finished:
+    log_path = os.path.join(folder, "trtexec.log")
+    began = time.monotonic()
+    with open(log_path, "w+b") as log:
+        process = subprocess.Popen(command, cwd=folder, stdout=log, stderr=log)
+        # Only this gives the memory of one child alone.
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = status
+        seconds = time.monotonic() - began
+        log.seek(0)
+        text = log.read().decode("utf-8", "replace")
+    return Finished(text, status, began, seconds, usage.ru_maxrss * 1024)
+
+
+def run(command: List[str], folder: str, purpose: str) -> Finished:
+    done = start(command, folder)
+    if done.status == 0 and "&&&& PASSED" in done.log:
+        return done
+    errors = re.findall(r"\[[EF]\] +(.*)", done.log)[:4] or done.log.splitlines()[-4:]
+    said = one_line("; ".join(errors))
+    if re.search(r"Cannot create DLA engine|DLA.* not available", done.log):
+        raise Unsupported(f"this device does not have that DLA core: {said}")
+    if re.search(r"no CUDA-capable device|driver version is insufficient", done.log):
+        raise Unsupported(f"this device has trtexec but no GPU that it can use: {said}")
+    if "NvRmMemInitNvmap failed" in done.log:
+        said += "; add the agent's account to the groups video and render"
+    raise Failed(f"trtexec could not {purpose} and {describe_exit(done.status)}: {said}")
+
+
+def read_version(help_text: str) -> Version:
+    tag = re.search(r"\[TensorRT v(\d+)\]", help_text)
+    if tag is None:
+        if "&&&& RUNNING" not in help_text:
+            raise Unsupported(f"trtexec does not start: {one_line(help_text)}")
+        return (7, 1)
+    number = int(tag[1])
+    major, rest = divmod(number, 10000 if number >= 100000 else 1000)
+    if major > 10:
+        raise Unsupported(
+            f"TensorRT {major} chooses no precision, and times other things; use 7.1 to 10"
+        )
+    return (major, *divmod(rest, 100))
+
+
+def build_options(version: Version) -> List[str]:
+    if version < (8, 4):
+        # The default of 16 MiB rules the faster kernels out.
+        return [f"--workspace={WORKSPACE_MIB}", "--buildOnly"] + (
+            ["--explicitBatch"] if version < (8, 0) else []
+        )
+    pool = f"--memPoolSize=workspace:{WORKSPACE_MIB}"
+    return [pool, "--buildOnly" if version < (8, 6) else "--skipInference"]
+
+
+def count_layers(log: str) -> Optional[Dict[str, int]]:
+    """By "dla" and "gpu"; None if the build's log does not say."""
+    if re.search(r"\[(Dla|Gpu)Layer\]", log):
+        return {"dla": log.count("[DlaLayer]"), "gpu": log.count("[GpuLayer]")}
+    # 7.1 lists each on the line after a heading, and a DLA's layers in braces.
+    lists = dict(re.findall(r"Layers running on (DLA|GPU): *\n.*?\[TRT\](.*)", log))
+    if not lists:
+        return None
+    names = {place: re.sub(r"\{[^}]*\}|\([^()]*\)", "x", text) for place, text in lists.items()}
+    return {
+        place.lower(): len(re.findall(r"[^,\s][^,]*", names.get(place, "")))
+        for place in ("DLA", "GPU")
+    }
+
+
+class Inference(NamedTuple):
+    """In seconds. The latency has the copies both ways."""
+
+    start: float
+    latency: float
+    compute: float
+
+
+def read_times(path: str) -> List[Inference]:
+    with open(path, encoding="ascii") as times:
+        rows = json.load(times)
+    return [
+        Inference(row["startComputeMs"] / 1e3, row["latencyMs"] / 1e3, row["computeMs"] / 1e3)
+        for row in rows
+    ]
+
+
+def read_outputs(path: str) -> Dict[str, Output]:
+    """The file is not JSON if it has `nan`, `inf` or, up to 8.2, int8 values.
+
+    Those are raw characters, and such an output is left out.
+    """
+    with open(path, encoding="utf-8", errors="replace") as exported:
+        text = exported.read()
+    outputs = {}
+    for name, dimensions, values in re.findall(
+        r'"name"\s*:\s*"(.*?)"\s*,\s*"dimensions"\s*:\s*"(.*?)"\s*,\s*"values"\s*:\s*\[(.*?)\]',
+        text,
+        re.DOTALL,
+    ):
+        try:
+            numbers = array("d", map(float, values.split(",")))
+        except ValueError:
+            continue
+        shape = [int(size) for size in re.findall(r"\d+", dimensions)]
+        outputs[name] = Output(name, "float64", shape, numbers.tobytes())
+    return outputs

@@ -1,0 +1,16 @@
+// Hands a round to the Python adapters in workloads/adapters, which are
+// compiled into the runner so that a device needs no other files.
+#ifndef BOARDBENCH_WORKLOADS_INFERENCE_ADAPTER_H_
+#define BOARDBENCH_WORKLOADS_INFERENCE_ADAPTER_H_
+
+#include "proto/runner.pb.h"
+
+namespace boardbench {
+
+// Becomes the interpreter that BOARDBENCH_PYTHON names, else python3. Returns
+// only if that cannot be done, with the reason.
+v1::RoundReport BecomeAdapter(v1::RoundRequest request);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_WORKLOADS_INFERENCE_ADAPTER_H_
