@@ -1,6 +1,6 @@
 add_subdirectory(data)
 
-boardbench_sources(sources config dispatch inference lab plan)
+boardbench_sources(sources config dispatch inference lab plan results)
 list(REMOVE_ITEM sources dispatch/grpc_network.cc)
 boardbench_library(coordinator_core
   SOURCES ${sources}

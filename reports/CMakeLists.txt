@@ -11,6 +11,7 @@ boardbench_embed(reports_archive html/summary.html kSummaryTemplate)
 boardbench_embed(reports_archive html/page.js kPageScript)
 boardbench_embed(reports_archive charts/charts.css kChartStyle)
 boardbench_embed(reports_archive html/style.css kPageStyle)
+boardbench_embed(reports_archive ../docs/results.schema.json kResultsJsonSchema)
 
 # Formats register themselves, so nothing refers to them and the whole archive
 # must be linked: depend on `reports`.

@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
-#include "reports/measurement.h"
+#include "reports/fairness/fairness.h"
 
 namespace boardbench {
 namespace {
@@ -68,6 +69,36 @@ std::optional<Estimate> RatioByBlock(const Result& result,
   return EstimatePairedRatio(numerator, denominator);
 }
 
+// A suite that sets a new variant against an old one asks for their ratio.
+bool MayHaveRatio(const Report& report, size_t index, size_t baseline) {
+  const std::string& group = report.CaseAt(index).group();
+  const bool asked_for = group == report.CaseAt(baseline).group() &&
+                         (!report.CaseAt(index).against_case_id().empty() ||
+                          !report.CaseAt(baseline).against_case_id().empty());
+  return asked_for || JudgeFairness(report, index, baseline).kind !=
+                          FairnessKind::kNotComparable;
+}
+
+// Cases of the report, each with the one that it is compared with in this run.
+std::vector<std::pair<size_t, size_t>> VariantsOf(const ReportedRun& run) {
+  absl::flat_hash_map<std::string, size_t> by_id;
+  absl::flat_hash_map<std::string, size_t> first_of_group;
+  std::vector<std::pair<size_t, size_t>> variants;
+  for (size_t i = 0; i < run.cases.size(); ++i) {
+    const v1::Case& spec = run.plan.job().cases(static_cast<int>(i));
+    by_id.emplace(spec.id(), run.cases[i]);
+    if (spec.group().empty()) continue;
+    size_t base =
+        first_of_group.emplace(spec.group(), run.cases[i]).first->second;
+    if (const auto old = by_id.find(spec.against_case_id());
+        old != by_id.end()) {
+      base = old->second;
+    }
+    if (base != run.cases[i]) variants.emplace_back(run.cases[i], base);
+  }
+  return variants;
+}
+
 }  // namespace
 
 Comparison Judge(size_t baseline, const Estimate& ratio) {
@@ -95,6 +126,10 @@ std::optional<Comparison> Compare(const Report& report, size_t index,
   const Result& theirs = report.results[baseline];
   if (!IsComparable(ours) || !IsComparable(theirs)) return std::nullopt;
   if (report.DeviceOf(index) == report.DeviceOf(baseline)) {
+    const bool has_model =
+        report.CaseAt(index).has_task() || report.CaseAt(baseline).has_task();
+    if (has_model && !MayHaveRatio(report, index, baseline))
+      return std::nullopt;
     const auto ratio = RatioByBlock(ours, theirs, timing);
     return ratio ? std::optional(Judge(baseline, *ratio)) : std::nullopt;
   }
@@ -117,16 +152,18 @@ void CompareDevices(Report& report) {
 }
 
 void CompareWithinGroups(Report& report) {
-  absl::flat_hash_map<std::string, size_t> first_cases;
-  for (size_t i = 0; i < report.cases.size(); ++i) {
-    const std::string& group = report.cases[i].spec.group();
-    if (group.empty()) continue;
-    const size_t first = first_cases.emplace(group, i).first->second;
-    if (first == i) continue;
-    for (size_t device = 0; device < report.devices.size(); ++device) {
-      const size_t index = report.IndexOf(device, i);
-      report.results[index].against_group =
-          Compare(report, index, report.IndexOf(device, first));
+  std::vector<std::vector<std::pair<size_t, size_t>>> variants;
+  variants.reserve(report.runs.size());
+  for (const ReportedRun& run : report.runs)
+    variants.push_back(VariantsOf(run));
+  for (size_t device = 0; device < report.devices.size(); ++device) {
+    for (const auto& [variant, base] : variants[report.devices[device].run]) {
+      const size_t index = report.IndexOf(device, variant);
+      const size_t baseline = report.IndexOf(device, base);
+      const auto comparison = Compare(report, index, baseline);
+      if (comparison && MayHaveRatio(report, index, baseline)) {
+        report.results[index].against_group = comparison;
+      }
     }
   }
 }

@@ -6,6 +6,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
 #include "common/text.h"
 #include "reports/warnings.h"
 #include "reports/wording.h"
@@ -16,6 +17,7 @@ namespace {
 constexpr size_t kMostLines = 6;
 constexpr size_t kMostDevicesInLine = 6;
 constexpr size_t kMostCasesInLine = 4;
+constexpr size_t kMostReasonLines = 12;
 
 // The devices and cases that one notice concerns.
 class Subjects {
@@ -107,6 +109,17 @@ std::vector<std::string> MissingBackendLines(const Report& report) {
         absl::StrCat(Count(cases, backend + " case"), " unsupported on ",
                      ListText(names, kMostDevicesInLine), ": ", reason));
   }
+  return lines;
+}
+
+std::vector<std::string> ReasonLines(const std::string& reason) {
+  std::vector<std::string> lines =
+      absl::StrSplit(reason, '\n', absl::SkipWhitespace());
+  if (lines.size() > kMostReasonLines) {
+    lines.erase(lines.begin() + 2, lines.end() - (kMostReasonLines - 2));
+    lines[1] = "...";
+  }
+  for (std::string& line : lines) absl::StripAsciiWhitespace(&line);
   return lines;
 }
 

@@ -27,6 +27,10 @@ std::vector<Notice> StatusNotices(const Report& report);
 // "14 cuda cases unsupported on pi-1, pi-2: ...", one for each reason.
 std::vector<std::string> MissingBackendLines(const Report& report);
 
+// The start says what happened and the end holds a crash's last words, so a
+// long reason loses its middle.
+std::vector<std::string> ReasonLines(const std::string& reason);
+
 // One for each kind of warning.
 std::vector<Notice> WarningNotices(const Report& report);
 

@@ -1,11 +1,9 @@
 #include "reports/terminal.h"
 
-#include <algorithm>
-#include <map>
+#include <optional>
 #include <utility>
 #include <vector>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
@@ -15,6 +13,7 @@
 #include "reports/explain/explain.h"
 #include "reports/explain/sentences.h"
 #include "reports/notices.h"
+#include "reports/tables.h"
 #include "reports/text_table.h"
 #include "reports/wording.h"
 
@@ -27,7 +26,6 @@ constexpr size_t kWidth = 100;
 constexpr size_t kLongestLabelInRow = 56;
 constexpr size_t kMostMetrics = 20;
 constexpr size_t kMostNotices = 20;
-constexpr size_t kMostReasonLines = 12;
 
 // Printable lines, broken at spaces. A word longer than a line stays whole.
 std::string Wrapped(const std::string& text, size_t indent,
@@ -55,25 +53,17 @@ std::string Paragraphs(const std::vector<std::string>& lines) {
   return text;
 }
 
-Cell RatioCell(const Comparison& comparison) {
-  return {absl::StrCat(RatioText(comparison), " (",
-                       RatioIntervalText(comparison), ")"),
-          comparison.verdict == Verdict::kFaster ? TextStyle::kGood
-                                                 : TextStyle::kPlain};
-}
-
-Cell StandingCell(const Report& report, size_t index) {
-  const Result& result = report.results[index];
-  if (result.status != v1::CASE_OK) {
-    return {StatusName(result.status), result.status == v1::CASE_UNSUPPORTED
-                                           ? TextStyle::kFaint
-                                           : TextStyle::kBad};
-  }
-  if (result.against_fastest) return RatioCell(*result.against_fastest);
-  if (!IsRanked(report, index)) return {"other inputs", TextStyle::kWarning};
-  const Outcome outcome = OutcomeOf(report, report.cases[result.case_index]);
-  return {FirstPlaceText(outcome),
-          outcome == Outcome::kWon ? TextStyle::kGood : TextStyle::kPlain};
+// The header of one that is not `titled` says what it is.
+std::string Table(const WordTable& words, bool titled, bool colour) {
+  TextTable table(words.header);
+  for (const size_t column : words.numbers) table.AlignRight({column});
+  table.HideEmptyColumns();
+  for (const std::vector<Cell>& row : words.rows) table.AddStyledRow(row);
+  const std::string text =
+      (table.has_rows() ? table.Render(colour) : "") + Paragraphs(words.notes);
+  if (!titled || text.empty()) return text;
+  return absl::StrCat(Styled(Printable(words.title), TextStyle::kBold, colour),
+                      "\n", text);
 }
 
 std::vector<Cell> TimeRow(const Report& report, size_t index,
@@ -92,8 +82,7 @@ std::string Times(const Report& report, bool colour) {
   const bool fleet = report.devices.size() > 1;
   const std::vector<const Bound*> bounds = SteadyBounds(report);
   TextTable table({fleet ? "case, device" : "case", "median", "95% interval",
-                   "rounds", "rate", fleet ? "against the fastest" : "status",
-                   "bound by"});
+                   "rounds", "rate", StandingHeader(report), "bound by"});
   table.AlignRight({1, 3, 4});
   table.HideEmptyColumns();
   for (size_t i = 0; i < report.cases.size(); ++i) {
@@ -110,32 +99,6 @@ std::string Times(const Report& report, bool colour) {
         row.push_back({SummaryOf(*bounds[index]).cause});
       }
       table.AddStyledRow(std::move(row));
-    }
-  }
-  return table.has_rows() ? table.Render(colour) : "";
-}
-
-std::string Variants(const Report& report, bool colour) {
-  // By the baseline's case, then by the variant's.
-  std::map<std::pair<size_t, size_t>, std::vector<const Result*>> variants;
-  for (const Result& result : report.results) {
-    if (!result.against_group) continue;
-    const Result& baseline = report.results[result.against_group->baseline];
-    variants[{baseline.case_index, result.case_index}].push_back(&result);
-  }
-  const bool fleet = report.devices.size() > 1;
-  TextTable table({"variant", "device", "ratio (95% interval)", "against"});
-  table.HideEmptyColumns();
-  for (const auto& [cases, results] : variants) {
-    const std::string& label = report.cases[cases.second].spec.label();
-    const std::string against =
-        DifferenceText(report.cases[cases.first].spec.label(), label);
-    for (const Result* result : results) {
-      const bool first = result == results.front();
-      table.AddStyledRow({{first ? label : ""},
-                          {fleet ? result->device : ""},
-                          RatioCell(*result->against_group),
-                          {first ? against : ""}});
     }
   }
   return table.has_rows() ? table.Render(colour) : "";
@@ -166,22 +129,6 @@ std::string Metrics(const Report& report, bool colour) {
   return text;
 }
 
-// The start says what happened and the end holds a crash's last words, so a
-// long reason loses its middle.
-std::string ReasonLines(const std::string& reason) {
-  std::vector<std::string> lines =
-      absl::StrSplit(reason, '\n', absl::SkipWhitespace());
-  if (lines.size() > kMostReasonLines) {
-    lines.erase(lines.begin() + 2, lines.end() - (kMostReasonLines - 2));
-    lines[1] = "...";
-  }
-  std::string text;
-  for (const std::string& line : lines) {
-    text += Wrapped(std::string(absl::StripAsciiWhitespace(line)), 2, 2);
-  }
-  return text;
-}
-
 std::string Notices(const std::vector<Notice>& notices, bool colour) {
   std::vector<std::string> blocks;
   for (const Notice& notice : notices) {
@@ -195,7 +142,10 @@ std::string Notices(const std::vector<Notice>& notices, bool colour) {
         Styled(notice.title,
                notice.is_failure ? TextStyle::kBad : TextStyle::kWarning,
                colour),
-        "\n", ReasonLines(notice.text));
+        "\n");
+    for (const std::string& line : ReasonLines(notice.text)) {
+      block += Wrapped(line, 2, 2);
+    }
     for (const std::string& subject : notice.subjects) {
       block += Wrapped("- " + subject, 2, 4);
     }
@@ -221,42 +171,36 @@ std::string Findings(const Report& report, bool colour) {
                       "; results.json has them all)\n", text);
 }
 
-std::string Energies(const Report& report, bool colour) {
-  TextTable table({"energy of", "device", "power", "per operation",
-                   "above idle", "work per watt", "against the least",
-                   "measured at"});
-  table.AlignRight({2, 4, 5});
-  table.HideEmptyColumns();
-  for (const EnergyRow& row : EnergyRows(report)) {
-    table.AddRow({row.label, report.devices.size() > 1 ? row.device : "",
-                  row.power, row.joules, row.above_idle, row.work_per_watt,
-                  row.standing, row.measured_at});
-  }
-  return (table.has_rows() ? table.Render(colour) : "") +
-         Paragraphs(EnergyMissingLines(report));
-}
-
 std::string Heading(const Report& report) {
-  const std::string missing = Paragraphs(MissingBackendLines(report));
-  return Wrapped(absl::StrCat("Run ", report.run_id, ", suite ",
-                              report.suite_name, ": ", ScopeText(report)),
-                 0, 0) +
-         absl::StrCat("Results: ", StatusCountsText(report), ".\n") + missing +
-         Wrapped(WinnersText(report), 0, 0);
+  const std::string runs =
+      report.runs.size() > 1
+          ? Count(report.runs.size(), "run")
+          : absl::StrCat("Run ", report.run_id, ", suite ", report.suite_name);
+  return Wrapped(absl::StrCat(runs, ": ", ScopeText(report)), 0, 0) +
+         absl::StrCat("Results: ", StatusCountsText(report), ".\n") +
+         Paragraphs(MissingBackendLines(report)) +
+         Wrapped(absl::StrJoin(report.fleet.answer, " "), 0, 0);
 }
 
 }  // namespace
 
 std::string RenderTerminal(const Report& report, bool colour) {
-  std::vector<std::string> sections = {Heading(report),
-                                       Times(report, colour),
-                                       Variants(report, colour),
-                                       Energies(report, colour),
-                                       Paragraphs(SustainedLines(report)),
-                                       Metrics(report, colour),
-                                       Findings(report, colour),
-                                       Notices(StatusNotices(report), colour),
-                                       Notices(WarningNotices(report), colour)};
+  std::vector<std::string> sections = {
+      Heading(report), Table(RunsTable(report), /*titled=*/false, colour),
+      Times(report, colour),
+      Table(VariantsTable(report), /*titled=*/false, colour),
+      Table(ScoreTable(report), /*titled=*/true, colour)};
+  for (const auto& tables : {ModelTables(report), TaskTables(report)}) {
+    for (const WordTable& table : tables) {
+      sections.push_back(Table(table, /*titled=*/true, colour));
+    }
+  }
+  sections.insert(
+      sections.end(),
+      {Table(EnergyTable(report), /*titled=*/false, colour),
+       Paragraphs(SustainedLines(report)), Metrics(report, colour),
+       Findings(report, colour), Notices(StatusNotices(report), colour),
+       Notices(WarningNotices(report), colour)});
   std::erase(sections, "");
   return absl::StrJoin(sections, "\n");
 }

@@ -1,6 +1,7 @@
 #include "reports/warnings.h"
 
 #include <algorithm>
+#include <map>
 #include <optional>
 #include <string>
 #include <utility>
@@ -108,6 +109,21 @@ std::vector<Warning> FindWarnings(const Report& report) {
       warnings.begin(), warnings.end(),
       [](const Warning& a, const Warning& b) { return a.kind < b.kind; });
   return warnings;
+}
+
+std::vector<std::vector<const Warning*>> WarningsByResult(
+    const Report& report) {
+  std::map<std::string, size_t> devices;
+  for (size_t i = 0; i < report.devices.size(); ++i) {
+    devices[report.devices[i].name] = i;
+  }
+  std::vector<std::vector<const Warning*>> by_result(report.results.size());
+  for (const Warning& warning : report.warnings) {
+    if (!warning.case_index) continue;
+    by_result[report.IndexOf(devices[warning.device], *warning.case_index)]
+        .push_back(&warning);
+  }
+  return by_result;
 }
 
 }  // namespace boardbench

@@ -11,6 +11,9 @@ namespace boardbench {
 // Call once the report has its comparisons.
 std::vector<Warning> FindWarnings(const Report& report);
 
+// For each result, the warnings that name its case. They point into the report.
+std::vector<std::vector<const Warning*>> WarningsByResult(const Report& report);
+
 struct WarningText {
   // For scripts: "no_interval".
   const char* name;

@@ -35,6 +35,7 @@ std::string MetricNumber(double value) {
 std::string RateUnit(const std::string& metric) {
   if (metric == "gflops") return "GFLOP/s";
   if (metric == "gb_per_s") return "GB/s";
+  if (metric == "inferences_per_s") return "inferences/s";
   return metric;
 }
 
@@ -180,44 +181,6 @@ std::string StatusCountsText(const Report& report) {
   return absl::StrJoin(counts, ", ", [](std::string* out, const auto& count) {
     absl::StrAppend(out, count.second, " ", StatusName(count.first));
   });
-}
-
-std::string WinnersText(const Report& report) {
-  constexpr size_t kMostNamed = 3;
-  std::map<std::string, size_t> wins;
-  std::map<Outcome, size_t> outcomes;
-  for (const ReportedCase& reported : report.cases) {
-    const Outcome outcome = OutcomeOf(report, reported);
-    ++outcomes[outcome];
-    if (outcome == Outcome::kWon) {
-      ++wins[report.results[reported.ranking[0]].device];
-    }
-  }
-  std::vector<std::pair<std::string, size_t>> winners(wins.begin(), wins.end());
-  std::stable_sort(
-      winners.begin(), winners.end(),
-      [](const auto& a, const auto& b) { return a.second > b.second; });
-
-  std::vector<std::string> clauses;
-  clauses.reserve(winners.size());
-  for (const auto& [device, count] : winners) {
-    clauses.push_back(
-        clauses.empty() ? absl::StrCat(device, " is fastest in ", count, " of ",
-                                       Count(report.cases.size(), "case"))
-                        : absl::StrCat(device, " in ", count));
-  }
-  std::vector<std::string> sentences;
-  if (!clauses.empty())
-    sentences.push_back(ListText(clauses, kMostNamed) + ".");
-  if (const size_t tied = outcomes[Outcome::kTied]) {
-    sentences.push_back(
-        absl::StrCat("First place is a tie in ", Count(tied, "case"), "."));
-  }
-  if (const size_t open = outcomes[Outcome::kInconclusive]) {
-    sentences.push_back(absl::StrCat("Too few rounds to name a winner in ",
-                                     Count(open, "case"), "."));
-  }
-  return absl::StrJoin(sentences, " ");
 }
 
 std::string ListText(const std::vector<std::string>& items, size_t most) {

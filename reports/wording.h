@@ -55,8 +55,6 @@ std::string DateText(int64_t unix_s);
 std::string ScopeText(const Report& report);
 // "11 ok, 1 wrong".
 std::string StatusCountsText(const Report& report);
-// Who won, in a sentence or two; empty if no case has two devices to compare.
-std::string WinnersText(const Report& report);
 
 // "a, b, c and 2 more".
 std::string ListText(const std::vector<std::string>& items, size_t most);

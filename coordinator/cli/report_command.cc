@@ -2,17 +2,18 @@
 #include <iostream>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "common/status_macros.h"
 #include "common/text.h"
+#include "coordinator/cli/history_source.h"
 #include "coordinator/cli/report_commands.h"
 #include "coordinator/cli/run_source.h"
 #include "coordinator/lab/user_file.h"
 #include "reports/formats.h"
+#include "reports/formats/results_schema.h"
 #include "reports/summarize.h"
 
 namespace boardbench {
@@ -38,14 +39,16 @@ absl::StatusOr<Report> LoadReport(const Lab& lab,
                                   const ReportOptions& options) {
   std::vector<std::string> names = options.runs;
   if (names.empty()) names = {"latest"};
-  ASSIGN_OR_RETURN(std::vector<v1::RunRecord> records,
-                   LoadRunsOrFiles(lab, names));
-  Report report = Summarize(std::move(records), {.baseline = options.baseline});
+  ASSIGN_OR_RETURN(const std::vector<LazyRun> runs,
+                   OpenRunsOrFiles(lab, names));
+  ASSIGN_OR_RETURN(Report report,
+                   Summarize(runs, {.baseline = options.baseline}));
   if (!report.baseline) {
     std::vector<std::string> devices;
     for (const auto& device : report.devices) devices.push_back(device.name);
     RETURN_IF_ERROR(CheckBaseline(options.baseline, devices));
   }
+  AddHistories(lab, report);
   return report;
 }
 
@@ -93,6 +96,11 @@ CommandResult ReportCommand(const Lab& lab, const ReportOptions& options) {
   return absl::InvalidArgumentError(absl::StrCat(
       written.message(), "; give --out the path of a ",
       format->is_folder() ? "folder" : "file", " that you can write"));
+}
+
+CommandResult SchemaCommand() {
+  std::cout << embedded::kResultsJsonSchema;
+  return ExitCode::kDone;
 }
 
 }  // namespace boardbench

@@ -15,7 +15,12 @@ namespace boardbench {
 
 class ReportCommandLines {
  public:
-  void AddAll(const AddCommand& add) { AddReport(add); }
+  void AddAll(const AddCommand& add) {
+    AddReport(add);
+    AddImport(add);
+    add("schema", "Print the JSON Schema of results.json",
+        [](const Lab& /*lab*/) { return SchemaCommand(); });
+  }
 
  private:
   void AddReport(const AddCommand& add) {
@@ -36,7 +41,18 @@ class ReportCommandLines {
               "Give every device's times as ratios to this one's");
   }
 
+  void AddImport(const AddCommand& add) {
+    CLI::App& command =
+        add("import", "Store another lab's run, from its results.json",
+            [this](const Lab& lab) { return ImportCommand(lab, files_); });
+    AddOption(command, "FILE", "", files_,
+              "A results.json, or a folder that has one")
+        ->allow_extra_args()
+        ->required();
+  }
+
   ReportOptions report_;
+  std::vector<std::string> files_;
 };
 
 }  // namespace boardbench

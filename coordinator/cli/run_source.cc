@@ -1,29 +1,116 @@
 #include "coordinator/cli/run_source.h"
 
+#include <cstddef>
+#include <filesystem>
+#include <memory>
+#include <mutex>
 #include <set>
+#include <system_error>
 #include <utility>
 
+#include "absl/strings/str_cat.h"
 #include "common/status_macros.h"
 #include "coordinator/lab/store.h"
+#include "coordinator/results/results_file.h"
 
 namespace boardbench {
+namespace {
+
+// Gives each thread that loads a device a connection of its own.
+class StoredRun {
+ public:
+  StoredRun(Path store_path, v1::RunRecord outline)
+      : store_path_(std::move(store_path)), outline_(std::move(outline)) {}
+
+  absl::StatusOr<v1::DeviceRecord> Load(size_t index) {
+    ASSIGN_OR_RETURN(Store store, TakeStore());
+    v1::DeviceRecord device = outline_.devices(static_cast<int>(index));
+    RETURN_IF_ERROR(store.LoadEvents(outline_.plan().run_id(), device));
+    const std::lock_guard lock(mutex_);
+    idle_.push_back(std::move(store));
+    return device;
+  }
+
+ private:
+  absl::StatusOr<Store> TakeStore() {
+    const std::lock_guard lock(mutex_);
+    if (idle_.empty()) return OpenExistingStore(store_path_);
+    Store store = std::move(idle_.back());
+    idle_.pop_back();
+    return store;
+  }
+
+  const Path store_path_;
+  const v1::RunRecord outline_;
+  std::mutex mutex_;
+  std::vector<Store> idle_;
+};
+
+absl::StatusOr<LazyRun> OpenStoredRun(const Lab& lab, const std::string& name) {
+  ASSIGN_OR_RETURN(const Store store, OpenExistingStore(lab.store_path()));
+  ASSIGN_OR_RETURN(const std::string run_id, store.FindRun(name));
+  LazyRun run;
+  ASSIGN_OR_RETURN(run.outline, store.LoadOutline(run_id));
+  run.load = [stored =
+                  std::make_shared<StoredRun>(lab.store_path(), run.outline)](
+                 size_t index) { return stored->Load(index); };
+  return run;
+}
+
+bool IsFolder(const Path& path) {
+  std::error_code ignored;
+  return std::filesystem::is_directory(path, ignored);
+}
+
+absl::StatusOr<std::vector<LazyRun>> OpenRunOrFile(const Lab& lab,
+                                                   const std::string& name) {
+  const bool looks_like_path =
+      name.ends_with(".json") || name.find('/') != std::string::npos;
+  if (looks_like_path && Exists(name) && !IsFolder(name)) {
+    return OpenRunFile(name);
+  }
+  // A label may well be a branch's name, such as "docs" or "fix/slow-start".
+  absl::StatusOr<LazyRun> stored = OpenStoredRun(lab, name);
+  if (stored.ok()) return std::vector<LazyRun>{*std::move(stored)};
+  if (!absl::IsInvalidArgument(stored.status())) return stored.status();
+  if (Exists(IsFolder(name) ? Path(name) / "results.json" : Path(name))) {
+    return OpenRunFile(name);
+  }
+  if (!looks_like_path) return stored.status();
+  return absl::InvalidArgumentError(absl::StrCat(
+      name,
+      " is neither a results.json nor a stored run; check the path, or "
+      "see `boardbench runs`"));
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<LazyRun>> OpenRunFile(const Path& path) {
+  return OpenResultsFile(IsFolder(path) ? path / "results.json" : path);
+}
+
+absl::StatusOr<std::vector<LazyRun>> OpenRunsOrFiles(
+    const Lab& lab, const std::vector<std::string>& names) {
+  std::vector<LazyRun> runs;
+  std::set<std::string> ids;
+  for (const std::string& name : names) {
+    ASSIGN_OR_RETURN(std::vector<LazyRun> named, OpenRunOrFile(lab, name));
+    for (LazyRun& run : named) {
+      if (ids.insert(run.outline.plan().run_id()).second) {
+        runs.push_back(std::move(run));
+      }
+    }
+  }
+  return runs;
+}
 
 absl::StatusOr<v1::RunRecord> LoadRunOrFile(const Lab& lab,
                                             const std::string& name) {
-  return LoadNamedRun(lab.store_path(), name);
-}
-
-absl::StatusOr<std::vector<v1::RunRecord>> LoadRunsOrFiles(
-    const Lab& lab, const std::vector<std::string>& names) {
-  std::vector<v1::RunRecord> records;
-  std::set<std::string> ids;
-  for (const std::string& name : names) {
-    ASSIGN_OR_RETURN(v1::RunRecord record, LoadRunOrFile(lab, name));
-    if (ids.insert(record.plan().run_id()).second) {
-      records.push_back(std::move(record));
-    }
-  }
-  return records;
+  ASSIGN_OR_RETURN(const std::vector<LazyRun> runs, OpenRunOrFile(lab, name));
+  if (runs.size() == 1) return LoadWhole(runs.front());
+  return absl::InvalidArgumentError(
+      absl::StrCat(name, " has ", runs.size(),
+                   " runs; `boardbench import` it, then name one of them"));
 }
 
 }  // namespace boardbench

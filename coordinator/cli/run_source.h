@@ -8,19 +8,22 @@
 #include "absl/status/statusor.h"
 #include "coordinator/lab/lab.h"
 #include "proto/record.pb.h"
+#include "reports/lazy_run.h"
 
 namespace boardbench {
 
-// `name` is a results.json, a folder that has one, or else a run in the lab's
-// store. A file needs no store, and none is made. InvalidArgument if it names
-// nothing usable, or a file with several runs.
+// The runs in a results.json, or in the one that a folder has.
+absl::StatusOr<std::vector<LazyRun>> OpenRunFile(const Path& path);
+
+// Each name is a file, or else a run in the lab's store, or else a folder with
+// a results.json. A file needs no store, and none is made. A run that is named
+// twice comes once. InvalidArgument if a name leads to nothing usable.
+absl::StatusOr<std::vector<LazyRun>> OpenRunsOrFiles(
+    const Lab& lab, const std::vector<std::string>& names);
+
+// The same for one name, whole. InvalidArgument if it has several runs.
 absl::StatusOr<v1::RunRecord> LoadRunOrFile(const Lab& lab,
                                             const std::string& name);
-
-// The same for each name, in order. A file may hold several runs, and a run
-// that is named twice comes once.
-absl::StatusOr<std::vector<v1::RunRecord>> LoadRunsOrFiles(
-    const Lab& lab, const std::vector<std::string>& names);
 
 }  // namespace boardbench
 

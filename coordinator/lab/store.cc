@@ -2,9 +2,11 @@
 #include "coordinator/lab/store.h"
 
 #include <stdexcept>
+#include <utility>
 
 #include "common/status_macros.h"
 #include "coordinator/lab/store_sql.h"
+#include "reports/in_order.h"
 
 namespace boardbench {
 namespace {
@@ -88,22 +90,35 @@ void SetFinished(SQLite::Database& database, const std::string& run_id,
       .exec();
 }
 
-void AddWholeRun(SQLite::Database& database, const v1::RunRecord& record) {
+void AddWholeJob(SQLite::Database& database, const std::string& run_id,
+                 v1::DeviceRecord device, JobWriter& writer) {
+  const auto events = std::move(*device.mutable_events());
+  std::optional<v1::JobFinished> given_up;
+  if (device.has_given_up()) given_up = device.given_up();
+  device.clear_events();
+  device.clear_given_up();
+  AddJob(database, run_id, device);
+  int64_t sequence = 0;
+  for (const v1::Event& event : events)
+    writer.Add(device.name(), event, "", ++sequence);
+  if (given_up) writer.SetGivenUp(device.name(), given_up);
+}
+
+// If a device cannot be loaded, it says why in `loading`, and throws.
+void AddWholeRun(SQLite::Database& database, const LazyRun& run,
+                 absl::Status& loading) {
+  const v1::RunRecord& record = run.outline;
   v1::RunPlan plan = record.plan();
   plan.set_imported(true);
   AddRun(database, plan, record.devices_size());
   JobWriter writer(database, plan.run_id());
-  for (const v1::DeviceRecord& device : record.devices()) {
-    v1::DeviceRecord description = device;
-    description.clear_events();
-    description.clear_given_up();
-    AddJob(database, plan.run_id(), description);
-    int64_t sequence = 0;
-    for (const v1::Event& event : device.events())
-      writer.Add(device.name(), event, "", ++sequence);
-    if (device.has_given_up())
-      writer.SetGivenUp(device.name(), device.given_up());
-  }
+  InOrder(record.devices_size(), run.load,
+          [&](absl::StatusOr<v1::DeviceRecord> device) {
+            loading = device.status();
+            if (!device.ok()) throw std::runtime_error("the import failed");
+            AddWholeJob(database, plan.run_id(), *std::move(device), writer);
+            return true;
+          });
   writer.CountResults();
   if (!record.has_finished_unix_s()) return;
   SetFinished(database, plan.run_id(), record.finished_unix_s());
@@ -163,8 +178,16 @@ absl::Status Store::ReopenRun(const std::string& run_id,
 }
 
 absl::StatusOr<bool> Store::ImportRun(const v1::RunRecord& record) {
+  return ImportRun(LazyRun{record, [&](size_t device) {
+                             return record.devices(static_cast<int>(device));
+                           }});
+}
+
+absl::StatusOr<bool> Store::ImportRun(const LazyRun& run) {
+  const v1::RunRecord& record = run.outline;
   bool added = false;
-  RETURN_IF_ERROR(Write(*database_, [&] {
+  absl::Status loading;
+  const absl::Status written = Write(*database_, [&] {
     const std::string& run_id = record.plan().run_id();
     if (record.has_finished_unix_s()) {
       Query(*database_,
@@ -175,8 +198,10 @@ absl::StatusOr<bool> Store::ImportRun(const v1::RunRecord& record) {
     }
     added = !Query(*database_, "SELECT 1 FROM runs WHERE id = ?", run_id)
                  .executeStep();
-    if (added) AddWholeRun(*database_, record);
-  }));
+    if (added) AddWholeRun(*database_, run, loading);
+  });
+  RETURN_IF_ERROR(loading);
+  RETURN_IF_ERROR(written);
   return added;
 }
 

@@ -17,6 +17,7 @@
 #include "coordinator/config/fleet.h"
 #include "proto/record.pb.h"
 #include "reports/gate/observation.h"
+#include "reports/lazy_run.h"
 
 namespace SQLite {  // NOLINT(readability-identifier-naming)
 class Database;
@@ -90,6 +91,8 @@ class Store {
   // Stores a whole run, marked as imported. False if a run of that id is there
   // already, unless that one was imported before it had finished.
   absl::StatusOr<bool> ImportRun(const v1::RunRecord& record);
+  // The same, with few of its devices in memory at a time.
+  absl::StatusOr<bool> ImportRun(const LazyRun& run);
 
   // Newest first.
   absl::StatusOr<std::vector<RunListing>> ListRuns() const;

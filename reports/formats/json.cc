@@ -1,7 +1,6 @@
 // results.json, as docs/results.md specifies it.
-#include <algorithm>
-#include <cmath>
-#include <cstdint>
+#include <cstddef>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -9,96 +8,28 @@
 #include "absl/strings/str_cat.h"
 #include "common/json.h"
 #include "common/text.h"
+#include "reports/fairness/fairness.h"
+#include "reports/fleet/fleet.h"
 #include "reports/formats.h"
 #include "reports/formats/board_json.h"
+#include "reports/formats/by_device.h"
 #include "reports/formats/findings_json.h"
+#include "reports/formats/json_text.h"
+#include "reports/formats/results_schema.h"
+#include "reports/formats/run_json.h"
+#include "reports/formats/standings_json.h"
+#include "reports/measurement.h"
+#include "reports/model_figures.h"
 #include "reports/warnings.h"
 #include "reports/wording.h"
 
 namespace boardbench {
 namespace {
 
-constexpr int kSchema = 1;
+constexpr char kItemSeparator[] = ",\n    ";
 
-Json TimesJson(const google::protobuf::RepeatedField<double>& times) {
-  Json::array_t list;
-  list.reserve(times.size());
-  for (const double time : times) {
-    if (std::isfinite(time)) list.emplace_back(time);
-  }
-  return list;
-}
-
-Json DeviceJson(const ReportedDevice& device) {
-  JsonObject object;
-  object.Set("name", device.name)
-      .SetText("address", device.address)
-      .Set("tags", device.tags);
-  if (device.facts) {
-    object.Set("facts", MessageJson(*device.facts))
-        .SetText("agent_version", device.agent_version)
-        .Set("agent_restarts", device.agent_restarts)
-        .Set("ailments", AilmentsJson(device.ailments));
-  }
-  return object.Take();
-}
-
-Json CaseJson(const ReportedCase& reported) {
-  const v1::Case& spec = reported.spec;
-  const v1::Settings& settings = spec.settings();
-  const v1::Work& work = spec.work();
-  const auto file_json = [](const v1::FileRef& file) {
-    return JsonObject()
-        .Set("sha256", file.sha256())
-        .Set("size_bytes", file.size_bytes())
-        .Take();
-  };
-  return JsonObject()
-      .Set("case_id", spec.id())
-      .Set("workload_version", spec.workload_version())
-      .SetText("group", spec.group())
-      .Set("files", MapJson(spec.files(), file_json))
-      .Set("settings", JsonObject()
-                           .Set("budget_s", settings.budget_s())
-                           .Set("precision", settings.precision())
-                           .Set("timeout_s", settings.timeout_s())
-                           .Set("min_rounds", settings.min_rounds())
-                           .Set("max_rounds", settings.max_rounds())
-                           .SetIf(settings.energy(), "energy", true)
-                           .SetIf(settings.has_cool_to_c(), "cool_to_c",
-                                  settings.cool_to_c())
-                           .SetIf(settings.has_duration_s(), "duration_s",
-                                  settings.duration_s())
-                           .Take())
-      .Set("work", JsonObject()
-                       .SetIf(work.flops() > 0, "flops", work.flops())
-                       .SetIf(work.bytes() > 0, "bytes", work.bytes())
-                       .Set("rates", MapJson(work.rates()))
-                       .Take())
-      .Take();
-}
-
-Json RoundJson(const v1::Round& round, double median_s) {
-  return JsonObject()
-      .Set("block", round.block())
-      .Set("median_s", median_s)
-      .Set("samples_s", TimesJson(round.samples_s()))
-      .Set("warmup_s", TimesJson(round.warmup_s()))
-      .Set("batch", std::max<uint64_t>(round.batch(), 1))
-      .Set("phases_s", MapJson(round.phases_s()))
-      .SetIf(round.has_inputs_s(), "inputs_s", round.inputs_s())
-      .SetIf(round.charged_s() > 0, "charged_s", round.charged_s())
-      .SetIf(round.has_sampling_at_s(), "sampling_at_s", round.sampling_at_s())
-      .SetText("boot_id", round.boot_id())
-      .SetIf(round.has_peak_memory_bytes(), "peak_memory_bytes",
-             round.peak_memory_bytes())
-      .SetText("input_digest", round.input_digest())
-      .Set("verified", round.verified())
-      .Set("metrics", MapJson(round.metrics()))
-      .SetIf(!round.counters().empty(), "counters", MapJson(round.counters()))
-      .Set("details", MapJson(round.details()))
-      .SetIf(round.has_telemetry(), "telemetry", MessageJson(round.telemetry()))
-      .Take();
+Json OrNull(std::optional<Seconds> time) {
+  return time ? Json(time->count()) : Json();
 }
 
 void AddMeasurement(const Measurement& measured, JsonObject& object) {
@@ -106,59 +37,87 @@ void AddMeasurement(const Measurement& measured, JsonObject& object) {
   if (const auto& interval = measured.time.interval) {
     object.Set("ci_low_s", interval->low).Set("ci_high_s", interval->high);
   }
+  for (const Percentile& percentile : measured.percentiles) {
+    object.Set(absl::StrCat("p", percentile.percent, "_s"),
+               percentile.time.count());
+  }
   JsonObject phases;
   for (const Phase& phase : measured.phases) {
     phases.Set(phase.name, phase.time.count());
-  }
-  object.Set("phases_s", phases.Take());
-  if (measured.cold) object.Set("cold_s", measured.cold->count());
-  if (measured.inputs) object.Set("inputs_s", measured.inputs->count());
-  if (measured.peak_memory_bytes) {
-    object.Set("peak_memory_bytes", *measured.peak_memory_bytes);
   }
   JsonObject metrics;
   for (const Metric& metric : measured.metrics) {
     metrics.Set(metric.name, metric.value);
   }
-  object.Set("batch", measured.batch)
+  object.Set("phases_s", phases.Take())
+      .Set("cold_s", OrNull(measured.cold))
+      .Set("inputs_s", OrNull(measured.inputs))
+      .SetIf(measured.peak_memory_bytes.has_value(), "peak_memory_bytes",
+             measured.peak_memory_bytes.value_or(0))
+      .Set("batch", measured.batch)
       .SetText("input_digest", measured.input_digest)
       .Set("verified", measured.verified)
       .Set("metrics", metrics.Take())
       .SetIf(!measured.counters.empty(), "counters", MapJson(measured.counters))
-      .Set("details", MapJson(measured.details));
+      .Set("details", MapJson(measured.details))
+      .SetIf(!measured.caveats.empty(), "caveats", MapJson(measured.caveats));
 }
 
-Json ResultJson(const Report& report, const Result& result) {
+void AddModel(const v1::Case& spec, const Measurement& measured,
+              JsonObject& object) {
+  const std::optional<double> throughput = Throughput(measured);
+  const std::optional<double> accuracy = AccuracyOf(measured);
+  object.SetText("precision", PrecisionOf(spec))
+      .Set("load_s", OrNull(LoadTime(measured)))
+      .Set("first_s", OrNull(FirstTime(measured)))
+      .SetIf(throughput.has_value(), "throughput_per_s", throughput.value_or(0))
+      .SetIf(accuracy.has_value(), "accuracy", accuracy.value_or(0));
+}
+
+// All but the rounds.
+Json ResultJson(const Report& report, size_t index) {
+  const Result& result = report.results[index];
   const v1::Case& spec = report.CaseOf(result);
   JsonObject object;
-  object.Set("device", result.device)
-      .Set("name", spec.name())
-      .Set("label", spec.label())
-      .Set("case_id", spec.id())
-      .Set("workload", spec.workload())
-      .Set("backend", spec.backend())
-      .Set("params", ParamsJson(spec.params()))
+  AddCaseIdentity(spec, object.Set("device", result.device))
       .Set("status", StatusName(result.status))
       .SetText("reason", ValidUtf8(result.reason))
       .SetText("stop_reason", StopReasonName(result.stop_reason));
-  if (result.measurement) {
-    AddMeasurement(*result.measurement, object);
-    AddBoardJson(report, result, object);
+  if (!result.measurement) return object.Take();
+  AddMeasurement(*result.measurement, object);
+  if (spec.has_task()) AddModel(spec, *result.measurement, object);
+  AddBoardJson(report, result, object);
+  if (const auto& comparison = report.fleet.against_baseline[index]) {
+    JsonObject ratio;
+    object.Set("against_baseline",
+               AddComparison(report, *comparison, ratio).Take());
   }
-  Json rounds;
-  for (size_t i = 0; i < result.rounds.size(); ++i) {
-    rounds.push_back(RoundJson(result.rounds[i], result.round_medians[i]));
-  }
-  return object.Set("rounds", std::move(rounds)).Take();
+  const auto per_price = WorkPerPrice(report, index);
+  return object.SetIf(!per_price.empty(), "per_price", MapJson(per_price))
+      .Take();
 }
 
-Json ComparisonJson(const Report& report, const char* kind,
-                    const Result& result, const Comparison& comparison) {
-  JsonObject object;
-  object.Set("kind", kind)
-      .Set("device", result.device)
-      .Set("case_id", report.CaseOf(result).id());
-  return AddComparison(report, comparison, object).Take();
+void AppendResultJson(const Report& report, size_t index, std::string& out) {
+  absl::StrAppend(&out, kItemSeparator, "{");
+  AppendJsonKeys(ResultJson(report, index), "      ", out);
+  const Result& result = report.results[index];
+  const auto rounds = result.rounds.Borrow();
+  for (size_t i = 0; i < rounds->size(); ++i) {
+    out += i == 0 ? ",\n      \"rounds\": [\n        " : ",\n        ";
+    AppendRoundJson((*rounds)[i], result.round_medians[i], out);
+  }
+  out += rounds->empty() ? "\n    }" : "\n      ]\n    }";
+}
+
+void AppendComparisons(const Report& report, size_t index, std::string& out) {
+  const auto append = [&](const char* kind, const auto& comparison) {
+    if (!comparison) return;
+    absl::StrAppend(
+        &out, kItemSeparator,
+        CompactJson(ComparisonJson(report, kind, index, *comparison)));
+  };
+  append("devices", report.results[index].against_fastest);
+  append("group", report.results[index].against_group);
 }
 
 Json WarningJson(const Report& report, const Warning& warning) {
@@ -173,99 +132,55 @@ Json WarningJson(const Report& report, const Warning& warning) {
       .Take();
 }
 
-// Everything but the findings and the results.
-Json HeadJson(const Report& report) {
-  Json devices = Json::array();
-  for (const auto& device : report.devices) {
-    devices.push_back(DeviceJson(device));
-  }
-  Json cases = Json::array();
-  for (const auto& reported : report.cases) cases.push_back(CaseJson(reported));
-  Json comparisons = Json::array();
-  for (const Result& result : report.results) {
-    if (const auto& comparison = result.against_fastest) {
-      comparisons.push_back(
-          ComparisonJson(report, "devices", result, *comparison));
+// A fleet's lists would make a large tree, so each is written as it is made.
+class ListWriter {
+ public:
+  ListWriter(const Report& report, const Sink& sink)
+      : report_(report), sink_(sink) {}
+
+  template <typename Item>
+  void Each(const char* key, const std::vector<Item>& items,
+            Json (*convert)(const Report&, const Item&)) const {
+    sink_(absl::StrCat(",\n  \"", key, "\": ["));
+    const char* separator = kItemSeparator + 1;
+    for (const Item& item : items) {
+      sink_(std::exchange(separator, kItemSeparator));
+      sink_(CompactJson(convert(report_, item)));
     }
-    if (const auto& comparison = result.against_group) {
-      comparisons.push_back(
-          ComparisonJson(report, "group", result, *comparison));
-    }
+    sink_("\n  ]");
   }
-  Json warnings = Json::array();
-  for (const Warning& warning : report.warnings) {
-    warnings.push_back(WarningJson(report, warning));
+
+  void EachResult(const char* key, bool needs_rounds,
+                  void (*append)(const Report&, size_t, std::string&)) const {
+    sink_(absl::StrCat(",\n  \"", key, "\": ["));
+    WriteByDevice(
+        report_, needs_rounds, ",",
+        [&](size_t index, std::string& out) { append(report_, index, out); },
+        sink_);
+    sink_("\n  ]");
   }
-  return JsonObject()
-      .Set("schema", kSchema)
-      .Set("run_id", report.run_id)
-      .Set("started_unix_s", report.started_unix_s)
-      .SetIf(report.finished_unix_s.has_value(), "finished_unix_s",
-             report.finished_unix_s.value_or(0))
-      .SetText("coordinator_version", report.coordinator_version)
-      .Set("suite", JsonObject()
-                        .Set("name", report.suite_name)
-                        .Set("text", report.suite_text)
-                        .Take())
-      // As text, because many readers of JSON round 64-bit integers.
-      .Set("shuffle_seed", absl::StrCat(report.shuffle_seed))
-      .Set("devices", std::move(devices))
-      .Set("cases", std::move(cases))
-      .Set("comparisons", std::move(comparisons))
-      .Set("warnings", std::move(warnings))
-      .Take();
+
+ private:
+  const Report& report_;
+  const Sink& sink_;
+};
+
+void WriteJson(const Report& report, const Sink& sink) {
+  JsonObject head;
+  AddRunJson(report, head.Set("schema", kResultsSchema));
+  std::string text = "{";
+  AppendJsonKeys(head.Set("fleet", FleetJson(report)).Take(), "  ", text);
+  sink(text);
+  const ListWriter lists(report, sink);
+  lists.Each("tasks", report.tasks, TaskJson);
+  lists.EachResult("comparisons", /*needs_rounds=*/false, AppendComparisons);
+  lists.Each("warnings", report.warnings, WarningJson);
+  lists.Each("findings", report.findings, FindingJson);
+  lists.EachResult("results", /*needs_rounds=*/true, AppendResultJson);
+  sink("\n}\n");
 }
 
-// One line of ASCII, so that no character in it can steer a terminal.
-std::string Compact(const Json& json) {
-  return json.dump(-1, ' ', /*ensure_ascii=*/true,
-                   Json::error_handler_t::replace);
-}
-
-// A key to a line, and a line for each object in a list. The last line is left
-// open, so that more keys can follow.
-void AppendKeys(const Json& object, const std::string& indent,
-                std::string& out) {
-  const char* separator = "\n";
-  for (const auto& [key, value] : object.get_ref<const Json::object_t&>()) {
-    absl::StrAppend(&out, std::exchange(separator, ",\n"), indent, "\"", key,
-                    "\": ");
-    if (!value.is_array() || value.empty()) {
-      out += Compact(value);
-      continue;
-    }
-    const char* before = "[\n";
-    for (const Json& item : value) {
-      absl::StrAppend(&out, std::exchange(before, ",\n"), indent, "  ",
-                      Compact(item));
-    }
-    absl::StrAppend(&out, "\n", indent, "]");
-  }
-}
-
-// Findings and results are written one at a time, as a fleet's would make a
-// large tree.
-std::string RenderJson(const Report& report) {
-  std::string out = "{";
-  AppendKeys(HeadJson(report), "  ", out);
-  out += ",\n  \"findings\": [";
-  const char* separator = "\n    ";
-  for (const Finding& finding : report.findings) {
-    absl::StrAppend(&out, std::exchange(separator, ",\n    "),
-                    Compact(FindingJson(report, finding)));
-  }
-  out += "\n  ],\n  \"results\": [";
-  separator = "\n    {";
-  for (const Result& result : report.results) {
-    out += std::exchange(separator, ",\n    {");
-    AppendKeys(ResultJson(report, result), "      ", out);
-    out += "\n    }";
-  }
-  out += "\n  ]\n}\n";
-  return out;
-}
-
-const bool kRegistered = RegisterFormat({"json", RenderJson});
+const bool kRegistered = RegisterFormat({"json", WriteJson});
 
 }  // namespace
 }  // namespace boardbench

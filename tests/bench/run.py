@@ -21,6 +21,7 @@ import deploy_time
 import idle_agent
 import many_agents
 import overhead
+import report_scale
 from comparison import BenchError, Comparison
 
 PEERS = {
@@ -37,6 +38,7 @@ PEERS = {
     "overhead": overhead.compare,
     "home-made": against_home_made.compare,
     "many-agents": many_agents.compare,
+    "report": report_scale.compare,
 }
 
 ROW = "{:<24} {:<37} {:>14} {:>14}  {:<26} {:<12} {}"

@@ -71,7 +71,7 @@ TEST(Formats, AnUnknownNameGetsTheNearest) {
   EXPECT_EQ(FindFormat("htlm").status().message(),
             "unknown format \"htlm\"; did you mean \"html\"?");
   EXPECT_THAT(std::string(FindFormat("pdf").status().message()),
-              HasSubstr("html, json, "));
+              HasSubstr("html, json, junit, md"));
 }
 
 TEST(Formats, RenderARunWithoutDevicesOrCases) {
@@ -84,7 +84,9 @@ TEST(Formats, RenderARunWithoutDevicesOrCases) {
       if (format.is_folder()) {
         EXPECT_EQ(Render(format.name, run), "");
       } else {
-        EXPECT_THAT(Render(format.name, run), HasSubstr("run-1"));
+        EXPECT_THAT(
+            Render(format.name, run),
+            HasSubstr(format.name.starts_with("csv") ? "run_id" : "run-1"));
       }
     }
     EXPECT_EQ(Json::parse(Render("json", run))["results"], Json::array());
@@ -139,7 +141,8 @@ TEST(Json, AMeasuredResultHasItsFiguresAndRawRounds) {
   EXPECT_EQ(json["run_id"], "run-1");
   EXPECT_EQ(json["devices"][1], Json::parse(R"({
       "name": "xavier", "address": "xavier.lab:7070", "tags": ["jetson"],
-      "facts": {"cpus_online": 8}, "agent_restarts": 0, "ailments": []})"));
+      "facts": {"cpus_online": 8}, "agent_restarts": 0, "ailments": [],
+      "checkup": {}})"));
   ASSERT_EQ(json["results"].size(), 9);
   EXPECT_EQ(json["results"][5], Json::parse(R"({
       "device": "xavier", "name": "linreg", "label": "linreg",
@@ -176,7 +179,8 @@ TEST(Json, ListsComparisonsAndWarnings) {
   EXPECT_EQ(json["comparisons"][1], Json::parse(R"({
       "kind": "group", "device": "nano", "case_id": "matmul threads=all",
       "baseline_device": "nano", "baseline_case_id": "matmul threads=1",
-      "ratio": 0.25, "ci_low": 0.25, "ci_high": 0.25, "verdict": "faster"})"));
+      "ratio": 0.25, "ci_low": 0.25, "ci_high": 0.25, "verdict": "faster",
+      "fairness": "identical_work", "differences": []})"));
   EXPECT_EQ(json["comparisons"][0]["baseline_device"], "xavier");
   ASSERT_EQ(json["warnings"].size(), 1);
   EXPECT_EQ(json["warnings"][0]["kind"], "no_interval");
@@ -207,7 +211,8 @@ TEST(Terminal, ShowsAFleet) {
   EXPECT_EQ(Render("text", FleetRun()),
             R"(Run run-1, suite quick: 3 cases on 3 devices
 Results: 5 ok, 1 wrong, 3 unreachable.
-xavier is fastest in 1 of 3 cases. First place is a tie in 1 case.
+xavier is fastest over 2 cases: 1.41× faster than nano (95% interval 1.40 – 1.43). xavier wins
+matmul threads=1: 2.00× faster than nano (95% interval 1.97 – 2.03). First place is a tie in 1 case.
 
 case, device   median  95% interval       rounds          rate  against the fastest
 matmul threads=1
@@ -226,6 +231,14 @@ linreg
 variant             device  ratio (95% interval)        against
 matmul threads=all  nano    4.00× faster (4.00 – 4.00)  threads=1
                     xavier  2.00× faster (2.00 – 2.00)
+
+Score
+place  device  speed (95% interval)  verdict
+    1  xavier  1.00                  reference
+    2  nano    0.71 (0.70 – 0.72)    slower
+The score is the geometric mean over the 2 of 3 cases that every ranked device ran on the same
+  inputs with a verified output.
+Not ranked: coral, which has no verified result to compare.
 
 Metrics of linreg
   xavier: b=2.123778 w0=4.765114

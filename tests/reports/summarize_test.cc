@@ -164,7 +164,7 @@ TEST_F(SummarizeTest, DevicesAreComparedWithTheFastest) {
 
 TEST_F(SummarizeTest, AGroupIsPairedByBlockNumberWithItsFirstCase) {
   case_.set_group("g");
-  AddCase(run_, "b", "g");
+  AddCase(run_, "b", "g").set_workload(case_.workload());
   AddCase(run_, "alone");
   v1::DeviceRecord& device = Device("x");
   AddOk(device, "a", {99, 2, 8, 4, 20, 6, 12});

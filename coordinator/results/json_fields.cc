@@ -1,0 +1,186 @@
+#include "coordinator/results/json_fields.h"
+
+#include <google/protobuf/struct.pb.h>
+
+#include <cmath>
+#include <cstdint>
+#include <limits>
+#include <nlohmann/json.hpp>
+#include <optional>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "common/status_macros.h"
+
+namespace boardbench {
+namespace {
+
+using google::protobuf::FieldDescriptor;
+using google::protobuf::Message;
+using nlohmann::json;
+
+void FillParam(const json& value, google::protobuf::Value& param) {
+  if (value.is_string()) {
+    param.set_string_value(value.get<std::string>());
+  } else if (value.is_boolean()) {
+    param.set_bool_value(value.get<bool>());
+  } else if (value.is_number()) {
+    param.set_number_value(value.get<double>());
+  } else if (value.is_array()) {
+    google::protobuf::ListValue& list = *param.mutable_list_value();
+    for (const json& item : value) FillParam(item, *list.add_values());
+  } else if (value.is_object()) {
+    auto& fields = *param.mutable_struct_value()->mutable_fields();
+    for (const auto& [key, item] : value.get_ref<const json::object_t&>()) {
+      if (!item.is_null()) FillParam(item, fields[key]);
+    }
+  }
+}
+
+absl::Status FillMessage(const std::string& key, const json& value,
+                         Message& message) {
+  if (!value.is_object()) return MustBe(key, "an object");
+  if (message.GetDescriptor() == google::protobuf::Struct::descriptor()) {
+    google::protobuf::Value param;
+    FillParam(value, param);
+    message.CopyFrom(param.struct_value());
+    return absl::OkStatus();
+  }
+  for (const auto& [name, item] : value.get_ref<const json::object_t&>()) {
+    RETURN_IF_ERROR(FillField(name, item, message));
+  }
+  return absl::OkStatus();
+}
+
+// Some tools write every number with a decimal point.
+template <typename Integer>
+std::optional<Integer> Whole(const json& value) {
+  const auto fitting = [](auto number) {
+    return std::in_range<Integer>(number)
+               ? std::optional(static_cast<Integer>(number))
+               : std::nullopt;
+  };
+  if (value.is_number_unsigned()) return fitting(value.get<uint64_t>());
+  if (value.is_number_integer()) return fitting(value.get<int64_t>());
+  if (!value.is_number_float()) return std::nullopt;
+  const double number = value.get<double>();
+  if (number != std::floor(number) || std::abs(number) >= 0x1p63) {
+    return std::nullopt;
+  }
+  return fitting(static_cast<int64_t>(number));
+}
+
+const google::protobuf::EnumValueDescriptor* Enumerator(
+    const FieldDescriptor& field, const std::string& word) {
+  for (const char* prefix : {"", "CASE_", "STOP_"}) {
+    if (const auto* found = field.enum_type()->FindValueByName(
+            prefix + absl::AsciiStrToUpper(word))) {
+      return found;
+    }
+  }
+  return nullptr;
+}
+
+// Sets the field, or adds to one that is repeated.
+absl::Status FillItem(const std::string& key, const json& value,
+                      const FieldDescriptor* field, Message& message) {
+  const auto& access = *message.GetReflection();
+#define BOARDBENCH_PUT(Type, item)                                 \
+  (field->is_repeated() ? access.Add##Type(&message, field, item)  \
+                        : access.Set##Type(&message, field, item), \
+   absl::OkStatus())
+#define BOARDBENCH_PUT_WHOLE(Type, Integer)                             \
+  (Whole<Integer>(value) ? BOARDBENCH_PUT(Type, *Whole<Integer>(value)) \
+                         : MustBe(key, "a whole number in its range"))
+  switch (field->cpp_type()) {
+    case FieldDescriptor::CPPTYPE_INT32:
+      return BOARDBENCH_PUT_WHOLE(Int32, int32_t);
+    case FieldDescriptor::CPPTYPE_INT64:
+      return BOARDBENCH_PUT_WHOLE(Int64, int64_t);
+    case FieldDescriptor::CPPTYPE_UINT32:
+      return BOARDBENCH_PUT_WHOLE(UInt32, uint32_t);
+    case FieldDescriptor::CPPTYPE_UINT64:
+      return BOARDBENCH_PUT_WHOLE(UInt64, uint64_t);
+    case FieldDescriptor::CPPTYPE_DOUBLE:
+      if (value.is_null()) {
+        return BOARDBENCH_PUT(Double, std::numeric_limits<double>::quiet_NaN());
+      }
+      if (!value.is_number()) return MustBe(key, "a number");
+      return BOARDBENCH_PUT(Double, value.get<double>());
+    case FieldDescriptor::CPPTYPE_FLOAT:
+      if (!value.is_number()) return MustBe(key, "a number");
+      return BOARDBENCH_PUT(Float, value.get<float>());
+    case FieldDescriptor::CPPTYPE_BOOL:
+      if (!value.is_boolean()) return MustBe(key, "true or false");
+      return BOARDBENCH_PUT(Bool, value.get<bool>());
+    case FieldDescriptor::CPPTYPE_STRING:
+      if (!value.is_string()) return MustBe(key, "text");
+      return BOARDBENCH_PUT(String, value.get<std::string>());
+    case FieldDescriptor::CPPTYPE_ENUM: {
+      if (!value.is_string()) return MustBe(key, "text");
+      const auto* known = Enumerator(*field, value.get<std::string>());
+      return known == nullptr ? absl::OkStatus() : BOARDBENCH_PUT(Enum, known);
+    }
+    case FieldDescriptor::CPPTYPE_MESSAGE:
+      break;
+  }
+#undef BOARDBENCH_PUT_WHOLE
+#undef BOARDBENCH_PUT
+  return FillMessage(key, value,
+                     field->is_repeated()
+                         ? *access.AddMessage(&message, field)
+                         : *access.MutableMessage(&message, field));
+}
+
+absl::Status FillMap(const std::string& key, const json& value,
+                     const FieldDescriptor* field, Message& message) {
+  if (!value.is_object()) return MustBe(key, "an object");
+  for (const auto& [name, item] : value.get_ref<const json::object_t&>()) {
+    if (item.is_null()) continue;
+    Message& entry = *message.GetReflection()->AddMessage(&message, field);
+    entry.GetReflection()->SetString(&entry, field->message_type()->map_key(),
+                                     name);
+    RETURN_IF_ERROR(
+        FillItem(name, item, field->message_type()->map_value(), entry));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status FillField(const std::string& key, const json& value,
+                       Message& message) {
+  const FieldDescriptor* field = message.GetDescriptor()->FindFieldByName(key);
+  if (field == nullptr || value.is_null()) return absl::OkStatus();
+  message.GetReflection()->ClearField(&message, field);
+  if (field->is_map()) return FillMap(key, value, field, message);
+  if (!field->is_repeated()) return FillItem(key, value, field, message);
+  if (!value.is_array()) return MustBe(key, "a list");
+  for (const json& item : value) {
+    RETURN_IF_ERROR(FillItem(key, item, field, message));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status FillFields(const json& object,
+                        std::initializer_list<const char*> keys,
+                        Message& message) {
+  for (const char* key : keys) {
+    RETURN_IF_ERROR(FillField(key, Member(object, key), message));
+  }
+  return absl::OkStatus();
+}
+
+const json& Member(const json& object, const char* key) {
+  static const json* const kNull = new json;
+  const auto found = object.find(key);
+  return found == object.end() ? *kNull : *found;
+}
+
+absl::Status MustBe(const std::string& key, const char* what) {
+  return absl::InvalidArgumentError(
+      absl::StrCat("\"", key, "\" must be ", what));
+}
+
+}  // namespace boardbench

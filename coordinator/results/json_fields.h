@@ -1,0 +1,34 @@
+// Fills messages from the JSON that MessageJson() writes. Keys and enumerators
+// that are unknown may be a later release's, and are passed over, as null is.
+// An error is a clause that names the key.
+#ifndef BOARDBENCH_COORDINATOR_RESULTS_JSON_FIELDS_H_
+#define BOARDBENCH_COORDINATOR_RESULTS_JSON_FIELDS_H_
+
+#include <google/protobuf/message.h>
+
+#include <initializer_list>
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+
+#include "absl/status/status.h"
+
+namespace boardbench {
+
+// Replaces the field that is named `key`.
+absl::Status FillField(const std::string& key, const nlohmann::json& value,
+                       google::protobuf::Message& message);
+
+// From those of `keys` that `object` has.
+absl::Status FillFields(const nlohmann::json& object,
+                        std::initializer_list<const char*> keys,
+                        google::protobuf::Message& message);
+
+// Null if `object` is not one, or lacks the key.
+const nlohmann::json& Member(const nlohmann::json& object, const char* key);
+
+// `"key" must be what`.
+absl::Status MustBe(const std::string& key, const char* what);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_COORDINATOR_RESULTS_JSON_FIELDS_H_

@@ -1,0 +1,79 @@
+#include "coordinator/results/json_source.h"
+
+#include <fcntl.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <nlohmann/json.hpp>
+#include <system_error>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "common/status_macros.h"
+#include "common/text.h"
+#include "coordinator/data/text_encoding.h"
+
+namespace boardbench {
+namespace {
+
+template <typename Value>
+absl::StatusOr<Value> AsBadInput(absl::StatusOr<Value> value) {
+  if (value.ok()) return value;
+  return absl::InvalidArgumentError(value.status().message());
+}
+
+}  // namespace
+
+absl::StatusOr<JsonSource> JsonSource::Open(const Path& path) {
+  JsonSource source;
+  source.path_ = path;
+  if (std::error_code error; std::filesystem::is_regular_file(path, error)) {
+    ASSIGN_OR_RETURN(source.file_, AsBadInput(OpenFile(path, O_RDONLY)));
+    ASSIGN_OR_RETURN(const std::string start, source.Read({0, 2}));
+    if (start.starts_with('{') && !start.ends_with('\0')) return source;
+    source.file_.Close();
+  }
+  ASSIGN_OR_RETURN(const std::string bytes, AsBadInput(ReadFile(path)));
+  ASSIGN_OR_RETURN(source.text_, DecodeText(bytes, path.string()));
+  return source;
+}
+
+absl::StatusOr<std::string> JsonSource::Read(ByteRange range) const {
+  if (file_.valid()) {
+    return AsBadInput(ReadAt(file_.get(), range.offset, range.size, path_));
+  }
+  return text_.substr(std::min(range.offset, text_.size()), range.size);
+}
+
+absl::StatusOr<nlohmann::json> JsonSource::Parse(ByteRange range) const {
+  ASSIGN_OR_RETURN(std::string text, Read(range));
+  if (std::any_of(text.begin(), text.end(),
+                  [](unsigned char byte) { return byte >= 0x80; })) {
+    ASSIGN_OR_RETURN(text, DecodeText(text, path_.string()));
+  }
+  try {
+    return nlohmann::json::parse(text);
+  } catch (const nlohmann::json::parse_error& error) {
+    return ErrorAt(range.offset + std::max<size_t>(error.byte, 1) - 1,
+                   "this is not valid JSON");
+  } catch (const nlohmann::json::out_of_range&) {
+    return ErrorAt(range.offset, "a number from here on is too large");
+  }
+}
+
+absl::Status JsonSource::ErrorAt(size_t offset,
+                                 std::string_view problem) const {
+  constexpr size_t kPieceBytes = 1 << 20;
+  size_t line = 1;
+  for (size_t from = 0; from < offset; from += kPieceBytes) {
+    const std::string piece =
+        Read({from, std::min(kPieceBytes, offset - from)}).value_or("");
+    line += std::count(piece.begin(), piece.end(), '\n');
+  }
+  return absl::InvalidArgumentError(absl::StrCat(
+      path_.string(), ":", line, ": ", AbslView(problem),
+      "; give a results.json as `boardbench run` or `boardbench report "
+      "--format json` wrote it"));
+}
+
+}  // namespace boardbench

@@ -1,0 +1,42 @@
+// A JSON document that may be too large to hold, read in pieces.
+#ifndef BOARDBENCH_COORDINATOR_RESULTS_JSON_SOURCE_H_
+#define BOARDBENCH_COORDINATOR_RESULTS_JSON_SOURCE_H_
+
+#include <cstddef>
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "common/files.h"
+
+namespace boardbench {
+
+struct ByteRange {
+  size_t offset = 0;
+  size_t size = 0;
+};
+
+// Several threads may read it at once. Every error is InvalidArgument.
+class JsonSource {
+ public:
+  // A pipe, or a file with a byte-order mark or in UTF-16, is read whole.
+  static absl::StatusOr<JsonSource> Open(const Path& path);
+
+  // Fewer bytes at the end.
+  absl::StatusOr<std::string> Read(ByteRange range) const;
+  absl::StatusOr<nlohmann::json> Parse(ByteRange range) const;
+
+  // "FILE:LINE: problem".
+  absl::Status ErrorAt(size_t offset, std::string_view problem) const;
+
+ private:
+  Path path_;
+  // Either of these.
+  Fd file_;
+  std::string text_;
+};
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_COORDINATOR_RESULTS_JSON_SOURCE_H_

@@ -1,0 +1,20 @@
+// Reads results.json back into the runs that it was made from.
+#ifndef BOARDBENCH_COORDINATOR_RESULTS_RESULTS_FILE_H_
+#define BOARDBENCH_COORDINATOR_RESULTS_RESULTS_FILE_H_
+
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "common/files.h"
+#include "reports/lazy_run.h"
+
+namespace boardbench {
+
+// One run or more. Figures are not read: they are computed again from the
+// rounds. Every error, here or on loading a device, is InvalidArgument and
+// names the line.
+absl::StatusOr<std::vector<LazyRun>> OpenResultsFile(const Path& path);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_COORDINATOR_RESULTS_RESULTS_FILE_H_

@@ -1,0 +1,33 @@
+// Where things lie in a results.json.
+#ifndef BOARDBENCH_COORDINATOR_RESULTS_RESULTS_INDEX_H_
+#define BOARDBENCH_COORDINATOR_RESULTS_RESULTS_INDEX_H_
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "coordinator/results/json_source.h"
+
+namespace boardbench {
+
+struct ResultPlace {
+  std::string device;
+  std::string case_id;
+  ByteRange range;
+};
+
+struct ResultsIndex {
+  std::vector<ByteRange> devices;
+  // No two have the same device and case.
+  std::vector<ResultPlace> results;
+  // The file's other keys.
+  std::map<std::string, ByteRange> members;
+};
+
+// InvalidArgument unless it is a results.json of a schema that we know.
+absl::StatusOr<ResultsIndex> IndexResults(const JsonSource& source);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_COORDINATOR_RESULTS_RESULTS_INDEX_H_

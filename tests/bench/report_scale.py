@@ -1,0 +1,83 @@
+"""Renders a stored run of 200 devices by 100 cases in each format, and opens its page.
+
+The run is made up, with as many samples as a budget of 2 s gives. Each format is written to a
+pipe, so no disk's speed is in the figures.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from comparison import BenchError, Comparison, Pairs, output_of
+
+SHAPE = ["devices=200", "cases=100", "round_s=0.067", "failures"]
+# Those that have every sample are as large as the run, and have no limit on their time.
+SUMMARIES = ["html", "text", "md", "csv", "junit", "gbench"]
+WHOLE = ["json", "csv-samples"]
+LIMIT_S = 3.0
+LIMIT_MEMORY_BYTES = 500e6
+LIMIT_PAGE_BYTES = 15e6
+ROUNDS = 6
+
+
+def seconds_and_peak_bytes(command: list[str | Path]) -> tuple[float, float]:
+    start = time.monotonic()
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        assert process.stdout
+        while process.stdout.read(1 << 20):
+            pass
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode != 0:
+        raise BenchError(f"{command[1]} ended with {process.returncode}")
+    return time.monotonic() - start, usage.ru_maxrss * 1024
+
+
+def megabytes(count: float) -> str:
+    return f"{count / 1e6:.1f} MB"
+
+
+def against(
+    case: str,
+    figures: list[float],
+    limit: float,
+    describe: Callable[[float], str],
+    least: float = 1,
+) -> Comparison:
+    peer = "the limit" if least else "the page's limit, for scale"
+    return Comparison(case, peer, Pairs(figures, [limit] * ROUNDS), describe, least=least)
+
+
+def compare(build: Path) -> Iterator[Comparison]:
+    sys.path.append(str(Path(__file__).parents[1] / "e2e"))
+    import browser
+
+    seconds = "{:.2f} s".format
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        program, lab = build / "bin/boardbench", ["--lab", str(folder / "lab")]
+        with (folder / "results.json").open("wb") as file:
+            maker = build / "tests/make_up_run"
+            if not maker.exists() or subprocess.call([maker, "json", *SHAPE], stdout=file) != 0:
+                raise BenchError(f"{maker} made no run; `./dev bench` builds it")
+        output_of([program, "import", folder, *lab])
+        (folder / "results.json").unlink()
+
+        for kind in SUMMARIES + WHOLE:
+            command: list[str | Path] = [program, "report", "--format", kind, *lab]
+            runs = [seconds_and_peak_bytes(command) for _ in range(ROUNDS)]
+            times, peaks = [run[0] for run in runs], [run[1] for run in runs]
+            yield against(f"{kind}, time", times, LIMIT_S, seconds, least=int(kind in SUMMARIES))
+            yield against(f"{kind}, memory", peaks, LIMIT_MEMORY_BYTES, megabytes)
+
+        page = folder / "report.html"
+        output_of([program, "report", "--out", page, *lab])
+        yield against("page, size", [page.stat().st_size] * ROUNDS, LIMIT_PAGE_BYTES, megabytes)
+        if browser.WHY_NO_BROWSER:
+            raise BenchError(browser.WHY_NO_BROWSER)
+        times = [browser.seconds_to_open(page) for _ in range(ROUNDS)]
+        yield against("page, opening", times, LIMIT_S, seconds)

@@ -1,0 +1,190 @@
+"""Exports as other programs read them, and runs that travel between labs."""
+
+import csv
+import io
+import json
+import re
+import subprocess
+from html.parser import HTMLParser
+from xml.etree import ElementTree
+
+import cmarkgfm
+import jsonschema
+import pytest
+from cmarkgfm.cmark import Options
+from harness import BIN, SOURCE, TINY_SUITE
+
+FIRST_RELEASE = SOURCE / "tests/e2e/first_release_results.json"
+SCHEMA = SOURCE / "docs/results.schema.json"
+FORMATS = ["text", "md", "csv", "csv-samples", "json", "junit", "gbench"]
+SCRIPT = '<script>alert("x")</script> | ]]> `a` *b* [c](d)'
+
+
+def made_up(format, *shape):
+    """Strict decoding fails on bytes that are not UTF-8."""
+    command = [BIN.parent / "tests/make_up_run", format, *shape]
+    return subprocess.run(command, capture_output=True, check=True).stdout.decode()
+
+
+def hostile(format):
+    text = made_up(format, "devices=4", "cases=8", "failures", "hostile")
+    assert not re.search("[\x00-\x09\x0b-\x1f\x7f-\x9f]", text)
+    return text
+
+
+def closed(schema):
+    """Readers must allow new keys, but we must describe each that we write."""
+    if isinstance(schema, dict):
+        schema = {key: closed(value) for key, value in schema.items()}
+        if schema.get("type") == "object" and "properties" in schema:
+            schema.setdefault("additionalProperties", False)
+    return schema
+
+
+def validate(results):
+    jsonschema.validate(results, closed(json.loads(SCHEMA.read_text())))
+
+
+def assert_within(part, whole, path=""):
+    if isinstance(part, dict):
+        for key, value in part.items():
+            assert key in whole, f"{path}/{key}"
+            assert_within(value, whole[key], f"{path}/{key}")
+    elif isinstance(part, list):
+        for own, other in zip(part, whole, strict=True):
+            assert_within(own, other, path)
+    else:
+        assert (type(part), part) == (type(whole), whole), path
+
+
+def report(lab, *arguments, format="json"):
+    return lab.call("report", *arguments, "--format", format).stdout
+
+
+def test_an_imported_run_is_stored_once_and_reports_the_same(lab, other_lab):
+    run = lab.run(TINY_SUITE, "--label", "before")
+    validate(run.json)
+    run_id = run.json["run_id"]
+    assert other_lab.call("import", run.out / "results.json").stdout == (
+        f"Imported run {run_id}: 1 case on 1 device.\n"
+    )
+    for either in (lab, other_lab):
+        assert "already stored" in either.call("import", run.out).stdout
+        assert len(json.loads(either.call("runs", "--json").stdout)["runs"]) == 1
+    for format in FORMATS:
+        assert report(other_lab, "before", format=format) == report(lab, format=format), format
+
+
+def test_the_first_releases_file_keeps_every_figure_and_needs_no_store(lab):
+    old = json.loads(FIRST_RELEASE.read_text())
+    validate(old)
+    new = json.loads(report(lab, FIRST_RELEASE))
+    assert not (lab.dir / "results.db").exists()
+    for key in ("run_id", "suite", "shuffle_seed", "devices", "cases", "comparisons", "results"):
+        assert_within(old[key], new[key], key)
+    lab.call("import", FIRST_RELEASE)
+    assert json.loads(report(lab)) == new
+
+
+def test_stored_runs_and_files_are_reported_together(lab, other_lab):
+    lab.call("import", lab.write("a.json", made_up("json", "devices=2", "cases=2")))
+    later = lab.write("b.json", made_up("json", "devices=1", "cases=3", "seed=2"))
+    text = report(lab, "latest", later, "made-up-1")
+    both = json.loads(text)
+    validate(both)
+    assert [d["run_id"] for d in both["devices"]] == ["made-up-1", "made-up-1", "made-up-2"]
+    assert len({d["name"] for d in both["devices"]}) == 3
+    assert len(both["results"]) == 2 * 2 + 3
+    assert other_lab.call("import", lab.write("both.json", text)).stdout.count("Imported") == 2
+    assert report(other_lab, "made-up-2") == later.read_text()
+
+
+def test_what_cannot_be_imported_is_refused_and_nothing_is_stored(lab):
+    text = FIRST_RELEASE.read_text()
+    run_id = json.loads(text)["run_id"]
+    for content, message in [
+        (text[:9000], "the file is cut short"),
+        (text.replace(run_id, "../keys"), "cannot be a run's id"),
+        (text.replace('"verified":true', '"verified":1'), '"verified" must be true or false'),
+        (b"\x1f\x8b\x08\x00", "unpack"),
+    ]:
+        assert message in lab.call("import", lab.write("bad.json", content), code=2).stderr
+    assert "No such file" in lab.call("import", "absent.json", code=2).stderr
+    assert "check the path" in lab.call("report", "absent.json", code=2).stderr
+    assert json.loads(lab.call("runs", "--json").stdout)["runs"] == []
+
+
+def test_the_extension_chooses_the_format(lab):
+    for name, start in [("a.md", "## "), ("a.csv", "run_id,"), ("a.xml", "<?xml"), ("a.json", "{")]:
+        lab.call("report", FIRST_RELEASE, "--out", name)
+        assert (lab.root / name).read_text().startswith(start)
+
+
+def test_the_schema_describes_a_fleet_and_refuses_a_result_without_a_time(lab):
+    assert lab.call("schema").stdout == SCHEMA.read_text()
+    fleet = json.loads(made_up("json", "devices=12", "cases=7", "failures"))
+    assert fleet["tasks"] and fleet["fleet"]["odd_boards"] and fleet["fleet"]["score"]
+    for result in fleet["results"]:
+        del result.get("rounds", [])[1:]
+    validate(fleet)
+    del fleet["results"][0]["median_s"]
+    with pytest.raises(jsonschema.ValidationError, match="median_s"):
+        validate(fleet | {"results": fleet["results"][:1]})
+
+
+class Rendered(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags = set()
+        self.texts = []
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+
+    def handle_data(self, text):
+        self.texts.append((self.lasttag, text))
+
+
+def test_hostile_text_stays_text_in_githubs_markdown():
+    page = Rendered(
+        cmarkgfm.github_flavored_markdown_to_html(hostile("md"), Options.CMARK_OPT_UNSAFE)
+    )
+    tables = {"table", "thead", "tbody", "tr", "th", "td"}
+    assert page.tags == tables | {"h2", "h3", "p", "ul", "li", "strong", "br", "sub"}
+    cells = [text for tag, text in page.texts if tag == "td" and "1+1" in text]
+    assert cells and all(SCRIPT in cell and cell.count("1+1") == 1 for cell in cells)
+    assert not any("@e" in text or "#1" in text for _, text in page.texts)
+
+
+@pytest.mark.parametrize("format", ["csv", "csv-samples"])
+def test_hostile_text_is_no_formula(format):
+    header, *rows = csv.reader(io.StringIO(hostile(format)), strict=True)
+    assert {len(row) for row in rows} == {len(header)}
+    devices = {row[header.index("device")] for row in rows}
+    assert {name[:2] for name in devices} == {"'=", "'+", "'-", "'@"}
+    assert all(SCRIPT in name for name in devices)
+    risky = {cell for row in [header, *rows] for cell in row if re.match(r"\s*[=+@-]", cell)}
+    assert all(re.fullmatch(r"-[0-9.e-]+", cell) for cell in risky)
+
+
+def test_hostile_text_stays_text_in_junit():
+    root = ElementTree.fromstring(hostile("junit"))
+    cases = root.findall("testsuite/testcase")
+    assert len(cases) == int(root.get("tests")) == 32
+    assert all(SCRIPT in case.get("name") and SCRIPT in case.get("classname") for case in cases)
+    for total, tag in [("failures", "failure"), ("errors", "error"), ("skipped", "skipped")]:
+        assert len(root.findall(f".//{tag}")) == int(root.get(total)) > 0
+    assert root.find(".//failure").text.endswith("out of memory\ufffd\ufffd")
+
+
+def test_hostile_text_stays_text_in_json_and_the_terminal(lab):
+    assert SCRIPT in hostile("text")
+    for entry in json.loads(hostile("gbench"))["benchmarks"]:
+        assert SCRIPT in entry["name"] and "\x1b" not in entry["name"]
+    file = lab.write("hostile.json", hostile("json"))
+    assert "\x1b[2J" in json.loads(file.read_text())["devices"][0]["name"]
+    lab.call("import", file)
+    assert report(lab) == file.read_text()
+    for command in ("runs", "report"):
+        assert "\x1b" not in lab.call(command).stdout
