@@ -42,8 +42,11 @@ absl::StatusOr<Reach> Reach::Open(const Lab& lab,
                                   const std::vector<Device>& devices,
                                   const LocalAgent::Options& local) {
   NetworkOptions options;
-  ASSIGN_OR_RETURN(options.credentials, lab.CoordinatorCredentials());
-  ASSIGN_OR_RETURN(options.revocations, lab.Revocations());
+  // Checking them takes a good part of a short run, and `local` needs neither.
+  if (!absl::c_all_of(devices, std::mem_fn(&Device::is_local))) {
+    ASSIGN_OR_RETURN(options.credentials, lab.CoordinatorCredentials());
+    ASSIGN_OR_RETURN(options.revocations, lab.Revocations());
+  }
   Reach reach;
   if (absl::c_any_of(devices, std::mem_fn(&Device::is_local))) {
     ASSIGN_OR_RETURN(reach.local_agent, LocalAgent::Start(local));
@@ -62,16 +65,21 @@ void Reach::AskAll(const std::vector<Device>& devices, const Ask& ask) const {
   const size_t most = MostConnections(devices);
   std::map<size_t, std::unique_ptr<AgentClient>> clients;
   std::vector<size_t> answered;
+  HandshakeWindow handshakes(MonotonicClock());
   for (size_t next = 0; next < devices.size() || !clients.empty();) {
-    const bool start = next < devices.size() && clients.size() < most;
+    const bool start =
+        next < devices.size() && clients.size() < most && handshakes.HasRoom();
     if (start) {
       const size_t i = next++;
+      handshakes.Begin(devices[i].name);
       clients[i] = network->Connect(devices[i]);
       ask(*clients[i], i, [&answered, i] { answered.push_back(i); });
     }
-    // So that no call's deadline passes while the others are being made.
-    network->Poll(Seconds(start ? 0 : 1));
-    for (const size_t i : std::exchange(answered, {})) clients.erase(i);
+    network->Poll(Seconds(start ? 0 : 0.1));
+    for (const size_t i : std::exchange(answered, {})) {
+      handshakes.End(devices[i].name);
+      clients.erase(i);
+    }
   }
 }
 

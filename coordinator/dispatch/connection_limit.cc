@@ -13,6 +13,9 @@ namespace {
 // For the store, gRPC, a file being sent, and connections being closed.
 constexpr rlim_t kKeptFree = 48;
 
+constexpr size_t kMostHandshakes = 32;
+constexpr Seconds kLongestStandstill{1};
+
 rlim_t DescriptorsFor(const Device& device) {
   return 1 + (device.via_ssh ? 3 : 0) + (device.power_command.empty() ? 0 : 1);
 }
@@ -38,6 +41,20 @@ size_t MostConnections(const std::vector<Device>& devices) {
     if (used > files.rlim_cur) break;
   }
   return std::max<size_t>(count, 1);
+}
+
+bool HandshakeWindow::HasRoom() {
+  if (clock_.Now() - last_change_ > kLongestStandstill) awaited_.clear();
+  return awaited_.size() < kMostHandshakes;
+}
+
+void HandshakeWindow::Begin(const std::string& device) {
+  awaited_.insert(device);
+  last_change_ = clock_.Now();
+}
+
+void HandshakeWindow::End(const std::string& device) {
+  if (awaited_.erase(device) > 0) last_change_ = clock_.Now();
 }
 
 }  // namespace boardbench

@@ -69,6 +69,7 @@ void DeviceSession::Connect() {
 }
 
 void DeviceSession::Disconnect() {
+  context_.handshakes.End(device_.name);
   files_.Stop();
   stream_.Close();
   greeted_ = false;
@@ -76,6 +77,7 @@ void DeviceSession::Disconnect() {
 }
 
 void DeviceSession::OnDescribed(const v1::DescribeResponse& description) {
+  context_.handshakes.End(device_.name);
   // The last coordinator ended between storing the job's end and saying so.
   if (events_.finished()) return Acknowledge();
   if (events_.count() > 0 && description.epoch() != events_.epoch())

@@ -13,6 +13,7 @@
 #include "coordinator/config/fleet.h"
 #include "coordinator/dispatch/agent_client.h"
 #include "coordinator/dispatch/backoff.h"
+#include "coordinator/dispatch/connection_limit.h"
 #include "coordinator/dispatch/event_check.h"
 #include "coordinator/dispatch/file_sender.h"
 #include "coordinator/dispatch/session_observer.h"
@@ -47,6 +48,7 @@ class DeviceSession {
     FileSupply files;
     CasePlaces places;
     Seconds job_time_limit;
+    HandshakeWindow handshakes;
   };
 
   // `past` is what an earlier coordinator stored of the device, or null.

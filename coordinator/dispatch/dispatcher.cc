@@ -42,7 +42,8 @@ class Dispatcher final : public SessionObserver {
             .clock = clock,
             .files = {options.plan.job, options.plan.files, options.lost_files},
             .places = PlacesOf(options.plan.job),
-            .job_time_limit = JobTimeLimit(options.plan.job)} {}
+            .job_time_limit = JobTimeLimit(options.plan.job),
+            .handshakes = HandshakeWindow(clock)} {}
 
   absl::Status Run() {
     MakeSessions();
@@ -118,12 +119,12 @@ class Dispatcher final : public SessionObserver {
                                    "raise it with `ulimit -n`."));
   }
 
-  // A few at a time, so that no call's deadline passes before it is served.
   // Returns whether it started any.
   bool StartSome() {
     int started = 0;
     while (started < kStartedAtOnce && !unstarted_.empty() &&
-           sessions_.size() < most_connections_) {
+           sessions_.size() < most_connections_ &&
+           context_.handshakes.HasRoom()) {
       DeviceSession& session =
           sessions_.insert(unstarted_.extract(unstarted_.begin()))
               .position->second;
@@ -131,6 +132,7 @@ class Dispatcher final : public SessionObserver {
       if (!device.power_command.empty() && !options_.rules.detach &&
           !session.done())
         meters_.try_emplace(device.name, device.power_command, clock_);
+      if (!session.done()) context_.handshakes.Begin(device.name);
       session.Tick();
       ++started;
     }

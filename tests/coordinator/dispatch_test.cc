@@ -345,6 +345,21 @@ TEST_F(DispatchTest, DevicesBeyondTheLimitOnOpenFilesWaitTheirTurn) {
   EXPECT_THAT(lines_, Contains(HasSubstr("allows 16 devices at a time")));
 }
 
+TEST_F(DispatchTest, FewHandshakesRunAtOnceAndMuteDevicesHoldUpNoneForLong) {
+  for (int i = 0; i < 40; ++i) {
+    devices_.push_back({.name = absl::StrCat(i)});
+    agents_[devices_.back().name].mute = true;
+  }
+  int begun = 0;
+  script_[0.5] = [&] {
+    for (const auto& [name, agent] : agents_) begun += agent.connections;
+  };
+  script_[15] = [&] { stop_requests_ = 2; };
+  EXPECT_EQ(Run().devices(0).events_size(), 10);
+  EXPECT_EQ(begun, 32);
+  EXPECT_LT(agents_["a"].submitted_at_s, 1.5);
+}
+
 struct Nonsense {
   const char* complaint;
   void (*commit)(v1::Event&);

@@ -28,6 +28,7 @@ class ScriptedClient final : public AgentClient {
 
   void Greet(Reply<v1::DescribeResponse> reply) override {
     Later([=, this] {
+      if (agent_.mute) return;
       if (agent_.down) return reply(absl::UnavailableError("refused"));
       if (agent_.silent) return reply(absl::DeadlineExceededError("no answer"));
       v1::DescribeResponse response;

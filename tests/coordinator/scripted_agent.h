@@ -26,6 +26,8 @@ struct ScriptedAgent {
   // A silent agent keeps its connections open, and one that is down does not.
   bool silent = false;
   bool down = false;
+  // Its first call hangs.
+  bool mute = false;
   bool obeys_cancel = false;
   // It sends heartbeats as fast as they are taken, and no events.
   bool floods = false;
