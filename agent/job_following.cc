@@ -65,6 +65,14 @@ absl::StatusOr<v1::FollowResponse> JobQueue::Follow(const std::string& id,
   return EventsAfter(id, sequence);
 }
 
+void JobQueue::AwaitEnd(const std::string& id, Seconds patience) {
+  std::unique_lock lock(mutex_);
+  changed_.wait_for(lock, patience, [&] {
+    const TrackedJob* job = Find(id);
+    return shut_down_ || job == nullptr || job->journal.finished();
+  });
+}
+
 absl::StatusOr<v1::FollowResponse> JobQueue::EventsAfter(const std::string& id,
                                                          uint64_t sequence) {
   const TrackedJob* job = Find(id);

@@ -55,6 +55,8 @@ class JobQueue {
   absl::StatusOr<v1::FollowResponse> Follow(const std::string& id,
                                             uint64_t sequence,
                                             Seconds patience);
+  // Waits up to `patience` for the job to finish.
+  void AwaitEnd(const std::string& id, Seconds patience);
   absl::Status Acknowledge(const std::string& id, uint64_t sequence);
   absl::StatusOr<v1::CancelResponse> Cancel(const v1::CancelRequest& request);
 

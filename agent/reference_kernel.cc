@@ -10,6 +10,10 @@ namespace boardbench {
 namespace {
 
 constexpr Seconds kAllowancePerRound{0.001};
+// After enough rounds for an interval, short ones allow only a share of their
+// own time.
+constexpr int kRoundsOnFullAllowance = 6;
+constexpr double kShareOfRound = 0.02;
 // Their median is proof against a cold first pass and an interrupt.
 constexpr int kPasses = 5;
 // An agent that was stopped during the kernel must not go without it for long.
@@ -58,10 +62,15 @@ Seconds ReferencedRounds::TimeKernel() {
 RoundResult ReferencedRounds::Run(const v1::Case& job_case,
                                   const Path& cache_dir,
                                   const Interrupt& interrupt) {
-  const Seconds reference =
-      debt_ < kAllowancePerRound ? TimeKernel() : Seconds{};
-  debt_ = std::max(debt_ - kAllowancePerRound, Seconds{});
+  const Seconds allowance =
+      rounds_run_++ < kRoundsOnFullAllowance
+          ? kAllowancePerRound
+          : std::min(kAllowancePerRound, kShareOfRound * last_round_);
+  const Seconds reference = debt_ < allowance ? TimeKernel() : Seconds{};
+  debt_ = std::max(debt_ - allowance, Seconds{});
+  const Instant begin = clock_.Now();
   RoundResult result = rounds_.Run(job_case, cache_dir, interrupt);
+  last_round_ = clock_.Now() - begin;
   auto* round = std::get_if<v1::Round>(&result);
   if (round != nullptr && reference > Seconds{})
     round->set_reference_kernel_s(reference.count());
@@ -70,6 +79,7 @@ RoundResult ReferencedRounds::Run(const v1::Case& job_case,
 
 absl::Status ReferencedRounds::EndJob() {
   debt_ = {};
+  rounds_run_ = 0;
   return rounds_.EndJob();
 }
 

@@ -19,7 +19,8 @@ inline constexpr uint32_t kReferenceKernelVersion = 1;
 // so they evict next to nothing that a round could use.
 void RunReferenceKernel();
 
-// Times the kernel before as many rounds as a millisecond for each pays for.
+// Times the kernel before as many rounds as their allowance pays for: a
+// millisecond each at most.
 class ReferencedRounds final : public RoundRunner {
  public:
   ReferencedRounds(RoundRunner& rounds, const Clock& clock,
@@ -39,6 +40,8 @@ class ReferencedRounds final : public RoundRunner {
   std::function<void()> kernel_;
   // What the kernel has taken in this job beyond its allowance.
   Seconds debt_{};
+  int rounds_run_ = 0;
+  Seconds last_round_{};
 };
 
 }  // namespace boardbench

@@ -45,8 +45,13 @@ v1::Sampling PlanSampling(const v1::Settings& settings) {
 RoundResult ProcessRoundRunner::Run(const v1::Case& job_case,
                                     const Path& cache_dir,
                                     const Interrupt& interrupt) {
-  if (const auto reason = WhyUnsupported(job_case, options_.root)) {
-    return CaseEnd(v1::CASE_UNSUPPORTED, *reason);
+  // Finding the free memory takes a good part of a short round.
+  constexpr Seconds kAdmittedFor{1};
+  if (Instant& until = admitted_until_[cache_dir]; clock_.Now() >= until) {
+    if (const auto reason = WhyUnsupported(job_case, options_.root)) {
+      return CaseEnd(v1::CASE_UNSUPPORTED, *reason);
+    }
+    until = After(clock_.Now(), kAdmittedFor);
   }
   const Instant begin = clock_.Now();
   const absl::StatusOr<ProcessOutcome> process =
@@ -56,6 +61,11 @@ RoundResult ProcessRoundRunner::Run(const v1::Case& job_case,
   }
   return ReadRoundResult(*process, Seconds(job_case.settings().timeout_s()),
                          clock_.Now() - begin);
+}
+
+absl::Status ProcessRoundRunner::EndJob() {
+  admitted_until_.clear();
+  return absl::OkStatus();
 }
 
 absl::StatusOr<ProcessOutcome> ProcessRoundRunner::Start(

@@ -2,6 +2,7 @@
 #ifndef BOARDBENCH_AGENT_ROUND_RUNNER_H_
 #define BOARDBENCH_AGENT_ROUND_RUNNER_H_
 
+#include <map>
 #include <string>
 
 #include "agent/file_cache.h"
@@ -49,6 +50,7 @@ class ProcessRoundRunner final : public RoundRunner {
 
   RoundResult Run(const v1::Case& job_case, const Path& cache_dir,
                   const Interrupt& interrupt) override;
+  absl::Status EndJob() override;
 
  private:
   absl::StatusOr<ProcessOutcome> Start(const v1::Case& job_case,
@@ -58,6 +60,8 @@ class ProcessRoundRunner final : public RoundRunner {
   Options options_;
   const FileCache& files_;
   const Clock& clock_;
+  // By the case's folder.
+  std::map<Path, Instant> admitted_until_;
 };
 
 // How long each round of a case samples.

@@ -206,6 +206,11 @@ grpc::Status AgentService::Follow(
       if (response.progress().state() == v1::Progress::FINISHED)
         return absl::OkStatus();
       sequence += response.events_size();
+      // Short rounds go out together, since each message costs both sides.
+      constexpr Seconds kGatherFor{0.1};
+      if (!response.events().empty() &&
+          response.ByteSizeLong() < kMaxEventBytes / 2)
+        parts_.queue.AwaitEnd(request->job_id(), kGatherFor);
     }
   });
 }

@@ -6,7 +6,7 @@
 if(BOARDBENCH_SANITIZE OR CMAKE_CROSSCOMPILING)
   return()
 endif()
-foreach(library grpc protobuf absl_base crypto sqlite3 stdc++)
+foreach(library c grpc protobuf absl_base crypto sqlite3 stdc++)
   execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=lib${library}.a
     OUTPUT_VARIABLE archive OUTPUT_STRIP_TRAILING_WHITESPACE)
   if(NOT IS_ABSOLUTE "${archive}")
@@ -22,4 +22,7 @@ foreach(program boardbench boardbench-agent boardbench-reaper boardbench-runner)
   target_link_options(${program} PRIVATE
     -static-libstdc++ -static-libgcc LINKER:--gc-sections)
 endforeach()
+# These two start for every round, and talk to nobody but their agent.
+target_link_options(boardbench-reaper PRIVATE -static)
+target_link_options(boardbench-runner PRIVATE -no-pie)
 target_sources(boardbench PRIVATE $<TARGET_OBJECTS:own_toml>)

@@ -33,9 +33,14 @@ std::optional<uint64_t> ReadNumber(const Path& file) {
 }
 
 std::optional<uint64_t> ReadField(const Path& file, std::string_view key) {
-  const std::vector<std::string> words = ReadWords(file);
-  return NumberAt(
-      words, std::find(words.begin(), words.end(), key) - words.begin() + 1);
+  const std::string text = ReadFile(file).value_or("");
+  bool found = false;
+  for (const absl::string_view word :
+       absl::StrSplit(text, absl::ByAnyChar(" \t\n:"), absl::SkipEmpty())) {
+    if (found) return NumberAt({std::string(word)}, 0);
+    found = key == std::string_view(word.data(), word.size());
+  }
+  return std::nullopt;
 }
 
 // The folders of this process's groups and their ancestors, in the unified

@@ -1,0 +1,47 @@
+#include <variant>
+
+#include "agent/reference_kernel.h"
+#include "tests/support/support.h"
+
+namespace boardbench {
+namespace {
+
+class RoundsOfOneLength final : public RoundRunner {
+ public:
+  RoundsOfOneLength(FakeClock& clock, Seconds length)
+      : clock_(clock), length_(length) {}
+
+  RoundResult Run(const v1::Case& /*job_case*/, const Path& /*cache_dir*/,
+                  const Interrupt& /*interrupt*/) override {
+    clock_.Advance(length_);
+    return v1::Round();
+  }
+
+ private:
+  FakeClock& clock_;
+  Seconds length_;
+};
+
+// Timing the kernel takes five passes, and so 0.5 ms.
+int RoundsWithAReference(int count, Seconds length) {
+  FakeClock clock;
+  RoundsOfOneLength rounds(clock, length);
+  ReferencedRounds referenced(rounds, clock,
+                              [&] { clock.Advance(Seconds(1e-4)); });
+  const Interrupt never;
+  int timed = 0;
+  for (int i = 0; i < count; ++i) {
+    timed += std::get<v1::Round>(referenced.Run({}, {}, never))
+                 .has_reference_kernel_s();
+  }
+  return timed;
+}
+
+TEST(ReferenceAllowanceTest, ShortRoundsGiveItTwoPercentAfterTheFirstSix) {
+  EXPECT_EQ(RoundsWithAReference(6, Seconds(0.0025)), 6);
+  EXPECT_NEAR(RoundsWithAReference(106, Seconds(0.0025)), 6 + 10, 1);
+  EXPECT_EQ(RoundsWithAReference(106, Seconds(0.05)), 106);
+}
+
+}  // namespace
+}  // namespace boardbench
