@@ -29,7 +29,7 @@ std::string WorkPerWattText(const v1::Work& work, const Energy& energy) {
     return absl::StrFormat("%.3g GFLOP/s per W", figures.at("gflops_per_w"));
   if (figures.contains("gb_per_s_per_w"))
     return absl::StrFormat("%.3g GB/s per W", figures.at("gb_per_s_per_w"));
-  return absl::StrFormat("%.3g per J", figures.at("operations_per_j"));
+  return ShortNumber(figures.at("operations_per_j")) + " per J";
 }
 
 std::string EnergyStanding(const Report& report, const Energy& energy) {

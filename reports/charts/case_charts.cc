@@ -11,6 +11,7 @@
 #include "common/text.h"
 #include "reports/charts/plot.h"
 #include "reports/explain/sentences.h"
+#include "reports/fleet/odd_boards.h"
 #include "reports/fleet/score.h"
 #include "reports/measurement.h"
 #include "reports/wording.h"
@@ -183,8 +184,8 @@ Chart FleetChart(const Report& report, size_t case_index) {
   PlotPanel panel{{.title = "Time of one operation", .label = TimeLabel}};
   double place = 0;
   for (const size_t index : reported.ranking) {
-    const auto& facts = report.devices[report.DeviceOf(index)].facts;
-    const std::string model = facts ? facts->board() : "";
+    const std::string model =
+        BoardModelOf(report.devices[report.DeviceOf(index)]);
     size_t style = std::find_if(panel.series.begin(), panel.series.end(),
                                 [&](const PlotSeries& series) {
                                   return series.name == model;

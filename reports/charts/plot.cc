@@ -203,14 +203,16 @@ class PanelDrawing {
 // Returns the height below them.
 int AddSpanHeads(const Plot& plot, const Axis& across, int y,
                  std::string& shapes) {
-  bool labelled = false;
+  int labelled_to = 0;
   for (const PlotSpan& span : plot.spans) {
     const int left = Across(across, span.x.low);
     const int right = Across(across, span.x.high);
     if (!span.label.empty()) {
-      shapes +=
-          TextShape((left + right) / 2, y + 8, Anchor::kMiddle, span.label);
-      labelled = true;
+      const int half = DrawnWidth(span.label) / 2 + 1;
+      const int middle = std::min((left + right) / 2, kWidth - half);
+      if (middle - half < labelled_to) continue;
+      shapes += TextShape(middle, y + 8, Anchor::kMiddle, span.label);
+      labelled_to = middle + half;
     } else if (span.bracket) {
       shapes += GroupShape(
           span.colour,
@@ -219,7 +221,7 @@ int AddSpanHeads(const Plot& plot, const Axis& across, int y,
       y += kBracketHeight;
     }
   }
-  return labelled ? y + 12 : y;
+  return labelled_to > 0 ? y + 12 : y;
 }
 
 Legend LegendOf(const Plot& plot, int top) {

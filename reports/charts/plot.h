@@ -46,7 +46,7 @@ struct PlotSpan {
   // It has a bracket above the plot, in a row of its own.
   bool bracket = false;
   bool dashed = false;
-  // Written above its middle, in place of a bracket.
+  // Written above its middle in place of a bracket, if there is room.
   std::string label;
 };
 

@@ -77,6 +77,22 @@ void AddResult(const Report& report, size_t result, bool hints, Roof& roof) {
   }
 }
 
+// Of one name's points, only the first and last across keep their labels.
+void ThinLabels(std::vector<PlotPoint>& points) {
+  const auto name = [](const PlotPoint& point) {
+    return point.label.substr(0, point.label.find(' '));
+  };
+  std::stable_sort(points.begin(), points.end(),
+                   [](const PlotPoint& a, const PlotPoint& b) {
+                     return a.x.value < b.x.value;
+                   });
+  std::map<std::string, std::vector<PlotPoint*>> by_name;
+  for (PlotPoint& point : points) by_name[name(point)].push_back(&point);
+  for (const auto& [shared, own] : by_name) {
+    for (size_t i = 1; i + 1 < own.size(); ++i) own[i]->label.clear();
+  }
+}
+
 // The intensities that the roofs must span.
 Interval Reach(const std::map<std::string, Roof>& roofs) {
   constexpr double kAroundRidge = 8;
@@ -112,6 +128,7 @@ std::optional<Chart> RooflineChart(const Report& report, size_t device,
   PlotPanel panel{{.title = "GFLOP/s"}};
   for (auto& [name, roof] : roofs) {
     const size_t style = panel.series.size() / 3;
+    ThinLabels(roof.points);
     // The first draws nothing, and gives the legend a line with a marker.
     panel.series.push_back(
         {.name =

@@ -17,9 +17,21 @@ extern const std::string_view kChartStyle;
 namespace {
 
 constexpr int kLineHeight = 15;
-constexpr int kCharacterWidth = 6;
+constexpr int kEllipsisWidth = 10;
 
 bool StartsCharacter(char byte) { return (byte & 0xc0) != 0x80; }
+
+// By its first byte, in the widest of the usual fonts.
+int CharacterWidth(char byte) {
+  const auto among = [&](std::string_view characters) {
+    return characters.find(byte) != std::string_view::npos;
+  };
+  // From U+2000 on come arrows and dashes, then scripts of double width.
+  if (static_cast<unsigned char>(byte) >= 0xe2 || among("mwMW%@")) return 10;
+  if (among("fijlrtI .,:;'|()[]/\\-")) return 4;
+  if (among("=+<>#&~^") || (byte >= 'A' && byte <= 'Z')) return 8;
+  return among("acesvxyzk_*") ? 6 : 7;
+}
 
 // Returns the height below the last line.
 int AddWrapped(std::string_view text, int width, int y, std::string& shapes) {
@@ -31,7 +43,7 @@ int AddWrapped(std::string_view text, int width, int y, std::string& shapes) {
   };
   for (const absl::string_view word :
        absl::StrSplit(AbslView(text), ' ', absl::SkipEmpty())) {
-    if (!line.empty() && DrawnWidth(line) + DrawnWidth(StdView(word)) >= width)
+    if (!line.empty() && DrawnWidth(absl::StrCat(line, " ", word)) > width)
       flush();
     absl::StrAppend(&line, line.empty() ? "" : " ", word);
   }
@@ -64,9 +76,7 @@ std::string Escape(std::string_view text) {
 int DrawnWidth(std::string_view text) {
   int width = 0;
   for (const char byte : text) {
-    // From U+3000 on, characters are mostly of double width.
-    const bool wide = static_cast<unsigned char>(byte) >= 0xe3;
-    if (StartsCharacter(byte)) width += (wide ? 2 : 1) * kCharacterWidth;
+    if (StartsCharacter(byte)) width += CharacterWidth(byte);
   }
   return width;
 }
@@ -75,7 +85,7 @@ std::string Shorten(std::string_view text, int width) {
   std::string whole = Printable(text);
   if (DrawnWidth(whole) <= width) return whole;
   const std::string_view view = whole;
-  const int half = (width - kCharacterWidth) / 2;
+  const int half = (width - kEllipsisWidth) / 2;
   size_t head = 0;
   while (DrawnWidth(view.substr(0, head + 1)) <= half) ++head;
   size_t tail = view.size();
@@ -150,7 +160,7 @@ std::string SvgDocument(const Chart& chart, const std::string& source) {
   constexpr int kMargin = 12;
   std::string title;
   // Bold letters are wider.
-  const int top = AddWrapped(chart.title, chart.width * 3 / 4, 0, title) + 8;
+  const int top = AddWrapped(chart.title, chart.width * 2 / 3, 0, title) + 8;
   std::string words;
   int y = top + chart.height + 4;
   for (const Caption& caption : chart.captions)

@@ -13,6 +13,7 @@
 #include "reports/comparisons.h"
 #include "reports/explain/explain.h"
 #include "reports/explain/sentences.h"
+#include "reports/fleet/odd_boards.h"
 #include "reports/measurement.h"
 #include "reports/wording.h"
 
@@ -39,7 +40,7 @@ class Figure {
     const size_t line =
         std::find(curves_.begin(), curves_.end(), curve) - curves_.begin();
     if (line == kSeriesStyles) {
-      left_out_.insert(name);
+      LeaveOut(name);
       return std::nullopt;
     }
     if (line < curves_.size()) return line;
@@ -58,6 +59,8 @@ class Figure {
     }
     return line;
   }
+
+  void LeaveOut(const std::string& name) { left_out_.insert(name); }
 
   void Mark(const Finding& finding, size_t line) {
     const Crossover& crossover = std::get<Crossover>(finding.figures);
@@ -85,8 +88,7 @@ class Figure {
                            SharedLabel(report_, curves_.front()), " by ", param)
             : TextOf(report_, *subject_.findings.front()).subject;
     made_.chart.note = "Both axes are logarithmic; lower is faster.";
-    if (!subject_.device)
-      made_.chart.note += " Each device has its fastest variant at each size.";
+
     if (!left_out_.empty())
       absl::StrAppend(&made_.chart.note, " There is no room for ",
                       left_out_.size(), " more.");
@@ -130,10 +132,25 @@ void AddDevices(const Report& report, const Subject& subject, Figure& figure) {
         report.results[result].device);
   };
   add(SubjectOf(*subject.findings.front()));
+  const auto rival_of = [](const Finding* finding) {
+    return std::get<Crossover>(finding->figures)
+        .steady.points.front()
+        .comparison.baseline;
+  };
+  const auto model_of = [&](size_t result) {
+    return BoardModelOf(report.devices[report.DeviceOf(result)]);
+  };
+  // Where not all fit, boards of one model would hide each other and the rest.
+  const bool one_of_each = subject.findings.size() >= kSeriesStyles;
+  std::set<std::string> models;
   for (const Finding* finding : subject.findings) {
-    const Race& race = std::get<Crossover>(finding->figures).steady;
-    if (const auto line = add(race.points.front().comparison.baseline))
+    const size_t rival = rival_of(finding);
+    if (one_of_each && !model_of(rival).empty() &&
+        !models.insert(model_of(rival)).second) {
+      figure.LeaveOut(report.results[rival].device);
+    } else if (const auto line = add(rival)) {
       figure.Mark(*finding, *line);
+    }
   }
 }
 

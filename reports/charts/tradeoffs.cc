@@ -112,7 +112,7 @@ std::vector<Results> ComparableSets(const Report& report) {
 std::vector<Chart> AccuracyCharts(const Report& report) {
   std::map<std::string, Results> by_inputs;
   for (size_t i = 0; i < report.results.size(); ++i) {
-    if (IsComparable(report.results[i]) &&
+    if (report.CaseAt(i).has_task() && IsComparable(report.results[i]) &&
         AccuracyOf(report.MeasurementAt(i))) {
       const v1::Case& spec = report.CaseAt(i);
       const std::string& digest = spec.task().source_digest();
@@ -125,8 +125,13 @@ std::vector<Chart> AccuracyCharts(const Report& report) {
   for (const auto& [inputs, results] : by_inputs) {
     if (results.size() < 2) continue;
     std::set<std::string> names;
-    for (const size_t index : results)
-      names.insert(report.CaseAt(index).name());
+    for (const size_t index : results) {
+      const v1::Case& spec = report.CaseAt(index);
+      const std::string& shape = spec.task().input_shape();
+      names.insert(by_inputs.size() > 1 && !shape.empty()
+                       ? absl::StrCat(spec.name(), " ", shape)
+                       : spec.name());
+    }
     charts.push_back(Draw(AgainstTime({.title = "Accuracy",
                                        .scale = Scale::kLinear,
                                        .label = AccuracyText},

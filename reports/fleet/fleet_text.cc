@@ -9,6 +9,7 @@
 #include "common/text.h"
 #include "reports/comparisons.h"
 #include "reports/fleet/model_text.h"
+#include "reports/fleet/odd_boards.h"
 #include "reports/fleet/score.h"
 #include "reports/wording.h"
 
@@ -53,6 +54,35 @@ std::string OverallSentence(const Report& report, const Score& score) {
                 " tie for fastest ", scope,
                 next == nullptr ? ": the run cannot tell them apart"
                                 : StrCat("; ", name(first), " is ", margin),
+                ".");
+}
+
+// Where boards of one model crowd the top, the next model is the news.
+std::string BoardModelSentence(const Report& report, const Score& score) {
+  std::map<std::string, std::vector<Estimate>> times;
+  for (const DeviceScore& own : score.ranked)
+    times[BoardModelOf(report.devices[own.device])].push_back(own.time);
+  times.erase("");
+  std::vector<std::pair<std::string, Estimate>> models;
+  models.reserve(times.size());
+  for (const auto& [model, own] : times) {
+    models.emplace_back(model,
+                        GeometricMean(std::vector{own[(own.size() - 1) / 2],
+                                                  own[own.size() / 2]}));
+  }
+  std::stable_sort(models.begin(), models.end(),
+                   [](const auto& a, const auto& b) {
+                     return a.second.value < b.second.value;
+                   });
+  if (models.size() < 2 || times[models[0].first].size() < 2) return "";
+  const Estimate ratio =
+      EstimateUnpairedRatio(models[0].second, models[1].second);
+  const Verdict verdict = Judge(0, ratio).verdict;
+  if (verdict == Verdict::kInconclusive) return "";
+  const std::string next = "the median " + models[1].first;
+  return StrCat("By model of board, the median ", models[0].first,
+                verdict == Verdict::kTie ? " ties with " + next
+                                         : " is " + MarginText(ratio, next),
                 ".");
 }
 
@@ -152,7 +182,10 @@ std::string MarginText(const Estimate& ratio, const std::string& other) {
 std::vector<std::string> AnswerSentences(const Report& report,
                                          const FleetSummary& fleet) {
   std::vector<std::string> sentences;
-  if (fleet.score) sentences.push_back(OverallSentence(report, *fleet.score));
+  if (fleet.score) {
+    sentences = {OverallSentence(report, *fleet.score),
+                 BoardModelSentence(report, *fleet.score)};
+  }
   for (const std::string& sentence : ModelSentences(report))
     sentences.push_back(sentence);
   // The score of a lone case has said it all.

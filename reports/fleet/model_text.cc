@@ -15,14 +15,14 @@ namespace {
 
 using absl::StrCat;
 
-// "coral with edgetpu int8".
+// "edgetpu int8 on coral".
 std::string SideText(const Report& report, const ReportedTask& task,
                      size_t result) {
   const std::string form =
       DifferenceText(report.CaseAt(result).label(), task.name);
   return report.devices.size() == 1
              ? form
-             : StrCat(report.results[result].device, " with ", form);
+             : StrCat(form, " on ", report.results[result].device);
 }
 
 std::string VerdictText(const Report& report, const JudgedPair& pair) {
@@ -31,7 +31,9 @@ std::string VerdictText(const Report& report, const JudgedPair& pair) {
                          : "It is the same task, not identical work";
   const auto first = AccuracyOf(report.MeasurementAt(pair.other));
   const auto second = AccuracyOf(report.MeasurementAt(pair.result));
-  if (first && second) {
+  if (first && first == second) {
+    absl::StrAppend(&text, ": accuracy ", AccuracyText(*first), " for both");
+  } else if (first && second) {
     absl::StrAppend(&text, ": accuracy ", AccuracyText(*first), " against ",
                     AccuracyText(*second));
   } else if (pair.fairness.agreement) {

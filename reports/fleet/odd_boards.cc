@@ -101,13 +101,16 @@ void FindWithinModel(const Report& report, const std::string& model,
 
 }  // namespace
 
+std::string BoardModelOf(const ReportedDevice& device) {
+  if (!device.facts) return "";
+  return device.facts->board().empty() ? device.facts->cpu()
+                                       : device.facts->board();
+}
+
 std::vector<OddBoard> FindOddBoards(const Report& report) {
   std::map<std::string, std::vector<size_t>> by_model;
   for (size_t i = 0; i < report.devices.size(); ++i) {
-    const auto& facts = report.devices[i].facts;
-    if (facts)
-      by_model[facts->board().empty() ? facts->cpu() : facts->board()]
-          .push_back(i);
+    by_model[BoardModelOf(report.devices[i])].push_back(i);
   }
   std::vector<OddBoard> found;
   for (const auto& [model, devices] : by_model) {

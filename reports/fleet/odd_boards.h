@@ -2,11 +2,15 @@
 #ifndef BOARDBENCH_REPORTS_FLEET_ODD_BOARDS_H_
 #define BOARDBENCH_REPORTS_FLEET_ODD_BOARDS_H_
 
+#include <string>
 #include <vector>
 
 #include "reports/report.h"
 
 namespace boardbench {
+
+// Its board, or failing that its processor. Empty if neither is known.
+std::string BoardModelOf(const ReportedDevice& device);
 
 std::vector<OddBoard> FindOddBoards(const Report& report);
 

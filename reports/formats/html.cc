@@ -19,6 +19,7 @@ extern const std::string_view kCaseTemplate;
 extern const std::string_view kChartStyle;
 extern const std::string_view kDeviceTemplate;
 extern const std::string_view kFigureTemplate;
+extern const std::string_view kFindingTemplate;
 extern const std::string_view kPageScript;
 extern const std::string_view kPageStyle;
 extern const std::string_view kPageTemplate;
@@ -44,6 +45,7 @@ View PageView(const Report& report) {
       .Markup("script_digest", digest)
       .Markup("style", absl::StrCat(AbslView(embedded::kChartStyle),
                                     AbslView(embedded::kPageStyle)))
+      .Markup("finding", std::string(embedded::kFindingTemplate))
       .Markup("summary", std::string(embedded::kSummaryTemplate))
       .Flag("any_device", !report.devices.empty());
   return page;

@@ -22,15 +22,16 @@ using absl::StrCat;
 // The widest gap between two ways of doing the same work; or empty.
 std::string VariantSentence(const Report& report) {
   const Result* widest = nullptr;
-  double gap = 1;
+  double gap = 0;
+  size_t pairs = 0;
   for (const Result& result : report.results) {
     const auto& comparison = result.against_group;
-    if (!comparison || (comparison->verdict != Verdict::kFaster &&
-                        comparison->verdict != Verdict::kSlower))
-      continue;
-    if (const double own =
-            std::max(comparison->ratio.value, 1 / comparison->ratio.value);
-        own > gap) {
+    if (!comparison || comparison->verdict == Verdict::kInconclusive) continue;
+    ++pairs;
+    const double ratio = comparison->ratio.value;
+    const double own =
+        comparison->verdict == Verdict::kTie ? 1 : std::max(ratio, 1 / ratio);
+    if (own > gap) {
       gap = own;
       widest = &result;
     }
@@ -39,8 +40,16 @@ std::string VariantSentence(const Report& report) {
   const std::string& label = report.CaseOf(*widest).label();
   const std::string other = DifferenceText(
       report.CaseAt(widest->against_group->baseline).label(), label);
-  return StrCat("The widest gap between variants: ", label, " is ",
-                MarginText(widest->against_group->ratio, other), ".");
+  const Comparison& comparison = *widest->against_group;
+  if (comparison.verdict == Verdict::kTie) {
+    return pairs > 1
+               ? "The run cannot tell any variant from the first of its group."
+               : StrCat(label, " ties with ", other,
+                        ": the run cannot tell them apart (95% interval ",
+                        RatioIntervalText(comparison), ").");
+  }
+  return StrCat(label, " is ", MarginText(comparison.ratio, other),
+                pairs > 1 ? ", the widest gap between variants." : ".");
 }
 
 // With no other device to compare with.
@@ -59,6 +68,7 @@ std::vector<std::string> LoneAnswer(const Report& report) {
                    ").")};
   }
   std::vector<std::string> sentences = ModelSentences(report);
+  sentences.push_back(VariantSentence(report));
   const auto verified = std::count_if(
       measured.begin(), measured.end(),
       [](const Result* result) { return result->measurement->verified; });
@@ -67,7 +77,7 @@ std::vector<std::string> LoneAnswer(const Report& report) {
       Count(report.cases.size(), "case"), ", ",
       std::cmp_equal(verified, measured.size()) ? "all" : StrCat(verified),
       " with a checked output."));
-  sentences.push_back(VariantSentence(report));
+
   std::erase(sentences, "");
   return sentences;
 }

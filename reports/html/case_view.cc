@@ -44,12 +44,9 @@ Cell VariantCell(const Report& report, size_t index) {
   const auto& comparison = report.results[index].against_group;
   if (!comparison) return {};
   Cell cell = RatioCell(*comparison);
-  cell.notes.push_back(StrCat(
-      "against ",
-      DifferenceText(report.CaseAt(comparison->baseline).label(),
-                     report.CaseAt(index).label()),
-      ": ",
-      FairnessTitle(JudgeFairness(report, index, comparison->baseline).kind)));
+  cell.notes.push_back(
+      "against " + DifferenceText(report.CaseAt(comparison->baseline).label(),
+                                  report.CaseAt(index).label()));
   return cell;
 }
 
@@ -59,7 +56,7 @@ std::string TimesTable(const Report& report, Results results) {
               {{"Device"},
                NumberHeading("Median"),
                StripHeading("", strips),
-               NumberHeading("Rounds"),
+               {.text = "Rounds", .style = "n count"},
                NumberHeading("Rate"),
                {report.devices.size() > 1 ? "Against the fastest" : "Status"},
                {"Against its variant"}});
@@ -141,7 +138,18 @@ std::string MetricsTable(const Report& report, Results results) {
   return table.Html();
 }
 
-// Each ok result against the fastest. Those with one verdict share a line.
+View VerdictView(FairnessKind kind, const std::string& sides,
+                 const std::string& differences) {
+  View view;
+  view.Text("kind", FairnessName(kind))
+      .Text("verdict", FairnessTitle(kind))
+      .Text("text",
+            differences.empty() ? sides : StrCat(sides, ": ", differences));
+  return view;
+}
+
+// Each ok result against the fastest, of which those with one verdict share a
+// line; then the fastest against its variant.
 std::vector<View> Verdicts(const Report& report, size_t case_index,
                            Results results) {
   constexpr size_t kMostLines = 6;
@@ -158,16 +166,22 @@ std::vector<View> Verdicts(const Report& report, size_t case_index,
     devices[{fairness.kind, DifferencesText(fairness)}].push_back(
         report.results[index].device);
   }
+  const Result& fastest = report.results[ranking.front()];
   std::vector<View> lines;
   for (const auto& [verdict, names] : devices) {
     if (lines.size() == kMostLines) break;
-    lines.emplace_back()
-        .Text("kind", FairnessName(verdict.first))
-        .Text("verdict", FairnessTitle(verdict.first))
-        .Text("text",
-              StrCat(ListText(names, kMostNamed), " against ",
-                     report.results[ranking.front()].device,
-                     verdict.second.empty() ? "" : ": ", verdict.second));
+    lines.push_back(VerdictView(
+        verdict.first,
+        StrCat(ListText(names, kMostNamed), " against ", fastest.device),
+        verdict.second));
+  }
+  if (const auto& variant = fastest.against_group) {
+    const Fairness fairness =
+        JudgeFairness(report, ranking.front(), variant->baseline);
+    lines.push_back(VerdictView(
+        fairness.kind,
+        "this case against " + report.CaseAt(variant->baseline).label(),
+        DifferencesText(fairness)));
   }
   return lines;
 }

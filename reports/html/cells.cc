@@ -79,6 +79,7 @@ Cell MemoryCell(const Measurement& measured) {
 Cell RatioCell(const Comparison& comparison) {
   return {.text = RatioText(comparison),
           .notes = {RatioIntervalText(comparison)},
+          .style = "ratio",
           .key = comparison.ratio.value};
 }
 
@@ -131,6 +132,7 @@ View FigureView(const Chart& chart) {
   view.Text("figure_title", chart.title)
       .Text("figure_note", chart.note)
       .Markup("svg", InlineSvg(chart))
+      .Flag("wordy", chart.captions.size() > 1)
       .List("captions", std::move(captions));
   return view;
 }
@@ -155,6 +157,7 @@ void AddFigures(const std::string& name, std::vector<View> figures,
 
 std::string Unbroken(const std::string& text) {
   return absl::StrReplaceAll(text, {{" = ", "\u00a0=\u00a0"},
+                                    {" – ", "\u00a0–\u2060\u00a0"},
                                     {" ms", "\u00a0ms"},
                                     {" µs", "\u00a0µs"},
                                     {" ns", "\u00a0ns"}});

@@ -16,6 +16,7 @@ namespace {
 
 // Past this, energy is left to the charts and each case's own table.
 constexpr size_t kMostEnergyRows = 40;
+constexpr size_t kEnergyRowsUnfolded = 8;
 constexpr size_t kMostCharts = 60;
 constexpr size_t kChartsUnfolded = 3;
 
@@ -58,6 +59,7 @@ void AddCosts(const Report& report, View& page) {
   const std::vector<std::string> missing = EnergyMissingLines(report);
   page.Flag("any_energy", !results.empty() || !missing.empty())
       .Flag("energy_measured", !results.empty())
+      .Flag("energy_brief", results.size() <= kEnergyRowsUnfolded)
       .TextList("no_energy", missing)
       .TextList("sustained", SustainedLines(report));
   AddFigures("energy", FigureViews(EnergyCharts(report, kMostCharts)),

@@ -20,7 +20,7 @@ namespace {
 constexpr size_t kMostDevicesUnfolded = 4;
 constexpr size_t kMostNamed = 4;
 
-View::Pairs FactsOf(const ReportedDevice& device) {
+View::Pairs FactsOf(const Report& report, const ReportedDevice& device) {
   View::Pairs pairs;
   if (device.facts) {
     const v1::DeviceFacts& facts = *device.facts;
@@ -45,6 +45,11 @@ View::Pairs FactsOf(const ReportedDevice& device) {
                 {"Tags", absl::StrJoin(device.tags, ", ")},
                 {"Price", device.price ? GroupedNumber(*device.price) : ""},
                 {"Agent", device.agent_version}});
+  if (report.runs.size() > 1) {
+    const v1::RunPlan& plan = report.runs[device.run].plan;
+    pairs.emplace_back("Run", Joined({plan.run_id(), plan.label(),
+                                      DateText(plan.started_unix_s())}));
+  }
   return pairs;
 }
 
@@ -102,7 +107,7 @@ View DeviceView(const Report& report, const Selection& selection,
                                : "the job did not start")
       .Text("tags", absl::StrJoin(own.tags, ", "))
       .Flag("open", report.devices.size() <= kMostDevicesUnfolded)
-      .Facts("facts", FactsOf(own))
+      .Facts("facts", FactsOf(report, own))
       .List("troubles", TroublesOf(report, device));
   for (const OddBoard& odd : report.fleet.odd_boards) {
     if (odd.device == device)

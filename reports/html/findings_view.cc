@@ -16,6 +16,7 @@
 namespace boardbench {
 namespace {
 
+constexpr size_t kMostOnTop = 3;
 constexpr size_t kMostOthers = 40;
 constexpr size_t kMostCharts = 24;
 constexpr size_t kChartsUnfolded = 6;
@@ -44,12 +45,14 @@ void AddFindings(const Report& report, View& page) {
   }
   AddFigures("sweeps", std::move(figures), kChartsUnfolded, page);
 
+  std::vector<View> on_top;
   std::vector<View> headlines;
   std::vector<View> others;
   size_t rest = 0;
   for (const Finding& finding : report.findings) {
     if (finding.headline) {
-      headlines.push_back(FindingView(report, finding));
+      (on_top.size() < kMostOnTop ? on_top : headlines)
+          .push_back(FindingView(report, finding));
     } else if (!captioned.contains(&finding) && ++rest <= kMostOthers) {
       others.push_back(FindingView(report, finding));
     }
@@ -60,7 +63,9 @@ void AddFindings(const Report& report, View& page) {
                 : absl::StrCat("The next ", others.size(), " of ",
                                GroupedNumber(rest),
                                " more findings; results.json has them all"));
-  page.List("headlines", std::move(headlines))
+  page.Flag("more_findings", !headlines.empty() || !others.empty());
+  page.List("top_findings", std::move(on_top))
+      .List("headlines", std::move(headlines))
       .List("others", std::move(others));
 }
 

@@ -41,13 +41,13 @@ View RankingView(const Report& report, const TaskRanking& ranking) {
   for (const JudgedPair& pair : ranking.rest) results.push_back(pair.result);
   const bool thinned = Thin(report, results);
   const Strips strips = IntervalStrips(report, results);
-  Table table("stacks", {{"Result"},
-                         {"Precision"},
-                         NumberHeading("Median"),
-                         StripHeading("", strips),
-                         NumberHeading("Accuracy"),
-                         {"Against the first"},
-                         {.text = "Fairness", .style = "wide"}});
+  Table table("stacks ranking", {{"Result"},
+                                 {"Precision"},
+                                 NumberHeading("Median"),
+                                 StripHeading("", strips),
+                                 NumberHeading("Accuracy"),
+                                 {"Against the first"},
+                                 {.text = "Fairness", .style = "wide"}});
   auto pair = ranking.rest.begin();
   for (size_t i = 0; i < results.size(); ++i) {
     const Measurement& measured = report.MeasurementAt(results[i]);

@@ -40,8 +40,34 @@ function makeSortable(table) {
       for (const other of headings) other.removeAttribute("aria-sort");
       if (order) heading.setAttribute("aria-sort", order);
       table.tBodies[0].append(...(order ? sortRows(rows, column, order === "ascending" ? 1 : -1) : rows));
+      table.dispatchEvent(new Event("reordered"));
     });
   });
+}
+
+// Laying out thousands of cells takes seconds, so a fleet's rows come as they
+// are scrolled to.
+function makeGradual(table) {
+  const rowsAtOnce = 25;
+  const frame = table.parentElement;
+  let most;
+  const showMore = () => {
+    most += rowsAtOnce;
+    all("tbody tr:not([hidden])", table).forEach((row, i) => row.classList.toggle("later", i >= most));
+  };
+  const restart = () => {
+    most = 0;
+    showMore();
+  };
+  frame.classList.add("tall");
+  frame.addEventListener("scroll", () => {
+    if (frame.scrollTop + 1.3 * frame.clientHeight >= frame.scrollHeight) showMore();
+  });
+  table.addEventListener("reordered", () => {
+    restart();
+    frame.scrollTop = 0;
+  });
+  restart();
 }
 
 function makeFilterable(section) {
@@ -66,6 +92,7 @@ function makeFilterable(section) {
       row.hidden = !matches(row.cells[0], value(down)) || (kind !== "" && !row.querySelector(kind));
     }
     count(rows.filter((row) => !row.hidden).length);
+    table.dispatchEvent(new Event("reordered"));
   });
 }
 
@@ -121,10 +148,15 @@ function prepareForPaper() {
   }, { once: true });
 }
 
-all("table.sortable").forEach(makeSortable);
-all("#results").forEach(makeFilterable);
-all("#cases, #devices").forEach(makeSearchable);
-for (const controls of all(".controls")) controls.hidden = false;
+document.documentElement.classList.add("loading");
+addEventListener("DOMContentLoaded", () => {
+  all("table.sortable").forEach(makeSortable);
+  all("table.turned").forEach(makeGradual);
+  all("#results").forEach(makeFilterable);
+  all("#cases, #devices").forEach(makeSearchable);
+  for (const controls of all(".controls")) controls.hidden = false;
+  reveal(location.hash);
+  document.documentElement.classList.remove("loading");
+});
 addEventListener("click", ({ target }) => reveal(target.closest("a")?.hash ?? ""));
 addEventListener("beforeprint", prepareForPaper);
-reveal(location.hash);

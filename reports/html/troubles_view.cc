@@ -38,7 +38,9 @@ void AddStatuses(const Report& report, std::vector<View>& notes, View& page) {
     if (!notice.is_failure || ++failures > kMostFailuresOnTop) continue;
     on_top.emplace_back()
         .Text("title", notice.title)
-        .Text("subject", ListText(notice.subjects, 1))
+        .Text("subject",
+              notice.subjects.front() +
+                  (notice.subjects.size() > 1 ? ", and on other devices" : ""))
         .Text("reason", BriefReason(notice.text));
   }
   if (failures > on_top.size())

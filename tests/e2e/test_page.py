@@ -6,14 +6,14 @@ from xml.etree import ElementTree
 
 import pytest
 from browser import WHY_NO_BROWSER, Browser
-from harness import BIN, SANITIZED, TINY_SUITE
+from harness import BIN, SANITIZED, TINY_SUITE, wait_until
 
 pytestmark = pytest.mark.skipif(SANITIZED, reason="the time would go to Chromium")
 
 SHAPES = {
     "lone": ("devices=1", "cases=16"),
-    "few": ("devices=4", "cases=16", "failures", "days=8"),
-    "many": ("devices=20", "cases=12", "failures"),
+    "few": ("devices=4", "cases=16", "failures", "days=8", "round_s=0.02"),
+    "many": ("devices=28", "cases=12", "failures"),
     "hostile": ("devices=3", "cases=16", "failures", "hostile", "days=8"),
 }
 ROWS = "#results tbody th"
@@ -128,11 +128,13 @@ def test_filters_narrow_cases_devices_and_kinds_of_cell(browser, pages):
 def test_a_large_fleet_has_a_row_for_each_device_and_sorts_by_a_case(browser, pages):
     browser.open(pages["many"])
     browser.type("[name=cases]", "matmul cuda")
-    assert len(browser.texts(ROWS)) == 20
+    assert len(browser.texts(ROWS)) == 25
+    browser.evaluate("document.querySelector('#results .scroll').scrollTop = 1e6")
+    wait_until(lambda: len(browser.texts(ROWS)) == 28, "the last rows")
     browser.type("[name=devices]", "alpha")
     for _ in range(2):
         browser.click("#results th:nth-child(3) button")
-    assert len(browser.texts(ROWS)) == 5
+    assert len(browser.texts(ROWS)) == 7
     assert browser.texts(ROWS)[0] == "alpha-3"
     browser.click("#results tbody tr:not([hidden]) a")
     (card,) = browser.texts("#devices > details[open]")
@@ -163,7 +165,7 @@ def test_paper_gets_every_column_of_the_matrix_and_every_card(browser, pages):
     browser.open(pages["many"])
     browser.emulate(width=720, media="print")
     browser.evaluate("dispatchEvent(new Event('beforeprint'))")
-    assert len(browser.texts("#results td")) == 20 * 12
+    assert len(browser.texts("#results td")) == 28 * 12
     assert len(browser.texts("#cases > [open]")) == 12
     clipped = "[...document.querySelectorAll('.scroll')].filter(e => e.scrollWidth > e.clientWidth)"
     assert browser.evaluate(f"{clipped}.map(e => e.innerText.slice(0, 80))") == []

@@ -128,13 +128,40 @@ TEST(Page, LeavesOutEverySectionWithoutData) {
     EXPECT_THAT(full, Not(HasSubstr(part)));
 }
 
+TEST(Page, OneDevicesAnswerIsAboutItsVariants) {
+  const auto summary = [](double second_s) {
+    v1::RunRecord run = EmptyRun();
+    v1::DeviceRecord& device = AddDevice(run, "a");
+    AddOk(device, AddCase(run, "sum old", "sum").id(), Around(1));
+    AddOk(device, AddCase(run, "sum new", "sum").id(), Around(second_s));
+    return Section(Page(Summarize(run)), "summary");
+  };
+  EXPECT_THAT(summary(0.25),
+              HasSubstr("lead\">sum new is 4.00× faster than old"));
+  EXPECT_THAT(summary(1), HasSubstr("lead\">sum new ties with old"));
+}
+
+TEST(Page, NamesTheBestModelOfBoardWhereItsBoardsCrowdTheTop) {
+  v1::RunRecord run = Race({1, 1, 1.5, 3, 4, 90});
+  for (int i = 0; i < run.devices_size(); ++i) {
+    run.mutable_devices(i)
+        ->add_events()
+        ->mutable_job_started()
+        ->mutable_facts()
+        ->set_board(i < 3 ? "Xavier" : "Nano");
+  }
+  EXPECT_THAT(
+      Section(Page(Summarize(run)), "summary"),
+      HasSubstr("the median Xavier is 4.00× faster than the median Nano"));
+}
+
 TEST(Page, SetsTwoFormsOfAModelSideBySideWithWhatEachPaid) {
   const std::string page = Page(Summarize(JetsonAndCoral("224x224x3")));
   EXPECT_THAT(
       Section(page, "summary"),
       AllOf(
-          HasSubstr("For net, coral with edgetpu is 2.50× faster than jetson "
-                    "with tensorrt"),
+          HasSubstr("For net, edgetpu on coral is 2.50× faster than tensorrt "
+                    "on jetson"),
           HasSubstr(
               "same task, not identical work: accuracy 70.12% against 71.8%."),
           Not(HasSubstr("No case has results"))));
@@ -227,7 +254,7 @@ TEST(Charts, AxesHaveRoundTicksAndLongNamesKeepTheirEnds) {
               ElementsAre(1, 10, 100, 1000));
   EXPECT_THAT(Axis(Scale::kLinear, std::vector<double>{0, 60}).Ticks(4),
               ElementsAre(0, 20, 40, 60));
-  EXPECT_EQ(Shorten("éééééééééé-12", 42), "ééé…-12");
+  EXPECT_EQ(Shorten("éééééééééé-12", 52), "ééé…-12");
 }
 
 TEST(Charts, OnlyTheThrottledRoundsAreShaded) {
@@ -272,12 +299,22 @@ TEST(Selection, FollowsTheBoardsThatMatterThroughALargeFleet) {
   EXPECT_THAT(Selection(report).Shown(all), Contains(all.front()));
 }
 
+TEST(Svg, WrappingLosesNoWordOfACaption) {
+  const std::string caption =
+      "Run once from cold, it takes 316 ms, 9.67× slower than cpu.";
+  for (int width = 60; width < 400; ++width) {
+    const std::string file =
+        SvgDocument({.captions = {{caption}}, .width = width}, "");
+    EXPECT_THAT(file, Not(HasSubstr("…"))) << width;
+  }
+}
+
 TEST(Svg, EachChartHasAFileWithASafeNameOfItsOwn) {
   const auto files = Files(
       MakeUpReport({.devices = 2, .cases = 16, .round_s = 0.1, .days = 8}));
   for (const char* name :
        {"score.svg", "value.svg", "sweep-matmul-by-n.svg",
-        "accuracy-classifier.svg", "energy-matmul-n-256.svg",
+        "accuracy-classifier-224x224x3.svg", "energy-matmul-n-256.svg",
         "intervals-matmul-cpu-n-256.svg", "distribution-matmul-cpu-n-256.svg",
         "cold-start-matmul-cpu-n-256.svg", "board-beta-1-matmul-cpu-n-256.svg",
         "roofline-alpha-1.svg", "history-matmul-cpu-n-256-on-alpha-1.svg"}) {
