@@ -12,7 +12,9 @@ import cmarkgfm
 import jsonschema
 import pytest
 from cmarkgfm.cmark import Options
-from harness import BIN, SOURCE, TINY_SUITE
+from harness import BIN, SANITIZED, SOURCE, TINY_SUITE
+from inferring import case, run_cases
+from ml_environment import needs_ml
 
 FIRST_RELEASE = SOURCE / "tests/e2e/first_release_results.json"
 SCHEMA = SOURCE / "docs/results.schema.json"
@@ -73,6 +75,20 @@ def test_an_imported_run_is_stored_once_and_reports_the_same(lab, other_lab):
         assert len(json.loads(either.call("runs", "--json").stdout)["runs"]) == 1
     for format in FORMATS:
         assert report(other_lab, "before", format=format) == report(lab, format=format), format
+
+
+@needs_ml
+@pytest.mark.skipif(SANITIZED, reason="its time goes to Python")
+def test_a_real_models_figures_and_verdicts_survive_the_journey(ml_lab, other_lab):
+    run = run_cases(ml_lab, case("net", {"litert": "colour.tflite", "onnxruntime": "colour.onnx"}))
+    validate(run.json)
+    for result in run.results:
+        assert result["load_s"] == result["phases_s"]["setup"]
+        assert result["throughput_per_s"] == pytest.approx(1 / result["median_s"])
+    assert [pair["fairness"] for pair in run.json["tasks"][0]["pairs"]] == ["same_task"]
+    other_lab.call("import", run.out)
+    assert report(other_lab) == (run.out / "results.json").read_text()
+    assert report(other_lab, format="text") == run.stdout
 
 
 def test_the_first_releases_file_keeps_every_figure_and_needs_no_store(lab):
