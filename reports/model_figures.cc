@@ -2,10 +2,10 @@
 
 #include <vector>
 
+#include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "reports/fairness/fairness.h"
-#include "reports/fleet/model_text.h"
 
 namespace boardbench {
 
@@ -21,6 +21,10 @@ std::optional<Seconds> PercentileOf(const Measurement& measured, int percent) {
     if (percentile.percent == percent) return percentile.time;
   }
   return std::nullopt;
+}
+
+std::string AccuracyText(double share) {
+  return absl::StrFormat("%.4g%%", 100 * share);
 }
 
 std::string AccuracyText(const Measurement& measured) {

@@ -15,6 +15,8 @@ std::optional<double> Throughput(const Measurement& measured);
 // Absent unless the samples support it.
 std::optional<Seconds> PercentileOf(const Measurement& measured, int percent);
 
+// "98.91%": finer than PercentText(), since models differ by little.
+std::string AccuracyText(double share);
 // Empty without labels.
 std::string AccuracyText(const Measurement& measured);
 

@@ -204,6 +204,7 @@ class PanelDrawing {
 int AddSpanHeads(const Plot& plot, const Axis& across, int y,
                  std::string& shapes) {
   int labelled_to = 0;
+  const PlotSpan* before = nullptr;
   for (const PlotSpan& span : plot.spans) {
     const int left = Across(across, span.x.low);
     const int right = Across(across, span.x.high);
@@ -214,6 +215,10 @@ int AddSpanHeads(const Plot& plot, const Axis& across, int y,
       shapes += TextShape(middle, y + 8, Anchor::kMiddle, span.label);
       labelled_to = middle + half;
     } else if (span.bracket) {
+      if (before != nullptr && before->colour == span.colour &&
+          before->dashed == span.dashed)
+        y -= kBracketHeight;
+      before = &span;
       shapes += GroupShape(
           span.colour,
           PathShape(LineClass(span.dashed),

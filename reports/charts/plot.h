@@ -43,7 +43,7 @@ struct PlotSpan {
   // A CSS class.
   std::string colour;
   bool shaded = false;
-  // It has a bracket above the plot, in a row of its own.
+  // It has a bracket above the plot, in a row with its like.
   bool bracket = false;
   bool dashed = false;
   // Written above its middle in place of a bracket, if there is room.

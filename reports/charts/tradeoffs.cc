@@ -11,7 +11,7 @@
 #include "reports/comparisons.h"
 #include "reports/explain/sentences.h"
 #include "reports/fairness/fairness.h"
-#include "reports/fleet/model_text.h"
+#include "reports/model_figures.h"
 #include "reports/wording.h"
 
 namespace boardbench {
@@ -132,19 +132,19 @@ std::vector<Chart> AccuracyCharts(const Report& report) {
                        ? absl::StrCat(spec.name(), " ", shape)
                        : spec.name());
     }
-    charts.push_back(Draw(AgainstTime({.title = "Accuracy",
-                                       .scale = Scale::kLinear,
-                                       .label = AccuracyText},
-                                      Scatter(report, results,
-                                              [](const Measurement& measured) {
-                                                return Estimate{
-                                                    *AccuracyOf(measured)};
-                                              })),
-                          {.kind = "accuracy",
-                           .title = ListText({names.begin(), names.end()}, 3) +
-                                    ", speed against accuracy",
-                           .note = "All on the same labelled inputs. Up and to "
-                                   "the left is better."}));
+    charts.push_back(Draw(
+        AgainstTime({.title = "Accuracy",
+                     .scale = Scale::kLinear,
+                     .label = [](double share) { return AccuracyText(share); }},
+                    Scatter(report, results,
+                            [](const Measurement& measured) {
+                              return Estimate{*AccuracyOf(measured)};
+                            })),
+        {.kind = "accuracy",
+         .title = ListText({names.begin(), names.end()}, 3) +
+                  ", speed against accuracy",
+         .note = "All on the same labelled inputs. Up and to "
+                 "the left is better."}));
   }
   return charts;
 }

@@ -4,10 +4,10 @@
 #include <cstddef>
 
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_format.h"
 #include "reports/fairness/fairness.h"
 #include "reports/fleet/fleet_text.h"
 #include "reports/fleet/score.h"
+#include "reports/model_figures.h"
 #include "reports/wording.h"
 
 namespace boardbench {
@@ -29,13 +29,11 @@ std::string VerdictText(const Report& report, const JudgedPair& pair) {
   std::string text = pair.fairness.kind == FairnessKind::kIdenticalWork
                          ? "The work is identical"
                          : "It is the same task, not identical work";
-  const auto first = AccuracyOf(report.MeasurementAt(pair.other));
-  const auto second = AccuracyOf(report.MeasurementAt(pair.result));
-  if (first && first == second) {
-    absl::StrAppend(&text, ": accuracy ", AccuracyText(*first), " for both");
-  } else if (first && second) {
-    absl::StrAppend(&text, ": accuracy ", AccuracyText(*first), " against ",
-                    AccuracyText(*second));
+  const std::string first = AccuracyText(report.MeasurementAt(pair.other));
+  const std::string second = AccuracyText(report.MeasurementAt(pair.result));
+  if (!first.empty() && !second.empty()) {
+    absl::StrAppend(&text, ": accuracy ", first,
+                    first == second ? " for both" : " against " + second);
   } else if (pair.fairness.agreement) {
     absl::StrAppend(&text, ": ", AgreementText(*pair.fairness.agreement));
   }
@@ -91,10 +89,6 @@ std::vector<std::string> ModelSentences(const Report& report) {
     }
   }
   return sentences;
-}
-
-std::string AccuracyText(double share) {
-  return absl::StrFormat("%.4g%%", 100 * share);
 }
 
 }  // namespace boardbench

@@ -14,9 +14,6 @@ namespace boardbench {
 // accuracy.
 std::vector<std::string> ModelSentences(const Report& report);
 
-// "98.91%": finer than PercentText(), since models differ by little.
-std::string AccuracyText(double share);
-
 }  // namespace boardbench
 
 #endif  // BOARDBENCH_REPORTS_FLEET_MODEL_TEXT_H_

@@ -82,7 +82,7 @@ std::vector<std::string> LoneAnswer(const Report& report) {
   return sentences;
 }
 
-Cell SpeedCell(const Score& score, const DeviceScore& own) {
+HtmlCell SpeedCell(const Score& score, const DeviceScore& own) {
   if (own.device == score.reference)
     return {.text = "1", .notes = {"reference"}, .style = "main"};
   return {.text = ShortNumber(own.speed.value) +
@@ -94,10 +94,10 @@ Cell SpeedCell(const Score& score, const DeviceScore& own) {
 
 void AddScore(const Report& report, const Score& score, View& page) {
   const Strips bars = ScoreStrips(report, score);
-  Table table("score", {{"Device"},
-                        NumberHeading("Place"),
-                        {.style = "strip"},
-                        NumberHeading("Speed")});
+  HtmlTable table("score", {{"Device"},
+                            NumberHeading("Place"),
+                            {.style = "strip"},
+                            NumberHeading("Speed")});
   for (size_t i = 0; i < score.ranked.size(); ++i) {
     const DeviceScore& own = score.ranked[i];
     table.Add({DeviceCell(report, own.device),

@@ -30,7 +30,7 @@ using Results = std::span<const size_t>;
 constexpr size_t kMostCasesUnfolded = 4;
 constexpr size_t kMostMetrics = 20;
 
-Cell StandingCell(const Report& report, size_t index) {
+HtmlCell StandingCell(const Report& report, size_t index) {
   const Result& result = report.results[index];
   if (result.status != v1::CASE_OK) return StatusCell(result);
   if (result.against_fastest) return RatioCell(*result.against_fastest);
@@ -40,10 +40,10 @@ Cell StandingCell(const Report& report, size_t index) {
           .style = outcome == Outcome::kWon ? "best" : ""};
 }
 
-Cell VariantCell(const Report& report, size_t index) {
+HtmlCell VariantCell(const Report& report, size_t index) {
   const auto& comparison = report.results[index].against_group;
   if (!comparison) return {};
-  Cell cell = RatioCell(*comparison);
+  HtmlCell cell = RatioCell(*comparison);
   cell.notes.push_back(
       "against " + DifferenceText(report.CaseAt(comparison->baseline).label(),
                                   report.CaseAt(index).label()));
@@ -52,19 +52,20 @@ Cell VariantCell(const Report& report, size_t index) {
 
 std::string TimesTable(const Report& report, Results results) {
   const Strips strips = IntervalStrips(report, results);
-  Table table("stacks aligned",
-              {{"Device"},
-               NumberHeading("Median"),
-               StripHeading("", strips),
-               {.text = "Rounds", .style = "n count"},
-               NumberHeading("Rate"),
-               {report.devices.size() > 1 ? "Against the fastest" : "Status"},
-               {"Against its variant"}});
+  HtmlTable table(
+      "stacks aligned",
+      {{"Device"},
+       NumberHeading("Median"),
+       StripHeading("", strips),
+       {.text = "Rounds", .style = "n count"},
+       NumberHeading("Rate"),
+       {report.devices.size() > 1 ? "Against the fastest" : "Status"},
+       {"Against its variant"}});
   for (size_t i = 0; i < results.size(); ++i) {
     const Result& result = report.results[results[i]];
     const auto& measured = result.measurement;
     table.Add({DeviceCell(report, report.DeviceOf(results[i])),
-               measured ? MedianCell(measured->time) : Cell{},
+               measured ? MedianCell(measured->time) : HtmlCell{},
                StripCell(strips.rows[i]),
                {result.rounds.empty() ? "" : StrCat(result.rounds.size())},
                {measured ? RatesText(*measured) : ""},
@@ -84,13 +85,13 @@ std::string RanWith(const Measurement& measured) {
 
 std::string SamplesTable(const Report& report, Results results) {
   const Strips strips = DistributionStrips(report, results);
-  Table table("stacks aligned", {{"Device"},
-                                 NumberHeading("Percentiles"),
-                                 StripHeading("Samples", strips),
-                                 {.text = "Ran with", .style = "wide"}});
+  HtmlTable table("stacks aligned", {{"Device"},
+                                     NumberHeading("Percentiles"),
+                                     StripHeading("Samples", strips),
+                                     {.text = "Ran with", .style = "wide"}});
   for (size_t i = 0; i < results.size(); ++i) {
     const Result& result = report.results[results[i]];
-    Cell percentiles;
+    HtmlCell percentiles;
     for (const Percentile& percentile : result.measurement->percentiles)
       percentiles.notes.push_back(
           StrCat("p", percentile.percent, " ", FormatTime(percentile.time)));
@@ -105,11 +106,11 @@ std::string SamplesTable(const Report& report, Results results) {
 
 void AddColdStarts(const Report& report, Results results, View& view) {
   const Strips strips = ColdStartStrips(report, results);
-  Table table("stacks aligned", {{"Device"},
-                                 NumberHeading("Cold start"),
-                                 StripHeading("Phases", strips),
-                                 NumberHeading("Making inputs"),
-                                 NumberHeading("Peak memory")});
+  HtmlTable table("stacks aligned", {{"Device"},
+                                     NumberHeading("Cold start"),
+                                     StripHeading("Phases", strips),
+                                     NumberHeading("Making inputs"),
+                                     NumberHeading("Peak memory")});
   for (size_t i = 0; i < results.size(); ++i) {
     const Measurement& measured = report.MeasurementAt(results[i]);
     Strips keys;
@@ -118,7 +119,7 @@ void AddColdStarts(const Report& report, Results results, View& view) {
       absl::StrAppend(&key, key.empty() ? "" : ", ", phase.name, " ",
                       FormatTime(phase.time));
     }
-    Cell phases = StripCell(strips.rows[i]);
+    HtmlCell phases = StripCell(strips.rows[i]);
     phases.markup += KeysHtml(keys);
     table.Add({DeviceCell(report, report.DeviceOf(results[i])),
                DurationCell(measured.cold), phases,
@@ -128,8 +129,8 @@ void AddColdStarts(const Report& report, Results results, View& view) {
 }
 
 std::string MetricsTable(const Report& report, Results results) {
-  Table table("stacks aligned",
-              {{"Device"}, {.text = "Metrics", .style = "wide"}});
+  HtmlTable table("stacks aligned",
+                  {{"Device"}, {.text = "Metrics", .style = "wide"}});
   for (const size_t index : results) {
     const auto texts = MetricTexts(report.MeasurementAt(index), kMostMetrics);
     if (!texts.empty())

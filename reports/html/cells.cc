@@ -28,12 +28,12 @@ std::string Joined(std::vector<std::string> parts) {
   return absl::StrJoin(parts, " · ");
 }
 
-Cell NumberHeading(const std::string& title) {
+HtmlCell NumberHeading(const std::string& title) {
   return {.text = title, .style = "n"};
 }
 
-Cell StripHeading(const std::string& title, const Strips& strips) {
-  Cell heading{
+HtmlCell StripHeading(const std::string& title, const Strips& strips) {
+  HtmlCell heading{
       .text = title, .style = "strip", .markup = "<div class=\"axis\">"};
   for (const std::string& label : strips.axis_labels)
     absl::StrAppend(&heading.markup, "<i>", Escape(label), "</i>");
@@ -41,17 +41,17 @@ Cell StripHeading(const std::string& title, const Strips& strips) {
   return heading;
 }
 
-Cell DeviceCell(const Report& report, size_t device) {
+HtmlCell DeviceCell(const Report& report, size_t device) {
   return {.text = report.devices[device].name, .link = DeviceAnchor(device)};
 }
 
-Cell CaseCell(const Report& report, size_t case_index) {
+HtmlCell CaseCell(const Report& report, size_t case_index) {
   return {.text = report.cases[case_index].spec.label(),
           .link = CaseAnchor(case_index)};
 }
 
-Cell ResultCell(const Report& report, size_t result) {
-  Cell cell = CaseCell(report, report.results[result].case_index);
+HtmlCell ResultCell(const Report& report, size_t result) {
+  HtmlCell cell = CaseCell(report, report.results[result].case_index);
   if (report.devices.size() > 1) {
     cell.notes = {std::move(cell.text)};
     cell.text = report.results[result].device;
@@ -59,41 +59,42 @@ Cell ResultCell(const Report& report, size_t result) {
   return cell;
 }
 
-Cell MedianCell(const Estimate& time) {
+HtmlCell MedianCell(const Estimate& time) {
   return {.text = FormatTime(Seconds(time.value)),
           .notes = {TimeIntervalText(time)},
           .style = "main",
           .key = time.value};
 }
 
-Cell DurationCell(std::optional<Seconds> time) {
-  return time ? Cell{.text = FormatTime(*time), .key = time->count()} : Cell{};
+HtmlCell DurationCell(std::optional<Seconds> time) {
+  return time ? HtmlCell{.text = FormatTime(*time), .key = time->count()}
+              : HtmlCell{};
 }
 
-Cell MemoryCell(const Measurement& measured) {
+HtmlCell MemoryCell(const Measurement& measured) {
   if (!measured.peak_memory_bytes) return {};
   const auto bytes = static_cast<double>(*measured.peak_memory_bytes);
   return {.text = FormatBytes(bytes), .key = bytes};
 }
 
-Cell RatioCell(const Comparison& comparison) {
+HtmlCell RatioCell(const Comparison& comparison) {
   return {.text = RatioText(comparison),
           .notes = {RatioIntervalText(comparison)},
           .style = "ratio",
           .key = comparison.ratio.value};
 }
 
-Cell StatusCell(const Result& result) {
+HtmlCell StatusCell(const Result& result) {
   return {.text = StatusName(result.status),
           .notes = {BriefReason(result.reason)},
           .style = result.status == v1::CASE_UNSUPPORTED ? "pill" : "pill bad"};
 }
 
-Cell StripCell(const StripRow& row) {
+HtmlCell StripCell(const StripRow& row) {
   return {.markup = InlineStrip(row.shapes)};
 }
 
-Cell FairnessCell(const Fairness& fairness) {
+HtmlCell FairnessCell(const Fairness& fairness) {
   return {.text = FairnessTitle(fairness.kind),
           .notes = {DifferencesText(fairness)},
           .style = "pill " + FairnessName(fairness.kind)};

@@ -22,25 +22,25 @@ std::string DeviceAnchor(size_t device);
 std::string Joined(std::vector<std::string> parts);
 
 // The heading of a column of figures.
-Cell NumberHeading(const std::string& title);
+HtmlCell NumberHeading(const std::string& title);
 // The heading of a column of strips, with their axis.
-Cell StripHeading(const std::string& title, const Strips& strips);
+HtmlCell StripHeading(const std::string& title, const Strips& strips);
 
-Cell DeviceCell(const Report& report, size_t device);
-Cell CaseCell(const Report& report, size_t case_index);
+HtmlCell DeviceCell(const Report& report, size_t device);
+HtmlCell CaseCell(const Report& report, size_t case_index);
 // Names a result by its case and, if there are several, its device.
-Cell ResultCell(const Report& report, size_t result);
+HtmlCell ResultCell(const Report& report, size_t result);
 
 // The median over its interval.
-Cell MedianCell(const Estimate& time);
-Cell DurationCell(std::optional<Seconds> time);
-Cell MemoryCell(const Measurement& measured);
-Cell RatioCell(const Comparison& comparison);
+HtmlCell MedianCell(const Estimate& time);
+HtmlCell DurationCell(std::optional<Seconds> time);
+HtmlCell MemoryCell(const Measurement& measured);
+HtmlCell RatioCell(const Comparison& comparison);
 // With the start of the reason.
-Cell StatusCell(const Result& result);
-Cell StripCell(const StripRow& row);
+HtmlCell StatusCell(const Result& result);
+HtmlCell StripCell(const StripRow& row);
 // The verdict over the differences.
-Cell FairnessCell(const Fairness& fairness);
+HtmlCell FairnessCell(const Fairness& fairness);
 
 // Its first and last lines, kept short.
 std::string BriefReason(const std::string& reason);

@@ -22,11 +22,11 @@ constexpr size_t kChartsUnfolded = 3;
 
 std::string ValueTable(const Report& report, const Score& score) {
   const Strips bars = ValueStrips(report, score);
-  Table table("sortable stacks", {{"Device"},
-                                  NumberHeading("Price"),
-                                  NumberHeading("Speed"),
-                                  {.style = "strip"},
-                                  NumberHeading("Work for the money")});
+  HtmlTable table("sortable stacks", {{"Device"},
+                                      NumberHeading("Price"),
+                                      NumberHeading("Speed"),
+                                      {.style = "strip"},
+                                      NumberHeading("Work for the money")});
   auto bar = bars.rows.begin();
   for (const DeviceScore& own : ByValue(score)) {
     const double price = *report.devices[own.device].price;

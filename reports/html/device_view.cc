@@ -86,8 +86,8 @@ std::vector<View> TroublesOf(const Report& report, size_t device) {
 }
 
 std::string DifferencesTable(const OddBoard& odd) {
-  Table table("stacks",
-              {{"Differs in"}, {"This board"}, {"Most of its model"}});
+  HtmlTable table("stacks",
+                  {{"Differs in"}, {"This board"}, {"Most of its model"}});
   for (const FactDifference& difference : odd.differences)
     table.Add({{difference.fact},
                {.text = difference.own, .style = "main"},

@@ -36,7 +36,7 @@ class Doubts {
     }
   }
 
-  void Mark(const Result& result, Cell& cell) const {
+  void Mark(const Result& result, HtmlCell& cell) const {
     const auto found = titles_.find({result.device, result.case_index});
     if (found == titles_.end()) return;
     cell.style += " doubt";
@@ -73,14 +73,14 @@ class Matrix {
   }
 
   std::string CasesByDevices() const {
-    std::vector<Cell> headings = {{"Case"}};
+    std::vector<HtmlCell> headings = {{"Case"}};
     for (const size_t device : devices_) {
       headings.push_back(DeviceHeading(device));
       headings.back().link.clear();
     }
-    Table table("matrix sortable", std::move(headings));
+    HtmlTable table("matrix sortable", std::move(headings));
     for (const size_t i : cases_) {
-      std::vector<Cell> row = {CaseCell(report_, i)};
+      std::vector<HtmlCell> row = {CaseCell(report_, i)};
       for (const size_t device : devices_) {
         const size_t index = report_.IndexOf(device, i);
         row.push_back(Entry(index));
@@ -95,12 +95,12 @@ class Matrix {
   }
 
   std::string DevicesByCases() const {
-    std::vector<Cell> headings = {{"Device"}};
+    std::vector<HtmlCell> headings = {{"Device"}};
     for (const size_t i : cases_)
       headings.push_back({report_.cases[i].spec.label()});
-    Table table("matrix sortable turned", std::move(headings));
+    HtmlTable table("matrix sortable turned", std::move(headings));
     for (const size_t device : devices_) {
-      std::vector<Cell> row = {DeviceHeading(device)};
+      std::vector<HtmlCell> row = {DeviceHeading(device)};
       for (const size_t i : cases_) {
         const size_t index = report_.IndexOf(device, i);
         row.push_back(Entry(index));
@@ -114,16 +114,16 @@ class Matrix {
   }
 
  private:
-  Cell DeviceHeading(size_t device) const {
+  HtmlCell DeviceHeading(size_t device) const {
     const ReportedDevice& own = report_.devices[device];
-    Cell cell = DeviceCell(report_, device);
+    HtmlCell cell = DeviceCell(report_, device);
     cell.hint = Joined(
         {own.facts ? own.facts->board() : "", absl::StrJoin(own.tags, ", ")});
     if (device == report_.fleet.baseline) cell.notes = {"baseline"};
     return cell;
   }
 
-  Cell Entry(size_t index) const {
+  HtmlCell Entry(size_t index) const {
     const Result& result = report_.results[index];
     if (result.status != v1::CASE_OK) {
       const bool harmless = result.status == v1::CASE_UNSUPPORTED;
@@ -131,9 +131,9 @@ class Matrix {
               .style = harmless ? "absent" : "bad"};
     }
     const Estimate& time = result.measurement->time;
-    Cell cell{.text = FormatTime(Seconds(time.value)),
-              .notes = {HalfWidthText(time)},
-              .key = time.value};
+    HtmlCell cell{.text = FormatTime(Seconds(time.value)),
+                  .notes = {HalfWidthText(time)},
+                  .key = time.value};
     if (const auto& comparison = report_.fleet.against_baseline[index]) {
       cell = {.text = RatioText(*comparison),
               .notes = {RatioIntervalText(*comparison), cell.text},
@@ -154,7 +154,7 @@ class Matrix {
   std::set<size_t> winners_;
 };
 
-Cell BoundCell(const Bound* bound) {
+HtmlCell BoundCell(const Bound* bound) {
   if (bound == nullptr) return {};
   const BoundSummary summary = SummaryOf(*bound);
   return {summary.cause, {summary.figure}};
@@ -163,21 +163,21 @@ Cell BoundCell(const Bound* bound) {
 std::string LoneTable(const Report& report, const std::vector<size_t>& cases) {
   const std::vector<const Bound*> bounds = SteadyBounds(report);
   const Doubts doubts(report);
-  Table table("sortable stacks", {{"Case"},
-                                  NumberHeading("Median"),
-                                  NumberHeading("Rate"),
-                                  {"Against its variant"},
-                                  {"Bound by"},
-                                  {"Status"}});
+  HtmlTable table("sortable stacks", {{"Case"},
+                                      NumberHeading("Median"),
+                                      NumberHeading("Rate"),
+                                      {"Against its variant"},
+                                      {"Bound by"},
+                                      {"Status"}});
   for (const size_t i : cases) {
     const Result& result = report.results[i];
     if (result.status != v1::CASE_OK) {
       table.Add({CaseCell(report, i), {}, {}, {}, {}, StatusCell(result)});
       continue;
     }
-    Cell median = MedianCell(result.measurement->time);
+    HtmlCell median = MedianCell(result.measurement->time);
     doubts.Mark(result, median);
-    Cell ratio;
+    HtmlCell ratio;
     if (const auto& comparison = result.against_group) {
       ratio = RatioCell(*comparison);
       absl::StrAppend(

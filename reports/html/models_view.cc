@@ -9,10 +9,10 @@
 #include "reports/charts/case_charts.h"
 #include "reports/charts/tradeoffs.h"
 #include "reports/fairness/fairness.h"
-#include "reports/fleet/model_text.h"
 #include "reports/html/cells.h"
 #include "reports/html/result_tables.h"
 #include "reports/html/sections.h"
+#include "reports/model_figures.h"
 #include "reports/wording.h"
 
 namespace boardbench {
@@ -31,32 +31,27 @@ bool Thin(const Report& report, std::vector<size_t>& results) {
          }) > 0;
 }
 
-Cell AccuracyCell(const Measurement& measured) {
-  const auto accuracy = AccuracyOf(measured);
-  return {accuracy ? AccuracyText(*accuracy) : ""};
-}
-
 View RankingView(const Report& report, const TaskRanking& ranking) {
   std::vector<size_t> results = {ranking.fastest};
   for (const JudgedPair& pair : ranking.rest) results.push_back(pair.result);
   const bool thinned = Thin(report, results);
   const Strips strips = IntervalStrips(report, results);
-  Table table("stacks ranking", {{"Result"},
-                                 {"Precision"},
-                                 NumberHeading("Median"),
-                                 StripHeading("", strips),
-                                 NumberHeading("Accuracy"),
-                                 {"Against the first"},
-                                 {.text = "Fairness", .style = "wide"}});
+  HtmlTable table("stacks ranking", {{"Result"},
+                                     {"Precision"},
+                                     NumberHeading("Median"),
+                                     StripHeading("", strips),
+                                     NumberHeading("Accuracy"),
+                                     {"Against the first"},
+                                     {.text = "Fairness", .style = "wide"}});
   auto pair = ranking.rest.begin();
   for (size_t i = 0; i < results.size(); ++i) {
     const Measurement& measured = report.MeasurementAt(results[i]);
-    std::vector<Cell> row = {
+    std::vector<HtmlCell> row = {
         ResultCell(report, results[i]),
         {PrecisionOf(report.CaseAt(results[i]))},
         MedianCell(measured.time),
-        ranking.rest.empty() ? Cell{} : StripCell(strips.rows[i]),
-        AccuracyCell(measured)};
+        ranking.rest.empty() ? HtmlCell{} : StripCell(strips.rows[i]),
+        {AccuracyText(measured)}};
     if (i > 0) {
       while (pair->result != results[i]) ++pair;
       row.insert(row.end(),
@@ -72,15 +67,15 @@ View RankingView(const Report& report, const TaskRanking& ranking) {
 }
 
 std::string PairsTable(const Report& report, const ReportedTask& task) {
-  Table table("stacks", {{"Result"},
-                         {"Against"},
-                         {"Ratio"},
-                         {.text = "Fairness", .style = "wide"}});
+  HtmlTable table("stacks", {{"Result"},
+                             {"Against"},
+                             {"Ratio"},
+                             {.text = "Fairness", .style = "wide"}});
   for (const JudgedPair& pair : task.pairs) {
     table.Add({ResultCell(report, pair.result), ResultCell(report, pair.other),
                pair.comparison
                    ? RatioCell(*pair.comparison)
-                   : Cell{.text = "never ranked", .style = "absent"},
+                   : HtmlCell{.text = "never ranked", .style = "absent"},
                FairnessCell(pair.fairness)});
   }
   return table.Html();

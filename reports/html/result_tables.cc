@@ -6,47 +6,42 @@
 #include "reports/board/board_text.h"
 #include "reports/fairness/fairness.h"
 #include "reports/fleet/fleet.h"
-#include "reports/fleet/model_text.h"
 #include "reports/html/cells.h"
 #include "reports/measurement.h"
+#include "reports/model_figures.h"
 #include "reports/wording.h"
 
 namespace boardbench {
 namespace {
 
-Cell NameHeading(RowNames names) {
+HtmlCell NameHeading(RowNames names) {
   return {names == RowNames::kDevice ? "Device" : "Result"};
 }
 
-Cell NameCell(const Report& report, size_t index, RowNames names) {
+HtmlCell NameCell(const Report& report, size_t index, RowNames names) {
   return names == RowNames::kDevice ? DeviceCell(report, report.DeviceOf(index))
                                     : ResultCell(report, index);
 }
 
-Cell PercentileCell(const Measurement& measured, int percent) {
-  for (const Percentile& percentile : measured.percentiles) {
-    if (percentile.percent == percent) return DurationCell(percentile.time);
-  }
-  return {};
+HtmlCell PercentileCell(const Measurement& measured, int percent) {
+  return DurationCell(PercentileOf(measured, percent));
 }
 
-Cell ThroughputCell(const Measurement& measured) {
-  for (const Metric& metric : measured.metrics) {
-    if (metric.name == "inferences_per_s")
-      return {.text = ShortNumber(metric.value) + "/s", .key = metric.value};
-  }
-  return {RatesText(measured)};
+HtmlCell ThroughputCell(const Measurement& measured) {
+  const auto per_s = Throughput(measured);
+  if (!per_s) return {RatesText(measured)};
+  return {.text = ShortNumber(*per_s) + "/s", .key = per_s};
 }
 
-Cell CaveatsCell(const Measurement& measured) {
-  Cell cell{.style = "caveat"};
+HtmlCell CaveatsCell(const Measurement& measured) {
+  HtmlCell cell{.style = "caveat"};
   if (!measured.verified) cell.notes.emplace_back("unverified");
   for (const auto& [kind, clause] : measured.caveats)
     cell.notes.push_back(clause);
   return cell;
 }
 
-Cell PerPriceCell(const Report& report, size_t index) {
+HtmlCell PerPriceCell(const Report& report, size_t index) {
   const auto figures = WorkPerPrice(report, index);
   for (const auto& [name, unit] :
        {std::pair("gflops_per_price", "GFLOP/s"),
@@ -62,53 +57,52 @@ Cell PerPriceCell(const Report& report, size_t index) {
 
 std::string InferenceTable(const Report& report,
                            std::span<const size_t> results, RowNames names) {
-  Table table(names == RowNames::kDevice ? "stacks" : "sortable stacks",
-              {NameHeading(names),
-               {"Precision"},
-               NumberHeading("Load"),
-               NumberHeading("First inference"),
-               NumberHeading("p50"),
-               NumberHeading("p90"),
-               NumberHeading("p99"),
-               NumberHeading("Throughput"),
-               NumberHeading("Peak memory"),
-               NumberHeading("Accuracy"),
-               {"Caveats"}});
+  HtmlTable table(names == RowNames::kDevice ? "stacks" : "sortable stacks",
+                  {NameHeading(names),
+                   {"Precision"},
+                   NumberHeading("Load"),
+                   NumberHeading("First inference"),
+                   NumberHeading("p50"),
+                   NumberHeading("p90"),
+                   NumberHeading("p99"),
+                   NumberHeading("Throughput"),
+                   NumberHeading("Peak memory"),
+                   NumberHeading("Accuracy"),
+                   {"Caveats"}});
   for (const size_t index : results) {
     if (report.results[index].status != v1::CASE_OK ||
         !report.CaseAt(index).has_task())
       continue;
     const Measurement& measured = report.MeasurementAt(index);
-    const auto accuracy = AccuracyOf(measured);
-    table.Add(
-        {NameCell(report, index, names),
-         {PrecisionOf(report.CaseAt(index))},
-         DurationCell(LoadTime(measured)),
-         DurationCell(FirstTime(measured)),
-         PercentileCell(measured, 50),
-         PercentileCell(measured, 90),
-         PercentileCell(measured, 99),
-         ThroughputCell(measured),
-         MemoryCell(measured),
-         {.text = accuracy ? AccuracyText(*accuracy) : "", .key = accuracy},
-         CaveatsCell(measured)});
+
+    table.Add({NameCell(report, index, names),
+               {PrecisionOf(report.CaseAt(index))},
+               DurationCell(LoadTime(measured)),
+               DurationCell(FirstTime(measured)),
+               PercentileCell(measured, 50),
+               PercentileCell(measured, 90),
+               PercentileCell(measured, 99),
+               ThroughputCell(measured),
+               MemoryCell(measured),
+               {.text = AccuracyText(measured), .key = AccuracyOf(measured)},
+               CaveatsCell(measured)});
   }
   return table.Html();
 }
 
 std::string CostTable(const Report& report, std::span<const size_t> results,
                       RowNames names) {
-  Table table("stacks", {NameHeading(names),
-                         NumberHeading("Power"),
-                         NumberHeading("Energy of one operation"),
-                         NumberHeading("Above idle"),
-                         NumberHeading("Work per watt"),
-                         {"Against the least energy"},
-                         NumberHeading("Per unit of price")});
+  HtmlTable table("stacks", {NameHeading(names),
+                             NumberHeading("Power"),
+                             NumberHeading("Energy of one operation"),
+                             NumberHeading("Above idle"),
+                             NumberHeading("Work per watt"),
+                             {"Against the least energy"},
+                             NumberHeading("Per unit of price")});
   for (const size_t index : results) {
     const EnergyRow energy = EnergyRowOf(report, index).value_or(EnergyRow{});
-    const Cell per_price =
-        names == RowNames::kDevice ? PerPriceCell(report, index) : Cell{};
+    const HtmlCell per_price =
+        names == RowNames::kDevice ? PerPriceCell(report, index) : HtmlCell{};
     if (energy.power.empty() && per_price.empty()) continue;
     table.Add({NameCell(report, index, names),
                {.text = energy.power,

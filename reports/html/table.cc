@@ -12,7 +12,7 @@ namespace {
 using absl::StrAppend;
 
 // End tags are optional, and left out for their weight.
-void AppendCell(const char* tag, const Cell& cell,
+void AppendCell(const char* tag, const HtmlCell& cell,
                 const std::string& column_style, std::string& html) {
   StrAppend(&html, "<", tag);
   if (!column_style.empty() || !cell.style.empty()) {
@@ -38,18 +38,18 @@ void AppendCell(const char* tag, const Cell& cell,
 
 }  // namespace
 
-bool Cell::empty() const {
+bool HtmlCell::empty() const {
   return text.empty() && markup.empty() &&
          std::all_of(notes.begin(), notes.end(),
                      [](const std::string& note) { return note.empty(); });
 }
 
-void Table::Add(std::vector<Cell> row) {
+void HtmlTable::Add(std::vector<HtmlCell> row) {
   row.resize(headings_.size());
   rows_.push_back(std::move(row));
 }
 
-std::string Table::Html() const {
+std::string HtmlTable::Html() const {
   std::vector<size_t> columns = {0};
   for (size_t i = 1; i < headings_.size(); ++i) {
     if (std::any_of(rows_.begin(), rows_.end(),
@@ -68,8 +68,8 @@ std::string Table::Html() const {
   html += "><thead><tr>";
   for (const size_t i : columns) AppendCell("th", headings_[i], "", html);
   html += "<tbody>";
-  for (const std::vector<Cell>& row : rows_) {
-    html += "\n<tr>";
+  for (const std::vector<HtmlCell>& row : rows_) {
+    html += "<tr>\n";
     for (const size_t i : columns)
       AppendCell(i == 0 ? "th" : "td", row[i], headings_[i].style, html);
   }

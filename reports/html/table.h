@@ -10,7 +10,7 @@
 
 namespace boardbench {
 
-struct Cell {
+struct HtmlCell {
   std::string text;
   // Smaller, each on a line of its own. Empty ones are left out.
   std::vector<std::string> notes;
@@ -29,23 +29,23 @@ struct Cell {
 };
 
 // The first cell of a row is its heading. Empty columns are left out.
-class Table {
+class HtmlTable {
  public:
   // With the style "stacks", a phone shows each row as a few lines, in which
   // the headings' texts name the cells. Those must then be our own words.
-  Table(std::string style, std::vector<Cell> headings)
+  HtmlTable(std::string style, std::vector<HtmlCell> headings)
       : style_(std::move(style)), headings_(std::move(headings)) {}
 
   // Cells that are missing at its end are empty.
-  void Add(std::vector<Cell> row);
+  void Add(std::vector<HtmlCell> row);
 
   // Empty if there is nothing but headings.
   std::string Html() const;
 
  private:
   std::string style_;
-  std::vector<Cell> headings_;
-  std::vector<std::vector<Cell>> rows_;
+  std::vector<HtmlCell> headings_;
+  std::vector<std::vector<HtmlCell>> rows_;
 };
 
 }  // namespace boardbench

@@ -16,7 +16,7 @@ namespace boardbench {
 namespace {
 
 // More than these would push the rest off the first screen.
-constexpr size_t kMostFailuresOnTop = 3;
+constexpr size_t kMostFailuresOnTop = 4;
 constexpr size_t kMostOddOnTop = 2;
 constexpr size_t kMostFailures = 100;
 

@@ -194,8 +194,8 @@ TEST(Page, GivesACommandThatAShellReadsBackAsItWas) {
               HasSubstr("boardbench run -- echo &apos;it"));
 }
 
-TEST(Table, EscapesEveryTextAndDropsEmptyColumns) {
-  Table table("t", {{"<"}, {"unused"}, {.text = "b", .style = "n"}});
+TEST(HtmlTable, EscapesEveryTextAndDropsEmptyColumns) {
+  HtmlTable table("t", {{"<"}, {"unused"}, {.text = "b", .style = "n"}});
   EXPECT_EQ(table.Html(), "");
   table.Add({{.text = "&", .hint = "\""},
              {},
@@ -203,8 +203,8 @@ TEST(Table, EscapesEveryTextAndDropsEmptyColumns) {
   EXPECT_EQ(table.Html(),
             "<div class=\"scroll\"><table "
             "class=\"t\"><thead><tr><th><span>&lt;</span><th "
-            "class=\"n\"><span>b</span><tbody>\n"
-            "<tr><th title=\"&quot;\"><span>&amp;</span><td class=\"n\" "
+            "class=\"n\"><span>b</span><tbody><tr>\n"
+            "<th title=\"&quot;\"><span>&amp;</span><td class=\"n\" "
             "data-key=\"2\"><span>\ufffd</span><small>\\x1b&gt;</small></"
             "table></div>");
 }
