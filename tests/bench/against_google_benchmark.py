@@ -29,7 +29,7 @@ def our_seconds(build: Path, folder: Path) -> float:
 
 def peer_seconds(build: Path) -> float:
     options = ["--benchmark_format=json", "--benchmark_min_time=0.001"]
-    options.append("--benchmark_repetitions=250")
+    options += ["--benchmark_repetitions=250", "--benchmark_filter=Matmul256"]
     runs = json.loads(output_of([build / "bench/google_benchmark_peer", *options]))["benchmarks"]
     nanoseconds = [run["real_time"] for run in runs if run["run_type"] == "iteration"]
     return float(statistics.median(nanoseconds)) / 1e9

@@ -1,4 +1,4 @@
-// The kernel of matmul at n = 256 on one thread, timed by Google Benchmark.
+// Our own kernels on one thread, timed by Google Benchmark.
 #include <benchmark/benchmark.h>
 
 #include "workloads/cpu/task.h"
@@ -13,6 +13,19 @@ void Matmul256(benchmark::State& state) {
   for ([[maybe_unused]] const auto iteration : state) task->Repeat(1);
 }
 BENCHMARK(Matmul256)->UseRealTime();
+
+// For gate_live.py. The arguments are the rows and the steps.
+void Linreg(benchmark::State& state) {
+  const auto problem =
+      MakeProblem("linreg", {.numbers = {{"rows", state.range(0)},
+                                         {"features", 1},
+                                         {"steps", state.range(1)},
+                                         {"learning_rate", 0.001}}});
+  Cpu cpu(SupportedIsas().back(), ReadCaches("/"), 1);
+  const auto task = MakeCpuTask("linreg", *problem, cpu);
+  for ([[maybe_unused]] const auto iteration : state) task->Repeat(1);
+}
+BENCHMARK(Linreg)->ArgsProduct({{20'000, 22'000, 25'000}, {50}})->UseRealTime();
 
 }  // namespace
 }  // namespace boardbench

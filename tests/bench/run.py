@@ -18,10 +18,12 @@ import against_no_telemetry
 import against_openblas
 import against_tensorflow
 import deploy_time
+import gate_live
 import idle_agent
 import many_agents
 import overhead
 import report_scale
+import store_scale
 from comparison import BenchError, Comparison
 
 PEERS = {
@@ -39,9 +41,11 @@ PEERS = {
     "home-made": against_home_made.compare,
     "many-agents": many_agents.compare,
     "report": report_scale.compare,
+    "store": store_scale.compare,
 }
 
 ROW = "{:<24} {:<37} {:>14} {:>14}  {:<26} {:<12} {}"
+HEADINGS = ("Case", "Peer", "Ours", "Peer's", "Speed ratio (95%)", "Target", "Verdict")
 
 
 def ratio_text(ratio: float) -> str:
@@ -67,14 +71,21 @@ def row(comparison: Comparison) -> str:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, required=True, help="from `cmake --preset bench`")
-    parser.add_argument("--only", choices=PEERS, help="compare with this peer alone")
+    parser.add_argument("--only", choices=[*PEERS, "gate"], help="this part alone")
+    parser.add_argument("--attempts", type=int, default=30, help="of the gate")
+    parser.add_argument("--budget", type=float, default=0.8, help="the gate's seconds a side")
     arguments = parser.parse_args()
 
-    print(ROW.format("Case", "Peer", "Ours", "Peer's", "Speed ratio (95%)", "Target", "Verdict"))
+    build = arguments.build.resolve()
+    if arguments.only != "gate":
+        print(ROW.format(*HEADINGS))
     failed = False
-    for name in [arguments.only] if arguments.only else PEERS:
+    for name in [arguments.only] if arguments.only else [*PEERS, "gate"]:
         try:
-            for comparison in PEERS[name](arguments.build.resolve()):
+            if name == "gate":
+                failed |= not gate_live.measure(build, arguments.attempts, arguments.budget)
+                continue
+            for comparison in PEERS[name](build):
                 print(row(comparison), flush=True)
                 failed |= comparison.settled() and not comparison.met()
         except BenchError as error:

@@ -1,6 +1,6 @@
 """Adds one run of unchanged code to a recording of this machine's noise.
 
-Call it a dozen times or more, minutes or days apart. The gate's simulations are fitted to the result.
+Call it a dozen times or more, minutes or days apart. The gate's simulations are fitted to it.
 """
 
 import argparse

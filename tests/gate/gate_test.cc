@@ -1,0 +1,244 @@
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "reports/gate/history.h"
+#include "reports/gate/matching.h"
+#include "reports/summarize.h"
+#include "tests/gate/trials.h"
+#include "tests/reports/records.h"
+#include "tests/support/support.h"
+
+namespace boardbench {
+namespace {
+
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+using ::testing::Not;
+
+constexpr GateRules kFivePercent{.fail_above = 0.05};
+constexpr GateRules kStrict{.fail_above = 0.05, .strict = true};
+
+struct Board {
+  double reference_s = 1e-4;
+  std::string power_mode = "MAXN";
+  std::string kernel = "4.9";
+};
+
+void AddBoard(v1::RunRecord& run, const std::string& name, double time_s,
+              const Board& board = {}) {
+  v1::DeviceRecord& device = AddDevice(run, name);
+  v1::JobStarted& started = *device.add_events()->mutable_job_started();
+  started.mutable_facts()->set_power_mode(board.power_mode);
+  started.mutable_facts()->set_kernel(board.kernel);
+  for (v1::Round* round : AddOk(device, "add", Around(time_s)))
+    round->set_reference_kernel_s(board.reference_s);
+}
+
+v1::RunRecord RunOf(double time_s, const Board& board = {}) {
+  v1::RunRecord run = EmptyRun();
+  AddCase(run, "add");
+  AddBoard(run, "nano", time_s, board);
+  return run;
+}
+
+Observation Seen(double time_s, const Board& board = {}) {
+  v1::RunRecord run = RunOf(time_s, board);
+  run.mutable_plan()->set_run_id("past");
+  return Observe(run.plan(), run.devices(0)).front().observation;
+}
+
+Changes Gate(const v1::RunRecord& before, const v1::RunRecord& after,
+             const GateRules& rules = kFivePercent,
+             const std::vector<double>& past_s = {}) {
+  const PastRuns past = [&](const SeriesKey&) {
+    std::vector<Observation> seen;
+    seen.reserve(past_s.size());
+    for (const double time_s : past_s) seen.push_back(Seen(time_s));
+    return seen;
+  };
+  return CompareRuns(before, after, past, rules);
+}
+
+std::string FirstVerdict(const Changes& changes) {
+  return ChangeVerdictName(changes.list.front().verdict);
+}
+
+TEST(GateTest, GivesEachOfTheFourVerdicts) {
+  EXPECT_EQ(FirstVerdict(Gate(RunOf(1), RunOf(1.25))), "slower");
+  EXPECT_EQ(FirstVerdict(Gate(RunOf(1), RunOf(0.8))), "faster");
+  EXPECT_EQ(FirstVerdict(Gate(RunOf(1), RunOf(1.005))), "same");
+  EXPECT_EQ(FirstVerdict(Gate(RunOf(1), RunOf(1.03))), "inconclusive");
+}
+
+TEST(GateTest, FailsOnlyASureSlowdownPastTheLimit) {
+  EXPECT_EQ(Gate(RunOf(1), RunOf(1.25)).outcome, GateOutcome::kRegressed);
+  EXPECT_EQ(Gate(RunOf(1), RunOf(1.25), {.fail_above = 0.3}).outcome,
+            GateOutcome::kPassed);
+  EXPECT_EQ(Gate(RunOf(1), RunOf(1.25), {}).outcome, GateOutcome::kPassed);
+  EXPECT_EQ(Gate(RunOf(1), RunOf(1.03)).outcome, GateOutcome::kPassed);
+  EXPECT_EQ(Gate(RunOf(1), RunOf(1.03), kStrict).outcome,
+            GateOutcome::kRegressed);
+}
+
+TEST(GateTest, ACaseThatIsNoLongerOkNeverPasses) {
+  v1::RunRecord before = RunOf(1);
+  AddBoard(before, "other", 1);
+  const GateRules lenient{.fail_above = 9, .allow_unreachable = 9};
+  EXPECT_EQ(Gate(before, RunOf(1), lenient).outcome, GateOutcome::kFailed);
+  EXPECT_EQ(Gate(RunOf(1), before, kStrict).outcome, GateOutcome::kPassed);
+  for (const auto status : {v1::CASE_FAILED, v1::CASE_WRONG, v1::CASE_TIMEOUT,
+                            v1::CASE_UNSUPPORTED, v1::CASE_CANCELLED}) {
+    v1::RunRecord after = RunOf(1);
+    Finish(AddDevice(after, "other"), "add", status, "it \x1b broke");
+    const Changes changes = Gate(before, after, lenient);
+    EXPECT_EQ(changes.outcome, GateOutcome::kFailed) << status;
+    EXPECT_THAT(ChangesText(changes, false), HasSubstr("it \\x1b broke"));
+  }
+}
+
+TEST(GateTest, ToleratesSoManyBoardsDownButNotAll) {
+  v1::RunRecord before = RunOf(1);
+  v1::RunRecord after = RunOf(1);
+  for (const char* name : {"a", "b"}) {
+    AddBoard(before, name, 1);
+    GiveUp(AddDevice(after, name), "no answer");
+  }
+  EXPECT_EQ(Gate(before, after, {.allow_unreachable = 1}).outcome,
+            GateOutcome::kFailed);
+  EXPECT_EQ(
+      Gate(before, after, {.strict = true, .allow_unreachable = 2}).outcome,
+      GateOutcome::kPassed);
+  after.mutable_devices(0)->clear_events();
+  GiveUp(*after.mutable_devices(0), "no answer");
+  EXPECT_EQ(Gate(before, after, {.allow_unreachable = 3}).outcome,
+            GateOutcome::kFailed);
+}
+
+TEST(GateTest, ARegressionOutranksAFailure) {
+  v1::RunRecord before = RunOf(1);
+  AddBoard(before, "other", 1);
+  EXPECT_EQ(Gate(before, RunOf(2)).outcome, GateOutcome::kRegressed);
+}
+
+TEST(GateTest, MoreCasesNeedMoreEvidenceEach) {
+  v1::RunRecord before = RunOf(1);
+  v1::RunRecord after = RunOf(1.055);
+  EXPECT_EQ(FirstVerdict(Gate(before, after)), "slower");
+  for (int i = 0; i < 100; ++i) {
+    AddBoard(before, std::to_string(i), 1);
+    AddBoard(after, std::to_string(i), 1);
+  }
+  EXPECT_EQ(FirstVerdict(Gate(before, after)), "inconclusive");
+}
+
+TEST(GateTest, ABoardWhoseRunsVaryNeedsALargerChange) {
+  const std::vector<double> restless = {1, 1.1, 0.95, 1.08, 0.92, 1.05, 1};
+  const Changes changes = Gate(RunOf(1), RunOf(1.1), kFivePercent, restless);
+  EXPECT_EQ(FirstVerdict(changes), "inconclusive");
+  EXPECT_THAT(ChangesText(changes, false), HasSubstr("`min_rounds`"));
+  // One change of code in the past is not noise.
+  const std::vector<double> calm = {2, 2, 2, 2, 1, 1, 1};
+  EXPECT_EQ(FirstVerdict(Gate(RunOf(1), RunOf(1.1), kFivePercent, calm)),
+            "slower");
+}
+
+TEST(GateTest, WhatTheReferenceKernelExplainsIsNotHeldAgainstTheCode) {
+  const Board slow{.reference_s = 1.25e-4};
+  const Changes changes = Gate(RunOf(1), RunOf(1.25, slow));
+  EXPECT_EQ(FirstVerdict(changes), "inconclusive");
+  EXPECT_THAT(ChangesText(changes, false), HasSubstr("reference kernel +25%"));
+  EXPECT_EQ(FirstVerdict(Gate(RunOf(1), RunOf(2, slow))), "slower");
+  // A board that became faster may hide a regression.
+  EXPECT_EQ(FirstVerdict(Gate(RunOf(1, slow), RunOf(1))), "inconclusive");
+}
+
+TEST(GateTest, AnotherPowerModeLeavesTheCauseOpenButANewKernelDoesNot) {
+  const Changes mode = Gate(RunOf(1), RunOf(2, {.power_mode = "5W"}));
+  EXPECT_EQ(FirstVerdict(mode), "inconclusive");
+  EXPECT_THAT(ChangesText(mode, false), HasSubstr("power mode MAXN → 5W"));
+  const Changes kernel = Gate(RunOf(1), RunOf(2, {.kernel = "5.10"}));
+  EXPECT_EQ(FirstVerdict(kernel), "slower");
+  EXPECT_THAT(ChangesText(kernel, false), HasSubstr("kernel 4.9 → 5.10"));
+}
+
+// Of twenty rounds, so many have a neighbour that slows them by half.
+Observation WithNeighbour(double work, size_t disturbed, double clock = 1) {
+  std::vector<double> rounds(20, work * clock);
+  for (size_t i = 0; i < disturbed; ++i) rounds[i * 7 % 20] *= 1.5;
+  return ObservationOf(rounds, std::vector<double>(20, clock));
+}
+
+TEST(GateTest, WhereANeighbourMovesTheMedianBothEndsMustMove) {
+  std::vector<Observation> past;
+  for (const size_t disturbed : {5, 15, 14, 4, 16, 6, 15})
+    past.push_back(WithNeighbour(1, disturbed));
+  const auto against_last = [&](const Observation& after) {
+    return EstimateJointly(ShiftAcrossRuns(past.back(), after, past), 1);
+  };
+  const JointRatio more_work = against_last(WithNeighbour(1.25, 5));
+  EXPECT_TRUE(more_work.by_ends);
+  EXPECT_DOUBLE_EQ(more_work.ratio.value, 1.25);
+  EXPECT_GT(more_work.ratio.interval->low, 1.15);
+  for (const size_t disturbed : {0, 5, 20}) {
+    EXPECT_TRUE(
+        against_last(WithNeighbour(1, disturbed)).ratio.interval->Contains(1));
+  }
+  EXPECT_TRUE(against_last(WithNeighbour(1, 15, /*clock=*/1.25))
+                  .ratio.interval->Contains(1));
+}
+
+Changes Paired(const std::vector<double>& factors) {
+  v1::RunRecord run = EmptyRun();
+  AddCase(run, "old", "pair");
+  AddCase(run, "new", "pair").set_against_case_id("old");
+  std::vector<double> times = {1, 2, 1.5, 3, 1.2, 2.5, 1};
+  v1::DeviceRecord& device = AddDevice(run, "nano");
+  AddOk(device, "old", times);
+  for (size_t i = 0; i < times.size(); ++i) times[i] *= factors[i];
+  AddOk(device, "new", times);
+  return CompareVariants(Summarize(run), kFivePercent);
+}
+
+TEST(GateTest, PairingSeesThroughWhatDisturbsBoth) {
+  const Changes changes = Paired(Around(1.1));
+  EXPECT_EQ(changes.outcome, GateOutcome::kRegressed);
+  EXPECT_DOUBLE_EQ(changes.list.front().shift->ratio.value, 1.1);
+  EXPECT_EQ(FirstVerdict(Paired(Around(1))), "same");
+  EXPECT_THAT(ChangesText(Paired({1, 1.1, 0.9, 1.05, 0.95, 1.1, 0.9}), false),
+              HasSubstr("times the `budget`"));
+}
+
+CaseHistory Trace(const std::vector<Observation>& seen) {
+  return TraceHistory({{"nano", "add"}, "add", seen});
+}
+
+TEST(HistoryTest, FindsAStepAndWhatChangedOnTheBoardThere) {
+  const Board slow{.reference_s = 1.5e-4, .power_mode = "5W"};
+  Observation failed = Seen(1);
+  failed.status = v1::CASE_FAILED;
+  failed.time.reset();
+  const CaseHistory history =
+      Trace({Seen(1), Seen(1.01), Seen(0.99), failed, Seen(1.5, slow),
+             Seen(1.49, slow), Seen(1.51, slow)});
+  ASSERT_EQ(history.change_points.size(), 1);
+  const ChangePoint& change = history.change_points.front();
+  EXPECT_EQ(change.point, 4);
+  EXPECT_DOUBLE_EQ(change.ratio, 1.5);
+  EXPECT_FALSE(change.provisional);
+  EXPECT_THAT(
+      HistoryText({history}, false),
+      HasSubstr("power mode MAXN → 5W; the reference kernel moved +50%"));
+}
+
+TEST(HistoryTest, ALoneOddRunIsNoChangeUnlessItIsTheLatest) {
+  std::vector<Observation> seen(8, Seen(1));
+  seen[3] = Seen(2);
+  EXPECT_THAT(Trace(seen).change_points, IsEmpty());
+  seen.push_back(Seen(2));
+  ASSERT_THAT(Trace(seen).change_points, Not(IsEmpty()));
+  EXPECT_TRUE(Trace(seen).change_points.front().provisional);
+}
+
+}  // namespace
+}  // namespace boardbench

@@ -1,0 +1,112 @@
+#include "tests/gate/trials.h"
+
+#include <array>
+#include <memory>
+
+#include "common/stats/stopping_rule.h"
+#include "reports/gate/changes.h"
+
+namespace boardbench {
+namespace {
+
+constexpr StoppingRule kRule{.precision = 0.02,
+                             .budget = Seconds(20),
+                             .min_rounds = 6,
+                             .max_rounds = 1000};
+// At that budget a round samples for half a second, whatever its work.
+constexpr Seconds kRoundCost{0.52};
+
+void AddRound(NoisyMachine& machine, double work, Evidence& evidence) {
+  evidence.rounds.push_back(work * machine.Round());
+  evidence.spent += kRoundCost;
+}
+
+Shift MeasurePair(NoisyMachine& machine, double work) {
+  machine.BeginRun();
+  std::array<Evidence, 2> pair;
+  do {
+    machine.BeginBlock(2);
+    AddRound(machine, 1, pair[0]);
+    AddRound(machine, work, pair[1]);
+  } while (DecideStop(kRule, pair) == StopDecision::kContinue);
+  return {.ratio = EstimatePairedRatio(pair[1].rounds, pair[0].rounds),
+          .rounds = pair[0].rounds.size()};
+}
+
+Observation MeasureRun(NoisyMachine& machine, double work) {
+  machine.BeginRun();
+  std::array<Evidence, 1> alone;
+  std::vector<double> references;
+  do {
+    machine.BeginBlock(1);
+    references.push_back(machine.Reference());
+    AddRound(machine, work, alone[0]);
+  } while (DecideStop(kRule, alone) == StopDecision::kContinue);
+  return ObservationOf(alone[0].rounds, references);
+}
+
+Shift MeasureRuns(NoisyMachine& machine, double work, size_t history) {
+  std::vector<Observation> past;
+  for (size_t i = 0; i <= history; ++i) past.push_back(MeasureRun(machine, 1));
+  return ShiftAcrossRuns(past.back(), MeasureRun(machine, work), past);
+}
+
+void Count(Changes& changes, double work, Tally& tally) {
+  JudgeChanges(changes);
+  bool alarm = false;
+  for (size_t i = work == 1 ? 0 : 1; i < changes.list.size(); ++i) {
+    const ChangeVerdict verdict = changes.list[i].verdict;
+    alarm |=
+        verdict == ChangeVerdict::kFaster || verdict == ChangeVerdict::kSlower;
+  }
+  tally.false_alarms += alarm;
+  tally.slower += changes.list.front().verdict == ChangeVerdict::kSlower;
+}
+
+}  // namespace
+
+Observation ObservationOf(const std::vector<double>& rounds,
+                          const std::vector<double>& references) {
+  static const auto occasion = std::make_shared<const Occasion>();
+  return {.occasion = occasion,
+          .status = v1::CASE_OK,
+          .rounds = rounds.size(),
+          .time = EstimateMedian(rounds),
+          .reference = EstimateMedian(references),
+          .ends = EndsOf(rounds),
+          .reference_ends = EndsOf(references)};
+}
+
+Tally RunTrials(const NoiseModel& model, const Trial& trial) {
+  Tally tally;
+  for (int seed = 1; seed <= kTrials; ++seed) {
+    NoisyMachine machine(model, seed);
+    Changes changes;
+    for (size_t i = 0; i < trial.cases; ++i) {
+      const double work = i == 0 ? trial.work : 1;
+      changes.list.push_back(
+          {.shift = trial.paired ? MeasurePair(machine, work)
+                                 : MeasureRuns(machine, work, trial.history)});
+    }
+    Count(changes, trial.work, tally);
+  }
+  return tally;
+}
+
+Tally Replay(const Recorded& rounds, const Recorded& references, double work) {
+  Tally tally;
+  std::vector<Observation> past;
+  for (size_t run = 1; run < rounds.size(); ++run) {
+    past.push_back(ObservationOf(rounds[run - 1], references[run - 1]));
+    std::vector<double> times = rounds[run];
+    for (double& time : times) time *= work;
+    Changes changes;
+    changes.list.push_back(
+        {.shift = ShiftAcrossRuns(
+             past.back(), ObservationOf(times, references[run]), past)});
+    Count(changes, work, tally);
+  }
+  return tally;
+}
+
+}  // namespace boardbench
