@@ -3,36 +3,19 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <utility>
 #include <vector>
 
-#include "absl/strings/str_cat.h"
 #include "common/status_macros.h"
 #include "coordinator/inference/litert_graph.h"
 #include "coordinator/models/onnx_writer.h"
+#include "coordinator/models/translatable.h"
 
 namespace boardbench {
 namespace {
 
 using Ints = OnnxWriter::Ints;
 using Order = std::array<size_t, 4>;
-
-enum OperatorCode {
-  kAdd = 0,
-  kAveragePool = 1,
-  kConcatenation = 2,
-  kConv = 3,
-  kDepthwiseConv = 4,
-  kDequantize = 6,
-  kLogistic = 14,
-  kMul = 18,
-  kRelu = 19,
-  kRelu6 = 21,
-  kReshape = 22,
-  kSoftmax = 25,
-  kPad = 34,
-  kTransposeConv = 67,
-  kQuantize = 114,
-};
 
 // The first options of convolutions and pools, and then a pool's.
 enum WindowOption { kPadding, kStrideX, kStrideY, kPoolWidth, kPoolHeight };
@@ -102,13 +85,12 @@ class Translation {
  public:
   explicit Translation(LiteRtGraph graph) : graph_(std::move(graph)) {}
 
-  absl::StatusOr<std::string> Run() {
+  std::string Run() {
     AddInput(graph_.inputs.at(0));
     for (const GraphOperator& step : graph_.operators) {
-      // It works out a shape, and all shapes are fixed.
-      if (Tensor(step.outputs.at(0)).type == GraphTensor::Type::kInt32)
-        continue;
-      ASSIGN_OR_RETURN(names_[step.outputs.at(0)], Translate(step));
+      if (WorksOutAShape(graph_, step)) continue;
+      const std::string value = Translate(step);
+      names_[step.outputs.at(0)] = value;
     }
     for (const int64_t output : graph_.outputs)
       onnx_.Output(ChannelsLast(output), Tensor(output).shape);
@@ -234,18 +216,16 @@ class Translation {
 
   std::string Concatenation(const GraphOperator& step) {
     const int64_t axis =
-        std::ranges::find(kChannelsFirst, (step.IntOption(0, 0) + 4) % 4) -
+        std::ranges::find(kChannelsFirst,
+                          static_cast<unsigned>(step.IntOption(0, 0)) % 4) -
         kChannelsFirst.begin();
     return onnx_.Node("Concat", Operands(step), {{"axis", axis}});
   }
 
-  absl::StatusOr<std::string> Translate(const GraphOperator& step) {
+  std::string Translate(const GraphOperator& step) {
     const int64_t first = step.inputs.at(0);
     const Ints& shape = Tensor(step.outputs.at(0)).shape;
     switch (step.code) {
-      case kQuantize:
-      case kDequantize:
-        return Operands(step).front();
       case kRelu:
       case kRelu6:
         return Activated(names_.at(first), step);
@@ -275,8 +255,8 @@ class Translation {
                                         {{"axis", std::ssize(shape) - 1}}),
                              step.outputs.at(0));
       default:
-        return absl::UnimplementedError(absl::StrCat(
-            "LiteRT's operator ", step.code, " cannot be translated"));
+        // It quantises or dequantises.
+        return names_.at(first);
     }
   }
 
@@ -290,6 +270,7 @@ class Translation {
 
 absl::StatusOr<std::string> OnnxTwin(std::string_view model) {
   ASSIGN_OR_RETURN(LiteRtGraph graph, LiteRtGraph::Read(model));
+  RETURN_IF_ERROR(CheckTranslatable(graph));
   return Translation(std::move(graph)).Run();
 }
 

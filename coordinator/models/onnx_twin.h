@@ -13,9 +13,9 @@
 
 namespace boardbench {
 
-// `model` is trusted, and takes one image. The twin takes it as NCHW from 0 to
-// 1, and gives the model's outputs as real numbers. Unimplemented if the model
-// has an operator that MobileNet v2 and U-Net have no use for.
+// The twin takes the model's image as NCHW from 0 to 1, and gives its outputs
+// as real numbers. Unimplemented if the model needs more than MobileNet v2 and
+// U-Net do.
 absl::StatusOr<std::string> OnnxTwin(std::string_view model);
 
 }  // namespace boardbench

@@ -4,8 +4,8 @@ import pytest
 from deploying import traces, unsanitized
 from file_server import FileServer
 from harness import BIN
-from ml_environment import needs_ml, use_ml_python
-from wheels import made_up_wheel, write_litert
+from ml_environment import needs_ml, run_ml_python, use_ml_python
+from wheels import made_up_wheel, repack_installed, write_litert
 
 pytestmark = [unsanitized, needs_ml]
 
@@ -98,3 +98,30 @@ def test_bad_options_are_refused_before_any_login(lab):
     assert "tensorrt not in {litert,onnxruntime}" in error("--with", "tensorrt")
     assert "--wheels requires --with" in error("--wheels", ".")
     assert "nowhere is not a folder" in error("--with", "litert", "--wheels", "nowhere")
+
+
+SAVE_MODEL = """
+import onnx
+text = '<ir_version: 6, opset_import: ["": 11]> net (float[1,8] x) => (float[1,8] y) {y = Tanh(x)}'
+onnx.save(onnx.parser.parse_model(text), "net.onnx")
+"""
+
+
+def test_a_stock_board_runs_a_model_with_the_real_runtime_that_it_was_given(deployer, lab):
+    (host,) = deployer.add("nano")
+    importable = "python3 -c 'import onnxruntime' 2>/dev/null && echo yes || true"
+    if host.sh(importable):
+        pytest.skip("this system's Python has an ONNX Runtime")
+    run_ml_python("-c", SAVE_MODEL, cwd=lab.root)
+    suite = 'budget = "10ms"\nmax_rounds = 1\n[[case]]\nworkload = "inference"\n'
+    suite += 'backend = "onnxruntime"\nmodel = "net.onnx"\n'
+    deployer.install(host)
+    before = lab.run(suite).result()
+    assert before["status"] == "unsupported" and "--with onnxruntime" in before["reason"]
+
+    for package in ("numpy", "onnxruntime"):
+        repack_installed(lab.root / "wheels", package)
+    deployer.deploy("nano", "--with", "onnxruntime", "--wheels", "wheels")
+    after = lab.run(suite).result()
+    assert (after["status"], after["verified"]) == ("ok", True)
+    assert not host.sh(importable)

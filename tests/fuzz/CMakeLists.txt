@@ -2,7 +2,7 @@
 # for any input. The seeded tests and libFuzzer both run them.
 file(GLOB targets CONFIGURE_DEPENDS *_targets.cc)
 add_library(fuzz_targets OBJECT target.cc ${targets})
-target_link_libraries(fuzz_targets PUBLIC agent_core deploy)
+target_link_libraries(fuzz_targets PUBLIC agent_core deploy models)
 target_compile_definitions(fuzz_targets PRIVATE
   BOARDBENCH_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 boardbench_use_precompiled(fuzz_targets precompiled)

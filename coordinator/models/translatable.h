@@ -1,0 +1,38 @@
+// Which LiteRT models an ONNX twin can be made of.
+#ifndef BOARDBENCH_COORDINATOR_MODELS_TRANSLATABLE_H_
+#define BOARDBENCH_COORDINATOR_MODELS_TRANSLATABLE_H_
+
+#include "absl/status/status.h"
+#include "coordinator/inference/litert_graph.h"
+
+namespace boardbench {
+
+// Numbers from LiteRT's schema.
+enum LiteRtOperator {
+  kAdd = 0,
+  kAveragePool = 1,
+  kConcatenation = 2,
+  kConv = 3,
+  kDepthwiseConv = 4,
+  kDequantize = 6,
+  kLogistic = 14,
+  kMul = 18,
+  kRelu = 19,
+  kRelu6 = 21,
+  kReshape = 22,
+  kSoftmax = 25,
+  kPad = 34,
+  kTransposeConv = 67,
+  kQuantize = 114,
+};
+
+// A twin has no use for such an operator, since all its shapes are fixed.
+bool WorksOutAShape(const LiteRtGraph& graph, const GraphOperator& step);
+
+// Unimplemented, with the reason, unless every operator is one of those above
+// and has the inputs, ranks and quantisation that its translation reads.
+absl::Status CheckTranslatable(const LiteRtGraph& graph);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_COORDINATOR_MODELS_TRANSLATABLE_H_
