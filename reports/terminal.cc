@@ -109,7 +109,8 @@ std::string Metrics(const Report& report, bool colour) {
   const std::vector<bool> swept = SweptCases(report);
   std::string text;
   for (size_t i = 0; i < report.cases.size(); ++i) {
-    if (swept[i]) continue;
+    // A command has only those that its user asked for.
+    if (swept[i] && report.cases[i].spec.workload() != "command") continue;
     std::string lines;
     for (const size_t index : RankedThenRest(report, i)) {
       const Result& result = report.results[index];

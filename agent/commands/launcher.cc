@@ -42,6 +42,16 @@ std::string StartAdvice(int error) {
   return "";
 }
 
+// The commonest surprise: it ran at home, beside files that were not sent.
+std::string MissingFileAdvice(const ProcessOutcome& process) {
+  for (const char* sign : {"No such file", "ModuleNotFoundError"}) {
+    if (absl::StrContains(process.output_tail, sign)) {
+      return " (if it lacks a file of yours, send that with `files` or --file)";
+    }
+  }
+  return "";
+}
+
 std::string Subject(const std::string& role) {
   return role == "command" ? "the command" : absl::StrCat("`", role, "`");
 }
@@ -161,7 +171,8 @@ std::optional<v1::CaseFinished> FailureOf(const std::string& role,
                       WTERMSIG(report.wait_status) == SIGKILL;
   return end(v1::CASE_FAILED,
              absl::StrCat(" ", DescribeExit(report.wait_status),
-                          killed ? ", as happens when memory runs out" : ""));
+                          killed ? ", as happens when memory runs out"
+                                 : MissingFileAdvice(process)));
 }
 
 std::string WithCommandOutput(const std::string& reason,

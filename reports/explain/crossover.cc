@@ -6,6 +6,9 @@
 #include <string>
 #include <utility>
 
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "common/param_text.h"
 #include "reports/comparisons.h"
 #include "reports/explain/probes.h"
 #include "reports/explain/variants.h"
@@ -27,7 +30,33 @@ std::pair<Key, Key> KeysOf(const v1::Case& spec, const std::string& swept) {
   return {sweep, series};
 }
 
+using Candidates = std::map<Key, std::map<Key, SizeSweep::Series>>;
+
+// A command's sizes are the numbers in its `params`. They are written into its
+// other parameters, so only the label tells which series it is in. `lead` is
+// the first case of its group.
+void AddCommandSizes(const v1::Case& spec, const v1::Case& lead, size_t index,
+                     Candidates& candidates) {
+  const auto table = spec.params().fields().find("params");
+  if (table == spec.params().fields().end()) return;
+  const auto& entries = table->second.struct_value().fields();
+  for (const auto& [name, value] : entries) {
+    const double size = value.number_value();
+    if (!std::isfinite(size) || size <= 0) continue;
+    Key sweep = {{" name", lead.name()}, {" swept", name}};
+    for (const auto& [other, setting] : entries) {
+      if (other != name) sweep[other] = ParamText(setting);
+    }
+    const std::string series = absl::StrReplaceAll(
+        spec.label() + " ",
+        {{absl::StrCat(" ", name, "=", ParamText(value), " "), " "}});
+    candidates[sweep][{{" label", series}}].emplace(size, index);
+  }
+}
+
 bool ChangesWork(const Report& report, const SizeSweep::Series& series) {
+  if (report.cases[series.begin()->second].spec.workload() == "command")
+    return series.size() > 1;
   const v1::Work& least = report.cases[series.begin()->second].spec.work();
   const v1::Work& most = report.cases[series.rbegin()->second].spec.work();
   return series.size() > 1 &&
@@ -122,10 +151,16 @@ void RaceDevices(const Report& report, size_t sweep,
 }  // namespace
 
 std::vector<SizeSweep> FindSweeps(const Report& report) {
-  std::map<Key, std::map<Key, SizeSweep::Series>> candidates;
+  Candidates candidates;
+  std::map<std::string, const v1::Case*> leads;
   for (size_t i = 0; i < report.cases.size(); ++i) {
     const v1::Case& spec = report.cases[i].spec;
     if (IsProbe(spec)) continue;
+    if (spec.workload() == "command") {
+      const v1::Case* lead = leads.emplace(spec.group(), &spec).first->second;
+      AddCommandSizes(spec, spec.group().empty() ? spec : *lead, i, candidates);
+      continue;
+    }
     for (const auto& [name, value] : spec.params().fields()) {
       const double size = value.number_value();
       if (IsVariantParam(name) || !std::isfinite(size) || size <= 0) continue;

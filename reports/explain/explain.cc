@@ -175,7 +175,7 @@ void PickHeadlines(const Report& report, const std::vector<Rank>& ranks,
     // otherwise.
     const std::string topic =
         news == News::kScriptOnGpu
-            ? report.CaseAt(subject).id() + absl::StrJoin(ranks[i].gist, " ")
+            ? report.CaseAt(subject).name() + absl::StrJoin(ranks[i].gist, " ")
         : by_workload ? workload
                       : "";
     findings[i].headline = !repeats && told.emplace(news, topic).second;

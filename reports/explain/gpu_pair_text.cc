@@ -18,7 +18,7 @@ using absl::StrCat;
 std::string TimesText(const GpuPair& pair) {
   const Comparison& comparison = pair.comparison;
   return StrCat(
-      "With the GPU in sight it takes ", FormatTime(pair.gpu.time),
+      "With the GPU visible it takes ", FormatTime(pair.gpu.time),
       ", and with the GPU hidden ", FormatTime(pair.cpu.time), ": ",
       comparison.verdict == Verdict::kTie ? "a tie" : RatioText(comparison),
       ".");

@@ -72,12 +72,36 @@ def test_sweeps_reach_the_command_and_false_unsets(lab):
     lab.add_agent("a", "--allow-commands", environment={"V": "inherited", "W": "kept"})
     line = f'echo "{{size}} ${{V-unset}} $W" >>{lab.root}/seen'
     run = lab.run(
-        ONCE + case("s", line, "params = { size = [1, 2] }", 'env = { V = ["", false, "x{size}"] }')
+        ONCE
+        + case(
+            "s",
+            line,
+            "runs = 1",
+            "params = { size = [1, 2] }",
+            'env = { V = ["", false, "x{size}"] }',
+        )
     )
     seen = {"1  kept", "1 unset kept", "1 x1 kept", "2  kept", "2 unset kept", "2 x2 kept"}
     assert set(lines(lab.root / "seen")) == seen
     assert len({result["case_id"] for result in run.results}) == 6
     assert "s size=2 V unset" in run.stdout
+
+
+def test_a_swept_parameter_shows_where_one_variant_overtakes_the_other(lab):
+    keys = [
+        "params.n = [1, 4, 16]",
+        "metrics.t = '(.+)'",
+        "time = 't'",
+        "time_unit = 'ns'",
+        "runs = 1",
+    ]
+    old = case("old", "echo $(({n} * 10))", *keys)
+    new = case("new", "echo $((50 + N))", "env.N = '{n}'", "against = 'old'", *keys)
+    run = lab.run(BRIEF + old + new)
+    (finding,) = [f for f in run.json["findings"] if f["kind"] == "crossover"]
+    assert finding["steady"]["brackets"] == [{"low": 4, "high": 16, "becomes": "faster"}]
+    assert "new overtakes old between n = 4 and 16" in finding["sentence"]
+    assert run.results[0]["median_s"] == pytest.approx(10e-9) and "t=160" in run.stdout
 
 
 def test_each_device_has_its_own_copy_in_a_folder_that_then_goes(lab):
@@ -118,6 +142,7 @@ def test_each_failure_gives_a_reason_and_no_number(lab):
     lab.write("dos.sh", "#!/bin/sh\r\ntrue\r\n")
     failures = {
         "exit": ("echo out of cheese >&2; exit 3", [], "failed", "code 3.*out of cheese"),
+        "unsent": ("LC_ALL=C cat dos.sh", [], "failed", "send that with `files`"),
         "crash": ("kill -SEGV $$", [], "failed", "SIGSEGV"),
         "late": ("[ ! -e ran ] && touch ran", ["runs = 1"], "failed", "code 1"),
         "silent": ("echo accuracy 1", [loss], "failed", "loss.*matched nothing.*accuracy 1"),

@@ -1,0 +1,90 @@
+// What a user's command prints, and the command line that names it.
+
+#include <cmath>
+#include <string>
+#include <vector>
+
+#include "absl/strings/str_split.h"
+#include "coordinator/config/command_suite.h"
+#include "tests/fuzz/target.h"
+#include "workloads/command/google_benchmark.h"
+#include "workloads/command/metrics.h"
+
+namespace boardbench {
+namespace {
+
+bool CheckGoogleBenchmark(const std::string& bytes) {
+  const absl::StatusOr<v1::RoundReport> report = ReadGoogleBenchmark(bytes, "");
+  if (!report.ok()) return false;
+  Require(!report->samples_s().empty() && report->batch() >= 1,
+          "a report has samples");
+  for (const double sample : report->samples_s())
+    Require(std::isfinite(sample) && sample > 0, "samples are times");
+  v1::RoundReport sent;
+  Require(sent.ParseFromString(report->SerializeAsString()),
+          "the report can be sent");
+  return true;
+}
+
+std::vector<std::string> GoogleBenchmarkSamples() {
+  return {R"(Running ./bench
+{"context": {"num_cpus": 4}, "benchmarks": [
+{"name": "Sort/8", "run_name": "Sort/8", "run_type": "iteration", "iterations": 900, "real_time": 2.5e+01, "time_unit": "ns", "items": 8, "rate": NaN},
+{"name": "Sort/8_median", "run_name": "Sort/8", "run_type": "aggregate", "aggregate_name": "median", "real_time": 25, "time_unit": "ns"}]}
+)"};
+}
+
+// The first line is the pattern, and the rest is the output.
+bool CheckMetric(const std::string& bytes) {
+  const size_t end = bytes.find('\n');
+  if (end == std::string::npos) return false;
+  google::protobuf::Struct values;
+  (*(*values.mutable_fields())["metrics"]
+        .mutable_struct_value()
+        ->mutable_fields())["m"] = TextValue(bytes.substr(0, end));
+  const Params params(values);
+  if (!AcceptedOrExplained(CheckPatterns(params))) return false;
+  const std::string output = bytes.substr(end + 1);
+  const absl::StatusOr<MetricValues> out = TakeMetrics(params, output, "");
+  const absl::StatusOr<MetricValues> err = TakeMetrics(params, "", output);
+  Require(out.status() == err.status(), "stderr reads like stdout");
+  Require(!out.ok() || out->contains("m"),
+          "a metric is there, or its lack is an error");
+  return out.ok();
+}
+
+std::vector<std::string> MetricSamples() {
+  return {
+      "loss: ([-0-9.e]+)$\nepoch 1 loss: 0.5\repoch 2 loss: 2e-1\r\ndone\n"};
+}
+
+// The input holds the arguments, parted by NULs.
+bool CheckCommandLine(const std::string& bytes) {
+  std::vector<std::string> arguments = absl::StrSplit(bytes, '\0');
+  for (std::string& argument : arguments) {
+    // One that names a file outside the working folder is rewritten.
+    if (argument.find('/') != std::string::npos) argument = "path";
+  }
+  const absl::StatusOr<Suite> suite = CommandSuite({.arguments = arguments});
+  if (!AcceptedOrExplained(suite.status())) return false;
+  const ParamValue& command = suite->tables.at(0).sweeps.at(0).values.at(0);
+  std::vector<std::string> kept;
+  for (const ParamValue& word : command.list_value().values())
+    kept.push_back(word.string_value());
+  Require(kept == arguments, "arguments arrive as they were given");
+  return true;
+}
+
+std::vector<std::string> CommandLineSamples() {
+  using std::string_literals::operator""s;
+  return {"python3\0-c\0print(\"a\\tb\", 'é')\n\0--n={n}"s};
+}
+
+const bool kRegistered =
+    RegisterFuzzTarget("command_gbench",
+                       {GoogleBenchmarkSamples, CheckGoogleBenchmark}) &&
+    RegisterFuzzTarget("command_metric", {MetricSamples, CheckMetric}) &&
+    RegisterFuzzTarget("command_line", {CommandLineSamples, CheckCommandLine});
+
+}  // namespace
+}  // namespace boardbench
