@@ -19,14 +19,17 @@ namespace {
 
 using absl::StrCat;
 
-// The widest gap between two ways of doing the same work; or empty.
+// The widest gap between two ways of doing the same work; or empty. Models have
+// sentences of their own.
 std::string VariantSentence(const Report& report) {
   const Result* widest = nullptr;
   double gap = 0;
   size_t pairs = 0;
   for (const Result& result : report.results) {
     const auto& comparison = result.against_group;
-    if (!comparison || comparison->verdict == Verdict::kInconclusive) continue;
+    if (!comparison || comparison->verdict == Verdict::kInconclusive ||
+        report.CaseOf(result).has_task())
+      continue;
     ++pairs;
     const double ratio = comparison->ratio.value;
     const double own =

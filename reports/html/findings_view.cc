@@ -17,6 +17,7 @@ namespace boardbench {
 namespace {
 
 constexpr size_t kMostOnTop = 3;
+constexpr size_t kMostUnfolded = 4;
 constexpr size_t kMostOthers = 40;
 constexpr size_t kMostCharts = 24;
 constexpr size_t kChartsUnfolded = 6;
@@ -63,7 +64,8 @@ void AddFindings(const Report& report, View& page) {
                 : absl::StrCat("The next ", others.size(), " of ",
                                GroupedNumber(rest),
                                " more findings; results.json has them all"));
-  page.Flag("more_findings", !headlines.empty() || !others.empty());
+  page.Flag("others_brief", others.size() <= kMostUnfolded)
+      .Flag("more_findings", !headlines.empty() || !others.empty());
   page.List("top_findings", std::move(on_top))
       .List("headlines", std::move(headlines))
       .List("others", std::move(others));

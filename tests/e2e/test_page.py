@@ -173,6 +173,16 @@ def test_paper_gets_every_column_of_the_matrix_and_every_card(browser, pages):
     assert browser.evaluate("document.querySelectorAll('.paper, #cases > [open]').length") == 0
 
 
+def test_a_page_prints(browser, pages):
+    browser.open(pages["lone"])
+    browser.evaluate(
+        "addEventListener('beforeprint', () =>"
+        " window.unfolded = document.querySelectorAll('#cases > [open]').length)"
+    )
+    assert browser.pdf().startswith(b"%PDF")
+    assert browser.evaluate("unfolded") == 16
+
+
 def test_without_its_script_the_page_has_its_figures_and_no_dead_controls(browser, pages):
     browser.emulate(scripts=False)
     browser.load(pages["few"])
