@@ -5,12 +5,13 @@
 AGENT_LIBRARIES=(
   libc6-dev libgrpc++-dev libgrpc-dev libprotobuf-dev libabsl-dev libssl-dev
   libc-ares-dev libre2-dev zlib1g-dev libeigen3-dev libcli11-dev
-  nlohmann-json3-dev libutfcpp-dev libflatbuffers-dev
+  nlohmann-json3-dev libutfcpp-dev
 )
 # And those that only the coordinator adds.
 # shellcheck disable=SC2034  # Used by tools/dist.sh.
 COORDINATOR_LIBRARIES=(
   libsqlitecpp-dev libsqlite3-dev libtomlplusplus-dev libkainjow-mustache-dev
+  libflatbuffers-dev libstb-dev
 )
 
 # source_of SYSROOT PACKAGE: its source package and version. The host's SYSROOT is empty.

@@ -124,9 +124,15 @@ absl::Status LocalAgent::Spawn() {
                    OpenFile(log_path, O_WRONLY | O_CREAT | O_APPEND));
   ASSIGN_OR_RETURN(SocketPair output, SocketPair::Create());
 
+  // The agent's folder, LAB/local/RUN, goes with its run. Engines must stay.
+  const Path build_cache =
+      directory.parent_path().parent_path() / "build-cache";
   std::vector<std::string> arguments = {
-      program, "serve", "--dir=" + directory.string(),
+      program,
+      "serve",
+      "--dir=" + directory.string(),
       "--private-socket=" + (socket_directory_ / kSocket).string(),
+      "--build-cache=" + build_cache.string(),
       "--allow-commands"};
   if (Exists(directory / kSharesBoard)) arguments.emplace_back("--share-board");
   if (options_.linger) arguments.emplace_back("--linger");

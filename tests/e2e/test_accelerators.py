@@ -197,6 +197,27 @@ def test_a_real_file_of_times_is_read(ml_lab):
     assert result["phases_s"]["first"] == pytest.approx(0.00193843)
 
 
+def test_a_coral_against_a_jetson_gets_a_verdict_for_each_pair(coral):
+    use_trtexec(coral, 8201)
+    forms = {"edgetpu": "colour_int8_edgetpu.tflite", "tensorrt": "colour.onnx"}
+    keys = {"task": "colours", "input": "images", "count": 2}
+    run = run_cases(
+        coral,
+        case("best", forms, dtype={"tensorrt": "fp16"}, **keys),
+        case("doubled", "colour_int8.tflite", batch=2, **keys),
+    )
+    (task,) = run.json["tasks"]
+    assert sorted(pair["fairness"] for pair in task["pairs"]) == [
+        "not_comparable",
+        "not_comparable",
+        "same_task",
+    ]
+    (pair,) = [pair for pair in task["pairs"] if pair["fairness"] == "same_task"]
+    assert pair["agreement"] == {"same": 2, "inputs": 2}
+    assert "other files of the same network" in pair["differences"]
+    assert [len(ranking["rest"]) for ranking in task["rankings"]] == [1, 0]
+
+
 def find_python_3_6():
     pyenv = Path(os.environ.get("PYENV_ROOT", Path.home() / ".pyenv"))
     for python in [*pyenv.glob("versions/3.6*/bin/python3"), shutil.which("python3.6")]:

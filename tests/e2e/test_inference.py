@@ -6,8 +6,9 @@ import sys
 from pathlib import Path
 
 import pytest
+from harness import SOURCE
 from inferring import MARKS, ONE_ROUND, assert_no_number, case, run_cases
-from ml_environment import ML_PYTHON, shared_file
+from ml_environment import ML_PYTHON, run_ml_python, shared_file
 
 pytestmark = MARKS
 ONCE = ["--set", "min_rounds=1", "--set", "max_rounds=1", "--set", "budget=10ms"]
@@ -77,8 +78,33 @@ def test_the_forms_of_one_task_get_the_same_inputs_and_their_accuracy(ml_lab):
         assert result["verified"], result
         assert result["metrics"]["accuracy"] == pytest.approx(8 / 9)
         assert result["metrics"]["top1"] == (result["name"] == "background")
+    # Nothing says that background.onnx is the same network, nor that it is another.
+    (task,) = run.json["tasks"]
+    assert [pair["fairness"] for pair in task["pairs"]] == ["same_task"] * 6
+    assert sum("not known" in pair["differences"][0] for pair in task["pairs"]) == 3
+    assert all(pair["agreement"] == {"same": 9, "inputs": 9} for pair in task["pairs"])
     batched = run.result(name="idx")
     assert batched["metrics"]["inferences_per_s"] == pytest.approx(4 / batched["median_s"])
+
+
+def test_accuracy_that_ran_out_of_time_says_so():
+    script = """
+import os, struct, types
+from adapters.accuracy import classify_all, note_accuracy
+from adapters.protocol import Observations
+labels = os.memfd_create("labels")
+os.write(labels, struct.pack("3i", 7, 1, 2))
+request = types.SimpleNamespace(
+    plan={"evaluation_s": 0, "evaluated": 3, "background": 0},
+    params={"first_label": 0},
+    files={"labels": f"/proc/self/fd/{labels}"},
+)
+seen = Observations()
+note_accuracy(classify_all(types.SimpleNamespace(request=request), [7]), request, seen)
+print(seen.metrics, seen.caveats)
+"""
+    said = run_ml_python("-B", "-c", script, cwd=SOURCE / "workloads")
+    assert "'accuracy': 1.0, 'accuracy_inputs': 1" in said and "only the first 1 of 3" in said
 
 
 def test_outputs_are_what_numpy_makes_of_the_inputs(ml_lab):
@@ -123,6 +149,17 @@ def test_bad_outputs_and_runtimes_that_refuse_give_no_number(ml_lab):
     assert run.result(name="no sound reference")["verified"] is False
     assert "not finite" in run.result(name="no sound reference")["details"]["unverified"]
     assert "Output not checked" in run.stdout
+
+
+def test_probabilities_may_shift_between_close_classes_but_not_to_another(ml_lab):
+    cases = [
+        case(name, "colour_int8.tflite", input="tie.npy", reference=f"{name}.npy")
+        for name in ("near", "far")
+    ]
+    near, far = run_cases(ml_lab, *cases, code=1).results
+    # sqrt(1 - sqrt(0.5 * 0.7) - sqrt(0.5 * 0.3)), less a step of quantisation.
+    assert near["metrics"]["output_error"] == pytest.approx(0.145 - 0.003, abs=0.002)
+    assert_no_number(far, "wrong", "differs from the reference by 70.")
 
 
 def test_bad_files_are_refused_before_anything_runs(ml_lab):

@@ -49,4 +49,7 @@ def note_accuracy(predictions: List[int], request: Request, seen: Observations) 
     right = sum(label - first_label == found for label, found in zip(labels, predictions))
     seen.metrics.update(accuracy=right / len(predictions), accuracy_inputs=len(predictions))
     if len(predictions) < len(labels):
-        seen.details["accuracy"] = f"of the first {len(predictions)} inputs of {len(labels)}"
+        seen.caveats["partial_accuracy"] = (
+            f"its accuracy is of only the first {len(predictions)} of {len(labels)} inputs; "
+            "raise `timeout` for more"
+        )

@@ -46,6 +46,21 @@ def _error(got: Sequence[float], expected: Sequence[float], step: float) -> floa
     return distance / math.sqrt(sum(b * b for b in expected))
 
 
+def _are_probabilities(values: Sequence[float], step: float, batch: int) -> bool:
+    rounding = min(0.5, step * len(values) / batch / 2)
+    return min(values) >= 0 and abs(sum(values) / batch - 1) <= 0.01 + rounding
+
+
+def _hellinger(got: Sequence[float], expected: Sequence[float], step: float) -> float:
+    """From 0 to 1. Between close classes a softmax magnifies rounding, and this does not."""
+    total = 0.0
+    for a, b in zip(got, expected):
+        if abs(a - b) > step:
+            nearer = a - math.copysign(step, a - b)
+            total += (math.copysign(math.sqrt(abs(nearer)), nearer) - math.sqrt(b)) ** 2
+    return math.sqrt(total / (2 * sum(expected)))
+
+
 def _compare(ours: Output, theirs: Output, plan: Json) -> Optional[float]:
     """None if the reference proves nothing."""
     got, expected = _aligned(ours, theirs, plan["batch"])
@@ -58,10 +73,13 @@ def _compare(ours: Output, theirs: Output, plan: Json) -> Optional[float]:
         return None
     if not any(got) or (ours.scale and not any(ours.data) and any(theirs.data)):
         raise Wrong(f"{subject} is all zeros, and the reference is not")
+    step = max(ours.scale, theirs.scale)
     if ours.is_discrete or theirs.is_discrete:
         error = sum(a != b for a, b in zip(got, expected)) / len(got)
+    elif _are_probabilities(expected, step, plan["batch"]):
+        error = _hellinger(got, expected, step)
     else:
-        error = _error(got, expected, max(ours.scale, theirs.scale))
+        error = _error(got, expected, step)
     if error > plan["tolerance"]:
         raise Wrong(
             f"{subject} differs from the reference by {100 * error:.3g}%, where "

@@ -51,12 +51,12 @@ def pairs(text):
     return dict(entry.rsplit(":", 1) for entry in text.split(",") if entry)
 
 
-def open_model(path):
+def open_model(model):
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
-    return onnxruntime.InferenceSession(path, options)
+    return onnxruntime.InferenceSession(model, options)
 
 
 def build(options):
@@ -86,13 +86,14 @@ def build(options):
             ]
         for line in lines:
             say("I", "[TRT] " + line)
-    Path(options["saveEngine"]).write_text(json.dumps({"version": NUMBER, **options}))
+    engine = {"version": NUMBER, "model": Path(options["onnx"]).read_bytes().hex(), **options}
+    Path(options["saveEngine"]).write_text(json.dumps(engine))
 
 
 def infer(engine, options):
     import numpy
 
-    session = open_model(engine["onnx"])
+    session = open_model(bytes.fromhex(engine["model"]))
     files, shapes = pairs(options.get("loadInputs", "")), pairs(options.get("shapes", ""))
     feed = {}
     for tensor in session.get_inputs():
