@@ -70,25 +70,30 @@ PastRuns PastIn(const Lab& lab, const v1::RunPlan& later,
 absl::StatusOr<Changes> FindChanges(const Lab& lab,
                                     const CompareOptions& options) {
   ASSIGN_OR_RETURN(const GateRules rules, ReadRules(options.gate));
-  ASSIGN_OR_RETURN(v1::RunRecord before, LoadRunOrFile(lab, options.old_run));
+  ASSIGN_OR_RETURN(const LazyRun old_run, OpenOneRun(lab, options.old_run));
   if (!options.new_run) {
-    if (HasVariants(before.plan().job()))
-      return CompareVariants(Summarize(std::move(before)), rules);
-    return absl::InvalidArgumentError(
-        "name two runs, the old and the new; one is enough only if its suite "
-        "pairs variants with `against`");
+    if (!HasVariants(old_run.outline.plan().job())) {
+      return absl::InvalidArgumentError(
+          "name two runs, the old and the new; one is enough only if its suite "
+          "pairs variants with `against`");
+    }
+    ASSIGN_OR_RETURN(const Report report,
+                     Summarize(std::vector<LazyRun>{old_run}));
+    return CompareVariants(report, rules);
   }
-  ASSIGN_OR_RETURN(v1::RunRecord after, LoadRunOrFile(lab, *options.new_run));
-  if (before.plan().run_id() == after.plan().run_id())
+  ASSIGN_OR_RETURN(const LazyRun new_run, OpenOneRun(lab, *options.new_run));
+  ASSIGN_OR_RETURN(const ObservedRun before, ObserveRun(old_run));
+  ASSIGN_OR_RETURN(const ObservedRun after, ObserveRun(new_run));
+  if (before.plan.run_id() == after.plan.run_id())
     std::cerr << "boardbench: the old and the new are the same run\n";
   std::optional<Store> store;
   PastRuns past = [](const SeriesKey&) { return std::vector<Observation>(); };
   if (!options.no_history) {
     const bool reversed =
-        before.plan().started_unix_s() > after.plan().started_unix_s();
-    past = PastIn(lab, reversed ? before.plan() : after.plan(), store);
+        before.plan.started_unix_s() > after.plan.started_unix_s();
+    past = PastIn(lab, reversed ? before.plan : after.plan, store);
   }
-  return CompareRuns(std::move(before), std::move(after), past, rules);
+  return CompareRuns(before, after, past, rules);
 }
 
 }  // namespace

@@ -104,10 +104,9 @@ absl::StatusOr<std::vector<LazyRun>> OpenRunsOrFiles(
   return runs;
 }
 
-absl::StatusOr<v1::RunRecord> LoadRunOrFile(const Lab& lab,
-                                            const std::string& name) {
+absl::StatusOr<LazyRun> OpenOneRun(const Lab& lab, const std::string& name) {
   ASSIGN_OR_RETURN(const std::vector<LazyRun> runs, OpenRunOrFile(lab, name));
-  if (runs.size() == 1) return LoadWhole(runs.front());
+  if (runs.size() == 1) return runs.front();
   return absl::InvalidArgumentError(
       absl::StrCat(name, " has ", runs.size(),
                    " runs; `boardbench import` it, then name one of them"));

@@ -21,9 +21,8 @@ absl::StatusOr<std::vector<LazyRun>> OpenRunFile(const Path& path);
 absl::StatusOr<std::vector<LazyRun>> OpenRunsOrFiles(
     const Lab& lab, const std::vector<std::string>& names);
 
-// The same for one name, whole. InvalidArgument if it has several runs.
-absl::StatusOr<v1::RunRecord> LoadRunOrFile(const Lab& lab,
-                                            const std::string& name);
+// The same for one name. InvalidArgument if it has several runs.
+absl::StatusOr<LazyRun> OpenOneRun(const Lab& lab, const std::string& name);
 
 }  // namespace boardbench
 

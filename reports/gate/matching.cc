@@ -5,6 +5,7 @@
 #include <string>
 #include <utility>
 
+#include "common/status_macros.h"
 #include "reports/comparisons.h"
 #include "reports/report.h"
 
@@ -50,12 +51,10 @@ class Matches {
     return list_[place->second];
   }
 
-  void Add(v1::RunRecord& run, Side Change::*side,
+  void Add(const ObservedRun& run, Side Change::*side,
            std::optional<Observation> Match::*observation) {
-    const auto& cases = run.plan().job().cases();
-    for (v1::DeviceRecord& device : *run.mutable_devices()) {
-      const std::string name = device.name();
-      const auto results = Observe(run.plan(), std::move(device));
+    const auto& cases = run.plan.job().cases();
+    for (const auto& [name, results] : run.devices) {
       for (int i = 0; i < cases.size(); ++i) {
         Match& match = Of(name, cases[i]);
         match.change.*side = SideOf(results[i]);
@@ -95,10 +94,20 @@ void Measure(Match& match, const PastRuns& past_runs) {
 
 }  // namespace
 
-Changes CompareRuns(v1::RunRecord before, v1::RunRecord after,
+absl::StatusOr<ObservedRun> ObserveRun(const LazyRun& run) {
+  ObservedRun observed{run.outline.plan()};
+  for (int i = 0; i < run.outline.devices_size(); ++i) {
+    ASSIGN_OR_RETURN(v1::DeviceRecord device, run.load(i));
+    observed.devices.emplace_back(run.outline.devices(i).name(),
+                                  Observe(observed.plan, std::move(device)));
+  }
+  return observed;
+}
+
+Changes CompareRuns(const ObservedRun& before, const ObservedRun& after,
                     const PastRuns& past, const GateRules& rules) {
-  Changes changes{.old_run = OccasionOf(before.plan()),
-                  .new_run = OccasionOf(after.plan()),
+  Changes changes{.old_run = OccasionOf(before.plan),
+                  .new_run = OccasionOf(after.plan),
                   .rules = rules};
   Matches matches;
   matches.Add(after, &Change::after, &Match::after);

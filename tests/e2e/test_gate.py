@@ -7,13 +7,16 @@ import subprocess
 import pytest
 from harness import BRIEF, SANITIZED, TINY_CASE, TINY_SUITE
 
+# Enough that a disturbed round or two are outside the interval.
+ROUNDS = 20
 FIT = BRIEF + '[[case]]\nname = "fit"\nworkload = "linreg"\nbackend = "cpu"\n'
-FIT += 'data = "rows.csv"\nsteps = 20\nmin_rounds = 8\n'
+FIT += f'data = "rows.csv"\nsteps = 20\nmin_rounds = {ROUNDS}\n'
 
 
-def variants(old, new):
+def variants(old, new, rounds=ROUNDS):
+    top = f"{BRIEF}min_rounds = {rounds}\nmax_rounds = {rounds}\n"
     case = '[[case]]\nworkload = "vector_add"\nbackend = "cpu"\n'
-    return f'{BRIEF}{case}name = "old"\nn = {old}\n{case}name = "new"\nagainst = "old"\nn = {new}\n'
+    return f'{top}{case}name = "old"\nn = {old}\n{case}name = "new"\nagainst = "old"\nn = {new}\n'
 
 
 def fit(lab, rows, *arguments):
@@ -77,7 +80,7 @@ def test_paired_variants_are_gated_as_they_run(lab):
 
 
 def test_strict_fails_what_is_inconclusive_and_says_what_would_settle_it(lab):
-    few = "min_rounds = 2\nmax_rounds = 2\n" + variants(1000, 1000)
+    few = variants(1000, 1000, rounds=2)
     assert "set `min_rounds` to 6" in lab.run(few, "--strict", code=3).stdout
     assert compare(lab, "latest", "--fail-above", "5%")["passed"]
 

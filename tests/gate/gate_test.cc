@@ -48,6 +48,13 @@ Observation Seen(double time_s, const Board& board = {}) {
   return Observe(run.plan(), run.devices(0)).front().observation;
 }
 
+ObservedRun Observed(const v1::RunRecord& run) {
+  const auto load = [&](size_t device) -> absl::StatusOr<v1::DeviceRecord> {
+    return run.devices(static_cast<int>(device));
+  };
+  return ObserveRun({run, load}).value();
+}
+
 Changes Gate(const v1::RunRecord& before, const v1::RunRecord& after,
              const GateRules& rules = kFivePercent,
              const std::vector<double>& past_s = {}) {
@@ -57,7 +64,7 @@ Changes Gate(const v1::RunRecord& before, const v1::RunRecord& after,
     for (const double time_s : past_s) seen.push_back(Seen(time_s));
     return seen;
   };
-  return CompareRuns(before, after, past, rules);
+  return CompareRuns(Observed(before), Observed(after), past, rules);
 }
 
 std::string FirstVerdict(const Changes& changes) {
