@@ -57,7 +57,13 @@ def peer(method: str, seconds: float) -> float:
 
 
 def side_by_side(build: Path, key: str, method: str, seconds: float, count: int) -> Pairs:
-    return alternate(lambda: ours(build, seconds)[key], lambda: peer(method, seconds), count)
+    def our_figure() -> float:
+        result = ours(build, seconds)
+        if result.get(key) is None:
+            raise BenchError(f"too few inferences for {key}; try again on a quiet machine")
+        return float(result[key])
+
+    return alternate(our_figure, lambda: peer(method, seconds), count)
 
 
 def compare_with_loop(build: Path) -> Iterator[Comparison]:
