@@ -79,6 +79,7 @@ def run_on(agents: list[RunningAgent]) -> Cost:
     if [len(result["rounds"]) for result in results] != [FEW_ROUNDS] * len(agents):
         raise BenchError(f"the run on {len(agents)} agents lacks rounds")
     cpu_s = usage.ru_utime + usage.ru_stime
+    # An upper bound, since a child starts with the peak memory of its parent.
     return Cost(cpu_s / len(agents), usage.ru_maxrss * 1024 / 1e6, threads)
 
 
