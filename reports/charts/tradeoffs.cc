@@ -125,7 +125,10 @@ std::vector<Chart> AccuracyCharts(const Report& report) {
   for (const auto& [inputs, results] : by_inputs) {
     if (results.size() < 2) continue;
     std::set<std::string> names;
+    bool partial = false;
     for (const size_t index : results) {
+      partial |=
+          report.MeasurementAt(index).caveats.contains("partial_accuracy");
       const v1::Case& spec = report.CaseAt(index);
       const std::string& shape = spec.task().input_shape();
       names.insert(by_inputs.size() > 1 && !shape.empty()
@@ -135,7 +138,10 @@ std::vector<Chart> AccuracyCharts(const Report& report) {
     charts.push_back(Draw(
         AgainstTime({.title = "Accuracy",
                      .scale = Scale::kLinear,
-                     .label = [](double share) { return AccuracyText(share); }},
+                     .label =
+                         [](double share) {
+                           return share > 1.0001 ? "" : AccuracyText(share);
+                         }},
                     Scatter(report, results,
                             [](const Measurement& measured) {
                               return Estimate{*AccuracyOf(measured)};
@@ -143,8 +149,10 @@ std::vector<Chart> AccuracyCharts(const Report& report) {
         {.kind = "accuracy",
          .title = ListText({names.begin(), names.end()}, 3) +
                   ", speed against accuracy",
-         .note = "All on the same labelled inputs. Up and to "
-                 "the left is better."}));
+         .note = absl::StrCat(
+             partial ? "Some were scored on only part of the inputs."
+                     : "All on the same labelled inputs.",
+             " Up and to the left is better.")}));
   }
   return charts;
 }

@@ -175,6 +175,19 @@ TEST(Page, SetsTwoFormsOfAModelSideBySideWithWhatEachPaid) {
                     HasSubstr("precision: fp16 against int8")));
 }
 
+TEST(Page, AnAccuracyChartStopsAtAllRightAndOwnsUpToPartialScores) {
+  Report report = Summarize(JetsonAndCoral("224x224x3"));
+  EXPECT_THAT(Page(report), HasSubstr("All on the same labelled inputs"));
+  for (Result& result : report.results) {
+    if (!result.measurement) continue;
+    result.measurement->metrics = {{"accuracy", 1}};
+    result.measurement->caveats["partial_accuracy"] = "on 5 of 10 inputs";
+  }
+  EXPECT_THAT(Section(Page(report), "models"),
+              AllOf(HasSubstr(">100%</text>"), Not(HasSubstr(">101%<")),
+                    HasSubstr("only part of the inputs")));
+}
+
 TEST(Page, NeverRanksWhatIsNotComparable) {
   const std::string page = Page(Summarize(JetsonAndCoral("96x96x3")));
   EXPECT_THAT(Section(page, "summary"),
