@@ -77,7 +77,10 @@ absl::Status JobQueue::Submit(const v1::Job& job, Seconds spent,
   header.set_coordinator_generation(caller.generation);
   header.set_spent_s(std::max(0.0, spent.count()));
   *header.mutable_arrived() = options_.now();
-  return Add(std::move(header));
+  Publish([&] { arriving_ = &job; });
+  absl::Status added = Add(std::move(header));
+  Publish([&] { arriving_ = nullptr; });
+  return added;
 }
 
 absl::Status JobQueue::Renew(TrackedJob& reservation, double reserve_s) {
@@ -140,12 +143,14 @@ bool JobQueue::HasFinished(const std::string& id) const {
 std::set<std::string> JobQueue::FilesInUse() const {
   const std::lock_guard lock(mutex_);
   std::set<std::string> digests;
-  for (const TrackedJob& job : jobs_) {
-    for (const v1::Case& job_case : job.job().cases()) {
+  const auto keep = [&](const v1::Job& job) {
+    for (const v1::Case& job_case : job.cases()) {
       for (const auto& [param, file] : job_case.files())
         digests.insert(file.sha256());
     }
-  }
+  };
+  for (const TrackedJob& job : jobs_) keep(job.job());
+  if (arriving_ != nullptr) keep(*arriving_);
   return digests;
 }
 

@@ -153,6 +153,8 @@ class JobQueue {
   // In order of arrival.
   std::list<TrackedJob> jobs_;
   TrackedJob* running_ = nullptr;
+  // While its journal is being made, for which files may be deleted.
+  const v1::Job* arriving_ = nullptr;
   Interrupt interrupt_;
 
   // These need `mutex_`.

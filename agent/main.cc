@@ -40,6 +40,8 @@ void AddStorage(CLI::App& serve, StorageOptions& options) {
           "engines built on this device");
   add_cap("--max-journal", options.max_journal_bytes,
           "results that are not yet collected");
+  add_cap("--max-scratch", options.max_scratch_bytes,
+          "the running job's scratch folders");
   serve.add_option("--build-cache", options.build_cache)->group("");
 }
 

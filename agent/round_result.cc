@@ -11,6 +11,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
+#include "common/credible_times.h"
 #include "common/json_lines.h"
 #include "common/limits.h"
 #include "common/process.h"
@@ -59,8 +60,6 @@ absl::StatusOr<v1::RoundReport> MergeReports(const std::string& lines) {
   return merged;
 }
 
-bool IsTime(double seconds) { return std::isfinite(seconds) && seconds >= 0; }
-
 absl::Status CheckMeasurements(const v1::RoundReport& report) {
   if (report.samples_s().empty()) {
     return absl::InvalidArgumentError("it has no samples");
@@ -69,16 +68,23 @@ absl::Status CheckMeasurements(const v1::RoundReport& report) {
     return absl::InvalidArgumentError(
         absl::StrCat("it has more than ", kMaxSamplesPerRound, " samples"));
   }
-  const bool times_valid =
-      absl::c_all_of(
-          report.samples_s(),
-          [](double sample) { return IsTime(sample) && sample > 0; }) &&
-      absl::c_all_of(report.phases_s(),
-                     [](const auto& phase) { return IsTime(phase.second); }) &&
-      IsTime(report.inputs_s()) && IsTime(report.reference_s()) &&
-      IsTime(report.started_at_s()) && IsTime(report.sampling_at_s());
+  const bool times_valid = absl::c_all_of(report.samples_s(),
+                                          [](double sample) {
+                                            return IsCredibleTime(sample) &&
+                                                   sample >= kShortestSampleS;
+                                          }) &&
+                           absl::c_all_of(report.phases_s(),
+                                          [](const auto& phase) {
+                                            return IsCredibleTime(phase.second);
+                                          }) &&
+                           IsCredibleTime(report.inputs_s()) &&
+                           IsCredibleTime(report.reference_s()) &&
+                           IsCredibleTime(report.started_at_s()) &&
+                           IsCredibleTime(report.sampling_at_s());
   if (!times_valid) {
-    return absl::InvalidArgumentError("a time in it is not a positive number");
+    return absl::InvalidArgumentError(absl::StrCat(
+        "a time in it is not a positive number of seconds from ",
+        kShortestSampleS, " to ", kLongestTimeS, "; check its unit"));
   }
   for (const auto* figures : {&report.metrics(), &report.counters()}) {
     for (const auto& [name, value] : *figures) {

@@ -11,6 +11,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "agent/board_lock.h"
+#include "agent/capped_scratch.h"
 #include "agent/commands/command_rounds.h"
 #include "agent/job_queue.h"
 #include "agent/log.h"
@@ -129,8 +130,10 @@ absl::Status Serve(const ServeOptions& options) {
                           .allowed = options.allow_commands},
                          processes, storage->files(), MonotonicClock());
   ReferencedRounds referenced(commands, MonotonicClock());
-  WatchedRounds rounds(referenced, board, power, MonotonicClock(),
-                       !options.no_telemetry);
+  WatchedRounds watched(referenced, board, power, MonotonicClock(),
+                        !options.no_telemetry);
+  CappedScratch rounds(watched, directory, options.storage.max_scratch_bytes,
+                       MonotonicClock());
   Worker worker({.scratch_dir = directory / "scratch",
                  .board_lock = parts.board_lock,
                  .gate = options.gate,

@@ -19,6 +19,7 @@ struct StorageOptions {
   uint64_t max_file_cache_bytes = kDefaultFileCacheBytes;
   uint64_t max_build_cache_bytes = uint64_t{2} << 30;
   uint64_t max_journal_bytes = kDefaultJournalBytes;
+  uint64_t max_scratch_bytes = uint64_t{20} << 30;
   // In place of one in the agent's folder.
   std::optional<Path> build_cache;
 };

@@ -24,6 +24,8 @@ namespace {
 
 // Seldom enough not to disturb the agent that is measuring.
 constexpr std::chrono::milliseconds kLockRetry{200};
+// Long enough for an agent that waits for the board to try again.
+constexpr std::chrono::milliseconds kGiveWay = kLockRetry * 3 / 2;
 constexpr std::chrono::milliseconds kDiskRetry{1000};
 // The board is held meanwhile.
 constexpr Seconds kDiskPatience{600};
@@ -41,6 +43,8 @@ v1::Event FatalCase(const v1::Case& job_case) {
 }  // namespace
 
 void Worker::Run() {
+  // Its files were never synced, and its job may have ended meanwhile.
+  RemoveTree(options_.scratch_dir);
   while (const std::optional<JobQueue::Turn> turn = queue_.Take()) {
     const v1::Job& job = turn->job;
     Log(absl::StrCat("job ", job.id(), " from ", job.owner(), ": ",
@@ -54,6 +58,7 @@ void Worker::Run() {
                      : queue_.interrupt().raised() ? "interrupted"
                                                    : "finished"));
     queue_.Release(outcome, not_restored);
+    gives_way_ = !queue_.Idle();
     RemoveTree(options_.scratch_dir);
     // An idle agent should not keep the megabytes that a job went through.
     malloc_trim(0);
@@ -136,6 +141,7 @@ absl::StatusOr<Fd> Worker::PassGate() {
 
 absl::StatusOr<HeldBoard> Worker::TakeBoard(const v1::Job& job) {
   if (!options_.board_lock) return HeldBoard();
+  if (gives_way_) queue_.interrupt().Sleep(kGiveWay);
   const Path& path = *options_.board_lock;
   ASSIGN_OR_RETURN(
       Fd lock, WaitFor([&] { return TryLockBoard(path, kSharedLockMode); },

@@ -71,6 +71,9 @@ class Worker {
   JobQueue& queue_;
   RoundRunner& rounds_;
   const Clock& clock_;
+  // A job was waiting when the last one ended. Taking the board back at once
+  // would shut this host's other agents out until the queue is empty.
+  bool gives_way_ = false;
 };
 
 }  // namespace boardbench

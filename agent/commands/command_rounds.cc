@@ -24,6 +24,16 @@ constexpr char kNotAllowed[] =
     "`boardbench deploy --allow-commands HOST` or `boardbench-agent serve "
     "--allow-commands`, which hands the lab the agent's account";
 
+// Counts on the disk first, since the cleanup may be what takes the board down.
+bool MayTryAgain(const Path& home) {
+  for (const char* mark : {"tried", "tried-twice"}) {
+    if (Exists(home / mark)) continue;
+    WriteFileAtomically(home / mark, "").IgnoreError();
+    return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 void CommandRounds::CleanUpLeftovers() {
@@ -36,7 +46,12 @@ void CommandRounds::CleanUpLeftovers() {
     }
     Log(absl::StrCat("the cleanup of ", job_case.label(), " is still owed",
                      options_.allowed ? "" : ", but commands are not allowed"));
-    if (options_.allowed) Close(job_case);
+    if (!options_.allowed) continue;
+    if (MayTryAgain(home)) {
+      Close(job_case);
+    } else {
+      Log("the agent went down twice during that cleanup, and gives it up");
+    }
   }
   RemoveTree(options_.directory / kCommandHomes);
 }

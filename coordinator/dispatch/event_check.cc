@@ -5,6 +5,7 @@
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
+#include "common/credible_times.h"
 #include "common/limits.h"
 #include "common/status_macros.h"
 #include "google/protobuf/descriptor.h"
@@ -16,9 +17,6 @@ namespace {
 using google::protobuf::FieldDescriptor;
 using google::protobuf::Message;
 
-// No clock gives times outside these, and sums and rates of them stay finite.
-constexpr double kLongestTimeS = 1e12;
-constexpr double kShortestSampleS = 1e-15;
 // Beyond two restarts for each case, which is what a faulty case can cause.
 constexpr size_t kMostRestarts = 1000;
 
@@ -28,9 +26,8 @@ absl::Status Nonsense(const Parts&... parts) {
 }
 
 absl::Status CheckNumber(double number, const std::string& name) {
-  const bool sound = name.ends_with("_s")
-                         ? number >= 0 && number <= kLongestTimeS
-                         : std::isfinite(number);
+  const bool sound =
+      name.ends_with("_s") ? IsCredibleTime(number) : std::isfinite(number);
   return sound ? absl::OkStatus() : Nonsense(number, " for ", name);
 }
 

@@ -124,6 +124,12 @@ TEST_F(RoundTest, NonsenseFromARunnerFailsTheCase) {
       {"true", "no outcome"},
       {Says(R"({"outcome": "VERIFIED"})"), "no samples"},
       {Says(R"({"outcome": "VERIFIED", "samples_s": [-1]})"), "not a positive"},
+      // The coordinator would fail the whole device for these.
+      {Says(R"({"outcome": "VERIFIED", "samples_s": [1e-16]})"), "its unit"},
+      {Says(R"({"outcome": "VERIFIED", "samples_s": [2e12]})"), "its unit"},
+      {Says(
+           R"({"outcome": "VERIFIED", "samples_s": [1], "sampling_at_s": 2e12})"),
+       "its unit"},
       {Says(R"({"outcome": "VERIFIED", "samples_s": ["NaN"]})"),
        "not a positive"},
       {Says(

@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "agent/board_lock.h"
+#include "agent/capped_scratch.h"
 #include "tests/agent/jobs.h"
 #include "tests/support/support.h"
 
@@ -239,6 +240,53 @@ TEST_F(WorkerTest, WaitsWhileAnotherAgentHasTheBoardAndThenHoldsIt) {
   EXPECT_FALSE(other_agent.valid());
   EXPECT_EQ(rounds_.counts["a"], 6);
   EXPECT_OK(TryLockBoard(lock_path()));
+}
+
+TEST_F(WorkerTest, TheBoardIsLeftFreeBetweenQueuedJobsForOtherAgents) {
+  queue_ = JobQueue::Open(dir_.path() / "journal").value();
+  ASSERT_OK(queue_->Submit(JobOf("first", {"a"})));
+  queue_.reset();
+  std::map<std::string, Instant> last_round;
+  std::map<std::string, Instant> first_round;
+  rounds_.script = [&](const std::string& id, int /*count*/) {
+    last_round[id] = MonotonicClock().Now();
+    first_round.emplace(id, last_round[id]);
+    return Noisy(0, 1);
+  };
+  Work(JobOf("second", {"b"}));
+  // A waiting agent tries the lock every 0.2 s.
+  EXPECT_GT(Seconds(first_round.at("b") - last_round.at("a")).count(), 0.2);
+}
+
+TEST_F(WorkerTest, ScratchFromBeforeARestartIsNotTrusted) {
+  const Path torn = dir_.path() / "scratch/j/a/reference";
+  ASSERT_OK(MakeDirectories(torn.parent_path()));
+  dir_.Write(torn, "torn");
+  rounds_.script = [&](const std::string& /*id*/, int /*count*/) {
+    EXPECT_FALSE(Exists(torn));
+    return Noisy(0, 1);
+  };
+  Work(JobOf("j", {"a"}));
+  EXPECT_EQ(rounds_.counts["a"], 6);
+}
+
+TEST_F(WorkerTest, OverTheScratchCapOnlyTheCaseThatHoldsMostFails) {
+  constexpr size_t kBlock = 4096;
+  CappedScratch capped(rounds_, dir_.path(), 4 * kBlock, clock_);
+  const Interrupt interrupt;
+  const auto runs = [&](const std::string& id, size_t blocks) {
+    EXPECT_OK(MakeDirectories(dir_.path() / id));
+    dir_.Write(id + "/file", std::string(blocks * kBlock, 'x'));
+    return std::holds_alternative<v1::Round>(
+        capped.Run(JobOf("j", {id}).cases(0), dir_.path() / id, interrupt));
+  };
+  EXPECT_TRUE(runs("large", 3));
+  EXPECT_TRUE(runs("small", 1));
+  EXPECT_TRUE(runs("large", 3));
+  EXPECT_TRUE(runs("small", 2));
+  EXPECT_FALSE(runs("large", 3));
+  EXPECT_FALSE(Exists(dir_.path() / "large"));
+  EXPECT_TRUE(runs("small", 4));
 }
 
 TEST(ScheduleTest, TimeLeftAllowsForMinRoundsThatOverrunTheBudget) {

@@ -246,6 +246,29 @@ def test_an_agent_that_was_killed_runs_the_cleanup_that_it_owes(lab):
     assert wait_until(lambda: lines(lab.root / "cleaned"), "the cleanup") == ["box"]
 
 
+def test_a_cleanup_that_takes_the_agent_down_is_not_tried_for_ever(lab):
+    agent = lab.add_agent("a", "--allow-commands")
+    line = f'echo >>{lab.root}/tries; kill -9 "$(cut -d" " -f4 /proc/$PPID/stat)"; sleep 60'
+    run = lab.start_run(ONCE + case("c", ["true"], f"cleanup = {sh(line)}"))
+    command = [agent.address if word == "127.0.0.1:0" else word for word in agent.process.args]
+    for _ in range(3):
+        agent.process.wait(60)
+        agent.process = lab.spawn(command)
+    assert len(run.finish().result(status="ok")["rounds"]) == 1
+    assert len(lines(lab.root / "tries")) == 3
+
+
+def test_a_command_that_fills_its_scratch_folder_fails_alone_and_is_cleaned_up(lab):
+    lab.add_agent("a", "--allow-commands", "--max-scratch", "100KiB")
+    keys = ("runs = 1", 'budget = "1h"', "min_rounds = 100000", "max_rounds = 100000")
+    cleanup = f"cleanup = {sh(f'touch {lab.root}/cleaned')}"
+    greedy = case("greedy", "head -c 40000 /dev/zero >>output", *keys, cleanup)
+    run = lab.run(BRIEF + greedy + case("modest", ["true"]), code=1)
+    failed = run.result(status="failed")
+    assert "--max-scratch" in failed["reason"] and len(failed["rounds"]) >= 3
+    assert run.result(status="ok") and (lab.root / "cleaned").exists()
+
+
 def test_a_cleanup_that_fails_is_a_warning_and_the_time_stands(lab):
     run = lab.run(ONCE + case("c", ["true"], f"cleanup = {sh('echo no such box; exit 4')}"))
     assert run.result(status="ok")["median_s"] > 0

@@ -1,6 +1,7 @@
 """A few seeds of the fault harness, and the proof that it can fail."""
 
 import os
+import re
 import subprocess
 import sys
 
@@ -24,6 +25,8 @@ def test_on_loopback_nothing_is_lost_doubled_or_hung(lab):
     count = 2 if SANITIZED else 6
     code, said = seeds(lab, "--loopback", "--quick", f"1-{count}")
     assert code == 0 and f"{count} of {count} seeds passed" in said, said
+    # A lab that nothing struck would pass too.
+    assert int(re.search(r"rounds and (\d+) faults", said)[1]) >= count, said
 
 
 @plain

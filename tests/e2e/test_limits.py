@@ -85,7 +85,8 @@ def test_a_log_file_is_rotated_at_its_cap(lab):
     assert 0 < agent.log.stat().st_size < 4096
 
 
-def test_a_job_waits_out_a_really_full_disk(lab):
+def agent_on_a_small_disk(lab, *arguments):
+    """Its folder is `small`. Returns that as it is seen from outside."""
     unshare = ["unshare", "--user", "--map-root-user", "--mount"]
     if subprocess.run([*unshare, "true"]).returncode != 0:
         pytest.skip("this user cannot make a mount namespace")
@@ -94,15 +95,31 @@ def test_a_job_waits_out_a_really_full_disk(lab):
     agent.process.wait()
     small = lab.root / "small"
     small.mkdir()
-    runner = lab.runner_with(f"[ $round != 2 ] || cat /dev/zero >{small}/filler")
     script = 'mount -t tmpfs -o size=256k small "$0" && exec "$@"'
     serve = [BIN / "boardbench-agent", "serve", "--dir", small, "--credentials", agent.dir]
     process = lab.spawn(
-        [*unshare, "sh", "-c", script, small, *serve, "--listen", agent.address, "--runner", runner]
+        [*unshare, "sh", "-c", script, small, *serve, "--listen", agent.address, *arguments]
     )
+    return Path(f"/proc/{process.pid}/root{small}")
+
+
+def test_a_full_disk_costs_a_new_job_other_files_but_not_its_own(lab):
+    disk = agent_on_a_small_disk(lab)
+    lab.run(table_suite(lab, 2, rows=6000), "--reconnect-for", "1m")
+    lab.run(table_suite(lab, 3))
+    assert len(list((disk / "files").iterdir())) == 2
+    with pytest.raises(OSError, match="No space"):
+        (disk / "filler").write_bytes(bytes(1 << 20))
+    assert "sending a file" not in lab.run(table_suite(lab, 3)).stderr
+    assert len(list((disk / "files").iterdir())) == 1
+
+
+def test_a_job_waits_out_a_really_full_disk(lab):
+    runner = lab.runner_with(f"[ $round != 2 ] || cat /dev/zero >{lab.root}/small/filler")
+    disk = agent_on_a_small_disk(lab, "--runner", runner)
     run = lab.start_run(TEN_ROUNDS.replace("10\n", "40\n"), "--reconnect-for", "1m")
     run.wait_for("the device's disk is full")
-    Path(f"/proc/{process.pid}/root{small}/filler").unlink()
+    (disk / "filler").unlink()
     assert blocks(run.finish().result(status="ok")) == list(range(40))
     assert len(Path(f"{runner}.rounds").read_text()) == 40
 

@@ -1,7 +1,9 @@
 """Agents that fall silent, come late, are cut off, talk nonsense or are old."""
 
+import contextlib
 import json
 import math
+import os
 import resource
 import signal
 import time
@@ -36,17 +38,26 @@ def cutter(offsets):
 
 
 @pytest.mark.skipif(SANITIZED, reason="it waits for 20 s")
-def test_a_silent_agent_is_noticed_within_30_s_and_one_in_a_long_round_is_not(lab):
+def test_a_silent_agent_is_noticed_within_30_s_and_one_at_full_load_is_not(lab):
     gate = Gate(lab)
     agent = lab.add_agent("silent", "--runner", gate.runner)
-    lab.add_agent("busy", "--runner", gate.runner)
+    spin = f"until [ -e {gate.path} ]; do :; done"
+    load = f"for i in 1 2 3 4 5 6 7 8; do {spin} & done; touch {lab.root}/loaded; wait"
+    busy = lab.add_agent("busy", "--runner", lab.runner_with(load))
+    # The agent and its eight spinners share one core.
+    for thread in Path(f"/proc/{busy.process.pid}/task").iterdir():
+        with contextlib.suppress(ProcessLookupError):
+            os.sched_setaffinity(int(thread.name), {max(os.sched_getaffinity(0))})
     run = lab.start_run("max_rounds = 6\n" + TINY_SUITE)
     run.wait_for("busy: measuring")
     run.wait_for("silent: measuring")
+    wait_until((lab.root / "loaded").exists, "the load")
     agent.process.send_signal(signal.SIGSTOP)
     stopped_at = time.monotonic()
     run.wait_for("silent: lost the link; trying again for 1 min")
     assert time.monotonic() - stopped_at < 30
+    # The load must outlast the 20 s that a silent agent is given.
+    time.sleep(max(0, stopped_at + 21 - time.monotonic()))
     agent.process.send_signal(signal.SIGCONT)
     gate.open()
     for result in run.finish().results:
@@ -139,7 +150,7 @@ def test_an_agent_of_the_first_release_still_works(lab):
     lab.run(table_suite(lab))
     assert offsets == [0, 0]
 
-    run = lab.run(ENDLESS_SUITE, "--deadline", "1s", code=1)
+    run = lab.run(ENDLESS_SUITE, "--deadline", "3s", code=1)
     assert "too old to keep a deadline" in run.stderr
     assert run.results[0]["status"] == "cancelled"
 

@@ -138,7 +138,7 @@ def test_a_deadline_ends_a_queued_job_and_a_running_one_without_its_coordinator(
     assert "deadline" in queued["reason"] and not queued.get("rounds")
     lab.call("cancel", first)
 
-    detach(lab, ENDLESS_SUITE, "--deadline", "2s")
+    detach(lab, ENDLESS_SUITE, "--deadline", "4s")
     wait_until(lambda: state(lab)["state"] == "idle", "the deadline")
     (result,) = resume(lab, code=1)
     assert result["status"] == "timeout" and result["rounds"]
