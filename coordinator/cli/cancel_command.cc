@@ -67,7 +67,7 @@ CommandResult CancelRun(const Lab& lab, const std::string& name,
                       : LockRun(lab, id);
   // Its follower may have done the work.
   ASSIGN_OR_RETURN(Store store, Store::Open(lab.store_path()));
-  ASSIGN_OR_RETURN(record, store.LoadRun(id));
+  ASSIGN_OR_RETURN(record, LoadStanding(store, id));
   std::set<std::string> collected;
   for (const v1::DeviceRecord& device : record.devices()) {
     if (IsCollected(device)) collected.insert(device.name());

@@ -14,6 +14,7 @@
 #include "coordinator/cli/history_source.h"
 #include "coordinator/cli/publish.h"
 #include "coordinator/cli/run_identity.h"
+#include "coordinator/cli/run_source.h"
 #include "coordinator/cli/stop_signals.h"
 #include "coordinator/config/quantities.h"
 #include "reports/summarize.h"
@@ -85,6 +86,20 @@ CommandResult Detach(const v1::RunRecord& record, const RunOptions& options) {
 }
 
 }  // namespace
+
+absl::StatusOr<v1::RunRecord> LoadStanding(const Store& store,
+                                           const std::string& run_id) {
+  ASSIGN_OR_RETURN(v1::RunRecord record, store.LoadOutline(run_id));
+  ASSIGN_OR_RETURN(const std::vector<JobCursor> cursors,
+                   store.LoadCursors(run_id));
+  for (size_t i = 0; i < cursors.size(); ++i) {
+    if (cursors[i].sequence == 0 && !cursors[i].finished) continue;
+    v1::Event& last =
+        *record.mutable_devices(static_cast<int>(i))->add_events();
+    if (cursors[i].finished) last.mutable_job_finished();
+  }
+  return record;
+}
 
 bool IsCollected(const v1::DeviceRecord& device) {
   return !device.events().empty() &&
@@ -159,7 +174,7 @@ absl::StatusOr<v1::RunRecord> FollowRun(const DispatchOptions& options,
       Dispatch(options, *reach.network, store, display, MonotonicClock());
   reach.network.reset();
   if (!stored.ok()) return resumable(stored);
-  ASSIGN_OR_RETURN(v1::RunRecord record, store.LoadRun(id));
+  ASSIGN_OR_RETURN(v1::RunRecord record, LoadStanding(store, id));
   for (const v1::DeviceRecord& device : record.devices()) {
     if (device.name() != kLocalDevice || !reach.local_agent) continue;
     if (const auto& death = reach.local_agent->death())
@@ -176,13 +191,15 @@ absl::StatusOr<v1::RunRecord> FollowRun(const DispatchOptions& options,
   return record;
 }
 
-CommandResult Conclude(const Lab& lab, v1::RunRecord record,
+CommandResult Conclude(const Lab& lab, const v1::RunRecord& record,
                        const std::set<std::string>& required,
                        const RunOptions& options) {
   if (options.detach) return Detach(record, options);
-  const std::string id = record.plan().run_id();
+  const std::string& id = record.plan().run_id();
   const size_t left = absl::c_count_if(record.devices(), MayHaveMore);
-  Report report = Summarize(std::move(record), {.baseline = options.baseline});
+  ASSIGN_OR_RETURN(const std::vector<LazyRun> runs, OpenRunsOrFiles(lab, {id}));
+  ASSIGN_OR_RETURN(Report report,
+                   Summarize(runs, {.baseline = options.baseline}));
   AddHistories(lab, report);
   RETURN_IF_ERROR(Publish(report, id, options));
   if (left > 0)
@@ -205,7 +222,7 @@ absl::Status CollectCancelled(const std::vector<Device>& cancelled,
   marks.reserve(cancelled.size());
   for (const Device& device : cancelled) marks.push_back({device.name, end});
   RETURN_IF_ERROR(store.Add(run_id, marks));
-  ASSIGN_OR_RETURN(const v1::RunRecord past, store.LoadRun(run_id));
+  ASSIGN_OR_RETURN(const v1::RunRecord past, store.LoadOutline(run_id));
   NoScreen screen;
   return FollowRun({.plan = {.job = past.plan().job()},
                     .devices = reachable,

@@ -16,6 +16,11 @@
 
 namespace boardbench {
 
+// A run without its samples, which may not fit in memory. A device has one
+// event at most, which only tells where its job stands.
+absl::StatusOr<v1::RunRecord> LoadStanding(const Store& store,
+                                           const std::string& run_id);
+
 // Whether the agent's own end of the job is stored.
 bool IsCollected(const v1::DeviceRecord& device);
 
@@ -36,13 +41,13 @@ absl::StatusOr<SessionRules> RulesFor(const RunOptions& options,
 // Once means cancel, as does a `boardbench cancel` that waits for the lock.
 std::function<int()> StopRequestsOf(const RunLock& lock);
 
-// Dispatches, tidies up, and returns the run as it then stands.
+// Dispatches, tidies up, and returns the run as LoadStanding then gives it.
 absl::StatusOr<v1::RunRecord> FollowRun(const DispatchOptions& options,
                                         Reach reach, Store& store,
                                         Screen& screen);
 
 // Writes the reports, or for a detached run says how to collect it.
-CommandResult Conclude(const Lab& lab, v1::RunRecord record,
+CommandResult Conclude(const Lab& lab, const v1::RunRecord& record,
                        const std::set<std::string>& required,
                        const RunOptions& options);
 

@@ -25,7 +25,7 @@ namespace {
 // left unfinished.
 absl::StatusOr<std::string> RunToResume(const Lab& lab, const Store& store) {
   ASSIGN_OR_RETURN(const std::string latest, store.FindRun("latest"));
-  ASSIGN_OR_RETURN(const v1::RunRecord record, store.LoadRun(latest));
+  ASSIGN_OR_RETURN(const v1::RunRecord record, LoadStanding(store, latest));
   if (!absl::c_all_of(record.devices(), IsCollected) &&
       LockRun(lab, latest).ok())
     return latest;
@@ -98,7 +98,7 @@ CommandResult ResumeCommand(const Lab& lab, const std::string& run,
                    run.empty() ? RunToResume(lab, store) : store.FindRun(run));
   RETURN_IF_ERROR(lab.Prepare());
   ASSIGN_OR_RETURN(const RunLock lock, LockRun(lab, id));
-  ASSIGN_OR_RETURN(v1::RunRecord record, store.LoadRun(id));
+  ASSIGN_OR_RETURN(v1::RunRecord record, LoadStanding(store, id));
   if (record.plan().imported())
     return absl::InvalidArgumentError(absl::StrCat(
         "run ", id, " was imported; resume it in the lab that made it"));
@@ -113,7 +113,7 @@ CommandResult ResumeCommand(const Lab& lab, const std::string& run,
   if (!options.detach) RETURN_IF_ERROR(PrepareOutput(options.out));
   CatchStopSignals();
   ASSIGN_OR_RETURN(record, Collect(lab, record, lock, store, options));
-  return Conclude(lab, std::move(record), required, options);
+  return Conclude(lab, record, required, options);
 }
 
 }  // namespace boardbench

@@ -59,9 +59,9 @@ CommandResult RunCommand(const Lab& lab, const RunOptions& options) {
                    .linger = options.detach}));
   RETURN_IF_ERROR(store.BeginRun(run, request.devices));
 
-  ASSIGN_OR_RETURN(v1::RunRecord record,
+  ASSIGN_OR_RETURN(const v1::RunRecord record,
                    Measure(request, options, lock, std::move(reach), store));
-  return Conclude(lab, std::move(record), request.required, options);
+  return Conclude(lab, record, request.required, options);
 }
 
 }  // namespace boardbench

@@ -46,7 +46,7 @@ class Dispatcher final : public SessionObserver {
             .handshakes = HandshakeWindow(clock)} {}
 
   absl::Status Run() {
-    MakeSessions();
+    RETURN_IF_ERROR(MakeSessions());
     last_tick_ = clock_.Now();
     while (!AllDone()) {
       network_.Poll(StartSome()       ? Seconds::zero()
@@ -101,22 +101,29 @@ class Dispatcher final : public SessionObserver {
     return found == meters_.end() ? nullptr : &found->second;
   }
 
-  void MakeSessions() {
+  absl::Status MakeSessions() {
     std::map<std::string, const v1::DeviceRecord*> past;
     if (options_.past != nullptr) {
       for (const v1::DeviceRecord& record : options_.past->devices())
         past[record.name()] = &record;
     }
     for (const Device& device : options_.devices) {
-      const v1::DeviceRecord* record = past[device.name];
-      unstarted_.try_emplace(device.name, device, record, context_);
-      if (record != nullptr) display_.Recall(*record);
+      if (!past.contains(device.name)) {
+        unstarted_.try_emplace(device.name, device, nullptr, context_);
+        continue;
+      }
+      // One at a time, as a fleet's samples may not fit in memory together.
+      v1::DeviceRecord record = *past.at(device.name);
+      RETURN_IF_ERROR(store_.LoadEvents(options_.plan.job.id(), record));
+      unstarted_.try_emplace(device.name, device, &record, context_);
+      display_.Recall(record);
     }
-    if (unstarted_.size() <= most_connections_) return;
+    if (unstarted_.size() <= most_connections_) return absl::OkStatus();
     display_.Announce(absl::StrCat("The limit on open files allows ",
                                    Count(most_connections_, "device"),
                                    " at a time, so the others wait their turn; "
                                    "raise it with `ulimit -n`."));
+    return absl::OkStatus();
   }
 
   // Returns whether it started any.

@@ -22,8 +22,8 @@ struct DispatchOptions {
   // How often the user has asked to stop. Once cancels the jobs; twice stops
   // waiting for the agents to confirm.
   std::function<int()> stop_requests;
-  // When resuming: what is stored already, and by digest why a file of the job
-  // is not in the plan.
+  // When resuming: the stored run, whose events are read from the store, and by
+  // digest why a file of the job is not in the plan.
   const v1::RunRecord* past = nullptr;
   std::map<std::string, std::string> lost_files;
 };

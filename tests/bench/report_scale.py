@@ -24,7 +24,7 @@ LIMIT_PAGE_BYTES = 15e6
 ROUNDS = 6
 
 
-def seconds_and_peak_bytes(command: list[str | Path]) -> tuple[float, float]:
+def seconds_and_peak_bytes(command: list[str | Path], code: int = 0) -> tuple[float, float]:
     start = time.monotonic()
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         assert process.stdout
@@ -32,7 +32,7 @@ def seconds_and_peak_bytes(command: list[str | Path]) -> tuple[float, float]:
             pass
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode != 0:
+    if process.returncode != code:
         raise BenchError(f"{command[1]} ended with {process.returncode}")
     return time.monotonic() - start, usage.ru_maxrss * 1024
 
@@ -55,6 +55,7 @@ def against(
 def compare(build: Path) -> Iterator[Comparison]:
     sys.path.append(str(Path(__file__).parents[1] / "e2e"))
     import browser
+    from large_runs import adopt_imported_runs
 
     seconds = "{:.2f} s".format
     with tempfile.TemporaryDirectory() as name:
@@ -73,6 +74,18 @@ def compare(build: Path) -> Iterator[Comparison]:
             times, peaks = [run[0] for run in runs], [run[1] for run in runs]
             yield against(f"{kind}, time", times, LIMIT_S, seconds, least=int(kind in SUMMARIES))
             yield against(f"{kind}, memory", peaks, LIMIT_MEMORY_BYTES, megabytes)
+
+        # `resume` of a complete run does what `run` does once it has measured.
+        adopt_imported_runs(folder / "lab")
+        others: dict[str, list[str | Path]] = {
+            "end of a run": ["resume", "--out", folder],
+            "compare": ["compare", "latest", "latest"],
+        }
+        for what, arguments in others.items():
+            # The run has failures, for which both exit with 1.
+            command = [program, *arguments, *lab]
+            peaks = [seconds_and_peak_bytes(command, code=1)[1] for _ in range(ROUNDS)]
+            yield against(f"{what}, memory", peaks, LIMIT_MEMORY_BYTES, megabytes)
 
         page = folder / "report.html"
         output_of([program, "report", "--out", page, *lab])

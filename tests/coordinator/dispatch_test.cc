@@ -87,7 +87,7 @@ class DispatchTest : public ::testing::Test, public Network, public Screen {
   }
 
   v1::RunRecord Resume() {
-    const v1::RunRecord past = store_.LoadRun("run").value();
+    const v1::RunRecord past = store_.LoadOutline("run").value();
     EXPECT_OK(Follow(&past));
     return store_.LoadRun("run").value();
   }
