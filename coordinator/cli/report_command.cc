@@ -1,7 +1,9 @@
 #include <cstddef>
+#include <filesystem>
 #include <iostream>
 #include <string>
 #include <string_view>
+#include <system_error>
 #include <vector>
 
 #include "absl/strings/ascii.h"
@@ -33,6 +35,22 @@ absl::StatusOr<const Format*> ChooseFormat(const ReportOptions& options) {
   if (format.ok()) return format;
   return absl::InvalidArgumentError(absl::StrCat(
       "cannot tell the format from ", options.out, "; give --format"));
+}
+
+// A results.json may be the only copy of its run.
+absl::Status CheckOutIsNoInput(const ReportOptions& options) {
+  for (const std::string& input : options.runs) {
+    std::error_code ignored;
+    if (std::filesystem::is_regular_file(options.out, ignored) &&
+        (std::filesystem::equivalent(options.out, input, ignored) ||
+         std::filesystem::equivalent(options.out, Path(input) / "results.json",
+                                     ignored))) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("--out would overwrite ", options.out,
+                       ", which the report is made from; choose another name"));
+    }
+  }
+  return absl::OkStatus();
 }
 
 absl::StatusOr<Report> LoadReport(const Lab& lab,
@@ -84,6 +102,7 @@ CommandResult ReportCommand(const Lab& lab, const ReportOptions& options) {
     return absl::InvalidArgumentError(absl::StrCat(
         format->name, " makes several files; name their folder with --out"));
   }
+  RETURN_IF_ERROR(CheckOutIsNoInput(options));
   ASSIGN_OR_RETURN(const Report report, LoadReport(lab, options));
   if (ToStdout(options)) {
     format->Write(report, [](std::string_view piece) { std::cout << piece; });

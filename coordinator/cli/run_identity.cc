@@ -23,7 +23,9 @@ constexpr size_t kLongestLabel = 200;
 
 // Without what only says where the results go.
 std::vector<std::string> RepeatingCommand(const RunOptions& options) {
-  std::vector<std::string> words = {"boardbench", "run", options.suite};
+  const CommandLineCase& own = options.command;
+  std::vector<std::string> words = {"boardbench", "run"};
+  if (own.arguments.empty()) words.push_back(options.suite);
   const auto add = [&](const char* option, const std::string& value) {
     if (!value.empty()) words.insert(words.end(), {option, value});
   };
@@ -36,6 +38,13 @@ std::vector<std::string> RepeatingCommand(const RunOptions& options) {
   if (options.gate.allow_unreachable > 0)
     add("--allow-unreachable", absl::StrCat(options.gate.allow_unreachable));
   if (options.share_board) words.emplace_back("--share-board");
+  if (options.cpu_vs_gpu) words.emplace_back("--cpu-vs-gpu");
+  for (const std::string& file : own.files) add("--file", file);
+  for (const std::string& metric : own.metrics) add("--metric", metric);
+  add("--time", own.time);
+  for (const std::string& key : own.keys) add("--set", key);
+  if (!own.arguments.empty()) words.emplace_back("--");
+  words.insert(words.end(), own.arguments.begin(), own.arguments.end());
   return words;
 }
 

@@ -76,7 +76,10 @@ absl::StatusOr<std::vector<LazyRun>> OpenRunOrFile(const Lab& lab,
   if (Exists(IsFolder(name) ? Path(name) / "results.json" : Path(name))) {
     return OpenRunFile(name);
   }
-  if (!looks_like_path) return stored.status();
+  // Where there is no store, as in CI, the name was probably meant as a path.
+  const bool meant_as_run =
+      Exists(lab.store_path()) ? !IsFolder(name) : name.starts_with("latest");
+  if (!looks_like_path && meant_as_run) return stored.status();
   return absl::InvalidArgumentError(absl::StrCat(
       name,
       " is neither a results.json nor a stored run; check the path, or "

@@ -1,5 +1,6 @@
 #include "coordinator/lab/retention.h"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -12,9 +13,15 @@ namespace boardbench {
 
 Pruning PlanPruning(const std::vector<RunListing>& runs,
                     const Retention& retention) {
+  // Old runs that were imported today must not push out one's own newest.
+  std::vector<RunListing> by_date = runs;
+  std::stable_sort(by_date.begin(), by_date.end(),
+                   [](const RunListing& a, const RunListing& b) {
+                     return a.started_unix_s > b.started_unix_s;
+                   });
   Pruning pruning;
-  for (size_t i = retention.newest; i < runs.size(); ++i) {
-    const RunListing& run = runs[i];
+  for (size_t i = retention.newest; i < by_date.size(); ++i) {
+    const RunListing& run = by_date[i];
     if (absl::FromUnixSeconds(run.started_unix_s) > retention.after) continue;
     if (retention.unfinished && !run.finished_unix_s) {
       ++pruning.spared_unfinished;

@@ -28,7 +28,7 @@ struct Pruning {
   size_t spared_unfinished = 0;
 };
 
-// `runs` are newest first.
+// `runs` are as the store lists them; the newest are those that started last.
 Pruning PlanPruning(const std::vector<RunListing>& runs,
                     const Retention& retention);
 

@@ -29,7 +29,8 @@ std::string WhyNoShift(const Change& change) {
 }
 
 // The interval must come to leave out either no change or the margin. Its width
-// falls with the square root of the rounds.
+// falls with the square root of the rounds. A larger budget would first make
+// them longer, not more.
 std::string MoreRoundsText(const Change& change, double margin) {
   const Interval& interval = *change.joint->ratio.interval;
   const double size = std::abs(std::log(change.shift->ratio.value));
@@ -39,8 +40,7 @@ std::string MoreRoundsText(const Change& change, double margin) {
   return absl::StrCat("the rounds vary too much; about ",
                       GroupedNumber(times * change.shift->rounds),
                       " in place of ", change.shift->rounds,
-                      " should settle it: give it ", GroupedNumber(times),
-                      " times the `budget`, with `precision = \"0%\"`");
+                      " should settle it: ask for them with `min_rounds`");
 }
 
 bool DriftDecides(const Shift& shift, double margin) {
@@ -80,7 +80,7 @@ std::string AdviceText(const Change& change, const GateRules& rules) {
   if (!shift.ends || *LogError(shift.ratio) > 2 * shift.spread->sigma) {
     return absl::StrCat(
         "the rounds are too few for how much they vary; raise `min_rounds` "
-        "or `budget` for both runs, or ",
+        "for both runs, or ",
         kPairThem);
   }
   return absl::StrCat("past runs vary by ", spread,

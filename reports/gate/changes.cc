@@ -12,7 +12,13 @@ bool IsDown(const Change& change) {
   return change.after.status == v1::CASE_UNREACHABLE;
 }
 
-Objection ObjectionTo(const Change& change, const Changes& all) {
+bool WasDown(const Change& change) {
+  return change.before.status == v1::CASE_UNREACHABLE;
+}
+
+// `were_down` counts the boards that the old run could not reach.
+Objection ObjectionTo(const Change& change, const Changes& all,
+                      size_t were_down) {
   if (IsDown(change)) {
     return all.unreachable.size() > all.rules.allow_unreachable
                ? Objection::kUnreachable
@@ -23,6 +29,8 @@ Objection ObjectionTo(const Change& change, const Changes& all) {
       change.joint->ratio.value > 1 + *all.rules.fail_above) {
     return Objection::kRegression;
   }
+  if (WasDown(change) && were_down <= all.rules.allow_unreachable)
+    return Objection::kNone;
   // A case that the old run lacks has nothing to be decided.
   const bool open = change.after.time && change.before.status &&
                     change.verdict == ChangeVerdict::kInconclusive;
@@ -41,10 +49,12 @@ GateOutcome OutcomeOf(Objection objection) {
 
 void JudgeChanges(Changes& changes) {
   std::set<std::string> down;
+  std::set<std::string> were_down;
   changes.comparisons = 0;
   for (const Change& change : changes.list) {
     if (change.shift) ++changes.comparisons;
     if (IsDown(change)) down.insert(change.device);
+    if (WasDown(change)) were_down.insert(change.device);
   }
   changes.unreachable.assign(down.begin(), down.end());
   changes.outcome =
@@ -56,7 +66,7 @@ void JudgeChanges(Changes& changes) {
       change.verdict =
           VerdictOn(change.joint->ratio.interval, changes.rules.margin());
     }
-    change.objection = ObjectionTo(change, changes);
+    change.objection = ObjectionTo(change, changes, were_down.size());
     changes.outcome = std::max(changes.outcome, OutcomeOf(change.objection));
   }
 }

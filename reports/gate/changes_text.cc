@@ -56,7 +56,7 @@ std::string NoteOn(const Change& change, const GateRules& rules) {
 }
 
 TextTable::Cell VerdictCell(const Change& change) {
-  if (!change.shift) return {};
+  if (!change.shift && change.objection != Objection::kUndecided) return {};
   TextStyle style = TextStyle::kPlain;
   if (change.verdict == ChangeVerdict::kFaster) style = TextStyle::kGood;
   if (change.verdict == ChangeVerdict::kSlower) style = TextStyle::kBad;
@@ -109,7 +109,8 @@ std::string CountsText(const Changes& changes) {
   if (changes.comparisons == 0) return "Nothing could be compared.";
   std::map<ChangeVerdict, size_t> counts;
   for (const Change& change : changes.list) {
-    if (change.shift) ++counts[change.verdict];
+    if (change.shift || change.objection == Objection::kUndecided)
+      ++counts[change.verdict];
   }
   std::vector<std::string> parts;
   parts.reserve(counts.size());

@@ -7,6 +7,7 @@
 
 #include "common/status_macros.h"
 #include "reports/comparisons.h"
+#include "reports/fairness/work.h"
 #include "reports/report.h"
 
 namespace boardbench {
@@ -33,6 +34,22 @@ Side SideOf(const Result& result) {
   Side side{result.status, result.reason};
   if (result.status == v1::CASE_OK) side.time = result.measurement->time;
   return side;
+}
+
+// A case keeps its id when its model is replaced by one of another shape.
+void NoteOtherWork(const v1::Case& before, const v1::Case& after,
+                   Change& change) {
+  if (before.has_task() && after.has_task() &&
+      WorkText(before) != WorkText(after)) {
+    change.differences.push_back({Difference::Kind::kInputs, "the work itself",
+                                  WorkText(before), WorkText(after)});
+  }
+}
+
+std::map<std::string, const v1::Case*> CasesById(const v1::RunPlan& plan) {
+  std::map<std::string, const v1::Case*> cases;
+  for (const v1::Case& spec : plan.job().cases()) cases[spec.id()] = &spec;
+  return cases;
 }
 
 struct Match {
@@ -112,10 +129,15 @@ Changes CompareRuns(const ObservedRun& before, const ObservedRun& after,
   Matches matches;
   matches.Add(after, &Change::after, &Match::after);
   matches.Add(before, &Change::before, &Match::before);
+  const auto old_cases = CasesById(before.plan);
+  const auto new_cases = CasesById(after.plan);
   for (Match& match : matches.Take()) {
     if (!IsWorthListing(match.change)) continue;
-    if (match.change.before.time && match.change.after.time)
+    if (match.change.before.time && match.change.after.time) {
       Measure(match, past);
+      const std::string& id = match.change.case_id;
+      NoteOtherWork(*old_cases.at(id), *new_cases.at(id), match.change);
+    }
     changes.list.push_back(std::move(match.change));
   }
   JudgeChanges(changes);
@@ -148,6 +170,7 @@ Changes CompareVariants(const Report& report, const GateRules& rules) {
     change.against_label = LabelOf(report.CaseOf(old));
     change.before = SideOf(old);
     change.after = SideOf(fresh);
+    NoteOtherWork(report.CaseOf(old), spec, change);
     if (const auto compared = Compare(report, index, old_index)) {
       change.shift = Shift{.ratio = compared->ratio,
                            .rounds = std::min(fresh.round_medians.size(),

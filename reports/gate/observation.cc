@@ -5,6 +5,7 @@
 #include <map>
 #include <utility>
 
+#include "common/sha256.h"
 #include "reports/summarize.h"
 
 namespace boardbench {
@@ -19,6 +20,13 @@ std::shared_ptr<const Occasion> OccasionOn(const v1::RunPlan& plan,
     occasion.reference_version = event.job_started().reference_kernel_version();
   }
   return std::make_shared<const Occasion>(std::move(occasion));
+}
+
+// A model's own digest leaves the model out, so that its forms can share one.
+std::string DigestOfWork(const v1::Case& spec, const Measurement& measured) {
+  return spec.has_task()
+             ? Sha256Of(spec.task().model_sha256() + measured.input_digest)
+             : measured.input_digest;
 }
 
 class ReferenceTimes {
@@ -81,7 +89,7 @@ std::vector<ObservedResult> Observe(const v1::RunPlan& plan,
                        .rounds = result.round_medians.size()};
     own.reason = std::move(result.reason);
     if (result.status != v1::CASE_OK) continue;
-    own.observation.input_digest = result.measurement->input_digest;
+    own.observation.input_digest = DigestOfWork(spec, *result.measurement);
     own.observation.time = result.measurement->time;
     own.observation.reference = references.During(spec.id());
     own.observation.ends = EndsOf(std::move(result.round_medians));

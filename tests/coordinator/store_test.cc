@@ -83,6 +83,15 @@ TEST_F(StoreTest, ARunIsKeptIfAnyRuleSpeaksForIt) {
       ElementsAre(id("labelled"), id("oldest")));
 }
 
+TEST_F(StoreTest, OldRunsThatAreImportedLaterAreNotTheNewest) {
+  Put("today", 9);
+  Put("last-year", 1);
+  Put("last-month", 2);
+  ASSERT_OK_AND_ASSIGN(const auto runs, store_.ListRuns());
+  EXPECT_THAT(PlanPruning(runs, {.newest = 2}).doomed,
+              ElementsAre(Field(&RunListing::id, "last-year")));
+}
+
 TEST(AgeTest, NeedsAUnitThatCannotBeMistaken) {
   EXPECT_EQ(ParseAge("90d"), Seconds(90 * 86400));
   EXPECT_EQ(ParseAge("2 Weeks"), Seconds(14 * 86400));

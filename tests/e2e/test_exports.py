@@ -5,6 +5,7 @@ import io
 import json
 import re
 import subprocess
+import sys
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
@@ -14,6 +15,7 @@ import pytest
 from cmarkgfm.cmark import Options
 from harness import BIN, SANITIZED, SOURCE, TINY_SUITE
 from inferring import case, run_cases
+from large_runs import adopt_imported_runs
 from ml_environment import needs_ml
 
 FIRST_RELEASE = SOURCE / "tests/e2e/first_release_results.json"
@@ -128,6 +130,65 @@ def test_what_cannot_be_imported_is_refused_and_nothing_is_stored(lab):
     assert "No such file" in lab.call("import", "absent.json", code=2).stderr
     assert "check the path" in lab.call("report", "absent.json", code=2).stderr
     assert json.loads(lab.call("runs", "--json").stdout)["runs"] == []
+
+
+def test_a_report_never_replaces_the_file_that_it_is_made_from(lab):
+    file = lab.write("kept/results.json", FIRST_RELEASE.read_bytes())
+    for source in (file, "kept"):
+        done = lab.call("report", source, "--format=gbench", "--out=kept/results.json", code=2)
+        assert "would overwrite" in done.stderr
+    assert file.read_bytes() == FIRST_RELEASE.read_bytes()
+
+
+def test_files_are_compared_however_they_were_saved(lab):
+    old = lab.write("old.json", made_up("json", "devices=3", "cases=4"))
+    text = made_up("json", "devices=3", "cases=4", "seed=2", "failures")
+
+    def compare(encoding, newline):
+        new = lab.write("new.json", text.replace("\n", newline).encode(encoding))
+        return json.loads(lab.call("compare", old, new, "--json", code=1).stdout)
+
+    plain = compare("utf-8", "\n")
+    assert (plain["comparisons"], plain["unreachable"]) == (7, ["gamma-1"])
+    assert [c["new"]["status"] for c in plain["changes"] if c.get("fails") == "broken"] == [
+        "failed"
+    ]
+    for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-be"):
+        assert compare(encoding, "\r\n") == plain, encoding
+    assert "main is neither a results.json" in lab.call("compare", "main", old, code=2).stderr
+    assert not lab.dir.exists()
+
+
+# A child inherits its parent's peak, so a small process stands between.
+PEAK_KIB = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
+
+@pytest.mark.skipif(SANITIZED, reason="sanitizers hold on to freed memory")
+def test_the_end_of_a_large_run_takes_no_more_memory_than_its_report(lab):
+    file = lab.write("large.json", made_up("json", "devices=100", "cases=4", "round_s=0.5"))
+    lab.call("import", file)
+    adopt_imported_runs(lab.dir)
+
+    def peak_bytes(*arguments):
+        command = [sys.executable, "-c", PEAK_KIB, BIN / "boardbench", *arguments]
+        return 1024 * int(subprocess.check_output(command, env=lab.environment, cwd=lab.root))
+
+    # Loading the run whole adds about twice the file's size.
+    limit = peak_bytes("report", "--format", "json") + file.stat().st_size
+    assert peak_bytes("resume", "--out", "out") < limit
+    assert (lab.root / "out/results.json").read_bytes() == file.read_bytes()
+
+
+def test_the_recorded_command_repeats_a_run_of_ones_own_program(lab):
+    lab.write("data", "")
+    flags = ["--cpu-vs-gpu", "--file", "data", "--metric", "t=took ([0-9.]+)", "--time", "t"]
+    flags += ["--set", "max_rounds=1", "--", "echo", "took 0.5", ""]
+    first = json.loads(lab.call("run", "--json", *flags).stdout)
+    assert first["command"] == ["boardbench", "run", *flags]
 
 
 def test_the_extension_chooses_the_format(lab):

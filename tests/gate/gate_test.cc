@@ -122,6 +122,39 @@ TEST(GateTest, ToleratesSoManyBoardsDownButNotAll) {
             GateOutcome::kFailed);
 }
 
+TEST(GateTest, AStrictGateToleratesABoardThatWasDownInTheOldRunIfAllowed) {
+  v1::RunRecord before = RunOf(1);
+  GiveUp(AddDevice(before, "back"), "no answer");
+  v1::RunRecord after = RunOf(1);
+  AddBoard(after, "back", 1);
+  EXPECT_EQ(
+      Gate(before, after, {.strict = true, .allow_unreachable = 1}).outcome,
+      GateOutcome::kPassed);
+  const Changes changes = Gate(before, after, kStrict);
+  EXPECT_EQ(changes.outcome, GateOutcome::kRegressed);
+  EXPECT_THAT(ChangesText(changes, false), HasSubstr("1 same, 1 inconclusive"));
+}
+
+v1::RunRecord RunOfModel(double time_s, const std::string& file,
+                         const std::string& shape) {
+  v1::RunRecord run = RunOf(time_s);
+  v1::Task& task =
+      *run.mutable_plan()->mutable_job()->mutable_cases(0)->mutable_task();
+  task.set_model_sha256(file);
+  task.set_input_shape(shape);
+  task.set_batch(1);
+  return run;
+}
+
+TEST(GateTest, NamesAnotherModelAndAnotherShapeBesideTheVerdict) {
+  const v1::RunRecord before = RunOfModel(1, "a", "8x8");
+  EXPECT_THAT(Gate(before, before).list.front().differences, IsEmpty());
+  EXPECT_THAT(ChangesText(Gate(before, RunOfModel(2, "b", "8x8")), false),
+              HasSubstr("also changed: inputs "));
+  EXPECT_THAT(ChangesText(Gate(before, RunOfModel(0.5, "b", "4x4")), false),
+              HasSubstr("the work itself 8x8, batch 1 → 4x4, batch 1"));
+}
+
 TEST(GateTest, ARegressionOutranksAFailure) {
   v1::RunRecord before = RunOf(1);
   AddBoard(before, "other", 1);
@@ -213,7 +246,7 @@ TEST(GateTest, PairingSeesThroughWhatDisturbsBoth) {
   EXPECT_DOUBLE_EQ(changes.list.front().shift->ratio.value, 1.1);
   EXPECT_EQ(FirstVerdict(Paired(Around(1))), "same");
   EXPECT_THAT(ChangesText(Paired({1, 1.1, 0.9, 1.05, 0.95, 1.1, 0.9}), false),
-              HasSubstr("times the `budget`"));
+              HasSubstr("ask for them with `min_rounds`"));
 }
 
 CaseHistory Trace(const std::vector<Observation>& seen) {
