@@ -31,7 +31,7 @@ constexpr std::pair<WarningKind, WarningText> kTexts[] = {
       "the case calibration data, or a model that is quantised already."}},
     {WarningKind::kUnverified,
      {"unverified", "Output not checked",
-      "There was nothing to check the output against. Check it "
+      "No check vouches for the output. Check it "
       "yourself before you rely on the time."}},
     {WarningKind::kPoorFit,
      {"poor_fit", "The model is far from fitted",

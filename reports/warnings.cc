@@ -48,8 +48,11 @@ void WarnAboutResult(const Report& report, const Result& result,
     const auto caveat = measured.caveats.find(name);
     if (caveat != measured.caveats.end()) warn(kind, caveat->second);
   }
-  if (!measured.verified && !measured.caveats.contains("timing_only"))
-    warn(WarningKind::kUnverified);
+  if (!measured.verified && !measured.caveats.contains("timing_only")) {
+    const auto why = measured.details.find("unverified");
+    warn(WarningKind::kUnverified,
+         why == measured.details.end() ? "" : why->second);
+  }
   for (const Metric& metric : measured.metrics) {
     if (metric.name == "determination" && metric.value < 0)
       warn(WarningKind::kPoorFit);

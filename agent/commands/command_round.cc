@@ -25,6 +25,10 @@ namespace {
 // Long enough for several readings of the GPU's load.
 constexpr Seconds kGpuRoundTime{0.5};
 
+constexpr char kImpossibleTime[] =
+    "the time that it printed is longer than its whole run; check `time_unit` "
+    "and the pattern";
+
 std::string InputDigest(const v1::Case& job_case) {
   Sha256 hash;
   for (const auto& [name, file] : std::map<std::string, v1::FileRef>(
@@ -74,6 +78,11 @@ class CommandRound {
       if (round->input_digest().empty())
         round->set_input_digest(InputDigest(case_));
       if (params_.Has("expect")) round->set_verified(true);
+      if (time_exceeds_run_) {
+        round->set_verified(false);
+        (*round->mutable_details())["unverified"] = kImpossibleTime;
+        (*round->mutable_caveats())["impossible_time"] = kImpossibleTime;
+      }
     }
     return result;
   }
@@ -227,6 +236,7 @@ class CommandRound {
     MetricValues counters = {
         {"wall_s", wall_s}, {"user_s", run.user_s}, {"system_s", run.system_s}};
     if (self_timed) metrics.try_emplace("wall_s", wall_s);
+    time_exceeds_run_ |= self_timed && *own_s > wall_s;
     if (own_s && *own_s <= wall_s) {
       counters["outside_s"] = wall_s - *own_s;
       if (self_timed) metrics.try_emplace("outside_s", wall_s - *own_s);
@@ -271,6 +281,7 @@ class CommandRound {
   RunTally tally_;
   // With the peak memory of all runs.
   ReaperReport first_;
+  bool time_exceeds_run_ = false;
 };
 
 }  // namespace

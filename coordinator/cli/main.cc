@@ -120,6 +120,12 @@ class CommandLine {
     if (unknown.empty())
       return absl::InvalidArgumentError(
           absl::StrCat(parser_message, "; ", help));
+    if (command.get_name() == "run" && !unknown.front().starts_with('-')) {
+      return absl::InvalidArgumentError(absl::StrCat(
+          "unexpected \"", unknown.front(),
+          "\"; give one suite, or your own command after --, as in "
+          "`boardbench run -- python3 train.py`"));
+    }
     return absl::InvalidArgumentError(
         absl::StrCat("unexpected \"", unknown.front(), "\"; ",
                      NearestName(unknown.front(), names)

@@ -1,5 +1,7 @@
 #include "coordinator/cli/run_request.h"
 
+#include "absl/algorithm/container.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "common/limits.h"
 #include "common/status_macros.h"
@@ -16,12 +18,34 @@
 namespace boardbench {
 namespace {
 
+bool IsUnconvertedModel(const Path& path) {
+  constexpr const char* kEndings[] = {".h5",  ".keras",  ".pb",   ".pt",
+                                      ".pth", ".engine", ".plan", ".trt"};
+  return absl::c_linear_search(kEndings, path.extension().string());
+}
+
 absl::StatusOr<Suite> ChooseSuite(const RunOptions& options) {
   const CommandLineCase& command = options.command;
   if (!command.arguments.empty()) {
     if (options.suite == kDefaultSuite) return CommandSuite(command);
     return absl::InvalidArgumentError(
         "give a suite, or a command after --, but not both");
+  }
+  if (LooksLikeProgram(options.suite)) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        options.suite,
+        " is a program, not a suite; to measure it, put its command after --, "
+        "as in `boardbench run -- ",
+        options.suite.ends_with(".py")          ? "python3 "
+        : absl::StrContains(options.suite, '/') ? ""
+                                                : "./",
+        options.suite, "`"));
+  }
+  if (IsUnconvertedModel(options.suite)) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        options.suite,
+        " is a model in a form that no back end takes; give a .tflite or .onnx "
+        "file, which `boardbench models convert` makes from Keras"));
   }
   const bool is_model = IsModelName(options.suite);
   if (!command.files.empty() || !command.metrics.empty() ||

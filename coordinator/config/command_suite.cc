@@ -1,6 +1,8 @@
 #include "coordinator/config/command_suite.h"
 
 #include <filesystem>
+#include <fstream>
+#include <iterator>
 #include <map>
 #include <string>
 #include <system_error>
@@ -8,6 +10,7 @@
 #include <vector>
 
 #include "absl/algorithm/container.h"
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
@@ -79,7 +82,8 @@ absl::StatusOr<std::string> MetricKeys(const CommandLineCase& given) {
     patterns[metric.substr(0, equals)] = metric.substr(equals + 1);
   }
   std::string time = given.time;
-  if (absl::StrContains(time, '('))
+  if (!patterns.contains(time) &&
+      time.find_first_of(" ([\\*+?^$") != std::string::npos)
     patterns["time_s"] = std::exchange(time, "time_s");
   std::vector<std::string> entries;
   entries.reserve(patterns.size());
@@ -146,6 +150,22 @@ void SweepGpu(CaseTable& table) {
 
 }  // namespace
 
+bool SetsKey(const std::vector<std::string>& keys, const std::string& name) {
+  return absl::c_any_of(keys, [&](const std::string& entry) {
+    return absl::StripAsciiWhitespace(entry.substr(0, entry.find('='))) == name;
+  });
+}
+
+bool LooksLikeProgram(const std::string& path) {
+  if (absl::EndsWithIgnoreCase(path, ".toml")) return false;
+  if (IsScript(path)) return true;
+  std::string start(4, '\0');
+  std::error_code ignored;
+  if (std::filesystem::is_regular_file(path, ignored))
+    std::ifstream(path).read(start.data(), std::ssize(start));
+  return start.starts_with("#!") || start == "\177ELF";
+}
+
 absl::StatusOr<std::string> KeyLines(const std::vector<std::string>& keys) {
   std::string lines;
   for (const std::string& entry : keys) {
@@ -154,7 +174,9 @@ absl::StatusOr<std::string> KeyLines(const std::vector<std::string>& keys) {
       return absl::InvalidArgumentError(
           "--set needs KEY=VALUE, such as timeout=1h");
     }
-    const std::string value = entry.substr(equals + 1);
+    std::string value = entry.substr(equals + 1);
+    // Spaced as in a suite.
+    if (entry[equals - 1] == ' ') absl::StripLeadingAsciiWhitespace(&value);
     const bool is_toml = value.find_first_of("[{'\"") == 0 ||
                          TomlFile::Parse("key = " + value, "--set").ok();
     absl::StrAppend(&lines, entry.substr(0, equals), " = ",
@@ -190,9 +212,7 @@ absl::StatusOr<Suite> CommandSuite(const CommandLineCase& given) {
   ASSIGN_OR_RETURN(const std::string metrics, MetricKeys(given));
   ASSIGN_OR_RETURN(const std::string others, KeyLines(given.keys));
   const std::string name = CaseName(given.arguments);
-  const bool named = absl::c_any_of(given.keys, [](const std::string& key) {
-    return key.starts_with("name=");
-  });
+  const bool named = SetsKey(given.keys, "name");
   const std::string text = absl::StrCat(
       "[[case]]\n", named ? "" : "name = " + TomlFile::Quote(name) + "\n",
       "workload = \"command\"\ncommand = ", List(words),

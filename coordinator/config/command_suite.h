@@ -11,6 +11,12 @@
 
 namespace boardbench {
 
+// Whether one of the KEY=VALUE entries of --set has this key.
+bool SetsKey(const std::vector<std::string>& keys, const std::string& name);
+
+// Whether a file that was given as a suite is a script or a program.
+bool LooksLikeProgram(const std::string& path);
+
 // A suite's lines for each KEY=VALUE of --set. A value is text unless it is
 // written as TOML, so that timeout=1h needs no quotes.
 absl::StatusOr<std::string> KeyLines(const std::vector<std::string>& keys);

@@ -42,10 +42,9 @@ absl::StatusOr<Suite> MakeModelSuite(const std::string& path,
   const Path model(path);
   const auto unless_set = [&](const std::string& key,
                               const std::string& value) {
-    const bool set = std::ranges::any_of(keys, [&](const std::string& entry) {
-      return entry.starts_with(key + "=");
-    });
-    return set ? "" : absl::StrCat(key, " = ", TomlFile::Quote(value), "\n");
+    return SetsKey(keys, key)
+               ? ""
+               : absl::StrCat(key, " = ", TomlFile::Quote(value), "\n");
   };
   ASSIGN_OR_RETURN(const std::string others, KeyLines(keys));
   // The model's folder stays out of the case's id. TensorRT takes minutes to

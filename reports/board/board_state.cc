@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 #include <set>
+#include <span>
 #include <vector>
 
 #include "common/power_trace.h"
@@ -21,14 +22,26 @@ double Batch(const v1::Round& round) {
   return std::max<double>(round.batch(), 1);
 }
 
-double Sum(const google::protobuf::RepeatedField<double>& times) {
-  return std::accumulate(times.begin(), times.end(), 0.0);
+// What one operation for each of the samples took on the clock. A paced round
+// has pauses, which are in no sample.
+double Elapsed(const v1::Round& round, std::span<const double> samples) {
+  const auto period = round.metrics().find("period_s");
+  const bool paced = period != round.metrics().end() &&
+                     round.details().contains("paced") && period->second > 0;
+  return paced ? period->second * static_cast<double>(samples.size())
+               : std::accumulate(samples.begin(), samples.end(), 0.0);
+}
+
+double Elapsed(const v1::Round& round,
+               const google::protobuf::RepeatedField<double>& samples) {
+  return Elapsed(round,
+                 std::span<const double>(samples.data(), samples.size()));
 }
 
 Window SteadyWindow(const v1::Round& round) {
   const double from_s =
-      round.sampling_at_s() + Sum(round.warmup_s()) * Batch(round);
-  return {from_s, from_s + Sum(round.samples_s()) * Batch(round)};
+      round.sampling_at_s() + Elapsed(round, round.warmup_s()) * Batch(round);
+  return {from_s, from_s + Elapsed(round, round.samples_s()) * Batch(round)};
 }
 
 std::optional<double> MedianOf(const std::vector<double>& values) {
@@ -89,7 +102,8 @@ std::optional<Energy> MeasureEnergy(std::span<const v1::Round> rounds,
         MeanWatts(trace, window.from_s, window.to_s);
     if (!mean_w || !round.has_sampling_at_s()) continue;
     // The mean, not the median: a slow sample takes its energy too.
-    const double operation_s = Sum(round.samples_s()) / round.samples_s_size();
+    const double operation_s =
+        Elapsed(round, round.samples_s()) / round.samples_s_size();
     energy.source = trace.source();
     watts.push_back(*mean_w);
     joules.push_back(*mean_w * operation_s);
@@ -126,9 +140,8 @@ std::optional<Sustained> MeasureSustained(const v1::Round& round) {
   std::vector<double> samples(round.warmup_s().begin(), round.warmup_s().end());
   samples.insert(samples.end(), round.samples_s().begin(),
                  round.samples_s().end());
-  Sustained sustained{
-      .length = Seconds((Sum(round.warmup_s()) + Sum(round.samples_s())) *
-                        Batch(round))};
+  Sustained sustained{.length =
+                          Seconds(Elapsed(round, samples) * Batch(round))};
   if (samples.size() < 2 || !std::isfinite(sustained.length.count()))
     return std::nullopt;
   sustained.window =
@@ -137,7 +150,9 @@ std::optional<Sustained> MeasureSustained(const v1::Round& round) {
     size_t count = 0;
     for (Seconds covered{};
          covered < sustained.window && count < samples.size();) {
-      covered += Seconds(samples[count++] * Batch(round));
+      covered +=
+          Seconds(Elapsed(round, std::span(samples).subspan(count++, 1)) *
+                  Batch(round));
     }
     return Seconds(
         Median(std::span(samples).first(std::max<size_t>(count, 1))));

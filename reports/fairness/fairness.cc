@@ -180,6 +180,23 @@ void CompareMeans(const v1::Case& a, const v1::Case& b, Differences& found) {
   }
 }
 
+std::string ArithmeticOf(const Side& side) {
+  const auto found = side.measured.details.find("arithmetic");
+  return found == side.measured.details.end() ? PrecisionOf(side.spec)
+                                              : found->second;
+}
+
+// A device may compute in a wider type than the case asks for.
+void ComparePrecisions(const Side& a, const Side& b, Differences& found) {
+  if (PrecisionOf(a.spec) == PrecisionOf(b.spec)) {
+    found.AddIfUnequal(kOtherForm, "arithmetic", ArithmeticOf(a),
+                       ArithmeticOf(b));
+  } else {
+    found.AddIfUnequal(kOtherForm, "precision", PrecisionOf(a.spec),
+                       PrecisionOf(b.spec));
+  }
+}
+
 void NoteCaveats(const Side& side, Differences& found) {
   const std::string who =
       absl::StrCat(side.spec.backend(), " on ", side.result.device);
@@ -225,8 +242,7 @@ Fairness JudgeFairness(const Report& report, size_t result, size_t other) {
   } else {
     CompareNatives(a, b, found);
   }
-  found.AddIfUnequal(kOtherForm, "precision", PrecisionOf(a.spec),
-                     PrecisionOf(b.spec));
+  ComparePrecisions(a, b, found);
   NoteOffsetPrecision(a.spec, b.spec, found);
   CompareMeans(a.spec, b.spec, found);
   NoteCaveats(a, found);

@@ -121,6 +121,13 @@ def write_onnx_models():
         location="apart.data",
     )
     write_onnx(
+        "argmax.onnx",
+        [("ArgMax", ["scores"], ["classes"])],
+        [("scores", real, [16, 100])],
+        [("classes", index, [1, 100])],
+        {},
+    )
+    write_onnx(
         "lookup.onnx",
         [("Gather", ["table", "ids"], ["found"]), ("Mul", ["found", "mask"], ["masked"])],
         [("ids", index, ["batch", "length"]), ("mask", real, ["batch", "length"])],
@@ -152,6 +159,10 @@ def write_inputs():
     np.save("tie.npy", np.broadcast_to(np.array([0.5, 0.5, 0]), (4, 4, 3)))
     np.save("near.npy", [0.7, 0.3, 0])
     np.save("far.npy", [0.1, 0.1, 0.8])
+    # Two of a hundred pixels have class 15, and a third has it by less than fp16 can tell.
+    scores = np.zeros((16, 100), "float32")
+    scores[0], scores[15, :3] = 1, (2, 2, 1.0001)
+    np.save("scores.npy", scores)
     os.mkdir("tokens")
     np.save("tokens/ids.npy", np.array([[9, 0, 4]]))
     np.save("tokens/mask.npy", np.array([[1.0, 0.5, 0.0]]))

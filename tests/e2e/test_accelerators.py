@@ -8,8 +8,9 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from harness import SOURCE
 from inferring import HERE, MARKS, assert_no_number, case, run_cases
-from ml_environment import ML_PYTHON, shared_file
+from ml_environment import ML_PYTHON, run_ml_python, shared_file
 
 pytestmark = MARKS
 STANDINS = HERE / "runtime_standins"
@@ -147,6 +148,34 @@ def test_int8_without_calibration_is_timing_only(ml_lab):
     assert bare["verified"] is False and "top1" not in bare["metrics"]
     assert calibrated["verified"] and not caveat(calibrated, "timing_only")
     assert "no native int8" in caveat(calibrated, "fallback")
+    assert "a wider type" in calibrated["details"]["arithmetic"]
+
+
+def test_classes_are_checked_as_classes_even_when_onnx_runtime_crashes(ml_lab):
+    use_trtexec(ml_lab, 8201)
+    ml_lab.environment["BOARDBENCH_PYTHON_PACKAGES"] = str(ml_lab.root / "private")
+    tag = run_ml_python("-c", "import sys; print(sys.implementation.cache_tag)").strip()
+    crash = "import os, signal\nos.kill(os.getpid(), signal.SIGILL)\n"
+    ml_lab.write(f"private/{tag}/onnxruntime/onnxruntime.py", crash)
+    suite = case("c", "argmax.onnx", input="scores.npy", dtype={"tensorrt": "fp16"})
+    run = run_cases(ml_lab, suite, code=1)
+    assert_no_number(run.result(backend="onnxruntime"), "failed", "SIGILL", "NumPy is 1.19.5")
+    result = run.result(backend="tensorrt")
+    assert "an fp32 TensorRT engine" in result["details"]["reference"]
+    assert result["metrics"]["output_error"] == pytest.approx(1 / 100)
+
+
+def test_trtexec_shutting_down_counts_neither_as_load_nor_as_samples(tmp_path):
+    script = """
+import os, sys, time
+from adapters.trtexec import Finished, seconds_until_export
+done = Finished("", 0, time.monotonic() - 500, 500, 0)
+for age in (200, 86400):
+    os.utime(sys.argv[1], (0, time.time() - age))
+    print(seconds_until_export(done, [sys.argv[1], "absent"]))
+"""
+    said = run_ml_python("-B", "-c", script, tmp_path, cwd=SOURCE / "workloads")
+    assert [float(word) for word in said.split()] == pytest.approx([300, 500], abs=20)
 
 
 def test_trtexec_takes_indices_labels_and_an_interval(ml_lab):
@@ -252,3 +281,29 @@ def test_a_provider_that_hands_work_back_is_exposed(ml_lab, starts):
         assert "1 ran on CPUExecutionProvider" in caveat(result, "fallback")
     else:
         assert_no_number(result, "unsupported", "would have used CPUExecutionProvider")
+
+
+def test_the_tensorrt_provider_keeps_an_engine_for_each_precision_and_shape(ml_lab):
+    ml_lab.environment |= {
+        "PYTHONPATH": str(STANDINS / "gpu_build"),
+        "STANDIN_CUDA_STARTS": "1",
+        "STANDIN_TRT_CALLS": str(ml_lab.root / "calls"),
+    }
+    keys = {"backend": "onnxruntime", "provider": "tensorrt"}
+    run = run_cases(
+        ml_lab,
+        case("plain", "colour.onnx", **keys),
+        case("half", "colour.onnx", dtype="fp16", batch=[1, 2], **keys),
+    )
+    for result in run.results:
+        assert result["verified"] and result["details"]["provider"] == "TensorrtExecutionProvider"
+        assert "1 ran on CPUExecutionProvider, not on Tensorrt" in caveat(result, "fallback")
+    # Each is built by the run that is not timed, and found by the one that is.
+    assert sorted((ml_lab.root / "calls").read_text().splitlines()) == [
+        *["built fp16"] * 2,
+        "built fp32",
+        *["found fp16"] * 2,
+        "found fp32",
+    ]
+    refused = run_cases(ml_lab, case("c", "colour.onnx", dtype="int8", **keys), code=2)
+    assert "runs this model in its own fp32" in refused.stderr

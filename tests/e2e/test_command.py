@@ -50,6 +50,11 @@ def test_the_short_form_sends_the_script_and_takes_its_figures(lab):
     [
         (["--"], "name a program after --"),
         (["full", "--", "true"], "but not both"),
+        (["train.py"], "as in `boardbench run -- python3 train.py`"),
+        (["train.sh", "--time", "took (.*)"], "as in `boardbench run -- ./train.sh`"),
+        (["/bin/true"], "as in `boardbench run -- /bin/true`"),
+        (["python3", "train.py"], "your own command after --"),
+        (["net.keras"], "boardbench models convert"),
         (["--cpu-vs-gpu"], "--cpu-vs-gpu is for your own command"),
         (["--time", "took (.*)"], "go with a command after --"),
         (["--metric", "a=(", "--", "true"], "not a valid regular expression"),
@@ -59,6 +64,24 @@ def test_the_short_form_sends_the_script_and_takes_its_figures(lab):
 )
 def test_a_mistake_on_the_command_line_is_refused(lab, arguments, message):
     assert message in lab.call("run", *arguments, code=2).stderr
+
+
+def test_a_printed_time_longer_than_the_run_is_warned_of(lab):
+    # Neither a pattern without parentheses nor a key spaced as in a suite is a mistake.
+    options = ["--time", "[0-9]+", "--set", "max_rounds = 1", "--set", "name = mine"]
+    options += ["--set", "expect.time_s.min=1", "--set", "runs=1"]
+
+    def run(unit):
+        words = [*options, "--set", f"time_unit={unit}", "--", "echo", "took 25000 ns"]
+        report = json.loads(lab.call("run", "--json", *words).stdout)
+        doubts = [w["detail"] for w in report["warnings"] if w["kind"] == "unverified"]
+        return report["results"][0], doubts
+
+    result, (doubt,) = run("s")
+    assert (result["name"], result["median_s"], result["verified"]) == ("mine", 25000, False)
+    assert "longer than its whole run" in doubt and result["caveats"] == {"impossible_time": doubt}
+    result, doubts = run("ns")
+    assert result["verified"] and not doubts and "caveats" not in result
 
 
 def test_no_shell_reads_the_arguments(lab):

@@ -149,6 +149,8 @@ def test_bad_outputs_and_runtimes_that_refuse_give_no_number(ml_lab):
     assert run.result(name="no sound reference")["verified"] is False
     assert "not finite" in run.result(name="no sound reference")["details"]["unverified"]
     assert "Output not checked" in run.stdout
+    (warning,) = [w for w in run.json["warnings"] if w["kind"] == "unverified"]
+    assert "not finite" in warning["detail"]
 
 
 def test_probabilities_may_shift_between_close_classes_but_not_to_another(ml_lab):
@@ -178,6 +180,8 @@ def test_interval_paces_inferences_and_is_not_in_their_time(ml_lab):
     (result,) = run_cases(ml_lab, case("paced", "colour.tflite", interval="100ms")).results
     assert result["metrics"]["inferences_per_s"] <= 10.001
     assert result["median_s"] < 0.05
+    assert result["metrics"]["period_s"] == pytest.approx(1 / result["metrics"]["inferences_per_s"])
+    assert result["details"]["paced"] == "every 100 ms"
 
 
 def test_a_missing_runtime_is_unsupported_until_it_is_installed_privately(ml_lab):

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "reports/board/board_state.h"
 #include "reports/fairness/fairness.h"
 #include "reports/summarize.h"
 #include "tests/reports/records.h"
@@ -121,6 +122,37 @@ TEST(Fairness, OneFileOnTwoBoardsIsIdenticalWork) {
   const Fairness fairness = Summarize(run).tasks.at(0).pairs.at(0).fairness;
   EXPECT_EQ(fairness.kind, FairnessKind::kIdenticalWork);
   EXPECT_THAT(fairness.differences, IsEmpty());
+}
+
+TEST(Fairness, AGpuThatWidensInt8DoesNotDoIdenticalWork) {
+  v1::RunRecord run = EmptyRun();
+  AddModel(run, "tensorrt", "int8", "file");
+  AddOk(AddDevice(run, "xavier"), "inference tensorrt", Around(0.002));
+  for (v1::Round* round :
+       AddOk(AddDevice(run, "nano"), "inference tensorrt", Around(0.02)))
+    (*round->mutable_details())["arithmetic"] = "a wider type";
+  const Fairness fairness = Summarize(run).tasks.at(0).pairs.at(0).fairness;
+  EXPECT_EQ(fairness.kind, FairnessKind::kSameTask);
+  EXPECT_THAT(fairness.differences,
+              ElementsAre("arithmetic: a wider type against int8"));
+}
+
+TEST(PacedModel, ItsEnergyAndLengthIncludeThePauses) {
+  v1::Round round;
+  round.set_sampling_at_s(100);
+  (*round.mutable_details())["paced"] = "every 100 ms";
+  (*round.mutable_metrics())["period_s"] = 0.1;
+  v1::PowerTrace& sensor = *round.mutable_telemetry()->mutable_sensor();
+  sensor.set_idle_w(2);
+  for (int frame = 0; frame < 90; ++frame) {
+    round.add_samples_s(0.01);
+    sensor.add_at_s(100 + 0.1 * frame);
+    sensor.add_watts(3);
+  }
+  const BoardState state = SummarizeBoard({&round, 1}, /*sustained=*/true);
+  EXPECT_NEAR(state.energy.value().joules.value, 0.3, 1e-9);
+  EXPECT_NEAR(state.energy.value().joules_above_idle.value(), 0.1, 1e-9);
+  EXPECT_NEAR(state.sustained.value().length.count(), 9, 1e-9);
 }
 
 TEST(Fairness, AFileOfUnknownNetworkDoesNotBridgeTwoThatDiffer) {

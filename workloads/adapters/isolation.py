@@ -11,6 +11,10 @@ from adapters.protocol import CHANNEL, Ending, Failed
 T = TypeVar("T")
 
 ADVICE: Dict[int, str] = {signal.SIGKILL: ", as happens when memory runs out"}
+ILLEGAL_INSTRUCTION_ADVICE = (
+    "it was built for another processor, or NumPy is 1.19.5, which does this on a Jetson; "
+    "install other versions, as `boardbench deploy --with` does"
+)
 
 
 def describe_exit(status: int) -> str:
@@ -60,9 +64,10 @@ def isolated(work: Callable[[], T], who: str, folder: str, crash_advice: str = "
         with open(log, "rb") as said:
             said.seek(max(0, os.path.getsize(log) - 4000))
             last_words = one_line(said.read().decode("utf-8", "replace"))
+        illegal = os.WIFSIGNALED(status) and os.WTERMSIG(status) == signal.SIGILL
         parts = [
             f"{who} {describe_exit(status)}",
-            crash_advice,
+            ILLEGAL_INSTRUCTION_ADVICE if illegal else crash_advice,
             last_words and f"its stderr ends: {last_words}",
         ]
         raise Failed("; ".join(filter(None, parts)))

@@ -1,6 +1,7 @@
 """ONNX Runtime, with its CPU, CUDA and TensorRT providers."""
 
 import functools
+import hashlib
 import json
 import os
 import sys
@@ -82,9 +83,14 @@ class OnnxRuntime(InProcessSession):
     def provider_options(self, name: str) -> Dict[str, str]:
         if name != PROVIDERS["tensorrt"]:
             return {}
+        from adapters.tensorrt_engine import gpu_identity
+
         precision = self.form["precision"]
-        key = f"onnxruntime-{self.runtime.__version__}-{precision}-{self.form['sha256']}"
-        engines = os.path.join(self.request.build_cache_dir, key)
+        # Given another shape, it would widen a cached engine to take both, which slows it.
+        shapes = [spec["shape"] for spec in self.form["inputs"]]
+        identity = [self.form["sha256"], precision, shapes, self.runtime.__version__]
+        key = hashlib.sha256(json.dumps([identity, gpu_identity()]).encode()).hexdigest()
+        engines = os.path.join(self.request.build_cache_dir, "onnxruntime-" + key[:32])
         os.makedirs(engines, exist_ok=True)
         os.utime(engines)
         return {

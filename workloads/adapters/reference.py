@@ -3,7 +3,7 @@
 from typing import List, NamedTuple, Type
 
 from adapters.isolation import isolated
-from adapters.protocol import Ending, Observations, Request, Unsupported
+from adapters.protocol import Ending, Observations, Request
 from adapters.session import Session
 from adapters.tensors import Output, read_batch
 
@@ -36,7 +36,7 @@ def _run_model(request: Request) -> Reference:
         return _run(LiteRtReference, request)
     try:
         return _run(OnnxReference, request)
-    except Unsupported:
+    except Ending:
         # An engine cannot vouch for itself.
         is_plain = plan["model"]["precision"] == "fp32" and "dla" not in request.params
         same_model = plan["reference"]["sha256"] == plan["model"]["sha256"]

@@ -56,6 +56,9 @@ def take_samples(infer: Callable[[], object], request: Request, seen: Observatio
 
 def note_pace(inferences: int, seconds: float, request: Request, seen: Observations) -> None:
     seen.metrics["inferences_per_s"] = inferences * request.plan["batch"] / seconds
+    # The samples leave the pauses out, and energy must not.
+    seen.metrics["period_s"] = seconds / inferences
+    seen.details["paced"] = f"every {1e3 * request.params['interval']:g} ms"
 
 
 def peak_memory_bytes() -> int:

@@ -3,6 +3,7 @@
 import contextlib
 import math
 import os
+from array import array
 from typing import List, Optional
 
 from adapters import trtexec
@@ -21,6 +22,13 @@ MOST_ITERATIONS = 500000
 
 def _as_int32(data: bytes) -> bytes:
     return memoryview(data).cast("i")[::2].tobytes()
+
+
+def _as_declared(output: Output, spec: Json) -> Output:
+    """trtexec's file does not tell classes and indices from real numbers."""
+    if spec["type"].startswith("float") or not all(map(math.isfinite, output.stored())):
+        return output
+    return output._replace(type="int64", data=array("q", map(int, output.stored())).tobytes())
 
 
 class TensorRt(Session):
@@ -47,6 +55,7 @@ class TensorRt(Session):
                 "int8 without calibration gives meaningless outputs, so this is timing only"
             )
         if engine.facts["emulated"]:
+            seen.details["arithmetic"] = f"a wider type, for want of native {engine.precision}"
             seen.caveats["fallback"] = (
                 f"this GPU has no native {engine.precision}, so TensorRT used a wider type"
             )
@@ -99,7 +108,11 @@ class TensorRt(Session):
         if not os.path.exists(self.outputs_path):
             return []
         found = trtexec.read_outputs(self.outputs_path)
-        return [found[spec["name"]] for spec in self.form["outputs"] if spec["name"] in found]
+        return [
+            _as_declared(found[spec["name"]], spec)
+            for spec in self.form["outputs"]
+            if spec["name"] in found
+        ]
 
     def infer(self, inputs: List[bytes]) -> List[Output]:
         self.run(inputs, 1)
@@ -139,8 +152,9 @@ class TensorRt(Session):
 
         rows = self.times()
         steady = rows[1:][-wanted:]
-        # Starting CUDA and loading the engine are not told apart, nor from ending.
-        before_s = max(0.0, done.seconds - rows[-1].start - rows[-1].latency)
+        # Starting CUDA and loading the engine are not told apart.
+        ended_s = trtexec.seconds_until_export(done, [self.times_path, self.outputs_path])
+        before_s = max(0.0, ended_s - rows[-1].start - rows[-1].latency)
         seen.phases_s.update(setup=before_s, first=rows[0].latency)
         seen.sampling_at_s = done.started_at_s + before_s + steady[0].start
         seen.peak_memory_bytes = done.peak_memory_bytes

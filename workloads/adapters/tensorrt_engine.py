@@ -14,7 +14,7 @@ from adapters.protocol import Failed, Json, Observations, Request
 GPU_IDENTITY = ("/proc/device-tree/compatible", "/proc/driver/nvidia/version")
 
 
-def _gpu_identity() -> List[str]:
+def gpu_identity() -> List[str]:
     texts = [os.environ.get("CUDA_VISIBLE_DEVICES", "")]
     for path in filter(os.path.exists, GPU_IDENTITY):
         with open(path, encoding="latin-1") as identity:
@@ -44,7 +44,7 @@ class Engine:
         options = self._build_options()
         program = os.stat(self.program)
         identity = [form["sha256"], options, self.version, program.st_size, program.st_mtime]
-        key = hashlib.sha256(json.dumps([identity, _gpu_identity()]).encode()).hexdigest()
+        key = hashlib.sha256(json.dumps([identity, gpu_identity()]).encode()).hexdigest()
         self.folder = os.path.join(request.build_cache_dir, "tensorrt-" + key[:32])
         self.path = os.path.join(self.folder, "model.engine")
         if not os.path.exists(self.path):

@@ -69,6 +69,14 @@ def run(command: List[str], folder: str, purpose: str) -> Finished:
     raise Failed(f"trtexec could not {purpose} and {describe_exit(done.status)}: {said}")
 
 
+def seconds_until_export(done: Finished, paths: List[str]) -> float:
+    """The files are written straight after the inferences, and before CUDA is shut down."""
+    first = min(map(os.path.getmtime, filter(os.path.exists, paths)))
+    seconds = time.monotonic() - (time.time() - first) - done.started_at_s
+    # A board without a battery sets its clock late.
+    return seconds if 0 < seconds < done.seconds else done.seconds
+
+
 def read_version(help_text: str) -> Version:
     tag = re.search(r"\[TensorRT v(\d+)\]", help_text)
     if tag is None:

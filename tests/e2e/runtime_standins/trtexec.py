@@ -106,6 +106,8 @@ def infer(engine, options):
             values = numpy.fromfile(files[tensor.name], stored).reshape(shape)
         else:
             values = numpy.random.rand(*shape)
+        if "fp16" in engine and not is_index:
+            values = values.astype("float16")
         feed[tensor.name] = values.astype("int64" if is_index else "float32")
     for tensor, values in zip(session.get_outputs(), session.run(None, feed), strict=True):
         if "fp16" in engine:
