@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <optional>
 #include <string>
 #include <utility>
@@ -61,6 +62,31 @@ bool ChangesWork(const Report& report, const SizeSweep::Series& series) {
   const v1::Work& most = report.cases[series.rbegin()->second].spec.work();
   return series.size() > 1 &&
          (least.flops() != most.flops() || least.bytes() != most.bytes());
+}
+
+// The sizes at which a curve's variant was to be measured, and has no time. One
+// that it does not support is no gap: there the device can do no better.
+std::vector<double> GapsOf(const Report& report, const Curve& curve) {
+  const size_t device = report.DeviceOf(curve.begin()->second);
+  std::vector<double> gaps;
+  for (const SizeSweep& sweep : report.sweeps) {
+    for (const SizeSweep::Series& series : sweep.series) {
+      const auto in_series = [&](const auto& point) {
+        const auto planned = series.find(point.first);
+        return planned != series.end() &&
+               report.IndexOf(device, planned->second) == point.second;
+      };
+      if (!std::all_of(curve.begin(), curve.end(), in_series)) continue;
+      for (const auto& [size, case_index] : series) {
+        if (!curve.contains(size) &&
+            report.results[report.IndexOf(device, case_index)].status !=
+                v1::CASE_UNSUPPORTED)
+          gaps.push_back(size);
+      }
+      return gaps;
+    }
+  }
+  return gaps;
 }
 
 // The variants of which the best runs at each size.
@@ -211,7 +237,20 @@ Curve BestOf(const Report& report, const std::vector<Curve>& curves,
       kept = *Fastest(report, {kept, result}, timing);
     }
   }
-  return best;
+  if (curves.size() < 2) return best;
+  Curve known = best;
+  for (const Curve& curve : curves) {
+    const auto leads = [&](Curve::const_iterator point) {
+      return best.at(point->first) == point->second;
+    };
+    for (const double size : GapsOf(report, curve)) {
+      const auto above = curve.upper_bound(size);
+      if ((above != curve.end() && leads(above)) ||
+          (above != curve.begin() && leads(std::prev(above))))
+        known.erase(size);
+    }
+  }
+  return known;
 }
 
 std::vector<Crossover> FindCrossovers(const Report& report) {
@@ -222,7 +261,7 @@ std::vector<Crossover> FindCrossovers(const Report& report) {
       const auto curves = CurvesOf(report, report.sweeps[sweep], device);
       if (curves.empty()) continue;
       RaceVariants(report, sweep, curves, found);
-      devices.push_back(curves);
+      if (!BestOf(report, curves).empty()) devices.push_back(curves);
     }
     RaceDevices(report, sweep, devices, found);
   }

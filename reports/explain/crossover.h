@@ -21,7 +21,8 @@ std::vector<SizeSweep> FindSweeps(const Report& report);
 std::vector<Curve> CurvesOf(const Report& report, const SizeSweep& sweep,
                             size_t device);
 
-// The fastest at each size.
+// The fastest at each size. A size is left out if a variant failed there that
+// is the fastest at its nearest size below or above.
 Curve BestOf(const Report& report, const std::vector<Curve>& curves,
              Timing timing = Timing::kSteady);
 

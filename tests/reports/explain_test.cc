@@ -540,6 +540,47 @@ TEST_F(ExplainTest, DevicesCrossOverAndBreakEvenToo) {
                         "each operation, and breaks even after 4 of them"));
 }
 
+class GapTest : public ExplainTest {
+ protected:
+  // Xavier takes 2 s throughout. The nano's variants take 1 s and 4 s, but one
+  // of them ends with `status` at n = 8.
+  nlohmann::json Race(const std::string& lacking, v1::CaseStatus status) {
+    for (const auto& [variant, time_s] : std::map<std::string, double>{
+             {"cpu threads=1", 4}, {"cpu threads=all", 1}}) {
+      AddSweep(variant,
+               std::vector<Measured>(variant == lacking ? 3 : 4, {time_s}));
+    }
+    v1::Case& spec = Case("matmul " + lacking + " n=8");
+    spec.mutable_work()->set_flops(8);
+    v1::CaseFinished& end = *device_->add_events()->mutable_case_finished();
+    end.set_case_id(spec.id());
+    end.set_status(status);
+    end.set_reason("no time");
+    Device("xavier");
+    AddSweep("cpu threads=all", {{2}, {2}, {2}, {2}});
+    for (const auto& finding : FindAll({{"kind", "crossover"}})) {
+      if (finding["sentence"].get<std::string>().starts_with("matmul"))
+        return finding;
+    }
+    return {};
+  }
+};
+
+TEST_F(GapTest, ASlowerVariantDoesNotStandInForTheBestWhereThatFailed) {
+  EXPECT_THAT(Race("cpu threads=all", v1::CASE_FAILED)["sentence"],
+              HasSubstr("no crossover from n = 1 to 4: nano leads"));
+}
+
+TEST_F(GapTest, ASlowerVariantsFailureCostsNoSize) {
+  EXPECT_THAT(Race("cpu threads=1", v1::CASE_TIMEOUT)["sentence"],
+              HasSubstr("no crossover from n = 1 to 8: nano leads"));
+}
+
+TEST_F(GapTest, WhereTheBestVariantIsUnsupportedTheNextIsTheDevicesBest) {
+  EXPECT_THAT(Race("cpu threads=all", v1::CASE_UNSUPPORTED)["sentence"],
+              HasSubstr("xavier overtakes nano between n = 4 and 8"));
+}
+
 TEST_F(ExplainTest, OnlyASizeThatChangesTheWorkMakesASweep) {
   for (const char* variant : {"a cpu threads=1", "a cpu threads=all"}) {
     Add(absl::StrCat(variant, " rate=1"), {.time_s = 1, .flops = 5});
