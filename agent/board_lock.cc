@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <cstdlib>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -28,17 +27,6 @@ bool WriteName(const Fd& lock, const std::string& name) {
 }
 
 }  // namespace
-
-Path BoardLockPath() {
-  const char* chosen = std::getenv("BOARDBENCH_BOARD_LOCK");
-  if (chosen != nullptr && *chosen != '\0') return chosen;
-  // By the folder's mode rather than our own access, so that root and other
-  // users choose the same file.
-  struct stat folder {};
-  const bool open_to_all =
-      stat("/run/lock", &folder) == 0 && (folder.st_mode & S_IWOTH) != 0;
-  return Path(open_to_all ? "/run/lock" : "/tmp") / "boardbench.lock";
-}
 
 absl::StatusOr<Fd> TryLockBoard(const Path& path, mode_t mode) {
   // In a shared folder, a plain O_CREAT is refused on another user's file.

@@ -11,9 +11,6 @@
 
 namespace boardbench {
 
-// $BOARDBENCH_BOARD_LOCK, else a file that every user on the host can reach.
-Path BoardLockPath();
-
 // Every user's agent writes the name of its job's owner into the lock.
 inline constexpr mode_t kSharedLockMode = 0666;
 

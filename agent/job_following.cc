@@ -136,6 +136,11 @@ v1::Progress JobQueue::ProgressOf(const TrackedJob& job) const {
   }
   if (&job == running_) return running_progress_;
   progress.set_state(v1::Progress::QUEUED);
+  // The worker waits for the board before its first job, for a cleanup.
+  if (running_ == nullptr &&
+      running_progress_.state() == v1::Progress::WAITING_FOR_BOARD) {
+    progress = running_progress_;
+  }
   for (const TrackedJob* ahead : Line()) {
     if (ahead == &job) break;
     progress.set_jobs_ahead(progress.jobs_ahead() + 1);

@@ -39,6 +39,7 @@ absl::StatusOr<std::unique_ptr<JobQueue>> JobQueue::Open(const Path& directory,
   for (JobJournal& job : jobs) queue->jobs_.emplace_back(std::move(job));
   for (TrackedJob& job : queue->jobs_) {
     if (job.journal.finished()) continue;
+    job.end = job.journal.LoadEnd();
     job.NoteRestart(queue->options_.now());
     // On a full disk they hold for this life of the agent.
     queue->SaveNotes(job).IgnoreError();
@@ -115,6 +116,21 @@ absl::StatusOr<v1::CancelResponse> JobQueue::Cancel(
     }
   }
   for (TrackedJob* job : meant) End(*job, EndOfJob(v1::CASE_CANCELLED, reason));
+  // The running job's end is journalled only once its round and its cleanup are
+  // over. The answer must hold even if the agent does not live that long.
+  for (const TrackedJob& job : jobs_) {
+    if (job.journal.finished() || !job.end || !IsMeant(job, request)) continue;
+    const absl::Status saved =
+        WriteMakingRoom([&journal = job.journal, &end = *job.end] {
+          return journal.SaveEnd(end);
+        });
+    if (saved.ok()) continue;
+    return absl::Status(
+        saved.code(),
+        absl::StrCat("the job is stopped, but would go on if the agent "
+                     "restarted now: ",
+                     saved.message()));
+  }
   return response;
 }
 

@@ -84,6 +84,7 @@ absl::Status JobQueue::MakeFolder(const Path& path) {
 void JobQueue::SetProgress(const v1::Progress& progress) {
   const std::lock_guard lock(mutex_);
   if (progress.state() != running_progress_.state() ||
+      progress.jobs_ahead() != running_progress_.jobs_ahead() ||
       progress.running_owner() != running_progress_.running_owner()) {
     changed_.notify_all();
   }
@@ -112,6 +113,7 @@ void JobQueue::Release(const absl::Status& outcome,
   TrackedJob& job = *running_;
   Publish([&] {
     running_ = nullptr;
+    running_progress_.Clear();
     if (!outcome.ok() && job.open() && job.failure.ok()) {
       job.end = EndOfJob(v1::CASE_FAILED, std::string(outcome.message()));
     }

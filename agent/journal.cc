@@ -47,6 +47,7 @@ std::deque<Path> KeepNewest(const Path& directory, const char* extension,
 
 void RemoveJob(Path journal) {
   unlink(Path(journal).replace_extension(".notes").c_str());
+  unlink(Path(journal).replace_extension(".end").c_str());
   unlink(journal.replace_extension(kExtension).c_str());
 }
 
@@ -102,6 +103,18 @@ v1::JobNotes JobJournal::LoadNotes() const {
 
 absl::Status JobJournal::SaveNotes(const v1::JobNotes& notes) const {
   return RecordLog::Create(notes_path(), notes.SerializeAsString()).status();
+}
+
+absl::Status JobJournal::SaveEnd(const v1::Event& end) const {
+  return RecordLog::Create(end_path(), end.SerializeAsString()).status();
+}
+
+std::optional<v1::Event> JobJournal::LoadEnd() const {
+  const absl::StatusOr<RecordLog> log = RecordLog::Open(end_path());
+  if (!log.ok()) return std::nullopt;
+  absl::StatusOr<v1::Event> end = ReadMessage<v1::Event>(*log, 0);
+  if (!end.ok() || !end->has_job_finished()) return std::nullopt;
+  return *std::move(end);
 }
 
 absl::StatusOr<v1::Event> JobJournal::Read(uint64_t sequence) const {

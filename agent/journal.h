@@ -3,6 +3,7 @@
 //   epoch                 names this journal
 //   jobs/ID.journal       a JournalHeader, then the events
 //   jobs/ID.notes         its JobNotes, if it needed any
+//   jobs/ID.end           its last event, if it was cancelled and had not ended
 //   done/ID.journal       a tombstone: the header alone, without the job
 #ifndef BOARDBENCH_AGENT_JOURNAL_H_
 #define BOARDBENCH_AGENT_JOURNAL_H_
@@ -10,6 +11,7 @@
 #include <cstdint>
 #include <deque>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -46,6 +48,10 @@ class JobJournal {
   v1::JobNotes LoadNotes() const;
   absl::Status SaveNotes(const v1::JobNotes& notes) const;
 
+  // The last event ahead of its turn, while others may still come before it.
+  absl::Status SaveEnd(const v1::Event& end) const;
+  std::optional<v1::Event> LoadEnd() const;
+
   // For 1 <= sequence <= last_sequence().
   absl::StatusOr<v1::Event> Read(uint64_t sequence) const;
 
@@ -60,6 +66,7 @@ class JobJournal {
   Path notes_path() const {
     return Path(log_.path()).replace_extension(".notes");
   }
+  Path end_path() const { return Path(log_.path()).replace_extension(".end"); }
   void NoteEvent(const v1::Event& event);
 
   std::string epoch_;

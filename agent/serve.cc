@@ -4,13 +4,13 @@
 #include <sys/signalfd.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <csignal>
 #include <cstdio>
 #include <memory>
 #include <thread>
 
 #include "absl/strings/str_cat.h"
-#include "agent/board_lock.h"
 #include "agent/capped_scratch.h"
 #include "agent/commands/command_rounds.h"
 #include "agent/job_queue.h"
@@ -21,22 +21,26 @@
 #include "agent/telemetry/watched_rounds.h"
 #include "agent/worker.h"
 #include "common/address.h"
+#include "common/board_line.h"
 #include "common/credentials.h"
 #include "common/lifeline.h"
 #include "common/process.h"
 #include "common/status_macros.h"
+#include "workloads/command/homes.h"
 
 namespace boardbench {
 namespace {
 
 void WaitForStop(const Fd& signals, const ServeOptions& options,
-                 const JobQueue& queue) {
+                 const JobQueue& queue, const std::atomic<bool>& owes_cleanup) {
   constexpr int kLingerMs = 500;
   pollfd events[] = {{.fd = signals.get(), .events = POLLIN},
                      {.fd = STDIN_FILENO, .events = POLLIN}};
   while (true) {
     TEMP_FAILURE_RETRY(poll(events, options.private_socket ? 2 : 1, -1));
-    if (events[0].revents != 0 || !options.linger || queue.Idle()) return;
+    if (events[0].revents != 0) return;
+    // A private agent may have no next start to leave a cleanup to.
+    if (!owes_cleanup && (!options.linger || queue.Idle())) return;
     // A coordinator may take up the lifeline again meanwhile.
     TEMP_FAILURE_RETRY(poll(events, 1, kLingerMs));
   }
@@ -140,8 +144,11 @@ absl::Status Serve(const ServeOptions& options) {
                  .files = board,
                  .tidy = [&] { storage->TrimBuildCache(); }},
                 queue, rounds, MonotonicClock());
+  std::atomic<bool> owes_cleanup = !HomesThatOweCleanup(directory).empty();
   std::thread working([&] {
-    commands.CleanUpLeftovers();
+    const auto clean_up = [&] { commands.CleanUpLeftovers(); };
+    owes_cleanup ? worker.DoWithBoard("cleanup", clean_up) : clean_up();
+    owes_cleanup = false;
     worker.Run();
   });
   std::thread upkeep([&] { queue.KeepUp(); });
@@ -151,7 +158,7 @@ absl::Status Serve(const ServeOptions& options) {
     std::puts("ready");
     std::fflush(stdout);
   }
-  WaitForStop(signals, options, queue);
+  WaitForStop(signals, options, queue, owes_cleanup);
   queue.Shutdown();
   working.join();
   upkeep.join();

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <chrono>
 #include <utility>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "agent/board/checkup.h"
@@ -26,6 +27,8 @@ namespace {
 constexpr std::chrono::milliseconds kLockRetry{200};
 // Long enough for an agent that waits for the board to try again.
 constexpr std::chrono::milliseconds kGiveWay = kLockRetry * 3 / 2;
+// A reservation can be renewed at any time.
+constexpr std::chrono::milliseconds kReservationRefresh{1000};
 constexpr std::chrono::milliseconds kDiskRetry{1000};
 // The board is held meanwhile.
 constexpr Seconds kDiskPatience{600};
@@ -40,7 +43,43 @@ v1::Event FatalCase(const v1::Case& job_case) {
   return event;
 }
 
+// `ahead` lacks the board's holder if that is an older agent.
+v1::Progress WaitingBehind(const std::vector<v1::QueuedJob>& ahead,
+                           const Path& board_lock) {
+  v1::Progress progress;
+  progress.set_state(v1::Progress::WAITING_FOR_BOARD);
+  progress.set_jobs_ahead(ahead.size());
+  if (ahead.empty() || ahead[0].state() != v1::Progress::RUNNING) {
+    progress.set_running_owner(BoardHolder(board_lock));
+    if (!progress.running_owner().empty())
+      progress.set_jobs_ahead(ahead.size() + 1);
+    return progress;
+  }
+  progress.set_running_owner(ahead[0].owner());
+  if (ahead[0].has_reserved_for_s())
+    progress.set_reserved_for_s(ahead[0].reserved_for_s());
+  return progress;
+}
+
+void Show(const std::optional<BoardTicket>& ticket, v1::QueuedJob job,
+          v1::Progress::State state) {
+  job.set_state(state);
+  if (ticket) ticket->Show(job);
+}
+
 }  // namespace
+
+void Worker::DoWithBoard(const std::string& name,
+                         const std::function<void()>& chore) {
+  v1::QueuedJob job;
+  job.set_id(name);
+  job.set_owner("an agent's " + name);
+  const absl::StatusOr<Hold> hold = TakeBoard([&] { return job; });
+  queue_.SetProgress({});
+  // A lock that cannot be opened is no reason to leave it undone for ever.
+  if (!hold.ok()) Log(std::string(hold.status().message()));
+  if (!queue_.interrupt().raised()) chore();
+}
 
 void Worker::Run() {
   // Its files were never synced, and its job may have ended meanwhile.
@@ -52,7 +91,7 @@ void Worker::Run() {
                                          : Count(job.cases_size(), "case")));
     std::string not_restored;
     const absl::Status outcome =
-        job.has_reserve_s() ? Reserve(job) : RunJob(*turn, not_restored);
+        job.has_reserve_s() ? Reserve() : RunJob(*turn, not_restored);
     Log(absl::StrCat("job ", job.id(), ": ",
                      !outcome.ok()                 ? outcome.message()
                      : queue_.interrupt().raised() ? "interrupted"
@@ -65,12 +104,14 @@ void Worker::Run() {
   }
 }
 
-absl::Status Worker::Reserve(const v1::Job& job) {
-  ASSIGN_OR_RETURN(const HeldBoard board, TakeBoard(job));
+absl::Status Worker::Reserve() {
+  ASSIGN_OR_RETURN(const Hold hold, TakeBoard());
   if (queue_.interrupt().raised()) return absl::OkStatus();
   queue_.BeginReservation();
-  while (!queue_.interrupt().raised())
-    queue_.interrupt().Sleep(std::chrono::hours(1));
+  while (!queue_.interrupt().raised()) {
+    Show(hold.ticket, JobInHand(), v1::Progress::RUNNING);
+    queue_.interrupt().Sleep(kReservationRefresh);
+  }
   return absl::OkStatus();
 }
 
@@ -80,7 +121,7 @@ absl::Status Worker::RunJob(const JobQueue::Turn& turn,
   Blame blame;
   RETURN_IF_ERROR(Replay(turn, schedule, blame));
   ASSIGN_OR_RETURN(const Fd gate, PassGate());
-  ASSIGN_OR_RETURN(const HeldBoard board, TakeBoard(turn.job));
+  ASSIGN_OR_RETURN(const Hold hold, TakeBoard());
   if (queue_.interrupt().raised()) return absl::OkStatus();
 
   if (!turn.continued) RETURN_IF_ERROR(queue_.Append(StartOfJob()));
@@ -139,19 +180,36 @@ absl::StatusOr<Fd> Worker::PassGate() {
                  });
 }
 
-absl::StatusOr<HeldBoard> Worker::TakeBoard(const v1::Job& job) {
-  if (!options_.board_lock) return HeldBoard();
+v1::QueuedJob Worker::JobInHand() const {
+  v1::DescribeResponse description;
+  queue_.Describe(description);
+  return description.queue().empty() ? v1::QueuedJob() : description.queue(0);
+}
+
+absl::StatusOr<Worker::Hold> Worker::TakeBoard() {
+  return TakeBoard([this] { return JobInHand(); });
+}
+
+absl::StatusOr<Worker::Hold> Worker::TakeBoard(
+    const std::function<v1::QueuedJob()>& describe) {
+  if (!options_.board_lock) return Hold();
   if (gives_way_) queue_.interrupt().Sleep(kGiveWay);
   const Path& path = *options_.board_lock;
-  ASSIGN_OR_RETURN(
-      Fd lock, WaitFor([&] { return TryLockBoard(path, kSharedLockMode); },
-                       [&] {
-                         v1::Progress progress;
-                         progress.set_state(v1::Progress::WAITING_FOR_BOARD);
-                         progress.set_running_owner(BoardHolder(path));
-                         return progress;
-                       }));
-  return HeldBoard(std::move(lock), job.owner());
+  std::optional<BoardTicket> ticket(std::in_place, path, MonotonicClock());
+  std::vector<v1::QueuedJob> ahead;
+  const auto try_in_turn = [&]() -> absl::StatusOr<Fd> {
+    Show(ticket, describe(), v1::Progress::WAITING_FOR_BOARD);
+    ahead = ticket->Ahead();
+    if (!ahead.empty()) return absl::UnavailableError("others came first");
+    return TryLockBoard(path, kSharedLockMode);
+  };
+  ASSIGN_OR_RETURN(Fd lock, WaitFor(try_in_turn, [&] {
+                     return WaitingBehind(ahead, path);
+                   }));
+  if (!lock.valid()) return Hold();
+  const v1::QueuedJob job = describe();
+  Show(ticket, job, v1::Progress::RUNNING);
+  return Hold{HeldBoard(std::move(lock), job.owner()), std::move(ticket)};
 }
 
 v1::Event Worker::StartOfJob() const {

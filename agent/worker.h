@@ -16,6 +16,7 @@
 #include "agent/job_queue.h"
 #include "agent/round_runner.h"
 #include "agent/schedule.h"
+#include "common/board_line.h"
 #include "common/clock.h"
 #include "common/files.h"
 
@@ -42,11 +43,21 @@ class Worker {
         rounds_(rounds),
         clock_(clock) {}
 
+  // Does `chore` once it has the board, unless the queue shuts down first.
+  // Call before Run.
+  void DoWithBoard(const std::string& name, const std::function<void()>& chore);
+
   // Returns after the queue's Shutdown.
   void Run();
 
  private:
-  absl::Status Reserve(const v1::Job& job);
+  struct Hold {
+    HeldBoard board;
+    // Last, so that it leaves the line before the next job has the board.
+    std::optional<BoardTicket> ticket;
+  };
+
+  absl::Status Reserve();
   // `not_restored` is why the board is not as it was found, if so.
   absl::Status RunJob(const JobQueue::Turn& turn, std::string& not_restored);
   absl::Status Replay(const JobQueue::Turn& turn, Schedule& schedule,
@@ -56,7 +67,11 @@ class Worker {
   absl::StatusOr<Fd> WaitFor(const std::function<absl::StatusOr<Fd>()>& lock,
                              const std::function<v1::Progress()>& waiting);
   absl::StatusOr<Fd> PassGate();
-  absl::StatusOr<HeldBoard> TakeBoard(const v1::Job& job);
+  // `describe` gives the job as the host's line shows it.
+  absl::StatusOr<Hold> TakeBoard(
+      const std::function<v1::QueuedJob()>& describe);
+  absl::StatusOr<Hold> TakeBoard();
+  v1::QueuedJob JobInHand() const;
   v1::Event StartOfJob() const;
   // Returns the job's last event, unless it was interrupted.
   absl::StatusOr<std::optional<v1::Event>> Measure(const v1::Job& job,
@@ -72,7 +87,7 @@ class Worker {
   RoundRunner& rounds_;
   const Clock& clock_;
   // A job was waiting when the last one ended. Taking the board back at once
-  // would shut this host's other agents out until the queue is empty.
+  // would shut out this host's older agents, which take no place in its line.
   bool gives_way_ = false;
 };
 

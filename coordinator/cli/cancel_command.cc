@@ -27,23 +27,28 @@ void Say(const Device& device, absl::string_view text) {
   std::cout << device.name << ": " << Printable(StdView(text)) << "\n";
 }
 
-// Returns the devices that answered.
-std::vector<Device> CancelJob(const Reach& reach,
-                              const std::vector<Device>& devices,
-                              const std::string& id) {
+struct Replies {
+  // The devices that cancelled the job or do not have it.
+  std::vector<Device> answered;
+  bool known = false;
+};
+
+Replies CancelJob(const Reach& reach, const std::vector<Device>& devices,
+                  const std::string& id) {
   v1::CancelRequest request;
   request.set_job_id(id);
   request.set_by(Owner());
-  std::vector<Device> answered;
+  Replies replies;
   reach.AskAll(devices, [&](AgentClient& client, size_t i, const auto& done) {
     client.Cancel(request, [&, i, done](const Cancelled& reply) {
       if (reply.ok() || absl::IsNotFound(reply.status()))
-        answered.push_back(devices[i]);
+        replies.answered.push_back(devices[i]);
+      replies.known = replies.known || reply.ok();
       Say(devices[i], reply.ok() ? "cancelled" : reply.status().message());
       done();
     });
   });
-  return answered;
+  return replies;
 }
 
 // On all of the run's devices, or on `only` those.
@@ -80,7 +85,7 @@ CommandResult CancelRun(const Lab& lab, const std::string& name,
   ASSIGN_OR_RETURN(
       Reach reach,
       Reach::Open(lab, devices, {.directory = lab.local_agents_path() / id}));
-  const std::vector<Device> answered = CancelJob(reach, devices, id);
+  const std::vector<Device> answered = CancelJob(reach, devices, id).answered;
   if (lock.ok())
     RETURN_IF_ERROR(
         CollectCancelled(devices, answered, std::move(reach), store, id));
@@ -168,9 +173,13 @@ CommandResult CancelCommand(const Lab& lab, const std::string& run,
   if (!run.empty()) {
     // Another lab's run, by the id that `status` shows.
     ASSIGN_OR_RETURN(const Reach reach, Reach::Open(lab, devices));
-    return CancelJob(reach, devices, run).size() == devices.size()
-               ? ExitCode::kDone
-               : ExitCode::kFailed;
+    const Replies replies = CancelJob(reach, devices, run);
+    if (replies.answered.size() < devices.size()) return ExitCode::kFailed;
+    if (replies.known) return ExitCode::kDone;
+    std::cerr << "Nothing was cancelled: neither this lab nor those devices' "
+                 "agents know a run "
+              << Printable(run) << ". `boardbench status` shows the ids.\n";
+    return ExitCode::kFailed;
   }
   ExitCode code = ExitCode::kDone;
   if (std::erase_if(devices, std::mem_fn(&Device::is_local)) > 0) {

@@ -5,6 +5,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "common/board_line.h"
 #include "common/json.h"
 #include "common/status_macros.h"
 #include "common/text.h"
@@ -16,6 +17,19 @@
 
 namespace boardbench {
 namespace {
+
+// Each run on `local` has its own agent, so their queue is the host's line.
+void AddHostsLine(v1::DescribeResponse& description) {
+  for (const v1::QueuedJob& job :
+       ReadBoardLine(BoardLockPath(), MonotonicClock())) {
+    *description.add_queue() = job;
+    if (job.state() == v1::Progress::RUNNING) {
+      description.set_running_owner(job.owner());
+    } else {
+      description.set_queued_jobs(description.queued_jobs() + 1);
+    }
+  }
+}
 
 std::string StateOf(const Answer& answer) {
   if (!answer.description.ok()) {
@@ -81,7 +95,8 @@ std::vector<std::string> NotesOn(const Answer& answer) {
   if (const std::vector<std::string> facts = FactTexts(description.facts());
       !facts.empty())
     notes.push_back(absl::StrJoin(facts, "; "));
-  if (!description.board_holder().empty())
+  if (!description.board_holder().empty() &&
+      !(answer.device.is_local() && !description.running_owner().empty()))
     notes.push_back(absl::StrCat(
         answer.device.is_local() ? "this machine" : "another agent on its host",
         " is measuring for ", description.board_holder()));
@@ -148,8 +163,12 @@ void PrintAsText(const std::vector<Answer>& answers) {
 
 CommandResult StatusCommand(const Lab& lab, const std::vector<std::string>& on,
                             bool json) {
-  ASSIGN_OR_RETURN(const std::vector<Answer> answers,
+  ASSIGN_OR_RETURN(std::vector<Answer> answers,
                    Survey(lab, on, /*with_checkup=*/false));
+  for (Answer& answer : answers) {
+    if (answer.device.is_local() && answer.description.ok())
+      AddHostsLine(*answer.description);
+  }
   json ? PrintAsJson(answers) : PrintAsText(answers);
   for (const Answer& answer : answers) {
     if (!answer.description.ok()) return ExitCode::kFailed;

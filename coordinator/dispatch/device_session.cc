@@ -49,19 +49,19 @@ DeviceSession::DeviceSession(Device device, const v1::DeviceRecord* past,
 }
 
 void DeviceSession::Tick() {
-  if (done_) return;
-  if (client_ == nullptr) {
-    if (backoff_.due()) Connect();
-    return;
-  }
-  if (events_.finished()) return;
+  if (client_ == nullptr || parting_ || events_.finished()) return;
   if (const absl::Status pulse = stream_.CheckPulse(); !pulse.ok())
     return Fail(pulse);
   files_.Tick();
   EnforceDeadline();
 }
 
+bool DeviceSession::WantsToConnect() const {
+  return !done_ && client_ == nullptr && backoff_.due();
+}
+
 void DeviceSession::Connect() {
+  context_.handshakes.Begin(device_.name);
   client_ = context_.network.Connect(device_);
   client_->Greet([this](const absl::StatusOr<v1::DescribeResponse>& response) {
     response.ok() ? OnDescribed(*response) : Fail(response.status());
@@ -185,7 +185,8 @@ void DeviceSession::EnforceDeadline() {
 }
 
 void DeviceSession::NoteStored() {
-  if (client_ == nullptr || events_.count() == acknowledged_) return;
+  if (client_ == nullptr || parting_ || events_.count() == acknowledged_)
+    return;
   if (events_.finished() || context_.clock.Now() >= next_acknowledgement_)
     Acknowledge();
 }
@@ -207,6 +208,7 @@ void DeviceSession::NoteHeadway() {
 }
 
 void DeviceSession::NoteAwoken() {
+  if (parting_) return;
   if (stream_.open()) stream_.Open();
   // Its first call may have run out of time meanwhile.
   if (!greeted_ && !events_.finished()) Disconnect();
@@ -215,7 +217,9 @@ void DeviceSession::NoteAwoken() {
 }
 
 void DeviceSession::Cancel() {
-  if (done_ || events_.finished() || std::exchange(cancelling_, true)) return;
+  if (done_ || parting_ || events_.finished() ||
+      std::exchange(cancelling_, true))
+    return;
   if (!may_have_job_) return Offer();
   if (stream_.open()) SendCancel();
   backoff_.Hurry();
@@ -230,7 +234,7 @@ void DeviceSession::SendCancel() {
 }
 
 void DeviceSession::Abandon() {
-  if (done_ || events_.finished()) return Finish();
+  if (done_ || parting_ || events_.finished()) return Finish();
   if (overdue_ && !cancelling_)
     return GiveUp(overdue_->unfinished_status(), overdue_->reason());
   GiveUp(v1::CASE_CANCELLED,
@@ -278,17 +282,33 @@ void DeviceSession::Retry(const absl::Status& error) {
 }
 
 void DeviceSession::RefuseNonsense(const absl::Status& nonsense) {
-  GiveUp(v1::CASE_FAILED,
-         absl::StrCat("the agent sent nonsense: ", nonsense.message(),
-                      "; check its log, and deploy it again"));
+  NoteGivenUp(v1::CASE_FAILED,
+              absl::StrCat("the agent sent nonsense: ", nonsense.message(),
+                           "; check its log, and deploy it again"));
+  // Nobody will take its rounds, so the board should be freed. A new connection
+  // is rid of the stream, which may be endless.
+  Disconnect();
+  parting_ = true;
+  client_ = context_.network.Connect(device_);
+  v1::CancelRequest request;
+  request.set_job_id(context_.job.id());
+  client_->Cancel(
+      request, [this](const absl::StatusOr<v1::CancelResponse>& /*response*/) {
+        Finish();
+      });
 }
 
 void DeviceSession::GiveUp(v1::CaseStatus status, const std::string& reason) {
+  NoteGivenUp(status, reason);
+  Finish();
+}
+
+void DeviceSession::NoteGivenUp(v1::CaseStatus status,
+                                const std::string& reason) {
   v1::JobFinished end;
   end.set_unfinished_status(status);
   end.set_reason(reason);
   context_.observer.OnGivenUp(device_.name, end);
-  Finish();
 }
 
 void DeviceSession::Finish() {

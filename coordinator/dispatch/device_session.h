@@ -55,7 +55,12 @@ class DeviceSession {
   DeviceSession(Device device, const v1::DeviceRecord* past, Context& context);
   DeviceSession(const DeviceSession&) = delete;
 
-  // Call a few times a second. The first call connects.
+  // It has no connection, and the pause after its last attempt is over.
+  bool WantsToConnect() const;
+  // Takes up room in the context's handshakes until the agent answers.
+  void Connect();
+
+  // Call a few times a second.
   void Tick();
 
   // Says that every event passed to the observer so far is stored durably.
@@ -77,7 +82,6 @@ class DeviceSession {
   bool overdue() const { return overdue_.has_value(); }
 
  private:
-  void Connect();
   void Disconnect();
   void OnDescribed(const v1::DescribeResponse& description);
   void Offer();
@@ -94,6 +98,7 @@ class DeviceSession {
   void Fail(const absl::Status& error);
   void Retry(const absl::Status& error);
   void RefuseNonsense(const absl::Status& nonsense);
+  void NoteGivenUp(v1::CaseStatus status, const std::string& reason);
   void GiveUp(v1::CaseStatus status, const std::string& reason);
   void Finish();
   // Negative before the deadline, and without one.
@@ -121,6 +126,8 @@ class DeviceSession {
 
   std::optional<v1::JobFinished> overdue_;
   bool cancelling_ = false;
+  // It is given up, and only waits for the answer to a cancel.
+  bool parting_ = false;
   bool done_ = false;
 };
 

@@ -1,7 +1,9 @@
 #include "coordinator/dispatch/dispatcher.h"
 
+#include <deque>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 
@@ -139,8 +141,17 @@ class Dispatcher final : public SessionObserver {
       if (!device.power_command.empty() && !options_.rules.detach &&
           !session.done())
         meters_.try_emplace(device.name, device.power_command, clock_);
-      if (!session.done()) context_.handshakes.Begin(device.name);
-      session.Tick();
+      if (session.WantsToConnect()) session.Connect();
+      ++started;
+    }
+    while (started < kStartedAtOnce && !reconnecting_.empty() &&
+           context_.handshakes.HasRoom()) {
+      const auto session = sessions_.find(reconnecting_.front());
+      in_line_.erase(reconnecting_.front());
+      reconnecting_.pop_front();
+      if (session == sessions_.end() || !session->second.WantsToConnect())
+        continue;
+      session->second.Connect();
       ++started;
     }
     return started > 0;
@@ -179,6 +190,8 @@ class Dispatcher final : public SessionObserver {
     for (auto& [name, session] : sessions_) {
       if (slept) session.NoteAwoken();
       impatient || only_overdue ? session.Abandon() : session.Tick();
+      if (session.WantsToConnect() && in_line_.insert(name).second)
+        reconnecting_.push_back(name);
     }
     if (impatient) {
       for (auto& [name, session] : unstarted_) session.Abandon();
@@ -210,6 +223,9 @@ class Dispatcher final : public SessionObserver {
   DeviceSession::Context context_;
   std::map<std::string, DeviceSession> unstarted_;
   std::map<std::string, DeviceSession> sessions_;
+  // In turn, so that devices that stay down cannot crowd out one that is back.
+  std::deque<std::string> reconnecting_;
+  std::set<std::string> in_line_;
   std::map<std::string, PowerMeter> meters_;
   std::vector<Arrival> unstored_;
   size_t unstored_bytes_ = 0;

@@ -18,11 +18,15 @@ constexpr Seconds kDrawInterval{0.5};
 constexpr Seconds kPlainLineInterval{15};
 constexpr int kBarWidth = 16;
 
-std::string WaitText(const v1::Progress& progress) {
+std::string WaitText(const v1::Progress& progress, bool local) {
   std::string text =
-      progress.state() == v1::Progress::QUEUED
-          ? absl::StrCat("queued behind ", Count(progress.jobs_ahead(), "job"))
-          : "waiting while another agent on its host measures";
+      progress.jobs_ahead() == 0
+          ? "waiting"
+          : absl::StrCat("queued behind ", Count(progress.jobs_ahead(), "job"));
+  // On `local`, every other job is another agent's.
+  if (progress.state() == v1::Progress::WAITING_FOR_BOARD &&
+      (!local || progress.jobs_ahead() == 0))
+    text += " while another agent on its host measures";
   if (progress.running_owner().empty()) return text;
   return absl::StrCat(
       text,
@@ -71,7 +75,7 @@ void ProgressDisplay::Recall(const v1::DeviceRecord& past) {
 
 void ProgressDisplay::NoteWait(const std::string& device,
                                const v1::Progress& progress) {
-  const std::string wait = WaitText(progress);
+  const std::string wait = WaitText(progress, device == kLocalDevice);
   DeviceState& state = states_[device];
   if (std::exchange(state.wait, wait) == wait && screen_.live_rows() == 0)
     return;

@@ -185,6 +185,35 @@ TEST_F(BoundedQueueTest, ASelectionCancelsOnlyItsKindAndOwner) {
   EXPECT_THAT(Line(), ElementsAre("r"));
 }
 
+TEST_F(BoundedQueueTest, AConfirmedCancelOutlastsAKillBeforeTheJobHasEnded) {
+  ASSERT_OK(queue_->Submit(JobOf("j", {"a"})));
+  ASSERT_TRUE(queue_->Take());
+  v1::CancelRequest request = CancelOf("j");
+  request.set_by("ann");
+  ASSERT_OK(queue_->Cancel(request));
+  ASSERT_OK(queue_->Append(RoundEvent("a", 1)));
+  Restart();
+  EXPECT_TRUE(queue_->Idle());
+  ASSERT_EQ(Follow("j").events_size(), 2);
+  EXPECT_EQ(EndOf("j").unfinished_status(), v1::CASE_CANCELLED);
+  EXPECT_EQ(EndOf("j").reason(), "the run was cancelled by ann");
+  ASSERT_OK(queue_->Acknowledge("j", 2));
+  EXPECT_TRUE(std::filesystem::is_empty(dir_.path() / "jobs"));
+}
+
+TEST_F(BoundedQueueTest, ACancelThatCannotBeRecordedIsNotConfirmed) {
+  ASSERT_OK(queue_->Submit(JobOf("j", {"a"})));
+  ASSERT_TRUE(queue_->Take());
+  const Path obstacle = dir_.path() / "jobs/j.end";
+  ASSERT_OK(MakeDirectories(obstacle));
+  EXPECT_THAT(ErrorOf(queue_->Cancel(CancelOf("j"))), HasSubstr("would go on"));
+  EXPECT_TRUE(queue_->interrupt().raised());
+  std::filesystem::remove(obstacle);
+  ASSERT_OK(queue_->Cancel(CancelOf("j")));
+  Restart();
+  EXPECT_EQ(EndOf("j").unfinished_status(), v1::CASE_CANCELLED);
+}
+
 TEST_F(BoundedQueueTest, TheOldestUncollectedResultsGoOnlyAtTheCap) {
   cap_ = 20'000;
   Restart();

@@ -4,11 +4,13 @@
 
 #include <functional>
 #include <map>
+#include <optional>
 #include <set>
 #include <thread>
 
 #include "agent/board_lock.h"
 #include "agent/capped_scratch.h"
+#include "common/board_line.h"
 #include "tests/agent/jobs.h"
 #include "tests/support/support.h"
 
@@ -240,6 +242,52 @@ TEST_F(WorkerTest, WaitsWhileAnotherAgentHasTheBoardAndThenHoldsIt) {
   EXPECT_FALSE(other_agent.valid());
   EXPECT_EQ(rounds_.counts["a"], 6);
   EXPECT_OK(TryLockBoard(lock_path()));
+}
+
+v1::QueuedJob Waiting(const std::string& id) {
+  v1::QueuedJob job;
+  job.set_id(id);
+  job.set_state(v1::Progress::WAITING_FOR_BOARD);
+  return job;
+}
+
+TEST_F(WorkerTest, LeavesAFreeBoardToAJobThatCameFirst) {
+  std::optional<BoardTicket> earlier(std::in_place, lock_path(),
+                                     MonotonicClock());
+  earlier->Show(Waiting("earlier"));
+  Work(JobOf("j", {"a"}), [&] { earlier.reset(); });
+  EXPECT_FALSE(earlier.has_value());
+  EXPECT_EQ(rounds_.counts["a"], 6);
+}
+
+TEST_F(WorkerTest, TheLineGoesByArrivalAndPassesOverTheGoneAndTheStopped) {
+  const auto line = [&] {
+    std::string ids;
+    for (const v1::QueuedJob& job : ReadBoardLine(lock_path(), clock_))
+      ids += job.id();
+    return ids;
+  };
+  std::map<std::string, BoardTicket> tickets;
+  const auto join = [&](const std::string& id) {
+    clock_.Advance(Seconds(0.1));
+    tickets.try_emplace(id, lock_path(), clock_)
+        .first->second.Show(Waiting(id));
+  };
+  for (const char* id : {"a", "b", "c"}) join(id);
+  tickets.erase("a");
+  EXPECT_EQ(line(), "bc");
+  join("d");
+  EXPECT_EQ(line(), "bcd");
+  EXPECT_EQ(tickets.at("d").Ahead().size(), 2U);
+
+  v1::QueuedJob running = Waiting("c");
+  running.set_state(v1::Progress::RUNNING);
+  tickets.at("c").Show(running);
+  clock_.Advance(Seconds(6));
+  tickets.at("d").Show(Waiting("d"));
+  EXPECT_EQ(line(), "cd");
+  tickets.at("b").Show(Waiting("b"));
+  EXPECT_EQ(line(), "cbd");
 }
 
 TEST_F(WorkerTest, TheBoardIsLeftFreeBetweenQueuedJobsForOtherAgents) {

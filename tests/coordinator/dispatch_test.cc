@@ -360,6 +360,28 @@ TEST_F(DispatchTest, FewHandshakesRunAtOnceAndMuteDevicesHoldUpNoneForLong) {
   EXPECT_LT(agents_["a"].submitted_at_s, 1.5);
 }
 
+TEST_F(DispatchTest, ReconnectsAfterAMassOutageArePacedAndTakeTurns) {
+  for (int i = 0; i < 98; ++i) devices_.push_back({.name = absl::StrCat(i)});
+  int begun = 0;
+  script_[3.5] = [&] {
+    for (auto& [name, agent] : agents_) {
+      agent.down = agent.mute = true;
+      agent.connections = 0;
+    }
+  };
+  script_[4.5] = [&] {
+    for (const auto& [name, agent] : agents_) begun += agent.connections;
+    agents_["b"].down = agents_["b"].mute = false;
+  };
+  script_[12] = [&] {
+    for (const auto& [name, agent] : agents_)
+      EXPECT_EQ(agent.connections, 1) << name;
+    stop_requests_ = 2;
+  };
+  Run();
+  EXPECT_EQ(begun, 32);
+}
+
 struct Nonsense {
   const char* complaint;
   void (*commit)(v1::Event&);
@@ -413,6 +435,7 @@ TEST_F(DispatchTest, NonsenseFailsItsDeviceAloneAndIsNotStored) {
   for (const v1::DeviceRecord& device : record.devices()) {
     const bool sound = device.name() == "a";
     EXPECT_EQ(device.events_size(), sound ? 10 : 3) << device.name();
+    EXPECT_EQ(agents_[device.name()].cancelled, !sound) << device.name();
     if (sound) continue;
     EXPECT_EQ(GivenUpAs(device), v1::CASE_FAILED);
     EXPECT_THAT(device.given_up().reason(), HasSubstr(device.name()));
@@ -446,8 +469,10 @@ TEST_F(DispatchTest, EveryKindOfEndlessStreamEnds) {
   devices_.clear();
   for (const auto& [name, agent] : agents_) devices_.push_back({.name = name});
   const v1::RunRecord record = Run();
-  for (const v1::DeviceRecord& device : record.devices())
+  for (const v1::DeviceRecord& device : record.devices()) {
     EXPECT_THAT(device.given_up().reason(), HasSubstr(device.name()));
+    EXPECT_TRUE(agents_[device.name()].cancelled) << device.name();
+  }
 }
 
 TEST_F(DispatchTest, CancellingDoesNotWaitLongForAnAgentThatIgnoresIt) {

@@ -86,8 +86,10 @@ class ScriptedClient final : public AgentClient {
 
   void Cancel(const v1::CancelRequest& /*request*/,
               Reply<v1::CancelResponse> reply) override {
-    agent_.cancelled = true;
-    Later([reply] { reply(v1::CancelResponse()); });
+    Later([reply, this] {
+      agent_.cancelled = true;
+      reply(v1::CancelResponse());
+    });
   }
 
  private:

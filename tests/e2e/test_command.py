@@ -1,5 +1,6 @@
 """Users' own programs: their files, output, failures and clean-up."""
 
+import fcntl
 import json
 import os
 import re
@@ -8,7 +9,7 @@ import signal
 import subprocess
 
 import pytest
-from harness import BRIEF, SANITIZED, SOURCE, is_alive, wait_until
+from harness import BRIEF, SANITIZED, SOURCE, descendants, is_alive, wait_until
 
 ONCE = "max_rounds = 1\n"
 slow = pytest.mark.skipif(SANITIZED, reason="most of its time is another program's")
@@ -266,6 +267,32 @@ def test_an_agent_that_was_killed_runs_the_cleanup_that_it_owes(lab):
     wait_until(lambda: not is_alive(pid), "the child's end")
     assert not lines(lab.root / "cleaned")
     agent.start()
+    assert wait_until(lambda: lines(lab.root / "cleaned"), "the cleanup") == ["box"]
+
+
+@pytest.mark.parametrize("private", [True, False], ids=["local", "fleet"])
+def test_a_cleanup_that_is_owed_waits_for_the_board(lab, private):
+    agent = None if private else lab.add_agent("a", "--allow-commands", share_board=False)
+    run = lab.start_run(hanging(lab))
+    wait_until(lambda: lines(lab.root / "pid"), "the command")
+    if private:
+        helpers = descendants(run.process.pid)
+        run.process.send_signal(signal.SIGSTOP)
+        os.kill(next(p for p, name in helpers.items() if "agen" in name), signal.SIGKILL)
+        run.process.kill()
+        run.process.wait()
+    else:
+        agent.process.kill()
+        agent.process.wait()
+    with (lab.root / "board.lock").open() as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if private:
+            lab.call("cancel")
+        else:
+            agent.start()
+            run.wait_for("another agent on its host measures")
+        wait_until(lambda: "run cleanup" in lab.call("status", "--on", "local").stdout, "its place")
+        assert not lines(lab.root / "cleaned")
     assert wait_until(lambda: lines(lab.root / "cleaned"), "the cleanup") == ["box"]
 
 

@@ -143,6 +143,16 @@ def test_agents_that_send_nonsense_fail_alone(lab):
         assert complaint in result["reason"] and len(result["rounds"]) == 2
 
 
+def test_an_agent_that_sent_nonsense_stops_measuring(lab):
+    def spoil(message):
+        for event in getattr(message, "events", []):
+            event.job_id = "other"
+
+    Relay(lab, lab.add_agent("odd"), spoil)
+    assert "nonsense" in lab.run(ENDLESS_SUITE, code=1).result(status="failed")["reason"]
+    wait_until(lambda: " idle " in lab.call("status").stdout, "the board to be free")
+
+
 def test_an_agent_of_the_first_release_still_works(lab):
     offsets = []
     cut = cutter(offsets)

@@ -174,6 +174,43 @@ def test_the_queue_is_shown_and_cancelled_without_a_record_of_its_runs(lab):
     wait_until(lambda: state(lab)["state"] == "idle", "the board to be free")
 
 
+def test_runs_on_local_show_their_places_and_go_in_order_of_arrival(lab):
+    users = ["first", "second", "third", "fourth", "fifth"]
+    lab.environment["USER"] = users[0]
+    runs = [lab.start_run(ENDLESS_SUITE)]
+    lab.wait_for_rounds(1)
+    for user in users[1:]:
+        lab.environment["USER"] = user
+        runs.append(lab.start_run(SIX_ROUNDS))
+        ahead = "1 job" if len(runs) == 2 else f"{len(runs) - 1} jobs"
+        runs[-1].wait_for(f"local: queued behind {ahead}; now running for first@")
+    queue = state(lab)["queue"]
+    assert [(job["place"], job["owner"].split("@")[0]) for job in queue] == list(enumerate(users))
+    said = lab.call("status").stdout
+    assert f"local: now: run {queue[0]['run_id']} of first@" in said
+    assert f"local: place 2 in the queue: run {queue[2]['run_id']} of third@" in said
+
+    runs.pop(1).process.kill()
+    runs[-1].wait_for("local: queued behind 3 jobs")
+    lab.call("cancel", queue[0]["run_id"])
+    began = [run.finish().results[0]["rounds"][0]["sampling_at_s"] for run in runs[1:]]
+    assert began == sorted(began)
+    assert state(lab)["queue"] == []
+
+
+def test_cancelling_a_run_that_no_device_knows_fails(lab):
+    for name in "ab":
+        lab.add_agent(name)
+    run_id = detach(lab, ENDLESS_SUITE, "--on", "a")
+    for devices in ("a", "local", "a,b"):
+        assert "Nothing was cancelled" in lab.call("cancel", "typo", "--on", devices, code=1).stderr
+    # Without the lab's record of it, one device that knows it is enough.
+    for path in lab.dir.glob("results.db*"):
+        path.unlink()
+    said = lab.call("cancel", run_id, "--on", "a,b").stdout
+    assert "a: cancelled" in said and "b: the agent has no such job" in said
+
+
 def test_cancel_ends_a_run_that_another_coordinator_follows(lab):
     run = lab.start_run(ENDLESS_SUITE)
     lab.wait_for_rounds(1)
