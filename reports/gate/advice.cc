@@ -12,6 +12,8 @@ namespace boardbench {
 namespace {
 
 constexpr char kPairThem[] = "pair old and new in one suite with `against`";
+// From so many steps between past runs on, they outweigh the guessed spread.
+constexpr size_t kStepsWanted = 5;
 
 std::string WhyNoShift(const Change& change) {
   if (!change.after.time) {
@@ -68,13 +70,21 @@ std::string AdviceText(const Change& change, const GateRules& rules) {
         "the board itself drifted (reference kernel ", ChangeText(*shift.drift),
         "); run both again when it is idle and cool, or ", kPairThem);
   }
+  if (change.joint->end_stayed) {
+    return absl::StrCat(
+        "the fastest round moved ", ChangeText(shift.ends->fast.ratio),
+        " and the slow ones ", ChangeText(shift.ends->slow.ratio),
+        ", as when a neighbour comes or goes; run both again when the board is "
+        "idle, or ",
+        kPairThem);
+  }
   if (!shift.spread) return MoreRoundsText(change, rules.margin());
   const std::string spread = PercentText(shift.spread->sigma);
   const size_t steps = shift.spread->steps;
-  if (steps < kStepsForEnds) {
+  if (steps < kStepsWanted) {
     return absl::StrCat("with little history, runs are taken to vary by ",
                         spread, "; store ",
-                        Count(kStepsForEnds - steps, "more run"),
+                        Count(kStepsWanted - steps, "more run"),
                         " of unchanged code to measure that, or ", kPairThem);
   }
   if (!shift.ends || *LogError(shift.ratio) > 2 * shift.spread->sigma) {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <boost/math/distributions/students_t.hpp>
 #include <cmath>
-#include <utility>
 #include <vector>
 
 #include "common/stats/log_error.h"
@@ -21,6 +20,15 @@ constexpr double kShareOfRoundSpread = 0.5;
 constexpr double kGuessSteps = 4;
 // How far the guess is trusted in the tails, in degrees of freedom.
 constexpr double kGuessFreedom = 15;
+
+// An end is taken to vary by a share of its mode's width, and by more in a run
+// of fewer rounds than these.
+constexpr double kShareOfModeWidth = 0.5;
+constexpr double kRoundsForSteadyEnds = 40;
+// The ends of a single bell curve are under 3 such widths apart.
+constexpr double kWidthsAcrossTwoModes = 4;
+// An end that moved by this share of the way to the other has changed modes.
+constexpr double kShareForJump = 1.0 / 3;
 
 double Square(double value) { return value * value; }
 
@@ -87,6 +95,10 @@ double LogRatio(double to, double from) {
 // exp(), short of 0 and infinity.
 double Factor(double log) { return std::exp(std::clamp(log, -700.0, 700.0)); }
 
+double WeighedWithGuess(double seen, size_t steps, double guess) {
+  return (steps * seen + kGuessSteps * guess) / (steps + kGuessSteps);
+}
+
 RunSpread SpreadOf(const Observation& before, const Observation& after,
                    const std::vector<Step>& steps) {
   const double guess =
@@ -109,9 +121,7 @@ RunSpread SpreadOf(const Observation& before, const Observation& after,
   const double total =
       std::min(CappedMeanSquare(plain), CappedMeanSquare(less_drift));
   const double seen = std::max(0.0, total - explained) / 2;
-  return {
-      std::sqrt((count * seen + kGuessSteps * guess) / (count + kGuessSteps)),
-      count};
+  return {std::sqrt(WeighedWithGuess(seen, count, guess)), count};
 }
 
 // The smaller move of the two ends, and none if they went opposite ways.
@@ -127,25 +137,56 @@ double DriftOfEnds(const Observation& before, const Observation& after) {
   return Factor(std::clamp(0.0, std::min(fast, slow), std::max(fast, slow)));
 }
 
+// From the median to the nearer end, which leaves out a gap between two modes.
+double ModeWidth(const Observation& seen) {
+  return std::min(LogRatio(seen.time->value, seen.ends->fast_s),
+                  LogRatio(seen.ends->slow_s, seen.time->value));
+}
+
+double DistanceOfEnds(const Observation& seen) {
+  return LogRatio(seen.ends->slow_s, seen.ends->fast_s);
+}
+
+double GuessedVarianceOfEnd(const Observation& seen) {
+  return Square(kShareOfModeWidth * ModeWidth(seen)) *
+         std::max(1.0, kRoundsForSteadyEnds / seen.rounds);
+}
+
 std::optional<EndsShift> ShiftOfEnds(const Observation& before,
                                      const Observation& after,
                                      const std::vector<Step>& steps) {
   if (!before.ends || !after.ends) return std::nullopt;
-  EndsShift shift{.drift = DriftOfEnds(before, after)};
-  for (const auto& [end, time] : {std::pair(&shift.fast, &Ends::fast_s),
-                                  std::pair(&shift.slow, &Ends::slow_s)}) {
-    std::vector<double> sizes;
-    for (const auto& [from, to] : steps) {
-      if (from.ends && to.ends)
-        sizes.push_back(
-            std::abs(LogRatio((*to.ends).*time, (*from.ends).*time)));
-    }
-    shift.steps = sizes.size();
-    if (shift.steps < kStepsForEnds) return std::nullopt;
-    *end = {Factor(LogRatio((*after.ends).*time, (*before.ends).*time)),
-            std::sqrt(CappedMeanSquare(sizes) + 2 * Square(kGuessedSpread))};
+  const double across = std::max(DistanceOfEnds(before), DistanceOfEnds(after));
+  // One end jumps when a run misses a mode. That alone raises no alarm, so it
+  // counts as no more noise than the other end had.
+  const auto noise = [&](double own, double other) {
+    return own > kShareForJump * across ? std::min(own, other) : own;
+  };
+  std::vector<double> fast_sizes;
+  std::vector<double> slow_sizes;
+  for (const auto& [from, to] : steps) {
+    if (!from.ends || !to.ends) continue;
+    const double fast = std::abs(LogRatio(to.ends->fast_s, from.ends->fast_s));
+    const double slow = std::abs(LogRatio(to.ends->slow_s, from.ends->slow_s));
+    fast_sizes.push_back(noise(fast, slow));
+    slow_sizes.push_back(noise(slow, fast));
   }
-  return shift;
+  const double guess =
+      GuessedVarianceOfEnd(before) + GuessedVarianceOfEnd(after);
+  const auto end = [&](double Ends::*time, const std::vector<double>& sizes) {
+    const double seen = sizes.empty() ? 0 : CappedMeanSquare(sizes);
+    return EndsShift::End{
+        Factor(LogRatio((*after.ends).*time, (*before.ends).*time)),
+        std::sqrt(WeighedWithGuess(seen, sizes.size(), guess) +
+                  2 * Square(kGuessedSpread))};
+  };
+  const double width =
+      std::sqrt((Square(ModeWidth(before)) + Square(ModeWidth(after))) / 2);
+  return EndsShift{.fast = end(&Ends::fast_s, fast_sizes),
+                   .slow = end(&Ends::slow_s, slow_sizes),
+                   .steps = fast_sizes.size(),
+                   .drift = DriftOfEnds(before, after),
+                   .two_modes = across > kWidthsAcrossTwoModes * width};
 }
 
 Interval Around(double ratio, double drift, double below, double above) {
@@ -172,20 +213,39 @@ Interval IntervalOfMedians(const Shift& shift, double chance) {
                 reach(shift.ratio.interval->high));
 }
 
-// It covers both ends' intervals, so it leaves out 1 only if both do.
-Estimate RatioOfEnds(const EndsShift& ends, double chance) {
-  const double critical = Critical(ends.steps, chance);
+Interval Covering(const Interval& a, const Interval& b) {
+  return {std::min(a.low, b.low), std::max(a.high, b.high)};
+}
+
+// The ends can tell a change that the medians cannot, and can show that the
+// medians only went from one mode to the other.
+JointRatio CheckAgainstEnds(const Estimate& medians, const EndsShift& ends,
+                            double chance) {
+  const double critical = Critical(kGuessFreedom + ends.steps, chance);
   const auto around = [&](const EndsShift::End& end) {
     const double reach = critical * end.sigma;
     return Around(end.ratio, ends.drift, reach, reach);
   };
   const Interval fast = around(ends.fast);
   const Interval slow = around(ends.slow);
-  const bool fast_moved_less =
-      std::abs(std::log(ends.fast.ratio)) < std::abs(std::log(ends.slow.ratio));
-  return {
-      fast_moved_less ? ends.fast.ratio : ends.slow.ratio,
-      Interval{std::min(fast.low, slow.low), std::max(fast.high, slow.high)}};
+  const Interval both = Covering(fast, slow);
+  const bool medians_moved = !medians.interval->Contains(1);
+  const bool same_way = (medians.value > 1) == (both.low > 1);
+  if (!both.Contains(1) && !(medians_moved && same_way)) {
+    const bool fast_moved_less = std::abs(std::log(ends.fast.ratio)) <
+                                 std::abs(std::log(ends.slow.ratio));
+    return {
+        .ratio = {fast_moved_less ? ends.fast.ratio : ends.slow.ratio, both},
+        .by_ends = true};
+  }
+  if (!medians_moved) return {medians};
+  for (const Interval& end : {fast, slow}) {
+    if (end.Contains(1) && !end.Contains(medians.value)) {
+      return {.ratio = {medians.value, Covering(*medians.interval, end)},
+              .end_stayed = true};
+    }
+  }
+  return {medians};
 }
 
 }  // namespace
@@ -203,12 +263,9 @@ Shift ShiftAcrossRuns(const Observation& before, const Observation& after,
 JointRatio EstimateJointly(const Shift& shift, size_t comparisons) {
   if (!shift.ratio.interval || shift.rounds < 2) return {{shift.ratio.value}};
   const double chance = kFalseAlarms / std::max<size_t>(comparisons, 1);
-  const Interval medians = IntervalOfMedians(shift, chance);
-  if (shift.ends && medians.Contains(1)) {
-    const Estimate ends = RatioOfEnds(*shift.ends, chance);
-    if (!ends.interval->Contains(1)) return {ends, true};
-  }
-  return {{shift.ratio.value, medians}};
+  const Estimate medians{shift.ratio.value, IntervalOfMedians(shift, chance)};
+  if (!shift.ends || !shift.ends->two_modes) return {medians};
+  return CheckAgainstEnds(medians, *shift.ends, chance);
 }
 
 ChangeVerdict VerdictOn(const std::optional<Interval>& interval,

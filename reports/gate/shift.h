@@ -11,9 +11,6 @@
 
 namespace boardbench {
 
-// The fewest steps between past runs that tell how far the ends vary.
-inline constexpr size_t kStepsForEnds = 5;
-
 // How runs of unchanged code differ, beyond what their own rounds suggest.
 struct RunSpread {
   // One run's standard deviation, on a logarithmic scale.
@@ -28,15 +25,18 @@ struct EndsShift {
   struct End {
     // The new time over the old.
     double ratio = 1;
-    // The standard deviation of its logarithm between past runs.
+    // The standard deviation of its logarithm for unchanged code.
     double sigma = 0;
   };
   End fast;
   End slow;
-  // The steps between past runs that the deviations rest on.
+  // The steps between past runs that the deviations rest on. With none they are
+  // assumed.
   size_t steps = 0;
   // How far both ends of the reference kernel moved.
   double drift = 1;
+  // Rounds of one mode have no mix to change, and their median says more.
+  bool two_modes = false;
 };
 
 struct Shift {
@@ -48,7 +48,7 @@ struct Shift {
   std::optional<RunSpread> spread;
   // The reference kernel's ratio, if it moved by more than its own noise.
   std::optional<double> drift;
-  // Absent too with few rounds or little history.
+  // Absent too with few rounds.
   std::optional<EndsShift> ends;
 };
 
@@ -58,8 +58,10 @@ Shift ShiftAcrossRuns(const Observation& before, const Observation& after,
 
 struct JointRatio {
   Estimate ratio;
-  // The medians could not tell a change, and the ends could.
+  // The medians missed or contradicted a change that both ends show.
   bool by_ends = false;
+  // The medians moved and an end did not, so the interval covers that end too.
+  bool end_stayed = false;
 };
 
 // Its interval holds, at 95%, for `comparisons` of them at once, and covers the

@@ -228,6 +228,61 @@ TEST(GateTest, WhereANeighbourMovesTheMedianBothEndsMustMove) {
                   .ratio.interval->Contains(1));
 }
 
+JointRatio WithoutHistory(const Observation& before, const Observation& after) {
+  return EstimateJointly(ShiftAcrossRuns(before, after, {}), 1);
+}
+
+TEST(GateTest, TheEndsNeedNoHistory) {
+  const JointRatio more_work =
+      WithoutHistory(WithNeighbour(1, 11), WithNeighbour(1.25, 9));
+  EXPECT_TRUE(more_work.by_ends);
+  EXPECT_DOUBLE_EQ(more_work.ratio.value, 1.25);
+  EXPECT_GT(more_work.ratio.interval->low, 1.15);
+  EXPECT_TRUE(
+      WithoutHistory(WithNeighbour(1, 11), WithNeighbour(1, 9, /*clock=*/1.25))
+          .ratio.interval->Contains(1));
+}
+
+TEST(GateTest, BothEndsOutweighAMedianThatWentTheOtherWay) {
+  const JointRatio more_work =
+      WithoutHistory(WithNeighbour(1, 17), WithNeighbour(1.25, 3));
+  EXPECT_DOUBLE_EQ(more_work.ratio.value, 1.25);
+  EXPECT_GT(more_work.ratio.interval->low, 1);
+}
+
+TEST(GateTest, RoundsOfOneModeAreJudgedByTheirMedianAlone) {
+  const auto rising = [](double work) {
+    std::vector<double> rounds(40, work);
+    for (size_t i = 0; i < rounds.size(); ++i) rounds[i] *= 1 + 0.01 * i;
+    return ObservationOf(rounds, std::vector<double>(40, 1));
+  };
+  EXPECT_FALSE(ShiftAcrossRuns(rising(1), rising(1.3), {}).ends->two_modes);
+  for (int percent = 0; percent <= 100; ++percent)
+    EXPECT_FALSE(
+        WithoutHistory(rising(1), rising(1 + percent / 100.0)).by_ends);
+}
+
+v1::RunRecord RunOfRounds(const std::vector<double>& rounds) {
+  v1::RunRecord run = EmptyRun();
+  AddCase(run, "add");
+  AddOk(AddDevice(run, "nano"), "add", rounds);
+  return run;
+}
+
+// No reference kernel is timed, as if the neighbour were on a GPU.
+TEST(GateTest, AMedianThatOnlyChangedModesIsInconclusive) {
+  const v1::RunRecord before = RunOfRounds(std::vector<double>(20, 1));
+  std::vector<double> rounds(20, 1.5);
+  EXPECT_EQ(FirstVerdict(Gate(before, RunOfRounds(rounds))), "slower");
+  rounds[7] = 1;
+  const Changes changes = Gate(before, RunOfRounds(rounds));
+  EXPECT_EQ(FirstVerdict(changes), "inconclusive");
+  EXPECT_DOUBLE_EQ(changes.list.front().joint->ratio.value, 1.5);
+  EXPECT_THAT(AdviceText(changes.list.front(), kFivePercent),
+              HasSubstr("the slow ones +50%, as when a neighbour"));
+  EXPECT_EQ(FirstVerdict(Gate(RunOfRounds(rounds), before)), "inconclusive");
+}
+
 Changes Paired(const std::vector<double>& factors) {
   v1::RunRecord run = EmptyRun();
   AddCase(run, "old", "pair");

@@ -77,7 +77,7 @@ Recording ReadRecording(const Path& path) {
   std::ifstream file(path);
   std::string line;
   std::getline(file, line);
-  double reference = 0;
+  double reference = 1;
   while (std::getline(file, line)) {
     const std::vector<std::string> cells = absl::StrSplit(line, ',');
     const std::string& name = cells.at(1);

@@ -18,7 +18,8 @@ using Recorded = std::vector<std::vector<double>>;
 // What record_noise.py wrote, by case.
 struct Recording {
   std::map<std::string, Recorded> rounds;
-  // Where the kernel was not timed, the latest time it had.
+  // Where the kernel was not timed, the latest time it had. In a recording
+  // without any, it is constant.
   std::map<std::string, Recorded> references;
 };
 

@@ -41,11 +41,20 @@ TEST(SimulationTest, RunsRarelyRaiseAFalseAlarm) {
   }
 }
 
-// The fit by differences falls short of this: see docs/gate.md.
-TEST(SimulationTest, RunsWithHistoryFindTwentyFivePercentInTheMilderFit) {
-  EXPECT_GE(
-      RunTrials(FitCorrelations(Noise()), {.work = 1.25, .history = 10}).slower,
-      kFewestFound);
+TEST(SimulationTest, RunsRarelyRaiseOneEvenIfTheReferenceKernelIsBlind) {
+  const NoiseModel model = FitDifferences(Noise());
+  EXPECT_LE(RunTrials(model, {.cases = 10, .blind = true}).false_alarms,
+            kMostFalseAlarms);
+  EXPECT_LE(RunTrials(model, {.history = 10, .blind = true}).false_alarms,
+            kMostFalseAlarms);
+}
+
+// The fit by differences needs a longer history: see docs/gate.md.
+TEST(SimulationTest, RunsFindTwentyFivePercentInTheMilderFit) {
+  const NoiseModel model = FitCorrelations(Noise());
+  EXPECT_GE(RunTrials(model, {.work = 1.25}).slower, kFewestFound);
+  EXPECT_GE(RunTrials(model, {.work = 1.25, .history = 10}).slower,
+            kFewestFound);
 }
 
 TEST(ChangePointTest, RarelySeesAStepInNoiseAndFindsOneOfFiveDeviations) {

@@ -33,22 +33,25 @@ Shift MeasurePair(NoisyMachine& machine, double work) {
           .rounds = pair[0].rounds.size()};
 }
 
-Observation MeasureRun(NoisyMachine& machine, double work) {
+Observation MeasureRun(NoisyMachine& machine, double work, bool blind) {
   machine.BeginRun();
   std::array<Evidence, 1> alone;
   std::vector<double> references;
   do {
     machine.BeginBlock(1);
-    references.push_back(machine.Reference());
+    const double reference = machine.Reference();
+    references.push_back(blind ? 1 : reference);
     AddRound(machine, work, alone[0]);
   } while (DecideStop(kRule, alone) == StopDecision::kContinue);
   return ObservationOf(alone[0].rounds, references);
 }
 
-Shift MeasureRuns(NoisyMachine& machine, double work, size_t history) {
+Shift MeasureRuns(NoisyMachine& machine, double work, const Trial& trial) {
   std::vector<Observation> past;
-  for (size_t i = 0; i <= history; ++i) past.push_back(MeasureRun(machine, 1));
-  return ShiftAcrossRuns(past.back(), MeasureRun(machine, work), past);
+  for (size_t i = 0; i <= trial.history; ++i)
+    past.push_back(MeasureRun(machine, 1, trial.blind));
+  return ShiftAcrossRuns(past.back(), MeasureRun(machine, work, trial.blind),
+                         past);
 }
 
 void Count(Changes& changes, double work, Tally& tally) {
@@ -61,6 +64,20 @@ void Count(Changes& changes, double work, Tally& tally) {
   }
   tally.false_alarms += alarm;
   tally.slower += changes.list.front().verdict == ChangeVerdict::kSlower;
+  tally.faster += changes.list.front().verdict == ChangeVerdict::kFaster;
+}
+
+// Against the last of `past`.
+void CountReplay(const std::vector<Observation>& past,
+                 std::vector<double> rounds,
+                 const std::vector<double>& references, double work,
+                 Tally& tally) {
+  for (double& time : rounds) time *= work;
+  Changes changes;
+  changes.list.push_back(
+      {.shift = ShiftAcrossRuns(past.back(), ObservationOf(rounds, references),
+                                past)});
+  Count(changes, work, tally);
 }
 
 }  // namespace
@@ -86,7 +103,7 @@ Tally RunTrials(const NoiseModel& model, const Trial& trial) {
       const double work = i == 0 ? trial.work : 1;
       changes.list.push_back(
           {.shift = trial.paired ? MeasurePair(machine, work)
-                                 : MeasureRuns(machine, work, trial.history)});
+                                 : MeasureRuns(machine, work, trial)});
     }
     Count(changes, trial.work, tally);
   }
@@ -98,13 +115,20 @@ Tally Replay(const Recorded& rounds, const Recorded& references, double work) {
   std::vector<Observation> past;
   for (size_t run = 1; run < rounds.size(); ++run) {
     past.push_back(ObservationOf(rounds[run - 1], references[run - 1]));
-    std::vector<double> times = rounds[run];
-    for (double& time : times) time *= work;
-    Changes changes;
-    changes.list.push_back(
-        {.shift = ShiftAcrossRuns(
-             past.back(), ObservationOf(times, references[run]), past)});
-    Count(changes, work, tally);
+    CountReplay(past, rounds[run], references[run], work, tally);
+  }
+  return tally;
+}
+
+Tally ReplayAnyTwo(const Recorded& rounds, const Recorded& references,
+                   double work) {
+  Tally tally;
+  for (size_t old = 0; old < rounds.size(); ++old) {
+    const std::vector past = {ObservationOf(rounds[old], references[old])};
+    for (size_t run = 0; run < rounds.size(); ++run) {
+      if (run != old)
+        CountReplay(past, rounds[run], references[run], work, tally);
+    }
   }
   return tally;
 }

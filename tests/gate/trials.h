@@ -20,14 +20,17 @@ struct Trial {
   size_t cases = 1;
   // Stored runs before the old one.
   size_t history = 0;
+  // The reference kernel sees none of the noise, as for a case on a GPU.
+  bool blind = false;
 };
 
 // Counts of trials.
 struct Tally {
   // An unchanged case was called faster or slower.
   int false_alarms = 0;
-  // The first case was called slower.
+  // What the first case was called.
   int slower = 0;
+  int faster = 0;
 };
 
 // Each case has a budget of 20 s and the default precision.
@@ -39,6 +42,10 @@ Observation ObservationOf(const std::vector<double>& rounds,
 // Each recorded run against the one before it, with the earlier ones as history
 // and its times multiplied by `work`. Nothing in it is simulated.
 Tally Replay(const Recorded& rounds, const Recorded& references, double work);
+
+// Each recorded run against every other, without history.
+Tally ReplayAnyTwo(const Recorded& rounds, const Recorded& references,
+                   double work);
 
 }  // namespace boardbench
 
