@@ -9,9 +9,13 @@ function(boardbench_sources variable)
   set(${variable} ${files} PARENT_SCOPE)
 endfunction()
 
-# boardbench_library(NAME SOURCES ... [PUBLIC deps...] [PRIVATE deps...])
+# boardbench_library(NAME [BATCHED] SOURCES ... [PUBLIC deps...] [PRIVATE deps...])
+# A program links a batch whole, so what the runner uses in part is not batched.
 function(boardbench_library name)
-  cmake_parse_arguments(ARG "" "" "SOURCES;PUBLIC;PRIVATE" ${ARGN})
+  cmake_parse_arguments(ARG "BATCHED" "" "SOURCES;PUBLIC;PRIVATE" ${ARGN})
+  if(ARG_BATCHED)
+    boardbench_batch(${name} ARG_SOURCES)
+  endif()
   add_library(${name} STATIC ${ARG_SOURCES})
   target_link_libraries(${name}
     PUBLIC boardbench_options ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
@@ -22,6 +26,7 @@ endfunction()
 # installed. The programs find each other as siblings.
 function(boardbench_program name)
   cmake_parse_arguments(ARG "" "" "SOURCES;DEPS" ${ARGN})
+  boardbench_batch(${name} ARG_SOURCES)
   add_executable(${name} ${ARG_SOURCES})
   target_link_libraries(${name} PRIVATE boardbench_options ${ARG_DEPS})
   boardbench_use_precompiled(${name} precompiled)

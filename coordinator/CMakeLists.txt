@@ -2,7 +2,7 @@ add_subdirectory(data)
 
 boardbench_sources(sources config dispatch inference lab plan results)
 list(REMOVE_ITEM sources dispatch/grpc_network.cc)
-boardbench_library(coordinator_core
+boardbench_library(coordinator_core BATCHED
   SOURCES ${sources}
   PUBLIC catalog command_output common data proto reports stats absl::time
   PRIVATE OpenSSL::Crypto ${SQLITECPP_LIBRARY} SQLite::SQLite3

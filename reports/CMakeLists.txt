@@ -1,5 +1,5 @@
 boardbench_sources(sources . board charts explain fairness fleet formats gate html)
-boardbench_library(reports_archive
+boardbench_library(reports_archive BATCHED
   SOURCES ${sources}
   PUBLIC common proto stats Threads::Threads
   PRIVATE absl::flat_hash_map absl::inlined_vector absl::time common_json)

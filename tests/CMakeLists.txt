@@ -13,6 +13,7 @@ boardbench_precompile(precompiled_tests HEADERS <gmock/gmock.h> DEPS GTest::gmoc
 # boardbench_test(NAME SOURCES ... DEPS ...): one GoogleTest program.
 function(boardbench_test name)
   cmake_parse_arguments(ARG "" "" "SOURCES;DEPS" ${ARGN})
+  boardbench_batch(${name} ARG_SOURCES)
   add_executable(${name} ${ARG_SOURCES})
   target_link_libraries(${name} PRIVATE test_support ${ARG_DEPS})
   boardbench_use_precompiled(${name} precompiled_tests)

@@ -24,6 +24,7 @@ DEFINITION = re.compile(
     r"^(?!namespace|TEST|static_assert)\w[^(={\n]*?(?<![:\w])(\w+)(?: final)?(?: :|\[| ?[(={])",
     re.M,
 )
+INCLUDED = re.compile(r'#include "(.*)"')
 
 
 @dataclass
@@ -40,7 +41,10 @@ def read_commands(build: Path) -> dict[Path, list[tuple[str, tuple[str, ...]]]]:
     for entry in json.loads((build / "compile_commands.json").read_text()):
         words = shlex.split(entry["command"])
         flags = tuple(words[1 : words.index("-o")])
-        commands.setdefault(Path(entry["file"]).resolve(), []).append((entry["directory"], flags))
+        file = Path(entry["file"])
+        batched = INCLUDED.findall(file.read_text()) if file.parent.name == "batches" else [file]
+        for source in batched:
+            commands.setdefault((ROOT / source).resolve(), []).append((entry["directory"], flags))
     return commands
 
 

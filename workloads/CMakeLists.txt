@@ -45,7 +45,7 @@ boardbench_kernels(native_archive cpu/kernels.cc)
 add_subdirectory(cuda)
 add_subdirectory(inference)
 
-boardbench_library(runner
+boardbench_library(runner BATCHED
   SOURCES runner/reference_cache.cc runner/round.cc runner/sampler.cc
           cpu/backend.cc
   PUBLIC catalog native)

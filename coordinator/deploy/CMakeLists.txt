@@ -1,5 +1,5 @@
 boardbench_sources(sources .)
-boardbench_library(deploy
+boardbench_library(deploy BATCHED
   SOURCES ${sources}
   PUBLIC coordinator_core
   PRIVATE nlohmann_json::nlohmann_json)

@@ -1,5 +1,5 @@
 boardbench_sources(sources .)
-boardbench_library(models
+boardbench_library(models BATCHED
   SOURCES ${sources}
   PUBLIC deploy
   PRIVATE OpenSSL::Crypto)

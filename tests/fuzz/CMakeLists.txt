@@ -1,6 +1,7 @@
 # Each *_targets.cc gives parsers their samples and the properties that must hold
 # for any input. The seeded tests and libFuzzer both run them.
 file(GLOB targets CONFIGURE_DEPENDS *_targets.cc)
+boardbench_batch(fuzz_targets targets)
 add_library(fuzz_targets OBJECT target.cc ${targets})
 target_link_libraries(fuzz_targets PUBLIC agent_core deploy models)
 target_compile_definitions(fuzz_targets PRIVATE

@@ -1,4 +1,4 @@
-boardbench_library(made_up
+boardbench_library(made_up BATCHED
   SOURCES made_up_cases.cc made_up_boards.cc made_up_run.cc
   PUBLIC common proto reports)
 

@@ -1,6 +1,6 @@
 # Each workload adds its spec.cc. Those register themselves, so nothing refers
 # to them and the whole archive must be linked: depend on `catalog`.
-boardbench_library(catalog_archive
+boardbench_library(catalog_archive BATCHED
   SOURCES catalog.cc dataset.cc param_spec.cc params.cc
   PUBLIC common proto)
 

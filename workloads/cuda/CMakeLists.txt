@@ -1,6 +1,6 @@
 # Each workload's cuda.cc, with its cuda_kernel.cu embedded as PTX. They
 # register themselves: depend on `cuda_backend`, which links the whole archive.
-boardbench_library(cuda_archive
+boardbench_library(cuda_archive BATCHED
   SOURCES backend.cc cublas.cc device.cc errors.cc gpu.cc half.cc libraries.cc
           memory_budget.cc
   PUBLIC catalog native PRIVATE Eigen3::Eigen ${CMAKE_DL_LIBS})
