@@ -69,10 +69,10 @@ class Solved {
   const Problem& problem() const { return *problem_; }
   const std::vector<float>& output() const { return output_; }
 
-  Verdict Check(const std::vector<float>& output) const {
+  CheckResult Check(const std::vector<float>& output) const {
     return problem_->Check(output, reference_);
   }
-  Verdict::Kind WithError(size_t index, float error) const {
+  CheckResult::Kind WithError(size_t index, float error) const {
     std::vector<float> damaged = output_;
     damaged.at(index) += error;
     return Check(damaged).kind;
@@ -95,9 +95,9 @@ TEST(Checks, EveryWorkloadHasASmallCase) {
 TEST(Checks, CatchAnOutputThatWasNeverWritten) {
   for (const Case& one : SmallCases()) {
     const Solved solved(one);
-    const Verdict verdict =
+    const CheckResult verdict =
         solved.Check(std::vector<float>(solved.output().size()));
-    EXPECT_EQ(verdict.kind, Verdict::kWrong) << one.workload;
+    EXPECT_EQ(verdict.kind, CheckResult::kWrong) << one.workload;
     EXPECT_THAT(verdict.reason, HasSubstr("but should be"));
     EXPECT_THAT(verdict.metrics, testing::IsEmpty());
   }
@@ -107,8 +107,9 @@ TEST(Checks, CallANaNOrAnInfinityWrongWhereNothingCouldOverflow) {
   for (const Case& one : SmallCases()) {
     const Solved solved(one);
     for (const size_t index : {size_t{0}, solved.output().size() - 1}) {
-      EXPECT_EQ(solved.WithError(index, NAN), Verdict::kWrong) << one.workload;
-      EXPECT_EQ(solved.WithError(index, INFINITY), Verdict::kWrong)
+      EXPECT_EQ(solved.WithError(index, NAN), CheckResult::kWrong)
+          << one.workload;
+      EXPECT_EQ(solved.WithError(index, INFINITY), CheckResult::kWrong)
           << one.workload;
     }
   }
@@ -125,7 +126,7 @@ TEST(Checks, CatchOneSlightlyWrongElement) {
     const Solved solved(one);
     const size_t size = solved.output().size();
     for (const size_t index : {size_t{0}, size / 3, size / 2, size - 1}) {
-      EXPECT_EQ(solved.WithError(index, error), Verdict::kWrong)
+      EXPECT_EQ(solved.WithError(index, error), CheckResult::kWrong)
           << Describe(one) << " at " << index;
     }
   }
@@ -135,7 +136,7 @@ TEST(Checks, MatmulCatchesErrorsThatCancel) {
   const Solved solved({"matmul", {{"n", 71}}});
   std::vector<float> swapped = solved.output();
   std::swap(swapped[100], swapped[101]);
-  EXPECT_EQ(solved.Check(swapped).kind, Verdict::kWrong);
+  EXPECT_EQ(solved.Check(swapped).kind, CheckResult::kWrong);
 }
 
 TEST(Checks, CatchWorkThatStoppedEarly) {
@@ -144,7 +145,7 @@ TEST(Checks, CatchWorkThatStoppedEarly) {
       {{"linreg", {}}, {{"steps", 9900}}}};
   for (const auto& [one, shorter] : cases) {
     EXPECT_EQ(Solved(one).Check(Solved({one.workload, shorter}).output()).kind,
-              Verdict::kWrong)
+              CheckResult::kWrong)
         << one.workload;
   }
 }
@@ -153,11 +154,11 @@ TEST(Checks, LinregCatchesOneWrongWeightOrGradient) {
   const Solved solved({"linreg"});
   for (const size_t j : {0, 1}) {
     EXPECT_EQ(solved.WithError(2 * linreg::kWeights + j, 1e-5),
-              Verdict::kWrong);
+              CheckResult::kWrong);
     EXPECT_EQ(solved.WithError(2 * linreg::kLastGradient + j, 0.05),
-              Verdict::kWrong);
+              CheckResult::kWrong);
   }
-  EXPECT_EQ(solved.WithError(0, NAN), Verdict::kWrong);
+  EXPECT_EQ(solved.WithError(0, NAN), CheckResult::kWrong);
 }
 
 TEST(Checks, MlpCatchesOneWrongValueInAnyPartOfItsOutput) {
@@ -171,13 +172,14 @@ TEST(Checks, MlpCatchesOneWrongValueInAnyPartOfItsOutput) {
                                        {mlp_kfold::kLastGradient, 1e-3}}) {
       EXPECT_EQ(solved.WithError(mlp.block_offset(1, block) + layer.offset + 5,
                                  error),
-                Verdict::kWrong)
+                CheckResult::kWrong)
           << "block " << block << " at " << layer.offset;
     }
   }
   EXPECT_EQ(solved.WithError(mlp.predictions_offset() + 17, 1e-4),
-            Verdict::kWrong);
-  EXPECT_EQ(solved.WithError(mlp.errors_offset() + 1, 1e-4), Verdict::kWrong);
+            CheckResult::kWrong);
+  EXPECT_EQ(solved.WithError(mlp.errors_offset() + 1, 1e-4),
+            CheckResult::kWrong);
 }
 
 std::vector<Case> AwkwardCases() {

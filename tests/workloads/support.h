@@ -114,8 +114,8 @@ inline std::vector<float> Solve(const std::string& workload,
   return {task->output().begin(), task->output().end()};
 }
 
-inline Verdict SolveAndCheck(const Case& one, const Dataset& table = {},
-                             const CpuChoice& choice = {}) {
+inline CheckResult SolveAndCheck(const Case& one, const Dataset& table = {},
+                                 const CpuChoice& choice = {}) {
   const auto problem = ProblemFor(one, table);
   return problem->Check(Solve(one.workload, *problem, choice),
                         problem->Reference());

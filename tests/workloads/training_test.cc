@@ -15,7 +15,7 @@ using testing::HasSubstr;
 TEST(Linreg, EndsAtThePublishedDigits) {
   for (const Isa isa : SupportedIsas()) {
     for (const int threads : {1, 2}) {
-      const Verdict verdict = SolveAndCheck({"linreg"}, {}, {isa, threads});
+      const CheckResult verdict = SolveAndCheck({"linreg"}, {}, {isa, threads});
       ASSERT_EQ(verdict.reason, "");
       EXPECT_NEAR(verdict.metrics.at("w0"), 4.765114, 1e-5);
       EXPECT_NEAR(verdict.metrics.at("b"), 2.123778, 1e-5);
@@ -27,7 +27,7 @@ TEST(Linreg, EndsAtThePublishedDigits) {
 
 // Adam's first step moves each weight by the learning rate.
 TEST(Linreg, TakesOnlyTheStepsAskedFor) {
-  const Verdict verdict = SolveAndCheck({"linreg", {{"steps", 1}}});
+  const CheckResult verdict = SolveAndCheck({"linreg", {{"steps", 1}}});
   EXPECT_NEAR(verdict.metrics.at("w0"), 0.20980314 + 0.001, 1e-7);
   EXPECT_NEAR(verdict.metrics.at("b"), -0.58912905 + 0.001, 1e-7);
   EXPECT_LT(verdict.metrics.at("determination"), 0);
@@ -49,7 +49,7 @@ Dataset Table(size_t rows, size_t features,
 double Normal(size_t /*column*/, Random& random) { return random.Normal(); }
 
 TEST(Linreg, RecoversTheCoefficientsOfAUsersTable) {
-  const Verdict verdict = SolveAndCheck(
+  const CheckResult verdict = SolveAndCheck(
       {"linreg"}, Table(50, 2, Normal,
                         [](const double* x) { return 3 * x[0] - x[1] + 0.5; }));
   ASSERT_EQ(verdict.reason, "");
@@ -90,7 +90,7 @@ TEST(Training, PassesItsCheckWithFiniteMetricsOnAwkwardTables) {
   for (const auto& [name, table] : tables) {
     for (const Case& one : cases) {
       for (const Isa isa : SupportedIsas()) {
-        const Verdict verdict = SolveAndCheck(one, table, {isa});
+        const CheckResult verdict = SolveAndCheck(one, table, {isa});
         EXPECT_EQ(verdict.reason, "") << one.workload << " on " << name;
         for (const auto& [metric, value] : verdict.metrics) {
           EXPECT_TRUE(std::isfinite(value)) << metric << " on " << name;
@@ -105,8 +105,8 @@ TEST(Training, SaysThatItDivergedAndHasNoMetrics) {
                    Case{"mlp_kfold", {{"rows", 40}, {"epochs", 2}}}}) {
     for (const double rate : {1e4, 1e12, 1e30, 1e300}) {
       one.numbers["learning_rate"] = rate;
-      const Verdict verdict = SolveAndCheck(one);
-      EXPECT_EQ(verdict.kind, Verdict::kDiverged) << Describe(one);
+      const CheckResult verdict = SolveAndCheck(one);
+      EXPECT_EQ(verdict.kind, CheckResult::kDiverged) << Describe(one);
       EXPECT_THAT(verdict.reason, HasSubstr("diverged"));
       EXPECT_THAT(verdict.reason, HasSubstr("lower learning_rate"));
       EXPECT_THAT(verdict.metrics, testing::IsEmpty());
@@ -115,7 +115,7 @@ TEST(Training, SaysThatItDivergedAndHasNoMetrics) {
 }
 
 TEST(Mlp, LearnsFarBetterThanPredictingTheMean) {
-  const Verdict verdict = SolveAndCheck({"mlp_kfold"}, {}, {.threads = 2});
+  const CheckResult verdict = SolveAndCheck({"mlp_kfold"}, {}, {.threads = 2});
   ASSERT_EQ(verdict.reason, "");
   const auto& metrics = verdict.metrics;
   EXPECT_LT(metrics.at("mae"), metrics.at("baseline_mae") / 3);
@@ -125,7 +125,7 @@ TEST(Mlp, LearnsFarBetterThanPredictingTheMean) {
 }
 
 TEST(Mlp, LearnsAnUnscaledTableAndReportsInItsUnits) {
-  const Verdict verdict =
+  const CheckResult verdict =
       SolveAndCheck({"mlp_kfold", {{"width", 32}, {"epochs", 40}}}, Houses());
   ASSERT_EQ(verdict.reason, "");
   const std::vector<double> prices = Houses().y;

@@ -2,8 +2,8 @@
 
 namespace boardbench::bandwidth {
 
-Verdict Triad::Check(std::span<const float> output,
-                     std::span<const double> /*reference*/) const {
+CheckResult Triad::Check(std::span<const float> output,
+                         std::span<const double> /*reference*/) const {
   for (size_t i = 0; i < a.size(); ++i) {
     const double product = double{kScale} * b[i];
     const double expected = a[i] + product;

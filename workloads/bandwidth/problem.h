@@ -12,8 +12,8 @@ struct Triad final : ArrayPairProblem {
   explicit Triad(const ProblemParams& params)
       : ArrayPairProblem(params.Size("n"), 3, 4) {}
 
-  Verdict Check(std::span<const float> output,
-                std::span<const double> reference) const override;
+  CheckResult Check(std::span<const float> output,
+                    std::span<const double> reference) const override;
 };
 
 }  // namespace boardbench::bandwidth

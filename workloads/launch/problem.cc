@@ -4,8 +4,8 @@
 
 namespace boardbench::launch {
 
-Verdict Launches::Check(std::span<const float> output,
-                        std::span<const double> /*reference*/) const {
+CheckResult Launches::Check(std::span<const float> output,
+                            std::span<const double> /*reference*/) const {
   const auto read = [&](Count count) {
     return output[2 * count] + double{kBase} * output[2 * count + 1];
   };

@@ -19,8 +19,8 @@ struct Launches final : Problem {
 
   std::vector<std::span<const float>> Inputs() const override { return {}; }
   size_t OutputSize() const override { return 2 * kCounts; }
-  Verdict Check(std::span<const float> output,
-                std::span<const double> reference) const override;
+  CheckResult Check(std::span<const float> output,
+                    std::span<const double> reference) const override;
 };
 
 }  // namespace boardbench::launch

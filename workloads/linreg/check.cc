@@ -46,8 +46,8 @@ double SquaredError(const Regression& problem,
   return sum;
 }
 
-Verdict CheckLastGradient(const Regression& problem,
-                          std::span<const float> output) {
+CheckResult CheckLastGradient(const Regression& problem,
+                              std::span<const float> output) {
   const auto weights = ReadBlock(problem, output, kWeightsBeforeLastStep);
   const auto found = ReadBlock(problem, output, kLastGradient);
   std::vector<double> expected(weights.size());
@@ -71,8 +71,9 @@ Verdict CheckLastGradient(const Regression& problem,
   return {};
 }
 
-Verdict CheckWeights(const Regression& problem, std::span<const float> output,
-                     const ReferenceRun& reference) {
+CheckResult CheckWeights(const Regression& problem,
+                         std::span<const float> output,
+                         const ReferenceRun& reference) {
   const auto weights = ReadBlock(problem, output, kWeights);
   const auto before = ReadBlock(problem, output, kWeightsBeforeLastStep);
   const auto mean = ReadBlock(problem, output, kMeanGradient);
@@ -123,8 +124,8 @@ Moments MomentsOf(const Regression& problem,
   return moments;
 }
 
-Verdict JudgeFit(const Regression& problem,
-                 const std::vector<double>& weights) {
+CheckResult JudgeFit(const Regression& problem,
+                     const std::vector<double>& weights) {
   const auto rows = static_cast<double>(problem.rows);
   const double error = SquaredError(problem, weights);
   // A model that starts right by luck must not count as blown up, so the
@@ -136,7 +137,7 @@ Verdict JudgeFit(const Regression& problem,
     return BlownUp(std::sqrt(error / untrained), "that of no training");
   }
 
-  Verdict verdict;
+  CheckResult verdict;
   for (size_t j = 0; j < std::min(problem.features, kMostReportedWeights);
        ++j) {
     verdict.metrics["w" + std::to_string(j)] = weights[j];
@@ -156,7 +157,7 @@ Verdict JudgeFit(const Regression& problem,
 }
 
 // Where the very first gradient is too large, no learning rate helps.
-Verdict ExplainOverflow(const Regression& problem) {
+CheckResult ExplainOverflow(const Regression& problem) {
   const double first_error =
       std::sqrt(SquaredError(problem, FirstWeights(problem)));
   // The target counts as the last column.
@@ -179,7 +180,7 @@ Verdict ExplainOverflow(const Regression& problem) {
   const size_t largest =
       std::max_element(norms.begin(), norms.end()) - norms.begin();
   return {
-      .kind = Verdict::kDiverged,
+      .kind = CheckResult::kDiverged,
       .reason =
           "training diverged at its first step: the values of " +
           (largest < problem.features ? "feature " + std::to_string(largest + 1)
@@ -189,8 +190,8 @@ Verdict ExplainOverflow(const Regression& problem) {
 
 }  // namespace
 
-Verdict Regression::Check(std::span<const float> output,
-                          std::span<const double> reference) const {
+CheckResult Regression::Check(std::span<const float> output,
+                              std::span<const double> reference) const {
   const ReferenceRun run(reference);
   // Where the reference stays far from overflow, a NaN is a wrong result.
   constexpr double kNearOverflow = 1e30;
@@ -199,7 +200,7 @@ Verdict Regression::Check(std::span<const float> output,
        !AllFinite(x) || !AllFinite(y))) {
     return ExplainOverflow(*this);
   }
-  Verdict verdict = CheckLastGradient(*this, output);
+  CheckResult verdict = CheckLastGradient(*this, output);
   if (verdict.verified()) verdict = CheckWeights(*this, output, run);
   if (!verdict.verified()) return verdict;
   return JudgeFit(*this, ReadBlock(*this, output, kWeights));

@@ -36,8 +36,8 @@ struct Regression final : Problem {
   size_t OutputSize() const override { return kBlocks * unknowns(); }
   size_t ReferenceSize() const override;
   std::vector<double> Reference() const override;
-  Verdict Check(std::span<const float> output,
-                std::span<const double> reference) const override;
+  CheckResult Check(std::span<const float> output,
+                    std::span<const double> reference) const override;
 
   size_t unknowns() const { return features + 1; }
   // What unknown `j` is multiplied by in row `i`.

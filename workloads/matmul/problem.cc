@@ -9,8 +9,8 @@ namespace boardbench::matmul {
 // any order of summation. The tolerance is ten times that. In half precision,
 // rounding the two inputs and the output adds a variance of at most u^2 times
 // the squares, as much as six more terms would.
-Verdict Matmul::Check(std::span<const float> output,
-                      std::span<const double> /*reference*/) const {
+CheckResult Matmul::Check(std::span<const float> output,
+                          std::span<const double> /*reference*/) const {
   const double roundoff = in_halves ? 0x1p-11 : kRoundoff;
   const auto terms = static_cast<double>(in_halves ? n + 6 : n);
   // From 1 to 2 in size, so that no element escapes.

@@ -12,8 +12,8 @@ struct Matmul final : ArrayPairProblem {
         n(params.Size("n")),
         in_halves(params.Is("dtype", "fp16")) {}
 
-  Verdict Check(std::span<const float> output,
-                std::span<const double> reference) const override;
+  CheckResult Check(std::span<const float> output,
+                    std::span<const double> reference) const override;
 
   const size_t n;
   // The inputs are rounded to half precision, and may be summed in it.

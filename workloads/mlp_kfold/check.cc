@@ -26,12 +26,12 @@ class FoldCheck {
         fold_(problem.fold(index)),
         training_rows_(problem.rows - fold_.size()) {}
 
-  Verdict FirstStep() const {
+  CheckResult FirstStep() const {
     return Gradient("the first gradient of weight", kFirstGradient,
                     problem_.first_weights, 0);
   }
 
-  Verdict LastStep() const {
+  CheckResult LastStep() const {
     const auto before = Values(kWeightsBeforeLastStep);
     const auto weights = Values(kWeights);
     const auto gradient = Values(kLastGradient);
@@ -51,7 +51,7 @@ class FoldCheck {
                     (training_rows_ - 1) / problem_.batch * problem_.batch);
   }
 
-  Verdict Predictions() const {
+  CheckResult Predictions() const {
     double error = 0;
     for (size_t row = fold_.begin; row < fold_.end; ++row) {
       const double found = output_[problem_.predictions_offset() + row];
@@ -97,8 +97,8 @@ class FoldCheck {
     return "in fold " + std::to_string(index_) + ", " + what;
   }
 
-  Verdict Gradient(const std::string& what, Block block,
-                   std::span<const float> weights, size_t begin) const {
+  CheckResult Gradient(const std::string& what, Block block,
+                       std::span<const float> weights, size_t begin) const {
     const auto found = Values(block);
     const std::vector<Bounded> expected =
         BatchGradient(problem_, weights, fold_, begin,
@@ -121,8 +121,9 @@ class FoldCheck {
 
 }  // namespace
 
-Verdict CrossValidation::Check(std::span<const float> output,
-                               std::span<const double> /*reference*/) const {
+CheckResult CrossValidation::Check(
+    std::span<const float> output,
+    std::span<const double> /*reference*/) const {
   const bool overflowed =
       learning_rate >= kRateThatMayOverflow && !AllFinite(output);
   double error = 0;
@@ -130,7 +131,7 @@ Verdict CrossValidation::Check(std::span<const float> output,
   std::map<std::string, double> metrics;
   for (size_t index = 0; index < folds; ++index) {
     const FoldCheck check(*this, output, index);
-    Verdict verdict = check.FirstStep();
+    CheckResult verdict = check.FirstStep();
     if (verdict.verified() && overflowed) return Overflowed();
     if (verdict.verified()) verdict = check.LastStep();
     if (verdict.verified()) verdict = check.Predictions();

@@ -56,8 +56,8 @@ struct CrossValidation final : Problem {
     return {x, y, first_weights};
   }
   size_t OutputSize() const override { return errors_offset() + folds; }
-  Verdict Check(std::span<const float> output,
-                std::span<const double> reference) const override;
+  CheckResult Check(std::span<const float> output,
+                    std::span<const double> reference) const override;
 
   Fold fold(size_t index) const {
     return {rows * index / folds, rows * (index + 1) / folds};

@@ -8,8 +8,8 @@ Chains::Chains(const ProblemParams& params)
     : steps(params.Size("steps")), starts(RandomFloats(params.Size("n"), 5)) {}
 
 // A whole chain is one map, x * factor + term.
-Verdict Chains::Check(std::span<const float> output,
-                      std::span<const double> /*reference*/) const {
+CheckResult Chains::Check(std::span<const float> output,
+                          std::span<const double> /*reference*/) const {
   double factor = 1;
   double term = 0;
   double tolerance = 0;

@@ -18,8 +18,8 @@ struct Chains final : Problem {
     return {starts};
   }
   size_t OutputSize() const override { return starts.size(); }
-  Verdict Check(std::span<const float> output,
-                std::span<const double> reference) const override;
+  CheckResult Check(std::span<const float> output,
+                    std::span<const double> reference) const override;
 
   const size_t steps;
   const Floats starts;

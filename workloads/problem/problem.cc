@@ -27,8 +27,8 @@ bool AllFinite(std::span<const float> values) {
                      [](float value) { return std::isfinite(value); });
 }
 
-Verdict Mismatch(const std::string& what, size_t index, double found,
-                 double expected, double tolerance) {
+CheckResult Mismatch(const std::string& what, size_t index, double found,
+                     double expected, double tolerance) {
   std::ostringstream text;
   text.precision(9);
   text << what << " " << index << " is " << found << ", but should be "
@@ -36,22 +36,22 @@ Verdict Mismatch(const std::string& what, size_t index, double found,
   text.precision(2);
   text << " within " << tolerance
        << "; check the device's memory, power supply and overclocking";
-  return {.kind = Verdict::kWrong, .reason = text.str()};
+  return {.kind = CheckResult::kWrong, .reason = text.str()};
 }
 
-Verdict Overflowed() {
-  return {.kind = Verdict::kDiverged,
+CheckResult Overflowed() {
+  return {.kind = CheckResult::kDiverged,
           .reason =
               "training diverged: its numbers overflowed single precision; "
               "use a lower learning_rate, or scale very large data down"};
 }
 
-Verdict BlownUp(double growth, const std::string& compared_with) {
+CheckResult BlownUp(double growth, const std::string& compared_with) {
   std::ostringstream text;
   text.precision(3);
   text << "training diverged: its error ended at " << growth << " times "
        << compared_with << "; use a lower learning_rate";
-  return {.kind = Verdict::kDiverged, .reason = text.str()};
+  return {.kind = CheckResult::kDiverged, .reason = text.str()};
 }
 
 }  // namespace boardbench

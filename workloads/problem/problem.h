@@ -33,7 +33,7 @@ struct ProblemParams {
   }
 };
 
-struct Verdict {
+struct CheckResult {
   enum Kind { kVerified, kWrong, kDiverged };
 
   Kind kind = kVerified;
@@ -59,8 +59,8 @@ class Problem {
   virtual std::vector<double> Reference() const { return {}; }
 
   // Shares no arithmetic with any back end, and works in double precision.
-  virtual Verdict Check(std::span<const float> output,
-                        std::span<const double> reference) const = 0;
+  virtual CheckResult Check(std::span<const float> output,
+                            std::span<const double> reference) const = 0;
 };
 
 using ProblemFactory = std::unique_ptr<Problem> (*)(const ProblemParams&);
@@ -92,12 +92,12 @@ inline bool Within(double found, double expected, double tolerance) {
 bool AllFinite(std::span<const float> values);
 
 // "<what> <index> is <found>, but should be <expected> within <tolerance>".
-Verdict Mismatch(const std::string& what, size_t index, double found,
-                 double expected, double tolerance);
+CheckResult Mismatch(const std::string& what, size_t index, double found,
+                     double expected, double tolerance);
 
 // Training that overflowed, or whose error ended `growth` times too large.
-Verdict Overflowed();
-Verdict BlownUp(double growth, const std::string& compared_with);
+CheckResult Overflowed();
+CheckResult BlownUp(double growth, const std::string& compared_with);
 
 }  // namespace boardbench
 

@@ -164,10 +164,10 @@ class Round {
     return reference;
   }
 
-  void Record(const Verdict& verdict) {
-    report_.set_outcome(verdict.verified()                ? Report::VERIFIED
-                        : verdict.kind == Verdict::kWrong ? Report::WRONG
-                                                          : Report::FAILED);
+  void Record(const CheckResult& verdict) {
+    report_.set_outcome(verdict.verified()                    ? Report::VERIFIED
+                        : verdict.kind == CheckResult::kWrong ? Report::WRONG
+                                                              : Report::FAILED);
     report_.set_reason(verdict.reason);
     for (const auto& [name, value] : verdict.metrics) {
       if (std::isfinite(value)) (*report_.mutable_metrics())[name] = value;

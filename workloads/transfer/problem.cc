@@ -11,8 +11,8 @@ Transfer::Transfer(const ProblemParams& params)
     : bytes(params.Size("bytes")),
       source(RandomFloats((bytes + sizeof(float) - 1) / sizeof(float), 11)) {}
 
-Verdict Transfer::Check(std::span<const float> output,
-                        std::span<const double> /*reference*/) const {
+CheckResult Transfer::Check(std::span<const float> output,
+                            std::span<const double> /*reference*/) const {
   const auto* found = reinterpret_cast<const unsigned char*>(output.data());
   const auto* sent = reinterpret_cast<const unsigned char*>(source.data());
   if (std::memcmp(found, sent, bytes) == 0) return {};

@@ -14,8 +14,8 @@ struct Transfer final : Problem {
     return {source};
   }
   size_t OutputSize() const override { return source.size(); }
-  Verdict Check(std::span<const float> output,
-                std::span<const double> reference) const override;
+  CheckResult Check(std::span<const float> output,
+                    std::span<const double> reference) const override;
 
   const size_t bytes;
   const Floats source;

@@ -3,8 +3,8 @@
 namespace boardbench::vector_add {
 
 // The inputs are multiples of 2^-23 below 1, so their sums are exact.
-Verdict VectorAdd::Check(std::span<const float> output,
-                         std::span<const double> /*reference*/) const {
+CheckResult VectorAdd::Check(std::span<const float> output,
+                             std::span<const double> /*reference*/) const {
   for (size_t i = 0; i < a.size(); ++i) {
     const double sum = double{a[i]} + b[i];
     if (output[i] != sum) return Mismatch("element", i, output[i], sum, 0);

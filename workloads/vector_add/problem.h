@@ -10,8 +10,8 @@ struct VectorAdd final : ArrayPairProblem {
   explicit VectorAdd(const ProblemParams& params)
       : ArrayPairProblem(params.Size("n"), 1, 2) {}
 
-  Verdict Check(std::span<const float> output,
-                std::span<const double> reference) const override;
+  CheckResult Check(std::span<const float> output,
+                    std::span<const double> reference) const override;
 };
 
 }  // namespace boardbench::vector_add
