@@ -24,7 +24,7 @@ v1::StopReason ToStopReason(StopDecision decision) {
       return v1::STOP_PRECISION;
     case StopDecision::kBudgetSpent:
       return v1::STOP_BUDGET;
-    case StopDecision::kMaxRounds:
+    case StopDecision::kRoundLimit:
       return v1::STOP_MAX_ROUNDS;
     case StopDecision::kContinue:
       break;

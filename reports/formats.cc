@@ -16,12 +16,12 @@ std::vector<Format>& Registry() {
 
 }  // namespace
 
-Format::Format(std::string name, Renderer renderer)
-    : name(std::move(name)), renderer_(renderer) {}
-Format::Format(std::string name, Writer writer)
-    : name(std::move(name)), writer_(writer) {}
-Format::Format(std::string name, FolderWriter writer)
-    : name(std::move(name)), folder_writer_(writer) {}
+Format::Format(std::string format_name, Renderer renderer)
+    : name(std::move(format_name)), renderer_(renderer) {}
+Format::Format(std::string format_name, Writer writer)
+    : name(std::move(format_name)), writer_(writer) {}
+Format::Format(std::string format_name, FolderWriter writer)
+    : name(std::move(format_name)), folder_writer_(writer) {}
 
 void Format::Write(const Report& report, const Sink& sink) const {
   if (renderer_ != nullptr) {

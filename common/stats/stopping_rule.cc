@@ -44,7 +44,7 @@ StopDecision DecideStop(const StoppingRule& rule,
                : StopDecision::kContinue;
   }
   if (IsWithin(group, rule.precision)) return StopDecision::kPrecise;
-  return spent ? StopDecision::kBudgetSpent : StopDecision::kMaxRounds;
+  return spent ? StopDecision::kBudgetSpent : StopDecision::kRoundLimit;
 }
 
 }  // namespace boardbench

@@ -26,7 +26,7 @@ struct Evidence {
   Seconds spent{};
 };
 
-enum class StopDecision { kContinue, kPrecise, kBudgetSpent, kMaxRounds };
+enum class StopDecision { kContinue, kPrecise, kBudgetSpent, kRoundLimit };
 
 // Call between blocks, when all of `group` have the same number of rounds. A
 // case alone stops on its own interval; several stop on the intervals of their

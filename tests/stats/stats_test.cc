@@ -148,7 +148,7 @@ TEST(StoppingRule, MinRoundsOutranksPrecisionAndBudget) {
 TEST(StoppingRule, NoisyRoundsGoOnToTheBudgetOrMaxRounds) {
   EXPECT_EQ(Decide({Alternating(20, 0.1, 4)}), StopDecision::kContinue);
   EXPECT_EQ(Decide({Alternating(20, 0.1, 5)}), StopDecision::kBudgetSpent);
-  EXPECT_EQ(Decide({Alternating(40, 0.1, 4)}), StopDecision::kMaxRounds);
+  EXPECT_EQ(Decide({Alternating(40, 0.1, 4)}), StopDecision::kRoundLimit);
 }
 
 TEST(StoppingRule, NeedsAMarginOnlyToStopEarly) {
