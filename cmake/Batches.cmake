@@ -16,6 +16,7 @@ function(declared_names text variable)
   string(REGEX MATCHALL "\n[A-Za-z][^(\n]*\\(" names "${text}")
   list(FILTER names EXCLUDE REGEX "::[A-Za-z0-9_~]+\\($")
   string(REGEX MATCHALL "[A-Za-z0-9_]+\\(" names "${names}")
+  string(REPLACE "(" "" names "${names}")
   set(${variable} ${names} PARENT_SCOPE)
 endfunction()
 
