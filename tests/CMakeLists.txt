@@ -4,9 +4,11 @@ include(GoogleTest)
 add_library(test_support INTERFACE)
 target_link_libraries(test_support INTERFACE common GTest::gmock GTest::gmock_main)
 target_compile_definitions(test_support INTERFACE
-  $<$<BOOL:${BOARDBENCH_SANITIZE}>:BOARDBENCH_SANITIZED>
   BOARDBENCH_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   BOARDBENCH_BIN_DIR="${PROJECT_BINARY_DIR}/bin")
+if(BOARDBENCH_SANITIZE)
+  target_compile_definitions(test_support INTERFACE BOARDBENCH_SANITIZED)
+endif()
 
 boardbench_precompile(precompiled_tests HEADERS <gmock/gmock.h> DEPS GTest::gmock)
 
