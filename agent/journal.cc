@@ -208,7 +208,7 @@ absl::Status Journal::Bury(const JobJournal& job, bool dropped) {
   tombstone.set_dropped(dropped);
   const Path path = TombstonePath(job.job().id());
   const std::string record = tombstone.SerializeAsString();
-  const absl::Status written = RecordLog::Create(path, record).status();
+  absl::Status written = RecordLog::Create(path, record).status();
   if (!written.ok() && !IsDiskFull(written)) return written;
   RemoveJob(job.log_.path());
   // Now there may be room. If not, only a late retry could tell.

@@ -18,6 +18,8 @@ function(boardbench_precompile name)
   file(CONFIGURE OUTPUT ${name}.cc CONTENT "")
   add_library(${name} OBJECT ${CMAKE_CURRENT_BINARY_DIR}/${name}.cc)
   target_link_libraries(${name} PRIVATE boardbench_options ${ARG_DEPS})
+  # It holds absolute paths, so ccache must not hand it to another clone.
+  set_target_properties(${name} PROPERTIES CXX_COMPILER_LAUNCHER "")
   target_precompile_headers(${name} PRIVATE ${library_headers} ${ARG_HEADERS})
 endfunction()
 

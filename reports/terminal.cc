@@ -59,7 +59,7 @@ std::string Table(const WordTable& words, bool titled, bool colour) {
   for (const size_t column : words.numbers) table.AlignRight({column});
   table.HideEmptyColumns();
   for (const std::vector<Cell>& row : words.rows) table.AddStyledRow(row);
-  const std::string text =
+  std::string text =
       (table.has_rows() ? table.Render(colour) : "") + Paragraphs(words.notes);
   if (!titled || text.empty()) return text;
   return absl::StrCat(Styled(Printable(words.title), TextStyle::kBold, colour),

@@ -3,7 +3,9 @@
 
 : "${root:?}"
 
-CHECK_STEPS=(format python shell tidy sanitize threads)
+USUAL_STEPS=(format python shell tidy sanitize)
+# A third build and run of everything would take CI past 40 minutes on two cores.
+CHECK_STEPS=("${USUAL_STEPS[@]}" threads)
 CHECK_PACKAGES=(git clang-format clang-tidy shellcheck libclang-rt-14-dev)
 
 # sources PATTERN...: the project's files, committed or not, NUL-separated.
@@ -64,7 +66,7 @@ prepare_checks() {
 
 run_checks() {
   local step steps=("$@")
-  ((${#steps[@]} > 0)) || steps=("${CHECK_STEPS[@]}")
+  ((${#steps[@]} > 0)) || steps=("${USUAL_STEPS[@]}")
   for step in "${steps[@]}"; do
     [[ " ${CHECK_STEPS[*]} " == *" $step "* ]] || fail "there is no check \"$step\"; choose from: ${CHECK_STEPS[*]}"
   done

@@ -14,10 +14,12 @@ import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-LARGEST_BATCH = 16
+LARGEST_BATCH = 40
 
 # The name that a line starting in column 0 defines, unless it is a member's.
 DEFINITION = re.compile(
@@ -25,47 +27,76 @@ DEFINITION = re.compile(
     re.M,
 )
 INCLUDED = re.compile(r'#include "(.*)"')
+CLASH = re.compile(r".*\[clang-diagnostic-.*")
+SPECIAL = re.compile(r" -(m|fPIC|fvisibility|include)")
 
 
 @dataclass
 class Batch:
-    directory: str
+    directory: Path
     flags: tuple[str, ...]
     files: list[Path] = field(default_factory=list)
-    names: set[str] = field(default_factory=set)
+    private: set[str] = field(default_factory=set)
+    seen: set[str] = field(default_factory=set)
 
 
-def read_commands(build: Path) -> dict[Path, list[tuple[str, tuple[str, ...]]]]:
-    """For each file, the folder and flags of each of its builds."""
-    commands: dict[Path, list[tuple[str, tuple[str, ...]]]] = {}
+def read_commands(build: Path) -> dict[Path, list[tuple[str, ...]]]:
+    """For each file, the flags of each of its builds."""
+    commands: dict[Path, list[tuple[str, ...]]] = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
         words = shlex.split(entry["command"])
         flags = tuple(words[1 : words.index("-o")])
         file = Path(entry["file"])
         batched = INCLUDED.findall(file.read_text()) if file.parent.name == "batches" else [file]
         for source in batched:
-            commands.setdefault((ROOT / source).resolve(), []).append((entry["directory"], flags))
+            commands.setdefault((ROOT / source).resolve(), []).append(flags)
     return commands
+
+
+@cache
+def names_in(file: Path) -> frozenset[str]:
+    return frozenset(DEFINITION.findall(file.read_text()))
+
+
+@cache
+def names_included_by(file: Path) -> frozenset[str]:
+    headers = [ROOT / name for name in INCLUDED.findall(file.read_text())]
+    return frozenset().union(*(names_in(h) | names_included_by(h) for h in headers if h.is_file()))
+
+
+def share_flags(builds: dict[Path, tuple[str, ...]]) -> dict[Path, tuple[str, ...]]:
+    """Gives all ordinary files the same flags, with every folder and macro of any of them."""
+    ordinary = [file for file, flags in builds.items() if not SPECIAL.search(" ".join(flags))]
+    shared = {
+        flag: None
+        for file in ordinary
+        for before, word in pairwise(("", *builds[file]))
+        if (flag := before + word if before == "-isystem" else word) != "-isystem"
+        and flag.startswith(("-I", "-isystem", "-D", "-std="))
+    }
+    return builds | dict.fromkeys(ordinary, tuple(shared))
 
 
 def make_batches(files: list[Path], build: Path) -> list[Batch]:
     commands = read_commands(build)
-    batches: list[Batch] = []
     for file in files:
         if file not in commands:
             sys.exit(f"{file} is in no CMake target, so it cannot be checked")
-        # A file that is built once for each instruction set is checked as the last of them.
-        directory, flags = commands[file][-1]
-        names = set(DEFINITION.findall(file.read_text()))
+    batches: list[Batch] = []
+    # A file that is built once for each instruction set is checked as the last of them.
+    for file, flags in share_flags({file: commands[file][-1] for file in files}).items():
+        private = names_in(file) - names_included_by(file)
+        seen = names_in(file) | names_included_by(file)
         for batch in batches:
-            fits = len(batch.files) < LARGEST_BATCH and not batch.names & names
-            if batch.flags == flags and fits:
+            clashes = private & batch.seen or seen & batch.private
+            if batch.flags == flags and len(batch.files) < LARGEST_BATCH and not clashes:
                 break
         else:
-            batch = Batch(directory, flags)
+            batch = Batch(build, flags)
             batches.append(batch)
         batch.files.append(file)
-        batch.names |= names
+        batch.private |= private
+        batch.seen |= seen
     return sorted(batches, key=lambda batch: -len(batch.files))
 
 
@@ -83,9 +114,10 @@ def findings(batch: Batch, files: list[Path]) -> str:
         )
     if done.returncode == 0:
         return ""
-    clashed = "[clang-diagnostic-" in done.stdout
+    clashed = CLASH.search(done.stdout)
     if len(files) == 1 or not clashed:
         return done.stdout + done.stderr or f"clang-tidy failed on {files}\n"
+    print(f"halving a batch: {clashed[0]}", file=sys.stderr)
     half = len(files) // 2
     return findings(batch, files[:half]) + findings(batch, files[half:])
 

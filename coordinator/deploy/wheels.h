@@ -23,6 +23,7 @@ struct WheelRequest {
   int glibc_minor = 0;
   bool has_libedgetpu = false;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): version 14 misreads the implied 0.
   auto operator<=>(const WheelRequest&) const = default;
 };
 

@@ -200,7 +200,7 @@ std::string Gist(const Report& report, size_t case_index) {
   const ReportedCase& reported = report.cases[case_index];
   if (reported.ranking.empty()) return "no result to rank";
   const Result& first = report.results[reported.ranking.front()];
-  const std::string time = FormatTime(Seconds(first.measurement->time.value));
+  std::string time = FormatTime(Seconds(first.measurement->time.value));
   if (report.devices.size() == 1) return time;
   const std::string place = FirstPlaceText(OutcomeOf(report, reported));
   return StrCat(place.empty() ? "only result" : place, ": ", first.device, ", ",

@@ -30,4 +30,9 @@ BENCHMARK(Linreg)->ArgsProduct({{20'000, 22'000, 25'000}, {50}})->UseRealTime();
 }  // namespace
 }  // namespace boardbench
 
-BENCHMARK_MAIN();
+int main(int argc, char** argv) {
+  benchmark::Initialize(&argc, argv);
+  if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 1;
+  benchmark::RunSpecifiedBenchmarks();
+  benchmark::Shutdown();
+}

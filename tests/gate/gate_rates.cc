@@ -3,6 +3,7 @@
 // A second recording is only replayed.
 #include <algorithm>
 #include <cmath>
+#include <exception>
 #include <iostream>
 #include <map>
 #include <string>
@@ -95,7 +96,7 @@ bool HasTwins(const Recording& recording) {
 }  // namespace
 }  // namespace boardbench
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   std::vector<boardbench::Recording> recordings;
   for (int i = 1; i < argc; ++i)
     recordings.push_back(boardbench::ReadRecording(argv[i]));
@@ -116,4 +117,7 @@ int main(int argc, char** argv) {
   boardbench::PrintTrials(first, second);
   for (const auto& one : recordings) boardbench::PrintReplays(one);
   return 0;
+} catch (const std::exception& error) {
+  std::cerr << error.what() << "\n";
+  return 1;
 }
