@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <chrono>
@@ -117,7 +118,7 @@ absl::Status LocalAgent::Spawn() {
   RETURN_IF_ERROR(WriteNote(directory / kAddress, socket_directory_));
   const Path fifo = socket_directory_ / kLifeline;
   if (mkfifo(fifo.c_str(), kPrivateFile) != 0) return FileError("make", fifo);
-  ASSIGN_OR_RETURN(const Fd input, OpenFile(fifo, O_RDONLY | O_NONBLOCK));
+  ASSIGN_OR_RETURN(Fd input, OpenFile(fifo, O_RDONLY | O_NONBLOCK));
   lifeline_ = HoldLifeline(socket_directory_);
   const Path log_path = directory / "agent.log";
   ASSIGN_OR_RETURN(const Fd log,
@@ -140,13 +141,21 @@ absl::Status LocalAgent::Spawn() {
       Child process,
       Child::Spawn(arguments, {input.get(), output.theirs.get(), log.get()}));
   process_.emplace(std::move(process));
+  input.Close();
   output.theirs.Close();
   char ready = 0;
-  if (Await(output.ours, kStartPatience) &&
-      read(output.ours.get(), &ready, 1) == 1)
-    return absl::OkStatus();
+  std::string end = "gave no answer";
+  if (Await(output.ours, kStartPatience)) {
+    if (read(output.ours.get(), &ready, 1) == 1) return absl::OkStatus();
+    const int status = process_->Wait();
+    // That comes from outside, as when memory is short, so it need not recur.
+    const bool killed = WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL;
+    if (killed && revivals_++ < kMostRevivals) return Spawn();
+    end = DescribeExit(status);
+  }
   process_.reset();
-  return absl::InternalError(absl::StrCat("the local agent did not start: ",
+  return absl::InternalError(absl::StrCat("the local agent did not start: it ",
+                                          end, ". ",
                                           ReadFile(log_path).value_or("")));
 }
 
