@@ -22,6 +22,8 @@ extern "C" const char* __tsan_default_suppressions() {
       "called_from_lib:libcrypto.so\n"
       // The table of time zones, which is published through a static's guard.
       "called_from_lib:libabsl_time_zone.so\n"
+      // The pool of random numbers, which has a spin lock of its own.
+      "called_from_lib:libabsl_random_internal_pool_urbg.so\n"
       // gRPC's own timer threads, which it leaves unjoined at exit.
       "thread:grpc_core::Thread::Thread\n"
       // absl::Mutex's deadlock detector, which has a spin lock of its own.
