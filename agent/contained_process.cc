@@ -10,11 +10,10 @@
 #include <cmath>
 #include <cstring>
 #include <iterator>
+#include <optional>
 #include <string_view>
 
-#include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
-#include "common/json_lines.h"
 #include "common/pipe.h"
 #include "common/process.h"
 #include "common/status_macros.h"
@@ -26,9 +25,6 @@ using End = ProcessOutcome::End;
 
 // A process that waits in a hung driver outlasts even SIGKILL.
 constexpr Seconds kStopPatience{4};
-
-static_assert(kRunnerChannelFd == 3 && kReaperControlFd == 4,
-              "RunContained lists the descriptors in this order");
 
 // Appends one read to `bytes`, and closes `fd` at its end. Returns whether it
 // read anything.
@@ -60,16 +56,17 @@ class Conversation {
     }
   }
 
-  // Until the reaper has gone, or has failed to end the runner in time.
+  // Until the reaper has reported or died, or has failed to end the runner in
+  // time.
   void Run(Instant deadline, const Interrupt& interrupt, const Clock& clock) {
     std::optional<Instant> give_up_at;
+    WriteInput();
     while (control_.valid()) {
       const Seconds left = deadline - clock.Now();
       if (interrupt.raised()) Stop(End::kInterrupted);
       if (left <= Seconds::zero()) {
         // The runner may have ended in time while the agent was held up.
-        ReadSome(control_, report_bytes_);
-        if (!report_bytes_.empty()) control_.Close();
+        ReadReport();
         if (!control_.valid()) break;
         Stop(End::kTimeout);
       }
@@ -88,15 +85,17 @@ class Conversation {
       const double wait_ms = std::min(std::ceil(left.count() * 1e3), 6e4);
       poll(events, std::size(events),
            stopping ? 100 : static_cast<int>(wait_ms));
-      WriteInput();
-      ReadStreams();
-      ReadSome(control_, report_bytes_);
+      if (events[2].revents != 0) WriteInput();
+      if (events[3].revents != 0) ReadReport();
+      if (control_.valid()) ReadStreams();
     }
     // What was written just before the end; a pipe holds no more than this.
     constexpr int kLastReads = 64;
     for (int i = 0; i < kLastReads && ReadStreams(); ++i) {
     }
   }
+
+  bool reported() const { return report_bytes_.size() == sizeof(ReaperReport); }
 
   // Absent if the reaper died without a report.
   std::optional<ProcessOutcome> TakeOutcome() {
@@ -105,7 +104,7 @@ class Conversation {
           "\n(it could not be ended; a driver or disk may be hung)";
       return std::move(outcome_);
     }
-    if (report_bytes_.size() != sizeof(ReaperReport)) return std::nullopt;
+    if (!reported()) return std::nullopt;
     std::memcpy(&outcome_.report, report_bytes_.data(), sizeof(ReaperReport));
     return std::move(outcome_);
   }
@@ -117,6 +116,11 @@ class Conversation {
     if (outcome_.end != End::kByItself) return;
     outcome_.end = end;
     shutdown(control_.get(), SHUT_WR);
+  }
+
+  void ReadReport() {
+    ReadSome(control_, report_bytes_);
+    if (reported()) control_.Close();
   }
 
   void WriteInput() {
@@ -163,7 +167,8 @@ class Conversation {
 
 }  // namespace
 
-absl::StatusOr<ProcessOutcome> RunContained(const ProcessRequest& request,
+absl::StatusOr<ProcessOutcome> RunContained(Reaper& reaper,
+                                            const ProcessRequest& request,
                                             const Interrupt& interrupt,
                                             const Clock& clock) {
   using Output = ProcessRequest::Output;
@@ -173,19 +178,19 @@ absl::StatusOr<ProcessOutcome> RunContained(const ProcessRequest& request,
   if (request.output == Output::kKeep) {
     ASSIGN_OR_RETURN(out, Pipe::Create());
   }
+  if (request.output == Output::kKeepErrors) {
+    ASSIGN_OR_RETURN(out.writer, OpenFile("/dev/null", O_RDWR));
+  }
   const Fd& their_out = (request.output == Output::kTail ? err : out).writer;
   ASSIGN_OR_RETURN(SocketPair channel, SocketPair::Create());
   ASSIGN_OR_RETURN(SocketPair control, SocketPair::Create());
 
-  std::vector<std::string> arguments = {request.reaper};
-  absl::c_copy(request.reaper_options, std::back_inserter(arguments));
-  arguments.emplace_back("--");
-  absl::c_copy(request.command, std::back_inserter(arguments));
   const Instant deadline = After(clock.Now(), request.timeout);
-  ASSIGN_OR_RETURN(
-      Child reaper,
-      Child::Spawn(arguments, {-1, their_out.get(), err.writer.get(),
-                               channel.theirs.get(), control.theirs.get()}));
+  RETURN_IF_ERROR(
+      reaper.Order(request.invocation, {.out = their_out.get(),
+                                        .err = err.writer.get(),
+                                        .channel = channel.theirs.get(),
+                                        .control = control.theirs.get()}));
   out.writer.Close();
   err.writer.Close();
   channel.theirs.Close();
@@ -195,12 +200,15 @@ absl::StatusOr<ProcessOutcome> RunContained(const ProcessRequest& request,
                             std::move(channel.ours), std::move(control.ours),
                             request);
   conversation.Run(deadline, interrupt, clock);
-  if (std::optional<ProcessOutcome> outcome = conversation.TakeOutcome()) {
+  std::optional<ProcessOutcome> outcome = conversation.TakeOutcome();
+  if (conversation.reported()) {
+    reaper.NoteReport(outcome->report);
     return *std::move(outcome);
   }
-
+  const int status = reaper.Dismiss();
+  if (outcome) return *std::move(outcome);
   return absl::InternalError(absl::StrCat("the runner's supervisor ",
-                                          DescribeExit(reaper.Wait()), " ",
+                                          DescribeExit(status), " ",
                                           conversation.output_tail()));
 }
 

@@ -2,14 +2,12 @@
 #ifndef BOARDBENCH_AGENT_CONTAINED_PROCESS_H_
 #define BOARDBENCH_AGENT_CONTAINED_PROCESS_H_
 
-#include <optional>
 #include <string>
-#include <vector>
 
 #include "absl/status/statusor.h"
 #include "agent/capped_output.h"
 #include "agent/interrupt.h"
-#include "agent/reaper_protocol.h"
+#include "agent/reaper.h"
 #include "common/clock.h"
 #include "common/files.h"
 
@@ -28,13 +26,10 @@ struct ProcessRequest {
     kKeepErrors,
   };
 
-  Path reaper;
-  std::vector<std::string> command;
+  Invocation invocation;
   // Written to the runner's channel.
   std::string input;
   Seconds timeout{};
-  // See reaper_main.cc.
-  std::vector<std::string> reaper_options;
   Output output = Output::kTail;
 };
 
@@ -52,7 +47,8 @@ struct ProcessOutcome {
 
 // Returns when the process and all its descendants are gone, or a few seconds
 // after they should have been.
-absl::StatusOr<ProcessOutcome> RunContained(const ProcessRequest& request,
+absl::StatusOr<ProcessOutcome> RunContained(Reaper& reaper,
+                                            const ProcessRequest& request,
                                             const Interrupt& interrupt,
                                             const Clock& clock);
 

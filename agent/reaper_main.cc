@@ -1,13 +1,9 @@
-// boardbench-reaper [OPTION VALUE]... -- PROGRAM [ARGUMENT...]
+// boardbench-reaper runs a job's runners, one at a time, and leaves none of a
+// runner's descendants behind, whether it ends, times out or loses its agent.
 //
-// Runs one runner and leaves none of its descendants behind, whether the runner
-// ends, times out or loses its agent. It is a program of its own because a
-// process-group kill misses setsid(), a parent-death signal fires when the
-// spawning thread ends, and a child inherits a large parent's peak memory. It
-// uses the C library alone, to start fast.
-//
-// The options are for the program alone: --in FOLDER, --set NAME=VALUE,
-// --unset NAME, and --file PATH, which is run under the name PROGRAM.
+// It is a program of its own because a process-group kill misses setsid(), a
+// parent-death signal fires when the spawning thread ends, and a child inherits
+// a large parent's peak memory. To stay small, it uses the C library alone.
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -17,6 +13,7 @@
 #include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -44,60 +41,111 @@ double SecondsOf(const timeval& time) {
   return static_cast<double>(time.tv_sec) + time.tv_usec * 1e-6;
 }
 
+double LifetimeCpuSeconds() {
+  double seconds = 0;
+  for (const int who : {RUSAGE_SELF, RUSAGE_CHILDREN}) {
+    rusage usage{};
+    getrusage(who, &usage);
+    seconds += SecondsOf(usage.ru_utime) + SecondsOf(usage.ru_stime);
+  }
+  return seconds;
+}
+
+struct Order {
+  ReaperDescriptors descriptors;
+  const char* file;
+  const char* folder;
+  // One allocation, which the strings share.
+  char** arguments;
+  char** variables;
+};
+
+// Points `list` at `count` strings from `text` on, and returns what follows.
+char* ListStrings(char* text, size_t count, char** list) {
+  for (size_t i = 0; i < count; ++i, text += strlen(text) + 1) list[i] = text;
+  list[count] = nullptr;
+  return text;
+}
+
+// False once the agent has gone.
+bool ReceiveOrder(Order& order) {
+  ReaperOrder head;
+  alignas(cmsghdr) char rights[CMSG_SPACE(sizeof order.descriptors)];
+  iovec part{&head, sizeof head};
+  msghdr message{.msg_iov = &part,
+                 .msg_iovlen = 1,
+                 .msg_control = rights,
+                 .msg_controllen = sizeof rights};
+  if (TEMP_FAILURE_RETRY(recvmsg(kReaperOrdersFd, &message,
+                                 MSG_CMSG_CLOEXEC)) != sizeof head ||
+      (message.msg_flags & MSG_CTRUNC) != 0 || message.msg_controllen == 0) {
+    return false;
+  }
+  memcpy(static_cast<void*>(&order.descriptors),
+         CMSG_DATA(CMSG_FIRSTHDR(&message)), sizeof order.descriptors);
+
+  const size_t pointers = size_t{head.arguments} + head.variables + 2;
+  order.arguments =
+      static_cast<char**>(malloc(pointers * sizeof(char*) + head.bytes));
+  if (order.arguments == nullptr) return false;
+  order.variables = order.arguments + head.arguments + 1;
+  char* text = reinterpret_cast<char*>(order.arguments + pointers);
+  for (size_t got = 0; got < head.bytes;) {
+    const ssize_t count =
+        TEMP_FAILURE_RETRY(read(kReaperOrdersFd, text + got, head.bytes - got));
+    if (count <= 0) return false;
+    got += count;
+  }
+  char* places[3];
+  text = ListStrings(text, 2, places);
+  order.file = places[0];
+  order.folder = places[1];
+  text = ListStrings(text, head.arguments, order.arguments);
+  ListStrings(text, head.variables, order.variables);
+  return true;
+}
+
 // If memory runs out all the same, the runner should go rather than the agent.
 void VolunteerForOutOfMemoryKill() {
   const int fd = open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC);
   if (fd < 0) return;
-  dprintf(fd, "1000");
+  [[maybe_unused]] const ssize_t written = write(fd, "1000", 4);
   close(fd);
 }
 
-// What the runner's process tells before it becomes the runner.
+// What the runner's process tells before it becomes the runner. It is in shared
+// memory, since under an emulator vfork() is fork().
 struct Birth {
   double executed_at_s;
   int error;
 };
 
-// Null if the arguments do not have the form above.
-char** FindCommand(char** options) {
-  while (options[0] != nullptr && options[1] != nullptr) {
-    if (strcmp(options[0], "--") == 0) return options + 1;
-    options += 2;
-  }
-  return nullptr;
-}
-
-// Returns the file to run, or null.
-const char* ApplyOptions(char** options, char** command) {
-  const char* file = command[0];
-  for (; options + 1 != command; options += 2) {
-    if (strcmp(options[0], "--file") == 0) file = options[1];
-    if (strcmp(options[0], "--set") == 0) putenv(options[1]);
-    if (strcmp(options[0], "--unset") == 0) unsetenv(options[1]);
-    if (strcmp(options[0], "--in") == 0 && chdir(options[1]) != 0)
-      return nullptr;
-  }
-  return file;
-}
-
-[[noreturn]] void BecomeRunner(char** options, char** command, Birth& birth) {
+// It has the reaper's memory, and so makes only system calls.
+[[noreturn]] void BecomeRunner(const Order& order, Birth& birth) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   setpgid(0, 0);
   VolunteerForOutOfMemoryKill();
-  // A core dump could fill a board's SD card.
-  const rlimit no_core{};
-  setrlimit(RLIMIT_CORE, &no_core);
   sigset_t none;
   sigemptyset(&none);
   sigprocmask(SIG_SETMASK, &none, nullptr);
-  const char* file = ApplyOptions(options, command);
-  // The first write to the page is slow.
-  birth.error = 0;
-  birth.executed_at_s = MonotonicSeconds();
-  if (file != nullptr) execv(file, command);
+  int target = STDOUT_FILENO;
+  const ReaperDescriptors& given = order.descriptors;
+  for (const int fd : {given.out, given.err, given.channel}) dup2(fd, target++);
+  if (*order.folder == '\0' || chdir(order.folder) == 0) {
+    birth.executed_at_s = MonotonicSeconds();
+    execve(order.file, order.arguments, order.variables);
+  }
   birth.error = errno;
-  dprintf(STDERR_FILENO, "cannot start %s: %s\n", command[0], strerror(errno));
   _exit(127);
+}
+
+// Copying the page tables, as fork() does, would be much of a short round.
+pid_t StartRunner(const Order& order, Birth& birth) {
+  birth = {};
+  const pid_t runner = vfork();
+  if (runner == 0) BecomeRunner(order, birth);
+  if (runner < 0) birth.error = errno;
+  return runner;
 }
 
 pid_t ParentOf(pid_t pid) {
@@ -145,9 +193,44 @@ bool Collect(pid_t& runner, ReaperReport& report) {
   }
 }
 
-int Reap(char** options) {
-  char** command = FindCommand(options);
-  if (fcntl(kReaperControlFd, F_SETFD, FD_CLOEXEC) != 0 || command == nullptr) {
+ReaperReport Supervise(const Order& order, int signals, Birth& birth) {
+  // One that came between rounds had nothing to end.
+  signalfd_siginfo received{};
+  while (read(signals, &received, sizeof received) > 0) {
+  }
+  ReaperReport report{.spawned_at_s = MonotonicSeconds()};
+  pid_t runner = StartRunner(order, birth);
+  bool ending = false;
+  while (Collect(runner, report)) {
+    ending = ending || runner == 0;
+    if (ending) KillChildren();
+    pollfd events[] = {{.fd = signals, .events = POLLIN},
+                       {.fd = order.descriptors.control, .events = POLLIN}};
+    // A descendant adopted from a grandchild raises no signal here.
+    constexpr int kRescanMs = 10;
+    poll(events, ending ? 1 : 2, ending ? kRescanMs : -1);
+    if (events[0].revents != 0 &&
+        read(signals, &received, sizeof received) > 0 &&
+        received.ssi_signo != SIGCHLD) {
+      ending = true;
+      report.reaper_signal = static_cast<int>(received.ssi_signo);
+    }
+    ending = ending || events[1].revents != 0;
+  }
+  report.executed_at_s = birth.executed_at_s;
+  report.start_error = birth.error;
+  if (birth.error != 0) {
+    report.wait_status = W_EXITCODE(127, 0);
+    dprintf(order.descriptors.err, "cannot start %s: %s\n", order.arguments[0],
+            strerror(birth.error));
+  }
+  report.lifetime_cpu_s = LifetimeCpuSeconds();
+  return report;
+}
+
+int Serve() {
+  struct stat orders {};
+  if (fstat(kReaperOrdersFd, &orders) != 0 || !S_ISSOCK(orders.st_mode)) {
     fputs("boardbench-reaper is started by boardbench-agent, not by hand.\n",
           stderr);
     return 2;
@@ -158,50 +241,30 @@ int Reap(char** options) {
     sigaddset(&watched, signal);
   }
   sigprocmask(SIG_BLOCK, &watched, nullptr);
-  const int signals = signalfd(-1, &watched, SFD_CLOEXEC);
+  const int signals = signalfd(-1, &watched, SFD_CLOEXEC | SFD_NONBLOCK);
+  void* birth = mmap(nullptr, sizeof(Birth), PROT_READ | PROT_WRITE,
+                     MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (signals < 0 || birth == MAP_FAILED) return 1;
   // Orphans become children of this process, so that it can find them.
   prctl(PR_SET_CHILD_SUBREAPER, 1);
   // Even if stopped, it must see the agent go.
   prctl(PR_SET_PDEATHSIG, SIGCONT);
+  // A runner's core dump could fill a board's SD card.
+  const rlimit no_core{};
+  setrlimit(RLIMIT_CORE, &no_core);
 
-  void* shared = mmap(nullptr, sizeof(Birth), PROT_READ | PROT_WRITE,
-                      MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  auto* birth = static_cast<Birth*>(shared);
-
-  ReaperReport report{.spawned_at_s = MonotonicSeconds()};
-  pid_t runner = signals < 0 || shared == MAP_FAILED ? -1 : fork();
-  if (runner == 0) BecomeRunner(options, command, *birth);
-  if (runner < 0) {
-    perror("cannot start the runner");
-    return 1;
+  for (Order order{}; ReceiveOrder(order); free(order.arguments)) {
+    const ReaperReport report =
+        Supervise(order, signals, *static_cast<Birth*>(birth));
+    const ReaperDescriptors& given = order.descriptors;
+    for (const int fd : {given.out, given.err, given.channel}) close(fd);
+    send(given.control, &report, sizeof report, MSG_NOSIGNAL);
+    close(given.control);
   }
-
-  bool ending = false;
-  while (Collect(runner, report)) {
-    ending = ending || runner == 0;
-    if (ending) KillChildren();
-    pollfd events[] = {{.fd = signals, .events = POLLIN},
-                       {.fd = kReaperControlFd, .events = POLLIN}};
-    // A descendant adopted from a grandchild raises no signal here.
-    constexpr int kRescanMs = 10;
-    poll(events, ending ? 1 : 2, ending ? kRescanMs : -1);
-    signalfd_siginfo received{};
-    if (events[0].revents != 0 &&
-        read(signals, &received, sizeof received) > 0 &&
-        received.ssi_signo != SIGCHLD) {
-      ending = true;
-      report.reaper_signal = static_cast<int>(received.ssi_signo);
-    }
-    ending = ending || events[1].revents != 0;
-  }
-  report.executed_at_s = birth->executed_at_s;
-  report.start_error = birth->error;
-  send(kReaperControlFd, &report, sizeof report, MSG_NOSIGNAL);
   return 0;
 }
 
 }  // namespace
-
 }  // namespace boardbench
 
-int main(int /*argc*/, char** argv) { return boardbench::Reap(argv + 1); }
+int main() { return boardbench::Serve(); }

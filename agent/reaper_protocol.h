@@ -6,9 +6,27 @@
 
 namespace boardbench {
 
-// A socket to the agent. When it closes, the reaper ends every descendant.
-// Descriptors below it pass to the runner.
-inline constexpr int kReaperControlFd = 4;
+// The socket on which the reaper takes orders, one at a time. It exits when
+// that closes.
+inline constexpr int kReaperOrdersFd = 3;
+
+// Followed by `bytes` of strings, each ending in NUL: the file to run, the
+// folder to run it in or "", the arguments, and the environment.
+struct ReaperOrder {
+  uint64_t bytes = 0;
+  uint32_t arguments = 0;
+  uint32_t variables = 0;
+};
+
+// They come with each order.
+struct ReaperDescriptors {
+  // The runner's 1, 2 and 3.
+  int out = -1;
+  int err = -1;
+  int channel = -1;
+  // A socket to the agent. When it closes, the reaper ends every descendant.
+  int control = -1;
+};
 
 // Written to the control socket once no descendant is left.
 struct ReaperReport {
@@ -20,6 +38,8 @@ struct ReaperReport {
   // The runner's, with the children that it waited for.
   double user_s = 0;
   double system_s = 0;
+  // The CPU time of the reaper and of all that it has run so far.
+  double lifetime_cpu_s = 0;
   // Of the largest process.
   int64_t peak_resident_kib = 0;
   int wait_status = 0;

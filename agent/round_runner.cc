@@ -65,12 +65,13 @@ RoundResult ProcessRoundRunner::Run(const v1::Case& job_case,
 
 absl::Status ProcessRoundRunner::EndJob() {
   admitted_until_.clear();
+  reaper_.Dismiss();
   return absl::OkStatus();
 }
 
 absl::StatusOr<ProcessOutcome> ProcessRoundRunner::Start(
     const v1::Case& job_case, const Path& cache_dir,
-    const Interrupt& interrupt) const {
+    const Interrupt& interrupt) {
   RETURN_IF_ERROR(ExplainFullDisk(MakeDirectories(cache_dir)));
   v1::RoundRequest request;
   request.set_workload(job_case.workload());
@@ -89,8 +90,8 @@ absl::StatusOr<ProcessOutcome> ProcessRoundRunner::Start(
   request.set_cache_dir(cache_dir);
   request.set_build_cache_dir(options_.build_cache);
   ASSIGN_OR_RETURN(std::string line, ToJsonLine(request));
-  return RunContained({.reaper = options_.reaper,
-                       .command = {options_.runner},
+  return RunContained(reaper_,
+                      {.invocation = {.command = {options_.runner}},
                        .input = std::move(line),
                        .timeout = Seconds(job_case.settings().timeout_s())},
                       interrupt, clock_);

@@ -7,6 +7,7 @@
 
 #include "agent/file_cache.h"
 #include "agent/interrupt.h"
+#include "agent/reaper.h"
 #include "agent/round_result.h"
 #include "common/clock.h"
 #include "common/files.h"
@@ -46,7 +47,10 @@ class ProcessRoundRunner final : public RoundRunner {
 
   ProcessRoundRunner(Options options, const FileCache& files,
                      const Clock& clock)
-      : options_(std::move(options)), files_(files), clock_(clock) {}
+      : options_(std::move(options)),
+        reaper_(options_.reaper),
+        files_(files),
+        clock_(clock) {}
 
   RoundResult Run(const v1::Case& job_case, const Path& cache_dir,
                   const Interrupt& interrupt) override;
@@ -55,9 +59,10 @@ class ProcessRoundRunner final : public RoundRunner {
  private:
   absl::StatusOr<ProcessOutcome> Start(const v1::Case& job_case,
                                        const Path& cache_dir,
-                                       const Interrupt& interrupt) const;
+                                       const Interrupt& interrupt);
 
   Options options_;
+  Reaper reaper_;
   const FileCache& files_;
   const Clock& clock_;
   // By the case's folder.

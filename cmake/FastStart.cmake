@@ -1,5 +1,5 @@
 # Loading up to sixty shared libraries takes longer than a short round, and each
-# round starts two processes. So where the libraries have static archives, as on
+# round starts a process. So where the libraries have static archives, as on
 # Debian, the programs take those and share only glibc. A sanitized build keeps
 # the shared ones, which its suppressions name.
 
@@ -22,7 +22,7 @@ foreach(program boardbench boardbench-agent boardbench-reaper boardbench-runner)
   target_link_options(${program} PRIVATE
     -static-libstdc++ -static-libgcc LINKER:--gc-sections)
 endforeach()
-# These two start for every round, and talk to nobody but their agent.
+# These two start for every job or round, and talk to nobody but their agent.
 target_link_options(boardbench-reaper PRIVATE -static)
 target_link_options(boardbench-runner PRIVATE -no-pie)
 target_sources(boardbench PRIVATE $<TARGET_OBJECTS:own_toml>)

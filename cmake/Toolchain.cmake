@@ -13,6 +13,7 @@ endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 # Debian builds Abseil and gRPC with NDEBUG, and their headers must agree.
 set(CMAKE_CXX_FLAGS_SANITIZE "-O0 -g1 -DNDEBUG -D_GLIBCXX_ASSERTIONS")
+set(CMAKE_CXX_FLAGS_FUZZ "-O1 -g1 -DNDEBUG -D_GLIBCXX_ASSERTIONS")
 
 find_program(CCACHE ccache)
 if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)

@@ -15,18 +15,21 @@ fuzz_one() {
   fi
 }
 
-# run_fuzzers [SECONDS [TARGET...]]: all targets at once, for 10 minutes.
+# run_fuzzers [SECONDS [TARGET...]]: each target has a core, for 10 minutes.
 run_fuzzers() {
-  local seconds=${1:-600} targets=("${@:2}") target job jobs=() failed=0
+  local seconds=${1:-600} targets=("${@:2}") target running=0 failed=0
   [[ $seconds =~ ^[1-9][0-9]*$ ]] || fail "give a number of seconds first, as in: ./dev fuzz 600 suite"
   prepare_checks
   build fuzz
   build/fuzz/bin/fuzz_parsers build/fuzz/corpus
   ((${#targets[@]} > 0)) || mapfile -t targets < <(ls build/fuzz/corpus)
   for target in "${targets[@]}"; do
+    if ((++running > $(nproc))); then
+      wait -n || failed=1
+      ((running--))
+    fi
     fuzz_one "$target" "$seconds" &
-    jobs+=("$!")
   done
-  for job in "${jobs[@]}"; do wait "$job" || failed=1; done
+  while ((running-- > 0)); do wait -n || failed=1; done
   return "$failed"
 }

@@ -126,7 +126,7 @@ class CommandRound {
       ASSIGN_OR_RETURN(request_, MakeRequest());
     }
     request_->timeout = timeout_ - Elapsed();
-    return RunContained(*request_, interrupt_, launcher_.clock());
+    return launcher_.Run(*request_, interrupt_);
   }
 
   absl::StatusOr<ProcessRequest> MakeRequest() const {
@@ -136,15 +136,11 @@ class CommandRound {
     if (output_.empty() || output_ == "runner") {
       ASSIGN_OR_RETURN(request.input, ToJsonLine(ProtocolRequest()));
     }
-    auto& options = request.reaper_options;
-    if (output_ == "gbench") {
-      options.insert(options.begin(), {"--set", "BENCHMARK_FORMAT=json"});
-    }
+    auto& environment = request.invocation.environment;
+    if (output_ == "gbench") environment.emplace("BENCHMARK_FORMAT", "json");
     if (params_.Has("benchmark")) {
-      options.insert(
-          options.begin(),
-          {"--set", "BENCHMARK_FILTER=" +
-                        GoogleBenchmarkFilter(params_.Text("benchmark"))});
+      environment.emplace("BENCHMARK_FILTER",
+                          GoogleBenchmarkFilter(params_.Text("benchmark")));
     }
     return request;
   }

@@ -53,6 +53,7 @@ void CommandRounds::CleanUpLeftovers() {
       Log("the agent went down twice during that cleanup, and gives it up");
     }
   }
+  reaper_.Dismiss();
   RemoveTree(options_.directory / kCommandHomes);
 }
 
@@ -67,7 +68,7 @@ RoundResult CommandRounds::Run(const v1::Case& job_case, const Path& cache_dir,
   RoundResult result =
       failure ? RoundResult(*failure)
               : RunCommandRound(
-                    CommandLauncher(options_.reaper, job_case,
+                    CommandLauncher(reaper_, job_case,
                                     Home(job_case) / kScratchFolder, clock_),
                     interrupt);
   if (auto* end = std::get_if<v1::CaseFinished>(&result)) {
@@ -91,6 +92,7 @@ void CommandRounds::EndCase(v1::CaseFinished& end) {
 
 absl::Status CommandRounds::EndJob() {
   for (const auto& [id, job_case] : std::exchange(open_, {})) Close(job_case);
+  reaper_.Dismiss();
   return others_.EndJob();
 }
 
@@ -111,8 +113,7 @@ std::optional<v1::CaseFinished> CommandRounds::Begin(
     return CaseFailure(ready);
   }
   open_[job_case.id()] = job_case;
-  return CommandLauncher(options_.reaper, job_case, home / kScratchFolder,
-                         clock_)
+  return CommandLauncher(reaper_, job_case, home / kScratchFolder, clock_)
       .RunUntimed("setup", Seconds(job_case.settings().timeout_s()), interrupt);
 }
 
@@ -123,7 +124,7 @@ std::string CommandRounds::Close(const v1::Case& job_case) {
   // The command may have removed it.
   MakeDirectories(folder).IgnoreError();
   const std::optional<v1::CaseFinished> failure =
-      CommandLauncher(options_.reaper, job_case, folder, clock_)
+      CommandLauncher(reaper_, job_case, folder, clock_)
           .RunUntimed("cleanup", kCleanupTime, never);
   RemoveTree(Home(job_case));
   if (!failure) return "";

@@ -10,6 +10,7 @@
 
 #include "absl/status/status.h"
 #include "agent/file_cache.h"
+#include "agent/reaper.h"
 #include "agent/round_runner.h"
 #include "common/clock.h"
 #include "common/files.h"
@@ -30,6 +31,7 @@ class CommandRounds final : public RoundRunner {
   CommandRounds(Options options, RoundRunner& others, const FileCache& files,
                 const Clock& clock)
       : options_(std::move(options)),
+        reaper_(options_.reaper),
         others_(others),
         files_(files),
         clock_(clock) {}
@@ -51,6 +53,7 @@ class CommandRounds final : public RoundRunner {
   Path Home(const v1::Case& job_case) const;
 
   Options options_;
+  Reaper reaper_;
   RoundRunner& others_;
   const FileCache& files_;
   const Clock& clock_;

@@ -58,9 +58,9 @@ std::string Subject(const std::string& role) {
 
 }  // namespace
 
-CommandLauncher::CommandLauncher(Path reaper, const v1::Case& job_case,
+CommandLauncher::CommandLauncher(Reaper& reaper, const v1::Case& job_case,
                                  Path folder, const Clock& clock)
-    : reaper_(std::move(reaper)),
+    : reaper_(reaper),
       case_(job_case),
       folder_(std::move(folder)),
       clock_(clock) {}
@@ -106,17 +106,13 @@ absl::StatusOr<ProcessRequest> CommandLauncher::Request(
     const std::string& role) const {
   const Params params(case_.params());
   ASSIGN_OR_RETURN(const Path program, FindProgram(role));
-  ProcessRequest request{.reaper = reaper_, .command = params.Texts(role)};
-  std::vector<std::string>& options = request.reaper_options;
-  options = {"--file", program, "--in",
-             folder_,  "--set", "PWD=" + folder_.string()};
+  ProcessRequest request{.invocation = {.command = params.Texts(role),
+                                        .file = program,
+                                        .folder = folder_,
+                                        .environment = {{"PWD", folder_}}}};
   for (const auto& [name, value] : params.Table("env")) {
-    if (value.has_bool_value()) {
-      options.insert(options.end(), {"--unset", name});
-    } else {
-      options.insert(options.end(),
-                     {"--set", absl::StrCat(name, "=", ParamText(value))});
-    }
+    request.invocation.environment[name] =
+        value.has_bool_value() ? std::nullopt : std::optional(ParamText(value));
   }
   return request;
 }
@@ -127,8 +123,7 @@ std::optional<v1::CaseFinished> CommandLauncher::RunUntimed(
   absl::StatusOr<ProcessRequest> request = Request(role);
   if (!request.ok()) return CaseFailure(request.status());
   request->timeout = time;
-  const absl::StatusOr<ProcessOutcome> process =
-      RunContained(*request, interrupt, clock_);
+  const absl::StatusOr<ProcessOutcome> process = Run(*request, interrupt);
   if (!process.ok()) return CaseFailure(process.status());
   return FailureOf(role, *process, time);
 }

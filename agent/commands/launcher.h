@@ -19,12 +19,18 @@ namespace boardbench {
 // "prepare" or "cleanup".
 class CommandLauncher {
  public:
-  // `job_case` must outlive the launcher. Commands run in `folder`.
-  CommandLauncher(Path reaper, const v1::Case& job_case, Path folder,
+  // `reaper` and `job_case` must outlive the launcher. Commands run in
+  // `folder`.
+  CommandLauncher(Reaper& reaper, const v1::Case& job_case, Path folder,
                   const Clock& clock);
 
   // With the case's environment; the timeout is left to the caller.
   absl::StatusOr<ProcessRequest> Request(const std::string& role) const;
+
+  absl::StatusOr<ProcessOutcome> Run(const ProcessRequest& request,
+                                     const Interrupt& interrupt) const {
+    return RunContained(reaper_, request, interrupt, clock_);
+  }
 
   // How the case ends if the command does not succeed within `time`. A command
   // that the case lacks succeeds.
@@ -40,7 +46,7 @@ class CommandLauncher {
   std::string SearchPath() const;
   absl::StatusOr<Path> FindProgram(const std::string& role) const;
 
-  Path reaper_;
+  Reaper& reaper_;
   const v1::Case& case_;
   Path folder_;
   const Clock& clock_;

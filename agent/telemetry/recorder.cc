@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "agent/reaper.h"
 #include "common/power_trace.h"
 
 namespace boardbench {
@@ -15,7 +16,7 @@ namespace {
 constexpr int kMostReadings = 1000;
 
 Seconds OwnCpuTime() {
-  Seconds time{};
+  Seconds time = Reaper::CpuTimeOfAll();
   for (const int who : {RUSAGE_SELF, RUSAGE_CHILDREN}) {
     rusage usage{};
     getrusage(who, &usage);

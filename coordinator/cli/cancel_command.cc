@@ -51,11 +51,17 @@ Replies CancelJob(const Reach& reach, const std::vector<Device>& devices,
   return replies;
 }
 
+bool HasRun(const Lab& lab, const std::string& name) {
+  const absl::StatusOr<Store> store = OpenExistingStore(lab.store_path());
+  return store.ok() && store->FindRun(name).ok();
+}
+
 // On all of the run's devices, or on `only` those.
 CommandResult CancelRun(const Lab& lab, const std::string& name,
                         const std::set<std::string>* only) {
-  ASSIGN_OR_RETURN(v1::RunRecord record, LoadNamedRun(lab.store_path(), name));
-  const std::string id = record.plan().run_id();
+  ASSIGN_OR_RETURN(Store store, OpenExistingStore(lab.store_path()));
+  ASSIGN_OR_RETURN(const std::string id, store.FindRun(name));
+  ASSIGN_OR_RETURN(v1::RunRecord record, LoadStanding(store, id));
   const auto open = [&](const v1::DeviceRecord& device) {
     return !IsCollected(device) && !record.plan().imported() &&
            (only == nullptr || only->contains(device.name()));
@@ -71,7 +77,6 @@ CommandResult CancelRun(const Lab& lab, const std::string& name,
                                           kFollowerPatience)
                       : LockRun(lab, id);
   // Its follower may have done the work.
-  ASSIGN_OR_RETURN(Store store, Store::Open(lab.store_path()));
   ASSIGN_OR_RETURN(record, LoadStanding(store, id));
   std::set<std::string> collected;
   for (const v1::DeviceRecord& device : record.devices()) {
@@ -100,7 +105,7 @@ CommandResult CancelOnLocal(const Lab& lab) {
   std::error_code ignored;
   for (const auto& entry :
        std::filesystem::directory_iterator(lab.local_agents_path(), ignored)) {
-    if (LoadNamedRun(lab.store_path(), entry.path().filename()).ok())
+    if (HasRun(lab, entry.path().filename()))
       runs.push_back(entry.path().filename());
   }
   if (runs.empty()) Say({.name = kLocalDevice}, "no job to cancel");
@@ -165,7 +170,7 @@ CommandResult CancelCommand(const Lab& lab, const std::string& run,
                             const std::vector<std::string>& on) {
   if (on.empty()) return CancelRun(lab, run.empty() ? "latest" : run, nullptr);
   ASSIGN_OR_RETURN(std::vector<Device> devices, ChooseDevices(lab, on));
-  if (!run.empty() && LoadNamedRun(lab.store_path(), run).ok()) {
+  if (!run.empty() && HasRun(lab, run)) {
     std::set<std::string> names;
     for (const Device& device : devices) names.insert(device.name);
     return CancelRun(lab, run, &names);

@@ -50,7 +50,7 @@ PastRuns PastIn(const Lab& lab, const v1::RunPlan& later,
               << Printable(StdView(error.message())) << "\n";
   };
   if (Exists(lab.store_path())) {
-    absl::StatusOr<Store> opened = Store::Open(lab.store_path());
+    absl::StatusOr<Store> opened = OpenExistingStore(lab.store_path());
     opened.ok() ? void(store.emplace(*std::move(opened)))
                 : mention(opened.status());
   }

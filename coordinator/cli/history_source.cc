@@ -59,7 +59,7 @@ absl::Status ReadHistories(const Store& store, Report& report) {
 
 void AddHistories(const Lab& lab, Report& report) {
   if (!Exists(lab.store_path())) return;
-  const absl::StatusOr<Store> store = Store::Open(lab.store_path());
+  const absl::StatusOr<Store> store = OpenExistingStore(lab.store_path());
   const absl::Status read =
       store.ok() ? ReadHistories(*store, report) : store.status();
   if (read.ok()) return;

@@ -127,7 +127,7 @@ void SaySpared(size_t count, const std::string& kind) {
 CommandResult RunsCommand(const Lab& lab, bool json) {
   std::vector<RunListing> runs;
   if (Exists(lab.store_path())) {
-    ASSIGN_OR_RETURN(const Store store, Store::Open(lab.store_path()));
+    ASSIGN_OR_RETURN(const Store store, OpenExistingStore(lab.store_path()));
     ASSIGN_OR_RETURN(runs, store.ListRuns());
   }
   std::cout << (json           ? RunsJson(runs)

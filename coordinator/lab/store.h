@@ -71,9 +71,16 @@ struct HistoryWindow {
 // one transaction, on disk when it returns. A full disk is ResourceExhausted.
 class Store {
  public:
+  enum class Sharing {
+    kEveryone,
+    // Needs no room for a shared-memory file, and makes other processes wait.
+    kThisProcess,
+  };
+
   // Makes the file if need be, and brings an older one up to date. One from a
   // newer release is refused untouched.
-  static absl::StatusOr<Store> Open(const Path& path);
+  static absl::StatusOr<Store> Open(const Path& path,
+                                    Sharing sharing = Sharing::kEveryone);
   Store(Store&&) noexcept;
   ~Store();
 
@@ -125,12 +132,9 @@ class Store {
   std::unique_ptr<SQLite::Database> database_;
 };
 
-// Makes no store where there is none: that is InvalidArgument.
+// For a command that soon ends: on a full disk it has the store to itself, so
+// that runs can still be read. Where there is no store, InvalidArgument.
 absl::StatusOr<Store> OpenExistingStore(const Path& store_path);
-
-// `name` is as for Store::FindRun. Makes no store where there is none.
-absl::StatusOr<v1::RunRecord> LoadNamedRun(const Path& store_path,
-                                           const std::string& name);
 
 }  // namespace boardbench
 

@@ -3,7 +3,7 @@
 #include <sqlite3.h>
 #include <unistd.h>
 
-#include <cstdint>
+#include <cstddef>
 #include <filesystem>
 #include <memory>
 #include <string_view>
@@ -29,26 +29,35 @@ constexpr int kSchemaVersion = 2;
 // Longer than it takes another coordinator to import or delete a large run.
 constexpr int kBusyTimeoutMs = 300'000;
 
-// SQLite reports a lack of room for its side files as a plain I/O error.
-bool IsDiskFull(const Path& path) {
-  constexpr uintmax_t kLittleRoom = 64 << 10;
-  std::error_code error;
-  const auto space = std::filesystem::space(path.parent_path(), error);
-  return !error && space.available < kLittleRoom;
+// By trying, since the free space says nothing of a user's quota.
+bool HasNoRoomBeside(const Path& path) {
+  constexpr size_t kLittleRoom = 64 << 10;
+  absl::StatusOr<AtomicFile> probe = AtomicFile::Create(path, kPrivateFile);
+  return absl::IsResourceExhausted(
+      probe.ok() ? probe->Write(std::string(kLittleRoom, '\0'))
+                 : probe.status());
+}
+
+// SQLite reports a quota, and a lack of room for its side files, as plain I/O
+// errors.
+bool IsFullDisk(const SQLite::Exception& error, const Path& path) {
+  const int code = error.getErrorCode();
+  return code == SQLITE_FULL ||
+         error.getExtendedErrorCode() == SQLITE_IOERR_SHMSIZE ||
+         ((code == SQLITE_IOERR || code == SQLITE_CANTOPEN) &&
+          HasNoRoomBeside(path));
 }
 
 // In WAL mode even a reader makes files beside the database. Where it cannot,
 // and nobody is writing, SQLite must be told that nothing will change.
-std::unique_ptr<SQLite::Database> OpenDatabase(const Path& path) {
+std::unique_ptr<SQLite::Database> OpenDatabase(const Path& path,
+                                               Store::Sharing sharing) {
   if (access(path.parent_path().c_str(), W_OK) == 0 ||
       Exists(Path{path} += "-wal")) {
-    auto database = std::make_unique<SQLite::Database>(
+    return std::make_unique<SQLite::Database>(
         path.string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE,
-        kBusyTimeoutMs);
-    // This needs no shared-memory file, so runs can still be read.
-    if (IsDiskFull(path) && !Exists(Path{path} += "-shm"))
-      database->exec("PRAGMA locking_mode = EXCLUSIVE");
-    return database;
+        kBusyTimeoutMs,
+        sharing == Store::Sharing::kThisProcess ? "unix-excl" : "");
   }
   const std::string escaped =
       absl::StrReplaceAll(std::filesystem::absolute(path).string(),
@@ -96,17 +105,15 @@ absl::StatusOr<std::unique_ptr<SQLite::Database>> MigratedCopy(
 absl::Status sql::Explain(const std::string& path,
                           const std::runtime_error& error) {
   const auto* own = dynamic_cast<const SQLite::Exception*>(&error);
-  const int code = own != nullptr ? own->getErrorCode() : SQLITE_ERROR;
   const std::string start =
       absl::StrCat("cannot use the results database ", path, ": ");
-  if (code == SQLITE_FULL ||
-      ((code == SQLITE_IOERR || code == SQLITE_CANTOPEN) && IsDiskFull(path))) {
+  if (own != nullptr && IsFullDisk(*own, path)) {
     return absl::ResourceExhaustedError(absl::StrCat(
         start,
         "the disk is full; what was stored is intact. Make some room there, "
         "and `boardbench prune` can then free old runs"));
   }
-  if (code == SQLITE_BUSY) {
+  if (own != nullptr && own->getErrorCode() == SQLITE_BUSY) {
     return absl::UnavailableError(absl::StrCat(
         start, "another program keeps it locked; end that one and try again"));
   }
@@ -120,12 +127,12 @@ Store::Store(std::unique_ptr<SQLite::Database> database)
 Store::Store(Store&&) noexcept = default;
 Store::~Store() = default;
 
-absl::StatusOr<Store> Store::Open(const Path& path) {
+absl::StatusOr<Store> Store::Open(const Path& path, Sharing sharing) {
   // SQLite does not wait for its turn to change the journal mode.
   const absl::StatusOr<Fd> opening =
       LockFile(path.parent_path() / "lock", /*wait=*/true);
   return sql::Guarded(path, [&]() -> absl::StatusOr<Store> {
-    auto database = OpenDatabase(path);
+    auto database = OpenDatabase(path, sharing);
     const int version = SchemaVersion(*database);
     if (version > kSchemaVersion) {
       // Closing would otherwise fold a leftover log into the file.
@@ -167,9 +174,13 @@ absl::Status Store::Shrink() {
 }
 
 absl::StatusOr<Store> OpenExistingStore(const Path& store_path) {
-  if (Exists(store_path)) return Store::Open(store_path);
-  return absl::InvalidArgumentError(
-      "this lab has no runs yet; `boardbench run` makes one");
+  if (!Exists(store_path)) {
+    return absl::InvalidArgumentError(
+        "this lab has no runs yet; `boardbench run` makes one");
+  }
+  absl::StatusOr<Store> store = Store::Open(store_path);
+  if (!absl::IsResourceExhausted(store.status())) return store;
+  return Store::Open(store_path, Store::Sharing::kThisProcess);
 }
 
 }  // namespace boardbench

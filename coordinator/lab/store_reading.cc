@@ -203,11 +203,4 @@ absl::StatusOr<std::vector<JobCursor>> Store::LoadCursors(
       });
 }
 
-absl::StatusOr<v1::RunRecord> LoadNamedRun(const Path& store_path,
-                                           const std::string& name) {
-  ASSIGN_OR_RETURN(const Store store, OpenExistingStore(store_path));
-  ASSIGN_OR_RETURN(const std::string run_id, store.FindRun(name));
-  return store.LoadRun(run_id);
-}
-
 }  // namespace boardbench

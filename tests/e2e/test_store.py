@@ -91,6 +91,7 @@ step() { name=$1; shift; "$@" >"$name.out" 2>"$name.err"; echo $? >"$name.code";
 mount -t tmpfs -o size=4m lab lab && cp -a kept/. lab || exit 1
 head -c 4M /dev/zero >lab/filler
 step listed "$0" runs --json
+step reported "$0" report --format json
 step refused "$0" run tiny.toml
 truncate -s -200K lab/filler
 step stopped "$0" run long.toml
@@ -106,7 +107,7 @@ def test_a_full_disk_is_a_clear_error_and_the_run_can_be_resumed(lab):
     if not shutil.which("unshare") or subprocess.call([*unshare, "true"]) != 0:
         pytest.skip("needs user namespaces")
     lab.add_agent("board")
-    first = lab.run(TINY_SUITE).json["run_id"]
+    before = lab.run(TINY_SUITE).json
     lab.write("tiny.toml", TINY_SUITE)
     lab.write("long.toml", "min_rounds = 60\nmax_rounds = 60\n" + TINY_SUITE)
     shutil.copytree(lab.dir, lab.root / "kept")
@@ -118,9 +119,28 @@ def test_a_full_disk_is_a_clear_error_and_the_run_can_be_resumed(lab):
         assert int((lab.root / f"{name}.code").read_text()) == code, said
         return said if code else json.loads((lab.root / f"{name}.out").read_text())
 
-    assert [run["run_id"] for run in step("listed", 0)["runs"]] == [first]
+    assert [run["run_id"] for run in step("listed", 0)["runs"]] == [before["run_id"]]
+    assert step("reported", 0)["results"] == before["results"]
     assert "the disk is full" in step("refused", 1)
     assert "the disk is full" in step("stopped", 1)
     assert "boardbench resume" in step("stopped", 1)
     assert len(step("resumed", 0)["results"][0]["rounds"]) == 60
     assert query(lab.root / "after.db", "PRAGMA integrity_check") == [("ok",)]
+
+
+@pytest.mark.skipif(SANITIZED, reason="it needs preloading")
+def test_a_used_up_quota_is_a_full_disk_too(lab):
+    lab.add_agent("board")
+    before = lab.run(TINY_SUITE).json
+    left = lab.run(TINY_SUITE, "--detach").stdout.strip()
+    lab.write("shadow/full", "")
+    lab.write("shadow/quota", "")
+    over_quota = lab.environment | {
+        "LD_PRELOAD": str(BIN.parent / "tests/libfault_shim.so"),
+        "FAULT_DISK": str(lab.dir),
+        "FAULT_SHADOW": str(lab.root / "shadow"),
+    }
+    assert "the disk is full" in lab.call("resume", left, env=over_quota, code=1).stderr
+    shown = lab.call("report", before["run_id"], "--format", "json", env=over_quota)
+    assert json.loads(shown.stdout)["results"] == before["results"]
+    assert json.loads(lab.call("resume", left, "--json").stdout)["results"][0]["status"] == "ok"

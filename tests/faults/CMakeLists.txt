@@ -1,6 +1,6 @@
 # Preloaded into the programs under test, which a sanitizer's runtime forbids.
 if(NOT BOARDBENCH_SANITIZE)
-  add_library(fault_shim MODULE disk_shim.c futex_shim.c)
+  add_library(fault_shim MODULE disk_shim.c faketime_shim.c)
   target_compile_definitions(fault_shim PRIVATE _GNU_SOURCE)
   target_link_libraries(fault_shim PRIVATE ${CMAKE_DL_LIBS})
   set_target_properties(fault_shim PROPERTIES

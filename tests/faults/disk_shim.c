@@ -8,6 +8,7 @@
 //   folders/PATH   a folder's synced entries, as "INODE NAME" (0 for a folder)
 //
 // Empty files there switch faults on: full, lying, trap-before and trap-after.
+// With quota too, it is the user's share of the disk that is full.
 
 #include <dirent.h>
 #include <dlfcn.h>
@@ -177,7 +178,7 @@ static size_t Allowed(int fd, size_t count, off_t offset) {
 }
 
 static int NoSpace(void) {
-  errno = ENOSPC;
+  errno = IsOn("quota") ? EDQUOT : ENOSPC;
   return -1;
 }
 
@@ -205,7 +206,7 @@ int mkdir(const char* path, mode_t mode) {
 
 int statvfs(const char* path, struct statvfs* info) {
   const int result = NEXT(statvfs)(path, info);
-  if (result == 0 && OnDisk(path) != NULL && IsOn("full"))
+  if (result == 0 && OnDisk(path) != NULL && IsOn("full") && !IsOn("quota"))
     info->f_bavail = info->f_bfree = 0;
   return result;
 }

@@ -93,7 +93,6 @@ class Machine:
 
 
 def check_exit(process: "subprocess.Popen[bytes]", log: Path, allowed: set[int]) -> None:
-    offspring.forget_faked_clock(process.pid)
     if process.returncode not in allowed | {0, -signal.SIGKILL, -signal.SIGTERM}:
         raise ChildProcessError(
             f"exit {process.returncode} in {log.name}: {log.read_text()[-600:]}"

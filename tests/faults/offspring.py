@@ -72,12 +72,3 @@ def kill_all(mark: str = "") -> None:
                 send(pid, number)
         while any(map(is_descendant, found)):
             time.sleep(0.002)
-        for pid in found:
-            forget_faked_clock(pid)
-
-
-def forget_faked_clock(pid: int) -> None:
-    """Deletes what libfaketime leaves of a killed process, and would trip over later."""
-    for name in (f"faketime_shm_{pid}", f"sem.faketime_sem_{pid}"):
-        with contextlib.suppress(OSError):
-            Path("/dev/shm", name).unlink()

@@ -70,7 +70,6 @@ class Strikes:
             runner = None
         if victim:
             offspring.send(victim, signal.SIGKILL)
-            offspring.forget_faked_clock(victim)
             # A coordinator takes its private agent along.
             machine.harm.agent_falls += 1
             machine.down_until = time.monotonic() + fault.lasts_s

@@ -1,9 +1,9 @@
-// libfaketime does not see the dates that Abseil's locks pass to the kernel as
-// timeouts, so under it gRPC's timers would be late or early for good. This
-// turns them back into real dates.
+// What libfaketime needs in order to run gRPC, and processes that get killed.
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <linux/futex.h>
+#include <semaphore.h>
 #include <stdarg.h>
 #include <stddef.h>
 #include <sys/syscall.h>
@@ -26,6 +26,9 @@ static struct timespec RealDate(const struct timespec* faked) {
   return (struct timespec){seconds < 0 ? 0 : seconds, nanoseconds % kBillion};
 }
 
+// libfaketime does not see the dates that Abseil's locks pass to the kernel as
+// timeouts, so under it gRPC's timers would be late or early for good. This
+// turns them back into real dates.
 long syscall(long number, ...) {
   if (next_syscall == NULL) *(void**)&next_syscall = dlsym(RTLD_NEXT, "syscall");
   void* with[kArguments];
@@ -41,4 +44,14 @@ long syscall(long number, ...) {
   }
   return next_syscall(number, with[0], with[1], with[2], with[3], with[4],
                       with[5]);
+}
+
+// libfaketime shares a named semaphore with a process's children, who exit if
+// it has gone with their parent. Refused one, it shares nothing. No other code
+// here has a use for one.
+sem_t* sem_open(const char* name, int flags, ...) {
+  (void)name;
+  (void)flags;
+  errno = ENOSYS;
+  return SEM_FAILED;
 }

@@ -1,0 +1,58 @@
+// The agent's hold on a boardbench-reaper, which serves one job's rounds.
+#ifndef BOARDBENCH_AGENT_REAPER_H_
+#define BOARDBENCH_AGENT_REAPER_H_
+
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "agent/reaper_protocol.h"
+#include "common/clock.h"
+#include "common/files.h"
+#include "common/process.h"
+
+namespace boardbench {
+
+struct Invocation {
+  std::vector<std::string> command;
+  // What is run under the command's name. Empty for that name itself.
+  Path file;
+  // Empty for the agent's own.
+  Path folder;
+  // Changes to the agent's environment. One without a value unsets.
+  std::map<std::string, std::optional<std::string>> environment;
+};
+
+// Its process starts with the first order. For one thread.
+class Reaper {
+ public:
+  explicit Reaper(Path program) : program_(std::move(program)) {}
+  ~Reaper() { Dismiss(); }
+
+  // The order before must have been reported.
+  absl::Status Order(const Invocation& invocation,
+                     const ReaperDescriptors& descriptors);
+  void NoteReport(const ReaperReport& report);
+
+  // Kills the process, and returns its wait status. The next order starts
+  // another.
+  int Dismiss();
+
+  // What getrusage(2) does not count until this program's reapers have ended.
+  static Seconds CpuTimeOfAll();
+
+ private:
+  absl::Status Start();
+
+  Path program_;
+  std::optional<Child> process_;
+  Fd orders_;
+  Seconds cpu_time_{};
+};
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_AGENT_REAPER_H_
