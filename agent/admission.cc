@@ -58,7 +58,10 @@ absl::Status CheckCase(const v1::Case& job_case) {
         absl::StrCat("case ", job_case.id(), ": ", fault));
   };
   if (!AreValid(job_case.settings()))
-    return refuse("its settings are out of range");
+    return refuse(absl::StrCat(
+        "its settings are out of range: a time must be above 0 and at most ",
+        FormatWait(kMaxSettingTime),
+        ", and 1 <= min_rounds <= max_rounds <= ", kMaxRounds));
   for (const auto& [name, value] : job_case.params().fields()) {
     if (!NestsWithin(value, kMaxNesting)) {
       return refuse(

@@ -26,34 +26,43 @@ uint64_t BytesIn(const Path& folder) {
 
 RoundResult CappedScratch::Run(const v1::Case& job_case, const Path& cache_dir,
                                const Interrupt& interrupt) {
-  Use& use = uses_[job_case.id()];
-  use.cache_dir = cache_dir;
-  // Before the round rather than after it, so that no finished round is lost.
-  Measure(job_case.id(), use);
-  if (total_bytes_ > max_bytes_ && HoldsMost(use)) {
-    v1::CaseFinished end = CaseEnd(
+  // Before a round rather than after it, so that no finished round is lost.
+  while (total_bytes_ > max_bytes_) EndLargest();
+  if (auto ended = ended_.extract(job_case.id())) {
+    return CaseEnd(
         v1::CASE_FAILED,
         absl::StrCat("the job's scratch folders passed their cap of ",
-                     FormatBytes(max_bytes_), ", and this case's holds ",
-                     FormatBytes(use.bytes),
+                     FormatBytes(max_bytes_), ", and this case's held ",
+                     FormatBytes(ended.mapped().bytes),
                      "; have it write less, or start the agent with a larger "
-                     "--max-scratch"));
-    end.set_case_id(job_case.id());
-    EndCase(end);
-    return end;
+                     "--max-scratch",
+                     ended.mapped().fault.empty() ? "" : "; then ",
+                     ended.mapped().fault));
   }
+  Use& use = uses_[job_case.id()];
+  use.cache_dir = cache_dir;
   RoundResult result = rounds_.Run(job_case, cache_dir, interrupt);
-  if (std::holds_alternative<v1::CaseFinished>(result)) Free(job_case.id());
+  if (std::holds_alternative<v1::CaseFinished>(result)) {
+    Free(job_case.id());
+  } else {
+    Measure(job_case.id(), use);
+  }
   return result;
 }
 
 void CappedScratch::EndCase(v1::CaseFinished& end) {
+  // It had all its rounds before its folder went.
+  if (auto ended = ended_.extract(end.case_id())) {
+    end.mutable_reason()->append(ended.mapped().fault);
+    return;
+  }
   rounds_.EndCase(end);
   Free(end.case_id());
 }
 
 absl::Status CappedScratch::EndJob() {
   uses_.clear();
+  ended_.clear();
   total_bytes_ = 0;
   return rounds_.EndJob();
 }
@@ -69,10 +78,16 @@ void CappedScratch::Measure(const std::string& case_id, Use& use) {
   if (took > kQuickLook) use.next_look = After(begin, kRestPerLook * took);
 }
 
-bool CappedScratch::HoldsMost(const Use& use) const {
-  return absl::c_all_of(uses_, [&](const auto& other) {
-    return other.second.bytes <= use.bytes;
-  });
+void CappedScratch::EndLargest() {
+  const auto largest =
+      absl::c_max_element(uses_, [](const auto& a, const auto& b) {
+        return a.second.bytes < b.second.bytes;
+      });
+  const uint64_t bytes = largest->second.bytes;
+  v1::CaseFinished end;
+  end.set_case_id(largest->first);
+  EndCase(end);
+  ended_[end.case_id()] = {.bytes = bytes, .fault = end.reason()};
 }
 
 // A command's folder goes with its cleanup.

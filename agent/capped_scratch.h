@@ -24,7 +24,8 @@ class CappedScratch final : public RoundRunner {
         max_bytes_(max_bytes),
         clock_(clock) {}
 
-  // Over the cap, the case that holds the most fails in place of its round.
+  // Over the cap, the case that holds the most loses its folder at once, and
+  // fails in place of its next round.
   RoundResult Run(const v1::Case& job_case, const Path& cache_dir,
                   const Interrupt& interrupt) override;
   void EndCase(v1::CaseFinished& end) override;
@@ -37,8 +38,14 @@ class CappedScratch final : public RoundRunner {
     Instant next_look;
   };
 
+  struct Ended {
+    uint64_t bytes = 0;
+    // Of its cleanup.
+    std::string fault;
+  };
+
   void Measure(const std::string& case_id, Use& use);
-  bool HoldsMost(const Use& use) const;
+  void EndLargest();
   void Free(const std::string& case_id);
 
   RoundRunner& rounds_;
@@ -48,6 +55,8 @@ class CappedScratch final : public RoundRunner {
   // By case, and their sum.
   std::map<std::string, Use> uses_;
   uint64_t total_bytes_ = 0;
+  // Cases that the worker has yet to hear of.
+  std::map<std::string, Ended> ended_;
 };
 
 }  // namespace boardbench

@@ -25,6 +25,8 @@ using End = ProcessOutcome::End;
 
 // A process that waits in a hung driver outlasts even SIGKILL.
 constexpr Seconds kStopPatience{4};
+// After so much more than its timeout, the reaper ends a process unasked.
+constexpr Seconds kReaperLeeway{1};
 
 // Appends one read to `bytes`, and closes `fd` at its end. Returns whether it
 // read anything.
@@ -106,6 +108,7 @@ class Conversation {
     }
     if (!reported()) return std::nullopt;
     std::memcpy(&outcome_.report, report_bytes_.data(), sizeof(ReaperReport));
+    if (outcome_.report.overdue) outcome_.end = End::kTimeout;
     return std::move(outcome_);
   }
 
@@ -186,11 +189,12 @@ absl::StatusOr<ProcessOutcome> RunContained(Reaper& reaper,
   ASSIGN_OR_RETURN(SocketPair control, SocketPair::Create());
 
   const Instant deadline = After(clock.Now(), request.timeout);
-  RETURN_IF_ERROR(
-      reaper.Order(request.invocation, {.out = their_out.get(),
-                                        .err = err.writer.get(),
-                                        .channel = channel.theirs.get(),
-                                        .control = control.theirs.get()}));
+  RETURN_IF_ERROR(reaper.Order(request.invocation,
+                               request.timeout + kReaperLeeway,
+                               {.out = their_out.get(),
+                                .err = err.writer.get(),
+                                .channel = channel.theirs.get(),
+                                .control = control.theirs.get()}));
   out.writer.Close();
   err.writer.Close();
   channel.theirs.Close();

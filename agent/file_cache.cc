@@ -117,6 +117,43 @@ absl::Status FileCache::CheckFits(uint64_t bytes) const {
       "; start the agent with a larger --max-file-cache"));
 }
 
+absl::Status FileCache::FullOfNeededFiles() const {
+  return absl::ResourceExhaustedError(absl::StrCat(
+      "the agent's file cache of ", FormatBytes(options_.max_bytes),
+      " is full of files that queued jobs need; try again later, or start "
+      "the agent with a larger --max-file-cache"));
+}
+
+absl::Status FileCache::CheckDisk(uint64_t bytes, uint64_t freeable) const {
+  const uint64_t spare = SpareBytes(directory_) + freeable;
+  if (bytes <= spare) return absl::OkStatus();
+  return ExplainFullDisk(absl::ResourceExhaustedError(
+      absl::StrCat("the job's files need ", FormatBytes(bytes), " more and ",
+                   directory_.string(), " can spare ", FormatBytes(spare))));
+}
+
+absl::Status FileCache::CheckRoom(
+    const std::map<std::string, uint64_t>& files) const {
+  uint64_t total = 0;
+  for (const auto& [digest, size] : files) total += size;
+  RETURN_IF_ERROR(CheckFits(total));
+  const std::set<std::string> in_use = InUse();
+  uint64_t lacking = total;
+  uint64_t freeable = 0;
+  for (const DiskItem& item : ListOldestFirst(directory_)) {
+    const std::string digest = item.path.stem();
+    if (files.contains(digest)) {
+      lacking -= std::min(lacking, SizeOf(item.path));
+    } else if (in_use.contains(digest)) {
+      total += SizeOf(item.path);
+    } else {
+      freeable += item.bytes;
+    }
+  }
+  if (lacking > 0 && total > options_.max_bytes) return FullOfNeededFiles();
+  return CheckDisk(lacking, freeable);
+}
+
 absl::StatusOr<Upload> FileCache::BeginUpload(const v1::FileRef& file,
                                               uint64_t offset) {
   if (!IsSha256(file.sha256())) {
@@ -138,17 +175,8 @@ absl::StatusOr<Upload> FileCache::BeginUpload(const v1::FileRef& file,
   }
   const uint64_t needed =
       arriving_.contains(file.sha256()) ? 0 : file.size_bytes() - received;
-  if (!MakeRoom(needed, kept)) {
-    return absl::ResourceExhaustedError(absl::StrCat(
-        "the agent's file cache of ", FormatBytes(options_.max_bytes),
-        " is full of files that queued jobs need; try again later, or start "
-        "the agent with a larger --max-file-cache"));
-  }
-  if (const uint64_t spare = SpareBytes(directory_); needed > spare) {
-    return ExplainFullDisk(absl::ResourceExhaustedError(
-        absl::StrCat("a file needs ", FormatBytes(needed), " and ",
-                     directory_.string(), " can spare ", FormatBytes(spare))));
-  }
+  if (!MakeRoom(needed, kept)) return FullOfNeededFiles();
+  RETURN_IF_ERROR(CheckDisk(needed, 0));
   absl::StatusOr<Fd> part = OpenFile(PartOf(file), O_RDWR | O_CREAT | O_APPEND);
   if (!part.ok()) return ExplainFullDisk(part.status());
   arriving_.emplace(file.sha256(), file.size_bytes());

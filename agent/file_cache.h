@@ -55,8 +55,9 @@ class FileCache {
   // What a broken upload left.
   uint64_t ReceivedBytes(const v1::FileRef& file) const;
 
-  // Whether the cache may hold this much at once.
-  absl::Status CheckFits(uint64_t bytes) const;
+  // Whether a job's files, as sizes by digest, can all be there at once.
+  // Otherwise each upload would only push out the one before.
+  absl::Status CheckRoom(const std::map<std::string, uint64_t>& files) const;
 
   // The upload must not outlive the cache.
   absl::StatusOr<Upload> BeginUpload(const v1::FileRef& file, uint64_t offset);
@@ -78,6 +79,9 @@ class FileCache {
       : directory_(std::move(directory)), options_(std::move(options)) {}
 
   static Stamp StampOf(const Path& path);
+  absl::Status CheckFits(uint64_t bytes) const;
+  absl::Status FullOfNeededFiles() const;
+  absl::Status CheckDisk(uint64_t bytes, uint64_t freeable) const;
   Path PartOf(const v1::FileRef& file) const;
   bool IsSound(const v1::FileRef& file, Seconds trust_for) const;
   bool WasChecked(const v1::FileRef& file, Seconds within) const;

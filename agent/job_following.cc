@@ -67,7 +67,7 @@ absl::StatusOr<v1::FollowResponse> JobQueue::Follow(const std::string& id,
 
 void JobQueue::AwaitEnd(const std::string& id, Seconds patience) {
   std::unique_lock lock(mutex_);
-  changed_.wait_for(lock, patience, [&] {
+  ended_.wait_for(lock, patience, [&] {
     const TrackedJob* job = Find(id);
     return shut_down_ || job == nullptr || job->journal.finished();
   });
@@ -107,10 +107,11 @@ absl::Status JobQueue::Acknowledge(const std::string& id, uint64_t sequence) {
       return running_ == nullptr || running_ != Find(id) ||
              !running_->journal.finished();
     });
-    const TrackedJob* job = Find(id);
+    TrackedJob* job = Find(id);
     if (job == nullptr) return FindBuried(id).status();
     const uint64_t last = job->journal.last_sequence();
     if (sequence > last) return NoSuchEvent(id, sequence);
+    job->collected_bytes = job->journal.BytesThrough(sequence);
     if (sequence < last || !job->journal.finished()) return absl::OkStatus();
   }
   const std::lock_guard changing(changing_);

@@ -115,7 +115,6 @@ class JobQueue {
   absl::StatusOr<v1::JournalHeader> FindBuried(const std::string& id) const;
   // The unfinished jobs in the order of their turns.
   std::vector<const TrackedJob*> Line() const;
-  uint64_t JournalBytes() const;
 
   // These need `mutex_`.
   v1::Progress ProgressOf(const TrackedJob& job) const;
@@ -129,6 +128,8 @@ class JobQueue {
     const std::lock_guard lock(mutex_);
     change();
     changed_.notify_all();
+    if (running_ == nullptr || running_->journal.finished())
+      ended_.notify_all();
   }
   absl::Status Add(v1::JournalHeader header);
   absl::Status Renew(TrackedJob& reservation, double reserve_s);
@@ -136,6 +137,8 @@ class JobQueue {
   absl::Status Flush(TrackedJob& job);
   absl::Status SaveNotes(TrackedJob& job);
   absl::Status Bury(const TrackedJob& job, bool dropped);
+  // All journals, less what the running job's follower has stored.
+  uint64_t UncollectedBytes() const;
   // Drops the oldest uncollected results if it must. False if that is too
   // little.
   bool MakeRoom(uint64_t bytes);
@@ -149,6 +152,8 @@ class JobQueue {
   std::mutex changing_;
   mutable std::mutex mutex_;
   std::condition_variable changed_;
+  // For those whom a round need not wake.
+  std::condition_variable ended_;
   Journal journal_;
   // In order of arrival.
   std::list<TrackedJob> jobs_;

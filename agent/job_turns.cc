@@ -57,7 +57,10 @@ absl::Status JobQueue::Append(const v1::Event& event) {
   const std::lock_guard changing(changing_);
   TrackedJob& job = *running_;
   // The event has been paid for, so it is written even so.
-  if (!event.has_job_finished() && !MakeRoom(event.ByteSizeLong()) &&
+  const uint64_t bytes = event.ByteSizeLong();
+  if (!event.has_job_finished() &&
+      (job.journal.bytes() + bytes > options_.max_journal_bytes ||
+       !MakeRoom(bytes)) &&
       job.open()) {
     End(job,
         EndOfJob(v1::CASE_FAILED,
@@ -119,18 +122,23 @@ void JobQueue::Release(const absl::Status& outcome,
     }
     if (job.end)
       job.end->mutable_job_finished()->set_not_restored(not_restored);
-    job.notes.set_stopping(shut_down_);
   });
   Flush(job).IgnoreError();
-  if (job.notes.stopping() && job.open()) SaveNotes(job).IgnoreError();
   RequestUpkeep();
 }
 
 void JobQueue::Shutdown() {
+  const std::lock_guard changing(changing_);
+  // First, since a service manager may not wait for the job's cleanups.
+  if (running_ != nullptr && running_->open()) {
+    Publish([&] { running_->notes.set_stopping(true); });
+    SaveNotes(*running_).IgnoreError();
+  }
   const std::lock_guard lock(mutex_);
   shut_down_ = true;
   interrupt_.Raise();
   changed_.notify_all();
+  ended_.notify_all();
   upkeep_.notify_all();
 }
 

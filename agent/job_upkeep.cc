@@ -92,9 +92,12 @@ absl::Status JobQueue::Bury(const TrackedJob& job, bool dropped) {
   return absl::OkStatus();
 }
 
-uint64_t JobQueue::JournalBytes() const {
+uint64_t JobQueue::UncollectedBytes() const {
+  const std::lock_guard lock(mutex_);
   uint64_t bytes = 0;
-  for (const TrackedJob& job : jobs_) bytes += job.journal.bytes();
+  for (const TrackedJob& job : jobs_) {
+    bytes += job.journal.bytes() - (&job == running_ ? job.collected_bytes : 0);
+  }
   return bytes;
 }
 
@@ -102,7 +105,7 @@ bool JobQueue::MakeRoom(uint64_t bytes) {
   const auto is_uncollected = [this](const TrackedJob& job) {
     return job.journal.finished() && &job != running_;
   };
-  while (JournalBytes() + bytes > options_.max_journal_bytes ||
+  while (UncollectedBytes() + bytes > options_.max_journal_bytes ||
          static_cast<size_t>(absl::c_count_if(jobs_, is_uncollected)) >
              kMaxUncollectedJobs) {
     const auto oldest = absl::c_find_if(jobs_, is_uncollected);

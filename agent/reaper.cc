@@ -1,14 +1,19 @@
 #include "agent/reaper.h"
 
+#include <sys/prctl.h>
 #include <sys/socket.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <atomic>
 #include <cerrno>
+#include <csignal>
 #include <cstring>
 #include <string_view>
+#include <thread>
 
 #include "absl/strings/str_cat.h"
+#include "agent/children.h"
 #include "common/status_macros.h"
 
 namespace boardbench {
@@ -19,12 +24,12 @@ std::atomic<double> unreaped_cpu_s = 0;
 // For a reaper that has been stopped, and a command too long for its socket.
 constexpr timeval kOrderPatience{.tv_sec = 10};
 
-std::string EncodeOrder(const Invocation& invocation) {
+std::string EncodeOrder(const Invocation& invocation, Seconds longest) {
   std::string bytes(sizeof(ReaperOrder), '\0');
   const auto add = [&](std::string_view text) {
     bytes.append(text.substr(0, text.find('\0'))).push_back('\0');
   };
-  ReaperOrder order;
+  ReaperOrder order{.longest_s = longest.count()};
   add(invocation.file.empty() ? invocation.command.at(0)
                               : invocation.file.native());
   add(invocation.folder.native());
@@ -72,22 +77,42 @@ bool SendOrder(int socket, std::string_view bytes,
   return true;
 }
 
+// Kills the children that this process adopted from a reaper that began at
+// `since`, and then theirs. Older ones are its own starter's.
+void EndAdopted(uint64_t since) {
+  constexpr int kMostPasses = 400;
+  for (int pass = 0; pass < kMostPasses; ++pass) {
+    bool found = false;
+    ForEachChild([&](pid_t child) {
+      if (LineageOf(child).began < since || Child::Owns(child)) return;
+      found = true;
+      if (waitpid(child, nullptr, WNOHANG) == 0) kill(child, SIGKILL);
+    });
+    if (!found) return;
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
+}
+
 }  // namespace
 
-absl::Status Reaper::Order(const Invocation& invocation,
+absl::Status Reaper::Order(const Invocation& invocation, Seconds longest,
                            const ReaperDescriptors& descriptors) {
-  const std::string order = EncodeOrder(invocation);
-  if (process_ && SendOrder(orders_.get(), order, descriptors))
-    return absl::OkStatus();
-  // One that was killed between rounds says nothing about this round.
-  Dismiss();
-  RETURN_IF_ERROR(Start());
-  if (SendOrder(orders_.get(), order, descriptors)) return absl::OkStatus();
-  return FileError("give an order to", program_);
+  const std::string order = EncodeOrder(invocation, longest);
+  if (!process_ || !SendOrder(orders_.get(), order, descriptors)) {
+    // One that was killed between rounds says nothing about this round.
+    Dismiss();
+    RETURN_IF_ERROR(Start());
+    if (!SendOrder(orders_.get(), order, descriptors))
+      return FileError("give an order to", program_);
+  }
+  reported_ = false;
+  return absl::OkStatus();
 }
 
 absl::Status Reaper::Start() {
   static_assert(kReaperOrdersFd == 3);
+  // Should the reaper be killed, what it leaves comes to this process.
+  prctl(PR_SET_CHILD_SUBREAPER, 1);
   ASSIGN_OR_RETURN(SocketPair orders, SocketPair::Create());
   setsockopt(orders.ours.get(), SOL_SOCKET, SO_SNDTIMEO, &kOrderPatience,
              sizeof kOrderPatience);
@@ -99,16 +124,19 @@ absl::Status Reaper::Start() {
 }
 
 void Reaper::NoteReport(const ReaperReport& report) {
+  reported_ = true;
   unreaped_cpu_s += report.lifetime_cpu_s - cpu_time_.count();
   cpu_time_ = Seconds(report.lifetime_cpu_s);
 }
 
 int Reaper::Dismiss() {
   if (!process_) return 0;
+  const uint64_t began = LineageOf(process_->pid()).began;
   process_->KillGroup();
   const int status = process_->Wait();
   process_.reset();
   orders_.Close();
+  if (!reported_) EndAdopted(began);
   NoteReport({});
   return status;
 }

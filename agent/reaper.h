@@ -33,12 +33,12 @@ class Reaper {
   ~Reaper() { Dismiss(); }
 
   // The order before must have been reported.
-  absl::Status Order(const Invocation& invocation,
+  absl::Status Order(const Invocation& invocation, Seconds longest,
                      const ReaperDescriptors& descriptors);
   void NoteReport(const ReaperReport& report);
 
-  // Kills the process, and returns its wait status. The next order starts
-  // another.
+  // Kills the process and all that an unreported order started, and returns its
+  // wait status. The next order starts another.
   int Dismiss();
 
   // What getrusage(2) does not count until this program's reapers have ended.
@@ -50,6 +50,7 @@ class Reaper {
   Path program_;
   std::optional<Child> process_;
   Fd orders_;
+  bool reported_ = true;
   Seconds cpu_time_{};
 };
 

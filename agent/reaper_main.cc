@@ -5,7 +5,6 @@
 // parent-death signal fires when the spawning thread ends, and a child inherits
 // a large parent's peak memory. To stay small, it uses the C library alone.
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/mman.h>
@@ -26,6 +25,7 @@
 #include <ctime>
 #include <initializer_list>
 
+#include "agent/children.h"
 #include "agent/reaper_protocol.h"
 
 namespace boardbench {
@@ -53,6 +53,7 @@ double LifetimeCpuSeconds() {
 
 struct Order {
   ReaperDescriptors descriptors;
+  double longest_s;
   const char* file;
   const char* folder;
   // One allocation, which the strings share.
@@ -84,6 +85,7 @@ bool ReceiveOrder(Order& order) {
   memcpy(static_cast<void*>(&order.descriptors),
          CMSG_DATA(CMSG_FIRSTHDR(&message)), sizeof order.descriptors);
 
+  order.longest_s = head.longest_s;
   const size_t pointers = size_t{head.arguments} + head.variables + 2;
   order.arguments =
       static_cast<char**>(malloc(pointers * sizeof(char*) + head.bytes));
@@ -148,30 +150,10 @@ pid_t StartRunner(const Order& order, Birth& birth) {
   return runner;
 }
 
-pid_t ParentOf(pid_t pid) {
-  char text[512];
-  snprintf(text, sizeof text, "/proc/%d/stat", pid);
-  const int fd = open(text, O_RDONLY | O_CLOEXEC);
-  if (fd < 0) return 0;
-  const ssize_t size = read(fd, text, sizeof text - 1);
-  close(fd);
-  if (size <= 0) return 0;
-  text[size] = '\0';
-  // "pid (name) state parent", where the name may hold anything.
-  const char* after_name = strrchr(text, ')');
-  return after_name == nullptr ? 0 : atoi(after_name + strlen(") S"));
-}
-
-// Scans /proc, since not every kernel has /proc/PID/task/TID/children. A
-// child's id cannot be reused before this process has waited for it.
-void KillChildren() {
-  DIR* processes = opendir("/proc");
-  if (processes == nullptr) return;
-  while (const dirent* entry = readdir(processes)) {
-    const pid_t pid = atoi(entry->d_name);
-    if (pid > 0 && ParentOf(pid) == getpid()) kill(pid, SIGKILL);
-  }
-  closedir(processes);
+void KillDescendants(pid_t runner) {
+  // A runner that hangs in a driver never hands its children over.
+  if (runner > 0) kill(-runner, SIGKILL);
+  ForEachChild([](pid_t child) { kill(child, SIGKILL); });
 }
 
 // Collects the children that have ended. Returns whether any are left.
@@ -202,13 +184,18 @@ ReaperReport Supervise(const Order& order, int signals, Birth& birth) {
   pid_t runner = StartRunner(order, birth);
   bool ending = false;
   while (Collect(runner, report)) {
-    ending = ending || runner == 0;
-    if (ending) KillChildren();
+    const double left_s =
+        report.spawned_at_s + order.longest_s - MonotonicSeconds();
+    report.overdue = report.overdue || (runner != 0 && left_s <= 0);
+    ending = ending || runner == 0 || report.overdue;
+    if (ending) KillDescendants(runner);
     pollfd events[] = {{.fd = signals, .events = POLLIN},
                        {.fd = order.descriptors.control, .events = POLLIN}};
     // A descendant adopted from a grandchild raises no signal here.
     constexpr int kRescanMs = 10;
-    poll(events, ending ? 1 : 2, ending ? kRescanMs : -1);
+    poll(events, ending ? 1 : 2,
+         ending ? kRescanMs
+                : 1 + static_cast<int>(std::min(left_s, 60.0) * 1e3));
     if (events[0].revents != 0 &&
         read(signals, &received, sizeof received) > 0 &&
         received.ssi_signo != SIGCHLD) {

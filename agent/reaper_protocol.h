@@ -13,6 +13,8 @@ inline constexpr int kReaperOrdersFd = 3;
 // Followed by `bytes` of strings, each ending in NUL: the file to run, the
 // folder to run it in or "", the arguments, and the environment.
 struct ReaperOrder {
+  // For an agent that is stopped, and cannot keep the timeout itself.
+  double longest_s = 0;
   uint64_t bytes = 0;
   uint32_t arguments = 0;
   uint32_t variables = 0;
@@ -43,6 +45,8 @@ struct ReaperReport {
   // Of the largest process.
   int64_t peak_resident_kib = 0;
   int wait_status = 0;
+  // It was killed at the order's `longest_s`.
+  bool overdue = false;
   // The errno of a program that could not be started, or 0.
   int start_error = 0;
   // A signal from outside that made the reaper end the runner, or 0.

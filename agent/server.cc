@@ -1,9 +1,11 @@
 #include "agent/server.h"
 
+#include <grpc/support/log.h>
 #include <grpcpp/grpcpp.h>
 
 #include "absl/strings/str_cat.h"
 #include "agent/health.h"
+#include "agent/log.h"
 #include "agent/service.h"
 #include "common/address.h"
 #include "common/limits.h"
@@ -31,6 +33,10 @@ class GrpcServer final : public Server {
   // Returns the port, or 0 on failure.
   int Start(const std::string& address,
             std::shared_ptr<grpc::ServerCredentials> credentials) {
+    // Any stranger's connection makes a line, so the log's cap must hold.
+    gpr_set_log_function([](gpr_log_func_args* line) {
+      Log(absl::StrCat("gRPC: ", line->message));
+    });
     grpc::ServerBuilder builder;
     int port = 0;
     builder.AddListeningPort(address, std::move(credentials), &port);

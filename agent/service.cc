@@ -132,12 +132,12 @@ grpc::Status AgentService::FindMissingFiles(
     v1::FindMissingFilesResponse* response) {
   return Handle(*context, [&](const Caller& /*caller*/) {
     std::map<std::string, const v1::FileRef*> files;
-    uint64_t total = 0;
+    std::map<std::string, uint64_t> sizes;
     for (const v1::FileRef& file : request->files()) {
-      if (files.emplace(file.sha256(), &file).second)
-        total += std::min(file.size_bytes(), kMaxFileBytes);
+      files.emplace(file.sha256(), &file);
+      sizes.emplace(file.sha256(), std::min(file.size_bytes(), kMaxFileBytes));
     }
-    RETURN_IF_ERROR(parts_.files.CheckFits(total));
+    RETURN_IF_ERROR(parts_.files.CheckRoom(sizes));
     for (const auto& [digest, file] : files) {
       if (parts_.files.Offer(*file)) continue;
       *response->add_missing() = *file;

@@ -52,6 +52,8 @@ struct TrackedJob {
   absl::Status failure;
   // This life of the agent has taken a JobStarted for it.
   bool started = false;
+  // How much of the journal a follower has acknowledged in this life.
+  uint64_t collected_bytes = 0;
 };
 
 }  // namespace boardbench

@@ -20,6 +20,9 @@ class Clock {
 // CLOCK_MONOTONIC, which all processes on a board share. Thread-safe.
 const Clock& MonotonicClock();
 
+// CLOCK_BOOTTIME, which goes on while a laptop sleeps. Thread-safe.
+const Clock& SleeplessClock();
+
 // An instant as the protocols carry it.
 inline double SecondsSinceBoot(Instant instant) {
   return Seconds(instant.time_since_epoch()).count();

@@ -21,18 +21,31 @@ inline constexpr uint64_t kMaxFileBytes = uint64_t{8} << 30;
 inline constexpr Seconds kMaxCoolingPerRound{60};
 inline constexpr Seconds kMaxCoolingPerCase{600};
 
+inline constexpr Seconds kCleanupTime{60};
+
 inline constexpr Seconds kHeartbeatInterval{2};
 inline constexpr std::chrono::milliseconds kKeepaliveInterval{10'000};
 inline constexpr std::chrono::milliseconds kKeepaliveTimeout{15'000};
 
-// The longest that a job may hold its board: every case spends its budget, and
-// its compulsory rounds each end just short of their timeout.
-inline Seconds JobTimeLimit(const v1::Job& job) {
+// How long a job may go on once it has been told to end.
+inline Seconds CleanupTimeLimit(const v1::Job& job) {
   Seconds limit{};
+  for (const v1::Case& job_case : job.cases()) {
+    if (job_case.params().fields().contains("cleanup")) limit += kCleanupTime;
+  }
+  return limit;
+}
+
+// The longest that a job may hold its board: every case spends its budget, and
+// its compulsory rounds and its commands each end just short of their timeout.
+inline Seconds JobTimeLimit(const v1::Job& job) {
+  Seconds limit = CleanupTimeLimit(job);
   for (const v1::Case& job_case : job.cases()) {
     const v1::Settings& settings = job_case.settings();
     limit += Seconds(settings.budget_s() +
                      settings.min_rounds() * settings.timeout_s());
+    if (job_case.params().fields().contains("setup"))
+      limit += Seconds(settings.timeout_s());
     if (settings.has_cool_to_c()) limit += kMaxCoolingPerCase;
   }
   return limit;

@@ -9,12 +9,27 @@
 #include <cerrno>
 #include <csignal>
 #include <cstring>
+#include <mutex>
+#include <set>
 #include <system_error>
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
 
 namespace boardbench {
+namespace {
+
+struct Spawned {
+  std::mutex mutex;
+  std::set<pid_t> pids;
+};
+
+Spawned& AllSpawned() {
+  static auto* const spawned = new Spawned;
+  return *spawned;
+}
+
+}  // namespace
 
 absl::StatusOr<Child> Child::Spawn(const std::vector<std::string>& arguments,
                                    const std::vector<int>& descriptors) {
@@ -59,10 +74,17 @@ absl::StatusOr<Child> Child::Spawn(const std::vector<std::string>& arguments,
   }
   argv.push_back(nullptr);
   pid_t pid = 0;
+  const std::lock_guard lock(AllSpawned().mutex);
   errno =
       posix_spawn(&pid, argv[0], &actions, &attributes, argv.data(), environ);
   if (errno != 0) return FileError("start", arguments.front());
+  AllSpawned().pids.insert(pid);
   return Child(pid);
+}
+
+bool Child::Owns(pid_t pid) {
+  const std::lock_guard lock(AllSpawned().mutex);
+  return AllSpawned().pids.contains(pid);
 }
 
 Child::~Child() {
@@ -75,8 +97,10 @@ void Child::KillGroup() const {
 }
 
 int Child::Wait() {
-  if (pid_ > 0) TEMP_FAILURE_RETRY(waitpid(pid_, &wait_status_, 0));
-  pid_ = -1;
+  if (pid_ <= 0) return wait_status_;
+  TEMP_FAILURE_RETRY(waitpid(pid_, &wait_status_, 0));
+  const std::lock_guard lock(AllSpawned().mutex);
+  AllSpawned().pids.erase(std::exchange(pid_, -1));
   return wait_status_;
 }
 

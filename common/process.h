@@ -27,6 +27,11 @@ class Child {
   Child& operator=(Child&&) = delete;
   ~Child();
 
+  // Whether one that Spawn started has this id, and has not been waited for.
+  static bool Owns(pid_t pid);
+
+  pid_t pid() const { return pid_; }
+
   // Ends it and whatever it started that stayed in its process group.
   void KillGroup() const;
 

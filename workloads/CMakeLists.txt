@@ -46,9 +46,10 @@ add_subdirectory(cuda)
 add_subdirectory(inference)
 
 boardbench_library(runner BATCHED
-  SOURCES runner/reference_cache.cc runner/round.cc runner/sampler.cc
-          cpu/backend.cc
-  PUBLIC catalog native)
+  SOURCES runner/channel_json.cc runner/reference_cache.cc runner/round.cc
+          runner/sampler.cc cpu/backend.cc
+  PUBLIC catalog native
+  PRIVATE nlohmann_json::nlohmann_json)
 boardbench_program(boardbench-runner SOURCES runner/main.cc
   DEPS runner adapter cuda_backend)
 target_compile_definitions(boardbench-runner PRIVATE

@@ -39,7 +39,9 @@ void AddPackages(const BoardFiles& files, v1::DeviceFacts& facts) {
     }
     const std::string package(entry.substr(0, entry.find('\n')));
     for (const auto& [pattern, runtime] : kRuntimes) {
-      if (fnmatch(pattern, package.c_str(), 0) == 0) {
+      // Matching thousands of names in full would delay every job.
+      if (package.compare(0, 5, pattern, 5) == 0 &&
+          fnmatch(pattern, package.c_str(), 0) == 0) {
         (*facts.mutable_runtimes())[runtime] = UpstreamVersion(entry);
       }
     }

@@ -84,16 +84,19 @@ std::string GpuMonitor::last_words() const {
 
 void GpuMonitor::AddTo(Snapshot& snapshot) {
   TakeLines(snapshot.at);
-  if (latest_.size() != kFields || snapshot.at - heard_at_ > Seconds(0.5))
-    return;
+  if (snapshot.at - heard_at_ <= Seconds(0.5)) AddGpuFigures(latest_, snapshot);
+}
+
+void AddGpuFigures(const std::vector<std::string>& fields, Snapshot& snapshot) {
+  if (fields.size() != kFields) return;
   // What a GPU does not have reads "[N/A]".
-  snapshot.gpu_mhz = ParseNumber(latest_[kClock]);
-  if (const auto percent = ParseNumber(latest_[kLoad]))
+  snapshot.gpu_mhz = ParseNumber(fields[kClock]);
+  if (const auto percent = ParseNumber(fields[kLoad]))
     snapshot.gpu_load = *percent / 100;
-  KeepMost(snapshot.thermal.max_temp_c, ParseNumber(latest_[kTemperature]));
-  snapshot.gpu_watts = ParseNumber(latest_[kPower]);
+  KeepMost(snapshot.thermal.max_temp_c, ParseNumber(fields[kTemperature]));
+  snapshot.gpu_watts = ParseNumber(fields[kPower]);
   uint64_t reasons = 0;
-  if (!absl::SimpleHexAtoi(latest_[kThrottleReasons], &reasons)) return;
+  if (!absl::SimpleHexAtoi(fields[kThrottleReasons], &reasons)) return;
   snapshot.thermal.throttling_known = true;
   for (const auto& [bits, cause] : kThrottleBits) {
     if ((reasons & bits) != 0) snapshot.thermal.limiters.emplace_back(cause);

@@ -41,6 +41,9 @@ class GpuMonitor {
   Instant heard_at_;
 };
 
+// From one line of the helper's, split at its commas.
+void AddGpuFigures(const std::vector<std::string>& fields, Snapshot& snapshot);
+
 }  // namespace boardbench
 
 #endif  // BOARDBENCH_AGENT_BOARD_GPU_MONITOR_H_

@@ -11,13 +11,12 @@
 #include "agent/disk.h"
 #include "agent/log.h"
 #include "common/folder_sync.h"
+#include "common/limits.h"
 #include "workloads/command/homes.h"
 #include "workloads/command/rules.h"
 
 namespace boardbench {
 namespace {
-
-constexpr Seconds kCleanupTime{60};
 
 constexpr char kNotAllowed[] =
     "this agent does not run commands; its owner can allow them with "

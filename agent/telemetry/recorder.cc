@@ -82,18 +82,16 @@ std::vector<v1::Mark> DisturbanceMarks(const Snapshot& first,
   return marks;
 }
 
-Recorder::Recorder(const Sensors& sensors, GpuMonitor* gpu,
+Recorder::Recorder(const Sensors& sensors, GpuMonitor* gpu, Ticker& ticker,
                    std::chrono::milliseconds interval,
                    const std::optional<Boundary>& start)
     : sensors_(sensors),
       gpu_(gpu),
+      ticker_(ticker),
       start_(start ? *start : ReadBoundary()),
       last_(start_.snapshot) {
   Add(start_.snapshot);
-  thread_ = std::thread([this, interval] {
-    for (stop_.Sleep(interval); !stop_.raised(); stop_.Sleep(interval))
-      Add(Read(Sensors::Moment::kAny));
-  });
+  ticker_.Start(interval, [this] { Add(Read(Sensors::Moment::kAny)); });
 }
 
 Snapshot Recorder::Read(Sensors::Moment moment) {
@@ -123,8 +121,7 @@ void Recorder::Add(const Snapshot& now) {
 }
 
 v1::Telemetry Recorder::Finish() {
-  stop_.Raise();
-  thread_.join();
+  ticker_.Stop();
   end_ = ReadBoundary();
   Add(end_.snapshot);
 

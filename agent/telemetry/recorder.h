@@ -1,15 +1,14 @@
-// Watches the board from a thread of its own, from construction until Finish.
+// Watches the board from a ticker's thread, from construction until Finish.
 #ifndef BOARDBENCH_AGENT_TELEMETRY_RECORDER_H_
 #define BOARDBENCH_AGENT_TELEMETRY_RECORDER_H_
 
 #include <optional>
 #include <set>
 #include <string>
-#include <thread>
 
 #include "agent/board/gpu_monitor.h"
 #include "agent/board/sensors.h"
-#include "agent/interrupt.h"
+#include "agent/telemetry/ticker.h"
 #include "proto/device.pb.h"
 
 namespace boardbench {
@@ -23,10 +22,10 @@ struct Boundary {
 
 class Recorder {
  public:
-  // With a `gpu`, which may be null, the power is that GPU's. Both must outlive
+  // With a `gpu`, which may be null, the power is that GPU's. All must outlive
   // the recorder. The end of the round before, if that was a moment ago, serves
   // as `start` and saves a reading.
-  Recorder(const Sensors& sensors, GpuMonitor* gpu,
+  Recorder(const Sensors& sensors, GpuMonitor* gpu, Ticker& ticker,
            std::chrono::milliseconds interval,
            const std::optional<Boundary>& start = std::nullopt);
 
@@ -43,13 +42,12 @@ class Recorder {
 
   const Sensors& sensors_;
   GpuMonitor* gpu_;
+  Ticker& ticker_;
   Boundary start_;
   Boundary end_;
   Snapshot last_;
   std::set<std::string> throttle_causes_;
   v1::Telemetry telemetry_;
-  Interrupt stop_;
-  std::thread thread_;
 };
 
 // The marks for CPU time and memory that a round did not have to itself. `own`

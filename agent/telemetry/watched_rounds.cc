@@ -171,7 +171,8 @@ RoundResult WatchedRounds::Record(const v1::Case& job_case,
   if (last_end &&
       (gpu != nullptr || clock_.Now() - last_end->snapshot.at > kSameMoment))
     last_end.reset();
-  Recorder recorder(*job_->sensors, gpu, ReadingInterval(job_case), last_end);
+  Recorder recorder(*job_->sensors, gpu, TickerOfJob(),
+                    ReadingInterval(job_case), last_end);
   RoundResult result = rounds_.Run(job_case, cache_dir, interrupt);
   v1::Telemetry telemetry = recorder.Finish();
   if (gpu == nullptr) last_end = recorder.end();
@@ -235,6 +236,10 @@ void WatchedRounds::FindSensors() {
   job_->last_end.reset();
 }
 
+Ticker& WatchedRounds::TickerOfJob() {
+  return job_->ticker ? *job_->ticker : job_->ticker.emplace();
+}
+
 GpuMonitor* WatchedRounds::GpuOf(const v1::Case& job_case) {
   const std::optional<int> index = GpuIndexOf(job_case);
   if (!index) return nullptr;
@@ -277,7 +282,7 @@ const WatchedRounds::Idle& WatchedRounds::MeasureIdle(
   if (!is_new) return idle;
   interrupt.Sleep(kSettlingTime);
   idle.from_s = SecondsSinceBoot(clock_.Now());
-  Recorder recorder(*job_->sensors, gpu, kEnergyReadingInterval);
+  Recorder recorder(*job_->sensors, gpu, TickerOfJob(), kEnergyReadingInterval);
   interrupt.Sleep(kIdleTime);
   const v1::Telemetry telemetry = recorder.Finish();
   idle.to_s = SecondsSinceBoot(clock_.Now());

@@ -58,6 +58,8 @@ class WatchedRounds final : public RoundRunner {
     // As last read; absent when they must be read afresh.
     std::optional<BoardSettings> settings;
     std::optional<Sensors> sensors;
+    // An idle agent has none.
+    std::optional<Ticker> ticker;
     unsigned rounds_without_power = 0;
     // Of the last round, if the same sensors read it and no GPU's helper did.
     std::optional<Boundary> last_end;
@@ -80,6 +82,7 @@ class WatchedRounds final : public RoundRunner {
   std::string RefreshSettings();
   void RetryPowerSensor();
   void FindSensors();
+  Ticker& TickerOfJob();
   GpuMonitor* GpuOf(const v1::Case& job_case);
   std::optional<v1::Mark> CoolDown(const v1::Case& job_case, GpuMonitor* gpu,
                                    const Interrupt& interrupt);

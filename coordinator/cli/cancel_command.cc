@@ -30,7 +30,8 @@ void Say(const Device& device, absl::string_view text) {
 struct Replies {
   // The devices that cancelled the job or do not have it.
   std::vector<Device> answered;
-  bool known = false;
+  // How many of them had it.
+  size_t confirmed = 0;
 };
 
 Replies CancelJob(const Reach& reach, const std::vector<Device>& devices,
@@ -43,7 +44,7 @@ Replies CancelJob(const Reach& reach, const std::vector<Device>& devices,
     client.Cancel(request, [&, i, done](const Cancelled& reply) {
       if (reply.ok() || absl::IsNotFound(reply.status()))
         replies.answered.push_back(devices[i]);
-      replies.known = replies.known || reply.ok();
+      if (reply.ok()) ++replies.confirmed;
       Say(devices[i], reply.ok() ? "cancelled" : reply.status().message());
       done();
     });
@@ -51,9 +52,13 @@ Replies CancelJob(const Reach& reach, const std::vector<Device>& devices,
   return replies;
 }
 
-bool HasRun(const Lab& lab, const std::string& name) {
-  const absl::StatusOr<Store> store = OpenExistingStore(lab.store_path());
-  return store.ok() && store->FindRun(name).ok();
+absl::StatusOr<bool> HasRun(const Lab& lab, const std::string& name) {
+  if (!Exists(lab.store_path())) return false;
+  ASSIGN_OR_RETURN(const Store store, OpenExistingStore(lab.store_path()));
+  const absl::Status found = store.FindRun(name).status();
+  if (absl::IsInvalidArgument(found)) return false;
+  RETURN_IF_ERROR(found);
+  return true;
 }
 
 // On all of the run's devices, or on `only` those.
@@ -67,7 +72,7 @@ CommandResult CancelRun(const Lab& lab, const std::string& name,
            (only == nullptr || only->contains(device.name()));
   };
   ASSIGN_OR_RETURN(std::vector<Device> devices, DevicesOf(lab, record, open));
-  if (devices.empty()) {
+  if (absl::c_none_of(record.devices(), open)) {
     std::cout << "No device has a job of run " << id << " left.\n";
     return ExitCode::kDone;
   }
@@ -78,6 +83,8 @@ CommandResult CancelRun(const Lab& lab, const std::string& name,
                       : LockRun(lab, id);
   // Its follower may have done the work.
   ASSIGN_OR_RETURN(record, LoadStanding(store, id));
+  const auto still_open =
+      static_cast<size_t>(absl::c_count_if(record.devices(), open));
   std::set<std::string> collected;
   for (const v1::DeviceRecord& device : record.devices()) {
     if (IsCollected(device)) collected.insert(device.name());
@@ -86,16 +93,25 @@ CommandResult CancelRun(const Lab& lab, const std::string& name,
     if (collected.contains(device.name)) Say(device, "cancelled");
     return collected.contains(device.name);
   });
-  if (devices.empty()) return ExitCode::kDone;
+  if (devices.empty())
+    return still_open == 0 ? ExitCode::kDone : ExitCode::kFailed;
   ASSIGN_OR_RETURN(
       Reach reach,
       Reach::Open(lab, devices, {.directory = lab.local_agents_path() / id}));
-  const std::vector<Device> answered = CancelJob(reach, devices, id).answered;
-  if (lock.ok())
-    RETURN_IF_ERROR(
-        CollectCancelled(devices, answered, std::move(reach), store, id));
-  return answered.size() == devices.size() ? ExitCode::kDone
-                                           : ExitCode::kFailed;
+  const Replies replies = CancelJob(reach, devices, id);
+  if (lock.ok()) {
+    RETURN_IF_ERROR(CollectCancelled(devices, replies.answered,
+                                     std::move(reach), store, id));
+  } else if (replies.confirmed < replies.answered.size()) {
+    std::cerr
+        << "The coordinator that follows the run may yet give the job to a "
+           "device that lacks it. "
+           "Cancel again then, or end the whole run with `boardbench cancel "
+        << id << "`.\n";
+    return ExitCode::kFailed;
+  }
+  return replies.answered.size() == still_open ? ExitCode::kDone
+                                               : ExitCode::kFailed;
 }
 
 // Each run has its own agent on `local`.
@@ -105,8 +121,8 @@ CommandResult CancelOnLocal(const Lab& lab) {
   std::error_code ignored;
   for (const auto& entry :
        std::filesystem::directory_iterator(lab.local_agents_path(), ignored)) {
-    if (HasRun(lab, entry.path().filename()))
-      runs.push_back(entry.path().filename());
+    ASSIGN_OR_RETURN(const bool is_run, HasRun(lab, entry.path().filename()));
+    if (is_run) runs.push_back(entry.path().filename());
   }
   if (runs.empty()) Say({.name = kLocalDevice}, "no job to cancel");
   // The newest first, so that none gets the board in between.
@@ -170,7 +186,8 @@ CommandResult CancelCommand(const Lab& lab, const std::string& run,
                             const std::vector<std::string>& on) {
   if (on.empty()) return CancelRun(lab, run.empty() ? "latest" : run, nullptr);
   ASSIGN_OR_RETURN(std::vector<Device> devices, ChooseDevices(lab, on));
-  if (!run.empty() && HasRun(lab, run)) {
+  // Without a store that can be read, the agents may still know it by its id.
+  if (!run.empty() && HasRun(lab, run).value_or(false)) {
     std::set<std::string> names;
     for (const Device& device : devices) names.insert(device.name);
     return CancelRun(lab, run, &names);
@@ -180,7 +197,7 @@ CommandResult CancelCommand(const Lab& lab, const std::string& run,
     ASSIGN_OR_RETURN(const Reach reach, Reach::Open(lab, devices));
     const Replies replies = CancelJob(reach, devices, run);
     if (replies.answered.size() < devices.size()) return ExitCode::kFailed;
-    if (replies.known) return ExitCode::kDone;
+    if (replies.confirmed > 0) return ExitCode::kDone;
     std::cerr << "Nothing was cancelled: neither this lab nor those devices' "
                  "agents know a run "
               << Printable(run) << ". `boardbench status` shows the ids.\n";

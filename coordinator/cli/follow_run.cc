@@ -139,8 +139,8 @@ absl::StatusOr<std::vector<Device>> DevicesOf(
 absl::StatusOr<SessionRules> RulesFor(const RunOptions& options,
                                       Seconds spent_before) {
   SessionRules rules{.detach = options.detach};
-  rules.spent = [spent_before, since = MonotonicClock().Now()] {
-    return spent_before + Seconds(MonotonicClock().Now() - since);
+  rules.spent = [spent_before, since = SleeplessClock().Now()] {
+    return spent_before + Seconds(SleeplessClock().Now() - since);
   };
   if (!options.reconnect_for) return rules;
   const std::optional<Seconds> patience = ParseDuration(*options.reconnect_for);
@@ -171,7 +171,7 @@ absl::StatusOr<v1::RunRecord> FollowRun(const DispatchOptions& options,
   ProgressDisplay display(options.plan.job, options.devices, screen,
                           MonotonicClock());
   const absl::Status stored =
-      Dispatch(options, *reach.network, store, display, MonotonicClock());
+      Dispatch(options, *reach.network, store, display, SleeplessClock());
   reach.network.reset();
   if (!stored.ok()) return resumable(stored);
   ASSIGN_OR_RETURN(v1::RunRecord record, LoadStanding(store, id));
@@ -182,10 +182,13 @@ absl::StatusOr<v1::RunRecord> FollowRun(const DispatchOptions& options,
     if (!MayHaveMore(device)) reach.local_agent->Discard();
   }
   reach.local_agent.reset();
-  if (record.has_finished_unix_s() ||
-      !absl::c_all_of(record.devices(), IsSettled))
+  if (!absl::c_all_of(record.devices(), IsSettled)) return record;
+  if (!record.has_finished_unix_s()) {
+    record.set_finished_unix_s(absl::ToUnixSeconds(absl::Now()));
+  } else if (options.devices.empty()) {
     return record;
-  record.set_finished_unix_s(absl::ToUnixSeconds(absl::Now()));
+  }
+  // Again if a device was heard after the end, so that the history has it.
   const absl::Status finished = store.FinishRun(id, record.finished_unix_s());
   if (!finished.ok()) return resumable(finished);
   return record;

@@ -52,7 +52,10 @@ std::string GitStatus(const Path& directory) {
 
 std::optional<GitCommit> FindGitCommit(const Path& directory) {
   if (!IsInRepository(directory)) return std::nullopt;
-  const std::string status = GitStatus(directory);
+  return ParseGitStatus(GitStatus(directory));
+}
+
+std::optional<GitCommit> ParseGitStatus(const std::string& status) {
   GitCommit commit;
   for (absl::string_view line :
        absl::StrSplit(status, '\n', absl::SkipEmpty())) {

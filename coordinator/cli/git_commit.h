@@ -18,6 +18,9 @@ struct GitCommit {
 // Absent outside a repository, before its first commit, and without git.
 std::optional<GitCommit> FindGitCommit(const Path& directory);
 
+// From what `git status --porcelain=v2 --branch` prints.
+std::optional<GitCommit> ParseGitStatus(const std::string& status);
+
 }  // namespace boardbench
 
 #endif  // BOARDBENCH_COORDINATOR_CLI_GIT_COMMIT_H_

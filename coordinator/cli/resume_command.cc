@@ -21,19 +21,32 @@
 namespace boardbench {
 namespace {
 
-// The latest run, unless that is complete or followed and an earlier one was
-// left unfinished.
+bool IsWorthAsking(const v1::DeviceRecord& device) {
+  return !IsCollected(device) &&
+         device.given_up().unfinished_status() != v1::CASE_CANCELLED;
+}
+
+// The latest run, unless that is over or followed and an earlier one was left
+// unfinished.
 absl::StatusOr<std::string> RunToResume(const Lab& lab, const Store& store) {
   ASSIGN_OR_RETURN(const std::string latest, store.FindRun("latest"));
   ASSIGN_OR_RETURN(const v1::RunRecord record, LoadStanding(store, latest));
-  if (!absl::c_all_of(record.devices(), IsCollected) &&
-      LockRun(lab, latest).ok())
-    return latest;
   ASSIGN_OR_RETURN(const std::vector<RunListing> runs, store.ListRuns());
+  std::string chosen;
   for (const RunListing& run : runs) {
-    if (!run.finished_unix_s && LockRun(lab, run.id).ok()) return run.id;
+    const bool open =
+        !run.finished_unix_s ||
+        (run.id == latest && absl::c_any_of(record.devices(), IsWorthAsking));
+    if (!open || run.imported || !LockRun(lab, run.id).ok()) continue;
+    if (chosen.empty()) {
+      chosen = run.id;
+      continue;
+    }
+    std::cerr << "An earlier run is unfinished too: `boardbench resume "
+              << run.id << "`.\n";
+    break;
   }
-  return latest;
+  return chosen.empty() ? latest : chosen;
 }
 
 absl::StatusOr<v1::RunRecord> Collect(const Lab& lab, const v1::RunRecord& past,
@@ -111,6 +124,7 @@ CommandResult ResumeCommand(const Lab& lab, const std::string& run,
   RETURN_IF_ERROR(CheckBaseline(options.baseline, all));
   RETURN_IF_ERROR(CheckGate(options, record.plan().job()));
   if (!options.detach) RETURN_IF_ERROR(PrepareOutput(options.out));
+  OutliveTerminal();
   CatchStopSignals();
   ASSIGN_OR_RETURN(record, Collect(lab, record, lock, store, options));
   return Conclude(lab, record, required, options);

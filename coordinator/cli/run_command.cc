@@ -45,6 +45,7 @@ CommandResult RunCommand(const Lab& lab, const RunOptions& options) {
     return ExitCode::kDone;
   }
   RETURN_IF_ERROR(PrepareOutput(options.out));
+  OutliveTerminal();
   CatchStopSignals();
   const v1::RunPlan run = NameRun(request.suite, options, request.plan.job);
   RETURN_IF_ERROR(lab.Prepare());

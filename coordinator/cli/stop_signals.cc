@@ -24,13 +24,15 @@ void CatchStopSignals() {
   action.sa_flags = SA_RESTART;
   sigaction(SIGINT, &action, nullptr);
   sigaction(SIGTERM, &action, nullptr);
-  // Under nohup, the run is meant to outlive the terminal.
+  // Under nohup, the command is meant to outlive the terminal.
   struct sigaction hangup {};
   sigaction(SIGHUP, nullptr, &hangup);
   if (hangup.sa_handler != SIG_IGN) sigaction(SIGHUP, &action, nullptr);
   // A reader of the progress that has gone away must not end the run.
   std::signal(SIGPIPE, SIG_IGN);
 }
+
+void OutliveTerminal() { std::signal(SIGHUP, SIG_IGN); }
 
 int StopRequests() { return requests; }
 

@@ -6,6 +6,10 @@ namespace boardbench {
 
 void CatchStopSignals();
 
+// Call before CatchStopSignals, for work that must survive a dropped ssh
+// session.
+void OutliveTerminal();
+
 // How many have come.
 int StopRequests();
 

@@ -29,17 +29,21 @@ std::string Variable(const Listing& variables,
   return "";
 }
 
-// Notes, for each host in or under `group`, the groups that it is in.
-void Walk(const Listing& listing, const std::string& group,
-          std::set<std::string> groups,
-          std::map<std::string, std::set<std::string>>& hosts) {
-  if (!listing.contains(group)) return;
-  if (group != "all" && group != "ungrouped") groups.insert(group);
-  for (const Listing& host : listing[group].value("hosts", Listing::array()))
-    hosts[TextOf(host)].insert(groups.begin(), groups.end());
-  for (const Listing& child :
-       listing[group].value("children", Listing::array()))
-    Walk(listing, TextOf(child), groups, hosts);
+// The hosts in `group` or any group under it.
+std::set<std::string> HostsOf(const Listing& listing,
+                              const std::string& group) {
+  std::set<std::string> hosts;
+  std::set<std::string> seen = {group};
+  for (std::vector<std::string> due = {group}; !due.empty();) {
+    const Listing members = listing.value(due.back(), Listing::object());
+    due.pop_back();
+    for (const Listing& host : members.value("hosts", Listing::array()))
+      hosts.insert(TextOf(host));
+    for (const Listing& child : members.value("children", Listing::array())) {
+      if (seen.insert(TextOf(child)).second) due.push_back(TextOf(child));
+    }
+  }
+  return hosts;
 }
 
 // At spaces outside quotes.
@@ -112,29 +116,15 @@ absl::StatusOr<Target> ReadHost(const std::string& host,
   return target;
 }
 
-}  // namespace
-
-absl::StatusOr<std::vector<Target>> ReadInventory(const std::string& path) {
-  if (!Exists(path))
-    return absl::InvalidArgumentError(
-        absl::StrCat("there is no inventory ", path));
-  ASSIGN_OR_RETURN(
-      const ToolResult listed,
-      RunTool({"ANSIBLE_INVENTORY_ANY_UNPARSED_IS_FAILED=1", "LC_ALL=C.UTF-8",
-               "ansible-inventory", "--list", "--inventory=" + path}));
-  if (listed.missing) {
-    return absl::InvalidArgumentError(
-        "--inventory needs Ansible's own reader, ansible-inventory; install "
-        "ansible-core");
-  }
-  const Listing listing =
-      Listing::parse(listed.out, nullptr, /*allow_exceptions=*/false);
-  if (!listed.ok || !listing.is_object()) {
-    return absl::InvalidArgumentError(absl::StrCat(
-        "Ansible cannot read ", path, ": ", LastLines(listed.errors)));
-  }
+absl::StatusOr<std::vector<Target>> TargetsIn(const Listing& listing,
+                                              const std::string& path) {
   std::map<std::string, std::set<std::string>> hosts;
-  Walk(listing, "all", {}, hosts);
+  for (const std::string& host : HostsOf(listing, "all")) hosts[host];
+  for (const auto& [group, members] : listing.items()) {
+    if (group == "all" || group == "ungrouped" || group == "_meta") continue;
+    for (const std::string& host : HostsOf(listing, group))
+      hosts[host].insert(group);
+  }
   const Listing all_variables =
       listing.value("/_meta/hostvars"_json_pointer, Listing::object());
   std::vector<Target> targets;
@@ -152,6 +142,39 @@ absl::StatusOr<std::vector<Target>> ReadInventory(const std::string& path) {
     return absl::InvalidArgumentError(path +
                                       " has no hosts that are reached by ssh");
   return targets;
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<Target>> ParseInventory(const std::string& listing,
+                                                   const std::string& path) {
+  try {
+    return TargetsIn(Listing::parse(listing), path);
+  } catch (const Listing::exception&) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("ansible-inventory printed no inventory for ", path,
+                     "; try `ansible-inventory --list --inventory` on it"));
+  }
+}
+
+absl::StatusOr<std::vector<Target>> ReadInventory(const std::string& path) {
+  if (!Exists(path))
+    return absl::InvalidArgumentError(
+        absl::StrCat("there is no inventory ", path));
+  ASSIGN_OR_RETURN(
+      const ToolResult listed,
+      RunTool({"ANSIBLE_INVENTORY_ANY_UNPARSED_IS_FAILED=1", "LC_ALL=C.UTF-8",
+               "ansible-inventory", "--list", "--inventory=" + path}));
+  if (listed.missing) {
+    return absl::InvalidArgumentError(
+        "--inventory needs Ansible's own reader, ansible-inventory; install "
+        "ansible-core");
+  }
+  if (!listed.ok) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "Ansible cannot read ", path, ": ", LastLines(listed.errors)));
+  }
+  return ParseInventory(listed.out, path);
 }
 
 }  // namespace boardbench

@@ -13,6 +13,10 @@ namespace boardbench {
 // folder means what it does to Ansible. Groups become tags.
 absl::StatusOr<std::vector<Target>> ReadInventory(const std::string& path);
 
+// From what `ansible-inventory --list` prints.
+absl::StatusOr<std::vector<Target>> ParseInventory(const std::string& listing,
+                                                   const std::string& path);
+
 }  // namespace boardbench
 
 #endif  // BOARDBENCH_COORDINATOR_DEPLOY_INVENTORY_H_

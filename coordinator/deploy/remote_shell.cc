@@ -28,15 +28,15 @@ constexpr Seconds kSendPatience{120};
 constexpr Seconds kCleanUpPatience{90};
 constexpr size_t kLongestLine = 64 << 10;
 
-Remark Parse(absl::string_view line) {
+}  // namespace
+
+Remark ParseRemark(absl::string_view line) {
   if (!absl::ConsumePrefix(&line, "@@boardbench "))
     return {.text = std::string(line)};
   const std::pair<std::string, std::string> parts =
       absl::StrSplit(line, absl::MaxSplits(' ', 1));
   return {parts.first, parts.second};
 }
-
-}  // namespace
 
 std::string ShellQuote(const std::string& text) {
   return absl::StrCat("'", absl::StrReplaceAll(text, {{"'", R"('\'')"}}), "'");
@@ -122,7 +122,7 @@ absl::StatusOr<Remark> RemoteShell::Hear(Seconds patience, bool heed_stop) {
     if (size <= 0) return absl::OutOfRangeError("");
     unread_.append(bytes, size);
   }
-  Remark remark = Parse({unread_.data(), end});
+  Remark remark = ParseRemark({unread_.data(), end});
   unread_.erase(0, end + 1);
   Note(remark);
   return remark;

@@ -25,6 +25,8 @@ struct Remark {
   std::string text;
 };
 
+Remark ParseRemark(absl::string_view line);
+
 // After an error the shell has ended, and so has what it ran.
 class RemoteShell {
  public:

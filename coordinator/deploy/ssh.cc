@@ -99,8 +99,12 @@ absl::StatusOr<Ssh::Route> Ssh::Resolve(const SshLogin& login) {
         absl::StrCat("ssh does not accept its options or config: ",
                      LastLines(config.errors)));
   }
+  return ParseRoute(config.out);
+}
+
+Ssh::Route Ssh::ParseRoute(const std::string& config) {
   Route route;
-  for (absl::string_view line : absl::StrSplit(config.out, '\n')) {
+  for (absl::string_view line : absl::StrSplit(config, '\n')) {
     if (absl::ConsumePrefix(&line, "hostname ")) {
       route.host = absl::StrContains(line, ':') ? absl::StrCat("[", line, "]")
                                                 : std::string(line);

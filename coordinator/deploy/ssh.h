@@ -36,6 +36,8 @@ class Ssh {
   };
   // What the user's config makes of a login. Connects to nothing.
   static absl::StatusOr<Route> Resolve(const SshLogin& login);
+  // From what `ssh -G` prints.
+  static Route ParseRoute(const std::string& config);
 
   // `link` becomes ssh's stdin and stdout.
   absl::StatusOr<Child> Run(const SshLogin& login, const std::string& command,

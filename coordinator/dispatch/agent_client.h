@@ -39,9 +39,11 @@ class AgentClient {
   virtual void Greet(Reply<v1::DescribeResponse> reply) = 0;
   virtual void FindMissingFiles(const v1::FindMissingFilesRequest& request,
                                 Reply<v1::FindMissingFilesResponse> reply) = 0;
-  // From `offset` on. `content` must outlive the call.
+  // From `offset` on. `content` must outlive the call. `on_chunk` runs whenever
+  // the agent has taken more.
   virtual void UploadFile(const v1::FileRef& file, const PlanFile& content,
-                          uint64_t offset, Done done) = 0;
+                          uint64_t offset, std::function<void()> on_chunk,
+                          Done done) = 0;
   // `spent` is how much of the job's deadline has passed.
   virtual void Submit(const v1::Job& job, Seconds spent, Done done) = 0;
   virtual void Follow(const std::string& job_id, uint64_t after_sequence,

@@ -26,16 +26,17 @@ DeviceSession::DeviceSession(Device device, const v1::DeviceRecord* past,
                              Context& context)
     : device_(std::move(device)),
       context_(context),
-      files_(context.files, {.on_activity =
-                                 [this](const std::string& activity) {
-                                   context_.observer.OnActivity(device_.name,
-                                                                activity);
-                                 },
-                             .on_headway = [this] { NoteHeadway(); },
-                             .done =
-                                 [this](const absl::Status& status) {
-                                   status.ok() ? Submit() : Fail(status);
-                                 }}),
+      files_(context.files,
+             {.on_activity =
+                  [this](const std::string& activity) {
+                    context_.observer.OnActivity(device_.name, activity);
+                  },
+              .on_headway = [this] { NoteHeadway(); },
+              .done =
+                  [this](const absl::Status& status) {
+                    status.ok() ? Submit() : Fail(status);
+                  }},
+             context.clock),
       events_(context.job, context.places),
       stream_(context.job_time_limit + kGrace, context.clock),
       backoff_(context.clock),
@@ -180,7 +181,8 @@ void DeviceSession::EnforceDeadline() {
     return GiveUp(v1::CASE_TIMEOUT,
                   deadline + " passed before the device had the job");
   if (!agent_keeps_deadline_) Cancel();
-  if (late > kGrace && stream_.WithoutEvents() > kGrace)
+  const Seconds grace = kGrace + context_.cleanup_time_limit;
+  if (late > grace && stream_.WithoutEvents() > grace)
     GiveUp(v1::CASE_TIMEOUT, "the agent did not end the job at " + deadline);
 }
 

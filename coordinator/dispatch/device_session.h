@@ -48,6 +48,7 @@ class DeviceSession {
     FileSupply files;
     CasePlaces places;
     Seconds job_time_limit;
+    Seconds cleanup_time_limit;
     HandshakeWindow handshakes;
   };
 

@@ -45,6 +45,7 @@ class Dispatcher final : public SessionObserver {
             .files = {options.plan.job, options.plan.files, options.lost_files},
             .places = PlacesOf(options.plan.job),
             .job_time_limit = JobTimeLimit(options.plan.job),
+            .cleanup_time_limit = CleanupTimeLimit(options.plan.job),
             .handshakes = HandshakeWindow(clock)} {}
 
   absl::Status Run() {

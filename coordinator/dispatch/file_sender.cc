@@ -15,6 +15,14 @@ constexpr int kMostUploads = 64;
 // in passing.
 constexpr int kMostRefusals = 2;
 
+// An agent whose disk hangs still answers pings. After the last chunk, a slow
+// card may have the whole file to sync.
+Seconds LongestStall(uint64_t file_bytes) {
+  constexpr double kSlowestBytesPerS = 1e6;
+  return std::chrono::minutes(5) +
+         Seconds(static_cast<double>(file_bytes) / kSlowestBytesPerS);
+}
+
 }  // namespace
 
 FileSupply::FileSupply(const v1::Job& job, const PlanFiles& files,
@@ -44,11 +52,12 @@ bool FileSupply::TakeTurn() {
   return true;
 }
 
-FileSender::FileSender(FileSupply& supply, Hooks hooks)
-    : supply_(supply), hooks_(std::move(hooks)) {}
+FileSender::FileSender(FileSupply& supply, Hooks hooks, const Clock& clock)
+    : supply_(supply), hooks_(std::move(hooks)), clock_(clock) {}
 
 void FileSender::Start(AgentClient& client) {
   client_ = &client;
+  stalled_at_.reset();
   if (supply_.wanted().files().empty()) return End(absl::OkStatus());
   client.FindMissingFiles(
       supply_.wanted(),
@@ -59,10 +68,16 @@ void FileSender::Start(AgentClient& client) {
 
 void FileSender::Stop() {
   if (std::exchange(has_turn_, false)) supply_.EndTurn();
+  stalled_at_.reset();
   missing_.clear();
 }
 
 void FileSender::Tick() {
+  if (stalled_at_ && clock_.Now() > *stalled_at_) {
+    return End(
+        absl::UnavailableError("the device has stopped taking a file; its disk "
+                               "may be hung, so check its kernel's log"));
+  }
   if (!missing_.empty() && !has_turn_) SendNext();
 }
 
@@ -101,7 +116,11 @@ void FileSender::SendNext() {
                                         FormatBytes(static_cast<double>(
                                             content.size - received)),
                                         " of a file of ", size));
-  client_->UploadFile(file, content, received,
+  const auto on_chunk = [this, &content] {
+    stalled_at_ = After(clock_.Now(), LongestStall(content.size));
+  };
+  on_chunk();
+  client_->UploadFile(file, content, received, on_chunk,
                       [this, &content](const absl::Status& status) {
                         status.ok() ? SendNext() : OnRefused(status, content);
                       });

@@ -6,6 +6,7 @@
 #include <functional>
 #include <limits>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -47,14 +48,15 @@ class FileSender {
     AgentClient::Done done;
   };
 
-  FileSender(FileSupply& supply, Hooks hooks);
+  FileSender(FileSupply& supply, Hooks hooks, const Clock& clock);
   FileSender(const FileSender&) = delete;
   ~FileSender() { Stop(); }
 
   void Start(AgentClient& client);
   // Call when the client goes.
   void Stop();
-  // Goes on if it was waiting for its turn.
+  // Goes on if it was waiting for its turn, and ends an upload that has
+  // stalled.
   void Tick();
 
  private:
@@ -70,6 +72,9 @@ class FileSender {
 
   FileSupply& supply_;
   Hooks hooks_;
+  const Clock& clock_;
+  // During an upload: when it counts as stalled.
+  std::optional<Instant> stalled_at_;
   AgentClient* client_ = nullptr;
   std::vector<Missing> missing_;
   uint64_t least_lacking_ = std::numeric_limits<uint64_t>::max();

@@ -82,11 +82,12 @@ class UnaryCall final : public Call {
 class UploadCall final : public Call {
  public:
   UploadCall(const v1::FileRef& file, const PlanFile& content, uint64_t offset,
-             Finished finished)
+             std::function<void()> on_chunk, Finished finished)
       : Call(
             [this, finished = std::move(finished)](const grpc::Status& status) {
               finished(read_error_.ok() ? status : read_error_);
             }),
+        on_chunk_(std::move(on_chunk)),
         content_(content),
         sent_(offset) {
     *chunk_.mutable_file() = file;
@@ -101,6 +102,7 @@ class UploadCall final : public Call {
  private:
   bool Advance(bool ok) override {
     constexpr size_t kChunkBytes = size_t{256} << 10;
+    on_chunk_();
     if (!ok || sent_last_) return Finish();
     absl::StatusOr<std::string> data = content_.Read(sent_, kChunkBytes);
     if (!data.ok()) {
@@ -127,6 +129,7 @@ class UploadCall final : public Call {
   std::unique_ptr<grpc::ClientAsyncWriter<v1::FileChunk>> writer_;
   v1::UploadFileResponse response_;
   v1::FileChunk chunk_;
+  std::function<void()> on_chunk_;
   const PlanFile& content_;
   uint64_t sent_;
   grpc::Status read_error_;

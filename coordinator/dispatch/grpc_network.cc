@@ -117,8 +117,10 @@ class GrpcClient final : public AgentClient {
 
   // The streams may take any time; keepalive pings end them on a dead link.
   void UploadFile(const v1::FileRef& file, const PlanFile& content,
-                  uint64_t offset, Done done) override {
-    Track<UploadCall>(file, content, offset, Explained(std::move(done)))
+                  uint64_t offset, std::function<void()> on_chunk,
+                  Done done) override {
+    Track<UploadCall>(file, content, offset, std::move(on_chunk),
+                      Explained(std::move(done)))
         ->Start(stub_, calls_.queue());
   }
 

@@ -22,6 +22,16 @@ constexpr size_t kMostFigures = 500'000;
 
 }  // namespace
 
+std::optional<double> ParseWatts(const std::string& line) {
+  double watts = 0;
+  if (!absl::SimpleAtod(
+          absl::StripSuffix(absl::StripAsciiWhitespace(line), "W"), &watts) ||
+      !std::isfinite(watts) || watts < 0) {
+    return std::nullopt;
+  }
+  return watts;
+}
+
 void PowerMeter::Poll() {
   const Instant now = clock_.Now();
   if (process_) {
@@ -41,10 +51,9 @@ void PowerMeter::Poll() {
 
 void PowerMeter::Take(const std::string& line) {
   heard_at_ = clock_.Now();
-  const absl::string_view text = absl::StripAsciiWhitespace(line);
-  double watts = 0;
-  if (!absl::SimpleAtod(absl::StripSuffix(text, "W"), &watts) ||
-      !std::isfinite(watts) || watts < 0) {
+  const std::optional<double> watts = ParseWatts(line);
+  if (!watts) {
+    const absl::string_view text = absl::StripAsciiWhitespace(line);
     if (!text.empty())
       complaint_ = "it printed: " + ValidUtf8(StdView(text.substr(0, 200)));
     return;
@@ -52,7 +61,7 @@ void PowerMeter::Take(const std::string& line) {
   // Lines that came together cannot be told apart in time.
   if (!figures_.empty() && heard_at_ - figures_.back().at < Seconds(0.02))
     figures_.pop_back();
-  figures_.push_back({heard_at_, watts});
+  figures_.push_back({heard_at_, *watts});
   if (figures_.size() > kMostFigures) figures_.pop_front();
 }
 

@@ -13,6 +13,9 @@
 
 namespace boardbench {
 
+// From a line such as "4.2" or "4.2 W".
+std::optional<double> ParseWatts(const std::string& line);
+
 // The command prints watts, a figure to a line. One that exits is started
 // again.
 class PowerMeter {

@@ -1,5 +1,6 @@
 #include "coordinator/dispatch/stream_watch.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "common/limits.h"
@@ -23,7 +24,9 @@ void StreamWatch::Open() {
 
 absl::Status StreamWatch::Hear(const v1::FollowResponse& response) {
   const Instant now = clock_.Now();
-  const Seconds since_last = now - last_heard_.value_or(now);
+  // A longer silence would have been noticed, so it was this process's own.
+  const Seconds since_last =
+      std::min<Seconds>(now - last_heard_.value_or(now), kLongestSilence);
   last_heard_ = now;
   const v1::Progress& progress = response.progress();
   if (!std::isfinite(progress.sent_at_s()) ||

@@ -227,6 +227,31 @@ TEST_F(BoundedQueueTest, TheOldestUncollectedResultsGoOnlyAtTheCap) {
   EXPECT_EQ(Follow("newer").events_size(), 2);
 }
 
+TEST_F(BoundedQueueTest, CollectedRoundsPushOutNoUncollectedResults) {
+  cap_ = 20'000;
+  Restart();
+  Complete("old");
+  ASSERT_OK(queue_->Submit(JobOf("j", {"a"})));
+  ASSERT_TRUE(queue_->Take());
+  for (uint64_t round = 1; round <= 3; ++round) {
+    EXPECT_FALSE(queue_->interrupt().raised());
+    ASSERT_OK(queue_->Append(LargeRound()));
+    ASSERT_OK(queue_->Acknowledge("j", round));
+  }
+  EXPECT_TRUE(queue_->interrupt().raised()) << "its own journal passed the cap";
+  EXPECT_EQ(Follow("old").events_size(), 2);
+}
+
+TEST_F(BoundedQueueTest, AStopIsOrderlyEvenIfTheAgentIsKilledDuringItsCleanup) {
+  ASSERT_OK(queue_->Submit(JobOf("j", {"a"})));
+  ASSERT_TRUE(queue_->Take());
+  ASSERT_OK(queue_->Append(RoundEvent("a", 1)));
+  queue_->Shutdown();
+  Restart();
+  EXPECT_TRUE(
+      queue_->Take().value_or(JobQueue::Turn()).outages.at(0).orderly());
+}
+
 TEST_F(BoundedQueueTest, AJobThatFillsTheJournalAloneFailsAndKeepsItsRounds) {
   cap_ = 20'000;
   Restart();
@@ -257,6 +282,16 @@ TEST_F(BoundedQueueTest, TheNumberOfATornEventIsNotUsedAgain) {
   EXPECT_EQ(response.events(0).round().samples_s(0), 1);
   EXPECT_EQ(response.events(1).kind_case(), v1::Event::KIND_NOT_SET);
   EXPECT_EQ(response.events(2).round().samples_s(0), 3);
+}
+
+TEST(JobTimeLimitTest, AllowsForSetupAndCleanup) {
+  v1::Job job = JobOf("j", {"a"});
+  v1::Case& job_case = *job.mutable_cases(0);
+  job_case.mutable_settings()->set_timeout_s(7);
+  const Seconds plain = JobTimeLimit(job);
+  for (const char* role : {"setup", "cleanup"})
+    (*job_case.mutable_params()->mutable_fields())[role];
+  EXPECT_EQ(JobTimeLimit(job) - plain, Seconds(7 + 60));
 }
 
 TEST(AdmissionTest, AFilesNameCannotLeaveItsFolder) {
@@ -380,6 +415,18 @@ TEST_F(FileCacheTest, OnlyFilesThatNoJobNeedsMakeRoom) {
   ASSERT_OK(Send('c'));
   EXPECT_TRUE(cache_->Has(Ref('a')));
   EXPECT_FALSE(cache_->Has(Ref('b')));
+}
+
+TEST_F(FileCacheTest, FilesThatWouldPushEachOtherOutAreRefusedTogether) {
+  ASSERT_OK(Send('a'));
+  const std::map<std::string, uint64_t> job = {{Ref('b').sha256(), kSize},
+                                               {Ref('c').sha256(), kSize}};
+  EXPECT_OK(cache_->CheckRoom(job));
+  in_use_ = {Ref('a').sha256()};
+  EXPECT_THAT(ErrorOf(cache_->CheckRoom(job)),
+              HasSubstr("that queued jobs need"));
+  EXPECT_OK(cache_->CheckRoom(
+      {{Ref('a').sha256(), kSize}, {Ref('b').sha256(), kSize}}));
 }
 
 TEST_F(FileCacheTest, ADigestIsNoPathAndAHugeFileIsRefusedBeforeItsBytes) {

@@ -61,6 +61,32 @@ TEST_F(ReaperTest, ASignalBetweenRoundsFailsNoRound) {
   EXPECT_EQ(OutputOf(Shell("echo again")), "again\n");
 }
 
+TEST_F(ReaperTest, AKilledReaperLeavesNothingBehindAndOtherChildrenAlone) {
+  const TempDir dir;
+  ReaperPid();
+  ASSERT_OK_AND_ASSIGN(
+      const Child other,
+      Child::Spawn(ThroughEnv({"sleep", "600"}), {-1, -1, -1}));
+  Invocation breeder = Shell(
+      "setsid sh -c 'sleep 600 & echo $! >pid; kill -9 $0; wait' $PPID & wait");
+  breeder.folder = dir.path();
+  EXPECT_THAT(ErrorOf(RunContained(
+                  reaper_, {.invocation = breeder, .timeout = Seconds(60)},
+                  interrupt_, MonotonicClock())),
+              ::testing::HasSubstr("supervisor was killed"));
+  EXPECT_NE(kill(std::stoi(ReadFile(dir.path() / "pid").value()), 0), 0);
+  EXPECT_EQ(waitpid(other.pid(), nullptr, WNOHANG), 0);
+}
+
+TEST_F(ReaperTest, KeepsTheTimeoutForAnAgentWhoseClockStands) {
+  const ProcessOutcome outcome =
+      RunContained(reaper_,
+                   {.invocation = Shell("sleep 600"), .timeout = Seconds(0.05)},
+                   interrupt_, FakeClock())
+          .value();
+  EXPECT_EQ(outcome.end, ProcessOutcome::End::kTimeout);
+}
+
 TEST_F(ReaperTest, NothingPassesFromOneProcessToTheNext) {
   const TempDir dir;
   const Invocation plain =

@@ -335,6 +335,10 @@ TEST_F(WorkerTest, OverTheScratchCapOnlyTheCaseThatHoldsMostFails) {
   EXPECT_FALSE(runs("large", 3));
   EXPECT_FALSE(Exists(dir_.path() / "large"));
   EXPECT_TRUE(runs("small", 4));
+  // The cap holds in the first block too, where each case is new.
+  for (const char* id : {"one", "two", "three"}) EXPECT_TRUE(runs(id, 2));
+  EXPECT_FALSE(Exists(dir_.path() / "small"));
+  EXPECT_FALSE(runs("small", 1));
 }
 
 TEST(ScheduleTest, TimeLeftAllowsForMinRoundsThatOverrunTheBudget) {

@@ -180,6 +180,31 @@ TEST_F(DispatchTest, ACoordinatorThatSleptGivesItsDevicesTheirPatienceAnew) {
   EXPECT_EQ(Run().devices(0).events_size(), 10);
 }
 
+TEST_F(DispatchTest, TheCoordinatorsOwnStallIsNotChargedToAnAgent) {
+  script_[3.5] = [&] { agents_["a"].stuck.emplace(); };
+  script_[5] = [&] { clock_.Advance(Seconds(3600)); };
+  script_[3607] = [&] { agents_["a"].stuck.reset(); };
+  EXPECT_EQ(Run().devices(0).events_size(), 10);
+}
+
+TEST_F(DispatchTest, ACleanupMayOutlastTheBudgetAndTheDeadline) {
+  plan_.job.set_deadline_s(4);
+  (*plan_.job.mutable_cases(0)->mutable_params()->mutable_fields())["cleanup"]
+      .set_string_value("slow");
+  script_[3.5] = [&] { agents_["a"].stuck.emplace(); };
+  script_[60] = [&] { agents_["a"].stuck.reset(); };
+  EXPECT_EQ(Run().devices(0).events_size(), 10);
+}
+
+TEST_F(DispatchTest, AnUploadToAHungDiskEnds) {
+  GiveCase(AddContent("bytes", plan_.files));
+  agents_["a"].disk_hangs = true;
+  const v1::RunRecord record = Run();
+  EXPECT_THAT(record.devices(0).given_up().reason(),
+              HasSubstr("stopped taking a file"));
+  EXPECT_EQ(record.devices(1).events_size(), 10);
+}
+
 TEST_F(DispatchTest, AFullDiskOnTheDeviceIsWaitedOutOrElseReported) {
   const absl::Status full = absl::ResourceExhaustedError("the disk is full");
   script_[3.5] = [&] {

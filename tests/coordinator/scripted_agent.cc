@@ -52,7 +52,9 @@ class ScriptedClient final : public AgentClient {
   }
 
   void UploadFile(const v1::FileRef& /*file*/, const PlanFile& content,
-                  uint64_t offset, Done done) override {
+                  uint64_t offset, std::function<void()> /*on_chunk*/,
+                  Done done) override {
+    if (agent_.disk_hangs) return;
     Later([done, status = Take(content, offset)] { done(status); });
   }
 

@@ -38,6 +38,8 @@ struct ScriptedAgent {
   std::function<void(v1::Event&)> tamper = [](v1::Event& /*event*/) {};
   // Each upload breaks off after so many bytes.
   uint64_t upload_lasts = UINT64_MAX;
+  // No upload ever ends.
+  bool disk_hangs = false;
   // So many uploads are refused for their digest.
   int damaged_uploads = 0;
 

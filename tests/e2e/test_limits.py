@@ -2,6 +2,7 @@
 
 import os
 import signal
+import socket
 import subprocess
 from pathlib import Path
 
@@ -83,6 +84,15 @@ def test_a_log_file_is_rotated_at_its_cap(lab):
     lab.run(TINY_SUITE)
     assert Path(f"{agent.log}.old").stat().st_size == 1 << 20
     assert 0 < agent.log.stat().st_size < 4096
+
+
+def test_strangers_connections_do_not_pass_the_logs_cap(lab):
+    agent = lab.add_agent("a")
+    os.truncate(agent.log, 1 << 20)
+    host, port = agent.address.split(":")
+    with socket.create_connection((host, int(port))) as stranger:
+        stranger.sendall(b"GET / HTTP/1.0\r\n\r\n")
+        wait_until(Path(f"{agent.log}.old").exists, "the log to be rotated")
 
 
 def agent_on_a_small_disk(lab, *arguments):

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import signal
 import time
 
 import pytest
@@ -216,3 +217,47 @@ def test_cancel_ends_a_run_that_another_coordinator_follows(lab):
     lab.wait_for_rounds(1)
     assert lab.call("cancel").stdout == "local: cancelled\n"
     assert run.finish(code=1).result(status="cancelled")["rounds"]
+
+
+def test_a_run_outlives_its_terminal(lab):
+    gate = Gate(lab)
+    lab.add_agent("a", "--runner", gate.runner)
+    run = lab.start_run(SIX_ROUNDS)
+    lab.wait_for_rounds(3)
+    run.process.send_signal(signal.SIGHUP)
+    assert "another boardbench is following" in lab.call("resume", code=1).stderr
+    gate.open()
+    assert blocks(run.finish().result(status="ok")) == list(range(6))
+
+
+def test_cancel_fails_where_the_job_may_go_on(lab):
+    lab.enroll("late", lab.reserve_port())
+    run = lab.start_run(TINY_SUITE, "--reconnect-for", "1m")
+    run.wait_for("trying again")
+    lab.add_agent("late")
+    assert "may yet give the job" in lab.call("cancel", "latest", "--on", "late", code=1).stderr
+    lab.call("cancel")
+
+    detach(lab, ENDLESS_SUITE)
+    (lab.dir / "fleet.toml").write_text("")
+    assert "no longer in the fleet" in lab.call("cancel", code=1).stderr
+
+
+def test_what_cancel_collects_reaches_the_history_and_resume_then_moves_on(lab):
+    lab.add_agent("b")
+    earlier = detach(lab, SIX_ROUNDS)
+    gate = Gate(lab)
+    agent = lab.add_agent("a", "--runner", gate.runner)
+    lab.enroll("dead", lab.reserve_port())
+    run = lab.start_run(SIX_ROUNDS, "--on", "a,dead", "--reconnect-for", "1s")
+    lab.wait_for_rounds(3)
+    agent.process.kill()
+    run.finish(code=1)
+    gate.open()
+    agent.start()
+    wait_until(lambda: gate.rounds() == 7, "the agent to go on alone")
+    lab.call("cancel", code=1)
+    status = stored(lab)[0]["status"]
+    assert status in ("ok", "cancelled")
+    assert "unreachable" not in lab.call("history", "--on", "a", "--json").stdout
+    assert json.loads(lab.call("resume", "--json").stdout)["run_id"] == earlier

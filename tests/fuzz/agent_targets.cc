@@ -1,18 +1,18 @@
-// What a device reads: journals, runners' reports, data and the board's files.
+// What a device reads: journals, runners' requests and reports, and data.
+
+#include <google/protobuf/util/message_differencer.h>
 
 #include <cmath>
 #include <string>
 #include <variant>
 #include <vector>
 
-#include "absl/strings/str_split.h"
-#include "agent/board/facts.h"
-#include "agent/board/nvpmodel.h"
 #include "agent/record_log.h"
 #include "agent/round_result.h"
-#include "common/limits.h"
+#include "common/json_lines.h"
 #include "tests/fuzz/target.h"
 #include "workloads/catalog/dataset.h"
+#include "workloads/runner/channel_json.h"
 
 namespace boardbench {
 namespace {
@@ -75,42 +75,24 @@ std::vector<std::string> DatasetSamples() {
   return {EncodeDataset({.features = 2, .x = {1, 2, 3, 4}, .y = {5, 6}})};
 }
 
-constexpr std::pair<const char*, const char*> kBoardFiles[] = {
-    {"proc/device-tree/model", "NVIDIA Jetson Nano Developer Kit"},
-    {"proc/device-tree/compatible", "nvidia,p3448 nvidia,tegra210"},
-    {"proc/cpuinfo",
-     "processor\t: 0\nFeatures\t: fp asimd\nCPU part\t: 0xd07\n"},
-    {"proc/meminfo", "MemTotal: 4059240 kB\nMemAvailable: 2000000 kB\n"},
-    {"etc/nv_tegra_release", "# R32 (release), REVISION: 7.1, GCID: 1\n"},
-    {"etc/os-release", "ID=ubuntu\nPRETTY_NAME=\"Ubuntu 18.04\"\n"},
-    {"etc/nvpmodel.conf",
-     "< POWER_MODEL ID=0 NAME=MAXN >\nCPU_ONLINE CORE_0 1\nGPU MAX_FREQ -1\n< "
-     "POWER_MODEL ID=1 NAME=5W >\nCPU_A57 MAX_FREQ 918000\n"},
-    {"var/lib/nvpmodel/status", "pmode:0001 fmode:quiet"},
-    {"var/lib/dpkg/status",
-     "Package: libnvinfer-bin\nStatus: install ok installed\nVersion: "
-     "8.2.1-1+cuda10.2\n\n"},
-    {"sys/devices/system/cpu/online", "0-1,3\n"}};
-
-// The input holds the files, parted by form feeds.
-bool CheckBoardFiles(const std::string& bytes) {
-  std::vector<std::string> contents = absl::StrSplit(bytes, '\f');
-  contents.resize(std::size(kBoardFiles));
-  for (size_t i = 0; i < contents.size(); ++i)
-    ScratchFile(Path("board") / kBoardFiles[i].first, contents[i]);
-  const BoardFiles files(ScratchFolder() / "board");
-  const std::string facts = ReadFacts(files).SerializeAsString();
-  v1::DeviceFacts sent;
-  Require(facts.size() < kMaxEventBytes && sent.ParseFromString(facts),
-          "the facts can be sent");
-  return ReadPowerModes(files).size() == 2;
+bool CheckRunnerRequest(const std::string& bytes) {
+  const absl::StatusOr<v1::RoundRequest> ours = ParseRequestLine(bytes);
+  v1::RoundRequest theirs;
+  if (!ParseJsonLine(bytes, theirs).ok()) return false;
+  Require(ours.ok(), "the runner takes what protobuf takes");
+  // Of a key that is given twice, protobuf merges the two values.
+  for (const char* key : {"\"params\"", "\"files\"", "\"sampling\""}) {
+    if (bytes.find(key) != bytes.rfind(key)) return true;
+  }
+  Require(google::protobuf::util::MessageDifferencer::Equals(*ours, theirs),
+          "the runner reads a request as protobuf does");
+  return true;
 }
 
-std::vector<std::string> BoardFileSamples() {
-  std::string all;
-  for (const auto& [path, content] : kBoardFiles)
-    all.append(content).push_back('\f');
-  return {all};
+std::vector<std::string> RunnerRequestSamples() {
+  return {
+      R"({"workload":"linreg","backend":"cpu","params":{"steps":10,"rate":0.5,"isa":"auto","on":true},"files":{"data":"/f"},"sampling":{"target_s":0.1,"max_s":3,"min_samples":5,"max_samples":1000,"batch_s":2e-4},"cache_dir":"/c","build_cache_dir":"/b"})",
+      R"({"params": {"list": [1, null]}, "cacheDir": "/c", "newer": 1})"};
 }
 
 const bool kRegistered =
@@ -118,7 +100,8 @@ const bool kRegistered =
     RegisterFuzzTarget("runner_report",
                        {RunnerReportSamples, CheckRunnerReport}) &&
     RegisterFuzzTarget("dataset", {DatasetSamples, CheckDataset}) &&
-    RegisterFuzzTarget("board_files", {BoardFileSamples, CheckBoardFiles});
+    RegisterFuzzTarget("runner_request",
+                       {RunnerRequestSamples, CheckRunnerRequest});
 
 }  // namespace
 

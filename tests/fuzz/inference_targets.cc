@@ -4,11 +4,14 @@
 #include <string>
 #include <vector>
 
+#include "absl/strings/str_split.h"
 #include "coordinator/config/suite.h"
 #include "coordinator/inference/array_file.h"
 #include "coordinator/inference/image.h"
 #include "coordinator/inference/labels.h"
 #include "coordinator/inference/model.h"
+#include "coordinator/inference/pixel_tables.h"
+#include "coordinator/inference/shapes.h"
 #include "coordinator/plan/plan.h"
 #include "tests/fuzz/target.h"
 #include "tests/support/model_files.h"
@@ -50,6 +53,30 @@ std::vector<std::string> LiteRtSamples() {
 std::vector<std::string> OnnxSamples() {
   return {Onnx({{"x", {-1, 3, 4, 4}}}, {"y", {-1, 10}}),
           Onnx({{"a", {2, 3}}, {"b", {}}}, {"y", {2}}, "DequantizeLinear")};
+}
+
+// The input holds `shape`, `mean` and `std`, a line each.
+bool CheckInputSettings(const std::string& bytes) {
+  static const auto* const model =
+      new Model(ParseModel(OnnxSamples()[0], "model").value());
+  std::vector<std::string> lines = absl::StrSplit(bytes, '\n');
+  lines.resize(3);
+  google::protobuf::Struct values;
+  auto& fields = *values.mutable_fields();
+  fields["shape"].set_string_value(lines[0]);
+  fields["mean"].set_string_value(lines[1]);
+  fields["std"].set_string_value(lines[2]);
+  const Params params(values);
+  const absl::StatusOr<Shapes> shapes = ChooseShapes(*model, params, {});
+  if (!AcceptedOrExplained(shapes.status())) return false;
+  for (const int64_t size : shapes->inputs.at(0).dims)
+    Require(size > 0, "every size is known");
+  return AcceptedOrExplained(
+      MakePixelTables(shapes->inputs[0], params, /*random=*/false).status());
+}
+
+std::vector<std::string> InputSettingSamples() {
+  return {"x:2x3x4x4\n123.7, 116.3, 103.5\n58.4", "1x3x4x4\n0\n255"};
 }
 
 bool CheckArray(const std::string& bytes) {
@@ -101,6 +128,8 @@ std::vector<std::string> ImageSamples() {
 }
 
 const bool kRegistered =
+    RegisterFuzzTarget("input_settings",
+                       {InputSettingSamples, CheckInputSettings}) &&
     RegisterFuzzTarget("litert", {LiteRtSamples, CheckModel}) &&
     RegisterFuzzTarget("onnx", {OnnxSamples, CheckModel}) &&
     RegisterFuzzTarget("array", {ArraySamples, CheckArray}) &&

@@ -1,6 +1,6 @@
 boardbench_test(workloads_test
-  SOURCES checks_test.cc cpu_test.cc portability_test.cc runner_test.cc
-          training_test.cc
+  SOURCES channel_json_test.cc checks_test.cc cpu_test.cc portability_test.cc
+          runner_test.cc training_test.cc
   DEPS runner)
 add_dependencies(workloads_test boardbench-runner)
 target_compile_definitions(workloads_test PRIVATE

@@ -38,7 +38,8 @@ class CpuBackend final : public Backend {
           "dtype = \"fp16\"");
     }
     ASSIGN_OR_RETURN(const Isa isa, ChooseIsa(params.Text("isa")));
-    const int usable = UsableCpus(root_);
+    // Finding the control groups' quota takes a while, and none is below one.
+    const int usable = params.Threads() == 1 ? 1 : UsableCpus(root_);
     const int threads = params.Threads().value_or(usable);
     if (threads > usable) {
       return Unsupported(absl::StrCat("threads = ", threads,

@@ -1,18 +1,25 @@
 #include "workloads/cpu/caches.h"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <bit>
 #include <cctype>
 #include <cstdlib>
-#include <fstream>
 
 namespace boardbench {
 namespace {
 
+// Without streams, whose first use is slow in a fresh process.
 std::string ReadWord(const std::string& file) {
-  std::string word;
-  std::ifstream(file) >> word;
-  return word;
+  const int fd = open(file.c_str(), O_RDONLY | O_CLOEXEC);
+  if (fd < 0) return "";
+  char bytes[4096];
+  const std::string text(bytes,
+                         std::max<ssize_t>(0, read(fd, bytes, sizeof bytes)));
+  close(fd);
+  return text.substr(0, text.find_first_of(" \t\r\n"));
 }
 
 // In a mask such as "00000000,0000000f".
@@ -35,10 +42,11 @@ Caches ReadCaches(const std::string& root) {
                                std::to_string(index) + "/";
     const std::string level = ReadWord(folder + "level");
     if (level.empty()) return caches;
+    if (level == "1" && ReadWord(folder + "type") == "Instruction") continue;
     // Such as "48K".
     const size_t bytes =
         std::strtoul(ReadWord(folder + "size").c_str(), nullptr, 10) << 10;
-    if (bytes == 0 || ReadWord(folder + "type") == "Instruction") continue;
+    if (bytes == 0) continue;
     if (level == "1") {
       caches.level1_bytes = bytes;
       continue;

@@ -10,12 +10,12 @@
 #include "common/clock.h"
 #include "common/files.h"
 #include "common/json_lines.h"
-#include "common/status_macros.h"
 #include "common/text.h"
 #include "workloads/cpu/backend.h"
 #include "workloads/cuda/backend.h"
 #include "workloads/inference/adapter.h"
 #include "workloads/inference/rules.h"
+#include "workloads/runner/channel_json.h"
 #include "workloads/runner/round.h"
 
 namespace boardbench {
@@ -44,10 +44,11 @@ std::string ReadRequestLine() {
 }
 
 absl::Status Serve(const std::string& request_line, Instant started_at) {
-  v1::RoundRequest request;
   v1::RoundReport report;
-  if (const absl::Status status = ParseJsonLine(request_line, request);
-      status.ok()) {
+  const absl::StatusOr<v1::RoundRequest> parsed =
+      ParseRequestLine(request_line);
+  if (parsed.ok()) {
+    const v1::RoundRequest& request = *parsed;
     const auto cpu = [] { return MakeCpuBackend("/"); };
     const auto cuda = [&] {
       return MakeCudaBackend(request.workload(), "/", MonotonicClock());
@@ -60,12 +61,11 @@ absl::Status Serve(const std::string& request_line, Instant started_at) {
     report.set_outcome(v1::RoundReport::FAILED);
     report.set_reason(absl::StrCat(
         "the runner cannot read its request (",
-        Printable(StdView(status.message())),
+        Printable(StdView(parsed.status().message())),
         "); install the agent and the runner from the same release"));
   }
   report.set_started_at_s(SecondsSinceBoot(started_at));
-  ASSIGN_OR_RETURN(const std::string line, ToJsonLine(report));
-  return WriteAll(kRunnerChannelFd, line, "file descriptor 3");
+  return WriteAll(kRunnerChannelFd, ReportLine(report), "file descriptor 3");
 }
 
 }  // namespace

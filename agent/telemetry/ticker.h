@@ -1,0 +1,41 @@
+// A thread that does something at intervals. Starting and stopping do not wake
+// it, so a round shorter than the interval pays next to nothing.
+#ifndef BOARDBENCH_AGENT_TELEMETRY_TICKER_H_
+#define BOARDBENCH_AGENT_TELEMETRY_TICKER_H_
+
+#include <chrono>
+#include <functional>
+#include <mutex>
+#include <thread>
+
+#include "agent/interrupt.h"
+#include "common/files.h"
+
+namespace boardbench {
+
+class Ticker {
+ public:
+  Ticker();
+  ~Ticker();
+
+  // Calls `tick` after each pause of `interval`.
+  void Start(std::chrono::milliseconds interval, std::function<void()> tick);
+  // Waits for a tick that is under way.
+  void Stop();
+
+ private:
+  // Zero disarms.
+  void Arm(std::chrono::milliseconds delay) const;
+  void Serve();
+
+  const Fd timer_;
+  Interrupt ending_;
+  std::mutex mutex_;
+  std::chrono::milliseconds interval_{};
+  std::function<void()> tick_;
+  std::thread thread_;
+};
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_AGENT_TELEMETRY_TICKER_H_

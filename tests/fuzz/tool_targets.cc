@@ -1,0 +1,98 @@
+// What other programs and peers say: Ansible, ssh, git, meters, coordinators.
+
+#include <cmath>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_split.h"
+#include "agent/board/gpu_monitor.h"
+#include "common/credentials.h"
+#include "common/revocations.h"
+#include "coordinator/cli/git_commit.h"
+#include "coordinator/deploy/inventory.h"
+#include "coordinator/deploy/remote_shell.h"
+#include "coordinator/dispatch/power_meter.h"
+#include "coordinator/lab/authority.h"
+#include "tests/fuzz/target.h"
+
+namespace boardbench {
+namespace {
+
+bool CheckInventory(const std::string& bytes) {
+  const absl::StatusOr<std::vector<Target>> targets =
+      ParseInventory(bytes, "hosts");
+  if (!AcceptedOrExplained(targets.status())) return false;
+  for (const Target& target : *targets)
+    Require(!target.device.ssh.destination.starts_with('-'),
+            "a host is no option of ssh");
+  return true;
+}
+
+std::vector<std::string> InventorySamples() {
+  return {
+      R"({"_meta": {"hostvars": {"nano": {"ansible_host": "10.0.0.2", "ansible_user": {"__ansible_unsafe": "ann"}, "ansible_port": 22, "boardbench_port": 7071, "ansible_ssh_common_args": "-C -o 'ProxyCommand=nc %h' -J gate -i key"}}},
+"all": {"children": ["ungrouped", "lab"]}, "lab": {"children": ["jetsons"]}, "jetsons": {"hosts": ["nano", "xavier"]}})"};
+}
+
+// Each of these takes a line or two apart, so they share a target.
+bool CheckToolOutput(const std::string& bytes) {
+  const Remark remark = ParseRemark(bytes);
+  Require(bytes.ends_with(remark.text), "a remark keeps its text");
+  const std::string host = Ssh::ParseRoute(bytes).host;
+  Require(!absl::StrContains(host, ':') || host.starts_with('['),
+          "a port can follow the host");
+  const std::optional<GitCommit> commit = ParseGitStatus(bytes);
+  Require(!commit || absl::StrContains(bytes, commit->id),
+          "the commit is git's");
+  const std::optional<double> watts = ParseWatts(bytes);
+  Require(!watts || (std::isfinite(*watts) && *watts >= 0),
+          "watts are a power");
+  Snapshot gpu;
+  AddGpuFigures(absl::StrSplit(bytes, ','), gpu);
+  for (const auto& figure : {gpu.gpu_mhz, gpu.gpu_load, gpu.gpu_watts})
+    Require(std::isfinite(figure.value_or(0)), "a GPU's figures are finite");
+  return !remark.kind.empty() || !host.empty() || commit || watts ||
+         gpu.gpu_mhz;
+}
+
+std::vector<std::string> ToolOutputSamples() {
+  return {"@@boardbench fact arch aarch64",
+          "user ann\nhostname fe80::1\nproxyjump gate\n",
+          "# branch.oid 0a1b2c\n1 .M N... file\n", " 4.2 W",
+          "1410, 37, 61, [N/A], 0x0000000000000004"};
+}
+
+const Authority& LabAuthority() {
+  static const auto* const authority = new Authority(MakeAuthority().value());
+  return *authority;
+}
+
+bool CheckRevocation(const std::string& bytes) {
+  const std::optional<Caller> caller = CallerNamed({bytes});
+  Require(!caller || bytes.starts_with(caller->name),
+          "a caller has its certificate's name");
+  v1::Revocation revocation;
+  if (!revocation.ParseFromString(bytes)) return caller.has_value();
+  RevocationList list(ScratchFolder(), LabAuthority().certificate);
+  list.Learn(revocation).IgnoreError();
+  const uint32_t generation = list.GenerationOf(revocation.holder());
+  Require(generation == 0 || (revocation.holder() == "ann" && generation == 2),
+          "only what was signed is learned");
+  return generation > 0 || caller;
+}
+
+std::vector<std::string> RevocationSamples() {
+  return {
+      SignRevocation("ann", 2, LabAuthority().key).value().SerializeAsString(),
+      CertifiedName(Role::kCoordinator, "ann")};
+}
+
+const bool kRegistered =
+    RegisterFuzzTarget("inventory", {InventorySamples, CheckInventory}) &&
+    RegisterFuzzTarget("tool_output", {ToolOutputSamples, CheckToolOutput}) &&
+    RegisterFuzzTarget("revocation", {RevocationSamples, CheckRevocation});
+
+}  // namespace
+}  // namespace boardbench
