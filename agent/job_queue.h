@@ -136,9 +136,10 @@ class JobQueue {
   void End(TrackedJob& job, v1::Event end);
   absl::Status Flush(TrackedJob& job);
   absl::Status SaveNotes(TrackedJob& job);
+  void NoteStopping(TrackedJob& job);
   absl::Status Bury(const TrackedJob& job, bool dropped);
-  // All journals, less what the running job's follower has stored.
-  uint64_t UncollectedBytes() const;
+  // Whether so many more fit under the cap.
+  bool HasRoom(uint64_t bytes) const;
   // Drops the oldest uncollected results if it must. False if that is too
   // little.
   bool MakeRoom(uint64_t bytes);

@@ -114,7 +114,9 @@ void JobQueue::Release(const absl::Status& outcome,
                        const std::string& not_restored) {
   const std::lock_guard changing(changing_);
   TrackedJob& job = *running_;
+  bool stopping = false;
   Publish([&] {
+    stopping = shut_down_;
     running_ = nullptr;
     running_progress_.Clear();
     if (!outcome.ok() && job.open() && job.failure.ok()) {
@@ -124,22 +126,30 @@ void JobQueue::Release(const absl::Status& outcome,
       job.end->mutable_job_finished()->set_not_restored(not_restored);
   });
   Flush(job).IgnoreError();
+  if (stopping) NoteStopping(job);
   RequestUpkeep();
 }
 
+void JobQueue::NoteStopping(TrackedJob& job) {
+  if (!job.open() || job.notes.stopping()) return;
+  Publish([&] { job.notes.set_stopping(true); });
+  SaveNotes(job).IgnoreError();
+}
+
 void JobQueue::Shutdown() {
-  const std::lock_guard changing(changing_);
-  // First, since a service manager may not wait for the job's cleanups.
-  if (running_ != nullptr && running_->open()) {
-    Publish([&] { running_->notes.set_stopping(true); });
-    SaveNotes(*running_).IgnoreError();
+  // Before any wait for the disk: the runner may have had the same signal, and
+  // its end must not be taken for a crash.
+  {
+    const std::lock_guard lock(mutex_);
+    shut_down_ = true;
+    interrupt_.Raise();
+    changed_.notify_all();
+    ended_.notify_all();
+    upkeep_.notify_all();
   }
-  const std::lock_guard lock(mutex_);
-  shut_down_ = true;
-  interrupt_.Raise();
-  changed_.notify_all();
-  ended_.notify_all();
-  upkeep_.notify_all();
+  // A service manager may not wait for the job's cleanups, and so for Release.
+  const std::lock_guard changing(changing_);
+  if (running_ != nullptr) NoteStopping(*running_);
 }
 
 }  // namespace boardbench

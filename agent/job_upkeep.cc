@@ -92,22 +92,24 @@ absl::Status JobQueue::Bury(const TrackedJob& job, bool dropped) {
   return absl::OkStatus();
 }
 
-uint64_t JobQueue::UncollectedBytes() const {
+bool JobQueue::HasRoom(uint64_t bytes) const {
   const std::lock_guard lock(mutex_);
-  uint64_t bytes = 0;
+  uint64_t collected = 0;
   for (const TrackedJob& job : jobs_) {
-    bytes += job.journal.bytes() - (&job == running_ ? job.collected_bytes : 0);
+    bytes += job.journal.bytes();
+    collected += job.collected_bytes;
   }
-  return bytes;
+  // Collected rounds stay until their job is buried, in as much room again.
+  const uint64_t cap = options_.max_journal_bytes;
+  return bytes - std::min(collected, cap) <= cap;
 }
 
 bool JobQueue::MakeRoom(uint64_t bytes) {
   const auto is_uncollected = [this](const TrackedJob& job) {
     return job.journal.finished() && &job != running_;
   };
-  while (UncollectedBytes() + bytes > options_.max_journal_bytes ||
-         static_cast<size_t>(absl::c_count_if(jobs_, is_uncollected)) >
-             kMaxUncollectedJobs) {
+  while (!HasRoom(bytes) || static_cast<size_t>(absl::c_count_if(
+                                jobs_, is_uncollected)) > kMaxUncollectedJobs) {
     const auto oldest = absl::c_find_if(jobs_, is_uncollected);
     if (oldest == jobs_.end()) return false;
     Log(absl::StrCat("dropping the uncollected results of job ",

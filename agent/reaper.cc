@@ -80,7 +80,7 @@ bool SendOrder(int socket, std::string_view bytes,
 // Kills the children that this process adopted from a reaper that began at
 // `since`, and then theirs. Older ones are its own starter's.
 void EndAdopted(uint64_t since) {
-  constexpr int kMostPasses = 400;
+  constexpr int kMostPasses = 100;
   for (int pass = 0; pass < kMostPasses; ++pass) {
     bool found = false;
     ForEachChild([&](pid_t child) {
@@ -90,6 +90,16 @@ void EndAdopted(uint64_t since) {
     });
     if (!found) return;
     std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
+}
+
+// Such as one that outlasted EndAdopted in a hung driver.
+void CollectAdopted() {
+  while (true) {
+    siginfo_t ended{};
+    waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT);
+    if (ended.si_pid == 0 || Child::Owns(ended.si_pid)) return;
+    waitpid(ended.si_pid, nullptr, WNOHANG);
   }
 }
 
@@ -137,6 +147,7 @@ int Reaper::Dismiss() {
   process_.reset();
   orders_.Close();
   if (!reported_) EndAdopted(began);
+  CollectAdopted();
   NoteReport({});
   return status;
 }

@@ -212,6 +212,7 @@ void DeviceSession::NoteHeadway() {
 void DeviceSession::NoteAwoken() {
   if (parting_) return;
   if (stream_.open()) stream_.Open();
+  files_.NoteAwoken();
   // Its first call may have run out of time meanwhile.
   if (!greeted_ && !events_.finished()) Disconnect();
   NoteHeadway();

@@ -57,7 +57,7 @@ FileSender::FileSender(FileSupply& supply, Hooks hooks, const Clock& clock)
 
 void FileSender::Start(AgentClient& client) {
   client_ = &client;
-  stalled_at_.reset();
+  taken_at_.reset();
   if (supply_.wanted().files().empty()) return End(absl::OkStatus());
   client.FindMissingFiles(
       supply_.wanted(),
@@ -68,17 +68,21 @@ void FileSender::Start(AgentClient& client) {
 
 void FileSender::Stop() {
   if (std::exchange(has_turn_, false)) supply_.EndTurn();
-  stalled_at_.reset();
+  taken_at_.reset();
   missing_.clear();
 }
 
 void FileSender::Tick() {
-  if (stalled_at_ && clock_.Now() > *stalled_at_) {
+  if (taken_at_ && clock_.Now() - *taken_at_ > longest_stall_) {
     return End(
         absl::UnavailableError("the device has stopped taking a file; its disk "
                                "may be hung, so check its kernel's log"));
   }
   if (!missing_.empty() && !has_turn_) SendNext();
+}
+
+void FileSender::NoteAwoken() {
+  if (taken_at_) taken_at_ = clock_.Now();
 }
 
 void FileSender::OnListed(const v1::FindMissingFilesResponse& response) {
@@ -116,9 +120,8 @@ void FileSender::SendNext() {
                                         FormatBytes(static_cast<double>(
                                             content.size - received)),
                                         " of a file of ", size));
-  const auto on_chunk = [this, &content] {
-    stalled_at_ = After(clock_.Now(), LongestStall(content.size));
-  };
+  longest_stall_ = LongestStall(content.size);
+  const auto on_chunk = [this] { taken_at_ = clock_.Now(); };
   on_chunk();
   client_->UploadFile(file, content, received, on_chunk,
                       [this, &content](const absl::Status& status) {

@@ -58,6 +58,8 @@ class FileSender {
   // Goes on if it was waiting for its turn, and ends an upload that has
   // stalled.
   void Tick();
+  // Gives an upload its time anew.
+  void NoteAwoken();
 
  private:
   struct Missing {
@@ -73,8 +75,9 @@ class FileSender {
   FileSupply& supply_;
   Hooks hooks_;
   const Clock& clock_;
-  // During an upload: when it counts as stalled.
-  std::optional<Instant> stalled_at_;
+  // During an upload: when the agent last took more, and how long it may not.
+  std::optional<Instant> taken_at_;
+  Seconds longest_stall_{};
   AgentClient* client_ = nullptr;
   std::vector<Missing> missing_;
   uint64_t least_lacking_ = std::numeric_limits<uint64_t>::max();

@@ -239,6 +239,8 @@ TEST_F(BoundedQueueTest, CollectedRoundsPushOutNoUncollectedResults) {
     ASSERT_OK(queue_->Acknowledge("j", round));
   }
   EXPECT_TRUE(queue_->interrupt().raised()) << "its own journal passed the cap";
+  queue_->Release(absl::OkStatus());
+  Complete("next");
   EXPECT_EQ(Follow("old").events_size(), 2);
 }
 
@@ -250,6 +252,22 @@ TEST_F(BoundedQueueTest, AStopIsOrderlyEvenIfTheAgentIsKilledDuringItsCleanup) {
   Restart();
   EXPECT_TRUE(
       queue_->Take().value_or(JobQueue::Turn()).outages.at(0).orderly());
+}
+
+// Its runner may have had the same signal, which must not look like a crash.
+TEST_F(BoundedQueueTest, AStopInterruptsTheRoundBeforeItWaitsForTheDisk) {
+  bool stopping = false;
+  bool interrupted_first = false;
+  const auto now = [&] {
+    if (stopping) interrupted_first = queue_->interrupt().raised();
+    return now_;
+  };
+  ASSERT_OK_AND_ASSIGN(queue_, JobQueue::Open(dir_.path(), {.now = now}));
+  ASSERT_OK(queue_->Submit(JobOf("j", {"a"})));
+  ASSERT_TRUE(queue_->Take());
+  stopping = true;
+  queue_->Shutdown();
+  EXPECT_TRUE(interrupted_first);
 }
 
 TEST_F(BoundedQueueTest, AJobThatFillsTheJournalAloneFailsAndKeepsItsRounds) {

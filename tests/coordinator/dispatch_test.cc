@@ -199,6 +199,9 @@ TEST_F(DispatchTest, ACleanupMayOutlastTheBudgetAndTheDeadline) {
 TEST_F(DispatchTest, AnUploadToAHungDiskEnds) {
   GiveCase(AddContent("bytes", plan_.files));
   agents_["a"].disk_hangs = true;
+  // The coordinator's own sleep is no stall.
+  script_[20] = [&] { clock_.Advance(Seconds(3600)); };
+  script_[3900] = [&] { EXPECT_EQ(agents_["a"].connections, 1); };
   const v1::RunRecord record = Run();
   EXPECT_THAT(record.devices(0).given_up().reason(),
               HasSubstr("stopped taking a file"));
