@@ -240,7 +240,7 @@ TEST_F(BoundedQueueTest, CollectedRoundsPushOutNoUncollectedResults) {
   }
   EXPECT_TRUE(queue_->interrupt().raised()) << "its own journal passed the cap";
   queue_->Release(absl::OkStatus());
-  Complete("next");
+  ASSERT_OK(queue_->Submit(JobOf("next", {"a"})));
   EXPECT_EQ(Follow("old").events_size(), 2);
 }
 
