@@ -228,6 +228,7 @@ absl::StatusOr<std::optional<v1::Event>> Worker::Measure(const v1::Job& job,
                                                          const Blame& blame) {
   const Instant begin = clock_.Now();
   const Seconds limit = JobTimeLimit(job);
+  boot_id_ = ReadBootId(options_.files);
   while (const std::optional<Schedule::Step> step = schedule.Next()) {
     v1::Event event;
     if (const auto* round = std::get_if<Schedule::RoundToRun>(&*step)) {
@@ -282,7 +283,7 @@ v1::Event Worker::RunRound(const v1::Job& job,
   if (auto* measured = std::get_if<v1::Round>(&result)) {
     measured->set_case_id(case_id);
     measured->set_block(round.block);
-    measured->set_boot_id(ReadBootId(options_.files));
+    measured->set_boot_id(boot_id_);
     *event.mutable_round() = std::move(*measured);
   } else {
     *event.mutable_case_finished() =

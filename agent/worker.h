@@ -86,6 +86,7 @@ class Worker {
   JobQueue& queue_;
   RoundRunner& rounds_;
   const Clock& clock_;
+  std::string boot_id_;
   // A job was waiting when the last one ended. Taking the board back at once
   // would shut out this host's older agents, which take no place in its line.
   bool gives_way_ = false;

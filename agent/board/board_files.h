@@ -9,10 +9,10 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <thread>
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "agent/board/spare_thread.h"
 #include "common/files.h"
 
 namespace boardbench {
@@ -50,9 +50,11 @@ class BoardFiles {
   auto WithoutStalling(const Work& work) const {
     while (true) {
       const BoardFiles watched = Watched();
-      std::packaged_task task([work, watched] { return work(watched); });
-      auto result = task.get_future();
-      std::thread(std::move(task)).detach();
+      const auto task =
+          std::make_shared<std::packaged_task<decltype(work(watched))()>>(
+              [work, watched] { return work(watched); });
+      auto result = task->get_future();
+      RunOnSpareThread([task] { (*task)(); });
       do {
         if (result.wait_for(kStallCheck) == std::future_status::ready)
           return result.get();

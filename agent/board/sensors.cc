@@ -56,6 +56,12 @@ void ReadClocks(const BoardFiles& files, const ClockDomains& clocks,
   if (per_mille >= 0 && per_mille <= 1000) read.gpu_load = per_mille / 1000;
 }
 
+// Without swap space the list has only its heading, and the counters, which are
+// slow to read, stand still.
+bool MaySwap(const BoardFiles& files) {
+  return std::ranges::count(files.Read("proc/swaps").value_or(""), '\n') != 1;
+}
+
 std::optional<double> ReadSwappedPages(const BoardFiles& files) {
   const std::string text = files.Read("proc/vmstat").value_or("");
   double pages = 0;
@@ -91,9 +97,9 @@ Sensors::Sensors(const BoardFiles& files, const Clock& clock)
     : files_(files),
       clock_(clock),
       found_(files.WithoutStalling([](const BoardFiles& board) {
-        return std::make_shared<const Found>(Found{FindClockDomains(board),
-                                                   ThermalSensors(board),
-                                                   PowerSensor(board)});
+        return std::make_shared<const Found>(
+            Found{FindClockDomains(board), ThermalSensors(board),
+                  PowerSensor(board), MaySwap(board)});
       })) {}
 
 Snapshot Sensors::Read(Moment moment) const {
@@ -101,7 +107,7 @@ Snapshot Sensors::Read(Moment moment) const {
       files_.WithoutStalling([found = found_, moment](const BoardFiles& files) {
         Snapshot read;
         if (moment == Moment::kBetweenRounds) {
-          read.swapped_pages = ReadSwappedPages(files);
+          if (found->may_swap) read.swapped_pages = ReadSwappedPages(files);
           read.conditions = ReadConditions(files, found->clocks);
         } else {
           ReadClocks(files, found->clocks, read);

@@ -64,6 +64,7 @@ class Sensors {
     ClockDomains clocks;
     ThermalSensors thermal;
     PowerSensor power;
+    bool may_swap = true;
   };
 
   BoardFiles files_;

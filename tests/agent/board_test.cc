@@ -43,6 +43,21 @@ TEST(SensorsTest, RaplSumsPackagesAloneAndSurvivesAWrap) {
   EXPECT_EQ(sensors.power().source().scope(), "cpu_package");
 }
 
+TEST(SensorsTest, SwappingIsCountedUnlessThereIsNoSwapSpace) {
+  const TempDir root;
+  root.Write("proc/vmstat", "pswpin 3\npswpout 4\n");
+  const auto pages = [&] {
+    return Sensors(BoardFiles(root.path()), MonotonicClock())
+        .Read(Sensors::Moment::kBetweenRounds)
+        .swapped_pages;
+  };
+  EXPECT_EQ(pages(), 7);
+  root.Write("proc/swaps", "Filename Type\n/dev/zram0 partition\n");
+  EXPECT_EQ(pages(), 7);
+  root.Write("proc/swaps", "Filename Type\n");
+  EXPECT_EQ(pages(), std::nullopt);
+}
+
 TEST(SensorsTest, AForbiddenSensorIsNotMeasuredAndSaysHowToAllowIt) {
   const TempDir root;
   AddRaplZone(root, "0", "package-0", "5");

@@ -22,7 +22,6 @@ from overhead import suite_of
 
 COMMANDS = [f"sleep {ms / 1000}" for ms in range(1, 21)]
 REPETITIONS = 6
-PAIRS = 6
 HYPERFINE = ["hyperfine", "-N", f"--runs={REPETITIONS}", "--style=none", "--export-json=times"]
 
 
@@ -97,9 +96,9 @@ def compare(build: Path) -> Iterator[Comparison]:
         bare_s = bare_seconds(hosts.folder)
         ours = partial(overhead_seconds, by_boardbench, hosts, bare_s)
         case = f"overhead, {len(hosts.names)} hosts"
-        for peer, way, least in (
-            ("parallel-ssh with hyperfine", by_parallel_ssh, 1),
-            ("Ansible with hyperfine", by_ansible, 10),
+        for peer, way, least, count in (
+            ("parallel-ssh with hyperfine", by_parallel_ssh, 1, 15),
+            ("Ansible with hyperfine", by_ansible, 10, 6),
         ):
-            pairs = alternate(ours, partial(overhead_seconds, way, hosts, bare_s), PAIRS)
+            pairs = alternate(ours, partial(overhead_seconds, way, hosts, bare_s), count)
             yield Comparison(case, peer, pairs, "{:.2f} s".format, least=least)
