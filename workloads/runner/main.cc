@@ -3,6 +3,7 @@
 
 #include <cerrno>
 #include <cstdio>
+#include <exception>
 #include <string>
 #include <string_view>
 
@@ -71,7 +72,7 @@ absl::Status Serve(const std::string& request_line, Instant started_at) {
 }  // namespace
 }  // namespace boardbench
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   const boardbench::Instant started_at = boardbench::MonotonicClock().Now();
   const std::string_view option = argc == 2 ? argv[1] : "";
   if (option == "--version") {
@@ -92,5 +93,8 @@ int main(int argc, char** argv) {
   std::fprintf(
       stderr, "boardbench-runner: %s\n",
       boardbench::Printable(boardbench::StdView(status.message())).c_str());
+  return 1;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "boardbench-runner: %s\n", error.what());
   return 1;
 }
