@@ -1,12 +1,11 @@
 #include "coordinator/deploy/bundles.h"
 
 #include <cstdlib>
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_split.h"
 #include "common/process.h"
 #include "common/sha256.h"
 #include "common/status_macros.h"
+#include "coordinator/deploy/checksums.h"
 
 namespace boardbench {
 namespace {
@@ -17,10 +16,9 @@ absl::StatusOr<Bundle> Load(const Path& path) {
   bundle.sha256 = Sha256Of(bundle.bytes);
   const Path sums_path = path.parent_path() / "SHA256SUMS";
   ASSIGN_OR_RETURN(const std::string sums, ReadFile(sums_path));
-  for (const absl::string_view line : absl::StrSplit(sums, '\n')) {
-    if (absl::StartsWith(line, bundle.sha256) &&
-        absl::EndsWith(line, path.filename().string()))
-      return bundle;
+  ASSIGN_OR_RETURN(const Checksums checksums, ParseChecksums(sums, sums_path));
+  for (const auto& [name, digest] : checksums) {
+    if (name == path.filename() && digest == bundle.sha256) return bundle;
   }
   return absl::DataLossError(absl::StrCat(path.string(), " does not match ",
                                           sums_path.string(),

@@ -1,4 +1,4 @@
 boardbench_sources(sources .)
 boardbench_test(coordinator_test
   SOURCES ${sources}
-  DEPS made_up coordinator_core)
+  DEPS made_up deploy)

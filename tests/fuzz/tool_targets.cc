@@ -1,4 +1,4 @@
-// What other programs and peers say: Ansible, ssh, git, meters, coordinators.
+// What other programs and peers say: Ansible, ssh, git, meters and the like.
 
 #include <cmath>
 #include <optional>
@@ -10,7 +10,9 @@
 #include "agent/board/gpu_monitor.h"
 #include "common/credentials.h"
 #include "common/revocations.h"
+#include "common/sha256.h"
 #include "coordinator/cli/git_commit.h"
+#include "coordinator/deploy/checksums.h"
 #include "coordinator/deploy/inventory.h"
 #include "coordinator/deploy/remote_shell.h"
 #include "coordinator/dispatch/power_meter.h"
@@ -64,6 +66,23 @@ std::vector<std::string> ToolOutputSamples() {
           "1410, 37, 61, [N/A], 0x0000000000000004"};
 }
 
+bool CheckChecksums(const std::string& bytes) {
+  const absl::StatusOr<Checksums> checksums =
+      ParseChecksums(bytes, "SHA256SUMS");
+  if (!AcceptedOrExplained(checksums.status())) return false;
+  for (const auto& [name, digest] : *checksums) {
+    Require(IsSha256(digest), "a digest is one");
+    Require(!name.empty() && !absl::StrContains(name, '/'),
+            "a name is a file's alone");
+  }
+  return !checksums->empty();
+}
+
+std::vector<std::string> ChecksumSamples() {
+  return {Sha256Of("a") + "  agent.tar.gz\n" + Sha256Of("b") +
+          " *./dist/a package.deb\r\n"};
+}
+
 const Authority& LabAuthority() {
   static const auto* const authority = new Authority(MakeAuthority().value());
   return *authority;
@@ -92,6 +111,7 @@ std::vector<std::string> RevocationSamples() {
 const bool kRegistered =
     RegisterFuzzTarget("inventory", {InventorySamples, CheckInventory}) &&
     RegisterFuzzTarget("tool_output", {ToolOutputSamples, CheckToolOutput}) &&
+    RegisterFuzzTarget("checksums", {ChecksumSamples, CheckChecksums}) &&
     RegisterFuzzTarget("revocation", {RevocationSamples, CheckRevocation});
 
 }  // namespace

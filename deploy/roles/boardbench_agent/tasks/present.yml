@@ -8,7 +8,7 @@
   register: boardbench_bundle
   failed_when: >-
     not boardbench_bundle.stat.exists or
-    boardbench_bundle.stat.checksum not in lookup('file', boardbench_bundles ~ '/SHA256SUMS')
+    boardbench_bundle.stat.checksum not in lookup('file', boardbench_bundles ~ '/SHA256SUMS') | lower
 
 - name: Install the agent
   when: not ansible_check_mode
