@@ -1,6 +1,10 @@
 // boardbench: the coordinator's command line.
 
+#include <poll.h>
+#include <unistd.h>
+
 #include <CLI/CLI.hpp>
+#include <cerrno>
 #include <functional>
 #include <iostream>
 #include <map>
@@ -150,6 +154,12 @@ class CommandLine {
   bool json_ = false;
 };
 
+// A closed pipe or terminal is no failure of the command, as a full disk is.
+bool ReaderHasGone() {
+  pollfd out{.fd = STDOUT_FILENO, .events = 0, .revents = 0};
+  return errno == EPIPE || poll(&out, 1, 0) > 0;
+}
+
 ExitCode Main(int argc, char** argv) {
   CommandResult result;
   try {
@@ -157,7 +167,7 @@ ExitCode Main(int argc, char** argv) {
   } catch (const std::exception& error) {
     result = absl::InternalError(error.what());
   }
-  if (result.ok() && !std::cout.flush() && errno != EPIPE)
+  if (result.ok() && !std::cout.flush() && !ReaderHasGone())
     result = FileError("write to", "stdout");
   if (result.ok()) return *result;
   std::cerr << "boardbench: " << Printable(StdView(result.status().message()))

@@ -2,6 +2,7 @@
 
 import json
 import os
+import pty
 import re
 import signal
 import time
@@ -228,6 +229,24 @@ def test_a_run_outlives_its_terminal(lab):
     assert "another boardbench is following" in lab.call("resume", code=1).stderr
     gate.open()
     assert blocks(run.finish().result(status="ok")) == list(range(6))
+
+
+@pytest.mark.parametrize("ends", [pty.openpty, os.pipe])
+def test_a_run_succeeds_though_the_reader_of_its_output_has_gone(lab, ends):
+    gate = Gate(lab)
+    lab.add_agent("a", "--runner", gate.runner)
+    reader, writer = ends()
+    run = lab.start_run(SIX_ROUNDS, stdout=writer, stderr=writer)
+    os.close(writer)
+    lab.wait_for_rounds(3)
+    os.close(reader)
+    gate.open()
+    assert blocks(run.finish().result(status="ok")) == list(range(6))
+
+
+def test_a_run_fails_when_its_output_has_no_room(lab):
+    with open("/dev/full", "w") as full:
+        assert "stdout" in lab.run(TINY_SUITE, stdout=full, code=1).stderr
 
 
 def test_cancel_fails_where_the_job_may_go_on(lab):
