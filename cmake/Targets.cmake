@@ -46,3 +46,24 @@ function(boardbench_embed target file symbol)
     VERBATIM)
   target_sources(${target} PRIVATE ${source})
 endfunction()
+
+# boardbench_embed_files(TARGET SYMBOL PATTERN): embeds every file that matches.
+# TARGET can then include "SYMBOL.inc", which defines `boardbench::embedded::SYMBOL`:
+# pairs of a file's name and a pointer to its text.
+function(boardbench_embed_files target symbol pattern)
+  file(GLOB files CONFIGURE_DEPENDS ${pattern})
+  set(declarations "")
+  set(entries "")
+  foreach(file IN LISTS files)
+    cmake_path(GET file FILENAME name)
+    string(REGEX REPLACE "[^A-Za-z0-9]" "" text "${symbol}${name}")
+    boardbench_embed(${target} ${file} ${text})
+    string(APPEND declarations "extern const std::string_view ${text};\n")
+    string(APPEND entries "{\"${name}\", &${text}},\n")
+  endforeach()
+  file(CONFIGURE OUTPUT ${symbol}.inc CONTENT
+"namespace boardbench::embedded {\n${declarations}
+constexpr std::pair<const char*, const std::string_view*> ${symbol}[] = {
+${entries}};\n}\n")
+  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+endfunction()
