@@ -17,9 +17,6 @@ namespace {
 using Ints = OnnxWriter::Ints;
 using Order = std::array<size_t, 4>;
 
-// The first options of convolutions and pools, and then a pool's.
-enum WindowOption { kPadding, kStrideX, kStrideY, kPoolWidth, kPoolHeight };
-
 enum Activation { kFusedRelu = 1, kFusedRelu6 = 3 };
 
 int NamedActivation(const GraphOperator& step) {
@@ -65,19 +62,17 @@ std::vector<float> Permuted(const std::vector<float>& values, const Ints& shape,
 // What a window needs around the NHWC shape `wide` to give `narrow`. As in
 // LiteRT, an odd pixel goes at the end.
 OnnxWriter::Attributes Window(const GraphOperator& step, const Ints& wide,
-                              const Ints& narrow, const Ints& kernel,
-                              const Ints& dilations = {1, 1}) {
-  const Ints strides = {step.IntOption(kStrideY, 0),
-                        step.IntOption(kStrideX, 0)};
+                              const Ints& narrow, const Ints& kernel) {
+  const WindowSteps steps = WindowStepsOf(step);
   Ints pads(4);
   for (size_t axis = 0; axis < 2; ++axis) {
-    const int64_t reach = (narrow.at(axis + 1) - 1) * strides[axis] +
-                          (kernel[axis] - 1) * dilations[axis] + 1;
+    const int64_t reach = (narrow.at(axis + 1) - 1) * steps.strides[axis] +
+                          (kernel[axis] - 1) * steps.dilations[axis] + 1;
     const int64_t total = std::max<int64_t>(reach - wide.at(axis + 1), 0);
     pads[axis] = total / 2;
     pads[axis + 2] = total - total / 2;
   }
-  return {{"kernel_shape", kernel}, {"strides", strides}, {"pads", pads}};
+  return {{"kernel_shape", kernel}, {"strides", steps.strides}, {"pads", pads}};
 }
 
 // In the twin, every tensor of four dimensions has its channels first.
@@ -171,12 +166,9 @@ class Translation {
     const bool depthwise = step.code == kDepthwiseConv;
     const Ints& input = Tensor(step.inputs[0]).shape;
     const Ints& filter = Tensor(step.inputs[1]).shape;
-    const int dilation_x = depthwise ? 5 : 4;
-    const Ints dilations = {step.IntOption(dilation_x + 1, 1),
-                            step.IntOption(dilation_x, 1)};
     auto window = Window(step, input, Tensor(step.outputs.at(0)).shape,
-                         {filter[1], filter[2]}, dilations);
-    window["dilations"] = dilations;
+                         {filter[1], filter[2]});
+    window["dilations"] = WindowStepsOf(step).dilations;
     window["group"] = depthwise ? input[3] : 1;
     const std::string weights =
         Weights(step.inputs[1], depthwise ? Order{3, 0, 1, 2} : kChannelsFirst);
@@ -200,8 +192,7 @@ class Translation {
     return onnx_.Node("AveragePool", Operands(step),
                       Window(step, Tensor(step.inputs[0]).shape,
                              Tensor(step.outputs.at(0)).shape,
-                             {step.IntOption(kPoolHeight, 0),
-                              step.IntOption(kPoolWidth, 0)}));
+                             WindowStepsOf(step).pool_size));
   }
 
   std::string Pad(const GraphOperator& step) {

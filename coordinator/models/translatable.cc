@@ -32,6 +32,13 @@ bool IsSound(const GraphTensor& tensor) {
          });
 }
 
+bool HasSoundWindow(const GraphOperator& step) {
+  const WindowSteps window = WindowStepsOf(step);
+  return std::ranges::min(window.strides) > 0 &&
+         std::ranges::min(window.dilations) > 0 &&
+         std::ranges::min(window.pool_size) > 0;
+}
+
 class Checker {
  public:
   explicit Checker(const LiteRtGraph& graph) : graph_(graph) {}
@@ -39,6 +46,8 @@ class Checker {
   absl::Status Run() {
     if (graph_.inputs.size() != 1 || Rank(graph_.inputs[0]) != 4)
       return absl::UnimplementedError("the model does not take one image");
+    if (graph_.outputs.empty())
+      return absl::UnimplementedError("the model has no output");
     computed_.insert(graph_.inputs[0]);
     for (const GraphOperator& step : graph_.operators) {
       if (WorksOutAShape(graph_, step)) continue;
@@ -107,12 +116,13 @@ class Checker {
       case kConv:
       case kDepthwiseConv:
         return gives_image && IsImage(input(0)) && IsFilter(input(1)) &&
-               is_bias(2);
+               is_bias(2) && HasSoundWindow(step);
       case kTransposeConv:
         return gives_image && IsFilter(input(1)) && IsImage(input(2)) &&
-               is_bias(3);
+               is_bias(3) && HasSoundWindow(step);
       case kAveragePool:
-        return gives_image && IsImage(input(0)) && step.inputs.size() == 1;
+        return gives_image && IsImage(input(0)) && step.inputs.size() == 1 &&
+               HasSoundWindow(step);
       case kPad:
         return IsImage(input(0)) && IsConstant(input(1)) &&
                IsPadding(graph_.tensors[input(1)]);
@@ -131,6 +141,26 @@ class Checker {
 };
 
 }  // namespace
+
+WindowSteps WindowStepsOf(const GraphOperator& step) {
+  // Each option for the width comes just before that for the height.
+  enum Option {
+    kStrideX = 1,
+    kPoolWidth = 3,
+    kConvDilationX = 4,
+    kDepthwiseDilationX = 5
+  };
+  const auto pair = [&](Option across, int absent) {
+    return std::vector<int64_t>{step.IntOption(across + 1, absent),
+                                step.IntOption(across, absent)};
+  };
+  WindowSteps window{.strides = pair(kStrideX, 0)};
+  if (step.code == kConv) window.dilations = pair(kConvDilationX, 1);
+  if (step.code == kDepthwiseConv)
+    window.dilations = pair(kDepthwiseDilationX, 1);
+  if (step.code == kAveragePool) window.pool_size = pair(kPoolWidth, 0);
+  return window;
+}
 
 bool WorksOutAShape(const LiteRtGraph& graph, const GraphOperator& step) {
   const int64_t output = step.outputs.empty() ? -1 : step.outputs[0];

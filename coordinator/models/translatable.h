@@ -2,6 +2,9 @@
 #ifndef BOARDBENCH_COORDINATOR_MODELS_TRANSLATABLE_H_
 #define BOARDBENCH_COORDINATOR_MODELS_TRANSLATABLE_H_
 
+#include <cstdint>
+#include <vector>
+
 #include "absl/status/status.h"
 #include "coordinator/inference/litert_graph.h"
 
@@ -26,11 +29,22 @@ enum LiteRtOperator {
   kQuantize = 114,
 };
 
+// How a convolution or a pool moves over its image: down, then across.
+struct WindowSteps {
+  std::vector<int64_t> strides;
+  std::vector<int64_t> dilations = {1, 1};
+  // Only a pool's; a convolution has its filter's.
+  std::vector<int64_t> pool_size = {1, 1};
+};
+
+WindowSteps WindowStepsOf(const GraphOperator& step);
+
 // A twin has no use for such an operator, since all its shapes are fixed.
 bool WorksOutAShape(const LiteRtGraph& graph, const GraphOperator& step);
 
-// Unimplemented, with the reason, unless every operator is one of those above
-// and has the inputs, ranks and quantisation that its translation reads.
+// Unimplemented, with the reason, unless the graph takes one image to some
+// output, and every operator is one of those above and has the inputs, ranks,
+// window and quantisation that its translation reads.
 absl::Status CheckTranslatable(const LiteRtGraph& graph);
 
 }  // namespace boardbench

@@ -1,4 +1,4 @@
 boardbench_sources(sources .)
 boardbench_test(coordinator_test
   SOURCES ${sources}
-  DEPS made_up deploy)
+  DEPS made_up deploy models)
