@@ -109,7 +109,8 @@ def test_a_full_disk_is_a_clear_error_and_the_run_can_be_resumed(lab):
     lab.add_agent("board")
     before = lab.run(TINY_SUITE).json
     lab.write("tiny.toml", TINY_SUITE)
-    lab.write("long.toml", "min_rounds = 60\nmax_rounds = 60\n" + TINY_SUITE)
+    # These rounds outgrow the free space, however few commits they come in.
+    lab.write("long.toml", "min_rounds = 600\nmax_rounds = 600\n" + TINY_SUITE)
     shutil.copytree(lab.dir, lab.root / "kept")
     script = lab.spawn([*unshare, "sh", "-c", FULL_DISK, BIN / "boardbench"])
     assert script.wait(PATIENCE_S) == 0
@@ -124,7 +125,9 @@ def test_a_full_disk_is_a_clear_error_and_the_run_can_be_resumed(lab):
     assert "the disk is full" in step("refused", 1)
     assert "the disk is full" in step("stopped", 1)
     assert "boardbench resume" in step("stopped", 1)
-    assert len(step("resumed", 0)["results"][0]["rounds"]) == 60
+    assert len(step("resumed", 0)["results"][0]["rounds"]) == 600
+    grown = (lab.root / "after.db").stat().st_size - (lab.root / "kept/results.db").stat().st_size
+    assert grown > 200 * 1024
     assert query(lab.root / "after.db", "PRAGMA integrity_check") == [("ok",)]
 
 
