@@ -29,8 +29,10 @@ bool CheckModel(const std::string& bytes) {
   if (!AcceptedOrExplained(model.status())) return false;
   for (const TensorSpec& input : model->inputs) {
     Require(input.type != nullptr, "inputs hold numbers");
+    Dims fixed = input.dims;
+    std::erase_if(fixed, [](int64_t size) { return size <= 0; });
     // Making so much random input would only be slow.
-    if (std::abs(ElementCount(input.dims)) > 1e5) return true;
+    if (ElementCount(fixed) > 1e5) return true;
   }
   ScratchFile("model", bytes);
   const absl::StatusOr<Plan> plan = MakePlan(
