@@ -1,6 +1,5 @@
 // Models, and their inputs and labels.
 
-#include <cmath>
 #include <string>
 #include <vector>
 
