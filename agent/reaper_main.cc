@@ -248,6 +248,9 @@ int Serve() {
     send(given.control, &report, sizeof report, MSG_NOSIGNAL);
     close(given.control);
   }
+  // Each thread of a dying agent may send that SIGCONT. One would cancel the
+  // stop that the leak sanitizer waits for at exit, and leave this spinning.
+  prctl(PR_SET_PDEATHSIG, 0);
   return 0;
 }
 

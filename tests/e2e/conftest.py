@@ -2,7 +2,7 @@
 
 import pytest
 from deploying import Deployer
-from harness import Lab
+from harness import Lab, reapers_in, wait_until
 from hosts import Site, why_no_hosts
 from inferring import ml_lab, small_models  # noqa: F401
 
@@ -11,6 +11,7 @@ from inferring import ml_lab, small_models  # noqa: F401
 def lab(tmp_path):
     with Lab(tmp_path) as made:
         yield made
+    wait_until(lambda: not reapers_in(tmp_path), "the reapers to follow their agents")
 
 
 @pytest.fixture

@@ -50,6 +50,17 @@ def descendants(pid):
     return found
 
 
+def reapers_in(folder):
+    """The ids of the living reapers that work in a folder."""
+    found = []
+    for process in Path("/proc").glob("[0-9]*"):
+        with contextlib.suppress(OSError):
+            is_reaper = (process / "comm").read_text().startswith("boardbench-reap")
+            if is_reaper and (process / "cwd").samefile(folder):
+                found.append(int(process.name))
+    return found
+
+
 class Agent:
     def __init__(self, lab, name, arguments, environment):
         self.lab = lab
@@ -83,8 +94,14 @@ class Gate:
 
     def __init__(self, lab):
         self.path = lab.new_path("gate")
-        self.runner = lab.runner_with(
-            f'[ "$round" -lt 4 ] || until [ -e {self.path} ]; do sleep 0.05; done'
+        hold = f'[ "$round" -lt 4 ] || until [ -e {self.path} ]; do sleep 0.05; done'
+        self.runner = lab.runner_with(hold)
+        # For the local agent, whose runner cannot be replaced: six rounds of a command.
+        count = self.runner.with_suffix(".rounds")
+        command = json.dumps(["sh", "-c", f"echo >>{count}; round=$(wc -l <{count}); {hold}"])
+        self.suite = (
+            'min_rounds = 6\nmax_rounds = 6\n[[case]]\nname = "held"\nworkload = "command"\n'
+            f"command = {command}\nruns = 1\n"
         )
 
     def open(self):

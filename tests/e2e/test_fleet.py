@@ -8,6 +8,7 @@ from harness import (
     ENDLESS_SUITE,
     TINY_CASE,
     TINY_SUITE,
+    Gate,
     descendants,
     is_alive,
     wait_until,
@@ -116,13 +117,17 @@ def test_agents_on_one_host_take_turns(lab):
 
 
 def test_a_killed_agent_takes_its_runner_along_and_goes_on_from_its_journal(lab):
-    agent = lab.add_agent("a")
-    run = lab.start_run('budget = "2s"\nprecision = "0%"\n' + TINY_CASE)
-    lab.wait_for_rounds(2)
-    helpers = wait_until(lambda: descendants(agent.process.pid), "a runner")
+    gate = Gate(lab)
+    agent = lab.add_agent("a", "--runner", gate.runner)
+    run = lab.start_run(TINY_SUITE)
+    lab.wait_for_rounds(3)
+    wait_until(lambda: gate.rounds() == 4, "the held round")
+    helpers = descendants(agent.process.pid)
+    assert helpers
     agent.process.kill()
     agent.process.wait()
     wait_until(lambda: not any(map(is_alive, helpers)), "the runner to end")
+    gate.open()
     agent.start()
 
     result = run.finish().result(status="ok")

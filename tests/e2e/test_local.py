@@ -16,6 +16,7 @@ from harness import (
     ENDLESS_SUITE,
     TINY_CASE,
     TINY_SUITE,
+    Gate,
     descendants,
     is_alive,
     wait_until,
@@ -144,10 +145,12 @@ def test_nothing_outlives_a_killed_coordinator_and_the_lab_still_works(lab):
 
 
 def test_a_local_agent_that_died_is_started_again_and_its_log_is_kept(lab):
-    run = lab.start_run('budget = "2s"\nprecision = "0%"\n' + TINY_CASE)
+    gate = Gate(lab)
+    run = lab.start_run(gate.suite)
     lab.wait_for_rounds(1)
     (agent,) = [pid for pid, name in descendants(run.process.pid).items() if "-agen" in name]
     os.kill(agent, signal.SIGKILL)
+    gate.open()
     assert "The local agent was killed by signal 9" in run.finish().stderr
     assert run.json["devices"][0]["agent_restarts"] == 1
     assert [path.name for path in lab.dir.glob("local/*")] == ["died.log"]

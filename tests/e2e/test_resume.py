@@ -11,7 +11,6 @@ import pytest
 from harness import (
     BRIEF,
     ENDLESS_SUITE,
-    TINY_CASE,
     TINY_SUITE,
     Gate,
     descendants,
@@ -72,10 +71,11 @@ def test_after_the_coordinator_is_killed_resume_stores_each_round_once(lab):
 
 
 def test_resume_goes_on_with_a_killed_run_on_local(lab):
-    run = lab.start_run('budget = "1s"\nprecision = "0%"\n' + TINY_CASE)
-    kill_with_its_agent(lab, run)
+    gate = Gate(lab)
+    kill_with_its_agent(lab, lab.start_run(gate.suite))
+    gate.open()
     (result,) = resume(lab)
-    assert result["status"] == "ok" and blocks(result) == list(range(len(result["rounds"])))
+    assert (result["status"], blocks(result)) == ("ok", list(range(6)))
     assert not any((lab.dir / "local").iterdir())
 
 
