@@ -14,6 +14,8 @@ SOURCE = Path(__file__).resolve().parents[2]
 BIN = Path(os.environ.get("BOARDBENCH_BIN_DIR", SOURCE / "build/bin"))
 SANITIZED = bool(os.environ.get("BOARDBENCH_SANITIZED"))
 PATIENCE_S = 90
+# Shell that counts its calls in $0.rounds, and has their number in $round.
+COUNT_ROUND = 'echo >>"$0.rounds"\nround=$(wc -l <"$0.rounds")\n'
 
 # Six rounds of a few milliseconds each.
 BRIEF = 'budget = "10ms"\n'
@@ -97,8 +99,7 @@ class Gate:
         hold = f'[ "$round" -lt 4 ] || until [ -e {self.path} ]; do sleep 0.05; done'
         self.runner = lab.runner_with(hold)
         # For the local agent, whose runner cannot be replaced: six rounds of a command.
-        count = self.runner.with_suffix(".rounds")
-        command = json.dumps(["sh", "-c", f"echo >>{count}; round=$(wc -l <{count}); {hold}"])
+        command = json.dumps(["sh", "-c", COUNT_ROUND + hold, str(self.runner)])
         self.suite = (
             'min_rounds = 6\nmax_rounds = 6\n[[case]]\nname = "held"\nworkload = "command"\n'
             f"command = {command}\nruns = 1\n"
@@ -238,10 +239,7 @@ class Lab(contextlib.ExitStack):
     def runner_with(self, script):
         """The real runner, after a script that has the number of the round, from 1, in $round."""
         path = self.new_path("runner")
-        path.write_text(
-            f'#!/bin/sh\necho >>"$0.rounds"\nround=$(wc -l <"$0.rounds")\n{script}\n'
-            f"exec {BIN}/boardbench-runner\n"
-        )
+        path.write_text(f"#!/bin/sh\n{COUNT_ROUND}{script}\nexec {BIN}/boardbench-runner\n")
         path.chmod(0o755)
         return path
 
