@@ -30,10 +30,9 @@ double ToSeconds(const timespec& time) {
 }
 
 void Measure(const Path& path, DiskItem& item) {
-  constexpr uint64_t kBlock = 4096;
   struct stat info {};
   if (lstat(path.c_str(), &info) != 0) return;
-  item.bytes += (info.st_size + kBlock - 1) / kBlock * kBlock;
+  item.bytes += InWholeBlocks(info.st_size);
   item.used_unix_s = std::max(item.used_unix_s, ToSeconds(info.st_mtim));
   if (S_ISDIR(info.st_mode)) {
     for (const Path& entry : EntriesOf(path)) Measure(entry, item);

@@ -19,6 +19,11 @@ struct DiskItem {
   double used_unix_s = 0;
 };
 
+constexpr uint64_t InWholeBlocks(uint64_t bytes) {
+  constexpr uint64_t kBlock = 4096;
+  return (bytes + kBlock - 1) / kBlock * kBlock;
+}
+
 // Follows no links.
 std::vector<DiskItem> ListOldestFirst(const Path& directory);
 

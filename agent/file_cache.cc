@@ -6,8 +6,8 @@
 
 #include <algorithm>
 #include <chrono>
+#include <optional>
 #include <system_error>
-#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "agent/disk.h"
@@ -45,7 +45,7 @@ absl::StatusOr<std::unique_ptr<FileCache>> FileCache::Open(
   std::unique_ptr<FileCache> cache(
       new FileCache(directory, std::move(options)));
   // The cap may have been lowered.
-  cache->MakeRoom(0, cache->InUse());
+  cache->MakeRoom(0, "");
   return cache;
 }
 
@@ -54,6 +54,7 @@ bool FileCache::Has(const v1::FileRef& file) const {
 }
 
 bool FileCache::Offer(const v1::FileRef& file) const {
+  tally_is_stale_ = true;
   const bool large = file.size_bytes() > kAlwaysReadBytes;
   if (!IsSound(file, large ? kTrustLargeFile : Seconds::zero())) return false;
   const std::lock_guard lock(checks_mutex_);
@@ -165,8 +166,6 @@ absl::StatusOr<Upload> FileCache::BeginUpload(const v1::FileRef& file,
         absl::StrCat("a file may be at most ", FormatBytes(kMaxFileBytes)));
   }
   RETURN_IF_ERROR(CheckFits(file.size_bytes()));
-  std::set<std::string> kept = InUse();
-  kept.insert(file.sha256());
   const std::lock_guard lock(writing_);
   const uint64_t received = ReceivedBytes(file);
   if (offset > received) {
@@ -175,7 +174,7 @@ absl::StatusOr<Upload> FileCache::BeginUpload(const v1::FileRef& file,
   }
   const uint64_t needed =
       arriving_.contains(file.sha256()) ? 0 : file.size_bytes() - received;
-  if (!MakeRoom(needed, kept)) return FullOfNeededFiles();
+  if (!MakeRoom(needed, file.sha256())) return FullOfNeededFiles();
   RETURN_IF_ERROR(CheckDisk(needed, 0));
   absl::StatusOr<Fd> part = OpenFile(PartOf(file), O_RDWR | O_CREAT | O_APPEND);
   if (!part.ok()) return ExplainFullDisk(part.status());
@@ -188,35 +187,59 @@ std::set<std::string> FileCache::InUse() const {
 }
 
 void FileCache::Clear() {
-  const std::set<std::string> in_use = InUse();
   const std::lock_guard lock(writing_);
-  MakeRoom(options_.max_bytes + 1, in_use);
+  MakeRoom(options_.max_bytes + 1, "");
 }
 
-bool FileCache::MakeRoom(uint64_t bytes, const std::set<std::string>& in_use) {
+bool FileCache::MakeRoom(uint64_t bytes, const std::string& digest) {
+  if (!tally_is_stale_.exchange(false) && Evict(bytes, digest)) return true;
+  TakeTally(digest);
+  return Evict(bytes, digest);
+}
+
+void FileCache::TakeTally(const std::string& wanted) {
+  const std::set<std::string> in_use = InUse();
   const std::map<std::string, uint64_t> arriving(arriving_.begin(),
                                                  arriving_.end());
-  uint64_t total = bytes;
-  for (const auto& [digest, size] : arriving) total += size;
-  std::vector<DiskItem> idle;
+  tally_ = {};
+  for (const auto& [digest, size] : arriving) tally_.bytes += size;
   for (const DiskItem& item : ListOldestFirst(directory_)) {
     const std::string digest = item.path.stem();
     if (arriving.contains(digest)) continue;
-    if (in_use.contains(digest)) {
-      total += SizeOf(item.path);
+    if (digest == wanted || in_use.contains(digest)) {
+      tally_.bytes += SizeOf(item.path);
     } else {
-      total += item.bytes;
-      idle.push_back(item);
+      tally_.bytes += item.bytes;
+      tally_.idle.push_back(item);
     }
   }
-  for (const DiskItem& item : idle) {
-    if (total <= options_.max_bytes && bytes <= SpareBytes(directory_)) break;
+}
+
+bool FileCache::Evict(uint64_t bytes, const std::string& wanted) {
+  const auto fits = [&] { return tally_.bytes + bytes <= options_.max_bytes; };
+  std::optional<std::set<std::string>> in_use;
+  while (!fits() || bytes > SpareBytes(directory_)) {
+    if (tally_.idle.empty()) {
+      // Files that came since the tally may have to go too.
+      if (!fits() || tally_.has_grown) return false;
+      break;
+    }
+    const DiskItem item = std::move(tally_.idle.front());
+    tally_.idle.pop_front();
+    const std::string digest = item.path.stem();
+    if (!in_use) in_use = InUse();
+    if (digest == wanted || in_use->contains(digest) ||
+        arriving_.contains(digest)) {
+      continue;
+    }
     RemoveTree(item.path);
-    total -= item.bytes;
+    tally_.bytes -= item.bytes;
     const std::lock_guard lock(checks_mutex_);
     checks_.erase(item.path.filename());
   }
-  return total <= options_.max_bytes;
+  tally_.bytes += InWholeBlocks(bytes);
+  tally_.has_grown = true;
+  return true;
 }
 
 }  // namespace boardbench

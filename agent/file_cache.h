@@ -5,7 +5,9 @@
 
 #include <sys/types.h>
 
+#include <atomic>
 #include <cstdint>
+#include <deque>
 #include <functional>
 #include <map>
 #include <memory>
@@ -18,6 +20,7 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "agent/disk.h"
 #include "common/clock.h"
 #include "common/files.h"
 #include "common/sha256.h"
@@ -75,6 +78,14 @@ class FileCache {
     Instant at;
   };
 
+  // The folder is listed once for a job's uploads, not once for each.
+  struct Tally {
+    uint64_t bytes = 0;
+    // Those used longest ago come first.
+    std::deque<DiskItem> idle;
+    bool has_grown = false;
+  };
+
   FileCache(Path directory, Options options)
       : directory_(std::move(directory)), options_(std::move(options)) {}
 
@@ -86,8 +97,11 @@ class FileCache {
   bool IsSound(const v1::FileRef& file, Seconds trust_for) const;
   bool WasChecked(const v1::FileRef& file, Seconds within) const;
   std::set<std::string> InUse() const;
-  // Needs `writing_`. Returns whether `bytes` more now fit under the cap.
-  bool MakeRoom(uint64_t bytes, const std::set<std::string>& in_use);
+  // These need `writing_`, and spare the file with the given digest. MakeRoom
+  // and Evict return whether `bytes` more now fit under the cap.
+  bool MakeRoom(uint64_t bytes, const std::string& digest);
+  void TakeTally(const std::string& wanted);
+  bool Evict(uint64_t bytes, const std::string& wanted);
 
   const Path directory_;
   const Options options_;
@@ -96,6 +110,8 @@ class FileCache {
   std::mutex writing_;
   // Digests, with their files' sizes.
   std::multimap<std::string, uint64_t> arriving_;
+  Tally tally_;
+  mutable std::atomic<bool> tally_is_stale_ = true;
 
   // Held to read a whole file, so that a repeated call waits for the first.
   mutable std::mutex reading_;

@@ -21,6 +21,7 @@ import deploy_time
 import gate_live
 import idle_agent
 import many_agents
+import many_files
 import overhead
 import report_scale
 import store_scale
@@ -40,6 +41,7 @@ PEERS = {
     "overhead": overhead.compare,
     "home-made": against_home_made.compare,
     "many-agents": many_agents.compare,
+    "many-files": many_files.compare,
     "report": report_scale.compare,
     "store": store_scale.compare,
 }
