@@ -12,3 +12,4 @@ boardbench_library(common_json
   PUBLIC common proto nlohmann_json::nlohmann_json)
 
 add_subdirectory(stats)
+add_subdirectory(table)

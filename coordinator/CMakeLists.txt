@@ -6,7 +6,8 @@ boardbench_library(coordinator_core BATCHED
   SOURCES ${sources}
   PUBLIC catalog command_output common data proto reports stats absl::time
   PRIVATE OpenSSL::Crypto ${SQLITECPP_LIBRARY} SQLite::SQLite3
-          tomlplusplus::tomlplusplus common_json PkgConfig::STB ZLIB::ZLIB)
+          tomlplusplus::tomlplusplus common_json PkgConfig::STB ZLIB::ZLIB
+          ${RE2_LIBRARY} PkgConfig::EXIF PkgConfig::WEBP)
 boardbench_embed(coordinator_core lab/schema.sql kSchema)
 boardbench_embed(coordinator_core lab/schema_2.sql kSchema2)
 boardbench_embed(coordinator_core ../suites/quick.toml kQuickSuite)

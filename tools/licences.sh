@@ -11,7 +11,7 @@ AGENT_LIBRARIES=(
 # shellcheck disable=SC2034  # Used by tools/dist.sh.
 COORDINATOR_LIBRARIES=(
   libsqlitecpp-dev libsqlite3-dev libtomlplusplus-dev libkainjow-mustache-dev
-  libflatbuffers-dev libstb-dev
+  libflatbuffers-dev libstb-dev libwebp-dev libexif-dev
 )
 
 # source_of SYSROOT PACKAGE: its source package and version. The host's SYSROOT is empty.

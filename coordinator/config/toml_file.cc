@@ -1,5 +1,9 @@
 #include "coordinator/config/toml_file.h"
 
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <optional>
 #include <sstream>
 
 #include "absl/algorithm/container.h"
@@ -8,8 +12,8 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
+#include "common/table/text_encoding.h"
 #include "common/text.h"
-#include "coordinator/data/text_encoding.h"
 
 namespace boardbench {
 namespace {
@@ -22,6 +26,43 @@ toml::table ParseForgivingly(const std::string& text) {
   } catch (const toml::parse_error&) {
     return toml::parse(absl::StrReplaceAll(text, {{"\u00a0", " "}}));
   }
+}
+
+// toml++ limits how deep values nest, but recurses once for each part of a key.
+// Returns the line of a key with too many.
+std::optional<size_t> FindEndlessKey(const std::string& text) {
+  if (static_cast<size_t>(absl::c_count(text, '.')) < kMaxTomlDepth)
+    return std::nullopt;
+  static const RE2* const key = [] {
+    const std::string part =
+        R"((?:[\w-]+|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')[ \t\x{a0}]*)";
+    return new RE2(absl::StrCat("(?:\\.[ \\t\\x{a0}]*", part, "){",
+                                kMaxTomlDepth, "}[=\\]]"));
+  }();
+  re2::StringPiece match;
+  if (!key->Match(text, 0, text.size(), RE2::UNANCHORED, &match, 1))
+    return std::nullopt;
+  return 1 + std::count(text.data(), match.data(), '\n');
+}
+
+// The line of something that lies more than `levels` below `node`.
+std::optional<size_t> FindTooDeep(const toml::node& node, size_t levels) {
+  std::vector<const toml::node*> inner;
+  if (node.is_array()) inner = TomlFile::Items(node);
+  if (node.is_table()) {
+    for (const auto& [key, item] : *node.as_table()) inner.push_back(&item);
+  }
+  for (const toml::node* item : inner) {
+    if (levels == 0) return item->source().begin.line;
+    if (const auto line = FindTooDeep(*item, levels - 1)) return line;
+  }
+  return std::nullopt;
+}
+
+absl::Status TooDeep(const std::string& name, size_t line) {
+  return absl::InvalidArgumentError(absl::StrCat(
+      name, ":", line, ": keys and lists nest deeper here than the limit of ",
+      kMaxTomlDepth, " levels; put a name that has dots in quotes"));
 }
 
 std::string SyntaxAdvice(const std::string& text, size_t line_number) {
@@ -53,6 +94,7 @@ absl::StatusOr<TomlFile> TomlFile::Parse(std::string_view bytes,
   TomlFile file;
   file.name_ = name;
   ASSIGN_OR_RETURN(file.text_, DecodeText(bytes, name));
+  if (const auto line = FindEndlessKey(file.text_)) return TooDeep(name, *line);
   try {
     file.root_ = ParseForgivingly(file.text_);
   } catch (const toml::parse_error& error) {
@@ -61,6 +103,8 @@ absl::StatusOr<TomlFile> TomlFile::Parse(std::string_view bytes,
         name, ":", line, ": this is not valid TOML (",
         AbslView(error.description()), ")", SyntaxAdvice(file.text_, line)));
   }
+  if (const auto line = FindTooDeep(file.root_, kMaxTomlDepth))
+    return TooDeep(name, *line);
   return file;
 }
 

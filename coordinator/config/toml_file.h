@@ -16,6 +16,7 @@
 namespace boardbench {
 
 inline constexpr size_t kMaxTomlBytes = size_t{4} << 20;
+inline constexpr size_t kMaxTomlDepth = 32;
 
 // Every error is InvalidArgument and starts with "FILE:LINE: ".
 class TomlFile {

@@ -4,8 +4,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "common/table/cell.h"
 #include "common/text.h"
-#include "coordinator/data/cell.h"
 
 namespace boardbench {
 namespace {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "absl/status/status.h"
-#include "coordinator/data/rows.h"
+#include "common/table/rows.h"
 
 namespace boardbench {
 

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
-#include "coordinator/data/cell.h"
+#include "common/table/cell.h"
 #include "coordinator/data/layout.h"
 
 namespace boardbench {

@@ -5,9 +5,9 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "common/status_macros.h"
+#include "common/table/sample.h"
 #include "common/text.h"
 #include "coordinator/data/preamble.h"
-#include "coordinator/data/sample.h"
 
 namespace boardbench {
 namespace {

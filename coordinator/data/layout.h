@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "common/table/rows.h"
 #include "coordinator/data/cell_error.h"
-#include "coordinator/data/rows.h"
 
 namespace boardbench {
 

@@ -7,7 +7,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "common/status_macros.h"
-#include "coordinator/data/cell.h"
+#include "common/table/cell.h"
 
 namespace boardbench {
 namespace {

@@ -6,8 +6,8 @@
 #include <optional>
 
 #include "absl/status/statusor.h"
+#include "common/table/sample.h"
 #include "coordinator/data/cell_error.h"
-#include "coordinator/data/sample.h"
 
 namespace boardbench {
 

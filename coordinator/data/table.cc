@@ -5,12 +5,12 @@
 
 #include "absl/strings/str_cat.h"
 #include "common/status_macros.h"
+#include "common/table/cell.h"
+#include "common/table/sample.h"
+#include "common/table/text_encoding.h"
 #include "common/text.h"
-#include "coordinator/data/cell.h"
 #include "coordinator/data/decimal_mark.h"
 #include "coordinator/data/layout.h"
-#include "coordinator/data/sample.h"
-#include "coordinator/data/text_encoding.h"
 
 namespace boardbench {
 namespace {

@@ -3,8 +3,8 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "common/status_macros.h"
+#include "common/table/cell.h"
 #include "common/text.h"
-#include "coordinator/data/cell.h"
 #include "coordinator/data/cell_error.h"
 #include "coordinator/data/table.h"
 

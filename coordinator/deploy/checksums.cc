@@ -8,7 +8,7 @@
 #include "common/files.h"
 #include "common/sha256.h"
 #include "common/status_macros.h"
-#include "coordinator/data/text_encoding.h"
+#include "common/table/text_encoding.h"
 
 namespace boardbench {
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <utility>
 #include <vector>
 
@@ -27,29 +28,50 @@ absl::Status Damaged() {
       "it is truncated or damaged; copy or save it again");
 }
 
-absl::StatusOr<std::string> Gunzip(std::string_view packed) {
-  constexpr size_t kPieceBytes = size_t{1} << 18;
+// Passes on piece after piece, until the end or more than `most` bytes. Returns
+// how many there were.
+absl::StatusOr<size_t> Inflate(
+    std::string_view packed, size_t most,
+    const std::function<void(std::string_view)>& take) {
   constexpr int kGzipWindow = 16 + MAX_WBITS;
   z_stream stream{};
   if (inflateInit2(&stream, kGzipWindow) != Z_OK) return Damaged();
   stream.next_in = reinterpret_cast<const Bytef*>(packed.data());
   stream.avail_in = static_cast<uInt>(packed.size());
-  std::string plain;
+  std::string piece(size_t{1} << 18, '\0');
   int state = Z_OK;
-  while (state == Z_OK && plain.size() <= kMaxInputBytes) {
-    plain.resize(plain.size() + kPieceBytes);
-    stream.next_out =
-        reinterpret_cast<Bytef*>(&plain[plain.size() - kPieceBytes]);
-    stream.avail_out = kPieceBytes;
+  while (state == Z_OK && stream.total_out <= most) {
+    stream.next_out = reinterpret_cast<Bytef*>(piece.data());
+    stream.avail_out = piece.size();
     state = inflate(&stream, Z_NO_FLUSH);
-    plain.resize(plain.size() - stream.avail_out);
+    take({piece.data(), piece.size() - stream.avail_out});
   }
   inflateEnd(&stream);
-  if (state == Z_STREAM_END) return plain;
-  if (state != Z_OK) return Damaged();
-  return absl::InvalidArgumentError("it unpacks to more than " +
-                                    FormatBytes(kMaxInputBytes) +
-                                    "; save fewer inputs");
+  if (state != Z_OK && state != Z_STREAM_END) return Damaged();
+  return stream.total_out;
+}
+
+// Counts first, so that a file which is refused takes no memory. Real inputs
+// pack far less tightly than the limit; MNIST's images, 5 to 1.
+absl::StatusOr<std::string> Gunzip(std::string_view packed) {
+  constexpr size_t kAlwaysAllowed = size_t{256} << 20;
+  constexpr size_t kTightestPacking = 30;
+  const size_t most = std::clamp(kTightestPacking * packed.size(),
+                                 kAlwaysAllowed, kMaxInputBytes);
+  ASSIGN_OR_RETURN(const size_t size,
+                   Inflate(packed, most, [](std::string_view) {}));
+  if (size > most) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("it unpacks to more than the limit of ", FormatBytes(most),
+                     " for a gzip file of its size; save fewer inputs",
+                     most < kMaxInputBytes ? ", or unpack it first" : ""));
+  }
+  std::string plain;
+  plain.reserve(size);
+  RETURN_IF_ERROR(Inflate(packed, size, [&](std::string_view piece) {
+                    plain += piece;
+                  }).status());
+  return plain;
 }
 
 // The element type of an IDX file that starts so; else null.

@@ -1,4 +1,4 @@
-// JPEG, PNG and BMP images, decoded by stb.
+// Images as a viewer shows them, turned as their EXIF says, at a model's size.
 #ifndef BOARDBENCH_COORDINATOR_INFERENCE_IMAGE_H_
 #define BOARDBENCH_COORDINATOR_INFERENCE_IMAGE_H_
 
@@ -15,8 +15,6 @@ struct ImageSize {
   int64_t width = 0;
   int64_t channels = 0;
 };
-
-bool LooksLikeImage(std::string_view bytes);
 
 // `name` is for messages.
 absl::StatusOr<ImageSize> MeasureImage(std::string_view bytes,

@@ -2,16 +2,18 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <string_view>
 #include <system_error>
 #include <utility>
 
+#include "absl/algorithm/container.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
 #include "common/status_macros.h"
 #include "common/text.h"
-#include "coordinator/inference/image.h"
+#include "coordinator/inference/image_file.h"
 
 namespace boardbench {
 namespace {
@@ -39,12 +41,6 @@ bool IsFolder(const Path& path) {
   return fs::is_directory(path, ignored);
 }
 
-bool IsImageName(const Path& name) {
-  const std::string ending = absl::AsciiStrToLower(name.extension().string());
-  return ending == ".jpg" || ending == ".jpeg" || ending == ".png" ||
-         ending == ".bmp";
-}
-
 absl::Status ReadFolder(InputSet& set) {
   ASSIGN_OR_RETURN(const std::vector<Path> entries, Entries(set.folder));
   std::vector<std::pair<size_t, Path>> turns;
@@ -69,10 +65,20 @@ absl::Status ReadFolder(InputSet& set) {
   }
   if (!set.is_random()) return absl::OkStatus();
   return absl::InvalidArgumentError(absl::StrCat(
-      "the folder ", set.name, " has no JPEG, PNG, BMP or .npy files"));
+      "the folder ", set.name, " has no JPEG, PNG, BMP, WebP or .npy files"));
 }
 
 }  // namespace
+
+bool IsImageName(const Path& name) {
+  // The second line's cannot be read, and so must be refused by name.
+  constexpr std::string_view kEndings[] = {
+      ".jpg",  ".jpeg", ".jpe",  ".jfif", ".png", ".bmp", ".webp",  //
+      ".avif", ".gif",  ".heic", ".heif", ".jp2", ".jxl", ".pgm",
+      ".ppm",  ".tif",  ".tiff"};
+  return absl::c_linear_search(
+      kEndings, absl::AsciiStrToLower(name.extension().string()));
+}
 
 absl::StatusOr<const Array*> InputSet::ArrayFor(const std::string& input,
                                                 size_t place,
@@ -117,7 +123,7 @@ absl::StatusOr<InputSet> OpenInputSet(const Path& directory,
   } else {
     return absl::InvalidArgumentError(absl::StrCat(
         "cannot use ", name,
-        ": an input is a JPEG, PNG, BMP, .npy or IDX file, or a folder"));
+        ": an input is a JPEG, PNG, BMP, WebP, .npy or IDX file, or a folder"));
   }
   return set;
 }

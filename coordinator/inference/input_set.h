@@ -32,6 +32,9 @@ struct InputSet {
                                         size_t inputs) const;
 };
 
+// By its ending.
+bool IsImageName(const Path& name);
+
 absl::StatusOr<InputSet> OpenInputSet(const Path& directory,
                                       const std::string& name);
 

@@ -2,19 +2,22 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <map>
 #include <optional>
 #include <set>
 #include <utility>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "common/status_macros.h"
+#include "common/table/cell.h"
+#include "common/table/text_encoding.h"
 #include "common/text.h"
-#include "coordinator/data/text_encoding.h"
+#include "coordinator/inference/label_table.h"
 
 namespace boardbench {
 namespace {
@@ -31,8 +34,10 @@ std::optional<int32_t> AsClass(double number) {
 
 // NumPy's savetxt writes 7 as 7.000e+00.
 std::optional<int32_t> AsClass(const std::string& word) {
-  double number = 0;
-  return absl::SimpleAtod(word, &number) ? AsClass(number) : std::nullopt;
+  for (const DecimalMark mark : {DecimalMark::kPoint, DecimalMark::kComma}) {
+    if (const auto number = ParseNumber(word, mark)) return AsClass(*number);
+  }
+  return std::nullopt;
 }
 
 bool IsClass(const std::string& word) { return AsClass(word).has_value(); }
@@ -97,28 +102,112 @@ absl::Status NumberClasses(const Words& words, Labels& labels) {
   return absl::OkStatus();
 }
 
-// By file, from lines such as "cat.jpg 7" and "my cat.jpg,tabby".
-std::map<std::string, std::string> FileLines(const Words& lines) {
-  std::map<std::string, std::string> by_file;
-  for (const std::string& line : lines) {
-    const std::string lower = absl::AsciiStrToLower(line);
-    for (const std::string_view ending : {".jpg", ".jpeg", ".png", ".bmp"}) {
-      const size_t at = lower.rfind(ending);
-      const size_t gap =
-          at == std::string::npos ? at : line.find_first_of(" \t,;", at);
-      if (gap == std::string::npos) continue;
-      by_file[Path(Bare(line.substr(0, gap))).lexically_normal()] =
-          Bare(line.substr(gap + 1));
-    }
+absl::Status CheckWords(const Words& words, bool by_name,
+                        const std::string& name) {
+  const auto odd = std::ranges::find_if(words, [&](const std::string& word) {
+    return by_name ? word.empty() : !IsClass(word);
+  });
+  if (odd == words.end()) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      absl::StrCat(name, " has \"", Printable(*odd), "\" among its class ",
+                   by_name ? "names" : "numbers"));
+}
+
+Path PlainPath(const std::string& written) {
+  return Path(absl::StrReplaceAll(written, {{"\\", "/"}})).lexically_normal();
+}
+
+// The label of each image. The table may give longer paths, shorter ones, or
+// names without their endings.
+absl::StatusOr<Words> LabelsOfImages(const LabelTable& table,
+                                     const std::string& name,
+                                     const std::vector<Path>& images) {
+  std::map<Path, std::set<std::string>> exact;
+  std::map<Path, std::set<std::string>> by_tail;
+  for (size_t row = 0; row < table.files.size(); ++row) {
+    if (table.labels[row].empty()) continue;
+    const Path path = PlainPath(table.files[row]);
+    exact[path].insert(table.labels[row]);
+    by_tail[path.filename()].insert(table.labels[row]);
+    by_tail[path.parent_path().filename() / path.filename()].insert(
+        table.labels[row]);
   }
-  return by_file;
+  std::multiset<Path> names;
+  for (const Path& image : images) names.insert(image.filename());
+  Words words;
+  for (const Path& image : images) {
+    const std::set<std::string>* found = nullptr;
+    const auto look = [&](const auto& in, const Path& key) {
+      if (found == nullptr && in.contains(key)) found = &in.at(key);
+    };
+    look(exact, image);
+    look(by_tail, image);
+    const bool has_namesake =
+        found == nullptr && names.count(image.filename()) > 1;
+    look(exact, image.filename());
+    look(exact, image.stem());
+    if (found == nullptr) {
+      return absl::InvalidArgumentError(absl::StrCat(
+          name, " has no label for ", Printable(image.string()), "; add one"));
+    }
+    if (found->size() > 1 || has_namesake) {
+      return absl::InvalidArgumentError(absl::StrCat(
+          name, " is ambiguous about ", Printable(image.string()),
+          "; give each image one row, with its path from the folder on"));
+    }
+    words.push_back(*found->begin());
+  }
+  return words;
+}
+
+// As a file manager sorts: in any case, and with img2 before img10.
+std::string SortedByEye(const Path& image) {
+  constexpr size_t kWidest = 40;
+  const std::string name = absl::AsciiStrToLower(image.string());
+  std::string key;
+  for (size_t at = 0; at < name.size();) {
+    const size_t digits =
+        std::min(name.find_first_not_of("0123456789", at), name.size()) - at;
+    if (digits > 0) key.append(kWidest - std::min(digits, kWidest), '0');
+    key += name.substr(at, std::max<size_t>(digits, 1));
+    at += std::max<size_t>(digits, 1);
+  }
+  return key;
+}
+
+// A list that names no files goes by their order, so there must be only one.
+absl::Status CheckOneOrder(const Labels& labels,
+                           const std::vector<Path>& images) {
+  if (labels.of_inputs.size() != images.size() ||
+      std::ranges::adjacent_find(labels.of_inputs, std::not_equal_to()) ==
+          labels.of_inputs.end())
+    return absl::OkStatus();
+  const auto odd =
+      std::ranges::adjacent_find(images, [](const Path& a, const Path& b) {
+        return b < a || SortedByEye(b) < SortedByEye(a);
+      });
+  if (odd == images.end()) return absl::OkStatus();
+  return absl::InvalidArgumentError(absl::StrCat(
+      labels.source, " names no files, and their order is ambiguous: ",
+      Printable(odd[0].string()), " may come before ",
+      Printable(odd[1].string()),
+      " or after it; put each image's name beside its label, as in \"",
+      Printable(odd[0].string()), ",7\""));
 }
 
 // Coral's files number their lines: "0  background".
-Words ClassNames(const Words& lines) {
+Words ClassNames(std::string_view text) {
+  Words lines;
+  for (const absl::string_view line :
+       absl::StrSplit(AbslView(text), '\n', absl::SkipWhitespace()))
+    lines.push_back(Bare(line));
   Words names;
   for (const std::string& line : lines) {
-    const size_t gap = line.find_first_of(" \t:");
+    const size_t gap = line.find_first_of(" \t:,;");
+    // The header of a table of numbers and names.
+    if (&line == lines.data() && lines.size() > 1 && gap != std::string::npos &&
+        !absl::ascii_isdigit(line[0]) && lines[1].starts_with('0'))
+      continue;
     if (gap == std::string::npos ||
         line.substr(0, gap) != absl::StrCat(names.size()))
       return lines;
@@ -140,44 +229,41 @@ absl::StatusOr<Labels> ParseLabels(std::string_view bytes,
                                    const std::vector<Path>& images) {
   if (LooksLikeArray(bytes)) {
     ASSIGN_OR_RETURN(const Array array, ParseArray(bytes, name));
-    return FromArray(array);
+    ASSIGN_OR_RETURN(Labels labels, FromArray(array));
+    RETURN_IF_ERROR(CheckOneOrder(labels, images));
+    return labels;
   }
   ASSIGN_OR_RETURN(const std::string text, DecodeText(bytes, name));
-  Words lines;
-  for (const absl::string_view line :
-       absl::StrSplit(text, '\n', absl::SkipWhitespace()))
-    lines.emplace_back(absl::StripAsciiWhitespace(line));
-  if (lines.empty()) return absl::InvalidArgumentError(name + " has no labels");
-
+  if (Trim(text).empty())
+    return absl::InvalidArgumentError(name + " has no labels");
+  ASSIGN_OR_RETURN(const std::optional<LabelTable> table,
+                   ReadLabelTable(text, name, images));
   Labels labels{.source = name};
-  Words words;
-  if (const auto by_file = FileLines(lines); !by_file.empty()) {
-    if (images.empty())
-      return absl::InvalidArgumentError(
-          name + " labels image files, but `input` has none");
-    std::set<std::string> classes;
-    for (const auto& [file, word] : by_file) classes.insert(word);
-    if (!std::ranges::all_of(classes, IsClass))
-      labels.class_names.assign(classes.begin(), classes.end());
-    for (const Path& image : images) {
-      auto found = by_file.find(image);
-      if (found == by_file.end()) found = by_file.find(image.filename());
-      if (found == by_file.end())
-        return absl::InvalidArgumentError(absl::StrCat(
-            name, " has no line for ", Printable(image.string()), "; add one"));
-      words.push_back(found->second);
-    }
-  } else if (2 * std::ranges::count_if(lines, IsClass) < std::ssize(lines)) {
-    labels.class_names = ClassNames(lines);
-  } else {
-    // The first line may be a heading.
-    words.assign(lines.begin() + (IsClass(lines.front()) ? 0 : 1), lines.end());
-    if (const auto odd = std::ranges::find_if_not(words, IsClass);
-        odd != words.end()) {
-      return absl::InvalidArgumentError(absl::StrCat(
-          name, " has \"", Printable(*odd), "\" among its class numbers"));
-    }
+  if (!table) {
+    labels.class_names = ClassNames(text);
+    return labels;
   }
+  std::set<std::string> classes(table->labels.begin(), table->labels.end());
+  const bool by_name = 2 * std::ranges::count_if(table->labels, IsNumber) <
+                       std::ssize(table->labels);
+  if (table->files.empty()) {
+    // Names that never repeat are the classes, and not the inputs' labels.
+    if (by_name && classes.size() == table->labels.size()) {
+      labels.class_names = table->labels;
+      return labels;
+    }
+    RETURN_IF_ERROR(CheckWords(table->labels, by_name, name));
+    RETURN_IF_ERROR(NumberClasses(table->labels, labels));
+    RETURN_IF_ERROR(CheckOneOrder(labels, images));
+    return labels;
+  }
+  if (images.empty())
+    return absl::InvalidArgumentError(
+        name + " labels image files, but `input` has none");
+  ASSIGN_OR_RETURN(const Words words, LabelsOfImages(*table, name, images));
+  RETURN_IF_ERROR(CheckWords(words, by_name, name));
+  classes.erase("");
+  if (by_name) labels.class_names.assign(classes.begin(), classes.end());
   RETURN_IF_ERROR(NumberClasses(words, labels));
   return labels;
 }

@@ -10,8 +10,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "common/status_macros.h"
+#include "common/table/text_encoding.h"
 #include "common/text.h"
-#include "coordinator/data/text_encoding.h"
 
 namespace boardbench {
 namespace {

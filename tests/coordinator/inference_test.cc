@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "coordinator/config/model_suite.h"
 #include "coordinator/config/suite.h"
 #include "coordinator/inference/array_file.h"
@@ -278,6 +279,72 @@ TEST(LabelFiles, AreReadAsPeopleSaveThem) {
               ElementsAre("cat", "big dog"));
   EXPECT_THAT(ErrorOf(ParseLabels("1\nx\n2\n", "l", {})),
               HasSubstr("\"x\" among its class numbers"));
+}
+
+TEST(LabelFiles, ATableReadsTheSameHoweverItWasSaved) {
+  const std::vector<Path> images = {"img1.png", "img10.png", "img2.png"};
+  for (const std::string table :
+       {"file,label\nimg2.png,5\nimg10.png,0\nimg1.png,7\n",
+        "label,file\n5,img2.png\n0,img10.png\n7,img1.png\n",
+        ",file,label\n0,img2.png,5\n1,img10.png,0\n2,img1.png,7\n",
+        "file,width,Label,split,\nimg2.png,3,5,test,\nimg10.png,4,0,val,\nimg1."
+        "png,9,7,test,\n",
+        "file,class_name,class_id\nimg2.png,dog,5\nimg10.png,ant,0\nimg1.png,"
+        "cat,7\n",
+        "My "
+        "set,,\n,,\n,file,digit\n,img2.png,5.0\n,img10.png,0.0\n,img1.png,7."
+        "0\n,,\n",
+        "\"file\",\"label\"\n\"1\",\"img2.png\",5\n\"2\",\"img10.png\","
+        "0\n\"3\",\"img1.png\",7\n",
+        "id,label\nimg2,5\nimg10,0\nimg1,7\n",
+        "0,img2.png,5\n1,img10.png,0\n2,img1.png,7\n",
+        "5,set\\img2.png\n0,set\\img10.png\n7,/home/set/img1.png"}) {
+    for (const char* delimiter : {",", ";", "\t", ", "}) {
+      const std::string text =
+          absl::StrReplaceAll(table, {{",", delimiter}, {"\n", "\r\n"}});
+      const absl::StatusOr<Labels> read = ParseLabels(text, "l", images);
+      EXPECT_THAT(read.value_or(Labels()).of_inputs, ElementsAre(7, 0, 5))
+          << text << ErrorOf(read);
+    }
+  }
+  for (const char* table :
+       {",label\n0,7\n1,0\n2,5\n", ",0\n0,7\n1,0\n2,5\n", "1;7\n2;0\n3;5\n",
+        "label,split\n7,test\n0,val\n5,test\n", "7,\n0,\n5,\n",
+        "digit\n7\n0\n5"}) {
+    const absl::StatusOr<Labels> read = ParseLabels(table, "l", {});
+    EXPECT_THAT(read.value_or(Labels()).of_inputs, ElementsAre(7, 0, 5))
+        << table << ErrorOf(read);
+  }
+  for (const char* names :
+       {"cat, tabby\nbig dog\n", "\"cat, tabby\"\nbig dog\n",
+        "index,name\n0,\"cat, tabby\"\n1,big dog\n",
+        "id;label\n0;cat, tabby\n1;big dog\n"}) {
+    EXPECT_THAT(ParseLabels(names, "l", {}).value_or(Labels()).class_names,
+                ElementsAre("cat, tabby", "big dog"))
+        << names;
+  }
+}
+
+TEST(LabelFiles, WhatCouldBeReadTwoWaysIsRefused) {
+  const auto error = [](const std::string& bytes,
+                        const std::vector<Path>& images) {
+    return ErrorOf(ParseLabels(bytes, "l", images));
+  };
+  EXPECT_THAT(error("0\n1\n", {"img10.png", "img2.png"}),
+              HasSubstr("img10.png may come before img2.png"));
+  EXPECT_THAT(error(Npy("i4", {2}, {0, 1}), {"B.png", "a.png"}),
+              HasSubstr("order is ambiguous"));
+  EXPECT_EQ(error("0\n1\n", {"img02.png", "img10.png"}), "");
+  EXPECT_THAT(error("a.png,3,5\nb.png,7,2\n", {"a.png", "b.png"}),
+              HasSubstr("several columns"));
+  EXPECT_THAT(error("a.png,3\na.png,4\n", {"a.png"}),
+              HasSubstr("ambiguous about a.png"));
+  EXPECT_THAT(error("a.png,3\n", {"x/a.png", "y/a.png"}),
+              HasSubstr("ambiguous about x/a.png"));
+  EXPECT_THAT(error("index,label\n2,7\n0,0\n1,5\n", {}),
+              HasSubstr("another order"));
+  EXPECT_THAT(error("file,label\na.png,\nb.png,1\n", {"a.png", "b.png"}),
+              HasSubstr("no label for a.png"));
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "coordinator/data/text_encoding.h"
+#include "common/table/text_encoding.h"
 
 #include <bit>
 #include <string>

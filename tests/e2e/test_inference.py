@@ -228,3 +228,16 @@ def test_a_500_mb_model_is_sent_once_in_bounded_memory(ml_lab, request):
         assert [result["status"] for result in run.results] == ["ok", "ok"]
         assert size <= figure("io", "wchar") < 1.1 * size
     assert figure("status", "VmHWM") * 1024 < bound
+
+
+def test_images_of_any_format_and_orientation_reach_the_model_as_pillow_shows_them(ml_lab):
+    run_ml_python(Path(__file__).with_name("make_turned_images.py"), ml_lab.root)
+    cases = [case(kind, "colour.tflite", input=kind) for kind in ("saved", "shown")]
+    saved, shown = run_cases(ml_lab, *cases).json["cases"]
+    assert saved["task"]["source_digest"] == shown["task"]["source_digest"]
+
+    webp = (ml_lab.root / "saved/1-webp.webp").read_bytes()
+    for name, content in ("z.webp", webp[: len(webp) // 2]), ("z.heic", b"ftypheic"):
+        unreadable = ml_lab.write(f"saved/{name}", content)
+        assert f"cannot use the image saved/{name}" in run_cases(ml_lab, cases[0], code=2).stderr
+        unreadable.unlink()

@@ -1,8 +1,8 @@
-#include "coordinator/data/rows.h"
+#include "common/table/rows.h"
 
 #include <algorithm>
 
-#include "coordinator/data/cell.h"
+#include "common/table/cell.h"
 
 namespace boardbench {
 

@@ -1,4 +1,4 @@
-#include "coordinator/data/cell.h"
+#include "common/table/cell.h"
 
 #include <algorithm>
 #include <charconv>

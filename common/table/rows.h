@@ -1,6 +1,6 @@
 // Splits delimited text into rows of cells, without copying it.
-#ifndef BOARDBENCH_COORDINATOR_DATA_ROWS_H_
-#define BOARDBENCH_COORDINATOR_DATA_ROWS_H_
+#ifndef BOARDBENCH_COMMON_TABLE_ROWS_H_
+#define BOARDBENCH_COMMON_TABLE_ROWS_H_
 
 #include <cstddef>
 #include <string_view>
@@ -75,4 +75,4 @@ class RowReader {
 
 }  // namespace boardbench
 
-#endif  // BOARDBENCH_COORDINATOR_DATA_ROWS_H_
+#endif  // BOARDBENCH_COMMON_TABLE_ROWS_H_

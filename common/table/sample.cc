@@ -1,12 +1,11 @@
-#include "coordinator/data/sample.h"
+#include "common/table/sample.h"
 
-#include <array>
 #include <optional>
 #include <utility>
 
 #include "absl/strings/match.h"
+#include "common/table/cell.h"
 #include "common/text.h"
-#include "coordinator/data/cell.h"
 
 namespace boardbench {
 namespace {
@@ -26,23 +25,6 @@ Sample ReadSample(const RowReader& reader) {
     sample.rows.push_back(row);
   }
   return sample;
-}
-
-// Compared in order. The later figures matter when no row is all numbers.
-using Score = std::array<size_t, 3>;
-
-Score Rate(const Sample& sample) {
-  Score score = {};
-  for (const Row& row : sample.rows) {
-    const Census census = TakeCensus(row);
-    score[0] += census.AllNumbers();
-    score[1] += census.numbers;
-    score[2] += census.values;
-  }
-  // Cutting "1 234,5" into more pieces does not make a delimiter better.
-  if (score[0] > 0) return {score[0], 0, 0};
-  if (score[1] > 0) return {0, score[1], 0};
-  return score;
 }
 
 std::optional<char> DeclaredDelimiter(std::string_view line) {
@@ -72,18 +54,34 @@ Census TakeCensus(const Row& row) {
   return census;
 }
 
-Sample TakeSample(std::string_view text) {
+// The later figures matter when no row is all numbers.
+SplitScore RateNumbers(const Sample& sample) {
+  SplitScore score = {};
+  for (const Row& row : sample.rows) {
+    const Census census = TakeCensus(row);
+    score[0] += census.AllNumbers();
+    score[1] += census.numbers;
+    score[2] += census.values;
+  }
+  // Cutting "1 234,5" into more pieces does not make a delimiter better.
+  if (score[0] > 0) return {score[0], 0, 0};
+  if (score[1] > 0) return {0, score[1], 0};
+  return score;
+}
+
+Sample TakeSample(std::string_view text,
+                  const std::function<SplitScore(const Sample&)>& rate) {
   const std::string_view first_line = text.substr(0, text.find('\n'));
   if (const auto declared = DeclaredDelimiter(first_line)) {
     return ReadSample(RowReader(text.substr(first_line.size()), *declared));
   }
   // A tie goes to the earlier: commas and spaces also occur within numbers.
   Sample best = ReadSample(RowReader(text, '\t'));
-  Score best_score = Rate(best);
+  SplitScore best_score = rate(best);
   for (const char delimiter : {';', '|', ',', kWhitespace}) {
     if (text.find(delimiter) == std::string_view::npos) continue;
     Sample sample = ReadSample(RowReader(text, delimiter));
-    const Score score = Rate(sample);
+    const SplitScore score = rate(sample);
     // Spaces also split "12 kg", so they must show more than a stray number.
     const bool weak = delimiter == kWhitespace && score[0] == 0 &&
                       best.reader.delimiter() != '\t';

@@ -1,6 +1,6 @@
 // Text files as editors and spreadsheets save them.
-#ifndef BOARDBENCH_COORDINATOR_DATA_TEXT_ENCODING_H_
-#define BOARDBENCH_COORDINATOR_DATA_TEXT_ENCODING_H_
+#ifndef BOARDBENCH_COMMON_TABLE_TEXT_ENCODING_H_
+#define BOARDBENCH_COMMON_TABLE_TEXT_ENCODING_H_
 
 #include <string>
 #include <string_view>
@@ -17,4 +17,4 @@ absl::StatusOr<std::string> DecodeText(std::string_view bytes,
 
 }  // namespace boardbench
 
-#endif  // BOARDBENCH_COORDINATOR_DATA_TEXT_ENCODING_H_
+#endif  // BOARDBENCH_COMMON_TABLE_TEXT_ENCODING_H_

@@ -1,6 +1,6 @@
 // What the text of one cell means.
-#ifndef BOARDBENCH_COORDINATOR_DATA_CELL_H_
-#define BOARDBENCH_COORDINATOR_DATA_CELL_H_
+#ifndef BOARDBENCH_COMMON_TABLE_CELL_H_
+#define BOARDBENCH_COMMON_TABLE_CELL_H_
 
 #include <optional>
 #include <string_view>
@@ -43,4 +43,4 @@ bool ResemblesValue(std::string_view text);
 
 }  // namespace boardbench
 
-#endif  // BOARDBENCH_COORDINATOR_DATA_CELL_H_
+#endif  // BOARDBENCH_COMMON_TABLE_CELL_H_
