@@ -25,8 +25,7 @@ absl::StatusOr<v1::FollowResponse> FollowBuried(const v1::JournalHeader& buried,
   }
   if (!buried.dropped()) return NoSuchEvent(id, sequence + 1);
   return absl::DataLossError(
-      "the results were not collected, and the agent dropped them to keep its "
-      "journal under --max-journal; run again");
+      "the results were discarded before they were collected; run again");
 }
 
 }  // namespace
@@ -111,7 +110,6 @@ absl::Status JobQueue::Acknowledge(const std::string& id, uint64_t sequence) {
     if (job == nullptr) return FindBuried(id).status();
     const uint64_t last = job->journal.last_sequence();
     if (sequence > last) return NoSuchEvent(id, sequence);
-    job->collected_bytes = job->journal.BytesThrough(sequence);
     if (sequence < last || !job->journal.finished()) return absl::OkStatus();
   }
   const std::lock_guard changing(changing_);

@@ -11,6 +11,7 @@
 #include "agent/admission.h"
 #include "common/status_macros.h"
 #include "common/text.h"
+#include "workloads/command/rules.h"
 
 namespace boardbench {
 namespace {
@@ -102,6 +103,11 @@ absl::StatusOr<v1::CancelResponse> JobQueue::Cancel(
   if (!request.has_selection() && Find(request.job_id()) == nullptr) {
     RETURN_IF_ERROR(FindBuried(request.job_id()).status());
   }
+  if (const TrackedJob* job = Find(request.job_id());
+      request.discard() && job != nullptr && job != running_ &&
+      job->journal.finished()) {
+    RETURN_IF_ERROR(Bury(*job, /*dropped=*/true));
+  }
   std::string reason = "the run was cancelled";
   if (!request.by().empty())
     reason += " by " + ValidUtf8(request.by().substr(0, kMaxOwnerBytes));
@@ -145,6 +151,14 @@ void JobQueue::CancelRevoked(const RevocationList& revocations) {
                                      header.coordinator(), " were revoked")));
     }
   }
+}
+
+absl::Status JobQueue::GiveSecrets(const std::string& id, Secrets secrets) {
+  const std::lock_guard lock(mutex_);
+  TrackedJob* job = Find(id);
+  if (job == nullptr || !job->open()) return absl::OkStatus();
+  job->secrets.merge(secrets);
+  return CheckHasSecrets(job->job(), job->secrets);
 }
 
 bool JobQueue::HasFinished(const std::string& id) const {

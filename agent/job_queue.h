@@ -60,6 +60,9 @@ class JobQueue {
   absl::Status Acknowledge(const std::string& id, uint64_t sequence);
   absl::StatusOr<v1::CancelResponse> Cancel(const v1::CancelRequest& request);
 
+  // For an unfinished job. Those that it has stay as they are. An error says
+  // that it still lacks some.
+  absl::Status GiveSecrets(const std::string& id, Secrets secrets);
   // Then it needs its files no more.
   bool HasFinished(const std::string& id) const;
   void CancelRevoked(const RevocationList& revocations);
@@ -81,6 +84,8 @@ class JobQueue {
   std::optional<Turn> Take();
   // Raised when the running job must end or the agent shuts down.
   const Interrupt& interrupt() const { return interrupt_; }
+  // The running job's, as far as they have come.
+  Secrets RunningSecrets() const;
   // Absent past the running job's last event.
   absl::StatusOr<std::optional<v1::Event>> ReadBack(uint64_t sequence) const;
   // After an error the event is kept, and the job must be released. It has
@@ -138,11 +143,8 @@ class JobQueue {
   absl::Status SaveNotes(TrackedJob& job);
   void NoteStopping(TrackedJob& job);
   absl::Status Bury(const TrackedJob& job, bool dropped);
-  // Whether so many more fit under the cap.
-  bool HasRoom(uint64_t bytes) const;
-  // Drops the oldest uncollected results if it must. False if that is too
-  // little.
-  bool MakeRoom(uint64_t bytes);
+  // Whether a job may begin, with so many bytes more. Results never make room.
+  absl::Status CheckRoom(uint64_t bytes) const;
   absl::Status WriteMakingRoom(
       const std::function<absl::Status()>& write) const;
   void RequestUpkeep();

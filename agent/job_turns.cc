@@ -45,6 +45,11 @@ std::optional<JobQueue::Turn> JobQueue::Take() {
   }
 }
 
+Secrets JobQueue::RunningSecrets() const {
+  const std::lock_guard lock(mutex_);
+  return running_ == nullptr ? Secrets() : running_->secrets;
+}
+
 absl::StatusOr<std::optional<v1::Event>> JobQueue::ReadBack(
     uint64_t sequence) const {
   // Only the worker changes the running job's journal, so this needs no lock.
@@ -56,12 +61,14 @@ absl::StatusOr<std::optional<v1::Event>> JobQueue::ReadBack(
 absl::Status JobQueue::Append(const v1::Event& event) {
   const std::lock_guard changing(changing_);
   TrackedJob& job = *running_;
+  // One that has begun may finish, or its measuring would be in vain.
+  if (job.journal.last_sequence() == 0 && job.open() && !job.is_reservation()) {
+    if (const absl::Status room = CheckRoom(0); !room.ok())
+      End(job, EndOfJob(v1::CASE_FAILED, std::string(room.message())));
+  }
   // The event has been paid for, so it is written even so.
-  const uint64_t bytes = event.ByteSizeLong();
-  if (!event.has_job_finished() &&
-      (job.journal.bytes() + bytes > options_.max_journal_bytes ||
-       !MakeRoom(bytes)) &&
-      job.open()) {
+  if (!event.has_job_finished() && job.open() &&
+      job.journal.bytes() + event.ByteSizeLong() > options_.max_journal_bytes) {
     End(job,
         EndOfJob(v1::CASE_FAILED,
                  absl::StrCat("the agent's journal reached its cap of ",

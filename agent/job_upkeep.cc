@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <chrono>
+#include <vector>
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/substitute.h"
 #include "agent/disk.h"
 #include "agent/job_queue.h"
 #include "agent/log.h"
@@ -31,13 +33,9 @@ absl::Status JobQueue::WriteMakingRoom(
 }
 
 absl::Status JobQueue::Add(v1::JournalHeader header) {
-  if (header.ByteSizeLong() > options_.max_journal_bytes ||
-      !MakeRoom(header.ByteSizeLong())) {
-    return absl::ResourceExhaustedError(absl::StrCat(
-        "the agent's journal has no room under its cap of ",
-        FormatBytes(options_.max_journal_bytes),
-        "; try again later, or start the agent with a larger --max-journal"));
-  }
+  // Nobody collects a reservation, and it adds no results.
+  if (!header.job().has_reserve_s())
+    RETURN_IF_ERROR(CheckRoom(header.ByteSizeLong()));
   RETURN_IF_ERROR(WriteMakingRoom([&] {
     ASSIGN_OR_RETURN(JobJournal added, journal_.Add(header));
     TrackedJob job(std::move(added));
@@ -74,7 +72,10 @@ absl::Status JobQueue::Flush(TrackedJob& job) {
   if (!written.ok() && job.failure.ok()) {
     Log(absl::StrCat("job ", job.job().id(), " waits: ", written.message()));
   }
-  Publish([&] { job.failure = written; });
+  Publish([&] {
+    job.failure = written;
+    if (job.journal.finished()) job.secrets.clear();
+  });
   return written;
 }
 
@@ -92,31 +93,28 @@ absl::Status JobQueue::Bury(const TrackedJob& job, bool dropped) {
   return absl::OkStatus();
 }
 
-bool JobQueue::HasRoom(uint64_t bytes) const {
-  const std::lock_guard lock(mutex_);
-  uint64_t collected = 0;
+absl::Status JobQueue::CheckRoom(uint64_t bytes) const {
+  std::vector<const TrackedJob*> uncollected;
   for (const TrackedJob& job : jobs_) {
     bytes += job.journal.bytes();
-    collected += job.collected_bytes;
+    if (job.journal.finished()) uncollected.push_back(&job);
   }
-  // Collected rounds stay until their job is buried, in as much room again.
-  const uint64_t cap = options_.max_journal_bytes;
-  return bytes - std::min(collected, cap) <= cap;
-}
-
-bool JobQueue::MakeRoom(uint64_t bytes) {
-  const auto is_uncollected = [this](const TrackedJob& job) {
-    return job.journal.finished() && &job != running_;
-  };
-  while (!HasRoom(bytes) || static_cast<size_t>(absl::c_count_if(
-                                jobs_, is_uncollected)) > kMaxUncollectedJobs) {
-    const auto oldest = absl::c_find_if(jobs_, is_uncollected);
-    if (oldest == jobs_.end()) return false;
-    Log(absl::StrCat("dropping the uncollected results of job ",
-                     oldest->job().id(), " to keep the journal under its cap"));
-    if (!Bury(*oldest, /*dropped=*/true).ok()) return false;
+  const bool fits = bytes <= options_.max_journal_bytes;
+  if (fits && uncollected.size() < kMaxUncollectedJobs) return absl::OkStatus();
+  std::string remedy = "try again later";
+  if (!uncollected.empty()) {
+    const v1::Job& oldest = uncollected.front()->job();
+    remedy = absl::Substitute(
+        "it holds $0 that nobody has collected, the oldest being $1 of $2. "
+        "Collect that with `boardbench resume $1`, or give it up with "
+        "`boardbench cancel $1 --on DEVICE --discard`",
+        Count(uncollected.size(), "run"), oldest.id(), oldest.owner());
   }
-  return true;
+  return absl::ResourceExhaustedError(
+      fits ? absl::StrCat("the agent's journal is full; ", remedy)
+           : absl::StrCat("the agent's journal has no room under its cap of ",
+                          FormatBytes(options_.max_journal_bytes), "; ", remedy,
+                          ", or start the agent with a larger --max-journal"));
 }
 
 std::optional<Seconds> JobQueue::Upkeep() {

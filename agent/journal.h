@@ -37,10 +37,6 @@ class JobJournal {
   bool finished() const { return finished_; }
 
   size_t bytes() const { return log_.bytes(); }
-  // For sequence <= last_sequence().
-  size_t BytesThrough(uint64_t sequence) const {
-    return log_.BytesThrough(sequence);
-  }
   // Events that a damaged tail may have held.
   size_t lost_events() const { return log_.lost(); }
 

@@ -29,7 +29,8 @@ std::string EncodeOrder(const Invocation& invocation, Seconds longest) {
   const auto add = [&](std::string_view text) {
     bytes.append(text.substr(0, text.find('\0'))).push_back('\0');
   };
-  ReaperOrder order{.longest_s = longest.count()};
+  ReaperOrder order{.longest_s = longest.count(),
+                    .watches_leftovers = invocation.watches_leftovers};
   add(invocation.file.empty() ? invocation.command.at(0)
                               : invocation.file.native());
   add(invocation.folder.native());

@@ -24,6 +24,8 @@ struct Invocation {
   Path folder;
   // Changes to the agent's environment. One without a value unsets.
   std::map<std::string, std::optional<std::string>> environment;
+  // As in ReaperOrder.
+  bool watches_leftovers = false;
 };
 
 // Its process starts with the first order. For one thread.

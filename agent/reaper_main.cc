@@ -54,6 +54,7 @@ double LifetimeCpuSeconds() {
 struct Order {
   ReaperDescriptors descriptors;
   double longest_s;
+  bool watches_leftovers;
   const char* file;
   const char* folder;
   // One allocation, which the strings share.
@@ -86,6 +87,7 @@ bool ReceiveOrder(Order& order) {
          CMSG_DATA(CMSG_FIRSTHDR(&message)), sizeof order.descriptors);
 
   order.longest_s = head.longest_s;
+  order.watches_leftovers = head.watches_leftovers;
   const size_t pointers = size_t{head.arguments} + head.variables + 2;
   order.arguments =
       static_cast<char**>(malloc(pointers * sizeof(char*) + head.bytes));
@@ -175,6 +177,14 @@ bool Collect(pid_t& runner, ReaperReport& report) {
   }
 }
 
+// A helper that ends with its program, such as tee or Python's resource
+// tracker, needs a little of the program's own time, on a slow board as on a
+// fast one.
+double LeftoversDueAt(const ReaperReport& report) {
+  return report.ended_at_s +
+         std::clamp((report.ended_at_s - report.spawned_at_s) / 5, 0.1, 0.5);
+}
+
 ReaperReport Supervise(const Order& order, int signals, Birth& birth) {
   // One that came between rounds had nothing to end.
   signalfd_siginfo received{};
@@ -184,10 +194,14 @@ ReaperReport Supervise(const Order& order, int signals, Birth& birth) {
   pid_t runner = StartRunner(order, birth);
   bool ending = false;
   while (Collect(runner, report)) {
-    const double left_s =
-        report.spawned_at_s + order.longest_s - MonotonicSeconds();
+    const bool watching = runner == 0 && order.watches_leftovers && !ending;
+    const double left_s = (watching ? LeftoversDueAt(report)
+                                    : report.spawned_at_s + order.longest_s) -
+                          MonotonicSeconds();
     report.overdue = report.overdue || (runner != 0 && left_s <= 0);
-    ending = ending || runner == 0 || report.overdue;
+    if (watching) report.killed_leftovers = left_s <= 0;
+    ending = ending || report.overdue ||
+             (watching ? report.killed_leftovers : runner == 0);
     if (ending) KillDescendants(runner);
     pollfd events[] = {{.fd = signals, .events = POLLIN},
                        {.fd = order.descriptors.control, .events = POLLIN}};

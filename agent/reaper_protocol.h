@@ -18,6 +18,8 @@ struct ReaperOrder {
   uint64_t bytes = 0;
   uint32_t arguments = 0;
   uint32_t variables = 0;
+  // What the runner leaves behind has a moment to end by itself.
+  bool watches_leftovers = false;
 };
 
 // They come with each order.
@@ -47,6 +49,8 @@ struct ReaperReport {
   int wait_status = 0;
   // It was killed at the order's `longest_s`.
   bool overdue = false;
+  // With `watches_leftovers`: some outlasted that moment, and were killed.
+  bool killed_leftovers = false;
   // The errno of a program that could not be started, or 0.
   int start_error = 0;
   // A signal from outside that made the reaper end the runner, or 0.

@@ -40,9 +40,6 @@ class RecordLog {
 
   size_t size() const { return offsets_.size(); }
   size_t bytes() const { return end_; }
-  size_t BytesThrough(size_t index) const {
-    return index + 1 < size() ? offsets_[index + 1] : end_;
-  }
   // How many records Open seemed to find past those that it kept.
   size_t lost() const { return lost_; }
   const Path& path() const { return path_; }

@@ -128,11 +128,14 @@ absl::Status Serve(const ServeOptions& options) {
   // The service has done this already, unless it missed an earlier agent's
   // death.
   power.Apply({}).IgnoreError();
-  CommandRounds commands({.reaper = programs.reaper,
-                          .directory = directory,
-                          .root = options.root,
-                          .allowed = options.allow_commands},
-                         processes, storage->files(), MonotonicClock());
+  CommandRounds commands(
+      {.reaper = programs.reaper,
+       .directory = directory,
+       .root = options.root,
+       .allowed = options.allow_commands,
+       .secrets = [&] { return queue.RunningSecrets(); },
+       .append = [&](const v1::Event& event) { return queue.Append(event); }},
+      processes, storage->files(), MonotonicClock());
   ReferencedRounds referenced(commands, MonotonicClock());
   WatchedRounds watched(referenced, board, power, MonotonicClock(),
                         !options.no_telemetry);

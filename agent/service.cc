@@ -20,6 +20,7 @@
 #include "common/status_macros.h"
 #include "common/text.h"
 #include "common/version.h"
+#include "workloads/command/rules.h"
 
 namespace boardbench {
 namespace {
@@ -102,11 +103,6 @@ grpc::Status AgentService::Describe(grpc::ServerContext* context,
       ValidUtf8(StdView(LearnRevocations(*request).message())));
   return Handle(*context, [&](const Caller& /*caller*/) {
     *response->mutable_version() = ThisVersion();
-    for (const v1::Feature feature :
-         {v1::FEATURE_QUEUE, v1::FEATURE_DEADLINE, v1::FEATURE_RESERVATION,
-          v1::FEATURE_RESUMED_UPLOAD, v1::FEATURE_REVOCATION}) {
-      response->add_features(feature);
-    }
     parts_.queue.Describe(*response);
     const bool working = !response->queue().empty() &&
                          response->queue(0).state() == v1::Progress::RUNNING;
@@ -178,10 +174,14 @@ grpc::Status AgentService::Submit(grpc::ServerContext* context,
     const v1::Job& job = request->job();
     RETURN_IF_ERROR(CheckVersionsFit(request->version(), ThisVersion()));
     RETURN_IF_ERROR(CheckJob(job));
-    if (!parts_.queue.HasFinished(job.id()))
+    const Secrets secrets(request->secrets().begin(), request->secrets().end());
+    if (!parts_.queue.HasFinished(job.id())) {
       RETURN_IF_ERROR(CheckFilesPresent(job, parts_.files));
+      RETURN_IF_ERROR(CheckHasSecrets(job, secrets));
+    }
     RETURN_IF_ERROR(
         parts_.queue.Submit(job, Seconds(request->spent_s()), caller));
+    RETURN_IF_ERROR(parts_.queue.GiveSecrets(job.id(), secrets));
     // A revocation may have come meanwhile.
     absl::Status allowed = CheckNotRevoked(caller);
     if (!allowed.ok()) parts_.queue.CancelRevoked(*parts_.revocations);
@@ -193,6 +193,9 @@ grpc::Status AgentService::Follow(
     grpc::ServerContext* context, const v1::FollowRequest* request,
     grpc::ServerWriter<v1::FollowResponse>* writer) {
   return Handle(*context, [&](const Caller& caller) {
+    RETURN_IF_ERROR(parts_.queue.GiveSecrets(
+        request->job_id(),
+        {request->secrets().begin(), request->secrets().end()}));
     uint64_t sequence = request->after_sequence();
     // The first answer goes out at once, to say where the job stands.
     for (Seconds patience{};; patience = kHeartbeatInterval) {

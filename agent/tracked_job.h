@@ -11,6 +11,7 @@
 #include "absl/status/status.h"
 #include "agent/journal.h"
 #include "common/clock.h"
+#include "common/secrets.h"
 #include "proto/agent.pb.h"
 
 namespace boardbench {
@@ -52,8 +53,8 @@ struct TrackedJob {
   absl::Status failure;
   // This life of the agent has taken a JobStarted for it.
   bool started = false;
-  // How much of the journal a follower has acknowledged in this life.
-  uint64_t collected_bytes = 0;
+  // Never written to the disk, and so gone after a restart.
+  Secrets secrets;
 };
 
 }  // namespace boardbench

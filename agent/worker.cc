@@ -43,7 +43,7 @@ v1::Event FatalCase(const v1::Case& job_case) {
   return event;
 }
 
-// `ahead` lacks the board's holder if that is an older agent.
+// `ahead` lacks the board's holder if that does not share the line's file.
 v1::Progress WaitingBehind(const std::vector<v1::QueuedJob>& ahead,
                            const Path& board_lock) {
   v1::Progress progress;

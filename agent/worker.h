@@ -88,7 +88,7 @@ class Worker {
   const Clock& clock_;
   std::string boot_id_;
   // A job was waiting when the last one ended. Taking the board back at once
-  // would shut out this host's older agents, which take no place in its line.
+  // would shut out an agent, as in a container, that lacks the line's file.
   bool gives_way_ = false;
 };
 

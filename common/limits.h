@@ -17,6 +17,14 @@ inline constexpr size_t kMaxEventBytes = size_t{1} << 20;
 inline constexpr size_t kMaxMessageBytes = size_t{16} << 20;
 inline constexpr uint64_t kMaxFileBytes = uint64_t{8} << 30;
 
+// What `outputs` may bring back from one device.
+inline constexpr size_t kMaxOutputFilesPerCase = 500;
+inline constexpr size_t kMaxOutputNameBytes = 1000;
+inline constexpr uint64_t kMaxOutputBytesPerCase = uint64_t{64} << 20;
+inline constexpr uint64_t kMaxOutputBytesPerJob = uint64_t{256} << 20;
+// What each file counts for beside its bytes.
+inline constexpr size_t kOutputOverheadBytes = 1024;
+
 // The longest waits for `cool_to`.
 inline constexpr Seconds kMaxCoolingPerRound{60};
 inline constexpr Seconds kMaxCoolingPerCase{600};

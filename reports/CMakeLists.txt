@@ -2,7 +2,7 @@ boardbench_sources(sources . board charts explain fairness fleet formats gate ht
 boardbench_library(reports_archive BATCHED
   SOURCES ${sources}
   PUBLIC common proto stats Threads::Threads
-  PRIVATE absl::flat_hash_map absl::inlined_vector absl::time common_json)
+  PRIVATE absl::flat_hash_map absl::inlined_vector absl::time catalog common_json)
 boardbench_embed(reports_archive html/page.html kPageTemplate)
 boardbench_embed(reports_archive html/case.html kCaseTemplate)
 boardbench_embed(reports_archive html/device.html kDeviceTemplate)

@@ -10,8 +10,10 @@
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
+#include "common/selector.h"
 #include "reports/case_rounds.h"
 #include "reports/measurement.h"
+#include "workloads/command/rules.h"
 
 namespace boardbench {
 namespace {
@@ -43,19 +45,47 @@ void AddFigures(const Rounds::List& rounds, const v1::Case& spec,
   }
   const bool trusted = result.status == v1::CASE_OK ||
                        result.status == v1::CASE_CANCELLED ||
-                       result.status == v1::CASE_UNREACHABLE;
+                       result.status == v1::CASE_UNREACHABLE ||
+                       result.status == v1::CASE_RUNNING;
   if (!trusted || rounds.empty()) return;
   result.measurement = Measure(rounds, result.round_medians, spec.work());
   result.measurement->board =
       SummarizeBoard(rounds, spec.settings().has_duration_s());
+  const auto specs = MetricSpecs(Params(spec.params()));
+  for (Metric& metric : result.measurement->metrics) {
+    const auto own = specs.find(metric.name);
+    if (own == specs.end()) continue;
+    metric.unit = own->second.unit;
+    metric.better = own->second.better;
+  }
+}
+
+// For the cases that have no end of their own, where the job has none either.
+v1::JobFinished EndSoFar(const v1::DeviceRecord& record, bool run_has_ended) {
+  v1::JobFinished end;
+  if (run_has_ended) {
+    end.set_unfinished_status(v1::CASE_CANCELLED);
+    end.set_reason("the run did not finish");
+  } else if (record.events().empty()) {
+    end.set_unfinished_status(v1::CASE_QUEUED);
+    end.set_reason(
+        "the device has not been seen to start; if no boardbench is following "
+        "the run, `boardbench resume` collects it");
+  } else {
+    // A job's cases take turns, round by round, so all are under way.
+    end.set_unfinished_status(v1::CASE_RUNNING);
+    end.set_reason(
+        "the run has not ended; if no boardbench is following it, `boardbench "
+        "resume` collects the rest");
+  }
+  return end;
 }
 
 // Says how each case ended, even one that has no CaseFinished.
 class Endings {
  public:
-  explicit Endings(const v1::DeviceRecord& record) {
-    end_.set_unfinished_status(v1::CASE_CANCELLED);
-    end_.set_reason("the run did not finish");
+  Endings(const v1::DeviceRecord& record, bool run_has_ended)
+      : end_(EndSoFar(record, run_has_ended)) {
     if (record.has_given_up()) end_ = record.given_up();
     bool ended = false;
     for (const v1::Event& event : record.events()) {
@@ -75,13 +105,26 @@ class Endings {
       return;
     }
     result.stop_reason = own->second->stop_reason();
+    result.outputs.assign(own->second->outputs().begin(),
+                          own->second->outputs().end());
     SetStatus(own->second->status(), own->second->reason(), has_rounds, result);
   }
 
-  // A case that is ok has one only if its cleanup failed.
-  std::string Reason(const std::string& case_id) const {
-    const auto own = own_.find(case_id);
-    return own == own_.end() ? "" : own->second->reason();
+  bool Has(const std::string& case_id) const { return own_.contains(case_id); }
+
+  // For a case that is ok, which has a reason only if its cleanup failed.
+  void AddCaveats(const v1::Case& spec, Measurement& measured) const {
+    const auto own = own_.find(spec.id());
+    if (own == own_.end()) return;
+    const v1::CaseFinished& end = *own->second;
+    if (!end.reason().empty()) measured.caveats["cleanup"] = end.reason();
+    if (!end.outputs_missed().empty()) {
+      measured.caveats["outputs"] = end.outputs_missed();
+    } else if (end.outputs().empty() &&
+               spec.params().fields().contains("outputs")) {
+      measured.caveats["outputs"] =
+          "none was written, or the agent restarted before it sent them";
+    }
   }
 
  private:
@@ -163,7 +206,7 @@ DeviceResults ResultsOf(const Report& report, size_t device,
                            .not_run = true});
   }
   const ReportedRun& run = report.runs[own.device.run];
-  const Endings endings(record);
+  const Endings endings(record, run.finished_unix_s.has_value());
   RoundsByCase rounds = TakeRounds(record);
   const auto source =
       reload ? std::make_shared<RoundSource>(std::move(reload)) : nullptr;
@@ -171,13 +214,18 @@ DeviceResults ResultsOf(const Report& report, size_t device,
     const v1::Case& spec = run.plan.job().cases(static_cast<int>(i));
     Rounds::List list = std::move(rounds[spec.id()]);
     Result& result = own.results[run.cases[i]];
+    // A device may have been renamed in a results.json.
+    if (!Selects(spec.on(), own.device.own_name, own.device.tags) &&
+        !endings.Has(spec.id())) {
+      result.reason = "the case is for other devices";
+      continue;
+    }
     result.not_run = result.backend_missing = false;
     endings.Settle(spec.id(), !list.empty(), result);
     if (result.status == v1::CASE_WRONG || list.empty()) continue;
     AddFigures(list, spec, result);
-    if (result.status == v1::CASE_OK && !endings.Reason(spec.id()).empty()) {
-      result.measurement->caveats["cleanup"] = endings.Reason(spec.id());
-    }
+    if (result.status == v1::CASE_OK)
+      endings.AddCaveats(spec, *result.measurement);
     const size_t size = list.size();
     result.rounds = source == nullptr
                         ? Rounds(std::move(list))

@@ -16,12 +16,21 @@ std::vector<Format>& Registry() {
 
 }  // namespace
 
-Format::Format(std::string format_name, Renderer renderer)
-    : name(std::move(format_name)), renderer_(renderer) {}
-Format::Format(std::string format_name, Writer writer)
-    : name(std::move(format_name)), writer_(writer) {}
-Format::Format(std::string format_name, FolderWriter writer)
-    : name(std::move(format_name)), folder_writer_(writer) {}
+Format::Format(std::string format_name, Renderer renderer,
+               std::string format_outline)
+    : name(std::move(format_name)),
+      outline(std::move(format_outline)),
+      renderer_(renderer) {}
+Format::Format(std::string format_name, Writer writer,
+               std::string format_outline)
+    : name(std::move(format_name)),
+      outline(std::move(format_outline)),
+      writer_(writer) {}
+Format::Format(std::string format_name, FolderWriter writer,
+               std::string format_outline)
+    : name(std::move(format_name)),
+      outline(std::move(format_outline)),
+      folder_writer_(writer) {}
 
 void Format::Write(const Report& report, const Sink& sink) const {
   if (renderer_ != nullptr) {

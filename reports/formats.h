@@ -25,9 +25,9 @@ class Format {
   using Writer = void (*)(const Report&, const Sink&);
   using FolderWriter = void (*)(const Report&, const FileSink&);
 
-  Format(std::string name, Renderer renderer);
-  Format(std::string name, Writer writer);
-  Format(std::string name, FolderWriter writer);
+  Format(std::string name, Renderer renderer, std::string outline);
+  Format(std::string name, Writer writer, std::string outline);
+  Format(std::string name, FolderWriter writer, std::string outline);
 
   bool is_folder() const { return folder_writer_ != nullptr; }
 
@@ -41,6 +41,9 @@ class Format {
   }
 
   std::string name;
+  // A regular expression for a whole file of this format, from any release,
+  // with its middle left out. It tells such a file from one of the user's own.
+  std::string outline;
 
  private:
   Renderer renderer_ = nullptr;

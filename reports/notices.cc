@@ -77,7 +77,7 @@ std::vector<Notice> StatusNotices(const Report& report) {
   std::map<std::tuple<bool, v1::CaseStatus, std::string>, Subjects> groups;
   for (const Result& result : report.results) {
     if (result.status == v1::CASE_OK || result.backend_missing) continue;
-    const bool harmless = result.status == v1::CASE_UNSUPPORTED;
+    const bool harmless = IsHarmless(result.status);
     groups[{harmless, result.status, result.reason}].Add(
         result.device, report.CaseOf(result).label(), "");
   }

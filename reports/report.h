@@ -39,6 +39,9 @@ struct Metric {
   double value = 0;
   // An amount of work over the median time, not a figure from the runner.
   bool is_rate = false;
+  // As the suite gives them, or empty. `better` is "higher" or "lower".
+  std::string unit;
+  std::string better;
 };
 
 // A time that this share of single operations stayed within.
@@ -89,16 +92,21 @@ struct Result {
 
   // It is unsupported along with its whole back end: see MissingBackend.
   bool backend_missing = false;
-  // In a report of several runs, the device's run did not have this case. It
-  // then also counts as unsupported and backend_missing, which hides it.
+  // The case was not for this device, or in a report of several runs, not in
+  // its run. It then also counts as unsupported and backend_missing, which
+  // hides it.
   bool not_run = false;
+
+  // The files that came back.
+  std::vector<v1::OutputFile> outputs;
 
   // In the order they ran, and each one's median sample in seconds. A wrong
   // result has none.
   Rounds rounds;
   std::vector<double> round_medians;
   std::vector<RoundTimes> round_times;
-  // Always there when ok; when cancelled or unreachable, if there are rounds.
+  // Always there when ok; when cancelled, unreachable or running, if there are
+  // rounds.
   std::optional<Measurement> measurement;
 
   // With the same case on the device that ran it fastest.
@@ -107,6 +115,16 @@ struct Result {
   // paired by block.
   std::optional<Comparison> against_group;
 };
+
+// The run has not ended, and nor has the case.
+inline bool IsPending(v1::CaseStatus status) {
+  return status == v1::CASE_RUNNING || status == v1::CASE_QUEUED;
+}
+
+// It has no time, and nothing went wrong.
+inline bool IsHarmless(v1::CaseStatus status) {
+  return status == v1::CASE_UNSUPPORTED || IsPending(status);
+}
 
 struct ReportedCase {
   // Its label is never empty.
@@ -164,6 +182,7 @@ enum class WarningKind {
   kUnverified,
   kPoorFit,
   kCleanupFailed,
+  kOutputsMissed,
   kAgentRestarted,
   kUnwell,
   kConditionsChanged,

@@ -19,6 +19,10 @@ namespace {
 std::string WorkKey(const v1::Case& spec) {
   std::map<std::string, std::string> files;
   for (const auto& [name, file] : spec.files()) files[name] = file.sha256();
+  for (const auto& [arch, set] : spec.arch_files()) {
+    for (const auto& [name, file] : set.files())
+      files[absl::StrCat("/", arch, "/", name)] = file.sha256();
+  }
   return absl::StrCat(spec.id(), "\n", spec.workload_version(), "\n",
                       absl::StrJoin(files, "\n", absl::PairFormatter("=")));
 }

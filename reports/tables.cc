@@ -60,9 +60,8 @@ Cell RatioTextCell(const Comparison& comparison) {
 Cell StandingCell(const Report& report, size_t index) {
   const Result& result = report.results[index];
   if (result.status != v1::CASE_OK) {
-    return {StatusName(result.status), result.status == v1::CASE_UNSUPPORTED
-                                           ? TextStyle::kFaint
-                                           : TextStyle::kBad};
+    return {StatusName(result.status),
+            IsHarmless(result.status) ? TextStyle::kFaint : TextStyle::kBad};
   }
   if (!IsRanked(report, index)) return {"other inputs", TextStyle::kWarning};
   if (report.baseline && report.devices.size() > 1) {

@@ -42,6 +42,10 @@ constexpr std::pair<WarningKind, WarningText> kTexts[] = {
      {"cleanup_failed", "Cleanup failed",
       "The time stands, but what the case started may still be running, and "
       "may have slowed later cases. Look on the device."}},
+    {WarningKind::kOutputsMissed,
+     {"outputs_missed", "Not every output came back",
+      "The time stands. Check the paths in `outputs`, and have the command "
+      "pack or shorten what is past a cap."}},
     {WarningKind::kAgentRestarted,
      {"agent_restarted", "Agent restarted during the job",
       "Rounds from before and after may have met different conditions. "

@@ -26,6 +26,7 @@ constexpr std::pair<const char*, WarningKind> kCaveatWarnings[] = {
     {"fallback", WarningKind::kFallback},
     {"gpu_unused", WarningKind::kGpuUnused},
     {"cleanup", WarningKind::kCleanupFailed},
+    {"outputs", WarningKind::kOutputsMissed},
     {"timing_only", WarningKind::kTimingOnly}};
 
 void WarnAboutResult(const Report& report, const Result& result,

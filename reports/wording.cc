@@ -152,6 +152,9 @@ std::vector<std::string> MetricTexts(const Measurement& measured, size_t most) {
   for (const Metric& metric : measured.metrics) {
     if (metric.is_rate || ++count > most) continue;
     texts.push_back(absl::StrCat(metric.name, "=", MetricNumber(metric.value)));
+    if (!metric.unit.empty()) absl::StrAppend(&texts.back(), " ", metric.unit);
+    if (!metric.better.empty())
+      absl::StrAppend(&texts.back(), " (", metric.better, " is better)");
   }
   if (count > most) {
     texts.push_back(

@@ -44,8 +44,8 @@ std::string DifferenceText(const std::string& label, const std::string& other);
 
 // "73.1 GFLOP/s"; empty if there is no rate.
 std::string RatesText(const Measurement& measured);
-// The metrics that are not rates, as "r2=0.994371". Past `most`, a last item
-// counts the rest.
+// The metrics that are not rates, as "r2=0.994371" or "lag=3 ms (lower is
+// better)". Past `most`, a last item counts the rest.
 std::vector<std::string> MetricTexts(const Measurement& measured, size_t most);
 
 // "2026-03-01 14:05 UTC".

@@ -8,8 +8,10 @@
 #include <utility>
 #include <variant>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "agent/commands/run_tally.h"
+#include "agent/commands/written_files.h"
 #include "agent/round_runner.h"
 #include "common/gpu_visibility.h"
 #include "common/json_lines.h"
@@ -18,6 +20,7 @@
 #include "common/status_macros.h"
 #include "workloads/command/google_benchmark.h"
 #include "workloads/command/metrics.h"
+#include "workloads/command/rules.h"
 
 namespace boardbench {
 namespace {
@@ -29,12 +32,27 @@ constexpr char kImpossibleTime[] =
     "the time that it printed is longer than its whole run; check `time_unit` "
     "and the pattern";
 
+constexpr char kBackgroundWork[] =
+    "the command ended while work that it had started was still running in the "
+    "background; that work was killed unfinished, so the time would leave it "
+    "out. End the script with `wait`, or stop its helpers before it exits. In "
+    "sh, `&>` starts work in the background: write `>FILE 2>&1`";
+
+// Every architecture's files count on every device, so that their results
+// compare, and a change to any of them shows.
 std::string InputDigest(const v1::Case& job_case) {
-  Sha256 hash;
-  for (const auto& [name, file] : std::map<std::string, v1::FileRef>(
-           job_case.files().begin(), job_case.files().end())) {
-    hash.Update(absl::StrCat(name.size(), ":", name, file.sha256()));
+  std::map<std::string, std::string> digests;
+  for (const auto& [name, file] : job_case.files())
+    digests[name] = file.sha256();
+  for (const auto& [arch, set] : job_case.arch_files()) {
+    for (const auto& [name, file] : set.files()) {
+      if (arch == job_case.arch()) digests.erase(name);
+      digests[absl::StrCat("/", arch, "/", name)] = file.sha256();
+    }
   }
+  Sha256 hash;
+  for (const auto& [name, digest] : digests)
+    hash.Update(absl::StrCat(name.size(), ":", name, digest));
   return hash.Finish();
 }
 
@@ -43,8 +61,7 @@ std::string InputDigest(const v1::Case& job_case) {
 std::optional<double> OwnTime(const Params& params, const MetricValues& metrics,
                               double wall_s) {
   if (params.Has("time")) {
-    return metrics.at(params.Text("time")) *
-           SecondsIn(params.Has("time_unit") ? params.Text("time_unit") : "s");
+    return metrics.at(params.Text("time")) * SecondsIn(TimeUnitOf(params));
   }
   std::optional<double> own;
   for (const auto& [name, value] : metrics) {
@@ -125,6 +142,9 @@ class CommandRound {
     if (!request_) {
       ASSIGN_OR_RETURN(request_, MakeRequest());
     }
+    for (const auto& [name, metric] : MetricSpecs(params_)) {
+      if (!metric.file.empty()) MarkUnwritten(launcher_.folder() / metric.file);
+    }
     request_->timeout = timeout_ - Elapsed();
     return launcher_.Run(*request_, interrupt_);
   }
@@ -136,6 +156,9 @@ class CommandRound {
     if (output_.empty() || output_ == "runner") {
       ASSIGN_OR_RETURN(request.input, ToJsonLine(ProtocolRequest()));
     }
+    // A program that keeps its own stopwatch knows what it timed.
+    request.invocation.watches_leftovers =
+        !params_.Has("time") && output_ != "gbench" && output_ != "runner";
     auto& environment = request.invocation.environment;
     if (output_ == "gbench") environment.emplace("BENCHMARK_FORMAT", "json");
     if (params_.Has("benchmark")) {
@@ -168,7 +191,15 @@ class CommandRound {
     const absl::StatusOr<v1::RoundReport> report =
         ReadGoogleBenchmark(process.out.Text(), params_.Text("benchmark"));
     if (report.ok()) return RoundFromReport(*report, process.report, Elapsed());
-    // The library says on stderr that a filter matched nothing.
+    if (params_.Has("benchmark") &&
+        absl::StrContains(process.output_tail,
+                          "Failed to match any benchmarks")) {
+      return CaseEnd(
+          v1::CASE_FAILED,
+          absl::StrCat("the command has no benchmark \"",
+                       params_.Text("benchmark"),
+                       "\"; its --benchmark_list_tests gives their names"));
+    }
     const std::string reason(report.status().message());
     return CaseEnd(v1::CASE_FAILED, HasGoogleBenchmarkJson(process.out.Text())
                                         ? reason
@@ -189,8 +220,11 @@ class CommandRound {
 
   Failure AddMetrics(const ProcessOutcome& process,
                      MetricValues& metrics) const {
-    const absl::StatusOr<MetricValues> taken =
-        TakeMetrics(params_, process.out.Text(), process.err.Text());
+    const absl::StatusOr<MetricValues> taken = TakeMetrics(
+        params_,
+        {process.out.Text(), process.err.Text(), [&](const std::string& name) {
+           return ReadWritten(launcher_.folder(), name);
+         }});
     if (!taken.ok()) {
       const bool cut = process.out.was_cut() || process.err.was_cut();
       return CaseEnd(
@@ -216,6 +250,9 @@ class CommandRound {
   }
 
   Failure Count(const ProcessOutcome& process) {
+    if (process.report.killed_leftovers)
+      return CaseEnd(v1::CASE_FAILED,
+                     WithCommandOutput(kBackgroundWork, process));
     MetricValues metrics;
     if (Failure failure = AddMetrics(process, metrics)) return failure;
     const ReaperReport& run = process.report;

@@ -6,7 +6,6 @@
 #include "absl/strings/str_cat.h"
 #include "agent/admission.h"
 #include "agent/commands/command_round.h"
-#include "agent/commands/launcher.h"
 #include "agent/commands/scratch.h"
 #include "agent/disk.h"
 #include "agent/log.h"
@@ -64,12 +63,9 @@ RoundResult CommandRounds::Run(const v1::Case& job_case, const Path& cache_dir,
   if (!options_.allowed) return CaseEnd(v1::CASE_UNSUPPORTED, kNotAllowed);
   std::optional<v1::CaseFinished> failure;
   if (!open_.contains(job_case.id())) failure = Begin(job_case, interrupt);
-  RoundResult result =
-      failure ? RoundResult(*failure)
-              : RunCommandRound(
-                    CommandLauncher(reaper_, job_case,
-                                    Home(job_case) / kScratchFolder, clock_),
-                    interrupt);
+  RoundResult result = failure ? RoundResult(*failure)
+                               : RunCommandRound(Launcher(job_case), interrupt);
+  secrets_.Mask(result);
   if (auto* end = std::get_if<v1::CaseFinished>(&result)) {
     end->set_case_id(job_case.id());
     EndCase(*end);
@@ -83,6 +79,12 @@ void CommandRounds::EndCase(v1::CaseFinished& end) {
     others_.EndCase(end);
     return;
   }
+  // Before the cleanup, which may delete them. A failed case's logs come too.
+  const Params params(open.mapped().params());
+  if (params.Has("outputs") && end.status() != v1::CASE_CANCELLED) {
+    outputs_.Send(params, Home(open.mapped()) / kScratchFolder, secrets_.mask(),
+                  end);
+  }
   const std::string fault = Close(open.mapped());
   if (fault.empty()) return;
   absl::StrAppend(end.mutable_reason(), end.reason().empty() ? "" : "; then ",
@@ -91,6 +93,8 @@ void CommandRounds::EndCase(v1::CaseFinished& end) {
 
 absl::Status CommandRounds::EndJob() {
   for (const auto& [id, job_case] : std::exchange(open_, {})) Close(job_case);
+  secrets_.Forget();
+  outputs_.EndJob();
   reaper_.Dismiss();
   return others_.EndJob();
 }
@@ -100,8 +104,17 @@ std::optional<v1::CaseFinished> CommandRounds::Begin(
   if (const auto reason = WhyUnsupported(job_case, options_.root)) {
     return CaseEnd(v1::CASE_UNSUPPORTED, *reason);
   }
+  if (!job_case.arch_files().empty() &&
+      !job_case.arch_files().contains(job_case.arch())) {
+    return CaseEnd(
+        v1::CASE_UNSUPPORTED,
+        absl::StrCat("the case has no files for this device; add those "
+                     "in which {arch} is ",
+                     job_case.arch()));
+  }
   const Path home = Home(job_case);
-  absl::Status ready = FillScratch(job_case, files_, home / kScratchFolder);
+  absl::Status ready = secrets_.Await(job_case, interrupt);
+  if (ready.ok()) ready = FillScratch(job_case, files_, home / kScratchFolder);
   if (ready.ok() && Params(job_case.params()).Has("cleanup")) {
     ready = WriteFileAtomically(home / kOwedCleanup,
                                 job_case.SerializeAsString(), kPrivateFile);
@@ -112,23 +125,27 @@ std::optional<v1::CaseFinished> CommandRounds::Begin(
     return CaseFailure(ready);
   }
   open_[job_case.id()] = job_case;
-  return CommandLauncher(reaper_, job_case, home / kScratchFolder, clock_)
-      .RunUntimed("setup", Seconds(job_case.settings().timeout_s()), interrupt);
+  return Launcher(job_case).RunUntimed(
+      "setup", Seconds(job_case.settings().timeout_s()), interrupt);
 }
 
 std::string CommandRounds::Close(const v1::Case& job_case) {
   // What cancels the job must not cancel this.
   const Interrupt never;
-  const Path folder = Home(job_case) / kScratchFolder;
   // The command may have removed it.
-  MakeDirectories(folder).IgnoreError();
-  const std::optional<v1::CaseFinished> failure =
-      CommandLauncher(reaper_, job_case, folder, clock_)
-          .RunUntimed("cleanup", kCleanupTime, never);
+  MakeDirectories(Home(job_case) / kScratchFolder).IgnoreError();
+  std::optional<v1::CaseFinished> failure =
+      Launcher(job_case).RunUntimed("cleanup", kCleanupTime, never);
   RemoveTree(Home(job_case));
   if (!failure) return "";
+  secrets_.mask().Apply(*failure->mutable_reason());
   Log(absl::StrCat(job_case.label(), ": ", failure->reason()));
   return failure->reason();
+}
+
+CommandLauncher CommandRounds::Launcher(const v1::Case& job_case) {
+  return {reaper_, secrets_.Reveal(job_case), Home(job_case) / kScratchFolder,
+          clock_};
 }
 
 Path CommandRounds::Home(const v1::Case& job_case) const {

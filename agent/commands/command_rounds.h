@@ -9,6 +9,9 @@
 #include <utility>
 
 #include "absl/status/status.h"
+#include "agent/commands/job_secrets.h"
+#include "agent/commands/launcher.h"
+#include "agent/commands/output_sender.h"
 #include "agent/file_cache.h"
 #include "agent/reaper.h"
 #include "agent/round_runner.h"
@@ -26,12 +29,16 @@ class CommandRounds final : public RoundRunner {
     // Where /proc and /sys are.
     Path root = "/";
     bool allowed = false;
+    JobSecrets::Source secrets;
+    OutputSender::Append append;
   };
 
   CommandRounds(Options options, RoundRunner& others, const FileCache& files,
                 const Clock& clock)
       : options_(std::move(options)),
         reaper_(options_.reaper),
+        secrets_(options_.secrets, clock),
+        outputs_(options_.append),
         others_(others),
         files_(files),
         clock_(clock) {}
@@ -50,10 +57,13 @@ class CommandRounds final : public RoundRunner {
                                         const Interrupt& interrupt);
   // Returns why the cleanup failed, if it did.
   std::string Close(const v1::Case& job_case);
+  CommandLauncher Launcher(const v1::Case& job_case);
   Path Home(const v1::Case& job_case) const;
 
   Options options_;
   Reaper reaper_;
+  JobSecrets secrets_;
+  OutputSender outputs_;
   RoundRunner& others_;
   const FileCache& files_;
   const Clock& clock_;

@@ -58,10 +58,10 @@ std::string Subject(const std::string& role) {
 
 }  // namespace
 
-CommandLauncher::CommandLauncher(Reaper& reaper, const v1::Case& job_case,
-                                 Path folder, const Clock& clock)
+CommandLauncher::CommandLauncher(Reaper& reaper, v1::Case job_case, Path folder,
+                                 const Clock& clock)
     : reaper_(reaper),
-      case_(job_case),
+      case_(std::move(job_case)),
       folder_(std::move(folder)),
       clock_(clock) {}
 
@@ -72,9 +72,22 @@ std::string CommandLauncher::SearchPath() const {
   return inherited != nullptr ? inherited : "/usr/local/bin:/usr/bin:/bin";
 }
 
+// A virtual environment that `setup` made comes before the coordinator's.
+std::vector<std::string> CommandLauncher::Words(const std::string& role) const {
+  std::vector<std::string> words = Params(case_.params()).Texts(role);
+  for (std::string& word : words) {
+    const auto local = case_.local_programs().find(word);
+    if (local != case_.local_programs().end() && !local->second.empty() &&
+        !Exists(folder_ / word)) {
+      word = local->second;
+    }
+  }
+  return words;
+}
+
 absl::StatusOr<Path> CommandLauncher::FindProgram(
     const std::string& role) const {
-  const std::string name = Params(case_.params()).Texts(role).at(0);
+  const std::string name = Words(role).at(0);
   const bool bare = !absl::StrContains(name, '/');
   const std::string path = SearchPath();
   for (const absl::string_view entry : absl::StrSplit(path, ':')) {
@@ -86,6 +99,10 @@ absl::StatusOr<Path> CommandLauncher::FindProgram(
   std::string why = "is not on this device";
   if (Exists(folder_ / name)) {
     why = "is not an executable file";
+  } else if (case_.local_programs().contains(name)) {
+    why =
+        "is in a virtual environment, which works only on the machine that "
+        "made it; make one in `setup`, or run the device's own python3";
   } else if (absl::StrContains(name, ' ')) {
     why =
         "is not a program; no shell splits it, so give each argument apart, "
@@ -106,7 +123,7 @@ absl::StatusOr<ProcessRequest> CommandLauncher::Request(
     const std::string& role) const {
   const Params params(case_.params());
   ASSIGN_OR_RETURN(const Path program, FindProgram(role));
-  ProcessRequest request{.invocation = {.command = params.Texts(role),
+  ProcessRequest request{.invocation = {.command = Words(role),
                                         .file = program,
                                         .folder = folder_,
                                         .environment = {{"PWD", folder_}}}};

@@ -4,6 +4,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "agent/contained_process.h"
@@ -19,9 +20,8 @@ namespace boardbench {
 // "prepare" or "cleanup".
 class CommandLauncher {
  public:
-  // `reaper` and `job_case` must outlive the launcher. Commands run in
-  // `folder`.
-  CommandLauncher(Reaper& reaper, const v1::Case& job_case, Path folder,
+  // `reaper` must outlive the launcher. Commands run in `folder`.
+  CommandLauncher(Reaper& reaper, v1::Case job_case, Path folder,
                   const Clock& clock);
 
   // With the case's environment; the timeout is left to the caller.
@@ -44,10 +44,11 @@ class CommandLauncher {
 
  private:
   std::string SearchPath() const;
+  std::vector<std::string> Words(const std::string& role) const;
   absl::StatusOr<Path> FindProgram(const std::string& role) const;
 
   Reaper& reaper_;
-  const v1::Case& case_;
+  v1::Case case_;
   Path folder_;
   const Clock& clock_;
 };

@@ -35,8 +35,9 @@ struct Replies {
 };
 
 Replies CancelJob(const Reach& reach, const std::vector<Device>& devices,
-                  const std::string& id) {
+                  const std::string& id, bool discard = false) {
   v1::CancelRequest request;
+  request.set_discard(discard);
   request.set_job_id(id);
   request.set_by(Owner());
   Replies replies;
@@ -164,10 +165,6 @@ CommandResult CancelEveryJob(const Lab& lab,
     client.Greet(
         [&, i, done, fail](const absl::StatusOr<v1::DescribeResponse>& before) {
           if (!before.ok()) return fail(before.status().message());
-          if (!HasFeature(*before, v1::FEATURE_QUEUE))
-            return fail(
-                "its agent is too old to list its jobs; name the run too, or "
-                "upgrade the agent");
           client.Cancel(request,
                         [&, i, done, fail, before](const Cancelled& reply) {
                           if (!reply.ok())
@@ -183,11 +180,15 @@ CommandResult CancelEveryJob(const Lab& lab,
 }  // namespace
 
 CommandResult CancelCommand(const Lab& lab, const std::string& run,
-                            const std::vector<std::string>& on) {
+                            const std::vector<std::string>& on, bool discard) {
+  if (discard && (run.empty() || on.empty())) {
+    return absl::InvalidArgumentError(
+        "--discard needs a run's whole id, and its devices after --on");
+  }
   if (on.empty()) return CancelRun(lab, run.empty() ? "latest" : run, nullptr);
   ASSIGN_OR_RETURN(std::vector<Device> devices, ChooseDevices(lab, on));
   // Without a store that can be read, the agents may still know it by its id.
-  if (!run.empty() && HasRun(lab, run).value_or(false)) {
+  if (!run.empty() && !discard && HasRun(lab, run).value_or(false)) {
     std::set<std::string> names;
     for (const Device& device : devices) names.insert(device.name);
     return CancelRun(lab, run, &names);
@@ -195,7 +196,7 @@ CommandResult CancelCommand(const Lab& lab, const std::string& run,
   if (!run.empty()) {
     // Another lab's run, by the id that `status` shows.
     ASSIGN_OR_RETURN(const Reach reach, Reach::Open(lab, devices));
-    const Replies replies = CancelJob(reach, devices, run);
+    const Replies replies = CancelJob(reach, devices, run, discard);
     if (replies.answered.size() < devices.size()) return ExitCode::kFailed;
     if (replies.confirmed > 0) return ExitCode::kDone;
     std::cerr << "Nothing was cancelled: neither this lab nor those devices' "

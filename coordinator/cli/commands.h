@@ -65,9 +65,10 @@ CommandResult DoctorCommand(const Lab& lab, const std::vector<std::string>& on,
 CommandResult WorkloadsCommand(const std::string& name, bool json);
 
 // Ends a run's jobs, the latest's if `run` is empty. With `on` and no run, it
-// ends every job on those devices.
+// ends every job on those devices. `discard` deletes a finished job's results
+// from them.
 CommandResult CancelCommand(const Lab& lab, const std::string& run,
-                            const std::vector<std::string>& on);
+                            const std::vector<std::string>& on, bool discard);
 
 }  // namespace boardbench
 

@@ -37,6 +37,7 @@ void PrintAsJson(const v1::Job& job, const std::vector<Device>& devices) {
                      {"workload", job_case.workload()},
                      {"backend", job_case.backend()},
                      {"params", ParamsJson(job_case.params())}});
+    if (!job_case.on().empty()) cases.back()["on"] = job_case.on();
   }
   std::cout << JsonText({{"devices", Names(devices)},
                          {"cases", cases},
@@ -58,13 +59,15 @@ void PrintDryRun(const v1::Job& job, const std::vector<Device>& devices,
                  bool json) {
   if (json) return PrintAsJson(job, devices);
   TextTable table(
-      {"case", "back end", "budget", "precision", "timeout", "case id"});
+      {"case", "back end", "budget", "precision", "timeout", "case id", "on"});
+  table.HideEmptyColumns();
   for (const v1::Case& job_case : job.cases()) {
     const v1::Settings& settings = job_case.settings();
     table.AddRow({job_case.label(), job_case.backend(),
                   FormatWait(Seconds(settings.budget_s())),
                   absl::StrCat(settings.precision() * 100, "%"),
-                  FormatWait(Seconds(settings.timeout_s())), job_case.id()});
+                  FormatWait(Seconds(settings.timeout_s())), job_case.id(),
+                  job_case.on()});
   }
   std::cout << table.Render()
             << "\nDevices, in parallel: " << absl::StrJoin(Names(devices), ", ")

@@ -1,12 +1,15 @@
 #include "coordinator/cli/find_files.h"
 
 #include <utility>
+#include <vector>
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
 #include "common/status_macros.h"
 #include "coordinator/config/suite.h"
+#include "coordinator/config/toml_file.h"
 #include "coordinator/plan/plan.h"
+#include "coordinator/plan/plan_secrets.h"
 
 namespace boardbench {
 namespace {
@@ -41,15 +44,29 @@ std::string NameOf(const v1::Case& job_case, const std::string& param,
 
 }  // namespace
 
+Secrets FindSecretsAgain(const v1::RunPlan& run) {
+  const Path directory(run.suite_directory());
+  const Path file = directory / Path(run.suite_name()).filename();
+  const absl::StatusOr<Suite> suite =
+      ParseSuite(ReadFile(file, kMaxTomlBytes).value_or(""), file, directory);
+  // In another text, a mark may stand for another secret.
+  const bool is_same = suite.ok() && run.suite_text().starts_with(suite->text);
+  return GatherSecrets(run.job(), is_same ? suite->secrets : Secrets());
+}
+
 FoundFiles FindFiles(const v1::RunPlan& run) {
   FoundFiles found;
   if (absl::c_all_of(run.job().cases(), [](const v1::Case& job_case) {
-        return job_case.files().empty();
+        return job_case.files().empty() && job_case.arch_files().empty();
       }))
     return found;
   absl::StatusOr<Plan> plan = PlanAgain(run);
   for (const v1::Case& job_case : run.job().cases()) {
-    for (const auto& [param, file] : job_case.files()) {
+    std::vector<std::pair<std::string, v1::FileRef>> files(
+        job_case.files().begin(), job_case.files().end());
+    for (const auto& [arch, set] : job_case.arch_files())
+      files.insert(files.end(), set.files().begin(), set.files().end());
+    for (const auto& [param, file] : files) {
       if (plan.ok() && plan->files.contains(file.sha256())) continue;
       found.lost[file.sha256()] = absl::StrCat(
           "the device lacks a file of the run, and ",

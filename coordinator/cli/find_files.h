@@ -1,10 +1,12 @@
-// Finds a stored run's files again, for the devices that still need them.
+// Finds a stored run's files and secrets again, for the devices that still need
+// them.
 #ifndef BOARDBENCH_COORDINATOR_CLI_FIND_FILES_H_
 #define BOARDBENCH_COORDINATOR_CLI_FIND_FILES_H_
 
 #include <map>
 #include <string>
 
+#include "common/secrets.h"
 #include "coordinator/plan/plan_file.h"
 #include "proto/record.pb.h"
 
@@ -15,6 +17,10 @@ struct FoundFiles {
   // By digest: why a file of the job is not to be had, and the remedy.
   std::map<std::string, std::string> lost;
 };
+
+// From the suite's file, if that is as it was, else from the environment. An
+// agent that needs one which is in neither says so.
+Secrets FindSecretsAgain(const v1::RunPlan& run);
 
 // Plans the stored suite again. Only a file with its old digest will do.
 FoundFiles FindFiles(const v1::RunPlan& run);

@@ -13,6 +13,7 @@
 #include "coordinator/cli/gate.h"
 #include "coordinator/cli/history_source.h"
 #include "coordinator/cli/publish.h"
+#include "coordinator/cli/returned_files.h"
 #include "coordinator/cli/run_identity.h"
 #include "coordinator/cli/run_source.h"
 #include "coordinator/cli/stop_signals.h"
@@ -39,7 +40,7 @@ ExitCode Judge(const Report& report, const std::set<std::string>& required,
   std::set<std::string> down;
   std::set<std::string> lacking;
   for (const Result& result : report.results) {
-    if (result.status == v1::CASE_OK) continue;
+    if (result.status == v1::CASE_OK || result.not_run) continue;
     if (result.status == v1::CASE_UNREACHABLE) {
       down.insert(result.device);
       if (down.size() <= allow_unreachable &&
@@ -205,6 +206,7 @@ CommandResult Conclude(const Lab& lab, const v1::RunRecord& record,
                    Summarize(runs, {.baseline = options.baseline}));
   AddHistories(lab, report);
   RETURN_IF_ERROR(Publish(report, id, options));
+  RETURN_IF_ERROR(WriteReturnedFiles(lab, report, options.out));
   if (left > 0)
     std::cerr << "`boardbench resume " << id << "` tries again for "
               << Count(left, "device") << ".\n";

@@ -71,8 +71,6 @@ class Errand {
         /*with_checkup=*/false, [this, next](const Described& description) {
           if (!description.ok())
             return End(false, description.status().message());
-          if (!HasFeature(*description, v1::FEATURE_RESERVATION))
-            return End(false, "its agent is too old to reserve; upgrade it");
           next(*description);
         });
   }

@@ -90,7 +90,9 @@ absl::StatusOr<v1::RunRecord> Collect(const Lab& lab, const v1::RunRecord& past,
            ? absl::StrCat("Run ", run.run_id(), " has nothing left to collect.")
            : absl::StrCat("Resuming run ", run.run_id(), " on ",
                           Count(devices.size(), "device"))});
-  return FollowRun({.plan = {.job = run.job(), .files = std::move(found.files)},
+  return FollowRun({.plan = {.job = run.job(),
+                             .files = std::move(found.files),
+                             .secrets = FindSecretsAgain(run)},
                     .devices = devices,
                     .rules = rules,
                     .stop_requests = StopRequestsOf(lock),

@@ -9,7 +9,6 @@
 #include "common/text.h"
 #include "coordinator/cli/access_commands.h"
 #include "coordinator/cli/survey.h"
-#include "coordinator/dispatch/agent_client.h"
 
 namespace boardbench {
 namespace {
@@ -18,8 +17,6 @@ namespace {
 std::string WhyNotInForce(const Answer& answer) {
   if (!answer.description.ok())
     return std::string(answer.description.status().message());
-  if (!HasFeature(*answer.description, v1::FEATURE_REVOCATION))
-    return "its agent is too old to refuse anyone; upgrade it";
   return answer.description->revocations_error();
 }
 

@@ -1,7 +1,9 @@
+#include <iostream>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "common/status_macros.h"
+#include "common/text.h"
 #include "coordinator/cli/commands.h"
 #include "coordinator/cli/dry_run.h"
 #include "coordinator/cli/follow_run.h"
@@ -40,6 +42,8 @@ CommandResult RunCommand(const Lab& lab, const RunOptions& options) {
   RETURN_IF_ERROR(CheckBaseline(options.baseline, request.devices));
   RETURN_IF_ERROR(CheckLabel(options.label));
   RETURN_IF_ERROR(CheckGate(options, request.plan.job));
+  for (const std::string& note : request.plan.notes)
+    std::cerr << Printable(note) << "\n";
   if (options.dry_run) {
     PrintDryRun(request.plan.job, request.devices, options.json);
     return ExitCode::kDone;

@@ -9,20 +9,36 @@
 #include <system_error>
 #include <vector>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 #include "common/random_id.h"
 #include "common/text.h"
 #include "common/version.h"
 #include "coordinator/cli/git_commit.h"
+#include "coordinator/config/command_suite.h"
+#include "coordinator/config/concealer.h"
 
 namespace boardbench {
 namespace {
 
 constexpr size_t kLongestLabel = 200;
 
-// Without what only says where the results go.
-std::vector<std::string> RepeatingCommand(const RunOptions& options) {
+// A --set as the suite has it, if a secret was taken out of it there.
+std::string WithoutSecrets(const std::string& entry, const Suite& suite) {
+  const std::string lines = KeyLines({entry}).value_or("");
+  if (absl::StrContains(suite.text, "\n" + lines)) return entry;
+  const std::string key = entry.substr(0, entry.find('='));
+  const std::string start = absl::StrCat("\n", key, " = ");
+  const size_t found = suite.text.rfind(start);
+  if (found == std::string::npos) return key + "=";
+  const std::string rest = suite.text.substr(found + start.size());
+  return absl::StrCat(key, "=", rest.substr(0, rest.find('\n')));
+}
+
+// Without secrets, and without what only says where the results go.
+std::vector<std::string> RepeatingCommand(const Suite& suite,
+                                          const RunOptions& options) {
   const CommandLineCase& own = options.command;
   std::vector<std::string> words = {"boardbench", "run"};
   if (own.arguments.empty()) words.push_back(options.suite);
@@ -42,9 +58,15 @@ std::vector<std::string> RepeatingCommand(const RunOptions& options) {
   for (const std::string& file : own.files) add("--file", file);
   for (const std::string& metric : own.metrics) add("--metric", metric);
   add("--time", own.time);
-  for (const std::string& key : own.keys) add("--set", key);
-  if (!own.arguments.empty()) words.emplace_back("--");
-  words.insert(words.end(), own.arguments.begin(), own.arguments.end());
+  for (const std::string& name : own.secrets) add("--secret", name);
+  for (const std::string& path : own.outputs) add("--output", path);
+  for (const std::string& key : own.keys)
+    add("--set", WithoutSecrets(key, suite));
+  if (own.arguments.empty()) return words;
+  words.emplace_back("--");
+  Concealer concealer(".", suite.secrets);
+  for (const std::string& word : concealer.InArguments(own.arguments))
+    words.push_back(concealer.WhereverKnown(word));
   return words;
 }
 
@@ -86,7 +108,7 @@ v1::RunPlan NameRun(const Suite& suite, const RunOptions& options,
   run.set_suite_directory(
       ValidUtf8(std::filesystem::absolute(directory, ignored).string()));
   run.set_label(ValidUtf8(options.label));
-  for (const std::string& word : RepeatingCommand(options))
+  for (const std::string& word : RepeatingCommand(suite, options))
     run.add_command(ValidUtf8(word));
   std::optional<GitCommit> commit = FindGitCommit(".");
   if (!commit && directory != ".") commit = FindGitCommit(directory);

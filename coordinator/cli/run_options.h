@@ -78,6 +78,11 @@ class RunCommandLines {
               "Take the time, in seconds, from the output: a pattern or a "
               "metric's name");
     AddOption(
+        command, "--secret", "NAME", run_.command.secrets,
+        "Give the program this environment variable, and keep it nowhere");
+    AddOption(command, "--output", "PATH", run_.command.outputs,
+              "Bring this file or folder back from each device");
+    AddOption(
         command, "--set", "KEY=VALUE", run_.command.keys,
         "Give a program's or model's case a suite key, as in timeout=1h or "
         "env.THREADS=[1,4]");
@@ -121,15 +126,18 @@ class RunCommandLines {
     CLI::App& command =
         add("cancel", "End a run's jobs, or every job on some devices",
             [this](const Lab& lab) {
-              return CancelCommand(lab, run_name_, run_.on);
+              return CancelCommand(lab, run_name_, run_.on, discard_);
             });
     AddRunName(command, run_name_);
     AddOption(command, "--on", "SELECTOR", run_.on,
               "Only on these devices; without RUN, anyone's jobs there");
+    command.add_flag("--discard", discard_,
+                     "Delete the run's uncollected results from those devices");
   }
 
   RunOptions run_;
   std::string run_name_;
+  bool discard_ = false;
 };
 
 }  // namespace boardbench

@@ -14,6 +14,9 @@
 #include "coordinator/config/quantities.h"
 #include "coordinator/config/selector.h"
 #include "coordinator/config/suite_source.h"
+#include "coordinator/plan/device_job.h"
+#include "coordinator/plan/plan_secrets.h"
+#include "workloads/command/rules.h"
 
 namespace boardbench {
 namespace {
@@ -49,9 +52,11 @@ absl::StatusOr<Suite> ChooseSuite(const RunOptions& options) {
   }
   const bool is_model = IsModelName(options.suite);
   if (!command.files.empty() || !command.metrics.empty() ||
+      !command.secrets.empty() || !command.outputs.empty() ||
       !command.time.empty() || (!command.keys.empty() && !is_model)) {
     return absl::InvalidArgumentError(
-        "--file, --metric, --time and --set go with a command after --; in a "
+        "--file, --metric, --time, --secret, --output and --set go with a "
+        "command after --; in a "
         "suite, write them as keys of the case");
   }
   return is_model ? MakeModelSuite(options.suite, command.keys)
@@ -90,6 +95,10 @@ absl::StatusOr<Request> ReadRequest(const Lab& lab, const RunOptions& options) {
                    RequiredDevices(request.devices, options.require));
   RETURN_IF_ERROR(SupplyModels(lab, options, request.suite));
   ASSIGN_OR_RETURN(request.plan, MakePlan(request.suite));
+  ASSIGN_OR_RETURN(const std::vector<Device> fleet, lab.LoadFleet());
+  RETURN_IF_ERROR(MatchCasesToDevices(fleet, request.plan, request.devices));
+  request.plan.secrets = GatherSecrets(request.plan.job, request.suite.secrets);
+  RETURN_IF_ERROR(CheckHasSecrets(request.plan.job, request.plan.secrets));
   RETURN_IF_ERROR(RulesFor(options, Seconds::zero()).status());
   if (options.deadline) {
     const std::optional<Seconds> deadline = ParseDuration(*options.deadline);

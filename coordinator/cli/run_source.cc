@@ -10,6 +10,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "common/status_macros.h"
+#include "coordinator/cli/stored_secrets.h"
 #include "coordinator/lab/store.h"
 #include "coordinator/results/results_file.h"
 
@@ -100,6 +101,7 @@ absl::StatusOr<std::vector<LazyRun>> OpenRunsOrFiles(
     ASSIGN_OR_RETURN(std::vector<LazyRun> named, OpenRunOrFile(lab, name));
     for (LazyRun& run : named) {
       if (ids.insert(run.outline.plan().run_id()).second) {
+        ConcealStoredSecrets(run);
         runs.push_back(std::move(run));
       }
     }

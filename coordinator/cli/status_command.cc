@@ -100,11 +100,6 @@ std::vector<std::string> NotesOn(const Answer& answer) {
     notes.push_back(absl::StrCat(
         answer.device.is_local() ? "this machine" : "another agent on its host",
         " is measuring for ", description.board_holder()));
-  // An older agent lists no queue.
-  if (description.queue().empty() && !description.running_owner().empty())
-    notes.push_back(absl::StrCat("running a job for ",
-                                 description.running_owner(), ", with ",
-                                 description.queued_jobs(), " more queued"));
   for (int place = 0; place < description.queue_size(); ++place)
     notes.push_back(JobText(description.queue(place), place));
   if (!description.revocations_error().empty())
@@ -127,8 +122,7 @@ void PrintAsJson(const std::vector<Answer>& answers) {
       if (!description.board_holder().empty())
         json["board_holder"] = description.board_holder();
       json["queued_jobs"] = description.queued_jobs();
-      if (HasFeature(description, v1::FEATURE_QUEUE))
-        json["queue"] = QueueJson(description);
+      json["queue"] = QueueJson(description);
       json["facts"] = MessageJson(description.facts());
     } else {
       json["reason"] = std::string(answer.description.status().message());

@@ -11,6 +11,9 @@ struct CommandLineCase {
   // What follows "--".
   std::vector<std::string> arguments;
   std::vector<std::string> files;
+  std::vector<std::string> outputs;
+  // Names of environment variables.
+  std::vector<std::string> secrets;
   // Each NAME=PATTERN.
   std::vector<std::string> metrics;
   // A metric's name, or a pattern.

@@ -14,11 +14,13 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
 #include "common/gpu_visibility.h"
 #include "common/status_macros.h"
 #include "common/text.h"
+#include "coordinator/config/concealer.h"
 #include "coordinator/config/toml_file.h"
-#include "coordinator/plan/command_files.h"
+#include "coordinator/plan/file_selection.h"
 #include "workloads/command/rules.h"
 
 namespace boardbench {
@@ -68,7 +70,7 @@ std::string FileItem(const std::string& path) {
 bool IsSentFromOutside(const Path& path) {
   std::error_code ignored;
   return IsOutside(path) && std::filesystem::is_regular_file(path, ignored) &&
-         (path.is_relative() || IsScript(path));
+         (path.is_relative() || IsScript(path)) && !EnvironmentOf(path);
 }
 
 absl::StatusOr<std::string> MetricKeys(const CommandLineCase& given) {
@@ -85,18 +87,21 @@ absl::StatusOr<std::string> MetricKeys(const CommandLineCase& given) {
   if (!patterns.contains(time) &&
       time.find_first_of(" ([\\*+?^$") != std::string::npos)
     patterns["time_s"] = std::exchange(time, "time_s");
-  std::vector<std::string> entries;
-  entries.reserve(patterns.size());
-  for (const auto& [name, pattern] : patterns) {
-    entries.push_back(
-        absl::StrCat(TomlFile::Quote(name), " = ", TomlFile::Quote(pattern)));
-  }
   std::string keys;
-  if (!entries.empty())
-    keys = absl::StrCat("metrics = { ", absl::StrJoin(entries, ", "), " }\n");
+  for (const auto& [name, pattern] : patterns) {
+    absl::StrAppend(&keys, "metrics.", TomlFile::Quote(name), " = ",
+                    TomlFile::Quote(pattern), "\n");
+  }
   if (!time.empty())
     absl::StrAppend(&keys, "time = ", TomlFile::Quote(time), "\n");
   return keys;
+}
+
+// Nothing for no items, since the key would change the case's id.
+std::string ListKey(const char* key, const std::vector<std::string>& items) {
+  std::vector<std::string> quoted;
+  absl::c_transform(items, std::back_inserter(quoted), TomlFile::Quote);
+  return items.empty() ? "" : absl::StrCat(key, " = ", List(quoted), "\n");
 }
 
 // The first script among the arguments, else the program.
@@ -190,10 +195,23 @@ absl::StatusOr<Suite> CommandSuite(const CommandLineCase& given) {
     return absl::InvalidArgumentError(
         "name a program after --, as in `boardbench run -- python3 train.py`");
   }
+  for (const std::string& secret : given.secrets) {
+    if (!absl::StrContains(secret, '=')) continue;
+    return absl::InvalidArgumentError(
+        "--secret takes a name alone; give the value in the environment, as in "
+        "`NAME=VALUE boardbench run --secret NAME -- ...`");
+  }
   std::vector<std::string> words;
   std::vector<std::string> files;
   for (const std::string& name : NamedFiles(given.arguments, ".")) {
     files.push_back(FileItem(name));
+  }
+  for (const std::string& argument : given.arguments) {
+    const std::string name = PlainName(PathInArgument(argument));
+    const std::string pattern = absl::StrReplaceAll(name, {{"{arch}", "*"}});
+    if (pattern != name && IsScratchName(name) &&
+        !PathsMatching(".", pattern).empty())
+      files.push_back(FileItem(name));
   }
   for (std::string argument : given.arguments) {
     if (ValidUtf8(argument) != argument) {
@@ -211,12 +229,14 @@ absl::StatusOr<Suite> CommandSuite(const CommandLineCase& given) {
   for (const std::string& path : given.files) files.push_back(FileItem(path));
   ASSIGN_OR_RETURN(const std::string metrics, MetricKeys(given));
   ASSIGN_OR_RETURN(const std::string others, KeyLines(given.keys));
-  const std::string name = CaseName(given.arguments);
+  const std::string name =
+      CaseName(Concealer(".", {}).InArguments(given.arguments));
   const bool named = SetsKey(given.keys, "name");
   const std::string text = absl::StrCat(
       "[[case]]\n", named ? "" : "name = " + TomlFile::Quote(name) + "\n",
       "workload = \"command\"\ncommand = ", List(words),
-      "\nfiles = ", List(files), "\n", metrics, others);
+      "\nfiles = ", List(files), "\n", ListKey("secrets", given.secrets),
+      ListKey("outputs", given.outputs), metrics, others);
   ASSIGN_OR_RETURN(Suite suite, ParseSuite(text, "the command line", "."));
   suite.name = name;
   suite.tables.front().location = "the command line";

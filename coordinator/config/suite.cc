@@ -1,12 +1,14 @@
 #include "coordinator/config/suite.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "common/limits.h"
 #include "common/param_text.h"
+#include "coordinator/config/suite_secrets.h"
 #include "coordinator/config/suite_settings.h"
 #include "coordinator/config/sweep.h"
 #include "coordinator/config/toml_file.h"
@@ -23,7 +25,7 @@ std::vector<std::string> CaseKeys(const std::vector<WorkloadSpec>& workloads) {
       if (!param.internal) keys.push_back(param.name);
     }
   }
-  keys.insert(keys.end(), {"name", "workload", "backend", "against"});
+  keys.insert(keys.end(), {"name", "workload", "backend", "against", "on"});
   absl::c_copy(SettingKeys(), std::back_inserter(keys));
   return keys;
 }
@@ -124,6 +126,16 @@ absl::StatusOr<CaseTable> ReadCaseTable(const TomlFile& file,
   if (const toml::node* against = table.get("against")) {
     ASSIGN_OR_RETURN(entry.against, file.Text(*against, "against"));
   }
+  if (const toml::node* on = table.get("on")) {
+    std::vector<std::string> terms;
+    for (const toml::node* term : TomlFile::Items(*on)) {
+      ASSIGN_OR_RETURN(terms.emplace_back(), file.Text(*term, "on"));
+    }
+    if (terms.empty())
+      return file.Error(*on,
+                        "on is an empty list; leave it out for every device");
+    entry.on = absl::StrJoin(terms, ",");
+  }
   ASSIGN_OR_RETURN(const v1::Settings settings,
                    ReadSettings(file, table, inherited));
   entry.settings = EffectiveSettings(settings);
@@ -172,7 +184,11 @@ std::span<const ParamValue> Sweep::ValuesOn(const std::string& backend) const {
 absl::StatusOr<Suite> ParseSuite(std::string_view bytes,
                                  const std::string& name,
                                  const Path& directory) {
-  ASSIGN_OR_RETURN(const TomlFile file, TomlFile::Parse(bytes, name));
+  ASSIGN_OR_RETURN(TomlFile file, TomlFile::Parse(bytes, name));
+  ASSIGN_OR_RETURN(ConcealedSuite concealed, ConcealSuite(file, directory));
+  if (concealed.text != file.text()) {
+    ASSIGN_OR_RETURN(file, TomlFile::Parse(concealed.text, name));
+  }
   RETURN_IF_ERROR(CheckTopKeys(file));
   ASSIGN_OR_RETURN(const v1::Settings settings,
                    ReadSettings(file, file.root(), DefaultSettings()));
@@ -184,7 +200,10 @@ absl::StatusOr<Suite> ParseSuite(std::string_view bytes,
         "one such as workload = \"matmul\"");
   }
 
-  Suite suite{.name = name, .text = file.text(), .directory = directory};
+  Suite suite{.name = name,
+              .text = file.text(),
+              .directory = directory,
+              .secrets = std::move(concealed.secrets)};
   double cases = 0;
   for (const toml::table* table : tables) {
     const toml::node* workloads = table->get("workload");

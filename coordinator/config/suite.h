@@ -10,6 +10,7 @@
 
 #include "absl/status/statusor.h"
 #include "common/files.h"
+#include "common/secrets.h"
 #include "proto/job.pb.h"
 #include "workloads/catalog/catalog.h"
 
@@ -41,13 +42,17 @@ struct CaseTable {
   v1::Settings settings;
   // The name of the case that this one is a new variant of, if any.
   std::string against;
+  // A selector of the devices that get the case. Empty for all.
+  std::string on;
 };
 
 struct Suite {
   std::string name;
+  // Here and in the tables, marks stand for the secrets.
   std::string text;
   // Where its relative paths start.
   Path directory;
+  Secrets secrets;
   // Together they expand to at most kMaxCases.
   std::vector<CaseTable> tables;
 };

@@ -11,11 +11,11 @@
 #include <string_view>
 #include <vector>
 
-#include "absl/algorithm/container.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "common/clock.h"
 #include "common/files.h"
+#include "common/secrets.h"
 #include "coordinator/config/fleet.h"
 #include "coordinator/plan/plan_file.h"
 #include "proto/agent.pb.h"
@@ -44,6 +44,8 @@ class AgentClient {
   virtual void UploadFile(const v1::FileRef& file, const PlanFile& content,
                           uint64_t offset, std::function<void()> on_chunk,
                           Done done) = 0;
+  // They go with each Submit and Follow from now on.
+  virtual void UseSecrets(const Secrets& secrets) = 0;
   // `spent` is how much of the job's deadline has passed.
   virtual void Submit(const v1::Job& job, Seconds spent, Done done) = 0;
   virtual void Follow(const std::string& job_id, uint64_t after_sequence,
@@ -66,11 +68,6 @@ class Network {
   // Runs the callbacks that are due, waiting up to `patience` for the first.
   virtual void Poll(Seconds patience) = 0;
 };
-
-inline bool HasFeature(const v1::DescribeResponse& description,
-                       v1::Feature feature) {
-  return absl::c_linear_search(description.features(), feature);
-}
 
 // Whether trying again may help.
 inline bool IsLinkFault(const absl::Status& status) {

@@ -4,7 +4,10 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "common/selector.h"
 #include "common/text.h"
+#include "coordinator/plan/device_job.h"
+#include "workloads/command/rules.h"
 
 namespace boardbench {
 namespace {
@@ -42,6 +45,19 @@ DeviceSession::DeviceSession(Device device, const v1::DeviceRecord* past,
       backoff_(context.clock),
       next_acknowledgement_(
           After(context.clock.Now(), kAcknowledgementInterval)) {
+  // The run goes by the tags that it began with.
+  if (past != nullptr)
+    device_.tags.assign(past->tags().begin(), past->tags().end());
+  for (const v1::Case& job_case : context.job.cases()) {
+    if (!Selects(job_case.on(), device_.name, device_.tags)) {
+      events_.Exclude(job_case.id());
+      continue;
+    }
+    for (const std::string& name : SecretNames(Params(job_case.params()))) {
+      const auto secret = context.secrets.find(name);
+      if (secret != context.secrets.end()) secrets_.insert(*secret);
+    }
+  }
   if (past == nullptr) return;
   for (const v1::Event& event : past->events()) events_.Note(event);
   met_ = events_.count() > 0;
@@ -64,9 +80,13 @@ bool DeviceSession::WantsToConnect() const {
 void DeviceSession::Connect() {
   context_.handshakes.Begin(device_.name);
   client_ = context_.network.Connect(device_);
-  client_->Greet([this](const absl::StatusOr<v1::DescribeResponse>& response) {
-    response.ok() ? OnDescribed(*response) : Fail(response.status());
-  });
+  client_->UseSecrets(secrets_);
+  const auto reply =
+      [this](const absl::StatusOr<v1::DescribeResponse>& response) {
+        response.ok() ? OnDescribed(*response) : Fail(response.status());
+      };
+  context_.needs_arch ? client_->Describe(/*with_checkup=*/false, reply)
+                      : client_->Greet(reply);
 }
 
 void DeviceSession::Disconnect() {
@@ -85,7 +105,7 @@ void DeviceSession::OnDescribed(const v1::DescribeResponse& description) {
     return GiveUp(v1::CASE_FAILED, kLostJournal);
   if (!std::exchange(met_, true)) NoteHeadway();
   greeted_ = true;
-  agent_keeps_deadline_ = HasFeature(description, v1::FEATURE_DEADLINE);
+  arch_ = description.facts().architecture();
   may_have_job_ ? Follow() : Offer();
 }
 
@@ -94,20 +114,14 @@ void DeviceSession::Offer() {
   if (cancelling_)
     return GiveUp(v1::CASE_CANCELLED,
                   "the run was cancelled before the device had the job");
-  files_.Start(*client_);
+  files_.Start(*client_, JobFor(context_.job, device_, arch_));
 }
 
 void DeviceSession::Submit() {
   if (!may_have_job_ && PastDeadline() >= Seconds::zero())
     return EnforceDeadline();
-  if (context_.job.has_deadline_s() && !agent_keeps_deadline_) {
-    context_.observer.OnTrouble(
-        device_.name,
-        "its agent is too old to keep a deadline, which so holds only while "
-        "this command runs; upgrade it");
-  }
   may_have_job_ = true;
-  client_->Submit(context_.job, context_.rules.spent(),
+  client_->Submit(JobFor(context_.job, device_, arch_), context_.rules.spent(),
                   [this](const absl::Status& status) { OnSubmitted(status); });
 }
 
@@ -171,7 +185,7 @@ Seconds DeviceSession::PastDeadline() const {
   return context_.rules.spent() - Seconds(context_.job.deadline_s());
 }
 
-// An agent that has the job keeps the deadline itself, unless it is old.
+// An agent that has the job keeps the deadline itself.
 void DeviceSession::EnforceDeadline() {
   const Seconds late = PastDeadline();
   if (late < Seconds::zero() || !greeted_) return;
@@ -180,7 +194,6 @@ void DeviceSession::EnforceDeadline() {
   if (!may_have_job_)
     return GiveUp(v1::CASE_TIMEOUT,
                   deadline + " passed before the device had the job");
-  if (!agent_keeps_deadline_) Cancel();
   const Seconds grace = kGrace + context_.cleanup_time_limit;
   if (late > grace && stream_.WithoutEvents() > grace)
     GiveUp(v1::CASE_TIMEOUT, "the agent did not end the job at " + deadline);

@@ -45,6 +45,8 @@ class DeviceSession {
     Network& network;
     SessionObserver& observer;
     const Clock& clock;
+    const Secrets& secrets;
+    bool needs_arch;
     FileSupply files;
     CasePlaces places;
     Seconds job_time_limit;
@@ -114,9 +116,12 @@ class DeviceSession {
   StreamWatch stream_;
   Backoff backoff_;
 
+  std::string arch_;
+  // Those that its own cases need.
+  Secrets secrets_;
+
   // It answered this coordinator or an earlier one.
   bool met_ = false;
-  bool agent_keeps_deadline_ = false;
   bool may_have_job_ = false;
   int submissions_ = 0;
   // The present connection has had its handshake.

@@ -14,6 +14,7 @@
 #include "common/text.h"
 #include "coordinator/dispatch/connection_limit.h"
 #include "coordinator/dispatch/power_meter.h"
+#include "coordinator/plan/device_job.h"
 
 namespace boardbench {
 namespace {
@@ -36,17 +37,18 @@ class Dispatcher final : public SessionObserver {
         display_(display),
         clock_(clock),
         most_connections_(MostConnections(options.devices)),
-        context_{
-            .job = options.plan.job,
-            .rules = options.rules,
-            .network = network,
-            .observer = *this,
-            .clock = clock,
-            .files = {options.plan.job, options.plan.files, options.lost_files},
-            .places = PlacesOf(options.plan.job),
-            .job_time_limit = JobTimeLimit(options.plan.job),
-            .cleanup_time_limit = CleanupTimeLimit(options.plan.job),
-            .handshakes = HandshakeWindow(clock)} {}
+        context_{.job = options.plan.job,
+                 .rules = options.rules,
+                 .network = network,
+                 .observer = *this,
+                 .clock = clock,
+                 .secrets = options.plan.secrets,
+                 .needs_arch = DependsOnArch(options.plan.job),
+                 .files = {options.plan.files, options.lost_files},
+                 .places = PlacesOf(options.plan.job),
+                 .job_time_limit = JobTimeLimit(options.plan.job),
+                 .cleanup_time_limit = CleanupTimeLimit(options.plan.job),
+                 .handshakes = HandshakeWindow(clock)} {}
 
   absl::Status Run() {
     RETURN_IF_ERROR(MakeSessions());

@@ -1,5 +1,6 @@
 #include "coordinator/dispatch/event_check.h"
 
+#include <algorithm>
 #include <cmath>
 #include <functional>
 
@@ -10,6 +11,7 @@
 #include "common/status_macros.h"
 #include "google/protobuf/descriptor.h"
 #include "google/protobuf/message.h"
+#include "workloads/command/rules.h"
 
 namespace boardbench {
 namespace {
@@ -58,8 +60,22 @@ absl::Status CheckNumbers(const Message& message, const std::string& map_name) {
 }
 
 const std::string& CaseOf(const v1::Event& event) {
+  if (event.has_output()) return event.output().case_id();
   return event.has_round() ? event.round().case_id()
                            : event.case_finished().case_id();
+}
+
+bool IsEnding(v1::CaseStatus status) {
+  return status >= v1::CASE_OK && status <= v1::CASE_CANCELLED;
+}
+
+// Empty pieces count too, so that they cannot come without end.
+uint64_t ChargeFor(const v1::OutputPiece& piece) {
+  return std::max(piece.data().size(), kOutputOverheadBytes);
+}
+
+bool IsOutputName(const std::string& name) {
+  return name.size() <= kMaxOutputNameBytes && IsScratchName(name);
 }
 
 bool IsPaired(const v1::PowerTrace& trace) {
@@ -104,6 +120,7 @@ absl::Status EventCheck::Check(const v1::Event& event) const {
     return Nonsense("an event of more than 1 MiB");
   RETURN_IF_ERROR(CheckNumbers(event, ""));
   if (event.has_round()) return CheckRound(event.round());
+  if (event.has_output()) return CheckOutput(event.output());
   if (event.has_case_finished()) return CheckCaseEnd(event.case_finished());
   if (event.has_job_finished()) return CheckJobEnd(event.job_finished());
   // A start, or a kind of event from a later release.
@@ -138,11 +155,25 @@ absl::Status EventCheck::CheckRound(const v1::Round& round) const {
   return absl::OkStatus();
 }
 
+absl::Status EventCheck::CheckOutput(const v1::OutputPiece& piece) const {
+  RETURN_IF_ERROR(CheckOpen(piece.case_id()));
+  if (!Params(job_.cases(places_.at(piece.case_id())).params()).Has("outputs"))
+    return Nonsense("a file that nobody asked for");
+  if (!IsOutputName(piece.name()))
+    return Nonsense("a file whose name leaves its folder");
+  if (output_bytes_ + ChargeFor(piece) > kMaxOutputBytesPerJob)
+    return Nonsense("more files than `outputs` may bring");
+  return absl::OkStatus();
+}
+
 absl::Status EventCheck::CheckCaseEnd(const v1::CaseFinished& end) const {
   RETURN_IF_ERROR(CheckOpen(end.case_id()));
-  if (end.status() == v1::CASE_STATUS_UNSPECIFIED ||
-      !v1::CaseStatus_IsValid(end.status()))
+  if (!IsEnding(end.status()))
     return Nonsense("a case's end with no known status");
+  for (const v1::OutputFile& file : end.outputs()) {
+    if (!IsOutputName(file.name()))
+      return Nonsense("a file whose name leaves its folder");
+  }
   if (end.status() == v1::CASE_OK &&
       cases_[places_.at(end.case_id())].rounds == 0)
     return Nonsense("a case that is ok with no rounds");
@@ -151,9 +182,7 @@ absl::Status EventCheck::CheckCaseEnd(const v1::CaseFinished& end) const {
 
 absl::Status EventCheck::CheckJobEnd(const v1::JobFinished& end) const {
   const v1::CaseStatus status = end.unfinished_status();
-  const bool settles = v1::CaseStatus_IsValid(status) &&
-                       status != v1::CASE_OK &&
-                       status != v1::CASE_STATUS_UNSPECIFIED;
+  const bool settles = IsEnding(status) && status != v1::CASE_OK;
   if (settles || absl::c_all_of(cases_, std::mem_fn(&CaseState::finished)))
     return absl::OkStatus();
   return Nonsense("the job's end before that of its cases");
@@ -164,6 +193,8 @@ void EventCheck::Note(const v1::Event& event) {
   epoch_ = event.epoch();
   finished_ = event.has_job_finished();
   restarted_ = restarted_ || (count_ > 1 && event.has_job_started());
+  if (event.has_job_started()) output_bytes_ = 0;
+  if (event.has_output()) output_bytes_ += ChargeFor(event.output());
   const auto place = places_.find(CaseOf(event));
   if (place == places_.end()) {
     ++asides_;

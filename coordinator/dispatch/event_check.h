@@ -25,6 +25,11 @@ class EventCheck {
   // Both must outlive it.
   EventCheck(const v1::Job& job, const CasePlaces& places);
 
+  // For a case of the run that this device does not get.
+  void Exclude(const std::string& case_id) {
+    cases_[places_.at(case_id)].finished = true;
+  }
+
   // Whether `event` can be the next. The message is a phrase, such as "a round
   // with no samples".
   absl::Status Check(const v1::Event& event) const;
@@ -48,6 +53,7 @@ class EventCheck {
 
   absl::Status CheckOpen(const std::string& case_id) const;
   absl::Status CheckRound(const v1::Round& round) const;
+  absl::Status CheckOutput(const v1::OutputPiece& piece) const;
   absl::Status CheckCaseEnd(const v1::CaseFinished& end) const;
   absl::Status CheckJobEnd(const v1::JobFinished& end) const;
 
@@ -59,6 +65,8 @@ class EventCheck {
   // Events that were about no case.
   size_t asides_ = 0;
   size_t most_asides_;
+  // Since the job last started, as the agent counts them.
+  uint64_t output_bytes_ = 0;
   bool restarted_ = false;
   bool finished_ = false;
 };

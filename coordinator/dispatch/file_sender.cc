@@ -25,17 +25,6 @@ Seconds LongestStall(uint64_t file_bytes) {
 
 }  // namespace
 
-FileSupply::FileSupply(const v1::Job& job, const PlanFiles& files,
-                       const std::map<std::string, std::string>& lost)
-    : files_(files), lost_(lost) {
-  std::set<std::string> seen;
-  for (const v1::Case& job_case : job.cases()) {
-    for (const auto& [param, file] : job_case.files()) {
-      if (seen.insert(file.sha256()).second) *wanted_.add_files() = file;
-    }
-  }
-}
-
 absl::StatusOr<const PlanFile*> FileSupply::Find(
     const std::string& sha256) const {
   if (const auto file = files_.find(sha256); file != files_.end())
@@ -55,12 +44,23 @@ bool FileSupply::TakeTurn() {
 FileSender::FileSender(FileSupply& supply, Hooks hooks, const Clock& clock)
     : supply_(supply), hooks_(std::move(hooks)), clock_(clock) {}
 
-void FileSender::Start(AgentClient& client) {
+void FileSender::Start(AgentClient& client, const v1::Job& job) {
   client_ = &client;
+  wanted_.Clear();
+  std::set<std::string> seen;
+  for (const v1::Case& job_case : job.cases()) {
+    for (const auto& [param, file] : job_case.files()) {
+      if (seen.insert(file.sha256()).second) *wanted_.add_files() = file;
+    }
+  }
+  Ask();
+}
+
+void FileSender::Ask() {
   taken_at_.reset();
-  if (supply_.wanted().files().empty()) return End(absl::OkStatus());
-  client.FindMissingFiles(
-      supply_.wanted(),
+  if (wanted_.files().empty()) return End(absl::OkStatus());
+  client_->FindMissingFiles(
+      wanted_,
       [this](const absl::StatusOr<v1::FindMissingFilesResponse>& response) {
         response.ok() ? OnListed(*response) : End(response.status());
       });
@@ -70,6 +70,7 @@ void FileSender::Stop() {
   if (std::exchange(has_turn_, false)) supply_.EndTurn();
   taken_at_.reset();
   missing_.clear();
+  wanted_ = {};
 }
 
 void FileSender::Tick() {
@@ -135,7 +136,7 @@ void FileSender::OnRefused(const absl::Status& error, const PlanFile& content) {
   // again at once would take it back, and so on for ever.
   if (absl::IsAborted(error))
     return End(absl::UnavailableError(error.message()));
-  if (refusals_++ < kMostRefusals) return Start(*client_);
+  if (refusals_++ < kMostRefusals) return Ask();
   if (content.path.empty()) return End(error);
   End(absl::FailedPreconditionError(absl::StrCat(
       content.path.string(),

@@ -21,10 +21,10 @@ class FileSupply {
  public:
   // `lost` says, by digest, why a file of the job is not among `files`. Both
   // must outlive the supply.
-  FileSupply(const v1::Job& job, const PlanFiles& files,
-             const std::map<std::string, std::string>& lost);
+  FileSupply(const PlanFiles& files,
+             const std::map<std::string, std::string>& lost)
+      : files_(files), lost_(lost) {}
 
-  const v1::FindMissingFilesRequest& wanted() const { return wanted_; }
   absl::StatusOr<const PlanFile*> Find(const std::string& sha256) const;
 
   // Each upload holds buffers, so only so many run at once.
@@ -32,7 +32,6 @@ class FileSupply {
   void EndTurn() { --uploads_; }
 
  private:
-  v1::FindMissingFilesRequest wanted_;
   const PlanFiles& files_;
   const std::map<std::string, std::string>& lost_;
   int uploads_ = 0;
@@ -52,7 +51,8 @@ class FileSender {
   FileSender(const FileSender&) = delete;
   ~FileSender() { Stop(); }
 
-  void Start(AgentClient& client);
+  // `job` is the device's own.
+  void Start(AgentClient& client, const v1::Job& job);
   // Call when the client goes.
   void Stop();
   // Goes on if it was waiting for its turn, and ends an upload that has
@@ -67,6 +67,7 @@ class FileSender {
     uint64_t received = 0;
   };
 
+  void Ask();
   void OnListed(const v1::FindMissingFilesResponse& response);
   void SendNext();
   void OnRefused(const absl::Status& error, const PlanFile& content);
@@ -79,6 +80,7 @@ class FileSender {
   std::optional<Instant> taken_at_;
   Seconds longest_stall_{};
   AgentClient* client_ = nullptr;
+  v1::FindMissingFilesRequest wanted_;
   std::vector<Missing> missing_;
   uint64_t least_lacking_ = std::numeric_limits<uint64_t>::max();
   int refusals_ = 0;

@@ -124,12 +124,15 @@ class GrpcClient final : public AgentClient {
         ->Start(stub_, calls_.queue());
   }
 
+  void UseSecrets(const Secrets& secrets) override { secrets_ = secrets; }
+
   void Follow(const std::string& job_id, uint64_t after_sequence,
               std::function<void(const v1::FollowResponse&)> receive,
               Done done) override {
     v1::FollowRequest request;
     request.set_job_id(job_id);
     request.set_after_sequence(after_sequence);
+    request.mutable_secrets()->insert(secrets_.begin(), secrets_.end());
     Track<FollowCall>(std::move(receive), Explained(std::move(done)))
         ->Start(stub_, request, calls_.queue());
   }
@@ -139,6 +142,7 @@ class GrpcClient final : public AgentClient {
     request.set_spent_s(spent.count());
     *request.mutable_version() = ThisVersion();
     *request.mutable_job() = job;
+    request.mutable_secrets()->insert(secrets_.begin(), secrets_.end());
     Unary(&Stub::AsyncSubmit, request, kCallDeadline,
           StatusTo(std::move(done)));
   }
@@ -216,6 +220,7 @@ class GrpcClient final : public AgentClient {
   Stub stub_;
   CallQueue& calls_;
   const std::vector<v1::Revocation>& revocations_;
+  Secrets secrets_;
   std::vector<std::weak_ptr<Call>> started_;
 };
 

@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "common/selector.h"
 #include "common/text.h"
 #include "reports/board/ailments.h"
 #include "reports/wording.h"
@@ -43,7 +44,10 @@ ProgressDisplay::ProgressDisplay(const v1::Job& job,
   for (const v1::Case& job_case : job.cases())
     cases_[job_case.id()] = &job_case;
   for (const Device& device : devices) {
-    states_[device.name].last_printed = clock.Now();
+    DeviceState& state = states_[device.name];
+    state.last_printed = clock.Now();
+    for (const v1::Case& job_case : job.cases())
+      state.cases += Selects(job_case.on(), device.name, device.tags) ? 1 : 0;
     name_width_ = std::max(name_width_, device.name.size());
   }
 }
@@ -117,7 +121,7 @@ void ProgressDisplay::OnEvent(const std::string& device,
               absl::StrCat(ailment.what, "; mend with: ", ailment.command),
               Tone::kBad);
     }
-    OnActivity(device, "measuring " + Count(cases_.size(), "case"));
+    OnActivity(device, "measuring " + Count(states_[device].cases, "case"));
   } else if (event.has_round()) {
     NoteRound(device, event.round());
   } else if (event.has_case_finished()) {
@@ -177,7 +181,7 @@ void ProgressDisplay::NoteCaseFinished(const std::string& device,
   if (fine && screen_.live_rows() > 0) return;
   Print(device,
         absl::StrCat(LabelOf(end.case_id()), ": ", StatusName(end.status()),
-                     " (", state.cases_finished, "/", cases_.size(), ")"),
+                     " (", state.cases_finished, "/", state.cases, ")"),
         fine ? Tone::kPlain : Tone::kBad);
 }
 
@@ -209,9 +213,8 @@ std::string ProgressDisplay::LabelOf(const std::string& case_id) const {
 std::string ProgressDisplay::Standing(const DeviceState& state) const {
   const Seconds left = std::chrono::ceil<std::chrono::seconds>(
       state.expected_end - clock_.Now());
-  return absl::StrCat(state.cases_finished, "/", cases_.size(),
-                      " cases, about ", FormatWait(std::max(left, Seconds(1))),
-                      " left");
+  return absl::StrCat(state.cases_finished, "/", state.cases, " cases, about ",
+                      FormatWait(std::max(left, Seconds(1))), " left");
 }
 
 std::string ProgressDisplay::Bar(const DeviceState& state) const {

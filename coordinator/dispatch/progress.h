@@ -52,6 +52,7 @@ class ProgressDisplay final : public SessionObserver {
     Instant expected_end;
     Instant last_printed;
     size_t rounds = 0;
+    size_t cases = 0;
     size_t cases_finished = 0;
   };
 

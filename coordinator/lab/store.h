@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <memory>
 #include <optional>
@@ -96,7 +97,8 @@ class Store {
   absl::Status ReopenRun(const std::string& run_id,
                          const std::vector<std::string>& devices);
   // Stores a whole run, marked as imported. False if a run of that id is there
-  // already, unless that one was imported before it had finished.
+  // already, unless that one was imported before it had finished. Then
+  // a file that lacks any of what is stored is InvalidArgument.
   absl::StatusOr<bool> ImportRun(const v1::RunRecord& record);
   // The same, with few of its devices in memory at a time.
   absl::StatusOr<bool> ImportRun(const LazyRun& run);
@@ -112,6 +114,10 @@ class Store {
   absl::StatusOr<v1::RunRecord> LoadOutline(const std::string& run_id) const;
   absl::Status LoadEvents(const std::string& run_id,
                           v1::DeviceRecord& device) const;
+  // The others leave out the bytes of the files that came back. This has them.
+  absl::Status ForEachOutputPiece(
+      const std::string& run_id, const std::string& device,
+      const std::function<void(const v1::OutputPiece&)>& take) const;
   // One for each of the run's devices, in their order.
   absl::StatusOr<std::vector<JobCursor>> LoadCursors(
       const std::string& run_id) const;

@@ -4,6 +4,7 @@
 #include <memory>
 #include <utility>
 
+#include "common/selector.h"
 #include "coordinator/lab/store.h"
 #include "coordinator/lab/store_sql.h"
 
@@ -136,11 +137,14 @@ void sql::RecordObservations(SQLite::Database& database,
                              "UPDATE jobs SET facts = ?, reference_version = ? "
                              "WHERE run_id = ? AND device = ?");
   for (const v1::DeviceRecord& device : outline.devices()) {
+    const std::vector<std::string> tags(device.tags().begin(),
+                                        device.tags().end());
     v1::DeviceRecord whole = device;
     ReadEvents(database, run_id, whole);
     const std::vector<ObservedResult> results = Observe(plan, std::move(whole));
     for (int i = 0; i < plan.job().cases_size(); ++i) {
       const v1::Case& spec = plan.job().cases(i);
+      if (!Selects(spec.on(), device.name(), tags)) continue;
       const Observation& seen = results[i].observation;
       const EstimateColumns time(seen.time);
       const EstimateColumns reference(seen.reference);

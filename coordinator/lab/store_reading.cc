@@ -120,8 +120,12 @@ void sql::ReadEvents(const SQLite::Database& database,
             "ORDER BY epoch, sequence",
             run_id, device.name());
   device.clear_events();
-  while (events.executeStep())
-    Decode(events.getColumn(0), *device.add_events());
+  while (events.executeStep()) {
+    v1::Event& event = *device.add_events();
+    Decode(events.getColumn(0), event);
+    if (event.has_output())
+      std::string().swap(*event.mutable_output()->mutable_data());
+  }
 }
 
 absl::StatusOr<std::vector<RunListing>> Store::ListRuns() const {
@@ -173,6 +177,24 @@ absl::Status Store::LoadEvents(const std::string& run_id,
                                v1::DeviceRecord& device) const {
   return Guarded(database_->getFilename(), [&] {
     sql::ReadEvents(*database_, run_id, device);
+    return absl::OkStatus();
+  });
+}
+
+absl::Status Store::ForEachOutputPiece(
+    const std::string& run_id, const std::string& device,
+    const std::function<void(const v1::OutputPiece&)>& take) const {
+  return Guarded(database_->getFilename(), [&] {
+    SQLite::Statement events =
+        Query(*database_,
+              "SELECT event FROM events WHERE case_id IS NULL AND job = "
+              "(SELECT number FROM jobs WHERE run_id = ? AND device = ?) "
+              "ORDER BY epoch, sequence",
+              run_id, device);
+    for (v1::Event event; events.executeStep();) {
+      Decode(events.getColumn(0), event);
+      if (event.has_output()) take(event.output());
+    }
     return absl::OkStatus();
   });
 }

@@ -59,6 +59,11 @@ class Matcher {
                      "the two are measured together, so give them the same "
                      "budget, precision and other settings");
     }
+    if (!points_[old.front()].table->on.empty() &&
+        points_[old.front()].table->on != table.on) {
+      return Refusal(
+          table, "the two are measured together, so give them the same `on`");
+    }
     return old.front();
   }
 

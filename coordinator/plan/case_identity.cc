@@ -1,5 +1,6 @@
 #include "coordinator/plan/case_identity.h"
 
+#include <optional>
 #include <set>
 
 #include "absl/strings/str_cat.h"
@@ -17,6 +18,13 @@ std::string ShortDigest(const std::vector<std::string>& parts) {
     hash.Update(absl::StrCat(part.size(), ":", part));
   }
   return hash.Finish().substr(0, kDigits);
+}
+
+void AddIdentity(const ParamSpec& param, const ParamValue& value,
+                 std::vector<std::string>& parts) {
+  const std::optional<ParamValue> counted =
+      param.identity == nullptr ? value : param.identity(value);
+  if (counted) parts.insert(parts.end(), {param.name, ParamLiteral(*counted)});
 }
 
 std::string ItemText(const ParamSpec& param, const ParamValue& value) {
@@ -100,7 +108,7 @@ std::string CaseId(const SweepPoint& point) {
   std::vector<std::string> parts = {point.table->name,
                                     point.table->workload->name, point.backend};
   for (const auto& [name, value] : point.params) {
-    parts.insert(parts.end(), {name, ParamLiteral(value)});
+    AddIdentity(*point.table->workload->FindParam(name), value, parts);
   }
   return ShortDigest(parts);
 }
@@ -110,9 +118,8 @@ std::string GroupId(const SweepPoint& point) {
   std::vector<std::string> parts = {workload.name,
                                     point.table->settings.SerializeAsString()};
   for (const auto& [name, value] : point.params) {
-    if (!workload.FindParam(name)->variant) {
-      parts.insert(parts.end(), {name, ParamLiteral(value)});
-    }
+    const ParamSpec& param = *workload.FindParam(name);
+    if (!param.variant) AddIdentity(param, value, parts);
   }
   return ShortDigest(parts);
 }

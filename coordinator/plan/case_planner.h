@@ -5,6 +5,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "common/files.h"
@@ -33,6 +34,9 @@ class CasePlanner {
   virtual absl::Status Finish(std::span<v1::Case* const> /*cases*/) {
     return absl::OkStatus();
   }
+
+  // Then: what the user should hear before the run.
+  virtual std::vector<std::string> Notes() const { return {}; }
 };
 
 // Null if the workload needs none. Relative paths start at `directory`. Files

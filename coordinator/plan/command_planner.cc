@@ -1,5 +1,7 @@
 #include "coordinator/plan/command_planner.h"
 
+#include <re2/re2.h>
+
 #include <map>
 #include <set>
 #include <string>
@@ -7,8 +9,10 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "common/param_text.h"
+#include "common/secrets.h"
 #include "common/status_macros.h"
 #include "coordinator/plan/command_files.h"
 #include "workloads/command/metrics.h"
@@ -20,24 +24,6 @@ namespace {
 // From "{NAME}" to its value.
 using Replacements = std::map<std::string, std::string>;
 
-void Replace(const Replacements& replacements, ParamValue& value,
-             std::set<std::string>& used) {
-  if (value.has_string_value()) {
-    for (const auto& [mark, text] : replacements) {
-      if (absl::StrContains(value.string_value(), mark)) used.insert(mark);
-    }
-    absl::StrReplaceAll(replacements, value.mutable_string_value());
-  } else if (value.has_list_value()) {
-    for (ParamValue& item : *value.mutable_list_value()->mutable_values()) {
-      Replace(replacements, item, used);
-    }
-  } else if (value.has_struct_value()) {
-    for (auto& entry : *value.mutable_struct_value()->mutable_fields()) {
-      Replace(replacements, entry.second, used);
-    }
-  }
-}
-
 // Other braces stay, since code and formats are full of them.
 absl::Status FillInParams(v1::Case& job_case) {
   const Params params(job_case.params());
@@ -48,8 +34,14 @@ absl::Status FillInParams(v1::Case& job_case) {
   std::set<std::string> used;
   auto& fields = *job_case.mutable_params()->mutable_fields();
   for (const char* name : {"command", "setup", "prepare", "cleanup", "env",
-                           "files", "benchmark"}) {
-    if (params.Has(name)) Replace(replacements, fields[name], used);
+                           "files", "benchmark", "outputs"}) {
+    if (!params.Has(name)) continue;
+    ChangeTexts(fields[name], [&](std::string& text) {
+      for (const auto& [mark, value] : replacements) {
+        if (absl::StrContains(text, mark)) used.insert(mark);
+      }
+      absl::StrReplaceAll(replacements, &text);
+    });
   }
   for (const auto& [mark, text] : replacements) {
     // Such a program is told its parameters.
@@ -60,6 +52,24 @@ absl::Status FillInParams(v1::Case& job_case) {
         "\"runner\" if the program reads it from its request"));
   }
   return absl::OkStatus();
+}
+
+// So that an agent knows what to wait for, and which braces to fill.
+void ListConcealed(v1::Case& job_case) {
+  static const RE2* const mark =
+      new RE2(RE2::QuoteMeta(kSecretMarkStart) + R"((\w+)\})");
+  const Params params(job_case.params());
+  std::set<std::string> names;
+  for (const char* key : kSecretHolders) {
+    const std::string text = ParamLiteral(params.Find(key));
+    re2::StringPiece rest(text);
+    for (std::string name; RE2::FindAndConsume(&rest, *mark, &name);)
+      names.insert(name);
+  }
+  for (const std::string& name : params.Texts("secrets")) names.erase(name);
+  if (names.empty()) return;
+  (*job_case.mutable_params()->mutable_fields())["concealed"] =
+      TextListValue({names.begin(), names.end()});
 }
 
 // A case with no name goes by its command.
@@ -93,7 +103,15 @@ class CommandPlanner final : public CasePlanner {
     job_case.set_label(Relabel(point, job_case.label()));
     RETURN_IF_ERROR(CheckPatterns(Params(job_case.params())));
     RETURN_IF_ERROR(FillInParams(job_case));
+    ListConcealed(job_case);
     return files_.Attach(job_case);
+  }
+
+  std::vector<std::string> Notes() const override {
+    if (files_.withheld().empty()) return {};
+    return {absl::StrCat(
+        "Credentials stay behind: ", absl::StrJoin(files_.withheld(), ", "),
+        ". To send one, name that very file in `files` or with --file.")};
   }
 
  private:

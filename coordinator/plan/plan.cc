@@ -56,11 +56,22 @@ struct Planning {
   std::vector<v1::Case*> cases;
 };
 
+// Of two points with one id, which leaves some keys out.
+bool IsRepeat(const SweepPoint& point, const SweepPoint& first) {
+  return point.table->on == first.table->on &&
+         point.table->settings.SerializeAsString() ==
+             first.table->settings.SerializeAsString() &&
+         absl::c_equal(
+             point.params, first.params, [](const auto& a, const auto& b) {
+               return ParamLiteral(a.second) == ParamLiteral(b.second);
+             });
+}
+
 // Where sweeps overlap, the shared points are measured once.
 absl::StatusOr<std::vector<SweepPoint>> DistinctPoints(
     const Suite& suite, const std::map<std::string, Planning>& by_workload) {
   std::vector<SweepPoint> points;
-  std::map<std::string, const CaseTable*> table_by_id;
+  std::map<std::string, size_t> place_by_id;
   for (const CaseTable& table : suite.tables) {
     CasePlanner* planner = by_workload.at(table.workload->name).planner.get();
     for (const std::string& backend : table.backends) {
@@ -69,14 +80,13 @@ absl::StatusOr<std::vector<SweepPoint>> DistinctPoints(
             !planner->Suits(point))
           continue;
         const auto [first, is_new] =
-            table_by_id.try_emplace(CaseId(point), &table);
+            place_by_id.try_emplace(CaseId(point), points.size());
         if (is_new) {
           points.push_back(std::move(point));
-        } else if (first->second->settings.SerializeAsString() !=
-                   table.settings.SerializeAsString()) {
+        } else if (!IsRepeat(point, points[first->second])) {
           return absl::InvalidArgumentError(absl::StrCat(
               table.location, ": this repeats a case of ",
-              first->second->location,
+              points[first->second].table->location,
               " with other settings; give one of them a `name` of its own"));
         }
       }
@@ -94,6 +104,7 @@ absl::Status FillCase(const SweepPoint& point, UserData& data,
   job_case.set_workload_version(workload.version);
   job_case.set_backend(point.backend);
   job_case.set_group(GroupId(point));
+  job_case.set_on(point.table->on);
   *job_case.mutable_settings() = point.table->settings;
   job_case.mutable_params()->mutable_fields()->insert(point.params.begin(),
                                                       point.params.end());
@@ -155,6 +166,8 @@ absl::StatusOr<Plan> MakePlan(const Suite& suite) {
       return absl::InvalidArgumentError(
           absl::StrCat(suite.name, ": ", finished.message()));
     }
+    for (std::string& note : planning.planner->Notes())
+      plan.notes.push_back(std::move(note));
   }
   RETURN_IF_ERROR(PairVariants(points, plan.job));
   ClearGroupsOfOne(plan.job);

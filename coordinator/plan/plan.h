@@ -1,8 +1,12 @@
-// From a suite to the cases that every device gets.
+// From a suite to the cases of a run.
 #ifndef BOARDBENCH_COORDINATOR_PLAN_PLAN_H_
 #define BOARDBENCH_COORDINATOR_PLAN_PLAN_H_
 
+#include <string>
+#include <vector>
+
 #include "absl/status/statusor.h"
+#include "common/secrets.h"
 #include "coordinator/config/suite.h"
 #include "coordinator/plan/plan_file.h"
 #include "proto/job.pb.h"
@@ -13,6 +17,10 @@ struct Plan {
   // Without id, owner and seed, which belong to a run.
   v1::Job job;
   PlanFiles files;
+  // Those that the job needs. MakePlan leaves them to GatherSecrets.
+  Secrets secrets;
+  // Sentences for the user, before the run.
+  std::vector<std::string> notes;
 };
 
 // Reads and checks the suite's data files too. Errors are InvalidArgument.

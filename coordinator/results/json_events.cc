@@ -104,18 +104,20 @@ absl::StatusOr<JobFrame> ReadJobFrame(const json& device) {
 
 absl::Status AddResultEvents(const json& result, v1::DeviceRecord& device) {
   v1::CaseFinished end;
-  RETURN_IF_ERROR(
-      FillFields(result, {"case_id", "status", "reason", "stop_reason"}, end));
+  RETURN_IF_ERROR(FillFields(
+      result, {"case_id", "status", "reason", "stop_reason", "outputs"}, end));
   if (end.status() == v1::CASE_STATUS_UNSPECIFIED) {
     return MustBe("status",
-                  "ok, wrong, failed, timeout, unsupported, unreachable or "
-                  "cancelled");
+                  "ok, wrong, failed, timeout, unsupported, unreachable, "
+                  "cancelled, running or queued");
   }
   if (end.status() == v1::CASE_OK) {
     // Such a case has a reason only if its cleanup failed.
     end.clear_reason();
     RETURN_IF_ERROR(
         FillField("reason", Member(Member(result, "caveats"), "cleanup"), end));
+    RETURN_IF_ERROR(FillField(
+        "outputs_missed", Member(Member(result, "caveats"), "outputs"), end));
   }
   const json& rounds = Member(result, "rounds");
   if (!rounds.is_null() && !rounds.is_array())

@@ -24,10 +24,11 @@ absl::Status FillCases(const json& cases, v1::Job& job) {
     v1::Case& spec = *job.add_cases();
     spec.set_id(id.get<std::string>());
     RETURN_IF_ERROR(FillCaseIdentity(item, spec));
-    RETURN_IF_ERROR(FillFields(item,
-                               {"workload_version", "group", "against_case_id",
-                                "files", "settings", "work", "task"},
-                               spec));
+    RETURN_IF_ERROR(
+        FillFields(item,
+                   {"workload_version", "group", "against_case_id", "on",
+                    "files", "arch_files", "settings", "work", "task"},
+                   spec));
   }
   return absl::OkStatus();
 }

@@ -18,6 +18,7 @@ std::string WhyUnranked(const Report& report, size_t device) {
   for (size_t i = 0; i < report.cases.size(); ++i) {
     const size_t index = report.IndexOf(device, i);
     const v1::CaseStatus status = report.results[index].status;
+    if (IsPending(status)) return "has not finished";
     scorable += IsScorable(report, index);
     lost += status != v1::CASE_OK && status != v1::CASE_UNSUPPORTED;
   }

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -144,6 +145,8 @@ class Summary {
       if (!result.measurement) continue;
       for (const Metric& metric : result.measurement->metrics) {
         metric_columns_.try_emplace(metric.name, "metric_" + metric.name);
+        if (!metric.unit.empty() || !metric.better.empty())
+          described_.insert(metric.name);
       }
     }
   }
@@ -201,15 +204,20 @@ class Summary {
   }
 
   void AddMetrics(const Result& result, Row& row) const {
-    std::map<std::string_view, double> own;
+    std::map<std::string_view, const Metric*> own;
     if (result.measurement) {
       for (const Metric& metric : result.measurement->metrics) {
-        own[metric.name] = metric.value;
+        own[metric.name] = &metric;
       }
     }
+    const Metric none{.value = NAN};
     for (const auto& [name, column] : metric_columns_) {
       const auto found = own.find(name);
-      row.Number(column, found == own.end() ? NAN : found->second);
+      const Metric& metric = found == own.end() ? none : *found->second;
+      row.Number(column, metric.value);
+      if (!described_.contains(name)) continue;
+      row.Text("unit_" + name, metric.unit)
+          .Text("better_" + name, metric.better);
     }
   }
 
@@ -218,6 +226,8 @@ class Summary {
   std::vector<std::vector<const Warning*>> warnings_;
   std::vector<Standing> standings_;
   std::map<std::string, std::string> metric_columns_;
+  // The metrics that have a unit or a direction.
+  std::set<std::string> described_;
 };
 
 void WriteSummary(const Report& report, const Sink& sink) {
@@ -267,8 +277,13 @@ void WriteSamples(const Report& report, const Sink& sink) {
       sink);
 }
 
-const bool kRegistered = RegisterFormat({"csv", WriteSummary}) &&
-                         RegisterFormat({"csv-samples", WriteSamples});
+const bool kRegistered =
+    RegisterFormat(
+        {"csv", WriteSummary,
+         R"re(run_id,device,name,label,case_id,workload,[\w,]*,differences(,"?metric_[^\n]*)?(\n.*)?)re"}) &&
+    RegisterFormat(
+        {"csv-samples", WriteSamples,
+         R"re(run_id,device,name,label,case_id,status,[\w,]*,time_s\n.*)re"});
 
 }  // namespace
 }  // namespace boardbench

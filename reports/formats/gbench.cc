@@ -152,7 +152,9 @@ void WriteGoogleBenchmark(const Report& report, const Sink& sink) {
   sink("\n  ]\n}\n");
 }
 
-const bool kRegistered = RegisterFormat({"gbench", WriteGoogleBenchmark});
+const bool kRegistered = RegisterFormat(
+    {"gbench", WriteGoogleBenchmark,
+     R"re(\{\n  "context": [^\n]*"executable": ?"boardbench".*\n  \]\n\}\n)re"});
 
 }  // namespace
 }  // namespace boardbench

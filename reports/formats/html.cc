@@ -69,7 +69,9 @@ void WriteHtml(const Report& report, const Sink& sink) {
   sink(StdView(parts[2]));
 }
 
-const bool kRegistered = RegisterFormat({"html", WriteHtml});
+const bool kRegistered = RegisterFormat(
+    {"html", WriteHtml,
+     R"re(<!DOCTYPE html>\n.*\n<title>boardbench: [^\n]*</title>\n<style>.*</html>\n)re"});
 
 }  // namespace
 }  // namespace boardbench

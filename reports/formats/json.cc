@@ -46,8 +46,14 @@ void AddMeasurement(const Measurement& measured, JsonObject& object) {
     phases.Set(phase.name, phase.time.count());
   }
   JsonObject metrics;
+  Json described = Json::object();
   for (const Metric& metric : measured.metrics) {
     metrics.Set(metric.name, metric.value);
+    if (metric.unit.empty() && metric.better.empty()) continue;
+    described[metric.name] = JsonObject()
+                                 .SetText("unit", metric.unit)
+                                 .SetText("better", metric.better)
+                                 .Take();
   }
   object.Set("phases_s", phases.Take())
       .Set("cold_s", OrNull(measured.cold))
@@ -58,6 +64,7 @@ void AddMeasurement(const Measurement& measured, JsonObject& object) {
       .SetText("input_digest", measured.input_digest)
       .Set("verified", measured.verified)
       .Set("metrics", metrics.Take())
+      .SetIf(!described.empty(), "metric_info", described)
       .SetIf(!measured.counters.empty(), "counters", MapJson(measured.counters))
       .Set("details", MapJson(measured.details))
       .SetIf(!measured.caveats.empty(), "caveats", MapJson(measured.caveats));
@@ -83,6 +90,11 @@ Json ResultJson(const Report& report, size_t index) {
       .Set("status", StatusName(result.status))
       .SetText("reason", ValidUtf8(result.reason))
       .SetText("stop_reason", StopReasonName(result.stop_reason));
+  Json outputs = Json::array();
+  for (const v1::OutputFile& file : result.outputs)
+    outputs.push_back(
+        {{"name", file.name()}, {"size_bytes", file.size_bytes()}});
+  object.SetIf(!outputs.empty(), "outputs", outputs);
   if (!result.measurement) return object.Take();
   AddMeasurement(*result.measurement, object);
   if (spec.has_task()) AddModel(spec, *result.measurement, object);
@@ -180,7 +192,9 @@ void WriteJson(const Report& report, const Sink& sink) {
   sink("\n}\n");
 }
 
-const bool kRegistered = RegisterFormat({"json", WriteJson});
+const bool kRegistered =
+    RegisterFormat({"json", WriteJson,
+                    R"re(\{\n  "schema": \d+,\n  "run_id": .*\n  \]\n\}\n)re"});
 
 }  // namespace
 }  // namespace boardbench

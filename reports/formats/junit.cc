@@ -23,7 +23,7 @@ constexpr size_t kMostMetrics = 20;
 // Null for a result that passed.
 const char* ElementOf(v1::CaseStatus status) {
   if (status == v1::CASE_OK) return nullptr;
-  if (status == v1::CASE_UNSUPPORTED) return "skipped";
+  if (IsHarmless(status)) return "skipped";
   // The others are faults of the lab, and say nothing of the code.
   const bool ran = status == v1::CASE_WRONG || status == v1::CASE_FAILED ||
                    status == v1::CASE_TIMEOUT;
@@ -73,9 +73,12 @@ std::string TestCase(const Report& report, const Result& result,
       R"(    <testcase classname="%s" name="%s")", XmlText(result.device),
       XmlText(report.CaseOf(result).label()));
   if (const char* element = ElementOf(result.status)) {
-    const std::string first = result.reason.substr(0, result.reason.find('\n'));
+    std::string first = result.reason.substr(0, result.reason.find('\n'));
+    // A skipped test has no type to tell it by.
+    if (IsPending(result.status))
+      first = absl::StrCat(StatusName(result.status), ": ", first);
     absl::StrAppend(&text, ">\n      <", element);
-    if (result.status != v1::CASE_UNSUPPORTED) {
+    if (!IsHarmless(result.status)) {
       absl::StrAppend(&text, " type=\"", StatusName(result.status), "\"");
     }
     absl::StrAppend(&text, " message=\"", XmlText(first), "\">",
@@ -115,7 +118,9 @@ void WriteJunit(const Report& report, const Sink& sink) {
   sink("</testsuites>\n");
 }
 
-const bool kRegistered = RegisterFormat({"junit", WriteJunit});
+const bool kRegistered = RegisterFormat(
+    {"junit", WriteJunit,
+     R"re(<\?xml [^\n]*\n<testsuites name="boardbench .*</testsuites>\n)re"});
 
 }  // namespace
 }  // namespace boardbench

@@ -116,6 +116,26 @@ WordTable EachCase(const Report& report) {
   return table;
 }
 
+// A command's metrics are those that its user asked for.
+WordTable OwnMetrics(const Report& report) {
+  constexpr size_t kMostMetrics = 20;
+  WordTable table{.title = "Metrics", .header = {"case", "device", "metrics"}};
+  for (size_t i = 0; i < report.cases.size(); ++i) {
+    const v1::Case& spec = report.cases[i].spec;
+    if (!spec.params().fields().contains("metrics")) continue;
+    for (const size_t index : RankedThenRest(report, i)) {
+      const Result& result = report.results[index];
+      if (!result.measurement) continue;
+      table.rows.push_back(
+          {{spec.label()},
+           {report.devices.size() > 1 ? result.device : ""},
+           {absl::StrJoin(MetricTexts(*result.measurement, kMostMetrics),
+                          ", ")}});
+    }
+  }
+  return table;
+}
+
 MarkdownSection Findings(const Report& report) {
   MarkdownSection section{"### Findings\n\n"};
   for (const Finding& finding : report.findings) {
@@ -141,6 +161,7 @@ std::string RenderMarkdown(const Report& report) {
   for (const WordTable& table : TaskTables(report)) AddTable(table, sections);
   for (const WordTable& table : ModelTables(report)) AddTable(table, sections);
   if (!crowded) {
+    AddTable(OwnMetrics(report), sections);
     AddTable(VariantsTable(report), sections);
     AddTable(EnergyTable(report), sections);
   }
@@ -153,7 +174,9 @@ std::string RenderMarkdown(const Report& report) {
   return JoinSections(sections, kMostBytes);
 }
 
-const bool kRegistered = RegisterFormat({"md", RenderMarkdown});
+const bool kRegistered = RegisterFormat(
+    {"md", RenderMarkdown,
+     R"re(## boardbench: .*\n(<sub>A time is [^\n]*</sub>|\*The rest is in the full report\.\*)\n*)re"});
 
 }  // namespace
 }  // namespace boardbench

@@ -55,12 +55,18 @@ Json CaseJson(const v1::Case& spec) {
         .Set("size_bytes", file.size_bytes())
         .Take();
   };
+  const auto set_json = [&](const v1::FileSet& set) {
+    return JsonObject().Set("files", MapJson(set.files(), file_json)).Take();
+  };
   JsonObject object;
   return AddCaseIdentity(spec, object)
       .Set("workload_version", spec.workload_version())
       .SetText("group", spec.group())
       .SetText("against_case_id", spec.against_case_id())
+      .SetText("on", spec.on())
       .Set("files", MapJson(spec.files(), file_json))
+      .SetIf(!spec.arch_files().empty(), "arch_files",
+             MapJson(spec.arch_files(), set_json))
       .Set("settings", SettingsJson(spec.settings()))
       .Set("work", JsonObject()
                        .SetIf(work.flops() > 0, "flops", work.flops())

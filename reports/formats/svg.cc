@@ -156,7 +156,9 @@ void WriteCharts(const Report& report, const FileSink& sink) {
   }
 }
 
-const bool kRegistered = RegisterFormat({"svg", WriteCharts});
+const bool kRegistered = RegisterFormat(
+    {"svg", WriteCharts,
+     R"re(<\?xml [^\n]*\n<svg [^\n]* role="img">\n<title>.*>boardbench, run .*</g>\n</svg>\n)re"});
 
 }  // namespace
 }  // namespace boardbench

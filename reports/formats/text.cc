@@ -9,7 +9,9 @@ std::string RenderText(const Report& report) {
   return RenderTerminal(report, /*colour=*/false);
 }
 
-const bool kRegistered = RegisterFormat({"text", RenderText});
+const bool kRegistered = RegisterFormat(
+    {"text", RenderText,
+     R"re((Run \S+,\ssuite\s.*?|\d+ runs):\s\d+\scases?\son\s.*\nResults: .*)re"});
 
 }  // namespace
 }  // namespace boardbench

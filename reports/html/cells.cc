@@ -87,7 +87,7 @@ HtmlCell RatioCell(const Comparison& comparison) {
 HtmlCell StatusCell(const Result& result) {
   return {.text = StatusName(result.status),
           .notes = {BriefReason(result.reason)},
-          .style = result.status == v1::CASE_UNSUPPORTED ? "pill" : "pill bad"};
+          .style = IsHarmless(result.status) ? "pill" : "pill bad"};
 }
 
 HtmlCell StripCell(const StripRow& row) {

@@ -74,7 +74,7 @@ std::vector<View> TroublesOf(const Report& report, size_t device) {
     troubles.emplace_back()
         .Text("title", StatusName(status))
         .Text("text", ListText(labels, kMostNamed))
-        .Text("level", "bad");
+        .Text("level", IsPending(status) ? "warn" : "bad");
   }
   for (const auto& [kind, items] : warnings) {
     troubles.emplace_back()

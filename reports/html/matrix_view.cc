@@ -126,9 +126,8 @@ class Matrix {
   HtmlCell Entry(size_t index) const {
     const Result& result = report_.results[index];
     if (result.status != v1::CASE_OK) {
-      const bool harmless = result.status == v1::CASE_UNSUPPORTED;
       return {.text = result.not_run ? "not run" : StatusName(result.status),
-              .style = harmless ? "absent" : "bad"};
+              .style = IsHarmless(result.status) ? "absent" : "bad"};
     }
     const Estimate& time = result.measurement->time;
     HtmlCell cell{.text = FormatTime(Seconds(time.value)),

@@ -214,34 +214,48 @@ TEST_F(BoundedQueueTest, ACancelThatCannotBeRecordedIsNotConfirmed) {
   EXPECT_EQ(EndOf("j").unfinished_status(), v1::CASE_CANCELLED);
 }
 
-TEST_F(BoundedQueueTest, TheOldestUncollectedResultsGoOnlyAtTheCap) {
+TEST_F(BoundedQueueTest, AFullJournalRefusesNewJobsAndDropsNoResults) {
+  cap_ = 20'000;
+  Restart();
+  for (const char* id : {"old", "newer", "newest"}) Complete(id);
+  const absl::Status refused = queue_->Submit(JobOf("j", {"a"}));
+  EXPECT_TRUE(absl::IsResourceExhausted(refused));
+  EXPECT_THAT(ErrorOf(refused), HasSubstr("`boardbench resume old`"));
+  for (const char* id : {"old", "newer", "newest"})
+    EXPECT_EQ(Follow(id).events_size(), 2) << id;
+  ASSERT_OK(queue_->Acknowledge("old", 2));
+  EXPECT_OK(queue_->Submit(JobOf("j", {"a"})));
+}
+
+TEST_F(BoundedQueueTest, AQueuedJobDoesNotBeginOnAFullJournal) {
   cap_ = 20'000;
   Restart();
   Complete("old");
   Complete("newer");
+  ASSERT_OK(queue_->Submit(JobOf("first", {"a"})));
+  ASSERT_OK(queue_->Submit(JobOf("second", {"a"})));
+  for (const bool begins : {true, false}) {
+    ASSERT_TRUE(queue_->Take());
+    ASSERT_OK(queue_->Append(LargeRound()));
+    EXPECT_NE(queue_->interrupt().raised(), begins);
+    if (begins) {
+      ASSERT_OK(queue_->Append(EndOfJob(v1::CASE_STATUS_UNSPECIFIED, "")));
+    }
+    queue_->Release(absl::OkStatus());
+  }
+  EXPECT_THAT(EndOf("second").reason(), HasSubstr("`boardbench resume old`"));
   EXPECT_EQ(Follow("old").events_size(), 2);
-  Complete("newest");
-  const absl::Status dropped = queue_->Follow("old", 0, Seconds(0)).status();
-  EXPECT_TRUE(absl::IsDataLoss(dropped));
-  EXPECT_THAT(ErrorOf(dropped), HasSubstr("--max-journal"));
-  EXPECT_EQ(Follow("newer").events_size(), 2);
 }
 
-TEST_F(BoundedQueueTest, CollectedRoundsPushOutNoUncollectedResults) {
-  cap_ = 20'000;
-  Restart();
-  Complete("old");
-  ASSERT_OK(queue_->Submit(JobOf("j", {"a"})));
-  ASSERT_TRUE(queue_->Take());
-  for (uint64_t round = 1; round <= 3; ++round) {
-    EXPECT_FALSE(queue_->interrupt().raised());
-    ASSERT_OK(queue_->Append(LargeRound()));
-    ASSERT_OK(queue_->Acknowledge("j", round));
-  }
-  EXPECT_TRUE(queue_->interrupt().raised()) << "its own journal passed the cap";
-  queue_->Release(absl::OkStatus());
-  ASSERT_OK(queue_->Submit(JobOf("next", {"a"})));
-  EXPECT_EQ(Follow("old").events_size(), 2);
+TEST_F(BoundedQueueTest, OnlyADiscardDeletesUncollectedResults) {
+  Complete("j");
+  v1::CancelRequest request = CancelOf("j");
+  ASSERT_OK(queue_->Cancel(request));
+  EXPECT_EQ(Follow("j").events_size(), 2);
+  request.set_discard(true);
+  ASSERT_OK(queue_->Cancel(request));
+  EXPECT_THAT(ErrorOf(queue_->Follow("j", 0, Seconds(0))),
+              HasSubstr("discarded"));
 }
 
 TEST_F(BoundedQueueTest, AStopIsOrderlyEvenIfTheAgentIsKilledDuringItsCleanup) {

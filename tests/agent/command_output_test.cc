@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <string>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
@@ -9,6 +10,7 @@
 #include "agent/commands/run_tally.h"
 #include "tests/support/support.h"
 #include "workloads/command/google_benchmark.h"
+#include "workloads/command/metric_file.h"
 #include "workloads/command/metrics.h"
 
 namespace boardbench {
@@ -28,7 +30,7 @@ absl::StatusOr<double> Take(const std::string& pattern, const std::string& out,
   Entry(*Entry(params, "metrics").mutable_struct_value(), "m") =
       TextValue(pattern);
   ASSIGN_OR_RETURN(const MetricValues values,
-                   TakeMetrics(Params(params), out, err));
+                   TakeMetrics(Params(params), {out, err}));
   return values.at("m");
 }
 
@@ -40,10 +42,105 @@ TEST(MetricsTest, TheLastMatchCountsAndStdoutComesFirst) {
   EXPECT_EQ(Take("loss (\\S+)", "\xff\xfe binary\nloss 4").value(), 4);
 }
 
+TEST(MetricsTest, APartOfANumberIsReadAsTheWholeOfIt) {
+  const std::pair<const char*, double> numbers[] = {
+      {"1.2e+06", 1.2e6},
+      {"3.2E-05", 3.2e-5},
+      {"20,000.5", 20000.5},
+      {"1,95", 1.95},
+      {"1.234,5", 1234.5},
+      {"1,900,000", 1.9e6},
+      {"0,950", 0.95},
+      {"1'234.5", 1234.5},
+      {"1\u202F234,5", 1234.5},
+      {"1.900", 1.9},
+      {"1,5e3", 1500},
+      {"-0.5", -0.5},
+      {"\u22122e-3", -0.002},
+      {".5", 0.5},
+      {"\x1b[1;32m7.5\x1b[0m", 7.5}};
+  for (const auto& [text, value] : numbers) {
+    for (const char* pattern :
+         {"t: \\D*?([0-9.]+)", "([0-9.]+) ms", "[0-9.]+", "t: (\\S+)",
+          "t:.*(\\d)", "t: \\D*(\\d+).* ms"}) {
+      const absl::StatusOr<double> read =
+          Take(pattern, absl::StrCat("t: ", text, " ms."));
+      EXPECT_EQ(read.value_or(NAN), value)
+          << text << " " << pattern << " " << ErrorOf(read);
+    }
+  }
+}
+
+TEST(MetricsTest, WhatStandsBesideANumberIsNoPartOfIt) {
+  EXPECT_EQ(Take("t=(\\S+)", "t=1.5, n=3").value(), 1.5);
+  EXPECT_EQ(Take("t=([0-9.]+)", "t=15, 3 more").value(), 15);
+  EXPECT_EQ(Take("t=([0-9.]+)", "t=1.5,2.5,3.5").value(), 1.5);
+  EXPECT_EQ(Take("t=([0-9.]+)", "t=12elapsed").value(), 12);
+  EXPECT_EQ(Take("([0-9.]+) s", "done...1.5 s").value(), 1.5);
+  EXPECT_EQ(Take("([0-9.]+) s", "10-20 s").value(), 20);
+  EXPECT_EQ(Take("([0-9.]+) s", "step 7 12 s").value(), 12);
+  EXPECT_EQ(Take("\\d+ ([0-9.]+) s", "step 7 123 s").value(), 123);
+  EXPECT_EQ(Take("layer2,([0-9.]+)", "layer2,15").value(), 15);
+  EXPECT_EQ(Take("^([^,]+),", "3,14").value(), 3);
+  EXPECT_TRUE(std::isnan(Take("t=(\\S+)", "t=nan").value()));
+}
+
+TEST(MetricsTest, AnAmbiguousNumberIsShownAndNotGuessed) {
+  for (const char* text : {"1,900", "1 900", "1_900", "1:23.5"}) {
+    for (const char* pattern : {"took ([0-9.]+)", "([0-9.]+) ms"}) {
+      EXPECT_THAT(
+          ErrorOf(Take(pattern, absl::StrCat("took ", text, " ms"))),
+          HasSubstr(absl::StrCat("\"", text, "\", which is ambiguous")));
+    }
+  }
+  EXPECT_THAT(ErrorOf(Take("^(\\d+),", "3,14")),
+              HasSubstr("\"3,14\", which is ambiguous"));
+}
+
 TEST(MetricsTest, WhatIsNotANumberIsNeverReadAsOne) {
-  EXPECT_THAT(ErrorOf(Take("n=(\\S+)", "n=1,234")),
-              HasSubstr("\"1,234\", which is not a number"));
+  for (const char* text : {"1.2.3", "12,34,567"}) {
+    EXPECT_THAT(
+        ErrorOf(Take("n=([0-9.]+)", absl::StrCat("n=", text))),
+        HasSubstr(absl::StrCat("\"", text, "\", which is not a number")));
+  }
+  EXPECT_THAT(ErrorOf(Take("n=(\\S+)", "n=12ms")), HasSubstr("not a number"));
   EXPECT_THAT(ErrorOf(Take("n=(\\d*)", "n=")), HasSubstr("matched nothing"));
+}
+
+TEST(MetricFileTest, JsonGoesByNameOrPathAndTheLastLineCounts) {
+  const std::string json =
+      R"({"a.b": 1, "a": {"c": [2, 3], "s": "4,5"}, "bad": NaN})";
+  EXPECT_EQ(ReadMetricFile(json, "f", "a.b").value(), 1);
+  EXPECT_EQ(ReadMetricFile(json, "f", "a.c.0").value(), 2);
+  EXPECT_EQ(ReadMetricFile(json, "f", "a.c.-1").value(), 3);
+  EXPECT_EQ(ReadMetricFile("\xef\xbb\xbf" + json, "f", "a.s").value(), 4.5);
+  EXPECT_EQ(
+      ReadMetricFile("{\"x\": 1}\n{\"x\": 2}\n{\"y\": 3}\n", "f", "x").value(),
+      2);
+  EXPECT_THAT(ErrorOf(ReadMetricFile(json, "f", "bad")),
+              HasSubstr("no finite number"));
+  EXPECT_THAT(ErrorOf(ReadMetricFile(json, "f", "a.c")),
+              HasSubstr("as in \"a.c.0\""));
+  EXPECT_THAT(ErrorOf(ReadMetricFile(json, "f", "bda")),
+              HasSubstr("f has no \"bda\""));
+  EXPECT_THAT(ErrorOf(ReadMetricFile("{\"x\": 1", "f", "x")),
+              HasSubstr("not valid JSON"));
+}
+
+TEST(MetricFileTest, ATableGoesByItsHeaderOrItsFirstCells) {
+  for (const char* table :
+       {"n,fps\n1,9\n2,1.5\n", "fps;n\r\n1,5;2\r\n", "fps\n1,5\n",
+        "Title\n\nn\tfps\n2\t15e-1\n", ",fps\n0,\"1,5\"\n",
+        "name,value\nfps,1.5\nlag,7\n", "fps,note\n1.5,a b c\n", "fps 1.5\n"}) {
+    const absl::StatusOr<double> read = ReadMetricFile(table, "f", "fps");
+    EXPECT_EQ(read.value_or(NAN), 1.5) << table << ErrorOf(read);
+  }
+  EXPECT_THAT(ErrorOf(ReadMetricFile("fps,n\n1,234.5,7\n", "f", "fps")),
+              HasSubstr("more cells"));
+  EXPECT_THAT(ErrorOf(ReadMetricFile("fps,n\n\"1,234\",7\n", "f", "fps")),
+              HasSubstr("ambiguous"));
+  EXPECT_THAT(ErrorOf(ReadMetricFile("fps,n\n", "f", "fps")),
+              HasSubstr("no value"));
 }
 
 TEST(MetricsTest, AToleranceIncludesItsEnds) {
@@ -126,8 +223,19 @@ TEST(GoogleBenchmarkTest, WhatGivesNoTimeSaysWhy) {
       error(Document(Row(
           "a", 1, R"(, "error_occurred": true, "error_message": "no GPU")"))),
       HasSubstr("gave up: no GPU"));
-  EXPECT_THAT(error(Document(Row("a", 1)).substr(0, 60)), HasSubstr("broken"));
-  EXPECT_EQ(GoogleBenchmarkFilter("F<int(*)>/0.5"), "^F<int\\(\\*\\)>/0\\.5$");
+  EXPECT_THAT(error(Document(Row("a", 1, ", oops"))), HasSubstr("broken"));
+  EXPECT_THAT(error(Document(Row("a", 1)).substr(0, 60)),
+              HasSubstr("holds no benchmark"));
+  EXPECT_THAT(GoogleBenchmarkFilter("F<int(*)>/0.5"),
+              ::testing::StartsWith("^F<int\\(\\*\\)>/0\\.5(/"));
+}
+
+TEST(GoogleBenchmarkTest, TheProgramMayPrintBetweenTheRows) {
+  const std::string output = Document(
+      absl::StrCat("ready {\"\n", Row("a/real_time", 2),
+                   R"({"loss": 3} again,)", Row("a/real_time", 4), "done"));
+  EXPECT_THAT(ReadGoogleBenchmark(output, "a").value().samples_s(),
+              ElementsAre(DoubleEq(2e-6), DoubleEq(4e-6)));
 }
 
 }  // namespace

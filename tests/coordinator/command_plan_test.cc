@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
@@ -10,6 +11,7 @@
 #include "coordinator/config/command_suite.h"
 #include "coordinator/config/sweep.h"
 #include "coordinator/config/toml_file.h"
+#include "coordinator/plan/device_job.h"
 #include "coordinator/plan/plan.h"
 #include "tests/support/support.h"
 
@@ -68,6 +70,48 @@ TEST_F(CommandPlanTest, AListIsOneValueAndAListOfListsSweeps) {
             "[\"true\"]");
   EXPECT_THAT(Labels(JobOf(Command("c", "", "[['a', 'x'], ['b']]"))),
               ElementsAre("c command=[a x]", "c command=[b]"));
+}
+
+TEST_F(CommandPlanTest, UnitsOutputsAndDevicesKeepACasesId) {
+  EXPECT_EQ(
+      JobOf(Command("c", "metrics.m = 'x'")).cases(0).id(),
+      JobOf(Command(
+                "c",
+                "metrics.m = { pattern = 'x', unit = 'W', better = 'lower' }\n"
+                "outputs = 'log'\non = 'pi'"))
+          .cases(0)
+          .id());
+  EXPECT_THAT(
+      ErrorOf(TryPlan(Command("c", "on = 'a'") + Command("c", "on = 'b'"))),
+      HasSubstr("repeats a case"));
+  const std::pair<const char*, const char*> mistakes[] = {
+      {"outputs = '../x'", "inside the scratch folder"},
+      {"outputs = '/etc/passwd'", "inside the scratch folder"},
+      {"metrics.m = { file = '../x' }", "inside the scratch folder"},
+      {"metrics.m = { pattern = 'x', file = 'y' }", "either a `pattern`"},
+      {"metrics.m = { pattern = 'x', beter = 'lower' }",
+       "did you mean \"better\""},
+      {"metrics.m = { pattern = 'x', better = 'more' }",
+       "\"higher\" or \"lower\""},
+      {"metrics.m = { pattern = 'x', unit = 'fps' }\ntime = 'm'",
+       "needs the unit s"},
+      {"files = 'bin/{arch}/x'", "stands for `uname -m`"}};
+  for (const auto& [keys, phrase] : mistakes)
+    EXPECT_THAT(ErrorOf(TryPlan(Command("c", keys))), HasSubstr(phrase))
+        << keys;
+}
+
+TEST_F(CommandPlanTest, EachDeviceGetsTheFilesOfItsArchitecture) {
+  dir_.Write("x86_64/bench", "one");
+  dir_.Write("aarch64/bench", "other");
+  const v1::Job job =
+      JobOf(Command("c", "files = [{ from = '{arch}/bench', to = 'bench' }]",
+                    "['./bench', '{arch}', '${arch}']"));
+  const v1::Case arm = JobFor(job, {.name = "pi"}, "aarch64").cases(0);
+  EXPECT_EQ(Param(arm, "command"), R"(["./bench", "aarch64", "${arch}"])");
+  ASSERT_EQ(arm.files().size(), 1);
+  EXPECT_EQ(arm.files().at("bench").size_bytes(), 5);
+  EXPECT_TRUE(JobFor(job, {.name = "old"}, "armv7l").cases(0).files().empty());
 }
 
 TEST_F(CommandPlanTest, ATablesEntriesSweepInTheOrderWritten) {

@@ -307,13 +307,10 @@ TEST_F(DispatchTest, NoJobIsSubmittedAfterTheDeadline) {
   EXPECT_EQ(agents_["a"].submissions, 0);
 }
 
-TEST_F(DispatchTest, KeepsTheDeadlineForAnOldAgentAndWaitsLittleForANewOne) {
+TEST_F(DispatchTest, WaitsLittleForAnAgentThatMissesTheDeadline) {
   plan_.job.set_deadline_s(5.5);
-  agents_["a"] = {.last_sequence = 1000, .old = true, .obeys_cancel = true};
   agents_["b"].stuck.emplace().set_state(v1::Progress::QUEUED);
   const v1::RunRecord record = Run();
-  EXPECT_THAT(lines_, Contains(HasSubstr("a: its agent is too old")));
-  EXPECT_EQ(record.devices(0).events_size(), 6) << "five rounds and the end";
   EXPECT_FALSE(agents_["b"].cancelled);
   EXPECT_EQ(GivenUpAs(record.devices(1)), v1::CASE_TIMEOUT);
   EXPECT_NEAR(Now(), 5.5 + 30, 1);
@@ -324,7 +321,7 @@ TEST_F(DispatchTest, AnUploadGoesOnWhereItBrokeOffForAsLongAsItGains) {
   GiveCase(AddContent(content, plan_.files));
   rules_.reconnect_for = Seconds(1);
   agents_["a"].upload_lasts = 10;
-  agents_["b"] = {.old = true, .upload_lasts = 10};
+  agents_["b"] = {.keeps_parts = false, .upload_lasts = 10};
   const v1::RunRecord record = Run();
   EXPECT_EQ(agents_["a"].file, content);
   EXPECT_EQ(agents_["a"].upload_offsets.size(), 100U);
@@ -439,6 +436,19 @@ constexpr Nonsense kNonsense[] = {
      }},
     {"a case that is not the job's",
      [](v1::Event& e) { e.mutable_round()->set_case_id("d"); }},
+    {"a file that nobody asked for",
+     [](v1::Event& e) { e.mutable_output()->set_case_id("c"); }},
+    {"a file whose name leaves its folder",
+     [](v1::Event& e) {
+       e.mutable_case_finished()->set_case_id("c");
+       e.mutable_case_finished()->set_status(v1::CASE_OK);
+       e.mutable_case_finished()->add_outputs()->set_name("a/../../b");
+     }},
+    {"end with no known status",
+     [](v1::Event& e) {
+       e.mutable_case_finished()->set_case_id("c");
+       e.mutable_case_finished()->set_status(v1::CASE_RUNNING);
+     }},
     {"block 0 out of turn",
      [](v1::Event& e) { e.mutable_round()->set_block(0); }},
     {"more than 1 MiB",

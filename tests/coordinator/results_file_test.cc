@@ -111,6 +111,10 @@ TEST(ResultsFile, KeepsEveryFieldOfACaseAStartAndARound) {
   v1::RunRecord run = EmptyRun();
   v1::Case& spec = AddCase(run, "a");
   FillAll(spec);
+  // These are for one device's job, and a path on this machine is not
+  // published.
+  spec.clear_arch();
+  spec.clear_local_programs();
   auto& params = *spec.mutable_params()->mutable_fields();
   params["rate"].set_number_value(0.1);
   params["command"].mutable_list_value()->add_values()->set_string_value("a b");

@@ -33,7 +33,6 @@ class ScriptedClient final : public AgentClient {
       if (agent_.silent) return reply(absl::DeadlineExceededError("no answer"));
       v1::DescribeResponse response;
       response.set_epoch(agent_.epoch);
-      if (!agent_.old) response.add_features(v1::FEATURE_DEADLINE);
       reply(response);
     });
   }
@@ -44,7 +43,7 @@ class ScriptedClient final : public AgentClient {
     const v1::FileRef& file = request.files(0);
     if (agent_.file.size() < file.size_bytes()) {
       *response.add_missing() = file;
-      if (!agent_.old)
+      if (agent_.keeps_parts)
         (*response.mutable_received_bytes())[file.sha256()] =
             agent_.file.size();
     }
@@ -57,6 +56,8 @@ class ScriptedClient final : public AgentClient {
     if (agent_.disk_hangs) return;
     Later([done, status = Take(content, offset)] { done(status); });
   }
+
+  void UseSecrets(const Secrets& /*secrets*/) override {}
 
   void Submit(const v1::Job& /*job*/, Seconds spent, Done done) override {
     ++agent_.submissions;

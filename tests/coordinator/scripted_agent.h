@@ -21,8 +21,8 @@ namespace boardbench {
 struct ScriptedAgent {
   uint64_t last_sequence = 10;
   std::string epoch = "first";
-  // Without the features that came after the first release.
-  bool old = false;
+  // What a broken upload brought.
+  bool keeps_parts = true;
   // A silent agent keeps its connections open, and one that is down does not.
   bool silent = false;
   bool down = false;

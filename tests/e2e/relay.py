@@ -1,4 +1,4 @@
-"""Stands between a coordinator and a real agent, to make the agent old, faulty or cut off."""
+"""Stands between a coordinator and a real agent, to make the agent faulty or cut off."""
 
 import contextlib
 import functools
@@ -10,21 +10,6 @@ from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
 from harness import SOURCE
 
 NO_PROXY = ("grpc.enable_http_proxy", 0)
-
-# What the first release's agent passed over, and never sent.
-NEWER_FIELDS = {
-    "DescribeRequest": ["revocations", "omit_facts"],
-    "DescribeResponse": ["features", "queue", "board_holder", "revocations_error"],
-    "FindMissingFilesResponse": ["received_bytes"],
-    "FileChunk": ["offset"],
-    "SubmitRequest": ["spent_s"],
-    "Job": ["deadline_s", "reserve_s"],
-    "Progress": ["reserved_for_s"],
-    "CancelRequest": ["selection", "by"],
-    "CancelResponse": ["cancelled"],
-    "JobStarted": ["reference_kernel_version"],
-    "Round": ["caveats", "predictions", "reference_kernel_s"],
-}
 
 
 class CutOffError(Exception):
@@ -49,16 +34,6 @@ def agent_service():
     for file in files.file:
         pool.Add(file)
     return pool.FindServiceByName("boardbench.v1.Agent")
-
-
-def as_first_release(message):
-    kind = message.DESCRIPTOR.name
-    for name in NEWER_FIELDS.get(kind, []):
-        message.ClearField(name)
-    for field, value in message.ListFields():
-        if field.message_type and field.message_type.name in {"Event", *NEWER_FIELDS}:
-            for part in value if field.is_repeated else [value]:
-                as_first_release(part)
 
 
 class Relay(grpc.GenericRpcHandler):

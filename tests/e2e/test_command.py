@@ -7,27 +7,13 @@ import re
 import shutil
 import signal
 import subprocess
+import sys
 
 import pytest
+from commanding import ONCE, case, lines, sh
 from harness import BRIEF, SANITIZED, SOURCE, descendants, is_alive, wait_until
 
-ONCE = "max_rounds = 1\n"
 slow = pytest.mark.skipif(SANITIZED, reason="most of its time is another program's")
-
-
-def case(name, command, *keys):
-    """A `command` that is text is a line of shell."""
-    words = sh(command) if isinstance(command, str) else json.dumps(command)
-    head = ["[[case]]", f'name = "{name}"', 'workload = "command"', f"command = {words}"]
-    return "\n".join([*head, *keys, ""])
-
-
-def sh(line):
-    return json.dumps(["sh", "-c", line])
-
-
-def lines(path):
-    return path.read_text().splitlines() if path.exists() else []
 
 
 def test_the_short_form_sends_the_script_and_takes_its_figures(lab):
@@ -219,7 +205,8 @@ def test_no_child_outlives_its_run(lab):
         f"touch {pids}; for pid in $(cat {pids}); do [ ! -e /proc/$pid ] || exit 9; done; "
         f"setsid sleep 600 & echo $! >>{pids}"
     )
-    lab.run("max_rounds = 2\n" + case("c", line, "runs = 2"))
+    own_time = "metrics.t = '.+'", "time = 't'"
+    lab.run("max_rounds = 2\n" + case("c", f"echo 1e-6; {line}", "runs = 2", *own_time))
     assert len(lines(pids)) == 4 and not any(map(is_alive, lines(pids)))
 
 
@@ -351,7 +338,9 @@ def test_the_documented_runner_gives_its_own_samples(lab):
 
 GOOGLE_BENCHMARK = """
 #include <benchmark/benchmark.h>
+#include <iostream>
 void Wait(benchmark::State& state) {
+  std::cout << "ready {" << std::endl;
   for (auto _ : state) state.SetIterationTime(state.range(0) * 1e-3);
   state.counters["size"] = state.range(0);
 }
@@ -367,9 +356,35 @@ def test_a_google_benchmark_program_gives_a_sample_for_each_repetition(lab):
     if subprocess.run(build, cwd=lab.root, check=False).returncode != 0:
         pytest.skip("needs libbenchmark-dev")
     names = [f"Wait/{n}/iterations:2/repeats:3/manual_time" for n in (1, 10)]
-    chosen = case("chosen", ["./bench"], f"benchmark = {json.dumps(names)}")
+    chosen = case("chosen", ["./bench"], f"benchmark = {json.dumps(['Wait/1', names[1]])}")
     run = lab.run(ONCE + chosen + case("all", ["./bench", "--benchmark_format=json"]), code=1)
     for result, size in zip(run.results, (1, 10), strict=False):
         assert result["rounds"][0]["samples_s"] == pytest.approx([size * 1e-3] * 3)
         assert result["metrics"] == {"size": size}
     assert json.dumps(names) in run.result(name="all", status="failed")["reason"]
+
+
+def test_work_left_in_the_background_is_told_and_not_ranked(lab):
+    suite = case("left", "sleep 30 >/dev/null 2>&1 &") + case("awaited", "sleep 0.01 & wait")
+    suite += case("own stopwatch", "sleep 30 & echo 0.0001", "metrics.t = '.+'", "time = 't'")
+    run = lab.run(ONCE + BRIEF + suite, code=1)
+    left, awaited, timed = run.results
+    assert (left["status"], awaited["status"], timed["status"]) == ("failed", "ok", "ok")
+    assert "killed unfinished" in left["reason"]
+    assert "median_s" not in left
+
+
+@slow
+@pytest.mark.parametrize("place", ["work/.venv", "venv"])
+def test_a_virtual_environments_python_runs_on_local_and_is_explained_elsewhere(lab, place):
+    environment = lab.root / place
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", environment], check=True)
+    (next(environment.glob("lib/*/site-packages")) / "only_here.py").touch()
+    work = lab.write("work/job.py", "import only_here").parent
+    lab.add_agent("board", "--allow-commands")
+    python = os.path.relpath(environment / "bin/python", work)
+    options = ["--json", "--on", "local,board", "--set", "max_rounds=1", "--set", "runs=1"]
+    done = lab.call("run", *options, "--", python, "job.py", cwd=work, code=1)
+    local, board = json.loads(done.stdout)["results"]
+    assert (local["status"], board["status"]) == ("ok", "failed")
+    assert "is in a virtual environment" in board["reason"]

@@ -1,7 +1,6 @@
-"""Agents that fall silent, come late, are cut off, talk nonsense or are old."""
+"""Agents that fall silent, come late, are cut off or talk nonsense."""
 
 import contextlib
-import json
 import math
 import os
 import resource
@@ -11,7 +10,7 @@ from pathlib import Path
 
 import pytest
 from harness import BRIEF, ENDLESS_SUITE, SANITIZED, TINY_SUITE, Gate, wait_until
-from relay import CutOffError, Relay, as_first_release
+from relay import CutOffError, Relay
 
 CHUNK_BYTES = 256 << 10
 
@@ -151,24 +150,6 @@ def test_an_agent_that_sent_nonsense_stops_measuring(lab):
     Relay(lab, lab.add_agent("odd"), spoil)
     assert "nonsense" in lab.run(ENDLESS_SUITE, code=1).result(status="failed")["reason"]
     wait_until(lambda: " idle " in lab.call("status").stdout, "the board to be free")
-
-
-def test_an_agent_of_the_first_release_still_works(lab):
-    offsets = []
-    cut = cutter(offsets)
-    Relay(lab, lab.add_agent("old"), lambda message: (as_first_release(message), cut(message)))
-    lab.run(table_suite(lab))
-    assert offsets == [0, 0]
-
-    run = lab.run(ENDLESS_SUITE, "--deadline", "3s", code=1)
-    assert "too old to keep a deadline" in run.stderr
-    assert run.results[0]["status"] == "cancelled"
-
-    lab.run(ENDLESS_SUITE, "--detach")
-    wait_until(lambda: "old: running a job for" in lab.call("status").stdout, "its turn")
-    assert "queue" not in json.loads(lab.call("status", "--json").stdout)["devices"][0]
-    assert "too old to list its jobs" in lab.call("cancel", "--on", "old", code=1).stdout
-    assert lab.call("cancel").stdout == "old: cancelled\n"
 
 
 def test_more_devices_than_open_files_take_turns(lab):

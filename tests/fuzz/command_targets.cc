@@ -1,13 +1,16 @@
 // What a user's command prints, and the command line that names it.
 
 #include <cmath>
+#include <map>
 #include <string>
 #include <vector>
 
+#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "coordinator/config/command_suite.h"
 #include "tests/fuzz/target.h"
 #include "workloads/command/google_benchmark.h"
+#include "workloads/command/metric_file.h"
 #include "workloads/command/metrics.h"
 
 namespace boardbench {
@@ -45,8 +48,8 @@ bool CheckMetric(const std::string& bytes) {
   const Params params(values);
   if (!AcceptedOrExplained(CheckPatterns(params))) return false;
   const std::string output = bytes.substr(end + 1);
-  const absl::StatusOr<MetricValues> out = TakeMetrics(params, output, "");
-  const absl::StatusOr<MetricValues> err = TakeMetrics(params, "", output);
+  const absl::StatusOr<MetricValues> out = TakeMetrics(params, {output, ""});
+  const absl::StatusOr<MetricValues> err = TakeMetrics(params, {"", output});
   Require(out.status() == err.status(), "stderr reads like stdout");
   Require(!out.ok() || out->contains("m"),
           "a metric is there, or its lack is an error");
@@ -56,6 +59,18 @@ bool CheckMetric(const std::string& bytes) {
 std::vector<std::string> MetricSamples() {
   return {
       "loss: ([-0-9.e]+)$\nepoch 1 loss: 0.5\repoch 2 loss: 2e-1\r\ndone\n"};
+}
+
+bool CheckMetricFile(const std::string& bytes) {
+  const absl::StatusOr<double> value = ReadMetricFile(bytes, "f", "a.fps");
+  Require(value.ok() || !value.status().message().empty(),
+          "a failure says why");
+  return value.ok();
+}
+
+std::vector<std::string> MetricFileSamples() {
+  return {R"({"a": {"fps": 1.5, "n": [1, NaN]}})",
+          "n;a.fps\n1;2,5\n2;\"3,5\"\n"};
 }
 
 // The input holds the arguments, parted by NULs.
@@ -68,22 +83,28 @@ bool CheckCommandLine(const std::string& bytes) {
   const absl::StatusOr<Suite> suite = CommandSuite({.arguments = arguments});
   if (!AcceptedOrExplained(suite.status())) return false;
   const ParamValue& command = suite->tables.at(0).sweeps.at(0).values.at(0);
+  std::map<std::string, std::string> by_mark;
+  for (const auto& [name, value] : suite->secrets)
+    by_mark[SecretMark(name)] = value;
   std::vector<std::string> kept;
   for (const ParamValue& word : command.list_value().values())
-    kept.push_back(word.string_value());
+    kept.push_back(absl::StrReplaceAll(word.string_value(), by_mark));
   Require(kept == arguments, "arguments arrive as they were given");
   return true;
 }
 
 std::vector<std::string> CommandLineSamples() {
   using std::string_literals::operator""s;
-  return {"python3\0-c\0print(\"a\\tb\", 'é')\n\0--n={n}"s};
+  return {"python3\0-c\0print(\"a\\tb\", 'é')\n\0--n={n}"s,
+          "sh\0-c\0A_KEY='a b' get --token t0ken\0--password\0p\"w\nd"s};
 }
 
 const bool kRegistered =
     RegisterFuzzTarget("command_gbench",
                        {GoogleBenchmarkSamples, CheckGoogleBenchmark}) &&
     RegisterFuzzTarget("command_metric", {MetricSamples, CheckMetric}) &&
+    RegisterFuzzTarget("command_metric_file",
+                       {MetricFileSamples, CheckMetricFile}) &&
     RegisterFuzzTarget("command_line", {CommandLineSamples, CheckCommandLine});
 
 }  // namespace

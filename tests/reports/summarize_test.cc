@@ -74,9 +74,10 @@ TEST_F(SummarizeTest, FiguresAreMediansOverTheRounds) {
   EXPECT_EQ(measured.inputs, Seconds(300));
   EXPECT_EQ(measured.peak_memory_bytes, 3000);
   EXPECT_EQ(measured.batch, 3);
-  EXPECT_THAT(measured.metrics, ElementsAre(FieldsAre("gflops", 5, true),
-                                            FieldsAre("w2", -3, false),
-                                            FieldsAre("w10", 3, false)));
+  EXPECT_THAT(measured.metrics,
+              ElementsAre(FieldsAre("gflops", 5, true, "", ""),
+                          FieldsAre("w2", -3, false, "", ""),
+                          FieldsAre("w10", 3, false, "", "")));
   EXPECT_THAT(measured.details, ElementsAre(Pair("isa", "avx2, sse2")));
 }
 

@@ -61,6 +61,8 @@ struct ParamSpec {
   // is wrong with the item. `key` is empty outside a table.
   absl::Status (*check_item)(const std::string& key,
                              const ParamValue& item) = nullptr;
+  // What of a value counts for a case's id, if not all. Absent for nothing.
+  std::optional<ParamValue> (*identity)(const ParamValue& value) = nullptr;
 
   bool AppliesTo(const std::string& backend) const;
   // Such as `a whole number from 1 to 1024, or "all"`.

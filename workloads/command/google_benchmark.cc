@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <nlohmann/json.hpp>
 #include <optional>
-#include <sstream>
+#include <set>
 #include <vector>
 
 #include "absl/algorithm/container.h"
@@ -16,7 +16,8 @@
 #include "absl/strings/str_join.h"
 #include "common/status_macros.h"
 #include "common/text.h"
-#include "workloads/command/metrics.h"
+#include "workloads/command/metric_file.h"
+#include "workloads/command/rules.h"
 
 namespace boardbench {
 namespace {
@@ -30,6 +31,11 @@ constexpr std::string_view kOwnKeys[] = {
     "threads",      "iterations",
     "real_time",    "cpu_time"};
 
+// What the library adds to a name for the way that a benchmark is run.
+constexpr char kNameEndings[] =
+    "(/(real_time|manual_time|process_time|(min_time|min_warmup_time|"
+    "iterations|repeats|threads):[0-9.]+))*";
+
 std::optional<size_t> FindStart(std::string_view output) {
   static const RE2* const start =
       new RE2(R"(\{\s*"(?:context"\s*:\s*\{|benchmarks"\s*:\s*\[))");
@@ -41,26 +47,34 @@ std::optional<size_t> FindStart(std::string_view output) {
   return match.data() - output.data();
 }
 
-absl::StatusOr<nlohmann::json> Parse(std::string_view output) {
+// The library writes each row in one piece, and the program prints what it
+// likes between them. So the rows are taken one by one.
+absl::StatusOr<std::vector<nlohmann::json>> ParseRows(std::string_view output) {
+  static const RE2* const flat_object = new RE2(
+      R"re((\{\s*"(?:[^"\\\n]|\\.)*"\s*:(?:[^{}"]|"(?:[^"\\\n]|\\.)*")*\}))re",
+      RE2::Latin1);
   const std::optional<size_t> start = FindStart(output);
   if (!start) {
     return absl::InvalidArgumentError(
         "the command printed no Google Benchmark JSON; give it "
         "--benchmark_format=json");
   }
-  std::string text(output.substr(*start));
-  // The library writes these, though JSON has no such numbers.
-  RE2::GlobalReplace(&text, R"re((?i)":\s*-?(?:nan|infinity|inf)\b)re",
-                     "\": null");
-  nlohmann::json document;
-  try {
-    std::istringstream(text) >> document;
-  } catch (const nlohmann::json::exception& error) {
-    return absl::InvalidArgumentError(absl::StrCat(
-        "the command's Google Benchmark JSON is broken or too long (",
-        error.what(), "); print nothing else on stdout meanwhile"));
+  re2::StringPiece rest(output.data() + *start, output.size() - *start);
+  std::vector<nlohmann::json> rows;
+  for (std::string text; RE2::FindAndConsume(&rest, *flat_object, &text);) {
+    if (!absl::StrContains(text, "\"time_unit\"") &&
+        !absl::StrContains(text, "\"run_type\"")) {
+      continue;
+    }
+    rows.push_back(nlohmann::json::parse(WithoutNonFiniteNumbers(text), nullptr,
+                                         /*allow_exceptions=*/false));
+    if (rows.back().is_discarded()) {
+      return absl::InvalidArgumentError(
+          "a row of the command's Google Benchmark JSON is broken; print "
+          "nothing from other threads while the library reports");
+    }
   }
-  return document;
+  return rows;
 }
 
 std::string TextAt(const nlohmann::json& row, const char* key) {
@@ -102,9 +116,21 @@ absl::Status Unchosen(std::vector<std::string> names, const std::string& name) {
       absl::StrJoin(names, "\", \""), "\"]"));
 }
 
+// "Paced" means "Paced/real_time", if it can mean nothing else.
+std::string FullName(const std::vector<nlohmann::json>& rows,
+                     const std::string& name) {
+  const RE2 longer(RE2::QuoteMeta(name) + kNameEndings, RE2::Quiet);
+  std::set<std::string> meant;
+  for (const nlohmann::json& row : rows) {
+    if (RE2::FullMatch(NameOf(row), longer)) meant.insert(NameOf(row));
+  }
+  return meant.size() == 1 ? *meant.begin() : name;
+}
+
 // The repetitions, or their median where only aggregates were printed.
-absl::StatusOr<Rows> ChooseRows(const nlohmann::json& all,
-                                const std::string& name) {
+absl::StatusOr<Rows> ChooseRows(const std::vector<nlohmann::json>& all,
+                                const std::string& wanted) {
+  const std::string name = FullName(all, wanted);
   std::vector<std::string> names;
   Rows repetitions;
   Rows medians;
@@ -160,10 +186,8 @@ bool HasGoogleBenchmarkJson(std::string_view output) {
 
 absl::StatusOr<v1::RoundReport> ReadGoogleBenchmark(std::string_view output,
                                                     const std::string& name) {
-  ASSIGN_OR_RETURN(const nlohmann::json document, Parse(output));
-  const auto all = document.find("benchmarks");
-  if (all == document.end() || !all->is_array()) return Unchosen({}, name);
-  ASSIGN_OR_RETURN(const Rows rows, ChooseRows(*all, name));
+  ASSIGN_OR_RETURN(const std::vector<nlohmann::json> all, ParseRows(output));
+  ASSIGN_OR_RETURN(const Rows rows, ChooseRows(all, name));
   v1::RoundReport report;
   report.set_outcome(v1::RoundReport::UNVERIFIED);
   for (const nlohmann::json* row : rows) RETURN_IF_ERROR(AddRow(*row, report));
@@ -177,7 +201,7 @@ std::string GoogleBenchmarkFilter(const std::string& name) {
     if (absl::StrContains(".[\\()*+?{|^$", c)) filter += '\\';
     filter += c;
   }
-  return filter + "$";
+  return absl::StrCat(filter, kNameEndings, "$");
 }
 
 }  // namespace boardbench

@@ -15,7 +15,7 @@ bool HasGoogleBenchmarkJson(std::string_view output);
 
 // A sample for each repetition of the benchmark called `name`, which may be
 // empty if there is only one. Its counters become metrics. Other text may
-// surround the JSON.
+// surround the JSON, and stand between its rows.
 absl::StatusOr<v1::RoundReport> ReadGoogleBenchmark(std::string_view output,
                                                     const std::string& name);
 

@@ -6,61 +6,72 @@
 #include <cmath>
 #include <optional>
 
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
-#include "absl/strings/strip.h"
 #include "common/status_macros.h"
 #include "common/text.h"
+#include "workloads/command/metric_file.h"
+#include "workloads/command/printed_number.h"
 #include "workloads/command/rules.h"
 
 namespace boardbench {
 namespace {
 
-// ^ and $ match at each line.
-std::string ByLine(const ParamValue& pattern) {
-  return "(?m)" + pattern.string_value();
-}
-
 // The first group of the last match, or all of a match without groups.
-std::optional<std::string> LastMatch(const RE2& pattern, std::string_view raw) {
-  // A progress bar ends its lines with a carriage return alone.
-  const std::string text =
-      absl::StrReplaceAll(AbslView(raw), {{"\r\n", "\n"}, {"\r", "\n"}});
+std::optional<Capture> LastMatch(const RE2& pattern, const std::string& text) {
   const int parts = pattern.NumberOfCapturingGroups() > 0 ? 2 : 1;
   re2::StringPiece match[2];
-  std::optional<re2::StringPiece> last;
+  const auto place = [&](const char* at) -> size_t { return at - text.data(); };
+  std::optional<Capture> last;
   for (size_t from = 0;
        from < text.size() &&
        pattern.Match(text, from, text.size(), RE2::UNANCHORED, match, parts);) {
-    if (!match[parts - 1].empty()) last = match[parts - 1];
-    from = std::max<size_t>(from + 1,
-                            match[0].data() + match[0].size() - text.data());
+    const re2::StringPiece taken = match[parts - 1];
+    // [0-9.]+ takes a sentence's full stop too, and that is no later number.
+    if (!taken.empty() && (!last || taken.ToString().find_first_not_of(".,") !=
+                                        std::string::npos)) {
+      last = {text, place(taken.begin()), place(taken.end()),
+              place(match[0].begin()), place(match[0].end())};
+    }
+    from = std::max<size_t>(from + 1, place(match[0].end()));
   }
-  if (!last) return std::nullopt;
-  return std::string(last->data(), last->size());
+  return last;
 }
 
-absl::StatusOr<double> TakeMetric(const std::string& name,
-                                  const ParamValue& pattern,
-                                  std::string_view out, std::string_view err) {
-  const RE2 compiled(ByLine(pattern), RE2::Quiet);
-  std::optional<std::string> text = LastMatch(compiled, out);
-  if (!text) text = LastMatch(compiled, err);
-  const std::string subject =
-      absl::StrCat("the pattern of metric ", name, ", '",
-                   pattern.string_value(), "', matched ");
-  if (!text) {
-    return absl::NotFoundError(subject + "nothing in the output");
+// A progress bar ends its lines with a carriage return alone.
+std::string AsSeen(std::string_view output) {
+  return WithoutEscapes(
+      absl::StrReplaceAll(AbslView(output), {{"\r\n", "\n"}, {"\r", "\n"}}));
+}
+
+absl::StatusOr<double> FromOutput(const std::string& name,
+                                  const std::string& pattern,
+                                  const CommandOutput& output) {
+  // ^ and $ match at each line.
+  const RE2 compiled("(?m)" + pattern, RE2::Quiet);
+  const std::string subject = absl::StrCat("the pattern of metric ", name,
+                                           ", '", pattern, "', matched ");
+  for (const std::string_view stream : {output.out, output.err}) {
+    const std::string text = AsSeen(stream);
+    const std::optional<Capture> capture = LastMatch(compiled, text);
+    if (!capture) continue;
+    absl::StatusOr<double> number = ReadCapturedNumber(*capture, pattern);
+    if (number.ok()) return number;
+    return absl::InvalidArgumentError(
+        absl::StrCat(subject, number.status().message()));
   }
-  double value = 0;
-  // [0-9.]+ takes a sentence's full stop too.
-  if (absl::SimpleAtod(absl::StripSuffix(*text, "."), &value)) return value;
-  constexpr size_t kQuotedBytes = 80;
-  return absl::InvalidArgumentError(absl::StrCat(
-      subject, "\"", text->substr(0, kQuotedBytes),
-      "\", which is not a number; put parentheses around the number alone"));
+  return absl::NotFoundError(subject + "nothing in the output");
+}
+
+absl::StatusOr<double> FromFile(const std::string& name, const MetricSpec& spec,
+                                const CommandOutput& output) {
+  const absl::StatusOr<std::string> bytes = output.read_file(spec.file);
+  absl::StatusOr<double> number =
+      bytes.ok() ? ReadMetricFile(*bytes, spec.file, spec.key) : bytes.status();
+  if (number.ok()) return number;
+  return absl::InvalidArgumentError(
+      absl::StrCat("metric ", name, ": ", number.status().message()));
 }
 
 std::string Digits(double number) { return absl::StrFormat("%.12g", number); }
@@ -75,8 +86,8 @@ std::string RangeText(const ValueRange& range) {
 }  // namespace
 
 absl::Status CheckPatterns(const Params& params) {
-  for (const auto& [name, pattern] : params.Table("metrics")) {
-    const RE2 compiled(pattern.string_value(), RE2::Quiet);
+  for (const auto& [name, spec] : MetricSpecs(params)) {
+    const RE2 compiled(spec.pattern, RE2::Quiet);
     if (!compiled.ok()) {
       return absl::InvalidArgumentError(
           absl::StrCat("metric ", name, " is not a valid regular expression (",
@@ -89,11 +100,12 @@ absl::Status CheckPatterns(const Params& params) {
 }
 
 absl::StatusOr<MetricValues> TakeMetrics(const Params& params,
-                                         std::string_view out,
-                                         std::string_view err) {
+                                         const CommandOutput& output) {
   MetricValues values;
-  for (const auto& [name, pattern] : params.Table("metrics")) {
-    ASSIGN_OR_RETURN(values[name], TakeMetric(name, pattern, out, err));
+  for (const auto& [name, spec] : MetricSpecs(params)) {
+    ASSIGN_OR_RETURN(values[name], spec.file.empty()
+                                       ? FromOutput(name, spec.pattern, output)
+                                       : FromFile(name, spec, output));
   }
   return values;
 }
@@ -118,14 +130,6 @@ absl::Status CheckExpected(const Params& params, const MetricValues& metrics) {
                                   : ""));
   }
   return absl::OkStatus();
-}
-
-double SecondsIn(const std::string& unit) {
-  return unit == "s"    ? 1
-         : unit == "ms" ? 1e-3
-         : unit == "us" ? 1e-6
-         : unit == "ns" ? 1e-9
-                        : 0;
 }
 
 }  // namespace boardbench

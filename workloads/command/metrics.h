@@ -2,6 +2,7 @@
 #ifndef BOARDBENCH_WORKLOADS_COMMAND_METRICS_H_
 #define BOARDBENCH_WORKLOADS_COMMAND_METRICS_H_
 
+#include <functional>
 #include <map>
 #include <string>
 #include <string_view>
@@ -17,17 +18,21 @@ using MetricValues = std::map<std::string, double>;
 // Whether each of the case's `metrics` is a usable regular expression.
 absl::Status CheckPatterns(const Params& params);
 
-// For each of the case's `metrics`, its last match in `out`, else in `err`. A
-// value may be infinite or NaN.
+// What one run of a command gave.
+struct CommandOutput {
+  std::string_view out;
+  std::string_view err;
+  // A file that this very run wrote, by its name in the scratch folder.
+  std::function<absl::StatusOr<std::string>(const std::string&)> read_file;
+};
+
+// Each of the case's `metrics`. A pattern takes its last match in `out`, else
+// in `err`. A value may be infinite or NaN.
 absl::StatusOr<MetricValues> TakeMetrics(const Params& params,
-                                         std::string_view out,
-                                         std::string_view err);
+                                         const CommandOutput& output);
 
 // NotFound if an expected metric is not there; else an error says what is off.
 absl::Status CheckExpected(const Params& params, const MetricValues& metrics);
-
-// The seconds in "s", "ms", "us" or "ns"; 0 for another unit.
-double SecondsIn(const std::string& unit);
 
 }  // namespace boardbench
 

@@ -2,9 +2,16 @@
 #ifndef BOARDBENCH_WORKLOADS_COMMAND_RULES_H_
 #define BOARDBENCH_WORKLOADS_COMMAND_RULES_H_
 
+#include <functional>
+#include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
+#include "absl/status/status.h"
+#include "common/files.h"
+#include "common/secrets.h"
+#include "proto/job.pb.h"
 #include "workloads/catalog/params.h"
 
 namespace boardbench {
@@ -15,9 +22,52 @@ inline constexpr char kCommandWorkload[] = "command";
 inline constexpr const char* kCommandParams[] = {"command", "setup", "prepare",
                                                  "cleanup"};
 
+// The parameters in which a secret's mark may stand.
+inline constexpr const char* kSecretHolders[] = {"command", "setup", "prepare",
+                                                 "cleanup", "env",   "params"};
+
+// Those that a planned case needs.
+std::vector<std::string> SecretNames(const Params& params);
+
+// For each secret of a job, the variable that can give it to a coordinator.
+std::map<std::string, std::string> SecretVariables(const v1::Job& job);
+
+// InvalidArgument, naming the variables, unless `secrets` has all of them.
+absl::Status CheckHasSecrets(const v1::Job& job, const Secrets& secrets);
+
+// "./data/" gives "data", and "" gives ".".
+std::string PlainName(const Path& path);
+
+// The paths that a shell's pattern matches, relative to `directory`.
+std::vector<std::string> PathsMatching(const Path& directory,
+                                       const std::string& pattern);
+
+// Calls `change` on each piece of text in `value`, however deep.
+void ChangeTexts(ParamValue& value,
+                 const std::function<void(std::string&)>& change);
+
 // Whether `name` is a relative path in its plainest form, which cannot leave
 // the folder that it starts in.
 bool IsScratchName(const std::string& name);
+
+// An entry of `metrics`.
+struct MetricSpec {
+  // Either this, or `file` and `key`.
+  std::string pattern;
+  std::string file;
+  std::string key;
+  std::string unit;
+  // "higher", "lower", or empty.
+  std::string better;
+};
+
+std::map<std::string, MetricSpec> MetricSpecs(const Params& params);
+
+// The seconds in "s", "ms", "us" or "ns"; 0 for another unit.
+double SecondsIn(const std::string& unit);
+
+// That of the metric which serves as the time.
+std::string TimeUnitOf(const Params& params);
 
 struct ValueRange {
   double low = 0;

@@ -1,9 +1,12 @@
 #include <cmath>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "absl/algorithm/container.h"
 #include "absl/status/status.h"
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "common/text.h"
@@ -45,6 +48,62 @@ absl::Status CheckFile(const std::string& /*key*/, const ParamValue& item) {
                        IsPath(keys.Find("from")) && IsPath(keys.Find("to"))),
       "a file is a path in quotes, or { from = \"PATH\", to = "
       "\"NAME\" }");
+}
+
+absl::Status CheckOutput(const std::string& /*key*/, const ParamValue& item) {
+  return Unless(IsPath(item) && IsScratchName(PlainName(item.string_value())),
+                "an output is a file, folder or pattern inside the scratch "
+                "folder, without \"..\"");
+}
+
+absl::Status CheckSecret(const std::string& /*key*/, const ParamValue& item) {
+  return Unless(IsPath(item) &&
+                    absl::c_all_of(item.string_value(),
+                                   [](char c) {
+                                     return absl::ascii_isalnum(c) || c == '_';
+                                   }),
+                "a secret is the name of an environment variable");
+}
+
+absl::Status CheckMetric(const std::string& /*key*/, const ParamValue& item) {
+  if (!item.has_struct_value()) {
+    return Unless(IsPath(item), "a metric is a pattern in quotes, or a table");
+  }
+  const std::vector<std::string> known = {"pattern", "file", "key", "unit",
+                                          "better"};
+  for (const auto& [key, value] : item.struct_value().fields()) {
+    if (!absl::c_linear_search(known, key)) {
+      return absl::InvalidArgumentError(absl::StrCat(
+          "a metric has no key \"", key, "\"; ", SuggestName(key, known)));
+    }
+    if (!IsPath(value))
+      return absl::InvalidArgumentError(key + " must be text in quotes");
+  }
+  const Params keys(item.struct_value());
+  absl::Status valid =
+      Unless(keys.Has("pattern") != keys.Has("file") &&
+                 (keys.Has("file") || !keys.Has("key")),
+             "a metric has either a `pattern`, or a `file` and a `key`");
+  valid.Update(
+      Unless(!keys.Has("file") || IsScratchName(PlainName(keys.Text("file"))),
+             "its file must lie inside the scratch folder"));
+  valid.Update(Unless(!keys.Has("better") || keys.Text("better") == "higher" ||
+                          keys.Text("better") == "lower",
+                      R"(better must be "higher" or "lower")"));
+  return valid;
+}
+
+// A case keeps its history when a metric is given a unit or a direction.
+std::optional<ParamValue> MetricsIdentity(const ParamValue& metrics) {
+  ParamValue bare = metrics;
+  for (auto& [name, entry] : *bare.mutable_struct_value()->mutable_fields()) {
+    if (!entry.has_struct_value()) continue;
+    auto& keys = *entry.mutable_struct_value()->mutable_fields();
+    keys.erase("unit");
+    keys.erase("better");
+    if (keys.contains("pattern")) entry = ParamValue(keys["pattern"]);
+  }
+  return bare;
 }
 
 absl::Status CheckVariable(const std::string& key, const ParamValue& item) {
@@ -122,12 +181,28 @@ std::vector<ParamSpec> CommandParams() {
       Param("files", "What to send; if left out, what the commands name",
             "a file, folder or pattern, relative to the suite", Shape::kList,
             CheckFile),
+      Param("secrets", "Variables that the commands get, and nothing keeps",
+            "the name of a variable in the coordinator's environment",
+            Shape::kList, CheckSecret),
+      {.name = "outputs",
+       .help = "What to bring back when the case ends",
+       .text = "a file, folder or pattern in the scratch folder",
+       .shape = Shape::kList,
+       .quiet = true,
+       .check_item = CheckOutput,
+       .identity =
+           [](const ParamValue&) { return std::optional<ParamValue>(); }},
       Program("setup", "Runs untimed, once before the first round"),
       Program("prepare", "Runs untimed before every run"),
       Program("cleanup", "Runs once when the case ends, however it ends"),
-      Param("metrics", "Numbers to take from the output",
-            "a regular expression with the number in parentheses",
-            Shape::kTable),
+      {.name = "metrics",
+       .help = "Numbers to take from the output, or from a file",
+       .text = "a regular expression with the number in parentheses, or { "
+               "pattern, or file and key; unit; better }",
+       .shape = Shape::kTable,
+       .quiet = true,
+       .check_item = CheckMetric,
+       .identity = MetricsIdentity},
       Param("time", "The metric that serves as the time", "a metric's name"),
       Quiet({.name = "time_unit",
              .help = "The unit of that metric; \"s\" if left out",
@@ -149,6 +224,7 @@ std::vector<ParamSpec> CommandParams() {
              .variant = true}),
       Names("executables", "The files that may be run"),
       Names("folders", "The folders that were sent empty"),
+      Names("concealed", "The secrets whose marks stand in the other keys"),
   };
 }
 
@@ -189,6 +265,14 @@ absl::Status Check(const Params& params) {
   valid.Update(
       Unless(params.Has("time") || !params.Has("time_unit"),
              "time_unit is the unit of `time`, which this case lacks"));
+  if (params.Has("time")) {
+    const std::string own = MetricSpecs(params)[params.Text("time")].unit;
+    valid.Update(Unless(
+        own.empty() || (SecondsIn(own) > 0 &&
+                        SecondsIn(own) == SecondsIn(TimeUnitOf(params))),
+        "the metric that serves as the time needs the unit s, ms, us or ns, "
+        "and no other time_unit"));
+  }
   valid.Update(
       Unless(!params.Has("time") || (output != "gbench" && output != "runner" &&
                                      !params.Has("benchmark")),

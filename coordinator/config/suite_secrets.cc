@@ -1,0 +1,183 @@
+#include "coordinator/config/suite_secrets.h"
+
+#include <re2/re2.h>
+
+#include <cstdlib>
+#include <map>
+#include <utility>
+#include <vector>
+
+#include "absl/algorithm/container.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "coordinator/config/concealer.h"
+#include "workloads/command/rules.h"
+
+namespace boardbench {
+namespace {
+
+constexpr size_t kMostSecrets = 1000;
+
+// Text or a whole number in the suite, and what is to stand there.
+struct Slot {
+  const toml::node* node;
+  std::string was;
+  std::string now;
+};
+
+class Slots {
+ public:
+  explicit Slots(Concealer& concealer) : concealer_(concealer) {}
+
+  void AddCase(const toml::table& table) {
+    ForEachEntry(table.get("params"),
+                 [&](const std::string& name, const auto&) {
+                   concealer_.NoteParam(name);
+                 });
+    for (const char* role : kCommandParams) {
+      if (const toml::node* words = table.get(role)) AddArguments(*words);
+    }
+    AddEntries(table.get("env"), &Concealer::InVariable);
+    AddEntries(table.get("params"), &Concealer::InParam);
+  }
+
+  // Those that change, by their place in the text.
+  std::map<toml::source_position, std::string> Changes() const {
+    std::map<toml::source_position, std::string> changes;
+    for (const Slot& slot : slots_) {
+      std::string now = concealer_.WhereverKnown(slot.now);
+      if (now != slot.was) changes[slot.node->source().begin] = std::move(now);
+    }
+    return changes;
+  }
+
+ private:
+  static std::string TextOf(const toml::node& node) {
+    return node.is_integer() ? absl::StrCat(node.as_integer()->get())
+                             : node.value_or(std::string());
+  }
+
+  // A list of tables sweeps, and so does an entry that is a list.
+  template <typename Visit>
+  static void ForEachEntry(const toml::node* tables, const Visit& visit) {
+    if (tables == nullptr) return;
+    for (const toml::node* table : TomlFile::Items(*tables)) {
+      if (!table->is_table()) continue;
+      for (const auto& [key, values] : *table->as_table()) {
+        for (const toml::node* value : TomlFile::Items(values))
+          visit(std::string(key.str()), *value);
+      }
+    }
+  }
+
+  void AddEntries(const toml::node* tables,
+                  std::string (Concealer::*conceal)(const std::string&,
+                                                    std::string_view)) {
+    ForEachEntry(tables, [&](const std::string& name, const toml::node& value) {
+      const std::string text = TextOf(value);
+      slots_.push_back({&value, text, (concealer_.*conceal)(name, text)});
+    });
+  }
+
+  void AddArguments(const toml::node& list) {
+    const std::vector<const toml::node*> items = TomlFile::Items(list);
+    std::vector<std::string> words;
+    for (const toml::node* item : items) {
+      if (item->is_array()) AddArguments(*item);
+      words.push_back(TextOf(*item));
+    }
+    const std::vector<std::string> concealed = concealer_.InArguments(words);
+    for (size_t i = 0; i < items.size(); ++i)
+      slots_.push_back({items[i], words[i], concealed[i]});
+  }
+
+  Concealer& concealer_;
+  std::vector<Slot> slots_;
+};
+
+Secrets Declared(const std::vector<const toml::table*>& tables) {
+  Secrets declared;
+  const auto take = [&](const toml::node& node) {
+    const std::string name = node.value_or(std::string());
+    const char* value = std::getenv(name.c_str());
+    // One that is not set keeps its name from the others all the same.
+    if (!name.empty()) declared[name] = value == nullptr ? "" : value;
+  };
+  for (const toml::table* table : tables) {
+    if (!table->contains("secrets")) continue;
+    for (const toml::node* list : TomlFile::Items(*table->get("secrets"))) {
+      for (const toml::node* name : TomlFile::Items(*list)) take(*name);
+    }
+  }
+  return declared;
+}
+
+// With as many line ends as `token` had, where TOML passes over them.
+std::string Literal(const std::string& text, std::string_view token) {
+  const std::string quoted = TomlFile::Quote(text);
+  const auto breaks = absl::c_count(token, '\n');
+  if (breaks == 0) return quoted;
+  return absl::StrCat("\"\"", quoted.substr(0, quoted.size() - 1), "\\",
+                      std::string(breaks, '\n'), "\"\"\"");
+}
+
+// toml++ counts columns in characters.
+void Advance(std::string_view text, toml::source_position& place) {
+  for (const char byte : text) {
+    if (byte == '\n') {
+      place = {place.line + 1, 1};
+    } else if ((byte & 0xc0) != 0x80) {
+      ++place.column;
+    }
+  }
+}
+
+// Comments may hold an old secret, which no case needs.
+std::string Rewrite(const std::string& text,
+                    const std::map<toml::source_position, std::string>& changes,
+                    Concealer for_comments) {
+  static const RE2* const lexeme = new RE2(
+      R"re((?s)("""(?:[^\\]|\\.)*?"{3,5}|'''.*?'{3,5}|"(?:[^"\\]|\\.)*"|'[^']*'|#[^\n]*|[\w+-]+|.))re");
+  std::string rewritten;
+  toml::source_position place{1, 1};
+  re2::StringPiece rest(text);
+  for (re2::StringPiece piece; RE2::Consume(&rest, *lexeme, &piece);) {
+    const std::string_view token(piece.data(), piece.size());
+    if (const auto change = changes.find(place); change != changes.end()) {
+      rewritten += Literal(change->second, token);
+    } else if (token.starts_with('#')) {
+      rewritten += for_comments.WhereverKnown(for_comments.InText(token));
+    } else {
+      rewritten += token;
+    }
+    Advance(token, place);
+  }
+  return rewritten;
+}
+
+}  // namespace
+
+absl::StatusOr<ConcealedSuite> ConcealSuite(const TomlFile& file,
+                                            const Path& directory) {
+  ASSIGN_OR_RETURN(const auto tables, file.Tables("case"));
+  Concealer concealer(directory, Declared(tables));
+  Slots slots(concealer);
+  for (const toml::table* table : tables) {
+    slots.AddCase(*table);
+    if (concealer.secrets().size() <= kMostSecrets) continue;
+    return file.Error(
+        *table,
+        absl::StrCat("the suite has more than the limit of ", kMostSecrets,
+                     " values that are secrets by their name; rename "
+                     "those that are none"));
+  }
+  const auto changes = slots.Changes();
+  ConcealedSuite suite{file.text(), concealer.secrets()};
+  std::erase_if(suite.secrets,
+                [](const auto& entry) { return entry.second.empty(); });
+  if (!changes.empty() || absl::StrContains(suite.text, '#'))
+    suite.text = Rewrite(suite.text, changes, concealer);
+  return suite;
+}
+
+}  // namespace boardbench

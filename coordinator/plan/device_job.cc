@@ -1,0 +1,127 @@
+#include "coordinator/plan/device_job.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <utility>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
+#include "common/param_text.h"
+#include "common/selector.h"
+#include "coordinator/config/selector.h"
+#include "workloads/command/rules.h"
+
+namespace boardbench {
+namespace {
+
+// Calls `visit` on each parameter of a command that may hold {arch}.
+template <typename Visit>
+void ForArchHolders(const v1::Case& job_case, const Visit& visit) {
+  if (job_case.workload() != kCommandWorkload) return;
+  for (const char* name :
+       {"command", "setup", "prepare", "cleanup", "env", "files"}) {
+    if (job_case.params().fields().contains(name)) visit(name);
+  }
+}
+
+}  // namespace
+
+absl::Status MatchCasesToDevices(const std::vector<Device>& fleet, Plan& plan,
+                                 std::vector<Device>& devices) {
+  auto& cases = *plan.job.mutable_cases();
+  std::map<std::string, std::set<std::string>> names_by_selector;
+  for (const v1::Case& job_case : cases)
+    names_by_selector[job_case.on()].insert(job_case.name());
+  std::set<std::string> busy;
+  std::set<std::string> unmet;
+  for (const auto& [on, names] : names_by_selector) {
+    const absl::Status known =
+        on.empty() ? absl::OkStatus()
+                   : SelectDevices(DefaultDevices(fleet), {on}).status();
+    if (!known.ok()) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("`on` of ", *names.begin(), ": ", known.message()));
+    }
+    unmet.insert(on);
+    for (const Device& device : devices) {
+      if (!Selects(on, device.name, device.tags)) continue;
+      busy.insert(device.name);
+      unmet.erase(on);
+    }
+    if (!unmet.contains(on)) continue;
+    plan.notes.push_back(
+        absl::StrCat("Leaving out ", absl::StrJoin(names, ", "),
+                     ": no device of this run is \"", on, "\"."));
+  }
+  if (cases.empty()) return absl::OkStatus();
+  if (busy.empty()) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "no case is for a device of this run; add --on ", *unmet.begin()));
+  }
+  cases.erase(std::remove_if(cases.begin(), cases.end(),
+                             [&](const v1::Case& job_case) {
+                               return unmet.contains(job_case.on());
+                             }),
+              cases.end());
+  std::erase_if(devices, [&](const Device& device) {
+    if (busy.contains(device.name)) return false;
+    plan.notes.push_back(
+        absl::StrCat("Leaving out ", device.name, ": no case is for it."));
+    return true;
+  });
+  return absl::OkStatus();
+}
+
+bool DependsOnArch(const v1::Job& job) {
+  bool depends = false;
+  for (const v1::Case& job_case : job.cases()) {
+    ForArchHolders(job_case, [&](const char* name) {
+      depends |= absl::StrContains(
+          ParamLiteral(job_case.params().fields().at(name)), "{arch}");
+    });
+  }
+  return depends;
+}
+
+v1::Job JobFor(const v1::Job& job, const Device& device,
+               const std::string& arch) {
+  v1::Job own = job;
+  auto& cases = *own.mutable_cases();
+  cases.erase(std::remove_if(cases.begin(), cases.end(),
+                             [&](const v1::Case& job_case) {
+                               return !Selects(job_case.on(), device.name,
+                                               device.tags);
+                             }),
+              cases.end());
+  for (v1::Case& job_case : cases) {
+    for (auto& program : *job_case.mutable_local_programs()) {
+      if (!device.is_local()) program.second.clear();
+    }
+    if (!FillInArch(arch, job_case)) continue;
+    job_case.set_arch(arch);
+    const auto files = job_case.arch_files().find(arch);
+    if (files == job_case.arch_files().end()) continue;
+    job_case.mutable_files()->insert(files->second.files().begin(),
+                                     files->second.files().end());
+  }
+  return own;
+}
+
+bool FillInArch(const std::string& arch, v1::Case& job_case) {
+  bool changed = false;
+  ForArchHolders(job_case, [&](const char* name) {
+    ChangeTexts((*job_case.mutable_params()->mutable_fields())[name],
+                [&](std::string& text) {
+                  std::string filled = absl::StrReplaceAll(
+                      text, {{"${arch}", "${arch}"}, {"{arch}", arch}});
+                  changed |= filled != text;
+                  text = std::move(filled);
+                });
+  });
+  return changed;
+}
+
+}  // namespace boardbench

@@ -1,0 +1,176 @@
+#include "workloads/command/metric_file.h"
+
+#include <re2/re2.h>
+
+#include <nlohmann/json.hpp>
+#include <optional>
+#include <sstream>
+#include <vector>
+
+#include "absl/algorithm/container.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "common/status_macros.h"
+#include "common/table/cell.h"
+#include "common/table/sample.h"
+#include "common/table/text_encoding.h"
+#include "common/text.h"
+#include "workloads/command/printed_number.h"
+
+namespace boardbench {
+namespace {
+
+constexpr size_t kMostKeysListed = 30;
+
+absl::Status Holds(const std::string& name, const std::string& key,
+                   absl::string_view what) {
+  return absl::InvalidArgumentError(
+      absl::StrCat(name, " has under \"", key, "\" ", what));
+}
+
+absl::Status Lacks(const std::string& name, const std::string& key,
+                   std::vector<std::string> keys) {
+  if (keys.size() > kMostKeysListed) keys.resize(kMostKeysListed);
+  return absl::NotFoundError(
+      absl::StrCat(name, " has no \"", key, "\"",
+                   keys.empty() ? "" : "; " + SuggestName(key, keys)));
+}
+
+absl::StatusOr<double> NumberIn(std::string_view text, const std::string& name,
+                                const std::string& key) {
+  absl::StatusOr<double> number = ReadPrintedNumber(Trim(text));
+  return number.ok() ? number : Holds(name, key, number.status().message());
+}
+
+const nlohmann::json* Child(const nlohmann::json& parent,
+                            const std::string& step) {
+  if (parent.contains(step)) return &parent[step];
+  int index = 0;
+  if (!parent.is_array() || !absl::SimpleAtoi(step, &index)) return nullptr;
+  const size_t place = index < 0 ? parent.size() + index : index;
+  return place < parent.size() ? &parent[place] : nullptr;
+}
+
+// A member's own name may have dots. On a miss, `keys` has those at that level.
+const nlohmann::json* Descend(const nlohmann::json& root, std::string path,
+                              std::vector<std::string>& keys) {
+  for (const nlohmann::json* node = &root;;) {
+    if (const nlohmann::json* whole = Child(*node, path)) return whole;
+    const nlohmann::json* next = nullptr;
+    size_t dot = 0;
+    while (next == nullptr &&
+           (dot = path.find('.', dot + 1)) != std::string::npos)
+      next = Child(*node, path.substr(0, dot));
+    if (next == nullptr) {
+      keys.clear();
+      for (const auto& member : node->items()) {
+        if (keys.size() < kMostKeysListed) keys.push_back(member.key());
+      }
+      return nullptr;
+    }
+    node = next;
+    path.erase(0, dot + 1);
+  }
+}
+
+absl::StatusOr<double> FromJson(const std::string& text,
+                                const std::string& name,
+                                const std::string& key) {
+  std::istringstream stream(WithoutNonFiniteNumbers(text));
+  std::optional<absl::StatusOr<double>> last;
+  std::vector<std::string> keys;
+  for (nlohmann::json document; !(stream >> std::ws).eof();) {
+    try {
+      stream >> document;
+    } catch (const nlohmann::json::exception& error) {
+      return absl::InvalidArgumentError(
+          absl::StrCat(name, " is not valid JSON (", error.what(), ")"));
+    }
+    const nlohmann::json* value = Descend(document, key, keys);
+    if (value == nullptr) continue;
+    if (value->is_number()) {
+      last = value->get<double>();
+    } else if (value->is_string()) {
+      last = NumberIn(value->get<std::string>(), name, key);
+    } else if (value->is_structured()) {
+      last = Holds(name, key,
+                   absl::StrCat("an ", value->type_name(),
+                                "; name a number in it, as in \"", key,
+                                value->is_array() ? ".0\"" : ".NAME\""));
+    } else {
+      last = Holds(name, key, "no finite number");
+    }
+  }
+  return last ? *last : Lacks(name, key, keys);
+}
+
+// The right delimiter sets the key apart, and gives other rows as many cells.
+SplitScore RateFor(const std::string& key, const Sample& sample) {
+  const auto keyed = absl::c_find_if(sample.rows, [&](const Row& row) {
+    return absl::c_any_of(row.cells,
+                          [&](const Cell& cell) { return cell.text == key; });
+  });
+  if (keyed == sample.rows.end()) return {0, RateNumbers(sample)[0], 0};
+  const size_t alike = absl::c_count_if(sample.rows, [&](const Row& row) {
+    return row.cells.size() == keyed->cells.size();
+  });
+  return {1, alike, 0};
+}
+
+absl::StatusOr<double> FromTable(const std::string& text,
+                                 const std::string& name,
+                                 const std::string& key) {
+  Sample sample = TakeSample(
+      text, [&](const Sample& tried) { return RateFor(key, tried); });
+  if (!sample.rows.empty()) sample.reader.Rewind(sample.rows.front());
+  std::optional<size_t> column;
+  size_t width = 0;
+  std::optional<std::string_view> last;
+  std::vector<std::string> keys;
+  for (Row row; sample.reader.Next(row);) {
+    const std::vector<size_t> filled = row.FilledColumns();
+    if (filled.empty()) continue;
+    if (!column && filled.size() == 2 && row.Text(filled[0]) == key &&
+        ResemblesValue(row.Text(filled[1]))) {
+      last = row.Text(filled[1]);
+    } else if (column && filled.back() >= width) {
+      return absl::InvalidArgumentError(
+          absl::StrCat(name, ":", row.line(),
+                       ": the row has more cells than the header; "
+                       "quote numbers that contain the delimiter"));
+    } else if (column) {
+      if (!row.Text(*column).empty()) last = row.Text(*column);
+    } else if (!last) {
+      for (const size_t place : filled) {
+        if (row.Text(place) == key) column = place;
+        if (keys.size() < kMostKeysListed && !IsNumber(row.Text(place)))
+          keys.emplace_back(row.Text(place));
+      }
+      width = row.cells.size();
+    }
+  }
+  if (!last)
+    return column ? Holds(name, key, "no value") : Lacks(name, key, keys);
+  return NumberIn(*last, name, key);
+}
+
+}  // namespace
+
+absl::StatusOr<double> ReadMetricFile(std::string_view bytes,
+                                      const std::string& name,
+                                      const std::string& key) {
+  ASSIGN_OR_RETURN(const std::string text, DecodeText(bytes, name));
+  const std::string_view start = Trim(text);
+  return start.starts_with('{') || start.starts_with('[')
+             ? FromJson(text, name, key)
+             : FromTable(text, name, key);
+}
+
+std::string WithoutNonFiniteNumbers(std::string json) {
+  static const RE2* const word =
+      new RE2(R"re((?i)([:,\[]\s*)-?(?:nan|infinity|inf)\b)re");
+  RE2::GlobalReplace(&json, *word, "\\1null");
+  return json;
+}
+
+}  // namespace boardbench
