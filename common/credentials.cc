@@ -33,6 +33,17 @@ Path CertificatePath(const Path& directory, Role role) {
   return directory / (RoleName(role) + ".pem");
 }
 
+std::optional<Path> FindForeignCredentials(const Path& directory, Role role,
+                                           const std::string& authority) {
+  if (ReadFile(AuthorityPath(directory)).value_or("") == authority)
+    return std::nullopt;
+  for (const Path& path : {AuthorityPath(directory), KeyPath(directory, role),
+                           CertificatePath(directory, role)}) {
+    if (Exists(path)) return path;
+  }
+  return std::nullopt;
+}
+
 absl::Status SaveCredentials(const Path& directory, Role role,
                              const Credentials& credentials) {
   RETURN_IF_ERROR(MakeDirectories(directory, 0700));

@@ -3,6 +3,7 @@
 #ifndef BOARDBENCH_COMMON_CREDENTIALS_H_
 #define BOARDBENCH_COMMON_CREDENTIALS_H_
 
+#include <optional>
 #include <string>
 
 #include "absl/status/status.h"
@@ -38,6 +39,10 @@ Path CertificatePath(const Path& directory, Role role);
 
 // The name that the certificate was issued to.
 absl::StatusOr<std::string> HolderOf(const std::string& certificate);
+
+// A file that SaveCredentials would replace, though it is not from `authority`.
+std::optional<Path> FindForeignCredentials(const Path& directory, Role role,
+                                           const std::string& authority);
 
 }  // namespace boardbench
 

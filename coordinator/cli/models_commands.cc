@@ -16,6 +16,7 @@
 #include "coordinator/cli/survey.h"
 #include "coordinator/config/suite_source.h"
 #include "coordinator/deploy/wheels.h"
+#include "coordinator/lab/user_file.h"
 #include "coordinator/models/model_cache.h"
 #include "coordinator/models/python_tools.h"
 
@@ -68,6 +69,10 @@ CommandResult PythonToolCommand(
 CommandResult FetchModelsCommand(const Lab& lab, const std::string& source,
                                  const std::string& out) {
   if (out.empty()) RETURN_IF_ERROR(lab.Prepare());
+  if (!out.empty()) {
+    if (const auto foreign = FindForeignFile(VisionFiles(), out))
+      return RefuseToReplace(*foreign);
+  }
   const Supply supply{.cache = out.empty() ? CacheOf(lab) : Path(out),
                       .source = SourceOfModels(source)};
   StderrScreen screen;
@@ -90,6 +95,11 @@ CommandResult WheelsCommand(const WheelsOptions& options) {
   Wheels wheels(options.from);
   const absl::StatusOr<Wheels::Files>& files = wheels.For(request);
   RETURN_IF_ERROR(files.status());
+  for (const auto& [name, bytes] : *files) {
+    const Path path = Path(options.out) / name;
+    if (Exists(path) && ReadFile(path).value_or("") != bytes)
+      return RefuseToReplace(path);
+  }
   RETURN_IF_ERROR(MakeDirectories(options.out));
   for (const auto& [name, bytes] : *files) {
     const Path path = Path(options.out) / name;

@@ -8,12 +8,36 @@
 #include "common/status_macros.h"
 #include "common/text.h"
 #include "coordinator/dispatch/screen.h"
+#include "coordinator/lab/own_report.h"
 #include "coordinator/lab/user_file.h"
 #include "reports/formats.h"
 #include "reports/summarize.h"
 #include "reports/terminal.h"
 
 namespace boardbench {
+namespace {
+
+// The same name each time, so that a second run replaces the first one's.
+Path PlaceFor(const Path& directory, const Path& name) {
+  const Path usual = (directory / name).lexically_normal();
+  Path path = usual;
+  for (int number = 1; !MayHoldReport(path); ++number) {
+    path.replace_filename(
+        absl::StrCat(name.stem().string(), "-boardbench",
+                     number == 1 ? "" : absl::StrCat("-", number),
+                     name.extension().string()));
+  }
+  if (path != usual) {
+    std::cerr << Printable(
+                     absl::StrCat(usual.string(),
+                                  " is not boardbench's, so it stays; writing ",
+                                  path.string(), " instead"))
+              << "\n";
+  }
+  return path;
+}
+
+}  // namespace
 
 absl::Status PrepareOutput(const Path& directory) {
   absl::Status usable = MakeDirectories(directory);
@@ -37,8 +61,8 @@ absl::Status Publish(const Report& report, const std::string& run_id,
                      const RunOptions& options) {
   ASSIGN_OR_RETURN(const Format* html, FindFormat("html"));
   ASSIGN_OR_RETURN(const Format* json, FindFormat("json"));
-  const Path page = (Path(options.out) / "report.html").lexically_normal();
-  const Path data = (Path(options.out) / "results.json").lexically_normal();
+  const Path page = PlaceFor(options.out, "report.html");
+  const Path data = PlaceFor(options.out, "results.json");
   absl::Status written = StreamToUserFile(
       data, [&](const Sink& sink) { json->Write(report, sink); });
   written.Update(StreamToUserFile(

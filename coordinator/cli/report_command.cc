@@ -13,6 +13,7 @@
 #include "coordinator/cli/history_source.h"
 #include "coordinator/cli/report_commands.h"
 #include "coordinator/cli/run_source.h"
+#include "coordinator/lab/own_report.h"
 #include "coordinator/lab/user_file.h"
 #include "reports/formats.h"
 #include "reports/formats/results_schema.h"
@@ -70,6 +71,23 @@ absl::StatusOr<Report> LoadReport(const Lab& lab,
   return report;
 }
 
+absl::Status CheckNothingIsLost(const Format& format, const Report& report,
+                                const Path& out) {
+  absl::Status safe;
+  const auto check = [&](const Path& path) {
+    if (safe.ok() && !MayHoldReport(path)) safe = RefuseToReplace(path);
+  };
+  if (!Exists(out) || !format.is_folder()) {
+    // A folder is no file to write, and the writing says so.
+    if (std::error_code ignored; !is_directory(out, ignored)) check(out);
+    return safe;
+  }
+  format.WriteFiles(report, [&](const std::string& name, std::string_view) {
+    check(out / name);
+  });
+  return safe;
+}
+
 absl::Status WriteFolder(const Format& format, const Report& report,
                          const Path& folder) {
   absl::Status written = MakeDirectories(folder);
@@ -108,6 +126,7 @@ CommandResult ReportCommand(const Lab& lab, const ReportOptions& options) {
     format->Write(report, [](std::string_view piece) { std::cout << piece; });
     return ExitCode::kDone;
   }
+  RETURN_IF_ERROR(CheckNothingIsLost(*format, report, options.out));
   const absl::Status written =
       format->is_folder() ? WriteFolder(*format, report, options.out)
                           : WriteDocument(*format, report, options.out);

@@ -3,9 +3,12 @@
 #include <filesystem>
 #include <iostream>
 #include <set>
+#include <string_view>
 #include <system_error>
 #include <utility>
 
+#include "absl/algorithm/container.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 #include "absl/time/time.h"
@@ -90,6 +93,33 @@ absl::StatusOr<Retention> ReadRetention(const PruneOptions& options) {
   return retention;
 }
 
+// Every id starts with its date, so a few digits would match by chance.
+absl::StatusOr<std::string> FindDoomed(const Store& store,
+                                       const std::vector<RunListing>& runs,
+                                       const std::string& name) {
+  constexpr size_t kShortestPrefix = std::string_view("20260301-1").size();
+  const bool is_exact = absl::c_any_of(runs, [&](const RunListing& run) {
+    return run.id == name || run.label == name;
+  });
+  absl::StatusOr<std::string> id = store.FindRun(name);
+  if (is_exact || name.size() >= kShortestPrefix ||
+      (id.ok() && !id->starts_with(name))) {
+    return id;
+  }
+  if (size_t count = 0; absl::SimpleAtoi(name, &count)) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "\"", name,
+        "\" is too short for the id of a run to delete; did you mean "
+        "`--keep ",
+        name, "`? `boardbench runs` lists the ids"));
+  }
+  if (!id.ok()) return id;
+  return absl::InvalidArgumentError(absl::StrCat(
+      "\"", name,
+      "\" is too short for the id of a run to delete; give at least ",
+      kShortestPrefix, " characters of it"));
+}
+
 // Names are looked up before anything goes, as `latest` would move.
 absl::StatusOr<Pruning> ChooseRuns(const Store& store, Retention retention,
                                    const std::vector<std::string>& names) {
@@ -97,7 +127,7 @@ absl::StatusOr<Pruning> ChooseRuns(const Store& store, Retention retention,
   if (names.empty()) return PlanPruning(runs, retention);
   std::set<std::string> named;
   for (const std::string& name : names) {
-    ASSIGN_OR_RETURN(const std::string id, store.FindRun(name));
+    ASSIGN_OR_RETURN(const std::string id, FindDoomed(store, runs, name));
     named.insert(id);
   }
   std::erase_if(runs,

@@ -6,6 +6,7 @@
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
+#include "common/sha256.h"
 #include "common/status_macros.h"
 #include "coordinator/config/toml_file.h"
 #include "coordinator/lab/user_file.h"
@@ -27,7 +28,10 @@ absl::Status CheckFreeFor(const Path& out, const std::string& name,
                           const std::string& authority) {
   const absl::StatusOr<Credentials> present =
       LoadCredentials(out, Role::kAgent);
-  if (!present.ok()) return absl::OkStatus();
+  if (!present.ok()) {
+    const auto foreign = FindForeignCredentials(out, Role::kAgent, authority);
+    return foreign ? RefuseToReplace(*foreign) : absl::OkStatus();
+  }
   ASSIGN_OR_RETURN(const std::string holder, HolderOf(present->certificate));
   if (holder == name && present->authority == authority)
     return absl::OkStatus();
@@ -153,9 +157,21 @@ absl::Status Lab::Forget(const std::string& name) const {
 absl::Status Lab::Grant(const std::string& holder, const Path& out) const {
   RETURN_IF_ERROR(Prepare());
   const Lab granted(out);
-  RETURN_IF_ERROR(GrantKeys(holder, granted));
   ASSIGN_OR_RETURN(const std::string fleet, ReadFile(fleet_path()));
-  return WriteFleet(granted.fleet_path(), fleet);
+  // Its holder may have edited the copy, which its digest then shows.
+  const Path digest = granted.keys_path() / "fleet.sha256";
+  if (Exists(granted.fleet_path()) && !Exists(granted.keys_path() / "ca.key")) {
+    const absl::StatusOr<std::string> present =
+        ReadFile(granted.fleet_path(), kMaxTomlBytes);
+    if (!present.ok() ||
+        (*present != fleet && *present != kNewFleet &&
+         Sha256Of(*present) != ReadFile(digest).value_or(""))) {
+      return RefuseToReplace(granted.fleet_path());
+    }
+  }
+  RETURN_IF_ERROR(GrantKeys(holder, granted));
+  RETURN_IF_ERROR(WriteFleet(granted.fleet_path(), fleet));
+  return WriteFileAtomically(digest, Sha256Of(fleet), kPrivateFile);
 }
 
 }  // namespace boardbench

@@ -9,6 +9,7 @@
 #include "common/status_macros.h"
 #include "coordinator/lab/authority.h"
 #include "coordinator/lab/lab.h"
+#include "coordinator/lab/user_file.h"
 
 namespace boardbench {
 namespace {
@@ -81,6 +82,10 @@ absl::Status Lab::GrantKeys(const std::string& holder,
     return absl::InvalidArgumentError(
         absl::StrCat(granted.directory_.string(),
                      " is a lab of its own; choose a new folder with --out"));
+  }
+  if (const auto foreign = FindForeignCredentials(
+          granted.keys_path(), Role::kCoordinator, credentials.authority)) {
+    return RefuseToReplace(*foreign);
   }
   RETURN_IF_ERROR(MakeDirectories(granted.directory_, 0700));
   RETURN_IF_ERROR(MakeDirectories(keys_path() / "granted"));

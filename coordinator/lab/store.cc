@@ -1,9 +1,11 @@
 // Writing runs.
 #include "coordinator/lab/store.h"
 
+#include <map>
 #include <stdexcept>
 #include <utility>
 
+#include "absl/strings/str_cat.h"
 #include "common/status_macros.h"
 #include "coordinator/lab/store_sql.h"
 #include "reports/in_order.h"
@@ -104,6 +106,37 @@ void AddWholeJob(SQLite::Database& database, const std::string& run_id,
   if (given_up) writer.SetGivenUp(device.name(), given_up);
 }
 
+// By device and case.
+using EventCounts = std::map<std::pair<std::string, std::string>, int64_t>;
+
+EventCounts CountEvents(const SQLite::Database& database,
+                        const std::string& run_id) {
+  SQLite::Statement rows = Query(
+      database,
+      "SELECT device, case_id, count(*) FROM jobs JOIN events ON job = number "
+      "WHERE run_id = ? AND case_id IS NOT NULL GROUP BY device, case_id",
+      run_id);
+  EventCounts counts;
+  while (rows.executeStep()) {
+    counts[{rows.getColumn(0).getString(), rows.getColumn(1).getString()}] =
+        rows.getColumn(2).getInt64();
+  }
+  return counts;
+}
+
+absl::Status CheckNothingLost(const EventCounts& before, EventCounts after,
+                              const std::string& run_id) {
+  for (const auto& [key, count] : before) {
+    if (after[key] >= count) continue;
+    return absl::InvalidArgumentError(absl::StrCat(
+        "the lab has more of run ", run_id, " than the file has, as of case ",
+        key.second, " on ", key.first,
+        "; to take the file even so, first `boardbench prune --unfinished ",
+        run_id, "`"));
+  }
+  return absl::OkStatus();
+}
+
 // If a device cannot be loaded, it says why in `loading`, and throws.
 void AddWholeRun(SQLite::Database& database, const LazyRun& run,
                  absl::Status& loading) {
@@ -189,16 +222,24 @@ absl::StatusOr<bool> Store::ImportRun(const LazyRun& run) {
   absl::Status loading;
   const absl::Status written = Write(*database_, [&] {
     const std::string& run_id = record.plan().run_id();
-    if (record.has_finished_unix_s()) {
-      Query(*database_,
-            "DELETE FROM runs "
-            "WHERE id = ? AND imported AND finished_unix_s IS NULL",
-            run_id)
-          .exec();
+    const bool replaces =
+        record.has_finished_unix_s() &&
+        Query(*database_,
+              "SELECT 1 FROM runs "
+              "WHERE id = ? AND imported AND finished_unix_s IS NULL",
+              run_id)
+            .executeStep();
+    EventCounts before;
+    if (replaces) {
+      before = CountEvents(*database_, run_id);
+      Query(*database_, "DELETE FROM runs WHERE id = ?", run_id).exec();
     }
     added = !Query(*database_, "SELECT 1 FROM runs WHERE id = ?", run_id)
                  .executeStep();
     if (added) AddWholeRun(*database_, run, loading);
+    if (!replaces) return;
+    loading = CheckNothingLost(before, CountEvents(*database_, run_id), run_id);
+    if (!loading.ok()) throw std::runtime_error("the import was undone");
   });
   RETURN_IF_ERROR(loading);
   RETURN_IF_ERROR(written);

@@ -7,6 +7,7 @@
 #include <string>
 #include <system_error>
 
+#include "absl/strings/str_cat.h"
 #include "common/status_macros.h"
 
 namespace boardbench {
@@ -41,6 +42,13 @@ absl::Status Replace(const Path& path, mode_t mode, const Producer& produce) {
 }
 
 }  // namespace
+
+absl::Status RefuseToReplace(const Path& path) {
+  return absl::InvalidArgumentError(absl::StrCat(
+      path.string(),
+      " is not as boardbench wrote it, and would be lost; move it away, or "
+      "choose another --out"));
+}
 
 absl::Status WriteUserFile(const Path& path, std::string_view bytes) {
   return StreamToUserFile(path, [&](const auto& write) { write(bytes); });

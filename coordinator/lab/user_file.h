@@ -10,6 +10,9 @@
 
 namespace boardbench {
 
+// InvalidArgument, for a file of the user's own that stands where --out points.
+absl::Status RefuseToReplace(const Path& path);
+
 // Replaces a file atomically and keeps its mode. A symbolic link stays a link,
 // and a pipe or device is written to.
 absl::Status WriteUserFile(const Path& path, std::string_view bytes);

@@ -8,6 +8,7 @@
 #include "common/status_macros.h"
 #include "coordinator/models/download.h"
 #include "coordinator/models/onnx_twin.h"
+#include "coordinator/models/onnx_writer.h"
 
 namespace boardbench {
 namespace {
@@ -86,6 +87,20 @@ absl::Status MakeTwin(const PublishedFile& file, const Path& cache) {
 }
 
 }  // namespace
+
+std::optional<Path> FindForeignFile(const std::vector<PublishedFile>& files,
+                                    const Path& cache) {
+  for (const PublishedFile& file : files) {
+    if (Exists(cache / file.name) && !IsCopyOf(file, cache / file.name))
+      return cache / file.name;
+    const Path twin = cache / file.onnx_twin;
+    if (!file.onnx_twin.empty() && Exists(twin) &&
+        !ReadFile(twin).value_or("").starts_with(OnnxWriter::Signature())) {
+      return twin;
+    }
+  }
+  return std::nullopt;
+}
 
 absl::StatusOr<std::set<std::string>> FillCache(
     const std::vector<PublishedFile>& files, const Supply& supply,

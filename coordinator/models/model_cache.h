@@ -4,6 +4,7 @@
 #define BOARDBENCH_COORDINATOR_MODELS_MODEL_CACHE_H_
 
 #include <functional>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -32,6 +33,10 @@ struct Supply {
 absl::StatusOr<std::set<std::string>> FillCache(
     const std::vector<PublishedFile>& files, const Supply& supply,
     Screen& screen);
+
+// A file that FillCache would replace, though it did not put it there.
+std::optional<Path> FindForeignFile(const std::vector<PublishedFile>& files,
+                                    const Path& cache);
 
 }  // namespace boardbench
 

@@ -102,12 +102,15 @@ void OnnxWriter::Output(const std::string& value, const Ints& shape) {
   graph_ += Field(kOutput, ValueInfo(value, shape));
 }
 
-std::string OnnxWriter::Model() const {
-  constexpr int64_t kOpsetVersion = 11;
+std::string OnnxWriter::Signature() {
   constexpr int64_t kIrVersionOfOpset = 6;
   return Numbers(kIrVersion, {kIrVersionOfOpset}) +
-         Field(kProducer, "boardbench") +
-         Field(kGraph, Field(kGraphName, "twin") + graph_) +
+         Field(kProducer, "boardbench");
+}
+
+std::string OnnxWriter::Model() const {
+  constexpr int64_t kOpsetVersion = 11;
+  return Signature() + Field(kGraph, Field(kGraphName, "twin") + graph_) +
          Field(kOpset, Numbers(2, {kOpsetVersion}));
 }
 

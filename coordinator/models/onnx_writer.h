@@ -25,6 +25,8 @@ class OnnxWriter {
   void Output(const std::string& value, const Ints& shape);
 
   std::string Model() const;
+  // How every such model begins.
+  static std::string Signature();
 
  private:
   std::string Initializer(int type, const Ints& shape,

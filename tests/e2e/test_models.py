@@ -1,5 +1,6 @@
 """`boardbench models`, with the real TensorFlow, and the suites that it writes."""
 
+import hashlib
 import json
 import os
 import random
@@ -12,6 +13,7 @@ from ml_environment import ML_PYTHON, needs_ml, run_ml_python, shared_file, use_
 
 pytestmark = [needs_ml, pytest.mark.skipif(SANITIZED, reason="the work is TensorFlow's")]
 
+MARK = "# Written by `boardbench models`, which will overwrite it if run again."
 HELPERS = SOURCE / "tests/models"
 ONE_ROUND = 'budget = "10ms"\nmax_rounds = 1\n'
 
@@ -130,11 +132,14 @@ def test_an_int8_product_joins_matmul_and_the_compiler_is_not_believed(lab):
     lab.environment["STANDIN_CRASHES"] = "matmul_12_int8.tflite"
     folder = lab.root / "matmul-forms"
     outdated = lab.write(folder / "matmul_8_int8_edgetpu.tflite", "of other weights")
+    receipt = f'# sha256 {hashlib.sha256(outdated.read_bytes()).hexdigest()} "{outdated.name}"'
+    lab.write(folder / "suite.toml", f"{MARK}\n{receipt}\n")
+    mine = lab.write(folder / "matmul_12_int8_edgetpu.tflite", "mine")
 
     said = lab.call("models", "matmul", "-n", "8,12,64", code=1).stderr
     assert "matmul_8_int8_edgetpu.tflite is left out: edgetpu_compiler reported success" in said
     assert "matmul_12_int8_edgetpu.tflite is left out: edgetpu_compiler failed (Internal" in said
-    assert not outdated.exists()
+    assert not outdated.exists() and mine.read_text() == "mine"
     assert [c["task"] for c in cases_in(folder) if c["backend"] == "edgetpu"] == ["matmul n=64"]
 
     run, measured = compare(lab, folder)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import hashlib
 import json
 import shlex
 import shutil
@@ -18,6 +19,11 @@ MARK = "# Written by `boardbench models`, which will overwrite it if run again."
 
 def toml_value(value: object) -> str:
     return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+
+
+def receipt(file: Path) -> str:
+    """The suite's line for a file as it was written, so that a later call knows its own."""
+    return f"# sha256 {hashlib.sha256(file.read_bytes()).hexdigest()} {toml_value(file.name)}"
 
 
 class Output:
@@ -38,9 +44,27 @@ class Output:
         self.lines += ["", *lines]
 
     def publish(self) -> None:
-        (self.staging / SUITE).write_text("\n".join(self.lines) + "\n", encoding="utf-8")
-        for name in self.outdated:
-            (self.folder / name).unlink(missing_ok=True)
+        made = {file.name: receipt(file) for file in sorted(self.staging.iterdir())}
+        suite = self.folder / SUITE
+        earlier = suite.read_text("utf-8", "replace").splitlines() if suite.is_file() else []
+        present = {file.name: file for file in self.folder.iterdir()}
+        own = {
+            name
+            for name, file in present.items()
+            if file.is_file()
+            and (name in made or any(line.endswith(toml_value(name)) for line in earlier))
+            and receipt(file) in [made.get(name), *earlier]
+        }
+        if foreign := sorted((made.keys() & present.keys()) - own):
+            raise BadInputError(
+                f"{present[foreign[0]]} is not as boardbench wrote it, and would be lost; "
+                "move it away, or choose another --out"
+            )
+        for name in own.intersection(self.outdated):
+            present[name].unlink()
+        kept = [receipt(present[name]) for name in sorted(own - {*made, *self.outdated})]
+        lines = [*self.lines, "", *made.values(), *kept]
+        (self.staging / SUITE).write_text("\n".join(lines) + "\n", encoding="utf-8")
         for file in sorted(self.staging.iterdir()):
             print(file.replace(self.folder / file.name))
         print(f"Compare them with: boardbench run {shlex.quote(str(self.folder / SUITE))}")

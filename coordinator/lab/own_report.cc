@@ -1,0 +1,43 @@
+#include "coordinator/lab/own_report.h"
+
+#include <fcntl.h>
+#include <re2/re2.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <string>
+
+#include "absl/algorithm/container.h"
+#include "common/status_macros.h"
+#include "reports/formats.h"
+
+namespace boardbench {
+namespace {
+
+absl::StatusOr<std::string> ReadEnds(const Path& path, size_t size) {
+  constexpr size_t kEndBytes = 16384;
+  ASSIGN_OR_RETURN(const Fd file, OpenFile(path, O_RDONLY));
+  ASSIGN_OR_RETURN(const std::string head,
+                   ReadAt(file.get(), 0, kEndBytes, path));
+  ASSIGN_OR_RETURN(const std::string tail,
+                   ReadAt(file.get(), std::max(size, 2 * kEndBytes) - kEndBytes,
+                          kEndBytes, path));
+  return head + tail;
+}
+
+}  // namespace
+
+bool MayHoldReport(const Path& path) {
+  struct stat info {};
+  // A link that leads nowhere is the user's too.
+  if (stat(path.c_str(), &info) != 0) return lstat(path.c_str(), &info) != 0;
+  if (!S_ISREG(info.st_mode)) return !S_ISDIR(info.st_mode);
+  if (info.st_size == 0) return true;
+  const absl::StatusOr<std::string> ends = ReadEnds(path, info.st_size);
+  return ends.ok() && absl::c_any_of(Formats(), [&](const Format& format) {
+           return RE2::FullMatch(*ends,
+                                 RE2("(?s)" + format.outline, RE2::Latin1));
+         });
+}
+
+}  // namespace boardbench
