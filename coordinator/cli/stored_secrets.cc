@@ -13,33 +13,39 @@
 namespace boardbench {
 namespace {
 
-using Marks = std::map<std::string, std::string>;
-
-void ConcealIn(ParamValue& value, const Marks& marks) {
-  if (value.has_number_value() && marks.contains(ParamText(value)))
-    value = TextValue(ParamText(value));
-  if (value.has_string_value()) {
-    absl::StrReplaceAll(marks, value.mutable_string_value());
-  } else if (value.has_list_value()) {
-    for (ParamValue& item : *value.mutable_list_value()->mutable_values())
-      ConcealIn(item, marks);
-  } else if (value.has_struct_value()) {
-    for (auto& entry : *value.mutable_struct_value()->mutable_fields())
-      ConcealIn(entry.second, marks);
-  }
-}
-
-void ConcealIn(v1::RunPlan& plan, const Marks& marks) {
-  for (std::string& word : *plan.mutable_command())
-    absl::StrReplaceAll(marks, &word);
-  for (v1::Case& job_case : *plan.mutable_job()->mutable_cases()) {
-    absl::StrReplaceAll(marks, job_case.mutable_label());
-    auto& params = *job_case.mutable_params()->mutable_fields();
-    for (const char* key : kSecretHolders) {
-      if (params.contains(key)) ConcealIn(params[key], marks);
+class Marks {
+ public:
+  explicit Marks(const Secrets& secrets) {
+    for (const auto& [name, value] : secrets) {
+      by_value_[value] = SecretMark(name);
+      // A shorter one would be found inside other words.
+      if (value.size() >= 4) inside_text_[value] = SecretMark(name);
     }
   }
-}
+
+  void PutIn(std::string& text) const {
+    const auto whole = by_value_.find(text);
+    text = whole != by_value_.end() ? whole->second
+                                    : absl::StrReplaceAll(text, inside_text_);
+  }
+
+  void PutIn(v1::Case& job_case) const {
+    PutIn(*job_case.mutable_label());
+    auto& params = *job_case.mutable_params()->mutable_fields();
+    for (const char* key : kSecretHolders) {
+      if (!params.contains(key)) continue;
+      ChangeLeaves(params[key], [&](ParamValue& leaf) {
+        std::string text = ParamText(leaf);
+        PutIn(text);
+        if (text != ParamText(leaf)) leaf = TextValue(text);
+      });
+    }
+  }
+
+ private:
+  std::map<std::string, std::string> by_value_;
+  std::map<std::string, std::string> inside_text_;
+};
 
 }  // namespace
 
@@ -51,18 +57,17 @@ void ConcealStoredSecrets(LazyRun& run) {
   const absl::StatusOr<ConcealedSuite> suite =
       ConcealSuite(*file, plan.suite_directory());
   if (!suite.ok() || suite->text == file->text()) return;
-  Marks marks;
-  for (const auto& [name, value] : suite->secrets)
-    marks[value] = SecretMark(name);
+  const Marks marks(suite->secrets);
   plan.set_suite_text(suite->text);
-  ConcealIn(plan, marks);
+  for (std::string& word : *plan.mutable_command()) marks.PutIn(word);
+  for (v1::Case& job_case : *plan.mutable_job()->mutable_cases())
+    marks.PutIn(job_case);
   run.load = [load = std::move(run.load),
               marks](size_t index) -> absl::StatusOr<v1::DeviceRecord> {
     ASSIGN_OR_RETURN(v1::DeviceRecord device, load(index));
     for (v1::Event& event : *device.mutable_events()) {
       if (event.has_case_finished())
-        absl::StrReplaceAll(marks,
-                            event.mutable_case_finished()->mutable_reason());
+        marks.PutIn(*event.mutable_case_finished()->mutable_reason());
     }
     return device;
   };

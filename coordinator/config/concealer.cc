@@ -35,8 +35,7 @@ std::string Concealer::InVariable(const std::string& name,
 std::string Concealer::InParam(const std::string& name,
                                std::string_view value) {
   const auto used_as = secret_params_.find(name);
-  if (used_as == secret_params_.end() || value.empty() ||
-      value.starts_with(kSecretMarkStart)) {
+  if (used_as == secret_params_.end() || !CanBeSecret(used_as->second, value)) {
     return InVariable(name, value);
   }
   return Replace(value, {{0, value.size(), used_as->second}});

@@ -7,6 +7,7 @@
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
@@ -46,6 +47,12 @@ size_t RankOf(const std::string& heading) {
 
 bool HeadsLabels(const std::string& heading) {
   return RankOf(heading) < std::size(kLabelHeadings);
+}
+
+// As "target" or "y" could.
+bool CannotNameAClass(const std::string& heading) {
+  return absl::StartsWithIgnoreCase(heading, "label") ||
+         absl::StartsWithIgnoreCase(heading, "class");
 }
 
 bool NamesImage(std::string_view cell) { return IsImageName(cell); }
@@ -259,7 +266,10 @@ absl::StatusOr<std::optional<LabelTable>> ReadLabelTable(
         labels != nullptr
             ? labels->IsMostlyNumbers()
             : absl::c_all_of(columns, std::mem_fn(&Column::IsMostlyNumbers));
-    const bool headed = labels != nullptr && HeadsLabels(labels->heading);
+    const bool headed =
+        labels != nullptr && HeadsLabels(labels->heading) &&
+        (columns.size() > 1 || labels->Distinct() < labels->cells.size() ||
+         CannotNameAClass(labels->heading));
     if (columns.empty() ||
         (!numbers && !headed && !(grid.has_header() && labels == nullptr)))
       return std::nullopt;

@@ -26,10 +26,12 @@ struct ArchSelection {
 };
 
 absl::StatusOr<ArchSelection> SelectFor(const v1::Case& job_case,
-                                        const Path& directory) {
+                                        const Path& directory,
+                                        CredentialFiles& credentials) {
   const Params params(job_case.params());
   ArchSelection selection;
-  ASSIGN_OR_RETURN(selection.chosen, SelectFiles(params, directory));
+  ASSIGN_OR_RETURN(selection.chosen,
+                   SelectFiles(params, directory, credentials));
   for (const char* role : kCommandParams) {
     const std::vector<std::string> words = params.Texts(role);
     if (!words.empty()) selection.programs.insert(PlainName(words.front()));
@@ -39,14 +41,17 @@ absl::StatusOr<ArchSelection> SelectFor(const v1::Case& job_case,
 
 // Under "" alone, if the architecture makes no difference to the files.
 absl::StatusOr<std::map<std::string, ArchSelection>> SelectByArch(
-    const v1::Case& job_case, const Path& directory) {
+    const v1::Case& job_case, const Path& directory,
+    CredentialFiles& credentials) {
   std::map<std::string, ArchSelection> by_arch;
   // What a device gets for which there is nothing of its own.
-  const absl::StatusOr<ArchSelection> neutral = SelectFor(job_case, directory);
+  const absl::StatusOr<ArchSelection> neutral =
+      SelectFor(job_case, directory, credentials);
   for (const char* arch : kArchitectures) {
     v1::Case filled = job_case;
     if (!FillInArch(arch, filled)) break;
-    absl::StatusOr<ArchSelection> own = SelectFor(filled, directory);
+    absl::StatusOr<ArchSelection> own =
+        SelectFor(filled, directory, credentials);
     if (absl::IsNotFound(own.status())) continue;
     RETURN_IF_ERROR(own.status());
     if (!neutral.ok() || own->chosen.files != neutral->chosen.files)
@@ -73,7 +78,8 @@ bool MayRun(const Path& source) {
 }  // namespace
 
 absl::Status CommandFiles::Attach(v1::Case& job_case) {
-  ASSIGN_OR_RETURN(const auto by_arch, SelectByArch(job_case, directory_));
+  ASSIGN_OR_RETURN(const auto by_arch,
+                   SelectByArch(job_case, directory_, credentials_));
   std::set<std::string> executables;
   std::set<std::string> folders;
   for (const auto& [arch, own] : by_arch) {

@@ -10,6 +10,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "common/files.h"
+#include "coordinator/plan/credential_files.h"
 #include "coordinator/plan/plan_file.h"
 #include "proto/job.pb.h"
 
@@ -20,6 +21,7 @@ class CommandFiles {
  public:
   CommandFiles(Path directory, PlanFiles& files)
       : directory_(directory.empty() ? "." : std::move(directory)),
+        credentials_(directory_),
         files_(files) {}
 
   // Sets the case's files, `executables` and `folders`.
@@ -32,6 +34,7 @@ class CommandFiles {
   absl::StatusOr<v1::FileRef> Read(const Path& source);
 
   Path directory_;
+  CredentialFiles credentials_;
   PlanFiles& files_;
   std::map<Path, v1::FileRef> read_;
   std::set<std::string> withheld_;

@@ -33,15 +33,22 @@ absl::Status FillInParams(v1::Case& job_case) {
   }
   std::set<std::string> used;
   auto& fields = *job_case.mutable_params()->mutable_fields();
+  const auto fill = [&](std::string& text) {
+    for (const auto& [mark, value] : replacements) {
+      if (absl::StrContains(text, mark)) used.insert(mark);
+    }
+    absl::StrReplaceAll(replacements, &text);
+  };
   for (const char* name : {"command", "setup", "prepare", "cleanup", "env",
                            "files", "benchmark", "outputs"}) {
-    if (!params.Has(name)) continue;
-    ChangeTexts(fields[name], [&](std::string& text) {
-      for (const auto& [mark, value] : replacements) {
-        if (absl::StrContains(text, mark)) used.insert(mark);
-      }
-      absl::StrReplaceAll(replacements, &text);
-    });
+    if (params.Has(name)) ChangeTexts(fields[name], fill);
+  }
+  // A pattern's braces are its own.
+  for (const auto& [name, metric] : MetricSpecs(params)) {
+    if (!metric.file.empty())
+      ChangeTexts(
+          (*fields["metrics"].mutable_struct_value()->mutable_fields())[name],
+          fill);
   }
   for (const auto& [mark, text] : replacements) {
     // Such a program is told its parameters.

@@ -53,14 +53,16 @@ bool IsSuiteWithSecrets(const Path& path) {
 
 }  // namespace
 
-bool HoldsCredentials(const Path& directory, const Path& path) {
-  const Path whole = directory / path;
+bool CredentialFiles::Contains(const Path& path) {
+  const auto [verdict, is_new] = verdicts_.try_emplace(path);
+  if (!is_new) return verdict->second;
+  const Path whole = directory_ / path;
   std::error_code ignored;
   const Path real =
       std::filesystem::canonical(whole, ignored)
-          .lexically_proximate(std::filesystem::canonical(directory, ignored));
-  return IsNamedSo(path) || IsNamedSo(real) || BeginsSo(whole) ||
-         IsSuiteWithSecrets(whole);
+          .lexically_proximate(std::filesystem::canonical(directory_, ignored));
+  return verdict->second = IsNamedSo(path) || IsNamedSo(real) ||
+                           BeginsSo(whole) || IsSuiteWithSecrets(whole);
 }
 
 }  // namespace boardbench

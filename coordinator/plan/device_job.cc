@@ -22,7 +22,7 @@ template <typename Visit>
 void ForArchHolders(const v1::Case& job_case, const Visit& visit) {
   if (job_case.workload() != kCommandWorkload) return;
   for (const char* name :
-       {"command", "setup", "prepare", "cleanup", "env", "files"}) {
+       {"command", "setup", "prepare", "cleanup", "env", "files", "outputs"}) {
     if (job_case.params().fields().contains(name)) visit(name);
   }
 }

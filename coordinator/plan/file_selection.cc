@@ -8,7 +8,6 @@
 #include "absl/strings/str_cat.h"
 #include "common/status_macros.h"
 #include "common/text.h"
-#include "coordinator/plan/credential_files.h"
 #include "workloads/command/rules.h"
 
 namespace boardbench {
@@ -38,7 +37,8 @@ bool LeadsBackUp(const Path& link) {
 
 class FileSelector {
  public:
-  explicit FileSelector(Path directory) : directory_(std::move(directory)) {}
+  FileSelector(Path directory, CredentialFiles& credentials)
+      : directory_(std::move(directory)), credentials_(credentials) {}
 
   absl::StatusOr<FileSelection> For(const Params& params) && {
     for (const ParamValue& item : params.Find("files").list_value().values()) {
@@ -120,7 +120,7 @@ class FileSelector {
     if (!is_folder) {
       const Path plain = PlainName(source);
       if (!by_name &&
-          HoldsCredentials(directory_, plain.lexically_proximate(directory_))) {
+          credentials_.Contains(plain.lexically_proximate(directory_))) {
         chosen_.withheld.insert(plain.lexically_proximate(directory_));
         return absl::OkStatus();
       }
@@ -151,6 +151,7 @@ class FileSelector {
   }
 
   const Path directory_;
+  CredentialFiles& credentials_;
   FileSelection chosen_;
 };
 
@@ -192,8 +193,9 @@ std::optional<Path> EnvironmentOf(const Path& program) {
 }
 
 absl::StatusOr<FileSelection> SelectFiles(const Params& params,
-                                          const Path& directory) {
-  return FileSelector(directory.lexically_normal()).For(params);
+                                          const Path& directory,
+                                          CredentialFiles& credentials) {
+  return FileSelector(directory.lexically_normal(), credentials).For(params);
 }
 
 }  // namespace boardbench

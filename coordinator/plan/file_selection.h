@@ -10,6 +10,7 @@
 
 #include "absl/status/statusor.h"
 #include "common/files.h"
+#include "coordinator/plan/credential_files.h"
 #include "workloads/catalog/params.h"
 
 namespace boardbench {
@@ -41,7 +42,8 @@ struct FileSelection {
 // What the case's `files` lists, else what its commands name. NotFound if a
 // listed one is not there.
 absl::StatusOr<FileSelection> SelectFiles(const Params& params,
-                                          const Path& directory);
+                                          const Path& directory,
+                                          CredentialFiles& credentials);
 
 }  // namespace boardbench
 

@@ -101,6 +101,13 @@ TEST_F(CommandPlanTest, UnitsOutputsAndDevicesKeepACasesId) {
         << keys;
 }
 
+TEST_F(CommandPlanTest, AParameterFillsInAMetricsFileButNotItsPattern) {
+  const v1::Job job = JobOf(Command(
+      "c", "params.n = 2\nmetrics = { a = { file = '{n}.csv' }, b = 'x{n}' }"));
+  EXPECT_EQ(Param(job.cases(0), "metrics"),
+            R"({a = {file = "2.csv"}, b = "x{n}"})");
+}
+
 TEST_F(CommandPlanTest, EachDeviceGetsTheFilesOfItsArchitecture) {
   dir_.Write("x86_64/bench", "one");
   dir_.Write("aarch64/bench", "other");

@@ -131,6 +131,12 @@ TEST_F(ConcealedSuiteTest, AnIdTellsNothingOfASecretButASweepStaysOne) {
               Not(HasSubstr("second")));
 }
 
+TEST_F(ConcealedSuiteTest, ASizeStaysOneWhereverItIsUsed) {
+  EXPECT_THAT(
+      Parse("command = ['x', '--key', '{n}']\nparams.n = [256, 2048]").secrets,
+      ::testing::IsEmpty());
+}
+
 TEST_F(ConcealedSuiteTest, CredentialsAreToldByNameLinkOrContent) {
   dir_.Write("tls.pem", "-----BEGIN EC PRIVATE KEY-----\nMHcC\n");
   dir_.Write("cert.pem", "-----BEGIN CERTIFICATE-----\nMHcC\n");
@@ -142,11 +148,11 @@ TEST_F(ConcealedSuiteTest, CredentialsAreToldByNameLinkOrContent) {
   for (const char* name :
        {".env", "a/.env.local", "a/.aws/credentials", ".netrc", "keys/id_rsa",
         "secrets.yaml", "hf_token.txt", "tls.pem", "bench.toml", "link"})
-    EXPECT_TRUE(HoldsCredentials(dir_.path(), name)) << name;
+    EXPECT_TRUE(CredentialFiles(dir_.path()).Contains(name)) << name;
   for (const char* name :
        {".env.example", "env.py", "secrets.py", "id_rsa.pub", "tokenizer.json",
         "tokens.txt", "cert.pem", "parse.py", "plain.toml"})
-    EXPECT_FALSE(HoldsCredentials(dir_.path(), name)) << name;
+    EXPECT_FALSE(CredentialFiles(dir_.path()).Contains(name)) << name;
 }
 
 }  // namespace

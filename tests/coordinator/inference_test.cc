@@ -275,6 +275,8 @@ TEST(LabelFiles, AreReadAsPeopleSaveThem) {
               ElementsAre(1, 0));
   EXPECT_THAT(read(Npy("f4", {2, 3}, {0, 0, 1, 1, 0, 0})).of_inputs,
               ElementsAre(2, 0));
+  EXPECT_THAT(read("target\nclutter\n").class_names,
+              ElementsAre("target", "clutter"));
   EXPECT_THAT(read("0  cat\n1  big dog\n").class_names,
               ElementsAre("cat", "big dog"));
   EXPECT_THAT(ErrorOf(ParseLabels("1\nx\n2\n", "l", {})),

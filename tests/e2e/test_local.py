@@ -140,7 +140,8 @@ def test_nothing_outlives_a_killed_coordinator_and_the_lab_still_works(lab):
     wait_until(lambda: not any(map(is_alive, helpers)), "the agent and runner to end")
     assert not os.path.exists(os.path.dirname(socket))
     (result,) = json.loads(lab.call("report", "--format", "json").stdout)["results"]
-    assert result["status"] == "cancelled" and result["rounds"]
+    assert result["status"] == "running" and result["rounds"]
+    assert "`boardbench resume`" in result["reason"]
     lab.run(TINY_SUITE)
 
 

@@ -93,6 +93,11 @@ TEST_F(SummarizeTest, AnUnfinishedCaseTakesTheJobsEndThenTheCoordinatorsWord) {
   AddOk(done, "a", {1});
   GiveUp(done, "link lost");
 
+  EXPECT_EQ(Summarize(run_).results[2].status, v1::CASE_QUEUED);
+  run_.mutable_devices(2)->add_events()->mutable_job_started();
+  EXPECT_EQ(Summarize(run_).results[2].status, v1::CASE_RUNNING);
+
+  run_.set_finished_unix_s(1);
   std::vector<std::pair<v1::CaseStatus, std::string>> ends;
   for (const Result& result : Summarize(run_).results) {
     ends.emplace_back(result.status, result.reason);

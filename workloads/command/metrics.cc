@@ -19,11 +19,12 @@ namespace boardbench {
 namespace {
 
 // The first group of the last match, or all of a match without groups.
-std::optional<Capture> LastMatch(const RE2& pattern, const std::string& text) {
+std::optional<MatchedText> LastMatch(const RE2& pattern,
+                                     const std::string& text) {
   const int parts = pattern.NumberOfCapturingGroups() > 0 ? 2 : 1;
   re2::StringPiece match[2];
   const auto place = [&](const char* at) -> size_t { return at - text.data(); };
-  std::optional<Capture> last;
+  std::optional<MatchedText> last;
   for (size_t from = 0;
        from < text.size() &&
        pattern.Match(text, from, text.size(), RE2::UNANCHORED, match, parts);) {
@@ -54,7 +55,7 @@ absl::StatusOr<double> FromOutput(const std::string& name,
                                            ", '", pattern, "', matched ");
   for (const std::string_view stream : {output.out, output.err}) {
     const std::string text = AsSeen(stream);
-    const std::optional<Capture> capture = LastMatch(compiled, text);
+    const std::optional<MatchedText> capture = LastMatch(compiled, text);
     if (!capture) continue;
     absl::StatusOr<double> number = ReadCapturedNumber(*capture, pattern);
     if (number.ok()) return number;

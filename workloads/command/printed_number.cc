@@ -31,7 +31,7 @@ bool Matches(std::string_view text, const RE2& form) {
 // A stretch of text that grows over whatever joins digits into one number.
 class Stretch {
  public:
-  explicit Stretch(const Capture& capture)
+  explicit Stretch(const MatchedText& capture)
       : text_(capture.text), begin_(capture.begin), end_(capture.end) {
     const std::string_view bare = Trim(View());
     if (!bare.empty()) begin_ = bare.data() - text_.data();
@@ -70,7 +70,8 @@ class Stretch {
 
   // With the digits beyond a space, "_" or ":", if they may belong to it and
   // the pattern did not pass over them.
-  std::optional<std::string_view> WithLooseParts(const Capture& capture) const {
+  std::optional<std::string_view> WithLooseParts(
+      const MatchedText& capture) const {
     static const RE2* const loose = new RE2(
         R"(^-?(?:[1-9]\d{0,2}(?:[ _]\d{3})+|\d+(?::[0-5]\d)+)(?:[.,]\d+)?$)");
     const auto is_joint = [&](size_t at) {
@@ -175,7 +176,7 @@ absl::StatusOr<double> ReadPrintedNumber(std::string_view text) {
   return absl::InvalidArgumentError(Shown(text) + ", which is not a number");
 }
 
-absl::StatusOr<double> ReadCapturedNumber(const Capture& capture,
+absl::StatusOr<double> ReadCapturedNumber(const MatchedText& capture,
                                           std::string_view pattern) {
   const auto has = [&](const char* part) {
     return absl::StrContains(AbslView(pattern), part);

@@ -11,7 +11,7 @@
 
 namespace boardbench {
 
-struct Capture {
+struct MatchedText {
   // All that was searched.
   std::string_view text;
   // Of the parentheses, and of the whole match.
@@ -24,7 +24,7 @@ struct Capture {
 // The number that the capture is, or is part of. `pattern` shows what its
 // author took for a separator. It may be infinite or NaN. An error is a clause
 // that starts with the text in quotes.
-absl::StatusOr<double> ReadCapturedNumber(const Capture& capture,
+absl::StatusOr<double> ReadCapturedNumber(const MatchedText& capture,
                                           std::string_view pattern);
 
 // Likewise, for text that is one number and nothing else.

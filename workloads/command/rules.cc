@@ -95,17 +95,24 @@ std::vector<std::string> PathsMatching(const Path& directory,
   return names;
 }
 
-void ChangeTexts(ParamValue& value,
-                 const std::function<void(std::string&)>& change) {
-  if (value.has_string_value()) {
-    change(*value.mutable_string_value());
-  } else if (value.has_list_value()) {
+void ChangeLeaves(ParamValue& value,
+                  const std::function<void(ParamValue&)>& change) {
+  if (value.has_list_value()) {
     for (ParamValue& item : *value.mutable_list_value()->mutable_values())
-      ChangeTexts(item, change);
+      ChangeLeaves(item, change);
   } else if (value.has_struct_value()) {
     for (auto& entry : *value.mutable_struct_value()->mutable_fields())
-      ChangeTexts(entry.second, change);
+      ChangeLeaves(entry.second, change);
+  } else {
+    change(value);
   }
+}
+
+void ChangeTexts(ParamValue& value,
+                 const std::function<void(std::string&)>& change) {
+  ChangeLeaves(value, [&](ParamValue& leaf) {
+    if (leaf.has_string_value()) change(*leaf.mutable_string_value());
+  });
 }
 
 bool IsScratchName(const std::string& name) {

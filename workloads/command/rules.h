@@ -42,7 +42,9 @@ std::string PlainName(const Path& path);
 std::vector<std::string> PathsMatching(const Path& directory,
                                        const std::string& pattern);
 
-// Calls `change` on each piece of text in `value`, however deep.
+// Each calls `change` on what `value` holds, however deep.
+void ChangeLeaves(ParamValue& value,
+                  const std::function<void(ParamValue&)>& change);
 void ChangeTexts(ParamValue& value,
                  const std::function<void(std::string&)>& change);
 

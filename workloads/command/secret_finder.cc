@@ -46,16 +46,6 @@ bool SaysSecret(const std::string& name) {
   return IsWholly(name, *secret) && !IsWholly(name, *plain);
 }
 
-// A switch or a size is none, whatever it is called. Four digits can be a PIN.
-bool CanBeSecret(const std::string& name, std::string_view value) {
-  static const RE2* const setting = new RE2(
-      R"((?i)|true|false|yes|no|on|off|none|null|auto|bearer|basic|-?\d{1,3}|-?\d*\.\d+)");
-  static const RE2* const size = new RE2(R"(\d{4,5})");
-  return !IsWholly(value, *setting) &&
-         (absl::StrContains(name, "PASS") || !IsWholly(value, *size)) &&
-         value.find(kSecretMarkStart) == std::string_view::npos;
-}
-
 // Each is a choice of groups, of which the one that matches is the value. What
 // a shell would expand is a reference to a secret, and not one itself.
 constexpr char kWord[] =
@@ -162,6 +152,16 @@ void Apply(const Rule& rule, std::string_view text, std::vector<bool>& taken,
 }
 
 }  // namespace
+
+bool CanBeSecret(const std::string& name, std::string_view value) {
+  static const RE2* const setting = new RE2(
+      R"((?i)|true|false|yes|no|on|off|none|null|auto|bearer|basic|-?\d{1,3}|-?\d*\.\d+)");
+  static const RE2* const size = new RE2(R"(\d{4,5})");
+  // Four digits can be a PIN.
+  return !IsWholly(value, *setting) &&
+         (absl::StrContains(name, "PASS") || !IsWholly(value, *size)) &&
+         value.find(kSecretMarkStart) == std::string_view::npos;
+}
 
 std::vector<FoundSecret> FindSecrets(std::string_view text) {
   static const auto* const rules = new std::vector<Rule>(MakeRules());

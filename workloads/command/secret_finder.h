@@ -16,6 +16,9 @@ struct FoundSecret {
   std::string name;
 };
 
+// A switch or a size cannot, whatever it is called.
+bool CanBeSecret(const std::string& name, std::string_view value);
+
 // In order, and none overlapping. `text` is a line for a shell, a URL, any
 // other text, or a command's arguments joined by NUL.
 std::vector<FoundSecret> FindSecrets(std::string_view text);
