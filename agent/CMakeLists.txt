@@ -7,7 +7,7 @@ set_source_files_properties(reference_kernel.cc PROPERTIES
 boardbench_library(agent_core BATCHED
   SOURCES ${sources}
   PUBLIC catalog command_output common proto stats
-  PRIVATE ZLIB::ZLIB)
+  PRIVATE ZLIB::ZLIB nlohmann_json::nlohmann_json)
 
 boardbench_program(boardbench-agent
   SOURCES ${program_sources}

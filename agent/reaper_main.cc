@@ -165,13 +165,16 @@ bool Collect(pid_t& runner, ReaperReport& report) {
     rusage usage{};
     const pid_t ended = wait4(-1, &status, WNOHANG, &usage);
     if (ended <= 0) return ended == 0;
-    if (ended == runner) {
+    const bool is_runner = ended == runner;
+    if (is_runner) {
       report.ended_at_s = MonotonicSeconds();
       report.wait_status = status;
       report.user_s = SecondsOf(usage.ru_utime);
       report.system_s = SecondsOf(usage.ru_stime);
       runner = 0;
     }
+    report.all_ended_at_s =
+        runner == 0 && !is_runner ? MonotonicSeconds() : report.ended_at_s;
     report.peak_resident_kib =
         std::max<int64_t>(report.peak_resident_kib, usage.ru_maxrss);
   }
@@ -183,6 +186,21 @@ bool Collect(pid_t& runner, ReaperReport& report) {
 double LeftoversDueAt(const ReaperReport& report) {
   return report.ended_at_s +
          std::clamp((report.ended_at_s - report.spawned_at_s) / 5, 0.1, 0.5);
+}
+
+void NameLeftover(ReaperReport& report) {
+  char* name = report.killed_leftover;
+  name[0] = '?';
+  ForEachChild([name](pid_t child) {
+    char path[32];
+    snprintf(path, sizeof path, "/proc/%d/comm", child);
+    const int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0) return;
+    const ssize_t size = read(fd, name, sizeof ReaperReport::killed_leftover);
+    // In place of the line's end.
+    if (size > 0) name[size - 1] = '\0';
+    close(fd);
+  });
 }
 
 ReaperReport Supervise(const Order& order, int signals, Birth& birth) {
@@ -199,9 +217,8 @@ ReaperReport Supervise(const Order& order, int signals, Birth& birth) {
                                     : report.spawned_at_s + order.longest_s) -
                           MonotonicSeconds();
     report.overdue = report.overdue || (runner != 0 && left_s <= 0);
-    if (watching) report.killed_leftovers = left_s <= 0;
-    ending = ending || report.overdue ||
-             (watching ? report.killed_leftovers : runner == 0);
+    if (watching && left_s <= 0) NameLeftover(report);
+    ending = ending || report.overdue || (watching ? left_s <= 0 : runner == 0);
     if (ending) KillDescendants(runner);
     pollfd events[] = {{.fd = signals, .events = POLLIN},
                        {.fd = order.descriptors.control, .events = POLLIN}};

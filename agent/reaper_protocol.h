@@ -49,8 +49,10 @@ struct ReaperReport {
   int wait_status = 0;
   // It was killed at the order's `longest_s`.
   bool overdue = false;
-  // With `watches_leftovers`: some outlasted that moment, and were killed.
-  bool killed_leftovers = false;
+  // With `watches_leftovers`: when the last process had ended, and the name of
+  // one that outlasted its moment and was killed, if any did.
+  double all_ended_at_s = 0;
+  char killed_leftover[16] = {};
   // The errno of a program that could not be started, or 0.
   int start_error = 0;
   // A signal from outside that made the reaper end the runner, or 0.

@@ -19,6 +19,9 @@ using Sink = std::function<void(std::string_view piece)>;
 using FileSink =
     std::function<void(const std::string& name, std::string_view contents)>;
 
+// Near a file's end, and followed by the SHA-256 of all that is before it.
+inline constexpr char kSealStart[] = "<!-- boardbench sha256 ";
+
 class Format {
  public:
   using Renderer = std::string (*)(const Report&);

@@ -43,7 +43,7 @@ constexpr std::pair<WarningKind, WarningText> kTexts[] = {
       "The time stands, but what the case started may still be running, and "
       "may have slowed later cases. Look on the device."}},
     {WarningKind::kOutputsMissed,
-     {"outputs_missed", "Not every output came back",
+     {"outputs_missed", "Not every output came back whole",
       "The time stands. Check the paths in `outputs`, and have the command "
       "pack or shorten what is past a cap."}},
     {WarningKind::kAgentRestarted,

@@ -32,11 +32,14 @@ constexpr char kImpossibleTime[] =
     "the time that it printed is longer than its whole run; check `time_unit` "
     "and the pattern";
 
-constexpr char kBackgroundWork[] =
-    "the command ended while work that it had started was still running in the "
-    "background; that work was killed unfinished, so the time would leave it "
-    "out. End the script with `wait`, or stop its helpers before it exits. In "
-    "sh, `&>` starts work in the background: write `>FILE 2>&1`";
+std::string BackgroundWork(const char* name) {
+  return absl::StrCat(
+      "the command ended while `", name,
+      "`, which it had started, was still running in the background; that work "
+      "was killed unfinished, so the time would leave it out. End the script "
+      "with `wait`, or stop that process too. In sh, `&` starts work in the "
+      "background, and so does `&>`");
+}
 
 // Every architecture's files count on every device, so that their results
 // compare, and a change to any of them shows.
@@ -250,13 +253,17 @@ class CommandRound {
   }
 
   Failure Count(const ProcessOutcome& process) {
-    if (process.report.killed_leftovers)
-      return CaseEnd(v1::CASE_FAILED,
-                     WithCommandOutput(kBackgroundWork, process));
+    if (process.report.killed_leftover[0] != '\0')
+      return CaseEnd(
+          v1::CASE_FAILED,
+          WithCommandOutput(BackgroundWork(process.report.killed_leftover),
+                            process));
     MetricValues metrics;
     if (Failure failure = AddMetrics(process, metrics)) return failure;
     const ReaperReport& run = process.report;
-    const double wall_s = run.ended_at_s - run.executed_at_s;
+    const double wall_s =
+        (params_.Has("time") ? run.ended_at_s : run.all_ended_at_s) -
+        run.executed_at_s;
     const std::optional<double> own_s = OwnTime(params_, metrics, wall_s);
     const bool self_timed = params_.Has("time");
     if (self_timed && !(*own_s > 0)) {

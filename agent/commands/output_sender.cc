@@ -99,7 +99,7 @@ absl::Status OutputSender::SendFile(const Path& path, const std::string& name,
   if (job_bytes_ + ChargeFor(size) > kMaxOutputBytesPerJob)
     return past(FormatBytes(kMaxOutputBytesPerJob), "a device's run");
   ASSIGN_OR_RETURN(std::string bytes, ReadFile(path, size));
-  mask.ApplyToFile(bytes);
+  const bool masked = mask.ApplyToFile(bytes);
   case_bytes_ += size;
   job_bytes_ += ChargeFor(size);
 
@@ -115,7 +115,8 @@ absl::Status OutputSender::SendFile(const Path& path, const std::string& name,
   v1::OutputFile& file = *end.add_outputs();
   file.set_name(name);
   file.set_size_bytes(bytes.size());
-  return absl::OkStatus();
+  return masked ? absl::DataLossError("has stars in place of a secret")
+                : absl::OkStatus();
 }
 
 }  // namespace boardbench

@@ -3,12 +3,18 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdint>
+#include <nlohmann/json.hpp>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/escaping.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_format.h"
 #include "common/files.h"
+#include "common/text.h"
 #include "workloads/command/secret_finder.h"
 
 namespace boardbench {
@@ -18,6 +24,16 @@ constexpr size_t kPieceBytes = 8;
 // A shorter secret is masked only where it is a word of its own.
 constexpr size_t kShortestInsideWord = 4;
 
+std::string PercentEncoded(const std::string& text) {
+  std::string encoded;
+  for (const char c : text) {
+    encoded += absl::ascii_isalnum(c) || absl::StrContains("-._~", c)
+                   ? std::string(1, c)
+                   : absl::StrFormat("%%%02X", static_cast<uint8_t>(c));
+  }
+  return encoded;
+}
+
 bool IsWordAt(const std::string& text, size_t at) {
   return at < text.size() && absl::ascii_isalnum(text[at]);
 }
@@ -25,7 +41,17 @@ bool IsWordAt(const std::string& text, size_t at) {
 }  // namespace
 
 SecretMask::SecretMask(const Secrets& given) {
-  for (const auto& [name, value] : given) Add(value);
+  for (const auto& [name, value] : given) {
+    Add(value);
+    // As logs and requests spell it.
+    for (const bool ascii : {false, true}) {
+      const std::string quoted =
+          nlohmann::json(ValidUtf8(value)).dump(-1, ' ', ascii);
+      Add(quoted.substr(1, quoted.size() - 2));
+    }
+    Add(PercentEncoded(value));
+    if (value.size() >= kPieceBytes) Add(absl::Base64Escape(value));
+  }
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string_view line = *entry;
     const size_t equals = line.find('=');
@@ -74,14 +100,17 @@ void SecretMask::Apply(std::string& text) const {
   text = std::move(masked);
 }
 
-void SecretMask::ApplyToFile(std::string& bytes) const {
+bool SecretMask::ApplyToFile(std::string& bytes) const {
+  bool changed = false;
   for (const std::string& value : values_) {
     if (value.size() < kPieceBytes) continue;
     for (size_t at = 0; (at = bytes.find(value, at)) != std::string::npos;
          at += value.size()) {
       bytes.replace(at, value.size(), value.size(), '*');
+      changed = true;
     }
   }
+  return changed;
 }
 
 }  // namespace boardbench

@@ -19,8 +19,8 @@ class SecretMask {
   void Apply(std::string& text) const;
 
   // Keeps the length, and spares a secret so short that it may be there by
-  // chance.
-  void ApplyToFile(std::string& bytes) const;
+  // chance. Returns whether there was any.
+  bool ApplyToFile(std::string& bytes) const;
 
  private:
   void Add(const std::string& value);

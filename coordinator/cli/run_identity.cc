@@ -17,7 +17,6 @@
 #include "common/version.h"
 #include "coordinator/cli/git_commit.h"
 #include "coordinator/config/command_suite.h"
-#include "coordinator/config/concealer.h"
 
 namespace boardbench {
 namespace {
@@ -64,9 +63,14 @@ std::vector<std::string> RepeatingCommand(const Suite& suite,
     add("--set", WithoutSecrets(key, suite));
   if (own.arguments.empty()) return words;
   words.emplace_back("--");
-  Concealer concealer(".", suite.secrets);
-  for (const std::string& word : concealer.InArguments(own.arguments))
-    words.push_back(concealer.WhereverKnown(word));
+  // The suite may have given a file another path, so only its marks are taken.
+  const auto& in_suite =
+      suite.tables.front().sweeps.front().values.front().list_value();
+  for (int i = 0; i < in_suite.values_size(); ++i) {
+    const std::string& word = in_suite.values(i).string_value();
+    words.push_back(
+        absl::StrContains(word, kSecretMarkStart) ? word : own.arguments[i]);
+  }
   return words;
 }
 

@@ -65,8 +65,7 @@ std::string RunsText(const std::vector<RunListing>& runs) {
          absl::FormatTime("%Y-%m-%d %H:%M",
                           absl::FromUnixSeconds(run.started_unix_s), zone),
          TookText(run), run.suite, absl::StrCat(run.devices),
-         absl::StrCat(run.cases),
-         absl::StrCat(run.ok, "/", int64_t{run.devices} * run.cases),
+         absl::StrCat(run.cases), absl::StrCat(run.ok, "/", run.results),
          run.imported ? "imported" : ""});
   }
   return table.Render();

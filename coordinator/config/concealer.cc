@@ -9,6 +9,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
+#include "common/sha256.h"
 
 namespace boardbench {
 namespace {
@@ -72,7 +73,9 @@ std::string Concealer::Replace(std::string_view text,
   size_t copied = 0;
   for (const FoundSecret& secret : found) {
     const std::string value(text.substr(secret.begin, secret.size));
-    if (RefersToParam(value, secret.name) || NamesFile(value)) continue;
+    if (cleared_.contains(secret.name) || RefersToParam(value, secret.name) ||
+        NamesFile(value))
+      continue;
     concealed.append(text.substr(copied, secret.begin - copied));
     concealed += MarkOf(value, secret.name);
     copied = secret.begin + secret.size;
@@ -101,7 +104,9 @@ const std::string& Concealer::MarkOf(const std::string& value,
                                      const std::string& name) {
   const auto [entry, is_new] = marks_by_value_.try_emplace(value);
   if (!is_new) return entry->second;
-  std::string own = name;
+  std::string own = swept_.contains(name)
+                        ? absl::StrCat(name, "_", Sha256Of(value).substr(0, 2))
+                        : name;
   while (!secrets_.try_emplace(own, value).second)
     own = absl::StrCat(name, "_", ++last_numbers_[name] + 1);
   return entry->second = SecretMark(own);

@@ -23,6 +23,18 @@ class Concealer {
   // A value with `{NAME}` of one of these refers to its secret.
   void NoteParam(const std::string& name) { params_.insert(name); }
 
+  // Such values stay as they are.
+  void NoteNotSecret(const std::string& name) {
+    cleared_.insert(Shouted(name));
+  }
+
+  // A case sweeps the values of this name. Each is then marked by two
+  // digits of its digest, not by its place, so that it keeps its case when they
+  // move.
+  void NoteSwept(const std::string& name) { swept_.insert(name); }
+  // By name: how many values beside the first it has had so far.
+  const std::map<std::string, int>& repeats() const { return last_numbers_; }
+
   std::string InText(std::string_view text);
   std::string InVariable(const std::string& name, std::string_view value);
   // Call after the others, which may show that a parameter is a secret.
@@ -45,6 +57,8 @@ class Concealer {
   Secrets secrets_;
   std::map<std::string, std::string> marks_by_value_;
   std::map<std::string, int> last_numbers_;
+  std::set<std::string> cleared_;
+  std::set<std::string> swept_;
   std::set<std::string> params_ = {"arch"};
   // With the name of the secret that each stands for.
   std::map<std::string, std::string> secret_params_;

@@ -27,7 +27,10 @@ struct Slot {
 
 class Slots {
  public:
-  explicit Slots(Concealer& concealer) : concealer_(concealer) {}
+  enum class Points { kAll, kFirst };
+
+  Slots(Concealer& concealer, Points points)
+      : concealer_(concealer), points_(points) {}
 
   void AddCase(const toml::table& table) {
     ForEachEntry(table.get("params"),
@@ -57,14 +60,20 @@ class Slots {
                              : node.value_or(std::string());
   }
 
+  std::vector<const toml::node*> Swept(const toml::node& node) const {
+    std::vector<const toml::node*> items = TomlFile::Items(node);
+    if (points_ == Points::kFirst && items.size() > 1) items.resize(1);
+    return items;
+  }
+
   // A list of tables sweeps, and so does an entry that is a list.
   template <typename Visit>
-  static void ForEachEntry(const toml::node* tables, const Visit& visit) {
+  void ForEachEntry(const toml::node* tables, const Visit& visit) const {
     if (tables == nullptr) return;
-    for (const toml::node* table : TomlFile::Items(*tables)) {
+    for (const toml::node* table : Swept(*tables)) {
       if (!table->is_table()) continue;
       for (const auto& [key, values] : *table->as_table()) {
-        for (const toml::node* value : TomlFile::Items(values))
+        for (const toml::node* value : Swept(values))
           visit(std::string(key.str()), *value);
       }
     }
@@ -82,9 +91,10 @@ class Slots {
   void AddArguments(const toml::node& list) {
     const std::vector<const toml::node*> items = TomlFile::Items(list);
     std::vector<std::string> words;
-    for (const toml::node* item : items) {
+    words.reserve(items.size());
+    for (const toml::node* item : items) words.push_back(TextOf(*item));
+    for (const toml::node* item : Swept(list)) {
       if (item->is_array()) AddArguments(*item);
-      words.push_back(TextOf(*item));
     }
     const std::vector<std::string> concealed = concealer_.InArguments(words);
     for (size_t i = 0; i < items.size(); ++i)
@@ -92,24 +102,47 @@ class Slots {
   }
 
   Concealer& concealer_;
+  Points points_;
   std::vector<Slot> slots_;
 };
 
-Secrets Declared(const std::vector<const toml::table*>& tables) {
-  Secrets declared;
-  const auto take = [&](const toml::node& node) {
-    const std::string name = node.value_or(std::string());
-    const char* value = std::getenv(name.c_str());
-    // One that is not set keeps its name from the others all the same.
-    if (!name.empty()) declared[name] = value == nullptr ? "" : value;
-  };
+// All that the cases list under `key`.
+std::vector<std::string> Listed(const std::vector<const toml::table*>& tables,
+                                const char* key) {
+  std::vector<std::string> names;
   for (const toml::table* table : tables) {
-    if (!table->contains("secrets")) continue;
-    for (const toml::node* list : TomlFile::Items(*table->get("secrets"))) {
-      for (const toml::node* name : TomlFile::Items(*list)) take(*name);
+    if (!table->contains(key)) continue;
+    for (const toml::node* list : TomlFile::Items(*table->get(key))) {
+      for (const toml::node* name : TomlFile::Items(*list))
+        names.push_back(name->value_or(std::string()));
     }
   }
-  return declared;
+  return names;
+}
+
+Concealer ConcealerFor(const std::vector<const toml::table*>& tables,
+                       const Path& directory) {
+  Secrets declared;
+  for (const std::string& name : Listed(tables, "secrets")) {
+    const char* value = std::getenv(name.c_str());
+    // One that is not set keeps its name from the others all the same.
+    declared[name] = value == nullptr ? "" : value;
+  }
+  Concealer concealer(directory, declared);
+  for (const std::string& name : Listed(tables, "not_secret"))
+    concealer.NoteNotSecret(name);
+  for (const toml::table* table : tables) {
+    const auto repeats_in = [&](Slots::Points points) {
+      Concealer alone(directory, {});
+      Slots(alone, points).AddCase(*table);
+      return alone.repeats();
+    };
+    std::map<std::string, int> in_one_point = repeats_in(Slots::Points::kFirst);
+    for (const auto& [name, count] : repeats_in(Slots::Points::kAll)) {
+      if (count > in_one_point[name]) concealer.NoteSwept(name);
+    }
+  }
+  return concealer;
 }
 
 // With as many line ends as `token` had, where TOML passes over them.
@@ -160,16 +193,16 @@ std::string Rewrite(const std::string& text,
 absl::StatusOr<ConcealedSuite> ConcealSuite(const TomlFile& file,
                                             const Path& directory) {
   ASSIGN_OR_RETURN(const auto tables, file.Tables("case"));
-  Concealer concealer(directory, Declared(tables));
-  Slots slots(concealer);
+  Concealer concealer = ConcealerFor(tables, directory);
+  Slots slots(concealer, Slots::Points::kAll);
   for (const toml::table* table : tables) {
     slots.AddCase(*table);
     if (concealer.secrets().size() <= kMostSecrets) continue;
     return file.Error(
         *table,
         absl::StrCat("the suite has more than the limit of ", kMostSecrets,
-                     " values that are secrets by their name; rename "
-                     "those that are none"));
+                     " values that are secrets by their name; list "
+                     "those that are none in `not_secret`"));
   }
   const auto changes = slots.Changes();
   ConcealedSuite suite{file.text(), concealer.secrets()};

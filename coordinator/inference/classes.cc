@@ -70,7 +70,10 @@ absl::Status FindClasses(const Labels& labels, const Params& params,
     return absl::InvalidArgumentError(absl::StrCat(
         labels.source, " has ", Count(labels.of_inputs.size(), "label"),
         ", but ", params.Text("input"), " has ", Count(inputs, "input"),
-        "; give the two of one set"));
+        labels.of_inputs.size() == inputs + 1
+            ? "; if its first line is a heading, as pandas writes, call that "
+              "\"label\""
+            : "; give the two of one set"));
   }
   manifest.labels = labels.of_inputs;
   manifest.labels.resize(form.Count());

@@ -1,5 +1,7 @@
 #include "coordinator/inference/input_set.h"
 
+#include <fcntl.h>
+
 #include <algorithm>
 #include <filesystem>
 #include <string_view>
@@ -41,19 +43,31 @@ bool IsFolder(const Path& path) {
   return fs::is_directory(path, ignored);
 }
 
+// A download may have come without an ending.
+bool IsImageFile(const Path& path) {
+  if (path.has_extension()) return IsImageName(path);
+  std::error_code ignored;
+  if (!fs::is_regular_file(path, ignored)) return false;
+  constexpr size_t kMarkBytes = 16;
+  const absl::StatusOr<Fd> file = OpenFile(path, O_RDONLY);
+  return file.ok() &&
+         LooksLikeImage(ReadAt(file->get(), 0, kMarkBytes, path).value_or(""));
+}
+
 absl::Status ReadFolder(InputSet& set) {
   ASSIGN_OR_RETURN(const std::vector<Path> entries, Entries(set.folder));
   std::vector<std::pair<size_t, Path>> turns;
   for (const Path& entry : entries) {
     if (!IsFolder(set.folder / entry)) {
-      if (IsImageName(entry)) turns.emplace_back(0, entry);
+      if (IsImageFile(set.folder / entry)) turns.emplace_back(0, entry);
       continue;
     }
     ASSIGN_OR_RETURN(const std::vector<Path> inner,
                      Entries(set.folder / entry));
     size_t turn = 0;
     for (const Path& name : inner) {
-      if (IsImageName(name)) turns.emplace_back(turn++, entry / name);
+      if (IsImageFile(set.folder / entry / name))
+        turns.emplace_back(turn++, entry / name);
     }
   }
   std::ranges::sort(turns);
@@ -71,11 +85,11 @@ absl::Status ReadFolder(InputSet& set) {
 }  // namespace
 
 bool IsImageName(const Path& name) {
-  // The second line's cannot be read, and so must be refused by name.
+  // Those after WebP cannot be read, and so must be refused by name.
   constexpr std::string_view kEndings[] = {
-      ".jpg",  ".jpeg", ".jpe",  ".jfif", ".png", ".bmp", ".webp",  //
-      ".avif", ".gif",  ".heic", ".heif", ".jp2", ".jxl", ".pgm",
-      ".ppm",  ".tif",  ".tiff"};
+      ".jpg",  ".jpeg", ".jpe", ".jfif", ".png", ".bmp", ".webp",  //
+      ".avif", ".arw",  ".cr2", ".cr3",  ".dng", ".nef", ".gif",  ".heic",
+      ".heif", ".jp2",  ".jxl", ".pgm",  ".ppm", ".tif", ".tiff"};
   return absl::c_linear_search(
       kEndings, absl::AsciiStrToLower(name.extension().string()));
 }

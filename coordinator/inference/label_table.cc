@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <iterator>
 #include <set>
 #include <utility>
 
@@ -101,7 +102,9 @@ absl::StatusOr<std::vector<Cells>> ReadRows(std::string_view text,
       cells.push_back(
           absl::StrReplaceAll(AbslView(cell.text), {{"\"\"", "\""}}));
     while (!cells.empty() && cells.back().empty()) cells.pop_back();
-    if (sample.reader.delimiter() == kWhitespace) JoinWords(cells);
+    if (sample.reader.delimiter() == kWhitespace &&
+        absl::c_none_of(row.cells, std::mem_fn(&Cell::quoted)))
+      JoinWords(cells);
   }
   return rows;
 }
@@ -159,12 +162,17 @@ class Grid {
       if (rows_.size() > 1 && rows_[0] == Cells{"", "0"})
         data = rows_.begin() + 1;
     }
-    if (data != rows_.begin()) header_ = *(data - 1);
+    if (data != rows_.begin()) {
+      // A row of units or notes may stand below the header.
+      const auto headed = std::find_if(std::make_reverse_iterator(data),
+                                       rows_.rend(), has(HeadsLabels));
+      header_ = headed == rows_.rend() ? *(data - 1) : *headed;
+    }
     rows_.erase(rows_.begin(), data);
     if (rows_.empty()) return;
     // R leaves no gap above its row names.
     if (!header_.empty() && header_.size() + 1 == rows_[0].size() &&
-        rows_[0][0] == "1")
+        IsInteger(rows_[0][0]))
       header_.insert(header_.begin(), "");
   }
 

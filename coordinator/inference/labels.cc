@@ -102,10 +102,16 @@ absl::Status NumberClasses(const Words& words, Labels& labels) {
   return absl::OkStatus();
 }
 
+// As R, pandas and spreadsheets write it. A class may well be called "none".
+bool IsMissingName(const std::string& word) {
+  return word.empty() || word == "NA" || word == "<NA>" || word == "NaN" ||
+         IsSpreadsheetError(word);
+}
+
 absl::Status CheckWords(const Words& words, bool by_name,
                         const std::string& name) {
   const auto odd = std::ranges::find_if(words, [&](const std::string& word) {
-    return by_name ? word.empty() : !IsClass(word);
+    return by_name ? IsMissingName(word) : !IsClass(word);
   });
   if (odd == words.end()) return absl::OkStatus();
   return absl::InvalidArgumentError(
@@ -249,6 +255,14 @@ absl::StatusOr<Labels> ParseLabels(std::string_view bytes,
   if (table->files.empty()) {
     // Names that never repeat are the classes, and not the inputs' labels.
     if (by_name && classes.size() == table->labels.size()) {
+      if (classes.size() == images.size() &&
+          !images.front().has_parent_path()) {
+        return absl::InvalidArgumentError(absl::StrCat(
+            name,
+            " is ambiguous: it may name the classes or label the images; "
+            "delete its "
+            "heading for the one, or put each image's name beside its label"));
+      }
       labels.class_names = table->labels;
       return labels;
     }

@@ -6,8 +6,11 @@
 
 #include <algorithm>
 #include <string>
+#include <string_view>
 
 #include "absl/algorithm/container.h"
+#include "absl/strings/match.h"
+#include "common/sha256.h"
 #include "common/status_macros.h"
 #include "reports/formats.h"
 
@@ -25,6 +28,15 @@ absl::StatusOr<std::string> ReadEnds(const Path& path, size_t size) {
   return head + tail;
 }
 
+bool IsSealBroken(const Path& path, const std::string& ends) {
+  if (!absl::StrContains(ends, kSealStart)) return false;
+  const std::string whole = ReadFile(path).value_or("");
+  const size_t seal = std::min(whole.rfind(kSealStart), whole.size());
+  const std::string_view text = whole;
+  return !text.substr(seal).starts_with(kSealStart +
+                                        Sha256Of(text.substr(0, seal)));
+}
+
 }  // namespace
 
 bool MayHoldReport(const Path& path) {
@@ -34,7 +46,8 @@ bool MayHoldReport(const Path& path) {
   if (!S_ISREG(info.st_mode)) return !S_ISDIR(info.st_mode);
   if (info.st_size == 0) return true;
   const absl::StatusOr<std::string> ends = ReadEnds(path, info.st_size);
-  return ends.ok() && absl::c_any_of(Formats(), [&](const Format& format) {
+  return ends.ok() && !IsSealBroken(path, *ends) &&
+         absl::c_any_of(Formats(), [&](const Format& format) {
            return RE2::FullMatch(*ends,
                                  RE2("(?s)" + format.outline, RE2::Latin1));
          });

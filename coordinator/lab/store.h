@@ -39,8 +39,9 @@ struct RunListing {
   std::string suite;
   int devices = 0;
   int cases = 0;
-  // Results that are ok, out of devices times cases.
+  // The results that are ok, and all: fewer than devices times cases with `on`.
   int ok = 0;
+  int64_t results = 0;
   std::string label;
   std::string git_commit;
   bool git_dirty = false;

@@ -82,6 +82,7 @@ RunListing ListingOf(const SQLite::Statement& row) {
                  .git_commit = row.getColumn(8).getString(),
                  .git_dirty = row.getColumn(9).getInt() != 0,
                  .imported = row.getColumn(10).getInt() != 0};
+  run.results = row.getColumn(11).getInt64();
   if (!row.isColumnNull(2)) run.finished_unix_s = row.getColumn(2).getInt64();
   return run;
 }
@@ -136,7 +137,11 @@ absl::StatusOr<std::vector<RunListing>> Store::ListRuns() const {
         SQLite::Statement rows =
             Query(*database_,
                   "SELECT id, started_unix_s, finished_unix_s, suite, devices, "
-                  "cases, ok, label, git_commit, git_dirty, imported "
+                  "cases, ok, label, git_commit, git_dirty, imported, "
+                  "CASE WHEN devices > 1 AND ok < devices * cases AND "
+                  "finished_unix_s IS NOT NULL "
+                  "THEN (SELECT count(*) FROM observations WHERE run = number) "
+                  "ELSE devices * cases END "
                   "FROM runs INDEXED BY runs_listed ORDER BY number DESC");
         while (rows.executeStep()) runs.push_back(ListingOf(rows));
         return runs;

@@ -111,18 +111,29 @@ class CommandPlanner final : public CasePlanner {
     RETURN_IF_ERROR(CheckPatterns(Params(job_case.params())));
     RETURN_IF_ERROR(FillInParams(job_case));
     ListConcealed(job_case);
+    for (const std::string& name : Params(job_case.params()).Texts("concealed"))
+      concealed_.insert(name);
     return files_.Attach(job_case);
   }
 
   std::vector<std::string> Notes() const override {
-    if (files_.withheld().empty()) return {};
-    return {absl::StrCat(
-        "Credentials stay behind: ", absl::StrJoin(files_.withheld(), ", "),
-        ". To send one, name that very file in `files` or with --file.")};
+    std::vector<std::string> notes;
+    if (!concealed_.empty()) {
+      notes.push_back(
+          absl::StrCat("Kept as secrets: ", absl::StrJoin(concealed_, ", "),
+                       ". If one is none, put its name in `not_secret`."));
+    }
+    if (!files_.withheld().empty()) {
+      notes.push_back(absl::StrCat(
+          "Credentials stay behind: ", absl::StrJoin(files_.withheld(), ", "),
+          ". To send one, name that very file in `files` or with --file."));
+    }
+    return notes;
   }
 
  private:
   CommandFiles files_;
+  std::set<std::string> concealed_;
 };
 
 }  // namespace

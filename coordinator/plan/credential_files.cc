@@ -17,7 +17,7 @@ bool IsNamedSo(const Path& path) {
       R"((?i)(?:^|/)(?:)"
       R"(\.(?:aws|ssh|gnupg|kube|azure|password-store|secrets?|config/(?:gcloud|gh|rclone))/.*|)"
       R"(\.docker/config\.json|\.?huggingface/(?:stored_)?tokens?|)"
-      R"(\.env[._-][^/]*|[^/]*\.env|\.envrc|[._]netrc|\.git-credentials|\.pypirc|\.npmrc|)"
+      R"(\.env[._~-][^/]*|[^/]*\.env|\.envrc|[._]netrc|\.git-credentials|\.pypirc|\.npmrc|)"
       R"(\.pgpass|\.htpasswd|\.my\.cnf|\.s3cfg|\.boto|\.dockercfg|\.[\w-]*(?:token|secrets?|password)|)"
       R"(id_(?:rsa|dsa|ecdsa|ed25519)(?:_sk)?|kubeconfig|kaggle\.json|rclone\.conf|)"
       R"((?:[\w.-]*(?:credentials|secrets?)|client_secret[^/]*|(?:[\w-]*_)?(?:token|api_?key|password)))"

@@ -1,11 +1,15 @@
 #include "coordinator/plan/file_selection.h"
 
+#include <re2/re2.h>
+
 #include <filesystem>
 #include <system_error>
 #include <utility>
 
 #include "absl/algorithm/container.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "common/status_macros.h"
 #include "common/text.h"
 #include "workloads/command/rules.h"
@@ -55,7 +59,12 @@ class FileSelector {
       }
     }
     for (const char* role : kCommandParams) {
-      for (const std::string& word : params.Texts(role)) NoteIfLocal(word);
+      for (const std::string& word : params.Texts(role)) {
+        NoteIfLocal(word);
+        // Those two may make an environment of their own under that name.
+        if (!params.Has("setup") && !params.Has("prepare"))
+          NoteIfLocalInShell(word);
+      }
     }
     for (const auto& [name, source] : chosen_.files)
       chosen_.withheld.erase(source.lexically_proximate(directory_));
@@ -88,17 +97,40 @@ class FileSelector {
     return absl::OkStatus();
   }
 
-  // Unless the whole environment is sent.
-  void NoteIfLocal(const std::string& word) {
-    if (Path(word).is_absolute()) return;
+  // Absent too if the whole environment is sent.
+  std::optional<std::string> LocalPathOf(const std::string& word) const {
+    if (Path(word).is_absolute()) return std::nullopt;
     const std::optional<Path> mark = EnvironmentOf(directory_ / word);
     if (!mark || chosen_.files.contains(
                      PlainName(mark->lexically_proximate(directory_))))
-      return;
-    chosen_.files.erase(PlainName(word));
+      return std::nullopt;
     std::error_code ignored;
-    chosen_.local_programs[word] =
-        ValidUtf8(fs::absolute(directory_ / word, ignored).native());
+    return ValidUtf8(fs::absolute(directory_ / word, ignored).native());
+  }
+
+  void NoteIfLocal(const std::string& word) {
+    const std::optional<std::string> path = LocalPathOf(word);
+    if (!path) return;
+    chosen_.files.erase(PlainName(word));
+    chosen_.local_programs[word] = *path;
+  }
+
+  // As in ". .venv/bin/activate && python job.py".
+  void NoteIfLocalInShell(const std::string& line) {
+    static const RE2* const program =
+        new RE2(R"((^|[\s;&|(])([\w./-]+/bin/[\w.-]+))");
+    if (!absl::StrContains(line, ' ') || absl::StrContains(line, "-m venv"))
+      return;
+    std::map<std::string, std::string> changes;
+    re2::StringPiece rest(line);
+    for (std::string lead, word;
+         RE2::FindAndConsume(&rest, *program, &lead, &word);) {
+      if (const auto path = LocalPathOf(word))
+        changes[lead + word] = absl::StrCat(
+            lead, "'", absl::StrReplaceAll(*path, {{"'", R"('\'')"}}), "'");
+    }
+    if (!changes.empty())
+      chosen_.local_programs[line] = absl::StrReplaceAll(line, changes);
   }
 
   absl::Status Select(const Path& source, const std::string& name,

@@ -7,6 +7,7 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
 #include "common/sha256.h"
 #include "common/text.h"
 #include "reports/comparisons.h"
@@ -27,6 +28,8 @@ extern const std::string_view kSummaryTemplate;
 }  // namespace embedded
 
 namespace {
+
+constexpr char kPageEnd[] = "</html>\n";
 
 std::string Fill(std::string_view mustache, View view) {
   view.Markup("figure", std::string(embedded::kFigureTemplate));
@@ -53,7 +56,7 @@ View PageView(const Report& report) {
 
 // The cards go where the template has a mark, one at a time, so that a fleet's
 // are never all in memory. Escaped text cannot hold such a mark.
-void WriteHtml(const Report& report, const Sink& sink) {
+void WriteCards(const Report& report, const Sink& sink) {
   const Selection selection(report);
   const std::string frame = Fill(embedded::kPageTemplate, PageView(report));
   const std::vector<absl::string_view> parts =
@@ -66,7 +69,18 @@ void WriteHtml(const Report& report, const Sink& sink) {
   sink(StdView(parts[1]));
   for (size_t i = 0; i < report.devices.size(); ++i)
     sink(Fill(embedded::kDeviceTemplate, DeviceView(report, selection, i)));
-  sink(StdView(parts[2]));
+  sink(StdView(absl::StripSuffix(parts[2], kPageEnd)));
+}
+
+// People add notes to a page. Its digest shows that, so that no run replaces
+// it.
+void WriteHtml(const Report& report, const Sink& sink) {
+  Sha256 digest;
+  WriteCards(report, [&](std::string_view piece) {
+    digest.Update(piece);
+    sink(piece);
+  });
+  sink(absl::StrCat(kSealStart, digest.Finish(), " -->\n", kPageEnd));
 }
 
 const bool kRegistered = RegisterFormat(

@@ -61,7 +61,9 @@ std::vector<std::string> LoneAnswer(const Report& report) {
   for (const Result& result : report.results) {
     if (result.status == v1::CASE_OK) measured.push_back(&result);
   }
-  if (measured.empty()) return {"No case has a result."};
+  if (measured.empty())
+    return {report.finished_unix_s ? "No case has a result."
+                                   : "No case has a result yet."};
   const Result& first = *measured.front();
   if (measured.size() == 1) {
     const Estimate& time = first.measurement->time;
@@ -141,7 +143,7 @@ std::string RunsText(const Report& report) {
                  report.finished_unix_s
                      ? "took " + FormatWait(Seconds(*report.finished_unix_s) -
                                             Seconds(report.started_unix_s))
-                     : "did not finish"});
+                     : "not finished"});
 }
 
 }  // namespace

@@ -51,7 +51,7 @@ View RunView(const Report& report, size_t index) {
   const std::string duration =
       run.finished_unix_s ? "took " + FormatWait(Seconds(*run.finished_unix_s) -
                                                  Seconds(plan.started_unix_s()))
-                          : "did not finish";
+                          : "not finished";
   View view;
   view.Text("run", plan.run_id())
       .Text("command", CommandText(plan))

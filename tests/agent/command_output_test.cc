@@ -54,6 +54,7 @@ TEST(MetricsTest, APartOfANumberIsReadAsTheWholeOfIt) {
       {"1'234.5", 1234.5},
       {"1\u202F234,5", 1234.5},
       {"1.900", 1.9},
+      {"1.5D+03", 1500},
       {"1,5e3", 1500},
       {"-0.5", -0.5},
       {"\u22122e-3", -0.002},
@@ -82,6 +83,14 @@ TEST(MetricsTest, WhatStandsBesideANumberIsNoPartOfIt) {
   EXPECT_EQ(Take("\\d+ ([0-9.]+) s", "step 7 123 s").value(), 123);
   EXPECT_EQ(Take("layer2,([0-9.]+)", "layer2,15").value(), 15);
   EXPECT_EQ(Take("^([^,]+),", "3,14").value(), 3);
+  EXPECT_EQ(Take("([0-9.]+)s", "real 0m1.456s").value(), 1.456);
+  EXPECT_EQ(Take("0m([0-9.]+)", "real 0m0,456s").value(), 0.456);
+  EXPECT_EQ(Take("([0-9.]+)k", "12.3k req/s").value(), 12.3);
+  EXPECT_EQ(Take("t=([0-9.]+)", "t=12MB").value(), 12);
+  EXPECT_EQ(Take("([0-9.]+) img", "Epoch 10 100.5 img/s").value(), 100.5);
+  EXPECT_EQ(Take("\\[(\\d+),", "[12,15]").value(), 12);
+  EXPECT_EQ(Take("net,(\\d+)", "net,12,95").value(), 12);
+  EXPECT_EQ(Take("^\\d+,([0-9.]+)", "8,125.5").value(), 125.5);
   EXPECT_TRUE(std::isnan(Take("t=(\\S+)", "t=nan").value()));
 }
 
@@ -93,6 +102,18 @@ TEST(MetricsTest, AnAmbiguousNumberIsShownAndNotGuessed) {
           HasSubstr(absl::StrCat("\"", text, "\", which is ambiguous")));
     }
   }
+  const std::pair<const char*, const char*> parts[] = {
+      {"([0-9.]+)s", "real 1m23.456s"},
+      {"real ([0-9.]+)", "real 1m23.456s"},
+      {"real ([0-9.]+)", "real 0m3.456s"},
+      {"0m([0-9.]+)", "real 0m1,456s"},
+      {"shape=\\((\\d+)", "shape=(32,64)"},
+      {"([0-9.]+)", "12.3k req/s"},
+      {"t=([0-9.]+)", "t=1.5 × 10^3"},
+      {"t=([0-9.]+)", "t=0x1F"}};
+  for (const auto& [pattern, text] : parts)
+    EXPECT_THAT(ErrorOf(Take(pattern, text)), HasSubstr("ambiguous"))
+        << text << " " << pattern;
   EXPECT_THAT(ErrorOf(Take("^(\\d+),", "3,14")),
               HasSubstr("\"3,14\", which is ambiguous"));
 }
@@ -131,7 +152,8 @@ TEST(MetricFileTest, ATableGoesByItsHeaderOrItsFirstCells) {
   for (const char* table :
        {"n,fps\n1,9\n2,1.5\n", "fps;n\r\n1,5;2\r\n", "fps\n1,5\n",
         "Title\n\nn\tfps\n2\t15e-1\n", ",fps\n0,\"1,5\"\n",
-        "name,value\nfps,1.5\nlag,7\n", "fps,note\n1.5,a b c\n", "fps 1.5\n"}) {
+        "name,value\nfps,1.5\nlag,7\n", "fps,note\n1.5,a b c\n", "fps 1.5\n",
+        "N,FPS\n1,1.5\n"}) {
     const absl::StatusOr<double> read = ReadMetricFile(table, "f", "fps");
     EXPECT_EQ(read.value_or(NAN), 1.5) << table << ErrorOf(read);
   }
@@ -139,6 +161,8 @@ TEST(MetricFileTest, ATableGoesByItsHeaderOrItsFirstCells) {
               HasSubstr("more cells"));
   EXPECT_THAT(ErrorOf(ReadMetricFile("fps,n\n\"1,234\",7\n", "f", "fps")),
               HasSubstr("ambiguous"));
+  EXPECT_THAT(ErrorOf(ReadMetricFile("n,fps\n1,2\nTotal,2\n", "f", "fps")),
+              HasSubstr("sums up"));
   EXPECT_THAT(ErrorOf(ReadMetricFile("fps,n\n", "f", "fps")),
               HasSubstr("no value"));
 }

@@ -26,6 +26,8 @@ TEST(SecretMaskTest, MasksASecretWholeOrCutShort) {
   EXPECT_EQ(Masked(secrets, "k0pp-44rd, then \"zq81-wuv7\""),
             "***, then \"***\"");
   EXPECT_EQ(Masked(secrets, "bad password tr0ub"), "bad password ***");
+  EXPECT_EQ(Masked({{"A", "a\"b é"}}, R"(a\"b \u00e9 a%22b%20%C3%A9)"),
+            "*** ***");
   EXPECT_EQ(Masked(secrets, "a quick q"), "a quick ***");
 }
 

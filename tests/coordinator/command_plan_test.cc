@@ -86,6 +86,7 @@ TEST_F(CommandPlanTest, UnitsOutputsAndDevicesKeepACasesId) {
       HasSubstr("repeats a case"));
   const std::pair<const char*, const char*> mistakes[] = {
       {"outputs = '../x'", "inside the scratch folder"},
+      {"outputs = '**/*.json'", "name the folder"},
       {"outputs = '/etc/passwd'", "inside the scratch folder"},
       {"metrics.m = { file = '../x' }", "inside the scratch folder"},
       {"metrics.m = { pattern = 'x', file = 'y' }", "either a `pattern`"},

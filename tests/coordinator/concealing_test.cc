@@ -50,6 +50,12 @@ TEST(ConcealerTest, FindsASecretInArgumentsByItsNameOrForm) {
       {"sh|-c|export A_KEY=abc; get", "abc"},
       {"sh|-c|A_KEY=\"a b\" get", "a b"},
       {"python|-c|login(token='abc')", "abc"},
+      {"python|-c|os.environ['HF_TOKEN']='abc'", "abc"},
+      {"sh|-c|export TOKEN=\"${TOKEN:-abc}\"", "abc"},
+      {"sh|-c|get --token \\\n  abc", "abc"},
+      {"x|bob:abc@tcp(host:3306)/x", "bob:abc"},
+      {"x|--user|bob:abcdef", "bob:abcdef"},
+      {"env|PASSWORD_DB=abc", "abc"},
       {"x|AKIAAAAAAAAAAAAAAAAA", "AKIAAAAAAAAAAAAAAAAA"}};
   for (const auto& [arguments, secret] : cases)
     EXPECT_THAT(SecretsIn(arguments), ElementsAre(Pair(::testing::_, secret)))
@@ -61,6 +67,7 @@ TEST(ConcealerTest, LeavesWhatOnlySoundsLikeOne) {
        {"x|--max-tokens|100|--tokenizer|bpe|--key-file|k.pem|--keys|abc",
         "x264|--pass|2|--key|2048", "x|--password|--verbose", "x|--no-auth|run",
         "x|--eos-token|</s>", "x|--monkey|abc",
+        "x|--sort-key|name|--pass|forward|--password-file|p",
         "x|https://host:80/a@b|ssh://git@host/x",
         "sh|-c|get --token \"$T\" A_KEY=$K https://$U@h",
         "python|-c|token=next(it); print('per token: 5 ms')",
@@ -131,6 +138,24 @@ TEST_F(ConcealedSuiteTest, AnIdTellsNothingOfASecretButASweepStaysOne) {
               Not(HasSubstr("second")));
 }
 
+TEST_F(ConcealedSuiteTest, ASweptSecretKeepsItsCaseWhereverItStandsInTheList) {
+  const auto ids = [&](const std::string& values) {
+    const v1::Job job =
+        MakePlan(Parse("command = 'x'\nenv.A_KEY = " + values)).value().job;
+    return std::pair(job.cases(0).id(), job.cases(1).id());
+  };
+  const auto [first, second] = ids("['first', 'second']");
+  EXPECT_EQ(ids("['second', 'first', 'third']"), std::pair(second, first));
+}
+
+TEST_F(ConcealedSuiteTest, APipedPasswordIsOneAndWhatTheUserClearsIsNone) {
+  EXPECT_THAT(Parse("command = ['sh', '-c', 'echo abc | docker login "
+                    "--password-stdin', '--hot-key', 'f1']\n"
+                    "not_secret = ['hot-key']")
+                  .secrets,
+              ElementsAre(Pair("PASSWORD", "abc")));
+}
+
 TEST_F(ConcealedSuiteTest, ASizeStaysOneWhereverItIsUsed) {
   EXPECT_THAT(
       Parse("command = ['x', '--key', '{n}']\nparams.n = [256, 2048]").secrets,
@@ -146,8 +171,9 @@ TEST_F(ConcealedSuiteTest, CredentialsAreToldByNameLinkOrContent) {
   std::filesystem::create_symlink(dir_.Write(".aws/config", ""),
                                   dir_.path() / "link");
   for (const char* name :
-       {".env", "a/.env.local", "a/.aws/credentials", ".netrc", "keys/id_rsa",
-        "secrets.yaml", "hf_token.txt", "tls.pem", "bench.toml", "link"})
+       {".env", "a/.env.local", ".env~", "a/.aws/credentials", ".netrc",
+        "keys/id_rsa", "secrets.yaml", "hf_token.txt", "tls.pem", "bench.toml",
+        "link"})
     EXPECT_TRUE(CredentialFiles(dir_.path()).Contains(name)) << name;
   for (const char* name :
        {".env.example", "env.py", "secrets.py", "id_rsa.pub", "tokenizer.json",

@@ -145,7 +145,7 @@ TEST_F(InferenceTest, LabelsCountABackgroundOnlyIfEveryModelOfTheTaskHasOne) {
 
 TEST_F(InferenceTest, TheFirstFewOfAFolderComeFromEveryClass) {
   dir_.Write("two.onnx", Onnx({{"x", {1, 1, 1, 1}}}, {"y", {1, 2}}));
-  for (const char* name : {"cat/1.bmp", "cat/2.BMP", "dog/1.bmp", "dog/2.bmp"})
+  for (const char* name : {"cat/1.bmp", "cat/2.BMP", "dog/1.bmp", "dog/2"})
     dir_.Write(Path("pets") / name, Bmp({1}));
   dir_.Write("pets/cat/._1.bmp", "not an image");
   const std::string keys = "model = 'two.onnx'\ninput = 'pets'\ncount = 3\n";
@@ -275,6 +275,10 @@ TEST(LabelFiles, AreReadAsPeopleSaveThem) {
               ElementsAre(1, 0));
   EXPECT_THAT(read(Npy("f4", {2, 3}, {0, 0, 1, 1, 0, 0})).of_inputs,
               ElementsAre(2, 0));
+  EXPECT_THAT(
+      read("\"file\" \"label\"\n\"9\" \"a.png\" 7\n\"4\" \"b c.jpg\" 2\n")
+          .of_inputs,
+      ElementsAre(2, 7));
   EXPECT_THAT(read("target\nclutter\n").class_names,
               ElementsAre("target", "clutter"));
   EXPECT_THAT(read("0  cat\n1  big dog\n").class_names,
@@ -298,6 +302,8 @@ TEST(LabelFiles, ATableReadsTheSameHoweverItWasSaved) {
         "0\n,,\n",
         "\"file\",\"label\"\n\"1\",\"img2.png\",5\n\"2\",\"img10.png\","
         "0\n\"3\",\"img1.png\",7\n",
+        "file,label,n\nname,0-9,px\nimg2.png,5,1\nimg10.png,0,3\nimg1.png,7,"
+        "2\n",
         "id,label\nimg2,5\nimg10,0\nimg1,7\n",
         "0,img2.png,5\n1,img10.png,0\n2,img1.png,7\n",
         "5,set\\img2.png\n0,set\\img10.png\n7,/home/set/img1.png"}) {
@@ -343,6 +349,10 @@ TEST(LabelFiles, WhatCouldBeReadTwoWaysIsRefused) {
               HasSubstr("ambiguous about a.png"));
   EXPECT_THAT(error("a.png,3\n", {"x/a.png", "y/a.png"}),
               HasSubstr("ambiguous about x/a.png"));
+  EXPECT_THAT(error("a.png,cat\nb.png,NA\n", {"a.png", "b.png"}),
+              HasSubstr("\"NA\" among its class names"));
+  EXPECT_THAT(error("label\ndog\ncat\n", {"a.png", "b.png"}),
+              HasSubstr("may name the classes"));
   EXPECT_THAT(error("index,label\n2,7\n0,0\n1,5\n", {}),
               HasSubstr("another order"));
   EXPECT_THAT(error("file,label\na.png,\nb.png,1\n", {"a.png", "b.png"}),

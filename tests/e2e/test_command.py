@@ -366,11 +366,14 @@ def test_a_google_benchmark_program_gives_a_sample_for_each_repetition(lab):
 
 def test_work_left_in_the_background_is_told_and_not_ranked(lab):
     suite = case("left", "sleep 30 >/dev/null 2>&1 &") + case("awaited", "sleep 0.01 & wait")
+    suite += case("brief", "sleep 0.02 &", "runs = 1")
     suite += case("own stopwatch", "sleep 30 & echo 0.0001", "metrics.t = '.+'", "time = 't'")
     run = lab.run(ONCE + BRIEF + suite, code=1)
-    left, awaited, timed = run.results
+    left, awaited, brief, timed = run.results
+    # On a busy machine it may be killed, but it is never left out of a time.
+    assert brief["status"] == "failed" or brief["median_s"] >= 0.02
     assert (left["status"], awaited["status"], timed["status"]) == ("failed", "ok", "ok")
-    assert "killed unfinished" in left["reason"]
+    assert "`sleep`" in left["reason"] and "killed unfinished" in left["reason"]
     assert "median_s" not in left
 
 
@@ -388,3 +391,6 @@ def test_a_virtual_environments_python_runs_on_local_and_is_explained_elsewhere(
     local, board = json.loads(done.stdout)["results"]
     assert (local["status"], board["status"]) == ("ok", "failed")
     assert "is in a virtual environment" in board["reason"]
+    line = f". {os.path.dirname(python)}/activate && python job.py | cat; {python} job.py"
+    options[2] = "local"
+    lab.call("run", *options, "--file", "job.py", "--", "sh", "-c", line, cwd=work)

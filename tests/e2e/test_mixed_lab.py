@@ -97,6 +97,7 @@ def test_on_gives_a_case_to_some_devices_only(lab):
     run = lab.run(only + case("all", "true", BRIEFLY), "--require", "all")
     pairs = [(result["device"], result["name"]) for result in run.results]
     assert pairs == [("nano", "cuda"), ("nano", "all"), ("pi", "all")]
+    assert " 3/3" in lab.call("runs").stdout
     assert "pi: measuring 1 case" in run.stderr
     assert "unsupported" not in run.stdout + lab.call("history", "cuda").stdout
     check_round_trip(lab, run)

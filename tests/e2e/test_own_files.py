@@ -36,6 +36,11 @@ def test_run_writes_beside_the_users_files_and_over_its_own(lab):
     written = json.loads((data.parent / "results-boardbench-2.json").read_text())
     assert written["run_id"] == run_ids(lab)[0]
 
+    page = data.parent / "report-boardbench.html"
+    page.write_text(page.read_text().replace("<main>", "<main><p>My conclusions</p>"))
+    assert "report-boardbench-2.html" in lab.call("run", suite, "--out", "out").stderr
+    assert "My conclusions" in page.read_text()
+
 
 def test_report_replaces_a_report_of_any_format_and_nothing_else(lab):
     first = lab.run(TINY_SUITE)

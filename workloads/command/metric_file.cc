@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "absl/algorithm/container.h"
+#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "common/status_macros.h"
@@ -104,11 +105,15 @@ absl::StatusOr<double> FromJson(const std::string& text,
   return last ? *last : Lacks(name, key, keys);
 }
 
+bool IsKey(std::string_view cell, const std::string& key) {
+  return absl::EqualsIgnoreCase(AbslView(cell), key);
+}
+
 // The right delimiter sets the key apart, and gives other rows as many cells.
 SplitScore RateFor(const std::string& key, const Sample& sample) {
   const auto keyed = absl::c_find_if(sample.rows, [&](const Row& row) {
-    return absl::c_any_of(row.cells,
-                          [&](const Cell& cell) { return cell.text == key; });
+    return absl::c_any_of(
+        row.cells, [&](const Cell& cell) { return IsKey(cell.text, key); });
   });
   if (keyed == sample.rows.end()) return {0, RateNumbers(sample)[0], 0};
   const size_t alike = absl::c_count_if(sample.rows, [&](const Row& row) {
@@ -126,11 +131,12 @@ absl::StatusOr<double> FromTable(const std::string& text,
   std::optional<size_t> column;
   size_t width = 0;
   std::optional<std::string_view> last;
+  std::string_view summary;
   std::vector<std::string> keys;
   for (Row row; sample.reader.Next(row);) {
     const std::vector<size_t> filled = row.FilledColumns();
     if (filled.empty()) continue;
-    if (!column && filled.size() == 2 && row.Text(filled[0]) == key &&
+    if (!column && filled.size() == 2 && IsKey(row.Text(filled[0]), key) &&
         ResemblesValue(row.Text(filled[1]))) {
       last = row.Text(filled[1]);
     } else if (column && filled.back() >= width) {
@@ -139,10 +145,14 @@ absl::StatusOr<double> FromTable(const std::string& text,
                        ": the row has more cells than the header; "
                        "quote numbers that contain the delimiter"));
     } else if (column) {
-      if (!row.Text(*column).empty()) last = row.Text(*column);
+      if (row.Text(*column).empty()) continue;
+      summary =
+          last && LabelsSummary(row.Text(filled[0])) ? row.Text(filled[0]) : "";
+      last = row.Text(*column);
     } else if (!last) {
       for (const size_t place : filled) {
-        if (row.Text(place) == key) column = place;
+        if (row.Text(place) == key || (!column && IsKey(row.Text(place), key)))
+          column = place;
         if (keys.size() < kMostKeysListed && !IsNumber(row.Text(place)))
           keys.emplace_back(row.Text(place));
       }
@@ -150,7 +160,15 @@ absl::StatusOr<double> FromTable(const std::string& text,
     }
   }
   if (!last)
-    return column ? Holds(name, key, "no value") : Lacks(name, key, keys);
+    return column ? Holds(name, key,
+                          "no value; `key` is a heading, or starts a row of "
+                          "two cells")
+                  : Lacks(name, key, keys);
+  if (!summary.empty()) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        name, " is ambiguous: its last row, \"", AbslView(summary),
+        "\", sums up the others; write that row alone, or leave it out"));
+  }
   return NumberIn(*last, name, key);
 }
 

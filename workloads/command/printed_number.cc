@@ -2,12 +2,15 @@
 
 #include <re2/re2.h>
 
+#include <algorithm>
 #include <optional>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "common/status_macros.h"
 #include "common/table/cell.h"
 #include "common/text.h"
 
@@ -16,7 +19,8 @@ namespace {
 
 constexpr std::string_view kMarks[] = {".",      "'",      "\u00A0",
                                        "\u2009", "\u202F", "\u2019"};
-constexpr std::string_view kExponents[] = {"e", "e+", "e-", "E", "E+", "E-"};
+constexpr std::string_view kExponents[] = {"e",  "e+", "e-", "E",
+                                           "E+", "E-", "D+", "D-"};
 constexpr std::string_view kSigns[] = {"-", "\u2212"};
 
 std::string Shown(std::string_view text) {
@@ -65,36 +69,17 @@ class Stretch {
     return wider;
   }
 
-  // As the 2 of "layer2".
-  bool EndsAName() const { return IsWordAt(begin_ - 1); }
-
-  // With the digits beyond a space, "_" or ":", if they may belong to it and
-  // the pattern did not pass over them.
-  std::optional<std::string_view> WithLooseParts(
-      const MatchedText& capture) const {
-    static const RE2* const loose = new RE2(
-        R"(^-?(?:[1-9]\d{0,2}(?:[ _]\d{3})+|\d+(?::[0-5]\d)+)(?:[.,]\d+)?$)");
-    const auto is_joint = [&](size_t at) {
-      return at < text_.size() && absl::StrContains(" _:", text_[at]);
-    };
-    if (end_ >= capture.match_end && is_joint(end_) && IsDigitAt(end_ + 1)) {
-      Stretch wider = *this;
-      wider.end_ += 2;
-      while (const size_t step = wider.StepRight(true)) wider.end_ += step;
-      if (Matches(wider.View(), *loose)) return wider.View();
-    }
-    if (begin_ <= capture.match_begin && is_joint(begin_ - 1) &&
-        IsDigitAt(begin_ - 2)) {
-      Stretch wider = *this;
-      wider.begin_ -= 2;
-      while (const size_t step = wider.StepLeft(false)) wider.begin_ -= step;
-      if (!wider.EndsAName() && Matches(wider.View(), *loose))
-        return wider.View();
-    }
-    return std::nullopt;
+  // What stands on either side, as far as it can matter.
+  std::string_view Before() const {
+    return text_.substr(0, begin_).substr(begin_ - std::min(begin_, kContext));
   }
+  std::string_view After() const { return text_.substr(end_, kContext); }
+  size_t begin() const { return begin_; }
+  size_t end() const { return end_; }
 
  private:
+  static constexpr size_t kContext = 40;
+
   // A place before the text wraps around, and so lies past its end.
   bool IsDigitAt(size_t at) const {
     return at < text_.size() && absl::ascii_isdigit(text_[at]);
@@ -157,11 +142,82 @@ bool IsList(std::string_view text) {
   return !IsNumber(text) && !Matches(text, *lakhs);
 }
 
+absl::Status Ambiguous(std::string_view text, const char* remedy) {
+  return absl::InvalidArgumentError(absl::StrCat(
+      "part of ", Shown(text),
+      ", which is ambiguous: it may be one number or several; ", remedy));
+}
+
+// `field` ends at commas, and `whole` goes on over them.
+absl::StatusOr<Stretch> ChooseAtCommas(const Stretch& field,
+                                       const Stretch& whole,
+                                       absl::string_view pattern) {
+  static const RE2* const name = new RE2(R"(\w$)", RE2::Latin1);
+  static const RE2* const row_before = new RE2(R"(\S,$)", RE2::Latin1);
+  static const RE2* const row_after = new RE2(R"(^,\S)", RE2::Latin1);
+  const bool in_brackets =
+      (whole.Before().ends_with('(') && whole.After().starts_with(')')) ||
+      (whole.Before().ends_with('[') && whole.After().starts_with(']'));
+  const bool comma_follows = absl::StrContains(pattern, "),");
+  // As in "layer2,15", and wherever the pattern names the comma before.
+  const bool after_a_field =
+      whole.begin() < field.begin() &&
+      (Matches(whole.Before(), *name) || absl::StrContains(pattern, ",("));
+  if (absl::StrContains(pattern, "[^,") || after_a_field ||
+      IsList(whole.View()) || Matches(whole.Before(), *row_before) ||
+      Matches(whole.After(), *row_after) || (in_brackets && comma_follows)) {
+    return field;
+  }
+  if (!in_brackets && !comma_follows) return whole;
+  return Ambiguous(
+      whole.View(),
+      "write ([^,]+) for a field between commas, and ([0-9.,]+) for all of it");
+}
+
+// What stands beside the number may belong to it: more digits after a space or
+// a colon, the minutes of a time, a "k". A pattern that matches that has
+// decided.
+absl::Status CheckStandsAlone(const Stretch& number,
+                              const MatchedText& capture) {
+  static const RE2* const before = new RE2(
+      R"((?:^|[^\w.])(\d+(?:[ _:]\d+)*[ _:]|(?:\d+h)?\d+[hm])$)", RE2::Latin1);
+  static const RE2* const after =
+      new RE2(R"(^((?:[ _:]\d+)+(?:[.,]\d+)?|(?:[hm]\d[\d.,]*)+s?|[kKMG]\b|)"
+              R"( ?(?:×|x|\*) ?10(?:\^|\*\*)-?\d+|x[\dA-Fa-f]+))",
+              RE2::Latin1);
+  static const RE2* const one_number = new RE2(
+      R"((?:^|[ -])[1-9]\d{0,2}(?:(?: \d{3})+(?:,\d+)?|(?:_\d{3})+(?:\.\d+)?)$|)"
+      R"(^-?[1-9]\d{0,2} \d{3} |^\d+(?::[0-5]\d)+(?:[.,]\d+)?$|[1-9]\d*[hm]\d|^0m\d.*s$|[kKMG]$|10[\^*]|^0x)");
+  const auto piece = [](std::string_view text) {
+    return re2::StringPiece(text.data(), text.size());
+  };
+  const std::string own(number.View());
+  std::string more;
+  for (const std::string& longer :
+       {number.begin() <= capture.match_begin &&
+                RE2::PartialMatch(piece(number.Before()), *before, &more)
+            ? more + own
+            : "",
+        number.end() >= capture.match_end &&
+                RE2::PartialMatch(piece(number.After()), *after, &more)
+            ? own + more
+            : ""}) {
+    if (!Matches(longer, *one_number)) continue;
+    return Ambiguous(longer,
+                     "have the command print a plain number, or let the "
+                     "pattern match the rest too");
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::StatusOr<double> ReadPrintedNumber(std::string_view text) {
-  const std::optional<double> point = ParseNumber(text, DecimalMark::kPoint);
-  const std::optional<double> comma = ParseNumber(text, DecimalMark::kComma);
+  // Fortran's exponent.
+  const std::string usual =
+      absl::StrReplaceAll(AbslView(text), {{"D+", "e+"}, {"D-", "e-"}});
+  const std::optional<double> point = ParseNumber(usual, DecimalMark::kPoint);
+  const std::optional<double> comma = ParseNumber(usual, DecimalMark::kComma);
   // Programs print "1.234" all day, and mean three decimals.
   if (point && comma && text.find(',') != std::string_view::npos) {
     return absl::InvalidArgumentError(absl::StrCat(
@@ -178,29 +234,14 @@ absl::StatusOr<double> ReadPrintedNumber(std::string_view text) {
 
 absl::StatusOr<double> ReadCapturedNumber(const MatchedText& capture,
                                           std::string_view pattern) {
-  const auto has = [&](const char* part) {
-    return absl::StrContains(AbslView(pattern), part);
-  };
+  const bool signed_too = !absl::StrContains(AbslView(pattern), "-(");
   const Stretch taken(capture);
-  const Stretch field = taken.Widened(/*over_commas=*/false, !has("-("));
-  Stretch whole = taken.Widened(/*over_commas=*/!has("[^,"), !has("-("));
+  const Stretch field = taken.Widened(/*over_commas=*/false, signed_too);
+  Stretch whole = taken.Widened(/*over_commas=*/true, signed_too);
   if (whole.View() != field.View()) {
-    if (whole.EndsAName() || IsList(whole.View())) {
-      whole = field;
-    } else if (has("),") || has(",(")) {
-      return absl::InvalidArgumentError(absl::StrCat(
-          "part of ", Shown(whole.View()),
-          ", which is ambiguous: it may be one number or several; write "
-          "([^,]+) for a field between commas, or leave the comma out of the "
-          "pattern"));
-    }
+    ASSIGN_OR_RETURN(whole, ChooseAtCommas(field, whole, AbslView(pattern)));
   }
-  if (const auto longer = whole.WithLooseParts(capture)) {
-    return absl::InvalidArgumentError(absl::StrCat(
-        "part of ", Shown(*longer),
-        ", which is ambiguous: it may be one number or several; have the "
-        "command print a plain number, or let the pattern match the rest too"));
-  }
+  RETURN_IF_ERROR(CheckStandsAlone(whole, capture));
   absl::StatusOr<double> number = ReadPrintedNumber(
       whole.View().empty()
           ? capture.text.substr(capture.begin, capture.end - capture.begin)

@@ -21,28 +21,18 @@ bool IsWholly(std::string_view text, const RE2& form) {
   return RE2::FullMatch({text.data(), text.size()}, form);
 }
 
-// "--apiKey" and "x.api-key" give "API_KEY" and "X_API_KEY".
-std::string Shouted(std::string_view name) {
-  std::string words;
-  for (size_t i = 0; i < name.size(); ++i) {
-    if (i > 0 && absl::ascii_isupper(name[i]) &&
-        absl::ascii_islower(name[i - 1]))
-      words += '_';
-    words += absl::ascii_isalnum(name[i]) ? absl::ascii_toupper(name[i]) : '_';
-  }
-  return absl::StrJoin(absl::StrSplit(words, '_', absl::SkipEmpty()), "_");
-}
-
 // By the last word, so that MAX_TOKENS and KEY_FILE are none.
 bool SaysSecret(const std::string& name) {
   static const RE2* const secret = new RE2(
       R"((?:\w*(?:PASSWORD|PASSWD|PASSPHRASE|SECRET|TOKEN|(?:API|ACCESS|SECRET|PRIVATE|AUTH)KEY|SSHPASS|_PWD)|)"
-      R"((?:\w*_)?(?:KEY|PASS|PW|PAT|AUTH|AUTHORIZATION|BEARER|CREDENTIALS?|CREDS|COOKIE|SIG|SIGNATURE|SECRET_KEY_BASE))(?:_?\d+)?|)"
-      R"((?:\w*_)?(?:PASSWORD|SECRET|API_KEY|API_TOKEN|ACCESS_TOKEN)_(?:PROD|DEV|TEST|STAGING|OLD|NEW|B64|BASE64|HEX|VALUE))");
+      R"((?:\w*_)?(?:KEY|PASS|PW|PAT|AUTH|AUTHORIZATION|BEARER|CREDENTIALS?|CREDS|COOKIE|SIG|SIGNATURE|SECRET_KEY_BASE|WEBHOOK(?:_URL)?))(?:_?\d+)?|)"
+      R"((?:\w*_)?(?:(?:TOKEN|KEY)_(?:PROD|DEV|TEST|STAGING|OLD|NEW|B64|BASE64|HEX|VALUE)|(?:PASSWORD|SECRET|API_KEY|API_TOKEN)_\w+))");
   // Switches, counts, and the tokens of a language model.
   static const RE2* const plain = new RE2(
       R"((?:NO|USE|WITH|WITHOUT|SKIP|ASK|SHOW|ENABLE|DISABLE)_(?:AUTH|PASS|PASSWORD|TOKEN|KEY)|)"
-      R"((?:\w*_)?(?:NUM|MAX|MIN|PER|FIRST|EOS|BOS|PAD|UNK|STOP|NEW)_(?:TOKEN|PASS)|(?:\w*_)?PUBLIC_KEY|OLDPWD)");
+      R"((?:\w*_)?(?:NUM|MAX|MIN|PER|FIRST|EOS|BOS|PAD|UNK|STOP|NEW)_(?:TOKEN|PASS)|)"
+      R"((?:\w*_)?(?:PUBLIC|SORT|CACHE|PRIMARY|FOREIGN|PARTITION|GROUP|JOIN|LOOKUP|INDEX|METRIC|LABEL|INPUT|OUTPUT)_KEY|)"
+      R"(\w*_(?:FILE|PATH|DIR|NAME|TYPE|LEN|LENGTH|SIZE|COUNT|STDIN|FD|ENV|VAR|PROMPT|HEADER)|OLDPWD)");
   return IsWholly(name, *secret) && !IsWholly(name, *plain);
 }
 
@@ -55,8 +45,9 @@ constexpr char kQuotedWord[] =
 
 // After an option: the next argument, shell word, or item of a quoted list.
 std::string NextWord() {
-  return absl::StrCat(R"re((?:\x00((?:[^\x00-]|-[^\x00-])[^\x00]*)|[ \t]+)re",
-                      kWord, R"re(|["'],\s*)re", kQuotedWord, ")");
+  return absl::StrCat(
+      R"re((?:\x00((?:[^\x00-]|-[^\x00-])[^\x00]*)|[ \t]+(?:\\\n\s*)?)re",
+      kWord, R"re(|["'],\s*)re", kQuotedWord, ")");
 }
 
 struct Rule {
@@ -85,11 +76,18 @@ std::vector<Rule> MakeRules() {
   add("URL_LOGIN",
       R"re(://([^/\s\x00"'@:]*:(?:[^/\s\x00"']+|[^\s\x00"'@/\d][^\s\x00"'@]*))@)re");
   add("URL_LOGIN", R"re((?i)https?://([^/\s\x00"'@:$]+)@)re");
+  add("LOGIN",
+      R"re((?:^|[\s\x00"'=])([\w.-]+:[^\s\x00"'$]+)@(?:tcp|unix)\()re");
+  add("LOGIN",
+      R"re(--(?:user|login)[=\s\x00]([A-Za-z][\w.@-]*:[^\s\x00"'$]{6,}))re");
+  add("PASSWORD", R"re(\b(?:echo|printf) +(?:-n +|%s +)?)re", kWord,
+      R"re( *\|[^|;&\n]*--(?:password-stdin|with-token))re");
   add("WEBHOOK",
       R"re((?:hooks\.slack\.com/services|discord\.com/api/webhooks)/([\w/-]+))re");
   add("", R"re([?&;]([\w.-]+)=([^\s\x00"'&#;$][^\s\x00"'&#;]*))re");
-  add("", R"re(([\w.-]+)["']?(?:=)re", kWord, R"re(|\s*=\s*\[?)re", kQuotedWord,
-      ")");
+  add("", R"re(([\w.-]+)(?:["']\]?)?(?:=)re", kWord, R"re(|\s*=\s*\[?)re",
+      kQuotedWord, ")");
+  add("", R"re(\$\{(\w+):?[-=]([^}$\x00]+)\})re");
   // A header, or JSON.
   add("", R"re(((?i:\w+-[\w-]+|password|authorization|cookie)): *)re", kWord);
   add("", R"re(["']([\w.-]+)["']: *)re", kQuotedWord);
@@ -153,9 +151,20 @@ void Apply(const Rule& rule, std::string_view text, std::vector<bool>& taken,
 
 }  // namespace
 
+std::string Shouted(std::string_view name) {
+  std::string words;
+  for (size_t i = 0; i < name.size(); ++i) {
+    if (i > 0 && absl::ascii_isupper(name[i]) &&
+        absl::ascii_islower(name[i - 1]))
+      words += '_';
+    words += absl::ascii_isalnum(name[i]) ? absl::ascii_toupper(name[i]) : '_';
+  }
+  return absl::StrJoin(absl::StrSplit(words, '_', absl::SkipEmpty()), "_");
+}
+
 bool CanBeSecret(const std::string& name, std::string_view value) {
   static const RE2* const setting = new RE2(
-      R"((?i)|true|false|yes|no|on|off|none|null|auto|bearer|basic|-?\d{1,3}|-?\d*\.\d+)");
+      R"((?i)|true|false|yes|no|on|off|none|null|auto|bearer|basic|forward|backward|-?\d{1,3}|-?\d*\.\d+)");
   static const RE2* const size = new RE2(R"(\d{4,5})");
   // Four digits can be a PIN.
   return !IsWholly(value, *setting) &&

@@ -16,6 +16,9 @@ struct FoundSecret {
   std::string name;
 };
 
+// "--apiKey" and "x.api-key" give "API_KEY" and "X_API_KEY".
+std::string Shouted(std::string_view name);
+
 // A switch or a size cannot, whatever it is called.
 bool CanBeSecret(const std::string& name, std::string_view value);
 

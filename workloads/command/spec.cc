@@ -51,6 +51,10 @@ absl::Status CheckFile(const std::string& /*key*/, const ParamValue& item) {
 }
 
 absl::Status CheckOutput(const std::string& /*key*/, const ParamValue& item) {
+  if (absl::StrContains(item.string_value(), "**")) {
+    return absl::InvalidArgumentError(
+        "`**` does not reach into folders; name the folder, which comes whole");
+  }
   return Unless(IsPath(item) && IsScratchName(PlainName(item.string_value())),
                 "an output is a file, folder or pattern inside the scratch "
                 "folder, without \"..\"");
@@ -91,6 +95,10 @@ absl::Status CheckMetric(const std::string& /*key*/, const ParamValue& item) {
                           keys.Text("better") == "lower",
                       R"(better must be "higher" or "lower")"));
   return valid;
+}
+
+std::optional<ParamValue> NoIdentity(const ParamValue& /*value*/) {
+  return std::nullopt;
 }
 
 // A case keeps its history when a metric is given a unit or a direction.
@@ -184,14 +192,20 @@ std::vector<ParamSpec> CommandParams() {
       Param("secrets", "Variables that the commands get, and nothing keeps",
             "the name of a variable in the coordinator's environment",
             Shape::kList, CheckSecret),
+      {.name = "not_secret",
+       .help =
+           "Names that sound like a secret's, but whose values may be shown",
+       .text = "the name of a variable, parameter or option",
+       .shape = Shape::kList,
+       .quiet = true,
+       .identity = NoIdentity},
       {.name = "outputs",
        .help = "What to bring back when the case ends",
        .text = "a file, folder or pattern in the scratch folder",
        .shape = Shape::kList,
        .quiet = true,
        .check_item = CheckOutput,
-       .identity =
-           [](const ParamValue&) { return std::optional<ParamValue>(); }},
+       .identity = NoIdentity},
       Program("setup", "Runs untimed, once before the first round"),
       Program("prepare", "Runs untimed before every run"),
       Program("cleanup", "Runs once when the case ends, however it ends"),
