@@ -147,7 +147,7 @@ Concealer ConcealerFor(const std::vector<const toml::table*>& tables,
 
 // With as many line ends as `token` had, where TOML passes over them.
 std::string Literal(const std::string& text, std::string_view token) {
-  const std::string quoted = TomlFile::Quote(text);
+  std::string quoted = TomlFile::Quote(text);
   const auto breaks = absl::c_count(token, '\n');
   if (breaks == 0) return quoted;
   return absl::StrCat("\"\"", quoted.substr(0, quoted.size() - 1), "\\",

@@ -229,6 +229,7 @@ std::vector<Column>::iterator FindFiles(std::vector<Column>& columns,
 // the rows or never change are set aside. Null if that does not settle it.
 const Column* FindLabels(const std::vector<Column>& columns) {
   std::vector<const Column*> left;
+  left.reserve(columns.size());
   for (const Column& column : columns) left.push_back(&column);
   const auto keep = [&](const auto& wanted) {
     if (absl::c_any_of(left, wanted)) std::erase_if(left, std::not_fn(wanted));
