@@ -11,7 +11,7 @@ from comparison import Comparison, alternate, as_milliseconds
 
 FEW, MANY = 200, 2000
 MOST_TIMES_THE_CPU = 11
-PAIRS = 8
+PAIRS = 20
 SUITE = """max_rounds = 1
 [[case]]
 workload = "command"
