@@ -120,9 +120,17 @@ std::vector<std::string> Listed(const std::vector<const toml::table*>& tables,
   return names;
 }
 
+// A mark that is there already keeps its name from every secret found now.
+Secrets MarkedIn(re2::StringPiece text) {
+  static const RE2* const mark = new RE2(R"(\{secret:(\w+)\})");
+  Secrets marked;
+  for (std::string name; RE2::FindAndConsume(&text, *mark, &name);)
+    marked.try_emplace(name);
+  return marked;
+}
+
 Concealer ConcealerFor(const std::vector<const toml::table*>& tables,
-                       const Path& directory) {
-  Secrets declared;
+                       Secrets declared, const Path& directory) {
   for (const std::string& name : Listed(tables, "secrets")) {
     const char* value = std::getenv(name.c_str());
     // One that is not set keeps its name from the others all the same.
@@ -193,7 +201,7 @@ std::string Rewrite(const std::string& text,
 absl::StatusOr<ConcealedSuite> ConcealSuite(const TomlFile& file,
                                             const Path& directory) {
   ASSIGN_OR_RETURN(const auto tables, file.Tables("case"));
-  Concealer concealer = ConcealerFor(tables, directory);
+  Concealer concealer = ConcealerFor(tables, MarkedIn(file.text()), directory);
   Slots slots(concealer, Slots::Points::kAll);
   for (const toml::table* table : tables) {
     slots.AddCase(*table);

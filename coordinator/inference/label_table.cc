@@ -142,6 +142,7 @@ struct Column {
 class Grid {
  public:
   explicit Grid(std::vector<Cells> rows) : rows_(std::move(rows)) {
+    if (rows_.empty()) return;
     const auto has = [](const auto& wanted) {
       return
           [&wanted](const Cells& row) { return absl::c_any_of(row, wanted); };

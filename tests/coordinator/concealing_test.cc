@@ -128,6 +128,12 @@ B = "also {secret:A_KEY}"
   EXPECT_EQ(ParseSuite(suite.text, "s", dir_.path()).value().text, suite.text);
 }
 
+TEST_F(ConcealedSuiteTest, AMarkThatWasThereIsNotGivenToAnotherSecret) {
+  const Suite suite =
+      Parse("command = ['x', '{secret:PASSWORD}', '--password', 'new']");
+  EXPECT_EQ(suite.secrets, (Secrets{{"PASSWORD_2", "new"}}));
+}
+
 TEST_F(ConcealedSuiteTest, AnIdTellsNothingOfASecretButASweepStaysOne) {
   const auto job = [&](const std::string& value) {
     return MakePlan(Parse("command = 'x'\nenv.A_KEY = " + value)).value().job;

@@ -359,6 +359,10 @@ TEST(LabelFiles, WhatCouldBeReadTwoWaysIsRefused) {
               HasSubstr("no label for a.png"));
 }
 
+TEST(LabelFiles, OneOfCommentsAloneLabelsNoInput) {
+  EXPECT_TRUE(ParseLabels("#0 cat\n", "l", {"a.png"})->of_inputs.empty());
+}
+
 }  // namespace
 
 }  // namespace boardbench
