@@ -1,16 +1,19 @@
-set(program_sources inspect.cc main.cc serve.cc server.cc service.cc)
-boardbench_sources(sources . board commands power telemetry)
-list(REMOVE_ITEM sources ${program_sources} reaper_main.cc)
+boardbench_folder(agent/process USES common/os)
+boardbench_folder(agent/storage USES agent/process common/pki LIBRARIES ZLIB::ZLIB)
+boardbench_folder(agent/board USES common/os)
+boardbench_folder(agent/board/power COLD USES agent/board agent/process)
+boardbench_folder(agent/rounds
+  USES agent/storage common/json common/rpc common/stats workloads/command
+  LIBRARIES workload_specs)
+boardbench_folder(agent/scripts USES agent/rounds)
+boardbench_folder(agent/telemetry USES agent/board/power agent/rounds)
+boardbench_folder(agent/jobs USES agent/board agent/rounds)
+boardbench_folder(agent/service COLD USES agent/jobs LIBRARIES proto_grpc)
+boardbench_folder(agent COLD USES agent/scripts agent/service agent/telemetry)
+
 # Its times compare across builds only if all are optimised alike.
-set_source_files_properties(reference_kernel.cc PROPERTIES
+set_source_files_properties(rounds/reference_kernel.cc PROPERTIES
   COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)
-boardbench_library(agent_core BATCHED
-  SOURCES ${sources}
-  PUBLIC catalog command_output common proto stats
-  PRIVATE ZLIB::ZLIB nlohmann_json::nlohmann_json)
 
-boardbench_program(boardbench-agent
-  SOURCES ${program_sources}
-  DEPS agent_core proto_grpc CLI11::CLI11 common_json)
-
-boardbench_program(boardbench-reaper SOURCES reaper_main.cc)
+boardbench_program(boardbench-agent SOURCES main.cc DEPS agent CLI11::CLI11)
+boardbench_program(boardbench-reaper SOURCES process/reaper_main.cc)

@@ -1,7 +1,7 @@
 #include "agent/inspect.h"
 
 #include "agent/board/checkup.h"
-#include "common/json.h"
+#include "common/json/json.h"
 
 namespace boardbench {
 

@@ -5,14 +5,14 @@
 #include <CLI/CLI.hpp>
 #include <iostream>
 
+#include "agent/board/power/service.h"
 #include "agent/inspect.h"
-#include "agent/log.h"
-#include "agent/power/service.h"
+#include "agent/process/log.h"
 #include "agent/serve.h"
-#include "common/grpc_process.h"
-#include "common/process.h"
-#include "common/text.h"
-#include "common/version.h"
+#include "common/base/text.h"
+#include "common/os/process.h"
+#include "common/rpc/grpc_process.h"
+#include "common/rpc/version.h"
 
 namespace boardbench {
 namespace {

@@ -6,8 +6,8 @@
 #include <string>
 
 #include "absl/status/status.h"
-#include "agent/storage.h"
-#include "common/files.h"
+#include "agent/jobs/storage.h"
+#include "common/os/files.h"
 
 namespace boardbench {
 

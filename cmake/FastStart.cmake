@@ -3,7 +3,7 @@
 # Debian, the programs take those and share only glibc. A sanitized build keeps
 # the shared ones, which its suppressions name.
 
-if(BOARDBENCH_SANITIZE OR CMAKE_CROSSCOMPILING)
+if(NOT CMAKE_BUILD_TYPE STREQUAL Release OR CMAKE_CROSSCOMPILING)
   return()
 endif()
 foreach(library c grpc protobuf absl_base crypto sqlite3 stdc++)

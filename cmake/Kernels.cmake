@@ -20,12 +20,13 @@ function(boardbench_kernel target source isa)
   target_include_directories(${name} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
   target_compile_definitions(${name} PRIVATE BOARDBENCH_ISA=k${isa})
   target_compile_options(${name} PRIVATE ${ARGN} ${BOARDBENCH_KERNEL_OPTIONS}
-    $<IF:$<CONFIG:Sanitize>,-O1,-O3>
+    $<IF:$<CONFIG:Sanitize,Draft>,-O1,-O3>
     # GCC 12 misreads its own _mm512_undefined_ps (GCC bug 105593). clang-tidy
     # sees these options too, and does not know the last.
     -Wno-uninitialized -Wno-unknown-warning-option
     $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
-  set_target_properties(${name} PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF)
+  set_target_properties(${name} PROPERTIES
+    INTERPROCEDURAL_OPTIMIZATION OFF UNITY_BUILD OFF)
 
   set(sealed ${CMAKE_CURRENT_BINARY_DIR}/${name}.o)
   add_custom_command(OUTPUT ${sealed}

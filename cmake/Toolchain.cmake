@@ -4,15 +4,22 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# A target's files share most of their headers and templates.
+set(CMAKE_UNITY_BUILD ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+# No library waits for another to be compiled.
+set(CMAKE_OPTIMIZE_DEPENDENCIES ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
 # Only the kernels are worth the build time of -O3; they ask for it themselves.
-set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+# With a section for each function, a program keeps only those that it calls.
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG -ffunction-sections -fdata-sections")
 # Debian builds Abseil and gRPC with NDEBUG, and their headers must agree.
 set(CMAKE_CXX_FLAGS_SANITIZE "-O0 -g1 -DNDEBUG -D_GLIBCXX_ASSERTIONS")
+set(CMAKE_CXX_FLAGS_DRAFT "-O0 -DNDEBUG")
 set(CMAKE_CXX_FLAGS_FUZZ "-O1 -g1 -DNDEBUG -D_GLIBCXX_ASSERTIONS")
 
 find_program(CCACHE ccache)

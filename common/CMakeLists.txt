@@ -1,15 +1,12 @@
-boardbench_sources(sources .)
-list(REMOVE_ITEM sources json.cc)
-boardbench_library(common
-  SOURCES ${sources}
-  PUBLIC absl::status absl::statusor absl::strings absl::str_format
-  PRIVATE OpenSSL::Crypto proto)
-set_source_files_properties(version.cc PROPERTIES
-  COMPILE_DEFINITIONS BOARDBENCH_VERSION="${PROJECT_VERSION}")
+boardbench_folder(common/base
+  LIBRARIES absl::status absl::statusor absl::strings absl::str_format proto)
+boardbench_folder(common/os USES common/base LIBRARIES Threads::Threads)
+boardbench_folder(common/pki COLD USES common/os LIBRARIES OpenSSL::Crypto)
+boardbench_folder(common/rpc COLD USES common/base)
+boardbench_folder(common/json USES common/base LIBRARIES nlohmann_json::nlohmann_json)
+boardbench_folder(common/stats USES common/base)
+boardbench_folder(common/table USES common/base)
 
-boardbench_library(common_json
-  SOURCES json.cc
-  PUBLIC common proto nlohmann_json::nlohmann_json)
-
-add_subdirectory(stats)
-add_subdirectory(table)
+target_compile_definitions(common_rpc PRIVATE BOARDBENCH_VERSION="${PROJECT_VERSION}")
+# The coverage tests call it millions of times, under the sanitizers too.
+target_compile_options(common_stats PRIVATE -O2)

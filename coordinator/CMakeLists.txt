@@ -1,25 +1,54 @@
-add_subdirectory(data)
+boardbench_folder(coordinator/config COLD USES common/os common/table
+  LIBRARIES tomlplusplus::tomlplusplus absl::time)
+boardbench_folder(coordinator/console COLD USES common/os)
+boardbench_folder(coordinator/fleet COLD USES common/rpc coordinator/config)
+boardbench_folder(coordinator/lab COLD USES common/pki coordinator/fleet reports)
 
-boardbench_sources(sources config dispatch inference lab plan results)
-list(REMOVE_ITEM sources dispatch/grpc_network.cc)
-boardbench_library(coordinator_core BATCHED
-  SOURCES ${sources}
-  PUBLIC catalog command_output common data proto reports stats absl::time
-  PRIVATE OpenSSL::Crypto ${SQLITECPP_LIBRARY} SQLite::SQLite3
-          tomlplusplus::tomlplusplus common_json PkgConfig::STB ZLIB::ZLIB
-          ${RE2_LIBRARY} PkgConfig::EXIF PkgConfig::WEBP)
-boardbench_embed(coordinator_core lab/schema.sql kSchema)
-boardbench_embed(coordinator_core lab/schema_2.sql kSchema2)
-boardbench_embed(coordinator_core ../suites/quick.toml kQuickSuite)
-boardbench_embed(coordinator_core ../suites/full.toml kFullSuite)
-boardbench_embed(coordinator_core ../suites/vision.toml kVisionSuite)
-boardbench_embed(coordinator_core ../suites/why-is-my-gpu-slow.toml
-  kWhySlowSuite)
+boardbench_folder(coordinator/suite COLD
+  USES common/pki common/stats coordinator/config workloads/command
+  LIBRARIES workload_specs)
+boardbench_embed(coordinator_suite ../suites/quick.toml kQuickSuite)
+boardbench_embed(coordinator_suite ../suites/full.toml kFullSuite)
+boardbench_embed(coordinator_suite ../suites/vision.toml kVisionSuite)
+boardbench_embed(coordinator_suite ../suites/why-is-my-gpu-slow.toml kWhySlowSuite)
 
-add_subdirectory(deploy)
-add_subdirectory(models)
+boardbench_folder(coordinator/inputs/tables USES common/os common/table workloads/catalog)
+boardbench_folder(coordinator/inputs/networks USES common/os)
+boardbench_folder(coordinator/inputs/samples
+  USES common/pki common/table coordinator/inputs/networks workloads/catalog
+  LIBRARIES PkgConfig::STB PkgConfig::EXIF PkgConfig::WEBP ZLIB::ZLIB)
 
-boardbench_sources(sources cli)
-boardbench_program(boardbench
-  SOURCES ${sources} dispatch/grpc_network.cc
-  DEPS coordinator_core deploy models proto_grpc CLI11::CLI11 common_json)
+boardbench_folder(coordinator/plan/cases COLD
+  USES coordinator/inputs/tables coordinator/suite)
+boardbench_folder(coordinator/plan/forms COLD
+  USES coordinator/inputs/samples coordinator/plan/cases reports workloads/inference)
+boardbench_folder(coordinator/plan COLD USES coordinator/fleet coordinator/plan/forms)
+
+boardbench_folder(coordinator/store USES coordinator/fleet reports
+  LIBRARIES ${SQLITECPP_LIBRARY} SQLite::SQLite3)
+boardbench_embed(coordinator_store store/schema.sql kSchema)
+boardbench_embed(coordinator_store store/schema_2.sql kSchema2)
+boardbench_folder(coordinator/results USES reports)
+
+boardbench_folder(coordinator/ssh COLD USES coordinator/console coordinator/fleet)
+boardbench_folder(coordinator/remote COLD USES coordinator/fleet coordinator/plan/cases)
+boardbench_folder(coordinator/transport COLD USES coordinator/remote coordinator/ssh
+  LIBRARIES proto_grpc)
+boardbench_folder(coordinator/dispatch
+  USES coordinator/console coordinator/plan coordinator/remote coordinator/store)
+
+boardbench_folder(coordinator/deploy COLD USES coordinator/lab coordinator/ssh)
+set(installer ${PROJECT_SOURCE_DIR}/deploy/installer)
+boardbench_embed(coordinator_deploy ${installer}/board.sh kInstallerBoard)
+boardbench_embed(coordinator_deploy ${installer}/service.sh kInstallerService)
+boardbench_embed(coordinator_deploy ${installer}/runtime.sh kInstallerRuntime)
+boardbench_embed(coordinator_deploy ${installer}/install.sh kInstallerMain)
+
+boardbench_folder(coordinator/models COLD
+  USES common/pki coordinator/console coordinator/inputs/networks)
+boardbench_embed_files(coordinator_models kModelsFiles models/python/*.py)
+
+boardbench_folder(coordinator/cli COLD
+  USES coordinator/deploy coordinator/dispatch coordinator/models
+       coordinator/transport coordinator/results)
+boardbench_program(boardbench SOURCES cli/main.cc DEPS coordinator_cli CLI11::CLI11)

@@ -24,9 +24,18 @@ generate(agent grpc service_sources)
 generate(health cpp service_sources)
 generate(health grpc service_sources)
 
+# Lets code compile while the messages do.
+add_custom_target(proto_generated DEPENDS ${message_sources})
+add_library(proto_headers INTERFACE)
+add_dependencies(proto_headers proto_generated)
+target_include_directories(proto_headers SYSTEM INTERFACE ${PROJECT_BINARY_DIR}/generated)
+
 add_library(proto STATIC ${message_sources})
-target_include_directories(proto SYSTEM PUBLIC ${PROJECT_BINARY_DIR}/generated)
-target_link_libraries(proto PUBLIC protobuf::libprotobuf)
+target_link_libraries(proto PUBLIC proto_headers protobuf::libprotobuf)
 
 add_library(proto_grpc STATIC ${service_sources})
 target_link_libraries(proto_grpc PUBLIC proto PkgConfig::GRPC)
+target_compile_options(proto_grpc PRIVATE $<$<CONFIG:Release>:-O1>)
+
+# protoc gives each file's tables the same private names.
+set_target_properties(proto proto_grpc PROPERTIES UNITY_BUILD OFF)

@@ -10,7 +10,7 @@
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
-#include "common/selector.h"
+#include "common/base/selector.h"
 #include "reports/case_rounds.h"
 #include "reports/measurement.h"
 #include "workloads/command/rules.h"

@@ -1,6 +1,6 @@
 #include "reports/lazy_run.h"
 
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
 
 namespace boardbench {
 

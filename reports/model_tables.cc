@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "common/text.h"
+#include "common/base/text.h"
 #include "reports/comparisons.h"
 #include "reports/fairness/fairness.h"
 #include "reports/measurement.h"

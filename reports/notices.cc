@@ -7,7 +7,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
-#include "common/text.h"
+#include "common/base/text.h"
 #include "reports/warnings.h"
 #include "reports/wording.h"
 

@@ -12,7 +12,7 @@
 #include <string>
 #include <vector>
 
-#include "common/clock.h"
+#include "common/base/clock.h"
 #include "common/stats/interval.h"
 #include "proto/device.pb.h"
 #include "proto/event.pb.h"

@@ -11,7 +11,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/time/time.h"
-#include "common/param_text.h"
+#include "common/base/param_text.h"
 
 namespace boardbench {
 namespace {

@@ -7,7 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
-#include "common/text.h"
+#include "common/base/text.h"
 #include "reports/board/board_text.h"
 #include "reports/comparisons.h"
 #include "reports/explain/explain.h"

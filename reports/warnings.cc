@@ -7,8 +7,8 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "common/base/text.h"
 #include "common/stats/drift.h"
-#include "common/text.h"
 #include "reports/explain/gpu_pair.h"
 #include "reports/wording.h"
 

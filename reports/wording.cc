@@ -13,7 +13,7 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "absl/time/time.h"
-#include "common/text.h"
+#include "common/base/text.h"
 
 namespace boardbench {
 namespace {

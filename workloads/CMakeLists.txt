@@ -1,56 +1,63 @@
 include(${PROJECT_SOURCE_DIR}/cmake/Kernels.cmake)
+include(${PROJECT_SOURCE_DIR}/cmake/Ptx.cmake)
 
-# A folder each, with spec.cc and problem.cc; cpu.cc and cpu_kernel.h to run on
-# the CPU; cuda.cc and cuda_kernel.cu to run on a GPU.
-set(workloads
-  bandwidth
-  launch
-  linreg
-  matmul
-  mlp_kfold
-  peak_flops
-  transfer
-  vector_add
-)
+boardbench_folder(workloads/catalog COLD USES common/base)
+boardbench_folder(workloads/command EXCEPT spec.cc
+  USES common/os common/table workloads/catalog
+  LIBRARIES ${RE2_LIBRARY} nlohmann_json::nlohmann_json)
+boardbench_folder(workloads/inference COLD EXCEPT spec.cc
+  USES common/json common/os workloads/catalog)
+boardbench_embed_files(workloads_inference kAdapterFiles adapters/*.py)
 
-add_subdirectory(catalog)
-add_subdirectory(command)
+boardbench_folder(workloads/problem)
+boardbench_folder(workloads/backends USES workloads/catalog workloads/problem)
+boardbench_folder(workloads/backends/cpu EXCEPT kernels.cc
+  USES common/os workloads/backends)
+boardbench_folder(workloads/backends/cuda USES common/os workloads/backends
+  LIBRARIES Eigen3::Eigen ${CMAKE_DL_LIBS})
 
-# Inputs, checks and CPU execution need the standard library only, so tests can
-# build them for another processor. Workloads register themselves: depend on
-# `native`, which links the whole archive.
-boardbench_library(native_archive
-  SOURCES problem/problem.cc problem/random.cc cpu/caches.cc cpu/isa.cc
-          cpu/task.cc cpu/thread_pool.cc
-  PUBLIC Threads::Threads)
+# A workload's folder alone feeds three libraries, since only the runner may
+# carry kernels. Every program has spec.cc. The runner has problem.cc; cpu.cc and
+# cpu_kernel.h to run on the CPU; and cuda.cc and cuda_kernel.cu to run on a GPU.
+boardbench_library(workload_specs SOURCES command/spec.cc inference/spec.cc
+  DEPS workloads_command)
+boardbench_library(workloads_on_cpu DEPS workloads_backends_cpu)
+boardbench_library(workloads_on_cuda DEPS workloads_on_cpu workloads_backends_cuda)
+foreach(library workload_specs workloads_on_cpu workloads_on_cuda)
+  boardbench_link_whole(${library})
+endforeach()
+boardbench_cold(workload_specs)
 # A fused multiply-add would change the inputs' bits.
-target_compile_options(native_archive PRIVATE -ffp-contract=off)
-add_library(native INTERFACE)
-target_link_libraries(native INTERFACE
-  "$<LINK_LIBRARY:WHOLE_ARCHIVE,native_archive>")
+foreach(library workloads_problem workloads_backends_cpu workloads_on_cpu)
+  target_compile_options(${library} PRIVATE -ffp-contract=off)
+endforeach()
 
 set(kernel_includes "")
-foreach(workload IN LISTS workloads)
-  file(GLOB sources CONFIGURE_DEPENDS ${workload}/*.cc)
+file(GLOB specs CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+     native/*/spec.cc probes/*/spec.cc)
+foreach(spec IN LISTS specs)
+  cmake_path(GET spec PARENT_PATH folder)
+  boardbench_layer(${folder} workloads/backends/cpu workloads/backends/cuda)
+  set(path ${PROJECT_SOURCE_DIR}/${folder})
+  file(GLOB sources CONFIGURE_DEPENDS ${path}/*.cc)
   list(FILTER sources EXCLUDE REGEX "/(spec|cuda)\\.cc$")
-  target_sources(native_archive PRIVATE ${sources})
-  target_sources(catalog_archive PRIVATE ${workload}/spec.cc)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${workload}/cpu_kernel.h)
-    string(APPEND kernel_includes "#include \"workloads/${workload}/cpu_kernel.h\"\n")
+  target_sources(workload_specs PRIVATE ${path}/spec.cc)
+  target_sources(workloads_on_cpu PRIVATE ${sources})
+  if(EXISTS ${path}/cpu_kernel.h)
+    string(APPEND kernel_includes "#include \"${folder}/cpu_kernel.h\"\n")
+  endif()
+  if(EXISTS ${path}/cuda.cc)
+    target_sources(workloads_on_cuda PRIVATE ${path}/cuda.cc)
+    boardbench_ptx(workloads_on_cuda ${path})
   endif()
 endforeach()
 file(CONFIGURE OUTPUT workload_kernels.inc CONTENT "${kernel_includes}")
-boardbench_kernels(native_archive cpu/kernels.cc)
+boardbench_kernels(workloads_on_cpu backends/cpu/kernels.cc)
 
-add_subdirectory(cuda)
-add_subdirectory(inference)
-
-boardbench_library(runner BATCHED
-  SOURCES runner/channel_json.cc runner/reference_cache.cc runner/round.cc
-          runner/sampler.cc cpu/backend.cc
-  PUBLIC catalog native
-  PRIVATE nlohmann_json::nlohmann_json)
+boardbench_folder(workloads/runner
+  USES common/pki workloads/backends/cpu workloads/backends/cuda workloads/inference
+  LIBRARIES workload_specs workloads_on_cpu)
 boardbench_program(boardbench-runner SOURCES runner/main.cc
-  DEPS runner adapter cuda_backend)
+  DEPS workloads_runner workloads_on_cuda)
 target_compile_definitions(boardbench-runner PRIVATE
   BOARDBENCH_VERSION="${PROJECT_VERSION}")

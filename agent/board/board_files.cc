@@ -12,9 +12,9 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
-#include "common/clock.h"
-#include "common/status_macros.h"
-#include "common/text.h"
+#include "common/base/clock.h"
+#include "common/base/status_macros.h"
+#include "common/base/text.h"
 
 namespace boardbench {
 namespace {

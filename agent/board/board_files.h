@@ -13,7 +13,7 @@
 
 #include "absl/status/statusor.h"
 #include "agent/board/spare_thread.h"
-#include "common/files.h"
+#include "common/os/files.h"
 
 namespace boardbench {
 

@@ -7,7 +7,7 @@
 #include "agent/board/accelerators.h"
 #include "agent/board/facts.h"
 #include "agent/board/sensors.h"
-#include "common/resources.h"
+#include "common/os/resources.h"
 
 namespace boardbench {
 namespace {

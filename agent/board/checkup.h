@@ -3,7 +3,7 @@
 #define BOARDBENCH_AGENT_BOARD_CHECKUP_H_
 
 #include "agent/board/board_files.h"
-#include "common/clock.h"
+#include "common/base/clock.h"
 #include "proto/device.pb.h"
 
 namespace boardbench {

@@ -10,7 +10,7 @@
 #include "agent/board/clocks.h"
 #include "agent/board/identity.h"
 #include "agent/board/nvpmodel.h"
-#include "common/resources.h"
+#include "common/os/resources.h"
 
 namespace boardbench {
 namespace {

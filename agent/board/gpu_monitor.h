@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "agent/board/sensors.h"
-#include "common/line_source.h"
+#include "common/os/line_source.h"
 
 namespace boardbench {
 

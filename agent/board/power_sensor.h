@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "agent/board/board_files.h"
-#include "common/clock.h"
+#include "common/base/clock.h"
 #include "proto/device.pb.h"
 
 namespace boardbench {

@@ -11,7 +11,7 @@
 #include "agent/board/clocks.h"
 #include "agent/board/power_sensor.h"
 #include "agent/board/thermal.h"
-#include "common/clock.h"
+#include "common/base/clock.h"
 #include "proto/device.pb.h"
 
 namespace boardbench {

@@ -6,8 +6,8 @@
 
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
-#include "agent/reaper.h"
-#include "common/power_trace.h"
+#include "agent/process/reaper.h"
+#include "common/base/power_trace.h"
 
 namespace boardbench {
 namespace {

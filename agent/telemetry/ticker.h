@@ -8,8 +8,8 @@
 #include <mutex>
 #include <thread>
 
-#include "agent/interrupt.h"
-#include "common/files.h"
+#include "agent/process/interrupt.h"
+#include "common/os/files.h"
 
 namespace boardbench {
 

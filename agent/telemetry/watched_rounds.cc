@@ -10,10 +10,10 @@
 #include "absl/strings/str_join.h"
 #include "agent/board/facts.h"
 #include "agent/telemetry/gpu_use.h"
-#include "common/gpu_visibility.h"
-#include "common/limits.h"
-#include "common/param_text.h"
-#include "common/power_trace.h"
+#include "common/base/gpu_visibility.h"
+#include "common/base/limits.h"
+#include "common/base/param_text.h"
+#include "common/base/power_trace.h"
 #include "workloads/catalog/params.h"
 
 namespace boardbench {

@@ -9,9 +9,9 @@
 #include <string>
 
 #include "agent/board/gpu_monitor.h"
+#include "agent/board/power/client.h"
 #include "agent/board/sensors.h"
-#include "agent/power/client.h"
-#include "agent/round_runner.h"
+#include "agent/rounds/round_runner.h"
 #include "agent/telemetry/recorder.h"
 
 namespace boardbench {

@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "common/clock.h"
+#include "common/base/clock.h"
 
 namespace boardbench {
 

@@ -8,7 +8,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
-#include "common/text.h"
+#include "common/base/text.h"
 
 namespace boardbench {
 namespace {

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "absl/strings/match.h"
+#include "common/base/text.h"
 #include "common/table/cell.h"
-#include "common/text.h"
 
 namespace boardbench {
 namespace {

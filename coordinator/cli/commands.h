@@ -8,10 +8,10 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "common/clock.h"
-#include "coordinator/config/command_line_case.h"
-#include "coordinator/config/fleet.h"
+#include "common/base/clock.h"
+#include "coordinator/fleet/fleet.h"
 #include "coordinator/lab/lab.h"
+#include "coordinator/suite/command_line_case.h"
 
 namespace boardbench {
 

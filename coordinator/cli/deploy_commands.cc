@@ -5,12 +5,12 @@
 #include <thread>
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
-#include "common/status_macros.h"
-#include "common/text.h"
+#include "common/base/status_macros.h"
+#include "common/base/text.h"
 #include "coordinator/cli/reach.h"
-#include "coordinator/cli/stop_signals.h"
-#include "coordinator/config/selector.h"
+#include "coordinator/console/stop_signals.h"
 #include "coordinator/deploy/deployment.h"
+#include "coordinator/fleet/selector.h"
 #include "reports/text_table.h"
 
 namespace boardbench {

@@ -2,9 +2,9 @@
 #include <iostream>
 
 #include "absl/strings/str_cat.h"
-#include "common/json.h"
-#include "common/status_macros.h"
-#include "common/text.h"
+#include "common/base/status_macros.h"
+#include "common/base/text.h"
+#include "common/json/json.h"
 #include "coordinator/cli/commands.h"
 #include "coordinator/cli/survey.h"
 #include "reports/formats/board_json.h"

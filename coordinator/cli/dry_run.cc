@@ -5,10 +5,10 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "common/json.h"
-#include "common/limits.h"
-#include "common/param_text.h"
-#include "common/text.h"
+#include "common/base/limits.h"
+#include "common/base/param_text.h"
+#include "common/base/text.h"
+#include "common/json/json.h"
 #include "reports/text_table.h"
 
 namespace boardbench {

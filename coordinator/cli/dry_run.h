@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "coordinator/config/fleet.h"
+#include "coordinator/fleet/fleet.h"
 #include "proto/job.pb.h"
 
 namespace boardbench {

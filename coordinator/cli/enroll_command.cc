@@ -1,8 +1,8 @@
 #include <iostream>
 
-#include "common/address.h"
-#include "common/status_macros.h"
-#include "common/text.h"
+#include "common/base/status_macros.h"
+#include "common/base/text.h"
+#include "common/rpc/address.h"
 #include "coordinator/cli/commands.h"
 
 namespace boardbench {

@@ -5,11 +5,11 @@
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
-#include "common/status_macros.h"
-#include "coordinator/config/suite.h"
+#include "common/base/status_macros.h"
 #include "coordinator/config/toml_file.h"
 #include "coordinator/plan/plan.h"
 #include "coordinator/plan/plan_secrets.h"
+#include "coordinator/suite/suite.h"
 
 namespace boardbench {
 namespace {

@@ -6,8 +6,8 @@
 #include <map>
 #include <string>
 
-#include "common/secrets.h"
-#include "coordinator/plan/plan_file.h"
+#include "common/base/secrets.h"
+#include "coordinator/plan/cases/plan_file.h"
 #include "proto/record.pb.h"
 
 namespace boardbench {

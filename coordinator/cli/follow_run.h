@@ -10,9 +10,9 @@
 #include "absl/status/statusor.h"
 #include "coordinator/cli/commands.h"
 #include "coordinator/cli/reach.h"
+#include "coordinator/console/screen.h"
 #include "coordinator/dispatch/dispatcher.h"
-#include "coordinator/dispatch/screen.h"
-#include "coordinator/lab/store.h"
+#include "coordinator/store/store.h"
 
 namespace boardbench {
 

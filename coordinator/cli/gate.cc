@@ -8,13 +8,13 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "common/status_macros.h"
-#include "common/text.h"
+#include "common/base/status_macros.h"
+#include "common/base/text.h"
 #include "coordinator/cli/history_commands.h"
 #include "coordinator/cli/run_source.h"
 #include "coordinator/config/quantities.h"
-#include "coordinator/dispatch/screen.h"
-#include "coordinator/lab/store.h"
+#include "coordinator/console/screen.h"
+#include "coordinator/store/store.h"
 #include "reports/gate/matching.h"
 #include "reports/summarize.h"
 

@@ -9,7 +9,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
-#include "common/process.h"
+#include "common/os/process.h"
 
 namespace boardbench {
 namespace {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "common/files.h"
+#include "common/os/files.h"
 
 namespace boardbench {
 

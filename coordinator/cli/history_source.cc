@@ -7,9 +7,9 @@
 #include <utility>
 #include <vector>
 
-#include "common/status_macros.h"
-#include "common/text.h"
-#include "coordinator/lab/store.h"
+#include "common/base/status_macros.h"
+#include "common/base/text.h"
+#include "coordinator/store/store.h"
 
 namespace boardbench {
 namespace {

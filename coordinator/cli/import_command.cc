@@ -6,11 +6,11 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "common/status_macros.h"
-#include "common/text.h"
+#include "common/base/status_macros.h"
+#include "common/base/text.h"
 #include "coordinator/cli/report_commands.h"
 #include "coordinator/cli/run_source.h"
-#include "coordinator/lab/store.h"
+#include "coordinator/store/store.h"
 
 namespace boardbench {
 namespace {

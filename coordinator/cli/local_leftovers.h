@@ -3,7 +3,7 @@
 #define BOARDBENCH_COORDINATOR_CLI_LOCAL_LEFTOVERS_H_
 
 #include "coordinator/lab/lab.h"
-#include "coordinator/lab/store.h"
+#include "coordinator/store/store.h"
 
 namespace boardbench {
 

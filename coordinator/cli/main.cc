@@ -10,11 +10,11 @@
 #include <map>
 
 #include "absl/strings/str_cat.h"
-#include "common/grpc_process.h"
-#include "common/process.h"
-#include "common/status_macros.h"
-#include "common/text.h"
-#include "common/version.h"
+#include "common/base/status_macros.h"
+#include "common/base/text.h"
+#include "common/os/process.h"
+#include "common/rpc/grpc_process.h"
+#include "common/rpc/version.h"
 #include "coordinator/cli/command_spec.h"
 #include "coordinator/cli/commands.h"
 #include "coordinator/cli/deploy_options.h"
@@ -24,7 +24,7 @@
 #include "coordinator/cli/options.h"
 #include "coordinator/cli/report_options.h"
 #include "coordinator/cli/run_options.h"
-#include "coordinator/deploy/askpass.h"
+#include "coordinator/ssh/askpass.h"
 
 namespace boardbench {
 namespace {

@@ -11,14 +11,14 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
-#include "common/status_macros.h"
-#include "common/text.h"
+#include "common/base/status_macros.h"
+#include "common/base/text.h"
 #include "coordinator/cli/survey.h"
-#include "coordinator/config/suite_source.h"
 #include "coordinator/deploy/wheels.h"
 #include "coordinator/lab/user_file.h"
 #include "coordinator/models/model_cache.h"
 #include "coordinator/models/python_tools.h"
+#include "coordinator/suite/suite_source.h"
 
 namespace boardbench {
 namespace {

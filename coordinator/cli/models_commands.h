@@ -6,7 +6,7 @@
 #include <string>
 
 #include "coordinator/cli/commands.h"
-#include "coordinator/config/suite.h"
+#include "coordinator/suite/suite.h"
 
 namespace boardbench {
 

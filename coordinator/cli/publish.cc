@@ -5,9 +5,9 @@
 #include <iostream>
 
 #include "absl/strings/str_cat.h"
-#include "common/status_macros.h"
-#include "common/text.h"
-#include "coordinator/dispatch/screen.h"
+#include "common/base/status_macros.h"
+#include "common/base/text.h"
+#include "coordinator/console/screen.h"
 #include "coordinator/lab/own_report.h"
 #include "coordinator/lab/user_file.h"
 #include "reports/formats.h"

@@ -4,13 +4,13 @@
 #include <utility>
 
 #include "absl/algorithm/container.h"
-#include "common/random_id.h"
-#include "common/status_macros.h"
-#include "coordinator/cli/stop_signals.h"
-#include "coordinator/config/selector.h"
-#include "coordinator/deploy/tunnel.h"
-#include "coordinator/dispatch/connection_limit.h"
-#include "coordinator/dispatch/grpc_network.h"
+#include "common/base/random_id.h"
+#include "common/base/status_macros.h"
+#include "coordinator/console/stop_signals.h"
+#include "coordinator/fleet/selector.h"
+#include "coordinator/remote/connection_limit.h"
+#include "coordinator/ssh/tunnel.h"
+#include "coordinator/transport/grpc_network.h"
 
 namespace boardbench {
 

@@ -9,11 +9,11 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "coordinator/deploy/ssh.h"
-#include "coordinator/dispatch/agent_client.h"
-#include "coordinator/dispatch/local_agent.h"
 #include "coordinator/dispatch/run_lock.h"
 #include "coordinator/lab/lab.h"
+#include "coordinator/remote/agent_client.h"
+#include "coordinator/remote/local_agent.h"
+#include "coordinator/ssh/ssh.h"
 
 namespace boardbench {
 

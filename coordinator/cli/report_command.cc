@@ -8,8 +8,8 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "common/status_macros.h"
-#include "common/text.h"
+#include "common/base/status_macros.h"
+#include "common/base/text.h"
 #include "coordinator/cli/history_source.h"
 #include "coordinator/cli/report_commands.h"
 #include "coordinator/cli/run_source.h"

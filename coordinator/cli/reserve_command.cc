@@ -9,15 +9,15 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "common/limits.h"
-#include "common/random_id.h"
-#include "common/status_macros.h"
-#include "common/text.h"
+#include "common/base/limits.h"
+#include "common/base/random_id.h"
+#include "common/base/status_macros.h"
+#include "common/base/text.h"
 #include "coordinator/cli/access_commands.h"
 #include "coordinator/cli/reach.h"
 #include "coordinator/cli/run_identity.h"
-#include "coordinator/cli/stop_signals.h"
 #include "coordinator/config/quantities.h"
+#include "coordinator/console/stop_signals.h"
 
 namespace boardbench {
 namespace {

@@ -8,15 +8,15 @@
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
-#include "common/status_macros.h"
-#include "common/text.h"
+#include "common/base/status_macros.h"
+#include "common/base/text.h"
 #include "coordinator/cli/commands.h"
 #include "coordinator/cli/find_files.h"
 #include "coordinator/cli/follow_run.h"
 #include "coordinator/cli/gate.h"
 #include "coordinator/cli/publish.h"
 #include "coordinator/cli/run_request.h"
-#include "coordinator/cli/stop_signals.h"
+#include "coordinator/console/stop_signals.h"
 
 namespace boardbench {
 namespace {

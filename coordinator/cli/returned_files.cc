@@ -10,10 +10,10 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "common/status_macros.h"
-#include "common/text.h"
-#include "coordinator/lab/store.h"
-#include "coordinator/plan/file_selection.h"
+#include "common/base/status_macros.h"
+#include "common/base/text.h"
+#include "coordinator/store/store.h"
+#include "coordinator/suite/file_selection.h"
 #include "workloads/command/rules.h"
 
 namespace boardbench {

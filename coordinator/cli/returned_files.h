@@ -3,7 +3,7 @@
 #define BOARDBENCH_COORDINATOR_CLI_RETURNED_FILES_H_
 
 #include "absl/status/status.h"
-#include "common/files.h"
+#include "common/os/files.h"
 #include "coordinator/lab/lab.h"
 #include "reports/report.h"
 

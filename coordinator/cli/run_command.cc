@@ -2,8 +2,8 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "common/status_macros.h"
-#include "common/text.h"
+#include "common/base/status_macros.h"
+#include "common/base/text.h"
 #include "coordinator/cli/commands.h"
 #include "coordinator/cli/dry_run.h"
 #include "coordinator/cli/follow_run.h"
@@ -13,7 +13,7 @@
 #include "coordinator/cli/reach.h"
 #include "coordinator/cli/run_identity.h"
 #include "coordinator/cli/run_request.h"
-#include "coordinator/cli/stop_signals.h"
+#include "coordinator/console/stop_signals.h"
 
 namespace boardbench {
 namespace {

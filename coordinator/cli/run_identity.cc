@@ -12,11 +12,11 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
-#include "common/random_id.h"
-#include "common/text.h"
-#include "common/version.h"
+#include "common/base/random_id.h"
+#include "common/base/text.h"
+#include "common/rpc/version.h"
 #include "coordinator/cli/git_commit.h"
-#include "coordinator/config/command_suite.h"
+#include "coordinator/suite/command_suite.h"
 
 namespace boardbench {
 namespace {

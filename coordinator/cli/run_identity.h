@@ -6,7 +6,7 @@
 
 #include "absl/status/status.h"
 #include "coordinator/cli/commands.h"
-#include "coordinator/config/suite.h"
+#include "coordinator/suite/suite.h"
 #include "proto/record.pb.h"
 
 namespace boardbench {

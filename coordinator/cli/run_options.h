@@ -9,7 +9,7 @@
 #include "coordinator/cli/commands.h"
 #include "coordinator/cli/history_options.h"
 #include "coordinator/cli/options.h"
-#include "coordinator/config/suite_source.h"
+#include "coordinator/suite/suite_source.h"
 
 namespace boardbench {
 

@@ -9,10 +9,10 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
 #include "coordinator/cli/stored_secrets.h"
-#include "coordinator/lab/store.h"
 #include "coordinator/results/results_file.h"
+#include "coordinator/store/store.h"
 
 namespace boardbench {
 namespace {

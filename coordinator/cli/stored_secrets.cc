@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "absl/strings/str_replace.h"
-#include "common/param_text.h"
-#include "common/status_macros.h"
-#include "coordinator/config/suite_secrets.h"
+#include "common/base/param_text.h"
+#include "common/base/status_macros.h"
+#include "coordinator/suite/suite_secrets.h"
 #include "workloads/command/rules.h"
 
 namespace boardbench {

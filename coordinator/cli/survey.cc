@@ -1,6 +1,6 @@
 #include "coordinator/cli/survey.h"
 
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
 #include "coordinator/cli/reach.h"
 
 namespace boardbench {

@@ -2,9 +2,9 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "common/json.h"
-#include "common/param_text.h"
-#include "common/status_macros.h"
+#include "common/base/param_text.h"
+#include "common/base/status_macros.h"
+#include "common/json/json.h"
 #include "coordinator/cli/commands.h"
 #include "workloads/catalog/catalog.h"
 

@@ -12,8 +12,8 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
+#include "common/base/text.h"
 #include "common/table/text_encoding.h"
-#include "common/text.h"
 
 namespace boardbench {
 namespace {

@@ -4,8 +4,8 @@
 #include <thread>
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
-#include "common/status_macros.h"
-#include "common/text.h"
+#include "common/base/status_macros.h"
+#include "common/base/text.h"
 
 namespace boardbench {
 namespace embedded {

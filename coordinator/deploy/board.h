@@ -10,8 +10,8 @@
 #include <string>
 #include <vector>
 #include "absl/status/statusor.h"
-#include "coordinator/config/fleet.h"
-#include "coordinator/deploy/remote_shell.h"
+#include "coordinator/fleet/fleet.h"
+#include "coordinator/ssh/remote_shell.h"
 
 namespace boardbench {
 

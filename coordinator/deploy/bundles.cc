@@ -2,9 +2,9 @@
 
 #include <cstdlib>
 #include "absl/strings/str_cat.h"
-#include "common/process.h"
-#include "common/sha256.h"
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
+#include "common/os/process.h"
+#include "common/pki/sha256.h"
 #include "coordinator/deploy/checksums.h"
 
 namespace boardbench {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 #include "absl/status/statusor.h"
-#include "common/files.h"
+#include "common/os/files.h"
 
 namespace boardbench {
 

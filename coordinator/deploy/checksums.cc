@@ -5,9 +5,9 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
-#include "common/files.h"
-#include "common/sha256.h"
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
+#include "common/os/files.h"
+#include "common/pki/sha256.h"
 #include "common/table/text_encoding.h"
 
 namespace boardbench {

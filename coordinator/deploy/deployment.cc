@@ -4,10 +4,10 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
-#include "common/address.h"
-#include "common/sha256.h"
-#include "common/status_macros.h"
-#include "common/text.h"
+#include "common/base/status_macros.h"
+#include "common/base/text.h"
+#include "common/pki/sha256.h"
+#include "common/rpc/address.h"
 #include "coordinator/deploy/runtimes.h"
 
 namespace boardbench {

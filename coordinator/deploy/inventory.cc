@@ -5,8 +5,8 @@
 #include <set>
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "common/status_macros.h"
-#include "coordinator/deploy/tool.h"
+#include "common/base/status_macros.h"
+#include "coordinator/console/tool.h"
 
 namespace boardbench {
 namespace {

@@ -1,9 +1,9 @@
 #include "coordinator/deploy/runtimes.h"
 
 #include "absl/strings/str_cat.h"
-#include "common/sha256.h"
-#include "common/status_macros.h"
-#include "common/text.h"
+#include "common/base/status_macros.h"
+#include "common/base/text.h"
+#include "common/pki/sha256.h"
 
 namespace boardbench {
 namespace {

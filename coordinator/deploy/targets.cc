@@ -6,10 +6,10 @@
 #include "absl/algorithm/container.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "common/address.h"
-#include "common/status_macros.h"
-#include "coordinator/config/selector.h"
+#include "common/base/status_macros.h"
+#include "common/rpc/address.h"
 #include "coordinator/deploy/inventory.h"
+#include "coordinator/fleet/selector.h"
 
 namespace boardbench {
 namespace {

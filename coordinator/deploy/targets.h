@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 #include "absl/status/statusor.h"
-#include "coordinator/config/fleet.h"
+#include "coordinator/fleet/fleet.h"
 
 namespace boardbench {
 

@@ -8,10 +8,10 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
-#include "common/files.h"
-#include "common/random_id.h"
-#include "common/status_macros.h"
-#include "coordinator/deploy/tool.h"
+#include "common/base/random_id.h"
+#include "common/base/status_macros.h"
+#include "common/os/files.h"
+#include "coordinator/console/tool.h"
 
 namespace boardbench {
 namespace {

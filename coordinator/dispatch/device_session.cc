@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "common/selector.h"
-#include "common/text.h"
+#include "common/base/selector.h"
+#include "common/base/text.h"
 #include "coordinator/plan/device_job.h"
 #include "workloads/command/rules.h"
 

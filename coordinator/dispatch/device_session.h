@@ -9,15 +9,15 @@
 #include <string>
 
 #include "absl/status/status.h"
-#include "common/clock.h"
-#include "coordinator/config/fleet.h"
-#include "coordinator/dispatch/agent_client.h"
+#include "common/base/clock.h"
 #include "coordinator/dispatch/backoff.h"
-#include "coordinator/dispatch/connection_limit.h"
 #include "coordinator/dispatch/event_check.h"
 #include "coordinator/dispatch/file_sender.h"
 #include "coordinator/dispatch/session_observer.h"
 #include "coordinator/dispatch/stream_watch.h"
+#include "coordinator/fleet/fleet.h"
+#include "coordinator/remote/agent_client.h"
+#include "coordinator/remote/connection_limit.h"
 #include "proto/record.pb.h"
 
 namespace boardbench {

@@ -9,12 +9,12 @@
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
-#include "common/limits.h"
-#include "common/status_macros.h"
-#include "common/text.h"
-#include "coordinator/dispatch/connection_limit.h"
+#include "common/base/limits.h"
+#include "common/base/status_macros.h"
+#include "common/base/text.h"
 #include "coordinator/dispatch/power_meter.h"
 #include "coordinator/plan/device_job.h"
+#include "coordinator/remote/connection_limit.h"
 
 namespace boardbench {
 namespace {

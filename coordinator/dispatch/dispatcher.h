@@ -10,8 +10,8 @@
 #include "absl/status/status.h"
 #include "coordinator/dispatch/device_session.h"
 #include "coordinator/dispatch/progress.h"
-#include "coordinator/lab/store.h"
 #include "coordinator/plan/plan.h"
+#include "coordinator/store/store.h"
 
 namespace boardbench {
 

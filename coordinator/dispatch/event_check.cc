@@ -6,9 +6,9 @@
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
-#include "common/credible_times.h"
-#include "common/limits.h"
-#include "common/status_macros.h"
+#include "common/base/credible_times.h"
+#include "common/base/limits.h"
+#include "common/base/status_macros.h"
 #include "google/protobuf/descriptor.h"
 #include "google/protobuf/message.h"
 #include "workloads/command/rules.h"

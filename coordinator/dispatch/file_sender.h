@@ -11,8 +11,8 @@
 #include <vector>
 
 #include "absl/status/status.h"
-#include "coordinator/dispatch/agent_client.h"
-#include "coordinator/plan/plan_file.h"
+#include "coordinator/plan/cases/plan_file.h"
+#include "coordinator/remote/agent_client.h"
 
 namespace boardbench {
 

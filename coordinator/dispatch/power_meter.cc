@@ -7,9 +7,9 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
-#include "common/power_trace.h"
-#include "common/process.h"
-#include "common/text.h"
+#include "common/base/power_trace.h"
+#include "common/base/text.h"
+#include "common/os/process.h"
 
 namespace boardbench {
 namespace {

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "common/clock.h"
-#include "common/line_source.h"
+#include "common/base/clock.h"
+#include "common/os/line_source.h"
 #include "proto/device.pb.h"
 
 namespace boardbench {

@@ -6,8 +6,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "common/selector.h"
-#include "common/text.h"
+#include "common/base/selector.h"
+#include "common/base/text.h"
 #include "reports/board/ailments.h"
 #include "reports/wording.h"
 

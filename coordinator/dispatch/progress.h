@@ -8,10 +8,10 @@
 #include <string>
 #include <vector>
 
-#include "common/clock.h"
-#include "coordinator/config/fleet.h"
-#include "coordinator/dispatch/screen.h"
+#include "common/base/clock.h"
+#include "coordinator/console/screen.h"
 #include "coordinator/dispatch/session_observer.h"
+#include "coordinator/fleet/fleet.h"
 #include "proto/record.pb.h"
 
 namespace boardbench {

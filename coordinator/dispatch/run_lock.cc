@@ -7,8 +7,8 @@
 #include <thread>
 
 #include "absl/strings/str_cat.h"
-#include "common/sha256.h"
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
+#include "common/pki/sha256.h"
 
 namespace boardbench {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "common/limits.h"
-#include "common/text.h"
+#include "common/base/limits.h"
+#include "common/base/text.h"
 
 namespace boardbench {
 namespace {

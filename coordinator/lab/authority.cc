@@ -7,10 +7,10 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "common/pem.h"
-#include "common/random_id.h"
-#include "common/revocations.h"
-#include "common/status_macros.h"
+#include "common/base/random_id.h"
+#include "common/base/status_macros.h"
+#include "common/pki/pem.h"
+#include "common/pki/revocations.h"
 
 namespace boardbench {
 namespace {

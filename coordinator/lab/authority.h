@@ -6,7 +6,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "common/credentials.h"
+#include "common/pki/credentials.h"
 
 namespace boardbench {
 
@@ -21,7 +21,7 @@ absl::StatusOr<Authority> MakeAuthority();
 // A new key and a certificate for it, with a random serial number. An agent's
 // can only serve and a coordinator's can only call. They are valid at any date,
 // since a board without a battery may believe that it is 1970. For
-// `generation`, see common/revocations.h.
+// `generation`, see common/pki/revocations.h.
 absl::StatusOr<Credentials> Issue(const Authority& authority, Role role,
                                   const std::string& holder,
                                   uint32_t generation = 0);

@@ -6,8 +6,8 @@
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
-#include "common/sha256.h"
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
+#include "common/pki/sha256.h"
 #include "coordinator/config/toml_file.h"
 #include "coordinator/lab/user_file.h"
 

@@ -10,9 +10,9 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "common/credentials.h"
-#include "common/files.h"
-#include "coordinator/config/fleet.h"
+#include "common/os/files.h"
+#include "common/pki/credentials.h"
+#include "coordinator/fleet/fleet.h"
 
 namespace boardbench {
 

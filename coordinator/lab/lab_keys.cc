@@ -5,8 +5,8 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "common/revocations.h"
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
+#include "common/pki/revocations.h"
 #include "coordinator/lab/authority.h"
 #include "coordinator/lab/lab.h"
 #include "coordinator/lab/user_file.h"

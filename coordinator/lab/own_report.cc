@@ -10,8 +10,8 @@
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/match.h"
-#include "common/sha256.h"
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
+#include "common/pki/sha256.h"
 #include "reports/formats.h"
 
 namespace boardbench {

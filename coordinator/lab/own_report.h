@@ -2,7 +2,7 @@
 #ifndef BOARDBENCH_COORDINATOR_LAB_OWN_REPORT_H_
 #define BOARDBENCH_COORDINATOR_LAB_OWN_REPORT_H_
 
-#include "common/files.h"
+#include "common/os/files.h"
 
 namespace boardbench {
 

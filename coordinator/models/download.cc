@@ -9,9 +9,9 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "common/status_macros.h"
-#include "common/text.h"
-#include "coordinator/deploy/tool.h"
+#include "common/base/status_macros.h"
+#include "common/base/text.h"
+#include "coordinator/console/tool.h"
 
 namespace boardbench {
 namespace {

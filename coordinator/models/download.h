@@ -5,8 +5,8 @@
 #include <string>
 
 #include "absl/status/status.h"
-#include "common/files.h"
-#include "coordinator/dispatch/screen.h"
+#include "common/os/files.h"
+#include "coordinator/console/screen.h"
 #include "coordinator/models/published_files.h"
 
 namespace boardbench {

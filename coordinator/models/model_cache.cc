@@ -5,7 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
 #include "coordinator/models/download.h"
 #include "coordinator/models/onnx_twin.h"
 #include "coordinator/models/onnx_writer.h"

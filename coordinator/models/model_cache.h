@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "common/files.h"
-#include "coordinator/dispatch/screen.h"
+#include "common/os/files.h"
+#include "coordinator/console/screen.h"
 #include "coordinator/models/published_files.h"
 
 namespace boardbench {

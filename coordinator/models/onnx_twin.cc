@@ -6,8 +6,8 @@
 #include <utility>
 #include <vector>
 
-#include "common/status_macros.h"
-#include "coordinator/inference/litert_graph.h"
+#include "common/base/status_macros.h"
+#include "coordinator/inputs/networks/litert_graph.h"
 #include "coordinator/models/onnx_writer.h"
 #include "coordinator/models/translatable.h"
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "common/files.h"
+#include "common/os/files.h"
 
 namespace boardbench {
 

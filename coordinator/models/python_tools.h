@@ -6,7 +6,7 @@
 #include <string>
 
 #include "absl/status/status.h"
-#include "common/files.h"
+#include "common/os/files.h"
 
 namespace boardbench {
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "absl/status/status.h"
-#include "coordinator/inference/litert_graph.h"
+#include "coordinator/inputs/networks/litert_graph.h"
 
 namespace boardbench {
 

@@ -1,7 +1,7 @@
-#include "coordinator/plan/case_planner.h"
+#include "coordinator/plan/cases/case_planner.h"
 
-#include "coordinator/inference/inference_planner.h"
 #include "coordinator/plan/command_planner.h"
+#include "coordinator/plan/forms/inference_planner.h"
 #include "workloads/command/rules.h"
 #include "workloads/inference/rules.h"
 

@@ -6,9 +6,9 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
 #include "coordinator/plan/device_job.h"
-#include "coordinator/plan/file_selection.h"
+#include "coordinator/suite/file_selection.h"
 #include "workloads/command/rules.h"
 
 namespace boardbench {

@@ -9,9 +9,9 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "common/files.h"
-#include "coordinator/plan/credential_files.h"
-#include "coordinator/plan/plan_file.h"
+#include "common/os/files.h"
+#include "coordinator/plan/cases/plan_file.h"
+#include "coordinator/suite/credential_files.h"
 #include "proto/job.pb.h"
 
 namespace boardbench {

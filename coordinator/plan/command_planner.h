@@ -4,7 +4,7 @@
 
 #include <memory>
 
-#include "coordinator/plan/case_planner.h"
+#include "coordinator/plan/cases/case_planner.h"
 
 namespace boardbench {
 

@@ -9,9 +9,9 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
-#include "common/param_text.h"
-#include "common/selector.h"
-#include "coordinator/config/selector.h"
+#include "common/base/param_text.h"
+#include "common/base/selector.h"
+#include "coordinator/fleet/selector.h"
 #include "workloads/command/rules.h"
 
 namespace boardbench {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "absl/status/status.h"
-#include "coordinator/config/fleet.h"
+#include "coordinator/fleet/fleet.h"
 #include "coordinator/plan/plan.h"
 #include "proto/job.pb.h"
 

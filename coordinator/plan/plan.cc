@@ -6,12 +6,12 @@
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
-#include "common/param_text.h"
-#include "common/status_macros.h"
-#include "coordinator/plan/against.h"
-#include "coordinator/plan/case_identity.h"
-#include "coordinator/plan/case_planner.h"
-#include "coordinator/plan/user_data.h"
+#include "common/base/param_text.h"
+#include "common/base/status_macros.h"
+#include "coordinator/plan/cases/against.h"
+#include "coordinator/plan/cases/case_identity.h"
+#include "coordinator/plan/cases/case_planner.h"
+#include "coordinator/plan/cases/user_data.h"
 
 namespace boardbench {
 namespace {

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "common/secrets.h"
-#include "coordinator/config/suite.h"
-#include "coordinator/plan/plan_file.h"
+#include "common/base/secrets.h"
+#include "coordinator/plan/cases/plan_file.h"
+#include "coordinator/suite/suite.h"
 #include "proto/job.pb.h"
 
 namespace boardbench {

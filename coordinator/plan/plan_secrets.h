@@ -2,7 +2,7 @@
 #ifndef BOARDBENCH_COORDINATOR_PLAN_PLAN_SECRETS_H_
 #define BOARDBENCH_COORDINATOR_PLAN_PLAN_SECRETS_H_
 
-#include "common/secrets.h"
+#include "common/base/secrets.h"
 #include "proto/job.pb.h"
 
 namespace boardbench {

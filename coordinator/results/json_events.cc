@@ -7,7 +7,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
 #include "coordinator/results/json_fields.h"
 #include "coordinator/results/old_checkup.h"
 

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "absl/strings/numbers.h"
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
 #include "coordinator/results/json_fields.h"
 
 namespace boardbench {

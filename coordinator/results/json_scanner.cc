@@ -7,8 +7,8 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "common/status_macros.h"
-#include "common/text.h"
+#include "common/base/status_macros.h"
+#include "common/base/text.h"
 
 namespace boardbench {
 namespace {

@@ -9,9 +9,9 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
+#include "common/base/text.h"
 #include "common/table/text_encoding.h"
-#include "common/text.h"
 
 namespace boardbench {
 namespace {

@@ -10,8 +10,8 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "common/status_macros.h"
-#include "common/text.h"
+#include "common/base/status_macros.h"
+#include "common/base/text.h"
 #include "coordinator/results/json_events.h"
 #include "coordinator/results/json_fields.h"
 #include "coordinator/results/json_plan.h"

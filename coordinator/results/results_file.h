@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "common/files.h"
+#include "common/os/files.h"
 #include "reports/lazy_run.h"
 
 namespace boardbench {

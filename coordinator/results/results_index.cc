@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
 #include "coordinator/results/json_scanner.h"
 #include "reports/formats/results_schema.h"
 

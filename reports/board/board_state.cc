@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "common/power_trace.h"
+#include "common/base/power_trace.h"
 
 namespace boardbench {
 namespace {

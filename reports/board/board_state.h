@@ -8,7 +8,7 @@
 #include <span>
 #include <string>
 
-#include "common/clock.h"
+#include "common/base/clock.h"
 #include "common/stats/interval.h"
 #include "proto/event.pb.h"
 #include "reports/verdict.h"

@@ -6,7 +6,7 @@
 
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
-#include "common/text.h"
+#include "common/base/text.h"
 
 namespace boardbench {
 namespace {

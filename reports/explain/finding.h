@@ -12,7 +12,7 @@
 #include <variant>
 #include <vector>
 
-#include "common/clock.h"
+#include "common/base/clock.h"
 #include "reports/verdict.h"
 
 namespace boardbench {

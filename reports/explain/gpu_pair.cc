@@ -5,8 +5,8 @@
 #include <map>
 #include <utility>
 
-#include "common/gpu_visibility.h"
-#include "common/param_text.h"
+#include "common/base/gpu_visibility.h"
+#include "common/base/param_text.h"
 #include "reports/comparisons.h"
 #include "reports/explain/variants.h"
 

@@ -4,7 +4,7 @@
 #include <cstddef>
 
 #include "absl/strings/str_cat.h"
-#include "common/text.h"
+#include "common/base/text.h"
 #include "reports/explain/gpu_pair.h"
 #include "reports/explain/variants.h"
 #include "reports/wording.h"

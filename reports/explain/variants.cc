@@ -4,7 +4,7 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "common/param_text.h"
+#include "common/base/param_text.h"
 #include "reports/comparisons.h"
 #include "reports/measurement.h"
 

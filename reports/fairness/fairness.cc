@@ -8,7 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
-#include "common/param_text.h"
+#include "common/base/param_text.h"
 #include "reports/comparisons.h"
 #include "reports/explain/variants.h"
 #include "reports/fairness/work.h"

@@ -6,7 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
-#include "common/param_text.h"
+#include "common/base/param_text.h"
 #include "reports/explain/variants.h"
 #include "reports/wording.h"
 

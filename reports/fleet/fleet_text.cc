@@ -6,7 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "common/text.h"
+#include "common/base/text.h"
 #include "reports/comparisons.h"
 #include "reports/fleet/model_text.h"
 #include "reports/fleet/odd_boards.h"

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "common/json.h"
+#include "common/json/json.h"
 #include "reports/report.h"
 
 namespace boardbench {

@@ -14,7 +14,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "common/param_text.h"
+#include "common/base/param_text.h"
 #include "reports/fairness/fairness.h"
 #include "reports/formats.h"
 #include "reports/formats/by_device.h"

@@ -9,8 +9,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/time/time.h"
-#include "common/json.h"
-#include "common/text.h"
+#include "common/base/text.h"
+#include "common/json/json.h"
 #include "reports/formats.h"
 #include "reports/formats/by_device.h"
 #include "reports/formats/json_text.h"

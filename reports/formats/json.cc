@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "common/json.h"
-#include "common/text.h"
+#include "common/base/text.h"
+#include "common/json/json.h"
 #include "reports/fairness/fairness.h"
 #include "reports/fleet/fleet.h"
 #include "reports/formats.h"

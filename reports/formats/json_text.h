@@ -5,7 +5,7 @@
 
 #include <string>
 
-#include "common/json.h"
+#include "common/json/json.h"
 #include "proto/event.pb.h"
 
 namespace boardbench {

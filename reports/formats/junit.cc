@@ -9,7 +9,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/time/time.h"
-#include "common/text.h"
+#include "common/base/text.h"
 #include "reports/formats.h"
 #include "reports/formats/escaping.h"
 #include "reports/warnings.h"

@@ -2,7 +2,7 @@
 #ifndef BOARDBENCH_REPORTS_FORMATS_RUN_JSON_H_
 #define BOARDBENCH_REPORTS_FORMATS_RUN_JSON_H_
 
-#include "common/json.h"
+#include "common/json/json.h"
 #include "reports/report.h"
 
 namespace boardbench {

@@ -5,7 +5,7 @@
 
 #include <cstddef>
 
-#include "common/json.h"
+#include "common/json/json.h"
 #include "reports/report.h"
 
 namespace boardbench {

@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "absl/strings/str_cat.h"
+#include "common/base/text.h"
 #include "common/stats/log_error.h"
-#include "common/text.h"
 #include "reports/gate/changes.h"
 #include "reports/wording.h"
 

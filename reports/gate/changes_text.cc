@@ -5,7 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "common/text.h"
+#include "common/base/text.h"
 #include "reports/gate/changes.h"
 #include "reports/gate/history.h"
 #include "reports/text_table.h"

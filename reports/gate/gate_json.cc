@@ -1,7 +1,7 @@
 // History and comparisons as JSON.
 #include <utility>
 
-#include "common/json.h"
+#include "common/json/json.h"
 #include "reports/gate/changes.h"
 #include "reports/gate/history.h"
 #include "reports/wording.h"

@@ -5,7 +5,7 @@
 #include <span>
 
 #include "absl/strings/str_cat.h"
-#include "common/text.h"
+#include "common/base/text.h"
 #include "reports/gate/history.h"
 #include "reports/text_table.h"
 #include "reports/wording.h"

@@ -5,7 +5,7 @@
 #include <string>
 #include <utility>
 
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
 #include "reports/comparisons.h"
 #include "reports/fairness/work.h"
 #include "reports/report.h"

@@ -5,7 +5,7 @@
 #include <map>
 #include <utility>
 
-#include "common/sha256.h"
+#include "common/pki/sha256.h"
 #include "reports/summarize.h"
 
 namespace boardbench {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "common/text.h"
+#include "common/base/text.h"
 #include "reports/charts/case_charts.h"
 #include "reports/comparisons.h"
 #include "reports/fleet/fleet_text.h"

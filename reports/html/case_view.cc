@@ -9,8 +9,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "common/param_text.h"
-#include "common/text.h"
+#include "common/base/param_text.h"
+#include "common/base/text.h"
 #include "reports/board/board_text.h"
 #include "reports/charts/case_charts.h"
 #include "reports/charts/timeline.h"

@@ -6,7 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "common/text.h"
+#include "common/base/text.h"
 #include "reports/board/board_text.h"
 #include "reports/charts/roofline.h"
 #include "reports/html/cells.h"

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "common/text.h"
+#include "common/base/text.h"
 #include "reports/charts/case_charts.h"
 #include "reports/charts/sweep_charts.h"
 #include "reports/explain/sentences.h"

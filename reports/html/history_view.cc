@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "common/text.h"
+#include "common/base/text.h"
 #include "reports/charts/history_chart.h"
 #include "reports/gate/history.h"
 #include "reports/html/cells.h"

@@ -8,7 +8,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "common/text.h"
+#include "common/base/text.h"
 #include "reports/comparisons.h"
 #include "reports/explain/explain.h"
 #include "reports/explain/sentences.h"

@@ -6,7 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "common/text.h"
+#include "common/base/text.h"
 #include "reports/command_text.h"
 #include "reports/html/cells.h"
 #include "reports/html/sections.h"

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "common/text.h"
+#include "common/base/text.h"
 #include "reports/fleet/fleet_text.h"
 #include "reports/html/cells.h"
 #include "reports/html/sections.h"

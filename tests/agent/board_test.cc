@@ -6,7 +6,7 @@
 #include "agent/board/sensors.h"
 #include "agent/telemetry/recorder.h"
 #include "agent/telemetry/watched_rounds.h"
-#include "common/power_trace.h"
+#include "common/base/power_trace.h"
 #include "reports/board/board_state.h"
 #include "tests/support/support.h"
 

@@ -11,11 +11,11 @@
 #include <string>
 #include <vector>
 
-#include "agent/admission.h"
-#include "agent/disk.h"
-#include "agent/file_cache.h"
-#include "agent/job_queue.h"
-#include "common/limits.h"
+#include "agent/jobs/job_queue.h"
+#include "agent/rounds/admission.h"
+#include "agent/storage/disk.h"
+#include "agent/storage/file_cache.h"
+#include "common/base/limits.h"
 #include "tests/agent/jobs.h"
 #include "tests/support/support.h"
 

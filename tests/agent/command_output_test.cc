@@ -6,8 +6,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
-#include "agent/capped_output.h"
-#include "agent/commands/run_tally.h"
+#include "agent/process/capped_output.h"
+#include "agent/scripts/run_tally.h"
 #include "tests/support/support.h"
 #include "workloads/command/google_benchmark.h"
 #include "workloads/command/metric_file.h"

@@ -21,7 +21,7 @@ constexpr char kGpu[] = "sys/class/devfreq/57000000.gpu/";
 constexpr char kSecondCluster[] = "sys/devices/system/cpu/cpu1/cpufreq/";
 constexpr char kZone[] = "sys/class/thermal/thermal_zone0/";
 
-struct ScriptedRounds : RoundRunner {
+struct RoundsWithEffects : RoundRunner {
   RoundResult Run(const v1::Case& /*job_case*/, const Path& /*cache_dir*/,
                   const Interrupt& /*interrupt*/) override {
     if (during) std::exchange(during, nullptr)();
@@ -83,7 +83,7 @@ class ConditionsTest : public ::testing::TestWithParam<bool> {
                       on_read_(file);
                       return BoardFiles::ReadDirectly(root_.path() / file);
                     }};
-  ScriptedRounds inner_;
+  RoundsWithEffects inner_;
   PowerClient power_{std::nullopt, files_};
   WatchedRounds rounds_{inner_, files_, power_, MonotonicClock(), GetParam()};
   v1::Case case_;

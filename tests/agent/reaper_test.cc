@@ -1,6 +1,6 @@
 // One reaper, and the many processes of a job that it runs.
 
-#include "agent/reaper.h"
+#include "agent/process/reaper.h"
 
 #include <sys/wait.h>
 
@@ -8,7 +8,7 @@
 #include <csignal>
 #include <string>
 
-#include "agent/contained_process.h"
+#include "agent/process/contained_process.h"
 #include "tests/support/support.h"
 
 namespace boardbench {

@@ -1,6 +1,6 @@
 #include <variant>
 
-#include "agent/reference_kernel.h"
+#include "agent/rounds/reference_kernel.h"
 #include "tests/support/support.h"
 
 namespace boardbench {

@@ -3,7 +3,7 @@
 #include <csignal>
 #include <sstream>
 
-#include "agent/round_runner.h"
+#include "agent/rounds/round_runner.h"
 #include "tests/agent/jobs.h"
 #include "tests/support/support.h"
 #include "workloads/catalog/params.h"

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "agent/commands/job_secrets.h"
-#include "agent/commands/secret_mask.h"
+#include "agent/scripts/job_secrets.h"
+#include "agent/scripts/secret_mask.h"
 #include "tests/support/support.h"
 #include "workloads/catalog/params.h"
 

@@ -1,7 +1,7 @@
 // The journal, and the queue on top of it.
 
-#include "agent/job_queue.h"
-#include "agent/record_log.h"
+#include "agent/jobs/job_queue.h"
+#include "agent/storage/record_log.h"
 #include "tests/agent/jobs.h"
 #include "tests/support/support.h"
 

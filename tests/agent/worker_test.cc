@@ -1,6 +1,6 @@
 // The order of rounds, and when they stop, with rounds that take no time.
 
-#include "agent/worker.h"
+#include "agent/jobs/worker.h"
 
 #include <functional>
 #include <map>
@@ -8,9 +8,9 @@
 #include <set>
 #include <thread>
 
-#include "agent/board_lock.h"
-#include "agent/capped_scratch.h"
-#include "common/board_line.h"
+#include "agent/jobs/board_lock.h"
+#include "agent/rounds/capped_scratch.h"
+#include "common/os/board_line.h"
 #include "tests/agent/jobs.h"
 #include "tests/support/support.h"
 

@@ -3,10 +3,10 @@ find_package(benchmark CONFIG REQUIRED)
 pkg_check_modules(OPENBLAS REQUIRED IMPORTED_TARGET openblas)
 
 add_executable(openblas_peer openblas_peer.cc)
-target_link_libraries(openblas_peer PRIVATE runner PkgConfig::OPENBLAS)
+target_link_libraries(openblas_peer PRIVATE workloads_runner PkgConfig::OPENBLAS)
 
 add_executable(google_benchmark_peer google_benchmark_peer.cc)
-target_link_libraries(google_benchmark_peer PRIVATE native benchmark::benchmark)
+target_link_libraries(google_benchmark_peer PRIVATE workloads_on_cpu benchmark::benchmark)
 
 set_target_properties(openblas_peer google_benchmark_peer PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)

@@ -1,7 +1,7 @@
 // Our own kernels on one thread, timed by Google Benchmark.
 #include <benchmark/benchmark.h>
 
-#include "workloads/cpu/task.h"
+#include "workloads/backends/cpu/task.h"
 
 namespace boardbench {
 namespace {

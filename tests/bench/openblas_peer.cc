@@ -6,7 +6,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "workloads/matmul/problem.h"
+#include "workloads/native/matmul/problem.h"
 #include "workloads/runner/sampler.h"
 
 int main(int argc, char** argv) {

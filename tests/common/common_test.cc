@@ -2,14 +2,14 @@
 
 #include <csignal>
 
-#include "common/address.h"
-#include "common/files.h"
-#include "common/param_text.h"
-#include "common/process.h"
-#include "common/resources.h"
-#include "common/sha256.h"
-#include "common/text.h"
-#include "common/version.h"
+#include "common/base/param_text.h"
+#include "common/base/text.h"
+#include "common/os/files.h"
+#include "common/os/process.h"
+#include "common/os/resources.h"
+#include "common/pki/sha256.h"
+#include "common/rpc/address.h"
+#include "common/rpc/version.h"
 #include "tests/support/support.h"
 
 namespace boardbench {

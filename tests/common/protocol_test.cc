@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "common/files.h"
+#include "common/os/files.h"
 #include "gmock/gmock.h"
 #include "google/protobuf/descriptor.h"
 #include "google/protobuf/descriptor.pb.h"

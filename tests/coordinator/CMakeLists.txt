@@ -1,4 +1,5 @@
 boardbench_sources(sources .)
 boardbench_test(coordinator_test
   SOURCES ${sources}
-  DEPS made_up deploy models)
+  DEPS made_up coordinator_deploy coordinator_dispatch coordinator_models
+       coordinator_results)

@@ -6,7 +6,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "common/sha256.h"
+#include "common/pki/sha256.h"
 #include "tests/support/support.h"
 
 namespace boardbench {

@@ -7,12 +7,12 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "common/param_text.h"
-#include "coordinator/config/command_suite.h"
-#include "coordinator/config/sweep.h"
+#include "common/base/param_text.h"
 #include "coordinator/config/toml_file.h"
 #include "coordinator/plan/device_job.h"
 #include "coordinator/plan/plan.h"
+#include "coordinator/suite/command_suite.h"
+#include "coordinator/suite/sweep.h"
 #include "tests/support/support.h"
 
 namespace boardbench {
@@ -33,7 +33,7 @@ std::string Matmul(const std::string& name, const std::string& keys) {
                       "'\nworkload = 'matmul'\nbackend = 'cpu'\n", keys, "\n");
 }
 
-std::vector<std::string> Labels(const v1::Job& job) {
+std::vector<std::string> LabelsOf(const v1::Job& job) {
   std::vector<std::string> labels;
   for (const v1::Case& job_case : job.cases())
     labels.push_back(job_case.label());
@@ -68,7 +68,7 @@ TEST_F(CommandPlanTest, AListIsOneValueAndAListOfListsSweeps) {
       "[\"sleep\", 0.5]");
   EXPECT_EQ(Param(JobOf(Command("c", "", "'true'")).cases(0), "command"),
             "[\"true\"]");
-  EXPECT_THAT(Labels(JobOf(Command("c", "", "[['a', 'x'], ['b']]"))),
+  EXPECT_THAT(LabelsOf(JobOf(Command("c", "", "[['a', 'x'], ['b']]"))),
               ElementsAre("c command=[a x]", "c command=[b]"));
 }
 
@@ -125,8 +125,8 @@ TEST_F(CommandPlanTest, EachDeviceGetsTheFilesOfItsArchitecture) {
 TEST_F(CommandPlanTest, ATablesEntriesSweepInTheOrderWritten) {
   const v1::Job job =
       JobOf(Command("c", "env = { Z = [1, 2], SAME = 'x', A = ['', false] }"));
-  EXPECT_THAT(Labels(job), ElementsAre("c A=\"\" Z=1", "c A unset Z=1",
-                                       "c A=\"\" Z=2", "c A unset Z=2"));
+  EXPECT_THAT(LabelsOf(job), ElementsAre("c A=\"\" Z=1", "c A unset Z=1",
+                                         "c A=\"\" Z=2", "c A unset Z=2"));
   EXPECT_NE(job.cases(0).group(), "");
   EXPECT_EQ(job.cases(0).group(), job.cases(3).group());
   EXPECT_EQ(JobOf(Command("c", "env = [{ A = 1, B = 1 }, { A = 2, B = 2 }]"))
@@ -140,7 +140,7 @@ TEST_F(CommandPlanTest, ParametersReplaceOnlyTheirOwnMarks) {
   const v1::Job job =
       JobOf(Command("c", "params = { n = { from = 2, to = 8 } }\nenv.N = '{n}'",
                     "['awk', '{print {n}}']"));
-  EXPECT_THAT(Labels(job), ElementsAre("c n=2", "c n=4", "c n=8"));
+  EXPECT_THAT(LabelsOf(job), ElementsAre("c n=2", "c n=4", "c n=8"));
   EXPECT_EQ(Param(job.cases(2), "command"), "[\"awk\", \"{print 8}\"]");
   EXPECT_EQ(Param(job.cases(2), "env"), "{N = \"8\"}");
   EXPECT_EQ(job.cases(0).group(), "");
@@ -218,7 +218,7 @@ TEST_F(CommandPlanTest, AgainstPairsEachPointWithItsOldSelfWhichComesFirst) {
   const v1::Job job = JobOf(
       Command("new", "against = 'old'\nparams.n = [1, 2]", "['b', '{n}']") +
       Command("old", "params.n = [1, 2]", "['a', '{n}']"));
-  EXPECT_THAT(Labels(job),
+  EXPECT_THAT(LabelsOf(job),
               ElementsAre("old n=1", "new n=1", "old n=2", "new n=2"));
   for (const int old : {0, 2}) {
     EXPECT_EQ(job.cases(old + 1).against_case_id(), job.cases(old).id());

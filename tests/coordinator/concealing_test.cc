@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "absl/strings/str_split.h"
-#include "coordinator/config/concealer.h"
-#include "coordinator/plan/credential_files.h"
 #include "coordinator/plan/plan.h"
+#include "coordinator/suite/concealer.h"
+#include "coordinator/suite/credential_files.h"
 #include "tests/support/support.h"
 
 namespace boardbench {

@@ -1,10 +1,10 @@
 // The fleet file, and choosing devices from it.
 
-#include "coordinator/config/fleet.h"
+#include "coordinator/fleet/fleet.h"
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
-#include "coordinator/config/selector.h"
+#include "coordinator/fleet/selector.h"
 #include "tests/support/support.h"
 
 namespace boardbench {

@@ -7,7 +7,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
-#include "coordinator/lab/store.h"
+#include "coordinator/store/store.h"
 #include "reports/formats.h"
 #include "reports/summarize.h"
 #include "tests/made_up/made_up_run.h"

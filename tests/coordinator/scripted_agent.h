@@ -11,8 +11,8 @@
 #include <vector>
 
 #include "absl/status/status.h"
-#include "common/clock.h"
-#include "coordinator/dispatch/agent_client.h"
+#include "common/base/clock.h"
+#include "coordinator/remote/agent_client.h"
 
 namespace boardbench {
 

@@ -1,9 +1,9 @@
-#include "coordinator/lab/store.h"
+#include "coordinator/store/store.h"
 
 #include <string>
 #include <vector>
 
-#include "coordinator/lab/retention.h"
+#include "coordinator/store/retention.h"
 #include "tests/reports/records.h"
 #include "tests/support/support.h"
 

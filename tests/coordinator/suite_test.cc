@@ -1,6 +1,6 @@
 // From a suite's text to its cases.
 
-#include "coordinator/config/suite.h"
+#include "coordinator/suite/suite.h"
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"

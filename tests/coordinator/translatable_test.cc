@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <string>
 
-#include "common/files.h"
+#include "common/os/files.h"
 #include "tests/support/support.h"
 
 namespace boardbench {

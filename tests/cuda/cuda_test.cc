@@ -5,10 +5,10 @@
 
 #include "tests/cuda/standin/prelude.h"
 #include "tests/workloads/support.h"
-#include "workloads/cuda/backend.h"
-#include "workloads/cuda/gpu.h"
-#include "workloads/cuda/half.h"
-#include "workloads/matmul/problem.h"
+#include "workloads/backends/cuda/backend.h"
+#include "workloads/backends/cuda/gpu.h"
+#include "workloads/backends/cuda/half.h"
+#include "workloads/native/matmul/problem.h"
 #include "workloads/runner/round.h"
 
 namespace boardbench::cuda {

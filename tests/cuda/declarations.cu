@@ -1,4 +1,5 @@
-// Compiles only if workloads/cuda/driver_api.h agrees with the Toolkit.
+// Compiles only if workloads/backends/cuda/driver_api.h agrees with the
+// Toolkit.
 
 // The headers then declare each function under the name that the library
 // exports, where they would otherwise map it to its newest revision.
@@ -8,7 +9,7 @@
 
 #include <type_traits>
 
-#include "workloads/cuda/driver_api.h"
+#include "workloads/backends/cuda/driver_api.h"
 
 namespace boardbench::cuda {
 

@@ -11,7 +11,7 @@
 
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
-#include "coordinator/data/table.h"
+#include "coordinator/inputs/tables/table.h"
 #include "tests/data/wide_text.h"
 #include "tests/support/support.h"
 

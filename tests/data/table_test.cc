@@ -1,4 +1,4 @@
-#include "coordinator/data/table.h"
+#include "coordinator/inputs/tables/table.h"
 
 #include <initializer_list>
 #include <string>

@@ -33,7 +33,7 @@ def test_declarations_agree_with_the_headers():
 
 def test_every_driver_function_is_in_cuda_10_0():
     history = in_toolkit("include/cudaTypedefs.h").read_text()
-    ours = (SOURCE / "workloads/cuda/driver_api.h").read_text()
+    ours = (SOURCE / "workloads/backends/cuda/driver_api.h").read_text()
     symbols = re.findall(r"X\(\w+, (cu[A-Z]\w+?)(?:_v(\d))?,", ours)
     assert len(symbols) > 20
     for name, revision in symbols:
@@ -61,10 +61,10 @@ def assembler_for(architecture):
 @pytest.mark.parametrize("architecture", ["sm_53", "sm_72", "sm_87", "sm_90"])
 def test_ptx_assembles_within_the_nanos_registers(architecture, tmp_path):
     ptxas = assembler_for(architecture)
-    sources = list(SOURCE.glob("workloads/*/cuda_kernel.cu"))
+    sources = list(SOURCE.glob("workloads/*/*/cuda_kernel.cu"))
     assert sources
     for source in sources:
-        ptx = BIN.parent / f"workloads/cuda/{source.parent.name}.ptx"
+        ptx = BIN.parent / f"workloads/{source.parent.name}.ptx"
         command = [ptxas, "-v", "--warning-as-error", "-arch", architecture, ptx]
         log = subprocess.check_output(
             [*command, "-o", tmp_path / "cubin"], stderr=subprocess.STDOUT, text=True

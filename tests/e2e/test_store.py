@@ -60,7 +60,7 @@ def test_a_store_of_schema_1_is_migrated_and_gains_its_history(lab):
     store = lab.dir / "results.db"
     source = store.rename(lab.root / "source.db")
     with contextlib.closing(sqlite3.connect(store)) as old:
-        old.executescript((SOURCE / "coordinator/lab/schema.sql").read_text())
+        old.executescript((SOURCE / "coordinator/store/schema.sql").read_text())
         old.execute("ATTACH ? AS source", [str(source)])
         for table in ("runs", "jobs", "events"):
             columns = ", ".join(row[1] for row in old.execute(f"PRAGMA main.table_info({table})"))

@@ -7,9 +7,9 @@
 #include <variant>
 #include <vector>
 
-#include "agent/record_log.h"
-#include "agent/round_result.h"
-#include "common/json_lines.h"
+#include "agent/rounds/round_result.h"
+#include "agent/storage/record_log.h"
+#include "common/json/json_lines.h"
 #include "tests/fuzz/target.h"
 #include "workloads/catalog/dataset.h"
 #include "workloads/runner/channel_json.h"
@@ -95,7 +95,7 @@ std::vector<std::string> RunnerRequestSamples() {
       R"({"params": {"list": [1, null]}, "cacheDir": "/c", "newer": 1})"};
 }
 
-const bool kRegistered =
+const bool kAgentTargets =
     RegisterFuzzTarget("journal", {RecordLogSamples, CheckRecordLog}) &&
     RegisterFuzzTarget("runner_report",
                        {RunnerReportSamples, CheckRunnerReport}) &&

@@ -12,11 +12,11 @@
 #include "agent/board/facts.h"
 #include "agent/board/nvpmodel.h"
 #include "agent/board/sensors.h"
-#include "common/board_line.h"
-#include "common/limits.h"
-#include "common/resources.h"
+#include "common/base/limits.h"
+#include "common/os/board_line.h"
+#include "common/os/resources.h"
 #include "tests/fuzz/target.h"
-#include "workloads/cpu/caches.h"
+#include "workloads/backends/cpu/caches.h"
 
 namespace boardbench {
 namespace {
@@ -153,7 +153,7 @@ std::vector<std::string> BoardLineSamples() {
   return {ReadFile(line).value()};
 }
 
-const bool kRegistered =
+const bool kBoardTargets =
     RegisterFuzzTarget("board_files",
                        {TreeSamples<kBoardFiles>, CheckBoardFiles}) &&
     RegisterFuzzTarget("sensors", {TreeSamples<kSensorFiles>, CheckSensors}) &&

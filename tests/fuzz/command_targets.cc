@@ -7,7 +7,7 @@
 
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
-#include "coordinator/config/command_suite.h"
+#include "coordinator/suite/command_suite.h"
 #include "tests/fuzz/target.h"
 #include "workloads/command/google_benchmark.h"
 #include "workloads/command/metric_file.h"
@@ -99,7 +99,7 @@ std::vector<std::string> CommandLineSamples() {
           "sh\0-c\0A_KEY='a b' get --token t0ken\0--password\0p\"w\nd"s};
 }
 
-const bool kRegistered =
+const bool kCommandTargets =
     RegisterFuzzTarget("command_gbench",
                        {GoogleBenchmarkSamples, CheckGoogleBenchmark}) &&
     RegisterFuzzTarget("command_metric", {MetricSamples, CheckMetric}) &&

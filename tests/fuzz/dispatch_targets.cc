@@ -83,7 +83,7 @@ std::vector<std::string> EventSamples() {
   return {text};
 }
 
-const bool kRegistered =
+const bool kDispatchTargets =
     RegisterFuzzTarget("agent_events", {EventSamples, CheckEvents});
 
 }  // namespace

@@ -6,8 +6,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "coordinator/config/quantities.h"
-#include "coordinator/lab/retention.h"
-#include "coordinator/lab/store.h"
+#include "coordinator/store/retention.h"
+#include "coordinator/store/store.h"
 #include "tests/fuzz/target.h"
 
 namespace boardbench {
@@ -61,7 +61,7 @@ std::vector<std::string> LimitSamples() {
   return {"5%", "0.5 %", "1e2%", "90d", "4 weeks", "1h30m", "1e300y"};
 }
 
-const bool kRegistered =
+const bool kHistoryTargets =
     RegisterFuzzTarget("run_name", {RunNameSamples, CheckRunName}) &&
     RegisterFuzzTarget("percentage_or_age", {LimitSamples, CheckLimit});
 

@@ -4,14 +4,14 @@
 #include <vector>
 
 #include "absl/strings/str_split.h"
-#include "coordinator/config/suite.h"
-#include "coordinator/inference/array_file.h"
-#include "coordinator/inference/image.h"
-#include "coordinator/inference/labels.h"
-#include "coordinator/inference/model.h"
-#include "coordinator/inference/pixel_tables.h"
-#include "coordinator/inference/shapes.h"
+#include "coordinator/inputs/networks/model.h"
+#include "coordinator/inputs/samples/array_file.h"
+#include "coordinator/inputs/samples/image.h"
+#include "coordinator/inputs/samples/labels.h"
+#include "coordinator/inputs/samples/pixel_tables.h"
+#include "coordinator/inputs/samples/shapes.h"
 #include "coordinator/plan/plan.h"
+#include "coordinator/suite/suite.h"
 #include "tests/fuzz/target.h"
 #include "tests/support/model_files.h"
 
@@ -128,7 +128,7 @@ std::vector<std::string> ImageSamples() {
   return {Bmp({0}), Bmp({1, 2, 3, 4, 5, 6, 7})};
 }
 
-const bool kRegistered =
+const bool kInferenceTargets =
     RegisterFuzzTarget("input_settings",
                        {InputSettingSamples, CheckInputSettings}) &&
     RegisterFuzzTarget("litert", {LiteRtSamples, CheckModel}) &&

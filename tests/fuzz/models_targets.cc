@@ -7,7 +7,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "coordinator/deploy/wheels.h"
-#include "coordinator/inference/model.h"
+#include "coordinator/inputs/networks/model.h"
 #include "coordinator/models/onnx_twin.h"
 #include "tests/fuzz/target.h"
 
@@ -42,7 +42,7 @@ bool CheckVersion(const std::string& bytes) {
 
 std::vector<std::string> VersionSamples() { return {"3.6", "3.11.2"}; }
 
-const bool kRegistered =
+const bool kModelsTargets =
     RegisterFuzzTarget("onnx_twin", {TwinSamples, CheckTwin}) &&
     RegisterFuzzTarget("python_version", {VersionSamples, CheckVersion});
 

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "common/status_macros.h"
-#include "common/text.h"
+#include "common/base/status_macros.h"
+#include "common/base/text.h"
 #include "coordinator/results/results_file.h"
 #include "reports/formats.h"
 #include "reports/summarize.h"
@@ -58,7 +58,7 @@ std::vector<std::string> ResultsSamples() {
 {"device":"a","case_id":"x","status":"ok","rounds":[{"samples_s":[2]}]}]})"};
 }
 
-const bool kRegistered =
+const bool kResultsTargets =
     RegisterFuzzTarget("results", {ResultsSamples, CheckResults});
 
 }  // namespace

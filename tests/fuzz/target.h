@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "absl/status/status.h"
-#include "common/files.h"
+#include "common/os/files.h"
 
 namespace boardbench {
 

@@ -8,15 +8,15 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
 #include "agent/board/gpu_monitor.h"
-#include "common/credentials.h"
-#include "common/revocations.h"
-#include "common/sha256.h"
+#include "common/pki/credentials.h"
+#include "common/pki/revocations.h"
+#include "common/pki/sha256.h"
 #include "coordinator/cli/git_commit.h"
 #include "coordinator/deploy/checksums.h"
 #include "coordinator/deploy/inventory.h"
-#include "coordinator/deploy/remote_shell.h"
 #include "coordinator/dispatch/power_meter.h"
 #include "coordinator/lab/authority.h"
+#include "coordinator/ssh/remote_shell.h"
 #include "tests/fuzz/target.h"
 
 namespace boardbench {
@@ -108,7 +108,7 @@ std::vector<std::string> RevocationSamples() {
       CertifiedName(Role::kCoordinator, "ann")};
 }
 
-const bool kRegistered =
+const bool kToolTargets =
     RegisterFuzzTarget("inventory", {InventorySamples, CheckInventory}) &&
     RegisterFuzzTarget("tool_output", {ToolOutputSamples, CheckToolOutput}) &&
     RegisterFuzzTarget("checksums", {ChecksumSamples, CheckChecksums}) &&

@@ -6,17 +6,17 @@
 #include <string>
 #include <vector>
 
-#include "common/address.h"
-#include "common/limits.h"
+#include "common/base/limits.h"
+#include "common/base/text.h"
+#include "common/rpc/address.h"
 #include "common/table/text_encoding.h"
-#include "common/text.h"
-#include "coordinator/config/fleet.h"
 #include "coordinator/config/quantities.h"
-#include "coordinator/config/selector.h"
-#include "coordinator/config/suite.h"
-#include "coordinator/data/table.h"
 #include "coordinator/deploy/targets.h"
+#include "coordinator/fleet/fleet.h"
+#include "coordinator/fleet/selector.h"
+#include "coordinator/inputs/tables/table.h"
 #include "coordinator/plan/plan.h"
+#include "coordinator/suite/suite.h"
 #include "tests/fuzz/target.h"
 
 namespace boardbench {
@@ -168,7 +168,7 @@ std::vector<std::string> WordSamples() {
           "board=me@host.lab"};
 }
 
-const bool kRegistered =
+const bool kUserFileTargets =
     RegisterFuzzTarget("table", {TableSamples, CheckTable}) &&
     RegisterFuzzTarget("suite", {SuiteSamples, CheckSuite}) &&
     RegisterFuzzTarget("fleet", {FleetSamples, CheckFleet}) &&

@@ -1,6 +1,6 @@
 boardbench_library(gate_simulation
   SOURCES noise_model.cc trials.cc
-  PUBLIC common proto reports stats)
+  DEPS reports)
 target_compile_options(gate_simulation PRIVATE -O2)
 
 boardbench_test(gate_test

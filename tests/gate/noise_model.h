@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "common/files.h"
+#include "common/os/files.h"
 
 namespace boardbench {
 

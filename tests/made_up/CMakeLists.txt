@@ -1,6 +1,6 @@
-boardbench_library(made_up BATCHED
+boardbench_library(made_up
   SOURCES made_up_cases.cc made_up_boards.cc made_up_run.cc
-  PUBLIC common proto reports)
+  DEPS reports)
 
 add_executable(make_up_run make_up_run.cc)
 target_link_libraries(make_up_run PRIVATE made_up)

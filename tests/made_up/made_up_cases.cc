@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "common/sha256.h"
+#include "common/pki/sha256.h"
 
 namespace boardbench {
 namespace {

@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "common/files.h"
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
+#include "common/os/files.h"
 #include "coordinator/deploy/wheels.h"
 #include "coordinator/models/model_cache.h"
 #include "coordinator/models/onnx_twin.h"

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "common/gpu_visibility.h"
+#include "common/base/gpu_visibility.h"
 #include "reports/summarize.h"
 #include "tests/reports/records.h"
 #include "tests/support/support.h"

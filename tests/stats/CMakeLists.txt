@@ -1,4 +1,4 @@
-boardbench_library(stats_simulation SOURCES simulation.cc PUBLIC stats)
+boardbench_library(stats_simulation SOURCES simulation.cc DEPS common_stats)
 target_compile_options(stats_simulation PRIVATE -O2)
 
 boardbench_test(stats_test SOURCES stats_test.cc DEPS stats_simulation)

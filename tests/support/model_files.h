@@ -11,7 +11,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "coordinator/inference/element_type.h"
+#include "coordinator/inputs/networks/element_type.h"
 
 namespace boardbench {
 

@@ -1,7 +1,7 @@
 boardbench_test(workloads_test
   SOURCES channel_json_test.cc checks_test.cc cpu_test.cc portability_test.cc
           runner_test.cc training_test.cc
-  DEPS runner)
+  DEPS workloads_runner)
 add_dependencies(workloads_test boardbench-runner)
 target_compile_definitions(workloads_test PRIVATE
   BOARDBENCH_KERNEL_DIR="${PROJECT_BINARY_DIR}/workloads"
@@ -15,8 +15,13 @@ if(NOT ARM_COMPILER OR BOARDBENCH_SANITIZE)
   return()
 endif()
 
-get_target_property(sources native_archive SOURCES)
-list(FILTER sources INCLUDE REGEX "\\.cc$")
+set(sources "")
+foreach(library workloads_problem workloads_backends_cpu workloads_on_cpu)
+  get_target_property(own ${library} SOURCES)
+  list(APPEND sources ${own})
+endforeach()
+# The rest needs the standard library only.
+list(FILTER sources EXCLUDE REGEX "(\\.o|/backend\\.cc)$")
 list(TRANSFORM sources REPLACE "(.+)" "#include \"\\1\"\n")
 list(JOIN sources "" includes)
 file(CONFIGURE OUTPUT arm_native.cc
@@ -36,7 +41,7 @@ endfunction()
 arm_object(arm_native ${CMAKE_CURRENT_BINARY_DIR}/arm_native.cc
   -O2 -ffp-contract=off
   -I${PROJECT_SOURCE_DIR}/workloads)
-arm_object(arm_kernels ${PROJECT_SOURCE_DIR}/workloads/cpu/kernels.cc
+arm_object(arm_kernels ${PROJECT_SOURCE_DIR}/workloads/backends/cpu/kernels.cc
   -O3 -DBOARDBENCH_ISA=kNeon ${BOARDBENCH_KERNEL_OPTIONS}
   -I${PROJECT_BINARY_DIR}/workloads -isystem ${EIGEN3_INCLUDE_DIR})
 add_custom_command(OUTPUT arm_probe

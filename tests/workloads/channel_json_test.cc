@@ -3,7 +3,7 @@
 #include <google/protobuf/util/message_differencer.h>
 #include <gtest/gtest.h>
 
-#include "common/json_lines.h"
+#include "common/json/json_lines.h"
 
 namespace boardbench {
 namespace {

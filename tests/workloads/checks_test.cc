@@ -3,8 +3,8 @@
 #include <limits>
 
 #include "tests/workloads/support.h"
-#include "workloads/linreg/problem.h"
-#include "workloads/mlp_kfold/problem.h"
+#include "workloads/native/linreg/problem.h"
+#include "workloads/native/mlp_kfold/problem.h"
 #include "workloads/problem/random.h"
 
 namespace boardbench {

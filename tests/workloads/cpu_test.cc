@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "tests/workloads/support.h"
-#include "workloads/cpu/subnormals.h"
+#include "workloads/backends/cpu/subnormals.h"
 #include "workloads/runner/sampler.h"
 
 namespace {

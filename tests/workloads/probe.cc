@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <string>
 
-#include "workloads/cpu/task.h"
+#include "workloads/backends/cpu/task.h"
 
 int main(int argc, char** argv) {
   if (argc < 3) return 2;

@@ -2,9 +2,9 @@
 #include <cmath>
 #include <functional>
 
-#include "common/resources.h"
+#include "common/os/resources.h"
 #include "tests/workloads/support.h"
-#include "workloads/cpu/backend.h"
+#include "workloads/backends/cpu/backend.h"
 #include "workloads/runner/round.h"
 #include "workloads/runner/sampler.h"
 

@@ -12,13 +12,13 @@
 #include <string>
 #include <vector>
 
-#include "common/json_lines.h"
-#include "common/sha256.h"
+#include "common/json/json_lines.h"
+#include "common/pki/sha256.h"
 #include "proto/runner.pb.h"
 #include "tests/support/support.h"
+#include "workloads/backends/cpu/task.h"
 #include "workloads/catalog/catalog.h"
 #include "workloads/catalog/dataset.h"
-#include "workloads/cpu/task.h"
 
 namespace boardbench {
 

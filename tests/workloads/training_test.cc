@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "tests/workloads/support.h"
-#include "workloads/mlp_kfold/problem.h"
+#include "workloads/native/mlp_kfold/problem.h"
 #include "workloads/problem/random.h"
 
 namespace boardbench {

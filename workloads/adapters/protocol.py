@@ -51,7 +51,7 @@ def _check_form(form: Json) -> None:
 
 
 class Request:
-    """A RoundRequest. coordinator/inference/manifest.h describes its `plan`."""
+    """A RoundRequest. coordinator/plan/forms/manifest.h describes its `plan`."""
 
     def __init__(self, line: bytes) -> None:
         fields = json.loads(line.decode("utf-8"))

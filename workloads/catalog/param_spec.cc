@@ -7,9 +7,9 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
-#include "common/param_text.h"
-#include "common/status_macros.h"
-#include "common/text.h"
+#include "common/base/param_text.h"
+#include "common/base/status_macros.h"
+#include "common/base/text.h"
 
 namespace boardbench {
 namespace {

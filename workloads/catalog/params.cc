@@ -1,6 +1,6 @@
 #include "workloads/catalog/params.h"
 
-#include "common/param_text.h"
+#include "common/base/param_text.h"
 
 namespace boardbench {
 

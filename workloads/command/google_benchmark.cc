@@ -14,8 +14,8 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "common/status_macros.h"
-#include "common/text.h"
+#include "common/base/status_macros.h"
+#include "common/base/text.h"
 #include "workloads/command/metric_file.h"
 #include "workloads/command/rules.h"
 

@@ -7,7 +7,7 @@
 #include <system_error>
 #include <vector>
 
-#include "common/files.h"
+#include "common/os/files.h"
 
 namespace boardbench {
 

@@ -11,11 +11,11 @@
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
+#include "common/base/text.h"
 #include "common/table/cell.h"
 #include "common/table/sample.h"
 #include "common/table/text_encoding.h"
-#include "common/text.h"
 #include "workloads/command/printed_number.h"
 
 namespace boardbench {

@@ -10,9 +10,9 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
+#include "common/base/text.h"
 #include "common/table/cell.h"
-#include "common/text.h"
 
 namespace boardbench {
 namespace {

@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "absl/status/status.h"
-#include "common/files.h"
-#include "common/secrets.h"
+#include "common/base/secrets.h"
+#include "common/os/files.h"
 #include "proto/job.pb.h"
 #include "workloads/catalog/params.h"
 

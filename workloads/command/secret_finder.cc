@@ -11,8 +11,8 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
-#include "common/secrets.h"
-#include "common/text.h"
+#include "common/base/secrets.h"
+#include "common/base/text.h"
 
 namespace boardbench {
 namespace {

@@ -6,7 +6,7 @@
 #include "workloads/catalog/catalog.h"
 #include "workloads/inference/rules.h"
 
-namespace boardbench {
+namespace boardbench::inference {
 namespace {
 
 using Range = ParamSpec::Range;
@@ -144,4 +144,4 @@ const bool kRegistered = RegisterWorkload({
 
 }  // namespace
 
-}  // namespace boardbench
+}  // namespace boardbench::inference

@@ -6,8 +6,8 @@
 #include <nlohmann/json.hpp>
 
 #include "absl/algorithm/container.h"
-#include "common/json_lines.h"
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
+#include "common/json/json_lines.h"
 
 namespace boardbench {
 namespace {

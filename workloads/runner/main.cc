@@ -8,12 +8,12 @@
 #include <string_view>
 
 #include "absl/strings/str_cat.h"
-#include "common/clock.h"
-#include "common/files.h"
-#include "common/json_lines.h"
-#include "common/text.h"
-#include "workloads/cpu/backend.h"
-#include "workloads/cuda/backend.h"
+#include "common/base/clock.h"
+#include "common/base/text.h"
+#include "common/json/json_lines.h"
+#include "common/os/files.h"
+#include "workloads/backends/cpu/backend.h"
+#include "workloads/backends/cuda/backend.h"
 #include "workloads/inference/adapter.h"
 #include "workloads/inference/rules.h"
 #include "workloads/runner/channel_json.h"

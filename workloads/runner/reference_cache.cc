@@ -3,7 +3,7 @@
 #include <cstring>
 #include <string_view>
 
-#include "common/sha256.h"
+#include "common/pki/sha256.h"
 
 // A file is the reference's bytes and then their digest.
 

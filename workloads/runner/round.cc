@@ -6,11 +6,11 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "common/param_text.h"
-#include "common/resources.h"
-#include "common/sha256.h"
-#include "common/status_macros.h"
-#include "common/text.h"
+#include "common/base/param_text.h"
+#include "common/base/status_macros.h"
+#include "common/base/text.h"
+#include "common/os/resources.h"
+#include "common/pki/sha256.h"
 #include "workloads/catalog/catalog.h"
 #include "workloads/catalog/dataset.h"
 #include "workloads/runner/reference_cache.h"

@@ -7,9 +7,9 @@
 #include <memory>
 #include <string>
 
-#include "common/clock.h"
+#include "common/base/clock.h"
 #include "proto/runner.pb.h"
-#include "workloads/runner/backend.h"
+#include "workloads/backends/backend.h"
 
 namespace boardbench {
 

@@ -5,8 +5,8 @@
 #include <type_traits>
 
 #include "tests/cuda/standin/machine.h"
-#include "workloads/cuda/driver_api.h"
-#include "workloads/cuda/half.h"
+#include "workloads/backends/cuda/driver_api.h"
+#include "workloads/backends/cuda/half.h"
 
 using boardbench::cuda::Handle;
 

@@ -6,7 +6,7 @@
 
 #include "tests/cuda/standin/blocks.h"
 #include "tests/cuda/standin/machine.h"
-#include "workloads/cuda/driver_api.h"
+#include "workloads/backends/cuda/driver_api.h"
 
 using boardbench::cuda::Address;
 using boardbench::cuda::Handle;

@@ -6,7 +6,7 @@
 #include <new>
 #include <utility>
 
-#include "workloads/cuda/driver_api.h"
+#include "workloads/backends/cuda/driver_api.h"
 
 namespace boardbench::standin {
 namespace {

@@ -1,11 +1,11 @@
-// The host's counterpart of workloads/cuda/prelude.cuh: with it, the kernels'
-// sources compile as C++.
+// The host's counterpart of workloads/backends/cuda/prelude.cuh: with it, the
+// kernels' sources compile as C++.
 #ifndef BOARDBENCH_TESTS_CUDA_STANDIN_PRELUDE_H_
 #define BOARDBENCH_TESTS_CUDA_STANDIN_PRELUDE_H_
 
 #include "tests/cuda/standin/blocks.h"
 #include "tests/cuda/standin/machine.h"
-#include "workloads/cuda/arguments.h"
+#include "workloads/backends/cuda/arguments.h"
 
 #define DEVICE inline
 #define UNROLL _Pragma("GCC unroll 16")

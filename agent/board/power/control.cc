@@ -1,0 +1,205 @@
+#include "agent/board/power/control.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include <thread>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "agent/board/clocks.h"
+#include "common/base/status_macros.h"
+#include "common/base/text.h"
+#include "common/os/line_source.h"
+
+namespace boardbench {
+namespace {
+
+constexpr char kNvpmodel[] = "usr/sbin/nvpmodel";
+constexpr char kJetsonClocks[] = "usr/bin/jetson_clocks";
+constexpr Seconds kToolPatience{30};
+
+// Recent kernels apply a clock's limit a moment after it is written.
+template <typename Condition>
+bool WaitUntil(const Condition& holds) {
+  for (int tries = 0; tries < 20; ++tries) {
+    if (holds()) return true;
+    std::this_thread::sleep_for(std::chrono::milliseconds(25));
+  }
+  return false;
+}
+
+absl::Status WriteSetting(const Path& file, const std::string& value) {
+  ASSIGN_OR_RETURN(const Fd fd, OpenFile(file, O_WRONLY | O_TRUNC));
+  return WriteAll(fd.get(), value, file);
+}
+
+}  // namespace
+
+absl::StatusOr<PowerMode> ChoosePowerMode(const BoardFiles& files,
+                                          const std::string& wanted) {
+  const std::vector<PowerMode> modes = ReadPowerModes(files);
+  const std::optional<uint32_t> id = ReadPowerModeId(files);
+  const PowerMode* current =
+      id ? FindPowerMode(modes, absl::StrCat(*id)) : nullptr;
+  if (current == nullptr) {
+    return absl::UnimplementedError(
+        "the device has no nvpmodel power modes; leave `power_mode` out");
+  }
+  const PowerMode* mode = FindPowerMode(modes, wanted);
+  if (mode == nullptr) {
+    std::vector<std::string> names;
+    names.reserve(modes.size());
+    for (const PowerMode& other : modes) names.push_back(other.name);
+    return absl::UnimplementedError(
+        absl::StrCat("the device has no power mode \"", wanted, "\"; ",
+                     SuggestName(wanted, names)));
+  }
+  if (mode->gpu_mask != current->gpu_mask) {
+    return absl::UnimplementedError(
+        absl::StrCat("changing from power mode ", current->name, " to ",
+                     mode->name, " needs a reboot; run `sudo nvpmodel -m ",
+                     mode->id, "` on the device yourself"));
+  }
+  return *mode;
+}
+
+absl::Status PowerControl::Apply(const v1::Conditions& conditions) {
+  absl::Status changed = Change(conditions);
+  if (!changed.ok() && conditions.ByteSizeLong() > 0)
+    changed.Update(Change({}));
+  return changed;
+}
+
+absl::Status PowerControl::Change(const v1::Conditions& conditions) {
+  v1::SavedConditions saved;
+  const absl::StatusOr<std::string> on_disk = ReadFile(saved_path());
+  const bool changed_before = on_disk.ok() && saved.ParseFromString(*on_disk);
+  if (conditions.ByteSizeLong() == 0) {
+    if (changed_before) RETURN_IF_ERROR(Reinstate(saved));
+    unlink(saved_path().c_str());
+    return absl::OkStatus();
+  }
+
+  std::optional<uint32_t> mode_id;
+  if (!conditions.power_mode().empty()) {
+    ASSIGN_OR_RETURN(const PowerMode mode,
+                     ChoosePowerMode(files_, conditions.power_mode()));
+    mode_id = mode.id;
+  }
+  if (!changed_before) {
+    ASSIGN_OR_RETURN(saved, Remember());
+  } else if (saved.pinned() || !mode_id || mode_id == saved.power_mode_id()) {
+    RETURN_IF_ERROR(Reinstate(saved));
+  }
+  saved.set_pinned(conditions.pin_clocks());
+  RETURN_IF_ERROR(WriteFileAtomically(saved_path(), saved.SerializeAsString(),
+                                      kPrivateFile));
+  // The mode first, since clocks are pinned to its maximum.
+  if (mode_id) RETURN_IF_ERROR(SetMode(*mode_id));
+  return conditions.pin_clocks() ? PinClocks() : absl::OkStatus();
+}
+
+absl::StatusOr<v1::SavedConditions> PowerControl::Remember() const {
+  v1::SavedConditions saved;
+  if (const auto id = ReadPowerModeId(files_)) saved.set_power_mode_id(*id);
+  std::vector<Path> settings =
+      files_.Glob("sys/devices/system/cpu/cpu[0-9]*/online");
+  for (const ClockDomain& domain : FindClockDomains(files_).All()) {
+    settings.insert(settings.end(), {domain.minimum, domain.maximum});
+  }
+  for (const Path& file : settings) {
+    if (files_.Number(file))
+      (*saved.mutable_settings())[file] = files_.Text(file);
+  }
+  // jetson_clocks would ask before writing over a file.
+  unlink(clocks_path().c_str());
+  if (files_.Has(kJetsonClocks))
+    RETURN_IF_ERROR(RunTool(kJetsonClocks, {"--store", clocks_path()}));
+  return saved;
+}
+
+absl::Status PowerControl::Reinstate(const v1::SavedConditions& saved) const {
+  if (saved.has_power_mode_id())
+    RETURN_IF_ERROR(SetMode(saved.power_mode_id()));
+  // Its exit code says nothing about the writes, so they are read back.
+  if (Exists(clocks_path()))
+    RunTool(kJetsonClocks, {"--restore", clocks_path()}).IgnoreError();
+  // One write may have to wait for another: a clock for its core, a minimum for
+  // its maximum.
+  std::string stuck;
+  const bool restored = WaitUntil([&] {
+    stuck.clear();
+    for (const auto& [file, value] : saved.settings()) {
+      if (files_.Text(file) == value) continue;
+      WriteSetting(files_.root() / file, value).IgnoreError();
+      // A thermal limit moves the maximum that the kernel shows.
+      if (!file.ends_with("max_freq"))
+        stuck = absl::StrCat("/", file, " back to ", value);
+    }
+    return stuck.empty();
+  });
+  return restored ? absl::OkStatus()
+                  : absl::InternalError("cannot put " + stuck);
+}
+
+absl::Status PowerControl::SetMode(uint32_t id) const {
+  if (ReadPowerModeId(files_) == id) return absl::OkStatus();
+  RETURN_IF_ERROR(RunTool(kNvpmodel, {"-m", absl::StrCat(id)}));
+  if (ReadPowerModeId(files_) == id) return absl::OkStatus();
+  return absl::InternalError(absl::StrCat("the board is not in power mode ", id,
+                                          " after `nvpmodel -m ", id,
+                                          "`; try that by hand"));
+}
+
+absl::Status PowerControl::PinClocks() const {
+  const ClockDomains domains = FindClockDomains(files_);
+  const std::optional<bool> pinned = ArePinned(files_, domains);
+  if (!pinned) {
+    return absl::UnimplementedError(
+        "the device has no clocks that can be set; leave `clocks` out");
+  }
+  if (*pinned) return absl::OkStatus();
+  // It also pins the memory clock, and turns idle states and GPU gating off.
+  if (files_.Has(kJetsonClocks)) {
+    RETURN_IF_ERROR(RunTool(kJetsonClocks, {}));
+  } else {
+    for (const ClockDomain& domain : domains.All()) {
+      RETURN_IF_ERROR(WriteSetting(files_.root() / domain.minimum,
+                                   files_.Text(domain.maximum)));
+    }
+  }
+  if (WaitUntil([&] { return ArePinned(files_, domains) == true; }))
+    return absl::OkStatus();
+  return absl::InternalError(
+      "the clocks did not stay pinned; a thermal limit may hold them down");
+}
+
+// With an empty stdin, so that a question such as "reboot now?" is never
+// confirmed.
+absl::Status PowerControl::RunTool(const char* tool,
+                                   std::vector<std::string> arguments) const {
+  arguments.insert(arguments.begin(), files_.root() / tool);
+  ASSIGN_OR_RETURN(LineSource process, LineSource::Start(arguments));
+  const Instant deadline = After(MonotonicClock().Now(), kToolPatience);
+  std::string output;
+  while (!process.ended()) {
+    if (MonotonicClock().Now() > deadline) {
+      return absl::DeadlineExceededError(
+          absl::StrCat("/", tool, " did not end in time"));
+    }
+    pollfd event{.fd = process.fd(), .events = POLLIN};
+    poll(&event, 1, /*timeout=*/1000);
+    for (const std::string& line : process.TakeLines()) {
+      if (output.size() < 1000) absl::StrAppend(&output, " ", line);
+    }
+  }
+  const int status = process.Wait();
+  if (status == 0 && !absl::StrContains(output, "NVPM ERROR"))
+    return absl::OkStatus();
+  return absl::InternalError(
+      absl::StrCat("/", tool, " ", DescribeExit(status), ":", output));
+}
+
+}  // namespace boardbench

@@ -1,0 +1,30 @@
+// `boardbench-agent power-service`: the little that needs root, kept out of the
+// agent. It sets power mode and clocks, reads power sensors, and nothing else.
+#ifndef BOARDBENCH_AGENT_BOARD_POWER_SERVICE_H_
+#define BOARDBENCH_AGENT_BOARD_POWER_SERVICE_H_
+
+#include <sys/types.h>
+
+#include "absl/status/status.h"
+#include "common/os/files.h"
+
+namespace boardbench {
+
+struct PowerServiceOptions {
+  Path socket;
+  // Where the settings to put back are kept. Only root may write there.
+  Path state_dir;
+  // The one user who is served.
+  uid_t agent_uid = 0;
+  // Otherwise it only reads sensors.
+  bool allow_control = false;
+  Path root = "/";
+};
+
+// Serves until `stop` is readable. It puts the board's settings back when it
+// starts, when it stops, and when the connection that changed them closes.
+absl::Status ServePower(const PowerServiceOptions& options, const Fd& stop);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_AGENT_BOARD_POWER_SERVICE_H_

@@ -1,0 +1,157 @@
+#include "agent/jobs/schedule.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numeric>
+#include <random>
+
+#include "common/stats/interval.h"
+
+namespace boardbench {
+namespace {
+
+StoppingRule RuleOf(const v1::Settings& settings) {
+  return {.precision = settings.precision(),
+          .budget = Seconds(settings.budget_s()),
+          .min_rounds = settings.min_rounds(),
+          .max_rounds = settings.max_rounds()};
+}
+
+v1::StopReason ToStopReason(StopDecision decision) {
+  switch (decision) {
+    case StopDecision::kPrecise:
+      return v1::STOP_PRECISION;
+    case StopDecision::kBudgetSpent:
+      return v1::STOP_BUDGET;
+    case StopDecision::kRoundLimit:
+      return v1::STOP_MAX_ROUNDS;
+    case StopDecision::kContinue:
+      break;
+  }
+  return v1::STOP_REASON_UNSPECIFIED;
+}
+
+}  // namespace
+
+Schedule::Schedule(const v1::Job& job) : seed_(job.shuffle_seed()) {
+  std::unordered_map<std::string, size_t> group_by_name;
+  for (const v1::Case& job_case : job.cases()) {
+    size_t group = groups_.size();
+    if (!job_case.group().empty()) {
+      group = group_by_name.try_emplace(job_case.group(), group).first->second;
+    }
+    if (group == groups_.size()) groups_.emplace_back();
+    groups_[group].push_back(cases_.size());
+    index_by_id_[job_case.id()] = cases_.size();
+    cases_.push_back({.job_case = &job_case});
+  }
+}
+
+std::optional<Schedule::Step> Schedule::Next() {
+  if (planned_.empty()) PlanBlock();
+  if (planned_.empty()) return std::nullopt;
+  Step step = std::move(planned_.front());
+  planned_.pop_front();
+  return step;
+}
+
+void Schedule::Apply(const v1::Event& event) {
+  const auto found =
+      index_by_id_.find(event.has_round() ? event.round().case_id()
+                                          : event.case_finished().case_id());
+  if (found == index_by_id_.end()) return;
+  CaseState& state = cases_[found->second];
+  if (event.has_round()) {
+    const auto& samples = event.round().samples_s();
+    state.evidence.rounds.push_back(
+        Median({samples.data(), static_cast<size_t>(samples.size())}));
+    state.evidence.spent += Seconds(event.round().charged_s());
+  } else {
+    state.finished = true;
+    state.stop_reason = event.case_finished().stop_reason();
+  }
+}
+
+// After a restart, the cases that already ran in the block are one round ahead.
+void Schedule::PlanBlock() {
+  size_t block = std::numeric_limits<size_t>::max();
+  for (const CaseState& state : cases_) {
+    if (!state.finished) block = std::min(block, state.evidence.rounds.size());
+  }
+
+  std::vector<bool> due(cases_.size());
+  for (const Group& group : groups_) {
+    const v1::StopReason reason = WhyStop(group, block);
+    for (const size_t index : group) {
+      const CaseState& state = cases_[index];
+      if (state.finished) continue;
+      if (reason == v1::STOP_REASON_UNSPECIFIED) {
+        due[index] = state.evidence.rounds.size() == block;
+        continue;
+      }
+      v1::CaseFinished end;
+      end.set_case_id(state.job_case->id());
+      end.set_status(v1::CASE_OK);
+      end.set_stop_reason(reason);
+      planned_.emplace_back(std::move(end));
+    }
+  }
+
+  std::vector<size_t> order(cases_.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::shuffle(order.begin(), order.end(), std::mt19937_64(seed_ + block));
+  for (const size_t index : order) {
+    if (due[index]) {
+      planned_.emplace_back(RoundToRun{.job_case = cases_[index].job_case,
+                                       .block = static_cast<uint32_t>(block)});
+    }
+  }
+}
+
+v1::StopReason Schedule::WhyStop(const Group& group, size_t block) const {
+  std::vector<Evidence> evidence;
+  for (const size_t index : group) {
+    const CaseState& state = cases_[index];
+    // The agent restarted while the group was finishing.
+    if (state.stop_reason != v1::STOP_REASON_UNSPECIFIED)
+      return state.stop_reason;
+    if (state.finished) continue;
+    if (state.evidence.rounds.size() != block)
+      return v1::STOP_REASON_UNSPECIFIED;
+    evidence.push_back(state.evidence);
+  }
+  if (evidence.empty() || block == 0) return v1::STOP_REASON_UNSPECIFIED;
+  return ToStopReason(
+      DecideStop(RuleOf(cases_[group.front()].job_case->settings()), evidence));
+}
+
+Seconds Schedule::Remaining() const {
+  Seconds remaining{};
+  for (const Group& group : groups_) {
+    const StoppingRule rule =
+        RuleOf(cases_[group.front()].job_case->settings());
+    // The group's costliest case decides how many rounds all of them get.
+    double total_rounds = rule.max_rounds;
+    Seconds per_block{};
+    Seconds spent{};
+    for (const size_t index : group) {
+      const CaseState& state = cases_[index];
+      if (state.finished) continue;
+      if (state.evidence.spent == Seconds::zero()) {
+        remaining += rule.budget;
+        continue;
+      }
+      const Seconds per_round =
+          state.evidence.spent / state.evidence.rounds.size();
+      total_rounds = std::min(total_rounds, std::ceil(rule.budget / per_round));
+      per_block += per_round;
+      spent += state.evidence.spent;
+    }
+    total_rounds = std::max<double>(total_rounds, rule.min_rounds);
+    remaining += std::max(Seconds::zero(), per_block * total_rounds - spent);
+  }
+  return remaining;
+}
+
+}  // namespace boardbench

@@ -1,0 +1,53 @@
+// All that the agent keeps in its folder, and what gives way when room is
+// short.
+#ifndef BOARDBENCH_AGENT_JOBS_STORAGE_H_
+#define BOARDBENCH_AGENT_JOBS_STORAGE_H_
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+#include "absl/status/statusor.h"
+#include "agent/jobs/job_queue.h"
+#include "agent/jobs/moment.h"
+#include "agent/storage/file_cache.h"
+#include "common/os/files.h"
+
+namespace boardbench {
+
+struct StorageOptions {
+  uint64_t max_file_cache_bytes = kDefaultFileCacheBytes;
+  uint64_t max_build_cache_bytes = uint64_t{2} << 30;
+  uint64_t max_journal_bytes = kDefaultJournalBytes;
+  uint64_t max_scratch_bytes = uint64_t{20} << 30;
+  // In place of one in the agent's folder.
+  std::optional<Path> build_cache;
+};
+
+class Storage {
+ public:
+  static absl::StatusOr<std::unique_ptr<Storage>> Open(
+      const Path& directory, const StorageOptions& options, MomentSource now);
+
+  JobQueue& queue() { return *queue_; }
+  FileCache& files() { return *files_; }
+  const Path& build_cache() const { return build_cache_; }
+
+  // Between jobs.
+  void TrimBuildCache() const;
+
+ private:
+  Storage() = default;
+
+  // Deletes what can be sent or built again, for the journal's sake.
+  void FreeDisk();
+
+  Path build_cache_;
+  uint64_t max_build_cache_bytes_ = 0;
+  std::unique_ptr<JobQueue> queue_;
+  std::unique_ptr<FileCache> files_;
+};
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_AGENT_JOBS_STORAGE_H_

@@ -1,0 +1,97 @@
+// Runs the queue's jobs, one at a time.
+#ifndef BOARDBENCH_AGENT_JOBS_WORKER_H_
+#define BOARDBENCH_AGENT_JOBS_WORKER_H_
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "agent/board/board_files.h"
+#include "agent/jobs/blame.h"
+#include "agent/jobs/board_lock.h"
+#include "agent/jobs/job_queue.h"
+#include "agent/jobs/schedule.h"
+#include "agent/rounds/round_runner.h"
+#include "common/base/clock.h"
+#include "common/os/board_line.h"
+#include "common/os/files.h"
+
+namespace boardbench {
+
+class Worker {
+ public:
+  struct Options {
+    // Holds the running job's caches, and is emptied after each job.
+    Path scratch_dir;
+    // Absent: measure even while another agent on this host does.
+    std::optional<Path> board_lock;
+    // The installer's folder, as in gate.h.
+    std::optional<Path> gate;
+    BoardFiles files{"/"};
+    // After a job's rounds, while the board is still held.
+    std::function<void()> tidy = [] {};
+  };
+
+  Worker(Options options, JobQueue& queue, RoundRunner& rounds,
+         const Clock& clock)
+      : options_(std::move(options)),
+        queue_(queue),
+        rounds_(rounds),
+        clock_(clock) {}
+
+  // Does `chore` once it has the board, unless the queue shuts down first.
+  // Call before Run.
+  void DoWithBoard(const std::string& name, const std::function<void()>& chore);
+
+  // Returns after the queue's Shutdown.
+  void Run();
+
+ private:
+  struct Hold {
+    HeldBoard board;
+    // Last, so that it leaves the line before the next job has the board.
+    std::optional<BoardTicket> ticket;
+  };
+
+  absl::Status Reserve();
+  // `not_restored` is why the board is not as it was found, if so.
+  absl::Status RunJob(const JobQueue::Turn& turn, std::string& not_restored);
+  absl::Status Replay(const JobQueue::Turn& turn, Schedule& schedule,
+                      Blame& blame) const;
+  // Tries until `lock` is no longer Unavailable, and reports `waiting`
+  // meanwhile. Returns without the lock if the job is interrupted.
+  absl::StatusOr<Fd> WaitFor(const std::function<absl::StatusOr<Fd>()>& lock,
+                             const std::function<v1::Progress()>& waiting);
+  absl::StatusOr<Fd> PassGate();
+  // `describe` gives the job as the host's line shows it.
+  absl::StatusOr<Hold> TakeBoard(
+      const std::function<v1::QueuedJob()>& describe);
+  absl::StatusOr<Hold> TakeBoard();
+  v1::QueuedJob JobInHand() const;
+  v1::Event StartOfJob() const;
+  // Returns the job's last event, unless it was interrupted.
+  absl::StatusOr<std::optional<v1::Event>> Measure(const v1::Job& job,
+                                                   Schedule& schedule,
+                                                   const Blame& blame);
+  // Waits a while for room on a full disk. The round reports any other failure.
+  void AwaitFolder(const Path& path, Seconds patience);
+  v1::Event RunRound(const v1::Job& job, const Schedule::RoundToRun& round,
+                     Seconds time_left);
+
+  Options options_;
+  JobQueue& queue_;
+  RoundRunner& rounds_;
+  const Clock& clock_;
+  std::string boot_id_;
+  // A job was waiting when the last one ended. Taking the board back at once
+  // would shut out an agent, as in a container, that lacks the line's file.
+  bool gives_way_ = false;
+};
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_AGENT_JOBS_WORKER_H_

@@ -1,0 +1,32 @@
+// What a round came to, and how that is read from a runner's output.
+#ifndef BOARDBENCH_AGENT_ROUNDS_ROUND_RESULT_H_
+#define BOARDBENCH_AGENT_ROUNDS_ROUND_RESULT_H_
+
+#include <string>
+#include <variant>
+
+#include "agent/process/contained_process.h"
+#include "common/base/clock.h"
+#include "proto/event.pb.h"
+#include "proto/runner.pb.h"
+
+namespace boardbench {
+
+inline constexpr int kMaxSamplesPerRound = 50'000;
+
+// A round that counts, or the end of its case. Ids are left to the caller.
+using RoundResult = std::variant<v1::Round, v1::CaseFinished>;
+
+v1::CaseFinished CaseEnd(v1::CaseStatus status, const std::string& reason);
+
+// For a report whose outcome is VERIFIED or UNVERIFIED.
+RoundResult RoundFromReport(const v1::RoundReport& report,
+                            const ReaperReport& process, Seconds elapsed);
+
+// Trusts nothing that the runner wrote. `elapsed` is the whole round's time.
+RoundResult ReadRoundResult(const ProcessOutcome& process, Seconds timeout,
+                            Seconds elapsed);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_AGENT_ROUNDS_ROUND_RESULT_H_

@@ -1,0 +1,100 @@
+#include "agent/rounds/round_runner.h"
+
+#include <algorithm>
+
+#include "agent/process/contained_process.h"
+#include "agent/rounds/admission.h"
+#include "agent/storage/disk.h"
+#include "common/base/status_macros.h"
+#include "common/json/json_lines.h"
+
+namespace boardbench {
+
+v1::Sampling PlanSampling(const v1::Settings& settings) {
+  // Rounds are the evidence, so a budget buys many short ones. Past half a
+  // second, more samples from the same process add nothing.
+  constexpr double kRoundsPerBudget = 30;
+  const double rounds = std::clamp<double>(
+      kRoundsPerBudget, settings.min_rounds(), settings.max_rounds());
+  double target_s =
+      std::min(std::clamp(settings.budget_s() / rounds, 0.002, 0.5),
+               settings.timeout_s() / 20);
+  // Some power sensors and most meters have a new figure only every few tenths
+  // of a second, and up to half of a round may be warm-up.
+  constexpr double kEnergyRoundSeconds = 2;
+  if (settings.energy())
+    target_s = std::min(kEnergyRoundSeconds, settings.timeout_s() / 4);
+  if (settings.has_duration_s()) target_s = settings.duration_s();
+  v1::Sampling sampling;
+  sampling.set_target_s(target_s);
+  sampling.set_max_s(3 * target_s);
+  sampling.set_min_samples(5);
+  sampling.set_max_samples(1000);
+  // Reading the clock takes up to 1 µs on a board where it is a system call.
+  sampling.set_batch_s(200e-6);
+  if (settings.energy() || settings.has_duration_s()) {
+    // The round must last, so samples grow rather than run out: the runner
+    // takes none shorter than half of batch_s.
+    sampling.set_max_samples(4000);
+    sampling.set_batch_s(std::max(sampling.batch_s(), target_s / 1000));
+    sampling.set_max_s(1.1 * target_s);
+  }
+  return sampling;
+}
+
+RoundResult ProcessRoundRunner::Run(const v1::Case& job_case,
+                                    const Path& cache_dir,
+                                    const Interrupt& interrupt) {
+  // Finding the free memory takes a good part of a short round.
+  constexpr Seconds kAdmittedFor{1};
+  if (Instant& until = admitted_until_[cache_dir]; clock_.Now() >= until) {
+    if (const auto reason = WhyUnsupported(job_case, options_.root)) {
+      return CaseEnd(v1::CASE_UNSUPPORTED, *reason);
+    }
+    until = After(clock_.Now(), kAdmittedFor);
+  }
+  const Instant begin = clock_.Now();
+  const absl::StatusOr<ProcessOutcome> process =
+      Start(job_case, cache_dir, interrupt);
+  if (!process.ok()) {
+    return CaseEnd(v1::CASE_FAILED, std::string(process.status().message()));
+  }
+  return ReadRoundResult(*process, Seconds(job_case.settings().timeout_s()),
+                         clock_.Now() - begin);
+}
+
+absl::Status ProcessRoundRunner::EndJob() {
+  admitted_until_.clear();
+  reaper_.Dismiss();
+  return absl::OkStatus();
+}
+
+absl::StatusOr<ProcessOutcome> ProcessRoundRunner::Start(
+    const v1::Case& job_case, const Path& cache_dir,
+    const Interrupt& interrupt) {
+  RETURN_IF_ERROR(ExplainFullDisk(MakeDirectories(cache_dir)));
+  v1::RoundRequest request;
+  request.set_workload(job_case.workload());
+  request.set_backend(job_case.backend());
+  *request.mutable_params() = job_case.params();
+  for (const auto& [param, file] : job_case.files()) {
+    if (!files_.Has(file)) {
+      return absl::DataLossError(
+          "the device's copy of the file for `" + param +
+          "` was damaged or deleted during the job; the next run "
+          "sends it again");
+    }
+    (*request.mutable_files())[param] = files_.PathOf(file);
+  }
+  *request.mutable_sampling() = PlanSampling(job_case.settings());
+  request.set_cache_dir(cache_dir);
+  request.set_build_cache_dir(options_.build_cache);
+  ASSIGN_OR_RETURN(std::string line, ToJsonLine(request));
+  return RunContained(reaper_,
+                      {.invocation = {.command = {options_.runner}},
+                       .input = std::move(line),
+                       .timeout = Seconds(job_case.settings().timeout_s())},
+                      interrupt, clock_);
+}
+
+}  // namespace boardbench

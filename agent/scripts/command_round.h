@@ -1,0 +1,18 @@
+// One round of a user's command.
+#ifndef BOARDBENCH_AGENT_SCRIPTS_COMMAND_ROUND_H_
+#define BOARDBENCH_AGENT_SCRIPTS_COMMAND_ROUND_H_
+
+#include "agent/process/interrupt.h"
+#include "agent/rounds/round_result.h"
+#include "agent/scripts/launcher.h"
+
+namespace boardbench {
+
+// A sample is one run. A program that gives samples of its own, as Google
+// Benchmark JSON or in the runner protocol, runs once.
+RoundResult RunCommandRound(const CommandLauncher& launcher,
+                            const Interrupt& interrupt);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_AGENT_SCRIPTS_COMMAND_ROUND_H_

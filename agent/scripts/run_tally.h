@@ -1,0 +1,44 @@
+// What the runs of one round add up to.
+#ifndef BOARDBENCH_AGENT_SCRIPTS_RUN_TALLY_H_
+#define BOARDBENCH_AGENT_SCRIPTS_RUN_TALLY_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "proto/runner.pb.h"
+#include "workloads/command/metrics.h"
+
+namespace boardbench {
+
+class RunTally {
+ public:
+  // Past `most_samples`, samples become means of several runs, so that a round
+  // of any length fits in an event.
+  explicit RunTally(size_t most_samples) : most_samples_(most_samples) {}
+
+  void Add(double seconds, const MetricValues& metrics,
+           const MetricValues& counters);
+
+  size_t runs() const { return runs_; }
+
+  // The samples, and the median of each figure.
+  v1::RoundReport Report() const;
+
+ private:
+  using Series = std::map<std::string, std::vector<double>>;
+
+  size_t most_samples_;
+  size_t runs_ = 0;
+  size_t batch_ = 1;
+  double batch_sum_ = 0;
+  std::vector<double> samples_;
+  Series metrics_;
+  Series counters_;
+};
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_AGENT_SCRIPTS_RUN_TALLY_H_

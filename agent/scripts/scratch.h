@@ -1,0 +1,19 @@
+// The folder in which a case's commands run.
+#ifndef BOARDBENCH_AGENT_SCRIPTS_SCRATCH_H_
+#define BOARDBENCH_AGENT_SCRIPTS_SCRATCH_H_
+
+#include "absl/status/status.h"
+#include "agent/storage/file_cache.h"
+#include "common/os/files.h"
+#include "proto/job.pb.h"
+
+namespace boardbench {
+
+// Makes `folder` afresh, with copies of the case's files: a command may change
+// them, and the cache must stay true.
+absl::Status FillScratch(const v1::Case& job_case, const FileCache& files,
+                         const Path& folder);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_AGENT_SCRIPTS_SCRATCH_H_

@@ -1,0 +1,235 @@
+#include "agent/storage/journal.h"
+
+#include <google/protobuf/io/coded_stream.h>
+#include <google/protobuf/io/zero_copy_stream_impl_lite.h>
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <system_error>
+
+#include "absl/strings/str_cat.h"
+#include "agent/process/log.h"
+#include "agent/storage/disk.h"
+#include "common/base/limits.h"
+#include "common/base/random_id.h"
+#include "common/base/status_macros.h"
+#include "common/os/folder_sync.h"
+#include "common/pki/sha256.h"
+
+namespace boardbench {
+namespace {
+
+constexpr uint32_t kFormat = 1;
+constexpr char kExtension[] = ".journal";
+
+template <typename Message>
+absl::StatusOr<Message> ReadMessage(const RecordLog& log, size_t index) {
+  ASSIGN_OR_RETURN(const std::string bytes, log.Read(index));
+  Message message;
+  if (!message.ParseFromString(bytes)) {
+    return absl::DataLossError(absl::StrCat(
+        "record ", index, " of ", log.path().string(), " is damaged"));
+  }
+  return message;
+}
+
+// Deletes all but the newest files of one kind, and returns those.
+std::deque<Path> KeepNewest(const Path& directory, const char* extension,
+                            size_t count) {
+  std::deque<Path> kept;
+  for (const DiskItem& item : ListOldestFirst(directory)) {
+    if (item.path.extension() == extension) kept.push_back(item.path);
+  }
+  for (; kept.size() > count; kept.pop_front()) unlink(kept.front().c_str());
+  return kept;
+}
+
+void RemoveJob(Path journal) {
+  unlink(Path(journal).replace_extension(".notes").c_str());
+  unlink(Path(journal).replace_extension(".end").c_str());
+  unlink(journal.replace_extension(kExtension).c_str());
+}
+
+}  // namespace
+
+std::string JobDigest(const v1::Job& job) {
+  std::string bytes;
+  {
+    google::protobuf::io::StringOutputStream sink(&bytes);
+    google::protobuf::io::CodedOutputStream stream(&sink);
+    // Otherwise maps come out in an order that varies.
+    stream.SetSerializationDeterministic(true);
+    job.SerializeToCodedStream(&stream);
+  }
+  return Sha256Of(bytes);
+}
+
+absl::Status JobJournal::Append(v1::Event event, std::mutex& readers) {
+  event.set_epoch(epoch_);
+  event.set_job_id(job().id());
+  event.set_sequence(last_sequence() + 1);
+  if (event.ByteSizeLong() > kMaxEventBytes) {
+    return absl::InternalError("an event is too large for the journal");
+  }
+  const std::string record = event.SerializeAsString();
+  RETURN_IF_ERROR(log_.Write(record));
+  const std::lock_guard lock(readers);
+  log_.NoteRecord(record);
+  NoteEvent(event);
+  return absl::OkStatus();
+}
+
+void JobJournal::NoteEvent(const v1::Event& event) {
+  finished_ = event.has_job_finished();
+  if (!finished_) return;
+  // It may wait weeks to be collected, and its cases may be megabytes.
+  google::protobuf::RepeatedPtrField<v1::Case>().Swap(
+      header_.mutable_job()->mutable_cases());
+}
+
+v1::JobNotes JobJournal::LoadNotes() const {
+  if (const absl::StatusOr<RecordLog> log = RecordLog::Open(notes_path());
+      log.ok()) {
+    absl::StatusOr<v1::JobNotes> saved = ReadMessage<v1::JobNotes>(*log, 0);
+    if (saved.ok()) return *std::move(saved);
+  }
+  v1::JobNotes notes;
+  *notes.mutable_at() = header_.arrived();
+  notes.set_age_s(header_.spent_s());
+  notes.set_reserve_s(job().reserve_s());
+  return notes;
+}
+
+absl::Status JobJournal::SaveNotes(const v1::JobNotes& notes) const {
+  return RecordLog::Create(notes_path(), notes.SerializeAsString()).status();
+}
+
+absl::Status JobJournal::SaveEnd(const v1::Event& end) const {
+  return RecordLog::Create(end_path(), end.SerializeAsString()).status();
+}
+
+std::optional<v1::Event> JobJournal::LoadEnd() const {
+  const absl::StatusOr<RecordLog> log = RecordLog::Open(end_path());
+  if (!log.ok()) return std::nullopt;
+  absl::StatusOr<v1::Event> end = ReadMessage<v1::Event>(*log, 0);
+  if (!end.ok() || !end->has_job_finished()) return std::nullopt;
+  return *std::move(end);
+}
+
+absl::StatusOr<v1::Event> JobJournal::Read(uint64_t sequence) const {
+  return ReadMessage<v1::Event>(log_, sequence);
+}
+
+absl::StatusOr<Journal> Journal::Open(const Path& directory) {
+  for (const char* folder : {"jobs", "done"}) {
+    RETURN_IF_ERROR(MakeDirectories(directory / folder));
+    AtomicFile::RemoveLeftovers(directory / folder);
+  }
+  const Path epoch_path = directory / "epoch";
+  AtomicFile::RemoveLeftovers(directory);
+  if (!Exists(epoch_path)) {
+    RETURN_IF_ERROR(WriteFileAtomically(epoch_path, RandomHex(16)));
+  }
+  ASSIGN_OR_RETURN(const std::string epoch, ReadFile(epoch_path));
+  // Whoever made these folders may have died before syncing them. The deepest
+  // case is a private agent's, LAB/local/RUN/journal/epoch.
+  SyncParents(epoch_path, 4);
+  Journal journal(directory, epoch);
+  journal.tombstones_ =
+      KeepNewest(directory / "done", kExtension, kMaxTombstones);
+  return journal;
+}
+
+absl::StatusOr<std::vector<JobJournal>> Journal::Recover() {
+  std::vector<JobJournal> jobs;
+  std::error_code ignored;
+  for (const auto& entry :
+       std::filesystem::directory_iterator(directory_ / "jobs", ignored)) {
+    const Path& path = entry.path();
+    if (path.extension() != kExtension) continue;
+    if (Exists(TombstonePath(path.stem()))) {
+      // The agent stopped in the middle of Bury.
+      RemoveJob(path);
+      continue;
+    }
+    absl::StatusOr<JobJournal> job = Load(path);
+    if (absl::IsDataLoss(job.status())) {
+      Log(absl::StrCat("setting a job aside: ", job.status().message()));
+      std::filesystem::rename(path, Path(path) += ".damaged", ignored);
+      RemoveJob(path);
+      continue;
+    }
+    RETURN_IF_ERROR(job.status());
+    next_arrival_ = std::max(next_arrival_, job->header().arrival() + 1);
+    jobs.push_back(*std::move(job));
+  }
+  KeepNewest(directory_ / "jobs", ".damaged", kMaxDamagedJournals);
+  // The agent may have been killed between a rename and its sync.
+  if (!jobs.empty()) SyncFolder(directory_ / "jobs").IgnoreError();
+  std::sort(jobs.begin(), jobs.end(), [](const auto& a, const auto& b) {
+    return a.header().arrival() < b.header().arrival();
+  });
+  return jobs;
+}
+
+absl::StatusOr<JobJournal> Journal::Load(const Path& path) const {
+  ASSIGN_OR_RETURN(RecordLog log, RecordLog::Open(path));
+  ASSIGN_OR_RETURN(v1::JournalHeader header,
+                   ReadMessage<v1::JournalHeader>(log, 0));
+  if (header.format() > kFormat) {
+    return absl::FailedPreconditionError(absl::StrCat(
+        path.string(), " was written by a newer agent; upgrade this one"));
+  }
+  JobJournal job(epoch_, std::move(header), std::move(log));
+  if (job.last_sequence() > 0) {
+    ASSIGN_OR_RETURN(const v1::Event last, job.Read(job.last_sequence()));
+    job.NoteEvent(last);
+  }
+  return job;
+}
+
+absl::StatusOr<JobJournal> Journal::Add(v1::JournalHeader header) {
+  const v1::Job& job = header.job();
+  header.set_format(kFormat);
+  header.set_arrival(next_arrival_++);
+  header.set_job_digest(JobDigest(job));
+  ASSIGN_OR_RETURN(
+      RecordLog log,
+      RecordLog::Create(directory_ / "jobs" / (job.id() + kExtension),
+                        header.SerializeAsString()));
+  return JobJournal(epoch_, std::move(header), std::move(log));
+}
+
+absl::Status Journal::Bury(const JobJournal& job, bool dropped) {
+  v1::JournalHeader tombstone = job.header();
+  tombstone.clear_job();
+  tombstone.set_final_sequence(job.last_sequence());
+  tombstone.set_dropped(dropped);
+  const Path path = TombstonePath(job.job().id());
+  const std::string record = tombstone.SerializeAsString();
+  absl::Status written = RecordLog::Create(path, record).status();
+  if (!written.ok() && !IsDiskFull(written)) return written;
+  RemoveJob(job.log_.path());
+  // Now there may be room. If not, only a late retry could tell.
+  if (!written.ok() && !RecordLog::Create(path, record).ok())
+    return absl::OkStatus();
+  tombstones_.push_back(path);
+  if (tombstones_.size() > kMaxTombstones) {
+    unlink(tombstones_.front().c_str());
+    tombstones_.pop_front();
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<v1::JournalHeader> Journal::FindTombstone(
+    const std::string& id) const {
+  ASSIGN_OR_RETURN(const RecordLog log, RecordLog::Open(TombstonePath(id)));
+  return ReadMessage<v1::JournalHeader>(log, 0);
+}
+
+Path Journal::TombstonePath(const std::string& id) const {
+  return directory_ / "done" / (id + kExtension);
+}
+
+}  // namespace boardbench

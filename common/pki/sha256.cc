@@ -1,0 +1,44 @@
+#include "common/pki/sha256.h"
+
+#include <openssl/sha.h>
+
+#include "absl/strings/escaping.h"
+
+// The EVP interface first loads providers and a configuration file, which
+// would add milliseconds and megabytes to every round.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+
+namespace boardbench {
+
+Sha256::Sha256() : state_(std::make_unique<SHA256_CTX>()) {
+  SHA256_Init(state_.get());
+}
+
+Sha256::Sha256(Sha256&&) noexcept = default;
+Sha256::~Sha256() = default;
+
+void Sha256::Update(std::string_view bytes) {
+  SHA256_Update(state_.get(), bytes.data(), bytes.size());
+}
+
+std::string Sha256::Finish() {
+  std::string digest(SHA256_DIGEST_LENGTH, '\0');
+  SHA256_Final(reinterpret_cast<unsigned char*>(digest.data()), state_.get());
+  return absl::BytesToHexString(digest);
+}
+
+std::string Sha256Of(std::string_view bytes) {
+  Sha256 hash;
+  hash.Update(bytes);
+  return hash.Finish();
+}
+
+bool IsSha256(std::string_view text) {
+  return text.size() == size_t{2} * SHA256_DIGEST_LENGTH &&
+         text.find_first_not_of("0123456789abcdef") == std::string_view::npos;
+}
+
+}  // namespace boardbench
+
+#pragma GCC diagnostic pop

@@ -1,0 +1,40 @@
+// SHA-256, as 64 lower-case hexadecimal digits.
+#ifndef BOARDBENCH_COMMON_PKI_SHA256_H_
+#define BOARDBENCH_COMMON_PKI_SHA256_H_
+
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+struct SHA256state_st;
+
+namespace boardbench {
+
+class Sha256 {
+ public:
+  Sha256();
+  Sha256(Sha256&&) noexcept;
+  ~Sha256();
+
+  void Update(std::string_view bytes);
+
+  template <typename T>
+  void UpdateValues(std::span<const T> values) {
+    Update({reinterpret_cast<const char*>(values.data()), values.size_bytes()});
+  }
+
+  // Call once, after the last update.
+  std::string Finish();
+
+ private:
+  std::unique_ptr<SHA256state_st> state_;
+};
+
+std::string Sha256Of(std::string_view bytes);
+
+bool IsSha256(std::string_view text);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_COMMON_PKI_SHA256_H_

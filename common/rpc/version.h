@@ -1,0 +1,18 @@
+// This build's version, and whether it can work with another.
+#ifndef BOARDBENCH_COMMON_RPC_VERSION_H_
+#define BOARDBENCH_COMMON_RPC_VERSION_H_
+
+#include "absl/status/status.h"
+#include "proto/agent.pb.h"
+
+namespace boardbench {
+
+const v1::Version& ThisVersion();
+
+// FailedPrecondition, naming the side to upgrade, if the two share no protocol.
+absl::Status CheckVersionsFit(const v1::Version& coordinator,
+                              const v1::Version& agent);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_COMMON_RPC_VERSION_H_

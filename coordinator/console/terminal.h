@@ -1,0 +1,50 @@
+// The user's terminal, shared by hosts that are worked on at the same time.
+#ifndef BOARDBENCH_COORDINATOR_CONSOLE_TERMINAL_H_
+#define BOARDBENCH_COORDINATOR_CONSOLE_TERMINAL_H_
+
+#include <atomic>
+#include <functional>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+#include "common/os/files.h"
+#include "coordinator/console/screen.h"
+
+namespace boardbench {
+
+// Thread-safe.
+class Terminal {
+ public:
+  // `stopped` says whether the user has asked to stop.
+  explicit Terminal(std::function<bool()> stopped);
+
+  bool stopped() const { return stopped_(); }
+  bool can_ask() const { return can_ask_; }
+  bool is_asking() const { return asking_; }
+  // For when something else is about to draw on the screen.
+  void StopAsking() { can_ask_ = false; }
+
+  // To stderr; held back while a question is open.
+  void Print(const ScreenLine& line);
+
+  enum class Echo { kOn, kOff };
+  // One question at a time. Absent without a terminal, or if the user stops.
+  std::optional<std::string> Ask(const std::string& question, Echo echo);
+
+ private:
+  std::optional<std::string> ReadLine() const;
+
+  std::function<bool()> stopped_;
+  Fd tty_;
+  std::atomic<bool> can_ask_;
+  std::atomic<bool> asking_ = false;
+  std::mutex question_mutex_;
+  std::mutex screen_mutex_;
+  StderrScreen screen_;
+  std::vector<ScreenLine> held_;
+};
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_COORDINATOR_CONSOLE_TERMINAL_H_

@@ -1,0 +1,41 @@
+// Running the user's own programs, found on their PATH.
+#ifndef BOARDBENCH_COORDINATOR_CONSOLE_TOOL_H_
+#define BOARDBENCH_COORDINATOR_CONSOLE_TOOL_H_
+
+#include <string>
+#include <vector>
+#include "absl/status/statusor.h"
+#include "common/os/files.h"
+#include "common/os/process.h"
+
+namespace boardbench {
+
+// Collects what a child writes, without a pipe that could fill.
+class Capture {
+ public:
+  Capture();
+  int fd() const { return file_.get(); }
+  std::string Text() const;
+
+ private:
+  Fd file_;
+};
+
+// `command` may start with NAME=VALUE settings, as for env(1).
+absl::StatusOr<Child> StartTool(std::vector<std::string> command,
+                                const std::vector<int>& descriptors);
+
+struct ToolResult {
+  bool ok = false;
+  bool missing = false;
+  std::string out;
+  std::string errors;
+};
+absl::StatusOr<ToolResult> RunTool(std::vector<std::string> command);
+
+// The last few lines that are not blank, as one.
+std::string LastLines(const std::string& text);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_COORDINATOR_CONSOLE_TOOL_H_

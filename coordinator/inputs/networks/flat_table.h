@@ -1,0 +1,67 @@
+// Checked reading of a FlatBuffer by field number, with no generated code.
+#ifndef BOARDBENCH_COORDINATOR_INPUTS_NETWORKS_FLAT_TABLE_H_
+#define BOARDBENCH_COORDINATOR_INPUTS_NETWORKS_FLAT_TABLE_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <string_view>
+#include <vector>
+
+namespace boardbench {
+
+// Copied byte by byte, since old converters do not align 64-bit numbers.
+template <typename T>
+std::vector<T> NumbersIn(std::string_view bytes) {
+  std::vector<T> numbers(bytes.size() / sizeof(T));
+  if (!numbers.empty())
+    std::memcpy(numbers.data(), bytes.data(), numbers.size() * sizeof(T));
+  return numbers;
+}
+
+struct FlatFile {
+  std::string_view bytes;
+  // Set by any read that leaves the file. That read finds nothing.
+  bool damaged = false;
+  // Tables may share a list, so a small file could ask for endless copies.
+  size_t copied = 0;
+};
+
+// An absent table has no fields.
+class FlatTable {
+ public:
+  FlatTable() = default;
+  // `file` must outlive every table read from it.
+  static FlatTable Root(FlatFile& file);
+
+  template <typename T>
+  T Scalar(int field, T value = 0) const {
+    if (const uint8_t* at = Field(field, sizeof value))
+      std::memcpy(&value, at, sizeof value);
+    return value;
+  }
+
+  template <typename T, typename Result = T>
+  std::vector<Result> Numbers(int field) const {
+    const std::vector<T> numbers =
+        NumbersIn<T>(ToCopy(Bytes(field, sizeof(T))));
+    return {numbers.begin(), numbers.end()};
+  }
+
+  // A string's or a list's content.
+  std::string_view Bytes(int field, size_t item_bytes = 1) const;
+  FlatTable Child(int field) const;
+  std::vector<FlatTable> Children(int field) const;
+
+ private:
+  static FlatTable At(FlatFile* file, const uint8_t* offset);
+  const uint8_t* Field(int field, size_t size) const;
+  std::string_view ToCopy(std::string_view stored) const;
+
+  FlatFile* file_ = nullptr;
+  const uint8_t* table_ = nullptr;
+};
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_COORDINATOR_INPUTS_NETWORKS_FLAT_TABLE_H_

@@ -1,0 +1,142 @@
+#include "coordinator/inputs/networks/litert_graph.h"
+
+#include <algorithm>
+#include <functional>
+#include <numeric>
+#include <utility>
+
+namespace boardbench {
+namespace {
+
+// Field numbers in LiteRT's schema.
+enum ModelField { kOperatorCodes = 1, kSubgraphs, kDescription, kBuffers };
+enum SubgraphField { kTensors, kGraphInputs, kGraphOutputs, kOperators };
+enum TensorField {
+  kShape,
+  kType,
+  kBuffer,
+  kName,
+  kQuantization,
+  kSignature = 7
+};
+enum QuantizationField { kScale = 2, kZeroPoint, kQuantizedDimension = 6 };
+enum OperatorField {
+  kOpcodeIndex,
+  kInputs,
+  kOutputs,
+  kOptions = 4,
+  kCustomOptions
+};
+enum CodeField { kOldCode, kCustomName, kCode = 3 };
+enum BufferField { kData, kDataOffset, kDataSize };
+
+std::string_view ReadBuffer(const FlatTable& buffer, FlatFile& file) {
+  const auto offset = buffer.Scalar<uint64_t>(kDataOffset);
+  const auto size = buffer.Scalar<uint64_t>(kDataSize);
+  if (offset <= 1) return buffer.Bytes(kData);
+  file.damaged |=
+      offset > file.bytes.size() || size > file.bytes.size() - offset;
+  return file.damaged ? std::string_view() : file.bytes.substr(offset, size);
+}
+
+template <typename T>
+T ItemAt(const std::vector<T>& items, size_t index, FlatFile& file) {
+  file.damaged |= index >= items.size();
+  return index < items.size() ? items[index] : T();
+}
+
+GraphTensor ReadTensor(const FlatTable& table,
+                       const std::vector<std::string_view>& buffers,
+                       FlatFile& file) {
+  const FlatTable quantization = table.Child(kQuantization);
+  return {.name = table.Bytes(kName),
+          .shape = table.Numbers<int32_t, int64_t>(kShape),
+          .signature = table.Numbers<int32_t, int64_t>(kSignature),
+          .type = static_cast<GraphTensor::Type>(table.Scalar<uint8_t>(kType)),
+          .data = ItemAt(buffers, table.Scalar<uint32_t>(kBuffer), file),
+          .scales = quantization.Numbers<float>(kScale),
+          .zero_points = quantization.Numbers<int64_t>(kZeroPoint),
+          .channel_axis = quantization.Scalar<int32_t>(kQuantizedDimension)};
+}
+
+GraphOperator ReadOperator(const FlatTable& table,
+                           const std::vector<FlatTable>& codes,
+                           FlatFile& file) {
+  const FlatTable code =
+      ItemAt(codes, table.Scalar<uint32_t>(kOpcodeIndex), file);
+  // An Edge TPU's program is here, and is most of its file.
+  table.Bytes(kCustomOptions);
+  return {.code = std::max<int>(code.Scalar<uint8_t>(kOldCode),
+                                code.Scalar<int32_t>(kCode)),
+          .custom_name = code.Bytes(kCustomName),
+          .inputs = table.Numbers<int32_t, int64_t>(kInputs),
+          .outputs = table.Numbers<int32_t, int64_t>(kOutputs),
+          .options = table.Child(kOptions)};
+}
+
+template <typename T>
+std::vector<float> Stored(std::string_view data) {
+  const std::vector<T> numbers = NumbersIn<T>(data);
+  return {numbers.begin(), numbers.end()};
+}
+
+}  // namespace
+
+std::vector<float> GraphTensor::Values() const {
+  std::vector<float> values = type == Type::kUint8   ? Stored<uint8_t>(data)
+                              : type == Type::kInt8  ? Stored<int8_t>(data)
+                              : type == Type::kInt32 ? Stored<int32_t>(data)
+                                                     : Stored<float>(data);
+  if (scales.empty()) return values;
+  // Some converters give a bias the axis of its weights.
+  const auto inner =
+      shape.begin() + std::min<int64_t>(channel_axis + 1, std::ssize(shape));
+  const size_t run =
+      std::accumulate(inner, shape.end(), size_t{1}, std::multiplies<>());
+  for (size_t i = 0; i < values.size(); ++i) {
+    const size_t channel = i / run % scales.size();
+    values[i] = (values[i] - static_cast<float>(zero_points.at(channel))) *
+                scales[channel];
+  }
+  return values;
+}
+
+float GraphTensor::Lowest() const {
+  return scales.at(0) * static_cast<float>((type == Type::kInt8 ? -128 : 0) -
+                                           zero_points.at(0));
+}
+
+float GraphTensor::Highest() const { return Lowest() + 255 * scales.at(0); }
+
+absl::StatusOr<LiteRtGraph> LiteRtGraph::Read(std::string_view model) {
+  LiteRtGraph graph{.file =
+                        std::make_unique<FlatFile>(FlatFile{.bytes = model})};
+  FlatFile& bytes = *graph.file;
+  const FlatTable root = FlatTable::Root(bytes);
+  root.Bytes(kDescription);
+  const std::vector<FlatTable> codes = root.Children(kOperatorCodes);
+  std::vector<std::string_view> buffers;
+  for (const FlatTable& buffer : root.Children(kBuffers))
+    buffers.push_back(ReadBuffer(buffer, bytes));
+  if (buffers.empty()) buffers.emplace_back();
+
+  const FlatTable first = ItemAt(root.Children(kSubgraphs), 0, bytes);
+  graph.inputs = first.Numbers<int32_t, int64_t>(kGraphInputs);
+  graph.outputs = first.Numbers<int32_t, int64_t>(kGraphOutputs);
+  for (const FlatTable& tensor : first.Children(kTensors))
+    graph.tensors.push_back(ReadTensor(tensor, buffers, bytes));
+  for (const FlatTable& step : first.Children(kOperators))
+    graph.operators.push_back(ReadOperator(step, codes, bytes));
+  for (const auto* ends : {&graph.inputs, &graph.outputs}) {
+    for (const int64_t index : *ends)
+      bytes.damaged |= index < 0 || index >= std::ssize(graph.tensors);
+  }
+  if (bytes.damaged) {
+    return absl::InvalidArgumentError(
+        "it is a LiteRT model that is truncated or damaged; copy or convert it "
+        "again");
+  }
+  return graph;
+}
+
+}  // namespace boardbench

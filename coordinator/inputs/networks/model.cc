@@ -1,0 +1,107 @@
+#include "coordinator/inputs/networks/model.h"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "absl/strings/str_cat.h"
+#include "common/base/status_macros.h"
+#include "common/base/text.h"
+
+namespace boardbench {
+namespace {
+
+// Empty for indices and the like.
+std::string PrecisionOf(const ElementType* type) {
+  if (type == nullptr || type->kind == 'b') return "";
+  if (type->is_float()) return type->bytes == 2 ? "fp16" : "fp32";
+  return type->bytes == 1 ? "int8" : "";
+}
+
+absl::Status CheckEnds(const Model& model) {
+  constexpr size_t kMostDims = 16;
+  if (model.inputs.empty() || model.outputs.empty())
+    return absl::InvalidArgumentError(
+        "it has no inputs or no outputs; convert it again");
+  for (const auto* ends : {&model.inputs, &model.outputs}) {
+    for (const TensorSpec& tensor : *ends) {
+      if (tensor.dims.size() > kMostDims || !std::isfinite(tensor.scale) ||
+          tensor.scale < 0 || tensor.name != ValidUtf8(tensor.name)) {
+        return absl::InvalidArgumentError(
+            "one of its tensors is damaged; copy or convert it again");
+      }
+    }
+  }
+  for (const TensorSpec& input : model.inputs) {
+    if (input.type != nullptr) continue;
+    return absl::InvalidArgumentError(
+        absl::StrCat("its input \"", Printable(input.name),
+                     "\" is not a tensor of plain numbers; export the model "
+                     "without the steps that take text or lists"));
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Model> ParseAny(std::string_view bytes) {
+  if (bytes.size() >= 8 && bytes.substr(4, 4) == "TFL3")
+    return ParseLiteRtModel(bytes);
+  // Every writer begins with field 1, the format's version.
+  if (bytes.starts_with('\x08')) return ParseOnnxModel(bytes);
+  if (bytes.empty())
+    return absl::InvalidArgumentError("it is empty; copy it again");
+  if (bytes.starts_with("version https://git-lfs"))
+    return absl::InvalidArgumentError(
+        "it is a Git LFS pointer; fetch the model with `git lfs pull`");
+  return absl::InvalidArgumentError(
+      "it is neither a LiteRT (.tflite) nor an ONNX model; `boardbench models "
+      "convert` makes those from Keras");
+}
+
+}  // namespace
+
+void WeightTally::Add(const ElementType* type, double count) {
+  const std::string precision = PrecisionOf(type);
+  if (!precision.empty() && count > 0) counts_[precision] += count;
+}
+
+std::string WeightTally::Precision(const Model& model) const {
+  if (!counts_.empty())
+    return std::ranges::max_element(
+               counts_, {}, [](const auto& entry) { return entry.second; })
+        ->first;
+  const std::string own =
+      model.inputs.empty() ? "" : PrecisionOf(model.inputs.front().type);
+  return own.empty() ? "fp32" : own;
+}
+
+absl::StatusOr<Model> ParseModel(std::string_view bytes,
+                                 const std::string& name) {
+  absl::StatusOr<Model> model = ParseAny(bytes);
+  const absl::Status status = model.ok() ? CheckEnds(*model) : model.status();
+  if (status.ok()) return model;
+  return absl::InvalidArgumentError(
+      absl::StrCat("cannot use the model ", name, ": ", status.message()));
+}
+
+absl::StatusOr<Model> ReadModel(const Path& path, const std::string& name) {
+  ASSIGN_OR_RETURN(const Fd fd, OpenFile(path, O_RDONLY | O_NONBLOCK));
+  struct stat facts {};
+  if (fstat(fd.get(), &facts) != 0) return FileError("read", path);
+  if (!S_ISREG(facts.st_mode)) {
+    return absl::InvalidArgumentError(
+        absl::StrCat(name, " is not a file; name a .tflite or .onnx model"));
+  }
+  const auto size = static_cast<size_t>(facts.st_size);
+  if (size == 0) return ParseModel("", name);
+  void* mapped = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, fd.get(), 0);
+  if (mapped == MAP_FAILED) return FileError("read", path);
+  absl::StatusOr<Model> model =
+      ParseModel({static_cast<const char*>(mapped), size}, name);
+  munmap(mapped, size);
+  return model;
+}
+
+}  // namespace boardbench

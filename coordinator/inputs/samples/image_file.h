@@ -1,0 +1,29 @@
+// JPEG, PNG, BMP and WebP files, as stb, libwebp and libexif read them.
+#ifndef BOARDBENCH_COORDINATOR_INPUTS_SAMPLES_IMAGE_FILE_H_
+#define BOARDBENCH_COORDINATOR_INPUTS_SAMPLES_IMAGE_FILE_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "coordinator/inputs/samples/image.h"
+#include "coordinator/inputs/samples/orientation.h"
+
+namespace boardbench {
+
+inline constexpr int64_t kMostPixels = 200'000'000;
+
+bool LooksLikeImage(std::string_view bytes);
+
+// As stored. Absent if the file is damaged or cut short.
+std::optional<ImageSize> StoredSize(std::string_view bytes);
+
+// As stored, by row, column and channel. Absent if the file is damaged.
+std::optional<std::string> StoredPixels(std::string_view bytes, int channels);
+
+Orientation OrientationOf(std::string_view bytes);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_COORDINATOR_INPUTS_SAMPLES_IMAGE_FILE_H_

@@ -1,0 +1,145 @@
+#include "coordinator/inputs/samples/input_set.h"
+
+#include <fcntl.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <string_view>
+#include <system_error>
+#include <utility>
+
+#include "absl/algorithm/container.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/strip.h"
+#include "common/base/status_macros.h"
+#include "common/base/text.h"
+#include "coordinator/inputs/samples/image_file.h"
+
+namespace boardbench {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Sorted, and without hidden ones such as macOS's "._cat.jpg".
+absl::StatusOr<std::vector<Path>> Entries(const Path& folder) {
+  std::vector<Path> names;
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error);
+       !error && entry != fs::directory_iterator(); entry.increment(error)) {
+    if (!entry->path().filename().string().starts_with('.'))
+      names.push_back(entry->path().filename());
+  }
+  if (error)
+    return absl::InvalidArgumentError(
+        absl::StrCat("cannot read ", folder.string(), ": ", error.message()));
+  std::ranges::sort(names);
+  return names;
+}
+
+bool IsFolder(const Path& path) {
+  std::error_code ignored;
+  return fs::is_directory(path, ignored);
+}
+
+// A download may have come without an ending.
+bool IsImageFile(const Path& path) {
+  if (path.has_extension()) return IsImageName(path);
+  std::error_code ignored;
+  if (!fs::is_regular_file(path, ignored)) return false;
+  constexpr size_t kMarkBytes = 16;
+  const absl::StatusOr<Fd> file = OpenFile(path, O_RDONLY);
+  return file.ok() &&
+         LooksLikeImage(ReadAt(file->get(), 0, kMarkBytes, path).value_or(""));
+}
+
+absl::Status ReadFolder(InputSet& set) {
+  ASSIGN_OR_RETURN(const std::vector<Path> entries, Entries(set.folder));
+  std::vector<std::pair<size_t, Path>> turns;
+  for (const Path& entry : entries) {
+    if (!IsFolder(set.folder / entry)) {
+      if (IsImageFile(set.folder / entry)) turns.emplace_back(0, entry);
+      continue;
+    }
+    ASSIGN_OR_RETURN(const std::vector<Path> inner,
+                     Entries(set.folder / entry));
+    size_t turn = 0;
+    for (const Path& name : inner) {
+      if (IsImageFile(set.folder / entry / name))
+        turns.emplace_back(turn++, entry / name);
+    }
+  }
+  std::ranges::sort(turns);
+  for (auto& [turn, image] : turns) set.images.push_back(std::move(image));
+  for (const Path& entry : entries) {
+    if (!set.images.empty() || entry.extension() != ".npy") continue;
+    ASSIGN_OR_RETURN(set.arrays[entry.stem()],
+                     ReadArray(set.folder / entry, Path(set.name) / entry));
+  }
+  if (!set.is_random()) return absl::OkStatus();
+  return absl::InvalidArgumentError(absl::StrCat(
+      "the folder ", set.name, " has no JPEG, PNG, BMP, WebP or .npy files"));
+}
+
+}  // namespace
+
+bool IsImageName(const Path& name) {
+  // Those after WebP cannot be read, and so must be refused by name.
+  constexpr std::string_view kEndings[] = {
+      ".jpg",  ".jpeg", ".jpe", ".jfif", ".png", ".bmp", ".webp",  //
+      ".avif", ".arw",  ".cr2", ".cr3",  ".dng", ".nef", ".gif",  ".heic",
+      ".heif", ".jp2",  ".jxl", ".pgm",  ".ppm", ".tif", ".tiff"};
+  return absl::c_linear_search(
+      kEndings, absl::AsciiStrToLower(name.extension().string()));
+}
+
+absl::StatusOr<const Array*> InputSet::ArrayFor(const std::string& input,
+                                                size_t place,
+                                                size_t inputs) const {
+  if (inputs > 1 && !is_random() && (!is_folder || arrays.empty())) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("the model has ", inputs,
+                     " inputs, so `input` must be a folder with NAME.npy for "
+                     "each, or \"random\""));
+  }
+  if (arrays.empty()) return nullptr;
+  if (inputs == 1 && arrays.size() == 1) return &arrays.begin()->second;
+  // TensorFlow's converter turns "x" into "serving_default_x:0".
+  const std::string plain = absl::StrReplaceAll(
+      absl::StripSuffix(absl::StripPrefix(input, "serving_default_"), ":0"),
+      {{"/", "_"}, {":", "_"}});
+  for (const std::string& stem : {input, plain, absl::StrCat(place)}) {
+    if (const auto found = arrays.find(stem); found != arrays.end())
+      return &found->second;
+  }
+  return absl::InvalidArgumentError(
+      absl::StrCat("the folder ", name, " has no ", Printable(plain),
+                   ".npy for the model's input \"", Printable(input), "\""));
+}
+
+absl::StatusOr<InputSet> OpenInputSet(const Path& directory,
+                                      const std::string& name) {
+  InputSet set{.name = name};
+  if (name == "random") return set;
+  const Path path = directory / name;
+  set.is_folder = IsFolder(path);
+  set.folder = set.is_folder ? path : path.parent_path();
+  if (set.is_folder) {
+    RETURN_IF_ERROR(ReadFolder(set));
+    return set;
+  }
+  ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path, kMaxInputBytes));
+  if (LooksLikeImage(bytes)) {
+    set.images.push_back(path.filename());
+  } else if (LooksLikeArray(bytes)) {
+    ASSIGN_OR_RETURN(set.arrays[path.stem()], ParseArray(bytes, name));
+  } else {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "cannot use ", name,
+        ": an input is a JPEG, PNG, BMP, WebP, .npy or IDX file, or a folder"));
+  }
+  return set;
+}
+
+}  // namespace boardbench

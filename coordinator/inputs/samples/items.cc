@@ -1,0 +1,163 @@
+#include "coordinator/inputs/samples/items.h"
+
+#include <algorithm>
+#include <optional>
+#include <random>
+#include <span>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "common/base/status_macros.h"
+#include "common/base/text.h"
+#include "common/pki/sha256.h"
+#include "coordinator/inputs/samples/pixel_tables.h"
+
+namespace boardbench {
+namespace {
+
+size_t ItemSize(const ShapedInput& input) {
+  return static_cast<size_t>(ElementCount(input.Item()));
+}
+
+absl::Status CheckTotal(size_t count, size_t item_bytes) {
+  if (count <= kMaxInputBytes / item_bytes) return absl::OkStatus();
+  return absl::InvalidArgumentError(absl::StrCat(
+      Count(count, "input"), " of ",
+      FormatBytes(static_cast<double>(item_bytes)),
+      " each are more than the limit of ", FormatBytes(kMaxInputBytes),
+      "; set `count` to ", kMaxInputBytes / item_bytes, " or less"));
+}
+
+// Transposes each of the matrices that `bytes` holds.
+std::string Transposed(const std::string& bytes, size_t rows, size_t columns,
+                       size_t width) {
+  if (rows == 1 || columns == 1) return bytes;
+  std::string turned(bytes.size(), '\0');
+  for (size_t start = 0; start < bytes.size();
+       start += rows * columns * width) {
+    for (size_t at = 0; at < rows * columns; ++at)
+      bytes.copy(&turned[start + (at % columns * rows + at / columns) * width],
+                 width, start + at * width);
+  }
+  return turned;
+}
+
+// Whether `dims` is one `item`, or a list of them.
+bool HoldsItems(const Dims& dims, const Dims& item) {
+  const Dims whole = Squeezed(dims);
+  const Dims one = Squeezed(item);
+  return whole == one ||
+         (!whole.empty() && Dims(whole.begin() + 1, whole.end()) == one);
+}
+
+// Whether the array's channels come first; absent if it does not fit.
+std::optional<bool> IsPlanarArray(const Array& array,
+                                  const ShapedInput& input) {
+  const Dims item = input.Item();
+  if (HoldsItems(array.dims, item)) return input.planar;
+  if (const auto& image = input.image; image && image->channels <= 4) {
+    if (HoldsItems(array.dims, {image->height, image->width, image->channels}))
+      return false;
+    if (HoldsItems(array.dims, {image->channels, image->height, image->width}))
+      return true;
+  }
+  // Images for a model that takes them flattened.
+  if (item.size() == 1 && array.dims.size() > 2 &&
+      ElementCount(std::span(array.dims).subspan(1)) == ElementCount(item))
+    return false;
+  return std::nullopt;
+}
+
+absl::StatusOr<std::string> Converted(const Array& values,
+                                      const TensorSpec& tensor) {
+  if (values.type == tensor.type) return values.bytes;
+  std::string bytes;
+  bytes.reserve(values.size() * tensor.type->bytes);
+  const bool exact = !tensor.type->is_float() && tensor.scale == 0;
+  for (size_t i = 0; i < values.size(); ++i) {
+    AppendQuantized(values.At(i), tensor, bytes);
+    if (exact &&
+        tensor.type->Read(&bytes[i * tensor.type->bytes]) != values.At(i)) {
+      return absl::InvalidArgumentError(
+          absl::StrCat(values.name, " holds ", values.At(i),
+                       ", which the model's ", tensor.type->name, " input \"",
+                       Printable(tensor.name), "\" cannot take"));
+    }
+  }
+  return bytes;
+}
+
+}  // namespace
+
+absl::StatusOr<Items> RandomItems(const ShapedInput& input, size_t count,
+                                  uint32_t seed) {
+  RETURN_IF_ERROR(CheckTotal(count, ItemSize(input)));
+  Items items{.bytes = std::string(count * ItemSize(input), '\0'),
+              .count = count,
+              .available = count};
+  std::mt19937 engine(seed);
+  for (char& byte : items.bytes) byte = static_cast<char>(engine() >> 24);
+  items.source_digest = Sha256Of(items.bytes);
+  return items;
+}
+
+absl::StatusOr<Items> ImageItems(const ShapedInput& input, const InputSet& set,
+                                 size_t most, bool crop) {
+  if (!input.image || input.image->channels == 2 || input.image->channels > 4) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("the model's input has the shape ", DimsText(input.dims),
+                     ", which is not that of an image; give an .npy file of "
+                     "that shape as `input`, or check `layout`"));
+  }
+  Items items{.count = std::min(most, set.images.size()),
+              .available = set.images.size()};
+  RETURN_IF_ERROR(CheckTotal(items.count, ItemSize(input)));
+  items.bytes.reserve(items.count * ItemSize(input));
+  for (const Path& image : std::span(set.images).first(items.count)) {
+    ASSIGN_OR_RETURN(const std::string file, ReadFile(set.folder / image));
+    ASSIGN_OR_RETURN(
+        const std::string pixels,
+        DecodeImage(file,
+                    set.is_folder ? Path(set.name) / image : Path(set.name),
+                    *input.image, crop));
+    items.bytes += pixels;
+  }
+  items.source_digest = Sha256Of(items.bytes);
+  return items;
+}
+
+absl::StatusOr<Items> ArrayItems(const ShapedInput& input, const Array& array,
+                                 size_t most) {
+  const std::optional<bool> planar = IsPlanarArray(array, input);
+  if (!planar) {
+    return absl::InvalidArgumentError(
+        absl::StrCat(array.name, " has the shape ", DimsText(array.dims),
+                     ", but the model's input \"", Printable(input.spec.name),
+                     "\" takes ", DimsText(input.dims), "; give ",
+                     DimsText(input.Item()), " values for each input"));
+  }
+  Items items{.are_pixels = array.type->is_byte(),
+              .available = array.size() / ItemSize(input)};
+  items.count = std::min(most, items.available);
+  const size_t width = array.type->bytes;
+  const size_t channels = input.image ? input.image->channels : 1;
+  const size_t area = ItemSize(input) / channels;
+  Array values{
+      .name = array.name,
+      .type = array.type,
+      .bytes = array.bytes.substr(0, items.count * ItemSize(input) * width)};
+  if (*planar) values.bytes = Transposed(values.bytes, channels, area, width);
+  items.source_digest = Sha256Of(values.bytes);
+  if (items.are_pixels) {
+    items.bytes = std::move(values.bytes);
+    return items;
+  }
+  RETURN_IF_ERROR(
+      CheckTotal(items.count, ItemSize(input) * input.spec.type->bytes));
+  if (input.planar)
+    values.bytes = Transposed(values.bytes, area, channels, width);
+  ASSIGN_OR_RETURN(items.bytes, Converted(values, input.spec));
+  return items;
+}
+
+}  // namespace boardbench

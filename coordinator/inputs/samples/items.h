@@ -1,0 +1,38 @@
+// Fits a set's inputs to one input of a model.
+#ifndef BOARDBENCH_COORDINATOR_INPUTS_SAMPLES_ITEMS_H_
+#define BOARDBENCH_COORDINATOR_INPUTS_SAMPLES_ITEMS_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "coordinator/inputs/samples/input_set.h"
+#include "coordinator/inputs/samples/shapes.h"
+
+namespace boardbench {
+
+struct Items {
+  // One after another. Pixels have their channels last, whatever the model's
+  // layout; anything else is as the model takes it.
+  std::string bytes;
+  bool are_pixels = true;
+  size_t count = 0;
+  // How many the set has.
+  size_t available = 0;
+  // The same for every layout and type of the model's input.
+  std::string source_digest;
+};
+
+absl::StatusOr<Items> RandomItems(const ShapedInput& input, size_t count,
+                                  uint32_t seed);
+
+// Each takes the first `most`.
+absl::StatusOr<Items> ImageItems(const ShapedInput& input, const InputSet& set,
+                                 size_t most, bool crop);
+absl::StatusOr<Items> ArrayItems(const ShapedInput& input, const Array& array,
+                                 size_t most);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_COORDINATOR_INPUTS_SAMPLES_ITEMS_H_

@@ -1,0 +1,121 @@
+#include "coordinator/inputs/samples/pixel_tables.h"
+
+#include <cmath>
+#include <utility>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+#include "common/base/param_text.h"
+#include "common/base/status_macros.h"
+#include "common/base/text.h"
+
+namespace boardbench {
+namespace {
+
+// (pixel - mean) / deviation, each with one number or one for each channel.
+struct Normalization {
+  std::vector<double> means = {0};
+  std::vector<double> deviations = {1};
+};
+
+absl::StatusOr<std::vector<double>> Numbers(const Params& params,
+                                            const std::string& key,
+                                            double absent) {
+  if (!params.Has(key)) return std::vector{absent};
+  std::vector<double> numbers;
+  const std::string text = ParamText(params.Find(key));
+  for (const absl::string_view word : absl::StrSplit(text, ',')) {
+    double& number = numbers.emplace_back();
+    if (!absl::SimpleAtod(word, &number) || !std::isfinite(number) ||
+        (key == "std" && number == 0)) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("`", key,
+                       "` needs one number, or one for each channel as in "
+                       "\"58.4, 57.1, 57.4\"; `std` cannot be 0"));
+    }
+  }
+  return numbers;
+}
+
+absl::StatusOr<Normalization> ChooseNormalization(const Params& params) {
+  const std::string& scheme = params.Text("normalize");
+  if (params.Has("mean") || params.Has("std")) {
+    Normalization own;
+    ASSIGN_OR_RETURN(own.means, Numbers(params, "mean", 0));
+    ASSIGN_OR_RETURN(own.deviations, Numbers(params, "std", 1));
+    return own;
+  }
+  if (scheme == "raw") return Normalization{};
+  if (scheme == "signed") return Normalization{{127.5}, {127.5}};
+  if (scheme == "imagenet")
+    return Normalization{{123.675, 116.28, 103.53}, {58.395, 57.12, 57.375}};
+  if (scheme == "caffe") return Normalization{{103.939, 116.779, 123.68}, {1}};
+  return Normalization{{0}, {255}};
+}
+
+// What an integer input takes when nothing is asked for.
+double StoredPixel(int pixel, const TensorSpec& tensor, bool random) {
+  const ElementType& type = *tensor.type;
+  if (tensor.scale > 0 || type.bytes == 1)
+    return type.Lowest() + pixel * (type.Highest() - type.Lowest()) / 255;
+  // These are indices or masks, for which larger numbers may be out of range.
+  return random ? pixel % 2 : pixel;
+}
+
+}  // namespace
+
+bool AsksToNormalize(const Params& params) {
+  return params.Text("normalize") != "auto" || params.Has("mean") ||
+         params.Has("std");
+}
+
+void AppendQuantized(double value, const TensorSpec& tensor, std::string& out) {
+  tensor.type->Append(tensor.scale > 0
+                          ? std::nearbyint(value / tensor.scale) +
+                                static_cast<double>(tensor.zero_point)
+                          : value,
+                      out);
+}
+
+absl::StatusOr<PixelTables> MakePixelTables(const ShapedInput& input,
+                                            const Params& params, bool random) {
+  const TensorSpec& tensor = input.spec;
+  const size_t channels = input.image ? input.image->channels : 1;
+  const bool takes_reals = tensor.type->is_float() || tensor.scale > 0;
+  const bool asked = AsksToNormalize(params);
+  if (asked && !takes_reals && !random && params.Text("normalize") != "raw") {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "the model's input \"", Printable(tensor.name),
+        "\" takes whole numbers with no scale, so it cannot be normalised; "
+        "leave `normalize`, `mean` and `std` out for it"));
+  }
+  ASSIGN_OR_RETURN(const Normalization rule, ChooseNormalization(params));
+  for (const size_t given : {rule.means.size(), rule.deviations.size()}) {
+    if (given == 1 || given == channels) continue;
+    return absl::InvalidArgumentError(absl::StrCat(
+        "this normalisation is for ", given,
+        " channels, and the model's input \"", Printable(tensor.name),
+        "\" has ", channels, "; check `normalize` and `layout`"));
+  }
+  const bool as_stored = !takes_reals || (!asked && !tensor.type->is_float());
+  PixelTables tables{.reverse_channels = params.Text("normalize") == "caffe"};
+  // Channels that are alike and stay in place need only one table.
+  const bool alike =
+      rule.means.size() == 1 && rule.deviations.size() == 1 && !input.planar;
+  for (size_t channel = 0; channel < (alike ? 1 : channels); ++channel) {
+    std::string& table = tables.by_channel.emplace_back();
+    for (int pixel = 0; pixel < 256; ++pixel) {
+      if (as_stored) {
+        tensor.type->Append(StoredPixel(pixel, tensor, random), table);
+      } else {
+        AppendQuantized((pixel - rule.means[channel % rule.means.size()]) /
+                            rule.deviations[channel % rule.deviations.size()],
+                        tensor, table);
+      }
+    }
+  }
+  return tables;
+}
+
+}  // namespace boardbench

@@ -1,0 +1,33 @@
+// Normalisation and quantisation. A device gets pixels and tables, so one file
+// of pixels serves every form of a model, and no device does any arithmetic.
+#ifndef BOARDBENCH_COORDINATOR_INPUTS_SAMPLES_PIXEL_TABLES_H_
+#define BOARDBENCH_COORDINATOR_INPUTS_SAMPLES_PIXEL_TABLES_H_
+
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "coordinator/inputs/samples/shapes.h"
+#include "workloads/catalog/params.h"
+
+namespace boardbench {
+
+struct PixelTables {
+  // For each channel, the 256 elements that the bytes become.
+  std::vector<std::string> by_channel;
+  // Blue, green, red.
+  bool reverse_channels = false;
+};
+
+// Whether the case sets `normalize`, `mean` or `std`.
+bool AsksToNormalize(const Params& params);
+
+absl::StatusOr<PixelTables> MakePixelTables(const ShapedInput& input,
+                                            const Params& params, bool random);
+
+// Appends a real number as the tensor stores it.
+void AppendQuantized(double value, const TensorSpec& tensor, std::string& out);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_COORDINATOR_INPUTS_SAMPLES_PIXEL_TABLES_H_

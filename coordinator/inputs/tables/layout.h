@@ -1,0 +1,36 @@
+// Where the numbers are in a table: below which title and header, and in which
+// columns.
+#ifndef BOARDBENCH_COORDINATOR_INPUTS_TABLES_LAYOUT_H_
+#define BOARDBENCH_COORDINATOR_INPUTS_TABLES_LAYOUT_H_
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "common/table/rows.h"
+#include "coordinator/inputs/tables/cell_error.h"
+
+namespace boardbench {
+
+struct Layout {
+  // At the first row of data.
+  RowReader reader;
+  Row first_row;
+  // Holds the names of the columns, if there is a header.
+  CellErrors errors;
+  // The positions of the columns of data, ascending and never empty.
+  std::vector<size_t> columns;
+  // The unnamed column of row labels that pandas and R write.
+  std::optional<size_t> index;
+};
+
+// The result points into `text`.
+absl::StatusOr<Layout> FindLayout(std::string_view text,
+                                  const std::string& file_name);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_COORDINATOR_INPUTS_TABLES_LAYOUT_H_

@@ -1,0 +1,158 @@
+#include "coordinator/plan/cases/case_identity.h"
+
+#include <optional>
+#include <set>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "common/base/param_text.h"
+#include "common/pki/sha256.h"
+
+namespace boardbench {
+namespace {
+
+std::string ShortDigest(const std::vector<std::string>& parts) {
+  constexpr size_t kDigits = 16;
+  Sha256 hash;
+  for (const std::string& part : parts) {
+    hash.Update(absl::StrCat(part.size(), ":", part));
+  }
+  return hash.Finish().substr(0, kDigits);
+}
+
+void AddIdentity(const ParamSpec& param, const ParamValue& value,
+                 std::vector<std::string>& parts) {
+  const std::optional<ParamValue> counted =
+      param.identity == nullptr ? value : param.identity(value);
+  if (counted) parts.insert(parts.end(), {param.name, ParamLiteral(*counted)});
+}
+
+std::string ItemText(const ParamSpec& param, const ParamValue& value) {
+  if (param.duration && value.has_number_value()) {
+    return DurationText(value.number_value());
+  }
+  if (value.has_string_value() && value.string_value().empty()) return "\"\"";
+  if (!value.has_list_value()) return ParamText(value);
+  std::vector<std::string> items;
+  for (const ParamValue& item : value.list_value().values()) {
+    items.push_back(ItemText(param, item));
+  }
+  return absl::StrCat("[", absl::StrJoin(items, " "), "]");
+}
+
+void AddTraits(const ParamSpec& param, const ParamValue& value, bool given,
+               std::vector<Trait>& traits) {
+  if (param.shape != ParamSpec::Shape::kTable) {
+    traits.push_back({.key = param.name,
+                      .name = param.name,
+                      .value = ItemText(param, value),
+                      .param = &param,
+                      .given = given});
+    return;
+  }
+  const auto& entries = value.struct_value().fields();
+  for (const auto& [key, item] :
+       std::map<std::string, ParamValue>(entries.begin(), entries.end())) {
+    traits.push_back({.key = absl::StrCat(param.name, ".", key),
+                      .name = key,
+                      .value = ItemText(param, item),
+                      .param = &param,
+                      .given = given});
+  }
+}
+
+// One by one, to the labels that they tell apart.
+void AddQuietTraits(const std::vector<SweepPoint>& points,
+                    std::vector<std::string>& labels) {
+  // By the parameter's place in its workload and the trait's key, then by
+  // point.
+  std::map<std::pair<const ParamSpec*, std::string>,
+           std::map<size_t, std::string>>
+      quiet;
+  for (size_t i = 0; i < points.size(); ++i) {
+    for (const Trait& trait : Traits(points[i])) {
+      if (trait.param == nullptr || !trait.param->quiet) continue;
+      quiet[{trait.param, trait.key}][i] =
+          absl::StrCat(" ", trait.name, "=", trait.value);
+    }
+  }
+  for (auto& [key, texts] : quiet) {
+    std::map<std::string, std::set<std::string>> by_label;
+    for (size_t i = 0; i < points.size(); ++i)
+      by_label[labels[i]].insert(texts[i]);
+    for (size_t i = 0; i < points.size(); ++i) {
+      if (by_label[labels[i]].size() > 1) labels[i] += texts[i];
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Trait> Traits(const SweepPoint& point) {
+  const WorkloadSpec& workload = *point.table->workload;
+  std::vector<Trait> traits = {{.key = "workload", .value = workload.name},
+                               {.key = "backend", .value = point.backend}};
+  for (const ParamSpec& param : workload.params) {
+    const auto given = point.params.find(param.name);
+    if (given != point.params.end()) {
+      AddTraits(param, given->second, true, traits);
+    } else if (param.default_value && param.AppliesTo(point.backend) &&
+               !(point.params.contains("data") && ComesFromData(param.name))) {
+      AddTraits(param, *param.default_value, false, traits);
+    }
+  }
+  return traits;
+}
+
+std::string CaseId(const SweepPoint& point) {
+  std::vector<std::string> parts = {point.table->name,
+                                    point.table->workload->name, point.backend};
+  for (const auto& [name, value] : point.params) {
+    AddIdentity(*point.table->workload->FindParam(name), value, parts);
+  }
+  return ShortDigest(parts);
+}
+
+std::string GroupId(const SweepPoint& point) {
+  const WorkloadSpec& workload = *point.table->workload;
+  std::vector<std::string> parts = {workload.name,
+                                    point.table->settings.SerializeAsString()};
+  for (const auto& [name, value] : point.params) {
+    const ParamSpec& param = *workload.FindParam(name);
+    if (!param.variant) AddIdentity(param, value, parts);
+  }
+  return ShortDigest(parts);
+}
+
+std::vector<std::string> CaseLabels(const std::vector<SweepPoint>& points) {
+  // By case name and trait.
+  std::map<std::pair<std::string, std::string>, std::set<std::string>> values;
+  std::map<std::string, size_t> namesakes;
+  for (const SweepPoint& point : points) {
+    ++namesakes[point.table->name];
+    for (const Trait& trait : Traits(point)) {
+      values[{point.table->name, trait.key}].insert(trait.value);
+    }
+  }
+  std::vector<std::string> labels;
+  for (const SweepPoint& point : points) {
+    const std::string& name = point.table->name;
+    // A name of the user's own already says what the case is.
+    const bool spell_out =
+        name == point.table->workload->name || namesakes[name] > 1;
+    std::string& label = labels.emplace_back(name);
+    for (const Trait& trait : Traits(point)) {
+      const bool varies = values[{name, trait.key}].size() > 1;
+      if (trait.param == nullptr) {
+        if (varies) absl::StrAppend(&label, " ", trait.value);
+      } else if (!trait.param->quiet &&
+                 (varies || (spell_out && trait.given))) {
+        absl::StrAppend(&label, " ", trait.name, "=", trait.value);
+      }
+    }
+  }
+  AddQuietTraits(points, labels);
+  return labels;
+}
+
+}  // namespace boardbench

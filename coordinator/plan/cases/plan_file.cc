@@ -1,0 +1,67 @@
+#include "coordinator/plan/cases/plan_file.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+
+#include "absl/strings/str_cat.h"
+#include "common/base/limits.h"
+#include "common/base/status_macros.h"
+#include "common/base/text.h"
+#include "common/pki/sha256.h"
+
+namespace boardbench {
+
+absl::StatusOr<std::string> PlanFile::Read(uint64_t offset, size_t most) const {
+  offset = std::min(offset, size);
+  most = std::min<uint64_t>(most, size - offset);
+  if (path.empty()) return content.substr(offset, most);
+  ASSIGN_OR_RETURN(const Fd fd, OpenFile(path, O_RDONLY));
+  ASSIGN_OR_RETURN(std::string bytes, ReadAt(fd.get(), offset, most, path));
+  if (bytes.size() == most) return bytes;
+  return absl::FailedPreconditionError(absl::StrCat(
+      path.string(), " changed during the run; leave it be and run again"));
+}
+
+v1::FileRef AddContent(std::string content, PlanFiles& files) {
+  v1::FileRef file;
+  file.set_sha256(Sha256Of(content));
+  file.set_size_bytes(content.size());
+  files[file.sha256()] = {.size = file.size_bytes(),
+                          .content = std::move(content)};
+  return file;
+}
+
+absl::StatusOr<v1::FileRef> AddFile(const Path& path, PlanFiles& files) {
+  constexpr size_t kPieceBytes = size_t{1} << 20;
+  ASSIGN_OR_RETURN(const Fd fd, OpenFile(path, O_RDONLY | O_NONBLOCK));
+  struct stat facts {};
+  if (fstat(fd.get(), &facts) != 0) return FileError("read", path);
+  if (!S_ISREG(facts.st_mode)) {
+    return absl::InvalidArgumentError(
+        absl::StrCat(path.string(), " is not an ordinary file"));
+  }
+  if (static_cast<uint64_t>(facts.st_size) > kMaxFileBytes) {
+    return absl::InvalidArgumentError(
+        absl::StrCat(path.string(), " is larger than the limit of ",
+                     FormatBytes(kMaxFileBytes), " for a file"));
+  }
+  Sha256 hash;
+  uint64_t size = 0;
+  while (true) {
+    ASSIGN_OR_RETURN(const std::string piece,
+                     ReadAt(fd.get(), size, kPieceBytes, path));
+    if (piece.empty()) break;
+    hash.Update(piece);
+    size += piece.size();
+  }
+  v1::FileRef file;
+  file.set_sha256(hash.Finish());
+  file.set_size_bytes(size);
+  files[file.sha256()] = {.size = size,
+                          .path = std::filesystem::absolute(path)};
+  return file;
+}
+
+}  // namespace boardbench

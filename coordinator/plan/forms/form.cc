@@ -1,0 +1,182 @@
+#include "coordinator/plan/forms/form.h"
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "common/base/status_macros.h"
+#include "common/base/text.h"
+#include "common/pki/sha256.h"
+#include "coordinator/inputs/samples/items.h"
+#include "workloads/inference/rules.h"
+
+namespace boardbench {
+namespace {
+
+template <typename T, typename Compute>
+absl::StatusOr<const T*> Once(std::map<std::string, T>& known,
+                              const std::string& key, Compute compute) {
+  if (const auto found = known.find(key); found != known.end())
+    return &found->second;
+  ASSIGN_OR_RETURN(T value, compute());
+  return &known.emplace(key, std::move(value)).first->second;
+}
+
+bool StaysBesideModel(const Path& name) {
+  return name.has_filename() && name.is_relative() &&
+         name.string() == Printable(name.string()) &&
+         std::ranges::none_of(name,
+                              [](const Path& part) { return part == ".."; });
+}
+
+}  // namespace
+
+std::vector<size_t> Form::InputOrder() const {
+  std::vector<size_t> order(model->inputs.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(
+      order, {}, [&](size_t place) { return model->inputs[place].name; });
+  return order;
+}
+
+std::string Form::InputShapeText() const {
+  std::vector<std::string> texts;
+  for (const size_t place : InputOrder())
+    texts.push_back(DimsText(shapes.inputs[place].PlainItem()));
+  return absl::StrJoin(texts, ", ");
+}
+
+std::string Form::OutputShapeText() const {
+  std::vector<std::string> texts;
+  for (const TensorSpec& output : model->outputs)
+    texts.push_back(DimsText(shapes.PlainItem(output)));
+  std::ranges::sort(texts);
+  return absl::StrJoin(texts, ", ");
+}
+
+std::string Form::SourceDigest() const {
+  if (items.size() == 1) return items.front().source_digest;
+  Sha256 hash;
+  for (const size_t place : InputOrder())
+    hash.Update(items[place].source_digest);
+  return hash.Finish();
+}
+
+size_t Form::Count() const {
+  return std::ranges::max(items, {}, &SentItems::count).count;
+}
+
+FormMaker::FormMaker(Path directory, PlanFiles& files)
+    : directory_(std::move(directory)), files_(files) {}
+
+absl::StatusOr<const Model*> FormMaker::ModelNamed(const std::string& name) {
+  return Once(models_, name,
+              [&] { return ReadModel(directory_ / name, name); });
+}
+
+absl::StatusOr<const InputSet*> FormMaker::InputsOf(const Params& params) {
+  return Once(sets_, params.Text("input"),
+              [&] { return OpenInputSet(directory_, params.Text("input")); });
+}
+
+absl::StatusOr<const Labels*> FormMaker::LabelsOf(const Params& params) {
+  ASSIGN_OR_RETURN(const InputSet* set, InputsOf(params));
+  return Once(
+      labels_, absl::StrCat(set->name, "\n", params.Text("labels")),
+      [&] { return ReadLabels(directory_, params.Text("labels"), *set); });
+}
+
+absl::StatusOr<SentModel> FormMaker::SendModel(const std::string& name,
+                                               const Model& model) {
+  SentModel sent;
+  ASSIGN_OR_RETURN(sent.file, AddFile(directory_ / name, files_));
+  sent.sha256 = sent.file.sha256();
+  for (const std::string& weights : model.weight_files) {
+    if (!StaysBesideModel(weights)) {
+      return absl::InvalidArgumentError(
+          absl::StrCat(name, " keeps weights outside its folder, in ",
+                       Printable(weights), "; export it again"));
+    }
+    const absl::StatusOr<v1::FileRef> file =
+        AddFile((directory_ / name).parent_path() / weights, files_);
+    if (!file.ok())
+      return absl::InvalidArgumentError(absl::StrCat(
+          name, " needs its weights beside it: ", file.status().message()));
+    sent.weight_files[weights] = *file;
+    sent.sha256 = Sha256Of(sent.sha256 + file->sha256());
+  }
+  return sent;
+}
+
+absl::StatusOr<SentItems> FormMaker::SendItems(const Form& form, size_t place,
+                                               const InputSet& set,
+                                               const Params& params) {
+  const ShapedInput& input = form.shapes.inputs[place];
+  ASSIGN_OR_RETURN(const Array* array, set.ArrayFor(input.spec.name, place,
+                                                    form.shapes.inputs.size()));
+  const size_t most = params.Has("count") ? params.Integer("count")
+                      : set.is_random()   ? form.shapes.batch
+                                          : kMaxInferenceInputs;
+  const std::vector<size_t> order = form.InputOrder();
+  const auto seed =
+      static_cast<uint32_t>(params.Integer("seed") +
+                            (std::ranges::find(order, place) - order.begin()));
+  std::string key =
+      absl::StrJoin({set.name, DimsText(input.PlainItem()),
+                     params.Text("resize"), absl::StrCat(most, " ", seed)},
+                    "\n");
+  if (array != nullptr) {
+    absl::StrAppend(&key, "\n", array->name, "\n", DimsText(input.Item()),
+                    input.planar ? " planar " : " ", input.spec.type->name, " ",
+                    absl::Hex(std::bit_cast<uint64_t>(input.spec.scale)), " ",
+                    input.spec.zero_point);
+  }
+  const auto send = [&]() -> absl::StatusOr<SentItems> {
+    ASSIGN_OR_RETURN(
+        Items items,
+        array != nullptr ? ArrayItems(input, *array, most)
+        : set.is_random()
+            ? RandomItems(input, input.batched ? most : 1, seed)
+            : ImageItems(input, set, most, params.Text("resize") == "crop"));
+    return SentItems{AddContent(std::move(items.bytes), files_),
+                     items.are_pixels, items.count, items.available,
+                     items.source_digest};
+  };
+  ASSIGN_OR_RETURN(const SentItems* sent, Once(sent_items_, key, send));
+  return *sent;
+}
+
+absl::StatusOr<Form> FormMaker::Make(const std::string& model_name,
+                                     const Params& params) {
+  Form form{.name = model_name};
+  ASSIGN_OR_RETURN(form.model, ModelNamed(model_name));
+  form.precision = form.model->precision;
+  ASSIGN_OR_RETURN(const InputSet* set, InputsOf(params));
+  ASSIGN_OR_RETURN(form.shapes, ChooseShapes(*form.model, params, *set));
+  for (size_t place = 0; place < form.shapes.inputs.size(); ++place) {
+    ASSIGN_OR_RETURN(form.items.emplace_back(),
+                     SendItems(form, place, *set, params));
+    PixelTables& tables = form.tables.emplace_back();
+    if (form.items.back().are_pixels) {
+      ASSIGN_OR_RETURN(tables, MakePixelTables(form.shapes.inputs[place],
+                                               params, set->is_random()));
+    }
+  }
+  if (AsksToNormalize(params) && params.Text("normalize") != "raw" &&
+      std::ranges::none_of(form.items, &SentItems::are_pixels)) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("only pixels are normalised, and ", set->name,
+                     " holds other values, which go in as they are; save it as "
+                     "uint8, or leave `normalize`, `mean` and `std` out"));
+  }
+  ASSIGN_OR_RETURN(const SentModel* sent, Once(sent_models_, model_name, [&] {
+                     return SendModel(model_name, *form.model);
+                   }));
+  form.sent = *sent;
+  return form;
+}
+
+}  // namespace boardbench

@@ -1,0 +1,93 @@
+// A model with its inputs, ready to send.
+#ifndef BOARDBENCH_COORDINATOR_PLAN_FORMS_FORM_H_
+#define BOARDBENCH_COORDINATOR_PLAN_FORMS_FORM_H_
+
+#include <cstddef>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "common/os/files.h"
+#include "coordinator/inputs/networks/model.h"
+#include "coordinator/inputs/samples/input_set.h"
+#include "coordinator/inputs/samples/labels.h"
+#include "coordinator/inputs/samples/pixel_tables.h"
+#include "coordinator/inputs/samples/shapes.h"
+#include "coordinator/plan/cases/plan_file.h"
+#include "proto/job.pb.h"
+#include "workloads/catalog/params.h"
+
+namespace boardbench {
+
+struct SentModel {
+  v1::FileRef file;
+  // By the name that the model knows them by.
+  std::map<std::string, v1::FileRef> weight_files;
+  // Of all of those.
+  std::string sha256;
+};
+
+// See Items.
+struct SentItems {
+  v1::FileRef file;
+  bool are_pixels = true;
+  size_t count = 0;
+  size_t available = 0;
+  std::string source_digest;
+};
+
+struct Form {
+  // As the suite gives it.
+  std::string name;
+  const Model* model = nullptr;
+  SentModel sent;
+  // Of the arithmetic; the model's own unless TensorRT is told otherwise.
+  std::string precision;
+  Shapes shapes;
+  // One of each for each input. Only pixels have tables.
+  std::vector<SentItems> items;
+  std::vector<PixelTables> tables;
+
+  // The inputs' places in the order of their names, since converters shuffle
+  // them.
+  std::vector<size_t> InputOrder() const;
+  // As in v1::Task.
+  std::string InputShapeText() const;
+  std::string OutputShapeText() const;
+  std::string SourceDigest() const;
+  // How many inputs there are to classify.
+  size_t Count() const;
+};
+
+// Reads each of a suite's files once, however many cases name it.
+class FormMaker {
+ public:
+  // Relative paths start at `directory`. Files to send are added to `files`.
+  FormMaker(Path directory, PlanFiles& files);
+
+  absl::StatusOr<const Model*> ModelNamed(const std::string& name);
+  absl::StatusOr<const Labels*> LabelsOf(const Params& params);
+  absl::StatusOr<Form> Make(const std::string& model_name,
+                            const Params& params);
+
+ private:
+  absl::StatusOr<const InputSet*> InputsOf(const Params& params);
+  absl::StatusOr<SentModel> SendModel(const std::string& name,
+                                      const Model& model);
+  absl::StatusOr<SentItems> SendItems(const Form& form, size_t place,
+                                      const InputSet& set,
+                                      const Params& params);
+
+  Path directory_;
+  PlanFiles& files_;
+  std::map<std::string, Model> models_;
+  std::map<std::string, SentModel> sent_models_;
+  std::map<std::string, InputSet> sets_;
+  std::map<std::string, Labels> labels_;
+  std::map<std::string, SentItems> sent_items_;
+};
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_COORDINATOR_PLAN_FORMS_FORM_H_

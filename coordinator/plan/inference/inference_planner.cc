@@ -1,0 +1,260 @@
+#include "coordinator/plan/inference/inference_planner.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "common/base/status_macros.h"
+#include "common/base/text.h"
+#include "common/pki/sha256.h"
+#include "coordinator/plan/inference/backends.h"
+#include "coordinator/plan/inference/classes.h"
+#include "coordinator/plan/inference/form.h"
+#include "coordinator/plan/inference/manifest.h"
+#include "reports/fairness/work.h"
+#include "workloads/inference/rules.h"
+
+namespace boardbench {
+namespace {
+
+// The file that an Edge TPU's model was compiled from; any other is its own.
+Path Uncompiled(const Path& model) {
+  return model.parent_path() /
+         absl::StrReplaceAll(model.filename().string(), {{"_edgetpu", ""}});
+}
+
+// The files of `model`, if it is a table by back end.
+std::vector<std::string> TableFiles(const SweepPoint& point) {
+  std::vector<std::string> files;
+  for (const Sweep& sweep : point.table->sweeps) {
+    if (sweep.param->name != "model") continue;
+    for (const auto& [backend, values] : sweep.by_backend) {
+      for (const ParamValue& value : values)
+        files.push_back(value.string_value());
+    }
+  }
+  return files;
+}
+
+v1::Task TaskOf(const SweepPoint& point, const Params& params,
+                const Manifest& manifest) {
+  const Form& form = manifest.model;
+  const std::vector<std::string> table = TableFiles(point);
+  const Path first =
+      Uncompiled(table.empty() ? form.name : table.front()).lexically_normal();
+  v1::Task task;
+  task.set_name(params.Has("task") ? params.Text("task")
+                : point.table->name != kInferenceWorkload
+                    ? point.table->name
+                    : first.stem().string());
+  task.set_network(params.Has("network") ? params.Text("network")
+                                         : kInferredNetwork + first.string());
+  task.set_precision(form.precision);
+  task.set_model_sha256(form.sent.sha256);
+  task.set_input_shape(form.InputShapeText());
+  task.set_output_shape(form.OutputShapeText());
+  task.set_batch(form.shapes.batch);
+  task.set_classes(manifest.classes - (manifest.background ? 1 : 0));
+  task.set_source_digest(form.SourceDigest());
+  return task;
+}
+
+v1::Work WorkOf(const Params& params, int64_t batch) {
+  v1::Work work;
+  // With `interval` the rate is not 1 / time, and the adapter measures it.
+  if (!params.Has("interval"))
+    (*work.mutable_rates())["inferences_per_s"] = static_cast<double>(batch);
+  if (params.Has("flops")) {
+    work.set_flops(params.Real("flops") * static_cast<double>(batch));
+    (*work.mutable_rates())["gflops"] = work.flops() / 1e9;
+  }
+  return work;
+}
+
+// Keeps the rows for the first batch.
+absl::StatusOr<Array> FitExpected(Array expected, const Form& form) {
+  const Dims item = form.shapes.PlainItem(form.model->outputs.front());
+  if (std::ranges::any_of(item, [](int64_t size) { return size <= 0; }))
+    return expected;
+  const double each = ElementCount(item);
+  const double rows = static_cast<double>(expected.size()) / each;
+  const auto batch = static_cast<double>(form.shapes.batch);
+  if (rows == batch) return expected;
+  if (rows != static_cast<double>(form.items.front().available)) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "the reference ", expected.name, " has the shape ",
+        DimsText(expected.dims), ", but the model's first output has ",
+        DimsText(item), " for each input"));
+  }
+  const size_t row_bytes = static_cast<size_t>(each) * expected.type->bytes;
+  std::string bytes;
+  for (int64_t row = 0; row < form.shapes.batch; ++row)
+    bytes.append(expected.bytes, row % form.Count() * row_bytes, row_bytes);
+  expected.bytes = std::move(bytes);
+  if (rows == 1 && (expected.dims.empty() || expected.dims.front() != 1))
+    expected.dims.insert(expected.dims.begin(), 1);
+  expected.dims.front() = form.shapes.batch;
+  return expected;
+}
+
+class InferencePlanner final : public CasePlanner {
+ public:
+  InferencePlanner(const Path& directory, PlanFiles& files)
+      : directory_(directory), files_(files), forms_(directory, files) {}
+
+  bool Suits(const SweepPoint& point) override {
+    const auto name = point.params.find("model");
+    if (name == point.params.end() || !TableFiles(point).empty()) return true;
+    // Complete says what is wrong with a model that cannot be read.
+    const absl::StatusOr<const Model*> model =
+        forms_.ModelNamed(name->second.string_value());
+    return !model.ok() || CheckModelSuits(**model, "", point.backend).ok();
+  }
+
+  absl::Status Complete(const SweepPoint& point, v1::Case& job_case) override {
+    const Params params(job_case.params());
+    const std::string& name = params.Text("model");
+    ASSIGN_OR_RETURN(const Model* model, forms_.ModelNamed(name));
+    RETURN_IF_ERROR(CheckModelSuits(*model, name, point.backend));
+    Manifest manifest;
+    ASSIGN_OR_RETURN(manifest.model, forms_.Make(name, params));
+    ASSIGN_OR_RETURN(manifest.model.precision,
+                     ChoosePrecision(*model, point.backend, params));
+    RETURN_IF_ERROR(ChooseReference(point, job_case.params(), manifest));
+    manifest.tolerance =
+        params.Has("tolerance")
+            ? params.Real("tolerance")
+            : std::max(DefaultTolerance(manifest.model.precision),
+                       DefaultTolerance(manifest.reference
+                                            ? manifest.reference->precision
+                                            : "fp32"));
+    ASSIGN_OR_RETURN(const Labels* labels, forms_.LabelsOf(params));
+    RETURN_IF_ERROR(FindClasses(*labels, params, manifest));
+
+    *job_case.mutable_task() = TaskOf(point, params, manifest);
+    *job_case.mutable_work() = WorkOf(params, manifest.model.shapes.batch);
+    if (params.Has("calibration")) {
+      ASSIGN_OR_RETURN(
+          (*job_case.mutable_files())["calibration"],
+          AddFile(directory_ / params.Text("calibration"), files_));
+    }
+    AttachManifest(manifest, job_case, files_);
+    if (job_case.name() == kInferenceWorkload &&
+        !absl::StrContains(job_case.label(), " model=")) {
+      job_case.mutable_label()->insert(job_case.name().size(),
+                                       " " + Path(name).filename().string());
+    }
+    if (!manifest.background)
+      tasks_without_background_.insert(job_case.task().name());
+    if (!manifest.labels.empty())
+      labelled_[job_case.id()] = {labels, std::ranges::max(manifest.labels)};
+    return absl::OkStatus();
+  }
+
+  // What the labels count from depends on all the models of a task.
+  absl::Status Finish(std::span<v1::Case* const> cases) override {
+    for (v1::Case* job_case : cases) {
+      const auto found = labelled_.find(job_case->id());
+      if (found == labelled_.end()) continue;
+      const auto& [labels, highest] = found->second;
+      const int64_t classes = job_case->task().classes();
+      const bool from_one =
+          labels->by_name
+              ? std::ssize(labels->class_names) > classes
+              : !tasks_without_background_.contains(job_case->task().name());
+      auto& params = *job_case->mutable_params();
+      params.mutable_fields()->insert(
+          {"first_label", NumberValue(from_one ? 1 : 0)});
+      const int64_t first = Params(params).Integer("first_label");
+      if (highest < first + classes) continue;
+      return absl::InvalidArgumentError(absl::StrCat(
+          labels->source, " has the label ", highest, ", but the classes of ",
+          Params(params).Text("model"), " are ", first, " to ",
+          first + classes - 1,
+          "; if the labels count from another number, set `first_label`"));
+    }
+    return absl::OkStatus();
+  }
+
+ private:
+  struct Labelled {
+    const Labels* labels = nullptr;
+    int32_t highest = 0;
+  };
+
+  absl::Status ChooseReference(const SweepPoint& point,
+                               const google::protobuf::Struct& values,
+                               Manifest& manifest) {
+    const Params params(values);
+    const Form& form = manifest.model;
+    if (params.Has("reference")) return ReadReference(values, manifest);
+    if (point.backend != "edgetpu") {
+      manifest.reference = form;
+      manifest.reference->precision = form.model->precision;
+      return absl::OkStatus();
+    }
+    std::vector<std::string> twins = TableFiles(point);
+    twins.insert(twins.begin(), Uncompiled(form.name));
+    for (const std::string& name : twins) {
+      const absl::StatusOr<const Model*> model = forms_.ModelNamed(name);
+      if (!model.ok() || !CheckModelSuits(**model, name, "litert").ok() ||
+          (*model)->precision != "int8")
+        continue;
+      absl::StatusOr<Form> twin = forms_.Make(name, params);
+      if (!twin.ok() || twin->InputShapeText() != form.InputShapeText())
+        continue;
+      manifest.reference = *std::move(twin);
+      break;
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status ReadReference(google::protobuf::Struct own, Manifest& manifest) {
+    const std::string name = Params(own).Text("reference");
+    if (name.ends_with(".npy")) {
+      ASSIGN_OR_RETURN(Array expected, ReadArray(directory_ / name, name));
+      ASSIGN_OR_RETURN(manifest.expected,
+                       FitExpected(std::move(expected), manifest.model));
+      return absl::OkStatus();
+    }
+    ASSIGN_OR_RETURN(const Model* model, forms_.ModelNamed(name));
+    // The other format may have the other layout.
+    if (model->format != manifest.model.model->format)
+      own.mutable_fields()->erase("layout");
+    if (model->format == ModelFormat::kLiteRt)
+      RETURN_IF_ERROR(CheckModelSuits(*model, name, "litert"));
+    ASSIGN_OR_RETURN(Form reference, forms_.Make(name, Params(own)));
+    if (reference.InputShapeText() != manifest.model.InputShapeText() ||
+        reference.shapes.batch != manifest.model.shapes.batch) {
+      return absl::InvalidArgumentError(absl::StrCat(
+          "the reference ", name, " takes ", reference.shapes.batch, " of ",
+          reference.InputShapeText(), ", but the model takes ",
+          manifest.model.shapes.batch, " of ",
+          manifest.model.InputShapeText()));
+    }
+    manifest.reference = std::move(reference);
+    return absl::OkStatus();
+  }
+
+  Path directory_;
+  PlanFiles& files_;
+  FormMaker forms_;
+  std::set<std::string> tasks_without_background_;
+  // By case id.
+  std::map<std::string, Labelled> labelled_;
+};
+
+}  // namespace
+
+std::unique_ptr<CasePlanner> MakeInferencePlanner(const Path& directory,
+                                                  PlanFiles& files) {
+  return std::make_unique<InferencePlanner>(directory, files);
+}
+
+}  // namespace boardbench

@@ -1,0 +1,68 @@
+// The private agent behind the device `local`.
+#ifndef BOARDBENCH_COORDINATOR_REMOTE_LOCAL_AGENT_H_
+#define BOARDBENCH_COORDINATOR_REMOTE_LOCAL_AGENT_H_
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "common/base/clock.h"
+#include "common/os/files.h"
+#include "common/os/process.h"
+
+namespace boardbench {
+
+// The agent reads a FIFO, its lifeline, and stops when no coordinator holds
+// that open: at once, or if it lingers, when its job has ended. Its folder
+// stays for the next coordinator, unless it is discarded.
+class LocalAgent {
+ public:
+  struct Options {
+    // For its journal and log, and its alone.
+    Path directory;
+    bool share_board = false;
+    bool linger = false;
+  };
+
+  // Joins the agent that lives in the folder, or else starts one there. Returns
+  // once it listens. A folder remembers `share_board`.
+  static absl::StatusOr<std::unique_ptr<LocalAgent>> Start(Options options);
+  ~LocalAgent();
+
+  // Removes a folder, unless an agent lives in it.
+  static void RemoveIfDeserted(const Path& directory);
+
+  // Whether no agent lives in the folder, and none began there for so long.
+  static bool IsNeglected(const Path& directory, Seconds time);
+
+  // Starts the agent again first, if it has gone.
+  Path Socket();
+
+  // How the agent died, if it ever did.
+  const std::optional<std::string>& death() const { return death_; }
+
+  // Says that nothing in the folder is wanted any more.
+  void Discard() { discarded_ = true; }
+
+ private:
+  explicit LocalAgent(Options options) : options_(std::move(options)) {}
+
+  absl::Status Spawn();
+  void NoteDeath();
+
+  Options options_;
+  Path socket_directory_;
+  Fd lifeline_;
+  // Absent if another coordinator started it.
+  std::optional<Child> process_;
+  std::optional<std::string> death_;
+  int revivals_ = 0;
+  bool discarded_ = false;
+};
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_COORDINATOR_REMOTE_LOCAL_AGENT_H_

@@ -1,0 +1,201 @@
+// The small summaries of finished runs that history and the gate read.
+#include <algorithm>
+#include <map>
+#include <memory>
+#include <utility>
+
+#include "common/base/selector.h"
+#include "coordinator/store/store.h"
+#include "coordinator/store/store_sql.h"
+
+namespace boardbench {
+namespace {
+
+using sql::Query;
+
+// An estimate as three columns.
+struct EstimateColumns {
+  explicit EstimateColumns(const std::optional<Estimate>& estimate) {
+    if (!estimate) return;
+    value = estimate->value;
+    if (!estimate->interval) return;
+    low = estimate->interval->low;
+    high = estimate->interval->high;
+  }
+
+  std::optional<double> value;
+  std::optional<double> low;
+  std::optional<double> high;
+};
+
+std::optional<Estimate> ReadEstimate(const SQLite::Statement& row, int first) {
+  if (row.isColumnNull(first)) return std::nullopt;
+  Estimate estimate{row.getColumn(first).getDouble()};
+  if (!row.isColumnNull(first + 1)) {
+    estimate.interval = Interval{row.getColumn(first + 1).getDouble(),
+                                 row.getColumn(first + 2).getDouble()};
+  }
+  return estimate;
+}
+
+std::optional<double> Column(const std::optional<Ends>& ends,
+                             double Ends::*end) {
+  return ends ? std::optional((*ends).*end) : std::nullopt;
+}
+
+std::optional<Ends> ReadEnds(const SQLite::Statement& row, int first) {
+  if (row.isColumnNull(first)) return std::nullopt;
+  return Ends{row.getColumn(first).getDouble(),
+              row.getColumn(first + 1).getDouble()};
+}
+
+std::optional<int64_t> NumberOf(const SQLite::Database& database,
+                                const std::string& run_id) {
+  SQLite::Statement run =
+      Query(database, "SELECT number FROM runs WHERE id = ?", run_id);
+  if (!run.executeStep()) return std::nullopt;
+  return run.getColumn(0).getInt64();
+}
+
+class SeriesReader {
+ public:
+  SeriesReader(const SQLite::Database& database, const HistoryWindow& window)
+      : window_(window),
+        until_run_(NumberOf(database, window.until_run_id)
+                       .value_or(std::numeric_limits<int64_t>::max())),
+        rows_(database,
+              "SELECT run, label, status, workload_version, input_digest, "
+              "rounds, median_s, low_s, high_s, reference_s, reference_low_s, "
+              "reference_high_s, fast_s, slow_s, reference_fast_s, "
+              "reference_slow_s FROM observations "
+              "WHERE device = ? AND case_id = ? "
+              "AND (started_unix_s, run) <= (?, ?) "
+              "ORDER BY started_unix_s DESC, run DESC LIMIT ?"),
+        job_(database,
+             "SELECT id, started_unix_s, label, git_commit, git_dirty, facts, "
+             "reference_version FROM runs INDEXED BY runs_listed "
+             "JOIN jobs ON run_id = id WHERE runs.number = ? AND device = ?") {}
+
+  Series Read(const SeriesKey& key) {
+    Series series{.key = key};
+    sql::With(rows_, key.device, key.case_id, window_.until_unix_s, until_run_,
+              static_cast<int64_t>(window_.most));
+    while (rows_.executeStep()) {
+      if (series.observations.empty())
+        series.label = rows_.getColumn(1).getString();
+      series.observations.push_back(
+          {.occasion = OccasionOf(rows_.getColumn(0).getInt64(), key.device),
+           .status = static_cast<v1::CaseStatus>(rows_.getColumn(2).getInt()),
+           .workload_version = rows_.getColumn(3).getUInt(),
+           .input_digest = rows_.getColumn(4).getString(),
+           .rounds = rows_.getColumn(5).getUInt(),
+           .time = ReadEstimate(rows_, 6),
+           .reference = ReadEstimate(rows_, 9),
+           .ends = ReadEnds(rows_, 12),
+           .reference_ends = ReadEnds(rows_, 14)});
+    }
+    std::reverse(series.observations.begin(), series.observations.end());
+    return series;
+  }
+
+ private:
+  std::shared_ptr<const Occasion> OccasionOf(int64_t run,
+                                             const std::string& device) {
+    std::shared_ptr<const Occasion>& known = occasions_[{run, device}];
+    if (known != nullptr) return known;
+    sql::With(job_, run, device).executeStep();
+    Occasion occasion{.run_id = job_.getColumn(0).getString(),
+                      .started_unix_s = job_.getColumn(1).getInt64(),
+                      .label = job_.getColumn(2).getString(),
+                      .git_commit = job_.getColumn(3).getString(),
+                      .git_dirty = job_.getColumn(4).getInt() != 0,
+                      .reference_version = job_.getColumn(6).getUInt()};
+    sql::Decode(job_.getColumn(5), occasion.facts);
+    return known = std::make_shared<const Occasion>(std::move(occasion));
+  }
+
+  const HistoryWindow& window_;
+  int64_t until_run_;
+  SQLite::Statement rows_;
+  SQLite::Statement job_;
+  std::map<std::pair<int64_t, std::string>, std::shared_ptr<const Occasion>>
+      occasions_;
+};
+
+}  // namespace
+
+void sql::RecordObservations(SQLite::Database& database,
+                             const std::string& run_id) {
+  const v1::RunRecord outline = ReadOutline(database, run_id);
+  const v1::RunPlan& plan = outline.plan();
+  const std::optional<int64_t> run = NumberOf(database, run_id);
+  SQLite::Statement insert(
+      database,
+      "INSERT OR REPLACE INTO observations "
+      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
+  SQLite::Statement describe(database,
+                             "UPDATE jobs SET facts = ?, reference_version = ? "
+                             "WHERE run_id = ? AND device = ?");
+  for (const v1::DeviceRecord& device : outline.devices()) {
+    const std::vector<std::string> tags(device.tags().begin(),
+                                        device.tags().end());
+    v1::DeviceRecord whole = device;
+    ReadEvents(database, run_id, whole);
+    const std::vector<ObservedResult> results = Observe(plan, std::move(whole));
+    for (int i = 0; i < plan.job().cases_size(); ++i) {
+      const v1::Case& spec = plan.job().cases(i);
+      if (!Selects(spec.on(), device.name(), tags)) continue;
+      const Observation& seen = results[i].observation;
+      const EstimateColumns time(seen.time);
+      const EstimateColumns reference(seen.reference);
+      With(insert, device.name(), spec.id(), plan.started_unix_s(), run,
+           LabelOf(spec), static_cast<int>(seen.status), seen.workload_version,
+           seen.input_digest, static_cast<int64_t>(seen.rounds), time.value,
+           time.low, time.high, reference.value, reference.low, reference.high,
+           Column(seen.ends, &Ends::fast_s), Column(seen.ends, &Ends::slow_s),
+           Column(seen.reference_ends, &Ends::fast_s),
+           Column(seen.reference_ends, &Ends::slow_s))
+          .exec();
+    }
+    if (results.empty()) continue;
+    const Occasion& occasion = *results.front().observation.occasion;
+    With(describe, occasion.facts, occasion.reference_version, run_id,
+         device.name())
+        .exec();
+  }
+}
+
+absl::StatusOr<std::vector<Series>> Store::ListSeries() const {
+  return sql::Guarded(
+      database_->getFilename(), [&]() -> absl::StatusOr<std::vector<Series>> {
+        std::vector<Series> all;
+        // SQLite takes the label from the row that has the maximum.
+        SQLite::Statement rows =
+            Query(*database_,
+                  "SELECT device, case_id, label, max(started_unix_s) "
+                  "FROM observations GROUP BY device, case_id "
+                  "ORDER BY label, case_id, device");
+        while (rows.executeStep()) {
+          all.push_back({.key = {rows.getColumn(0).getString(),
+                                 rows.getColumn(1).getString()},
+                         .label = rows.getColumn(2).getString()});
+        }
+        return all;
+      });
+}
+
+absl::StatusOr<std::vector<Series>> Store::LoadSeries(
+    const std::vector<SeriesKey>& keys, const HistoryWindow& window) const {
+  return sql::Guarded(database_->getFilename(),
+                      [&]() -> absl::StatusOr<std::vector<Series>> {
+                        const SQLite::Transaction snapshot(*database_);
+                        SeriesReader reader(*database_, window);
+                        std::vector<Series> all;
+                        all.reserve(keys.size());
+                        for (const SeriesKey& key : keys)
+                          all.push_back(reader.Read(key));
+                        return all;
+                      });
+}
+
+}  // namespace boardbench

@@ -1,0 +1,68 @@
+#include "coordinator/suite/credential_files.h"
+
+#include <fcntl.h>
+#include <re2/re2.h>
+
+#include <filesystem>
+#include <string>
+#include <system_error>
+
+#include "coordinator/suite/suite_secrets.h"
+
+namespace boardbench {
+namespace {
+
+bool IsNamedSo(const Path& path) {
+  static const RE2* const secret = new RE2(
+      R"((?i)(?:^|/)(?:)"
+      R"(\.(?:aws|ssh|gnupg|kube|azure|password-store|secrets?|config/(?:gcloud|gh|rclone))/.*|)"
+      R"(\.docker/config\.json|\.?huggingface/(?:stored_)?tokens?|)"
+      R"(\.env[._~-][^/]*|[^/]*\.env|\.envrc|[._]netrc|\.git-credentials|\.pypirc|\.npmrc|)"
+      R"(\.pgpass|\.htpasswd|\.my\.cnf|\.s3cfg|\.boto|\.dockercfg|\.[\w-]*(?:token|secrets?|password)|)"
+      R"(id_(?:rsa|dsa|ecdsa|ed25519)(?:_sk)?|kubeconfig|kaggle\.json|rclone\.conf|)"
+      R"((?:[\w.-]*(?:credentials|secrets?)|client_secret[^/]*|(?:[\w-]*_)?(?:token|api_?key|password)))"
+      R"((?:\.(?:json|ya?ml|toml|ini|cfg|conf|txt))?|)"
+      R"([^/]*\.(?:p12|pfx|jks|keystore|ppk|kdbx|tfstate|tfvars))$)");
+  static const RE2* const sample =
+      new RE2(R"((?i)\.(?:example|sample|template|dist)$)");
+  return RE2::PartialMatch(path.native(), *secret) &&
+         !RE2::PartialMatch(path.native(), *sample);
+}
+
+bool BeginsSo(const Path& path) {
+  constexpr size_t kLookedAt = 16384;
+  static const RE2* const key = new RE2(
+      R"re((?:^|\n|"private_key": *")-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----(?:\s|\\n)+[\w+/])re",
+      RE2::Latin1);
+  const absl::StatusOr<Fd> file = OpenFile(path, O_RDONLY);
+  return file.ok() &&
+         RE2::PartialMatch(ReadAt(file->get(), 0, kLookedAt, path).value_or(""),
+                           *key);
+}
+
+// A suite that sends its whole folder would send itself.
+bool IsSuiteWithSecrets(const Path& path) {
+  if (path.extension() != ".toml") return false;
+  const absl::StatusOr<TomlFile> file =
+      TomlFile::Parse(ReadFile(path, kMaxTomlBytes).value_or(""), path);
+  if (!file.ok() || !file->root().contains("case")) return false;
+  const absl::StatusOr<ConcealedSuite> suite =
+      ConcealSuite(*file, path.parent_path());
+  return suite.ok() && suite->text != file->text();
+}
+
+}  // namespace
+
+bool CredentialFiles::Contains(const Path& path) {
+  const auto [verdict, is_new] = verdicts_.try_emplace(path);
+  if (!is_new) return verdict->second;
+  const Path whole = directory_ / path;
+  std::error_code ignored;
+  const Path real =
+      std::filesystem::canonical(whole, ignored)
+          .lexically_proximate(std::filesystem::canonical(directory_, ignored));
+  return verdict->second = IsNamedSo(path) || IsNamedSo(real) ||
+                           BeginsSo(whole) || IsSuiteWithSecrets(whole);
+}
+
+}  // namespace boardbench

@@ -1,0 +1,21 @@
+// The suite behind `boardbench run MODEL`.
+#ifndef BOARDBENCH_COORDINATOR_SUITE_MODEL_SUITE_H_
+#define BOARDBENCH_COORDINATOR_SUITE_MODEL_SUITE_H_
+
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "coordinator/suite/suite.h"
+
+namespace boardbench {
+
+bool IsModelName(const std::string& path);
+
+// `keys` are the KEY=VALUE of --set.
+absl::StatusOr<Suite> MakeModelSuite(const std::string& path,
+                                     const std::vector<std::string>& keys);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_COORDINATOR_SUITE_MODEL_SUITE_H_

@@ -1,0 +1,67 @@
+// Suite files, read and checked but not yet expanded into cases.
+#ifndef BOARDBENCH_COORDINATOR_SUITE_SUITE_H_
+#define BOARDBENCH_COORDINATOR_SUITE_SUITE_H_
+
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "common/base/secrets.h"
+#include "common/os/files.h"
+#include "proto/job.pb.h"
+#include "workloads/catalog/catalog.h"
+
+namespace boardbench {
+
+// One parameter's values.
+struct Sweep {
+  const ParamSpec* param = nullptr;
+  std::vector<ParamValue> values;
+  // "FILE:LINE".
+  std::string location;
+  // In place of `values`, if the suite gives them by back end.
+  std::map<std::string, std::vector<ParamValue>> by_backend;
+
+  // Empty if the sweep says nothing of this back end.
+  std::span<const ParamValue> ValuesOn(const std::string& backend) const;
+};
+
+// One [[case]] of one workload.
+struct CaseTable {
+  std::string location;
+  std::string name;
+  const WorkloadSpec* workload = nullptr;
+  std::vector<std::string> backends;
+  // If not, a back end that cannot take the case is left out.
+  bool names_backends = false;
+  // In the order written.
+  std::vector<Sweep> sweeps;
+  v1::Settings settings;
+  // The name of the case that this one is a new variant of, if any.
+  std::string against;
+  // A selector of the devices that get the case. Empty for all.
+  std::string on;
+};
+
+struct Suite {
+  std::string name;
+  // Here and in the tables, marks stand for the secrets.
+  std::string text;
+  // Where its relative paths start.
+  Path directory;
+  Secrets secrets;
+  // Together they expand to at most kMaxCases.
+  std::vector<CaseTable> tables;
+};
+
+// Errors are InvalidArgument, with the file and line.
+absl::StatusOr<Suite> ParseSuite(std::string_view bytes,
+                                 const std::string& name,
+                                 const Path& directory);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_COORDINATOR_SUITE_SUITE_H_

@@ -1,0 +1,46 @@
+#include "coordinator/suite/suite_source.h"
+
+#include <map>
+#include <string_view>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "common/base/text.h"
+#include "coordinator/config/toml_file.h"
+
+namespace boardbench {
+
+namespace embedded {
+extern const std::string_view kQuickSuite;
+extern const std::string_view kFullSuite;
+extern const std::string_view kVisionSuite;
+extern const std::string_view kWhySlowSuite;
+}  // namespace embedded
+
+absl::StatusOr<Suite> LoadSuite(const std::string& name_or_path) {
+  const std::map<std::string, std::string_view> built_in = {
+      {kDefaultSuite, embedded::kQuickSuite},
+      {"full", embedded::kFullSuite},
+      {kVisionSuite, embedded::kVisionSuite},
+      {"why-is-my-gpu-slow", embedded::kWhySlowSuite}};
+  std::vector<std::string> names;
+  for (const auto& [name, text] : built_in) {
+    if (name == name_or_path) return ParseSuite(text, name, ".");
+    names.push_back(name);
+  }
+  const absl::StatusOr<std::string> bytes =
+      ReadFile(name_or_path, kMaxTomlBytes);
+  if (bytes.ok()) {
+    return ParseSuite(*bytes, name_or_path, Path(name_or_path).parent_path());
+  }
+  std::string advice =
+      "name a suite file, or a built-in suite: " + absl::StrJoin(names, ", ");
+  if (Exists(name_or_path + ".toml")) names.push_back(name_or_path + ".toml");
+  if (NearestName(name_or_path, names))
+    advice = SuggestName(name_or_path, names);
+  return absl::InvalidArgumentError(
+      absl::StrCat(bytes.status().message(), "; ", advice));
+}
+
+}  // namespace boardbench

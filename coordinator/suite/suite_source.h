@@ -1,0 +1,20 @@
+// Finds the suite that a user named.
+#ifndef BOARDBENCH_COORDINATOR_SUITE_SUITE_SOURCE_H_
+#define BOARDBENCH_COORDINATOR_SUITE_SUITE_SOURCE_H_
+
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "coordinator/suite/suite.h"
+
+namespace boardbench {
+
+inline constexpr char kDefaultSuite[] = "quick";
+inline constexpr char kVisionSuite[] = "vision";
+
+// A built-in suite's name, else the path of a file.
+absl::StatusOr<Suite> LoadSuite(const std::string& name_or_path);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_COORDINATOR_SUITE_SUITE_SOURCE_H_

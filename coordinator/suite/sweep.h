@@ -1,0 +1,18 @@
+// The values that a suite gives one parameter: one, a list, or a geometric
+// series written { from = 16, to = 4096, times = 2 }; perhaps by back end.
+#ifndef BOARDBENCH_COORDINATOR_SUITE_SWEEP_H_
+#define BOARDBENCH_COORDINATOR_SUITE_SWEEP_H_
+
+#include "absl/status/statusor.h"
+#include "coordinator/config/toml_file.h"
+#include "coordinator/suite/suite.h"
+
+namespace boardbench {
+
+absl::StatusOr<Sweep> ReadSweep(const TomlFile& file, const toml::node& node,
+                                const ParamSpec& param,
+                                const WorkloadSpec& workload);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_COORDINATOR_SUITE_SWEEP_H_

@@ -1,0 +1,93 @@
+#include "workloads/backends/cpu/backend.h"
+
+#include <optional>
+#include <system_error>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "common/base/status_macros.h"
+#include "common/os/resources.h"
+#include "workloads/backends/cpu/task.h"
+
+namespace boardbench {
+namespace {
+
+absl::StatusOr<Isa> ChooseIsa(const std::string& wanted) {
+  const std::vector<Isa> supported = SupportedIsas();
+  if (wanted == "auto") return supported.back();
+  std::vector<std::string> names;
+  for (const Isa isa : supported) {
+    if (IsaName(isa) == wanted) return isa;
+    names.emplace_back(IsaName(isa));
+  }
+  return Unsupported(
+      absl::StrCat("isa = \"", wanted, "\", but this CPU has only ",
+                   absl::StrJoin(names, ", "), "; use isa = \"auto\""));
+}
+
+class CpuBackend final : public Backend {
+ public:
+  explicit CpuBackend(Path root) : root_(std::move(root)) {}
+
+  absl::Status Init(const Params& params) override {
+    if (params.Text("dtype") == "fp16") {
+      return Unsupported(
+          "the cpu back end computes in fp32 only; use backend = \"cuda\" for "
+          "dtype = \"fp16\"");
+    }
+    ASSIGN_OR_RETURN(const Isa isa, ChooseIsa(params.Text("isa")));
+    // Finding the control groups' quota takes a while, and none is below one.
+    const int usable = params.Threads() == 1 ? 1 : UsableCpus(root_);
+    const int threads = params.Threads().value_or(usable);
+    if (threads > usable) {
+      return Unsupported(absl::StrCat("threads = ", threads,
+                                      ", but the agent may use only ", usable,
+                                      " here; use threads = \"all\""));
+    }
+    try {
+      cpu_.emplace(isa, ReadCaches(root_), threads);
+    } catch (const std::system_error& error) {
+      return absl::ResourceExhaustedError(
+          absl::StrCat("cannot start ", threads, " threads: ", error.what(),
+                       "; use fewer, or raise the agent's limit on processes"));
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status Prepare(const std::string& workload, const Problem& problem,
+                       Phases& phases) override {
+    task_ = phases.Time("setup",
+                        [&] { return MakeCpuTask(workload, problem, *cpu_); });
+    return absl::OkStatus();
+  }
+
+  absl::Status Run(uint64_t count) override {
+    task_->Repeat(count);
+    return absl::OkStatus();
+  }
+
+  absl::Status SpoilOutput() override {
+    task_->SpoilOutput();
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<BackendResult> Finish(Phases& /*phases*/) override {
+    return BackendResult{.output = task_->output(),
+                         .details = task_->details()};
+  }
+
+ private:
+  Path root_;
+  std::optional<Cpu> cpu_;
+  std::unique_ptr<CpuTask> task_;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> MakeCpuBackend(const Path& root) {
+  return std::make_unique<CpuBackend>(root);
+}
+
+}  // namespace boardbench

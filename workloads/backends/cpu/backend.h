@@ -1,0 +1,17 @@
+// The `cpu` back end.
+#ifndef BOARDBENCH_WORKLOADS_BACKENDS_CPU_BACKEND_H_
+#define BOARDBENCH_WORKLOADS_BACKENDS_CPU_BACKEND_H_
+
+#include <memory>
+
+#include "common/os/files.h"
+#include "workloads/backends/backend.h"
+
+namespace boardbench {
+
+// `root` is where /proc and /sys are found: "/" outside tests.
+std::unique_ptr<Backend> MakeCpuBackend(const Path& root);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_WORKLOADS_BACKENDS_CPU_BACKEND_H_

@@ -1,0 +1,40 @@
+#include "workloads/backends/cpu/task.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "workloads/backends/cpu/subnormals.h"
+
+namespace boardbench {
+namespace {
+
+auto& TaskFactories() {
+  static auto* const factories = new std::map<std::string, CpuTaskFactory>;
+  return *factories;
+}
+
+}  // namespace
+
+CpuTask::CpuTask(const Problem& problem, Cpu& cpu)
+    : pool_(cpu.pool),
+      output_(problem.OutputSize()),
+      details_{{"isa", std::string(IsaName(cpu.isa))},
+               {"threads", std::to_string(cpu.pool.size())}} {}
+
+void CpuTask::Repeat(uint64_t count) {
+  const FlushSubnormals flush;
+  for (uint64_t done = 0; done < count; ++done) Run();
+}
+
+void CpuTask::SpoilOutput() { std::fill(output_.begin(), output_.end(), NAN); }
+
+bool RegisterCpuTaskFactory(const std::string& workload, CpuTaskFactory make) {
+  return TaskFactories().emplace(workload, make).second;
+}
+
+std::unique_ptr<CpuTask> MakeCpuTask(const std::string& workload,
+                                     const Problem& problem, Cpu& cpu) {
+  return TaskFactories().at(workload)(problem, cpu);
+}
+
+}  // namespace boardbench

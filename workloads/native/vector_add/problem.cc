@@ -1,0 +1,17 @@
+#include "workloads/native/vector_add/problem.h"
+
+namespace boardbench::vector_add {
+
+// The inputs are multiples of 2^-23 below 1, so their sums are exact.
+CheckResult VectorAdd::Check(std::span<const float> output,
+                             std::span<const double> /*reference*/) const {
+  for (size_t i = 0; i < a.size(); ++i) {
+    const double sum = double{a[i]} + b[i];
+    if (output[i] != sum) return Mismatch("element", i, output[i], sum, 0);
+  }
+  return {};
+}
+
+const bool kRegistered = RegisterProblem<VectorAdd>("vector_add");
+
+}  // namespace boardbench::vector_add

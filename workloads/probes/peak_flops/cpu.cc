@@ -1,0 +1,34 @@
+#include "workloads/probes/peak_flops/cpu.h"
+
+#include "workloads/backends/cpu/task.h"
+#include "workloads/probes/peak_flops/problem.h"
+
+namespace boardbench::peak_flops {
+namespace {
+
+class Task final : public CpuTask {
+ public:
+  Task(const Chains& chains, Cpu& cpu)
+      : CpuTask(chains, cpu),
+        chains_(chains),
+        kernel_(SelectKernel<Kernel>(cpu.isa)) {}
+
+ private:
+  void Run() override {
+    pool().Run([this](int part) {
+      const Range range =
+          Share(chains_.starts.size(), kernel_.group, part, pool().size());
+      kernel_.advance(chains_.starts.data() + range.begin,
+                      mutable_output() + range.begin, range.size(),
+                      chains_.steps);
+    });
+  }
+
+  const Chains& chains_;
+  const Kernel kernel_;
+};
+
+const bool kTaskRegistered = RegisterCpuTask<Task, Chains>("peak_flops");
+
+}  // namespace
+}  // namespace boardbench::peak_flops

@@ -1,0 +1,53 @@
+#include "workloads/probes/peak_flops/cuda.h"
+
+#include "workloads/backends/cuda/task.h"
+#include "workloads/probes/peak_flops/problem.h"
+
+namespace boardbench::embedded {
+extern const std::string_view peak_flops_ptx;
+}
+
+namespace boardbench::peak_flops {
+namespace {
+
+class ChainsTask final : public cuda::Task {
+ public:
+  ChainsTask(cuda::Gpu& gpu, const Chains& chains, const cuda::Words& /*words*/)
+      : Task(gpu, chains, embedded::peak_flops_ptx, "multiply-adds"),
+        chains_(chains) {}
+
+  void Allocate() override {
+    AllocateOutput();
+    starts_ = gpu_.Allocate(output_size_);
+  }
+
+  void Upload() override {
+    gpu_.Upload(starts_, chains_.starts.data(), output_size_);
+  }
+
+  void Run() override {
+    constexpr uint64_t kPerBlock = cuda::AdvanceChains::kPerBlock;
+    const auto launch = [&](uint64_t first_block, uint64_t blocks) {
+      const uint64_t first = first_block * kPerBlock;
+      gpu_.Launch(
+          {.blocks = blocks},
+          cuda::AdvanceChains{.starts = starts_ + first,
+                              .ends = device_output_ + first,
+                              .count = output_size_ - first,
+                              .steps = static_cast<unsigned>(chains_.steps),
+                              .factor = kFactor,
+                              .term = kTerm});
+    };
+    gpu_.InShortRuns(cuda::DivideUp(output_size_, kPerBlock),
+                     kPerBlock * chains_.steps, launch);
+  }
+
+ private:
+  const Chains& chains_;
+  cuda::DeviceFloats starts_;
+};
+
+const bool kRegistered = cuda::RegisterTask<ChainsTask, Chains>("peak_flops");
+
+}  // namespace
+}  // namespace boardbench::peak_flops
