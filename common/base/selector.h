@@ -1,4 +1,5 @@
-// Whether a selector means a device. docs/commands.md says what one may be.
+// Whether a selector means a device. docs/reference/commands.md says what one
+// may be.
 #ifndef BOARDBENCH_COMMON_BASE_SELECTOR_H_
 #define BOARDBENCH_COMMON_BASE_SELECTOR_H_
 

@@ -1,4 +1,4 @@
-// A row for each result, or for each sample: see docs/exports.md.
+// A row for each result, or for each sample: see docs/reference/exports.md.
 #include <algorithm>
 #include <array>
 #include <charconv>

@@ -1,4 +1,5 @@
-// The `findings` of results.json, as docs/explanations.md specifies them.
+// The `findings` of results.json, as docs/methods/explanations.md specifies
+// them.
 #ifndef BOARDBENCH_REPORTS_FORMATS_FINDINGS_JSON_H_
 #define BOARDBENCH_REPORTS_FORMATS_FINDINGS_JSON_H_
 

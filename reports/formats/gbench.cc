@@ -1,4 +1,5 @@
-// Google Benchmark's JSON, a repetition for each round: see docs/exports.md.
+// Google Benchmark's JSON, a repetition for each round: see
+// docs/reference/exports.md.
 #include <algorithm>
 #include <cmath>
 #include <cstddef>

@@ -1,4 +1,4 @@
-// results.json, as docs/results.md specifies it.
+// results.json, as docs/reference/results.md specifies it.
 #include <cstddef>
 #include <optional>
 #include <string>

@@ -1,4 +1,4 @@
-// JUnit XML, a suite for each device: see docs/exports.md.
+// JUnit XML, a suite for each device: see docs/reference/exports.md.
 #include <cstddef>
 #include <map>
 #include <span>

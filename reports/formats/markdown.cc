@@ -1,4 +1,4 @@
-// Markdown for a pull request: see docs/exports.md.
+// Markdown for a pull request: see docs/reference/exports.md.
 #include <cstddef>
 #include <optional>
 #include <string>

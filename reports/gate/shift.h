@@ -1,4 +1,5 @@
-// How far a time moved, and how sure that is. docs/gate.md has the method.
+// How far a time moved, and how sure that is. docs/methods/regressions.md has
+// the method.
 #ifndef BOARDBENCH_REPORTS_GATE_SHIFT_H_
 #define BOARDBENCH_REPORTS_GATE_SHIFT_H_
 

@@ -7,7 +7,7 @@ boardbench_test(gate_test
   SOURCES gate_test.cc simulation_test.cc
   DEPS gate_simulation)
 
-# Prints the tables of docs/gate.md.
+# Prints the tables of docs/methods/regressions.md.
 add_executable(gate_rates gate_rates.cc)
 target_link_libraries(gate_rates PRIVATE gate_simulation)
 set_target_properties(gate_rates PROPERTIES

@@ -49,7 +49,8 @@ TEST(SimulationTest, RunsRarelyRaiseOneEvenIfTheReferenceKernelIsBlind) {
             kMostFalseAlarms);
 }
 
-// The fit by differences needs a longer history: see docs/gate.md.
+// The fit by differences needs a longer history: see
+// docs/methods/regressions.md.
 TEST(SimulationTest, RunsFindTwentyFivePercentInTheMilderFit) {
   const NoiseModel model = FitCorrelations(Noise());
   EXPECT_GE(RunTrials(model, {.work = 1.25}).slower, kFewestFound);

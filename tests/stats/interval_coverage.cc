@@ -1,4 +1,4 @@
-// Prints the tables of docs/statistics.md.
+// Prints the tables of docs/methods/statistics.md.
 #include <algorithm>
 #include <array>
 #include <vector>

@@ -1,5 +1,5 @@
-// A user's table of numbers, from CSV and its relatives. docs/data.md says what
-// is accepted.
+// A user's table of numbers, from CSV and its relatives. docs/reference/data.md
+// says what is accepted.
 #ifndef BOARDBENCH_COORDINATOR_INPUTS_TABLES_TABLE_H_
 #define BOARDBENCH_COORDINATOR_INPUTS_TABLES_TABLE_H_
 
