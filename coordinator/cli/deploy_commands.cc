@@ -11,7 +11,7 @@
 #include "coordinator/console/stop_signals.h"
 #include "coordinator/deploy/deployment.h"
 #include "coordinator/fleet/selector.h"
-#include "reports/text_table.h"
+#include "reports/render/text/text_table.h"
 
 namespace boardbench {
 namespace {

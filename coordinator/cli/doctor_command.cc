@@ -7,7 +7,7 @@
 #include "common/json/json.h"
 #include "coordinator/cli/commands.h"
 #include "coordinator/cli/survey.h"
-#include "reports/formats/board_json.h"
+#include "reports/render/document/board_json.h"
 
 namespace boardbench {
 namespace {

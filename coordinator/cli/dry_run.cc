@@ -9,7 +9,7 @@
 #include "common/base/param_text.h"
 #include "common/base/text.h"
 #include "common/json/json.h"
-#include "reports/text_table.h"
+#include "reports/render/text/text_table.h"
 
 namespace boardbench {
 namespace {

@@ -18,7 +18,7 @@
 #include "coordinator/cli/run_source.h"
 #include "coordinator/config/quantities.h"
 #include "coordinator/console/stop_signals.h"
-#include "reports/summarize.h"
+#include "reports/analysis/summarize.h"
 
 namespace boardbench {
 namespace {

@@ -15,8 +15,8 @@
 #include "coordinator/config/quantities.h"
 #include "coordinator/console/screen.h"
 #include "coordinator/store/store.h"
-#include "reports/gate/matching.h"
-#include "reports/summarize.h"
+#include "reports/analysis/gate/matching.h"
+#include "reports/analysis/summarize.h"
 
 namespace boardbench {
 namespace {

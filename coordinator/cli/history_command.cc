@@ -13,7 +13,7 @@
 #include "coordinator/console/screen.h"
 #include "coordinator/fleet/selector.h"
 #include "coordinator/store/store.h"
-#include "reports/gate/history.h"
+#include "reports/analysis/gate/history.h"
 
 namespace boardbench {
 namespace {

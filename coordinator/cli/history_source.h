@@ -3,7 +3,7 @@
 #define BOARDBENCH_COORDINATOR_CLI_HISTORY_SOURCE_H_
 
 #include "coordinator/lab/lab.h"
-#include "reports/report.h"
+#include "reports/model/report.h"
 
 namespace boardbench {
 

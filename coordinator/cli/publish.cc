@@ -10,9 +10,9 @@
 #include "coordinator/console/screen.h"
 #include "coordinator/lab/own_report.h"
 #include "coordinator/lab/user_file.h"
-#include "reports/formats.h"
-#include "reports/summarize.h"
-#include "reports/terminal.h"
+#include "reports/analysis/summarize.h"
+#include "reports/render/formats.h"
+#include "reports/render/text/terminal.h"
 
 namespace boardbench {
 namespace {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "coordinator/cli/commands.h"
-#include "reports/report.h"
+#include "reports/model/report.h"
 
 namespace boardbench {
 

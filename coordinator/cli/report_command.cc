@@ -15,9 +15,9 @@
 #include "coordinator/cli/run_source.h"
 #include "coordinator/lab/own_report.h"
 #include "coordinator/lab/user_file.h"
-#include "reports/formats.h"
-#include "reports/formats/results_schema.h"
-#include "reports/summarize.h"
+#include "reports/analysis/summarize.h"
+#include "reports/render/document/results_schema.h"
+#include "reports/render/formats.h"
 
 namespace boardbench {
 namespace {

@@ -9,7 +9,7 @@
 #include "coordinator/cli/commands.h"
 #include "coordinator/cli/options.h"
 #include "coordinator/cli/report_commands.h"
-#include "reports/formats.h"
+#include "reports/render/formats.h"
 
 namespace boardbench {
 

@@ -5,7 +5,7 @@
 #include "absl/status/status.h"
 #include "common/os/files.h"
 #include "coordinator/lab/lab.h"
-#include "reports/report.h"
+#include "reports/model/report.h"
 
 namespace boardbench {
 

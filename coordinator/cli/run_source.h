@@ -8,7 +8,7 @@
 #include "absl/status/statusor.h"
 #include "coordinator/lab/lab.h"
 #include "proto/record.pb.h"
-#include "reports/lazy_run.h"
+#include "reports/model/lazy_run.h"
 
 namespace boardbench {
 

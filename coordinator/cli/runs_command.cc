@@ -19,8 +19,8 @@
 #include "coordinator/cli/reach.h"
 #include "coordinator/store/retention.h"
 #include "coordinator/store/store.h"
-#include "reports/gate/history.h"
-#include "reports/text_table.h"
+#include "reports/analysis/gate/history.h"
+#include "reports/render/text/text_table.h"
 
 namespace boardbench {
 namespace {

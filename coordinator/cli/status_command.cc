@@ -12,8 +12,8 @@
 #include "coordinator/cli/commands.h"
 #include "coordinator/cli/survey.h"
 #include "coordinator/remote/agent_client.h"
-#include "reports/board/board_text.h"
-#include "reports/text_table.h"
+#include "reports/render/text/text_table.h"
+#include "reports/wording/board_text.h"
 
 namespace boardbench {
 namespace {

@@ -2,7 +2,7 @@
 #ifndef BOARDBENCH_COORDINATOR_CLI_STORED_SECRETS_H_
 #define BOARDBENCH_COORDINATOR_CLI_STORED_SECRETS_H_
 
-#include "reports/lazy_run.h"
+#include "reports/model/lazy_run.h"
 
 namespace boardbench {
 

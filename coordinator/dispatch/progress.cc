@@ -8,8 +8,8 @@
 #include "absl/strings/str_format.h"
 #include "common/base/selector.h"
 #include "common/base/text.h"
-#include "reports/board/ailments.h"
-#include "reports/wording.h"
+#include "reports/analysis/measure/ailments.h"
+#include "reports/wording/wording.h"
 
 namespace boardbench {
 namespace {

@@ -12,7 +12,7 @@
 #include "absl/strings/match.h"
 #include "common/base/status_macros.h"
 #include "common/pki/sha256.h"
-#include "reports/formats.h"
+#include "reports/render/formats.h"
 
 namespace boardbench {
 namespace {

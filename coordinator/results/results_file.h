@@ -6,7 +6,7 @@
 
 #include "absl/status/statusor.h"
 #include "common/os/files.h"
-#include "reports/lazy_run.h"
+#include "reports/model/lazy_run.h"
 
 namespace boardbench {
 

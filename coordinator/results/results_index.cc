@@ -9,7 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "common/base/status_macros.h"
 #include "coordinator/results/json_scanner.h"
-#include "reports/formats/results_schema.h"
+#include "reports/render/document/results_schema.h"
 
 namespace boardbench {
 namespace {

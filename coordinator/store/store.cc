@@ -8,7 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "common/base/status_macros.h"
 #include "coordinator/store/store_sql.h"
-#include "reports/in_order.h"
+#include "reports/analysis/measure/in_order.h"
 
 namespace boardbench {
 namespace {

@@ -17,8 +17,8 @@
 #include "common/os/files.h"
 #include "coordinator/fleet/fleet.h"
 #include "proto/record.pb.h"
-#include "reports/gate/observation.h"
-#include "reports/lazy_run.h"
+#include "reports/analysis/measure/observation.h"
+#include "reports/model/lazy_run.h"
 
 namespace SQLite {  // NOLINT(readability-identifier-naming)
 class Database;

@@ -7,7 +7,7 @@
 #include "agent/telemetry/recorder.h"
 #include "agent/telemetry/watched_rounds.h"
 #include "common/base/power_trace.h"
-#include "reports/board/board_state.h"
+#include "reports/analysis/measure/board_state.h"
 #include "tests/support/support.h"
 
 namespace boardbench {

@@ -11,8 +11,8 @@
 #include "absl/strings/str_cat.h"
 #include "coordinator/dispatch/event_check.h"
 #include "proto/agent.pb.h"
-#include "reports/formats.h"
-#include "reports/summarize.h"
+#include "reports/analysis/summarize.h"
+#include "reports/render/formats.h"
 #include "tests/fuzz/target.h"
 
 namespace boardbench {

@@ -7,8 +7,8 @@
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
 #include "coordinator/results/results_file.h"
-#include "reports/formats.h"
-#include "reports/summarize.h"
+#include "reports/analysis/summarize.h"
+#include "reports/render/formats.h"
 #include "tests/fuzz/target.h"
 
 namespace boardbench {

@@ -2,9 +2,9 @@
 #include <string>
 #include <vector>
 
-#include "reports/gate/history.h"
-#include "reports/gate/matching.h"
-#include "reports/summarize.h"
+#include "reports/analysis/gate/history.h"
+#include "reports/analysis/gate/matching.h"
+#include "reports/analysis/summarize.h"
 #include "tests/gate/trials.h"
 #include "tests/reports/records.h"
 #include "tests/support/support.h"

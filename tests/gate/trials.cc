@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "common/stats/stopping_rule.h"
-#include "reports/gate/changes.h"
+#include "reports/analysis/gate/changes.h"
 
 namespace boardbench {
 namespace {

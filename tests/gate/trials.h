@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "reports/gate/observation.h"
+#include "reports/analysis/measure/observation.h"
 #include "tests/gate/noise_model.h"
 
 namespace boardbench {

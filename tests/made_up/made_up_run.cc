@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "reports/summarize.h"
+#include "reports/analysis/summarize.h"
 #include "tests/made_up/made_up_boards.h"
 #include "tests/made_up/made_up_cases.h"
 

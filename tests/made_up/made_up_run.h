@@ -6,8 +6,8 @@
 #include <cstdint>
 
 #include "proto/record.pb.h"
-#include "reports/lazy_run.h"
-#include "reports/report.h"
+#include "reports/model/lazy_run.h"
+#include "reports/model/report.h"
 
 namespace boardbench {
 

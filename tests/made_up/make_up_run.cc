@@ -8,7 +8,7 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
-#include "reports/formats.h"
+#include "reports/render/formats.h"
 #include "tests/made_up/made_up_run.h"
 
 namespace boardbench {

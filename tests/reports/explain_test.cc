@@ -11,9 +11,9 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
-#include "reports/explain/variants.h"
-#include "reports/formats.h"
-#include "reports/summarize.h"
+#include "reports/analysis/compare/variants.h"
+#include "reports/analysis/summarize.h"
+#include "reports/render/formats.h"
 #include "tests/reports/records.h"
 
 namespace boardbench {

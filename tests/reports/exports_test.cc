@@ -9,9 +9,9 @@
 #include <vector>
 
 #include "absl/strings/str_split.h"
-#include "reports/formats.h"
-#include "reports/formats/escaping.h"
-#include "reports/summarize.h"
+#include "reports/analysis/summarize.h"
+#include "reports/render/escaping.h"
+#include "reports/render/formats.h"
 #include "tests/made_up/made_up_run.h"
 #include "tests/reports/records.h"
 

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "reports/board/board_state.h"
-#include "reports/fairness/fairness.h"
-#include "reports/summarize.h"
+#include "reports/analysis/compare/fairness.h"
+#include "reports/analysis/measure/board_state.h"
+#include "reports/analysis/summarize.h"
 #include "tests/reports/records.h"
 
 namespace boardbench {

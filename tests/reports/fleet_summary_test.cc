@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "reports/fleet/fleet.h"
-#include "reports/fleet/fleet_text.h"
-#include "reports/summarize.h"
+#include "reports/analysis/compare/fleet.h"
+#include "reports/analysis/summarize.h"
+#include "reports/wording/fleet_text.h"
 #include "tests/reports/records.h"
 
 namespace boardbench {

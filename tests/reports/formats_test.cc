@@ -1,4 +1,4 @@
-#include "reports/formats.h"
+#include "reports/render/formats.h"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -12,9 +12,9 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "common/base/text.h"
-#include "reports/summarize.h"
-#include "reports/terminal.h"
-#include "reports/text_table.h"
+#include "reports/analysis/summarize.h"
+#include "reports/render/text/terminal.h"
+#include "reports/render/text/text_table.h"
 #include "tests/reports/records.h"
 
 namespace boardbench {

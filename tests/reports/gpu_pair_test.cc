@@ -1,7 +1,7 @@
 // What is said of a script with and without the GPU, on records whose cause is
 // known.
 
-#include "reports/explain/gpu_pair.h"
+#include "reports/analysis/explain/gpu_pair.h"
 
 #include <algorithm>
 #include <optional>
@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "common/base/gpu_visibility.h"
-#include "reports/summarize.h"
+#include "reports/analysis/summarize.h"
 #include "tests/reports/records.h"
 #include "tests/support/support.h"
 

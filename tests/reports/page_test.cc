@@ -9,16 +9,16 @@
 #include <string_view>
 #include <vector>
 
-#include "reports/charts/case_charts.h"
-#include "reports/charts/plot.h"
-#include "reports/charts/roofline.h"
-#include "reports/charts/selection.h"
-#include "reports/charts/timeline.h"
-#include "reports/command_text.h"
-#include "reports/comparisons.h"
-#include "reports/formats.h"
-#include "reports/html/table.h"
-#include "reports/summarize.h"
+#include "reports/analysis/compare/comparisons.h"
+#include "reports/analysis/summarize.h"
+#include "reports/render/charts/case_charts.h"
+#include "reports/render/charts/plot.h"
+#include "reports/render/charts/roofline.h"
+#include "reports/render/charts/selection.h"
+#include "reports/render/charts/timeline.h"
+#include "reports/render/formats.h"
+#include "reports/render/page/table.h"
+#include "reports/wording/command_text.h"
 #include "tests/made_up/made_up_run.h"
 #include "tests/reports/records.h"
 

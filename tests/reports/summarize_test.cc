@@ -1,4 +1,4 @@
-#include "reports/summarize.h"
+#include "reports/analysis/summarize.h"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "reports/comparisons.h"
-#include "reports/warnings.h"
+#include "reports/analysis/compare/comparisons.h"
+#include "reports/analysis/warnings.h"
 #include "tests/reports/records.h"
 
 namespace boardbench {

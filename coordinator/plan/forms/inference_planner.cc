@@ -17,7 +17,7 @@
 #include "coordinator/plan/forms/classes.h"
 #include "coordinator/plan/forms/form.h"
 #include "coordinator/plan/forms/manifest.h"
-#include "reports/fairness/work.h"
+#include "reports/analysis/measure/work.h"
 #include "workloads/inference/rules.h"
 
 namespace boardbench {

@@ -1,0 +1,201 @@
+#include "reports/analysis/compare/comparisons.h"
+
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "reports/analysis/compare/fairness.h"
+
+namespace boardbench {
+namespace {
+
+std::vector<size_t> RankDevices(const Report& report, size_t case_index) {
+  absl::flat_hash_map<std::string, std::vector<size_t>> by_digest;
+  std::string commonest;
+  size_t most = 0;
+  for (size_t device = 0; device < report.devices.size(); ++device) {
+    const size_t index = report.IndexOf(device, case_index);
+    if (!IsComparable(report.results[index])) continue;
+    const std::string& digest = report.results[index].measurement->input_digest;
+    std::vector<size_t>& alike = by_digest[digest];
+    alike.push_back(index);
+    if (alike.size() > most) {
+      most = alike.size();
+      commonest = digest;
+    }
+  }
+  std::vector<size_t> ranking = by_digest[commonest];
+  std::stable_sort(ranking.begin(), ranking.end(), [&](size_t a, size_t b) {
+    return report.results[a].measurement->time.value <
+           report.results[b].measurement->time.value;
+  });
+  return ranking;
+}
+
+// Each round's time, by the stopwatch that `timing` names.
+std::vector<double> TimesBy(const Result& result, Timing timing) {
+  if (timing == Timing::kSteady) return result.round_medians;
+  std::vector<double> times;
+  times.reserve(result.round_times.size());
+  for (const RoundTimes& round : result.round_times) {
+    times.push_back(timing == Timing::kWithTransfers ? round.with_transfers_s
+                    : timing == Timing::kCold        ? round.cold_s
+                                                     : round.one_off_s);
+  }
+  return times;
+}
+
+// Absent if the two share no block.
+std::optional<Estimate> RatioByBlock(const Result& result,
+                                     const Result& baseline, Timing timing) {
+  const std::vector<double> times = TimesBy(result, timing);
+  const std::vector<double> baseline_times = TimesBy(baseline, timing);
+  absl::flat_hash_map<uint32_t, double> partners;
+  for (size_t i = 0; i < baseline.rounds.size(); ++i) {
+    partners[baseline.round_times[i].block] = baseline_times[i];
+  }
+  std::vector<double> numerator;
+  std::vector<double> denominator;
+  for (size_t i = 0; i < result.rounds.size(); ++i) {
+    if (const auto partner = partners.extract(result.round_times[i].block)) {
+      numerator.push_back(times[i]);
+      denominator.push_back(partner.mapped());
+    }
+  }
+  if (numerator.empty()) return std::nullopt;
+  return EstimatePairedRatio(numerator, denominator);
+}
+
+// A suite that sets a new variant against an old one asks for their ratio.
+bool MayHaveRatio(const Report& report, size_t index, size_t baseline) {
+  const std::string& group = report.CaseAt(index).group();
+  const bool asked_for = group == report.CaseAt(baseline).group() &&
+                         (!report.CaseAt(index).against_case_id().empty() ||
+                          !report.CaseAt(baseline).against_case_id().empty());
+  return asked_for || JudgeFairness(report, index, baseline).kind !=
+                          FairnessKind::kNotComparable;
+}
+
+// Cases of the report, each with the one that it is compared with in this run.
+std::vector<std::pair<size_t, size_t>> VariantsOf(const ReportedRun& run) {
+  absl::flat_hash_map<std::string, size_t> by_id;
+  absl::flat_hash_map<std::string, size_t> first_of_group;
+  std::vector<std::pair<size_t, size_t>> variants;
+  for (size_t i = 0; i < run.cases.size(); ++i) {
+    const v1::Case& spec = run.plan.job().cases(static_cast<int>(i));
+    by_id.emplace(spec.id(), run.cases[i]);
+    if (spec.group().empty()) continue;
+    size_t base =
+        first_of_group.emplace(spec.group(), run.cases[i]).first->second;
+    if (const auto old = by_id.find(spec.against_case_id());
+        old != by_id.end()) {
+      base = old->second;
+    }
+    if (base != run.cases[i]) variants.emplace_back(run.cases[i], base);
+  }
+  return variants;
+}
+
+}  // namespace
+
+Comparison Judge(size_t baseline, const Estimate& ratio) {
+  Verdict verdict = Verdict::kInconclusive;
+  if (ratio.interval) {
+    verdict = ratio.interval->Contains(1) ? Verdict::kTie
+              : ratio.value < 1           ? Verdict::kFaster
+                                          : Verdict::kSlower;
+  }
+  return {baseline, ratio, verdict};
+}
+
+bool IsComparable(const Result& result) {
+  return result.status == v1::CASE_OK && !result.measurement->inputs_vary;
+}
+
+Estimate TimeOf(const Result& result, Timing timing) {
+  return timing == Timing::kSteady ? result.measurement->time
+                                   : EstimateMedian(TimesBy(result, timing));
+}
+
+std::optional<Comparison> Compare(const Report& report, size_t index,
+                                  size_t baseline, Timing timing) {
+  const Result& ours = report.results[index];
+  const Result& theirs = report.results[baseline];
+  if (!IsComparable(ours) || !IsComparable(theirs)) return std::nullopt;
+  if (report.DeviceOf(index) == report.DeviceOf(baseline)) {
+    const bool has_model =
+        report.CaseAt(index).has_task() || report.CaseAt(baseline).has_task();
+    if (has_model && !MayHaveRatio(report, index, baseline))
+      return std::nullopt;
+    const auto ratio = RatioByBlock(ours, theirs, timing);
+    return ratio ? std::optional(Judge(baseline, *ratio)) : std::nullopt;
+  }
+  if (ours.measurement->input_digest != theirs.measurement->input_digest) {
+    return std::nullopt;
+  }
+  return Judge(baseline, EstimateUnpairedRatio(TimeOf(ours, timing),
+                                               TimeOf(theirs, timing)));
+}
+
+void CompareDevices(Report& report) {
+  for (size_t i = 0; i < report.cases.size(); ++i) {
+    std::vector<size_t>& ranking = report.cases[i].ranking;
+    ranking = RankDevices(report, i);
+    for (size_t place = 1; place < ranking.size(); ++place) {
+      report.results[ranking[place]].against_fastest =
+          Compare(report, ranking[place], ranking[0]);
+    }
+  }
+}
+
+void CompareWithinGroups(Report& report) {
+  std::vector<std::vector<std::pair<size_t, size_t>>> variants;
+  variants.reserve(report.runs.size());
+  for (const ReportedRun& run : report.runs)
+    variants.push_back(VariantsOf(run));
+  for (size_t device = 0; device < report.devices.size(); ++device) {
+    for (const auto& [variant, base] : variants[report.devices[device].run]) {
+      const size_t index = report.IndexOf(device, variant);
+      const size_t baseline = report.IndexOf(device, base);
+      const auto comparison = Compare(report, index, baseline);
+      if (comparison && MayHaveRatio(report, index, baseline)) {
+        report.results[index].against_group = comparison;
+      }
+    }
+  }
+}
+
+std::vector<size_t> RankedThenRest(const Report& report, size_t case_index) {
+  std::vector<size_t> order = report.cases[case_index].ranking;
+  for (size_t device = 0; device < report.devices.size(); ++device) {
+    const size_t index = report.IndexOf(device, case_index);
+    if (!IsRanked(report, index) && !report.results[index].backend_missing) {
+      order.push_back(index);
+    }
+  }
+  return order;
+}
+
+bool IsRanked(const Report& report, size_t index) {
+  const Result& result = report.results[index];
+  const std::vector<size_t>& ranking = report.cases[result.case_index].ranking;
+  return result.against_fastest || (!ranking.empty() && ranking[0] == index);
+}
+
+Outcome OutcomeOf(const Report& report, const ReportedCase& reported) {
+  if (reported.ranking.empty()) return Outcome::kNoResult;
+  if (reported.ranking.size() == 1) return Outcome::kUnopposed;
+  Outcome outcome = Outcome::kWon;
+  for (size_t place = 1; place < reported.ranking.size(); ++place) {
+    const Verdict verdict =
+        report.results[reported.ranking[place]].against_fastest->verdict;
+    if (verdict == Verdict::kInconclusive) return Outcome::kInconclusive;
+    if (verdict == Verdict::kTie) outcome = Outcome::kTied;
+  }
+  return outcome;
+}
+
+}  // namespace boardbench

@@ -1,0 +1,58 @@
+// Ranks results and gives them their ratios.
+#ifndef BOARDBENCH_REPORTS_ANALYSIS_COMPARE_COMPARISONS_H_
+#define BOARDBENCH_REPORTS_ANALYSIS_COMPARE_COMPARISONS_H_
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include "reports/model/report.h"
+
+namespace boardbench {
+
+// The verdict on a ratio of something of which less is better.
+Comparison Judge(size_t baseline, const Estimate& ratio);
+
+// Whether a result is ok, and did the same work in every round.
+bool IsComparable(const Result& result);
+
+// The result must have a measurement.
+Estimate TimeOf(const Result& result, Timing timing);
+
+// Two results, as indexes into Report::results: paired by block on one device,
+// unpaired across two. Absent if they cannot be compared.
+std::optional<Comparison> Compare(const Report& report, size_t index,
+                                  size_t baseline,
+                                  Timing timing = Timing::kSteady);
+
+// Fills in each case's ranking and each result's `against_fastest`. Where
+// devices had different inputs, only those with the commonest take part.
+void CompareDevices(Report& report);
+
+// Fills in each result's `against_group`.
+void CompareWithinGroups(Report& report);
+
+// Whether the result at `index` is in its case's ranking.
+bool IsRanked(const Report& report, size_t index);
+
+// A case's results in the order to show them, as indexes into Report::results.
+// Those whose back end is missing are left out.
+std::vector<size_t> RankedThenRest(const Report& report, size_t case_index);
+
+// What a case's ranking amounts to.
+enum class Outcome {
+  kNoResult,
+  // One device has a result.
+  kUnopposed,
+  // Every other device is slower than the fastest.
+  kWon,
+  kTied,
+  // A ratio has no interval.
+  kInconclusive,
+};
+
+Outcome OutcomeOf(const Report& report, const ReportedCase& reported);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_REPORTS_ANALYSIS_COMPARE_COMPARISONS_H_

@@ -1,0 +1,302 @@
+#include "reports/analysis/compare/fairness.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
+#include "common/base/param_text.h"
+#include "reports/analysis/compare/comparisons.h"
+#include "reports/analysis/compare/variants.h"
+#include "reports/analysis/measure/work.h"
+#include "reports/wording/wording.h"
+
+namespace boardbench {
+namespace {
+
+struct Side {
+  const v1::Case& spec;
+  const Result& result;
+  const Measurement& measured;
+};
+
+// The gravest difference decides.
+class Differences {
+ public:
+  void Add(FairnessKind kind, std::string text) {
+    by_kind_[kind].push_back(std::move(text));
+  }
+
+  void AddIfUnequal(FairnessKind kind, const std::string& what,
+                    const std::string& ours, const std::string& theirs) {
+    if (ours == theirs) return;
+    Add(kind, absl::StrCat(what, ": ", ours.empty() ? "none" : ours,
+                           " against ", theirs.empty() ? "none" : theirs));
+  }
+
+  FairnessKind Gravest() const {
+    return by_kind_.empty() ? FairnessKind::kIdenticalWork
+                            : by_kind_.rbegin()->first;
+  }
+
+  std::vector<std::string> Texts() const {
+    std::vector<std::string> texts;
+    for (auto kind = by_kind_.rbegin(); kind != by_kind_.rend(); ++kind)
+      texts.insert(texts.end(), kind->second.begin(), kind->second.end());
+    return texts;
+  }
+
+ private:
+  std::map<FairnessKind, std::vector<std::string>> by_kind_;
+};
+
+constexpr FairnessKind kHarmless = FairnessKind::kIdenticalWork;
+constexpr FairnessKind kOtherForm = FairnessKind::kSameTask;
+constexpr FairnessKind kOtherWork = FairnessKind::kNotComparable;
+
+bool AreOldAndNew(const v1::Case& a, const v1::Case& b) {
+  return a.against_case_id() == b.id() || b.against_case_id() == a.id();
+}
+
+void CompareNetworks(const v1::Case& a, const v1::Case& b, Differences& found) {
+  const v1::Task& ours = a.task();
+  const v1::Task& theirs = b.task();
+  if (ours.model_sha256() == theirs.model_sha256()) return;
+  const auto is_named = [](const v1::Task& task) {
+    return !task.network().empty() &&
+           !task.network().starts_with(kInferredNetwork);
+  };
+  const bool same =
+      !ours.network().empty() && ours.network() == theirs.network();
+  if (!same && !(is_named(ours) && is_named(theirs))) {
+    found.Add(kOtherForm,
+              "other model files, not known to hold the same network");
+  } else if (same) {
+    found.Add(kOtherForm, "other files of the same network");
+  } else {
+    found.Add(AreOldAndNew(a, b) ? kOtherForm : kOtherWork,
+              "not the same network");
+  }
+}
+
+void CompareModels(const Side& a, const Side& b, Differences& found) {
+  const v1::Task& ours = a.spec.task();
+  const v1::Task& theirs = b.spec.task();
+  found.AddIfUnequal(kOtherWork, "input shape", ours.input_shape(),
+                     theirs.input_shape());
+  found.AddIfUnequal(kOtherWork, "batch", GroupedNumber(ours.batch()),
+                     GroupedNumber(theirs.batch()));
+  found.AddIfUnequal(kOtherWork, "classes", GroupedNumber(ours.classes()),
+                     GroupedNumber(theirs.classes()));
+  if (ours.classes() == 0 && theirs.classes() == 0) {
+    found.AddIfUnequal(kOtherWork, "output shape", ours.output_shape(),
+                       theirs.output_shape());
+  }
+  CompareNetworks(a.spec, b.spec, found);
+  if (found.Gravest() == kOtherWork) return;
+  if (ours.source_digest() != theirs.source_digest()) {
+    found.Add(kOtherForm, "other inputs of the same shape");
+  } else if (ours.model_sha256() == theirs.model_sha256() &&
+             a.measured.input_digest != b.measured.input_digest) {
+    found.Add(a.spec.id() == b.spec.id() ? kOtherWork : kOtherForm,
+              "the inputs were prepared differently");
+  }
+}
+
+void CompareModelWithNative(const v1::Case& model, const v1::Case& native,
+                            Differences& found) {
+  if (model.task().name() == NativeTaskName(native) &&
+      model.task().batch() == 1) {
+    found.Add(
+        kOtherForm,
+        "one is a model with constant weights, and has other input values");
+  } else {
+    found.Add(kOtherWork, absl::StrCat("other work: ", NativeTaskName(native),
+                                       " and the model ", model.task().name(),
+                                       " (", WorkText(model), ")"));
+  }
+}
+
+std::set<std::string> ParamNames(const v1::Case& a, const v1::Case& b) {
+  std::set<std::string> names;
+  for (const v1::Case* spec : {&a, &b}) {
+    for (const auto& [name, value] : spec->params().fields())
+      names.insert(name);
+  }
+  return names;
+}
+
+// A user's script is whatever its suite says it is: we cannot see its work.
+void CompareNatives(const Side& a, const Side& b, Differences& found) {
+  found.AddIfUnequal(kOtherWork, "workload", a.spec.workload(),
+                     b.spec.workload());
+  if (found.Gravest() == kOtherWork) return;
+  const bool vouched_for = a.spec.workload() == "command" &&
+                           !a.spec.group().empty() &&
+                           a.spec.group() == b.spec.group();
+  const FairnessKind kind = vouched_for ? kOtherForm : kOtherWork;
+  std::map<std::string, std::string> ours = WorkParams(a.spec);
+  std::map<std::string, std::string> theirs = WorkParams(b.spec);
+  for (const std::string& name : ParamNames(a.spec, b.spec))
+    found.AddIfUnequal(kind, name, ours[name], theirs[name]);
+  if (found.Gravest() == kHarmless &&
+      PrecisionOf(a.spec) == PrecisionOf(b.spec) &&
+      a.measured.input_digest != b.measured.input_digest) {
+    found.Add(a.spec.id() == b.spec.id() ? kOtherWork : kind, "other inputs");
+  }
+}
+
+// People give the narrower type more input, to make up for its fewer bytes.
+void NoteOffsetPrecision(const v1::Case& a, const v1::Case& b,
+                         Differences& found) {
+  const double ours = InputAmount(a);
+  const double theirs = InputAmount(b);
+  if (a.workload() != b.workload() || PrecisionOf(a) == PrecisionOf(b) ||
+      ours <= 0 || theirs <= 0 || ours == theirs) {
+    return;
+  }
+  found.Add(
+      kOtherWork,
+      absl::StrCat("the ", PrecisionOf(ours > theirs ? a : b), " side does ",
+                   ShortNumber(std::max(ours / theirs, theirs / ours)),
+                   " times the work: a larger input changes the work, and does "
+                   "not offset precision"));
+}
+
+void CompareMeans(const v1::Case& a, const v1::Case& b, Differences& found) {
+  found.AddIfUnequal(kHarmless, "back end", a.backend(), b.backend());
+  for (const std::string& name : ParamNames(a, b)) {
+    const bool is_means = IsVariantParam(name) || name == "interval" ||
+                          name == "provider" || name == "dla";
+    // One that a back end lacks is no difference of its own.
+    const bool both_have = a.params().fields().contains(name) &&
+                           b.params().fields().contains(name);
+    if (is_means &&
+        (both_have || a.backend() == b.backend() || name == "interval"))
+      found.AddIfUnequal(kHarmless, name, ParamOf(a, name), ParamOf(b, name));
+  }
+}
+
+std::string ArithmeticOf(const Side& side) {
+  const auto found = side.measured.details.find("arithmetic");
+  return found == side.measured.details.end() ? PrecisionOf(side.spec)
+                                              : found->second;
+}
+
+// A device may compute in a wider type than the case asks for.
+void ComparePrecisions(const Side& a, const Side& b, Differences& found) {
+  if (PrecisionOf(a.spec) == PrecisionOf(b.spec)) {
+    found.AddIfUnequal(kOtherForm, "arithmetic", ArithmeticOf(a),
+                       ArithmeticOf(b));
+  } else {
+    found.AddIfUnequal(kOtherForm, "precision", PrecisionOf(a.spec),
+                       PrecisionOf(b.spec));
+  }
+}
+
+void NoteCaveats(const Side& side, Differences& found) {
+  const std::string who =
+      absl::StrCat(side.spec.backend(), " on ", side.result.device);
+  if (side.measured.inputs_vary)
+    found.Add(kOtherWork, who + ": its inputs changed between rounds");
+  for (const auto& [kind, text] : side.measured.caveats)
+    found.Add(kHarmless, absl::StrCat(who, ": ", text));
+}
+
+std::optional<Agreement> AgreementOf(const Side& a, const Side& b) {
+  const std::vector<int32_t>& ours = a.measured.predictions;
+  const std::vector<int32_t>& theirs = b.measured.predictions;
+  if (ours.empty() || theirs.empty() ||
+      a.spec.task().source_digest() != b.spec.task().source_digest()) {
+    return std::nullopt;
+  }
+  // A slow back end may have classified only the first of the inputs.
+  Agreement agreement{.inputs = std::min(ours.size(), theirs.size())};
+  for (size_t i = 0; i < agreement.inputs; ++i)
+    agreement.same += ours[i] == theirs[i];
+  return agreement;
+}
+
+}  // namespace
+
+Fairness JudgeFairness(const Report& report, size_t result, size_t other) {
+  const Side a{report.CaseAt(result), report.results[result],
+               report.MeasurementAt(result)};
+  const Side b{report.CaseAt(other), report.results[other],
+               report.MeasurementAt(other)};
+  Differences found;
+  if (a.spec.workload() == b.spec.workload()) {
+    found.AddIfUnequal(kOtherWork, "workload version",
+                       absl::StrCat(a.spec.workload_version()),
+                       absl::StrCat(b.spec.workload_version()));
+  }
+  if (a.spec.has_task() && b.spec.has_task()) {
+    CompareModels(a, b, found);
+  } else if (a.spec.has_task()) {
+    CompareModelWithNative(a.spec, b.spec, found);
+  } else if (b.spec.has_task()) {
+    CompareModelWithNative(b.spec, a.spec, found);
+  } else {
+    CompareNatives(a, b, found);
+  }
+  ComparePrecisions(a, b, found);
+  NoteOffsetPrecision(a.spec, b.spec, found);
+  CompareMeans(a.spec, b.spec, found);
+  NoteCaveats(a, found);
+  NoteCaveats(b, found);
+  return {found.Gravest(), found.Texts(),
+          found.Gravest() == kOtherWork ? std::nullopt : AgreementOf(a, b)};
+}
+
+JudgedPair JudgePair(const Report& report, size_t result, size_t other) {
+  JudgedPair pair{result, other, JudgeFairness(report, result, other)};
+  if (pair.fairness.kind == FairnessKind::kNotComparable) return pair;
+  if (report.DeviceOf(result) == report.DeviceOf(other))
+    pair.comparison = Compare(report, result, other);
+  if (!pair.comparison) {
+    pair.comparison =
+        Judge(other, EstimateUnpairedRatio(report.MeasurementAt(result).time,
+                                           report.MeasurementAt(other).time));
+  }
+  return pair;
+}
+
+std::string PrecisionOf(const v1::Case& spec) {
+  return spec.has_task() ? spec.task().precision() : ParamOf(spec, "dtype");
+}
+
+std::optional<double> AccuracyOf(const Measurement& measured) {
+  for (const Metric& metric : measured.metrics) {
+    if (metric.name == "accuracy") return metric.value;
+  }
+  return std::nullopt;
+}
+
+std::string FairnessName(FairnessKind kind) {
+  return absl::StrReplaceAll(FairnessTitle(kind), {{" ", "_"}});
+}
+
+std::string FairnessTitle(FairnessKind kind) {
+  return kind == FairnessKind::kIdenticalWork ? "identical work"
+         : kind == FairnessKind::kSameTask    ? "same task"
+                                              : "not comparable";
+}
+
+std::string AgreementText(const Agreement& agreement) {
+  if (agreement.inputs == 1)
+    return agreement.same == 1 ? "same class for the one input"
+                               : "another class for the one input";
+  return absl::StrCat("same class for ", GroupedNumber(agreement.same), " of ",
+                      GroupedNumber(agreement.inputs), " inputs");
+}
+
+std::string DifferencesText(const Fairness& fairness) {
+  std::vector<std::string> texts = fairness.differences;
+  if (fairness.agreement) texts.push_back(AgreementText(*fairness.agreement));
+  return absl::StrJoin(texts, "; ");
+}
+
+}  // namespace boardbench

@@ -1,0 +1,60 @@
+// The ways in which one device did the same work, and which of them to hold a
+// result against. Results are indexes into Report::results.
+#ifndef BOARDBENCH_REPORTS_ANALYSIS_COMPARE_VARIANTS_H_
+#define BOARDBENCH_REPORTS_ANALYSIS_COMPARE_VARIANTS_H_
+
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "reports/model/report.h"
+
+namespace boardbench {
+
+// As text; empty if the case has no such parameter.
+std::string ParamOf(const v1::Case& spec, const std::string& name);
+
+// Whether a parameter says how to do the work, rather than what work to do.
+bool IsVariantParam(const std::string& name);
+
+// The power mode and clocks that a case asks for, as a key.
+std::string ConditionsOf(const v1::Case& spec);
+
+// The threads that a result used; 0 if that is unknown or does not apply.
+double ThreadsOf(const Report& report, size_t result);
+
+// Of these results, which must be comparable.
+std::optional<size_t> Fastest(const Report& report,
+                              const std::vector<size_t>& results,
+                              Timing timing = Timing::kSteady);
+
+// A result is held only against variants in the same conditions.
+class Variants {
+ public:
+  explicit Variants(const Report& report);
+
+  // For an accelerator, the fastest variant that uses none; for several
+  // threads, one thread; otherwise the group's first case.
+  std::optional<size_t> Rival(size_t result) const;
+
+  // The same but on one thread, for a result that had several.
+  std::optional<size_t> OneThread(size_t result) const;
+
+  // The fastest other variant on the same back end.
+  std::optional<size_t> BestSibling(size_t result) const;
+
+ private:
+  // The group's results on the same device, this one included.
+  std::vector<size_t> Group(size_t result) const;
+  // The others among them that are comparable.
+  std::vector<size_t> Others(size_t result) const;
+
+  const Report& report_;
+  std::map<std::string, std::vector<size_t>> cases_by_group_;
+};
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_REPORTS_ANALYSIS_COMPARE_VARIANTS_H_

@@ -1,0 +1,18 @@
+// Bound by what: where a result's time goes.
+#ifndef BOARDBENCH_REPORTS_ANALYSIS_EXPLAIN_BOUND_H_
+#define BOARDBENCH_REPORTS_ANALYSIS_EXPLAIN_BOUND_H_
+
+#include <vector>
+
+#include "reports/analysis/compare/variants.h"
+#include "reports/model/report.h"
+
+namespace boardbench {
+
+// For each comparable result that is no probe: its steady operation, if its
+// work or its calls were counted, and a one-off run, if its phases were timed.
+std::vector<Bound> FindBounds(const Report& report, const Variants& variants);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_REPORTS_ANALYSIS_EXPLAIN_BOUND_H_

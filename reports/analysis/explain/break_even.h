@@ -1,0 +1,19 @@
+// Break-even: how many operations repay a slower cold start.
+#ifndef BOARDBENCH_REPORTS_ANALYSIS_EXPLAIN_BREAK_EVEN_H_
+#define BOARDBENCH_REPORTS_ANALYSIS_EXPLAIN_BREAK_EVEN_H_
+
+#include <vector>
+
+#include "reports/analysis/compare/variants.h"
+#include "reports/model/report.h"
+
+namespace boardbench {
+
+// For each result that starts significantly later than its rival, and for each
+// rival or fastest device that starts later and then catches up.
+std::vector<BreakEven> FindBreakEvens(const Report& report,
+                                      const Variants& variants);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_REPORTS_ANALYSIS_EXPLAIN_BREAK_EVEN_H_

@@ -1,0 +1,277 @@
+#include "reports/analysis/explain/explain.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <string>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_join.h"
+#include "reports/analysis/explain/bound.h"
+#include "reports/analysis/explain/break_even.h"
+#include "reports/analysis/explain/crossover.h"
+#include "reports/analysis/explain/gpu_pair.h"
+#include "reports/analysis/measure/measurement.h"
+
+namespace boardbench {
+namespace {
+
+constexpr size_t kMostHeadlines = 7;
+
+// What a finding tells, from the most surprising to the least.
+enum class News {
+  // The user asked for just this.
+  kScriptOnGpu,
+  kAcceleratorLost,
+  kAcceleratorLostOnce,
+  kAcceleratorCrosses,
+  kAcceleratorRepays,
+  kAcceleratorWaits,
+  kThreadsLost,
+  kCrosses,
+  kAcceleratorNeverCrosses,
+  kRepays,
+  kDeviceLost,
+  kMostlyNotTheWork,
+  kAtLimit,
+  kNeverCrosses,
+  // Never a headline.
+  kRoutine,
+};
+
+struct Rank {
+  News news = News::kRoutine;
+  // Orders findings with the same news: the higher, the sooner.
+  double interest = 0;
+  // Findings about one case that share this say the same of their devices.
+  std::vector<double> gist;
+  // A case that stands alone was asked for, so it precedes a sweep's points.
+  bool swept = false;
+};
+
+// Of a comparison or a repayment that may be absent.
+template <typename Judged>
+double VerdictGist(const std::optional<Judged>& judged) {
+  return judged ? static_cast<double>(judged->verdict) : -1;
+}
+
+// Who leads, and between which sizes that changes.
+void AddToGist(const Race& race, std::vector<double>& gist) {
+  gist.push_back(static_cast<double>(race.leads.size()));
+  for (size_t i = 0; i < race.leads.size(); ++i) {
+    gist.push_back(static_cast<double>(race.leads[i].verdict));
+    if (i > 0)
+      gist.insert(gist.end(), {race.leads[i - 1].to, race.leads[i].from});
+  }
+}
+
+bool Lost(const Bound& bound) {
+  constexpr double kNoticeable = 1.1;
+  return bound.rival && bound.rival->verdict == Verdict::kSlower &&
+         bound.rival->ratio.value >= kNoticeable;
+}
+
+News SteadyNews(const Report& report, const Bound& bound, bool swept) {
+  const Cause cause = bound.cause();
+  const bool lost_here =
+      Lost(bound) &&
+      report.DeviceOf(bound.result) == report.DeviceOf(bound.rival->baseline);
+  if (IsAccelerated(report.MeasurementAt(bound.result))) {
+    // That it loses at a sweep's small end is the crossover's news.
+    if (lost_here && !swept) return News::kAcceleratorLost;
+    if (lost_here || cause == Cause::kLaunches || cause == Cause::kTransfers) {
+      return News::kAcceleratorWaits;
+    }
+  }
+  if (lost_here && cause == Cause::kThreads) return News::kThreadsLost;
+  if (Lost(bound) && !lost_here && bound.limit) return News::kDeviceLost;
+  return (cause == Cause::kMemory || cause == Cause::kCompute) &&
+                 bound.doubts.empty()
+             ? News::kAtLimit
+             : News::kRoutine;
+}
+
+News OneOffNews(const Report& report, const Bound& bound, bool swept) {
+  const Measurement& measured = report.MeasurementAt(bound.result);
+  if (Seconds(measured.time.value) > bound.total / 2) return News::kRoutine;
+  return IsAccelerated(measured) && !swept ? News::kAcceleratorLostOnce
+                                           : News::kMostlyNotTheWork;
+}
+
+Rank RankOf(const Report& report, const Bound& bound, bool swept) {
+  const News news = bound.timing == Timing::kSteady
+                        ? SteadyNews(report, bound, swept)
+                        : OneOffNews(report, bound, swept);
+  // The longer case is more like real work.
+  double interest = bound.total.count();
+  if (news == News::kThreadsLost || news == News::kDeviceLost) {
+    interest = bound.rival->ratio.value;
+  } else if (news == News::kAcceleratorLostOnce) {
+    interest /= report.MeasurementAt(bound.result).time.value;
+  }
+  return {
+      news,
+      interest,
+      {static_cast<double>(bound.timing), static_cast<double>(bound.cause()),
+       VerdictGist(bound.rival), VerdictGist(bound.cure)},
+      swept};
+}
+
+Rank RankOf(const Report& report, const Crossover& crossover, bool /*swept*/) {
+  const std::vector<Lead>& leads = crossover.steady.leads;
+  if (leads.empty()) return {};
+  const RacePoint& last = crossover.steady.points.back();
+  const bool across = IsAcrossDevices(report, crossover);
+  const bool accelerated =
+      !across && IsAccelerated(report.MeasurementAt(last.result));
+  const News crosses = accelerated ? News::kAcceleratorCrosses : News::kCrosses;
+  const News never =
+      accelerated ? News::kAcceleratorNeverCrosses : News::kNeverCrosses;
+  Rank rank{leads.size() > 1 ? crosses : never,
+            1 / last.comparison.ratio.value,
+            {across ? -1.0 : static_cast<double>(crossover.sweep)}};
+  AddToGist(crossover.steady, rank.gist);
+  if (crossover.with_transfers) AddToGist(*crossover.with_transfers, rank.gist);
+  return rank;
+}
+
+Rank RankOf(const Report& report, const BreakEven& pair, bool swept) {
+  if (!pair.steady.runs) return {};
+  return {IsAccelerated(report.MeasurementAt(pair.result))
+              ? News::kAcceleratorRepays
+              : News::kRepays,
+          -*pair.steady.runs,
+          {static_cast<double>(pair.steady.verdict),
+           VerdictGist(pair.with_transfers)},
+          swept};
+}
+
+Rank RankOf(const Report& /*report*/, const GpuPair& pair, bool swept) {
+  return {News::kScriptOnGpu,
+          pair.comparison.ratio.value,
+          {static_cast<double>(pair.comparison.verdict),
+           static_cast<double>(pair.use),
+           pair.likely_cause ? static_cast<double>(*pair.likely_cause) : -1},
+          swept};
+}
+
+// The surprises get a headline for each workload, and lesser news one in all.
+void PickHeadlines(const Report& report, const std::vector<Rank>& ranks,
+                   std::vector<Finding>& findings) {
+  std::set<std::pair<News, std::string>> told;
+  for (size_t i = 0; i < findings.size() && told.size() < kMostHeadlines; ++i) {
+    const News news = ranks[i].news;
+    if (news == News::kRoutine) break;
+    const size_t subject = SubjectOf(findings[i]);
+    const bool by_workload = news == News::kAcceleratorLost ||
+                             news == News::kAcceleratorCrosses ||
+                             news == News::kCrosses || news == News::kAtLimit;
+    const std::string& workload = report.CaseAt(subject).workload();
+    const bool repeats = news == News::kAcceleratorWaits &&
+                         told.contains({News::kAcceleratorLost, workload});
+    // Each script has its own story, and so has a device where it went
+    // otherwise.
+    const std::string topic =
+        news == News::kScriptOnGpu
+            ? report.CaseAt(subject).name() + absl::StrJoin(ranks[i].gist, " ")
+        : by_workload ? workload
+                      : "";
+    findings[i].headline = !repeats && told.emplace(news, topic).second;
+    if (!findings[i].headline) continue;
+    std::set<size_t> alike;
+    for (size_t j = i; j < findings.size() && ranks[j].news == news; ++j) {
+      const size_t other = SubjectOf(findings[j]);
+      if (ranks[j].gist == ranks[i].gist &&
+          report.results[other].case_index ==
+              report.results[subject].case_index) {
+        alike.insert(other);
+      }
+    }
+    findings[i].alike = alike.size() - 1;
+  }
+}
+
+}  // namespace
+
+std::vector<Finding> Explain(const Report& report) {
+  const Variants variants(report);
+  const std::vector<bool> swept = SweptCases(report);
+  std::vector<Finding> found;
+  std::vector<std::pair<Rank, size_t>> order;
+  const auto add = [&]<typename Figures>(std::vector<Figures> list) {
+    for (Figures& figures : list) {
+      const Finding& finding = found.emplace_back(Finding{std::move(figures)});
+      order.emplace_back(
+          RankOf(report, std::get<Figures>(finding.figures),
+                 swept[report.results[SubjectOf(finding)].case_index]),
+          order.size());
+    }
+  };
+  add(FindBounds(report, variants));
+  add(FindGpuPairs(report));
+  add(FindCrossovers(report));
+  add(FindBreakEvens(report, variants));
+  std::stable_sort(
+      order.begin(), order.end(), [](const auto& a, const auto& b) {
+        return std::tie(a.first.news, a.first.swept, b.first.interest) <
+               std::tie(b.first.news, b.first.swept, a.first.interest);
+      });
+
+  std::vector<Finding> findings;
+  std::vector<Rank> ranks;
+  findings.reserve(order.size());
+  ranks.reserve(order.size());
+  for (const auto& [rank, index] : order) {
+    findings.push_back(std::move(found[index]));
+    ranks.push_back(rank);
+  }
+  PickHeadlines(report, ranks, findings);
+  std::stable_partition(
+      findings.begin(), findings.end(),
+      [](const Finding& finding) { return finding.headline; });
+  return findings;
+}
+
+size_t SubjectOf(const Finding& finding) {
+  if (const auto* bound = std::get_if<Bound>(&finding.figures)) {
+    return bound->result;
+  }
+  if (const auto* pair = std::get_if<BreakEven>(&finding.figures)) {
+    return pair->result;
+  }
+  if (const auto* pair = std::get_if<GpuPair>(&finding.figures)) {
+    return pair->gpu.result;
+  }
+  return std::get<Crossover>(finding.figures).steady.points.back().result;
+}
+
+std::vector<const Bound*> SteadyBounds(const Report& report) {
+  std::vector<const Bound*> bounds(report.results.size());
+  for (const Finding& finding : report.findings) {
+    const auto* bound = std::get_if<Bound>(&finding.figures);
+    if (bound != nullptr && bound->timing == Timing::kSteady) {
+      bounds[bound->result] = bound;
+    }
+  }
+  return bounds;
+}
+
+std::vector<bool> SweptCases(const Report& report) {
+  std::vector<bool> swept(report.cases.size());
+  for (const SizeSweep& sweep : report.sweeps) {
+    for (const SizeSweep::Series& series : sweep.series) {
+      for (const auto& [size, case_index] : series) swept[case_index] = true;
+    }
+  }
+  return swept;
+}
+
+bool IsAcrossDevices(const Report& report, const Crossover& crossover) {
+  const RacePoint& point = crossover.steady.points.front();
+  return report.DeviceOf(point.result) !=
+         report.DeviceOf(point.comparison.baseline);
+}
+
+}  // namespace boardbench

@@ -1,0 +1,125 @@
+#include "reports/analysis/gate/history.h"
+
+#include <cstdint>
+#include <span>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "common/stats/change_points.h"
+#include "reports/wording/wording.h"
+
+namespace boardbench {
+namespace {
+
+std::span<const HistoryPoint> PointsOf(const CaseHistory& history,
+                                       const Level& level) {
+  return std::span(history.points)
+      .subspan(level.first, level.last - level.first + 1);
+}
+
+double MedianTime(std::span<const HistoryPoint> points) {
+  std::vector<double> times;
+  for (const HistoryPoint& point : points) {
+    if (point.observation.time) times.push_back(point.observation.time->value);
+  }
+  return Median(times);
+}
+
+std::optional<double> MedianReference(std::span<const HistoryPoint> points,
+                                      uint32_t version) {
+  std::vector<double> times;
+  for (const HistoryPoint& point : points) {
+    const Observation& seen = point.observation;
+    if (seen.reference && seen.occasion->reference_version == version)
+      times.push_back(seen.reference->value);
+  }
+  return times.empty() ? std::nullopt : std::optional(Median(times));
+}
+
+ChangePoint Between(const CaseHistory& history, const Level& before,
+                    const Level& after) {
+  const Observation& first = history.points[after.first].observation;
+  ChangePoint change{.point = after.first,
+                     .ratio = after.median_s / before.median_s,
+                     .differences = history.points[after.first].differences,
+                     .provisional = after.first == after.last &&
+                                    &after == &history.levels.back()};
+  const uint32_t version = first.occasion->reference_version;
+  const auto from = MedianReference(PointsOf(history, before), version);
+  const auto to = MedianReference(PointsOf(history, after), version);
+  if (from && to) change.reference_ratio = *to / *from;
+  return change;
+}
+
+// "2026-03-01 14:05 UTC (nightly, commit 1a2b3c4)".
+std::string OccasionText(const Occasion& occasion) {
+  std::vector<std::string> names = {occasion.label.empty() ? occasion.run_id
+                                                           : occasion.label};
+  if (!occasion.git_commit.empty()) {
+    names.push_back("commit " +
+                    ShortCommit(occasion.git_commit, occasion.git_dirty));
+  }
+  return absl::StrCat(DateText(occasion.started_unix_s), " (",
+                      absl::StrJoin(names, ", "), ")");
+}
+
+}  // namespace
+
+CaseHistory TraceHistory(Series series) {
+  CaseHistory history{.key = std::move(series.key),
+                      .label = std::move(series.label)};
+  std::vector<size_t> timed;
+  std::vector<Estimate> times;
+  for (Observation& seen : series.observations) {
+    HistoryPoint point{std::move(seen)};
+    if (!timed.empty()) {
+      point.differences = FindDifferences(
+          history.points[timed.back()].observation, point.observation);
+    }
+    if (point.observation.time) {
+      timed.push_back(history.points.size());
+      times.push_back(*point.observation.time);
+    }
+    history.points.push_back(std::move(point));
+  }
+  if (timed.empty()) return history;
+
+  std::vector<size_t> ends = FindChangePoints(times);
+  ends.push_back(timed.size());
+  size_t start = 0;
+  for (const size_t end : ends) {
+    Level level{.first = timed[std::exchange(start, end)],
+                .last = timed[end - 1]};
+    level.median_s = MedianTime(PointsOf(history, level));
+    history.levels.push_back(level);
+  }
+  for (size_t i = 1; i < history.levels.size(); ++i) {
+    history.change_points.push_back(
+        Between(history, history.levels[i - 1], history.levels[i]));
+  }
+  return history;
+}
+
+std::string ChangePointText(const CaseHistory& history,
+                            const ChangePoint& change) {
+  std::string text = absl::StrCat(
+      ChangeText(change.ratio),
+      change.provisional ? " in the latest run, " : " from ",
+      OccasionText(*history.points[change.point].observation.occasion), ": ",
+      DifferencesText(change.differences));
+  if (change.differences.empty()) text += "the board's facts did not change";
+  if (change.reference_ratio) {
+    absl::StrAppend(&text, "; the reference kernel moved ",
+                    ChangeText(*change.reference_ratio));
+  }
+  return text + ".";
+}
+
+std::string ShortCommit(const std::string& git_commit, bool dirty) {
+  constexpr size_t kShown = 7;
+  return git_commit.substr(0, kShown) +
+         (dirty && !git_commit.empty() ? "+" : "");
+}
+
+}  // namespace boardbench

@@ -1,0 +1,45 @@
+// Finds what is to be compared with what.
+#ifndef BOARDBENCH_REPORTS_ANALYSIS_GATE_MATCHING_H_
+#define BOARDBENCH_REPORTS_ANALYSIS_GATE_MATCHING_H_
+
+#include <functional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "proto/record.pb.h"
+#include "reports/analysis/gate/changes.h"
+#include "reports/model/lazy_run.h"
+
+namespace boardbench {
+
+struct Report;
+
+// Stored runs of a case on a device, oldest first.
+using PastRuns = std::function<std::vector<Observation>(const SeriesKey&)>;
+
+// A run without its samples.
+struct ObservedRun {
+  v1::RunPlan plan;
+  // Each device's name and results.
+  std::vector<std::pair<std::string, std::vector<ObservedResult>>> devices;
+};
+
+// Holds one device's samples at a time.
+absl::StatusOr<ObservedRun> ObserveRun(const LazyRun& run);
+
+// Matches on device and case id. What neither run could measure is left out,
+// unless it failed or its board is down.
+Changes CompareRuns(const ObservedRun& before, const ObservedRun& after,
+                    const PastRuns& past, const GateRules& rules);
+
+bool HasVariants(const v1::Job& job);
+
+// Each case that is `against` another, paired by block. The report must be of
+// one run.
+Changes CompareVariants(const Report& report, const GateRules& rules);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_REPORTS_ANALYSIS_GATE_MATCHING_H_

@@ -1,0 +1,195 @@
+#include "reports/analysis/measure/board_state.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <set>
+#include <span>
+#include <vector>
+
+#include "common/base/power_trace.h"
+
+namespace boardbench {
+namespace {
+
+// On the device's clock.
+struct Window {
+  double from_s = 0;
+  double to_s = 0;
+};
+
+double Batch(const v1::Round& round) {
+  return std::max<double>(round.batch(), 1);
+}
+
+// What one operation for each of the samples took on the clock. A paced round
+// has pauses, which are in no sample.
+double Elapsed(const v1::Round& round, std::span<const double> samples) {
+  const auto period = round.metrics().find("period_s");
+  const bool paced = period != round.metrics().end() &&
+                     round.details().contains("paced") && period->second > 0;
+  return paced ? period->second * static_cast<double>(samples.size())
+               : std::accumulate(samples.begin(), samples.end(), 0.0);
+}
+
+double Elapsed(const v1::Round& round,
+               const google::protobuf::RepeatedField<double>& samples) {
+  return Elapsed(round,
+                 std::span<const double>(samples.data(), samples.size()));
+}
+
+Window SteadyWindow(const v1::Round& round) {
+  const double from_s =
+      round.sampling_at_s() + Elapsed(round, round.warmup_s()) * Batch(round);
+  return {from_s, from_s + Elapsed(round, round.samples_s()) * Batch(round)};
+}
+
+std::optional<double> MedianOf(const std::vector<double>& values) {
+  return values.empty() ? std::nullopt : std::optional(Median(values));
+}
+
+void AddReadings(std::span<const v1::Round> rounds, BoardState& state) {
+  std::vector<double> cpu_mhz;
+  std::vector<double> gpu_mhz;
+  std::vector<double> gpu_load;
+  const auto keep = [](bool known, double value, std::vector<double>& values) {
+    if (known && std::isfinite(value)) values.push_back(value);
+  };
+  for (const v1::Round& round : rounds) {
+    const Window window = SteadyWindow(round);
+    for (const v1::Reading& reading : round.telemetry().readings()) {
+      if (reading.has_max_temp_c() && std::isfinite(reading.max_temp_c())) {
+        state.max_temp_c =
+            std::max(state.max_temp_c.value_or(reading.max_temp_c()),
+                     reading.max_temp_c());
+      }
+      // Before and after it, the clocks are those of an idle board.
+      if (reading.at_s() < window.from_s || reading.at_s() > window.to_s)
+        continue;
+      keep(reading.has_cpu_mhz(), reading.cpu_mhz(), cpu_mhz);
+      keep(reading.has_gpu_mhz(), reading.gpu_mhz(), gpu_mhz);
+      keep(reading.has_gpu_load(), reading.gpu_load(), gpu_load);
+    }
+  }
+  state.cpu_mhz = MedianOf(cpu_mhz);
+  state.gpu_mhz = MedianOf(gpu_mhz);
+  state.gpu_load = MedianOf(gpu_load);
+}
+
+void AddMarks(std::span<const v1::Round> rounds, BoardState& state) {
+  for (const v1::Round& round : rounds) {
+    std::set<v1::Mark::Kind> counted;
+    for (const v1::Mark& mark : round.telemetry().marks()) {
+      if (!counted.insert(mark.kind()).second) continue;
+      MarkedRounds& marked = state.marks[mark.kind()];
+      if (marked.rounds++ == 0) marked.detail = mark.detail();
+    }
+  }
+}
+
+using TraceOf = const v1::PowerTrace& (v1::Telemetry::*)() const;
+
+std::optional<Energy> MeasureEnergy(std::span<const v1::Round> rounds,
+                                    TraceOf trace_of) {
+  Energy energy;
+  std::vector<double> watts;
+  std::vector<double> joules;
+  std::vector<double> above_idle;
+  for (const v1::Round& round : rounds) {
+    const v1::PowerTrace& trace = (round.telemetry().*trace_of)();
+    const Window window = SteadyWindow(round);
+    const std::optional<double> mean_w =
+        MeanWatts(trace, window.from_s, window.to_s);
+    if (!mean_w || !round.has_sampling_at_s()) continue;
+    // The mean, not the median: a slow sample takes its energy too.
+    const double operation_s =
+        Elapsed(round, round.samples_s()) / round.samples_s_size();
+    energy.source = trace.source();
+    watts.push_back(*mean_w);
+    joules.push_back(*mean_w * operation_s);
+    if (trace.has_idle_w() && std::isfinite(trace.idle_w())) {
+      energy.idle_w = trace.idle_w();
+      above_idle.push_back((*mean_w - trace.idle_w()) * operation_s);
+    }
+  }
+  // Only the slowest rounds lasting long enough would bias the figure.
+  if (2 * watts.size() <= rounds.size()) return std::nullopt;
+  energy.mean_w = Median(watts);
+  energy.joules = EstimateMedian(joules);
+  energy.joules_above_idle = MedianOf(above_idle);
+  return energy;
+}
+
+std::string WhyNoEnergy(const v1::Round& round) {
+  const v1::Telemetry& telemetry = round.telemetry();
+  if (!telemetry.has_sensor()) return "the agent recorded no telemetry";
+  const v1::PowerSource& source =
+      (telemetry.has_meter() ? telemetry.meter() : telemetry.sensor()).source();
+  if (!source.missing().empty()) return source.missing();
+  if (!round.has_sampling_at_s())
+    return "it is not known when the samples were taken, as with a command's "
+           "`time` or `prepare`";
+  return telemetry.has_idle_from_s() ? "too few power readings fell within the "
+                                       "samples; a longer `duration` gives more"
+                                     : "the rounds were too short for the "
+                                       "power readings; set energy = true";
+}
+
+std::optional<Sustained> MeasureSustained(const v1::Round& round) {
+  // A fast first minute is the point here, so warm-up stays in.
+  std::vector<double> samples(round.warmup_s().begin(), round.warmup_s().end());
+  samples.insert(samples.end(), round.samples_s().begin(),
+                 round.samples_s().end());
+  Sustained sustained{.length =
+                          Seconds(Elapsed(round, samples) * Batch(round))};
+  if (samples.size() < 2 || !std::isfinite(sustained.length.count()))
+    return std::nullopt;
+  sustained.window =
+      std::min<Seconds>(std::chrono::minutes(1), sustained.length / 3);
+  const auto median_of_window = [&] {
+    size_t count = 0;
+    for (Seconds covered{};
+         covered < sustained.window && count < samples.size();) {
+      covered +=
+          Seconds(Elapsed(round, std::span(samples).subspan(count++, 1)) *
+                  Batch(round));
+    }
+    return Seconds(
+        Median(std::span(samples).first(std::max<size_t>(count, 1))));
+  };
+  sustained.first = median_of_window();
+  std::reverse(samples.begin(), samples.end());
+  sustained.last = median_of_window();
+
+  const v1::Telemetry& telemetry = round.telemetry();
+  sustained.throttling_known =
+      std::any_of(telemetry.readings().begin(), telemetry.readings().end(),
+                  std::mem_fn(&v1::Reading::has_throttled));
+  if (telemetry.has_throttled_at_s()) {
+    const double from_s =
+        round.has_sampling_at_s() || telemetry.readings().empty()
+            ? round.sampling_at_s()
+            : telemetry.readings(0).at_s();
+    sustained.until_throttling =
+        Seconds(std::max(0.0, telemetry.throttled_at_s() - from_s));
+  }
+  return sustained;
+}
+
+}  // namespace
+
+BoardState SummarizeBoard(std::span<const v1::Round> rounds, bool sustained) {
+  BoardState state;
+  AddReadings(rounds, state);
+  AddMarks(rounds, state);
+  state.energy = MeasureEnergy(rounds, &v1::Telemetry::meter);
+  // A meter that fails is not made up for: it was meant to give one scope to
+  // all.
+  if (!state.energy && !rounds.back().telemetry().has_meter())
+    state.energy = MeasureEnergy(rounds, &v1::Telemetry::sensor);
+  if (!state.energy) state.energy_missing = WhyNoEnergy(rounds.back());
+  if (sustained) state.sustained = MeasureSustained(rounds.back());
+  return state;
+}
+
+}  // namespace boardbench

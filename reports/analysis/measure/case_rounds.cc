@@ -1,0 +1,72 @@
+#include "reports/analysis/measure/case_rounds.h"
+
+#include <algorithm>
+#include <cmath>
+#include <iterator>
+#include <span>
+#include <stdexcept>
+#include <vector>
+
+#include "common/stats/interval.h"
+
+namespace boardbench {
+namespace {
+
+bool IsFinite(double sample) { return std::isfinite(sample); }
+
+bool HasTime(const v1::Round& round) {
+  const auto& samples = round.samples_s();
+  // This spares nearly every round a median.
+  const bool all_are_times =
+      std::all_of(samples.begin(), samples.end(),
+                  [](double sample) { return sample > 0 && IsFinite(sample); });
+  return all_are_times ? !samples.empty() : MedianSample(round) > 0;
+}
+
+}  // namespace
+
+double MedianSample(const v1::Round& round) {
+  std::vector<double> samples;
+  samples.reserve(round.samples_s().size());
+  std::copy_if(round.samples_s().begin(), round.samples_s().end(),
+               std::back_inserter(samples), IsFinite);
+  return samples.empty() ? 0 : Median(samples);
+}
+
+RoundsByCase TakeRounds(v1::DeviceRecord& record) {
+  // Moving a round is dear, so each list gets its room first.
+  std::map<std::string, std::vector<v1::Round*>> found;
+  for (v1::Event& event : *record.mutable_events()) {
+    if (event.has_round() && HasTime(event.round())) {
+      found[event.round().case_id()].push_back(event.mutable_round());
+    }
+  }
+  RoundsByCase rounds;
+  for (const auto& [case_id, own] : found) {
+    Rounds::List& list = rounds[case_id];
+    list.reserve(own.size());
+    for (v1::Round* round : own) list.push_back(std::move(*round));
+  }
+  return rounds;
+}
+
+std::shared_ptr<const Rounds::List> RoundSource::Fetch(
+    const std::string& case_id, size_t size) {
+  std::shared_ptr<RoundsByCase> rounds = lent_.lock();
+  if (rounds == nullptr) {
+    absl::StatusOr<v1::DeviceRecord> record = load_();
+    if (!record.ok()) {
+      throw std::runtime_error(std::string(record.status().message()));
+    }
+    lent_ = rounds = std::make_shared<RoundsByCase>(TakeRounds(*record));
+  }
+  Rounds::List& list = (*rounds)[case_id];
+  if (list.size() < size) {
+    throw std::runtime_error(
+        "the run was changed or pruned while it was being read; try again");
+  }
+  list.resize(size);
+  return {rounds, &list};
+}
+
+}  // namespace boardbench

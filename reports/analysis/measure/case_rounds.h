@@ -1,0 +1,44 @@
+// Sorts a device's rounds by case, at once or when they are wanted.
+#ifndef BOARDBENCH_REPORTS_ANALYSIS_MEASURE_CASE_ROUNDS_H_
+#define BOARDBENCH_REPORTS_ANALYSIS_MEASURE_CASE_ROUNDS_H_
+
+#include <cstddef>
+#include <map>
+#include <memory>
+#include <string>
+#include <utility>
+
+#include "proto/record.pb.h"
+#include "reports/analysis/measure/device_results.h"
+#include "reports/model/rounds.h"
+
+namespace boardbench {
+
+using RoundsByCase = std::map<std::string, Rounds::List>;
+
+// Of the samples that are finite; 0 if none is.
+double MedianSample(const v1::Round& round);
+
+// Moves them out of the record. A round without a time above zero is evidence
+// of nothing, and is left behind.
+RoundsByCase TakeRounds(v1::DeviceRecord& record);
+
+// One thread at a time may use it.
+class RoundSource {
+ public:
+  explicit RoundSource(LoadDevice load) : load_(std::move(load)) {}
+
+  // The first `size` rounds of a case; a run that is going on may have more by
+  // now. Throws if they can no longer be read, as a renderer has no way to
+  // fail, and a report with a hole must not be written.
+  std::shared_ptr<const Rounds::List> Fetch(const std::string& case_id,
+                                            size_t size);
+
+ private:
+  LoadDevice load_;
+  std::weak_ptr<RoundsByCase> lent_;
+};
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_REPORTS_ANALYSIS_MEASURE_CASE_ROUNDS_H_

@@ -1,0 +1,31 @@
+// From one device's events to its results.
+#ifndef BOARDBENCH_REPORTS_ANALYSIS_MEASURE_DEVICE_RESULTS_H_
+#define BOARDBENCH_REPORTS_ANALYSIS_MEASURE_DEVICE_RESULTS_H_
+
+#include <cstddef>
+#include <functional>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "proto/record.pb.h"
+#include "reports/model/report.h"
+
+namespace boardbench {
+
+using LoadDevice = std::function<absl::StatusOr<v1::DeviceRecord>()>;
+
+struct DeviceResults {
+  ReportedDevice device;
+  // One for each of the report's cases.
+  std::vector<Result> results;
+};
+
+// Of the report it needs the runs, the cases, and the device's name and run.
+// Given `reload`, the results fetch their rounds through it instead of holding
+// them.
+DeviceResults ResultsOf(const Report& report, size_t device,
+                        v1::DeviceRecord record, LoadDevice reload);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_REPORTS_ANALYSIS_MEASURE_DEVICE_RESULTS_H_

@@ -1,0 +1,195 @@
+#include "reports/analysis/measure/measurement.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+#include <set>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_join.h"
+
+namespace boardbench {
+namespace {
+
+using NumberMap = google::protobuf::Map<std::string, double>;
+
+std::map<std::string, double> MediansByName(
+    std::span<const v1::Round> rounds,
+    const NumberMap& (v1::Round::*field)() const) {
+  std::map<std::string, std::vector<double>> values;
+  for (const v1::Round& round : rounds) {
+    for (const auto& [name, value] : (round.*field)()) {
+      if (std::isfinite(value)) values[name].push_back(value);
+    }
+  }
+  std::map<std::string, double> medians;
+  for (const auto& [name, list] : values) medians[name] = Median(list);
+  return medians;
+}
+
+std::vector<Phase> Phases(std::span<const v1::Round> rounds) {
+  std::vector<Phase> phases;
+  for (const auto& [name, time] : MediansByName(rounds, &v1::Round::phases_s)) {
+    if (time >= 0) phases.push_back({name, Seconds(time)});
+  }
+  std::stable_sort(phases.begin(), phases.end(),
+                   [](const Phase& a, const Phase& b) {
+                     return PhasePosition(a.name) < PhasePosition(b.name);
+                   });
+  return phases;
+}
+
+// Orders names by their stem, then by the number at their end.
+auto NaturalKey(std::string_view name) {
+  const size_t stem = name.find_last_not_of("0123456789") + 1;
+  return std::tuple(name.substr(0, stem), name.size(), name);
+}
+
+std::vector<Metric> Metrics(std::span<const v1::Round> rounds,
+                            const v1::Work& work, double median_s) {
+  std::vector<Metric> metrics;
+  for (const auto& [name, value] : MediansByName(rounds, &v1::Round::metrics)) {
+    if (!work.rates().contains(name)) metrics.push_back({name, value});
+  }
+  for (const auto& [name, amount] : work.rates()) {
+    const double rate = amount / median_s;
+    if (std::isfinite(rate)) metrics.push_back({name, rate, /*is_rate=*/true});
+  }
+  std::sort(metrics.begin(), metrics.end(),
+            [](const Metric& a, const Metric& b) {
+              return NaturalKey(a.name) < NaturalKey(b.name);
+            });
+  return metrics;
+}
+
+std::map<std::string, std::string> Details(std::span<const v1::Round> rounds) {
+  std::map<std::string, std::set<std::string>> seen;
+  for (const v1::Round& round : rounds) {
+    for (const auto& [name, value] : round.details()) seen[name].insert(value);
+  }
+  std::map<std::string, std::string> details;
+  for (const auto& [name, values] : seen) {
+    details[name] = absl::StrJoin(values, ", ");
+  }
+  return details;
+}
+
+// By nearest rank. A tail needs ten samples beyond it, and the mean of a batch
+// says nothing about the tail of its operations.
+std::vector<Percentile> Percentiles(std::span<const v1::Round> rounds) {
+  constexpr std::pair<int, size_t> kSamplesNeeded[] = {
+      {50, kRoundsForInterval}, {90, 100}, {99, 1000}};
+  std::vector<double> samples;
+  for (const v1::Round& round : rounds) {
+    if (round.batch() > 1) return {};
+    for (const double sample : round.samples_s()) {
+      if (std::isfinite(sample) && sample > 0) samples.push_back(sample);
+    }
+  }
+  std::vector<Percentile> percentiles;
+  auto unordered = samples.begin();
+  for (const auto& [percent, needed] : kSamplesNeeded) {
+    if (samples.size() < needed) break;
+    const auto rank =
+        samples.begin() + (samples.size() * percent + 99) / 100 - 1;
+    std::nth_element(unordered, rank, samples.end());
+    percentiles.push_back({percent, Seconds(*rank)});
+    unordered = rank;
+  }
+  return percentiles;
+}
+
+// Counts take the upper median, which is one of them.
+uint64_t MedianCount(std::vector<uint64_t> counts) {
+  const auto middle = counts.begin() + counts.size() / 2;
+  std::nth_element(counts.begin(), middle, counts.end());
+  return *middle;
+}
+
+}  // namespace
+
+size_t PhasePosition(std::string_view name) {
+  constexpr std::array<std::string_view, 7> kOrder = {
+      "start", "init", "compile", "setup", "upload", "first", "download"};
+  return std::find(kOrder.begin(), kOrder.end(), name) - kOrder.begin();
+}
+
+bool IsTransferPhase(std::string_view name) {
+  return name == "upload" || name == "download";
+}
+
+bool HasTransfers(const Measurement& measured) {
+  return std::any_of(
+      measured.phases.begin(), measured.phases.end(),
+      [](const Phase& phase) { return IsTransferPhase(phase.name); });
+}
+
+std::optional<Seconds> LoadTime(const Measurement& measured) {
+  std::optional<Seconds> sum;
+  for (const Phase& phase : measured.phases) {
+    if (phase.name == "compile" || phase.name == "setup")
+      sum = sum.value_or(Seconds(0)) + phase.time;
+  }
+  return sum;
+}
+
+std::optional<Seconds> FirstTime(const Measurement& measured) {
+  for (const Phase& phase : measured.phases) {
+    if (phase.name == "first") return phase.time;
+  }
+  return std::nullopt;
+}
+
+bool IsAccelerated(const Measurement& measured) {
+  return measured.counters.contains("launches");
+}
+
+Measurement Measure(std::span<const v1::Round> rounds,
+                    std::span<const double> round_medians,
+                    const v1::Work& work) {
+  Measurement measured{.time = EstimateMedian(round_medians),
+                       .percentiles = Percentiles(rounds),
+                       .phases = Phases(rounds),
+                       .counters = MediansByName(rounds, &v1::Round::counters),
+                       .details = Details(rounds),
+                       .input_digest = rounds.front().input_digest(),
+                       .verified = true};
+  measured.metrics = Metrics(rounds, work, measured.time.value);
+
+  Seconds cold{};
+  for (const Phase& phase : measured.phases) cold += phase.time;
+  if (!measured.phases.empty() && std::isfinite(cold.count())) {
+    measured.cold = cold;
+  }
+
+  std::vector<double> inputs;
+  std::vector<uint64_t> peaks;
+  std::vector<uint64_t> batches;
+  for (const v1::Round& round : rounds) {
+    if (round.has_inputs_s() && std::isfinite(round.inputs_s())) {
+      inputs.push_back(round.inputs_s());
+    }
+    if (round.has_peak_memory_bytes()) {
+      peaks.push_back(round.peak_memory_bytes());
+    }
+    batches.push_back(std::max<uint64_t>(round.batch(), 1));
+    measured.inputs_vary |= round.input_digest() != measured.input_digest;
+    measured.verified &= round.verified();
+    for (const auto& [kind, text] : round.caveats())
+      measured.caveats.try_emplace(kind, text);
+    if (measured.predictions.empty())
+      measured.predictions.assign(round.predictions().begin(),
+                                  round.predictions().end());
+  }
+  if (!inputs.empty()) measured.inputs = Seconds(Median(inputs));
+  if (!peaks.empty()) measured.peak_memory_bytes = MedianCount(peaks);
+  measured.batch = MedianCount(batches);
+  return measured;
+}
+
+}  // namespace boardbench

@@ -1,0 +1,39 @@
+// Reduces the rounds of one result to its figures.
+#ifndef BOARDBENCH_REPORTS_ANALYSIS_MEASURE_MEASUREMENT_H_
+#define BOARDBENCH_REPORTS_ANALYSIS_MEASURE_MEASUREMENT_H_
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "reports/model/report.h"
+
+namespace boardbench {
+
+// Where a phase comes in a round, from 0. Unknown names share the last place.
+size_t PhasePosition(std::string_view name);
+
+// `round_medians` has one positive value for each of `rounds`, and there is at
+// least one. Figures that are not finite count as not measured.
+Measurement Measure(std::span<const v1::Round> rounds,
+                    std::span<const double> round_medians,
+                    const v1::Work& work);
+
+bool IsTransferPhase(std::string_view name);
+
+// Whether it has an upload or a download.
+bool HasTransfers(const Measurement& measured);
+
+// Making a model ready to run, once its runtime has started.
+std::optional<Seconds> LoadTime(const Measurement& measured);
+
+// Of the first operation in a process.
+std::optional<Seconds> FirstTime(const Measurement& measured);
+
+// Whether it ran on an accelerator, whose back end counts its calls.
+bool IsAccelerated(const Measurement& measured);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_REPORTS_ANALYSIS_MEASURE_MEASUREMENT_H_

@@ -1,0 +1,62 @@
+#include "reports/analysis/measure/work.h"
+
+#include <vector>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
+#include "common/base/param_text.h"
+#include "reports/analysis/compare/variants.h"
+#include "reports/wording/wording.h"
+
+namespace boardbench {
+namespace {
+
+// In shapes such as "224x224x3, 10".
+double ElementsOf(const std::string& shapes) {
+  double sum = 0;
+  for (const absl::string_view shape : absl::StrSplit(shapes, ", ")) {
+    double product = 1;
+    for (const absl::string_view side : absl::StrSplit(shape, 'x')) {
+      double length = 0;
+      if (!absl::SimpleAtod(side, &length)) return 0;
+      product *= length;
+    }
+    sum += product;
+  }
+  return sum;
+}
+
+}  // namespace
+
+std::map<std::string, std::string> WorkParams(const v1::Case& spec) {
+  std::map<std::string, std::string> params;
+  for (const auto& [name, value] : spec.params().fields()) {
+    if (name != "dtype" && !IsVariantParam(name))
+      params[name] = ParamText(value);
+  }
+  return params;
+}
+
+std::string NativeTaskName(const v1::Case& spec) {
+  return absl::StrCat(spec.workload(), " ", WorkText(spec));
+}
+
+std::string WorkText(const v1::Case& spec) {
+  if (!spec.has_task())
+    return absl::StrJoin(WorkParams(spec), " ", absl::PairFormatter("="));
+  const v1::Task& task = spec.task();
+  std::string text = absl::StrCat(task.input_shape(), ", batch ", task.batch());
+  if (task.classes() > 0)
+    absl::StrAppend(&text, ", ", GroupedNumber(task.classes()), " classes");
+  return text;
+}
+
+double InputAmount(const v1::Case& spec) {
+  if (spec.has_task())
+    return ElementsOf(spec.task().input_shape()) * spec.task().batch();
+  return spec.work().flops() > 0 ? spec.work().flops() : spec.work().bytes();
+}
+
+}  // namespace boardbench

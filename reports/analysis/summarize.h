@@ -1,0 +1,42 @@
+// From the events of a run to its report.
+#ifndef BOARDBENCH_REPORTS_ANALYSIS_SUMMARIZE_H_
+#define BOARDBENCH_REPORTS_ANALYSIS_SUMMARIZE_H_
+
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "proto/record.pb.h"
+#include "reports/model/lazy_run.h"
+#include "reports/model/report.h"
+
+namespace boardbench {
+
+struct SummaryOptions {
+  // A device's name, or empty. Where several runs have it, the first's.
+  std::string baseline;
+};
+
+// Takes any record, of a finished run or not, and gives one result for each
+// device and case. Moving the record in saves a copy of every round.
+Report Summarize(v1::RunRecord record, const SummaryOptions& options = {});
+
+// One or more runs side by side: every device of each, by every case of any.
+Report Summarize(std::vector<v1::RunRecord> records,
+                 const SummaryOptions& options = {});
+
+// The same, in memory that does not grow with the number of samples.
+absl::StatusOr<Report> Summarize(const std::vector<LazyRun>& runs,
+                                 const SummaryOptions& options = {});
+
+// The results alone, with nothing compared, warned of or explained.
+Report Tabulate(v1::RunRecord record);
+
+// InvalidArgument unless `baseline` is empty or one of `devices`.
+absl::Status CheckBaseline(const std::string& baseline,
+                           const std::vector<std::string>& devices);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_REPORTS_ANALYSIS_SUMMARIZE_H_

@@ -1,0 +1,220 @@
+// What the explanations found, as figures. sentences.h has the words.
+//
+// A `result` or a `probe` is an index into Report::results.
+#ifndef BOARDBENCH_REPORTS_MODEL_FINDING_H_
+#define BOARDBENCH_REPORTS_MODEL_FINDING_H_
+
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "common/base/clock.h"
+#include "reports/model/verdict.h"
+
+namespace boardbench {
+
+// What the stopwatch covers.
+enum class Timing {
+  // One operation, once warm.
+  kSteady,
+  // That, with a warm upload before it and a warm download after it.
+  kWithTransfers,
+  // From starting the process to holding the first result.
+  kCold,
+  // That, and making the inputs: what a script that runs once takes.
+  kOneOff,
+};
+
+enum class Cause {
+  kInputs,
+  kStartUp,
+  kLaunches,
+  kTransfers,
+  kMemory,
+  kCompute,
+  // The work itself, where no probe shows that memory or arithmetic limits it.
+  kKernels,
+  // Launches or the work: a full queue mixes them, and there is no launch
+  // probe.
+  kUnknown,
+  // What several threads take beyond an even split of one thread's time.
+  kThreads,
+  // The host's time between its calls to an accelerator.
+  kHost,
+};
+
+// Why a finding is weaker than its figures look.
+enum class Doubt {
+  kFewRounds,
+  kNoisy,
+  kNoMajority,
+  kCallsExceedTime,
+  kMissingProbe,
+  kFarFromLimits,
+  kCached,
+  kMayBeCached,
+  kAboveLimit,
+  kOtherPrecision,
+};
+
+struct Part {
+  Cause cause = Cause::kKernels;
+  Seconds time{};
+  // Of launches or copies, and the bytes copied; 0 if there are none to count.
+  double count = 0;
+  double bytes = 0;
+};
+
+// A rate beside the one that a probe reached on the same device.
+struct Limit {
+  // kLaunches, kTransfers, kMemory or kCompute.
+  Cause of = Cause::kCompute;
+  size_t probe = 0;
+  // Launches, bytes or floating-point operations.
+  double reached_per_s = 0;
+  double limit_per_s = 0;
+
+  double fraction() const { return reached_per_s / limit_per_s; }
+};
+
+// Where one result's time goes.
+struct Bound {
+  size_t result = 0;
+  // kSteady or kOneOff.
+  Timing timing = Timing::kSteady;
+  Seconds total{};
+  // Largest first, and never empty. They add up to the total.
+  std::vector<Part> parts;
+  // For the largest part.
+  std::optional<Limit> limit;
+  std::optional<Comparison> rival;
+  // With a variant on the same back end that is clearly faster.
+  std::optional<Comparison> cure;
+  // How many times faster the probes copied the same bytes from pinned memory.
+  std::optional<double> pinned_gain;
+  std::set<Doubt> doubts;
+  std::set<std::string> missing_probes;
+
+  Cause cause() const { return parts.front().cause; }
+  double share() const { return parts.front().time / total; }
+};
+
+// Cases that do one kind of work at several sizes.
+struct SizeSweep {
+  // One way of doing the work: by size, an index into Report::cases.
+  using Series = std::map<double, size_t>;
+
+  std::string param;
+  // In the suite's order. Each has two sizes or more.
+  std::vector<Series> series;
+};
+
+struct RacePoint {
+  double size = 0;
+  size_t result = 0;
+  Comparison comparison;
+};
+
+// Sizes over which one side wins wherever the two can be told apart.
+struct Lead {
+  // Of the challenger: kFaster or kSlower.
+  Verdict verdict = Verdict::kFaster;
+  double from = 0;
+  double to = 0;
+};
+
+struct Race {
+  // By size; there are two or more.
+  std::vector<RacePoint> points;
+  // By size. A crossover lies between each one's end and the next one's start.
+  std::vector<Lead> leads;
+};
+
+// A challenger against a baseline over a sweep.
+struct Crossover {
+  // Index into Report::sweeps.
+  size_t sweep = 0;
+  Race steady;
+  // Absent if neither side uploads or downloads.
+  std::optional<Race> with_transfers;
+};
+
+struct Repayment {
+  // Of the late starter's operation: it repays only if kFaster, and never if
+  // kSlower.
+  Verdict verdict = Verdict::kTie;
+  // Per operation; negative for a loss.
+  Seconds saving{};
+  // Operations in one process, the first included. A tie has only `fewest`.
+  std::optional<double> runs;
+  std::optional<double> fewest;
+  std::optional<double> most;
+};
+
+// When a slower cold start is repaid.
+struct BreakEven {
+  // The late starter.
+  size_t result = 0;
+  size_t baseline = 0;
+  Seconds delay{};
+  Repayment steady;
+  // If every operation uploads and downloads again.
+  std::optional<Repayment> with_transfers;
+};
+
+enum class GpuUse {
+  kUsed,
+  kNeverUsed,
+  kNoGpu,
+  // It was no less busy while it was hidden.
+  kBusyAnyway,
+  kUnknown,
+};
+
+struct ScriptSide {
+  size_t result = 0;
+  Seconds time{};
+  // Of a whole run, what the script's own stopwatch leaves out.
+  std::optional<Seconds> outside;
+  std::optional<double> gpu_load;
+};
+
+struct ProbedTime {
+  size_t probe = 0;
+  Seconds time{};
+};
+
+// A user's command with the GPU in sight, and with it hidden.
+struct GpuPair {
+  ScriptSide gpu;
+  ScriptSide cpu;
+  Comparison comparison;
+  GpuUse use = GpuUse::kUnknown;
+  // Of the load, roughly.
+  double readings = 0;
+  std::optional<ProbedTime> start_up;
+  std::optional<ProbedTime> launch;
+  std::optional<ProbedTime> awaited_launch;
+  // Only where the GPU lost. It is inferred: nothing inside the script is
+  // timed.
+  std::optional<Cause> likely_cause;
+  // What the GPU lost, and the part of it that start-up does not explain.
+  Seconds delay{};
+  Seconds beyond_start_up{};
+};
+
+struct Finding {
+  std::variant<Bound, Crossover, BreakEven, GpuPair> figures;
+  // One of the few to show first.
+  bool headline = false;
+  // For a headline: the other devices on which the same was found.
+  size_t alike = 0;
+};
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_REPORTS_MODEL_FINDING_H_

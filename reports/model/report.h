@@ -1,0 +1,252 @@
+// What a run found. Every format renders this one model.
+//
+// Text in it is as it arrived, so it may hold any bytes: a renderer makes it
+// safe. Numbers are finite, except within rounds and specs.
+#ifndef BOARDBENCH_REPORTS_MODEL_REPORT_H_
+#define BOARDBENCH_REPORTS_MODEL_REPORT_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/base/clock.h"
+#include "common/stats/interval.h"
+#include "proto/device.pb.h"
+#include "proto/event.pb.h"
+#include "proto/job.pb.h"
+#include "proto/record.pb.h"
+#include "reports/analysis/gate/history.h"
+#include "reports/analysis/measure/ailments.h"
+#include "reports/analysis/measure/board_state.h"
+#include "reports/model/finding.h"
+#include "reports/model/fleet_summary.h"
+#include "reports/model/rounds.h"
+#include "reports/model/task.h"
+#include "reports/model/verdict.h"
+
+namespace boardbench {
+
+struct Phase {
+  std::string name;
+  Seconds time{};
+};
+
+struct Metric {
+  std::string name;
+  double value = 0;
+  // An amount of work over the median time, not a figure from the runner.
+  bool is_rate = false;
+  // As the suite gives them, or empty. `better` is "higher" or "lower".
+  std::string unit;
+  std::string better;
+};
+
+// A time that this share of single operations stayed within.
+struct Percentile {
+  int percent = 0;
+  Seconds time{};
+};
+
+// What a result's rounds add up to. Figures are medians over the rounds.
+struct Measurement {
+  // Seconds per operation.
+  Estimate time;
+  // Those of p50, p90 and p99 that the samples of all rounds support.
+  std::vector<Percentile> percentiles;
+  // In the order in which they happen.
+  std::vector<Phase> phases;
+  // The sum of the phases.
+  std::optional<Seconds> cold;
+  std::optional<Seconds> inputs;
+  std::optional<uint64_t> peak_memory_bytes;
+  uint64_t batch = 1;
+  // By name, with w2 before w10.
+  std::vector<Metric> metrics;
+  // From a back end that drives an accelerator: see v1::Round.
+  std::map<std::string, double> counters;
+  // Where rounds disagree, all their values, joined by ", ".
+  std::map<std::string, std::string> details;
+  // See v1::RoundReport.
+  std::map<std::string, std::string> caveats;
+  std::vector<int32_t> predictions;
+  // The first round's.
+  std::string input_digest;
+  bool inputs_vary = false;
+  // Every round's output passed a check.
+  bool verified = false;
+  BoardState board;
+};
+
+// One case on one device.
+struct Result {
+  std::string device;
+  // Index into Report::cases.
+  size_t case_index = 0;
+  v1::CaseStatus status = v1::CASE_CANCELLED;
+  // Empty when the status is ok, and only then.
+  std::string reason;
+  v1::StopReason stop_reason = v1::STOP_REASON_UNSPECIFIED;
+
+  // It is unsupported along with its whole back end: see MissingBackend.
+  bool backend_missing = false;
+  // The case was not for this device, or in a report of several runs, not in
+  // its run. It then also counts as unsupported and backend_missing, which
+  // hides it.
+  bool not_run = false;
+
+  // The files that came back.
+  std::vector<v1::OutputFile> outputs;
+
+  // In the order they ran, and each one's median sample in seconds. A wrong
+  // result has none.
+  Rounds rounds;
+  std::vector<double> round_medians;
+  std::vector<RoundTimes> round_times;
+  // Always there when ok; when cancelled, unreachable or running, if there are
+  // rounds.
+  std::optional<Measurement> measurement;
+
+  // With the same case on the device that ran it fastest.
+  std::optional<Comparison> against_fastest;
+  // With its old variant, else its group's first case, on the same device and
+  // paired by block.
+  std::optional<Comparison> against_group;
+};
+
+// The run has not ended, and nor has the case.
+inline bool IsPending(v1::CaseStatus status) {
+  return status == v1::CASE_RUNNING || status == v1::CASE_QUEUED;
+}
+
+// It has no time, and nothing went wrong.
+inline bool IsHarmless(v1::CaseStatus status) {
+  return status == v1::CASE_UNSUPPORTED || IsPending(status);
+}
+
+struct ReportedCase {
+  // Its label is never empty.
+  v1::Case spec;
+  // Indexes into Report::results, fastest first: those that are ok and had the
+  // same inputs.
+  std::vector<size_t> ranking;
+};
+
+// A back end whose every case a device turned down. Reports give it one line,
+// in place of a row for each case.
+struct MissingBackend {
+  std::string backend;
+  std::string reason;
+  size_t cases = 0;
+};
+
+struct ReportedRun {
+  // With its label, git commit and command, and the cases as that run had them.
+  v1::RunPlan plan;
+  std::optional<int64_t> finished_unix_s;
+  // For each of the plan's cases, its index into Report::cases.
+  std::vector<size_t> cases;
+};
+
+struct ReportedDevice {
+  // Unique in the report: "nano-1 (LABEL)" if several runs have a nano-1.
+  std::string name;
+  // What its own run called it.
+  std::string own_name;
+  // Index into Report::runs.
+  size_t run = 0;
+  std::optional<double> price;
+  std::string address;
+  std::vector<std::string> tags;
+  // Absent if the job never started there.
+  std::optional<v1::DeviceFacts> facts;
+  std::string agent_version;
+  size_t agent_restarts = 0;
+  // As the job found it.
+  std::vector<Ailment> ailments;
+  // What they were diagnosed from.
+  v1::Checkup checkup;
+  std::string not_restored;
+  uint32_t reference_kernel_version = 0;
+  std::vector<MissingBackend> missing_backends;
+};
+
+enum class WarningKind {
+  kInputsVary,
+  kInputsDiffer,
+  kFallback,
+  kGpuUnused,
+  kTimingOnly,
+  kUnverified,
+  kPoorFit,
+  kCleanupFailed,
+  kOutputsMissed,
+  kAgentRestarted,
+  kUnwell,
+  kConditionsChanged,
+  kThrottled,
+  kSwapping,
+  kDisturbed,
+  kNotCooled,
+  kDrift,
+  kNoInterval,
+  kImprecise,
+};
+
+// warnings.h has the words for each kind.
+struct Warning {
+  WarningKind kind = WarningKind::kImprecise;
+  std::string device;
+  // Absent when it concerns the whole device.
+  std::optional<size_t> case_index;
+  // The figure behind it, such as "±4.1%". May be empty.
+  std::string detail;
+};
+
+struct Report {
+  // In the order given. There is at least one, and what follows is the first's.
+  std::vector<ReportedRun> runs;
+  std::string run_id;
+  int64_t started_unix_s = 0;
+  std::optional<int64_t> finished_unix_s;
+  std::string coordinator_version;
+  std::string suite_name;
+  std::string suite_text;
+  uint64_t shuffle_seed = 0;
+
+  std::vector<ReportedDevice> devices;
+  // Index into `devices`, if the user chose one to compare the others with.
+  std::optional<size_t> baseline;
+  std::vector<ReportedCase> cases;
+  // One for each device and case: see IndexOf().
+  std::vector<Result> results;
+  // Gravest kind first.
+  std::vector<Warning> warnings;
+  std::vector<SizeSweep> sweeps;
+  std::vector<ReportedTask> tasks;
+  // The headlines, then the rest; of each, what matters most comes first.
+  std::vector<Finding> findings;
+  FleetSummary fleet;
+  // Of the cases that the store has more than one run of. Summarize leaves it
+  // empty.
+  std::vector<CaseHistory> histories;
+
+  size_t IndexOf(size_t device, size_t case_index) const {
+    return device * cases.size() + case_index;
+  }
+  size_t DeviceOf(size_t index) const { return index / cases.size(); }
+  const v1::Case& CaseOf(const Result& result) const {
+    return cases[result.case_index].spec;
+  }
+  const v1::Case& CaseAt(size_t index) const { return CaseOf(results[index]); }
+  // The result must have one.
+  const Measurement& MeasurementAt(size_t index) const {
+    return *results[index].measurement;
+  }
+};
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_REPORTS_MODEL_REPORT_H_

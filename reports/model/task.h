@@ -1,0 +1,69 @@
+// Whether two results may be compared, and the rankings that follow from it.
+// Results and cases are indexes into the report's.
+#ifndef BOARDBENCH_REPORTS_MODEL_TASK_H_
+#define BOARDBENCH_REPORTS_MODEL_TASK_H_
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "reports/model/verdict.h"
+
+namespace boardbench {
+
+enum class FairnessKind {
+  // The same file or code, input and precision.
+  kIdenticalWork,
+  // The same question, answered in another form or precision.
+  kSameTask,
+  // Never ranked.
+  kNotComparable,
+};
+
+// On how many inputs two classifiers chose the same class.
+struct Agreement {
+  size_t same = 0;
+  size_t inputs = 0;
+};
+
+struct Fairness {
+  FairnessKind kind = FairnessKind::kIdenticalWork;
+  // Such as "precision: int8 against fp16". What decided the kind comes first.
+  std::vector<std::string> differences;
+  std::optional<Agreement> agreement;
+};
+
+struct JudgedPair {
+  size_t result = 0;
+  size_t other = 0;
+  Fairness fairness;
+  // The result's time over the other's. Absent if they are not comparable.
+  std::optional<Comparison> comparison;
+};
+
+// Results that are all comparable with each other.
+struct TaskRanking {
+  // What sets it apart from the task's other rankings, such as "224x224x3,
+  // batch 1, 1,000 classes".
+  std::string work;
+  size_t fastest = 0;
+  // Each of the others against the fastest, in order of time.
+  std::vector<JudgedPair> rest;
+};
+
+// Results set side by side across cases as well as devices: those of a named
+// model, or of a native workload that ran in more than one precision.
+struct ReportedTask {
+  std::string name;
+  std::vector<size_t> cases;
+  // The largest first. Each result that is ok is in exactly one.
+  std::vector<TaskRanking> rankings;
+  // Every pair among the results. Where those are many: among the fastest of
+  // each case, or failing that of each ranking.
+  std::vector<JudgedPair> pairs;
+};
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_REPORTS_MODEL_TASK_H_

@@ -1,0 +1,30 @@
+// How one result stands to another.
+#ifndef BOARDBENCH_REPORTS_MODEL_VERDICT_H_
+#define BOARDBENCH_REPORTS_MODEL_VERDICT_H_
+
+#include <cstddef>
+
+#include "common/stats/interval.h"
+
+namespace boardbench {
+
+enum class Verdict {
+  kFaster,
+  kSlower,
+  // The interval contains 1.
+  kTie,
+  // There is no interval.
+  kInconclusive,
+};
+
+struct Comparison {
+  // Index into Report::results.
+  size_t baseline = 0;
+  // This result's time over the baseline's.
+  Estimate ratio;
+  Verdict verdict = Verdict::kInconclusive;
+};
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_REPORTS_MODEL_VERDICT_H_

@@ -1,0 +1,35 @@
+#include "reports/render/by_device.h"
+
+#include <memory>
+#include <utility>
+
+#include "reports/analysis/measure/in_order.h"
+
+namespace boardbench {
+
+void WriteByDevice(const Report& report, bool needs_rounds,
+                   std::string_view separator, const AppendResult& append,
+                   const Sink& sink) {
+  size_t skipped = separator.size();
+  InOrder(
+      report.devices.size(),
+      [&](size_t device) {
+        std::string text;
+        std::shared_ptr<const Rounds::List> loan;
+        for (size_t i = 0; i < report.cases.size(); ++i) {
+          const size_t index = report.IndexOf(device, i);
+          const Result& result = report.results[index];
+          if (needs_rounds && loan == nullptr && !result.rounds.empty()) {
+            loan = result.rounds.Borrow();
+          }
+          if (!result.not_run) append(index, text);
+        }
+        return text;
+      },
+      [&](std::string_view text) {
+        if (!text.empty()) sink(text.substr(std::exchange(skipped, 0)));
+        return true;
+      });
+}
+
+}  // namespace boardbench

@@ -1,0 +1,60 @@
+// Charts with a strip for each row. The page sets the strips in a table, where
+// they stretch to their cells; a file has them stacked in one drawing.
+#ifndef BOARDBENCH_REPORTS_RENDER_CHARTS_STRIPS_H_
+#define BOARDBENCH_REPORTS_RENDER_CHARTS_STRIPS_H_
+
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "reports/model/report.h"
+#include "reports/render/charts/axis.h"
+#include "reports/render/charts/svg.h"
+
+namespace boardbench {
+
+// Each of these gives shapes that are 1000 wide and 20 high.
+
+// The interval as a band, the median as a line, and a tick for each round.
+std::string IntervalStrip(const Axis& axis, const Estimate& time,
+                          std::span<const double> round_medians);
+
+// A histogram, whose end bins take what lies beyond the axis.
+std::string HistogramStrip(const Axis& axis, std::span<const double> values);
+
+// A bar from 0, with its interval. The strip's whole width is `full`.
+std::string BarStrip(const Estimate& value, double full);
+
+// Phases end to end.
+std::string PhaseStrip(std::span<const Phase> phases, Seconds full);
+std::string PartsStrip(const Bound& bound);
+
+// The CSS classes that colour those.
+std::string PhaseClass(const Phase& phase);
+std::string CauseClass(Cause cause);
+
+// A strip for a table's cell; empty if there are no shapes.
+std::string InlineStrip(const std::string& shapes);
+
+struct StripRow {
+  std::string name;
+  std::string shapes;
+  // The figures that the strip shows.
+  std::string text;
+};
+
+struct Strips {
+  std::vector<StripRow> rows;
+  // Evenly spaced, from the left end to the right.
+  std::vector<std::string> axis_labels;
+  // Names by CSS class.
+  std::map<std::string, std::string> legend;
+};
+
+// Sets the chart's size and shapes.
+Chart Draw(const Strips& strips, Chart chart);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_REPORTS_RENDER_CHARTS_STRIPS_H_

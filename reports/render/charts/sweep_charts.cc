@@ -1,0 +1,223 @@
+#include "reports/render/charts/sweep_charts.h"
+
+#include <algorithm>
+#include <deque>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "reports/analysis/compare/comparisons.h"
+#include "reports/analysis/compare/odd_boards.h"
+#include "reports/analysis/explain/explain.h"
+#include "reports/analysis/measure/measurement.h"
+#include "reports/render/charts/plot.h"
+#include "reports/wording/sentences.h"
+#include "reports/wording/wording.h"
+
+namespace boardbench {
+namespace {
+
+// One sweep on one device, or without a device, across devices.
+struct Subject {
+  size_t sweep = 0;
+  std::optional<size_t> device;
+  // The weightiest first, which has its brackets shaded.
+  std::vector<const Finding*> findings;
+};
+
+class Figure {
+ public:
+  Figure(const Report& report, const Subject& subject)
+      : report_(report), subject_(subject) {}
+
+  // Draws the best of these curves, unless it is there or there is no room.
+  std::optional<size_t> Add(const std::vector<Curve>& team,
+                            const std::string& name) {
+    const Curve curve = BestOf(report_, team);
+    const size_t line =
+        std::find(curves_.begin(), curves_.end(), curve) - curves_.begin();
+    if (line == kSeriesStyles) {
+      LeaveOut(name);
+      return std::nullopt;
+    }
+    if (line < curves_.size()) return line;
+    curves_.push_back(curve);
+    AddLine(curve, Timing::kSteady, {.name = name, .style = line});
+    if (std::any_of(curve.begin(), curve.end(), [&](const auto& point) {
+          return HasTransfers(report_.MeasurementAt(point.second));
+        })) {
+      // Once copies count, another variant may be the best.
+      AddLine(BestOf(report_, team, Timing::kWithTransfers),
+              Timing::kWithTransfers,
+              {.name = name + " with copies",
+               .style = line,
+               .dashed = true,
+               .markers = false});
+    }
+    return line;
+  }
+
+  void LeaveOut(const std::string& name) { left_out_.insert(name); }
+
+  void Mark(const Finding& finding, size_t line) {
+    const Crossover& crossover = std::get<Crossover>(finding.figures);
+    MarkRace(crossover.steady, {.name = "crossover",
+                                .colour = SeriesClass(line),
+                                .shaded = &finding == subject_.findings.front(),
+                                .bracket = true});
+    if (crossover.with_transfers) {
+      MarkRace(*crossover.with_transfers, {.name = "crossover with copies",
+                                           .colour = SeriesClass(line),
+                                           .bracket = true,
+                                           .dashed = true});
+    }
+    made_.findings.push_back(&finding);
+    made_.chart.captions.push_back(
+        {TextOf(report_, finding).body, SeriesClass(line)});
+  }
+
+  SweepChart Take() {
+    const std::string& param = report_.sweeps[subject_.sweep].param;
+    made_.chart.kind = "sweep";
+    made_.chart.title =
+        subject_.findings.empty()
+            ? absl::StrCat(report_.devices[*subject_.device].name, ", ",
+                           SharedLabel(report_, curves_.front()), " by ", param)
+            : TextOf(report_, *subject_.findings.front()).subject;
+    made_.chart.note = "Both axes are logarithmic; lower is faster.";
+
+    if (!left_out_.empty())
+      absl::StrAppend(&made_.chart.note, " There is no room for ",
+                      left_out_.size(), " more.");
+    plot_.x = {.title = param, .ticks = {sizes_.begin(), sizes_.end()}};
+    plot_.panels = {{{.title = "Time of one operation", .label = TimeLabel},
+                     std::move(lines_)}};
+    made_.chart = Draw(plot_, std::move(made_.chart));
+    return std::move(made_);
+  }
+
+ private:
+  void AddLine(const Curve& curve, Timing timing, PlotSeries line) {
+    for (const auto& [size, result] : curve) {
+      line.points.push_back({{size}, TimeOf(report_.results[result], timing)});
+      sizes_.insert(size);
+    }
+    lines_.push_back(std::move(line));
+  }
+
+  void MarkRace(const Race& race, PlotSpan span) {
+    for (size_t i = 1; i < race.leads.size(); ++i) {
+      span.x = {race.leads[i - 1].to, race.leads[i].from};
+      plot_.spans.push_back(span);
+    }
+  }
+
+  const Report& report_;
+  const Subject& subject_;
+  std::vector<Curve> curves_;
+  std::vector<PlotSeries> lines_;
+  std::set<double> sizes_;
+  std::set<std::string> left_out_;
+  Plot plot_;
+  SweepChart made_;
+};
+
+void AddDevices(const Report& report, const Subject& subject, Figure& figure) {
+  const auto add = [&](size_t result) {
+    return figure.Add(
+        CurvesOf(report, report.sweeps[subject.sweep], report.DeviceOf(result)),
+        report.results[result].device);
+  };
+  add(SubjectOf(*subject.findings.front()));
+  const auto rival_of = [](const Finding* finding) {
+    return std::get<Crossover>(finding->figures)
+        .steady.points.front()
+        .comparison.baseline;
+  };
+  const auto model_of = [&](size_t result) {
+    return BoardModelOf(report.devices[report.DeviceOf(result)]);
+  };
+  // Where not all fit, boards of one model would hide each other and the rest.
+  const bool one_of_each = subject.findings.size() >= kSeriesStyles;
+  std::set<std::string> models;
+  for (const Finding* finding : subject.findings) {
+    const size_t rival = rival_of(finding);
+    if (one_of_each && !model_of(rival).empty() &&
+        !models.insert(model_of(rival)).second) {
+      figure.LeaveOut(report.results[rival].device);
+    } else if (const auto line = add(rival)) {
+      figure.Mark(*finding, *line);
+    }
+  }
+}
+
+void AddVariants(const Report& report, const Subject& subject, Figure& figure) {
+  const std::vector<Curve> curves =
+      CurvesOf(report, report.sweeps[subject.sweep], *subject.device);
+  // One result of each, for the words that all their labels have.
+  Curve all;
+  for (const Curve& curve : curves) all[all.size()] = curve.begin()->second;
+  for (const Curve& curve : curves) {
+    const auto line = figure.Add(
+        {curve},
+        DifferenceText(SharedLabel(report, curve), SharedLabel(report, all)));
+    if (!line) continue;
+    for (const Finding* finding : subject.findings) {
+      const RacePoint& point =
+          std::get<Crossover>(finding->figures).steady.points.front();
+      const auto own = curve.find(point.size);
+      if (own != curve.end() && own->second == point.result)
+        figure.Mark(*finding, *line);
+    }
+  }
+}
+
+std::vector<Subject> ChooseSubjects(const Report& report) {
+  std::map<std::pair<size_t, std::optional<size_t>>, Subject*> places;
+  std::set<std::pair<size_t, bool>> shown;
+  std::deque<Subject> firsts;
+  std::deque<Subject> repeats;
+  for (const Finding& finding : report.findings) {
+    const auto* crossover = std::get_if<Crossover>(&finding.figures);
+    if (crossover == nullptr) continue;
+    std::optional<size_t> device;
+    if (!IsAcrossDevices(report, *crossover))
+      device = report.DeviceOf(SubjectOf(finding));
+    Subject*& place = places[{crossover->sweep, device}];
+    if (place == nullptr) {
+      const bool first = shown.emplace(crossover->sweep, !device).second;
+      place = &(first || finding.headline ? firsts : repeats)
+                   .emplace_back(Subject{crossover->sweep, device});
+    }
+    place->findings.push_back(&finding);
+  }
+  // A sweep in which nothing races has a curve all the same.
+  for (size_t i = 0; i < report.sweeps.size(); ++i) {
+    if (shown.contains({i, false}) || shown.contains({i, true})) continue;
+    for (size_t device = 0; device < report.devices.size(); ++device) {
+      if (!CurvesOf(report, report.sweeps[i], device).empty())
+        firsts.push_back({i, device});
+    }
+  }
+  std::vector<Subject> subjects(firsts.begin(), firsts.end());
+  subjects.insert(subjects.end(), repeats.begin(), repeats.end());
+  return subjects;
+}
+
+}  // namespace
+
+std::vector<SweepChart> SweepCharts(const Report& report, size_t most) {
+  std::vector<SweepChart> charts;
+  for (const Subject& subject : ChooseSubjects(report)) {
+    if (charts.size() == most) break;
+    Figure figure(report, subject);
+    (subject.device ? AddVariants : AddDevices)(report, subject, figure);
+    charts.push_back(figure.Take());
+  }
+  return charts;
+}
+
+}  // namespace boardbench

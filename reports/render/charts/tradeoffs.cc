@@ -1,0 +1,186 @@
+#include "reports/render/charts/tradeoffs.h"
+
+#include <map>
+#include <set>
+#include <string>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "reports/analysis/compare/comparisons.h"
+#include "reports/analysis/compare/fairness.h"
+#include "reports/analysis/measure/model_figures.h"
+#include "reports/render/charts/plot.h"
+#include "reports/wording/board_text.h"
+#include "reports/wording/sentences.h"
+#include "reports/wording/wording.h"
+
+namespace boardbench {
+namespace {
+
+using Results = std::vector<size_t>;
+
+// The words that all their labels have, or failing that, the first one's name.
+std::string CommonLabel(const Report& report, const Results& results) {
+  Curve all;
+  for (const size_t index : results) all[all.size()] = index;
+  const std::string shared = SharedLabel(report, all);
+  return shared.empty() ? report.CaseAt(results.front()).name() : shared;
+}
+
+// Devices have a series each and their points are named by case, unless there
+// are too many devices or only one case.
+template <typename Figure>
+std::vector<PlotSeries> Scatter(const Report& report, const Results& results,
+                                Figure figure) {
+  constexpr size_t kMostHinted = 60;
+  std::set<size_t> devices;
+  std::set<size_t> cases;
+  for (const size_t index : results) {
+    devices.insert(report.DeviceOf(index));
+    cases.insert(report.results[index].case_index);
+  }
+  const bool by_device = devices.size() <= kSeriesStyles && cases.size() > 1;
+  const std::string common =
+      cases.size() > 1 ? CommonLabel(report, results) : "";
+  std::map<size_t, PlotSeries> by_key;
+  for (const size_t index : results) {
+    const Result& result = report.results[index];
+    const std::string& label = report.CaseOf(result).label();
+    const std::string variant = DifferenceText(label, common);
+    const bool by_case =
+        !by_device && cases.size() > 1 && cases.size() <= kSeriesStyles;
+    PlotSeries& series = by_key[by_device ? report.DeviceOf(index)
+                                : by_case ? result.case_index
+                                          : 0];
+    series.name = by_device ? result.device : by_case ? variant : "";
+    series.points.push_back({result.measurement->time,
+                             figure(*result.measurement),
+                             by_device ? variant : result.device});
+    if (results.size() <= kMostHinted)
+      series.points.back().hint = absl::StrCat(result.device, ", ", label);
+  }
+  std::vector<PlotSeries> all;
+  for (auto& [key, series] : by_key) {
+    series.style = all.size();
+    series.line = false;
+    all.push_back(std::move(series));
+  }
+  return all;
+}
+
+Plot AgainstTime(PlotAxis y, std::vector<PlotSeries> series) {
+  return {.x = {.title = "Time of one operation", .label = TimeLabel},
+          .panels = {{std::move(y), std::move(series)}}};
+}
+
+std::string JoulesLabel(double joules) {
+  std::string text = TimeLabel(joules);
+  text.back() = 'J';
+  return text;
+}
+
+// Sets of results that may be compared: a task's rankings, then each group of
+// variants or lone case that is in no task.
+std::vector<Results> ComparableSets(const Report& report) {
+  std::vector<Results> sets;
+  std::set<size_t> in_tasks;
+  for (const ReportedTask& task : report.tasks) {
+    in_tasks.insert(task.cases.begin(), task.cases.end());
+    for (const TaskRanking& ranking : task.rankings) {
+      sets.push_back({ranking.fastest});
+      for (const JudgedPair& pair : ranking.rest)
+        sets.back().push_back(pair.result);
+    }
+  }
+  std::map<std::string, size_t> by_group;
+  for (size_t i = 0; i < report.cases.size(); ++i) {
+    if (in_tasks.contains(i)) continue;
+    const ReportedCase& reported = report.cases[i];
+    const std::string& group = reported.spec.group();
+    const size_t place =
+        group.empty() ? sets.size()
+                      : by_group.emplace(group, sets.size()).first->second;
+    if (place == sets.size()) sets.emplace_back();
+    sets[place].insert(sets[place].end(), reported.ranking.begin(),
+                       reported.ranking.end());
+  }
+  return sets;
+}
+
+}  // namespace
+
+std::vector<Chart> AccuracyCharts(const Report& report) {
+  std::map<std::string, Results> by_inputs;
+  for (size_t i = 0; i < report.results.size(); ++i) {
+    if (report.CaseAt(i).has_task() && IsComparable(report.results[i]) &&
+        AccuracyOf(report.MeasurementAt(i))) {
+      const v1::Case& spec = report.CaseAt(i);
+      const std::string& digest = spec.task().source_digest();
+      by_inputs[absl::StrCat(digest.empty() ? spec.name() : digest, " ",
+                             spec.task().batch())]
+          .push_back(i);
+    }
+  }
+  std::vector<Chart> charts;
+  for (const auto& [inputs, results] : by_inputs) {
+    if (results.size() < 2) continue;
+    std::set<std::string> names;
+    bool partial = false;
+    for (const size_t index : results) {
+      partial |=
+          report.MeasurementAt(index).caveats.contains("partial_accuracy");
+      const v1::Case& spec = report.CaseAt(index);
+      const std::string& shape = spec.task().input_shape();
+      names.insert(by_inputs.size() > 1 && !shape.empty()
+                       ? absl::StrCat(spec.name(), " ", shape)
+                       : spec.name());
+    }
+    charts.push_back(Draw(
+        AgainstTime({.title = "Accuracy",
+                     .scale = Scale::kLinear,
+                     .label =
+                         [](double share) {
+                           return share > 1.0001 ? "" : AccuracyText(share);
+                         }},
+                    Scatter(report, results,
+                            [](const Measurement& measured) {
+                              return Estimate{*AccuracyOf(measured)};
+                            })),
+        {.kind = "accuracy",
+         .title = ListText({names.begin(), names.end()}, 3) +
+                  ", speed against accuracy",
+         .note = absl::StrCat(
+             partial ? "Some were scored on only part of the inputs."
+                     : "All on the same labelled inputs.",
+             " Up and to the left is better.")}));
+  }
+  return charts;
+}
+
+std::vector<Chart> EnergyCharts(const Report& report, size_t most) {
+  std::vector<Chart> charts;
+  for (const Results& set : ComparableSets(report)) {
+    std::map<std::string, Results> by_scope;
+    for (const size_t index : set) {
+      if (const auto& energy = report.MeasurementAt(index).board.energy)
+        by_scope[energy->source.scope()].push_back(index);
+    }
+    for (const auto& [scope, results] : by_scope) {
+      if (results.size() < 2 || charts.size() == most) continue;
+      charts.push_back(Draw(
+          AgainstTime(
+              {.title = "Energy of one operation", .label = JoulesLabel},
+              Scatter(report, results,
+                      [](const Measurement& measured) {
+                        return measured.board.energy->joules;
+                      })),
+          {.kind = "energy",
+           .title = CommonLabel(report, results) + ", speed against energy",
+           .note = absl::StrCat("Power is that of the ", ScopeWords(scope),
+                                ". Down and to the left is better.")}));
+    }
+  }
+  return charts;
+}
+
+}  // namespace boardbench

@@ -1,0 +1,161 @@
+// Google Benchmark's JSON, a repetition for each round: see
+// docs/reference/exports.md.
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <numeric>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "absl/strings/str_cat.h"
+#include "absl/time/time.h"
+#include "common/base/text.h"
+#include "common/json/json.h"
+#include "reports/render/by_device.h"
+#include "reports/render/document/json_text.h"
+#include "reports/render/formats.h"
+#include "reports/wording/wording.h"
+
+namespace boardbench {
+namespace {
+
+constexpr double kNanosecondsPerSecond = 1e9;
+
+// A metric of one of these names would be taken for the format's own key.
+constexpr std::string_view kOwnKeys[] = {
+    "aggregate_name", "aggregate_unit",
+    "cpu_time",       "error_message",
+    "error_occurred", "family_index",
+    "iterations",     "label",
+    "name",           "per_family_instance_index",
+    "real_time",      "repetition_index",
+    "repetitions",    "run_name",
+    "run_type",       "threads",
+    "time_unit"};
+
+Json ContextJson(const Report& report) {
+  JsonObject object;
+  object
+      .Set("date",
+           absl::FormatTime("%Y-%m-%dT%H:%M:%S%Ez",
+                            absl::FromUnixSeconds(report.started_unix_s),
+                            absl::UTCTimeZone()))
+      .Set("executable", "boardbench")
+      .Set("run_id", report.run_id);
+  if (report.devices.size() == 1) {
+    const ReportedDevice& device = report.devices[0];
+    object.Set("host_name", Printable(device.name));
+    if (device.facts && device.facts->has_cpus_online()) {
+      object.Set("num_cpus", device.facts->cpus_online());
+    }
+  }
+  return object.Set("cpu_time", "not measured; it repeats real_time").Take();
+}
+
+// The entries of one result.
+class Entries {
+ public:
+  Entries(const Report& report, size_t index, std::string& out)
+      : index_(index),
+        result_(report.results[index]),
+        // Tools print it as it is.
+        name_(Printable(
+            absl::StrCat(result_.device, "/", report.CaseOf(result_).label()))),
+        out_(out) {}
+
+  void AddError() {
+    Add(Start(name_, "iteration")
+            .Set("error_occurred", true)
+            .Set("error_message",
+                 Printable(absl::StrCat(StatusName(result_.status), ": ",
+                                        result_.reason))));
+  }
+
+  void AddRound(size_t i) {
+    JsonObject entry = Start(name_, "iteration");
+    entry.Set("repetition_index", i)
+        .Set("iterations", result_.round_times[i].operations);
+    Add(SetTime(result_.round_medians[i], entry));
+  }
+
+  void AddAggregate(const std::string& kind, double seconds) {
+    JsonObject entry = Start(absl::StrCat(name_, "_", kind), "aggregate");
+    entry.Set("aggregate_name", kind)
+        .Set("aggregate_unit", "time")
+        .Set("iterations", result_.rounds.size());
+    SetTime(seconds, entry);
+    if (kind == "median") {
+      for (const Metric& metric : result_.measurement->metrics) {
+        entry.SetIf(std::ranges::count(kOwnKeys, metric.name) == 0, metric.name,
+                    metric.value);
+      }
+    }
+    Add(entry);
+  }
+
+ private:
+  JsonObject Start(const std::string& name, const char* type) const {
+    JsonObject entry;
+    entry.Set("name", name)
+        .Set("family_index", index_)
+        .Set("per_family_instance_index", 0)
+        .Set("run_name", name_)
+        .Set("run_type", type)
+        .Set("repetitions", std::max<size_t>(result_.rounds.size(), 1))
+        .Set("threads", 1);
+    return entry;
+  }
+
+  static JsonObject& SetTime(double seconds, JsonObject& entry) {
+    return entry.Set("real_time", seconds * kNanosecondsPerSecond)
+        .Set("cpu_time", seconds * kNanosecondsPerSecond)
+        .Set("time_unit", "ns");
+  }
+
+  void Add(JsonObject& entry) { AppendJson(entry.Take(), out_ += ",\n    "); }
+
+  size_t index_;
+  const Result& result_;
+  std::string name_;
+  std::string& out_;
+};
+
+void AppendEntries(const Report& report, size_t index, std::string& out) {
+  const Result& result = report.results[index];
+  if (result.status == v1::CASE_UNSUPPORTED) return;
+  Entries entries(report, index, out);
+  if (result.status != v1::CASE_OK) {
+    entries.AddError();
+    return;
+  }
+  const std::span<const double> times = result.round_medians;
+  for (size_t i = 0; i < times.size(); ++i) entries.AddRound(i);
+  const auto count = static_cast<double>(times.size());
+  const double mean = std::accumulate(times.begin(), times.end(), 0.0) / count;
+  entries.AddAggregate("mean", mean);
+  entries.AddAggregate("median", result.measurement->time.value);
+  if (times.size() < 2) return;
+  double squares = 0;
+  for (const double time : times) squares += (time - mean) * (time - mean);
+  entries.AddAggregate("stddev", std::sqrt(squares / (count - 1)));
+}
+
+void WriteGoogleBenchmark(const Report& report, const Sink& sink) {
+  sink(absl::StrCat("{\n  \"context\": ", CompactJson(ContextJson(report)),
+                    ",\n  \"benchmarks\": ["));
+  WriteByDevice(
+      report, /*needs_rounds=*/false, ",",
+      [&](size_t index, std::string& out) {
+        AppendEntries(report, index, out);
+      },
+      sink);
+  sink("\n  ]\n}\n");
+}
+
+const bool kGbenchRegistered = RegisterFormat(
+    {"gbench", WriteGoogleBenchmark,
+     R"re(\{\n  "context": [^\n]*"executable": ?"boardbench".*\n  \]\n\}\n)re"});
+
+}  // namespace
+}  // namespace boardbench

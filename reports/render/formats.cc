@@ -1,0 +1,71 @@
+#include "reports/render/formats.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "common/base/text.h"
+
+namespace boardbench {
+namespace {
+
+std::vector<Format>& Registry() {
+  static auto* const formats = new std::vector<Format>;
+  return *formats;
+}
+
+}  // namespace
+
+Format::Format(std::string format_name, Renderer renderer,
+               std::string format_outline)
+    : name(std::move(format_name)),
+      outline(std::move(format_outline)),
+      renderer_(renderer) {}
+Format::Format(std::string format_name, Writer writer,
+               std::string format_outline)
+    : name(std::move(format_name)),
+      outline(std::move(format_outline)),
+      writer_(writer) {}
+Format::Format(std::string format_name, FolderWriter writer,
+               std::string format_outline)
+    : name(std::move(format_name)),
+      outline(std::move(format_outline)),
+      folder_writer_(writer) {}
+
+void Format::Write(const Report& report, const Sink& sink) const {
+  if (renderer_ != nullptr) {
+    sink(renderer_(report));
+  } else if (writer_ != nullptr) {
+    writer_(report, sink);
+  } else {
+    WriteFiles(report, [&](const std::string& /*name*/,
+                           std::string_view contents) { sink(contents); });
+  }
+}
+
+std::string Format::render(const Report& report) const {
+  std::string text;
+  Write(report, [&](std::string_view piece) { text += piece; });
+  return text;
+}
+
+bool RegisterFormat(Format format) {
+  Registry().push_back(std::move(format));
+  std::sort(Registry().begin(), Registry().end(),
+            [](const Format& a, const Format& b) { return a.name < b.name; });
+  return true;
+}
+
+const std::vector<Format>& Formats() { return Registry(); }
+
+absl::StatusOr<const Format*> FindFormat(const std::string& name) {
+  std::vector<std::string> names;
+  for (const Format& format : Formats()) {
+    if (format.name == name) return &format;
+    names.push_back(format.name);
+  }
+  return absl::InvalidArgumentError(absl::StrCat(
+      "unknown format \"", Printable(name), "\"; ", SuggestName(name, names)));
+}
+
+}  // namespace boardbench

@@ -1,0 +1,68 @@
+// The formats that a report can be written in.
+#ifndef BOARDBENCH_REPORTS_RENDER_FORMATS_H_
+#define BOARDBENCH_REPORTS_RENDER_FORMATS_H_
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "reports/model/report.h"
+
+namespace boardbench {
+
+// Takes a document piece by piece, so that a large one is never held whole.
+using Sink = std::function<void(std::string_view piece)>;
+
+// Takes one whole file of several. Its name has no folder in it.
+using FileSink =
+    std::function<void(const std::string& name, std::string_view contents)>;
+
+// Near a file's end, and followed by the SHA-256 of all that is before it.
+inline constexpr char kSealStart[] = "<!-- boardbench sha256 ";
+
+class Format {
+ public:
+  using Renderer = std::string (*)(const Report&);
+  using Writer = void (*)(const Report&, const Sink&);
+  using FolderWriter = void (*)(const Report&, const FileSink&);
+
+  Format(std::string name, Renderer renderer, std::string outline);
+  Format(std::string name, Writer writer, std::string outline);
+  Format(std::string name, FolderWriter writer, std::string outline);
+
+  bool is_folder() const { return folder_writer_ != nullptr; }
+
+  // A folder's files come one after another.
+  void Write(const Report& report, const Sink& sink) const;
+  std::string render(const Report& report) const;
+
+  // The format must be a folder.
+  void WriteFiles(const Report& report, const FileSink& sink) const {
+    folder_writer_(report, sink);
+  }
+
+  std::string name;
+  // A regular expression for a whole file of this format, from any release,
+  // with its middle left out. It tells such a file from one of the user's own.
+  std::string outline;
+
+ private:
+  Renderer renderer_ = nullptr;
+  Writer writer_ = nullptr;
+  FolderWriter folder_writer_ = nullptr;
+};
+
+// By name.
+const std::vector<Format>& Formats();
+
+// The error suggests the nearest name.
+absl::StatusOr<const Format*> FindFormat(const std::string& name);
+
+// A file in formats/ calls this to initialise a variable, before main().
+bool RegisterFormat(Format format);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_REPORTS_RENDER_FORMATS_H_

@@ -1,0 +1,65 @@
+// The cells, keys and figures that the page's sections share.
+#ifndef BOARDBENCH_REPORTS_RENDER_PAGE_CELLS_H_
+#define BOARDBENCH_REPORTS_RENDER_PAGE_CELLS_H_
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "reports/model/report.h"
+#include "reports/render/charts/strips.h"
+#include "reports/render/page/table.h"
+#include "reports/render/page/view.h"
+
+namespace boardbench {
+
+// The ids of a case's and a device's cards.
+std::string CaseAnchor(size_t case_index);
+std::string DeviceAnchor(size_t device);
+
+// With " · " between those that are not empty.
+std::string Joined(std::vector<std::string> parts);
+
+// The heading of a column of figures.
+HtmlCell NumberHeading(const std::string& title);
+// The heading of a column of strips, with their axis.
+HtmlCell StripHeading(const std::string& title, const Strips& strips);
+
+HtmlCell DeviceCell(const Report& report, size_t device);
+HtmlCell CaseCell(const Report& report, size_t case_index);
+// Names a result by its case and, if there are several, its device.
+HtmlCell ResultCell(const Report& report, size_t result);
+
+// The median over its interval.
+HtmlCell MedianCell(const Estimate& time);
+HtmlCell DurationCell(std::optional<Seconds> time);
+HtmlCell MemoryCell(const Measurement& measured);
+HtmlCell RatioCell(const Comparison& comparison);
+// With the start of the reason.
+HtmlCell StatusCell(const Result& result);
+HtmlCell StripCell(const StripRow& row);
+// The verdict over the differences.
+HtmlCell FairnessCell(const Fairness& fairness);
+
+// Its first and last lines, kept short.
+std::string BriefReason(const std::string& reason);
+
+// The legend of some strips.
+std::string KeysHtml(const Strips& strips);
+
+// For figure.html.
+View FigureView(const Chart& chart);
+std::vector<View> FigureViews(const std::vector<Chart>& charts);
+
+// The first few as the list `name`, and the rest as more_NAME with their count
+// in more_NAME_count.
+void AddFigures(const std::string& name, std::vector<View> figures,
+                size_t first, View& view);
+
+// So that no line breaks inside a figure.
+std::string Unbroken(const std::string& text);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_REPORTS_RENDER_PAGE_CELLS_H_

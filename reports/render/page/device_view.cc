@@ -1,0 +1,122 @@
+#include <algorithm>
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "common/base/text.h"
+#include "reports/analysis/warnings.h"
+#include "reports/render/charts/roofline.h"
+#include "reports/render/page/cells.h"
+#include "reports/render/page/sections.h"
+#include "reports/wording/board_text.h"
+#include "reports/wording/wording.h"
+
+namespace boardbench {
+namespace {
+
+constexpr size_t kMostDevicesUnfolded = 4;
+constexpr size_t kMostNamedOfDevice = 4;
+
+View::Pairs FactsOf(const Report& report, const ReportedDevice& device) {
+  View::Pairs pairs;
+  if (device.facts) {
+    const v1::DeviceFacts& facts = *device.facts;
+    const bool limited =
+        facts.has_cpus_usable() && facts.cpus_usable() != facts.cpus_online();
+    pairs = {
+        {"Board", facts.board()},
+        {"Processor",
+         Joined(
+             {facts.cpu(), facts.architecture(),
+              facts.has_cpus_online() ? Count(facts.cpus_online(), "CPU") : "",
+              limited ? absl::StrCat(facts.cpus_usable(), " usable") : ""})},
+        {"Memory", facts.has_memory_bytes()
+                       ? FormatBytes(static_cast<double>(facts.memory_bytes()))
+                       : ""},
+        {"System", Joined({facts.os(), facts.kernel()})},
+        {"Set-up", Joined(FactTexts(facts))},
+        {"Host name", facts.hostname()}};
+  }
+  pairs.insert(pairs.end(),
+               {{"Address", device.address},
+                {"Tags", absl::StrJoin(device.tags, ", ")},
+                {"Price", device.price ? GroupedNumber(*device.price) : ""},
+                {"Agent", device.agent_version}});
+  if (report.runs.size() > 1) {
+    const v1::RunPlan& plan = report.runs[device.run].plan;
+    pairs.emplace_back("Run", Joined({plan.run_id(), plan.label(),
+                                      DateText(plan.started_unix_s())}));
+  }
+  return pairs;
+}
+
+// One for each status and each kind of warning.
+std::vector<View> TroublesOf(const Report& report, size_t device) {
+  std::map<v1::CaseStatus, std::vector<std::string>> failures;
+  for (size_t i = 0; i < report.cases.size(); ++i) {
+    const Result& result = report.results[report.IndexOf(device, i)];
+    if (result.status != v1::CASE_OK && result.status != v1::CASE_UNSUPPORTED)
+      failures[result.status].push_back(report.CaseOf(result).label());
+  }
+  std::map<WarningKind, std::vector<std::string>> warnings;
+  for (const Warning& warning : report.warnings) {
+    if (warning.device != report.devices[device].name) continue;
+    warnings[warning.kind].push_back(
+        warning.case_index ? report.cases[*warning.case_index].spec.label()
+                           : warning.detail);
+  }
+  std::vector<View> troubles;
+  troubles.reserve(failures.size() + warnings.size());
+  for (const auto& [status, labels] : failures) {
+    troubles.emplace_back()
+        .Text("title", StatusName(status))
+        .Text("text", ListText(labels, kMostNamedOfDevice))
+        .Text("level", IsPending(status) ? "warn" : "bad");
+  }
+  for (const auto& [kind, items] : warnings) {
+    troubles.emplace_back()
+        .Text("title", TextOf(kind).title)
+        .Text("text", ListText(items, kMostNamedOfDevice))
+        .Text("level", "warn");
+  }
+  return troubles;
+}
+
+std::string DifferencesTable(const OddBoard& odd) {
+  HtmlTable table("stacks",
+                  {{"Differs in"}, {"This board"}, {"Most of its model"}});
+  for (const FactDifference& difference : odd.differences)
+    table.Add({{difference.fact},
+               {.text = difference.own, .style = "main"},
+               {difference.usual}});
+  return table.Html();
+}
+
+}  // namespace
+
+View DeviceView(const Report& report, const Selection& selection,
+                size_t device) {
+  const ReportedDevice& own = report.devices[device];
+  View view;
+  view.Text("anchor", DeviceAnchor(device))
+      .Text("name", own.name)
+      .Text("board", own.facts ? Joined({own.facts->board(), own.facts->cpu()})
+                               : "the job did not start")
+      .Text("tags", absl::StrJoin(own.tags, ", "))
+      .Flag("open", report.devices.size() <= kMostDevicesUnfolded)
+      .Facts("facts", FactsOf(report, own))
+      .List("troubles", TroublesOf(report, device));
+  for (const OddBoard& odd : report.fleet.odd_boards) {
+    if (odd.device == device)
+      view.Flag("is_odd", true).Markup("differences", DifferencesTable(odd));
+  }
+  if (const auto chart =
+          RooflineChart(report, device, /*hints=*/selection.is_whole()))
+    view.List("roofline", {FigureView(*chart)});
+  return view;
+}
+
+}  // namespace boardbench

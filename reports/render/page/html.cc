@@ -1,0 +1,91 @@
+// report.html: one page that loads nothing, and is whole without its script.
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/escaping.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+#include "common/base/text.h"
+#include "common/pki/sha256.h"
+#include "reports/analysis/compare/comparisons.h"
+#include "reports/render/formats.h"
+#include "reports/render/page/sections.h"
+
+namespace boardbench {
+namespace embedded {
+extern const std::string_view kCaseTemplate;
+extern const std::string_view kChartStyle;
+extern const std::string_view kDeviceTemplate;
+extern const std::string_view kFigureTemplate;
+extern const std::string_view kFindingTemplate;
+extern const std::string_view kPageScript;
+extern const std::string_view kPageStyle;
+extern const std::string_view kPageTemplate;
+extern const std::string_view kSummaryTemplate;
+}  // namespace embedded
+
+namespace {
+
+constexpr char kPageEnd[] = "</html>\n";
+
+std::string Fill(std::string_view mustache, View view) {
+  view.Markup("figure", std::string(embedded::kFigureTemplate));
+  return FillTemplate(mustache, view);
+}
+
+View PageView(const Report& report) {
+  View page;
+  for (const auto add : {AddAnswer, AddTroubles, AddMatrix, AddFindings,
+                         AddModels, AddCosts, AddHistory, AddMethod})
+    add(report, page);
+  // The browser runs no script but the one with this digest.
+  const std::string digest = absl::Base64Escape(
+      absl::HexStringToBytes(Sha256Of(embedded::kPageScript)));
+  page.Markup("script", std::string(embedded::kPageScript))
+      .Markup("script_digest", digest)
+      .Markup("style", absl::StrCat(AbslView(embedded::kChartStyle),
+                                    AbslView(embedded::kPageStyle)))
+      .Markup("finding", std::string(embedded::kFindingTemplate))
+      .Markup("summary", std::string(embedded::kSummaryTemplate))
+      .Flag("any_device", !report.devices.empty());
+  return page;
+}
+
+// The cards go where the template has a mark, one at a time, so that a fleet's
+// are never all in memory. Escaped text cannot hold such a mark.
+void WriteCards(const Report& report, const Sink& sink) {
+  const Selection selection(report);
+  const std::string frame = Fill(embedded::kPageTemplate, PageView(report));
+  const std::vector<absl::string_view> parts =
+      absl::StrSplit(frame, "<!--cards-->");
+  sink(StdView(parts[0]));
+  for (size_t i = 0; i < report.cases.size(); ++i) {
+    if (!RankedThenRest(report, i).empty())
+      sink(Fill(embedded::kCaseTemplate, CaseView(report, selection, i)));
+  }
+  sink(StdView(parts[1]));
+  for (size_t i = 0; i < report.devices.size(); ++i)
+    sink(Fill(embedded::kDeviceTemplate, DeviceView(report, selection, i)));
+  sink(StdView(absl::StripSuffix(parts[2], kPageEnd)));
+}
+
+// People add notes to a page. Its digest shows that, so that no run replaces
+// it.
+void WriteHtml(const Report& report, const Sink& sink) {
+  Sha256 digest;
+  WriteCards(report, [&](std::string_view piece) {
+    digest.Update(piece);
+    sink(piece);
+  });
+  sink(absl::StrCat(kSealStart, digest.Finish(), " -->\n", kPageEnd));
+}
+
+const bool kRegistered = RegisterFormat(
+    {"html", WriteHtml,
+     R"re(<!DOCTYPE html>\n.*\n<title>boardbench: [^\n]*</title>\n<style>.*</html>\n)re"});
+
+}  // namespace
+}  // namespace boardbench

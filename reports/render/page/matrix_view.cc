@@ -1,0 +1,215 @@
+#include <algorithm>
+#include <map>
+#include <set>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "common/base/text.h"
+#include "reports/analysis/compare/comparisons.h"
+#include "reports/analysis/explain/explain.h"
+#include "reports/analysis/warnings.h"
+#include "reports/render/page/cells.h"
+#include "reports/render/page/sections.h"
+#include "reports/wording/sentences.h"
+#include "reports/wording/wording.h"
+
+namespace boardbench {
+namespace {
+
+using absl::StrCat;
+
+// More devices than this are rows, so that they can be sorted by any case.
+constexpr size_t kMostDeviceColumns = 8;
+
+// The titles of each result's own warnings.
+class Doubts {
+ public:
+  explicit Doubts(const Report& report) {
+    for (const Warning& warning : report.warnings) {
+      if (warning.case_index)
+        titles_[{warning.device, *warning.case_index}].push_back(
+            TextOf(warning.kind).title);
+    }
+  }
+
+  void Mark(const Result& result, HtmlCell& cell) const {
+    const auto found = titles_.find({result.device, result.case_index});
+    if (found == titles_.end()) return;
+    cell.style += " doubt";
+    cell.hint = absl::StrJoin(found->second, "; ");
+  }
+
+ private:
+  std::map<std::pair<std::string, size_t>, std::vector<std::string>> titles_;
+};
+
+// The verdict, and for a difference how deep its shade is.
+std::string Shade(const Comparison& comparison) {
+  const double factor =
+      std::max(comparison.ratio.value, 1 / comparison.ratio.value);
+  return StrCat(VerdictName(comparison.verdict), factor >= 4     ? " x4"
+                                                 : factor >= 1.5 ? " x2"
+                                                                 : "");
+}
+
+class Matrix {
+ public:
+  Matrix(const Report& report, std::vector<size_t> cases)
+      : report_(report),
+        doubts_(report),
+        cases_(std::move(cases)),
+        devices_(DevicesByScore(report)) {
+    std::stable_partition(devices_.begin(), devices_.end(), [&](size_t device) {
+      return device == report.fleet.baseline;
+    });
+    for (const ReportedCase& reported : report.cases) {
+      if (OutcomeOf(report, reported) == Outcome::kWon)
+        winners_.insert(reported.ranking.front());
+    }
+  }
+
+  std::string CasesByDevices() const {
+    std::vector<HtmlCell> headings = {{"Case"}};
+    for (const size_t device : devices_) {
+      headings.push_back(DeviceHeading(device));
+      headings.back().link.clear();
+    }
+    HtmlTable table("matrix sortable", std::move(headings));
+    for (const size_t i : cases_) {
+      std::vector<HtmlCell> row = {CaseCell(report_, i)};
+      for (const size_t device : devices_) {
+        const size_t index = report_.IndexOf(device, i);
+        row.push_back(Entry(index));
+        // Times of different cases cannot be sorted among ratios.
+        if (device != report_.fleet.baseline &&
+            !report_.fleet.against_baseline[index])
+          row.back().key.reset();
+      }
+      table.Add(std::move(row));
+    }
+    return table.Html();
+  }
+
+  std::string DevicesByCases() const {
+    std::vector<HtmlCell> headings = {{"Device"}};
+    for (const size_t i : cases_)
+      headings.push_back({report_.cases[i].spec.label()});
+    HtmlTable table("matrix sortable turned", std::move(headings));
+    for (const size_t device : devices_) {
+      std::vector<HtmlCell> row = {DeviceHeading(device)};
+      for (const size_t i : cases_) {
+        const size_t index = report_.IndexOf(device, i);
+        row.push_back(Entry(index));
+        row.back().key.reset();
+        if (IsRanked(report_, index))
+          row.back().key = report_.MeasurementAt(index).time.value;
+      }
+      table.Add(std::move(row));
+    }
+    return table.Html();
+  }
+
+ private:
+  HtmlCell DeviceHeading(size_t device) const {
+    const ReportedDevice& own = report_.devices[device];
+    HtmlCell cell = DeviceCell(report_, device);
+    cell.hint = Joined(
+        {own.facts ? own.facts->board() : "", absl::StrJoin(own.tags, ", ")});
+    if (device == report_.fleet.baseline) cell.notes = {"baseline"};
+    return cell;
+  }
+
+  HtmlCell Entry(size_t index) const {
+    const Result& result = report_.results[index];
+    if (result.status != v1::CASE_OK) {
+      return {.text = result.not_run ? "not run" : StatusName(result.status),
+              .style = IsHarmless(result.status) ? "absent" : "bad"};
+    }
+    const Estimate& time = result.measurement->time;
+    HtmlCell cell{.text = FormatTime(Seconds(time.value)),
+                  .notes = {HalfWidthText(time)},
+                  .key = time.value};
+    if (const auto& comparison = report_.fleet.against_baseline[index]) {
+      cell = {.text = RatioText(*comparison),
+              .notes = {RatioIntervalText(*comparison), cell.text},
+              .style = Shade(*comparison),
+              .key = comparison->ratio.value};
+    } else if (!IsRanked(report_, index)) {
+      cell.notes.emplace_back("other inputs");
+    }
+    if (winners_.contains(index)) cell.style += " best";
+    doubts_.Mark(result, cell);
+    return cell;
+  }
+
+  const Report& report_;
+  Doubts doubts_;
+  std::vector<size_t> cases_;
+  std::vector<size_t> devices_;
+  std::set<size_t> winners_;
+};
+
+HtmlCell BoundCell(const Bound* bound) {
+  if (bound == nullptr) return {};
+  const BoundSummary summary = SummaryOf(*bound);
+  return {summary.cause, {summary.figure}};
+}
+
+std::string LoneTable(const Report& report, const std::vector<size_t>& cases) {
+  const std::vector<const Bound*> bounds = SteadyBounds(report);
+  const Doubts doubts(report);
+  HtmlTable table("sortable stacks", {{"Case"},
+                                      NumberHeading("Median"),
+                                      NumberHeading("Rate"),
+                                      {"Against its variant"},
+                                      {"Bound by"},
+                                      {"Status"}});
+  for (const size_t i : cases) {
+    const Result& result = report.results[i];
+    if (result.status != v1::CASE_OK) {
+      table.Add({CaseCell(report, i), {}, {}, {}, {}, StatusCell(result)});
+      continue;
+    }
+    HtmlCell median = MedianCell(result.measurement->time);
+    doubts.Mark(result, median);
+    HtmlCell ratio;
+    if (const auto& comparison = result.against_group) {
+      ratio = RatioCell(*comparison);
+      absl::StrAppend(
+          &ratio.notes.front(), ", against ",
+          DifferenceText(report.CaseAt(comparison->baseline).label(),
+                         report.CaseOf(result).label()));
+    }
+    table.Add({CaseCell(report, i),
+               median,
+               {RatesText(*result.measurement)},
+               ratio,
+               BoundCell(bounds[i])});
+  }
+  return table.Html();
+}
+
+}  // namespace
+
+void AddMatrix(const Report& report, View& page) {
+  std::vector<size_t> cases;
+  for (size_t i = 0; i < report.cases.size(); ++i) {
+    if (!RankedThenRest(report, i).empty()) cases.push_back(i);
+  }
+  if (cases.empty()) return;
+  if (!report.fleet.baseline) {
+    page.Markup("matrix", LoneTable(report, cases));
+    return;
+  }
+  const Matrix matrix(report, std::move(cases));
+  page.Markup("matrix", report.devices.size() > kMostDeviceColumns
+                            ? matrix.DevicesByCases()
+                            : matrix.CasesByDevices())
+      .Text("baseline", report.devices[*report.fleet.baseline].name);
+}
+
+}  // namespace boardbench

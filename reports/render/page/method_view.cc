@@ -1,0 +1,87 @@
+#include <map>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "common/base/text.h"
+#include "reports/render/page/cells.h"
+#include "reports/render/page/sections.h"
+#include "reports/wording/command_text.h"
+#include "reports/wording/wording.h"
+
+namespace boardbench {
+namespace {
+
+// Each different way in which the cases were told to stop.
+std::vector<std::string> SettingsTexts(const Report& report) {
+  constexpr size_t kMostListed = 4;
+  std::map<std::string, std::vector<std::string>> labels;
+  for (const ReportedCase& reported : report.cases) {
+    const v1::Settings& settings = reported.spec.settings();
+    labels[absl::StrCat("Precision ±", PercentText(settings.precision()),
+                        ", budget ", FormatWait(Seconds(settings.budget_s())),
+                        ", ", settings.min_rounds(), " to ",
+                        settings.max_rounds(), " rounds")]
+        .push_back(reported.spec.label());
+  }
+  std::vector<std::string> texts;
+  texts.reserve(labels.size());
+  for (const auto& [settings, cases] : labels) {
+    texts.push_back(absl::StrCat(
+        settings, ": ",
+        labels.size() == 1 ? "every case" : ListText(cases, kMostListed), "."));
+  }
+  return texts;
+}
+
+View RunView(const Report& report, size_t index) {
+  constexpr size_t kMostNamed = 8;
+  const ReportedRun& run = report.runs[index];
+  const v1::RunPlan& plan = run.plan;
+  std::set<std::string> agents;
+  std::vector<std::string> devices;
+  for (const ReportedDevice& device : report.devices) {
+    if (device.run != index) continue;
+    devices.push_back(device.name);
+    if (!device.agent_version.empty()) agents.insert(device.agent_version);
+  }
+  const std::string duration =
+      run.finished_unix_s ? "took " + FormatWait(Seconds(*run.finished_unix_s) -
+                                                 Seconds(plan.started_unix_s()))
+                          : "not finished";
+  View view;
+  view.Text("run", plan.run_id())
+      .Text("command", CommandText(plan))
+      .Text("suite_name", plan.suite_name())
+      .Text("suite_text", plan.suite_text())
+      .Facts(
+          "facts",
+          {{"Label", plan.label()},
+           {"Started",
+            Joined({DateText(plan.started_unix_s()), duration,
+                    plan.imported() ? "imported from another lab" : ""})},
+           {"Devices", ListText(devices, kMostNamed)},
+           {"Git commit", plan.git_commit() +
+                              (plan.git_dirty() ? ", with edited files" : "")},
+           {"Coordinator", plan.coordinator_version()},
+           {"Agents", absl::StrJoin(agents, ", ")},
+           {"Shuffle seed", absl::StrCat(plan.job().shuffle_seed())}});
+  return view;
+}
+
+}  // namespace
+
+void AddMethod(const Report& report, View& page) {
+  std::vector<View> runs;
+  runs.reserve(report.runs.size());
+  for (size_t i = 0; i < report.runs.size(); ++i)
+    runs.push_back(RunView(report, i));
+  page.Text("version", report.coordinator_version)
+      .TextList("settings", SettingsTexts(report))
+      .List("runs", std::move(runs));
+}
+
+}  // namespace boardbench

@@ -1,0 +1,133 @@
+#include <algorithm>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "common/base/text.h"
+#include "reports/analysis/compare/fairness.h"
+#include "reports/analysis/measure/model_figures.h"
+#include "reports/render/charts/case_charts.h"
+#include "reports/render/charts/tradeoffs.h"
+#include "reports/render/page/cells.h"
+#include "reports/render/page/result_tables.h"
+#include "reports/render/page/sections.h"
+#include "reports/wording/wording.h"
+
+namespace boardbench {
+namespace {
+
+constexpr size_t kMostRows = 32;
+constexpr size_t kModelsUnfolded = 3;
+
+// Of too many results, which must be in order of time, each case's fastest.
+// Returns whether any was left out.
+bool Thin(const Report& report, std::vector<size_t>& results) {
+  if (results.size() <= kMostRows) return false;
+  std::set<size_t> cases;
+  return std::erase_if(results, [&](size_t index) {
+           return !cases.insert(report.results[index].case_index).second;
+         }) > 0;
+}
+
+View RankingView(const Report& report, const TaskRanking& ranking) {
+  std::vector<size_t> results = {ranking.fastest};
+  for (const JudgedPair& pair : ranking.rest) results.push_back(pair.result);
+  const bool thinned = Thin(report, results);
+  const Strips strips = IntervalStrips(report, results);
+  HtmlTable table("stacks ranking", {{"Result"},
+                                     {"Precision"},
+                                     NumberHeading("Median"),
+                                     StripHeading("", strips),
+                                     NumberHeading("Accuracy"),
+                                     {"Against the first"},
+                                     {.text = "Fairness", .style = "wide"}});
+  auto pair = ranking.rest.begin();
+  for (size_t i = 0; i < results.size(); ++i) {
+    const Measurement& measured = report.MeasurementAt(results[i]);
+    std::vector<HtmlCell> row = {
+        ResultCell(report, results[i]),
+        {PrecisionOf(report.CaseAt(results[i]))},
+        MedianCell(measured.time),
+        ranking.rest.empty() ? HtmlCell{} : StripCell(strips.rows[i]),
+        {AccuracyText(measured)}};
+    if (i > 0) {
+      while (pair->result != results[i]) ++pair;
+      row.insert(row.end(),
+                 {RatioCell(*pair->comparison), FairnessCell(pair->fairness)});
+    }
+    table.Add(std::move(row));
+  }
+  View view;
+  view.Text("work", ranking.work).Markup("ranking", table.Html());
+  if (thinned)
+    view.Text("ranking_size", Count(ranking.rest.size() + 1, "result"));
+  return view;
+}
+
+std::string PairsTable(const Report& report, const ReportedTask& task) {
+  HtmlTable table("stacks", {{"Result"},
+                             {"Against"},
+                             {"Ratio"},
+                             {.text = "Fairness", .style = "wide"}});
+  for (const JudgedPair& pair : task.pairs) {
+    table.Add({ResultCell(report, pair.result), ResultCell(report, pair.other),
+               pair.comparison
+                   ? RatioCell(*pair.comparison)
+                   : HtmlCell{.text = "never ranked", .style = "absent"},
+               FairnessCell(pair.fairness)});
+  }
+  return table.Html();
+}
+
+// Why a ranking stands apart from the task's first; or empty.
+std::string ApartText(const Report& report, const ReportedTask& task,
+                      const TaskRanking& ranking) {
+  const Fairness fairness =
+      JudgeFairness(report, ranking.fastest, task.rankings.front().fastest);
+  return fairness.kind == FairnessKind::kNotComparable
+             ? DifferencesText(fairness)
+             : "";
+}
+
+View TaskView(const Report& report, const ReportedTask& task) {
+  std::vector<View> rankings;
+  for (const TaskRanking& ranking : task.rankings) {
+    rankings.push_back(RankingView(report, ranking));
+    if (rankings.size() > 1)
+      rankings.back().Text("apart", ApartText(report, task, ranking));
+  }
+  View view;
+  view.Text("task", task.name)
+      .Text("task_size", Count(rankings.size(), "ranking"))
+      .Flag("open", report.cases[task.cases.front()].spec.has_task() ||
+                        report.tasks.size() == 1)
+      .Text("pair_count", Count(task.pairs.size(), "pair"))
+      .Markup("pairs", PairsTable(report, task));
+  view.List("rankings", std::move(rankings));
+  return view;
+}
+
+}  // namespace
+
+void AddModels(const Report& report, View& page) {
+  std::vector<size_t> results;
+  for (const ReportedCase& reported : report.cases) {
+    if (reported.spec.has_task())
+      results.insert(results.end(), reported.ranking.begin(),
+                     reported.ranking.end());
+  }
+  page.Flag("inference_thinned", Thin(report, results));
+  page.Markup("inference",
+              InferenceTable(report, results, RowNames::kDeviceAndCase));
+  AddFigures("accuracy", FigureViews(AccuracyCharts(report)), kModelsUnfolded,
+             page);
+  std::vector<View> tasks;
+  tasks.reserve(report.tasks.size());
+  for (const ReportedTask& task : report.tasks)
+    tasks.push_back(TaskView(report, task));
+  page.List("tasks", std::move(tasks));
+}
+
+}  // namespace boardbench

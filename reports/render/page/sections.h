@@ -1,0 +1,40 @@
+// What the page's templates are filled with. Each section has a file.
+#ifndef BOARDBENCH_REPORTS_RENDER_PAGE_SECTIONS_H_
+#define BOARDBENCH_REPORTS_RENDER_PAGE_SECTIONS_H_
+
+#include <cstddef>
+#include <vector>
+
+#include "reports/model/report.h"
+#include "reports/render/charts/selection.h"
+#include "reports/render/page/view.h"
+
+namespace boardbench {
+
+// For page.html. A section with no data adds nothing, and is left out.
+
+// The heading, the answer and the score.
+void AddAnswer(const Report& report, View& page);
+// Failures, odd boards and warnings: in brief, and in full.
+void AddTroubles(const Report& report, View& page);
+// The fleet matrix, or for one device the list of its results.
+void AddMatrix(const Report& report, View& page);
+void AddFindings(const Report& report, View& page);
+// The figures of inference, and the rankings with their fairness verdicts.
+void AddModels(const Report& report, View& page);
+// Energy, sustained load and price.
+void AddCosts(const Report& report, View& page);
+void AddHistory(const Report& report, View& page);
+void AddMethod(const Report& report, View& page);
+
+// For case.html. The case must have a result to show.
+View CaseView(const Report& report, const Selection& selection,
+              size_t case_index);
+
+// For device.html.
+View DeviceView(const Report& report, const Selection& selection,
+                size_t device);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_REPORTS_RENDER_PAGE_SECTIONS_H_

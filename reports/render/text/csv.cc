@@ -1,0 +1,289 @@
+// A row for each result, or for each sample: see docs/reference/exports.md.
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "common/base/param_text.h"
+#include "reports/analysis/compare/fairness.h"
+#include "reports/analysis/measure/measurement.h"
+#include "reports/analysis/measure/model_figures.h"
+#include "reports/analysis/warnings.h"
+#include "reports/render/by_device.h"
+#include "reports/render/escaping.h"
+#include "reports/render/formats.h"
+#include "reports/wording/wording.h"
+
+namespace boardbench {
+namespace {
+
+// In the fewest digits that read back exactly; nothing if it is not finite.
+void AppendNumber(double value, std::string& out) {
+  if (!std::isfinite(value)) return;
+  std::array<char, 32> room;
+  char* const end = room.data() + room.size();
+  const bool whole = value == std::floor(value) && std::abs(value) < 0x1p53;
+  out.append(
+      room.data(),
+      whole ? std::to_chars(room.data(), end, static_cast<int64_t>(value)).ptr
+            : std::to_chars(room.data(), end, value).ptr);
+}
+
+// One function gives both the header and the rows, so they cannot part.
+class Row {
+ public:
+  Row(bool is_header, std::string& out) : is_header_(is_header), out_(out) {}
+
+  Row& Text(std::string_view name, std::string_view text) {
+    if (Begin(name) && !text.empty()) out_ += CsvText(text);
+    return *this;
+  }
+  Row& Number(std::string_view name, std::optional<double> value) {
+    if (Begin(name) && value) AppendNumber(*value, out_);
+    return *this;
+  }
+  Row& Time(std::string_view name, std::optional<Seconds> time) {
+    return Number(name, time ? time->count() : NAN);
+  }
+  Row& Range(std::string_view low, std::string_view high,
+             const std::optional<Interval>& interval) {
+    return Number(low, interval ? interval->low : NAN)
+        .Number(high, interval ? interval->high : NAN);
+  }
+
+ private:
+  // Whether the value is wanted.
+  bool Begin(std::string_view name) {
+    if (columns_++ > 0) out_ += ',';
+    if (is_header_) out_ += CsvText(name);
+    return !is_header_;
+  }
+
+  bool is_header_;
+  std::string& out_;
+  size_t columns_ = 0;
+};
+
+Row& AddIdentity(const std::string& run_id, const Result& result,
+                 const v1::Case& spec, Row& row) {
+  return row.Text("run_id", run_id)
+      .Text("device", result.device)
+      .Text("name", spec.name())
+      .Text("label", spec.label())
+      .Text("case_id", spec.id());
+}
+
+const std::string& RunIdOf(const Report& report, size_t result) {
+  return report.runs[report.devices[report.DeviceOf(result)].run].plan.run_id();
+}
+
+void AddFigures(const v1::Case& spec, const Result& result, Row& row) {
+  const Measurement none{.time = {NAN}};
+  const Measurement& measured = result.measurement ? *result.measurement : none;
+  const bool model = spec.has_task();
+  const auto& energy = measured.board.energy;
+  row.Number("median_s", measured.time.value)
+      .Range("ci_low_s", "ci_high_s", measured.time.interval)
+      .Number("rounds", result.rounds.size())
+      .Time("p50_s", PercentileOf(measured, 50))
+      .Time("p90_s", PercentileOf(measured, 90))
+      .Time("p99_s", PercentileOf(measured, 99))
+      .Time("cold_s", measured.cold)
+      .Time("load_s", model ? LoadTime(measured) : std::nullopt)
+      .Time("first_s", FirstTime(measured))
+      .Number("throughput_per_s", Throughput(measured))
+      .Number("peak_memory_bytes", measured.peak_memory_bytes)
+      .Text("precision", PrecisionOf(spec))
+      .Number("accuracy", AccuracyOf(measured))
+      .Text("verified", !result.measurement ? ""
+                        : measured.verified ? "true"
+                                            : "false")
+      .Text("caveats",
+            absl::StrJoin(measured.caveats, "; ", absl::PairFormatter(": ")))
+      .Number("mean_w", energy ? energy->mean_w : NAN)
+      .Number("joules", energy ? energy->joules.value : NAN)
+      .Text("energy_scope", energy ? energy->source.scope() : "");
+}
+
+void AddRatio(const Report& report, const std::string& prefix,
+              const std::optional<Comparison>& comparison, Row& row) {
+  const Result* base =
+      comparison ? &report.results[comparison->baseline] : nullptr;
+  row.Text(prefix + "_device", base ? base->device : "")
+      .Text(prefix + "_case_id", base ? report.CaseOf(*base).id() : "")
+      .Number(prefix + "_ratio", base ? comparison->ratio.value : NAN)
+      .Range(prefix + "_ci_low", prefix + "_ci_high",
+             base ? comparison->ratio.interval : std::nullopt)
+      .Text(prefix + "_verdict", base ? VerdictName(comparison->verdict) : "");
+}
+
+class Summary {
+ public:
+  explicit Summary(const Report& report)
+      : report_(report),
+        warnings_(WarningsByResult(report)),
+        standings_(report.results.size()) {
+    for (const ReportedTask& task : report.tasks) {
+      for (const TaskRanking& ranking : task.rankings) {
+        standings_[ranking.fastest] = {&task, &ranking};
+        for (const JudgedPair& pair : ranking.rest) {
+          standings_[pair.result] = {&task, &ranking, &pair};
+        }
+      }
+    }
+    for (const Result& result : report.results) {
+      if (!result.measurement) continue;
+      for (const Metric& metric : result.measurement->metrics) {
+        metric_columns_.try_emplace(metric.name, "metric_" + metric.name);
+        if (!metric.unit.empty() || !metric.better.empty())
+          described_.insert(metric.name);
+      }
+    }
+  }
+
+  // The header, if there is no `index` into the results.
+  void Append(std::optional<size_t> index, std::string& out) const {
+    const Result no_result;
+    const Result& result = index ? report_.results[*index] : no_result;
+    const v1::Case& spec =
+        index ? report_.CaseOf(result) : v1::Case::default_instance();
+    std::map<std::string, std::string> params;
+    for (const auto& [name, value] : spec.params().fields()) {
+      params[name] = ParamText(value);
+    }
+    Row row(!index, out);
+    AddIdentity(index ? RunIdOf(report_, *index) : "", result, spec, row)
+        .Text("workload", spec.workload())
+        .Text("backend", spec.backend())
+        .Text("params", absl::StrJoin(params, " ", absl::PairFormatter("=")))
+        .Text("status", StatusName(result.status))
+        .Text("reason", result.reason);
+    AddFigures(spec, result, row);
+    row.Text("warnings", index ? WarningNames(*index) : "");
+    AddRatio(report_, "baseline",
+             index ? report_.fleet.against_baseline[*index] : std::nullopt,
+             row);
+    AddRatio(report_, "variant", result.against_group, row);
+    AddStanding(index ? standings_[*index] : Standing(), row);
+    AddMetrics(result, row);
+    out += '\n';
+  }
+
+ private:
+  struct Standing {
+    const ReportedTask* task = nullptr;
+    const TaskRanking* ranking = nullptr;
+    // Null for the first of the ranking.
+    const JudgedPair* pair = nullptr;
+  };
+
+  std::string WarningNames(size_t index) const {
+    return absl::StrJoin(warnings_[index], " ",
+                         [](std::string* out, const Warning* warning) {
+                           *out += TextOf(warning->kind).name;
+                         });
+  }
+
+  void AddStanding(const Standing& standing, Row& row) const {
+    const auto& [task, ranking, pair] = standing;
+    row.Text("task", task ? task->name : "")
+        .Text("task_work", ranking ? ranking->work : "");
+    AddRatio(report_, "task", pair ? pair->comparison : std::nullopt, row);
+    row.Text("fairness", pair ? FairnessName(pair->fairness.kind) : "")
+        .Text("differences", pair ? DifferencesText(pair->fairness) : "");
+  }
+
+  void AddMetrics(const Result& result, Row& row) const {
+    std::map<std::string_view, const Metric*> own;
+    if (result.measurement) {
+      for (const Metric& metric : result.measurement->metrics) {
+        own[metric.name] = &metric;
+      }
+    }
+    const Metric none{.value = NAN};
+    for (const auto& [name, column] : metric_columns_) {
+      const auto found = own.find(name);
+      const Metric& metric = found == own.end() ? none : *found->second;
+      row.Number(column, metric.value);
+      if (!described_.contains(name)) continue;
+      row.Text("unit_" + name, metric.unit)
+          .Text("better_" + name, metric.better);
+    }
+  }
+
+  const Report& report_;
+  // By result.
+  std::vector<std::vector<const Warning*>> warnings_;
+  std::vector<Standing> standings_;
+  std::map<std::string, std::string> metric_columns_;
+  // The metrics that have a unit or a direction.
+  std::set<std::string> described_;
+};
+
+void WriteSummary(const Report& report, const Sink& sink) {
+  const Summary summary(report);
+  std::string header;
+  summary.Append(std::nullopt, header);
+  sink(header);
+  WriteByDevice(
+      report, /*needs_rounds=*/false, "",
+      [&](size_t index, std::string& out) { summary.Append(index, out); },
+      sink);
+}
+
+void AppendSamples(const Report& report, size_t index, std::string& out) {
+  const Result& result = report.results[index];
+  std::string identity;
+  Row row(/*is_header=*/false, identity);
+  AddIdentity(RunIdOf(report, index), result, report.CaseOf(result), row)
+      .Text("status", StatusName(result.status));
+  const auto rounds = result.rounds.Borrow();
+  for (size_t i = 0; i < rounds->size(); ++i) {
+    const v1::Round& round = (*rounds)[i];
+    size_t sample = 0;
+    for (const bool warmup : {true, false}) {
+      const std::string start = absl::StrCat(
+          identity, ",", i, ",", round.block(), ",",
+          std::max<uint64_t>(round.batch(), 1), warmup ? ",true," : ",false,");
+      for (const double time : warmup ? round.warmup_s() : round.samples_s()) {
+        if (!std::isfinite(time)) continue;
+        absl::StrAppend(&out, start, sample++, ",");
+        AppendNumber(time, out);
+        out += '\n';
+      }
+    }
+  }
+}
+
+void WriteSamples(const Report& report, const Sink& sink) {
+  sink(
+      "run_id,device,name,label,case_id,status,round,block,batch,warmup,sample,"
+      "time_s\n");
+  WriteByDevice(
+      report, /*needs_rounds=*/true, "",
+      [&](size_t index, std::string& out) {
+        AppendSamples(report, index, out);
+      },
+      sink);
+}
+
+const bool kCsvRegistered =
+    RegisterFormat(
+        {"csv", WriteSummary,
+         R"re(run_id,device,name,label,case_id,workload,[\w,]*,differences(,"?metric_[^\n]*)?(\n.*)?)re"}) &&
+    RegisterFormat(
+        {"csv-samples", WriteSamples,
+         R"re(run_id,device,name,label,case_id,status,[\w,]*,time_s\n.*)re"});
+
+}  // namespace
+}  // namespace boardbench

@@ -1,0 +1,126 @@
+// JUnit XML, a suite for each device: see docs/reference/exports.md.
+#include <cstddef>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
+#include "absl/time/time.h"
+#include "common/base/text.h"
+#include "reports/analysis/warnings.h"
+#include "reports/render/escaping.h"
+#include "reports/render/formats.h"
+#include "reports/wording/wording.h"
+
+namespace boardbench {
+namespace {
+
+constexpr size_t kMostJunitMetrics = 20;
+
+// Null for a result that passed.
+const char* ElementOf(v1::CaseStatus status) {
+  if (status == v1::CASE_OK) return nullptr;
+  if (IsHarmless(status)) return "skipped";
+  // The others are faults of the lab, and say nothing of the code.
+  const bool ran = status == v1::CASE_WRONG || status == v1::CASE_FAILED ||
+                   status == v1::CASE_TIMEOUT;
+  return ran ? "failure" : "error";
+}
+
+double SecondsOf(const Result& result) {
+  return result.status == v1::CASE_OK ? result.measurement->time.value : 0;
+}
+
+std::string Totals(std::span<const Result> results) {
+  size_t tests = 0;
+  std::map<std::string, size_t> counts;
+  double seconds = 0;
+  for (const Result& result : results) {
+    if (result.not_run) continue;
+    ++tests;
+    seconds += SecondsOf(result);
+    if (const char* element = ElementOf(result.status)) ++counts[element];
+  }
+  return absl::StrFormat(
+      R"(tests="%d" failures="%d" errors="%d" skipped="%d" time="%.9f")", tests,
+      counts["failure"], counts["error"], counts["skipped"], seconds);
+}
+
+std::string Output(const Result& result,
+                   const std::vector<const Warning*>& warnings) {
+  const Measurement& measured = *result.measurement;
+  std::vector<std::string> lines = {
+      absl::StrCat("median ", FormatTime(Seconds(measured.time.value)), " (",
+                   TimeIntervalText(measured.time), ") over ",
+                   Count(result.rounds.size(), "round")),
+      RatesText(measured),
+      absl::StrJoin(MetricTexts(measured, kMostJunitMetrics), " ")};
+  for (const Warning* warning : warnings) {
+    lines.push_back(absl::StrCat("warning: ", TextOf(warning->kind).title,
+                                 warning->detail.empty() ? "" : ": ",
+                                 warning->detail));
+  }
+  std::erase(lines, "");
+  return absl::StrJoin(lines, "\n");
+}
+
+std::string TestCase(const Report& report, const Result& result,
+                     const std::vector<const Warning*>& warnings) {
+  std::string text = absl::StrFormat(
+      R"(    <testcase classname="%s" name="%s")", XmlText(result.device),
+      XmlText(report.CaseOf(result).label()));
+  if (const char* element = ElementOf(result.status)) {
+    std::string first = result.reason.substr(0, result.reason.find('\n'));
+    // A skipped test has no type to tell it by.
+    if (IsPending(result.status))
+      first = absl::StrCat(StatusName(result.status), ": ", first);
+    absl::StrAppend(&text, ">\n      <", element);
+    if (!IsHarmless(result.status)) {
+      absl::StrAppend(&text, " type=\"", StatusName(result.status), "\"");
+    }
+    absl::StrAppend(&text, " message=\"", XmlText(first), "\">",
+                    XmlText(result.reason), "</", element, ">\n");
+  } else {
+    absl::StrAppendFormat(
+        &text, " time=\"%.9f\">\n      <system-out>%s</system-out>\n",
+        SecondsOf(result), XmlText(Output(result, warnings)));
+  }
+  return text + "    </testcase>\n";
+}
+
+void WriteJunit(const Report& report, const Sink& sink) {
+  const auto warnings = WarningsByResult(report);
+  sink(absl::StrCat(
+      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites "
+      "name=\"boardbench ",
+      XmlText(report.run_id), "\" ", Totals(report.results), ">\n"));
+  for (size_t device = 0; device < report.devices.size(); ++device) {
+    const size_t first = report.IndexOf(device, 0);
+    const auto results =
+        std::span(report.results).subspan(first, report.cases.size());
+    const v1::RunPlan& plan = report.runs[report.devices[device].run].plan;
+    sink(absl::StrCat(
+        "  <testsuite name=\"", XmlText(report.devices[device].name), "\" ",
+        Totals(results), " timestamp=\"",
+        absl::FormatTime("%Y-%m-%dT%H:%M:%S",
+                         absl::FromUnixSeconds(plan.started_unix_s()),
+                         absl::UTCTimeZone()),
+        "\">\n"));
+    for (size_t i = 0; i < results.size(); ++i) {
+      if (results[i].not_run) continue;
+      sink(TestCase(report, results[i], warnings[first + i]));
+    }
+    sink("  </testsuite>\n");
+  }
+  sink("</testsuites>\n");
+}
+
+const bool kJunitRegistered = RegisterFormat(
+    {"junit", WriteJunit,
+     R"re(<\?xml [^\n]*\n<testsuites name="boardbench .*</testsuites>\n)re"});
+
+}  // namespace
+}  // namespace boardbench

@@ -1,0 +1,184 @@
+// Markdown for a pull request: see docs/reference/exports.md.
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "common/base/text.h"
+#include "reports/analysis/compare/comparisons.h"
+#include "reports/render/escaping.h"
+#include "reports/render/formats.h"
+#include "reports/render/text/markdown_sections.h"
+#include "reports/wording/board_text.h"
+#include "reports/wording/notices.h"
+#include "reports/wording/sentences.h"
+#include "reports/wording/tables.h"
+#include "reports/wording/wording.h"
+
+namespace boardbench {
+namespace {
+
+// GitHub refuses a comment of more than 65,536 characters.
+constexpr size_t kMostBytes = 60'000;
+// Past this, each case has one row.
+constexpr size_t kMostResultsListed = 300;
+constexpr size_t kLongestReasonLine = 400;
+
+MarkdownSection Opening(const Report& report) {
+  const v1::RunPlan& plan = report.runs.front().plan;
+  MarkdownSection section{
+      absl::StrCat("## boardbench: ", MarkdownText(ScopeText(report)), "\n")};
+  const auto add = [&](const std::string& text) {
+    section.items.push_back(absl::StrCat("\n", MarkdownText(text), "\n"));
+  };
+  if (!report.fleet.answer.empty())
+    add(absl::StrJoin(report.fleet.answer, " "));
+  std::string text = absl::StrCat("Results: ", StatusCountsText(report), ".");
+  if (report.runs.size() == 1) {
+    absl::StrAppend(&text, " Run ", plan.run_id());
+    if (!plan.label().empty()) absl::StrAppend(&text, " (", plan.label(), ")");
+    absl::StrAppend(&text, " of ", DateText(plan.started_unix_s()), ", suite ",
+                    plan.suite_name());
+    if (!plan.git_commit().empty()) {
+      absl::StrAppend(&text, ", commit ", plan.git_commit(),
+                      plan.git_dirty() ? " with changes" : "");
+    }
+    text += ".";
+  }
+  add(text);
+  for (const std::string& line : MissingBackendLines(report)) add(line);
+  return section;
+}
+
+MarkdownSection NoticesMarkdown(const char* title,
+                                const std::vector<Notice>& notices) {
+  MarkdownSection section{absl::StrCat("### ", title, "\n\n")};
+  for (const Notice& notice : notices) {
+    std::vector<std::string> lines = ReasonLines(notice.text);
+    for (std::string& line : lines) {
+      line = MarkdownText(line.size() > kLongestReasonLine
+                              ? line.substr(0, kLongestReasonLine) + "..."
+                              : line);
+    }
+    std::string item = absl::StrCat("- **", MarkdownText(notice.title), ".** ",
+                                    absl::StrJoin(lines, "<br>"), "\n");
+    for (const std::string& subject : notice.subjects) {
+      absl::StrAppend(&item, "  - ", MarkdownText(subject), "\n");
+    }
+    section.items.push_back(std::move(item));
+  }
+  return section;
+}
+
+WordTable EachResult(const Report& report) {
+  WordTable table{.title = "Results",
+                  .header = {"case", "device", "median", "95% interval",
+                             "rounds", "rate", StandingHeader(report)},
+                  .numbers = {2, 4, 5}};
+  for (size_t i = 0; i < report.cases.size(); ++i) {
+    for (const size_t index : RankedThenRest(report, i)) {
+      const Result& result = report.results[index];
+      const std::optional<Measurement>& measured = result.measurement;
+      table.rows.push_back(
+          {{report.cases[i].spec.label()},
+           {report.devices.size() > 1 ? result.device : ""},
+           {measured ? FormatTime(Seconds(measured->time.value)) : ""},
+           {measured ? TimeIntervalText(measured->time) : ""},
+           {result.rounds.empty() ? "" : absl::StrCat(result.rounds.size())},
+           {measured ? RatesText(*measured) : ""},
+           StandingCell(report, index)});
+    }
+  }
+  return table;
+}
+
+WordTable EachCase(const Report& report) {
+  WordTable table{.title = "Results",
+                  .header = {"case", "ranked", "first", "median", "standing",
+                             "last", "against the first"},
+                  .numbers = {1, 3}};
+  for (const ReportedCase& reported : report.cases) {
+    auto& row = table.rows.emplace_back(table.header.size());
+    row[0] = {reported.spec.label()};
+    row[1] = {absl::StrCat(reported.ranking.size())};
+    if (reported.ranking.empty()) continue;
+    const Result& first = report.results[reported.ranking.front()];
+    const Result& last = report.results[reported.ranking.back()];
+    row[2] = {first.device};
+    row[3] = {FormatTime(Seconds(first.measurement->time.value))};
+    row[4] = {FirstPlaceText(OutcomeOf(report, reported))};
+    if (!last.against_fastest) continue;
+    row[5] = {last.device};
+    row[6] = RatioTextCell(*last.against_fastest);
+  }
+  return table;
+}
+
+// A command's metrics are those that its user asked for.
+WordTable OwnMetrics(const Report& report) {
+  constexpr size_t kMostMetrics = 20;
+  WordTable table{.title = "Metrics", .header = {"case", "device", "metrics"}};
+  for (size_t i = 0; i < report.cases.size(); ++i) {
+    const v1::Case& spec = report.cases[i].spec;
+    if (!spec.params().fields().contains("metrics")) continue;
+    for (const size_t index : RankedThenRest(report, i)) {
+      const Result& result = report.results[index];
+      if (!result.measurement) continue;
+      table.rows.push_back(
+          {{spec.label()},
+           {report.devices.size() > 1 ? result.device : ""},
+           {absl::StrJoin(MetricTexts(*result.measurement, kMostMetrics),
+                          ", ")}});
+    }
+  }
+  return table;
+}
+
+MarkdownSection FindingsMarkdown(const Report& report) {
+  MarkdownSection section{"### Findings\n\n"};
+  for (const Finding& finding : report.findings) {
+    if (!finding.headline) break;
+    const FindingText words = TextOf(report, finding);
+    section.items.push_back(absl::StrCat("- **", MarkdownText(words.subject),
+                                         ":** ", MarkdownText(words.body),
+                                         "\n"));
+  }
+  return section;
+}
+
+std::string RenderMarkdown(const Report& report) {
+  std::vector<MarkdownSection> sections = {
+      Opening(report),
+      NoticesMarkdown("Failed or not run", StatusNotices(report))};
+  AddTable(RunsTable(report), sections);
+  AddTable(ScoreTable(report), sections);
+  const bool crowded =
+      report.devices.size() > 1 && report.results.size() > kMostResultsListed;
+  AddTable(crowded ? EachCase(report) : EachResult(report), sections);
+  sections.push_back(NoticesMarkdown("Warnings", WarningNotices(report)));
+  sections.push_back(FindingsMarkdown(report));
+  for (const WordTable& table : TaskTables(report)) AddTable(table, sections);
+  for (const WordTable& table : ModelTables(report)) AddTable(table, sections);
+  if (!crowded) {
+    AddTable(OwnMetrics(report), sections);
+    AddTable(VariantsTable(report), sections);
+    AddTable(EnergyTable(report), sections);
+  }
+  AddTable({.title = "Sustained load", .notes = SustainedLines(report)},
+           sections);
+  sections.push_back(
+      {"",
+       {"<sub>A time is the median of its rounds, each a fresh process. A "
+        "ratio whose 95% interval contains 1 is a tie.</sub>\n"}});
+  return JoinSections(sections, kMostBytes);
+}
+
+const bool kMarkdownRegistered = RegisterFormat(
+    {"md", RenderMarkdown,
+     R"re(## boardbench: .*\n(<sub>A time is [^\n]*</sub>|\*The rest is in the full report\.\*)\n*)re"});
+
+}  // namespace
+}  // namespace boardbench

@@ -1,0 +1,209 @@
+#include "reports/render/text/terminal.h"
+
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
+#include "common/base/text.h"
+#include "reports/analysis/compare/comparisons.h"
+#include "reports/analysis/explain/explain.h"
+#include "reports/render/text/text_table.h"
+#include "reports/wording/board_text.h"
+#include "reports/wording/notices.h"
+#include "reports/wording/sentences.h"
+#include "reports/wording/tables.h"
+#include "reports/wording/wording.h"
+
+namespace boardbench {
+namespace {
+
+using Cell = TextTable::Cell;
+
+constexpr size_t kWidth = 100;
+constexpr size_t kLongestLabelInRow = 56;
+constexpr size_t kMostMetrics = 20;
+constexpr size_t kMostNotices = 20;
+
+// Printable lines, broken at spaces. A word longer than a line stays whole.
+std::string Wrapped(const std::string& text, size_t indent,
+                    size_t later_indent) {
+  const std::vector<std::string> words =
+      absl::StrSplit(Printable(text), ' ', absl::SkipEmpty());
+  std::string lines;
+  size_t column = 0;
+  for (const std::string& word : words) {
+    size_t spaces = lines.empty() ? indent : 1;
+    if (!lines.empty() && column + 1 + TextWidth(word) > kWidth) {
+      lines += '\n';
+      column = 0;
+      spaces = later_indent;
+    }
+    lines.append(spaces, ' ').append(word);
+    column += spaces + TextWidth(word);
+  }
+  return lines.empty() ? lines : lines + '\n';
+}
+
+std::string Paragraphs(const std::vector<std::string>& lines) {
+  std::string text;
+  for (const std::string& line : lines) text += Wrapped(line, 0, 2);
+  return text;
+}
+
+// The header of one that is not `titled` says what it is.
+std::string Table(const WordTable& words, bool titled, bool colour) {
+  TextTable table(words.header);
+  for (const size_t column : words.numbers) table.AlignRight({column});
+  table.HideEmptyColumns();
+  for (const std::vector<Cell>& row : words.rows) table.AddStyledRow(row);
+  std::string text =
+      (table.has_rows() ? table.Render(colour) : "") + Paragraphs(words.notes);
+  if (!titled || text.empty()) return text;
+  return absl::StrCat(Styled(Printable(words.title), TextStyle::kBold, colour),
+                      "\n", text);
+}
+
+std::vector<Cell> TimeRow(const Report& report, size_t index,
+                          const std::string& name) {
+  const Result& result = report.results[index];
+  const std::optional<Measurement>& measured = result.measurement;
+  return {{name},
+          {measured ? FormatTime(Seconds(measured->time.value)) : ""},
+          {measured ? TimeIntervalText(measured->time) : ""},
+          {result.rounds.empty() ? "" : absl::StrCat(result.rounds.size())},
+          {measured ? RatesText(*measured) : ""},
+          StandingCell(report, index)};
+}
+
+std::string Times(const Report& report, bool colour) {
+  const bool fleet = report.devices.size() > 1;
+  const std::vector<const Bound*> bounds = SteadyBounds(report);
+  TextTable table({fleet ? "case, device" : "case", "median", "95% interval",
+                   "rounds", "rate", StandingHeader(report), "bound by"});
+  table.AlignRight({1, 3, 4});
+  table.HideEmptyColumns();
+  for (size_t i = 0; i < report.cases.size(); ++i) {
+    const std::string& label = report.cases[i].spec.label();
+    const std::vector<size_t> order = RankedThenRest(report, i);
+    const bool nested =
+        fleet || TextWidth(Printable(label)) > kLongestLabelInRow;
+    if (nested && !order.empty()) table.AddHeading(label);
+    for (const size_t index : order) {
+      std::vector<Cell> row = TimeRow(
+          report, index, nested ? "  " + report.results[index].device : label);
+      // A fleet's rows have no room for it.
+      if (!fleet && bounds[index] != nullptr) {
+        row.push_back({SummaryOf(*bounds[index]).cause});
+      }
+      table.AddStyledRow(std::move(row));
+    }
+  }
+  return table.has_rows() ? table.Render(colour) : "";
+}
+
+// A sweep's would drown the rest, and are left to the other formats.
+std::string Metrics(const Report& report, bool colour) {
+  const std::vector<bool> swept = SweptCases(report);
+  std::string text;
+  for (size_t i = 0; i < report.cases.size(); ++i) {
+    // A command has only those that its user asked for.
+    if (swept[i] && report.cases[i].spec.workload() != "command") continue;
+    std::string lines;
+    for (const size_t index : RankedThenRest(report, i)) {
+      const Result& result = report.results[index];
+      if (!result.measurement) continue;
+      const auto metrics = MetricTexts(*result.measurement, kMostMetrics);
+      if (metrics.empty()) continue;
+      lines += Wrapped(
+          absl::StrCat(result.device, ": ", absl::StrJoin(metrics, " ")), 2, 4);
+    }
+    if (lines.empty()) continue;
+    absl::StrAppend(
+        &text,
+        Styled("Metrics of " + Printable(report.cases[i].spec.label()),
+               TextStyle::kBold, colour),
+        "\n", lines);
+  }
+  return text;
+}
+
+std::string Notices(const std::vector<Notice>& notices, bool colour) {
+  std::vector<std::string> blocks;
+  for (const Notice& notice : notices) {
+    if (blocks.size() == kMostNotices) {
+      blocks.push_back(absl::StrCat(
+          "and ", Count(notices.size() - kMostNotices, "more reason"),
+          " in results.json\n"));
+      break;
+    }
+    std::string block = absl::StrCat(
+        Styled(notice.title,
+               notice.is_failure ? TextStyle::kBad : TextStyle::kWarning,
+               colour),
+        "\n");
+    for (const std::string& line : ReasonLines(notice.text)) {
+      block += Wrapped(line, 2, 2);
+    }
+    for (const std::string& subject : notice.subjects) {
+      block += Wrapped("- " + subject, 2, 4);
+    }
+    blocks.push_back(std::move(block));
+  }
+  return absl::StrJoin(blocks, "\n");
+}
+
+std::string Findings(const Report& report, bool colour) {
+  std::string text;
+  size_t shown = 0;
+  for (const Finding& finding : report.findings) {
+    if (!finding.headline) break;
+    const FindingText words = TextOf(report, finding);
+    absl::StrAppend(&text, "  ",
+                    Styled(Printable(words.subject), TextStyle::kBold, colour),
+                    "\n", Wrapped(words.body, 4, 4));
+    ++shown;
+  }
+  if (shown == 0) return "";
+  return absl::StrCat(Styled("Findings", TextStyle::kBold, colour), " (", shown,
+                      " of ", report.findings.size(),
+                      "; results.json has them all)\n", text);
+}
+
+std::string Heading(const Report& report) {
+  const std::string runs =
+      report.runs.size() > 1
+          ? Count(report.runs.size(), "run")
+          : absl::StrCat("Run ", report.run_id, ", suite ", report.suite_name);
+  return Wrapped(absl::StrCat(runs, ": ", ScopeText(report)), 0, 0) +
+         absl::StrCat("Results: ", StatusCountsText(report), ".\n") +
+         Paragraphs(MissingBackendLines(report)) +
+         Wrapped(absl::StrJoin(report.fleet.answer, " "), 0, 0);
+}
+
+}  // namespace
+
+std::string RenderTerminal(const Report& report, bool colour) {
+  std::vector<std::string> sections = {
+      Heading(report), Table(RunsTable(report), /*titled=*/false, colour),
+      Times(report, colour),
+      Table(VariantsTable(report), /*titled=*/false, colour),
+      Table(ScoreTable(report), /*titled=*/true, colour)};
+  for (const auto& tables : {ModelTables(report), TaskTables(report)}) {
+    for (const WordTable& table : tables) {
+      sections.push_back(Table(table, /*titled=*/true, colour));
+    }
+  }
+  sections.insert(
+      sections.end(),
+      {Table(EnergyTable(report), /*titled=*/false, colour),
+       Paragraphs(SustainedLines(report)), Metrics(report, colour),
+       Findings(report, colour), Notices(StatusNotices(report), colour),
+       Notices(WarningNotices(report), colour)});
+  std::erase(sections, "");
+  return absl::StrJoin(sections, "\n");
+}
+
+}  // namespace boardbench

@@ -1,0 +1,27 @@
+// The comparison of the devices, in words.
+#ifndef BOARDBENCH_REPORTS_WORDING_FLEET_TEXT_H_
+#define BOARDBENCH_REPORTS_WORDING_FLEET_TEXT_H_
+
+#include <string>
+#include <vector>
+
+#include "reports/model/report.h"
+
+namespace boardbench {
+
+// "1.95× faster than b (95% interval 1.90 – 2.01)".
+std::string MarginText(const Estimate& ratio, const std::string& other);
+
+// See FleetSummary::answer. The rest of `fleet` must be filled in.
+std::vector<std::string> AnswerSentences(const Report& report,
+                                         const FleetSummary& fleet);
+
+// "nano-3 is the odd one out among 4 Jetson Nano boards: ...".
+std::string OddBoardText(const Report& report, const OddBoard& odd);
+
+// "The score covers 12 of 20 cases: ...", with why the others are left out.
+std::string ScoreScopeText(const Report& report, const Score& score);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_REPORTS_WORDING_FLEET_TEXT_H_

@@ -1,0 +1,178 @@
+// The tables of tables.h that tell of models and of fairness.
+#include <algorithm>
+#include <cstddef>
+#include <optional>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "common/base/text.h"
+#include "reports/analysis/compare/comparisons.h"
+#include "reports/analysis/compare/fairness.h"
+#include "reports/analysis/measure/measurement.h"
+#include "reports/analysis/measure/model_figures.h"
+#include "reports/wording/tables.h"
+#include "reports/wording/wording.h"
+
+namespace boardbench {
+namespace {
+
+using Cell = TextTable::Cell;
+
+// Of each kind, for one task.
+constexpr size_t kMostNotes = 8;
+
+Cell TimeCell(std::optional<Seconds> time) {
+  return {time ? FormatTime(*time) : ""};
+}
+
+Cell DeviceCell(const Report& report, size_t result) {
+  return {report.devices.size() > 1 ? report.results[result].device : ""};
+}
+
+std::string RowName(const Report& report, size_t result) {
+  const std::string& label = report.CaseAt(result).label();
+  if (report.devices.size() == 1) return label;
+  return absl::StrCat(label, " on ", report.results[result].device);
+}
+
+// A fleet's devices repeat each other, so a pair of cases is explained once.
+std::vector<std::string> PairNotes(const Report& report,
+                                   const std::vector<JudgedPair>& pairs,
+                                   bool comparable) {
+  std::vector<std::string> notes;
+  std::set<std::pair<size_t, size_t>> seen;
+  size_t left_out = 0;
+  for (const JudgedPair& pair : pairs) {
+    const std::string differences = DifferencesText(pair.fairness);
+    if (pair.comparison.has_value() != comparable ||
+        pair.fairness.differences.empty() ||
+        !seen.insert(std::minmax(report.results[pair.result].case_index,
+                                 report.results[pair.other].case_index))
+             .second) {
+      continue;
+    }
+    if (notes.size() == kMostNotes) {
+      ++left_out;
+      continue;
+    }
+    notes.push_back(absl::StrCat(
+        RowName(report, pair.result), " and ", RowName(report, pair.other),
+        ": ", FairnessTitle(pair.fairness.kind), " (", differences, ")."));
+  }
+  if (left_out > 0) {
+    notes.push_back(
+        absl::StrCat("results.json has ", Count(left_out, "more pair"), "."));
+  }
+  return notes;
+}
+
+std::string FirstPlace(const TaskRanking& ranking) {
+  Outcome outcome = Outcome::kWon;
+  for (const JudgedPair& pair : ranking.rest) {
+    const Verdict verdict = pair.comparison->verdict;
+    if (verdict == Verdict::kInconclusive) {
+      return FirstPlaceText(Outcome::kInconclusive);
+    }
+    if (verdict != Verdict::kSlower) outcome = Outcome::kTied;
+  }
+  return FirstPlaceText(outcome);
+}
+
+WordTable RankingTable(const Report& report, const ReportedTask& task,
+                       const TaskRanking& ranking) {
+  WordTable table{
+      .title = absl::StrCat("Task ", task.name, " (", ranking.work, ")"),
+      .header = {"case", "device", "median", "against the first", "fairness",
+                 "accuracy", "caution"},
+      .numbers = {2, 5},
+      .notes = PairNotes(report, ranking.rest, /*comparable=*/true)};
+  const auto add = [&](size_t result, Cell standing, std::string fairness) {
+    const Measurement& measured = report.MeasurementAt(result);
+    table.rows.push_back({{report.CaseAt(result).label()},
+                          DeviceCell(report, result),
+                          TimeCell(Seconds(measured.time.value)),
+                          std::move(standing),
+                          {std::move(fairness)},
+                          {AccuracyText(measured)},
+                          {CautionText(measured), TextStyle::kWarning}});
+  };
+  add(ranking.fastest, {FirstPlace(ranking)}, "");
+  for (const JudgedPair& pair : ranking.rest) {
+    add(pair.result, RatioTextCell(*pair.comparison),
+        FairnessTitle(pair.fairness.kind));
+  }
+  return table;
+}
+
+// A ranking of one case would repeat that case's own.
+bool SpansCases(const Report& report, const TaskRanking& ranking) {
+  return std::any_of(ranking.rest.begin(), ranking.rest.end(),
+                     [&](const JudgedPair& pair) {
+                       return report.results[pair.result].case_index !=
+                              report.results[pair.other].case_index;
+                     });
+}
+
+}  // namespace
+
+std::vector<WordTable> ModelTables(const Report& report) {
+  WordTable latency{.title = "Latency of models",
+                    .header = {"model", "device", "load", "first inference",
+                               "p50", "p90", "p99"},
+                    .numbers = {2, 3, 4, 5, 6}};
+  WordTable others{.title = "Throughput, memory and accuracy of models",
+                   .header = {"model", "device", "precision", "inputs/s",
+                              "peak memory", "accuracy", "caution"},
+                   .numbers = {3, 4, 5}};
+  for (size_t i = 0; i < report.cases.size(); ++i) {
+    const v1::Case& spec = report.cases[i].spec;
+    if (!spec.has_task()) continue;
+    Cell label = {spec.label()};
+    for (const size_t index : RankedThenRest(report, i)) {
+      if (report.results[index].status != v1::CASE_OK) continue;
+      const Measurement& measured = report.MeasurementAt(index);
+      const std::optional<double> throughput = Throughput(measured);
+      const auto& memory = measured.peak_memory_bytes;
+      latency.rows.push_back(
+          {label, DeviceCell(report, index), TimeCell(LoadTime(measured)),
+           TimeCell(FirstTime(measured)), TimeCell(PercentileOf(measured, 50)),
+           TimeCell(PercentileOf(measured, 90)),
+           TimeCell(PercentileOf(measured, 99))});
+      others.rows.push_back(
+          {label,
+           DeviceCell(report, index),
+           {PrecisionOf(spec)},
+           {throughput ? ShortNumber(*throughput) : ""},
+           {memory ? FormatBytes(static_cast<double>(*memory)) : ""},
+           {AccuracyText(measured)},
+           {CautionText(measured), TextStyle::kWarning}});
+      label = {};
+      if (!PercentileOf(measured, 99)) {
+        latency.notes = {
+            "A percentile is left out where the samples cannot support it: p90 "
+            "needs 100 single inferences, and p99 needs 1,000."};
+      }
+    }
+  }
+  return {std::move(latency), std::move(others)};
+}
+
+std::vector<WordTable> TaskTables(const Report& report) {
+  std::vector<WordTable> tables;
+  for (const ReportedTask& task : report.tasks) {
+    for (const TaskRanking& ranking : task.rankings) {
+      if (SpansCases(report, ranking)) {
+        tables.push_back(RankingTable(report, task, ranking));
+      }
+    }
+    tables.push_back(
+        {.title = absl::StrCat("Task ", task.name, ": never ranked together"),
+         .notes = PairNotes(report, task.pairs, /*comparable=*/false)});
+  }
+  return tables;
+}
+
+}  // namespace boardbench

@@ -1,0 +1,42 @@
+// Findings in words. Every figure in them comes from the finding or its report.
+#ifndef BOARDBENCH_REPORTS_WORDING_SENTENCES_H_
+#define BOARDBENCH_REPORTS_WORDING_SENTENCES_H_
+
+#include <string>
+
+#include "reports/analysis/explain/crossover.h"
+#include "reports/model/report.h"
+
+namespace boardbench {
+
+struct FindingText {
+  // What it is about: "nano-1, linreg cuda".
+  std::string subject;
+  // A few sentences.
+  std::string body;
+};
+
+FindingText TextOf(const Report& report, const Finding& finding);
+
+// As in results.json: "start_up", "launches", ...
+std::string CauseName(Cause cause);
+// For people: "start-up", "making the inputs", ...
+std::string CauseText(Cause cause);
+// As in results.json: "missing_probe", ...
+std::string DoubtName(Doubt doubt);
+
+// For a table's cell. Either may be empty.
+struct BoundSummary {
+  std::string cause;
+  // "92% of its limit", "91% of the time".
+  std::string figure;
+};
+
+BoundSummary SummaryOf(const Bound& bound);
+
+// The words that the labels of these results share, such as "matmul cuda".
+std::string SharedLabel(const Report& report, const Curve& curve);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_REPORTS_WORDING_SENTENCES_H_

@@ -1,0 +1,50 @@
+// The tables that the terminal and Markdown share, as plain words.
+#ifndef BOARDBENCH_REPORTS_WORDING_TABLES_H_
+#define BOARDBENCH_REPORTS_WORDING_TABLES_H_
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "reports/model/report.h"
+#include "reports/render/text/text_table.h"
+
+namespace boardbench {
+
+struct WordTable {
+  std::string title;
+  std::vector<std::string> header;
+  // The columns that hold numbers, from 0.
+  std::vector<size_t> numbers;
+  // Each is as long as the header. A column may be empty throughout.
+  std::vector<std::vector<TextTable::Cell>> rows;
+  // Sentences that follow the rows.
+  std::vector<std::string> notes;
+};
+
+// "1.95× faster (1.90 – 2.01)".
+TextTable::Cell RatioTextCell(const Comparison& comparison);
+
+// A result's status unless it is ok; else how it stands to the fastest, or to
+// the baseline if the user chose one.
+TextTable::Cell StandingCell(const Report& report, size_t index);
+// The heading of those cells.
+std::string StandingHeader(const Report& report);
+
+// One row for each run; none for a lone run.
+WordTable RunsTable(const Report& report);
+// With the odd boards among its notes.
+WordTable ScoreTable(const Report& report);
+WordTable VariantsTable(const Report& report);
+WordTable EnergyTable(const Report& report);
+
+// Of the results of models: their latency, and then their other figures.
+std::vector<WordTable> ModelTables(const Report& report);
+
+// One for each ranking of a task that has several cases. The pairs that are not
+// comparable follow the task's last, with their reasons and no ratio.
+std::vector<WordTable> TaskTables(const Report& report);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_REPORTS_WORDING_TABLES_H_

@@ -1,0 +1,109 @@
+#include <utility>
+
+#include "reports/analysis/warnings.h"
+
+namespace boardbench {
+namespace {
+
+constexpr std::pair<WarningKind, WarningText> kTexts[] = {
+    {WarningKind::kInputsVary,
+     {"inputs_vary", "Inputs changed between rounds",
+      "The rounds did not all do the same work, so the result has no "
+      "ratio. Check that nothing alters the case's files, and run it "
+      "again."}},
+    {WarningKind::kInputsDiffer,
+     {"inputs_differ", "Inputs differ between devices",
+      "The devices did not do the same work, so the result has no "
+      "ratio across them. Install the same release of boardbench on "
+      "each, and run again."}},
+    {WarningKind::kFallback,
+     {"fallback", "Part of the model ran elsewhere",
+      "The accelerator handed operators back, so the time is not its alone. "
+      "See which in the compiler's or the runtime's log, and replace them in "
+      "the model."}},
+    {WarningKind::kGpuUnused,
+     {"gpu_unused", "The GPU was never used",
+      "Both sides then timed the CPU. Check that the script's framework was "
+      "built for this GPU, and that the script asks for it."}},
+    {WarningKind::kTimingOnly,
+     {"timing_only", "Timing only",
+      "The outputs mean nothing, so the time comes without an accuracy. Give "
+      "the case calibration data, or a model that is quantised already."}},
+    {WarningKind::kUnverified,
+     {"unverified", "Output not checked",
+      "No check vouches for the output. Check it "
+      "yourself before you rely on the time."}},
+    {WarningKind::kPoorFit,
+     {"poor_fit", "The model is far from fitted",
+      "The time stands, but the model predicts worse than the target's "
+      "mean would, whatever r2 says. Raise learning_rate or steps, or "
+      "scale the table's columns."}},
+    {WarningKind::kCleanupFailed,
+     {"cleanup_failed", "Cleanup failed",
+      "The time stands, but what the case started may still be running, and "
+      "may have slowed later cases. Look on the device."}},
+    {WarningKind::kOutputsMissed,
+     {"outputs_missed", "Not every output came back whole",
+      "The time stands. Check the paths in `outputs`, and have the command "
+      "pack or shorten what is past a cap."}},
+    {WarningKind::kAgentRestarted,
+     {"agent_restarted", "Agent restarted during the job",
+      "Rounds from before and after may have met different conditions. "
+      "Look for the cause in the agent's log and the board's power "
+      "supply, and run again."}},
+    {WarningKind::kUnwell,
+     {"unwell", "Board not at its best",
+      "The job found it so. Unless that was meant, run the command on "
+      "the device, and check with `boardbench doctor`."}},
+    {WarningKind::kConditionsChanged,
+     {"conditions_changed", "Conditions changed during the job",
+      "Rounds before and after are not of the same board. Find out who "
+      "or what changed it, and run again."}},
+    {WarningKind::kThrottled,
+     {"throttled", "Throttled",
+      "The board slowed itself down, and those rounds count like the "
+      "others. Give it a fan or a stronger power supply, or set cool_to."}},
+    {WarningKind::kSwapping,
+     {"swapping", "Swapping",
+      "Memory ran short during those rounds. Stop other programs, or "
+      "choose a smaller size."}},
+    {WarningKind::kDisturbed,
+     {"disturbed", "Disturbed",
+      "Those rounds did not have the processors to themselves. Stop other "
+      "work on the device; `boardbench doctor` shows whether it is quiet."}},
+    {WarningKind::kNotCooled,
+     {"not_cooled", "Did not cool down",
+      "Those rounds began without reaching cool_to. Raise it, or give "
+      "the board a fan."}},
+    {WarningKind::kDrift,
+     {"drift", "Times drifted",
+      "Late rounds differ from early ones, so the interval may be too "
+      "narrow. Let the device reach a steady temperature, stop other "
+      "work on it, and run again."}},
+    {WarningKind::kNoInterval,
+     {"no_interval", "No interval",
+      "An interval needs 6 rounds, and without one no winner is named. "
+      "Set min_rounds to 6 or more."}},
+    {WarningKind::kImprecise,
+     {"imprecise", "Precision not reached",
+      "The interval is wider than the suite's precision asks. Raise budget "
+      "(or max_rounds, if that was reached), or stop other work on the "
+      "device."}},
+};
+
+constexpr bool HasEveryKindInOrder() {
+  int next = 0;
+  for (const auto& [kind, text] : kTexts) {
+    if (static_cast<int>(kind) != next++) return false;
+  }
+  return next == static_cast<int>(WarningKind::kImprecise) + 1;
+}
+static_assert(HasEveryKindInOrder());
+
+}  // namespace
+
+WarningText TextOf(WarningKind kind) {
+  return kTexts[static_cast<int>(kind)].second;
+}
+
+}  // namespace boardbench

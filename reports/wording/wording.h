@@ -1,0 +1,64 @@
+// The words and number formats that all formats share.
+#ifndef BOARDBENCH_REPORTS_WORDING_WORDING_H_
+#define BOARDBENCH_REPORTS_WORDING_WORDING_H_
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "reports/analysis/compare/comparisons.h"
+#include "reports/model/report.h"
+
+namespace boardbench {
+
+// As in results.json: "ok", "wrong", ...
+std::string StatusName(v1::CaseStatus status);
+// "precision", "budget" or "max_rounds"; empty if there is none.
+std::string StopReasonName(v1::StopReason reason);
+// "faster", "slower", "tie" or "inconclusive".
+std::string VerdictName(Verdict verdict);
+
+// Three significant digits, with no exponent in the range of everyday figures.
+std::string ShortNumber(double value);
+// "50,000".
+std::string GroupedNumber(double value);
+// "4.1%", "25%".
+std::string PercentText(double fraction);
+
+// "1.19 ms – 1.25 ms", or "no interval".
+std::string TimeIntervalText(const Estimate& time);
+// "±2.1%"; empty without an interval.
+std::string HalfWidthText(const Estimate& estimate);
+
+// "1.95× faster", "1.20× slower", "tie", or "1.20× the time" when there is no
+// interval to go by.
+std::string RatioText(const Comparison& comparison);
+// The interval of the factor in RatioText(): "1.90 – 2.01", or "no interval".
+std::string RatioIntervalText(const Comparison& comparison);
+
+// What to say of the result with the lowest median: "fastest" only if it won.
+std::string FirstPlaceText(Outcome outcome);
+// The words of `label` that `other` lacks, such as "threads=1"; failing that,
+// the whole label.
+std::string DifferenceText(const std::string& label, const std::string& other);
+
+// "73.1 GFLOP/s"; empty if there is no rate.
+std::string RatesText(const Measurement& measured);
+// The metrics that are not rates, as "r2=0.994371" or "lag=3 ms (lower is
+// better)". Past `most`, a last item counts the rest.
+std::vector<std::string> MetricTexts(const Measurement& measured, size_t most);
+
+// "2026-03-01 14:05 UTC".
+std::string DateText(int64_t unix_s);
+
+// "12 cases on 3 devices", "12 cases on nano-1".
+std::string ScopeText(const Report& report);
+// "11 ok, 1 wrong".
+std::string StatusCountsText(const Report& report);
+
+// "a, b, c and 2 more".
+std::string ListText(const std::vector<std::string>& items, size_t most);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_REPORTS_WORDING_WORDING_H_
