@@ -44,17 +44,17 @@ function(boardbench_embed target file symbol)
   target_sources(${target} PRIVATE ${source})
 endfunction()
 
-# boardbench_embed_files(TARGET SYMBOL PATTERN): embeds every file that matches.
+# boardbench_embed_files(TARGET SYMBOL FOLDER): embeds the Python under FOLDER.
 # TARGET can then include "SYMBOL.inc", which defines `boardbench::embedded::SYMBOL`:
-# pairs of a file's name and a pointer to its text.
-function(boardbench_embed_files target symbol pattern)
-  file(GLOB files CONFIGURE_DEPENDS ${pattern})
+# pairs of a file's path in FOLDER and a pointer to its text.
+function(boardbench_embed_files target symbol folder)
+  cmake_path(ABSOLUTE_PATH folder)
+  file(GLOB_RECURSE names CONFIGURE_DEPENDS RELATIVE ${folder} ${folder}/*.py)
   set(declarations "")
   set(entries "")
-  foreach(file IN LISTS files)
-    cmake_path(GET file FILENAME name)
+  foreach(name IN LISTS names)
     string(REGEX REPLACE "[^A-Za-z0-9]" "" text "${symbol}${name}")
-    boardbench_embed(${target} ${file} ${text})
+    boardbench_embed(${target} ${folder}/${name} ${text})
     string(APPEND declarations "extern const std::string_view ${text};\n")
     string(APPEND entries "{\"${name}\", &${text}},\n")
   endforeach()

@@ -13,7 +13,7 @@ boardbench_embed(coordinator_suite ../suites/vision.toml kVisionSuite)
 boardbench_embed(coordinator_suite ../suites/why-is-my-gpu-slow.toml kWhySlowSuite)
 
 boardbench_folder(coordinator/inputs/tables USES common/os common/table workloads/catalog)
-boardbench_folder(coordinator/inputs/networks USES common/os)
+boardbench_folder(coordinator/inputs/networks USES common/os workloads/inference)
 boardbench_folder(coordinator/inputs/samples
   USES common/pki common/table coordinator/inputs/networks workloads/catalog
   LIBRARIES PkgConfig::STB PkgConfig::EXIF PkgConfig::WEBP ZLIB::ZLIB)
@@ -46,7 +46,7 @@ boardbench_embed(coordinator_deploy ${installer}/install.sh kInstallerMain)
 
 boardbench_folder(coordinator/models COLD
   USES common/pki coordinator/console coordinator/inputs/networks)
-boardbench_embed_files(coordinator_models kModelsFiles models/python/*.py)
+boardbench_embed_files(coordinator_models kModelsFiles models/python)
 
 boardbench_folder(coordinator/cli COLD
   USES coordinator/deploy coordinator/dispatch coordinator/models

@@ -3,7 +3,7 @@
 
 : "${root:?}"
 
-USUAL_STEPS=(format python shell tidy sanitize)
+USUAL_STEPS=(format python shell layers tidy sanitize)
 # A third build and run of everything would take CI past 40 minutes on two cores.
 CHECK_STEPS=("${USUAL_STEPS[@]}" threads)
 CHECK_PACKAGES=(git clang-format clang-tidy shellcheck libclang-rt-14-dev)
@@ -27,11 +27,18 @@ check_format() {
 check_python() {
   build/venv/bin/python -m ruff check --quiet
   # Tests need no annotations.
-  sources '*.py' ':!tests/e2e/*' | xargs -0 build/venv/bin/python -m mypy
+  sources '*.py' ':!tests/e2e/*' ':!workloads/*' | xargs -0 build/venv/bin/python -m mypy
+  MYPYPATH=workloads/inference build/venv/bin/python -m mypy -p adapters -p runtimes
 }
 
 check_shell() {
   sources dev .ci/run '*.sh' '*.bash' | xargs -0 shellcheck --external-sources
+}
+
+check_layers() {
+  configure test
+  sources '*.cc' '*.h' '*.cu' '*.cuh' ':!tests/*' ':!deploy/*' |
+    xargs -0 build/venv/bin/python tools/layers.py build/layers.txt
 }
 
 # The bench preset has every source file, and treats warnings as errors.

@@ -5,9 +5,7 @@ boardbench_folder(workloads/catalog COLD USES common/base)
 boardbench_folder(workloads/command EXCEPT spec.cc
   USES common/os common/table workloads/catalog
   LIBRARIES ${RE2_LIBRARY} nlohmann_json::nlohmann_json)
-boardbench_folder(workloads/inference COLD EXCEPT spec.cc
-  USES common/json common/os workloads/catalog)
-boardbench_embed_files(workloads_inference kAdapterFiles adapters/*.py)
+boardbench_folder(workloads/inference COLD USES workloads/catalog)
 
 boardbench_folder(workloads/problem)
 boardbench_folder(workloads/backends USES workloads/catalog workloads/problem)
@@ -19,8 +17,8 @@ boardbench_folder(workloads/backends/cuda USES common/os workloads/backends
 # A workload's folder alone feeds three libraries, since only the runner may
 # carry kernels. Every program has spec.cc. The runner has problem.cc; cpu.cc and
 # cpu_kernel.h to run on the CPU; and cuda.cc and cuda_kernel.cu to run on a GPU.
-boardbench_library(workload_specs SOURCES command/spec.cc inference/spec.cc
-  DEPS workloads_command)
+boardbench_library(workload_specs SOURCES command/spec.cc
+  DEPS workloads_command workloads_inference)
 boardbench_library(workloads_on_cpu DEPS workloads_backends_cpu)
 boardbench_library(workloads_on_cuda DEPS workloads_on_cpu workloads_backends_cuda)
 foreach(library workload_specs workloads_on_cpu workloads_on_cuda)
@@ -30,6 +28,14 @@ boardbench_cold(workload_specs)
 # A fused multiply-add would change the inputs' bits.
 foreach(library workloads_problem workloads_backends_cpu workloads_on_cpu)
   target_compile_options(${library} PRIVATE -ffp-contract=off)
+endforeach()
+
+file(GLOB specs CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+     inference/runtimes/*/spec.cc)
+foreach(spec IN LISTS specs)
+  cmake_path(GET spec PARENT_PATH folder)
+  boardbench_layer(${folder} workloads/inference)
+  target_sources(workload_specs PRIVATE ${PROJECT_SOURCE_DIR}/${spec})
 endforeach()
 
 set(kernel_includes "")
@@ -55,8 +61,9 @@ file(CONFIGURE OUTPUT workload_kernels.inc CONTENT "${kernel_includes}")
 boardbench_kernels(workloads_on_cpu backends/cpu/kernels.cc)
 
 boardbench_folder(workloads/runner
-  USES common/pki workloads/backends/cpu workloads/backends/cuda workloads/inference
+  USES common/json common/pki workloads/backends/cpu workloads/backends/cuda
   LIBRARIES workload_specs workloads_on_cpu)
+boardbench_embed_files(workloads_runner kAdapterFiles inference)
 boardbench_program(boardbench-runner SOURCES runner/main.cc
   DEPS workloads_runner workloads_on_cuda)
 target_compile_definitions(boardbench-runner PRIVATE

@@ -83,7 +83,8 @@ void ListConcealed(v1::Case& job_case) {
 std::string Relabel(const SweepPoint& point, std::string label) {
   for (const Trait& trait : Traits(point)) {
     const std::string told = absl::StrCat(" ", trait.name, "=", trait.value);
-    if (trait.key == "command" && point.table->name == kCommandWorkload) {
+    if (trait.key == "command" &&
+        point.table->name == point.table->workload->name) {
       label = absl::StrCat(
           trait.value.substr(1, trait.value.size() - 2),
           absl::StrReplaceAll(label.substr(point.table->name.size()),

@@ -12,6 +12,7 @@
 #include "common/base/param_text.h"
 #include "common/base/selector.h"
 #include "coordinator/fleet/selector.h"
+#include "workloads/catalog/catalog.h"
 #include "workloads/command/rules.h"
 
 namespace boardbench {
@@ -20,7 +21,7 @@ namespace {
 // Calls `visit` on each parameter of a command that may hold {arch}.
 template <typename Visit>
 void ForArchHolders(const v1::Case& job_case, const Visit& visit) {
-  if (job_case.workload() != kCommandWorkload) return;
+  if (RoleOf(job_case) != WorkloadRole::kCommand) return;
   for (const char* name :
        {"command", "setup", "prepare", "cleanup", "env", "files", "outputs"}) {
     if (job_case.params().fields().contains(name)) visit(name);

@@ -12,9 +12,26 @@
 #include "coordinator/plan/cases/case_identity.h"
 #include "coordinator/plan/cases/case_planner.h"
 #include "coordinator/plan/cases/user_data.h"
+#include "coordinator/plan/command_planner.h"
+#include "coordinator/plan/forms/inference_planner.h"
 
 namespace boardbench {
 namespace {
+
+// Null if the workload needs none. Relative paths start at `directory`. Files
+// to send are added to `files`, which must outlive the planner.
+std::unique_ptr<CasePlanner> MakeCasePlanner(const std::string& workload,
+                                             const Path& directory,
+                                             PlanFiles& files) {
+  switch (RoleOf(workload)) {
+    case WorkloadRole::kCommand:
+      return MakeCommandPlanner(directory, files);
+    case WorkloadRole::kModel:
+      return MakeInferencePlanner(directory, files);
+    default:
+      return nullptr;
+  }
+}
 
 const Sweep* FindSweep(const CaseTable& table, const std::string& name) {
   const auto found = absl::c_find_if(table.sweeps, [&](const Sweep& sweep) {

@@ -168,13 +168,13 @@ def test_classes_are_checked_as_classes_even_when_onnx_runtime_crashes(ml_lab):
 def test_trtexec_shutting_down_counts_neither_as_load_nor_as_samples(tmp_path):
     script = """
 import os, sys, time
-from adapters.trtexec import Finished, seconds_until_export
+from runtimes.tensorrt.trtexec import Finished, seconds_until_export
 done = Finished("", 0, time.monotonic() - 500, 500, 0)
 for age in (200, 86400):
     os.utime(sys.argv[1], (0, time.time() - age))
     print(seconds_until_export(done, [sys.argv[1], "absent"]))
 """
-    said = run_ml_python("-B", "-c", script, tmp_path, cwd=SOURCE / "workloads")
+    said = run_ml_python("-B", "-c", script, tmp_path, cwd=SOURCE / "workloads/inference")
     assert [float(word) for word in said.split()] == pytest.approx([300, 500], abs=20)
 
 

@@ -103,7 +103,7 @@ seen = Observations()
 note_accuracy(classify_all(types.SimpleNamespace(request=request), [7]), request, seen)
 print(seen.metrics, seen.caveats)
 """
-    said = run_ml_python("-B", "-c", script, cwd=SOURCE / "workloads")
+    said = run_ml_python("-B", "-c", script, cwd=SOURCE / "workloads/inference")
     assert "'accuracy': 1.0, 'accuracy_inputs': 1" in said and "only the first 1 of 3" in said
 
 

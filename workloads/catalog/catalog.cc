@@ -27,6 +27,8 @@ const ParamSpec* WorkloadSpec::FindParam(const std::string& param) const {
 
 bool RegisterWorkload(WorkloadSpec spec) {
   absl::c_move(ConditionParams(), std::back_inserter(spec.params));
+  std::erase_if(Registry(),
+                [&](const auto& other) { return other.name == spec.name; });
   const auto next = absl::c_find_if(
       Registry(), [&](const auto& other) { return other.name > spec.name; });
   Registry().insert(next, std::move(spec));
@@ -43,6 +45,19 @@ absl::StatusOr<const WorkloadSpec*> FindWorkload(const std::string& name) {
   }
   return absl::InvalidArgumentError(absl::StrCat(
       "unknown workload \"", name, "\"; ", SuggestName(name, names)));
+}
+
+WorkloadRole RoleOf(const std::string& workload) {
+  for (const WorkloadSpec& spec : AllWorkloads()) {
+    if (spec.name == workload) return spec.role;
+  }
+  return WorkloadRole::kKernel;
+}
+
+const WorkloadSpec& WorkloadWith(WorkloadRole role) {
+  return *absl::c_find_if(AllWorkloads(), [&](const WorkloadSpec& spec) {
+    return spec.role == role;
+  });
 }
 
 absl::Status CheckBackend(const WorkloadSpec& workload,

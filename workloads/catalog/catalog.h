@@ -14,8 +14,24 @@
 
 namespace boardbench {
 
+// What a workload is to the rest of boardbench, which never goes by its name.
+enum class WorkloadRole {
+  // Work of our own, whose operations and bytes are known.
+  kKernel,
+  // A user's program, which the agent times itself.
+  kCommand,
+  // A user's model, on a runtime.
+  kModel,
+  // Each finds one limit of a device, against which kernels are explained.
+  kArithmeticProbe,
+  kBandwidthProbe,
+  kLaunchProbe,
+  kTransferProbe,
+};
+
 struct WorkloadSpec {
   std::string name;
+  WorkloadRole role = WorkloadRole::kKernel;
   std::string summary;
   // The metrics that a result has, for `boardbench workloads`.
   std::string metrics;
@@ -37,7 +53,8 @@ struct WorkloadSpec {
   const ParamSpec* FindParam(const std::string& param) const;
 };
 
-// Call from a namespace-scope initializer in the workload's spec.cc.
+// Call from a namespace-scope initializer in the workload's spec.cc. It
+// replaces one of the same name.
 bool RegisterWorkload(WorkloadSpec spec);
 
 // Sorted by name.
@@ -45,6 +62,15 @@ const std::vector<WorkloadSpec>& AllWorkloads();
 
 // The error suggests the nearest name.
 absl::StatusOr<const WorkloadSpec*> FindWorkload(const std::string& name);
+
+// A stored run may have a workload that this build lacks: that is a kernel.
+WorkloadRole RoleOf(const std::string& workload);
+inline WorkloadRole RoleOf(const v1::Case& spec) {
+  return RoleOf(spec.workload());
+}
+
+// The first that has it.
+const WorkloadSpec& WorkloadWith(WorkloadRole role);
 
 absl::Status CheckBackend(const WorkloadSpec& workload,
                           const std::string& backend);

@@ -14,8 +14,8 @@
 #include "common/os/files.h"
 #include "workloads/backends/cpu/backend.h"
 #include "workloads/backends/cuda/backend.h"
-#include "workloads/inference/adapter.h"
-#include "workloads/inference/rules.h"
+#include "workloads/catalog/catalog.h"
+#include "workloads/runner/adapter.h"
 #include "workloads/runner/channel_json.h"
 #include "workloads/runner/round.h"
 
@@ -54,7 +54,7 @@ absl::Status Serve(const std::string& request_line, Instant started_at) {
     const auto cuda = [&] {
       return MakeCudaBackend(request.workload(), "/", MonotonicClock());
     };
-    report = request.workload() == kInferenceWorkload
+    report = RoleOf(request.workload()) == WorkloadRole::kModel
                  ? BecomeAdapter(request)
                  : RunRound(request, {{"cpu", cpu}, {"cuda", cuda}},
                             MonotonicClock());

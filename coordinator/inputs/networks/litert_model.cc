@@ -36,8 +36,8 @@ absl::StatusOr<Model> ParseLiteRtModel(std::string_view bytes) {
   if (graph.inputs.size() + graph.outputs.size() > kMostEnds)
     return absl::InvalidArgumentError(
         "it has more than 1,000 inputs and outputs");
-  Model model{.format = ModelFormat::kLiteRt,
-              .operators = graph.operators.size()};
+  Model model{{.format = ModelFormat::kLiteRt}};
+  model.operators = graph.operators.size();
   std::set<int64_t> unordered;
   for (const GraphOperator& step : graph.operators) {
     model.edgetpu_operators += step.custom_name == "edgetpu-custom-op" ? 1 : 0;

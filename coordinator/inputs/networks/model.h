@@ -13,6 +13,7 @@
 #include "absl/status/statusor.h"
 #include "common/os/files.h"
 #include "coordinator/inputs/networks/element_type.h"
+#include "workloads/inference/runtime.h"
 
 namespace boardbench {
 
@@ -30,18 +31,10 @@ struct TensorSpec {
   bool unordered = false;
 };
 
-enum class ModelFormat { kLiteRt, kOnnx };
-
-struct Model {
-  ModelFormat format = ModelFormat::kLiteRt;
+struct Model : ModelTraits {
   std::vector<TensorSpec> inputs;
   std::vector<TensorSpec> outputs;
-  // "fp32", "fp16" or "int8": that of most of its weights.
-  std::string precision;
-  // An ONNX model that has its own ranges for int8.
-  bool quantized = false;
   size_t operators = 0;
-  size_t edgetpu_operators = 0;
   // Files beside an ONNX model that hold its weights.
   std::set<std::string> weight_files;
 };

@@ -144,7 +144,7 @@ class OnnxReader {
     return spec;
   }
 
-  Model model_{.format = ModelFormat::kOnnx};
+  Model model_{{.format = ModelFormat::kOnnx}};
   WeightTally weights_;
   bool damaged_ = false;
 };

@@ -39,12 +39,6 @@ class CasePlanner {
   virtual std::vector<std::string> Notes() const { return {}; }
 };
 
-// Null if the workload needs none. Relative paths start at `directory`. Files
-// to send are added to `files`, which must outlive the planner.
-std::unique_ptr<CasePlanner> MakeCasePlanner(const std::string& workload,
-                                             const Path& directory,
-                                             PlanFiles& files);
-
 }  // namespace boardbench
 
 #endif  // BOARDBENCH_COORDINATOR_PLAN_CASES_CASE_PLANNER_H_

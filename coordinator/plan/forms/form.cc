@@ -11,7 +11,7 @@
 #include "common/base/text.h"
 #include "common/pki/sha256.h"
 #include "coordinator/inputs/samples/items.h"
-#include "workloads/inference/rules.h"
+#include "workloads/inference/workload.h"
 
 namespace boardbench {
 namespace {

@@ -13,20 +13,21 @@
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
 #include "common/pki/sha256.h"
-#include "coordinator/plan/forms/backends.h"
 #include "coordinator/plan/forms/classes.h"
 #include "coordinator/plan/forms/form.h"
 #include "coordinator/plan/forms/manifest.h"
 #include "reports/analysis/measure/work.h"
-#include "workloads/inference/rules.h"
+#include "workloads/inference/runtime.h"
 
 namespace boardbench {
 namespace {
 
-// The file that an Edge TPU's model was compiled from; any other is its own.
+// The file that a model was compiled from; any other is its own.
 Path Uncompiled(const Path& model) {
-  return model.parent_path() /
-         absl::StrReplaceAll(model.filename().string(), {{"_edgetpu", ""}});
+  std::string name = model.filename();
+  for (const RuntimeSpec& runtime : AllRuntimes())
+    absl::StrReplaceAll({{runtime.compiled_suffix, ""}}, &name);
+  return model.parent_path() / name;
 }
 
 // The files of `model`, if it is a table by back end.
@@ -50,7 +51,7 @@ v1::Task TaskOf(const SweepPoint& point, const Params& params,
       Uncompiled(table.empty() ? form.name : table.front()).lexically_normal();
   v1::Task task;
   task.set_name(params.Has("task") ? params.Text("task")
-                : point.table->name != kInferenceWorkload
+                : point.table->name != point.table->workload->name
                     ? point.table->name
                     : first.stem().string());
   task.set_network(params.Has("network") ? params.Text("network")
@@ -114,18 +115,20 @@ class InferencePlanner final : public CasePlanner {
     // Complete says what is wrong with a model that cannot be read.
     const absl::StatusOr<const Model*> model =
         forms_.ModelNamed(name->second.string_value());
-    return !model.ok() || CheckModelSuits(**model, "", point.backend).ok();
+    return !model.ok() ||
+           CheckModelSuits(**model, "", RuntimeNamed(point.backend)).ok();
   }
 
   absl::Status Complete(const SweepPoint& point, v1::Case& job_case) override {
     const Params params(job_case.params());
     const std::string& name = params.Text("model");
     ASSIGN_OR_RETURN(const Model* model, forms_.ModelNamed(name));
-    RETURN_IF_ERROR(CheckModelSuits(*model, name, point.backend));
+    const RuntimeSpec& runtime = RuntimeNamed(point.backend);
+    RETURN_IF_ERROR(CheckModelSuits(*model, name, runtime));
     Manifest manifest;
     ASSIGN_OR_RETURN(manifest.model, forms_.Make(name, params));
     ASSIGN_OR_RETURN(manifest.model.precision,
-                     ChoosePrecision(*model, point.backend, params));
+                     ChoosePrecision(*model, runtime, params));
     RETURN_IF_ERROR(ChooseReference(point, job_case.params(), manifest));
     manifest.tolerance =
         params.Has("tolerance")
@@ -145,7 +148,7 @@ class InferencePlanner final : public CasePlanner {
           AddFile(directory_ / params.Text("calibration"), files_));
     }
     AttachManifest(manifest, job_case, files_);
-    if (job_case.name() == kInferenceWorkload &&
+    if (job_case.name() == job_case.workload() &&
         !absl::StrContains(job_case.label(), " model=")) {
       job_case.mutable_label()->insert(job_case.name().size(),
                                        " " + Path(name).filename().string());
@@ -194,7 +197,7 @@ class InferencePlanner final : public CasePlanner {
     const Params params(values);
     const Form& form = manifest.model;
     if (params.Has("reference")) return ReadReference(values, manifest);
-    if (point.backend != "edgetpu") {
+    if (RuntimeNamed(point.backend).compiled_suffix.empty()) {
       manifest.reference = form;
       manifest.reference->precision = form.model->precision;
       return absl::OkStatus();
@@ -203,7 +206,9 @@ class InferencePlanner final : public CasePlanner {
     twins.insert(twins.begin(), Uncompiled(form.name));
     for (const std::string& name : twins) {
       const absl::StatusOr<const Model*> model = forms_.ModelNamed(name);
-      if (!model.ok() || !CheckModelSuits(**model, name, "litert").ok() ||
+      if (!model.ok() ||
+          !CheckModelSuits(**model, name, PlainRuntime(form.model->format))
+               .ok() ||
           (*model)->precision != "int8")
         continue;
       absl::StatusOr<Form> twin = forms_.Make(name, params);
@@ -227,8 +232,7 @@ class InferencePlanner final : public CasePlanner {
     // The other format may have the other layout.
     if (model->format != manifest.model.model->format)
       own.mutable_fields()->erase("layout");
-    if (model->format == ModelFormat::kLiteRt)
-      RETURN_IF_ERROR(CheckModelSuits(*model, name, "litert"));
+    RETURN_IF_ERROR(CheckModelSuits(*model, name, PlainRuntime(model->format)));
     ASSIGN_OR_RETURN(Form reference, forms_.Make(name, Params(own)));
     if (reference.InputShapeText() != manifest.model.InputShapeText() ||
         reference.shapes.batch != manifest.model.shapes.batch) {

@@ -75,7 +75,7 @@ class CudaBackend final : public Backend {
     RETURN_IF_ERROR(Phase(phases, "download", [&] { task_->Download(); }));
     counters_["download_bytes"] = gpu_->TakeActivity().bytes_copied;
     // Its upload sets the counter that its check reads.
-    if (workload_ != "launch") {
+    if (RoleOf(workload_) != WorkloadRole::kLaunchProbe) {
       counters_["warm_upload_s"] = TimeOf([&] { task_->Upload(); }).count();
       counters_["warm_download_s"] = TimeOf([&] { task_->Download(); }).count();
       RETURN_IF_ERROR(gpu_->status());

@@ -12,6 +12,7 @@ v1::Work TriadWork(const Params& params) {
 
 const bool kRegistered = RegisterWorkload({
     .name = "bandwidth",
+    .role = WorkloadRole::kBandwidthProbe,
     .summary =
         "Memory bandwidth: c = a + s * b over arrays far beyond the caches",
     .metrics = "gb_per_s",

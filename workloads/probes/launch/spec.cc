@@ -6,6 +6,7 @@ namespace {
 
 const bool kRegistered = RegisterWorkload({
     .name = "launch",
+    .role = WorkloadRole::kLaunchProbe,
     .summary = "The cost of launching an empty kernel on a GPU",
     .metrics = "none",
     .backends = {"cuda"},

@@ -12,6 +12,7 @@ v1::Work ChainWork(const Params& params) {
 
 const bool kRegistered = RegisterWorkload({
     .name = "peak_flops",
+    .role = WorkloadRole::kArithmeticProbe,
     .summary = "Arithmetic limit: independent chains of fp32 multiply-adds",
     .metrics = "gflops",
     .backends = {"cpu", "cuda"},

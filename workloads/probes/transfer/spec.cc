@@ -6,6 +6,7 @@ namespace {
 
 const bool kRegistered = RegisterWorkload({
     .name = "transfer",
+    .role = WorkloadRole::kTransferProbe,
     .summary = "Moves bytes between the host's memory and a GPU's",
     .metrics = "gb_per_s",
     .backends = {"cuda"},

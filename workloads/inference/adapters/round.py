@@ -11,40 +11,14 @@ from adapters.check import NoCheck, largest_error
 from adapters.isolation import isolated
 from adapters.protocol import Json, Observations, Request
 from adapters.reference import make_reference
-from adapters.session import Session
+from adapters.session import Session, session_kind
 from adapters.tensors import Output, read_batch
-
-TITLES = {
-    "litert": "LiteRT",
-    "edgetpu": "LiteRT with the Edge TPU delegate",
-    "onnxruntime": "ONNX Runtime",
-    "tensorrt": "TensorRT",
-}
 
 
 class Measured(NamedTuple):
     seen: Observations
     outputs: List[Output]
     predictions: Optional[List[int]]
-
-
-def _session_kind(backend: str) -> Type[Session]:
-    """Imports one back end alone, since starting counts in the cold time."""
-    if backend == "litert":
-        from adapters.litert import LiteRt
-
-        return LiteRt
-    if backend == "edgetpu":
-        from adapters.edgetpu import EdgeTpu
-
-        return EdgeTpu
-    if backend == "onnxruntime":
-        from adapters.onnx_runtime import OnnxRuntime
-
-        return OnnxRuntime
-    from adapters.tensorrt import TensorRt
-
-    return TensorRt
 
 
 def _measure(kind: Type[Session], request: Request, seen: Observations) -> Measured:
@@ -66,22 +40,6 @@ def _measure(kind: Type[Session], request: Request, seen: Observations) -> Measu
         note_accuracy(predictions, request, seen)
     session.close()
     return Measured(seen, outputs, predictions)
-
-
-def _find_placement(request: Request, seen: Observations) -> None:
-    from adapters.onnx_runtime import OnnxProfile, note_placement
-
-    form = request.plan["model"]
-
-    def profile() -> Json:
-        session = OnnxProfile(request, form, Observations())
-        return session.operators_by_provider(read_batch(form, request.files))
-
-    title = TITLES[request.backend]
-    operators = once(
-        "placement", lambda: isolated(profile, title, request.cache_dir), request, seen
-    )
-    note_placement(operators, request.params["provider"], seen)
 
 
 def _check(outputs: List[Output], request: Request, seen: Observations) -> bool:
@@ -114,16 +72,10 @@ def _check(outputs: List[Output], request: Request, seen: Observations) -> bool:
 
 def run_round(request: Request) -> Json:
     seen = Observations()
-    kind = _session_kind(request.backend)
-    if request.params.get("provider", "cpu") != "cpu":
-        _find_placement(request, seen)
-    advice = ""
-    if request.backend == "edgetpu":
-        from adapters.edgetpu import CRASH_ADVICE
-
-        advice = CRASH_ADVICE
+    kind = session_kind(request.backend)
+    kind.prepare(request, seen)
     seen, outputs, predictions = isolated(
-        lambda: _measure(kind, request, seen), TITLES[request.backend], request.cache_dir, advice
+        lambda: _measure(kind, request, seen), kind.title, request.cache_dir, kind.crash_advice
     )
     verified = _check(outputs, request, seen)
     report = seen.as_report()

@@ -21,10 +21,9 @@ MODULES = (
 )
 
 
-def import_litert(for_edgetpu: bool) -> Any:
-    """The board's own tflite_runtime is the one that matches its libedgetpu."""
-    private = add_private_packages("litert", first=not for_edgetpu)
-    old_first = for_edgetpu or os.path.isdir(os.path.join(private, "tflite_runtime"))
+def import_litert(prefers_system: bool) -> Any:
+    private = add_private_packages("litert", first=not prefers_system)
+    old_first = prefers_system or os.path.isdir(os.path.join(private, "tflite_runtime"))
     modules = sorted(MODULES, key=lambda name: not (old_first and name.startswith("tflite_")))
     package = "ai-edge-litert" if sys.version_info[:2] >= (3, 9) else "tflite-runtime"
     return import_runtime(
@@ -36,10 +35,14 @@ def import_litert(for_edgetpu: bool) -> Any:
 
 
 class LiteRt(InProcessSession):
+    title = "LiteRT"
+    # A delegate's library matches the board's own tflite_runtime.
+    prefers_system = False
+
     def __init__(self, request: Request, form: Json, seen: Observations) -> None:
         super().__init__(request, form, seen)
         with seen.phase("init"):
-            self.runtime = import_litert(request.backend == "edgetpu")
+            self.runtime = import_litert(self.prefers_system)
             options = self.options()
         package = self.runtime.__name__.partition(".")[0]
         version = getattr(sys.modules[package], "__version__", "")
@@ -93,3 +96,7 @@ class LiteRtReference(LiteRt):
             raise Unsupported("this LiteRT has no reference kernels")
         self.seen.details["kernels"] = "LiteRT on the CPU"
         return {}
+
+
+SESSION = LiteRt
+REFERENCES = {"tflite": LiteRtReference}

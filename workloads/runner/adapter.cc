@@ -1,4 +1,4 @@
-#include "workloads/inference/adapter.h"
+#include "workloads/runner/adapter.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -39,10 +39,10 @@ main(sys.argv[2])
 
 // A file that is right already is left alone, so Python keeps its byte code.
 absl::Status Unpack(const Path& folder) {
-  RETURN_IF_ERROR(MakeDirectories(folder));
   for (const auto& [name, text] : embedded::kAdapterFiles) {
     const Path path = folder / name;
     if (ReadFile(path).value_or("") == *text) continue;
+    RETURN_IF_ERROR(MakeDirectories(path.parent_path()));
     ASSIGN_OR_RETURN(const Fd fd, OpenFile(path, O_WRONLY | O_CREAT | O_TRUNC));
     RETURN_IF_ERROR(WriteAll(fd.get(), *text, path));
   }
@@ -52,7 +52,7 @@ absl::Status Unpack(const Path& folder) {
 absl::Status Exec(v1::RoundRequest& request) {
   if (request.cache_dir().empty())
     return absl::InvalidArgumentError("the request has no cache_dir");
-  RETURN_IF_ERROR(Unpack(Path(request.cache_dir()) / "adapters"));
+  RETURN_IF_ERROR(Unpack(request.cache_dir()));
   if (Params(request.params()).Text("threads") == "all")
     (*request.mutable_params()->mutable_fields())["threads"] =
         NumberValue(UsableCpus("/"));

@@ -4,14 +4,10 @@ import ctypes
 import re
 from typing import List
 
-from adapters.litert import LiteRt
 from adapters.protocol import Ending, Failed, Json, Unsupported
+from runtimes.litert.adapter import LiteRt
 
 LIBRARY = "libedgetpu.so.1"
-CRASH_ADVICE = (
-    "libedgetpu and LiteRT must come from one TensorFlow release (libedgetpu 16.0 goes with "
-    "tflite_runtime 2.5.0.post1), and the model from a compiler that this libedgetpu supports"
-)
 
 
 class _Device(ctypes.Structure):
@@ -45,6 +41,13 @@ def _why_no_delegate(library: ctypes.CDLL, wanted: str) -> Ending:
 
 
 class EdgeTpu(LiteRt):
+    title = "LiteRT with the Edge TPU delegate"
+    crash_advice = (
+        "libedgetpu and LiteRT must come from one TensorFlow release (libedgetpu 16.0 goes with "
+        "tflite_runtime 2.5.0.post1), and the model from a compiler that this libedgetpu supports"
+    )
+    prefers_system = True
+
     def options(self) -> Json:
         try:
             library = ctypes.CDLL(LIBRARY)
@@ -82,3 +85,6 @@ class EdgeTpu(LiteRt):
         # In this order, as libedgetpu demands.
         super().close()
         del self.delegate
+
+
+SESSION = EdgeTpu

@@ -1,10 +1,11 @@
 """The outputs that a case's own are checked against."""
 
-from typing import List, NamedTuple, Type
+import os
+from typing import Dict, List, NamedTuple, Type
 
 from adapters.isolation import isolated
 from adapters.protocol import Ending, Observations, Request
-from adapters.session import Session
+from adapters.session import Session, import_adapter, session_kind
 from adapters.tensors import Output, read_batch
 
 
@@ -26,23 +27,21 @@ def _run(kind: Type[Session], request: Request) -> Reference:
     return isolated(work, "the reference run", request.cache_dir)
 
 
-def _run_model(request: Request) -> Reference:
-    from adapters.litert import LiteRtReference
-    from adapters.onnx_runtime import OnnxReference
-    from adapters.tensorrt import TensorRtReference
+def _reference_kind(request: Request) -> Type[Session]:
+    kinds: Dict[str, Type[Session]] = {}
+    for runtime in sorted(os.listdir(os.path.join(request.cache_dir, "runtimes"))):
+        kinds.update(getattr(import_adapter(runtime), "REFERENCES", {}))
+    return kinds[request.plan["reference"]["format"]]
 
-    plan = request.plan
-    if plan["reference"]["format"] == "tflite":
-        return _run(LiteRtReference, request)
+
+def _run_model(request: Request) -> Reference:
     try:
-        return _run(OnnxReference, request)
+        return _run(_reference_kind(request), request)
     except Ending:
-        # An engine cannot vouch for itself.
-        is_plain = plan["model"]["precision"] == "fp32" and "dla" not in request.params
-        same_model = plan["reference"]["sha256"] == plan["model"]["sha256"]
-        if request.backend != "tensorrt" or (is_plain and same_model):
+        own = session_kind(request.backend).own_reference(request)
+        if own is None:
             raise
-    return _run(TensorRtReference, request)
+    return _run(own, request)
 
 
 def make_reference(request: Request) -> Reference:

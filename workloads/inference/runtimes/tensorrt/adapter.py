@@ -4,15 +4,15 @@ import contextlib
 import math
 import os
 from array import array
-from typing import List, Optional
+from typing import List, Optional, Type
 
-from adapters import trtexec
 from adapters.cache import once
 from adapters.protocol import Failed, Json, Observations, Request, Unsupported
 from adapters.sampling import note_pace, sample_limit, thin
 from adapters.session import Session
-from adapters.tensorrt_engine import Engine
 from adapters.tensors import Output
+from runtimes.tensorrt import trtexec
+from runtimes.tensorrt.engine import Engine
 
 # trtexec's own default, in which an idle GPU gets up to speed.
 WARM_UP_S = 0.2
@@ -32,7 +32,16 @@ def _as_declared(output: Output, spec: Json) -> Output:
 
 
 class TensorRt(Session):
+    title = "TensorRT"
     plain = False
+
+    @classmethod
+    def own_reference(cls, request: Request) -> Optional[Type[Session]]:
+        model, reference = request.plan["model"], request.plan["reference"]
+        is_plain = model["precision"] == "fp32" and "dla" not in request.params
+        # An engine cannot vouch for itself.
+        is_itself = is_plain and reference["sha256"] == model["sha256"]
+        return None if is_itself or reference["format"] != model["format"] else TensorRtReference
 
     def __init__(self, request: Request, form: Json, seen: Observations) -> None:
         super().__init__(request, form, seen)
@@ -172,3 +181,6 @@ class TensorRtReference(TensorRt):
 
     def describe(self) -> None:
         self.seen.details["kernels"] = "an fp32 TensorRT engine"
+
+
+SESSION = TensorRt

@@ -1,15 +1,15 @@
+#include "workloads/inference/workload.h"
+
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "absl/status/status.h"
-#include "workloads/catalog/catalog.h"
-#include "workloads/inference/rules.h"
+#include "common/base/status_macros.h"
+#include "workloads/inference/runtime.h"
 
-namespace boardbench::inference {
+namespace boardbench {
 namespace {
-
-using Range = ParamSpec::Range;
 
 ParamSpec Text(std::string name, std::string help, std::string text) {
   return {.name = std::move(name),
@@ -17,15 +17,29 @@ ParamSpec Text(std::string name, std::string help, std::string text) {
           .text = std::move(text)};
 }
 
-ParamSpec Number(std::string name, std::string help, Range range) {
+ParamSpec Number(std::string name, std::string help, ParamSpec::Range range) {
   return {.name = std::move(name), .help = std::move(help), .range = range};
 }
 
-ParamSpec Only(std::vector<std::string> backends, ParamSpec spec,
-               bool variant = true) {
-  spec.backends = std::move(backends);
-  spec.variant = variant;
-  return spec;
+void AddRuntimesOwn(bool quiet, std::vector<ParamSpec>& params) {
+  for (const RuntimeSpec& runtime : AllRuntimes()) {
+    for (ParamSpec param : runtime.params) {
+      if (param.quiet != quiet) continue;
+      param.backends = {runtime.name};
+      param.variant = !quiet;
+      params.push_back(std::move(param));
+    }
+  }
+}
+
+ParamSpec RuntimeThreads() {
+  ParamSpec threads = ThreadsParam();
+  threads.variant = true;
+  threads.backends.clear();
+  for (const RuntimeSpec& runtime : AllRuntimes()) {
+    if (runtime.threaded) threads.backends.push_back(runtime.name);
+  }
+  return threads;
 }
 
 ParamSpec PerChannel(std::string name, std::string help) {
@@ -74,10 +88,9 @@ std::vector<ParamSpec> TaskParams() {
              {0, 1e9, false}),
       Number("flops", "Operations for one input, to report gflops",
              {1, 1e18, false}),
-      Only({"tensorrt"},
-           Text("calibration", "A calibration cache, for int8", kPath), false),
   };
   for (ParamSpec& param : params) param.quiet = true;
+  AddRuntimesOwn(/*quiet=*/true, params);
   return params;
 }
 
@@ -97,26 +110,11 @@ std::vector<ParamSpec> InferenceParams() {
           {.name = "dtype",
            .help = "TensorRT's precision; elsewhere it must be the model's own",
            .words = {"fp32", "fp16", "int8"}},
-          Only({"litert", "edgetpu", "onnxruntime"}, ThreadsParam()),
-          Only({"onnxruntime"}, WordParam("provider", "The execution provider",
-                                          {"cpu", "cuda", "tensorrt"})),
-          Only({"tensorrt"},
-               Number("dla", "The DLA core to run on, in place of the GPU",
-                      {0, 1})),
-          Only({"edgetpu"}, Text("tpu", "Which Edge TPU; the first if left out",
-                                 "a device, as \"usb\", \"pci\" or \"usb:1\"")),
+          RuntimeThreads(),
       });
+  AddRuntimesOwn(/*quiet=*/false, params);
   for (ParamSpec& param : params) param.by_backend = true;
   return params;
-}
-
-bool IsTpuName(const std::string& name) {
-  const size_t colon = name.find(':');
-  const std::string kind = name.substr(0, colon);
-  if (colon == std::string::npos) return kind == "usb" || kind == "pci";
-  return (kind.empty() || kind == "usb" || kind == "pci") &&
-         colon + 1 < name.size() &&
-         name.find_first_not_of("0123456789", colon + 1) == std::string::npos;
 }
 
 absl::Status Check(const Params& params) {
@@ -124,24 +122,30 @@ absl::Status Check(const Params& params) {
       params.Text("normalize") != "auto")
     return absl::InvalidArgumentError(
         "`mean` and `std` take the place of `normalize`; leave one out");
-  if (params.Has("tpu") && !IsTpuName(params.Text("tpu")))
-    return absl::InvalidArgumentError(
-        "tpu must be \"usb\" or \"pci\", with a number if there are several, "
-        "as in \"usb:1\"");
+  for (const RuntimeSpec& runtime : AllRuntimes()) {
+    if (runtime.check_params != nullptr)
+      RETURN_IF_ERROR(runtime.check_params(params));
+  }
   return absl::OkStatus();
 }
 
-const bool kRegistered = RegisterWorkload({
-    .name = kInferenceWorkload,
-    .summary = "A LiteRT or ONNX model, on the runtimes that a device has",
-    .metrics = "inferences_per_s, top1, accuracy, output_error, cpu_operators",
-    .backends = {"litert", "edgetpu", "onnxruntime", "tensorrt"},
-    .params = InferenceParams(),
-    // Only the runtime knows.
-    .memory_bytes = [](const Params&, int) { return 0.0; },
-    .check = Check,
-});
-
 }  // namespace
 
-}  // namespace boardbench::inference
+WorkloadSpec InferenceWorkload() {
+  WorkloadSpec spec{
+      .name = kInferenceWorkload,
+      .role = WorkloadRole::kModel,
+      .summary = "A LiteRT or ONNX model, on the runtimes that a device has",
+      .metrics =
+          "inferences_per_s, top1, accuracy, output_error, cpu_operators",
+      .params = InferenceParams(),
+      // Only the runtime knows.
+      .memory_bytes = [](const Params&, int) { return 0.0; },
+      .check = Check,
+  };
+  for (const RuntimeSpec& runtime : AllRuntimes())
+    spec.backends.push_back(runtime.name);
+  return spec;
+}
+
+}  // namespace boardbench

@@ -7,6 +7,8 @@ import os
 import sys
 from typing import Any, Dict, List, Set
 
+from adapters.cache import once
+from adapters.isolation import isolated
 from adapters.protocol import Json, Observations, Request, Unsupported
 from adapters.session import (
     InProcessSession,
@@ -15,7 +17,7 @@ from adapters.session import (
     as_output,
     import_runtime,
 )
-from adapters.tensors import STRUCT_CODES, Output
+from adapters.tensors import STRUCT_CODES, Output, read_batch
 
 # Each hands what it cannot do to the next.
 PROVIDERS = {
@@ -26,6 +28,23 @@ PROVIDERS = {
 
 
 class OnnxRuntime(InProcessSession):
+    title = "ONNX Runtime"
+
+    @classmethod
+    def prepare(cls, request: Request, seen: Observations) -> None:
+        if request.params["provider"] == "cpu":
+            return
+        form = request.plan["model"]
+
+        def profile() -> Json:
+            session = OnnxProfile(request, form, Observations())
+            return session.operators_by_provider(read_batch(form, request.files))
+
+        operators = once(
+            "placement", lambda: isolated(profile, cls.title, request.cache_dir), request, seen
+        )
+        note_placement(operators, request.params["provider"], seen)
+
     def __init__(self, request: Request, form: Json, seen: Observations) -> None:
         super().__init__(request, form, seen)
         # fp32 would otherwise be TF32 on an Orin.
@@ -83,7 +102,7 @@ class OnnxRuntime(InProcessSession):
     def provider_options(self, name: str) -> Dict[str, str]:
         if name != PROVIDERS["tensorrt"]:
             return {}
-        from adapters.tensorrt_engine import gpu_identity
+        from runtimes.tensorrt.engine import gpu_identity
 
         precision = self.form["precision"]
         # Given another shape, it would widen a cached engine to take both, which slows it.
@@ -156,3 +175,7 @@ def note_placement(operators: Dict[str, int], provider: str, seen: Observations)
         seen.caveats["fallback"] = (
             f"of the model's {sum(operators.values())} operators, {places}, not on {wanted}"
         )
+
+
+SESSION = OnnxRuntime
+REFERENCES = {"onnx": OnnxReference}

@@ -1,7 +1,7 @@
-// Hands a round to the Python adapters in workloads/adapters, which are
+// Hands a round to the Python adapters in workloads/inference, which are
 // compiled into the runner so that a device needs no other files.
-#ifndef BOARDBENCH_WORKLOADS_INFERENCE_ADAPTER_H_
-#define BOARDBENCH_WORKLOADS_INFERENCE_ADAPTER_H_
+#ifndef BOARDBENCH_WORKLOADS_RUNNER_ADAPTER_H_
+#define BOARDBENCH_WORKLOADS_RUNNER_ADAPTER_H_
 
 #include "proto/runner.pb.h"
 
@@ -13,4 +13,4 @@ v1::RoundReport BecomeAdapter(v1::RoundRequest request);
 
 }  // namespace boardbench
 
-#endif  // BOARDBENCH_WORKLOADS_INFERENCE_ADAPTER_H_
+#endif  // BOARDBENCH_WORKLOADS_RUNNER_ADAPTER_H_

@@ -5,7 +5,7 @@ import os
 import shutil
 import sys
 from abc import ABC, abstractmethod
-from typing import Any, List, Sequence
+from typing import Any, List, Optional, Sequence, Type
 
 from adapters.cache import once
 from adapters.protocol import Json, Observations, Request, Unsupported, as_path
@@ -14,7 +14,24 @@ from adapters.tensors import Output
 
 
 class Session(ABC):
-    """A model, loaded."""
+    """A model, loaded.
+
+    runtimes/NAME/adapter.py names its kind of session SESSION. One that gives the reference for
+    a format of model has REFERENCES too: a kind of session by format.
+    """
+
+    # For messages.
+    title = ""
+    crash_advice = ""
+
+    @classmethod  # noqa: B027
+    def prepare(cls, request: Request, seen: Observations) -> None:
+        """Comes before the process that measures is started."""
+
+    @classmethod
+    def own_reference(cls, request: Request) -> Optional[Type["Session"]]:
+        """What checks this runtime on a board that cannot run the format's reference."""
+        return None
 
     def __init__(self, request: Request, form: Json, seen: Observations) -> None:
         self.request = request
@@ -61,6 +78,16 @@ class InProcessSession(Session):
         take_samples(invoke, self.request, self.seen)
         self.seen.peak_memory_bytes = peak_memory_bytes()
         return self.infer(inputs)
+
+
+def import_adapter(runtime: str) -> Any:
+    return importlib.import_module(f"runtimes.{runtime}.adapter")
+
+
+def session_kind(runtime: str) -> Type[Session]:
+    """Imports that runtime's adapter alone, since starting counts in the cold time."""
+    kind: Type[Session] = import_adapter(runtime).SESSION
+    return kind
 
 
 def add_private_packages(runtime: str, first: bool) -> str:

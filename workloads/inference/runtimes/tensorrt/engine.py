@@ -6,9 +6,9 @@ import os
 import shutil
 from typing import List
 
-from adapters import trtexec
 from adapters.cache import once
 from adapters.protocol import Failed, Json, Observations, Request
+from runtimes.tensorrt import trtexec
 
 # An engine is good for one kind of GPU only.
 GPU_IDENTITY = ("/proc/device-tree/compatible", "/proc/driver/nvidia/version")

@@ -1,0 +1,77 @@
+// What a model runtime declares. Each has a folder in runtimes/.
+#ifndef BOARDBENCH_WORKLOADS_INFERENCE_RUNTIME_H_
+#define BOARDBENCH_WORKLOADS_INFERENCE_RUNTIME_H_
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "workloads/catalog/param_spec.h"
+#include "workloads/catalog/params.h"
+
+namespace boardbench {
+
+enum class ModelFormat { kLiteRt, kOnnx };
+
+// What decides whether a runtime can take a model, and at what precision.
+struct ModelTraits {
+  ModelFormat format = ModelFormat::kLiteRt;
+  // "fp32", "fp16" or "int8": that of most of its weights.
+  std::string precision;
+  // An ONNX model that has its own ranges for int8.
+  bool quantized = false;
+  size_t edgetpu_operators = 0;
+};
+
+struct RuntimeSpec {
+  // The back end's name, and the folder's.
+  std::string name;
+  // Runtimes are listed, and a case's back ends run, in the order of this.
+  int rank = 100;
+  ModelFormat format = ModelFormat::kLiteRt;
+  // Whether it takes `threads`.
+  bool threaded = false;
+  // Its own. One that is `quiet` says what is computed, the others how.
+  std::vector<ParamSpec> params;
+  // Set if it runs compiled models, which no reference can: what the compiler
+  // adds to a file's name. The file without it is the reference.
+  std::string compiled_suffix;
+
+  // Each may be null.
+  absl::Status (*check_params)(const Params&) = nullptr;
+  // The error is a clause about the model.
+  absl::Status (*check_model)(const ModelTraits&) = nullptr;
+  // Whether it can run a model that is not quantised in another precision.
+  bool (*converts_to)(const std::string& precision, const Params&) = nullptr;
+  // In place of `dtype`, or else the model's own.
+  absl::StatusOr<std::string> (*choose_precision)(const ModelTraits&,
+                                                  const Params&) = nullptr;
+};
+
+// Call from a namespace-scope initializer in the runtime's spec.cc.
+bool RegisterRuntime(RuntimeSpec spec);
+
+const std::vector<RuntimeSpec>& AllRuntimes();
+
+// `name` must be one of the workload's back ends.
+const RuntimeSpec& RuntimeNamed(const std::string& name);
+
+// `name` is the model's, for messages.
+absl::Status CheckModelSuits(const ModelTraits& model, const std::string& name,
+                             const RuntimeSpec& runtime);
+
+// The first runtime of the model's format: the one that runs it as a reference.
+const RuntimeSpec& PlainRuntime(ModelFormat format);
+
+absl::StatusOr<std::string> ChoosePrecision(const ModelTraits& model,
+                                            const RuntimeSpec& runtime,
+                                            const Params& params);
+
+// The relative error that the check allows at this precision.
+double DefaultTolerance(const std::string& precision);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_WORKLOADS_INFERENCE_RUNTIME_H_

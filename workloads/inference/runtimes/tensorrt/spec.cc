@@ -1,0 +1,38 @@
+#include "workloads/inference/runtime.h"
+
+namespace boardbench::tensorrt {
+namespace {
+
+absl::StatusOr<std::string> EnginePrecision(const ModelTraits& model,
+                                            const Params& params) {
+  const bool on_dla = params.Has("dla");
+  std::string precision = params.Has("dtype") ? params.Text("dtype")
+                          : on_dla && model.precision == "fp32"
+                              ? "fp16"
+                              : model.precision;
+  if (on_dla && precision == "fp32")
+    return absl::InvalidArgumentError(
+        "a DLA has no fp32; set dtype to \"fp16\" or \"int8\"");
+  if (params.Has("calibration") && precision != "int8")
+    return absl::InvalidArgumentError(
+        "`calibration` goes only with dtype = \"int8\"");
+  return precision;
+}
+
+const bool kRegistered = RegisterRuntime({
+    .name = "tensorrt",
+    .rank = 4,
+    .format = ModelFormat::kOnnx,
+    .params = {{.name = "calibration",
+                .help = "A calibration cache, for int8",
+                .text = "a path, relative to the suite",
+                .quiet = true},
+               {.name = "dla",
+                .help = "The DLA core to run on, in place of the GPU",
+                .range = ParamSpec::Range{0, 1}}},
+    .converts_to = [](const std::string&, const Params&) { return true; },
+    .choose_precision = EnginePrecision,
+});
+
+}  // namespace
+}  // namespace boardbench::tensorrt
