@@ -38,6 +38,7 @@ target_compile_options(boardbench_options INTERFACE
   -Wno-missing-field-initializers
   # GCC 12 reports impossible overlaps inside std::string (GCC bug 105329).
   $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
+  $<$<CXX_COMPILER_ID:Clang>:-Wthread-safety>
   $<$<BOOL:${BOARDBENCH_WERROR}>:-Werror>)
 # Each round starts a process, so libraries that it does not use cost time.
 target_link_options(boardbench_options INTERFACE LINKER:--as-needed)
