@@ -25,8 +25,6 @@ namespace {
 
 // Seldom enough not to disturb the agent that is measuring.
 constexpr std::chrono::milliseconds kLockRetry{200};
-// Long enough for an agent that waits for the board to try again.
-constexpr std::chrono::milliseconds kGiveWay = kLockRetry * 3 / 2;
 // A reservation can be renewed at any time.
 constexpr std::chrono::milliseconds kReservationRefresh{1000};
 constexpr std::chrono::milliseconds kJournalRetry{1000};
@@ -97,7 +95,6 @@ void Worker::Run() {
                      : queue_.interrupt().raised() ? "interrupted"
                                                    : "finished"));
     queue_.Release(outcome, not_restored);
-    gives_way_ = !queue_.Idle();
     RemoveTree(options_.scratch_dir);
     // An idle agent should not keep the megabytes that a job went through.
     malloc_trim(0);
@@ -193,7 +190,6 @@ absl::StatusOr<Worker::Hold> Worker::TakeBoard() {
 absl::StatusOr<Worker::Hold> Worker::TakeBoard(
     const std::function<v1::QueuedJob()>& describe) {
   if (!options_.board_lock) return Hold();
-  if (gives_way_) queue_.interrupt().Sleep(kGiveWay);
   const Path& path = *options_.board_lock;
   std::optional<BoardTicket> ticket(std::in_place, path, MonotonicClock());
   std::vector<v1::QueuedJob> ahead;

@@ -87,9 +87,6 @@ class Worker {
   RoundRunner& rounds_;
   const Clock& clock_;
   std::string boot_id_;
-  // A job was waiting when the last one ended. Taking the board back at once
-  // would shut out an agent, as in a container, that lacks the line's file.
-  bool gives_way_ = false;
 };
 
 }  // namespace boardbench

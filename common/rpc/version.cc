@@ -1,25 +1,14 @@
 #include "common/rpc/version.h"
 
 #include <cstdint>
-#include <string>
 
-#include "absl/strings/str_cat.h"
+#include "absl/strings/substitute.h"
 
 namespace boardbench {
 namespace {
 
-// New fields and calls need no new protocol number; a changed meaning does.
+// A new call or a changed meaning needs a new number; a new field does not.
 constexpr uint32_t kProtocol = 1;
-constexpr uint32_t kOldestProtocol = 1;
-
-absl::Status TooOld(const char* old_side, const v1::Version& old_version,
-                    const char* new_side, const v1::Version& new_version) {
-  return absl::FailedPreconditionError(absl::StrCat(
-      "upgrade the ", old_side, ": it is release ", old_version.release(),
-      " and speaks protocol ", old_version.protocol(), ", while the ", new_side,
-      " (release ", new_version.release(), ") needs protocol ",
-      new_version.oldest_protocol(), " or later"));
-}
 
 }  // namespace
 
@@ -28,7 +17,6 @@ const v1::Version& ThisVersion() {
     auto* made = new v1::Version;
     made->set_release(BOARDBENCH_VERSION);
     made->set_protocol(kProtocol);
-    made->set_oldest_protocol(kOldestProtocol);
     return made;
   }();
   return *version;
@@ -36,13 +24,12 @@ const v1::Version& ThisVersion() {
 
 absl::Status CheckVersionsFit(const v1::Version& coordinator,
                               const v1::Version& agent) {
-  if (agent.protocol() < coordinator.oldest_protocol()) {
-    return TooOld("agent", agent, "coordinator", coordinator);
-  }
-  if (coordinator.protocol() < agent.oldest_protocol()) {
-    return TooOld("coordinator", coordinator, "agent", agent);
-  }
-  return absl::OkStatus();
+  if (agent.protocol() == coordinator.protocol()) return absl::OkStatus();
+  return absl::FailedPreconditionError(absl::Substitute(
+      "the agent (release $0) speaks protocol $1 and the coordinator (release "
+      "$2) protocol $3; run `boardbench deploy` to install the matching agent",
+      agent.release(), agent.protocol(), coordinator.release(),
+      coordinator.protocol()));
 }
 
 }  // namespace boardbench

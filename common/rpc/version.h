@@ -9,7 +9,7 @@ namespace boardbench {
 
 const v1::Version& ThisVersion();
 
-// FailedPrecondition, naming the side to upgrade, if the two share no protocol.
+// FailedPrecondition, with the remedy, unless both speak the same protocol.
 absl::Status CheckVersionsFit(const v1::Version& coordinator,
                               const v1::Version& agent);
 

@@ -48,10 +48,6 @@ constexpr KnownFault kKnownFaults[] = {
 };
 
 std::string Explanation(const absl::Status& error, const Device& device) {
-  if (absl::IsUnimplemented(error)) {
-    return "the agent lacks a call that this coordinator needs; upgrade the "
-           "agent";
-  }
   if (!IsLinkFault(error)) return std::string(error.message());
   if (device.is_local()) {
     return "the local agent has died or hangs";

@@ -290,22 +290,6 @@ TEST_F(WorkerTest, TheLineGoesByArrivalAndPassesOverTheGoneAndTheStopped) {
   EXPECT_EQ(line(), "cbd");
 }
 
-TEST_F(WorkerTest, TheBoardIsLeftFreeBetweenQueuedJobsForOtherAgents) {
-  queue_ = JobQueue::Open(dir_.path() / "journal").value();
-  ASSERT_OK(queue_->Submit(JobOf("first", {"a"})));
-  queue_.reset();
-  std::map<std::string, Instant> last_round;
-  std::map<std::string, Instant> first_round;
-  rounds_.script = [&](const std::string& id, int /*count*/) {
-    last_round[id] = MonotonicClock().Now();
-    first_round.emplace(id, last_round[id]);
-    return Noisy(0, 1);
-  };
-  Work(JobOf("second", {"b"}));
-  // A waiting agent tries the lock every 0.2 s.
-  EXPECT_GT(Seconds(first_round.at("b") - last_round.at("a")).count(), 0.2);
-}
-
 TEST_F(WorkerTest, ScratchFromBeforeARestartIsNotTrusted) {
   const Path torn = dir_.path() / "scratch/j/a/reference";
   ASSERT_OK(MakeDirectories(torn.parent_path()));

@@ -77,15 +77,18 @@ TEST(AddressTest, TakesHostAndPortAndNothingElse) {
   }
 }
 
-TEST(VersionTest, NamesTheSideToUpgrade) {
-  v1::Version later = ThisVersion();
-  later.set_protocol(ThisVersion().protocol() + 1);
-  EXPECT_OK(CheckVersionsFit(later, ThisVersion()));
-  later.set_oldest_protocol(later.protocol());
-  EXPECT_THAT(ErrorOf(CheckVersionsFit(later, ThisVersion())),
-              StartsWith("upgrade the agent"));
-  EXPECT_THAT(ErrorOf(CheckVersionsFit(ThisVersion(), later)),
-              StartsWith("upgrade the coordinator"));
+TEST(VersionTest, AnotherProtocolAsksForADeployAndAnotherReleaseDoesNot) {
+  v1::Version agent = ThisVersion();
+  agent.set_release("9.9");
+  EXPECT_OK(CheckVersionsFit(ThisVersion(), agent));
+  for (const int step : {-1, 1}) {
+    agent.set_protocol(ThisVersion().protocol() + step);
+    const absl::Status refused = CheckVersionsFit(ThisVersion(), agent);
+    EXPECT_TRUE(absl::IsFailedPrecondition(refused));
+    EXPECT_THAT(ErrorOf(refused), StartsWith("the agent (release 9.9) speaks"));
+    EXPECT_THAT(ErrorOf(refused),
+                ::testing::HasSubstr("run `boardbench deploy`"));
+  }
 }
 
 TEST(ProcessTest, DescribesHowAChildEnded) {

@@ -28,8 +28,24 @@ std::string Meaning(const pb::FieldDescriptor& field) {
   return meaning;
 }
 
+// Only calls carry these messages, so no stored file or runner has them.
+bool IsOnlySent(const pb::Descriptor& message) {
+  return message.file()->name() == "proto/agent.proto" &&
+         (message.name() == "Version" || message.name().ends_with("Request") ||
+          message.name().ends_with("Response"));
+}
+
+bool IsRetired(const pb::FieldDescriptor& old, const pb::DescriptorPool& now) {
+  const auto* message =
+      now.FindMessageTypeByName(old.containing_type()->full_name());
+  return message && IsOnlySent(*message) &&
+         message->IsReservedNumber(old.number());
+}
+
 void Compare(const pb::EnumDescriptor& old, const pb::DescriptorPool& now,
              Breaks& breaks) {
+  // Each field of this type is then retired or a break.
+  if (!now.FindEnumTypeByName(old.full_name())) return;
   for (int i = 0; i < old.value_count(); ++i) {
     const pb::EnumValueDescriptor& value = *old.value(i);
     const auto* kept = now.FindEnumValueByName(value.full_name());
@@ -42,6 +58,7 @@ void Compare(const pb::Descriptor& old, const pb::DescriptorPool& now,
              Breaks& breaks) {
   for (int i = 0; i < old.field_count(); ++i) {
     const pb::FieldDescriptor& field = *old.field(i);
+    if (IsRetired(field, now)) continue;
     const auto* kept = now.FindFieldByName(field.full_name());
     if (!kept || kept->number() != field.number() ||
         Meaning(*kept) != Meaning(field)) {
@@ -128,6 +145,30 @@ TEST(Protocol, TheComparisonNoticesAChangedFieldOrCall) {
               ElementsAre("boardbench.v1.Agent.Describe",
                           "boardbench.v1.JournalHeader.format",
                           "boardbench.v1.JournalHeader.arrival"));
+}
+
+TEST(Protocol, AFieldMayGoOnlyIfItIsReservedAndWasNeverStored) {
+  const pb::FileDescriptorSet old = ReadDescriptors(BOARDBENCH_DESCRIPTORS);
+  const auto without_last_field = [&](const std::string& name, bool reserve) {
+    pb::FileDescriptorSet changed = old;
+    for (auto& file : *changed.mutable_file()) {
+      for (auto& message : *file.mutable_message_type()) {
+        if (message.name() != name) continue;
+        const int number = message.field().rbegin()->number();
+        message.mutable_field()->RemoveLast();
+        if (!reserve) continue;
+        auto& range = *message.add_reserved_range();
+        range.set_start(number);
+        range.set_end(number + 1);
+      }
+    }
+    return FindBreaks(old, changed);
+  };
+  EXPECT_THAT(without_last_field("CancelRequest", true), IsEmpty());
+  EXPECT_THAT(without_last_field("CancelRequest", false),
+              ElementsAre("boardbench.v1.CancelRequest.discard"));
+  for (const char* stored : {"JournalHeader", "Revocation", "RoundRequest"})
+    EXPECT_EQ(without_last_field(stored, true).size(), 1U) << stored;
 }
 
 }  // namespace

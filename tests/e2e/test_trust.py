@@ -99,12 +99,11 @@ def test_a_board_whose_clock_says_1970_can_be_measured(lab):
     assert "believes that it is 1970" in lab.call("doctor", code=(0, 1)).stdout
 
 
-@pytest.mark.parametrize(
-    ("protocol", "advice"), [(0, "upgrade the agent"), (99, "upgrade the coordinator")]
-)
-def test_the_handshake_says_which_side_to_upgrade(lab, protocol, advice):
-    # DescribeResponse { version { release: "x", protocol, oldest_protocol } }
-    version = b"\x0a\x01x" + bytes([0x10, protocol, 0x18, protocol])
+@pytest.mark.parametrize("protocol", [0, 99])
+def test_an_agent_of_another_protocol_is_to_be_deployed_again(lab, protocol):
+    advice = "run `boardbench deploy`"
+    # DescribeResponse { version { release: "x", protocol } }
+    version = b"\x0a\x01x" + bytes([0x10, protocol])
     describe = grpc.unary_unary_rpc_method_handler(lambda *_: bytes([0x0A, len(version)]) + version)
     service = grpc.method_handlers_generic_handler("boardbench.v1.Agent", {"Describe": describe})
     server = grpc.server(concurrent.futures.ThreadPoolExecutor(1), [service])
