@@ -9,19 +9,19 @@
 #include <cerrno>
 #include <csignal>
 #include <cstring>
-#include <mutex>
 #include <set>
 #include <system_error>
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
+#include "common/base/mutex.h"
 
 namespace boardbench {
 namespace {
 
 struct Spawned {
-  std::mutex mutex;
-  std::set<pid_t> pids;
+  Mutex mutex;
+  std::set<pid_t> pids ABSL_GUARDED_BY(mutex);
 };
 
 Spawned& AllSpawned() {
@@ -74,7 +74,7 @@ absl::StatusOr<Child> Child::Spawn(const std::vector<std::string>& arguments,
   }
   argv.push_back(nullptr);
   pid_t pid = 0;
-  const std::lock_guard lock(AllSpawned().mutex);
+  const MutexLock lock(AllSpawned().mutex);
   errno =
       posix_spawn(&pid, argv[0], &actions, &attributes, argv.data(), environ);
   if (errno != 0) return FileError("start", arguments.front());
@@ -83,7 +83,7 @@ absl::StatusOr<Child> Child::Spawn(const std::vector<std::string>& arguments,
 }
 
 bool Child::Owns(pid_t pid) {
-  const std::lock_guard lock(AllSpawned().mutex);
+  const MutexLock lock(AllSpawned().mutex);
   return AllSpawned().pids.contains(pid);
 }
 
@@ -99,7 +99,7 @@ void Child::KillGroup() const {
 int Child::Wait() {
   if (pid_ <= 0) return wait_status_;
   TEMP_FAILURE_RETRY(waitpid(pid_, &wait_status_, 0));
-  const std::lock_guard lock(AllSpawned().mutex);
+  const MutexLock lock(AllSpawned().mutex);
   AllSpawned().pids.erase(std::exchange(pid_, -1));
   return wait_status_;
 }

@@ -129,7 +129,7 @@ RevocationList::RevocationList(const Path& directory, std::string authority)
 }
 
 absl::Status RevocationList::Learn(const v1::Revocation& revocation) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   if (const auto known = entries_.find(revocation.holder());
       known != entries_.end()) {
     const auto& [earlier, saved] = known->second;
@@ -152,7 +152,7 @@ absl::Status RevocationList::Learn(const v1::Revocation& revocation) {
 }
 
 uint32_t RevocationList::GenerationOf(const std::string& holder) const {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   const auto found = entries_.find(absl::AsciiStrToLower(holder));
   if (found == entries_.end()) return 0;
   const std::optional<v1::Revocation>& revocation = found->second.revocation;
@@ -165,7 +165,7 @@ bool RevocationList::Refuses(const Caller& caller) const {
 }
 
 absl::StatusOr<std::vector<v1::Revocation>> RevocationList::All() const {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   std::vector<v1::Revocation> all;
   for (const auto& [holder, entry] : entries_) {
     if (!entry.revocation) {

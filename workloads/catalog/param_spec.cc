@@ -126,13 +126,6 @@ ParamSpec WordParam(std::string name, std::string help,
           .words = std::move(words)};
 }
 
-ParamSpec FlagParam(std::string name, std::string help, bool default_value) {
-  return {.name = std::move(name),
-          .help = std::move(help),
-          .default_value = FlagValue(default_value),
-          .flag = true};
-}
-
 ParamSpec DurationParam(std::string name, std::string help, Seconds min,
                         Seconds max) {
   return {.name = std::move(name),

@@ -79,7 +79,6 @@ ParamSpec RealParam(std::string name, std::string help, double default_value,
 ParamSpec WordParam(std::string name, std::string help,
                     std::vector<std::string> words);
 
-ParamSpec FlagParam(std::string name, std::string help, bool default_value);
 // It has no default.
 ParamSpec DurationParam(std::string name, std::string help, Seconds min,
                         Seconds max);
