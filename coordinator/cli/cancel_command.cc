@@ -56,18 +56,15 @@ Replies CancelJob(const Reach& reach, const std::vector<Device>& devices,
 absl::StatusOr<bool> HasRun(const Lab& lab, const std::string& name) {
   if (!Exists(lab.store_path())) return false;
   ASSIGN_OR_RETURN(const Store store, OpenExistingStore(lab.store_path()));
-  const absl::Status found = store.FindRun(name).status();
-  if (absl::IsInvalidArgument(found)) return false;
-  RETURN_IF_ERROR(found);
-  return true;
+  return store.index().HasRun(name);
 }
 
 // On all of the run's devices, or on `only` those.
 CommandResult CancelRun(const Lab& lab, const std::string& name,
                         const std::set<std::string>* only) {
   ASSIGN_OR_RETURN(Store store, OpenExistingStore(lab.store_path()));
-  ASSIGN_OR_RETURN(const std::string id, store.FindRun(name));
-  ASSIGN_OR_RETURN(v1::RunRecord record, LoadStanding(store, id));
+  ASSIGN_OR_RETURN(const std::string id, store.index().FindRun(name));
+  ASSIGN_OR_RETURN(v1::RunRecord record, store.reader().LoadStanding(id));
   const auto open = [&](const v1::DeviceRecord& device) {
     return !IsCollected(device) && !record.plan().imported() &&
            (only == nullptr || only->contains(device.name()));
@@ -83,7 +80,7 @@ CommandResult CancelRun(const Lab& lab, const std::string& name,
                                           kFollowerPatience)
                       : LockRun(lab, id);
   // Its follower may have done the work.
-  ASSIGN_OR_RETURN(record, LoadStanding(store, id));
+  ASSIGN_OR_RETURN(record, store.reader().LoadStanding(id));
   const auto still_open =
       static_cast<size_t>(absl::c_count_if(record.devices(), open));
   std::set<std::string> collected;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iostream>
 #include <map>
+#include <random>
 #include <utility>
 
 #include "absl/algorithm/container.h"
@@ -88,25 +89,6 @@ CommandResult Detach(const v1::RunRecord& record, const RunOptions& options) {
 
 }  // namespace
 
-absl::StatusOr<v1::RunRecord> LoadStanding(const Store& store,
-                                           const std::string& run_id) {
-  ASSIGN_OR_RETURN(v1::RunRecord record, store.LoadOutline(run_id));
-  ASSIGN_OR_RETURN(const std::vector<JobCursor> cursors,
-                   store.LoadCursors(run_id));
-  for (size_t i = 0; i < cursors.size(); ++i) {
-    if (cursors[i].sequence == 0 && !cursors[i].finished) continue;
-    v1::Event& last =
-        *record.mutable_devices(static_cast<int>(i))->add_events();
-    if (cursors[i].finished) last.mutable_job_finished();
-  }
-  return record;
-}
-
-bool IsCollected(const v1::DeviceRecord& device) {
-  return !device.events().empty() &&
-         device.events().rbegin()->has_job_finished();
-}
-
 bool BeganOnThisMachine(const v1::RunPlan& run) {
   return HostOf(run.job().owner()) == HostOf(Owner());
 }
@@ -171,11 +153,12 @@ absl::StatusOr<v1::RunRecord> FollowRun(const DispatchOptions& options,
   };
   ProgressDisplay display(options.plan.job, options.devices, screen,
                           MonotonicClock());
-  const absl::Status stored =
-      Dispatch(options, *reach.network, store, display, SleeplessClock());
+  std::mt19937 random(std::random_device{}());
+  const absl::Status stored = Dispatch(options, *reach.network, store, display,
+                                       SleeplessClock(), random);
   reach.network.reset();
   if (!stored.ok()) return resumable(stored);
-  ASSIGN_OR_RETURN(v1::RunRecord record, LoadStanding(store, id));
+  ASSIGN_OR_RETURN(v1::RunRecord record, store.reader().LoadStanding(id));
   for (const v1::DeviceRecord& device : record.devices()) {
     if (device.name() != kLocalDevice || !reach.local_agent) continue;
     if (const auto& death = reach.local_agent->death())
@@ -190,7 +173,8 @@ absl::StatusOr<v1::RunRecord> FollowRun(const DispatchOptions& options,
     return record;
   }
   // Again if a device was heard after the end, so that the history has it.
-  const absl::Status finished = store.FinishRun(id, record.finished_unix_s());
+  const absl::Status finished =
+      store.writer().FinishRun(id, record.finished_unix_s());
   if (!finished.ok()) return resumable(finished);
   return record;
 }
@@ -226,8 +210,9 @@ absl::Status CollectCancelled(const std::vector<Device>& cancelled,
   std::vector<Arrival> marks;
   marks.reserve(cancelled.size());
   for (const Device& device : cancelled) marks.push_back({device.name, end});
-  RETURN_IF_ERROR(store.Add(run_id, marks));
-  ASSIGN_OR_RETURN(const v1::RunRecord past, store.LoadOutline(run_id));
+  RETURN_IF_ERROR(store.writer().Add(run_id, marks));
+  ASSIGN_OR_RETURN(const v1::RunRecord past,
+                   store.reader().LoadOutline(run_id));
   NoScreen screen;
   return FollowRun({.plan = {.job = past.plan().job()},
                     .devices = reachable,

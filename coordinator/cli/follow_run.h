@@ -16,14 +16,6 @@
 
 namespace boardbench {
 
-// A run without its samples, which may not fit in memory. A device has one
-// event at most, which only tells where its job stands.
-absl::StatusOr<v1::RunRecord> LoadStanding(const Store& store,
-                                           const std::string& run_id);
-
-// Whether the agent's own end of the job is stored.
-bool IsCollected(const v1::DeviceRecord& device);
-
 // A lab folder may be shared, but a run's `local` is one machine.
 bool BeganOnThisMachine(const v1::RunPlan& run);
 

@@ -59,7 +59,7 @@ PastRuns PastIn(const Lab& lab, const v1::RunPlan& later,
                              .most = kPastRuns};
   return [&store, window, mention](const SeriesKey& key) {
     if (!store) return std::vector<Observation>();
-    auto series = store->LoadSeries({key}, window);
+    auto series = store->series().LoadSeries({key}, window);
     if (series.ok()) return std::move(series->front().observations);
     mention(series.status());
     store.reset();

@@ -73,13 +73,14 @@ absl::StatusOr<std::vector<CaseHistory>> LoadHistories(
   std::vector<CaseHistory> histories;
   if (!Exists(lab.store_path()) && options.cases.empty()) return histories;
   ASSIGN_OR_RETURN(const Store store, OpenExistingStore(lab.store_path()));
-  ASSIGN_OR_RETURN(std::vector<Series> all, store.ListSeries());
+  ASSIGN_OR_RETURN(std::vector<Series> all, store.series().ListSeries());
   RETURN_IF_ERROR(KeepDevices(lab, options.on, all));
   RETURN_IF_ERROR(KeepCases(options.cases, all));
   std::vector<SeriesKey> keys;
   keys.reserve(all.size());
   for (const Series& series : all) keys.push_back(series.key);
-  ASSIGN_OR_RETURN(all, store.LoadSeries(keys, {.most = options.last}));
+  ASSIGN_OR_RETURN(all,
+                   store.series().LoadSeries(keys, {.most = options.last}));
   for (Series& series : all) {
     if (std::any_of(series.observations.begin(), series.observations.end(),
                     [](const Observation& seen) {

@@ -40,11 +40,11 @@ absl::Status ReadHistories(const Store& store, Report& report) {
                        })
           ->plan;
   const std::vector<SeriesKey> keys = KeysOf(report);
-  if (keys.empty() || !store.FindRun(newest.run_id()).ok())
+  if (keys.empty() || !store.index().FindRun(newest.run_id()).ok())
     return absl::OkStatus();
-  ASSIGN_OR_RETURN(
-      std::vector<Series> all,
-      store.LoadSeries(keys, {.until_unix_s = newest.started_unix_s(),
+  ASSIGN_OR_RETURN(std::vector<Series> all,
+                   store.series().LoadSeries(
+                       keys, {.until_unix_s = newest.started_unix_s(),
                               .until_run_id = newest.run_id(),
                               .most = std::min(kMostRuns, kMostObservations /
                                                               keys.size())}));

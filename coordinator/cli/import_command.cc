@@ -40,7 +40,7 @@ CommandResult ImportCommand(const Lab& lab,
     for (const LazyRun& run : runs) {
       const v1::RunPlan& plan = run.outline.plan();
       RETURN_IF_ERROR(CheckRunId(file, plan.run_id()));
-      ASSIGN_OR_RETURN(const bool added, store.ImportRun(run));
+      ASSIGN_OR_RETURN(const bool added, store.writer().ImportRun(run));
       if (added) {
         std::cout << "Imported run " << plan.run_id() << ": "
                   << Count(plan.job().cases_size(), "case") << " on "

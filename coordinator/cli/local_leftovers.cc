@@ -23,12 +23,11 @@ void Say(const std::string& text) { std::cerr << Printable(text) << "\n"; }
 
 absl::StatusOr<bool> AwaitsCollection(const Store& store,
                                       const std::string& id) {
-  const absl::Status found = store.FindRun(id).status();
-  if (absl::IsInvalidArgument(found)) return false;
-  RETURN_IF_ERROR(found);
-  ASSIGN_OR_RETURN(const std::vector<JobCursor> jobs, store.LoadCursors(id));
-  return absl::c_any_of(jobs, [](const JobCursor& job) {
-    return job.device == kLocalDevice && !job.finished;
+  ASSIGN_OR_RETURN(const bool stored, store.index().HasRun(id));
+  if (!stored) return false;
+  ASSIGN_OR_RETURN(const v1::RunRecord run, store.reader().LoadStanding(id));
+  return absl::c_any_of(run.devices(), [](const v1::DeviceRecord& device) {
+    return device.name() == kLocalDevice && !IsCollected(device);
   });
 }
 
@@ -38,7 +37,7 @@ absl::Status Tidy(const Lab& lab, Store& store, const Path& folder) {
   if (!lock.ok()) return absl::OkStatus();
   ASSIGN_OR_RETURN(const bool awaited, AwaitsCollection(store, id));
   if (awaited) {
-    ASSIGN_OR_RETURN(const v1::RunRecord run, store.LoadOutline(id));
+    ASSIGN_OR_RETURN(const v1::RunRecord run, store.reader().LoadOutline(id));
     if (!BeganOnThisMachine(run.plan())) return absl::OkStatus();
     if (!LocalAgent::IsNeglected(folder, kLongestNeglect)) {
       Say(absl::StrCat("Run ", id,

@@ -29,9 +29,11 @@ bool IsWorthAsking(const v1::DeviceRecord& device) {
 // The latest run, unless that is over or followed and an earlier one was left
 // unfinished.
 absl::StatusOr<std::string> RunToResume(const Lab& lab, const Store& store) {
-  ASSIGN_OR_RETURN(const std::string latest, store.FindRun("latest"));
-  ASSIGN_OR_RETURN(const v1::RunRecord record, LoadStanding(store, latest));
-  ASSIGN_OR_RETURN(const std::vector<RunListing> runs, store.ListRuns());
+  ASSIGN_OR_RETURN(const std::string latest, store.index().FindRun("latest"));
+  ASSIGN_OR_RETURN(const v1::RunRecord record,
+                   store.reader().LoadStanding(latest));
+  ASSIGN_OR_RETURN(const std::vector<RunListing> runs,
+                   store.index().ListRuns());
   std::string chosen;
   for (const RunListing& run : runs) {
     const bool open =
@@ -83,7 +85,7 @@ absl::StatusOr<v1::RunRecord> Collect(const Lab& lab, const v1::RunRecord& past,
     if (!cancelled.contains(device.name)) reopened.push_back(device.name);
   }
   if (!reopened.empty())
-    RETURN_IF_ERROR(store.ReopenRun(run.run_id(), reopened));
+    RETURN_IF_ERROR(store.writer().ReopenRun(run.run_id(), reopened));
   StderrScreen screen;
   screen.Print(
       {devices.empty()
@@ -109,11 +111,12 @@ CommandResult ResumeCommand(const Lab& lab, const std::string& run,
     return absl::InvalidArgumentError(
         "this lab has no runs yet; `boardbench run` makes one");
   ASSIGN_OR_RETURN(Store store, Store::Open(lab.store_path()));
-  ASSIGN_OR_RETURN(const std::string id,
-                   run.empty() ? RunToResume(lab, store) : store.FindRun(run));
+  ASSIGN_OR_RETURN(const std::string id, run.empty()
+                                             ? RunToResume(lab, store)
+                                             : store.index().FindRun(run));
   RETURN_IF_ERROR(lab.Prepare());
   ASSIGN_OR_RETURN(const RunLock lock, LockRun(lab, id));
-  ASSIGN_OR_RETURN(v1::RunRecord record, LoadStanding(store, id));
+  ASSIGN_OR_RETURN(v1::RunRecord record, store.reader().LoadStanding(id));
   if (record.plan().imported())
     return absl::InvalidArgumentError(absl::StrCat(
         "run ", id, " was imported; resume it in the lab that made it"));

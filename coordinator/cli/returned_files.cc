@@ -57,7 +57,7 @@ absl::Status WriteAwaited(const Store& store, const std::string& run_id,
   absl::Status written;
   const AwaitedFile* in_hand = nullptr;
   std::string bytes;
-  RETURN_IF_ERROR(store.ForEachOutputPiece(
+  RETURN_IF_ERROR(store.reader().ForEachOutputPiece(
       run_id, device, [&](const v1::OutputPiece& piece) {
         const auto found = awaited.find({piece.case_id(), piece.name()});
         if (found == awaited.end()) return;

@@ -62,7 +62,7 @@ CommandResult RunCommand(const Lab& lab, const RunOptions& options) {
                   {.directory = lab.local_agents_path() / run.run_id(),
                    .share_board = options.share_board,
                    .linger = options.detach}));
-  RETURN_IF_ERROR(store.BeginRun(run, request.devices));
+  RETURN_IF_ERROR(store.writer().BeginRun(run, request.devices));
 
   ASSIGN_OR_RETURN(const v1::RunRecord record,
                    Measure(request, options, lock, std::move(reach), store));

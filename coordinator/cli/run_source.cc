@@ -3,12 +3,12 @@
 #include <cstddef>
 #include <filesystem>
 #include <memory>
-#include <mutex>
 #include <set>
 #include <system_error>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "common/base/mutex.h"
 #include "common/base/status_macros.h"
 #include "coordinator/cli/stored_secrets.h"
 #include "coordinator/results/results_file.h"
@@ -26,15 +26,16 @@ class StoredRun {
   absl::StatusOr<v1::DeviceRecord> Load(size_t index) {
     ASSIGN_OR_RETURN(Store store, TakeStore());
     v1::DeviceRecord device = outline_.devices(static_cast<int>(index));
-    RETURN_IF_ERROR(store.LoadEvents(outline_.plan().run_id(), device));
-    const std::lock_guard lock(mutex_);
+    RETURN_IF_ERROR(
+        store.reader().LoadEvents(outline_.plan().run_id(), device));
+    const MutexLock lock(mutex_);
     idle_.push_back(std::move(store));
     return device;
   }
 
  private:
   absl::StatusOr<Store> TakeStore() {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     if (idle_.empty()) return OpenExistingStore(store_path_);
     Store store = std::move(idle_.back());
     idle_.pop_back();
@@ -43,15 +44,15 @@ class StoredRun {
 
   const Path store_path_;
   const v1::RunRecord outline_;
-  std::mutex mutex_;
-  std::vector<Store> idle_;
+  Mutex mutex_;
+  std::vector<Store> idle_ ABSL_GUARDED_BY(mutex_);
 };
 
 absl::StatusOr<LazyRun> OpenStoredRun(const Lab& lab, const std::string& name) {
   ASSIGN_OR_RETURN(const Store store, OpenExistingStore(lab.store_path()));
-  ASSIGN_OR_RETURN(const std::string run_id, store.FindRun(name));
+  ASSIGN_OR_RETURN(const std::string run_id, store.index().FindRun(name));
   LazyRun run;
-  ASSIGN_OR_RETURN(run.outline, store.LoadOutline(run_id));
+  ASSIGN_OR_RETURN(run.outline, store.reader().LoadOutline(run_id));
   run.load = [stored =
                   std::make_shared<StoredRun>(lab.store_path(), run.outline)](
                  size_t index) { return stored->Load(index); };

@@ -100,7 +100,7 @@ absl::StatusOr<std::string> FindDoomed(const Store& store,
   const bool is_exact = absl::c_any_of(runs, [&](const RunListing& run) {
     return run.id == name || run.label == name;
   });
-  absl::StatusOr<std::string> id = store.FindRun(name);
+  absl::StatusOr<std::string> id = store.index().FindRun(name);
   if (is_exact || name.size() >= kShortestPrefix ||
       (id.ok() && !id->starts_with(name))) {
     return id;
@@ -122,7 +122,7 @@ absl::StatusOr<std::string> FindDoomed(const Store& store,
 // Names are looked up before anything goes, as `latest` would move.
 absl::StatusOr<Pruning> ChooseRuns(const Store& store, Retention retention,
                                    const std::vector<std::string>& names) {
-  ASSIGN_OR_RETURN(std::vector<RunListing> runs, store.ListRuns());
+  ASSIGN_OR_RETURN(std::vector<RunListing> runs, store.index().ListRuns());
   if (names.empty()) return PlanPruning(runs, retention);
   std::set<std::string> named;
   for (const std::string& name : names) {
@@ -157,7 +157,7 @@ CommandResult RunsCommand(const Lab& lab, bool json) {
   std::vector<RunListing> runs;
   if (Exists(lab.store_path())) {
     ASSIGN_OR_RETURN(const Store store, OpenExistingStore(lab.store_path()));
-    ASSIGN_OR_RETURN(runs, store.ListRuns());
+    ASSIGN_OR_RETURN(runs, store.index().ListRuns());
   }
   std::cout << (json           ? RunsJson(runs)
                 : runs.empty() ? "No runs yet. `boardbench run` makes one.\n"
@@ -184,7 +184,7 @@ CommandResult PruneCommand(const Lab& lab, const PruneOptions& options) {
   } else {
     const double before = BytesOnDisk(lab.store_path());
     for (const RunListing& run : pruning.doomed)
-      RETURN_IF_ERROR(store.DeleteRun(run.id));
+      RETURN_IF_ERROR(store.writer().DeleteRun(run.id));
     RETURN_IF_ERROR(store.Shrink());
     const double after = BytesOnDisk(lab.store_path());
     std::cout << "Deleted " << count << " and freed "

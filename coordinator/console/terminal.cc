@@ -17,18 +17,18 @@ Terminal::Terminal(std::function<bool()> stopped)
       can_ask_(tty_.valid()) {}
 
 void Terminal::Print(const ScreenLine& line) {
-  const std::lock_guard lock(screen_mutex_);
+  const MutexLock lock(screen_mutex_);
   asking_ ? held_.push_back(line) : screen_.Print(line);
 }
 
 std::optional<std::string> Terminal::Ask(const std::string& question,
                                          Echo echo) {
-  const std::lock_guard turn(question_mutex_);
+  const MutexLock turn(question_mutex_);
   termios usual{};
   if (!can_ask_ || stopped() || tcgetattr(tty_.get(), &usual) != 0)
     return std::nullopt;
   {
-    const std::lock_guard lock(screen_mutex_);
+    const MutexLock lock(screen_mutex_);
     asking_ = true;
   }
   termios quiet = usual;
@@ -43,7 +43,7 @@ std::optional<std::string> Terminal::Ask(const std::string& question,
   tcsetattr(tty_.get(), TCSANOW, &usual);
   if (!answer) WriteAll(tty_.get(), "\n", "the terminal").IgnoreError();
 
-  const std::lock_guard lock(screen_mutex_);
+  const MutexLock lock(screen_mutex_);
   asking_ = false;
   for (const ScreenLine& line : std::exchange(held_, {})) screen_.Print(line);
   return answer;

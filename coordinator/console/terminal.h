@@ -4,10 +4,10 @@
 
 #include <atomic>
 #include <functional>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
+#include "common/base/mutex.h"
 #include "common/os/files.h"
 #include "coordinator/console/screen.h"
 
@@ -39,10 +39,11 @@ class Terminal {
   Fd tty_;
   std::atomic<bool> can_ask_;
   std::atomic<bool> asking_ = false;
-  std::mutex question_mutex_;
-  std::mutex screen_mutex_;
-  StderrScreen screen_;
-  std::vector<ScreenLine> held_;
+  // Held for as long as a question is open.
+  Mutex question_mutex_ ABSL_ACQUIRED_BEFORE(screen_mutex_);
+  Mutex screen_mutex_;
+  StderrScreen screen_ ABSL_GUARDED_BY(screen_mutex_);
+  std::vector<ScreenLine> held_ ABSL_GUARDED_BY(screen_mutex_);
 };
 
 }  // namespace boardbench

@@ -63,7 +63,7 @@ absl::StatusOr<std::string> SudoPasswords::For(const std::string& account,
         "sudo needs a password there, and there is no terminal to ask on; give "
         "--sudo-password-file, or deploy with --no-root");
   }
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   // One board's password goes to another only if the user says so.
   const bool offer_last = last_typed_ && refused == 0;
   const std::optional<std::string> typed = terminal_.Ask(

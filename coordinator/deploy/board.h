@@ -5,11 +5,11 @@
 
 #include <map>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
 #include "absl/status/statusor.h"
+#include "common/base/mutex.h"
 #include "coordinator/fleet/fleet.h"
 #include "coordinator/ssh/remote_shell.h"
 
@@ -29,8 +29,8 @@ class SudoPasswords {
 
   Terminal& terminal_;
   std::optional<std::string> from_file_;
-  std::mutex mutex_;
-  std::optional<std::string> last_typed_;
+  Mutex mutex_;
+  std::optional<std::string> last_typed_ ABSL_GUARDED_BY(mutex_);
 };
 
 class Board {

@@ -40,7 +40,7 @@ Bundles::Bundles(const std::string& chosen) {
 }
 
 absl::StatusOr<const Bundle*> Bundles::For(const std::string& architecture) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   if (loaded_.contains(architecture)) return &loaded_[architecture];
   const std::string file =
       absl::StrCat("boardbench-agent-", architecture, ".tar.gz");

@@ -3,10 +3,10 @@
 #define BOARDBENCH_COORDINATOR_DEPLOY_BUNDLES_H_
 
 #include <map>
-#include <mutex>
 #include <string>
 #include <vector>
 #include "absl/status/statusor.h"
+#include "common/base/mutex.h"
 #include "common/os/files.h"
 
 namespace boardbench {
@@ -29,8 +29,8 @@ class Bundles {
 
  private:
   std::vector<Path> folders_;
-  std::mutex mutex_;
-  std::map<std::string, Bundle> loaded_;
+  Mutex mutex_;
+  std::map<std::string, Bundle> loaded_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace boardbench

@@ -128,7 +128,7 @@ std::vector<std::string> CandidatesFor(const WheelRequest& request,
 }
 
 const absl::StatusOr<Wheels::Files>& Wheels::For(const WheelRequest& request) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   if (!fetched_.contains(request)) fetched_[request] = Fetch(request);
   return fetched_[request];
 }

@@ -5,12 +5,12 @@
 
 #include <compare>
 #include <map>
-#include <mutex>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "common/base/mutex.h"
 
 namespace boardbench {
 
@@ -52,8 +52,9 @@ class Wheels {
   absl::StatusOr<Files> Fetch(const WheelRequest& request) const;
 
   std::string folder_;
-  std::mutex mutex_;
-  std::map<WheelRequest, absl::StatusOr<Files>> fetched_;
+  Mutex mutex_;
+  std::map<WheelRequest, absl::StatusOr<Files>> fetched_
+      ABSL_GUARDED_BY(mutex_);
 };
 
 // This machine's: $BOARDBENCH_PYTHON, else python3.

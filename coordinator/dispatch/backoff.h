@@ -3,6 +3,7 @@
 #define BOARDBENCH_COORDINATOR_DISPATCH_BACKOFF_H_
 
 #include <optional>
+#include <random>
 
 #include "common/base/clock.h"
 
@@ -10,7 +11,8 @@ namespace boardbench {
 
 class Backoff {
  public:
-  explicit Backoff(const Clock& clock) : clock_(clock) {}
+  Backoff(const Clock& clock, std::mt19937& random)
+      : clock_(clock), random_(random) {}
 
   // Sets the next attempt. One falls at the very end of `patience`.
   void NoteFailure(Seconds patience);
@@ -23,6 +25,7 @@ class Backoff {
 
  private:
   const Clock& clock_;
+  std::mt19937& random_;
   std::optional<Instant> failing_since_;
   Instant retry_at_;
 };

@@ -42,7 +42,7 @@ DeviceSession::DeviceSession(Device device, const v1::DeviceRecord* past,
              context.clock),
       events_(context.job, context.places),
       stream_(context.job_time_limit + kGrace, context.clock),
-      backoff_(context.clock),
+      backoff_(context.clock, context.random),
       next_acknowledgement_(
           After(context.clock.Now(), kAcknowledgementInterval)) {
   // The run goes by the tags that it began with.

@@ -6,6 +6,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <random>
 #include <string>
 
 #include "absl/status/status.h"
@@ -45,6 +46,7 @@ class DeviceSession {
     Network& network;
     SessionObserver& observer;
     const Clock& clock;
+    std::mt19937& random;
     const Secrets& secrets;
     bool needs_arch;
     FileSupply files;

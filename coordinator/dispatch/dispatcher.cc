@@ -30,7 +30,7 @@ constexpr size_t kMostUnstoredBytes = size_t{8} << 20;
 class Dispatcher final : public SessionObserver {
  public:
   Dispatcher(const DispatchOptions& options, Network& network, Store& store,
-             ProgressDisplay& display, const Clock& clock)
+             ProgressDisplay& display, const Clock& clock, std::mt19937& random)
       : options_(options),
         network_(network),
         store_(store),
@@ -42,6 +42,7 @@ class Dispatcher final : public SessionObserver {
                  .network = network,
                  .observer = *this,
                  .clock = clock,
+                 .random = random,
                  .secrets = options.plan.secrets,
                  .needs_arch = DependsOnArch(options.plan.job),
                  .files = {options.plan.files, options.lost_files},
@@ -119,7 +120,8 @@ class Dispatcher final : public SessionObserver {
       }
       // One at a time, as a fleet's samples may not fit in memory together.
       v1::DeviceRecord record = *past.at(device.name);
-      RETURN_IF_ERROR(store_.LoadEvents(options_.plan.job.id(), record));
+      RETURN_IF_ERROR(
+          store_.reader().LoadEvents(options_.plan.job.id(), record));
       unstarted_.try_emplace(device.name, device, &record, context_);
       display_.Recall(record);
     }
@@ -208,7 +210,7 @@ class Dispatcher final : public SessionObserver {
   absl::Status Commit() {
     if (!std::exchange(commit_due_, false) || unstored_.empty())
       return absl::OkStatus();
-    RETURN_IF_ERROR(store_.Add(options_.plan.job.id(), unstored_));
+    RETURN_IF_ERROR(store_.writer().Add(options_.plan.job.id(), unstored_));
     for (const Arrival& arrival : std::exchange(unstored_, {})) {
       const auto session = sessions_.find(arrival.device);
       if (session != sessions_.end()) session->second.NoteStored();
@@ -241,8 +243,8 @@ class Dispatcher final : public SessionObserver {
 
 absl::Status Dispatch(const DispatchOptions& options, Network& network,
                       Store& store, ProgressDisplay& display,
-                      const Clock& clock) {
-  return Dispatcher(options, network, store, display, clock).Run();
+                      const Clock& clock, std::mt19937& random) {
+  return Dispatcher(options, network, store, display, clock, random).Run();
 }
 
 }  // namespace boardbench

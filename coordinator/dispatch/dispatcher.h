@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <map>
+#include <random>
 #include <string>
 #include <vector>
 
@@ -33,7 +34,7 @@ struct DispatchOptions {
 // returned at once: the jobs go on, and the agents keep what was not stored.
 absl::Status Dispatch(const DispatchOptions& options, Network& network,
                       Store& store, ProgressDisplay& display,
-                      const Clock& clock);
+                      const Clock& clock, std::mt19937& random);
 
 }  // namespace boardbench
 

@@ -120,7 +120,7 @@ Ssh::Route Ssh::ParseRoute(const std::string& config) {
 void Ssh::AwaitTurn() const {
   constexpr std::chrono::milliseconds kGap{40};
   constexpr int kBurst = 8;
-  const std::lock_guard lock(pace_mutex_);
+  const MutexLock lock(pace_mutex_);
   last_start_ =
       std::max(last_start_, MonotonicClock().Now() - kBurst * kGap) + kGap;
   std::this_thread::sleep_until(last_start_);

@@ -4,12 +4,12 @@
 
 #include <functional>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
 #include "absl/status/statusor.h"
 #include "common/base/clock.h"
+#include "common/base/mutex.h"
 #include "common/os/process.h"
 #include "coordinator/console/terminal.h"
 #include "coordinator/fleet/fleet.h"
@@ -54,8 +54,8 @@ class Ssh {
 
   Terminal terminal_;
   std::unique_ptr<Askpass> askpass_;
-  mutable std::mutex pace_mutex_;
-  mutable Instant last_start_;
+  mutable Mutex pace_mutex_;
+  mutable Instant last_start_ ABSL_GUARDED_BY(pace_mutex_);
 };
 
 // The cause and the remedy, from what a failed ssh wrote. A refused login is

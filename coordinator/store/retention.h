@@ -9,7 +9,7 @@
 
 #include "absl/time/time.h"
 #include "common/base/clock.h"
-#include "coordinator/store/store.h"
+#include "coordinator/store/run_index.h"
 
 namespace boardbench {
 

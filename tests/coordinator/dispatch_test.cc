@@ -7,6 +7,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <random>
 #include <string>
 #include <utility>
 #include <vector>
@@ -71,30 +72,38 @@ class DispatchTest : public ::testing::Test, public Network, public Screen {
                      .rules = rules_,
                      .stop_requests = [this] { return stop_requests_; },
                      .past = past},
-                    *this, store_, display, clock_);
+                    *this, store_, display, clock_, random_);
   }
 
   void Begin() {
     v1::RunPlan run;
     run.set_run_id("run");
-    EXPECT_OK(store_.BeginRun(run, devices_));
+    EXPECT_OK(store_.writer().BeginRun(run, devices_));
+  }
+
+  v1::RunRecord Stored() const {
+    v1::RunRecord record = store_.reader().LoadOutline("run").value();
+    for (v1::DeviceRecord& device : *record.mutable_devices())
+      EXPECT_OK(store_.reader().LoadEvents("run", device));
+    return record;
   }
 
   v1::RunRecord Run() {
     Begin();
     EXPECT_OK(Follow(nullptr));
-    return store_.LoadRun("run").value();
+    return Stored();
   }
 
   v1::RunRecord Resume() {
-    const v1::RunRecord past = store_.LoadOutline("run").value();
+    const v1::RunRecord past = store_.reader().LoadOutline("run").value();
     EXPECT_OK(Follow(&past));
-    return store_.LoadRun("run").value();
+    return Stored();
   }
 
   TempDir dir_;
   Store store_ = Store::Open(dir_.path() / "results.db").value();
   FakeClock clock_;
+  std::mt19937 random_;
   Plan plan_;
   std::vector<Device> devices_ = {{.name = "a"}, {.name = "b"}};
   SessionRules rules_{.reconnect_for = Seconds(30),
@@ -223,7 +232,7 @@ TEST_F(DispatchTest, AFullDiskOnTheDeviceIsWaitedOutOrElseReported) {
 TEST_F(DispatchTest, WhatTheStoreRefusedIsNotAcknowledged) {
   Begin();
   agents_["a"].last_sequence = 100;
-  script_[9.5] = [&] { EXPECT_OK(store_.DeleteRun("run")); };
+  script_[9.5] = [&] { EXPECT_OK(store_.writer().DeleteRun("run")); };
   EXPECT_FALSE(Follow(nullptr).ok());
   EXPECT_EQ(agents_["a"].acknowledged, 0U);
   EXPECT_EQ(agents_["b"].acknowledged, 0U);
@@ -290,11 +299,21 @@ TEST_F(DispatchTest, ResumingACancelledRunCancelsWhatHadNotHeard) {
 TEST_F(DispatchTest, TheDeadlineCountsFromTheRunsStartAndBoundsTheRetries) {
   plan_.job.set_deadline_s(20);
   rules_.first_contact_for = rules_.reconnect_for = Seconds(3600);
-  agents_["a"].down = agents_["b"].down = true;
-  script_[4] = [&] { agents_["a"].down = false; };
-  EXPECT_EQ(GivenUpAs(Run().devices(1)), v1::CASE_UNREACHABLE);
-  EXPECT_GT(agents_["a"].spent_at_submission, Seconds(4));
-  EXPECT_NEAR(Now(), 20, 1);
+  for (unsigned seed = 1; seed <= 100; ++seed) {
+    SCOPED_TRACE(seed);
+    random_.seed(seed);
+    const double start = Now();
+    rules_.spent = [&] { return Seconds(Now() - start); };
+    agents_["a"] = agents_["b"] = {.down = true};
+    script_[start + 4] = [&] { agents_["a"].down = false; };
+    EXPECT_EQ(GivenUpAs(Run().devices(1)), v1::CASE_UNREACHABLE);
+    const double submitted = agents_["a"].submitted_at_s.value_or(0);
+    // An attempt may fall on the very moment that the device is back.
+    EXPECT_GE(submitted, start + 4);
+    EXPECT_EQ(agents_["a"].spent_at_submission, Seconds(submitted - start));
+    EXPECT_NEAR(Now() - start, 20, 1);
+    ASSERT_OK(store_.writer().DeleteRun("run"));
+  }
 }
 
 TEST_F(DispatchTest, NoJobIsSubmittedAfterTheDeadline) {

@@ -233,9 +233,10 @@ TEST(ResultsFile, AnImportThatFailsLeavesNothingStored) {
   const TempDir lab;
   ASSERT_OK_AND_ASSIGN(Store store, Store::Open(lab.path() / "results.db"));
   ASSERT_OK_AND_ASSIGN(const auto bad, Open(SmallFileWith("[4]", "4")));
-  EXPECT_THAT(ErrorOf(store.ImportRun(bad[0])), HasSubstr("must be a list"));
-  EXPECT_TRUE(store.ListRuns().value().empty());
-  EXPECT_TRUE(store.ImportRun(Open(kSmallFile).value()[0]).value());
+  EXPECT_THAT(ErrorOf(store.writer().ImportRun(bad[0])),
+              HasSubstr("must be a list"));
+  EXPECT_TRUE(store.index().ListRuns().value().empty());
+  EXPECT_TRUE(store.writer().ImportRun(Open(kSmallFile).value()[0]).value());
 }
 
 }  // namespace

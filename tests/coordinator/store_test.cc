@@ -26,11 +26,12 @@ class StoreTest : public ::testing::Test {
     run.set_finished_unix_s(day * kDay + 1);
     AddCase(run, "add");
     AddOk(AddDevice(run, "nano"), "add", Around(day));
-    ASSERT_OK(store_.ImportRun(run));
+    ASSERT_OK(store_.writer().ImportRun(
+        {run, [&](size_t) { return run.devices(0); }}));
   }
 
   std::string Find(const std::string& name) const {
-    const absl::StatusOr<std::string> id = store_.FindRun(name);
+    const absl::StatusOr<std::string> id = store_.index().FindRun(name);
     return id.ok() ? *id : ErrorOf(id);
   }
 
@@ -60,8 +61,8 @@ TEST_F(StoreTest, ASeriesIsInOrderOfDateAndEndsWhereItIsTold) {
   for (const int day : {3, 1, 4, 2}) Put(std::to_string(day), day);
   ASSERT_OK_AND_ASSIGN(
       const std::vector<Series> series,
-      store_.LoadSeries({{"nano", "add"}},
-                        {.until_unix_s = 3 * kDay, .most = 2}));
+      store_.series().LoadSeries({{"nano", "add"}},
+                                 {.until_unix_s = 3 * kDay, .most = 2}));
   std::vector<double> times;
   for (const Observation& seen : series.front().observations)
     times.push_back(seen.time->value);
@@ -73,7 +74,7 @@ TEST_F(StoreTest, ARunIsKeptIfAnyRuleSpeaksForIt) {
   Put("labelled", 2, "v1");
   Put("old", 3);
   Put("recent", 9);
-  ASSERT_OK_AND_ASSIGN(const auto runs, store_.ListRuns());
+  ASSERT_OK_AND_ASSIGN(const auto runs, store_.index().ListRuns());
   const auto id = [](const char* name) { return Field(&RunListing::id, name); };
   const absl::Time cut = absl::FromUnixSeconds(5 * kDay);
   EXPECT_THAT(PlanPruning(runs, {.after = cut}).doomed,
@@ -87,7 +88,7 @@ TEST_F(StoreTest, OldRunsThatAreImportedLaterAreNotTheNewest) {
   Put("today", 9);
   Put("last-year", 1);
   Put("last-month", 2);
-  ASSERT_OK_AND_ASSIGN(const auto runs, store_.ListRuns());
+  ASSERT_OK_AND_ASSIGN(const auto runs, store_.index().ListRuns());
   EXPECT_THAT(PlanPruning(runs, {.newest = 2}).doomed,
               ElementsAre(Field(&RunListing::id, "last-year")));
 }

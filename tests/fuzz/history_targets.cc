@@ -22,16 +22,16 @@ Store ThreeRuns() {
     plan.set_run_id(absl::StrCat("2026030", i, "-120000"));
     plan.set_label("nightly");
     plan.set_git_commit(kCommit);
-    Require(store.BeginRun(plan, {}).ok(), "a run is stored");
+    Require(store.writer().BeginRun(plan, {}).ok(), "a run is stored");
   }
   return store;
 }
 
 bool CheckRunName(const std::string& name) {
   static const Store store = ThreeRuns();
-  const absl::StatusOr<std::string> id = store.FindRun(name);
+  const absl::StatusOr<std::string> id = store.index().FindRun(name);
   if (!AcceptedOrExplained(id.status())) return false;
-  Require(store.FindRun(*id) == id, "an id names its own run");
+  Require(store.index().FindRun(*id) == id, "an id names its own run");
   const std::string stem = name.substr(0, name.rfind('~'));
   Require(id->starts_with(name) || stem == "latest" || stem == "nightly" ||
               std::string(kCommit).starts_with(stem),

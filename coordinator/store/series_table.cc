@@ -1,12 +1,14 @@
-// The small summaries of finished runs that history and the gate read.
+#include "coordinator/store/series_table.h"
+
 #include <algorithm>
 #include <map>
 #include <memory>
+#include <optional>
 #include <utility>
 
 #include "common/base/selector.h"
-#include "coordinator/store/store.h"
-#include "coordinator/store/store_sql.h"
+#include "coordinator/store/run_reader.h"
+#include "coordinator/store/sql.h"
 
 namespace boardbench {
 namespace {
@@ -124,8 +126,7 @@ class SeriesReader {
 
 }  // namespace
 
-void sql::RecordObservations(SQLite::Database& database,
-                             const std::string& run_id) {
+void RecordObservations(SQLite::Database& database, const std::string& run_id) {
   const v1::RunRecord outline = ReadOutline(database, run_id);
   const v1::RunPlan& plan = outline.plan();
   const std::optional<int64_t> run = NumberOf(database, run_id);
@@ -148,54 +149,51 @@ void sql::RecordObservations(SQLite::Database& database,
       const Observation& seen = results[i].observation;
       const EstimateColumns time(seen.time);
       const EstimateColumns reference(seen.reference);
-      With(insert, device.name(), spec.id(), plan.started_unix_s(), run,
-           LabelOf(spec), static_cast<int>(seen.status), seen.workload_version,
-           seen.input_digest, static_cast<int64_t>(seen.rounds), time.value,
-           time.low, time.high, reference.value, reference.low, reference.high,
-           Column(seen.ends, &Ends::fast_s), Column(seen.ends, &Ends::slow_s),
-           Column(seen.reference_ends, &Ends::fast_s),
-           Column(seen.reference_ends, &Ends::slow_s))
+      sql::With(
+          insert, device.name(), spec.id(), plan.started_unix_s(), run,
+          LabelOf(spec), static_cast<int>(seen.status), seen.workload_version,
+          seen.input_digest, static_cast<int64_t>(seen.rounds), time.value,
+          time.low, time.high, reference.value, reference.low, reference.high,
+          Column(seen.ends, &Ends::fast_s), Column(seen.ends, &Ends::slow_s),
+          Column(seen.reference_ends, &Ends::fast_s),
+          Column(seen.reference_ends, &Ends::slow_s))
           .exec();
     }
     if (results.empty()) continue;
     const Occasion& occasion = *results.front().observation.occasion;
-    With(describe, occasion.facts, occasion.reference_version, run_id,
-         device.name())
+    sql::With(describe, occasion.facts, occasion.reference_version, run_id,
+              device.name())
         .exec();
   }
 }
 
-absl::StatusOr<std::vector<Series>> Store::ListSeries() const {
-  return sql::Guarded(
-      database_->getFilename(), [&]() -> absl::StatusOr<std::vector<Series>> {
-        std::vector<Series> all;
-        // SQLite takes the label from the row that has the maximum.
-        SQLite::Statement rows =
-            Query(*database_,
-                  "SELECT device, case_id, label, max(started_unix_s) "
-                  "FROM observations GROUP BY device, case_id "
-                  "ORDER BY label, case_id, device");
-        while (rows.executeStep()) {
-          all.push_back({.key = {rows.getColumn(0).getString(),
-                                 rows.getColumn(1).getString()},
-                         .label = rows.getColumn(2).getString()});
-        }
-        return all;
-      });
+absl::StatusOr<std::vector<Series>> SeriesTable::ListSeries() const {
+  return sql::Read(database_, [&] {
+    std::vector<Series> all;
+    // SQLite takes the label from the row that has the maximum.
+    SQLite::Statement rows =
+        Query(database_,
+              "SELECT device, case_id, label, max(started_unix_s) "
+              "FROM observations GROUP BY device, case_id "
+              "ORDER BY label, case_id, device");
+    while (rows.executeStep()) {
+      all.push_back({.key = {rows.getColumn(0).getString(),
+                             rows.getColumn(1).getString()},
+                     .label = rows.getColumn(2).getString()});
+    }
+    return all;
+  });
 }
 
-absl::StatusOr<std::vector<Series>> Store::LoadSeries(
+absl::StatusOr<std::vector<Series>> SeriesTable::LoadSeries(
     const std::vector<SeriesKey>& keys, const HistoryWindow& window) const {
-  return sql::Guarded(database_->getFilename(),
-                      [&]() -> absl::StatusOr<std::vector<Series>> {
-                        const SQLite::Transaction snapshot(*database_);
-                        SeriesReader reader(*database_, window);
-                        std::vector<Series> all;
-                        all.reserve(keys.size());
-                        for (const SeriesKey& key : keys)
-                          all.push_back(reader.Read(key));
-                        return all;
-                      });
+  return sql::Read(database_, [&] {
+    SeriesReader reader(database_, window);
+    std::vector<Series> all;
+    all.reserve(keys.size());
+    for (const SeriesKey& key : keys) all.push_back(reader.Read(key));
+    return all;
+  });
 }
 
 }  // namespace boardbench

@@ -1,6 +1,6 @@
-// What the store's own files share.
-#ifndef BOARDBENCH_COORDINATOR_STORE_STORE_SQL_H_
-#define BOARDBENCH_COORDINATOR_STORE_STORE_SQL_H_
+// Statements, transactions and errors, for the store's own classes.
+#ifndef BOARDBENCH_COORDINATOR_STORE_SQL_H_
+#define BOARDBENCH_COORDINATOR_STORE_SQL_H_
 
 #include <SQLiteCpp/SQLiteCpp.h>
 
@@ -10,7 +10,8 @@
 #include <type_traits>
 
 #include "absl/status/status.h"
-#include "proto/record.pb.h"
+#include "absl/status/statusor.h"
+#include "google/protobuf/message.h"
 
 namespace boardbench::sql {
 
@@ -26,6 +27,16 @@ auto Guarded(const std::string& path, const Action& action)
   } catch (const std::runtime_error& error) {
     return Explain(path, error);
   }
+}
+
+// What `action` returns, as of one moment.
+template <typename Action>
+auto Read(SQLite::Database& database, const Action& action) {
+  return Guarded(database.getFilename(),
+                 [&]() -> absl::StatusOr<decltype(action())> {
+                   const SQLite::Transaction snapshot(database);
+                   return action();
+                 });
 }
 
 // Takes the write lock at once. Upgrading a read lock would fail, rather than
@@ -82,15 +93,6 @@ inline void Decode(const SQLite::Column& column,
   }
 }
 
-// A run without its events.
-v1::RunRecord ReadOutline(const SQLite::Database& database,
-                          const std::string& run_id);
-void ReadEvents(const SQLite::Database& database, const std::string& run_id,
-                v1::DeviceRecord& device);
-
-// Brings a run's observations up to date, within the caller's transaction.
-void RecordObservations(SQLite::Database& database, const std::string& run_id);
-
 }  // namespace boardbench::sql
 
-#endif  // BOARDBENCH_COORDINATOR_STORE_STORE_SQL_H_
+#endif  // BOARDBENCH_COORDINATOR_STORE_SQL_H_

@@ -1,0 +1,50 @@
+// The list of runs, and their names.
+#ifndef BOARDBENCH_COORDINATOR_STORE_RUN_INDEX_H_
+#define BOARDBENCH_COORDINATOR_STORE_RUN_INDEX_H_
+
+#include <SQLiteCpp/Database.h>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+namespace boardbench {
+
+struct RunListing {
+  std::string id;
+  int64_t started_unix_s = 0;
+  std::optional<int64_t> finished_unix_s;
+  std::string suite;
+  int devices = 0;
+  int cases = 0;
+  // The results that are ok, and all: fewer than devices times cases with `on`.
+  int ok = 0;
+  int64_t results = 0;
+  std::string label;
+  std::string git_commit;
+  bool git_dirty = false;
+  bool imported = false;
+};
+
+class RunIndex {
+ public:
+  explicit RunIndex(SQLite::Database& database) : database_(database) {}
+
+  // Newest first.
+  absl::StatusOr<std::vector<RunListing>> ListRuns() const;
+  // From an id, a unique prefix of one, "latest", a label or a git commit. The
+  // last three name their newest run, or with "~N" the Nth before it.
+  // InvalidArgument if that names no run.
+  absl::StatusOr<std::string> FindRun(const std::string& name) const;
+  absl::StatusOr<bool> HasRun(const std::string& name) const;
+
+ private:
+  SQLite::Database& database_;
+};
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_COORDINATOR_STORE_RUN_INDEX_H_

@@ -1,0 +1,48 @@
+// The small summaries of finished runs that history and the gate read.
+#ifndef BOARDBENCH_COORDINATOR_STORE_SERIES_TABLE_H_
+#define BOARDBENCH_COORDINATOR_STORE_SERIES_TABLE_H_
+
+#include <SQLiteCpp/Database.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "reports/analysis/measure/observation.h"
+
+namespace boardbench {
+
+// Which part of each series to read.
+struct HistoryWindow {
+  // Runs that started later are left out.
+  int64_t until_unix_s = std::numeric_limits<int64_t>::max();
+  // And so are those of that same second that were stored after this one.
+  std::string until_run_id;
+  // The latest so many.
+  size_t most = 0;
+};
+
+class SeriesTable {
+ public:
+  explicit SeriesTable(SQLite::Database& database) : database_(database) {}
+
+  // Every case on every device that a finished run has, without observations.
+  absl::StatusOr<std::vector<Series>> ListSeries() const;
+  // One for each key. The time taken does not grow with the number of runs.
+  absl::StatusOr<std::vector<Series>> LoadSeries(
+      const std::vector<SeriesKey>& keys, const HistoryWindow& window) const;
+
+ private:
+  SQLite::Database& database_;
+};
+
+// Brings a run's summaries up to date, within the caller's transaction. It
+// throws, as the functions of sql.h do.
+void RecordObservations(SQLite::Database& database, const std::string& run_id);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_COORDINATOR_STORE_SERIES_TABLE_H_
