@@ -5,7 +5,7 @@ boardbench_folder(coordinator/fleet COLD USES common/rpc coordinator/config)
 boardbench_folder(coordinator/lab COLD USES common/pki coordinator/fleet reports)
 
 boardbench_folder(coordinator/suite COLD
-  USES common/pki common/stats coordinator/config workloads/command
+  USES common/json common/pki common/stats coordinator/config workloads/command
   LIBRARIES workload_specs)
 boardbench_embed(coordinator_suite ../suites/quick.toml kQuickSuite)
 boardbench_embed(coordinator_suite ../suites/full.toml kFullSuite)
@@ -48,7 +48,15 @@ boardbench_folder(coordinator/models COLD
   USES common/pki coordinator/console coordinator/inputs/networks)
 boardbench_embed_files(coordinator_models kModelsFiles models/python)
 
-boardbench_folder(coordinator/cli COLD
-  USES coordinator/deploy coordinator/dispatch coordinator/models
-       coordinator/transport coordinator/results)
-boardbench_program(boardbench SOURCES cli/main.cc DEPS coordinator_cli CLI11::CLI11)
+boardbench_folder(coordinator/devices COLD USES coordinator/deploy coordinator/transport)
+boardbench_folder(coordinator/archive COLD
+  USES coordinator/console coordinator/lab coordinator/results coordinator/store
+       coordinator/suite)
+boardbench_folder(coordinator/runs COLD
+  USES coordinator/archive coordinator/devices coordinator/dispatch coordinator/models)
+
+boardbench_folder(coordinator/cli COLD USES coordinator/runs)
+boardbench_folder(coordinator/cli/commands COLD REGISTERS
+  USES coordinator/cli LIBRARIES CLI11::CLI11)
+boardbench_layer(coordinator coordinator/cli/commands)
+boardbench_program(boardbench SOURCES main.cc DEPS coordinator_cli_commands)

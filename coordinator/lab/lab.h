@@ -27,8 +27,10 @@ class Lab {
   // $XDG_DATA_HOME. Writes nothing.
   static absl::StatusOr<Lab> Locate(const std::string& chosen);
 
+  const Path& directory() const { return directory_; }
   Path fleet_path() const { return directory_ / "fleet.toml"; }
   Path store_path() const { return directory_ / "results.db"; }
+  Path models_path() const { return directory_ / "models"; }
   Path local_agents_path() const { return directory_ / "local"; }
 
   // Empty if the lab or its fleet file does not exist yet.

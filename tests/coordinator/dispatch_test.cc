@@ -15,7 +15,7 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
 #include "coordinator/dispatch/dispatcher.h"
-#include "coordinator/dispatch/run_lock.h"
+#include "coordinator/lab/run_lock.h"
 #include "tests/coordinator/scripted_agent.h"
 #include "tests/support/support.h"
 

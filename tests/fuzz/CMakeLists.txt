@@ -2,7 +2,7 @@
 # for any input. The seeded tests and libFuzzer both run them.
 file(GLOB targets CONFIGURE_DEPENDS *_targets.cc)
 add_library(fuzz_targets OBJECT target.cc ${targets}
-  ${PROJECT_SOURCE_DIR}/coordinator/cli/git_commit.cc)
+  ${PROJECT_SOURCE_DIR}/coordinator/runs/git_commit.cc)
 target_link_libraries(fuzz_targets PUBLIC agent_scripts agent_jobs agent_telemetry
   coordinator_deploy coordinator_dispatch coordinator_models coordinator_results
   workloads_runner)

@@ -11,11 +11,11 @@
 #include "common/pki/credentials.h"
 #include "common/pki/revocations.h"
 #include "common/pki/sha256.h"
-#include "coordinator/cli/git_commit.h"
 #include "coordinator/deploy/checksums.h"
 #include "coordinator/deploy/inventory.h"
 #include "coordinator/dispatch/power_meter.h"
 #include "coordinator/lab/authority.h"
+#include "coordinator/runs/git_commit.h"
 #include "coordinator/ssh/remote_shell.h"
 #include "tests/fuzz/target.h"
 

@@ -1,0 +1,139 @@
+#include "coordinator/archive/export.h"
+
+#include <cstddef>
+#include <filesystem>
+#include <iostream>
+#include <string>
+#include <string_view>
+#include <system_error>
+#include <vector>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "common/base/status_macros.h"
+#include "common/base/text.h"
+#include "coordinator/archive/history_source.h"
+#include "coordinator/archive/run_source.h"
+#include "coordinator/lab/own_report.h"
+#include "coordinator/lab/user_file.h"
+#include "reports/analysis/summarize.h"
+#include "reports/render/formats.h"
+
+namespace boardbench {
+namespace {
+
+bool ToStdout(const ReportOptions& options) {
+  return options.out.empty() || options.out == "-";
+}
+
+absl::StatusOr<const Format*> ChooseFormat(const ReportOptions& options) {
+  if (!options.format.empty()) return FindFormat(options.format);
+  const std::string extension =
+      absl::AsciiStrToLower(Path(options.out).extension().string());
+  if (extension.empty() || extension == ".txt") return FindFormat("text");
+  if (extension == ".xml") return FindFormat("junit");
+  absl::StatusOr<const Format*> format = FindFormat(extension.substr(1));
+  if (format.ok()) return format;
+  return absl::InvalidArgumentError(absl::StrCat(
+      "cannot tell the format from ", options.out, "; give --format"));
+}
+
+// A results.json may be the only copy of its run.
+absl::Status CheckOutIsNoInput(const ReportOptions& options) {
+  for (const std::string& input : options.runs) {
+    std::error_code ignored;
+    if (std::filesystem::is_regular_file(options.out, ignored) &&
+        (std::filesystem::equivalent(options.out, input, ignored) ||
+         std::filesystem::equivalent(options.out, Path(input) / "results.json",
+                                     ignored))) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("--out would overwrite ", options.out,
+                       ", which the report is made from; choose another name"));
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Report> LoadReport(const Lab& lab,
+                                  const ReportOptions& options) {
+  std::vector<std::string> names = options.runs;
+  if (names.empty()) names = {"latest"};
+  ASSIGN_OR_RETURN(const std::vector<LazyRun> runs,
+                   OpenRunsOrFiles(lab, names));
+  ASSIGN_OR_RETURN(Report report,
+                   Summarize(runs, {.baseline = options.baseline}));
+  if (!report.baseline) {
+    std::vector<std::string> devices;
+    for (const auto& device : report.devices) devices.push_back(device.name);
+    RETURN_IF_ERROR(CheckBaseline(options.baseline, devices));
+  }
+  AddHistories(lab, report);
+  return report;
+}
+
+absl::Status CheckNothingIsLost(const Format& format, const Report& report,
+                                const Path& out) {
+  absl::Status safe;
+  const auto check = [&](const Path& path) {
+    if (safe.ok() && !MayHoldReport(path)) safe = RefuseToReplace(path);
+  };
+  if (!Exists(out) || !format.is_folder()) {
+    // A folder is no file to write, and the writing says so.
+    if (std::error_code ignored; !is_directory(out, ignored)) check(out);
+    return safe;
+  }
+  format.WriteFiles(report, [&](const std::string& name, std::string_view) {
+    check(out / name);
+  });
+  return safe;
+}
+
+absl::Status WriteFolder(const Format& format, const Report& report,
+                         const Path& folder) {
+  absl::Status written = MakeDirectories(folder);
+  size_t files = 0;
+  format.WriteFiles(report,
+                    [&](const std::string& name, std::string_view contents) {
+                      if (!written.ok()) return;
+                      written = WriteUserFile(folder / name, contents);
+                      ++files;
+                    });
+  RETURN_IF_ERROR(written);
+  std::cerr << "Wrote " << Count(files, "file") << " into "
+            << Printable(folder.string()) << "\n";
+  return absl::OkStatus();
+}
+
+absl::Status WriteDocument(const Format& format, const Report& report,
+                           const Path& path) {
+  RETURN_IF_ERROR(StreamToUserFile(
+      path, [&](const Sink& sink) { format.Write(report, sink); }));
+  std::cerr << "Wrote " << Printable(path.string()) << "\n";
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+CommandResult ExportRuns(const Lab& lab, const ReportOptions& options) {
+  ASSIGN_OR_RETURN(const Format* format, ChooseFormat(options));
+  if (format->is_folder() && ToStdout(options)) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        format->name, " makes several files; name their folder with --out"));
+  }
+  RETURN_IF_ERROR(CheckOutIsNoInput(options));
+  ASSIGN_OR_RETURN(const Report report, LoadReport(lab, options));
+  if (ToStdout(options)) {
+    format->Write(report, [](std::string_view piece) { std::cout << piece; });
+    return ExitCode::kDone;
+  }
+  RETURN_IF_ERROR(CheckNothingIsLost(*format, report, options.out));
+  const absl::Status written =
+      format->is_folder() ? WriteFolder(*format, report, options.out)
+                          : WriteDocument(*format, report, options.out);
+  if (written.ok()) return ExitCode::kDone;
+  return absl::InvalidArgumentError(absl::StrCat(
+      written.message(), "; give --out the path of a ",
+      format->is_folder() ? "folder" : "file", " that you can write"));
+}
+
+}  // namespace boardbench

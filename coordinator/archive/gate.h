@@ -1,0 +1,36 @@
+// Compares two runs, with the gate's flags and exit codes.
+#ifndef BOARDBENCH_COORDINATOR_ARCHIVE_GATE_H_
+#define BOARDBENCH_COORDINATOR_ARCHIVE_GATE_H_
+
+#include <optional>
+#include <string>
+
+#include "coordinator/console/exit_code.h"
+#include "coordinator/lab/lab.h"
+#include "reports/analysis/gate/changes.h"
+
+namespace boardbench {
+
+// What makes a comparison exit with kRegression.
+struct GateFlags {
+  std::string fail_above;
+  bool strict = false;
+  unsigned allow_unreachable = 0;
+};
+
+absl::StatusOr<GateRules> ReadGateRules(const GateFlags& flags);
+ExitCode ExitCodeOf(const Changes& changes);
+
+struct CompareOptions {
+  // With one alone, its paired variants are compared.
+  std::string old_run;
+  std::optional<std::string> new_run;
+  GateFlags gate;
+  bool json = false;
+  bool no_history = false;
+};
+CommandResult ShowChanges(const Lab& lab, const CompareOptions& options);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_COORDINATOR_ARCHIVE_GATE_H_

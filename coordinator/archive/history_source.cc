@@ -1,0 +1,70 @@
+#include "coordinator/archive/history_source.h"
+
+#include <algorithm>
+#include <iostream>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "common/base/status_macros.h"
+#include "common/base/text.h"
+#include "coordinator/store/store.h"
+
+namespace boardbench {
+namespace {
+
+constexpr size_t kMostRuns = 50;
+// Bounds the time and memory that a large fleet's past adds to its report.
+constexpr size_t kMostObservations = 100'000;
+
+std::vector<SeriesKey> KeysOf(const Report& report) {
+  std::vector<SeriesKey> keys;
+  std::set<std::pair<std::string, size_t>> seen;
+  for (size_t i = 0; i < report.results.size(); ++i) {
+    const Result& result = report.results[i];
+    const std::string& device = report.devices[report.DeviceOf(i)].own_name;
+    if (!result.backend_missing &&
+        seen.emplace(device, result.case_index).second)
+      keys.push_back({device, report.CaseOf(result).id()});
+  }
+  return keys;
+}
+
+absl::Status ReadHistories(const Store& store, Report& report) {
+  const v1::RunPlan& newest =
+      std::max_element(report.runs.rbegin(), report.runs.rend(),
+                       [](const ReportedRun& a, const ReportedRun& b) {
+                         return a.plan.started_unix_s() <
+                                b.plan.started_unix_s();
+                       })
+          ->plan;
+  const std::vector<SeriesKey> keys = KeysOf(report);
+  if (keys.empty() || !store.index().FindRun(newest.run_id()).ok())
+    return absl::OkStatus();
+  ASSIGN_OR_RETURN(std::vector<Series> all,
+                   store.series().LoadSeries(
+                       keys, {.until_unix_s = newest.started_unix_s(),
+                              .until_run_id = newest.run_id(),
+                              .most = std::min(kMostRuns, kMostObservations /
+                                                              keys.size())}));
+  for (Series& series : all) {
+    if (series.observations.size() > 1)
+      report.histories.push_back(TraceHistory(std::move(series)));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+void AddHistories(const Lab& lab, Report& report) {
+  if (!Exists(lab.store_path())) return;
+  const absl::StatusOr<Store> store = OpenExistingStore(lab.store_path());
+  const absl::Status read =
+      store.ok() ? ReadHistories(*store, report) : store.status();
+  if (read.ok()) return;
+  std::cerr << "boardbench: the report has no history: "
+            << Printable(StdView(read.message())) << "\n";
+}
+
+}  // namespace boardbench

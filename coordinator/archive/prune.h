@@ -1,0 +1,26 @@
+// Deletes stored runs, by name or by rule.
+#ifndef BOARDBENCH_COORDINATOR_ARCHIVE_PRUNE_H_
+#define BOARDBENCH_COORDINATOR_ARCHIVE_PRUNE_H_
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "coordinator/console/exit_code.h"
+#include "coordinator/lab/lab.h"
+
+namespace boardbench {
+
+struct PruneOptions {
+  std::vector<std::string> runs;
+  std::string older_than;
+  std::optional<unsigned> keep;
+  bool labelled = false;
+  bool unfinished = false;
+  bool dry_run = false;
+};
+CommandResult PruneRuns(const Lab& lab, const PruneOptions& options);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_COORDINATOR_ARCHIVE_PRUNE_H_

@@ -1,0 +1,79 @@
+#include "coordinator/archive/run_list.h"
+
+#include <algorithm>
+#include <iostream>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "absl/time/time.h"
+#include "common/base/status_macros.h"
+#include "common/base/text.h"
+#include "common/json/json.h"
+#include "coordinator/store/store.h"
+#include "reports/analysis/gate/history.h"
+#include "reports/render/text/text_table.h"
+
+namespace boardbench {
+namespace {
+
+std::string RunsJson(const std::vector<RunListing>& runs) {
+  Json list = Json::array();
+  for (const RunListing& run : runs) {
+    list.push_back(
+        JsonObject()
+            .Set("run_id", run.id)
+            .Set("suite", run.suite)
+            .Set("devices", run.devices)
+            .Set("cases", run.cases)
+            .Set("ok", run.ok)
+            .Set("started_unix_s", run.started_unix_s)
+            .SetIf(run.finished_unix_s.has_value(), "finished_unix_s",
+                   run.finished_unix_s.value_or(0))
+            .SetText("label", run.label)
+            .SetText("git_commit", run.git_commit)
+            .SetIf(!run.git_commit.empty(), "git_dirty", run.git_dirty)
+            .SetIf(run.imported, "imported", true)
+            .Take());
+  }
+  return JsonText({{"runs", std::move(list)}});
+}
+
+std::string TookText(const RunListing& run) {
+  if (!run.finished_unix_s) return "unfinished";
+  // An imported run's dates may be anything.
+  return FormatWait(Seconds(std::max(
+      1.0, static_cast<double>(*run.finished_unix_s) - run.started_unix_s)));
+}
+
+}  // namespace
+
+std::string RunTable(const std::vector<RunListing>& runs) {
+  TextTable table({"run", "label", "commit", "started", "took", "suite",
+                   "devices", "cases", "ok", ""});
+  table.HideEmptyColumns();
+  const absl::TimeZone zone = absl::LocalTimeZone();
+  for (const RunListing& run : runs) {
+    table.AddRow(
+        {run.id, run.label, ShortCommit(run.git_commit, run.git_dirty),
+         absl::FormatTime("%Y-%m-%d %H:%M",
+                          absl::FromUnixSeconds(run.started_unix_s), zone),
+         TookText(run), run.suite, absl::StrCat(run.devices),
+         absl::StrCat(run.cases), absl::StrCat(run.ok, "/", run.results),
+         run.imported ? "imported" : ""});
+  }
+  return table.Render();
+}
+
+CommandResult ShowRuns(const Lab& lab, bool json) {
+  std::vector<RunListing> runs;
+  if (Exists(lab.store_path())) {
+    ASSIGN_OR_RETURN(const Store store, OpenExistingStore(lab.store_path()));
+    ASSIGN_OR_RETURN(runs, store.index().ListRuns());
+  }
+  std::cout << (json           ? RunsJson(runs)
+                : runs.empty() ? "No runs yet. `boardbench run` makes one.\n"
+                               : RunTable(runs));
+  return ExitCode::kDone;
+}
+
+}  // namespace boardbench

@@ -1,0 +1,20 @@
+// Lists the stored runs.
+#ifndef BOARDBENCH_COORDINATOR_ARCHIVE_RUN_LIST_H_
+#define BOARDBENCH_COORDINATOR_ARCHIVE_RUN_LIST_H_
+
+#include <string>
+#include <vector>
+
+#include "coordinator/console/exit_code.h"
+#include "coordinator/lab/lab.h"
+#include "coordinator/store/run_index.h"
+
+namespace boardbench {
+
+std::string RunTable(const std::vector<RunListing>& runs);
+
+CommandResult ShowRuns(const Lab& lab, bool json);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_COORDINATOR_ARCHIVE_RUN_LIST_H_

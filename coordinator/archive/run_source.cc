@@ -1,0 +1,121 @@
+#include "coordinator/archive/run_source.h"
+
+#include <cstddef>
+#include <filesystem>
+#include <memory>
+#include <set>
+#include <system_error>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "common/base/mutex.h"
+#include "common/base/status_macros.h"
+#include "coordinator/archive/stored_secrets.h"
+#include "coordinator/results/results_file.h"
+#include "coordinator/store/store.h"
+
+namespace boardbench {
+namespace {
+
+// Gives each thread that loads a device a connection of its own.
+class StoredRun {
+ public:
+  StoredRun(Path store_path, v1::RunRecord outline)
+      : store_path_(std::move(store_path)), outline_(std::move(outline)) {}
+
+  absl::StatusOr<v1::DeviceRecord> Load(size_t index) {
+    ASSIGN_OR_RETURN(Store store, TakeStore());
+    v1::DeviceRecord device = outline_.devices(static_cast<int>(index));
+    RETURN_IF_ERROR(
+        store.reader().LoadEvents(outline_.plan().run_id(), device));
+    const MutexLock lock(mutex_);
+    idle_.push_back(std::move(store));
+    return device;
+  }
+
+ private:
+  absl::StatusOr<Store> TakeStore() {
+    const MutexLock lock(mutex_);
+    if (idle_.empty()) return OpenExistingStore(store_path_);
+    Store store = std::move(idle_.back());
+    idle_.pop_back();
+    return store;
+  }
+
+  const Path store_path_;
+  const v1::RunRecord outline_;
+  Mutex mutex_;
+  std::vector<Store> idle_ ABSL_GUARDED_BY(mutex_);
+};
+
+absl::StatusOr<LazyRun> OpenStoredRun(const Lab& lab, const std::string& name) {
+  ASSIGN_OR_RETURN(const Store store, OpenExistingStore(lab.store_path()));
+  ASSIGN_OR_RETURN(const std::string run_id, store.index().FindRun(name));
+  LazyRun run;
+  ASSIGN_OR_RETURN(run.outline, store.reader().LoadOutline(run_id));
+  run.load = [stored =
+                  std::make_shared<StoredRun>(lab.store_path(), run.outline)](
+                 size_t index) { return stored->Load(index); };
+  return run;
+}
+
+bool IsFolder(const Path& path) {
+  std::error_code ignored;
+  return std::filesystem::is_directory(path, ignored);
+}
+
+absl::StatusOr<std::vector<LazyRun>> OpenRunOrFile(const Lab& lab,
+                                                   const std::string& name) {
+  const bool looks_like_path =
+      name.ends_with(".json") || name.find('/') != std::string::npos;
+  if (looks_like_path && Exists(name) && !IsFolder(name)) {
+    return OpenRunFile(name);
+  }
+  // A label may well be a branch's name, such as "docs" or "fix/slow-start".
+  absl::StatusOr<LazyRun> stored = OpenStoredRun(lab, name);
+  if (stored.ok()) return std::vector<LazyRun>{*std::move(stored)};
+  if (!absl::IsInvalidArgument(stored.status())) return stored.status();
+  if (Exists(IsFolder(name) ? Path(name) / "results.json" : Path(name))) {
+    return OpenRunFile(name);
+  }
+  // Where there is no store, as in CI, the name was probably meant as a path.
+  const bool meant_as_run =
+      Exists(lab.store_path()) ? !IsFolder(name) : name.starts_with("latest");
+  if (!looks_like_path && meant_as_run) return stored.status();
+  return absl::InvalidArgumentError(absl::StrCat(
+      name,
+      " is neither a results.json nor a stored run; check the path, or "
+      "see `boardbench runs`"));
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<LazyRun>> OpenRunFile(const Path& path) {
+  return OpenResultsFile(IsFolder(path) ? path / "results.json" : path);
+}
+
+absl::StatusOr<std::vector<LazyRun>> OpenRunsOrFiles(
+    const Lab& lab, const std::vector<std::string>& names) {
+  std::vector<LazyRun> runs;
+  std::set<std::string> ids;
+  for (const std::string& name : names) {
+    ASSIGN_OR_RETURN(std::vector<LazyRun> named, OpenRunOrFile(lab, name));
+    for (LazyRun& run : named) {
+      if (ids.insert(run.outline.plan().run_id()).second) {
+        ConcealStoredSecrets(run);
+        runs.push_back(std::move(run));
+      }
+    }
+  }
+  return runs;
+}
+
+absl::StatusOr<LazyRun> OpenOneRun(const Lab& lab, const std::string& name) {
+  ASSIGN_OR_RETURN(const std::vector<LazyRun> runs, OpenRunOrFile(lab, name));
+  if (runs.size() == 1) return runs.front();
+  return absl::InvalidArgumentError(
+      absl::StrCat(name, " has ", runs.size(),
+                   " runs; `boardbench import` it, then name one of them"));
+}
+
+}  // namespace boardbench

@@ -1,0 +1,29 @@
+// Runs as the command line names them: stored ones, and results.json files.
+#ifndef BOARDBENCH_COORDINATOR_ARCHIVE_RUN_SOURCE_H_
+#define BOARDBENCH_COORDINATOR_ARCHIVE_RUN_SOURCE_H_
+
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "coordinator/lab/lab.h"
+#include "proto/record.pb.h"
+#include "reports/model/lazy_run.h"
+
+namespace boardbench {
+
+// The runs in a results.json, or in the one that a folder has.
+absl::StatusOr<std::vector<LazyRun>> OpenRunFile(const Path& path);
+
+// Each name is a file, or else a run in the lab's store, or else a folder with
+// a results.json. A file needs no store, and none is made. A run that is named
+// twice comes once. InvalidArgument if a name leads to nothing usable.
+absl::StatusOr<std::vector<LazyRun>> OpenRunsOrFiles(
+    const Lab& lab, const std::vector<std::string>& names);
+
+// The same for one name. InvalidArgument if it has several runs.
+absl::StatusOr<LazyRun> OpenOneRun(const Lab& lab, const std::string& name);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_COORDINATOR_ARCHIVE_RUN_SOURCE_H_

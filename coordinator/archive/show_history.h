@@ -1,0 +1,24 @@
+// Cases over time, from the stored runs.
+#ifndef BOARDBENCH_COORDINATOR_ARCHIVE_SHOW_HISTORY_H_
+#define BOARDBENCH_COORDINATOR_ARCHIVE_SHOW_HISTORY_H_
+
+#include <string>
+#include <vector>
+
+#include "coordinator/console/exit_code.h"
+#include "coordinator/lab/lab.h"
+
+namespace boardbench {
+
+struct HistoryOptions {
+  // Empty: all of them, in brief.
+  std::vector<std::string> cases;
+  std::vector<std::string> on;
+  unsigned last = 50;
+  bool json = false;
+};
+CommandResult ShowHistory(const Lab& lab, const HistoryOptions& options);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_COORDINATOR_ARCHIVE_SHOW_HISTORY_H_

@@ -1,0 +1,76 @@
+#include "coordinator/archive/stored_secrets.h"
+
+#include <map>
+#include <string>
+#include <utility>
+
+#include "absl/strings/str_replace.h"
+#include "common/base/param_text.h"
+#include "common/base/status_macros.h"
+#include "coordinator/suite/suite_secrets.h"
+#include "workloads/command/rules.h"
+
+namespace boardbench {
+namespace {
+
+class Marks {
+ public:
+  explicit Marks(const Secrets& secrets) {
+    for (const auto& [name, value] : secrets) {
+      by_value_[value] = SecretMark(name);
+      // A shorter one would be found inside other words.
+      if (value.size() >= 4) inside_text_[value] = SecretMark(name);
+    }
+  }
+
+  void PutIn(std::string& text) const {
+    const auto whole = by_value_.find(text);
+    text = whole != by_value_.end() ? whole->second
+                                    : absl::StrReplaceAll(text, inside_text_);
+  }
+
+  void PutIn(v1::Case& job_case) const {
+    PutIn(*job_case.mutable_label());
+    auto& params = *job_case.mutable_params()->mutable_fields();
+    for (const char* key : kSecretHolders) {
+      if (!params.contains(key)) continue;
+      ChangeLeaves(params[key], [&](ParamValue& leaf) {
+        std::string text = ParamText(leaf);
+        PutIn(text);
+        if (text != ParamText(leaf)) leaf = TextValue(text);
+      });
+    }
+  }
+
+ private:
+  std::map<std::string, std::string> by_value_;
+  std::map<std::string, std::string> inside_text_;
+};
+
+}  // namespace
+
+void ConcealStoredSecrets(LazyRun& run) {
+  v1::RunPlan& plan = *run.outline.mutable_plan();
+  const absl::StatusOr<TomlFile> file =
+      TomlFile::Parse(plan.suite_text(), plan.suite_name());
+  if (!file.ok()) return;
+  const absl::StatusOr<ConcealedSuite> suite =
+      ConcealSuite(*file, plan.suite_directory());
+  if (!suite.ok() || suite->text == file->text()) return;
+  const Marks marks(suite->secrets);
+  plan.set_suite_text(suite->text);
+  for (std::string& word : *plan.mutable_command()) marks.PutIn(word);
+  for (v1::Case& job_case : *plan.mutable_job()->mutable_cases())
+    marks.PutIn(job_case);
+  run.load = [load = std::move(run.load),
+              marks](size_t index) -> absl::StatusOr<v1::DeviceRecord> {
+    ASSIGN_OR_RETURN(v1::DeviceRecord device, load(index));
+    for (v1::Event& event : *device.mutable_events()) {
+      if (event.has_case_finished())
+        marks.PutIn(*event.mutable_case_finished()->mutable_reason());
+    }
+    return device;
+  };
+}
+
+}  // namespace boardbench

@@ -1,0 +1,14 @@
+// Parses the command line, and starts the command that it names.
+#ifndef BOARDBENCH_COORDINATOR_CLI_COMMANDS_COMMAND_LINE_H_
+#define BOARDBENCH_COORDINATOR_CLI_COMMANDS_COMMAND_LINE_H_
+
+#include "coordinator/console/exit_code.h"
+
+namespace boardbench {
+
+// Once in a process.
+CommandResult ExecuteCommandLine(int argc, char** argv);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_COORDINATOR_CLI_COMMANDS_COMMAND_LINE_H_

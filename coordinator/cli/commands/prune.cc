@@ -1,0 +1,36 @@
+#include "coordinator/archive/prune.h"
+#include "coordinator/cli/command.h"
+#include "coordinator/cli/flags.h"
+
+namespace boardbench {
+namespace {
+
+class PruneCommand final : public LabCommand {
+  void AddFlags(CLI::App& command) override {
+    command.add_option("RUN", options_.runs, "Delete these runs")
+        ->type_name("");
+    AddOption(command, "--older-than", "AGE", options_.older_than,
+              "Delete runs older than this, such as 90d, 4w or 12h");
+    AddOption(command, "--keep", "N", options_.keep,
+              "Delete all but the newest N runs")
+        ->transform(WholeNumber());
+    command.add_flag("--labelled", options_.labelled,
+                     "Do not spare runs that have a label");
+    command.add_flag("--unfinished", options_.unfinished,
+                     "Do not spare runs that could be resumed");
+    command.add_flag("--dry-run", options_.dry_run,
+                     "Only list what would be deleted");
+  }
+
+  CommandResult Run(const Lab& lab) override {
+    return PruneRuns(lab, options_);
+  }
+
+  PruneOptions options_;
+};
+
+const bool kPruneCommand = RegisterCommand<PruneCommand>(
+    210, "prune", "Delete old runs, and free their disk space");
+
+}  // namespace
+}  // namespace boardbench

@@ -1,0 +1,59 @@
+#include "coordinator/devices/doctor.h"
+
+#include <ctime>
+#include <iostream>
+
+#include "absl/strings/str_cat.h"
+#include "common/base/status_macros.h"
+#include "common/base/text.h"
+#include "common/json/json.h"
+#include "coordinator/devices/survey.h"
+#include "reports/render/document/board_json.h"
+
+namespace boardbench {
+namespace {
+
+std::vector<Ailment> AilmentsOf(const Answer& answer) {
+  if (!answer.description.ok()) {
+    return {{.kind = "unreachable",
+             .serious = true,
+             .what = absl::StrCat("cannot be examined: ",
+                                  answer.description.status().message()),
+             .command = "systemctl status boardbench-agent"}};
+  }
+  return Diagnose(answer.description->facts(), answer.description->checkup(),
+                  std::time(nullptr));
+}
+
+std::string Verdicts(const std::string& device,
+                     const std::vector<Ailment>& ailments) {
+  if (ailments.empty()) return device + ": nothing to mend\n";
+  std::string text = device + ":\n";
+  for (const Ailment& ailment : ailments) {
+    absl::StrAppend(
+        &text, ailment.serious ? "  SERIOUS  It " : "  note     It ",
+        Printable(ailment.what), ".\n           $ ", ailment.command, "\n");
+  }
+  return text;
+}
+
+}  // namespace
+
+CommandResult ExamineDevices(const Lab& lab, const std::vector<std::string>& on,
+                             bool json) {
+  ASSIGN_OR_RETURN(const std::vector<Answer> answers,
+                   Survey(lab, on, /*with_checkup=*/true));
+  ExitCode code = ExitCode::kDone;
+  Json devices = Json::array();
+  for (const Answer& answer : answers) {
+    const std::vector<Ailment> ailments = AilmentsOf(answer);
+    if (!ailments.empty() && ailments.front().serious) code = ExitCode::kFailed;
+    devices.push_back(
+        {{"name", answer.device.name}, {"ailments", AilmentsJson(ailments)}});
+    if (!json) std::cout << Verdicts(answer.device.name, ailments);
+  }
+  if (json) std::cout << JsonText({{"devices", devices}});
+  return code;
+}
+
+}  // namespace boardbench

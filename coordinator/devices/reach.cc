@@ -1,0 +1,82 @@
+#include "coordinator/devices/reach.h"
+
+#include <map>
+#include <utility>
+
+#include "absl/algorithm/container.h"
+#include "common/base/random_id.h"
+#include "common/base/status_macros.h"
+#include "coordinator/console/stop_signals.h"
+#include "coordinator/fleet/selector.h"
+#include "coordinator/remote/connection_limit.h"
+#include "coordinator/ssh/tunnel.h"
+#include "coordinator/transport/grpc_network.h"
+
+namespace boardbench {
+
+absl::StatusOr<std::vector<Device>> ChooseDevices(
+    const Lab& lab, const std::vector<std::string>& on) {
+  ASSIGN_OR_RETURN(const std::vector<Device> fleet, lab.LoadFleet());
+  if (on.empty()) return DefaultDevices(fleet);
+  return SelectDevices(DefaultDevices(fleet), on);
+}
+
+absl::StatusOr<Reach> Reach::Open(const Lab& lab,
+                                  const std::vector<Device>& devices) {
+  RETURN_IF_ERROR(lab.Prepare());
+  const std::string name = "survey-" + RandomHex(8);
+  ASSIGN_OR_RETURN(RunLock claim, RunLock::Take(lab.directory(), name));
+  ASSIGN_OR_RETURN(
+      Reach reach,
+      Open(lab, devices, {.directory = lab.local_agents_path() / name}));
+  reach.claim.emplace(std::move(claim));
+  if (reach.local_agent) reach.local_agent->Discard();
+  return reach;
+}
+
+absl::StatusOr<Reach> Reach::Open(const Lab& lab,
+                                  const std::vector<Device>& devices,
+                                  const LocalAgent::Options& local) {
+  NetworkOptions options;
+  // Checking them takes a good part of a short run, and `local` needs neither.
+  if (!absl::c_all_of(devices, std::mem_fn(&Device::is_local))) {
+    ASSIGN_OR_RETURN(options.credentials, lab.CoordinatorCredentials());
+    ASSIGN_OR_RETURN(options.revocations, lab.Revocations());
+  }
+  Reach reach;
+  if (absl::c_any_of(devices, std::mem_fn(&Device::is_local))) {
+    ASSIGN_OR_RETURN(reach.local_agent, LocalAgent::Start(local));
+    options.local_socket = [agent = reach.local_agent.get()] {
+      return agent->Socket();
+    };
+  }
+  AllowManyConnections();
+  ASSIGN_OR_RETURN(reach.ssh, Ssh::Create([] { return StopRequests() > 0; }));
+  LogInToTunnels(*reach.ssh, devices);
+  reach.network = MakeGrpcNetwork(std::move(options), *reach.ssh);
+  return reach;
+}
+
+void Reach::AskAll(const std::vector<Device>& devices, const Ask& ask) const {
+  const size_t most = MostConnections(devices);
+  std::map<size_t, std::unique_ptr<AgentClient>> clients;
+  std::vector<size_t> answered;
+  HandshakeWindow handshakes(MonotonicClock());
+  for (size_t next = 0; next < devices.size() || !clients.empty();) {
+    const bool start =
+        next < devices.size() && clients.size() < most && handshakes.HasRoom();
+    if (start) {
+      const size_t i = next++;
+      handshakes.Begin(devices[i].name);
+      clients[i] = network->Connect(devices[i]);
+      ask(*clients[i], i, [&answered, i] { answered.push_back(i); });
+    }
+    network->Poll(Seconds(start ? 0 : 0.1));
+    for (const size_t i : std::exchange(answered, {})) {
+      handshakes.End(devices[i].name);
+      clients.erase(i);
+    }
+  }
+}
+
+}  // namespace boardbench

@@ -1,0 +1,228 @@
+#include "coordinator/devices/rollout.h"
+
+#include <atomic>
+#include <functional>
+#include <iostream>
+#include <memory>
+#include <optional>
+#include <thread>
+#include "absl/algorithm/container.h"
+#include "absl/strings/str_cat.h"
+#include "common/base/status_macros.h"
+#include "common/base/text.h"
+#include "coordinator/console/stop_signals.h"
+#include "coordinator/deploy/deployment.h"
+#include "coordinator/fleet/selector.h"
+#include "coordinator/remote/connection_limit.h"
+#include "coordinator/transport/grpc_network.h"
+#include "reports/render/text/text_table.h"
+
+namespace boardbench {
+namespace {
+
+// Calls `work` with each index below `count`.
+void InParallel(size_t count, const std::function<void(size_t)>& work) {
+  constexpr size_t kMostAtOnce = 64;
+  std::atomic<size_t> next = 0;
+  std::vector<std::jthread> threads(std::min(count, kMostAtOnce));
+  for (std::jthread& thread : threads) {
+    thread = std::jthread([&] {
+      for (size_t i = next++; i < count; i = next++) work(i);
+    });
+  }
+}
+
+// Whether a device's agent answers, and suits this coordinator. It also tells
+// the agent of the revocations. Thread-safe.
+std::function<absl::Status(const Device&)> MakeAgentCheck(
+    const Credentials& credentials,
+    const std::vector<v1::Revocation>& revocations, const Ssh& ssh) {
+  AllowManyConnections();
+  // The first network sets gRPC up, which is not safe among threads.
+  const std::shared_ptr<Network> first =
+      MakeGrpcNetwork({.credentials = credentials}, ssh);
+  return [first, credentials, revocations, &ssh](const Device& device) {
+    const std::unique_ptr<Network> network = MakeGrpcNetwork(
+        {.credentials = credentials, .revocations = revocations}, ssh);
+    const std::unique_ptr<AgentClient> client = network->Connect(device);
+    std::optional<absl::Status> answer;
+    client->Greet([&](const absl::StatusOr<v1::DescribeResponse>& response) {
+      answer = response.status();
+    });
+    while (!answer && StopRequests() == 0) network->Poll(Seconds(0.1));
+    return answer.value_or(absl::CancelledError("interrupted"));
+  };
+}
+
+CommandResult WithCrew(const Lab& lab, const DeployOptions& options,
+                       const std::function<CommandResult(const Crew&)>& work) {
+  ASSIGN_OR_RETURN(const auto ssh,
+                   Ssh::Create([] { return StopRequests() > 0; }));
+  ASSIGN_OR_RETURN(
+      const auto passwords,
+      SudoPasswords::Create(ssh->terminal(), options.sudo_password_file));
+  CatchStopSignals();
+  return work({lab, *ssh, *passwords});
+}
+
+void TellOutcome(const Crew& crew, const std::string& name,
+                 const absl::Status& status, const std::string& success) {
+  crew.ssh.terminal().Print(
+      {absl::StrCat(name, ": ", status.ok() ? success : "failed"),
+       status.ok() ? Tone::kGood : Tone::kBad});
+}
+
+// After all the progress, where they cannot scroll away.
+ExitCode PrintFailures(
+    const std::vector<std::pair<std::string, absl::Status>>& outcomes) {
+  ExitCode code = ExitCode::kDone;
+  std::cout.flush();
+  for (const auto& [name, status] : outcomes) {
+    if (status.ok()) continue;
+    std::cerr << "boardbench: " << name << ": "
+              << Printable(StdView(status.message())) << "\n";
+    code = ExitCode::kFailed;
+  }
+  return code;
+}
+
+std::string Wording(const Deployed& deployed, bool dry_run) {
+  return (dry_run ? "would be " : "") + deployed.outcome;
+}
+
+ExitCode Summarize(const std::vector<Target>& targets,
+                   const std::vector<absl::StatusOr<Deployed>>& results,
+                   bool dry_run) {
+  TextTable table({"device", "result", "address", "service"});
+  table.HideEmptyColumns();
+  std::vector<std::pair<std::string, absl::Status>> outcomes;
+  for (size_t i = 0; i < targets.size(); ++i) {
+    const std::string& name = targets[i].device.name;
+    outcomes.emplace_back(name, results[i].status());
+    if (!results[i].ok()) {
+      table.AddRow({name, "failed"});
+      continue;
+    }
+    const Device& device = results[i]->device;
+    table.AddRow({name, Wording(*results[i], dry_run),
+                  device.address + (device.via_ssh ? " via ssh" : ""),
+                  results[i]->service});
+  }
+  std::cout << table.Render();
+  return PrintFailures(outcomes);
+}
+
+absl::StatusOr<std::vector<Device>> ChooseBoards(
+    const Lab& lab, const std::vector<std::string>& selectors,
+    const SshFlags& flags) {
+  ASSIGN_OR_RETURN(const std::vector<Device> fleet, lab.LoadFleet());
+  ASSIGN_OR_RETURN(std::vector<Device> devices,
+                   SelectDevices(fleet, selectors));
+  for (Device& device : devices) {
+    if (device.is_local())
+      return absl::InvalidArgumentError(
+          "`local` has no agent of its own between runs; name a board");
+    device.ssh.options = WithSshFlags(device.ssh.options, flags);
+    RETURN_IF_ERROR(CheckDevice(device));
+  }
+  return devices;
+}
+
+absl::Status Remove(const Crew& crew, const Device& device,
+                    const std::string& authority) {
+  if (device.ssh.destination.empty()) {
+    crew.ssh.terminal().Print(
+        {device.name +
+         ": deploy did not install its agent, so stop that yourself"});
+  } else if (const absl::Status gone = Uninstall(crew, device, authority);
+             !gone.ok()) {
+    return {gone.code(),
+            absl::StrCat(gone.message(),
+                         "; --forget takes it out of the fleet as it is")};
+  }
+  return crew.lab.Forget(device.name);
+}
+
+}  // namespace
+
+CommandResult DeployAgents(const Lab& lab, const DeployOptions& options) {
+  if (!options.wheels.empty() && !Exists(Path(options.wheels) / "."))
+    return absl::InvalidArgumentError(
+        absl::StrCat("--wheels: ", options.wheels, " is not a folder"));
+  ASSIGN_OR_RETURN(const std::vector<Device> fleet, lab.LoadFleet());
+  ASSIGN_OR_RETURN(const std::vector<Target> targets,
+                   ChooseTargets(options.targets, fleet));
+  for (const Target& target : targets)
+    RETURN_IF_ERROR(lab.CheckRecordable(target.device));
+  if (!options.dry_run) RETURN_IF_ERROR(lab.Prepare());
+  const absl::StatusOr<Credentials> loaded = lab.CoordinatorCredentials();
+  if (!options.dry_run) RETURN_IF_ERROR(loaded.status());
+  const Credentials credentials = loaded.value_or(Credentials());
+  ASSIGN_OR_RETURN(const std::vector<v1::Revocation> revocations,
+                   lab.Revocations());
+
+  return WithCrew(lab, options, [&](const Crew& crew) {
+    for (const Device& device : fleet) {
+      if (options.targets.all && device.ssh.destination.empty())
+        crew.ssh.terminal().Print(
+            {device.name +
+             ": left out, since deploy did not install its agent"});
+    }
+    Bundles bundles(options.bundles);
+    Wheels wheels(options.wheels);
+    const DeployPlan plan{
+        .bundles = bundles,
+        .authority = credentials.authority,
+        .check = MakeAgentCheck(credentials, revocations, crew.ssh),
+        .runtimes = options.runtimes,
+        .wheels = wheels,
+        .replace = options.replace,
+        .dry_run = options.dry_run};
+    std::vector<absl::StatusOr<Deployed>> results(targets.size());
+    InParallel(targets.size(), [&](size_t i) {
+      results[i] = Deploy(crew, plan, targets[i]);
+      TellOutcome(crew, targets[i].device.name, results[i].status(),
+                  results[i].ok() ? Wording(*results[i], plan.dry_run) : "");
+    });
+    return Summarize(targets, results, plan.dry_run);
+  });
+}
+
+CommandResult RemoveAgents(const Lab& lab, const DeployOptions& options,
+                           bool forget) {
+  ASSIGN_OR_RETURN(
+      const std::vector<Device> devices,
+      ChooseBoards(lab, options.targets.hosts, options.targets.ssh));
+  RETURN_IF_ERROR(lab.Prepare());
+  ASSIGN_OR_RETURN(const Credentials credentials, lab.CoordinatorCredentials());
+  return WithCrew(lab, options, [&](const Crew& crew) {
+    std::vector<std::pair<std::string, absl::Status>> outcomes(devices.size());
+    InParallel(devices.size(), [&](size_t i) {
+      const Device& device = devices[i];
+      outcomes[i] = {device.name,
+                     forget ? lab.Forget(device.name)
+                            : Remove(crew, device, credentials.authority)};
+      TellOutcome(crew, device.name, outcomes[i].second,
+                  "removed; its stored results stay");
+    });
+    return PrintFailures(outcomes);
+  });
+}
+
+CommandResult ShowLog(const Lab& lab, const DeployOptions& options,
+                      const LogOptions& log) {
+  ASSIGN_OR_RETURN(const std::vector<Device> devices,
+                   ChooseBoards(lab, {log.device}, options.targets.ssh));
+  if (devices.size() > 1) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("\"", log.device, "\" matches ",
+                     Count(devices.size(), "device"), "; name one"));
+  }
+  return WithCrew(lab, options, [&](const Crew& crew) {
+    return PrintFailures(
+        {{devices.front().name,
+          PrintLog(crew, devices.front(), log.lines, log.follow)}});
+  });
+}
+
+}  // namespace boardbench

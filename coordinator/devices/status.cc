@@ -1,0 +1,174 @@
+#include "coordinator/devices/status.h"
+
+#include <algorithm>
+#include <cmath>
+#include <iostream>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "common/base/status_macros.h"
+#include "common/base/text.h"
+#include "common/json/json.h"
+#include "common/os/board_line.h"
+#include "coordinator/devices/survey.h"
+#include "coordinator/remote/agent_client.h"
+#include "reports/render/text/text_table.h"
+#include "reports/wording/board_text.h"
+
+namespace boardbench {
+namespace {
+
+// Each run on `local` has its own agent, so their queue is the host's line.
+void AddHostsLine(v1::DescribeResponse& description) {
+  for (const v1::QueuedJob& job :
+       ReadBoardLine(BoardLockPath(), MonotonicClock())) {
+    *description.add_queue() = job;
+    if (job.state() == v1::Progress::RUNNING) {
+      description.set_running_owner(job.owner());
+    } else {
+      description.set_queued_jobs(description.queued_jobs() + 1);
+    }
+  }
+}
+
+std::string StateOf(const Answer& answer) {
+  if (!answer.description.ok()) {
+    if (absl::IsPermissionDenied(answer.description.status())) return "refused";
+    return IsLinkFault(answer.description.status()) ? "unreachable"
+                                                    : "incompatible";
+  }
+  const v1::DescribeResponse& description = *answer.description;
+  if (!description.queue().empty() && description.queue(0).has_reserved_for_s())
+    return "reserved";
+  return description.running_owner().empty() &&
+                 description.board_holder().empty() &&
+                 description.queue().empty()
+             ? "idle"
+             : "busy";
+}
+
+Json QueueJson(const v1::DescribeResponse& description) {
+  Json queue = Json::array();
+  for (const v1::QueuedJob& job : description.queue()) {
+    Json json = {
+        {"place", queue.size()},
+        {"run_id", job.id()},
+        {"owner", job.owner()},
+        {"state", absl::AsciiStrToLower(v1::Progress::State_Name(job.state()))},
+        {"cases", job.cases()}};
+    if (!job.coordinator().empty()) json["coordinator"] = job.coordinator();
+    if (job.has_reserved_for_s()) json["reserved_for_s"] = job.reserved_for_s();
+    if (job.has_deadline_in_s()) json["deadline_in_s"] = job.deadline_in_s();
+    if (job.has_remaining_s()) json["remaining_s"] = job.remaining_s();
+    queue.push_back(std::move(json));
+  }
+  return queue;
+}
+
+std::string Wait(double seconds) {
+  return FormatWait(
+      Seconds(seconds > 1 ? std::ceil(std::min(seconds, 1e9)) : 1));
+}
+
+std::string JobText(const v1::QueuedJob& job, int place) {
+  std::string text =
+      place > 0 ? absl::StrCat("place ", place, " in the queue: ")
+      : job.state() == v1::Progress::RUNNING ? "now: "
+                                             : "waiting for the board: ";
+  if (job.has_reserved_for_s())
+    return absl::StrCat(text, "reserved by ", job.owner(), " for ",
+                        Wait(job.reserved_for_s()));
+  absl::StrAppend(&text, "run ", job.id(), " of ", job.owner(), ", ",
+                  Count(job.cases(), "case"));
+  if (job.has_remaining_s())
+    absl::StrAppend(&text, ", about ", Wait(job.remaining_s()), " left");
+  if (job.has_deadline_in_s())
+    absl::StrAppend(&text, ", deadline in ", Wait(job.deadline_in_s()));
+  return text;
+}
+
+std::vector<std::string> NotesOn(const Answer& answer) {
+  if (!answer.description.ok())
+    return {std::string(answer.description.status().message())};
+  const v1::DescribeResponse& description = *answer.description;
+  std::vector<std::string> notes;
+  if (const std::vector<std::string> facts = FactTexts(description.facts());
+      !facts.empty())
+    notes.push_back(absl::StrJoin(facts, "; "));
+  if (!description.board_holder().empty() &&
+      !(answer.device.is_local() && !description.running_owner().empty()))
+    notes.push_back(absl::StrCat(
+        answer.device.is_local() ? "this machine" : "another agent on its host",
+        " is measuring for ", description.board_holder()));
+  for (int place = 0; place < description.queue_size(); ++place)
+    notes.push_back(JobText(description.queue(place), place));
+  if (!description.revocations_error().empty())
+    notes.push_back(description.revocations_error());
+  return notes;
+}
+
+void PrintAsJson(const std::vector<Answer>& answers) {
+  Json devices = Json::array();
+  for (const Answer& answer : answers) {
+    Json json = {{"name", answer.device.name},
+                 {"tags", answer.device.tags},
+                 {"state", StateOf(answer)}};
+    if (!answer.device.is_local()) json["address"] = answer.device.address;
+    if (answer.description.ok()) {
+      const v1::DescribeResponse& description = *answer.description;
+      json["agent_version"] = description.version().release();
+      if (!description.running_owner().empty())
+        json["running_for"] = description.running_owner();
+      if (!description.board_holder().empty())
+        json["board_holder"] = description.board_holder();
+      json["queued_jobs"] = description.queued_jobs();
+      json["queue"] = QueueJson(description);
+      json["facts"] = MessageJson(description.facts());
+    } else {
+      json["reason"] = std::string(answer.description.status().message());
+    }
+    devices.push_back(std::move(json));
+  }
+  std::cout << JsonText({{"devices", devices}});
+}
+
+void PrintAsText(const std::vector<Answer>& answers) {
+  TextTable table({"device", "state", "address", "board", "cpu", "cores",
+                   "memory", "agent", "tags"});
+  std::string notes;
+  for (const Answer& answer : answers) {
+    const Device& device = answer.device;
+    const v1::DescribeResponse description =
+        answer.description.value_or(v1::DescribeResponse());
+    const v1::DeviceFacts& facts = description.facts();
+    table.AddRow(
+        {device.name, StateOf(answer), device.address, facts.board(),
+         facts.cpu(),
+         facts.has_cpus_usable() ? absl::StrCat(facts.cpus_usable()) : "",
+         facts.has_memory_bytes() ? FormatBytes(facts.memory_bytes()) : "",
+         description.version().release(), absl::StrJoin(device.tags, ",")});
+    for (const std::string& note : NotesOn(answer))
+      absl::StrAppend(&notes, device.name, ": ", Printable(note), "\n");
+  }
+  std::cout << table.Render() << (notes.empty() ? "" : "\n") << notes;
+}
+
+}  // namespace
+
+CommandResult ShowStatus(const Lab& lab, const std::vector<std::string>& on,
+                         bool json) {
+  ASSIGN_OR_RETURN(std::vector<Answer> answers,
+                   Survey(lab, on, /*with_checkup=*/false));
+  for (Answer& answer : answers) {
+    if (answer.device.is_local() && answer.description.ok())
+      AddHostsLine(*answer.description);
+  }
+  json ? PrintAsJson(answers) : PrintAsText(answers);
+  for (const Answer& answer : answers) {
+    if (!answer.description.ok()) return ExitCode::kFailed;
+  }
+  return ExitCode::kDone;
+}
+
+}  // namespace boardbench

@@ -1,0 +1,84 @@
+#include "coordinator/runs/dry_run.h"
+
+#include <iostream>
+#include <map>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "common/base/limits.h"
+#include "common/base/param_text.h"
+#include "common/base/text.h"
+#include "common/json/json.h"
+#include "reports/render/text/text_table.h"
+
+namespace boardbench {
+namespace {
+
+Seconds TotalBudget(const v1::Job& job) {
+  Seconds total{};
+  for (const v1::Case& job_case : job.cases())
+    total += Seconds(job_case.settings().budget_s());
+  return total;
+}
+
+std::vector<std::string> Names(const std::vector<Device>& devices) {
+  std::vector<std::string> names;
+  names.reserve(devices.size());
+  for (const Device& device : devices) names.push_back(device.name);
+  return names;
+}
+
+void PrintAsJson(const v1::Job& job, const std::vector<Device>& devices) {
+  Json cases = Json::array();
+  for (const v1::Case& job_case : job.cases()) {
+    cases.push_back({{"name", job_case.name()},
+                     {"label", job_case.label()},
+                     {"case_id", job_case.id()},
+                     {"workload", job_case.workload()},
+                     {"backend", job_case.backend()},
+                     {"params", ParamsJson(job_case.params())}});
+    if (!job_case.on().empty()) cases.back()["on"] = job_case.on();
+  }
+  std::cout << JsonText({{"devices", Names(devices)},
+                         {"cases", cases},
+                         {"budget_s", TotalBudget(job).count()},
+                         {"longest_s", JobTimeLimit(job).count()}});
+}
+
+}  // namespace
+
+std::string DescribeExtent(const v1::Job& job,
+                           const std::vector<Device>& devices) {
+  return absl::StrCat(Count(job.cases_size(), "case"), " on ",
+                      devices.size() == 1 ? devices.front().name
+                                          : Count(devices.size(), "device"),
+                      ", with ", FormatWait(TotalBudget(job)), " of budget");
+}
+
+void PrintDryRun(const v1::Job& job, const std::vector<Device>& devices,
+                 bool json) {
+  if (json) return PrintAsJson(job, devices);
+  TextTable table(
+      {"case", "back end", "budget", "precision", "timeout", "case id", "on"});
+  table.HideEmptyColumns();
+  for (const v1::Case& job_case : job.cases()) {
+    const v1::Settings& settings = job_case.settings();
+    table.AddRow({job_case.label(), job_case.backend(),
+                  FormatWait(Seconds(settings.budget_s())),
+                  absl::StrCat(settings.precision() * 100, "%"),
+                  FormatWait(Seconds(settings.timeout_s())), job_case.id(),
+                  job_case.on()});
+  }
+  std::cout << table.Render()
+            << "\nDevices, in parallel: " << absl::StrJoin(Names(devices), ", ")
+            << "\n"
+            << DescribeExtent(job, devices)
+            << ". A case stops sooner once it is precise enough,\n"
+               "and later if its min_rounds do not fit its budget.\n"
+            << "The longest the run can take is "
+            << FormatWait(JobTimeLimit(job))
+            << ", if every one of those rounds lasts until its timeout.\n"
+               "Sending files and waiting behind other jobs come on top.\n";
+}
+
+}  // namespace boardbench

@@ -1,0 +1,22 @@
+// What a run would do, and how long it could take.
+#ifndef BOARDBENCH_COORDINATOR_RUNS_DRY_RUN_H_
+#define BOARDBENCH_COORDINATOR_RUNS_DRY_RUN_H_
+
+#include <string>
+#include <vector>
+
+#include "coordinator/fleet/fleet.h"
+#include "proto/job.pb.h"
+
+namespace boardbench {
+
+// "3 cases on 2 devices".
+std::string DescribeExtent(const v1::Job& job,
+                           const std::vector<Device>& devices);
+
+void PrintDryRun(const v1::Job& job, const std::vector<Device>& devices,
+                 bool json);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_COORDINATOR_RUNS_DRY_RUN_H_

@@ -1,0 +1,138 @@
+#include "coordinator/runs/resume.h"
+
+#include <algorithm>
+#include <iostream>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/algorithm/container.h"
+#include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
+#include "common/base/status_macros.h"
+#include "common/base/text.h"
+#include "coordinator/console/stop_signals.h"
+#include "coordinator/runs/conclusion.h"
+#include "coordinator/runs/find_files.h"
+#include "coordinator/runs/follow_run.h"
+#include "coordinator/runs/publish.h"
+
+namespace boardbench {
+namespace {
+
+bool IsWorthAsking(const v1::DeviceRecord& device) {
+  return !IsCollected(device) &&
+         device.given_up().unfinished_status() != v1::CASE_CANCELLED;
+}
+
+// The latest run, unless that is over or followed and an earlier one was left
+// unfinished.
+absl::StatusOr<std::string> RunToResume(const Lab& lab, const Store& store) {
+  ASSIGN_OR_RETURN(const std::string latest, store.index().FindRun("latest"));
+  ASSIGN_OR_RETURN(const v1::RunRecord record,
+                   store.reader().LoadStanding(latest));
+  ASSIGN_OR_RETURN(const std::vector<RunListing> runs,
+                   store.index().ListRuns());
+  std::string chosen;
+  for (const RunListing& run : runs) {
+    const bool open =
+        !run.finished_unix_s ||
+        (run.id == latest && absl::c_any_of(record.devices(), IsWorthAsking));
+    if (!open || run.imported || !RunLock::Take(lab.directory(), run.id).ok())
+      continue;
+    if (chosen.empty()) {
+      chosen = run.id;
+      continue;
+    }
+    std::cerr << "An earlier run is unfinished too: `boardbench resume "
+              << run.id << "`.\n";
+    break;
+  }
+  return chosen.empty() ? latest : chosen;
+}
+
+absl::StatusOr<v1::RunRecord> Collect(const Lab& lab, const v1::RunRecord& past,
+                                      const RunLock& lock, Store& store,
+                                      const FollowOptions& options) {
+  const v1::RunPlan& run = past.plan();
+  const Seconds spent(absl::ToDoubleSeconds(
+      absl::Now() - absl::FromUnixSeconds(run.started_unix_s())));
+  ASSIGN_OR_RETURN(const SessionRules rules,
+                   RulesFor(options, std::max(spent, Seconds::zero())));
+  std::set<std::string> cancelled;
+  bool needs_files = false;
+  // An agent that was not told that all is stored still keeps its journal.
+  ASSIGN_OR_RETURN(
+      const std::vector<Device> devices,
+      DevicesOf(lab, past, [&](const v1::DeviceRecord& device) {
+        if (device.given_up().unfinished_status() == v1::CASE_CANCELLED)
+          cancelled.insert(device.name());
+        needs_files |= device.events().empty();
+        if (!IsCollected(device)) return true;
+        if (device.name() == kLocalDevice)
+          return Exists(lab.local_agents_path() / run.run_id());
+        return !past.has_finished_unix_s();
+      }));
+  FoundFiles found = needs_files ? FindFiles(run) : FoundFiles();
+  ASSIGN_OR_RETURN(
+      Reach reach,
+      Reach::Open(lab, devices,
+                  {.directory = lab.local_agents_path() / run.run_id(),
+                   .share_board = options.share_board,
+                   .linger = options.detach}));
+  std::vector<std::string> reopened;
+  for (const Device& device : devices) {
+    if (!cancelled.contains(device.name)) reopened.push_back(device.name);
+  }
+  if (!reopened.empty())
+    RETURN_IF_ERROR(store.writer().ReopenRun(run.run_id(), reopened));
+  StderrScreen screen;
+  screen.Print(
+      {devices.empty()
+           ? absl::StrCat("Run ", run.run_id(), " has nothing left to collect.")
+           : absl::StrCat("Resuming run ", run.run_id(), " on ",
+                          Count(devices.size(), "device"))});
+  return FollowRun({.plan = {.job = run.job(),
+                             .files = std::move(found.files),
+                             .secrets = FindSecretsAgain(run)},
+                    .devices = devices,
+                    .rules = rules,
+                    .stop_requests = StopRequestsOf(lock),
+                    .past = &past,
+                    .lost_files = std::move(found.lost)},
+                   std::move(reach), store, screen);
+}
+
+}  // namespace
+
+CommandResult ResumeRun(const Lab& lab, const std::string& run,
+                        const FollowOptions& options) {
+  if (!Exists(lab.store_path()))
+    return absl::InvalidArgumentError(
+        "this lab has no runs yet; `boardbench run` makes one");
+  ASSIGN_OR_RETURN(Store store, Store::Open(lab.store_path()));
+  ASSIGN_OR_RETURN(const std::string id, run.empty()
+                                             ? RunToResume(lab, store)
+                                             : store.index().FindRun(run));
+  RETURN_IF_ERROR(lab.Prepare());
+  ASSIGN_OR_RETURN(const RunLock lock, RunLock::Take(lab.directory(), id));
+  ASSIGN_OR_RETURN(v1::RunRecord record, store.reader().LoadStanding(id));
+  if (record.plan().imported())
+    return absl::InvalidArgumentError(absl::StrCat(
+        "run ", id, " was imported; resume it in the lab that made it"));
+  std::vector<Device> all;
+  for (const v1::DeviceRecord& device : record.devices())
+    all.push_back({.name = device.name(),
+                   .tags = {device.tags().begin(), device.tags().end()}});
+  ASSIGN_OR_RETURN(const std::set<std::string> required,
+                   RequiredDevices(all, options.require));
+  RETURN_IF_ERROR(CheckConclusion(options, record.plan().job(), all));
+  if (!options.detach) RETURN_IF_ERROR(PrepareOutput(options.out));
+  OutliveTerminal();
+  CatchStopSignals();
+  ASSIGN_OR_RETURN(record, Collect(lab, record, lock, store, options));
+  return Conclude(lab, record, required, options);
+}
+
+}  // namespace boardbench

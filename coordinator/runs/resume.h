@@ -1,0 +1,19 @@
+// Takes up a run that was detached or interrupted.
+#ifndef BOARDBENCH_COORDINATOR_RUNS_RESUME_H_
+#define BOARDBENCH_COORDINATOR_RUNS_RESUME_H_
+
+#include <string>
+
+#include "coordinator/console/exit_code.h"
+#include "coordinator/lab/lab.h"
+#include "coordinator/runs/run_options.h"
+
+namespace boardbench {
+
+// `run` is empty for the latest one with something left to collect.
+CommandResult ResumeRun(const Lab& lab, const std::string& run,
+                        const FollowOptions& options);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_COORDINATOR_RUNS_RESUME_H_

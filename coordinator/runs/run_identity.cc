@@ -1,0 +1,117 @@
+#include "coordinator/runs/run_identity.h"
+
+#include <filesystem>
+#include <optional>
+#include <random>
+#include <system_error>
+#include <vector>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
+#include "common/base/random_id.h"
+#include "common/base/text.h"
+#include "common/rpc/version.h"
+#include "coordinator/devices/owner.h"
+#include "coordinator/runs/git_commit.h"
+#include "coordinator/suite/command_suite.h"
+
+namespace boardbench {
+namespace {
+
+constexpr size_t kLongestLabel = 200;
+
+// A --set as the suite has it, if a secret was taken out of it there.
+std::string WithoutSecrets(const std::string& entry, const Suite& suite) {
+  const std::string lines = KeyLines({entry}).value_or("");
+  if (absl::StrContains(suite.text, "\n" + lines)) return entry;
+  const std::string key = entry.substr(0, entry.find('='));
+  const std::string start = absl::StrCat("\n", key, " = ");
+  const size_t found = suite.text.rfind(start);
+  if (found == std::string::npos) return key + "=";
+  const std::string rest = suite.text.substr(found + start.size());
+  return absl::StrCat(key, "=", rest.substr(0, rest.find('\n')));
+}
+
+// Without secrets, and without what only says where the results go.
+std::vector<std::string> RepeatingCommand(const Suite& suite,
+                                          const RunOptions& options) {
+  const CommandLineCase& own = options.command;
+  std::vector<std::string> words = {"boardbench", "run"};
+  if (own.arguments.empty()) words.push_back(options.suite);
+  const auto add = [&](const char* option, const std::string& value) {
+    if (!value.empty()) words.insert(words.end(), {option, value});
+  };
+  for (const std::string& selector : options.on) add("--on", selector);
+  for (const std::string& selector : options.require)
+    add("--require", selector);
+  add("--baseline", options.baseline);
+  add("--fail-above", options.gate.fail_above);
+  if (options.gate.strict) words.emplace_back("--strict");
+  if (options.gate.allow_unreachable > 0)
+    add("--allow-unreachable", absl::StrCat(options.gate.allow_unreachable));
+  if (options.share_board) words.emplace_back("--share-board");
+  if (options.cpu_vs_gpu) words.emplace_back("--cpu-vs-gpu");
+  for (const std::string& file : own.files) add("--file", file);
+  for (const std::string& metric : own.metrics) add("--metric", metric);
+  add("--time", own.time);
+  for (const std::string& name : own.secrets) add("--secret", name);
+  for (const std::string& path : own.outputs) add("--output", path);
+  for (const std::string& key : own.keys)
+    add("--set", WithoutSecrets(key, suite));
+  if (own.arguments.empty()) return words;
+  words.emplace_back("--");
+  // The suite may have given a file another path, so only its marks are taken.
+  const auto& in_suite =
+      suite.tables.front().sweeps.front().values.front().list_value();
+  for (int i = 0; i < in_suite.values_size(); ++i) {
+    const std::string& word = in_suite.values(i).string_value();
+    words.push_back(
+        absl::StrContains(word, kSecretMarkStart) ? word : own.arguments[i]);
+  }
+  return words;
+}
+
+}  // namespace
+
+absl::Status CheckLabel(const std::string& label) {
+  if (label == "latest" || label.starts_with("latest~")) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "\"", label, "\" names a run already; choose another --label"));
+  }
+  if (label.size() <= kLongestLabel) return absl::OkStatus();
+  return absl::InvalidArgumentError(absl::StrCat(
+      "a --label has at most ", kLongestLabel, " bytes; choose a shorter one"));
+}
+
+v1::RunPlan NameRun(const Suite& suite, const RunOptions& options,
+                    v1::Job& job) {
+  const absl::Time now = absl::Now();
+  job.set_id(absl::FormatTime("%Y%m%d-%H%M%S-", now, absl::UTCTimeZone()) +
+             RandomHex(6));
+  job.set_owner(Owner());
+  job.set_shuffle_seed(std::random_device()());
+  v1::RunPlan run;
+  run.set_run_id(job.id());
+  run.set_started_unix_s(absl::ToUnixSeconds(now));
+  run.set_coordinator_version(ThisVersion().release());
+  run.set_suite_name(ValidUtf8(suite.name));
+  run.set_suite_text(suite.text);
+  const Path directory = suite.directory.empty() ? "." : suite.directory;
+  std::error_code ignored;
+  run.set_suite_directory(
+      ValidUtf8(std::filesystem::absolute(directory, ignored).string()));
+  run.set_label(ValidUtf8(options.label));
+  for (const std::string& word : RepeatingCommand(suite, options))
+    run.add_command(ValidUtf8(word));
+  std::optional<GitCommit> commit = FindGitCommit(".");
+  if (!commit && directory != ".") commit = FindGitCommit(directory);
+  if (commit) {
+    run.set_git_commit(commit->id);
+    run.set_git_dirty(commit->dirty);
+  }
+  *run.mutable_job() = job;
+  return run;
+}
+
+}  // namespace boardbench

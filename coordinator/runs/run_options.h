@@ -1,0 +1,41 @@
+// What the user asks of a run.
+#ifndef BOARDBENCH_COORDINATOR_RUNS_RUN_OPTIONS_H_
+#define BOARDBENCH_COORDINATOR_RUNS_RUN_OPTIONS_H_
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "coordinator/archive/gate.h"
+#include "coordinator/suite/command_line_case.h"
+#include "coordinator/suite/suite_source.h"
+
+namespace boardbench {
+
+// How to follow a run, and what to make of its end. `resume` has these too.
+struct FollowOptions {
+  std::vector<std::string> require;
+  std::string out = ".";
+  std::string baseline;
+  GateFlags gate;
+  std::optional<std::string> reconnect_for;
+  bool detach = false;
+  bool json = false;
+  bool share_board = false;
+};
+
+struct RunOptions : FollowOptions {
+  std::string suite = kDefaultSuite;
+  // Where the files of `vision` come from.
+  std::string models;
+  CommandLineCase command;
+  bool cpu_vs_gpu = false;
+  std::vector<std::string> on;
+  std::string label;
+  std::optional<std::string> deadline;
+  bool dry_run = false;
+};
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_COORDINATOR_RUNS_RUN_OPTIONS_H_

@@ -1,0 +1,98 @@
+#include "coordinator/runs/run_request.h"
+
+#include "absl/algorithm/container.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "common/base/limits.h"
+#include "common/base/status_macros.h"
+#include "common/base/text.h"
+#include "coordinator/config/quantities.h"
+#include "coordinator/devices/reach.h"
+#include "coordinator/plan/device_job.h"
+#include "coordinator/plan/plan_secrets.h"
+#include "coordinator/runs/conclusion.h"
+#include "coordinator/runs/follow_run.h"
+#include "coordinator/runs/vision_files.h"
+#include "coordinator/suite/command_suite.h"
+#include "coordinator/suite/model_suite.h"
+#include "coordinator/suite/suite_source.h"
+#include "workloads/command/rules.h"
+
+namespace boardbench {
+namespace {
+
+bool IsUnconvertedModel(const Path& path) {
+  constexpr const char* kEndings[] = {".h5",  ".keras",  ".pb",   ".pt",
+                                      ".pth", ".engine", ".plan", ".trt"};
+  return absl::c_linear_search(kEndings, path.extension().string());
+}
+
+absl::StatusOr<Suite> ChooseSuite(const RunOptions& options) {
+  const CommandLineCase& command = options.command;
+  if (!command.arguments.empty()) {
+    if (options.suite == kDefaultSuite) return CommandSuite(command);
+    return absl::InvalidArgumentError(
+        "give a suite, or a command after --, but not both");
+  }
+  if (LooksLikeProgram(options.suite)) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        options.suite,
+        " is a program, not a suite; to measure it, put its command after --, "
+        "as in `boardbench run -- ",
+        options.suite.ends_with(".py")          ? "python3 "
+        : absl::StrContains(options.suite, '/') ? ""
+                                                : "./",
+        options.suite, "`"));
+  }
+  if (IsUnconvertedModel(options.suite)) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        options.suite,
+        " is a model in a form that no back end takes; give a .tflite or .onnx "
+        "file, which `boardbench models convert` makes from Keras"));
+  }
+  const bool is_model = IsModelName(options.suite);
+  if (!command.files.empty() || !command.metrics.empty() ||
+      !command.secrets.empty() || !command.outputs.empty() ||
+      !command.time.empty() || (!command.keys.empty() && !is_model)) {
+    return absl::InvalidArgumentError(
+        "--file, --metric, --time, --secret, --output and --set go with a "
+        "command after --; in a "
+        "suite, write them as keys of the case");
+  }
+  return is_model ? MakeModelSuite(options.suite, command.keys)
+                  : LoadSuite(options.suite);
+}
+
+}  // namespace
+
+absl::StatusOr<Request> ReadRequest(const Lab& lab, const RunOptions& options) {
+  Request request;
+  ASSIGN_OR_RETURN(request.suite, ChooseSuite(options));
+  if (options.cpu_vs_gpu) {
+    ASSIGN_OR_RETURN(request.suite, PairCpuWithGpu(request.suite));
+  }
+  ASSIGN_OR_RETURN(request.devices, ChooseDevices(lab, options.on));
+  ASSIGN_OR_RETURN(request.required,
+                   RequiredDevices(request.devices, options.require));
+  RETURN_IF_ERROR(SupplyModels(lab, options, request.suite));
+  ASSIGN_OR_RETURN(request.plan, MakePlan(request.suite));
+  ASSIGN_OR_RETURN(const std::vector<Device> fleet, lab.LoadFleet());
+  RETURN_IF_ERROR(MatchCasesToDevices(fleet, request.plan, request.devices));
+  request.plan.secrets = GatherSecrets(request.plan.job, request.suite.secrets);
+  RETURN_IF_ERROR(CheckHasSecrets(request.plan.job, request.plan.secrets));
+  RETURN_IF_ERROR(RulesFor(options, Seconds::zero()).status());
+  if (options.deadline) {
+    const std::optional<Seconds> deadline = ParseDuration(*options.deadline);
+    if (!deadline || *deadline <= Seconds::zero() ||
+        *deadline > kMaxSettingTime) {
+      return absl::InvalidArgumentError(
+          "--deadline needs a time with a unit, such as 90s or 8h, above 0 and "
+          "at most " +
+          FormatWait(kMaxSettingTime));
+    }
+    request.plan.job.set_deadline_s(deadline->count());
+  }
+  return request;
+}
+
+}  // namespace boardbench

@@ -1,0 +1,26 @@
+// What `run` was asked to do.
+#ifndef BOARDBENCH_COORDINATOR_RUNS_RUN_REQUEST_H_
+#define BOARDBENCH_COORDINATOR_RUNS_RUN_REQUEST_H_
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "coordinator/plan/plan.h"
+#include "coordinator/runs/run_options.h"
+
+namespace boardbench {
+
+// Everything that the user asked for, checked before anything runs.
+struct Request {
+  Suite suite;
+  Plan plan;
+  std::vector<Device> devices;
+  std::set<std::string> required;
+};
+
+absl::StatusOr<Request> ReadRequest(const Lab& lab, const RunOptions& options);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_COORDINATOR_RUNS_RUN_REQUEST_H_

@@ -1,0 +1,25 @@
+// Gets the files of the built-in suite `vision`.
+#ifndef BOARDBENCH_COORDINATOR_RUNS_VISION_FILES_H_
+#define BOARDBENCH_COORDINATOR_RUNS_VISION_FILES_H_
+
+#include <string>
+
+#include "coordinator/console/exit_code.h"
+#include "coordinator/lab/lab.h"
+#include "coordinator/runs/run_options.h"
+#include "coordinator/suite/suite.h"
+
+namespace boardbench {
+
+// Into `out`, or else the lab's cache.
+CommandResult FetchModels(const Lab& lab, const std::string& source,
+                          const std::string& out);
+
+// If `suite` is `vision`, gets its files and drops the cases of those that were
+// left out.
+absl::Status SupplyModels(const Lab& lab, const RunOptions& options,
+                          Suite& suite);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_COORDINATOR_RUNS_VISION_FILES_H_
