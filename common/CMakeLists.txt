@@ -3,7 +3,7 @@ boardbench_folder(common/base
 boardbench_folder(common/os USES common/base LIBRARIES Threads::Threads)
 boardbench_folder(common/pki COLD USES common/os LIBRARIES OpenSSL::Crypto)
 boardbench_folder(common/rpc COLD USES common/base)
-boardbench_folder(common/json USES common/base LIBRARIES nlohmann_json::nlohmann_json)
+boardbench_folder(common/json USES common/base)
 boardbench_folder(common/stats USES common/base)
 boardbench_folder(common/table USES common/base)
 

@@ -1,4 +1,6 @@
 find_package(GTest CONFIG REQUIRED)
+# A second opinion on what RapidJSON writes.
+find_package(nlohmann_json CONFIG REQUIRED)
 include(GoogleTest)
 
 add_library(test_support INTERFACE)

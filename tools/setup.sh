@@ -8,10 +8,10 @@ RUN_PACKAGES=(
   libgrpc++-dev libre2-dev protobuf-compiler-grpc libprotobuf-dev protobuf-compiler
   libabsl-dev libssl-dev zlib1g-dev libeigen3-dev libboost-dev
   libsqlitecpp-dev libsqlite3-dev libtomlplusplus-dev libcli11-dev
-  nlohmann-json3-dev libkainjow-mustache-dev libutfcpp-dev libflatbuffers-dev libstb-dev
+  rapidjson-dev libkainjow-mustache-dev libutfcpp-dev libflatbuffers-dev libstb-dev
   libwebp-dev libexif-dev
 )
-TEST_PACKAGES=(libgtest-dev libgmock-dev libboost-context-dev python3 python3-venv)
+TEST_PACKAGES=(libgtest-dev libgmock-dev libboost-context-dev nlohmann-json3-dev python3 python3-venv)
 # The tests that use these skip without them.
 OPTIONAL_TEST_PACKAGES=(g++-aarch64-linux-gnu qemu-user-static libfaketime)
 OPTIONAL_TEST_PACKAGES+=(curl openssh-client iproute2 openssl ansible-core zsh fish mandoc git)

@@ -3,8 +3,8 @@ include(${PROJECT_SOURCE_DIR}/cmake/Ptx.cmake)
 
 boardbench_folder(workloads/catalog COLD USES common/base)
 boardbench_folder(workloads/command EXCEPT spec.cc
-  USES common/os common/table workloads/catalog
-  LIBRARIES ${RE2_LIBRARY} nlohmann_json::nlohmann_json)
+  USES common/json common/os common/table workloads/catalog
+  LIBRARIES ${RE2_LIBRARY})
 boardbench_folder(workloads/inference COLD USES workloads/catalog)
 
 boardbench_folder(workloads/problem)

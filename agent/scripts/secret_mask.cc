@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <nlohmann/json.hpp>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -14,6 +13,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_format.h"
 #include "common/base/text.h"
+#include "common/json/writer.h"
 #include "common/os/files.h"
 #include "workloads/command/secret_finder.h"
 
@@ -44,11 +44,7 @@ SecretMask::SecretMask(const Secrets& given) {
   for (const auto& [name, value] : given) {
     Add(value);
     // As logs and requests spell it.
-    for (const bool ascii : {false, true}) {
-      const std::string quoted =
-          nlohmann::json(ValidUtf8(value)).dump(-1, ' ', ascii);
-      Add(quoted.substr(1, quoted.size() - 2));
-    }
+    for (const bool ascii : {false, true}) Add(JsonEscaped(value, ascii));
     Add(PercentEncoded(value));
     if (value.size() >= kPieceBytes) Add(absl::Base64Escape(value));
   }

@@ -8,7 +8,7 @@
 #include "absl/time/time.h"
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
-#include "common/json/json.h"
+#include "common/json/writer.h"
 #include "coordinator/store/store.h"
 #include "reports/analysis/gate/history.h"
 #include "reports/render/text/text_table.h"
@@ -17,25 +17,21 @@ namespace boardbench {
 namespace {
 
 std::string RunsJson(const std::vector<RunListing>& runs) {
-  Json list = Json::array();
-  for (const RunListing& run : runs) {
-    list.push_back(
-        JsonObject()
-            .Set("run_id", run.id)
-            .Set("suite", run.suite)
-            .Set("devices", run.devices)
-            .Set("cases", run.cases)
-            .Set("ok", run.ok)
-            .Set("started_unix_s", run.started_unix_s)
-            .SetIf(run.finished_unix_s.has_value(), "finished_unix_s",
-                   run.finished_unix_s.value_or(0))
-            .SetText("label", run.label)
-            .SetText("git_commit", run.git_commit)
-            .SetIf(!run.git_commit.empty(), "git_dirty", run.git_dirty)
-            .SetIf(run.imported, "imported", true)
-            .Take());
-  }
-  return JsonText({{"runs", std::move(list)}});
+  return JsonText([&](JsonWriter& json) {
+    json.Each("runs", runs, [&](const RunListing& run) {
+      json.Set("run_id", run.id)
+          .Set("suite", run.suite)
+          .Set("devices", run.devices)
+          .Set("cases", run.cases)
+          .Set("ok", run.ok)
+          .Set("started_unix_s", run.started_unix_s)
+          .Set("finished_unix_s", run.finished_unix_s)
+          .SetAny("label", run.label)
+          .SetAny("git_commit", run.git_commit)
+          .SetIf(!run.git_commit.empty(), "git_dirty", run.git_dirty)
+          .SetIf(run.imported, "imported", true);
+    });
+  });
 }
 
 std::string TookText(const RunListing& run) {

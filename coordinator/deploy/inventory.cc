@@ -1,46 +1,48 @@
 #include "coordinator/deploy/inventory.h"
 
 #include <map>
-#include <nlohmann/json.hpp>
 #include <set>
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "common/base/status_macros.h"
+#include "common/json/reader.h"
 #include "coordinator/console/tool.h"
 
 namespace boardbench {
 namespace {
 
-using Listing = nlohmann::json;
-
-std::string TextOf(const Listing& value) {
-  if (value.contains("__ansible_unsafe"))
-    return TextOf(value["__ansible_unsafe"]);
-  return value.is_string() ? value.get<std::string>() : value.dump();
+std::string AnsibleText(const Json& value) {
+  if (const Json* wrapped = FindMember(value, "__ansible_unsafe"))
+    return AnsibleText(*wrapped);
+  if (value.IsString()) return StringOf(value);
+  rapidjson::StringBuffer text;
+  rapidjson::Writer<rapidjson::StringBuffer> writer(text);
+  value.Accept(writer);
+  return text.GetString();
 }
 
 // The first of the names that is set.
-std::string Variable(const Listing& variables,
+std::string Variable(const Json& variables,
                      std::initializer_list<const char*> names) {
   for (const char* name : names) {
-    if (variables.contains(name) && !variables[name].is_null())
-      return TextOf(variables[name]);
+    if (const Json& value = Member(variables, name); !value.IsNull())
+      return AnsibleText(value);
   }
   return "";
 }
 
 // The hosts in `group` or any group under it.
-std::set<std::string> HostsOf(const Listing& listing,
-                              const std::string& group) {
+std::set<std::string> HostsOf(const Json& listing, const std::string& group) {
   std::set<std::string> hosts;
   std::set<std::string> seen = {group};
   for (std::vector<std::string> due = {group}; !due.empty();) {
-    const Listing members = listing.value(due.back(), Listing::object());
+    const Json& members = Member(listing, due.back());
     due.pop_back();
-    for (const Listing& host : members.value("hosts", Listing::array()))
-      hosts.insert(TextOf(host));
-    for (const Listing& child : members.value("children", Listing::array())) {
-      if (seen.insert(TextOf(child)).second) due.push_back(TextOf(child));
+    for (const Json& host : Items(Member(members, "hosts")))
+      hosts.insert(AnsibleText(host));
+    for (const Json& child : Items(Member(members, "children"))) {
+      if (seen.insert(AnsibleText(child)).second)
+        due.push_back(AnsibleText(child));
     }
   }
   return hosts;
@@ -90,7 +92,7 @@ absl::Status AddSshArguments(const std::string& text, SshFlags& flags) {
 }
 
 absl::StatusOr<Target> ReadHost(const std::string& host,
-                                const Listing& variables) {
+                                const Json& variables) {
   const auto or_host = [&](const std::string& text) {
     return text.empty() ? host : text;
   };
@@ -116,20 +118,20 @@ absl::StatusOr<Target> ReadHost(const std::string& host,
   return target;
 }
 
-absl::StatusOr<std::vector<Target>> TargetsIn(const Listing& listing,
+absl::StatusOr<std::vector<Target>> TargetsIn(const Json& listing,
                                               const std::string& path) {
   std::map<std::string, std::set<std::string>> hosts;
   for (const std::string& host : HostsOf(listing, "all")) hosts[host];
-  for (const auto& [group, members] : listing.items()) {
+  for (const auto& member : Members(listing)) {
+    const std::string group = StringOf(member.name);
     if (group == "all" || group == "ungrouped" || group == "_meta") continue;
     for (const std::string& host : HostsOf(listing, group))
       hosts[host].insert(group);
   }
-  const Listing all_variables =
-      listing.value("/_meta/hostvars"_json_pointer, Listing::object());
+  const Json& all_variables = Member(Member(listing, "_meta"), "hostvars");
   std::vector<Target> targets;
   for (const auto& [host, groups] : hosts) {
-    const Listing variables = all_variables.value(host, Listing::object());
+    const Json& variables = Member(all_variables, host);
     if (Variable(variables, {"ansible_connection"}) == "local") continue;
     absl::StatusOr<Target> target = ReadHost(host, variables);
     if (!target.ok())
@@ -148,13 +150,11 @@ absl::StatusOr<std::vector<Target>> TargetsIn(const Listing& listing,
 
 absl::StatusOr<std::vector<Target>> ParseInventory(const std::string& listing,
                                                    const std::string& path) {
-  try {
-    return TargetsIn(Listing::parse(listing), path);
-  } catch (const Listing::exception&) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("ansible-inventory printed no inventory for ", path,
-                     "; try `ansible-inventory --list --inventory` on it"));
-  }
+  const absl::StatusOr<Json> json = ParseJson(listing);
+  if (json.ok() && json->IsObject()) return TargetsIn(*json, path);
+  return absl::InvalidArgumentError(
+      absl::StrCat("ansible-inventory printed no inventory for ", path,
+                   "; try `ansible-inventory --list --inventory` on it"));
 }
 
 absl::StatusOr<std::vector<Target>> ReadInventory(const std::string& path) {

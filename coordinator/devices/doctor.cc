@@ -6,9 +6,9 @@
 #include "absl/strings/str_cat.h"
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
-#include "common/json/json.h"
+#include "common/json/writer.h"
 #include "coordinator/devices/survey.h"
-#include "reports/render/document/board_json.h"
+#include "reports/render/document/run_json.h"
 
 namespace boardbench {
 namespace {
@@ -37,6 +37,15 @@ std::string Verdicts(const std::string& device,
   return text;
 }
 
+std::string DoctorJson(const std::vector<Answer>& answers) {
+  return JsonText([&](JsonWriter& json) {
+    json.Each("devices", answers, [&](const Answer& answer) {
+      json.Set("name", answer.device.name);
+      SetAilments(AilmentsOf(answer), json);
+    });
+  });
+}
+
 }  // namespace
 
 CommandResult ExamineDevices(const Lab& lab, const std::vector<std::string>& on,
@@ -44,15 +53,12 @@ CommandResult ExamineDevices(const Lab& lab, const std::vector<std::string>& on,
   ASSIGN_OR_RETURN(const std::vector<Answer> answers,
                    Survey(lab, on, /*with_checkup=*/true));
   ExitCode code = ExitCode::kDone;
-  Json devices = Json::array();
   for (const Answer& answer : answers) {
     const std::vector<Ailment> ailments = AilmentsOf(answer);
     if (!ailments.empty() && ailments.front().serious) code = ExitCode::kFailed;
-    devices.push_back(
-        {{"name", answer.device.name}, {"ailments", AilmentsJson(ailments)}});
     if (!json) std::cout << Verdicts(answer.device.name, ailments);
   }
-  if (json) std::cout << JsonText({{"devices", devices}});
+  if (json) std::cout << DoctorJson(answers);
   return code;
 }
 

@@ -9,7 +9,7 @@
 #include "absl/strings/str_join.h"
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
-#include "common/json/json.h"
+#include "common/json/writer.h"
 #include "common/os/board_line.h"
 #include "coordinator/devices/survey.h"
 #include "coordinator/remote/agent_client.h"
@@ -48,22 +48,20 @@ std::string StateOf(const Answer& answer) {
              : "busy";
 }
 
-Json QueueJson(const v1::DescribeResponse& description) {
-  Json queue = Json::array();
-  for (const v1::QueuedJob& job : description.queue()) {
-    Json json = {
-        {"place", queue.size()},
-        {"run_id", job.id()},
-        {"owner", job.owner()},
-        {"state", absl::AsciiStrToLower(v1::Progress::State_Name(job.state()))},
-        {"cases", job.cases()}};
-    if (!job.coordinator().empty()) json["coordinator"] = job.coordinator();
-    if (job.has_reserved_for_s()) json["reserved_for_s"] = job.reserved_for_s();
-    if (job.has_deadline_in_s()) json["deadline_in_s"] = job.deadline_in_s();
-    if (job.has_remaining_s()) json["remaining_s"] = job.remaining_s();
-    queue.push_back(std::move(json));
-  }
-  return queue;
+void SetQueue(const v1::DescribeResponse& description, JsonWriter& json) {
+  int place = 0;
+  json.Each("queue", description.queue(), [&](const v1::QueuedJob& job) {
+    json.Set("place", place++)
+        .Set("run_id", job.id())
+        .Set("owner", job.owner())
+        .Set("state",
+             absl::AsciiStrToLower(v1::Progress::State_Name(job.state())))
+        .Set("cases", job.cases())
+        .SetAny("coordinator", job.coordinator())
+        .SetIf(job.has_reserved_for_s(), "reserved_for_s", job.reserved_for_s())
+        .SetIf(job.has_deadline_in_s(), "deadline_in_s", job.deadline_in_s())
+        .SetIf(job.has_remaining_s(), "remaining_s", job.remaining_s());
+  });
 }
 
 std::string Wait(double seconds) {
@@ -108,29 +106,29 @@ std::vector<std::string> NotesOn(const Answer& answer) {
   return notes;
 }
 
-void PrintAsJson(const std::vector<Answer>& answers) {
-  Json devices = Json::array();
-  for (const Answer& answer : answers) {
-    Json json = {{"name", answer.device.name},
-                 {"tags", answer.device.tags},
-                 {"state", StateOf(answer)}};
-    if (!answer.device.is_local()) json["address"] = answer.device.address;
-    if (answer.description.ok()) {
-      const v1::DescribeResponse& description = *answer.description;
-      json["agent_version"] = description.version().release();
-      if (!description.running_owner().empty())
-        json["running_for"] = description.running_owner();
-      if (!description.board_holder().empty())
-        json["board_holder"] = description.board_holder();
-      json["queued_jobs"] = description.queued_jobs();
-      json["queue"] = QueueJson(description);
-      json["facts"] = MessageJson(description.facts());
-    } else {
-      json["reason"] = std::string(answer.description.status().message());
-    }
-    devices.push_back(std::move(json));
+void SetStatus(const Answer& answer, JsonWriter& json) {
+  json.Set("name", answer.device.name)
+      .Set("tags", answer.device.tags)
+      .Set("state", StateOf(answer))
+      .SetIf(!answer.device.is_local(), "address", answer.device.address);
+  if (!answer.description.ok()) {
+    json.Set("reason", std::string(answer.description.status().message()));
+    return;
   }
-  std::cout << JsonText({{"devices", devices}});
+  const v1::DescribeResponse& description = *answer.description;
+  json.Set("agent_version", description.version().release())
+      .SetAny("running_for", description.running_owner())
+      .SetAny("board_holder", description.board_holder())
+      .Set("queued_jobs", description.queued_jobs());
+  SetQueue(description, json);
+  json.Set("facts", description.facts());
+}
+
+void PrintAsJson(const std::vector<Answer>& answers) {
+  std::cout << JsonText([&](JsonWriter& json) {
+    json.Each("devices", answers,
+              [&](const Answer& answer) { SetStatus(answer, json); });
+  });
 }
 
 void PrintAsText(const std::vector<Answer>& answers) {

@@ -2,19 +2,15 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <nlohmann/json.hpp>
 #include <string>
 #include <type_traits>
 #include <utility>
 
 #include "common/base/status_macros.h"
 #include "coordinator/results/json_fields.h"
-#include "coordinator/results/old_checkup.h"
 
 namespace boardbench {
 namespace {
-
-using nlohmann::json;
 
 constexpr uint64_t kMostRestarts = 1000;
 
@@ -25,23 +21,27 @@ bool IsSample(double time_s) {
 
 // Most of a file is such maps, and reflection fills them slowly.
 template <typename Value>
-absl::Status FillQuickly(const std::string& key, const json& object,
+absl::Status FillQuickly(const std::string& key, const Json& object,
                          google::protobuf::Map<std::string, Value>& map) {
-  if (!object.is_object()) return MustBe(key, "an object");
+  if (!object.IsObject()) return MustBe(key, "an object");
   constexpr bool kText = std::is_same_v<Value, std::string>;
-  for (const auto& [name, value] : object.get_ref<const json::object_t&>()) {
-    if (value.is_null()) continue;
-    if (kText ? !value.is_string() : !value.is_number()) {
-      return MustBe(name, kText ? "text" : "a number");
+  for (const auto& [name, value] : Members(object)) {
+    if (value.IsNull()) continue;
+    if (kText ? !value.IsString() : !value.IsNumber()) {
+      return MustBe(StringOf(name), kText ? "text" : "a number");
     }
-    map[name] = value.template get<Value>();
+    if constexpr (kText) {
+      map[StringOf(name)] = StringOf(value);
+    } else {
+      map[StringOf(name)] = value.GetDouble();
+    }
   }
   return absl::OkStatus();
 }
 
-absl::Status FillRoundField(const std::string& key, const json& value,
+absl::Status FillRoundField(const std::string& key, const Json& value,
                             v1::Round& round) {
-  if (value.is_null() || key == "case_id") return absl::OkStatus();
+  if (value.IsNull() || key == "case_id") return absl::OkStatus();
   if (key == "phases_s")
     return FillQuickly(key, value, *round.mutable_phases_s());
   if (key == "metrics")
@@ -53,20 +53,20 @@ absl::Status FillRoundField(const std::string& key, const json& value,
   return FillField(key, value, round);
 }
 
-absl::Status FillRound(const json& item, const json& result, v1::Round& round) {
-  if (!item.contains("samples_s")) {
+absl::Status FillRound(const Json& item, const Json& result, v1::Round& round) {
+  if (FindMember(item, "samples_s") == nullptr) {
     return MustBe("rounds", "a list of objects with \"samples_s\"");
   }
-  for (const auto& [key, value] : item.get_ref<const json::object_t&>()) {
-    RETURN_IF_ERROR(FillRoundField(key, value, round));
+  for (const auto& [key, value] : Members(item)) {
+    RETURN_IF_ERROR(FillRoundField(StringOf(key), value, round));
   }
   if (!std::ranges::all_of(round.samples_s(), IsSample)) {
     return MustBe("samples_s", "times in seconds");
   }
   // Another program's file may give a round nothing but its samples.
-  if (item.contains("verified")) return absl::OkStatus();
+  if (FindMember(item, "verified") != nullptr) return absl::OkStatus();
   for (const char* key : {"verified", "input_digest", "phases_s", "metrics"}) {
-    if (item.contains(key)) continue;
+    if (FindMember(item, key) != nullptr) continue;
     RETURN_IF_ERROR(FillRoundField(key, Member(result, key), round));
   }
   return absl::OkStatus();
@@ -74,35 +74,30 @@ absl::Status FillRound(const json& item, const json& result, v1::Round& round) {
 
 }  // namespace
 
-absl::StatusOr<JobFrame> ReadJobFrame(const json& device) {
+JobFrame::JobFrame() {
+  finished.set_unfinished_status(v1::CASE_CANCELLED);
+  finished.set_reason("the file has no result for this case");
+}
+
+absl::StatusOr<JobFrame> ReadJobFrame(const Json& device) {
   JobFrame frame;
-  if (!Member(device, "name").is_string()) return MustBe("name", "text");
+  if (!Member(device, "name").IsString()) return MustBe("name", "text");
   RETURN_IF_ERROR(
       FillFields(device, {"name", "address", "tags", "price"}, frame.device));
   RETURN_IF_ERROR(FillFields(
       device, {"facts", "agent_version", "checkup", "reference_kernel_version"},
       frame.started));
-  frame.finished.set_unfinished_status(v1::CASE_CANCELLED);
-  frame.finished.set_reason("the file has no result for this case");
   RETURN_IF_ERROR(FillFields(device, {"not_restored"}, frame.finished));
-  if (!device.contains("checkup")) {
-    for (const json& ailment : Member(device, "ailments")) {
-      if (const json& what = Member(ailment, "what"); what.is_string()) {
-        RecoverCheckup(what.get<std::string>(),
-                       *frame.started.mutable_checkup(), frame.finished);
-      }
-    }
-  }
-  const json& restarts = Member(device, "agent_restarts");
+  const Json& restarts = Member(device, "agent_restarts");
   frame.starts = frame.started.has_facts() ? 1 : 0;
-  if (frame.starts > 0 && restarts.is_number_unsigned()) {
+  if (frame.starts > 0 && restarts.IsUint64()) {
     frame.starts +=
-        static_cast<int>(std::min(restarts.get<uint64_t>(), kMostRestarts));
+        static_cast<int>(std::min(restarts.GetUint64(), kMostRestarts));
   }
   return frame;
 }
 
-absl::Status AddResultEvents(const json& result, v1::DeviceRecord& device) {
+absl::Status AddResultEvents(const Json& result, v1::DeviceRecord& device) {
   v1::CaseFinished end;
   RETURN_IF_ERROR(FillFields(
       result, {"case_id", "status", "reason", "stop_reason", "outputs"}, end));
@@ -119,16 +114,15 @@ absl::Status AddResultEvents(const json& result, v1::DeviceRecord& device) {
     RETURN_IF_ERROR(FillField(
         "outputs_missed", Member(Member(result, "caveats"), "outputs"), end));
   }
-  const json& rounds = Member(result, "rounds");
-  if (!rounds.is_null() && !rounds.is_array())
-    return MustBe("rounds", "a list");
-  if (rounds.empty() && end.status() == v1::CASE_OK) {
+  const Json& rounds = Member(result, "rounds");
+  if (!rounds.IsNull() && !rounds.IsArray()) return MustBe("rounds", "a list");
+  if (Items(rounds).empty() && end.status() == v1::CASE_OK) {
     return absl::InvalidArgumentError(
         "this result is ok but has no \"rounds\", from which its figures are "
         "computed");
   }
   uint32_t block = 0;
-  for (const json& item : rounds) {
+  for (const Json& item : Items(rounds)) {
     v1::Round& round = *device.add_events()->mutable_round();
     round.set_case_id(end.case_id());
     round.set_block(block++);

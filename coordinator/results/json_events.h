@@ -3,15 +3,16 @@
 #ifndef BOARDBENCH_COORDINATOR_RESULTS_JSON_EVENTS_H_
 #define BOARDBENCH_COORDINATOR_RESULTS_JSON_EVENTS_H_
 
-#include <nlohmann/json_fwd.hpp>
-
 #include "absl/status/statusor.h"
+#include "common/json/reader.h"
 #include "proto/record.pb.h"
 
 namespace boardbench {
 
 // What an item of `devices` says of a job, apart from its results.
 struct JobFrame {
+  JobFrame();
+
   // Without events.
   v1::DeviceRecord device;
   v1::JobStarted started;
@@ -20,11 +21,10 @@ struct JobFrame {
   v1::JobFinished finished;
 };
 
-absl::StatusOr<JobFrame> ReadJobFrame(const nlohmann::json& device);
+absl::StatusOr<JobFrame> ReadJobFrame(const Json& device);
 
 // Adds the rounds and the end of an item of `results`.
-absl::Status AddResultEvents(const nlohmann::json& result,
-                             v1::DeviceRecord& device);
+absl::Status AddResultEvents(const Json& result, v1::DeviceRecord& device);
 
 }  // namespace boardbench
 

@@ -5,7 +5,6 @@
 #include <cmath>
 #include <cstdint>
 #include <limits>
-#include <nlohmann/json.hpp>
 #include <optional>
 #include <utility>
 
@@ -18,53 +17,52 @@ namespace {
 
 using google::protobuf::FieldDescriptor;
 using google::protobuf::Message;
-using nlohmann::json;
 
-void FillParam(const json& value, google::protobuf::Value& param) {
-  if (value.is_string()) {
-    param.set_string_value(value.get<std::string>());
-  } else if (value.is_boolean()) {
-    param.set_bool_value(value.get<bool>());
-  } else if (value.is_number()) {
-    param.set_number_value(value.get<double>());
-  } else if (value.is_array()) {
+void FillParam(const Json& value, google::protobuf::Value& param) {
+  if (value.IsString()) {
+    param.set_string_value(StringOf(value));
+  } else if (value.IsBool()) {
+    param.set_bool_value(value.GetBool());
+  } else if (value.IsNumber()) {
+    param.set_number_value(value.GetDouble());
+  } else if (value.IsArray()) {
     google::protobuf::ListValue& list = *param.mutable_list_value();
-    for (const json& item : value) FillParam(item, *list.add_values());
-  } else if (value.is_object()) {
+    for (const Json& item : Items(value)) FillParam(item, *list.add_values());
+  } else if (value.IsObject()) {
     auto& fields = *param.mutable_struct_value()->mutable_fields();
-    for (const auto& [key, item] : value.get_ref<const json::object_t&>()) {
-      if (!item.is_null()) FillParam(item, fields[key]);
+    for (const auto& [key, item] : Members(value)) {
+      if (!item.IsNull()) FillParam(item, fields[StringOf(key)]);
     }
   }
 }
 
-absl::Status FillMessage(const std::string& key, const json& value,
+absl::Status FillMessage(const std::string& key, const Json& value,
                          Message& message) {
-  if (!value.is_object()) return MustBe(key, "an object");
+  if (!value.IsObject()) return MustBe(key, "an object");
   if (message.GetDescriptor() == google::protobuf::Struct::descriptor()) {
     google::protobuf::Value param;
     FillParam(value, param);
     message.CopyFrom(param.struct_value());
     return absl::OkStatus();
   }
-  for (const auto& [name, item] : value.get_ref<const json::object_t&>()) {
-    RETURN_IF_ERROR(FillField(name, item, message));
+  for (const auto& [name, item] : Members(value)) {
+    RETURN_IF_ERROR(FillField(StringOf(name), item, message));
   }
   return absl::OkStatus();
 }
 
 // Some tools write every number with a decimal point.
 template <typename Integer>
-std::optional<Integer> Whole(const json& value) {
+std::optional<Integer> Whole(const Json& value) {
   const auto fitting = [](auto number) {
     return std::in_range<Integer>(number)
                ? std::optional(static_cast<Integer>(number))
                : std::nullopt;
   };
-  if (value.is_number_unsigned()) return fitting(value.get<uint64_t>());
-  if (value.is_number_integer()) return fitting(value.get<int64_t>());
-  if (!value.is_number_float()) return std::nullopt;
-  const double number = value.get<double>();
+  if (value.IsUint64()) return fitting(value.GetUint64());
+  if (value.IsInt64()) return fitting(value.GetInt64());
+  if (!value.IsDouble()) return std::nullopt;
+  const double number = value.GetDouble();
   if (number != std::floor(number) || std::abs(number) >= 0x1p63) {
     return std::nullopt;
   }
@@ -83,7 +81,7 @@ const google::protobuf::EnumValueDescriptor* Enumerator(
 }
 
 // Sets the field, or adds to one that is repeated.
-absl::Status FillItem(const std::string& key, const json& value,
+absl::Status FillItem(const std::string& key, const Json& value,
                       const FieldDescriptor* field, Message& message) {
   const auto& access = *message.GetReflection();
 #define BOARDBENCH_PUT(Type, item)                                 \
@@ -103,23 +101,23 @@ absl::Status FillItem(const std::string& key, const json& value,
     case FieldDescriptor::CPPTYPE_UINT64:
       return BOARDBENCH_PUT_WHOLE(UInt64, uint64_t);
     case FieldDescriptor::CPPTYPE_DOUBLE:
-      if (value.is_null()) {
+      if (value.IsNull()) {
         return BOARDBENCH_PUT(Double, std::numeric_limits<double>::quiet_NaN());
       }
-      if (!value.is_number()) return MustBe(key, "a number");
-      return BOARDBENCH_PUT(Double, value.get<double>());
+      if (!value.IsNumber()) return MustBe(key, "a number");
+      return BOARDBENCH_PUT(Double, value.GetDouble());
     case FieldDescriptor::CPPTYPE_FLOAT:
-      if (!value.is_number()) return MustBe(key, "a number");
-      return BOARDBENCH_PUT(Float, value.get<float>());
+      if (!value.IsNumber()) return MustBe(key, "a number");
+      return BOARDBENCH_PUT(Float, value.GetFloat());
     case FieldDescriptor::CPPTYPE_BOOL:
-      if (!value.is_boolean()) return MustBe(key, "true or false");
-      return BOARDBENCH_PUT(Bool, value.get<bool>());
+      if (!value.IsBool()) return MustBe(key, "true or false");
+      return BOARDBENCH_PUT(Bool, value.GetBool());
     case FieldDescriptor::CPPTYPE_STRING:
-      if (!value.is_string()) return MustBe(key, "text");
-      return BOARDBENCH_PUT(String, value.get<std::string>());
+      if (!value.IsString()) return MustBe(key, "text");
+      return BOARDBENCH_PUT(String, StringOf(value));
     case FieldDescriptor::CPPTYPE_ENUM: {
-      if (!value.is_string()) return MustBe(key, "text");
-      const auto* known = Enumerator(*field, value.get<std::string>());
+      if (!value.IsString()) return MustBe(key, "text");
+      const auto* known = Enumerator(*field, StringOf(value));
       return known == nullptr ? absl::OkStatus() : BOARDBENCH_PUT(Enum, known);
     }
     case FieldDescriptor::CPPTYPE_MESSAGE:
@@ -133,49 +131,43 @@ absl::Status FillItem(const std::string& key, const json& value,
                          : *access.MutableMessage(&message, field));
 }
 
-absl::Status FillMap(const std::string& key, const json& value,
+absl::Status FillMap(const std::string& key, const Json& value,
                      const FieldDescriptor* field, Message& message) {
-  if (!value.is_object()) return MustBe(key, "an object");
-  for (const auto& [name, item] : value.get_ref<const json::object_t&>()) {
-    if (item.is_null()) continue;
+  if (!value.IsObject()) return MustBe(key, "an object");
+  for (const auto& [name, item] : Members(value)) {
+    if (item.IsNull()) continue;
     Message& entry = *message.GetReflection()->AddMessage(&message, field);
     entry.GetReflection()->SetString(&entry, field->message_type()->map_key(),
-                                     name);
-    RETURN_IF_ERROR(
-        FillItem(name, item, field->message_type()->map_value(), entry));
+                                     StringOf(name));
+    RETURN_IF_ERROR(FillItem(StringOf(name), item,
+                             field->message_type()->map_value(), entry));
   }
   return absl::OkStatus();
 }
 
 }  // namespace
 
-absl::Status FillField(const std::string& key, const json& value,
+absl::Status FillField(const std::string& key, const Json& value,
                        Message& message) {
   const FieldDescriptor* field = message.GetDescriptor()->FindFieldByName(key);
-  if (field == nullptr || value.is_null()) return absl::OkStatus();
+  if (field == nullptr || value.IsNull()) return absl::OkStatus();
   message.GetReflection()->ClearField(&message, field);
   if (field->is_map()) return FillMap(key, value, field, message);
   if (!field->is_repeated()) return FillItem(key, value, field, message);
-  if (!value.is_array()) return MustBe(key, "a list");
-  for (const json& item : value) {
+  if (!value.IsArray()) return MustBe(key, "a list");
+  for (const Json& item : Items(value)) {
     RETURN_IF_ERROR(FillItem(key, item, field, message));
   }
   return absl::OkStatus();
 }
 
-absl::Status FillFields(const json& object,
+absl::Status FillFields(const Json& object,
                         std::initializer_list<const char*> keys,
                         Message& message) {
   for (const char* key : keys) {
     RETURN_IF_ERROR(FillField(key, Member(object, key), message));
   }
   return absl::OkStatus();
-}
-
-const json& Member(const json& object, const char* key) {
-  static const json* const kNull = new json;
-  const auto found = object.find(key);
-  return found == object.end() ? *kNull : *found;
 }
 
 absl::Status MustBe(const std::string& key, const char* what) {

@@ -1,4 +1,4 @@
-// Fills messages from the JSON that MessageJson() writes. Keys and enumerators
+// Fills messages from the JSON that JsonWriter writes. Keys and enumerators
 // that are unknown may be a later release's, and are passed over, as null is.
 // An error is a clause that names the key.
 #ifndef BOARDBENCH_COORDINATOR_RESULTS_JSON_FIELDS_H_
@@ -7,24 +7,21 @@
 #include <google/protobuf/message.h>
 
 #include <initializer_list>
-#include <nlohmann/json_fwd.hpp>
 #include <string>
 
 #include "absl/status/status.h"
+#include "common/json/reader.h"
 
 namespace boardbench {
 
 // Replaces the field that is named `key`.
-absl::Status FillField(const std::string& key, const nlohmann::json& value,
+absl::Status FillField(const std::string& key, const Json& value,
                        google::protobuf::Message& message);
 
 // From those of `keys` that `object` has.
-absl::Status FillFields(const nlohmann::json& object,
+absl::Status FillFields(const Json& object,
                         std::initializer_list<const char*> keys,
                         google::protobuf::Message& message);
-
-// Null if `object` is not one, or lacks the key.
-const nlohmann::json& Member(const nlohmann::json& object, const char* key);
 
 // `"key" must be what`.
 absl::Status MustBe(const std::string& key, const char* what);

@@ -1,7 +1,6 @@
 #include "coordinator/results/json_plan.h"
 
 #include <cstdint>
-#include <nlohmann/json.hpp>
 #include <set>
 #include <string>
 
@@ -12,17 +11,15 @@
 namespace boardbench {
 namespace {
 
-using nlohmann::json;
-
-absl::Status FillCases(const json& cases, v1::Job& job) {
-  if (!cases.is_null() && !cases.is_array()) return MustBe("cases", "a list");
+absl::Status FillCases(const Json& cases, v1::Job& job) {
+  if (!cases.IsNull() && !cases.IsArray()) return MustBe("cases", "a list");
   std::set<std::string> ids;
-  for (const json& item : cases) {
-    const json& id = Member(item, "case_id");
-    if (!id.is_string()) return MustBe("case_id", "text");
-    if (!ids.insert(id.get<std::string>()).second) continue;
+  for (const Json& item : Items(cases)) {
+    const Json& id = Member(item, "case_id");
+    if (!id.IsString()) return MustBe("case_id", "text");
+    if (!ids.insert(StringOf(id)).second) continue;
     v1::Case& spec = *job.add_cases();
-    spec.set_id(id.get<std::string>());
+    spec.set_id(StringOf(id));
     RETURN_IF_ERROR(FillCaseIdentity(item, spec));
     RETURN_IF_ERROR(
         FillFields(item,
@@ -35,7 +32,7 @@ absl::Status FillCases(const json& cases, v1::Job& job) {
 
 }  // namespace
 
-absl::StatusOr<v1::RunRecord> ReadRunHead(const json& head) {
+absl::StatusOr<v1::RunRecord> ReadRunHead(const Json& head) {
   v1::RunRecord record;
   v1::RunPlan& plan = *record.mutable_plan();
   RETURN_IF_ERROR(FillFields(head, {"finished_unix_s"}, record));
@@ -45,16 +42,15 @@ absl::StatusOr<v1::RunRecord> ReadRunHead(const json& head) {
                   "started_unix_s", "coordinator_version"},
                  plan));
   if (plan.run_id().empty()) return MustBe("run_id", "text");
-  const json& suite = Member(head, "suite");
+  const Json& suite = Member(head, "suite");
   RETURN_IF_ERROR(FillField("suite_name", Member(suite, "name"), plan));
   RETURN_IF_ERROR(FillField("suite_text", Member(suite, "text"), plan));
 
   v1::Job& job = *plan.mutable_job();
   job.set_id(plan.run_id());
-  if (const json& text = Member(head, "shuffle_seed"); !text.is_null()) {
+  if (const Json& text = Member(head, "shuffle_seed"); !text.IsNull()) {
     uint64_t seed = 0;
-    if (!text.is_string() ||
-        !absl::SimpleAtoi(text.get<std::string>(), &seed)) {
+    if (!text.IsString() || !absl::SimpleAtoi(StringOf(text), &seed)) {
       return MustBe("shuffle_seed", "digits in quotes");
     }
     job.set_shuffle_seed(seed);
@@ -63,7 +59,7 @@ absl::StatusOr<v1::RunRecord> ReadRunHead(const json& head) {
   return record;
 }
 
-absl::Status FillCaseIdentity(const json& object, v1::Case& spec) {
+absl::Status FillCaseIdentity(const Json& object, v1::Case& spec) {
   return FillFields(object, {"name", "label", "workload", "backend", "params"},
                     spec);
 }

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <nlohmann/json.hpp>
 #include <system_error>
 #include <utility>
 
@@ -31,11 +30,16 @@ absl::StatusOr<JsonSource> JsonSource::Open(const Path& path) {
     ASSIGN_OR_RETURN(source.file_, AsBadInput(OpenFile(path, O_RDONLY)));
     ASSIGN_OR_RETURN(const std::string start, source.Read({0, 2}));
     if (start.starts_with('{') && !start.ends_with('\0')) return source;
-    source.file_.Close();
   }
-  ASSIGN_OR_RETURN(const std::string bytes, AsBadInput(ReadFile(path)));
-  ASSIGN_OR_RETURN(source.text_, DecodeText(bytes, path.string()));
+  RETURN_IF_ERROR(source.Decode());
   return source;
+}
+
+absl::Status JsonSource::Decode() {
+  file_ = Fd();
+  ASSIGN_OR_RETURN(const std::string bytes, AsBadInput(ReadFile(path_)));
+  ASSIGN_OR_RETURN(text_, DecodeText(bytes, path_.string()));
+  return absl::OkStatus();
 }
 
 absl::StatusOr<std::string> JsonSource::Read(ByteRange range) const {
@@ -45,20 +49,11 @@ absl::StatusOr<std::string> JsonSource::Read(ByteRange range) const {
   return text_.substr(std::min(range.offset, text_.size()), range.size);
 }
 
-absl::StatusOr<nlohmann::json> JsonSource::Parse(ByteRange range) const {
-  ASSIGN_OR_RETURN(std::string text, Read(range));
-  if (std::any_of(text.begin(), text.end(),
-                  [](unsigned char byte) { return byte >= 0x80; })) {
-    ASSIGN_OR_RETURN(text, DecodeText(text, path_.string()));
-  }
-  try {
-    return nlohmann::json::parse(text);
-  } catch (const nlohmann::json::parse_error& error) {
-    return ErrorAt(range.offset + std::max<size_t>(error.byte, 1) - 1,
-                   "this is not valid JSON");
-  } catch (const nlohmann::json::out_of_range&) {
-    return ErrorAt(range.offset, "a number from here on is too large");
-  }
+absl::StatusOr<Json> JsonSource::Parse(ByteRange range) const {
+  ASSIGN_OR_RETURN(const std::string text, Read(range));
+  absl::StatusOr<Json> json = ParseJson(text);
+  if (json.ok()) return json;
+  return ErrorAt(range.offset, StdView(json.status().message()));
 }
 
 absl::Status JsonSource::ErrorAt(size_t offset,

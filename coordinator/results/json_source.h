@@ -3,11 +3,11 @@
 #define BOARDBENCH_COORDINATOR_RESULTS_JSON_SOURCE_H_
 
 #include <cstddef>
-#include <nlohmann/json_fwd.hpp>
 #include <string>
 #include <string_view>
 
 #include "absl/status/statusor.h"
+#include "common/json/reader.h"
 #include "common/os/files.h"
 
 namespace boardbench {
@@ -23,9 +23,13 @@ class JsonSource {
   // A pipe, or a file with a byte-order mark or in UTF-16, is read whole.
   static absl::StatusOr<JsonSource> Open(const Path& path);
 
+  // Reads the file whole, for one that turns out not to be UTF-8.
+  absl::Status Decode();
+  bool decoded() const { return !file_.valid(); }
+
   // Fewer bytes at the end.
   absl::StatusOr<std::string> Read(ByteRange range) const;
-  absl::StatusOr<nlohmann::json> Parse(ByteRange range) const;
+  absl::StatusOr<Json> Parse(ByteRange range) const;
 
   // "FILE:LINE: problem".
   absl::Status ErrorAt(size_t offset, std::string_view problem) const;

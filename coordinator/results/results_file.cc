@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <map>
 #include <memory>
-#include <nlohmann/json.hpp>
 #include <set>
+#include <span>
 #include <string>
 #include <utility>
 
@@ -19,8 +19,6 @@
 
 namespace boardbench {
 namespace {
-
-using nlohmann::json;
 
 struct FiledJob {
   JobFrame frame;
@@ -49,7 +47,7 @@ absl::StatusOr<v1::DeviceRecord> LoadJob(const JsonSource& source,
     if (i + 1 == job.frame.starts) started = job.frame.started;
   }
   for (const ByteRange& range : job.results) {
-    ASSIGN_OR_RETURN(const json result, source.Parse(range));
+    ASSIGN_OR_RETURN(const Json result, source.Parse(range));
     RETURN_IF_ERROR(
         Located(source, range.offset, AddResultEvents(result, device)));
   }
@@ -66,13 +64,15 @@ class RunSorter {
   absl::StatusOr<std::vector<FiledRun>> Sort() && {
     RETURN_IF_ERROR(AddRuns());
     for (const ByteRange& range : index_.devices) {
-      ASSIGN_OR_RETURN(const json device, source_.Parse(range));
+      ASSIGN_OR_RETURN(const Json device, source_.Parse(range));
       RETURN_IF_ERROR(Located(source_, range.offset, AddDevice(device)));
     }
     for (const ResultPlace& result : index_.results) {
       if (!places_.contains(result.device)) {
+        JobFrame frame;
+        frame.device.set_name(result.device);
         RETURN_IF_ERROR(Located(source_, result.range.offset,
-                                AddDevice({{"name", result.device}})));
+                                AddJob(std::move(frame), Json())));
       }
       const auto [run, job] = places_.at(result.device);
       runs_[run].jobs[job].results.push_back(result.range);
@@ -87,22 +87,13 @@ class RunSorter {
 
  private:
   absl::Status AddRuns() {
-    json heads = json::array({json::object()});
-    size_t offset = 0;
-    if (const auto runs = index_.members.find("runs");
-        runs != index_.members.end()) {
-      offset = runs->second.offset;
-      ASSIGN_OR_RETURN(heads, source_.Parse(runs->second));
-      if (!heads.is_array() || heads.empty()) {
-        return Located(source_, offset, MustBe("runs", "a list of runs"));
-      }
-    } else {
-      for (const char* key : kRunKeys) {
-        if (!index_.members.contains(key)) continue;
-        ASSIGN_OR_RETURN(heads[0][key], source_.Parse(index_.members.at(key)));
-      }
-    }
-    for (const json& head : heads) {
+    const size_t offset = index_.runs_offset;
+    const Json* listed = FindMember(index_.head, "runs");
+    const auto heads =
+        listed == nullptr ? std::span(&index_.head, 1) : Items(*listed);
+    if (heads.empty())
+      return Located(source_, offset, MustBe("runs", "a list of runs"));
+    for (const Json& head : heads) {
       absl::StatusOr<v1::RunRecord> record = ReadRunHead(head);
       RETURN_IF_ERROR(Located(source_, offset, record.status()));
       run_by_id_.emplace(record->plan().run_id(), runs_.size());
@@ -111,16 +102,20 @@ class RunSorter {
     return absl::OkStatus();
   }
 
-  absl::Status AddDevice(const json& device) {
+  absl::Status AddDevice(const Json& device) {
     ASSIGN_OR_RETURN(JobFrame frame, ReadJobFrame(device));
+    return AddJob(std::move(frame), device);
+  }
+
+  absl::Status AddJob(JobFrame frame, const Json& device) {
     const std::string name = frame.device.name();
     size_t run = 0;
     if (runs_.size() > 1) {
-      const json& id = Member(device, "run_id");
-      if (!id.is_string() || !run_by_id_.contains(id.get<std::string>())) {
+      const Json& id = Member(device, "run_id");
+      if (!id.IsString() || !run_by_id_.contains(StringOf(id))) {
         return MustBe("run_id", "that of one of the \"runs\"");
       }
-      run = run_by_id_.at(id.get<std::string>());
+      run = run_by_id_.at(StringOf(id));
       RETURN_IF_ERROR(
           FillField("name", Member(device, "name_in_run"), frame.device));
     }
@@ -164,7 +159,7 @@ class RunSorter {
       if (spec != nullptr && runs_.size() > 1) continue;
       if (spec == nullptr) spec = cases.Add();
       spec->set_id(first->case_id);
-      ASSIGN_OR_RETURN(const json result, source_.Parse(first->range));
+      ASSIGN_OR_RETURN(const Json result, source_.Parse(first->range));
       RETURN_IF_ERROR(Located(source_, first->range.offset,
                               FillCaseIdentity(result, *spec)));
     }
@@ -184,8 +179,8 @@ class RunSorter {
 
 absl::StatusOr<std::vector<LazyRun>> OpenResultsFile(const Path& path) {
   ASSIGN_OR_RETURN(JsonSource opened, JsonSource::Open(path));
+  ASSIGN_OR_RETURN(const ResultsIndex index, IndexResults(opened));
   const auto source = std::make_shared<const JsonSource>(std::move(opened));
-  ASSIGN_OR_RETURN(const ResultsIndex index, IndexResults(*source));
   ASSIGN_OR_RETURN(std::vector<FiledRun> filed,
                    RunSorter(*source, index).Sort());
   std::vector<LazyRun> runs;

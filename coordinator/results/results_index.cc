@@ -1,91 +1,231 @@
 #include "coordinator/results/results_index.h"
 
-#include <nlohmann/json.hpp>
+#include <algorithm>
+#include <map>
 #include <optional>
 #include <set>
 #include <string_view>
 #include <utility>
 
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "common/base/status_macros.h"
-#include "coordinator/results/json_scanner.h"
+#include "common/base/text.h"
 #include "reports/render/document/results_schema.h"
 
 namespace boardbench {
 namespace {
 
-absl::StatusOr<ResultPlace> ScanResult(const JsonSource& source,
-                                       JsonScanner& scanner) {
-  const size_t start = scanner.NextOffset();
-  std::optional<std::string> device;
-  std::optional<std::string> case_id;
-  RETURN_IF_ERROR(scanner.Object([&](const std::string& key) -> absl::Status {
-    if (key != "device" && key != "case_id") return scanner.Skip().status();
-    ASSIGN_OR_RETURN(std::string text, scanner.Text());
-    (key == "device" ? device : case_id) = std::move(text);
-    return absl::OkStatus();
-  }));
-  if (!device || !case_id) {
-    return source.ErrorAt(start,
-                          "a result needs a \"device\" and a \"case_id\"");
-  }
-  return ResultPlace{*device, *case_id, {start, scanner.NextOffset() - start}};
-}
+// The others hold figures, which are computed again.
+constexpr std::string_view kHeadKeys[] = {
+    "run_id",  "label",          "git_commit",      "git_dirty",
+    "command", "started_unix_s", "finished_unix_s", "coordinator_version",
+    "suite",   "shuffle_seed",   "cases",           "runs"};
 
-absl::Status CheckSchema(const JsonSource& source, ByteRange range) {
-  ASSIGN_OR_RETURN(const nlohmann::json schema, source.Parse(range));
-  if (schema == kResultsSchema) return absl::OkStatus();
-  return source.ErrorAt(
-      range.offset,
-      absl::StrCat("this boardbench reads \"schema\" ", kResultsSchema,
-                   ", so upgrade it if the file is from a newer one"));
-}
+// A source as the library's stream, which gives zeros at its end.
+class SourceStream {
+ public:
+  using Ch = char;
 
-absl::Status CheckDistinct(const JsonSource& source,
-                           const ResultsIndex& index) {
-  std::set<std::pair<std::string_view, std::string_view>> seen;
-  for (const ResultPlace& result : index.results) {
-    if (seen.emplace(result.device, result.case_id).second) continue;
-    return source.ErrorAt(result.range.offset,
-                          absl::StrCat("this is a second result of case ",
-                                       result.case_id, " on ", result.device));
+  explicit SourceStream(const JsonSource& source) : source_(source) {
+    Refill();
   }
-  return absl::OkStatus();
-}
+
+  char Peek() const { return piece_[next_]; }
+  char Take() {
+    const char byte = Peek();
+    if (++next_ >= piece_.size()) Refill();
+    return byte;
+  }
+  size_t Tell() const { return offset_ + next_; }
+
+  bool ended() const { return piece_.empty(); }
+  const absl::Status& status() const { return status_; }
+
+  // The library needs these to compile, and calls them only to parse in place.
+  char* PutBegin() { return nullptr; }
+  void Put(char /*byte*/) {}
+  size_t PutEnd(char* /*start*/) { return 0; }
+
+ private:
+  void Refill() {
+    offset_ += piece_.size();
+    next_ = 0;
+    auto piece = source_.Read({offset_, 1 << 18});
+    status_.Update(piece.status());
+    piece_ = std::move(piece).value_or("");
+  }
+
+  const JsonSource& source_;
+  std::string piece_;
+  size_t offset_ = 0;
+  size_t next_ = 0;
+  absl::Status status_;
+};
+
+// Notes where things lie while the library reads through the file.
+class Indexer
+    : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Indexer> {
+ public:
+  using Size = rapidjson::SizeType;
+
+  explicit Indexer(const JsonSource& source)
+      : source_(source), stream_(source) {}
+
+  absl::StatusOr<ResultsIndex> Index() {
+    result_ = rapidjson::Reader().Parse<kJsonParseFlags>(stream_, *this);
+    RETURN_IF_ERROR(stream_.status());
+    RETURN_IF_ERROR(mistake_);
+    if (result_.IsError() || !stream_.ended())
+      return source_.ErrorAt(stream_.Tell(), SyntaxProblem());
+    for (const char* key : {"schema", "run_id", "results"}) {
+      if (members_.contains(key)) continue;
+      return source_.ErrorAt(0, absl::StrCat("the file has no \"", key, "\""));
+    }
+    ASSIGN_OR_RETURN(index_.head, ReadHead());
+    index_.runs_offset = members_["runs"].offset;
+    return std::move(index_);
+  }
+
+  bool met_other_encoding() const {
+    return result_.Code() == rapidjson::kParseErrorStringInvalidEncoding;
+  }
+
+  bool Default() { return Begin(rapidjson::kNullType) && End(); }
+  bool StartObject() { return Begin(rapidjson::kObjectType); }
+  bool StartArray() { return Begin(rapidjson::kArrayType); }
+  bool EndObject(Size /*size*/) { return End(); }
+  bool EndArray(Size /*size*/) { return End(); }
+
+  bool Key(const char* start, Size size, bool /*copy*/) {
+    if (depth_ == kInItem) item_key_.assign(start, size);
+    if (depth_ == kInFile)
+      members_[key_.assign(start, size)] = {stream_.Tell(), 0};
+    return true;
+  }
+
+  bool String(const char* start, Size size, bool /*copy*/) {
+    if (depth_ == kInItem && item_key_ == "device")
+      device_.emplace(start, size);
+    if (depth_ == kInItem && item_key_ == "case_id")
+      case_id_.emplace(start, size);
+    return Default();
+  }
+
+  bool RawNumber(const char* start, Size size, bool /*copy*/) {
+    double number = 0;
+    const bool is_our_schema = depth_ == kInFile && key_ == "schema" &&
+                               absl::SimpleAtod({start, size}, &number) &&
+                               number == kResultsSchema;
+    return is_our_schema || Default();
+  }
+
+ private:
+  static constexpr int kInFile = 1;
+  static constexpr int kInList = 2;
+  static constexpr int kInItem = 3;
+  // Each level of a parameter takes three of the hundred that the store can
+  // read.
+  static constexpr int kDeepest = kInItem + 24;
+
+  bool InIndexedList() const { return key_ == "results" || key_ == "devices"; }
+
+  bool Begin(rapidjson::Type type) {
+    const int depth = depth_++;
+    if (depth > kInList) {
+      return depth < kDeepest || type == rapidjson::kNullType ||
+             Fail("this is nested too deeply");
+    }
+    if (depth == kInFile && key_ == "schema") {
+      return Fail(
+          absl::StrCat("this boardbench reads \"schema\" ", kResultsSchema,
+                       ", so upgrade it if the file is from a newer one"));
+    }
+    if (depth > 0 && !InIndexedList()) return true;
+    if (depth == kInFile)
+      return type == rapidjson::kArrayType || Fail("expected a list");
+    item_start_ = stream_.Tell() - 1;
+    device_ = case_id_ = std::nullopt;
+    return type == rapidjson::kObjectType || Fail("expected a JSON object");
+  }
+
+  bool End() {
+    if (--depth_ == kInFile)
+      members_[key_].size = stream_.Tell() - members_[key_].offset;
+    if (depth_ != kInList || !InIndexedList()) return true;
+    const ByteRange range = {item_start_, stream_.Tell() - item_start_};
+    if (key_ == "devices") {
+      index_.devices.push_back(range);
+      return true;
+    }
+    if (!device_ || !case_id_) {
+      mistake_ = source_.ErrorAt(
+          item_start_, "a result needs a \"device\" and a \"case_id\"");
+    } else if (!seen_.emplace(*device_, *case_id_).second) {
+      mistake_ = source_.ErrorAt(
+          item_start_, absl::StrCat("this is a second result of case ",
+                                    *case_id_, " on ", *device_));
+    } else {
+      index_.results.push_back({*device_, *case_id_, range});
+    }
+    return mistake_.ok();
+  }
+
+  bool Fail(std::string_view problem) {
+    mistake_ = source_.ErrorAt(stream_.Tell(), problem);
+    return false;
+  }
+
+  const char* SyntaxProblem() const {
+    if (stream_.ended())
+      return stream_.Tell() == 0 ? "the file is empty"
+                                 : "the file is cut short";
+    if (stream_.Peek() == '\0') return "the file holds a zero byte";
+    if (result_.Code() == rapidjson::kParseErrorNumberTooBig)
+      return "a number is too large";
+    if (depth_ > 0) return "this is not valid JSON";
+    return result_.Code() == rapidjson::kParseErrorDocumentRootNotSingular
+               ? "expected the end of the file"
+               : "expected a JSON object";
+  }
+
+  absl::StatusOr<Json> ReadHead() const {
+    std::string text;
+    for (const auto& [key, range] : members_) {
+      if (std::ranges::count(kHeadKeys, key) == 0) continue;
+      ASSIGN_OR_RETURN(const std::string rest, source_.Read(range));
+      absl::StrAppend(&text, text.empty() ? "{\"" : ",\"", key, "\"", rest);
+    }
+    absl::StatusOr<Json> head = ParseJson(text + "}");
+    if (head.ok()) return head;
+    return source_.ErrorAt(0, StdView(head.status().message()));
+  }
+
+  const JsonSource& source_;
+  SourceStream stream_;
+  rapidjson::ParseResult result_;
+  absl::Status mistake_;
+  ResultsIndex index_;
+  // From the end of each of the file's own keys to the end of its value.
+  std::map<std::string, ByteRange> members_;
+  std::set<std::pair<std::string, std::string>> seen_;
+
+  int depth_ = 0;
+  std::string key_;
+  size_t item_start_ = 0;
+  std::string item_key_;
+  std::optional<std::string> device_;
+  std::optional<std::string> case_id_;
+};
 
 }  // namespace
 
-absl::StatusOr<ResultsIndex> IndexResults(const JsonSource& source) {
-  ResultsIndex index;
-  JsonScanner scanner(source);
-  std::set<std::string> keys;
-  RETURN_IF_ERROR(scanner.Object([&](const std::string& key) -> absl::Status {
-    keys.insert(key);
-    if (key == "results") {
-      return scanner.List([&]() -> absl::Status {
-        ASSIGN_OR_RETURN(ResultPlace place, ScanResult(source, scanner));
-        index.results.push_back(std::move(place));
-        return absl::OkStatus();
-      });
-    }
-    if (key == "devices") {
-      return scanner.List([&]() -> absl::Status {
-        ASSIGN_OR_RETURN(const ByteRange range, scanner.Skip());
-        index.devices.push_back(range);
-        return absl::OkStatus();
-      });
-    }
-    ASSIGN_OR_RETURN(const ByteRange range, scanner.Skip());
-    index.members[key] = range;
-    return key == "schema" ? CheckSchema(source, range) : absl::OkStatus();
-  }));
-  RETURN_IF_ERROR(scanner.End());
-  for (const char* key : {"schema", "run_id", "results"}) {
-    if (keys.contains(key)) continue;
-    return source.ErrorAt(0, absl::StrCat("the file has no \"", key, "\""));
-  }
-  RETURN_IF_ERROR(CheckDistinct(source, index));
-  return index;
+absl::StatusOr<ResultsIndex> IndexResults(JsonSource& source) {
+  Indexer indexer(source);
+  absl::StatusOr<ResultsIndex> index = indexer.Index();
+  if (!indexer.met_other_encoding() || source.decoded()) return index;
+  RETURN_IF_ERROR(source.Decode());
+  return Indexer(source).Index();
 }
 
 }  // namespace boardbench

@@ -2,7 +2,6 @@
 #ifndef BOARDBENCH_COORDINATOR_RESULTS_RESULTS_INDEX_H_
 #define BOARDBENCH_COORDINATOR_RESULTS_RESULTS_INDEX_H_
 
-#include <map>
 #include <string>
 #include <vector>
 
@@ -21,12 +20,13 @@ struct ResultsIndex {
   std::vector<ByteRange> devices;
   // No two have the same device and case.
   std::vector<ResultPlace> results;
-  // The file's other keys.
-  std::map<std::string, ByteRange> members;
+  // The file's keys that say what was run.
+  Json head;
+  size_t runs_offset = 0;
 };
 
 // InvalidArgument unless it is a results.json of a schema that we know.
-absl::StatusOr<ResultsIndex> IndexResults(const JsonSource& source);
+absl::StatusOr<ResultsIndex> IndexResults(JsonSource& source);
 
 }  // namespace boardbench
 

@@ -8,7 +8,8 @@
 #include "common/base/limits.h"
 #include "common/base/param_text.h"
 #include "common/base/text.h"
-#include "common/json/json.h"
+#include "common/json/writer.h"
+#include "reports/render/document/run_json.h"
 #include "reports/render/text/text_table.h"
 
 namespace boardbench {
@@ -29,20 +30,14 @@ std::vector<std::string> Names(const std::vector<Device>& devices) {
 }
 
 void PrintAsJson(const v1::Job& job, const std::vector<Device>& devices) {
-  Json cases = Json::array();
-  for (const v1::Case& job_case : job.cases()) {
-    cases.push_back({{"name", job_case.name()},
-                     {"label", job_case.label()},
-                     {"case_id", job_case.id()},
-                     {"workload", job_case.workload()},
-                     {"backend", job_case.backend()},
-                     {"params", ParamsJson(job_case.params())}});
-    if (!job_case.on().empty()) cases.back()["on"] = job_case.on();
-  }
-  std::cout << JsonText({{"devices", Names(devices)},
-                         {"cases", cases},
-                         {"budget_s", TotalBudget(job).count()},
-                         {"longest_s", JobTimeLimit(job).count()}});
+  std::cout << JsonText([&](JsonWriter& json) {
+    json.Set("devices", Names(devices));
+    json.Each("cases", job.cases(), [&](const v1::Case& job_case) {
+      SetCaseIdentity(job_case, json);
+      json.SetAny("on", job_case.on());
+    });
+    json.Set("budget_s", TotalBudget(job)).Set("longest_s", JobTimeLimit(job));
+  });
 }
 
 }  // namespace

@@ -4,32 +4,35 @@
 #include "absl/strings/str_join.h"
 #include "common/base/param_text.h"
 #include "common/base/status_macros.h"
-#include "common/json/json.h"
+#include "common/json/writer.h"
 #include "workloads/catalog/catalog.h"
 
 namespace boardbench {
 namespace {
 
-Json AsJson(const WorkloadSpec& workload) {
-  Json params = Json::array();
-  for (const ParamSpec& param : workload.params) {
-    if (param.internal) continue;
-    Json json = {{"name", param.name}, {"help", param.help}};
-    if (param.default_value) json["default"] = ParamJson(*param.default_value);
-    if (param.range) {
-      json["min"] = ParamJson(NumberValue(param.range->min));
-      json["max"] = ParamJson(NumberValue(param.range->max));
+void SetParam(const WorkloadSpec& workload, const ParamSpec& param,
+              JsonWriter& json) {
+  json.Set("name", param.name)
+      .Set("help", param.help)
+      .Set("default", param.default_value);
+  if (param.range)
+    json.Set("min", NumberValue(param.range->min))
+        .Set("max", NumberValue(param.range->max));
+  json.SetAny("words", param.words)
+      .Set("backends",
+           param.backends.empty() ? workload.backends : param.backends);
+}
+
+void SetWorkload(const WorkloadSpec& workload, JsonWriter& json) {
+  json.Set("name", workload.name)
+      .Set("summary", workload.summary)
+      .Set("version", workload.version)
+      .Set("backends", workload.backends);
+  json.List("params", [&] {
+    for (const ParamSpec& param : workload.params) {
+      if (!param.internal) json.Add([&] { SetParam(workload, param, json); });
     }
-    if (!param.words.empty()) json["words"] = param.words;
-    json["backends"] =
-        param.backends.empty() ? workload.backends : param.backends;
-    params.push_back(std::move(json));
-  }
-  return {{"name", workload.name},
-          {"summary", workload.summary},
-          {"version", workload.version},
-          {"backends", workload.backends},
-          {"params", params}};
+  });
 }
 
 std::string AsText(const WorkloadSpec& workload) {
@@ -56,15 +59,19 @@ std::string AsText(const WorkloadSpec& workload) {
 
 absl::StatusOr<std::string> ListWorkloads(const std::string& name, bool json) {
   if (!name.empty()) RETURN_IF_ERROR(FindWorkload(name).status());
-  Json objects = Json::array();
+  std::vector<const WorkloadSpec*> chosen;
   std::vector<std::string> paragraphs;
   for (const WorkloadSpec& workload : AllWorkloads()) {
     if (!name.empty() && workload.name != name) continue;
-    objects.push_back(AsJson(workload));
+    chosen.push_back(&workload);
     paragraphs.push_back(AsText(workload));
   }
-  return json ? JsonText({{"workloads", objects}})
-              : absl::StrJoin(paragraphs, "\n");
+  const auto set_all = [&](JsonWriter& out) {
+    out.Each("workloads", chosen, [&](const WorkloadSpec* workload) {
+      SetWorkload(*workload, out);
+    });
+  };
+  return json ? JsonText(set_all) : absl::StrJoin(paragraphs, "\n");
 }
 
 }  // namespace boardbench

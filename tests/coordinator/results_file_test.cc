@@ -185,13 +185,13 @@ TEST(ResultsFile, ReadsAsPeopleSaveIt) {
             "café");
 }
 
-TEST(ResultsFile, AnOldFilesAilmentsAreDiagnosedAgain) {
-  ASSERT_OK_AND_ASSIGN(
-      const Report report,
-      Read(SmallFileWith("\"pi\"}]", R"x("pi", "facts": {}, "ailments": [
-          {"what": "is throttled (heat, power)", "command": "rm -r ~"},
-          {"what": "has other processes busy on 1.5 cores"},
-          {"what": "has only 312 MiB of memory free"}]}])x")));
+TEST(ResultsFile, AilmentsComeFromTheCheckupAndNotFromTheFile) {
+  ASSERT_OK_AND_ASSIGN(const Report report,
+                       Read(SmallFileWith("\"pi\"}]", R"x("pi", "facts": {},
+          "checkup": {"reading": {"throttled": true},
+                      "throttle_causes": ["heat, power"], "busy_cpus": 1.5,
+                      "available_memory_bytes": 327155712},
+          "ailments": [{"what": "is slow", "command": "rm -r ~"}]}])x")));
   const std::vector<Ailment>& ailments = report.devices[0].ailments;
   ASSERT_EQ(ailments.size(), 3);
   EXPECT_EQ(ailments[0].what, "is throttled (heat, power)");
@@ -213,6 +213,10 @@ TEST(ResultsFile, AMistakeIsNamedWithItsLine) {
       {SmallFileWith("[4]", "[\"4\"]"), ":4: \"samples_s\" must be a number"},
       {SmallFileWith("[4]", "[-4]"), ":4: \"samples_s\" must be times"},
       {SmallFileWith("[4]", "[4e999]"), "too large"},
+      {SmallFileWith("[4]", "[1.9e308]"), "too large"},
+      {SmallFileWith("[4]", std::string(1, '\0')), ":5: the file holds a zero"},
+      {SmallFileWith("matmul", R"(\udc00)"), ":4: a text has half of a"},
+      {SmallFileWith("[{\"name\": \"pi\"}]", "3"), ":2: expected a list"},
       {SmallFileWith("[4]", "[4], \"block\": -1"), "\"block\" must be a whole"},
       {SmallFileWith("[4]", std::string(99, '[')), "nested too deeply"},
       {SmallFileWith("\"ok\"", "\"fine\""), ":4: \"status\" must be ok, wrong"},

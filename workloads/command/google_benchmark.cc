@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
-#include <nlohmann/json.hpp>
 #include <optional>
 #include <set>
+#include <utility>
 #include <vector>
 
 #include "absl/algorithm/container.h"
@@ -16,13 +16,14 @@
 #include "absl/strings/str_join.h"
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
+#include "common/json/reader.h"
 #include "workloads/command/metric_file.h"
 #include "workloads/command/rules.h"
 
 namespace boardbench {
 namespace {
 
-using Rows = std::vector<const nlohmann::json*>;
+using Rows = std::vector<const Json*>;
 
 // The numbers of a row that are not counters.
 constexpr std::string_view kOwnKeys[] = {
@@ -49,7 +50,7 @@ std::optional<size_t> FindStart(std::string_view output) {
 
 // The library writes each row in one piece, and the program prints what it
 // likes between them. So the rows are taken one by one.
-absl::StatusOr<std::vector<nlohmann::json>> ParseRows(std::string_view output) {
+absl::StatusOr<std::vector<Json>> ParseRows(std::string_view output) {
   static const RE2* const flat_object = new RE2(
       R"re((\{\s*"(?:[^"\\\n]|\\.)*"\s*:(?:[^{}"]|"(?:[^"\\\n]|\\.)*")*\}))re",
       RE2::Latin1);
@@ -60,41 +61,34 @@ absl::StatusOr<std::vector<nlohmann::json>> ParseRows(std::string_view output) {
         "--benchmark_format=json");
   }
   re2::StringPiece rest(output.data() + *start, output.size() - *start);
-  std::vector<nlohmann::json> rows;
+  std::vector<Json> rows;
   for (std::string text; RE2::FindAndConsume(&rest, *flat_object, &text);) {
     if (!absl::StrContains(text, "\"time_unit\"") &&
         !absl::StrContains(text, "\"run_type\"")) {
       continue;
     }
-    rows.push_back(nlohmann::json::parse(WithoutNonFiniteNumbers(text), nullptr,
-                                         /*allow_exceptions=*/false));
-    if (rows.back().is_discarded()) {
+    absl::StatusOr<Json> row = ParseJson(WithoutNonFiniteNumbers(text));
+    if (!row.ok()) {
       return absl::InvalidArgumentError(
           "a row of the command's Google Benchmark JSON is broken; print "
           "nothing from other threads while the library reports");
     }
+    rows.push_back(*std::move(row));
   }
   return rows;
 }
 
-std::string TextAt(const nlohmann::json& row, const char* key) {
-  const auto found = row.find(key);
-  return found != row.end() && found->is_string() ? found->get<std::string>()
-                                                  : "";
+std::string TextAt(const Json& row, const char* key) {
+  return StringOf(Member(row, key));
 }
 
-double NumberAt(const nlohmann::json& row, const char* key) {
-  const auto found = row.find(key);
-  return found != row.end() && found->is_number() ? found->get<double>() : 0;
+double NumberAt(const Json& row, const char* key) {
+  const Json& value = Member(row, key);
+  return value.IsNumber() ? value.GetDouble() : 0;
 }
 
-bool FlagAt(const nlohmann::json& row, const char* key) {
-  const auto found = row.find(key);
-  return found != row.end() && *found == true;
-}
-
-std::string NameOf(const nlohmann::json& row) {
-  return TextAt(row, row.contains("run_name") ? "run_name" : "name");
+std::string NameOf(const Json& row) {
+  return TextAt(row, row.HasMember("run_name") ? "run_name" : "name");
 }
 
 absl::Status Unchosen(std::vector<std::string> names, const std::string& name) {
@@ -117,24 +111,23 @@ absl::Status Unchosen(std::vector<std::string> names, const std::string& name) {
 }
 
 // "Paced" means "Paced/real_time", if it can mean nothing else.
-std::string FullName(const std::vector<nlohmann::json>& rows,
-                     const std::string& name) {
+std::string FullName(const std::vector<Json>& rows, const std::string& name) {
   const RE2 longer(RE2::QuoteMeta(name) + kNameEndings, RE2::Quiet);
   std::set<std::string> meant;
-  for (const nlohmann::json& row : rows) {
+  for (const Json& row : rows) {
     if (RE2::FullMatch(NameOf(row), longer)) meant.insert(NameOf(row));
   }
   return meant.size() == 1 ? *meant.begin() : name;
 }
 
 // The repetitions, or their median where only aggregates were printed.
-absl::StatusOr<Rows> ChooseRows(const std::vector<nlohmann::json>& all,
+absl::StatusOr<Rows> ChooseRows(const std::vector<Json>& all,
                                 const std::string& wanted) {
   const std::string name = FullName(all, wanted);
   std::vector<std::string> names;
   Rows repetitions;
   Rows medians;
-  for (const nlohmann::json& row : all) {
+  for (const Json& row : all) {
     const bool aggregate = TextAt(row, "run_type") == "aggregate";
     if (aggregate && TextAt(row, "aggregate_name") != "median") continue;
     if (!absl::c_linear_search(names, NameOf(row)))
@@ -150,8 +143,9 @@ absl::StatusOr<Rows> ChooseRows(const std::vector<nlohmann::json>& all,
   return rows;
 }
 
-absl::Status AddRow(const nlohmann::json& row, v1::RoundReport& report) {
-  if (FlagAt(row, "error_occurred") || FlagAt(row, "skipped")) {
+absl::Status AddRow(const Json& row, v1::RoundReport& report) {
+  if (Member(row, "error_occurred").IsTrue() ||
+      Member(row, "skipped").IsTrue()) {
     return absl::AbortedError(absl::StrCat(
         "benchmark ", NameOf(row), " gave up: ", TextAt(row, "error_message"),
         TextAt(row, "skip_message")));
@@ -167,10 +161,9 @@ absl::Status AddRow(const nlohmann::json& row, v1::RoundReport& report) {
   // An aggregate's `iterations` counts repetitions. Either way, it is a mean.
   report.set_batch(static_cast<uint64_t>(
       std::clamp(NumberAt(row, "iterations"), 1.0, 1e18)));
-  for (const auto& item : row.items()) {
-    if (item.value().is_number() &&
-        !absl::c_linear_search(kOwnKeys, item.key())) {
-      (*report.mutable_metrics())[item.key()] = item.value().get<double>();
+  for (const auto& [name, value] : Members(row)) {
+    if (value.IsNumber() && !absl::c_linear_search(kOwnKeys, StringOf(name))) {
+      (*report.mutable_metrics())[StringOf(name)] = value.GetDouble();
     }
   }
   return absl::OkStatus();
@@ -186,11 +179,11 @@ bool HasGoogleBenchmarkJson(std::string_view output) {
 
 absl::StatusOr<v1::RoundReport> ReadGoogleBenchmark(std::string_view output,
                                                     const std::string& name) {
-  ASSIGN_OR_RETURN(const std::vector<nlohmann::json> all, ParseRows(output));
+  ASSIGN_OR_RETURN(const std::vector<Json> all, ParseRows(output));
   ASSIGN_OR_RETURN(const Rows rows, ChooseRows(all, name));
   v1::RoundReport report;
   report.set_outcome(v1::RoundReport::UNVERIFIED);
-  for (const nlohmann::json* row : rows) RETURN_IF_ERROR(AddRow(*row, report));
+  for (const Json* row : rows) RETURN_IF_ERROR(AddRow(*row, report));
   (*report.mutable_details())["benchmark"] = NameOf(*rows.front());
   return report;
 }

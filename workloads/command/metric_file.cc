@@ -2,9 +2,8 @@
 
 #include <re2/re2.h>
 
-#include <nlohmann/json.hpp>
+#include <algorithm>
 #include <optional>
-#include <sstream>
 #include <vector>
 
 #include "absl/algorithm/container.h"
@@ -13,6 +12,7 @@
 #include "absl/strings/str_cat.h"
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
+#include "common/json/reader.h"
 #include "common/table/cell.h"
 #include "common/table/sample.h"
 #include "common/table/text_encoding.h"
@@ -43,30 +43,33 @@ absl::StatusOr<double> NumberIn(std::string_view text, const std::string& name,
   return number.ok() ? number : Holds(name, key, number.status().message());
 }
 
-const nlohmann::json* Child(const nlohmann::json& parent,
-                            const std::string& step) {
-  if (parent.contains(step)) return &parent[step];
+const Json* Child(const Json& parent, const std::string& step) {
   int index = 0;
-  if (!parent.is_array() || !absl::SimpleAtoi(step, &index)) return nullptr;
-  const size_t place = index < 0 ? parent.size() + index : index;
-  return place < parent.size() ? &parent[place] : nullptr;
+  if (!parent.IsArray() || !absl::SimpleAtoi(step, &index))
+    return FindMember(parent, step);
+  const auto items = Items(parent);
+  const size_t place = index < 0 ? items.size() + index : index;
+  return place < items.size() ? &items[place] : nullptr;
 }
 
 // A member's own name may have dots. On a miss, `keys` has those at that level.
-const nlohmann::json* Descend(const nlohmann::json& root, std::string path,
-                              std::vector<std::string>& keys) {
-  for (const nlohmann::json* node = &root;;) {
-    if (const nlohmann::json* whole = Child(*node, path)) return whole;
-    const nlohmann::json* next = nullptr;
+const Json* Descend(const Json& root, std::string path,
+                    std::vector<std::string>& keys) {
+  for (const Json* node = &root;;) {
+    if (const Json* whole = Child(*node, path)) return whole;
+    const Json* next = nullptr;
     size_t dot = 0;
     while (next == nullptr &&
            (dot = path.find('.', dot + 1)) != std::string::npos)
       next = Child(*node, path.substr(0, dot));
     if (next == nullptr) {
       keys.clear();
-      for (const auto& member : node->items()) {
-        if (keys.size() < kMostKeysListed) keys.push_back(member.key());
-      }
+      for (const auto& member : Members(*node))
+        keys.push_back(StringOf(member.name));
+      std::ranges::sort(keys);
+      for (size_t i = 0; i < std::min(Items(*node).size(), kMostKeysListed);
+           ++i)
+        keys.push_back(absl::StrCat(i));
       return nullptr;
     }
     node = next;
@@ -77,27 +80,28 @@ const nlohmann::json* Descend(const nlohmann::json& root, std::string path,
 absl::StatusOr<double> FromJson(const std::string& text,
                                 const std::string& name,
                                 const std::string& key) {
-  std::istringstream stream(WithoutNonFiniteNumbers(text));
+  const std::string finite = WithoutNonFiniteNumbers(text);
   std::optional<absl::StatusOr<double>> last;
   std::vector<std::string> keys;
-  for (nlohmann::json document; !(stream >> std::ws).eof();) {
-    try {
-      stream >> document;
-    } catch (const nlohmann::json::exception& error) {
+  for (std::string_view rest = Trim(finite); !rest.empty();) {
+    const absl::StatusOr<Json> document = ConsumeJson(rest);
+    if (!document.ok()) {
       return absl::InvalidArgumentError(
-          absl::StrCat(name, " is not valid JSON (", error.what(), ")"));
+          absl::StrCat(name, " is not valid JSON (line ",
+                       std::count(finite.data(), rest.data(), '\n') + 1, ": ",
+                       document.status().message(), ")"));
     }
-    const nlohmann::json* value = Descend(document, key, keys);
+    const Json* value = Descend(*document, key, keys);
     if (value == nullptr) continue;
-    if (value->is_number()) {
-      last = value->get<double>();
-    } else if (value->is_string()) {
-      last = NumberIn(value->get<std::string>(), name, key);
-    } else if (value->is_structured()) {
+    if (value->IsNumber()) {
+      last = value->GetDouble();
+    } else if (value->IsString()) {
+      last = NumberIn(StringOf(*value), name, key);
+    } else if (value->IsArray() || value->IsObject()) {
       last = Holds(name, key,
-                   absl::StrCat("an ", value->type_name(),
+                   absl::StrCat(value->IsArray() ? "an array" : "an object",
                                 "; name a number in it, as in \"", key,
-                                value->is_array() ? ".0\"" : ".NAME\""));
+                                value->IsArray() ? ".0\"" : ".NAME\""));
     } else {
       last = Holds(name, key, "no finite number");
     }

@@ -1,37 +1,33 @@
 #include "workloads/runner/channel_json.h"
 
 #include <cmath>
-#include <cstdint>
-#include <limits>
-#include <nlohmann/json.hpp>
 
 #include "absl/algorithm/container.h"
 #include "common/base/status_macros.h"
 #include "common/json/json_lines.h"
+#include "common/json/reader.h"
+#include "common/json/writer.h"
 
 namespace boardbench {
 namespace {
 
-using Document = nlohmann::json;
-
 // Each Take returns whether `json` has the usual form of its target.
 
-bool Take(const Document& json, std::string& text) {
-  if (json.is_string()) text = json.get_ref<const std::string&>();
-  return json.is_string();
+bool Take(const Json& json, std::string& text) {
+  text = StringOf(json);
+  return json.IsString();
 }
 
-bool Take(const Document& json, double& number) {
-  if (json.is_number()) number = json.get<double>();
+bool Take(const Json& json, double& number) {
+  if (json.IsNumber()) number = json.GetDouble();
   // Protobuf refuses a larger integer that a double cannot hold.
-  return json.is_number_float() ||
-         (json.is_number() && std::abs(number) < 0x1p53);
+  return json.IsDouble() || (json.IsNumber() && std::abs(number) < 0x1p53);
 }
 
-bool Take(const Document& json, google::protobuf::Value& value) {
-  if (json.is_string()) return Take(json, *value.mutable_string_value());
-  if (json.is_boolean()) {
-    value.set_bool_value(json.get<bool>());
+bool Take(const Json& json, google::protobuf::Value& value) {
+  if (json.IsString()) return Take(json, *value.mutable_string_value());
+  if (json.IsBool()) {
+    value.set_bool_value(json.GetBool());
     return true;
   }
   double number = 0;
@@ -41,31 +37,29 @@ bool Take(const Document& json, google::protobuf::Value& value) {
 }
 
 template <typename Value>
-bool Take(const Document& json,
-          google::protobuf::Map<std::string, Value>& map) {
-  return json.is_object() &&
-         absl::c_all_of(json.items(), [&](const auto& item) {
-           return Take(item.value(), map[item.key()]);
+bool Take(const Json& json, google::protobuf::Map<std::string, Value>& map) {
+  return json.IsObject() &&
+         absl::c_all_of(Members(json), [&](const auto& item) {
+           return Take(item.value, map[StringOf(item.name)]);
          });
 }
 
-bool Take(const Document& json, v1::Sampling& sampling) {
-  if (!json.is_object()) return false;
-  for (const auto& [key, value] : json.items()) {
+bool Take(const Json& json, v1::Sampling& sampling) {
+  if (!json.IsObject()) return false;
+  for (const auto& [name, value] : Members(json)) {
+    const std::string key = StringOf(name);
     double number = 0;
     if (!Take(value, number)) return false;
-    const bool is_count = value.is_number_unsigned() &&
-                          number <= std::numeric_limits<uint32_t>::max();
     if (key == "target_s") {
       sampling.set_target_s(number);
     } else if (key == "max_s") {
       sampling.set_max_s(number);
     } else if (key == "batch_s") {
       sampling.set_batch_s(number);
-    } else if (key == "min_samples" && is_count) {
-      sampling.set_min_samples(value.get<uint32_t>());
-    } else if (key == "max_samples" && is_count) {
-      sampling.set_max_samples(value.get<uint32_t>());
+    } else if (key == "min_samples" && value.IsUint()) {
+      sampling.set_min_samples(value.GetUint());
+    } else if (key == "max_samples" && value.IsUint()) {
+      sampling.set_max_samples(value.GetUint());
     } else {
       return false;
     }
@@ -73,7 +67,7 @@ bool Take(const Document& json, v1::Sampling& sampling) {
   return true;
 }
 
-bool TakeField(const std::string& key, const Document& json,
+bool TakeField(const std::string& key, const Json& json,
                v1::RoundRequest& request) {
   if (key == "workload") return Take(json, *request.mutable_workload());
   if (key == "backend") return Take(json, *request.mutable_backend());
@@ -86,38 +80,58 @@ bool TakeField(const std::string& key, const Document& json,
          Take(json, *request.mutable_build_cache_dir());
 }
 
-template <typename Plain>
-Document Given(const Plain& value) {
-  return value;
+// Protobuf's mapping has words for the numbers that JSON lacks.
+void Give(double number, JsonWriter& json) {
+  if (std::isfinite(number)) return json.Add(number);
+  json.Add(std::isnan(number) ? "NaN" : number > 0 ? "Infinity" : "-Infinity");
 }
 
-Document Given(double number) {
-  if (std::isfinite(number)) return number;
-  return std::isnan(number) ? "NaN" : number > 0 ? "Infinity" : "-Infinity";
+void Give(const google::protobuf::Map<std::string, double>& map,
+          JsonWriter& json) {
+  json.Add([&] {
+    for (const auto& entry : map) Give(entry.second, json.Key(entry.first));
+  });
 }
 
-template <typename Value>
-Document Given(const google::protobuf::Map<std::string, Value>& map) {
-  Document object = Document::object();
-  for (const auto& [key, value] : map) object[key] = Given(value);
-  return object;
-}
-
-template <typename Value>
-Document Given(const google::protobuf::RepeatedField<Value>& list) {
-  Document array = Document::array();
-  for (const Value value : list) array.push_back(Given(value));
-  return array;
+void SetReport(const v1::RoundReport& report, JsonWriter& json) {
+  const auto give = [&](const char* key, bool known, const auto& value) {
+    if (known) Give(value, json.Key(key));
+  };
+  // Outcome_Name would build the descriptors.
+  constexpr const char* kOutcomes[] = {
+      "OUTCOME_UNSPECIFIED", "VERIFIED", "UNVERIFIED", "WRONG", "FAILED",
+      "UNSUPPORTED"};
+  static_assert(std::size(kOutcomes) == v1::RoundReport::Outcome_ARRAYSIZE);
+  json.Set("outcome", kOutcomes[report.outcome()])
+      .SetAny("reason", report.reason())
+      .SetIf(report.has_batch(), "batch", std::to_string(report.batch()))
+      .SetIf(report.has_peak_memory_bytes(), "peak_memory_bytes",
+             std::to_string(report.peak_memory_bytes()))
+      .SetAny("input_digest", report.input_digest())
+      .SetAny("details", report.details())
+      .SetAny("caveats", report.caveats())
+      .SetAny("predictions", report.predictions());
+  give("started_at_s", report.has_started_at_s(), report.started_at_s());
+  give("phases_s", !report.phases_s().empty(), report.phases_s());
+  give("inputs_s", report.has_inputs_s(), report.inputs_s());
+  give("reference_s", report.has_reference_s(), report.reference_s());
+  give("sampling_at_s", report.has_sampling_at_s(), report.sampling_at_s());
+  give("metrics", !report.metrics().empty(), report.metrics());
+  give("counters", !report.counters().empty(), report.counters());
+  if (report.samples_s().empty()) return;
+  json.List("samples_s", [&] {
+    for (const double sample : report.samples_s()) Give(sample, json);
+  });
 }
 
 }  // namespace
 
 absl::StatusOr<v1::RoundRequest> ParseRequestLine(const std::string& line) {
-  const Document json =
-      Document::parse(line, nullptr, /*allow_exceptions=*/false);
+  const absl::StatusOr<Json> json = ParseJson(line);
   v1::RoundRequest request;
-  if (json.is_object() && absl::c_all_of(json.items(), [&](const auto& item) {
-        return TakeField(item.key(), item.value(), request);
+  if (json.ok() && json->IsObject() &&
+      absl::c_all_of(Members(*json), [&](const auto& item) {
+        return TakeField(StringOf(item.name), item.value, request);
       })) {
     return request;
   }
@@ -127,38 +141,7 @@ absl::StatusOr<v1::RoundRequest> ParseRequestLine(const std::string& line) {
 }
 
 std::string ReportLine(const v1::RoundReport& report) {
-  Document json = Document::object();
-  const auto give = [&](const char* key, bool known, const auto& value) {
-    if (known) json[key] = Given(value);
-  };
-  const auto give_any = [&](const char* key, const auto& values) {
-    give(key, !values.empty(), values);
-  };
-  // Outcome_Name would build the descriptors.
-  constexpr const char* kOutcomes[] = {
-      "OUTCOME_UNSPECIFIED", "VERIFIED", "UNVERIFIED", "WRONG", "FAILED",
-      "UNSUPPORTED"};
-  static_assert(std::size(kOutcomes) == v1::RoundReport::Outcome_ARRAYSIZE);
-  json["outcome"] = kOutcomes[report.outcome()];
-  give_any("reason", report.reason());
-  give("started_at_s", report.has_started_at_s(), report.started_at_s());
-  give_any("phases_s", report.phases_s());
-  give("inputs_s", report.has_inputs_s(), report.inputs_s());
-  give("reference_s", report.has_reference_s(), report.reference_s());
-  give_any("samples_s", report.samples_s());
-  give("batch", report.has_batch(), std::to_string(report.batch()));
-  give("sampling_at_s", report.has_sampling_at_s(), report.sampling_at_s());
-  give("peak_memory_bytes", report.has_peak_memory_bytes(),
-       std::to_string(report.peak_memory_bytes()));
-  give_any("input_digest", report.input_digest());
-  give_any("metrics", report.metrics());
-  give_any("details", report.details());
-  give_any("counters", report.counters());
-  give_any("caveats", report.caveats());
-  give_any("predictions", report.predictions());
-  return json.dump(-1, ' ', /*ensure_ascii=*/false,
-                   Document::error_handler_t::replace) +
-         "\n";
+  return JsonLine([&](JsonWriter& json) { SetReport(report, json); }) + "\n";
 }
 
 }  // namespace boardbench

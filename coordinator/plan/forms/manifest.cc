@@ -4,7 +4,7 @@
 
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
-#include "common/json/json.h"
+#include "common/json/writer.h"
 #include "common/pki/sha256.h"
 
 namespace boardbench {
@@ -19,65 +19,68 @@ std::string Attach(const std::string& name, const v1::FileRef& file,
   return name;
 }
 
-Json TensorJson(const TensorSpec& tensor) {
-  return {{"name", tensor.name},
-          {"type", tensor.type == nullptr ? "" : tensor.type->name},
-          {"scale", tensor.scale},
-          {"zero_point", tensor.zero_point},
-          {"unordered", tensor.unordered}};
+void SetTensor(const TensorSpec& tensor, JsonWriter& json) {
+  json.Set("name", tensor.name)
+      .Set("type", tensor.type == nullptr ? "" : tensor.type->name)
+      .Set("scale", tensor.scale)
+      .Set("zero_point", tensor.zero_point)
+      .Set("unordered", tensor.unordered);
 }
 
-Json InputJson(const Form& form, size_t place) {
+void SetInput(const Form& form, size_t place, JsonWriter& json) {
   const ShapedInput& input = form.shapes.inputs[place];
   const SentItems& items = form.items[place];
-  Json json = TensorJson(input.spec);
-  json["shape"] = input.dims;
-  json["dynamic"] = input.dims != input.spec.dims;
-  json["items"] = items.count;
-  json["item_bytes"] = items.file.size_bytes() / items.count;
-  json["items_per_tensor"] = input.batched ? form.shapes.batch : 1;
-  json["planar"] = input.planar;
-  json["reverse_channels"] = form.tables[place].reverse_channels;
-  json["tables"] = Json::array();
-  for (const std::string& table : form.tables[place].by_channel)
-    json["tables"].push_back(absl::BytesToHexString(table));
-  return json;
+  SetTensor(input.spec, json);
+  json.Set("shape", input.dims)
+      .Set("dynamic", input.dims != input.spec.dims)
+      .Set("items", items.count)
+      .Set("item_bytes", items.file.size_bytes() / items.count)
+      .Set("items_per_tensor", input.batched ? form.shapes.batch : 1)
+      .Set("planar", input.planar)
+      .Set("reverse_channels", form.tables[place].reverse_channels);
+  json.List("tables", [&] {
+    for (const std::string& table : form.tables[place].by_channel)
+      json.Add(absl::BytesToHexString(table));
+  });
 }
 
-Json FormJson(const Form& form, const std::string& role, v1::Case& job_case) {
+void SetForm(const Form& form, const std::string& role, v1::Case& job_case,
+             JsonWriter& json) {
   const Model& model = *form.model;
-  Json json = {
-      {"name", form.name},
-      {"file", Attach(role, form.sent.file, job_case)},
-      {"sha256", form.sent.sha256},
-      {"format", model.format == ModelFormat::kOnnx ? "onnx" : "tflite"},
-      {"precision", form.precision},
-      {"quantized", model.quantized},
-      {"operators", model.operators},
-      {"edgetpu_operators", model.edgetpu_operators},
-      {"weight_files", Json::object()}};
-  size_t number = 0;
-  for (const auto& [name, file] : form.sent.weight_files)
-    json["weight_files"][name] =
-        Attach(absl::StrCat(role, "_weights", number++), file, job_case);
-  for (size_t place = 0; place < form.items.size(); ++place) {
-    json["inputs"].emplace_back(InputJson(form, place))["file"] = Attach(
-        absl::StrCat(role, "_input", place), form.items[place].file, job_case);
-  }
-  for (const TensorSpec& output : model.outputs)
-    json["outputs"].push_back(TensorJson(output));
-  return json;
+  json.Set("name", form.name)
+      .Set("file", Attach(role, form.sent.file, job_case))
+      .Set("sha256", form.sent.sha256)
+      .Set("format", model.format == ModelFormat::kOnnx ? "onnx" : "tflite")
+      .Set("precision", form.precision)
+      .Set("quantized", model.quantized)
+      .Set("operators", model.operators)
+      .Set("edgetpu_operators", model.edgetpu_operators);
+  json.Set("weight_files", [&] {
+    size_t number = 0;
+    for (const auto& [name, file] : form.sent.weight_files)
+      json.Set(name, Attach(absl::StrCat(role, "_weights", number++), file,
+                            job_case));
+  });
+  size_t place = 0;
+  json.Each("inputs", form.items, [&](const SentItems& items) {
+    SetInput(form, place, json);
+    json.Set("file", Attach(absl::StrCat(role, "_input", place++), items.file,
+                            job_case));
+  });
+  json.Each("outputs", model.outputs,
+            [&](const TensorSpec& output) { SetTensor(output, json); });
 }
 
 // Values of the output's own type are as it stores them.
-Json ExpectedJson(const Array& expected, const TensorSpec& output) {
+void SetExpected(const Array& expected, const TensorSpec& output,
+                 JsonWriter& json) {
   const bool as_stored = expected.type == output.type;
-  return {{"name", expected.name},
-          {"output", output.name},
-          {"type", expected.type->name},
-          {"shape", expected.dims},
-          {"scale", as_stored ? output.scale : 0},
-          {"zero_point", as_stored ? output.zero_point : 0}};
+  json.Set("name", expected.name)
+      .Set("output", output.name)
+      .Set("type", expected.type->name)
+      .Set("shape", expected.dims)
+      .Set("scale", as_stored ? output.scale : 0)
+      .Set("zero_point", as_stored ? output.zero_point : 0);
 }
 
 // Equal only if the model is given the same bits.
@@ -93,27 +96,40 @@ std::string InputDigest(const Form& form) {
   return hash.Finish();
 }
 
+void SetManifest(const Manifest& manifest, v1::Case& job_case,
+                 JsonWriter& json) {
+  const v1::Settings& settings = job_case.settings();
+  const Form& form = manifest.model;
+  json.Set("model", [&] { SetForm(form, "model", job_case, json); })
+      .Set("batch", form.shapes.batch)
+      .Set("input_digest", InputDigest(form))
+      .Set("tolerance", manifest.tolerance)
+      .Set("scores", manifest.scores)
+      .Set("classes", manifest.classes)
+      .Set("background", manifest.background ? 1 : 0)
+      .Set("class_names", manifest.class_names)
+      .Set("evaluated", form.Count())
+      .Set("evaluation_s", kEvaluationShare * settings.timeout_s())
+      .Set("sustained", settings.energy() || settings.has_duration_s());
+  if (manifest.reference) {
+    json.Set("reference", [&] {
+      SetForm(*manifest.reference, "reference", job_case, json);
+    });
+  }
+  if (manifest.expected) {
+    json.Set("expected", [&] {
+      SetExpected(*manifest.expected, form.model->outputs.front(), json);
+    });
+  }
+}
+
 }  // namespace
 
 void AttachManifest(const Manifest& manifest, v1::Case& job_case,
                     PlanFiles& files) {
-  const v1::Settings& settings = job_case.settings();
-  Json json = {{"model", FormJson(manifest.model, "model", job_case)},
-               {"batch", manifest.model.shapes.batch},
-               {"input_digest", InputDigest(manifest.model)},
-               {"tolerance", manifest.tolerance},
-               {"scores", manifest.scores},
-               {"classes", manifest.classes},
-               {"background", manifest.background ? 1 : 0},
-               {"class_names", manifest.class_names},
-               {"evaluated", manifest.model.Count()},
-               {"evaluation_s", kEvaluationShare * settings.timeout_s()},
-               {"sustained", settings.energy() || settings.has_duration_s()}};
-  if (manifest.reference)
-    json["reference"] = FormJson(*manifest.reference, "reference", job_case);
+  std::string plan = JsonLine(
+      [&](JsonWriter& json) { SetManifest(manifest, job_case, json); });
   if (manifest.expected) {
-    json["expected"] =
-        ExpectedJson(*manifest.expected, manifest.model.model->outputs.front());
     Attach("reference", AddContent(manifest.expected->bytes, files), job_case);
   }
   if (!manifest.labels.empty()) {
@@ -121,10 +137,7 @@ void AttachManifest(const Manifest& manifest, v1::Case& job_case,
                       manifest.labels.size() * sizeof(int32_t));
     Attach("labels", AddContent(std::move(bytes), files), job_case);
   }
-  Attach("plan",
-         AddContent(json.dump(-1, ' ', false, Json::error_handler_t::replace),
-                    files),
-         job_case);
+  Attach("plan", AddContent(std::move(plan), files), job_case);
 }
 
 }  // namespace boardbench

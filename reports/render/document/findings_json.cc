@@ -4,11 +4,11 @@
 #include <cstdint>
 #include <iterator>
 #include <optional>
-#include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "reports/analysis/explain/explain.h"
 #include "reports/analysis/explain/gpu_pair.h"
+#include "reports/render/document/figures_json.h"
 #include "reports/wording/sentences.h"
 #include "reports/wording/wording.h"
 
@@ -16,141 +16,115 @@ namespace boardbench {
 namespace {
 
 // Sizes and counts are integers where they are whole.
-Json Number(std::optional<double> value) {
-  if (!value) return nullptr;
-  const bool whole = std::abs(*value) < 0x1p53 && *value == std::floor(*value);
-  return whole ? Json(static_cast<int64_t>(*value)) : Json(*value);
-}
-
-Json OptionalJson(const Report& report,
-                  const std::optional<Comparison>& comparison) {
-  JsonObject object;
-  return comparison ? AddComparison(report, *comparison, object).Take()
-                    : Json();
-}
-
-void AddFigures(const Report& report, const Bound& bound, JsonObject& object) {
-  Json parts;
-  for (const Part& part : bound.parts) {
-    parts.push_back(JsonObject()
-                        .Set("cause", CauseName(part.cause))
-                        .Set("time_s", part.time.count())
-                        .Set("share", part.time / bound.total)
-                        .SetIf(part.count > 0, "count", Number(part.count))
-                        .SetIf(part.bytes > 0, "bytes", Number(part.bytes))
-                        .Take());
+void SetAmount(const char* key, std::optional<double> value, JsonWriter& json) {
+  if (value && std::abs(*value) < 0x1p53 && *value == std::floor(*value)) {
+    json.Set(key, static_cast<int64_t>(*value));
+  } else {
+    json.Set(key, value);
   }
-  object.Set("timing", bound.timing == Timing::kSteady ? "steady" : "one_off")
-      .Set("total_s", bound.total.count())
+}
+
+void SetFigures(const Report& report, const Bound& bound, JsonWriter& json) {
+  json.Set("timing", bound.timing == Timing::kSteady ? "steady" : "one_off")
+      .Set("total_s", bound.total)
       .Set("cause", CauseName(bound.cause()))
-      .Set("share", bound.share())
-      .Set("parts", std::move(parts));
-  if (const auto& limit = bound.limit) {
-    object.Set("limit",
-               JsonObject()
-                   .Set("of", CauseName(limit->of))
-                   .Set("probe_case_id", report.CaseAt(limit->probe).id())
-                   .Set("reached_per_s", limit->reached_per_s)
-                   .Set("limit_per_s", limit->limit_per_s)
-                   .Set("fraction", limit->fraction())
-                   .Take());
-  }
-  Json doubts = Json::array();
-  for (const Doubt doubt : bound.doubts) doubts.push_back(DoubtName(doubt));
-  object.Set("rival", OptionalJson(report, bound.rival))
-      .Set("cure", OptionalJson(report, bound.cure))
-      .Set("pinned_gain", Number(bound.pinned_gain))
-      .Set("doubts", std::move(doubts))
-      .SetIf(!bound.missing_probes.empty(), "missing_probes",
-             bound.missing_probes);
+      .Set("share", bound.share());
+  json.Each("parts", bound.parts, [&](const Part& part) {
+    json.Set("cause", CauseName(part.cause))
+        .Set("time_s", part.time)
+        .Set("share", part.time / bound.total);
+    if (part.count > 0) SetAmount("count", part.count, json);
+    if (part.bytes > 0) SetAmount("bytes", part.bytes, json);
+  });
+  json.SetIf(bound.limit.has_value(), "limit", [&] {
+    json.Set("of", CauseName(bound.limit->of))
+        .Set("probe_case_id", report.CaseAt(bound.limit->probe).id())
+        .Set("reached_per_s", bound.limit->reached_per_s)
+        .Set("limit_per_s", bound.limit->limit_per_s)
+        .Set("fraction", bound.limit->fraction());
+  });
+  SetComparison(report, "rival", bound.rival, json);
+  SetComparison(report, "cure", bound.cure, json);
+  SetAmount("pinned_gain", bound.pinned_gain, json);
+  json.List("doubts", [&] {
+    for (const Doubt doubt : bound.doubts) json.Add(DoubtName(doubt));
+  });
+  json.SetAny("missing_probes", bound.missing_probes);
 }
 
-Json RaceJson(const Report& report, const Race& race) {
+void SetRace(const Report& report, const Race& race, JsonWriter& json) {
   const std::vector<Lead>& leads = race.leads;
-  Json brackets = Json::array();
-  for (size_t i = 1; i < leads.size(); ++i) {
-    brackets.push_back(JsonObject()
-                           .Set("low", Number(leads[i - 1].to))
-                           .Set("high", Number(leads[i].from))
-                           .Set("becomes", VerdictName(leads[i].verdict))
-                           .Take());
-  }
-  Json points;
-  for (const RacePoint& point : race.points) {
-    JsonObject object;
-    object.Set("size", Number(point.size))
-        .Set("case_id", report.CaseAt(point.result).id());
-    points.push_back(AddComparison(report, point.comparison, object).Take());
-  }
-  return JsonObject()
-      .Set("outcome", leads.empty()       ? "undecided"
+  json.Set("outcome", leads.empty()       ? "undecided"
                       : leads.size() == 1 ? "none"
                       : leads.size() == 2 ? "crosses"
-                                          : "alternates")
-      .Set("brackets", std::move(brackets))
-      .Set("points", std::move(points))
-      .Take();
+                                          : "alternates");
+  json.List("brackets", [&] {
+    for (size_t i = 1; i < leads.size(); ++i) {
+      json.Add([&] {
+        SetAmount("low", leads[i - 1].to, json);
+        SetAmount("high", leads[i].from, json);
+        json.Set("becomes", VerdictName(leads[i].verdict));
+      });
+    }
+  });
+  json.Each("points", race.points, [&](const RacePoint& point) {
+    SetAmount("size", point.size, json);
+    json.Set("case_id", report.CaseAt(point.result).id());
+    SetComparison(report, point.comparison, json);
+  });
 }
 
-void AddFigures(const Report& report, const Crossover& crossover,
-                JsonObject& object) {
-  object.Set("param", report.sweeps[crossover.sweep].param)
-      .Set("steady", RaceJson(report, crossover.steady));
-  if (crossover.with_transfers) {
-    object.Set("with_transfers", RaceJson(report, *crossover.with_transfers));
-  }
+void SetFigures(const Report& report, const Crossover& crossover,
+                JsonWriter& json) {
+  json.Set("param", report.sweeps[crossover.sweep].param)
+      .Set("steady", [&] { SetRace(report, crossover.steady, json); })
+      .SetIf(crossover.with_transfers.has_value(), "with_transfers",
+             [&] { SetRace(report, *crossover.with_transfers, json); });
 }
 
-Json RepaymentJson(const Repayment& repayment) {
-  return JsonObject()
-      .Set("outcome", repayment.runs                          ? "repaid"
+void SetRepayment(const Repayment& repayment, JsonWriter& json) {
+  json.Set("outcome", repayment.runs                          ? "repaid"
                       : repayment.verdict == Verdict::kSlower ? "never"
                                                               : "undecided")
-      .Set("saving_s", repayment.saving.count())
-      .Set("runs", Number(repayment.runs))
-      .Set("runs_low", Number(repayment.fewest))
-      .Set("runs_high", Number(repayment.most))
-      .Take();
+      .Set("saving_s", repayment.saving);
+  SetAmount("runs", repayment.runs, json);
+  SetAmount("runs_low", repayment.fewest, json);
+  SetAmount("runs_high", repayment.most, json);
 }
 
-void AddFigures(const Report& report, const BreakEven& pair,
-                JsonObject& object) {
-  object.Set("baseline_device", report.results[pair.baseline].device)
-      .Set("baseline_case_id", report.CaseAt(pair.baseline).id())
-      .Set("delay_s", pair.delay.count())
-      .Set("steady", RepaymentJson(pair.steady));
-  if (pair.with_transfers) {
-    object.Set("with_transfers", RepaymentJson(*pair.with_transfers));
-  }
+void SetFigures(const Report& report, const BreakEven& pair, JsonWriter& json) {
+  SetBaseline(report, pair.baseline, json);
+  json.Set("delay_s", pair.delay)
+      .Set("steady", [&] { SetRepayment(pair.steady, json); })
+      .SetIf(pair.with_transfers.has_value(), "with_transfers",
+             [&] { SetRepayment(*pair.with_transfers, json); });
 }
 
-Json SideJson(const ScriptSide& side) {
-  return JsonObject()
-      .Set("time_s", side.time.count())
-      .Set("outside_s", side.outside ? Json(side.outside->count()) : Json())
-      .Set("gpu_load", side.gpu_load ? Json(*side.gpu_load) : Json())
-      .Take();
-}
-
-void AddFigures(const Report& report, const GpuPair& pair, JsonObject& object) {
-  const auto probe = [&](const std::optional<ProbedTime>& probed) {
-    return probed ? JsonObject()
-                        .Set("probe_case_id", report.CaseAt(probed->probe).id())
-                        .Set("time_s", probed->time.count())
-                        .Take()
-                  : Json();
+void SetFigures(const Report& report, const GpuPair& pair, JsonWriter& json) {
+  const auto set_side = [&](const char* key, const ScriptSide& side) {
+    json.Set(key, [&] {
+      json.Set("time_s", side.time)
+          .Set("outside_s", side.outside)
+          .Set("gpu_load", side.gpu_load);
+    });
   };
-  AddComparison(report, pair.comparison, object)
-      .Set("with_gpu", SideJson(pair.gpu))
-      .Set("without_gpu", SideJson(pair.cpu))
-      .Set("gpu_use", GpuUseName(pair.use))
-      .Set("start_up", probe(pair.start_up))
-      .Set("launch", probe(pair.launch))
-      .Set("awaited_launch", probe(pair.awaited_launch));
-  if (pair.likely_cause) {
-    object.Set("likely_cause", CauseName(*pair.likely_cause))
+  const auto set_probe = [&](const char* key,
+                             const std::optional<ProbedTime>& probed) {
+    json.SetIf(probed.has_value(), key, [&] {
+      json.Set("probe_case_id", report.CaseAt(probed->probe).id())
+          .Set("time_s", probed->time);
+    });
+  };
+  SetComparison(report, pair.comparison, json);
+  set_side("with_gpu", pair.gpu);
+  set_side("without_gpu", pair.cpu);
+  json.Set("gpu_use", GpuUseName(pair.use));
+  set_probe("start_up", pair.start_up);
+  set_probe("launch", pair.launch);
+  set_probe("awaited_launch", pair.awaited_launch);
+  if (pair.likely_cause)
+    json.Set("likely_cause", CauseName(*pair.likely_cause))
         .Set("inferred", true);
-  }
 }
 
 // In the order of Finding::figures.
@@ -161,30 +135,16 @@ static_assert(std::size(kKinds) ==
 
 }  // namespace
 
-Json FindingJson(const Report& report, const Finding& finding) {
-  const size_t subject = SubjectOf(finding);
+void SetFinding(const Report& report, const Finding& finding,
+                JsonWriter& json) {
   const FindingText text = TextOf(report, finding);
-  JsonObject object;
-  object.Set("kind", kKinds[finding.figures.index()])
-      .Set("device", report.results[subject].device)
-      .Set("case_id", report.CaseAt(subject).id())
-      .Set("headline", finding.headline)
+  json.Set("kind", kKinds[finding.figures.index()]);
+  SetResultKey(report, SubjectOf(finding), json);
+  json.Set("headline", finding.headline)
       .SetIf(finding.headline, "alike", finding.alike)
       .Set("sentence", absl::StrCat(text.subject, ": ", text.body));
-  std::visit([&](const auto& figures) { AddFigures(report, figures, object); },
+  std::visit([&](const auto& figures) { SetFigures(report, figures, json); },
              finding.figures);
-  return object.Take();
-}
-
-JsonObject& AddComparison(const Report& report, const Comparison& comparison,
-                          JsonObject& object) {
-  object.Set("baseline_device", report.results[comparison.baseline].device)
-      .Set("baseline_case_id", report.CaseAt(comparison.baseline).id())
-      .Set("ratio", comparison.ratio.value);
-  if (const auto& interval = comparison.ratio.interval) {
-    object.Set("ci_low", interval->low).Set("ci_high", interval->high);
-  }
-  return object.Set("verdict", VerdictName(comparison.verdict));
 }
 
 }  // namespace boardbench

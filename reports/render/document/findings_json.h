@@ -3,16 +3,12 @@
 #ifndef BOARDBENCH_REPORTS_RENDER_DOCUMENT_FINDINGS_JSON_H_
 #define BOARDBENCH_REPORTS_RENDER_DOCUMENT_FINDINGS_JSON_H_
 
-#include "common/json/json.h"
+#include "common/json/writer.h"
 #include "reports/model/report.h"
 
 namespace boardbench {
 
-Json FindingJson(const Report& report, const Finding& finding);
-
-// Adds the baseline, the ratio with its interval, and the verdict.
-JsonObject& AddComparison(const Report& report, const Comparison& comparison,
-                          JsonObject& object);
+void SetFinding(const Report& report, const Finding& finding, JsonWriter& json);
 
 }  // namespace boardbench
 

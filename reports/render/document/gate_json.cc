@@ -1,70 +1,58 @@
 // History and comparisons as JSON.
-#include <utility>
+#include <string_view>
 
-#include "common/json/json.h"
+#include "common/json/writer.h"
 #include "reports/analysis/gate/changes.h"
 #include "reports/analysis/gate/history.h"
+#include "reports/render/document/figures_json.h"
 #include "reports/wording/wording.h"
 
 namespace boardbench {
 namespace {
 
-Json DifferencesJson(const std::vector<Difference>& differences) {
-  Json list = Json::array();
-  for (const Difference& one : differences)
-    list.push_back({{"name", one.name}, {"from", one.from}, {"to", one.to}});
-  return list;
+void SetDifferences(const std::vector<Difference>& differences,
+                    JsonWriter& json) {
+  json.Each("differences", differences, [&](const Difference& one) {
+    json.Set("name", one.name).Set("from", one.from).Set("to", one.to);
+  });
 }
 
-JsonObject RunJson(const Occasion& run) {
-  JsonObject object;
-  object.Set("run_id", run.run_id)
+void SetOccasion(const Occasion& run, JsonWriter& json) {
+  json.Set("run_id", run.run_id)
       .Set("started_unix_s", run.started_unix_s)
-      .SetText("label", run.label)
-      .SetText("git_commit", run.git_commit)
+      .SetAny("label", run.label)
+      .SetAny("git_commit", run.git_commit)
       .SetIf(!run.git_commit.empty(), "git_dirty", run.git_dirty);
-  return object;
 }
 
-Json PointJson(const HistoryPoint& point) {
-  const Observation& seen = point.observation;
-  JsonObject object = RunJson(*seen.occasion);
-  object.Set("status", StatusName(seen.status));
-  if (seen.time) object.Set("median_s", seen.time->value);
-  if (seen.time && seen.time->interval) {
-    object.Set("ci_low_s", seen.time->interval->low)
-        .Set("ci_high_s", seen.time->interval->high);
-  }
-  if (seen.reference) object.Set("reference_kernel_s", seen.reference->value);
-  return object.Set("differences", DifferencesJson(point.differences)).Take();
+void SetCaseHistory(const CaseHistory& history, JsonWriter& json) {
+  json.Set("device", history.key.device)
+      .Set("label", history.label)
+      .Set("case_id", history.key.case_id);
+  json.Each("runs", history.points, [&](const HistoryPoint& point) {
+    const Observation& seen = point.observation;
+    SetOccasion(*seen.occasion, json);
+    json.Set("status", StatusName(seen.status));
+    if (seen.time) {
+      json.Set("median_s", seen.time->value);
+      SetInterval(*seen.time, "ci_low_s", "ci_high_s", json);
+    }
+    if (seen.reference) json.Set("reference_kernel_s", seen.reference->value);
+    SetDifferences(point.differences, json);
+  });
+  json.Each(
+      "change_points", history.change_points, [&](const ChangePoint& change) {
+        SetOccasion(*history.points[change.point].observation.occasion, json);
+        json.Set("ratio", change.ratio)
+            .Set("provisional", change.provisional)
+            .Set("reference_ratio", change.reference_ratio);
+        SetDifferences(change.differences, json);
+      });
 }
 
-Json CaseHistoryJson(const CaseHistory& history) {
-  Json runs = Json::array();
-  for (const HistoryPoint& point : history.points)
-    runs.push_back(PointJson(point));
-  Json changes = Json::array();
-  for (const ChangePoint& change : history.change_points) {
-    JsonObject object =
-        RunJson(*history.points[change.point].observation.occasion);
-    object.Set("ratio", change.ratio).Set("provisional", change.provisional);
-    if (change.reference_ratio)
-      object.Set("reference_ratio", *change.reference_ratio);
-    changes.push_back(
-        object.Set("differences", DifferencesJson(change.differences)).Take());
-  }
-  return {{"device", history.key.device},
-          {"label", history.label},
-          {"case_id", history.key.case_id},
-          {"runs", std::move(runs)},
-          {"change_points", std::move(changes)}};
-}
-
-Json ChangeSideJson(const Side& side) {
-  JsonObject object;
-  object.Set("status", SideStatusName(side)).SetText("reason", side.reason);
-  if (side.time) object.Set("median_s", side.time->value);
-  return object.Take();
+void SetSide(const Side& side, JsonWriter& json) {
+  json.Set("status", SideStatusName(side)).SetAny("reason", side.reason);
+  if (side.time) json.Set("median_s", side.time->value);
 }
 
 const char* ObjectionName(Objection objection) {
@@ -83,63 +71,57 @@ const char* ObjectionName(Objection objection) {
   return "";
 }
 
-Json ChangeJson(const Change& change, const GateRules& rules) {
-  JsonObject object;
-  object.Set("device", change.device)
+void SetChange(const Change& change, const GateRules& rules, JsonWriter& json) {
+  json.Set("device", change.device)
       .Set("name", change.name)
       .Set("label", change.label)
       .Set("case_id", change.case_id)
-      .SetText("against_case_id", change.against_case_id)
+      .SetAny("against_case_id", change.against_case_id)
       .Set("verdict", ChangeVerdictName(change.verdict));
   if (change.joint && change.joint->ratio.interval) {
-    object.Set("ratio_low", change.joint->ratio.interval->low)
-        .Set("ratio_high", change.joint->ratio.interval->high)
-        .Set("ratio_of", change.joint->by_ends ? "ends" : "medians");
+    SetInterval(change.joint->ratio, "ratio_low", "ratio_high", json);
+    json.Set("ratio_of", change.joint->by_ends ? "ends" : "medians");
   }
-  if (change.reference_ratio)
-    object.Set("reference_ratio", *change.reference_ratio);
+  json.Set("reference_ratio", change.reference_ratio);
   if (change.shift && change.shift->spread) {
-    object.Set("run_spread", change.shift->spread->sigma)
+    json.Set("run_spread", change.shift->spread->sigma)
         .Set("history_steps", change.shift->spread->steps);
   }
-  Json json = object.Set("old", ChangeSideJson(change.before))
-                  .Set("new", ChangeSideJson(change.after))
-                  .Set("differences", DifferencesJson(change.differences))
-                  .SetText("advice", AdviceText(change, rules))
-                  .SetText("fails", ObjectionName(change.objection))
-                  .Take();
+  json.Set("old", [&] { SetSide(change.before, json); });
+  json.Set("new", [&] { SetSide(change.after, json); });
+  SetDifferences(change.differences, json);
+  json.SetAny("advice", AdviceText(change, rules))
+      .SetAny("fails", std::string_view(ObjectionName(change.objection)));
   // Every change has this key.
-  json["ratio"] = change.joint ? Json(change.joint->ratio.value) : Json();
-  return json;
+  json.Key("ratio");
+  change.joint ? json.Add(change.joint->ratio.value) : json.Add(nullptr);
 }
 
 }  // namespace
 
 std::string ChangesJson(const Changes& changes) {
-  Json list = Json::array();
-  for (const Change& change : changes.list)
-    list.push_back(ChangeJson(change, changes.rules));
   const GateRules& rules = changes.rules;
-  return JsonText(JsonObject()
-                      .Set("old", RunJson(changes.old_run).Take())
-                      .Set("new", RunJson(changes.new_run).Take())
-                      .Set("paired", changes.paired)
-                      .SetIf(rules.fail_above.has_value(), "fail_above",
-                             rules.fail_above.value_or(0))
-                      .Set("strict", rules.strict)
-                      .Set("margin", rules.margin())
-                      .Set("comparisons", changes.comparisons)
-                      .Set("unreachable", changes.unreachable)
-                      .Set("passed", changes.outcome == GateOutcome::kPassed)
-                      .Set("changes", std::move(list))
-                      .Take());
+  return JsonText([&](JsonWriter& json) {
+    json.Set("old", [&] { SetOccasion(changes.old_run, json); })
+        .Set("new", [&] { SetOccasion(changes.new_run, json); })
+        .Set("paired", changes.paired)
+        .Set("fail_above", rules.fail_above)
+        .Set("strict", rules.strict)
+        .Set("margin", rules.margin())
+        .Set("comparisons", changes.comparisons)
+        .Set("unreachable", changes.unreachable)
+        .Set("passed", changes.outcome == GateOutcome::kPassed)
+        .Each("changes", changes.list,
+              [&](const Change& change) { SetChange(change, rules, json); });
+  });
 }
 
 std::string HistoryJson(const std::vector<CaseHistory>& histories) {
-  Json list = Json::array();
-  for (const CaseHistory& history : histories)
-    list.push_back(CaseHistoryJson(history));
-  return JsonText({{"history", std::move(list)}});
+  return JsonText([&](JsonWriter& json) {
+    json.Each("history", histories, [&](const CaseHistory& history) {
+      SetCaseHistory(history, json);
+    });
+  });
 }
 
 }  // namespace boardbench

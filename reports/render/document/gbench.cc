@@ -11,9 +11,8 @@
 #include "absl/strings/str_cat.h"
 #include "absl/time/time.h"
 #include "common/base/text.h"
-#include "common/json/json.h"
-#include "reports/render/by_device.h"
-#include "reports/render/document/json_text.h"
+#include "common/json/writer.h"
+#include "reports/render/document/result_lists.h"
 #include "reports/render/formats.h"
 #include "reports/wording/wording.h"
 
@@ -34,10 +33,8 @@ constexpr std::string_view kOwnKeys[] = {
     "run_type",       "threads",
     "time_unit"};
 
-Json ContextJson(const Report& report) {
-  JsonObject object;
-  object
-      .Set("date",
+void SetContext(const Report& report, JsonWriter& json) {
+  json.Set("date",
            absl::FormatTime("%Y-%m-%dT%H:%M:%S%Ez",
                             absl::FromUnixSeconds(report.started_unix_s),
                             absl::UTCTimeZone()))
@@ -45,86 +42,86 @@ Json ContextJson(const Report& report) {
       .Set("run_id", report.run_id);
   if (report.devices.size() == 1) {
     const ReportedDevice& device = report.devices[0];
-    object.Set("host_name", Printable(device.name));
+    json.Set("host_name", Printable(device.name));
     if (device.facts && device.facts->has_cpus_online()) {
-      object.Set("num_cpus", device.facts->cpus_online());
+      json.Set("num_cpus", device.facts->cpus_online());
     }
   }
-  return object.Set("cpu_time", "not measured; it repeats real_time").Take();
+  json.Set("cpu_time", "not measured; it repeats real_time");
 }
 
 // The entries of one result.
 class Entries {
  public:
-  Entries(const Report& report, size_t index, std::string& out)
+  Entries(const Report& report, size_t index, JsonWriter& json)
       : index_(index),
         result_(report.results[index]),
         // Tools print it as it is.
         name_(Printable(
             absl::StrCat(result_.device, "/", report.CaseOf(result_).label()))),
-        out_(out) {}
+        json_(json) {}
 
   void AddError() {
-    Add(Start(name_, "iteration")
-            .Set("error_occurred", true)
-            .Set("error_message",
-                 Printable(absl::StrCat(StatusName(result_.status), ": ",
-                                        result_.reason))));
+    json_.Add([&] {
+      Start(name_, "iteration")
+          .Set("error_occurred", true)
+          .Set("error_message",
+               Printable(absl::StrCat(StatusName(result_.status), ": ",
+                                      result_.reason)));
+    });
   }
 
   void AddRound(size_t i) {
-    JsonObject entry = Start(name_, "iteration");
-    entry.Set("repetition_index", i)
-        .Set("iterations", result_.round_times[i].operations);
-    Add(SetTime(result_.round_medians[i], entry));
+    json_.Add([&] {
+      Start(name_, "iteration")
+          .Set("repetition_index", i)
+          .Set("iterations", result_.round_times[i].operations);
+      SetTime(result_.round_medians[i]);
+    });
   }
 
   void AddAggregate(const std::string& kind, double seconds) {
-    JsonObject entry = Start(absl::StrCat(name_, "_", kind), "aggregate");
-    entry.Set("aggregate_name", kind)
-        .Set("aggregate_unit", "time")
-        .Set("iterations", result_.rounds.size());
-    SetTime(seconds, entry);
-    if (kind == "median") {
+    json_.Add([&] {
+      Start(absl::StrCat(name_, "_", kind), "aggregate")
+          .Set("aggregate_name", kind)
+          .Set("aggregate_unit", "time")
+          .Set("iterations", result_.rounds.size());
+      SetTime(seconds);
+      if (kind != "median") return;
       for (const Metric& metric : result_.measurement->metrics) {
-        entry.SetIf(std::ranges::count(kOwnKeys, metric.name) == 0, metric.name,
+        json_.SetIf(std::ranges::count(kOwnKeys, metric.name) == 0, metric.name,
                     metric.value);
       }
-    }
-    Add(entry);
+    });
   }
 
  private:
-  JsonObject Start(const std::string& name, const char* type) const {
-    JsonObject entry;
-    entry.Set("name", name)
+  JsonWriter& Start(const std::string& name, const char* type) {
+    return json_.Set("name", name)
         .Set("family_index", index_)
         .Set("per_family_instance_index", 0)
         .Set("run_name", name_)
         .Set("run_type", type)
         .Set("repetitions", std::max<size_t>(result_.rounds.size(), 1))
         .Set("threads", 1);
-    return entry;
   }
 
-  static JsonObject& SetTime(double seconds, JsonObject& entry) {
-    return entry.Set("real_time", seconds * kNanosecondsPerSecond)
+  void SetTime(double seconds) {
+    json_.Set("real_time", seconds * kNanosecondsPerSecond)
         .Set("cpu_time", seconds * kNanosecondsPerSecond)
         .Set("time_unit", "ns");
   }
 
-  void Add(JsonObject& entry) { AppendJson(entry.Take(), out_ += ",\n    "); }
-
   size_t index_;
   const Result& result_;
   std::string name_;
-  std::string& out_;
+  JsonWriter& json_;
 };
 
-void AppendEntries(const Report& report, size_t index, std::string& out) {
+void AddEntries(const Report& report, size_t index, JsonWriter& json) {
   const Result& result = report.results[index];
   if (result.status == v1::CASE_UNSUPPORTED) return;
-  Entries entries(report, index, out);
+  Entries entries(report, index, json);
   if (result.status != v1::CASE_OK) {
     entries.AddError();
     return;
@@ -142,15 +139,13 @@ void AppendEntries(const Report& report, size_t index, std::string& out) {
 }
 
 void WriteGoogleBenchmark(const Report& report, const Sink& sink) {
-  sink(absl::StrCat("{\n  \"context\": ", CompactJson(ContextJson(report)),
-                    ",\n  \"benchmarks\": ["));
-  WriteByDevice(
-      report, /*needs_rounds=*/false, ",",
-      [&](size_t index, std::string& out) {
-        AppendEntries(report, index, out);
-      },
-      sink);
-  sink("\n  ]\n}\n");
+  JsonWriter json(JsonLayout::kRows);
+  json.Add([&] {
+    json.Set("context", [&] { SetContext(report, json); });
+    StreamList(report, {"benchmarks", AddEntries}, json, sink);
+  });
+  sink(json.Drain());
+  sink("\n");
 }
 
 const bool kGbenchRegistered = RegisterFormat(

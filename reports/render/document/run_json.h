@@ -2,17 +2,20 @@
 #ifndef BOARDBENCH_REPORTS_RENDER_DOCUMENT_RUN_JSON_H_
 #define BOARDBENCH_REPORTS_RENDER_DOCUMENT_RUN_JSON_H_
 
-#include "common/json/json.h"
+#include <vector>
+
+#include "common/json/writer.h"
 #include "reports/model/report.h"
 
 namespace boardbench {
 
-// Adds the first run's keys, `devices` and `cases`; and `runs` if there are
-// several.
-void AddRunJson(const Report& report, JsonObject& object);
+// The first run's keys, `devices` and `cases`; and `runs` if there are several.
+void SetRuns(const Report& report, JsonWriter& json);
 
-// Adds what each result repeats of its case.
-JsonObject& AddCaseIdentity(const v1::Case& spec, JsonObject& object);
+// What each result repeats of its case.
+void SetCaseIdentity(const v1::Case& spec, JsonWriter& json);
+
+void SetAilments(const std::vector<Ailment>& ailments, JsonWriter& json);
 
 }  // namespace boardbench
 

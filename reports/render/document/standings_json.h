@@ -5,19 +5,16 @@
 
 #include <cstddef>
 
-#include "common/json/json.h"
+#include "common/json/writer.h"
 #include "reports/model/report.h"
 
 namespace boardbench {
 
-// `result` is an index into Report::results.
-Json ComparisonJson(const Report& report, const char* kind, size_t result,
-                    const Comparison& comparison);
+// Adds the items of `comparisons` that are about Report::results[result].
+void AddComparisons(const Report& report, size_t result, JsonWriter& json);
 
-Json TaskJson(const Report& report, const ReportedTask& task);
-
-// Null with fewer than two devices.
-Json FleetJson(const Report& report);
+// `fleet`, if there are two devices, and `tasks`.
+void SetStandings(const Report& report, JsonWriter& json);
 
 }  // namespace boardbench
 
