@@ -100,6 +100,8 @@ class JsonWriter::Output
   explicit Output(JsonLayout layout) : layout_(layout) {
     Reset(text);
     SetIndent(' ', 2);
+    // The library's constructor without a stream leaves these undefined.
+    SetFormatOptions(rapidjson::kFormatDefault);
   }
 
   // Takes the levels that are open as those of another writer's document.
