@@ -2,7 +2,7 @@ boardbench_folder(coordinator/config COLD USES common/os common/table
   LIBRARIES tomlplusplus::tomlplusplus absl::time)
 boardbench_folder(coordinator/console COLD USES common/os)
 boardbench_folder(coordinator/fleet COLD USES common/rpc coordinator/config)
-boardbench_folder(coordinator/lab COLD USES common/pki coordinator/fleet reports)
+boardbench_folder(coordinator/lab COLD USES common/pki coordinator/fleet reports/render)
 
 boardbench_folder(coordinator/suite COLD
   USES common/json common/pki common/stats coordinator/config workloads/command
@@ -21,21 +21,22 @@ boardbench_folder(coordinator/inputs/samples
 boardbench_folder(coordinator/plan/cases COLD
   USES coordinator/inputs/tables coordinator/suite)
 boardbench_folder(coordinator/plan/forms COLD
-  USES coordinator/inputs/samples coordinator/plan/cases reports workloads/inference)
+  USES coordinator/inputs/samples coordinator/plan/cases reports/analysis/measure)
 boardbench_folder(coordinator/plan COLD USES coordinator/fleet coordinator/plan/forms)
 
-boardbench_folder(coordinator/store USES coordinator/fleet reports
+boardbench_folder(coordinator/store USES coordinator/fleet reports/analysis/measure
   LIBRARIES ${SQLITECPP_LIBRARY} SQLite::SQLite3)
 boardbench_embed(coordinator_store store/schema.sql kSchema)
 boardbench_embed(coordinator_store store/schema_2.sql kSchema2)
-boardbench_folder(coordinator/results USES reports)
+boardbench_folder(coordinator/results USES reports/render/document)
 
 boardbench_folder(coordinator/ssh COLD USES coordinator/console coordinator/fleet)
 boardbench_folder(coordinator/remote COLD USES coordinator/fleet coordinator/plan/cases)
 boardbench_folder(coordinator/transport COLD USES coordinator/remote coordinator/ssh
   LIBRARIES proto_grpc)
 boardbench_folder(coordinator/dispatch
-  USES coordinator/console coordinator/plan coordinator/remote coordinator/store)
+  USES coordinator/console coordinator/plan coordinator/remote coordinator/store
+       reports/wording)
 
 boardbench_folder(coordinator/deploy COLD USES coordinator/lab coordinator/ssh)
 set(installer ${PROJECT_SOURCE_DIR}/deploy/installer)
@@ -48,10 +49,11 @@ boardbench_folder(coordinator/models COLD
   USES common/pki coordinator/console coordinator/inputs/networks)
 boardbench_embed_files(coordinator_models kModelsFiles models/python)
 
-boardbench_folder(coordinator/devices COLD USES coordinator/deploy coordinator/transport)
+boardbench_folder(coordinator/devices COLD
+  USES coordinator/deploy coordinator/transport reports/render/document reports/render/text)
 boardbench_folder(coordinator/archive COLD
   USES coordinator/console coordinator/lab coordinator/results coordinator/store
-       coordinator/suite)
+       coordinator/suite reports/render/text)
 boardbench_folder(coordinator/runs COLD
   USES coordinator/archive coordinator/devices coordinator/dispatch coordinator/models)
 
@@ -59,4 +61,4 @@ boardbench_folder(coordinator/cli COLD USES coordinator/runs)
 boardbench_folder(coordinator/cli/commands COLD REGISTERS
   USES coordinator/cli LIBRARIES CLI11::CLI11)
 boardbench_layer(coordinator coordinator/cli/commands)
-boardbench_program(boardbench SOURCES main.cc DEPS coordinator_cli_commands)
+boardbench_program(boardbench SOURCES main.cc DEPS coordinator_cli_commands reports_formats)

@@ -1,22 +1,34 @@
-boardbench_layer(reports common/json common/pki common/stats workloads/command)
-foreach(folder model analysis/measure analysis/compare analysis/explain analysis/gate analysis
-        wording render render/text render/charts render/page render/document)
-  file(GLOB own CONFIGURE_DEPENDS ${folder}/*.cc)
-  string(REPLACE / _ group ${folder})
-  set_source_files_properties(${own} PROPERTIES UNITY_GROUP ${group})
-  list(APPEND sources ${own})
-endforeach()
-boardbench_library(reports SOURCES ${sources}
-  DEPS common_json common_pki common_stats workload_specs absl::flat_hash_map absl::time)
-set_target_properties(reports PROPERTIES UNITY_BUILD_MODE GROUP)
-boardbench_link_whole(reports)
-boardbench_embed(reports render/page/page.html kPageTemplate)
-boardbench_embed(reports render/page/case.html kCaseTemplate)
-boardbench_embed(reports render/page/device.html kDeviceTemplate)
-boardbench_embed(reports render/page/figure.html kFigureTemplate)
-boardbench_embed(reports render/page/finding.html kFindingTemplate)
-boardbench_embed(reports render/page/summary.html kSummaryTemplate)
-boardbench_embed(reports render/page/page.js kPageScript)
-boardbench_embed(reports render/charts/charts.css kChartStyle)
-boardbench_embed(reports render/page/style.css kPageStyle)
-boardbench_embed(reports ../docs/results.schema.json kResultsJsonSchema)
+boardbench_folder(reports/model USES common/stats)
+
+boardbench_folder(reports/analysis/measure USES common/pki reports/model workloads/command
+  LIBRARIES workload_specs absl::flat_hash_map absl::time)
+boardbench_folder(reports/analysis/compare USES reports/analysis/measure)
+boardbench_folder(reports/analysis/explain USES reports/analysis/compare)
+boardbench_folder(reports/analysis/gate USES reports/analysis/compare)
+boardbench_folder(reports/analysis USES reports/analysis/explain)
+
+boardbench_folder(reports/wording USES reports/analysis/explain reports/analysis/gate)
+
+boardbench_folder(reports/render USES reports/analysis/measure)
+boardbench_folder(reports/render/text REGISTERS
+  USES reports/analysis reports/render reports/wording)
+boardbench_folder(reports/render/document REGISTERS
+  USES common/json reports/render reports/wording)
+boardbench_embed(reports_render_document ../docs/results.schema.json kResultsJsonSchema)
+boardbench_folder(reports/render/charts COLD REGISTERS USES reports/render reports/wording)
+boardbench_embed(reports_render_charts render/charts/charts.css kChartStyle)
+boardbench_folder(reports/render/page REGISTERS
+  USES reports/analysis reports/render/charts)
+boardbench_embed(reports_render_page render/page/page.html kPageTemplate)
+boardbench_embed(reports_render_page render/page/case.html kCaseTemplate)
+boardbench_embed(reports_render_page render/page/device.html kDeviceTemplate)
+boardbench_embed(reports_render_page render/page/figure.html kFigureTemplate)
+boardbench_embed(reports_render_page render/page/finding.html kFindingTemplate)
+boardbench_embed(reports_render_page render/page/summary.html kSummaryTemplate)
+boardbench_embed(reports_render_page render/page/page.js kPageScript)
+boardbench_embed(reports_render_page render/page/style.css kPageStyle)
+
+# For a program that is to know every format.
+add_library(reports_formats INTERFACE)
+target_link_libraries(reports_formats INTERFACE
+  reports_render_document reports_render_page reports_render_text)

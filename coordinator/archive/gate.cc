@@ -16,6 +16,8 @@
 #include "coordinator/store/store.h"
 #include "reports/analysis/gate/matching.h"
 #include "reports/analysis/summarize.h"
+#include "reports/render/document/gate_json.h"
+#include "reports/render/text/changes_text.h"
 
 namespace boardbench {
 namespace {

@@ -10,6 +10,7 @@
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
 #include "coordinator/store/store.h"
+#include "reports/analysis/gate/history.h"
 
 namespace boardbench {
 namespace {

@@ -87,7 +87,8 @@ absl::Status WriteReturnedFiles(const Lab& lab, const Report& report,
       }))
     return absl::OkStatus();
   ASSIGN_OR_RETURN(const Store store, OpenExistingStore(lab.store_path()));
-  const Path root = (out / kOutputsFolder / report.run_id).lexically_normal();
+  const Path root =
+      (out / kOutputsFolder / report.plan().run_id()).lexically_normal();
   const std::vector<std::string> folders = CaseFolders(report);
   absl::Status written;
   size_t count = 0;
@@ -105,12 +106,13 @@ absl::Status WriteReturnedFiles(const Lab& lab, const Report& report,
       }
     }
     if (!awaited.empty())
-      written.Update(WriteAwaited(store, report.run_id, name, awaited));
+      written.Update(
+          WriteAwaited(store, report.plan().run_id(), name, awaited));
   }
   if (!written.ok()) {
     return absl::InternalError(absl::StrCat(
         written.message(), "; what came is stored, and `boardbench resume ",
-        report.run_id, " --out DIR` writes it elsewhere"));
+        report.plan().run_id(), " --out DIR` writes it elsewhere"));
   }
   std::cerr << "Brought " << Count(count, "file") << " back into "
             << Printable(root.string()) << "\n";

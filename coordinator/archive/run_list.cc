@@ -10,8 +10,8 @@
 #include "common/base/text.h"
 #include "common/json/writer.h"
 #include "coordinator/store/store.h"
-#include "reports/analysis/gate/history.h"
 #include "reports/render/text/text_table.h"
+#include "reports/wording/change_text.h"
 
 namespace boardbench {
 namespace {

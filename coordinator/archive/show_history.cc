@@ -15,6 +15,8 @@
 #include "coordinator/fleet/selector.h"
 #include "coordinator/store/store.h"
 #include "reports/analysis/gate/history.h"
+#include "reports/render/document/gate_json.h"
+#include "reports/render/text/history_text.h"
 
 namespace boardbench {
 namespace {

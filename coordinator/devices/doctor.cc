@@ -9,11 +9,12 @@
 #include "common/json/writer.h"
 #include "coordinator/devices/survey.h"
 #include "reports/render/document/run_json.h"
+#include "reports/wording/ailment_text.h"
 
 namespace boardbench {
 namespace {
 
-std::vector<Ailment> AilmentsOf(const Answer& answer) {
+std::vector<AilmentText> AilmentsOf(const Answer& answer) {
   if (!answer.description.ok()) {
     return {{.kind = "unreachable",
              .serious = true,
@@ -21,15 +22,15 @@ std::vector<Ailment> AilmentsOf(const Answer& answer) {
                                   answer.description.status().message()),
              .command = "systemctl status boardbench-agent"}};
   }
-  return Diagnose(answer.description->facts(), answer.description->checkup(),
-                  std::time(nullptr));
+  return DiagnosisTexts(answer.description->facts(),
+                        answer.description->checkup(), std::time(nullptr));
 }
 
 std::string Verdicts(const std::string& device,
-                     const std::vector<Ailment>& ailments) {
+                     const std::vector<AilmentText>& ailments) {
   if (ailments.empty()) return device + ": nothing to mend\n";
   std::string text = device + ":\n";
-  for (const Ailment& ailment : ailments) {
+  for (const AilmentText& ailment : ailments) {
     absl::StrAppend(
         &text, ailment.serious ? "  SERIOUS  It " : "  note     It ",
         Printable(ailment.what), ".\n           $ ", ailment.command, "\n");
@@ -54,7 +55,7 @@ CommandResult ExamineDevices(const Lab& lab, const std::vector<std::string>& on,
                    Survey(lab, on, /*with_checkup=*/true));
   ExitCode code = ExitCode::kDone;
   for (const Answer& answer : answers) {
-    const std::vector<Ailment> ailments = AilmentsOf(answer);
+    const std::vector<AilmentText> ailments = AilmentsOf(answer);
     if (!ailments.empty() && ailments.front().serious) code = ExitCode::kFailed;
     if (!json) std::cout << Verdicts(answer.device.name, ailments);
   }

@@ -8,7 +8,7 @@
 #include "absl/strings/str_format.h"
 #include "common/base/selector.h"
 #include "common/base/text.h"
-#include "reports/analysis/measure/ailments.h"
+#include "reports/wording/ailment_text.h"
 #include "reports/wording/wording.h"
 
 namespace boardbench {
@@ -114,8 +114,8 @@ void ProgressDisplay::OnEvent(const std::string& device,
                               const v1::Event& event) {
   if (event.has_job_started()) {
     const v1::JobStarted& start = event.job_started();
-    for (const Ailment& ailment :
-         Diagnose(start.facts(), start.checkup(), std::nullopt)) {
+    for (const AilmentText& ailment :
+         DiagnosisTexts(start.facts(), start.checkup(), std::nullopt)) {
       if (ailment.serious)
         Print(device,
               absl::StrCat(ailment.what, "; mend with: ", ailment.command),

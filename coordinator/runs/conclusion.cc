@@ -19,6 +19,7 @@
 #include "coordinator/runs/publish.h"
 #include "reports/analysis/gate/matching.h"
 #include "reports/analysis/summarize.h"
+#include "reports/render/text/changes_text.h"
 
 namespace boardbench {
 namespace {

@@ -9,6 +9,7 @@
 #include "common/base/selector.h"
 #include "coordinator/store/run_reader.h"
 #include "coordinator/store/sql.h"
+#include "reports/analysis/measure/work.h"
 
 namespace boardbench {
 namespace {

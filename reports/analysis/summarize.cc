@@ -2,10 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <iterator>
-#include <memory>
 #include <optional>
-#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -14,32 +11,15 @@
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
 #include "reports/analysis/compare/comparisons.h"
-#include "reports/analysis/compare/energy_ranking.h"
 #include "reports/analysis/compare/fleet.h"
 #include "reports/analysis/compare/tasks.h"
 #include "reports/analysis/explain/crossover.h"
 #include "reports/analysis/explain/explain.h"
-#include "reports/analysis/measure/device_results.h"
-#include "reports/analysis/measure/in_order.h"
-#include "reports/analysis/measure/several_runs.h"
+#include "reports/analysis/measure/tabulate.h"
 #include "reports/analysis/warnings.h"
 
 namespace boardbench {
 namespace {
-
-// The page draws every round of up to this many devices.
-constexpr size_t kMostDevicesHeld = 16;
-
-void DescribeFirstRun(Report& report) {
-  const v1::RunPlan& plan = report.runs.front().plan;
-  report.run_id = plan.run_id();
-  report.started_unix_s = plan.started_unix_s();
-  report.finished_unix_s = report.runs.front().finished_unix_s;
-  report.coordinator_version = plan.coordinator_version();
-  report.suite_name = plan.suite_name();
-  report.suite_text = plan.suite_text();
-  report.shuffle_seed = plan.job().shuffle_seed();
-}
 
 std::optional<size_t> FindDevice(const Report& report,
                                  const std::string& name) {
@@ -48,56 +28,6 @@ std::optional<size_t> FindDevice(const Report& report,
     if (device.name == name || device.own_name == name) return i;
   }
   return std::nullopt;
-}
-
-void AddOutline(const v1::RunRecord& outline, Report& report) {
-  for (const v1::DeviceRecord& device : outline.devices()) {
-    report.devices.push_back(
-        {.own_name = device.name(), .run = report.runs.size()});
-  }
-  AddRun(outline.plan(), report);
-  if (outline.has_finished_unix_s()) {
-    report.runs.back().finished_unix_s = outline.finished_unix_s();
-  }
-}
-
-// `loads` has one for each device, which is called again later if `set_aside`.
-absl::Status AddResults(std::span<const LoadDevice> loads, bool set_aside,
-                        Report& report) {
-  DescribeFirstRun(report);
-  NameDevices(report);
-  report.results.reserve(report.devices.size() * report.cases.size());
-  absl::Status status;
-  size_t next = 0;
-  InOrder(
-      loads.size(),
-      [&](size_t i) -> absl::StatusOr<DeviceResults> {
-        ASSIGN_OR_RETURN(v1::DeviceRecord record, loads[i]());
-        return ResultsOf(report, i, std::move(record),
-                         set_aside ? loads[i] : nullptr);
-      },
-      [&](absl::StatusOr<DeviceResults> own) {
-        status = own.status();
-        if (!own.ok()) return false;
-        report.devices[next++] = std::move(own->device);
-        std::move(own->results.begin(), own->results.end(),
-                  std::back_inserter(report.results));
-        return true;
-      });
-  return status;
-}
-
-Report TabulateAll(std::span<v1::RunRecord> records) {
-  Report report;
-  std::vector<LoadDevice> loads;
-  for (v1::RunRecord& record : records) {
-    AddOutline(record, report);
-    for (v1::DeviceRecord& device : *record.mutable_devices()) {
-      loads.emplace_back([&device] { return std::move(device); });
-    }
-  }
-  AddResults(loads, /*set_aside=*/false, report).IgnoreError();
-  return report;
 }
 
 Report Analyze(Report report, const SummaryOptions& options) {
@@ -126,29 +56,18 @@ absl::Status CheckBaseline(const std::string& baseline,
       SuggestName(baseline, devices)));
 }
 
-Report Tabulate(v1::RunRecord record) { return TabulateAll({&record, 1}); }
-
 Report Summarize(v1::RunRecord record, const SummaryOptions& options) {
-  return Analyze(Tabulate(std::move(record)), options);
+  return Analyze(Tabulate({&record, 1}), options);
 }
 
 Report Summarize(std::vector<v1::RunRecord> records,
                  const SummaryOptions& options) {
-  return Analyze(TabulateAll(records), options);
+  return Analyze(Tabulate(records), options);
 }
 
 absl::StatusOr<Report> Summarize(const std::vector<LazyRun>& runs,
                                  const SummaryOptions& options) {
-  Report report;
-  std::vector<LoadDevice> loads;
-  for (const LazyRun& run : runs) {
-    AddOutline(run.outline, report);
-    const auto load = std::make_shared<decltype(run.load)>(run.load);
-    for (int i = 0; i < run.outline.devices_size(); ++i) {
-      loads.emplace_back([load, i] { return (*load)(i); });
-    }
-  }
-  RETURN_IF_ERROR(AddResults(loads, loads.size() > kMostDevicesHeld, report));
+  ASSIGN_OR_RETURN(Report report, Tabulate(runs));
   return Analyze(std::move(report), options);
 }
 

@@ -30,9 +30,6 @@ Report Summarize(std::vector<v1::RunRecord> records,
 absl::StatusOr<Report> Summarize(const std::vector<LazyRun>& runs,
                                  const SummaryOptions& options = {});
 
-// The results alone, with nothing compared, warned of or explained.
-Report Tabulate(v1::RunRecord record);
-
 // InvalidArgument unless `baseline` is empty or one of `devices`.
 absl::Status CheckBaseline(const std::string& baseline,
                            const std::vector<std::string>& devices);

@@ -1,16 +1,12 @@
 #include "reports/analysis/warnings.h"
 
 #include <algorithm>
-#include <map>
 #include <optional>
-#include <string>
 #include <utility>
 
-#include "absl/strings/str_cat.h"
-#include "common/base/text.h"
 #include "common/stats/drift.h"
 #include "reports/analysis/explain/gpu_pair.h"
-#include "reports/wording/wording.h"
+#include "reports/model/warning.h"
 
 namespace boardbench {
 namespace {
@@ -29,11 +25,13 @@ constexpr std::pair<const char*, WarningKind> kCaveatWarnings[] = {
     {"outputs", WarningKind::kOutputsMissed},
     {"timing_only", WarningKind::kTimingOnly}};
 
-void WarnAboutResult(const Report& report, const Result& result,
+void WarnAboutResult(const Report& report, size_t index,
                      std::vector<Warning>& warnings) {
-  const auto warn = [&](WarningKind kind, std::string detail = "") {
+  const Result& result = report.results[index];
+  const auto warn = [&](WarningKind kind,
+                        decltype(Warning::evidence) evidence = {}) {
     warnings.push_back(
-        {kind, result.device, result.case_index, std::move(detail)});
+        {kind, report.DeviceOf(index), result.case_index, std::move(evidence)});
   };
   const Measurement& measured = *result.measurement;
   if (measured.inputs_vary) {
@@ -42,7 +40,7 @@ void WarnAboutResult(const Report& report, const Result& result,
     const Result& fastest =
         report.results[report.cases[result.case_index].ranking.front()];
     if (measured.input_digest != fastest.measurement->input_digest) {
-      warn(WarningKind::kInputsDiffer, absl::StrCat("unlike ", fastest.device));
+      warn(WarningKind::kInputsDiffer);
     }
   }
   for (const auto& [name, kind] : kCaveatWarnings) {
@@ -60,19 +58,14 @@ void WarnAboutResult(const Report& report, const Result& result,
   }
   for (const auto& [mark, kind] : kMarkWarnings) {
     const auto marked = measured.board.marks.find(mark);
-    if (marked == measured.board.marks.end()) continue;
-    warn(kind, absl::StrCat(marked->second.rounds, " of ",
-                            Count(result.rounds.size(), "round"), ": ",
-                            marked->second.detail));
+    if (marked != measured.board.marks.end()) warn(kind, marked->second);
   }
   // It is one round on purpose.
   if (measured.board.sustained) return;
 
   const double precision = report.CaseOf(result).settings().precision();
   if (const auto change = DetectDrift(result.round_medians, precision)) {
-    warn(WarningKind::kDrift,
-         absl::StrCat("time ", *change > 0 ? "rose " : "fell ",
-                      PercentText(*change > 0 ? *change : -*change)));
+    warn(WarningKind::kDrift, *change);
   }
   const std::optional<double> half_width = RelativeHalfWidth(measured.time);
   if (!half_width) {
@@ -80,7 +73,7 @@ void WarnAboutResult(const Report& report, const Result& result,
   } else if (*half_width > precision &&
              // A group is as precise as its ratios, whatever its own intervals.
              result.stop_reason != v1::STOP_PRECISION) {
-    warn(WarningKind::kImprecise, HalfWidthText(measured.time));
+    warn(WarningKind::kImprecise);
   }
 }
 
@@ -88,26 +81,23 @@ void WarnAboutResult(const Report& report, const Result& result,
 
 std::vector<Warning> FindWarnings(const Report& report) {
   std::vector<Warning> warnings;
-  for (const ReportedDevice& device : report.devices) {
-    for (const Ailment& ailment : device.ailments) {
-      if (!ailment.serious) continue;
-      warnings.push_back(
-          {WarningKind::kUnwell, device.name, std::nullopt,
-           absl::StrCat(ailment.what, " (`", ailment.command, "`)")});
+  for (size_t i = 0; i < report.devices.size(); ++i) {
+    for (const Ailment& ailment : report.devices[i].ailments) {
+      if (ailment.serious)
+        warnings.push_back({WarningKind::kUnwell, i, std::nullopt, ailment});
     }
-    if (device.agent_restarts == 0) continue;
-    warnings.push_back({WarningKind::kAgentRestarted, device.name, std::nullopt,
-                        Count(device.agent_restarts, "restart")});
+    if (report.devices[i].agent_restarts > 0)
+      warnings.push_back({WarningKind::kAgentRestarted, i});
   }
-  for (const Result& result : report.results) {
-    if (result.status == v1::CASE_OK) WarnAboutResult(report, result, warnings);
+  for (size_t i = 0; i < report.results.size(); ++i) {
+    if (report.results[i].status == v1::CASE_OK)
+      WarnAboutResult(report, i, warnings);
   }
   for (const GpuPair& pair : FindGpuPairs(report)) {
-    const Result& result = report.results[pair.gpu.result];
-    if (const auto why = WhyGpuUnused(pair)) {
-      warnings.push_back(
-          {WarningKind::kGpuUnused, result.device, result.case_index, *why});
-    }
+    if (!IsUnused(pair.use)) continue;
+    warnings.push_back({WarningKind::kGpuUnused,
+                        report.DeviceOf(pair.gpu.result),
+                        report.results[pair.gpu.result].case_index, pair.use});
   }
   std::stable_sort(
       warnings.begin(), warnings.end(),
@@ -117,15 +107,11 @@ std::vector<Warning> FindWarnings(const Report& report) {
 
 std::vector<std::vector<const Warning*>> WarningsByResult(
     const Report& report) {
-  std::map<std::string, size_t> devices;
-  for (size_t i = 0; i < report.devices.size(); ++i) {
-    devices[report.devices[i].name] = i;
-  }
   std::vector<std::vector<const Warning*>> by_result(report.results.size());
   for (const Warning& warning : report.warnings) {
     if (!warning.case_index) continue;
-    by_result[report.IndexOf(devices[warning.device], *warning.case_index)]
-        .push_back(&warning);
+    by_result[report.IndexOf(warning.device, *warning.case_index)].push_back(
+        &warning);
   }
   return by_result;
 }

@@ -1,4 +1,4 @@
-// Reasons to trust a result less, and what to do about each.
+// Reasons to trust a result less.
 #ifndef BOARDBENCH_REPORTS_ANALYSIS_WARNINGS_H_
 #define BOARDBENCH_REPORTS_ANALYSIS_WARNINGS_H_
 
@@ -13,17 +13,6 @@ std::vector<Warning> FindWarnings(const Report& report);
 
 // For each result, the warnings that name its case. They point into the report.
 std::vector<std::vector<const Warning*>> WarningsByResult(const Report& report);
-
-struct WarningText {
-  // For scripts: "no_interval".
-  const char* name;
-  // For people: "No interval".
-  const char* title;
-  // What happened and what to do, in whole sentences.
-  const char* advice;
-};
-
-WarningText TextOf(WarningKind kind);
 
 }  // namespace boardbench
 

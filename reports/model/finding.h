@@ -1,4 +1,4 @@
-// What the explanations found, as figures. sentences.h has the words.
+// What the explanations found, as figures.
 //
 // A `result` or a `probe` is an index into Report::results.
 #ifndef BOARDBENCH_REPORTS_MODEL_FINDING_H_

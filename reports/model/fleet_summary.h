@@ -29,10 +29,17 @@ struct DeviceScore {
   std::optional<Estimate> value;
 };
 
+enum class WhyUnscored {
+  kUnfinished,
+  kNothingVerified,
+  // It lost more cases than it has verified results.
+  kMostlyLost,
+  kNothingInCommon,
+};
+
 struct UnscoredDevice {
   size_t device = 0;
-  // Follows the device's name: "has no verified result".
-  std::string reason;
+  WhyUnscored why = WhyUnscored::kUnfinished;
 };
 
 struct Score {
@@ -78,8 +85,6 @@ struct FleetSummary {
   std::optional<Score> score;
   // Those whose times stand out come first, the furthest first.
   std::vector<OddBoard> odd_boards;
-  // Which device wins what, by how much and how surely, in a few sentences.
-  std::vector<std::string> answer;
 };
 
 }  // namespace boardbench

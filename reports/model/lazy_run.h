@@ -19,7 +19,7 @@ struct LazyRun {
   std::function<absl::StatusOr<v1::DeviceRecord>(size_t device)> load;
 };
 
-absl::StatusOr<v1::RunRecord> LoadWhole(const LazyRun& run);
+using LoadDevice = std::function<absl::StatusOr<v1::DeviceRecord>()>;
 
 }  // namespace boardbench
 

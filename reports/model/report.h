@@ -18,14 +18,15 @@
 #include "proto/event.pb.h"
 #include "proto/job.pb.h"
 #include "proto/record.pb.h"
-#include "reports/analysis/gate/history.h"
-#include "reports/analysis/measure/ailments.h"
-#include "reports/analysis/measure/board_state.h"
+#include "reports/model/ailment.h"
+#include "reports/model/board_state.h"
 #include "reports/model/finding.h"
 #include "reports/model/fleet_summary.h"
+#include "reports/model/history.h"
 #include "reports/model/rounds.h"
 #include "reports/model/task.h"
 #include "reports/model/verdict.h"
+#include "reports/model/warning.h"
 
 namespace boardbench {
 
@@ -86,8 +87,7 @@ struct Result {
   // Index into Report::cases.
   size_t case_index = 0;
   v1::CaseStatus status = v1::CASE_CANCELLED;
-  // Empty when the status is ok, and only then.
-  std::string reason;
+  Reason reason;
   v1::StopReason stop_reason = v1::STOP_REASON_UNSPECIFIED;
 
   // It is unsupported along with its whole back end: see MissingBackend.
@@ -138,7 +138,7 @@ struct ReportedCase {
 // in place of a row for each case.
 struct MissingBackend {
   std::string backend;
-  std::string reason;
+  Reason reason;
   size_t cases = 0;
 };
 
@@ -173,48 +173,9 @@ struct ReportedDevice {
   std::vector<MissingBackend> missing_backends;
 };
 
-enum class WarningKind {
-  kInputsVary,
-  kInputsDiffer,
-  kFallback,
-  kGpuUnused,
-  kTimingOnly,
-  kUnverified,
-  kPoorFit,
-  kCleanupFailed,
-  kOutputsMissed,
-  kAgentRestarted,
-  kUnwell,
-  kConditionsChanged,
-  kThrottled,
-  kSwapping,
-  kDisturbed,
-  kNotCooled,
-  kDrift,
-  kNoInterval,
-  kImprecise,
-};
-
-// warnings.h has the words for each kind.
-struct Warning {
-  WarningKind kind = WarningKind::kImprecise;
-  std::string device;
-  // Absent when it concerns the whole device.
-  std::optional<size_t> case_index;
-  // The figure behind it, such as "±4.1%". May be empty.
-  std::string detail;
-};
-
 struct Report {
-  // In the order given. There is at least one, and what follows is the first's.
+  // In the order given. There is at least one.
   std::vector<ReportedRun> runs;
-  std::string run_id;
-  int64_t started_unix_s = 0;
-  std::optional<int64_t> finished_unix_s;
-  std::string coordinator_version;
-  std::string suite_name;
-  std::string suite_text;
-  uint64_t shuffle_seed = 0;
 
   std::vector<ReportedDevice> devices;
   // Index into `devices`, if the user chose one to compare the others with.
@@ -232,6 +193,9 @@ struct Report {
   // Of the cases that the store has more than one run of. Summarize leaves it
   // empty.
   std::vector<CaseHistory> histories;
+
+  // The first run's.
+  const v1::RunPlan& plan() const { return runs.front().plan; }
 
   size_t IndexOf(size_t device, size_t case_index) const {
     return device * cases.size() + case_index;

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "reports/model/verdict.h"
@@ -27,10 +28,53 @@ struct Agreement {
   size_t inputs = 0;
 };
 
+// A parameter or a property that has another value on each side, or none.
+struct UnequalValues {
+  std::string name;
+  std::string ours;
+  std::string theirs;
+};
+
+enum class Mismatch {
+  // Other model files, which may or may not hold one network.
+  kUnknownNetwork,
+  kOtherFiles,
+  kOtherNetwork,
+  // Of two models, with one shape.
+  kOtherSamples,
+  kOtherPreparation,
+  // A model stands for a native workload.
+  kConstantWeights,
+  kOtherInputs,
+};
+
+// A model that does not stand for the native workload, by their names.
+struct ModelOfOtherWork {
+  std::string native;
+  std::string model;
+  std::string model_work;
+};
+
+// The side of this precision has so many times the input.
+struct MoreWork {
+  std::string precision;
+  double times = 1;
+};
+
+struct SideCaveat {
+  std::string backend;
+  std::string device;
+  // The runner's words. Absent if its inputs changed between rounds.
+  std::optional<std::string> text;
+};
+
+using Unlikeness = std::variant<UnequalValues, Mismatch, ModelOfOtherWork,
+                                MoreWork, SideCaveat>;
+
 struct Fairness {
   FairnessKind kind = FairnessKind::kIdenticalWork;
-  // Such as "precision: int8 against fp16". What decided the kind comes first.
-  std::vector<std::string> differences;
+  // What decided the kind comes first.
+  std::vector<Unlikeness> differences;
   std::optional<Agreement> agreement;
 };
 

@@ -25,6 +25,18 @@ struct Comparison {
   Verdict verdict = Verdict::kInconclusive;
 };
 
+// What a case's ranking amounts to.
+enum class Outcome {
+  kNoResult,
+  // One device has a result.
+  kUnopposed,
+  // Every other device is slower than the fastest.
+  kWon,
+  kTied,
+  // A ratio has no interval.
+  kInconclusive,
+};
+
 }  // namespace boardbench
 
 #endif  // BOARDBENCH_REPORTS_MODEL_VERDICT_H_

@@ -16,27 +16,11 @@ std::vector<Format>& Registry() {
 
 }  // namespace
 
-Format::Format(std::string format_name, Renderer renderer,
-               std::string format_outline)
-    : name(std::move(format_name)),
-      outline(std::move(format_outline)),
-      renderer_(renderer) {}
-Format::Format(std::string format_name, Writer writer,
-               std::string format_outline)
-    : name(std::move(format_name)),
-      outline(std::move(format_outline)),
-      writer_(writer) {}
-Format::Format(std::string format_name, FolderWriter writer,
-               std::string format_outline)
-    : name(std::move(format_name)),
-      outline(std::move(format_outline)),
-      folder_writer_(writer) {}
-
 void Format::Write(const Report& report, const Sink& sink) const {
-  if (renderer_ != nullptr) {
-    sink(renderer_(report));
-  } else if (writer_ != nullptr) {
-    writer_(report, sink);
+  if (const auto* whole = std::get_if<Renderer>(&writer)) {
+    sink((*whole)(report));
+  } else if (const auto* in_pieces = std::get_if<Writer>(&writer)) {
+    (*in_pieces)(report, sink);
   } else {
     WriteFiles(report, [&](const std::string& /*name*/,
                            std::string_view contents) { sink(contents); });

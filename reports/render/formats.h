@@ -5,6 +5,7 @@
 #include <functional>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -22,17 +23,14 @@ using FileSink =
 // Near a file's end, and followed by the SHA-256 of all that is before it.
 inline constexpr char kSealStart[] = "<!-- boardbench sha256 ";
 
-class Format {
- public:
+struct Format {
   using Renderer = std::string (*)(const Report&);
   using Writer = void (*)(const Report&, const Sink&);
   using FolderWriter = void (*)(const Report&, const FileSink&);
 
-  Format(std::string name, Renderer renderer, std::string outline);
-  Format(std::string name, Writer writer, std::string outline);
-  Format(std::string name, FolderWriter writer, std::string outline);
-
-  bool is_folder() const { return folder_writer_ != nullptr; }
+  bool is_folder() const {
+    return std::holds_alternative<FolderWriter>(writer);
+  }
 
   // A folder's files come one after another.
   void Write(const Report& report, const Sink& sink) const;
@@ -40,18 +38,14 @@ class Format {
 
   // The format must be a folder.
   void WriteFiles(const Report& report, const FileSink& sink) const {
-    folder_writer_(report, sink);
+    std::get<FolderWriter>(writer)(report, sink);
   }
 
   std::string name;
+  std::variant<Renderer, Writer, FolderWriter> writer;
   // A regular expression for a whole file of this format, from any release,
   // with its middle left out. It tells such a file from one of the user's own.
   std::string outline;
-
- private:
-  Renderer renderer_ = nullptr;
-  Writer writer_ = nullptr;
-  FolderWriter folder_writer_ = nullptr;
 };
 
 // By name.
@@ -60,7 +54,7 @@ const std::vector<Format>& Formats();
 // The error suggests the nearest name.
 absl::StatusOr<const Format*> FindFormat(const std::string& name);
 
-// A file in formats/ calls this to initialise a variable, before main().
+// A format's file calls this to initialise a variable, before main().
 bool RegisterFormat(Format format);
 
 }  // namespace boardbench

@@ -1,6 +1,5 @@
 #include "reports/wording/board_text.h"
 
-#include <cmath>
 #include <map>
 #include <utility>
 
@@ -9,6 +8,9 @@
 #include "absl/strings/str_join.h"
 #include "common/base/text.h"
 #include "reports/analysis/compare/comparisons.h"
+#include "reports/analysis/measure/board_state.h"
+#include "reports/analysis/measure/facts.h"
+#include "reports/wording/ailment_text.h"
 #include "reports/wording/wording.h"
 
 namespace boardbench {
@@ -17,10 +19,7 @@ namespace {
 using absl::StrCat;
 
 std::string FormatJoules(double joules) {
-  if (joules <= 0) return "none";
-  std::string text = FormatTime(Seconds(joules));
-  text.back() = 'J';
-  return text;
+  return joules <= 0 ? "none" : InJoules(FormatTime(Seconds(joules)));
 }
 
 std::string WorkPerWattText(const v1::Work& work, const Energy& energy) {
@@ -53,6 +52,12 @@ std::string ThrottlingText(const Sustained& sustained) {
                 FormatWait(*sustained.until_throttling), ".");
 }
 
+std::string ThrottledText(const Result& result) {
+  return StrCat("throttled in ",
+                result.measurement->board.marks.at(v1::Mark::THROTTLED).rounds,
+                " of ", Count(result.rounds.size(), "round"));
+}
+
 }  // namespace
 
 std::string ScopeWords(const std::string& scope) {
@@ -61,40 +66,12 @@ std::string ScopeWords(const std::string& scope) {
   return scope == "board" ? "whole board" : scope;
 }
 
-std::map<std::string, double> WorkPerWatt(const v1::Work& work,
-                                          const Energy& energy) {
-  std::map<std::string, double> figures = {
-      {"operations_per_j", 1 / energy.joules.value}};
-  for (const auto& [rate, amount] : work.rates())
-    figures[rate + "_per_w"] = amount / energy.joules.value;
-  return figures;
-}
-
 std::vector<std::string> FactTexts(const v1::DeviceFacts& facts) {
   std::vector<std::string> texts;
-  const auto add = [&](const std::string& what, const std::string& value) {
-    if (!value.empty()) texts.push_back(StrCat(what, " ", value));
-  };
-  add("power mode", facts.power_mode());
-  add("governor", facts.governor());
-  if (facts.has_clocks_pinned())
-    add("clocks", facts.clocks_pinned() ? "pinned" : "not pinned");
-  add("JetPack", facts.jetpack());
-  add("L4T", facts.l4t());
-  add("GPU", facts.gpu());
-  for (const v1::EdgeTpu& tpu : facts.edge_tpus()) {
-    add("Edge TPU on",
-        StrCat(tpu.bus(), tpu.link().empty() ? "" : " at ", tpu.link()));
+  for (const Fact& fact : FactsOf(facts)) {
+    if (!fact.listed_as.empty() && !fact.value.empty())
+      texts.push_back(StrCat(AbslView(fact.listed_as), " ", fact.value));
   }
-  add("Edge TPU runtime", facts.edgetpu_variant());
-  for (const auto& [runtime, version] : std::map<std::string, std::string>(
-           facts.runtimes().begin(), facts.runtimes().end())) {
-    add(runtime, version);
-  }
-  if (facts.has_cpu_limit()) add("limited to", Count(facts.cpu_limit(), "CPU"));
-  if (facts.has_memory_limit_bytes())
-    add("limited to", FormatBytes(facts.memory_limit_bytes()));
-  add("CPU features", absl::StrJoin(facts.cpu_features(), " "));
   return texts;
 }
 
@@ -109,11 +86,7 @@ std::vector<std::string> BoardStateTexts(const Result& result) {
     texts.push_back(absl::StrFormat("GPU load %.0f%%", *board.gpu_load * 100));
   if (board.max_temp_c)
     texts.push_back(absl::StrFormat("up to %.0f °C", *board.max_temp_c));
-  if (const auto throttled = board.marks.find(v1::Mark::THROTTLED);
-      throttled != board.marks.end()) {
-    texts.push_back(StrCat("throttled in ", throttled->second.rounds, " of ",
-                           Count(result.rounds.size(), "round")));
-  }
+  if (WasThrottled(result)) texts.push_back(ThrottledText(result));
   return texts;
 }
 
@@ -159,7 +132,7 @@ std::vector<std::string> EnergyMissingLines(const Report& report) {
       continue;
     }
     std::vector<std::string>& devices =
-        devices_by_reason[result.measurement->board.energy_missing];
+        devices_by_reason[EnergyMissingText(result.measurement->board)];
     if (devices.empty() || devices.back() != result.device)
       devices.push_back(result.device);
   }
@@ -192,27 +165,47 @@ std::vector<std::string> SustainedLines(const Report& report) {
 std::string BoardCitation(const Report& report, size_t result) {
   const auto& params = report.CaseAt(result).params().fields();
   std::vector<std::string> causes;
-  for (const Ailment& ailment :
-       report.devices[report.DeviceOf(result)].ailments) {
-    const bool of_mode =
-        ailment.kind == "low_power_mode" || ailment.kind == "offline_cores";
+  const ReportedDevice& device = report.devices[report.DeviceOf(result)];
+  for (const Ailment& ailment : device.ailments) {
+    const bool of_mode = ailment.kind == AilmentKind::kLowPowerMode ||
+                         ailment.kind == AilmentKind::kOfflineCores;
     // A case that sets these itself did not run as the board was found.
-    if (ailment.serious && ((of_mode && !params.contains("power_mode")) ||
-                            (ailment.kind == "power_saving_governor" &&
-                             !params.contains("clocks")))) {
-      causes.push_back(ailment.what);
+    if (ailment.serious &&
+        ((of_mode && !params.contains("power_mode")) ||
+         (ailment.kind == AilmentKind::kPowerSavingGovernor &&
+          !params.contains("clocks")))) {
+      causes.push_back(DescribeAilment(device, ailment).what);
     }
   }
-  const auto& marks = report.MeasurementAt(result).board.marks;
-  if (const auto throttled = marks.find(v1::Mark::THROTTLED);
-      throttled != marks.end()) {
-    causes.push_back(
-        StrCat("was throttled in ", throttled->second.rounds, " of ",
-               Count(report.results[result].rounds.size(), "round")));
-  }
+  if (WasThrottled(report.results[result]))
+    causes.push_back("was " + ThrottledText(report.results[result]));
   return causes.empty() ? ""
                         : StrCat("Note that ", report.results[result].device,
                                  " ", absl::StrJoin(causes, "; it "), ".");
+}
+
+std::string EnergyMissingText(const BoardState& board) {
+  switch (board.why_no_energy) {
+    case WhyNoEnergy::kNoTelemetry:
+      return "the agent recorded no telemetry";
+    case WhyNoEnergy::kSamplesUntimed:
+      return "it is not known when the samples were taken, as with a command's "
+             "`time` or `prepare`";
+    case WhyNoEnergy::kTooFewReadings:
+      return "too few power readings fell within the samples; a longer "
+             "`duration` gives more";
+    case WhyNoEnergy::kRoundsTooShort:
+      return "the rounds were too short for the power readings; set energy = "
+             "true";
+    case WhyNoEnergy::kNoSource:
+      break;
+  }
+  return board.source_missing;
+}
+
+std::string InJoules(std::string time) {
+  time.back() = 'J';
+  return time;
 }
 
 }  // namespace boardbench

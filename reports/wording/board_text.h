@@ -2,7 +2,6 @@
 #ifndef BOARDBENCH_REPORTS_WORDING_BOARD_TEXT_H_
 #define BOARDBENCH_REPORTS_WORDING_BOARD_TEXT_H_
 
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -48,9 +47,11 @@ std::vector<std::string> SustainedLines(const Report& report);
 // What about the board may be behind a result's time, as a sentence; or empty.
 std::string BoardCitation(const Report& report, size_t result);
 
-// Metric name to work per watt, which is work per joule: "gflops_per_w".
-std::map<std::string, double> WorkPerWatt(const v1::Work& work,
-                                          const Energy& energy);
+// Why a result has no energy, and what would help.
+std::string EnergyMissingText(const BoardState& board);
+
+// "1.23 mJ", given "1.23 ms".
+std::string InJoules(std::string time);
 
 }  // namespace boardbench
 

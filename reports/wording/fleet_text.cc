@@ -10,7 +10,7 @@
 #include "reports/analysis/compare/comparisons.h"
 #include "reports/analysis/compare/odd_boards.h"
 #include "reports/analysis/compare/score.h"
-#include "reports/wording/model_text.h"
+#include "reports/wording/variant_text.h"
 #include "reports/wording/wording.h"
 
 namespace boardbench {
@@ -179,8 +179,9 @@ std::string MarginText(const Estimate& ratio, const std::string& other) {
                 RatioIntervalText(comparison), ")");
 }
 
-std::vector<std::string> AnswerSentences(const Report& report,
-                                         const FleetSummary& fleet) {
+std::vector<std::string> AnswerSentences(const Report& report) {
+  const FleetSummary& fleet = report.fleet;
+  if (!fleet.baseline) return {};
   std::vector<std::string> sentences;
   if (fleet.score) {
     sentences = {OverallSentence(report, *fleet.score),
@@ -240,6 +241,20 @@ std::string ScoreScopeText(const Report& report, const Score& score) {
                 " of ", all,
                 " cases that every ranked device ran on the same inputs with a "
                 "verified output.");
+}
+
+std::string UnscoredText(const UnscoredDevice& device) {
+  switch (device.why) {
+    case WhyUnscored::kUnfinished:
+      return "has not finished";
+    case WhyUnscored::kNothingVerified:
+      return "has no verified result to compare";
+    case WhyUnscored::kMostlyLost:
+      return "lost more cases than it has verified results";
+    case WhyUnscored::kNothingInCommon:
+      break;
+  }
+  return "has no verified case in common with all the others";
 }
 
 }  // namespace boardbench

@@ -12,15 +12,18 @@ namespace boardbench {
 // "1.95× faster than b (95% interval 1.90 – 2.01)".
 std::string MarginText(const Estimate& ratio, const std::string& other);
 
-// See FleetSummary::answer. The rest of `fleet` must be filled in.
-std::vector<std::string> AnswerSentences(const Report& report,
-                                         const FleetSummary& fleet);
+// Which device wins what, by how much and how surely, in a few sentences. None
+// for a lone device.
+std::vector<std::string> AnswerSentences(const Report& report);
 
 // "nano-3 is the odd one out among 4 Jetson Nano boards: ...".
 std::string OddBoardText(const Report& report, const OddBoard& odd);
 
 // "The score covers 12 of 20 cases: ...", with why the others are left out.
 std::string ScoreScopeText(const Report& report, const Score& score);
+
+// Follows the device's name: "has no verified result to compare".
+std::string UnscoredText(const UnscoredDevice& device);
 
 }  // namespace boardbench
 

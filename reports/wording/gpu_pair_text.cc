@@ -1,3 +1,5 @@
+#include "reports/wording/gpu_pair_text.h"
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -5,8 +7,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "common/base/text.h"
-#include "reports/analysis/compare/variants.h"
 #include "reports/analysis/explain/gpu_pair.h"
+#include "reports/analysis/measure/work.h"
 #include "reports/wording/wording.h"
 
 namespace boardbench {
@@ -25,8 +27,8 @@ std::string TimesText(const GpuPair& pair) {
 }
 
 std::string LoadText(const GpuPair& pair) {
-  if (const auto why = WhyGpuUnused(pair)) {
-    return StrCat(" The GPU was never used: ", *why,
+  if (IsUnused(pair.use)) {
+    return StrCat(" The GPU was never used: ", WhyGpuUnused(pair.use),
                   ", so both times are the CPU's.");
   }
   if (pair.use == GpuUse::kUnknown) {
@@ -119,16 +121,15 @@ std::string CauseSentences(const GpuPair& pair) {
 
 }  // namespace
 
-std::optional<std::string> WhyGpuUnused(const GpuPair& pair) {
-  if (pair.use == GpuUse::kNoGpu) return "no CUDA GPU was found on the device";
-  if (pair.use == GpuUse::kNeverUsed) return "its load was 0% at every reading";
-  return std::nullopt;
+std::string WhyGpuUnused(GpuUse use) {
+  return use == GpuUse::kNoGpu ? "no CUDA GPU was found on the device"
+                               : "its load was 0% at every reading";
 }
 
-FindingText DescribeGpuPair(const Report& report, const GpuPair& pair) {
+std::string GpuPairText(const Report& report, const GpuPair& pair) {
   std::string body =
       TimesText(pair) + StopwatchText(report, pair) + LoadText(pair);
-  if (!WhyGpuUnused(pair)) {
+  if (!IsUnused(pair.use)) {
     if (pair.start_up) body += ProbesText(pair);
     if (pair.likely_cause) body += CauseSentences(pair);
     if (!pair.start_up && pair.comparison.verdict == Verdict::kSlower) {
@@ -137,9 +138,7 @@ FindingText DescribeGpuPair(const Report& report, const GpuPair& pair) {
           "--cpu-vs-gpu adds them.";
     }
   }
-  return {StrCat(report.results[pair.gpu.result].device, ", ",
-                 report.CaseAt(pair.gpu.result).label()),
-          body};
+  return body;
 }
 
 std::string GpuUseName(GpuUse use) {

@@ -10,25 +10,24 @@
 #include "absl/strings/str_cat.h"
 #include "common/base/text.h"
 #include "reports/analysis/compare/comparisons.h"
-#include "reports/analysis/compare/fairness.h"
+#include "reports/analysis/compare/tasks.h"
 #include "reports/analysis/measure/measurement.h"
-#include "reports/analysis/measure/model_figures.h"
+#include "reports/analysis/measure/work.h"
+#include "reports/wording/fairness_text.h"
 #include "reports/wording/tables.h"
 #include "reports/wording/wording.h"
 
 namespace boardbench {
 namespace {
 
-using Cell = TextTable::Cell;
-
 // Of each kind, for one task.
 constexpr size_t kMostNotes = 8;
 
-Cell TimeCell(std::optional<Seconds> time) {
+WordCell TimeCell(std::optional<Seconds> time) {
   return {time ? FormatTime(*time) : ""};
 }
 
-Cell DeviceCell(const Report& report, size_t result) {
+WordCell DeviceCell(const Report& report, size_t result) {
   return {report.devices.size() > 1 ? report.results[result].device : ""};
 }
 
@@ -69,18 +68,6 @@ std::vector<std::string> PairNotes(const Report& report,
   return notes;
 }
 
-std::string FirstPlace(const TaskRanking& ranking) {
-  Outcome outcome = Outcome::kWon;
-  for (const JudgedPair& pair : ranking.rest) {
-    const Verdict verdict = pair.comparison->verdict;
-    if (verdict == Verdict::kInconclusive) {
-      return FirstPlaceText(Outcome::kInconclusive);
-    }
-    if (verdict != Verdict::kSlower) outcome = Outcome::kTied;
-  }
-  return FirstPlaceText(outcome);
-}
-
 WordTable RankingTable(const Report& report, const ReportedTask& task,
                        const TaskRanking& ranking) {
   WordTable table{
@@ -89,7 +76,7 @@ WordTable RankingTable(const Report& report, const ReportedTask& task,
                  "accuracy", "caution"},
       .numbers = {2, 5},
       .notes = PairNotes(report, ranking.rest, /*comparable=*/true)};
-  const auto add = [&](size_t result, Cell standing, std::string fairness) {
+  const auto add = [&](size_t result, WordCell standing, std::string fairness) {
     const Measurement& measured = report.MeasurementAt(result);
     table.rows.push_back({{report.CaseAt(result).label()},
                           DeviceCell(report, result),
@@ -99,21 +86,12 @@ WordTable RankingTable(const Report& report, const ReportedTask& task,
                           {AccuracyText(measured)},
                           {CautionText(measured), TextStyle::kWarning}});
   };
-  add(ranking.fastest, {FirstPlace(ranking)}, "");
+  add(ranking.fastest, {FirstPlaceText(OutcomeOf(ranking))}, "");
   for (const JudgedPair& pair : ranking.rest) {
     add(pair.result, RatioTextCell(*pair.comparison),
         FairnessTitle(pair.fairness.kind));
   }
   return table;
-}
-
-// A ranking of one case would repeat that case's own.
-bool SpansCases(const Report& report, const TaskRanking& ranking) {
-  return std::any_of(ranking.rest.begin(), ranking.rest.end(),
-                     [&](const JudgedPair& pair) {
-                       return report.results[pair.result].case_index !=
-                              report.results[pair.other].case_index;
-                     });
 }
 
 }  // namespace
@@ -130,7 +108,7 @@ std::vector<WordTable> ModelTables(const Report& report) {
   for (size_t i = 0; i < report.cases.size(); ++i) {
     const v1::Case& spec = report.cases[i].spec;
     if (!spec.has_task()) continue;
-    Cell label = {spec.label()};
+    WordCell label = {spec.label()};
     for (const size_t index : RankedThenRest(report, i)) {
       if (report.results[index].status != v1::CASE_OK) continue;
       const Measurement& measured = report.MeasurementAt(index);

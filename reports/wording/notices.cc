@@ -2,13 +2,12 @@
 
 #include <map>
 #include <tuple>
-#include <utility>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "common/base/text.h"
-#include "reports/analysis/warnings.h"
+#include "reports/wording/warning_texts.h"
 #include "reports/wording/wording.h"
 
 namespace boardbench {
@@ -78,7 +77,7 @@ std::vector<Notice> StatusNotices(const Report& report) {
   for (const Result& result : report.results) {
     if (result.status == v1::CASE_OK || result.backend_missing) continue;
     const bool harmless = IsHarmless(result.status);
-    groups[{harmless, result.status, result.reason}].Add(
+    groups[{harmless, result.status, ReasonText(result.reason)}].Add(
         result.device, report.CaseOf(result).label(), "");
   }
   std::vector<Notice> notices;
@@ -98,8 +97,8 @@ std::vector<std::string> MissingBackendLines(const Report& report) {
       devices;
   for (const ReportedDevice& device : report.devices) {
     for (const MissingBackend& missing : device.missing_backends) {
-      devices[{missing.backend, missing.reason, missing.cases}].push_back(
-          device.name);
+      devices[{missing.backend, ReasonText(missing.reason), missing.cases}]
+          .push_back(device.name);
     }
   }
   std::vector<std::string> lines;
@@ -127,10 +126,10 @@ std::vector<Notice> WarningNotices(const Report& report) {
   std::map<WarningKind, Subjects> groups;
   for (const Warning& warning : report.warnings) {
     groups[warning.kind].Add(
-        warning.device,
+        report.devices[warning.device].name,
         warning.case_index ? report.cases[*warning.case_index].spec.label()
                            : "",
-        warning.detail);
+        WarningDetail(report, warning));
   }
   std::vector<Notice> notices;
   for (const auto& [kind, subjects] : groups) {

@@ -4,6 +4,7 @@
 #include <array>
 #include <set>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
@@ -12,10 +13,12 @@
 #include "common/base/text.h"
 #include "reports/analysis/compare/comparisons.h"
 #include "reports/analysis/compare/variants.h"
+#include "reports/analysis/explain/crossover.h"
 #include "reports/analysis/explain/explain.h"
-#include "reports/analysis/explain/gpu_pair.h"
 #include "reports/analysis/measure/measurement.h"
+#include "reports/analysis/measure/work.h"
 #include "reports/wording/board_text.h"
+#include "reports/wording/gpu_pair_text.h"
 #include "reports/wording/wording.h"
 
 namespace boardbench {
@@ -370,7 +373,7 @@ FindingText Describe(const Report& report, const BreakEven& pair) {
 }
 
 FindingText Describe(const Report& report, const GpuPair& pair) {
-  return DescribeGpuPair(report, pair);
+  return {Subject(report, pair.gpu.result), GpuPairText(report, pair)};
 }
 
 }  // namespace

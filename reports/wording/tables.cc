@@ -5,16 +5,16 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "common/base/text.h"
 #include "reports/analysis/compare/comparisons.h"
 #include "reports/analysis/compare/fairness.h"
 #include "reports/wording/board_text.h"
+#include "reports/wording/fairness_text.h"
 #include "reports/wording/fleet_text.h"
 #include "reports/wording/wording.h"
 
 namespace boardbench {
 namespace {
-
-using Cell = TextTable::Cell;
 
 constexpr size_t kMostUnrankedNamed = 6;
 constexpr size_t kShortCommit = 12;
@@ -39,7 +39,7 @@ void AddScore(const Report& report, const Score& score, WordTable& table) {
   table.notes.push_back(ScoreScopeText(report, score));
   std::map<std::string, std::vector<std::string>> by_reason;
   for (const UnscoredDevice& own : score.unranked) {
-    by_reason[own.reason].push_back(report.devices[own.device].name);
+    by_reason[UnscoredText(own)].push_back(report.devices[own.device].name);
   }
   for (const auto& [reason, devices] : by_reason) {
     table.notes.push_back(absl::StrCat(
@@ -50,14 +50,14 @@ void AddScore(const Report& report, const Score& score, WordTable& table) {
 
 }  // namespace
 
-Cell RatioTextCell(const Comparison& comparison) {
+WordCell RatioTextCell(const Comparison& comparison) {
   return {absl::StrCat(RatioText(comparison), " (",
                        RatioIntervalText(comparison), ")"),
           comparison.verdict == Verdict::kFaster ? TextStyle::kGood
                                                  : TextStyle::kPlain};
 }
 
-Cell StandingCell(const Report& report, size_t index) {
+WordCell StandingCell(const Report& report, size_t index) {
   const Result& result = report.results[index];
   if (result.status != v1::CASE_OK) {
     return {StatusName(result.status),
@@ -68,7 +68,7 @@ Cell StandingCell(const Report& report, size_t index) {
     if (report.DeviceOf(index) == report.baseline) return {"baseline"};
     const auto& comparison = report.fleet.against_baseline[index];
     return comparison ? RatioTextCell(*comparison)
-                      : Cell{"no baseline result", TextStyle::kFaint};
+                      : WordCell{"no baseline result", TextStyle::kFaint};
   }
   if (result.against_fastest) return RatioTextCell(*result.against_fastest);
   const Outcome outcome = OutcomeOf(report, report.cases[result.case_index]);
@@ -163,6 +163,19 @@ WordTable EnergyTable(const Report& report) {
                           {row.measured_at}});
   }
   return table;
+}
+
+std::vector<WordCell> TimeRow(const Report& report, size_t index,
+                              std::vector<WordCell> row) {
+  const Result& result = report.results[index];
+  const std::optional<Measurement>& measured = result.measurement;
+  row.insert(row.end(),
+             {{measured ? FormatTime(Seconds(measured->time.value)) : ""},
+              {measured ? TimeIntervalText(measured->time) : ""},
+              {result.rounds.empty() ? "" : absl::StrCat(result.rounds.size())},
+              {measured ? RatesText(*measured) : ""},
+              StandingCell(report, index)});
+  return row;
 }
 
 }  // namespace boardbench

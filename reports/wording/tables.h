@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "reports/model/report.h"
-#include "reports/render/text/text_table.h"
+#include "reports/wording/cell.h"
 
 namespace boardbench {
 
@@ -17,17 +17,17 @@ struct WordTable {
   // The columns that hold numbers, from 0.
   std::vector<size_t> numbers;
   // Each is as long as the header. A column may be empty throughout.
-  std::vector<std::vector<TextTable::Cell>> rows;
+  std::vector<std::vector<WordCell>> rows;
   // Sentences that follow the rows.
   std::vector<std::string> notes;
 };
 
 // "1.95× faster (1.90 – 2.01)".
-TextTable::Cell RatioTextCell(const Comparison& comparison);
+WordCell RatioTextCell(const Comparison& comparison);
 
 // A result's status unless it is ok; else how it stands to the fastest, or to
 // the baseline if the user chose one.
-TextTable::Cell StandingCell(const Report& report, size_t index);
+WordCell StandingCell(const Report& report, size_t index);
 // The heading of those cells.
 std::string StandingHeader(const Report& report);
 
@@ -44,6 +44,10 @@ std::vector<WordTable> ModelTables(const Report& report);
 // One for each ranking of a task that has several cases. The pairs that are not
 // comparable follow the task's last, with their reasons and no ratio.
 std::vector<WordTable> TaskTables(const Report& report);
+
+// Its median, interval, rounds, rate and standing, after the cells of `row`.
+std::vector<WordCell> TimeRow(const Report& report, size_t index,
+                              std::vector<WordCell> row);
 
 }  // namespace boardbench
 

@@ -1,6 +1,13 @@
-#include <utility>
+#include "reports/wording/warning_texts.h"
+#include "absl/strings/str_cat.h"
+#include "common/base/text.h"
+#include "reports/wording/ailment_text.h"
+#include "reports/wording/gpu_pair_text.h"
+#include "reports/wording/wording.h"
 
-#include "reports/analysis/warnings.h"
+#include <cmath>
+#include <utility>
+#include <variant>
 
 namespace boardbench {
 namespace {
@@ -104,6 +111,37 @@ static_assert(HasEveryKindInOrder());
 
 WarningText TextOf(WarningKind kind) {
   return kTexts[static_cast<int>(kind)].second;
+}
+
+std::string WarningDetail(const Report& report, const Warning& warning) {
+  const ReportedDevice& device = report.devices[warning.device];
+  if (const auto* ailment = std::get_if<Ailment>(&warning.evidence)) {
+    const AilmentText text = DescribeAilment(device, *ailment);
+    return absl::StrCat(text.what, " (`", text.command, "`)");
+  }
+  if (warning.kind == WarningKind::kAgentRestarted)
+    return Count(device.agent_restarts, "restart");
+  const Result& result =
+      report.results[report.IndexOf(warning.device, *warning.case_index)];
+  if (const auto* marked = std::get_if<MarkedRounds>(&warning.evidence)) {
+    return absl::StrCat(marked->rounds, " of ",
+                        Count(result.rounds.size(), "round"), ": ",
+                        marked->detail);
+  }
+  if (const auto* use = std::get_if<GpuUse>(&warning.evidence))
+    return WhyGpuUnused(*use);
+  if (const auto* drift = std::get_if<double>(&warning.evidence)) {
+    return absl::StrCat("time ", *drift > 0 ? "rose " : "fell ",
+                        PercentText(std::abs(*drift)));
+  }
+  if (warning.kind == WarningKind::kInputsDiffer) {
+    return "unlike " +
+           report.results[report.cases[result.case_index].ranking.front()]
+               .device;
+  }
+  if (warning.kind == WarningKind::kImprecise)
+    return HalfWidthText(result.measurement->time);
+  return std::get<std::string>(warning.evidence);
 }
 
 }  // namespace boardbench

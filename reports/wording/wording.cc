@@ -3,17 +3,20 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <optional>
 #include <set>
-#include <utility>
+#include <string_view>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "absl/time/time.h"
 #include "common/base/text.h"
+#include "reports/analysis/measure/measurement.h"
 
 namespace boardbench {
 namespace {
@@ -37,6 +40,20 @@ std::string RateUnit(const std::string& metric) {
   if (metric == "gb_per_s") return "GB/s";
   if (metric == "inferences_per_s") return "inferences/s";
   return metric;
+}
+
+bool IsPlain(char c) {
+  return absl::ascii_isalnum(c) ||
+         std::string_view("-_./,:=@%+").find(c) != std::string_view::npos;
+}
+
+void AppendWord(std::string* out, const std::string& word) {
+  if (!word.empty() && std::all_of(word.begin(), word.end(), IsPlain)) {
+    *out += word;
+  } else {
+    absl::StrAppend(out, "'", absl::StrReplaceAll(word, {{"'", R"('\'')"}}),
+                    "'");
+  }
 }
 
 }  // namespace
@@ -69,17 +86,6 @@ std::string ShortNumber(double value) {
   if (size < 0.1 || size >= 1e7) return absl::StrFormat("%.3g", value);
   const int decimals = size < 9.995 ? 2 : size < 99.95 ? 1 : 0;
   return absl::StrFormat("%.*f", decimals, value);
-}
-
-std::string GroupedNumber(double value) {
-  if (value != std::floor(value) || value < 0 || value >= 1e15) {
-    return absl::StrFormat("%g", value);
-  }
-  std::string digits = absl::StrFormat("%.0f", value);
-  for (size_t end = digits.size(); end > 3; end -= 3) {
-    digits.insert(end - 3, ",");
-  }
-  return digits;
 }
 
 std::string PercentText(double fraction) {
@@ -190,6 +196,65 @@ std::string ListText(const std::vector<std::string>& items, size_t most) {
   if (items.size() <= most) return absl::StrJoin(items, ", ");
   return absl::StrCat(absl::StrJoin(items.begin(), items.begin() + most, ", "),
                       " and ", items.size() - most, " more");
+}
+
+std::string ReasonText(const Reason& reason) {
+  switch (reason.kind) {
+    case Reason::Kind::kNotGiven:
+      return "no reason was given";
+    case Reason::Kind::kNoStatus:
+      return "the agent gave this case no status";
+    case Reason::Kind::kNoTime:
+      return "no round has a time above zero";
+    case Reason::Kind::kRunUnfinished:
+      return "the run did not finish";
+    case Reason::Kind::kNotStarted:
+      return "the device has not been seen to start; if no boardbench is "
+             "following the run, `boardbench resume` collects it";
+    case Reason::Kind::kUnderWay:
+      return "the run has not ended; if no boardbench is following it, "
+             "`boardbench resume` collects the rest";
+    case Reason::Kind::kNotInItsRun:
+      return "its run did not have this case";
+    case Reason::Kind::kForOtherDevices:
+      return "the case is for other devices";
+    case Reason::Kind::kNone:
+    case Reason::Kind::kGiven:
+      break;
+  }
+  return reason.given;
+}
+
+std::string AccuracyText(double share) {
+  return absl::StrFormat("%.4g%%", 100 * share);
+}
+
+std::string AccuracyText(const Measurement& measured) {
+  const std::optional<double> accuracy = AccuracyOf(measured);
+  return accuracy ? AccuracyText(*accuracy) : "";
+}
+
+std::string CautionText(const Measurement& measured) {
+  std::vector<std::string> words;
+  if (!measured.verified) words.emplace_back("unverified");
+  for (const auto& [kind, text] : measured.caveats) {
+    words.push_back(absl::StrReplaceAll(kind, {{"_", " "}}));
+  }
+  return absl::StrJoin(words, ", ");
+}
+
+std::string DurationText(const ReportedRun& run) {
+  if (!run.finished_unix_s) return "not finished";
+  return "took " + FormatWait(Seconds(*run.finished_unix_s) -
+                              Seconds(run.plan.started_unix_s()));
+}
+
+std::string FactorIntervalText(const Estimate& factor) {
+  return factor.interval ? RatioIntervalText({.ratio = factor}) : "";
+}
+
+std::string CommandText(const v1::RunPlan& plan) {
+  return absl::StrJoin(plan.command(), " ", AppendWord);
 }
 
 }  // namespace boardbench

@@ -6,7 +6,6 @@
 #include <string>
 #include <vector>
 
-#include "reports/analysis/compare/comparisons.h"
 #include "reports/model/report.h"
 
 namespace boardbench {
@@ -20,8 +19,6 @@ std::string VerdictName(Verdict verdict);
 
 // Three significant digits, with no exponent in the range of everyday figures.
 std::string ShortNumber(double value);
-// "50,000".
-std::string GroupedNumber(double value);
 // "4.1%", "25%".
 std::string PercentText(double fraction);
 
@@ -58,6 +55,27 @@ std::string StatusCountsText(const Report& report);
 
 // "a, b, c and 2 more".
 std::string ListText(const std::vector<std::string>& items, size_t most);
+
+// Empty for a result that is ok. It may have several lines.
+std::string ReasonText(const Reason& reason);
+
+// "98.91%": finer than PercentText(), since models differ by little.
+std::string AccuracyText(double share);
+// Empty without labels.
+std::string AccuracyText(const Measurement& measured);
+
+// "unverified, fallback"; empty if there is nothing to beware of.
+std::string CautionText(const Measurement& measured);
+
+// "took 2 min 5 s", or "not finished".
+std::string DurationText(const ReportedRun& run);
+
+// "1.97 – 2.03"; empty without an interval.
+std::string FactorIntervalText(const Estimate& factor);
+
+// The command that repeats a run, quoted for a POSIX shell. Empty if
+// the run did not record one.
+std::string CommandText(const v1::RunPlan& plan);
 
 }  // namespace boardbench
 

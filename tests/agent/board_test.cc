@@ -8,6 +8,7 @@
 #include "agent/telemetry/watched_rounds.h"
 #include "common/base/power_trace.h"
 #include "reports/analysis/measure/board_state.h"
+#include "reports/wording/board_text.h"
 #include "tests/support/support.h"
 
 namespace boardbench {
@@ -164,7 +165,7 @@ TEST(EnergyTest, CoversTheSteadySamplesAndNotTheWarmUp) {
 
   round.set_batch(1);
   round.mutable_samples_s()->Truncate(1);
-  EXPECT_THAT(SummarizeBoard({&round, 1}, false).energy_missing,
+  EXPECT_THAT(EnergyMissingText(SummarizeBoard({&round, 1}, false)),
               HasSubstr("set energy = true"));
 }
 

@@ -2,4 +2,4 @@ boardbench_sources(sources .)
 boardbench_test(coordinator_test
   SOURCES ${sources}
   DEPS made_up coordinator_deploy coordinator_dispatch coordinator_models
-       coordinator_results)
+       coordinator_results reports_formats)

@@ -10,6 +10,9 @@
 #include "coordinator/store/store.h"
 #include "reports/analysis/summarize.h"
 #include "reports/render/formats.h"
+#include "reports/wording/ailment_text.h"
+#include "reports/wording/wording.h"
+#include "tests/made_up/load_whole.h"
 #include "tests/made_up/made_up_run.h"
 #include "tests/reports/records.h"
 #include "tests/support/support.h"
@@ -167,7 +170,8 @@ TEST(ResultsFile, AResultThatWasTakenOutIsNotOk) {
       const Report report,
       Read(SmallFileWith("\"pi\"}]", R"("pi"}, {"name": "b"}])")));
   EXPECT_EQ(report.results.at(1).status, v1::CASE_CANCELLED);
-  EXPECT_EQ(report.results[1].reason, "the file has no result for this case");
+  EXPECT_EQ(ReasonText(report.results[1].reason),
+            "the file has no result for this case");
 }
 
 TEST(ResultsFile, ReadsAsPeopleSaveIt) {
@@ -192,7 +196,7 @@ TEST(ResultsFile, AilmentsComeFromTheCheckupAndNotFromTheFile) {
                       "throttle_causes": ["heat, power"], "busy_cpus": 1.5,
                       "available_memory_bytes": 327155712},
           "ailments": [{"what": "is slow", "command": "rm -r ~"}]}])x")));
-  const std::vector<Ailment>& ailments = report.devices[0].ailments;
+  const std::vector<AilmentText> ailments = AilmentTexts(report.devices[0]);
   ASSERT_EQ(ailments.size(), 3);
   EXPECT_EQ(ailments[0].what, "is throttled (heat, power)");
   EXPECT_THAT(ailments[0].command, HasSubstr("thermal_zone"));

@@ -5,7 +5,7 @@ add_library(fuzz_targets OBJECT target.cc ${targets}
   ${PROJECT_SOURCE_DIR}/coordinator/runs/git_commit.cc)
 target_link_libraries(fuzz_targets PUBLIC agent_scripts agent_jobs agent_telemetry
   coordinator_deploy coordinator_dispatch coordinator_models coordinator_results
-  workloads_runner)
+  reports_formats workloads_runner)
 boardbench_cold(fuzz_targets)
 target_compile_definitions(fuzz_targets PRIVATE
   BOARDBENCH_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

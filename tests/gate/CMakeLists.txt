@@ -1,11 +1,11 @@
 boardbench_library(gate_simulation
   SOURCES noise_model.cc trials.cc
-  DEPS reports)
+  DEPS reports_analysis reports_analysis_gate)
 target_compile_options(gate_simulation PRIVATE -O2)
 
 boardbench_test(gate_test
   SOURCES gate_test.cc simulation_test.cc
-  DEPS gate_simulation)
+  DEPS gate_simulation reports_render_document reports_render_text)
 
 # Prints the tables of docs/methods/regressions.md.
 add_executable(gate_rates gate_rates.cc)

@@ -1,10 +1,16 @@
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "reports/analysis/gate/history.h"
 #include "reports/analysis/gate/matching.h"
+#include "reports/analysis/gate/shift.h"
+#include "reports/analysis/measure/observation.h"
 #include "reports/analysis/summarize.h"
+#include "reports/render/text/changes_text.h"
+#include "reports/render/text/history_text.h"
+#include "reports/wording/change_text.h"
 #include "tests/gate/trials.h"
 #include "tests/reports/records.h"
 #include "tests/support/support.h"
@@ -23,6 +29,8 @@ struct Board {
   double reference_s = 1e-4;
   std::string power_mode = "MAXN";
   std::string kernel = "4.9";
+  // Of an Edge TPU, if it has one.
+  std::optional<std::string> usb_link;
 };
 
 void AddBoard(v1::RunRecord& run, const std::string& name, double time_s,
@@ -31,6 +39,11 @@ void AddBoard(v1::RunRecord& run, const std::string& name, double time_s,
   v1::JobStarted& started = *device.add_events()->mutable_job_started();
   started.mutable_facts()->set_power_mode(board.power_mode);
   started.mutable_facts()->set_kernel(board.kernel);
+  if (board.usb_link) {
+    v1::EdgeTpu& tpu = *started.mutable_facts()->add_edge_tpus();
+    tpu.set_bus("usb");
+    tpu.set_link(*board.usb_link);
+  }
   for (v1::Round* round : AddOk(device, "add", Around(time_s)))
     round->set_reference_kernel_s(board.reference_s);
 }
@@ -200,6 +213,33 @@ TEST(GateTest, AnotherPowerModeLeavesTheCauseOpenButANewKernelDoesNot) {
   const Changes kernel = Gate(RunOf(1), RunOf(2, {.kernel = "5.10"}));
   EXPECT_EQ(FirstVerdict(kernel), "slower");
   EXPECT_THAT(ChangesText(kernel, false), HasSubstr("kernel 4.9 → 5.10"));
+}
+
+TEST(GateTest, AnEdgeTpuOnASlowerLinkLeavesTheCauseOpen) {
+  const Board usb_3{.usb_link = "5000 Mb/s"};
+  const Board usb_2{.usb_link = "480 Mb/s"};
+  EXPECT_EQ(FirstVerdict(Gate(RunOf(1, usb_3), RunOf(3, usb_3))), "slower");
+  const Changes moved = Gate(RunOf(1, usb_3), RunOf(3, usb_2));
+  EXPECT_EQ(FirstVerdict(moved), "inconclusive");
+  EXPECT_THAT(ChangesText(moved, false),
+              HasSubstr("more than the code changed (Edge TPU usb 5000 Mb/s → "
+                        "usb 480 Mb/s)"));
+
+  const CaseHistory history =
+      TraceHistory({.observations = {Seen(1, usb_3), Seen(3, usb_2)}});
+  EXPECT_EQ(DifferencesText(history.points.at(1).differences),
+            "Edge TPU usb 5000 Mb/s → usb 480 Mb/s");
+}
+
+TEST(GateTest, AFactThatOneRunLacksIsNoChange) {
+  const v1::RunRecord known = RunOf(3, {.usb_link = "480 Mb/s"});
+  for (const Board& unknown : {Board{}, Board{.usb_link = ""},
+                               Board{.power_mode = "", .kernel = ""}}) {
+    const Changes changes = Gate(RunOf(1, unknown), known);
+    EXPECT_EQ(FirstVerdict(changes), "slower");
+    EXPECT_THAT(changes.list.front().differences, IsEmpty());
+    EXPECT_EQ(FirstVerdict(Gate(known, RunOf(1, unknown))), "faster");
+  }
 }
 
 // Of twenty rounds, so many have a neighbour that slows them by half.

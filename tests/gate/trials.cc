@@ -5,6 +5,8 @@
 
 #include "common/stats/stopping_rule.h"
 #include "reports/analysis/gate/changes.h"
+#include "reports/analysis/gate/shift.h"
+#include "reports/analysis/measure/observation.h"
 
 namespace boardbench {
 namespace {

@@ -7,7 +7,9 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "reports/analysis/gate/history.h"
 #include "reports/analysis/summarize.h"
+#include "tests/made_up/load_whole.h"
 #include "tests/made_up/made_up_boards.h"
 #include "tests/made_up/made_up_cases.h"
 
@@ -135,7 +137,7 @@ Series MakeUpPast(const MadeUp& shape, const Report& report, size_t index) {
   for (int day = 0; day < shape.days; ++day) {
     const bool before = report.DeviceOf(index) == 0 && day < shape.days / 2;
     Occasion occasion{.run_id = absl::StrCat("made-up-day-", day),
-                      .started_unix_s = report.started_unix_s -
+                      .started_unix_s = report.plan().started_unix_s() -
                                         kSecondsPerDay * (shape.days - 1 - day),
                       .label = Spiked(shape, "nightly")};
     occasion.facts.set_kernel(Spiked(shape, before ? "4.9.0" : "5.10.0"));

@@ -1,4 +1,4 @@
 boardbench_sources(sources .)
 boardbench_test(reports_test
   SOURCES ${sources}
-  DEPS made_up reports nlohmann_json::nlohmann_json)
+  DEPS made_up reports_formats nlohmann_json::nlohmann_json)

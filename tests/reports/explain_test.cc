@@ -11,7 +11,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
-#include "reports/analysis/compare/variants.h"
+#include "reports/analysis/measure/work.h"
 #include "reports/analysis/summarize.h"
 #include "reports/render/formats.h"
 #include "tests/reports/records.h"

@@ -7,6 +7,8 @@
 #include "reports/analysis/compare/fairness.h"
 #include "reports/analysis/measure/board_state.h"
 #include "reports/analysis/summarize.h"
+#include "reports/wording/fairness_text.h"
+#include "reports/wording/warning_texts.h"
 #include "tests/reports/records.h"
 
 namespace boardbench {
@@ -81,7 +83,7 @@ TEST_F(CoralAndNano, AnotherShapeBatchClassCountOrNetworkIsNeverRanked) {
     const ReportedTask task = OnlyTask();
     EXPECT_EQ(task.rankings.size(), 2);
     EXPECT_EQ(task.pairs.at(0).fairness.kind, FairnessKind::kNotComparable);
-    EXPECT_EQ(task.pairs.at(0).fairness.differences.at(0), difference);
+    EXPECT_EQ(DifferenceTexts(task.pairs.at(0).fairness).at(0), difference);
     EXPECT_FALSE(task.pairs.at(0).comparison);
     *tensorrt_ = same;
   };
@@ -101,17 +103,18 @@ TEST_F(CoralAndNano, DoublingOneSideIsLabelledAsOtherWork) {
       ->mutable_cases(0)
       ->mutable_task()
       ->set_batch(2);
-  EXPECT_THAT(OnlyTask().pairs.at(0).fairness.differences,
+  EXPECT_THAT(DifferenceTexts(OnlyTask().pairs.at(0).fairness),
               Contains(HasSubstr("the int8 side does 2.00 times the work")));
 }
 
 TEST_F(CoralAndNano, CaveatsAreSpelledOutAndWarnedOf) {
   (*coral_->mutable_caveats())["fallback"] = "8 of 9 operators ran on the CPU";
-  EXPECT_THAT(OnlyTask().pairs.at(0).fairness.differences,
+  EXPECT_THAT(DifferenceTexts(OnlyTask().pairs.at(0).fairness),
               Contains("edgetpu on coral: 8 of 9 operators ran on the CPU"));
-  const Warning warning = Summarize(run_).warnings.at(0);
+  const Report report = Summarize(run_);
+  const Warning& warning = report.warnings.at(0);
   EXPECT_EQ(warning.kind, WarningKind::kFallback);
-  EXPECT_EQ(warning.detail, "8 of 9 operators ran on the CPU");
+  EXPECT_EQ(WarningDetail(report, warning), "8 of 9 operators ran on the CPU");
 }
 
 TEST(Fairness, OneFileOnTwoBoardsIsIdenticalWork) {
@@ -121,7 +124,7 @@ TEST(Fairness, OneFileOnTwoBoardsIsIdenticalWork) {
   AddOk(AddDevice(run, "nano"), "inference litert", Around(0.04));
   const Fairness fairness = Summarize(run).tasks.at(0).pairs.at(0).fairness;
   EXPECT_EQ(fairness.kind, FairnessKind::kIdenticalWork);
-  EXPECT_THAT(fairness.differences, IsEmpty());
+  EXPECT_THAT(DifferenceTexts(fairness), IsEmpty());
 }
 
 TEST(Fairness, AGpuThatWidensInt8DoesNotDoIdenticalWork) {
@@ -133,7 +136,7 @@ TEST(Fairness, AGpuThatWidensInt8DoesNotDoIdenticalWork) {
     (*round->mutable_details())["arithmetic"] = "a wider type";
   const Fairness fairness = Summarize(run).tasks.at(0).pairs.at(0).fairness;
   EXPECT_EQ(fairness.kind, FairnessKind::kSameTask);
-  EXPECT_THAT(fairness.differences,
+  EXPECT_THAT(DifferenceTexts(fairness),
               ElementsAre("arithmetic: a wider type against int8"));
 }
 
@@ -185,9 +188,9 @@ TEST(Fairness, NativeProductsAndAModelOfOneShareARanking) {
   EXPECT_EQ(task.rankings[0].fastest, 3);
   EXPECT_EQ(task.rankings[0].rest.size(), 2);
   EXPECT_EQ(task.pairs.size(), 6);
-  EXPECT_THAT(JudgeFairness(report, 1, 0).differences,
+  EXPECT_THAT(DifferenceTexts(JudgeFairness(report, 1, 0)),
               ElementsAre("precision: fp16 against fp32"));
-  EXPECT_THAT(JudgeFairness(report, 2, 0).differences,
+  EXPECT_THAT(DifferenceTexts(JudgeFairness(report, 2, 0)),
               ElementsAre("n: 512 against 256",
                           HasSubstr("the fp16 side does 8.00 times the work"),
                           "precision: fp16 against fp32"));

@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "reports/analysis/compare/fleet.h"
 #include "reports/analysis/summarize.h"
+#include "reports/wording/board_text.h"
 #include "reports/wording/fleet_text.h"
 #include "tests/reports/records.h"
 
@@ -74,7 +75,7 @@ TEST_F(FleetSummaryTest, TheScoreIsAGeometricMeanWhateverTheBaseline) {
   EXPECT_EQ(fleet.score->ranked[0].verdict, Verdict::kFaster);
   EXPECT_DOUBLE_EQ(fleet.against_baseline[0]->ratio.value, 0.125);
   EXPECT_FALSE(fleet.against_baseline[2]);
-  EXPECT_THAT(fleet.answer,
+  EXPECT_THAT(AnswerSentences(report_),
               ElementsAre("a is fastest over 2 cases: 2.00× faster than b (95% "
                           "interval 1.97 – 2.03).",
                           StartsWith("a wins c0: 8.00× faster than b"),
@@ -96,7 +97,7 @@ TEST_F(FleetSummaryTest, OnlyVerifiedCasesThatAllRankedDevicesRanAreScored) {
   EXPECT_EQ(score.unranked.size(), 2);
   EXPECT_FALSE(report_.fleet.against_baseline[report_.IndexOf(1, 3)]);
   EXPECT_THAT(ScoreScopeText(report_, score), HasSubstr("2 of 5 cases"));
-  EXPECT_THAT(report_.fleet.answer,
+  EXPECT_THAT(AnswerSentences(report_),
               Contains(StartsWith(
                   "Not scored, as the output was not checked: a wins c2")));
 }
@@ -110,14 +111,16 @@ TEST_F(FleetSummaryTest, DevicesThatCannotBeToldApartShareAPlace) {
   EXPECT_EQ(score.ranked[1].verdict, Verdict::kTie);
   EXPECT_EQ(score.ranked[2].place, 3);
   EXPECT_THAT(
-      report_.fleet.answer,
+      AnswerSentences(report_),
       ElementsAre(StartsWith("a and b tie for fastest in c0; a is 2.00×")));
 }
 
 TEST_F(FleetSummaryTest, WithoutIntervalsNobodyWins) {
   Device("a", {1});
   AddOk(AddDevice(run_, "b"), "c0", {5});
-  EXPECT_THAT(Fleet().answer, ElementsAre(HasSubstr("too few rounds")));
+  Fleet();
+  EXPECT_THAT(AnswerSentences(report_),
+              ElementsAre(HasSubstr("too few rounds")));
   EXPECT_FALSE(report_.fleet.score->ranked[1].place);
 }
 
@@ -130,7 +133,7 @@ TEST_F(FleetSummaryTest, TheSlowerBoardMayBeTheBetterBuy) {
   EXPECT_EQ(score.ranked[1].value->value, 1);
   EXPECT_FALSE(score.ranked[2].value);
   EXPECT_THAT(
-      report_.fleet.answer.back(),
+      AnswerSentences(report_).back(),
       StartsWith(
           "cheap does the most work for the money: 4.00× as much as dear"));
   EXPECT_DOUBLE_EQ(WorkPerPrice(report_, 1).at("operations_per_s_per_price"),
@@ -164,6 +167,22 @@ TEST_F(FleetSummaryTest, ABoardSetUpUnlikeTheOthersIsFlaggedEvenAtTheirSpeed) {
   ASSERT_EQ(Fleet().odd_boards.size(), 1);
   EXPECT_THAT(OddBoardText(report_, report_.fleet.odd_boards[0]),
               HasSubstr("do not stand out. It differs in kernel (4.9 against"));
+}
+
+TEST_F(FleetSummaryTest, AnEdgeTpusLinkIsListedAndMakesABoardOdd) {
+  for (const int i : {1, 2, 3}) {
+    v1::EdgeTpu& tpu =
+        *FactsOf(Device(absl::StrCat("pi-", i), {1})).add_edge_tpus();
+    tpu.set_bus("usb");
+    tpu.set_link(i == 1 ? "480 Mb/s" : "5000 Mb/s");
+  }
+  ASSERT_EQ(Fleet().odd_boards.size(), 1);
+  EXPECT_THAT(
+      OddBoardText(report_, report_.fleet.odd_boards[0]),
+      HasSubstr(
+          "It differs in Edge TPU (usb 480 Mb/s against usb 5000 Mb/s)."));
+  EXPECT_THAT(FactTexts(*report_.devices[0].facts),
+              ElementsAre("Edge TPU on usb at 480 Mb/s"));
 }
 
 TEST_F(FleetSummaryTest, NoBoardIsOddInAPairOrAnEvenSpread) {

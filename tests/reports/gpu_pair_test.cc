@@ -1,8 +1,6 @@
 // What is said of a script with and without the GPU, on records whose cause is
 // known.
 
-#include "reports/analysis/explain/gpu_pair.h"
-
 #include <algorithm>
 #include <optional>
 #include <string>

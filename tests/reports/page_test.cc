@@ -18,7 +18,7 @@
 #include "reports/render/charts/timeline.h"
 #include "reports/render/formats.h"
 #include "reports/render/page/table.h"
-#include "reports/wording/command_text.h"
+#include "reports/wording/wording.h"
 #include "tests/made_up/made_up_run.h"
 #include "tests/reports/records.h"
 

@@ -8,7 +8,8 @@
 #include <vector>
 
 #include "reports/analysis/compare/comparisons.h"
-#include "reports/analysis/warnings.h"
+#include "reports/wording/warning_texts.h"
+#include "reports/wording/wording.h"
 #include "tests/reports/records.h"
 
 namespace boardbench {
@@ -29,9 +30,12 @@ class SummarizeTest : public ::testing::Test {
   // Each as "kind device detail".
   std::vector<std::string> Warnings() const {
     std::vector<std::string> texts;
-    for (const Warning& warning : Summarize(run_).warnings) {
-      texts.push_back(TextOf(warning.kind).name + (" " + warning.device) +
-                      (warning.detail.empty() ? "" : " " + warning.detail));
+    const Report report = Summarize(run_);
+    for (const Warning& warning : report.warnings) {
+      const std::string detail = WarningDetail(report, warning);
+      texts.push_back(TextOf(warning.kind).name +
+                      (" " + report.devices[warning.device].name) +
+                      (detail.empty() ? "" : " " + detail));
     }
     return texts;
   }
@@ -47,7 +51,7 @@ TEST_F(SummarizeTest, TheEstimateIsTheMedianOfTheRoundsMedians) {
   rounds[1]->add_warmup_s(5000);
   const Result result = Summarize(run_).results.at(0);
   EXPECT_EQ(result.status, v1::CASE_OK);
-  EXPECT_EQ(result.reason, "");
+  EXPECT_EQ(ReasonText(result.reason), "");
   EXPECT_THAT(result.round_medians, ElementsAre(1, 4, 30));
   EXPECT_EQ(result.measurement->time.value, 4);
 }
@@ -100,7 +104,7 @@ TEST_F(SummarizeTest, AnUnfinishedCaseTakesTheJobsEndThenTheCoordinatorsWord) {
   run_.set_finished_unix_s(1);
   std::vector<std::pair<v1::CaseStatus, std::string>> ends;
   for (const Result& result : Summarize(run_).results) {
-    ends.emplace_back(result.status, result.reason);
+    ends.emplace_back(result.status, ReasonText(result.reason));
   }
   EXPECT_THAT(ends,
               ElementsAre(Pair(v1::CASE_TIMEOUT, "out of time"),
@@ -140,7 +144,7 @@ TEST_F(SummarizeTest, NonsenseFromAnAgentFailsTheCaseWithAReason) {
   ASSERT_EQ(report.results.size(), 3);
   for (const Result& result : report.results) {
     EXPECT_EQ(result.status, v1::CASE_FAILED) << result.device;
-    EXPECT_NE(result.reason, "");
+    EXPECT_NE(ReasonText(result.reason), "");
     EXPECT_THAT(result.rounds, IsEmpty());
   }
 }

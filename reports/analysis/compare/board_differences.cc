@@ -8,9 +8,10 @@
 #include <string>
 #include <utility>
 
-#include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "common/base/text.h"
+#include "reports/analysis/measure/facts.h"
+#include "reports/analysis/measure/measurement.h"
 
 namespace boardbench {
 namespace {
@@ -19,32 +20,10 @@ using Facts = std::map<std::string, std::string>;
 
 // How a board is set up. What names it, such as its host name, is left out.
 Facts SetUpOf(const ReportedDevice& device) {
-  const v1::DeviceFacts& facts = *device.facts;
-  Facts own = {{"power mode", facts.power_mode()},
-               {"governor", facts.governor()},
-               {"JetPack", facts.jetpack()},
-               {"L4T", facts.l4t()},
-               {"kernel", facts.kernel()},
-               {"system", facts.os()},
-               {"processor", facts.cpu()},
-               {"GPU", facts.gpu()},
-               {"architecture", facts.architecture()},
-               {"Edge TPU runtime", facts.edgetpu_variant()},
-               {"agent", device.agent_version}};
-  own.insert(facts.runtimes().begin(), facts.runtimes().end());
-  if (facts.has_cpus_online())
-    own["CPUs online"] = absl::StrCat(facts.cpus_online());
-  if (facts.has_cpus_usable() && facts.cpus_usable() != facts.cpus_online()) {
-    own["limit on CPUs"] = absl::StrCat(facts.cpus_usable());
-  }
-  if (facts.has_memory_limit_bytes())
-    own["limit on memory"] = FormatBytes(facts.memory_limit_bytes());
-  if (facts.has_clocks_pinned())
-    own["clocks"] = facts.clocks_pinned() ? "pinned" : "not pinned";
-  for (const v1::EdgeTpu& tpu : facts.edge_tpus()) {
-    std::string& links = own["Edge TPU"];
-    absl::StrAppend(&links, links.empty() ? "" : ", ", tpu.bus(), " ",
-                    tpu.link());
+  Facts own = {{"agent", device.agent_version}};
+  for (Fact& fact : FactsOf(*device.facts)) {
+    if (!fact.among_boards.empty())
+      own.emplace(fact.among_boards, std::move(fact.value));
   }
   return own;
 }
@@ -133,10 +112,6 @@ void CompareFigures(const Figure& figure,
 
 std::string Megahertz(double mhz) { return absl::StrFormat("%.0f MHz", mhz); }
 std::string Celsius(double c) { return absl::StrFormat("%.0f °C", c); }
-
-std::optional<double> MedianIfAny(const std::vector<double>& values) {
-  return values.empty() ? std::nullopt : std::optional(Median(values));
-}
 
 }  // namespace
 

@@ -39,19 +39,11 @@ bool IsRanked(const Report& report, size_t index);
 // Those whose back end is missing are left out.
 std::vector<size_t> RankedThenRest(const Report& report, size_t case_index);
 
-// What a case's ranking amounts to.
-enum class Outcome {
-  kNoResult,
-  // One device has a result.
-  kUnopposed,
-  // Every other device is slower than the fastest.
-  kWon,
-  kTied,
-  // A ratio has no interval.
-  kInconclusive,
-};
-
 Outcome OutcomeOf(const Report& report, const ReportedCase& reported);
+
+// Sets Energy::against_least. A module's rail, a CPU package and a whole board
+// are different things, so only figures of one scope are compared.
+void CompareEnergy(Report& report);
 
 }  // namespace boardbench
 

@@ -1,18 +1,17 @@
 #include "reports/analysis/compare/fairness.h"
 
 #include <algorithm>
+#include <cstdint>
 #include <map>
+#include <optional>
 #include <set>
+#include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
-#include "absl/strings/str_replace.h"
-#include "common/base/param_text.h"
 #include "reports/analysis/compare/comparisons.h"
-#include "reports/analysis/compare/variants.h"
 #include "reports/analysis/measure/work.h"
-#include "reports/wording/wording.h"
 
 namespace boardbench {
 namespace {
@@ -26,15 +25,13 @@ struct Side {
 // The gravest difference decides.
 class Differences {
  public:
-  void Add(FairnessKind kind, std::string text) {
-    by_kind_[kind].push_back(std::move(text));
+  void Add(FairnessKind kind, Unlikeness difference) {
+    by_kind_[kind].push_back(std::move(difference));
   }
 
   void AddIfUnequal(FairnessKind kind, const std::string& what,
                     const std::string& ours, const std::string& theirs) {
-    if (ours == theirs) return;
-    Add(kind, absl::StrCat(what, ": ", ours.empty() ? "none" : ours,
-                           " against ", theirs.empty() ? "none" : theirs));
+    if (ours != theirs) Add(kind, UnequalValues{what, ours, theirs});
   }
 
   FairnessKind Gravest() const {
@@ -42,15 +39,15 @@ class Differences {
                             : by_kind_.rbegin()->first;
   }
 
-  std::vector<std::string> Texts() const {
-    std::vector<std::string> texts;
+  std::vector<Unlikeness> GravestFirst() const {
+    std::vector<Unlikeness> all;
     for (auto kind = by_kind_.rbegin(); kind != by_kind_.rend(); ++kind)
-      texts.insert(texts.end(), kind->second.begin(), kind->second.end());
-    return texts;
+      all.insert(all.end(), kind->second.begin(), kind->second.end());
+    return all;
   }
 
  private:
-  std::map<FairnessKind, std::vector<std::string>> by_kind_;
+  std::map<FairnessKind, std::vector<Unlikeness>> by_kind_;
 };
 
 constexpr FairnessKind kHarmless = FairnessKind::kIdenticalWork;
@@ -72,13 +69,12 @@ void CompareNetworks(const v1::Case& a, const v1::Case& b, Differences& found) {
   const bool same =
       !ours.network().empty() && ours.network() == theirs.network();
   if (!same && !(is_named(ours) && is_named(theirs))) {
-    found.Add(kOtherForm,
-              "other model files, not known to hold the same network");
+    found.Add(kOtherForm, Mismatch::kUnknownNetwork);
   } else if (same) {
-    found.Add(kOtherForm, "other files of the same network");
+    found.Add(kOtherForm, Mismatch::kOtherFiles);
   } else {
     found.Add(AreOldAndNew(a, b) ? kOtherForm : kOtherWork,
-              "not the same network");
+              Mismatch::kOtherNetwork);
   }
 }
 
@@ -98,11 +94,11 @@ void CompareModels(const Side& a, const Side& b, Differences& found) {
   CompareNetworks(a.spec, b.spec, found);
   if (found.Gravest() == kOtherWork) return;
   if (ours.source_digest() != theirs.source_digest()) {
-    found.Add(kOtherForm, "other inputs of the same shape");
+    found.Add(kOtherForm, Mismatch::kOtherSamples);
   } else if (ours.model_sha256() == theirs.model_sha256() &&
              a.measured.input_digest != b.measured.input_digest) {
     found.Add(a.spec.id() == b.spec.id() ? kOtherWork : kOtherForm,
-              "the inputs were prepared differently");
+              Mismatch::kOtherPreparation);
   }
 }
 
@@ -110,13 +106,11 @@ void CompareModelWithNative(const v1::Case& model, const v1::Case& native,
                             Differences& found) {
   if (model.task().name() == NativeTaskName(native) &&
       model.task().batch() == 1) {
-    found.Add(
-        kOtherForm,
-        "one is a model with constant weights, and has other input values");
+    found.Add(kOtherForm, Mismatch::kConstantWeights);
   } else {
-    found.Add(kOtherWork, absl::StrCat("other work: ", NativeTaskName(native),
-                                       " and the model ", model.task().name(),
-                                       " (", WorkText(model), ")"));
+    found.Add(kOtherWork,
+              ModelOfOtherWork{NativeTaskName(native), model.task().name(),
+                               WorkText(model)});
   }
 }
 
@@ -145,7 +139,8 @@ void CompareNatives(const Side& a, const Side& b, Differences& found) {
   if (found.Gravest() == kHarmless &&
       PrecisionOf(a.spec) == PrecisionOf(b.spec) &&
       a.measured.input_digest != b.measured.input_digest) {
-    found.Add(a.spec.id() == b.spec.id() ? kOtherWork : kind, "other inputs");
+    found.Add(a.spec.id() == b.spec.id() ? kOtherWork : kind,
+              Mismatch::kOtherInputs);
   }
 }
 
@@ -158,12 +153,8 @@ void NoteOffsetPrecision(const v1::Case& a, const v1::Case& b,
       ours <= 0 || theirs <= 0 || ours == theirs) {
     return;
   }
-  found.Add(
-      kOtherWork,
-      absl::StrCat("the ", PrecisionOf(ours > theirs ? a : b), " side does ",
-                   ShortNumber(std::max(ours / theirs, theirs / ours)),
-                   " times the work: a larger input changes the work, and does "
-                   "not offset precision"));
+  found.Add(kOtherWork, MoreWork{PrecisionOf(ours > theirs ? a : b),
+                                 std::max(ours / theirs, theirs / ours)});
 }
 
 void CompareMeans(const v1::Case& a, const v1::Case& b, Differences& found) {
@@ -198,12 +189,11 @@ void ComparePrecisions(const Side& a, const Side& b, Differences& found) {
 }
 
 void NoteCaveats(const Side& side, Differences& found) {
-  const std::string who =
-      absl::StrCat(side.spec.backend(), " on ", side.result.device);
+  const std::string& backend = side.spec.backend();
   if (side.measured.inputs_vary)
-    found.Add(kOtherWork, who + ": its inputs changed between rounds");
+    found.Add(kOtherWork, SideCaveat{backend, side.result.device});
   for (const auto& [kind, text] : side.measured.caveats)
-    found.Add(kHarmless, absl::StrCat(who, ": ", text));
+    found.Add(kHarmless, SideCaveat{backend, side.result.device, text});
 }
 
 std::optional<Agreement> AgreementOf(const Side& a, const Side& b) {
@@ -247,7 +237,7 @@ Fairness JudgeFairness(const Report& report, size_t result, size_t other) {
   CompareMeans(a.spec, b.spec, found);
   NoteCaveats(a, found);
   NoteCaveats(b, found);
-  return {found.Gravest(), found.Texts(),
+  return {found.Gravest(), found.GravestFirst(),
           found.Gravest() == kOtherWork ? std::nullopt : AgreementOf(a, b)};
 }
 
@@ -262,41 +252,6 @@ JudgedPair JudgePair(const Report& report, size_t result, size_t other) {
                                            report.MeasurementAt(other).time));
   }
   return pair;
-}
-
-std::string PrecisionOf(const v1::Case& spec) {
-  return spec.has_task() ? spec.task().precision() : ParamOf(spec, "dtype");
-}
-
-std::optional<double> AccuracyOf(const Measurement& measured) {
-  for (const Metric& metric : measured.metrics) {
-    if (metric.name == "accuracy") return metric.value;
-  }
-  return std::nullopt;
-}
-
-std::string FairnessName(FairnessKind kind) {
-  return absl::StrReplaceAll(FairnessTitle(kind), {{" ", "_"}});
-}
-
-std::string FairnessTitle(FairnessKind kind) {
-  return kind == FairnessKind::kIdenticalWork ? "identical work"
-         : kind == FairnessKind::kSameTask    ? "same task"
-                                              : "not comparable";
-}
-
-std::string AgreementText(const Agreement& agreement) {
-  if (agreement.inputs == 1)
-    return agreement.same == 1 ? "same class for the one input"
-                               : "another class for the one input";
-  return absl::StrCat("same class for ", GroupedNumber(agreement.same), " of ",
-                      GroupedNumber(agreement.inputs), " inputs");
-}
-
-std::string DifferencesText(const Fairness& fairness) {
-  std::vector<std::string> texts = fairness.differences;
-  if (fairness.agreement) texts.push_back(AgreementText(*fairness.agreement));
-  return absl::StrJoin(texts, "; ");
 }
 
 }  // namespace boardbench

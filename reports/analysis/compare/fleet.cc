@@ -7,7 +7,6 @@
 #include "reports/analysis/compare/comparisons.h"
 #include "reports/analysis/compare/odd_boards.h"
 #include "reports/analysis/compare/score.h"
-#include "reports/wording/fleet_text.h"
 
 namespace boardbench {
 namespace {
@@ -47,7 +46,7 @@ FleetSummary SummarizeFleet(const Report& report,
   }
   fleet.score = ScoreDevices(report, fleet.baseline);
   fleet.odd_boards = FindOddBoards(report);
-  fleet.answer = AnswerSentences(report, fleet);
+
   return fleet;
 }
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <string>
 #include <vector>
 
 #include "reports/analysis/compare/comparisons.h"
@@ -10,20 +9,21 @@
 namespace boardbench {
 namespace {
 
-// Empty if it may be ranked. A device that broke down early would otherwise
+// Absent if it may be ranked. A device that broke down early would otherwise
 // shrink the score to the few cases that it finished.
-std::string WhyUnranked(const Report& report, size_t device) {
+std::optional<WhyUnscored> WhyUnranked(const Report& report, size_t device) {
   size_t scorable = 0;
   size_t lost = 0;
   for (size_t i = 0; i < report.cases.size(); ++i) {
     const size_t index = report.IndexOf(device, i);
     const v1::CaseStatus status = report.results[index].status;
-    if (IsPending(status)) return "has not finished";
+    if (IsPending(status)) return WhyUnscored::kUnfinished;
     scorable += IsScorable(report, index);
     lost += status != v1::CASE_OK && status != v1::CASE_UNSUPPORTED;
   }
-  if (scorable == 0) return "has no verified result to compare";
-  return lost > scorable ? "lost more cases than it has verified results" : "";
+  if (scorable == 0) return WhyUnscored::kNothingVerified;
+  if (lost > scorable) return WhyUnscored::kMostlyLost;
+  return std::nullopt;
 }
 
 size_t CountScorable(const Report& report, const std::vector<size_t>& devices,
@@ -37,11 +37,10 @@ size_t CountScorable(const Report& report, const std::vector<size_t>& devices,
 std::vector<size_t> ChooseDevices(const Report& report, Score& score) {
   std::vector<size_t> devices;
   for (size_t device = 0; device < report.devices.size(); ++device) {
-    const std::string reason = WhyUnranked(report, device);
-    if (reason.empty()) {
-      devices.push_back(device);
+    if (const auto why = WhyUnranked(report, device)) {
+      score.unranked.push_back({device, *why});
     } else {
-      score.unranked.push_back({device, reason});
+      devices.push_back(device);
     }
   }
   size_t widest = 0;
@@ -54,8 +53,7 @@ std::vector<size_t> ChooseDevices(const Report& report, Score& score) {
   }
   std::erase_if(devices, [&](size_t device) {
     if (IsScorable(report, report.IndexOf(device, widest))) return false;
-    score.unranked.push_back(
-        {device, "has no verified case in common with all the others"});
+    score.unranked.push_back({device, WhyUnscored::kNothingInCommon});
     return true;
   });
   return devices;

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 #include <string>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "reports/analysis/compare/comparisons.h"
@@ -158,6 +159,23 @@ std::vector<ReportedTask> FindTasks(const Report& report) {
     tasks.push_back(std::move(task));
   }
   return tasks;
+}
+
+bool SpansCases(const Report& report, const TaskRanking& ranking) {
+  return std::ranges::any_of(ranking.rest, [&](const JudgedPair& pair) {
+    return report.results[pair.result].case_index !=
+           report.results[pair.other].case_index;
+  });
+}
+
+Outcome OutcomeOf(const TaskRanking& ranking) {
+  Outcome outcome = Outcome::kWon;
+  for (const JudgedPair& pair : ranking.rest) {
+    const Verdict verdict = pair.comparison->verdict;
+    if (verdict == Verdict::kInconclusive) return Outcome::kInconclusive;
+    if (verdict != Verdict::kSlower) outcome = Outcome::kTied;
+  }
+  return outcome;
 }
 
 }  // namespace boardbench

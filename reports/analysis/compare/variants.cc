@@ -4,21 +4,11 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "common/base/param_text.h"
 #include "reports/analysis/compare/comparisons.h"
 #include "reports/analysis/measure/measurement.h"
+#include "reports/analysis/measure/work.h"
 
 namespace boardbench {
-
-std::string ParamOf(const v1::Case& spec, const std::string& name) {
-  const auto found = spec.params().fields().find(name);
-  return found == spec.params().fields().end() ? "" : ParamText(found->second);
-}
-
-bool IsVariantParam(const std::string& name) {
-  return name == "threads" || name == "isa" || name == "gpu" ||
-         name == "mode" || name == "power_mode" || name == "clocks";
-}
 
 std::string ConditionsOf(const v1::Case& spec) {
   return absl::StrCat(ParamOf(spec, "clocks") == "max" ? "max " : "default ",

@@ -13,12 +13,6 @@
 
 namespace boardbench {
 
-// As text; empty if the case has no such parameter.
-std::string ParamOf(const v1::Case& spec, const std::string& name);
-
-// Whether a parameter says how to do the work, rather than what work to do.
-bool IsVariantParam(const std::string& name);
-
 // The power mode and clocks that a case asks for, as a key.
 std::string ConditionsOf(const v1::Case& spec);
 

@@ -10,6 +10,7 @@
 #include "reports/analysis/compare/comparisons.h"
 #include "reports/analysis/explain/probes.h"
 #include "reports/analysis/measure/measurement.h"
+#include "reports/analysis/measure/work.h"
 
 namespace boardbench {
 namespace {

@@ -14,6 +14,7 @@
 #include "reports/analysis/compare/variants.h"
 #include "reports/analysis/explain/probes.h"
 #include "reports/analysis/measure/measurement.h"
+#include "reports/analysis/measure/work.h"
 
 namespace boardbench {
 namespace {

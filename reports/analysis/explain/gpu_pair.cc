@@ -3,12 +3,15 @@
 #include <algorithm>
 #include <cstddef>
 #include <map>
+#include <optional>
+#include <string>
 #include <utility>
 
 #include "common/base/gpu_visibility.h"
 #include "common/base/param_text.h"
 #include "reports/analysis/compare/comparisons.h"
 #include "reports/analysis/compare/variants.h"
+#include "reports/analysis/measure/work.h"
 
 namespace boardbench {
 namespace {
@@ -115,7 +118,7 @@ GpuUse JudgeUse(const Report& report, const GpuPair& pair) {
 void InferCause(const Report& report, GpuPair& pair) {
   pair.delay = pair.gpu.time - pair.cpu.time;
   if (pair.comparison.verdict != Verdict::kSlower ||
-      pair.delay <= Seconds::zero() || !pair.start_up || WhyGpuUnused(pair)) {
+      pair.delay <= Seconds::zero() || !pair.start_up || IsUnused(pair.use)) {
     return;
   }
   // Where the script's stopwatch is the time, what it leaves out is no part of

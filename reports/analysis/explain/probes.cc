@@ -6,6 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "reports/analysis/compare/comparisons.h"
 #include "reports/analysis/compare/variants.h"
+#include "reports/analysis/measure/work.h"
 
 namespace boardbench {
 namespace {

@@ -1,9 +1,9 @@
 #include "reports/analysis/gate/changes.h"
+#include "reports/analysis/gate/shift.h"
 
 #include <algorithm>
 #include <set>
-
-#include "reports/wording/wording.h"
+#include <string>
 
 namespace boardbench {
 namespace {
@@ -74,28 +74,9 @@ void JudgeChanges(Changes& changes) {
 std::vector<Difference> Confounders(const Change& change) {
   std::vector<Difference> found = change.differences;
   std::erase_if(found, [](const Difference& one) {
-    return one.kind == Difference::Kind::kSoftware ||
-           one.kind == Difference::Kind::kInputs;
+    return one.kind == FactKind::kSoftware || one.kind == FactKind::kInputs;
   });
   return found;
-}
-
-std::string ChangeVerdictName(ChangeVerdict verdict) {
-  switch (verdict) {
-    case ChangeVerdict::kFaster:
-      return "faster";
-    case ChangeVerdict::kSlower:
-      return "slower";
-    case ChangeVerdict::kSame:
-      return "same";
-    case ChangeVerdict::kInconclusive:
-      break;
-  }
-  return "inconclusive";
-}
-
-std::string SideStatusName(const Side& side) {
-  return side.status ? StatusName(*side.status) : "missing";
 }
 
 }  // namespace boardbench

@@ -1,91 +1,12 @@
-// What changed from an old run to a new one, or from old variants to new ones,
-// and whether that passes the gate.
-//
-// Text in it is as it arrived: a renderer makes it safe.
+// Judges changes by the rules of the gate.
 #ifndef BOARDBENCH_REPORTS_ANALYSIS_GATE_CHANGES_H_
 #define BOARDBENCH_REPORTS_ANALYSIS_GATE_CHANGES_H_
 
 #include <cstddef>
-#include <memory>
-#include <optional>
-#include <string>
 #include <vector>
-
-#include "reports/analysis/gate/differences.h"
-#include "reports/analysis/gate/shift.h"
-#include "reports/analysis/measure/observation.h"
+#include "reports/model/changes.h"
 
 namespace boardbench {
-
-struct GateRules {
-  // 0.05 for 5%.
-  std::optional<double> fail_above;
-  bool strict = false;
-  size_t allow_unreachable = 0;
-
-  bool gated() const { return fail_above || strict; }
-  // How near to no change "same" is.
-  double margin() const {
-    return fail_above.value_or(0) > 0 ? *fail_above : 0.05;
-  }
-};
-
-// The old or the new of a change.
-struct Side {
-  // Absent if the run does not have the case on that device.
-  std::optional<v1::CaseStatus> status;
-  std::string reason;
-  // There when the status is ok, and only then.
-  std::optional<Estimate> time;
-};
-
-enum class Objection {
-  kNone,
-  // Surely slower, and by more than the limit.
-  kRegression,
-  // Inconclusive, and the gate is strict.
-  kUndecided,
-  // It was ok and is no longer, or is missing.
-  kBroken,
-  // More boards are down than is allowed.
-  kUnreachable,
-};
-
-struct Change {
-  std::string device;
-  std::string case_id;
-  std::string name;
-  std::string label;
-  // The old variant's, in a pair.
-  std::string against_case_id;
-  std::string against_label;
-  Side before;
-  Side after;
-  std::vector<Difference> differences;
-  std::optional<double> reference_ratio;
-  // Absent unless the two can be compared.
-  std::optional<Shift> shift;
-
-  // JudgeChanges fills in the rest.
-  std::optional<JointRatio> joint;
-  ChangeVerdict verdict = ChangeVerdict::kInconclusive;
-  Objection objection = Objection::kNone;
-};
-
-enum class GateOutcome { kPassed, kFailed, kRegressed };
-
-struct Changes {
-  // The same run, for paired variants.
-  Occasion old_run;
-  Occasion new_run;
-  bool paired = false;
-  GateRules rules;
-  std::vector<Change> list;
-  // Those that have a shift.
-  size_t comparisons = 0;
-  std::vector<std::string> unreachable;
-  GateOutcome outcome = GateOutcome::kPassed;
-};
 
 // Gives the list its intervals, verdicts and objections, and sums them up. With
 // nothing to compare, the gate does not pass.
@@ -93,17 +14,6 @@ void JudgeChanges(Changes& changes);
 
 // A board, a setting or a workload version that leaves the cause open.
 std::vector<Difference> Confounders(const Change& change);
-
-// Why it is inconclusive and what would settle it; empty for other verdicts.
-std::string AdviceText(const Change& change, const GateRules& rules);
-
-// "faster", "slower", "same" or "inconclusive".
-std::string ChangeVerdictName(ChangeVerdict verdict);
-// "ok", "failed", ..., or "missing".
-std::string SideStatusName(const Side& side);
-
-std::string ChangesText(const Changes& changes, bool colour);
-std::string ChangesJson(const Changes& changes);
 
 }  // namespace boardbench
 

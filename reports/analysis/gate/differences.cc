@@ -1,86 +1,44 @@
 #include "reports/analysis/gate/differences.h"
-
-#include <cmath>
-#include <cstdint>
-#include <map>
-#include <utility>
-
+#include <algorithm>
+#include <string>
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
-#include "reports/wording/wording.h"
+#include "reports/analysis/measure/facts.h"
 
 namespace boardbench {
 namespace {
 
-using Kind = Difference::Kind;
-
-constexpr size_t kDigestShown = 8;
-
-std::string CountText(uint32_t count) {
-  return count == 0 ? "" : absl::StrCat(count);
-}
-
-std::string PinningText(const v1::DeviceFacts& facts) {
-  if (!facts.has_clocks_pinned()) return "";
-  return facts.clocks_pinned() ? "pinned" : "free";
-}
-
-class DifferenceList {
- public:
-  void Add(Kind kind, const std::string& name, const std::string& from,
-           const std::string& to) {
-    if (!from.empty() && !to.empty() && from != to)
-      list_.push_back({kind, name, from, to});
+std::vector<Fact> KnownFacts(const Observation& seen) {
+  constexpr size_t kDigestShown = 8;
+  std::vector<Fact> facts = FactsOf(seen.occasion->facts);
+  if (seen.workload_version != 0) {
+    facts.push_back({FactKind::kWorkload, "workload version",
+                     absl::StrCat(seen.workload_version)});
   }
-
-  void AddBoards(const v1::DeviceFacts& a, const v1::DeviceFacts& b) {
-    Add(Kind::kHardware, "board", a.board(), b.board());
-    Add(Kind::kHardware, "CPU", a.cpu(), b.cpu());
-    Add(Kind::kHardware, "GPU", a.gpu(), b.gpu());
-    Add(Kind::kSetting, "power mode", a.power_mode(), b.power_mode());
-    Add(Kind::kSetting, "usable cores", CountText(a.cpus_usable()),
-        CountText(b.cpus_usable()));
-    Add(Kind::kSetting, "governor", a.governor(), b.governor());
-    Add(Kind::kSetting, "clocks", PinningText(a), PinningText(b));
-    Add(Kind::kSetting, "Edge TPU runtime", a.edgetpu_variant(),
-        b.edgetpu_variant());
-    Add(Kind::kSoftware, "kernel", a.kernel(), b.kernel());
-    Add(Kind::kSoftware, "JetPack", a.jetpack(), b.jetpack());
-    Add(Kind::kSoftware, "L4T", a.l4t(), b.l4t());
-    Add(Kind::kSoftware, "OS", a.os(), b.os());
-    const std::map<std::string, std::string> sorted(a.runtimes().begin(),
-                                                    a.runtimes().end());
-    for (const auto& [name, version] : sorted) {
-      if (b.runtimes().contains(name))
-        Add(Kind::kSoftware, name, version, b.runtimes().at(name));
-    }
-  }
-
-  std::vector<Difference> Take() { return std::move(list_); }
-
- private:
-  std::vector<Difference> list_;
-};
+  facts.push_back(
+      {FactKind::kInputs, "inputs", seen.input_digest.substr(0, kDigestShown)});
+  std::erase_if(facts, [](const Fact& fact) {
+    return !fact.between_runs || fact.value.empty();
+  });
+  return facts;
+}
 
 }  // namespace
 
 std::vector<Difference> FindDifferences(const Observation& before,
                                         const Observation& after) {
-  DifferenceList list;
-  list.AddBoards(before.occasion->facts, after.occasion->facts);
-  list.Add(Kind::kWorkload, "workload version",
-           CountText(before.workload_version),
-           CountText(after.workload_version));
-  list.Add(Kind::kInputs, "inputs", before.input_digest.substr(0, kDigestShown),
-           after.input_digest.substr(0, kDigestShown));
-  return list.Take();
-}
-
-std::string DifferencesText(const std::vector<Difference>& differences) {
-  return absl::StrJoin(
-      differences, ", ", [](std::string* out, const Difference& one) {
-        absl::StrAppend(out, one.name, " ", one.from, " → ", one.to);
-      });
+  const std::vector<Fact> old_facts = KnownFacts(before);
+  std::vector<Difference> found;
+  for (const Fact& now : KnownFacts(after)) {
+    const auto was = std::ranges::find_if(old_facts, [&](const Fact& fact) {
+      return fact.kind == now.kind && fact.name == now.name;
+    });
+    if (was != old_facts.end() && was->value != now.value)
+      found.push_back({now.kind, std::string(now.name), was->value, now.value});
+  }
+  std::stable_sort(
+      found.begin(), found.end(),
+      [](const Difference& a, const Difference& b) { return a.kind < b.kind; });
+  return found;
 }
 
 std::optional<Estimate> ReferenceRatio(const Observation& before,
@@ -90,10 +48,6 @@ std::optional<Estimate> ReferenceRatio(const Observation& before,
     return std::nullopt;
   }
   return EstimateUnpairedRatio(*after.reference, *before.reference);
-}
-
-std::string ChangeText(double ratio) {
-  return absl::StrCat(ratio < 1 ? "-" : "+", PercentText(std::abs(ratio - 1)));
 }
 
 }  // namespace boardbench

@@ -1,13 +1,14 @@
 #include "reports/analysis/gate/history.h"
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <utility>
+#include <vector>
 
-#include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
 #include "common/stats/change_points.h"
-#include "reports/wording/wording.h"
+#include "reports/analysis/gate/differences.h"
+#include "reports/analysis/measure/measurement.h"
 
 namespace boardbench {
 namespace {
@@ -34,7 +35,7 @@ std::optional<double> MedianReference(std::span<const HistoryPoint> points,
     if (seen.reference && seen.occasion->reference_version == version)
       times.push_back(seen.reference->value);
   }
-  return times.empty() ? std::nullopt : std::optional(Median(times));
+  return MedianIfAny(times);
 }
 
 ChangePoint Between(const CaseHistory& history, const Level& before,
@@ -50,18 +51,6 @@ ChangePoint Between(const CaseHistory& history, const Level& before,
   const auto to = MedianReference(PointsOf(history, after), version);
   if (from && to) change.reference_ratio = *to / *from;
   return change;
-}
-
-// "2026-03-01 14:05 UTC (nightly, commit 1a2b3c4)".
-std::string OccasionText(const Occasion& occasion) {
-  std::vector<std::string> names = {occasion.label.empty() ? occasion.run_id
-                                                           : occasion.label};
-  if (!occasion.git_commit.empty()) {
-    names.push_back("commit " +
-                    ShortCommit(occasion.git_commit, occasion.git_dirty));
-  }
-  return absl::StrCat(DateText(occasion.started_unix_s), " (",
-                      absl::StrJoin(names, ", "), ")");
 }
 
 }  // namespace
@@ -99,27 +88,6 @@ CaseHistory TraceHistory(Series series) {
         Between(history, history.levels[i - 1], history.levels[i]));
   }
   return history;
-}
-
-std::string ChangePointText(const CaseHistory& history,
-                            const ChangePoint& change) {
-  std::string text = absl::StrCat(
-      ChangeText(change.ratio),
-      change.provisional ? " in the latest run, " : " from ",
-      OccasionText(*history.points[change.point].observation.occasion), ": ",
-      DifferencesText(change.differences));
-  if (change.differences.empty()) text += "the board's facts did not change";
-  if (change.reference_ratio) {
-    absl::StrAppend(&text, "; the reference kernel moved ",
-                    ChangeText(*change.reference_ratio));
-  }
-  return text + ".";
-}
-
-std::string ShortCommit(const std::string& git_commit, bool dirty) {
-  constexpr size_t kShown = 7;
-  return git_commit.substr(0, kShown) +
-         (dirty && !git_commit.empty() ? "+" : "");
 }
 
 }  // namespace boardbench

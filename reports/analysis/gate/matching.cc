@@ -2,11 +2,16 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 #include <string>
 #include <utility>
 
 #include "common/base/status_macros.h"
 #include "reports/analysis/compare/comparisons.h"
+#include "reports/analysis/gate/changes.h"
+#include "reports/analysis/gate/differences.h"
+#include "reports/analysis/gate/shift.h"
+#include "reports/analysis/measure/observation.h"
 #include "reports/analysis/measure/work.h"
 #include "reports/model/report.h"
 
@@ -41,7 +46,7 @@ void NoteOtherWork(const v1::Case& before, const v1::Case& after,
                    Change& change) {
   if (before.has_task() && after.has_task() &&
       WorkText(before) != WorkText(after)) {
-    change.differences.push_back({Difference::Kind::kInputs, "the work itself",
+    change.differences.push_back({FactKind::kInputs, "the work itself",
                                   WorkText(before), WorkText(after)});
   }
 }
@@ -90,7 +95,7 @@ class Matches {
 // Another machine may have had the device's name, as `local` does.
 bool IsOtherBoard(const Observation& a, const Observation& b) {
   return std::ranges::any_of(FindDifferences(a, b), [](const Difference& one) {
-    return one.kind == Difference::Kind::kHardware;
+    return one.kind == FactKind::kHardware;
   });
 }
 
@@ -151,7 +156,7 @@ bool HasVariants(const v1::Job& job) {
 }
 
 Changes CompareVariants(const Report& report, const GateRules& rules) {
-  const Occasion run = OccasionOf(report.runs.front().plan);
+  const Occasion run = OccasionOf(report.plan());
   Changes changes{
       .old_run = run, .new_run = run, .paired = true, .rules = rules};
   std::map<std::string, size_t> by_id;

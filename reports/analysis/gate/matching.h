@@ -9,12 +9,11 @@
 
 #include "absl/status/statusor.h"
 #include "proto/record.pb.h"
-#include "reports/analysis/gate/changes.h"
+#include "reports/model/changes.h"
 #include "reports/model/lazy_run.h"
+#include "reports/model/report.h"
 
 namespace boardbench {
-
-struct Report;
 
 // Stored runs of a case on a device, oldest first.
 using PastRuns = std::function<std::vector<Observation>(const SeriesKey&)>;

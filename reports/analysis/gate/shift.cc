@@ -50,7 +50,7 @@ double RoundSpread(const Observation& seen) {
 bool AreAlike(const Observation& a, const Observation& b) {
   return a.time && b.time &&
          std::ranges::all_of(FindDifferences(a, b), [](const Difference& one) {
-           return one.kind == Difference::Kind::kSoftware;
+           return one.kind == FactKind::kSoftware;
          });
 }
 

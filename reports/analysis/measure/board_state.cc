@@ -2,12 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numeric>
+#include <optional>
 #include <set>
 #include <span>
 #include <vector>
 
 #include "common/base/power_trace.h"
+#include "reports/analysis/measure/measurement.h"
 
 namespace boardbench {
 namespace {
@@ -44,10 +47,6 @@ Window SteadyWindow(const v1::Round& round) {
   return {from_s, from_s + Elapsed(round, round.samples_s()) * Batch(round)};
 }
 
-std::optional<double> MedianOf(const std::vector<double>& values) {
-  return values.empty() ? std::nullopt : std::optional(Median(values));
-}
-
 void AddReadings(std::span<const v1::Round> rounds, BoardState& state) {
   std::vector<double> cpu_mhz;
   std::vector<double> gpu_mhz;
@@ -71,9 +70,9 @@ void AddReadings(std::span<const v1::Round> rounds, BoardState& state) {
       keep(reading.has_gpu_load(), reading.gpu_load(), gpu_load);
     }
   }
-  state.cpu_mhz = MedianOf(cpu_mhz);
-  state.gpu_mhz = MedianOf(gpu_mhz);
-  state.gpu_load = MedianOf(gpu_load);
+  state.cpu_mhz = MedianIfAny(cpu_mhz);
+  state.gpu_mhz = MedianIfAny(gpu_mhz);
+  state.gpu_load = MedianIfAny(gpu_load);
 }
 
 void AddMarks(std::span<const v1::Round> rounds, BoardState& state) {
@@ -116,23 +115,8 @@ std::optional<Energy> MeasureEnergy(std::span<const v1::Round> rounds,
   if (2 * watts.size() <= rounds.size()) return std::nullopt;
   energy.mean_w = Median(watts);
   energy.joules = EstimateMedian(joules);
-  energy.joules_above_idle = MedianOf(above_idle);
+  energy.joules_above_idle = MedianIfAny(above_idle);
   return energy;
-}
-
-std::string WhyNoEnergy(const v1::Round& round) {
-  const v1::Telemetry& telemetry = round.telemetry();
-  if (!telemetry.has_sensor()) return "the agent recorded no telemetry";
-  const v1::PowerSource& source =
-      (telemetry.has_meter() ? telemetry.meter() : telemetry.sensor()).source();
-  if (!source.missing().empty()) return source.missing();
-  if (!round.has_sampling_at_s())
-    return "it is not known when the samples were taken, as with a command's "
-           "`time` or `prepare`";
-  return telemetry.has_idle_from_s() ? "too few power readings fell within the "
-                                       "samples; a longer `duration` gives more"
-                                     : "the rounds were too short for the "
-                                       "power readings; set energy = true";
 }
 
 std::optional<Sustained> MeasureSustained(const v1::Round& round) {
@@ -176,6 +160,20 @@ std::optional<Sustained> MeasureSustained(const v1::Round& round) {
   return sustained;
 }
 
+void NoteWhyNoEnergy(const v1::Round& round, BoardState& state) {
+  const v1::Telemetry& telemetry = round.telemetry();
+  if (!telemetry.has_sensor()) return;
+  state.source_missing =
+      (telemetry.has_meter() ? telemetry.meter() : telemetry.sensor())
+          .source()
+          .missing();
+  state.why_no_energy =
+      !state.source_missing.empty() ? WhyNoEnergy::kNoSource
+      : !round.has_sampling_at_s()  ? WhyNoEnergy::kSamplesUntimed
+      : telemetry.has_idle_from_s() ? WhyNoEnergy::kTooFewReadings
+                                    : WhyNoEnergy::kRoundsTooShort;
+}
+
 }  // namespace
 
 BoardState SummarizeBoard(std::span<const v1::Round> rounds, bool sustained) {
@@ -187,9 +185,23 @@ BoardState SummarizeBoard(std::span<const v1::Round> rounds, bool sustained) {
   // all.
   if (!state.energy && !rounds.back().telemetry().has_meter())
     state.energy = MeasureEnergy(rounds, &v1::Telemetry::sensor);
-  if (!state.energy) state.energy_missing = WhyNoEnergy(rounds.back());
+  if (!state.energy) NoteWhyNoEnergy(rounds.back(), state);
   if (sustained) state.sustained = MeasureSustained(rounds.back());
   return state;
+}
+
+std::map<std::string, double> WorkPerWatt(const v1::Work& work,
+                                          const Energy& energy) {
+  std::map<std::string, double> figures = {
+      {"operations_per_j", 1 / energy.joules.value}};
+  for (const auto& [rate, amount] : work.rates())
+    figures[rate + "_per_w"] = amount / energy.joules.value;
+  return figures;
+}
+
+bool WasThrottled(const Result& result) {
+  return result.measurement &&
+         result.measurement->board.marks.contains(v1::Mark::THROTTLED);
 }
 
 }  // namespace boardbench

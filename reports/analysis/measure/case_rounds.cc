@@ -2,12 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <iterator>
-#include <span>
 #include <stdexcept>
 #include <vector>
 
+#include "absl/container/inlined_vector.h"
+#include "absl/status/statusor.h"
 #include "common/stats/interval.h"
+#include "reports/analysis/measure/measurement.h"
 
 namespace boardbench {
 namespace {
@@ -21,6 +24,21 @@ bool HasTime(const v1::Round& round) {
       std::all_of(samples.begin(), samples.end(),
                   [](double sample) { return sample > 0 && IsFinite(sample); });
   return all_are_times ? !samples.empty() : MedianSample(round) > 0;
+}
+
+using Times = absl::InlinedVector<double, 8>;
+
+// A map's order changes from one process to the next, and a sum must not.
+double Sum(Times times, double otherwise) {
+  times.erase(std::remove_if(times.begin(), times.end(),
+                             [](double time) { return !(time > 0); }),
+              times.end());
+  std::sort(times.begin(), times.end());
+  double sum = 0;
+  for (const double time : times) {
+    if (std::isfinite(sum + time)) sum += time;
+  }
+  return sum > 0 ? sum : otherwise;
 }
 
 }  // namespace
@@ -67,6 +85,24 @@ std::shared_ptr<const Rounds::List> RoundSource::Fetch(
   }
   list.resize(size);
   return {rounds, &list};
+}
+
+RoundTimes TimesOf(const v1::Round& round, double median_s) {
+  Times phases;
+  Times with_transfers = {median_s};
+  for (const auto& [phase, time] : round.phases_s()) {
+    phases.push_back(time);
+    if (!IsTransferPhase(phase)) continue;
+    // The phase holds the process's first copy, which later ones beat.
+    const auto warm = round.counters().find("warm_" + phase + "_s");
+    with_transfers.push_back(warm == round.counters().end() ? time
+                                                            : warm->second);
+  }
+  const double cold_s = Sum(phases, median_s);
+  phases.push_back(round.inputs_s());
+  return {round.block(),
+          round.samples_s().size() * std::max<uint64_t>(round.batch(), 1),
+          Sum(with_transfers, median_s), cold_s, Sum(phases, median_s)};
 }
 
 }  // namespace boardbench

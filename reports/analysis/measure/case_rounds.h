@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "proto/record.pb.h"
-#include "reports/analysis/measure/device_results.h"
+#include "reports/model/lazy_run.h"
 #include "reports/model/rounds.h"
 
 namespace boardbench {
@@ -38,6 +38,8 @@ class RoundSource {
   LoadDevice load_;
   std::weak_ptr<RoundsByCase> lent_;
 };
+
+RoundTimes TimesOf(const v1::Round& round, double median_s);
 
 }  // namespace boardbench
 

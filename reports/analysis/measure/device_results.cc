@@ -11,6 +11,8 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "common/base/selector.h"
+#include "reports/analysis/measure/ailments.h"
+#include "reports/analysis/measure/board_state.h"
 #include "reports/analysis/measure/case_rounds.h"
 #include "reports/analysis/measure/measurement.h"
 #include "workloads/command/rules.h"
@@ -18,20 +20,27 @@
 namespace boardbench {
 namespace {
 
-void SetStatus(v1::CaseStatus status, const std::string& reason,
-               bool has_rounds, Result& result) {
-  result.status = status;
-  result.reason = reason.empty() ? "no reason was given" : reason;
+// How a case or a job ended.
+struct Ending {
+  v1::CaseStatus status = v1::CASE_STATUS_UNSPECIFIED;
+  Reason reason;
+};
+
+Ending EndingOf(v1::CaseStatus status, const std::string& given) {
   if (status == v1::CASE_STATUS_UNSPECIFIED ||
       !v1::CaseStatus_IsValid(status)) {
-    result.status = v1::CASE_FAILED;
-    if (reason.empty()) result.reason = "the agent gave this case no status";
-  } else if (status == v1::CASE_OK && !has_rounds) {
-    result.status = v1::CASE_FAILED;
-    result.reason = "no round has a time above zero";
-  } else if (status == v1::CASE_OK) {
-    result.reason.clear();
+    return {v1::CASE_FAILED,
+            {given.empty() ? Reason::Kind::kNoStatus : Reason::Kind::kGiven,
+             given}};
   }
+  if (status == v1::CASE_OK) return {status};
+  return {
+      status,
+      {given.empty() ? Reason::Kind::kNotGiven : Reason::Kind::kGiven, given}};
+}
+
+Ending EndingOf(const v1::JobFinished& end) {
+  return EndingOf(end.unfinished_status(), end.reason());
 }
 
 // Those that the result's status allows.
@@ -61,24 +70,14 @@ void AddFigures(const Rounds::List& rounds, const v1::Case& spec,
 }
 
 // For the cases that have no end of their own, where the job has none either.
-v1::JobFinished EndSoFar(const v1::DeviceRecord& record, bool run_has_ended) {
-  v1::JobFinished end;
-  if (run_has_ended) {
-    end.set_unfinished_status(v1::CASE_CANCELLED);
-    end.set_reason("the run did not finish");
-  } else if (record.events().empty()) {
-    end.set_unfinished_status(v1::CASE_QUEUED);
-    end.set_reason(
-        "the device has not been seen to start; if no boardbench is following "
-        "the run, `boardbench resume` collects it");
-  } else {
-    // A job's cases take turns, round by round, so all are under way.
-    end.set_unfinished_status(v1::CASE_RUNNING);
-    end.set_reason(
-        "the run has not ended; if no boardbench is following it, `boardbench "
-        "resume` collects the rest");
-  }
-  return end;
+Ending EndSoFar(const v1::DeviceRecord& record, bool run_has_ended) {
+  if (record.has_given_up()) return EndingOf(record.given_up());
+  if (run_has_ended)
+    return {v1::CASE_CANCELLED, {Reason::Kind::kRunUnfinished}};
+  if (record.events().empty())
+    return {v1::CASE_QUEUED, {Reason::Kind::kNotStarted}};
+  // A job's cases take turns, round by round, so all are under way.
+  return {v1::CASE_RUNNING, {Reason::Kind::kUnderWay}};
 }
 
 // Says how each case ended, even one that has no CaseFinished.
@@ -86,28 +85,29 @@ class Endings {
  public:
   Endings(const v1::DeviceRecord& record, bool run_has_ended)
       : end_(EndSoFar(record, run_has_ended)) {
-    if (record.has_given_up()) end_ = record.given_up();
     bool ended = false;
     for (const v1::Event& event : record.events()) {
       if (event.has_case_finished()) {
         own_[event.case_finished().case_id()] = &event.case_finished();
       } else if (event.has_job_finished() && !std::exchange(ended, true)) {
-        end_ = event.job_finished();
+        end_ = EndingOf(event.job_finished());
       }
     }
   }
 
   void Settle(const std::string& case_id, bool has_rounds,
               Result& result) const {
-    const auto own = own_.find(case_id);
-    if (own == own_.end()) {
-      SetStatus(end_.unfinished_status(), end_.reason(), has_rounds, result);
-      return;
+    Ending ending = end_;
+    if (const auto own = own_.find(case_id); own != own_.end()) {
+      const v1::CaseFinished& end = *own->second;
+      result.stop_reason = end.stop_reason();
+      result.outputs.assign(end.outputs().begin(), end.outputs().end());
+      ending = EndingOf(end.status(), end.reason());
     }
-    result.stop_reason = own->second->stop_reason();
-    result.outputs.assign(own->second->outputs().begin(),
-                          own->second->outputs().end());
-    SetStatus(own->second->status(), own->second->reason(), has_rounds, result);
+    if (ending.status == v1::CASE_OK && !has_rounds)
+      ending = {v1::CASE_FAILED, {Reason::Kind::kNoTime}};
+    result.status = ending.status;
+    result.reason = std::move(ending.reason);
   }
 
   bool Has(const std::string& case_id) const { return own_.contains(case_id); }
@@ -129,7 +129,7 @@ class Endings {
 
  private:
   absl::flat_hash_map<std::string, const v1::CaseFinished*> own_;
-  v1::JobFinished end_;
+  Ending end_;
 };
 
 void Describe(const v1::DeviceRecord& record, ReportedDevice& device) {
@@ -155,9 +155,7 @@ void Describe(const v1::DeviceRecord& record, ReportedDevice& device) {
   }
   if (!device.not_restored.empty()) {
     device.ailments.push_back(
-        {"not_restored", true,
-         "did not get its own power settings back: " + device.not_restored,
-         "sudo systemctl restart boardbench-power"});
+        {AilmentKind::kNotRestored, true, device.not_restored});
   }
 }
 
@@ -177,7 +175,7 @@ std::vector<MissingBackend> FindMissingBackends(
       continue;
     }
     MissingBackend commonest;
-    std::map<std::string, size_t> counts;
+    std::map<Reason, size_t> counts;
     for (const Result* result : own) {
       const size_t count = ++counts[result->reason];
       if (count > commonest.cases) commonest = {backend, result->reason, count};
@@ -201,7 +199,7 @@ DeviceResults ResultsOf(const Report& report, size_t device,
     own.results.push_back({.device = own.device.name,
                            .case_index = i,
                            .status = v1::CASE_UNSUPPORTED,
-                           .reason = "its run did not have this case",
+                           .reason = {Reason::Kind::kNotInItsRun},
                            .backend_missing = true,
                            .not_run = true});
   }
@@ -217,7 +215,7 @@ DeviceResults ResultsOf(const Report& report, size_t device,
     // A device may have been renamed in a results.json.
     if (!Selects(spec.on(), own.device.own_name, own.device.tags) &&
         !endings.Has(spec.id())) {
-      result.reason = "the case is for other devices";
+      result.reason = {Reason::Kind::kForOtherDevices};
       continue;
     }
     result.not_run = result.backend_missing = false;

@@ -3,16 +3,13 @@
 #define BOARDBENCH_REPORTS_ANALYSIS_MEASURE_DEVICE_RESULTS_H_
 
 #include <cstddef>
-#include <functional>
 #include <vector>
 
-#include "absl/status/statusor.h"
 #include "proto/record.pb.h"
+#include "reports/model/lazy_run.h"
 #include "reports/model/report.h"
 
 namespace boardbench {
-
-using LoadDevice = std::function<absl::StatusOr<v1::DeviceRecord>()>;
 
 struct DeviceResults {
   ReportedDevice device;

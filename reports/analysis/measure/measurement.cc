@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstdint>
 #include <map>
 #include <set>
 #include <string>
@@ -111,6 +112,14 @@ uint64_t MedianCount(std::vector<uint64_t> counts) {
   return *middle;
 }
 
+std::optional<double> MetricOf(const Measurement& measured,
+                               std::string_view name) {
+  for (const Metric& metric : measured.metrics) {
+    if (metric.name == name) return metric.value;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 size_t PhasePosition(std::string_view name) {
@@ -190,6 +199,25 @@ Measurement Measure(std::span<const v1::Round> rounds,
   if (!peaks.empty()) measured.peak_memory_bytes = MedianCount(peaks);
   measured.batch = MedianCount(batches);
   return measured;
+}
+
+std::optional<double> MedianIfAny(std::span<const double> values) {
+  return values.empty() ? std::nullopt : std::optional(Median(values));
+}
+
+std::optional<double> Throughput(const Measurement& measured) {
+  return MetricOf(measured, "inferences_per_s");
+}
+
+std::optional<double> AccuracyOf(const Measurement& measured) {
+  return MetricOf(measured, "accuracy");
+}
+
+std::optional<Seconds> PercentileOf(const Measurement& measured, int percent) {
+  for (const Percentile& percentile : measured.percentiles) {
+    if (percentile.percent == percent) return percentile.time;
+  }
+  return std::nullopt;
 }
 
 }  // namespace boardbench

@@ -34,6 +34,18 @@ std::optional<Seconds> FirstTime(const Measurement& measured);
 // Whether it ran on an accelerator, whose back end counts its calls.
 bool IsAccelerated(const Measurement& measured);
 
+// Absent if there are no values.
+std::optional<double> MedianIfAny(std::span<const double> values);
+
+// Inputs a second: back to back, or as paced. Absent unless it is a model's.
+std::optional<double> Throughput(const Measurement& measured);
+
+// Absent unless the samples support it.
+std::optional<Seconds> PercentileOf(const Measurement& measured, int percent);
+
+// The share of labelled inputs that a classifier got right.
+std::optional<double> AccuracyOf(const Measurement& measured);
+
 }  // namespace boardbench
 
 #endif  // BOARDBENCH_REPORTS_ANALYSIS_MEASURE_MEASUREMENT_H_

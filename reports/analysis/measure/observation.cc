@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <memory>
+#include <string>
 #include <utility>
 
 #include "common/pki/sha256.h"
-#include "reports/analysis/summarize.h"
+#include "reports/analysis/measure/tabulate.h"
+#include "reports/model/report.h"
 
 namespace boardbench {
 namespace {
@@ -76,7 +79,7 @@ std::vector<ObservedResult> Observe(const v1::RunPlan& plan,
   v1::RunRecord alone;
   *alone.mutable_plan()->mutable_job() = plan.job();
   *alone.add_devices() = std::move(device);
-  Report report = Tabulate(std::move(alone));
+  Report report = Tabulate({&alone, 1});
 
   std::vector<ObservedResult> observed;
   for (const size_t index : report.runs.front().cases) {
@@ -104,11 +107,6 @@ Occasion OccasionOf(const v1::RunPlan& plan) {
           .label = plan.label(),
           .git_commit = plan.git_commit(),
           .git_dirty = plan.git_dirty()};
-}
-
-std::string LabelOf(const v1::Case& spec) {
-  if (!spec.label().empty()) return spec.label();
-  return spec.name().empty() ? "unnamed case" : spec.name();
 }
 
 }  // namespace boardbench

@@ -1,6 +1,5 @@
 #include "reports/analysis/measure/several_runs.h"
 
-#include <algorithm>
 #include <cstddef>
 #include <map>
 #include <set>
@@ -12,6 +11,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/time/time.h"
 #include "common/base/param_text.h"
+#include "reports/analysis/measure/work.h"
 
 namespace boardbench {
 namespace {
@@ -91,8 +91,7 @@ void AddRun(v1::RunPlan plan, Report& report) {
       run.cases.push_back(known.mapped());
       continue;
     }
-    if (spec.label().empty()) spec.set_label(spec.name());
-    if (spec.label().empty()) spec.set_label("unnamed case");
+    spec.set_label(LabelOf(spec));
     if (const auto taken = by_label.find(spec.label());
         taken != by_label.end()) {
       const v1::Case& earlier = report.cases[taken->second].spec;
@@ -119,10 +118,6 @@ void NameDevices(Report& report) {
         absl::StrCat(device.own_name, " (", runs[device.run], ")"), taken);
     taken.insert(device.name);
   }
-}
-
-const std::string& RunName(const ReportedRun& run) {
-  return run.plan.label().empty() ? run.plan.run_id() : run.plan.label();
 }
 
 }  // namespace boardbench

@@ -2,8 +2,6 @@
 #ifndef BOARDBENCH_REPORTS_ANALYSIS_MEASURE_SEVERAL_RUNS_H_
 #define BOARDBENCH_REPORTS_ANALYSIS_MEASURE_SEVERAL_RUNS_H_
 
-#include <string>
-
 #include "proto/record.pb.h"
 #include "reports/model/report.h"
 
@@ -15,9 +13,6 @@ void AddRun(v1::RunPlan plan, Report& report);
 
 // Gives each device a name that no other has, from its own name and its run.
 void NameDevices(Report& report);
-
-// The label, else the id.
-const std::string& RunName(const ReportedRun& run);
 
 }  // namespace boardbench
 

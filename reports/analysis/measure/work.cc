@@ -1,14 +1,12 @@
 #include "reports/analysis/measure/work.h"
 
-#include <vector>
-
+#include <cmath>
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "common/base/param_text.h"
-#include "reports/analysis/compare/variants.h"
-#include "reports/wording/wording.h"
 
 namespace boardbench {
 namespace {
@@ -57,6 +55,36 @@ double InputAmount(const v1::Case& spec) {
   if (spec.has_task())
     return ElementsOf(spec.task().input_shape()) * spec.task().batch();
   return spec.work().flops() > 0 ? spec.work().flops() : spec.work().bytes();
+}
+
+std::string LabelOf(const v1::Case& spec) {
+  if (!spec.label().empty()) return spec.label();
+  return spec.name().empty() ? "unnamed case" : spec.name();
+}
+
+std::string ParamOf(const v1::Case& spec, const std::string& name) {
+  const auto found = spec.params().fields().find(name);
+  return found == spec.params().fields().end() ? "" : ParamText(found->second);
+}
+
+bool IsVariantParam(const std::string& name) {
+  return name == "threads" || name == "isa" || name == "gpu" ||
+         name == "mode" || name == "power_mode" || name == "clocks";
+}
+
+std::string PrecisionOf(const v1::Case& spec) {
+  return spec.has_task() ? spec.task().precision() : ParamOf(spec, "dtype");
+}
+
+std::string GroupedNumber(double value) {
+  if (value != std::floor(value) || value < 0 || value >= 1e15) {
+    return absl::StrFormat("%g", value);
+  }
+  std::string digits = absl::StrFormat("%.0f", value);
+  for (size_t end = digits.size(); end > 3; end -= 3) {
+    digits.insert(end - 3, ",");
+  }
+  return digits;
 }
 
 }  // namespace boardbench

@@ -27,6 +27,21 @@ std::string WorkText(const v1::Case& spec);
 // workload; 0 if unknown.
 double InputAmount(const v1::Case& spec);
 
+// Never empty.
+std::string LabelOf(const v1::Case& spec);
+
+// As text; empty if the case has no such parameter.
+std::string ParamOf(const v1::Case& spec, const std::string& name);
+
+// Whether a parameter says how to do the work, rather than what work to do.
+bool IsVariantParam(const std::string& name);
+
+// Of a case's arithmetic, such as "int8"; empty if it has none to state.
+std::string PrecisionOf(const v1::Case& spec);
+
+// "50,000".
+std::string GroupedNumber(double value);
+
 }  // namespace boardbench
 
 #endif  // BOARDBENCH_REPORTS_ANALYSIS_MEASURE_WORK_H_

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -71,6 +72,14 @@ Strips BarStrips(const Report& report, const std::vector<DeviceScore>& devices,
       absl::StrAppend(&row.text, " (", FactorIntervalText(*value), ")");
   }
   return strips;
+}
+
+std::string PercentilesText(const Measurement& measured) {
+  return absl::StrJoin(measured.percentiles, " · ",
+                       [](std::string* out, const Percentile& percentile) {
+                         absl::StrAppend(out, "p", percentile.percent, " ",
+                                         FormatTime(percentile.time));
+                       });
 }
 
 }  // namespace
@@ -210,18 +219,6 @@ Chart FleetChart(const Report& report, size_t case_index) {
        .title = reported.spec.label() + ", all ranked devices",
        .note = "A point is one device's median, and a thin line its 95% "
                "interval."});
-}
-
-std::string PercentilesText(const Measurement& measured) {
-  return absl::StrJoin(measured.percentiles, " · ",
-                       [](std::string* out, const Percentile& percentile) {
-                         absl::StrAppend(out, "p", percentile.percent, " ",
-                                         FormatTime(percentile.time));
-                       });
-}
-
-std::string FactorIntervalText(const Estimate& factor) {
-  return factor.interval ? RatioIntervalText({.ratio = factor}) : "";
 }
 
 }  // namespace boardbench

@@ -6,7 +6,6 @@
 
 #include <cstddef>
 #include <span>
-#include <string>
 
 #include "reports/model/report.h"
 #include "reports/render/charts/strips.h"
@@ -32,12 +31,6 @@ Strips ValueStrips(const Report& report, const Score& score);
 
 // Every ranked result of a case as a point, fastest first, by model of board.
 Chart FleetChart(const Report& report, size_t case_index);
-
-// "p50 1.20 ms · p90 1.31 ms"; empty if it has none.
-std::string PercentilesText(const Measurement& measured);
-
-// "1.97 – 2.03"; empty without an interval.
-std::string FactorIntervalText(const Estimate& factor);
 
 }  // namespace boardbench
 

@@ -9,6 +9,7 @@
 #include "absl/strings/str_join.h"
 #include "common/base/text.h"
 #include "reports/render/charts/plot.h"
+#include "reports/wording/change_text.h"
 #include "reports/wording/wording.h"
 
 namespace boardbench {

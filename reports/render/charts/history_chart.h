@@ -2,7 +2,7 @@
 #ifndef BOARDBENCH_REPORTS_RENDER_CHARTS_HISTORY_CHART_H_
 #define BOARDBENCH_REPORTS_RENDER_CHARTS_HISTORY_CHART_H_
 
-#include "reports/analysis/gate/history.h"
+#include "reports/model/history.h"
 #include "reports/render/charts/svg.h"
 
 namespace boardbench {

@@ -13,6 +13,7 @@
 #include "reports/analysis/compare/comparisons.h"
 #include "reports/analysis/compare/variants.h"
 #include "reports/analysis/explain/probes.h"
+#include "reports/analysis/measure/work.h"
 #include "reports/render/charts/plot.h"
 #include "reports/wording/wording.h"
 

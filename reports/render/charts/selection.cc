@@ -1,4 +1,5 @@
 #include "reports/render/charts/selection.h"
+#include "reports/analysis/measure/board_state.h"
 
 #include <algorithm>
 #include <numeric>
@@ -77,11 +78,6 @@ std::vector<size_t> Selection::Timelines(
 
 bool Selection::NeedsOverview(size_t case_index) const {
   return !is_whole() && report_.cases[case_index].ranking.size() > kFirstShown;
-}
-
-bool WasThrottled(const Result& result) {
-  return result.measurement &&
-         result.measurement->board.marks.contains(v1::Mark::THROTTLED);
 }
 
 }  // namespace boardbench

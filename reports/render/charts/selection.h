@@ -41,8 +41,6 @@ class Selection {
   std::set<size_t> devices_;
 };
 
-bool WasThrottled(const Result& result);
-
 }  // namespace boardbench
 
 #endif  // BOARDBENCH_REPORTS_RENDER_CHARTS_SELECTION_H_

@@ -7,8 +7,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "reports/analysis/compare/comparisons.h"
-#include "reports/analysis/compare/fairness.h"
-#include "reports/analysis/measure/model_figures.h"
+#include "reports/analysis/explain/crossover.h"
+#include "reports/analysis/measure/measurement.h"
 #include "reports/render/charts/plot.h"
 #include "reports/wording/board_text.h"
 #include "reports/wording/sentences.h"
@@ -73,11 +73,7 @@ Plot AgainstTime(PlotAxis y, std::vector<PlotSeries> series) {
           .panels = {{std::move(y), std::move(series)}}};
 }
 
-std::string JoulesLabel(double joules) {
-  std::string text = TimeLabel(joules);
-  text.back() = 'J';
-  return text;
-}
+std::string JoulesLabel(double joules) { return InJoules(TimeLabel(joules)); }
 
 // Sets of results that may be compared: a task's rankings, then each group of
 // variants or lone case that is in no task.

@@ -7,8 +7,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "reports/analysis/explain/explain.h"
-#include "reports/analysis/explain/gpu_pair.h"
 #include "reports/render/document/figures_json.h"
+#include "reports/wording/gpu_pair_text.h"
 #include "reports/wording/sentences.h"
 #include "reports/wording/wording.h"
 

@@ -1,10 +1,10 @@
-// History and comparisons as JSON.
+#include "reports/render/document/gate_json.h"
+
 #include <string_view>
 
 #include "common/json/writer.h"
-#include "reports/analysis/gate/changes.h"
-#include "reports/analysis/gate/history.h"
 #include "reports/render/document/figures_json.h"
+#include "reports/wording/change_text.h"
 #include "reports/wording/wording.h"
 
 namespace boardbench {
@@ -51,7 +51,8 @@ void SetCaseHistory(const CaseHistory& history, JsonWriter& json) {
 }
 
 void SetSide(const Side& side, JsonWriter& json) {
-  json.Set("status", SideStatusName(side)).SetAny("reason", side.reason);
+  json.Set("status", SideStatusName(side))
+      .SetAny("reason", ReasonText(side.reason));
   if (side.time) json.Set("median_s", side.time->value);
 }
 

@@ -34,12 +34,12 @@ constexpr std::string_view kOwnKeys[] = {
     "time_unit"};
 
 void SetContext(const Report& report, JsonWriter& json) {
-  json.Set("date",
-           absl::FormatTime("%Y-%m-%dT%H:%M:%S%Ez",
-                            absl::FromUnixSeconds(report.started_unix_s),
-                            absl::UTCTimeZone()))
+  json.Set("date", absl::FormatTime(
+                       "%Y-%m-%dT%H:%M:%S%Ez",
+                       absl::FromUnixSeconds(report.plan().started_unix_s()),
+                       absl::UTCTimeZone()))
       .Set("executable", "boardbench")
-      .Set("run_id", report.run_id);
+      .Set("run_id", report.plan().run_id());
   if (report.devices.size() == 1) {
     const ReportedDevice& device = report.devices[0];
     json.Set("host_name", Printable(device.name));
@@ -67,7 +67,7 @@ class Entries {
           .Set("error_occurred", true)
           .Set("error_message",
                Printable(absl::StrCat(StatusName(result_.status), ": ",
-                                      result_.reason)));
+                                      ReasonText(result_.reason))));
     });
   }
 

@@ -3,7 +3,6 @@
 
 #include "absl/strings/str_cat.h"
 #include "common/json/writer.h"
-#include "reports/analysis/warnings.h"
 #include "reports/render/document/findings_json.h"
 #include "reports/render/document/result_json.h"
 #include "reports/render/document/result_lists.h"
@@ -11,7 +10,7 @@
 #include "reports/render/document/run_json.h"
 #include "reports/render/document/standings_json.h"
 #include "reports/render/formats.h"
-#include "reports/wording/wording.h"
+#include "reports/wording/warning_texts.h"
 
 namespace boardbench {
 namespace {
@@ -19,10 +18,11 @@ namespace {
 void SetWarning(const Report& report, const Warning& warning,
                 JsonWriter& json) {
   const WarningText text = TextOf(warning.kind);
-  json.Set("kind", text.name).Set("device", warning.device);
+  json.Set("kind", text.name)
+      .Set("device", report.devices[warning.device].name);
   if (warning.case_index)
     json.Set("case_id", report.cases[*warning.case_index].spec.id());
-  json.SetAny("detail", warning.detail)
+  json.SetAny("detail", WarningDetail(report, warning))
       .Set("message", absl::StrCat(text.title, ". ", text.advice));
 }
 

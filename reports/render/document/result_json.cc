@@ -5,10 +5,10 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "reports/analysis/compare/fairness.h"
 #include "reports/analysis/compare/fleet.h"
+#include "reports/analysis/measure/board_state.h"
 #include "reports/analysis/measure/measurement.h"
-#include "reports/analysis/measure/model_figures.h"
+#include "reports/analysis/measure/work.h"
 #include "reports/render/document/figures_json.h"
 #include "reports/render/document/round_json.h"
 #include "reports/render/document/run_json.h"
@@ -81,7 +81,7 @@ void SetBoard(const BoardState& board, JsonWriter& json) {
 void SetEnergy(const Report& report, const Result& result, JsonWriter& json) {
   const BoardState& board = result.measurement->board;
   if (!board.energy) {
-    json.Set("not_measured", board.energy_missing);
+    json.Set("not_measured", EnergyMissingText(board));
     return;
   }
   const Energy& energy = *board.energy;
@@ -120,7 +120,7 @@ void SetResult(const Report& report, size_t index, JsonWriter& json) {
   json.Set("device", result.device);
   SetCaseIdentity(spec, json);
   json.Set("status", StatusName(result.status))
-      .SetAny("reason", result.reason)
+      .SetAny("reason", ReasonText(result.reason))
       .SetAny("stop_reason", StopReasonName(result.stop_reason));
   if (!result.outputs.empty()) {
     json.Each("outputs", result.outputs, [&](const v1::OutputFile& file) {

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "absl/strings/str_cat.h"
+#include "reports/wording/ailment_text.h"
 
 namespace boardbench {
 namespace {
@@ -22,7 +23,7 @@ void SetDevice(const Report& report, const ReportedDevice& device,
   json.Set("facts", *device.facts)
       .SetAny("agent_version", device.agent_version)
       .Set("agent_restarts", device.agent_restarts);
-  SetAilments(device.ailments, json);
+  SetAilments(AilmentTexts(device), json);
   json.Set("checkup", device.checkup)
       .SetIf(device.reference_kernel_version > 0, "reference_kernel_version",
              device.reference_kernel_version);
@@ -112,8 +113,8 @@ void SetCaseIdentity(const v1::Case& spec, JsonWriter& json) {
       .Set("params", spec.params());
 }
 
-void SetAilments(const std::vector<Ailment>& ailments, JsonWriter& json) {
-  json.Each("ailments", ailments, [&](const Ailment& ailment) {
+void SetAilments(const std::vector<AilmentText>& ailments, JsonWriter& json) {
+  json.Each("ailments", ailments, [&](const AilmentText& ailment) {
     json.Set("kind", ailment.kind)
         .Set("serious", ailment.serious)
         .Set("what", ailment.what)

@@ -6,6 +6,7 @@
 
 #include "common/json/writer.h"
 #include "reports/model/report.h"
+#include "reports/wording/ailment_text.h"
 
 namespace boardbench {
 
@@ -15,7 +16,7 @@ void SetRuns(const Report& report, JsonWriter& json);
 // What each result repeats of its case.
 void SetCaseIdentity(const v1::Case& spec, JsonWriter& json);
 
-void SetAilments(const std::vector<Ailment>& ailments, JsonWriter& json);
+void SetAilments(const std::vector<AilmentText>& ailments, JsonWriter& json);
 
 }  // namespace boardbench
 

@@ -5,6 +5,7 @@
 
 #include "reports/analysis/compare/fairness.h"
 #include "reports/render/document/figures_json.h"
+#include "reports/wording/fairness_text.h"
 #include "reports/wording/fleet_text.h"
 #include "reports/wording/wording.h"
 
@@ -29,7 +30,7 @@ void SetEstimate(const char* key, const std::optional<Estimate>& estimate,
 void SetFairness(const Fairness& fairness, JsonWriter& json) {
   const auto& agreement = fairness.agreement;
   json.Set("fairness", FairnessName(fairness.kind))
-      .Set("differences", fairness.differences);
+      .Set("differences", DifferenceTexts(fairness));
   json.SetIf(agreement.has_value(), "agreement", [&] {
     json.Set("same", agreement->same).Set("inputs", agreement->inputs);
   });
@@ -68,7 +69,7 @@ void SetScore(const Report& report, const Score& score, JsonWriter& json) {
   });
   json.Each("unranked", score.unranked, [&](const UnscoredDevice& own) {
     json.Set("device", report.devices[own.device].name)
-        .Set("reason", own.reason);
+        .Set("reason", UnscoredText(own));
   });
 }
 
@@ -105,7 +106,7 @@ void SetStandings(const Report& report, JsonWriter& json) {
   const FleetSummary& fleet = report.fleet;
   json.SetIf(fleet.baseline.has_value(), "fleet", [&] {
     json.Set("baseline_device", report.devices[*fleet.baseline].name)
-        .Set("answer", fleet.answer)
+        .Set("answer", AnswerSentences(report))
         .SetIf(fleet.score.has_value(), "score",
                [&] { SetScore(report, *fleet.score, json); })
         .Each("odd_boards", fleet.odd_boards,

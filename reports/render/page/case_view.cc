@@ -13,12 +13,14 @@
 #include "common/base/text.h"
 #include "reports/analysis/compare/comparisons.h"
 #include "reports/analysis/compare/fairness.h"
+#include "reports/analysis/measure/board_state.h"
 #include "reports/render/charts/case_charts.h"
 #include "reports/render/charts/timeline.h"
 #include "reports/render/page/cells.h"
 #include "reports/render/page/result_tables.h"
 #include "reports/render/page/sections.h"
 #include "reports/wording/board_text.h"
+#include "reports/wording/fairness_text.h"
 #include "reports/wording/wording.h"
 
 namespace boardbench {
@@ -30,7 +32,7 @@ using Results = std::span<const size_t>;
 constexpr size_t kMostCasesUnfolded = 4;
 constexpr size_t kMostMetrics = 20;
 
-HtmlCell StandingCell(const Report& report, size_t index) {
+HtmlCell PlaceCell(const Report& report, size_t index) {
   const Result& result = report.results[index];
   if (result.status != v1::CASE_OK) return StatusCell(result);
   if (result.against_fastest) return RatioCell(*result.against_fastest);
@@ -69,7 +71,7 @@ std::string TimesTable(const Report& report, Results results) {
                StripCell(strips.rows[i]),
                {result.rounds.empty() ? "" : StrCat(result.rounds.size())},
                {measured ? RatesText(*measured) : ""},
-               StandingCell(report, results[i]),
+               PlaceCell(report, results[i]),
                VariantCell(report, results[i])});
   }
   return table.Html();

@@ -9,7 +9,7 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "common/base/text.h"
-#include "reports/analysis/compare/fairness.h"
+#include "reports/wording/fairness_text.h"
 #include "reports/wording/wording.h"
 
 namespace boardbench {
@@ -86,7 +86,7 @@ HtmlCell RatioCell(const Comparison& comparison) {
 
 HtmlCell StatusCell(const Result& result) {
   return {.text = StatusName(result.status),
-          .notes = {BriefReason(result.reason)},
+          .notes = {BriefReason(ReasonText(result.reason))},
           .style = IsHarmless(result.status) ? "pill" : "pill bad"};
 }
 

@@ -3,6 +3,7 @@
 
 #include "reports/analysis/compare/comparisons.h"
 #include "reports/analysis/compare/score.h"
+#include "reports/analysis/measure/work.h"
 #include "reports/render/charts/case_charts.h"
 #include "reports/render/charts/tradeoffs.h"
 #include "reports/render/page/cells.h"

@@ -1,17 +1,16 @@
-#include <algorithm>
 #include <map>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "common/base/text.h"
-#include "reports/analysis/warnings.h"
+#include "reports/analysis/measure/work.h"
 #include "reports/render/charts/roofline.h"
 #include "reports/render/page/cells.h"
 #include "reports/render/page/sections.h"
 #include "reports/wording/board_text.h"
+#include "reports/wording/warning_texts.h"
 #include "reports/wording/wording.h"
 
 namespace boardbench {
@@ -20,7 +19,7 @@ namespace {
 constexpr size_t kMostDevicesUnfolded = 4;
 constexpr size_t kMostNamedOfDevice = 4;
 
-View::Pairs FactsOf(const Report& report, const ReportedDevice& device) {
+View::Pairs CardFacts(const Report& report, const ReportedDevice& device) {
   View::Pairs pairs;
   if (device.facts) {
     const v1::DeviceFacts& facts = *device.facts;
@@ -63,10 +62,10 @@ std::vector<View> TroublesOf(const Report& report, size_t device) {
   }
   std::map<WarningKind, std::vector<std::string>> warnings;
   for (const Warning& warning : report.warnings) {
-    if (warning.device != report.devices[device].name) continue;
+    if (warning.device != device) continue;
     warnings[warning.kind].push_back(
         warning.case_index ? report.cases[*warning.case_index].spec.label()
-                           : warning.detail);
+                           : WarningDetail(report, warning));
   }
   std::vector<View> troubles;
   troubles.reserve(failures.size() + warnings.size());
@@ -107,7 +106,7 @@ View DeviceView(const Report& report, const Selection& selection,
                                : "the job did not start")
       .Text("tags", absl::StrJoin(own.tags, ", "))
       .Flag("open", report.devices.size() <= kMostDevicesUnfolded)
-      .Facts("facts", FactsOf(report, own))
+      .Facts("facts", CardFacts(report, own))
       .List("troubles", TroublesOf(report, device));
   for (const OddBoard& odd : report.fleet.odd_boards) {
     if (odd.device == device)

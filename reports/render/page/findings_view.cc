@@ -6,12 +6,12 @@
 
 #include "absl/strings/str_cat.h"
 #include "common/base/text.h"
+#include "reports/analysis/measure/work.h"
 #include "reports/render/charts/case_charts.h"
 #include "reports/render/charts/sweep_charts.h"
 #include "reports/render/page/cells.h"
 #include "reports/render/page/sections.h"
 #include "reports/wording/sentences.h"
-#include "reports/wording/wording.h"
 
 namespace boardbench {
 namespace {

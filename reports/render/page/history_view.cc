@@ -7,10 +7,10 @@
 
 #include "absl/strings/str_cat.h"
 #include "common/base/text.h"
-#include "reports/analysis/gate/history.h"
 #include "reports/render/charts/history_chart.h"
 #include "reports/render/page/cells.h"
 #include "reports/render/page/sections.h"
+#include "reports/wording/change_text.h"
 
 namespace boardbench {
 namespace {

@@ -1,7 +1,5 @@
 #include <algorithm>
-#include <map>
 #include <set>
-#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -12,9 +10,11 @@
 #include "reports/analysis/compare/comparisons.h"
 #include "reports/analysis/explain/explain.h"
 #include "reports/analysis/warnings.h"
+#include "reports/render/charts/selection.h"
 #include "reports/render/page/cells.h"
 #include "reports/render/page/sections.h"
 #include "reports/wording/sentences.h"
+#include "reports/wording/warning_texts.h"
 #include "reports/wording/wording.h"
 
 namespace boardbench {
@@ -25,27 +25,15 @@ using absl::StrCat;
 // More devices than this are rows, so that they can be sorted by any case.
 constexpr size_t kMostDeviceColumns = 8;
 
-// The titles of each result's own warnings.
-class Doubts {
- public:
-  explicit Doubts(const Report& report) {
-    for (const Warning& warning : report.warnings) {
-      if (warning.case_index)
-        titles_[{warning.device, *warning.case_index}].push_back(
-            TextOf(warning.kind).title);
-    }
-  }
-
-  void Mark(const Result& result, HtmlCell& cell) const {
-    const auto found = titles_.find({result.device, result.case_index});
-    if (found == titles_.end()) return;
-    cell.style += " doubt";
-    cell.hint = absl::StrJoin(found->second, "; ");
-  }
-
- private:
-  std::map<std::pair<std::string, size_t>, std::vector<std::string>> titles_;
-};
+// Names a result's own warnings.
+void MarkDoubts(const std::vector<const Warning*>& warnings, HtmlCell& cell) {
+  if (warnings.empty()) return;
+  cell.style += " doubt";
+  cell.hint = absl::StrJoin(warnings, "; ",
+                            [](std::string* out, const Warning* warning) {
+                              *out += TextOf(warning->kind).title;
+                            });
+}
 
 // The verdict, and for a difference how deep its shade is.
 std::string Shade(const Comparison& comparison) {
@@ -60,7 +48,7 @@ class Matrix {
  public:
   Matrix(const Report& report, std::vector<size_t> cases)
       : report_(report),
-        doubts_(report),
+        warnings_(WarningsByResult(report)),
         cases_(std::move(cases)),
         devices_(DevicesByScore(report)) {
     std::stable_partition(devices_.begin(), devices_.end(), [&](size_t device) {
@@ -142,12 +130,12 @@ class Matrix {
       cell.notes.emplace_back("other inputs");
     }
     if (winners_.contains(index)) cell.style += " best";
-    doubts_.Mark(result, cell);
+    MarkDoubts(warnings_[index], cell);
     return cell;
   }
 
   const Report& report_;
-  Doubts doubts_;
+  std::vector<std::vector<const Warning*>> warnings_;
   std::vector<size_t> cases_;
   std::vector<size_t> devices_;
   std::set<size_t> winners_;
@@ -161,7 +149,7 @@ HtmlCell BoundCell(const Bound* bound) {
 
 std::string LoneTable(const Report& report, const std::vector<size_t>& cases) {
   const std::vector<const Bound*> bounds = SteadyBounds(report);
-  const Doubts doubts(report);
+  const auto warnings = WarningsByResult(report);
   HtmlTable table("sortable stacks", {{"Case"},
                                       NumberHeading("Median"),
                                       NumberHeading("Rate"),
@@ -175,7 +163,7 @@ std::string LoneTable(const Report& report, const std::vector<size_t>& cases) {
       continue;
     }
     HtmlCell median = MedianCell(result.measurement->time);
-    doubts.Mark(result, median);
+    MarkDoubts(warnings[i], median);
     HtmlCell ratio;
     if (const auto& comparison = result.against_group) {
       ratio = RatioCell(*comparison);

@@ -9,7 +9,6 @@
 #include "common/base/text.h"
 #include "reports/render/page/cells.h"
 #include "reports/render/page/sections.h"
-#include "reports/wording/command_text.h"
 #include "reports/wording/wording.h"
 
 namespace boardbench {
@@ -48,10 +47,6 @@ View RunView(const Report& report, size_t index) {
     devices.push_back(device.name);
     if (!device.agent_version.empty()) agents.insert(device.agent_version);
   }
-  const std::string duration =
-      run.finished_unix_s ? "took " + FormatWait(Seconds(*run.finished_unix_s) -
-                                                 Seconds(plan.started_unix_s()))
-                          : "not finished";
   View view;
   view.Text("run", plan.run_id())
       .Text("command", CommandText(plan))
@@ -61,7 +56,7 @@ View RunView(const Report& report, size_t index) {
           "facts",
           {{"Label", plan.label()},
            {"Started",
-            Joined({DateText(plan.started_unix_s()), duration,
+            Joined({DateText(plan.started_unix_s()), DurationText(run),
                     plan.imported() ? "imported from another lab" : ""})},
            {"Devices", ListText(devices, kMostNamed)},
            {"Git commit", plan.git_commit() +
@@ -79,7 +74,7 @@ void AddMethod(const Report& report, View& page) {
   runs.reserve(report.runs.size());
   for (size_t i = 0; i < report.runs.size(); ++i)
     runs.push_back(RunView(report, i));
-  page.Text("version", report.coordinator_version)
+  page.Text("version", report.plan().coordinator_version())
       .TextList("settings", SettingsTexts(report))
       .List("runs", std::move(runs));
 }

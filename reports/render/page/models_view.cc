@@ -7,7 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "common/base/text.h"
 #include "reports/analysis/compare/fairness.h"
-#include "reports/analysis/measure/model_figures.h"
+#include "reports/analysis/measure/work.h"
 #include "reports/render/charts/case_charts.h"
 #include "reports/render/charts/tradeoffs.h"
 #include "reports/render/page/cells.h"

@@ -3,10 +3,9 @@
 #include <utility>
 #include <vector>
 
-#include "reports/analysis/compare/fairness.h"
 #include "reports/analysis/compare/fleet.h"
 #include "reports/analysis/measure/measurement.h"
-#include "reports/analysis/measure/model_figures.h"
+#include "reports/analysis/measure/work.h"
 #include "reports/render/page/cells.h"
 #include "reports/wording/board_text.h"
 #include "reports/wording/wording.h"

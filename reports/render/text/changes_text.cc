@@ -1,14 +1,14 @@
-// A comparison for a terminal.
+#include "reports/render/text/changes_text.h"
+
 #include <algorithm>
 #include <map>
-#include <utility>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "common/base/text.h"
-#include "reports/analysis/gate/changes.h"
-#include "reports/analysis/gate/history.h"
 #include "reports/render/text/text_table.h"
+#include "reports/wording/change_text.h"
 #include "reports/wording/wording.h"
 
 namespace boardbench {
@@ -55,7 +55,7 @@ std::string NoteOn(const Change& change, const GateRules& rules) {
   return absl::StrJoin(parts, "; ");
 }
 
-TextTable::Cell VerdictCell(const Change& change) {
+WordCell VerdictCell(const Change& change) {
   if (!change.shift && change.objection != Objection::kUndecided) return {};
   TextStyle style = TextStyle::kPlain;
   if (change.verdict == ChangeVerdict::kFaster) style = TextStyle::kGood;

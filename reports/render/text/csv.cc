@@ -15,13 +15,14 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "common/base/param_text.h"
-#include "reports/analysis/compare/fairness.h"
 #include "reports/analysis/measure/measurement.h"
-#include "reports/analysis/measure/model_figures.h"
+#include "reports/analysis/measure/work.h"
 #include "reports/analysis/warnings.h"
 #include "reports/render/by_device.h"
 #include "reports/render/escaping.h"
 #include "reports/render/formats.h"
+#include "reports/wording/fairness_text.h"
+#include "reports/wording/warning_texts.h"
 #include "reports/wording/wording.h"
 
 namespace boardbench {
@@ -167,7 +168,7 @@ class Summary {
         .Text("backend", spec.backend())
         .Text("params", absl::StrJoin(params, " ", absl::PairFormatter("=")))
         .Text("status", StatusName(result.status))
-        .Text("reason", result.reason);
+        .Text("reason", ReasonText(result.reason));
     AddFigures(spec, result, row);
     row.Text("warnings", index ? WarningNames(*index) : "");
     AddRatio(report_, "baseline",

@@ -1,13 +1,15 @@
-// History for a terminal.
+#include "reports/render/text/history_text.h"
+
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <optional>
 #include <span>
 
 #include "absl/strings/str_cat.h"
 #include "common/base/text.h"
-#include "reports/analysis/gate/history.h"
 #include "reports/render/text/text_table.h"
+#include "reports/wording/change_text.h"
 #include "reports/wording/wording.h"
 
 namespace boardbench {
@@ -41,7 +43,7 @@ std::string Sparkline(const CaseHistory& history) {
   return line;
 }
 
-TextTable::Cell ChangeCell(const ChangePoint& change) {
+WordCell ChangeCell(const ChangePoint& change) {
   return {ChangeText(change.ratio) + (change.provisional ? "?" : ""),
           change.ratio > 1 ? TextStyle::kBad : TextStyle::kGood};
 }
@@ -68,7 +70,7 @@ std::string TableOf(const CaseHistory& history, bool colour) {
                         {ShortCommit(run.git_commit, run.git_dirty)},
                         {MedianText(seen)},
                         {seen.time ? HalfWidthText(*seen.time) : ""},
-                        changed ? ChangeCell(*change++) : TextTable::Cell{},
+                        changed ? ChangeCell(*change++) : WordCell{},
                         {DifferencesText(history.points[i].differences)}});
   }
   return table.Render(colour);
@@ -110,7 +112,7 @@ std::string HistoryOverviewText(const std::vector<CaseHistory>& histories,
                         {MedianText(history.points.back().observation)},
                         {Sparkline(history)},
                         history.change_points.empty()
-                            ? TextTable::Cell{}
+                            ? WordCell{}
                             : ChangeCell(history.change_points.back())});
     for (const ChangePoint& change : history.change_points) {
       absl::StrAppend(

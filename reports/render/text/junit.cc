@@ -13,6 +13,7 @@
 #include "reports/analysis/warnings.h"
 #include "reports/render/escaping.h"
 #include "reports/render/formats.h"
+#include "reports/wording/warning_texts.h"
 #include "reports/wording/wording.h"
 
 namespace boardbench {
@@ -49,7 +50,7 @@ std::string Totals(std::span<const Result> results) {
       counts["failure"], counts["error"], counts["skipped"], seconds);
 }
 
-std::string Output(const Result& result,
+std::string Output(const Report& report, const Result& result,
                    const std::vector<const Warning*>& warnings) {
   const Measurement& measured = *result.measurement;
   std::vector<std::string> lines = {
@@ -59,9 +60,9 @@ std::string Output(const Result& result,
       RatesText(measured),
       absl::StrJoin(MetricTexts(measured, kMostJunitMetrics), " ")};
   for (const Warning* warning : warnings) {
+    const std::string detail = WarningDetail(report, *warning);
     lines.push_back(absl::StrCat("warning: ", TextOf(warning->kind).title,
-                                 warning->detail.empty() ? "" : ": ",
-                                 warning->detail));
+                                 detail.empty() ? "" : ": ", detail));
   }
   std::erase(lines, "");
   return absl::StrJoin(lines, "\n");
@@ -73,7 +74,8 @@ std::string TestCase(const Report& report, const Result& result,
       R"(    <testcase classname="%s" name="%s")", XmlText(result.device),
       XmlText(report.CaseOf(result).label()));
   if (const char* element = ElementOf(result.status)) {
-    std::string first = result.reason.substr(0, result.reason.find('\n'));
+    const std::string reason = ReasonText(result.reason);
+    std::string first = reason.substr(0, reason.find('\n'));
     // A skipped test has no type to tell it by.
     if (IsPending(result.status))
       first = absl::StrCat(StatusName(result.status), ": ", first);
@@ -82,11 +84,11 @@ std::string TestCase(const Report& report, const Result& result,
       absl::StrAppend(&text, " type=\"", StatusName(result.status), "\"");
     }
     absl::StrAppend(&text, " message=\"", XmlText(first), "\">",
-                    XmlText(result.reason), "</", element, ">\n");
+                    XmlText(reason), "</", element, ">\n");
   } else {
     absl::StrAppendFormat(
         &text, " time=\"%.9f\">\n      <system-out>%s</system-out>\n",
-        SecondsOf(result), XmlText(Output(result, warnings)));
+        SecondsOf(result), XmlText(Output(report, result, warnings)));
   }
   return text + "    </testcase>\n";
 }
@@ -96,7 +98,7 @@ void WriteJunit(const Report& report, const Sink& sink) {
   sink(absl::StrCat(
       "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites "
       "name=\"boardbench ",
-      XmlText(report.run_id), "\" ", Totals(report.results), ">\n"));
+      XmlText(report.plan().run_id()), "\" ", Totals(report.results), ">\n"));
   for (size_t device = 0; device < report.devices.size(); ++device) {
     const size_t first = report.IndexOf(device, 0);
     const auto results =

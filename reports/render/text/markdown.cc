@@ -1,6 +1,5 @@
 // Markdown for a pull request: see docs/reference/exports.md.
 #include <cstddef>
-#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -13,6 +12,7 @@
 #include "reports/render/formats.h"
 #include "reports/render/text/markdown_sections.h"
 #include "reports/wording/board_text.h"
+#include "reports/wording/fleet_text.h"
 #include "reports/wording/notices.h"
 #include "reports/wording/sentences.h"
 #include "reports/wording/tables.h"
@@ -28,14 +28,14 @@ constexpr size_t kMostResultsListed = 300;
 constexpr size_t kLongestReasonLine = 400;
 
 MarkdownSection Opening(const Report& report) {
-  const v1::RunPlan& plan = report.runs.front().plan;
+  const v1::RunPlan& plan = report.plan();
   MarkdownSection section{
       absl::StrCat("## boardbench: ", MarkdownText(ScopeText(report)), "\n")};
   const auto add = [&](const std::string& text) {
     section.items.push_back(absl::StrCat("\n", MarkdownText(text), "\n"));
   };
-  if (!report.fleet.answer.empty())
-    add(absl::StrJoin(report.fleet.answer, " "));
+  if (report.devices.size() > 1)
+    add(absl::StrJoin(AnswerSentences(report), " "));
   std::string text = absl::StrCat("Results: ", StatusCountsText(report), ".");
   if (report.runs.size() == 1) {
     absl::StrAppend(&text, " Run ", plan.run_id());
@@ -80,16 +80,10 @@ WordTable EachResult(const Report& report) {
                   .numbers = {2, 4, 5}};
   for (size_t i = 0; i < report.cases.size(); ++i) {
     for (const size_t index : RankedThenRest(report, i)) {
-      const Result& result = report.results[index];
-      const std::optional<Measurement>& measured = result.measurement;
-      table.rows.push_back(
+      table.rows.push_back(TimeRow(
+          report, index,
           {{report.cases[i].spec.label()},
-           {report.devices.size() > 1 ? result.device : ""},
-           {measured ? FormatTime(Seconds(measured->time.value)) : ""},
-           {measured ? TimeIntervalText(measured->time) : ""},
-           {result.rounds.empty() ? "" : absl::StrCat(result.rounds.size())},
-           {measured ? RatesText(*measured) : ""},
-           StandingCell(report, index)});
+           {report.devices.size() > 1 ? report.results[index].device : ""}}));
     }
   }
   return table;

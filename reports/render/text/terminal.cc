@@ -1,6 +1,5 @@
 #include "reports/render/text/terminal.h"
 
-#include <optional>
 #include <utility>
 #include <vector>
 
@@ -12,6 +11,7 @@
 #include "reports/analysis/explain/explain.h"
 #include "reports/render/text/text_table.h"
 #include "reports/wording/board_text.h"
+#include "reports/wording/fleet_text.h"
 #include "reports/wording/notices.h"
 #include "reports/wording/sentences.h"
 #include "reports/wording/tables.h"
@@ -19,8 +19,6 @@
 
 namespace boardbench {
 namespace {
-
-using Cell = TextTable::Cell;
 
 constexpr size_t kWidth = 100;
 constexpr size_t kLongestLabelInRow = 56;
@@ -58,24 +56,12 @@ std::string Table(const WordTable& words, bool titled, bool colour) {
   TextTable table(words.header);
   for (const size_t column : words.numbers) table.AlignRight({column});
   table.HideEmptyColumns();
-  for (const std::vector<Cell>& row : words.rows) table.AddStyledRow(row);
+  for (const std::vector<WordCell>& row : words.rows) table.AddStyledRow(row);
   std::string text =
       (table.has_rows() ? table.Render(colour) : "") + Paragraphs(words.notes);
   if (!titled || text.empty()) return text;
   return absl::StrCat(Styled(Printable(words.title), TextStyle::kBold, colour),
                       "\n", text);
-}
-
-std::vector<Cell> TimeRow(const Report& report, size_t index,
-                          const std::string& name) {
-  const Result& result = report.results[index];
-  const std::optional<Measurement>& measured = result.measurement;
-  return {{name},
-          {measured ? FormatTime(Seconds(measured->time.value)) : ""},
-          {measured ? TimeIntervalText(measured->time) : ""},
-          {result.rounds.empty() ? "" : absl::StrCat(result.rounds.size())},
-          {measured ? RatesText(*measured) : ""},
-          StandingCell(report, index)};
 }
 
 std::string Times(const Report& report, bool colour) {
@@ -92,8 +78,9 @@ std::string Times(const Report& report, bool colour) {
         fleet || TextWidth(Printable(label)) > kLongestLabelInRow;
     if (nested && !order.empty()) table.AddHeading(label);
     for (const size_t index : order) {
-      std::vector<Cell> row = TimeRow(
-          report, index, nested ? "  " + report.results[index].device : label);
+      std::vector<WordCell> row =
+          TimeRow(report, index,
+                  {{nested ? "  " + report.results[index].device : label}});
       // A fleet's rows have no room for it.
       if (!fleet && bounds[index] != nullptr) {
         row.push_back({SummaryOf(*bounds[index]).cause});
@@ -176,12 +163,21 @@ std::string Heading(const Report& report) {
   const std::string runs =
       report.runs.size() > 1
           ? Count(report.runs.size(), "run")
-          : absl::StrCat("Run ", report.run_id, ", suite ", report.suite_name);
+          : absl::StrCat("Run ", report.plan().run_id(), ", suite ",
+                         report.plan().suite_name());
   return Wrapped(absl::StrCat(runs, ": ", ScopeText(report)), 0, 0) +
          absl::StrCat("Results: ", StatusCountsText(report), ".\n") +
          Paragraphs(MissingBackendLines(report)) +
-         Wrapped(absl::StrJoin(report.fleet.answer, " "), 0, 0);
+         Wrapped(absl::StrJoin(AnswerSentences(report), " "), 0, 0);
 }
+
+std::string RenderText(const Report& report) {
+  return RenderTerminal(report, /*colour=*/false);
+}
+
+const bool kRegistered = RegisterFormat(
+    {"text", RenderText,
+     R"re((Run \S+,\ssuite\s.*?|\d+ runs):\s\d+\scases?\son\s.*\nResults: .*)re"});
 
 }  // namespace
 

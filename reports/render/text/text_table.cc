@@ -19,9 +19,8 @@ std::string CellText(const std::string& text) {
   return printable;
 }
 
-std::vector<TextTable::Cell> Cells(std::vector<std::string> texts,
-                                   TextStyle style) {
-  std::vector<TextTable::Cell> cells;
+std::vector<WordCell> Cells(std::vector<std::string> texts, TextStyle style) {
+  std::vector<WordCell> cells;
   cells.reserve(texts.size());
   for (std::string& text : texts) cells.push_back({std::move(text), style});
   return cells;
@@ -50,7 +49,7 @@ void TextTable::AddRow(std::vector<std::string> cells) {
   AddStyledRow(Cells(std::move(cells), TextStyle::kPlain));
 }
 
-void TextTable::AddStyledRow(std::vector<Cell> cells) {
+void TextTable::AddStyledRow(std::vector<WordCell> cells) {
   columns_.resize(std::max(columns_.size(), cells.size()));
   for (size_t i = 0; i < cells.size(); ++i) {
     cells[i].text = CellText(cells[i].text);
@@ -78,7 +77,7 @@ std::string TextTable::RenderRow(const Row& row, bool colour) const {
   for (size_t i = 0; i < row.cells.size(); ++i) {
     const Column& column = columns_[i];
     if (hide_empty_columns_ && !column.has_text) continue;
-    const Cell& cell = row.cells[i];
+    const WordCell& cell = row.cells[i];
     const size_t padding = column.width - TextWidth(cell.text);
     if (column.right_aligned) spaces += padding;
     if (!cell.text.empty()) {

@@ -7,10 +7,9 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include "reports/wording/cell.h"
 
 namespace boardbench {
-
-enum class TextStyle { kPlain, kBold, kFaint, kGood, kWarning, kBad };
 
 // `text` must be printable already. Without `colour` it comes back as it is.
 std::string Styled(const std::string& text, TextStyle style, bool colour);
@@ -21,16 +20,11 @@ size_t TextWidth(std::string_view text);
 // All text passes through Printable(), and no line ends in a space.
 class TextTable {
  public:
-  struct Cell {
-    std::string text;
-    TextStyle style = TextStyle::kPlain;
-  };
-
   explicit TextTable(std::vector<std::string> header);
 
   // A row may have fewer cells than the header, or more.
   void AddRow(std::vector<std::string> cells);
-  void AddStyledRow(std::vector<Cell> cells);
+  void AddStyledRow(std::vector<WordCell> cells);
   // A line of its own, which does not widen any column.
   void AddHeading(const std::string& text);
 
@@ -44,7 +38,7 @@ class TextTable {
 
  private:
   struct Row {
-    std::vector<Cell> cells;
+    std::vector<WordCell> cells;
     bool is_heading = false;
   };
   struct Column {

@@ -1,6 +1,6 @@
-// Which device and form serves each model best, in words.
-#ifndef BOARDBENCH_REPORTS_WORDING_MODEL_TEXT_H_
-#define BOARDBENCH_REPORTS_WORDING_MODEL_TEXT_H_
+// Which form of a model, and which way of doing the same work, is best.
+#ifndef BOARDBENCH_REPORTS_WORDING_VARIANT_TEXT_H_
+#define BOARDBENCH_REPORTS_WORDING_VARIANT_TEXT_H_
 
 #include <string>
 #include <vector>
@@ -14,6 +14,9 @@ namespace boardbench {
 // accuracy.
 std::vector<std::string> ModelSentences(const Report& report);
 
+// A few sentences, with no other device to compare with.
+std::vector<std::string> LoneAnswer(const Report& report);
+
 }  // namespace boardbench
 
-#endif  // BOARDBENCH_REPORTS_WORDING_MODEL_TEXT_H_
+#endif  // BOARDBENCH_REPORTS_WORDING_VARIANT_TEXT_H_

@@ -1,11 +1,13 @@
-// What would settle a comparison that is inconclusive.
+#include "reports/wording/change_text.h"
+
 #include <algorithm>
 #include <cmath>
-
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "common/base/text.h"
 #include "common/stats/log_error.h"
 #include "reports/analysis/gate/changes.h"
+#include "reports/analysis/measure/work.h"
 #include "reports/wording/wording.h"
 
 namespace boardbench {
@@ -17,9 +19,9 @@ constexpr size_t kStepsWanted = 5;
 
 std::string WhyNoShift(const Change& change) {
   if (!change.after.time) {
-    return absl::StrCat(
-        "the new result is ", SideStatusName(change.after),
-        change.after.reason.empty() ? "" : ": " + change.after.reason);
+    const std::string reason = ReasonText(change.after.reason);
+    return absl::StrCat("the new result is ", SideStatusName(change.after),
+                        reason.empty() ? "" : ": ", reason);
   }
   if (!change.before.status)
     return "the old run does not have it; the next comparison will";
@@ -49,7 +51,48 @@ bool DriftDecides(const Shift& shift, double margin) {
   return shift.drift && std::abs(std::log(*shift.drift)) > margin / 2;
 }
 
+// "2026-03-01 14:05 UTC (nightly, commit 1a2b3c4)".
+std::string OccasionText(const Occasion& occasion) {
+  std::vector<std::string> names = {occasion.label.empty() ? occasion.run_id
+                                                           : occasion.label};
+  if (!occasion.git_commit.empty()) {
+    names.push_back("commit " +
+                    ShortCommit(occasion.git_commit, occasion.git_dirty));
+  }
+  return absl::StrCat(DateText(occasion.started_unix_s), " (",
+                      absl::StrJoin(names, ", "), ")");
+}
+
 }  // namespace
+
+std::string ChangeText(double ratio) {
+  return absl::StrCat(ratio < 1 ? "-" : "+", PercentText(std::abs(ratio - 1)));
+}
+
+std::string DifferencesText(const std::vector<Difference>& differences) {
+  return absl::StrJoin(
+      differences, ", ", [](std::string* out, const Difference& one) {
+        absl::StrAppend(out, one.name, " ", one.from, " → ", one.to);
+      });
+}
+
+std::string ChangeVerdictName(ChangeVerdict verdict) {
+  switch (verdict) {
+    case ChangeVerdict::kFaster:
+      return "faster";
+    case ChangeVerdict::kSlower:
+      return "slower";
+    case ChangeVerdict::kSame:
+      return "same";
+    case ChangeVerdict::kInconclusive:
+      break;
+  }
+  return "inconclusive";
+}
+
+std::string SideStatusName(const Side& side) {
+  return side.status ? StatusName(*side.status) : "missing";
+}
 
 std::string AdviceText(const Change& change, const GateRules& rules) {
   if (change.verdict != ChangeVerdict::kInconclusive) return "";
@@ -96,6 +139,27 @@ std::string AdviceText(const Change& change, const GateRules& rules) {
   return absl::StrCat("past runs vary by ", spread,
                       " on this board; pin its clocks and keep it idle, or ",
                       kPairThem);
+}
+
+std::string ChangePointText(const CaseHistory& history,
+                            const ChangePoint& change) {
+  std::string text = absl::StrCat(
+      ChangeText(change.ratio),
+      change.provisional ? " in the latest run, " : " from ",
+      OccasionText(*history.points[change.point].observation.occasion), ": ",
+      DifferencesText(change.differences));
+  if (change.differences.empty()) text += "the board's facts did not change";
+  if (change.reference_ratio) {
+    absl::StrAppend(&text, "; the reference kernel moved ",
+                    ChangeText(*change.reference_ratio));
+  }
+  return text + ".";
+}
+
+std::string ShortCommit(const std::string& git_commit, bool dirty) {
+  constexpr size_t kShown = 7;
+  return git_commit.substr(0, kShown) +
+         (dirty && !git_commit.empty() ? "+" : "");
 }
 
 }  // namespace boardbench

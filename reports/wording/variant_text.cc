@@ -1,12 +1,14 @@
-#include "reports/wording/model_text.h"
+#include "reports/wording/variant_text.h"
 
 #include <algorithm>
 #include <cstddef>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "reports/analysis/compare/fairness.h"
+#include "common/base/text.h"
 #include "reports/analysis/compare/score.h"
-#include "reports/analysis/measure/model_figures.h"
+#include "reports/analysis/compare/tasks.h"
+#include "reports/wording/fairness_text.h"
 #include "reports/wording/fleet_text.h"
 #include "reports/wording/wording.h"
 
@@ -65,6 +67,42 @@ std::string Sentence(const Report& report, const ReportedTask& task,
                 VerdictText(report, *rival));
 }
 
+// The widest gap between two ways of doing the same work; or empty. Models have
+// sentences of their own.
+std::string VariantSentence(const Report& report) {
+  const Result* widest = nullptr;
+  double gap = 0;
+  size_t pairs = 0;
+  for (const Result& result : report.results) {
+    const auto& comparison = result.against_group;
+    if (!comparison || comparison->verdict == Verdict::kInconclusive ||
+        report.CaseOf(result).has_task())
+      continue;
+    ++pairs;
+    const double ratio = comparison->ratio.value;
+    const double own =
+        comparison->verdict == Verdict::kTie ? 1 : std::max(ratio, 1 / ratio);
+    if (own > gap) {
+      gap = own;
+      widest = &result;
+    }
+  }
+  if (widest == nullptr) return "";
+  const std::string& label = report.CaseOf(*widest).label();
+  const std::string other = DifferenceText(
+      report.CaseAt(widest->against_group->baseline).label(), label);
+  const Comparison& comparison = *widest->against_group;
+  if (comparison.verdict == Verdict::kTie) {
+    return pairs > 1
+               ? "The run cannot tell any variant from the first of its group."
+               : StrCat(label, " ties with ", other,
+                        ": the run cannot tell them apart (95% interval ",
+                        RatioIntervalText(comparison), ").");
+  }
+  return StrCat(label, " is ", MarginText(comparison.ratio, other),
+                pairs > 1 ? ", the widest gap between variants." : ".");
+}
+
 }  // namespace
 
 std::vector<std::string> ModelSentences(const Report& report) {
@@ -80,14 +118,41 @@ std::vector<std::string> ModelSentences(const Report& report) {
       sentences.push_back(
           StrCat("For ", task.name,
                  ", no two results are comparable, so none is ranked."));
-    } else if (std::any_of(ranking.rest.begin(), ranking.rest.end(),
-                           [&](const JudgedPair& pair) {
-                             return report.results[pair.result].case_index !=
-                                    report.results[ranking.fastest].case_index;
-                           })) {
+    } else if (SpansCases(report, ranking)) {
       sentences.push_back(Sentence(report, task, ranking));
     }
   }
+  return sentences;
+}
+
+std::vector<std::string> LoneAnswer(const Report& report) {
+  std::vector<const Result*> measured;
+  for (const Result& result : report.results) {
+    if (result.status == v1::CASE_OK) measured.push_back(&result);
+  }
+  if (measured.empty())
+    return {report.runs.front().finished_unix_s ? "No case has a result."
+                                                : "No case has a result yet."};
+  const Result& first = *measured.front();
+  if (measured.size() == 1) {
+    const Estimate& time = first.measurement->time;
+    return {StrCat(report.CaseOf(first).label(), " takes ",
+                   FormatTime(Seconds(time.value)), " on ", first.device, " (",
+                   time.interval ? "95% interval " : "", TimeIntervalText(time),
+                   ").")};
+  }
+  std::vector<std::string> sentences = ModelSentences(report);
+  sentences.push_back(VariantSentence(report));
+  const auto verified = std::count_if(
+      measured.begin(), measured.end(),
+      [](const Result* result) { return result->measurement->verified; });
+  sentences.push_back(StrCat(
+      first.device, " has results for ", measured.size(), " of ",
+      Count(report.cases.size(), "case"), ", ",
+      std::cmp_equal(verified, measured.size()) ? "all" : StrCat(verified),
+      " with a checked output."));
+
+  std::erase(sentences, "");
   return sentences;
 }
 

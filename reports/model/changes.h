@@ -1,0 +1,89 @@
+// What changed from an old run to a new one, or from old variants to new ones,
+// and whether that passes the gate.
+//
+// Text in it is as it arrived: a renderer makes it safe.
+#ifndef BOARDBENCH_REPORTS_MODEL_CHANGES_H_
+#define BOARDBENCH_REPORTS_MODEL_CHANGES_H_
+
+#include <optional>
+#include <string>
+#include <vector>
+#include "reports/model/difference.h"
+#include "reports/model/observation.h"
+#include "reports/model/shift.h"
+
+namespace boardbench {
+
+struct GateRules {
+  // 0.05 for 5%.
+  std::optional<double> fail_above;
+  bool strict = false;
+  size_t allow_unreachable = 0;
+
+  bool gated() const { return fail_above || strict; }
+  // How near to no change "same" is.
+  double margin() const {
+    return fail_above.value_or(0) > 0 ? *fail_above : 0.05;
+  }
+};
+
+// The old or the new of a change.
+struct Side {
+  // Absent if the run does not have the case on that device.
+  std::optional<v1::CaseStatus> status;
+  Reason reason;
+  // There when the status is ok, and only then.
+  std::optional<Estimate> time;
+};
+
+enum class Objection {
+  kNone,
+  // Surely slower, and by more than the limit.
+  kRegression,
+  // Inconclusive, and the gate is strict.
+  kUndecided,
+  // It was ok and is no longer, or is missing.
+  kBroken,
+  // More boards are down than is allowed.
+  kUnreachable,
+};
+
+struct Change {
+  std::string device;
+  std::string case_id;
+  std::string name;
+  std::string label;
+  // The old variant's, in a pair.
+  std::string against_case_id;
+  std::string against_label;
+  Side before;
+  Side after;
+  std::vector<Difference> differences;
+  std::optional<double> reference_ratio;
+  // Absent unless the two can be compared.
+  std::optional<Shift> shift;
+
+  // JudgeChanges fills in the rest.
+  std::optional<JointRatio> joint;
+  ChangeVerdict verdict = ChangeVerdict::kInconclusive;
+  Objection objection = Objection::kNone;
+};
+
+enum class GateOutcome { kPassed, kFailed, kRegressed };
+
+struct Changes {
+  // The same run, for paired variants.
+  Occasion old_run;
+  Occasion new_run;
+  bool paired = false;
+  GateRules rules;
+  std::vector<Change> list;
+  // Those that have a shift.
+  size_t comparisons = 0;
+  std::vector<std::string> unreachable;
+  GateOutcome outcome = GateOutcome::kPassed;
+};
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_REPORTS_MODEL_CHANGES_H_

@@ -1,0 +1,33 @@
+// Why a result is not ok.
+#ifndef BOARDBENCH_REPORTS_MODEL_REASON_H_
+#define BOARDBENCH_REPORTS_MODEL_REASON_H_
+
+#include <string>
+
+namespace boardbench {
+
+struct Reason {
+  enum class Kind {
+    // Not at all: it is ok.
+    kNone,
+    // In the words of the agent, or of whoever gave up on it.
+    kGiven,
+    kNotGiven,
+    kNoStatus,
+    kNoTime,
+    kRunUnfinished,
+    kNotStarted,
+    kUnderWay,
+    kNotInItsRun,
+    kForOtherDevices,
+  };
+
+  Kind kind = Kind::kNone;
+  std::string given;
+
+  auto operator<=>(const Reason&) const = default;
+};
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_REPORTS_MODEL_REASON_H_

@@ -1,0 +1,19 @@
+// History and comparisons as JSON.
+#ifndef BOARDBENCH_REPORTS_RENDER_DOCUMENT_GATE_JSON_H_
+#define BOARDBENCH_REPORTS_RENDER_DOCUMENT_GATE_JSON_H_
+
+#include <string>
+#include <vector>
+
+#include "reports/model/changes.h"
+#include "reports/model/history.h"
+
+namespace boardbench {
+
+std::string ChangesJson(const Changes& changes);
+
+std::string HistoryJson(const std::vector<CaseHistory>& histories);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_REPORTS_RENDER_DOCUMENT_GATE_JSON_H_
