@@ -7,7 +7,8 @@ boardbench_folder(agent/rounds
   LIBRARIES workload_specs)
 boardbench_folder(agent/scripts USES agent/rounds)
 boardbench_folder(agent/telemetry USES agent/board/power agent/rounds)
-boardbench_folder(agent/jobs USES agent/board agent/rounds)
+boardbench_folder(agent/queue USES agent/board agent/rounds)
+boardbench_folder(agent/jobs USES agent/queue)
 boardbench_folder(agent/service COLD USES agent/jobs LIBRARIES proto_grpc)
 boardbench_folder(agent COLD USES agent/scripts agent/service agent/telemetry)
 

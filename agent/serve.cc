@@ -11,9 +11,9 @@
 #include <thread>
 
 #include "absl/strings/str_cat.h"
-#include "agent/jobs/job_queue.h"
 #include "agent/jobs/worker.h"
 #include "agent/process/log.h"
+#include "agent/queue/job_queue.h"
 #include "agent/rounds/capped_scratch.h"
 #include "agent/rounds/reference_kernel.h"
 #include "agent/rounds/round_runner.h"
@@ -40,7 +40,7 @@ void WaitForStop(const Fd& signals, const ServeOptions& options,
     TEMP_FAILURE_RETRY(poll(events, options.private_socket ? 2 : 1, -1));
     if (events[0].revents != 0) return;
     // A private agent may have no next start to leave a cleanup to.
-    if (!owes_cleanup && (!options.linger || queue.Idle())) return;
+    if (!owes_cleanup && (!options.linger || queue.feed().Idle())) return;
     // A coordinator may take up the lifeline again meanwhile.
     TEMP_FAILURE_RETRY(poll(events, 1, kLingerMs));
   }
@@ -115,7 +115,7 @@ absl::Status Serve(const ServeOptions& options) {
   if (!options.share_board) parts.board_lock = BoardLockPath();
   if (!is_private) {
     parts.revocations = &revocations;
-    queue.CancelRevoked(revocations);
+    queue.requests().CancelRevoked(revocations);
   }
   ASSIGN_OR_RETURN(
       const std::unique_ptr<Server> server,
@@ -133,8 +133,9 @@ absl::Status Serve(const ServeOptions& options) {
        .directory = directory,
        .root = options.root,
        .allowed = options.allow_commands,
-       .secrets = [&] { return queue.RunningSecrets(); },
-       .append = [&](const v1::Event& event) { return queue.Append(event); }},
+       .secrets = [&] { return queue.turns().RunningSecrets(); },
+       .append =
+           [&](const v1::Event& event) { return queue.turns().Append(event); }},
       processes, storage->files(), MonotonicClock());
   ReferencedRounds referenced(commands, MonotonicClock());
   WatchedRounds watched(referenced, board, power, MonotonicClock(),
@@ -146,7 +147,7 @@ absl::Status Serve(const ServeOptions& options) {
                  .gate = options.gate,
                  .files = board,
                  .tidy = [&] { storage->TrimBuildCache(); }},
-                queue, rounds, MonotonicClock());
+                queue.turns(), rounds, MonotonicClock());
   std::atomic<bool> owes_cleanup = !HomesThatOweCleanup(directory).empty();
   std::thread working([&] {
     const auto clean_up = [&] { commands.CleanUpLeftovers(); };
@@ -154,7 +155,7 @@ absl::Status Serve(const ServeOptions& options) {
     owes_cleanup = false;
     worker.Run();
   });
-  std::thread upkeep([&] { queue.KeepUp(); });
+  std::thread upkeep([&] { queue.upkeep().Run(); });
 
   Log(absl::StrCat(name, " is listening on ", server->address()));
   if (is_private) {

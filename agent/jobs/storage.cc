@@ -29,7 +29,7 @@ absl::StatusOr<std::unique_ptr<Storage>> Storage::Open(
                    FileCache::Open(directory / "files",
                                    {.max_bytes = options.max_file_cache_bytes,
                                     .in_use = [self] {
-                                      return self->queue_->FilesInUse();
+                                      return self->queue_->feed().FilesInUse();
                                     }}));
   return storage;
 }

@@ -8,8 +8,8 @@
 #include <optional>
 
 #include "absl/status/statusor.h"
-#include "agent/jobs/job_queue.h"
-#include "agent/jobs/moment.h"
+#include "agent/queue/job_queue.h"
+#include "agent/queue/moment.h"
 #include "agent/storage/file_cache.h"
 #include "common/os/files.h"
 

@@ -73,16 +73,16 @@ void Worker::DoWithBoard(const std::string& name,
   job.set_id(name);
   job.set_owner("an agent's " + name);
   const absl::StatusOr<Hold> hold = TakeBoard([&] { return job; });
-  queue_.SetProgress({});
+  turns_.SetProgress({});
   // A lock that cannot be opened is no reason to leave it undone for ever.
   if (!hold.ok()) Log(std::string(hold.status().message()));
-  if (!queue_.interrupt().raised()) chore();
+  if (!turns_.interrupt().raised()) chore();
 }
 
 void Worker::Run() {
   // Its files were never synced, and its job may have ended meanwhile.
   RemoveTree(options_.scratch_dir);
-  while (const std::optional<JobQueue::Turn> turn = queue_.Take()) {
+  while (const std::optional<Turn> turn = turns_.Take()) {
     const v1::Job& job = turn->job;
     Log(absl::StrCat("job ", job.id(), " from ", job.owner(), ": ",
                      job.has_reserve_s() ? "a reservation"
@@ -92,9 +92,9 @@ void Worker::Run() {
         job.has_reserve_s() ? Reserve() : RunJob(*turn, not_restored);
     Log(absl::StrCat("job ", job.id(), ": ",
                      !outcome.ok()                 ? outcome.message()
-                     : queue_.interrupt().raised() ? "interrupted"
+                     : turns_.interrupt().raised() ? "interrupted"
                                                    : "finished"));
-    queue_.Release(outcome, not_restored);
+    turns_.Release(outcome, not_restored);
     RemoveTree(options_.scratch_dir);
     // An idle agent should not keep the megabytes that a job went through.
     malloc_trim(0);
@@ -103,25 +103,24 @@ void Worker::Run() {
 
 absl::Status Worker::Reserve() {
   ASSIGN_OR_RETURN(const Hold hold, TakeBoard());
-  if (queue_.interrupt().raised()) return absl::OkStatus();
-  queue_.BeginReservation();
-  while (!queue_.interrupt().raised()) {
-    Show(hold.ticket, JobInHand(), v1::Progress::RUNNING);
-    queue_.interrupt().Sleep(kReservationRefresh);
+  if (turns_.interrupt().raised()) return absl::OkStatus();
+  turns_.BeginReservation();
+  while (!turns_.interrupt().raised()) {
+    Show(hold.ticket, turns_.Summary(), v1::Progress::RUNNING);
+    turns_.interrupt().Sleep(kReservationRefresh);
   }
   return absl::OkStatus();
 }
 
-absl::Status Worker::RunJob(const JobQueue::Turn& turn,
-                            std::string& not_restored) {
+absl::Status Worker::RunJob(const Turn& turn, std::string& not_restored) {
   Schedule schedule(turn.job);
   Blame blame;
   RETURN_IF_ERROR(Replay(turn, schedule, blame));
   ASSIGN_OR_RETURN(const Fd gate, PassGate());
   ASSIGN_OR_RETURN(const Hold hold, TakeBoard());
-  if (queue_.interrupt().raised()) return absl::OkStatus();
+  if (turns_.interrupt().raised()) return absl::OkStatus();
 
-  if (!turn.continued) RETURN_IF_ERROR(queue_.Append(StartOfJob()));
+  if (!turn.continued) RETURN_IF_ERROR(turns_.Append(StartOfJob()));
   absl::StatusOr<std::optional<v1::Event>> end =
       Measure(turn.job, schedule, blame);
   // First, so that whoever hears of the end finds the board as it was.
@@ -131,15 +130,15 @@ absl::Status Worker::RunJob(const JobQueue::Turn& turn,
   options_.tidy();
   RETURN_IF_ERROR(end.status());
   if (*end) (*end)->mutable_job_finished()->set_not_restored(not_restored);
-  return *end ? queue_.Append(**end) : absl::OkStatus();
+  return *end ? turns_.Append(**end) : absl::OkStatus();
 }
 
-absl::Status Worker::Replay(const JobQueue::Turn& turn, Schedule& schedule,
+absl::Status Worker::Replay(const Turn& turn, Schedule& schedule,
                             Blame& blame) const {
   auto outage = turn.outages.begin();
   for (uint64_t sequence = 1;; ++sequence) {
     ASSIGN_OR_RETURN(const std::optional<v1::Event> event,
-                     queue_.ReadBack(sequence));
+                     turns_.ReadBack(sequence));
     if (!event) return absl::OkStatus();
     schedule.Apply(*event);
     for (; outage != turn.outages.end() && outage->after_sequence() <= sequence;
@@ -156,11 +155,11 @@ absl::Status Worker::Replay(const JobQueue::Turn& turn, Schedule& schedule,
 absl::StatusOr<Fd> Worker::WaitFor(
     const std::function<absl::StatusOr<Fd>()>& lock,
     const std::function<v1::Progress()>& waiting) {
-  while (!queue_.interrupt().raised()) {
+  while (!turns_.interrupt().raised()) {
     absl::StatusOr<Fd> held = lock();
     if (!absl::IsUnavailable(held.status())) return held;
-    queue_.SetProgress(waiting());
-    queue_.interrupt().Sleep(kLockRetry);
+    turns_.SetProgress(waiting());
+    turns_.interrupt().Sleep(kLockRetry);
   }
   return Fd();
 }
@@ -177,21 +176,15 @@ absl::StatusOr<Fd> Worker::PassGate() {
                  });
 }
 
-v1::QueuedJob Worker::JobInHand() const {
-  v1::DescribeResponse description;
-  queue_.Describe(description);
-  return description.queue().empty() ? v1::QueuedJob() : description.queue(0);
-}
-
 absl::StatusOr<Worker::Hold> Worker::TakeBoard() {
-  return TakeBoard([this] { return JobInHand(); });
+  return TakeBoard([this] { return turns_.Summary(); });
 }
 
 absl::StatusOr<Worker::Hold> Worker::TakeBoard(
     const std::function<v1::QueuedJob()>& describe) {
   if (!options_.board_lock) return Hold();
   const Path& path = *options_.board_lock;
-  std::optional<BoardTicket> ticket(std::in_place, path, MonotonicClock());
+  std::optional<BoardTicket> ticket(std::in_place, path, clock_);
   std::vector<v1::QueuedJob> ahead;
   const auto try_in_turn = [&]() -> absl::StatusOr<Fd> {
     Show(ticket, describe(), v1::Progress::WAITING_FOR_BOARD);
@@ -237,31 +230,31 @@ absl::StatusOr<std::optional<v1::Event>> Worker::Measure(const v1::Job& job,
       progress.set_state(v1::Progress::RUNNING);
       progress.set_case_id(round->job_case->id());
       progress.set_remaining_s(schedule.Remaining().count());
-      queue_.SetProgress(progress);
+      turns_.SetProgress(progress);
       event = blame.Forbids(*round)
                   ? FatalCase(*round->job_case)
                   : RunRound(job, *round, limit - (clock_.Now() - begin));
       // A round that ended in time counts even so. One that did not says
       // nothing about its case.
-      if (queue_.interrupt().raised() && !event.has_round()) {
+      if (turns_.interrupt().raised() && !event.has_round()) {
         return std::nullopt;
       }
     } else {
       *event.mutable_case_finished() = std::get<v1::CaseFinished>(*step);
       rounds_.EndCase(*event.mutable_case_finished());
     }
-    RETURN_IF_ERROR(queue_.Append(event));
+    RETURN_IF_ERROR(turns_.Append(event));
     schedule.Apply(event);
-    if (queue_.interrupt().raised()) return std::nullopt;
+    if (turns_.interrupt().raised()) return std::nullopt;
   }
   return EndOfJob(v1::CASE_STATUS_UNSPECIFIED, "");
 }
 
 void Worker::AwaitFolder(const Path& path, Seconds patience) {
   const Instant begin = clock_.Now();
-  while (!Exists(path) && IsDiskFull(queue_.MakeFolder(path)) &&
-         clock_.Now() - begin < patience && !queue_.interrupt().raised()) {
-    queue_.interrupt().Sleep(kJournalRetry);
+  while (!Exists(path) && IsDiskFull(turns_.MakeFolder(path)) &&
+         clock_.Now() - begin < patience && !turns_.interrupt().raised()) {
+    turns_.interrupt().Sleep(kJournalRetry);
   }
 }
 
@@ -274,7 +267,7 @@ v1::Event Worker::RunRound(const v1::Job& job,
   const std::string& case_id = job_case.id();
   const Path folder = options_.scratch_dir / job.id() / case_id;
   AwaitFolder(folder, std::min(kDiskPatience, time_left / 2));
-  RoundResult result = rounds_.Run(job_case, folder, queue_.interrupt());
+  RoundResult result = rounds_.Run(job_case, folder, turns_.interrupt());
   v1::Event event;
   if (auto* measured = std::get_if<v1::Round>(&result)) {
     measured->set_case_id(case_id);

@@ -13,8 +13,8 @@
 #include "agent/board/board_files.h"
 #include "agent/jobs/blame.h"
 #include "agent/jobs/board_lock.h"
-#include "agent/jobs/job_queue.h"
 #include "agent/jobs/schedule.h"
+#include "agent/queue/job_turns.h"
 #include "agent/rounds/round_runner.h"
 #include "common/base/clock.h"
 #include "common/os/board_line.h"
@@ -36,10 +36,10 @@ class Worker {
     std::function<void()> tidy = [] {};
   };
 
-  Worker(Options options, JobQueue& queue, RoundRunner& rounds,
+  Worker(Options options, JobTurns& turns, RoundRunner& rounds,
          const Clock& clock)
       : options_(std::move(options)),
-        queue_(queue),
+        turns_(turns),
         rounds_(rounds),
         clock_(clock) {}
 
@@ -59,9 +59,8 @@ class Worker {
 
   absl::Status Reserve();
   // `not_restored` is why the board is not as it was found, if so.
-  absl::Status RunJob(const JobQueue::Turn& turn, std::string& not_restored);
-  absl::Status Replay(const JobQueue::Turn& turn, Schedule& schedule,
-                      Blame& blame) const;
+  absl::Status RunJob(const Turn& turn, std::string& not_restored);
+  absl::Status Replay(const Turn& turn, Schedule& schedule, Blame& blame) const;
   // Tries until `lock` is no longer Unavailable, and reports `waiting`
   // meanwhile. Returns without the lock if the job is interrupted.
   absl::StatusOr<Fd> WaitFor(const std::function<absl::StatusOr<Fd>()>& lock,
@@ -71,7 +70,6 @@ class Worker {
   absl::StatusOr<Hold> TakeBoard(
       const std::function<v1::QueuedJob()>& describe);
   absl::StatusOr<Hold> TakeBoard();
-  v1::QueuedJob JobInHand() const;
   v1::Event StartOfJob() const;
   // Returns the job's last event, unless it was interrupted.
   absl::StatusOr<std::optional<v1::Event>> Measure(const v1::Job& job,
@@ -83,7 +81,7 @@ class Worker {
                      Seconds time_left);
 
   Options options_;
-  JobQueue& queue_;
+  JobTurns& turns_;
   RoundRunner& rounds_;
   const Clock& clock_;
   std::string boot_id_;

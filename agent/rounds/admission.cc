@@ -7,6 +7,7 @@
 #include "absl/algorithm/container.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "agent/storage/journal.h"
 #include "common/base/limits.h"
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
@@ -109,14 +110,6 @@ std::optional<std::string> WhyTooLarge(const WorkloadSpec& workload,
 }
 
 }  // namespace
-
-bool IsValidId(const std::string& id) {
-  constexpr size_t kMaxIdLength = 128;
-  return !id.empty() && id.size() <= kMaxIdLength &&
-         absl::c_all_of(id, [](char c) {
-           return absl::ascii_isalnum(c) || c == '-' || c == '_';
-         });
-}
 
 absl::Status CheckJob(const v1::Job& job) {
   if (!IsValidId(job.id())) {

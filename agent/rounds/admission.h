@@ -16,9 +16,6 @@ inline constexpr size_t kMaxOwnerBytes = 256;
 // Of lists and tables in a case's parameters.
 inline constexpr int kMaxNesting = 16;
 
-// Ids name files, so they are letters, digits, '-' and '_'.
-bool IsValidId(const std::string& id);
-
 // What must hold before a job enters the queue.
 absl::Status CheckJob(const v1::Job& job);
 

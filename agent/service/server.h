@@ -8,7 +8,7 @@
 
 #include "absl/status/statusor.h"
 #include "agent/board/board_files.h"
-#include "agent/jobs/job_queue.h"
+#include "agent/queue/job_queue.h"
 #include "agent/storage/file_cache.h"
 #include "common/pki/credentials.h"
 #include "common/pki/revocations.h"

@@ -90,7 +90,7 @@ absl::Status AgentService::LearnRevocations(
     news =
         news || parts_.revocations->GenerationOf(revocation.holder()) != before;
   }
-  if (news) parts_.queue.CancelRevoked(*parts_.revocations);
+  if (news) parts_.queue.requests().CancelRevoked(*parts_.revocations);
   return ExplainFullDisk(saved);
 }
 
@@ -103,7 +103,7 @@ grpc::Status AgentService::Describe(grpc::ServerContext* context,
       ValidUtf8(StdView(LearnRevocations(*request).message())));
   return Handle(*context, [&](const Caller& /*caller*/) {
     *response->mutable_version() = ThisVersion();
-    parts_.queue.Describe(*response);
+    parts_.queue.feed().Describe(*response);
     const bool working = !response->queue().empty() &&
                          response->queue(0).state() == v1::Progress::RUNNING;
     if (parts_.board_lock && !working)
@@ -175,16 +175,17 @@ grpc::Status AgentService::Submit(grpc::ServerContext* context,
     RETURN_IF_ERROR(CheckVersionsFit(request->version(), ThisVersion()));
     RETURN_IF_ERROR(CheckJob(job));
     const Secrets secrets(request->secrets().begin(), request->secrets().end());
-    if (!parts_.queue.HasFinished(job.id())) {
+    if (!parts_.queue.feed().HasFinished(job.id())) {
       RETURN_IF_ERROR(CheckFilesPresent(job, parts_.files));
       RETURN_IF_ERROR(CheckHasSecrets(job, secrets));
     }
-    RETURN_IF_ERROR(
-        parts_.queue.Submit(job, Seconds(request->spent_s()), caller));
-    RETURN_IF_ERROR(parts_.queue.GiveSecrets(job.id(), secrets));
+    RETURN_IF_ERROR(parts_.queue.requests().Submit(
+        job, Seconds(request->spent_s()), caller));
+    RETURN_IF_ERROR(parts_.queue.requests().GiveSecrets(job.id(), secrets));
     // A revocation may have come meanwhile.
     absl::Status allowed = CheckNotRevoked(caller);
-    if (!allowed.ok()) parts_.queue.CancelRevoked(*parts_.revocations);
+    if (!allowed.ok())
+      parts_.queue.requests().CancelRevoked(*parts_.revocations);
     return allowed;
   });
 }
@@ -193,7 +194,7 @@ grpc::Status AgentService::Follow(
     grpc::ServerContext* context, const v1::FollowRequest* request,
     grpc::ServerWriter<v1::FollowResponse>* writer) {
   return Handle(*context, [&](const Caller& caller) {
-    RETURN_IF_ERROR(parts_.queue.GiveSecrets(
+    RETURN_IF_ERROR(parts_.queue.requests().GiveSecrets(
         request->job_id(),
         {request->secrets().begin(), request->secrets().end()}));
     uint64_t sequence = request->after_sequence();
@@ -201,7 +202,7 @@ grpc::Status AgentService::Follow(
     for (Seconds patience{};; patience = kHeartbeatInterval) {
       ASSIGN_OR_RETURN(
           v1::FollowResponse response,
-          parts_.queue.Follow(request->job_id(), sequence, patience));
+          parts_.queue.feed().Follow(request->job_id(), sequence, patience));
       RETURN_IF_ERROR(CheckNotRevoked(caller));
       response.mutable_progress()->set_sent_at_s(
           SecondsSinceBoot(MonotonicClock().Now()));
@@ -213,7 +214,7 @@ grpc::Status AgentService::Follow(
       constexpr Seconds kGatherFor{0.1};
       if (!response.events().empty() &&
           response.ByteSizeLong() < kMaxEventBytes / 2)
-        parts_.queue.AwaitEnd(request->job_id(), kGatherFor);
+        parts_.queue.feed().AwaitEnd(request->job_id(), kGatherFor);
     }
   });
 }
@@ -222,8 +223,8 @@ grpc::Status AgentService::Acknowledge(grpc::ServerContext* context,
                                        const v1::AcknowledgeRequest* request,
                                        v1::AcknowledgeResponse* /*response*/) {
   return Handle(*context, [&](const Caller& /*caller*/) {
-    return parts_.queue.Acknowledge(request->job_id(),
-                                    request->through_sequence());
+    return parts_.queue.requests().Acknowledge(request->job_id(),
+                                               request->through_sequence());
   });
 }
 
@@ -231,7 +232,7 @@ grpc::Status AgentService::Cancel(grpc::ServerContext* context,
                                   const v1::CancelRequest* request,
                                   v1::CancelResponse* response) {
   return Handle(*context, [&](const Caller& /*caller*/) {
-    ASSIGN_OR_RETURN(*response, parts_.queue.Cancel(*request));
+    ASSIGN_OR_RETURN(*response, parts_.queue.requests().Cancel(*request));
     return absl::OkStatus();
   });
 }

@@ -8,6 +8,8 @@
 #include <algorithm>
 #include <system_error>
 
+#include "absl/algorithm/container.h"
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "agent/process/log.h"
 #include "agent/storage/disk.h"
@@ -53,6 +55,14 @@ void RemoveJob(Path journal) {
 
 }  // namespace
 
+bool IsValidId(const std::string& id) {
+  constexpr size_t kMaxIdLength = 128;
+  return !id.empty() && id.size() <= kMaxIdLength &&
+         absl::c_all_of(id, [](char c) {
+           return absl::ascii_isalnum(c) || c == '-' || c == '_';
+         });
+}
+
 std::string JobDigest(const v1::Job& job) {
   std::string bytes;
   {
@@ -65,7 +75,7 @@ std::string JobDigest(const v1::Job& job) {
   return Sha256Of(bytes);
 }
 
-absl::Status JobJournal::Append(v1::Event event, std::mutex& readers) {
+absl::Status JobJournal::Append(v1::Event event, Mutex& readers) {
   event.set_epoch(epoch_);
   event.set_job_id(job().id());
   event.set_sequence(last_sequence() + 1);
@@ -74,7 +84,7 @@ absl::Status JobJournal::Append(v1::Event event, std::mutex& readers) {
   }
   const std::string record = event.SerializeAsString();
   RETURN_IF_ERROR(log_.Write(record));
-  const std::lock_guard lock(readers);
+  const MutexLock lock(readers);
   log_.NoteRecord(record);
   NoteEvent(event);
   return absl::OkStatus();
@@ -224,8 +234,12 @@ absl::Status Journal::Bury(const JobJournal& job, bool dropped) {
 
 absl::StatusOr<v1::JournalHeader> Journal::FindTombstone(
     const std::string& id) const {
-  ASSIGN_OR_RETURN(const RecordLog log, RecordLog::Open(TombstonePath(id)));
-  return ReadMessage<v1::JournalHeader>(log, 0);
+  if (IsValidId(id)) {
+    const absl::StatusOr<RecordLog> log = RecordLog::Open(TombstonePath(id));
+    if (log.ok()) return ReadMessage<v1::JournalHeader>(*log, 0);
+    if (!absl::IsNotFound(log.status())) return log.status();
+  }
+  return absl::NotFoundError("the agent has no such job");
 }
 
 Path Journal::TombstonePath(const std::string& id) const {

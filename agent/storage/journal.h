@@ -10,7 +10,6 @@
 
 #include <cstdint>
 #include <deque>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <utility>
@@ -19,6 +18,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "agent/storage/record_log.h"
+#include "common/base/mutex.h"
 #include "common/os/files.h"
 #include "proto/event.pb.h"
 #include "proto/journal.pb.h"
@@ -42,7 +42,8 @@ class JobJournal {
 
   // Gives the event its epoch, job and sequence number, and syncs it. `readers`
   // is held only to make it visible.
-  absl::Status Append(v1::Event event, std::mutex& readers);
+  absl::Status Append(v1::Event event, Mutex& readers)
+      ABSL_LOCKS_EXCLUDED(readers);
 
   // Those last saved; without any, as of the job's arrival.
   v1::JobNotes LoadNotes() const;
@@ -109,6 +110,9 @@ class Journal {
   // Oldest first.
   std::deque<Path> tombstones_;
 };
+
+// Ids name files, so they are letters, digits, '-' and '_'.
+bool IsValidId(const std::string& id);
 
 // The same for equal jobs.
 std::string JobDigest(const v1::Job& job);

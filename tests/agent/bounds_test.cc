@@ -11,7 +11,7 @@
 #include <string>
 #include <vector>
 
-#include "agent/jobs/job_queue.h"
+#include "agent/queue/job_queue.h"
 #include "agent/rounds/admission.h"
 #include "agent/storage/disk.h"
 #include "agent/storage/file_cache.h"
@@ -43,7 +43,7 @@ class BoundedQueueTest : public ::testing::Test {
   void Pass(double seconds) {
     now_.set_since_boot_s(now_.since_boot_s() + seconds);
     now_.set_unix_s(now_.unix_s() + seconds);
-    queue_->Upkeep();
+    queue_->upkeep().RunOnce();
   }
 
   void Reboot(double date_moves_s) {
@@ -55,7 +55,7 @@ class BoundedQueueTest : public ::testing::Test {
 
   v1::DescribeResponse Describe() const {
     v1::DescribeResponse description;
-    queue_->Describe(description);
+    queue_->feed().Describe(description);
     return description;
   }
 
@@ -68,7 +68,7 @@ class BoundedQueueTest : public ::testing::Test {
   }
 
   v1::FollowResponse Follow(const std::string& id) {
-    return queue_->Follow(id, 0, Seconds(0)).value();
+    return queue_->feed().Follow(id, 0, Seconds(0)).value();
   }
 
   v1::JobFinished EndOf(const std::string& id) {
@@ -99,11 +99,12 @@ class BoundedQueueTest : public ::testing::Test {
   }
 
   void Complete(const std::string& id) {
-    ASSERT_OK(queue_->Submit(JobOf(id, {"a"})));
-    ASSERT_TRUE(queue_->Take());
-    ASSERT_OK(queue_->Append(LargeRound()));
-    ASSERT_OK(queue_->Append(EndOfJob(v1::CASE_STATUS_UNSPECIFIED, "")));
-    queue_->Release(absl::OkStatus());
+    ASSERT_OK(queue_->requests().Submit(JobOf(id, {"a"})));
+    ASSERT_TRUE(queue_->turns().Take());
+    ASSERT_OK(queue_->turns().Append(LargeRound()));
+    ASSERT_OK(
+        queue_->turns().Append(EndOfJob(v1::CASE_STATUS_UNSPECIFIED, "")));
+    queue_->turns().Release(absl::OkStatus());
   }
 
   TempDir dir_;
@@ -113,7 +114,7 @@ class BoundedQueueTest : public ::testing::Test {
 };
 
 TEST_F(BoundedQueueTest, ADeadlineCountsTimeSpentBeforeArrivalAndInTheQueue) {
-  ASSERT_OK(queue_->Submit(Due("j", 100), Seconds(30)));
+  ASSERT_OK(queue_->requests().Submit(Due("j", 100), Seconds(30)));
   Pass(69);
   EXPECT_EQ(Describe().queue(0).deadline_in_s(), 1);
   Pass(1);
@@ -122,18 +123,18 @@ TEST_F(BoundedQueueTest, ADeadlineCountsTimeSpentBeforeArrivalAndInTheQueue) {
 }
 
 TEST_F(BoundedQueueTest, ADeadlineInterruptsTheRunningJobAndKeepsItsLastRound) {
-  ASSERT_OK(queue_->Submit(Due("j", 100)));
-  ASSERT_TRUE(queue_->Take());
+  ASSERT_OK(queue_->requests().Submit(Due("j", 100)));
+  ASSERT_TRUE(queue_->turns().Take());
   Pass(100);
-  EXPECT_TRUE(queue_->interrupt().raised());
-  ASSERT_OK(queue_->Append(RoundEvent("a", 1)));
-  queue_->Release(absl::OkStatus());
+  EXPECT_TRUE(queue_->turns().interrupt().raised());
+  ASSERT_OK(queue_->turns().Append(RoundEvent("a", 1)));
+  queue_->turns().Release(absl::OkStatus());
   EXPECT_TRUE(Follow("j").events(0).has_round());
   EXPECT_EQ(EndOf("j").unfinished_status(), v1::CASE_TIMEOUT);
 }
 
 TEST_F(BoundedQueueTest, ADeadlineHeedsTheDateOnlyAcrossARebootAndIfCredible) {
-  ASSERT_OK(queue_->Submit(Due("j", 1000)));
+  ASSERT_OK(queue_->requests().Submit(Due("j", 1000)));
   now_.set_unix_s(now_.unix_s() + 86400);
   Pass(100);
   Restart();
@@ -147,11 +148,11 @@ TEST_F(BoundedQueueTest, ADeadlineHeedsTheDateOnlyAcrossARebootAndIfCredible) {
 }
 
 TEST_F(BoundedQueueTest, AReservationCountsFromItsTurnAndOutlastsARestart) {
-  ASSERT_OK(queue_->Submit(Reservation("r", 60)));
-  ASSERT_OK(queue_->Submit(JobOf("j", {"a"})));
+  ASSERT_OK(queue_->requests().Submit(Reservation("r", 60)));
+  ASSERT_OK(queue_->requests().Submit(JobOf("j", {"a"})));
   Pass(1000);
-  ASSERT_TRUE(queue_->Take());
-  queue_->BeginReservation();
+  ASSERT_TRUE(queue_->turns().Take());
+  queue_->turns().BeginReservation();
   Pass(20);
   EXPECT_EQ(Follow("j").progress().reserved_for_s(), 40);
   Restart();
@@ -162,54 +163,56 @@ TEST_F(BoundedQueueTest, AReservationCountsFromItsTurnAndOutlastsARestart) {
 }
 
 TEST_F(BoundedQueueTest, ReservingAgainSetsANewTimeAndKeepsThePlace) {
-  ASSERT_OK(queue_->Submit(Reservation("r", 60)));
-  ASSERT_OK(queue_->Submit(JobOf("j", {"a"})));
-  ASSERT_TRUE(queue_->Take());
-  queue_->BeginReservation();
+  ASSERT_OK(queue_->requests().Submit(Reservation("r", 60)));
+  ASSERT_OK(queue_->requests().Submit(JobOf("j", {"a"})));
+  ASSERT_TRUE(queue_->turns().Take());
+  queue_->turns().BeginReservation();
   Pass(50);
-  ASSERT_OK(queue_->Submit(Reservation("again", 30)));
+  ASSERT_OK(queue_->requests().Submit(Reservation("again", 30)));
   EXPECT_THAT(Line(), ElementsAre("r", "j"));
   EXPECT_EQ(Describe().queue(0).reserved_for_s(), 30);
 }
 
 TEST_F(BoundedQueueTest, ASelectionCancelsOnlyItsKindAndOwner) {
-  ASSERT_OK(queue_->Submit(Reservation("r", 60)));
-  for (const char* id : {"j", "k"}) ASSERT_OK(queue_->Submit(JobOf(id, {"a"})));
+  ASSERT_OK(queue_->requests().Submit(Reservation("r", 60)));
+  for (const char* id : {"j", "k"})
+    ASSERT_OK(queue_->requests().Submit(JobOf(id, {"a"})));
   v1::CancelRequest request;
   request.mutable_selection()->set_jobs(true);
   request.mutable_selection()->set_owner("owner of k");
-  ASSERT_OK(queue_->Cancel(request));
+  ASSERT_OK(queue_->requests().Cancel(request));
   EXPECT_THAT(Line(), ElementsAre("r", "j"));
   request.mutable_selection()->clear_owner();
-  ASSERT_OK(queue_->Cancel(request));
+  ASSERT_OK(queue_->requests().Cancel(request));
   EXPECT_THAT(Line(), ElementsAre("r"));
 }
 
 TEST_F(BoundedQueueTest, AConfirmedCancelOutlastsAKillBeforeTheJobHasEnded) {
-  ASSERT_OK(queue_->Submit(JobOf("j", {"a"})));
-  ASSERT_TRUE(queue_->Take());
+  ASSERT_OK(queue_->requests().Submit(JobOf("j", {"a"})));
+  ASSERT_TRUE(queue_->turns().Take());
   v1::CancelRequest request = CancelOf("j");
   request.set_by("ann");
-  ASSERT_OK(queue_->Cancel(request));
-  ASSERT_OK(queue_->Append(RoundEvent("a", 1)));
+  ASSERT_OK(queue_->requests().Cancel(request));
+  ASSERT_OK(queue_->turns().Append(RoundEvent("a", 1)));
   Restart();
-  EXPECT_TRUE(queue_->Idle());
+  EXPECT_TRUE(queue_->feed().Idle());
   ASSERT_EQ(Follow("j").events_size(), 2);
   EXPECT_EQ(EndOf("j").unfinished_status(), v1::CASE_CANCELLED);
   EXPECT_EQ(EndOf("j").reason(), "the run was cancelled by ann");
-  ASSERT_OK(queue_->Acknowledge("j", 2));
+  ASSERT_OK(queue_->requests().Acknowledge("j", 2));
   EXPECT_TRUE(std::filesystem::is_empty(dir_.path() / "jobs"));
 }
 
 TEST_F(BoundedQueueTest, ACancelThatCannotBeRecordedIsNotConfirmed) {
-  ASSERT_OK(queue_->Submit(JobOf("j", {"a"})));
-  ASSERT_TRUE(queue_->Take());
+  ASSERT_OK(queue_->requests().Submit(JobOf("j", {"a"})));
+  ASSERT_TRUE(queue_->turns().Take());
   const Path obstacle = dir_.path() / "jobs/j.end";
   ASSERT_OK(MakeDirectories(obstacle));
-  EXPECT_THAT(ErrorOf(queue_->Cancel(CancelOf("j"))), HasSubstr("would go on"));
-  EXPECT_TRUE(queue_->interrupt().raised());
+  EXPECT_THAT(ErrorOf(queue_->requests().Cancel(CancelOf("j"))),
+              HasSubstr("would go on"));
+  EXPECT_TRUE(queue_->turns().interrupt().raised());
   std::filesystem::remove(obstacle);
-  ASSERT_OK(queue_->Cancel(CancelOf("j")));
+  ASSERT_OK(queue_->requests().Cancel(CancelOf("j")));
   Restart();
   EXPECT_EQ(EndOf("j").unfinished_status(), v1::CASE_CANCELLED);
 }
@@ -218,13 +221,13 @@ TEST_F(BoundedQueueTest, AFullJournalRefusesNewJobsAndDropsNoResults) {
   cap_ = 20'000;
   Restart();
   for (const char* id : {"old", "newer", "newest"}) Complete(id);
-  const absl::Status refused = queue_->Submit(JobOf("j", {"a"}));
+  const absl::Status refused = queue_->requests().Submit(JobOf("j", {"a"}));
   EXPECT_TRUE(absl::IsResourceExhausted(refused));
   EXPECT_THAT(ErrorOf(refused), HasSubstr("`boardbench resume old`"));
   for (const char* id : {"old", "newer", "newest"})
     EXPECT_EQ(Follow(id).events_size(), 2) << id;
-  ASSERT_OK(queue_->Acknowledge("old", 2));
-  EXPECT_OK(queue_->Submit(JobOf("j", {"a"})));
+  ASSERT_OK(queue_->requests().Acknowledge("old", 2));
+  EXPECT_OK(queue_->requests().Submit(JobOf("j", {"a"})));
 }
 
 TEST_F(BoundedQueueTest, AQueuedJobDoesNotBeginOnAFullJournal) {
@@ -232,16 +235,17 @@ TEST_F(BoundedQueueTest, AQueuedJobDoesNotBeginOnAFullJournal) {
   Restart();
   Complete("old");
   Complete("newer");
-  ASSERT_OK(queue_->Submit(JobOf("first", {"a"})));
-  ASSERT_OK(queue_->Submit(JobOf("second", {"a"})));
+  ASSERT_OK(queue_->requests().Submit(JobOf("first", {"a"})));
+  ASSERT_OK(queue_->requests().Submit(JobOf("second", {"a"})));
   for (const bool begins : {true, false}) {
-    ASSERT_TRUE(queue_->Take());
-    ASSERT_OK(queue_->Append(LargeRound()));
-    EXPECT_NE(queue_->interrupt().raised(), begins);
+    ASSERT_TRUE(queue_->turns().Take());
+    ASSERT_OK(queue_->turns().Append(LargeRound()));
+    EXPECT_NE(queue_->turns().interrupt().raised(), begins);
     if (begins) {
-      ASSERT_OK(queue_->Append(EndOfJob(v1::CASE_STATUS_UNSPECIFIED, "")));
+      ASSERT_OK(
+          queue_->turns().Append(EndOfJob(v1::CASE_STATUS_UNSPECIFIED, "")));
     }
-    queue_->Release(absl::OkStatus());
+    queue_->turns().Release(absl::OkStatus());
   }
   EXPECT_THAT(EndOf("second").reason(), HasSubstr("`boardbench resume old`"));
   EXPECT_EQ(Follow("old").events_size(), 2);
@@ -250,22 +254,21 @@ TEST_F(BoundedQueueTest, AQueuedJobDoesNotBeginOnAFullJournal) {
 TEST_F(BoundedQueueTest, OnlyADiscardDeletesUncollectedResults) {
   Complete("j");
   v1::CancelRequest request = CancelOf("j");
-  ASSERT_OK(queue_->Cancel(request));
+  ASSERT_OK(queue_->requests().Cancel(request));
   EXPECT_EQ(Follow("j").events_size(), 2);
   request.set_discard(true);
-  ASSERT_OK(queue_->Cancel(request));
-  EXPECT_THAT(ErrorOf(queue_->Follow("j", 0, Seconds(0))),
+  ASSERT_OK(queue_->requests().Cancel(request));
+  EXPECT_THAT(ErrorOf(queue_->feed().Follow("j", 0, Seconds(0))),
               HasSubstr("discarded"));
 }
 
 TEST_F(BoundedQueueTest, AStopIsOrderlyEvenIfTheAgentIsKilledDuringItsCleanup) {
-  ASSERT_OK(queue_->Submit(JobOf("j", {"a"})));
-  ASSERT_TRUE(queue_->Take());
-  ASSERT_OK(queue_->Append(RoundEvent("a", 1)));
+  ASSERT_OK(queue_->requests().Submit(JobOf("j", {"a"})));
+  ASSERT_TRUE(queue_->turns().Take());
+  ASSERT_OK(queue_->turns().Append(RoundEvent("a", 1)));
   queue_->Shutdown();
   Restart();
-  EXPECT_TRUE(
-      queue_->Take().value_or(JobQueue::Turn()).outages.at(0).orderly());
+  EXPECT_TRUE(queue_->turns().Take().value_or(Turn()).outages.at(0).orderly());
 }
 
 // Its runner may have had the same signal, which must not look like a crash.
@@ -273,12 +276,12 @@ TEST_F(BoundedQueueTest, AStopInterruptsTheRoundBeforeItWaitsForTheDisk) {
   bool stopping = false;
   bool interrupted_first = false;
   const auto now = [&] {
-    if (stopping) interrupted_first = queue_->interrupt().raised();
+    if (stopping) interrupted_first = queue_->turns().interrupt().raised();
     return now_;
   };
   ASSERT_OK_AND_ASSIGN(queue_, JobQueue::Open(dir_.path(), {.now = now}));
-  ASSERT_OK(queue_->Submit(JobOf("j", {"a"})));
-  ASSERT_TRUE(queue_->Take());
+  ASSERT_OK(queue_->requests().Submit(JobOf("j", {"a"})));
+  ASSERT_TRUE(queue_->turns().Take());
   stopping = true;
   queue_->Shutdown();
   EXPECT_TRUE(interrupted_first);
@@ -287,28 +290,28 @@ TEST_F(BoundedQueueTest, AStopInterruptsTheRoundBeforeItWaitsForTheDisk) {
 TEST_F(BoundedQueueTest, AJobThatFillsTheJournalAloneFailsAndKeepsItsRounds) {
   cap_ = 20'000;
   Restart();
-  ASSERT_OK(queue_->Submit(JobOf("j", {"a"})));
-  ASSERT_TRUE(queue_->Take());
+  ASSERT_OK(queue_->requests().Submit(JobOf("j", {"a"})));
+  ASSERT_TRUE(queue_->turns().Take());
   for (int round = 0; round < 3; ++round) {
-    EXPECT_FALSE(queue_->interrupt().raised());
-    ASSERT_OK(queue_->Append(LargeRound()));
+    EXPECT_FALSE(queue_->turns().interrupt().raised());
+    ASSERT_OK(queue_->turns().Append(LargeRound()));
   }
-  EXPECT_TRUE(queue_->interrupt().raised());
-  queue_->Release(absl::OkStatus());
+  EXPECT_TRUE(queue_->turns().interrupt().raised());
+  queue_->turns().Release(absl::OkStatus());
   EXPECT_EQ(Follow("j").events_size(), 4);
   EXPECT_THAT(EndOf("j").reason(), HasSubstr("--max-journal"));
 }
 
 TEST_F(BoundedQueueTest, TheNumberOfATornEventIsNotUsedAgain) {
-  ASSERT_OK(queue_->Submit(JobOf("j", {"a"})));
-  ASSERT_TRUE(queue_->Take());
+  ASSERT_OK(queue_->requests().Submit(JobOf("j", {"a"})));
+  ASSERT_TRUE(queue_->turns().Take());
   for (const double sample : {1, 2})
-    ASSERT_OK(queue_->Append(RoundEvent("a", sample)));
+    ASSERT_OK(queue_->turns().Append(RoundEvent("a", sample)));
   const Path journal = dir_.path() / "jobs/j.journal";
   std::filesystem::resize_file(journal, file_size(journal) - 3);
   Restart();
-  ASSERT_TRUE(queue_->Take());
-  ASSERT_OK(queue_->Append(RoundEvent("a", 3)));
+  ASSERT_TRUE(queue_->turns().Take());
+  ASSERT_OK(queue_->turns().Append(RoundEvent("a", 3)));
   const v1::FollowResponse response = Follow("j");
   ASSERT_EQ(response.events_size(), 3);
   EXPECT_EQ(response.events(0).round().samples_s(0), 1);

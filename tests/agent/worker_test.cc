@@ -50,15 +50,15 @@ class WorkerTest : public ::testing::Test {
     queue_ =
         JobQueue::Open(dir_.path() / "journal", {.now = [now] { return now; }})
             .value();
-    EXPECT_OK(queue_->Submit(job));
+    EXPECT_OK(queue_->requests().Submit(job));
     Worker worker(
         {.scratch_dir = dir_.path() / "scratch", .board_lock = lock_path()},
-        *queue_, rounds_, clock_);
+        queue_->turns(), rounds_, clock_);
     std::thread thread([&] { worker.Run(); });
     std::vector<v1::Event> events;
     while (events.empty() || !events.back().has_job_finished()) {
       const auto response =
-          queue_->Follow(job.id(), events.size(), Seconds(0.05));
+          queue_->feed().Follow(job.id(), events.size(), Seconds(0.05));
       if (!response.ok()) break;
       events.insert(events.end(), response->events().begin(),
                     response->events().end());

@@ -1,6 +1,6 @@
 // One job in the queue: its journal, its age, and what is yet to be written.
-#ifndef BOARDBENCH_AGENT_JOBS_TRACKED_JOB_H_
-#define BOARDBENCH_AGENT_JOBS_TRACKED_JOB_H_
+#ifndef BOARDBENCH_AGENT_QUEUE_TRACKED_JOB_H_
+#define BOARDBENCH_AGENT_QUEUE_TRACKED_JOB_H_
 
 #include <cstdint>
 #include <deque>
@@ -11,13 +11,14 @@
 #include "absl/status/status.h"
 #include "agent/storage/journal.h"
 #include "common/base/clock.h"
-#include "common/base/secrets.h"
 #include "proto/agent.pb.h"
 
 namespace boardbench {
 
 // The event that settles a job's unfinished cases.
 v1::Event EndOfJob(v1::CaseStatus unfinished_status, const std::string& reason);
+
+absl::Status NoSuchEvent(const std::string& id, uint64_t sequence);
 
 struct TrackedJob {
   explicit TrackedJob(JobJournal job_journal)
@@ -53,10 +54,8 @@ struct TrackedJob {
   absl::Status failure;
   // This life of the agent has taken a JobStarted for it.
   bool started = false;
-  // Never written to the disk, and so gone after a restart.
-  Secrets secrets;
 };
 
 }  // namespace boardbench
 
-#endif  // BOARDBENCH_AGENT_JOBS_TRACKED_JOB_H_
+#endif  // BOARDBENCH_AGENT_QUEUE_TRACKED_JOB_H_

@@ -1,9 +1,9 @@
-#include "agent/jobs/tracked_job.h"
+#include "agent/queue/tracked_job.h"
 
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
-#include "agent/jobs/moment.h"
+#include "agent/queue/moment.h"
 #include "common/base/text.h"
 
 namespace boardbench {
@@ -14,6 +14,11 @@ v1::Event EndOfJob(v1::CaseStatus unfinished_status,
   event.mutable_job_finished()->set_unfinished_status(unfinished_status);
   event.mutable_job_finished()->set_reason(reason);
   return event;
+}
+
+absl::Status NoSuchEvent(const std::string& id, uint64_t sequence) {
+  return absl::OutOfRangeError(
+      absl::StrCat("the journal of job ", id, " has no event ", sequence));
 }
 
 Seconds TrackedJob::Age(const v1::Moment& now) const {

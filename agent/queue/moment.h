@@ -1,6 +1,6 @@
 // Time that can be told across restarts, whatever happens to the board's date.
-#ifndef BOARDBENCH_AGENT_JOBS_MOMENT_H_
-#define BOARDBENCH_AGENT_JOBS_MOMENT_H_
+#ifndef BOARDBENCH_AGENT_QUEUE_MOMENT_H_
+#define BOARDBENCH_AGENT_QUEUE_MOMENT_H_
 
 #include <functional>
 
@@ -21,4 +21,4 @@ Seconds TimeBetween(const v1::Moment& earlier, const v1::Moment& later);
 
 }  // namespace boardbench
 
-#endif  // BOARDBENCH_AGENT_JOBS_MOMENT_H_
+#endif  // BOARDBENCH_AGENT_QUEUE_MOMENT_H_

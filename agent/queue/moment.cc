@@ -1,4 +1,4 @@
-#include "agent/jobs/moment.h"
+#include "agent/queue/moment.h"
 
 #include <algorithm>
 #include <chrono>
