@@ -6,13 +6,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <mutex>
 #include <system_error>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
-#include "common/base/clock.h"
+#include "common/base/mutex.h"
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
 
@@ -37,23 +36,22 @@ std::string Trimmed(absl::string_view text, size_t most_bytes) {
 struct BoardFiles::Shared {
   Path root;
   Reader reader;
-  // Also guards every Watch.
-  std::mutex mutex;
-  std::map<Path, Instant> passed_over_until;
+  const Clock& clock;
+  Mutex mutex;
+  std::map<Path, Instant> passed_over_until ABSL_GUARDED_BY(mutex);
 };
 
 struct BoardFiles::Watch {
+  // Taken before the shared one.
+  Mutex mutex;
   // Empty between reads.
-  Path reading;
-  Instant since;
-  bool given_up = false;
+  Path reading ABSL_GUARDED_BY(mutex);
+  Instant since ABSL_GUARDED_BY(mutex);
+  bool given_up ABSL_GUARDED_BY(mutex) = false;
 };
 
-BoardFiles::BoardFiles(Path root, Reader reader)
-    : shared_(std::make_shared<Shared>()) {
-  shared_->root = std::move(root);
-  shared_->reader = std::move(reader);
-}
+BoardFiles::BoardFiles(Path root, Reader reader, const Clock& clock)
+    : shared_(new Shared{std::move(root), std::move(reader), clock}) {}
 
 const Path& BoardFiles::root() const { return shared_->root; }
 
@@ -72,28 +70,37 @@ absl::StatusOr<std::string> BoardFiles::ReadDirectly(const Path& path) {
 }
 
 absl::StatusOr<std::string> BoardFiles::Read(const Path& file) const {
-  {
-    const std::lock_guard lock(shared_->mutex);
-    const Instant now = MonotonicClock().Now();
-    const auto passed_over = shared_->passed_over_until.find(file);
-    if ((passed_over != shared_->passed_over_until.end() &&
-         now < passed_over->second) ||
-        (watch_ && watch_->given_up)) {
-      return absl::DeadlineExceededError(file.string() + " does not answer");
-    }
-    if (watch_) *watch_ = {.reading = file, .since = now};
-  }
+  if (!BeginReading(file))
+    return absl::DeadlineExceededError(file.string() + " does not answer");
   absl::StatusOr<std::string> bytes =
       shared_->reader ? shared_->reader(file) : ReadDirectly(root() / file);
   if (watch_) {
-    const std::lock_guard lock(shared_->mutex);
+    const MutexLock lock(watch_->mutex);
     watch_->reading.clear();
-    if (watch_->given_up) {
-      shared_->passed_over_until[file] =
-          After(MonotonicClock().Now(), kPassOverFor);
-    }
+    if (watch_->given_up)
+      PassOver(file, After(shared_->clock.Now(), kPassOverFor));
   }
   return bytes;
+}
+
+bool BoardFiles::BeginReading(const Path& file) const {
+  const Instant now = shared_->clock.Now();
+  {
+    const MutexLock lock(shared_->mutex);
+    const auto until = shared_->passed_over_until.find(file);
+    if (until != shared_->passed_over_until.end() && now < until->second)
+      return false;
+  }
+  if (!watch_) return true;
+  const MutexLock lock(watch_->mutex);
+  watch_->reading = file;
+  watch_->since = now;
+  return !watch_->given_up;
+}
+
+void BoardFiles::PassOver(const Path& file, Instant until) const {
+  const MutexLock lock(shared_->mutex);
+  shared_->passed_over_until[file] = until;
 }
 
 std::string BoardFiles::Text(const Path& file) const {
@@ -153,12 +160,11 @@ BoardFiles BoardFiles::Watched() const {
 }
 
 bool BoardFiles::GiveUpIfStalled() const {
-  const std::lock_guard lock(shared_->mutex);
-  if (watch_->reading.empty() ||
-      MonotonicClock().Now() - watch_->since < kStall)
+  const MutexLock lock(watch_->mutex);
+  if (watch_->reading.empty() || shared_->clock.Now() - watch_->since < kStall)
     return false;
   watch_->given_up = true;
-  shared_->passed_over_until[watch_->reading] = Instant::max();
+  PassOver(watch_->reading, Instant::max());
   return true;
 }
 

@@ -13,6 +13,7 @@
 
 #include "absl/status/statusor.h"
 #include "agent/board/spare_thread.h"
+#include "common/base/clock.h"
 #include "common/os/files.h"
 
 namespace boardbench {
@@ -23,7 +24,9 @@ class BoardFiles {
   using Reader = std::function<absl::StatusOr<std::string>(const Path& file)>;
 
   // `root` is "/" outside tests. Without a `reader`, files are read directly.
-  explicit BoardFiles(Path root, Reader reader = nullptr);
+  // `clock` tells a stall, and must outlive the thread that is stuck.
+  explicit BoardFiles(Path root, Reader reader = nullptr,
+                      const Clock& clock = MonotonicClock());
 
   // Neither waits for a pipe nor reads without end.
   static absl::StatusOr<std::string> ReadDirectly(const Path& path);
@@ -67,6 +70,9 @@ class BoardFiles {
   struct Shared;
   struct Watch;
 
+  // False if the file is passed over, or the watcher has given up.
+  bool BeginReading(const Path& file) const;
+  void PassOver(const Path& file, Instant until) const;
   BoardFiles Watched() const;
   bool GiveUpIfStalled() const;
 

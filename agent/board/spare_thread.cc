@@ -1,10 +1,10 @@
 #include "agent/board/spare_thread.h"
 
 #include <chrono>
-#include <condition_variable>
-#include <mutex>
 #include <thread>
 #include <utility>
+
+#include "common/base/mutex.h"
 
 namespace boardbench {
 namespace {
@@ -12,10 +12,10 @@ namespace {
 constexpr std::chrono::milliseconds kLinger{100};
 
 struct Spare {
-  std::mutex mutex;
-  std::condition_variable handed;
-  bool waiting = false;
-  std::function<void()> task;
+  Mutex mutex;
+  CondVar handed;
+  bool waiting ABSL_GUARDED_BY(mutex) = false;
+  std::function<void()> task ABSL_GUARDED_BY(mutex);
 };
 
 Spare& TheSpare() {
@@ -27,9 +27,11 @@ void WorkAndLinger(std::function<void()> task) {
   Spare& spare = TheSpare();
   while (task) {
     std::exchange(task, nullptr)();
-    std::unique_lock lock(spare.mutex);
+    const MutexLock lock(spare.mutex);
     if (std::exchange(spare.waiting, true)) return;
-    spare.handed.wait_for(lock, kLinger, [&] { return spare.task != nullptr; });
+    const Instant until = MonotonicClock().Now() + kLinger;
+    while (!spare.task && spare.handed.WaitUntil(spare.mutex, until)) {
+    }
     spare.waiting = false;
     task = std::exchange(spare.task, nullptr);
   }
@@ -39,15 +41,15 @@ void WorkAndLinger(std::function<void()> task) {
 
 void RunOnSpareThread(std::function<void()> task) {
   Spare& spare = TheSpare();
-  std::unique_lock lock(spare.mutex);
-  if (!spare.waiting || spare.task) {
-    lock.unlock();
-    std::thread(WorkAndLinger, std::move(task)).detach();
-    return;
+  {
+    const MutexLock lock(spare.mutex);
+    if (spare.waiting && !spare.task) spare.task = std::exchange(task, nullptr);
   }
-  spare.task = std::move(task);
-  lock.unlock();
-  spare.handed.notify_one();
+  if (task) {
+    std::thread(WorkAndLinger, std::move(task)).detach();
+  } else {
+    spare.handed.NotifyAll();
+  }
 }
 
 }  // namespace boardbench

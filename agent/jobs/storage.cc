@@ -41,7 +41,7 @@ void Storage::TrimBuildCache() const {
 void Storage::FreeDisk() {
   // While the queue opens, it is not known which files are in use.
   if (files_ == nullptr) return;
-  files_->Clear();
+  files_->room().Clear();
   if (SpareBytes(build_cache_) == 0) TrimFolder(build_cache_, 0);
 }
 

@@ -4,9 +4,9 @@
 #include <unistd.h>
 
 #include <cstdio>
-#include <mutex>
 #include <system_error>
 
+#include "common/base/mutex.h"
 #include "common/base/text.h"
 #include "common/os/files.h"
 
@@ -33,8 +33,8 @@ void RotateIfFull() {
 }  // namespace
 
 void Log(const std::string& message) {
-  static std::mutex mutex;
-  const std::lock_guard lock(mutex);
+  static Mutex mutex;
+  const MutexLock lock(mutex);
   RotateIfFull();
   std::fprintf(stderr, "boardbench-agent: %s\n",
                Printable(message.substr(0, kLongestLine)).c_str());

@@ -133,7 +133,7 @@ grpc::Status AgentService::FindMissingFiles(
       files.emplace(file.sha256(), &file);
       sizes.emplace(file.sha256(), std::min(file.size_bytes(), kMaxFileBytes));
     }
-    RETURN_IF_ERROR(parts_.files.CheckRoom(sizes));
+    RETURN_IF_ERROR(parts_.files.room().Check(sizes));
     for (const auto& [digest, file] : files) {
       if (parts_.files.Offer(*file)) continue;
       *response->add_missing() = *file;

@@ -43,6 +43,12 @@ void Measure(const Path& path, DiskItem& item) {
 
 }  // namespace
 
+uint64_t SizeOf(const Path& path) {
+  std::error_code error;
+  const uint64_t size = std::filesystem::file_size(path, error);
+  return error ? 0 : size;
+}
+
 std::vector<DiskItem> ListOldestFirst(const Path& directory) {
   std::vector<DiskItem> items;
   for (const Path& path : EntriesOf(directory)) {

@@ -24,6 +24,9 @@ constexpr uint64_t InWholeBlocks(uint64_t bytes) {
   return (bytes + kBlock - 1) / kBlock * kBlock;
 }
 
+// 0 if the file is missing.
+uint64_t SizeOf(const Path& path);
+
 // Follows no links.
 std::vector<DiskItem> ListOldestFirst(const Path& directory);
 

@@ -21,14 +21,14 @@ Ticker::~Ticker() {
 
 void Ticker::Start(std::chrono::milliseconds interval,
                    std::function<void()> tick) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   interval_ = interval;
   tick_ = std::move(tick);
   Arm(interval_);
 }
 
 void Ticker::Stop() {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   Arm({});
   tick_ = nullptr;
 }
@@ -45,7 +45,7 @@ void Ticker::Serve() {
     pollfd events[] = {{.fd = timer_.get(), .events = POLLIN},
                        {.fd = ending_.fd(), .events = POLLIN}};
     poll(events, std::size(events), -1);
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     // Arming again has cleared a tick that was meant for the round before.
     uint64_t ticks = 0;
     if (read(timer_.get(), &ticks, sizeof ticks) <= 0 || !tick_) continue;

@@ -5,10 +5,10 @@
 
 #include <chrono>
 #include <functional>
-#include <mutex>
 #include <thread>
 
 #include "agent/process/interrupt.h"
+#include "common/base/mutex.h"
 #include "common/os/files.h"
 
 namespace boardbench {
@@ -30,9 +30,9 @@ class Ticker {
 
   const Fd timer_;
   Interrupt ending_;
-  std::mutex mutex_;
-  std::chrono::milliseconds interval_{};
-  std::function<void()> tick_;
+  Mutex mutex_;
+  std::chrono::milliseconds interval_ ABSL_GUARDED_BY(mutex_){};
+  std::function<void()> tick_ ABSL_GUARDED_BY(mutex_);
   std::thread thread_;
 };
 

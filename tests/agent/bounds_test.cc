@@ -456,11 +456,11 @@ TEST_F(FileCacheTest, FilesThatWouldPushEachOtherOutAreRefusedTogether) {
   ASSERT_OK(Send('a'));
   const std::map<std::string, uint64_t> job = {{Ref('b').sha256(), kSize},
                                                {Ref('c').sha256(), kSize}};
-  EXPECT_OK(cache_->CheckRoom(job));
+  EXPECT_OK(cache_->room().Check(job));
   in_use_ = {Ref('a').sha256()};
-  EXPECT_THAT(ErrorOf(cache_->CheckRoom(job)),
+  EXPECT_THAT(ErrorOf(cache_->room().Check(job)),
               HasSubstr("that queued jobs need"));
-  EXPECT_OK(cache_->CheckRoom(
+  EXPECT_OK(cache_->room().Check(
       {{Ref('a').sha256(), kSize}, {Ref('b').sha256(), kSize}}));
 }
 
