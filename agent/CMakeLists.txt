@@ -1,7 +1,8 @@
 boardbench_folder(agent/process USES common/os)
 boardbench_folder(agent/storage USES agent/process common/pki LIBRARIES ZLIB::ZLIB)
 boardbench_folder(agent/board USES common/os)
-boardbench_folder(agent/board/power COLD USES agent/board agent/process)
+boardbench_folder(agent/board/families COLD REGISTERS USES agent/board)
+boardbench_folder(agent/board/power COLD USES agent/board/families agent/process)
 boardbench_folder(agent/rounds
   USES agent/storage common/json common/rpc common/stats workloads/command
   LIBRARIES workload_specs)

@@ -1,11 +1,13 @@
 #include "agent/board/checkup.h"
 
+#include <unistd.h>
+
 #include <ctime>
 #include <set>
 #include <thread>
 
-#include "agent/board/accelerators.h"
 #include "agent/board/facts.h"
+#include "agent/board/family.h"
 #include "agent/board/sensors.h"
 #include "common/os/resources.h"
 
@@ -21,6 +23,23 @@ std::string RunningDesktop(const BoardFiles& files) {
     if (desktops.contains(name)) return name;
   }
   return "";
+}
+
+// The groups that own accelerators which this process cannot open.
+std::set<std::string> MissingGroups(const BoardFiles& files,
+                                    const v1::DeviceFacts& facts) {
+  std::set<std::string> groups;
+  for (const Family& family : Families()) {
+    if (family.find_accelerators == nullptr) continue;
+    for (const auto& [pattern, group] :
+         family.find_accelerators(files, facts)) {
+      for (const Path& node : files.Glob(pattern)) {
+        if (access((files.root() / node).c_str(), R_OK | W_OK) != 0)
+          groups.insert(group);
+      }
+    }
+  }
+  return groups;
 }
 
 v1::Checkup ReadStanding(const BoardFiles& files) {

@@ -3,21 +3,24 @@
 #include <set>
 #include <system_error>
 
+#include "absl/algorithm/container.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "agent/board/family.h"
 
 namespace boardbench {
 namespace {
 
 bool IsGpu(const BoardFiles& files, const Path& devfreq) {
-  const std::set<std::string> names = {"gpu", "gp10b", "gv11b", "ga10b"};
-  const std::string node = files.Text(devfreq / "device/of_node/name");
-  // Entries are named like "17000000.gv11b"; containers hide the device tree.
+  std::string node = files.Text(devfreq / "device/of_node/name");
+  // Entries are named like "17000000.gpu"; containers hide the device tree.
   const std::string entry = devfreq.filename();
-  return names.contains(node.empty() ? entry.substr(entry.find('.') + 1)
-                                     : node);
+  if (node.empty()) node = entry.substr(entry.find('.') + 1);
+  return node == "gpu" || absl::c_any_of(Families(), [&](const Family& family) {
+           return absl::c_linear_search(family.gpu_nodes, node);
+         });
 }
 
 }  // namespace

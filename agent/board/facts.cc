@@ -2,29 +2,25 @@
 
 #include <sys/utsname.h>
 
-#include <map>
-
 #include "absl/algorithm/container.h"
+#include "absl/strings/match.h"
 #include "absl/strings/strip.h"
-#include "agent/board/accelerators.h"
 #include "agent/board/clocks.h"
-#include "agent/board/identity.h"
-#include "agent/board/nvpmodel.h"
+#include "agent/board/family.h"
 #include "common/os/resources.h"
 
 namespace boardbench {
 namespace {
 
 void AddCpu(const BoardFiles& files, v1::DeviceFacts& facts) {
-  // On ARM the model name is generic or absent.
-  const std::map<std::string, std::string> arm_cores = {
-      {"0x41 0xd03", "Cortex-A53"},   {"0x41 0xd07", "Cortex-A57"},
-      {"0x41 0xd08", "Cortex-A72"},   {"0x41 0xd0b", "Cortex-A76"},
-      {"0x41 0xd42", "Cortex-A78AE"}, {"0x4e 0x004", "NVIDIA Carmel"}};
   auto cpuinfo = files.Pairs("proc/cpuinfo", ':');
-  const auto core =
-      arm_cores.find(cpuinfo["CPU implementer"] + " " + cpuinfo["CPU part"]);
-  facts.set_cpu(core == arm_cores.end() ? cpuinfo["model name"] : core->second);
+  facts.set_cpu(cpuinfo["model name"]);
+  // On ARM that name is generic or absent.
+  const std::string core =
+      cpuinfo["CPU implementer"] + " " + cpuinfo["CPU part"];
+  for (const Family& family : Families()) {
+    if (family.cores.contains(core)) facts.set_cpu(family.cores.at(core));
+  }
 
   const std::vector<std::string> present =
       Words(cpuinfo["flags"] + " " + cpuinfo["Features"]);
@@ -37,8 +33,6 @@ void AddCpu(const BoardFiles& files, v1::DeviceFacts& facts) {
 }
 
 std::string OsName(const BoardFiles& files) {
-  const std::string mendel = files.Text("etc/mendel_version");
-  if (!mendel.empty()) return "Mendel " + mendel;
   const std::string quoted = files.Pairs("etc/os-release", '=')["PRETTY_NAME"];
   return std::string(absl::StripSuffix(absl::StripPrefix(quoted, "\""), "\""));
 }
@@ -51,6 +45,31 @@ void AddMemoryAndLimits(const BoardFiles& files, v1::DeviceFacts& facts) {
   if (const auto limit = MemoryLimitBytes(files.root()))
     facts.set_memory_limit_bytes(*limit);
   if (const auto quota = CpuQuota(files.root())) facts.set_cpu_limit(*quota);
+}
+
+void AddIdentity(const BoardFiles& files, v1::DeviceFacts& facts) {
+  // /proc/device-tree is a link to the other, and containers may hide either.
+  std::string compatible;
+  for (const char* tree :
+       {"proc/device-tree", "sys/firmware/devicetree/base"}) {
+    if (facts.model().empty())
+      facts.set_model(files.Text(Path{tree} / "model"));
+    compatible += files.Read(Path{tree} / "compatible").value_or("");
+  }
+  if (facts.model().empty())
+    facts.set_model(files.Text("sys/class/dmi/id/product_name"));
+  facts.set_board(facts.model().empty() ? facts.architecture() + " host"
+                                        : facts.model());
+  for (const Family& family : Families()) {
+    for (const KnownBoard& board : family.boards) {
+      if (!absl::StrContains(compatible, board.chip) ||
+          !absl::StrContains(compatible, board.module))
+        continue;
+      facts.set_board(board.name);
+      if (*board.gpu != '\0') facts.set_gpu(board.gpu);
+      return;
+    }
+  }
 }
 
 }  // namespace
@@ -79,7 +98,10 @@ v1::DeviceFacts ReadFacts(const BoardFiles& files) {
   }
   AddCpu(files, facts);
   AddMemoryAndLimits(files, facts);
-  AddAcceleratorFacts(files, facts);
+  const Packages packages(files);
+  for (const Family& family : Families()) {
+    if (family.add_facts != nullptr) family.add_facts(files, packages, facts);
+  }
   AddIdentity(files, facts);
   return facts;
 }

@@ -1,4 +1,4 @@
-// The board's own power sensor: INA3221 rails on a Jetson, RAPL on x86.
+// The board's own power sensor, whichever family's it is.
 #ifndef BOARDBENCH_AGENT_BOARD_POWER_SENSOR_H_
 #define BOARDBENCH_AGENT_BOARD_POWER_SENSOR_H_
 
@@ -12,7 +12,26 @@
 
 namespace boardbench {
 
-// A value for each rail: watts, or for RAPL joules since its counter last
+struct Rail {
+  std::string name;
+  // Their product, times `scale`, is the rail's value.
+  std::vector<Path> factors;
+  double scale = 0;
+  double wraps_at = 0;
+};
+
+// Those that add up to a whole, none of which contains another.
+struct PowerRails {
+  // The narrowest first. A board is measured by the widest that it has.
+  enum class Scope { kCpuPackage, kModule };
+
+  std::vector<Rail> rails;
+  Scope scope = Scope::kModule;
+  // Their values are joules, not watts.
+  bool count_energy = false;
+};
+
+// A value for each rail: watts, or joules since its counter last
 // wrapped. Empty unless all could be read, as a partial sum would be too low.
 using RailValues = std::vector<double>;
 
@@ -22,7 +41,7 @@ class PowerSensor {
 
   const v1::PowerSource& source() const { return source_; }
   // Watts are the mean between two readings, not those of a moment.
-  bool averages() const { return source_.scope() == "cpu_package"; }
+  bool averages() const { return averages_; }
 
   // It has files that gave no answer, and might on another try.
   bool failed() const { return failed_; }
@@ -31,17 +50,10 @@ class PowerSensor {
   std::optional<double> Watts(const RailValues& before, const RailValues& now,
                               Seconds between) const;
 
-  struct Rail {
-    std::string name;
-    // Their product, times `scale`, is the rail's value.
-    std::vector<Path> factors;
-    double scale = 0;
-    double wraps_at = 0;
-  };
-
  private:
   std::vector<Rail> rails_;
   v1::PowerSource source_;
+  bool averages_ = false;
   bool failed_ = false;
 };
 

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "agent/board/family.h"
+
 namespace boardbench {
 namespace {
 
@@ -77,8 +79,10 @@ std::optional<double> ReadSwappedPages(const BoardFiles& files) {
 
 std::string ReadConditions(const BoardFiles& files,
                            const ClockDomains& clocks) {
-  std::vector<Path> paths = {"sys/devices/system/cpu/online",
-                             "var/lib/nvpmodel/status"};
+  std::vector<Path> paths = {"sys/devices/system/cpu/online"};
+  for (const Family& family : Families()) {
+    if (family.power_tools) paths.emplace_back(family.power_tools->status_file);
+  }
   for (const ClockDomain* cpu : WatchedCpus(clocks)) {
     paths.insert(paths.end(),
                  {cpu->minimum, cpu->maximum,

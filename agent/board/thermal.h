@@ -2,9 +2,11 @@
 #ifndef BOARDBENCH_AGENT_BOARD_THERMAL_H_
 #define BOARDBENCH_AGENT_BOARD_THERMAL_H_
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "agent/board/board_files.h"
@@ -21,27 +23,35 @@ struct ThermalState {
   std::map<std::string, double> events;
 };
 
+// From a file in millidegrees. Absent unless credible.
+std::optional<double> ReadCelsius(const BoardFiles& files, const Path& file);
+
 class ThermalSensors {
  public:
+  using Probe = std::function<void(const BoardFiles&, ThermalState&)>;
+
+  // Finds the kernel's thermal zones and cooling devices, and what each family
+  // adds.
   explicit ThermalSensors(const BoardFiles& files);
 
   ThermalState Read(const BoardFiles& files) const;
 
- private:
-  struct Signal {
-    std::string cause;
-    Path file;
-  };
+  // These are for the families.
 
-  void FindCounters(const BoardFiles& files);
-
+  // The hwmon folders of that name.
+  std::vector<Path> Monitors(const std::string& name) const;
   // In millidegrees.
-  std::vector<Path> temperatures_;
-  // Above 0 while they limit.
-  std::vector<Signal> limiters_;
-  std::vector<Signal> counters_;
-  std::vector<Path> edge_tpus_;
-  std::optional<Path> pi_flags_;
+  void AddTemperature(const Path& file);
+  // Above 0 while it limits.
+  void AddLimiter(const std::string& cause, const Path& file);
+  // Counts since boot.
+  void AddCounter(const std::string& cause, const Path& file);
+  // For any other sign. It must own all that it uses.
+  void AddProbe(Probe probe) { probes_.push_back(std::move(probe)); }
+
+ private:
+  std::map<std::string, std::vector<Path>> monitors_;
+  std::vector<Probe> probes_;
 };
 
 }  // namespace boardbench

@@ -10,7 +10,7 @@
 
 #include "absl/strings/str_split.h"
 #include "agent/board/facts.h"
-#include "agent/board/nvpmodel.h"
+#include "agent/board/power_modes.h"
 #include "agent/board/sensors.h"
 #include "common/base/limits.h"
 #include "common/os/board_line.h"

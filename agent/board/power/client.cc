@@ -2,9 +2,9 @@
 
 #include "absl/strings/str_cat.h"
 #include "agent/board/clocks.h"
-#include "agent/board/nvpmodel.h"
 #include "agent/board/power/control.h"
 #include "agent/board/power/packets.h"
+#include "agent/board/power_modes.h"
 #include "agent/board/power_sensor.h"
 #include "common/base/status_macros.h"
 

@@ -16,8 +16,6 @@
 namespace boardbench {
 namespace {
 
-constexpr char kNvpmodel[] = "usr/sbin/nvpmodel";
-constexpr char kJetsonClocks[] = "usr/bin/jetson_clocks";
 constexpr Seconds kToolPatience{30};
 
 // Recent kernels apply a clock's limit a moment after it is written.
@@ -35,15 +33,31 @@ absl::Status WriteSetting(const Path& file, const std::string& value) {
   return WriteAll(fd.get(), value, file);
 }
 
+// Null unless the board has its vendor's program for clocks.
+const PowerTools* FindClockTools(const BoardFiles& files) {
+  const PowerTools* tools = FindPowerTools(files);
+  return tools != nullptr && *tools->clocks_program != '\0' &&
+                 files.Has(tools->clocks_program)
+             ? tools
+             : nullptr;
+}
+
+// As a user would type it.
+std::string ModeCommand(const PowerTools& tools, uint32_t id) {
+  return absl::StrCat(Path(tools.mode_program).filename().string(), " ",
+                      tools.mode_option, " ", id);
+}
+
 }  // namespace
 
 absl::StatusOr<PowerMode> ChoosePowerMode(const BoardFiles& files,
                                           const std::string& wanted) {
+  const PowerTools* tools = FindPowerTools(files);
   const std::vector<PowerMode> modes = ReadPowerModes(files);
   const std::optional<uint32_t> id = ReadPowerModeId(files);
   const PowerMode* current =
       id ? FindPowerMode(modes, absl::StrCat(*id)) : nullptr;
-  if (current == nullptr) {
+  if (tools == nullptr || current == nullptr) {
     return absl::UnimplementedError(
         "the device has no nvpmodel power modes; leave `power_mode` out");
   }
@@ -56,11 +70,11 @@ absl::StatusOr<PowerMode> ChoosePowerMode(const BoardFiles& files,
         absl::StrCat("the device has no power mode \"", wanted, "\"; ",
                      SuggestName(wanted, names)));
   }
-  if (mode->gpu_mask != current->gpu_mask) {
-    return absl::UnimplementedError(
-        absl::StrCat("changing from power mode ", current->name, " to ",
-                     mode->name, " needs a reboot; run `sudo nvpmodel -m ",
-                     mode->id, "` on the device yourself"));
+  if (mode->boot_setting != current->boot_setting) {
+    return absl::UnimplementedError(absl::StrCat(
+        "changing from power mode ", current->name, " to ", mode->name,
+        " needs a reboot; run `sudo ", ModeCommand(*tools, mode->id),
+        "` on the device yourself"));
   }
   return *mode;
 }
@@ -113,10 +127,12 @@ absl::StatusOr<v1::SavedConditions> PowerControl::Remember() const {
     if (files_.Number(file))
       (*saved.mutable_settings())[file] = files_.Text(file);
   }
-  // jetson_clocks would ask before writing over a file.
-  unlink(clocks_path().c_str());
-  if (files_.Has(kJetsonClocks))
-    RETURN_IF_ERROR(RunTool(kJetsonClocks, {"--store", clocks_path()}));
+  if (const PowerTools* tools = FindClockTools(files_)) {
+    // It would ask before writing over a file.
+    unlink(clocks_path(*tools).c_str());
+    RETURN_IF_ERROR(RunTool(*tools, tools->clocks_program,
+                            {tools->store_option, clocks_path(*tools)}));
+  }
   return saved;
 }
 
@@ -124,8 +140,12 @@ absl::Status PowerControl::Reinstate(const v1::SavedConditions& saved) const {
   if (saved.has_power_mode_id())
     RETURN_IF_ERROR(SetMode(saved.power_mode_id()));
   // Its exit code says nothing about the writes, so they are read back.
-  if (Exists(clocks_path()))
-    RunTool(kJetsonClocks, {"--restore", clocks_path()}).IgnoreError();
+  if (const PowerTools* tools = FindClockTools(files_);
+      tools != nullptr && Exists(clocks_path(*tools))) {
+    RunTool(*tools, tools->clocks_program,
+            {tools->restore_option, clocks_path(*tools)})
+        .IgnoreError();
+  }
   // One write may have to wait for another: a clock for its core, a minimum for
   // its maximum.
   std::string stuck;
@@ -146,10 +166,14 @@ absl::Status PowerControl::Reinstate(const v1::SavedConditions& saved) const {
 
 absl::Status PowerControl::SetMode(uint32_t id) const {
   if (ReadPowerModeId(files_) == id) return absl::OkStatus();
-  RETURN_IF_ERROR(RunTool(kNvpmodel, {"-m", absl::StrCat(id)}));
+  const PowerTools* tools = FindPowerTools(files_);
+  if (tools == nullptr)
+    return absl::NotFoundError("the board no longer has power modes");
+  RETURN_IF_ERROR(RunTool(*tools, tools->mode_program,
+                          {tools->mode_option, absl::StrCat(id)}));
   if (ReadPowerModeId(files_) == id) return absl::OkStatus();
   return absl::InternalError(absl::StrCat("the board is not in power mode ", id,
-                                          " after `nvpmodel -m ", id,
+                                          " after `", ModeCommand(*tools, id),
                                           "`; try that by hand"));
 }
 
@@ -161,9 +185,8 @@ absl::Status PowerControl::PinClocks() const {
         "the device has no clocks that can be set; leave `clocks` out");
   }
   if (*pinned) return absl::OkStatus();
-  // It also pins the memory clock, and turns idle states and GPU gating off.
-  if (files_.Has(kJetsonClocks)) {
-    RETURN_IF_ERROR(RunTool(kJetsonClocks, {}));
+  if (const PowerTools* tools = FindClockTools(files_)) {
+    RETURN_IF_ERROR(RunTool(*tools, tools->clocks_program, {}));
   } else {
     for (const ClockDomain& domain : domains.All()) {
       RETURN_IF_ERROR(WriteSetting(files_.root() / domain.minimum,
@@ -178,7 +201,7 @@ absl::Status PowerControl::PinClocks() const {
 
 // With an empty stdin, so that a question such as "reboot now?" is never
 // confirmed.
-absl::Status PowerControl::RunTool(const char* tool,
+absl::Status PowerControl::RunTool(const PowerTools& tools, const char* tool,
                                    std::vector<std::string> arguments) const {
   arguments.insert(arguments.begin(), files_.root() / tool);
   ASSIGN_OR_RETURN(LineSource process, LineSource::Start(arguments));
@@ -196,7 +219,8 @@ absl::Status PowerControl::RunTool(const char* tool,
     }
   }
   const int status = process.Wait();
-  if (status == 0 && !absl::StrContains(output, "NVPM ERROR"))
+  if (status == 0 && (tools.failure_sign == nullptr ||
+                      !absl::StrContains(output, tools.failure_sign)))
     return absl::OkStatus();
   return absl::InternalError(
       absl::StrCat("/", tool, " ", DescribeExit(status), ":", output));

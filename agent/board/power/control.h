@@ -8,7 +8,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "agent/board/board_files.h"
-#include "agent/board/nvpmodel.h"
+#include "agent/board/power_modes.h"
 #include "proto/power.pb.h"
 
 namespace boardbench {
@@ -35,11 +35,14 @@ class PowerControl {
   absl::Status PinClocks() const;
   absl::StatusOr<v1::SavedConditions> Remember() const;
   absl::Status Reinstate(const v1::SavedConditions& saved) const;
-  absl::Status RunTool(const char* tool,
+  absl::Status RunTool(const PowerTools& tools, const char* tool,
                        std::vector<std::string> arguments) const;
 
   Path saved_path() const { return state_dir_ / "saved"; }
-  Path clocks_path() const { return state_dir_ / "jetson_clocks.conf"; }
+  // Where the vendor's program for clocks stores them.
+  Path clocks_path(const PowerTools& tools) const {
+    return state_dir_ / Path(tools.clocks_program).filename() += ".conf";
+  }
 
   BoardFiles files_;
   Path state_dir_;

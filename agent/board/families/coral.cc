@@ -1,0 +1,87 @@
+// Coral's Dev Board, and its Edge TPU on any board's USB or PCIe.
+
+#include "absl/strings/str_format.h"
+#include "agent/board/family.h"
+
+namespace boardbench {
+namespace {
+
+constexpr char kPcieEdgeTpus[] = "sys/class/apex/apex_*";
+
+// The id changes when the firmware is loaded.
+std::vector<Path> UsbEdgeTpus(const BoardFiles& files) {
+  std::vector<Path> found;
+  for (const Path& device : files.Glob("sys/bus/usb/devices/[0-9]*")) {
+    const std::string id = files.Text(device / "idVendor") + ":" +
+                           files.Text(device / "idProduct");
+    if (id == "1a6e:089a" || id == "18d1:9302") found.push_back(device);
+  }
+  return found;
+}
+
+void AddEdgeTpus(const BoardFiles& files, v1::DeviceFacts& facts) {
+  for (const Path& apex : files.Glob(kPcieEdgeTpus)) {
+    v1::EdgeTpu& tpu = *facts.add_edge_tpus();
+    tpu.set_bus("pcie");
+    tpu.set_link(files.Text(apex / "device/current_link_speed"));
+  }
+  for (const Path& device : UsbEdgeTpus(files)) {
+    v1::EdgeTpu& tpu = *facts.add_edge_tpus();
+    tpu.set_bus("usb");
+    if (const std::optional<double> speed = files.Number(device / "speed")) {
+      tpu.set_usb_mbit_per_s(*speed);
+      tpu.set_link(absl::StrFormat("%g Mb/s", *speed));
+    }
+  }
+}
+
+void AddCoralFacts(const BoardFiles& files, const Packages& packages,
+                   v1::DeviceFacts& facts) {
+  const std::string mendel = files.Text("etc/mendel_version");
+  if (!mendel.empty()) facts.set_os("Mendel " + mendel);
+  packages.AddRuntime("libedgetpu1-*", "libedgetpu", facts);
+  packages.AddRuntime("python3-tflite-runtime", "tflite_runtime", facts);
+  // The two variants install one and the same file name.
+  if (packages.Version("libedgetpu1-max")) facts.set_edgetpu_variant("max");
+  if (packages.Version("libedgetpu1-std")) facts.set_edgetpu_variant("std");
+  AddEdgeTpus(files, facts);
+}
+
+std::vector<DeviceNodes> FindEdgeTpuNodes(const BoardFiles& files,
+                                          const v1::DeviceFacts& /*facts*/) {
+  std::vector<DeviceNodes> nodes = {{"dev/apex_*", "apex"}};
+  for (const Path& device : UsbEdgeTpus(files)) {
+    nodes.push_back(
+        {absl::StrFormat("dev/bus/usb/%03.0f/%03.0f",
+                         files.Number(device / "busnum").value_or(0),
+                         files.Number(device / "devnum").value_or(0)),
+         "plugdev"});
+  }
+  return nodes;
+}
+
+// No file shows an Edge TPU's throttling; it starts at the first trip point.
+void FindEdgeTpuHeat(const BoardFiles& files, ThermalSensors& sensors) {
+  for (const Path& tpu : files.Glob(kPcieEdgeTpus)) {
+    sensors.AddProbe([tpu](const BoardFiles& board, ThermalState& state) {
+      const std::optional<double> now = ReadCelsius(board, tpu / "temp");
+      const std::optional<double> trip =
+          ReadCelsius(board, tpu / "trip_point0_temp");
+      KeepMost(state.max_temp_c, now);
+      if (!now || !trip) return;
+      state.throttling_known = true;
+      if (*now >= *trip) state.limiters.emplace_back("Edge TPU trip point");
+    });
+  }
+}
+
+const bool kCoral = RegisterFamily({
+    .boards = {{.chip = "imx8mq-phanbell", .name = "Coral Dev Board"}},
+    .cores = {{"0x41 0xd03", "Cortex-A53"}},
+    .add_facts = AddCoralFacts,
+    .find_accelerators = FindEdgeTpuNodes,
+    .find_thermal = FindEdgeTpuHeat,
+});
+
+}  // namespace
+}  // namespace boardbench

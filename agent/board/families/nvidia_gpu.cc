@@ -1,0 +1,27 @@
+// CUDA's runtimes on any board, and NVIDIA's discrete GPUs.
+
+#include "agent/board/family.h"
+
+namespace boardbench {
+namespace {
+
+void AddNvidiaFacts(const BoardFiles& files, const Packages& packages,
+                    v1::DeviceFacts& facts) {
+  packages.AddRuntime("cuda-cudart-[0-9]*", "cuda", facts);
+  packages.AddRuntime("libcudnn[0-9]", "cudnn", facts);
+  packages.AddRuntime("libcudnn[0-9]-cuda-*", "cudnn", facts);
+  packages.AddRuntime("libnvinfer[0-9]*", "tensorrt", facts);
+  for (const Path& gpu : files.Glob("proc/driver/nvidia/gpus/*/information")) {
+    facts.set_gpu(facts.gpu() + (facts.gpu().empty() ? "" : ", ") +
+                  files.Pairs(gpu, ':')["Model"]);
+  }
+  if (const std::string driver = files.Text("sys/module/nvidia/version");
+      !driver.empty()) {
+    (*facts.mutable_runtimes())["nvidia_driver"] = driver;
+  }
+}
+
+const bool kNvidiaGpu = RegisterFamily({.add_facts = AddNvidiaFacts});
+
+}  // namespace
+}  // namespace boardbench

@@ -1,0 +1,44 @@
+// Raspberry Pi, whose firmware throttles without the kernel's knowledge.
+
+#include <cstdint>
+
+#include "absl/strings/numbers.h"
+#include "agent/board/family.h"
+
+namespace boardbench {
+namespace {
+
+// The higher bits only say that it has happened before.
+void AddPiFlags(const std::string& hex, ThermalState& state) {
+  constexpr const char* kCauses[] = {"under-voltage", "frequency cap",
+                                     "firmware throttling",
+                                     "soft temperature limit"};
+  uint32_t flags = 0;
+  if (!absl::SimpleHexAtoi(hex, &flags)) return;
+  state.throttling_known = true;
+  for (const char* cause : kCauses) {
+    if ((flags & 1U) != 0) state.limiters.emplace_back(cause);
+    flags >>= 1U;
+  }
+}
+
+void FindPiThrottling(const BoardFiles& files, ThermalSensors& sensors) {
+  for (const Path& monitor : sensors.Monitors("rpi_volt"))
+    sensors.AddLimiter("under-voltage", monitor / "in0_lcrit_alarm");
+  for (const Path& flags :
+       files.Glob("sys/devices/platform/soc*/*firmware/get_throttled")) {
+    sensors.AddProbe([flags](const BoardFiles& board, ThermalState& state) {
+      AddPiFlags(board.Text(flags), state);
+    });
+  }
+}
+
+const bool kRaspberryPi = RegisterFamily({
+    .boards = {{"brcm,bcm2711", "raspberrypi,", "Raspberry Pi 4"},
+               {"brcm,bcm2712", "raspberrypi,", "Raspberry Pi 5"}},
+    .cores = {{"0x41 0xd08", "Cortex-A72"}, {"0x41 0xd0b", "Cortex-A76"}},
+    .find_thermal = FindPiThrottling,
+});
+
+}  // namespace
+}  // namespace boardbench

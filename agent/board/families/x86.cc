@@ -1,0 +1,46 @@
+// Intel's and AMD's PCs: their cores' temperature, and power from RAPL.
+
+#include "agent/board/family.h"
+
+namespace boardbench {
+namespace {
+
+// Sub-zones have a second colon, and are part of their package.
+constexpr char kRaplZones[] = "sys/class/powercap/intel-rapl:[0-9]";
+
+// The platform zone, "psys", contains the packages.
+PowerRails FindRaplPackages(const BoardFiles& files) {
+  PowerRails found{.scope = PowerRails::Scope::kCpuPackage,
+                   .count_energy = true};
+  for (const Path& zone : files.Glob(kRaplZones)) {
+    const std::string name = files.Text(zone / "name");
+    if (!name.starts_with("package")) continue;
+    found.rails.push_back(
+        {name,
+         {zone / "energy_uj"},
+         1e-6,
+         files.Number(zone / "max_energy_range_uj").value_or(0) * 1e-6});
+  }
+  return found;
+}
+
+void FindX86Thermal(const BoardFiles& files, ThermalSensors& sensors) {
+  for (const char* driver : {"coretemp", "k10temp"}) {
+    for (const Path& monitor : sensors.Monitors(driver))
+      sensors.AddTemperature(monitor / "temp1_input");
+  }
+  for (const Path& counter : files.Glob(
+           "sys/devices/system/cpu/cpu0/thermal_throttle/*_throttle_count")) {
+    sensors.AddCounter(counter.filename(), counter);
+  }
+}
+
+const bool kX86 = RegisterFamily({
+    .foreign_zones = {"iwlwifi*"},
+    .find_thermal = FindX86Thermal,
+    .find_rails = FindRaplPackages,
+    .rail_files = {std::string(kRaplZones) + "/energy_uj"},
+});
+
+}  // namespace
+}  // namespace boardbench

@@ -1,0 +1,72 @@
+// What sets a family of boards apart. Each is one file in families/.
+//
+// Every family is asked on every board, since one's accelerator may be plugged
+// into another's board. So it goes by the files that are there, and leaves out
+// the fields that it has no use for.
+#ifndef BOARDBENCH_AGENT_BOARD_FAMILY_H_
+#define BOARDBENCH_AGENT_BOARD_FAMILY_H_
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "agent/board/board_files.h"
+#include "agent/board/packages.h"
+#include "agent/board/power_modes.h"
+#include "agent/board/power_sensor.h"
+#include "agent/board/thermal.h"
+#include "proto/device.pb.h"
+
+namespace boardbench {
+
+struct KnownBoard {
+  // Both stand somewhere in the device tree's `compatible` list. Its `model`
+  // will not do, since makers of carrier boards change that.
+  const char* chip = "";
+  const char* module = "";
+  const char* name = "";
+  const char* gpu = "";
+};
+
+// An accelerator's device files, and the group that may open them.
+struct DeviceNodes {
+  std::string pattern;
+  std::string group;
+};
+
+struct Family {
+  std::vector<KnownBoard> boards;
+  // Names of ARM cores, by /proc/cpuinfo's implementer and part.
+  std::map<std::string, std::string> cores;
+  // `facts` has those that every board has, but for its name.
+  void (*add_facts)(const BoardFiles& files, const Packages& packages,
+                    v1::DeviceFacts& facts) = nullptr;
+  std::vector<DeviceNodes> (*find_accelerators)(
+      const BoardFiles& files, const v1::DeviceFacts& facts) = nullptr;
+
+  // The device tree's names for the GPU, if not "gpu".
+  std::vector<std::string> gpu_nodes;
+  // Patterns for the types of thermal zones that are not the chip's, and of
+  // cooling devices that slow it down.
+  std::vector<const char*> foreign_zones;
+  std::vector<const char*> limiters;
+  // Adds the temperatures and signs of throttling that are neither.
+  void (*find_thermal)(const BoardFiles& files,
+                       ThermalSensors& sensors) = nullptr;
+
+  PowerRails (*find_rails)(const BoardFiles& files) = nullptr;
+  // Patterns for the rails' files. The power service reads these, and no
+  // others, as root.
+  std::vector<std::string> rail_files;
+  std::optional<PowerTools> power_tools;
+};
+
+// Call before main, to initialise a constant. Returns true.
+bool RegisterFamily(Family family);
+
+const std::vector<Family>& Families();
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_AGENT_BOARD_FAMILY_H_

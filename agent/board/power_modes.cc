@@ -1,0 +1,78 @@
+#include "agent/board/power_modes.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
+#include "agent/board/family.h"
+
+namespace boardbench {
+namespace {
+
+std::string PlainName(const std::string& name) {
+  return std::string(absl::StripPrefix(absl::AsciiStrToUpper(name), "MODE_"));
+}
+
+// Mode 0 is not always the fastest: on a Xavier NX it has two cores.
+bool IsSlower(const PowerMode& a, const PowerMode& b) {
+  return std::tie(a.cores, a.gpu_cap, a.cpu_cap, a.memory_cap) <
+         std::tie(b.cores, b.gpu_cap, b.cpu_cap, b.memory_cap);
+}
+
+}  // namespace
+
+const PowerTools* FindPowerTools(const BoardFiles& files) {
+  for (const Family& family : Families()) {
+    const std::optional<PowerTools>& tools = family.power_tools;
+    if (!tools) continue;
+    for (const char* file : {tools->status_file, tools->modes_file,
+                             tools->mode_program, tools->clocks_program}) {
+      if (*file != '\0' && files.Has(file)) return &*tools;
+    }
+  }
+  return nullptr;
+}
+
+std::vector<PowerMode> ReadPowerModes(const BoardFiles& files) {
+  const PowerTools* tools = FindPowerTools(files);
+  if (tools == nullptr) return {};
+  return tools->parse_modes(files.Read(tools->modes_file).value_or(""));
+}
+
+std::optional<uint32_t> ReadPowerModeId(const BoardFiles& files) {
+  const PowerTools* tools = FindPowerTools(files);
+  if (tools == nullptr) return std::nullopt;
+  return tools->parse_status(files.Text(tools->status_file));
+}
+
+const PowerMode* FindPowerMode(const std::vector<PowerMode>& modes,
+                               const std::string& wanted) {
+  for (const PowerMode& mode : modes) {
+    if (absl::StrCat(mode.id) == wanted ||
+        PlainName(mode.name) == PlainName(wanted))
+      return &mode;
+  }
+  return nullptr;
+}
+
+void AddPowerModeFacts(const BoardFiles& files, v1::DeviceFacts& facts) {
+  const std::vector<PowerMode> modes = ReadPowerModes(files);
+  for (const PowerMode& mode : modes) facts.add_power_modes(mode.name);
+  const PowerMode* current = nullptr;
+  if (const std::optional<uint32_t> id = ReadPowerModeId(files)) {
+    current = FindPowerMode(modes, absl::StrCat(*id));
+    facts.set_power_mode_id(*id);
+    facts.set_power_mode(current != nullptr ? current->name
+                                            : absl::StrCat("mode ", *id));
+  }
+  if (modes.empty()) return;
+  const PowerMode* fastest =
+      &*std::max_element(modes.begin(), modes.end(), IsSlower);
+  if (current != nullptr && !IsSlower(*current, *fastest)) fastest = current;
+  facts.set_fastest_power_mode(fastest->name);
+  facts.set_fastest_power_mode_id(fastest->id);
+}
+
+}  // namespace boardbench
