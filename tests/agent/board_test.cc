@@ -1,6 +1,7 @@
 // What the constructed boards in tests/e2e cannot show: files that block or are
 // forbidden even to root, and the arithmetic of readings.
 
+#include <atomic>
 #include <future>
 
 #include "agent/board/sensors.h"
@@ -79,16 +80,23 @@ TEST(SensorsTest, AFileThatBlocksIsAskedOnlyOnceAndStallsNoRound) {
     root.Write("sys/class/thermal/thermal_zone" + zone + "/temp", "41500");
   }
   std::promise<void> release;
-  const auto asked = std::make_shared<std::atomic<int>>(0);
+  // Time passes only in the read that blocks, whose thread outlives the test.
+  struct StallClock : Clock {
+    Instant Now() const override { return After({}, Seconds(asked.load())); }
+    std::atomic<int> asked = 0;
+  };
+  const auto clock = std::make_shared<StallClock>();
   const BoardFiles files(
-      root.path(), [asked, base = root.path(),
-                    released = release.get_future().share()](const Path& file) {
+      root.path(),
+      [clock, base = root.path(),
+       released = release.get_future().share()](const Path& file) {
         if (file == "sys/class/thermal/thermal_zone0/temp") {
-          ++*asked;
+          ++clock->asked;
           released.wait();
         }
         return BoardFiles::ReadDirectly(base / file);
-      });
+      },
+      *clock);
   struct InstantRounds : RoundRunner {
     RoundResult Run(const v1::Case& /*job_case*/, const Path& /*cache_dir*/,
                     const Interrupt& /*interrupt*/) override {
@@ -96,14 +104,14 @@ TEST(SensorsTest, AFileThatBlocksIsAskedOnlyOnceAndStallsNoRound) {
     }
   } instant;
   PowerClient power(std::nullopt, files);
-  WatchedRounds rounds(instant, files, power, MonotonicClock(),
+  WatchedRounds rounds(instant, files, power, *clock,
                        /*record=*/true);
   for (int i = 0; i < 2; ++i) {
     const RoundResult result = rounds.Run({}, root.path(), Interrupt());
     EXPECT_EQ(std::get<v1::Round>(result).telemetry().readings(0).max_temp_c(),
               41.5);
   }
-  EXPECT_EQ(*asked, 1);
+  EXPECT_EQ(clock->asked, 1);
   release.set_value();
 }
 

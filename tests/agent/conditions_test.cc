@@ -77,15 +77,18 @@ class ConditionsTest : public ::testing::TestWithParam<bool> {
   }
 
   TempDir root_;
+  FakeClock clock_;
   // Told of each file before it is read.
   std::function<void(const Path&)> on_read_ = [](const Path&) {};
-  BoardFiles files_{root_.path(), [this](const Path& file) {
+  BoardFiles files_{root_.path(),
+                    [this](const Path& file) {
                       on_read_(file);
                       return BoardFiles::ReadDirectly(root_.path() / file);
-                    }};
+                    },
+                    clock_};
   RoundsWithEffects inner_;
   PowerClient power_{std::nullopt, files_};
-  WatchedRounds rounds_{inner_, files_, power_, MonotonicClock(), GetParam()};
+  WatchedRounds rounds_{inner_, files_, power_, clock_, GetParam()};
   v1::Case case_;
 };
 

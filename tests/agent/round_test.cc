@@ -1,7 +1,9 @@
 // Single rounds, with shell scripts as runners under the real reaper.
 
+#include <chrono>
 #include <csignal>
 #include <sstream>
+#include <utility>
 
 #include "agent/rounds/round_runner.h"
 #include "tests/agent/jobs.h"
@@ -15,6 +17,24 @@ using ::testing::AllOf;
 using ::testing::EndsWith;
 using ::testing::HasSubstr;
 
+// Stands until `signal` exists, and then leaps an hour at each of so many
+// looks.
+struct LeapingClock final : Clock {
+  explicit LeapingClock(Path file) : signal(std::move(file)) {}
+
+  Instant Now() const override {
+    if (leaps > 0 && Exists(signal)) {
+      --leaps;
+      now += std::chrono::hours(1);
+    }
+    return now;
+  }
+
+  Path signal;
+  mutable int leaps = 0;
+  mutable Instant now;
+};
+
 class RoundTest : public ::testing::Test {
  protected:
   RoundResult Run(const std::string& script) {
@@ -24,7 +44,7 @@ class RoundTest : public ::testing::Test {
          .runner =
              dir_.Write("runner", "#!/bin/sh\ncd \"${0%/*}\"\n" + script, 0700),
          .root = dir_.path()},
-        *files, MonotonicClock());
+        *files, clock_);
     return runner.Run(case_, dir_.path() / "cache", interrupt_);
   }
 
@@ -47,6 +67,12 @@ class RoundTest : public ::testing::Test {
            "(setsid sleep 600 & echo $! >>pids)\n";
   }
 
+  // Makes the clock leap, and wakes the agent, once that process has stopped.
+  static std::string TimePassesAfterStopOf(const std::string& pid) {
+    return "(until grep -q '^State:.T' /proc/" + pid +
+           "/status; do :; done; touch late; echo >&3) &\n";
+  }
+
   void ExpectNoDescendants() {
     std::istringstream pids(ReadFile(dir_.path() / "pids").value_or(""));
     int count = 0;
@@ -55,6 +81,7 @@ class RoundTest : public ::testing::Test {
   }
 
   TempDir dir_;
+  LeapingClock clock_{dir_.path() / "late"};
   Interrupt interrupt_;
   v1::Case case_ = JobOf("j", {"a"}).cases(0);
 };
@@ -85,17 +112,21 @@ TEST_F(RoundTest, ACrashGivesItsSignalAndTheEndOfStderr) {
 }
 
 TEST_F(RoundTest, ATimeoutEndsEveryDescendant) {
-  case_.mutable_settings()->set_timeout_s(1.5);
+  case_.mutable_settings()->set_timeout_s(45);
+  clock_.leaps = 1;
   EXPECT_THAT(
-      ReasonFor(v1::CASE_TIMEOUT, Breeds() + "echo stuck >&2; kill -STOP $$"),
-      AllOf(HasSubstr("timeout of 1.5 s"), EndsWith("stuck")));
+      ReasonFor(v1::CASE_TIMEOUT, Breeds() + TimePassesAfterStopOf("$$") +
+                                      "echo stuck >&2; kill -STOP $$"),
+      AllOf(HasSubstr("timeout of 45 s"), EndsWith("stuck")));
   ExpectNoDescendants();
 }
 
 TEST_F(RoundTest, ATimeoutHoldsEvenIfTheRunnerCannotBeEnded) {
-  case_.mutable_settings()->set_timeout_s(1);
-  EXPECT_THAT(ReasonFor(v1::CASE_TIMEOUT, "kill -STOP $PPID; exec sleep 600"),
-              HasSubstr("could not be ended"));
+  clock_.leaps = 100;
+  EXPECT_THAT(
+      ReasonFor(v1::CASE_TIMEOUT, TimePassesAfterStopOf("$PPID") +
+                                      "kill -STOP $PPID; exec sleep 600"),
+      HasSubstr("could not be ended"));
 }
 
 TEST_F(RoundTest, ASignalToTheReaperIsNotBlamedOnMemory) {

@@ -252,8 +252,7 @@ v1::QueuedJob Waiting(const std::string& id) {
 }
 
 TEST_F(WorkerTest, LeavesAFreeBoardToAJobThatCameFirst) {
-  std::optional<BoardTicket> earlier(std::in_place, lock_path(),
-                                     MonotonicClock());
+  std::optional<BoardTicket> earlier(std::in_place, lock_path(), clock_);
   earlier->Show(Waiting("earlier"));
   Work(JobOf("j", {"a"}), [&] { earlier.reset(); });
   EXPECT_FALSE(earlier.has_value());
