@@ -72,7 +72,7 @@ void Worker::DoWithBoard(const std::string& name,
   v1::QueuedJob job;
   job.set_id(name);
   job.set_owner("an agent's " + name);
-  const absl::StatusOr<Hold> hold = TakeBoard([&] { return job; });
+  const absl::StatusOr<Hold> hold = TakeBoard(&job);
   turns_.SetProgress({});
   // A lock that cannot be opened is no reason to leave it undone for ever.
   if (!hold.ok()) Log(std::string(hold.status().message()));
@@ -176,13 +176,9 @@ absl::StatusOr<Fd> Worker::PassGate() {
                  });
 }
 
-absl::StatusOr<Worker::Hold> Worker::TakeBoard() {
-  return TakeBoard([this] { return turns_.Summary(); });
-}
-
-absl::StatusOr<Worker::Hold> Worker::TakeBoard(
-    const std::function<v1::QueuedJob()>& describe) {
+absl::StatusOr<Worker::Hold> Worker::TakeBoard(const v1::QueuedJob* chore) {
   if (!options_.board_lock) return Hold();
+  const auto describe = [&] { return chore ? *chore : turns_.Summary(); };
   const Path& path = *options_.board_lock;
   std::optional<BoardTicket> ticket(std::in_place, path, clock_);
   std::vector<v1::QueuedJob> ahead;

@@ -66,10 +66,8 @@ class Worker {
   absl::StatusOr<Fd> WaitFor(const std::function<absl::StatusOr<Fd>()>& lock,
                              const std::function<v1::Progress()>& waiting);
   absl::StatusOr<Fd> PassGate();
-  // `describe` gives the job as the host's line shows it.
-  absl::StatusOr<Hold> TakeBoard(
-      const std::function<v1::QueuedJob()>& describe);
-  absl::StatusOr<Hold> TakeBoard();
+  // For the running job, unless a `chore` stands in for it in the host's line.
+  absl::StatusOr<Hold> TakeBoard(const v1::QueuedJob* chore = nullptr);
   v1::Event StartOfJob() const;
   // Returns the job's last event, unless it was interrupted.
   absl::StatusOr<std::optional<v1::Event>> Measure(const v1::Job& job,

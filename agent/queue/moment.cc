@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <ctime>
 
 #include "agent/board/facts.h"
 
@@ -13,21 +12,15 @@ namespace {
 // and leaps years once it finds a time server.
 constexpr Seconds kLongestCredibleOutage = std::chrono::hours(24 * 30);
 
-double Read(clockid_t clock) {
-  timespec now{};
-  clock_gettime(clock, &now);
-  return static_cast<double>(now.tv_sec) +
-         static_cast<double>(now.tv_nsec) * 1e-9;
-}
-
 }  // namespace
 
 MomentSource BoardMoments(const BoardFiles& board) {
   return [boot_id = ReadBootId(board)] {
     v1::Moment now;
     now.set_boot_id(boot_id);
-    now.set_since_boot_s(Read(CLOCK_BOOTTIME));
-    now.set_unix_s(Read(CLOCK_REALTIME));
+    now.set_since_boot_s(SecondsSinceBoot(SleeplessClock().Now()));
+    now.set_unix_s(
+        Seconds(std::chrono::system_clock::now().time_since_epoch()).count());
     return now;
   };
 }

@@ -5,7 +5,6 @@
 #include <set>
 
 #include "absl/algorithm/container.h"
-#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "agent/storage/journal.h"
 #include "common/base/limits.h"

@@ -25,14 +25,6 @@ namespace {
 
 constexpr size_t kMaxReasonBytes = 4096;
 
-std::string WithOutput(const std::string& reason,
-                       const ProcessOutcome& process) {
-  const absl::string_view tail =
-      absl::StripAsciiWhitespace(process.output_tail);
-  if (tail.empty()) return reason;
-  return absl::StrCat(reason, "; its stderr ends: ", tail);
-}
-
 v1::CaseFinished Crashed(const ProcessOutcome& process) {
   if (process.report.reaper_signal != 0) {
     return CaseEnd(v1::CASE_FAILED,
@@ -46,7 +38,7 @@ v1::CaseFinished Crashed(const ProcessOutcome& process) {
       WithOutput(
           absl::StrCat("the runner ", DescribeExit(status),
                        killed ? ", as happens when memory runs out" : ""),
-          process));
+          process, "stderr"));
 }
 
 absl::StatusOr<v1::RoundReport> MergeReports(const std::string& lines) {
@@ -154,12 +146,20 @@ RoundResult ReadReports(const ProcessOutcome& process, Seconds elapsed) {
   if (!report.ok()) return Unreadable(report.status().message());
   if (report->outcome() != v1::RoundReport::VERIFIED &&
       report->outcome() != v1::RoundReport::UNVERIFIED) {
-    return Unreadable(WithOutput("it has no outcome", process));
+    return Unreadable(WithOutput("it has no outcome", process, "stderr"));
   }
   return RoundFromReport(*report, process.report, elapsed);
 }
 
 }  // namespace
+
+std::string WithOutput(const std::string& reason, const ProcessOutcome& process,
+                       const char* stream) {
+  const absl::string_view tail =
+      absl::StripAsciiWhitespace(process.output_tail);
+  return tail.empty() ? reason
+                      : absl::StrCat(reason, "; its ", stream, " ends: ", tail);
+}
 
 v1::CaseFinished CaseEnd(v1::CaseStatus status, const std::string& reason) {
   v1::CaseFinished end;
@@ -194,7 +194,7 @@ RoundResult ReadRoundResult(const ProcessOutcome& process, Seconds timeout,
                   FormatWait(timeout),
                   " and was killed (SIGKILL); raise `timeout`, which covers "
                   "checking the output too, or make the case smaller"),
-              process));
+              process, "stderr"));
     case ProcessOutcome::End::kInterrupted:
       return CaseEnd(v1::CASE_CANCELLED, "the round was interrupted");
     case ProcessOutcome::End::kTooMuchOutput:

@@ -18,6 +18,13 @@ inline constexpr int kMaxSamplesPerRound = 50'000;
 using RoundResult = std::variant<v1::Round, v1::CaseFinished>;
 
 v1::CaseFinished CaseEnd(v1::CaseStatus status, const std::string& reason);
+inline v1::CaseFinished CaseFailure(const absl::Status& error) {
+  return CaseEnd(v1::CASE_FAILED, std::string(error.message()));
+}
+
+// `reason`, and the end of what the process printed.
+std::string WithOutput(const std::string& reason, const ProcessOutcome& process,
+                       const char* stream = "output");
 
 // For a report whose outcome is VERIFIED or UNVERIFIED.
 RoundResult RoundFromReport(const v1::RoundReport& report,

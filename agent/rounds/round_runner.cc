@@ -56,9 +56,7 @@ RoundResult ProcessRoundRunner::Run(const v1::Case& job_case,
   const Instant begin = clock_.Now();
   const absl::StatusOr<ProcessOutcome> process =
       Start(job_case, cache_dir, interrupt);
-  if (!process.ok()) {
-    return CaseEnd(v1::CASE_FAILED, std::string(process.status().message()));
-  }
+  if (!process.ok()) return CaseFailure(process.status());
   return ReadRoundResult(*process, Seconds(job_case.settings().timeout_s()),
                          clock_.Now() - begin);
 }
@@ -78,13 +76,8 @@ absl::StatusOr<ProcessOutcome> ProcessRoundRunner::Start(
   request.set_backend(job_case.backend());
   *request.mutable_params() = job_case.params();
   for (const auto& [param, file] : job_case.files()) {
-    if (!files_.Has(file)) {
-      return absl::DataLossError(
-          "the device's copy of the file for `" + param +
-          "` was damaged or deleted during the job; the next run "
-          "sends it again");
-    }
-    (*request.mutable_files())[param] = files_.PathOf(file);
+    ASSIGN_OR_RETURN((*request.mutable_files())[param],
+                     files_.Locate(file, "the file for `" + param + "`"));
   }
   *request.mutable_sampling() = PlanSampling(job_case.settings());
   request.set_cache_dir(cache_dir);

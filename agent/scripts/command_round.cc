@@ -206,7 +206,7 @@ class CommandRound {
     const std::string reason(report.status().message());
     return CaseEnd(v1::CASE_FAILED, HasGoogleBenchmarkJson(process.out.Text())
                                         ? reason
-                                        : WithCommandOutput(reason, process));
+                                        : WithOutput(reason, process));
   }
 
   RoundResult WithMetrics(RoundResult result,
@@ -232,7 +232,7 @@ class CommandRound {
       const bool cut = process.out.was_cut() || process.err.was_cut();
       return CaseEnd(
           v1::CASE_FAILED,
-          WithCommandOutput(
+          WithOutput(
               absl::StrCat(
                   taken.status().message(),
                   cut ? ", of which only the first and last MiB are read" : ""),
@@ -256,8 +256,7 @@ class CommandRound {
     if (process.report.killed_leftover[0] != '\0')
       return CaseEnd(
           v1::CASE_FAILED,
-          WithCommandOutput(BackgroundWork(process.report.killed_leftover),
-                            process));
+          WithOutput(BackgroundWork(process.report.killed_leftover), process));
     MetricValues metrics;
     if (Failure failure = AddMetrics(process, metrics)) return failure;
     const ReaperReport& run = process.report;

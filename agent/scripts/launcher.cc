@@ -10,7 +10,6 @@
 #include <utility>
 #include <vector>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
@@ -150,7 +149,7 @@ std::optional<v1::CaseFinished> FailureOf(const std::string& role,
                                           Seconds timeout) {
   using End = ProcessOutcome::End;
   const auto end = [&](v1::CaseStatus status, const std::string& what) {
-    return CaseEnd(status, WithCommandOutput(Subject(role) + what, process));
+    return CaseEnd(status, WithOutput(Subject(role) + what, process));
   };
   const ReaperReport& report = process.report;
   if (process.end == End::kTimeout) {
@@ -185,18 +184,6 @@ std::optional<v1::CaseFinished> FailureOf(const std::string& role,
              absl::StrCat(" ", DescribeExit(report.wait_status),
                           killed ? ", as happens when memory runs out"
                                  : MissingFileAdvice(process)));
-}
-
-std::string WithCommandOutput(const std::string& reason,
-                              const ProcessOutcome& process) {
-  const absl::string_view tail =
-      absl::StripAsciiWhitespace(process.output_tail);
-  return tail.empty() ? reason
-                      : absl::StrCat(reason, "; its output ends: ", tail);
-}
-
-v1::CaseFinished CaseFailure(const absl::Status& error) {
-  return CaseEnd(v1::CASE_FAILED, std::string(error.message()));
 }
 
 }  // namespace boardbench

@@ -58,12 +58,6 @@ std::optional<v1::CaseFinished> FailureOf(const std::string& role,
                                           const ProcessOutcome& process,
                                           Seconds timeout);
 
-// `reason`, and the end of what the process printed.
-std::string WithCommandOutput(const std::string& reason,
-                              const ProcessOutcome& process);
-
-v1::CaseFinished CaseFailure(const absl::Status& error);
-
 }  // namespace boardbench
 
 #endif  // BOARDBENCH_AGENT_SCRIPTS_LAUNCHER_H_

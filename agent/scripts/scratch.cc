@@ -47,14 +47,9 @@ absl::Status FillScratch(const v1::Case& job_case, const FileCache& files,
   const std::set<std::string> executables(listed.begin(), listed.end());
   for (const auto& [name, file] : job_case.files()) {
     RETURN_IF_ERROR(CheckName(name));
-    if (!files.Has(file)) {
-      return absl::DataLossError(
-          absl::StrCat("the device's copy of ", name,
-                       " was damaged or deleted during the job; the next run "
-                       "sends it again"));
-    }
+    ASSIGN_OR_RETURN(const Path cached, files.Locate(file, name));
     RETURN_IF_ERROR(ExplainFullDisk(
-        Copy(files.PathOf(file), folder / name, executables.contains(name))));
+        Copy(cached, folder / name, executables.contains(name))));
   }
   return absl::OkStatus();
 }

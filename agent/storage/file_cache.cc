@@ -47,8 +47,12 @@ bool FileCache::IsSound(const v1::FileRef& file, Seconds trust_for) const {
          SizeOf(path) == file.size_bytes();
 }
 
-Path FileCache::PathOf(const v1::FileRef& file) const {
-  return directory_ / file.sha256();
+absl::StatusOr<Path> FileCache::Locate(const v1::FileRef& file,
+                                       const std::string& name) const {
+  if (Has(file)) return PathOf(file);
+  return absl::DataLossError(absl::StrCat(
+      "the device's copy of ", name,
+      " was damaged or deleted during the job; the next run sends it again"));
 }
 
 uint64_t FileCache::ReceivedBytes(const v1::FileRef& file) const {

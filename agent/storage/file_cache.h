@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <string>
 #include <utility>
 
 #include "absl/status/statusor.h"
@@ -30,8 +31,9 @@ class FileCache {
   // the damage that leaves a file's dates alone, and counts as a use.
   bool Offer(const v1::FileRef& file);
 
-  // For a file that the cache has.
-  Path PathOf(const v1::FileRef& file) const;
+  // For a job that needs the file. The error calls it by `name`.
+  absl::StatusOr<Path> Locate(const v1::FileRef& file,
+                              const std::string& name) const;
 
   // What a broken upload left.
   uint64_t ReceivedBytes(const v1::FileRef& file) const;
@@ -45,6 +47,9 @@ class FileCache {
   FileCache(const Path& directory, CacheOptions options)
       : directory_(directory), room_(directory, std::move(options), checks_) {}
 
+  Path PathOf(const v1::FileRef& file) const {
+    return directory_ / file.sha256();
+  }
   bool IsSound(const v1::FileRef& file, Seconds trust_for) const;
 
   const Path directory_;

@@ -36,6 +36,13 @@ absl::StatusOr<Message> ReadMessage(const RecordLog& log, size_t index) {
   return message;
 }
 
+// Of a file that has no other.
+template <typename Message>
+absl::StatusOr<Message> ReadSoleMessage(const Path& path) {
+  ASSIGN_OR_RETURN(const RecordLog log, RecordLog::Open(path));
+  return ReadMessage<Message>(log, 0);
+}
+
 // Deletes all but the newest files of one kind, and returns those.
 std::deque<Path> KeepNewest(const Path& directory, const char* extension,
                             size_t count) {
@@ -99,11 +106,8 @@ void JobJournal::NoteEvent(const v1::Event& event) {
 }
 
 v1::JobNotes JobJournal::LoadNotes() const {
-  if (const absl::StatusOr<RecordLog> log = RecordLog::Open(notes_path());
-      log.ok()) {
-    absl::StatusOr<v1::JobNotes> saved = ReadMessage<v1::JobNotes>(*log, 0);
-    if (saved.ok()) return *std::move(saved);
-  }
+  auto saved = ReadSoleMessage<v1::JobNotes>(notes_path());
+  if (saved.ok()) return *std::move(saved);
   v1::JobNotes notes;
   *notes.mutable_at() = header_.arrived();
   notes.set_age_s(header_.spent_s());
@@ -120,9 +124,7 @@ absl::Status JobJournal::SaveEnd(const v1::Event& end) const {
 }
 
 std::optional<v1::Event> JobJournal::LoadEnd() const {
-  const absl::StatusOr<RecordLog> log = RecordLog::Open(end_path());
-  if (!log.ok()) return std::nullopt;
-  absl::StatusOr<v1::Event> end = ReadMessage<v1::Event>(*log, 0);
+  auto end = ReadSoleMessage<v1::Event>(end_path());
   if (!end.ok() || !end->has_job_finished()) return std::nullopt;
   return *std::move(end);
 }
@@ -235,9 +237,8 @@ absl::Status Journal::Bury(const JobJournal& job, bool dropped) {
 absl::StatusOr<v1::JournalHeader> Journal::FindTombstone(
     const std::string& id) const {
   if (IsValidId(id)) {
-    const absl::StatusOr<RecordLog> log = RecordLog::Open(TombstonePath(id));
-    if (log.ok()) return ReadMessage<v1::JournalHeader>(*log, 0);
-    if (!absl::IsNotFound(log.status())) return log.status();
+    auto tombstone = ReadSoleMessage<v1::JournalHeader>(TombstonePath(id));
+    if (!absl::IsNotFound(tombstone.status())) return tombstone;
   }
   return absl::NotFoundError("the agent has no such job");
 }
