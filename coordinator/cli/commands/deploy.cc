@@ -21,7 +21,7 @@ class DeployCommand final : public LabCommand {
   void AddFlags(CLI::App& command) override {
     TargetOptions& targets = options_.targets;
     AddOption(command, "HOST", "", targets.hosts,
-              "[NAME=][USERDeploy]HOST, or a device of the fleet")
+              "[NAME=][USER@]HOST, or a device of the fleet")
         ->allow_extra_args();
     command.add_flag("--all", targets.all,
                      "Every device that was deployed before");
