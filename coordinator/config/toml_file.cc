@@ -3,13 +3,18 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <charconv>
+#include <cstring>
+#include <iterator>
 #include <optional>
 #include <sstream>
+#include <tuple>
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "common/base/text.h"
@@ -45,14 +50,18 @@ std::optional<size_t> FindEndlessKey(const std::string& text) {
   return 1 + std::count(text.data(), match.data(), '\n');
 }
 
-// The line of something that lies more than `levels` below `node`.
-std::optional<size_t> FindTooDeep(const toml::node& node, size_t levels) {
+std::vector<const toml::node*> Inside(const toml::node& node) {
   std::vector<const toml::node*> inner;
   if (node.is_array()) inner = TomlFile::Items(node);
   if (node.is_table()) {
     for (const auto& [key, item] : *node.as_table()) inner.push_back(&item);
   }
-  for (const toml::node* item : inner) {
+  return inner;
+}
+
+// The line of something that lies more than `levels` below `node`.
+std::optional<size_t> FindTooDeep(const toml::node& node, size_t levels) {
+  for (const toml::node* item : Inside(node)) {
     if (levels == 0) return item->source().begin.line;
     if (const auto line = FindTooDeep(*item, levels - 1)) return line;
   }
@@ -108,7 +117,18 @@ absl::StatusOr<TomlFile> TomlFile::Parse(std::string_view bytes,
   return file;
 }
 
+void TomlFile::Attribute(const std::string& flag) {
+  for (std::vector<const toml::node*> left = Inside(root_); !left.empty();) {
+    const toml::node* node = left.back();
+    left.pop_back();
+    origins_.try_emplace(node, flags_.size());
+    absl::c_copy(Inside(*node), std::back_inserter(left));
+  }
+  flags_.push_back(flag);
+}
+
 std::string TomlFile::Locate(const toml::node& node) const {
+  if (origins_.contains(&node)) return flags_[origins_.at(&node)];
   return absl::StrCat(name_, ":",
                       std::max<size_t>(1, node.source().begin.line));
 }
@@ -151,6 +171,55 @@ absl::StatusOr<std::vector<const toml::table*>> TomlFile::Tables(
     tables.push_back(item->as_table());
   }
   return tables;
+}
+
+bool TomlFile::IsWrittenBefore(const toml::node& a, const toml::node& b) const {
+  const auto place = [this](const toml::node& node) {
+    return std::tuple(origins_.contains(&node) ? origins_.at(&node) : 0,
+                      node.source().begin.line, node.source().begin.column);
+  };
+  return place(a) < place(b);
+}
+
+std::vector<TomlFile::Entry> TomlFile::EntriesAsWritten(
+    const toml::table& table) const {
+  std::vector<Entry> entries;
+  for (const auto& [key, node] : table) entries.emplace_back(key.str(), &node);
+  absl::c_stable_sort(entries, [this](const Entry& a, const Entry& b) {
+    return IsWrittenBefore(*a.second, *b.second);
+  });
+  return entries;
+}
+
+// toml++ would sort the keys, and write 0.1 with 17 digits.
+std::string TomlFile::Literal(const toml::node& node) const {
+  if (node.is_string()) return Quote(node.as_string()->get());
+  if (node.is_table())
+    return "{ " + absl::StrJoin(Assignments(*node.as_table()), ", ") + " }";
+  if (node.is_array()) {
+    std::vector<std::string> items;
+    for (const toml::node* item : Items(node)) items.push_back(Literal(*item));
+    return "[" + absl::StrJoin(items, ", ") + "]";
+  }
+  if (node.is_floating_point()) {
+    char digits[32] = {};
+    std::to_chars(digits, digits + sizeof digits - 1, node.value_or(0.0));
+    return absl::StrCat(digits,
+                        std::strpbrk(digits, ".en") == nullptr ? ".0" : "");
+  }
+  std::ostringstream text;
+  text << toml::toml_formatter(node);
+  return text.str();
+}
+
+std::vector<std::string> TomlFile::Assignments(const toml::table& table) const {
+  static const RE2* const bare = new RE2(R"([\w-]+)");
+  std::vector<std::string> lines;
+  for (const auto& [key, node] : EntriesAsWritten(table)) {
+    lines.push_back(absl::StrCat(RE2::FullMatch(key, *bare) ? key : Quote(key),
+                                 " = ", Literal(*node)));
+  }
+  return lines;
 }
 
 std::string TomlFile::Quote(const std::string& text) {

@@ -1,11 +1,14 @@
-// A TOML file that a person wrote, and errors that point into it.
+// A TOML document that a person wrote or gave as flags, and errors that point
+// into it.
 #ifndef BOARDBENCH_COORDINATOR_CONFIG_TOML_FILE_H_
 #define BOARDBENCH_COORDINATOR_CONFIG_TOML_FILE_H_
 
 #include <toml++/toml.h>
 
+#include <map>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -18,17 +21,21 @@ namespace boardbench {
 inline constexpr size_t kMaxTomlBytes = size_t{4} << 20;
 inline constexpr size_t kMaxTomlDepth = 32;
 
-// Every error is InvalidArgument and starts with "FILE:LINE: ".
+// Every error is InvalidArgument and starts with "FILE:LINE: ", or the flag.
 class TomlFile {
  public:
   static absl::StatusOr<TomlFile> Parse(std::string_view bytes,
                                         const std::string& name);
 
+  // Says that `flag` gave all that was added to the root since the last call.
+  void Attribute(const std::string& flag);
+
   const toml::table& root() const { return root_; }
+  toml::table& root() { return root_; }
   // As UTF-8 with "\n" line ends.
   const std::string& text() const { return text_; }
 
-  // "FILE:LINE".
+  // "FILE:LINE", or the flag.
   std::string Locate(const toml::node& node) const;
   absl::Status Error(const toml::node& node, absl::string_view message) const;
 
@@ -44,6 +51,16 @@ class TomlFile {
   absl::StatusOr<std::vector<const toml::table*>> Tables(
       const std::string& key) const;
 
+  // TOML tables keep no order.
+  bool IsWrittenBefore(const toml::node& a, const toml::node& b) const;
+  using Entry = std::pair<std::string, const toml::node*>;
+  std::vector<Entry> EntriesAsWritten(const toml::table& table) const;
+
+  // As TOML, on one line.
+  std::string Literal(const toml::node& node) const;
+  // "KEY = VALUE" for each entry.
+  std::vector<std::string> Assignments(const toml::table& table) const;
+
   // The items of a list, or the node itself.
   static std::vector<const toml::node*> Items(const toml::node& node);
 
@@ -54,6 +71,9 @@ class TomlFile {
   std::string name_;
   std::string text_;
   toml::table root_;
+  std::vector<std::string> flags_;
+  // Indexes into `flags_`.
+  std::map<const toml::node*, size_t> origins_;
 };
 
 }  // namespace boardbench

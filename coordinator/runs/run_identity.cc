@@ -14,24 +14,11 @@
 #include "common/rpc/version.h"
 #include "coordinator/devices/owner.h"
 #include "coordinator/runs/git_commit.h"
-#include "coordinator/suite/command_suite.h"
 
 namespace boardbench {
 namespace {
 
 constexpr size_t kLongestLabel = 200;
-
-// A --set as the suite has it, if a secret was taken out of it there.
-std::string WithoutSecrets(const std::string& entry, const Suite& suite) {
-  const std::string lines = KeyLines({entry}).value_or("");
-  if (absl::StrContains(suite.text, "\n" + lines)) return entry;
-  const std::string key = entry.substr(0, entry.find('='));
-  const std::string start = absl::StrCat("\n", key, " = ");
-  const size_t found = suite.text.rfind(start);
-  if (found == std::string::npos) return key + "=";
-  const std::string rest = suite.text.substr(found + start.size());
-  return absl::StrCat(key, "=", rest.substr(0, rest.find('\n')));
-}
 
 // Without secrets, and without what only says where the results go.
 std::vector<std::string> RepeatingCommand(const Suite& suite,
@@ -57,8 +44,7 @@ std::vector<std::string> RepeatingCommand(const Suite& suite,
   add("--time", own.time);
   for (const std::string& name : own.secrets) add("--secret", name);
   for (const std::string& path : own.outputs) add("--output", path);
-  for (const std::string& key : own.keys)
-    add("--set", WithoutSecrets(key, suite));
+  for (const std::string& entry : suite.set_flags) add("--set", entry);
   if (own.arguments.empty()) return words;
   words.emplace_back("--");
   // The suite may have given a file another path, so only its marks are taken.

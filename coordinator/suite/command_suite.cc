@@ -10,17 +10,16 @@
 #include <vector>
 
 #include "absl/algorithm/container.h"
-#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "common/base/gpu_visibility.h"
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
-#include "coordinator/config/toml_file.h"
 #include "coordinator/suite/concealer.h"
 #include "coordinator/suite/file_selection.h"
+#include "coordinator/suite/flag_case.h"
+#include "workloads/command/metrics.h"
 #include "workloads/command/rules.h"
 
 namespace boardbench {
@@ -43,10 +42,6 @@ bool IsScript(const Path& path) {
   return absl::c_linear_search(kEndings, path.extension().string());
 }
 
-std::string List(const std::vector<std::string>& items) {
-  return absl::StrCat("[", absl::StrJoin(items, ", "), "]");
-}
-
 bool IsOutside(const Path& path) {
   const Path plain = path.lexically_normal();
   return plain.is_absolute() || (!plain.empty() && *plain.begin() == "..");
@@ -59,11 +54,11 @@ std::string OwnName(const Path& path) {
       .filename();
 }
 
-// An item of `files`. One from outside the working folder goes by its own name.
-std::string FileItem(const std::string& path) {
-  if (!IsOutside(path)) return TomlFile::Quote(path);
-  return absl::StrCat("{ from = ", TomlFile::Quote(path),
-                      ", to = ", TomlFile::Quote(OwnName(path)), " }");
+// One from outside the working folder goes by its own name.
+void AddFileItem(const std::string& path, toml::array& files) {
+  if (!IsOutside(path)) return files.push_back(ValidUtf8(path));
+  files.push_back(
+      toml::table{{"from", ValidUtf8(path)}, {"to", ValidUtf8(OwnName(path))}});
 }
 
 // An absolute path is the device's own, unless it names a script here.
@@ -73,7 +68,14 @@ bool IsSentFromOutside(const Path& path) {
          (path.is_relative() || IsScript(path)) && !EnvironmentOf(path);
 }
 
-absl::StatusOr<std::string> MetricKeys(const CommandLineCase& given) {
+absl::Status CheckPattern(const std::string& name, const std::string& pattern) {
+  google::protobuf::Struct params;
+  auto& metrics = *(*params.mutable_fields())["metrics"].mutable_struct_value();
+  (*metrics.mutable_fields())[ValidUtf8(name)] = TextValue(ValidUtf8(pattern));
+  return CheckPatterns(Params(params));
+}
+
+absl::Status AddMetrics(const CommandLineCase& given, FlagCase& made) {
   std::map<std::string, std::string> patterns;
   for (const std::string& metric : given.metrics) {
     const size_t equals = metric.find('=');
@@ -87,21 +89,27 @@ absl::StatusOr<std::string> MetricKeys(const CommandLineCase& given) {
   if (!patterns.contains(time) &&
       time.find_first_of(" ([\\*+?^$") != std::string::npos)
     patterns["time_s"] = std::exchange(time, "time_s");
-  std::string keys;
+  if (!patterns.empty()) made.Add("metrics", toml::table{}, "--metric");
   for (const auto& [name, pattern] : patterns) {
-    absl::StrAppend(&keys, "metrics.", TomlFile::Quote(name), " = ",
-                    TomlFile::Quote(pattern), "\n");
+    const std::string flag =
+        name == time && time != given.time ? "--time" : "--metric " + name;
+    if (const absl::Status valid = CheckPattern(name, pattern); !valid.ok())
+      return absl::InvalidArgumentError(
+          absl::StrCat(flag, ": ", valid.message()));
+    made.Find("metrics")->as_table()->insert(ValidUtf8(name),
+                                             ValidUtf8(pattern));
+    made.Attribute(flag);
   }
-  if (!time.empty())
-    absl::StrAppend(&keys, "time = ", TomlFile::Quote(time), "\n");
-  return keys;
+  if (!time.empty()) made.Add("time", ValidUtf8(time), "--time");
+  return absl::OkStatus();
 }
 
 // Nothing for no items, since the key would change the case's id.
-std::string ListKey(const char* key, const std::vector<std::string>& items) {
-  std::vector<std::string> quoted;
-  absl::c_transform(items, std::back_inserter(quoted), TomlFile::Quote);
-  return items.empty() ? "" : absl::StrCat(key, " = ", List(quoted), "\n");
+void AddList(const char* key, const std::vector<std::string>& items,
+             const char* flag, FlagCase& made) {
+  toml::array list;
+  for (const std::string& item : items) list.push_back(ValidUtf8(item));
+  if (!list.empty()) made.Add(key, std::move(list), flag);
 }
 
 // The first script among the arguments, else the program.
@@ -155,12 +163,6 @@ void SweepGpu(CaseTable& table) {
 
 }  // namespace
 
-bool SetsKey(const std::vector<std::string>& keys, const std::string& name) {
-  return absl::c_any_of(keys, [&](const std::string& entry) {
-    return absl::StripAsciiWhitespace(entry.substr(0, entry.find('='))) == name;
-  });
-}
-
 bool LooksLikeProgram(const std::string& path) {
   if (absl::EndsWithIgnoreCase(path, ".toml")) return false;
   if (IsScript(path)) return true;
@@ -169,25 +171,6 @@ bool LooksLikeProgram(const std::string& path) {
   if (std::filesystem::is_regular_file(path, ignored))
     std::ifstream(path).read(start.data(), std::ssize(start));
   return start.starts_with("#!") || start == "\177ELF";
-}
-
-absl::StatusOr<std::string> KeyLines(const std::vector<std::string>& keys) {
-  std::string lines;
-  for (const std::string& entry : keys) {
-    const size_t equals = entry.find('=');
-    if (equals == 0 || equals == std::string::npos) {
-      return absl::InvalidArgumentError(
-          "--set needs KEY=VALUE, such as timeout=1h");
-    }
-    std::string value = entry.substr(equals + 1);
-    // Spaced as in a suite.
-    if (entry[equals - 1] == ' ') absl::StripLeadingAsciiWhitespace(&value);
-    const bool is_toml = value.find_first_of("[{'\"") == 0 ||
-                         TomlFile::Parse("key = " + value, "--set").ok();
-    absl::StrAppend(&lines, entry.substr(0, equals), " = ",
-                    is_toml ? value : TomlFile::Quote(value), "\n");
-  }
-  return lines;
 }
 
 absl::StatusOr<Suite> CommandSuite(const CommandLineCase& given) {
@@ -201,17 +184,17 @@ absl::StatusOr<Suite> CommandSuite(const CommandLineCase& given) {
         "--secret takes a name alone; give the value in the environment, as in "
         "`NAME=VALUE boardbench run --secret NAME -- ...`");
   }
-  std::vector<std::string> words;
-  std::vector<std::string> files;
+  toml::array words;
+  toml::array files;
   for (const std::string& name : NamedFiles(given.arguments, ".")) {
-    files.push_back(FileItem(name));
+    AddFileItem(name, files);
   }
   for (const std::string& argument : given.arguments) {
     const std::string name = PlainName(PathInArgument(argument));
     const std::string pattern = absl::StrReplaceAll(name, {{"{arch}", "*"}});
     if (pattern != name && IsScratchName(name) &&
         !PathsMatching(".", pattern).empty())
-      files.push_back(FileItem(name));
+      AddFileItem(name, files);
   }
   for (std::string argument : given.arguments) {
     if (ValidUtf8(argument) != argument) {
@@ -220,27 +203,25 @@ absl::StatusOr<Suite> CommandSuite(const CommandLineCase& given) {
     }
     if (const std::string path = PathInArgument(argument);
         IsSentFromOutside(path)) {
-      files.push_back(FileItem(path));
+      AddFileItem(path, files);
       argument.replace(argument.size() - path.size(), path.size(),
                        "./" + OwnName(path));
     }
-    words.push_back(TomlFile::Quote(argument));
+    words.push_back(argument);
   }
-  for (const std::string& path : given.files) files.push_back(FileItem(path));
-  ASSIGN_OR_RETURN(const std::string metrics, MetricKeys(given));
-  ASSIGN_OR_RETURN(const std::string others, KeyLines(given.keys));
+  for (const std::string& path : given.files) AddFileItem(path, files);
+  constexpr char kOrigin[] = "the command line";
+  FlagCase made(kCommandWorkload, kOrigin);
+  made.Add("command", std::move(words), kOrigin);
+  made.Add("files", std::move(files), given.files.empty() ? kOrigin : "--file");
+  AddList("secrets", given.secrets, "--secret", made);
+  AddList("outputs", given.outputs, "--output", made);
+  RETURN_IF_ERROR(AddMetrics(given, made));
+  RETURN_IF_ERROR(made.Set(given.keys));
   const std::string name =
       CaseName(Concealer(".", {}).InArguments(given.arguments));
-  const bool named = SetsKey(given.keys, "name");
-  const std::string text = absl::StrCat(
-      "[[case]]\n", named ? "" : "name = " + TomlFile::Quote(name) + "\n",
-      "workload = \"command\"\ncommand = ", List(words),
-      "\nfiles = ", List(files), "\n", ListKey("secrets", given.secrets),
-      ListKey("outputs", given.outputs), metrics, others);
-  ASSIGN_OR_RETURN(Suite suite, ParseSuite(text, "the command line", "."));
-  suite.name = name;
-  suite.tables.front().location = "the command line";
-  return suite;
+  made.Add("name", name, kOrigin);
+  return made.Finish(name, ".");
 }
 
 absl::StatusOr<Suite> PairCpuWithGpu(const Suite& suite) {

@@ -11,18 +11,10 @@
 
 namespace boardbench {
 
-// Whether one of the KEY=VALUE entries of --set has this key.
-bool SetsKey(const std::vector<std::string>& keys, const std::string& name);
-
 // Whether a file that was given as a suite is a script or a program.
 bool LooksLikeProgram(const std::string& path);
 
-// A suite's lines for each KEY=VALUE of --set. A value is text unless it is
-// written as TOML, so that timeout=1h needs no quotes.
-absl::StatusOr<std::string> KeyLines(const std::vector<std::string>& keys);
-
-// For `boardbench run -- PROGRAM ARGUMENT...`. Its text is a suite file that
-// does the same.
+// For `boardbench run -- PROGRAM ARGUMENT...`.
 absl::StatusOr<Suite> CommandSuite(const CommandLineCase& given);
 
 // For --cpu-vs-gpu: every command runs with the GPU hidden and with it in

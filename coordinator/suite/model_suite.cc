@@ -1,32 +1,25 @@
 #include "coordinator/suite/model_suite.h"
 
-#include <algorithm>
 #include <filesystem>
 
 #include "absl/strings/match.h"
-#include "absl/strings/str_cat.h"
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
-#include "coordinator/config/toml_file.h"
-#include "coordinator/suite/command_suite.h"
+#include "coordinator/suite/flag_case.h"
 
 namespace boardbench {
 namespace {
 
 // Paths on a command line start at the working folder, not at the model's.
-void AnchorPaths(Sweep& sweep) {
-  const std::string& key = sweep.param->name;
-  if (key != "input" && key != "labels" && key != "reference" &&
-      key != "calibration")
-    return;
-  const auto anchor = [](std::vector<ParamValue>& values) {
-    for (ParamValue& value : values) {
-      if (value.string_value() != "random")
-        value = TextValue(std::filesystem::absolute(value.string_value()));
-    }
-  };
-  anchor(sweep.values);
-  for (auto& [backend, values] : sweep.by_backend) anchor(values);
+void AnchorPaths(toml::node& node) {
+  if (node.is_array()) {
+    for (toml::node& item : *node.as_array()) AnchorPaths(item);
+  } else if (node.is_table()) {
+    for (auto&& [backend, item] : *node.as_table()) AnchorPaths(item);
+  } else if (const std::string path = node.value_or(std::string());
+             !path.empty() && path != "random") {
+    *node.as_string() = ValidUtf8(std::filesystem::absolute(path).string());
+  }
 }
 
 }  // namespace
@@ -40,28 +33,19 @@ absl::StatusOr<Suite> MakeModelSuite(const std::string& path,
                                      const std::vector<std::string>& keys) {
   constexpr size_t kLongestName = 180;
   const Path model(path);
-  const auto unless_set = [&](const std::string& key,
-                              const std::string& value) {
-    return SetsKey(keys, key)
-               ? ""
-               : absl::StrCat(key, " = ", TomlFile::Quote(value), "\n");
-  };
-  ASSIGN_OR_RETURN(const std::string others, KeyLines(keys));
-  // The model's folder stays out of the case's id. TensorRT takes minutes to
-  // build an engine on a Nano.
-  const std::string text = absl::StrCat(
-      "[[case]]\n",
-      unless_set("name",
-                 ValidUtf8(model.stem().string().substr(0, kLongestName))),
-      "workload = \"inference\"\nmodel = ", TomlFile::Quote(model.filename()),
-      "\n", unless_set("timeout", "30m"), others);
-  ASSIGN_OR_RETURN(Suite suite,
-                   ParseSuite(text, "the command line", model.parent_path()));
-  suite.name = path;
-  CaseTable& table = suite.tables.front();
-  table.location = path;
-  if (model.has_parent_path()) std::ranges::for_each(table.sweeps, AnchorPaths);
-  return suite;
+  FlagCase made("inference", path);
+  // The model's folder stays out of the case's id.
+  made.Add("model", ValidUtf8(model.filename().string()), path);
+  RETURN_IF_ERROR(made.Set(keys));
+  made.Add("name", ValidUtf8(model.stem().string().substr(0, kLongestName)),
+           path);
+  // TensorRT takes minutes to build an engine on a Nano.
+  made.Add("timeout", "30m", path);
+  for (const char* key : {"input", "labels", "reference", "calibration"}) {
+    if (model.has_parent_path() && made.Find(key) != nullptr)
+      AnchorPaths(*made.Find(key));
+  }
+  return made.Finish(path, model.parent_path());
 }
 
 }  // namespace boardbench

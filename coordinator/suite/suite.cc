@@ -50,7 +50,6 @@ absl::StatusOr<std::vector<std::string>> ReadBackends(
 absl::StatusOr<std::vector<Sweep>> ReadSweeps(const TomlFile& file,
                                               const toml::table& table,
                                               const CaseTable& entry) {
-  // TOML tables keep no order.
   std::vector<std::pair<const toml::node*, const ParamSpec*>> written;
   for (const ParamSpec& param : entry.workload->params) {
     // Only the conditions pass the check of the suite's top.
@@ -58,8 +57,8 @@ absl::StatusOr<std::vector<Sweep>> ReadSweeps(const TomlFile& file,
         (table.contains(param.name) ? table : file.root()).get(param.name);
     if (node != nullptr) written.emplace_back(node, &param);
   }
-  absl::c_sort(written, [](const auto& a, const auto& b) {
-    return a.first->source().begin < b.first->source().begin;
+  absl::c_sort(written, [&](const auto& a, const auto& b) {
+    return file.IsWrittenBefore(*a.first, *b.first);
   });
   std::vector<Sweep> sweeps;
   for (const auto& item : written) {
@@ -189,6 +188,13 @@ absl::StatusOr<Suite> ParseSuite(std::string_view bytes,
   if (concealed.text != file.text()) {
     ASSIGN_OR_RETURN(file, TomlFile::Parse(concealed.text, name));
   }
+  return ReadCases(file, {.name = name,
+                          .text = file.text(),
+                          .directory = directory,
+                          .secrets = std::move(concealed.secrets)});
+}
+
+absl::StatusOr<Suite> ReadCases(const TomlFile& file, Suite suite) {
   RETURN_IF_ERROR(CheckTopKeys(file));
   ASSIGN_OR_RETURN(const v1::Settings settings,
                    ReadSettings(file, file.root(), DefaultSettings()));
@@ -200,10 +206,6 @@ absl::StatusOr<Suite> ParseSuite(std::string_view bytes,
         "one such as workload = \"matmul\"");
   }
 
-  Suite suite{.name = name,
-              .text = file.text(),
-              .directory = directory,
-              .secrets = std::move(concealed.secrets)};
   double cases = 0;
   for (const toml::table* table : tables) {
     const toml::node* workloads = table->get("workload");

@@ -11,6 +11,7 @@
 #include "absl/status/statusor.h"
 #include "common/base/secrets.h"
 #include "common/os/files.h"
+#include "coordinator/config/toml_file.h"
 #include "proto/job.pb.h"
 #include "workloads/catalog/catalog.h"
 
@@ -20,7 +21,7 @@ namespace boardbench {
 struct Sweep {
   const ParamSpec* param = nullptr;
   std::vector<ParamValue> values;
-  // "FILE:LINE".
+  // "FILE:LINE", or the flag.
   std::string location;
   // In place of `values`, if the suite gives them by back end.
   std::map<std::string, std::vector<ParamValue>> by_backend;
@@ -55,12 +56,17 @@ struct Suite {
   Secrets secrets;
   // Together they expand to at most kMaxCases.
   std::vector<CaseTable> tables;
+  // The KEY=VALUE of each --set that made it, with marks for the secrets.
+  std::vector<std::string> set_flags;
 };
 
 // Errors are InvalidArgument, with the file and line.
 absl::StatusOr<Suite> ParseSuite(std::string_view bytes,
                                  const std::string& name,
                                  const Path& directory);
+
+// Gives `suite` the tables of a document whose secrets are concealed.
+absl::StatusOr<Suite> ReadCases(const TomlFile& file, Suite suite);
 
 }  // namespace boardbench
 

@@ -25,6 +25,8 @@ struct Slot {
   std::string now;
 };
 
+using Replacements = std::map<const toml::node*, std::string>;
+
 class Slots {
  public:
   enum class Points { kAll, kFirst };
@@ -44,12 +46,11 @@ class Slots {
     AddEntries(table.get("params"), &Concealer::InParam);
   }
 
-  // Those that change, by their place in the text.
-  std::map<toml::source_position, std::string> Changes() const {
-    std::map<toml::source_position, std::string> changes;
+  Replacements Changes() const {
+    Replacements changes;
     for (const Slot& slot : slots_) {
       std::string now = concealer_.WhereverKnown(slot.now);
-      if (now != slot.was) changes[slot.node->source().begin] = std::move(now);
+      if (now != slot.was) changes[slot.node] = std::move(now);
     }
     return changes;
   }
@@ -174,9 +175,11 @@ void Advance(std::string_view text, toml::source_position& place) {
 }
 
 // Comments may hold an old secret, which no case needs.
-std::string Rewrite(const std::string& text,
-                    const std::map<toml::source_position, std::string>& changes,
+std::string Rewrite(const std::string& text, const Replacements& replacements,
                     Concealer for_comments) {
+  std::map<toml::source_position, std::string> changes;
+  for (const auto& [node, now] : replacements)
+    changes[node->source().begin] = now;
   static const RE2* const lexeme = new RE2(
       R"re((?s)("""(?:[^\\]|\\.)*?"{3,5}|'''.*?'{3,5}|"(?:[^"\\]|\\.)*"|'[^']*'|#[^\n]*|[\w+-]+|.))re");
   std::string rewritten;
@@ -196,12 +199,39 @@ std::string Rewrite(const std::string& text,
   return rewritten;
 }
 
-}  // namespace
+// Within a list or a table.
+void ReplaceInside(toml::node& node, Replacements& changes) {
+  const auto visit = [&](toml::node& item, const auto& put) {
+    const auto change = changes.extract(&item);
+    if (change.empty()) return ReplaceInside(item, changes);
+    // Text keeps its node, and so its place in the order.
+    item.is_string() ? void(*item.as_string() = change.mapped())
+                     : void(put(change.mapped()));
+  };
+  if (toml::array* list = node.as_array()) {
+    for (auto item = list->begin(); item != list->end(); ++item)
+      visit(*item, [&](const std::string& now) { list->replace(item, now); });
+  } else if (toml::table* table = node.as_table()) {
+    for (auto entry = table->begin(); entry != table->end(); ++entry) {
+      visit(entry->second, [&](const std::string& now) {
+        table->insert_or_assign(entry->first, now);
+      });
+    }
+  }
+}
 
-absl::StatusOr<ConcealedSuite> ConcealSuite(const TomlFile& file,
-                                            const Path& directory) {
+struct SecretsFound {
+  Concealer concealer;
+  Replacements changes;
+  Secrets secrets;
+};
+
+// `text` has the marks that are in the document already.
+absl::StatusOr<SecretsFound> FindInSuite(const TomlFile& file,
+                                         const std::string& text,
+                                         const Path& directory) {
   ASSIGN_OR_RETURN(const auto tables, file.Tables("case"));
-  Concealer concealer = ConcealerFor(tables, MarkedIn(file.text()), directory);
+  Concealer concealer = ConcealerFor(tables, MarkedIn(text), directory);
   Slots slots(concealer, Slots::Points::kAll);
   for (const toml::table* table : tables) {
     slots.AddCase(*table);
@@ -212,13 +242,29 @@ absl::StatusOr<ConcealedSuite> ConcealSuite(const TomlFile& file,
                      " values that are secrets by their name; list "
                      "those that are none in `not_secret`"));
   }
-  const auto changes = slots.Changes();
-  ConcealedSuite suite{file.text(), concealer.secrets()};
-  std::erase_if(suite.secrets,
+  SecretsFound found{concealer, slots.Changes(), concealer.secrets()};
+  std::erase_if(found.secrets,
                 [](const auto& entry) { return entry.second.empty(); });
-  if (!changes.empty() || absl::StrContains(suite.text, '#'))
-    suite.text = Rewrite(suite.text, changes, concealer);
+  return found;
+}
+
+}  // namespace
+
+absl::StatusOr<ConcealedSuite> ConcealSuite(const TomlFile& file,
+                                            const Path& directory) {
+  ASSIGN_OR_RETURN(const SecretsFound found,
+                   FindInSuite(file, file.text(), directory));
+  ConcealedSuite suite{file.text(), found.secrets};
+  if (!found.changes.empty() || absl::StrContains(suite.text, '#'))
+    suite.text = Rewrite(suite.text, found.changes, found.concealer);
   return suite;
+}
+
+absl::StatusOr<Secrets> ConcealInPlace(TomlFile& file, const Path& directory) {
+  ASSIGN_OR_RETURN(SecretsFound found,
+                   FindInSuite(file, file.Literal(file.root()), directory));
+  ReplaceInside(file.root(), found.changes);
+  return found.secrets;
 }
 
 }  // namespace boardbench

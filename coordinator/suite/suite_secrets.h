@@ -1,4 +1,4 @@
-// Takes the secrets out of a suite's text, before anything is made from it.
+// Takes the secrets out of a suite, before anything is made from it.
 #ifndef BOARDBENCH_COORDINATOR_SUITE_SUITE_SECRETS_H_
 #define BOARDBENCH_COORDINATOR_SUITE_SUITE_SECRETS_H_
 
@@ -20,6 +20,9 @@ struct ConcealedSuite {
 
 absl::StatusOr<ConcealedSuite> ConcealSuite(const TomlFile& file,
                                             const Path& directory);
+
+// The same for a document that flags made, which has no text.
+absl::StatusOr<Secrets> ConcealInPlace(TomlFile& file, const Path& directory);
 
 }  // namespace boardbench
 

@@ -162,14 +162,9 @@ absl::StatusOr<Values> ReadLists(const TomlFile& file, const toml::node& node,
 // Every combination of the entries; the one written first changes slowest.
 absl::StatusOr<Values> ReadTable(const TomlFile& file, const toml::table& table,
                                  const ParamSpec& param) {
-  std::vector<std::pair<std::string, const toml::node*>> entries;
-  for (const auto& [key, node] : table) entries.emplace_back(key.str(), &node);
-  absl::c_sort(entries, [](const auto& a, const auto& b) {
-    return a.second->source().begin < b.second->source().begin;
-  });
   Values tables(1);
   tables.front().mutable_struct_value();
-  for (const auto& [key, node] : entries) {
+  for (const auto& [key, node] : file.EntriesAsWritten(table)) {
     ASSIGN_OR_RETURN(const Values items, ReadItems(file, *node, param, key));
     if (tables.size() * items.size() > kMaxCases) {
       return file.Error(table,

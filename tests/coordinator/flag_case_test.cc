@@ -1,0 +1,105 @@
+// Suites that the command line gives.
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "coordinator/plan/plan.h"
+#include "coordinator/suite/command_suite.h"
+#include "coordinator/suite/model_suite.h"
+#include "tests/support/support.h"
+
+namespace boardbench {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::Not;
+using ::testing::StartsWith;
+
+absl::StatusOr<Suite> SuiteSetting(const std::vector<std::string>& keys) {
+  return CommandSuite({.arguments = {"true"}, .keys = keys});
+}
+
+std::vector<std::string> LabelsAndIds(const Suite& suite) {
+  const Plan plan = MakePlan(suite).value();
+  std::vector<std::string> cases;
+  for (const v1::Case& job_case : plan.job.cases())
+    cases.push_back(job_case.label() + " " + job_case.id());
+  return cases;
+}
+
+TEST(FlagCaseTest, ItsTextIsASuiteFileWithTheSameCasesInTheSameOrder) {
+  ASSERT_OK_AND_ASSIGN(
+      const Suite suite,
+      CommandSuite(
+          {.arguments = {"echo", "a \"b\"\n", "{z}{a}"},
+           .metrics = {"my.loss=loss (\\S+)"},
+           .time = "took (.*)",
+           .keys = {"env.Z=[1,2]",
+                    "params={z={from=1.0,to=2,times=1.5}, a=[0.1,1e30]}",
+                    "env.A=['x', false]", "timeout=1h", "name = mine"}}));
+  EXPECT_THAT(suite.text, HasSubstr("a = [0.1, 1e+30]"));
+  const std::vector<std::string> cases = LabelsAndIds(suite);
+  ASSERT_EQ(cases.size(), 16U);
+  EXPECT_THAT(cases[1], StartsWith("mine"));
+  EXPECT_THAT(cases[1], HasSubstr("a=1e+30"));
+  EXPECT_EQ(LabelsAndIds(ParseSuite(suite.text, "s.toml", ".").value()), cases);
+}
+
+TEST(FlagCaseTest, AnErrorNamesItsFlag) {
+  const auto error = [](const std::vector<std::string>& keys) {
+    return ErrorOf(SuiteSetting(keys));
+  };
+  EXPECT_THAT(error({"runs=1", "timeuot=1h"}),
+              StartsWith("--set timeuot: unknown key"));
+  EXPECT_THAT(error({"timeout=1"}),
+              StartsWith("--set timeout: timeout must be"));
+  EXPECT_THAT(error({"env.A=1", "env.B=[]"}), StartsWith("--set env.B: "));
+  EXPECT_THAT(error({"env.A=[1"}),
+              StartsWith("--set env.A: this is not valid TOML"));
+  EXPECT_EQ(error({"runs=1", "runs=2"}),
+            "--set runs: runs is given already, by --set runs");
+  EXPECT_THAT(error({"env={A=1}", "env.B=2"}), HasSubstr("given already"));
+  for (const char* entry : {"runs", "=1", "#=1", "runs=1\ntimeout='1h'"})
+    EXPECT_THAT(error({entry}), StartsWith("--set needs KEY=VALUE")) << entry;
+  EXPECT_THAT(
+      ErrorOf(CommandSuite({.arguments = {"true"}, .metrics = {"a=("}})),
+      StartsWith("--metric a: "));
+  EXPECT_THAT(ErrorOf(CommandSuite({.arguments = {"true"}, .time = "took ("})),
+              StartsWith("--time: "));
+  EXPECT_THAT(
+      ErrorOf(CommandSuite({.arguments = {"true"}, .outputs = {"../x"}})),
+      StartsWith("--output: "));
+}
+
+TEST(FlagCaseTest, NeitherTheTextNorTheFlagsKeepASecret) {
+  ASSERT_OK_AND_ASSIGN(
+      const Suite suite,
+      SuiteSetting({"env.A_KEY=hunter2abc", "env.PASSWORD=90210555",
+                    "setup=['true', '--token', 90210777]",
+                    "runs=1 # hunter2abc", "timeout=1h"}));
+  EXPECT_THAT(suite.set_flags,
+              ElementsAre("env.A_KEY=\"{secret:A_KEY}\"",
+                          "env.PASSWORD=\"{secret:PASSWORD}\"",
+                          "setup=[\"true\", \"--token\", \"{secret:TOKEN}\"]",
+                          "runs=1", "timeout=1h"));
+  EXPECT_EQ(suite.secrets, (Secrets{{"A_KEY", "hunter2abc"},
+                                    {"PASSWORD", "90210555"},
+                                    {"TOKEN", "90210777"}}));
+  for (const auto& [name, value] : suite.secrets)
+    EXPECT_THAT(suite.text, Not(HasSubstr(value)));
+}
+
+// `resume` reads that text in the model's folder.
+TEST(FlagCaseTest, AModelsTextFindsTheInputsOfTheWorkingFolder) {
+  ASSERT_OK_AND_ASSIGN(const Suite suite,
+                       MakeModelSuite("elsewhere/net.onnx", {"input=cat.bmp"}));
+  EXPECT_THAT(
+      suite.text,
+      HasSubstr("input = \"" + std::filesystem::absolute("cat.bmp").string()));
+  EXPECT_THAT(suite.set_flags, ElementsAre("input=cat.bmp"));
+}
+
+}  // namespace
+}  // namespace boardbench
