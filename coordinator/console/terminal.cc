@@ -7,12 +7,12 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "common/base/text.h"
+#include "coordinator/console/stop_signals.h"
 
 namespace boardbench {
 
-Terminal::Terminal(std::function<bool()> stopped)
-    : stopped_(std::move(stopped)),
-      tty_(isatty(STDIN_FILENO) == 1 ? open("/dev/tty", O_RDWR | O_CLOEXEC)
+Terminal::Terminal()
+    : tty_(isatty(STDIN_FILENO) == 1 ? open("/dev/tty", O_RDWR | O_CLOEXEC)
                                      : -1),
       can_ask_(tty_.valid()) {}
 
@@ -25,7 +25,7 @@ std::optional<std::string> Terminal::Ask(const std::string& question,
                                          Echo echo) {
   const MutexLock turn(question_mutex_);
   termios usual{};
-  if (!can_ask_ || stopped() || tcgetattr(tty_.get(), &usual) != 0)
+  if (!can_ask_ || StopRequests() > 0 || tcgetattr(tty_.get(), &usual) != 0)
     return std::nullopt;
   {
     const MutexLock lock(screen_mutex_);
@@ -51,7 +51,7 @@ std::optional<std::string> Terminal::Ask(const std::string& question,
 
 std::optional<std::string> Terminal::ReadLine() const {
   std::string line;
-  while (!stopped()) {
+  while (StopRequests() == 0) {
     pollfd event{.fd = tty_.get(), .events = POLLIN};
     if (poll(&event, 1, /*timeout=*/100) <= 0) continue;
     char c = 0;

@@ -3,7 +3,6 @@
 #define BOARDBENCH_COORDINATOR_CONSOLE_TERMINAL_H_
 
 #include <atomic>
-#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -16,10 +15,8 @@ namespace boardbench {
 // Thread-safe.
 class Terminal {
  public:
-  // `stopped` says whether the user has asked to stop.
-  explicit Terminal(std::function<bool()> stopped);
+  Terminal();
 
-  bool stopped() const { return stopped_(); }
   bool can_ask() const { return can_ask_; }
   bool is_asking() const { return asking_; }
   // For when something else is about to draw on the screen.
@@ -35,7 +32,6 @@ class Terminal {
  private:
   std::optional<std::string> ReadLine() const;
 
-  std::function<bool()> stopped_;
   Fd tty_;
   std::atomic<bool> can_ask_;
   std::atomic<bool> asking_ = false;

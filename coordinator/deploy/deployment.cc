@@ -141,8 +141,8 @@ class Deployment {
       return bundle_.bytes;
     }
     if (!credentials_) {
-      ASSIGN_OR_RETURN(credentials_,
-                       crew_.lab.IssueTo(Role::kAgent, target_.device.name));
+      ASSIGN_OR_RETURN(credentials_, crew_.lab.keys().IssueTo(
+                                         Role::kAgent, target_.device.name));
     }
     if (name == "ca.pem") return credentials_->authority;
     return name == "agent.pem" ? credentials_->certificate : credentials_->key;

@@ -29,7 +29,7 @@ std::string WhyNotInForce(const Answer& answer) {
 CommandResult RevokeAccess(const Lab& lab, const std::string& holder,
                            bool force) {
   RETURN_IF_ERROR(lab.Prepare());
-  const std::vector<std::string> holders = lab.Holders();
+  const std::vector<std::string> holders = lab.keys().Holders();
   if (!force &&
       !absl::c_linear_search(holders, absl::AsciiStrToLower(holder))) {
     return absl::InvalidArgumentError(absl::StrCat(

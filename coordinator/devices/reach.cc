@@ -6,7 +6,6 @@
 #include "absl/algorithm/container.h"
 #include "common/base/random_id.h"
 #include "common/base/status_macros.h"
-#include "coordinator/console/stop_signals.h"
 #include "coordinator/fleet/selector.h"
 #include "coordinator/remote/connection_limit.h"
 #include "coordinator/ssh/tunnel.h"
@@ -40,8 +39,8 @@ absl::StatusOr<Reach> Reach::Open(const Lab& lab,
   NetworkOptions options;
   // Checking them takes a good part of a short run, and `local` needs neither.
   if (!absl::c_all_of(devices, std::mem_fn(&Device::is_local))) {
-    ASSIGN_OR_RETURN(options.credentials, lab.CoordinatorCredentials());
-    ASSIGN_OR_RETURN(options.revocations, lab.Revocations());
+    ASSIGN_OR_RETURN(options.credentials, lab.keys().CoordinatorCredentials());
+    ASSIGN_OR_RETURN(options.revocations, lab.keys().Revocations());
   }
   Reach reach;
   if (absl::c_any_of(devices, std::mem_fn(&Device::is_local))) {
@@ -51,7 +50,7 @@ absl::StatusOr<Reach> Reach::Open(const Lab& lab,
     };
   }
   AllowManyConnections();
-  ASSIGN_OR_RETURN(reach.ssh, Ssh::Create([] { return StopRequests() > 0; }));
+  ASSIGN_OR_RETURN(reach.ssh, Ssh::Create());
   LogInToTunnels(*reach.ssh, devices);
   reach.network = MakeGrpcNetwork(std::move(options), *reach.ssh);
   return reach;

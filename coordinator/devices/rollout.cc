@@ -56,8 +56,7 @@ std::function<absl::Status(const Device&)> MakeAgentCheck(
 
 CommandResult WithCrew(const Lab& lab, const DeployOptions& options,
                        const std::function<CommandResult(const Crew&)>& work) {
-  ASSIGN_OR_RETURN(const auto ssh,
-                   Ssh::Create([] { return StopRequests() > 0; }));
+  ASSIGN_OR_RETURN(const auto ssh, Ssh::Create());
   ASSIGN_OR_RETURN(
       const auto passwords,
       SudoPasswords::Create(ssh->terminal(), options.sudo_password_file));
@@ -155,11 +154,12 @@ CommandResult DeployAgents(const Lab& lab, const DeployOptions& options) {
   for (const Target& target : targets)
     RETURN_IF_ERROR(lab.CheckRecordable(target.device));
   if (!options.dry_run) RETURN_IF_ERROR(lab.Prepare());
-  const absl::StatusOr<Credentials> loaded = lab.CoordinatorCredentials();
+  const absl::StatusOr<Credentials> loaded =
+      lab.keys().CoordinatorCredentials();
   if (!options.dry_run) RETURN_IF_ERROR(loaded.status());
   const Credentials credentials = loaded.value_or(Credentials());
   ASSIGN_OR_RETURN(const std::vector<v1::Revocation> revocations,
-                   lab.Revocations());
+                   lab.keys().Revocations());
 
   return WithCrew(lab, options, [&](const Crew& crew) {
     for (const Device& device : fleet) {
@@ -194,7 +194,8 @@ CommandResult RemoveAgents(const Lab& lab, const DeployOptions& options,
       const std::vector<Device> devices,
       ChooseBoards(lab, options.targets.hosts, options.targets.ssh));
   RETURN_IF_ERROR(lab.Prepare());
-  ASSIGN_OR_RETURN(const Credentials credentials, lab.CoordinatorCredentials());
+  ASSIGN_OR_RETURN(const Credentials credentials,
+                   lab.keys().CoordinatorCredentials());
   return WithCrew(lab, options, [&](const Crew& crew) {
     std::vector<std::pair<std::string, absl::Status>> outcomes(devices.size());
     InParallel(devices.size(), [&](size_t i) {

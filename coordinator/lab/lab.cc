@@ -96,9 +96,7 @@ absl::Status Lab::Prepare() const {
   if (!Exists(fleet_path())) {
     RETURN_IF_ERROR(WriteFileAtomically(fleet_path(), kNewFleet));
   }
-  if (Exists(CertificatePath(keys_path(), Role::kCoordinator)))
-    return absl::OkStatus();
-  return MakeKeys();
+  return keys().Prepare();
 }
 
 absl::StatusOr<std::optional<std::string>> Lab::Enroll(const Device& device,
@@ -112,14 +110,14 @@ absl::StatusOr<std::optional<std::string>> Lab::Enroll(const Device& device,
                    FleetWith(device, before, fleet_path()));
 
   ASSIGN_OR_RETURN(const Credentials credentials,
-                   IssueTo(Role::kAgent, device.name));
+                   keys().IssueTo(Role::kAgent, device.name));
   RETURN_IF_ERROR(CheckFreeFor(out, device.name, credentials.authority));
   const absl::Status saved = SaveCredentials(out, Role::kAgent, credentials);
   if (!saved.ok()) {
     return absl::InvalidArgumentError(
         absl::StrCat(saved.message(), "; choose another folder with --out"));
   }
-  RETURN_IF_ERROR(CopyRevocationsTo(out, credentials.authority));
+  RETURN_IF_ERROR(keys().CopyRevocationsTo(out, credentials.authority));
   RETURN_IF_ERROR(WriteFleet(fleet_path(), after));
   for (const Device& known : fleet) {
     if (known.name == device.name) return known.address;
@@ -154,13 +152,18 @@ absl::Status Lab::Forget(const std::string& name) const {
   });
 }
 
+absl::Status Lab::Revoke(const std::string& holder) const {
+  ASSIGN_OR_RETURN(const Fd lock, Lock());
+  return keys().Revoke(holder);
+}
+
 absl::Status Lab::Grant(const std::string& holder, const Path& out) const {
   RETURN_IF_ERROR(Prepare());
   const Lab granted(out);
   ASSIGN_OR_RETURN(const std::string fleet, ReadFile(fleet_path()));
   // Its holder may have edited the copy, which its digest then shows.
-  const Path digest = granted.keys_path() / "fleet.sha256";
-  if (Exists(granted.fleet_path()) && !Exists(granted.keys_path() / "ca.key")) {
+  const Path digest = granted.keys().directory() / "fleet.sha256";
+  if (Exists(granted.fleet_path()) && !granted.keys().CanIssue()) {
     const absl::StatusOr<std::string> present =
         ReadFile(granted.fleet_path(), kMaxTomlBytes);
     if (!present.ok() ||
@@ -169,7 +172,7 @@ absl::Status Lab::Grant(const std::string& holder, const Path& out) const {
       return RefuseToReplace(granted.fleet_path());
     }
   }
-  RETURN_IF_ERROR(GrantKeys(holder, granted));
+  RETURN_IF_ERROR(keys().Grant(holder, granted.keys()));
   RETURN_IF_ERROR(WriteFleet(granted.fleet_path(), fleet));
   return WriteFileAtomically(digest, Sha256Of(fleet), kPrivateFile);
 }

@@ -11,14 +11,10 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "common/os/files.h"
-#include "common/pki/credentials.h"
 #include "coordinator/fleet/fleet.h"
+#include "coordinator/lab/lab_keys.h"
 
 namespace boardbench {
-
-namespace v1 {
-class Revocation;
-}  // namespace v1
 
 // Several coordinators may use one lab at a time.
 class Lab {
@@ -40,16 +36,12 @@ class Lab {
   absl::Status Prepare() const;
 
   // After Prepare.
-  absl::StatusOr<Credentials> CoordinatorCredentials() const;
+  LabKeys keys() const { return LabKeys(directory_); }
 
   // Writes the device's credentials into `out` and puts it in the fleet.
   // Returns its earlier address, if it was there already.
   absl::StatusOr<std::optional<std::string>> Enroll(const Device& device,
                                                     const Path& out) const;
-
-  // After Prepare. Fails in a lab that Grant wrote.
-  absl::StatusOr<Credentials> IssueTo(Role role,
-                                      const std::string& holder) const;
 
   // Whether Record could edit the fleet file as it is now.
   absl::Status CheckRecordable(const Device& device) const;
@@ -61,26 +53,13 @@ class Lab {
   // but without the authority's key.
   absl::Status Grant(const std::string& holder, const Path& out) const;
 
-  // The coordinators that this lab is known to have issued credentials to.
-  std::vector<std::string> Holders() const;
-
-  // Shuts out all credentials issued to `holder` so far, on the agents that
-  // hear of it. If they include this lab's own, it gets new ones.
+  // LabKeys::Revoke, under the lock.
   absl::Status Revoke(const std::string& holder) const;
-
-  // For every Describe to pass on. Include proto/agent.pb.h to use it.
-  absl::StatusOr<std::vector<v1::Revocation>> Revocations() const;
 
  private:
   explicit Lab(Path directory) : directory_(std::move(directory)) {}
 
-  Path keys_path() const { return directory_ / "keys"; }
   absl::StatusOr<Fd> Lock() const;
-  absl::Status MakeKeys() const;
-  absl::Status GrantKeys(const std::string& holder, const Lab& granted) const;
-  absl::StatusOr<std::string> AuthorityKey() const;
-  absl::Status CopyRevocationsTo(const Path& directory,
-                                 const std::string& authority) const;
   absl::Status EditFleet(
       const std::function<absl::StatusOr<std::string>(const std::string&)>&
           edit) const;

@@ -10,6 +10,7 @@
 #include "absl/strings/strip.h"
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
+#include "coordinator/console/stop_signals.h"
 
 namespace boardbench {
 namespace {
@@ -99,7 +100,7 @@ absl::Status RemoteShell::WaitFor(short events, Seconds patience,
                                   bool heed_stop) const {
   constexpr std::chrono::milliseconds kTick{100};
   for (Seconds waited{}; waited < patience;) {
-    if (heed_stop && terminal_.stopped())
+    if (heed_stop && StopRequests() > 0)
       return absl::CancelledError("interrupted");
     pollfd event{.fd = link_.get(), .events = events};
     if (poll(&event, 1, kTick.count()) > 0) return absl::OkStatus();

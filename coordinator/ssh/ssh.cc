@@ -79,9 +79,8 @@ SshLogin LoginOf(const Device& device) {
   return login;
 }
 
-absl::StatusOr<std::unique_ptr<Ssh>> Ssh::Create(
-    std::function<bool()> stopped) {
-  std::unique_ptr<Ssh> ssh(new Ssh(std::move(stopped)));
+absl::StatusOr<std::unique_ptr<Ssh>> Ssh::Create() {
+  std::unique_ptr<Ssh> ssh(new Ssh);
   if (ssh->terminal_.can_ask()) {
     ASSIGN_OR_RETURN(ssh->askpass_, Askpass::Start(ssh->terminal_));
   }

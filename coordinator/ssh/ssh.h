@@ -2,7 +2,6 @@
 #ifndef BOARDBENCH_COORDINATOR_SSH_SSH_H_
 #define BOARDBENCH_COORDINATOR_SSH_SSH_H_
 
-#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -23,8 +22,7 @@ SshLogin LoginOf(const Device& device);
 // Thread-safe.
 class Ssh {
  public:
-  static absl::StatusOr<std::unique_ptr<Ssh>> Create(
-      std::function<bool()> stopped);
+  static absl::StatusOr<std::unique_ptr<Ssh>> Create();
 
   Terminal& terminal() { return terminal_; }
 
@@ -47,7 +45,7 @@ class Ssh {
                                 int errors) const;
 
  private:
-  explicit Ssh(std::function<bool()> stopped) : terminal_(std::move(stopped)) {}
+  Ssh() = default;
   void AwaitTurn() const;
   std::vector<std::string> Command(const SshLogin& login,
                                    const std::vector<std::string>& mode) const;

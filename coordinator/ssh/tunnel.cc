@@ -5,6 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "common/base/status_macros.h"
 #include "common/rpc/address.h"
+#include "coordinator/console/stop_signals.h"
 
 namespace boardbench {
 
@@ -49,7 +50,7 @@ void LogInToTunnels(Ssh& ssh, const std::vector<Device>& devices) {
   }
   for (const auto& [tunnel, connection] : attempts) {
     pollfd ended{.fd = connection.get(), .events = POLLIN};
-    while (!ssh.terminal().stopped() && poll(&ended, 1, /*timeout=*/100) <= 0) {
+    while (StopRequests() == 0 && poll(&ended, 1, /*timeout=*/100) <= 0) {
     }
   }
   ssh.terminal().StopAsking();
