@@ -115,6 +115,18 @@ TEST(SensorsTest, AFileThatBlocksIsAskedOnlyOnceAndStallsNoRound) {
   release.set_value();
 }
 
+TEST(PowerSensorTest, OfTwoFamiliesSensorsTheWiderIsRead) {
+  const TempDir root;
+  AddRaplZone(root, "0", "package-0", "5");
+  const Path monitor = "sys/bus/i2c/drivers/ina3221x/6-0040/iio:device0";
+  root.Write(monitor / "rail_name_0", "VDD_IN");
+  root.Write(monitor / "in_power0_input", "3200");
+  const BoardFiles files(root.path());
+  const PowerSensor sensor(files);
+  EXPECT_EQ(sensor.source().scope(), "module");
+  EXPECT_DOUBLE_EQ(sensor.Watts({}, sensor.Read(files), {}).value(), 3.2);
+}
+
 TEST(PowerSensorTest, OnlyPowerSensorsMayBeReadWithRoot) {
   EXPECT_TRUE(IsPowerSensorFile("sys/class/powercap/intel-rapl:0/energy_uj"));
   EXPECT_TRUE(IsPowerSensorFile(
