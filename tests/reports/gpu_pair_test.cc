@@ -8,6 +8,7 @@
 
 #include "common/base/gpu_visibility.h"
 #include "reports/analysis/summarize.h"
+#include "reports/wording/sentences.h"
 #include "tests/reports/records.h"
 #include "tests/support/support.h"
 
