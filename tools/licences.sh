@@ -5,7 +5,7 @@
 AGENT_LIBRARIES=(
   libc6-dev libgrpc++-dev libgrpc-dev libprotobuf-dev libabsl-dev libssl-dev
   libc-ares-dev libre2-dev zlib1g-dev libeigen3-dev libcli11-dev
-  rapidjson-dev libutfcpp-dev
+  rapidjson-dev libdragonbox-dev libutfcpp-dev
 )
 # And those that only the coordinator adds.
 # shellcheck disable=SC2034  # Used by tools/dist.sh.

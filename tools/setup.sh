@@ -9,7 +9,7 @@ RUN_PACKAGES=(
   libabsl-dev libssl-dev zlib1g-dev libeigen3-dev libboost-dev
   libsqlitecpp-dev libsqlite3-dev libtomlplusplus-dev libcli11-dev
   rapidjson-dev libkainjow-mustache-dev libutfcpp-dev libflatbuffers-dev libstb-dev
-  libwebp-dev libexif-dev
+  libwebp-dev libexif-dev libdragonbox-dev
 )
 TEST_PACKAGES=(libgtest-dev libgmock-dev libboost-context-dev nlohmann-json3-dev python3 python3-venv)
 # The tests that use these skip without them.

@@ -43,8 +43,8 @@ TEST(JsonTest, EveryDoubleReadsBackExactly) {
 }
 
 TEST(JsonTest, NumbersKeepTheirKind) {
-  EXPECT_EQ(Written(std::vector{0.0, 1e5, 1e-4, 1e-5, 1e15}),
-            "[0.0,100000.0,0.0001,1e-05,1e+15]");
+  EXPECT_EQ(Written(std::vector{0.0, 1e5, 1e-4, 1e-5, 1e15, -2.5e-100}),
+            "[0.0,100000.0,0.0001,1e-05,1e+15,-2.5e-100]");
   EXPECT_EQ(ParseJson(Written(UINT64_MAX))->GetUint64(), UINT64_MAX);
   EXPECT_EQ(ParseJson(Written(INT64_MIN))->GetInt64(), INT64_MIN);
   EXPECT_EQ(ParseJson("0.0000000001e-2147483639")->GetDouble(), 0);
