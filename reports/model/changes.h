@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <vector>
+
 #include "reports/model/difference.h"
 #include "reports/model/observation.h"
 #include "reports/model/shift.h"

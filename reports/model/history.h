@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <vector>
+
 #include "reports/model/difference.h"
 #include "reports/model/observation.h"
 

@@ -19,6 +19,7 @@ struct LazyRun {
   std::function<absl::StatusOr<v1::DeviceRecord>(size_t device)> load;
 };
 
+// The same, for one device.
 using LoadDevice = std::function<absl::StatusOr<v1::DeviceRecord>()>;
 
 }  // namespace boardbench

@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <vector>
+
 #include "common/stats/interval.h"
 #include "proto/device.pb.h"
 #include "proto/event.pb.h"

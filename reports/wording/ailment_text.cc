@@ -1,5 +1,7 @@
 #include "reports/wording/ailment_text.h"
+
 #include <utility>
+
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <vector>
+
 #include "proto/device.pb.h"
 #include "reports/model/ailment.h"
 #include "reports/model/report.h"

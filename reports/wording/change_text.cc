@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "common/base/text.h"

@@ -1,5 +1,7 @@
 #include "reports/wording/fairness_text.h"
+
 #include <variant>
+
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"

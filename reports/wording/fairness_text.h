@@ -4,6 +4,7 @@
 
 #include <string>
 #include <vector>
+
 #include "reports/model/task.h"
 
 namespace boardbench {

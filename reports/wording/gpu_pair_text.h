@@ -3,6 +3,7 @@
 #define BOARDBENCH_REPORTS_WORDING_GPU_PAIR_TEXT_H_
 
 #include <string>
+
 #include "reports/model/report.h"
 
 namespace boardbench {

@@ -48,15 +48,8 @@ void AddScore(const Report& report, const Score& score, WordTable& table) {
   }
 }
 
-}  // namespace
-
-WordCell RatioTextCell(const Comparison& comparison) {
-  return {absl::StrCat(RatioText(comparison), " (",
-                       RatioIntervalText(comparison), ")"),
-          comparison.verdict == Verdict::kFaster ? TextStyle::kGood
-                                                 : TextStyle::kPlain};
-}
-
+// A result's status unless it is ok; else how it stands to the fastest, or to
+// the baseline if the user chose one.
 WordCell StandingCell(const Report& report, size_t index) {
   const Result& result = report.results[index];
   if (result.status != v1::CASE_OK) {
@@ -74,6 +67,15 @@ WordCell StandingCell(const Report& report, size_t index) {
   const Outcome outcome = OutcomeOf(report, report.cases[result.case_index]);
   return {FirstPlaceText(outcome),
           outcome == Outcome::kWon ? TextStyle::kGood : TextStyle::kPlain};
+}
+
+}  // namespace
+
+WordCell RatioTextCell(const Comparison& comparison) {
+  return {absl::StrCat(RatioText(comparison), " (",
+                       RatioIntervalText(comparison), ")"),
+          comparison.verdict == Verdict::kFaster ? TextStyle::kGood
+                                                 : TextStyle::kPlain};
 }
 
 std::string StandingHeader(const Report& report) {

@@ -25,10 +25,7 @@ struct WordTable {
 // "1.95× faster (1.90 – 2.01)".
 WordCell RatioTextCell(const Comparison& comparison);
 
-// A result's status unless it is ok; else how it stands to the fastest, or to
-// the baseline if the user chose one.
-WordCell StandingCell(const Report& report, size_t index);
-// The heading of those cells.
+// The heading of a TimeRow()'s last cell.
 std::string StandingHeader(const Report& report);
 
 // One row for each run; none for a lone run.

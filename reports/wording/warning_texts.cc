@@ -1,13 +1,14 @@
 #include "reports/wording/warning_texts.h"
+
+#include <cmath>
+#include <utility>
+#include <variant>
+
 #include "absl/strings/str_cat.h"
 #include "common/base/text.h"
 #include "reports/wording/ailment_text.h"
 #include "reports/wording/gpu_pair_text.h"
 #include "reports/wording/wording.h"
-
-#include <cmath>
-#include <utility>
-#include <variant>
 
 namespace boardbench {
 namespace {

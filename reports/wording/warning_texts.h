@@ -3,6 +3,7 @@
 #define BOARDBENCH_REPORTS_WORDING_WARNING_TEXTS_H_
 
 #include <string>
+
 #include "reports/model/report.h"
 #include "reports/model/warning.h"
 

@@ -1,9 +1,10 @@
 #include "reports/analysis/gate/changes.h"
-#include "reports/analysis/gate/shift.h"
 
 #include <algorithm>
 #include <set>
 #include <string>
+
+#include "reports/analysis/gate/shift.h"
 
 namespace boardbench {
 namespace {

@@ -2,8 +2,8 @@
 #ifndef BOARDBENCH_REPORTS_ANALYSIS_GATE_CHANGES_H_
 #define BOARDBENCH_REPORTS_ANALYSIS_GATE_CHANGES_H_
 
-#include <cstddef>
 #include <vector>
+
 #include "reports/model/changes.h"
 
 namespace boardbench {

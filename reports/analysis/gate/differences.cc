@@ -1,6 +1,8 @@
 #include "reports/analysis/gate/differences.h"
+
 #include <algorithm>
 #include <string>
+
 #include "absl/strings/str_cat.h"
 #include "reports/analysis/measure/facts.h"
 

@@ -4,6 +4,7 @@
 
 #include <optional>
 #include <vector>
+
 #include "reports/model/difference.h"
 #include "reports/model/observation.h"
 

@@ -2,7 +2,6 @@
 #ifndef BOARDBENCH_REPORTS_ANALYSIS_GATE_HISTORY_H_
 #define BOARDBENCH_REPORTS_ANALYSIS_GATE_HISTORY_H_
 
-#include <cstddef>
 #include "reports/model/history.h"
 
 namespace boardbench {

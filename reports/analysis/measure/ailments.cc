@@ -1,5 +1,7 @@
 #include "reports/analysis/measure/ailments.h"
+
 #include <algorithm>
+
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 

@@ -5,9 +5,9 @@
 #include <map>
 #include <span>
 #include <string>
+
 #include "proto/event.pb.h"
 #include "proto/job.pb.h"
-#include "reports/model/board_state.h"
 #include "reports/model/report.h"
 
 namespace boardbench {

@@ -1,7 +1,9 @@
 #include "reports/analysis/measure/facts.h"
+
 #include <algorithm>
 #include <cstdint>
 #include <utility>
+
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "common/base/text.h"
@@ -54,6 +56,7 @@ void AddRuntimes(const v1::DeviceFacts& facts, std::vector<Fact>& all) {
 
 }  // namespace
 
+// A new fact needs only its kind, its name and its value.
 std::vector<Fact> FactsOf(const v1::DeviceFacts& facts) {
   const uint32_t usable = facts.cpus_usable();
   std::vector<Fact> all = {

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+
 #include "proto/device.pb.h"
 #include "reports/model/difference.h"
 

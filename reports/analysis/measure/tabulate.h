@@ -5,6 +5,7 @@
 
 #include <span>
 #include <vector>
+
 #include "absl/status/statusor.h"
 #include "proto/record.pb.h"
 #include "reports/model/lazy_run.h"

@@ -1,6 +1,7 @@
 #include "reports/analysis/measure/work.h"
 
 #include <cmath>
+
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"

@@ -27,7 +27,7 @@ std::string WorkText(const v1::Case& spec);
 // workload; 0 if unknown.
 double InputAmount(const v1::Case& spec);
 
-// Never empty.
+// For people. Never empty.
 std::string LabelOf(const v1::Case& spec);
 
 // As text; empty if the case has no such parameter.

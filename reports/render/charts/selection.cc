@@ -1,8 +1,9 @@
 #include "reports/render/charts/selection.h"
-#include "reports/analysis/measure/board_state.h"
 
 #include <algorithm>
 #include <numeric>
+
+#include "reports/analysis/measure/board_state.h"
 
 namespace boardbench {
 namespace {

@@ -3,6 +3,7 @@
 #define BOARDBENCH_REPORTS_RENDER_TEXT_CHANGES_TEXT_H_
 
 #include <string>
+
 #include "reports/model/changes.h"
 
 namespace boardbench {

@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+
 #include "reports/wording/cell.h"
 
 namespace boardbench {
