@@ -38,7 +38,8 @@ boardbench_folder(coordinator/dispatch
   USES coordinator/console coordinator/plan coordinator/remote coordinator/store
        reports/wording)
 
-boardbench_folder(coordinator/deploy COLD USES coordinator/lab coordinator/ssh)
+boardbench_folder(coordinator/deploy COLD
+  USES coordinator/lab coordinator/ssh workloads/inference)
 set(installer ${PROJECT_SOURCE_DIR}/deploy/installer)
 boardbench_embed(coordinator_deploy ${installer}/board.sh kInstallerBoard)
 boardbench_embed(coordinator_deploy ${installer}/service.sh kInstallerService)

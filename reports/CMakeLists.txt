@@ -2,7 +2,7 @@ boardbench_folder(reports/model USES common/stats)
 
 boardbench_folder(reports/analysis/measure USES common/pki reports/model workloads/command
   LIBRARIES workload_specs absl::flat_hash_map absl::time)
-boardbench_folder(reports/analysis/compare USES reports/analysis/measure)
+boardbench_folder(reports/analysis/compare USES reports/analysis/measure workloads/inference)
 boardbench_folder(reports/analysis/explain USES reports/analysis/compare)
 boardbench_folder(reports/analysis/gate USES reports/analysis/compare)
 boardbench_folder(reports/analysis USES reports/analysis/explain)

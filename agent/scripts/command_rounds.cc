@@ -11,6 +11,7 @@
 #include "agent/storage/disk.h"
 #include "common/base/limits.h"
 #include "common/os/folder_sync.h"
+#include "workloads/catalog/catalog.h"
 #include "workloads/command/homes.h"
 #include "workloads/command/rules.h"
 
@@ -57,7 +58,7 @@ void CommandRounds::CleanUpLeftovers() {
 
 RoundResult CommandRounds::Run(const v1::Case& job_case, const Path& cache_dir,
                                const Interrupt& interrupt) {
-  if (job_case.workload() != kCommandWorkload) {
+  if (!IsCommand(job_case)) {
     return others_.Run(job_case, cache_dir, interrupt);
   }
   if (!options_.allowed) return CaseEnd(v1::CASE_UNSUPPORTED, kNotAllowed);

@@ -92,9 +92,8 @@ milliseconds ReadingInterval(const v1::Case& job_case) {
 
 // The GPU that a case may use. A command's is the first that it can see.
 std::optional<int> GpuIndexOf(const v1::Case& job_case) {
-  if (job_case.backend() == "cuda") {
-    return static_cast<int>(Params(job_case.params()).Integer("gpu"));
-  }
+  if (const Params params(job_case.params()); params.Has("gpu"))
+    return static_cast<int>(params.Integer("gpu"));
   const ParamValue* visible = GpuVariableOf(job_case);
   if (visible == nullptr) return std::nullopt;
   const std::string list = ParamText(*visible);

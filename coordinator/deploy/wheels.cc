@@ -16,23 +16,6 @@
 namespace boardbench {
 namespace {
 
-// Coral's own build, from the TensorFlow commit of its libedgetpu. It is also
-// the only one for Python 3.6.
-std::string CoralWheel(const WheelRequest& request) {
-  const std::string python = absl::StrCat("cp3", request.python_minor);
-  const std::string tags =
-      absl::StrCat(python, "-", python, request.python_minor < 8 ? "m" : "",
-                   "-linux_", request.architecture);
-  return absl::StrCat(
-      "https://github.com/google-coral/pycoral/releases/download/v2.0.0/"
-      "tflite_runtime-2.5.0.post1-",
-      tags, ".whl",
-      tags == "cp36-cp36m-linux_aarch64"
-          ? "#sha256="
-            "7c58b1a9fb2d2b24d6f0b0f8629ede7d288358e2cb93c68c3e4f78fd0ee7d1df"
-          : "");
-}
-
 // Older runtimes do not load under NumPy 2, and 1.19.5 dies of an illegal
 // instruction on a Jetson.
 std::string NumPyFor(const WheelRequest& request) {
@@ -84,7 +67,8 @@ absl::StatusOr<Wheels::Files> ReadWheels(const Path& folder) {
 std::vector<std::vector<std::string>> Attempts(const WheelRequest& request,
                                                bool from_folder) {
   std::vector<std::vector<std::string>> attempts;
-  for (const std::string& candidate : CandidatesFor(request, from_folder)) {
+  for (const std::string& candidate :
+       RuntimeNamed(request.runtime).wheels(request, from_folder)) {
     attempts.push_back({candidate, NumPyFor(request)});
     if (!from_folder) continue;
     // The user chose these, and the board may have the rest.
@@ -111,20 +95,6 @@ absl::StatusOr<int> MinorVersion(const std::string& text, int major) {
         absl::StrCat("\"", text, "\" is no version of the form ", major, ".N"));
   }
   return minor;
-}
-
-std::vector<std::string> CandidatesFor(const WheelRequest& request,
-                                       bool from_folder) {
-  if (request.runtime == "onnxruntime") {
-    if (from_folder) return {"onnxruntime-gpu", "onnxruntime"};
-    return {"onnxruntime"};
-  }
-  if (from_folder && request.has_libedgetpu)
-    return {"tflite-runtime==2.5.0.post1", "tflite-runtime", "ai-edge-litert"};
-  const bool suits_coral = request.has_libedgetpu && request.python_minor <= 9;
-  if (!from_folder && (suits_coral || request.python_minor == 6))
-    return {CoralWheel(request)};
-  return {"ai-edge-litert", "tflite-runtime"};
 }
 
 const absl::StatusOr<Wheels::Files>& Wheels::For(const WheelRequest& request) {

@@ -11,28 +11,12 @@
 
 #include "absl/status/statusor.h"
 #include "common/base/mutex.h"
+#include "workloads/inference/runtime.h"
 
 namespace boardbench {
 
-struct WheelRequest {
-  // "litert" or "onnxruntime".
-  std::string runtime;
-  std::string architecture;
-  // 6 for Python 3.6, and 27 for glibc 2.27.
-  int python_minor = 0;
-  int glibc_minor = 0;
-  bool has_libedgetpu = false;
-
-  // NOLINTNEXTLINE(modernize-use-nullptr): version 14 misreads the implied 0.
-  auto operator<=>(const WheelRequest&) const = default;
-};
-
 // The 6 of "3.6" or "3.6.9", if `major` is 3.
 absl::StatusOr<int> MinorVersion(const std::string& text, int major);
-
-// Requirements for pip, the best first.
-std::vector<std::string> CandidatesFor(const WheelRequest& request,
-                                       bool from_folder);
 
 // Thread-safe. Boards that are alike share one download.
 class Wheels {

@@ -12,6 +12,7 @@
 #include "absl/algorithm/container.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
 #include "common/base/gpu_visibility.h"
 #include "common/base/status_macros.h"
@@ -19,6 +20,7 @@
 #include "coordinator/suite/concealer.h"
 #include "coordinator/suite/file_selection.h"
 #include "coordinator/suite/flag_case.h"
+#include "workloads/catalog/catalog.h"
 #include "workloads/command/metrics.h"
 #include "workloads/command/rules.h"
 
@@ -30,7 +32,7 @@ constexpr char kProbes[] = R"(
 # empty and unset.
 [[case]]
 name = "gpu-probe"
-workload = "launch"
+workload = "%s"
 wait = ["end", "each"]
 budget = "2s"
 timeout = "2m"
@@ -121,7 +123,7 @@ std::string CaseName(const std::vector<std::string>& arguments) {
   const std::string name =
       Path(script == arguments.end() ? arguments.front() : *script).filename();
   constexpr size_t kLongest = 100;
-  return name.empty() || name.size() > kLongest ? kCommandWorkload : name;
+  return name.empty() || name.size() > kLongest ? "command" : name;
 }
 
 // A probe speaks only for the power mode and clocks that it ran in.
@@ -211,7 +213,7 @@ absl::StatusOr<Suite> CommandSuite(const CommandLineCase& given) {
   }
   for (const std::string& path : given.files) AddFileItem(path, files);
   constexpr char kOrigin[] = "the command line";
-  FlagCase made(kCommandWorkload, kOrigin);
+  FlagCase made(WorkloadWith(WorkloadRole::kCommand).name, kOrigin);
   made.Add("command", std::move(words), kOrigin);
   made.Add("files", std::move(files), given.files.empty() ? kOrigin : "--file");
   AddList("secrets", given.secrets, "--secret", made);
@@ -226,15 +228,16 @@ absl::StatusOr<Suite> CommandSuite(const CommandLineCase& given) {
 
 absl::StatusOr<Suite> PairCpuWithGpu(const Suite& suite) {
   const auto is_command = [](const CaseTable& table) {
-    return table.workload->name == kCommandWorkload;
+    return table.workload->role == WorkloadRole::kCommand;
   };
   if (absl::c_none_of(suite.tables, is_command)) {
     return absl::InvalidArgumentError(
         "--cpu-vs-gpu is for your own command, as in `boardbench run "
         "--cpu-vs-gpu -- python3 train.py`, or a suite that has one");
   }
-  ASSIGN_OR_RETURN(const Suite probes,
-                   ParseSuite(kProbes, "--cpu-vs-gpu", "."));
+  const std::string text =
+      absl::StrFormat(kProbes, WorkloadWith(WorkloadRole::kLaunchProbe).name);
+  ASSIGN_OR_RETURN(const Suite probes, ParseSuite(text, "--cpu-vs-gpu", "."));
   Suite paired = suite;
   for (size_t i = 0; i < suite.tables.size(); ++i) {
     if (!is_command(suite.tables[i])) continue;
@@ -242,7 +245,7 @@ absl::StatusOr<Suite> PairCpuWithGpu(const Suite& suite) {
     paired.tables.push_back(
         InConditionsOf(suite.tables[i], probes.tables.front()));
   }
-  paired.text += kProbes;
+  paired.text += text;
   return paired;
 }
 

@@ -6,6 +6,7 @@
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
 #include "coordinator/suite/flag_case.h"
+#include "workloads/catalog/catalog.h"
 
 namespace boardbench {
 namespace {
@@ -33,7 +34,7 @@ absl::StatusOr<Suite> MakeModelSuite(const std::string& path,
                                      const std::vector<std::string>& keys) {
   constexpr size_t kLongestName = 180;
   const Path model(path);
-  FlagCase made("inference", path);
+  FlagCase made(WorkloadWith(WorkloadRole::kModel).name, path);
   // The model's folder stays out of the case's id.
   made.Add("model", ValidUtf8(model.filename().string()), path);
   RETURN_IF_ERROR(made.Set(keys));

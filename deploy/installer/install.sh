@@ -4,8 +4,8 @@
 #   probe   --name=NAME [--no-root]
 #   install --name=NAME --layout=system|home --authority=SHA256
 #           --bundle-digest=SHA256 --bundle-size=BYTES [OPTION...]
-#   python  --runtime=litert|onnxruntime, and the options of install
-#   runtime --runtime=litert|onnxruntime --wheel=SHA256:FILE..., and the same
+#   python  --runtime=NAME, and the options of install
+#   runtime --runtime=NAME --wheel=SHA256:FILE..., and the same
 #   remove  --name=NAME --layout=system|home
 #   log     --name=NAME --layout=system|home --lines=N [--follow]
 #

@@ -13,21 +13,20 @@ exec "${BOARDBENCH_PYTHON:-python3}" "$@"' python "$@"
 }
 
 # Loads the runtime, with any further arguments first on the path, and prints
-# CPU or GPU, its name and its version.
+# CPU or GPU, its name and its version. All but LiteRT are named as their package.
 LOAD_RUNTIME='
 import importlib, sys
 sys.path[:0] = sys.argv[2:]
 import numpy
-if sys.argv[1] == "onnxruntime":
-    import onnxruntime as package
-    device = package.get_device()
+if sys.argv[1] != "litert":
+    package = importlib.import_module(sys.argv[1])
 else:
     from importlib.machinery import PathFinder
     names = ("tflite_runtime", "ai_edge_litert")
     found = [n for folder in sys.path for n in names if PathFinder.find_spec(n, [folder])]
     package = importlib.import_module((found or names)[0])
     importlib.import_module(package.__name__ + ".interpreter")
-    device = "CPU"
+device = package.get_device() if hasattr(package, "get_device") else "CPU"
 print(device, package.__name__, getattr(package, "__version__", ""))'
 
 # Its arguments are a folder and the wheels.
@@ -96,7 +95,7 @@ stage_runtime() {
 }
 
 install_runtime() {
-  case $RUNTIME in litert | onnxruntime) ;; *) fail "there is no runtime \"$RUNTIME\"" ;; esac
+  case $RUNTIME in '' | *[!a-z0-9_]*) fail "there is no runtime \"$RUNTIME\"" ;; esac
   find_python
   if [ "$(cat "$PACKAGES/$RUNTIME/wheels.txt" 2>/dev/null)" = "$WHEELS" ] && load_runtime "$PACKAGES/$RUNTIME"; then
     say step "it has ${loaded##*PU } already"

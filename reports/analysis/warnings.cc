@@ -18,12 +18,13 @@ constexpr std::pair<v1::Mark::Kind, WarningKind> kMarkWarnings[] = {
     {v1::Mark::NOT_COOLED, WarningKind::kNotCooled},
     {v1::Mark::CONDITIONS_CHANGED, WarningKind::kConditionsChanged}};
 
-constexpr std::pair<const char*, WarningKind> kCaveatWarnings[] = {
-    {"fallback", WarningKind::kFallback},
-    {"gpu_unused", WarningKind::kGpuUnused},
-    {"cleanup", WarningKind::kCleanupFailed},
-    {"outputs", WarningKind::kOutputsMissed},
-    {"timing_only", WarningKind::kTimingOnly}};
+constexpr std::pair<std::optional<std::string> KnownCaveats::*, WarningKind>
+    kCaveatWarnings[] = {
+        {&KnownCaveats::fallback, WarningKind::kFallback},
+        {&KnownCaveats::gpu_unused, WarningKind::kGpuUnused},
+        {&KnownCaveats::cleanup, WarningKind::kCleanupFailed},
+        {&KnownCaveats::outputs, WarningKind::kOutputsMissed},
+        {&KnownCaveats::timing_only, WarningKind::kTimingOnly}};
 
 void WarnAboutResult(const Report& report, size_t index,
                      std::vector<Warning>& warnings) {
@@ -43,15 +44,11 @@ void WarnAboutResult(const Report& report, size_t index,
       warn(WarningKind::kInputsDiffer);
     }
   }
-  for (const auto& [name, kind] : kCaveatWarnings) {
-    const auto caveat = measured.caveats.find(name);
-    if (caveat != measured.caveats.end()) warn(kind, caveat->second);
+  for (const auto& [field, kind] : kCaveatWarnings) {
+    if (const auto& text = measured.known_caveats.*field) warn(kind, *text);
   }
-  if (!measured.verified && !measured.caveats.contains("timing_only")) {
-    const auto why = measured.details.find("unverified");
-    warn(WarningKind::kUnverified,
-         why == measured.details.end() ? "" : why->second);
-  }
+  if (!measured.verified && !measured.known_caveats.timing_only)
+    warn(WarningKind::kUnverified, measured.why_unverified);
   for (const Metric& metric : measured.metrics) {
     if (metric.name == "determination" && metric.value < 0)
       warn(WarningKind::kPoorFit);

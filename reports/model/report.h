@@ -51,6 +51,40 @@ struct Percentile {
   Seconds time{};
 };
 
+// What one operation asked of an accelerator: see v1::Round.
+struct AcceleratorCalls {
+  double launches = 0;
+  double syncs = 0;
+  double copies = 0;
+  double bytes_copied = 0;
+  // In the phases of those names.
+  double upload_bytes = 0;
+  double download_bytes = 0;
+  // The host's time in each kind of call, and that whole operation's.
+  Seconds launching{};
+  Seconds copying{};
+  Seconds waiting{};
+  Seconds profiled{};
+};
+
+// The GPU, while a user's command ran.
+struct WatchedGpu {
+  double load = 0;
+  // In one round.
+  double readings = 0;
+  bool always_idle = false;
+};
+
+// The caveats that reports act on, in the words of whoever gave them.
+struct KnownCaveats {
+  std::optional<std::string> fallback;
+  std::optional<std::string> gpu_unused;
+  std::optional<std::string> cleanup;
+  std::optional<std::string> outputs;
+  std::optional<std::string> timing_only;
+  std::optional<std::string> partial_accuracy;
+};
+
 // What a result's rounds add up to. Figures are medians over the rounds.
 struct Measurement {
   // Seconds per operation.
@@ -66,12 +100,24 @@ struct Measurement {
   uint64_t batch = 1;
   // By name, with w2 before w10.
   std::vector<Metric> metrics;
-  // From a back end that drives an accelerator: see v1::Round.
+
+  // As the rounds have them, only to be shown. Where rounds disagree on a
+  // detail, it has all their values, joined by ", ".
   std::map<std::string, double> counters;
-  // Where rounds disagree, all their values, joined by ", ".
   std::map<std::string, std::string> details;
-  // See v1::RoundReport.
   std::map<std::string, std::string> caveats;
+
+  // What those say that steers a report.
+  std::optional<AcceleratorCalls> calls;
+  std::optional<WatchedGpu> gpu;
+  // Of a command's whole run, what its own stopwatch leaves out.
+  std::optional<Seconds> outside;
+  // What was really used, where the runner tells.
+  std::optional<std::string> threads;
+  std::optional<std::string> arithmetic;
+  std::string why_unverified;
+  KnownCaveats known_caveats;
+
   std::vector<int32_t> predictions;
   // The first round's.
   std::string input_digest;

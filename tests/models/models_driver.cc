@@ -40,7 +40,7 @@ absl::Status Drive(const std::vector<std::string>& words) {
                              .python_minor = std::stoi(words.at(2)),
                              .has_libedgetpu = words.size() > 3};
   for (const std::string& candidate :
-       CandidatesFor(request, /*from_folder=*/false))
+       RuntimeNamed(request.runtime).wheels(request, /*from_folder=*/false))
     std::cout << candidate << "\n";
   return absl::OkStatus();
 }

@@ -15,6 +15,7 @@
 #include "reports/analysis/summarize.h"
 #include "reports/render/formats.h"
 #include "tests/reports/records.h"
+#include "workloads/catalog/catalog.h"
 
 namespace boardbench {
 namespace {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "reports/analysis/compare/comparisons.h"
+#include "reports/analysis/measure/round_keys.h"
 #include "reports/analysis/summarize.h"
 #include "reports/render/charts/case_charts.h"
 #include "reports/render/charts/plot.h"
@@ -182,6 +183,7 @@ TEST(Page, AnAccuracyChartStopsAtAllRightAndOwnsUpToPartialScores) {
     if (!result.measurement) continue;
     result.measurement->metrics = {{"accuracy", 1}};
     result.measurement->caveats["partial_accuracy"] = "on 5 of 10 inputs";
+    ReadKeys(*result.measurement);
   }
   EXPECT_THAT(Section(Page(report), "models"),
               AllOf(HasSubstr(">100%</text>"), Not(HasSubstr(">101%<")),

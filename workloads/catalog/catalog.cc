@@ -1,6 +1,8 @@
 #include "workloads/catalog/catalog.h"
 
+#include <algorithm>
 #include <iterator>
+#include <set>
 #include <utility>
 
 #include "absl/algorithm/container.h"
@@ -14,6 +16,13 @@ namespace {
 std::vector<WorkloadSpec>& Registry() {
   static auto* const workloads = new std::vector<WorkloadSpec>;
   return *workloads;
+}
+
+const WorkloadSpec* Registered(const std::string& name) {
+  for (const WorkloadSpec& spec : Registry()) {
+    if (spec.name == name) return &spec;
+  }
+  return nullptr;
 }
 
 }  // namespace
@@ -48,10 +57,33 @@ absl::StatusOr<const WorkloadSpec*> FindWorkload(const std::string& name) {
 }
 
 WorkloadRole RoleOf(const std::string& workload) {
-  for (const WorkloadSpec& spec : AllWorkloads()) {
-    if (spec.name == workload) return spec.role;
-  }
-  return WorkloadRole::kKernel;
+  const WorkloadSpec* spec = Registered(workload);
+  return spec == nullptr ? WorkloadRole::kKernel : spec->role;
+}
+
+bool IsProbe(const v1::Case& spec) {
+  return RoleOf(spec) >= WorkloadRole::kArithmeticProbe;
+}
+
+double TrafficBytes(const v1::Case& spec) {
+  const WorkloadSpec* workload = Registered(spec.workload());
+  const bool rereads = workload != nullptr && workload->passes != nullptr;
+  return spec.work().bytes() *
+         (rereads ? std::max(workload->passes(Params(spec.params())), 1.0) : 1);
+}
+
+bool IsVariantParam(const std::string& name) {
+  static const auto* const kNames = [] {
+    auto* names = new std::set<std::string>;
+    for (const WorkloadSpec& workload : AllWorkloads()) {
+      for (const ParamSpec& param : workload.params) {
+        if (param.variant && workload.role == WorkloadRole::kKernel)
+          names->insert(param.name);
+      }
+    }
+    return names;
+  }();
+  return kNames->contains(name);
 }
 
 const WorkloadSpec& WorkloadWith(WorkloadRole role) {

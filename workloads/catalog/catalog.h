@@ -23,6 +23,7 @@ enum class WorkloadRole {
   // A user's model, on a runtime.
   kModel,
   // Each finds one limit of a device, against which kernels are explained.
+  // These come last.
   kArithmeticProbe,
   kBandwidthProbe,
   kLaunchProbe,
@@ -43,6 +44,8 @@ struct WorkloadSpec {
   // The same on every device, so that times compare. Null if it is unknown, or
   // the planner sets it.
   v1::Work (*work)(const Params&) = nullptr;
+  // How often one operation reads the bytes of its work. Null for once.
+  double (*passes)(const Params&) = nullptr;
   // The most that a round allocates, its output check included, where it may
   // use `threads` threads.
   double (*memory_bytes)(const Params&, int threads) = nullptr;
@@ -68,6 +71,18 @@ WorkloadRole RoleOf(const std::string& workload);
 inline WorkloadRole RoleOf(const v1::Case& spec) {
   return RoleOf(spec.workload());
 }
+
+inline bool IsCommand(const v1::Case& spec) {
+  return RoleOf(spec) == WorkloadRole::kCommand;
+}
+bool IsProbe(const v1::Case& spec);
+
+// The bytes that one operation reads and writes, over all its passes.
+double TrafficBytes(const v1::Case& spec);
+
+// Whether a kernel's parameter says how to do the work, rather than what work
+// to do.
+bool IsVariantParam(const std::string& name);
 
 // The first that has it.
 const WorkloadSpec& WorkloadWith(WorkloadRole role);

@@ -16,8 +16,6 @@
 
 namespace boardbench {
 
-inline constexpr char kCommandWorkload[] = "command";
-
 // The parameters that each hold a program and its arguments.
 inline constexpr const char* kCommandParams[] = {"command", "setup", "prepare",
                                                  "cleanup"};

@@ -298,7 +298,7 @@ absl::Status Check(const Params& params) {
 }
 
 const bool kRegistered = RegisterWorkload({
-    .name = kCommandWorkload,
+    .name = "command",
     .role = WorkloadRole::kCommand,
     .summary = "Your own program or script, in a scratch folder",
     .metrics = "those of `metrics`; wall_s and outside_s; gpu_load",

@@ -30,6 +30,22 @@ bool RegisterRuntime(RuntimeSpec spec) {
 
 const std::vector<RuntimeSpec>& AllRuntimes() { return Runtimes(); }
 
+std::vector<std::string> InstallableRuntimes() {
+  std::vector<std::string> names;
+  for (const RuntimeSpec& runtime : Runtimes()) {
+    if (runtime.wheels != nullptr) names.push_back(runtime.name);
+  }
+  return names;
+}
+
+bool IsRuntimeSetting(const std::string& param) {
+  return absl::c_any_of(Runtimes(), [&](const RuntimeSpec& runtime) {
+    return absl::c_any_of(runtime.params, [&](const ParamSpec& own) {
+      return own.name == param && !own.quiet;
+    });
+  });
+}
+
 const RuntimeSpec& RuntimeNamed(const std::string& name) {
   return Runtimes().at(absl::c_find_if(Runtimes(),
                                        [&](const RuntimeSpec& runtime) {

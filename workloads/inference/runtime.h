@@ -25,6 +25,19 @@ struct ModelTraits {
   size_t edgetpu_operators = 0;
 };
 
+// A board's Python, for which `deploy --with` wants a runtime.
+struct WheelRequest {
+  std::string runtime;
+  std::string architecture;
+  // 6 for Python 3.6, and 27 for glibc 2.27.
+  int python_minor = 0;
+  int glibc_minor = 0;
+  bool has_libedgetpu = false;
+
+  // NOLINTNEXTLINE(modernize-use-nullptr): version 14 misreads the implied 0.
+  auto operator<=>(const WheelRequest&) const = default;
+};
+
 struct RuntimeSpec {
   // The back end's name, and the folder's.
   std::string name;
@@ -48,12 +61,21 @@ struct RuntimeSpec {
   // In place of `dtype`, or else the model's own.
   absl::StatusOr<std::string> (*choose_precision)(const ModelTraits&,
                                                   const Params&) = nullptr;
+  // Requirements for pip, the best first: from its index, or the user's folder.
+  std::vector<std::string> (*wheels)(const WheelRequest&,
+                                     bool from_folder) = nullptr;
 };
 
 // Call from a namespace-scope initializer in the runtime's spec.cc.
 bool RegisterRuntime(RuntimeSpec spec);
 
 const std::vector<RuntimeSpec>& AllRuntimes();
+
+// Those that have wheels.
+std::vector<std::string> InstallableRuntimes();
+
+// Whether it is a runtime's own parameter, and says how to run a model.
+bool IsRuntimeSetting(const std::string& param);
 
 // `name` must be one of the workload's back ends.
 const RuntimeSpec& RuntimeNamed(const std::string& name);

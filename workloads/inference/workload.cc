@@ -133,7 +133,7 @@ absl::Status Check(const Params& params) {
 
 WorkloadSpec InferenceWorkload() {
   WorkloadSpec spec{
-      .name = kInferenceWorkload,
+      .name = "inference",
       .role = WorkloadRole::kModel,
       .summary = "A LiteRT or ONNX model, on the runtimes that a device has",
       .metrics =

@@ -8,8 +8,6 @@
 
 namespace boardbench {
 
-inline constexpr char kInferenceWorkload[] = "inference";
-
 // A class for each must fit in one round's event.
 inline constexpr size_t kMaxInferenceInputs = 100'000;
 

@@ -1,9 +1,11 @@
 #include <optional>
 #include <string>
 
+#include "absl/strings/str_join.h"
 #include "coordinator/cli/command.h"
 #include "coordinator/cli/flags.h"
 #include "coordinator/devices/rollout.h"
+#include "workloads/inference/runtime.h"
 
 namespace boardbench {
 namespace {
@@ -70,11 +72,12 @@ class DeployCommand final : public LabCommand {
 
   void AddRuntimeFlags(CLI::App& command) {
     CLI::Option* with =
-        AddOption(command, "--with", "litert|onnxruntime", options_.runtimes,
+        AddOption(command, "--with", absl::StrJoin(InstallableRuntimes(), "|"),
+                  options_.runtimes,
                   "Install this model runtime for the agent's own use; may be "
                   "repeated")
             ->delimiter(',')
-            ->check(CLI::IsMember({"litert", "onnxruntime"}).description(""));
+            ->check(CLI::IsMember(InstallableRuntimes()).description(""));
     AddOption(command, "--wheels", "DIR", options_.wheels,
               "Take its wheels from this folder [fetch them with pip]")
         ->needs(with);

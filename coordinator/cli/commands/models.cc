@@ -10,6 +10,7 @@
 #include "coordinator/deploy/wheels.h"
 #include "coordinator/models/python_tools.h"
 #include "coordinator/runs/vision_files.h"
+#include "workloads/inference/runtime.h"
 
 namespace boardbench {
 namespace {
@@ -141,9 +142,9 @@ class ModelsCommand final : public LabCommand {
   void AddWheels() {
     CLI::App& command =
         Add("wheels", "Download a runtime's wheels, for `deploy --wheels`");
-    AddOption(command, "RUNTIME", "litert|onnxruntime", wheels_.runtime,
-              "litert or onnxruntime")
-        ->check(CLI::IsMember({"litert", "onnxruntime"}).description(""))
+    AddOption(command, "RUNTIME", absl::StrJoin(InstallableRuntimes(), "|"),
+              wheels_.runtime, absl::StrJoin(InstallableRuntimes(), " or "))
+        ->check(CLI::IsMember(InstallableRuntimes()).description(""))
         ->required();
     AddOption(command, "--python-version", "3.N", wheels_.python_version,
               "The board's Python")

@@ -12,6 +12,8 @@
 #include "absl/strings/str_cat.h"
 #include "reports/analysis/compare/comparisons.h"
 #include "reports/analysis/measure/work.h"
+#include "workloads/catalog/catalog.h"
+#include "workloads/inference/runtime.h"
 
 namespace boardbench {
 namespace {
@@ -128,8 +130,7 @@ void CompareNatives(const Side& a, const Side& b, Differences& found) {
   found.AddIfUnequal(kOtherWork, "workload", a.spec.workload(),
                      b.spec.workload());
   if (found.Gravest() == kOtherWork) return;
-  const bool vouched_for = a.spec.workload() == "command" &&
-                           !a.spec.group().empty() &&
+  const bool vouched_for = IsCommand(a.spec) && !a.spec.group().empty() &&
                            a.spec.group() == b.spec.group();
   const FairnessKind kind = vouched_for ? kOtherForm : kOtherWork;
   std::map<std::string, std::string> ours = WorkParams(a.spec);
@@ -160,8 +161,8 @@ void NoteOffsetPrecision(const v1::Case& a, const v1::Case& b,
 void CompareMeans(const v1::Case& a, const v1::Case& b, Differences& found) {
   found.AddIfUnequal(kHarmless, "back end", a.backend(), b.backend());
   for (const std::string& name : ParamNames(a, b)) {
-    const bool is_means = IsVariantParam(name) || name == "interval" ||
-                          name == "provider" || name == "dla";
+    const bool is_means =
+        IsVariantParam(name) || name == "interval" || IsRuntimeSetting(name);
     // One that a back end lacks is no difference of its own.
     const bool both_have = a.params().fields().contains(name) &&
                            b.params().fields().contains(name);
@@ -172,9 +173,7 @@ void CompareMeans(const v1::Case& a, const v1::Case& b, Differences& found) {
 }
 
 std::string ArithmeticOf(const Side& side) {
-  const auto found = side.measured.details.find("arithmetic");
-  return found == side.measured.details.end() ? PrecisionOf(side.spec)
-                                              : found->second;
+  return side.measured.arithmetic.value_or(PrecisionOf(side.spec));
 }
 
 // A device may compute in a wider type than the case asks for.

@@ -17,11 +17,8 @@ std::string ConditionsOf(const v1::Case& spec) {
 
 double ThreadsOf(const Report& report, size_t result) {
   // A workload may use fewer than it was given.
-  const auto& details = report.MeasurementAt(result).details;
-  const auto used = details.find("threads");
-  const std::string text = used != details.end()
-                               ? used->second
-                               : ParamOf(report.CaseAt(result), "threads");
+  const std::string text = report.MeasurementAt(result).threads.value_or(
+      ParamOf(report.CaseAt(result), "threads"));
   const auto& facts = report.devices[report.DeviceOf(result)].facts;
   if (text == "all") return facts ? facts->cpus_usable() : 0;
   double threads = 0;

@@ -11,6 +11,7 @@
 #include "reports/analysis/explain/probes.h"
 #include "reports/analysis/measure/measurement.h"
 #include "reports/analysis/measure/work.h"
+#include "workloads/catalog/catalog.h"
 
 namespace boardbench {
 namespace {
@@ -25,12 +26,8 @@ constexpr double kSmallestCacheBytes = 32 << 10;
 constexpr double kNoisyHalfWidth = 0.25;
 constexpr double kLeastGain = 1.2;
 
-// A workload's bytes count its data once, but each step of linreg reads it all.
-double TrafficBytes(const v1::Case& spec) {
-  const auto& params = spec.params().fields();
-  const auto steps = params.find("steps");
-  const bool rereads = spec.workload() == "linreg" && steps != params.end();
-  return spec.work().bytes() * (rereads ? steps->second.number_value() : 1);
+void NoteMissing(WorkloadRole probe, Bound& bound) {
+  bound.missing_probes.insert(WorkloadWith(probe).name);
 }
 
 // Explains one result.
@@ -44,6 +41,7 @@ class Analysis {
         result_(result),
         work_(report.CaseAt(result).work()),
         measured_(report.MeasurementAt(result)),
+        calls_(measured_.calls.value_or(AcceleratorCalls())),
         time_(measured_.time.value) {}
 
   Bound Steady() const {
@@ -71,7 +69,7 @@ class Analysis {
       part.bytes = steady.bytes;
     }
     parts[Cause::kTransfers].bytes +=
-        Counter("upload_bytes") + Counter("download_bytes");
+        calls_.upload_bytes + calls_.download_bytes;
     parts[Cause::kTransfers].count = 0;
 
     Bound bound{.result = result_, .timing = Timing::kOneOff};
@@ -85,11 +83,6 @@ class Analysis {
   }
 
  private:
-  double Counter(const std::string& name) const {
-    const auto found = measured_.counters.find(name);
-    return found == measured_.counters.end() ? 0 : std::max(found->second, 0.0);
-  }
-
   // Of memory and arithmetic, the limit that work done in `time` comes nearer.
   std::optional<Limit> NearestLimit(Seconds time) const {
     std::optional<Limit> nearest;
@@ -142,16 +135,16 @@ class Analysis {
   // The calls were timed in an operation of their own, which is scaled to the
   // median.
   Profile ScaledProfile() const {
-    const double calls =
-        Counter("launch_s") + Counter("copy_s") + Counter("sync_s");
-    const double wall = std::max(Counter("profiled_s"), calls);
-    if (wall == 0) return {};
+    const Seconds calls = calls_.launching + calls_.copying + calls_.waiting;
+    const Seconds wall = std::max(calls_.profiled, calls);
+    if (wall == Seconds(0)) return {};
     // A batch shares one wait, so there the excess is mostly waiting.
-    const bool keep = measured_.batch > 1 && Seconds(wall) > time_;
-    const auto scaled = [&](const std::string& name) {
-      return keep ? Seconds(Counter(name)) : time_ * (Counter(name) / wall);
+    const bool keep = measured_.batch > 1 && wall > time_;
+    const auto scaled = [&](Seconds part) {
+      return keep ? part : time_ * (part / wall);
     };
-    return {scaled("launch_s"), scaled("copy_s"), scaled("sync_s"),
+    return {scaled(calls_.launching), scaled(calls_.copying),
+            scaled(calls_.waiting),
             wall > calls ? time_ * (1 - calls / wall) : Seconds(0)};
   }
 
@@ -161,16 +154,16 @@ class Analysis {
     // Once the driver's queue is full, a launch call waits for earlier kernels.
     constexpr double kQueueDepth = 256;
     const bool may_block =
-        Counter("launches") > kQueueDepth * std::max(Counter("syncs"), 1.0);
+        calls_.launches > kQueueDepth * std::max(calls_.syncs, 1.0);
     const auto queued = probes_.Launches(result_, "end");
     if (!queued) {
       return may_block ? std::nullopt : std::optional(profile.launching);
     }
-    double empty = Counter("launches") / queued->per_s;
+    double empty = calls_.launches / queued->per_s;
     if (const auto awaited = probes_.Launches(result_, "each")) {
       // The operations of one sample share its last wait.
       const double waits =
-          std::max(Counter("syncs") - 1, 0.0) + 1.0 / measured_.batch;
+          std::max(calls_.syncs - 1, 0.0) + 1.0 / measured_.batch;
       empty += waits * std::max(1 / awaited->per_s - 1 / queued->per_s, 0.0);
     }
     return std::clamp(Seconds(empty),
@@ -197,16 +190,17 @@ class Analysis {
     if (!launch_time && work.cause == Cause::kKernels) {
       work.cause = Cause::kUnknown;
     }
-    return {
-        {Cause::kLaunches, launches, Counter("launches")},
-        {Cause::kTransfers, copies, Counter("copies"), Counter("bytes_copied")},
-        work,
-        {Cause::kHost, host}};
+    return {{Cause::kLaunches, launches, calls_.launches},
+            {Cause::kTransfers, copies, calls_.copies, calls_.bytes_copied},
+            work,
+            {Cause::kHost, host}};
   }
 
   void HoldWorkAgainstLimit(Bound& bound) const {
-    if (!probes_.Arithmetic(result_)) bound.missing_probes.insert("peak_flops");
-    if (!probes_.Bandwidth(result_)) bound.missing_probes.insert("bandwidth");
+    if (!probes_.Arithmetic(result_))
+      NoteMissing(WorkloadRole::kArithmeticProbe, bound);
+    if (!probes_.Bandwidth(result_))
+      NoteMissing(WorkloadRole::kBandwidthProbe, bound);
     bound.limit = NearestLimit(bound.parts.front().time);
     if (!bound.limit) return;
     if (bound.cause() == Cause::kKernels) {
@@ -234,7 +228,7 @@ class Analysis {
     const Part& part = bound.parts.front();
     const auto empty = probes_.Launches(result_, "end");
     if (!empty) {
-      bound.missing_probes.insert("launch");
+      NoteMissing(WorkloadRole::kLaunchProbe, bound);
     } else if (part.count > 0) {
       bound.limit = {Cause::kLaunches, empty->probe,
                      part.count / part.time.count(), empty->per_s};
@@ -251,10 +245,10 @@ class Analysis {
     };
     // An operation's own copies are not counted by direction.
     std::vector<Copies> all = {
-        {Counter("bytes_copied"), std::max(Counter("copies"), 1.0), "upload"}};
+        {calls_.bytes_copied, std::max(calls_.copies, 1.0), "upload"}};
     if (timing == Timing::kOneOff) {
-      all.push_back({Counter("download_bytes"), 1, "download"});
-      all.push_back({Counter("upload_bytes"), 1, "upload"});
+      all.push_back({calls_.download_bytes, 1, "download"});
+      all.push_back({calls_.upload_bytes, 1, "upload"});
     }
     std::optional<Probes::Rate> overall;
     double bytes = 0;
@@ -275,7 +269,7 @@ class Analysis {
     const Part& part = bound.parts.front();
     const auto pageable = CopyRate(bound.timing, "pageable");
     if (!pageable) {
-      bound.missing_probes.insert("transfer");
+      NoteMissing(WorkloadRole::kTransferProbe, bound);
       return;
     }
     bound.limit = {Cause::kTransfers, pageable->probe,
@@ -316,8 +310,8 @@ class Analysis {
       bound.doubts.insert(Doubt::kMissingProbe);
     }
     // A lone launch is always slower than one in a queue.
-    if (bound.timing == Timing::kSteady && Counter("launches") > 1 &&
-        Counter("launch_s") + Counter("copy_s") > 1.5 * time_.count()) {
+    if (bound.timing == Timing::kSteady && calls_.launches > 1 &&
+        calls_.launching + calls_.copying > 1.5 * time_) {
       bound.doubts.insert(Doubt::kCallsExceedTime);
     }
   }
@@ -332,7 +326,8 @@ class Analysis {
       bound.parts.pop_back();
     }
     const Cause cause = bound.cause();
-    if (cause == Cause::kUnknown) bound.missing_probes.insert("launch");
+    if (cause == Cause::kUnknown)
+      NoteMissing(WorkloadRole::kLaunchProbe, bound);
     if (cause == Cause::kLaunches) HoldLaunchesAgainstLimit(bound);
     if (cause == Cause::kTransfers) HoldCopiesAgainstLimit(bound);
     if (cause == Cause::kMemory || cause == Cause::kCompute ||
@@ -349,6 +344,7 @@ class Analysis {
   const size_t result_;
   const v1::Work& work_;
   const Measurement& measured_;
+  const AcceleratorCalls calls_;
   const Seconds time_;
 };
 

@@ -15,6 +15,7 @@
 #include "reports/analysis/explain/probes.h"
 #include "reports/analysis/measure/measurement.h"
 #include "reports/analysis/measure/work.h"
+#include "workloads/catalog/catalog.h"
 
 namespace boardbench {
 namespace {
@@ -57,7 +58,7 @@ void AddCommandSizes(const v1::Case& spec, const v1::Case& lead, size_t index,
 }
 
 bool ChangesWork(const Report& report, const SizeSweep::Series& series) {
-  if (report.cases[series.begin()->second].spec.workload() == "command")
+  if (IsCommand(report.cases[series.begin()->second].spec))
     return series.size() > 1;
   const v1::Work& least = report.cases[series.begin()->second].spec.work();
   const v1::Work& most = report.cases[series.rbegin()->second].spec.work();
@@ -183,7 +184,7 @@ std::vector<SizeSweep> FindSweeps(const Report& report) {
   for (size_t i = 0; i < report.cases.size(); ++i) {
     const v1::Case& spec = report.cases[i].spec;
     if (IsProbe(spec)) continue;
-    if (spec.workload() == "command") {
+    if (IsCommand(spec)) {
       const v1::Case* lead = leads.emplace(spec.group(), &spec).first->second;
       AddCommandSizes(spec, spec.group().empty() ? spec : *lead, i, candidates);
       continue;

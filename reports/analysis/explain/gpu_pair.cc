@@ -12,6 +12,7 @@
 #include "reports/analysis/compare/comparisons.h"
 #include "reports/analysis/compare/variants.h"
 #include "reports/analysis/measure/work.h"
+#include "workloads/catalog/catalog.h"
 
 namespace boardbench {
 namespace {
@@ -53,22 +54,10 @@ std::vector<std::pair<size_t, size_t>> PairedCases(const Report& report) {
   return pairs;
 }
 
-std::optional<double> Counter(const Measurement& measured,
-                              const std::string& name) {
-  const auto found = measured.counters.find(name);
-  if (found == measured.counters.end()) return std::nullopt;
-  return found->second;
-}
-
 ScriptSide SideOf(const Report& report, size_t result) {
   const Measurement& measured = report.MeasurementAt(result);
-  ScriptSide side{.result = result, .time = Seconds(measured.time.value)};
-  if (const auto outside = Counter(measured, "outside_s"))
-    side.outside = Seconds(*outside);
-  for (const Metric& metric : measured.metrics) {
-    if (metric.name == "gpu_load" && Counter(measured, "gpu_readings"))
-      side.gpu_load = metric.value;
-  }
+  ScriptSide side{result, Seconds(measured.time.value), measured.outside};
+  if (measured.gpu) side.gpu_load = measured.gpu->load;
   return side;
 }
 
@@ -78,7 +67,8 @@ void AddProbes(const Report& report, GpuPair& pair) {
   for (size_t i = 0; i < report.cases.size(); ++i) {
     const v1::Case& spec = report.cases[i].spec;
     const size_t probe = report.IndexOf(device, i);
-    if (spec.workload() != "launch" || ConditionsOf(spec) != conditions ||
+    if (RoleOf(spec) != WorkloadRole::kLaunchProbe ||
+        ConditionsOf(spec) != conditions ||
         !IsComparable(report.results[probe])) {
       continue;
     }
@@ -102,10 +92,7 @@ GpuUse JudgeUse(const Report& report, const GpuPair& pair) {
                       !pair.launch && !pair.awaited_launch;
     return none ? GpuUse::kNoGpu : GpuUse::kUnknown;
   }
-  // Rounds that disagree give "busy, idle".
-  const auto& details = report.MeasurementAt(pair.gpu.result).details;
-  const auto use = details.find("gpu_use");
-  if (use != details.end() && use->second == "idle") {
+  if (report.MeasurementAt(pair.gpu.result).gpu->always_idle) {
     return pair.readings >= kFewestReadings ? GpuUse::kNeverUsed
                                             : GpuUse::kUnknown;
   }
@@ -154,9 +141,10 @@ std::vector<GpuPair> FindGpuPairs(const Report& report) {
       pair.gpu = SideOf(report, gpu);
       pair.cpu = SideOf(report, cpu);
       pair.comparison = *comparison;
-      pair.readings =
-          Counter(report.MeasurementAt(gpu), "gpu_readings").value_or(0) *
-          static_cast<double>(report.results[gpu].rounds.size());
+      if (const auto& watched = report.MeasurementAt(gpu).gpu) {
+        pair.readings = watched->readings *
+                        static_cast<double>(report.results[gpu].rounds.size());
+      }
       AddProbes(report, pair);
       pair.use = JudgeUse(report, pair);
       InferCause(report, pair);

@@ -19,16 +19,10 @@ void KeepBest(const Probes::Rate& rate, std::optional<Probes::Rate>& best) {
 
 }  // namespace
 
-bool IsProbe(const v1::Case& spec) {
-  const std::string& name = spec.workload();
-  return name == "bandwidth" || name == "peak_flops" || name == "launch" ||
-         name == "transfer";
-}
-
 Probes::Probes(const Report& report) : report_(report) {
   for (size_t i = 0; i < report.results.size(); ++i) {
     if (IsProbe(report.CaseAt(i)) && IsComparable(report.results[i])) {
-      by_key_[Key(i, report.CaseAt(i).workload())].push_back(i);
+      by_key_[Key(i, RoleOf(report.CaseAt(i)))].push_back(i);
     }
   }
   for (auto& [key, probes] : by_key_) {
@@ -39,7 +33,7 @@ Probes::Probes(const Report& report) : report_(report) {
 
 std::optional<Probes::Rate> Probes::Arithmetic(size_t result) const {
   std::optional<Rate> best;
-  for (const size_t probe : Find(result, "peak_flops")) {
+  for (const size_t probe : Find(result, WorkloadRole::kArithmeticProbe)) {
     KeepBest({probe, report_.CaseAt(probe).work().flops() / Time(probe)}, best);
   }
   return best;
@@ -48,7 +42,8 @@ std::optional<Probes::Rate> Probes::Arithmetic(size_t result) const {
 std::optional<Probes::Rate> Probes::Bandwidth(size_t result) const {
   // A probe that is a little smaller meets the same caches.
   constexpr double kSlack = 0.8;
-  const std::vector<size_t> probes = Find(result, "bandwidth");
+  const std::vector<size_t> probes =
+      Find(result, WorkloadRole::kBandwidthProbe);
   std::optional<Rate> best;
   for (const size_t probe : probes) {
     if (Bytes(probe) >= kSlack * Bytes(result) || probe == probes.back()) {
@@ -61,7 +56,7 @@ std::optional<Probes::Rate> Probes::Bandwidth(size_t result) const {
 std::optional<Probes::Rate> Probes::Launches(size_t result,
                                              const std::string& wait) const {
   std::optional<Rate> best;
-  for (const size_t probe : Find(result, "launch")) {
+  for (const size_t probe : Find(result, WorkloadRole::kLaunchProbe)) {
     if (ParamOf(report_.CaseAt(probe), "wait") == wait) {
       KeepBest({probe, 1 / Time(probe)}, best);
     }
@@ -74,7 +69,7 @@ std::optional<Probes::Rate> Probes::Copies(size_t result, double bytes,
                                            const std::string& memory) const {
   std::optional<size_t> below;
   std::optional<size_t> above;
-  for (const size_t probe : Find(result, "transfer")) {
+  for (const size_t probe : Find(result, WorkloadRole::kTransferProbe)) {
     const v1::Case& spec = report_.CaseAt(probe);
     if (ParamOf(spec, "direction") != direction ||
         ParamOf(spec, "memory") != memory) {
@@ -99,17 +94,16 @@ std::optional<Probes::Rate> Probes::Copies(size_t result, double bytes,
   return rate;
 }
 
-std::string Probes::Key(size_t result, const std::string& workload) const {
+std::string Probes::Key(size_t result, WorkloadRole role) const {
   const v1::Case& spec = report_.CaseAt(result);
-  return absl::StrCat(report_.DeviceOf(result), " ", workload, " ",
-                      spec.backend(), " ", ThreadsOf(report_, result), " ",
+  return absl::StrCat(report_.DeviceOf(result), " ", static_cast<int>(role),
+                      " ", spec.backend(), " ", ThreadsOf(report_, result), " ",
                       ParamOf(spec, "isa"), " ", ParamOf(spec, "gpu"), " ",
                       ConditionsOf(spec));
 }
 
-std::vector<size_t> Probes::Find(size_t result,
-                                 const std::string& workload) const {
-  const auto found = by_key_.find(Key(result, workload));
+std::vector<size_t> Probes::Find(size_t result, WorkloadRole role) const {
+  const auto found = by_key_.find(Key(result, role));
   return found == by_key_.end() ? std::vector<size_t>() : found->second;
 }
 

@@ -11,10 +11,9 @@
 #include <vector>
 
 #include "reports/model/report.h"
+#include "workloads/catalog/catalog.h"
 
 namespace boardbench {
-
-bool IsProbe(const v1::Case& spec);
 
 class Probes {
  public:
@@ -42,9 +41,9 @@ class Probes {
                              const std::string& memory) const;
 
  private:
-  std::string Key(size_t result, const std::string& workload) const;
+  std::string Key(size_t result, WorkloadRole role) const;
   // From the least data to the most.
-  std::vector<size_t> Find(size_t result, const std::string& workload) const;
+  std::vector<size_t> Find(size_t result, WorkloadRole role) const;
   double Bytes(size_t result) const;
   double Time(size_t result) const;
 

@@ -11,6 +11,7 @@
 
 #include "common/base/power_trace.h"
 #include "reports/analysis/measure/measurement.h"
+#include "reports/analysis/measure/round_keys.h"
 
 namespace boardbench {
 namespace {
@@ -28,11 +29,9 @@ double Batch(const v1::Round& round) {
 // What one operation for each of the samples took on the clock. A paced round
 // has pauses, which are in no sample.
 double Elapsed(const v1::Round& round, std::span<const double> samples) {
-  const auto period = round.metrics().find("period_s");
-  const bool paced = period != round.metrics().end() &&
-                     round.details().contains("paced") && period->second > 0;
-  return paced ? period->second * static_cast<double>(samples.size())
-               : std::accumulate(samples.begin(), samples.end(), 0.0);
+  const std::optional<double> period = PacedPeriod(round);
+  return period ? *period * static_cast<double>(samples.size())
+                : std::accumulate(samples.begin(), samples.end(), 0.0);
 }
 
 double Elapsed(const v1::Round& round,

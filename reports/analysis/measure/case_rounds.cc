@@ -11,6 +11,7 @@
 #include "absl/status/statusor.h"
 #include "common/stats/interval.h"
 #include "reports/analysis/measure/measurement.h"
+#include "reports/analysis/measure/round_keys.h"
 
 namespace boardbench {
 namespace {
@@ -92,11 +93,8 @@ RoundTimes TimesOf(const v1::Round& round, double median_s) {
   Times with_transfers = {median_s};
   for (const auto& [phase, time] : round.phases_s()) {
     phases.push_back(time);
-    if (!IsTransferPhase(phase)) continue;
-    // The phase holds the process's first copy, which later ones beat.
-    const auto warm = round.counters().find("warm_" + phase + "_s");
-    with_transfers.push_back(warm == round.counters().end() ? time
-                                                            : warm->second);
+    if (IsTransferPhase(phase))
+      with_transfers.push_back(WarmTransfer(round, phase).value_or(time));
   }
   const double cold_s = Sum(phases, median_s);
   phases.push_back(round.inputs_s());

@@ -15,6 +15,7 @@
 #include "reports/analysis/measure/board_state.h"
 #include "reports/analysis/measure/case_rounds.h"
 #include "reports/analysis/measure/measurement.h"
+#include "reports/analysis/measure/round_keys.h"
 #include "workloads/command/rules.h"
 
 namespace boardbench {
@@ -112,19 +113,8 @@ class Endings {
 
   bool Has(const std::string& case_id) const { return own_.contains(case_id); }
 
-  // For a case that is ok, which has a reason only if its cleanup failed.
   void AddCaveats(const v1::Case& spec, Measurement& measured) const {
-    const auto own = own_.find(spec.id());
-    if (own == own_.end()) return;
-    const v1::CaseFinished& end = *own->second;
-    if (!end.reason().empty()) measured.caveats["cleanup"] = end.reason();
-    if (!end.outputs_missed().empty()) {
-      measured.caveats["outputs"] = end.outputs_missed();
-    } else if (end.outputs().empty() &&
-               spec.params().fields().contains("outputs")) {
-      measured.caveats["outputs"] =
-          "none was written, or the agent restarted before it sent them";
-    }
+    if (Has(spec.id())) AddEndCaveats(spec, *own_.at(spec.id()), measured);
   }
 
  private:

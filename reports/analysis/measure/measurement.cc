@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "absl/strings/str_join.h"
+#include "reports/analysis/measure/round_keys.h"
 
 namespace boardbench {
 namespace {
@@ -155,7 +156,7 @@ std::optional<Seconds> FirstTime(const Measurement& measured) {
 }
 
 bool IsAccelerated(const Measurement& measured) {
-  return measured.counters.contains("launches");
+  return measured.calls.has_value();
 }
 
 Measurement Measure(std::span<const v1::Round> rounds,
@@ -198,6 +199,7 @@ Measurement Measure(std::span<const v1::Round> rounds,
   if (!inputs.empty()) measured.inputs = Seconds(Median(inputs));
   if (!peaks.empty()) measured.peak_memory_bytes = MedianCount(peaks);
   measured.batch = MedianCount(batches);
+  ReadKeys(measured);
   return measured;
 }
 

@@ -8,6 +8,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "common/base/param_text.h"
+#include "workloads/catalog/catalog.h"
 
 namespace boardbench {
 namespace {
@@ -66,11 +67,6 @@ std::string LabelOf(const v1::Case& spec) {
 std::string ParamOf(const v1::Case& spec, const std::string& name) {
   const auto found = spec.params().fields().find(name);
   return found == spec.params().fields().end() ? "" : ParamText(found->second);
-}
-
-bool IsVariantParam(const std::string& name) {
-  return name == "threads" || name == "isa" || name == "gpu" ||
-         name == "mode" || name == "power_mode" || name == "clocks";
 }
 
 std::string PrecisionOf(const v1::Case& spec) {

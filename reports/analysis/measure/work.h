@@ -33,9 +33,6 @@ std::string LabelOf(const v1::Case& spec);
 // As text; empty if the case has no such parameter.
 std::string ParamOf(const v1::Case& spec, const std::string& name);
 
-// Whether a parameter says how to do the work, rather than what work to do.
-bool IsVariantParam(const std::string& name);
-
 // Of a case's arithmetic, such as "int8"; empty if it has none to state.
 std::string PrecisionOf(const v1::Case& spec);
 

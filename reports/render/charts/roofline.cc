@@ -16,6 +16,7 @@
 #include "reports/analysis/measure/work.h"
 #include "reports/render/charts/plot.h"
 #include "reports/wording/wording.h"
+#include "workloads/catalog/catalog.h"
 
 namespace boardbench {
 namespace {
@@ -62,9 +63,9 @@ void AddResult(const Report& report, size_t result, bool hints, Roof& roof) {
   const v1::Work& work = spec.work();
   const double time = report.MeasurementAt(result).time.value;
   const double gflops = work.flops() / time / kGiga;
-  if (spec.workload() == "peak_flops") {
+  if (RoleOf(spec) == WorkloadRole::kArithmeticProbe) {
     roof.gflops = std::max(roof.gflops, gflops);
-  } else if (spec.workload() == "bandwidth" &&
+  } else if (RoleOf(spec) == WorkloadRole::kBandwidthProbe &&
              work.bytes() >= roof.probe_bytes) {
     if (work.bytes() > roof.probe_bytes) roof.gb_per_s = 0;
     roof.probe_bytes = work.bytes();

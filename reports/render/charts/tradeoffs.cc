@@ -123,8 +123,8 @@ std::vector<Chart> AccuracyCharts(const Report& report) {
     std::set<std::string> names;
     bool partial = false;
     for (const size_t index : results) {
-      partial |=
-          report.MeasurementAt(index).caveats.contains("partial_accuracy");
+      partial |= report.MeasurementAt(index)
+                     .known_caveats.partial_accuracy.has_value();
       const v1::Case& spec = report.CaseAt(index);
       const std::string& shape = spec.task().input_shape();
       names.insert(by_inputs.size() > 1 && !shape.empty()

@@ -16,6 +16,7 @@
 #include "reports/wording/sentences.h"
 #include "reports/wording/tables.h"
 #include "reports/wording/wording.h"
+#include "workloads/catalog/catalog.h"
 
 namespace boardbench {
 namespace {
@@ -97,7 +98,7 @@ std::string Metrics(const Report& report, bool colour) {
   std::string text;
   for (size_t i = 0; i < report.cases.size(); ++i) {
     // A command has only those that its user asked for.
-    if (swept[i] && report.cases[i].spec.workload() != "command") continue;
+    if (swept[i] && !IsCommand(report.cases[i].spec)) continue;
     std::string lines;
     for (const size_t index : RankedThenRest(report, i)) {
       const Result& result = report.results[index];

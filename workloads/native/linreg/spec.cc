@@ -37,6 +37,7 @@ const bool kRegistered = RegisterWorkload({
                DataParam(), TargetParam(), ThreadsParam(), IsaParam(),
                GpuParam(), ModeParam()},
     .work = TrainingWork,
+    .passes = [](const Params& params) { return params.Real("steps"); },
     .memory_bytes = MemoryBytes,
 });
 

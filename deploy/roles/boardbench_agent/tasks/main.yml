@@ -5,7 +5,7 @@
       - boardbench_via in ['direct', 'ssh']
       - boardbench_env | reject('match', '[A-Za-z_][A-Za-z0-9_]*$') | list == []
       - boardbench_run_as is match('([A-Za-z0-9_][A-Za-z0-9._-]*)?$')
-      - boardbench_with | difference(['litert', 'onnxruntime']) == []
+      - boardbench_with | reject('match', '[a-z0-9_]+$') | list == []
     quiet: true
 
 - name: Look at the board

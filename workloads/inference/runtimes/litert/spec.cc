@@ -1,3 +1,4 @@
+#include "absl/strings/str_cat.h"
 #include "workloads/inference/runtime.h"
 
 namespace boardbench::litert {
@@ -10,12 +11,39 @@ absl::Status CheckModel(const ModelTraits& model) {
       "end edgetpu, or the model that it was compiled from");
 }
 
+// Coral's own build, from the TensorFlow commit of its libedgetpu. It is also
+// the only one for Python 3.6.
+std::string CoralWheel(const WheelRequest& request) {
+  const std::string python = absl::StrCat("cp3", request.python_minor);
+  const std::string tags =
+      absl::StrCat(python, "-", python, request.python_minor < 8 ? "m" : "",
+                   "-linux_", request.architecture);
+  return absl::StrCat(
+      "https://github.com/google-coral/pycoral/releases/download/v2.0.0/"
+      "tflite_runtime-2.5.0.post1-",
+      tags, ".whl",
+      tags == "cp36-cp36m-linux_aarch64"
+          ? "#sha256="
+            "7c58b1a9fb2d2b24d6f0b0f8629ede7d288358e2cb93c68c3e4f78fd0ee7d1df"
+          : "");
+}
+
+std::vector<std::string> Wheels(const WheelRequest& request, bool from_folder) {
+  if (from_folder && request.has_libedgetpu)
+    return {"tflite-runtime==2.5.0.post1", "tflite-runtime", "ai-edge-litert"};
+  const bool suits_coral = request.has_libedgetpu && request.python_minor <= 9;
+  if (!from_folder && (suits_coral || request.python_minor == 6))
+    return {CoralWheel(request)};
+  return {"ai-edge-litert", "tflite-runtime"};
+}
+
 const bool kRegistered = RegisterRuntime({
     .name = "litert",
     .rank = 1,
     .format = ModelFormat::kLiteRt,
     .threaded = true,
     .check_model = CheckModel,
+    .wheels = Wheels,
 });
 
 }  // namespace

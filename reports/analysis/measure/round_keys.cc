@@ -1,0 +1,87 @@
+#include "reports/analysis/measure/round_keys.h"
+
+#include <algorithm>
+
+namespace boardbench {
+namespace {
+
+template <typename Map>
+std::optional<typename Map::mapped_type> Lookup(const Map& map,
+                                                const std::string& key) {
+  const auto found = map.find(key);
+  if (found == map.end()) return std::nullopt;
+  return found->second;
+}
+
+AcceleratorCalls CallsOf(const std::map<std::string, double>& counters) {
+  const auto count = [&](const char* key) {
+    return std::max(Lookup(counters, key).value_or(0), 0.0);
+  };
+  return {.launches = count("launches"),
+          .syncs = count("syncs"),
+          .copies = count("copies"),
+          .bytes_copied = count("bytes_copied"),
+          .upload_bytes = count("upload_bytes"),
+          .download_bytes = count("download_bytes"),
+          .launching = Seconds(count("launch_s")),
+          .copying = Seconds(count("copy_s")),
+          .waiting = Seconds(count("sync_s")),
+          .profiled = Seconds(count("profiled_s"))};
+}
+
+KnownCaveats CaveatsOf(const std::map<std::string, std::string>& caveats) {
+  return {.fallback = Lookup(caveats, "fallback"),
+          .gpu_unused = Lookup(caveats, "gpu_unused"),
+          .cleanup = Lookup(caveats, "cleanup"),
+          .outputs = Lookup(caveats, "outputs"),
+          .timing_only = Lookup(caveats, "timing_only"),
+          .partial_accuracy = Lookup(caveats, "partial_accuracy")};
+}
+
+}  // namespace
+
+void ReadKeys(Measurement& measured) {
+  const auto& counters = measured.counters;
+  const auto& details = measured.details;
+  if (counters.contains("launches")) measured.calls = CallsOf(counters);
+  if (const auto outside = Lookup(counters, "outside_s"))
+    measured.outside = Seconds(*outside);
+  const auto load =
+      std::ranges::find(measured.metrics, "gpu_load", &Metric::name);
+  const auto readings = Lookup(counters, "gpu_readings");
+  if (readings && load != measured.metrics.end()) {
+    measured.gpu = {load->value, *readings,
+                    Lookup(details, "gpu_use") == "idle"};
+  }
+  measured.threads = Lookup(details, "threads");
+  measured.arithmetic = Lookup(details, "arithmetic");
+  measured.why_unverified = Lookup(details, "unverified").value_or("");
+  measured.known_caveats = CaveatsOf(measured.caveats);
+}
+
+void AddEndCaveats(const v1::Case& spec, const v1::CaseFinished& end,
+                   Measurement& measured) {
+  // Such a case has a reason only if its cleanup failed.
+  if (!end.reason().empty()) measured.caveats["cleanup"] = end.reason();
+  if (!end.outputs_missed().empty()) {
+    measured.caveats["outputs"] = end.outputs_missed();
+  } else if (end.outputs().empty() &&
+             spec.params().fields().contains("outputs")) {
+    measured.caveats["outputs"] =
+        "none was written, or the agent restarted before it sent them";
+  }
+  measured.known_caveats = CaveatsOf(measured.caveats);
+}
+
+std::optional<double> PacedPeriod(const v1::Round& round) {
+  const std::optional<double> period = Lookup(round.metrics(), "period_s");
+  return period > 0 && round.details().contains("paced") ? period
+                                                         : std::nullopt;
+}
+
+std::optional<double> WarmTransfer(const v1::Round& round,
+                                   const std::string& phase) {
+  return Lookup(round.counters(), "warm_" + phase + "_s");
+}
+
+}  // namespace boardbench

@@ -1,0 +1,30 @@
+// Reads the documented keys of a round's `counters`, `details` and `caveats`
+// into typed values. No other part of a report knows a key.
+#ifndef BOARDBENCH_REPORTS_ANALYSIS_MEASURE_ROUND_KEYS_H_
+#define BOARDBENCH_REPORTS_ANALYSIS_MEASURE_ROUND_KEYS_H_
+
+#include <optional>
+#include <string>
+
+#include "proto/event.pb.h"
+#include "reports/model/report.h"
+
+namespace boardbench {
+
+// Fills in the typed fields from the three maps and the metrics.
+void ReadKeys(Measurement& measured);
+
+// Gives an ok result the caveats that came with the end of its case.
+void AddEndCaveats(const v1::Case& spec, const v1::CaseFinished& end,
+                   Measurement& measured);
+
+// From the start of one operation to that of the next, if they were paced.
+std::optional<double> PacedPeriod(const v1::Round& round);
+
+// A transfer phase holds the process's first copy, which later ones beat.
+std::optional<double> WarmTransfer(const v1::Round& round,
+                                   const std::string& phase);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_REPORTS_ANALYSIS_MEASURE_ROUND_KEYS_H_
