@@ -5,7 +5,13 @@ set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME data)
 install(FILES LICENSE TYPE DOC)
 install(FILES README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs suites TYPE DOC)
-install(FILES deploy/boardbench.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+if(TARGET boardbench)
+  add_custom_command(OUTPUT boardbench.1
+    COMMAND boardbench __manual > boardbench.1 DEPENDS boardbench)
+  add_custom_target(manual_page ALL DEPENDS boardbench.1)
+  add_dependencies(portable_coordinator manual_page)
+  install(FILES ${PROJECT_BINARY_DIR}/boardbench.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+endif()
 
 set(share ${CMAKE_INSTALL_DATADIR})
 install(FILES deploy/completion/boardbench.bash

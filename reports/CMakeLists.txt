@@ -14,7 +14,6 @@ boardbench_folder(reports/render/text REGISTERS
   USES reports/analysis reports/render reports/wording)
 boardbench_folder(reports/render/document REGISTERS
   USES common/json reports/render reports/wording)
-boardbench_embed(reports_render_document ../docs/results.schema.json kResultsJsonSchema)
 boardbench_folder(reports/render/charts COLD REGISTERS USES reports/render reports/wording)
 boardbench_embed(reports_render_charts render/charts/charts.css kChartStyle)
 boardbench_folder(reports/render/page REGISTERS

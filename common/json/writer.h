@@ -30,7 +30,7 @@ enum class JsonLayout {
 
 // A value is a bool, a number, text, a duration (in its own unit), a message,
 // an optional, list or map of these, or a function that sets the keys of an
-// object.
+// object. A list of pairs is an object whose keys keep their order.
 class JsonWriter {
  public:
   explicit JsonWriter(JsonLayout layout, bool ascii = true);
@@ -182,6 +182,10 @@ void JsonWriter::Add(const Value& value) {
   } else if constexpr (requires { typename Value::mapped_type; }) {
     Add([&] {
       for (const auto* entry : Sorted(value)) Set(entry->first, entry->second);
+    });
+  } else if constexpr (requires { typename Value::value_type::second_type; }) {
+    Add([&] {
+      for (const auto& entry : value) Set(entry.first, entry.second);
     });
   } else {
     Open(/*list=*/true);

@@ -8,7 +8,7 @@
 #include "common/base/text.h"
 #include "common/json/writer.h"
 #include "coordinator/devices/survey.h"
-#include "reports/render/document/run_json.h"
+#include "reports/render/document/results_document.h"
 #include "reports/wording/ailment_text.h"
 
 namespace boardbench {

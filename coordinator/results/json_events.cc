@@ -8,6 +8,7 @@
 
 #include "common/base/status_macros.h"
 #include "coordinator/results/json_fields.h"
+#include "reports/render/document/results_document.h"
 
 namespace boardbench {
 namespace {
@@ -82,12 +83,10 @@ JobFrame::JobFrame() {
 absl::StatusOr<JobFrame> ReadJobFrame(const Json& device) {
   JobFrame frame;
   if (!Member(device, "name").IsString()) return MustBe("name", "text");
-  RETURN_IF_ERROR(
-      FillFields(device, {"name", "address", "tags", "price"}, frame.device));
-  RETURN_IF_ERROR(FillFields(
-      device, {"facts", "agent_version", "checkup", "reference_kernel_version"},
-      frame.started));
-  RETURN_IF_ERROR(FillFields(device, {"not_restored"}, frame.finished));
+  const auto& keys = StoredKeysOfResults().device;
+  RETURN_IF_ERROR(FillFields(device, keys, frame.device));
+  RETURN_IF_ERROR(FillFields(device, keys, frame.started));
+  RETURN_IF_ERROR(FillFields(device, keys, frame.finished));
   const Json& restarts = Member(device, "agent_restarts");
   frame.starts = frame.started.has_facts() ? 1 : 0;
   if (frame.starts > 0 && restarts.IsUint64()) {
@@ -99,8 +98,7 @@ absl::StatusOr<JobFrame> ReadJobFrame(const Json& device) {
 
 absl::Status AddResultEvents(const Json& result, v1::DeviceRecord& device) {
   v1::CaseFinished end;
-  RETURN_IF_ERROR(FillFields(
-      result, {"case_id", "status", "reason", "stop_reason", "outputs"}, end));
+  RETURN_IF_ERROR(FillFields(result, StoredKeysOfResults().result, end));
   if (end.status() == v1::CASE_STATUS_UNSPECIFIED) {
     return MustBe("status",
                   "ok, wrong, failed, timeout, unsupported, unreachable, "

@@ -162,9 +162,9 @@ absl::Status FillField(const std::string& key, const Json& value,
 }
 
 absl::Status FillFields(const Json& object,
-                        std::initializer_list<const char*> keys,
+                        const std::vector<std::string>& keys,
                         Message& message) {
-  for (const char* key : keys) {
+  for (const std::string& key : keys) {
     RETURN_IF_ERROR(FillField(key, Member(object, key), message));
   }
   return absl::OkStatus();

@@ -6,8 +6,8 @@
 
 #include <google/protobuf/message.h>
 
-#include <initializer_list>
 #include <string>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "common/json/reader.h"
@@ -18,9 +18,9 @@ namespace boardbench {
 absl::Status FillField(const std::string& key, const Json& value,
                        google::protobuf::Message& message);
 
-// From those of `keys` that `object` has.
+// From those of `keys` that both `object` and `message` have.
 absl::Status FillFields(const Json& object,
-                        std::initializer_list<const char*> keys,
+                        const std::vector<std::string>& keys,
                         google::protobuf::Message& message);
 
 // `"key" must be what`.

@@ -7,6 +7,7 @@
 #include "absl/strings/numbers.h"
 #include "common/base/status_macros.h"
 #include "coordinator/results/json_fields.h"
+#include "reports/render/document/results_document.h"
 
 namespace boardbench {
 namespace {
@@ -20,12 +21,7 @@ absl::Status FillCases(const Json& cases, v1::Job& job) {
     if (!ids.insert(StringOf(id)).second) continue;
     v1::Case& spec = *job.add_cases();
     spec.set_id(StringOf(id));
-    RETURN_IF_ERROR(FillCaseIdentity(item, spec));
-    RETURN_IF_ERROR(
-        FillFields(item,
-                   {"workload_version", "group", "against_case_id", "on",
-                    "files", "arch_files", "settings", "work", "task"},
-                   spec));
+    RETURN_IF_ERROR(FillFields(item, StoredKeysOfResults().a_case, spec));
   }
   return absl::OkStatus();
 }
@@ -35,12 +31,8 @@ absl::Status FillCases(const Json& cases, v1::Job& job) {
 absl::StatusOr<v1::RunRecord> ReadRunHead(const Json& head) {
   v1::RunRecord record;
   v1::RunPlan& plan = *record.mutable_plan();
-  RETURN_IF_ERROR(FillFields(head, {"finished_unix_s"}, record));
-  RETURN_IF_ERROR(
-      FillFields(head,
-                 {"run_id", "label", "git_commit", "git_dirty", "command",
-                  "started_unix_s", "coordinator_version"},
-                 plan));
+  RETURN_IF_ERROR(FillFields(head, StoredKeysOfResults().run, record));
+  RETURN_IF_ERROR(FillFields(head, StoredKeysOfResults().run, plan));
   if (plan.run_id().empty()) return MustBe("run_id", "text");
   const Json& suite = Member(head, "suite");
   RETURN_IF_ERROR(FillField("suite_name", Member(suite, "name"), plan));
@@ -57,11 +49,6 @@ absl::StatusOr<v1::RunRecord> ReadRunHead(const Json& head) {
   }
   RETURN_IF_ERROR(FillCases(Member(head, "cases"), job));
   return record;
-}
-
-absl::Status FillCaseIdentity(const Json& object, v1::Case& spec) {
-  return FillFields(object, {"name", "label", "workload", "backend", "params"},
-                    spec);
 }
 
 }  // namespace boardbench

@@ -11,9 +11,6 @@ namespace boardbench {
 // A run without devices, from the file's own keys or an item of `runs`.
 absl::StatusOr<v1::RunRecord> ReadRunHead(const Json& head);
 
-// What each result repeats of its case.
-absl::Status FillCaseIdentity(const Json& object, v1::Case& spec);
-
 }  // namespace boardbench
 
 #endif  // BOARDBENCH_COORDINATOR_RESULTS_JSON_PLAN_H_

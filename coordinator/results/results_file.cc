@@ -16,6 +16,7 @@
 #include "coordinator/results/json_fields.h"
 #include "coordinator/results/json_plan.h"
 #include "coordinator/results/results_index.h"
+#include "reports/render/document/results_document.h"
 
 namespace boardbench {
 namespace {
@@ -160,8 +161,9 @@ class RunSorter {
       if (spec == nullptr) spec = cases.Add();
       spec->set_id(first->case_id);
       ASSIGN_OR_RETURN(const Json result, source_.Parse(first->range));
-      RETURN_IF_ERROR(Located(source_, first->range.offset,
-                              FillCaseIdentity(result, *spec)));
+      RETURN_IF_ERROR(
+          Located(source_, first->range.offset,
+                  FillFields(result, StoredKeysOfResults().result, *spec)));
     }
     return absl::OkStatus();
   }

@@ -11,16 +11,10 @@
 #include "absl/strings/str_cat.h"
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
-#include "reports/render/document/results_schema.h"
+#include "reports/render/document/results_document.h"
 
 namespace boardbench {
 namespace {
-
-// The others hold figures, which are computed again.
-constexpr std::string_view kHeadKeys[] = {
-    "run_id",  "label",          "git_commit",      "git_dirty",
-    "command", "started_unix_s", "finished_unix_s", "coordinator_version",
-    "suite",   "shuffle_seed",   "cases",           "runs"};
 
 // A source as the library's stream, which gives zeros at its end.
 class SourceStream {
@@ -192,7 +186,7 @@ class Indexer
   absl::StatusOr<Json> ReadHead() const {
     std::string text;
     for (const auto& [key, range] : members_) {
-      if (std::ranges::count(kHeadKeys, key) == 0) continue;
+      if (std::ranges::count(StoredKeysOfResults().run, key) == 0) continue;
       ASSIGN_OR_RETURN(const std::string rest, source_.Read(range));
       absl::StrAppend(&text, text.empty() ? "{\"" : ",\"", key, "\"", rest);
     }

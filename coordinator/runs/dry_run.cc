@@ -9,7 +9,7 @@
 #include "common/base/param_text.h"
 #include "common/base/text.h"
 #include "common/json/writer.h"
-#include "reports/render/document/run_json.h"
+#include "reports/render/document/results_document.h"
 #include "reports/render/text/text_table.h"
 
 namespace boardbench {

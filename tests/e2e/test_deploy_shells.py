@@ -7,7 +7,7 @@ import subprocess
 import pytest
 from harness import BIN, SOURCE
 
-MANUAL = SOURCE / "deploy/boardbench.1"
+MANUAL = BIN.parent / "boardbench.1"
 COMPLETION = SOURCE / "deploy/completion"
 
 # Each prints what its shell offers after the text in $LINE.
@@ -40,8 +40,7 @@ def help_options(lab, command):
 
 
 def test_the_manual_page_is_that_of_this_command_line(lab):
-    remedy = "run: build/bin/boardbench __manual > deploy/boardbench.1"
-    assert MANUAL.read_text() == lab.call("__manual").stdout, remedy
+    assert MANUAL.read_text() == lab.call("__manual").stdout
 
 
 @pytest.mark.skipif(not shutil.which("mandoc"), reason="mandoc is not installed")

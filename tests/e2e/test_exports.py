@@ -198,7 +198,8 @@ def test_the_extension_chooses_the_format(lab):
 
 
 def test_the_schema_describes_a_fleet_and_refuses_a_result_without_a_time(lab):
-    assert lab.call("schema").stdout == SCHEMA.read_text()
+    remedy = "run: build/bin/boardbench schema > docs/results.schema.json"
+    assert lab.call("schema").stdout == SCHEMA.read_text(), remedy
     fleet = json.loads(made_up("json", "devices=12", "cases=7", "failures"))
     assert fleet["tasks"] and fleet["fleet"]["odd_boards"] and fleet["fleet"]["score"]
     for result in fleet["results"]:

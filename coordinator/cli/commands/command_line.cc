@@ -55,7 +55,7 @@ class CommandLine {
   }
 
   CommandResult Execute(int argc, char** argv) {
-    // For deploy/completion/ and deploy/boardbench.1.
+    // For deploy/completion/ and the manual page.
     const std::string first = argc > 1 ? argv[1] : "";
     if (first == "__complete" || first == "__manual") {
       std::cout << (first == "__manual"

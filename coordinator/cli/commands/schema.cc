@@ -2,14 +2,14 @@
 #include <string>
 
 #include "coordinator/cli/command.h"
-#include "reports/render/document/results_schema.h"
+#include "reports/render/document/results_document.h"
 
 namespace boardbench {
 namespace {
 
 class SchemaCommand final : public Command {
   CommandResult Start(const std::string& /*lab_flag*/) override {
-    std::cout << embedded::kResultsJsonSchema;
+    std::cout << ResultsJsonSchema();
     return ExitCode::kDone;
   }
 };

@@ -1,130 +1,154 @@
-#include "reports/render/document/findings_json.h"
-
-#include <cmath>
-#include <cstdint>
+// The `findings` of results.json, as docs/methods/explanations.md specifies
+// them.
 #include <iterator>
 #include <optional>
+#include <string>
+#include <utility>
+#include <variant>
 
 #include "absl/strings/str_cat.h"
 #include "reports/analysis/explain/explain.h"
-#include "reports/render/document/figures_json.h"
+#include "reports/render/document/parts.h"
 #include "reports/wording/gpu_pair_text.h"
 #include "reports/wording/sentences.h"
 #include "reports/wording/wording.h"
+#include "workloads/catalog/params.h"
 
 namespace boardbench {
 namespace {
 
 // Sizes and counts are integers where they are whole.
-void SetAmount(const char* key, std::optional<double> value, JsonWriter& json) {
-  if (value && std::abs(*value) < 0x1p53 && *value == std::floor(*value)) {
-    json.Set(key, static_cast<int64_t>(*value));
-  } else {
-    json.Set(key, value);
-  }
+std::optional<ParamValue> Amount(std::optional<double> value) {
+  return value ? std::optional(NumberValue(*value)) : std::nullopt;
 }
 
-void SetFigures(const Report& report, const Bound& bound, JsonWriter& json) {
-  json.Set("timing", bound.timing == Timing::kSteady ? "steady" : "one_off")
-      .Set("total_s", bound.total)
-      .Set("cause", CauseName(bound.cause()))
-      .Set("share", bound.share());
-  json.Each("parts", bound.parts, [&](const Part& part) {
-    json.Set("cause", CauseName(part.cause))
-        .Set("time_s", part.time)
-        .Set("share", part.time / bound.total);
-    if (part.count > 0) SetAmount("count", part.count, json);
-    if (part.bytes > 0) SetAmount("bytes", part.bytes, json);
-  });
-  json.SetIf(bound.limit.has_value(), "limit", [&] {
-    json.Set("of", CauseName(bound.limit->of))
-        .Set("probe_case_id", report.CaseAt(bound.limit->probe).id())
-        .Set("reached_per_s", bound.limit->reached_per_s)
-        .Set("limit_per_s", bound.limit->limit_per_s)
-        .Set("fraction", bound.limit->fraction());
-  });
-  SetComparison(report, "rival", bound.rival, json);
-  SetComparison(report, "cure", bound.cure, json);
-  SetAmount("pinned_gain", bound.pinned_gain, json);
-  json.List("doubts", [&] {
-    for (const Doubt doubt : bound.doubts) json.Add(DoubtName(doubt));
-  });
-  json.SetAny("missing_probes", bound.missing_probes);
-}
+struct Share {
+  const Part& part;
+  double of_total = 0;
+};
 
-void SetRace(const Report& report, const Race& race, JsonWriter& json) {
-  const std::vector<Lead>& leads = race.leads;
-  json.Set("outcome", leads.empty()       ? "undecided"
-                      : leads.size() == 1 ? "none"
-                      : leads.size() == 2 ? "crosses"
-                                          : "alternates");
-  json.List("brackets", [&] {
-    for (size_t i = 1; i < leads.size(); ++i) {
-      json.Add([&] {
-        SetAmount("low", leads[i - 1].to, json);
-        SetAmount("high", leads[i].from, json);
-        json.Set("becomes", VerdictName(leads[i].verdict));
-      });
-    }
-  });
-  json.Each("points", race.points, [&](const RacePoint& point) {
-    SetAmount("size", point.size, json);
-    json.Set("case_id", report.CaseAt(point.result).id());
-    SetComparison(report, point.comparison, json);
+std::vector<Share> SharesOf(const Bound& bound) {
+  return Mapped(bound.parts, [&](const Part& part) {
+    return Share{part, part.time / bound.total};
   });
 }
 
-void SetFigures(const Report& report, const Crossover& crossover,
-                JsonWriter& json) {
-  json.Set("param", report.sweeps[crossover.sweep].param)
-      .Set("steady", [&] { SetRace(report, crossover.steady, json); })
-      .SetIf(crossover.with_transfers.has_value(), "with_transfers",
-             [&] { SetRace(report, *crossover.with_transfers, json); });
+Shape<Bound> BoundShape() {
+  return Shape<Bound>()
+      .Key("timing", GET(it.timing == Timing::kSteady ? "steady" : "one_off"))
+      .Key("total_s", GET(it.total))
+      .Key("cause", GET(CauseName(it.cause())))
+      .Key("share", GET(it.share()))
+      .Key("parts", GET(SharesOf(it)),
+           Shape<Share>("part")
+               .Key("cause", GET(CauseName(it.part.cause)))
+               .Key("time_s", GET(it.part.time))
+               .Key("share", GET(it.of_total))
+               .Key("count", GET_IF(it.part.count > 0, Amount(it.part.count)))
+               .Key("bytes", GET_IF(it.part.bytes > 0, Amount(it.part.bytes))))
+      .Key("limit", GET_IF(it.limit, *it.limit),
+           Shape<Limit>("limit")
+               .Key("of", GET(CauseName(it.of)))
+               .Key("probe_case_id", GET(report.CaseAt(it.probe).id()))
+               .Key("reached_per_s", GET(it.reached_per_s))
+               .Key("limit_per_s", GET(it.limit_per_s))
+               .Key("fraction", GET(it.fraction())))
+      .Key("rival", GET_IF(it.rival, *it.rival), RatioShape())
+      .Key("cure", GET_IF(it.cure, *it.cure), RatioShape())
+      .Key("pinned_gain", GET(Amount(it.pinned_gain)))
+      .Key("doubts", GET(Mapped(it.doubts, DoubtName)))
+      .Key("missing_probes", GET(it.missing_probes), {UnlessEmpty()});
 }
 
-void SetRepayment(const Repayment& repayment, JsonWriter& json) {
-  json.Set("outcome", repayment.runs                          ? "repaid"
-                      : repayment.verdict == Verdict::kSlower ? "never"
-                                                              : "undecided")
-      .Set("saving_s", repayment.saving);
-  SetAmount("runs", repayment.runs, json);
-  SetAmount("runs_low", repayment.fewest, json);
-  SetAmount("runs_high", repayment.most, json);
+struct Bracket {
+  const Lead& before;
+  const Lead& after;
+};
+
+std::vector<Bracket> BracketsOf(const Race& race) {
+  std::vector<Bracket> brackets;
+  for (size_t i = 1; i < race.leads.size(); ++i)
+    brackets.push_back({race.leads[i - 1], race.leads[i]});
+  return brackets;
 }
 
-void SetFigures(const Report& report, const BreakEven& pair, JsonWriter& json) {
-  SetBaseline(report, pair.baseline, json);
-  json.Set("delay_s", pair.delay)
-      .Set("steady", [&] { SetRepayment(pair.steady, json); })
-      .SetIf(pair.with_transfers.has_value(), "with_transfers",
-             [&] { SetRepayment(*pair.with_transfers, json); });
+const char* RaceOutcome(const Race& race) {
+  constexpr const char* kByLeads[] = {"undecided", "none", "crosses"};
+  return race.leads.size() < std::size(kByLeads) ? kByLeads[race.leads.size()]
+                                                 : "alternates";
 }
 
-void SetFigures(const Report& report, const GpuPair& pair, JsonWriter& json) {
-  const auto set_side = [&](const char* key, const ScriptSide& side) {
-    json.Set(key, [&] {
-      json.Set("time_s", side.time)
-          .Set("outside_s", side.outside)
-          .Set("gpu_load", side.gpu_load);
-    });
-  };
-  const auto set_probe = [&](const char* key,
-                             const std::optional<ProbedTime>& probed) {
-    json.SetIf(probed.has_value(), key, [&] {
-      json.Set("probe_case_id", report.CaseAt(probed->probe).id())
-          .Set("time_s", probed->time);
-    });
-  };
-  SetComparison(report, pair.comparison, json);
-  set_side("with_gpu", pair.gpu);
-  set_side("without_gpu", pair.cpu);
-  json.Set("gpu_use", GpuUseName(pair.use));
-  set_probe("start_up", pair.start_up);
-  set_probe("launch", pair.launch);
-  set_probe("awaited_launch", pair.awaited_launch);
-  if (pair.likely_cause)
-    json.Set("likely_cause", CauseName(*pair.likely_cause))
-        .Set("inferred", true);
+Shape<Race> RaceShape() {
+  return Shape<Race>("race")
+      .Key("outcome", GET(RaceOutcome(it)))
+      .Key("brackets", GET(BracketsOf(it)),
+           Shape<Bracket>("bracket")
+               .Key("low", GET(Amount(it.before.to)))
+               .Key("high", GET(Amount(it.after.from)))
+               .Key("becomes", GET(VerdictName(it.after.verdict))))
+      .Key("points", GET(it.points),
+           Shape<RacePoint>("point")
+               .Key("size", GET(Amount(it.size)))
+               .Key("case_id", GET(report.CaseAt(it.result).id()))
+               .With(GET(it.comparison), RatioShape()));
+}
+
+Shape<Crossover> CrossoverShape() {
+  return Shape<Crossover>()
+      .Key("param", GET(report.sweeps[it.sweep].param))
+      .Key("steady", GET(it.steady), RaceShape())
+      .Key("with_transfers", GET_IF(it.with_transfers, *it.with_transfers),
+           RaceShape());
+}
+
+const char* RepaymentOutcome(const Repayment& repayment) {
+  if (repayment.runs) return "repaid";
+  return repayment.verdict == Verdict::kSlower ? "never" : "undecided";
+}
+
+Shape<BreakEven> BreakEvenShape() {
+  const auto repayment = Shape<Repayment>("repayment")
+                             .Key("outcome", GET(RepaymentOutcome(it)))
+                             .Key("saving_s", GET(it.saving))
+                             .Key("runs", GET(Amount(it.runs)))
+                             .Key("runs_low", GET(Amount(it.fewest)))
+                             .Key("runs_high", GET(Amount(it.most)));
+  return Shape<BreakEven>()
+      .With(GET(it.baseline), BaselineShape())
+      .Key("delay_s", GET(it.delay))
+      .Key("steady", GET(it.steady), repayment)
+      .Key("with_transfers", GET_IF(it.with_transfers, *it.with_transfers),
+           repayment);
+}
+
+Shape<GpuPair> GpuPairShape() {
+  const auto side = Shape<ScriptSide>("script_side")
+                        .Key("time_s", GET(it.time))
+                        .Key("outside_s", GET(it.outside))
+                        .Key("gpu_load", GET(it.gpu_load));
+  const auto probed =
+      Shape<ProbedTime>("probed_time")
+          .Key("probe_case_id", GET(report.CaseAt(it.probe).id()))
+          .Key("time_s", GET(it.time));
+  return Shape<GpuPair>()
+      .With(GET(it.comparison), RatioShape())
+      .Key("with_gpu", GET(it.gpu), side)
+      .Key("without_gpu", GET(it.cpu), side)
+      .Key("gpu_use", GET(GpuUseName(it.use)))
+      .Key("start_up", GET_IF(it.start_up, *it.start_up), probed)
+      .Key("launch", GET_IF(it.launch, *it.launch), probed)
+      .Key("awaited_launch", GET_IF(it.awaited_launch, *it.awaited_launch),
+           probed)
+      .Key("likely_cause", GET_IF(it.likely_cause, CauseName(*it.likely_cause)))
+      .Key("inferred", GET_IF(it.likely_cause, true));
+}
+
+template <typename Figures>
+Shape<Finding> IfItIs(Shape<Figures> shape) {
+  return Shape<Finding>().With(
+      GET_IF(std::holds_alternative<Figures>(it.figures),
+             std::get<Figures>(it.figures)),
+      std::move(shape));
 }
 
 // In the order of Finding::figures.
@@ -133,18 +157,25 @@ constexpr const char* kKinds[] = {"bound", "crossover", "break_even",
 static_assert(std::size(kKinds) ==
               std::variant_size_v<decltype(Finding::figures)>);
 
+std::string SentenceOf(const Report& report, const Finding& finding) {
+  const FindingText text = TextOf(report, finding);
+  return absl::StrCat(text.subject, ": ", text.body);
+}
+
 }  // namespace
 
-void SetFinding(const Report& report, const Finding& finding,
-                JsonWriter& json) {
-  const FindingText text = TextOf(report, finding);
-  json.Set("kind", kKinds[finding.figures.index()]);
-  SetResultKey(report, SubjectOf(finding), json);
-  json.Set("headline", finding.headline)
-      .SetIf(finding.headline, "alike", finding.alike)
-      .Set("sentence", absl::StrCat(text.subject, ": ", text.body));
-  std::visit([&](const auto& figures) { SetFigures(report, figures, json); },
-             finding.figures);
+Shape<Finding> FindingShape() {
+  return Shape<Finding>("finding", {"Each kind has its own figures: see "
+                                    "docs/methods/explanations.md."})
+      .Key("kind", GET(kKinds[it.figures.index()]), {Required()})
+      .With(GET(SubjectOf(it)), ResultKeyShape(), {Required()})
+      .Key("headline", GET(it.headline), {Required()})
+      .Key("alike", GET_IF(it.headline, it.alike))
+      .Key("sentence", GET(SentenceOf(report, it)), {Required()})
+      .With(GET(it), IfItIs(BoundShape()))
+      .With(GET(it), IfItIs(CrossoverShape()))
+      .With(GET(it), IfItIs(BreakEvenShape()))
+      .With(GET(it), IfItIs(GpuPairShape()));
 }
 
 }  // namespace boardbench

@@ -3,12 +3,17 @@
 #include <string_view>
 
 #include "common/json/writer.h"
-#include "reports/render/document/figures_json.h"
 #include "reports/wording/change_text.h"
 #include "reports/wording/wording.h"
 
 namespace boardbench {
 namespace {
+
+void SetInterval(const Estimate& estimate, const char* low, const char* high,
+                 JsonWriter& json) {
+  if (!estimate.interval) return;
+  json.Set(low, estimate.interval->low).Set(high, estimate.interval->high);
+}
 
 void SetDifferences(const std::vector<Difference>& differences,
                     JsonWriter& json) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <functional>
 #include <numeric>
 #include <span>
 #include <string>
@@ -142,7 +143,9 @@ void WriteGoogleBenchmark(const Report& report, const Sink& sink) {
   JsonWriter json(JsonLayout::kRows);
   json.Add([&] {
     json.Set("context", [&] { SetContext(report, json); });
-    StreamList(report, {"benchmarks", AddEntries}, json, sink);
+    StreamList(report,
+               {"benchmarks", std::bind_front(AddEntries, std::cref(report))},
+               json, sink);
   });
   sink(json.Drain());
   sink("\n");

@@ -1,53 +1,89 @@
-// results.json, as docs/reference/results.md specifies it.
-#include <cstddef>
+// results.json as a whole.
+#include <functional>
+#include <string_view>
 
 #include "absl/strings/str_cat.h"
-#include "common/json/writer.h"
-#include "reports/render/document/findings_json.h"
-#include "reports/render/document/result_json.h"
+#include "reports/render/document/parts.h"
 #include "reports/render/document/result_lists.h"
-#include "reports/render/document/results_schema.h"
-#include "reports/render/document/run_json.h"
-#include "reports/render/document/standings_json.h"
+#include "reports/render/document/results_document.h"
 #include "reports/render/formats.h"
 #include "reports/wording/warning_texts.h"
 
 namespace boardbench {
 namespace {
 
-void SetWarning(const Report& report, const Warning& warning,
-                JsonWriter& json) {
+std::string MessageOf(const Warning& warning) {
   const WarningText text = TextOf(warning.kind);
-  json.Set("kind", text.name)
-      .Set("device", report.devices[warning.device].name);
-  if (warning.case_index)
-    json.Set("case_id", report.cases[*warning.case_index].spec.id());
-  json.SetAny("detail", WarningDetail(report, warning))
-      .Set("message", absl::StrCat(text.title, ". ", text.advice));
+  return absl::StrCat(text.title, ". ", text.advice);
 }
 
-void AddResultItem(const Report& report, size_t index, JsonWriter& json) {
-  json.Add([&] { SetResult(report, index, json); });
+Shape<Warning> WarningShape() {
+  return Shape<Warning>("warning")
+      .Key("kind", GET(TextOf(it.kind).name), {Required()})
+      .Key("device", GET(report.devices[it.device].name), {Required()})
+      .Key("case_id",
+           GET_IF(it.case_index, report.cases[*it.case_index].spec.id()),
+           {"Absent if it concerns the whole device."})
+      .Key("detail", GET(WarningDetail(report, it)), {UnlessEmpty()})
+      .Key("message", GET(MessageOf(it)), {Required()});
+}
+
+struct StreamedComparisons {
+  void Stream(const Report& report, std::string_view key, const auto& set,
+              JsonWriter& json) const {
+    const auto add = [&](size_t result, JsonWriter& items) {
+      const auto list = [&](const char* kind, const auto& comparison) {
+        if (comparison)
+          items.Add([&] { set({kind, result, *comparison}, items); });
+      };
+      list("devices", report.results[result].against_fastest);
+      list("group", report.results[result].against_group);
+    };
+    StreamList(report, {key, add}, json, sink);
+  }
+
+  const Sink& sink;
+};
+
+struct StreamedResults {
+  void Stream(const Report& report, std::string_view key, const auto& set,
+              JsonWriter& json) const {
+    const auto add = [&](size_t result, JsonWriter& items) {
+      items.Add([&] { set(result, items); });
+    };
+    StreamList(report, {key, add, JsonLayout::kRows, /*needs_rounds=*/true},
+               json, sink);
+  }
+
+  const Sink& sink;
+};
+
+Shape<Sink> DocumentShape() {
+  return Shape<Sink>(
+             "",
+             {"What was not measured is absent. A key that ends in _s holds "
+              "seconds. New keys may appear without a change of `schema`."})
+      .Key("schema", GET(kResultsSchema), {Required(), Rule(R"("const": 1)")})
+      .With(GET(report.runs.front()), RunHeadShape(), {Required()})
+      .Key("runs", GET_IF(report.runs.size() > 1, report.runs), RunShape(),
+           {Stored(),
+            "Only in a report of several runs. The keys above are then the "
+            "first's."})
+      .Key("devices", GET(report.devices), DeviceShape(), {Required()})
+      .Key("cases", GET(Mapped(report.cases, std::mem_fn(&ReportedCase::spec))),
+           CaseShape(), {Stored(), "Those of all runs."})
+      .Key("fleet", GET_IF(report.fleet.baseline, report.fleet), FleetShape())
+      .Key("tasks", GET(report.tasks), TaskShape())
+      .Key("comparisons", GET(StreamedComparisons{it}), ComparisonShape())
+      .Key("warnings", GET(report.warnings), WarningShape())
+      .Key("findings", GET(report.findings), FindingShape())
+      .Key("results", GET(StreamedResults{it}), ResultShape(),
+           {Required(), "In the order of the devices, then of the cases."});
 }
 
 void WriteJson(const Report& report, const Sink& sink) {
   JsonWriter json(JsonLayout::kRows);
-  json.Add([&] {
-    json.Set("schema", kResultsSchema);
-    SetRuns(report, json);
-    SetStandings(report, json);
-    StreamList(report, {"comparisons", AddComparisons}, json, sink);
-    json.Each("warnings", report.warnings, [&](const Warning& warning) {
-      SetWarning(report, warning, json);
-    });
-    json.Each("findings", report.findings, [&](const Finding& finding) {
-      SetFinding(report, finding, json);
-    });
-    StreamList(
-        report,
-        {"results", AddResultItem, JsonLayout::kRows, /*needs_rounds=*/true},
-        json, sink);
-  });
+  json.Add([&] { DocumentShape().Write(report, sink, json); });
   sink(json.Drain());
   sink("\n");
 }
@@ -57,4 +93,16 @@ const bool kRegistered =
                     R"re(\{\n  "schema": \d+,\n  "run_id": .*\n  \]\n\}\n)re"});
 
 }  // namespace
+
+std::string ResultsJsonSchema() {
+  return DocumentShape().Schema("boardbench results.json");
+}
+
+const StoredKeys& StoredKeysOfResults() {
+  static const auto* const kKeys = new StoredKeys{
+      DocumentShape().StoredKeyNames(), DeviceShape().StoredKeyNames(),
+      CaseShape().StoredKeyNames(), ResultShape().StoredKeyNames()};
+  return *kKeys;
+}
+
 }  // namespace boardbench

@@ -1,150 +1,225 @@
-#include "reports/render/document/result_json.h"
-
-#include <algorithm>
-#include <vector>
+// An item of the `results` of results.json.
+#include <map>
+#include <string>
+#include <utility>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/str_cat.h"
 #include "reports/analysis/compare/fleet.h"
 #include "reports/analysis/measure/board_state.h"
 #include "reports/analysis/measure/measurement.h"
 #include "reports/analysis/measure/work.h"
-#include "reports/render/document/figures_json.h"
-#include "reports/render/document/round_json.h"
-#include "reports/render/document/run_json.h"
+#include "reports/render/document/parts.h"
 #include "reports/wording/board_text.h"
 #include "reports/wording/wording.h"
 
 namespace boardbench {
 namespace {
 
-bool IsDescribed(const Metric& metric) {
-  return !metric.unit.empty() || !metric.better.empty();
+std::pair<std::string_view, Seconds> PhaseEntry(const Phase& phase) {
+  return {phase.name, phase.time};
 }
 
-void SetMetrics(const std::vector<Metric>& metrics, JsonWriter& json) {
-  json.Set("metrics", [&] {
-    for (const Metric& metric : metrics) json.Set(metric.name, metric.value);
-  });
-  json.SetIf(std::ranges::any_of(metrics, IsDescribed), "metric_info", [&] {
-    for (const Metric& metric : metrics) {
-      json.SetIf(IsDescribed(metric), metric.name, [&] {
-        json.SetAny("unit", metric.unit).SetAny("better", metric.better);
-      });
-    }
-  });
+std::pair<std::string_view, double> MetricEntry(const Metric& metric) {
+  return {metric.name, metric.value};
 }
 
-void SetMeasurement(const Measurement& measured, JsonWriter& json) {
-  json.Set("median_s", measured.time.value);
-  SetInterval(measured.time, "ci_low_s", "ci_high_s", json);
-  for (const Percentile& percentile : measured.percentiles) {
-    json.Set(absl::StrCat("p", percentile.percent, "_s"), percentile.time);
+std::map<std::string, Metric> Described(const std::vector<Metric>& metrics) {
+  std::map<std::string, Metric> described;
+  for (const Metric& metric : metrics) {
+    if (!metric.unit.empty() || !metric.better.empty())
+      described[metric.name] = metric;
   }
-  json.Set("phases_s", [&] {
-    for (const Phase& phase : measured.phases) json.Set(phase.name, phase.time);
-  });
-  json.Set("cold_s", measured.cold)
-      .Set("inputs_s", measured.inputs)
-      .Set("peak_memory_bytes", measured.peak_memory_bytes)
-      .Set("batch", measured.batch)
-      .SetAny("input_digest", measured.input_digest)
-      .Set("verified", measured.verified);
-  SetMetrics(measured.metrics, json);
-  json.SetAny("counters", measured.counters)
-      .Set("details", measured.details)
-      .SetAny("caveats", measured.caveats);
+  return described;
 }
 
-void SetModel(const v1::Case& spec, const Measurement& measured,
-              JsonWriter& json) {
-  json.SetAny("precision", PrecisionOf(spec))
-      .Set("load_s", LoadTime(measured))
-      .Set("first_s", FirstTime(measured))
-      .Set("throughput_per_s", Throughput(measured))
-      .Set("accuracy", AccuracyOf(measured));
+Shape<Measurement> FiguresShape() {
+  return Shape<Measurement>()
+      .Key("median_s", GET(it.time.value),
+           {Positive(), "Of one operation: the median of the rounds' medians."})
+      .With(GET(it.time),
+            IntervalShape(
+                "ci_low_s", "ci_high_s",
+                {Positive(), "Of its 95% interval, which needs 6 rounds."}))
+      .Key("p50_s", GET(PercentileOf(it, 50)),
+           {Positive(),
+            "Over the samples of all rounds. Each percentile is there only if "
+            "they support it."})
+      .Key("p90_s", GET(PercentileOf(it, 90)), {Positive()})
+      .Key("p99_s", GET(PercentileOf(it, 99)), {Positive()})
+      .Key("phases_s", GET(Mapped(it.phases, PhaseEntry)),
+           {"Those that took place of start, init, compile, setup, upload, "
+            "first and download."})
+      .Key("cold_s", GET(it.cold), {"The sum of phases_s."})
+      .Key("inputs_s", GET(it.inputs), {"The time to make the inputs."})
+      .Key("peak_memory_bytes", GET(it.peak_memory_bytes))
+      .Key("batch", GET(it.batch),
+           {Positive(), "Operations timed together in one sample."})
+      .Key("input_digest", GET(it.input_digest),
+           {UnlessEmpty(), "The inputs' SHA-256."})
+      .Key("verified", GET(it.verified),
+           {"Whether every round passed a check."})
+      .Key("metrics", GET(Mapped(it.metrics, MetricEntry)))
+      .Key("metric_info", GET(Described(it.metrics)),
+           Shape<Metric>("metric_info")
+               .Key("unit", GET(it.unit), {UnlessEmpty()})
+               .Key("better", GET(it.better),
+                    {UnlessEmpty(), OneOf("higher lower")}),
+           {UnlessEmpty()})
+      .Key("counters", GET(it.counters),
+           {UnlessEmpty(),
+            "An accelerator's calls: see docs/reference/cuda.md."})
+      .Key("details", GET(it.details),
+           {"What really ran, with every value where rounds disagree."})
+      .Key(
+          "caveats", GET(it.caveats),
+          {UnlessEmpty(),
+           "What makes the figures less than they seem: fallback, timing_only, "
+           "partial_accuracy, impossible_time, gpu_unused, cleanup, outputs."});
 }
 
-void SetBoard(const BoardState& board, JsonWriter& json) {
-  json.Set("cpu_mhz", board.cpu_mhz)
-      .Set("gpu_mhz", board.gpu_mhz)
-      .Set("gpu_load", board.gpu_load)
-      .Set("max_temp_c", board.max_temp_c);
-  json.Set("marked_rounds", [&] {
-    for (const auto& [kind, marked] : board.marks) {
-      if (!v1::Mark::Kind_IsValid(kind)) continue;
-      json.Set(absl::AsciiStrToLower(v1::Mark::Kind_Name(kind)), marked.rounds);
-    }
-  });
+Shape<Measurement> ModelShape() {
+  return Shape<Measurement>()
+      .Key("load_s", GET(LoadTime(it)),
+           {"Making a model ready, once its runtime has started."})
+      .Key("first_s", GET(FirstTime(it)), {"A model's first inference."})
+      .Key("throughput_per_s", GET(Throughput(it)),
+           {Positive(), "A model's inputs a second."})
+      .Key("accuracy", GET(AccuracyOf(it)),
+           {"The share of labelled inputs that a model got right."});
 }
 
-void SetEnergy(const Report& report, const Result& result, JsonWriter& json) {
-  const BoardState& board = result.measurement->board;
-  if (!board.energy) {
-    json.Set("not_measured", EnergyMissingText(board));
-    return;
+std::vector<std::pair<std::string, size_t>> CountsByMark(
+    const BoardState& board) {
+  std::vector<std::pair<std::string, size_t>> counts;
+  for (const auto& [kind, marked] : board.marks) {
+    if (v1::Mark::Kind_IsValid(kind))
+      counts.emplace_back(absl::AsciiStrToLower(v1::Mark::Kind_Name(kind)),
+                          marked.rounds);
   }
-  const Energy& energy = *board.energy;
-  json.Set("scope", energy.source.scope())
-      .Set("rails", energy.source.rails())
-      .Set("mean_w", energy.mean_w)
-      .Set("idle_w", energy.idle_w)
-      .Set("joules", energy.joules.value)
-      .Set("joules_above_idle", energy.joules_above_idle);
-  SetInterval(energy.joules, "ci_low_j", "ci_high_j", json);
-  for (const auto& [name, value] :
-       WorkPerWatt(report.CaseOf(result).work(), energy))
-    json.Set(name, value);
-  if (const auto& comparison = energy.against_least) {
-    json.Set("baseline_device", report.results[comparison->baseline].device)
-        .Set("ratio", comparison->ratio.value);
-    SetInterval(comparison->ratio, "ratio_ci_low", "ratio_ci_high", json);
-  }
+  return counts;
 }
 
-void SetSustained(const Sustained& sustained, JsonWriter& json) {
-  json.Set("length_s", sustained.length)
-      .Set("window_s", sustained.window)
-      .Set("first_s", sustained.first)
-      .Set("last_s", sustained.last)
-      .SetIf(sustained.throttling_known, "throttled",
-             sustained.until_throttling.has_value())
-      .Set("until_throttling_s", sustained.until_throttling);
+Shape<BoardState> BoardShape() {
+  return Shape<BoardState>("board", {"Clocks and load while sampling."})
+      .Key("cpu_mhz", GET(it.cpu_mhz))
+      .Key("gpu_mhz", GET(it.gpu_mhz))
+      .Key("gpu_load", GET(it.gpu_load))
+      .Key("max_temp_c", GET(it.max_temp_c))
+      .Key("marked_rounds", GET(CountsByMark(it)), {Required()});
 }
+
+// A result that has a measurement.
+struct Measured {
+  size_t index = 0;
+  const v1::Case& spec;
+  const Measurement& figures;
+  const BoardState& board = figures.board;
+};
+
+Shape<Measured> EnergyShape() {
+  return Shape<Measured>(
+             "energy",
+             {Rule(
+                 R"("patternProperties": {"^operations_per_j$|_per_w$": {"type": "number"}})")})
+      .Key("not_measured",
+           GET_IF(!it.board.energy, EnergyMissingText(it.board)),
+           {"The reason, in place of all other keys."})
+      .With(GET_IF(it.board.energy, *it.board.energy),
+            Shape<Energy>()
+                .Key("scope", GET(it.source.scope()))
+                .Key("rails", GET(it.source.rails()))
+                .Key("mean_w", GET(it.mean_w))
+                .Key("idle_w", GET(it.idle_w))
+                .Key("joules", GET(it.joules.value), {"For one operation."})
+                .Key("joules_above_idle", GET(it.joules_above_idle))
+                .With(GET(it.joules), IntervalShape("ci_low_j", "ci_high_j")))
+      .WithEntries(GET_IF(it.board.energy,
+                          WorkPerWatt(it.spec.work(), *it.board.energy)))
+      .With(GET_IF(it.board.energy && it.board.energy->against_least,
+                   *it.board.energy->against_least),
+            Shape<Comparison>()
+                .Key("baseline_device", GET(report.results[it.baseline].device),
+                     {"It took least in that scope."})
+                .Key("ratio", GET(it.ratio.value))
+                .With(GET(it.ratio),
+                      IntervalShape("ratio_ci_low", "ratio_ci_high")));
+}
+
+Shape<Sustained> SustainedShape() {
+  return Shape<Sustained>(
+             "sustained",
+             {"With `duration`: the medians over `window_s` at either end."})
+      .Key("length_s", GET(it.length), {Required()})
+      .Key("window_s", GET(it.window), {Required()})
+      .Key("first_s", GET(it.first), {Required()})
+      .Key("last_s", GET(it.last), {Required()})
+      .Key("throttled",
+           GET_IF(it.throttling_known, it.until_throttling.has_value()))
+      .Key("until_throttling_s", GET(it.until_throttling));
+}
+
+Shape<Measured> MeasuredShape() {
+  return Shape<Measured>()
+      .With(GET(it.figures), FiguresShape())
+      .Key("precision", GET_IF(it.spec.has_task(), PrecisionOf(it.spec)),
+           {UnlessEmpty(), "Of a model's arithmetic."})
+      .With(GET_IF(it.spec.has_task(), it.figures), ModelShape())
+      .Key("board", GET(it.board), BoardShape())
+      .Key("energy", GET(it), EnergyShape())
+      .Key("sustained", GET_IF(it.board.sustained, *it.board.sustained),
+           SustainedShape())
+      .Key("against_baseline",
+           GET_IF(report.fleet.against_baseline[it.index],
+                  *report.fleet.against_baseline[it.index]),
+           RatioShape(), {"Against the same case on fleet.baseline_device."})
+      .Key("per_price", GET(WorkPerPrice(report, it.index)),
+           {UnlessEmpty(), "Rates over the device's price."});
+}
+
+Shape<Result> EndShape() {
+  return Shape<Result>()
+      .Key("status", GET(StatusName(it.status)),
+           {Required(), Stored(),
+            OneOf("ok wrong failed timeout unsupported unreachable cancelled "
+                  "running queued")})
+      .Key("reason", GET(ReasonText(it.reason)), {UnlessEmpty(), Stored()})
+      .Key("stop_reason", GET(StopReasonName(it.stop_reason)),
+           {UnlessEmpty(), Stored(), OneOf("precision budget max_rounds")})
+      .Key("outputs", GET(it.outputs),
+           Shape<v1::OutputFile>("output")
+               .Key("name", GET(it.name()), {Required()})
+               .Key("size_bytes", GET(it.size_bytes()), {Required()}),
+           {UnlessEmpty(), Stored(), "The files that came back."});
+}
+
+std::vector<TimedRound> Timed(const Rounds::List& rounds,
+                              const Result& result) {
+  auto median_s = result.round_medians.begin();
+  return Mapped(rounds, [&](const v1::Round& round) {
+    return TimedRound{round, *median_s++};
+  });
+}
+
+constexpr char kResultRules[] = R"(
+      "dependentRequired": {"ci_low_s": ["ci_high_s", "median_s"], "ci_high_s": ["ci_low_s"],
+        "median_s": ["rounds", "phases_s", "verified", "metrics"]},
+      "if": {"properties": {"status": {"const": "ok"}}},
+      "then": {"required": ["median_s"], "not": {"required": ["reason"]}},
+      "else": {"required": ["reason"]})";
 
 }  // namespace
 
-void SetResult(const Report& report, size_t index, JsonWriter& json) {
-  const Result& result = report.results[index];
-  const v1::Case& spec = report.CaseOf(result);
-  json.Set("device", result.device);
-  SetCaseIdentity(spec, json);
-  json.Set("status", StatusName(result.status))
-      .SetAny("reason", ReasonText(result.reason))
-      .SetAny("stop_reason", StopReasonName(result.stop_reason));
-  if (!result.outputs.empty()) {
-    json.Each("outputs", result.outputs, [&](const v1::OutputFile& file) {
-      json.Set("name", file.name()).Set("size_bytes", file.size_bytes());
-    });
-  }
-  if (const auto& measured = result.measurement) {
-    SetMeasurement(*measured, json);
-    if (spec.has_task()) SetModel(spec, *measured, json);
-    const BoardState& board = measured->board;
-    json.Set("board", [&] { SetBoard(board, json); });
-    json.Set("energy", [&] { SetEnergy(report, result, json); });
-    json.SetIf(board.sustained.has_value(), "sustained",
-               [&] { SetSustained(*board.sustained, json); });
-    SetComparison(report, "against_baseline",
-                  report.fleet.against_baseline[index], json);
-    json.SetAny("per_price", WorkPerPrice(report, index));
-  }
-  if (result.rounds.empty()) return;
-  const auto rounds = result.rounds.Borrow();
-  auto median_s = result.round_medians.begin();
-  json.Each("rounds", *rounds, [&](const v1::Round& round) {
-    SetRound(round, *median_s++, json);
-  });
+Shape<size_t> ResultShape() {
+  return Shape<size_t>("result", {Rule(kResultRules)})
+      .Key("device", GET(report.results[it].device), {Required()})
+      .With(GET(report.CaseAt(it)), CaseIdentityShape(), {Required()})
+      .With(GET(report.results[it]), EndShape(), {Required()})
+      .With(GET_IF(report.results[it].measurement,
+                   Measured{it, report.CaseAt(it), report.MeasurementAt(it)}),
+            MeasuredShape())
+      .Key("rounds",
+           GET(Timed(*report.results[it].rounds.Borrow(), report.results[it])),
+           RoundShape(), {UnlessEmpty(), "In the order they ran."});
 }
 
 }  // namespace boardbench

@@ -10,7 +10,7 @@ void StreamList(const Report& report, const ResultList& list, JsonWriter& json,
                 const Sink& sink) {
   const auto append = [&](size_t result, std::string& out) {
     JsonWriter items = JsonWriter::ForMoreItems(list.item_layout);
-    list.add(report, result, items);
+    list.add(result, items);
     out += items.Drain();
   };
   json.List(list.key, [&] {

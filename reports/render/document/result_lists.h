@@ -3,6 +3,7 @@
 #define BOARDBENCH_REPORTS_RENDER_DOCUMENT_RESULT_LISTS_H_
 
 #include <cstddef>
+#include <functional>
 #include <string_view>
 
 #include "common/json/writer.h"
@@ -13,7 +14,7 @@ namespace boardbench {
 struct ResultList {
   std::string_view key;
   // Adds the items that Report::results[result] gives, if any.
-  void (*add)(const Report& report, size_t result, JsonWriter& json);
+  std::function<void(size_t result, JsonWriter& json)> add;
   JsonLayout item_layout = JsonLayout::kOneLine;
   bool needs_rounds = false;
 };

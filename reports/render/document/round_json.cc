@@ -1,84 +1,102 @@
-#include "reports/render/document/round_json.h"
-
+// An item of a result's `rounds`. Each key but `median_s` is read back into the
+// field of its name. They are most of a file, and reflection is too slow to
+// write them.
 #include <algorithm>
 #include <cmath>
-#include <cstdint>
 
 #include "absl/container/inlined_vector.h"
+#include "reports/render/document/parts.h"
 
 namespace boardbench {
 namespace {
 
-void SetReading(const v1::Reading& now, JsonWriter& json) {
-  json.SetIf(now.has_at_s(), "at_s", now.at_s())
-      .SetIf(now.has_cpu_mhz(), "cpu_mhz", now.cpu_mhz())
-      .SetIf(now.has_gpu_mhz(), "gpu_mhz", now.gpu_mhz())
-      .SetIf(now.has_cpu_load(), "cpu_load", now.cpu_load())
-      .SetIf(now.has_gpu_load(), "gpu_load", now.gpu_load())
-      .SetIf(now.has_max_temp_c(), "max_temp_c", now.max_temp_c())
-      .SetIf(now.has_throttled(), "throttled", now.throttled())
-      .SetIf(now.has_power_w(), "power_w", now.power_w());
+Shape<v1::Reading> ReadingShape() {
+  return Shape<v1::Reading>("reading")
+      .Key("at_s", GET_IF(it.has_at_s(), it.at_s()))
+      .Key("cpu_mhz", GET_IF(it.has_cpu_mhz(), it.cpu_mhz()))
+      .Key("gpu_mhz", GET_IF(it.has_gpu_mhz(), it.gpu_mhz()))
+      .Key("cpu_load", GET_IF(it.has_cpu_load(), it.cpu_load()))
+      .Key("gpu_load", GET_IF(it.has_gpu_load(), it.gpu_load()))
+      .Key("max_temp_c", GET_IF(it.has_max_temp_c(), it.max_temp_c()))
+      .Key("throttled", GET_IF(it.has_throttled(), it.throttled()))
+      .Key("power_w", GET_IF(it.has_power_w(), it.power_w()));
 }
 
-void SetPowerTrace(const v1::PowerTrace& trace, JsonWriter& json) {
-  // The two lists are pairs, which must stay in step.
-  absl::InlinedVector<double, 64> at_s;
-  absl::InlinedVector<double, 64> watts;
-  for (int i = 0; i < std::min(trace.at_s_size(), trace.watts_size()); ++i) {
-    if (!std::isfinite(trace.at_s(i)) || !std::isfinite(trace.watts(i)))
-      continue;
-    at_s.push_back(trace.at_s(i));
-    watts.push_back(trace.watts(i));
+// One of a trace's two lists, which are pairs and must stay in step.
+absl::InlinedVector<double, 64> InStep(
+    const google::protobuf::RepeatedField<double>& own,
+    const google::protobuf::RepeatedField<double>& other) {
+  absl::InlinedVector<double, 64> kept;
+  for (int i = 0; i < std::min(own.size(), other.size()); ++i) {
+    if (std::isfinite(own[i]) && std::isfinite(other[i]))
+      kept.push_back(own[i]);
   }
-  json.SetIf(trace.has_source(), "source", trace.source())
-      .SetAny("at_s", at_s)
-      .SetAny("watts", watts)
-      .SetIf(trace.averaged(), "averaged", true)
-      .SetIf(trace.has_idle_w(), "idle_w", trace.idle_w());
+  return kept;
 }
 
-void SetTelemetry(const v1::Telemetry& board, JsonWriter& json) {
-  if (!board.readings().empty()) {
-    json.Each("readings", board.readings(),
-              [&](const v1::Reading& now) { SetReading(now, json); });
-  }
-  json.SetAny("marks", board.marks())
-      .SetIf(board.has_throttled_at_s(), "throttled_at_s",
-             board.throttled_at_s())
-      .SetIf(board.has_sensor(), "sensor",
-             [&] { SetPowerTrace(board.sensor(), json); })
-      .SetIf(board.has_meter(), "meter",
-             [&] { SetPowerTrace(board.meter(), json); })
-      .SetIf(board.has_idle_from_s(), "idle_from_s", board.idle_from_s())
-      .SetIf(board.has_idle_to_s(), "idle_to_s", board.idle_to_s());
+Shape<v1::PowerTrace> PowerTraceShape() {
+  return Shape<v1::PowerTrace>("power_trace")
+      .Key("source", GET_IF(it.has_source(), it.source()))
+      .Key("at_s", GET(InStep(it.at_s(), it.watts())), {UnlessEmpty()})
+      .Key("watts", GET(InStep(it.watts(), it.at_s())), {UnlessEmpty()})
+      .Key("averaged", GET_IF(it.averaged(), true))
+      .Key("idle_w", GET_IF(it.has_idle_w(), it.idle_w()));
+}
+
+Shape<v1::Telemetry> TelemetryShape() {
+  return Shape<v1::Telemetry>("telemetry",
+                              {"See Telemetry in proto/device.proto."})
+      .Key("readings", GET(it.readings()), ReadingShape(), {UnlessEmpty()})
+      .Key("marks", GET(it.marks()), {UnlessEmpty()})
+      .Key("throttled_at_s",
+           GET_IF(it.has_throttled_at_s(), it.throttled_at_s()))
+      .Key("sensor", GET_IF(it.has_sensor(), it.sensor()), PowerTraceShape())
+      .Key("meter", GET_IF(it.has_meter(), it.meter()), PowerTraceShape())
+      .Key("idle_from_s", GET_IF(it.has_idle_from_s(), it.idle_from_s()))
+      .Key("idle_to_s", GET_IF(it.has_idle_to_s(), it.idle_to_s()));
+}
+
+Shape<v1::Round> SamplesShape() {
+  return Shape<v1::Round>()
+      .Key("samples_s", GET(it.samples_s()),
+           {Required(), Rule(R"("minItems": 1)"), "Seconds per operation."})
+      .Key("warmup_s", GET(it.warmup_s()), {"The samples that do not count."})
+      .Key("batch", GET(std::max<uint64_t>(it.batch(), 1)),
+           {Positive(), "Operations timed together in one sample."})
+      .Key("phases_s", GET(it.phases_s()))
+      .Key("inputs_s", GET_IF(it.has_inputs_s(), it.inputs_s()))
+      .Key("charged_s", GET_IF(it.charged_s() > 0, it.charged_s()),
+           {"The time taken from the budget."})
+      .Key("sampling_at_s", GET_IF(it.has_sampling_at_s(), it.sampling_at_s()),
+           {"When sampling began, on the monotonic clock of `boot_id`."})
+      .Key("boot_id", GET(it.boot_id()), {UnlessEmpty()})
+      .Key("peak_memory_bytes",
+           GET_IF(it.has_peak_memory_bytes(), it.peak_memory_bytes()))
+      .Key("input_digest", GET(it.input_digest()), {UnlessEmpty()})
+      .Key("verified", GET(it.verified()))
+      .Key("metrics", GET(it.metrics()), {"No rates."})
+      .Key("counters", GET(it.counters()), {UnlessEmpty()})
+      .Key("details", GET(it.details()))
+      .Key("caveats", GET(it.caveats()), {UnlessEmpty()})
+      .Key("predictions", GET(it.predictions()),
+           {UnlessEmpty(),
+            "A classifier's class for each input; -1 is a background class."})
+      .Key("reference_kernel_s",
+           GET_IF(it.has_reference_kernel_s(), it.reference_kernel_s()),
+           {"The agent's fixed kernel, timed just before the round. It "
+            "compares only within the device's `reference_kernel_version`."})
+      .Key("telemetry", GET_IF(it.has_telemetry(), it.telemetry()),
+           TelemetryShape());
 }
 
 }  // namespace
 
-void SetRound(const v1::Round& round, double median_s, JsonWriter& json) {
-  json.Set("block", round.block())
-      .Set("median_s", median_s)
-      .Set("samples_s", round.samples_s())
-      .Set("warmup_s", round.warmup_s())
-      .Set("batch", std::max<uint64_t>(round.batch(), 1))
-      .Set("phases_s", round.phases_s())
-      .SetIf(round.has_inputs_s(), "inputs_s", round.inputs_s())
-      .SetIf(round.charged_s() > 0, "charged_s", round.charged_s())
-      .SetIf(round.has_sampling_at_s(), "sampling_at_s", round.sampling_at_s())
-      .SetAny("boot_id", round.boot_id())
-      .SetIf(round.has_peak_memory_bytes(), "peak_memory_bytes",
-             round.peak_memory_bytes())
-      .SetAny("input_digest", round.input_digest())
-      .Set("verified", round.verified())
-      .Set("metrics", round.metrics())
-      .SetAny("counters", round.counters())
-      .Set("details", round.details())
-      .SetAny("caveats", round.caveats())
-      .SetAny("predictions", round.predictions())
-      .SetIf(round.has_reference_kernel_s(), "reference_kernel_s",
-             round.reference_kernel_s())
-      .SetIf(round.has_telemetry(), "telemetry",
-             [&] { SetTelemetry(round.telemetry(), json); });
+Shape<TimedRound> RoundShape() {
+  return Shape<TimedRound>("round", {"One fresh process."})
+      .Key("block", GET(it.round.block()),
+           {"Rounds of different cases with one block number are pairs."})
+      .Key("median_s", GET(it.median_s), {Positive()})
+      .With(GET(it.round), SamplesShape(), {Required()});
 }
 
 }  // namespace boardbench

@@ -1,124 +1,182 @@
-#include "reports/render/document/run_json.h"
-
-#include <string>
-
+// The parts of results.json that say what was run, and where.
 #include "absl/strings/str_cat.h"
-#include "reports/wording/ailment_text.h"
+#include "reports/render/document/parts.h"
+#include "reports/render/document/results_document.h"
 
 namespace boardbench {
 namespace {
 
-void SetDevice(const Report& report, const ReportedDevice& device,
-               JsonWriter& json) {
-  json.Set("name", device.name);
-  if (report.runs.size() > 1) {
-    json.Set("run_id", report.runs[device.run].plan.run_id())
-        .Set("name_in_run", device.own_name);
-  }
-  json.SetAny("address", device.address)
-      .Set("tags", device.tags)
-      .Set("price", device.price)
-      .SetAny("not_restored", device.not_restored);
-  if (!device.facts) return;
-  json.Set("facts", *device.facts)
-      .SetAny("agent_version", device.agent_version)
-      .Set("agent_restarts", device.agent_restarts);
-  SetAilments(AilmentTexts(device), json);
-  json.Set("checkup", device.checkup)
-      .SetIf(device.reference_kernel_version > 0, "reference_kernel_version",
-             device.reference_kernel_version);
+Shape<v1::Settings> SettingsShape() {
+  return Shape<v1::Settings>("settings")
+      .Key("budget_s", GET(it.budget_s()))
+      .Key("precision", GET(it.precision()), {"A fraction."})
+      .Key("timeout_s", GET(it.timeout_s()))
+      .Key("min_rounds", GET(it.min_rounds()))
+      .Key("max_rounds", GET(it.max_rounds()))
+      .Key("energy", GET_IF(it.energy(), true))
+      .Key("cool_to_c", GET_IF(it.has_cool_to_c(), it.cool_to_c()))
+      .Key("duration_s", GET_IF(it.has_duration_s(), it.duration_s()));
 }
 
-void SetSettings(const v1::Settings& settings, JsonWriter& json) {
-  json.Set("budget_s", settings.budget_s())
-      .Set("precision", settings.precision())
-      .Set("timeout_s", settings.timeout_s())
-      .Set("min_rounds", settings.min_rounds())
-      .Set("max_rounds", settings.max_rounds())
-      .SetIf(settings.energy(), "energy", true)
-      .SetIf(settings.has_cool_to_c(), "cool_to_c", settings.cool_to_c())
-      .SetIf(settings.has_duration_s(), "duration_s", settings.duration_s());
+Shape<v1::FileRef> FileShape() {
+  return Shape<v1::FileRef>("file")
+      .Key("sha256", GET(it.sha256()), {Required()})
+      .Key("size_bytes", GET(it.size_bytes()), {Required()});
 }
 
-void SetFiles(const google::protobuf::Map<std::string, v1::FileRef>& files,
-              JsonWriter& json) {
-  json.EachEntry("files", files, [&](const v1::FileRef& file) {
-    json.Set("sha256", file.sha256()).Set("size_bytes", file.size_bytes());
-  });
+Shape<v1::Task> ModelTaskShape() {
+  return Shape<v1::Task>(
+             "model_task",
+             {"What a model computes: see Task in proto/job.proto."})
+      .Key("name", GET(it.name()), {UnlessEmpty()})
+      .Key("precision", GET(it.precision()), {UnlessEmpty()})
+      .Key("model_sha256", GET(it.model_sha256()), {UnlessEmpty()})
+      .Key("network", GET(it.network()), {UnlessEmpty()})
+      .Key("input_shape", GET(it.input_shape()), {UnlessEmpty()})
+      .Key("batch", GET_IF(it.batch() > 0, it.batch()))
+      .Key("classes", GET_IF(it.classes() > 0, it.classes()))
+      .Key("source_digest", GET(it.source_digest()), {UnlessEmpty()})
+      .Key("output_shape", GET(it.output_shape()), {UnlessEmpty()});
 }
 
-void SetCase(const v1::Case& spec, JsonWriter& json) {
-  SetCaseIdentity(spec, json);
-  json.Set("workload_version", spec.workload_version())
-      .SetAny("group", spec.group())
-      .SetAny("against_case_id", spec.against_case_id())
-      .SetAny("on", spec.on());
-  SetFiles(spec.files(), json);
-  if (!spec.arch_files().empty()) {
-    json.EachEntry(
-        "arch_files", spec.arch_files(),
-        [&](const v1::FileSet& set) { SetFiles(set.files(), json); });
-  }
-  json.Set("settings", [&] { SetSettings(spec.settings(), json); });
-  json.Set("work", [&] {
-    const v1::Work& work = spec.work();
-    json.SetIf(work.flops() > 0, "flops", work.flops())
-        .SetIf(work.bytes() > 0, "bytes", work.bytes())
-        .Set("rates", work.rates());
-  });
-  json.SetIf(spec.has_task(), "task", spec.task());
-}
-
-void SetRunHead(const ReportedRun& run, JsonWriter& json) {
-  const v1::RunPlan& plan = run.plan;
-  json.Set("run_id", plan.run_id())
-      .SetAny("label", plan.label())
-      .SetAny("git_commit", plan.git_commit())
-      .SetIf(!plan.git_commit().empty(), "git_dirty", plan.git_dirty())
-      .Set("started_unix_s", plan.started_unix_s())
-      .Set("finished_unix_s", run.finished_unix_s)
-      .SetAny("coordinator_version", plan.coordinator_version())
-      .SetAny("command", plan.command());
-  json.Set("suite", [&] {
-    json.Set("name", plan.suite_name()).Set("text", plan.suite_text());
-  });
-  // As text, because many readers of JSON round 64-bit integers.
-  json.Set("shuffle_seed", absl::StrCat(plan.job().shuffle_seed()));
+Shape<v1::Work> WorkShape() {
+  return Shape<v1::Work>("work", {"Of one operation."})
+      .Key("flops", GET_IF(it.flops() > 0, it.flops()), {Positive()})
+      .Key("bytes", GET_IF(it.bytes() > 0, it.bytes()), {Positive()})
+      .Key("rates", GET(it.rates()),
+           {Required(),
+            "Amounts that become metrics when divided by the median."});
 }
 
 }  // namespace
 
-void SetRuns(const Report& report, JsonWriter& json) {
-  SetRunHead(report.runs.front(), json);
-  if (report.runs.size() > 1) {
-    json.Each("runs", report.runs, [&](const ReportedRun& run) {
-      SetRunHead(run, json);
-      json.Each("cases", run.plan.job().cases(),
-                [&](const v1::Case& spec) { SetCase(spec, json); });
-    });
-  }
-  json.Each("devices", report.devices, [&](const ReportedDevice& device) {
-    SetDevice(report, device, json);
-  });
-  json.Each("cases", report.cases,
-            [&](const ReportedCase& own) { SetCase(own.spec, json); });
+Shape<ReportedRun> RunHeadShape() {
+  return Shape<ReportedRun>()
+      .Key("run_id", GET(it.plan.run_id()), {Required(), Stored()})
+      .Key("label", GET(it.plan.label()),
+           {UnlessEmpty(), Stored(), "From `run --label`."})
+      .Key("git_commit", GET(it.plan.git_commit()),
+           {UnlessEmpty(), Stored(),
+            "Of the folder that the run was started in."})
+      .Key("git_dirty",
+           GET_IF(!it.plan.git_commit().empty(), it.plan.git_dirty()),
+           {Stored()})
+      .Key("started_unix_s", GET(it.plan.started_unix_s()),
+           {Stored(), "The coordinator's clock."})
+      .Key("finished_unix_s", GET(it.finished_unix_s),
+           {Stored(), "Absent until the run ends."})
+      .Key("coordinator_version", GET(it.plan.coordinator_version()),
+           {UnlessEmpty(), Stored()})
+      .Key(
+          "command", GET(it.plan.command()),
+          {UnlessEmpty(), Stored(), "What repeats the run, one argument each."})
+      .Key("suite", GET(it.plan),
+           Shape<v1::RunPlan>("suite")
+               .Key("name", GET(it.suite_name()), {Required()})
+               .Key("text", GET(it.suite_text()), {Required()}),
+           {Stored()})
+      // As text, because many readers of JSON round 64-bit integers.
+      .Key(
+          "shuffle_seed", GET(absl::StrCat(it.plan.job().shuffle_seed())),
+          {Stored(), Rule(R"("pattern": "^[0-9]+$")"), "64 bits, in decimal."});
+}
+
+Shape<ReportedRun> RunShape() {
+  return Shape<ReportedRun>(
+             "run",
+             {Rule(R"("allOf": [{"required": ["started_unix_s", "suite"]}])")})
+      .With(GET(it), RunHeadShape(), {Required()})
+      .Key("cases", GET(it.plan.job().cases()), CaseShape(),
+           {Required(), Stored()});
+}
+
+Shape<AilmentText> AilmentShape() {
+  return Shape<AilmentText>("ailment")
+      .Key("kind", GET(it.kind), {Required()})
+      .Key("serious", GET(it.serious), {Required()})
+      .Key("what", GET(it.what), {Required()})
+      .Key("command", GET(it.command), {Required()});
+}
+
+Shape<ReportedDevice> DeviceShape() {
+  return Shape<ReportedDevice>("device")
+      .Key("name", GET(it.name), {Required(), Stored(), "Unique in the file."})
+      .Key("run_id",
+           GET_IF(report.runs.size() > 1, report.runs[it.run].plan.run_id()),
+           {"With several runs: the device's own."})
+      .Key("name_in_run", GET_IF(report.runs.size() > 1, it.own_name),
+           {"With several runs: its name there."})
+      .Key("address", GET(it.address), {UnlessEmpty(), Stored()})
+      .Key("tags", GET(it.tags), {Required(), Stored()})
+      .Key("price", GET(it.price), {Positive(), Stored()})
+      .Key("not_restored", GET(it.not_restored),
+           {UnlessEmpty(), Stored(),
+            "Why its power settings could not be put back."})
+      .Key("facts", GET(it.facts),
+           {Stored(), "Absent if the job never started."})
+      .Key("agent_version", GET(it.agent_version), {UnlessEmpty(), Stored()})
+      .Key("agent_restarts", GET_IF(it.facts, it.agent_restarts))
+      .Key("ailments", GET_IF(it.facts, AilmentTexts(it)), AilmentShape())
+      .Key("checkup", GET_IF(it.facts, it.checkup),
+           {Stored(), "What the ailments come from."})
+      .Key("reference_kernel_version",
+           GET_IF(it.reference_kernel_version > 0, it.reference_kernel_version),
+           {Stored()});
+}
+
+Shape<v1::Case> CaseIdentityShape() {
+  return Shape<v1::Case>()
+      .Key("name", GET(it.name()),
+           {Required(), Stored(), "Sweep points share it."})
+      .Key("label", GET(it.label()),
+           {Stored(), "The name, with what tells this case from the others."})
+      .Key("case_id", GET(it.id()),
+           {Required(), Stored(),
+            "One for each sweep point; stable across runs and file contents."})
+      .Key("workload", GET(it.workload()), {Required(), Stored()})
+      .Key("backend", GET(it.backend()), {Required(), Stored()})
+      .Key("params", GET(it.params()), {Required(), Stored(), "Defaults too."});
+}
+
+Shape<v1::Case> CaseShape() {
+  return Shape<v1::Case>("case",
+                         {Rule(R"("allOf": [{"required": ["case_id"]}])")})
+      .With(GET(it), CaseIdentityShape())
+      .Key(
+          "workload_version", GET(it.workload_version()),
+          {Required(), Stored(),
+           "Changes when the inputs or work do. Among several runs, cases that "
+           "differ in it or in `files` share a `case_id` but not a `label`."})
+      .Key("group", GET(it.group()),
+           {UnlessEmpty(), Stored(),
+            "Shared by cases that are compared on one device."})
+      .Key("against_case_id", GET(it.against_case_id()),
+           {UnlessEmpty(), Stored(),
+            "The case that this one is a new variant of."})
+      .Key("on", GET(it.on()),
+           {UnlessEmpty(), Stored(),
+            "A selector of the devices that have a result of this case."})
+      .Key("files", GET(it.files()), FileShape(), {Stored()})
+      .Key("arch_files", GET(it.arch_files()),
+           Shape<v1::FileSet>("file_set")
+               .Key("files", GET(it.files()), FileShape(), {Required()}),
+           {UnlessEmpty(), Stored(),
+            "By `uname -m`, the `files` of such a device."})
+      .Key("settings", GET(it.settings()), SettingsShape(),
+           {Required(), Stored()})
+      .Key("work", GET(it.work()), WorkShape(), {Required(), Stored()})
+      .Key("task", GET_IF(it.has_task(), it.task()), ModelTaskShape(),
+           {Stored()});
 }
 
 void SetCaseIdentity(const v1::Case& spec, JsonWriter& json) {
-  json.Set("name", spec.name())
-      .Set("label", spec.label())
-      .Set("case_id", spec.id())
-      .Set("workload", spec.workload())
-      .Set("backend", spec.backend())
-      .Set("params", spec.params());
+  CaseIdentityShape().Write(Report(), spec, json);
 }
 
 void SetAilments(const std::vector<AilmentText>& ailments, JsonWriter& json) {
+  const Shape<AilmentText> shape = AilmentShape();
   json.Each("ailments", ailments, [&](const AilmentText& ailment) {
-    json.Set("kind", ailment.kind)
-        .Set("serious", ailment.serious)
-        .Set("what", ailment.what)
-        .Set("command", ailment.command);
+    shape.Write(Report(), ailment, json);
   });
 }
 

@@ -1,10 +1,8 @@
-#include "reports/render/document/standings_json.h"
-
-#include <optional>
-#include <vector>
+// The parts of results.json that rank and judge.
+#include <string>
 
 #include "reports/analysis/compare/fairness.h"
-#include "reports/render/document/figures_json.h"
+#include "reports/render/document/parts.h"
 #include "reports/wording/fairness_text.h"
 #include "reports/wording/fleet_text.h"
 #include "reports/wording/wording.h"
@@ -12,108 +10,169 @@
 namespace boardbench {
 namespace {
 
-void SetCaseIds(const Report& report, const std::vector<size_t>& cases,
-                JsonWriter& json) {
-  json.List("case_ids", [&] {
-    for (const size_t i : cases) json.Add(report.cases[i].spec.id());
-  });
+std::vector<std::string> CaseIds(const Report& report,
+                                 const std::vector<size_t>& cases) {
+  return Mapped(cases, [&](size_t i) { return report.cases[i].spec.id(); });
 }
 
-void SetEstimate(const char* key, const std::optional<Estimate>& estimate,
-                 JsonWriter& json) {
-  json.SetIf(estimate.has_value(), key, [&] {
-    json.Set("value", estimate->value);
-    SetInterval(*estimate, "ci_low", "ci_high", json);
-  });
+Note Verdicts() { return OneOf("faster slower tie inconclusive"); }
+
+Shape<Estimate> EstimateShape() {
+  return Shape<Estimate>("estimate")
+      .Key("value", GET(it.value), {Required()})
+      .With(GET(it), IntervalShape("ci_low", "ci_high"));
 }
 
-void SetFairness(const Fairness& fairness, JsonWriter& json) {
-  const auto& agreement = fairness.agreement;
-  json.Set("fairness", FairnessName(fairness.kind))
-      .Set("differences", DifferenceTexts(fairness));
-  json.SetIf(agreement.has_value(), "agreement", [&] {
-    json.Set("same", agreement->same).Set("inputs", agreement->inputs);
-  });
+Shape<Comparison> VerdictShape() {
+  return Shape<Comparison>()
+      .Key("ratio", GET(it.ratio.value),
+           {Required(), Positive(),
+            "Time over the baseline's, so above 1 is slower."})
+      .With(GET(it.ratio), IntervalShape("ci_low", "ci_high", {Positive()}))
+      .Key("verdict", GET(VerdictName(it.verdict)),
+           {Required(), Verdicts(),
+            "A tie's interval contains 1. Without an interval it is "
+            "inconclusive."});
 }
 
-void SetTask(const Report& report, const ReportedTask& task, JsonWriter& json) {
-  const auto set_pair = [&](const JudgedPair& pair) {
-    SetResultKey(report, pair.result, json);
-    if (pair.comparison) {
-      SetComparison(report, *pair.comparison, json);
-    } else {
-      SetBaseline(report, pair.other, json);
-    }
-    SetFairness(pair.fairness, json);
-  };
-  json.Set("name", task.name);
-  SetCaseIds(report, task.cases, json);
-  json.Each("rankings", task.rankings, [&](const TaskRanking& ranking) {
-    json.Set("work", ranking.work)
-        .Set("first", [&] { SetResultKey(report, ranking.fastest, json); })
-        .Each("rest", ranking.rest, set_pair);
-  });
-  json.Each("pairs", task.pairs, set_pair);
+Shape<Fairness> FairnessShape() {
+  return Shape<Fairness>()
+      .Key("fairness", GET(FairnessName(it.kind)),
+           {Required(), OneOf("identical_work same_task not_comparable")})
+      .Key("differences", GET(DifferenceTexts(it)),
+           {Required(), "What decided the verdict comes first."})
+      .Key("agreement", GET_IF(it.agreement, *it.agreement),
+           Shape<Agreement>(
+               "agreement",
+               {"On how many inputs two classifiers chose the same class."})
+               .Key("same", GET(it.same), {Required()})
+               .Key("inputs", GET(it.inputs), {Required()}));
 }
 
-void SetScore(const Report& report, const Score& score, JsonWriter& json) {
-  json.Set("reference_device", report.devices[score.reference].name);
-  SetCaseIds(report, score.cases, json);
-  json.Set("sentence", ScoreScopeText(report, score));
-  json.Each("ranked", score.ranked, [&](const DeviceScore& own) {
-    json.Set("device", report.devices[own.device].name).Set("place", own.place);
-    SetEstimate("time_s", own.time, json);
-    SetEstimate("speed", own.speed, json);
-    json.Set("verdict", VerdictName(own.verdict));
-    SetEstimate("speed_per_price", own.value, json);
-  });
-  json.Each("unranked", score.unranked, [&](const UnscoredDevice& own) {
-    json.Set("device", report.devices[own.device].name)
-        .Set("reason", UnscoredText(own));
-  });
+constexpr char kPairRules[] = R"(
+      "if": {"properties": {"fairness": {"const": "not_comparable"}}},
+      "then": {"not": {"required": ["ratio"]}}, "else": {"required": ["ratio", "verdict"]})";
+
+Shape<JudgedPair> PairShape() {
+  return Shape<JudgedPair>(
+             "pair",
+             {"Only a pair that is comparable has a ratio.", Rule(kPairRules)})
+      .With(GET(it.result), ResultKeyShape(), {Required()})
+      .With(GET(it.other), BaselineShape(), {Required()})
+      .With(GET_IF(it.comparison, *it.comparison), VerdictShape())
+      .With(GET(it.fairness), FairnessShape(), {Required()});
 }
 
-void SetOddBoard(const Report& report, const OddBoard& odd, JsonWriter& json) {
-  json.Set("device", report.devices[odd.device].name)
-      .Set("model", odd.model)
-      .Set("boards", odd.boards);
-  SetCaseIds(report, odd.cases, json);
-  SetEstimate("ratio", odd.ratio, json);
-  json.Each("differences", odd.differences, [&](const FactDifference& own) {
-    json.Set("fact", own.fact).Set("own", own.own).Set("usual", own.usual);
-  });
-  json.Set("sentence", OddBoardText(report, odd));
+Shape<TaskRanking> RankingShape() {
+  return Shape<TaskRanking>(
+             "ranking", {"Results that are all comparable with each other."})
+      .Key("work", GET(it.work), {Required()})
+      .Key("first", GET(it.fastest), ResultKeyShape(),
+           {Required(), "The result with the lowest median."})
+      .Key("rest", GET(it.rest), PairShape(),
+           {Required(), "Each against the first, in order of time."});
+}
+
+Shape<DeviceScore> RankedShape() {
+  return Shape<DeviceScore>("ranked")
+      .Key("device", GET(report.devices[it.device].name), {Required()})
+      .Key("place", GET(it.place), {Positive(), "Devices that tie share one."})
+      .Key("time_s", GET(it.time), EstimateShape(),
+           {Required(), "The geometric mean of its times."})
+      .Key("speed", GET(it.speed), EstimateShape(),
+           {Required(),
+            "The reference's time over its own, so above 1 is faster."})
+      .Key("verdict", GET(VerdictName(it.verdict)), {Required(), Verdicts()})
+      .Key("speed_per_price", GET_IF(it.value, *it.value), EstimateShape(),
+           {"As a share of the best."});
+}
+
+Shape<Score> ScoreShape() {
+  return Shape<Score>("score")
+      .Key("reference_device", GET(report.devices[it.reference].name),
+           {Required()})
+      .Key("case_ids", GET(CaseIds(report, it.cases)),
+           {Required(), "The verified cases that every ranked device ran."})
+      .Key("sentence", GET(ScoreScopeText(report, it)))
+      .Key("ranked", GET(it.ranked), RankedShape(), {Required()})
+      .Key("unranked", GET(it.unranked),
+           Shape<UnscoredDevice>("unranked")
+               .Key("device", GET(report.devices[it.device].name), {Required()})
+               .Key("reason", GET(UnscoredText(it)), {Required()}),
+           {Required()});
+}
+
+Shape<OddBoard> OddBoardShape() {
+  return Shape<OddBoard>("odd_board")
+      .Key("device", GET(report.devices[it.device].name), {Required()})
+      .Key("model", GET(it.model), {Required()})
+      .Key("boards", GET(it.boards), {Required()})
+      .Key("case_ids", GET(CaseIds(report, it.cases)), {Required()})
+      .Key("ratio", GET_IF(it.ratio, *it.ratio), EstimateShape(),
+           {"Its time over its model's median."})
+      .Key("differences", GET(it.differences),
+           Shape<FactDifference>("difference")
+               .Key("fact", GET(it.fact), {Required()})
+               .Key("own", GET(it.own), {Required()})
+               .Key("usual", GET(it.usual), {Required()}),
+           {Required()})
+      .Key("sentence", GET(OddBoardText(report, it)), {Required()});
 }
 
 }  // namespace
 
-void AddComparisons(const Report& report, size_t result, JsonWriter& json) {
-  const auto add = [&](const char* kind,
-                       const std::optional<Comparison>& comparison) {
-    if (!comparison) return;
-    json.Add([&] {
-      json.Set("kind", kind);
-      SetResultKey(report, result, json);
-      SetComparison(report, *comparison, json);
-      SetFairness(JudgeFairness(report, result, comparison->baseline), json);
-    });
-  };
-  add("devices", report.results[result].against_fastest);
-  add("group", report.results[result].against_group);
+Shape<Estimate> IntervalShape(const char* low, const char* high, Notes notes) {
+  return Shape<Estimate>()
+      .Key(low, GET_IF(it.interval, it.interval->low), notes)
+      .Key(high, GET_IF(it.interval, it.interval->high), notes);
 }
 
-void SetStandings(const Report& report, JsonWriter& json) {
-  const FleetSummary& fleet = report.fleet;
-  json.SetIf(fleet.baseline.has_value(), "fleet", [&] {
-    json.Set("baseline_device", report.devices[*fleet.baseline].name)
-        .Set("answer", AnswerSentences(report))
-        .SetIf(fleet.score.has_value(), "score",
-               [&] { SetScore(report, *fleet.score, json); })
-        .Each("odd_boards", fleet.odd_boards,
-              [&](const OddBoard& odd) { SetOddBoard(report, odd, json); });
-  });
-  json.Each("tasks", report.tasks,
-            [&](const ReportedTask& task) { SetTask(report, task, json); });
+Shape<size_t> ResultKeyShape() {
+  return Shape<size_t>("result_key")
+      .Key("device", GET(report.results[it].device), {Required()})
+      .Key("case_id", GET(report.CaseAt(it).id()), {Required()});
+}
+
+Shape<size_t> BaselineShape() {
+  return Shape<size_t>()
+      .Key("baseline_device", GET(report.results[it].device), {Required()})
+      .Key("baseline_case_id", GET(report.CaseAt(it).id()), {Required()});
+}
+
+Shape<Comparison> RatioShape() {
+  return Shape<Comparison>("ratio")
+      .With(GET(it.baseline), BaselineShape(), {Required()})
+      .With(GET(it), VerdictShape(), {Required()});
+}
+
+Shape<ListedComparison> ComparisonShape() {
+  return Shape<ListedComparison>("comparison")
+      .Key("kind", GET(it.kind),
+           {Required(), OneOf("devices group"),
+            "Against the fastest device, or against the old variant or the "
+            "group's first case."})
+      .With(GET(it.result), ResultKeyShape(), {Required()})
+      .With(GET(it.comparison), RatioShape(), {Required()})
+      .With(GET(JudgeFairness(report, it.result, it.comparison.baseline)),
+            FairnessShape());
+}
+
+Shape<ReportedTask> TaskShape() {
+  return Shape<ReportedTask>("task")
+      .Key("name", GET(it.name), {Required()})
+      .Key("case_ids", GET(CaseIds(report, it.cases)), {Required()})
+      .Key("rankings", GET(it.rankings), RankingShape(), {Required()})
+      .Key("pairs", GET(it.pairs), PairShape(), {Required()});
+}
+
+Shape<FleetSummary> FleetShape() {
+  return Shape<FleetSummary>("fleet", {"With two devices or more."})
+      .Key("baseline_device", GET(report.devices[*it.baseline].name),
+           {Required()})
+      .Key("answer", GET(AnswerSentences(report)),
+           {Required(), "Which device wins what, in sentences."})
+      .Key("score", GET_IF(it.score, *it.score), ScoreShape())
+      .Key("odd_boards", GET(it.odd_boards), OddBoardShape(), {Required()});
 }
 
 }  // namespace boardbench

@@ -1,0 +1,59 @@
+// The shapes of results.json's objects that others hold. A result is named by
+// its index in Report::results.
+#ifndef BOARDBENCH_REPORTS_RENDER_DOCUMENT_PARTS_H_
+#define BOARDBENCH_REPORTS_RENDER_DOCUMENT_PARTS_H_
+
+#include <cstddef>
+#include <type_traits>
+#include <vector>
+
+#include "reports/model/report.h"
+#include "reports/render/document/shape.h"
+#include "reports/wording/ailment_text.h"
+
+namespace boardbench {
+
+Shape<ReportedRun> RunHeadShape();
+Shape<ReportedRun> RunShape();
+Shape<ReportedDevice> DeviceShape();
+Shape<AilmentText> AilmentShape();
+Shape<v1::Case> CaseShape();
+// What each result repeats of its case.
+Shape<v1::Case> CaseIdentityShape();
+
+Shape<size_t> ResultShape();
+struct TimedRound {
+  const v1::Round& round;
+  double median_s = 0;
+};
+Shape<TimedRound> RoundShape();
+
+// `device` and `case_id`, and the same of a baseline.
+Shape<size_t> ResultKeyShape();
+Shape<size_t> BaselineShape();
+Shape<Comparison> RatioShape();
+Shape<Estimate> IntervalShape(const char* low, const char* high,
+                              Notes notes = {});
+
+struct ListedComparison {
+  const char* kind = nullptr;
+  size_t result = 0;
+  const Comparison& comparison;
+};
+Shape<ListedComparison> ComparisonShape();
+Shape<ReportedTask> TaskShape();
+Shape<FleetSummary> FleetShape();
+Shape<Finding> FindingShape();
+
+// What `make` gives for each of `items`.
+template <typename Range, typename Make>
+auto Mapped(const Range& items, const Make& make) {
+  std::vector<std::decay_t<decltype(make(*items.begin()))>> made;
+  made.reserve(items.size());
+  for (const auto& item : items) made.push_back(make(item));
+  return made;
+}
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_REPORTS_RENDER_DOCUMENT_PARTS_H_
