@@ -7,8 +7,8 @@
 namespace boardbench {
 namespace {
 
-// A new call or a changed meaning needs a new number; a new field does not.
-constexpr uint32_t kProtocol = 1;
+// Raise it whenever one side comes to rely on something new in the other.
+constexpr uint32_t kProtocol = 2;
 
 }  // namespace
 

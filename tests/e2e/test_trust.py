@@ -99,7 +99,7 @@ def test_a_board_whose_clock_says_1970_can_be_measured(lab):
     assert "believes that it is 1970" in lab.call("doctor", code=(0, 1)).stdout
 
 
-@pytest.mark.parametrize("protocol", [0, 99])
+@pytest.mark.parametrize("protocol", [0, 1, 99])
 def test_an_agent_of_another_protocol_is_to_be_deployed_again(lab, protocol):
     advice = "run `boardbench deploy`"
     # DescribeResponse { version { release: "x", protocol } }
