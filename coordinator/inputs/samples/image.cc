@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
@@ -21,6 +22,26 @@ absl::Status Damaged(const std::string& name) {
   return Refuse(name,
                 "it is truncated, damaged or of a rare kind; save it again as "
                 "a plain JPEG or PNG");
+}
+
+// From pixels as stored. `code` is as OrientationOf gives it.
+std::string Upright(std::string_view pixels, const ImageSize& seen, int code) {
+  const bool from_right = code == 2 || code == 3 || code == 7 || code == 8;
+  const bool from_bottom = code == 3 || code == 4 || code == 6 || code == 7;
+  const int64_t rows = code >= 5 ? seen.width : seen.height;
+  const int64_t columns = code >= 5 ? seen.height : seen.width;
+  std::string turned;
+  turned.reserve(pixels.size());
+  for (int64_t y = 0; y < seen.height; ++y) {
+    for (int64_t x = 0; x < seen.width; ++x) {
+      auto [row, column] = code >= 5 ? std::pair(x, y) : std::pair(y, x);
+      if (from_bottom) row = rows - 1 - row;
+      if (from_right) column = columns - 1 - column;
+      turned += pixels.substr((row * columns + column) * seen.channels,
+                              seen.channels);
+    }
+  }
+  return turned;
 }
 
 // The pixels of one axis that make up one new pixel.
@@ -82,11 +103,12 @@ absl::StatusOr<ImageSize> MeasureImage(std::string_view bytes,
   if (!LooksLikeImage(bytes))
     return Refuse(name,
                   "it is not a JPEG, PNG, BMP or WebP file; convert it to one");
-  const std::optional<ImageSize> size = StoredSize(bytes);
+  std::optional<ImageSize> size = StoredSize(bytes);
   if (!size) return Damaged(name);
   if (size->height * size->width > kMostPixels)
     return Refuse(name, "it has more than 200 million pixels; scale it down");
-  return OrientationOf(bytes).Turn(*size);
+  if (OrientationOf(bytes) >= 5) std::swap(size->height, size->width);
+  return *size;
 }
 
 absl::StatusOr<std::string> DecodeImage(std::string_view bytes,
@@ -100,12 +122,8 @@ absl::StatusOr<std::string> DecodeImage(std::string_view bytes,
       StoredPixels(bytes, static_cast<int>(channels));
   if (!pixels || std::ssize(*pixels) != height * width * channels)
     return Damaged(name);
-  if (const Orientation orientation = OrientationOf(bytes);
-      !orientation.is_upright()) {
-    pixels =
-        orientation.Turn(*pixels, orientation.Turn({height, width, channels}));
-  }
-
+  if (const int code = OrientationOf(bytes); code != 1)
+    pixels = Upright(*pixels, {height, width, channels}, code);
   const int64_t kept_width =
       crop
           ? std::clamp<int64_t>(height * wanted.width / wanted.height, 1, width)

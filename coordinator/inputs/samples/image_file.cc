@@ -1,5 +1,6 @@
 #include "coordinator/inputs/samples/image_file.h"
 
+#include <libexif/exif-data.h>
 #include <stb/stb_image.h>
 #include <webp/decode.h>
 #include <webp/demux.h>
@@ -17,6 +18,7 @@ namespace {
 constexpr std::string_view kJpegMark = "\xff\xd8\xff";
 constexpr std::string_view kPngMark = "\x89PNG\r\n\x1a\n";
 constexpr std::string_view kBmpMark = "BM";
+constexpr std::string_view kExifMark("Exif\0\0", 6);
 
 const stbi_uc* Start(std::string_view bytes) {
   return reinterpret_cast<const stbi_uc*>(bytes.data());
@@ -183,13 +185,24 @@ std::optional<std::string> StoredPixels(std::string_view bytes, int channels) {
                      static_cast<size_t>(width) * height * channels);
 }
 
-Orientation OrientationOf(std::string_view bytes) {
+int OrientationOf(std::string_view bytes) {
   std::string_view exif;
   if (bytes.starts_with(kJpegMark)) exif = ExifOfJpeg(bytes);
   if (bytes.starts_with(kPngMark)) exif = ExifOfPng(bytes);
   if (IsWebp(bytes)) exif = ExifOfWebp(bytes);
   if (exif.starts_with(kExifMark)) exif.remove_prefix(kExifMark.size());
-  return Orientation::FromExif(exif);
+  if (exif.empty()) return 1;
+  const std::string block = std::string(kExifMark).append(exif);
+  const std::unique_ptr<ExifData, void (*)(ExifData*)> data(
+      exif_data_new_from_data(Start(block), block.size()), exif_data_unref);
+  const ExifEntry* entry =
+      data ? exif_content_get_entry(data->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION)
+           : nullptr;
+  if (entry == nullptr || entry->format != EXIF_FORMAT_SHORT || entry->size < 2)
+    return 1;
+  const int code =
+      exif_get_short(entry->data, exif_data_get_byte_order(data.get()));
+  return code >= 1 && code <= 8 ? code : 1;
 }
 
 }  // namespace boardbench

@@ -8,7 +8,6 @@
 #include <string_view>
 
 #include "coordinator/inputs/samples/image.h"
-#include "coordinator/inputs/samples/orientation.h"
 
 namespace boardbench {
 
@@ -22,7 +21,9 @@ std::optional<ImageSize> StoredSize(std::string_view bytes);
 // As stored, by row, column and channel. Absent if the file is damaged.
 std::optional<std::string> StoredPixels(std::string_view bytes, int channels);
 
-Orientation OrientationOf(std::string_view bytes);
+// How the camera says that the picture is to be turned, as EXIF's number from 1
+// to 8. 1 is upright, and from 5 on rows become columns.
+int OrientationOf(std::string_view bytes);
 
 }  // namespace boardbench
 
