@@ -10,15 +10,6 @@
 
 namespace boardbench {
 
-// Copied byte by byte, since old converters do not align 64-bit numbers.
-template <typename T>
-std::vector<T> NumbersIn(std::string_view bytes) {
-  std::vector<T> numbers(bytes.size() / sizeof(T));
-  if (!numbers.empty())
-    std::memcpy(numbers.data(), bytes.data(), numbers.size() * sizeof(T));
-  return numbers;
-}
-
 struct FlatFile {
   std::string_view bytes;
   // Set by any read that leaves the file. That read finds nothing.
@@ -43,8 +34,10 @@ class FlatTable {
 
   template <typename T, typename Result = T>
   std::vector<Result> Numbers(int field) const {
-    const std::vector<T> numbers =
-        NumbersIn<T>(ToCopy(Bytes(field, sizeof(T))));
+    const std::string_view bytes = ToCopy(Bytes(field, sizeof(T)));
+    // Copied byte by byte, since old converters do not align 64-bit numbers.
+    std::vector<T> numbers(bytes.size() / sizeof(T));
+    if (!bytes.empty()) std::memcpy(numbers.data(), bytes.data(), bytes.size());
     return {numbers.begin(), numbers.end()};
   }
 

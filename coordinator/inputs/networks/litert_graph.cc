@@ -5,6 +5,8 @@
 #include <numeric>
 #include <utility>
 
+#include "coordinator/inputs/networks/element_type.h"
+
 namespace boardbench {
 namespace {
 
@@ -74,19 +76,13 @@ GraphOperator ReadOperator(const FlatTable& table,
           .options = table.Child(kOptions)};
 }
 
-template <typename T>
-std::vector<float> Stored(std::string_view data) {
-  const std::vector<T> numbers = NumbersIn<T>(data);
-  return {numbers.begin(), numbers.end()};
-}
-
 }  // namespace
 
 std::vector<float> GraphTensor::Values() const {
-  std::vector<float> values = type == Type::kUint8   ? Stored<uint8_t>(data)
-                              : type == Type::kInt8  ? Stored<int8_t>(data)
-                              : type == Type::kInt32 ? Stored<int32_t>(data)
-                                                     : Stored<float>(data);
+  const ElementType& stored = *LiteRtType(static_cast<int>(type));
+  std::vector<float> values(data.size() / stored.bytes);
+  for (size_t i = 0; i < values.size(); ++i)
+    values[i] = static_cast<float>(stored.Read(&data[i * stored.bytes]));
   if (scales.empty()) return values;
   // Some converters give a bias the axis of its weights.
   const auto inner =
