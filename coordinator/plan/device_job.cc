@@ -5,30 +5,16 @@
 #include <set>
 #include <utility>
 
-#include "absl/strings/match.h"
+#include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
-#include "common/base/param_text.h"
 #include "common/base/selector.h"
 #include "coordinator/fleet/selector.h"
 #include "workloads/catalog/catalog.h"
 #include "workloads/command/rules.h"
 
 namespace boardbench {
-namespace {
-
-// Calls `visit` on each parameter of a command that may hold {arch}.
-template <typename Visit>
-void ForArchHolders(const v1::Case& job_case, const Visit& visit) {
-  if (RoleOf(job_case) != WorkloadRole::kCommand) return;
-  for (const char* name :
-       {"command", "setup", "prepare", "cleanup", "env", "files", "outputs"}) {
-    if (job_case.params().fields().contains(name)) visit(name);
-  }
-}
-
-}  // namespace
 
 absl::Status MatchCasesToDevices(const std::vector<Device>& fleet, Plan& plan,
                                  std::vector<Device>& devices) {
@@ -77,14 +63,8 @@ absl::Status MatchCasesToDevices(const std::vector<Device>& fleet, Plan& plan,
 }
 
 bool DependsOnArch(const v1::Job& job) {
-  bool depends = false;
-  for (const v1::Case& job_case : job.cases()) {
-    ForArchHolders(job_case, [&](const char* name) {
-      depends |= absl::StrContains(
-          ParamLiteral(job_case.params().fields().at(name)), "{arch}");
-    });
-  }
-  return depends;
+  return absl::c_any_of(job.cases(),
+                        [](v1::Case copy) { return FillInArch("", copy); });
 }
 
 v1::Job JobFor(const v1::Job& job, const Device& device,
@@ -112,16 +92,19 @@ v1::Job JobFor(const v1::Job& job, const Device& device,
 }
 
 bool FillInArch(const std::string& arch, v1::Case& job_case) {
+  if (RoleOf(job_case) != WorkloadRole::kCommand) return false;
+  auto& fields = *job_case.mutable_params()->mutable_fields();
   bool changed = false;
-  ForArchHolders(job_case, [&](const char* name) {
-    ChangeTexts((*job_case.mutable_params()->mutable_fields())[name],
-                [&](std::string& text) {
-                  std::string filled = absl::StrReplaceAll(
-                      text, {{"${arch}", "${arch}"}, {"{arch}", arch}});
-                  changed |= filled != text;
-                  text = std::move(filled);
-                });
-  });
+  for (const char* name :
+       {"command", "setup", "prepare", "cleanup", "env", "files", "outputs"}) {
+    if (!fields.contains(name)) continue;
+    ChangeTexts(fields[name], [&](std::string& text) {
+      std::string filled =
+          absl::StrReplaceAll(text, {{"${arch}", "${arch}"}, {"{arch}", arch}});
+      changed |= filled != text;
+      text = std::move(filled);
+    });
+  }
   return changed;
 }
 

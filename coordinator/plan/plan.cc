@@ -68,10 +68,8 @@ std::vector<SweepPoint> Expand(const CaseTable& table,
   return points;
 }
 
-struct Planning {
-  std::unique_ptr<CasePlanner> planner;
-  std::vector<v1::Case*> cases;
-};
+// By workload.
+using Planners = std::map<std::string, std::unique_ptr<CasePlanner>>;
 
 // Of two points with one id, which leaves some keys out.
 bool IsRepeat(const SweepPoint& point, const SweepPoint& first) {
@@ -86,11 +84,11 @@ bool IsRepeat(const SweepPoint& point, const SweepPoint& first) {
 
 // Where sweeps overlap, the shared points are measured once.
 absl::StatusOr<std::vector<SweepPoint>> DistinctPoints(
-    const Suite& suite, const std::map<std::string, Planning>& by_workload) {
+    const Suite& suite, const Planners& planners) {
   std::vector<SweepPoint> points;
   std::map<std::string, size_t> place_by_id;
   for (const CaseTable& table : suite.tables) {
-    CasePlanner* planner = by_workload.at(table.workload->name).planner.get();
+    CasePlanner* planner = planners.at(table.workload->name).get();
     for (const std::string& backend : table.backends) {
       for (SweepPoint& point : Expand(table, backend)) {
         if (!table.names_backends && planner != nullptr &&
@@ -150,25 +148,21 @@ void ClearGroupsOfOne(v1::Job& job) {
 
 absl::StatusOr<Plan> MakePlan(const Suite& suite) {
   Plan plan;
-  std::map<std::string, Planning> by_workload;
+  Planners planners;
   for (const CaseTable& table : suite.tables) {
-    const auto [entry, is_new] = by_workload.try_emplace(table.workload->name);
-    if (is_new)
-      entry->second.planner =
-          MakeCasePlanner(entry->first, suite.directory, plan.files);
+    const std::string& name = table.workload->name;
+    planners.try_emplace(name,
+                         MakeCasePlanner(name, suite.directory, plan.files));
   }
   ASSIGN_OR_RETURN(const std::vector<SweepPoint> points,
-                   DistinctPoints(suite, by_workload));
+                   DistinctPoints(suite, planners));
   const std::vector<std::string> labels = CaseLabels(points);
   UserData data(suite.directory, plan.files);
   for (size_t i = 0; i < points.size(); ++i) {
     v1::Case& job_case = *plan.job.add_cases();
     job_case.set_label(labels[i]);
-    const std::string& workload = points[i].table->workload->name;
-    Planning& planning = by_workload[workload];
-    planning.cases.push_back(&job_case);
-    const absl::Status filled =
-        FillCase(points[i], data, planning.planner.get(), job_case);
+    CasePlanner* planner = planners[points[i].table->workload->name].get();
+    const absl::Status filled = FillCase(points[i], data, planner, job_case);
     if (!filled.ok()) {
       const Sweep* file = FindSweep(*points[i].table, "data");
       return absl::InvalidArgumentError(absl::StrCat(
@@ -176,15 +170,13 @@ absl::StatusOr<Plan> MakePlan(const Suite& suite) {
           filled.message()));
     }
   }
-  for (const auto& [workload, planning] : by_workload) {
-    if (planning.planner == nullptr) continue;
-    const absl::Status finished = planning.planner->Finish(planning.cases);
+  for (const auto& [workload, planner] : planners) {
+    if (planner == nullptr) continue;
+    const absl::Status finished = planner->Finish(plan.notes);
     if (!finished.ok()) {
       return absl::InvalidArgumentError(
           absl::StrCat(suite.name, ": ", finished.message()));
     }
-    for (std::string& note : planning.planner->Notes())
-      plan.notes.push_back(std::move(note));
   }
   RETURN_IF_ERROR(PairVariants(points, plan.job));
   ClearGroupsOfOne(plan.job);

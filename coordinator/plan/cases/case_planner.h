@@ -3,7 +3,6 @@
 #define BOARDBENCH_COORDINATOR_PLAN_CASES_CASE_PLANNER_H_
 
 #include <memory>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -30,13 +29,9 @@ class CasePlanner {
   virtual absl::Status Complete(const SweepPoint& point,
                                 v1::Case& job_case) = 0;
 
-  // Called once, when all of the workload's cases are complete.
-  virtual absl::Status Finish(std::span<v1::Case* const> /*cases*/) {
-    return absl::OkStatus();
-  }
-
-  // Then: what the user should hear before the run.
-  virtual std::vector<std::string> Notes() const { return {}; }
+  // Called once, when all of the workload's cases are complete and still where
+  // they were. Adds what the user should hear before the run to `notes`.
+  virtual absl::Status Finish(std::vector<std::string>& notes) = 0;
 };
 
 }  // namespace boardbench
