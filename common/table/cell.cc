@@ -22,8 +22,6 @@ constexpr std::string_view kMinusSigns[] = {"-", "\u2212", "\u2013"};
 constexpr std::string_view kGroupSeparators[] = {" ",      "\u00A0", "\u2009",
                                                  "\u202F", "'",      "\u2019"};
 
-bool IsDigit(char c) { return c >= '0' && c <= '9'; }
-
 // Removes and returns the one of `words` that `text` starts with, if any.
 std::string_view TakeAny(std::string_view& text, Words words) {
   for (const std::string_view word : words) {
@@ -42,7 +40,7 @@ bool Take(std::string_view& text, char c) {
 
 std::string_view TakeDigits(std::string_view& text) {
   size_t count = 0;
-  while (count < text.size() && IsDigit(text[count])) ++count;
+  while (count < text.size() && absl::ascii_isdigit(text[count])) ++count;
   const std::string_view digits = text.substr(0, count);
   text.remove_prefix(count);
   return digits;
@@ -74,7 +72,8 @@ bool TakeWholePart(std::string_view& text, DecimalMark mark,
 
 // A number as C writes it, apart from "inf" and "nan".
 std::optional<double> ParsePlain(std::string_view text) {
-  if (text.empty() || !(IsDigit(text.back()) || text.back() == '.')) {
+  if (text.empty() ||
+      !(absl::ascii_isdigit(text.back()) || text.back() == '.')) {
     return std::nullopt;
   }
   double value = 0;

@@ -9,6 +9,7 @@
 #include <optional>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "common/base/text.h"
 
 namespace boardbench {
@@ -109,17 +110,6 @@ std::string DecodeNarrow(std::string_view bytes) {
   }
 }
 
-void NormalizeLineEnds(std::string& text) {
-  size_t kept = text.find('\r');
-  if (kept == std::string::npos) return;
-  char previous = '\0';
-  for (const char c : std::string_view{text}.substr(kept)) {
-    if (c != '\n' || previous != '\r') text[kept++] = c == '\r' ? '\n' : c;
-    previous = c;
-  }
-  text.resize(kept);
-}
-
 absl::Status ErrorAfter(std::string_view text, const std::string& file_name,
                         const char* problem) {
   return absl::InvalidArgumentError(absl::StrCat(
@@ -144,7 +134,7 @@ absl::StatusOr<std::string> DecodeText(std::string_view bytes,
   } else {
     text = DecodeNarrow(bytes);
   }
-  NormalizeLineEnds(text);
+  absl::StrReplaceAll({{"\r\n", "\n"}, {"\r", "\n"}}, &text);
   if (const size_t zero = text.find('\0'); zero != std::string::npos) {
     return ErrorAfter(std::string_view{text}.substr(0, zero), file_name,
                       "the file holds a zero byte, so it is binary or damaged");

@@ -5,6 +5,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/strip.h"
 #include "absl/time/time.h"
 
 namespace boardbench {
@@ -13,6 +14,17 @@ namespace {
 std::string Compact(const std::string& text) {
   return absl::StrReplaceAll(absl::AsciiStrToLower(text),
                              {{" ", ""}, {"\u00a0", ""}, {"\u202f", ""}});
+}
+
+// A finite number from 0 up, followed by `unit`.
+std::optional<double> NumberBefore(absl::string_view unit,
+                                   absl::string_view text) {
+  double number = 0;
+  if (!absl::ConsumeSuffix(&text, unit) || !absl::SimpleAtod(text, &number) ||
+      !std::isfinite(number) || number < 0) {
+    return std::nullopt;
+  }
+  return number;
 }
 
 }  // namespace
@@ -37,26 +49,14 @@ std::optional<Seconds> ParseDuration(const std::string& text) {
 }
 
 std::optional<double> ParseCelsius(const std::string& text) {
-  std::string number =
-      absl::StrReplaceAll(Compact(text), {{"°", ""}, {"℃", "c"}});
-  if (!number.ends_with('c')) return std::nullopt;
-  number.pop_back();
-  double celsius = 0;
-  if (!absl::SimpleAtod(number, &celsius) || !(celsius >= 0 && celsius <= 150))
-    return std::nullopt;
-  return celsius;
+  const std::optional<double> celsius = NumberBefore(
+      "c", absl::StrReplaceAll(Compact(text), {{"°", ""}, {"℃", "c"}}));
+  return celsius > 150 ? std::nullopt : celsius;
 }
 
 std::optional<double> ParsePercentage(const std::string& text) {
-  std::string number = Compact(text);
-  if (!number.ends_with('%')) return std::nullopt;
-  number.pop_back();
-  double percent = 0;
-  if (!absl::SimpleAtod(number, &percent) || !std::isfinite(percent) ||
-      percent < 0) {
-    return std::nullopt;
-  }
-  return percent / 100;
+  const std::optional<double> percent = NumberBefore("%", Compact(text));
+  return percent ? std::optional(*percent / 100) : std::nullopt;
 }
 
 }  // namespace boardbench

@@ -16,21 +16,6 @@ namespace {
 
 using sql::Query;
 
-// An estimate as three columns.
-struct EstimateColumns {
-  explicit EstimateColumns(const std::optional<Estimate>& estimate) {
-    if (!estimate) return;
-    value = estimate->value;
-    if (!estimate->interval) return;
-    low = estimate->interval->low;
-    high = estimate->interval->high;
-  }
-
-  std::optional<double> value;
-  std::optional<double> low;
-  std::optional<double> high;
-};
-
 std::optional<Estimate> ReadEstimate(const SQLite::Statement& row, int first) {
   if (row.isColumnNull(first)) return std::nullopt;
   Estimate estimate{row.getColumn(first).getDouble()};
@@ -41,9 +26,10 @@ std::optional<Estimate> ReadEstimate(const SQLite::Statement& row, int first) {
   return estimate;
 }
 
-std::optional<double> Column(const std::optional<Ends>& ends,
-                             double Ends::*end) {
-  return ends ? std::optional((*ends).*end) : std::nullopt;
+// Absent, which is stored as NULL, if `whole` is.
+template <typename Whole, typename Part>
+auto PartOf(const std::optional<Whole>& whole, Part Whole::*part) {
+  return whole ? std::optional((*whole).*part) : std::nullopt;
 }
 
 std::optional<Ends> ReadEnds(const SQLite::Statement& row, int first) {
@@ -148,16 +134,21 @@ void RecordObservations(SQLite::Database& database, const std::string& run_id) {
       const v1::Case& spec = plan.job().cases(i);
       if (!Selects(spec.on(), device.name(), tags)) continue;
       const Observation& seen = results[i].observation;
-      const EstimateColumns time(seen.time);
-      const EstimateColumns reference(seen.reference);
+      const std::optional<Interval> time =
+          PartOf(seen.time, &Estimate::interval);
+      const std::optional<Interval> reference =
+          PartOf(seen.reference, &Estimate::interval);
       sql::With(
           insert, device.name(), spec.id(), plan.started_unix_s(), run,
           LabelOf(spec), static_cast<int>(seen.status), seen.workload_version,
-          seen.input_digest, static_cast<int64_t>(seen.rounds), time.value,
-          time.low, time.high, reference.value, reference.low, reference.high,
-          Column(seen.ends, &Ends::fast_s), Column(seen.ends, &Ends::slow_s),
-          Column(seen.reference_ends, &Ends::fast_s),
-          Column(seen.reference_ends, &Ends::slow_s))
+          seen.input_digest, static_cast<int64_t>(seen.rounds),
+          PartOf(seen.time, &Estimate::value), PartOf(time, &Interval::low),
+          PartOf(time, &Interval::high),
+          PartOf(seen.reference, &Estimate::value),
+          PartOf(reference, &Interval::low), PartOf(reference, &Interval::high),
+          PartOf(seen.ends, &Ends::fast_s), PartOf(seen.ends, &Ends::slow_s),
+          PartOf(seen.reference_ends, &Ends::fast_s),
+          PartOf(seen.reference_ends, &Ends::slow_s))
           .exec();
     }
     if (results.empty()) continue;

@@ -26,22 +26,6 @@ absl::StatusOr<double> ReadSeconds(const TomlFile& file,
   return time->count();
 }
 
-absl::StatusOr<double> ReadPrecision(const TomlFile& file,
-                                     const toml::table& table,
-                                     double inherited) {
-  const toml::node* node = table.get("precision");
-  if (node == nullptr) return inherited;
-  const std::optional<double> share =
-      ParsePercentage(node->value_or(std::string()));
-  if (!share || *share > 1) {
-    return file.Error(
-        *node,
-        "precision must be a percentage from 0 to 100, in quotes, "
-        "such as \"2%\" or \"0.5%\"");
-  }
-  return *share;
-}
-
 absl::StatusOr<uint32_t> ReadRounds(const TomlFile& file,
                                     const toml::table& table,
                                     const std::string& key,
@@ -55,32 +39,6 @@ absl::StatusOr<uint32_t> ReadRounds(const TomlFile& file,
         absl::StrCat(key, " must be a whole number from 1 to ", kMaxRounds));
   }
   return rounds;
-}
-
-absl::Status ReadBoardSettings(const TomlFile& file, const toml::table& table,
-                               v1::Settings& settings) {
-  if (const toml::node* energy = table.get("energy")) {
-    if (!energy->is_boolean())
-      return file.Error(*energy,
-                        "energy must be true or false, without quotes");
-    settings.set_energy(energy->value_or(false));
-  }
-  if (const toml::node* cool_to = table.get("cool_to")) {
-    const std::optional<double> celsius =
-        ParseCelsius(cool_to->value_or(std::string()));
-    if (!celsius) {
-      return file.Error(*cool_to,
-                        "cool_to must be a temperature from 0 to 150 degrees "
-                        "Celsius, in quotes, such as \"50C\"");
-    }
-    settings.set_cool_to_c(*celsius);
-  }
-  if (table.contains("duration")) {
-    ASSIGN_OR_RETURN(const double duration,
-                     ReadSeconds(file, table, "duration", 0));
-    settings.set_duration_s(duration);
-  }
-  return absl::OkStatus();
 }
 
 }  // namespace
@@ -102,32 +60,59 @@ v1::Settings DefaultSettings() {
 
 absl::StatusOr<v1::Settings> ReadSettings(const TomlFile& file,
                                           const toml::table& table,
-                                          v1::Settings inherited) {
+                                          v1::Settings settings) {
   ASSIGN_OR_RETURN(const double budget,
-                   ReadSeconds(file, table, "budget", inherited.budget_s()));
+                   ReadSeconds(file, table, "budget", settings.budget_s()));
   ASSIGN_OR_RETURN(const double timeout,
-                   ReadSeconds(file, table, "timeout", inherited.timeout_s()));
-  ASSIGN_OR_RETURN(const double precision,
-                   ReadPrecision(file, table, inherited.precision()));
+                   ReadSeconds(file, table, "timeout", settings.timeout_s()));
+  if (const toml::node* precision = table.get("precision")) {
+    const std::optional<double> share =
+        ParsePercentage(precision->value_or(std::string()));
+    if (!share || *share > 1) {
+      return file.Error(*precision,
+                        "precision must be a percentage from 0 to 100, in "
+                        "quotes, such as \"2%\" or \"0.5%\"");
+    }
+    settings.set_precision(*share);
+  }
   // A bound that is only inherited gives way to the one written here.
   ASSIGN_OR_RETURN(const uint32_t most, ReadRounds(file, table, "max_rounds",
-                                                   inherited.max_rounds()));
+                                                   settings.max_rounds()));
   ASSIGN_OR_RETURN(const uint32_t fewest,
                    ReadRounds(file, table, "min_rounds",
-                              std::min(most, inherited.min_rounds())));
+                              std::min(most, settings.min_rounds())));
   if (fewest > most && table.contains("max_rounds")) {
     return file.Error(
         *table.get("max_rounds"),
         absl::StrCat("max_rounds = ", most,
                      " must not be less than min_rounds = ", fewest));
   }
-  inherited.set_budget_s(budget);
-  inherited.set_timeout_s(timeout);
-  inherited.set_precision(precision);
-  inherited.set_min_rounds(fewest);
-  inherited.set_max_rounds(std::max(fewest, most));
-  RETURN_IF_ERROR(ReadBoardSettings(file, table, inherited));
-  return inherited;
+  settings.set_budget_s(budget);
+  settings.set_timeout_s(timeout);
+  settings.set_min_rounds(fewest);
+  settings.set_max_rounds(std::max(fewest, most));
+  if (const toml::node* energy = table.get("energy")) {
+    if (!energy->is_boolean())
+      return file.Error(*energy,
+                        "energy must be true or false, without quotes");
+    settings.set_energy(energy->value_or(false));
+  }
+  if (const toml::node* cool_to = table.get("cool_to")) {
+    const std::optional<double> celsius =
+        ParseCelsius(cool_to->value_or(std::string()));
+    if (!celsius) {
+      return file.Error(*cool_to,
+                        "cool_to must be a temperature from 0 to 150 degrees "
+                        "Celsius, in quotes, such as \"50C\"");
+    }
+    settings.set_cool_to_c(*celsius);
+  }
+  if (table.contains("duration")) {
+    ASSIGN_OR_RETURN(const double duration,
+                     ReadSeconds(file, table, "duration", 0));
+    settings.set_duration_s(duration);
+  }
+  return settings;
 }
 
 v1::Settings EffectiveSettings(v1::Settings settings) {

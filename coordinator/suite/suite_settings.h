@@ -15,10 +15,10 @@ std::vector<std::string> SettingKeys();
 
 v1::Settings DefaultSettings();
 
-// `inherited`, with what `table` sets.
+// The inherited `settings`, with what `table` sets.
 absl::StatusOr<v1::Settings> ReadSettings(const TomlFile& file,
                                           const toml::table& table,
-                                          v1::Settings inherited);
+                                          v1::Settings settings);
 
 // A `duration` is one round, with the timeout on top.
 v1::Settings EffectiveSettings(v1::Settings settings);
