@@ -138,11 +138,8 @@ std::vector<Path> BoardFiles::Glob(const std::string& pattern) const {
         if (Has(folder / part)) deeper.push_back(folder / part);
         continue;
       }
-      std::error_code error;
-      for (std::filesystem::directory_iterator entry(root() / folder, error),
-           end;
-           !error && entry != end; entry.increment(error)) {
-        const Path name = entry->path().filename();
+      for (const Path& entry : ListFolder(root() / folder)) {
+        const Path name = entry.filename();
         if (fnmatch(part.c_str(), name.c_str(), 0) == 0)
           deeper.push_back(folder / name);
       }

@@ -1,15 +1,17 @@
-// Finds this process's children. It uses the C library alone, for the reaper.
+// This process's children, by the C library alone, for the reaper's sake.
 #ifndef BOARDBENCH_AGENT_PROCESS_CHILDREN_H_
 #define BOARDBENCH_AGENT_PROCESS_CHILDREN_H_
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <initializer_list>
 
 namespace boardbench {
 
@@ -51,6 +53,21 @@ void ForEachChild(const Visit& visit) {
     if (pid > 0 && LineageOf(pid).parent == getpid()) visit(pid);
   }
   closedir(processes);
+}
+
+inline double SecondsOf(const timeval& time) {
+  return static_cast<double>(time.tv_sec) + time.tv_usec * 1e-6;
+}
+
+// Of this process, and of the children that it has waited for.
+inline double LifetimeCpuSeconds() {
+  double seconds = 0;
+  for (const int who : {RUSAGE_SELF, RUSAGE_CHILDREN}) {
+    rusage usage{};
+    getrusage(who, &usage);
+    seconds += SecondsOf(usage.ru_utime) + SecondsOf(usage.ru_stime);
+  }
+  return seconds;
 }
 
 }  // namespace boardbench

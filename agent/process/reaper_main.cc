@@ -37,24 +37,9 @@ double MonotonicSeconds() {
   return static_cast<double>(now.tv_sec) + now.tv_nsec * 1e-9;
 }
 
-double SecondsOf(const timeval& time) {
-  return static_cast<double>(time.tv_sec) + time.tv_usec * 1e-6;
-}
-
-double LifetimeCpuSeconds() {
-  double seconds = 0;
-  for (const int who : {RUSAGE_SELF, RUSAGE_CHILDREN}) {
-    rusage usage{};
-    getrusage(who, &usage);
-    seconds += SecondsOf(usage.ru_utime) + SecondsOf(usage.ru_stime);
-  }
-  return seconds;
-}
-
 struct Order {
+  ReaperOrder head;
   ReaperDescriptors descriptors;
-  double longest_s;
-  bool watches_leftovers;
   const char* file;
   const char* folder;
   // One allocation, which the strings share.
@@ -71,7 +56,7 @@ char* ListStrings(char* text, size_t count, char** list) {
 
 // False once the agent has gone.
 bool ReceiveOrder(Order& order) {
-  ReaperOrder head;
+  ReaperOrder& head = order.head;
   alignas(cmsghdr) char rights[CMSG_SPACE(sizeof order.descriptors)];
   iovec part{&head, sizeof head};
   msghdr message{.msg_iov = &part,
@@ -86,8 +71,6 @@ bool ReceiveOrder(Order& order) {
   memcpy(static_cast<void*>(&order.descriptors),
          CMSG_DATA(CMSG_FIRSTHDR(&message)), sizeof order.descriptors);
 
-  order.longest_s = head.longest_s;
-  order.watches_leftovers = head.watches_leftovers;
   const size_t pointers = size_t{head.arguments} + head.variables + 2;
   order.arguments =
       static_cast<char**>(malloc(pointers * sizeof(char*) + head.bytes));
@@ -212,10 +195,12 @@ ReaperReport Supervise(const Order& order, int signals, Birth& birth) {
   pid_t runner = StartRunner(order, birth);
   bool ending = false;
   while (Collect(runner, report)) {
-    const bool watching = runner == 0 && order.watches_leftovers && !ending;
-    const double left_s = (watching ? LeftoversDueAt(report)
-                                    : report.spawned_at_s + order.longest_s) -
-                          MonotonicSeconds();
+    const bool watching =
+        runner == 0 && order.head.watches_leftovers && !ending;
+    const double left_s =
+        (watching ? LeftoversDueAt(report)
+                  : report.spawned_at_s + order.head.longest_s) -
+        MonotonicSeconds();
     report.overdue = report.overdue || (runner != 0 && left_s <= 0);
     if (watching && left_s <= 0) NameLeftover(report);
     ending = ending || report.overdue || (watching ? left_s <= 0 : runner == 0);

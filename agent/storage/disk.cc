@@ -14,16 +14,6 @@
 namespace boardbench {
 namespace {
 
-std::vector<Path> EntriesOf(const Path& directory) {
-  std::vector<Path> entries;
-  std::error_code error;
-  for (std::filesystem::directory_iterator entry(directory, error), end;
-       !error && entry != end; entry.increment(error)) {
-    entries.push_back(entry->path());
-  }
-  return entries;
-}
-
 double ToSeconds(const timespec& time) {
   return static_cast<double>(time.tv_sec) +
          static_cast<double>(time.tv_nsec) * 1e-9;
@@ -35,7 +25,7 @@ void Measure(const Path& path, DiskItem& item) {
   item.bytes += InWholeBlocks(info.st_size);
   item.used_unix_s = std::max(item.used_unix_s, ToSeconds(info.st_mtim));
   if (S_ISDIR(info.st_mode)) {
-    for (const Path& entry : EntriesOf(path)) Measure(entry, item);
+    for (const Path& entry : ListFolder(path)) Measure(entry, item);
   } else {
     item.used_unix_s = std::max(item.used_unix_s, ToSeconds(info.st_atim));
   }
@@ -51,7 +41,7 @@ uint64_t SizeOf(const Path& path) {
 
 std::vector<DiskItem> ListOldestFirst(const Path& directory) {
   std::vector<DiskItem> items;
-  for (const Path& path : EntriesOf(directory)) {
+  for (const Path& path : ListFolder(directory)) {
     items.push_back({.path = path});
     Measure(path, items.back());
   }
@@ -68,7 +58,7 @@ void RemoveTree(const Path& path) {
   if (!error || !is_directory(std::filesystem::symlink_status(path, error)))
     return;
   chmod(path.c_str(), S_IRWXU);
-  for (const Path& entry : EntriesOf(path)) RemoveTree(entry);
+  for (const Path& entry : ListFolder(path)) RemoveTree(entry);
   rmdir(path.c_str());
 }
 

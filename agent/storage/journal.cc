@@ -156,9 +156,7 @@ absl::StatusOr<Journal> Journal::Open(const Path& directory) {
 absl::StatusOr<std::vector<JobJournal>> Journal::Recover() {
   std::vector<JobJournal> jobs;
   std::error_code ignored;
-  for (const auto& entry :
-       std::filesystem::directory_iterator(directory_ / "jobs", ignored)) {
-    const Path& path = entry.path();
+  for (const Path& path : ListFolder(directory_ / "jobs")) {
     if (path.extension() != kExtension) continue;
     if (Exists(TombstonePath(path.stem()))) {
       // The agent stopped in the middle of Bury.

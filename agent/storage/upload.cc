@@ -11,25 +11,15 @@
 
 namespace boardbench {
 
-Upload::Upload(Upload&& other) noexcept
-    : room_(std::exchange(other.room_, nullptr)),
-      checks_(other.checks_),
-      path_(std::move(other.path_)),
-      size_(other.size_),
-      part_(std::move(other.part_)),
-      hash_(std::move(other.hash_)),
-      received_(other.received_),
-      hashed_(other.hashed_) {}
-
 Upload::~Upload() {
-  if (room_ == nullptr) return;
-  const MutexLock lock(room_->writing);
-  room_->Release(path_.filename());
+  if (!part_.valid()) return;
+  const MutexLock lock(room_.writing);
+  room_.Release(path_.filename());
 }
 
 absl::Status Upload::Append(std::string_view chunk) {
   {
-    const MutexLock lock(room_->writing);
+    const MutexLock lock(room_.writing);
     const uint64_t end = received_ + chunk.size();
     if (end > size_) return Discard("the file is longer than was announced");
     const uint64_t written = lseek(part_.get(), 0, SEEK_END);
@@ -56,7 +46,7 @@ absl::Status Upload::Finish() {
   if (fsync(part_.get()) != 0)
     return ExplainFullDisk(FileError("write", path_));
   {
-    const MutexLock lock(room_->writing);
+    const MutexLock lock(room_.writing);
     if (hash_.Finish() != path_.filename().string() ||
         lseek(part_.get(), 0, SEEK_END) != static_cast<off_t>(received_)) {
       return Discard(

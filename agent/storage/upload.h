@@ -24,14 +24,13 @@ class Upload {
   // Takes over the file's reservation in `room`.
   Upload(CacheRoom& room, FileChecks& checks, Path path, uint64_t size, Fd part,
          uint64_t offset)
-      : room_(&room),
+      : room_(room),
         checks_(checks),
         path_(std::move(path)),
         size_(size),
         part_(std::move(part)),
         received_(offset) {}
-  Upload(Upload&& other) noexcept;
-  Upload& operator=(Upload&&) = delete;
+  Upload(Upload&&) = default;
   ~Upload();
 
   absl::Status Append(std::string_view chunk);
@@ -40,14 +39,15 @@ class Upload {
  private:
   // Hashes what the disk has, which another upload may have written.
   absl::Status HashReceived();
-  bool OwnsPart() const ABSL_EXCLUSIVE_LOCKS_REQUIRED(room_->writing);
+  bool OwnsPart() const ABSL_EXCLUSIVE_LOCKS_REQUIRED(room_.writing);
   absl::Status Discard(const char* fault) const
-      ABSL_EXCLUSIVE_LOCKS_REQUIRED(room_->writing);
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(room_.writing);
 
-  CacheRoom* room_;
+  CacheRoom& room_;
   FileChecks& checks_;
   Path path_;
   uint64_t size_;
+  // Invalid once the upload has been moved from.
   Fd part_;
   Sha256 hash_;
   uint64_t received_;

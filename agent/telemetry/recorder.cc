@@ -1,11 +1,10 @@
 #include "agent/telemetry/recorder.h"
 
-#include <sys/resource.h>
-
 #include <algorithm>
 
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "agent/process/children.h"
 #include "agent/process/reaper.h"
 #include "common/base/power_trace.h"
 
@@ -14,19 +13,6 @@ namespace {
 
 // So that a long round's event stays small.
 constexpr int kMostReadings = 1000;
-
-Seconds OwnCpuTime() {
-  Seconds time = Reaper::CpuTimeOfAll();
-  for (const int who : {RUSAGE_SELF, RUSAGE_CHILDREN}) {
-    rusage usage{};
-    getrusage(who, &usage);
-    for (const timeval& part : {usage.ru_utime, usage.ru_stime}) {
-      time += std::chrono::seconds(part.tv_sec) +
-              std::chrono::microseconds(part.tv_usec);
-    }
-  }
-  return time;
-}
 
 // Keeps the first, the last and evenly spaced ones. Throttling that was seen in
 // a reading that goes passes to the next that stays.
@@ -101,7 +87,8 @@ Snapshot Recorder::Read(Sensors::Moment moment) {
 }
 
 Boundary Recorder::ReadBoundary() {
-  return {Read(Sensors::Moment::kBetweenRounds), OwnCpuTime()};
+  return {Read(Sensors::Moment::kBetweenRounds),
+          Reaper::CpuTimeOfAll() + Seconds(LifetimeCpuSeconds())};
 }
 
 void Recorder::Add(const Snapshot& now) {

@@ -5,30 +5,30 @@
 namespace boardbench {
 namespace {
 
-class SteadyClock final : public Clock {
+class KernelClock final : public Clock {
  public:
-  Instant Now() const override { return std::chrono::steady_clock::now(); }
-};
+  explicit KernelClock(clockid_t id) : id_(id) {}
 
-class BootClock final : public Clock {
- public:
   Instant Now() const override {
     timespec now{};
-    clock_gettime(CLOCK_BOOTTIME, &now);
+    clock_gettime(id_, &now);
     return Instant(std::chrono::seconds(now.tv_sec) +
                    std::chrono::nanoseconds(now.tv_nsec));
   }
+
+ private:
+  clockid_t id_;
 };
 
 }  // namespace
 
 const Clock& SleeplessClock() {
-  static const Clock* const clock = new BootClock;
+  static const Clock* const clock = new KernelClock(CLOCK_BOOTTIME);
   return *clock;
 }
 
 const Clock& MonotonicClock() {
-  static const Clock* const clock = new SteadyClock;
+  static const Clock* const clock = new KernelClock(CLOCK_MONOTONIC);
   return *clock;
 }
 

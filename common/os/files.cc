@@ -121,12 +121,8 @@ absl::Status AtomicFile::Commit() {
 }
 
 void AtomicFile::RemoveLeftovers(const Path& directory) {
-  std::error_code ignored;
-  for (const auto& entry :
-       std::filesystem::directory_iterator(directory, ignored)) {
-    if (entry.path().extension() == kTemporaryExtension) {
-      unlink(entry.path().c_str());
-    }
+  for (const Path& file : ListFolder(directory)) {
+    if (file.extension() == kTemporaryExtension) unlink(file.c_str());
   }
 }
 
@@ -152,6 +148,16 @@ absl::Status MakeDirectories(const Path& path, mode_t mode) {
 }
 
 bool Exists(const Path& path) { return access(path.c_str(), F_OK) == 0; }
+
+std::vector<Path> ListFolder(const Path& directory) {
+  std::vector<Path> entries;
+  std::error_code error;
+  for (std::filesystem::directory_iterator entry(directory, error), end;
+       !error && entry != end; entry.increment(error)) {
+    entries.push_back(entry->path());
+  }
+  return entries;
+}
 
 absl::StatusOr<Fd> LockFile(const Path& path, bool wait) {
   ASSIGN_OR_RETURN(Fd fd, OpenFile(path, O_RDWR | O_CREAT));

@@ -9,6 +9,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
@@ -85,6 +86,9 @@ absl::Status WriteFileAtomically(const Path& path, std::string_view bytes,
 absl::Status MakeDirectories(const Path& path, mode_t mode = 0755);
 
 bool Exists(const Path& path);
+
+// In no order, and as far as the folder can be read.
+std::vector<Path> ListFolder(const Path& directory);
 
 // Takes an exclusive lock that lasts as long as the returned descriptor.
 // Without `wait`, a lock that someone holds is Unavailable.

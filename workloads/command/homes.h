@@ -18,13 +18,9 @@ inline constexpr char kOwedCleanup[] = "owed";
 inline constexpr char kScratchFolder[] = "scratch";
 
 inline std::vector<Path> HomesThatOweCleanup(const Path& agent_folder) {
-  std::vector<Path> owing;
-  std::error_code error;
-  for (std::filesystem::directory_iterator home(agent_folder / kCommandHomes,
-                                                error);
-       !error && home != end(home); home.increment(error)) {
-    if (Exists(home->path() / kOwedCleanup)) owing.push_back(home->path());
-  }
+  std::vector<Path> owing = ListFolder(agent_folder / kCommandHomes);
+  std::erase_if(owing,
+                [](const Path& home) { return !Exists(home / kOwedCleanup); });
   return owing;
 }
 

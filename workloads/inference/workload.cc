@@ -34,7 +34,6 @@ void AddRuntimesOwn(bool quiet, std::vector<ParamSpec>& params) {
 
 ParamSpec RuntimeThreads() {
   ParamSpec threads = ThreadsParam();
-  threads.variant = true;
   threads.backends.clear();
   for (const RuntimeSpec& runtime : AllRuntimes()) {
     if (runtime.threaded) threads.backends.push_back(runtime.name);
