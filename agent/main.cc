@@ -5,11 +5,12 @@
 #include <CLI/CLI.hpp>
 #include <iostream>
 
+#include "agent/board/checkup.h"
 #include "agent/board/power/service.h"
-#include "agent/inspect.h"
 #include "agent/process/log.h"
 #include "agent/serve.h"
 #include "common/base/text.h"
+#include "common/json/writer.h"
 #include "common/os/process.h"
 #include "common/rpc/grpc_process.h"
 #include "common/rpc/version.h"
@@ -105,6 +106,20 @@ void AddPowerService(CLI::App& app, PowerServiceOptions& options) {
   service.add_flag("--allow-power-control", options.allow_control,
                    "Without this it only reads sensors");
   AddRoot(service, options.root);
+}
+
+// The board's facts and one reading, as one JSON object.
+std::string InspectBoard(const Path& root) {
+  v1::Checkup checkup =
+      TakeCheckup(BoardFiles(root), kCheckupWatch, MonotonicClock());
+  const v1::DeviceFacts facts = checkup.facts();
+  v1::Reading reading = checkup.reading();
+  reading.clear_at_s();
+  checkup.clear_facts();
+  checkup.clear_reading();
+  return JsonText([&](JsonWriter& json) {
+    json.Fields(facts).Fields(reading).Fields(checkup);
+  });
 }
 
 int Main(int argc, char** argv) {

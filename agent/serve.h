@@ -22,7 +22,7 @@ struct ServeOptions {
   bool linger = false;
   // In place of `directory`, for the credentials.
   std::optional<Path> credentials;
-  // The installer's folder, as in gate.h.
+  // The installer's folder, as in Worker::Options.
   std::optional<Path> gate;
   // In place of boardbench-runner.
   std::optional<Path> runner;

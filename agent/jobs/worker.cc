@@ -11,7 +11,6 @@
 #include "agent/board/checkup.h"
 #include "agent/board/facts.h"
 #include "agent/jobs/board_lock.h"
-#include "agent/jobs/gate.h"
 #include "agent/process/log.h"
 #include "agent/rounds/reference_kernel.h"
 #include "agent/storage/disk.h"
@@ -57,6 +56,12 @@ v1::Progress WaitingBehind(const std::vector<v1::QueuedJob>& ahead,
   if (ahead[0].has_reserved_for_s())
     progress.set_reserved_for_s(ahead[0].reserved_for_s());
   return progress;
+}
+
+// To be held for the length of a job. Unavailable while jobs are paused.
+absl::StatusOr<Fd> TryPassGate(const Path& directory) {
+  ASSIGN_OR_RETURN(const Fd turn, TryLockBoard(directory / "pause.lock"));
+  return TryLockBoard(directory / "job.lock");
 }
 
 void Show(const std::optional<BoardTicket>& ticket, v1::QueuedJob job,

@@ -29,7 +29,10 @@ class Worker {
     Path scratch_dir;
     // Absent: measure even while another agent on this host does.
     std::optional<Path> board_lock;
-    // The installer's folder, as in gate.h.
+    // The installer's folder. To replace the agent, it locks pause.lock, waits
+    // for job.lock, and holds both until the new agent has passed its check or
+    // the old one is back. The locks end with the installer, so a broken
+    // upgrade cannot leave a board paused.
     std::optional<Path> gate;
     BoardFiles files{"/"};
     // After a job's rounds, while the board is still held.

@@ -15,7 +15,6 @@
 
 #include "absl/strings/str_cat.h"
 #include "common/base/status_macros.h"
-#include "common/os/pipe.h"
 #include "common/os/process.h"
 
 namespace boardbench {

@@ -12,7 +12,7 @@
 #include "absl/strings/str_cat.h"
 #include "agent/rounds/round_runner.h"
 #include "agent/scripts/run_tally.h"
-#include "agent/scripts/written_files.h"
+#include "agent/scripts/scratch.h"
 #include "common/base/gpu_visibility.h"
 #include "common/base/param_text.h"
 #include "common/base/status_macros.h"

@@ -1,5 +1,8 @@
 #include "agent/scripts/scratch.h"
 
+#include <fcntl.h>
+#include <sys/stat.h>
+
 #include <filesystem>
 #include <set>
 #include <string>
@@ -9,13 +12,19 @@
 #include "absl/strings/str_cat.h"
 #include "agent/storage/disk.h"
 #include "common/base/status_macros.h"
+#include "common/base/text.h"
 #include "workloads/catalog/params.h"
+#include "workloads/command/metric_file.h"
 #include "workloads/command/rules.h"
 
 namespace boardbench {
 namespace {
 
 namespace fs = std::filesystem;
+
+// A short run may end within one tick of the file system's clock, so the file
+// is dated back, to a day that every file system can hold.
+constexpr time_t kUnwritten = 400'000'000;
 
 absl::Status CheckName(const std::string& name) {
   if (IsScratchName(name)) return absl::OkStatus();
@@ -52,6 +61,28 @@ absl::Status FillScratch(const v1::Case& job_case, const FileCache& files,
         Copy(cached, folder / name, executables.contains(name))));
   }
   return absl::OkStatus();
+}
+
+void MarkUnwritten(const Path& path) {
+  const timespec times[] = {{.tv_nsec = UTIME_OMIT}, {.tv_sec = kUnwritten}};
+  utimensat(AT_FDCWD, path.c_str(), times, 0);
+}
+
+absl::StatusOr<std::string> ReadWritten(const Path& folder,
+                                        const std::string& name) {
+  struct stat info {};
+  if (stat((folder / name).c_str(), &info) != 0 || !S_ISREG(info.st_mode) ||
+      info.st_mtim.tv_sec == kUnwritten) {
+    return absl::NotFoundError(
+        absl::StrCat("the command did not write ", name,
+                     " in its working folder; it must do so in every run"));
+  }
+  if (static_cast<size_t>(info.st_size) > kMaxMetricFileBytes) {
+    return absl::OutOfRangeError(absl::StrCat(name, " is past the limit of ",
+                                              FormatBytes(kMaxMetricFileBytes),
+                                              "; write a summary"));
+  }
+  return ReadFile(folder / name, kMaxMetricFileBytes);
 }
 
 }  // namespace boardbench

@@ -14,6 +14,14 @@ namespace boardbench {
 absl::Status FillScratch(const v1::Case& job_case, const FileCache& files,
                          const Path& folder);
 
+// Call before a run, to tell what it writes from what was there. The file
+// stays, since the command may read it.
+void MarkUnwritten(const Path& path);
+
+// An error if the run did not write it. `name` is relative to `folder`.
+absl::StatusOr<std::string> ReadWritten(const Path& folder,
+                                        const std::string& name);
+
 }  // namespace boardbench
 
 #endif  // BOARDBENCH_AGENT_SCRIPTS_SCRATCH_H_

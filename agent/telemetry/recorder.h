@@ -58,6 +58,11 @@ std::vector<v1::Mark> DisturbanceMarks(const Snapshot& first,
 
 v1::Mark MakeMark(v1::Mark::Kind kind, const std::string& detail);
 
+// From the round's telemetry, adds the metric `gpu_load`, the counter
+// `gpu_readings` and the detail `gpu_use`, which is "busy" or "idle". Adds
+// nothing if the load was never read while the command ran.
+void AddGpuUse(v1::Round& round);
+
 }  // namespace boardbench
 
 #endif  // BOARDBENCH_AGENT_TELEMETRY_RECORDER_H_

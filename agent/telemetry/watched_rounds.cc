@@ -9,7 +9,6 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "agent/board/facts.h"
-#include "agent/telemetry/gpu_use.h"
 #include "common/base/gpu_visibility.h"
 #include "common/base/limits.h"
 #include "common/base/param_text.h"

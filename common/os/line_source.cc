@@ -7,7 +7,6 @@
 
 #include "absl/strings/str_split.h"
 #include "common/base/status_macros.h"
-#include "common/os/pipe.h"
 
 namespace boardbench {
 

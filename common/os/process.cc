@@ -104,6 +104,14 @@ int Child::Wait() {
   return wait_status_;
 }
 
+absl::StatusOr<Pipe> Pipe::Create() {
+  int ends[2];
+  if (pipe2(ends, O_CLOEXEC) != 0) {
+    return absl::ErrnoToStatus(errno, "cannot make a pipe");
+  }
+  return Pipe{.reader = Fd(ends[0]), .writer = Fd(ends[1])};
+}
+
 absl::StatusOr<SocketPair> SocketPair::Create() {
   int ends[2];
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {

@@ -55,6 +55,14 @@ inline std::vector<std::string> ThroughEnv(std::vector<std::string> command) {
   return command;
 }
 
+// The two ends of a pipe, closed on exec.
+struct Pipe {
+  static absl::StatusOr<Pipe> Create();
+
+  Fd reader;
+  Fd writer;
+};
+
 // The two ends of a stream socket, closed on exec.
 struct SocketPair {
   static absl::StatusOr<SocketPair> Create();

@@ -8,7 +8,7 @@
 #include <utility>
 #include <variant>
 
-#include "agent/telemetry/gpu_use.h"
+#include "agent/telemetry/recorder.h"
 #include "agent/telemetry/watched_rounds.h"
 #include "tests/support/support.h"
 

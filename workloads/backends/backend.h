@@ -10,11 +10,15 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "common/base/clock.h"
-#include "workloads/backends/unsupported.h"
 #include "workloads/catalog/params.h"
 #include "workloads/problem/problem.h"
 
 namespace boardbench {
+
+// The error for a case that this device cannot run. Any other fails the case.
+inline absl::Status Unsupported(const std::string& reason) {
+  return absl::UnimplementedError(reason);
+}
 
 // The times of a round's phases, by name.
 class Phases {

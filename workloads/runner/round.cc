@@ -1,19 +1,21 @@
 #include "workloads/runner/round.h"
 
 #include <cmath>
+#include <cstring>
 #include <limits>
 #include <new>
+#include <optional>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "common/base/param_text.h"
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
+#include "common/os/files.h"
 #include "common/os/resources.h"
 #include "common/pki/sha256.h"
 #include "workloads/catalog/catalog.h"
 #include "workloads/catalog/dataset.h"
-#include "workloads/runner/reference_cache.h"
 #include "workloads/runner/sampler.h"
 
 namespace boardbench {
@@ -49,6 +51,28 @@ std::string DigestInputs(const Problem& problem) {
     hash.UpdateValues(input);
   }
   return hash.Finish();
+}
+
+// A reference is kept for later rounds as its bytes and then their digest. That
+// only saves time: one that is damaged or cannot be written is computed again.
+std::optional<std::vector<double>> LoadReference(const Path& file,
+                                                 size_t size) {
+  const std::string entry = ReadFile(file).value_or("");
+  const size_t bytes = size * sizeof(double);
+  if (entry.size() < bytes ||
+      entry.substr(bytes) != Sha256Of({entry.data(), bytes})) {
+    return std::nullopt;
+  }
+  std::vector<double> reference(size);
+  std::memcpy(reference.data(), entry.data(), bytes);
+  return reference;
+}
+
+void StoreReference(const Path& file, const std::vector<double>& reference) {
+  if (file.empty() || !MakeDirectories(file.parent_path()).ok()) return;
+  const std::string bytes(reinterpret_cast<const char*>(reference.data()),
+                          reference.size() * sizeof(double));
+  WriteFileAtomically(file, bytes + Sha256Of(bytes)).IgnoreError();
 }
 
 class Round {
@@ -153,13 +177,15 @@ class Round {
     for (const auto& [name, number] : ProblemNumbers()) {
       absl::StrAppend(&key, " ", name, "=", NumberText(number));
     }
-    const ReferenceCache cache(request_.cache_dir(), key);
-    if (auto kept = cache.Load(problem_->ReferenceSize())) {
+    const Path folder = request_.cache_dir();
+    const Path file =
+        folder.empty() ? Path() : folder / ("reference-" + Sha256Of(key));
+    if (auto kept = LoadReference(file, problem_->ReferenceSize())) {
       return *std::move(kept);
     }
     const Instant start = clock_.Now();
     std::vector<double> reference = problem_->Reference();
-    cache.Store(reference);
+    StoreReference(file, reference);
     report_.set_reference_s(Seconds(clock_.Now() - start).count());
     return reference;
   }

@@ -3,9 +3,9 @@
 #include "absl/strings/str_cat.h"
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
+#include "workloads/backends/backend.h"
 #include "workloads/backends/cuda/errors.h"
 #include "workloads/backends/cuda/libraries.h"
-#include "workloads/backends/unsupported.h"
 
 namespace boardbench::cuda {
 namespace {

@@ -10,7 +10,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
-#include "workloads/backends/unsupported.h"
+#include "workloads/backends/backend.h"
 
 namespace boardbench::cuda {
 namespace {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "workloads/backends/unsupported.h"
+#include "workloads/backends/backend.h"
 
 namespace boardbench::cuda {
 namespace {

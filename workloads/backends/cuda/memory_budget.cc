@@ -2,7 +2,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "common/base/text.h"
-#include "workloads/backends/unsupported.h"
+#include "workloads/backends/backend.h"
 
 namespace boardbench::cuda {
 

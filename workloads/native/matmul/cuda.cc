@@ -3,9 +3,9 @@
 #include <optional>
 #include <vector>
 
+#include "workloads/backends/backend.h"
 #include "workloads/backends/cuda/array_pair_task.h"
 #include "workloads/backends/cuda/cublas.h"
-#include "workloads/backends/unsupported.h"
 #include "workloads/native/matmul/problem.h"
 
 namespace boardbench::embedded {

@@ -1,7 +1,7 @@
 #include "workloads/probes/transfer/cuda.h"
 
+#include "workloads/backends/backend.h"
 #include "workloads/backends/cuda/task.h"
-#include "workloads/backends/unsupported.h"
 #include "workloads/probes/transfer/problem.h"
 
 namespace boardbench::embedded {
