@@ -9,6 +9,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "agent/board/board_files.h"
@@ -62,10 +63,17 @@ struct Family {
   std::optional<PowerTools> power_tools;
 };
 
-// Call before main, to initialise a constant. Returns true.
-bool RegisterFamily(Family family);
+// Only RegisterFamily changes it.
+inline std::vector<Family>& Families() {
+  static auto* const families = new std::vector<Family>;
+  return *families;
+}
 
-const std::vector<Family>& Families();
+// Call before main, to initialise a constant. Returns true.
+inline bool RegisterFamily(Family family) {
+  Families().push_back(std::move(family));
+  return true;
+}
 
 }  // namespace boardbench
 

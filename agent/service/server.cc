@@ -5,7 +5,6 @@
 
 #include "absl/strings/str_cat.h"
 #include "agent/process/log.h"
-#include "agent/service/health.h"
 #include "agent/service/service.h"
 #include "common/base/limits.h"
 #include "common/base/status_macros.h"
@@ -20,9 +19,7 @@ constexpr int kMaxCalls = 256;
 class GrpcServer final : public Server {
  public:
   explicit GrpcServer(const AgentParts& parts)
-      : service_(parts), health_([this](const grpc::ServerContext& context) {
-          return service_.Admit(context);
-        }) {}
+      : services_(MakeServices(parts)) {}
 
   ~GrpcServer() override {
     if (server_ == nullptr) return;
@@ -40,8 +37,8 @@ class GrpcServer final : public Server {
     grpc::ServerBuilder builder;
     int port = 0;
     builder.AddListeningPort(address, std::move(credentials), &port);
-    builder.RegisterService(&service_);
-    builder.RegisterService(&health_);
+    for (const auto& service : services_)
+      builder.RegisterService(service.get());
     builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
     builder.SetResourceQuota(grpc::ResourceQuota().SetMaxThreads(kMaxCalls));
     // Otherwise a second agent would silently share the port.
@@ -61,8 +58,7 @@ class GrpcServer final : public Server {
   void set_address(std::string address) { address_ = std::move(address); }
 
  private:
-  AgentService service_;
-  HealthService health_;
+  Services services_;
   std::unique_ptr<grpc::Server> server_;
   std::string address_;
 };

@@ -4,22 +4,15 @@
 #include <sstream>
 
 namespace boardbench {
-namespace {
 
-std::map<std::string, ProblemFactory>& Factories() {
+std::map<std::string, ProblemFactory>& ProblemFactories() {
   static auto* const factories = new std::map<std::string, ProblemFactory>;
   return *factories;
 }
 
-}  // namespace
-
-bool RegisterProblemFactory(const std::string& workload, ProblemFactory make) {
-  return Factories().emplace(workload, make).second;
-}
-
 std::unique_ptr<Problem> MakeProblem(const std::string& workload,
                                      const ProblemParams& params) {
-  return Factories().at(workload)(params);
+  return ProblemFactories().at(workload)(params);
 }
 
 bool AllFinite(std::span<const float> values) {

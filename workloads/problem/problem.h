@@ -65,15 +65,17 @@ class Problem {
 
 using ProblemFactory = std::unique_ptr<Problem> (*)(const ProblemParams&);
 
-bool RegisterProblemFactory(const std::string& workload, ProblemFactory make);
+// By workload.
+std::map<std::string, ProblemFactory>& ProblemFactories();
 
 // Call from a namespace-scope initializer in the workload's problem.cc.
 template <typename P>
 bool RegisterProblem(const std::string& workload) {
-  return RegisterProblemFactory(
-      workload, [](const ProblemParams& params) -> std::unique_ptr<Problem> {
-        return std::make_unique<P>(params);
-      });
+  const ProblemFactory make =
+      [](const ProblemParams& params) -> std::unique_ptr<Problem> {
+    return std::make_unique<P>(params);
+  };
+  return ProblemFactories().emplace(workload, make).second;
 }
 
 // Makes the inputs of a registered workload. May throw std::bad_alloc.

@@ -6,14 +6,11 @@
 #include "workloads/backends/cpu/subnormals.h"
 
 namespace boardbench {
-namespace {
 
-auto& TaskFactories() {
+std::map<std::string, CpuTaskFactory>& CpuTaskFactories() {
   static auto* const factories = new std::map<std::string, CpuTaskFactory>;
   return *factories;
 }
-
-}  // namespace
 
 CpuTask::CpuTask(const Problem& problem, Cpu& cpu)
     : pool_(cpu.pool),
@@ -28,13 +25,9 @@ void CpuTask::Repeat(uint64_t count) {
 
 void CpuTask::SpoilOutput() { std::fill(output_.begin(), output_.end(), NAN); }
 
-bool RegisterCpuTaskFactory(const std::string& workload, CpuTaskFactory make) {
-  return TaskFactories().emplace(workload, make).second;
-}
-
 std::unique_ptr<CpuTask> MakeCpuTask(const std::string& workload,
                                      const Problem& problem, Cpu& cpu) {
-  return TaskFactories().at(workload)(problem, cpu);
+  return CpuTaskFactories().at(workload)(problem, cpu);
 }
 
 }  // namespace boardbench

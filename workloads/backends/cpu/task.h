@@ -57,17 +57,18 @@ class CpuTask {
 
 using CpuTaskFactory = std::unique_ptr<CpuTask> (*)(const Problem&, Cpu&);
 
-bool RegisterCpuTaskFactory(const std::string& workload, CpuTaskFactory make);
+// By workload.
+std::map<std::string, CpuTaskFactory>& CpuTaskFactories();
 
 // Call from a namespace-scope initializer in the workload's cpu.cc. `P` is the
 // workload's problem.
 template <typename Task, typename P>
 bool RegisterCpuTask(const std::string& workload) {
-  return RegisterCpuTaskFactory(
-      workload,
-      [](const Problem& problem, Cpu& cpu) -> std::unique_ptr<CpuTask> {
-        return std::make_unique<Task>(dynamic_cast<const P&>(problem), cpu);
-      });
+  const CpuTaskFactory make = [](const Problem& problem,
+                                 Cpu& cpu) -> std::unique_ptr<CpuTask> {
+    return std::make_unique<Task>(dynamic_cast<const P&>(problem), cpu);
+  };
+  return CpuTaskFactories().emplace(workload, make).second;
 }
 
 // For a registered workload and its problem. May throw std::bad_alloc.
