@@ -44,20 +44,24 @@ std::string TookText(const RunListing& run) {
 }  // namespace
 
 std::string RunTable(const std::vector<RunListing>& runs) {
-  TextTable table({"run", "label", "commit", "started", "took", "suite",
-                   "devices", "cases", "ok", ""});
-  table.HideEmptyColumns();
+  WordTable table{.header = {"run", "label", "commit", "started", "took",
+                             "suite", "devices", "cases", "ok", ""}};
   const absl::TimeZone zone = absl::LocalTimeZone();
   for (const RunListing& run : runs) {
-    table.AddRow(
-        {run.id, run.label, ShortCommit(run.git_commit, run.git_dirty),
-         absl::FormatTime("%Y-%m-%d %H:%M",
-                          absl::FromUnixSeconds(run.started_unix_s), zone),
-         TookText(run), run.suite, absl::StrCat(run.devices),
-         absl::StrCat(run.cases), absl::StrCat(run.ok, "/", run.results),
-         run.imported ? "imported" : ""});
+    table.rows.push_back(
+        {{run.id},
+         {run.label},
+         {ShortCommit(run.git_commit, run.git_dirty)},
+         {absl::FormatTime("%Y-%m-%d %H:%M",
+                           absl::FromUnixSeconds(run.started_unix_s), zone)},
+         {TookText(run)},
+         {run.suite},
+         {absl::StrCat(run.devices)},
+         {absl::StrCat(run.cases)},
+         {absl::StrCat(run.ok, "/", run.results)},
+         {run.imported ? "imported" : ""}});
   }
-  return table.Render();
+  return TableText(table);
 }
 
 CommandResult ShowRuns(const Lab& lab, bool json) {

@@ -92,22 +92,22 @@ std::string Wording(const Deployed& deployed, bool dry_run) {
 ExitCode Summarize(const std::vector<Target>& targets,
                    const std::vector<absl::StatusOr<Deployed>>& results,
                    bool dry_run) {
-  TextTable table({"device", "result", "address", "service"});
-  table.HideEmptyColumns();
+  WordTable table{.header = {"device", "result", "address", "service"}};
   std::vector<std::pair<std::string, absl::Status>> outcomes;
   for (size_t i = 0; i < targets.size(); ++i) {
     const std::string& name = targets[i].device.name;
     outcomes.emplace_back(name, results[i].status());
     if (!results[i].ok()) {
-      table.AddRow({name, "failed"});
+      table.rows.push_back({{name}, {"failed"}});
       continue;
     }
     const Device& device = results[i]->device;
-    table.AddRow({name, Wording(*results[i], dry_run),
-                  device.address + (device.via_ssh ? " via ssh" : ""),
-                  results[i]->service});
+    table.rows.push_back({{name},
+                          {Wording(*results[i], dry_run)},
+                          {device.address + (device.via_ssh ? " via ssh" : "")},
+                          {results[i]->service}});
   }
-  std::cout << table.Render();
+  std::cout << TableText(table);
   return PrintFailures(outcomes);
 }
 

@@ -132,24 +132,29 @@ void PrintAsJson(const std::vector<Answer>& answers) {
 }
 
 void PrintAsText(const std::vector<Answer>& answers) {
-  TextTable table({"device", "state", "address", "board", "cpu", "cores",
-                   "memory", "agent", "tags"});
+  WordTable table{.header = {"device", "state", "address", "board", "cpu",
+                             "cores", "memory", "agent", "tags"}};
   std::string notes;
   for (const Answer& answer : answers) {
     const Device& device = answer.device;
     const v1::DescribeResponse description =
         answer.description.value_or(v1::DescribeResponse());
     const v1::DeviceFacts& facts = description.facts();
-    table.AddRow(
-        {device.name, StateOf(answer), device.address, facts.board(),
-         facts.cpu(),
-         facts.has_cpus_usable() ? absl::StrCat(facts.cpus_usable()) : "",
-         facts.has_memory_bytes() ? FormatBytes(facts.memory_bytes()) : "",
-         description.version().release(), absl::StrJoin(device.tags, ",")});
+    table.rows.push_back(
+        {{device.name},
+         {StateOf(answer)},
+         {device.address},
+         {facts.board()},
+         {facts.cpu()},
+         {facts.has_cpus_usable() ? absl::StrCat(facts.cpus_usable()) : ""},
+         {facts.has_memory_bytes() ? FormatBytes(facts.memory_bytes()) : ""},
+         {description.version().release()},
+         {absl::StrJoin(device.tags, ",")}});
     for (const std::string& note : NotesOn(answer))
       absl::StrAppend(&notes, device.name, ": ", Printable(note), "\n");
   }
-  std::cout << table.Render() << (notes.empty() ? "" : "\n") << notes;
+  std::cout << TableText(table, /*colour=*/false, EmptyColumns::kShown)
+            << (notes.empty() ? "" : "\n") << notes;
 }
 
 }  // namespace

@@ -53,18 +53,19 @@ std::string DescribeExtent(const v1::Job& job,
 void PrintDryRun(const v1::Job& job, const std::vector<Device>& devices,
                  bool json) {
   if (json) return PrintAsJson(job, devices);
-  TextTable table(
-      {"case", "back end", "budget", "precision", "timeout", "case id", "on"});
-  table.HideEmptyColumns();
+  WordTable table{.header = {"case", "back end", "budget", "precision",
+                             "timeout", "case id", "on"}};
   for (const v1::Case& job_case : job.cases()) {
     const v1::Settings& settings = job_case.settings();
-    table.AddRow({job_case.label(), job_case.backend(),
-                  FormatWait(Seconds(settings.budget_s())),
-                  absl::StrCat(settings.precision() * 100, "%"),
-                  FormatWait(Seconds(settings.timeout_s())), job_case.id(),
-                  job_case.on()});
+    table.rows.push_back({{job_case.label()},
+                          {job_case.backend()},
+                          {FormatWait(Seconds(settings.budget_s()))},
+                          {absl::StrCat(settings.precision() * 100, "%")},
+                          {FormatWait(Seconds(settings.timeout_s()))},
+                          {job_case.id()},
+                          {job_case.on()}});
   }
-  std::cout << table.Render()
+  std::cout << TableText(table)
             << "\nDevices, in parallel: " << absl::StrJoin(Names(devices), ", ")
             << "\n"
             << DescribeExtent(job, devices)

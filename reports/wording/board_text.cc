@@ -98,8 +98,6 @@ std::optional<EnergyRow> EnergyRowOf(const Report& report, size_t index) {
   const Energy& energy = *result.measurement->board.energy;
   const std::string half_width = HalfWidthText(energy.joules);
   return EnergyRow{
-      .label = spec.label(),
-      .device = result.device,
       .power = absl::StrFormat("%.2f W", energy.mean_w),
       .joules = StrCat(FormatJoules(energy.joules.value),
                        half_width.empty() ? "" : " ", half_width),
@@ -110,17 +108,6 @@ std::optional<EnergyRow> EnergyRowOf(const Report& report, size_t index) {
       .standing = EnergyStanding(report, energy),
       .measured_at = StrCat(ScopeWords(energy.source.scope()), " (",
                             absl::StrJoin(energy.source.rails(), " + "), ")")};
-}
-
-std::vector<EnergyRow> EnergyRows(const Report& report) {
-  std::vector<EnergyRow> rows;
-  for (size_t i = 0; i < report.cases.size(); ++i) {
-    for (const size_t index : RankedThenRest(report, i)) {
-      if (auto row = EnergyRowOf(report, index))
-        rows.push_back(*std::move(row));
-    }
-  }
-  return rows;
 }
 
 std::vector<std::string> EnergyMissingLines(const Report& report) {

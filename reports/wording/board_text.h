@@ -18,8 +18,6 @@ std::vector<std::string> FactTexts(const v1::DeviceFacts& facts);
 std::vector<std::string> BoardStateTexts(const Result& result);
 
 struct EnergyRow {
-  std::string label;
-  std::string device;
   std::string power;
   std::string joules;
   std::string above_idle;
@@ -33,9 +31,6 @@ std::string ScopeWords(const std::string& scope);
 
 // Absent unless the result at `index` is ok and has energy.
 std::optional<EnergyRow> EnergyRowOf(const Report& report, size_t index);
-
-// Those, by case.
-std::vector<EnergyRow> EnergyRows(const Report& report);
 
 // "Energy not measured on a, b: ...", for each reason, where a case asked for
 // it.

@@ -27,10 +27,6 @@ WordCell TimeCell(std::optional<Seconds> time) {
   return {time ? FormatTime(*time) : ""};
 }
 
-WordCell DeviceCell(const Report& report, size_t result) {
-  return {report.devices.size() > 1 ? report.results[result].device : ""};
-}
-
 std::string RowName(const Report& report, size_t result) {
   const std::string& label = report.CaseAt(result).label();
   if (report.devices.size() == 1) return label;
@@ -79,7 +75,7 @@ WordTable RankingTable(const Report& report, const ReportedTask& task,
   const auto add = [&](size_t result, WordCell standing, std::string fairness) {
     const Measurement& measured = report.MeasurementAt(result);
     table.rows.push_back({{report.CaseAt(result).label()},
-                          DeviceCell(report, result),
+                          DeviceNameCell(report, result),
                           TimeCell(Seconds(measured.time.value)),
                           std::move(standing),
                           {std::move(fairness)},
@@ -115,13 +111,13 @@ std::vector<WordTable> ModelTables(const Report& report) {
       const std::optional<double> throughput = Throughput(measured);
       const auto& memory = measured.peak_memory_bytes;
       latency.rows.push_back(
-          {label, DeviceCell(report, index), TimeCell(LoadTime(measured)),
+          {label, DeviceNameCell(report, index), TimeCell(LoadTime(measured)),
            TimeCell(FirstTime(measured)), TimeCell(PercentileOf(measured, 50)),
            TimeCell(PercentileOf(measured, 90)),
            TimeCell(PercentileOf(measured, 99))});
       others.rows.push_back(
           {label,
-           DeviceCell(report, index),
+           DeviceNameCell(report, index),
            {PrecisionOf(spec)},
            {throughput ? ShortNumber(*throughput) : ""},
            {memory ? FormatBytes(static_cast<double>(*memory)) : ""},

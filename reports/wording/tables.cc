@@ -1,5 +1,6 @@
 #include "reports/wording/tables.h"
 
+#include <algorithm>
 #include <map>
 #include <optional>
 #include <utility>
@@ -71,11 +72,26 @@ WordCell StandingCell(const Report& report, size_t index) {
 
 }  // namespace
 
+std::vector<size_t> FilledColumns(const WordTable& table) {
+  std::vector<size_t> columns;
+  for (size_t i = 0; i < table.header.size(); ++i) {
+    if (std::ranges::any_of(table.rows, [&](const auto& row) {
+          return i < row.size() && !row[i].text.empty();
+        }))
+      columns.push_back(i);
+  }
+  return columns;
+}
+
 WordCell RatioTextCell(const Comparison& comparison) {
   return {absl::StrCat(RatioText(comparison), " (",
                        RatioIntervalText(comparison), ")"),
           comparison.verdict == Verdict::kFaster ? TextStyle::kGood
                                                  : TextStyle::kPlain};
+}
+
+WordCell DeviceNameCell(const Report& report, size_t result) {
+  return {report.devices.size() > 1 ? report.results[result].device : ""};
 }
 
 std::string StandingHeader(const Report& report) {
@@ -138,7 +154,7 @@ WordTable VariantsTable(const Report& report) {
           JudgeFairness(report, index, result.against_group->baseline).kind;
       table.rows.push_back(
           {{first ? label : ""},
-           {report.devices.size() > 1 ? result.device : ""},
+           DeviceNameCell(report, index),
            RatioTextCell(*result.against_group),
            {first ? against : ""},
            {kind == FairnessKind::kIdenticalWork ? "" : FairnessTitle(kind)}});
@@ -154,15 +170,19 @@ WordTable EnergyTable(const Report& report) {
                  "work per watt", "against the least", "measured at"},
       .numbers = {2, 4, 5},
       .notes = EnergyMissingLines(report)};
-  for (const EnergyRow& row : EnergyRows(report)) {
-    table.rows.push_back({{row.label},
-                          {report.devices.size() > 1 ? row.device : ""},
-                          {row.power},
-                          {row.joules},
-                          {row.above_idle},
-                          {row.work_per_watt},
-                          {row.standing},
-                          {row.measured_at}});
+  for (size_t i = 0; i < report.cases.size(); ++i) {
+    for (const size_t index : RankedThenRest(report, i)) {
+      const std::optional<EnergyRow> row = EnergyRowOf(report, index);
+      if (!row) continue;
+      table.rows.push_back({{report.cases[i].spec.label()},
+                            DeviceNameCell(report, index),
+                            {row->power},
+                            {row->joules},
+                            {row->above_idle},
+                            {row->work_per_watt},
+                            {row->standing},
+                            {row->measured_at}});
+    }
   }
   return table;
 }

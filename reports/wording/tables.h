@@ -1,4 +1,4 @@
-// The tables that the terminal and Markdown share, as plain words.
+// Tables as plain words, and those that the terminal and Markdown share.
 #ifndef BOARDBENCH_REPORTS_WORDING_TABLES_H_
 #define BOARDBENCH_REPORTS_WORDING_TABLES_H_
 
@@ -7,23 +7,35 @@
 #include <vector>
 
 #include "reports/model/report.h"
-#include "reports/wording/cell.h"
 
 namespace boardbench {
+
+enum class TextStyle { kPlain, kBold, kFaint, kGood, kWarning, kBad };
+
+struct WordCell {
+  std::string text;
+  TextStyle style = TextStyle::kPlain;
+};
 
 struct WordTable {
   std::string title;
   std::vector<std::string> header;
   // The columns that hold numbers, from 0.
   std::vector<size_t> numbers;
-  // Each is as long as the header. A column may be empty throughout.
+  // None is longer than the header. A column may be empty throughout.
   std::vector<std::vector<WordCell>> rows;
   // Sentences that follow the rows.
   std::vector<std::string> notes;
 };
 
+// The columns in which some row has text.
+std::vector<size_t> FilledColumns(const WordTable& table);
+
 // "1.95× faster (1.90 – 2.01)".
 WordCell RatioTextCell(const Comparison& comparison);
+
+// Empty for a lone device.
+WordCell DeviceNameCell(const Report& report, size_t result);
 
 // The heading of a TimeRow()'s last cell.
 std::string StandingHeader(const Report& report);

@@ -309,13 +309,14 @@ TEST(Terminal, SaysAReasonOnceForAllThatShareItAndWrapsIt) {
 }
 
 TEST(TextTable, AlignsByCodePointsWithoutTrailingSpaces) {
-  TextTable table({"name", "time", "note"});
-  table.AlignRight({1});
-  table.AddRow({"größe", "12.5 µs", ""});
-  table.AddHeading("a heading that is longer than the table");
-  table.AddRow({"a\x1b", "1 s", "two\nlines\n"});
-  table.AddRow({"short"});
-  EXPECT_EQ(table.Render(),
+  const WordTable table{
+      .header = {"name", "time", "note"},
+      .numbers = {1},
+      .rows = {{{"größe"}, {"12.5 µs"}, {""}},
+               {{"a heading that is longer than the table", TextStyle::kBold}},
+               {{"a\x1b"}, {"1 s"}, {"two\nlines\n"}},
+               {{"short"}}}};
+  EXPECT_EQ(TableText(table),
             "name      time  note\n"
             "größe  12.5 µs\n"
             "a heading that is longer than the table\n"

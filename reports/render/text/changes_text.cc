@@ -65,13 +65,12 @@ WordCell VerdictCell(const Change& change) {
   return {ChangeVerdictName(change.verdict), style};
 }
 
-std::string TableText(const Changes& changes, bool colour) {
-  TextTable table({"case", "against", "device", "old", "new", "change", "95%",
-                   "verdict", "gate"});
-  table.AlignRight({3, 4, 5});
-  table.HideEmptyColumns();
+std::string ChangeTable(const Changes& changes, bool colour) {
+  WordTable table{.header = {"case", "against", "device", "old", "new",
+                             "change", "95%", "verdict", "gate"},
+                  .numbers = {3, 4, 5}};
   for (const Change& change : changes.list) {
-    table.AddStyledRow(
+    table.rows.push_back(
         {{change.label},
          {change.against_label},
          {change.device},
@@ -83,7 +82,7 @@ std::string TableText(const Changes& changes, bool colour) {
          {change.objection == Objection::kNone ? "" : "FAILS",
           TextStyle::kBad}});
   }
-  return table.has_rows() ? table.Render(colour) : "";
+  return table.rows.empty() ? "" : TableText(table, colour);
 }
 
 // Cases with the same note share a line.
@@ -160,8 +159,8 @@ std::string ChangesText(const Changes& changes, bool colour) {
           ? absl::StrCat("Paired by round in ", RunText(changes.new_run))
           : absl::StrCat("old  ", RunText(changes.old_run), "\nnew  ",
                          RunText(changes.new_run));
-  absl::StrAppend(&text, "\n\n", TableText(changes, colour), NotesText(changes),
-                  "\n", CountsText(changes), "\n");
+  absl::StrAppend(&text, "\n\n", ChangeTable(changes, colour),
+                  NotesText(changes), "\n", CountsText(changes), "\n");
   const bool passed = changes.outcome == GateOutcome::kPassed;
   if (changes.rules.gated() || !passed || !changes.unreachable.empty()) {
     absl::StrAppend(&text,

@@ -54,26 +54,25 @@ std::string MedianText(const Observation& seen) {
 }
 
 std::string TableOf(const CaseHistory& history, bool colour) {
-  TextTable table({"run", "started", "label", "commit", "median", "95%",
-                   "change", "what differs"});
-  table.AlignRight({4, 5, 6});
-  table.HideEmptyColumns();
+  WordTable table{.header = {"run", "started", "label", "commit", "median",
+                             "95%", "change", "what differs"},
+                  .numbers = {4, 5, 6}};
   auto change = history.change_points.begin();
   for (size_t i = 0; i < history.points.size(); ++i) {
     const Observation& seen = history.points[i].observation;
     const Occasion& run = *seen.occasion;
     const bool changed =
         change != history.change_points.end() && change->point == i;
-    table.AddStyledRow({{run.run_id},
-                        {DateText(run.started_unix_s)},
-                        {run.label},
-                        {ShortCommit(run.git_commit, run.git_dirty)},
-                        {MedianText(seen)},
-                        {seen.time ? HalfWidthText(*seen.time) : ""},
-                        changed ? ChangeCell(*change++) : WordCell{},
-                        {DifferencesText(history.points[i].differences)}});
+    table.rows.push_back({{run.run_id},
+                          {DateText(run.started_unix_s)},
+                          {run.label},
+                          {ShortCommit(run.git_commit, run.git_dirty)},
+                          {MedianText(seen)},
+                          {seen.time ? HalfWidthText(*seen.time) : ""},
+                          changed ? ChangeCell(*change++) : WordCell{},
+                          {DifferencesText(history.points[i].differences)}});
   }
-  return table.Render(colour);
+  return TableText(table, colour);
 }
 
 }  // namespace
@@ -101,19 +100,20 @@ std::string HistoryText(const std::vector<CaseHistory>& histories,
 
 std::string HistoryOverviewText(const std::vector<CaseHistory>& histories,
                                 bool colour) {
-  TextTable table({"case", "device", "runs", "latest", "trend", "last change"});
-  table.AlignRight({2, 3, 5});
+  WordTable table{
+      .header = {"case", "device", "runs", "latest", "trend", "last change"},
+      .numbers = {2, 3, 5}};
   std::string changes;
   for (const CaseHistory& history : histories) {
     if (history.points.empty()) continue;
-    table.AddStyledRow({{history.label},
-                        {history.key.device},
-                        {absl::StrCat(history.points.size())},
-                        {MedianText(history.points.back().observation)},
-                        {Sparkline(history)},
-                        history.change_points.empty()
-                            ? WordCell{}
-                            : ChangeCell(history.change_points.back())});
+    table.rows.push_back({{history.label},
+                          {history.key.device},
+                          {absl::StrCat(history.points.size())},
+                          {MedianText(history.points.back().observation)},
+                          {Sparkline(history)},
+                          history.change_points.empty()
+                              ? WordCell{}
+                              : ChangeCell(history.change_points.back())});
     for (const ChangePoint& change : history.change_points) {
       absl::StrAppend(
           &changes,
@@ -122,7 +122,7 @@ std::string HistoryOverviewText(const std::vector<CaseHistory>& histories,
           "\n");
     }
   }
-  return absl::StrCat(table.Render(colour),
+  return absl::StrCat(TableText(table, colour, EmptyColumns::kShown),
                       changes.empty() ? "" : "\nChange points\n", changes,
                       "\n`boardbench history CASE` lists a case's runs.\n");
 }

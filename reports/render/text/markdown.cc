@@ -82,8 +82,7 @@ WordTable EachResult(const Report& report) {
     for (const size_t index : RankedThenRest(report, i)) {
       table.rows.push_back(TimeRow(
           report, index,
-          {{report.cases[i].spec.label()},
-           {report.devices.size() > 1 ? report.results[index].device : ""}}));
+          {{report.cases[i].spec.label()}, DeviceNameCell(report, index)}));
     }
   }
   return table;
@@ -123,7 +122,7 @@ WordTable OwnMetrics(const Report& report) {
       if (!result.measurement) continue;
       table.rows.push_back(
           {{spec.label()},
-           {report.devices.size() > 1 ? result.device : ""},
+           DeviceNameCell(report, index),
            {absl::StrJoin(MetricTexts(*result.measurement, kMostMetrics),
                           ", ")}});
     }

@@ -50,13 +50,7 @@ std::string Shortened(const MarkdownSection& section, size_t share) {
 }  // namespace
 
 void AddTable(const WordTable& table, std::vector<MarkdownSection>& sections) {
-  std::vector<size_t> columns;
-  for (size_t i = 0; i < table.header.size(); ++i) {
-    if (std::any_of(table.rows.begin(), table.rows.end(),
-                    [&](const auto& row) { return !row[i].text.empty(); })) {
-      columns.push_back(i);
-    }
-  }
+  const std::vector<size_t> columns = FilledColumns(table);
   const auto line = [&](const auto& cell) {
     std::string text = "|";
     for (const size_t i : columns) absl::StrAppend(&text, " ", cell(i), " |");

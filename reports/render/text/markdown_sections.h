@@ -17,7 +17,7 @@ struct MarkdownSection {
   std::vector<std::string> items;
 };
 
-// Its rows without the empty columns, and then its notes.
+// Its rows, which must be whole, without the empty columns; then its notes.
 void AddTable(const WordTable& table, std::vector<MarkdownSection>& sections);
 
 // At most `most_bytes`. Small sections stay whole, the others share the room

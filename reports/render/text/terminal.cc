@@ -54,12 +54,8 @@ std::string Paragraphs(const std::vector<std::string>& lines) {
 
 // The header of one that is not `titled` says what it is.
 std::string Table(const WordTable& words, bool titled, bool colour) {
-  TextTable table(words.header);
-  for (const size_t column : words.numbers) table.AlignRight({column});
-  table.HideEmptyColumns();
-  for (const std::vector<WordCell>& row : words.rows) table.AddStyledRow(row);
-  std::string text =
-      (table.has_rows() ? table.Render(colour) : "") + Paragraphs(words.notes);
+  std::string text = (words.rows.empty() ? "" : TableText(words, colour)) +
+                     Paragraphs(words.notes);
   if (!titled || text.empty()) return text;
   return absl::StrCat(Styled(Printable(words.title), TextStyle::kBold, colour),
                       "\n", text);
@@ -68,16 +64,17 @@ std::string Table(const WordTable& words, bool titled, bool colour) {
 std::string Times(const Report& report, bool colour) {
   const bool fleet = report.devices.size() > 1;
   const std::vector<const Bound*> bounds = SteadyBounds(report);
-  TextTable table({fleet ? "case, device" : "case", "median", "95% interval",
-                   "rounds", "rate", StandingHeader(report), "bound by"});
-  table.AlignRight({1, 3, 4});
-  table.HideEmptyColumns();
+  WordTable table{
+      .header = {fleet ? "case, device" : "case", "median", "95% interval",
+                 "rounds", "rate", StandingHeader(report), "bound by"},
+      .numbers = {1, 3, 4}};
   for (size_t i = 0; i < report.cases.size(); ++i) {
     const std::string& label = report.cases[i].spec.label();
     const std::vector<size_t> order = RankedThenRest(report, i);
     const bool nested =
         fleet || TextWidth(Printable(label)) > kLongestLabelInRow;
-    if (nested && !order.empty()) table.AddHeading(label);
+    if (nested && !order.empty())
+      table.rows.push_back({{label, TextStyle::kBold}});
     for (const size_t index : order) {
       std::vector<WordCell> row =
           TimeRow(report, index,
@@ -86,10 +83,10 @@ std::string Times(const Report& report, bool colour) {
       if (!fleet && bounds[index] != nullptr) {
         row.push_back({SummaryOf(*bounds[index]).cause});
       }
-      table.AddStyledRow(std::move(row));
+      table.rows.push_back(std::move(row));
     }
   }
-  return table.has_rows() ? table.Render(colour) : "";
+  return table.rows.empty() ? "" : TableText(table, colour);
 }
 
 // A sweep's would drown the rest, and are left to the other formats.

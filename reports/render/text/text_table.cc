@@ -13,17 +13,8 @@ namespace {
 
 constexpr size_t kGap = 2;
 
-std::string CellText(const std::string& text) {
-  std::string printable = Printable(text);
-  absl::StripTrailingAsciiWhitespace(&printable);
-  return printable;
-}
-
-std::vector<WordCell> Cells(std::vector<std::string> texts, TextStyle style) {
-  std::vector<WordCell> cells;
-  cells.reserve(texts.size());
-  for (std::string& text : texts) cells.push_back({std::move(text), style});
-  return cells;
+bool IsHeading(const std::vector<WordCell>& row) {
+  return row.size() == 1 && row[0].style == TextStyle::kBold;
 }
 
 }  // namespace
@@ -41,60 +32,40 @@ size_t TextWidth(std::string_view text) {
                        [](char byte) { return (byte & 0xc0) != 0x80; });
 }
 
-TextTable::TextTable(std::vector<std::string> header) {
-  AddStyledRow(Cells(std::move(header), TextStyle::kFaint));
-}
-
-void TextTable::AddRow(std::vector<std::string> cells) {
-  AddStyledRow(Cells(std::move(cells), TextStyle::kPlain));
-}
-
-void TextTable::AddStyledRow(std::vector<WordCell> cells) {
-  columns_.resize(std::max(columns_.size(), cells.size()));
-  for (size_t i = 0; i < cells.size(); ++i) {
-    cells[i].text = CellText(cells[i].text);
-    columns_[i].width = std::max(columns_[i].width, TextWidth(cells[i].text));
-    columns_[i].has_text |= !rows_.empty() && !cells[i].text.empty();
-  }
-  rows_.push_back({std::move(cells)});
-}
-
-void TextTable::AddHeading(const std::string& text) {
-  rows_.push_back({{{CellText(text), TextStyle::kBold}}, /*is_heading=*/true});
-}
-
-void TextTable::AlignRight(std::initializer_list<size_t> columns) {
-  for (const size_t column : columns) {
-    columns_.resize(std::max(columns_.size(), column + 1));
-    columns_[column].right_aligned = true;
-  }
-}
-
-std::string TextTable::RenderRow(const Row& row, bool colour) const {
-  std::string line;
-  // Spaces are written only once text follows them.
-  size_t spaces = 0;
-  for (size_t i = 0; i < row.cells.size(); ++i) {
-    const Column& column = columns_[i];
-    if (hide_empty_columns_ && !column.has_text) continue;
-    const WordCell& cell = row.cells[i];
-    const size_t padding = column.width - TextWidth(cell.text);
-    if (column.right_aligned) spaces += padding;
-    if (!cell.text.empty()) {
-      line.append(std::exchange(spaces, 0), ' ');
-      line += Styled(cell.text, cell.style, colour);
+std::string TableText(WordTable table, bool colour, EmptyColumns empty) {
+  std::vector<size_t> widths(table.header.size());
+  const auto measure = [&](std::vector<WordCell>& row) {
+    for (size_t i = 0; i < row.size(); ++i) {
+      row[i].text = Printable(row[i].text);
+      absl::StripTrailingAsciiWhitespace(&row[i].text);
+      if (!IsHeading(row))
+        widths[i] = std::max(widths[i], TextWidth(row[i].text));
     }
-    spaces += kGap + (column.right_aligned ? 0 : padding);
-  }
-  return line;
-}
+  };
+  std::ranges::for_each(table.rows, measure);
+  const std::vector<size_t> filled = FilledColumns(table);
+  std::vector<WordCell>& header = *table.rows.emplace(table.rows.begin());
+  for (const std::string& name : table.header)
+    header.push_back({name, TextStyle::kFaint});
+  measure(header);
 
-std::string TextTable::Render(bool colour) const {
   std::string text;
-  for (const Row& row : rows_) {
-    text += row.is_heading
-                ? Styled(row.cells[0].text, row.cells[0].style, colour)
-                : RenderRow(row, colour);
+  for (const std::vector<WordCell>& row : table.rows) {
+    // Spaces are written only once text follows them.
+    size_t spaces = 0;
+    for (size_t i = 0; i < row.size(); ++i) {
+      if (empty == EmptyColumns::kHidden && std::ranges::count(filled, i) == 0)
+        continue;
+      const size_t padding =
+          IsHeading(row) ? 0 : widths[i] - TextWidth(row[i].text);
+      const bool is_number = std::ranges::count(table.numbers, i) > 0;
+      if (is_number) spaces += padding;
+      if (!row[i].text.empty()) {
+        text.append(std::exchange(spaces, 0), ' ');
+        text += Styled(row[i].text, row[i].style, colour);
+      }
+      spaces += kGap + (is_number ? 0 : padding);
+    }
     text += '\n';
   }
   return text;
