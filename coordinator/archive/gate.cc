@@ -17,7 +17,7 @@
 #include "reports/analysis/gate/matching.h"
 #include "reports/analysis/summarize.h"
 #include "reports/render/document/gate_json.h"
-#include "reports/render/text/changes_text.h"
+#include "reports/render/text/terminal.h"
 
 namespace boardbench {
 namespace {

@@ -16,7 +16,7 @@
 #include "coordinator/store/store.h"
 #include "reports/analysis/gate/history.h"
 #include "reports/render/document/gate_json.h"
-#include "reports/render/text/history_text.h"
+#include "reports/render/text/terminal.h"
 
 namespace boardbench {
 namespace {

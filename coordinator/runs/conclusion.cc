@@ -19,7 +19,7 @@
 #include "coordinator/runs/publish.h"
 #include "reports/analysis/gate/matching.h"
 #include "reports/analysis/summarize.h"
-#include "reports/render/text/changes_text.h"
+#include "reports/render/text/terminal.h"
 
 namespace boardbench {
 namespace {

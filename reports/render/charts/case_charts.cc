@@ -1,5 +1,4 @@
-#include "reports/render/charts/case_charts.h"
-
+// The strips of one case, and of the score.
 #include <algorithm>
 #include <cmath>
 #include <optional>
@@ -13,6 +12,7 @@
 #include "reports/analysis/compare/odd_boards.h"
 #include "reports/analysis/compare/score.h"
 #include "reports/analysis/measure/measurement.h"
+#include "reports/render/charts/charts.h"
 #include "reports/render/charts/plot.h"
 #include "reports/wording/sentences.h"
 #include "reports/wording/wording.h"

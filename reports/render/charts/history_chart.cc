@@ -1,5 +1,4 @@
-#include "reports/render/charts/history_chart.h"
-
+// A case on one device over its runs.
 #include <cstddef>
 #include <string>
 #include <utility>
@@ -8,6 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "common/base/text.h"
+#include "reports/render/charts/charts.h"
 #include "reports/render/charts/plot.h"
 #include "reports/wording/change_text.h"
 #include "reports/wording/wording.h"

@@ -1,5 +1,4 @@
-#include "reports/render/charts/roofline.h"
-
+// A device's cases against the limits that its probes reached.
 #include <algorithm>
 #include <iterator>
 #include <map>
@@ -14,6 +13,7 @@
 #include "reports/analysis/compare/variants.h"
 #include "reports/analysis/explain/probes.h"
 #include "reports/analysis/measure/work.h"
+#include "reports/render/charts/charts.h"
 #include "reports/render/charts/plot.h"
 #include "reports/wording/wording.h"
 #include "workloads/catalog/catalog.h"

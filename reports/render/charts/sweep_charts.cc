@@ -1,5 +1,4 @@
-#include "reports/render/charts/sweep_charts.h"
-
+// Time against size, with the crossovers marked.
 #include <algorithm>
 #include <deque>
 #include <map>
@@ -13,6 +12,7 @@
 #include "reports/analysis/compare/odd_boards.h"
 #include "reports/analysis/explain/explain.h"
 #include "reports/analysis/measure/measurement.h"
+#include "reports/render/charts/charts.h"
 #include "reports/render/charts/plot.h"
 #include "reports/wording/sentences.h"
 #include "reports/wording/wording.h"

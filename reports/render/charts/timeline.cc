@@ -1,5 +1,4 @@
-#include "reports/render/charts/timeline.h"
-
+// Clocks, temperature and power during a result's rounds.
 #include <algorithm>
 #include <cmath>
 #include <string>
@@ -8,6 +7,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "reports/render/charts/charts.h"
 #include "reports/render/charts/plot.h"
 
 namespace boardbench {

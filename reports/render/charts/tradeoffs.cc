@@ -1,5 +1,4 @@
-#include "reports/render/charts/tradeoffs.h"
-
+// What speed costs in accuracy and in energy.
 #include <map>
 #include <set>
 #include <string>
@@ -9,6 +8,7 @@
 #include "reports/analysis/compare/comparisons.h"
 #include "reports/analysis/explain/crossover.h"
 #include "reports/analysis/measure/measurement.h"
+#include "reports/render/charts/charts.h"
 #include "reports/render/charts/plot.h"
 #include "reports/wording/board_text.h"
 #include "reports/wording/sentences.h"

@@ -3,7 +3,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "common/base/text.h"
-#include "reports/render/charts/case_charts.h"
+#include "reports/render/charts/charts.h"
 #include "reports/render/page/cells.h"
 #include "reports/render/page/sections.h"
 #include "reports/wording/fleet_text.h"

@@ -6,7 +6,7 @@
 #include "absl/strings/str_join.h"
 #include "common/base/text.h"
 #include "reports/analysis/measure/work.h"
-#include "reports/render/charts/roofline.h"
+#include "reports/render/charts/charts.h"
 #include "reports/render/page/cells.h"
 #include "reports/render/page/sections.h"
 #include "reports/wording/board_text.h"

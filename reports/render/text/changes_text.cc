@@ -1,5 +1,4 @@
-#include "reports/render/text/changes_text.h"
-
+// A comparison for a terminal.
 #include <algorithm>
 #include <map>
 #include <vector>
@@ -7,6 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "common/base/text.h"
+#include "reports/render/text/terminal.h"
 #include "reports/render/text/text_table.h"
 #include "reports/wording/change_text.h"
 #include "reports/wording/wording.h"

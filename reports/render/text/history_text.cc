@@ -1,5 +1,4 @@
-#include "reports/render/text/history_text.h"
-
+// History for a terminal.
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -8,6 +7,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "common/base/text.h"
+#include "reports/render/text/terminal.h"
 #include "reports/render/text/text_table.h"
 #include "reports/wording/change_text.h"
 #include "reports/wording/wording.h"

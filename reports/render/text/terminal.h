@@ -1,15 +1,27 @@
-// The report as a terminal shows it.
+// Reports, comparisons and histories as a terminal shows them.
 #ifndef BOARDBENCH_REPORTS_RENDER_TEXT_TERMINAL_H_
 #define BOARDBENCH_REPORTS_RENDER_TEXT_TERMINAL_H_
 
 #include <string>
+#include <vector>
 
+#include "reports/model/changes.h"
+#include "reports/model/history.h"
 #include "reports/model/report.h"
 
 namespace boardbench {
 
 // About 100 columns wide. Without `colour` it has no escape sequences.
 std::string RenderTerminal(const Report& report, bool colour);
+
+std::string ChangesText(const Changes& changes, bool colour);
+
+// A table for each, with its change points.
+std::string HistoryText(const std::vector<CaseHistory>& histories, bool colour);
+
+// One line for each.
+std::string HistoryOverviewText(const std::vector<CaseHistory>& histories,
+                                bool colour);
 
 }  // namespace boardbench
 
