@@ -12,7 +12,7 @@
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
 #include "common/rpc/address.h"
-#include "coordinator/devices/survey.h"
+#include "coordinator/devices/reach.h"
 
 namespace boardbench {
 namespace {
@@ -43,7 +43,7 @@ CommandResult RevokeAccess(const Lab& lab, const std::string& holder,
   if (fleet.empty()) return ExitCode::kDone;
   // Every greeting carries the revocations.
   ASSIGN_OR_RETURN(const std::vector<Answer> answers,
-                   Survey(lab, {}, /*with_checkup=*/false));
+                   Survey(lab, {}, Detail::kFacts));
   size_t untold = 0;
   for (const Answer& answer : answers) {
     if (answer.device.is_local()) continue;

@@ -7,7 +7,7 @@
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
 #include "common/json/writer.h"
-#include "coordinator/devices/survey.h"
+#include "coordinator/devices/reach.h"
 #include "reports/render/document/results_document.h"
 #include "reports/wording/ailment_text.h"
 
@@ -52,7 +52,7 @@ std::string DoctorJson(const std::vector<Answer>& answers) {
 CommandResult ExamineDevices(const Lab& lab, const std::vector<std::string>& on,
                              bool json) {
   ASSIGN_OR_RETURN(const std::vector<Answer> answers,
-                   Survey(lab, on, /*with_checkup=*/true));
+                   Survey(lab, on, Detail::kCheckup));
   ExitCode code = ExitCode::kDone;
   for (const Answer& answer : answers) {
     const std::vector<AilmentText> ailments = AilmentsOf(answer);

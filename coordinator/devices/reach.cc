@@ -1,11 +1,15 @@
 #include "coordinator/devices/reach.h"
 
+#include <unistd.h>
+#include <cstdlib>
 #include <map>
 #include <utility>
 
 #include "absl/algorithm/container.h"
+#include "absl/strings/str_cat.h"
 #include "common/base/random_id.h"
 #include "common/base/status_macros.h"
+#include "common/base/text.h"
 #include "coordinator/fleet/selector.h"
 #include "coordinator/remote/connection_limit.h"
 #include "coordinator/ssh/tunnel.h"
@@ -76,6 +80,35 @@ void Reach::AskAll(const std::vector<Device>& devices, const Ask& ask) const {
       clients.erase(i);
     }
   }
+}
+
+std::string Owner() {
+  const char* user = std::getenv("USER");
+  char host[256] = "";
+  gethostname(host, sizeof host - 1);
+  return ValidUtf8(absl::StrCat(
+      user != nullptr ? user : absl::StrCat("user ", getuid()), "@", host));
+}
+
+std::string HostOf(const std::string& owner) {
+  return owner.substr(owner.rfind('@') + 1);
+}
+
+absl::StatusOr<std::vector<Answer>> Survey(const Lab& lab,
+                                           const std::vector<std::string>& on,
+                                           Detail detail) {
+  ASSIGN_OR_RETURN(const std::vector<Device> devices, ChooseDevices(lab, on));
+  ASSIGN_OR_RETURN(const Reach reach, Reach::Open(lab, devices));
+  std::vector<Answer> answers(devices.size());
+  reach.AskAll(devices, [&](AgentClient& client, size_t i, const auto& done) {
+    client.Describe(
+        detail,
+        [&, i, done](const absl::StatusOr<v1::DescribeResponse>& response) {
+          answers[i] = {devices[i], response};
+          done();
+        });
+  });
+  return answers;
 }
 
 }  // namespace boardbench

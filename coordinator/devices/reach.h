@@ -14,6 +14,7 @@
 #include "coordinator/remote/agent_client.h"
 #include "coordinator/remote/local_agent.h"
 #include "coordinator/ssh/ssh.h"
+#include "proto/agent.pb.h"
 
 namespace boardbench {
 
@@ -45,6 +46,21 @@ struct Reach {
   std::unique_ptr<Ssh> ssh;
   std::unique_ptr<Network> network;
 };
+
+// USER@HOST, for those who wait behind a job.
+std::string Owner();
+
+std::string HostOf(const std::string& owner);
+
+struct Answer {
+  Device device;
+  absl::StatusOr<v1::DescribeResponse> description;
+};
+
+// Asks all the devices that `on` selects, at once, to describe themselves.
+absl::StatusOr<std::vector<Answer>> Survey(const Lab& lab,
+                                           const std::vector<std::string>& on,
+                                           Detail detail);
 
 }  // namespace boardbench
 

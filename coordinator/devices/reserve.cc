@@ -17,7 +17,6 @@
 #include "common/base/text.h"
 #include "coordinator/config/quantities.h"
 #include "coordinator/console/stop_signals.h"
-#include "coordinator/devices/owner.h"
 #include "coordinator/devices/reach.h"
 
 namespace boardbench {
@@ -68,12 +67,12 @@ class Errand {
 
  private:
   void Describe(const std::function<void(const v1::DescribeResponse&)>& next) {
-    client_.Describe(
-        /*with_checkup=*/false, [this, next](const Described& description) {
-          if (!description.ok())
-            return End(false, description.status().message());
-          next(*description);
-        });
+    client_.Describe(Detail::kFacts,
+                     [this, next](const Described& description) {
+                       if (!description.ok())
+                         return End(false, description.status().message());
+                       next(*description);
+                     });
   }
 
   // A renewed reservation keeps the id of the first.

@@ -46,9 +46,10 @@ std::function<absl::Status(const Device&)> MakeAgentCheck(
         {.credentials = credentials, .revocations = revocations}, ssh);
     const std::unique_ptr<AgentClient> client = network->Connect(device);
     std::optional<absl::Status> answer;
-    client->Greet([&](const absl::StatusOr<v1::DescribeResponse>& response) {
-      answer = response.status();
-    });
+    client->Describe(Detail::kGreeting,
+                     [&](const absl::StatusOr<v1::DescribeResponse>& response) {
+                       answer = response.status();
+                     });
     while (!answer && StopRequests() == 0) network->Poll(Seconds(0.1));
     return answer.value_or(absl::CancelledError("interrupted"));
   };

@@ -11,7 +11,7 @@
 #include "common/base/text.h"
 #include "common/json/writer.h"
 #include "common/os/board_line.h"
-#include "coordinator/devices/survey.h"
+#include "coordinator/devices/reach.h"
 #include "coordinator/remote/agent_client.h"
 #include "reports/render/text/text_table.h"
 #include "reports/wording/board_text.h"
@@ -162,7 +162,7 @@ void PrintAsText(const std::vector<Answer>& answers) {
 CommandResult ShowStatus(const Lab& lab, const std::vector<std::string>& on,
                          bool json) {
   ASSIGN_OR_RETURN(std::vector<Answer> answers,
-                   Survey(lab, on, /*with_checkup=*/false));
+                   Survey(lab, on, Detail::kFacts));
   for (Answer& answer : answers) {
     if (answer.device.is_local() && answer.description.ok())
       AddHostsLine(*answer.description);

@@ -81,12 +81,11 @@ void DeviceSession::Connect() {
   context_.handshakes.Begin(device_.name);
   client_ = context_.network.Connect(device_);
   client_->UseSecrets(secrets_);
-  const auto reply =
+  client_->Describe(
+      context_.needs_arch ? Detail::kFacts : Detail::kGreeting,
       [this](const absl::StatusOr<v1::DescribeResponse>& response) {
         response.ok() ? OnDescribed(*response) : Fail(response.status());
-      };
-  context_.needs_arch ? client_->Describe(/*with_checkup=*/false, reply)
-                      : client_->Greet(reply);
+      });
 }
 
 void DeviceSession::Disconnect() {

@@ -22,6 +22,9 @@
 
 namespace boardbench {
 
+// How much an agent is to say of its board. Each includes those before it.
+enum class Detail { kGreeting, kFacts, kCheckup };
+
 // One connection. Callbacks run inside Network::Poll, and may destroy the
 // client. Destroying it abandons its calls: their callbacks never run.
 class AgentClient {
@@ -33,10 +36,7 @@ class AgentClient {
   virtual ~AgentClient() = default;
 
   // A version that does not fit this coordinator's is an error.
-  virtual void Describe(bool with_checkup,
-                        Reply<v1::DescribeResponse> reply) = 0;
-  // Describe, without the board's facts.
-  virtual void Greet(Reply<v1::DescribeResponse> reply) = 0;
+  virtual void Describe(Detail detail, Reply<v1::DescribeResponse> reply) = 0;
   virtual void FindMissingFiles(const v1::FindMissingFilesRequest& request,
                                 Reply<v1::FindMissingFilesResponse> reply) = 0;
   // From `offset` on. `content` must outlive the call. `on_chunk` runs whenever

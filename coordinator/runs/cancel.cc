@@ -13,7 +13,7 @@
 #include "absl/strings/str_cat.h"
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
-#include "coordinator/devices/owner.h"
+#include "coordinator/devices/reach.h"
 #include "coordinator/runs/follow_run.h"
 
 namespace boardbench {
@@ -160,7 +160,8 @@ CommandResult CancelEveryJob(const Lab& lab,
       code = ExitCode::kFailed;
       done();
     };
-    client.Greet(
+    client.Describe(
+        Detail::kGreeting,
         [&, i, done, fail](const absl::StatusOr<v1::DescribeResponse>& before) {
           if (!before.ok()) return fail(before.status().message());
           client.Cancel(request,

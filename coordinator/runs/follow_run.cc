@@ -13,7 +13,7 @@
 #include "common/base/text.h"
 #include "coordinator/config/quantities.h"
 #include "coordinator/console/stop_signals.h"
-#include "coordinator/devices/owner.h"
+#include "coordinator/devices/reach.h"
 
 namespace boardbench {
 namespace {

@@ -12,7 +12,7 @@
 #include "common/base/random_id.h"
 #include "common/base/text.h"
 #include "common/rpc/version.h"
-#include "coordinator/devices/owner.h"
+#include "coordinator/devices/reach.h"
 #include "coordinator/runs/git_commit.h"
 
 namespace boardbench {

@@ -13,7 +13,7 @@
 #include "absl/strings/str_split.h"
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
-#include "coordinator/devices/survey.h"
+#include "coordinator/devices/reach.h"
 #include "coordinator/lab/user_file.h"
 #include "coordinator/models/model_cache.h"
 #include "coordinator/suite/suite_source.h"
@@ -29,7 +29,7 @@ std::string SourceOfModels(const std::string& chosen) {
 // True too of a device that does not answer.
 bool MayHaveEdgeTpu(const Lab& lab, const RunOptions& options) {
   if (!options.require.empty()) return true;
-  const auto answers = Survey(lab, options.on, /*with_checkup=*/false);
+  const auto answers = Survey(lab, options.on, Detail::kFacts);
   return !answers.ok() || absl::c_any_of(*answers, [](const Answer& answer) {
     return !answer.description.ok() ||
            answer.description->facts().edge_tpus_size() > 0 ||

@@ -98,16 +98,22 @@ class GrpcClient final : public AgentClient {
     }
   }
 
-  void Describe(bool with_checkup, Reply<v1::DescribeResponse> reply) override {
+  void Describe(Detail detail, Reply<v1::DescribeResponse> reply) override {
     v1::DescribeRequest request;
-    request.set_want_checkup(with_checkup);
-    AskForDescription(request, reply);
-  }
-
-  void Greet(Reply<v1::DescribeResponse> reply) override {
-    v1::DescribeRequest request;
-    request.set_omit_facts(true);
-    AskForDescription(request, reply);
+    request.set_omit_facts(detail == Detail::kGreeting);
+    request.set_want_checkup(detail == Detail::kCheckup);
+    if (!device_.is_local())
+      request.mutable_revocations()->Add(revocations_.begin(),
+                                         revocations_.end());
+    *request.mutable_version() = ThisVersion();
+    Unary(&Stub::AsyncDescribe, request, kDescribeDeadline,
+          [reply](const absl::StatusOr<v1::DescribeResponse>& response) {
+            const absl::Status fits =
+                response.ok()
+                    ? CheckVersionsFit(ThisVersion(), response->version())
+                    : response.status();
+            reply(fits.ok() ? response : fits);
+          });
   }
 
   void FindMissingFiles(const v1::FindMissingFilesRequest& request,
@@ -166,22 +172,6 @@ class GrpcClient final : public AgentClient {
   template <typename Request, typename Response>
   using Method = std::unique_ptr<grpc::ClientAsyncResponseReader<Response>> (
       Stub::*)(grpc::ClientContext*, const Request&, grpc::CompletionQueue*);
-
-  void AskForDescription(v1::DescribeRequest& request,
-                         const Reply<v1::DescribeResponse>& reply) {
-    if (!device_.is_local())
-      request.mutable_revocations()->Add(revocations_.begin(),
-                                         revocations_.end());
-    *request.mutable_version() = ThisVersion();
-    Unary(&Stub::AsyncDescribe, request, kDescribeDeadline,
-          [reply](const absl::StatusOr<v1::DescribeResponse>& response) {
-            const absl::Status fits =
-                response.ok()
-                    ? CheckVersionsFit(ThisVersion(), response->version())
-                    : response.status();
-            reply(fits.ok() ? response : fits);
-          });
-  }
 
   absl::Status Explain(const grpc::Status& status) const {
     absl::Status error = ExplainCallError(FromGrpc(status), device_);

@@ -21,13 +21,10 @@ class ScriptedClient final : public AgentClient {
     --agent_.open_connections;
   }
 
-  void Describe(bool /*with_checkup*/,
-                Reply<v1::DescribeResponse> reply) override {
-    Later([reply] { reply(absl::InternalError("a run needs no facts")); });
-  }
-
-  void Greet(Reply<v1::DescribeResponse> reply) override {
+  void Describe(Detail detail, Reply<v1::DescribeResponse> reply) override {
     Later([=, this] {
+      if (detail != Detail::kGreeting)
+        return reply(absl::InternalError("a run needs no facts"));
       if (agent_.mute) return;
       if (agent_.down) return reply(absl::UnavailableError("refused"));
       if (agent_.silent) return reply(absl::DeadlineExceededError("no answer"));
