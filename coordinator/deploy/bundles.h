@@ -4,6 +4,7 @@
 
 #include <map>
 #include <string>
+#include <string_view>
 #include <vector>
 #include "absl/status/statusor.h"
 #include "common/base/mutex.h"
@@ -32,6 +33,15 @@ class Bundles {
   Mutex mutex_;
   std::map<std::string, Bundle> loaded_ ABSL_GUARDED_BY(mutex_);
 };
+
+// A list that sha256sum wrote: lower-case digests by the names of their files,
+// without folders.
+using Checksums = std::multimap<std::string, std::string>;
+
+// Skips lines that give no digest, such as a signature's. `file_name` is for
+// messages only.
+absl::StatusOr<Checksums> ParseChecksums(std::string_view bytes,
+                                         const std::string& file_name);
 
 }  // namespace boardbench
 

@@ -8,7 +8,6 @@
 #include "common/base/text.h"
 #include "common/pki/sha256.h"
 #include "common/rpc/address.h"
-#include "coordinator/deploy/runtimes.h"
 
 namespace boardbench {
 namespace {
@@ -59,8 +58,7 @@ class Deployment {
     bool changed = false;
     for (const std::string& runtime : plan_.runtimes) {
       RETURN_IF_ERROR(board_.BecomeRoot(crew_.passwords));
-      const absl::StatusOr<bool> installed = InstallRuntime(
-          board_, Options(/*dry_run=*/false), runtime, plan_.wheels);
+      const absl::StatusOr<bool> installed = InstallRuntime(runtime);
       if (!installed.ok()) {
         return absl::Status(
             installed.status().code(),
@@ -70,6 +68,52 @@ class Deployment {
       changed |= *installed;
     }
     return changed;
+  }
+
+  // Returns whether anything changed. On an error, the runtimes there are as
+  // they were.
+  absl::StatusOr<bool> InstallRuntime(const std::string& runtime) {
+    std::vector<std::string> options = Options(/*dry_run=*/false);
+    options.push_back("--runtime=" + runtime);
+    RETURN_IF_ERROR(board_.RunInstaller("python", options));
+    if (!board_.Fact("own").empty() && !plan_.wheels.from_folder()) {
+      board_.Tell(absl::StrCat("keeping its own ", board_.Fact("own"),
+                               "; --wheels overrides that"));
+      return false;
+    }
+    ASSIGN_OR_RETURN(
+        const WheelRequest request,
+        RequestFor({.runtime = runtime,
+                    .python_version = board_.Fact("python"),
+                    .glibc = board_.Fact("glibc"),
+                    .architecture = board_.Fact("architecture"),
+                    .edge_tpu = board_.Fact("libedgetpu") == "yes"}));
+    board_.Tell(absl::StrCat("finding ", runtime, " for its Python ",
+                             board_.Fact("python")));
+    const absl::StatusOr<Wheels::Files>& files = plan_.wheels.For(request);
+    RETURN_IF_ERROR(files.status());
+    for (const auto& [name, bytes] : *files)
+      options.push_back(absl::StrCat("--wheel=", Sha256Of(bytes), ":", name));
+    RETURN_IF_ERROR(
+        board_.RunInstaller("runtime", options, [&](const Remark& remark) {
+          const auto file = files->find(remark.text);
+          if (file == files->end()) return absl::OkStatus();
+          if (remark.kind == "send") TellCopying(file->first, file->second);
+          return Supply(remark, file->second);
+        }));
+    return board_.Fact("runtime") != "unchanged";
+  }
+
+  void TellCopying(const std::string& name, std::string_view bytes) {
+    board_.Tell(
+        absl::StrCat("copying ", name, " (", FormatBytes(bytes.size()), ")"));
+  }
+
+  // The installer asks for a file's size, and for the file.
+  absl::Status Supply(const Remark& remark, std::string_view bytes) {
+    if (remark.kind == "send-size")
+      return board_.Send(absl::StrCat(bytes.size(), "\n"));
+    return remark.kind == "send" ? board_.Send(bytes) : absl::OkStatus();
   }
 
   // The user may have put a better address in the fleet than ssh's.
@@ -129,15 +173,12 @@ class Deployment {
     if (remark.kind != "send-size" && remark.kind != "send")
       return absl::OkStatus();
     ASSIGN_OR_RETURN(const std::string_view content, File(remark.text));
-    return remark.kind == "send"
-               ? board_.Send(content)
-               : board_.Send(absl::StrCat(content.size(), "\n"));
+    return Supply(remark, content);
   }
 
   absl::StatusOr<std::string_view> File(const std::string& name) {
     if (name == "bundle.tar.gz") {
-      board_.Tell(absl::StrCat("copying ", bundle_.path.filename().string(),
-                               " (", FormatBytes(bundle_.bytes.size()), ")"));
+      TellCopying(bundle_.path.filename(), bundle_.bytes);
       return bundle_.bytes;
     }
     if (!credentials_) {

@@ -1,6 +1,7 @@
 #include "coordinator/deploy/wheels.h"
 
 #include <cstdlib>
+#include <iostream>
 #include <system_error>
 
 #include "absl/cleanup/cleanup.h"
@@ -10,8 +11,10 @@
 #include "absl/strings/str_split.h"
 #include "common/base/random_id.h"
 #include "common/base/status_macros.h"
+#include "common/base/text.h"
 #include "common/os/files.h"
 #include "coordinator/console/tool.h"
+#include "coordinator/lab/user_file.h"
 
 namespace boardbench {
 namespace {
@@ -129,6 +132,35 @@ absl::StatusOr<Wheels::Files> Wheels::Fetch(const WheelRequest& request) const {
       request.architecture, " with glibc 2.", request.glibc_minor, " (",
       LastLines(pip.errors),
       "); put one that suits in a folder, and give it as --wheels"));
+}
+
+absl::StatusOr<WheelRequest> RequestFor(const WheelsOptions& options) {
+  WheelRequest request{.runtime = options.runtime,
+                       .architecture = options.architecture,
+                       .has_libedgetpu = options.edge_tpu};
+  ASSIGN_OR_RETURN(request.python_minor,
+                   MinorVersion(options.python_version, 3));
+  ASSIGN_OR_RETURN(request.glibc_minor, MinorVersion(options.glibc, 2));
+  return request;
+}
+
+CommandResult SaveWheels(const WheelsOptions& options) {
+  ASSIGN_OR_RETURN(const WheelRequest request, RequestFor(options));
+  Wheels wheels(options.from);
+  const absl::StatusOr<Wheels::Files>& files = wheels.For(request);
+  RETURN_IF_ERROR(files.status());
+  for (const auto& [name, bytes] : *files) {
+    const Path path = Path(options.out) / name;
+    if (Exists(path) && ReadFile(path).value_or("") != bytes)
+      return RefuseToReplace(path);
+  }
+  RETURN_IF_ERROR(MakeDirectories(options.out));
+  for (const auto& [name, bytes] : *files) {
+    const Path path = Path(options.out) / name;
+    RETURN_IF_ERROR(WriteFileAtomically(path, bytes));
+    std::cout << Printable(path.string()) << "\n";
+  }
+  return ExitCode::kDone;
 }
 
 }  // namespace boardbench

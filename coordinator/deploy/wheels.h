@@ -11,6 +11,7 @@
 
 #include "absl/status/statusor.h"
 #include "common/base/mutex.h"
+#include "coordinator/console/exit_code.h"
 #include "workloads/inference/runtime.h"
 
 namespace boardbench {
@@ -43,6 +44,20 @@ class Wheels {
 
 // This machine's: $BOARDBENCH_PYTHON, else python3.
 std::string LocalPython();
+
+struct WheelsOptions {
+  std::string runtime;
+  std::string python_version;
+  std::string glibc;
+  std::string architecture = "aarch64";
+  bool edge_tpu = false;
+  std::string from;
+  std::string out;
+};
+absl::StatusOr<WheelRequest> RequestFor(const WheelsOptions& options);
+
+// Fills a folder with a runtime's wheels, for `deploy --wheels`.
+CommandResult SaveWheels(const WheelsOptions& options);
 
 }  // namespace boardbench
 

@@ -11,7 +11,7 @@
 #include "common/pki/credentials.h"
 #include "common/pki/revocations.h"
 #include "common/pki/sha256.h"
-#include "coordinator/deploy/checksums.h"
+#include "coordinator/deploy/bundles.h"
 #include "coordinator/deploy/inventory.h"
 #include "coordinator/dispatch/power_meter.h"
 #include "coordinator/lab/authority.h"

@@ -6,7 +6,6 @@
 #include "absl/strings/str_join.h"
 #include "coordinator/cli/command.h"
 #include "coordinator/cli/flags.h"
-#include "coordinator/deploy/wheel_folder.h"
 #include "coordinator/deploy/wheels.h"
 #include "coordinator/models/python_tools.h"
 #include "coordinator/runs/vision_files.h"
