@@ -12,11 +12,9 @@
 #include "absl/strings/str_cat.h"
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
-#include "coordinator/archive/history_source.h"
-#include "coordinator/archive/run_source.h"
+#include "coordinator/archive/load_report.h"
 #include "coordinator/lab/own_report.h"
 #include "coordinator/lab/user_file.h"
-#include "reports/analysis/summarize.h"
 #include "reports/render/formats.h"
 
 namespace boardbench {
@@ -52,23 +50,6 @@ absl::Status CheckOutIsNoInput(const ReportOptions& options) {
     }
   }
   return absl::OkStatus();
-}
-
-absl::StatusOr<Report> LoadReport(const Lab& lab,
-                                  const ReportOptions& options) {
-  std::vector<std::string> names = options.runs;
-  if (names.empty()) names = {"latest"};
-  ASSIGN_OR_RETURN(const std::vector<LazyRun> runs,
-                   OpenRunsOrFiles(lab, names));
-  ASSIGN_OR_RETURN(Report report,
-                   Summarize(runs, {.baseline = options.baseline}));
-  if (!report.baseline) {
-    std::vector<std::string> devices;
-    for (const auto& device : report.devices) devices.push_back(device.name);
-    RETURN_IF_ERROR(CheckBaseline(options.baseline, devices));
-  }
-  AddHistories(lab, report);
-  return report;
 }
 
 absl::Status CheckNothingIsLost(const Format& format, const Report& report,
@@ -121,7 +102,10 @@ CommandResult ExportRuns(const Lab& lab, const ReportOptions& options) {
         format->name, " makes several files; name their folder with --out"));
   }
   RETURN_IF_ERROR(CheckOutIsNoInput(options));
-  ASSIGN_OR_RETURN(const Report report, LoadReport(lab, options));
+  std::vector<std::string> names = options.runs;
+  if (names.empty()) names = {"latest"};
+  ASSIGN_OR_RETURN(const Report report,
+                   LoadReport(lab, names, options.baseline));
   if (ToStdout(options)) {
     format->Write(report, [](std::string_view piece) { std::cout << piece; });
     return ExitCode::kDone;

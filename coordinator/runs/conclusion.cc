@@ -10,9 +10,8 @@
 #include "absl/strings/str_cat.h"
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
-#include "coordinator/archive/history_source.h"
+#include "coordinator/archive/load_report.h"
 #include "coordinator/archive/returned_files.h"
-#include "coordinator/archive/run_source.h"
 #include "coordinator/console/screen.h"
 #include "coordinator/fleet/selector.h"
 #include "coordinator/runs/follow_run.h"
@@ -122,10 +121,8 @@ CommandResult Conclude(const Lab& lab, const v1::RunRecord& record,
   if (options.detach) return Detach(record, options);
   const std::string& id = record.plan().run_id();
   const size_t left = absl::c_count_if(record.devices(), MayHaveMore);
-  ASSIGN_OR_RETURN(const std::vector<LazyRun> runs, OpenRunsOrFiles(lab, {id}));
-  ASSIGN_OR_RETURN(Report report,
-                   Summarize(runs, {.baseline = options.baseline}));
-  AddHistories(lab, report);
+  ASSIGN_OR_RETURN(const Report report,
+                   LoadReport(lab, {id}, options.baseline));
   RETURN_IF_ERROR(Publish(report, id, options));
   RETURN_IF_ERROR(WriteReturnedFiles(lab, report, options.out));
   if (left > 0)

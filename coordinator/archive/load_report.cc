@@ -1,4 +1,4 @@
-#include "coordinator/archive/history_source.h"
+#include "coordinator/archive/load_report.h"
 
 #include <algorithm>
 #include <iostream>
@@ -9,8 +9,10 @@
 
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
+#include "coordinator/archive/run_source.h"
 #include "coordinator/store/store.h"
 #include "reports/analysis/gate/history.h"
+#include "reports/analysis/summarize.h"
 
 namespace boardbench {
 namespace {
@@ -32,7 +34,9 @@ std::vector<SeriesKey> KeysOf(const Report& report) {
   return keys;
 }
 
-absl::Status ReadHistories(const Store& store, Report& report) {
+absl::Status ReadHistories(const Lab& lab, Report& report) {
+  if (!Exists(lab.store_path())) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const Store store, OpenExistingStore(lab.store_path()));
   const v1::RunPlan& newest =
       std::max_element(report.runs.rbegin(), report.runs.rend(),
                        [](const ReportedRun& a, const ReportedRun& b) {
@@ -58,14 +62,22 @@ absl::Status ReadHistories(const Store& store, Report& report) {
 
 }  // namespace
 
-void AddHistories(const Lab& lab, Report& report) {
-  if (!Exists(lab.store_path())) return;
-  const absl::StatusOr<Store> store = OpenExistingStore(lab.store_path());
-  const absl::Status read =
-      store.ok() ? ReadHistories(*store, report) : store.status();
-  if (read.ok()) return;
-  std::cerr << "boardbench: the report has no history: "
-            << Printable(StdView(read.message())) << "\n";
+absl::StatusOr<Report> LoadReport(const Lab& lab,
+                                  const std::vector<std::string>& names,
+                                  const std::string& baseline) {
+  ASSIGN_OR_RETURN(const std::vector<LazyRun> runs,
+                   OpenRunsOrFiles(lab, names));
+  ASSIGN_OR_RETURN(Report report, Summarize(runs, {.baseline = baseline}));
+  if (!report.baseline) {
+    std::vector<std::string> devices;
+    for (const auto& device : report.devices) devices.push_back(device.name);
+    RETURN_IF_ERROR(CheckBaseline(baseline, devices));
+  }
+  if (const absl::Status read = ReadHistories(lab, report); !read.ok()) {
+    std::cerr << "boardbench: the report has no history: "
+              << Printable(StdView(read.message())) << "\n";
+  }
+  return report;
 }
 
 }  // namespace boardbench

@@ -1,0 +1,23 @@
+// A report of some runs, with what the lab's store remembers of their cases.
+#ifndef BOARDBENCH_COORDINATOR_ARCHIVE_LOAD_REPORT_H_
+#define BOARDBENCH_COORDINATOR_ARCHIVE_LOAD_REPORT_H_
+
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "coordinator/lab/lab.h"
+#include "reports/model/report.h"
+
+namespace boardbench {
+
+// `names` are as for OpenRunsOrFiles. Report::histories is filled in if the
+// newest run is a stored one. A report is worth having without them, so that
+// failure is only mentioned.
+absl::StatusOr<Report> LoadReport(const Lab& lab,
+                                  const std::vector<std::string>& names,
+                                  const std::string& baseline);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_COORDINATOR_ARCHIVE_LOAD_REPORT_H_
