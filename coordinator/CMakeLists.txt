@@ -58,7 +58,7 @@ boardbench_folder(coordinator/archive COLD
 boardbench_folder(coordinator/runs COLD
   USES coordinator/archive coordinator/devices coordinator/dispatch coordinator/models)
 
-boardbench_folder(coordinator/cli COLD USES coordinator/runs)
+boardbench_folder(coordinator/cli USES coordinator/runs)
 boardbench_folder(coordinator/cli/commands COLD REGISTERS
   USES coordinator/cli LIBRARIES CLI11::CLI11)
 boardbench_layer(coordinator coordinator/cli/commands)

@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/strings/str_split.h"
 #include "common/base/status_macros.h"
 #include "coordinator/console/exit_code.h"
 #include "coordinator/lab/lab.h"
@@ -58,6 +59,21 @@ template <typename Kind>
 bool RegisterCommand(int place, const char* name, const char* help) {
   Commands()[{place, name}] = {help, std::make_unique<Kind>()};
   return true;
+}
+
+// boardbench(1), in roff.
+std::string ManualPage(const CLI::App& program);
+
+// What the last of `words`, which follow the program's name, may become: one
+// "WORD\tHELP" a line. ":files", ":folders" and ":hosts" ask the shell to add
+// its own.
+std::string Completions(const CLI::App& program,
+                        const std::vector<std::string>& words);
+
+// "-n" and "--lines"; or one name without a dash, for an argument.
+inline std::vector<std::string> NamesOf(const CLI::Option& option) {
+  return absl::StrSplit(
+      option.get_name(/*positional=*/false, /*all_options=*/true), ',');
 }
 
 }  // namespace boardbench

@@ -10,31 +10,10 @@
 #include "common/base/text.h"
 #include "common/rpc/version.h"
 #include "coordinator/cli/command.h"
-#include "coordinator/cli/command_spec.h"
 #include "coordinator/cli/flags.h"
 
 namespace boardbench {
 namespace {
-
-CommandSpec SpecOf(const CLI::App& app) {
-  CommandSpec command{app.get_name(), app.get_description(), app.get_footer()};
-  for (const CLI::Option* option : app.get_options()) {
-    OptionSpec& spec = command.options.emplace_back();
-    for (const std::string& name : option->get_snames())
-      spec.names.push_back("-" + name);
-    for (const std::string& name : option->get_lnames())
-      spec.names.push_back("--" + name);
-    if (spec.names.empty()) spec.names = {option->get_name()};
-    if (option->get_items_expected_max() > 0)
-      spec.value = option->get_type_name();
-    spec.help = option->get_description();
-    spec.required = option->get_required();
-    spec.repeats = option->get_items_expected_max() > 1;
-  }
-  for (const CLI::App* child : app.get_subcommands({}))
-    command.commands.push_back(SpecOf(*child));
-  return command;
-}
 
 class CommandLine {
  public:
@@ -59,8 +38,8 @@ class CommandLine {
     const std::string first = argc > 1 ? argv[1] : "";
     if (first == "__complete" || first == "__manual") {
       std::cout << (first == "__manual"
-                        ? ManualPage(SpecOf(app_))
-                        : Completions(SpecOf(app_), {argv + 2, argv + argc}));
+                        ? ManualPage(app_)
+                        : Completions(app_, {argv + 2, argv + argc}));
       return ExitCode::kDone;
     }
     try {

@@ -1,11 +1,10 @@
-#include "coordinator/cli/command_spec.h"
-
+// The shells' completions, made from the parser's commands and options.
 #include <set>
-#include "absl/algorithm/container.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "common/base/text.h"
+#include "coordinator/cli/command.h"
 #include "coordinator/lab/lab.h"
 
 namespace boardbench {
@@ -13,50 +12,41 @@ namespace {
 
 // Where the words before the cursor have led.
 struct Place {
-  const CommandSpec* command;
+  const CLI::App* command;
   // The option that awaits its value.
-  const OptionSpec* option = nullptr;
+  const CLI::Option* option = nullptr;
   size_t arguments = 0;
   std::string lab;
 };
 
-const OptionSpec* FindOption(const CommandSpec& command,
-                             const std::string& name) {
-  for (const OptionSpec& option : command.options) {
-    if (absl::c_linear_search(option.names, name)) return &option;
-  }
-  return nullptr;
-}
-
-const OptionSpec* NextArgument(const Place& place) {
+const CLI::Option* NextArgument(const Place& place) {
   size_t index = 0;
-  for (const OptionSpec& option : place.command->options) {
-    if (option.is_argument() && (option.repeats || index++ == place.arguments))
-      return &option;
+  for (const CLI::Option* option : place.command->get_options()) {
+    if (option->get_positional() &&
+        (option->get_items_expected_max() > 1 || index++ == place.arguments))
+      return option;
   }
   return nullptr;
 }
 
 void Advance(Place& place, const std::string& word) {
   if (place.option != nullptr) {
-    if (place.option->names.back() == "--lab") place.lab = word;
+    if (place.option->get_name() == "--lab") place.lab = word;
     place.option = nullptr;
   } else if (word.starts_with('-')) {
     const size_t equals = word.find('=');
-    const OptionSpec* option =
-        FindOption(*place.command, word.substr(0, equals));
-    if (option == nullptr || option->value.empty()) return;
+    const CLI::Option* option =
+        place.command->get_option_no_throw(word.substr(0, equals));
+    if (option == nullptr || option->get_items_expected_max() == 0) return;
     place.option = option;
     if (equals != std::string::npos) Advance(place, word.substr(equals + 1));
   } else {
-    const auto& commands = place.command->commands;
-    const auto named = absl::c_find_if(
-        commands,
-        [&](const CommandSpec& command) { return command.name == word; });
-    if (named == commands.end()) {
+    const auto named = place.command->get_subcommands(
+        [&](const CLI::App* command) { return command->get_name() == word; });
+    if (named.empty()) {
       ++place.arguments;
     } else {
-      place.command = &*named;
+      place.command = named.front();
     }
   }
 }
@@ -83,9 +73,9 @@ class Offer {
       absl::StrAppend(&text_, Printable(word), "\t", help, "\n");
   }
 
-  void Values(const OptionSpec& option, const std::string& lab) {
-    const std::string& kind =
-        option.is_argument() ? option.names.front() : option.value;
+  void Values(const CLI::Option& option, const std::string& lab) {
+    const std::string kind =
+        option.get_positional() ? option.get_name() : option.get_type_name();
     if (kind == "SELECTOR" || kind == "DEVICE" || kind == "HOST") {
       const std::string before = typed_.substr(0, typed_.rfind(',') + 1);
       for (const std::string& word : FleetWords(lab, kind == "SELECTOR"))
@@ -113,27 +103,27 @@ class Offer {
 
 }  // namespace
 
-std::string Completions(const CommandSpec& program,
+std::string Completions(const CLI::App& program,
                         const std::vector<std::string>& words) {
   Place place{.command = &program};
   for (size_t i = 0; i + 1 < words.size(); ++i) Advance(place, words[i]);
   const std::string typed = words.empty() ? "" : words.back();
   Offer offer(typed);
-  const OptionSpec* awaited =
+  const CLI::Option* awaited =
       place.option != nullptr ? place.option : NextArgument(place);
   if (place.option == nullptr &&
       (typed.starts_with('-') ||
-       (awaited == nullptr && place.command->commands.empty()))) {
-    for (const OptionSpec& option : place.command->options) {
-      if (option.is_argument()) continue;
-      for (const std::string& name : option.names)
-        offer.Word(name, option.help);
+       (awaited == nullptr && place.command->get_subcommands({}).empty()))) {
+    for (const CLI::Option* option : place.command->get_options()) {
+      if (option->get_positional()) continue;
+      for (const std::string& name : NamesOf(*option))
+        offer.Word(name, option->get_description());
     }
   } else if (awaited != nullptr) {
     offer.Values(*awaited, place.lab);
   } else {
-    for (const CommandSpec& command : place.command->commands)
-      offer.Word(command.name, command.help);
+    for (const CLI::App* command : place.command->get_subcommands({}))
+      offer.Word(command->get_name(), command->get_description());
   }
   return offer.text();
 }
