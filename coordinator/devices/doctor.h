@@ -1,0 +1,19 @@
+// What would spoil each device's measurements.
+#ifndef BOARDBENCH_COORDINATOR_DEVICES_DOCTOR_H_
+#define BOARDBENCH_COORDINATOR_DEVICES_DOCTOR_H_
+
+#include <string>
+#include <vector>
+
+#include "coordinator/console/exit_code.h"
+#include "coordinator/lab/lab.h"
+
+namespace boardbench {
+
+// Fails if a device has a serious ailment.
+CommandResult ExamineDevices(const Lab& lab, const std::vector<std::string>& on,
+                             bool json);
+
+}  // namespace boardbench
+
+#endif  // BOARDBENCH_COORDINATOR_DEVICES_DOCTOR_H_
