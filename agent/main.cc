@@ -15,17 +15,17 @@
 #include "common/rpc/grpc_process.h"
 #include "common/rpc/version.h"
 
-namespace boardbench {
+namespace boardbench::agent {
 namespace {
 
-void AddRoot(CLI::App& command, Path& root) {
+void AddRoot(CLI::App& command, os::Path& root) {
   command
       .add_option("--root", root, "Read /proc, /sys and /etc under this folder")
       ->check(CLI::ExistingDirectory.description(""))
       ->type_name("DIR");
 }
 
-void AddStorage(CLI::App& serve, StorageOptions& options) {
+void AddStorage(CLI::App& serve, jobs::StorageOptions& options) {
   const auto add_cap = [&](const char* name, uint64_t& bytes,
                            const std::string& what) {
     serve
@@ -87,7 +87,7 @@ CLI::App* AddServe(CLI::App& app, ServeOptions& options) {
   return &serve;
 }
 
-void AddPowerService(CLI::App& app, PowerServiceOptions& options) {
+void AddPowerService(CLI::App& app, power::PowerServiceOptions& options) {
   CLI::App& service =
       *app.add_subcommand("power-service",
                           "As root, read power sensors for an agent and set "
@@ -109,15 +109,15 @@ void AddPowerService(CLI::App& app, PowerServiceOptions& options) {
 }
 
 // The board's facts and one reading, as one JSON object.
-std::string InspectBoard(const Path& root) {
-  v1::Checkup checkup =
-      TakeCheckup(BoardFiles(root), kCheckupWatch, MonotonicClock());
+std::string InspectBoard(const os::Path& root) {
+  v1::Checkup checkup = board::TakeCheckup(
+      board::BoardFiles(root), board::kCheckupWatch, MonotonicClock());
   const v1::DeviceFacts facts = checkup.facts();
   v1::Reading reading = checkup.reading();
   reading.clear_at_s();
   checkup.clear_facts();
   checkup.clear_reading();
-  return JsonText([&](JsonWriter& json) {
+  return json::JsonText([&](json::JsonWriter& json) {
     json.Fields(facts).Fields(reading).Fields(checkup);
   });
 }
@@ -126,15 +126,15 @@ int Main(int argc, char** argv) {
   CLI::App app("Measures this board for a boardbench coordinator.",
                "boardbench-agent");
   app.set_version_flag("--version",
-                       "boardbench-agent " + ThisVersion().release());
+                       "boardbench-agent " + rpc::ThisVersion().release());
   app.require_subcommand(1);
   ServeOptions serve_options;
   const CLI::App* serve = AddServe(app, serve_options);
-  Path root = "/";
+  os::Path root = "/";
   CLI::App* inspect = app.add_subcommand(
       "inspect", "Print the board's facts and one reading, as JSON");
   AddRoot(*inspect, root);
-  PowerServiceOptions power_options;
+  power::PowerServiceOptions power_options;
   AddPowerService(app, power_options);
 
   try {
@@ -148,25 +148,25 @@ int Main(int argc, char** argv) {
   }
   const absl::Status served =
       serve->parsed() ? Serve(serve_options)
-                      : ServePower(power_options, WatchStopSignals());
+                      : power::ServePower(power_options, WatchStopSignals());
   if (served.ok()) return 0;
-  Log(std::string(served.message()));
+  process::Log(std::string(served.message()));
   return absl::IsInvalidArgument(served) ? 2 : 1;
 }
 
 }  // namespace
 
-}  // namespace boardbench
+}  // namespace boardbench::agent
 
 int main(int argc, char** argv) {
-  boardbench::OpenStandardDescriptors();
-  boardbench::PrepareGrpcProcess();
+  boardbench::os::OpenStandardDescriptors();
+  boardbench::rpc::PrepareGrpcProcess();
   // One heap for all threads: malloc_trim cannot shrink the ends of the others.
   mallopt(M_ARENA_MAX, 1);
   try {
-    return boardbench::Main(argc, argv);
+    return boardbench::agent::Main(argc, argv);
   } catch (const std::exception& error) {
-    boardbench::Log(error.what());
+    boardbench::process::Log(error.what());
     return 1;
   }
 }

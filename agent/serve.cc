@@ -28,11 +28,12 @@
 #include "common/rpc/lifeline.h"
 #include "workloads/command/homes.h"
 
-namespace boardbench {
+namespace boardbench::agent {
 namespace {
 
-void WaitForStop(const Fd& signals, const ServeOptions& options,
-                 const JobQueue& queue, const std::atomic<bool>& owes_cleanup) {
+void WaitForStop(const os::Fd& signals, const ServeOptions& options,
+                 const queue::JobQueue& queue,
+                 const std::atomic<bool>& owes_cleanup) {
   constexpr int kLingerMs = 500;
   pollfd events[] = {{.fd = signals.get(), .events = POLLIN},
                      {.fd = STDIN_FILENO, .events = POLLIN}};
@@ -46,9 +47,10 @@ void WaitForStop(const Fd& signals, const ServeOptions& options,
   }
 }
 
-absl::StatusOr<Credentials> LoadAgentCredentials(const Path& directory) {
-  absl::StatusOr<Credentials> credentials =
-      LoadCredentials(directory, Role::kAgent);
+absl::StatusOr<pki::Credentials> LoadAgentCredentials(
+    const os::Path& directory) {
+  absl::StatusOr<pki::Credentials> credentials =
+      pki::LoadCredentials(directory, pki::Role::kAgent);
   if (credentials.ok()) return credentials;
   return absl::InvalidArgumentError(absl::StrCat(
       credentials.status().message(),
@@ -56,79 +58,84 @@ absl::StatusOr<Credentials> LoadAgentCredentials(const Path& directory) {
       "HOST:PORT --out DIR` writes, readable by its user, in its --dir"));
 }
 
-absl::StatusOr<Fd> ClaimDirectory(const Path& directory) {
-  RETURN_IF_ERROR(MakeDirectories(directory, 0700));
-  absl::StatusOr<Fd> lock = LockFile(directory / "lock", /*wait=*/false);
+absl::StatusOr<os::Fd> ClaimDirectory(const os::Path& directory) {
+  RETURN_IF_ERROR(os::MakeDirectories(directory, 0700));
+  absl::StatusOr<os::Fd> lock =
+      os::LockFile(directory / "lock", /*wait=*/false);
   if (!absl::IsUnavailable(lock.status())) return lock;
   return absl::UnavailableError(
       absl::StrCat("another agent is using ", directory.string(),
                    "; stop it, or give this one its own --dir"));
 }
 
-absl::StatusOr<ProcessRoundRunner::Options> FindPrograms(
+absl::StatusOr<rounds::ProcessRoundRunner::Options> FindPrograms(
     const ServeOptions& options) {
-  ProcessRoundRunner::Options programs{.root = options.root};
-  ASSIGN_OR_RETURN(programs.reaper, SiblingProgram("boardbench-reaper"));
-  ASSIGN_OR_RETURN(programs.runner, options.runner
-                                        ? absl::StatusOr<Path>(*options.runner)
-                                        : SiblingProgram("boardbench-runner"));
+  rounds::ProcessRoundRunner::Options programs{.root = options.root};
+  ASSIGN_OR_RETURN(programs.reaper, os::SiblingProgram("boardbench-reaper"));
+  ASSIGN_OR_RETURN(programs.runner,
+                   options.runner ? absl::StatusOr<os::Path>(*options.runner)
+                                  : os::SiblingProgram("boardbench-runner"));
   return programs;
 }
 
 }  // namespace
 
-Fd WatchStopSignals() {
+os::Fd WatchStopSignals() {
   std::signal(SIGPIPE, SIG_IGN);
   sigset_t signals;
   sigemptyset(&signals);
   sigaddset(&signals, SIGINT);
   sigaddset(&signals, SIGTERM);
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-  return Fd(signalfd(-1, &signals, SFD_CLOEXEC));
+  return os::Fd(signalfd(-1, &signals, SFD_CLOEXEC));
 }
 
 absl::Status Serve(const ServeOptions& options) {
-  const Fd signals = WatchStopSignals();
+  const os::Fd signals = WatchStopSignals();
   const bool is_private = options.private_socket.has_value();
-  Credentials credentials;
+  pki::Credentials credentials;
   std::string name = "local";
   if (!is_private) {
-    RETURN_IF_ERROR(ParseHostPort(options.listen).status());
+    RETURN_IF_ERROR(rpc::ParseHostPort(options.listen).status());
     ASSIGN_OR_RETURN(
         credentials,
         LoadAgentCredentials(options.credentials.value_or(options.directory)));
-    ASSIGN_OR_RETURN(name, HolderOf(credentials.certificate));
+    ASSIGN_OR_RETURN(name, pki::HolderOf(credentials.certificate));
   }
   ASSIGN_OR_RETURN(auto programs, FindPrograms(options));
-  const Path directory = std::filesystem::absolute(options.directory);
-  ASSIGN_OR_RETURN(const Fd claim, ClaimDirectory(directory));
-  const BoardFiles board(
-      options.root, options.power_socket
-                        ? ReaderWithService(options.root, *options.power_socket)
-                        : nullptr);
-  ASSIGN_OR_RETURN(
-      const std::unique_ptr<Storage> storage,
-      Storage::Open(directory, options.storage, BoardMoments(board)));
-  JobQueue& queue = storage->queue();
-  RevocationList revocations(directory, credentials.authority);
-  AgentParts parts{.queue = queue, .files = storage->files(), .board = board};
-  if (!options.share_board) parts.board_lock = BoardLockPath();
+  const os::Path directory = std::filesystem::absolute(options.directory);
+  ASSIGN_OR_RETURN(const os::Fd claim, ClaimDirectory(directory));
+  const board::BoardFiles board(
+      options.root,
+      options.power_socket
+          ? power::ReaderWithService(options.root, *options.power_socket)
+          : nullptr);
+  ASSIGN_OR_RETURN(const std::unique_ptr<jobs::Storage> storage,
+                   jobs::Storage::Open(directory, options.storage,
+                                       queue::BoardMoments(board)));
+  queue::JobQueue& queue = storage->queue();
+  pki::RevocationList revocations(directory, credentials.authority);
+  service::AgentParts parts{
+      .queue = queue, .files = storage->files(), .board = board};
+  if (!options.share_board) parts.board_lock = os::BoardLockPath();
   if (!is_private) {
     parts.revocations = &revocations;
     queue.requests().CancelRevoked(revocations);
   }
   ASSIGN_OR_RETURN(
-      const std::unique_ptr<Server> server,
-      is_private ? Server::ListenOnSocket(*options.private_socket, parts)
-                 : Server::ListenOnTcp(options.listen, credentials, parts));
+      const std::unique_ptr<service::Server> server,
+      is_private
+          ? service::Server::ListenOnSocket(*options.private_socket, parts)
+          : service::Server::ListenOnTcp(options.listen, credentials, parts));
 
   programs.build_cache = storage->build_cache();
-  ProcessRoundRunner processes(programs, storage->files(), MonotonicClock());
-  PowerClient power(options.power_socket, board);
+  rounds::ProcessRoundRunner processes(programs, storage->files(),
+                                       MonotonicClock());
+  power::PowerClient power(options.power_socket, board);
   // The service has done this already, unless it missed an earlier agent's
   // death.
   power.Apply({}).IgnoreError();
-  CommandRounds commands(
+  scripts::CommandRounds commands(
       {.reaper = programs.reaper,
        .directory = directory,
        .root = options.root,
@@ -137,18 +144,19 @@ absl::Status Serve(const ServeOptions& options) {
        .append =
            [&](const v1::Event& event) { return queue.turns().Append(event); }},
       processes, storage->files(), MonotonicClock());
-  ReferencedRounds referenced(commands, MonotonicClock());
-  WatchedRounds watched(referenced, board, power, MonotonicClock(),
-                        !options.no_telemetry);
-  CappedScratch rounds(watched, directory, options.storage.max_scratch_bytes,
-                       MonotonicClock());
-  Worker worker({.scratch_dir = directory / "scratch",
-                 .board_lock = parts.board_lock,
-                 .gate = options.gate,
-                 .files = board,
-                 .tidy = [&] { storage->TrimBuildCache(); }},
-                queue.turns(), rounds, MonotonicClock());
-  std::atomic<bool> owes_cleanup = !HomesThatOweCleanup(directory).empty();
+  rounds::ReferencedRounds referenced(commands, MonotonicClock());
+  telemetry::WatchedRounds watched(referenced, board, power, MonotonicClock(),
+                                   !options.no_telemetry);
+  rounds::CappedScratch rounds(
+      watched, directory, options.storage.max_scratch_bytes, MonotonicClock());
+  jobs::Worker worker({.scratch_dir = directory / "scratch",
+                       .board_lock = parts.board_lock,
+                       .gate = options.gate,
+                       .files = board,
+                       .tidy = [&] { storage->TrimBuildCache(); }},
+                      queue.turns(), rounds, MonotonicClock());
+  std::atomic<bool> owes_cleanup =
+      !command::HomesThatOweCleanup(directory).empty();
   std::thread working([&] {
     const auto clean_up = [&] { commands.CleanUpLeftovers(); };
     owes_cleanup ? worker.DoWithBoard("cleanup", clean_up) : clean_up();
@@ -157,7 +165,7 @@ absl::Status Serve(const ServeOptions& options) {
   });
   std::thread upkeep([&] { queue.upkeep().Run(); });
 
-  Log(absl::StrCat(name, " is listening on ", server->address()));
+  process::Log(absl::StrCat(name, " is listening on ", server->address()));
   if (is_private) {
     std::puts("ready");
     std::fflush(stdout);
@@ -169,10 +177,10 @@ absl::Status Serve(const ServeOptions& options) {
   if (is_private) {
     // Its coordinator may have been killed.
     unlink(options.private_socket->c_str());
-    unlink((options.private_socket->parent_path() / kLifeline).c_str());
+    unlink((options.private_socket->parent_path() / rpc::kLifeline).c_str());
     rmdir(options.private_socket->parent_path().c_str());
   }
   return absl::OkStatus();
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::agent

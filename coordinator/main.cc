@@ -13,7 +13,7 @@
 #include "coordinator/cli/commands/command_line.h"
 #include "coordinator/ssh/askpass.h"
 
-namespace boardbench {
+namespace boardbench::coordinator {
 namespace {
 
 // A closed pipe or terminal is no failure of the command, as a full disk is.
@@ -22,30 +22,30 @@ bool ReaderHasGone() {
   return errno == EPIPE || poll(&out, 1, 0) > 0;
 }
 
-ExitCode Main(int argc, char** argv) {
-  CommandResult result;
+console::ExitCode Main(int argc, char** argv) {
+  console::CommandResult result;
   try {
-    result = ExecuteCommandLine(argc, argv);
+    result = commands::ExecuteCommandLine(argc, argv);
   } catch (const std::exception& error) {
     result = absl::InternalError(error.what());
   }
   if (result.ok() && !std::cout.flush() && !ReaderHasGone())
-    result = FileError("write to", "stdout");
+    result = os::FileError("write to", "stdout");
   if (result.ok()) return *result;
   std::cerr << "boardbench: " << Printable(StdView(result.status().message()))
             << "\n";
-  return absl::IsInvalidArgument(result.status()) ? ExitCode::kBadInput
-                                                  : ExitCode::kFailed;
+  return absl::IsInvalidArgument(result.status()) ? console::ExitCode::kBadInput
+                                                  : console::ExitCode::kFailed;
 }
 
 }  // namespace
 
-}  // namespace boardbench
+}  // namespace boardbench::coordinator
 
 int main(int argc, char** argv) {
-  boardbench::OpenStandardDescriptors();
-  boardbench::PrepareGrpcProcess();
-  if (const auto code = boardbench::RelayQuestionFromSsh(argc, argv))
+  boardbench::os::OpenStandardDescriptors();
+  boardbench::rpc::PrepareGrpcProcess();
+  if (const auto code = boardbench::ssh::RelayQuestionFromSsh(argc, argv))
     return *code;
-  return static_cast<int>(boardbench::Main(argc, argv));
+  return static_cast<int>(boardbench::coordinator::Main(argc, argv));
 }

@@ -7,8 +7,8 @@ boardbench_folder(workloads/command EXCEPT spec.cc
   LIBRARIES ${RE2_LIBRARY})
 boardbench_folder(workloads/inference COLD USES workloads/catalog)
 
-boardbench_folder(workloads/problem)
-boardbench_folder(workloads/backends USES workloads/catalog workloads/problem)
+boardbench_folder(workloads/problem USES workloads/catalog)
+boardbench_folder(workloads/backends USES workloads/problem)
 boardbench_folder(workloads/backends/cpu EXCEPT kernels.cc
   USES common/os workloads/backends)
 boardbench_folder(workloads/backends/cuda USES common/os workloads/backends

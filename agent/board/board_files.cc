@@ -15,7 +15,7 @@
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
 
-namespace boardbench {
+namespace boardbench::board {
 namespace {
 
 // A slow I2C sensor answers in milliseconds.
@@ -34,42 +34,42 @@ std::string Trimmed(absl::string_view text, size_t most_bytes) {
 }  // namespace
 
 struct BoardFiles::Shared {
-  Path root;
+  os::Path root;
   Reader reader;
   const Clock& clock;
   Mutex mutex;
-  std::map<Path, Instant> passed_over_until ABSL_GUARDED_BY(mutex);
+  std::map<os::Path, Instant> passed_over_until ABSL_GUARDED_BY(mutex);
 };
 
 struct BoardFiles::Watch {
   // Taken before the shared one.
   Mutex mutex;
   // Empty between reads.
-  Path reading ABSL_GUARDED_BY(mutex);
+  os::Path reading ABSL_GUARDED_BY(mutex);
   Instant since ABSL_GUARDED_BY(mutex);
   bool given_up ABSL_GUARDED_BY(mutex) = false;
 };
 
-BoardFiles::BoardFiles(Path root, Reader reader, const Clock& clock)
+BoardFiles::BoardFiles(os::Path root, Reader reader, const Clock& clock)
     : shared_(new Shared{std::move(root), std::move(reader), clock}) {}
 
-const Path& BoardFiles::root() const { return shared_->root; }
+const os::Path& BoardFiles::root() const { return shared_->root; }
 
-absl::StatusOr<std::string> BoardFiles::ReadDirectly(const Path& path) {
-  ASSIGN_OR_RETURN(const Fd fd, OpenFile(path, O_RDONLY | O_NONBLOCK));
+absl::StatusOr<std::string> BoardFiles::ReadDirectly(const os::Path& path) {
+  ASSIGN_OR_RETURN(const os::Fd fd, os::OpenFile(path, O_RDONLY | O_NONBLOCK));
   std::string bytes;
   char buffer[1 << 14];
   while (bytes.size() < kMostBytes) {
     // A zone that is powered down says EAGAIN, and would go on saying it.
     const ssize_t count = read(fd.get(), buffer, sizeof buffer);
-    if (count < 0) return FileError("read", path);
+    if (count < 0) return os::FileError("read", path);
     if (count == 0) return bytes;
     bytes.append(buffer, count);
   }
   return absl::OutOfRangeError(path.string() + " has no end");
 }
 
-absl::StatusOr<std::string> BoardFiles::Read(const Path& file) const {
+absl::StatusOr<std::string> BoardFiles::Read(const os::Path& file) const {
   if (!BeginReading(file))
     return absl::DeadlineExceededError(file.string() + " does not answer");
   absl::StatusOr<std::string> bytes =
@@ -83,7 +83,7 @@ absl::StatusOr<std::string> BoardFiles::Read(const Path& file) const {
   return bytes;
 }
 
-bool BoardFiles::BeginReading(const Path& file) const {
+bool BoardFiles::BeginReading(const os::Path& file) const {
   const Instant now = shared_->clock.Now();
   {
     const MutexLock lock(shared_->mutex);
@@ -98,20 +98,20 @@ bool BoardFiles::BeginReading(const Path& file) const {
   return !watch_->given_up;
 }
 
-void BoardFiles::PassOver(const Path& file, Instant until) const {
+void BoardFiles::PassOver(const os::Path& file, Instant until) const {
   const MutexLock lock(shared_->mutex);
   shared_->passed_over_until[file] = until;
 }
 
-std::string BoardFiles::Text(const Path& file) const {
+std::string BoardFiles::Text(const os::Path& file) const {
   return Trimmed(Read(file).value_or(""), kMostTextBytes);
 }
 
-std::optional<double> BoardFiles::Number(const Path& file) const {
+std::optional<double> BoardFiles::Number(const os::Path& file) const {
   return ParseNumber(Text(file));
 }
 
-std::map<std::string, std::string> BoardFiles::Pairs(const Path& file,
+std::map<std::string, std::string> BoardFiles::Pairs(const os::Path& file,
                                                      char separator) const {
   constexpr size_t kMostValueBytes = 4096;
   std::map<std::string, std::string> pairs;
@@ -127,19 +127,19 @@ std::map<std::string, std::string> BoardFiles::Pairs(const Path& file,
 }
 
 // glob(3) would bring user look-ups into the static agent.
-std::vector<Path> BoardFiles::Glob(const std::string& pattern) const {
-  std::vector<Path> found = {Path()};
-  for (const Path& part : Path{pattern}) {
+std::vector<os::Path> BoardFiles::Glob(const std::string& pattern) const {
+  std::vector<os::Path> found = {os::Path()};
+  for (const os::Path& part : os::Path{pattern}) {
     const bool literal =
         part.string().find_first_of("*?[") == std::string::npos;
-    std::vector<Path> deeper;
-    for (const Path& folder : found) {
+    std::vector<os::Path> deeper;
+    for (const os::Path& folder : found) {
       if (literal) {
         if (Has(folder / part)) deeper.push_back(folder / part);
         continue;
       }
-      for (const Path& entry : ListFolder(root() / folder)) {
-        const Path name = entry.filename();
+      for (const os::Path& entry : os::ListFolder(root() / folder)) {
+        const os::Path name = entry.filename();
         if (fnmatch(part.c_str(), name.c_str(), 0) == 0)
           deeper.push_back(folder / name);
       }
@@ -176,4 +176,4 @@ std::optional<double> ParseNumber(const std::string& text) {
   return number;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::board

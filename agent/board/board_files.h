@@ -16,35 +16,36 @@
 #include "common/base/clock.h"
 #include "common/os/files.h"
 
-namespace boardbench {
+namespace boardbench::board {
 
 // Paths are relative to the root. Thread-safe; copies share what they learn.
 class BoardFiles {
  public:
-  using Reader = std::function<absl::StatusOr<std::string>(const Path& file)>;
+  using Reader =
+      std::function<absl::StatusOr<std::string>(const os::Path& file)>;
 
   // `root` is "/" outside tests. Without a `reader`, files are read directly.
   // `clock` tells a stall, and must outlive the thread that is stuck.
-  explicit BoardFiles(Path root, Reader reader = nullptr,
+  explicit BoardFiles(os::Path root, Reader reader = nullptr,
                       const Clock& clock = MonotonicClock());
 
   // Neither waits for a pipe nor reads without end.
-  static absl::StatusOr<std::string> ReadDirectly(const Path& path);
+  static absl::StatusOr<std::string> ReadDirectly(const os::Path& path);
 
-  const Path& root() const;
+  const os::Path& root() const;
 
-  absl::StatusOr<std::string> Read(const Path& file) const;
+  absl::StatusOr<std::string> Read(const os::Path& file) const;
   // Up to the first NUL, trimmed, short and valid UTF-8. Empty on any failure.
-  std::string Text(const Path& file) const;
+  std::string Text(const os::Path& file) const;
   // Only if the file holds one finite number.
-  std::optional<double> Number(const Path& file) const;
+  std::optional<double> Number(const os::Path& file) const;
   // The first value of each key in lines of "key <separator> value".
-  std::map<std::string, std::string> Pairs(const Path& file,
+  std::map<std::string, std::string> Pairs(const os::Path& file,
                                            char separator) const;
 
-  bool Has(const Path& file) const { return Exists(root() / file); }
+  bool Has(const os::Path& file) const { return os::Exists(root() / file); }
   // The paths that fit a shell pattern, sorted.
-  std::vector<Path> Glob(const std::string& pattern) const;
+  std::vector<os::Path> Glob(const std::string& pattern) const;
 
   // Returns `work(files)`, even if a file blocks: that file is then passed over
   // and `work` begun again, while the thread that is stuck is left behind. So
@@ -71,8 +72,8 @@ class BoardFiles {
   struct Watch;
 
   // False if the file is passed over, or the watcher has given up.
-  bool BeginReading(const Path& file) const;
-  void PassOver(const Path& file, Instant until) const;
+  bool BeginReading(const os::Path& file) const;
+  void PassOver(const os::Path& file, Instant until) const;
   BoardFiles Watched() const;
   bool GiveUpIfStalled() const;
 
@@ -92,6 +93,6 @@ inline void KeepMost(std::optional<double>& most, std::optional<double> value) {
   if (value && (!most || *value > *most)) most = value;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::board
 
 #endif  // BOARDBENCH_AGENT_BOARD_BOARD_FILES_H_

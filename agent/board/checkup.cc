@@ -11,14 +11,14 @@
 #include "agent/board/sensors.h"
 #include "common/os/resources.h"
 
-namespace boardbench {
+namespace boardbench::board {
 namespace {
 
 std::string RunningDesktop(const BoardFiles& files) {
   const std::set<std::string> desktops = {
       "gnome-shell", "Xorg",    "Xwayland", "compiz",
       "weston",      "wayfire", "labwc",    "kwin_wayland"};
-  for (const Path& process : files.Glob("proc/[0-9]*")) {
+  for (const os::Path& process : files.Glob("proc/[0-9]*")) {
     std::string name = files.Text(process / "comm");
     if (desktops.contains(name)) return name;
   }
@@ -33,7 +33,7 @@ std::set<std::string> MissingGroups(const BoardFiles& files,
     if (family.find_accelerators == nullptr) continue;
     for (const auto& [pattern, group] :
          family.find_accelerators(files, facts)) {
-      for (const Path& node : files.Glob(pattern)) {
+      for (const os::Path& node : files.Glob(pattern)) {
         if (access((files.root() / node).c_str(), R_OK | W_OK) != 0)
           groups.insert(group);
       }
@@ -45,7 +45,7 @@ std::set<std::string> MissingGroups(const BoardFiles& files,
 v1::Checkup ReadStanding(const BoardFiles& files) {
   v1::Checkup checkup;
   *checkup.mutable_facts() = ReadFacts(files);
-  if (const auto free = AvailableMemoryBytes(files.root()))
+  if (const auto free = os::AvailableMemoryBytes(files.root()))
     checkup.set_available_memory_bytes(*free);
   checkup.set_desktop(RunningDesktop(files));
   for (const std::string& group : MissingGroups(files, checkup.facts()))
@@ -75,4 +75,4 @@ v1::Checkup TakeCheckup(const BoardFiles& files, Seconds watch,
   return checkup;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::board

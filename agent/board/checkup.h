@@ -6,7 +6,7 @@
 #include "common/base/clock.h"
 #include "proto/device.pb.h"
 
-namespace boardbench {
+namespace boardbench::board {
 
 // Watches the board for `watch`, which load and RAPL's watts need; may be zero.
 // Never stalls on a file.
@@ -16,6 +16,6 @@ v1::Checkup TakeCheckup(const BoardFiles& files, Seconds watch,
 // Long enough for the kernel's 10 ms ticks to give a load.
 inline constexpr Seconds kCheckupWatch{0.3};
 
-}  // namespace boardbench
+}  // namespace boardbench::board
 
 #endif  // BOARDBENCH_AGENT_BOARD_CHECKUP_H_

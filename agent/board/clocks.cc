@@ -10,10 +10,10 @@
 #include "absl/strings/str_split.h"
 #include "agent/board/family.h"
 
-namespace boardbench {
+namespace boardbench::board {
 namespace {
 
-bool IsGpu(const BoardFiles& files, const Path& devfreq) {
+bool IsGpu(const BoardFiles& files, const os::Path& devfreq) {
   std::string node = files.Text(devfreq / "device/of_node/name");
   // Entries are named like "17000000.gpu"; containers hide the device tree.
   const std::string entry = devfreq.filename();
@@ -50,19 +50,19 @@ std::vector<ClockDomain> ClockDomains::All() const {
 
 ClockDomains FindClockDomains(const BoardFiles& files) {
   ClockDomains domains;
-  std::set<Path> policies;
+  std::set<os::Path> policies;
   for (const int cpu : ListCpus(files, "online")) {
-    const Path folder =
+    const os::Path folder =
         absl::StrCat("sys/devices/system/cpu/cpu", cpu, "/cpufreq");
     std::error_code missing;
-    const Path policy =
+    const os::Path policy =
         std::filesystem::canonical(files.root() / folder, missing);
     if (missing || !policies.insert(policy).second) continue;
     domains.cpus.push_back(
         {folder / "scaling_cur_freq", folder / "scaling_min_freq",
          folder / "scaling_max_freq", 1e-3, absl::StrCat("cpu", cpu)});
   }
-  for (const Path& folder : files.Glob("sys/class/devfreq/*")) {
+  for (const os::Path& folder : files.Glob("sys/class/devfreq/*")) {
     if (IsGpu(files, folder)) {
       domains.gpu = {folder / "cur_freq", folder / "min_freq",
                      folder / "max_freq", 1e-6, "GPU"};
@@ -107,4 +107,4 @@ void AddClockFacts(const BoardFiles& files, v1::DeviceFacts& facts) {
   }
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::board

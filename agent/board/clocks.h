@@ -10,16 +10,16 @@
 #include "agent/board/board_files.h"
 #include "proto/device.pb.h"
 
-namespace boardbench {
+namespace boardbench::board {
 
 // The numbers in the kernel's list of CPUs that are "online" or "present".
 std::vector<int> ListCpus(const BoardFiles& files, const std::string& which);
 
 // The files of one clock that is scaled by itself.
 struct ClockDomain {
-  Path current;
-  Path minimum;
-  Path maximum;
+  os::Path current;
+  os::Path minimum;
+  os::Path maximum;
   // CPUs count in kHz and the GPU in Hz.
   double mhz_per_unit = 0;
   // "GPU", or a group of cores by its first: "cpu4".
@@ -46,6 +46,6 @@ std::optional<bool> ArePinned(const BoardFiles& files,
 
 void AddClockFacts(const BoardFiles& files, v1::DeviceFacts& facts);
 
-}  // namespace boardbench
+}  // namespace boardbench::board
 
 #endif  // BOARDBENCH_AGENT_BOARD_CLOCKS_H_

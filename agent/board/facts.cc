@@ -9,7 +9,7 @@
 #include "agent/board/family.h"
 #include "common/os/resources.h"
 
-namespace boardbench {
+namespace boardbench::board {
 namespace {
 
 void AddCpu(const BoardFiles& files, v1::DeviceFacts& facts) {
@@ -39,12 +39,13 @@ std::string OsName(const BoardFiles& files) {
 
 void AddMemoryAndLimits(const BoardFiles& files, v1::DeviceFacts& facts) {
   if (const auto memory =
-          ReadKibibyteField(files.root() / "proc/meminfo", "MemTotal")) {
+          os::ReadKibibyteField(files.root() / "proc/meminfo", "MemTotal")) {
     facts.set_memory_bytes(*memory);
   }
-  if (const auto limit = MemoryLimitBytes(files.root()))
+  if (const auto limit = os::MemoryLimitBytes(files.root()))
     facts.set_memory_limit_bytes(*limit);
-  if (const auto quota = CpuQuota(files.root())) facts.set_cpu_limit(*quota);
+  if (const auto quota = os::CpuQuota(files.root()))
+    facts.set_cpu_limit(*quota);
 }
 
 void AddIdentity(const BoardFiles& files, v1::DeviceFacts& facts) {
@@ -53,8 +54,8 @@ void AddIdentity(const BoardFiles& files, v1::DeviceFacts& facts) {
   for (const char* tree :
        {"proc/device-tree", "sys/firmware/devicetree/base"}) {
     if (facts.model().empty())
-      facts.set_model(files.Text(Path{tree} / "model"));
-    compatible += files.Read(Path{tree} / "compatible").value_or("");
+      facts.set_model(files.Text(os::Path{tree} / "model"));
+    compatible += files.Read(os::Path{tree} / "compatible").value_or("");
   }
   if (facts.model().empty())
     facts.set_model(files.Text("sys/class/dmi/id/product_name"));
@@ -79,7 +80,7 @@ v1::DeviceFacts ReadChangingFacts(const BoardFiles& files) {
   if (const size_t online = ListCpus(files, "online").size(); online > 0) {
     facts.set_cpus_online(online);
   }
-  facts.set_cpus_usable(UsableCpus(files.root()));
+  facts.set_cpus_usable(os::UsableCpus(files.root()));
   AddPowerModeFacts(files, facts);
   AddClockFacts(files, facts);
   return facts;
@@ -110,4 +111,4 @@ std::string ReadBootId(const BoardFiles& files) {
   return files.Text("proc/sys/kernel/random/boot_id");
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::board

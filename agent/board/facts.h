@@ -7,7 +7,7 @@
 #include "agent/board/board_files.h"
 #include "proto/device.pb.h"
 
-namespace boardbench {
+namespace boardbench::board {
 
 v1::DeviceFacts ReadFacts(const BoardFiles& files);
 
@@ -18,6 +18,6 @@ v1::DeviceFacts ReadChangingFacts(const BoardFiles& files);
 // Changes at every boot; empty if it cannot be read.
 std::string ReadBootId(const BoardFiles& files);
 
-}  // namespace boardbench
+}  // namespace boardbench::board
 
 #endif  // BOARDBENCH_AGENT_BOARD_FACTS_H_

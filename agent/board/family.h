@@ -19,7 +19,7 @@
 #include "agent/board/thermal.h"
 #include "proto/device.pb.h"
 
-namespace boardbench {
+namespace boardbench::board {
 
 struct KnownBoard {
   // Both stand somewhere in the device tree's `compatible` list. Its `model`
@@ -75,6 +75,6 @@ inline bool RegisterFamily(Family family) {
   return true;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::board
 
 #endif  // BOARDBENCH_AGENT_BOARD_FAMILY_H_

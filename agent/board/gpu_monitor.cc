@@ -8,7 +8,7 @@
 #include "absl/strings/str_split.h"
 #include "common/base/text.h"
 
-namespace boardbench {
+namespace boardbench::board {
 namespace {
 
 enum Field { kClock, kLoad, kTemperature, kPower, kThrottleReasons, kFields };
@@ -45,7 +45,7 @@ void GpuMonitor::CatchUp() {
   }
   for (const char* power : kPowerFields) {
     helper_.reset();
-    absl::StatusOr<LineSource> started = LineSource::Start(
+    absl::StatusOr<os::LineSource> started = os::LineSource::Start(
         {program_,
          absl::StrCat("--query-gpu=clocks.sm,utilization.gpu,temperature.gpu,",
                       power, ",clocks_throttle_reasons.active"),
@@ -103,4 +103,4 @@ void AddGpuFigures(const std::vector<std::string>& fields, Snapshot& snapshot) {
   }
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::board

@@ -11,7 +11,7 @@
 #include "agent/board/sensors.h"
 #include "common/os/line_source.h"
 
-namespace boardbench {
+namespace boardbench::board {
 
 class GpuMonitor {
  public:
@@ -28,15 +28,16 @@ class GpuMonitor {
   // The last thing that the helper said.
   std::string last_words() const;
 
-  GpuMonitor(Path program, int gpu) : program_(std::move(program)), gpu_(gpu) {}
+  GpuMonitor(os::Path program, int gpu)
+      : program_(std::move(program)), gpu_(gpu) {}
 
  private:
   bool AwaitLine();
   void TakeLines(Instant now);
 
-  Path program_;
+  os::Path program_;
   int gpu_;
-  std::optional<LineSource> helper_;
+  std::optional<os::LineSource> helper_;
   std::vector<std::string> latest_;
   Instant heard_at_;
 };
@@ -44,6 +45,6 @@ class GpuMonitor {
 // From one line of the helper's, split at its commas.
 void AddGpuFigures(const std::vector<std::string>& fields, Snapshot& snapshot);
 
-}  // namespace boardbench
+}  // namespace boardbench::board
 
 #endif  // BOARDBENCH_AGENT_BOARD_GPU_MONITOR_H_

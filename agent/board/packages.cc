@@ -9,7 +9,7 @@
 #include "absl/strings/strip.h"
 #include "common/base/text.h"
 
-namespace boardbench {
+namespace boardbench::board {
 namespace {
 
 // From "Version: 1:8.2.1-1+cuda10.2", 8.2.1.
@@ -53,4 +53,4 @@ void Packages::AddRuntime(const char* pattern, const char* runtime,
     (*facts.mutable_runtimes())[runtime] = *version;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::board

@@ -10,7 +10,7 @@
 #include "agent/board/board_files.h"
 #include "proto/device.pb.h"
 
-namespace boardbench {
+namespace boardbench::board {
 
 class Packages {
  public:
@@ -29,6 +29,6 @@ class Packages {
   std::vector<absl::string_view> installed_;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::board
 
 #endif  // BOARDBENCH_AGENT_BOARD_PACKAGES_H_

@@ -8,7 +8,7 @@
 #include "absl/strings/strip.h"
 #include "agent/board/family.h"
 
-namespace boardbench {
+namespace boardbench::board {
 namespace {
 
 std::string PlainName(const std::string& name) {
@@ -75,4 +75,4 @@ void AddPowerModeFacts(const BoardFiles& files, v1::DeviceFacts& facts) {
   facts.set_fastest_power_mode_id(fastest->id);
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::board

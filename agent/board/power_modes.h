@@ -10,7 +10,7 @@
 #include "agent/board/board_files.h"
 #include "proto/device.pb.h"
 
-namespace boardbench {
+namespace boardbench::board {
 
 struct PowerMode {
   uint32_t id = 0;
@@ -56,6 +56,6 @@ const PowerMode* FindPowerMode(const std::vector<PowerMode>& modes,
 
 void AddPowerModeFacts(const BoardFiles& files, v1::DeviceFacts& facts);
 
-}  // namespace boardbench
+}  // namespace boardbench::board
 
 #endif  // BOARDBENCH_AGENT_BOARD_POWER_MODES_H_

@@ -8,7 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "agent/board/family.h"
 
-namespace boardbench {
+namespace boardbench::board {
 namespace {
 
 PowerRails FindWidestRails(const BoardFiles& files) {
@@ -23,19 +23,20 @@ PowerRails FindWidestRails(const BoardFiles& files) {
   return widest;
 }
 
-std::vector<Path> SensorFiles(const BoardFiles& files) {
-  std::vector<Path> found;
+std::vector<os::Path> SensorFiles(const BoardFiles& files) {
+  std::vector<os::Path> found;
   for (const Family& family : Families()) {
     for (const std::string& pattern : family.rail_files) {
-      for (Path& file : files.Glob(pattern)) found.push_back(std::move(file));
+      for (os::Path& file : files.Glob(pattern))
+        found.push_back(std::move(file));
     }
   }
   return found;
 }
 
 std::string WhyMissing(const BoardFiles& files,
-                       const std::vector<Path>& found) {
-  for (const Path& file : found) {
+                       const std::vector<os::Path>& found) {
+  for (const os::Path& file : found) {
     if (absl::IsPermissionDenied(files.Read(file).status())) {
       return "only root may read the power sensor; deploy with --allow-sensors";
     }
@@ -54,7 +55,7 @@ PowerSensor::PowerSensor(const BoardFiles& files) {
   rails_ = std::move(widest.rails);
   if (Read(files).empty()) {
     rails_.clear();
-    const std::vector<Path> found = SensorFiles(files);
+    const std::vector<os::Path> found = SensorFiles(files);
     failed_ = !found.empty();
     source_.set_missing(WhyMissing(files, found));
     return;
@@ -69,7 +70,7 @@ RailValues PowerSensor::Read(const BoardFiles& files) const {
   RailValues values;
   for (const Rail& rail : rails_) {
     double& value = values.emplace_back(rail.scale);
-    for (const Path& file : rail.factors) {
+    for (const os::Path& file : rail.factors) {
       const std::optional<double> factor = files.Number(file);
       if (!factor || *factor < 0 || *factor > 1e15) return {};
       value *= *factor;
@@ -98,7 +99,7 @@ std::optional<double> PowerSensor::Watts(const RailValues& before,
   return joules / between.count();
 }
 
-bool IsPowerSensorFile(const Path& file) {
+bool IsPowerSensorFile(const os::Path& file) {
   for (const Family& family : Families()) {
     for (const std::string& pattern : family.rail_files) {
       if (fnmatch(pattern.c_str(), file.c_str(), FNM_PATHNAME) == 0)
@@ -108,4 +109,4 @@ bool IsPowerSensorFile(const Path& file) {
   return false;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::board

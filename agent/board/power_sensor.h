@@ -10,12 +10,12 @@
 #include "common/base/clock.h"
 #include "proto/device.pb.h"
 
-namespace boardbench {
+namespace boardbench::board {
 
 struct Rail {
   std::string name;
   // Their product, times `scale`, is the rail's value.
-  std::vector<Path> factors;
+  std::vector<os::Path> factors;
   double scale = 0;
   double wraps_at = 0;
 };
@@ -58,8 +58,8 @@ class PowerSensor {
 };
 
 // Whether this is a file that a PowerSensor reads and that may need root.
-bool IsPowerSensorFile(const Path& file);
+bool IsPowerSensorFile(const os::Path& file);
 
-}  // namespace boardbench
+}  // namespace boardbench::board
 
 #endif  // BOARDBENCH_AGENT_BOARD_POWER_SENSOR_H_

@@ -7,7 +7,7 @@
 
 #include "agent/board/family.h"
 
-namespace boardbench {
+namespace boardbench::board {
 namespace {
 
 // Reading every core of a server would cost more than it tells.
@@ -79,7 +79,7 @@ std::optional<double> ReadSwappedPages(const BoardFiles& files) {
 
 std::string ReadConditions(const BoardFiles& files,
                            const ClockDomains& clocks) {
-  std::vector<Path> paths = {"sys/devices/system/cpu/online"};
+  std::vector<os::Path> paths = {"sys/devices/system/cpu/online"};
   for (const Family& family : Families()) {
     if (family.power_tools) paths.emplace_back(family.power_tools->status_file);
   }
@@ -91,7 +91,7 @@ std::string ReadConditions(const BoardFiles& files,
   if (clocks.gpu)
     paths.insert(paths.end(), {clocks.gpu->minimum, clocks.gpu->maximum});
   std::string text;
-  for (const Path& path : paths) text += files.Text(path) + '\n';
+  for (const os::Path& path : paths) text += files.Text(path) + '\n';
   return text;
 }
 
@@ -168,4 +168,4 @@ std::set<std::string> ThrottleCauses(const Snapshot& before,
   return causes;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::board

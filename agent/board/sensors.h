@@ -14,7 +14,7 @@
 #include "common/base/clock.h"
 #include "proto/device.pb.h"
 
-namespace boardbench {
+namespace boardbench::board {
 
 // Summed over the CPUs, since boot.
 struct CpuTimes {
@@ -76,6 +76,6 @@ class Sensors {
 std::set<std::string> ThrottleCauses(const Snapshot& before,
                                      const Snapshot& now);
 
-}  // namespace boardbench
+}  // namespace boardbench::board
 
 #endif  // BOARDBENCH_AGENT_BOARD_SENSORS_H_

@@ -6,7 +6,7 @@
 
 #include "common/base/mutex.h"
 
-namespace boardbench {
+namespace boardbench::board {
 namespace {
 
 constexpr std::chrono::milliseconds kLinger{100};
@@ -52,4 +52,4 @@ void RunOnSpareThread(std::function<void()> task) {
   }
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::board

@@ -4,12 +4,12 @@
 
 #include <functional>
 
-namespace boardbench {
+namespace boardbench::board {
 
 // Returns at once. `task` may block for ever, and holds up no other. A thread
 // that has done its task waits a moment for the next, and then ends.
 void RunOnSpareThread(std::function<void()> task);
 
-}  // namespace boardbench
+}  // namespace boardbench::board
 
 #endif  // BOARDBENCH_AGENT_BOARD_SPARE_THREAD_H_

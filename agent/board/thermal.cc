@@ -5,7 +5,7 @@
 #include "absl/algorithm/container.h"
 #include "agent/board/family.h"
 
-namespace boardbench {
+namespace boardbench::board {
 namespace {
 
 bool FitsAny(const std::string& name,
@@ -34,21 +34,23 @@ bool IsLimiter(const std::string& type) {
 }  // namespace
 
 // A zone that is powered down reads -256 °C.
-std::optional<double> ReadCelsius(const BoardFiles& files, const Path& file) {
+std::optional<double> ReadCelsius(const BoardFiles& files,
+                                  const os::Path& file) {
   const double degrees = files.Number(file).value_or(-1e6) / 1000;
   if (degrees < -60 || degrees > 150) return std::nullopt;
   return degrees;
 }
 
 ThermalSensors::ThermalSensors(const BoardFiles& files) {
-  for (const Path& zone : files.Glob("sys/class/thermal/thermal_zone*")) {
+  for (const os::Path& zone : files.Glob("sys/class/thermal/thermal_zone*")) {
     if (IsChipZone(files.Text(zone / "type"))) AddTemperature(zone / "temp");
   }
-  for (const Path& device : files.Glob("sys/class/thermal/cooling_device*")) {
+  for (const os::Path& device :
+       files.Glob("sys/class/thermal/cooling_device*")) {
     const std::string type = files.Text(device / "type");
     if (IsLimiter(type)) AddLimiter(type, device / "cur_state");
   }
-  for (const Path& monitor : files.Glob("sys/class/hwmon/hwmon*"))
+  for (const os::Path& monitor : files.Glob("sys/class/hwmon/hwmon*"))
     monitors_[files.Text(monitor / "name")].push_back(monitor);
   for (const Family& family : Families()) {
     if (family.find_thermal != nullptr) family.find_thermal(files, *this);
@@ -61,17 +63,19 @@ ThermalState ThermalSensors::Read(const BoardFiles& files) const {
   return state;
 }
 
-std::vector<Path> ThermalSensors::Monitors(const std::string& name) const {
-  return monitors_.contains(name) ? monitors_.at(name) : std::vector<Path>();
+std::vector<os::Path> ThermalSensors::Monitors(const std::string& name) const {
+  return monitors_.contains(name) ? monitors_.at(name)
+                                  : std::vector<os::Path>();
 }
 
-void ThermalSensors::AddTemperature(const Path& file) {
+void ThermalSensors::AddTemperature(const os::Path& file) {
   AddProbe([file](const BoardFiles& files, ThermalState& state) {
     KeepMost(state.max_temp_c, ReadCelsius(files, file));
   });
 }
 
-void ThermalSensors::AddLimiter(const std::string& cause, const Path& file) {
+void ThermalSensors::AddLimiter(const std::string& cause,
+                                const os::Path& file) {
   AddProbe([cause, file](const BoardFiles& files, ThermalState& state) {
     const std::optional<double> level = files.Number(file);
     state.throttling_known |= level.has_value();
@@ -79,7 +83,8 @@ void ThermalSensors::AddLimiter(const std::string& cause, const Path& file) {
   });
 }
 
-void ThermalSensors::AddCounter(const std::string& cause, const Path& file) {
+void ThermalSensors::AddCounter(const std::string& cause,
+                                const os::Path& file) {
   AddProbe([cause, file](const BoardFiles& files, ThermalState& state) {
     const std::optional<double> count = files.Number(file);
     state.throttling_known |= count.has_value();
@@ -87,4 +92,4 @@ void ThermalSensors::AddCounter(const std::string& cause, const Path& file) {
   });
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::board

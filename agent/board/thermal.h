@@ -11,7 +11,7 @@
 
 #include "agent/board/board_files.h"
 
-namespace boardbench {
+namespace boardbench::board {
 
 struct ThermalState {
   std::optional<double> max_temp_c;
@@ -24,7 +24,8 @@ struct ThermalState {
 };
 
 // From a file in millidegrees. Absent unless credible.
-std::optional<double> ReadCelsius(const BoardFiles& files, const Path& file);
+std::optional<double> ReadCelsius(const BoardFiles& files,
+                                  const os::Path& file);
 
 class ThermalSensors {
  public:
@@ -39,21 +40,21 @@ class ThermalSensors {
   // These are for the families.
 
   // The hwmon folders of that name.
-  std::vector<Path> Monitors(const std::string& name) const;
+  std::vector<os::Path> Monitors(const std::string& name) const;
   // In millidegrees.
-  void AddTemperature(const Path& file);
+  void AddTemperature(const os::Path& file);
   // Above 0 while it limits.
-  void AddLimiter(const std::string& cause, const Path& file);
+  void AddLimiter(const std::string& cause, const os::Path& file);
   // Counts since boot.
-  void AddCounter(const std::string& cause, const Path& file);
+  void AddCounter(const std::string& cause, const os::Path& file);
   // For any other sign. It must own all that it uses.
   void AddProbe(Probe probe) { probes_.push_back(std::move(probe)); }
 
  private:
-  std::map<std::string, std::vector<Path>> monitors_;
+  std::map<std::string, std::vector<os::Path>> monitors_;
   std::vector<Probe> probes_;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::board
 
 #endif  // BOARDBENCH_AGENT_BOARD_THERMAL_H_

@@ -10,7 +10,7 @@
 #include "agent/jobs/schedule.h"
 #include "proto/journal.pb.h"
 
-namespace boardbench {
+namespace boardbench::jobs {
 
 class Blame {
  public:
@@ -40,6 +40,6 @@ class Blame {
   std::map<std::string, int> crashes_by_case_;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::jobs
 
 #endif  // BOARDBENCH_AGENT_JOBS_BLAME_H_

@@ -11,7 +11,7 @@
 #include "absl/strings/str_cat.h"
 #include "common/base/text.h"
 
-namespace boardbench {
+namespace boardbench::jobs {
 namespace {
 
 constexpr int kFlags = O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK;
@@ -19,7 +19,7 @@ constexpr size_t kLongestName = 256;
 
 // The name is a courtesy, so failures are passed over. In a shared folder, the
 // lock might be a link to someone's file.
-bool WriteName(const Fd& lock, const std::string& name) {
+bool WriteName(const os::Fd& lock, const std::string& name) {
   struct stat file {};
   return fstat(lock.get(), &file) == 0 && file.st_nlink == 1 &&
          ftruncate(lock.get(), 0) == 0 &&
@@ -28,31 +28,31 @@ bool WriteName(const Fd& lock, const std::string& name) {
 
 }  // namespace
 
-absl::StatusOr<Fd> TryLockBoard(const Path& path, mode_t mode) {
+absl::StatusOr<os::Fd> TryLockBoard(const os::Path& path, mode_t mode) {
   // In a shared folder, a plain O_CREAT is refused on another user's file.
-  Fd fd(open(path.c_str(), kFlags | O_RDWR | O_CREAT | O_EXCL, mode));
+  os::Fd fd(open(path.c_str(), kFlags | O_RDWR | O_CREAT | O_EXCL, mode));
   if (fd.valid()) {
     fchmod(fd.get(), mode);
-  } else if (errno == EEXIST || Exists(path)) {
+  } else if (errno == EEXIST || os::Exists(path)) {
     // NFS locks only a file that is open for writing; elsewhere reading will
     // do.
-    fd = Fd(open(path.c_str(), kFlags | O_RDWR));
-    if (!fd.valid()) fd = Fd(open(path.c_str(), kFlags | O_RDONLY));
+    fd = os::Fd(open(path.c_str(), kFlags | O_RDWR));
+    if (!fd.valid()) fd = os::Fd(open(path.c_str(), kFlags | O_RDONLY));
   }
   if (!fd.valid()) {
     return absl::FailedPreconditionError(absl::StrCat(
-        FileError("open the board's lock", path).message(),
+        os::FileError("open the board's lock", path).message(),
         "; set BOARDBENCH_BOARD_LOCK to a file that this host's agents share"));
   }
   if (flock(fd.get(), LOCK_EX | LOCK_NB) != 0) {
     return errno == EWOULDBLOCK
                ? absl::UnavailableError("another agent is measuring")
-               : FileError("lock", path);
+               : os::FileError("lock", path);
   }
   return fd;
 }
 
-HeldBoard::HeldBoard(Fd lock, const std::string& owner)
+HeldBoard::HeldBoard(os::Fd lock, const std::string& owner)
     : lock_(std::move(lock)) {
   if (lock_.valid()) WriteName(lock_, owner);
 }
@@ -61,12 +61,13 @@ HeldBoard::~HeldBoard() {
   if (lock_.valid()) WriteName(lock_, "");
 }
 
-std::string BoardHolder(const Path& path) {
-  const Fd fd(open(path.c_str(), kFlags | O_RDONLY));
-  const std::string name = ReadAt(fd.get(), 0, kLongestName, path).value_or("");
+std::string BoardHolder(const os::Path& path) {
+  const os::Fd fd(open(path.c_str(), kFlags | O_RDONLY));
+  const std::string name =
+      os::ReadAt(fd.get(), 0, kLongestName, path).value_or("");
   // An agent that was killed leaves its name.
   if (name.empty() || flock(fd.get(), LOCK_SH | LOCK_NB) == 0) return "";
   return ValidUtf8(name);
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::jobs

@@ -8,25 +8,25 @@
 
 #include "common/stats/interval.h"
 
-namespace boardbench {
+namespace boardbench::jobs {
 namespace {
 
-StoppingRule RuleOf(const v1::Settings& settings) {
+stats::StoppingRule RuleOf(const v1::Settings& settings) {
   return {.precision = settings.precision(),
           .budget = Seconds(settings.budget_s()),
           .min_rounds = settings.min_rounds(),
           .max_rounds = settings.max_rounds()};
 }
 
-v1::StopReason ToStopReason(StopDecision decision) {
+v1::StopReason ToStopReason(stats::StopDecision decision) {
   switch (decision) {
-    case StopDecision::kPrecise:
+    case stats::StopDecision::kPrecise:
       return v1::STOP_PRECISION;
-    case StopDecision::kBudgetSpent:
+    case stats::StopDecision::kBudgetSpent:
       return v1::STOP_BUDGET;
-    case StopDecision::kRoundLimit:
+    case stats::StopDecision::kRoundLimit:
       return v1::STOP_MAX_ROUNDS;
-    case StopDecision::kContinue:
+    case stats::StopDecision::kContinue:
       break;
   }
   return v1::STOP_REASON_UNSPECIFIED;
@@ -65,7 +65,7 @@ void Schedule::Apply(const v1::Event& event) {
   if (event.has_round()) {
     const auto& samples = event.round().samples_s();
     state.evidence.rounds.push_back(
-        Median({samples.data(), static_cast<size_t>(samples.size())}));
+        stats::Median({samples.data(), static_cast<size_t>(samples.size())}));
     state.evidence.spent += Seconds(event.round().charged_s());
   } else {
     state.finished = true;
@@ -110,7 +110,7 @@ void Schedule::PlanBlock() {
 }
 
 v1::StopReason Schedule::WhyStop(const Group& group, size_t block) const {
-  std::vector<Evidence> evidence;
+  std::vector<stats::Evidence> evidence;
   for (const size_t index : group) {
     const CaseState& state = cases_[index];
     // The agent restarted while the group was finishing.
@@ -122,14 +122,14 @@ v1::StopReason Schedule::WhyStop(const Group& group, size_t block) const {
     evidence.push_back(state.evidence);
   }
   if (evidence.empty() || block == 0) return v1::STOP_REASON_UNSPECIFIED;
-  return ToStopReason(
-      DecideStop(RuleOf(cases_[group.front()].job_case->settings()), evidence));
+  return ToStopReason(stats::DecideStop(
+      RuleOf(cases_[group.front()].job_case->settings()), evidence));
 }
 
 Seconds Schedule::Remaining() const {
   Seconds remaining{};
   for (const Group& group : groups_) {
-    const StoppingRule rule =
+    const stats::StoppingRule rule =
         RuleOf(cases_[group.front()].job_case->settings());
     // The group's costliest case decides how many rounds all of them get.
     double total_rounds = rule.max_rounds;
@@ -154,4 +154,4 @@ Seconds Schedule::Remaining() const {
   return remaining;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::jobs

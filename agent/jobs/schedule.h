@@ -16,7 +16,7 @@
 #include "proto/event.pb.h"
 #include "proto/job.pb.h"
 
-namespace boardbench {
+namespace boardbench::jobs {
 
 // Works in numbered blocks. Each visits the unfinished cases once, in shuffled
 // order; between blocks, the groups that have had enough finish.
@@ -43,7 +43,7 @@ class Schedule {
  private:
   struct CaseState {
     const v1::Case* job_case = nullptr;
-    Evidence evidence;
+    stats::Evidence evidence;
     bool finished = false;
     v1::StopReason stop_reason = v1::STOP_REASON_UNSPECIFIED;
   };
@@ -60,6 +60,6 @@ class Schedule {
   std::deque<Step> planned_;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::jobs
 
 #endif  // BOARDBENCH_AGENT_JOBS_SCHEDULE_H_

@@ -13,25 +13,26 @@
 #include "agent/storage/file_cache.h"
 #include "common/os/files.h"
 
-namespace boardbench {
+namespace boardbench::jobs {
 
 struct StorageOptions {
-  uint64_t max_file_cache_bytes = kDefaultFileCacheBytes;
+  uint64_t max_file_cache_bytes = storage::kDefaultFileCacheBytes;
   uint64_t max_build_cache_bytes = uint64_t{2} << 30;
-  uint64_t max_journal_bytes = kDefaultJournalBytes;
+  uint64_t max_journal_bytes = queue::kDefaultJournalBytes;
   uint64_t max_scratch_bytes = uint64_t{20} << 30;
   // In place of one in the agent's folder.
-  std::optional<Path> build_cache;
+  std::optional<os::Path> build_cache;
 };
 
 class Storage {
  public:
   static absl::StatusOr<std::unique_ptr<Storage>> Open(
-      const Path& directory, const StorageOptions& options, MomentSource now);
+      const os::Path& directory, const StorageOptions& options,
+      queue::MomentSource now);
 
-  JobQueue& queue() { return *queue_; }
-  FileCache& files() { return *files_; }
-  const Path& build_cache() const { return build_cache_; }
+  queue::JobQueue& queue() { return *queue_; }
+  storage::FileCache& files() { return *files_; }
+  const os::Path& build_cache() const { return build_cache_; }
 
   // Between jobs.
   void TrimBuildCache() const;
@@ -42,12 +43,12 @@ class Storage {
   // Deletes what can be sent or built again, for the journal's sake.
   void FreeDisk();
 
-  Path build_cache_;
+  os::Path build_cache_;
   uint64_t max_build_cache_bytes_ = 0;
-  std::unique_ptr<JobQueue> queue_;
-  std::unique_ptr<FileCache> files_;
+  std::unique_ptr<queue::JobQueue> queue_;
+  std::unique_ptr<storage::FileCache> files_;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::jobs
 
 #endif  // BOARDBENCH_AGENT_JOBS_STORAGE_H_

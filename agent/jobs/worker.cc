@@ -19,7 +19,7 @@
 #include "common/base/text.h"
 #include "common/rpc/version.h"
 
-namespace boardbench {
+namespace boardbench::jobs {
 namespace {
 
 // Seldom enough not to disturb the agent that is measuring.
@@ -32,17 +32,17 @@ constexpr Seconds kDiskPatience{600};
 
 v1::Event FatalCase(const v1::Case& job_case) {
   v1::Event event;
-  *event.mutable_case_finished() =
-      CaseEnd(v1::CASE_FAILED,
-              "the agent or its board went down twice during this "
-              "case; check the board's power supply and the agent's log");
+  *event.mutable_case_finished() = rounds::CaseEnd(
+      v1::CASE_FAILED,
+      "the agent or its board went down twice during this "
+      "case; check the board's power supply and the agent's log");
   event.mutable_case_finished()->set_case_id(job_case.id());
   return event;
 }
 
 // `ahead` lacks the board's holder if that does not share the line's file.
 v1::Progress WaitingBehind(const std::vector<v1::QueuedJob>& ahead,
-                           const Path& board_lock) {
+                           const os::Path& board_lock) {
   v1::Progress progress;
   progress.set_state(v1::Progress::WAITING_FOR_BOARD);
   progress.set_jobs_ahead(ahead.size());
@@ -59,12 +59,12 @@ v1::Progress WaitingBehind(const std::vector<v1::QueuedJob>& ahead,
 }
 
 // To be held for the length of a job. Unavailable while jobs are paused.
-absl::StatusOr<Fd> TryPassGate(const Path& directory) {
-  ASSIGN_OR_RETURN(const Fd turn, TryLockBoard(directory / "pause.lock"));
+absl::StatusOr<os::Fd> TryPassGate(const os::Path& directory) {
+  ASSIGN_OR_RETURN(const os::Fd turn, TryLockBoard(directory / "pause.lock"));
   return TryLockBoard(directory / "job.lock");
 }
 
-void Show(const std::optional<BoardTicket>& ticket, v1::QueuedJob job,
+void Show(const std::optional<os::BoardTicket>& ticket, v1::QueuedJob job,
           v1::Progress::State state) {
   job.set_state(state);
   if (ticket) ticket->Show(job);
@@ -80,27 +80,28 @@ void Worker::DoWithBoard(const std::string& name,
   const absl::StatusOr<Hold> hold = TakeBoard(&job);
   turns_.SetProgress({});
   // A lock that cannot be opened is no reason to leave it undone for ever.
-  if (!hold.ok()) Log(std::string(hold.status().message()));
+  if (!hold.ok()) process::Log(std::string(hold.status().message()));
   if (!turns_.interrupt().raised()) chore();
 }
 
 void Worker::Run() {
   // Its files were never synced, and its job may have ended meanwhile.
-  RemoveTree(options_.scratch_dir);
-  while (const std::optional<Turn> turn = turns_.Take()) {
+  storage::RemoveTree(options_.scratch_dir);
+  while (const std::optional<queue::Turn> turn = turns_.Take()) {
     const v1::Job& job = turn->job;
-    Log(absl::StrCat("job ", job.id(), " from ", job.owner(), ": ",
-                     job.has_reserve_s() ? "a reservation"
-                                         : Count(job.cases_size(), "case")));
+    process::Log(absl::StrCat("job ", job.id(), " from ", job.owner(), ": ",
+                              job.has_reserve_s()
+                                  ? "a reservation"
+                                  : Count(job.cases_size(), "case")));
     std::string not_restored;
     const absl::Status outcome =
         job.has_reserve_s() ? Reserve() : RunJob(*turn, not_restored);
-    Log(absl::StrCat("job ", job.id(), ": ",
-                     !outcome.ok()                 ? outcome.message()
-                     : turns_.interrupt().raised() ? "interrupted"
-                                                   : "finished"));
+    process::Log(absl::StrCat("job ", job.id(), ": ",
+                              !outcome.ok()                 ? outcome.message()
+                              : turns_.interrupt().raised() ? "interrupted"
+                                                            : "finished"));
     turns_.Release(outcome, not_restored);
-    RemoveTree(options_.scratch_dir);
+    storage::RemoveTree(options_.scratch_dir);
     // An idle agent should not keep the megabytes that a job went through.
     malloc_trim(0);
   }
@@ -117,11 +118,12 @@ absl::Status Worker::Reserve() {
   return absl::OkStatus();
 }
 
-absl::Status Worker::RunJob(const Turn& turn, std::string& not_restored) {
+absl::Status Worker::RunJob(const queue::Turn& turn,
+                            std::string& not_restored) {
   Schedule schedule(turn.job);
   Blame blame;
   RETURN_IF_ERROR(Replay(turn, schedule, blame));
-  ASSIGN_OR_RETURN(const Fd gate, PassGate());
+  ASSIGN_OR_RETURN(const os::Fd gate, PassGate());
   ASSIGN_OR_RETURN(const Hold hold, TakeBoard());
   if (turns_.interrupt().raised()) return absl::OkStatus();
 
@@ -131,14 +133,14 @@ absl::Status Worker::RunJob(const Turn& turn, std::string& not_restored) {
   // First, so that whoever hears of the end finds the board as it was.
   not_restored = std::string(rounds_.EndJob().message());
   if (!not_restored.empty())
-    Log("cannot put the board's settings back: " + not_restored);
+    process::Log("cannot put the board's settings back: " + not_restored);
   options_.tidy();
   RETURN_IF_ERROR(end.status());
   if (*end) (*end)->mutable_job_finished()->set_not_restored(not_restored);
   return *end ? turns_.Append(**end) : absl::OkStatus();
 }
 
-absl::Status Worker::Replay(const Turn& turn, Schedule& schedule,
+absl::Status Worker::Replay(const queue::Turn& turn, Schedule& schedule,
                             Blame& blame) const {
   auto outage = turn.outages.begin();
   for (uint64_t sequence = 1;; ++sequence) {
@@ -157,20 +159,20 @@ absl::Status Worker::Replay(const Turn& turn, Schedule& schedule,
   }
 }
 
-absl::StatusOr<Fd> Worker::WaitFor(
-    const std::function<absl::StatusOr<Fd>()>& lock,
+absl::StatusOr<os::Fd> Worker::WaitFor(
+    const std::function<absl::StatusOr<os::Fd>()>& lock,
     const std::function<v1::Progress()>& waiting) {
   while (!turns_.interrupt().raised()) {
-    absl::StatusOr<Fd> held = lock();
+    absl::StatusOr<os::Fd> held = lock();
     if (!absl::IsUnavailable(held.status())) return held;
     turns_.SetProgress(waiting());
     turns_.interrupt().Sleep(kLockRetry);
   }
-  return Fd();
+  return os::Fd();
 }
 
-absl::StatusOr<Fd> Worker::PassGate() {
-  if (!options_.gate) return Fd();
+absl::StatusOr<os::Fd> Worker::PassGate() {
+  if (!options_.gate) return os::Fd();
   return WaitFor([&] { return TryPassGate(*options_.gate); },
                  [] {
                    v1::Progress progress;
@@ -184,16 +186,16 @@ absl::StatusOr<Fd> Worker::PassGate() {
 absl::StatusOr<Worker::Hold> Worker::TakeBoard(const v1::QueuedJob* chore) {
   if (!options_.board_lock) return Hold();
   const auto describe = [&] { return chore ? *chore : turns_.Summary(); };
-  const Path& path = *options_.board_lock;
-  std::optional<BoardTicket> ticket(std::in_place, path, clock_);
+  const os::Path& path = *options_.board_lock;
+  std::optional<os::BoardTicket> ticket(std::in_place, path, clock_);
   std::vector<v1::QueuedJob> ahead;
-  const auto try_in_turn = [&]() -> absl::StatusOr<Fd> {
+  const auto try_in_turn = [&]() -> absl::StatusOr<os::Fd> {
     Show(ticket, describe(), v1::Progress::WAITING_FOR_BOARD);
     ahead = ticket->Ahead();
     if (!ahead.empty()) return absl::UnavailableError("others came first");
     return TryLockBoard(path, kSharedLockMode);
   };
-  ASSIGN_OR_RETURN(Fd lock, WaitFor(try_in_turn, [&] {
+  ASSIGN_OR_RETURN(os::Fd lock, WaitFor(try_in_turn, [&] {
                      return WaitingBehind(ahead, path);
                    }));
   if (!lock.valid()) return Hold();
@@ -206,10 +208,10 @@ v1::Event Worker::StartOfJob() const {
   v1::Event event;
   v1::JobStarted& started = *event.mutable_job_started();
   *started.mutable_checkup() =
-      TakeCheckup(options_.files, Seconds::zero(), clock_);
+      board::TakeCheckup(options_.files, Seconds::zero(), clock_);
   started.set_allocated_facts(started.mutable_checkup()->release_facts());
-  started.set_agent_version(ThisVersion().release());
-  started.set_reference_kernel_version(kReferenceKernelVersion);
+  started.set_agent_version(rpc::ThisVersion().release());
+  started.set_reference_kernel_version(rounds::kReferenceKernelVersion);
   return event;
 }
 
@@ -218,14 +220,15 @@ absl::StatusOr<std::optional<v1::Event>> Worker::Measure(const v1::Job& job,
                                                          const Blame& blame) {
   const Instant begin = clock_.Now();
   const Seconds limit = JobTimeLimit(job);
-  boot_id_ = ReadBootId(options_.files);
+  boot_id_ = board::ReadBootId(options_.files);
   while (const std::optional<Schedule::Step> step = schedule.Next()) {
     v1::Event event;
     if (const auto* round = std::get_if<Schedule::RoundToRun>(&*step)) {
       if (clock_.Now() - begin >= limit) {
-        return EndOfJob(v1::CASE_TIMEOUT,
-                        absl::StrCat("the job reached its time limit of ",
-                                     FormatWait(limit), "; raise `timeout`"));
+        return queue::EndOfJob(
+            v1::CASE_TIMEOUT,
+            absl::StrCat("the job reached its time limit of ",
+                         FormatWait(limit), "; raise `timeout`"));
       }
       v1::Progress progress;
       progress.set_state(v1::Progress::RUNNING);
@@ -248,12 +251,12 @@ absl::StatusOr<std::optional<v1::Event>> Worker::Measure(const v1::Job& job,
     schedule.Apply(event);
     if (turns_.interrupt().raised()) return std::nullopt;
   }
-  return EndOfJob(v1::CASE_STATUS_UNSPECIFIED, "");
+  return queue::EndOfJob(v1::CASE_STATUS_UNSPECIFIED, "");
 }
 
-void Worker::AwaitFolder(const Path& path, Seconds patience) {
+void Worker::AwaitFolder(const os::Path& path, Seconds patience) {
   const Instant begin = clock_.Now();
-  while (!Exists(path) && IsDiskFull(turns_.MakeFolder(path)) &&
+  while (!os::Exists(path) && storage::IsDiskFull(turns_.MakeFolder(path)) &&
          clock_.Now() - begin < patience && !turns_.interrupt().raised()) {
     turns_.interrupt().Sleep(kJournalRetry);
   }
@@ -266,9 +269,10 @@ v1::Event Worker::RunRound(const v1::Job& job,
   job_case.mutable_settings()->set_timeout_s(
       std::min(job_case.settings().timeout_s(), time_left.count()));
   const std::string& case_id = job_case.id();
-  const Path folder = options_.scratch_dir / job.id() / case_id;
+  const os::Path folder = options_.scratch_dir / job.id() / case_id;
   AwaitFolder(folder, std::min(kDiskPatience, time_left / 2));
-  RoundResult result = rounds_.Run(job_case, folder, turns_.interrupt());
+  rounds::RoundResult result =
+      rounds_.Run(job_case, folder, turns_.interrupt());
   v1::Event event;
   if (auto* measured = std::get_if<v1::Round>(&result)) {
     measured->set_case_id(case_id);
@@ -283,4 +287,4 @@ v1::Event Worker::RunRound(const v1::Job& job,
   return event;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::jobs

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace boardbench {
+namespace boardbench::process {
 
 void CappedOutput::Append(std::string_view bytes) {
   total_ += bytes.size();
@@ -21,4 +21,4 @@ std::string CappedOutput::Text() const {
          tail_.substr(std::min(line_end, tail_.size()));
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::process

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-namespace boardbench {
+namespace boardbench::process {
 
 class CappedOutput {
  public:
@@ -27,6 +27,6 @@ class CappedOutput {
   size_t total_ = 0;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::process
 
 #endif  // BOARDBENCH_AGENT_PROCESS_CAPPED_OUTPUT_H_

@@ -13,7 +13,7 @@
 #include <cstring>
 #include <initializer_list>
 
-namespace boardbench {
+namespace boardbench::process {
 
 // Zeros for a process that has gone.
 struct Lineage {
@@ -70,6 +70,6 @@ inline double LifetimeCpuSeconds() {
   return seconds;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::process
 
 #endif  // BOARDBENCH_AGENT_PROCESS_CHILDREN_H_

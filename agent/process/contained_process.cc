@@ -17,7 +17,7 @@
 #include "common/base/status_macros.h"
 #include "common/os/process.h"
 
-namespace boardbench {
+namespace boardbench::process {
 namespace {
 
 using End = ProcessOutcome::End;
@@ -29,7 +29,7 @@ constexpr Seconds kReaperLeeway{1};
 
 // Appends one read to `bytes`, and closes `fd` at its end. Returns whether it
 // read anything.
-bool ReadSome(Fd& fd, std::string& bytes) {
+bool ReadSome(os::Fd& fd, std::string& bytes) {
   char buffer[1 << 16];
   const ssize_t count =
       TEMP_FAILURE_RETRY(read(fd.get(), buffer, sizeof buffer));
@@ -44,7 +44,7 @@ bool ReadSome(Fd& fd, std::string& bytes) {
 // The agent's ends of the streams.
 class Conversation {
  public:
-  Conversation(Fd out, Fd err, Fd channel, Fd control,
+  Conversation(os::Fd out, os::Fd err, os::Fd channel, os::Fd control,
                const ProcessRequest& request)
       : out_(std::move(out)),
         err_(std::move(err)),
@@ -52,7 +52,7 @@ class Conversation {
         control_(std::move(control)),
         input_(request.input),
         keeps_output_(request.output != ProcessRequest::Output::kTail) {
-    for (const Fd* fd : {&out_, &err_, &channel_, &control_}) {
+    for (const os::Fd* fd : {&out_, &err_, &channel_, &control_}) {
       if (fd->valid()) fcntl(fd->get(), F_SETFL, O_NONBLOCK);
     }
   }
@@ -136,7 +136,7 @@ class Conversation {
     }
   }
 
-  bool ReadOutput(Fd& fd, CappedOutput& kept) {
+  bool ReadOutput(os::Fd& fd, CappedOutput& kept) {
     std::string& tail = outcome_.output_tail;
     const size_t before = tail.size();
     if (!fd.valid() || !ReadSome(fd, tail)) return false;
@@ -157,10 +157,10 @@ class Conversation {
     return read_out || read_err || read_channel;
   }
 
-  Fd out_;
-  Fd err_;
-  Fd channel_;
-  Fd control_;
+  os::Fd out_;
+  os::Fd err_;
+  os::Fd channel_;
+  os::Fd control_;
   std::string_view input_;
   bool keeps_output_;
   std::string report_bytes_;
@@ -175,17 +175,18 @@ absl::StatusOr<ProcessOutcome> RunContained(Reaper& reaper,
                                             const Clock& clock) {
   using Output = ProcessRequest::Output;
   // Pipes, since a script cannot open /dev/stderr when that is a socket.
-  ASSIGN_OR_RETURN(Pipe err, Pipe::Create());
-  Pipe out;
+  ASSIGN_OR_RETURN(os::Pipe err, os::Pipe::Create());
+  os::Pipe out;
   if (request.output == Output::kKeep) {
-    ASSIGN_OR_RETURN(out, Pipe::Create());
+    ASSIGN_OR_RETURN(out, os::Pipe::Create());
   }
   if (request.output == Output::kKeepErrors) {
-    ASSIGN_OR_RETURN(out.writer, OpenFile("/dev/null", O_RDWR));
+    ASSIGN_OR_RETURN(out.writer, os::OpenFile("/dev/null", O_RDWR));
   }
-  const Fd& their_out = (request.output == Output::kTail ? err : out).writer;
-  ASSIGN_OR_RETURN(SocketPair channel, SocketPair::Create());
-  ASSIGN_OR_RETURN(SocketPair control, SocketPair::Create());
+  const os::Fd& their_out =
+      (request.output == Output::kTail ? err : out).writer;
+  ASSIGN_OR_RETURN(os::SocketPair channel, os::SocketPair::Create());
+  ASSIGN_OR_RETURN(os::SocketPair control, os::SocketPair::Create());
 
   const Instant deadline = After(clock.Now(), request.timeout);
   RETURN_IF_ERROR(reaper.Order(request.invocation,
@@ -211,8 +212,8 @@ absl::StatusOr<ProcessOutcome> RunContained(Reaper& reaper,
   const int status = reaper.Dismiss();
   if (outcome) return *std::move(outcome);
   return absl::InternalError(absl::StrCat("the runner's supervisor ",
-                                          DescribeExit(status), " ",
+                                          os::DescribeExit(status), " ",
                                           conversation.output_tail()));
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::process

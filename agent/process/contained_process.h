@@ -11,7 +11,7 @@
 #include "common/base/clock.h"
 #include "common/os/files.h"
 
-namespace boardbench {
+namespace boardbench::process {
 
 inline constexpr size_t kMaxChannelBytes = size_t{4} << 20;
 inline constexpr size_t kOutputTailBytes = 1500;
@@ -52,6 +52,6 @@ absl::StatusOr<ProcessOutcome> RunContained(Reaper& reaper,
                                             const Interrupt& interrupt,
                                             const Clock& clock);
 
-}  // namespace boardbench
+}  // namespace boardbench::process
 
 #endif  // BOARDBENCH_AGENT_PROCESS_CONTAINED_PROCESS_H_

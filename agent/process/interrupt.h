@@ -10,7 +10,7 @@
 #include "common/base/clock.h"
 #include "common/os/files.h"
 
-namespace boardbench {
+namespace boardbench::process {
 
 class Interrupt {
  public:
@@ -38,10 +38,10 @@ class Interrupt {
   }
 
  private:
-  Fd fd_{eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)};
+  os::Fd fd_{eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)};
   std::atomic<bool> raised_ = false;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::process
 
 #endif  // BOARDBENCH_AGENT_PROCESS_INTERRUPT_H_

@@ -10,7 +10,7 @@
 #include "common/base/text.h"
 #include "common/os/files.h"
 
-namespace boardbench {
+namespace boardbench::process {
 namespace {
 
 constexpr size_t kLongestLine = 4096;
@@ -23,8 +23,9 @@ void RotateIfFull() {
     return;
   }
   std::error_code ignored;
-  const Path path = std::filesystem::read_symlink("/proc/self/fd/2", ignored);
-  std::filesystem::copy_file(path, Path(path) += ".old",
+  const os::Path path =
+      std::filesystem::read_symlink("/proc/self/fd/2", ignored);
+  std::filesystem::copy_file(path, os::Path(path) += ".old",
                              std::filesystem::copy_options::overwrite_existing,
                              ignored);
   if (ftruncate(STDERR_FILENO, 0) == 0) lseek(STDERR_FILENO, 0, SEEK_SET);
@@ -40,4 +41,4 @@ void Log(const std::string& message) {
                Printable(message.substr(0, kLongestLine)).c_str());
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::process

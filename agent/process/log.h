@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <string>
 
-namespace boardbench {
+namespace boardbench::process {
 
 // Where stderr is a file, it starts afresh at this size, and what it held is
 // kept as FILE.old.
@@ -13,6 +13,6 @@ inline constexpr size_t kMaxLogBytes = size_t{1} << 20;
 
 void Log(const std::string& message);
 
-}  // namespace boardbench
+}  // namespace boardbench::process
 
 #endif  // BOARDBENCH_AGENT_PROCESS_LOG_H_

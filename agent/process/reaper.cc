@@ -16,7 +16,7 @@
 #include "agent/process/children.h"
 #include "common/base/status_macros.h"
 
-namespace boardbench {
+namespace boardbench::process {
 namespace {
 
 std::atomic<double> unreaped_cpu_s = 0;
@@ -85,7 +85,7 @@ void EndAdopted(uint64_t since) {
   for (int pass = 0; pass < kMostPasses; ++pass) {
     bool found = false;
     ForEachChild([&](pid_t child) {
-      if (LineageOf(child).began < since || Child::Owns(child)) return;
+      if (LineageOf(child).began < since || os::Child::Owns(child)) return;
       found = true;
       if (waitpid(child, nullptr, WNOHANG) == 0) kill(child, SIGKILL);
     });
@@ -99,7 +99,7 @@ void CollectAdopted() {
   while (true) {
     siginfo_t ended{};
     waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT);
-    if (ended.si_pid == 0 || Child::Owns(ended.si_pid)) return;
+    if (ended.si_pid == 0 || os::Child::Owns(ended.si_pid)) return;
     waitpid(ended.si_pid, nullptr, WNOHANG);
   }
 }
@@ -114,7 +114,7 @@ absl::Status Reaper::Order(const Invocation& invocation, Seconds longest,
     Dismiss();
     RETURN_IF_ERROR(Start());
     if (!SendOrder(orders_.get(), order, descriptors))
-      return FileError("give an order to", program_);
+      return os::FileError("give an order to", program_);
   }
   reported_ = false;
   return absl::OkStatus();
@@ -124,11 +124,12 @@ absl::Status Reaper::Start() {
   static_assert(kReaperOrdersFd == 3);
   // Should the reaper be killed, what it leaves comes to this process.
   prctl(PR_SET_CHILD_SUBREAPER, 1);
-  ASSIGN_OR_RETURN(SocketPair orders, SocketPair::Create());
+  ASSIGN_OR_RETURN(os::SocketPair orders, os::SocketPair::Create());
   setsockopt(orders.ours.get(), SOL_SOCKET, SO_SNDTIMEO, &kOrderPatience,
              sizeof kOrderPatience);
-  ASSIGN_OR_RETURN(Child process,
-                   Child::Spawn({program_}, {-1, -1, -1, orders.theirs.get()}));
+  ASSIGN_OR_RETURN(
+      os::Child process,
+      os::Child::Spawn({program_}, {-1, -1, -1, orders.theirs.get()}));
   process_.emplace(std::move(process));
   orders_ = std::move(orders.ours);
   return absl::OkStatus();
@@ -155,4 +156,4 @@ int Reaper::Dismiss() {
 
 Seconds Reaper::CpuTimeOfAll() { return Seconds(unreaped_cpu_s); }
 
-}  // namespace boardbench
+}  // namespace boardbench::process

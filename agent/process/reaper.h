@@ -14,14 +14,14 @@
 #include "common/os/files.h"
 #include "common/os/process.h"
 
-namespace boardbench {
+namespace boardbench::process {
 
 struct Invocation {
   std::vector<std::string> command;
   // What is run under the command's name. Empty for that name itself.
-  Path file;
+  os::Path file;
   // Empty for the agent's own.
-  Path folder;
+  os::Path folder;
   // Changes to the agent's environment. One without a value unsets.
   std::map<std::string, std::optional<std::string>> environment;
   // As in ReaperOrder.
@@ -31,7 +31,7 @@ struct Invocation {
 // Its process starts with the first order. For one thread.
 class Reaper {
  public:
-  explicit Reaper(Path program) : program_(std::move(program)) {}
+  explicit Reaper(os::Path program) : program_(std::move(program)) {}
   ~Reaper() { Dismiss(); }
 
   // The order before must have been reported.
@@ -49,13 +49,13 @@ class Reaper {
  private:
   absl::Status Start();
 
-  Path program_;
-  std::optional<Child> process_;
-  Fd orders_;
+  os::Path program_;
+  std::optional<os::Child> process_;
+  os::Fd orders_;
   bool reported_ = true;
   Seconds cpu_time_{};
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::process
 
 #endif  // BOARDBENCH_AGENT_PROCESS_REAPER_H_

@@ -28,7 +28,7 @@
 #include "agent/process/children.h"
 #include "agent/process/reaper_protocol.h"
 
-namespace boardbench {
+namespace boardbench::process {
 namespace {
 
 double MonotonicSeconds() {
@@ -271,6 +271,6 @@ int Serve() {
 }
 
 }  // namespace
-}  // namespace boardbench
+}  // namespace boardbench::process
 
-int main() { return boardbench::Serve(); }
+int main() { return boardbench::process::Serve(); }

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-namespace boardbench {
+namespace boardbench::process {
 
 // The socket on which the reaper takes orders, one at a time. It exits when
 // that closes.
@@ -59,6 +59,6 @@ struct ReaperReport {
   int reaper_signal = 0;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::process
 
 #endif  // BOARDBENCH_AGENT_PROCESS_REAPER_PROTOCOL_H_

@@ -6,7 +6,7 @@
 #include "common/base/limits.h"
 #include "common/base/status_macros.h"
 
-namespace boardbench {
+namespace boardbench::queue {
 namespace {
 
 absl::StatusOr<v1::FollowResponse> FollowBuried(const v1::JournalHeader& buried,
@@ -123,4 +123,4 @@ absl::StatusOr<v1::FollowResponse> JobFeed::EventsAfter(
   return response;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::queue

@@ -10,12 +10,12 @@
 #include "agent/queue/job_table.h"
 #include "agent/storage/journal.h"
 
-namespace boardbench {
+namespace boardbench::queue {
 
 // Thread-safe.
 class JobFeed {
  public:
-  JobFeed(JobTable& table, const Journal& journal)
+  JobFeed(JobTable& table, const storage::Journal& journal)
       : table_(table), journal_(journal) {}
 
   void Describe(v1::DescribeResponse& response) const;
@@ -42,9 +42,9 @@ class JobFeed {
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(table_.mutex);
 
   JobTable& table_;
-  const Journal& journal_;
+  const storage::Journal& journal_;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::queue
 
 #endif  // BOARDBENCH_AGENT_QUEUE_JOB_FEED_H_

@@ -4,11 +4,11 @@
 
 #include "common/base/status_macros.h"
 
-namespace boardbench {
+namespace boardbench::queue {
 
-absl::StatusOr<std::unique_ptr<JobQueue>> JobQueue::Open(const Path& directory,
-                                                         QueueOptions options) {
-  ASSIGN_OR_RETURN(Journal journal, Journal::Open(directory));
+absl::StatusOr<std::unique_ptr<JobQueue>> JobQueue::Open(
+    const os::Path& directory, QueueOptions options) {
+  ASSIGN_OR_RETURN(storage::Journal journal, storage::Journal::Open(directory));
   std::unique_ptr<JobQueue> queue(
       new JobQueue(std::move(journal), std::move(options)));
   RETURN_IF_ERROR(queue->writer_.Recover());
@@ -16,7 +16,7 @@ absl::StatusOr<std::unique_ptr<JobQueue>> JobQueue::Open(const Path& directory,
   return queue;
 }
 
-JobQueue::JobQueue(Journal journal, QueueOptions options)
+JobQueue::JobQueue(storage::Journal journal, QueueOptions options)
     : journal_(std::move(journal)),
       table_(std::move(options.now)),
       writer_(table_, journal_, options.max_journal_bytes,
@@ -32,4 +32,4 @@ void JobQueue::Shutdown() {
     writer_.NoteStopping(*job);
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::queue

@@ -16,13 +16,13 @@
 #include "agent/queue/moment.h"
 #include "agent/storage/journal.h"
 
-namespace boardbench {
+namespace boardbench::queue {
 
 inline constexpr uint64_t kDefaultJournalBytes = uint64_t{2} << 30;
 
 struct QueueOptions {
   uint64_t max_journal_bytes = kDefaultJournalBytes;
-  MomentSource now = BoardMoments(BoardFiles("/"));
+  MomentSource now = BoardMoments(board::BoardFiles("/"));
   // Called when the disk is full, to delete what can be had again. It may ask
   // the feed.
   std::function<void()> free_disk = [] {};
@@ -32,7 +32,7 @@ class JobQueue {
  public:
   // Unfinished jobs in the journal queue again.
   static absl::StatusOr<std::unique_ptr<JobQueue>> Open(
-      const Path& directory, QueueOptions options = {});
+      const os::Path& directory, QueueOptions options = {});
 
   JobRequests& requests() { return requests_; }
   const JobFeed& feed() const { return feed_; }
@@ -43,9 +43,9 @@ class JobQueue {
   void Shutdown();
 
  private:
-  JobQueue(Journal journal, QueueOptions options);
+  JobQueue(storage::Journal journal, QueueOptions options);
 
-  Journal journal_;
+  storage::Journal journal_;
   JobTable table_;
   JobWriter writer_;
   JobRequests requests_{table_, writer_, journal_};
@@ -54,6 +54,6 @@ class JobQueue {
   JobUpkeep upkeep_{table_, writer_};
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::queue
 
 #endif  // BOARDBENCH_AGENT_QUEUE_JOB_QUEUE_H_

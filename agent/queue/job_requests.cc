@@ -10,11 +10,11 @@
 #include "common/base/text.h"
 #include "workloads/command/rules.h"
 
-namespace boardbench {
+namespace boardbench::queue {
 namespace {
 
 absl::Status CheckSameJob(const v1::JournalHeader& known, const v1::Job& job) {
-  if (known.job_digest() == JobDigest(job)) return absl::OkStatus();
+  if (known.job_digest() == storage::JobDigest(job)) return absl::OkStatus();
   return absl::AlreadyExistsError(
       absl::StrCat("another job has the id ", job.id()));
 }
@@ -29,8 +29,8 @@ bool IsMeant(const TrackedJob& job, const v1::CancelRequest& request) {
 }  // namespace
 
 absl::Status JobRequests::Submit(const v1::Job& job, Seconds spent,
-                                 const Caller& caller) {
-  RETURN_IF_ERROR(CheckJob(job));
+                                 const pki::Caller& caller) {
+  RETURN_IF_ERROR(rounds::CheckJob(job));
   if (!std::isfinite(spent.count())) {
     return absl::InvalidArgumentError("the time spent is not a number");
   }
@@ -79,7 +79,7 @@ absl::Status JobRequests::GiveSecrets(const std::string& id, Secrets secrets) {
   if (job == nullptr || !job->open()) return absl::OkStatus();
   Secrets& known = table_.secrets[id];
   known.merge(secrets);
-  return CheckHasSecrets(job->job(), known);
+  return command::CheckHasSecrets(job->job(), known);
 }
 
 absl::Status JobRequests::Acknowledge(const std::string& id,
@@ -118,7 +118,8 @@ absl::StatusOr<v1::CancelResponse> JobRequests::Cancel(
   }
   std::string reason = "the run was cancelled";
   if (!request.by().empty())
-    reason += " by " + ValidUtf8(request.by().substr(0, kMaxOwnerBytes));
+    reason +=
+        " by " + ValidUtf8(request.by().substr(0, rounds::kMaxOwnerBytes));
   v1::CancelResponse response;
   std::vector<const TrackedJob*> meant;
   {
@@ -149,7 +150,7 @@ absl::StatusOr<v1::CancelResponse> JobRequests::Cancel(
   return response;
 }
 
-void JobRequests::CancelRevoked(const RevocationList& revocations) {
+void JobRequests::CancelRevoked(const pki::RevocationList& revocations) {
   const MutexLock changing(writer_.changing);
   for (const TrackedJob& job : writer_.jobs().all) {
     const v1::JournalHeader& header = job.journal.header();
@@ -163,4 +164,4 @@ void JobRequests::CancelRevoked(const RevocationList& revocations) {
   }
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::queue

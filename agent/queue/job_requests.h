@@ -11,25 +11,26 @@
 #include "agent/queue/job_writer.h"
 #include "common/pki/revocations.h"
 
-namespace boardbench {
+namespace boardbench::queue {
 
 inline constexpr size_t kMaxUnfinishedJobs = 64;
 
 // Thread-safe.
 class JobRequests {
  public:
-  JobRequests(JobTable& table, JobWriter& writer, const Journal& journal)
+  JobRequests(JobTable& table, JobWriter& writer,
+              const storage::Journal& journal)
       : table_(table), writer_(writer), journal_(journal) {}
 
   // An owner's second reservation gives the first its length, from now.
   absl::Status Submit(const v1::Job& job, Seconds spent = {},
-                      const Caller& caller = {});
+                      const pki::Caller& caller = {});
   // For an unfinished job. Those that it has stay as they are. An error says
   // that it still lacks some.
   absl::Status GiveSecrets(const std::string& id, Secrets secrets);
   absl::Status Acknowledge(const std::string& id, uint64_t sequence);
   absl::StatusOr<v1::CancelResponse> Cancel(const v1::CancelRequest& request);
-  void CancelRevoked(const RevocationList& revocations);
+  void CancelRevoked(const pki::RevocationList& revocations);
 
  private:
   absl::Status Renew(const TrackedJob& reservation, double reserve_s)
@@ -37,9 +38,9 @@ class JobRequests {
 
   JobTable& table_;
   JobWriter& writer_;
-  const Journal& journal_;
+  const storage::Journal& journal_;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::queue
 
 #endif  // BOARDBENCH_AGENT_QUEUE_JOB_REQUESTS_H_

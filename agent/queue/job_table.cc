@@ -1,6 +1,6 @@
 #include "agent/queue/job_table.h"
 
-namespace boardbench {
+namespace boardbench::queue {
 
 const TrackedJob* JobList::Find(const std::string& id) const {
   for (const TrackedJob& job : all) {
@@ -67,4 +67,4 @@ void JobTable::Shutdown() {
   upkeep.NotifyAll();
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::queue

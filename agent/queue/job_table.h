@@ -16,7 +16,7 @@
 #include "common/base/secrets.h"
 #include "proto/agent.pb.h"
 
-namespace boardbench {
+namespace boardbench::queue {
 
 // Followers are woken for a change of place, and not for other progress.
 inline bool IsSamePlace(const v1::Progress& a, const v1::Progress& b) {
@@ -55,7 +55,7 @@ class JobTable {
 
   const MomentSource now;
   // Raised when the running job must end or the agent shuts down.
-  Interrupt interrupt;
+  process::Interrupt interrupt;
 
   mutable Mutex mutex;
   v1::Progress running_progress ABSL_GUARDED_BY(mutex);
@@ -76,6 +76,6 @@ class JobTable {
   JobList jobs_ ABSL_GUARDED_BY(mutex);
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::queue
 
 #endif  // BOARDBENCH_AGENT_QUEUE_JOB_TABLE_H_

@@ -5,7 +5,7 @@
 #include "agent/storage/disk.h"
 #include "common/base/status_macros.h"
 
-namespace boardbench {
+namespace boardbench::queue {
 namespace {
 
 const TrackedJob* NextToRun(const JobList& jobs) {
@@ -65,7 +65,7 @@ Secrets JobTurns::RunningSecrets() const {
 absl::StatusOr<std::optional<v1::Event>> JobTurns::ReadBack(
     uint64_t sequence) const {
   const MutexLock changing(writer_.changing);
-  const JobJournal& journal = writer_.jobs().running->journal;
+  const storage::JobJournal& journal = writer_.jobs().running->journal;
   if (sequence > journal.last_sequence()) return std::nullopt;
   ASSIGN_OR_RETURN(v1::Event event, journal.Read(sequence));
   return event;
@@ -76,12 +76,12 @@ absl::Status JobTurns::Append(const v1::Event& event) {
   return writer_.Append(event);
 }
 
-absl::Status JobTurns::MakeFolder(const Path& path) {
+absl::Status JobTurns::MakeFolder(const os::Path& path) {
   const MutexLock changing(writer_.changing);
   absl::Status made =
-      writer_.WriteMakingRoom([&] { return MakeDirectories(path); });
+      writer_.WriteMakingRoom([&] { return os::MakeDirectories(path); });
   writer_.Change(*writer_.jobs().running, [&](TrackedJob& own) {
-    own.failure = IsDiskFull(made) ? made : absl::OkStatus();
+    own.failure = storage::IsDiskFull(made) ? made : absl::OkStatus();
   });
   return made;
 }
@@ -128,4 +128,4 @@ bool JobTurns::IsShutDown() const {
   return table_.shut_down;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::queue

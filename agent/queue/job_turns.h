@@ -13,7 +13,7 @@
 #include "agent/queue/job_table.h"
 #include "agent/queue/job_writer.h"
 
-namespace boardbench {
+namespace boardbench::queue {
 
 struct Turn {
   v1::Job job;
@@ -32,7 +32,7 @@ class JobTurns {
   // Shutdown.
   std::optional<Turn> Take();
   // Raised when the running job must end or the agent shuts down.
-  const Interrupt& interrupt() const { return table_.interrupt; }
+  const process::Interrupt& interrupt() const { return table_.interrupt; }
   // The running job, as Describe shows it.
   v1::QueuedJob Summary() const;
   // The running job's, as far as they have come.
@@ -44,7 +44,7 @@ class JobTurns {
   absl::Status Append(const v1::Event& event);
   // For a folder that the running job needs. Its followers hear of a full disk,
   // until this or an Append succeeds.
-  absl::Status MakeFolder(const Path& path);
+  absl::Status MakeFolder(const os::Path& path);
   void SetProgress(const v1::Progress& progress);
   // The running reservation has the board, and its time counts.
   void BeginReservation();
@@ -62,6 +62,6 @@ class JobTurns {
   JobWriter& writer_;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::queue
 
 #endif  // BOARDBENCH_AGENT_QUEUE_JOB_TURNS_H_

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace boardbench {
+namespace boardbench::queue {
 namespace {
 
 // The clock that waits stands still while the machine sleeps; ages do not.
@@ -62,4 +62,4 @@ void JobUpkeep::Run() {
   }
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::queue

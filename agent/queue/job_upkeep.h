@@ -8,7 +8,7 @@
 #include "agent/queue/job_writer.h"
 #include "common/base/clock.h"
 
-namespace boardbench {
+namespace boardbench::queue {
 
 class JobUpkeep {
  public:
@@ -25,6 +25,6 @@ class JobUpkeep {
   JobWriter& writer_;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::queue
 
 #endif  // BOARDBENCH_AGENT_QUEUE_JOB_UPKEEP_H_

@@ -10,12 +10,12 @@
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
 
-namespace boardbench {
+namespace boardbench::queue {
 
 absl::Status JobWriter::Recover() {
   const MutexLock lock(changing);
-  ASSIGN_OR_RETURN(std::vector<JobJournal> found, journal_->Recover());
-  for (JobJournal& journal : found) {
+  ASSIGN_OR_RETURN(std::vector<storage::JobJournal> found, journal_->Recover());
+  for (storage::JobJournal& journal : found) {
     TrackedJob job(std::move(journal));
     if (!job.journal.finished()) {
       job.end = job.journal.LoadEnd();
@@ -35,7 +35,7 @@ absl::Status JobWriter::Add(const v1::JournalHeader& header) {
   Publish([&](JobList& list) { list.arriving = &header.job(); });
   std::optional<TrackedJob> job;
   absl::Status written = WriteMakingRoom([&, journal = journal_] {
-    ASSIGN_OR_RETURN(JobJournal added, journal->Add(header));
+    ASSIGN_OR_RETURN(storage::JobJournal added, journal->Add(header));
     job.emplace(std::move(added));
     return absl::OkStatus();
   });
@@ -105,7 +105,8 @@ absl::Status JobWriter::Flush(const TrackedJob& job) {
       Change(job, [](TrackedJob& own) { own.unwritten.pop_front(); });
   }
   if (!written.ok() && job.failure.ok()) {
-    Log(absl::StrCat("job ", job.job().id(), " waits: ", written.message()));
+    process::Log(
+        absl::StrCat("job ", job.job().id(), " waits: ", written.message()));
   }
   const MutexLock lock(table_.mutex);
   Own(job).failure = written;
@@ -136,9 +137,9 @@ absl::Status JobWriter::Bury(const TrackedJob& job, bool dropped) {
 absl::Status JobWriter::WriteMakingRoom(
     const std::function<absl::Status()>& write) const {
   absl::Status written = write();
-  if (!IsDiskFull(written)) return written;
+  if (!storage::IsDiskFull(written)) return written;
   free_disk_();
-  return ExplainFullDisk(write());
+  return storage::ExplainFullDisk(write());
 }
 
 void JobWriter::Announce() {
@@ -172,4 +173,4 @@ absl::Status JobWriter::CheckRoom(uint64_t bytes) const {
                           ", or start the agent with a larger --max-journal"));
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::queue

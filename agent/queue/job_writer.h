@@ -12,14 +12,14 @@
 #include "agent/storage/journal.h"
 #include "common/base/mutex.h"
 
-namespace boardbench {
+namespace boardbench::queue {
 
 inline constexpr size_t kMaxUncollectedJobs = 1000;
 
 class JobWriter {
  public:
   // `free_disk` is called when the disk is full.
-  JobWriter(JobTable& table, Journal& journal, uint64_t max_bytes,
+  JobWriter(JobTable& table, storage::Journal& journal, uint64_t max_bytes,
             std::function<void()> free_disk)
       : table_(table),
         journal_(&journal),
@@ -89,11 +89,11 @@ class JobWriter {
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(changing);
 
   JobTable& table_;
-  Journal* const journal_ ABSL_PT_GUARDED_BY(changing);
+  storage::Journal* const journal_ ABSL_PT_GUARDED_BY(changing);
   const uint64_t max_bytes_;
   const std::function<void()> free_disk_;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::queue
 
 #endif  // BOARDBENCH_AGENT_QUEUE_JOB_WRITER_H_

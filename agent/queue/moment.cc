@@ -5,7 +5,7 @@
 
 #include "agent/board/facts.h"
 
-namespace boardbench {
+namespace boardbench::queue {
 namespace {
 
 // A board without a clock battery wakes in 1970, or when its image was made,
@@ -14,8 +14,8 @@ constexpr Seconds kLongestCredibleOutage = std::chrono::hours(24 * 30);
 
 }  // namespace
 
-MomentSource BoardMoments(const BoardFiles& board) {
-  return [boot_id = ReadBootId(board)] {
+MomentSource BoardMoments(const board::BoardFiles& board) {
+  return [boot_id = board::ReadBootId(board)] {
     v1::Moment now;
     now.set_boot_id(boot_id);
     now.set_since_boot_s(SecondsSinceBoot(SleeplessClock().Now()));
@@ -35,4 +35,4 @@ Seconds TimeBetween(const v1::Moment& earlier, const v1::Moment& later) {
   return by_date <= kLongestCredibleOutage ? std::max(up, by_date) : up;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::queue

@@ -8,17 +8,17 @@
 #include "common/base/clock.h"
 #include "proto/journal.pb.h"
 
-namespace boardbench {
+namespace boardbench::queue {
 
 // Must be thread-safe.
 using MomentSource = std::function<v1::Moment()>;
 
-MomentSource BoardMoments(const BoardFiles& board);
+MomentSource BoardMoments(const board::BoardFiles& board);
 
 // Within one boot the date is not consulted. Across a reboot it is, if it moved
 // as a real one could; otherwise only the time since the boot counts.
 Seconds TimeBetween(const v1::Moment& earlier, const v1::Moment& later);
 
-}  // namespace boardbench
+}  // namespace boardbench::queue
 
 #endif  // BOARDBENCH_AGENT_QUEUE_MOMENT_H_

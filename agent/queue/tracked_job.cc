@@ -6,7 +6,7 @@
 #include "agent/queue/moment.h"
 #include "common/base/text.h"
 
-namespace boardbench {
+namespace boardbench::queue {
 
 v1::Event EndOfJob(v1::CaseStatus unfinished_status,
                    const std::string& reason) {
@@ -88,4 +88,4 @@ v1::QueuedJob TrackedJob::Summary(const v1::Moment& now) const {
   return summary;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::queue

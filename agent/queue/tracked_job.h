@@ -13,7 +13,7 @@
 #include "common/base/clock.h"
 #include "proto/agent.pb.h"
 
-namespace boardbench {
+namespace boardbench::queue {
 
 // The event that settles a job's unfinished cases.
 v1::Event EndOfJob(v1::CaseStatus unfinished_status, const std::string& reason);
@@ -21,7 +21,7 @@ v1::Event EndOfJob(v1::CaseStatus unfinished_status, const std::string& reason);
 absl::Status NoSuchEvent(const std::string& id, uint64_t sequence);
 
 struct TrackedJob {
-  explicit TrackedJob(JobJournal job_journal)
+  explicit TrackedJob(storage::JobJournal job_journal)
       : journal(std::move(job_journal)), notes(journal.LoadNotes()) {}
 
   const v1::Job& job() const { return journal.job(); }
@@ -45,7 +45,7 @@ struct TrackedJob {
   // All but its state and progress.
   v1::QueuedJob Summary(const v1::Moment& now) const;
 
-  JobJournal journal;
+  storage::JobJournal journal;
   v1::JobNotes notes;
   // Events that wait for the disk, and then the end, once that is decided.
   std::deque<v1::Event> unwritten;
@@ -56,6 +56,6 @@ struct TrackedJob {
   bool started = false;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::queue
 
 #endif  // BOARDBENCH_AGENT_QUEUE_TRACKED_JOB_H_

@@ -14,7 +14,7 @@
 #include "common/rpc/version.h"
 #include "workloads/catalog/catalog.h"
 
-namespace boardbench {
+namespace boardbench::rounds {
 namespace {
 
 // Left for the runner's own code, the agent and the system.
@@ -46,10 +46,11 @@ bool NestsWithin(const google::protobuf::Value& value, int levels) {
 
 // A runner may put the file under this name in a folder of its own.
 bool StaysInFolder(const std::string& name) {
-  const Path path(name);
+  const os::Path path(name);
   return !name.empty() && name.find('\0') == std::string::npos &&
-         path.is_relative() &&
-         absl::c_none_of(path, [](const Path& part) { return part == ".."; });
+         path.is_relative() && absl::c_none_of(path, [](const os::Path& part) {
+           return part == "..";
+         });
 }
 
 absl::Status CheckCase(const v1::Case& job_case) {
@@ -91,14 +92,15 @@ absl::Status CheckTimes(const v1::Job& job) {
 
 std::string UpgradeAgent(absl::string_view lack) {
   return absl::StrCat("upgrade the agent, which is release ",
-                      ThisVersion().release(), ": ", lack);
+                      rpc::ThisVersion().release(), ": ", lack);
 }
 
-std::optional<std::string> WhyTooLarge(const WorkloadSpec& workload,
-                                       const Params& params, const Path& root) {
-  const std::optional<uint64_t> available = AvailableMemoryBytes(root);
+std::optional<std::string> WhyTooLarge(const catalog::WorkloadSpec& workload,
+                                       const catalog::Params& params,
+                                       const os::Path& root) {
+  const std::optional<uint64_t> available = os::AvailableMemoryBytes(root);
   if (!available) return std::nullopt;
-  const int cpus = UsableCpus(root);
+  const int cpus = os::UsableCpus(root);
   const int threads = std::min(cpus, params.Threads().value_or(cpus));
   const double needed =
       workload.memory_bytes(params, threads) + kMemoryReserveBytes;
@@ -111,7 +113,7 @@ std::optional<std::string> WhyTooLarge(const WorkloadSpec& workload,
 }  // namespace
 
 absl::Status CheckJob(const v1::Job& job) {
-  if (!IsValidId(job.id())) {
+  if (!storage::IsValidId(job.id())) {
     return absl::InvalidArgumentError(
         "a job's id must be 1 to 128 letters, digits, '-' and '_'");
   }
@@ -128,7 +130,8 @@ absl::Status CheckJob(const v1::Job& job) {
   }
   std::set<std::string> ids;
   for (const v1::Case& job_case : job.cases()) {
-    if (!IsValidId(job_case.id()) || !ids.insert(job_case.id()).second) {
+    if (!storage::IsValidId(job_case.id()) ||
+        !ids.insert(job_case.id()).second) {
       return absl::InvalidArgumentError(
           "every case needs an id of its own, of letters, digits, '-' and '_'");
     }
@@ -138,13 +141,13 @@ absl::Status CheckJob(const v1::Job& job) {
 }
 
 std::optional<std::string> WhyUnsupported(const v1::Case& job_case,
-                                          const Path& root) {
-  const absl::StatusOr<const WorkloadSpec*> found =
-      FindWorkload(job_case.workload());
+                                          const os::Path& root) {
+  const absl::StatusOr<const catalog::WorkloadSpec*> found =
+      catalog::FindWorkload(job_case.workload());
   if (!found.ok()) {
     return UpgradeAgent("it has no workload " + job_case.workload());
   }
-  const WorkloadSpec& workload = **found;
+  const catalog::WorkloadSpec& workload = **found;
   if (workload.version != job_case.workload_version()) {
     const std::string versions = absl::StrCat(
         workload.name, " is version ", workload.version, " on the agent and ",
@@ -155,9 +158,9 @@ std::optional<std::string> WhyUnsupported(const v1::Case& job_case,
   }
   // The coordinator checked these against its own catalog.
   const absl::StatusOr<google::protobuf::Struct> params =
-      CompleteParams(workload, job_case.backend(), job_case.params());
+      catalog::CompleteParams(workload, job_case.backend(), job_case.params());
   if (!params.ok()) return UpgradeAgent(params.status().message());
-  return WhyTooLarge(workload, Params(*params), root);
+  return WhyTooLarge(workload, catalog::Params(*params), root);
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::rounds

@@ -10,7 +10,7 @@
 #include "common/os/files.h"
 #include "proto/job.pb.h"
 
-namespace boardbench {
+namespace boardbench::rounds {
 
 inline constexpr size_t kMaxOwnerBytes = 256;
 // Of lists and tables in a case's parameters.
@@ -22,8 +22,8 @@ absl::Status CheckJob(const v1::Job& job);
 // Why the case cannot run here now, if so. Free memory changes, so ask before
 // every round.
 std::optional<std::string> WhyUnsupported(const v1::Case& job_case,
-                                          const Path& root);
+                                          const os::Path& root);
 
-}  // namespace boardbench
+}  // namespace boardbench::rounds
 
 #endif  // BOARDBENCH_AGENT_ROUNDS_ADMISSION_H_

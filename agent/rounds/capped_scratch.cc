@@ -8,7 +8,7 @@
 #include "common/base/text.h"
 #include "workloads/command/homes.h"
 
-namespace boardbench {
+namespace boardbench::rounds {
 namespace {
 
 // A folder that takes longer than this to walk, such as a build tree, is walked
@@ -16,16 +16,18 @@ namespace {
 constexpr Seconds kQuickLook{0.002};
 constexpr int kRestPerLook = 50;
 
-uint64_t BytesIn(const Path& folder) {
+uint64_t BytesIn(const os::Path& folder) {
   uint64_t bytes = 0;
-  for (const DiskItem& item : ListOldestFirst(folder)) bytes += item.bytes;
+  for (const storage::DiskItem& item : storage::ListOldestFirst(folder))
+    bytes += item.bytes;
   return bytes;
 }
 
 }  // namespace
 
-RoundResult CappedScratch::Run(const v1::Case& job_case, const Path& cache_dir,
-                               const Interrupt& interrupt) {
+RoundResult CappedScratch::Run(const v1::Case& job_case,
+                               const os::Path& cache_dir,
+                               const process::Interrupt& interrupt) {
   // Before a round rather than after it, so that no finished round is lost.
   while (total_bytes_ > max_bytes_) EndLargest();
   if (auto ended = ended_.extract(job_case.id())) {
@@ -71,8 +73,9 @@ void CappedScratch::Measure(const std::string& case_id, Use& use) {
   const Instant begin = clock_.Now();
   if (begin < use.next_look) return;
   total_bytes_ -= use.bytes;
-  use.bytes = BytesIn(use.cache_dir) +
-              BytesIn(directory_ / kCommandHomes / case_id / kScratchFolder);
+  use.bytes =
+      BytesIn(use.cache_dir) + BytesIn(directory_ / command::kCommandHomes /
+                                       case_id / command::kScratchFolder);
   total_bytes_ += use.bytes;
   const Seconds took = clock_.Now() - begin;
   if (took > kQuickLook) use.next_look = After(begin, kRestPerLook * took);
@@ -95,7 +98,7 @@ void CappedScratch::Free(const std::string& case_id) {
   const auto use = uses_.extract(case_id);
   if (!use) return;
   total_bytes_ -= use.mapped().bytes;
-  RemoveTree(use.mapped().cache_dir);
+  storage::RemoveTree(use.mapped().cache_dir);
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::rounds

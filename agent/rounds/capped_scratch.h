@@ -12,12 +12,12 @@
 #include "common/base/clock.h"
 #include "common/os/files.h"
 
-namespace boardbench {
+namespace boardbench::rounds {
 
 class CappedScratch final : public RoundRunner {
  public:
   // `directory` is the agent's own folder.
-  CappedScratch(RoundRunner& rounds, Path directory, uint64_t max_bytes,
+  CappedScratch(RoundRunner& rounds, os::Path directory, uint64_t max_bytes,
                 const Clock& clock)
       : rounds_(rounds),
         directory_(std::move(directory)),
@@ -26,14 +26,14 @@ class CappedScratch final : public RoundRunner {
 
   // Over the cap, the case that holds the most loses its folder at once, and
   // fails in place of its next round.
-  RoundResult Run(const v1::Case& job_case, const Path& cache_dir,
-                  const Interrupt& interrupt) override;
+  RoundResult Run(const v1::Case& job_case, const os::Path& cache_dir,
+                  const process::Interrupt& interrupt) override;
   void EndCase(v1::CaseFinished& end) override;
   absl::Status EndJob() override;
 
  private:
   struct Use {
-    Path cache_dir;
+    os::Path cache_dir;
     uint64_t bytes = 0;
     Instant next_look;
   };
@@ -49,7 +49,7 @@ class CappedScratch final : public RoundRunner {
   void Free(const std::string& case_id);
 
   RoundRunner& rounds_;
-  const Path directory_;
+  const os::Path directory_;
   const uint64_t max_bytes_;
   const Clock& clock_;
   // By case, and their sum.
@@ -59,6 +59,6 @@ class CappedScratch final : public RoundRunner {
   std::map<std::string, Ended> ended_;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::rounds
 
 #endif  // BOARDBENCH_AGENT_ROUNDS_CAPPED_SCRATCH_H_

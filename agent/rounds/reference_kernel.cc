@@ -6,7 +6,7 @@
 
 #include "common/stats/interval.h"
 
-namespace boardbench {
+namespace boardbench::rounds {
 namespace {
 
 constexpr Seconds kAllowancePerRound{0.001};
@@ -56,12 +56,12 @@ Seconds ReferencedRounds::TimeKernel() {
     pass = Seconds(clock_.Now() - begin).count();
     debt_ = std::min(debt_ + Seconds(pass), kMostDebt);
   }
-  return Seconds(Median(passes));
+  return Seconds(stats::Median(passes));
 }
 
 RoundResult ReferencedRounds::Run(const v1::Case& job_case,
-                                  const Path& cache_dir,
-                                  const Interrupt& interrupt) {
+                                  const os::Path& cache_dir,
+                                  const process::Interrupt& interrupt) {
   const Seconds allowance =
       rounds_run_++ < kRoundsOnFullAllowance
           ? kAllowancePerRound
@@ -83,4 +83,4 @@ absl::Status ReferencedRounds::EndJob() {
   return rounds_.EndJob();
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::rounds

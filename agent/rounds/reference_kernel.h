@@ -10,7 +10,7 @@
 #include "agent/rounds/round_runner.h"
 #include "common/base/clock.h"
 
-namespace boardbench {
+namespace boardbench::rounds {
 
 // Raise it whenever the kernel's work changes.
 inline constexpr uint32_t kReferenceKernelVersion = 1;
@@ -27,8 +27,8 @@ class ReferencedRounds final : public RoundRunner {
                    std::function<void()> kernel = RunReferenceKernel)
       : rounds_(rounds), clock_(clock), kernel_(std::move(kernel)) {}
 
-  RoundResult Run(const v1::Case& job_case, const Path& cache_dir,
-                  const Interrupt& interrupt) override;
+  RoundResult Run(const v1::Case& job_case, const os::Path& cache_dir,
+                  const process::Interrupt& interrupt) override;
   void EndCase(v1::CaseFinished& end) override { rounds_.EndCase(end); }
   absl::Status EndJob() override;
 
@@ -44,6 +44,6 @@ class ReferencedRounds final : public RoundRunner {
   Seconds last_round_{};
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::rounds
 
 #endif  // BOARDBENCH_AGENT_ROUNDS_REFERENCE_KERNEL_H_

@@ -20,23 +20,23 @@
 #include "common/stats/warmup.h"
 #include "proto/runner.pb.h"
 
-namespace boardbench {
+namespace boardbench::rounds {
 namespace {
 
 constexpr size_t kMaxReasonBytes = 4096;
 
-v1::CaseFinished Crashed(const ProcessOutcome& process) {
+v1::CaseFinished Crashed(const process::ProcessOutcome& process) {
   if (process.report.reaper_signal != 0) {
     return CaseEnd(v1::CASE_FAILED,
                    "the runner's supervisor " +
-                       DescribeExit(process.report.reaper_signal));
+                       os::DescribeExit(process.report.reaper_signal));
   }
   const int status = process.report.wait_status;
   const bool killed = WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL;
   return CaseEnd(
       v1::CASE_FAILED,
       WithOutput(
-          absl::StrCat("the runner ", DescribeExit(status),
+          absl::StrCat("the runner ", os::DescribeExit(status),
                        killed ? ", as happens when memory runs out" : ""),
           process, "stderr"));
 }
@@ -46,7 +46,7 @@ absl::StatusOr<v1::RoundReport> MergeReports(const std::string& lines) {
   for (const absl::string_view line :
        absl::StrSplit(lines, '\n', absl::SkipWhitespace())) {
     v1::RoundReport part;
-    RETURN_IF_ERROR(ParseJsonLine(StdView(line), part));
+    RETURN_IF_ERROR(json::ParseJsonLine(StdView(line), part));
     merged.MergeFrom(part);
   }
   return merged;
@@ -89,12 +89,12 @@ absl::Status CheckMeasurements(const v1::RoundReport& report) {
   return absl::OkStatus();
 }
 
-v1::Round MakeRound(const v1::RoundReport& report, const ReaperReport& process,
-                    Seconds elapsed) {
+v1::Round MakeRound(const v1::RoundReport& report,
+                    const process::ReaperReport& process, Seconds elapsed) {
   v1::Round round;
   const std::span<const double> samples(report.samples_s().data(),
                                         report.samples_s().size());
-  const auto steady = samples.begin() + CountWarmupSamples(samples);
+  const auto steady = samples.begin() + stats::CountWarmupSamples(samples);
   round.mutable_warmup_s()->Add(samples.begin(), steady);
   round.mutable_samples_s()->Add(steady, samples.end());
   round.set_batch(std::max<uint64_t>(report.batch(), 1));
@@ -128,7 +128,8 @@ v1::CaseFinished Unreadable(absl::string_view fault) {
                  absl::StrCat("the runner's report cannot be used: ", fault));
 }
 
-RoundResult ReadReports(const ProcessOutcome& process, Seconds elapsed) {
+RoundResult ReadReports(const process::ProcessOutcome& process,
+                        Seconds elapsed) {
   const absl::StatusOr<v1::RoundReport> report = MergeReports(process.channel);
   // A runner that gave its reason may exit as it likes.
   switch (report.ok() ? report->outcome()
@@ -153,7 +154,8 @@ RoundResult ReadReports(const ProcessOutcome& process, Seconds elapsed) {
 
 }  // namespace
 
-std::string WithOutput(const std::string& reason, const ProcessOutcome& process,
+std::string WithOutput(const std::string& reason,
+                       const process::ProcessOutcome& process,
                        const char* stream) {
   const absl::string_view tail =
       absl::StripAsciiWhitespace(process.output_tail);
@@ -170,7 +172,8 @@ v1::CaseFinished CaseEnd(v1::CaseStatus status, const std::string& reason) {
 }
 
 RoundResult RoundFromReport(const v1::RoundReport& report,
-                            const ReaperReport& process, Seconds elapsed) {
+                            const process::ReaperReport& process,
+                            Seconds elapsed) {
   if (const absl::Status valid = CheckMeasurements(report); !valid.ok()) {
     return Unreadable(valid.message());
   }
@@ -182,10 +185,10 @@ RoundResult RoundFromReport(const v1::RoundReport& report,
   return round;
 }
 
-RoundResult ReadRoundResult(const ProcessOutcome& process, Seconds timeout,
-                            Seconds elapsed) {
+RoundResult ReadRoundResult(const process::ProcessOutcome& process,
+                            Seconds timeout, Seconds elapsed) {
   switch (process.end) {
-    case ProcessOutcome::End::kTimeout:
+    case process::ProcessOutcome::End::kTimeout:
       return CaseEnd(
           v1::CASE_TIMEOUT,
           WithOutput(
@@ -195,14 +198,15 @@ RoundResult ReadRoundResult(const ProcessOutcome& process, Seconds timeout,
                   " and was killed (SIGKILL); raise `timeout`, which covers "
                   "checking the output too, or make the case smaller"),
               process, "stderr"));
-    case ProcessOutcome::End::kInterrupted:
+    case process::ProcessOutcome::End::kInterrupted:
       return CaseEnd(v1::CASE_CANCELLED, "the round was interrupted");
-    case ProcessOutcome::End::kTooMuchOutput:
-      return Unreadable("it is longer than " + FormatBytes(kMaxChannelBytes));
-    case ProcessOutcome::End::kByItself:
+    case process::ProcessOutcome::End::kTooMuchOutput:
+      return Unreadable("it is longer than " +
+                        FormatBytes(process::kMaxChannelBytes));
+    case process::ProcessOutcome::End::kByItself:
       break;
   }
   return ReadReports(process, elapsed);
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::rounds

@@ -10,7 +10,7 @@
 #include "proto/event.pb.h"
 #include "proto/runner.pb.h"
 
-namespace boardbench {
+namespace boardbench::rounds {
 
 inline constexpr int kMaxSamplesPerRound = 50'000;
 
@@ -23,17 +23,19 @@ inline v1::CaseFinished CaseFailure(const absl::Status& error) {
 }
 
 // `reason`, and the end of what the process printed.
-std::string WithOutput(const std::string& reason, const ProcessOutcome& process,
+std::string WithOutput(const std::string& reason,
+                       const process::ProcessOutcome& process,
                        const char* stream = "output");
 
 // For a report whose outcome is VERIFIED or UNVERIFIED.
 RoundResult RoundFromReport(const v1::RoundReport& report,
-                            const ReaperReport& process, Seconds elapsed);
-
-// Trusts nothing that the runner wrote. `elapsed` is the whole round's time.
-RoundResult ReadRoundResult(const ProcessOutcome& process, Seconds timeout,
+                            const process::ReaperReport& process,
                             Seconds elapsed);
 
-}  // namespace boardbench
+// Trusts nothing that the runner wrote. `elapsed` is the whole round's time.
+RoundResult ReadRoundResult(const process::ProcessOutcome& process,
+                            Seconds timeout, Seconds elapsed);
+
+}  // namespace boardbench::rounds
 
 #endif  // BOARDBENCH_AGENT_ROUNDS_ROUND_RESULT_H_

@@ -8,7 +8,7 @@
 #include "common/base/status_macros.h"
 #include "common/json/json_lines.h"
 
-namespace boardbench {
+namespace boardbench::rounds {
 
 v1::Sampling PlanSampling(const v1::Settings& settings) {
   // Rounds are the evidence, so a budget buys many short ones. Past half a
@@ -43,8 +43,8 @@ v1::Sampling PlanSampling(const v1::Settings& settings) {
 }
 
 RoundResult ProcessRoundRunner::Run(const v1::Case& job_case,
-                                    const Path& cache_dir,
-                                    const Interrupt& interrupt) {
+                                    const os::Path& cache_dir,
+                                    const process::Interrupt& interrupt) {
   // Finding the free memory takes a good part of a short round.
   constexpr Seconds kAdmittedFor{1};
   if (Instant& until = admitted_until_[cache_dir]; clock_.Now() >= until) {
@@ -54,7 +54,7 @@ RoundResult ProcessRoundRunner::Run(const v1::Case& job_case,
     until = After(clock_.Now(), kAdmittedFor);
   }
   const Instant begin = clock_.Now();
-  const absl::StatusOr<ProcessOutcome> process =
+  const absl::StatusOr<process::ProcessOutcome> process =
       Start(job_case, cache_dir, interrupt);
   if (!process.ok()) return CaseFailure(process.status());
   return ReadRoundResult(*process, Seconds(job_case.settings().timeout_s()),
@@ -67,10 +67,10 @@ absl::Status ProcessRoundRunner::EndJob() {
   return absl::OkStatus();
 }
 
-absl::StatusOr<ProcessOutcome> ProcessRoundRunner::Start(
-    const v1::Case& job_case, const Path& cache_dir,
-    const Interrupt& interrupt) {
-  RETURN_IF_ERROR(ExplainFullDisk(MakeDirectories(cache_dir)));
+absl::StatusOr<process::ProcessOutcome> ProcessRoundRunner::Start(
+    const v1::Case& job_case, const os::Path& cache_dir,
+    const process::Interrupt& interrupt) {
+  RETURN_IF_ERROR(storage::ExplainFullDisk(os::MakeDirectories(cache_dir)));
   v1::RoundRequest request;
   request.set_workload(job_case.workload());
   request.set_backend(job_case.backend());
@@ -82,12 +82,13 @@ absl::StatusOr<ProcessOutcome> ProcessRoundRunner::Start(
   *request.mutable_sampling() = PlanSampling(job_case.settings());
   request.set_cache_dir(cache_dir);
   request.set_build_cache_dir(options_.build_cache);
-  ASSIGN_OR_RETURN(std::string line, ToJsonLine(request));
-  return RunContained(reaper_,
-                      {.invocation = {.command = {options_.runner}},
-                       .input = std::move(line),
-                       .timeout = Seconds(job_case.settings().timeout_s())},
-                      interrupt, clock_);
+  ASSIGN_OR_RETURN(std::string line, json::ToJsonLine(request));
+  return process::RunContained(
+      reaper_,
+      {.invocation = {.command = {options_.runner}},
+       .input = std::move(line),
+       .timeout = Seconds(job_case.settings().timeout_s())},
+      interrupt, clock_);
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::rounds

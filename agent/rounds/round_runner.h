@@ -14,15 +14,15 @@
 #include "proto/job.pb.h"
 #include "proto/runner.pb.h"
 
-namespace boardbench {
+namespace boardbench::rounds {
 
 class RoundRunner {
  public:
   virtual ~RoundRunner() = default;
 
   // `cache_dir` is the case's own and may not exist yet.
-  virtual RoundResult Run(const v1::Case& job_case, const Path& cache_dir,
-                          const Interrupt& interrupt) = 0;
+  virtual RoundResult Run(const v1::Case& job_case, const os::Path& cache_dir,
+                          const process::Interrupt& interrupt) = 0;
 
   // When a case has had all the rounds that it needs. A reason may be added to
   // `end`, to say that the case could not be tidied up after.
@@ -37,41 +37,41 @@ class RoundRunner {
 class ProcessRoundRunner final : public RoundRunner {
  public:
   struct Options {
-    Path reaper;
-    Path runner;
+    os::Path reaper;
+    os::Path runner;
     // Where /proc and /sys are.
-    Path root = "/";
+    os::Path root = "/";
     // For RoundRequest.build_cache_dir. Empty for none.
-    Path build_cache;
+    os::Path build_cache;
   };
 
-  ProcessRoundRunner(Options options, const FileCache& files,
+  ProcessRoundRunner(Options options, const storage::FileCache& files,
                      const Clock& clock)
       : options_(std::move(options)),
         reaper_(options_.reaper),
         files_(files),
         clock_(clock) {}
 
-  RoundResult Run(const v1::Case& job_case, const Path& cache_dir,
-                  const Interrupt& interrupt) override;
+  RoundResult Run(const v1::Case& job_case, const os::Path& cache_dir,
+                  const process::Interrupt& interrupt) override;
   absl::Status EndJob() override;
 
  private:
-  absl::StatusOr<ProcessOutcome> Start(const v1::Case& job_case,
-                                       const Path& cache_dir,
-                                       const Interrupt& interrupt);
+  absl::StatusOr<process::ProcessOutcome> Start(
+      const v1::Case& job_case, const os::Path& cache_dir,
+      const process::Interrupt& interrupt);
 
   Options options_;
-  Reaper reaper_;
-  const FileCache& files_;
+  process::Reaper reaper_;
+  const storage::FileCache& files_;
   const Clock& clock_;
   // By the case's folder.
-  std::map<Path, Instant> admitted_until_;
+  std::map<os::Path, Instant> admitted_until_;
 };
 
 // How long each round of a case samples.
 v1::Sampling PlanSampling(const v1::Settings& settings);
 
-}  // namespace boardbench
+}  // namespace boardbench::rounds
 
 #endif  // BOARDBENCH_AGENT_ROUNDS_ROUND_RUNNER_H_

@@ -22,7 +22,7 @@
 #include "workloads/command/metrics.h"
 #include "workloads/command/rules.h"
 
-namespace boardbench {
+namespace boardbench::scripts {
 namespace {
 
 // Long enough for several readings of the GPU's load.
@@ -53,7 +53,7 @@ std::string InputDigest(const v1::Case& job_case) {
       digests[absl::StrCat("/", arch, "/", name)] = file.sha256();
     }
   }
-  Sha256 hash;
+  pki::Sha256 hash;
   for (const auto& [name, digest] : digests)
     hash.Update(absl::StrCat(name.size(), ":", name, digest));
   return hash.Finish();
@@ -61,10 +61,12 @@ std::string InputDigest(const v1::Case& job_case) {
 
 // The metric of the script's own stopwatch, in seconds: the one that serves as
 // the time, else the only one whose name ends in "_s", if it fits in the run.
-std::optional<double> OwnTime(const Params& params, const MetricValues& metrics,
+std::optional<double> OwnTime(const catalog::Params& params,
+                              const command::MetricValues& metrics,
                               double wall_s) {
   if (params.Has("time")) {
-    return metrics.at(params.Text("time")) * SecondsIn(TimeUnitOf(params));
+    return metrics.at(params.Text("time")) *
+           command::SecondsIn(command::TimeUnitOf(params));
   }
   std::optional<double> own;
   for (const auto& [name, value] : metrics) {
@@ -77,7 +79,8 @@ std::optional<double> OwnTime(const Params& params, const MetricValues& metrics,
 
 class CommandRound {
  public:
-  CommandRound(const CommandLauncher& launcher, const Interrupt& interrupt)
+  CommandRound(const CommandLauncher& launcher,
+               const process::Interrupt& interrupt)
       : launcher_(launcher),
         interrupt_(interrupt),
         case_(launcher.job_case()),
@@ -86,14 +89,14 @@ class CommandRound {
                 : params_.Has("time") && !params_.Has("output")
                     ? "text"
                     : params_.Text("output")),
-        sampling_(PlanSampling(case_.settings())),
+        sampling_(rounds::PlanSampling(case_.settings())),
         timeout_(case_.settings().timeout_s()),
         begin_(launcher.clock().Now()),
         tally_(params_.Has("runs") ? params_.Integer("runs")
                                    : sampling_.max_samples()) {}
 
-  RoundResult Run() {
-    RoundResult result = Sample();
+  rounds::RoundResult Run() {
+    rounds::RoundResult result = Sample();
     if (auto* round = std::get_if<v1::Round>(&result)) {
       if (round->input_digest().empty())
         round->set_input_digest(InputDigest(case_));
@@ -110,23 +113,24 @@ class CommandRound {
  private:
   using Failure = std::optional<v1::CaseFinished>;
 
-  RoundResult Sample() {
+  rounds::RoundResult Sample() {
     do {
       if (Failure failure = launcher_.RunUntimed(
               "prepare", timeout_ - Elapsed(), interrupt_)) {
         return *std::move(failure);
       }
-      const absl::StatusOr<ProcessOutcome> process = RunOnce();
-      if (!process.ok()) return CaseFailure(process.status());
+      const absl::StatusOr<process::ProcessOutcome> process = RunOnce();
+      if (!process.ok()) return rounds::CaseFailure(process.status());
       if (SpeaksProtocol(*process)) {
-        return WithMetrics(ReadRoundResult(*process, timeout_, Elapsed()),
-                           *process);
+        return WithMetrics(
+            rounds::ReadRoundResult(*process, timeout_, Elapsed()), *process);
       }
       if (Failure failure = FailureOf("command", *process, timeout_)) {
         return *std::move(failure);
       }
       if (output_ == "gbench" ||
-          (output_.empty() && HasGoogleBenchmarkJson(process->out.Text()))) {
+          (output_.empty() &&
+           command::HasGoogleBenchmarkJson(process->out.Text()))) {
         return WithMetrics(FromGoogleBenchmark(*process), *process);
       }
       if (Failure failure = Count(*process)) return *std::move(failure);
@@ -137,27 +141,29 @@ class CommandRound {
         (!params_.Has("prepare") || tally_.runs() == 1)) {
       report.set_sampling_at_s(first_.executed_at_s);
     }
-    return RoundFromReport(report, first_, Elapsed());
+    return rounds::RoundFromReport(report, first_, Elapsed());
   }
 
-  absl::StatusOr<ProcessOutcome> RunOnce() {
+  absl::StatusOr<process::ProcessOutcome> RunOnce() {
     // `prepare` may be what makes the program.
     if (!request_) {
       ASSIGN_OR_RETURN(request_, MakeRequest());
     }
-    for (const auto& [name, metric] : MetricSpecs(params_)) {
+    for (const auto& [name, metric] : command::MetricSpecs(params_)) {
       if (!metric.file.empty()) MarkUnwritten(launcher_.folder() / metric.file);
     }
     request_->timeout = timeout_ - Elapsed();
     return launcher_.Run(*request_, interrupt_);
   }
 
-  absl::StatusOr<ProcessRequest> MakeRequest() const {
-    ASSIGN_OR_RETURN(ProcessRequest request, launcher_.Request("command"));
-    request.output = output_ == "discard" ? ProcessRequest::Output::kKeepErrors
-                                          : ProcessRequest::Output::kKeep;
+  absl::StatusOr<process::ProcessRequest> MakeRequest() const {
+    ASSIGN_OR_RETURN(process::ProcessRequest request,
+                     launcher_.Request("command"));
+    request.output = output_ == "discard"
+                         ? process::ProcessRequest::Output::kKeepErrors
+                         : process::ProcessRequest::Output::kKeep;
     if (output_.empty() || output_ == "runner") {
-      ASSIGN_OR_RETURN(request.input, ToJsonLine(ProtocolRequest()));
+      ASSIGN_OR_RETURN(request.input, json::ToJsonLine(ProtocolRequest()));
     }
     // A program that keeps its own stopwatch knows what it timed.
     request.invocation.watches_leftovers =
@@ -165,8 +171,8 @@ class CommandRound {
     auto& environment = request.invocation.environment;
     if (output_ == "gbench") environment.emplace("BENCHMARK_FORMAT", "json");
     if (params_.Has("benchmark")) {
-      environment.emplace("BENCHMARK_FILTER",
-                          GoogleBenchmarkFilter(params_.Text("benchmark")));
+      environment.emplace("BENCHMARK_FILTER", command::GoogleBenchmarkFilter(
+                                                  params_.Text("benchmark")));
     }
     return request;
   }
@@ -181,8 +187,8 @@ class CommandRound {
     return request;
   }
 
-  bool SpeaksProtocol(const ProcessOutcome& process) const {
-    if (process.end != ProcessOutcome::End::kByItself ||
+  bool SpeaksProtocol(const process::ProcessOutcome& process) const {
+    if (process.end != process::ProcessOutcome::End::kByItself ||
         process.report.start_error != 0) {
       return false;
     }
@@ -190,30 +196,35 @@ class CommandRound {
            (output_.empty() && process.channel.starts_with('{'));
   }
 
-  RoundResult FromGoogleBenchmark(const ProcessOutcome& process) const {
-    const absl::StatusOr<v1::RoundReport> report =
-        ReadGoogleBenchmark(process.out.Text(), params_.Text("benchmark"));
-    if (report.ok()) return RoundFromReport(*report, process.report, Elapsed());
+  rounds::RoundResult FromGoogleBenchmark(
+      const process::ProcessOutcome& process) const {
+    const absl::StatusOr<v1::RoundReport> report = command::ReadGoogleBenchmark(
+        process.out.Text(), params_.Text("benchmark"));
+    if (report.ok())
+      return rounds::RoundFromReport(*report, process.report, Elapsed());
     if (params_.Has("benchmark") &&
         absl::StrContains(process.output_tail,
                           "Failed to match any benchmarks")) {
-      return CaseEnd(
+      return rounds::CaseEnd(
           v1::CASE_FAILED,
           absl::StrCat("the command has no benchmark \"",
                        params_.Text("benchmark"),
                        "\"; its --benchmark_list_tests gives their names"));
     }
     const std::string reason(report.status().message());
-    return CaseEnd(v1::CASE_FAILED, HasGoogleBenchmarkJson(process.out.Text())
-                                        ? reason
-                                        : WithOutput(reason, process));
+    return rounds::CaseEnd(v1::CASE_FAILED,
+                           command::HasGoogleBenchmarkJson(process.out.Text())
+                               ? reason
+                               : rounds::WithOutput(reason, process));
   }
 
-  RoundResult WithMetrics(RoundResult result,
-                          const ProcessOutcome& process) const {
+  rounds::RoundResult WithMetrics(
+      rounds::RoundResult result,
+      const process::ProcessOutcome& process) const {
     auto* round = std::get_if<v1::Round>(&result);
     if (round == nullptr) return result;
-    MetricValues metrics(round->metrics().begin(), round->metrics().end());
+    command::MetricValues metrics(round->metrics().begin(),
+                                  round->metrics().end());
     if (Failure failure = AddMetrics(process, metrics))
       return *std::move(failure);
     for (const auto& [name, value] : metrics)
@@ -221,58 +232,62 @@ class CommandRound {
     return result;
   }
 
-  Failure AddMetrics(const ProcessOutcome& process,
-                     MetricValues& metrics) const {
-    const absl::StatusOr<MetricValues> taken = TakeMetrics(
+  Failure AddMetrics(const process::ProcessOutcome& process,
+                     command::MetricValues& metrics) const {
+    const absl::StatusOr<command::MetricValues> taken = command::TakeMetrics(
         params_,
         {process.out.Text(), process.err.Text(), [&](const std::string& name) {
            return ReadWritten(launcher_.folder(), name);
          }});
     if (!taken.ok()) {
       const bool cut = process.out.was_cut() || process.err.was_cut();
-      return CaseEnd(
+      return rounds::CaseEnd(
           v1::CASE_FAILED,
-          WithOutput(
+          rounds::WithOutput(
               absl::StrCat(
                   taken.status().message(),
                   cut ? ", of which only the first and last MiB are read" : ""),
               process));
     }
     for (const auto& [name, value] : *taken) metrics[name] = value;
-    if (const absl::Status off = CheckExpected(params_, metrics); !off.ok()) {
-      return CaseEnd(absl::IsNotFound(off) ? v1::CASE_FAILED : v1::CASE_WRONG,
-                     std::string(off.message()));
+    if (const absl::Status off = command::CheckExpected(params_, metrics);
+        !off.ok()) {
+      return rounds::CaseEnd(
+          absl::IsNotFound(off) ? v1::CASE_FAILED : v1::CASE_WRONG,
+          std::string(off.message()));
     }
     for (const auto& [name, value] : metrics) {
       if (std::isfinite(value)) continue;
-      return CaseEnd(v1::CASE_FAILED,
-                     absl::StrCat("metric ", name, " is ", value,
-                                  ", which is not a finite number"));
+      return rounds::CaseEnd(v1::CASE_FAILED,
+                             absl::StrCat("metric ", name, " is ", value,
+                                          ", which is not a finite number"));
     }
     return std::nullopt;
   }
 
-  Failure Count(const ProcessOutcome& process) {
+  Failure Count(const process::ProcessOutcome& process) {
     if (process.report.killed_leftover[0] != '\0')
-      return CaseEnd(
+      return rounds::CaseEnd(
           v1::CASE_FAILED,
-          WithOutput(BackgroundWork(process.report.killed_leftover), process));
-    MetricValues metrics;
+          rounds::WithOutput(BackgroundWork(process.report.killed_leftover),
+                             process));
+    command::MetricValues metrics;
     if (Failure failure = AddMetrics(process, metrics)) return failure;
-    const ReaperReport& run = process.report;
+    const process::ReaperReport& run = process.report;
     const double wall_s =
         (params_.Has("time") ? run.ended_at_s : run.all_ended_at_s) -
         run.executed_at_s;
     const std::optional<double> own_s = OwnTime(params_, metrics, wall_s);
     const bool self_timed = params_.Has("time");
     if (self_timed && !(*own_s > 0)) {
-      return CaseEnd(v1::CASE_FAILED,
-                     absl::StrCat("metric ", params_.Text("time"), " is ",
-                                  NumberText(metrics[params_.Text("time")]),
-                                  ", which cannot serve as the time; have the "
-                                  "command print more digits"));
+      return rounds::CaseEnd(
+          v1::CASE_FAILED,
+          absl::StrCat("metric ", params_.Text("time"), " is ",
+                       NumberText(metrics[params_.Text("time")]),
+                       ", which cannot serve as the time; have the "
+                       "command print more digits"));
     }
-    MetricValues counters = {
+    command::MetricValues counters = {
         {"wall_s", wall_s}, {"user_s", run.user_s}, {"system_s", run.system_s}};
     if (self_timed) metrics.try_emplace("wall_s", wall_s);
     time_exceeds_run_ |= self_timed && *own_s > wall_s;
@@ -308,26 +323,26 @@ class CommandRound {
   Seconds Elapsed() const { return launcher_.clock().Now() - begin_; }
 
   const CommandLauncher& launcher_;
-  const Interrupt& interrupt_;
+  const process::Interrupt& interrupt_;
   const v1::Case& case_;
-  const Params params_;
+  const catalog::Params params_;
   // As the parameter; empty if it is to be recognised.
   const std::string output_;
   const v1::Sampling sampling_;
   const Seconds timeout_;
   const Instant begin_;
-  std::optional<ProcessRequest> request_;
+  std::optional<process::ProcessRequest> request_;
   RunTally tally_;
   // With the peak memory of all runs.
-  ReaperReport first_;
+  process::ReaperReport first_;
   bool time_exceeds_run_ = false;
 };
 
 }  // namespace
 
-RoundResult RunCommandRound(const CommandLauncher& launcher,
-                            const Interrupt& interrupt) {
+rounds::RoundResult RunCommandRound(const CommandLauncher& launcher,
+                                    const process::Interrupt& interrupt) {
   return CommandRound(launcher, interrupt).Run();
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::scripts

@@ -6,13 +6,13 @@
 #include "agent/rounds/round_result.h"
 #include "agent/scripts/launcher.h"
 
-namespace boardbench {
+namespace boardbench::scripts {
 
 // A sample is one run. A program that gives samples of its own, as Google
 // Benchmark JSON or in the runner protocol, runs once.
-RoundResult RunCommandRound(const CommandLauncher& launcher,
-                            const Interrupt& interrupt);
+rounds::RoundResult RunCommandRound(const CommandLauncher& launcher,
+                                    const process::Interrupt& interrupt);
 
-}  // namespace boardbench
+}  // namespace boardbench::scripts
 
 #endif  // BOARDBENCH_AGENT_SCRIPTS_COMMAND_ROUND_H_

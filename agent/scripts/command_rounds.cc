@@ -15,7 +15,7 @@
 #include "workloads/command/homes.h"
 #include "workloads/command/rules.h"
 
-namespace boardbench {
+namespace boardbench::scripts {
 namespace {
 
 constexpr char kNotAllowed[] =
@@ -24,10 +24,10 @@ constexpr char kNotAllowed[] =
     "--allow-commands`, which hands the lab the agent's account";
 
 // Counts on the disk first, since the cleanup may be what takes the board down.
-bool MayTryAgain(const Path& home) {
+bool MayTryAgain(const os::Path& home) {
   for (const char* mark : {"tried", "tried-twice"}) {
-    if (Exists(home / mark)) continue;
-    WriteFileAtomically(home / mark, "").IgnoreError();
+    if (os::Exists(home / mark)) continue;
+    os::WriteFileAtomically(home / mark, "").IgnoreError();
     return true;
   }
   return false;
@@ -36,36 +36,43 @@ bool MayTryAgain(const Path& home) {
 }  // namespace
 
 void CommandRounds::CleanUpLeftovers() {
-  for (const Path& home : HomesThatOweCleanup(options_.directory)) {
-    const absl::StatusOr<std::string> bytes = ReadFile(home / kOwedCleanup);
+  for (const os::Path& home :
+       command::HomesThatOweCleanup(options_.directory)) {
+    const absl::StatusOr<std::string> bytes =
+        os::ReadFile(home / command::kOwedCleanup);
     v1::Case job_case;
     if (!bytes.ok() || !job_case.ParseFromString(*bytes) ||
         Home(job_case) != home) {
       continue;
     }
-    Log(absl::StrCat("the cleanup of ", job_case.label(), " is still owed",
+    process::Log(
+        absl::StrCat("the cleanup of ", job_case.label(), " is still owed",
                      options_.allowed ? "" : ", but commands are not allowed"));
     if (!options_.allowed) continue;
     if (MayTryAgain(home)) {
       Close(job_case);
     } else {
-      Log("the agent went down twice during that cleanup, and gives it up");
+      process::Log(
+          "the agent went down twice during that cleanup, and gives it up");
     }
   }
   reaper_.Dismiss();
-  RemoveTree(options_.directory / kCommandHomes);
+  storage::RemoveTree(options_.directory / command::kCommandHomes);
 }
 
-RoundResult CommandRounds::Run(const v1::Case& job_case, const Path& cache_dir,
-                               const Interrupt& interrupt) {
-  if (!IsCommand(job_case)) {
+rounds::RoundResult CommandRounds::Run(const v1::Case& job_case,
+                                       const os::Path& cache_dir,
+                                       const process::Interrupt& interrupt) {
+  if (!catalog::IsCommand(job_case)) {
     return others_.Run(job_case, cache_dir, interrupt);
   }
-  if (!options_.allowed) return CaseEnd(v1::CASE_UNSUPPORTED, kNotAllowed);
+  if (!options_.allowed)
+    return rounds::CaseEnd(v1::CASE_UNSUPPORTED, kNotAllowed);
   std::optional<v1::CaseFinished> failure;
   if (!open_.contains(job_case.id())) failure = Begin(job_case, interrupt);
-  RoundResult result = failure ? RoundResult(*failure)
-                               : RunCommandRound(Launcher(job_case), interrupt);
+  rounds::RoundResult result =
+      failure ? rounds::RoundResult(*failure)
+              : RunCommandRound(Launcher(job_case), interrupt);
   secrets_.Mask(result);
   if (auto* end = std::get_if<v1::CaseFinished>(&result)) {
     end->set_case_id(job_case.id());
@@ -81,10 +88,10 @@ void CommandRounds::EndCase(v1::CaseFinished& end) {
     return;
   }
   // Before the cleanup, which may delete them. A failed case's logs come too.
-  const Params params(open.mapped().params());
+  const catalog::Params params(open.mapped().params());
   if (params.Has("outputs") && end.status() != v1::CASE_CANCELLED) {
-    outputs_.Send(params, Home(open.mapped()) / kScratchFolder, secrets_.mask(),
-                  end);
+    outputs_.Send(params, Home(open.mapped()) / command::kScratchFolder,
+                  secrets_.mask(), end);
   }
   const std::string fault = Close(open.mapped());
   if (fault.empty()) return;
@@ -101,29 +108,31 @@ absl::Status CommandRounds::EndJob() {
 }
 
 std::optional<v1::CaseFinished> CommandRounds::Begin(
-    const v1::Case& job_case, const Interrupt& interrupt) {
-  if (const auto reason = WhyUnsupported(job_case, options_.root)) {
-    return CaseEnd(v1::CASE_UNSUPPORTED, *reason);
+    const v1::Case& job_case, const process::Interrupt& interrupt) {
+  if (const auto reason = rounds::WhyUnsupported(job_case, options_.root)) {
+    return rounds::CaseEnd(v1::CASE_UNSUPPORTED, *reason);
   }
   if (!job_case.arch_files().empty() &&
       !job_case.arch_files().contains(job_case.arch())) {
-    return CaseEnd(
+    return rounds::CaseEnd(
         v1::CASE_UNSUPPORTED,
         absl::StrCat("the case has no files for this device; add those "
                      "in which {arch} is ",
                      job_case.arch()));
   }
-  const Path home = Home(job_case);
+  const os::Path home = Home(job_case);
   absl::Status ready = secrets_.Await(job_case, interrupt);
-  if (ready.ok()) ready = FillScratch(job_case, files_, home / kScratchFolder);
-  if (ready.ok() && Params(job_case.params()).Has("cleanup")) {
-    ready = WriteFileAtomically(home / kOwedCleanup,
-                                job_case.SerializeAsString(), kPrivateFile);
-    SyncParents(home, 2);
+  if (ready.ok())
+    ready = FillScratch(job_case, files_, home / command::kScratchFolder);
+  if (ready.ok() && catalog::Params(job_case.params()).Has("cleanup")) {
+    ready =
+        os::WriteFileAtomically(home / command::kOwedCleanup,
+                                job_case.SerializeAsString(), os::kPrivateFile);
+    os::SyncParents(home, 2);
   }
   if (!ready.ok()) {
-    RemoveTree(home);
-    return CaseFailure(ready);
+    storage::RemoveTree(home);
+    return rounds::CaseFailure(ready);
   }
   open_[job_case.id()] = job_case;
   return Launcher(job_case).RunUntimed(
@@ -132,25 +141,25 @@ std::optional<v1::CaseFinished> CommandRounds::Begin(
 
 std::string CommandRounds::Close(const v1::Case& job_case) {
   // What cancels the job must not cancel this.
-  const Interrupt never;
+  const process::Interrupt never;
   // The command may have removed it.
-  MakeDirectories(Home(job_case) / kScratchFolder).IgnoreError();
+  os::MakeDirectories(Home(job_case) / command::kScratchFolder).IgnoreError();
   std::optional<v1::CaseFinished> failure =
       Launcher(job_case).RunUntimed("cleanup", kCleanupTime, never);
-  RemoveTree(Home(job_case));
+  storage::RemoveTree(Home(job_case));
   if (!failure) return "";
   secrets_.mask().Apply(*failure->mutable_reason());
-  Log(absl::StrCat(job_case.label(), ": ", failure->reason()));
+  process::Log(absl::StrCat(job_case.label(), ": ", failure->reason()));
   return failure->reason();
 }
 
 CommandLauncher CommandRounds::Launcher(const v1::Case& job_case) {
-  return {reaper_, secrets_.Reveal(job_case), Home(job_case) / kScratchFolder,
-          clock_};
+  return {reaper_, secrets_.Reveal(job_case),
+          Home(job_case) / command::kScratchFolder, clock_};
 }
 
-Path CommandRounds::Home(const v1::Case& job_case) const {
-  return options_.directory / kCommandHomes / job_case.id();
+os::Path CommandRounds::Home(const v1::Case& job_case) const {
+  return options_.directory / command::kCommandHomes / job_case.id();
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::scripts

@@ -18,23 +18,23 @@
 #include "common/base/clock.h"
 #include "common/os/files.h"
 
-namespace boardbench {
+namespace boardbench::scripts {
 
-class CommandRounds final : public RoundRunner {
+class CommandRounds final : public rounds::RoundRunner {
  public:
   struct Options {
-    Path reaper;
+    os::Path reaper;
     // The agent's own folder.
-    Path directory;
+    os::Path directory;
     // Where /proc and /sys are.
-    Path root = "/";
+    os::Path root = "/";
     bool allowed = false;
     JobSecrets::Source secrets;
     OutputSender::Append append;
   };
 
-  CommandRounds(Options options, RoundRunner& others, const FileCache& files,
-                const Clock& clock)
+  CommandRounds(Options options, RoundRunner& others,
+                const storage::FileCache& files, const Clock& clock)
       : options_(std::move(options)),
         reaper_(options_.reaper),
         secrets_(options_.secrets, clock),
@@ -47,30 +47,30 @@ class CommandRounds final : public RoundRunner {
   // the first round.
   void CleanUpLeftovers();
 
-  RoundResult Run(const v1::Case& job_case, const Path& cache_dir,
-                  const Interrupt& interrupt) override;
+  rounds::RoundResult Run(const v1::Case& job_case, const os::Path& cache_dir,
+                          const process::Interrupt& interrupt) override;
   void EndCase(v1::CaseFinished& end) override;
   absl::Status EndJob() override;
 
  private:
   std::optional<v1::CaseFinished> Begin(const v1::Case& job_case,
-                                        const Interrupt& interrupt);
+                                        const process::Interrupt& interrupt);
   // Returns why the cleanup failed, if it did.
   std::string Close(const v1::Case& job_case);
   CommandLauncher Launcher(const v1::Case& job_case);
-  Path Home(const v1::Case& job_case) const;
+  os::Path Home(const v1::Case& job_case) const;
 
   Options options_;
-  Reaper reaper_;
+  process::Reaper reaper_;
   JobSecrets secrets_;
   OutputSender outputs_;
   RoundRunner& others_;
-  const FileCache& files_;
+  const storage::FileCache& files_;
   const Clock& clock_;
   // The cases that have a scratch folder, by id.
   std::map<std::string, v1::Case> open_;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::scripts
 
 #endif  // BOARDBENCH_AGENT_SCRIPTS_COMMAND_ROUNDS_H_

@@ -10,7 +10,7 @@
 #include "common/base/text.h"
 #include "workloads/command/rules.h"
 
-namespace boardbench {
+namespace boardbench::scripts {
 namespace {
 
 // A few times the longest pause between a coordinator's attempts.
@@ -20,14 +20,15 @@ constexpr std::chrono::milliseconds kLookEvery{20};
 }  // namespace
 
 absl::Status JobSecrets::Await(const v1::Case& job_case,
-                               const Interrupt& interrupt) {
+                               const process::Interrupt& interrupt) {
   const auto take = [&] {
     const size_t before = known_.size();
     known_.merge(source_());
     if (known_.size() != before) mask_.reset();
   };
   take();
-  for (const std::string& name : SecretNames(Params(job_case.params()))) {
+  for (const std::string& name :
+       command::SecretNames(catalog::Params(job_case.params()))) {
     for (; !known_.contains(name); take()) {
       if (!patient_until_) patient_until_ = After(clock_.Now(), kPatience);
       if (interrupt.raised() || clock_.Now() >= *patient_until_) {
@@ -43,19 +44,19 @@ absl::Status JobSecrets::Await(const v1::Case& job_case,
 }
 
 v1::Case JobSecrets::Reveal(v1::Case job_case) const {
-  const Params params(job_case.params());
+  const catalog::Params params(job_case.params());
   auto& fields = *job_case.mutable_params()->mutable_fields();
   for (const std::string& name : params.Texts("secrets")) {
     (*fields["env"].mutable_struct_value()->mutable_fields())[name] =
-        TextValue(SecretMark(name));
+        catalog::TextValue(SecretMark(name));
   }
   std::map<std::string, std::string> by_mark;
-  for (const std::string& name : SecretNames(params)) {
+  for (const std::string& name : command::SecretNames(params)) {
     if (known_.contains(name)) by_mark[SecretMark(name)] = known_.at(name);
   }
-  for (const char* key : kSecretHolders) {
+  for (const char* key : command::kSecretHolders) {
     if (by_mark.empty() || !params.Has(key)) continue;
-    ChangeTexts(fields[key], [&](std::string& text) {
+    command::ChangeTexts(fields[key], [&](std::string& text) {
       absl::StrReplaceAll(by_mark, &text);
     });
   }
@@ -67,7 +68,7 @@ const SecretMask& JobSecrets::mask() {
   return *mask_;
 }
 
-void JobSecrets::Mask(RoundResult& result) {
+void JobSecrets::Mask(rounds::RoundResult& result) {
   if (auto* end = std::get_if<v1::CaseFinished>(&result))
     return mask().Apply(*end->mutable_reason());
   auto& round = std::get<v1::Round>(result);
@@ -85,4 +86,4 @@ void JobSecrets::Forget() {
   patient_until_.reset();
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::scripts

@@ -14,7 +14,7 @@
 #include "common/base/secrets.h"
 #include "proto/job.pb.h"
 
-namespace boardbench {
+namespace boardbench::scripts {
 
 class JobSecrets {
  public:
@@ -26,14 +26,15 @@ class JobSecrets {
 
   // After a restart they come again with the job's coordinator, so once in a
   // job this waits a while for those that the case needs.
-  absl::Status Await(const v1::Case& job_case, const Interrupt& interrupt);
+  absl::Status Await(const v1::Case& job_case,
+                     const process::Interrupt& interrupt);
 
   // For a command, never for the disk. A secret that is lacking stays a mark,
   // since an empty word could change what a cleanup deletes.
   v1::Case Reveal(v1::Case job_case) const;
 
   const SecretMask& mask();
-  void Mask(RoundResult& result);
+  void Mask(rounds::RoundResult& result);
 
   // At the job's end.
   void Forget();
@@ -46,6 +47,6 @@ class JobSecrets {
   std::optional<Instant> patient_until_;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::scripts
 
 #endif  // BOARDBENCH_AGENT_SCRIPTS_JOB_SECRETS_H_

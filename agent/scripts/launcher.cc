@@ -20,10 +20,10 @@
 #include "common/os/process.h"
 #include "workloads/catalog/params.h"
 
-namespace boardbench {
+namespace boardbench::scripts {
 namespace {
 
-bool IsProgram(const Path& path) {
+bool IsProgram(const os::Path& path) {
   std::error_code ignored;
   return std::filesystem::is_regular_file(path, ignored) &&
          access(path.c_str(), X_OK) == 0;
@@ -42,7 +42,7 @@ std::string StartAdvice(int error) {
 }
 
 // The commonest surprise: it ran at home, beside files that were not sent.
-std::string MissingFileAdvice(const ProcessOutcome& process) {
+std::string MissingFileAdvice(const process::ProcessOutcome& process) {
   for (const char* sign : {"No such file", "ModuleNotFoundError"}) {
     if (absl::StrContains(process.output_tail, sign)) {
       return " (if it lacks a file of yours, send that with `files` or --file)";
@@ -57,15 +57,16 @@ std::string Subject(const std::string& role) {
 
 }  // namespace
 
-CommandLauncher::CommandLauncher(Reaper& reaper, v1::Case job_case, Path folder,
-                                 const Clock& clock)
+CommandLauncher::CommandLauncher(process::Reaper& reaper, v1::Case job_case,
+                                 os::Path folder, const Clock& clock)
     : reaper_(reaper),
       case_(std::move(job_case)),
       folder_(std::move(folder)),
       clock_(clock) {}
 
 std::string CommandLauncher::SearchPath() const {
-  const Params env(Params(case_.params()).Find("env").struct_value());
+  const catalog::Params env(
+      catalog::Params(case_.params()).Find("env").struct_value());
   if (env.Find("PATH").has_string_value()) return env.Text("PATH");
   const char* inherited = env.Has("PATH") ? nullptr : std::getenv("PATH");
   return inherited != nullptr ? inherited : "/usr/local/bin:/usr/bin:/bin";
@@ -73,30 +74,30 @@ std::string CommandLauncher::SearchPath() const {
 
 // A virtual environment that `setup` made comes before the coordinator's.
 std::vector<std::string> CommandLauncher::Words(const std::string& role) const {
-  std::vector<std::string> words = Params(case_.params()).Texts(role);
+  std::vector<std::string> words = catalog::Params(case_.params()).Texts(role);
   for (std::string& word : words) {
     const auto local = case_.local_programs().find(word);
     if (local != case_.local_programs().end() && !local->second.empty() &&
-        !Exists(folder_ / word)) {
+        !os::Exists(folder_ / word)) {
       word = local->second;
     }
   }
   return words;
 }
 
-absl::StatusOr<Path> CommandLauncher::FindProgram(
+absl::StatusOr<os::Path> CommandLauncher::FindProgram(
     const std::string& role) const {
   const std::string name = Words(role).at(0);
   const bool bare = !absl::StrContains(name, '/');
   const std::string path = SearchPath();
   for (const absl::string_view entry : absl::StrSplit(path, ':')) {
-    const Path candidate = folder_ / std::string(entry) / name;
+    const os::Path candidate = folder_ / std::string(entry) / name;
     if (bare && IsProgram(candidate)) return candidate;
   }
   if (IsProgram(folder_ / name)) return folder_ / name;
 
   std::string why = "is not on this device";
-  if (Exists(folder_ / name)) {
+  if (os::Exists(folder_ / name)) {
     why = "is not an executable file";
   } else if (case_.local_programs().contains(name)) {
     why =
@@ -109,7 +110,7 @@ absl::StatusOr<Path> CommandLauncher::FindProgram(
   } else if (bare) {
     why = absl::StrCat("is not in this device's PATH (", path,
                        "); install it, or give its whole path");
-  } else if (Path(name).is_relative()) {
+  } else if (os::Path(name).is_relative()) {
     why =
         "is not in the scratch folder; add it to `files`, or make it in "
         "`setup`";
@@ -118,14 +119,15 @@ absl::StatusOr<Path> CommandLauncher::FindProgram(
       absl::StrCat(Subject(role), " cannot start: \"", name, "\" ", why));
 }
 
-absl::StatusOr<ProcessRequest> CommandLauncher::Request(
+absl::StatusOr<process::ProcessRequest> CommandLauncher::Request(
     const std::string& role) const {
-  const Params params(case_.params());
-  ASSIGN_OR_RETURN(const Path program, FindProgram(role));
-  ProcessRequest request{.invocation = {.command = Words(role),
-                                        .file = program,
-                                        .folder = folder_,
-                                        .environment = {{"PWD", folder_}}}};
+  const catalog::Params params(case_.params());
+  ASSIGN_OR_RETURN(const os::Path program, FindProgram(role));
+  process::ProcessRequest request{
+      .invocation = {.command = Words(role),
+                     .file = program,
+                     .folder = folder_,
+                     .environment = {{"PWD", folder_}}}};
   for (const auto& [name, value] : params.Table("env")) {
     request.invocation.environment[name] =
         value.has_bool_value() ? std::nullopt : std::optional(ParamText(value));
@@ -134,24 +136,27 @@ absl::StatusOr<ProcessRequest> CommandLauncher::Request(
 }
 
 std::optional<v1::CaseFinished> CommandLauncher::RunUntimed(
-    const std::string& role, Seconds time, const Interrupt& interrupt) const {
-  if (!Params(case_.params()).Has(role)) return std::nullopt;
-  absl::StatusOr<ProcessRequest> request = Request(role);
-  if (!request.ok()) return CaseFailure(request.status());
+    const std::string& role, Seconds time,
+    const process::Interrupt& interrupt) const {
+  if (!catalog::Params(case_.params()).Has(role)) return std::nullopt;
+  absl::StatusOr<process::ProcessRequest> request = Request(role);
+  if (!request.ok()) return rounds::CaseFailure(request.status());
   request->timeout = time;
-  const absl::StatusOr<ProcessOutcome> process = Run(*request, interrupt);
-  if (!process.ok()) return CaseFailure(process.status());
+  const absl::StatusOr<process::ProcessOutcome> process =
+      Run(*request, interrupt);
+  if (!process.ok()) return rounds::CaseFailure(process.status());
   return FailureOf(role, *process, time);
 }
 
-std::optional<v1::CaseFinished> FailureOf(const std::string& role,
-                                          const ProcessOutcome& process,
-                                          Seconds timeout) {
-  using End = ProcessOutcome::End;
+std::optional<v1::CaseFinished> FailureOf(
+    const std::string& role, const process::ProcessOutcome& process,
+    Seconds timeout) {
+  using End = process::ProcessOutcome::End;
   const auto end = [&](v1::CaseStatus status, const std::string& what) {
-    return CaseEnd(status, WithOutput(Subject(role) + what, process));
+    return rounds::CaseEnd(status,
+                           rounds::WithOutput(Subject(role) + what, process));
   };
-  const ReaperReport& report = process.report;
+  const process::ReaperReport& report = process.report;
   if (process.end == End::kTimeout) {
     return end(v1::CASE_TIMEOUT,
                absl::StrCat(" did not end within ", FormatWait(timeout),
@@ -163,11 +168,12 @@ std::optional<v1::CaseFinished> FailureOf(const std::string& role,
   }
   if (process.end == End::kTooMuchOutput) {
     return end(v1::CASE_FAILED,
-               absl::StrCat(" wrote more than ", FormatBytes(kMaxChannelBytes),
+               absl::StrCat(" wrote more than ",
+                            FormatBytes(process::kMaxChannelBytes),
                             " to file descriptor 3"));
   }
   if (report.start_error != 0) {
-    return CaseEnd(
+    return rounds::CaseEnd(
         v1::CASE_FAILED,
         absl::StrCat(Subject(role), " cannot start: ",
                      std::generic_category().message(report.start_error),
@@ -175,15 +181,15 @@ std::optional<v1::CaseFinished> FailureOf(const std::string& role,
   }
   if (report.reaper_signal != 0) {
     return end(v1::CASE_FAILED,
-               "'s supervisor " + DescribeExit(report.reaper_signal));
+               "'s supervisor " + os::DescribeExit(report.reaper_signal));
   }
   if (report.wait_status == 0) return std::nullopt;
   const bool killed = WIFSIGNALED(report.wait_status) &&
                       WTERMSIG(report.wait_status) == SIGKILL;
   return end(v1::CASE_FAILED,
-             absl::StrCat(" ", DescribeExit(report.wait_status),
+             absl::StrCat(" ", os::DescribeExit(report.wait_status),
                           killed ? ", as happens when memory runs out"
                                  : MissingFileAdvice(process)));
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::scripts

@@ -12,7 +12,7 @@
 #include "common/base/text.h"
 #include "workloads/command/rules.h"
 
-namespace boardbench {
+namespace boardbench::scripts {
 namespace {
 
 namespace fs = std::filesystem;
@@ -23,7 +23,7 @@ constexpr size_t kMostMissesTold = 5;
 uint64_t ChargeFor(uint64_t size) { return size + kOutputOverheadBytes; }
 
 // Links to folders are not followed.
-void AddFiles(const Path& scratch, const std::string& name,
+void AddFiles(const os::Path& scratch, const std::string& name,
               std::set<std::string>& names) {
   std::error_code error;
   if (!is_directory(fs::symlink_status(scratch / name, error))) {
@@ -38,13 +38,14 @@ void AddFiles(const Path& scratch, const std::string& name,
   }
 }
 
-absl::Status CheckInside(const Path& scratch, const std::string& name) {
+absl::Status CheckInside(const os::Path& scratch, const std::string& name) {
   std::error_code error;
-  const Path real = fs::canonical(scratch / name, error);
+  const os::Path real = fs::canonical(scratch / name, error);
   if (!fs::is_regular_file(real, error))
     return absl::InvalidArgumentError("is not a plain file");
-  if (!IsScratchName(name) ||
-      !IsScratchName(real.lexically_relative(fs::canonical(scratch, error))))
+  if (!command::IsScratchName(name) ||
+      !command::IsScratchName(
+          real.lexically_relative(fs::canonical(scratch, error))))
     return absl::InvalidArgumentError("leads out of the scratch folder");
   if (name.size() > kMaxOutputNameBytes || ValidUtf8(name) != name)
     return absl::InvalidArgumentError(
@@ -54,14 +55,14 @@ absl::Status CheckInside(const Path& scratch, const std::string& name) {
 
 }  // namespace
 
-void OutputSender::Send(const Params& params, const Path& scratch,
+void OutputSender::Send(const catalog::Params& params, const os::Path& scratch,
                         const SecretMask& mask, v1::CaseFinished& end) {
   std::vector<std::string> misses;
   std::set<std::string> names;
   for (const std::string& listed : params.Texts("outputs")) {
-    std::vector<std::string> matches = {PlainName(listed)};
-    if (!Exists(scratch / matches[0]))
-      matches = PathsMatching(scratch, matches[0]);
+    std::vector<std::string> matches = {command::PlainName(listed)};
+    if (!os::Exists(scratch / matches[0]))
+      matches = command::PathsMatching(scratch, matches[0]);
     if (matches.empty()) misses.push_back(listed + " was not written");
     for (const std::string& match : matches) AddFiles(scratch, match, names);
   }
@@ -83,7 +84,8 @@ void OutputSender::Send(const Params& params, const Path& scratch,
   end.set_outputs_missed(ValidUtf8(absl::StrJoin(misses, "; ")));
 }
 
-absl::Status OutputSender::SendFile(const Path& path, const std::string& name,
+absl::Status OutputSender::SendFile(const os::Path& path,
+                                    const std::string& name,
                                     const SecretMask& mask,
                                     v1::CaseFinished& end) {
   const auto past = [](const std::string& cap, const char* scope) {
@@ -98,7 +100,7 @@ absl::Status OutputSender::SendFile(const Path& path, const std::string& name,
     return past(FormatBytes(kMaxOutputBytesPerCase), "a case");
   if (job_bytes_ + ChargeFor(size) > kMaxOutputBytesPerJob)
     return past(FormatBytes(kMaxOutputBytesPerJob), "a device's run");
-  ASSIGN_OR_RETURN(std::string bytes, ReadFile(path, size));
+  ASSIGN_OR_RETURN(std::string bytes, os::ReadFile(path, size));
   const bool masked = mask.ApplyToFile(bytes);
   case_bytes_ += size;
   job_bytes_ += ChargeFor(size);
@@ -119,4 +121,4 @@ absl::Status OutputSender::SendFile(const Path& path, const std::string& name,
                 : absl::OkStatus();
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::scripts

@@ -13,7 +13,7 @@
 #include "proto/event.pb.h"
 #include "workloads/catalog/params.h"
 
-namespace boardbench {
+namespace boardbench::scripts {
 
 class OutputSender {
  public:
@@ -23,14 +23,14 @@ class OutputSender {
   explicit OutputSender(Append append) : append_(std::move(append)) {}
 
   // Tells `end` which files went, and which did not.
-  void Send(const Params& params, const Path& scratch, const SecretMask& mask,
-            v1::CaseFinished& end);
+  void Send(const catalog::Params& params, const os::Path& scratch,
+            const SecretMask& mask, v1::CaseFinished& end);
 
   void EndJob() { job_bytes_ = 0; }
 
  private:
   // An error is a clause about the file.
-  absl::Status SendFile(const Path& path, const std::string& name,
+  absl::Status SendFile(const os::Path& path, const std::string& name,
                         const SecretMask& mask, v1::CaseFinished& end);
 
   Append append_;
@@ -38,6 +38,6 @@ class OutputSender {
   uint64_t job_bytes_ = 0;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::scripts
 
 #endif  // BOARDBENCH_AGENT_SCRIPTS_OUTPUT_SENDER_H_

@@ -4,10 +4,10 @@
 
 #include "common/stats/interval.h"
 
-namespace boardbench {
+namespace boardbench::scripts {
 
-void RunTally::Add(double seconds, const MetricValues& metrics,
-                   const MetricValues& counters) {
+void RunTally::Add(double seconds, const command::MetricValues& metrics,
+                   const command::MetricValues& counters) {
   if (samples_.size() >= most_samples_ && samples_.size() % 2 == 0) {
     for (size_t i = 0; i < samples_.size() / 2; ++i) {
       samples_[i] = (samples_[2 * i] + samples_[2 * i + 1]) / 2;
@@ -28,12 +28,12 @@ v1::RoundReport RunTally::Report() const {
   report.mutable_samples_s()->Add(samples_.begin(), samples_.end());
   report.set_batch(batch_);
   for (const auto& [name, values] : metrics_) {
-    (*report.mutable_metrics())[name] = Median(values);
+    (*report.mutable_metrics())[name] = stats::Median(values);
   }
   for (const auto& [name, values] : counters_) {
-    (*report.mutable_counters())[name] = Median(values);
+    (*report.mutable_counters())[name] = stats::Median(values);
   }
   return report;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::scripts

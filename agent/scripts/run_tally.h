@@ -11,7 +11,7 @@
 #include "proto/runner.pb.h"
 #include "workloads/command/metrics.h"
 
-namespace boardbench {
+namespace boardbench::scripts {
 
 class RunTally {
  public:
@@ -19,8 +19,8 @@ class RunTally {
   // of any length fits in an event.
   explicit RunTally(size_t most_samples) : most_samples_(most_samples) {}
 
-  void Add(double seconds, const MetricValues& metrics,
-           const MetricValues& counters);
+  void Add(double seconds, const command::MetricValues& metrics,
+           const command::MetricValues& counters);
 
   size_t runs() const { return runs_; }
 
@@ -39,6 +39,6 @@ class RunTally {
   Series counters_;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::scripts
 
 #endif  // BOARDBENCH_AGENT_SCRIPTS_RUN_TALLY_H_

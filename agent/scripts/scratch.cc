@@ -17,7 +17,7 @@
 #include "workloads/command/metric_file.h"
 #include "workloads/command/rules.h"
 
-namespace boardbench {
+namespace boardbench::scripts {
 namespace {
 
 namespace fs = std::filesystem;
@@ -27,13 +27,13 @@ namespace fs = std::filesystem;
 constexpr time_t kUnwritten = 400'000'000;
 
 absl::Status CheckName(const std::string& name) {
-  if (IsScratchName(name)) return absl::OkStatus();
+  if (command::IsScratchName(name)) return absl::OkStatus();
   return absl::InvalidArgumentError(absl::StrCat(
       "the name \"", name, "\" is not a path inside the scratch folder"));
 }
 
-absl::Status Copy(const Path& from, const Path& to, bool executable) {
-  RETURN_IF_ERROR(MakeDirectories(to.parent_path()));
+absl::Status Copy(const os::Path& from, const os::Path& to, bool executable) {
+  RETURN_IF_ERROR(os::MakeDirectories(to.parent_path()));
   std::error_code error;
   fs::copy_file(from, to, error);
   if (!error) fs::permissions(to, fs::perms{executable ? 0755U : 0644U}, error);
@@ -43,32 +43,33 @@ absl::Status Copy(const Path& from, const Path& to, bool executable) {
 
 }  // namespace
 
-absl::Status FillScratch(const v1::Case& job_case, const FileCache& files,
-                         const Path& folder) {
-  RemoveTree(folder);
-  RETURN_IF_ERROR(MakeDirectories(folder));
-  const Params params(job_case.params());
+absl::Status FillScratch(const v1::Case& job_case,
+                         const storage::FileCache& files,
+                         const os::Path& folder) {
+  storage::RemoveTree(folder);
+  RETURN_IF_ERROR(os::MakeDirectories(folder));
+  const catalog::Params params(job_case.params());
   for (const std::string& name : params.Texts("folders")) {
     RETURN_IF_ERROR(CheckName(name));
-    RETURN_IF_ERROR(MakeDirectories(folder / name));
+    RETURN_IF_ERROR(os::MakeDirectories(folder / name));
   }
   const std::vector<std::string> listed = params.Texts("executables");
   const std::set<std::string> executables(listed.begin(), listed.end());
   for (const auto& [name, file] : job_case.files()) {
     RETURN_IF_ERROR(CheckName(name));
-    ASSIGN_OR_RETURN(const Path cached, files.Locate(file, name));
-    RETURN_IF_ERROR(ExplainFullDisk(
+    ASSIGN_OR_RETURN(const os::Path cached, files.Locate(file, name));
+    RETURN_IF_ERROR(storage::ExplainFullDisk(
         Copy(cached, folder / name, executables.contains(name))));
   }
   return absl::OkStatus();
 }
 
-void MarkUnwritten(const Path& path) {
+void MarkUnwritten(const os::Path& path) {
   const timespec times[] = {{.tv_nsec = UTIME_OMIT}, {.tv_sec = kUnwritten}};
   utimensat(AT_FDCWD, path.c_str(), times, 0);
 }
 
-absl::StatusOr<std::string> ReadWritten(const Path& folder,
+absl::StatusOr<std::string> ReadWritten(const os::Path& folder,
                                         const std::string& name) {
   struct stat info {};
   if (stat((folder / name).c_str(), &info) != 0 || !S_ISREG(info.st_mode) ||
@@ -77,12 +78,12 @@ absl::StatusOr<std::string> ReadWritten(const Path& folder,
         absl::StrCat("the command did not write ", name,
                      " in its working folder; it must do so in every run"));
   }
-  if (static_cast<size_t>(info.st_size) > kMaxMetricFileBytes) {
-    return absl::OutOfRangeError(absl::StrCat(name, " is past the limit of ",
-                                              FormatBytes(kMaxMetricFileBytes),
-                                              "; write a summary"));
+  if (static_cast<size_t>(info.st_size) > command::kMaxMetricFileBytes) {
+    return absl::OutOfRangeError(absl::StrCat(
+        name, " is past the limit of ",
+        FormatBytes(command::kMaxMetricFileBytes), "; write a summary"));
   }
-  return ReadFile(folder / name, kMaxMetricFileBytes);
+  return os::ReadFile(folder / name, command::kMaxMetricFileBytes);
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::scripts

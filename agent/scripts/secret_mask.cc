@@ -17,7 +17,7 @@
 #include "common/os/files.h"
 #include "workloads/command/secret_finder.h"
 
-namespace boardbench {
+namespace boardbench::scripts {
 namespace {
 
 constexpr size_t kPieceBytes = 8;
@@ -44,7 +44,7 @@ SecretMask::SecretMask(const Secrets& given) {
   for (const auto& [name, value] : given) {
     Add(value);
     // As logs and requests spell it.
-    for (const bool ascii : {false, true}) Add(JsonEscaped(value, ascii));
+    for (const bool ascii : {false, true}) Add(json::JsonEscaped(value, ascii));
     Add(PercentEncoded(value));
     if (value.size() >= kPieceBytes) Add(absl::Base64Escape(value));
   }
@@ -52,9 +52,11 @@ SecretMask::SecretMask(const Secrets& given) {
     const std::string_view line = *entry;
     const size_t equals = line.find('=');
     const std::string_view value = line.substr(equals + 1);
-    if (value.size() < kPieceBytes || (value.starts_with('/') && Exists(value)))
+    if (value.size() < kPieceBytes ||
+        (value.starts_with('/') && os::Exists(value)))
       continue;
-    for (const FoundSecret& found : FindSecrets(line.substr(0, equals), value))
+    for (const command::FoundSecret& found :
+         command::FindSecrets(line.substr(0, equals), value))
       Add(std::string(value.substr(found.begin, found.size)));
   }
 }
@@ -109,4 +111,4 @@ bool SecretMask::ApplyToFile(std::string& bytes) const {
   return changed;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::scripts

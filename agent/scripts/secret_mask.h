@@ -8,7 +8,7 @@
 
 #include "common/base/secrets.h"
 
-namespace boardbench {
+namespace boardbench::scripts {
 
 class SecretMask {
  public:
@@ -30,6 +30,6 @@ class SecretMask {
   std::set<std::string, std::less<>> pieces_;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::scripts
 
 #endif  // BOARDBENCH_AGENT_SCRIPTS_SECRET_MASK_H_

@@ -11,7 +11,7 @@
 #include "proto/agent.grpc.pb.h"
 #include "proto/health.grpc.pb.h"
 
-namespace boardbench {
+namespace boardbench::service {
 
 // The agent serves for as long as it answers.
 class HealthService final : public grpc::health::v1::Health::Service {
@@ -56,6 +56,6 @@ class HealthService final : public grpc::health::v1::Health::Service {
   Admit admit_;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::service
 
 #endif  // BOARDBENCH_AGENT_SERVICE_HEALTH_H_

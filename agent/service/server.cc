@@ -10,7 +10,7 @@
 #include "common/base/status_macros.h"
 #include "common/rpc/address.h"
 
-namespace boardbench {
+namespace boardbench::service {
 namespace {
 
 // Each has a thread. Enough for every queued job to be followed, and more.
@@ -32,7 +32,7 @@ class GrpcServer final : public Server {
             std::shared_ptr<grpc::ServerCredentials> credentials) {
     // Any stranger's connection makes a line, so the log's cap must hold.
     gpr_set_log_function([](gpr_log_func_args* line) {
-      Log(absl::StrCat("gRPC: ", line->message));
+      process::Log(absl::StrCat("gRPC: ", line->message));
     });
     grpc::ServerBuilder builder;
     int port = 0;
@@ -66,9 +66,9 @@ class GrpcServer final : public Server {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Server>> Server::ListenOnTcp(
-    const std::string& address, const Credentials& credentials,
+    const std::string& address, const pki::Credentials& credentials,
     const AgentParts& parts) {
-  ASSIGN_OR_RETURN(const HostPort wanted, ParseHostPort(address));
+  ASSIGN_OR_RETURN(const rpc::HostPort wanted, rpc::ParseHostPort(address));
   grpc::SslServerCredentialsOptions tls(
       GRPC_SSL_REQUEST_AND_REQUIRE_CLIENT_CERTIFICATE_AND_VERIFY);
   tls.pem_root_certs = credentials.authority;
@@ -87,7 +87,7 @@ absl::StatusOr<std::unique_ptr<Server>> Server::ListenOnTcp(
 }
 
 absl::StatusOr<std::unique_ptr<Server>> Server::ListenOnSocket(
-    const Path& socket, const AgentParts& parts) {
+    const os::Path& socket, const AgentParts& parts) {
   auto server = std::make_unique<GrpcServer>(parts);
   server->set_address("unix:" + socket.string());
   if (server->Start(server->address(), grpc::InsecureServerCredentials()) ==
@@ -97,4 +97,4 @@ absl::StatusOr<std::unique_ptr<Server>> Server::ListenOnSocket(
   return server;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::service

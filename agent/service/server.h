@@ -13,17 +13,17 @@
 #include "common/pki/credentials.h"
 #include "common/pki/revocations.h"
 
-namespace boardbench {
+namespace boardbench::service {
 
 // What the calls are answered from.
 struct AgentParts {
-  JobQueue& queue;
-  FileCache& files;
-  BoardFiles board;
+  queue::JobQueue& queue;
+  storage::FileCache& files;
+  board::BoardFiles board;
   // Absent if the agent shares its board.
-  std::optional<Path> board_lock;
+  std::optional<os::Path> board_lock;
   // Null on a private socket, whose callers have no certificates.
-  RevocationList* revocations = nullptr;
+  pki::RevocationList* revocations = nullptr;
 };
 
 // Serves until destroyed. Shut the queue down first, so that followers leave.
@@ -31,12 +31,12 @@ class Server {
  public:
   // Mutual TLS on HOST:PORT.
   static absl::StatusOr<std::unique_ptr<Server>> ListenOnTcp(
-      const std::string& address, const Credentials& credentials,
+      const std::string& address, const pki::Credentials& credentials,
       const AgentParts& parts);
 
   // No TLS: the socket's folder must keep other users out.
   static absl::StatusOr<std::unique_ptr<Server>> ListenOnSocket(
-      const Path& socket, const AgentParts& parts);
+      const os::Path& socket, const AgentParts& parts);
 
   virtual ~Server() = default;
 
@@ -44,6 +44,6 @@ class Server {
   virtual std::string address() const = 0;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::service
 
 #endif  // BOARDBENCH_AGENT_SERVICE_SERVER_H_

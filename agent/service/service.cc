@@ -25,10 +25,11 @@
 #include "common/rpc/version.h"
 #include "workloads/command/rules.h"
 
-namespace boardbench {
+namespace boardbench::service {
 namespace {
 
-absl::Status CheckFilesPresent(const v1::Job& job, const FileCache& files) {
+absl::Status CheckFilesPresent(const v1::Job& job,
+                               const storage::FileCache& files) {
   for (const v1::Case& job_case : job.cases()) {
     for (const auto& [param, file] : job_case.files()) {
       if (files.Has(file)) continue;
@@ -44,8 +45,9 @@ class AgentService final : public v1::Agent::Service {
   explicit AgentService(const AgentParts& parts) : parts_(parts) {}
 
   // An error unless the caller is allowed in.
-  absl::StatusOr<Caller> Identify(const grpc::ServerContext& context) const {
-    if (parts_.revocations == nullptr) return Caller();
+  absl::StatusOr<pki::Caller> Identify(
+      const grpc::ServerContext& context) const {
+    if (parts_.revocations == nullptr) return pki::Caller();
     const std::shared_ptr<const grpc::AuthContext> peer =
         context.auth_context();
     std::vector<std::string_view> names;
@@ -56,7 +58,7 @@ class AgentService final : public v1::Agent::Service {
     // The handshake has already refused a certificate that is not the lab's or
     // not for a client. This holds the role even if a TLS library skips the
     // latter.
-    const std::optional<Caller> caller = CallerNamed(names);
+    const std::optional<pki::Caller> caller = pki::CallerNamed(names);
     if (!caller)
       return absl::PermissionDeniedError(
           "only a coordinator's certificate may call an agent");
@@ -71,24 +73,25 @@ class AgentService final : public v1::Agent::Service {
     // out.
     response->set_revocations_error(
         ValidUtf8(StdView(LearnRevocations(*request).message())));
-    return Handle(*context, [&](const Caller& /*caller*/) {
-      *response->mutable_version() = ThisVersion();
+    return Handle(*context, [&](const pki::Caller& /*caller*/) {
+      *response->mutable_version() = rpc::ThisVersion();
       parts_.queue.feed().Describe(*response);
       const bool working = !response->queue().empty() &&
                            response->queue(0).state() == v1::Progress::RUNNING;
       if (parts_.board_lock && !working)
-        response->set_board_holder(BoardHolder(*parts_.board_lock));
+        response->set_board_holder(jobs::BoardHolder(*parts_.board_lock));
       if (request->omit_facts()) return absl::OkStatus();
       if (!request->want_checkup()) {
-        *response->mutable_facts() = parts_.board.WithoutStalling(&ReadFacts);
+        *response->mutable_facts() =
+            parts_.board.WithoutStalling(&board::ReadFacts);
         return absl::OkStatus();
       }
       // During a job the load is the job's own.
       const bool idle = response->running_owner().empty();
       v1::Checkup& checkup = *response->mutable_checkup();
-      checkup =
-          TakeCheckup(parts_.board, idle ? kCheckupWatch : Seconds::zero(),
-                      MonotonicClock());
+      checkup = board::TakeCheckup(
+          parts_.board, idle ? board::kCheckupWatch : Seconds::zero(),
+          MonotonicClock());
       response->set_allocated_facts(checkup.release_facts());
       return absl::OkStatus();
     });
@@ -97,7 +100,7 @@ class AgentService final : public v1::Agent::Service {
   grpc::Status FindMissingFiles(
       grpc::ServerContext* context, const v1::FindMissingFilesRequest* request,
       v1::FindMissingFilesResponse* response) override {
-    return Handle(*context, [&](const Caller& /*caller*/) {
+    return Handle(*context, [&](const pki::Caller& /*caller*/) {
       std::map<std::string, const v1::FileRef*> files;
       std::map<std::string, uint64_t> sizes;
       for (const v1::FileRef& file : request->files()) {
@@ -121,11 +124,11 @@ class AgentService final : public v1::Agent::Service {
   grpc::Status UploadFile(grpc::ServerContext* context,
                           grpc::ServerReader<v1::FileChunk>* reader,
                           v1::UploadFileResponse* /*response*/) override {
-    grpc::Status uploaded = Handle(*context, [&](const Caller& caller) {
+    grpc::Status uploaded = Handle(*context, [&](const pki::Caller& caller) {
       v1::FileChunk chunk;
       if (!reader->Read(&chunk))
         return absl::InvalidArgumentError("an upload needs at least one chunk");
-      ASSIGN_OR_RETURN(Upload upload,
+      ASSIGN_OR_RETURN(storage::Upload upload,
                        parts_.files.BeginUpload(chunk.file(), chunk.offset()));
       do {
         RETURN_IF_ERROR(CheckNotRevoked(caller));
@@ -142,15 +145,16 @@ class AgentService final : public v1::Agent::Service {
   grpc::Status Submit(grpc::ServerContext* context,
                       const v1::SubmitRequest* request,
                       v1::SubmitResponse* /*response*/) override {
-    return Handle(*context, [&](const Caller& caller) {
+    return Handle(*context, [&](const pki::Caller& caller) {
       const v1::Job& job = request->job();
-      RETURN_IF_ERROR(CheckVersionsFit(request->version(), ThisVersion()));
-      RETURN_IF_ERROR(CheckJob(job));
+      RETURN_IF_ERROR(
+          rpc::CheckVersionsFit(request->version(), rpc::ThisVersion()));
+      RETURN_IF_ERROR(rounds::CheckJob(job));
       const Secrets secrets(request->secrets().begin(),
                             request->secrets().end());
       if (!parts_.queue.feed().HasFinished(job.id())) {
         RETURN_IF_ERROR(CheckFilesPresent(job, parts_.files));
-        RETURN_IF_ERROR(CheckHasSecrets(job, secrets));
+        RETURN_IF_ERROR(command::CheckHasSecrets(job, secrets));
       }
       RETURN_IF_ERROR(parts_.queue.requests().Submit(
           job, Seconds(request->spent_s()), caller));
@@ -166,7 +170,7 @@ class AgentService final : public v1::Agent::Service {
   grpc::Status Follow(grpc::ServerContext* context,
                       const v1::FollowRequest* request,
                       grpc::ServerWriter<v1::FollowResponse>* writer) override {
-    return Handle(*context, [&](const Caller& caller) {
+    return Handle(*context, [&](const pki::Caller& caller) {
       RETURN_IF_ERROR(parts_.queue.requests().GiveSecrets(
           request->job_id(),
           {request->secrets().begin(), request->secrets().end()}));
@@ -195,7 +199,7 @@ class AgentService final : public v1::Agent::Service {
   grpc::Status Acknowledge(grpc::ServerContext* context,
                            const v1::AcknowledgeRequest* request,
                            v1::AcknowledgeResponse* /*response*/) override {
-    return Handle(*context, [&](const Caller& /*caller*/) {
+    return Handle(*context, [&](const pki::Caller& /*caller*/) {
       return parts_.queue.requests().Acknowledge(request->job_id(),
                                                  request->through_sequence());
     });
@@ -204,7 +208,7 @@ class AgentService final : public v1::Agent::Service {
   grpc::Status Cancel(grpc::ServerContext* context,
                       const v1::CancelRequest* request,
                       v1::CancelResponse* response) override {
-    return Handle(*context, [&](const Caller& /*caller*/) {
+    return Handle(*context, [&](const pki::Caller& /*caller*/) {
       ASSIGN_OR_RETURN(*response, parts_.queue.requests().Cancel(*request));
       return absl::OkStatus();
     });
@@ -212,7 +216,7 @@ class AgentService final : public v1::Agent::Service {
 
  private:
   // Streams ask again as they go.
-  absl::Status CheckNotRevoked(const Caller& caller) const {
+  absl::Status CheckNotRevoked(const pki::Caller& caller) const {
     if (parts_.revocations == nullptr || !parts_.revocations->Refuses(caller))
       return absl::OkStatus();
     return absl::PermissionDeniedError(
@@ -224,9 +228,9 @@ class AgentService final : public v1::Agent::Service {
   // Runs `handler` if the caller is allowed in.
   grpc::Status Handle(
       const grpc::ServerContext& context,
-      const std::function<absl::Status(const Caller&)>& handler) const {
-    const absl::StatusOr<Caller> caller = Identify(context);
-    return ToGrpc(caller.ok() ? handler(*caller) : caller.status());
+      const std::function<absl::Status(const pki::Caller&)>& handler) const {
+    const absl::StatusOr<pki::Caller> caller = Identify(context);
+    return rpc::ToGrpc(caller.ok() ? handler(*caller) : caller.status());
   }
 
   absl::Status LearnRevocations(const v1::DescribeRequest& request) const {
@@ -241,7 +245,7 @@ class AgentService final : public v1::Agent::Service {
              parts_.revocations->GenerationOf(revocation.holder()) != before;
     }
     if (news) parts_.queue.requests().CancelRevoked(*parts_.revocations);
-    return ExplainFullDisk(saved);
+    return storage::ExplainFullDisk(saved);
   }
 
   const AgentParts parts_;
@@ -253,9 +257,9 @@ Services MakeServices(const AgentParts& parts) {
   auto agent = std::make_unique<AgentService>(parts);
   auto health = std::make_unique<HealthService>(
       [&service = *agent](const grpc::ServerContext& context) {
-        return ToGrpc(service.Identify(context).status());
+        return rpc::ToGrpc(service.Identify(context).status());
       });
   return {std::move(agent), std::move(health)};
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::service

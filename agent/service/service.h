@@ -8,12 +8,12 @@
 #include "agent/service/server.h"
 #include "proto/agent.grpc.pb.h"
 
-namespace boardbench {
+namespace boardbench::service {
 
 // The agent's own, and the health check, which admits the same callers.
 using Services = std::array<std::unique_ptr<grpc::Service>, 2>;
 Services MakeServices(const AgentParts& parts);
 
-}  // namespace boardbench
+}  // namespace boardbench::service
 
 #endif  // BOARDBENCH_AGENT_SERVICE_SERVICE_H_

@@ -7,9 +7,10 @@
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
 
-namespace boardbench {
+namespace boardbench::storage {
 
-CacheRoom::CacheRoom(Path directory, CacheOptions options, FileChecks& checks)
+CacheRoom::CacheRoom(os::Path directory, CacheOptions options,
+                     FileChecks& checks)
     : directory_(std::move(directory)),
       options_(std::move(options)),
       checks_(checks) {
@@ -129,4 +130,4 @@ bool CacheRoom::Evict(uint64_t bytes, const std::string& wanted) {
   return true;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::storage

@@ -17,7 +17,7 @@
 #include "common/base/mutex.h"
 #include "common/os/files.h"
 
-namespace boardbench {
+namespace boardbench::storage {
 
 inline constexpr uint64_t kDefaultFileCacheBytes = uint64_t{10} << 30;
 
@@ -33,7 +33,7 @@ struct CacheOptions {
 class CacheRoom {
  public:
   // Deletes what is over the cap, which may have been lowered.
-  CacheRoom(Path directory, CacheOptions options, FileChecks& checks);
+  CacheRoom(os::Path directory, CacheOptions options, FileChecks& checks);
 
   // Held to change the folder.
   Mutex writing;
@@ -78,7 +78,7 @@ class CacheRoom {
   bool Evict(uint64_t bytes, const std::string& wanted)
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(writing);
 
-  const Path directory_;
+  const os::Path directory_;
   const CacheOptions options_;
   FileChecks& checks_;
   // Digests, with their files' sizes.
@@ -87,6 +87,6 @@ class CacheRoom {
   std::atomic<bool> tally_is_stale_ = true;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::storage
 
 #endif  // BOARDBENCH_AGENT_STORAGE_CACHE_ROOM_H_

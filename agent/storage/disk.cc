@@ -11,7 +11,7 @@
 
 #include "absl/strings/str_cat.h"
 
-namespace boardbench {
+namespace boardbench::storage {
 namespace {
 
 double ToSeconds(const timespec& time) {
@@ -19,13 +19,13 @@ double ToSeconds(const timespec& time) {
          static_cast<double>(time.tv_nsec) * 1e-9;
 }
 
-void Measure(const Path& path, DiskItem& item) {
+void Measure(const os::Path& path, DiskItem& item) {
   struct stat info {};
   if (lstat(path.c_str(), &info) != 0) return;
   item.bytes += InWholeBlocks(info.st_size);
   item.used_unix_s = std::max(item.used_unix_s, ToSeconds(info.st_mtim));
   if (S_ISDIR(info.st_mode)) {
-    for (const Path& entry : ListFolder(path)) Measure(entry, item);
+    for (const os::Path& entry : os::ListFolder(path)) Measure(entry, item);
   } else {
     item.used_unix_s = std::max(item.used_unix_s, ToSeconds(info.st_atim));
   }
@@ -33,15 +33,15 @@ void Measure(const Path& path, DiskItem& item) {
 
 }  // namespace
 
-uint64_t SizeOf(const Path& path) {
+uint64_t SizeOf(const os::Path& path) {
   std::error_code error;
   const uint64_t size = std::filesystem::file_size(path, error);
   return error ? 0 : size;
 }
 
-std::vector<DiskItem> ListOldestFirst(const Path& directory) {
+std::vector<DiskItem> ListOldestFirst(const os::Path& directory) {
   std::vector<DiskItem> items;
-  for (const Path& path : ListFolder(directory)) {
+  for (const os::Path& path : os::ListFolder(directory)) {
     items.push_back({.path = path});
     Measure(path, items.back());
   }
@@ -52,17 +52,17 @@ std::vector<DiskItem> ListOldestFirst(const Path& directory) {
   return items;
 }
 
-void RemoveTree(const Path& path) {
+void RemoveTree(const os::Path& path) {
   std::error_code error;
   std::filesystem::remove_all(path, error);
   if (!error || !is_directory(std::filesystem::symlink_status(path, error)))
     return;
   chmod(path.c_str(), S_IRWXU);
-  for (const Path& entry : ListFolder(path)) RemoveTree(entry);
+  for (const os::Path& entry : os::ListFolder(path)) RemoveTree(entry);
   rmdir(path.c_str());
 }
 
-void TrimFolder(const Path& directory, uint64_t max_bytes) {
+void TrimFolder(const os::Path& directory, uint64_t max_bytes) {
   const std::vector<DiskItem> items = ListOldestFirst(directory);
   uint64_t total = 0;
   for (const DiskItem& item : items) total += item.bytes;
@@ -73,7 +73,7 @@ void TrimFolder(const Path& directory, uint64_t max_bytes) {
   }
 }
 
-uint64_t SpareBytes(const Path& directory) {
+uint64_t SpareBytes(const os::Path& directory) {
   constexpr uint64_t kLargestMargin = uint64_t{64} << 20;
   struct statvfs disk {};
   // Some network file systems give no size.
@@ -93,4 +93,4 @@ absl::Status ExplainFullDisk(const absl::Status& status) {
                    "); free some room there"));
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::storage

@@ -8,11 +8,11 @@
 #include "absl/status/status.h"
 #include "common/os/files.h"
 
-namespace boardbench {
+namespace boardbench::storage {
 
 // A file, or a folder with all that is in it.
 struct DiskItem {
-  Path path;
+  os::Path path;
   // In whole blocks, so that many small files count too.
   uint64_t bytes = 0;
   // When it, or anything in it, was last read or written.
@@ -25,19 +25,19 @@ constexpr uint64_t InWholeBlocks(uint64_t bytes) {
 }
 
 // 0 if the file is missing.
-uint64_t SizeOf(const Path& path);
+uint64_t SizeOf(const os::Path& path);
 
 // Follows no links.
-std::vector<DiskItem> ListOldestFirst(const Path& directory);
+std::vector<DiskItem> ListOldestFirst(const os::Path& directory);
 
 // Even if a program has made its folders read-only.
-void RemoveTree(const Path& path);
+void RemoveTree(const os::Path& path);
 
 // Deletes the entries used longest ago until the rest fit in `max_bytes`.
-void TrimFolder(const Path& directory, uint64_t max_bytes);
+void TrimFolder(const os::Path& directory, uint64_t max_bytes);
 
 // What may still be written there, less a margin that is kept for journals.
-uint64_t SpareBytes(const Path& directory);
+uint64_t SpareBytes(const os::Path& directory);
 
 // For the error of a write.
 inline bool IsDiskFull(const absl::Status& status) {
@@ -47,6 +47,6 @@ inline bool IsDiskFull(const absl::Status& status) {
 // Adds the remedy to the error of a write, if the disk was full.
 absl::Status ExplainFullDisk(const absl::Status& status);
 
-}  // namespace boardbench
+}  // namespace boardbench::storage
 
 #endif  // BOARDBENCH_AGENT_STORAGE_DISK_H_

@@ -11,7 +11,7 @@
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
 
-namespace boardbench {
+namespace boardbench::storage {
 namespace {
 
 // A large file is not read again for each of several runs in a row.
@@ -21,9 +21,9 @@ constexpr Seconds kTrustLargeFile = std::chrono::minutes(10);
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<FileCache>> FileCache::Open(
-    const Path& directory, CacheOptions options) {
-  RETURN_IF_ERROR(MakeDirectories(directory));
-  AtomicFile::RemoveLeftovers(directory);
+    const os::Path& directory, CacheOptions options) {
+  RETURN_IF_ERROR(os::MakeDirectories(directory));
+  os::AtomicFile::RemoveLeftovers(directory);
   return std::unique_ptr<FileCache>(
       new FileCache(directory, std::move(options)));
 }
@@ -41,14 +41,14 @@ bool FileCache::Offer(const v1::FileRef& file) {
 }
 
 bool FileCache::IsSound(const v1::FileRef& file, Seconds trust_for) const {
-  if (!IsSha256(file.sha256())) return false;
-  const Path path = PathOf(file);
-  return Exists(path) && checks_.IsSound(path, trust_for) &&
+  if (!pki::IsSha256(file.sha256())) return false;
+  const os::Path path = PathOf(file);
+  return os::Exists(path) && checks_.IsSound(path, trust_for) &&
          SizeOf(path) == file.size_bytes();
 }
 
-absl::StatusOr<Path> FileCache::Locate(const v1::FileRef& file,
-                                       const std::string& name) const {
+absl::StatusOr<os::Path> FileCache::Locate(const v1::FileRef& file,
+                                           const std::string& name) const {
   if (Has(file)) return PathOf(file);
   return absl::DataLossError(absl::StrCat(
       "the device's copy of ", name,
@@ -56,14 +56,14 @@ absl::StatusOr<Path> FileCache::Locate(const v1::FileRef& file,
 }
 
 uint64_t FileCache::ReceivedBytes(const v1::FileRef& file) const {
-  return IsSha256(file.sha256())
+  return pki::IsSha256(file.sha256())
              ? std::min(SizeOf(PartOf(PathOf(file))), file.size_bytes())
              : 0;
 }
 
 absl::StatusOr<Upload> FileCache::BeginUpload(const v1::FileRef& file,
                                               uint64_t offset) {
-  if (!IsSha256(file.sha256())) {
+  if (!pki::IsSha256(file.sha256())) {
     return absl::InvalidArgumentError(
         "a file's digest must be 64 lower-case hexadecimal digits");
   }
@@ -79,8 +79,8 @@ absl::StatusOr<Upload> FileCache::BeginUpload(const v1::FileRef& file,
         absl::StrCat("the agent has only ", received, " bytes of the file"));
   }
   RETURN_IF_ERROR(room_.Reserve(file.sha256(), file.size_bytes(), received));
-  absl::StatusOr<Fd> part =
-      OpenFile(PartOf(PathOf(file)), O_RDWR | O_CREAT | O_APPEND);
+  absl::StatusOr<os::Fd> part =
+      os::OpenFile(PartOf(PathOf(file)), O_RDWR | O_CREAT | O_APPEND);
   if (!part.ok()) {
     room_.Release(file.sha256());
     return ExplainFullDisk(part.status());
@@ -89,4 +89,4 @@ absl::StatusOr<Upload> FileCache::BeginUpload(const v1::FileRef& file,
                 *std::move(part), offset);
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::storage

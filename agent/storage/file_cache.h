@@ -15,13 +15,13 @@
 #include "common/os/files.h"
 #include "proto/job.pb.h"
 
-namespace boardbench {
+namespace boardbench::storage {
 
 // Thread-safe.
 class FileCache {
  public:
-  static absl::StatusOr<std::unique_ptr<FileCache>> Open(const Path& directory,
-                                                         CacheOptions options);
+  static absl::StatusOr<std::unique_ptr<FileCache>> Open(
+      const os::Path& directory, CacheOptions options);
 
   // Reads the file only if it has changed since it was last found sound. A
   // damaged one is deleted. False for a malformed reference too.
@@ -32,8 +32,8 @@ class FileCache {
   bool Offer(const v1::FileRef& file);
 
   // For a job that needs the file. The error calls it by `name`.
-  absl::StatusOr<Path> Locate(const v1::FileRef& file,
-                              const std::string& name) const;
+  absl::StatusOr<os::Path> Locate(const v1::FileRef& file,
+                                  const std::string& name) const;
 
   // What a broken upload left.
   uint64_t ReceivedBytes(const v1::FileRef& file) const;
@@ -44,19 +44,19 @@ class FileCache {
   CacheRoom& room() { return room_; }
 
  private:
-  FileCache(const Path& directory, CacheOptions options)
+  FileCache(const os::Path& directory, CacheOptions options)
       : directory_(directory), room_(directory, std::move(options), checks_) {}
 
-  Path PathOf(const v1::FileRef& file) const {
+  os::Path PathOf(const v1::FileRef& file) const {
     return directory_ / file.sha256();
   }
   bool IsSound(const v1::FileRef& file, Seconds trust_for) const;
 
-  const Path directory_;
+  const os::Path directory_;
   mutable FileChecks checks_;
   CacheRoom room_;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::storage
 
 #endif  // BOARDBENCH_AGENT_STORAGE_FILE_CACHE_H_

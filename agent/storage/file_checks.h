@@ -15,19 +15,19 @@
 #include "common/os/files.h"
 #include "common/pki/sha256.h"
 
-namespace boardbench {
+namespace boardbench::storage {
 
 // Thread-safe.
 class FileChecks {
  public:
   // Reads the file unless it was found sound within `trust_for` and has not
   // changed since. A damaged one is deleted.
-  bool IsSound(const Path& file, Seconds trust_for);
+  bool IsSound(const os::Path& file, Seconds trust_for);
   // For one that was hashed as it arrived.
-  void NoteSound(const Path& file);
+  void NoteSound(const os::Path& file);
   // Dates the file as used now, which does not count as a change.
-  void Touch(const Path& file);
-  void Forget(const Path& file);
+  void Touch(const os::Path& file);
+  void Forget(const os::Path& file);
 
  private:
   // Inode, size, and time of the last change, which nobody can set back.
@@ -37,8 +37,8 @@ class FileChecks {
     Instant at;
   };
 
-  static Stamp StampOf(const Path& file);
-  bool WasChecked(const Path& file, Seconds within);
+  static Stamp StampOf(const os::Path& file);
+  bool WasChecked(const os::Path& file, Seconds within);
 
   // Held to read a whole file, so that a repeated call waits for the first.
   Mutex reading_;
@@ -48,9 +48,9 @@ class FileChecks {
 };
 
 // Adds the bytes from `begin` to `end` of a file to `hash`.
-absl::Status HashRange(int fd, uint64_t begin, uint64_t end, const Path& path,
-                       Sha256& hash);
+absl::Status HashRange(int fd, uint64_t begin, uint64_t end,
+                       const os::Path& path, pki::Sha256& hash);
 
-}  // namespace boardbench
+}  // namespace boardbench::storage
 
 #endif  // BOARDBENCH_AGENT_STORAGE_FILE_CHECKS_H_

@@ -19,7 +19,7 @@
 #include "common/os/folder_sync.h"
 #include "common/pki/sha256.h"
 
-namespace boardbench {
+namespace boardbench::storage {
 namespace {
 
 constexpr uint32_t kFormat = 1;
@@ -38,15 +38,15 @@ absl::StatusOr<Message> ReadMessage(const RecordLog& log, size_t index) {
 
 // Of a file that has no other.
 template <typename Message>
-absl::StatusOr<Message> ReadSoleMessage(const Path& path) {
+absl::StatusOr<Message> ReadSoleMessage(const os::Path& path) {
   ASSIGN_OR_RETURN(const RecordLog log, RecordLog::Open(path));
   return ReadMessage<Message>(log, 0);
 }
 
 // Deletes all but the newest files of one kind, and returns those.
-std::deque<Path> KeepNewest(const Path& directory, const char* extension,
-                            size_t count) {
-  std::deque<Path> kept;
+std::deque<os::Path> KeepNewest(const os::Path& directory,
+                                const char* extension, size_t count) {
+  std::deque<os::Path> kept;
   for (const DiskItem& item : ListOldestFirst(directory)) {
     if (item.path.extension() == extension) kept.push_back(item.path);
   }
@@ -54,9 +54,9 @@ std::deque<Path> KeepNewest(const Path& directory, const char* extension,
   return kept;
 }
 
-void RemoveJob(Path journal) {
-  unlink(Path(journal).replace_extension(".notes").c_str());
-  unlink(Path(journal).replace_extension(".end").c_str());
+void RemoveJob(os::Path journal) {
+  unlink(os::Path(journal).replace_extension(".notes").c_str());
+  unlink(os::Path(journal).replace_extension(".end").c_str());
   unlink(journal.replace_extension(kExtension).c_str());
 }
 
@@ -79,7 +79,7 @@ std::string JobDigest(const v1::Job& job) {
     stream.SetSerializationDeterministic(true);
     job.SerializeToCodedStream(&stream);
   }
-  return Sha256Of(bytes);
+  return pki::Sha256Of(bytes);
 }
 
 absl::Status JobJournal::Append(v1::Event event, Mutex& readers) {
@@ -133,20 +133,20 @@ absl::StatusOr<v1::Event> JobJournal::Read(uint64_t sequence) const {
   return ReadMessage<v1::Event>(log_, sequence);
 }
 
-absl::StatusOr<Journal> Journal::Open(const Path& directory) {
+absl::StatusOr<Journal> Journal::Open(const os::Path& directory) {
   for (const char* folder : {"jobs", "done"}) {
-    RETURN_IF_ERROR(MakeDirectories(directory / folder));
-    AtomicFile::RemoveLeftovers(directory / folder);
+    RETURN_IF_ERROR(os::MakeDirectories(directory / folder));
+    os::AtomicFile::RemoveLeftovers(directory / folder);
   }
-  const Path epoch_path = directory / "epoch";
-  AtomicFile::RemoveLeftovers(directory);
-  if (!Exists(epoch_path)) {
-    RETURN_IF_ERROR(WriteFileAtomically(epoch_path, RandomHex(16)));
+  const os::Path epoch_path = directory / "epoch";
+  os::AtomicFile::RemoveLeftovers(directory);
+  if (!os::Exists(epoch_path)) {
+    RETURN_IF_ERROR(os::WriteFileAtomically(epoch_path, RandomHex(16)));
   }
-  ASSIGN_OR_RETURN(const std::string epoch, ReadFile(epoch_path));
+  ASSIGN_OR_RETURN(const std::string epoch, os::ReadFile(epoch_path));
   // Whoever made these folders may have died before syncing them. The deepest
   // case is a private agent's, LAB/local/RUN/journal/epoch.
-  SyncParents(epoch_path, 4);
+  os::SyncParents(epoch_path, 4);
   Journal journal(directory, epoch);
   journal.tombstones_ =
       KeepNewest(directory / "done", kExtension, kMaxTombstones);
@@ -156,17 +156,18 @@ absl::StatusOr<Journal> Journal::Open(const Path& directory) {
 absl::StatusOr<std::vector<JobJournal>> Journal::Recover() {
   std::vector<JobJournal> jobs;
   std::error_code ignored;
-  for (const Path& path : ListFolder(directory_ / "jobs")) {
+  for (const os::Path& path : os::ListFolder(directory_ / "jobs")) {
     if (path.extension() != kExtension) continue;
-    if (Exists(TombstonePath(path.stem()))) {
+    if (os::Exists(TombstonePath(path.stem()))) {
       // The agent stopped in the middle of Bury.
       RemoveJob(path);
       continue;
     }
     absl::StatusOr<JobJournal> job = Load(path);
     if (absl::IsDataLoss(job.status())) {
-      Log(absl::StrCat("setting a job aside: ", job.status().message()));
-      std::filesystem::rename(path, Path(path) += ".damaged", ignored);
+      process::Log(
+          absl::StrCat("setting a job aside: ", job.status().message()));
+      std::filesystem::rename(path, os::Path(path) += ".damaged", ignored);
       RemoveJob(path);
       continue;
     }
@@ -176,14 +177,14 @@ absl::StatusOr<std::vector<JobJournal>> Journal::Recover() {
   }
   KeepNewest(directory_ / "jobs", ".damaged", kMaxDamagedJournals);
   // The agent may have been killed between a rename and its sync.
-  if (!jobs.empty()) SyncFolder(directory_ / "jobs").IgnoreError();
+  if (!jobs.empty()) os::SyncFolder(directory_ / "jobs").IgnoreError();
   std::sort(jobs.begin(), jobs.end(), [](const auto& a, const auto& b) {
     return a.header().arrival() < b.header().arrival();
   });
   return jobs;
 }
 
-absl::StatusOr<JobJournal> Journal::Load(const Path& path) const {
+absl::StatusOr<JobJournal> Journal::Load(const os::Path& path) const {
   ASSIGN_OR_RETURN(RecordLog log, RecordLog::Open(path));
   ASSIGN_OR_RETURN(v1::JournalHeader header,
                    ReadMessage<v1::JournalHeader>(log, 0));
@@ -216,7 +217,7 @@ absl::Status Journal::Bury(const JobJournal& job, bool dropped) {
   tombstone.clear_job();
   tombstone.set_final_sequence(job.last_sequence());
   tombstone.set_dropped(dropped);
-  const Path path = TombstonePath(job.job().id());
+  const os::Path path = TombstonePath(job.job().id());
   const std::string record = tombstone.SerializeAsString();
   absl::Status written = RecordLog::Create(path, record).status();
   if (!written.ok() && !IsDiskFull(written)) return written;
@@ -241,8 +242,8 @@ absl::StatusOr<v1::JournalHeader> Journal::FindTombstone(
   return absl::NotFoundError("the agent has no such job");
 }
 
-Path Journal::TombstonePath(const std::string& id) const {
+os::Path Journal::TombstonePath(const std::string& id) const {
   return directory_ / "done" / (id + kExtension);
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::storage

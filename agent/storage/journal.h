@@ -23,7 +23,7 @@
 #include "proto/event.pb.h"
 #include "proto/journal.pb.h"
 
-namespace boardbench {
+namespace boardbench::storage {
 
 inline constexpr size_t kMaxTombstones = 1000;
 inline constexpr size_t kMaxDamagedJournals = 3;
@@ -64,10 +64,12 @@ class JobJournal {
         header_(std::move(header)),
         log_(std::move(log)) {}
 
-  Path notes_path() const {
-    return Path(log_.path()).replace_extension(".notes");
+  os::Path notes_path() const {
+    return os::Path(log_.path()).replace_extension(".notes");
   }
-  Path end_path() const { return Path(log_.path()).replace_extension(".end"); }
+  os::Path end_path() const {
+    return os::Path(log_.path()).replace_extension(".end");
+  }
   void NoteEvent(const v1::Event& event);
 
   std::string epoch_;
@@ -79,7 +81,7 @@ class JobJournal {
 // Not thread-safe.
 class Journal {
  public:
-  static absl::StatusOr<Journal> Open(const Path& directory);
+  static absl::StatusOr<Journal> Open(const os::Path& directory);
 
   const std::string& epoch() const { return epoch_; }
 
@@ -98,17 +100,17 @@ class Journal {
   absl::StatusOr<v1::JournalHeader> FindTombstone(const std::string& id) const;
 
  private:
-  Journal(Path directory, std::string epoch)
+  Journal(os::Path directory, std::string epoch)
       : directory_(std::move(directory)), epoch_(std::move(epoch)) {}
 
-  absl::StatusOr<JobJournal> Load(const Path& path) const;
-  Path TombstonePath(const std::string& id) const;
+  absl::StatusOr<JobJournal> Load(const os::Path& path) const;
+  os::Path TombstonePath(const std::string& id) const;
 
-  Path directory_;
+  os::Path directory_;
   std::string epoch_;
   uint64_t next_arrival_ = 0;
   // Oldest first.
-  std::deque<Path> tombstones_;
+  std::deque<os::Path> tombstones_;
 };
 
 // Ids name files, so they are letters, digits, '-' and '_'.
@@ -117,6 +119,6 @@ bool IsValidId(const std::string& id);
 // The same for equal jobs.
 std::string JobDigest(const v1::Job& job);
 
-}  // namespace boardbench
+}  // namespace boardbench::storage
 
 #endif  // BOARDBENCH_AGENT_STORAGE_JOURNAL_H_

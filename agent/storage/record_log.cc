@@ -11,7 +11,7 @@
 #include "common/base/limits.h"
 #include "common/base/status_macros.h"
 
-namespace boardbench {
+namespace boardbench::storage {
 namespace {
 
 static_assert(std::endian::native == std::endian::little);
@@ -37,14 +37,14 @@ std::string Framed(std::string_view payload) {
 
 // DataLoss where no whole record starts at `offset`.
 absl::StatusOr<std::string> ReadRecord(int fd, size_t offset,
-                                       const Path& path) {
+                                       const os::Path& path) {
   Frame frame;
   const ssize_t count =
       TEMP_FAILURE_RETRY(pread(fd, &frame, sizeof frame, offset));
-  if (count < 0) return FileError("read", path);
+  if (count < 0) return os::FileError("read", path);
   if (count == sizeof frame && frame.length <= 2 * kMaxMessageBytes) {
     ASSIGN_OR_RETURN(std::string payload,
-                     ReadAt(fd, offset + sizeof frame, frame.length, path));
+                     os::ReadAt(fd, offset + sizeof frame, frame.length, path));
     if (payload.size() == frame.length && Checksum(payload) == frame.checksum) {
       return payload;
     }
@@ -69,17 +69,17 @@ size_t CountFrames(int fd, size_t offset) {
 
 }  // namespace
 
-absl::StatusOr<RecordLog> RecordLog::Create(const Path& path,
+absl::StatusOr<RecordLog> RecordLog::Create(const os::Path& path,
                                             std::string_view first_record) {
   RETURN_IF_ERROR(
-      WriteFileAtomically(path, Framed(first_record), kPrivateFile));
+      os::WriteFileAtomically(path, Framed(first_record), os::kPrivateFile));
   RecordLog log(path);
   log.NoteRecord(first_record);
   return log;
 }
 
-absl::StatusOr<RecordLog> RecordLog::Open(const Path& path) {
-  ASSIGN_OR_RETURN(const Fd fd, OpenFile(path, O_RDONLY));
+absl::StatusOr<RecordLog> RecordLog::Open(const os::Path& path) {
+  ASSIGN_OR_RETURN(const os::Fd fd, os::OpenFile(path, O_RDONLY));
   RecordLog log(path);
   while (true) {
     const absl::StatusOr<std::string> record =
@@ -101,19 +101,19 @@ absl::Status RecordLog::Append(std::string_view record) {
 }
 
 absl::Status RecordLog::Write(std::string_view record) const {
-  ASSIGN_OR_RETURN(const Fd fd, OpenFile(path_, O_WRONLY | O_APPEND));
+  ASSIGN_OR_RETURN(const os::Fd fd, os::OpenFile(path_, O_WRONLY | O_APPEND));
   // Cuts off what a crash or a failed append left after the last record.
   if (lseek(fd.get(), 0, SEEK_END) != static_cast<off_t>(end_) &&
       ftruncate(fd.get(), end_) != 0) {
-    return FileError("write", path_);
+    return os::FileError("write", path_);
   }
-  RETURN_IF_ERROR(WriteAll(fd.get(), Framed(record), path_));
-  if (fdatasync(fd.get()) != 0) return FileError("write", path_);
+  RETURN_IF_ERROR(os::WriteAll(fd.get(), Framed(record), path_));
+  if (fdatasync(fd.get()) != 0) return os::FileError("write", path_);
   return absl::OkStatus();
 }
 
 absl::StatusOr<std::string> RecordLog::Read(size_t index) const {
-  ASSIGN_OR_RETURN(const Fd fd, OpenFile(path_, O_RDONLY));
+  ASSIGN_OR_RETURN(const os::Fd fd, os::OpenFile(path_, O_RDONLY));
   return ReadRecord(fd.get(), offsets_[index], path_);
 }
 
@@ -122,4 +122,4 @@ void RecordLog::NoteRecord(std::string_view record) {
   end_ += sizeof(Frame) + record.size();
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::storage

@@ -14,7 +14,7 @@
 #include "absl/status/statusor.h"
 #include "common/os/files.h"
 
-namespace boardbench {
+namespace boardbench::storage {
 
 // Not thread-safe, but const methods may run side by side. It holds no
 // descriptor between calls.
@@ -22,12 +22,12 @@ class RecordLog {
  public:
   // The file appears with its first record or not at all, and replaces any
   // other.
-  static absl::StatusOr<RecordLog> Create(const Path& path,
+  static absl::StatusOr<RecordLog> Create(const os::Path& path,
                                           std::string_view first_record);
 
   // Keeps the records before the first torn or damaged one, and syncs them:
   // their writer may have been killed before it could.
-  static absl::StatusOr<RecordLog> Open(const Path& path);
+  static absl::StatusOr<RecordLog> Open(const os::Path& path);
 
   // The record is on disk when this returns. A failure adds nothing.
   absl::Status Append(std::string_view record);
@@ -42,17 +42,17 @@ class RecordLog {
   size_t bytes() const { return end_; }
   // How many records Open seemed to find past those that it kept.
   size_t lost() const { return lost_; }
-  const Path& path() const { return path_; }
+  const os::Path& path() const { return path_; }
 
  private:
-  explicit RecordLog(Path path) : path_(std::move(path)) {}
+  explicit RecordLog(os::Path path) : path_(std::move(path)) {}
 
-  Path path_;
+  os::Path path_;
   std::vector<size_t> offsets_;
   size_t end_ = 0;
   size_t lost_ = 0;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::storage
 
 #endif  // BOARDBENCH_AGENT_STORAGE_RECORD_LOG_H_

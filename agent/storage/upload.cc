@@ -9,7 +9,7 @@
 #include "common/base/status_macros.h"
 #include "common/os/folder_sync.h"
 
-namespace boardbench {
+namespace boardbench::storage {
 
 Upload::~Upload() {
   if (!part_.valid()) return;
@@ -26,7 +26,7 @@ absl::Status Upload::Append(std::string_view chunk) {
     if (written < received_)
       return Discard("part of the file was deleted as it arrived");
     if (written < end) {
-      RETURN_IF_ERROR(ExplainFullDisk(WriteAll(
+      RETURN_IF_ERROR(ExplainFullDisk(os::WriteAll(
           part_.get(), chunk.substr(written - received_), PartOf(path_))));
     }
     received_ = end;
@@ -44,7 +44,7 @@ absl::Status Upload::Finish() {
     return absl::AbortedError("the upload ended before the file did");
   RETURN_IF_ERROR(HashReceived());
   if (fsync(part_.get()) != 0)
-    return ExplainFullDisk(FileError("write", path_));
+    return ExplainFullDisk(os::FileError("write", path_));
   {
     const MutexLock lock(room_.writing);
     if (hash_.Finish() != path_.filename().string() ||
@@ -53,16 +53,16 @@ absl::Status Upload::Finish() {
           "the file that arrived does not have the announced size and SHA-256");
     }
     if (!OwnsPart()) {
-      return Exists(path_)
+      return os::Exists(path_)
                  ? absl::OkStatus()
                  : absl::AbortedError("another upload of the file went wrong");
     }
     if (rename(PartOf(path_).c_str(), path_.c_str()) != 0) {
-      return ExplainFullDisk(FileError("write", path_));
+      return ExplainFullDisk(os::FileError("write", path_));
     }
     checks_.NoteSound(path_);
   }
-  return SyncFolder(path_.parent_path());
+  return os::SyncFolder(path_.parent_path());
 }
 
 bool Upload::OwnsPart() const {
@@ -78,4 +78,4 @@ absl::Status Upload::Discard(const char* fault) const {
   return absl::DataLossError(fault);
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::storage

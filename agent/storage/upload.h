@@ -12,18 +12,18 @@
 #include "common/os/files.h"
 #include "common/pki/sha256.h"
 
-namespace boardbench {
+namespace boardbench::storage {
 
 // What has come of the file that will be at `path`.
-inline Path PartOf(Path path) { return path += ".part"; }
+inline os::Path PartOf(os::Path path) { return path += ".part"; }
 
 // One file on its way in. Dropped before Finish, it leaves what it brought for
 // the next. Uploads of one file may run side by side: the foremost writes.
 class Upload {
  public:
   // Takes over the file's reservation in `room`.
-  Upload(CacheRoom& room, FileChecks& checks, Path path, uint64_t size, Fd part,
-         uint64_t offset)
+  Upload(CacheRoom& room, FileChecks& checks, os::Path path, uint64_t size,
+         os::Fd part, uint64_t offset)
       : room_(room),
         checks_(checks),
         path_(std::move(path)),
@@ -45,15 +45,15 @@ class Upload {
 
   CacheRoom& room_;
   FileChecks& checks_;
-  Path path_;
+  os::Path path_;
   uint64_t size_;
   // Invalid once the upload has been moved from.
-  Fd part_;
-  Sha256 hash_;
+  os::Fd part_;
+  pki::Sha256 hash_;
   uint64_t received_;
   uint64_t hashed_ = 0;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::storage
 
 #endif  // BOARDBENCH_AGENT_STORAGE_UPLOAD_H_

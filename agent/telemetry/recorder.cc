@@ -8,7 +8,7 @@
 #include "agent/process/reaper.h"
 #include "common/base/power_trace.h"
 
-namespace boardbench {
+namespace boardbench::telemetry {
 namespace {
 
 // So that a long round's event stays small.
@@ -38,8 +38,8 @@ v1::Mark MakeMark(v1::Mark::Kind kind, const std::string& detail) {
   return mark;
 }
 
-std::vector<v1::Mark> DisturbanceMarks(const Snapshot& first,
-                                       const Snapshot& last, Seconds own,
+std::vector<v1::Mark> DisturbanceMarks(const board::Snapshot& first,
+                                       const board::Snapshot& last, Seconds own,
                                        double swapped_pages) {
   std::vector<v1::Mark> marks;
   // A few pages are other programs waking up.
@@ -86,8 +86,8 @@ void AddGpuUse(v1::Round& round) {
   (*round.mutable_details())["gpu_use"] = sum > 0 ? "busy" : "idle";
 }
 
-Recorder::Recorder(const Sensors& sensors, GpuMonitor* gpu, Ticker& ticker,
-                   std::chrono::milliseconds interval,
+Recorder::Recorder(const board::Sensors& sensors, board::GpuMonitor* gpu,
+                   Ticker& ticker, std::chrono::milliseconds interval,
                    const std::optional<Boundary>& start)
     : sensors_(sensors),
       gpu_(gpu),
@@ -95,21 +95,22 @@ Recorder::Recorder(const Sensors& sensors, GpuMonitor* gpu, Ticker& ticker,
       start_(start ? *start : ReadBoundary()),
       last_(start_.snapshot) {
   Add(start_.snapshot);
-  ticker_.Start(interval, [this] { Add(Read(Sensors::Moment::kAny)); });
+  ticker_.Start(interval, [this] { Add(Read(board::Sensors::Moment::kAny)); });
 }
 
-Snapshot Recorder::Read(Sensors::Moment moment) {
-  Snapshot snapshot = sensors_.Read(moment);
+board::Snapshot Recorder::Read(board::Sensors::Moment moment) {
+  board::Snapshot snapshot = sensors_.Read(moment);
   if (gpu_ != nullptr) gpu_->AddTo(snapshot);
   return snapshot;
 }
 
 Boundary Recorder::ReadBoundary() {
-  return {Read(Sensors::Moment::kBetweenRounds),
-          Reaper::CpuTimeOfAll() + Seconds(LifetimeCpuSeconds())};
+  return {
+      Read(board::Sensors::Moment::kBetweenRounds),
+      process::Reaper::CpuTimeOfAll() + Seconds(process::LifetimeCpuSeconds())};
 }
 
-void Recorder::Add(const Snapshot& now) {
+void Recorder::Add(const board::Snapshot& now) {
   v1::Reading& reading = *telemetry_.add_readings();
   reading = sensors_.Interpret(last_, now);
   if (gpu_ != nullptr) reading.clear_power_w();
@@ -121,7 +122,7 @@ void Recorder::Add(const Snapshot& now) {
   if (reading.throttled() && !telemetry_.has_throttled_at_s()) {
     telemetry_.set_throttled_at_s(reading.at_s());
   }
-  throttle_causes_.merge(ThrottleCauses(last_, now));
+  throttle_causes_.merge(board::ThrottleCauses(last_, now));
   last_ = now;
 }
 
@@ -134,7 +135,7 @@ v1::Telemetry Recorder::Finish() {
     *telemetry_.add_marks() =
         MakeMark(v1::Mark::THROTTLED, absl::StrJoin(throttle_causes_, ", "));
   }
-  const Snapshot& first = start_.snapshot;
+  const board::Snapshot& first = start_.snapshot;
   const double swapped = first.swapped_pages ? last_.swapped_pages.value_or(0) -
                                                    *first.swapped_pages
                                              : 0;
@@ -159,4 +160,4 @@ v1::Telemetry Recorder::Finish() {
   return std::move(telemetry_);
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::telemetry

@@ -11,11 +11,11 @@
 #include "agent/telemetry/ticker.h"
 #include "proto/device.pb.h"
 
-namespace boardbench {
+namespace boardbench::telemetry {
 
 // The board at the start or the end of a round.
 struct Boundary {
-  Snapshot snapshot;
+  board::Snapshot snapshot;
   // Of the agent and its children so far.
   Seconds own_cpu_time{};
 };
@@ -25,8 +25,8 @@ class Recorder {
   // With a `gpu`, which may be null, the power is that GPU's. All must outlive
   // the recorder. The end of the round before, if that was a moment ago, serves
   // as `start` and saves a reading.
-  Recorder(const Sensors& sensors, GpuMonitor* gpu, Ticker& ticker,
-           std::chrono::milliseconds interval,
+  Recorder(const board::Sensors& sensors, board::GpuMonitor* gpu,
+           Ticker& ticker, std::chrono::milliseconds interval,
            const std::optional<Boundary>& start = std::nullopt);
 
   // Must be called, once.
@@ -36,24 +36,24 @@ class Recorder {
   const Boundary& end() const { return end_; }
 
  private:
-  Snapshot Read(Sensors::Moment moment);
+  board::Snapshot Read(board::Sensors::Moment moment);
   Boundary ReadBoundary();
-  void Add(const Snapshot& now);
+  void Add(const board::Snapshot& now);
 
-  const Sensors& sensors_;
-  GpuMonitor* gpu_;
+  const board::Sensors& sensors_;
+  board::GpuMonitor* gpu_;
   Ticker& ticker_;
   Boundary start_;
   Boundary end_;
-  Snapshot last_;
+  board::Snapshot last_;
   std::set<std::string> throttle_causes_;
   v1::Telemetry telemetry_;
 };
 
 // The marks for CPU time and memory that a round did not have to itself. `own`
 // is the CPU time of the agent and its children between the snapshots.
-std::vector<v1::Mark> DisturbanceMarks(const Snapshot& first,
-                                       const Snapshot& last, Seconds own,
+std::vector<v1::Mark> DisturbanceMarks(const board::Snapshot& first,
+                                       const board::Snapshot& last, Seconds own,
                                        double swapped_pages);
 
 v1::Mark MakeMark(v1::Mark::Kind kind, const std::string& detail);
@@ -63,6 +63,6 @@ v1::Mark MakeMark(v1::Mark::Kind kind, const std::string& detail);
 // nothing if the load was never read while the command ran.
 void AddGpuUse(v1::Round& round);
 
-}  // namespace boardbench
+}  // namespace boardbench::telemetry
 
 #endif  // BOARDBENCH_AGENT_TELEMETRY_RECORDER_H_

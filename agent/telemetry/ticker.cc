@@ -8,7 +8,7 @@
 #include <iterator>
 #include <utility>
 
-namespace boardbench {
+namespace boardbench::telemetry {
 
 Ticker::Ticker()
     : timer_(timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC | TFD_NONBLOCK)),
@@ -54,4 +54,4 @@ void Ticker::Serve() {
   }
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::telemetry

@@ -11,7 +11,7 @@
 #include "common/base/mutex.h"
 #include "common/os/files.h"
 
-namespace boardbench {
+namespace boardbench::telemetry {
 
 class Ticker {
  public:
@@ -28,14 +28,14 @@ class Ticker {
   void Arm(std::chrono::milliseconds delay) const;
   void Serve();
 
-  const Fd timer_;
-  Interrupt ending_;
+  const os::Fd timer_;
+  process::Interrupt ending_;
   Mutex mutex_;
   std::chrono::milliseconds interval_ ABSL_GUARDED_BY(mutex_){};
   std::function<void()> tick_ ABSL_GUARDED_BY(mutex_);
   std::thread thread_;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::telemetry
 
 #endif  // BOARDBENCH_AGENT_TELEMETRY_TICKER_H_

@@ -15,7 +15,7 @@
 #include "common/base/power_trace.h"
 #include "workloads/catalog/params.h"
 
-namespace boardbench {
+namespace boardbench::telemetry {
 namespace {
 
 using std::chrono::milliseconds;
@@ -31,7 +31,7 @@ constexpr milliseconds kSettlingTime{1200};
 constexpr milliseconds kIdleTime{1500};
 
 v1::Conditions ConditionsOf(const v1::Case& job_case) {
-  const Params params(job_case.params());
+  const catalog::Params params(job_case.params());
   v1::Conditions conditions;
   if (params.Has("power_mode")) {
     conditions.set_power_mode(
@@ -79,8 +79,9 @@ std::string DescribeChanges(const BoardSettings& old,
   return absl::StrJoin(changes, ", ");
 }
 
-BoardSettings ReadSettings(const BoardFiles& files) {
-  return {ReadChangingFacts(files), PinningOf(files, FindClockDomains(files))};
+BoardSettings ReadSettings(const board::BoardFiles& files) {
+  return {board::ReadChangingFacts(files),
+          board::PinningOf(files, board::FindClockDomains(files))};
 }
 
 milliseconds ReadingInterval(const v1::Case& job_case) {
@@ -91,9 +92,9 @@ milliseconds ReadingInterval(const v1::Case& job_case) {
 
 // The GPU that a case may use. A command's is the first that it can see.
 std::optional<int> GpuIndexOf(const v1::Case& job_case) {
-  if (const Params params(job_case.params()); params.Has("gpu"))
+  if (const catalog::Params params(job_case.params()); params.Has("gpu"))
     return static_cast<int>(params.Integer("gpu"));
-  const ParamValue* visible = GpuVariableOf(job_case);
+  const catalog::ParamValue* visible = GpuVariableOf(job_case);
   if (visible == nullptr) return std::nullopt;
   const std::string list = ParamText(*visible);
   int index = 0;
@@ -104,10 +105,11 @@ std::optional<int> GpuIndexOf(const v1::Case& job_case) {
 
 }  // namespace
 
-RoundResult WatchedRounds::Run(const v1::Case& job_case, const Path& cache_dir,
-                               const Interrupt& interrupt) {
+rounds::RoundResult WatchedRounds::Run(const v1::Case& job_case,
+                                       const os::Path& cache_dir,
+                                       const process::Interrupt& interrupt) {
   if (const absl::Status set = Establish(ConditionsOf(job_case)); !set.ok()) {
-    return CaseEnd(
+    return rounds::CaseEnd(
         absl::IsUnimplemented(set) ? v1::CASE_UNSUPPORTED : v1::CASE_FAILED,
         std::string(set.message()));
   }
@@ -117,12 +119,12 @@ RoundResult WatchedRounds::Run(const v1::Case& job_case, const Path& cache_dir,
     RetryPowerSensor();
   }
   const bool cools = job_case.settings().has_cool_to_c();
-  GpuMonitor* gpu = record_ || cools ? GpuOf(job_case) : nullptr;
+  board::GpuMonitor* gpu = record_ || cools ? GpuOf(job_case) : nullptr;
   if (gpu != nullptr) gpu->CatchUp();
   const std::optional<v1::Mark> still_hot = CoolDown(job_case, gpu, interrupt);
 
   std::string conditions;
-  RoundResult result;
+  rounds::RoundResult result;
   if (record_) {
     result = Record(job_case, cache_dir, gpu, interrupt, conditions);
   } else {
@@ -141,10 +143,10 @@ RoundResult WatchedRounds::Run(const v1::Case& job_case, const Path& cache_dir,
       !changes.empty()) {
     if (job_->conditions.ByteSizeLong() > 0) {
       job_->in_doubt = true;
-      v1::CaseFinished end =
-          CaseEnd(v1::CASE_FAILED,
-                  "the board left the conditions that the case asks for (" +
-                      changes + "); find out what changed them, and run again");
+      v1::CaseFinished end = rounds::CaseEnd(
+          v1::CASE_FAILED,
+          "the board left the conditions that the case asks for (" + changes +
+              "); find out what changed them, and run again");
       end.set_case_id(job_case.id());
       rounds_.EndCase(end);
       return end;
@@ -159,10 +161,11 @@ RoundResult WatchedRounds::Run(const v1::Case& job_case, const Path& cache_dir,
   return result;
 }
 
-RoundResult WatchedRounds::Record(const v1::Case& job_case,
-                                  const Path& cache_dir, GpuMonitor* gpu,
-                                  const Interrupt& interrupt,
-                                  std::string& conditions) {
+rounds::RoundResult WatchedRounds::Record(const v1::Case& job_case,
+                                          const os::Path& cache_dir,
+                                          board::GpuMonitor* gpu,
+                                          const process::Interrupt& interrupt,
+                                          std::string& conditions) {
   const Idle* idle =
       job_case.settings().energy() ? &MeasureIdle(gpu, interrupt) : nullptr;
   std::optional<Boundary>& last_end = job_->last_end;
@@ -171,7 +174,7 @@ RoundResult WatchedRounds::Record(const v1::Case& job_case,
     last_end.reset();
   Recorder recorder(*job_->sensors, gpu, TickerOfJob(),
                     ReadingInterval(job_case), last_end);
-  RoundResult result = rounds_.Run(job_case, cache_dir, interrupt);
+  rounds::RoundResult result = rounds_.Run(job_case, cache_dir, interrupt);
   v1::Telemetry telemetry = recorder.Finish();
   if (gpu == nullptr) last_end = recorder.end();
   conditions = recorder.end().snapshot.conditions;
@@ -238,24 +241,24 @@ Ticker& WatchedRounds::TickerOfJob() {
   return job_->ticker ? *job_->ticker : job_->ticker.emplace();
 }
 
-GpuMonitor* WatchedRounds::GpuOf(const v1::Case& job_case) {
+board::GpuMonitor* WatchedRounds::GpuOf(const v1::Case& job_case) {
   const std::optional<int> index = GpuIndexOf(job_case);
   if (!index) return nullptr;
   const auto [entry, is_new] = job_->gpus.try_emplace(*index);
-  if (is_new) entry->second = GpuMonitor::Start(files_, *index);
+  if (is_new) entry->second = board::GpuMonitor::Start(files_, *index);
   return entry->second.get();
 }
 
-std::optional<v1::Mark> WatchedRounds::CoolDown(const v1::Case& job_case,
-                                                GpuMonitor* gpu,
-                                                const Interrupt& interrupt) {
+std::optional<v1::Mark> WatchedRounds::CoolDown(
+    const v1::Case& job_case, board::GpuMonitor* gpu,
+    const process::Interrupt& interrupt) {
   if (!job_case.settings().has_cool_to_c()) return std::nullopt;
   const double target = job_case.settings().cool_to_c();
   Seconds& waited = job_->time_cooling[job_case.id()];
   const Seconds patience =
       std::min(waited + kMaxCoolingPerRound, kMaxCoolingPerCase);
   while (!interrupt.raised()) {
-    Snapshot snapshot = job_->sensors->Read();
+    board::Snapshot snapshot = job_->sensors->Read();
     if (gpu != nullptr) gpu->AddTo(snapshot);
     const std::optional<double> temperature = snapshot.thermal.max_temp_c;
     if (!temperature)
@@ -273,7 +276,7 @@ std::optional<v1::Mark> WatchedRounds::CoolDown(const v1::Case& job_case,
 
 // Also where the board has no sensor, since the coordinator may have a meter.
 const WatchedRounds::Idle& WatchedRounds::MeasureIdle(
-    GpuMonitor* gpu, const Interrupt& interrupt) {
+    board::GpuMonitor* gpu, const process::Interrupt& interrupt) {
   const auto [entry, is_new] =
       job_->idle.try_emplace({job_->conditions.SerializeAsString(), gpu});
   Idle& idle = entry->second;
@@ -288,4 +291,4 @@ const WatchedRounds::Idle& WatchedRounds::MeasureIdle(
   return idle;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::telemetry

@@ -14,7 +14,7 @@
 #include "agent/rounds/round_runner.h"
 #include "agent/telemetry/recorder.h"
 
-namespace boardbench {
+namespace boardbench::telemetry {
 
 // What of a board may be changed while it runs.
 struct BoardSettings {
@@ -23,20 +23,20 @@ struct BoardSettings {
   std::map<std::string, bool> pinning;
 };
 
-class WatchedRounds final : public RoundRunner {
+class WatchedRounds final : public rounds::RoundRunner {
  public:
   // Without `record`, nothing is read during a round. Conditions are still set
   // and checked, and the board is left to cool.
-  WatchedRounds(RoundRunner& rounds, BoardFiles files, PowerClient& power,
-                const Clock& clock, bool record)
+  WatchedRounds(RoundRunner& rounds, board::BoardFiles files,
+                power::PowerClient& power, const Clock& clock, bool record)
       : rounds_(rounds),
         files_(std::move(files)),
         power_(power),
         clock_(clock),
         record_(record) {}
 
-  RoundResult Run(const v1::Case& job_case, const Path& cache_dir,
-                  const Interrupt& interrupt) override;
+  rounds::RoundResult Run(const v1::Case& job_case, const os::Path& cache_dir,
+                          const process::Interrupt& interrupt) override;
 
   void EndCase(v1::CaseFinished& end) override { rounds_.EndCase(end); }
 
@@ -57,7 +57,7 @@ class WatchedRounds final : public RoundRunner {
     bool ever_applied = false;
     // As last read; absent when they must be read afresh.
     std::optional<BoardSettings> settings;
-    std::optional<Sensors> sensors;
+    std::optional<board::Sensors> sensors;
     // An idle agent has none.
     std::optional<Ticker> ticker;
     unsigned rounds_without_power = 0;
@@ -66,36 +66,39 @@ class WatchedRounds final : public RoundRunner {
     // As in Snapshot, when the settings were last compared.
     std::optional<std::string> conditions_seen;
     // Null where there is none to monitor.
-    std::map<int, std::unique_ptr<GpuMonitor>> gpus;
+    std::map<int, std::unique_ptr<board::GpuMonitor>> gpus;
     // By conditions and GPU.
-    std::map<std::pair<std::string, const GpuMonitor*>, Idle> idle;
+    std::map<std::pair<std::string, const board::GpuMonitor*>, Idle> idle;
     // By case.
     std::map<std::string, Seconds> time_cooling;
   };
 
   absl::Status Establish(const v1::Conditions& wanted);
   // Runs the round with its telemetry, and sets `conditions` as in Snapshot.
-  RoundResult Record(const v1::Case& job_case, const Path& cache_dir,
-                     GpuMonitor* gpu, const Interrupt& interrupt,
-                     std::string& conditions);
+  rounds::RoundResult Record(const v1::Case& job_case,
+                             const os::Path& cache_dir, board::GpuMonitor* gpu,
+                             const process::Interrupt& interrupt,
+                             std::string& conditions);
   // Returns how the settings differ from those last read.
   std::string RefreshSettings();
   void RetryPowerSensor();
   void FindSensors();
   Ticker& TickerOfJob();
-  GpuMonitor* GpuOf(const v1::Case& job_case);
-  std::optional<v1::Mark> CoolDown(const v1::Case& job_case, GpuMonitor* gpu,
-                                   const Interrupt& interrupt);
-  const Idle& MeasureIdle(GpuMonitor* gpu, const Interrupt& interrupt);
+  board::GpuMonitor* GpuOf(const v1::Case& job_case);
+  std::optional<v1::Mark> CoolDown(const v1::Case& job_case,
+                                   board::GpuMonitor* gpu,
+                                   const process::Interrupt& interrupt);
+  const Idle& MeasureIdle(board::GpuMonitor* gpu,
+                          const process::Interrupt& interrupt);
 
   RoundRunner& rounds_;
-  BoardFiles files_;
-  PowerClient& power_;
+  board::BoardFiles files_;
+  power::PowerClient& power_;
   const Clock& clock_;
   bool record_;
   std::unique_ptr<JobState> job_ = std::make_unique<JobState>();
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::telemetry
 
 #endif  // BOARDBENCH_AGENT_TELEMETRY_WATCHED_ROUNDS_H_

@@ -2,7 +2,7 @@
 
 #include <google/protobuf/util/json_util.h>
 
-namespace boardbench {
+namespace boardbench::json {
 
 absl::StatusOr<std::string> ToJsonLine(
     const google::protobuf::Message& message) {
@@ -27,4 +27,4 @@ absl::Status ParseJsonLine(std::string_view line,
   return absl::OkStatus();
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::json

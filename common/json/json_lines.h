@@ -12,7 +12,7 @@ namespace google::protobuf {
 class Message;
 }
 
-namespace boardbench {
+namespace boardbench::json {
 
 // The descriptor on which a runner finds the agent.
 inline constexpr int kRunnerChannelFd = 3;
@@ -25,6 +25,6 @@ absl::StatusOr<std::string> ToJsonLine(
 absl::Status ParseJsonLine(std::string_view line,
                            google::protobuf::Message& message);
 
-}  // namespace boardbench
+}  // namespace boardbench::json
 
 #endif  // BOARDBENCH_COMMON_JSON_JSON_LINES_H_

@@ -20,13 +20,13 @@
 #include <rapidjson/error/en.h>
 #include <rapidjson/prettywriter.h>
 
-namespace boardbench {
+namespace boardbench::json {
 
 // The library's own reading of numbers is inexact, and some exponents crash it.
 inline constexpr unsigned kJsonParseFlags =
     rapidjson::kParseNumbersAsStringsFlag |
     rapidjson::kParseValidateEncodingFlag;
 
-}  // namespace boardbench
+}  // namespace boardbench::json
 
 #endif  // BOARDBENCH_COMMON_JSON_LIBRARY_H_

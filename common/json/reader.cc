@@ -8,7 +8,7 @@
 #include "absl/strings/numbers.h"
 #include "common/base/text.h"
 
-namespace boardbench {
+namespace boardbench::json {
 namespace {
 
 // Passes what the library reads on to its tree.
@@ -135,4 +135,4 @@ std::string StringOf(const Json& text) {
   return {text.GetString(), text.GetStringLength()};
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::json

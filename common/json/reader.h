@@ -9,7 +9,7 @@
 #include "absl/status/statusor.h"
 #include "common/json/library.h"
 
-namespace boardbench {
+namespace boardbench::json {
 
 // It owns what is under it, and can only be moved. Its text is valid UTF-8, and
 // its numbers are finite and exact.
@@ -32,6 +32,6 @@ std::span<const Json::Member> Members(const Json& object);
 std::span<const Json> Items(const Json& list);
 std::string StringOf(const Json& text);
 
-}  // namespace boardbench
+}  // namespace boardbench::json
 
 #endif  // BOARDBENCH_COMMON_JSON_READER_H_

@@ -12,7 +12,7 @@
 #include "common/base/text.h"
 #include "common/json/library.h"
 
-namespace boardbench {
+namespace boardbench::json {
 namespace {
 
 using google::protobuf::FieldDescriptor;
@@ -293,4 +293,4 @@ std::string JsonEscaped(std::string_view text, bool ascii) {
   return escaped;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::json

@@ -19,7 +19,7 @@
 
 #include "absl/container/inlined_vector.h"
 
-namespace boardbench {
+namespace boardbench::json {
 
 enum class JsonLayout {
   kOneLine,
@@ -196,6 +196,6 @@ void JsonWriter::Add(const Value& value) {
   }
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::json
 
 #endif  // BOARDBENCH_COMMON_JSON_WRITER_H_

@@ -12,7 +12,7 @@
 #include <tuple>
 #include <utility>
 
-namespace boardbench {
+namespace boardbench::os {
 namespace {
 
 constexpr int kFlags = O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK;
@@ -148,4 +148,4 @@ std::vector<v1::QueuedJob> BoardTicket::Ahead() const {
   return ahead;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::os

@@ -14,7 +14,7 @@
 #include "common/os/files.h"
 #include "proto/agent.pb.h"
 
-namespace boardbench {
+namespace boardbench::os {
 
 // $BOARDBENCH_BOARD_LOCK, else a file that every user on the host can reach.
 Path BoardLockPath();
@@ -44,6 +44,6 @@ class BoardTicket {
   off_t offset_ = -1;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::os
 
 #endif  // BOARDBENCH_COMMON_OS_BOARD_LINE_H_

@@ -13,7 +13,7 @@
 #include "common/base/status_macros.h"
 #include "common/os/folder_sync.h"
 
-namespace boardbench {
+namespace boardbench::os {
 namespace {
 
 constexpr std::string_view kTemporaryExtension = ".partial";
@@ -168,4 +168,4 @@ absl::StatusOr<Fd> LockFile(const Path& path, bool wait) {
   return fd;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::os

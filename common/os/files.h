@@ -14,7 +14,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 
-namespace boardbench {
+namespace boardbench::os {
 
 using Path = std::filesystem::path;
 
@@ -94,6 +94,6 @@ std::vector<Path> ListFolder(const Path& directory);
 // Without `wait`, a lock that someone holds is Unavailable.
 absl::StatusOr<Fd> LockFile(const Path& path, bool wait);
 
-}  // namespace boardbench
+}  // namespace boardbench::os
 
 #endif  // BOARDBENCH_COMMON_OS_FILES_H_

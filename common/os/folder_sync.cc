@@ -7,7 +7,7 @@
 
 #include "common/base/status_macros.h"
 
-namespace boardbench {
+namespace boardbench::os {
 
 absl::Status SyncFolder(const Path& directory) {
   ASSIGN_OR_RETURN(const Fd fd, OpenFile(directory.empty() ? "." : directory,
@@ -26,4 +26,4 @@ void SyncParents(const Path& path, int levels) {
   }
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::os

@@ -5,13 +5,13 @@
 #include "absl/status/status.h"
 #include "common/os/files.h"
 
-namespace boardbench {
+namespace boardbench::os {
 
 absl::Status SyncFolder(const Path& directory);
 
 // Syncs that many of the folders above `path`, as far as this user may.
 void SyncParents(const Path& path, int levels);
 
-}  // namespace boardbench
+}  // namespace boardbench::os
 
 #endif  // BOARDBENCH_COMMON_OS_FOLDER_SYNC_H_

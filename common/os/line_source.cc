@@ -8,7 +8,7 @@
 #include "absl/strings/str_split.h"
 #include "common/base/status_macros.h"
 
-namespace boardbench {
+namespace boardbench::os {
 
 absl::StatusOr<LineSource> LineSource::Start(
     const std::vector<std::string>& arguments) {
@@ -40,4 +40,4 @@ std::vector<std::string> LineSource::TakeLines() {
   return lines;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::os

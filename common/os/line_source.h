@@ -9,7 +9,7 @@
 #include "common/os/files.h"
 #include "common/os/process.h"
 
-namespace boardbench {
+namespace boardbench::os {
 
 class LineSource {
  public:
@@ -38,6 +38,6 @@ class LineSource {
   std::string partial_;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::os
 
 #endif  // BOARDBENCH_COMMON_OS_LINE_SOURCE_H_

@@ -16,7 +16,7 @@
 #include "absl/strings/str_cat.h"
 #include "common/base/mutex.h"
 
-namespace boardbench {
+namespace boardbench::os {
 namespace {
 
 struct Spawned {
@@ -159,4 +159,4 @@ absl::StatusOr<Path> SiblingProgram(const std::string& name) {
   return program;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::os

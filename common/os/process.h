@@ -11,7 +11,7 @@
 #include "absl/status/statusor.h"
 #include "common/os/files.h"
 
-namespace boardbench {
+namespace boardbench::os {
 
 // Owns a child process. Destroying it kills one that still runs.
 class Child {
@@ -85,6 +85,6 @@ Path ProgramDirectory();
 // Another of boardbench's programs, in the folder of the running one.
 absl::StatusOr<Path> SiblingProgram(const std::string& name);
 
-}  // namespace boardbench
+}  // namespace boardbench::os
 
 #endif  // BOARDBENCH_COMMON_OS_PROCESS_H_

@@ -10,7 +10,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
 
-namespace boardbench {
+namespace boardbench::os {
 namespace {
 
 std::vector<std::string> ReadWords(const Path& file) {
@@ -159,4 +159,4 @@ std::optional<uint64_t> ReadKibibyteField(const Path& file,
   return *kibibytes * 1024;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::os

@@ -9,7 +9,7 @@
 
 #include "common/os/files.h"
 
-namespace boardbench {
+namespace boardbench::os {
 
 // Processors in the affinity mask, capped by the control groups' quota.
 int UsableCpus(const Path& root);
@@ -28,6 +28,6 @@ std::optional<uint64_t> AvailableMemoryBytes(const Path& root);
 std::optional<uint64_t> ReadKibibyteField(const Path& file,
                                           std::string_view key);
 
-}  // namespace boardbench
+}  // namespace boardbench::os
 
 #endif  // BOARDBENCH_COMMON_OS_RESOURCES_H_

@@ -5,16 +5,18 @@
 #include "common/base/status_macros.h"
 #include "common/pki/pem.h"
 
-namespace boardbench {
+namespace boardbench::pki {
 namespace {
 
-Path AuthorityPath(const Path& directory) { return directory / "ca.pem"; }
+os::Path AuthorityPath(const os::Path& directory) {
+  return directory / "ca.pem";
+}
 
-Path KeyPath(const Path& directory, Role role) {
+os::Path KeyPath(const os::Path& directory, Role role) {
   return directory / (RoleName(role) + ".key");
 }
 
-absl::Status Damaged(const Path& file, const std::string& fault) {
+absl::Status Damaged(const os::Path& file, const std::string& fault) {
   return absl::DataLossError(absl::StrCat(file.string(), " ", fault));
 }
 
@@ -29,39 +31,42 @@ std::string CertifiedName(Role role, const std::string& holder) {
                       ".boardbench");
 }
 
-Path CertificatePath(const Path& directory, Role role) {
+os::Path CertificatePath(const os::Path& directory, Role role) {
   return directory / (RoleName(role) + ".pem");
 }
 
-std::optional<Path> FindForeignCredentials(const Path& directory, Role role,
-                                           const std::string& authority) {
-  if (ReadFile(AuthorityPath(directory)).value_or("") == authority)
+std::optional<os::Path> FindForeignCredentials(const os::Path& directory,
+                                               Role role,
+                                               const std::string& authority) {
+  if (os::ReadFile(AuthorityPath(directory)).value_or("") == authority)
     return std::nullopt;
-  for (const Path& path : {AuthorityPath(directory), KeyPath(directory, role),
-                           CertificatePath(directory, role)}) {
-    if (Exists(path)) return path;
+  for (const os::Path& path :
+       {AuthorityPath(directory), KeyPath(directory, role),
+        CertificatePath(directory, role)}) {
+    if (os::Exists(path)) return path;
   }
   return std::nullopt;
 }
 
-absl::Status SaveCredentials(const Path& directory, Role role,
+absl::Status SaveCredentials(const os::Path& directory, Role role,
                              const Credentials& credentials) {
-  RETURN_IF_ERROR(MakeDirectories(directory, 0700));
+  RETURN_IF_ERROR(os::MakeDirectories(directory, 0700));
   RETURN_IF_ERROR(
-      WriteFileAtomically(AuthorityPath(directory), credentials.authority));
-  RETURN_IF_ERROR(WriteFileAtomically(KeyPath(directory, role), credentials.key,
-                                      kPrivateFile));
+      os::WriteFileAtomically(AuthorityPath(directory), credentials.authority));
+  RETURN_IF_ERROR(os::WriteFileAtomically(KeyPath(directory, role),
+                                          credentials.key, os::kPrivateFile));
   // Last, so that its presence says that the set is whole.
-  return WriteFileAtomically(CertificatePath(directory, role),
-                             credentials.certificate);
+  return os::WriteFileAtomically(CertificatePath(directory, role),
+                                 credentials.certificate);
 }
 
-absl::StatusOr<Credentials> LoadCredentials(const Path& directory, Role role) {
-  const Path certificate_path = CertificatePath(directory, role);
+absl::StatusOr<Credentials> LoadCredentials(const os::Path& directory,
+                                            Role role) {
+  const os::Path certificate_path = CertificatePath(directory, role);
   Credentials loaded;
-  ASSIGN_OR_RETURN(loaded.certificate, ReadFile(certificate_path));
-  ASSIGN_OR_RETURN(loaded.key, ReadFile(KeyPath(directory, role)));
-  ASSIGN_OR_RETURN(loaded.authority, ReadFile(AuthorityPath(directory)));
+  ASSIGN_OR_RETURN(loaded.certificate, os::ReadFile(certificate_path));
+  ASSIGN_OR_RETURN(loaded.key, os::ReadFile(KeyPath(directory, role)));
+  ASSIGN_OR_RETURN(loaded.authority, os::ReadFile(AuthorityPath(directory)));
 
   const OpenSslPtr<X509> authority = ParseCertificate(loaded.authority);
   const OpenSslPtr<X509> certificate = ParseCertificate(loaded.certificate);
@@ -91,4 +96,4 @@ absl::StatusOr<std::string> HolderOf(const std::string& certificate) {
   return name;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::pki

@@ -10,7 +10,7 @@
 #include "absl/status/statusor.h"
 #include "common/os/files.h"
 
-namespace boardbench {
+namespace boardbench::pki {
 
 enum class Role { kAgent, kCoordinator };
 
@@ -29,21 +29,23 @@ struct Credentials {
 };
 
 // As ca.pem, ROLE.pem and ROLE.key; the key has mode 0600.
-absl::Status SaveCredentials(const Path& directory, Role role,
+absl::Status SaveCredentials(const os::Path& directory, Role role,
                              const Credentials& credentials);
 
 // Checks that the three files belong together.
-absl::StatusOr<Credentials> LoadCredentials(const Path& directory, Role role);
+absl::StatusOr<Credentials> LoadCredentials(const os::Path& directory,
+                                            Role role);
 
-Path CertificatePath(const Path& directory, Role role);
+os::Path CertificatePath(const os::Path& directory, Role role);
 
 // The name that the certificate was issued to.
 absl::StatusOr<std::string> HolderOf(const std::string& certificate);
 
 // A file that SaveCredentials would replace, though it is not from `authority`.
-std::optional<Path> FindForeignCredentials(const Path& directory, Role role,
-                                           const std::string& authority);
+std::optional<os::Path> FindForeignCredentials(const os::Path& directory,
+                                               Role role,
+                                               const std::string& authority);
 
-}  // namespace boardbench
+}  // namespace boardbench::pki
 
 #endif  // BOARDBENCH_COMMON_PKI_CREDENTIALS_H_

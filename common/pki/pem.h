@@ -7,7 +7,7 @@
 #include <memory>
 #include <string>
 
-namespace boardbench {
+namespace boardbench::pki {
 
 struct OpenSslDeleter {
   void operator()(BIO* bio) const { BIO_free(bio); }
@@ -37,6 +37,6 @@ inline OpenSslPtr<EVP_PKEY> ParseKey(const std::string& pem) {
       PEM_read_bio_PrivateKey(bio.get(), nullptr, nullptr, no_passphrase));
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::pki
 
 #endif  // BOARDBENCH_COMMON_PKI_PEM_H_

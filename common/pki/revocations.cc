@@ -17,7 +17,7 @@
 #include "common/pki/pem.h"
 #include "common/pki/sha256.h"
 
-namespace boardbench {
+namespace boardbench::pki {
 namespace {
 
 constexpr std::string_view kGenerationSuffix = ".generation.boardbench";
@@ -110,7 +110,7 @@ absl::StatusOr<v1::Revocation> SignRevocation(
   return revocation;
 }
 
-RevocationList::RevocationList(const Path& directory, std::string authority)
+RevocationList::RevocationList(const os::Path& directory, std::string authority)
     : authority_(std::move(authority)),
       directory_(directory / "revoked" / FolderFor(authority_)) {
   std::error_code ignored;
@@ -121,7 +121,7 @@ RevocationList::RevocationList(const Path& directory, std::string authority)
     Entry& entry = entries_[holder];
     v1::Revocation revocation;
     if (revocation.ParseFromString(
-            ReadFile(file.path(), kMaxEntryBytes).value_or("")) &&
+            os::ReadFile(file.path(), kMaxEntryBytes).value_or("")) &&
         revocation.holder() == holder && IsSignedBy(revocation, authority_)) {
       entry.revocation = std::move(revocation);
     }
@@ -143,10 +143,10 @@ absl::Status RevocationList::Learn(const v1::Revocation& revocation) {
   Entry& entry = entries_[revocation.holder()];
   entry = {.revocation = revocation, .saved = false};
   entry.revocation->DiscardUnknownFields();
-  RETURN_IF_ERROR(MakeDirectories(directory_));
-  RETURN_IF_ERROR(WriteFileAtomically(PathOf(revocation.holder()),
-                                      entry.revocation->SerializeAsString()));
-  SyncParents(directory_, 2);
+  RETURN_IF_ERROR(os::MakeDirectories(directory_));
+  RETURN_IF_ERROR(os::WriteFileAtomically(
+      PathOf(revocation.holder()), entry.revocation->SerializeAsString()));
+  os::SyncParents(directory_, 2);
   entry.saved = true;
   return absl::OkStatus();
 }
@@ -179,8 +179,8 @@ absl::StatusOr<std::vector<v1::Revocation>> RevocationList::All() const {
   return all;
 }
 
-Path RevocationList::PathOf(const std::string& holder) const {
+os::Path RevocationList::PathOf(const std::string& holder) const {
   return directory_ / (holder + kExtension);
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::pki

@@ -19,7 +19,7 @@
 #include "common/os/files.h"
 #include "proto/agent.pb.h"
 
-namespace boardbench {
+namespace boardbench::pki {
 
 // Who a coordinator's certificate says that its holder is.
 struct Caller {
@@ -44,7 +44,7 @@ class RevocationList {
  public:
   // Reads what `directory` holds for the authority with this certificate. A
   // damaged entry shuts its name out until a sound one is learned.
-  RevocationList(const Path& directory, std::string authority);
+  RevocationList(const os::Path& directory, std::string authority);
 
   // Passes over what is known or not the authority's. After an error it is in
   // force all the same, and learning it again tries the disk again.
@@ -64,14 +64,14 @@ class RevocationList {
     bool saved = true;
   };
 
-  Path PathOf(const std::string& holder) const;
+  os::Path PathOf(const std::string& holder) const;
 
   const std::string authority_;
-  const Path directory_;
+  const os::Path directory_;
   mutable Mutex mutex_;
   std::map<std::string, Entry> entries_ ABSL_GUARDED_BY(mutex_);
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::pki
 
 #endif  // BOARDBENCH_COMMON_PKI_REVOCATIONS_H_

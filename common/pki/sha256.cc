@@ -9,7 +9,7 @@
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 
-namespace boardbench {
+namespace boardbench::pki {
 
 Sha256::Sha256() : state_(std::make_unique<SHA256_CTX>()) {
   SHA256_Init(state_.get());
@@ -39,6 +39,6 @@ bool IsSha256(std::string_view text) {
          text.find_first_not_of("0123456789abcdef") == std::string_view::npos;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::pki
 
 #pragma GCC diagnostic pop

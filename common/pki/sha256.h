@@ -9,7 +9,7 @@
 
 struct SHA256state_st;
 
-namespace boardbench {
+namespace boardbench::pki {
 
 class Sha256 {
  public:
@@ -35,6 +35,6 @@ std::string Sha256Of(std::string_view bytes);
 
 bool IsSha256(std::string_view text);
 
-}  // namespace boardbench
+}  // namespace boardbench::pki
 
 #endif  // BOARDBENCH_COMMON_PKI_SHA256_H_

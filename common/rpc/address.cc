@@ -7,7 +7,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 
-namespace boardbench {
+namespace boardbench::rpc {
 namespace {
 
 bool IsHost(std::string_view host) {
@@ -36,4 +36,4 @@ absl::StatusOr<HostPort> ParseHostPort(const std::string& address) {
   return parsed;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::rpc

@@ -6,7 +6,7 @@
 
 #include "absl/status/statusor.h"
 
-namespace boardbench {
+namespace boardbench::rpc {
 
 struct HostPort {
   // A name, an IPv4 address, or an IPv6 address in brackets.
@@ -17,6 +17,6 @@ struct HostPort {
 
 absl::StatusOr<HostPort> ParseHostPort(const std::string& address);
 
-}  // namespace boardbench
+}  // namespace boardbench::rpc
 
 #endif  // BOARDBENCH_COMMON_RPC_ADDRESS_H_

@@ -6,7 +6,7 @@
 
 #include "absl/synchronization/mutex.h"
 
-namespace boardbench {
+namespace boardbench::rpc {
 
 // Call first in main.
 inline void PrepareGrpcProcess() {
@@ -16,6 +16,6 @@ inline void PrepareGrpcProcess() {
   OPENSSL_init_crypto(OPENSSL_INIT_NO_ATEXIT, nullptr);
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::rpc
 
 #endif  // BOARDBENCH_COMMON_RPC_GRPC_PROCESS_H_

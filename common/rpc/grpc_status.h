@@ -8,7 +8,7 @@
 
 #include "absl/status/status.h"
 
-namespace boardbench {
+namespace boardbench::rpc {
 
 inline grpc::Status ToGrpc(const absl::Status& status) {
   return {static_cast<grpc::StatusCode>(status.code()),
@@ -20,6 +20,6 @@ inline absl::Status FromGrpc(const grpc::Status& status) {
           status.error_message()};
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::rpc
 
 #endif  // BOARDBENCH_COMMON_RPC_GRPC_STATUS_H_

@@ -4,7 +4,7 @@
 
 #include "absl/strings/substitute.h"
 
-namespace boardbench {
+namespace boardbench::rpc {
 namespace {
 
 // Raise it whenever one side comes to rely on something new in the other.
@@ -32,4 +32,4 @@ absl::Status CheckVersionsFit(const v1::Version& coordinator,
       coordinator.protocol()));
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::rpc

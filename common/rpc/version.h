@@ -5,7 +5,7 @@
 #include "absl/status/status.h"
 #include "proto/agent.pb.h"
 
-namespace boardbench {
+namespace boardbench::rpc {
 
 const v1::Version& ThisVersion();
 
@@ -13,6 +13,6 @@ const v1::Version& ThisVersion();
 absl::Status CheckVersionsFit(const v1::Version& coordinator,
                               const v1::Version& agent);
 
-}  // namespace boardbench
+}  // namespace boardbench::rpc
 
 #endif  // BOARDBENCH_COMMON_RPC_VERSION_H_

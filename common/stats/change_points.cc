@@ -6,7 +6,7 @@
 
 #include "common/stats/log_error.h"
 
-namespace boardbench {
+namespace boardbench::stats {
 namespace {
 
 constexpr size_t kFewestRuns = 4;
@@ -91,4 +91,4 @@ std::vector<size_t> FindChangePoints(std::span<const Estimate> runs) {
   return starts;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::stats

@@ -8,12 +8,12 @@
 
 #include "common/stats/interval.h"
 
-namespace boardbench {
+namespace boardbench::stats {
 
 // The index of the first run at each new level, ascending. A lone run that
 // stands out is no level, unless it is the last.
 std::vector<size_t> FindChangePoints(std::span<const Estimate> runs);
 
-}  // namespace boardbench
+}  // namespace boardbench::stats
 
 #endif  // BOARDBENCH_COMMON_STATS_CHANGE_POINTS_H_

@@ -6,7 +6,7 @@
 #include "common/stats/interval.h"
 #include "common/stats/ranks.h"
 
-namespace boardbench {
+namespace boardbench::stats {
 namespace {
 
 // Fewer rounds than this fall into order too often by chance.
@@ -33,4 +33,4 @@ std::optional<double> DetectDrift(std::span<const double> rounds,
   return change;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::stats

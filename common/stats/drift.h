@@ -5,13 +5,13 @@
 #include <optional>
 #include <span>
 
-namespace boardbench {
+namespace boardbench::stats {
 
 // The change from the first third of the rounds to the last (0.1 is 10%
 // slower), if the trend is beyond chance and the change beyond `tolerance`.
 std::optional<double> DetectDrift(std::span<const double> rounds,
                                   double tolerance);
 
-}  // namespace boardbench
+}  // namespace boardbench::stats
 
 #endif  // BOARDBENCH_COMMON_STATS_DRIFT_H_

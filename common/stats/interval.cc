@@ -8,7 +8,7 @@
 
 #include "common/stats/ranks.h"
 
-namespace boardbench {
+namespace boardbench::stats {
 namespace {
 
 constexpr double kNormal975 = 1.959964;
@@ -114,4 +114,4 @@ std::optional<double> RelativeHalfWidth(const Estimate& estimate) {
          estimate.value;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::stats

@@ -6,7 +6,7 @@
 #include <optional>
 #include <span>
 
-namespace boardbench {
+namespace boardbench::stats {
 
 // The fewest rounds that give a distribution-free 95% interval.
 inline constexpr size_t kRoundsForInterval = 6;
@@ -44,6 +44,6 @@ Estimate EstimateUnpairedRatio(const Estimate& numerator,
 // is held against. Absent without an interval.
 std::optional<double> RelativeHalfWidth(const Estimate& estimate);
 
-}  // namespace boardbench
+}  // namespace boardbench::stats
 
 #endif  // BOARDBENCH_COMMON_STATS_INTERVAL_H_

@@ -7,7 +7,7 @@
 
 #include "common/stats/interval.h"
 
-namespace boardbench {
+namespace boardbench::stats {
 
 // The standard error of the value's logarithm that its 95% interval amounts to.
 // Absent without an interval.
@@ -19,6 +19,6 @@ inline std::optional<double> LogError(const Estimate& estimate) {
          kErrorsInInterval;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::stats
 
 #endif  // BOARDBENCH_COMMON_STATS_LOG_ERROR_H_

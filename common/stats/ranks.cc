@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <numeric>
 
-namespace boardbench {
+namespace boardbench::stats {
 namespace {
 
 double SumOfSquares(const std::vector<double>& values) {
@@ -54,4 +54,4 @@ double TrendCorrelation(const Ranking& ranking) {
   return products / std::sqrt(squares * position_squares);
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::stats

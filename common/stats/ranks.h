@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-namespace boardbench {
+namespace boardbench::stats {
 
 struct Ranking {
   std::vector<double> sorted;
@@ -22,6 +22,6 @@ double NeighbourCorrelation(const Ranking& ranking);
 // Of the values with their positions. 0 when all values are equal.
 double TrendCorrelation(const Ranking& ranking);
 
-}  // namespace boardbench
+}  // namespace boardbench::stats
 
 #endif  // BOARDBENCH_COMMON_STATS_RANKS_H_

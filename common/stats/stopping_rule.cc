@@ -5,7 +5,7 @@
 
 #include "common/stats/interval.h"
 
-namespace boardbench {
+namespace boardbench::stats {
 namespace {
 
 // Stopping at the first narrow interval favours those that are narrow by luck,
@@ -47,4 +47,4 @@ StopDecision DecideStop(const StoppingRule& rule,
   return spent ? StopDecision::kBudgetSpent : StopDecision::kRoundLimit;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::stats

@@ -9,7 +9,7 @@
 
 #include "common/base/clock.h"
 
-namespace boardbench {
+namespace boardbench::stats {
 
 struct StoppingRule {
   // Target half-width of the interval, as a fraction of the estimate.
@@ -35,6 +35,6 @@ enum class StopDecision { kContinue, kPrecise, kBudgetSpent, kRoundLimit };
 StopDecision DecideStop(const StoppingRule& rule,
                         std::span<const Evidence> group);
 
-}  // namespace boardbench
+}  // namespace boardbench::stats
 
 #endif  // BOARDBENCH_COMMON_STATS_STOPPING_RULE_H_

@@ -6,7 +6,7 @@
 
 #include "common/stats/interval.h"
 
-namespace boardbench {
+namespace boardbench::stats {
 namespace {
 
 // The time above which a sample is slower than `steady` explains.
@@ -50,4 +50,4 @@ size_t CountWarmupSamples(std::span<const double> samples) {
   return warmup;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::stats

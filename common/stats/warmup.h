@@ -5,11 +5,11 @@
 #include <cstddef>
 #include <span>
 
-namespace boardbench {
+namespace boardbench::stats {
 
 // How many leading samples are warm-up: at most half of them.
 size_t CountWarmupSamples(std::span<const double> samples);
 
-}  // namespace boardbench
+}  // namespace boardbench::stats
 
 #endif  // BOARDBENCH_COMMON_STATS_WARMUP_H_

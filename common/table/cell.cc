@@ -10,7 +10,7 @@
 #include "absl/strings/match.h"
 #include "common/base/text.h"
 
-namespace boardbench {
+namespace boardbench::table {
 namespace {
 
 using Words = std::span<const std::string_view>;
@@ -181,4 +181,4 @@ bool ResemblesValue(std::string_view text) {
   return !TakeDigits(text).empty();
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::table

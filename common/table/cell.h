@@ -5,7 +5,7 @@
 #include <optional>
 #include <string_view>
 
-namespace boardbench {
+namespace boardbench::table {
 
 enum class DecimalMark : char { kPoint = '.', kComma = ',' };
 
@@ -41,6 +41,6 @@ bool LabelsSummary(std::string_view text);
 // More like a value than a name, even if no number: "NA", "12 kg", "$5".
 bool ResemblesValue(std::string_view text);
 
-}  // namespace boardbench
+}  // namespace boardbench::table
 
 #endif  // BOARDBENCH_COMMON_TABLE_CELL_H_

@@ -4,7 +4,7 @@
 
 #include "common/table/cell.h"
 
-namespace boardbench {
+namespace boardbench::table {
 
 std::vector<size_t> Row::FilledColumns() const {
   std::vector<size_t> columns;
@@ -120,4 +120,4 @@ size_t RowReader::EndOfCell(size_t from) const {
   return from;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::table

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-namespace boardbench {
+namespace boardbench::table {
 
 // As a delimiter: any run of spaces and tabs.
 inline constexpr char kWhitespace = ' ';
@@ -73,6 +73,6 @@ class RowReader {
   size_t next_ = 0;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::table
 
 #endif  // BOARDBENCH_COMMON_TABLE_ROWS_H_

@@ -7,7 +7,7 @@
 #include "common/base/text.h"
 #include "common/table/cell.h"
 
-namespace boardbench {
+namespace boardbench::table {
 namespace {
 
 Sample ReadSample(const RowReader& reader) {
@@ -92,4 +92,4 @@ Sample TakeSample(std::string_view text,
   return best;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::table

@@ -10,7 +10,7 @@
 
 #include "common/table/rows.h"
 
-namespace boardbench {
+namespace boardbench::table {
 
 // What the cells of a row hold.
 struct Census {
@@ -43,6 +43,6 @@ Sample TakeSample(
     std::string_view text,
     const std::function<SplitScore(const Sample&)>& rate = RateNumbers);
 
-}  // namespace boardbench
+}  // namespace boardbench::table
 
 #endif  // BOARDBENCH_COMMON_TABLE_SAMPLE_H_

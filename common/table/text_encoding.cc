@@ -12,7 +12,7 @@
 #include "absl/strings/str_replace.h"
 #include "common/base/text.h"
 
-namespace boardbench {
+namespace boardbench::table {
 namespace {
 
 constexpr char kCtrlZ = '\x1a';
@@ -152,4 +152,4 @@ absl::StatusOr<std::string> DecodeText(std::string_view bytes,
   return text;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::table

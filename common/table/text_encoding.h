@@ -7,7 +7,7 @@
 
 #include "absl/status/statusor.h"
 
-namespace boardbench {
+namespace boardbench::table {
 
 // UTF-8 with "\n" line ends and no byte-order mark, from UTF-8, UTF-16 (with
 // or without a mark), UTF-32 (with one) or Windows-1252. Anything that is not
@@ -15,6 +15,6 @@ namespace boardbench {
 absl::StatusOr<std::string> DecodeText(std::string_view bytes,
                                        const std::string& file_name);
 
-}  // namespace boardbench
+}  // namespace boardbench::table
 
 #endif  // BOARDBENCH_COMMON_TABLE_TEXT_ENCODING_H_

@@ -17,20 +17,23 @@
 #include "coordinator/lab/user_file.h"
 #include "reports/render/formats.h"
 
-namespace boardbench {
+namespace boardbench::archive {
 namespace {
 
 bool ToStdout(const ReportOptions& options) {
   return options.out.empty() || options.out == "-";
 }
 
-absl::StatusOr<const Format*> ChooseFormat(const ReportOptions& options) {
-  if (!options.format.empty()) return FindFormat(options.format);
+absl::StatusOr<const render::Format*> ChooseFormat(
+    const ReportOptions& options) {
+  if (!options.format.empty()) return render::FindFormat(options.format);
   const std::string extension =
-      absl::AsciiStrToLower(Path(options.out).extension().string());
-  if (extension.empty() || extension == ".txt") return FindFormat("text");
-  if (extension == ".xml") return FindFormat("junit");
-  absl::StatusOr<const Format*> format = FindFormat(extension.substr(1));
+      absl::AsciiStrToLower(os::Path(options.out).extension().string());
+  if (extension.empty() || extension == ".txt")
+    return render::FindFormat("text");
+  if (extension == ".xml") return render::FindFormat("junit");
+  absl::StatusOr<const render::Format*> format =
+      render::FindFormat(extension.substr(1));
   if (format.ok()) return format;
   return absl::InvalidArgumentError(absl::StrCat(
       "cannot tell the format from ", options.out, "; give --format"));
@@ -42,8 +45,8 @@ absl::Status CheckOutIsNoInput(const ReportOptions& options) {
     std::error_code ignored;
     if (std::filesystem::is_regular_file(options.out, ignored) &&
         (std::filesystem::equivalent(options.out, input, ignored) ||
-         std::filesystem::equivalent(options.out, Path(input) / "results.json",
-                                     ignored))) {
+         std::filesystem::equivalent(
+             options.out, os::Path(input) / "results.json", ignored))) {
       return absl::InvalidArgumentError(
           absl::StrCat("--out would overwrite ", options.out,
                        ", which the report is made from; choose another name"));
@@ -52,13 +55,15 @@ absl::Status CheckOutIsNoInput(const ReportOptions& options) {
   return absl::OkStatus();
 }
 
-absl::Status CheckNothingIsLost(const Format& format, const Report& report,
-                                const Path& out) {
+absl::Status CheckNothingIsLost(const render::Format& format,
+                                const model::Report& report,
+                                const os::Path& out) {
   absl::Status safe;
-  const auto check = [&](const Path& path) {
-    if (safe.ok() && !MayHoldReport(path)) safe = RefuseToReplace(path);
+  const auto check = [&](const os::Path& path) {
+    if (safe.ok() && !lab::MayHoldReport(path))
+      safe = lab::RefuseToReplace(path);
   };
-  if (!Exists(out) || !format.is_folder()) {
+  if (!os::Exists(out) || !format.is_folder()) {
     // A folder is no file to write, and the writing says so.
     if (std::error_code ignored; !is_directory(out, ignored)) check(out);
     return safe;
@@ -69,14 +74,14 @@ absl::Status CheckNothingIsLost(const Format& format, const Report& report,
   return safe;
 }
 
-absl::Status WriteFolder(const Format& format, const Report& report,
-                         const Path& folder) {
-  absl::Status written = MakeDirectories(folder);
+absl::Status WriteFolder(const render::Format& format,
+                         const model::Report& report, const os::Path& folder) {
+  absl::Status written = os::MakeDirectories(folder);
   size_t files = 0;
   format.WriteFiles(report,
                     [&](const std::string& name, std::string_view contents) {
                       if (!written.ok()) return;
-                      written = WriteUserFile(folder / name, contents);
+                      written = lab::WriteUserFile(folder / name, contents);
                       ++files;
                     });
   RETURN_IF_ERROR(written);
@@ -85,18 +90,19 @@ absl::Status WriteFolder(const Format& format, const Report& report,
   return absl::OkStatus();
 }
 
-absl::Status WriteDocument(const Format& format, const Report& report,
-                           const Path& path) {
-  RETURN_IF_ERROR(StreamToUserFile(
-      path, [&](const Sink& sink) { format.Write(report, sink); }));
+absl::Status WriteDocument(const render::Format& format,
+                           const model::Report& report, const os::Path& path) {
+  RETURN_IF_ERROR(lab::StreamToUserFile(
+      path, [&](const render::Sink& sink) { format.Write(report, sink); }));
   std::cerr << "Wrote " << Printable(path.string()) << "\n";
   return absl::OkStatus();
 }
 
 }  // namespace
 
-CommandResult ExportRuns(const Lab& lab, const ReportOptions& options) {
-  ASSIGN_OR_RETURN(const Format* format, ChooseFormat(options));
+console::CommandResult ExportRuns(const lab::Lab& lab,
+                                  const ReportOptions& options) {
+  ASSIGN_OR_RETURN(const render::Format* format, ChooseFormat(options));
   if (format->is_folder() && ToStdout(options)) {
     return absl::InvalidArgumentError(absl::StrCat(
         format->name, " makes several files; name their folder with --out"));
@@ -104,20 +110,20 @@ CommandResult ExportRuns(const Lab& lab, const ReportOptions& options) {
   RETURN_IF_ERROR(CheckOutIsNoInput(options));
   std::vector<std::string> names = options.runs;
   if (names.empty()) names = {"latest"};
-  ASSIGN_OR_RETURN(const Report report,
+  ASSIGN_OR_RETURN(const model::Report report,
                    LoadReport(lab, names, options.baseline));
   if (ToStdout(options)) {
     format->Write(report, [](std::string_view piece) { std::cout << piece; });
-    return ExitCode::kDone;
+    return console::ExitCode::kDone;
   }
   RETURN_IF_ERROR(CheckNothingIsLost(*format, report, options.out));
   const absl::Status written =
       format->is_folder() ? WriteFolder(*format, report, options.out)
                           : WriteDocument(*format, report, options.out);
-  if (written.ok()) return ExitCode::kDone;
+  if (written.ok()) return console::ExitCode::kDone;
   return absl::InvalidArgumentError(absl::StrCat(
       written.message(), "; give --out the path of a ",
       format->is_folder() ? "folder" : "file", " that you can write"));
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::archive

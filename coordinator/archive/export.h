@@ -8,7 +8,7 @@
 #include "coordinator/console/exit_code.h"
 #include "coordinator/lab/lab.h"
 
-namespace boardbench {
+namespace boardbench::archive {
 
 struct ReportOptions {
   // Names of runs, or paths of results.json files. Empty: the latest run.
@@ -19,8 +19,9 @@ struct ReportOptions {
   std::string out;
   std::string baseline;
 };
-CommandResult ExportRuns(const Lab& lab, const ReportOptions& options);
+console::CommandResult ExportRuns(const lab::Lab& lab,
+                                  const ReportOptions& options);
 
-}  // namespace boardbench
+}  // namespace boardbench::archive
 
 #endif  // BOARDBENCH_COORDINATOR_ARCHIVE_EXPORT_H_

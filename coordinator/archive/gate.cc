@@ -19,73 +19,78 @@
 #include "reports/render/document/gate_json.h"
 #include "reports/render/text/terminal.h"
 
-namespace boardbench {
+namespace boardbench::archive {
 namespace {
 
 constexpr size_t kPastRuns = 30;
 
 // Runs after the two are left out, so that the answer stays the same. Two files
 // can be compared without the store, so its failure is only mentioned.
-PastRuns PastIn(const Lab& lab, const v1::RunPlan& later,
-                std::optional<Store>& store) {
+gate::PastRuns PastIn(const lab::Lab& lab, const v1::RunPlan& later,
+                      std::optional<store::Store>& store) {
   const auto mention = [](const absl::Status& error) {
     std::cerr << "boardbench: comparing without history: "
               << Printable(StdView(error.message())) << "\n";
   };
-  if (Exists(lab.store_path())) {
-    absl::StatusOr<Store> opened = OpenExistingStore(lab.store_path());
+  if (os::Exists(lab.store_path())) {
+    absl::StatusOr<store::Store> opened =
+        store::OpenExistingStore(lab.store_path());
     opened.ok() ? void(store.emplace(*std::move(opened)))
                 : mention(opened.status());
   }
-  const HistoryWindow window{.until_unix_s = later.started_unix_s(),
-                             .until_run_id = later.run_id(),
-                             .most = kPastRuns};
-  return [&store, window, mention](const SeriesKey& key) {
-    if (!store) return std::vector<Observation>();
+  const store::HistoryWindow window{.until_unix_s = later.started_unix_s(),
+                                    .until_run_id = later.run_id(),
+                                    .most = kPastRuns};
+  return [&store, window, mention](const model::SeriesKey& key) {
+    if (!store) return std::vector<model::Observation>();
     auto series = store->series().LoadSeries({key}, window);
     if (series.ok()) return std::move(series->front().observations);
     mention(series.status());
     store.reset();
-    return std::vector<Observation>();
+    return std::vector<model::Observation>();
   };
 }
 
-absl::StatusOr<Changes> FindChanges(const Lab& lab,
-                                    const CompareOptions& options) {
-  ASSIGN_OR_RETURN(const GateRules rules, ReadGateRules(options.gate));
-  ASSIGN_OR_RETURN(const LazyRun old_run, OpenOneRun(lab, options.old_run));
+absl::StatusOr<model::Changes> FindChanges(const lab::Lab& lab,
+                                           const CompareOptions& options) {
+  ASSIGN_OR_RETURN(const model::GateRules rules, ReadGateRules(options.gate));
+  ASSIGN_OR_RETURN(const model::LazyRun old_run,
+                   OpenOneRun(lab, options.old_run));
   if (!options.new_run) {
-    if (!HasVariants(old_run.outline.plan().job())) {
+    if (!gate::HasVariants(old_run.outline.plan().job())) {
       return absl::InvalidArgumentError(
           "name two runs, the old and the new; one is enough only if its suite "
           "pairs variants with `against`");
     }
-    ASSIGN_OR_RETURN(const Report report,
-                     Summarize(std::vector<LazyRun>{old_run}));
-    return CompareVariants(report, rules);
+    ASSIGN_OR_RETURN(const model::Report report,
+                     analysis::Summarize(std::vector<model::LazyRun>{old_run}));
+    return gate::CompareVariants(report, rules);
   }
-  ASSIGN_OR_RETURN(const LazyRun new_run, OpenOneRun(lab, *options.new_run));
-  ASSIGN_OR_RETURN(const ObservedRun before, ObserveRun(old_run));
-  ASSIGN_OR_RETURN(const ObservedRun after, ObserveRun(new_run));
+  ASSIGN_OR_RETURN(const model::LazyRun new_run,
+                   OpenOneRun(lab, *options.new_run));
+  ASSIGN_OR_RETURN(const gate::ObservedRun before, gate::ObserveRun(old_run));
+  ASSIGN_OR_RETURN(const gate::ObservedRun after, gate::ObserveRun(new_run));
   if (before.plan.run_id() == after.plan.run_id())
     std::cerr << "boardbench: the old and the new are the same run\n";
-  std::optional<Store> store;
-  PastRuns past = [](const SeriesKey&) { return std::vector<Observation>(); };
+  std::optional<store::Store> store;
+  gate::PastRuns past = [](const model::SeriesKey&) {
+    return std::vector<model::Observation>();
+  };
   if (!options.no_history) {
     const bool reversed =
         before.plan.started_unix_s() > after.plan.started_unix_s();
     past = PastIn(lab, reversed ? before.plan : after.plan, store);
   }
-  return CompareRuns(before, after, past, rules);
+  return gate::CompareRuns(before, after, past, rules);
 }
 
 }  // namespace
 
-absl::StatusOr<GateRules> ReadGateRules(const GateFlags& flags) {
-  GateRules rules{.strict = flags.strict,
-                  .allow_unreachable = flags.allow_unreachable};
+absl::StatusOr<model::GateRules> ReadGateRules(const GateFlags& flags) {
+  model::GateRules rules{.strict = flags.strict,
+                         .allow_unreachable = flags.allow_unreachable};
   if (flags.fail_above.empty()) return rules;
-  rules.fail_above = ParsePercentage(flags.fail_above);
+  rules.fail_above = config::ParsePercentage(flags.fail_above);
   if (rules.fail_above) return rules;
   return absl::InvalidArgumentError(
       absl::StrCat("--fail-above needs a percentage with its sign, such as 5%, "
@@ -93,18 +98,21 @@ absl::StatusOr<GateRules> ReadGateRules(const GateFlags& flags) {
                    flags.fail_above, "\""));
 }
 
-ExitCode ExitCodeOf(const Changes& changes) {
-  if (changes.outcome == GateOutcome::kPassed) return ExitCode::kDone;
-  return changes.outcome == GateOutcome::kRegressed ? ExitCode::kRegression
-                                                    : ExitCode::kFailed;
+console::ExitCode ExitCodeOf(const model::Changes& changes) {
+  if (changes.outcome == model::GateOutcome::kPassed)
+    return console::ExitCode::kDone;
+  return changes.outcome == model::GateOutcome::kRegressed
+             ? console::ExitCode::kRegression
+             : console::ExitCode::kFailed;
 }
 
-CommandResult ShowChanges(const Lab& lab, const CompareOptions& options) {
-  ASSIGN_OR_RETURN(const Changes changes, FindChanges(lab, options));
-  std::cout << (options.json
-                    ? ChangesJson(changes)
-                    : ChangesText(changes, WantsColour(STDOUT_FILENO)));
+console::CommandResult ShowChanges(const lab::Lab& lab,
+                                   const CompareOptions& options) {
+  ASSIGN_OR_RETURN(const model::Changes changes, FindChanges(lab, options));
+  std::cout << (options.json ? document::ChangesJson(changes)
+                             : text::ChangesText(changes, console::WantsColour(
+                                                              STDOUT_FILENO)));
   return ExitCodeOf(changes);
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::archive

@@ -9,7 +9,7 @@
 #include "coordinator/lab/lab.h"
 #include "reports/analysis/gate/changes.h"
 
-namespace boardbench {
+namespace boardbench::archive {
 
 // What makes a comparison exit with kRegression.
 struct GateFlags {
@@ -18,8 +18,8 @@ struct GateFlags {
   unsigned allow_unreachable = 0;
 };
 
-absl::StatusOr<GateRules> ReadGateRules(const GateFlags& flags);
-ExitCode ExitCodeOf(const Changes& changes);
+absl::StatusOr<model::GateRules> ReadGateRules(const GateFlags& flags);
+console::ExitCode ExitCodeOf(const model::Changes& changes);
 
 struct CompareOptions {
   // With one alone, its paired variants are compared.
@@ -29,8 +29,9 @@ struct CompareOptions {
   bool json = false;
   bool no_history = false;
 };
-CommandResult ShowChanges(const Lab& lab, const CompareOptions& options);
+console::CommandResult ShowChanges(const lab::Lab& lab,
+                                   const CompareOptions& options);
 
-}  // namespace boardbench
+}  // namespace boardbench::archive
 
 #endif  // BOARDBENCH_COORDINATOR_ARCHIVE_GATE_H_

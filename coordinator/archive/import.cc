@@ -13,7 +13,7 @@
 #include "coordinator/archive/run_source.h"
 #include "coordinator/store/store.h"
 
-namespace boardbench {
+namespace boardbench::archive {
 namespace {
 
 // An id is printed as it is, and names the run's folders in the lab.
@@ -32,13 +32,13 @@ absl::Status CheckRunId(const std::string& file, const std::string& id) {
 
 }  // namespace
 
-CommandResult ImportRuns(const Lab& lab,
-                         const std::vector<std::string>& files) {
+console::CommandResult ImportRuns(const lab::Lab& lab,
+                                  const std::vector<std::string>& files) {
   RETURN_IF_ERROR(lab.Prepare());
-  ASSIGN_OR_RETURN(Store store, Store::Open(lab.store_path()));
+  ASSIGN_OR_RETURN(store::Store store, store::Store::Open(lab.store_path()));
   for (const std::string& file : files) {
-    ASSIGN_OR_RETURN(const std::vector<LazyRun> runs, OpenRunFile(file));
-    for (const LazyRun& run : runs) {
+    ASSIGN_OR_RETURN(const std::vector<model::LazyRun> runs, OpenRunFile(file));
+    for (const model::LazyRun& run : runs) {
       const v1::RunPlan& plan = run.outline.plan();
       RETURN_IF_ERROR(CheckRunId(file, plan.run_id()));
       ASSIGN_OR_RETURN(const bool added, store.writer().ImportRun(run));
@@ -51,7 +51,7 @@ CommandResult ImportRuns(const Lab& lab,
       }
     }
   }
-  return ExitCode::kDone;
+  return console::ExitCode::kDone;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::archive

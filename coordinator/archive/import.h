@@ -8,10 +8,11 @@
 #include "coordinator/console/exit_code.h"
 #include "coordinator/lab/lab.h"
 
-namespace boardbench {
+namespace boardbench::archive {
 
-CommandResult ImportRuns(const Lab& lab, const std::vector<std::string>& files);
+console::CommandResult ImportRuns(const lab::Lab& lab,
+                                  const std::vector<std::string>& files);
 
-}  // namespace boardbench
+}  // namespace boardbench::archive
 
 #endif  // BOARDBENCH_COORDINATOR_ARCHIVE_IMPORT_H_

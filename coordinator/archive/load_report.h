@@ -9,15 +9,15 @@
 #include "coordinator/lab/lab.h"
 #include "reports/model/report.h"
 
-namespace boardbench {
+namespace boardbench::archive {
 
 // `names` are as for OpenRunsOrFiles. Report::histories is filled in if the
 // newest run is a stored one. A report is worth having without them, so that
 // failure is only mentioned.
-absl::StatusOr<Report> LoadReport(const Lab& lab,
-                                  const std::vector<std::string>& names,
-                                  const std::string& baseline);
+absl::StatusOr<model::Report> LoadReport(const lab::Lab& lab,
+                                         const std::vector<std::string>& names,
+                                         const std::string& baseline);
 
-}  // namespace boardbench
+}  // namespace boardbench::archive
 
 #endif  // BOARDBENCH_COORDINATOR_ARCHIVE_LOAD_REPORT_H_

@@ -20,21 +20,21 @@
 #include "coordinator/store/retention.h"
 #include "coordinator/store/store.h"
 
-namespace boardbench {
+namespace boardbench::archive {
 namespace {
 
-absl::StatusOr<Retention> ReadRetention(const PruneOptions& options) {
+absl::StatusOr<store::Retention> ReadRetention(const PruneOptions& options) {
   const bool by_rule = options.keep || !options.older_than.empty();
   if (by_rule == !options.runs.empty()) {
     return absl::InvalidArgumentError(
         "say which runs to delete: either by name, or with --older-than 90d, "
         "--keep 100 or both");
   }
-  Retention retention{.newest = options.keep.value_or(0),
-                      .labelled = !options.labelled,
-                      .unfinished = !options.unfinished};
+  store::Retention retention{.newest = options.keep.value_or(0),
+                             .labelled = !options.labelled,
+                             .unfinished = !options.unfinished};
   if (options.older_than.empty()) return retention;
-  const std::optional<Seconds> age = ParseAge(options.older_than);
+  const std::optional<Seconds> age = store::ParseAge(options.older_than);
   if (!age) {
     return absl::InvalidArgumentError(
         "--older-than needs an age with a unit, such as 30min, 12h, 90d, 4w or "
@@ -45,11 +45,11 @@ absl::StatusOr<Retention> ReadRetention(const PruneOptions& options) {
 }
 
 // Every id starts with its date, so a few digits would match by chance.
-absl::StatusOr<std::string> FindDoomed(const Store& store,
-                                       const std::vector<RunListing>& runs,
-                                       const std::string& name) {
+absl::StatusOr<std::string> FindDoomed(
+    const store::Store& store, const std::vector<store::RunListing>& runs,
+    const std::string& name) {
   constexpr size_t kShortestPrefix = std::string_view("20260301-1").size();
-  const bool is_exact = absl::c_any_of(runs, [&](const RunListing& run) {
+  const bool is_exact = absl::c_any_of(runs, [&](const store::RunListing& run) {
     return run.id == name || run.label == name;
   });
   absl::StatusOr<std::string> id = store.index().FindRun(name);
@@ -72,26 +72,30 @@ absl::StatusOr<std::string> FindDoomed(const Store& store,
 }
 
 // Names are looked up before anything goes, as `latest` would move.
-absl::StatusOr<Pruning> ChooseRuns(const Store& store, Retention retention,
-                                   const std::vector<std::string>& names) {
-  ASSIGN_OR_RETURN(std::vector<RunListing> runs, store.index().ListRuns());
-  if (names.empty()) return PlanPruning(runs, retention);
+absl::StatusOr<store::Pruning> ChooseRuns(
+    const store::Store& store, store::Retention retention,
+    const std::vector<std::string>& names) {
+  ASSIGN_OR_RETURN(std::vector<store::RunListing> runs,
+                   store.index().ListRuns());
+  if (names.empty()) return store::PlanPruning(runs, retention);
   std::set<std::string> named;
   for (const std::string& name : names) {
     ASSIGN_OR_RETURN(const std::string id, FindDoomed(store, runs, name));
     named.insert(id);
   }
-  std::erase_if(runs,
-                [&](const RunListing& run) { return !named.contains(run.id); });
+  std::erase_if(runs, [&](const store::RunListing& run) {
+    return !named.contains(run.id);
+  });
   retention.labelled = false;
-  return PlanPruning(runs, retention);
+  return store::PlanPruning(runs, retention);
 }
 
-double BytesOnDisk(const Path& store) {
+double BytesOnDisk(const os::Path& store) {
   double total = 0;
   for (const char* suffix : {"", "-wal"}) {
     std::error_code error;
-    const auto size = std::filesystem::file_size(Path{store} += suffix, error);
+    const auto size =
+        std::filesystem::file_size(os::Path{store} += suffix, error);
     if (!error) total += size;
   }
   return total;
@@ -105,18 +109,21 @@ void SaySpared(size_t count, const std::string& kind) {
 
 }  // namespace
 
-CommandResult PruneRuns(const Lab& lab, const PruneOptions& options) {
-  ASSIGN_OR_RETURN(const Retention retention, ReadRetention(options));
-  if (!Exists(lab.store_path()) && options.runs.empty()) {
+console::CommandResult PruneRuns(const lab::Lab& lab,
+                                 const PruneOptions& options) {
+  ASSIGN_OR_RETURN(const store::Retention retention, ReadRetention(options));
+  if (!os::Exists(lab.store_path()) && options.runs.empty()) {
     std::cout << "This lab has no runs.\n";
-    return ExitCode::kDone;
+    return console::ExitCode::kDone;
   }
-  ASSIGN_OR_RETURN(Store store, OpenExistingStore(lab.store_path()));
-  ASSIGN_OR_RETURN(Pruning pruning, ChooseRuns(store, retention, options.runs));
+  ASSIGN_OR_RETURN(store::Store store,
+                   store::OpenExistingStore(lab.store_path()));
+  ASSIGN_OR_RETURN(store::Pruning pruning,
+                   ChooseRuns(store, retention, options.runs));
   const size_t followed =
-      std::erase_if(pruning.doomed, [&](const RunListing& run) {
+      std::erase_if(pruning.doomed, [&](const store::RunListing& run) {
         return absl::IsUnavailable(
-            RunLock::Take(lab.directory(), run.id).status());
+            lab::RunLock::Take(lab.directory(), run.id).status());
       });
   if (!pruning.doomed.empty()) std::cout << RunTable(pruning.doomed);
   const std::string count = Count(pruning.doomed.size(), "run");
@@ -124,7 +131,7 @@ CommandResult PruneRuns(const Lab& lab, const PruneOptions& options) {
     std::cout << "Would delete " << count << ".\n";
   } else {
     const double before = BytesOnDisk(lab.store_path());
-    for (const RunListing& run : pruning.doomed)
+    for (const store::RunListing& run : pruning.doomed)
       RETURN_IF_ERROR(store.writer().DeleteRun(run.id));
     RETURN_IF_ERROR(store.Shrink());
     const double after = BytesOnDisk(lab.store_path());
@@ -138,7 +145,7 @@ CommandResult PruneRuns(const Lab& lab, const PruneOptions& options) {
   }
   SaySpared(pruning.spared_labelled, "labelled");
   SaySpared(pruning.spared_unfinished, "unfinished");
-  return ExitCode::kDone;
+  return console::ExitCode::kDone;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::archive

@@ -9,7 +9,7 @@
 #include "coordinator/console/exit_code.h"
 #include "coordinator/lab/lab.h"
 
-namespace boardbench {
+namespace boardbench::archive {
 
 struct PruneOptions {
   std::vector<std::string> runs;
@@ -19,8 +19,9 @@ struct PruneOptions {
   bool unfinished = false;
   bool dry_run = false;
 };
-CommandResult PruneRuns(const Lab& lab, const PruneOptions& options);
+console::CommandResult PruneRuns(const lab::Lab& lab,
+                                 const PruneOptions& options);
 
-}  // namespace boardbench
+}  // namespace boardbench::archive
 
 #endif  // BOARDBENCH_COORDINATOR_ARCHIVE_PRUNE_H_

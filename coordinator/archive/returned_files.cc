@@ -16,7 +16,7 @@
 #include "coordinator/suite/file_selection.h"
 #include "workloads/command/rules.h"
 
-namespace boardbench {
+namespace boardbench::archive {
 namespace {
 
 // One part of a path, on any file system.
@@ -30,10 +30,10 @@ std::string FolderName(const std::string& text) {
 }
 
 // By case. Labels that come out alike are told apart by their ids.
-std::vector<std::string> CaseFolders(const Report& report) {
+std::vector<std::string> CaseFolders(const model::Report& report) {
   std::vector<std::string> folders;
   std::map<std::string, int> uses;
-  for (const ReportedCase& reported : report.cases)
+  for (const model::ReportedCase& reported : report.cases)
     ++uses[absl::AsciiStrToLower(
         folders.emplace_back(FolderName(reported.spec.label())))];
   for (size_t i = 0; i < folders.size(); ++i) {
@@ -44,14 +44,14 @@ std::vector<std::string> CaseFolders(const Report& report) {
 }
 
 struct AwaitedFile {
-  Path path;
+  os::Path path;
   uint64_t size = 0;
 };
 
 // By case and name.
 using AwaitedFiles = std::map<std::pair<std::string, std::string>, AwaitedFile>;
 
-absl::Status WriteAwaited(const Store& store, const std::string& run_id,
+absl::Status WriteAwaited(const store::Store& store, const std::string& run_id,
                           const std::string& device,
                           const AwaitedFiles& awaited) {
   absl::Status written;
@@ -67,11 +67,11 @@ absl::Status WriteAwaited(const Store& store, const std::string& run_id,
         if (piece.offset() != bytes.size()) return;
         bytes += piece.data();
         if (bytes.size() != in_hand->size) return;
-        written.Update(MakeDirectories(in_hand->path.parent_path()));
-        written.Update(WriteFileAtomically(in_hand->path, bytes));
+        written.Update(os::MakeDirectories(in_hand->path.parent_path()));
+        written.Update(os::WriteFileAtomically(in_hand->path, bytes));
       }));
   for (const auto& [key, file] : awaited) {
-    if (!Exists(file.path))
+    if (!os::Exists(file.path))
       written.Update(absl::DataLossError(
           absl::StrCat(device, " did not send all of ", key.second)));
   }
@@ -80,15 +80,17 @@ absl::Status WriteAwaited(const Store& store, const std::string& run_id,
 
 }  // namespace
 
-absl::Status WriteReturnedFiles(const Lab& lab, const Report& report,
-                                const Path& out) {
-  if (absl::c_all_of(report.results, [](const Result& result) {
+absl::Status WriteReturnedFiles(const lab::Lab& lab,
+                                const model::Report& report,
+                                const os::Path& out) {
+  if (absl::c_all_of(report.results, [](const model::Result& result) {
         return result.outputs.empty();
       }))
     return absl::OkStatus();
-  ASSIGN_OR_RETURN(const Store store, OpenExistingStore(lab.store_path()));
-  const Path root =
-      (out / kOutputsFolder / report.plan().run_id()).lexically_normal();
+  ASSIGN_OR_RETURN(const store::Store store,
+                   store::OpenExistingStore(lab.store_path()));
+  const os::Path root =
+      (out / suite::kOutputsFolder / report.plan().run_id()).lexically_normal();
   const std::vector<std::string> folders = CaseFolders(report);
   absl::Status written;
   size_t count = 0;
@@ -99,8 +101,9 @@ absl::Status WriteReturnedFiles(const Lab& lab, const Report& report,
       for (const v1::OutputFile& file :
            report.results[report.IndexOf(device, i)].outputs) {
         ++count;
-        const Path path = root / FolderName(name) / folders[i] / file.name();
-        if (IsScratchName(file.name()) && !Exists(path))
+        const os::Path path =
+            root / FolderName(name) / folders[i] / file.name();
+        if (command::IsScratchName(file.name()) && !os::Exists(path))
           awaited[{report.cases[i].spec.id(), file.name()}] = {
               path, file.size_bytes()};
       }
@@ -119,4 +122,4 @@ absl::Status WriteReturnedFiles(const Lab& lab, const Report& report,
   return written;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::archive

@@ -7,13 +7,14 @@
 #include "coordinator/lab/lab.h"
 #include "reports/model/report.h"
 
-namespace boardbench {
+namespace boardbench::archive {
 
 // Into OUT/boardbench-outputs/RUN/DEVICE/CASE, and says so. A file that is
 // there already stays. The report is of one run in the lab's store.
-absl::Status WriteReturnedFiles(const Lab& lab, const Report& report,
-                                const Path& out);
+absl::Status WriteReturnedFiles(const lab::Lab& lab,
+                                const model::Report& report,
+                                const os::Path& out);
 
-}  // namespace boardbench
+}  // namespace boardbench::archive
 
 #endif  // BOARDBENCH_COORDINATOR_ARCHIVE_RETURNED_FILES_H_

@@ -13,12 +13,12 @@
 #include "reports/render/text/text_table.h"
 #include "reports/wording/change_text.h"
 
-namespace boardbench {
+namespace boardbench::archive {
 namespace {
 
-std::string RunsJson(const std::vector<RunListing>& runs) {
-  return JsonText([&](JsonWriter& json) {
-    json.Each("runs", runs, [&](const RunListing& run) {
+std::string RunsJson(const std::vector<store::RunListing>& runs) {
+  return json::JsonText([&](json::JsonWriter& json) {
+    json.Each("runs", runs, [&](const store::RunListing& run) {
       json.Set("run_id", run.id)
           .Set("suite", run.suite)
           .Set("devices", run.devices)
@@ -34,7 +34,7 @@ std::string RunsJson(const std::vector<RunListing>& runs) {
   });
 }
 
-std::string TookText(const RunListing& run) {
+std::string TookText(const store::RunListing& run) {
   if (!run.finished_unix_s) return "unfinished";
   // An imported run's dates may be anything.
   return FormatWait(Seconds(std::max(
@@ -43,15 +43,16 @@ std::string TookText(const RunListing& run) {
 
 }  // namespace
 
-std::string RunTable(const std::vector<RunListing>& runs) {
-  WordTable table{.header = {"run", "label", "commit", "started", "took",
-                             "suite", "devices", "cases", "ok", ""}};
+std::string RunTable(const std::vector<store::RunListing>& runs) {
+  wording::WordTable table{.header = {"run", "label", "commit", "started",
+                                      "took", "suite", "devices", "cases", "ok",
+                                      ""}};
   const absl::TimeZone zone = absl::LocalTimeZone();
-  for (const RunListing& run : runs) {
+  for (const store::RunListing& run : runs) {
     table.rows.push_back(
         {{run.id},
          {run.label},
-         {ShortCommit(run.git_commit, run.git_dirty)},
+         {wording::ShortCommit(run.git_commit, run.git_dirty)},
          {absl::FormatTime("%Y-%m-%d %H:%M",
                            absl::FromUnixSeconds(run.started_unix_s), zone)},
          {TookText(run)},
@@ -61,19 +62,20 @@ std::string RunTable(const std::vector<RunListing>& runs) {
          {absl::StrCat(run.ok, "/", run.results)},
          {run.imported ? "imported" : ""}});
   }
-  return TableText(table);
+  return text::TableText(table);
 }
 
-CommandResult ShowRuns(const Lab& lab, bool json) {
-  std::vector<RunListing> runs;
-  if (Exists(lab.store_path())) {
-    ASSIGN_OR_RETURN(const Store store, OpenExistingStore(lab.store_path()));
+console::CommandResult ShowRuns(const lab::Lab& lab, bool json) {
+  std::vector<store::RunListing> runs;
+  if (os::Exists(lab.store_path())) {
+    ASSIGN_OR_RETURN(const store::Store store,
+                     store::OpenExistingStore(lab.store_path()));
     ASSIGN_OR_RETURN(runs, store.index().ListRuns());
   }
   std::cout << (json           ? RunsJson(runs)
                 : runs.empty() ? "No runs yet. `boardbench run` makes one.\n"
                                : RunTable(runs));
-  return ExitCode::kDone;
+  return console::ExitCode::kDone;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::archive

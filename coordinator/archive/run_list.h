@@ -9,12 +9,12 @@
 #include "coordinator/lab/lab.h"
 #include "coordinator/store/run_index.h"
 
-namespace boardbench {
+namespace boardbench::archive {
 
-std::string RunTable(const std::vector<RunListing>& runs);
+std::string RunTable(const std::vector<store::RunListing>& runs);
 
-CommandResult ShowRuns(const Lab& lab, bool json);
+console::CommandResult ShowRuns(const lab::Lab& lab, bool json);
 
-}  // namespace boardbench
+}  // namespace boardbench::archive
 
 #endif  // BOARDBENCH_COORDINATOR_ARCHIVE_RUN_LIST_H_

@@ -14,17 +14,17 @@
 #include "coordinator/results/results_file.h"
 #include "coordinator/store/store.h"
 
-namespace boardbench {
+namespace boardbench::archive {
 namespace {
 
 // Gives each thread that loads a device a connection of its own.
 class StoredRun {
  public:
-  StoredRun(Path store_path, v1::RunRecord outline)
+  StoredRun(os::Path store_path, v1::RunRecord outline)
       : store_path_(std::move(store_path)), outline_(std::move(outline)) {}
 
   absl::StatusOr<v1::DeviceRecord> Load(size_t index) {
-    ASSIGN_OR_RETURN(Store store, TakeStore());
+    ASSIGN_OR_RETURN(store::Store store, TakeStore());
     v1::DeviceRecord device = outline_.devices(static_cast<int>(index));
     RETURN_IF_ERROR(
         store.reader().LoadEvents(outline_.plan().run_id(), device));
@@ -34,24 +34,26 @@ class StoredRun {
   }
 
  private:
-  absl::StatusOr<Store> TakeStore() {
+  absl::StatusOr<store::Store> TakeStore() {
     const MutexLock lock(mutex_);
-    if (idle_.empty()) return OpenExistingStore(store_path_);
-    Store store = std::move(idle_.back());
+    if (idle_.empty()) return store::OpenExistingStore(store_path_);
+    store::Store store = std::move(idle_.back());
     idle_.pop_back();
     return store;
   }
 
-  const Path store_path_;
+  const os::Path store_path_;
   const v1::RunRecord outline_;
   Mutex mutex_;
-  std::vector<Store> idle_ ABSL_GUARDED_BY(mutex_);
+  std::vector<store::Store> idle_ ABSL_GUARDED_BY(mutex_);
 };
 
-absl::StatusOr<LazyRun> OpenStoredRun(const Lab& lab, const std::string& name) {
-  ASSIGN_OR_RETURN(const Store store, OpenExistingStore(lab.store_path()));
+absl::StatusOr<model::LazyRun> OpenStoredRun(const lab::Lab& lab,
+                                             const std::string& name) {
+  ASSIGN_OR_RETURN(const store::Store store,
+                   store::OpenExistingStore(lab.store_path()));
   ASSIGN_OR_RETURN(const std::string run_id, store.index().FindRun(name));
-  LazyRun run;
+  model::LazyRun run;
   ASSIGN_OR_RETURN(run.outline, store.reader().LoadOutline(run_id));
   run.load = [stored =
                   std::make_shared<StoredRun>(lab.store_path(), run.outline)](
@@ -59,28 +61,30 @@ absl::StatusOr<LazyRun> OpenStoredRun(const Lab& lab, const std::string& name) {
   return run;
 }
 
-bool IsFolder(const Path& path) {
+bool IsFolder(const os::Path& path) {
   std::error_code ignored;
   return std::filesystem::is_directory(path, ignored);
 }
 
-absl::StatusOr<std::vector<LazyRun>> OpenRunOrFile(const Lab& lab,
-                                                   const std::string& name) {
+absl::StatusOr<std::vector<model::LazyRun>> OpenRunOrFile(
+    const lab::Lab& lab, const std::string& name) {
   const bool looks_like_path =
       name.ends_with(".json") || name.find('/') != std::string::npos;
-  if (looks_like_path && Exists(name) && !IsFolder(name)) {
+  if (looks_like_path && os::Exists(name) && !IsFolder(name)) {
     return OpenRunFile(name);
   }
   // A label may well be a branch's name, such as "docs" or "fix/slow-start".
-  absl::StatusOr<LazyRun> stored = OpenStoredRun(lab, name);
-  if (stored.ok()) return std::vector<LazyRun>{*std::move(stored)};
+  absl::StatusOr<model::LazyRun> stored = OpenStoredRun(lab, name);
+  if (stored.ok()) return std::vector<model::LazyRun>{*std::move(stored)};
   if (!absl::IsInvalidArgument(stored.status())) return stored.status();
-  if (Exists(IsFolder(name) ? Path(name) / "results.json" : Path(name))) {
+  if (os::Exists(IsFolder(name) ? os::Path(name) / "results.json"
+                                : os::Path(name))) {
     return OpenRunFile(name);
   }
   // Where there is no store, as in CI, the name was probably meant as a path.
-  const bool meant_as_run =
-      Exists(lab.store_path()) ? !IsFolder(name) : name.starts_with("latest");
+  const bool meant_as_run = os::Exists(lab.store_path())
+                                ? !IsFolder(name)
+                                : name.starts_with("latest");
   if (!looks_like_path && meant_as_run) return stored.status();
   return absl::InvalidArgumentError(absl::StrCat(
       name,
@@ -90,17 +94,19 @@ absl::StatusOr<std::vector<LazyRun>> OpenRunOrFile(const Lab& lab,
 
 }  // namespace
 
-absl::StatusOr<std::vector<LazyRun>> OpenRunFile(const Path& path) {
-  return OpenResultsFile(IsFolder(path) ? path / "results.json" : path);
+absl::StatusOr<std::vector<model::LazyRun>> OpenRunFile(const os::Path& path) {
+  return results::OpenResultsFile(IsFolder(path) ? path / "results.json"
+                                                 : path);
 }
 
-absl::StatusOr<std::vector<LazyRun>> OpenRunsOrFiles(
-    const Lab& lab, const std::vector<std::string>& names) {
-  std::vector<LazyRun> runs;
+absl::StatusOr<std::vector<model::LazyRun>> OpenRunsOrFiles(
+    const lab::Lab& lab, const std::vector<std::string>& names) {
+  std::vector<model::LazyRun> runs;
   std::set<std::string> ids;
   for (const std::string& name : names) {
-    ASSIGN_OR_RETURN(std::vector<LazyRun> named, OpenRunOrFile(lab, name));
-    for (LazyRun& run : named) {
+    ASSIGN_OR_RETURN(std::vector<model::LazyRun> named,
+                     OpenRunOrFile(lab, name));
+    for (model::LazyRun& run : named) {
       if (ids.insert(run.outline.plan().run_id()).second) {
         ConcealStoredSecrets(run);
         runs.push_back(std::move(run));
@@ -110,12 +116,14 @@ absl::StatusOr<std::vector<LazyRun>> OpenRunsOrFiles(
   return runs;
 }
 
-absl::StatusOr<LazyRun> OpenOneRun(const Lab& lab, const std::string& name) {
-  ASSIGN_OR_RETURN(const std::vector<LazyRun> runs, OpenRunOrFile(lab, name));
+absl::StatusOr<model::LazyRun> OpenOneRun(const lab::Lab& lab,
+                                          const std::string& name) {
+  ASSIGN_OR_RETURN(const std::vector<model::LazyRun> runs,
+                   OpenRunOrFile(lab, name));
   if (runs.size() == 1) return runs.front();
   return absl::InvalidArgumentError(
       absl::StrCat(name, " has ", runs.size(),
                    " runs; `boardbench import` it, then name one of them"));
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::archive

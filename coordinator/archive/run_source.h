@@ -10,20 +10,21 @@
 #include "proto/record.pb.h"
 #include "reports/model/lazy_run.h"
 
-namespace boardbench {
+namespace boardbench::archive {
 
 // The runs in a results.json, or in the one that a folder has.
-absl::StatusOr<std::vector<LazyRun>> OpenRunFile(const Path& path);
+absl::StatusOr<std::vector<model::LazyRun>> OpenRunFile(const os::Path& path);
 
 // Each name is a file, or else a run in the lab's store, or else a folder with
 // a results.json. A file needs no store, and none is made. A run that is named
 // twice comes once. InvalidArgument if a name leads to nothing usable.
-absl::StatusOr<std::vector<LazyRun>> OpenRunsOrFiles(
-    const Lab& lab, const std::vector<std::string>& names);
+absl::StatusOr<std::vector<model::LazyRun>> OpenRunsOrFiles(
+    const lab::Lab& lab, const std::vector<std::string>& names);
 
 // The same for one name. InvalidArgument if it has several runs.
-absl::StatusOr<LazyRun> OpenOneRun(const Lab& lab, const std::string& name);
+absl::StatusOr<model::LazyRun> OpenOneRun(const lab::Lab& lab,
+                                          const std::string& name);
 
-}  // namespace boardbench
+}  // namespace boardbench::archive
 
 #endif  // BOARDBENCH_COORDINATOR_ARCHIVE_RUN_SOURCE_H_

@@ -8,7 +8,7 @@
 #include "coordinator/console/exit_code.h"
 #include "coordinator/lab/lab.h"
 
-namespace boardbench {
+namespace boardbench::archive {
 
 struct HistoryOptions {
   // Empty: all of them, in brief.
@@ -17,8 +17,9 @@ struct HistoryOptions {
   unsigned last = 50;
   bool json = false;
 };
-CommandResult ShowHistory(const Lab& lab, const HistoryOptions& options);
+console::CommandResult ShowHistory(const lab::Lab& lab,
+                                   const HistoryOptions& options);
 
-}  // namespace boardbench
+}  // namespace boardbench::archive
 
 #endif  // BOARDBENCH_COORDINATOR_ARCHIVE_SHOW_HISTORY_H_

@@ -10,7 +10,7 @@
 #include "coordinator/suite/suite_secrets.h"
 #include "workloads/command/rules.h"
 
-namespace boardbench {
+namespace boardbench::archive {
 namespace {
 
 class Marks {
@@ -32,12 +32,12 @@ class Marks {
   void PutIn(v1::Case& job_case) const {
     PutIn(*job_case.mutable_label());
     auto& params = *job_case.mutable_params()->mutable_fields();
-    for (const char* key : kSecretHolders) {
+    for (const char* key : command::kSecretHolders) {
       if (!params.contains(key)) continue;
-      ChangeLeaves(params[key], [&](ParamValue& leaf) {
+      command::ChangeLeaves(params[key], [&](catalog::ParamValue& leaf) {
         std::string text = ParamText(leaf);
         PutIn(text);
-        if (text != ParamText(leaf)) leaf = TextValue(text);
+        if (text != ParamText(leaf)) leaf = catalog::TextValue(text);
       });
     }
   }
@@ -49,13 +49,13 @@ class Marks {
 
 }  // namespace
 
-void ConcealStoredSecrets(LazyRun& run) {
+void ConcealStoredSecrets(model::LazyRun& run) {
   v1::RunPlan& plan = *run.outline.mutable_plan();
-  const absl::StatusOr<TomlFile> file =
-      TomlFile::Parse(plan.suite_text(), plan.suite_name());
+  const absl::StatusOr<config::TomlFile> file =
+      config::TomlFile::Parse(plan.suite_text(), plan.suite_name());
   if (!file.ok()) return;
-  const absl::StatusOr<ConcealedSuite> suite =
-      ConcealSuite(*file, plan.suite_directory());
+  const absl::StatusOr<suite::ConcealedSuite> suite =
+      suite::ConcealSuite(*file, plan.suite_directory());
   if (!suite.ok() || suite->text == file->text()) return;
   const Marks marks(suite->secrets);
   plan.set_suite_text(suite->text);
@@ -73,4 +73,4 @@ void ConcealStoredSecrets(LazyRun& run) {
   };
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::archive

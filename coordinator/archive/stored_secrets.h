@@ -4,12 +4,12 @@
 
 #include "reports/model/lazy_run.h"
 
-namespace boardbench {
+namespace boardbench::archive {
 
 // Puts marks for the secrets of the run's suite wherever they stand in its plan
 // and its reasons. The store or file that it came from stays as it is.
-void ConcealStoredSecrets(LazyRun& run);
+void ConcealStoredSecrets(model::LazyRun& run);
 
-}  // namespace boardbench
+}  // namespace boardbench::archive
 
 #endif  // BOARDBENCH_COORDINATOR_ARCHIVE_STORED_SECRETS_H_

@@ -10,12 +10,11 @@
 #include <utility>
 #include <vector>
 
-#include "absl/strings/str_split.h"
 #include "common/base/status_macros.h"
 #include "coordinator/console/exit_code.h"
 #include "coordinator/lab/lab.h"
 
-namespace boardbench {
+namespace boardbench::cli {
 
 // Holds what is parsed.
 class Command {
@@ -26,18 +25,18 @@ class Command {
   // Where the words after "--" go, if they are a program of the user's.
   virtual std::vector<std::string>* program() { return nullptr; }
   // `lab_flag` is the value of --lab.
-  virtual CommandResult Start(const std::string& lab_flag) = 0;
+  virtual console::CommandResult Start(const std::string& lab_flag) = 0;
 };
 
 class LabCommand : public Command {
  public:
-  CommandResult Start(const std::string& lab_flag) final {
-    ASSIGN_OR_RETURN(const Lab lab, Lab::Locate(lab_flag));
+  console::CommandResult Start(const std::string& lab_flag) final {
+    ASSIGN_OR_RETURN(const lab::Lab lab, lab::Lab::Locate(lab_flag));
     return Run(lab);
   }
 
  private:
-  virtual CommandResult Run(const Lab& lab) = 0;
+  virtual console::CommandResult Run(const lab::Lab& lab) = 0;
 };
 
 struct RegisteredCommand {
@@ -61,21 +60,6 @@ bool RegisterCommand(int place, const char* name, const char* help) {
   return true;
 }
 
-// boardbench(1), in roff.
-std::string ManualPage(const CLI::App& program);
-
-// What the last of `words`, which follow the program's name, may become: one
-// "WORD\tHELP" a line. ":files", ":folders" and ":hosts" ask the shell to add
-// its own.
-std::string Completions(const CLI::App& program,
-                        const std::vector<std::string>& words);
-
-// "-n" and "--lines"; or one name without a dash, for an argument.
-inline std::vector<std::string> NamesOf(const CLI::Option& option) {
-  return absl::StrSplit(
-      option.get_name(/*positional=*/false, /*all_options=*/true), ',');
-}
-
-}  // namespace boardbench
+}  // namespace boardbench::cli
 
 #endif  // BOARDBENCH_COORDINATOR_CLI_COMMAND_H_

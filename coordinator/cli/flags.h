@@ -10,7 +10,7 @@
 #include "coordinator/devices/rollout.h"
 #include "coordinator/runs/run_options.h"
 
-namespace boardbench {
+namespace boardbench::cli {
 
 template <typename Value>
 CLI::Option* AddOption(CLI::App& command, const std::string& name,
@@ -51,7 +51,7 @@ inline CLI::Validator WholeNumber() {
           ""};
 }
 
-inline void AddGateFlags(CLI::App& command, GateFlags& gate,
+inline void AddGateFlags(CLI::App& command, archive::GateFlags& gate,
                          const std::string& limit_help) {
   // An unset variable in a CI script must not turn the gate off.
   AddOption(command, "--fail-above", "PERCENT", gate.fail_above, limit_help)
@@ -67,7 +67,7 @@ inline void AddGateFlags(CLI::App& command, GateFlags& gate,
       ->transform(WholeNumber());
 }
 
-inline void AddFollowFlags(CLI::App& command, FollowOptions& options) {
+inline void AddFollowFlags(CLI::App& command, runs::FollowOptions& options) {
   AddOption(command, "--out", "DIR", options.out,
             "Where to write report.html and results.json [.]");
   AddOption(command, "--baseline", "DEVICE", options.baseline,
@@ -89,8 +89,8 @@ inline void AddFollowFlags(CLI::App& command, FollowOptions& options) {
       "Let `local` measure while another agent on this machine does");
 }
 
-inline void AddLoginFlags(CLI::App& command, DeployOptions& options) {
-  SshFlags& ssh = options.targets.ssh;
+inline void AddLoginFlags(CLI::App& command, devices::DeployOptions& options) {
+  deploy::SshFlags& ssh = options.targets.ssh;
   AddOption(command, "-i", "FILE", ssh.identities, "A key for ssh");
   AddOption(command, "-p", "PORT", ssh.port, "The port for ssh");
   AddOption(command, "-o", "OPTION", ssh.options,
@@ -101,6 +101,6 @@ inline void AddLoginFlags(CLI::App& command, DeployOptions& options) {
             "Its first line is the password for sudo [ask on the terminal]");
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::cli
 
 #endif  // BOARDBENCH_COORDINATOR_CLI_FLAGS_H_

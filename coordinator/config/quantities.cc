@@ -8,7 +8,7 @@
 #include "absl/strings/strip.h"
 #include "absl/time/time.h"
 
-namespace boardbench {
+namespace boardbench::config {
 namespace {
 
 std::string Compact(const std::string& text) {
@@ -59,4 +59,4 @@ std::optional<double> ParsePercentage(const std::string& text) {
   return percent ? std::optional(*percent / 100) : std::nullopt;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::config

@@ -7,7 +7,7 @@
 
 #include "common/base/clock.h"
 
-namespace boardbench {
+namespace boardbench::config {
 
 // "500ms", "5s", "1.5 min", "1h30m". A number needs a unit, unless it is 0.
 std::optional<Seconds> ParseDuration(const std::string& text);
@@ -18,6 +18,6 @@ std::optional<double> ParseCelsius(const std::string& text);
 // "2%" gives 0.02.
 std::optional<double> ParsePercentage(const std::string& text);
 
-}  // namespace boardbench
+}  // namespace boardbench::config
 
 #endif  // BOARDBENCH_COORDINATOR_CONFIG_QUANTITIES_H_

@@ -20,7 +20,7 @@
 #include "common/base/text.h"
 #include "common/table/text_encoding.h"
 
-namespace boardbench {
+namespace boardbench::config {
 namespace {
 
 // Web pages and word processors put no-break spaces where spaces were typed.
@@ -102,7 +102,7 @@ absl::StatusOr<TomlFile> TomlFile::Parse(std::string_view bytes,
                                          const std::string& name) {
   TomlFile file;
   file.name_ = name;
-  ASSIGN_OR_RETURN(file.text_, DecodeText(bytes, name));
+  ASSIGN_OR_RETURN(file.text_, table::DecodeText(bytes, name));
   if (const auto line = FindEndlessKey(file.text_)) return TooDeep(name, *line);
   try {
     file.root_ = ParseForgivingly(file.text_);
@@ -236,4 +236,4 @@ std::vector<const toml::node*> TomlFile::Items(const toml::node& node) {
   return items;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::config

@@ -16,7 +16,7 @@
 #include "absl/strings/string_view.h"
 #include "common/base/status_macros.h"
 
-namespace boardbench {
+namespace boardbench::config {
 
 inline constexpr size_t kMaxTomlBytes = size_t{4} << 20;
 inline constexpr size_t kMaxTomlDepth = 32;
@@ -76,6 +76,6 @@ class TomlFile {
   std::map<const toml::node*, size_t> origins_;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::config
 
 #endif  // BOARDBENCH_COORDINATOR_CONFIG_TOML_FILE_H_

@@ -4,7 +4,7 @@
 
 #include "absl/status/statusor.h"
 
-namespace boardbench {
+namespace boardbench::console {
 
 enum class ExitCode { kDone = 0, kFailed = 1, kBadInput = 2, kRegression = 3 };
 
@@ -12,6 +12,6 @@ enum class ExitCode { kDone = 0, kFailed = 1, kBadInput = 2, kRegression = 3 };
 // with kBadInput.
 using CommandResult = absl::StatusOr<ExitCode>;
 
-}  // namespace boardbench
+}  // namespace boardbench::console
 
 #endif  // BOARDBENCH_COORDINATOR_CONSOLE_EXIT_CODE_H_

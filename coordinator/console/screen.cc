@@ -11,7 +11,7 @@
 #include "absl/strings/str_cat.h"
 #include "common/base/text.h"
 
-namespace boardbench {
+namespace boardbench::console {
 namespace {
 
 bool IsCapableTerminal(int fd) {
@@ -86,4 +86,4 @@ void StderrScreen::Replace(const std::string& text) {
   std::fputs((erase + text).c_str(), stderr);
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::console

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-namespace boardbench {
+namespace boardbench::console {
 
 enum class Tone { kPlain, kGood, kBad };
 
@@ -51,6 +51,6 @@ class StderrScreen final : public Screen {
   std::string block_;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::console
 
 #endif  // BOARDBENCH_COORDINATOR_CONSOLE_SCREEN_H_

@@ -3,7 +3,7 @@
 #include <atomic>
 #include <csignal>
 
-namespace boardbench {
+namespace boardbench::console {
 namespace {
 
 std::atomic<int> requests = 0;
@@ -36,4 +36,4 @@ void OutliveTerminal() { std::signal(SIGHUP, SIG_IGN); }
 
 int StopRequests() { return requests; }
 
-}  // namespace boardbench
+}  // namespace boardbench::console

@@ -2,7 +2,7 @@
 #ifndef BOARDBENCH_COORDINATOR_CONSOLE_STOP_SIGNALS_H_
 #define BOARDBENCH_COORDINATOR_CONSOLE_STOP_SIGNALS_H_
 
-namespace boardbench {
+namespace boardbench::console {
 
 void CatchStopSignals();
 
@@ -13,6 +13,6 @@ void OutliveTerminal();
 // How many have come.
 int StopRequests();
 
-}  // namespace boardbench
+}  // namespace boardbench::console
 
 #endif  // BOARDBENCH_COORDINATOR_CONSOLE_STOP_SIGNALS_H_

@@ -9,7 +9,7 @@
 #include "common/base/text.h"
 #include "coordinator/console/stop_signals.h"
 
-namespace boardbench {
+namespace boardbench::console {
 
 Terminal::Terminal()
     : tty_(isatty(STDIN_FILENO) == 1 ? open("/dev/tty", O_RDWR | O_CLOEXEC)
@@ -37,11 +37,11 @@ std::optional<std::string> Terminal::Ask(const std::string& question,
   // A board chooses the words of some questions.
   std::vector<std::string> lines = absl::StrSplit(question, '\n');
   for (std::string& line : lines) line = Printable(line);
-  WriteAll(tty_.get(), absl::StrJoin(lines, "\n"), "the terminal")
+  os::WriteAll(tty_.get(), absl::StrJoin(lines, "\n"), "the terminal")
       .IgnoreError();
   std::optional<std::string> answer = ReadLine();
   tcsetattr(tty_.get(), TCSANOW, &usual);
-  if (!answer) WriteAll(tty_.get(), "\n", "the terminal").IgnoreError();
+  if (!answer) os::WriteAll(tty_.get(), "\n", "the terminal").IgnoreError();
 
   const MutexLock lock(screen_mutex_);
   asking_ = false;
@@ -62,4 +62,4 @@ std::optional<std::string> Terminal::ReadLine() const {
   return std::nullopt;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::console

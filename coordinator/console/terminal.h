@@ -10,7 +10,7 @@
 #include "common/os/files.h"
 #include "coordinator/console/screen.h"
 
-namespace boardbench {
+namespace boardbench::console {
 
 // Thread-safe.
 class Terminal {
@@ -32,7 +32,7 @@ class Terminal {
  private:
   std::optional<std::string> ReadLine() const;
 
-  Fd tty_;
+  os::Fd tty_;
   std::atomic<bool> can_ask_;
   std::atomic<bool> asking_ = false;
   // Held for as long as a question is open.
@@ -42,6 +42,6 @@ class Terminal {
   std::vector<ScreenLine> held_ ABSL_GUARDED_BY(screen_mutex_);
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::console
 
 #endif  // BOARDBENCH_COORDINATOR_CONSOLE_TERMINAL_H_

@@ -8,26 +8,26 @@
 #include "absl/strings/str_split.h"
 #include "common/base/status_macros.h"
 
-namespace boardbench {
+namespace boardbench::console {
 
 Capture::Capture() : file_(memfd_create("output", MFD_CLOEXEC)) {}
 
 std::string Capture::Text() const {
   struct stat file {};
   fstat(fd(), &file);
-  return ReadAt(fd(), 0, file.st_size, "a program's output").value_or("");
+  return os::ReadAt(fd(), 0, file.st_size, "a program's output").value_or("");
 }
 
-absl::StatusOr<Child> StartTool(std::vector<std::string> command,
-                                const std::vector<int>& descriptors) {
-  return Child::Spawn(ThroughEnv(std::move(command)), descriptors);
+absl::StatusOr<os::Child> StartTool(std::vector<std::string> command,
+                                    const std::vector<int>& descriptors) {
+  return os::Child::Spawn(os::ThroughEnv(std::move(command)), descriptors);
 }
 
 absl::StatusOr<ToolResult> RunTool(std::vector<std::string> command) {
   constexpr int kNotFound = 127;
   const Capture out;
   const Capture errors;
-  ASSIGN_OR_RETURN(Child child,
+  ASSIGN_OR_RETURN(os::Child child,
                    StartTool(std::move(command), {-1, out.fd(), errors.fd()}));
   const int status = child.Wait();
   return ToolResult{
@@ -48,4 +48,4 @@ std::string LastLines(const std::string& text) {
   return absl::StrJoin(lines, " | ");
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::console

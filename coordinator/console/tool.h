@@ -8,7 +8,7 @@
 #include "common/os/files.h"
 #include "common/os/process.h"
 
-namespace boardbench {
+namespace boardbench::console {
 
 // Collects what a child writes, without a pipe that could fill.
 class Capture {
@@ -18,12 +18,12 @@ class Capture {
   std::string Text() const;
 
  private:
-  Fd file_;
+  os::Fd file_;
 };
 
 // `command` may start with NAME=VALUE settings, as for env(1).
-absl::StatusOr<Child> StartTool(std::vector<std::string> command,
-                                const std::vector<int>& descriptors);
+absl::StatusOr<os::Child> StartTool(std::vector<std::string> command,
+                                    const std::vector<int>& descriptors);
 
 struct ToolResult {
   bool ok = false;
@@ -36,6 +36,6 @@ absl::StatusOr<ToolResult> RunTool(std::vector<std::string> command);
 // The last few lines that are not blank, as one.
 std::string LastLines(const std::string& text);
 
-}  // namespace boardbench
+}  // namespace boardbench::console
 
 #endif  // BOARDBENCH_COORDINATOR_CONSOLE_TOOL_H_

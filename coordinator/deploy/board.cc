@@ -7,28 +7,28 @@
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
 
-namespace boardbench {
-namespace embedded {
+namespace boardbench::embedded {
 extern const std::string_view kInstallerBoard;
 extern const std::string_view kInstallerService;
 extern const std::string_view kInstallerRuntime;
 extern const std::string_view kInstallerMain;
-}  // namespace embedded
+}  // namespace boardbench::embedded
 
+namespace boardbench::deploy {
 namespace {
 
-std::optional<Path> MdtKey() {
+std::optional<os::Path> MdtKey() {
   const char* home = std::getenv("HOME");
   if (home == nullptr) return std::nullopt;
-  const Path key = Path(home) / ".config/mdt/keys/mdt.key";
-  return Exists(key) ? std::optional(key) : std::nullopt;
+  const os::Path key = os::Path(home) / ".config/mdt/keys/mdt.key";
+  return os::Exists(key) ? std::optional(key) : std::nullopt;
 }
 
-absl::StatusOr<std::unique_ptr<RemoteShell>> LogIn(Ssh& ssh,
-                                                   const SshLogin& login) {
+absl::StatusOr<std::unique_ptr<ssh::RemoteShell>> LogIn(
+    ssh::Ssh& ssh, const fleet::SshLogin& login) {
   constexpr int kRetries = 3;
   for (int retry = 0;; ++retry) {
-    auto shell = RemoteShell::Open(ssh, login);
+    auto shell = ssh::RemoteShell::Open(ssh, login);
     if (!absl::IsResourceExhausted(shell.status()) || retry == kRetries)
       return shell;
     std::this_thread::sleep_for(std::chrono::milliseconds(500 << retry));
@@ -38,10 +38,10 @@ absl::StatusOr<std::unique_ptr<RemoteShell>> LogIn(Ssh& ssh,
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<SudoPasswords>> SudoPasswords::Create(
-    Terminal& terminal, const std::string& file) {
+    console::Terminal& terminal, const std::string& file) {
   std::unique_ptr<SudoPasswords> passwords(new SudoPasswords(terminal));
   if (file.empty()) return passwords;
-  const absl::StatusOr<std::string> text = ReadFile(file, 4096);
+  const absl::StatusOr<std::string> text = os::ReadFile(file, 4096);
   if (!text.ok()) {
     return absl::InvalidArgumentError(
         absl::StrCat("--sudo-password-file: ", text.status().message()));
@@ -70,13 +70,13 @@ absl::StatusOr<std::string> SudoPasswords::For(const std::string& account,
       absl::StrCat(refused > 0 ? "Sorry, try again. " : "",
                    "sudo password for ", account,
                    offer_last ? " (Enter for the last one): " : ": "),
-      Terminal::Echo::kOff);
+      console::Terminal::Echo::kOff);
   if (!typed) return absl::CancelledError("no sudo password was given");
   if (!offer_last || !typed->empty()) last_typed_ = typed;
   return *last_typed_;
 }
 
-absl::StatusOr<Board> Board::Open(Ssh& ssh, const Device& device) {
+absl::StatusOr<Board> Board::Open(ssh::Ssh& ssh, const fleet::Device& device) {
   Board board(ssh.terminal(), device);
   auto shell = LogIn(ssh, board.login_);
   // Not at first: naming any key keeps ssh from trying its usual ones.
@@ -107,17 +107,17 @@ absl::Status Board::BecomeRoot(SudoPasswords& passwords) {
 
 absl::Status Board::RunInstaller(const std::string& action,
                                  std::vector<std::string> options,
-                                 const RemoteShell::Listener& listener) {
+                                 const ssh::RemoteShell::Listener& listener) {
   options.insert(options.end(),
                  {"--name=" + name_, "--layout=" + Fact("layout")});
   std::string script = "set -- " + action;
   for (const std::string& option : options)
-    absl::StrAppend(&script, " ", ShellQuote(option));
+    absl::StrAppend(&script, " ", ssh::ShellQuote(option));
   absl::StrAppend(&script, "\n", AbslView(embedded::kInstallerBoard),
                   AbslView(embedded::kInstallerService),
                   AbslView(embedded::kInstallerRuntime),
                   AbslView(embedded::kInstallerMain));
-  return shell_->Run(script, [&](const Remark& remark) {
+  return shell_->Run(script, [&](const ssh::Remark& remark) {
     if (remark.kind == "step") {
       Tell(remark.text);
     } else if (remark.kind == "fact") {
@@ -136,4 +136,4 @@ void Board::Tell(const std::string& step) {
     terminal_.Print({absl::StrCat(name_, ": ", step)});
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::deploy

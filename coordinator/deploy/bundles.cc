@@ -12,15 +12,15 @@
 #include "common/pki/sha256.h"
 #include "common/table/text_encoding.h"
 
-namespace boardbench {
+namespace boardbench::deploy {
 namespace {
 
-absl::StatusOr<Bundle> Load(const Path& path) {
+absl::StatusOr<Bundle> Load(const os::Path& path) {
   Bundle bundle{.path = path};
-  ASSIGN_OR_RETURN(bundle.bytes, ReadFile(path));
-  bundle.sha256 = Sha256Of(bundle.bytes);
-  const Path sums_path = path.parent_path() / "SHA256SUMS";
-  ASSIGN_OR_RETURN(const std::string sums, ReadFile(sums_path));
+  ASSIGN_OR_RETURN(bundle.bytes, os::ReadFile(path));
+  bundle.sha256 = pki::Sha256Of(bundle.bytes);
+  const os::Path sums_path = path.parent_path() / "SHA256SUMS";
+  ASSIGN_OR_RETURN(const std::string sums, os::ReadFile(sums_path));
   ASSIGN_OR_RETURN(const Checksums checksums, ParseChecksums(sums, sums_path));
   for (const auto& [name, digest] : checksums) {
     if (name == path.filename() && digest == bundle.sha256) return bundle;
@@ -39,7 +39,7 @@ Bundles::Bundles(const std::string& chosen) {
   } else if (set != nullptr && *set != '\0') {
     folders_ = {set};
   } else {
-    const Path above = ProgramDirectory().parent_path();
+    const os::Path above = os::ProgramDirectory().parent_path();
     folders_ = {above / "share/boardbench", above.parent_path() / "dist"};
   }
 }
@@ -50,8 +50,8 @@ absl::StatusOr<const Bundle*> Bundles::For(const std::string& architecture) {
   const std::string file =
       absl::StrCat("boardbench-agent-", architecture, ".tar.gz");
   std::string searched;
-  for (const Path& folder : folders_) {
-    if (Exists(folder / file)) {
+  for (const os::Path& folder : folders_) {
+    if (os::Exists(folder / file)) {
       ASSIGN_OR_RETURN(Bundle bundle, Load(folder / file));
       return &(loaded_[architecture] = std::move(bundle));
     }
@@ -64,7 +64,7 @@ absl::StatusOr<const Bundle*> Bundles::For(const std::string& architecture) {
 
 absl::StatusOr<Checksums> ParseChecksums(std::string_view bytes,
                                          const std::string& file_name) {
-  ASSIGN_OR_RETURN(const std::string text, DecodeText(bytes, file_name));
+  ASSIGN_OR_RETURN(const std::string text, table::DecodeText(bytes, file_name));
   Checksums checksums;
   for (const absl::string_view line : absl::StrSplit(text, '\n')) {
     const std::pair<absl::string_view, absl::string_view> fields =
@@ -72,12 +72,12 @@ absl::StatusOr<Checksums> ParseChecksums(std::string_view bytes,
                        absl::MaxSplits(absl::ByAnyChar(" \t"), 1));
     const std::string digest = absl::AsciiStrToLower(fields.first);
     // A star says that the file was read as binary.
-    const Path listed = std::string(
+    const os::Path listed = std::string(
         absl::StripPrefix(absl::StripAsciiWhitespace(fields.second), "*"));
-    if (IsSha256(digest) && listed.has_filename())
+    if (pki::IsSha256(digest) && listed.has_filename())
       checksums.emplace(listed.filename(), digest);
   }
   return checksums;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::deploy

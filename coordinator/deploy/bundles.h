@@ -10,10 +10,10 @@
 #include "common/base/mutex.h"
 #include "common/os/files.h"
 
-namespace boardbench {
+namespace boardbench::deploy {
 
 struct Bundle {
-  Path path;
+  os::Path path;
   std::string bytes;
   std::string sha256;
 };
@@ -29,7 +29,7 @@ class Bundles {
   absl::StatusOr<const Bundle*> For(const std::string& architecture);
 
  private:
-  std::vector<Path> folders_;
+  std::vector<os::Path> folders_;
   Mutex mutex_;
   std::map<std::string, Bundle> loaded_ ABSL_GUARDED_BY(mutex_);
 };
@@ -43,6 +43,6 @@ using Checksums = std::multimap<std::string, std::string>;
 absl::StatusOr<Checksums> ParseChecksums(std::string_view bytes,
                                          const std::string& file_name);
 
-}  // namespace boardbench
+}  // namespace boardbench::deploy
 
 #endif  // BOARDBENCH_COORDINATOR_DEPLOY_BUNDLES_H_

@@ -9,7 +9,7 @@
 #include "common/pki/sha256.h"
 #include "common/rpc/address.h"
 
-namespace boardbench {
+namespace boardbench::deploy {
 namespace {
 
 class Deployment {
@@ -82,7 +82,7 @@ class Deployment {
       return false;
     }
     ASSIGN_OR_RETURN(
-        const WheelRequest request,
+        const inference::WheelRequest request,
         RequestFor({.runtime = runtime,
                     .python_version = board_.Fact("python"),
                     .glibc = board_.Fact("glibc"),
@@ -93,9 +93,10 @@ class Deployment {
     const absl::StatusOr<Wheels::Files>& files = plan_.wheels.For(request);
     RETURN_IF_ERROR(files.status());
     for (const auto& [name, bytes] : *files)
-      options.push_back(absl::StrCat("--wheel=", Sha256Of(bytes), ":", name));
+      options.push_back(
+          absl::StrCat("--wheel=", pki::Sha256Of(bytes), ":", name));
     RETURN_IF_ERROR(
-        board_.RunInstaller("runtime", options, [&](const Remark& remark) {
+        board_.RunInstaller("runtime", options, [&](const ssh::Remark& remark) {
           const auto file = files->find(remark.text);
           if (file == files->end()) return absl::OkStatus();
           if (remark.kind == "send") TellCopying(file->first, file->second);
@@ -110,7 +111,7 @@ class Deployment {
   }
 
   // The installer asks for a file's size, and for the file.
-  absl::Status Supply(const Remark& remark, std::string_view bytes) {
+  absl::Status Supply(const ssh::Remark& remark, std::string_view bytes) {
     if (remark.kind == "send-size")
       return board_.Send(absl::StrCat(bytes.size(), "\n"));
     return remark.kind == "send" ? board_.Send(bytes) : absl::OkStatus();
@@ -118,14 +119,14 @@ class Deployment {
 
   // The user may have put a better address in the fleet than ssh's.
   std::optional<std::string> KeptHost() const {
-    const std::optional<Device>& known = target_.known;
+    const std::optional<fleet::Device>& known = target_.known;
     if (!known || known->ssh.destination != target_.device.ssh.destination)
       return std::nullopt;
-    return ParseHostPort(known->address)->host;
+    return rpc::ParseHostPort(known->address)->host;
   }
 
-  Device device() const {
-    Device device = target_.device;
+  fleet::Device device() const {
+    fleet::Device device = target_.device;
     device.address = absl::StrCat(host_, ":", board_.Fact("port"));
     device.ssh = board_.login();
     device.service.no_root = board_.in_home_folder();
@@ -133,9 +134,9 @@ class Deployment {
   }
 
   std::vector<std::string> Options(bool dry_run) const {
-    const ServiceSettings& service = target_.device.service;
+    const fleet::ServiceSettings& service = target_.device.service;
     std::vector<std::string> options = {
-        "--authority=" + Sha256Of(plan_.authority),
+        "--authority=" + pki::Sha256Of(plan_.authority),
         "--bundle-digest=" + bundle_.sha256,
         absl::StrCat("--bundle-size=", bundle_.bytes.size()),
         "--run-as=" + service.run_as, "--python=" + service.python};
@@ -159,12 +160,12 @@ class Deployment {
     kept_ = false;
     const absl::Status installed = board_.RunInstaller(
         "install", Options(/*dry_run=*/false),
-        [this](const Remark& remark) { return Answer(remark); });
+        [this](const ssh::Remark& remark) { return Answer(remark); });
     // It is too late to stop, and the fleet must know of the new agent.
     return kept_ && absl::IsCancelled(installed) ? absl::OkStatus() : installed;
   }
 
-  absl::Status Answer(const Remark& remark) {
+  absl::Status Answer(const ssh::Remark& remark) {
     if (remark.kind == "check") {
       RETURN_IF_ERROR(Check());
       RETURN_IF_ERROR(board_.Send("keep\n"));
@@ -182,8 +183,9 @@ class Deployment {
       return bundle_.bytes;
     }
     if (!credentials_) {
-      ASSIGN_OR_RETURN(credentials_, crew_.lab.keys().IssueTo(
-                                         Role::kAgent, target_.device.name));
+      ASSIGN_OR_RETURN(
+          credentials_,
+          crew_.lab.keys().IssueTo(pki::Role::kAgent, target_.device.name));
     }
     if (name == "ca.pem") return credentials_->authority;
     return name == "agent.pem" ? credentials_->certificate : credentials_->key;
@@ -200,7 +202,7 @@ class Deployment {
     if (answered.ok() || absl::IsCancelled(answered)) return answered;
     absl::Status failed = absl::UnavailableError(
         absl::StrCat("the agent failed its check: ", answered.message()));
-    Device candidate = device();
+    fleet::Device candidate = device();
     if (candidate.via_ssh) return failed;
     candidate.via_ssh = true;
     if (!plan_.check(candidate).ok()) return failed;
@@ -223,7 +225,7 @@ class Deployment {
   std::string host_;
   Board& board_;
   const Bundle& bundle_;
-  std::optional<Credentials> credentials_;
+  std::optional<pki::Credentials> credentials_;
   bool restart_ = false;
   bool kept_ = false;
 };
@@ -241,8 +243,9 @@ bool CanReadJournal(const Board& board) {
 absl::StatusOr<Deployed> Deploy(const Crew& crew, const DeployPlan& plan,
                                 const Target& target) {
   Target resolved = target;
-  ASSIGN_OR_RETURN(const Ssh::Route route, Ssh::Resolve(target.device.ssh));
-  RETURN_IF_ERROR(ParseHostPort(route.host + ":1").status());
+  ASSIGN_OR_RETURN(const ssh::Ssh::Route route,
+                   ssh::Ssh::Resolve(target.device.ssh));
+  RETURN_IF_ERROR(rpc::ParseHostPort(route.host + ":1").status());
   if (!target.route_fixed) resolved.device.via_ssh = route.indirect;
   ASSIGN_OR_RETURN(Board board, Board::Open(crew.ssh, resolved.device));
   board.Tell(absl::StrCat("logged in as ", board.Fact("user"), " (",
@@ -259,7 +262,7 @@ absl::StatusOr<Deployed> Deploy(const Crew& crew, const DeployPlan& plan,
   return Deployment(crew, plan, resolved, route.host, board, *bundle).Run();
 }
 
-absl::Status Uninstall(const Crew& crew, const Device& device,
+absl::Status Uninstall(const Crew& crew, const fleet::Device& device,
                        const std::string& authority) {
   ASSIGN_OR_RETURN(Board board, Board::Open(crew.ssh, device));
   const std::string installed = board.Fact("name");
@@ -268,7 +271,7 @@ absl::Status Uninstall(const Crew& crew, const Device& device,
     return absl::OkStatus();
   }
   if (installed != device.name ||
-      board.Fact("authority") != Sha256Of(authority)) {
+      board.Fact("authority") != pki::Sha256Of(authority)) {
     return absl::FailedPreconditionError(absl::StrCat(
         "the agent there is ", installed,
         installed == device.name ? " of another lab" : "", " now"));
@@ -277,14 +280,14 @@ absl::Status Uninstall(const Crew& crew, const Device& device,
   return board.RunInstaller("remove", {});
 }
 
-absl::Status PrintLog(const Crew& crew, const Device& device, int lines,
+absl::Status PrintLog(const Crew& crew, const fleet::Device& device, int lines,
                       bool follow) {
   ASSIGN_OR_RETURN(Board board, Board::Open(crew.ssh, device));
   if (!CanReadJournal(board)) RETURN_IF_ERROR(board.BecomeRoot(crew.passwords));
   std::vector<std::string> options = {absl::StrCat("--lines=", lines)};
   if (follow) options.emplace_back("--follow");
   const absl::Status shown =
-      board.RunInstaller("log", options, [](const Remark& remark) {
+      board.RunInstaller("log", options, [](const ssh::Remark& remark) {
         if (remark.kind.empty() && !remark.text.empty())
           std::cout << Printable(remark.text) << std::endl;
         return std::cout ? absl::OkStatus()
@@ -293,4 +296,4 @@ absl::Status PrintLog(const Crew& crew, const Device& device, int lines,
   return absl::IsCancelled(shown) ? absl::OkStatus() : shown;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::deploy

@@ -12,12 +12,12 @@
 #include "coordinator/deploy/wheels.h"
 #include "coordinator/lab/lab.h"
 
-namespace boardbench {
+namespace boardbench::deploy {
 
 // Shared by all the boards of one command, each on a thread of its own.
 struct Crew {
-  const Lab& lab;
-  Ssh& ssh;
+  const lab::Lab& lab;
+  ssh::Ssh& ssh;
   SudoPasswords& passwords;
 };
 
@@ -26,7 +26,7 @@ struct DeployPlan {
   // The lab's certificate; empty in a dry run before there is a lab.
   std::string authority;
   // Whether the device's agent answers over gRPC.
-  std::function<absl::Status(const Device&)> check;
+  std::function<absl::Status(const fleet::Device&)> check;
   // Model runtimes to install beside the agent.
   std::vector<std::string> runtimes;
   Wheels& wheels;
@@ -35,7 +35,7 @@ struct DeployPlan {
 };
 
 struct Deployed {
-  Device device;
+  fleet::Device device;
   // "installed", "upgraded" (a new bundle), "updated" (its settings or
   // runtimes), "restarted" or "unchanged".
   std::string outcome;
@@ -49,13 +49,13 @@ absl::StatusOr<Deployed> Deploy(const Crew& crew, const DeployPlan& plan,
                                 const Target& target);
 
 // Waits for the running job. Leaves the fleet alone.
-absl::Status Uninstall(const Crew& crew, const Device& device,
+absl::Status Uninstall(const Crew& crew, const fleet::Device& device,
                        const std::string& authority);
 
 // Prints to stdout; with `follow`, until the user stops.
-absl::Status PrintLog(const Crew& crew, const Device& device, int lines,
+absl::Status PrintLog(const Crew& crew, const fleet::Device& device, int lines,
                       bool follow);
 
-}  // namespace boardbench
+}  // namespace boardbench::deploy
 
 #endif  // BOARDBENCH_COORDINATOR_DEPLOY_DEPLOYMENT_H_

@@ -8,13 +8,13 @@
 #include "common/json/reader.h"
 #include "coordinator/console/tool.h"
 
-namespace boardbench {
+namespace boardbench::deploy {
 namespace {
 
-std::string AnsibleText(const Json& value) {
-  if (const Json* wrapped = FindMember(value, "__ansible_unsafe"))
+std::string AnsibleText(const json::Json& value) {
+  if (const json::Json* wrapped = json::FindMember(value, "__ansible_unsafe"))
     return AnsibleText(*wrapped);
-  if (value.IsString()) return StringOf(value);
+  if (value.IsString()) return json::StringOf(value);
   rapidjson::StringBuffer text;
   rapidjson::Writer<rapidjson::StringBuffer> writer(text);
   value.Accept(writer);
@@ -22,25 +22,28 @@ std::string AnsibleText(const Json& value) {
 }
 
 // The first of the names that is set.
-std::string Variable(const Json& variables,
+std::string Variable(const json::Json& variables,
                      std::initializer_list<const char*> names) {
   for (const char* name : names) {
-    if (const Json& value = Member(variables, name); !value.IsNull())
+    if (const json::Json& value = json::Member(variables, name);
+        !value.IsNull())
       return AnsibleText(value);
   }
   return "";
 }
 
 // The hosts in `group` or any group under it.
-std::set<std::string> HostsOf(const Json& listing, const std::string& group) {
+std::set<std::string> HostsOf(const json::Json& listing,
+                              const std::string& group) {
   std::set<std::string> hosts;
   std::set<std::string> seen = {group};
   for (std::vector<std::string> due = {group}; !due.empty();) {
-    const Json& members = Member(listing, due.back());
+    const json::Json& members = json::Member(listing, due.back());
     due.pop_back();
-    for (const Json& host : Items(Member(members, "hosts")))
+    for (const json::Json& host : json::Items(json::Member(members, "hosts")))
       hosts.insert(AnsibleText(host));
-    for (const Json& child : Items(Member(members, "children"))) {
+    for (const json::Json& child :
+         json::Items(json::Member(members, "children"))) {
       if (seen.insert(AnsibleText(child)).second)
         due.push_back(AnsibleText(child));
     }
@@ -92,7 +95,7 @@ absl::Status AddSshArguments(const std::string& text, SshFlags& flags) {
 }
 
 absl::StatusOr<Target> ReadHost(const std::string& host,
-                                const Json& variables) {
+                                const json::Json& variables) {
   const auto or_host = [&](const std::string& text) {
     return text.empty() ? host : text;
   };
@@ -100,11 +103,11 @@ absl::StatusOr<Target> ReadHost(const std::string& host,
       Variable(variables, {"ansible_user", "ansible_ssh_user"});
   Target target;
   target.device.name = or_host(Variable(variables, {"boardbench_name"}));
-  SshLogin& login = target.device.ssh;
+  fleet::SshLogin& login = target.device.ssh;
   login.destination = absl::StrCat(
       user, user.empty() ? "" : "@",
       or_host(Variable(variables, {"ansible_host", "ansible_ssh_host"})));
-  RETURN_IF_ERROR(CheckDestination(login.destination));
+  RETURN_IF_ERROR(fleet::CheckDestination(login.destination));
   SshFlags flags{
       .identities = {Variable(variables, {"ansible_ssh_private_key_file",
                                           "ansible_private_key_file"})},
@@ -118,20 +121,21 @@ absl::StatusOr<Target> ReadHost(const std::string& host,
   return target;
 }
 
-absl::StatusOr<std::vector<Target>> TargetsIn(const Json& listing,
+absl::StatusOr<std::vector<Target>> TargetsIn(const json::Json& listing,
                                               const std::string& path) {
   std::map<std::string, std::set<std::string>> hosts;
   for (const std::string& host : HostsOf(listing, "all")) hosts[host];
-  for (const auto& member : Members(listing)) {
-    const std::string group = StringOf(member.name);
+  for (const auto& member : json::Members(listing)) {
+    const std::string group = json::StringOf(member.name);
     if (group == "all" || group == "ungrouped" || group == "_meta") continue;
     for (const std::string& host : HostsOf(listing, group))
       hosts[host].insert(group);
   }
-  const Json& all_variables = Member(Member(listing, "_meta"), "hostvars");
+  const json::Json& all_variables =
+      json::Member(json::Member(listing, "_meta"), "hostvars");
   std::vector<Target> targets;
   for (const auto& [host, groups] : hosts) {
-    const Json& variables = Member(all_variables, host);
+    const json::Json& variables = json::Member(all_variables, host);
     if (Variable(variables, {"ansible_connection"}) == "local") continue;
     absl::StatusOr<Target> target = ReadHost(host, variables);
     if (!target.ok())
@@ -150,7 +154,7 @@ absl::StatusOr<std::vector<Target>> TargetsIn(const Json& listing,
 
 absl::StatusOr<std::vector<Target>> ParseInventory(const std::string& listing,
                                                    const std::string& path) {
-  const absl::StatusOr<Json> json = ParseJson(listing);
+  const absl::StatusOr<json::Json> json = json::ParseJson(listing);
   if (json.ok() && json->IsObject()) return TargetsIn(*json, path);
   return absl::InvalidArgumentError(
       absl::StrCat("ansible-inventory printed no inventory for ", path,
@@ -158,13 +162,14 @@ absl::StatusOr<std::vector<Target>> ParseInventory(const std::string& listing,
 }
 
 absl::StatusOr<std::vector<Target>> ReadInventory(const std::string& path) {
-  if (!Exists(path))
+  if (!os::Exists(path))
     return absl::InvalidArgumentError(
         absl::StrCat("there is no inventory ", path));
   ASSIGN_OR_RETURN(
-      const ToolResult listed,
-      RunTool({"ANSIBLE_INVENTORY_ANY_UNPARSED_IS_FAILED=1", "LC_ALL=C.UTF-8",
-               "ansible-inventory", "--list", "--inventory=" + path}));
+      const console::ToolResult listed,
+      console::RunTool({"ANSIBLE_INVENTORY_ANY_UNPARSED_IS_FAILED=1",
+                        "LC_ALL=C.UTF-8", "ansible-inventory", "--list",
+                        "--inventory=" + path}));
   if (listed.missing) {
     return absl::InvalidArgumentError(
         "--inventory needs Ansible's own reader, ansible-inventory; install "
@@ -172,9 +177,9 @@ absl::StatusOr<std::vector<Target>> ReadInventory(const std::string& path) {
   }
   if (!listed.ok) {
     return absl::InvalidArgumentError(absl::StrCat(
-        "Ansible cannot read ", path, ": ", LastLines(listed.errors)));
+        "Ansible cannot read ", path, ": ", console::LastLines(listed.errors)));
   }
   return ParseInventory(listed.out, path);
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::deploy

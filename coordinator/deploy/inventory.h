@@ -7,7 +7,7 @@
 #include "absl/status/statusor.h"
 #include "coordinator/deploy/targets.h"
 
-namespace boardbench {
+namespace boardbench::deploy {
 
 // Through `ansible-inventory`, so that every format, range and group_vars
 // folder means what it does to Ansible. Groups become tags.
@@ -17,6 +17,6 @@ absl::StatusOr<std::vector<Target>> ReadInventory(const std::string& path);
 absl::StatusOr<std::vector<Target>> ParseInventory(const std::string& listing,
                                                    const std::string& path);
 
-}  // namespace boardbench
+}  // namespace boardbench::deploy
 
 #endif  // BOARDBENCH_COORDINATOR_DEPLOY_INVENTORY_H_

@@ -11,7 +11,7 @@
 #include "coordinator/deploy/inventory.h"
 #include "coordinator/fleet/selector.h"
 
-namespace boardbench {
+namespace boardbench::deploy {
 namespace {
 
 std::string Absolute(const std::string& path) {
@@ -53,14 +53,14 @@ std::vector<std::string> Overlaid(const std::vector<std::string>& under,
   return ordered;
 }
 
-void AddTags(Device& device, const std::vector<std::string>& tags) {
+void AddTags(fleet::Device& device, const std::vector<std::string>& tags) {
   for (const std::string& tag : tags) {
     if (!absl::c_linear_search(device.tags, tag)) device.tags.push_back(tag);
   }
 }
 
 // Another port may be another board behind the same router.
-bool ChangesPort(const SshFlags& flags, const Device& known) {
+bool ChangesPort(const SshFlags& flags, const fleet::Device& known) {
   SshFlags port = {.port = flags.port};
   for (const std::string& option : flags.options) {
     if (OptionName("-o", option) == "-oport") port.options.push_back(option);
@@ -70,19 +70,19 @@ bool ChangesPort(const SshFlags& flags, const Device& known) {
 
 absl::StatusOr<Target> ParseHost(const std::string& text,
                                  const TargetOptions& options,
-                                 const std::vector<Device>& fleet) {
+                                 const std::vector<fleet::Device>& fleet) {
   const size_t equals = text.find('=');
   const std::string destination = text.substr(equals + 1);
-  RETURN_IF_ERROR(CheckDestination(destination));
+  RETURN_IF_ERROR(fleet::CheckDestination(destination));
   if (equals != std::string::npos)
     return Target{
         .device = {.name = text.substr(0, equals), .ssh = {destination}}};
-  for (const Device& known : fleet) {
+  for (const fleet::Device& known : fleet) {
     if (known.name != text || known.ssh.destination.empty()) continue;
     if (known.ssh.destination != text || !ChangesPort(options.ssh, known))
       return Target{.device = known};
   }
-  for (const Device& known : fleet) {
+  for (const fleet::Device& known : fleet) {
     if (known.ssh.destination == destination &&
         !ChangesPort(options.ssh, known))
       return Target{.device = known};
@@ -91,7 +91,7 @@ absl::StatusOr<Target> ParseHost(const std::string& text,
   if (host.find(':') != std::string::npos)
     return absl::InvalidArgumentError(
         absl::StrCat("name the device: write NAME=", destination));
-  for (const Device& known : fleet) {
+  for (const fleet::Device& known : fleet) {
     if (known.name == host && !known.ssh.destination.empty() &&
         ChangesPort(options.ssh, known)) {
       return absl::InvalidArgumentError(absl::StrCat(
@@ -104,11 +104,11 @@ absl::StatusOr<Target> ParseHost(const std::string& text,
 }
 
 // Lays what was named over the fleet's entry.
-void Recall(Target& target, const Device& known) {
-  const Device named = std::exchange(target.device, known);
+void Recall(Target& target, const fleet::Device& known) {
+  const fleet::Device named = std::exchange(target.device, known);
   target.known = known;
   target.route_fixed = true;
-  target.port = target.port.value_or(ParseHostPort(known.address)->port);
+  target.port = target.port.value_or(rpc::ParseHostPort(known.address)->port);
   target.device.ssh = {named.ssh.destination,
                        Overlaid(known.ssh.options, named.ssh.options)};
   AddTags(target.device, named.tags);
@@ -131,8 +131,8 @@ void SetVariable(std::vector<std::string>& env, const std::string& setting) {
 }
 
 absl::Status Apply(const TargetOptions& options, Target& target) {
-  Device& device = target.device;
-  ServiceSettings& service = device.service;
+  fleet::Device& device = target.device;
+  fleet::ServiceSettings& service = device.service;
   if (options.no_root && target.known &&
       !target.known->ssh.destination.empty() && !service.no_root) {
     return absl::InvalidArgumentError(absl::StrCat(
@@ -157,11 +157,11 @@ absl::Status Apply(const TargetOptions& options, Target& target) {
   for (const std::string& setting : options.env)
     SetVariable(service.env, setting);
   device.address = absl::StrCat("unresolved:", target.port.value_or(1));
-  return CheckDevice(device);
+  return fleet::CheckDevice(device);
 }
 
-absl::StatusOr<std::vector<Target>> Gather(const TargetOptions& options,
-                                           const std::vector<Device>& fleet) {
+absl::StatusOr<std::vector<Target>> Gather(
+    const TargetOptions& options, const std::vector<fleet::Device>& fleet) {
   std::vector<Target> targets;
   if (!options.inventory.empty()) {
     ASSIGN_OR_RETURN(targets, ReadInventory(options.inventory));
@@ -169,7 +169,7 @@ absl::StatusOr<std::vector<Target>> Gather(const TargetOptions& options,
   for (const std::string& host : options.hosts) {
     ASSIGN_OR_RETURN(targets.emplace_back(), ParseHost(host, options, fleet));
   }
-  for (const Device& known : fleet) {
+  for (const fleet::Device& known : fleet) {
     const auto named = absl::c_find_if(targets, [&](const Target& target) {
       return target.device.name == known.name;
     });
@@ -205,13 +205,13 @@ std::vector<std::string> WithSshFlags(
 }
 
 absl::StatusOr<std::vector<Target>> ChooseTargets(
-    const TargetOptions& options, const std::vector<Device>& fleet) {
+    const TargetOptions& options, const std::vector<fleet::Device>& fleet) {
   ASSIGN_OR_RETURN(std::vector<Target> targets, Gather(options, fleet));
   if (!options.on.empty()) {
-    std::vector<Device> devices;
+    std::vector<fleet::Device> devices;
     devices.reserve(targets.size());
     for (const Target& target : targets) devices.push_back(target.device);
-    ASSIGN_OR_RETURN(devices, SelectDevices(devices, options.on));
+    ASSIGN_OR_RETURN(devices, fleet::SelectDevices(devices, options.on));
     std::erase_if(targets, [&](const Target& target) {
       return !absl::c_linear_search(devices, target.device);
     });
@@ -231,4 +231,4 @@ absl::StatusOr<std::vector<Target>> ChooseTargets(
   return targets;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::deploy

@@ -8,17 +8,17 @@
 #include "absl/status/statusor.h"
 #include "coordinator/fleet/fleet.h"
 
-namespace boardbench {
+namespace boardbench::deploy {
 
 struct Target {
   // The host in its address is a placeholder until ssh has resolved it.
-  Device device;
+  fleet::Device device;
   // Absent: the one it has, else the first free one from 7070.
   std::optional<int> port;
   // Without a fixed route, deploy finds one that works.
   bool route_fixed = false;
   // Its entry in the fleet.
-  std::optional<Device> known;
+  std::optional<fleet::Device> known;
 };
 
 // As on ssh's command line.
@@ -60,8 +60,8 @@ std::vector<std::string> WithSshFlags(
 
 // Errors are InvalidArgument.
 absl::StatusOr<std::vector<Target>> ChooseTargets(
-    const TargetOptions& options, const std::vector<Device>& fleet);
+    const TargetOptions& options, const std::vector<fleet::Device>& fleet);
 
-}  // namespace boardbench
+}  // namespace boardbench::deploy
 
 #endif  // BOARDBENCH_COORDINATOR_DEPLOY_TARGETS_H_

@@ -16,18 +16,18 @@
 #include "coordinator/console/tool.h"
 #include "coordinator/lab/user_file.h"
 
-namespace boardbench {
+namespace boardbench::deploy {
 namespace {
 
 // Older runtimes do not load under NumPy 2, and 1.19.5 dies of an illegal
 // instruction on a Jetson.
-std::string NumPyFor(const WheelRequest& request) {
+std::string NumPyFor(const inference::WheelRequest& request) {
   return request.python_minor < 13 ? "numpy<2,!=1.19.5" : "numpy";
 }
 
-std::vector<std::string> PipCommand(const WheelRequest& request,
+std::vector<std::string> PipCommand(const inference::WheelRequest& request,
                                     const std::string& folder,
-                                    const Path& out) {
+                                    const os::Path& out) {
   std::vector<std::string> command = {
       LocalPython(),
       "-m",
@@ -58,20 +58,21 @@ std::vector<std::string> PipCommand(const WheelRequest& request,
   return command;
 }
 
-absl::StatusOr<Wheels::Files> ReadWheels(const Path& folder) {
+absl::StatusOr<Wheels::Files> ReadWheels(const os::Path& folder) {
   Wheels::Files files;
   for (const auto& entry : std::filesystem::directory_iterator(folder)) {
-    ASSIGN_OR_RETURN(files[entry.path().filename()], ReadFile(entry.path()));
+    ASSIGN_OR_RETURN(files[entry.path().filename()],
+                     os::ReadFile(entry.path()));
   }
   return files;
 }
 
 // What to add to pip's command, in the order to try.
-std::vector<std::vector<std::string>> Attempts(const WheelRequest& request,
-                                               bool from_folder) {
+std::vector<std::vector<std::string>> Attempts(
+    const inference::WheelRequest& request, bool from_folder) {
   std::vector<std::vector<std::string>> attempts;
   for (const std::string& candidate :
-       RuntimeNamed(request.runtime).wheels(request, from_folder)) {
+       inference::RuntimeNamed(request.runtime).wheels(request, from_folder)) {
     attempts.push_back({candidate, NumPyFor(request)});
     if (!from_folder) continue;
     // The user chose these, and the board may have the rest.
@@ -100,25 +101,27 @@ absl::StatusOr<int> MinorVersion(const std::string& text, int major) {
   return minor;
 }
 
-const absl::StatusOr<Wheels::Files>& Wheels::For(const WheelRequest& request) {
+const absl::StatusOr<Wheels::Files>& Wheels::For(
+    const inference::WheelRequest& request) {
   const MutexLock lock(mutex_);
   if (!fetched_.contains(request)) fetched_[request] = Fetch(request);
   return fetched_[request];
 }
 
-absl::StatusOr<Wheels::Files> Wheels::Fetch(const WheelRequest& request) const {
+absl::StatusOr<Wheels::Files> Wheels::Fetch(
+    const inference::WheelRequest& request) const {
   std::error_code ignored;
-  const Path out = std::filesystem::temp_directory_path(ignored) /
-                   ("boardbench-wheels-" + RandomHex(8));
-  RETURN_IF_ERROR(MakeDirectories(out, 0700));
+  const os::Path out = std::filesystem::temp_directory_path(ignored) /
+                       ("boardbench-wheels-" + RandomHex(8));
+  RETURN_IF_ERROR(os::MakeDirectories(out, 0700));
   const absl::Cleanup remove = [&] {
     std::filesystem::remove_all(out, ignored);
   };
-  ToolResult pip;
+  console::ToolResult pip;
   for (const auto& attempt : Attempts(request, from_folder())) {
     std::vector<std::string> command = PipCommand(request, folder_, out);
     command.insert(command.end(), attempt.begin(), attempt.end());
-    ASSIGN_OR_RETURN(pip, RunTool(command));
+    ASSIGN_OR_RETURN(pip, console::RunTool(command));
     if (pip.ok) return ReadWheels(out);
     if (pip.missing || absl::StrContains(pip.errors, "No module named pip")) {
       return absl::FailedPreconditionError(absl::StrCat(
@@ -130,37 +133,38 @@ absl::StatusOr<Wheels::Files> Wheels::Fetch(const WheelRequest& request) const {
       from_folder() ? folder_ + " has no" : "pip could fetch no", " wheel of ",
       request.runtime, " for Python 3.", request.python_minor, " on ",
       request.architecture, " with glibc 2.", request.glibc_minor, " (",
-      LastLines(pip.errors),
+      console::LastLines(pip.errors),
       "); put one that suits in a folder, and give it as --wheels"));
 }
 
-absl::StatusOr<WheelRequest> RequestFor(const WheelsOptions& options) {
-  WheelRequest request{.runtime = options.runtime,
-                       .architecture = options.architecture,
-                       .has_libedgetpu = options.edge_tpu};
+absl::StatusOr<inference::WheelRequest> RequestFor(
+    const WheelsOptions& options) {
+  inference::WheelRequest request{.runtime = options.runtime,
+                                  .architecture = options.architecture,
+                                  .has_libedgetpu = options.edge_tpu};
   ASSIGN_OR_RETURN(request.python_minor,
                    MinorVersion(options.python_version, 3));
   ASSIGN_OR_RETURN(request.glibc_minor, MinorVersion(options.glibc, 2));
   return request;
 }
 
-CommandResult SaveWheels(const WheelsOptions& options) {
-  ASSIGN_OR_RETURN(const WheelRequest request, RequestFor(options));
+console::CommandResult SaveWheels(const WheelsOptions& options) {
+  ASSIGN_OR_RETURN(const inference::WheelRequest request, RequestFor(options));
   Wheels wheels(options.from);
   const absl::StatusOr<Wheels::Files>& files = wheels.For(request);
   RETURN_IF_ERROR(files.status());
   for (const auto& [name, bytes] : *files) {
-    const Path path = Path(options.out) / name;
-    if (Exists(path) && ReadFile(path).value_or("") != bytes)
-      return RefuseToReplace(path);
+    const os::Path path = os::Path(options.out) / name;
+    if (os::Exists(path) && os::ReadFile(path).value_or("") != bytes)
+      return lab::RefuseToReplace(path);
   }
-  RETURN_IF_ERROR(MakeDirectories(options.out));
+  RETURN_IF_ERROR(os::MakeDirectories(options.out));
   for (const auto& [name, bytes] : *files) {
-    const Path path = Path(options.out) / name;
-    RETURN_IF_ERROR(WriteFileAtomically(path, bytes));
+    const os::Path path = os::Path(options.out) / name;
+    RETURN_IF_ERROR(os::WriteFileAtomically(path, bytes));
     std::cout << Printable(path.string()) << "\n";
   }
-  return ExitCode::kDone;
+  return console::ExitCode::kDone;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::deploy

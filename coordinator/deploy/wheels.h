@@ -14,7 +14,7 @@
 #include "coordinator/console/exit_code.h"
 #include "workloads/inference/runtime.h"
 
-namespace boardbench {
+namespace boardbench::deploy {
 
 // The 6 of "3.6" or "3.6.9", if `major` is 3.
 absl::StatusOr<int> MinorVersion(const std::string& text, int major);
@@ -31,14 +31,14 @@ class Wheels {
   bool from_folder() const { return !folder_.empty(); }
 
   // The runtime and what it depends on.
-  const absl::StatusOr<Files>& For(const WheelRequest& request);
+  const absl::StatusOr<Files>& For(const inference::WheelRequest& request);
 
  private:
-  absl::StatusOr<Files> Fetch(const WheelRequest& request) const;
+  absl::StatusOr<Files> Fetch(const inference::WheelRequest& request) const;
 
   std::string folder_;
   Mutex mutex_;
-  std::map<WheelRequest, absl::StatusOr<Files>> fetched_
+  std::map<inference::WheelRequest, absl::StatusOr<Files>> fetched_
       ABSL_GUARDED_BY(mutex_);
 };
 
@@ -54,11 +54,12 @@ struct WheelsOptions {
   std::string from;
   std::string out;
 };
-absl::StatusOr<WheelRequest> RequestFor(const WheelsOptions& options);
+absl::StatusOr<inference::WheelRequest> RequestFor(
+    const WheelsOptions& options);
 
 // Fills a folder with a runtime's wheels, for `deploy --wheels`.
-CommandResult SaveWheels(const WheelsOptions& options);
+console::CommandResult SaveWheels(const WheelsOptions& options);
 
-}  // namespace boardbench
+}  // namespace boardbench::deploy
 
 #endif  // BOARDBENCH_COORDINATOR_DEPLOY_WHEELS_H_

@@ -14,7 +14,7 @@
 #include "common/rpc/address.h"
 #include "coordinator/devices/reach.h"
 
-namespace boardbench {
+namespace boardbench::devices {
 namespace {
 
 // Empty if the device has the lab's revocations on its disk.
@@ -26,8 +26,8 @@ std::string WhyNotInForce(const Answer& answer) {
 
 }  // namespace
 
-CommandResult RevokeAccess(const Lab& lab, const std::string& holder,
-                           bool force) {
+console::CommandResult RevokeAccess(const lab::Lab& lab,
+                                    const std::string& holder, bool force) {
   RETURN_IF_ERROR(lab.Prepare());
   const std::vector<std::string> holders = lab.keys().Holders();
   if (!force &&
@@ -37,13 +37,13 @@ CommandResult RevokeAccess(const Lab& lab, const std::string& holder,
         "\", and --force would revoke the name all the same; ",
         SuggestName(holder, holders)));
   }
-  ASSIGN_OR_RETURN(const std::vector<Device> fleet, lab.LoadFleet());
+  ASSIGN_OR_RETURN(const std::vector<fleet::Device> fleet, lab.LoadFleet());
   RETURN_IF_ERROR(lab.Revoke(holder));
   std::cout << "Revoked the credentials issued to " << holder << " so far.\n";
-  if (fleet.empty()) return ExitCode::kDone;
+  if (fleet.empty()) return console::ExitCode::kDone;
   // Every greeting carries the revocations.
   ASSIGN_OR_RETURN(const std::vector<Answer> answers,
-                   Survey(lab, {}, Detail::kFacts));
+                   Survey(lab, {}, remote::Detail::kFacts));
   size_t untold = 0;
   for (const Answer& answer : answers) {
     if (answer.device.is_local()) continue;
@@ -54,17 +54,19 @@ CommandResult RevokeAccess(const Lab& lab, const std::string& holder,
                               : "may still accept them: " + Printable(why))
               << "\n";
   }
-  if (untold == 0) return ExitCode::kDone;
+  if (untold == 0) return console::ExitCode::kDone;
   std::cout << "Any command that reaches a device tells it. Run `boardbench "
                "status` once that is mended.\n";
-  return ExitCode::kFailed;
+  return console::ExitCode::kFailed;
 }
 
-CommandResult EnrollDevice(const Lab& lab, const Device& device,
-                           const std::string& out) {
+console::CommandResult EnrollDevice(const lab::Lab& lab,
+                                    const fleet::Device& device,
+                                    const std::string& out) {
   ASSIGN_OR_RETURN(const std::optional<std::string> earlier,
                    lab.Enroll(device, out));
-  ASSIGN_OR_RETURN(const HostPort address, ParseHostPort(device.address));
+  ASSIGN_OR_RETURN(const rpc::HostPort address,
+                   rpc::ParseHostPort(device.address));
   if (!earlier) {
     std::cout << "Added " << device.name << " to "
               << Printable(lab.fleet_path().string()) << ".\n";
@@ -83,29 +85,30 @@ CommandResult EnrollDevice(const Lab& lab, const Device& device,
                 : address.host.starts_with('[') ? "[::]"
                                                 : "0.0.0.0")
             << ":" << address.port << "\n";
-  return ExitCode::kDone;
+  return console::ExitCode::kDone;
 }
 
-CommandResult GrantAccess(const Lab& lab, const std::string& holder,
-                          const std::string& out) {
-  ASSIGN_OR_RETURN(const std::vector<Device> fleet, lab.LoadFleet());
+console::CommandResult GrantAccess(const lab::Lab& lab,
+                                   const std::string& holder,
+                                   const std::string& out) {
+  ASSIGN_OR_RETURN(const std::vector<fleet::Device> fleet, lab.LoadFleet());
   RETURN_IF_ERROR(lab.Grant(holder, out));
   std::cout << Printable(out) << " is a lab for " << holder << ", with "
             << Count(fleet.size(), "device")
             << " and a key of its own.\nHand it over privately, to be used "
                "with --lab or $BOARDBENCH_LAB.\n";
-  if (absl::c_any_of(fleet, std::mem_fn(&Device::via_ssh))) {
+  if (absl::c_any_of(fleet, std::mem_fn(&fleet::Device::via_ssh))) {
     std::cout << "For the devices behind a tunnel, " << holder
               << " needs an ssh login too: see `ssh` and `ssh_options` in its "
                  "fleet.toml.\n";
   }
-  if (absl::c_any_of(fleet, [](const Device& device) {
+  if (absl::c_any_of(fleet, [](const fleet::Device& device) {
         return !device.service.env.empty();
       })) {
     std::cout << "Its fleet.toml has the devices' `env` values too, with any "
                  "secrets among them.\n";
   }
-  return ExitCode::kDone;
+  return console::ExitCode::kDone;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::devices

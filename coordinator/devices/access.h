@@ -7,19 +7,21 @@
 #include "coordinator/console/exit_code.h"
 #include "coordinator/lab/lab.h"
 
-namespace boardbench {
+namespace boardbench::devices {
 
-CommandResult EnrollDevice(const Lab& lab, const Device& device,
-                           const std::string& out);
+console::CommandResult EnrollDevice(const lab::Lab& lab,
+                                    const fleet::Device& device,
+                                    const std::string& out);
 
-CommandResult GrantAccess(const Lab& lab, const std::string& holder,
-                          const std::string& out);
+console::CommandResult GrantAccess(const lab::Lab& lab,
+                                   const std::string& holder,
+                                   const std::string& out);
 
 // `force` accepts a name of which the lab has no record. Fails if a device is
 // yet to hear of it.
-CommandResult RevokeAccess(const Lab& lab, const std::string& holder,
-                           bool force);
+console::CommandResult RevokeAccess(const lab::Lab& lab,
+                                    const std::string& holder, bool force);
 
-}  // namespace boardbench
+}  // namespace boardbench::devices
 
 #endif  // BOARDBENCH_COORDINATOR_DEVICES_ACCESS_H_

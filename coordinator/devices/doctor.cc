@@ -11,10 +11,10 @@
 #include "reports/render/document/results_document.h"
 #include "reports/wording/ailment_text.h"
 
-namespace boardbench {
+namespace boardbench::devices {
 namespace {
 
-std::vector<AilmentText> AilmentsOf(const Answer& answer) {
+std::vector<wording::AilmentText> AilmentsOf(const Answer& answer) {
   if (!answer.description.ok()) {
     return {{.kind = "unreachable",
              .serious = true,
@@ -22,15 +22,16 @@ std::vector<AilmentText> AilmentsOf(const Answer& answer) {
                                   answer.description.status().message()),
              .command = "systemctl status boardbench-agent"}};
   }
-  return DiagnosisTexts(answer.description->facts(),
-                        answer.description->checkup(), std::time(nullptr));
+  return wording::DiagnosisTexts(answer.description->facts(),
+                                 answer.description->checkup(),
+                                 std::time(nullptr));
 }
 
 std::string Verdicts(const std::string& device,
-                     const std::vector<AilmentText>& ailments) {
+                     const std::vector<wording::AilmentText>& ailments) {
   if (ailments.empty()) return device + ": nothing to mend\n";
   std::string text = device + ":\n";
-  for (const AilmentText& ailment : ailments) {
+  for (const wording::AilmentText& ailment : ailments) {
     absl::StrAppend(
         &text, ailment.serious ? "  SERIOUS  It " : "  note     It ",
         Printable(ailment.what), ".\n           $ ", ailment.command, "\n");
@@ -39,28 +40,30 @@ std::string Verdicts(const std::string& device,
 }
 
 std::string DoctorJson(const std::vector<Answer>& answers) {
-  return JsonText([&](JsonWriter& json) {
+  return json::JsonText([&](json::JsonWriter& json) {
     json.Each("devices", answers, [&](const Answer& answer) {
       json.Set("name", answer.device.name);
-      SetAilments(AilmentsOf(answer), json);
+      document::SetAilments(AilmentsOf(answer), json);
     });
   });
 }
 
 }  // namespace
 
-CommandResult ExamineDevices(const Lab& lab, const std::vector<std::string>& on,
-                             bool json) {
+console::CommandResult ExamineDevices(const lab::Lab& lab,
+                                      const std::vector<std::string>& on,
+                                      bool json) {
   ASSIGN_OR_RETURN(const std::vector<Answer> answers,
-                   Survey(lab, on, /*with_checkup=*/true));
-  ExitCode code = ExitCode::kDone;
+                   Survey(lab, on, remote::Detail::kCheckup));
+  console::ExitCode code = console::ExitCode::kDone;
   for (const Answer& answer : answers) {
-    const std::vector<AilmentText> ailments = AilmentsOf(answer);
-    if (!ailments.empty() && ailments.front().serious) code = ExitCode::kFailed;
+    const std::vector<wording::AilmentText> ailments = AilmentsOf(answer);
+    if (!ailments.empty() && ailments.front().serious)
+      code = console::ExitCode::kFailed;
     if (!json) std::cout << Verdicts(answer.device.name, ailments);
   }
   if (json) std::cout << DoctorJson(answers);
   return code;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::devices

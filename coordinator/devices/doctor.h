@@ -8,12 +8,13 @@
 #include "coordinator/console/exit_code.h"
 #include "coordinator/lab/lab.h"
 
-namespace boardbench {
+namespace boardbench::devices {
 
 // Fails if a device has a serious ailment.
-CommandResult ExamineDevices(const Lab& lab, const std::vector<std::string>& on,
-                             bool json);
+console::CommandResult ExamineDevices(const lab::Lab& lab,
+                                      const std::vector<std::string>& on,
+                                      bool json);
 
-}  // namespace boardbench
+}  // namespace boardbench::devices
 
 #endif  // BOARDBENCH_COORDINATOR_DEVICES_DOCTOR_H_

@@ -15,20 +15,21 @@
 #include "coordinator/ssh/tunnel.h"
 #include "coordinator/transport/grpc_network.h"
 
-namespace boardbench {
+namespace boardbench::devices {
 
-absl::StatusOr<std::vector<Device>> ChooseDevices(
-    const Lab& lab, const std::vector<std::string>& on) {
-  ASSIGN_OR_RETURN(const std::vector<Device> fleet, lab.LoadFleet());
-  if (on.empty()) return DefaultDevices(fleet);
-  return SelectDevices(DefaultDevices(fleet), on);
+absl::StatusOr<std::vector<fleet::Device>> ChooseDevices(
+    const lab::Lab& lab, const std::vector<std::string>& on) {
+  ASSIGN_OR_RETURN(const std::vector<fleet::Device> fleet, lab.LoadFleet());
+  if (on.empty()) return fleet::DefaultDevices(fleet);
+  return fleet::SelectDevices(fleet::DefaultDevices(fleet), on);
 }
 
-absl::StatusOr<Reach> Reach::Open(const Lab& lab,
-                                  const std::vector<Device>& devices) {
+absl::StatusOr<Reach> Reach::Open(const lab::Lab& lab,
+                                  const std::vector<fleet::Device>& devices) {
   RETURN_IF_ERROR(lab.Prepare());
   const std::string name = "survey-" + RandomHex(8);
-  ASSIGN_OR_RETURN(RunLock claim, RunLock::Take(lab.directory(), name));
+  ASSIGN_OR_RETURN(lab::RunLock claim,
+                   lab::RunLock::Take(lab.directory(), name));
   ASSIGN_OR_RETURN(
       Reach reach,
       Open(lab, devices, {.directory = lab.local_agents_path() / name}));
@@ -37,34 +38,35 @@ absl::StatusOr<Reach> Reach::Open(const Lab& lab,
   return reach;
 }
 
-absl::StatusOr<Reach> Reach::Open(const Lab& lab,
-                                  const std::vector<Device>& devices,
-                                  const LocalAgent::Options& local) {
-  NetworkOptions options;
+absl::StatusOr<Reach> Reach::Open(const lab::Lab& lab,
+                                  const std::vector<fleet::Device>& devices,
+                                  const remote::LocalAgent::Options& local) {
+  transport::NetworkOptions options;
   // Checking them takes a good part of a short run, and `local` needs neither.
-  if (!absl::c_all_of(devices, std::mem_fn(&Device::is_local))) {
+  if (!absl::c_all_of(devices, std::mem_fn(&fleet::Device::is_local))) {
     ASSIGN_OR_RETURN(options.credentials, lab.keys().CoordinatorCredentials());
     ASSIGN_OR_RETURN(options.revocations, lab.keys().Revocations());
   }
   Reach reach;
-  if (absl::c_any_of(devices, std::mem_fn(&Device::is_local))) {
-    ASSIGN_OR_RETURN(reach.local_agent, LocalAgent::Start(local));
+  if (absl::c_any_of(devices, std::mem_fn(&fleet::Device::is_local))) {
+    ASSIGN_OR_RETURN(reach.local_agent, remote::LocalAgent::Start(local));
     options.local_socket = [agent = reach.local_agent.get()] {
       return agent->Socket();
     };
   }
-  AllowManyConnections();
-  ASSIGN_OR_RETURN(reach.ssh, Ssh::Create());
-  LogInToTunnels(*reach.ssh, devices);
-  reach.network = MakeGrpcNetwork(std::move(options), *reach.ssh);
+  remote::AllowManyConnections();
+  ASSIGN_OR_RETURN(reach.ssh, ssh::Ssh::Create());
+  ssh::LogInToTunnels(*reach.ssh, devices);
+  reach.network = transport::MakeGrpcNetwork(std::move(options), *reach.ssh);
   return reach;
 }
 
-void Reach::AskAll(const std::vector<Device>& devices, const Ask& ask) const {
-  const size_t most = MostConnections(devices);
-  std::map<size_t, std::unique_ptr<AgentClient>> clients;
+void Reach::AskAll(const std::vector<fleet::Device>& devices,
+                   const Ask& ask) const {
+  const size_t most = remote::MostConnections(devices);
+  std::map<size_t, std::unique_ptr<remote::AgentClient>> clients;
   std::vector<size_t> answered;
-  HandshakeWindow handshakes(MonotonicClock());
+  remote::HandshakeWindow handshakes(MonotonicClock());
   for (size_t next = 0; next < devices.size() || !clients.empty();) {
     const bool start =
         next < devices.size() && clients.size() < most && handshakes.HasRoom();
@@ -94,21 +96,23 @@ std::string HostOf(const std::string& owner) {
   return owner.substr(owner.rfind('@') + 1);
 }
 
-absl::StatusOr<std::vector<Answer>> Survey(const Lab& lab,
+absl::StatusOr<std::vector<Answer>> Survey(const lab::Lab& lab,
                                            const std::vector<std::string>& on,
-                                           Detail detail) {
-  ASSIGN_OR_RETURN(const std::vector<Device> devices, ChooseDevices(lab, on));
+                                           remote::Detail detail) {
+  ASSIGN_OR_RETURN(const std::vector<fleet::Device> devices,
+                   ChooseDevices(lab, on));
   ASSIGN_OR_RETURN(const Reach reach, Reach::Open(lab, devices));
   std::vector<Answer> answers(devices.size());
-  reach.AskAll(devices, [&](AgentClient& client, size_t i, const auto& done) {
-    client.Describe(
-        detail,
-        [&, i, done](const absl::StatusOr<v1::DescribeResponse>& response) {
-          answers[i] = {devices[i], response};
-          done();
-        });
-  });
+  reach.AskAll(
+      devices, [&](remote::AgentClient& client, size_t i, const auto& done) {
+        client.Describe(
+            detail,
+            [&, i, done](const absl::StatusOr<v1::DescribeResponse>& response) {
+              answers[i] = {devices[i], response};
+              done();
+            });
+      });
   return answers;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::devices

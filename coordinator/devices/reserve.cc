@@ -19,7 +19,7 @@
 #include "coordinator/console/stop_signals.h"
 #include "coordinator/devices/reach.h"
 
-namespace boardbench {
+namespace boardbench::devices {
 namespace {
 
 using Described = absl::StatusOr<v1::DescribeResponse>;
@@ -27,8 +27,8 @@ using Described = absl::StatusOr<v1::DescribeResponse>;
 // The dealings with one device.
 class Errand {
  public:
-  Errand(const Device& device, const ReserveOptions& options,
-         AgentClient& client, std::function<void(bool succeeded)> done)
+  Errand(const fleet::Device& device, const ReserveOptions& options,
+         remote::AgentClient& client, std::function<void(bool succeeded)> done)
       : device_(device),
         options_(options),
         client_(client),
@@ -67,7 +67,7 @@ class Errand {
 
  private:
   void Describe(const std::function<void(const v1::DescribeResponse&)>& next) {
-    client_.Describe(Detail::kFacts,
+    client_.Describe(remote::Detail::kFacts,
                      [this, next](const Described& description) {
                        if (!description.ok())
                          return End(false, description.status().message());
@@ -93,7 +93,7 @@ class Errand {
 
   void OnProgress(const v1::Progress& progress) {
     if (!waiting_ || progress.state() == v1::Progress::FINISHED) return;
-    if (StopRequests() > 0) {
+    if (console::StopRequests() > 0) {
       waiting_ = false;
       return Release(/*withdrawing=*/true);
     }
@@ -119,7 +119,7 @@ class Errand {
 
   void OnStreamEnded(const absl::Status& status) {
     if (!waiting_) return;
-    if (!IsLinkFault(status))
+    if (!remote::IsLinkFault(status))
       return End(false, "the reservation has ended already");
     End(false,
         absl::StrCat(status.message(), ". The reservation stays in the queue"));
@@ -149,9 +149,9 @@ class Errand {
     done_(succeeded);
   }
 
-  const Device& device_;
+  const fleet::Device& device_;
   const ReserveOptions& options_;
-  AgentClient& client_;
+  remote::AgentClient& client_;
   std::function<void(bool succeeded)> done_;
   Seconds length_{};
   bool waiting_ = true;
@@ -161,7 +161,7 @@ class Errand {
 absl::StatusOr<Seconds> LengthOf(const ReserveOptions& options) {
   if (options.release) return Seconds::zero();
   const std::optional<Seconds> length =
-      ParseDuration(options.length.value_or(""));
+      config::ParseDuration(options.length.value_or(""));
   if (length && *length > Seconds::zero() && *length <= kMaxSettingTime)
     return *length;
   return absl::InvalidArgumentError(
@@ -172,12 +172,13 @@ absl::StatusOr<Seconds> LengthOf(const ReserveOptions& options) {
 
 }  // namespace
 
-CommandResult ReserveDevices(const Lab& lab, const ReserveOptions& options) {
+console::CommandResult ReserveDevices(const lab::Lab& lab,
+                                      const ReserveOptions& options) {
   ASSIGN_OR_RETURN(const Seconds length, LengthOf(options));
-  ASSIGN_OR_RETURN(const std::vector<Device> devices,
+  ASSIGN_OR_RETURN(const std::vector<fleet::Device> devices,
                    ChooseDevices(lab, {options.selector}));
   RETURN_IF_ERROR(lab.Prepare());
-  CatchStopSignals();
+  console::CatchStopSignals();
   // On `local`, an agent stays behind to hold the host's lock. Several hosts
   // may share the lab folder.
   ASSIGN_OR_RETURN(
@@ -187,17 +188,17 @@ CommandResult ReserveDevices(const Lab& lab, const ReserveOptions& options) {
                                 ("reservations-" + HostOf(Owner())),
                    .linger = true}));
   std::deque<Errand> errands;
-  ExitCode code = ExitCode::kDone;
-  reach.AskAll(devices, [&](AgentClient& client, size_t i, const auto& done) {
-    Errand& errand = errands.emplace_back(devices[i], options, client,
-                                          [&code, done](bool succeeded) {
-                                            if (!succeeded)
-                                              code = ExitCode::kFailed;
-                                            done();
-                                          });
-    options.release ? errand.Release() : errand.Reserve(length);
-  });
+  console::ExitCode code = console::ExitCode::kDone;
+  reach.AskAll(
+      devices, [&](remote::AgentClient& client, size_t i, const auto& done) {
+        Errand& errand = errands.emplace_back(
+            devices[i], options, client, [&code, done](bool succeeded) {
+              if (!succeeded) code = console::ExitCode::kFailed;
+              done();
+            });
+        options.release ? errand.Release() : errand.Reserve(length);
+      });
   return code;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::devices

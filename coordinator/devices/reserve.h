@@ -8,7 +8,7 @@
 #include "coordinator/console/exit_code.h"
 #include "coordinator/lab/lab.h"
 
-namespace boardbench {
+namespace boardbench::devices {
 
 struct ReserveOptions {
   std::string selector;
@@ -18,8 +18,9 @@ struct ReserveOptions {
   // Release other people's reservations too.
   bool force = false;
 };
-CommandResult ReserveDevices(const Lab& lab, const ReserveOptions& options);
+console::CommandResult ReserveDevices(const lab::Lab& lab,
+                                      const ReserveOptions& options);
 
-}  // namespace boardbench
+}  // namespace boardbench::devices
 
 #endif  // BOARDBENCH_COORDINATOR_DEVICES_RESERVE_H_

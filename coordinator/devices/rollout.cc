@@ -17,7 +17,7 @@
 #include "coordinator/transport/grpc_network.h"
 #include "reports/render/text/text_table.h"
 
-namespace boardbench {
+namespace boardbench::devices {
 namespace {
 
 // Calls `work` with each index below `count`.
@@ -34,66 +34,70 @@ void InParallel(size_t count, const std::function<void(size_t)>& work) {
 
 // Whether a device's agent answers, and suits this coordinator. It also tells
 // the agent of the revocations. Thread-safe.
-std::function<absl::Status(const Device&)> MakeAgentCheck(
-    const Credentials& credentials,
-    const std::vector<v1::Revocation>& revocations, const Ssh& ssh) {
-  AllowManyConnections();
+std::function<absl::Status(const fleet::Device&)> MakeAgentCheck(
+    const pki::Credentials& credentials,
+    const std::vector<v1::Revocation>& revocations, const ssh::Ssh& ssh) {
+  remote::AllowManyConnections();
   // The first network sets gRPC up, which is not safe among threads.
-  const std::shared_ptr<Network> first =
-      MakeGrpcNetwork({.credentials = credentials}, ssh);
-  return [first, credentials, revocations, &ssh](const Device& device) {
-    const std::unique_ptr<Network> network = MakeGrpcNetwork(
+  const std::shared_ptr<remote::Network> first =
+      transport::MakeGrpcNetwork({.credentials = credentials}, ssh);
+  return [first, credentials, revocations, &ssh](const fleet::Device& device) {
+    const std::unique_ptr<remote::Network> network = transport::MakeGrpcNetwork(
         {.credentials = credentials, .revocations = revocations}, ssh);
-    const std::unique_ptr<AgentClient> client = network->Connect(device);
+    const std::unique_ptr<remote::AgentClient> client =
+        network->Connect(device);
     std::optional<absl::Status> answer;
-    client->Describe(Detail::kGreeting,
+    client->Describe(remote::Detail::kGreeting,
                      [&](const absl::StatusOr<v1::DescribeResponse>& response) {
                        answer = response.status();
                      });
-    while (!answer && StopRequests() == 0) network->Poll(Seconds(0.1));
+    while (!answer && console::StopRequests() == 0) network->Poll(Seconds(0.1));
     return answer.value_or(absl::CancelledError("interrupted"));
   };
 }
 
-CommandResult WithCrew(const Lab& lab, const DeployOptions& options,
-                       const std::function<CommandResult(const Crew&)>& work) {
-  ASSIGN_OR_RETURN(const auto ssh, Ssh::Create());
-  ASSIGN_OR_RETURN(
-      const auto passwords,
-      SudoPasswords::Create(ssh->terminal(), options.sudo_password_file));
-  CatchStopSignals();
+console::CommandResult WithCrew(
+    const lab::Lab& lab, const DeployOptions& options,
+    const std::function<console::CommandResult(const deploy::Crew&)>& work) {
+  ASSIGN_OR_RETURN(const auto ssh, ssh::Ssh::Create());
+  ASSIGN_OR_RETURN(const auto passwords,
+                   deploy::SudoPasswords::Create(ssh->terminal(),
+                                                 options.sudo_password_file));
+  console::CatchStopSignals();
   return work({lab, *ssh, *passwords});
 }
 
-void TellOutcome(const Crew& crew, const std::string& name,
+void TellOutcome(const deploy::Crew& crew, const std::string& name,
                  const absl::Status& status, const std::string& success) {
   crew.ssh.terminal().Print(
       {absl::StrCat(name, ": ", status.ok() ? success : "failed"),
-       status.ok() ? Tone::kGood : Tone::kBad});
+       status.ok() ? console::Tone::kGood : console::Tone::kBad});
 }
 
 // After all the progress, where they cannot scroll away.
-ExitCode PrintFailures(
+console::ExitCode PrintFailures(
     const std::vector<std::pair<std::string, absl::Status>>& outcomes) {
-  ExitCode code = ExitCode::kDone;
+  console::ExitCode code = console::ExitCode::kDone;
   std::cout.flush();
   for (const auto& [name, status] : outcomes) {
     if (status.ok()) continue;
     std::cerr << "boardbench: " << name << ": "
               << Printable(StdView(status.message())) << "\n";
-    code = ExitCode::kFailed;
+    code = console::ExitCode::kFailed;
   }
   return code;
 }
 
-std::string Wording(const Deployed& deployed, bool dry_run) {
+std::string Wording(const deploy::Deployed& deployed, bool dry_run) {
   return (dry_run ? "would be " : "") + deployed.outcome;
 }
 
-ExitCode Summarize(const std::vector<Target>& targets,
-                   const std::vector<absl::StatusOr<Deployed>>& results,
-                   bool dry_run) {
-  WordTable table{.header = {"device", "result", "address", "service"}};
+console::ExitCode Summarize(
+    const std::vector<deploy::Target>& targets,
+    const std::vector<absl::StatusOr<deploy::Deployed>>& results,
+    bool dry_run) {
+  wording::WordTable table{
+      .header = {"device", "result", "address", "service"}};
   std::vector<std::pair<std::string, absl::Status>> outcomes;
   for (size_t i = 0; i < targets.size(); ++i) {
     const std::string& name = targets[i].device.name;
@@ -102,39 +106,40 @@ ExitCode Summarize(const std::vector<Target>& targets,
       table.rows.push_back({{name}, {"failed"}});
       continue;
     }
-    const Device& device = results[i]->device;
+    const fleet::Device& device = results[i]->device;
     table.rows.push_back({{name},
                           {Wording(*results[i], dry_run)},
                           {device.address + (device.via_ssh ? " via ssh" : "")},
                           {results[i]->service}});
   }
-  std::cout << TableText(table);
+  std::cout << text::TableText(table);
   return PrintFailures(outcomes);
 }
 
-absl::StatusOr<std::vector<Device>> ChooseBoards(
-    const Lab& lab, const std::vector<std::string>& selectors,
-    const SshFlags& flags) {
-  ASSIGN_OR_RETURN(const std::vector<Device> fleet, lab.LoadFleet());
-  ASSIGN_OR_RETURN(std::vector<Device> devices,
-                   SelectDevices(fleet, selectors));
-  for (Device& device : devices) {
+absl::StatusOr<std::vector<fleet::Device>> ChooseBoards(
+    const lab::Lab& lab, const std::vector<std::string>& selectors,
+    const deploy::SshFlags& flags) {
+  ASSIGN_OR_RETURN(const std::vector<fleet::Device> fleet, lab.LoadFleet());
+  ASSIGN_OR_RETURN(std::vector<fleet::Device> devices,
+                   fleet::SelectDevices(fleet, selectors));
+  for (fleet::Device& device : devices) {
     if (device.is_local())
       return absl::InvalidArgumentError(
           "`local` has no agent of its own between runs; name a board");
-    device.ssh.options = WithSshFlags(device.ssh.options, flags);
-    RETURN_IF_ERROR(CheckDevice(device));
+    device.ssh.options = deploy::WithSshFlags(device.ssh.options, flags);
+    RETURN_IF_ERROR(fleet::CheckDevice(device));
   }
   return devices;
 }
 
-absl::Status Remove(const Crew& crew, const Device& device,
+absl::Status Remove(const deploy::Crew& crew, const fleet::Device& device,
                     const std::string& authority) {
   if (device.ssh.destination.empty()) {
     crew.ssh.terminal().Print(
         {device.name +
          ": deploy did not install its agent, so stop that yourself"});
-  } else if (const absl::Status gone = Uninstall(crew, device, authority);
+  } else if (const absl::Status gone =
+                 deploy::Uninstall(crew, device, authority);
              !gone.ok()) {
     return {gone.code(),
             absl::StrCat(gone.message(),
@@ -145,33 +150,34 @@ absl::Status Remove(const Crew& crew, const Device& device,
 
 }  // namespace
 
-CommandResult DeployAgents(const Lab& lab, const DeployOptions& options) {
-  if (!options.wheels.empty() && !Exists(Path(options.wheels) / "."))
+console::CommandResult DeployAgents(const lab::Lab& lab,
+                                    const DeployOptions& options) {
+  if (!options.wheels.empty() && !os::Exists(os::Path(options.wheels) / "."))
     return absl::InvalidArgumentError(
         absl::StrCat("--wheels: ", options.wheels, " is not a folder"));
-  ASSIGN_OR_RETURN(const std::vector<Device> fleet, lab.LoadFleet());
-  ASSIGN_OR_RETURN(const std::vector<Target> targets,
-                   ChooseTargets(options.targets, fleet));
-  for (const Target& target : targets)
+  ASSIGN_OR_RETURN(const std::vector<fleet::Device> fleet, lab.LoadFleet());
+  ASSIGN_OR_RETURN(const std::vector<deploy::Target> targets,
+                   deploy::ChooseTargets(options.targets, fleet));
+  for (const deploy::Target& target : targets)
     RETURN_IF_ERROR(lab.CheckRecordable(target.device));
   if (!options.dry_run) RETURN_IF_ERROR(lab.Prepare());
-  const absl::StatusOr<Credentials> loaded =
+  const absl::StatusOr<pki::Credentials> loaded =
       lab.keys().CoordinatorCredentials();
   if (!options.dry_run) RETURN_IF_ERROR(loaded.status());
-  const Credentials credentials = loaded.value_or(Credentials());
+  const pki::Credentials credentials = loaded.value_or(pki::Credentials());
   ASSIGN_OR_RETURN(const std::vector<v1::Revocation> revocations,
                    lab.keys().Revocations());
 
-  return WithCrew(lab, options, [&](const Crew& crew) {
-    for (const Device& device : fleet) {
+  return WithCrew(lab, options, [&](const deploy::Crew& crew) {
+    for (const fleet::Device& device : fleet) {
       if (options.targets.all && device.ssh.destination.empty())
         crew.ssh.terminal().Print(
             {device.name +
              ": left out, since deploy did not install its agent"});
     }
-    Bundles bundles(options.bundles);
-    Wheels wheels(options.wheels);
-    const DeployPlan plan{
+    deploy::Bundles bundles(options.bundles);
+    deploy::Wheels wheels(options.wheels);
+    const deploy::DeployPlan plan{
         .bundles = bundles,
         .authority = credentials.authority,
         .check = MakeAgentCheck(credentials, revocations, crew.ssh),
@@ -179,9 +185,9 @@ CommandResult DeployAgents(const Lab& lab, const DeployOptions& options) {
         .wheels = wheels,
         .replace = options.replace,
         .dry_run = options.dry_run};
-    std::vector<absl::StatusOr<Deployed>> results(targets.size());
+    std::vector<absl::StatusOr<deploy::Deployed>> results(targets.size());
     InParallel(targets.size(), [&](size_t i) {
-      results[i] = Deploy(crew, plan, targets[i]);
+      results[i] = deploy::Deploy(crew, plan, targets[i]);
       TellOutcome(crew, targets[i].device.name, results[i].status(),
                   results[i].ok() ? Wording(*results[i], plan.dry_run) : "");
     });
@@ -189,18 +195,18 @@ CommandResult DeployAgents(const Lab& lab, const DeployOptions& options) {
   });
 }
 
-CommandResult RemoveAgents(const Lab& lab, const DeployOptions& options,
-                           bool forget) {
+console::CommandResult RemoveAgents(const lab::Lab& lab,
+                                    const DeployOptions& options, bool forget) {
   ASSIGN_OR_RETURN(
-      const std::vector<Device> devices,
+      const std::vector<fleet::Device> devices,
       ChooseBoards(lab, options.targets.hosts, options.targets.ssh));
   RETURN_IF_ERROR(lab.Prepare());
-  ASSIGN_OR_RETURN(const Credentials credentials,
+  ASSIGN_OR_RETURN(const pki::Credentials credentials,
                    lab.keys().CoordinatorCredentials());
-  return WithCrew(lab, options, [&](const Crew& crew) {
+  return WithCrew(lab, options, [&](const deploy::Crew& crew) {
     std::vector<std::pair<std::string, absl::Status>> outcomes(devices.size());
     InParallel(devices.size(), [&](size_t i) {
-      const Device& device = devices[i];
+      const fleet::Device& device = devices[i];
       outcomes[i] = {device.name,
                      forget ? lab.Forget(device.name)
                             : Remove(crew, device, credentials.authority)};
@@ -211,20 +217,21 @@ CommandResult RemoveAgents(const Lab& lab, const DeployOptions& options,
   });
 }
 
-CommandResult ShowLog(const Lab& lab, const DeployOptions& options,
-                      const LogOptions& log) {
-  ASSIGN_OR_RETURN(const std::vector<Device> devices,
+console::CommandResult ShowLog(const lab::Lab& lab,
+                               const DeployOptions& options,
+                               const LogOptions& log) {
+  ASSIGN_OR_RETURN(const std::vector<fleet::Device> devices,
                    ChooseBoards(lab, {log.device}, options.targets.ssh));
   if (devices.size() > 1) {
     return absl::InvalidArgumentError(
         absl::StrCat("\"", log.device, "\" matches ",
                      Count(devices.size(), "device"), "; name one"));
   }
-  return WithCrew(lab, options, [&](const Crew& crew) {
+  return WithCrew(lab, options, [&](const deploy::Crew& crew) {
     return PrintFailures(
         {{devices.front().name,
-          PrintLog(crew, devices.front(), log.lines, log.follow)}});
+          deploy::PrintLog(crew, devices.front(), log.lines, log.follow)}});
   });
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::devices

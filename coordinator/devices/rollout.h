@@ -9,11 +9,11 @@
 #include "coordinator/deploy/targets.h"
 #include "coordinator/lab/lab.h"
 
-namespace boardbench {
+namespace boardbench::devices {
 
 struct DeployOptions {
   // `remove` and `logs` use its hosts and ssh flags too.
-  TargetOptions targets;
+  deploy::TargetOptions targets;
   std::string sudo_password_file;
   std::string bundles;
   std::vector<std::string> runtimes;
@@ -21,20 +21,22 @@ struct DeployOptions {
   bool replace = false;
   bool dry_run = false;
 };
-CommandResult DeployAgents(const Lab& lab, const DeployOptions& options);
+console::CommandResult DeployAgents(const lab::Lab& lab,
+                                    const DeployOptions& options);
 
 // With `forget`, the boards are not contacted.
-CommandResult RemoveAgents(const Lab& lab, const DeployOptions& options,
-                           bool forget);
+console::CommandResult RemoveAgents(const lab::Lab& lab,
+                                    const DeployOptions& options, bool forget);
 
 struct LogOptions {
   std::string device;
   int lines = 100;
   bool follow = false;
 };
-CommandResult ShowLog(const Lab& lab, const DeployOptions& options,
-                      const LogOptions& log);
+console::CommandResult ShowLog(const lab::Lab& lab,
+                               const DeployOptions& options,
+                               const LogOptions& log);
 
-}  // namespace boardbench
+}  // namespace boardbench::devices
 
 #endif  // BOARDBENCH_COORDINATOR_DEVICES_ROLLOUT_H_

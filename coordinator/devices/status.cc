@@ -16,13 +16,13 @@
 #include "reports/render/text/text_table.h"
 #include "reports/wording/board_text.h"
 
-namespace boardbench {
+namespace boardbench::devices {
 namespace {
 
 // Each run on `local` has its own agent, so their queue is the host's line.
 void AddHostsLine(v1::DescribeResponse& description) {
   for (const v1::QueuedJob& job :
-       ReadBoardLine(BoardLockPath(), MonotonicClock())) {
+       os::ReadBoardLine(os::BoardLockPath(), MonotonicClock())) {
     *description.add_queue() = job;
     if (job.state() == v1::Progress::RUNNING) {
       description.set_running_owner(job.owner());
@@ -35,8 +35,8 @@ void AddHostsLine(v1::DescribeResponse& description) {
 std::string StateOf(const Answer& answer) {
   if (!answer.description.ok()) {
     if (absl::IsPermissionDenied(answer.description.status())) return "refused";
-    return IsLinkFault(answer.description.status()) ? "unreachable"
-                                                    : "incompatible";
+    return remote::IsLinkFault(answer.description.status()) ? "unreachable"
+                                                            : "incompatible";
   }
   const v1::DescribeResponse& description = *answer.description;
   if (!description.queue().empty() && description.queue(0).has_reserved_for_s())
@@ -48,7 +48,7 @@ std::string StateOf(const Answer& answer) {
              : "busy";
 }
 
-void SetQueue(const v1::DescribeResponse& description, JsonWriter& json) {
+void SetQueue(const v1::DescribeResponse& description, json::JsonWriter& json) {
   int place = 0;
   json.Each("queue", description.queue(), [&](const v1::QueuedJob& job) {
     json.Set("place", place++)
@@ -91,7 +91,8 @@ std::vector<std::string> NotesOn(const Answer& answer) {
     return {std::string(answer.description.status().message())};
   const v1::DescribeResponse& description = *answer.description;
   std::vector<std::string> notes;
-  if (const std::vector<std::string> facts = FactTexts(description.facts());
+  if (const std::vector<std::string> facts =
+          wording::FactTexts(description.facts());
       !facts.empty())
     notes.push_back(absl::StrJoin(facts, "; "));
   if (!description.board_holder().empty() &&
@@ -106,7 +107,7 @@ std::vector<std::string> NotesOn(const Answer& answer) {
   return notes;
 }
 
-void SetStatus(const Answer& answer, JsonWriter& json) {
+void SetStatus(const Answer& answer, json::JsonWriter& json) {
   json.Set("name", answer.device.name)
       .Set("tags", answer.device.tags)
       .Set("state", StateOf(answer))
@@ -125,18 +126,19 @@ void SetStatus(const Answer& answer, JsonWriter& json) {
 }
 
 void PrintAsJson(const std::vector<Answer>& answers) {
-  std::cout << JsonText([&](JsonWriter& json) {
+  std::cout << json::JsonText([&](json::JsonWriter& json) {
     json.Each("devices", answers,
               [&](const Answer& answer) { SetStatus(answer, json); });
   });
 }
 
 void PrintAsText(const std::vector<Answer>& answers) {
-  WordTable table{.header = {"device", "state", "address", "board", "cpu",
-                             "cores", "memory", "agent", "tags"}};
+  wording::WordTable table{.header = {"device", "state", "address", "board",
+                                      "cpu", "cores", "memory", "agent",
+                                      "tags"}};
   std::string notes;
   for (const Answer& answer : answers) {
-    const Device& device = answer.device;
+    const fleet::Device& device = answer.device;
     const v1::DescribeResponse description =
         answer.description.value_or(v1::DescribeResponse());
     const v1::DeviceFacts& facts = description.facts();
@@ -153,25 +155,27 @@ void PrintAsText(const std::vector<Answer>& answers) {
     for (const std::string& note : NotesOn(answer))
       absl::StrAppend(&notes, device.name, ": ", Printable(note), "\n");
   }
-  std::cout << TableText(table, /*colour=*/false, EmptyColumns::kShown)
+  std::cout << text::TableText(table, /*colour=*/false,
+                               text::EmptyColumns::kShown)
             << (notes.empty() ? "" : "\n") << notes;
 }
 
 }  // namespace
 
-CommandResult ShowStatus(const Lab& lab, const std::vector<std::string>& on,
-                         bool json) {
+console::CommandResult ShowStatus(const lab::Lab& lab,
+                                  const std::vector<std::string>& on,
+                                  bool json) {
   ASSIGN_OR_RETURN(std::vector<Answer> answers,
-                   Survey(lab, on, Detail::kFacts));
+                   Survey(lab, on, remote::Detail::kFacts));
   for (Answer& answer : answers) {
     if (answer.device.is_local() && answer.description.ok())
       AddHostsLine(*answer.description);
   }
   json ? PrintAsJson(answers) : PrintAsText(answers);
   for (const Answer& answer : answers) {
-    if (!answer.description.ok()) return ExitCode::kFailed;
+    if (!answer.description.ok()) return console::ExitCode::kFailed;
   }
-  return ExitCode::kDone;
+  return console::ExitCode::kDone;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::devices

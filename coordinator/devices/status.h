@@ -8,11 +8,12 @@
 #include "coordinator/console/exit_code.h"
 #include "coordinator/lab/lab.h"
 
-namespace boardbench {
+namespace boardbench::devices {
 
-CommandResult ShowStatus(const Lab& lab, const std::vector<std::string>& on,
-                         bool json);
+console::CommandResult ShowStatus(const lab::Lab& lab,
+                                  const std::vector<std::string>& on,
+                                  bool json);
 
-}  // namespace boardbench
+}  // namespace boardbench::devices
 
 #endif  // BOARDBENCH_COORDINATOR_DEVICES_STATUS_H_

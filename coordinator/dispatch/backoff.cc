@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <random>
 
-namespace boardbench {
+namespace boardbench::dispatch {
 namespace {
 
 constexpr Seconds kShortestDelay{0.2};
@@ -27,4 +27,4 @@ Seconds Backoff::failing_for() const {
                         : Seconds::zero();
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::dispatch

@@ -7,7 +7,7 @@
 
 #include "common/base/clock.h"
 
-namespace boardbench {
+namespace boardbench::dispatch {
 
 class Backoff {
  public:
@@ -30,6 +30,6 @@ class Backoff {
   Instant retry_at_;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::dispatch
 
 #endif  // BOARDBENCH_COORDINATOR_DISPATCH_BACKOFF_H_

@@ -9,7 +9,7 @@
 #include "coordinator/plan/device_job.h"
 #include "workloads/command/rules.h"
 
-namespace boardbench {
+namespace boardbench::dispatch {
 namespace {
 
 // Each acknowledgement takes a little from the board being measured.
@@ -25,7 +25,7 @@ constexpr char kLostJournal[] =
 
 }  // namespace
 
-DeviceSession::DeviceSession(Device device, const v1::DeviceRecord* past,
+DeviceSession::DeviceSession(fleet::Device device, const v1::DeviceRecord* past,
                              Context& context)
     : device_(std::move(device)),
       context_(context),
@@ -53,7 +53,8 @@ DeviceSession::DeviceSession(Device device, const v1::DeviceRecord* past,
       events_.Exclude(job_case.id());
       continue;
     }
-    for (const std::string& name : SecretNames(Params(job_case.params()))) {
+    for (const std::string& name :
+         command::SecretNames(catalog::Params(job_case.params()))) {
       const auto secret = context.secrets.find(name);
       if (secret != context.secrets.end()) secrets_.insert(*secret);
     }
@@ -82,7 +83,7 @@ void DeviceSession::Connect() {
   client_ = context_.network.Connect(device_);
   client_->UseSecrets(secrets_);
   client_->Describe(
-      context_.needs_arch ? Detail::kFacts : Detail::kGreeting,
+      context_.needs_arch ? remote::Detail::kFacts : remote::Detail::kGreeting,
       [this](const absl::StatusOr<v1::DescribeResponse>& response) {
         response.ok() ? OnDescribed(*response) : Fail(response.status());
       });
@@ -113,14 +114,15 @@ void DeviceSession::Offer() {
   if (cancelling_)
     return GiveUp(v1::CASE_CANCELLED,
                   "the run was cancelled before the device had the job");
-  files_.Start(*client_, JobFor(context_.job, device_, arch_));
+  files_.Start(*client_, plan::JobFor(context_.job, device_, arch_));
 }
 
 void DeviceSession::Submit() {
   if (!may_have_job_ && PastDeadline() >= Seconds::zero())
     return EnforceDeadline();
   may_have_job_ = true;
-  client_->Submit(JobFor(context_.job, device_, arch_), context_.rules.spent(),
+  client_->Submit(plan::JobFor(context_.job, device_, arch_),
+                  context_.rules.spent(),
                   [this](const absl::Status& status) { OnSubmitted(status); });
 }
 
@@ -259,7 +261,7 @@ void DeviceSession::Abandon() {
 
 void DeviceSession::Fail(const absl::Status& error) {
   if (events_.finished()) return Finish();
-  if (IsLinkFault(error)) return Retry(error);
+  if (remote::IsLinkFault(error)) return Retry(error);
   GiveUp(v1::CASE_FAILED, std::string(error.message()));
 }
 
@@ -272,7 +274,7 @@ void DeviceSession::Retry(const absl::Status& error) {
         std::min(patience, std::max(backoff_.failing_for() - PastDeadline(),
                                     SessionRules().first_contact_for));
   const std::string cause(error.message());
-  const bool link = IsLinkFault(error);
+  const bool link = remote::IsLinkFault(error);
   if (!backoff_.failing() &&
       (met_ || patience > SessionRules().first_contact_for)) {
     context_.observer.OnTrouble(
@@ -331,4 +333,4 @@ void DeviceSession::Finish() {
   Disconnect();
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::dispatch

@@ -21,7 +21,7 @@
 #include "coordinator/remote/connection_limit.h"
 #include "proto/record.pb.h"
 
-namespace boardbench {
+namespace boardbench::dispatch {
 
 struct SessionRules {
   // How long to try for a device that answered before, and for one that never
@@ -43,7 +43,7 @@ class DeviceSession {
   struct Context {
     const v1::Job& job;
     const SessionRules& rules;
-    Network& network;
+    remote::Network& network;
     SessionObserver& observer;
     const Clock& clock;
     std::mt19937& random;
@@ -53,11 +53,12 @@ class DeviceSession {
     CasePlaces places;
     Seconds job_time_limit;
     Seconds cleanup_time_limit;
-    HandshakeWindow handshakes;
+    remote::HandshakeWindow handshakes;
   };
 
   // `past` is what an earlier coordinator stored of the device, or null.
-  DeviceSession(Device device, const v1::DeviceRecord* past, Context& context);
+  DeviceSession(fleet::Device device, const v1::DeviceRecord* past,
+                Context& context);
   DeviceSession(const DeviceSession&) = delete;
 
   // It has no connection, and the pause after its last attempt is over.
@@ -81,7 +82,7 @@ class DeviceSession {
   // Stops waiting for the agent.
   void Abandon();
 
-  const Device& device() const { return device_; }
+  const fleet::Device& device() const { return device_; }
   bool done() const { return done_; }
   // Patience has run out. It goes on trying until it is abandoned.
   bool overdue() const { return overdue_.has_value(); }
@@ -109,10 +110,10 @@ class DeviceSession {
   // Negative before the deadline, and without one.
   Seconds PastDeadline() const;
 
-  Device device_;
+  fleet::Device device_;
   Context& context_;
   // Null between attempts and when done.
-  std::unique_ptr<AgentClient> client_;
+  std::unique_ptr<remote::AgentClient> client_;
   FileSender files_;
   EventCheck events_;
   StreamWatch stream_;
@@ -139,6 +140,6 @@ class DeviceSession {
   bool done_ = false;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::dispatch
 
 #endif  // BOARDBENCH_COORDINATOR_DISPATCH_DEVICE_SESSION_H_

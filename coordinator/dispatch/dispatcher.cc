@@ -16,7 +16,7 @@
 #include "coordinator/plan/device_job.h"
 #include "coordinator/remote/connection_limit.h"
 
-namespace boardbench {
+namespace boardbench::dispatch {
 namespace {
 
 constexpr Seconds kTickInterval{0.1};
@@ -29,14 +29,15 @@ constexpr size_t kMostUnstoredBytes = size_t{8} << 20;
 
 class Dispatcher final : public SessionObserver {
  public:
-  Dispatcher(const DispatchOptions& options, Network& network, Store& store,
-             ProgressDisplay& display, const Clock& clock, std::mt19937& random)
+  Dispatcher(const DispatchOptions& options, remote::Network& network,
+             store::Store& store, ProgressDisplay& display, const Clock& clock,
+             std::mt19937& random)
       : options_(options),
         network_(network),
         store_(store),
         display_(display),
         clock_(clock),
-        most_connections_(MostConnections(options.devices)),
+        most_connections_(remote::MostConnections(options.devices)),
         context_{.job = options.plan.job,
                  .rules = options.rules,
                  .network = network,
@@ -44,12 +45,12 @@ class Dispatcher final : public SessionObserver {
                  .clock = clock,
                  .random = random,
                  .secrets = options.plan.secrets,
-                 .needs_arch = DependsOnArch(options.plan.job),
+                 .needs_arch = plan::DependsOnArch(options.plan.job),
                  .files = {options.plan.files, options.lost_files},
                  .places = PlacesOf(options.plan.job),
                  .job_time_limit = JobTimeLimit(options.plan.job),
                  .cleanup_time_limit = CleanupTimeLimit(options.plan.job),
-                 .handshakes = HandshakeWindow(clock)} {}
+                 .handshakes = remote::HandshakeWindow(clock)} {}
 
   absl::Status Run() {
     RETURN_IF_ERROR(MakeSessions());
@@ -113,7 +114,7 @@ class Dispatcher final : public SessionObserver {
       for (const v1::DeviceRecord& record : options_.past->devices())
         past[record.name()] = &record;
     }
-    for (const Device& device : options_.devices) {
+    for (const fleet::Device& device : options_.devices) {
       if (!past.contains(device.name)) {
         unstarted_.try_emplace(device.name, device, nullptr, context_);
         continue;
@@ -142,7 +143,7 @@ class Dispatcher final : public SessionObserver {
       DeviceSession& session =
           sessions_.insert(unstarted_.extract(unstarted_.begin()))
               .position->second;
-      const Device& device = session.device();
+      const fleet::Device& device = session.device();
       if (!device.power_command.empty() && !options_.rules.detach &&
           !session.done())
         meters_.try_emplace(device.name, device.power_command, clock_);
@@ -211,7 +212,7 @@ class Dispatcher final : public SessionObserver {
     if (!std::exchange(commit_due_, false) || unstored_.empty())
       return absl::OkStatus();
     RETURN_IF_ERROR(store_.writer().Add(options_.plan.job.id(), unstored_));
-    for (const Arrival& arrival : std::exchange(unstored_, {})) {
+    for (const store::Arrival& arrival : std::exchange(unstored_, {})) {
       const auto session = sessions_.find(arrival.device);
       if (session != sessions_.end()) session->second.NoteStored();
     }
@@ -220,8 +221,8 @@ class Dispatcher final : public SessionObserver {
   }
 
   const DispatchOptions& options_;
-  Network& network_;
-  Store& store_;
+  remote::Network& network_;
+  store::Store& store_;
   ProgressDisplay& display_;
   const Clock& clock_;
   const size_t most_connections_;
@@ -232,7 +233,7 @@ class Dispatcher final : public SessionObserver {
   std::deque<std::string> reconnecting_;
   std::set<std::string> in_line_;
   std::map<std::string, PowerMeter> meters_;
-  std::vector<Arrival> unstored_;
+  std::vector<store::Arrival> unstored_;
   size_t unstored_bytes_ = 0;
   bool commit_due_ = false;
   Instant last_tick_;
@@ -241,10 +242,10 @@ class Dispatcher final : public SessionObserver {
 
 }  // namespace
 
-absl::Status Dispatch(const DispatchOptions& options, Network& network,
-                      Store& store, ProgressDisplay& display,
+absl::Status Dispatch(const DispatchOptions& options, remote::Network& network,
+                      store::Store& store, ProgressDisplay& display,
                       const Clock& clock, std::mt19937& random) {
   return Dispatcher(options, network, store, display, clock, random).Run();
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::dispatch

@@ -14,11 +14,11 @@
 #include "coordinator/plan/plan.h"
 #include "coordinator/store/store.h"
 
-namespace boardbench {
+namespace boardbench::dispatch {
 
 struct DispatchOptions {
-  const Plan& plan;
-  const std::vector<Device>& devices;
+  const plan::Plan& plan;
+  const std::vector<fleet::Device>& devices;
   SessionRules rules;
   // How often the user has asked to stop. Once cancels the jobs; twice stops
   // waiting for the agents to confirm.
@@ -32,10 +32,10 @@ struct DispatchOptions {
 // Returns when every device has finished or been given up. The run must be in
 // the store already, under the job's id. If the store fails, that error is
 // returned at once: the jobs go on, and the agents keep what was not stored.
-absl::Status Dispatch(const DispatchOptions& options, Network& network,
-                      Store& store, ProgressDisplay& display,
+absl::Status Dispatch(const DispatchOptions& options, remote::Network& network,
+                      store::Store& store, ProgressDisplay& display,
                       const Clock& clock, std::mt19937& random);
 
-}  // namespace boardbench
+}  // namespace boardbench::dispatch
 
 #endif  // BOARDBENCH_COORDINATOR_DISPATCH_DISPATCHER_H_

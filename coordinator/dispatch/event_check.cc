@@ -13,7 +13,7 @@
 #include "google/protobuf/message.h"
 #include "workloads/command/rules.h"
 
-namespace boardbench {
+namespace boardbench::dispatch {
 namespace {
 
 using google::protobuf::FieldDescriptor;
@@ -75,7 +75,7 @@ uint64_t ChargeFor(const v1::OutputPiece& piece) {
 }
 
 bool IsOutputName(const std::string& name) {
-  return name.size() <= kMaxOutputNameBytes && IsScratchName(name);
+  return name.size() <= kMaxOutputNameBytes && command::IsScratchName(name);
 }
 
 bool IsPaired(const v1::PowerTrace& trace) {
@@ -157,7 +157,8 @@ absl::Status EventCheck::CheckRound(const v1::Round& round) const {
 
 absl::Status EventCheck::CheckOutput(const v1::OutputPiece& piece) const {
   RETURN_IF_ERROR(CheckOpen(piece.case_id()));
-  if (!Params(job_.cases(places_.at(piece.case_id())).params()).Has("outputs"))
+  if (!catalog::Params(job_.cases(places_.at(piece.case_id())).params())
+           .Has("outputs"))
     return Nonsense("a file that nobody asked for");
   if (!IsOutputName(piece.name()))
     return Nonsense("a file whose name leaves its folder");
@@ -207,4 +208,4 @@ void EventCheck::Note(const v1::Event& event) {
   state.next_block = event.round().block() + 1;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::dispatch

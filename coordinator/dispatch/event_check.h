@@ -12,7 +12,7 @@
 #include "proto/event.pb.h"
 #include "proto/job.pb.h"
 
-namespace boardbench {
+namespace boardbench::dispatch {
 
 // Each case's place in its job, by id. All devices share one.
 using CasePlaces = absl::flat_hash_map<std::string, int>;
@@ -71,6 +71,6 @@ class EventCheck {
   bool finished_ = false;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::dispatch
 
 #endif  // BOARDBENCH_COORDINATOR_DISPATCH_EVENT_CHECK_H_

@@ -7,7 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "common/base/text.h"
 
-namespace boardbench {
+namespace boardbench::dispatch {
 namespace {
 
 constexpr int kMostUploads = 64;
@@ -25,7 +25,7 @@ Seconds LongestStall(uint64_t file_bytes) {
 
 }  // namespace
 
-absl::StatusOr<const PlanFile*> FileSupply::Find(
+absl::StatusOr<const cases::PlanFile*> FileSupply::Find(
     const std::string& sha256) const {
   if (const auto file = files_.find(sha256); file != files_.end())
     return &file->second;
@@ -44,7 +44,7 @@ bool FileSupply::TakeTurn() {
 FileSender::FileSender(FileSupply& supply, Hooks hooks, const Clock& clock)
     : supply_(supply), hooks_(std::move(hooks)), clock_(clock) {}
 
-void FileSender::Start(AgentClient& client, const v1::Job& job) {
+void FileSender::Start(remote::AgentClient& client, const v1::Job& job) {
   client_ = &client;
   wanted_.Clear();
   std::set<std::string> seen;
@@ -91,7 +91,8 @@ void FileSender::OnListed(const v1::FindMissingFilesResponse& response) {
   uint64_t lacking = 0;
   std::set<std::string> seen;
   for (v1::FileRef file : response.missing()) {
-    const absl::StatusOr<const PlanFile*> content = supply_.Find(file.sha256());
+    const absl::StatusOr<const cases::PlanFile*> content =
+        supply_.Find(file.sha256());
     if (!content.ok()) return End(content.status());
     if (!seen.insert(file.sha256()).second) continue;
     file.set_size_bytes((*content)->size);
@@ -113,7 +114,7 @@ void FileSender::SendNext() {
   if (!has_turn_) return;
   const auto [file, received] = missing_.back();
   missing_.pop_back();
-  const PlanFile& content = **supply_.Find(file.sha256());
+  const cases::PlanFile& content = **supply_.Find(file.sha256());
   const std::string size = FormatBytes(static_cast<double>(content.size));
   hooks_.on_activity(received == 0
                          ? "sending a file of " + size
@@ -130,7 +131,8 @@ void FileSender::SendNext() {
                       });
 }
 
-void FileSender::OnRefused(const absl::Status& error, const PlanFile& content) {
+void FileSender::OnRefused(const absl::Status& error,
+                           const cases::PlanFile& content) {
   if (!absl::IsDataLoss(error) && !absl::IsAborted(error)) return End(error);
   // Another run that sends the same file has taken the upload over. Asking
   // again at once would take it back, and so on for ever.
@@ -149,4 +151,4 @@ void FileSender::End(const absl::Status& status) {
   hooks_.done(status);
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::dispatch

@@ -14,25 +14,25 @@
 #include "coordinator/plan/cases/plan_file.h"
 #include "coordinator/remote/agent_client.h"
 
-namespace boardbench {
+namespace boardbench::dispatch {
 
 // What all of a run's devices are sent.
 class FileSupply {
  public:
   // `lost` says, by digest, why a file of the job is not among `files`. Both
   // must outlive the supply.
-  FileSupply(const PlanFiles& files,
+  FileSupply(const cases::PlanFiles& files,
              const std::map<std::string, std::string>& lost)
       : files_(files), lost_(lost) {}
 
-  absl::StatusOr<const PlanFile*> Find(const std::string& sha256) const;
+  absl::StatusOr<const cases::PlanFile*> Find(const std::string& sha256) const;
 
   // Each upload holds buffers, so only so many run at once.
   bool TakeTurn();
   void EndTurn() { --uploads_; }
 
  private:
-  const PlanFiles& files_;
+  const cases::PlanFiles& files_;
   const std::map<std::string, std::string>& lost_;
   int uploads_ = 0;
 };
@@ -44,7 +44,7 @@ class FileSender {
     std::function<void(const std::string& activity)> on_activity;
     // The agent has more than it was last known to have.
     std::function<void()> on_headway;
-    AgentClient::Done done;
+    remote::AgentClient::Done done;
   };
 
   FileSender(FileSupply& supply, Hooks hooks, const Clock& clock);
@@ -52,7 +52,7 @@ class FileSender {
   ~FileSender() { Stop(); }
 
   // `job` is the device's own.
-  void Start(AgentClient& client, const v1::Job& job);
+  void Start(remote::AgentClient& client, const v1::Job& job);
   // Call when the client goes.
   void Stop();
   // Goes on if it was waiting for its turn, and ends an upload that has
@@ -70,7 +70,7 @@ class FileSender {
   void Ask();
   void OnListed(const v1::FindMissingFilesResponse& response);
   void SendNext();
-  void OnRefused(const absl::Status& error, const PlanFile& content);
+  void OnRefused(const absl::Status& error, const cases::PlanFile& content);
   void End(const absl::Status& status);
 
   FileSupply& supply_;
@@ -79,7 +79,7 @@ class FileSender {
   // During an upload: when the agent last took more, and how long it may not.
   std::optional<Instant> taken_at_;
   Seconds longest_stall_{};
-  AgentClient* client_ = nullptr;
+  remote::AgentClient* client_ = nullptr;
   v1::FindMissingFilesRequest wanted_;
   std::vector<Missing> missing_;
   uint64_t least_lacking_ = std::numeric_limits<uint64_t>::max();
@@ -87,6 +87,6 @@ class FileSender {
   bool has_turn_ = false;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::dispatch
 
 #endif  // BOARDBENCH_COORDINATOR_DISPATCH_FILE_SENDER_H_

@@ -11,7 +11,7 @@
 #include "common/base/text.h"
 #include "common/os/process.h"
 
-namespace boardbench {
+namespace boardbench::dispatch {
 namespace {
 
 constexpr Seconds kRestartInterval{0.15};
@@ -41,7 +41,8 @@ void PowerMeter::Poll() {
   }
   if (process_ || now - started_at_ < kRestartInterval) return;
   started_at_ = heard_at_ = now;
-  absl::StatusOr<LineSource> started = LineSource::Start(ThroughEnv(command_));
+  absl::StatusOr<os::LineSource> started =
+      os::LineSource::Start(os::ThroughEnv(command_));
   if (started.ok()) {
     process_.emplace(*std::move(started));
   } else {
@@ -120,4 +121,4 @@ void PowerMeter::AddTo(v1::Telemetry& telemetry) {
     trace.set_idle_w(*idle_w);
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::dispatch

@@ -11,7 +11,7 @@
 #include "common/os/line_source.h"
 #include "proto/device.pb.h"
 
-namespace boardbench {
+namespace boardbench::dispatch {
 
 // From a line such as "4.2" or "4.2 W".
 std::optional<double> ParseWatts(const std::string& line);
@@ -46,7 +46,7 @@ class PowerMeter {
   std::vector<std::string> command_;
   const Clock& clock_;
   Instant made_at_;
-  std::optional<LineSource> process_;
+  std::optional<os::LineSource> process_;
   Instant started_at_;
   Instant heard_at_;
   std::string complaint_ = "it printed nothing";
@@ -56,6 +56,6 @@ class PowerMeter {
   Instant synchronized_at_;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::dispatch
 
 #endif  // BOARDBENCH_COORDINATOR_DISPATCH_POWER_METER_H_

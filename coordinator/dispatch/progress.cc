@@ -11,7 +11,7 @@
 #include "reports/wording/ailment_text.h"
 #include "reports/wording/wording.h"
 
-namespace boardbench {
+namespace boardbench::dispatch {
 namespace {
 
 // Drawing takes time from the local device, and more from the terminal.
@@ -38,12 +38,12 @@ std::string WaitText(const v1::Progress& progress, bool local) {
 }  // namespace
 
 ProgressDisplay::ProgressDisplay(const v1::Job& job,
-                                 const std::vector<Device>& devices,
-                                 Screen& screen, const Clock& clock)
+                                 const std::vector<fleet::Device>& devices,
+                                 console::Screen& screen, const Clock& clock)
     : devices_(devices), screen_(screen), clock_(clock) {
   for (const v1::Case& job_case : job.cases())
     cases_[job_case.id()] = &job_case;
-  for (const Device& device : devices) {
+  for (const fleet::Device& device : devices) {
     DeviceState& state = states_[device.name];
     state.last_printed = clock.Now();
     for (const v1::Case& job_case : job.cases())
@@ -54,7 +54,7 @@ ProgressDisplay::ProgressDisplay(const v1::Job& job,
 
 void ProgressDisplay::OnActivity(const std::string& device,
                                  const std::string& activity) {
-  SetActivity(device, activity, Tone::kPlain);
+  SetActivity(device, activity, console::Tone::kPlain);
 }
 
 void ProgressDisplay::OnTrouble(const std::string& device,
@@ -63,8 +63,8 @@ void ProgressDisplay::OnTrouble(const std::string& device,
   state.wait.clear();
   state.began.reset();
   state.activity = trouble;
-  state.tone = Tone::kBad;
-  Print(device, trouble, Tone::kBad);
+  state.tone = console::Tone::kBad;
+  Print(device, trouble, console::Tone::kBad);
 }
 
 void ProgressDisplay::Recall(const v1::DeviceRecord& past) {
@@ -79,7 +79,7 @@ void ProgressDisplay::Recall(const v1::DeviceRecord& past) {
 
 void ProgressDisplay::NoteWait(const std::string& device,
                                const v1::Progress& progress) {
-  const std::string wait = WaitText(progress, device == kLocalDevice);
+  const std::string wait = WaitText(progress, device == fleet::kLocalDevice);
   DeviceState& state = states_[device];
   if (std::exchange(state.wait, wait) == wait && screen_.live_rows() == 0)
     return;
@@ -98,7 +98,7 @@ void ProgressDisplay::OnProgress(const std::string& device,
   } else if (progress.state() == v1::Progress::RUNNING &&
              progress.has_remaining_s()) {
     state.activity = LabelOf(progress.case_id());
-    state.tone = Tone::kPlain;
+    state.tone = console::Tone::kPlain;
     if (!state.began) state.began = clock_.Now();
     // A heartbeat in a long round repeats the estimate made before it.
     if (progress.remaining_s() != state.remaining_s &&
@@ -114,12 +114,12 @@ void ProgressDisplay::OnEvent(const std::string& device,
                               const v1::Event& event) {
   if (event.has_job_started()) {
     const v1::JobStarted& start = event.job_started();
-    for (const AilmentText& ailment :
-         DiagnosisTexts(start.facts(), start.checkup(), std::nullopt)) {
+    for (const wording::AilmentText& ailment : wording::DiagnosisTexts(
+             start.facts(), start.checkup(), std::nullopt)) {
       if (ailment.serious)
         Print(device,
               absl::StrCat(ailment.what, "; mend with: ", ailment.command),
-              Tone::kBad);
+              console::Tone::kBad);
     }
     OnActivity(device, "measuring " + Count(states_[device].cases, "case"));
   } else if (event.has_round()) {
@@ -137,17 +137,18 @@ void ProgressDisplay::OnGivenUp(const std::string& device,
   state.over = true;
   if (end.unfinished_status() == v1::CASE_STATUS_UNSPECIFIED) {
     SetActivity(device, "finished after " + Count(state.rounds, "round"),
-                Tone::kGood);
+                console::Tone::kGood);
   } else {
-    SetActivity(
-        device,
-        absl::StrCat(StatusName(end.unfinished_status()), ": ", end.reason()),
-        Tone::kBad);
+    SetActivity(device,
+                absl::StrCat(wording::StatusName(end.unfinished_status()), ": ",
+                             end.reason()),
+                console::Tone::kBad);
   }
 }
 
 void ProgressDisplay::SetActivity(const std::string& device,
-                                  const std::string& activity, Tone tone) {
+                                  const std::string& activity,
+                                  console::Tone tone) {
   DeviceState& state = states_[device];
   if (state.activity == activity) return;
   state.activity = activity;
@@ -180,13 +181,14 @@ void ProgressDisplay::NoteCaseFinished(const std::string& device,
       end.status() == v1::CASE_OK || end.status() == v1::CASE_UNSUPPORTED;
   if (fine && screen_.live_rows() > 0) return;
   Print(device,
-        absl::StrCat(LabelOf(end.case_id()), ": ", StatusName(end.status()),
-                     " (", state.cases_finished, "/", state.cases, ")"),
-        fine ? Tone::kPlain : Tone::kBad);
+        absl::StrCat(LabelOf(end.case_id()), ": ",
+                     wording::StatusName(end.status()), " (",
+                     state.cases_finished, "/", state.cases, ")"),
+        fine ? console::Tone::kPlain : console::Tone::kBad);
 }
 
 void ProgressDisplay::Print(const std::string& device, const std::string& text,
-                            Tone tone) {
+                            console::Tone tone) {
   states_[device].last_printed = clock_.Now();
   screen_.Print({absl::StrCat(device, ": ", text), tone});
 }
@@ -228,12 +230,12 @@ std::string ProgressDisplay::Bar(const DeviceState& state) const {
                       std::string(kBarWidth - filled, '.'), "]");
 }
 
-std::vector<ScreenLine> ProgressDisplay::Block(size_t rows) const {
+std::vector<console::ScreenLine> ProgressDisplay::Block(size_t rows) const {
   // Where not all fit, the devices still at work come first.
   const bool all_fit = devices_.size() <= rows;
-  std::vector<ScreenLine> block;
+  std::vector<console::ScreenLine> block;
   size_t over = 0;
-  for (const Device& device : devices_) {
+  for (const fleet::Device& device : devices_) {
     const DeviceState& state = states_.at(device.name);
     over += state.over ? 1 : 0;
     if (!all_fit && (state.over || block.size() + 1 >= rows)) continue;
@@ -253,4 +255,4 @@ std::vector<ScreenLine> ProgressDisplay::Block(size_t rows) const {
   return block;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::dispatch

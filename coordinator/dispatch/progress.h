@@ -14,13 +14,13 @@
 #include "coordinator/fleet/fleet.h"
 #include "proto/record.pb.h"
 
-namespace boardbench {
+namespace boardbench::dispatch {
 
 class ProgressDisplay final : public SessionObserver {
  public:
   // All must outlive the display.
-  ProgressDisplay(const v1::Job& job, const std::vector<Device>& devices,
-                  Screen& screen, const Clock& clock);
+  ProgressDisplay(const v1::Job& job, const std::vector<fleet::Device>& devices,
+                  console::Screen& screen, const Clock& clock);
 
   void OnActivity(const std::string& device,
                   const std::string& activity) override;
@@ -43,7 +43,7 @@ class ProgressDisplay final : public SessionObserver {
  private:
   struct DeviceState {
     std::string activity = "connecting";
-    Tone tone = Tone::kPlain;
+    console::Tone tone = console::Tone::kPlain;
     // Why the job waits, without the parts that count down.
     std::string wait;
     bool over = false;
@@ -57,19 +57,19 @@ class ProgressDisplay final : public SessionObserver {
   };
 
   void SetActivity(const std::string& device, const std::string& activity,
-                   Tone tone);
+                   console::Tone tone);
   void NoteWait(const std::string& device, const v1::Progress& progress);
   void NoteRound(const std::string& device, const v1::Round& round);
   void NoteCaseFinished(const std::string& device, const v1::CaseFinished& end);
   void Print(const std::string& device, const std::string& text,
-             Tone tone = Tone::kPlain);
+             console::Tone tone = console::Tone::kPlain);
   std::string LabelOf(const std::string& case_id) const;
   std::string Standing(const DeviceState& state) const;
   std::string Bar(const DeviceState& state) const;
-  std::vector<ScreenLine> Block(size_t rows) const;
+  std::vector<console::ScreenLine> Block(size_t rows) const;
 
-  const std::vector<Device>& devices_;
-  Screen& screen_;
+  const std::vector<fleet::Device>& devices_;
+  console::Screen& screen_;
   const Clock& clock_;
   std::map<std::string, const v1::Case*> cases_;
   std::map<std::string, DeviceState> states_;
@@ -77,6 +77,6 @@ class ProgressDisplay final : public SessionObserver {
   Instant next_draw_;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::dispatch
 
 #endif  // BOARDBENCH_COORDINATOR_DISPATCH_PROGRESS_H_

@@ -6,7 +6,7 @@
 
 #include "proto/agent.pb.h"
 
-namespace boardbench {
+namespace boardbench::dispatch {
 
 // Hears how a device's job goes.
 class SessionObserver {
@@ -27,6 +27,6 @@ class SessionObserver {
                          const v1::JobFinished& end) = 0;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::dispatch
 
 #endif  // BOARDBENCH_COORDINATOR_DISPATCH_SESSION_OBSERVER_H_

@@ -6,7 +6,7 @@
 #include "common/base/limits.h"
 #include "common/base/text.h"
 
-namespace boardbench {
+namespace boardbench::dispatch {
 namespace {
 
 // Ten heartbeats: a board at full load is late, but not that late.
@@ -59,4 +59,4 @@ absl::Status StreamWatch::CheckPulse() const {
                                 FormatWait(kLongestSilence));
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::dispatch

@@ -9,7 +9,7 @@
 #include "common/base/clock.h"
 #include "proto/agent.pb.h"
 
-namespace boardbench {
+namespace boardbench::dispatch {
 
 class StreamWatch {
  public:
@@ -40,6 +40,6 @@ class StreamWatch {
   uint64_t heartbeats_ = 0;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::dispatch
 
 #endif  // BOARDBENCH_COORDINATOR_DISPATCH_STREAM_WATCH_H_

@@ -10,7 +10,7 @@
 #include "common/rpc/address.h"
 #include "coordinator/config/toml_file.h"
 
-namespace boardbench {
+namespace boardbench::fleet {
 namespace {
 
 absl::Status CheckName(const std::string& name) {
@@ -35,7 +35,7 @@ absl::Status CheckName(const std::string& name) {
 }
 
 absl::Status CheckAddress(const std::string& address) {
-  ASSIGN_OR_RETURN(const HostPort parsed, ParseHostPort(address));
+  ASSIGN_OR_RETURN(const rpc::HostPort parsed, rpc::ParseHostPort(address));
   if (parsed.port != 0) return absl::OkStatus();
   return absl::InvalidArgumentError(absl::StrCat(
       "\"", address, "\" has port 0; give the port that the agent listens on"));
@@ -117,7 +117,7 @@ class KeyReader {
  public:
   using Check = absl::Status (*)(const std::string&);
 
-  KeyReader(const TomlFile& file, const toml::table& table)
+  KeyReader(const config::TomlFile& file, const toml::table& table)
       : file_(file), table_(table) {}
 
   std::string Text(const std::string& key, Check check) {
@@ -129,7 +129,7 @@ class KeyReader {
                                 const std::string& item_name, Check check) {
     std::vector<std::string> items;
     if (const toml::node* list = table_.get(key)) {
-      for (const toml::node* item : TomlFile::Items(*list))
+      for (const toml::node* item : config::TomlFile::Items(*list))
         items.push_back(Checked(*item, item_name, check));
     }
     return items;
@@ -167,12 +167,12 @@ class KeyReader {
     return *text;
   }
 
-  const TomlFile& file_;
+  const config::TomlFile& file_;
   const toml::table& table_;
   absl::Status status_;
 };
 
-absl::StatusOr<Device> ReadDevice(const TomlFile& file,
+absl::StatusOr<Device> ReadDevice(const config::TomlFile& file,
                                   const toml::table& table) {
   RETURN_IF_ERROR(file.CheckKeys(
       table,
@@ -256,7 +256,8 @@ absl::Status CheckDevice(const Device& device) {
 
 absl::StatusOr<std::vector<Device>> ParseFleet(std::string_view bytes,
                                                const std::string& file_name) {
-  ASSIGN_OR_RETURN(const TomlFile file, TomlFile::Parse(bytes, file_name));
+  ASSIGN_OR_RETURN(const config::TomlFile file,
+                   config::TomlFile::Parse(bytes, file_name));
   RETURN_IF_ERROR(
       file.CheckKeys(file.root(), {"device"}, "outside any [[device]]"));
   ASSIGN_OR_RETURN(const auto tables, file.Tables("device"));
@@ -279,4 +280,4 @@ absl::StatusOr<std::vector<Device>> ParseFleet(std::string_view bytes,
   return devices;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::fleet

@@ -10,7 +10,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 
-namespace boardbench {
+namespace boardbench::fleet {
 
 // This machine, through an agent that the coordinator starts for itself.
 inline constexpr char kLocalDevice[] = "local";
@@ -82,6 +82,6 @@ absl::StatusOr<std::string> FleetWithout(const std::string& name,
                                          std::string_view bytes,
                                          const std::string& file_name);
 
-}  // namespace boardbench
+}  // namespace boardbench::fleet
 
 #endif  // BOARDBENCH_COORDINATOR_FLEET_FLEET_H_

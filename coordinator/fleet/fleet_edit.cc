@@ -13,15 +13,15 @@
 #include "common/base/text.h"
 #include "coordinator/config/toml_file.h"
 
-namespace boardbench {
+namespace boardbench::fleet {
 namespace {
 
 std::string TextValue(const std::string& text) {
-  return text.empty() ? "" : TomlFile::Quote(text);
+  return text.empty() ? "" : config::TomlFile::Quote(text);
 }
 
 std::string ListValue(std::vector<std::string> items) {
-  for (std::string& item : items) item = TomlFile::Quote(item);
+  for (std::string& item : items) item = config::TomlFile::Quote(item);
   return items.empty() ? ""
                        : absl::StrCat("[", absl::StrJoin(items, ", "), "]");
 }
@@ -62,7 +62,7 @@ class FleetEditor {
     FleetEditor editor;
     editor.file_name_ = file_name;
     ASSIGN_OR_RETURN(editor.devices_, ParseFleet(bytes, file_name));
-    ASSIGN_OR_RETURN(editor.file_, TomlFile::Parse(bytes, file_name));
+    ASSIGN_OR_RETURN(editor.file_, config::TomlFile::Parse(bytes, file_name));
     ASSIGN_OR_RETURN(editor.tables_, editor.file_.Tables("device"));
     return editor;
   }
@@ -238,7 +238,7 @@ class FleetEditor {
   }
 
   std::string file_name_;
-  TomlFile file_;
+  config::TomlFile file_;
   std::vector<const toml::table*> tables_;
   // What the edited text must say.
   std::vector<Device> devices_;
@@ -280,4 +280,4 @@ absl::StatusOr<std::string> FleetWithout(const std::string& name,
   return editor.Remove(*known);
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::fleet

@@ -8,7 +8,7 @@
 #include "common/base/selector.h"
 #include "common/base/text.h"
 
-namespace boardbench {
+namespace boardbench::fleet {
 namespace {
 
 absl::Status NoMatch(absl::string_view term,
@@ -54,4 +54,4 @@ absl::StatusOr<std::vector<Device>> SelectDevices(
   return devices;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::fleet

@@ -8,7 +8,7 @@
 #include "absl/status/statusor.h"
 #include "coordinator/fleet/fleet.h"
 
-namespace boardbench {
+namespace boardbench::fleet {
 
 // The fleet, or this machine if there is none.
 std::vector<Device> DefaultDevices(const std::vector<Device>& fleet);
@@ -21,6 +21,6 @@ absl::StatusOr<std::vector<Device>> SelectDevices(
     const std::vector<Device>& candidates,
     const std::vector<std::string>& selectors);
 
-}  // namespace boardbench
+}  // namespace boardbench::fleet
 
 #endif  // BOARDBENCH_COORDINATOR_FLEET_SELECTOR_H_

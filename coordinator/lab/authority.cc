@@ -12,7 +12,7 @@
 #include "common/pki/pem.h"
 #include "common/pki/revocations.h"
 
-namespace boardbench {
+namespace boardbench::lab {
 namespace {
 
 // Before 1970 in every time zone, and RFC 5280's date for "never expires".
@@ -41,7 +41,7 @@ bool AddToName(X509* certificate, int field, const std::string& text) {
 }
 
 bool SetRandomSerial(X509* certificate) {
-  const OpenSslPtr<BIGNUM> serial(BN_new());
+  const pki::OpenSslPtr<BIGNUM> serial(BN_new());
   return BN_rand(serial.get(), 127, BN_RAND_TOP_ONE, BN_RAND_BOTTOM_ANY) == 1 &&
          BN_to_ASN1_INTEGER(serial.get(), X509_get_serialNumber(certificate)) !=
              nullptr;
@@ -54,7 +54,7 @@ bool AddExtensions(X509* certificate, X509* issuer, Subject subject) {
   X509V3_set_ctx(&context, issuer, certificate, nullptr, nullptr, 0);
   X509V3_set_ctx_nodb(&context);
   for (const auto& [kind, value] : subject.extensions) {
-    const OpenSslPtr<X509_EXTENSION> extension(
+    const pki::OpenSslPtr<X509_EXTENSION> extension(
         X509V3_EXT_conf_nid(nullptr, &context, kind, value.c_str()));
     if (!extension || X509_add_ext(certificate, extension.get(), -1) != 1)
       return false;
@@ -69,18 +69,18 @@ std::string Contents(BIO* bio) {
 }
 
 // Self-signed if there is no issuer. Leaves `authority` in the result empty.
-absl::StatusOr<Credentials> Certify(const Subject& subject, X509* issuer,
-                                    EVP_PKEY* issuer_key) {
-  const OpenSslPtr<EVP_PKEY> key(
+absl::StatusOr<pki::Credentials> Certify(const Subject& subject, X509* issuer,
+                                         EVP_PKEY* issuer_key) {
+  const pki::OpenSslPtr<EVP_PKEY> key(
       EVP_PKEY_Q_keygen(nullptr, nullptr, "EC", "P-256"));
-  const OpenSslPtr<X509> owned(X509_new());
+  const pki::OpenSslPtr<X509> owned(X509_new());
   X509* certificate = owned.get();
   if (issuer == nullptr) {
     issuer = certificate;
     issuer_key = key.get();
   }
-  const OpenSslPtr<BIO> certificate_pem(BIO_new(BIO_s_mem()));
-  const OpenSslPtr<BIO> key_pem(BIO_new(BIO_s_mem()));
+  const pki::OpenSslPtr<BIO> certificate_pem(BIO_new(BIO_s_mem()));
+  const pki::OpenSslPtr<BIO> key_pem(BIO_new(BIO_s_mem()));
   const bool made =
       key && X509_set_version(certificate, X509_VERSION_3) == 1 &&
       SetRandomSerial(certificate) &&
@@ -99,8 +99,8 @@ absl::StatusOr<Credentials> Certify(const Subject& subject, X509* issuer,
       PEM_write_bio_PrivateKey(key_pem.get(), key.get(), nullptr, nullptr, 0,
                                nullptr, nullptr) == 1;
   if (!made) return OpenSslError();
-  return Credentials{.certificate = Contents(certificate_pem.get()),
-                     .key = Contents(key_pem.get())};
+  return pki::Credentials{.certificate = Contents(certificate_pem.get()),
+                          .key = Contents(key_pem.get())};
 }
 
 }  // namespace
@@ -111,33 +111,36 @@ absl::StatusOr<Authority> MakeAuthority() {
       .name = "lab " + RandomHex(12),
       .extensions = {{NID_basic_constraints, "critical,CA:TRUE,pathlen:0"},
                      {NID_key_usage, "critical,keyCertSign,cRLSign"}}};
-  ASSIGN_OR_RETURN(const Credentials made, Certify(subject, nullptr, nullptr));
+  ASSIGN_OR_RETURN(const pki::Credentials made,
+                   Certify(subject, nullptr, nullptr));
   return Authority{.certificate = made.certificate, .key = made.key};
 }
 
-absl::StatusOr<Credentials> Issue(const Authority& authority, Role role,
-                                  const std::string& holder,
-                                  uint32_t generation) {
-  const OpenSslPtr<X509> issuer = ParseCertificate(authority.certificate);
-  const OpenSslPtr<EVP_PKEY> key = ParseKey(authority.key);
+absl::StatusOr<pki::Credentials> Issue(const Authority& authority,
+                                       pki::Role role,
+                                       const std::string& holder,
+                                       uint32_t generation) {
+  const pki::OpenSslPtr<X509> issuer =
+      pki::ParseCertificate(authority.certificate);
+  const pki::OpenSslPtr<EVP_PKEY> key = pki::ParseKey(authority.key);
   if (!issuer || !key || X509_check_private_key(issuer.get(), key.get()) != 1) {
     return absl::DataLossError(
         "the lab's ca.pem or ca.key is damaged; restore both from a backup");
   }
-  std::string names = "DNS:" + CertifiedName(role, holder);
-  if (generation > 0) names += ",DNS:" + GenerationName(generation);
+  std::string names = "DNS:" + pki::CertifiedName(role, holder);
+  if (generation > 0) names += ",DNS:" + pki::GenerationName(generation);
   const Subject subject{
-      .unit = RoleName(role),
+      .unit = pki::RoleName(role),
       .name = holder,
       .extensions = {{NID_basic_constraints, "critical,CA:FALSE"},
                      {NID_key_usage, "critical,digitalSignature"},
                      {NID_ext_key_usage,
-                      role == Role::kAgent ? "serverAuth" : "clientAuth"},
+                      role == pki::Role::kAgent ? "serverAuth" : "clientAuth"},
                      {NID_subject_alt_name, names}}};
-  ASSIGN_OR_RETURN(Credentials issued,
+  ASSIGN_OR_RETURN(pki::Credentials issued,
                    Certify(subject, issuer.get(), key.get()));
   issued.authority = authority.certificate;
   return issued;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::lab

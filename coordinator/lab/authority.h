@@ -8,7 +8,7 @@
 #include "absl/status/statusor.h"
 #include "common/pki/credentials.h"
 
-namespace boardbench {
+namespace boardbench::lab {
 
 // In PEM.
 struct Authority {
@@ -22,10 +22,11 @@ absl::StatusOr<Authority> MakeAuthority();
 // can only serve and a coordinator's can only call. They are valid at any date,
 // since a board without a battery may believe that it is 1970. For
 // `generation`, see common/pki/revocations.h.
-absl::StatusOr<Credentials> Issue(const Authority& authority, Role role,
-                                  const std::string& holder,
-                                  uint32_t generation = 0);
+absl::StatusOr<pki::Credentials> Issue(const Authority& authority,
+                                       pki::Role role,
+                                       const std::string& holder,
+                                       uint32_t generation = 0);
 
-}  // namespace boardbench
+}  // namespace boardbench::lab
 
 #endif  // BOARDBENCH_COORDINATOR_LAB_AUTHORITY_H_

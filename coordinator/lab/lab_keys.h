@@ -11,22 +11,22 @@
 #include "common/pki/credentials.h"
 #include "proto/agent.pb.h"
 
-namespace boardbench {
+namespace boardbench::lab {
 
 class LabKeys {
  public:
-  explicit LabKeys(const Path& lab) : directory_(lab / "keys") {}
+  explicit LabKeys(const os::Path& lab) : directory_(lab / "keys") {}
 
-  const Path& directory() const { return directory_; }
+  const os::Path& directory() const { return directory_; }
   // Only a lab that was not granted has the authority's key.
-  bool CanIssue() const { return Exists(directory_ / "ca.key"); }
+  bool CanIssue() const { return os::Exists(directory_ / "ca.key"); }
 
   // Makes what is missing. It needs the lab's lock.
   absl::Status Prepare() const;
 
-  absl::StatusOr<Credentials> CoordinatorCredentials() const;
-  absl::StatusOr<Credentials> IssueTo(Role role,
-                                      const std::string& holder) const;
+  absl::StatusOr<pki::Credentials> CoordinatorCredentials() const;
+  absl::StatusOr<pki::Credentials> IssueTo(pki::Role role,
+                                           const std::string& holder) const;
   // Gives another lab coordinator credentials of its own.
   absl::Status Grant(const std::string& holder, const LabKeys& granted) const;
   // The coordinators that this lab is known to have issued credentials to.
@@ -38,15 +38,15 @@ class LabKeys {
   absl::Status Revoke(const std::string& holder) const;
   // For every Describe to pass on.
   absl::StatusOr<std::vector<v1::Revocation>> Revocations() const;
-  absl::Status CopyRevocationsTo(const Path& directory,
+  absl::Status CopyRevocationsTo(const os::Path& directory,
                                  const std::string& authority) const;
 
  private:
   absl::StatusOr<std::string> AuthorityKey() const;
 
-  Path directory_;
+  os::Path directory_;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::lab
 
 #endif  // BOARDBENCH_COORDINATOR_LAB_LAB_KEYS_H_

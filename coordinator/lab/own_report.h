@@ -4,12 +4,12 @@
 
 #include "common/os/files.h"
 
-namespace boardbench {
+namespace boardbench::lab {
 
 // Whether writing a report there loses nothing of the user's: there is no file,
 // or an empty one, a pipe or a device, or a report in any format.
-bool MayHoldReport(const Path& path);
+bool MayHoldReport(const os::Path& path);
 
-}  // namespace boardbench
+}  // namespace boardbench::lab
 
 #endif  // BOARDBENCH_COORDINATOR_LAB_OWN_REPORT_H_

@@ -10,20 +10,20 @@
 #include "common/base/status_macros.h"
 #include "common/pki/sha256.h"
 
-namespace boardbench {
+namespace boardbench::lab {
 namespace {
 
 constexpr char kFileName[] = "runs.lock";
 
-absl::StatusOr<Fd> OpenLocks(const Path& lab) {
+absl::StatusOr<os::Fd> OpenLocks(const os::Path& lab) {
   constexpr mode_t kAsUmaskAllows = 0666;
-  return OpenFile(lab / kFileName, O_RDWR | O_CREAT, kAsUmaskAllows);
+  return os::OpenFile(lab / kFileName, O_RDWR | O_CREAT, kAsUmaskAllows);
 }
 
 off_t PlaceOf(const std::string& run_id) {
   constexpr size_t kHexDigits = 2 * sizeof(off_t) - 1;
   return 2 * static_cast<off_t>(std::stoll(
-                 Sha256Of(run_id).substr(0, kHexDigits), nullptr, 16));
+                 pki::Sha256Of(run_id).substr(0, kHexDigits), nullptr, 16));
 }
 
 struct flock Byte(off_t place, decltype(flock::l_type) type) {
@@ -32,15 +32,15 @@ struct flock Byte(off_t place, decltype(flock::l_type) type) {
 
 }  // namespace
 
-absl::StatusOr<RunLock> RunLock::Take(const Path& lab,
+absl::StatusOr<RunLock> RunLock::Take(const os::Path& lab,
                                       const std::string& run_id) {
-  ASSIGN_OR_RETURN(Fd file, OpenLocks(lab));
+  ASSIGN_OR_RETURN(os::Fd file, OpenLocks(lab));
   const off_t place = PlaceOf(run_id);
   struct flock byte = Byte(place, F_WRLCK);
   if (fcntl(file.get(), F_OFD_SETLK, &byte) == 0)
     return RunLock(std::move(file), place);
   if (errno != EAGAIN && errno != EACCES)
-    return FileError("lock", lab / kFileName);
+    return os::FileError("lock", lab / kFileName);
   return absl::UnavailableError(
       absl::StrCat("another boardbench is following run ", run_id,
                    "; wait for it to end, or see what is stored so far with "
@@ -48,13 +48,13 @@ absl::StatusOr<RunLock> RunLock::Take(const Path& lab,
                    run_id, "`"));
 }
 
-absl::StatusOr<RunLock> RunLock::TakeOver(const Path& lab,
+absl::StatusOr<RunLock> RunLock::TakeOver(const os::Path& lab,
                                           const std::string& run_id,
                                           Seconds patience) {
-  ASSIGN_OR_RETURN(const Fd request, OpenLocks(lab));
+  ASSIGN_OR_RETURN(const os::Fd request, OpenLocks(lab));
   struct flock byte = Byte(PlaceOf(run_id) + 1, F_RDLCK);
   if (fcntl(request.get(), F_OFD_SETLK, &byte) != 0)
-    return FileError("lock", lab / kFileName);
+    return os::FileError("lock", lab / kFileName);
   const Instant end = After(MonotonicClock().Now(), patience);
   while (true) {
     absl::StatusOr<RunLock> lock = Take(lab, run_id);
@@ -69,4 +69,4 @@ bool RunLock::CancelRequested() const {
   return fcntl(file_.get(), F_OFD_GETLK, &byte) == 0 && byte.l_type != F_UNLCK;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::lab

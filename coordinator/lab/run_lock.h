@@ -11,7 +11,7 @@
 #include "common/base/clock.h"
 #include "common/os/files.h"
 
-namespace boardbench {
+namespace boardbench::lab {
 
 // Each run has two bytes of one empty file in the lab, so a coordinator that is
 // killed leaves nothing behind: its follower locks the first, and whoever wants
@@ -19,23 +19,23 @@ namespace boardbench {
 class RunLock {
  public:
   // After Lab::Prepare. Unavailable while another coordinator has it.
-  static absl::StatusOr<RunLock> Take(const Path& lab,
+  static absl::StatusOr<RunLock> Take(const os::Path& lab,
                                       const std::string& run_id);
 
   // Asks the holder, if any, to cancel the run, and waits for it to let go.
-  static absl::StatusOr<RunLock> TakeOver(const Path& lab,
+  static absl::StatusOr<RunLock> TakeOver(const os::Path& lab,
                                           const std::string& run_id,
                                           Seconds patience);
 
   bool CancelRequested() const;
 
  private:
-  RunLock(Fd file, off_t place) : file_(std::move(file)), place_(place) {}
+  RunLock(os::Fd file, off_t place) : file_(std::move(file)), place_(place) {}
 
-  Fd file_;
+  os::Fd file_;
   off_t place_;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::lab
 
 #endif  // BOARDBENCH_COORDINATOR_LAB_RUN_LOCK_H_

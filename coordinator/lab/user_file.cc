@@ -10,7 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "common/base/status_macros.h"
 
-namespace boardbench {
+namespace boardbench::lab {
 namespace {
 
 using Producer =
@@ -34,8 +34,9 @@ absl::Status Pour(const Producer& produce,
   return status.ok() ? write(buffer) : status;
 }
 
-absl::Status Replace(const Path& path, mode_t mode, const Producer& produce) {
-  ASSIGN_OR_RETURN(AtomicFile file, AtomicFile::Create(path, mode));
+absl::Status Replace(const os::Path& path, mode_t mode,
+                     const Producer& produce) {
+  ASSIGN_OR_RETURN(os::AtomicFile file, os::AtomicFile::Create(path, mode));
   RETURN_IF_ERROR(
       Pour(produce, [&](std::string_view bytes) { return file.Write(bytes); }));
   return file.Commit();
@@ -43,32 +44,32 @@ absl::Status Replace(const Path& path, mode_t mode, const Producer& produce) {
 
 }  // namespace
 
-absl::Status RefuseToReplace(const Path& path) {
+absl::Status RefuseToReplace(const os::Path& path) {
   return absl::InvalidArgumentError(absl::StrCat(
       path.string(),
       " is not as boardbench wrote it, and would be lost; move it away, or "
       "choose another --out"));
 }
 
-absl::Status WriteUserFile(const Path& path, std::string_view bytes) {
+absl::Status WriteUserFile(const os::Path& path, std::string_view bytes) {
   return StreamToUserFile(path, [&](const auto& write) { write(bytes); });
 }
 
-absl::Status StreamToUserFile(const Path& path, const Producer& produce) {
+absl::Status StreamToUserFile(const os::Path& path, const Producer& produce) {
   struct stat existing {};
   if (stat(path.c_str(), &existing) != 0) {
-    RETURN_IF_ERROR(MakeDirectories(path.parent_path()));
-    return Replace(path, kPublicFile, produce);
+    RETURN_IF_ERROR(os::MakeDirectories(path.parent_path()));
+    return Replace(path, os::kPublicFile, produce);
   }
   std::error_code error;
-  const Path target = std::filesystem::canonical(path, error);
+  const os::Path target = std::filesystem::canonical(path, error);
   if (S_ISREG(existing.st_mode) && !error) {
     return Replace(target, existing.st_mode & ALLPERMS, produce);
   }
-  ASSIGN_OR_RETURN(const Fd fd, OpenFile(path, O_WRONLY));
+  ASSIGN_OR_RETURN(const os::Fd fd, os::OpenFile(path, O_WRONLY));
   return Pour(produce, [&](std::string_view bytes) {
-    return WriteAll(fd.get(), bytes, path);
+    return os::WriteAll(fd.get(), bytes, path);
   });
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::lab

@@ -13,7 +13,7 @@
 #include "common/base/text.h"
 #include "coordinator/console/tool.h"
 
-namespace boardbench {
+namespace boardbench::models {
 namespace {
 
 constexpr uint64_t kMostBytes = uint64_t{256} << 20;
@@ -35,36 +35,38 @@ absl::Status Outcome(int wait_status, const std::string& errors) {
   if (code == kNoCurl)
     return absl::FailedPreconditionError(
         "curl is not installed; run `sudo apt install curl`");
-  const std::string cause = LastLines(errors);
+  const std::string cause = console::LastLines(errors);
   if (code == kCannotResume || absl::StrContains(cause, "error: 416"))
     return absl::OutOfRangeError(cause);
   if (absl::StrContains(cause, "error: 404")) return absl::NotFoundError(cause);
   return absl::UnavailableError(
-      cause.empty() ? "curl " + DescribeExit(wait_status) : cause);
+      cause.empty() ? "curl " + os::DescribeExit(wait_status) : cause);
 }
 
 // Appends the rest of the file to `part`.
 absl::Status Receive(const PublishedFile& file, const std::string& address,
-                     const Path& part, Screen& screen) {
-  ASSIGN_OR_RETURN(const Fd out,
-                   OpenFile(part, O_WRONLY | O_CREAT | O_APPEND, kPublicFile));
-  uint64_t bytes = lseek(out.get(), 0, SEEK_END);
-  ASSIGN_OR_RETURN(SocketPair link, SocketPair::Create());
-  const Capture errors;
+                     const os::Path& part, console::Screen& screen) {
   ASSIGN_OR_RETURN(
-      Child curl,
-      StartTool({"curl", "--fail", "--location", "--silent", "--show-error",
-                 "--globoff", "--connect-timeout", "20", "--speed-time", "60",
-                 "--continue-at", absl::StrCat(bytes), "--url", address},
-                {-1, link.theirs.get(), errors.fd()}));
+      const os::Fd out,
+      os::OpenFile(part, O_WRONLY | O_CREAT | O_APPEND, os::kPublicFile));
+  uint64_t bytes = lseek(out.get(), 0, SEEK_END);
+  ASSIGN_OR_RETURN(os::SocketPair link, os::SocketPair::Create());
+  const console::Capture errors;
+  ASSIGN_OR_RETURN(
+      os::Child curl,
+      console::StartTool(
+          {"curl", "--fail", "--location", "--silent", "--show-error",
+           "--globoff", "--connect-timeout", "20", "--speed-time", "60",
+           "--continue-at", absl::StrCat(bytes), "--url", address},
+          {-1, link.theirs.get(), errors.fd()}));
   link.theirs.Close();
   std::array<char, 65536> chunk{};
   ssize_t size = 0;
   while ((size = read(link.ours.get(), chunk.data(), chunk.size())) > 0) {
     bytes += size;
     if (bytes > kMostBytes) return absl::DataLossError("it is far too large");
-    RETURN_IF_ERROR(
-        WriteAll(out.get(), {chunk.data(), static_cast<size_t>(size)}, part));
+    RETURN_IF_ERROR(os::WriteAll(
+        out.get(), {chunk.data(), static_cast<size_t>(size)}, part));
     screen.Draw({{Progress(file, bytes)}});
   }
   screen.Draw({});
@@ -80,9 +82,9 @@ absl::Status Receive(const PublishedFile& file, const std::string& address,
 }  // namespace
 
 absl::Status Download(const PublishedFile& file, const std::string& address,
-                      const Path& path, Screen& screen) {
-  const Path part = path.string() + ".part";
-  const bool resumed = Exists(part);
+                      const os::Path& path, console::Screen& screen) {
+  const os::Path part = path.string() + ".part";
+  const bool resumed = os::Exists(part);
   screen.Print(
       {absl::StrCat(resumed ? "Going on with " : "Downloading ", address)});
   absl::Status received = Receive(file, address, part, screen);
@@ -96,8 +98,8 @@ absl::Status Download(const PublishedFile& file, const std::string& address,
                                           received.message())};
   }
   if (std::rename(part.c_str(), path.c_str()) != 0)
-    return FileError("make", path);
+    return os::FileError("make", path);
   return absl::OkStatus();
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::models

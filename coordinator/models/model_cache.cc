@@ -10,7 +10,7 @@
 #include "coordinator/models/onnx_twin.h"
 #include "coordinator/models/onnx_writer.h"
 
-namespace boardbench {
+namespace boardbench::models {
 namespace {
 
 bool IsFolder(const std::string& source) {
@@ -24,9 +24,10 @@ std::string AddressOf(const PublishedFile& file, const std::string& mirror) {
       file.name);
 }
 
-absl::StatusOr<Path> FindIn(const Path& folder, const PublishedFile& file) {
+absl::StatusOr<os::Path> FindIn(const os::Path& folder,
+                                const PublishedFile& file) {
   using Walk = std::filesystem::recursive_directory_iterator;
-  std::optional<Path> namesake;
+  std::optional<os::Path> namesake;
   std::error_code error;
   for (Walk walk(folder,
                  std::filesystem::directory_options::skip_permission_denied,
@@ -49,15 +50,15 @@ absl::StatusOr<Path> FindIn(const Path& folder, const PublishedFile& file) {
 
 // NotFound leaves the file out.
 absl::Status Obtain(const PublishedFile& file, const Supply& supply,
-                    Screen& screen) {
-  const Path cached = supply.cache / file.name;
+                    console::Screen& screen) {
+  const os::Path cached = supply.cache / file.name;
   if (IsCopyOf(file, cached)) return absl::OkStatus();
   if (IsFolder(supply.source)) {
-    ASSIGN_OR_RETURN(const Path found, FindIn(supply.source, file));
+    ASSIGN_OR_RETURN(const os::Path found, FindIn(supply.source, file));
     if (supply.dry_run)
       return absl::NotFoundError("a run would copy " + found.string());
-    ASSIGN_OR_RETURN(const std::string bytes, ReadFile(found));
-    return WriteFileAtomically(cached, bytes);
+    ASSIGN_OR_RETURN(const std::string bytes, os::ReadFile(found));
+    return os::WriteFileAtomically(cached, bytes);
   }
   const std::string address = AddressOf(file, supply.source);
   if (supply.dry_run) {
@@ -78,24 +79,24 @@ absl::Status Obtain(const PublishedFile& file, const Supply& supply,
 }
 
 // Made every time, since a release may make it differently.
-absl::Status MakeTwin(const PublishedFile& file, const Path& cache) {
-  ASSIGN_OR_RETURN(const std::string model, ReadFile(cache / file.name));
+absl::Status MakeTwin(const PublishedFile& file, const os::Path& cache) {
+  ASSIGN_OR_RETURN(const std::string model, os::ReadFile(cache / file.name));
   ASSIGN_OR_RETURN(const std::string twin, OnnxTwin(model));
-  const Path path = cache / file.onnx_twin;
-  if (ReadFile(path).value_or("") == twin) return absl::OkStatus();
-  return WriteFileAtomically(path, twin);
+  const os::Path path = cache / file.onnx_twin;
+  if (os::ReadFile(path).value_or("") == twin) return absl::OkStatus();
+  return os::WriteFileAtomically(path, twin);
 }
 
 }  // namespace
 
-std::optional<Path> FindForeignFile(const std::vector<PublishedFile>& files,
-                                    const Path& cache) {
+std::optional<os::Path> FindForeignFile(const std::vector<PublishedFile>& files,
+                                        const os::Path& cache) {
   for (const PublishedFile& file : files) {
-    if (Exists(cache / file.name) && !IsCopyOf(file, cache / file.name))
+    if (os::Exists(cache / file.name) && !IsCopyOf(file, cache / file.name))
       return cache / file.name;
-    const Path twin = cache / file.onnx_twin;
-    if (!file.onnx_twin.empty() && Exists(twin) &&
-        !ReadFile(twin).value_or("").starts_with(OnnxWriter::Signature())) {
+    const os::Path twin = cache / file.onnx_twin;
+    if (!file.onnx_twin.empty() && os::Exists(twin) &&
+        !os::ReadFile(twin).value_or("").starts_with(OnnxWriter::Signature())) {
       return twin;
     }
   }
@@ -104,11 +105,11 @@ std::optional<Path> FindForeignFile(const std::vector<PublishedFile>& files,
 
 absl::StatusOr<std::set<std::string>> FillCache(
     const std::vector<PublishedFile>& files, const Supply& supply,
-    Screen& screen) {
-  Fd lock;
+    console::Screen& screen) {
+  os::Fd lock;
   if (!supply.dry_run) {
-    RETURN_IF_ERROR(MakeDirectories(supply.cache));
-    ASSIGN_OR_RETURN(lock, LockFile(supply.cache / ".lock", /*wait=*/true));
+    RETURN_IF_ERROR(os::MakeDirectories(supply.cache));
+    ASSIGN_OR_RETURN(lock, os::LockFile(supply.cache / ".lock", /*wait=*/true));
   }
   std::set<std::string> left_out;
   const auto leave_out = [&](const std::string& name, const absl::Status& why) {
@@ -121,7 +122,7 @@ absl::StatusOr<std::set<std::string>> FillCache(
     if (!obtained.ok()) leave_out(file.name, obtained);
     if (file.onnx_twin.empty()) continue;
     if (!obtained.ok() ||
-        (supply.dry_run && !Exists(supply.cache / file.onnx_twin))) {
+        (supply.dry_run && !os::Exists(supply.cache / file.onnx_twin))) {
       left_out.insert(file.onnx_twin);
     } else if (!supply.dry_run) {
       const absl::Status made = MakeTwin(file, supply.cache);
@@ -132,4 +133,4 @@ absl::StatusOr<std::set<std::string>> FillCache(
   return left_out;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::models

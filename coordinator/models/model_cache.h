@@ -14,10 +14,10 @@
 #include "coordinator/console/screen.h"
 #include "coordinator/models/published_files.h"
 
-namespace boardbench {
+namespace boardbench::models {
 
 struct Supply {
-  Path cache;
+  os::Path cache;
   // A folder, searched with its subfolders, or a mirror's address. Empty: the
   // publishers.
   std::string source;
@@ -32,12 +32,12 @@ struct Supply {
 // lacks is left out.
 absl::StatusOr<std::set<std::string>> FillCache(
     const std::vector<PublishedFile>& files, const Supply& supply,
-    Screen& screen);
+    console::Screen& screen);
 
 // A file that FillCache would replace, though it did not put it there.
-std::optional<Path> FindForeignFile(const std::vector<PublishedFile>& files,
-                                    const Path& cache);
+std::optional<os::Path> FindForeignFile(const std::vector<PublishedFile>& files,
+                                        const os::Path& cache);
 
-}  // namespace boardbench
+}  // namespace boardbench::models
 
 #endif  // BOARDBENCH_COORDINATOR_MODELS_MODEL_CACHE_H_

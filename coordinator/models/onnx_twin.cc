@@ -11,7 +11,7 @@
 #include "coordinator/models/onnx_writer.h"
 #include "coordinator/models/translatable.h"
 
-namespace boardbench {
+namespace boardbench::models {
 namespace {
 
 using Ints = OnnxWriter::Ints;
@@ -19,7 +19,7 @@ using Order = std::array<size_t, 4>;
 
 enum Activation { kFusedRelu = 1, kFusedRelu6 = 3 };
 
-int NamedActivation(const GraphOperator& step) {
+int NamedActivation(const networks::GraphOperator& step) {
   switch (step.code) {
     case kRelu:
       return kFusedRelu;
@@ -61,8 +61,9 @@ std::vector<float> Permuted(const std::vector<float>& values, const Ints& shape,
 
 // What a window needs around the NHWC shape `wide` to give `narrow`. As in
 // LiteRT, an odd pixel goes at the end.
-OnnxWriter::Attributes Window(const GraphOperator& step, const Ints& wide,
-                              const Ints& narrow, const Ints& kernel) {
+OnnxWriter::Attributes Window(const networks::GraphOperator& step,
+                              const Ints& wide, const Ints& narrow,
+                              const Ints& kernel) {
   const WindowSteps steps = WindowStepsOf(step);
   Ints pads(4);
   for (size_t axis = 0; axis < 2; ++axis) {
@@ -78,11 +79,12 @@ OnnxWriter::Attributes Window(const GraphOperator& step, const Ints& wide,
 // In the twin, every tensor of four dimensions has its channels first.
 class Translation {
  public:
-  explicit Translation(LiteRtGraph graph) : graph_(std::move(graph)) {}
+  explicit Translation(networks::LiteRtGraph graph)
+      : graph_(std::move(graph)) {}
 
   std::string Run() {
     AddInput(graph_.inputs.at(0));
-    for (const GraphOperator& step : graph_.operators) {
+    for (const networks::GraphOperator& step : graph_.operators) {
       if (WorksOutAShape(graph_, step)) continue;
       const std::string value = Translate(step);
       names_[step.outputs.at(0)] = value;
@@ -93,14 +95,14 @@ class Translation {
   }
 
  private:
-  const GraphTensor& Tensor(int64_t index) const {
+  const networks::GraphTensor& Tensor(int64_t index) const {
     return graph_.tensors.at(index);
   }
 
   std::string Number(float value) { return onnx_.Constant({value}, {}); }
 
   void AddInput(int64_t index) {
-    const GraphTensor& image = Tensor(index);
+    const networks::GraphTensor& image = Tensor(index);
     std::string& name = names_[index];
     name = onnx_.Input("image", Permuted(image.shape, kChannelsFirst));
     if (image.scales.empty()) return;
@@ -118,7 +120,7 @@ class Translation {
                           Permuted(shape, order));
   }
 
-  std::vector<std::string> Operands(const GraphOperator& step) {
+  std::vector<std::string> Operands(const networks::GraphOperator& step) {
     std::vector<std::string> operands;
     operands.reserve(step.inputs.size());
     for (const int64_t input : step.inputs)
@@ -141,9 +143,10 @@ class Translation {
 
   // Old converters leave the activation unnamed, and only the output's range
   // tells it. New ones name it, and may widen the range for a concatenation.
-  std::string Activated(const std::string& value, const GraphOperator& step) {
+  std::string Activated(const std::string& value,
+                        const networks::GraphOperator& step) {
     constexpr float kSlack = 0.1F;
-    const GraphTensor& output = Tensor(step.outputs.at(0));
+    const networks::GraphTensor& output = Tensor(step.outputs.at(0));
     const int named = NamedActivation(step);
     if (named == kFusedRelu6)
       return onnx_.Node("Clip", {value, Number(0), Number(6)});
@@ -154,15 +157,16 @@ class Translation {
   }
 
   std::vector<std::string> WithBias(std::vector<std::string> inputs,
-                                    const GraphOperator& step, size_t place) {
+                                    const networks::GraphOperator& step,
+                                    size_t place) {
     if (place < step.inputs.size() && step.inputs[place] >= 0) {
-      const GraphTensor& bias = Tensor(step.inputs[place]);
+      const networks::GraphTensor& bias = Tensor(step.inputs[place]);
       inputs.push_back(onnx_.Constant(bias.Values(), bias.shape));
     }
     return inputs;
   }
 
-  std::string Convolution(const GraphOperator& step) {
+  std::string Convolution(const networks::GraphOperator& step) {
     const bool depthwise = step.code == kDepthwiseConv;
     const Ints& input = Tensor(step.inputs[0]).shape;
     const Ints& filter = Tensor(step.inputs[1]).shape;
@@ -178,7 +182,7 @@ class Translation {
   }
 
   // Its inputs are a shape, the weights, the image and perhaps a bias.
-  std::string TransposedConvolution(const GraphOperator& step) {
+  std::string TransposedConvolution(const networks::GraphOperator& step) {
     const Ints& filter = Tensor(step.inputs[1]).shape;
     const std::string weights = Weights(step.inputs[1], {3, 0, 1, 2});
     return onnx_.Node(
@@ -188,14 +192,14 @@ class Translation {
                Tensor(step.inputs[2]).shape, {filter[1], filter[2]}));
   }
 
-  std::string AveragePool(const GraphOperator& step) {
+  std::string AveragePool(const networks::GraphOperator& step) {
     return onnx_.Node("AveragePool", Operands(step),
                       Window(step, Tensor(step.inputs[0]).shape,
                              Tensor(step.outputs.at(0)).shape,
                              WindowStepsOf(step).pool_size));
   }
 
-  std::string Pad(const GraphOperator& step) {
+  std::string Pad(const networks::GraphOperator& step) {
     const std::vector<float> pairs = Tensor(step.inputs[1]).Values();
     Ints pads;
     for (const size_t end : {0, 1}) {
@@ -205,7 +209,7 @@ class Translation {
     return onnx_.Node("Pad", {names_.at(step.inputs[0]), onnx_.Constant(pads)});
   }
 
-  std::string Concatenation(const GraphOperator& step) {
+  std::string Concatenation(const networks::GraphOperator& step) {
     const int64_t axis =
         std::ranges::find(kChannelsFirst,
                           static_cast<unsigned>(step.IntOption(0, 0)) % 4) -
@@ -213,7 +217,7 @@ class Translation {
     return onnx_.Node("Concat", Operands(step), {{"axis", axis}});
   }
 
-  std::string Translate(const GraphOperator& step) {
+  std::string Translate(const networks::GraphOperator& step) {
     const int64_t first = step.inputs.at(0);
     const Ints& shape = Tensor(step.outputs.at(0)).shape;
     switch (step.code) {
@@ -251,7 +255,7 @@ class Translation {
     }
   }
 
-  LiteRtGraph graph_;
+  networks::LiteRtGraph graph_;
   OnnxWriter onnx_;
   // The twin's value for each tensor that is no constant.
   std::map<int64_t, std::string> names_;
@@ -260,9 +264,10 @@ class Translation {
 }  // namespace
 
 absl::StatusOr<std::string> OnnxTwin(std::string_view model) {
-  ASSIGN_OR_RETURN(LiteRtGraph graph, LiteRtGraph::Read(model));
+  ASSIGN_OR_RETURN(networks::LiteRtGraph graph,
+                   networks::LiteRtGraph::Read(model));
   RETURN_IF_ERROR(CheckTranslatable(graph));
   return Translation(std::move(graph)).Run();
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::models

@@ -11,13 +11,13 @@
 
 #include "absl/status/statusor.h"
 
-namespace boardbench {
+namespace boardbench::models {
 
 // The twin takes the model's image as NCHW from 0 to 1, and gives its outputs
 // as real numbers. Unimplemented if the model needs more than MobileNet v2 and
 // U-Net do.
 absl::StatusOr<std::string> OnnxTwin(std::string_view model);
 
-}  // namespace boardbench
+}  // namespace boardbench::models
 
 #endif  // BOARDBENCH_COORDINATOR_MODELS_ONNX_TWIN_H_

@@ -4,7 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 
-namespace boardbench {
+namespace boardbench::models {
 namespace {
 
 // Numbers from onnx.proto.
@@ -127,4 +127,4 @@ std::string OnnxWriter::NewName(const std::string& kind) {
   return absl::StrCat(kind, "_", ++values_);
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::models

@@ -8,7 +8,7 @@
 #include <variant>
 #include <vector>
 
-namespace boardbench {
+namespace boardbench::models {
 
 // Each method that adds a value returns its name.
 class OnnxWriter {
@@ -38,6 +38,6 @@ class OnnxWriter {
   int values_ = 0;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::models
 
 #endif  // BOARDBENCH_COORDINATOR_MODELS_ONNX_WRITER_H_

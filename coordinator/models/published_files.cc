@@ -10,7 +10,7 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 
-namespace boardbench {
+namespace boardbench::models {
 namespace {
 
 constexpr char kCoral2020[] =
@@ -25,15 +25,15 @@ constexpr char kOnnxZoo[] =
 
 // Of `prefix` and then the file; empty if that cannot be read.
 std::string DigestOf(const EVP_MD* kind, const std::string& prefix,
-                     const Path& path) {
+                     const os::Path& path) {
   constexpr size_t kChunk = size_t{1} << 20;
-  const absl::StatusOr<Fd> file = OpenFile(path, O_RDONLY);
+  const absl::StatusOr<os::Fd> file = os::OpenFile(path, O_RDONLY);
   const std::unique_ptr<EVP_MD_CTX, decltype(&EVP_MD_CTX_free)> state(
       EVP_MD_CTX_new(), EVP_MD_CTX_free);
   if (!file.ok() || EVP_DigestInit(state.get(), kind) != 1) return "";
   EVP_DigestUpdate(state.get(), prefix.data(), prefix.size());
   for (size_t offset = 0;; offset += kChunk) {
-    const auto chunk = ReadAt(file->get(), offset, kChunk, path);
+    const auto chunk = os::ReadAt(file->get(), offset, kChunk, path);
     if (!chunk.ok()) return "";
     EVP_DigestUpdate(state.get(), chunk->data(), chunk->size());
     if (chunk->size() < kChunk) break;
@@ -85,7 +85,7 @@ std::vector<PublishedFile> VisionFiles() {
   };
 }
 
-bool IsCopyOf(const PublishedFile& file, const Path& path) {
+bool IsCopyOf(const PublishedFile& file, const os::Path& path) {
   std::error_code error;
   const uintmax_t size = std::filesystem::file_size(path, error);
   if (error) return false;
@@ -95,4 +95,4 @@ bool IsCopyOf(const PublishedFile& file, const Path& path) {
          file.git_blob;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::models

@@ -8,7 +8,7 @@
 
 #include "common/os/files.h"
 
-namespace boardbench {
+namespace boardbench::models {
 
 struct PublishedFile {
   std::string name;
@@ -29,8 +29,8 @@ struct PublishedFile {
 std::vector<PublishedFile> VisionFiles();
 
 // False too if `path` cannot be read.
-bool IsCopyOf(const PublishedFile& file, const Path& path);
+bool IsCopyOf(const PublishedFile& file, const os::Path& path);
 
-}  // namespace boardbench
+}  // namespace boardbench::models
 
 #endif  // BOARDBENCH_COORDINATOR_MODELS_PUBLISHED_FILES_H_

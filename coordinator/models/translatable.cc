@@ -7,12 +7,12 @@
 
 #include "absl/strings/str_cat.h"
 
-namespace boardbench {
+namespace boardbench::models {
 namespace {
 
-using Type = GraphTensor::Type;
+using Type = networks::GraphTensor::Type;
 
-bool IsSound(const GraphTensor& tensor) {
+bool IsSound(const networks::GraphTensor& tensor) {
   constexpr int64_t kMostValues = int64_t{1} << 26;
   int64_t values = 1;
   for (const int64_t size : tensor.shape) {
@@ -32,7 +32,7 @@ bool IsSound(const GraphTensor& tensor) {
          });
 }
 
-bool HasSoundWindow(const GraphOperator& step) {
+bool HasSoundWindow(const networks::GraphOperator& step) {
   const WindowSteps window = WindowStepsOf(step);
   return std::ranges::min(window.strides) > 0 &&
          std::ranges::min(window.dilations) > 0 &&
@@ -41,7 +41,7 @@ bool HasSoundWindow(const GraphOperator& step) {
 
 class Checker {
  public:
-  explicit Checker(const LiteRtGraph& graph) : graph_(graph) {}
+  explicit Checker(const networks::LiteRtGraph& graph) : graph_(graph) {}
 
   absl::Status Run() {
     if (graph_.inputs.size() != 1 || Rank(graph_.inputs[0]) != 4)
@@ -49,7 +49,7 @@ class Checker {
     if (graph_.outputs.empty())
       return absl::UnimplementedError("the model has no output");
     computed_.insert(graph_.inputs[0]);
-    for (const GraphOperator& step : graph_.operators) {
+    for (const networks::GraphOperator& step : graph_.operators) {
       if (WorksOutAShape(graph_, step)) continue;
       if (step.outputs.size() != 1 || Rank(step.outputs[0]) < 1 ||
           !Fits(step)) {
@@ -86,7 +86,7 @@ class Checker {
     return IsConstant(index) && Rank(index) == 4;
   }
 
-  bool Fits(const GraphOperator& step) const {
+  bool Fits(const networks::GraphOperator& step) const {
     const auto input = [&](size_t place) {
       return place < step.inputs.size() ? step.inputs[place] : -1;
     };
@@ -131,18 +131,18 @@ class Checker {
     }
   }
 
-  static bool IsPadding(const GraphTensor& pairs) {
+  static bool IsPadding(const networks::GraphTensor& pairs) {
     return pairs.type == Type::kInt32 && pairs.scales.empty() &&
            pairs.data.size() == 8 * sizeof(int32_t);
   }
 
-  const LiteRtGraph& graph_;
+  const networks::LiteRtGraph& graph_;
   std::set<int64_t> computed_;
 };
 
 }  // namespace
 
-WindowSteps WindowStepsOf(const GraphOperator& step) {
+WindowSteps WindowStepsOf(const networks::GraphOperator& step) {
   // Each option for the width comes just before that for the height.
   enum Option {
     kStrideX = 1,
@@ -162,14 +162,15 @@ WindowSteps WindowStepsOf(const GraphOperator& step) {
   return window;
 }
 
-bool WorksOutAShape(const LiteRtGraph& graph, const GraphOperator& step) {
+bool WorksOutAShape(const networks::LiteRtGraph& graph,
+                    const networks::GraphOperator& step) {
   const int64_t output = step.outputs.empty() ? -1 : step.outputs[0];
   return output >= 0 && output < std::ssize(graph.tensors) &&
          graph.tensors[output].type == Type::kInt32;
 }
 
-absl::Status CheckTranslatable(const LiteRtGraph& graph) {
+absl::Status CheckTranslatable(const networks::LiteRtGraph& graph) {
   return Checker(graph).Run();
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::models

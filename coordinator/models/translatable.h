@@ -8,7 +8,7 @@
 #include "absl/status/status.h"
 #include "coordinator/inputs/networks/litert_graph.h"
 
-namespace boardbench {
+namespace boardbench::models {
 
 // Numbers from LiteRT's schema.
 enum LiteRtOperator {
@@ -37,16 +37,17 @@ struct WindowSteps {
   std::vector<int64_t> pool_size = {1, 1};
 };
 
-WindowSteps WindowStepsOf(const GraphOperator& step);
+WindowSteps WindowStepsOf(const networks::GraphOperator& step);
 
 // A twin has no use for such an operator, since all its shapes are fixed.
-bool WorksOutAShape(const LiteRtGraph& graph, const GraphOperator& step);
+bool WorksOutAShape(const networks::LiteRtGraph& graph,
+                    const networks::GraphOperator& step);
 
 // Unimplemented, with the reason, unless the graph takes one image to some
 // output, and every operator is one of those above and has the inputs, ranks,
 // window and quantisation that its translation reads.
-absl::Status CheckTranslatable(const LiteRtGraph& graph);
+absl::Status CheckTranslatable(const networks::LiteRtGraph& graph);
 
-}  // namespace boardbench
+}  // namespace boardbench::models
 
 #endif  // BOARDBENCH_COORDINATOR_MODELS_TRANSLATABLE_H_

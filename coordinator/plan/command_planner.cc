@@ -21,7 +21,7 @@
 #include "workloads/command/metrics.h"
 #include "workloads/command/rules.h"
 
-namespace boardbench {
+namespace boardbench::plan {
 namespace {
 
 // From "{NAME}" to its value.
@@ -29,7 +29,7 @@ using Replacements = std::map<std::string, std::string>;
 
 // Other braces stay, since code and formats are full of them.
 absl::Status FillInParams(v1::Case& job_case) {
-  const Params params(job_case.params());
+  const catalog::Params params(job_case.params());
   Replacements replacements;
   for (const auto& [name, value] : params.Table("params")) {
     replacements[absl::StrCat("{", name, "}")] = ParamText(value);
@@ -44,12 +44,12 @@ absl::Status FillInParams(v1::Case& job_case) {
   };
   for (const char* name : {"command", "setup", "prepare", "cleanup", "env",
                            "files", "benchmark", "outputs"}) {
-    if (params.Has(name)) ChangeTexts(fields[name], fill);
+    if (params.Has(name)) command::ChangeTexts(fields[name], fill);
   }
   // A pattern's braces are its own.
-  for (const auto& [name, metric] : MetricSpecs(params)) {
+  for (const auto& [name, metric] : command::MetricSpecs(params)) {
     if (!metric.file.empty())
-      ChangeTexts(
+      command::ChangeTexts(
           (*fields["metrics"].mutable_struct_value()->mutable_fields())[name],
           fill);
   }
@@ -68,9 +68,9 @@ absl::Status FillInParams(v1::Case& job_case) {
 void ListConcealed(v1::Case& job_case) {
   static const RE2* const mark =
       new RE2(RE2::QuoteMeta(kSecretMarkStart) + R"((\w+)\})");
-  const Params params(job_case.params());
+  const catalog::Params params(job_case.params());
   std::set<std::string> names;
-  for (const char* key : kSecretHolders) {
+  for (const char* key : command::kSecretHolders) {
     const std::string text = ParamLiteral(params.Find(key));
     re2::StringPiece rest(text);
     for (std::string name; RE2::FindAndConsume(&rest, *mark, &name);)
@@ -79,12 +79,12 @@ void ListConcealed(v1::Case& job_case) {
   for (const std::string& name : params.Texts("secrets")) names.erase(name);
   if (names.empty()) return;
   (*job_case.mutable_params()->mutable_fields())["concealed"] =
-      TextListValue({names.begin(), names.end()});
+      catalog::TextListValue({names.begin(), names.end()});
 }
 
 // A case with no name goes by its command.
-std::string Relabel(const SweepPoint& point, std::string label) {
-  for (const Trait& trait : Traits(point)) {
+std::string Relabel(const cases::SweepPoint& point, std::string label) {
+  for (const cases::Trait& trait : cases::Traits(point)) {
     const std::string told = absl::StrCat(" ", trait.name, "=", trait.value);
     if (trait.key == "command" &&
         point.table->name == point.table->workload->name) {
@@ -111,29 +111,30 @@ constexpr const char* kArchitectures[] = {
     "i686",   "riscv64", "ppc64le", "s390x",  "loongarch64"};
 
 struct ArchSelection {
-  FileSelection chosen;
+  suite::FileSelection chosen;
   // The scratch names of what the commands start.
   std::set<std::string> programs;
 };
 
 absl::StatusOr<ArchSelection> SelectFor(const v1::Case& job_case,
-                                        const Path& directory,
-                                        CredentialFiles& credentials) {
-  const Params params(job_case.params());
+                                        const os::Path& directory,
+                                        suite::CredentialFiles& credentials) {
+  const catalog::Params params(job_case.params());
   ArchSelection selection;
   ASSIGN_OR_RETURN(selection.chosen,
-                   SelectFiles(params, directory, credentials));
-  for (const char* role : kCommandParams) {
+                   suite::SelectFiles(params, directory, credentials));
+  for (const char* role : command::kCommandParams) {
     const std::vector<std::string> words = params.Texts(role);
-    if (!words.empty()) selection.programs.insert(PlainName(words.front()));
+    if (!words.empty())
+      selection.programs.insert(command::PlainName(words.front()));
   }
   return selection;
 }
 
 // Under "" alone, if the architecture makes no difference to the files.
 absl::StatusOr<std::map<std::string, ArchSelection>> SelectByArch(
-    const v1::Case& job_case, const Path& directory,
-    CredentialFiles& credentials) {
+    const v1::Case& job_case, const os::Path& directory,
+    suite::CredentialFiles& credentials) {
   std::map<std::string, ArchSelection> by_arch;
   // What a device gets for which there is nothing of its own.
   const absl::StatusOr<ArchSelection> neutral =
@@ -159,26 +160,28 @@ absl::StatusOr<std::map<std::string, ArchSelection>> SelectByArch(
   return by_arch;
 }
 
-bool MayRun(const Path& source) {
+bool MayRun(const os::Path& source) {
   namespace fs = std::filesystem;
   std::error_code ignored;
   return (fs::status(source, ignored).permissions() & fs::perms::owner_exec) !=
          fs::perms::none;
 }
 
-class CommandPlanner final : public CasePlanner {
+class CommandPlanner final : public cases::CasePlanner {
  public:
-  CommandPlanner(const Path& directory, PlanFiles& files)
+  CommandPlanner(const os::Path& directory, cases::PlanFiles& files)
       : directory_(directory.empty() ? "." : directory),
         credentials_(directory_),
         files_(files) {}
 
-  absl::Status Complete(const SweepPoint& point, v1::Case& job_case) override {
+  absl::Status Complete(const cases::SweepPoint& point,
+                        v1::Case& job_case) override {
     job_case.set_label(Relabel(point, job_case.label()));
-    RETURN_IF_ERROR(CheckPatterns(Params(job_case.params())));
+    RETURN_IF_ERROR(command::CheckPatterns(catalog::Params(job_case.params())));
     RETURN_IF_ERROR(FillInParams(job_case));
     ListConcealed(job_case);
-    for (const std::string& name : Params(job_case.params()).Texts("concealed"))
+    for (const std::string& name :
+         catalog::Params(job_case.params()).Texts("concealed"))
       concealed_.insert(name);
     return AttachFiles(job_case);
   }
@@ -211,7 +214,7 @@ class CommandPlanner final : public CasePlanner {
               : *(*job_case.mutable_arch_files())[arch].mutable_files();
       for (const auto& [name, source] : own.chosen.files) {
         if (!read_.contains(source)) {
-          ASSIGN_OR_RETURN(read_[source], AddFile(source, files_));
+          ASSIGN_OR_RETURN(read_[source], cases::AddFile(source, files_));
         }
         files[name] = read_[source];
         // A program that came through Windows or an archive has lost its mode.
@@ -227,17 +230,18 @@ class CommandPlanner final : public CasePlanner {
     auto& fields = *job_case.mutable_params()->mutable_fields();
     if (!executables.empty())
       fields["executables"] =
-          TextListValue({executables.begin(), executables.end()});
+          catalog::TextListValue({executables.begin(), executables.end()});
     if (!folders.empty())
-      fields["folders"] = TextListValue({folders.begin(), folders.end()});
+      fields["folders"] =
+          catalog::TextListValue({folders.begin(), folders.end()});
     return absl::OkStatus();
   }
 
-  Path directory_;
-  CredentialFiles credentials_;
-  PlanFiles& files_;
+  os::Path directory_;
+  suite::CredentialFiles credentials_;
+  cases::PlanFiles& files_;
   // Each file is read once, however many cases send it.
-  std::map<Path, v1::FileRef> read_;
+  std::map<os::Path, v1::FileRef> read_;
   // The credentials that stayed behind.
   std::set<std::string> withheld_;
   std::set<std::string> concealed_;
@@ -245,9 +249,9 @@ class CommandPlanner final : public CasePlanner {
 
 }  // namespace
 
-std::unique_ptr<CasePlanner> MakeCommandPlanner(const Path& directory,
-                                                PlanFiles& files) {
+std::unique_ptr<cases::CasePlanner> MakeCommandPlanner(
+    const os::Path& directory, cases::PlanFiles& files) {
   return std::make_unique<CommandPlanner>(directory, files);
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::plan

@@ -6,11 +6,11 @@
 
 #include "coordinator/plan/cases/case_planner.h"
 
-namespace boardbench {
+namespace boardbench::plan {
 
-std::unique_ptr<CasePlanner> MakeCommandPlanner(const Path& directory,
-                                                PlanFiles& files);
+std::unique_ptr<cases::CasePlanner> MakeCommandPlanner(
+    const os::Path& directory, cases::PlanFiles& files);
 
-}  // namespace boardbench
+}  // namespace boardbench::plan
 
 #endif  // BOARDBENCH_COORDINATOR_PLAN_COMMAND_PLANNER_H_

@@ -14,10 +14,11 @@
 #include "workloads/catalog/catalog.h"
 #include "workloads/command/rules.h"
 
-namespace boardbench {
+namespace boardbench::plan {
 
-absl::Status MatchCasesToDevices(const std::vector<Device>& fleet, Plan& plan,
-                                 std::vector<Device>& devices) {
+absl::Status MatchCasesToDevices(const std::vector<fleet::Device>& fleet,
+                                 Plan& plan,
+                                 std::vector<fleet::Device>& devices) {
   auto& cases = *plan.job.mutable_cases();
   std::map<std::string, std::set<std::string>> names_by_selector;
   for (const v1::Case& job_case : cases)
@@ -26,14 +27,15 @@ absl::Status MatchCasesToDevices(const std::vector<Device>& fleet, Plan& plan,
   std::set<std::string> unmet;
   for (const auto& [on, names] : names_by_selector) {
     const absl::Status known =
-        on.empty() ? absl::OkStatus()
-                   : SelectDevices(DefaultDevices(fleet), {on}).status();
+        on.empty()
+            ? absl::OkStatus()
+            : fleet::SelectDevices(fleet::DefaultDevices(fleet), {on}).status();
     if (!known.ok()) {
       return absl::InvalidArgumentError(
           absl::StrCat("`on` of ", *names.begin(), ": ", known.message()));
     }
     unmet.insert(on);
-    for (const Device& device : devices) {
+    for (const fleet::Device& device : devices) {
       if (!Selects(on, device.name, device.tags)) continue;
       busy.insert(device.name);
       unmet.erase(on);
@@ -53,7 +55,7 @@ absl::Status MatchCasesToDevices(const std::vector<Device>& fleet, Plan& plan,
                                return unmet.contains(job_case.on());
                              }),
               cases.end());
-  std::erase_if(devices, [&](const Device& device) {
+  std::erase_if(devices, [&](const fleet::Device& device) {
     if (busy.contains(device.name)) return false;
     plan.notes.push_back(
         absl::StrCat("Leaving out ", device.name, ": no case is for it."));
@@ -67,7 +69,7 @@ bool DependsOnArch(const v1::Job& job) {
                         [](v1::Case copy) { return FillInArch("", copy); });
 }
 
-v1::Job JobFor(const v1::Job& job, const Device& device,
+v1::Job JobFor(const v1::Job& job, const fleet::Device& device,
                const std::string& arch) {
   v1::Job own = job;
   auto& cases = *own.mutable_cases();
@@ -92,13 +94,14 @@ v1::Job JobFor(const v1::Job& job, const Device& device,
 }
 
 bool FillInArch(const std::string& arch, v1::Case& job_case) {
-  if (RoleOf(job_case) != WorkloadRole::kCommand) return false;
+  if (catalog::RoleOf(job_case) != catalog::WorkloadRole::kCommand)
+    return false;
   auto& fields = *job_case.mutable_params()->mutable_fields();
   bool changed = false;
   for (const char* name :
        {"command", "setup", "prepare", "cleanup", "env", "files", "outputs"}) {
     if (!fields.contains(name)) continue;
-    ChangeTexts(fields[name], [&](std::string& text) {
+    command::ChangeTexts(fields[name], [&](std::string& text) {
       std::string filled =
           absl::StrReplaceAll(text, {{"${arch}", "${arch}"}, {"{arch}", arch}});
       changed |= filled != text;
@@ -108,4 +111,4 @@ bool FillInArch(const std::string& arch, v1::Case& job_case) {
   return changed;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::plan

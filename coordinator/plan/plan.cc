@@ -15,48 +15,50 @@
 #include "coordinator/plan/command_planner.h"
 #include "coordinator/plan/forms/inference_planner.h"
 
-namespace boardbench {
+namespace boardbench::plan {
 namespace {
 
 // Null if the workload needs none. Relative paths start at `directory`. Files
 // to send are added to `files`, which must outlive the planner.
-std::unique_ptr<CasePlanner> MakeCasePlanner(const std::string& workload,
-                                             const Path& directory,
-                                             PlanFiles& files) {
-  switch (RoleOf(workload)) {
-    case WorkloadRole::kCommand:
+std::unique_ptr<cases::CasePlanner> MakeCasePlanner(const std::string& workload,
+                                                    const os::Path& directory,
+                                                    cases::PlanFiles& files) {
+  switch (catalog::RoleOf(workload)) {
+    case catalog::WorkloadRole::kCommand:
       return MakeCommandPlanner(directory, files);
-    case WorkloadRole::kModel:
-      return MakeInferencePlanner(directory, files);
+    case catalog::WorkloadRole::kModel:
+      return forms::MakeInferencePlanner(directory, files);
     default:
       return nullptr;
   }
 }
 
-const Sweep* FindSweep(const CaseTable& table, const std::string& name) {
-  const auto found = absl::c_find_if(table.sweeps, [&](const Sweep& sweep) {
-    return sweep.param->name == name;
-  });
+const suite::Sweep* FindSweep(const suite::CaseTable& table,
+                              const std::string& name) {
+  const auto found = absl::c_find_if(
+      table.sweeps,
+      [&](const suite::Sweep& sweep) { return sweep.param->name == name; });
   return found == table.sweeps.end() ? nullptr : &*found;
 }
 
-bool IsDefault(const CaseTable& table, const ParamSpec& param,
-               const ParamValue& value) {
-  if (FindSweep(table, "data") != nullptr && ComesFromData(param.name))
+bool IsDefault(const suite::CaseTable& table, const catalog::ParamSpec& param,
+               const catalog::ParamValue& value) {
+  if (FindSweep(table, "data") != nullptr && cases::ComesFromData(param.name))
     return false;
   return param.default_value &&
          ParamLiteral(*param.default_value) == ParamLiteral(value);
 }
 
 // The parameter written first changes slowest.
-std::vector<SweepPoint> Expand(const CaseTable& table,
-                               const std::string& backend) {
-  std::vector<SweepPoint> points = {{.table = &table, .backend = backend}};
-  for (const Sweep& sweep : table.sweeps) {
+std::vector<cases::SweepPoint> Expand(const suite::CaseTable& table,
+                                      const std::string& backend) {
+  std::vector<cases::SweepPoint> points = {
+      {.table = &table, .backend = backend}};
+  for (const suite::Sweep& sweep : table.sweeps) {
     if (sweep.ValuesOn(backend).empty()) continue;
-    std::vector<SweepPoint> wider;
-    for (const SweepPoint& point : points) {
-      for (const ParamValue& value : sweep.ValuesOn(backend)) {
+    std::vector<cases::SweepPoint> wider;
+    for (const cases::SweepPoint& point : points) {
+      for (const catalog::ParamValue& value : sweep.ValuesOn(backend)) {
         wider.push_back(point);
         if (!IsDefault(table, *sweep.param, value)) {
           wider.back().params[sweep.param->name] = value;
@@ -69,10 +71,10 @@ std::vector<SweepPoint> Expand(const CaseTable& table,
 }
 
 // By workload.
-using Planners = std::map<std::string, std::unique_ptr<CasePlanner>>;
+using Planners = std::map<std::string, std::unique_ptr<cases::CasePlanner>>;
 
 // Of two points with one id, which leaves some keys out.
-bool IsRepeat(const SweepPoint& point, const SweepPoint& first) {
+bool IsRepeat(const cases::SweepPoint& point, const cases::SweepPoint& first) {
   return point.table->on == first.table->on &&
          point.table->settings.SerializeAsString() ==
              first.table->settings.SerializeAsString() &&
@@ -83,19 +85,19 @@ bool IsRepeat(const SweepPoint& point, const SweepPoint& first) {
 }
 
 // Where sweeps overlap, the shared points are measured once.
-absl::StatusOr<std::vector<SweepPoint>> DistinctPoints(
-    const Suite& suite, const Planners& planners) {
-  std::vector<SweepPoint> points;
+absl::StatusOr<std::vector<cases::SweepPoint>> DistinctPoints(
+    const suite::Suite& suite, const Planners& planners) {
+  std::vector<cases::SweepPoint> points;
   std::map<std::string, size_t> place_by_id;
-  for (const CaseTable& table : suite.tables) {
-    CasePlanner* planner = planners.at(table.workload->name).get();
+  for (const suite::CaseTable& table : suite.tables) {
+    cases::CasePlanner* planner = planners.at(table.workload->name).get();
     for (const std::string& backend : table.backends) {
-      for (SweepPoint& point : Expand(table, backend)) {
+      for (cases::SweepPoint& point : Expand(table, backend)) {
         if (!table.names_backends && planner != nullptr &&
             !planner->Suits(point))
           continue;
         const auto [first, is_new] =
-            place_by_id.try_emplace(CaseId(point), points.size());
+            place_by_id.try_emplace(cases::CaseId(point), points.size());
         if (is_new) {
           points.push_back(std::move(point));
         } else if (!IsRepeat(point, points[first->second])) {
@@ -110,29 +112,32 @@ absl::StatusOr<std::vector<SweepPoint>> DistinctPoints(
   return points;
 }
 
-absl::Status FillCase(const SweepPoint& point, UserData& data,
-                      CasePlanner* planner, v1::Case& job_case) {
-  const WorkloadSpec& workload = *point.table->workload;
-  job_case.set_id(CaseId(point));
+absl::Status FillCase(const cases::SweepPoint& point, cases::UserData& data,
+                      cases::CasePlanner* planner, v1::Case& job_case) {
+  const catalog::WorkloadSpec& workload = *point.table->workload;
+  job_case.set_id(cases::CaseId(point));
   job_case.set_name(point.table->name);
   job_case.set_workload(workload.name);
   job_case.set_workload_version(workload.version);
   job_case.set_backend(point.backend);
-  job_case.set_group(GroupId(point));
+  job_case.set_group(cases::GroupId(point));
   job_case.set_on(point.table->on);
   *job_case.mutable_settings() = point.table->settings;
   job_case.mutable_params()->mutable_fields()->insert(point.params.begin(),
                                                       point.params.end());
   RETURN_IF_ERROR(data.Attach(job_case));
-  ASSIGN_OR_RETURN(*job_case.mutable_params(),
-                   CompleteParams(workload, point.backend, job_case.params()));
+  ASSIGN_OR_RETURN(
+      *job_case.mutable_params(),
+      catalog::CompleteParams(workload, point.backend, job_case.params()));
   if (workload.work != nullptr) {
-    *job_case.mutable_work() = workload.work(Params(job_case.params()));
+    *job_case.mutable_work() =
+        workload.work(catalog::Params(job_case.params()));
   }
   if (planner == nullptr) return absl::OkStatus();
   RETURN_IF_ERROR(planner->Complete(point, job_case));
-  ASSIGN_OR_RETURN(*job_case.mutable_params(),
-                   CompleteParams(workload, point.backend, job_case.params()));
+  ASSIGN_OR_RETURN(
+      *job_case.mutable_params(),
+      catalog::CompleteParams(workload, point.backend, job_case.params()));
   return absl::OkStatus();
 }
 
@@ -146,25 +151,26 @@ void ClearGroupsOfOne(v1::Job& job) {
 
 }  // namespace
 
-absl::StatusOr<Plan> MakePlan(const Suite& suite) {
+absl::StatusOr<Plan> MakePlan(const suite::Suite& suite) {
   Plan plan;
   Planners planners;
-  for (const CaseTable& table : suite.tables) {
+  for (const suite::CaseTable& table : suite.tables) {
     const std::string& name = table.workload->name;
     planners.try_emplace(name,
                          MakeCasePlanner(name, suite.directory, plan.files));
   }
-  ASSIGN_OR_RETURN(const std::vector<SweepPoint> points,
+  ASSIGN_OR_RETURN(const std::vector<cases::SweepPoint> points,
                    DistinctPoints(suite, planners));
-  const std::vector<std::string> labels = CaseLabels(points);
-  UserData data(suite.directory, plan.files);
+  const std::vector<std::string> labels = cases::CaseLabels(points);
+  cases::UserData data(suite.directory, plan.files);
   for (size_t i = 0; i < points.size(); ++i) {
     v1::Case& job_case = *plan.job.add_cases();
     job_case.set_label(labels[i]);
-    CasePlanner* planner = planners[points[i].table->workload->name].get();
+    cases::CasePlanner* planner =
+        planners[points[i].table->workload->name].get();
     const absl::Status filled = FillCase(points[i], data, planner, job_case);
     if (!filled.ok()) {
-      const Sweep* file = FindSweep(*points[i].table, "data");
+      const suite::Sweep* file = FindSweep(*points[i].table, "data");
       return absl::InvalidArgumentError(absl::StrCat(
           file == nullptr ? points[i].table->location : file->location, ": ",
           filled.message()));
@@ -178,9 +184,9 @@ absl::StatusOr<Plan> MakePlan(const Suite& suite) {
           absl::StrCat(suite.name, ": ", finished.message()));
     }
   }
-  RETURN_IF_ERROR(PairVariants(points, plan.job));
+  RETURN_IF_ERROR(cases::PairVariants(points, plan.job));
   ClearGroupsOfOne(plan.job);
   return plan;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::plan

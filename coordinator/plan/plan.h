@@ -11,12 +11,12 @@
 #include "coordinator/suite/suite.h"
 #include "proto/job.pb.h"
 
-namespace boardbench {
+namespace boardbench::plan {
 
 struct Plan {
   // Without id, owner and seed, which belong to a run.
   v1::Job job;
-  PlanFiles files;
+  cases::PlanFiles files;
   // Those that the job needs. MakePlan leaves them to GatherSecrets.
   Secrets secrets;
   // Sentences for the user, before the run.
@@ -24,8 +24,8 @@ struct Plan {
 };
 
 // Reads and checks the suite's data files too. Errors are InvalidArgument.
-absl::StatusOr<Plan> MakePlan(const Suite& suite);
+absl::StatusOr<Plan> MakePlan(const suite::Suite& suite);
 
-}  // namespace boardbench
+}  // namespace boardbench::plan
 
 #endif  // BOARDBENCH_COORDINATOR_PLAN_PLAN_H_

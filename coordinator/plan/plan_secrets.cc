@@ -4,11 +4,11 @@
 
 #include "workloads/command/rules.h"
 
-namespace boardbench {
+namespace boardbench::plan {
 
 Secrets GatherSecrets(const v1::Job& job, const Secrets& in_suite) {
   Secrets secrets;
-  for (const auto& [name, variable] : SecretVariables(job)) {
+  for (const auto& [name, variable] : command::SecretVariables(job)) {
     const char* value = std::getenv(variable.c_str());
     if (in_suite.contains(name)) {
       secrets[name] = in_suite.at(name);
@@ -19,4 +19,4 @@ Secrets GatherSecrets(const v1::Job& job, const Secrets& in_suite) {
   return secrets;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::plan

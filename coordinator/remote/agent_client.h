@@ -20,7 +20,7 @@
 #include "coordinator/plan/cases/plan_file.h"
 #include "proto/agent.pb.h"
 
-namespace boardbench {
+namespace boardbench::remote {
 
 // How much an agent is to say of its board. Each includes those before it.
 enum class Detail { kGreeting, kFacts, kCheckup };
@@ -41,9 +41,9 @@ class AgentClient {
                                 Reply<v1::FindMissingFilesResponse> reply) = 0;
   // From `offset` on. `content` must outlive the call. `on_chunk` runs whenever
   // the agent has taken more.
-  virtual void UploadFile(const v1::FileRef& file, const PlanFile& content,
-                          uint64_t offset, std::function<void()> on_chunk,
-                          Done done) = 0;
+  virtual void UploadFile(const v1::FileRef& file,
+                          const cases::PlanFile& content, uint64_t offset,
+                          std::function<void()> on_chunk, Done done) = 0;
   // They go with each Submit and Follow from now on.
   virtual void UseSecrets(const Secrets& secrets) = 0;
   // `spent` is how much of the job's deadline has passed.
@@ -63,7 +63,7 @@ class Network {
   virtual ~Network() = default;
 
   // The connection is made by the first call.
-  virtual std::unique_ptr<AgentClient> Connect(const Device& device) = 0;
+  virtual std::unique_ptr<AgentClient> Connect(const fleet::Device& device) = 0;
 
   // Runs the callbacks that are due, waiting up to `patience` for the first.
   virtual void Poll(Seconds patience) = 0;
@@ -75,6 +75,6 @@ inline bool IsLinkFault(const absl::Status& status) {
          absl::IsCancelled(status);
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::remote
 
 #endif  // BOARDBENCH_COORDINATOR_REMOTE_AGENT_CLIENT_H_

@@ -7,7 +7,7 @@
 
 #include "absl/algorithm/container.h"
 
-namespace boardbench {
+namespace boardbench::remote {
 namespace {
 
 // For the store, gRPC, a file being sent, and connections being closed.
@@ -16,7 +16,7 @@ constexpr rlim_t kKeptFree = 48;
 constexpr size_t kMostHandshakes = 32;
 constexpr Seconds kLongestStandstill{1};
 
-rlim_t DescriptorsFor(const Device& device) {
+rlim_t DescriptorsFor(const fleet::Device& device) {
   return 1 + (device.via_ssh ? 3 : 0) + (device.power_command.empty() ? 0 : 1);
 }
 
@@ -29,7 +29,7 @@ void AllowManyConnections() {
   setrlimit(RLIMIT_NOFILE, &files);
 }
 
-size_t MostConnections(const std::vector<Device>& devices) {
+size_t MostConnections(const std::vector<fleet::Device>& devices) {
   rlimit files{.rlim_cur = RLIM_INFINITY};
   getrlimit(RLIMIT_NOFILE, &files);
   std::vector<rlim_t> needs(devices.size());
@@ -57,4 +57,4 @@ void HandshakeWindow::End(const std::string& device) {
   if (awaited_.erase(device) > 0) last_change_ = clock_.Now();
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::remote

@@ -10,13 +10,13 @@
 #include "common/base/clock.h"
 #include "coordinator/fleet/fleet.h"
 
-namespace boardbench {
+namespace boardbench::remote {
 
 // Raises the soft limit, which is usually 1,024, as far as it may go.
 void AllowManyConnections();
 
 // At least one, and any so many of `devices` fit.
-size_t MostConnections(const std::vector<Device>& devices);
+size_t MostConnections(const std::vector<fleet::Device>& devices);
 
 // Each TLS handshake costs milliseconds. Begun all at once, a large fleet's
 // would outlast their deadlines together, and then be begun again.
@@ -35,6 +35,6 @@ class HandshakeWindow {
   Instant last_change_;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::remote
 
 #endif  // BOARDBENCH_COORDINATOR_REMOTE_CONNECTION_LIMIT_H_

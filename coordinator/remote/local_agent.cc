@@ -18,7 +18,7 @@
 #include "common/rpc/lifeline.h"
 #include "workloads/command/homes.h"
 
-namespace boardbench {
+namespace boardbench::remote {
 namespace {
 
 constexpr std::chrono::milliseconds kStartPatience{30'000};
@@ -35,7 +35,7 @@ constexpr char kSharesBoard[] = "shares-board";
 
 // Not in the lab: a socket's path may have only 107 bytes, and the lab may be
 // on a file system that has no sockets. Only this user can enter the folder.
-absl::StatusOr<Path> MakeSocketDirectory() {
+absl::StatusOr<os::Path> MakeSocketDirectory() {
   constexpr size_t kLongestParent = 60;
   const char* chosen = std::getenv("TMPDIR");
   std::string parent = chosen == nullptr ? "" : chosen;
@@ -46,49 +46,50 @@ absl::StatusOr<Path> MakeSocketDirectory() {
   }
   std::string pattern = parent + "/boardbench-XXXXXX";
   if (mkdtemp(pattern.data()) == nullptr)
-    return FileError("make a folder in", parent);
+    return os::FileError("make a folder in", parent);
   return pattern;
 }
 
-Path SocketDirectoryOf(const Path& directory) {
-  return ReadFile(directory / kAddress).value_or("");
+os::Path SocketDirectoryOf(const os::Path& directory) {
+  return os::ReadFile(directory / kAddress).value_or("");
 }
 
-void RemoveSocketDirectory(const Path& path) {
+void RemoveSocketDirectory(const os::Path& path) {
   if (path.empty()) return;
   unlink((path / kSocket).c_str());
-  unlink((path / kLifeline).c_str());
+  unlink((path / rpc::kLifeline).c_str());
   rmdir(path.c_str());
 }
 
 // Invalid unless the FIFO has a reader.
-Fd HoldLifeline(const Path& socket_directory) {
+os::Fd HoldLifeline(const os::Path& socket_directory) {
   if (socket_directory.empty()) return {};
-  return OpenFile(socket_directory / kLifeline, O_WRONLY | O_NONBLOCK)
-      .value_or(Fd());
+  return os::OpenFile(socket_directory / rpc::kLifeline, O_WRONLY | O_NONBLOCK)
+      .value_or(os::Fd());
 }
 
 // Whether the descriptor has input, or has lost its other end.
-bool Await(const Fd& fd, std::chrono::milliseconds patience) {
+bool Await(const os::Fd& fd, std::chrono::milliseconds patience) {
   pollfd event{.fd = fd.get(), .events = POLLIN};
   return TEMP_FAILURE_RETRY(
              poll(&event, 1, static_cast<int>(patience.count()))) > 0;
 }
 
 // Not synced: neither note is worth a wait for the disk.
-absl::Status WriteNote(const Path& path, const std::string& text) {
-  ASSIGN_OR_RETURN(const Fd file, OpenFile(path, O_WRONLY | O_CREAT | O_TRUNC));
-  return WriteAll(file.get(), text, path);
+absl::Status WriteNote(const os::Path& path, const std::string& text) {
+  ASSIGN_OR_RETURN(const os::Fd file,
+                   os::OpenFile(path, O_WRONLY | O_CREAT | O_TRUNC));
+  return os::WriteAll(file.get(), text, path);
 }
 
 // An agent holds this lock until its very end, a moment after it has let go of
 // its socket.
-bool IsInhabited(const Path& directory) {
+bool IsInhabited(const os::Path& directory) {
   return absl::IsUnavailable(
-      LockFile(directory / "lock", /*wait=*/false).status());
+      os::LockFile(directory / "lock", /*wait=*/false).status());
 }
 
-void AwaitDeparture(const Path& directory) {
+void AwaitDeparture(const os::Path& directory) {
   constexpr std::chrono::milliseconds kPause{5};
   for (auto left = kStopPatience; left.count() > 0 && IsInhabited(directory);
        left -= kPause)
@@ -99,8 +100,8 @@ void AwaitDeparture(const Path& directory) {
 
 absl::StatusOr<std::unique_ptr<LocalAgent>> LocalAgent::Start(Options options) {
   std::unique_ptr<LocalAgent> agent(new LocalAgent(std::move(options)));
-  const Path& directory = agent->options_.directory;
-  RETURN_IF_ERROR(MakeDirectories(directory, 0700));
+  const os::Path& directory = agent->options_.directory;
+  RETURN_IF_ERROR(os::MakeDirectories(directory, 0700));
   if (agent->options_.share_board)
     RETURN_IF_ERROR(WriteNote(directory / kSharesBoard, ""));
   agent->socket_directory_ = SocketDirectoryOf(directory);
@@ -110,23 +111,25 @@ absl::StatusOr<std::unique_ptr<LocalAgent>> LocalAgent::Start(Options options) {
 }
 
 absl::Status LocalAgent::Spawn() {
-  const Path& directory = options_.directory;
+  const os::Path& directory = options_.directory;
   AwaitDeparture(directory);
-  ASSIGN_OR_RETURN(const Path program, SiblingProgram("boardbench-agent"));
+  ASSIGN_OR_RETURN(const os::Path program,
+                   os::SiblingProgram("boardbench-agent"));
   RemoveSocketDirectory(socket_directory_);
   ASSIGN_OR_RETURN(socket_directory_, MakeSocketDirectory());
   RETURN_IF_ERROR(WriteNote(directory / kAddress, socket_directory_));
-  const Path fifo = socket_directory_ / kLifeline;
-  if (mkfifo(fifo.c_str(), kPrivateFile) != 0) return FileError("make", fifo);
-  ASSIGN_OR_RETURN(Fd input, OpenFile(fifo, O_RDONLY | O_NONBLOCK));
+  const os::Path fifo = socket_directory_ / rpc::kLifeline;
+  if (mkfifo(fifo.c_str(), os::kPrivateFile) != 0)
+    return os::FileError("make", fifo);
+  ASSIGN_OR_RETURN(os::Fd input, os::OpenFile(fifo, O_RDONLY | O_NONBLOCK));
   lifeline_ = HoldLifeline(socket_directory_);
-  const Path log_path = directory / "agent.log";
-  ASSIGN_OR_RETURN(const Fd log,
-                   OpenFile(log_path, O_WRONLY | O_CREAT | O_APPEND));
-  ASSIGN_OR_RETURN(SocketPair output, SocketPair::Create());
+  const os::Path log_path = directory / "agent.log";
+  ASSIGN_OR_RETURN(const os::Fd log,
+                   os::OpenFile(log_path, O_WRONLY | O_CREAT | O_APPEND));
+  ASSIGN_OR_RETURN(os::SocketPair output, os::SocketPair::Create());
 
   // The agent's folder, LAB/local/RUN, goes with its run. Engines must stay.
-  const Path build_cache =
+  const os::Path build_cache =
       directory.parent_path().parent_path() / "build-cache";
   std::vector<std::string> arguments = {
       program,
@@ -135,11 +138,13 @@ absl::Status LocalAgent::Spawn() {
       "--private-socket=" + (socket_directory_ / kSocket).string(),
       "--build-cache=" + build_cache.string(),
       "--allow-commands"};
-  if (Exists(directory / kSharesBoard)) arguments.emplace_back("--share-board");
+  if (os::Exists(directory / kSharesBoard))
+    arguments.emplace_back("--share-board");
   if (options_.linger) arguments.emplace_back("--linger");
   ASSIGN_OR_RETURN(
-      Child process,
-      Child::Spawn(arguments, {input.get(), output.theirs.get(), log.get()}));
+      os::Child process,
+      os::Child::Spawn(arguments,
+                       {input.get(), output.theirs.get(), log.get()}));
   process_.emplace(std::move(process));
   input.Close();
   output.theirs.Close();
@@ -151,19 +156,19 @@ absl::Status LocalAgent::Spawn() {
     // That comes from outside, as when memory is short, so it need not recur.
     const bool killed = WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL;
     if (killed && revivals_++ < kMostRevivals) return Spawn();
-    end = DescribeExit(status);
+    end = os::DescribeExit(status);
   }
   process_.reset();
   return absl::InternalError(absl::StrCat("the local agent did not start: it ",
                                           end, ". ",
-                                          ReadFile(log_path).value_or("")));
+                                          os::ReadFile(log_path).value_or("")));
 }
 
 void LocalAgent::NoteDeath() {
   // The folder goes when the run is complete.
-  const Path kept = options_.directory.parent_path() / "died.log";
+  const os::Path kept = options_.directory.parent_path() / "died.log";
   death_ =
-      absl::StrCat("The local agent ", DescribeExit(process_->Wait()),
+      absl::StrCat("The local agent ", os::DescribeExit(process_->Wait()),
                    " and was started again. Its log is in ", kept.string());
   std::error_code ignored;
   std::filesystem::copy_file(options_.directory / "agent.log", kept,
@@ -171,7 +176,7 @@ void LocalAgent::NoteDeath() {
                              ignored);
 }
 
-Path LocalAgent::Socket() {
+os::Path LocalAgent::Socket() {
   if (Await(lifeline_, {}) && revivals_++ < kMostRevivals) {
     if (process_) NoteDeath();
     if (const absl::Status started = Spawn(); !started.ok())
@@ -180,14 +185,14 @@ Path LocalAgent::Socket() {
   return socket_directory_ / kSocket;
 }
 
-void LocalAgent::RemoveIfDeserted(const Path& directory) {
+void LocalAgent::RemoveIfDeserted(const os::Path& directory) {
   if (IsInhabited(directory)) return;
   RemoveSocketDirectory(SocketDirectoryOf(directory));
   std::error_code ignored;
   std::filesystem::remove_all(directory, ignored);
 }
 
-bool LocalAgent::IsNeglected(const Path& directory, Seconds time) {
+bool LocalAgent::IsNeglected(const os::Path& directory, Seconds time) {
   std::error_code error;
   const auto began =
       std::filesystem::last_write_time(directory / kAddress, error);
@@ -197,7 +202,8 @@ bool LocalAgent::IsNeglected(const Path& directory, Seconds time) {
 
 LocalAgent::~LocalAgent() {
   // A command's cleanup may take a minute, and must not be cut short.
-  const bool cleaning = !HomesThatOweCleanup(options_.directory).empty();
+  const bool cleaning =
+      !command::HomesThatOweCleanup(options_.directory).empty();
   // With no job, it has nothing to put in order.
   if (discarded_ && !cleaning) process_.reset();
   lifeline_.Close();
@@ -211,4 +217,4 @@ LocalAgent::~LocalAgent() {
   if (discarded_) RemoveIfDeserted(options_.directory);
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::remote

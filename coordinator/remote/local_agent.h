@@ -13,7 +13,7 @@
 #include "common/os/files.h"
 #include "common/os/process.h"
 
-namespace boardbench {
+namespace boardbench::remote {
 
 // The agent reads a FIFO, its lifeline, and stops when no coordinator holds
 // that open: at once, or if it lingers, when its job has ended. Its folder
@@ -22,7 +22,7 @@ class LocalAgent {
  public:
   struct Options {
     // For its journal and log, and its alone.
-    Path directory;
+    os::Path directory;
     bool share_board = false;
     bool linger = false;
   };
@@ -33,13 +33,13 @@ class LocalAgent {
   ~LocalAgent();
 
   // Removes a folder, unless an agent lives in it.
-  static void RemoveIfDeserted(const Path& directory);
+  static void RemoveIfDeserted(const os::Path& directory);
 
   // Whether no agent lives in the folder, and none began there for so long.
-  static bool IsNeglected(const Path& directory, Seconds time);
+  static bool IsNeglected(const os::Path& directory, Seconds time);
 
   // Starts the agent again first, if it has gone.
-  Path Socket();
+  os::Path Socket();
 
   // How the agent died, if it ever did.
   const std::optional<std::string>& death() const { return death_; }
@@ -54,15 +54,15 @@ class LocalAgent {
   void NoteDeath();
 
   Options options_;
-  Path socket_directory_;
-  Fd lifeline_;
+  os::Path socket_directory_;
+  os::Fd lifeline_;
   // Absent if another coordinator started it.
-  std::optional<Child> process_;
+  std::optional<os::Child> process_;
   std::optional<std::string> death_;
   int revivals_ = 0;
   bool discarded_ = false;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::remote
 
 #endif  // BOARDBENCH_COORDINATOR_REMOTE_LOCAL_AGENT_H_

@@ -7,7 +7,7 @@
 #include "common/json/reader.h"
 #include "proto/record.pb.h"
 
-namespace boardbench {
+namespace boardbench::results {
 
 // What an item of `devices` says of a job, apart from its results.
 struct JobFrame {
@@ -21,11 +21,12 @@ struct JobFrame {
   v1::JobFinished finished;
 };
 
-absl::StatusOr<JobFrame> ReadJobFrame(const Json& device);
+absl::StatusOr<JobFrame> ReadJobFrame(const json::Json& device);
 
 // Adds the rounds and the end of an item of `results`.
-absl::Status AddResultEvents(const Json& result, v1::DeviceRecord& device);
+absl::Status AddResultEvents(const json::Json& result,
+                             v1::DeviceRecord& device);
 
-}  // namespace boardbench
+}  // namespace boardbench::results
 
 #endif  // BOARDBENCH_COORDINATOR_RESULTS_JSON_EVENTS_H_

@@ -12,31 +12,32 @@
 #include "absl/strings/str_cat.h"
 #include "common/base/status_macros.h"
 
-namespace boardbench {
+namespace boardbench::results {
 namespace {
 
 using google::protobuf::FieldDescriptor;
 using google::protobuf::Message;
 
-void FillParam(const Json& value, google::protobuf::Value& param) {
+void FillParam(const json::Json& value, google::protobuf::Value& param) {
   if (value.IsString()) {
-    param.set_string_value(StringOf(value));
+    param.set_string_value(json::StringOf(value));
   } else if (value.IsBool()) {
     param.set_bool_value(value.GetBool());
   } else if (value.IsNumber()) {
     param.set_number_value(value.GetDouble());
   } else if (value.IsArray()) {
     google::protobuf::ListValue& list = *param.mutable_list_value();
-    for (const Json& item : Items(value)) FillParam(item, *list.add_values());
+    for (const json::Json& item : json::Items(value))
+      FillParam(item, *list.add_values());
   } else if (value.IsObject()) {
     auto& fields = *param.mutable_struct_value()->mutable_fields();
-    for (const auto& [key, item] : Members(value)) {
-      if (!item.IsNull()) FillParam(item, fields[StringOf(key)]);
+    for (const auto& [key, item] : json::Members(value)) {
+      if (!item.IsNull()) FillParam(item, fields[json::StringOf(key)]);
     }
   }
 }
 
-absl::Status FillMessage(const std::string& key, const Json& value,
+absl::Status FillMessage(const std::string& key, const json::Json& value,
                          Message& message) {
   if (!value.IsObject()) return MustBe(key, "an object");
   if (message.GetDescriptor() == google::protobuf::Struct::descriptor()) {
@@ -45,15 +46,15 @@ absl::Status FillMessage(const std::string& key, const Json& value,
     message.CopyFrom(param.struct_value());
     return absl::OkStatus();
   }
-  for (const auto& [name, item] : Members(value)) {
-    RETURN_IF_ERROR(FillField(StringOf(name), item, message));
+  for (const auto& [name, item] : json::Members(value)) {
+    RETURN_IF_ERROR(FillField(json::StringOf(name), item, message));
   }
   return absl::OkStatus();
 }
 
 // Some tools write every number with a decimal point.
 template <typename Integer>
-std::optional<Integer> Whole(const Json& value) {
+std::optional<Integer> Whole(const json::Json& value) {
   const auto fitting = [](auto number) {
     return std::in_range<Integer>(number)
                ? std::optional(static_cast<Integer>(number))
@@ -81,7 +82,7 @@ const google::protobuf::EnumValueDescriptor* Enumerator(
 }
 
 // Sets the field, or adds to one that is repeated.
-absl::Status FillItem(const std::string& key, const Json& value,
+absl::Status FillItem(const std::string& key, const json::Json& value,
                       const FieldDescriptor* field, Message& message) {
   const auto& access = *message.GetReflection();
 #define BOARDBENCH_PUT(Type, item)                                 \
@@ -114,10 +115,10 @@ absl::Status FillItem(const std::string& key, const Json& value,
       return BOARDBENCH_PUT(Bool, value.GetBool());
     case FieldDescriptor::CPPTYPE_STRING:
       if (!value.IsString()) return MustBe(key, "text");
-      return BOARDBENCH_PUT(String, StringOf(value));
+      return BOARDBENCH_PUT(String, json::StringOf(value));
     case FieldDescriptor::CPPTYPE_ENUM: {
       if (!value.IsString()) return MustBe(key, "text");
-      const auto* known = Enumerator(*field, StringOf(value));
+      const auto* known = Enumerator(*field, json::StringOf(value));
       return known == nullptr ? absl::OkStatus() : BOARDBENCH_PUT(Enum, known);
     }
     case FieldDescriptor::CPPTYPE_MESSAGE:
@@ -131,15 +132,15 @@ absl::Status FillItem(const std::string& key, const Json& value,
                          : *access.MutableMessage(&message, field));
 }
 
-absl::Status FillMap(const std::string& key, const Json& value,
+absl::Status FillMap(const std::string& key, const json::Json& value,
                      const FieldDescriptor* field, Message& message) {
   if (!value.IsObject()) return MustBe(key, "an object");
-  for (const auto& [name, item] : Members(value)) {
+  for (const auto& [name, item] : json::Members(value)) {
     if (item.IsNull()) continue;
     Message& entry = *message.GetReflection()->AddMessage(&message, field);
     entry.GetReflection()->SetString(&entry, field->message_type()->map_key(),
-                                     StringOf(name));
-    RETURN_IF_ERROR(FillItem(StringOf(name), item,
+                                     json::StringOf(name));
+    RETURN_IF_ERROR(FillItem(json::StringOf(name), item,
                              field->message_type()->map_value(), entry));
   }
   return absl::OkStatus();
@@ -147,7 +148,7 @@ absl::Status FillMap(const std::string& key, const Json& value,
 
 }  // namespace
 
-absl::Status FillField(const std::string& key, const Json& value,
+absl::Status FillField(const std::string& key, const json::Json& value,
                        Message& message) {
   const FieldDescriptor* field = message.GetDescriptor()->FindFieldByName(key);
   if (field == nullptr || value.IsNull()) return absl::OkStatus();
@@ -155,17 +156,17 @@ absl::Status FillField(const std::string& key, const Json& value,
   if (field->is_map()) return FillMap(key, value, field, message);
   if (!field->is_repeated()) return FillItem(key, value, field, message);
   if (!value.IsArray()) return MustBe(key, "a list");
-  for (const Json& item : Items(value)) {
+  for (const json::Json& item : json::Items(value)) {
     RETURN_IF_ERROR(FillItem(key, item, field, message));
   }
   return absl::OkStatus();
 }
 
-absl::Status FillFields(const Json& object,
+absl::Status FillFields(const json::Json& object,
                         const std::vector<std::string>& keys,
                         Message& message) {
   for (const std::string& key : keys) {
-    RETURN_IF_ERROR(FillField(key, Member(object, key), message));
+    RETURN_IF_ERROR(FillField(key, json::Member(object, key), message));
   }
   return absl::OkStatus();
 }
@@ -175,4 +176,4 @@ absl::Status MustBe(const std::string& key, const char* what) {
       absl::StrCat("\"", key, "\" must be ", what));
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::results

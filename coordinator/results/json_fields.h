@@ -12,20 +12,20 @@
 #include "absl/status/status.h"
 #include "common/json/reader.h"
 
-namespace boardbench {
+namespace boardbench::results {
 
 // Replaces the field that is named `key`.
-absl::Status FillField(const std::string& key, const Json& value,
+absl::Status FillField(const std::string& key, const json::Json& value,
                        google::protobuf::Message& message);
 
 // From those of `keys` that both `object` and `message` have.
-absl::Status FillFields(const Json& object,
+absl::Status FillFields(const json::Json& object,
                         const std::vector<std::string>& keys,
                         google::protobuf::Message& message);
 
 // `"key" must be what`.
 absl::Status MustBe(const std::string& key, const char* what);
 
-}  // namespace boardbench
+}  // namespace boardbench::results
 
 #endif  // BOARDBENCH_COORDINATOR_RESULTS_JSON_FIELDS_H_

@@ -6,11 +6,11 @@
 #include "common/json/reader.h"
 #include "proto/record.pb.h"
 
-namespace boardbench {
+namespace boardbench::results {
 
 // A run without devices, from the file's own keys or an item of `runs`.
-absl::StatusOr<v1::RunRecord> ReadRunHead(const Json& head);
+absl::StatusOr<v1::RunRecord> ReadRunHead(const json::Json& head);
 
-}  // namespace boardbench
+}  // namespace boardbench::results
 
 #endif  // BOARDBENCH_COORDINATOR_RESULTS_JSON_PLAN_H_

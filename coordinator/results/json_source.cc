@@ -12,7 +12,7 @@
 #include "common/base/text.h"
 #include "common/table/text_encoding.h"
 
-namespace boardbench {
+namespace boardbench::results {
 namespace {
 
 template <typename Value>
@@ -23,11 +23,11 @@ absl::StatusOr<Value> AsBadInput(absl::StatusOr<Value> value) {
 
 }  // namespace
 
-absl::StatusOr<JsonSource> JsonSource::Open(const Path& path) {
+absl::StatusOr<JsonSource> JsonSource::Open(const os::Path& path) {
   JsonSource source;
   source.path_ = path;
   if (std::error_code error; std::filesystem::is_regular_file(path, error)) {
-    ASSIGN_OR_RETURN(source.file_, AsBadInput(OpenFile(path, O_RDONLY)));
+    ASSIGN_OR_RETURN(source.file_, AsBadInput(os::OpenFile(path, O_RDONLY)));
     ASSIGN_OR_RETURN(const std::string start, source.Read({0, 2}));
     if (start.starts_with('{') && !start.ends_with('\0')) return source;
   }
@@ -36,22 +36,22 @@ absl::StatusOr<JsonSource> JsonSource::Open(const Path& path) {
 }
 
 absl::Status JsonSource::Decode() {
-  file_ = Fd();
-  ASSIGN_OR_RETURN(const std::string bytes, AsBadInput(ReadFile(path_)));
-  ASSIGN_OR_RETURN(text_, DecodeText(bytes, path_.string()));
+  file_ = os::Fd();
+  ASSIGN_OR_RETURN(const std::string bytes, AsBadInput(os::ReadFile(path_)));
+  ASSIGN_OR_RETURN(text_, table::DecodeText(bytes, path_.string()));
   return absl::OkStatus();
 }
 
 absl::StatusOr<std::string> JsonSource::Read(ByteRange range) const {
   if (file_.valid()) {
-    return AsBadInput(ReadAt(file_.get(), range.offset, range.size, path_));
+    return AsBadInput(os::ReadAt(file_.get(), range.offset, range.size, path_));
   }
   return text_.substr(std::min(range.offset, text_.size()), range.size);
 }
 
-absl::StatusOr<Json> JsonSource::Parse(ByteRange range) const {
+absl::StatusOr<json::Json> JsonSource::Parse(ByteRange range) const {
   ASSIGN_OR_RETURN(const std::string text, Read(range));
-  absl::StatusOr<Json> json = ParseJson(text);
+  absl::StatusOr<json::Json> json = json::ParseJson(text);
   if (json.ok()) return json;
   return ErrorAt(range.offset, StdView(json.status().message()));
 }
@@ -71,4 +71,4 @@ absl::Status JsonSource::ErrorAt(size_t offset,
       "--format json` wrote it"));
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::results

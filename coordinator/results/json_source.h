@@ -10,7 +10,7 @@
 #include "common/json/reader.h"
 #include "common/os/files.h"
 
-namespace boardbench {
+namespace boardbench::results {
 
 struct ByteRange {
   size_t offset = 0;
@@ -21,7 +21,7 @@ struct ByteRange {
 class JsonSource {
  public:
   // A pipe, or a file with a byte-order mark or in UTF-16, is read whole.
-  static absl::StatusOr<JsonSource> Open(const Path& path);
+  static absl::StatusOr<JsonSource> Open(const os::Path& path);
 
   // Reads the file whole, for one that turns out not to be UTF-8.
   absl::Status Decode();
@@ -29,18 +29,18 @@ class JsonSource {
 
   // Fewer bytes at the end.
   absl::StatusOr<std::string> Read(ByteRange range) const;
-  absl::StatusOr<Json> Parse(ByteRange range) const;
+  absl::StatusOr<json::Json> Parse(ByteRange range) const;
 
   // "FILE:LINE: problem".
   absl::Status ErrorAt(size_t offset, std::string_view problem) const;
 
  private:
-  Path path_;
+  os::Path path_;
   // Either of these.
-  Fd file_;
+  os::Fd file_;
   std::string text_;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::results
 
 #endif  // BOARDBENCH_COORDINATOR_RESULTS_JSON_SOURCE_H_

@@ -18,7 +18,7 @@
 #include "coordinator/results/results_index.h"
 #include "reports/render/document/results_document.h"
 
-namespace boardbench {
+namespace boardbench::results {
 namespace {
 
 struct FiledJob {
@@ -48,7 +48,7 @@ absl::StatusOr<v1::DeviceRecord> LoadJob(const JsonSource& source,
     if (i + 1 == job.frame.starts) started = job.frame.started;
   }
   for (const ByteRange& range : job.results) {
-    ASSIGN_OR_RETURN(const Json result, source.Parse(range));
+    ASSIGN_OR_RETURN(const json::Json result, source.Parse(range));
     RETURN_IF_ERROR(
         Located(source, range.offset, AddResultEvents(result, device)));
   }
@@ -65,7 +65,7 @@ class RunSorter {
   absl::StatusOr<std::vector<FiledRun>> Sort() && {
     RETURN_IF_ERROR(AddRuns());
     for (const ByteRange& range : index_.devices) {
-      ASSIGN_OR_RETURN(const Json device, source_.Parse(range));
+      ASSIGN_OR_RETURN(const json::Json device, source_.Parse(range));
       RETURN_IF_ERROR(Located(source_, range.offset, AddDevice(device)));
     }
     for (const ResultPlace& result : index_.results) {
@@ -73,7 +73,7 @@ class RunSorter {
         JobFrame frame;
         frame.device.set_name(result.device);
         RETURN_IF_ERROR(Located(source_, result.range.offset,
-                                AddJob(std::move(frame), Json())));
+                                AddJob(std::move(frame), json::Json())));
       }
       const auto [run, job] = places_.at(result.device);
       runs_[run].jobs[job].results.push_back(result.range);
@@ -89,12 +89,12 @@ class RunSorter {
  private:
   absl::Status AddRuns() {
     const size_t offset = index_.runs_offset;
-    const Json* listed = FindMember(index_.head, "runs");
+    const json::Json* listed = json::FindMember(index_.head, "runs");
     const auto heads =
-        listed == nullptr ? std::span(&index_.head, 1) : Items(*listed);
+        listed == nullptr ? std::span(&index_.head, 1) : json::Items(*listed);
     if (heads.empty())
       return Located(source_, offset, MustBe("runs", "a list of runs"));
-    for (const Json& head : heads) {
+    for (const json::Json& head : heads) {
       absl::StatusOr<v1::RunRecord> record = ReadRunHead(head);
       RETURN_IF_ERROR(Located(source_, offset, record.status()));
       run_by_id_.emplace(record->plan().run_id(), runs_.size());
@@ -103,22 +103,22 @@ class RunSorter {
     return absl::OkStatus();
   }
 
-  absl::Status AddDevice(const Json& device) {
+  absl::Status AddDevice(const json::Json& device) {
     ASSIGN_OR_RETURN(JobFrame frame, ReadJobFrame(device));
     return AddJob(std::move(frame), device);
   }
 
-  absl::Status AddJob(JobFrame frame, const Json& device) {
+  absl::Status AddJob(JobFrame frame, const json::Json& device) {
     const std::string name = frame.device.name();
     size_t run = 0;
     if (runs_.size() > 1) {
-      const Json& id = Member(device, "run_id");
-      if (!id.IsString() || !run_by_id_.contains(StringOf(id))) {
+      const json::Json& id = json::Member(device, "run_id");
+      if (!id.IsString() || !run_by_id_.contains(json::StringOf(id))) {
         return MustBe("run_id", "that of one of the \"runs\"");
       }
-      run = run_by_id_.at(StringOf(id));
+      run = run_by_id_.at(json::StringOf(id));
       RETURN_IF_ERROR(
-          FillField("name", Member(device, "name_in_run"), frame.device));
+          FillField("name", json::Member(device, "name_in_run"), frame.device));
     }
     if (!places_.try_emplace(name, run, runs_[run].jobs.size()).second ||
         !own_names_.emplace(run, frame.device.name()).second) {
@@ -160,10 +160,10 @@ class RunSorter {
       if (spec != nullptr && runs_.size() > 1) continue;
       if (spec == nullptr) spec = cases.Add();
       spec->set_id(first->case_id);
-      ASSIGN_OR_RETURN(const Json result, source_.Parse(first->range));
-      RETURN_IF_ERROR(
-          Located(source_, first->range.offset,
-                  FillFields(result, StoredKeysOfResults().result, *spec)));
+      ASSIGN_OR_RETURN(const json::Json result, source_.Parse(first->range));
+      RETURN_IF_ERROR(Located(
+          source_, first->range.offset,
+          FillFields(result, document::StoredKeysOfResults().result, *spec)));
     }
     return absl::OkStatus();
   }
@@ -179,15 +179,16 @@ class RunSorter {
 
 }  // namespace
 
-absl::StatusOr<std::vector<LazyRun>> OpenResultsFile(const Path& path) {
+absl::StatusOr<std::vector<model::LazyRun>> OpenResultsFile(
+    const os::Path& path) {
   ASSIGN_OR_RETURN(JsonSource opened, JsonSource::Open(path));
   ASSIGN_OR_RETURN(const ResultsIndex index, IndexResults(opened));
   const auto source = std::make_shared<const JsonSource>(std::move(opened));
   ASSIGN_OR_RETURN(std::vector<FiledRun> filed,
                    RunSorter(*source, index).Sort());
-  std::vector<LazyRun> runs;
+  std::vector<model::LazyRun> runs;
   for (FiledRun& own : filed) {
-    LazyRun& run = runs.emplace_back();
+    model::LazyRun& run = runs.emplace_back();
     run.outline = std::move(own.head);
     for (const FiledJob& job : own.jobs) {
       *run.outline.add_devices() = job.frame.device;
@@ -200,4 +201,4 @@ absl::StatusOr<std::vector<LazyRun>> OpenResultsFile(const Path& path) {
   return runs;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::results

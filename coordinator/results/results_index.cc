@@ -13,7 +13,7 @@
 #include "common/base/text.h"
 #include "reports/render/document/results_document.h"
 
-namespace boardbench {
+namespace boardbench::results {
 namespace {
 
 // A source as the library's stream, which gives zeros at its end.
@@ -67,7 +67,7 @@ class Indexer
       : source_(source), stream_(source) {}
 
   absl::StatusOr<ResultsIndex> Index() {
-    result_ = rapidjson::Reader().Parse<kJsonParseFlags>(stream_, *this);
+    result_ = rapidjson::Reader().Parse<json::kJsonParseFlags>(stream_, *this);
     RETURN_IF_ERROR(stream_.status());
     RETURN_IF_ERROR(mistake_);
     if (result_.IsError() || !stream_.ended())
@@ -110,7 +110,7 @@ class Indexer
     double number = 0;
     const bool is_our_schema = depth_ == kInFile && key_ == "schema" &&
                                absl::SimpleAtod({start, size}, &number) &&
-                               number == kResultsSchema;
+                               number == document::kResultsSchema;
     return is_our_schema || Default();
   }
 
@@ -131,9 +131,9 @@ class Indexer
              Fail("this is nested too deeply");
     }
     if (depth == kInFile && key_ == "schema") {
-      return Fail(
-          absl::StrCat("this boardbench reads \"schema\" ", kResultsSchema,
-                       ", so upgrade it if the file is from a newer one"));
+      return Fail(absl::StrCat(
+          "this boardbench reads \"schema\" ", document::kResultsSchema,
+          ", so upgrade it if the file is from a newer one"));
     }
     if (depth > 0 && !InIndexedList()) return true;
     if (depth == kInFile)
@@ -183,14 +183,15 @@ class Indexer
                : "expected a JSON object";
   }
 
-  absl::StatusOr<Json> ReadHead() const {
+  absl::StatusOr<json::Json> ReadHead() const {
     std::string text;
     for (const auto& [key, range] : members_) {
-      if (std::ranges::count(StoredKeysOfResults().run, key) == 0) continue;
+      if (std::ranges::count(document::StoredKeysOfResults().run, key) == 0)
+        continue;
       ASSIGN_OR_RETURN(const std::string rest, source_.Read(range));
       absl::StrAppend(&text, text.empty() ? "{\"" : ",\"", key, "\"", rest);
     }
-    absl::StatusOr<Json> head = ParseJson(text + "}");
+    absl::StatusOr<json::Json> head = json::ParseJson(text + "}");
     if (head.ok()) return head;
     return source_.ErrorAt(0, StdView(head.status().message()));
   }
@@ -222,4 +223,4 @@ absl::StatusOr<ResultsIndex> IndexResults(JsonSource& source) {
   return Indexer(source).Index();
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::results

@@ -8,7 +8,7 @@
 #include "absl/status/statusor.h"
 #include "coordinator/results/json_source.h"
 
-namespace boardbench {
+namespace boardbench::results {
 
 struct ResultPlace {
   std::string device;
@@ -21,13 +21,13 @@ struct ResultsIndex {
   // No two have the same device and case.
   std::vector<ResultPlace> results;
   // The file's keys that say what was run.
-  Json head;
+  json::Json head;
   size_t runs_offset = 0;
 };
 
 // InvalidArgument unless it is a results.json of a schema that we know.
 absl::StatusOr<ResultsIndex> IndexResults(JsonSource& source);
 
-}  // namespace boardbench
+}  // namespace boardbench::results
 
 #endif  // BOARDBENCH_COORDINATOR_RESULTS_RESULTS_INDEX_H_

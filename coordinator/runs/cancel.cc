@@ -16,7 +16,7 @@
 #include "coordinator/devices/reach.h"
 #include "coordinator/runs/follow_run.h"
 
-namespace boardbench {
+namespace boardbench::runs {
 namespace {
 
 // Longer than a coordinator waits for its agents to confirm.
@@ -24,79 +24,86 @@ constexpr Seconds kFollowerPatience{8};
 
 using Cancelled = absl::StatusOr<v1::CancelResponse>;
 
-void Say(const Device& device, absl::string_view text) {
+void Say(const fleet::Device& device, absl::string_view text) {
   std::cout << device.name << ": " << Printable(StdView(text)) << "\n";
 }
 
 struct Replies {
   // The devices that cancelled the job or do not have it.
-  std::vector<Device> answered;
+  std::vector<fleet::Device> answered;
   // How many of them had it.
   size_t confirmed = 0;
 };
 
-Replies CancelJob(const Reach& reach, const std::vector<Device>& devices,
+Replies CancelJob(const devices::Reach& reach,
+                  const std::vector<fleet::Device>& devices,
                   const std::string& id, bool discard = false) {
   v1::CancelRequest request;
   request.set_discard(discard);
   request.set_job_id(id);
-  request.set_by(Owner());
+  request.set_by(devices::Owner());
   Replies replies;
-  reach.AskAll(devices, [&](AgentClient& client, size_t i, const auto& done) {
-    client.Cancel(request, [&, i, done](const Cancelled& reply) {
-      if (reply.ok() || absl::IsNotFound(reply.status()))
-        replies.answered.push_back(devices[i]);
-      if (reply.ok()) ++replies.confirmed;
-      Say(devices[i], reply.ok() ? "cancelled" : reply.status().message());
-      done();
-    });
-  });
+  reach.AskAll(
+      devices, [&](remote::AgentClient& client, size_t i, const auto& done) {
+        client.Cancel(request, [&, i, done](const Cancelled& reply) {
+          if (reply.ok() || absl::IsNotFound(reply.status()))
+            replies.answered.push_back(devices[i]);
+          if (reply.ok()) ++replies.confirmed;
+          Say(devices[i], reply.ok() ? "cancelled" : reply.status().message());
+          done();
+        });
+      });
   return replies;
 }
 
-absl::StatusOr<bool> HasRun(const Lab& lab, const std::string& name) {
-  if (!Exists(lab.store_path())) return false;
-  ASSIGN_OR_RETURN(const Store store, OpenExistingStore(lab.store_path()));
+absl::StatusOr<bool> HasRun(const lab::Lab& lab, const std::string& name) {
+  if (!os::Exists(lab.store_path())) return false;
+  ASSIGN_OR_RETURN(const store::Store store,
+                   store::OpenExistingStore(lab.store_path()));
   return store.index().HasRun(name);
 }
 
 // On all of the run's devices, or on `only` those.
-CommandResult CancelRun(const Lab& lab, const std::string& name,
-                        const std::set<std::string>* only) {
-  ASSIGN_OR_RETURN(Store store, OpenExistingStore(lab.store_path()));
+console::CommandResult CancelRun(const lab::Lab& lab, const std::string& name,
+                                 const std::set<std::string>* only) {
+  ASSIGN_OR_RETURN(store::Store store,
+                   store::OpenExistingStore(lab.store_path()));
   ASSIGN_OR_RETURN(const std::string id, store.index().FindRun(name));
   ASSIGN_OR_RETURN(v1::RunRecord record, store.reader().LoadStanding(id));
   const auto open = [&](const v1::DeviceRecord& device) {
-    return !IsCollected(device) && !record.plan().imported() &&
+    return !store::IsCollected(device) && !record.plan().imported() &&
            (only == nullptr || only->contains(device.name()));
   };
-  ASSIGN_OR_RETURN(std::vector<Device> devices, DevicesOf(lab, record, open));
+  ASSIGN_OR_RETURN(std::vector<fleet::Device> devices,
+                   DevicesOf(lab, record, open));
   if (absl::c_none_of(record.devices(), open)) {
     std::cout << "No device has a job of run " << id << " left.\n";
-    return ExitCode::kDone;
+    return console::ExitCode::kDone;
   }
   RETURN_IF_ERROR(lab.Prepare());
-  const absl::StatusOr<RunLock> lock =
+  const absl::StatusOr<lab::RunLock> lock =
       only == nullptr
-          ? RunLock::TakeOver(lab.directory(), id, kFollowerPatience)
-          : RunLock::Take(lab.directory(), id);
+          ? lab::RunLock::TakeOver(lab.directory(), id, kFollowerPatience)
+          : lab::RunLock::Take(lab.directory(), id);
   // Its follower may have done the work.
   ASSIGN_OR_RETURN(record, store.reader().LoadStanding(id));
   const auto still_open =
       static_cast<size_t>(absl::c_count_if(record.devices(), open));
   std::set<std::string> collected;
   for (const v1::DeviceRecord& device : record.devices()) {
-    if (IsCollected(device)) collected.insert(device.name());
+    if (store::IsCollected(device)) collected.insert(device.name());
   }
-  std::erase_if(devices, [&](const Device& device) {
+  std::erase_if(devices, [&](const fleet::Device& device) {
     if (collected.contains(device.name)) Say(device, "cancelled");
     return collected.contains(device.name);
   });
   if (devices.empty())
-    return still_open == 0 ? ExitCode::kDone : ExitCode::kFailed;
+    return still_open == 0 ? console::ExitCode::kDone
+                           : console::ExitCode::kFailed;
   ASSIGN_OR_RETURN(
-      Reach reach,
-      Reach::Open(lab, devices, {.directory = lab.local_agents_path() / id}));
+      devices::Reach reach,
+      devices::Reach::Open(lab, devices,
+                           {.directory = lab.local_agents_path() / id}));
   const Replies replies = CancelJob(reach, devices, id);
   if (lock.ok()) {
     RETURN_IF_ERROR(CollectCancelled(devices, replies.answered,
@@ -107,15 +114,15 @@ CommandResult CancelRun(const Lab& lab, const std::string& name,
            "device that lacks it. "
            "Cancel again then, or end the whole run with `boardbench cancel "
         << id << "`.\n";
-    return ExitCode::kFailed;
+    return console::ExitCode::kFailed;
   }
-  return replies.answered.size() == still_open ? ExitCode::kDone
-                                               : ExitCode::kFailed;
+  return replies.answered.size() == still_open ? console::ExitCode::kDone
+                                               : console::ExitCode::kFailed;
 }
 
 // Each run has its own agent on `local`.
-CommandResult CancelOnLocal(const Lab& lab) {
-  const std::set<std::string> local = {kLocalDevice};
+console::CommandResult CancelOnLocal(const lab::Lab& lab) {
+  const std::set<std::string> local = {fleet::kLocalDevice};
   std::vector<std::string> runs;
   std::error_code ignored;
   for (const auto& entry :
@@ -123,18 +130,20 @@ CommandResult CancelOnLocal(const Lab& lab) {
     ASSIGN_OR_RETURN(const bool is_run, HasRun(lab, entry.path().filename()));
     if (is_run) runs.push_back(entry.path().filename());
   }
-  if (runs.empty()) Say({.name = kLocalDevice}, "no job to cancel");
+  if (runs.empty()) Say({.name = fleet::kLocalDevice}, "no job to cancel");
   // The newest first, so that none gets the board in between.
   absl::c_sort(runs, std::greater());
-  ExitCode code = ExitCode::kDone;
+  console::ExitCode code = console::ExitCode::kDone;
   for (const std::string& run : runs) {
-    ASSIGN_OR_RETURN(const ExitCode outcome, CancelRun(lab, run, &local));
+    ASSIGN_OR_RETURN(const console::ExitCode outcome,
+                     CancelRun(lab, run, &local));
     code = std::max(code, outcome);
   }
   return code;
 }
 
-void SayCancelled(const Device& device, const v1::DescribeResponse& before,
+void SayCancelled(const fleet::Device& device,
+                  const v1::DescribeResponse& before,
                   const v1::CancelResponse& response) {
   for (const v1::QueuedJob& job : response.cancelled())
     Say(device, absl::StrCat("cancelled run ", job.id(), " of ", job.owner()));
@@ -147,21 +156,23 @@ void SayCancelled(const Device& device, const v1::DescribeResponse& before,
   }
 }
 
-CommandResult CancelEveryJob(const Lab& lab,
-                             const std::vector<Device>& devices) {
-  ASSIGN_OR_RETURN(const Reach reach, Reach::Open(lab, devices));
+console::CommandResult CancelEveryJob(
+    const lab::Lab& lab, const std::vector<fleet::Device>& devices) {
+  ASSIGN_OR_RETURN(const devices::Reach reach,
+                   devices::Reach::Open(lab, devices));
   v1::CancelRequest request;
   request.mutable_selection()->set_jobs(true);
-  request.set_by(Owner());
-  ExitCode code = ExitCode::kDone;
-  reach.AskAll(devices, [&](AgentClient& client, size_t i, const auto& done) {
+  request.set_by(devices::Owner());
+  console::ExitCode code = console::ExitCode::kDone;
+  reach.AskAll(devices, [&](remote::AgentClient& client, size_t i,
+                            const auto& done) {
     const auto fail = [&, i, done](absl::string_view why) {
       Say(devices[i], why);
-      code = ExitCode::kFailed;
+      code = console::ExitCode::kFailed;
       done();
     };
     client.Describe(
-        Detail::kGreeting,
+        remote::Detail::kGreeting,
         [&, i, done, fail](const absl::StatusOr<v1::DescribeResponse>& before) {
           if (!before.ok()) return fail(before.status().message());
           client.Cancel(request,
@@ -178,37 +189,42 @@ CommandResult CancelEveryJob(const Lab& lab,
 
 }  // namespace
 
-CommandResult CancelJobs(const Lab& lab, const std::string& run,
-                         const std::vector<std::string>& on, bool discard) {
+console::CommandResult CancelJobs(const lab::Lab& lab, const std::string& run,
+                                  const std::vector<std::string>& on,
+                                  bool discard) {
   if (discard && (run.empty() || on.empty())) {
     return absl::InvalidArgumentError(
         "--discard needs a run's whole id, and its devices after --on");
   }
   if (on.empty()) return CancelRun(lab, run.empty() ? "latest" : run, nullptr);
-  ASSIGN_OR_RETURN(std::vector<Device> devices, ChooseDevices(lab, on));
+  ASSIGN_OR_RETURN(std::vector<fleet::Device> devices,
+                   devices::ChooseDevices(lab, on));
   // Without a store that can be read, the agents may still know it by its id.
   if (!run.empty() && !discard && HasRun(lab, run).value_or(false)) {
     std::set<std::string> names;
-    for (const Device& device : devices) names.insert(device.name);
+    for (const fleet::Device& device : devices) names.insert(device.name);
     return CancelRun(lab, run, &names);
   }
   if (!run.empty()) {
     // Another lab's run, by the id that `status` shows.
-    ASSIGN_OR_RETURN(const Reach reach, Reach::Open(lab, devices));
+    ASSIGN_OR_RETURN(const devices::Reach reach,
+                     devices::Reach::Open(lab, devices));
     const Replies replies = CancelJob(reach, devices, run, discard);
-    if (replies.answered.size() < devices.size()) return ExitCode::kFailed;
-    if (replies.confirmed > 0) return ExitCode::kDone;
+    if (replies.answered.size() < devices.size())
+      return console::ExitCode::kFailed;
+    if (replies.confirmed > 0) return console::ExitCode::kDone;
     std::cerr << "Nothing was cancelled: neither this lab nor those devices' "
                  "agents know a run "
               << Printable(run) << ". `boardbench status` shows the ids.\n";
-    return ExitCode::kFailed;
+    return console::ExitCode::kFailed;
   }
-  ExitCode code = ExitCode::kDone;
-  if (std::erase_if(devices, std::mem_fn(&Device::is_local)) > 0) {
+  console::ExitCode code = console::ExitCode::kDone;
+  if (std::erase_if(devices, std::mem_fn(&fleet::Device::is_local)) > 0) {
     ASSIGN_OR_RETURN(code, CancelOnLocal(lab));
   }
-  ASSIGN_OR_RETURN(const ExitCode outcome, CancelEveryJob(lab, devices));
+  ASSIGN_OR_RETURN(const console::ExitCode outcome,
+                   CancelEveryJob(lab, devices));
   return std::max(code, outcome);
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::runs

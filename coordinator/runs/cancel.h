@@ -8,14 +8,15 @@
 #include "coordinator/console/exit_code.h"
 #include "coordinator/lab/lab.h"
 
-namespace boardbench {
+namespace boardbench::runs {
 
 // Ends a run's jobs, the latest's if `run` is empty. With `on` and no run, it
 // ends every job on those devices. `discard` deletes a finished job's results
 // from them.
-CommandResult CancelJobs(const Lab& lab, const std::string& run,
-                         const std::vector<std::string>& on, bool discard);
+console::CommandResult CancelJobs(const lab::Lab& lab, const std::string& run,
+                                  const std::vector<std::string>& on,
+                                  bool discard);
 
-}  // namespace boardbench
+}  // namespace boardbench::runs
 
 #endif  // BOARDBENCH_COORDINATOR_RUNS_CANCEL_H_

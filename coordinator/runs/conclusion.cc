@@ -20,15 +20,16 @@
 #include "reports/analysis/summarize.h"
 #include "reports/render/text/terminal.h"
 
-namespace boardbench {
+namespace boardbench::runs {
 namespace {
 
-ExitCode Judge(const Report& report, const std::set<std::string>& required,
-               size_t allow_unreachable) {
-  ExitCode code = ExitCode::kDone;
+console::ExitCode Judge(const model::Report& report,
+                        const std::set<std::string>& required,
+                        size_t allow_unreachable) {
+  console::ExitCode code = console::ExitCode::kDone;
   std::set<std::string> down;
   std::set<std::string> lacking;
-  for (const Result& result : report.results) {
+  for (const model::Result& result : report.results) {
     if (result.status == v1::CASE_OK || result.not_run) continue;
     if (result.status == v1::CASE_UNREACHABLE) {
       down.insert(result.device);
@@ -40,7 +41,7 @@ ExitCode Judge(const Report& report, const std::set<std::string>& required,
       if (!required.contains(result.device)) continue;
       lacking.insert(result.device);
     }
-    code = ExitCode::kFailed;
+    code = console::ExitCode::kFailed;
   }
   for (const std::string& device : lacking) {
     std::cerr << "boardbench: " << device
@@ -49,8 +50,8 @@ ExitCode Judge(const Report& report, const std::set<std::string>& required,
   return code;
 }
 
-CommandResult Detach(const v1::RunRecord& record,
-                     const FollowOptions& options) {
+console::CommandResult Detach(const v1::RunRecord& record,
+                              const FollowOptions& options) {
   const std::string& id = record.plan().run_id();
   std::cout << (options.json ? absl::StrCat("{\"run_id\": \"", id, "\"}") : id)
             << "\n";
@@ -59,31 +60,34 @@ CommandResult Detach(const v1::RunRecord& record,
             << "` ends the run.\n";
   return absl::c_any_of(record.devices(),
                         std::mem_fn(&v1::DeviceRecord::has_given_up))
-             ? ExitCode::kFailed
-             : ExitCode::kDone;
+             ? console::ExitCode::kFailed
+             : console::ExitCode::kDone;
 }
 
 // Prints the verdicts on the paired variants, if a gate was asked for.
-CommandResult GateVariants(const Report& report, const FollowOptions& options) {
-  ASSIGN_OR_RETURN(const GateRules rules, ReadGateRules(options.gate));
-  if (!rules.gated()) return ExitCode::kDone;
-  const Changes changes = CompareVariants(report, rules);
+console::CommandResult GateVariants(const model::Report& report,
+                                    const FollowOptions& options) {
+  ASSIGN_OR_RETURN(const model::GateRules rules,
+                   archive::ReadGateRules(options.gate));
+  if (!rules.gated()) return console::ExitCode::kDone;
+  const model::Changes changes = gate::CompareVariants(report, rules);
   (options.json ? std::cerr : std::cout)
       << "\n"
-      << ChangesText(changes,
-                     WantsColour(options.json ? STDERR_FILENO : STDOUT_FILENO));
-  return ExitCodeOf(changes);
+      << text::ChangesText(changes,
+                           console::WantsColour(options.json ? STDERR_FILENO
+                                                             : STDOUT_FILENO));
+  return archive::ExitCodeOf(changes);
 }
 
 }  // namespace
 
 absl::StatusOr<std::set<std::string>> RequiredDevices(
-    const std::vector<Device>& devices,
+    const std::vector<fleet::Device>& devices,
     const std::vector<std::string>& selectors) {
   std::set<std::string> names;
   if (selectors.empty()) return names;
-  const absl::StatusOr<std::vector<Device>> required =
-      SelectDevices(devices, selectors);
+  const absl::StatusOr<std::vector<fleet::Device>> required =
+      fleet::SelectDevices(devices, selectors);
   if (!required.ok()) {
     return absl::InvalidArgumentError(
         absl::StrCat("--require: in this run, ", required.status().message()));
@@ -92,45 +96,47 @@ absl::StatusOr<std::set<std::string>> RequiredDevices(
     return absl::InvalidArgumentError(
         "--require: local is not in this run; add it to --on");
   }
-  for (const Device& device : *required) names.insert(device.name);
+  for (const fleet::Device& device : *required) names.insert(device.name);
   return names;
 }
 
 absl::Status CheckConclusion(const FollowOptions& options, const v1::Job& job,
-                             const std::vector<Device>& devices) {
+                             const std::vector<fleet::Device>& devices) {
   std::vector<std::string> names;
   names.reserve(devices.size());
-  for (const Device& device : devices) names.push_back(device.name);
-  RETURN_IF_ERROR(CheckBaseline(options.baseline, names));
-  ASSIGN_OR_RETURN(const GateRules rules, ReadGateRules(options.gate));
+  for (const fleet::Device& device : devices) names.push_back(device.name);
+  RETURN_IF_ERROR(analysis::CheckBaseline(options.baseline, names));
+  ASSIGN_OR_RETURN(const model::GateRules rules,
+                   archive::ReadGateRules(options.gate));
   if (!rules.gated()) return absl::OkStatus();
   if (options.detach) {
     return absl::InvalidArgumentError(
         "a detached run has no results to gate; give --fail-above or --strict "
         "to the `resume` that collects them");
   }
-  if (HasVariants(job)) return absl::OkStatus();
+  if (gate::HasVariants(job)) return absl::OkStatus();
   return absl::InvalidArgumentError(
       "this suite has nothing to gate; give the new variant `against = "
       "\"OLD NAME\"`, or gate two runs with `boardbench compare`");
 }
 
-CommandResult Conclude(const Lab& lab, const v1::RunRecord& record,
-                       const std::set<std::string>& required,
-                       const FollowOptions& options) {
+console::CommandResult Conclude(const lab::Lab& lab,
+                                const v1::RunRecord& record,
+                                const std::set<std::string>& required,
+                                const FollowOptions& options) {
   if (options.detach) return Detach(record, options);
   const std::string& id = record.plan().run_id();
   const size_t left = absl::c_count_if(record.devices(), MayHaveMore);
-  ASSIGN_OR_RETURN(const Report report,
-                   LoadReport(lab, {id}, options.baseline));
+  ASSIGN_OR_RETURN(const model::Report report,
+                   archive::LoadReport(lab, {id}, options.baseline));
   RETURN_IF_ERROR(Publish(report, id, options));
-  RETURN_IF_ERROR(WriteReturnedFiles(lab, report, options.out));
+  RETURN_IF_ERROR(archive::WriteReturnedFiles(lab, report, options.out));
   if (left > 0)
     std::cerr << "`boardbench resume " << id << "` tries again for "
               << Count(left, "device") << ".\n";
-  ASSIGN_OR_RETURN(const ExitCode gate, GateVariants(report, options));
+  ASSIGN_OR_RETURN(const console::ExitCode gate, GateVariants(report, options));
   return std::max(gate,
                   Judge(report, required, options.gate.allow_unreachable));
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::runs

@@ -12,7 +12,7 @@
 #include "reports/render/document/results_document.h"
 #include "reports/render/text/text_table.h"
 
-namespace boardbench {
+namespace boardbench::runs {
 namespace {
 
 Seconds TotalBudget(const v1::Job& job) {
@@ -22,18 +22,19 @@ Seconds TotalBudget(const v1::Job& job) {
   return total;
 }
 
-std::vector<std::string> Names(const std::vector<Device>& devices) {
+std::vector<std::string> Names(const std::vector<fleet::Device>& devices) {
   std::vector<std::string> names;
   names.reserve(devices.size());
-  for (const Device& device : devices) names.push_back(device.name);
+  for (const fleet::Device& device : devices) names.push_back(device.name);
   return names;
 }
 
-void PrintAsJson(const v1::Job& job, const std::vector<Device>& devices) {
-  std::cout << JsonText([&](JsonWriter& json) {
+void PrintAsJson(const v1::Job& job,
+                 const std::vector<fleet::Device>& devices) {
+  std::cout << json::JsonText([&](json::JsonWriter& json) {
     json.Set("devices", Names(devices));
     json.Each("cases", job.cases(), [&](const v1::Case& job_case) {
-      SetCaseIdentity(job_case, json);
+      document::SetCaseIdentity(job_case, json);
       json.SetAny("on", job_case.on());
     });
     json.Set("budget_s", TotalBudget(job)).Set("longest_s", JobTimeLimit(job));
@@ -43,18 +44,18 @@ void PrintAsJson(const v1::Job& job, const std::vector<Device>& devices) {
 }  // namespace
 
 std::string DescribeExtent(const v1::Job& job,
-                           const std::vector<Device>& devices) {
+                           const std::vector<fleet::Device>& devices) {
   return absl::StrCat(Count(job.cases_size(), "case"), " on ",
                       devices.size() == 1 ? devices.front().name
                                           : Count(devices.size(), "device"),
                       ", with ", FormatWait(TotalBudget(job)), " of budget");
 }
 
-void PrintDryRun(const v1::Job& job, const std::vector<Device>& devices,
+void PrintDryRun(const v1::Job& job, const std::vector<fleet::Device>& devices,
                  bool json) {
   if (json) return PrintAsJson(job, devices);
-  WordTable table{.header = {"case", "back end", "budget", "precision",
-                             "timeout", "case id", "on"}};
+  wording::WordTable table{.header = {"case", "back end", "budget", "precision",
+                                      "timeout", "case id", "on"}};
   for (const v1::Case& job_case : job.cases()) {
     const v1::Settings& settings = job_case.settings();
     table.rows.push_back({{job_case.label()},
@@ -65,7 +66,7 @@ void PrintDryRun(const v1::Job& job, const std::vector<Device>& devices,
                           {job_case.id()},
                           {job_case.on()}});
   }
-  std::cout << TableText(table)
+  std::cout << text::TableText(table)
             << "\nDevices, in parallel: " << absl::StrJoin(Names(devices), ", ")
             << "\n"
             << DescribeExtent(job, devices)
@@ -77,4 +78,4 @@ void PrintDryRun(const v1::Job& job, const std::vector<Device>& devices,
                "Sending files and waiting behind other jobs come on top.\n";
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::runs

@@ -8,15 +8,15 @@
 #include "coordinator/fleet/fleet.h"
 #include "proto/job.pb.h"
 
-namespace boardbench {
+namespace boardbench::runs {
 
 // "3 cases on 2 devices".
 std::string DescribeExtent(const v1::Job& job,
-                           const std::vector<Device>& devices);
+                           const std::vector<fleet::Device>& devices);
 
-void PrintDryRun(const v1::Job& job, const std::vector<Device>& devices,
+void PrintDryRun(const v1::Job& job, const std::vector<fleet::Device>& devices,
                  bool json);
 
-}  // namespace boardbench
+}  // namespace boardbench::runs
 
 #endif  // BOARDBENCH_COORDINATOR_RUNS_DRY_RUN_H_

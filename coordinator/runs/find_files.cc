@@ -11,22 +11,23 @@
 #include "coordinator/plan/plan_secrets.h"
 #include "coordinator/suite/suite.h"
 
-namespace boardbench {
+namespace boardbench::runs {
 namespace {
 
-absl::StatusOr<Plan> PlanAgain(const v1::RunPlan& run) {
+absl::StatusOr<plan::Plan> PlanAgain(const v1::RunPlan& run) {
   // Runs of early releases have only the suite's name.
-  const Path directory = run.suite_directory().empty()
-                             ? Path(run.suite_name()).parent_path()
-                             : Path(run.suite_directory());
-  ASSIGN_OR_RETURN(const Suite suite,
-                   ParseSuite(run.suite_text(), run.suite_name(), directory));
-  return MakePlan(suite);
+  const os::Path directory = run.suite_directory().empty()
+                                 ? os::Path(run.suite_name()).parent_path()
+                                 : os::Path(run.suite_directory());
+  ASSIGN_OR_RETURN(
+      const suite::Suite suite,
+      suite::ParseSuite(run.suite_text(), run.suite_name(), directory));
+  return plan::MakePlan(suite);
 }
 
 // As the user knows it: by its path, else by what the suite says.
 std::string NameOf(const v1::Case& job_case, const std::string& param,
-                   const Plan& now) {
+                   const plan::Plan& now) {
   for (const v1::Case& planned : now.job.cases()) {
     const auto file = planned.files().find(param);
     if (planned.id() != job_case.id() || file == planned.files().end())
@@ -45,13 +46,13 @@ std::string NameOf(const v1::Case& job_case, const std::string& param,
 }  // namespace
 
 Secrets FindSecretsAgain(const v1::RunPlan& run) {
-  const Path directory(run.suite_directory());
-  const Path file = directory / Path(run.suite_name()).filename();
-  const absl::StatusOr<Suite> suite =
-      ParseSuite(ReadFile(file, kMaxTomlBytes).value_or(""), file, directory);
+  const os::Path directory(run.suite_directory());
+  const os::Path file = directory / os::Path(run.suite_name()).filename();
+  const absl::StatusOr<suite::Suite> suite = suite::ParseSuite(
+      os::ReadFile(file, config::kMaxTomlBytes).value_or(""), file, directory);
   // In another text, a mark may stand for another secret.
   const bool is_same = suite.ok() && run.suite_text().starts_with(suite->text);
-  return GatherSecrets(run.job(), is_same ? suite->secrets : Secrets());
+  return plan::GatherSecrets(run.job(), is_same ? suite->secrets : Secrets());
 }
 
 FoundFiles FindFiles(const v1::RunPlan& run) {
@@ -60,7 +61,7 @@ FoundFiles FindFiles(const v1::RunPlan& run) {
         return job_case.files().empty() && job_case.arch_files().empty();
       }))
     return found;
-  absl::StatusOr<Plan> plan = PlanAgain(run);
+  absl::StatusOr<plan::Plan> plan = PlanAgain(run);
   for (const v1::Case& job_case : run.job().cases()) {
     std::vector<std::pair<std::string, v1::FileRef>> files(
         job_case.files().begin(), job_case.files().end());
@@ -81,4 +82,4 @@ FoundFiles FindFiles(const v1::RunPlan& run) {
   return found;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::runs

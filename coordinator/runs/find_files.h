@@ -10,10 +10,10 @@
 #include "coordinator/plan/cases/plan_file.h"
 #include "proto/record.pb.h"
 
-namespace boardbench {
+namespace boardbench::runs {
 
 struct FoundFiles {
-  PlanFiles files;
+  cases::PlanFiles files;
   // By digest: why a file of the job is not to be had, and the remedy.
   std::map<std::string, std::string> lost;
 };
@@ -25,6 +25,6 @@ Secrets FindSecretsAgain(const v1::RunPlan& run);
 // Plans the stored suite again. Only a file with its old digest will do.
 FoundFiles FindFiles(const v1::RunPlan& run);
 
-}  // namespace boardbench
+}  // namespace boardbench::runs
 
 #endif  // BOARDBENCH_COORDINATOR_RUNS_FIND_FILES_H_

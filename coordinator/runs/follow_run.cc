@@ -15,18 +15,18 @@
 #include "coordinator/console/stop_signals.h"
 #include "coordinator/devices/reach.h"
 
-namespace boardbench {
+namespace boardbench::runs {
 namespace {
 
-class NoScreen final : public Screen {
+class NoScreen final : public console::Screen {
  public:
   size_t live_rows() const override { return 0; }
-  void Print(const ScreenLine& /*line*/) override {}
-  void Draw(const std::vector<ScreenLine>& /*block*/) override {}
+  void Print(const console::ScreenLine& /*line*/) override {}
+  void Draw(const std::vector<console::ScreenLine>& /*block*/) override {}
 };
 
 bool IsSettled(const v1::DeviceRecord& device) {
-  return IsCollected(device) || device.has_given_up();
+  return store::IsCollected(device) || device.has_given_up();
 }
 
 }  // namespace
@@ -36,31 +36,34 @@ bool MayHaveMore(const v1::DeviceRecord& device) {
   const bool never_began =
       device.events().empty() &&
       (status == v1::CASE_CANCELLED || status == v1::CASE_TIMEOUT);
-  return !IsCollected(device) && !never_began;
+  return !store::IsCollected(device) && !never_began;
 }
 
 bool BeganOnThisMachine(const v1::RunPlan& run) {
-  return HostOf(run.job().owner()) == HostOf(Owner());
+  return devices::HostOf(run.job().owner()) ==
+         devices::HostOf(devices::Owner());
 }
 
-absl::StatusOr<std::vector<Device>> DevicesOf(
-    const Lab& lab, const v1::RunRecord& record,
+absl::StatusOr<std::vector<fleet::Device>> DevicesOf(
+    const lab::Lab& lab, const v1::RunRecord& record,
     const std::function<bool(const v1::DeviceRecord&)>& wanted) {
-  ASSIGN_OR_RETURN(const std::vector<Device> fleet, lab.LoadFleet());
-  const Device local{.name = kLocalDevice};
-  std::map<std::string, const Device*> by_name = {{local.name, &local}};
-  for (const Device& device : fleet) by_name[device.name] = &device;
-  std::vector<Device> devices;
+  ASSIGN_OR_RETURN(const std::vector<fleet::Device> fleet, lab.LoadFleet());
+  const fleet::Device local{.name = fleet::kLocalDevice};
+  std::map<std::string, const fleet::Device*> by_name = {{local.name, &local}};
+  for (const fleet::Device& device : fleet) by_name[device.name] = &device;
+  std::vector<fleet::Device> devices;
   for (const v1::DeviceRecord& stored : record.devices()) {
     if (!wanted(stored)) continue;
-    if (stored.name() == kLocalDevice && !BeganOnThisMachine(record.plan())) {
-      std::cerr << Printable(absl::StrCat("local: in this run that is ",
-                                          HostOf(record.plan().job().owner()),
-                                          "; give this command there"))
+    if (stored.name() == fleet::kLocalDevice &&
+        !BeganOnThisMachine(record.plan())) {
+      std::cerr << Printable(absl::StrCat(
+                       "local: in this run that is ",
+                       devices::HostOf(record.plan().job().owner()),
+                       "; give this command there"))
                 << "\n";
-    } else if (const Device* device = by_name[stored.name()]) {
+    } else if (const fleet::Device* device = by_name[stored.name()]) {
       devices.push_back(*device);
-    } else if (!IsCollected(stored)) {
+    } else if (!store::IsCollected(stored)) {
       std::cerr << Printable(stored.name())
                 << ": no longer in the fleet; put it back in fleet.toml to "
                    "reach its job\n";
@@ -69,14 +72,15 @@ absl::StatusOr<std::vector<Device>> DevicesOf(
   return devices;
 }
 
-absl::StatusOr<SessionRules> RulesFor(const FollowOptions& options,
-                                      Seconds spent_before) {
-  SessionRules rules{.detach = options.detach};
+absl::StatusOr<dispatch::SessionRules> RulesFor(const FollowOptions& options,
+                                                Seconds spent_before) {
+  dispatch::SessionRules rules{.detach = options.detach};
   rules.spent = [spent_before, since = SleeplessClock().Now()] {
     return spent_before + Seconds(SleeplessClock().Now() - since);
   };
   if (!options.reconnect_for) return rules;
-  const std::optional<Seconds> patience = ParseDuration(*options.reconnect_for);
+  const std::optional<Seconds> patience =
+      config::ParseDuration(*options.reconnect_for);
   if (!patience)
     return absl::InvalidArgumentError(
         "--reconnect-for needs a time with a unit, such as 30s or 10m");
@@ -85,15 +89,15 @@ absl::StatusOr<SessionRules> RulesFor(const FollowOptions& options,
   return rules;
 }
 
-std::function<int()> StopRequestsOf(const RunLock& lock) {
+std::function<int()> StopRequestsOf(const lab::RunLock& lock) {
   return [&lock] {
-    return std::max(StopRequests(), lock.CancelRequested() ? 1 : 0);
+    return std::max(console::StopRequests(), lock.CancelRequested() ? 1 : 0);
   };
 }
 
-absl::StatusOr<v1::RunRecord> FollowRun(const DispatchOptions& options,
-                                        Reach reach, Store& store,
-                                        Screen& screen) {
+absl::StatusOr<v1::RunRecord> FollowRun(
+    const dispatch::DispatchOptions& options, devices::Reach reach,
+    store::Store& store, console::Screen& screen) {
   const std::string& id = options.plan.job.id();
   const auto resumable = [&](const absl::Status& error) {
     return absl::InternalError(absl::StrCat(
@@ -101,16 +105,16 @@ absl::StatusOr<v1::RunRecord> FollowRun(const DispatchOptions& options,
         ". No result is lost: once that is mended, `boardbench resume ", id,
         "` completes the run"));
   };
-  ProgressDisplay display(options.plan.job, options.devices, screen,
-                          MonotonicClock());
+  dispatch::ProgressDisplay display(options.plan.job, options.devices, screen,
+                                    MonotonicClock());
   std::mt19937 random(std::random_device{}());
-  const absl::Status stored = Dispatch(options, *reach.network, store, display,
-                                       SleeplessClock(), random);
+  const absl::Status stored = dispatch::Dispatch(
+      options, *reach.network, store, display, SleeplessClock(), random);
   reach.network.reset();
   if (!stored.ok()) return resumable(stored);
   ASSIGN_OR_RETURN(v1::RunRecord record, store.reader().LoadStanding(id));
   for (const v1::DeviceRecord& device : record.devices()) {
-    if (device.name() != kLocalDevice || !reach.local_agent) continue;
+    if (device.name() != fleet::kLocalDevice || !reach.local_agent) continue;
     if (const auto& death = reach.local_agent->death())
       display.Announce(*death);
     if (!MayHaveMore(device)) reach.local_agent->Discard();
@@ -129,17 +133,19 @@ absl::StatusOr<v1::RunRecord> FollowRun(const DispatchOptions& options,
   return record;
 }
 
-absl::Status CollectCancelled(const std::vector<Device>& cancelled,
-                              const std::vector<Device>& reachable, Reach reach,
-                              Store& store, const std::string& run_id) {
+absl::Status CollectCancelled(const std::vector<fleet::Device>& cancelled,
+                              const std::vector<fleet::Device>& reachable,
+                              devices::Reach reach, store::Store& store,
+                              const std::string& run_id) {
   v1::JobFinished end;
   end.set_unfinished_status(v1::CASE_CANCELLED);
   end.set_reason(
       "the run was cancelled, but the agent did not confirm it; `boardbench "
       "cancel` tries again");
-  std::vector<Arrival> marks;
+  std::vector<store::Arrival> marks;
   marks.reserve(cancelled.size());
-  for (const Device& device : cancelled) marks.push_back({device.name, end});
+  for (const fleet::Device& device : cancelled)
+    marks.push_back({device.name, end});
   RETURN_IF_ERROR(store.writer().Add(run_id, marks));
   ASSIGN_OR_RETURN(const v1::RunRecord past,
                    store.reader().LoadOutline(run_id));
@@ -152,4 +158,4 @@ absl::Status CollectCancelled(const std::vector<Device>& cancelled,
       .status();
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::runs

@@ -14,7 +14,7 @@
 #include "coordinator/runs/run_options.h"
 #include "coordinator/store/store.h"
 
-namespace boardbench {
+namespace boardbench::runs {
 
 // Whether `resume` could get more from the device.
 bool MayHaveMore(const v1::DeviceRecord& device);
@@ -25,29 +25,30 @@ bool BeganOnThisMachine(const v1::RunPlan& run);
 // Those of a run's devices that are wanted, as the fleet has them now, since an
 // address may have changed. One that has left the fleet, or is another
 // machine's `local`, is passed over aloud.
-absl::StatusOr<std::vector<Device>> DevicesOf(
-    const Lab& lab, const v1::RunRecord& record,
+absl::StatusOr<std::vector<fleet::Device>> DevicesOf(
+    const lab::Lab& lab, const v1::RunRecord& record,
     const std::function<bool(const v1::DeviceRecord&)>& wanted);
 
 // The deadline counts from `spent_before` ago.
-absl::StatusOr<SessionRules> RulesFor(const FollowOptions& options,
-                                      Seconds spent_before);
+absl::StatusOr<dispatch::SessionRules> RulesFor(const FollowOptions& options,
+                                                Seconds spent_before);
 
 // Once means cancel, as does a `boardbench cancel` that waits for the lock.
-std::function<int()> StopRequestsOf(const RunLock& lock);
+std::function<int()> StopRequestsOf(const lab::RunLock& lock);
 
 // Dispatches, tidies up, and returns the run as LoadStanding then gives it.
-absl::StatusOr<v1::RunRecord> FollowRun(const DispatchOptions& options,
-                                        Reach reach, Store& store,
-                                        Screen& screen);
+absl::StatusOr<v1::RunRecord> FollowRun(
+    const dispatch::DispatchOptions& options, devices::Reach reach,
+    store::Store& store, console::Screen& screen);
 
 // Ends the jobs on the `reachable` devices, and stores their last events. The
 // rest of the `cancelled` are marked, so that `resume` would cancel their jobs
 // rather than go on with them. It needs the run's lock.
-absl::Status CollectCancelled(const std::vector<Device>& cancelled,
-                              const std::vector<Device>& reachable, Reach reach,
-                              Store& store, const std::string& run_id);
+absl::Status CollectCancelled(const std::vector<fleet::Device>& cancelled,
+                              const std::vector<fleet::Device>& reachable,
+                              devices::Reach reach, store::Store& store,
+                              const std::string& run_id);
 
-}  // namespace boardbench
+}  // namespace boardbench::runs
 
 #endif  // BOARDBENCH_COORDINATOR_RUNS_FOLLOW_RUN_H_

@@ -11,7 +11,7 @@
 #include "absl/strings/strip.h"
 #include "common/os/process.h"
 
-namespace boardbench {
+namespace boardbench::runs {
 namespace {
 
 constexpr int kPatienceMs = 10'000;
@@ -19,19 +19,19 @@ constexpr int kPatienceMs = 10'000;
 constexpr size_t kMostOutput = 16 << 10;
 
 // Saves starting git for nothing.
-bool IsInRepository(const Path& directory) {
+bool IsInRepository(const os::Path& directory) {
   std::error_code error;
-  for (Path path = std::filesystem::canonical(directory, error);
-       !error && !Exists(path / ".git"); path = path.parent_path()) {
+  for (os::Path path = std::filesystem::canonical(directory, error);
+       !error && !os::Exists(path / ".git"); path = path.parent_path()) {
     if (path == path.root_path()) return false;
   }
   return !error;
 }
 
-std::string GitStatus(const Path& directory) {
-  absl::StatusOr<SocketPair> output = SocketPair::Create();
+std::string GitStatus(const os::Path& directory) {
+  absl::StatusOr<os::SocketPair> output = os::SocketPair::Create();
   if (!output.ok()) return "";
-  const absl::StatusOr<Child> git = Child::Spawn(
+  const absl::StatusOr<os::Child> git = os::Child::Spawn(
       {"/usr/bin/env", "git", "--no-optional-locks", "-C", directory.string(),
        "status", "--porcelain=v2", "--branch", "--untracked-files=no"},
       {-1, output->theirs.get(), -1});
@@ -50,7 +50,7 @@ std::string GitStatus(const Path& directory) {
 
 }  // namespace
 
-std::optional<GitCommit> FindGitCommit(const Path& directory) {
+std::optional<GitCommit> FindGitCommit(const os::Path& directory) {
   if (!IsInRepository(directory)) return std::nullopt;
   return ParseGitStatus(GitStatus(directory));
 }
@@ -68,4 +68,4 @@ std::optional<GitCommit> ParseGitStatus(const std::string& status) {
   return commit;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::runs

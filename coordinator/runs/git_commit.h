@@ -7,7 +7,7 @@
 
 #include "common/os/files.h"
 
-namespace boardbench {
+namespace boardbench::runs {
 
 struct GitCommit {
   std::string id;
@@ -16,11 +16,11 @@ struct GitCommit {
 };
 
 // Absent outside a repository, before its first commit, and without git.
-std::optional<GitCommit> FindGitCommit(const Path& directory);
+std::optional<GitCommit> FindGitCommit(const os::Path& directory);
 
 // From what `git status --porcelain=v2 --branch` prints.
 std::optional<GitCommit> ParseGitStatus(const std::string& status);
 
-}  // namespace boardbench
+}  // namespace boardbench::runs
 
 #endif  // BOARDBENCH_COORDINATOR_RUNS_GIT_COMMIT_H_

@@ -14,40 +14,42 @@
 #include "common/base/text.h"
 #include "coordinator/runs/follow_run.h"
 
-namespace boardbench {
+namespace boardbench::runs {
 namespace {
 
 constexpr Seconds kLongestNeglect = std::chrono::hours(24 * 7);
 
 void Say(const std::string& text) { std::cerr << Printable(text) << "\n"; }
 
-absl::StatusOr<bool> AwaitsCollection(const Store& store,
+absl::StatusOr<bool> AwaitsCollection(const store::Store& store,
                                       const std::string& id) {
   ASSIGN_OR_RETURN(const bool stored, store.index().HasRun(id));
   if (!stored) return false;
   ASSIGN_OR_RETURN(const v1::RunRecord run, store.reader().LoadStanding(id));
   return absl::c_any_of(run.devices(), [](const v1::DeviceRecord& device) {
-    return device.name() == kLocalDevice && !IsCollected(device);
+    return device.name() == fleet::kLocalDevice && !store::IsCollected(device);
   });
 }
 
-absl::Status Tidy(const Lab& lab, Store& store, const Path& folder) {
+absl::Status Tidy(const lab::Lab& lab, store::Store& store,
+                  const os::Path& folder) {
   const std::string id = folder.filename();
-  const absl::StatusOr<RunLock> lock = RunLock::Take(lab.directory(), id);
+  const absl::StatusOr<lab::RunLock> lock =
+      lab::RunLock::Take(lab.directory(), id);
   if (!lock.ok()) return absl::OkStatus();
   ASSIGN_OR_RETURN(const bool awaited, AwaitsCollection(store, id));
   if (awaited) {
     ASSIGN_OR_RETURN(const v1::RunRecord run, store.reader().LoadOutline(id));
     if (!BeganOnThisMachine(run.plan())) return absl::OkStatus();
-    if (!LocalAgent::IsNeglected(folder, kLongestNeglect)) {
+    if (!remote::LocalAgent::IsNeglected(folder, kLongestNeglect)) {
       Say(absl::StrCat("Run ", id,
                        " on local is not collected yet; `boardbench resume ",
                        id, "` does that, and `cancel` ends it."));
       return absl::OkStatus();
     }
-    const std::vector<Device> local = {{.name = kLocalDevice}};
-    ASSIGN_OR_RETURN(Reach reach,
-                     Reach::Open(lab, local, {.directory = folder}));
+    const std::vector<fleet::Device> local = {{.name = fleet::kLocalDevice}};
+    ASSIGN_OR_RETURN(devices::Reach reach,
+                     devices::Reach::Open(lab, local, {.directory = folder}));
     RETURN_IF_ERROR(
         CollectCancelled(local, local, std::move(reach), store, id));
     Say(absl::StrCat("Run ", id,
@@ -55,13 +57,13 @@ absl::Status Tidy(const Lab& lab, Store& store, const Path& folder) {
                      "`boardbench report ",
                      id, "` shows what it measured."));
   }
-  LocalAgent::RemoveIfDeserted(folder);
+  remote::LocalAgent::RemoveIfDeserted(folder);
   return absl::OkStatus();
 }
 
 }  // namespace
 
-void TidyLocalAgents(const Lab& lab, Store& store) {
+void TidyLocalAgents(const lab::Lab& lab, store::Store& store) {
   std::error_code ignored;
   for (const auto& entry :
        std::filesystem::directory_iterator(lab.local_agents_path(), ignored)) {
@@ -72,4 +74,4 @@ void TidyLocalAgents(const Lab& lab, Store& store) {
   }
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::runs

@@ -5,12 +5,12 @@
 #include "coordinator/lab/lab.h"
 #include "coordinator/store/store.h"
 
-namespace boardbench {
+namespace boardbench::runs {
 
 // Removes those that hold nothing of value, and mentions runs that wait to be
 // collected. After a week it stores what such a run measured, and ends it.
-void TidyLocalAgents(const Lab& lab, Store& store);
+void TidyLocalAgents(const lab::Lab& lab, store::Store& store);
 
-}  // namespace boardbench
+}  // namespace boardbench::runs
 
 #endif  // BOARDBENCH_COORDINATOR_RUNS_LOCAL_LEFTOVERS_H_

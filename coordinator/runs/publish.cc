@@ -13,14 +13,14 @@
 #include "reports/render/formats.h"
 #include "reports/render/text/terminal.h"
 
-namespace boardbench {
+namespace boardbench::runs {
 namespace {
 
 // The same name each time, so that a second run replaces the first one's.
-Path PlaceFor(const Path& directory, const Path& name) {
-  const Path usual = (directory / name).lexically_normal();
-  Path path = usual;
-  for (int number = 1; !MayHoldReport(path); ++number) {
+os::Path PlaceFor(const os::Path& directory, const os::Path& name) {
+  const os::Path usual = (directory / name).lexically_normal();
+  os::Path path = usual;
+  for (int number = 1; !lab::MayHoldReport(path); ++number) {
     path.replace_filename(
         absl::StrCat(name.stem().string(), "-boardbench",
                      number == 1 ? "" : absl::StrCat("-", number),
@@ -38,30 +38,31 @@ Path PlaceFor(const Path& directory, const Path& name) {
 
 }  // namespace
 
-absl::Status PrepareOutput(const Path& directory) {
-  absl::Status usable = MakeDirectories(directory);
+absl::Status PrepareOutput(const os::Path& directory) {
+  absl::Status usable = os::MakeDirectories(directory);
   if (usable.ok())
-    usable =
-        AtomicFile::Create(directory / "results.json", kPublicFile).status();
+    usable = os::AtomicFile::Create(directory / "results.json", os::kPublicFile)
+                 .status();
   if (usable.ok()) return usable;
   return absl::InvalidArgumentError(
       absl::StrCat(usable.message(), "; choose another folder with --out"));
 }
 
-absl::Status Publish(const Report& report, const std::string& run_id,
+absl::Status Publish(const model::Report& report, const std::string& run_id,
                      const FollowOptions& options) {
-  ASSIGN_OR_RETURN(const Format* html, FindFormat("html"));
-  ASSIGN_OR_RETURN(const Format* json, FindFormat("json"));
-  const Path page = PlaceFor(options.out, "report.html");
-  const Path data = PlaceFor(options.out, "results.json");
-  absl::Status written = StreamToUserFile(
-      data, [&](const Sink& sink) { json->Write(report, sink); });
-  written.Update(StreamToUserFile(
-      page, [&](const Sink& sink) { html->Write(report, sink); }));
+  ASSIGN_OR_RETURN(const render::Format* html, render::FindFormat("html"));
+  ASSIGN_OR_RETURN(const render::Format* json, render::FindFormat("json"));
+  const os::Path page = PlaceFor(options.out, "report.html");
+  const os::Path data = PlaceFor(options.out, "results.json");
+  absl::Status written = lab::StreamToUserFile(
+      data, [&](const render::Sink& sink) { json->Write(report, sink); });
+  written.Update(lab::StreamToUserFile(
+      page, [&](const render::Sink& sink) { html->Write(report, sink); }));
   if (options.json) {
     json->Write(report, [](std::string_view piece) { std::cout << piece; });
   } else {
-    std::cout << RenderTerminal(report, WantsColour(STDOUT_FILENO));
+    std::cout << text::RenderTerminal(report,
+                                      console::WantsColour(STDOUT_FILENO));
   }
   std::cout.flush();
   if (!written.ok()) {
@@ -75,4 +76,4 @@ absl::Status Publish(const Report& report, const std::string& run_id,
   return absl::OkStatus();
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::runs

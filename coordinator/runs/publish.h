@@ -7,14 +7,14 @@
 #include "coordinator/runs/run_options.h"
 #include "reports/model/report.h"
 
-namespace boardbench {
+namespace boardbench::runs {
 
 // Found out now, not after an hour of measuring.
-absl::Status PrepareOutput(const Path& directory);
+absl::Status PrepareOutput(const os::Path& directory);
 
-absl::Status Publish(const Report& report, const std::string& run_id,
+absl::Status Publish(const model::Report& report, const std::string& run_id,
                      const FollowOptions& options);
 
-}  // namespace boardbench
+}  // namespace boardbench::runs
 
 #endif  // BOARDBENCH_COORDINATOR_RUNS_PUBLISH_H_

@@ -18,28 +18,30 @@
 #include "coordinator/runs/follow_run.h"
 #include "coordinator/runs/publish.h"
 
-namespace boardbench {
+namespace boardbench::runs {
 namespace {
 
 bool IsWorthAsking(const v1::DeviceRecord& device) {
-  return !IsCollected(device) &&
+  return !store::IsCollected(device) &&
          device.given_up().unfinished_status() != v1::CASE_CANCELLED;
 }
 
 // The latest run, unless that is over or followed and an earlier one was left
 // unfinished.
-absl::StatusOr<std::string> RunToResume(const Lab& lab, const Store& store) {
+absl::StatusOr<std::string> RunToResume(const lab::Lab& lab,
+                                        const store::Store& store) {
   ASSIGN_OR_RETURN(const std::string latest, store.index().FindRun("latest"));
   ASSIGN_OR_RETURN(const v1::RunRecord record,
                    store.reader().LoadStanding(latest));
-  ASSIGN_OR_RETURN(const std::vector<RunListing> runs,
+  ASSIGN_OR_RETURN(const std::vector<store::RunListing> runs,
                    store.index().ListRuns());
   std::string chosen;
-  for (const RunListing& run : runs) {
+  for (const store::RunListing& run : runs) {
     const bool open =
         !run.finished_unix_s ||
         (run.id == latest && absl::c_any_of(record.devices(), IsWorthAsking));
-    if (!open || run.imported || !RunLock::Take(lab.directory(), run.id).ok())
+    if (!open || run.imported ||
+        !lab::RunLock::Take(lab.directory(), run.id).ok())
       continue;
     if (chosen.empty()) {
       chosen = run.id;
@@ -52,42 +54,44 @@ absl::StatusOr<std::string> RunToResume(const Lab& lab, const Store& store) {
   return chosen.empty() ? latest : chosen;
 }
 
-absl::StatusOr<v1::RunRecord> Collect(const Lab& lab, const v1::RunRecord& past,
-                                      const RunLock& lock, Store& store,
+absl::StatusOr<v1::RunRecord> Collect(const lab::Lab& lab,
+                                      const v1::RunRecord& past,
+                                      const lab::RunLock& lock,
+                                      store::Store& store,
                                       const FollowOptions& options) {
   const v1::RunPlan& run = past.plan();
   const Seconds spent(absl::ToDoubleSeconds(
       absl::Now() - absl::FromUnixSeconds(run.started_unix_s())));
-  ASSIGN_OR_RETURN(const SessionRules rules,
+  ASSIGN_OR_RETURN(const dispatch::SessionRules rules,
                    RulesFor(options, std::max(spent, Seconds::zero())));
   std::set<std::string> cancelled;
   bool needs_files = false;
   // An agent that was not told that all is stored still keeps its journal.
   ASSIGN_OR_RETURN(
-      const std::vector<Device> devices,
+      const std::vector<fleet::Device> devices,
       DevicesOf(lab, past, [&](const v1::DeviceRecord& device) {
         if (device.given_up().unfinished_status() == v1::CASE_CANCELLED)
           cancelled.insert(device.name());
         needs_files |= device.events().empty();
-        if (!IsCollected(device)) return true;
-        if (device.name() == kLocalDevice)
-          return Exists(lab.local_agents_path() / run.run_id());
+        if (!store::IsCollected(device)) return true;
+        if (device.name() == fleet::kLocalDevice)
+          return os::Exists(lab.local_agents_path() / run.run_id());
         return !past.has_finished_unix_s();
       }));
   FoundFiles found = needs_files ? FindFiles(run) : FoundFiles();
   ASSIGN_OR_RETURN(
-      Reach reach,
-      Reach::Open(lab, devices,
-                  {.directory = lab.local_agents_path() / run.run_id(),
-                   .share_board = options.share_board,
-                   .linger = options.detach}));
+      devices::Reach reach,
+      devices::Reach::Open(lab, devices,
+                           {.directory = lab.local_agents_path() / run.run_id(),
+                            .share_board = options.share_board,
+                            .linger = options.detach}));
   std::vector<std::string> reopened;
-  for (const Device& device : devices) {
+  for (const fleet::Device& device : devices) {
     if (!cancelled.contains(device.name)) reopened.push_back(device.name);
   }
   if (!reopened.empty())
     RETURN_IF_ERROR(store.writer().ReopenRun(run.run_id(), reopened));
-  StderrScreen screen;
+  console::StderrScreen screen;
   screen.Print(
       {devices.empty()
            ? absl::StrCat("Run ", run.run_id(), " has nothing left to collect.")
@@ -106,22 +110,23 @@ absl::StatusOr<v1::RunRecord> Collect(const Lab& lab, const v1::RunRecord& past,
 
 }  // namespace
 
-CommandResult ResumeRun(const Lab& lab, const std::string& run,
-                        const FollowOptions& options) {
-  if (!Exists(lab.store_path()))
+console::CommandResult ResumeRun(const lab::Lab& lab, const std::string& run,
+                                 const FollowOptions& options) {
+  if (!os::Exists(lab.store_path()))
     return absl::InvalidArgumentError(
         "this lab has no runs yet; `boardbench run` makes one");
-  ASSIGN_OR_RETURN(Store store, Store::Open(lab.store_path()));
+  ASSIGN_OR_RETURN(store::Store store, store::Store::Open(lab.store_path()));
   ASSIGN_OR_RETURN(const std::string id, run.empty()
                                              ? RunToResume(lab, store)
                                              : store.index().FindRun(run));
   RETURN_IF_ERROR(lab.Prepare());
-  ASSIGN_OR_RETURN(const RunLock lock, RunLock::Take(lab.directory(), id));
+  ASSIGN_OR_RETURN(const lab::RunLock lock,
+                   lab::RunLock::Take(lab.directory(), id));
   ASSIGN_OR_RETURN(v1::RunRecord record, store.reader().LoadStanding(id));
   if (record.plan().imported())
     return absl::InvalidArgumentError(absl::StrCat(
         "run ", id, " was imported; resume it in the lab that made it"));
-  std::vector<Device> all;
+  std::vector<fleet::Device> all;
   for (const v1::DeviceRecord& device : record.devices())
     all.push_back({.name = device.name(),
                    .tags = {device.tags().begin(), device.tags().end()}});
@@ -129,10 +134,10 @@ CommandResult ResumeRun(const Lab& lab, const std::string& run,
                    RequiredDevices(all, options.require));
   RETURN_IF_ERROR(CheckConclusion(options, record.plan().job(), all));
   if (!options.detach) RETURN_IF_ERROR(PrepareOutput(options.out));
-  OutliveTerminal();
-  CatchStopSignals();
+  console::OutliveTerminal();
+  console::CatchStopSignals();
   ASSIGN_OR_RETURN(record, Collect(lab, record, lock, store, options));
   return Conclude(lab, record, required, options);
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::runs

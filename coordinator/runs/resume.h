@@ -8,12 +8,12 @@
 #include "coordinator/lab/lab.h"
 #include "coordinator/runs/run_options.h"
 
-namespace boardbench {
+namespace boardbench::runs {
 
 // `run` is empty for the latest one with something left to collect.
-CommandResult ResumeRun(const Lab& lab, const std::string& run,
-                        const FollowOptions& options);
+console::CommandResult ResumeRun(const lab::Lab& lab, const std::string& run,
+                                 const FollowOptions& options);
 
-}  // namespace boardbench
+}  // namespace boardbench::runs
 
 #endif  // BOARDBENCH_COORDINATOR_RUNS_RESUME_H_

@@ -15,15 +15,15 @@
 #include "coordinator/devices/reach.h"
 #include "coordinator/runs/git_commit.h"
 
-namespace boardbench {
+namespace boardbench::runs {
 namespace {
 
 constexpr size_t kLongestLabel = 200;
 
 // Without secrets, and without what only says where the results go.
-std::vector<std::string> RepeatingCommand(const Suite& suite,
+std::vector<std::string> RepeatingCommand(const suite::Suite& suite,
                                           const RunOptions& options) {
-  const CommandLineCase& own = options.command;
+  const suite::CommandLineCase& own = options.command;
   std::vector<std::string> words = {"boardbench", "run"};
   if (own.arguments.empty()) words.push_back(options.suite);
   const auto add = [&](const char* option, const std::string& value) {
@@ -70,20 +70,20 @@ absl::Status CheckLabel(const std::string& label) {
       "a --label has at most ", kLongestLabel, " bytes; choose a shorter one"));
 }
 
-v1::RunPlan NameRun(const Suite& suite, const RunOptions& options,
+v1::RunPlan NameRun(const suite::Suite& suite, const RunOptions& options,
                     v1::Job& job) {
   const absl::Time now = absl::Now();
   job.set_id(absl::FormatTime("%Y%m%d-%H%M%S-", now, absl::UTCTimeZone()) +
              RandomHex(6));
-  job.set_owner(Owner());
+  job.set_owner(devices::Owner());
   job.set_shuffle_seed(std::random_device()());
   v1::RunPlan run;
   run.set_run_id(job.id());
   run.set_started_unix_s(absl::ToUnixSeconds(now));
-  run.set_coordinator_version(ThisVersion().release());
+  run.set_coordinator_version(rpc::ThisVersion().release());
   run.set_suite_name(ValidUtf8(suite.name));
   run.set_suite_text(suite.text);
-  const Path directory = suite.directory.empty() ? "." : suite.directory;
+  const os::Path directory = suite.directory.empty() ? "." : suite.directory;
   std::error_code ignored;
   run.set_suite_directory(
       ValidUtf8(std::filesystem::absolute(directory, ignored).string()));
@@ -100,4 +100,4 @@ v1::RunPlan NameRun(const Suite& suite, const RunOptions& options,
   return run;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::runs

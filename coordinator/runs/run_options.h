@@ -10,14 +10,14 @@
 #include "coordinator/suite/command_line_case.h"
 #include "coordinator/suite/suite_source.h"
 
-namespace boardbench {
+namespace boardbench::runs {
 
 // How to follow a run, and what to make of its end. `resume` has these too.
 struct FollowOptions {
   std::vector<std::string> require;
   std::string out = ".";
   std::string baseline;
-  GateFlags gate;
+  archive::GateFlags gate;
   std::optional<std::string> reconnect_for;
   bool detach = false;
   bool json = false;
@@ -25,10 +25,10 @@ struct FollowOptions {
 };
 
 struct RunOptions : FollowOptions {
-  std::string suite = kDefaultSuite;
+  std::string suite = suite::kDefaultSuite;
   // Where the files of `vision` come from.
   std::string models;
-  CommandLineCase command;
+  suite::CommandLineCase command;
   bool cpu_vs_gpu = false;
   std::vector<std::string> on;
   std::string label;
@@ -36,6 +36,6 @@ struct RunOptions : FollowOptions {
   bool dry_run = false;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::runs
 
 #endif  // BOARDBENCH_COORDINATOR_RUNS_RUN_OPTIONS_H_

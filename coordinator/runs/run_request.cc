@@ -18,23 +18,24 @@
 #include "coordinator/suite/suite_source.h"
 #include "workloads/command/rules.h"
 
-namespace boardbench {
+namespace boardbench::runs {
 namespace {
 
-bool IsUnconvertedModel(const Path& path) {
+bool IsUnconvertedModel(const os::Path& path) {
   constexpr const char* kEndings[] = {".h5",  ".keras",  ".pb",   ".pt",
                                       ".pth", ".engine", ".plan", ".trt"};
   return absl::c_linear_search(kEndings, path.extension().string());
 }
 
-absl::StatusOr<Suite> ChooseSuite(const RunOptions& options) {
-  const CommandLineCase& command = options.command;
+absl::StatusOr<suite::Suite> ChooseSuite(const RunOptions& options) {
+  const suite::CommandLineCase& command = options.command;
   if (!command.arguments.empty()) {
-    if (options.suite == kDefaultSuite) return CommandSuite(command);
+    if (options.suite == suite::kDefaultSuite)
+      return suite::CommandSuite(command);
     return absl::InvalidArgumentError(
         "give a suite, or a command after --, but not both");
   }
-  if (LooksLikeProgram(options.suite)) {
+  if (suite::LooksLikeProgram(options.suite)) {
     return absl::InvalidArgumentError(absl::StrCat(
         options.suite,
         " is a program, not a suite; to measure it, put its command after --, "
@@ -50,7 +51,7 @@ absl::StatusOr<Suite> ChooseSuite(const RunOptions& options) {
         " is a model in a form that no back end takes; give a .tflite or .onnx "
         "file, which `boardbench models convert` makes from Keras"));
   }
-  const bool is_model = IsModelName(options.suite);
+  const bool is_model = suite::IsModelName(options.suite);
   if (!command.files.empty() || !command.metrics.empty() ||
       !command.secrets.empty() || !command.outputs.empty() ||
       !command.time.empty() || (!command.keys.empty() && !is_model)) {
@@ -59,30 +60,35 @@ absl::StatusOr<Suite> ChooseSuite(const RunOptions& options) {
         "command after --; in a "
         "suite, write them as keys of the case");
   }
-  return is_model ? MakeModelSuite(options.suite, command.keys)
-                  : LoadSuite(options.suite);
+  return is_model ? suite::MakeModelSuite(options.suite, command.keys)
+                  : suite::LoadSuite(options.suite);
 }
 
 }  // namespace
 
-absl::StatusOr<Request> ReadRequest(const Lab& lab, const RunOptions& options) {
+absl::StatusOr<Request> ReadRequest(const lab::Lab& lab,
+                                    const RunOptions& options) {
   Request request;
   ASSIGN_OR_RETURN(request.suite, ChooseSuite(options));
   if (options.cpu_vs_gpu) {
-    ASSIGN_OR_RETURN(request.suite, PairCpuWithGpu(request.suite));
+    ASSIGN_OR_RETURN(request.suite, suite::PairCpuWithGpu(request.suite));
   }
-  ASSIGN_OR_RETURN(request.devices, ChooseDevices(lab, options.on));
+  ASSIGN_OR_RETURN(request.devices, devices::ChooseDevices(lab, options.on));
   ASSIGN_OR_RETURN(request.required,
                    RequiredDevices(request.devices, options.require));
   RETURN_IF_ERROR(SupplyModels(lab, options, request.suite));
-  ASSIGN_OR_RETURN(request.plan, MakePlan(request.suite));
-  ASSIGN_OR_RETURN(const std::vector<Device> fleet, lab.LoadFleet());
-  RETURN_IF_ERROR(MatchCasesToDevices(fleet, request.plan, request.devices));
-  request.plan.secrets = GatherSecrets(request.plan.job, request.suite.secrets);
-  RETURN_IF_ERROR(CheckHasSecrets(request.plan.job, request.plan.secrets));
+  ASSIGN_OR_RETURN(request.plan, plan::MakePlan(request.suite));
+  ASSIGN_OR_RETURN(const std::vector<fleet::Device> fleet, lab.LoadFleet());
+  RETURN_IF_ERROR(
+      plan::MatchCasesToDevices(fleet, request.plan, request.devices));
+  request.plan.secrets =
+      plan::GatherSecrets(request.plan.job, request.suite.secrets);
+  RETURN_IF_ERROR(
+      command::CheckHasSecrets(request.plan.job, request.plan.secrets));
   RETURN_IF_ERROR(RulesFor(options, Seconds::zero()).status());
   if (options.deadline) {
-    const std::optional<Seconds> deadline = ParseDuration(*options.deadline);
+    const std::optional<Seconds> deadline =
+        config::ParseDuration(*options.deadline);
     if (!deadline || *deadline <= Seconds::zero() ||
         *deadline > kMaxSettingTime) {
       return absl::InvalidArgumentError(
@@ -95,4 +101,4 @@ absl::StatusOr<Request> ReadRequest(const Lab& lab, const RunOptions& options) {
   return request;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::runs

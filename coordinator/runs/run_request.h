@@ -9,18 +9,19 @@
 #include "coordinator/plan/plan.h"
 #include "coordinator/runs/run_options.h"
 
-namespace boardbench {
+namespace boardbench::runs {
 
 // Everything that the user asked for, checked before anything runs.
 struct Request {
-  Suite suite;
-  Plan plan;
-  std::vector<Device> devices;
+  suite::Suite suite;
+  plan::Plan plan;
+  std::vector<fleet::Device> devices;
   std::set<std::string> required;
 };
 
-absl::StatusOr<Request> ReadRequest(const Lab& lab, const RunOptions& options);
+absl::StatusOr<Request> ReadRequest(const lab::Lab& lab,
+                                    const RunOptions& options);
 
-}  // namespace boardbench
+}  // namespace boardbench::runs
 
 #endif  // BOARDBENCH_COORDINATOR_RUNS_RUN_REQUEST_H_

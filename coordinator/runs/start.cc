@@ -16,17 +16,18 @@
 #include "coordinator/runs/run_identity.h"
 #include "coordinator/runs/run_request.h"
 
-namespace boardbench {
+namespace boardbench::runs {
 namespace {
 
 absl::StatusOr<v1::RunRecord> Measure(const Request& request,
                                       const RunOptions& options,
-                                      const RunLock& lock, Reach reach,
-                                      Store& store) {
+                                      const lab::RunLock& lock,
+                                      devices::Reach reach,
+                                      store::Store& store) {
   const v1::Job& job = request.plan.job;
-  ASSIGN_OR_RETURN(const SessionRules rules,
+  ASSIGN_OR_RETURN(const dispatch::SessionRules rules,
                    RulesFor(options, Seconds::zero()));
-  StderrScreen screen;
+  console::StderrScreen screen;
   screen.Print({absl::StrCat("Run ", job.id(), ": ",
                              DescribeExtent(job, request.devices))});
   return FollowRun({.plan = request.plan,
@@ -38,7 +39,8 @@ absl::StatusOr<v1::RunRecord> Measure(const Request& request,
 
 }  // namespace
 
-CommandResult StartRun(const Lab& lab, const RunOptions& options) {
+console::CommandResult StartRun(const lab::Lab& lab,
+                                const RunOptions& options) {
   ASSIGN_OR_RETURN(Request request, ReadRequest(lab, options));
   RETURN_IF_ERROR(CheckLabel(options.label));
   RETURN_IF_ERROR(CheckConclusion(options, request.plan.job, request.devices));
@@ -46,23 +48,23 @@ CommandResult StartRun(const Lab& lab, const RunOptions& options) {
     std::cerr << Printable(note) << "\n";
   if (options.dry_run) {
     PrintDryRun(request.plan.job, request.devices, options.json);
-    return ExitCode::kDone;
+    return console::ExitCode::kDone;
   }
   RETURN_IF_ERROR(PrepareOutput(options.out));
-  OutliveTerminal();
-  CatchStopSignals();
+  console::OutliveTerminal();
+  console::CatchStopSignals();
   const v1::RunPlan run = NameRun(request.suite, options, request.plan.job);
   RETURN_IF_ERROR(lab.Prepare());
-  ASSIGN_OR_RETURN(const RunLock lock,
-                   RunLock::Take(lab.directory(), run.run_id()));
-  ASSIGN_OR_RETURN(Store store, Store::Open(lab.store_path()));
+  ASSIGN_OR_RETURN(const lab::RunLock lock,
+                   lab::RunLock::Take(lab.directory(), run.run_id()));
+  ASSIGN_OR_RETURN(store::Store store, store::Store::Open(lab.store_path()));
   TidyLocalAgents(lab, store);
   ASSIGN_OR_RETURN(
-      Reach reach,
-      Reach::Open(lab, request.devices,
-                  {.directory = lab.local_agents_path() / run.run_id(),
-                   .share_board = options.share_board,
-                   .linger = options.detach}));
+      devices::Reach reach,
+      devices::Reach::Open(lab, request.devices,
+                           {.directory = lab.local_agents_path() / run.run_id(),
+                            .share_board = options.share_board,
+                            .linger = options.detach}));
   RETURN_IF_ERROR(store.writer().BeginRun(run, request.devices));
 
   ASSIGN_OR_RETURN(const v1::RunRecord record,
@@ -70,4 +72,4 @@ CommandResult StartRun(const Lab& lab, const RunOptions& options) {
   return Conclude(lab, record, request.required, options);
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::runs

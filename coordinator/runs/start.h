@@ -6,10 +6,10 @@
 #include "coordinator/lab/lab.h"
 #include "coordinator/runs/run_options.h"
 
-namespace boardbench {
+namespace boardbench::runs {
 
-CommandResult StartRun(const Lab& lab, const RunOptions& options);
+console::CommandResult StartRun(const lab::Lab& lab, const RunOptions& options);
 
-}  // namespace boardbench
+}  // namespace boardbench::runs
 
 #endif  // BOARDBENCH_COORDINATOR_RUNS_START_H_

@@ -18,7 +18,7 @@
 #include "coordinator/models/model_cache.h"
 #include "coordinator/suite/suite_source.h"
 
-namespace boardbench {
+namespace boardbench::runs {
 namespace {
 
 std::string SourceOfModels(const std::string& chosen) {
@@ -27,14 +27,15 @@ std::string SourceOfModels(const std::string& chosen) {
 }
 
 // True too of a device that does not answer.
-bool MayHaveEdgeTpu(const Lab& lab, const RunOptions& options) {
+bool MayHaveEdgeTpu(const lab::Lab& lab, const RunOptions& options) {
   if (!options.require.empty()) return true;
-  const auto answers = Survey(lab, options.on, Detail::kFacts);
-  return !answers.ok() || absl::c_any_of(*answers, [](const Answer& answer) {
-    return !answer.description.ok() ||
-           answer.description->facts().edge_tpus_size() > 0 ||
-           answer.description->facts().runtimes().contains("libedgetpu");
-  });
+  const auto answers = devices::Survey(lab, options.on, remote::Detail::kFacts);
+  return !answers.ok() ||
+         absl::c_any_of(*answers, [](const devices::Answer& answer) {
+           return !answer.description.ok() ||
+                  answer.description->facts().edge_tpus_size() > 0 ||
+                  answer.description->facts().runtimes().contains("libedgetpu");
+         });
 }
 
 // The text itself changes, since `resume` plans from it again. Each case of
@@ -52,48 +53,53 @@ std::string WithoutCasesOf(const std::set<std::string>& files,
 
 }  // namespace
 
-CommandResult FetchModels(const Lab& lab, const std::string& source,
-                          const std::string& out) {
+console::CommandResult FetchModels(const lab::Lab& lab,
+                                   const std::string& source,
+                                   const std::string& out) {
   if (out.empty()) RETURN_IF_ERROR(lab.Prepare());
   if (!out.empty()) {
-    if (const auto foreign = FindForeignFile(VisionFiles(), out))
-      return RefuseToReplace(*foreign);
+    if (const auto foreign =
+            models::FindForeignFile(models::VisionFiles(), out))
+      return lab::RefuseToReplace(*foreign);
   }
-  const Supply supply{.cache = out.empty() ? lab.models_path() : Path(out),
-                      .source = SourceOfModels(source)};
-  StderrScreen screen;
+  const models::Supply supply{
+      .cache = out.empty() ? lab.models_path() : os::Path(out),
+      .source = SourceOfModels(source)};
+  console::StderrScreen screen;
   ASSIGN_OR_RETURN(const auto left_out,
-                   FillCache(VisionFiles(), supply, screen));
+                   models::FillCache(models::VisionFiles(), supply, screen));
   std::cout << Printable(supply.cache.string()) << " has the files of `vision`"
             << (left_out.empty() ? ""
                                  : absl::StrCat(", but for ", left_out.size()))
             << ".\n";
-  return left_out.empty() ? ExitCode::kDone : ExitCode::kFailed;
+  return left_out.empty() ? console::ExitCode::kDone
+                          : console::ExitCode::kFailed;
 }
 
-absl::Status SupplyModels(const Lab& lab, const RunOptions& options,
-                          Suite& suite) {
-  if (options.suite != kVisionSuite) {
+absl::Status SupplyModels(const lab::Lab& lab, const RunOptions& options,
+                          suite::Suite& suite) {
+  if (options.suite != suite::kVisionSuite) {
     if (options.models.empty()) return absl::OkStatus();
     return absl::InvalidArgumentError(
         "--models is for the built-in suite `vision`; leave it out");
   }
   if (!options.dry_run) RETURN_IF_ERROR(lab.Prepare());
   std::optional<bool> wanted;
-  const Supply supply{.cache = lab.models_path(),
-                      .source = SourceOfModels(options.models),
-                      .wants_edge_tpu =
-                          [&] {
-                            if (!wanted) wanted = MayHaveEdgeTpu(lab, options);
-                            return *wanted;
-                          },
-                      .dry_run = options.dry_run};
-  StderrScreen screen;
+  const models::Supply supply{.cache = lab.models_path(),
+                              .source = SourceOfModels(options.models),
+                              .wants_edge_tpu =
+                                  [&] {
+                                    if (!wanted)
+                                      wanted = MayHaveEdgeTpu(lab, options);
+                                    return *wanted;
+                                  },
+                              .dry_run = options.dry_run};
+  console::StderrScreen screen;
   ASSIGN_OR_RETURN(const auto left_out,
-                   FillCache(VisionFiles(), supply, screen));
+                   models::FillCache(models::VisionFiles(), supply, screen));
   const std::string text = WithoutCasesOf(left_out, suite.text);
   if (absl::StrContains(text, "[[case]]")) {
-    ASSIGN_OR_RETURN(suite, ParseSuite(text, suite.name, supply.cache));
+    ASSIGN_OR_RETURN(suite, suite::ParseSuite(text, suite.name, supply.cache));
   } else if (options.dry_run) {
     suite.tables.clear();
   } else {
@@ -105,4 +111,4 @@ absl::Status SupplyModels(const Lab& lab, const RunOptions& options,
   return absl::OkStatus();
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::runs

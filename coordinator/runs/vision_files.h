@@ -9,17 +9,18 @@
 #include "coordinator/runs/run_options.h"
 #include "coordinator/suite/suite.h"
 
-namespace boardbench {
+namespace boardbench::runs {
 
 // Into `out`, or else the lab's cache.
-CommandResult FetchModels(const Lab& lab, const std::string& source,
-                          const std::string& out);
+console::CommandResult FetchModels(const lab::Lab& lab,
+                                   const std::string& source,
+                                   const std::string& out);
 
 // If `suite` is `vision`, gets its files and drops the cases of those that were
 // left out.
-absl::Status SupplyModels(const Lab& lab, const RunOptions& options,
-                          Suite& suite);
+absl::Status SupplyModels(const lab::Lab& lab, const RunOptions& options,
+                          suite::Suite& suite);
 
-}  // namespace boardbench
+}  // namespace boardbench::runs
 
 #endif  // BOARDBENCH_COORDINATOR_RUNS_VISION_FILES_H_

@@ -10,19 +10,19 @@
 #include "common/base/status_macros.h"
 #include "common/os/process.h"
 
-namespace boardbench {
+namespace boardbench::ssh {
 namespace {
 
 // "SOCKET ASKER".
 constexpr char kVariable[] = "BOARDBENCH_ASKPASS";
 
 // Sends all there is to say.
-void Say(const Fd& connection, const std::string& text) {
+void Say(const os::Fd& connection, const std::string& text) {
   send(connection.get(), text.data(), text.size(), MSG_NOSIGNAL);
   shutdown(connection.get(), SHUT_WR);
 }
 
-std::string Hear(const Fd& connection) {
+std::string Hear(const os::Fd& connection) {
   std::string text(8192, '\0');
   const ssize_t size = TEMP_FAILURE_RETRY(
       recv(connection.get(), text.data(), text.size(), MSG_WAITALL));
@@ -36,12 +36,13 @@ std::pair<std::string, std::string> SplitAtSpace(const std::string& text) {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Askpass>> Askpass::Start(Terminal& terminal) {
+absl::StatusOr<std::unique_ptr<Askpass>> Askpass::Start(
+    console::Terminal& terminal) {
   std::unique_ptr<Askpass> askpass(new Askpass(terminal));
-  ASSIGN_OR_RETURN(askpass->program_, SiblingProgram("boardbench"));
+  ASSIGN_OR_RETURN(askpass->program_, os::SiblingProgram("boardbench"));
   ASSIGN_OR_RETURN(
       askpass->listener_,
-      PrivateListener::Start([self = askpass.get()](Fd connection) {
+      PrivateListener::Start([self = askpass.get()](os::Fd connection) {
         const auto [asker, question] = SplitAtSpace(Hear(connection));
         if (const auto answer = self->Answer(asker, question))
           Say(connection, *answer + "\n");
@@ -66,12 +67,12 @@ std::optional<std::string> Askpass::Answer(const std::string& asker,
   }
   if (absl::StrContains(question, "yes/no") ||
       absl::StartsWith(question, "Please type 'yes'"))
-    return terminal_.Ask(question, Terminal::Echo::kOn);
+    return terminal_.Ask(question, console::Terminal::Echo::kOn);
   const auto known = secrets_.find(question);
   if (known != secrets_.end() && known->second.given_to.insert(asker).second)
     return known->second.text;
   std::optional<std::string> answer =
-      terminal_.Ask(question, Terminal::Echo::kOff);
+      terminal_.Ask(question, console::Terminal::Echo::kOff);
   // A bare "Password:" does not say whose it is, and must not go to another
   // host.
   if (answer && (absl::StrContains(question, '@') ||
@@ -84,11 +85,12 @@ std::optional<int> RelayQuestionFromSsh(int argc, char** argv) {
   const char* setting = std::getenv(kVariable);
   if (setting == nullptr || argc != 2) return std::nullopt;
   const auto [socket, asker] = SplitAtSpace(setting);
-  const absl::StatusOr<Fd> connection = PrivateListener::Connect(socket);
+  const absl::StatusOr<os::Fd> connection = PrivateListener::Connect(socket);
   if (!connection.ok()) return 1;
   Say(*connection, absl::StrCat(asker, " ", argv[1]));
   const std::string answer = Hear(*connection);
-  return !answer.empty() && WriteAll(STDOUT_FILENO, answer, "ssh").ok() ? 0 : 1;
+  return !answer.empty() && os::WriteAll(STDOUT_FILENO, answer, "ssh").ok() ? 0
+                                                                            : 1;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::ssh

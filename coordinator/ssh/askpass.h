@@ -15,11 +15,12 @@
 #include "coordinator/console/terminal.h"
 #include "coordinator/ssh/private_listener.h"
 
-namespace boardbench {
+namespace boardbench::ssh {
 
 class Askpass {
  public:
-  static absl::StatusOr<std::unique_ptr<Askpass>> Start(Terminal& terminal);
+  static absl::StatusOr<std::unique_ptr<Askpass>> Start(
+      console::Terminal& terminal);
 
   // NAME=VALUE settings for one ssh. Thread-safe.
   std::vector<std::string> Environment() const;
@@ -31,12 +32,12 @@ class Askpass {
     std::set<std::string> given_to;
   };
 
-  explicit Askpass(Terminal& terminal) : terminal_(terminal) {}
+  explicit Askpass(console::Terminal& terminal) : terminal_(terminal) {}
   std::optional<std::string> Answer(const std::string& asker,
                                     const std::string& question);
 
-  Terminal& terminal_;
-  Path program_;
+  console::Terminal& terminal_;
+  os::Path program_;
   // By question.
   std::map<std::string, Secret> secrets_;
   std::unique_ptr<PrivateListener> listener_;
@@ -46,6 +47,6 @@ class Askpass {
 // to exit with.
 std::optional<int> RelayQuestionFromSsh(int argc, char** argv);
 
-}  // namespace boardbench
+}  // namespace boardbench::ssh
 
 #endif  // BOARDBENCH_COORDINATOR_SSH_ASKPASS_H_

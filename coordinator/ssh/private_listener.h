@@ -10,27 +10,27 @@
 #include "absl/status/statusor.h"
 #include "common/os/files.h"
 
-namespace boardbench {
+namespace boardbench::ssh {
 
 class PrivateListener {
  public:
   // `serve` gets one connection at a time, on a thread of the listener's.
   static absl::StatusOr<std::unique_ptr<PrivateListener>> Start(
-      std::function<void(Fd)> serve);
+      std::function<void(os::Fd)> serve);
   ~PrivateListener();
 
   const std::string& name() const { return name_; }
 
-  static absl::StatusOr<Fd> Connect(const std::string& name);
+  static absl::StatusOr<os::Fd> Connect(const std::string& name);
 
  private:
   PrivateListener() = default;
 
   std::string name_;
-  Fd socket_;
+  os::Fd socket_;
   std::thread thread_;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::ssh
 
 #endif  // BOARDBENCH_COORDINATOR_SSH_PRIVATE_LISTENER_H_

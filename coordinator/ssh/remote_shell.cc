@@ -12,7 +12,7 @@
 #include "common/base/text.h"
 #include "coordinator/console/stop_signals.h"
 
-namespace boardbench {
+namespace boardbench::ssh {
 namespace {
 
 // It has no backslash, `!` or line break, so that csh and fish pass it on as sh
@@ -44,10 +44,10 @@ std::string ShellQuote(const std::string& text) {
 }
 
 absl::StatusOr<std::unique_ptr<RemoteShell>> RemoteShell::Open(
-    Ssh& ssh, const SshLogin& login) {
+    Ssh& ssh, const fleet::SshLogin& login) {
   std::unique_ptr<RemoteShell> shell(new RemoteShell(ssh.terminal(), login));
-  ASSIGN_OR_RETURN(SocketPair link, SocketPair::Create());
-  ASSIGN_OR_RETURN(Child process,
+  ASSIGN_OR_RETURN(os::SocketPair link, os::SocketPair::Create());
+  ASSIGN_OR_RETURN(os::Child process,
                    ssh.Run(login, absl::StrCat("exec ", kShell),
                            link.theirs.get(), shell->ssh_errors_.fd()));
   shell->process_.emplace(std::move(process));
@@ -81,7 +81,7 @@ absl::Status RemoteShell::BecomeRoot(
           });
   if (!absl::IsUnknown(became)) return became;
   return absl::PermissionDeniedError(absl::StrCat(
-      "sudo failed: ", LastLines(output_),
+      "sudo failed: ", console::LastLines(output_),
       "; log in as a user who may use it, or deploy with --no-root"));
 }
 
@@ -100,7 +100,7 @@ absl::Status RemoteShell::WaitFor(short events, Seconds patience,
                                   bool heed_stop) const {
   constexpr std::chrono::milliseconds kTick{100};
   for (Seconds waited{}; waited < patience;) {
-    if (heed_stop && StopRequests() > 0)
+    if (heed_stop && console::StopRequests() > 0)
       return absl::CancelledError("interrupted");
     pollfd event{.fd = link_.get(), .events = events};
     if (poll(&event, 1, kTick.count()) > 0) return absl::OkStatus();
@@ -160,13 +160,14 @@ absl::Status RemoteShell::WindDown(absl::Status cause) {
     // ssh may have last words to write.
     process_->Wait();
     const std::string errors = ssh_errors_.Text();
-    const std::string said =
-        LastLines(started_ && !output_.empty() ? output_ : output_ + errors);
+    const std::string said = console::LastLines(
+        started_ && !output_.empty() ? output_ : output_ + errors);
     const std::optional<absl::Status> fault = ExplainSshFault(errors, login_);
     if (!error_.empty()) {
       cause = absl::FailedPreconditionError(
-          LastLines(output_).empty() ? error_
-                                     : absl::StrCat(error_, " (", said, ")"));
+          console::LastLines(output_).empty()
+              ? error_
+              : absl::StrCat(error_, " (", said, ")"));
     } else if (fault && !(started_ && absl::IsUnauthenticated(*fault))) {
       cause = *fault;
     } else {
@@ -181,4 +182,4 @@ absl::Status RemoteShell::WindDown(absl::Status cause) {
   return {cause.code(), absl::StrCat(cause.message(), "; ", undone_)};
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::ssh

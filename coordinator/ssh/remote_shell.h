@@ -17,7 +17,7 @@
 #include "coordinator/console/tool.h"
 #include "coordinator/ssh/ssh.h"
 
-namespace boardbench {
+namespace boardbench::ssh {
 
 // A line from the board: "@@boardbench KIND TEXT", or any other with no kind.
 struct Remark {
@@ -31,7 +31,7 @@ Remark ParseRemark(absl::string_view line);
 class RemoteShell {
  public:
   static absl::StatusOr<std::unique_ptr<RemoteShell>> Open(
-      Ssh& ssh, const SshLogin& login);
+      Ssh& ssh, const fleet::SshLogin& login);
 
   using Listener = std::function<absl::Status(const Remark&)>;
   // If the listener fails or the user stops, the script's stdin closes, and it
@@ -46,7 +46,7 @@ class RemoteShell {
       const std::function<absl::StatusOr<std::string>(int)>& password);
 
  private:
-  RemoteShell(Terminal& terminal, SshLogin login)
+  RemoteShell(console::Terminal& terminal, fleet::SshLogin login)
       : terminal_(terminal), login_(std::move(login)) {}
 
   // Cancelled if the user stops, and OutOfRange once the connection has ended.
@@ -56,11 +56,11 @@ class RemoteShell {
   absl::Status WindDown(absl::Status cause);
   void Note(const Remark& remark);
 
-  Terminal& terminal_;
-  SshLogin login_;
-  Capture ssh_errors_;
-  std::optional<Child> process_;
-  Fd link_;
+  console::Terminal& terminal_;
+  fleet::SshLogin login_;
+  console::Capture ssh_errors_;
+  std::optional<os::Child> process_;
+  os::Fd link_;
   std::string unread_;
   bool started_ = false;
   // Of the script in hand: its plain output, its error, and what it undid.
@@ -72,6 +72,6 @@ class RemoteShell {
 // As one word of a POSIX shell.
 std::string ShellQuote(const std::string& text);
 
-}  // namespace boardbench
+}  // namespace boardbench::ssh
 
 #endif  // BOARDBENCH_COORDINATOR_SSH_REMOTE_SHELL_H_

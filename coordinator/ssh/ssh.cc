@@ -10,7 +10,7 @@
 #include "common/base/status_macros.h"
 #include "coordinator/console/tool.h"
 
-namespace boardbench {
+namespace boardbench::ssh {
 namespace {
 
 constexpr char kNoSsh[] =
@@ -69,8 +69,8 @@ constexpr KnownFault kKnownFaults[] = {
 
 }  // namespace
 
-SshLogin LoginOf(const Device& device) {
-  SshLogin login = device.ssh;
+fleet::SshLogin LoginOf(const fleet::Device& device) {
+  fleet::SshLogin login = device.ssh;
   if (login.destination.empty()) {
     login.destination = device.address.substr(0, device.address.rfind(':'));
     std::erase_if(login.destination,
@@ -87,16 +87,16 @@ absl::StatusOr<std::unique_ptr<Ssh>> Ssh::Create() {
   return ssh;
 }
 
-absl::StatusOr<Ssh::Route> Ssh::Resolve(const SshLogin& login) {
+absl::StatusOr<Ssh::Route> Ssh::Resolve(const fleet::SshLogin& login) {
   std::vector<std::string> command = {"ssh", "-G"};
   command.insert(command.end(), login.options.begin(), login.options.end());
   command.insert(command.end(), {"--", login.destination});
-  ASSIGN_OR_RETURN(const ToolResult config, RunTool(command));
+  ASSIGN_OR_RETURN(const console::ToolResult config, console::RunTool(command));
   if (config.missing) return absl::FailedPreconditionError(kNoSsh);
   if (!config.ok) {
     return absl::InvalidArgumentError(
         absl::StrCat("ssh does not accept its options or config: ",
-                     LastLines(config.errors)));
+                     console::LastLines(config.errors)));
   }
   return ParseRoute(config.out);
 }
@@ -128,7 +128,7 @@ void Ssh::AwaitTurn() const {
 // Of two settings of an option ssh takes the first, so the user's stand between
 // what the protocol needs and what is only a default.
 std::vector<std::string> Ssh::Command(
-    const SshLogin& login, const std::vector<std::string>& mode) const {
+    const fleet::SshLogin& login, const std::vector<std::string>& mode) const {
   std::vector<std::string> command =
       askpass_ == nullptr
           ? std::vector<std::string>{"SSH_ASKPASS=/bin/false",
@@ -147,24 +147,25 @@ std::vector<std::string> Ssh::Command(
   return command;
 }
 
-absl::StatusOr<Child> Ssh::Run(const SshLogin& login,
-                               const std::string& command, int link,
-                               int errors) const {
+absl::StatusOr<os::Child> Ssh::Run(const fleet::SshLogin& login,
+                                   const std::string& command, int link,
+                                   int errors) const {
   std::vector<std::string> arguments = Command(login, {});
   arguments.push_back(command);
   AwaitTurn();
-  return StartTool(arguments, {link, link, errors});
+  return console::StartTool(arguments, {link, link, errors});
 }
 
-absl::StatusOr<Child> Ssh::Forward(const SshLogin& login, int port, int link,
-                                   int errors) const {
+absl::StatusOr<os::Child> Ssh::Forward(const fleet::SshLogin& login, int port,
+                                       int link, int errors) const {
   AwaitTurn();
-  return StartTool(Command(login, {"-W", absl::StrCat("127.0.0.1:", port)}),
-                   {link, link, errors});
+  return console::StartTool(
+      Command(login, {"-W", absl::StrCat("127.0.0.1:", port)}),
+      {link, link, errors});
 }
 
 std::optional<absl::Status> ExplainSshFault(const std::string& errors,
-                                            const SshLogin& login) {
+                                            const fleet::SshLogin& login) {
   if (absl::StartsWith(errors, "/usr/bin/env:"))
     return absl::UnavailableError(kNoSsh);
   for (const KnownFault& fault : kKnownFaults) {
@@ -179,9 +180,9 @@ std::optional<absl::Status> ExplainSshFault(const std::string& errors,
     return absl::Status(
         fault.code,
         absl::StrCat(absl::Substitute(fault.explanation, login.destination),
-                     " (", LastLines(line), ")"));
+                     " (", console::LastLines(line), ")"));
   }
   return std::nullopt;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::ssh

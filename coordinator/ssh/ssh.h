@@ -14,17 +14,17 @@
 #include "coordinator/fleet/fleet.h"
 #include "coordinator/ssh/askpass.h"
 
-namespace boardbench {
+namespace boardbench::ssh {
 
 // The device's login, or else that of the host in its address.
-SshLogin LoginOf(const Device& device);
+fleet::SshLogin LoginOf(const fleet::Device& device);
 
 // Thread-safe.
 class Ssh {
  public:
   static absl::StatusOr<std::unique_ptr<Ssh>> Create();
 
-  Terminal& terminal() { return terminal_; }
+  console::Terminal& terminal() { return terminal_; }
 
   struct Route {
     // As in HOST:PORT.
@@ -33,24 +33,25 @@ class Ssh {
     bool indirect = false;
   };
   // What the user's config makes of a login. Connects to nothing.
-  static absl::StatusOr<Route> Resolve(const SshLogin& login);
+  static absl::StatusOr<Route> Resolve(const fleet::SshLogin& login);
   // From what `ssh -G` prints.
   static Route ParseRoute(const std::string& config);
 
   // `link` becomes ssh's stdin and stdout.
-  absl::StatusOr<Child> Run(const SshLogin& login, const std::string& command,
-                            int link, int errors) const;
-  // Joins `link` to a port on the board's loopback.
-  absl::StatusOr<Child> Forward(const SshLogin& login, int port, int link,
+  absl::StatusOr<os::Child> Run(const fleet::SshLogin& login,
+                                const std::string& command, int link,
                                 int errors) const;
+  // Joins `link` to a port on the board's loopback.
+  absl::StatusOr<os::Child> Forward(const fleet::SshLogin& login, int port,
+                                    int link, int errors) const;
 
  private:
   Ssh() = default;
   void AwaitTurn() const;
-  std::vector<std::string> Command(const SshLogin& login,
+  std::vector<std::string> Command(const fleet::SshLogin& login,
                                    const std::vector<std::string>& mode) const;
 
-  Terminal terminal_;
+  console::Terminal terminal_;
   std::unique_ptr<Askpass> askpass_;
   mutable Mutex pace_mutex_;
   mutable Instant last_start_ ABSL_GUARDED_BY(pace_mutex_);
@@ -60,8 +61,8 @@ class Ssh {
 // Unauthenticated, a busy sshd ResourceExhausted, and all else Unavailable.
 // Absent if it is nothing known.
 std::optional<absl::Status> ExplainSshFault(const std::string& errors,
-                                            const SshLogin& login);
+                                            const fleet::SshLogin& login);
 
-}  // namespace boardbench
+}  // namespace boardbench::ssh
 
 #endif  // BOARDBENCH_COORDINATOR_SSH_SSH_H_

@@ -7,16 +7,17 @@
 #include "common/rpc/address.h"
 #include "coordinator/console/stop_signals.h"
 
-namespace boardbench {
+namespace boardbench::ssh {
 
-absl::StatusOr<std::unique_ptr<Tunnel>> Tunnel::Open(const Ssh& ssh,
-                                                     const Device& device) {
-  ASSIGN_OR_RETURN(const HostPort address, ParseHostPort(device.address));
+absl::StatusOr<std::unique_ptr<Tunnel>> Tunnel::Open(
+    const Ssh& ssh, const fleet::Device& device) {
+  ASSIGN_OR_RETURN(const rpc::HostPort address,
+                   rpc::ParseHostPort(device.address));
   std::unique_ptr<Tunnel> tunnel(new Tunnel);
   tunnel->login_ = LoginOf(device);
   const auto serve = [&ssh, self = tunnel.get(),
-                      port = address.port](Fd connection) {
-    absl::StatusOr<Child> process =
+                      port = address.port](os::Fd connection) {
+    absl::StatusOr<os::Child> process =
         ssh.Forward(self->login_, port, connection.get(), self->errors_.fd());
     if (process.ok()) self->process_.emplace(*std::move(process));
   };
@@ -34,14 +35,14 @@ absl::Status Tunnel::Explain(const absl::Status& link_fault) const {
                    login_.destination, "` works"));
 }
 
-void LogInToTunnels(Ssh& ssh, const std::vector<Device>& devices) {
+void LogInToTunnels(Ssh& ssh, const std::vector<fleet::Device>& devices) {
   if (!ssh.terminal().can_ask()) return;
-  std::vector<std::pair<std::unique_ptr<Tunnel>, Fd>> attempts;
-  for (const Device& device : devices) {
+  std::vector<std::pair<std::unique_ptr<Tunnel>, os::Fd>> attempts;
+  for (const fleet::Device& device : devices) {
     if (!device.via_ssh) continue;
     absl::StatusOr<std::unique_ptr<Tunnel>> tunnel = Tunnel::Open(ssh, device);
     if (!tunnel.ok()) continue;
-    absl::StatusOr<Fd> connection =
+    absl::StatusOr<os::Fd> connection =
         PrivateListener::Connect((*tunnel)->socket());
     if (!connection.ok()) continue;
     // With nothing to carry, ssh ends as soon as it has reached the agent.
@@ -50,10 +51,11 @@ void LogInToTunnels(Ssh& ssh, const std::vector<Device>& devices) {
   }
   for (const auto& [tunnel, connection] : attempts) {
     pollfd ended{.fd = connection.get(), .events = POLLIN};
-    while (StopRequests() == 0 && poll(&ended, 1, /*timeout=*/100) <= 0) {
+    while (console::StopRequests() == 0 &&
+           poll(&ended, 1, /*timeout=*/100) <= 0) {
     }
   }
   ssh.terminal().StopAsking();
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::ssh

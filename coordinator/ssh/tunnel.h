@@ -13,14 +13,14 @@
 #include "coordinator/ssh/private_listener.h"
 #include "coordinator/ssh/ssh.h"
 
-namespace boardbench {
+namespace boardbench::ssh {
 
 // Each connection to it gets an `ssh -W` that ends with the connection, so none
 // outlives this process. TLS runs through it from end to end.
 class Tunnel {
  public:
-  static absl::StatusOr<std::unique_ptr<Tunnel>> Open(const Ssh& ssh,
-                                                      const Device& device);
+  static absl::StatusOr<std::unique_ptr<Tunnel>> Open(
+      const Ssh& ssh, const fleet::Device& device);
 
   // In the abstract namespace.
   const std::string& socket() const { return listener_->name(); }
@@ -31,16 +31,16 @@ class Tunnel {
  private:
   Tunnel() = default;
 
-  SshLogin login_;
-  Capture errors_;
-  std::optional<Child> process_;
+  fleet::SshLogin login_;
+  console::Capture errors_;
+  std::optional<os::Child> process_;
   std::unique_ptr<PrivateListener> listener_;
 };
 
 // Lets the user answer what ssh asks on the way to these devices, now, so that
 // later tunnels need not.
-void LogInToTunnels(Ssh& ssh, const std::vector<Device>& devices);
+void LogInToTunnels(Ssh& ssh, const std::vector<fleet::Device>& devices);
 
-}  // namespace boardbench
+}  // namespace boardbench::ssh
 
 #endif  // BOARDBENCH_COORDINATOR_SSH_TUNNEL_H_

@@ -9,7 +9,7 @@
 #include "absl/strings/strip.h"
 #include "coordinator/config/quantities.h"
 
-namespace boardbench {
+namespace boardbench::store {
 
 Pruning PlanPruning(const std::vector<RunListing>& runs,
                     const Retention& retention) {
@@ -54,7 +54,7 @@ std::optional<Seconds> ParseAge(const std::string& text) {
   std::string letters = lower;
   std::erase_if(letters, [](char c) { return !absl::ascii_isalpha(c); });
   if (letters == "m") return std::nullopt;
-  return ParseDuration(text);
+  return config::ParseDuration(text);
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::store

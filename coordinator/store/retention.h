@@ -11,7 +11,7 @@
 #include "common/base/clock.h"
 #include "coordinator/store/run_index.h"
 
-namespace boardbench {
+namespace boardbench::store {
 
 // A run is kept if any of these speaks for it.
 struct Retention {
@@ -36,6 +36,6 @@ Pruning PlanPruning(const std::vector<RunListing>& runs,
 // months must not get minutes.
 std::optional<Seconds> ParseAge(const std::string& text);
 
-}  // namespace boardbench
+}  // namespace boardbench::store
 
 #endif  // BOARDBENCH_COORDINATOR_STORE_RETENTION_H_

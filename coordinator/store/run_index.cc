@@ -8,7 +8,7 @@
 #include "common/base/text.h"
 #include "coordinator/store/sql.h"
 
-namespace boardbench {
+namespace boardbench::store {
 namespace {
 
 using sql::Query;
@@ -121,4 +121,4 @@ absl::StatusOr<bool> RunIndex::HasRun(const std::string& name) const {
   return true;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::store

@@ -11,7 +11,7 @@
 
 #include "absl/status/statusor.h"
 
-namespace boardbench {
+namespace boardbench::store {
 
 struct RunListing {
   std::string id;
@@ -45,6 +45,6 @@ class RunIndex {
   SQLite::Database& database_;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::store
 
 #endif  // BOARDBENCH_COORDINATOR_STORE_RUN_INDEX_H_

@@ -4,7 +4,7 @@
 
 #include "coordinator/store/sql.h"
 
-namespace boardbench {
+namespace boardbench::store {
 namespace {
 
 using sql::Decode;
@@ -110,4 +110,4 @@ absl::Status RunReader::ForEachOutputPiece(
   });
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::store

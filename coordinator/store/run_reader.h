@@ -11,7 +11,7 @@
 #include "absl/status/statusor.h"
 #include "proto/record.pb.h"
 
-namespace boardbench {
+namespace boardbench::store {
 
 class RunReader {
  public:
@@ -42,6 +42,6 @@ v1::RunRecord ReadOutline(const SQLite::Database& database,
 void ReadEvents(const SQLite::Database& database, const std::string& run_id,
                 v1::DeviceRecord& device);
 
-}  // namespace boardbench
+}  // namespace boardbench::store
 
 #endif  // BOARDBENCH_COORDINATOR_STORE_RUN_READER_H_

@@ -11,7 +11,7 @@
 #include "coordinator/store/sql.h"
 #include "reports/analysis/measure/in_order.h"
 
-namespace boardbench {
+namespace boardbench::store {
 namespace {
 
 using sql::Query;
@@ -139,20 +139,22 @@ absl::Status CheckNothingLost(const EventCounts& before, EventCounts after,
 }
 
 // If a device cannot be loaded, it says why in `loading`, and throws.
-void AddWholeRun(SQLite::Database& database, const LazyRun& run,
+void AddWholeRun(SQLite::Database& database, const model::LazyRun& run,
                  absl::Status& loading) {
   const v1::RunRecord& record = run.outline;
   v1::RunPlan plan = record.plan();
   plan.set_imported(true);
   AddRun(database, plan, record.devices_size());
   JobWriter writer(database, plan.run_id());
-  InOrder(record.devices_size(), run.load,
-          [&](absl::StatusOr<v1::DeviceRecord> device) {
-            loading = device.status();
-            if (!device.ok()) throw std::runtime_error("the import failed");
-            AddWholeJob(database, plan.run_id(), *std::move(device), writer);
-            return true;
-          });
+  measure::InOrder(record.devices_size(), run.load,
+                   [&](absl::StatusOr<v1::DeviceRecord> device) {
+                     loading = device.status();
+                     if (!device.ok())
+                       throw std::runtime_error("the import failed");
+                     AddWholeJob(database, plan.run_id(), *std::move(device),
+                                 writer);
+                     return true;
+                   });
   writer.CountResults();
   if (!record.has_finished_unix_s()) return;
   SetFinished(database, plan.run_id(), record.finished_unix_s());
@@ -162,10 +164,10 @@ void AddWholeRun(SQLite::Database& database, const LazyRun& run,
 }  // namespace
 
 absl::Status RunWriter::BeginRun(const v1::RunPlan& plan,
-                                 const std::vector<Device>& devices) {
+                                 const std::vector<fleet::Device>& devices) {
   return Write(database_, [&] {
     AddRun(database_, plan, static_cast<int>(devices.size()));
-    for (const Device& device : devices) {
+    for (const fleet::Device& device : devices) {
       v1::DeviceRecord description;
       description.set_name(device.name);
       description.set_address(device.address);
@@ -211,7 +213,7 @@ absl::Status RunWriter::ReopenRun(const std::string& run_id,
   });
 }
 
-absl::StatusOr<bool> RunWriter::ImportRun(const LazyRun& run) {
+absl::StatusOr<bool> RunWriter::ImportRun(const model::LazyRun& run) {
   const v1::RunRecord& record = run.outline;
   bool added = false;
   absl::Status loading;
@@ -247,4 +249,4 @@ absl::Status RunWriter::DeleteRun(const std::string& run_id) {
   });
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::store

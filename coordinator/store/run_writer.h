@@ -15,7 +15,7 @@
 #include "proto/record.pb.h"
 #include "reports/model/lazy_run.h"
 
-namespace boardbench {
+namespace boardbench::store {
 
 // What came from a device, or the coordinator's giving it up.
 struct Arrival {
@@ -29,7 +29,7 @@ class RunWriter {
   explicit RunWriter(SQLite::Database& database) : database_(database) {}
 
   absl::Status BeginRun(const v1::RunPlan& plan,
-                        const std::vector<Device>& devices);
+                        const std::vector<fleet::Device>& devices);
   // An event that is there already is passed over. An agent's JobFinished
   // overrides the giving up of its device.
   absl::Status Add(const std::string& run_id,
@@ -42,7 +42,7 @@ class RunWriter {
   // Stores a whole run, marked as imported. False if a run of that id is there
   // already, unless that one was imported before it had finished. Then
   // a file that lacks any of what is stored is InvalidArgument.
-  absl::StatusOr<bool> ImportRun(const LazyRun& run);
+  absl::StatusOr<bool> ImportRun(const model::LazyRun& run);
 
   absl::Status DeleteRun(const std::string& run_id);
 
@@ -50,6 +50,6 @@ class RunWriter {
   SQLite::Database& database_;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::store
 
 #endif  // BOARDBENCH_COORDINATOR_STORE_RUN_WRITER_H_

@@ -11,17 +11,18 @@
 #include "coordinator/store/sql.h"
 #include "reports/analysis/measure/work.h"
 
-namespace boardbench {
+namespace boardbench::store {
 namespace {
 
 using sql::Query;
 
-std::optional<Estimate> ReadEstimate(const SQLite::Statement& row, int first) {
+std::optional<stats::Estimate> ReadEstimate(const SQLite::Statement& row,
+                                            int first) {
   if (row.isColumnNull(first)) return std::nullopt;
-  Estimate estimate{row.getColumn(first).getDouble()};
+  stats::Estimate estimate{row.getColumn(first).getDouble()};
   if (!row.isColumnNull(first + 1)) {
-    estimate.interval = Interval{row.getColumn(first + 1).getDouble(),
-                                 row.getColumn(first + 2).getDouble()};
+    estimate.interval = stats::Interval{row.getColumn(first + 1).getDouble(),
+                                        row.getColumn(first + 2).getDouble()};
   }
   return estimate;
 }
@@ -32,10 +33,10 @@ auto PartOf(const std::optional<Whole>& whole, Part Whole::*part) {
   return whole ? std::optional((*whole).*part) : std::nullopt;
 }
 
-std::optional<Ends> ReadEnds(const SQLite::Statement& row, int first) {
+std::optional<model::Ends> ReadEnds(const SQLite::Statement& row, int first) {
   if (row.isColumnNull(first)) return std::nullopt;
-  return Ends{row.getColumn(first).getDouble(),
-              row.getColumn(first + 1).getDouble()};
+  return model::Ends{row.getColumn(first).getDouble(),
+                     row.getColumn(first + 1).getDouble()};
 }
 
 std::optional<int64_t> NumberOf(const SQLite::Database& database,
@@ -65,8 +66,8 @@ class SeriesReader {
              "reference_version FROM runs INDEXED BY runs_listed "
              "JOIN jobs ON run_id = id WHERE runs.number = ? AND device = ?") {}
 
-  Series Read(const SeriesKey& key) {
-    Series series{.key = key};
+  model::Series Read(const model::SeriesKey& key) {
+    model::Series series{.key = key};
     sql::With(rows_, key.device, key.case_id, window_.until_unix_s, until_run_,
               static_cast<int64_t>(window_.most));
     while (rows_.executeStep()) {
@@ -88,26 +89,27 @@ class SeriesReader {
   }
 
  private:
-  std::shared_ptr<const Occasion> OccasionOf(int64_t run,
-                                             const std::string& device) {
-    std::shared_ptr<const Occasion>& known = occasions_[{run, device}];
+  std::shared_ptr<const model::Occasion> OccasionOf(int64_t run,
+                                                    const std::string& device) {
+    std::shared_ptr<const model::Occasion>& known = occasions_[{run, device}];
     if (known != nullptr) return known;
     sql::With(job_, run, device).executeStep();
-    Occasion occasion{.run_id = job_.getColumn(0).getString(),
-                      .started_unix_s = job_.getColumn(1).getInt64(),
-                      .label = job_.getColumn(2).getString(),
-                      .git_commit = job_.getColumn(3).getString(),
-                      .git_dirty = job_.getColumn(4).getInt() != 0,
-                      .reference_version = job_.getColumn(6).getUInt()};
+    model::Occasion occasion{.run_id = job_.getColumn(0).getString(),
+                             .started_unix_s = job_.getColumn(1).getInt64(),
+                             .label = job_.getColumn(2).getString(),
+                             .git_commit = job_.getColumn(3).getString(),
+                             .git_dirty = job_.getColumn(4).getInt() != 0,
+                             .reference_version = job_.getColumn(6).getUInt()};
     sql::Decode(job_.getColumn(5), occasion.facts);
-    return known = std::make_shared<const Occasion>(std::move(occasion));
+    return known = std::make_shared<const model::Occasion>(std::move(occasion));
   }
 
   const HistoryWindow& window_;
   int64_t until_run_;
   SQLite::Statement rows_;
   SQLite::Statement job_;
-  std::map<std::pair<int64_t, std::string>, std::shared_ptr<const Occasion>>
+  std::map<std::pair<int64_t, std::string>,
+           std::shared_ptr<const model::Occasion>>
       occasions_;
 };
 
@@ -129,39 +131,43 @@ void RecordObservations(SQLite::Database& database, const std::string& run_id) {
                                         device.tags().end());
     v1::DeviceRecord whole = device;
     ReadEvents(database, run_id, whole);
-    const std::vector<ObservedResult> results = Observe(plan, std::move(whole));
+    const std::vector<model::ObservedResult> results =
+        measure::Observe(plan, std::move(whole));
     for (int i = 0; i < plan.job().cases_size(); ++i) {
       const v1::Case& spec = plan.job().cases(i);
       if (!Selects(spec.on(), device.name(), tags)) continue;
-      const Observation& seen = results[i].observation;
-      const std::optional<Interval> time =
-          PartOf(seen.time, &Estimate::interval);
-      const std::optional<Interval> reference =
-          PartOf(seen.reference, &Estimate::interval);
-      sql::With(
-          insert, device.name(), spec.id(), plan.started_unix_s(), run,
-          LabelOf(spec), static_cast<int>(seen.status), seen.workload_version,
-          seen.input_digest, static_cast<int64_t>(seen.rounds),
-          PartOf(seen.time, &Estimate::value), PartOf(time, &Interval::low),
-          PartOf(time, &Interval::high),
-          PartOf(seen.reference, &Estimate::value),
-          PartOf(reference, &Interval::low), PartOf(reference, &Interval::high),
-          PartOf(seen.ends, &Ends::fast_s), PartOf(seen.ends, &Ends::slow_s),
-          PartOf(seen.reference_ends, &Ends::fast_s),
-          PartOf(seen.reference_ends, &Ends::slow_s))
+      const model::Observation& seen = results[i].observation;
+      const std::optional<stats::Interval> time =
+          PartOf(seen.time, &stats::Estimate::interval);
+      const std::optional<stats::Interval> reference =
+          PartOf(seen.reference, &stats::Estimate::interval);
+      sql::With(insert, device.name(), spec.id(), plan.started_unix_s(), run,
+                measure::LabelOf(spec), static_cast<int>(seen.status),
+                seen.workload_version, seen.input_digest,
+                static_cast<int64_t>(seen.rounds),
+                PartOf(seen.time, &stats::Estimate::value),
+                PartOf(time, &stats::Interval::low),
+                PartOf(time, &stats::Interval::high),
+                PartOf(seen.reference, &stats::Estimate::value),
+                PartOf(reference, &stats::Interval::low),
+                PartOf(reference, &stats::Interval::high),
+                PartOf(seen.ends, &model::Ends::fast_s),
+                PartOf(seen.ends, &model::Ends::slow_s),
+                PartOf(seen.reference_ends, &model::Ends::fast_s),
+                PartOf(seen.reference_ends, &model::Ends::slow_s))
           .exec();
     }
     if (results.empty()) continue;
-    const Occasion& occasion = *results.front().observation.occasion;
+    const model::Occasion& occasion = *results.front().observation.occasion;
     sql::With(describe, occasion.facts, occasion.reference_version, run_id,
               device.name())
         .exec();
   }
 }
 
-absl::StatusOr<std::vector<Series>> SeriesTable::ListSeries() const {
+absl::StatusOr<std::vector<model::Series>> SeriesTable::ListSeries() const {
   return sql::Read(database_, [&] {
-    std::vector<Series> all;
+    std::vector<model::Series> all;
     // SQLite takes the label from the row that has the maximum.
     SQLite::Statement rows =
         Query(database_,
@@ -177,15 +183,16 @@ absl::StatusOr<std::vector<Series>> SeriesTable::ListSeries() const {
   });
 }
 
-absl::StatusOr<std::vector<Series>> SeriesTable::LoadSeries(
-    const std::vector<SeriesKey>& keys, const HistoryWindow& window) const {
+absl::StatusOr<std::vector<model::Series>> SeriesTable::LoadSeries(
+    const std::vector<model::SeriesKey>& keys,
+    const HistoryWindow& window) const {
   return sql::Read(database_, [&] {
     SeriesReader reader(database_, window);
-    std::vector<Series> all;
+    std::vector<model::Series> all;
     all.reserve(keys.size());
-    for (const SeriesKey& key : keys) all.push_back(reader.Read(key));
+    for (const model::SeriesKey& key : keys) all.push_back(reader.Read(key));
     return all;
   });
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::store

@@ -13,7 +13,7 @@
 #include "absl/status/statusor.h"
 #include "reports/analysis/measure/observation.h"
 
-namespace boardbench {
+namespace boardbench::store {
 
 // Which part of each series to read.
 struct HistoryWindow {
@@ -30,10 +30,11 @@ class SeriesTable {
   explicit SeriesTable(SQLite::Database& database) : database_(database) {}
 
   // Every case on every device that a finished run has, without observations.
-  absl::StatusOr<std::vector<Series>> ListSeries() const;
+  absl::StatusOr<std::vector<model::Series>> ListSeries() const;
   // One for each key. The time taken does not grow with the number of runs.
-  absl::StatusOr<std::vector<Series>> LoadSeries(
-      const std::vector<SeriesKey>& keys, const HistoryWindow& window) const;
+  absl::StatusOr<std::vector<model::Series>> LoadSeries(
+      const std::vector<model::SeriesKey>& keys,
+      const HistoryWindow& window) const;
 
  private:
   SQLite::Database& database_;
@@ -43,6 +44,6 @@ class SeriesTable {
 // throws, as the functions of sql.h do.
 void RecordObservations(SQLite::Database& database, const std::string& run_id);
 
-}  // namespace boardbench
+}  // namespace boardbench::store
 
 #endif  // BOARDBENCH_COORDINATOR_STORE_SERIES_TABLE_H_

@@ -7,13 +7,14 @@
 #include "absl/strings/str_cat.h"
 #include "common/os/files.h"
 
-namespace boardbench {
+namespace boardbench::store {
 namespace {
 
 // By trying, since the free space says nothing of a user's quota.
-bool HasNoRoomBeside(const Path& path) {
+bool HasNoRoomBeside(const os::Path& path) {
   constexpr size_t kLittleRoom = 64 << 10;
-  absl::StatusOr<AtomicFile> probe = AtomicFile::Create(path, kPrivateFile);
+  absl::StatusOr<os::AtomicFile> probe =
+      os::AtomicFile::Create(path, os::kPrivateFile);
   return absl::IsResourceExhausted(
       probe.ok() ? probe->Write(std::string(kLittleRoom, '\0'))
                  : probe.status());
@@ -21,7 +22,7 @@ bool HasNoRoomBeside(const Path& path) {
 
 // SQLite reports a quota, and a lack of room for its side files, as plain I/O
 // errors.
-bool IsFullDisk(const SQLite::Exception& error, const Path& path) {
+bool IsFullDisk(const SQLite::Exception& error, const os::Path& path) {
   const int code = error.getErrorCode();
   return code == SQLITE_FULL ||
          error.getExtendedErrorCode() == SQLITE_IOERR_SHMSIZE ||
@@ -51,4 +52,4 @@ absl::Status sql::Explain(const std::string& path,
       "; check that it is boardbench's, writable, and on a disk with room"));
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::store

@@ -13,7 +13,7 @@
 #include "absl/status/statusor.h"
 #include "google/protobuf/message.h"
 
-namespace boardbench::sql {
+namespace boardbench::store::sql {
 
 // Names the cause and the remedy.
 absl::Status Explain(const std::string& path, const std::runtime_error& error);
@@ -93,6 +93,6 @@ inline void Decode(const SQLite::Column& column,
   }
 }
 
-}  // namespace boardbench::sql
+}  // namespace boardbench::store::sql
 
 #endif  // BOARDBENCH_COORDINATOR_STORE_SQL_H_

@@ -15,13 +15,12 @@
 #include "common/base/status_macros.h"
 #include "coordinator/store/sql.h"
 
-namespace boardbench {
-
-namespace embedded {
+namespace boardbench::embedded {
 extern const std::string_view kSchema;
 extern const std::string_view kSchema2;
-}  // namespace embedded
+}  // namespace boardbench::embedded
 
+namespace boardbench::store {
 namespace {
 
 constexpr int kSchemaVersion = 2;
@@ -30,10 +29,10 @@ constexpr int kBusyTimeoutMs = 300'000;
 
 // In WAL mode even a reader makes files beside the database. Where it cannot,
 // and nobody is writing, SQLite must be told that nothing will change.
-std::unique_ptr<SQLite::Database> OpenDatabase(const Path& path,
+std::unique_ptr<SQLite::Database> OpenDatabase(const os::Path& path,
                                                Store::Sharing sharing) {
   if (access(path.parent_path().c_str(), W_OK) == 0 ||
-      Exists(Path{path} += "-wal")) {
+      os::Exists(os::Path{path} += "-wal")) {
     return std::make_unique<SQLite::Database>(
         path.string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE,
         kBusyTimeoutMs,
@@ -82,17 +81,17 @@ absl::StatusOr<std::unique_ptr<SQLite::Database>> MigratedCopy(
 
 }  // namespace
 
-absl::StatusOr<Store> Store::Open(const Path& path, Sharing sharing) {
+absl::StatusOr<Store> Store::Open(const os::Path& path, Sharing sharing) {
   // SQLite does not wait for its turn to change the journal mode.
-  const absl::StatusOr<Fd> opening =
-      LockFile(path.parent_path() / "lock", /*wait=*/true);
+  const absl::StatusOr<os::Fd> opening =
+      os::LockFile(path.parent_path() / "lock", /*wait=*/true);
   return sql::Guarded(path, [&]() -> absl::StatusOr<Store> {
     auto database = OpenDatabase(path, sharing);
     const int version = SchemaVersion(*database);
     if (version > kSchemaVersion) {
       // Closing would otherwise fold a leftover log into the file.
       if (std::error_code error;
-          std::filesystem::file_size(Path{path} += "-wal", error) > 0 &&
+          std::filesystem::file_size(os::Path{path} += "-wal", error) > 0 &&
           !error) {
         sqlite3_db_config(database->getHandle(),
                           SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
@@ -128,8 +127,8 @@ absl::Status Store::Shrink() {
   });
 }
 
-absl::StatusOr<Store> OpenExistingStore(const Path& store_path) {
-  if (!Exists(store_path)) {
+absl::StatusOr<Store> OpenExistingStore(const os::Path& store_path) {
+  if (!os::Exists(store_path)) {
     return absl::InvalidArgumentError(
         "this lab has no runs yet; `boardbench run` makes one");
   }
@@ -138,4 +137,4 @@ absl::StatusOr<Store> OpenExistingStore(const Path& store_path) {
   return Store::Open(store_path, Store::Sharing::kThisProcess);
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::store

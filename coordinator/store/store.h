@@ -15,7 +15,7 @@
 #include "coordinator/store/run_writer.h"
 #include "coordinator/store/series_table.h"
 
-namespace boardbench {
+namespace boardbench::store {
 
 // The file: opening, migrating and shrinking it. Not thread-safe, but several
 // processes may have one open. A full disk is ResourceExhausted.
@@ -29,7 +29,7 @@ class Store {
 
   // Makes the file if need be, and brings an older one up to date. One from a
   // newer release is refused untouched.
-  static absl::StatusOr<Store> Open(const Path& path,
+  static absl::StatusOr<Store> Open(const os::Path& path,
                                     Sharing sharing = Sharing::kEveryone);
 
   // The store must outlive these.
@@ -50,8 +50,8 @@ class Store {
 
 // For a command that soon ends: on a full disk it has the store to itself, so
 // that runs can still be read. Where there is no store, InvalidArgument.
-absl::StatusOr<Store> OpenExistingStore(const Path& store_path);
+absl::StatusOr<Store> OpenExistingStore(const os::Path& store_path);
 
-}  // namespace boardbench
+}  // namespace boardbench::store
 
 #endif  // BOARDBENCH_COORDINATOR_STORE_STORE_H_

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace boardbench {
+namespace boardbench::suite {
 
 struct CommandLineCase {
   // What follows "--".
@@ -22,6 +22,6 @@ struct CommandLineCase {
   std::vector<std::string> keys;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::suite
 
 #endif  // BOARDBENCH_COORDINATOR_SUITE_COMMAND_LINE_CASE_H_

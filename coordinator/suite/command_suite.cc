@@ -24,7 +24,7 @@
 #include "workloads/command/metrics.h"
 #include "workloads/command/rules.h"
 
-namespace boardbench {
+namespace boardbench::suite {
 namespace {
 
 constexpr char kProbes[] = R"(
@@ -38,18 +38,18 @@ budget = "2s"
 timeout = "2m"
 )";
 
-bool IsScript(const Path& path) {
+bool IsScript(const os::Path& path) {
   constexpr const char* kEndings[] = {".py", ".sh", ".pl",  ".rb",
                                       ".js", ".jl", ".lua", ".R"};
   return absl::c_linear_search(kEndings, path.extension().string());
 }
 
-bool IsOutside(const Path& path) {
-  const Path plain = path.lexically_normal();
+bool IsOutside(const os::Path& path) {
+  const os::Path plain = path.lexically_normal();
   return plain.is_absolute() || (!plain.empty() && *plain.begin() == "..");
 }
 
-std::string OwnName(const Path& path) {
+std::string OwnName(const os::Path& path) {
   return std::filesystem::absolute(path / "")
       .lexically_normal()
       .parent_path()
@@ -64,7 +64,7 @@ void AddFileItem(const std::string& path, toml::array& files) {
 }
 
 // An absolute path is the device's own, unless it names a script here.
-bool IsSentFromOutside(const Path& path) {
+bool IsSentFromOutside(const os::Path& path) {
   std::error_code ignored;
   return IsOutside(path) && std::filesystem::is_regular_file(path, ignored) &&
          (path.is_relative() || IsScript(path)) && !EnvironmentOf(path);
@@ -73,8 +73,9 @@ bool IsSentFromOutside(const Path& path) {
 absl::Status CheckPattern(const std::string& name, const std::string& pattern) {
   google::protobuf::Struct params;
   auto& metrics = *(*params.mutable_fields())["metrics"].mutable_struct_value();
-  (*metrics.mutable_fields())[ValidUtf8(name)] = TextValue(ValidUtf8(pattern));
-  return CheckPatterns(Params(params));
+  (*metrics.mutable_fields())[ValidUtf8(name)] =
+      catalog::TextValue(ValidUtf8(pattern));
+  return command::CheckPatterns(catalog::Params(params));
 }
 
 absl::Status AddMetrics(const CommandLineCase& given, FlagCase& made) {
@@ -118,17 +119,18 @@ void AddList(const char* key, const std::vector<std::string>& items,
 std::string CaseName(const std::vector<std::string>& arguments) {
   const auto script =
       absl::c_find_if(arguments, [](const std::string& argument) {
-        return IsScript(argument) && Exists(argument);
+        return IsScript(argument) && os::Exists(argument);
       });
   const std::string name =
-      Path(script == arguments.end() ? arguments.front() : *script).filename();
+      os::Path(script == arguments.end() ? arguments.front() : *script)
+          .filename();
   constexpr size_t kLongest = 100;
   return name.empty() || name.size() > kLongest ? "command" : name;
 }
 
 // A probe speaks only for the power mode and clocks that it ran in.
 CaseTable InConditionsOf(const CaseTable& command, CaseTable probe) {
-  for (const ParamSpec& condition : ConditionParams()) {
+  for (const catalog::ParamSpec& condition : catalog::ConditionParams()) {
     for (const Sweep& sweep : command.sweeps) {
       if (sweep.param->name != condition.name) continue;
       probe.sweeps.emplace_back(sweep).param =
@@ -139,25 +141,25 @@ CaseTable InConditionsOf(const CaseTable& command, CaseTable probe) {
 }
 
 void SweepGpu(CaseTable& table) {
-  const ParamSpec* env = table.workload->FindParam("env");
+  const catalog::ParamSpec* env = table.workload->FindParam("env");
   auto sweep = absl::c_find_if(
       table.sweeps, [&](const Sweep& other) { return other.param == env; });
   if (sweep == table.sweeps.end()) {
-    sweep = table.sweeps.insert(
-        sweep,
-        {.param = env, .values = {ParamValue()}, .location = table.location});
+    sweep = table.sweeps.insert(sweep, {.param = env,
+                                        .values = {catalog::ParamValue()},
+                                        .location = table.location});
   }
   // Points that come out twice are measured once.
-  std::vector<ParamValue> values;
-  for (ParamValue visible : sweep->values) {
+  std::vector<catalog::ParamValue> values;
+  for (catalog::ParamValue visible : sweep->values) {
     auto& variables = *visible.mutable_struct_value()->mutable_fields();
     if (!variables.contains(kGpuVariable) ||
         GpuVisibilityOf(variables[kGpuVariable]) == GpuVisibility::kHidden) {
-      variables[kGpuVariable] = FlagValue(false);
+      variables[kGpuVariable] = catalog::FlagValue(false);
     }
-    ParamValue& hidden = values.emplace_back(visible);
+    catalog::ParamValue& hidden = values.emplace_back(visible);
     (*hidden.mutable_struct_value()->mutable_fields())[kGpuVariable] =
-        TextValue("");
+        catalog::TextValue("");
     values.push_back(std::move(visible));
   }
   sweep->values = std::move(values);
@@ -192,10 +194,10 @@ absl::StatusOr<Suite> CommandSuite(const CommandLineCase& given) {
     AddFileItem(name, files);
   }
   for (const std::string& argument : given.arguments) {
-    const std::string name = PlainName(PathInArgument(argument));
+    const std::string name = command::PlainName(PathInArgument(argument));
     const std::string pattern = absl::StrReplaceAll(name, {{"{arch}", "*"}});
-    if (pattern != name && IsScratchName(name) &&
-        !PathsMatching(".", pattern).empty())
+    if (pattern != name && command::IsScratchName(name) &&
+        !command::PathsMatching(".", pattern).empty())
       AddFileItem(name, files);
   }
   for (std::string argument : given.arguments) {
@@ -213,7 +215,8 @@ absl::StatusOr<Suite> CommandSuite(const CommandLineCase& given) {
   }
   for (const std::string& path : given.files) AddFileItem(path, files);
   constexpr char kOrigin[] = "the command line";
-  FlagCase made(WorkloadWith(WorkloadRole::kCommand).name, kOrigin);
+  FlagCase made(catalog::WorkloadWith(catalog::WorkloadRole::kCommand).name,
+                kOrigin);
   made.Add("command", std::move(words), kOrigin);
   made.Add("files", std::move(files), given.files.empty() ? kOrigin : "--file");
   AddList("secrets", given.secrets, "--secret", made);
@@ -228,15 +231,15 @@ absl::StatusOr<Suite> CommandSuite(const CommandLineCase& given) {
 
 absl::StatusOr<Suite> PairCpuWithGpu(const Suite& suite) {
   const auto is_command = [](const CaseTable& table) {
-    return table.workload->role == WorkloadRole::kCommand;
+    return table.workload->role == catalog::WorkloadRole::kCommand;
   };
   if (absl::c_none_of(suite.tables, is_command)) {
     return absl::InvalidArgumentError(
         "--cpu-vs-gpu is for your own command, as in `boardbench run "
         "--cpu-vs-gpu -- python3 train.py`, or a suite that has one");
   }
-  const std::string text =
-      absl::StrFormat(kProbes, WorkloadWith(WorkloadRole::kLaunchProbe).name);
+  const std::string text = absl::StrFormat(
+      kProbes, catalog::WorkloadWith(catalog::WorkloadRole::kLaunchProbe).name);
   ASSIGN_OR_RETURN(const Suite probes, ParseSuite(text, "--cpu-vs-gpu", "."));
   Suite paired = suite;
   for (size_t i = 0; i < suite.tables.size(); ++i) {
@@ -249,4 +252,4 @@ absl::StatusOr<Suite> PairCpuWithGpu(const Suite& suite) {
   return paired;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::suite

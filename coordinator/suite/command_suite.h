@@ -9,7 +9,7 @@
 #include "coordinator/suite/command_line_case.h"
 #include "coordinator/suite/suite.h"
 
-namespace boardbench {
+namespace boardbench::suite {
 
 // Whether a file that was given as a suite is a script or a program.
 bool LooksLikeProgram(const std::string& path);
@@ -21,6 +21,6 @@ absl::StatusOr<Suite> CommandSuite(const CommandLineCase& given);
 // sight, and the GPU's launch probes are added.
 absl::StatusOr<Suite> PairCpuWithGpu(const Suite& suite);
 
-}  // namespace boardbench
+}  // namespace boardbench::suite
 
 #endif  // BOARDBENCH_COORDINATOR_SUITE_COMMAND_SUITE_H_

@@ -11,32 +11,33 @@
 #include "absl/strings/str_split.h"
 #include "common/pki/sha256.h"
 
-namespace boardbench {
+namespace boardbench::suite {
 namespace {
 
 constexpr size_t kShortestTelltale = 8;
 
 }  // namespace
 
-Concealer::Concealer(Path directory, const Secrets& known)
+Concealer::Concealer(os::Path directory, const Secrets& known)
     : directory_(std::move(directory)), secrets_(known) {
   for (const auto& [name, value] : known)
     marks_by_value_.try_emplace(value, SecretMark(name));
 }
 
 std::string Concealer::InText(std::string_view text) {
-  return Replace(text, FindSecrets(text));
+  return Replace(text, command::FindSecrets(text));
 }
 
 std::string Concealer::InVariable(const std::string& name,
                                   std::string_view value) {
-  return Replace(value, FindSecrets(name, value));
+  return Replace(value, command::FindSecrets(name, value));
 }
 
 std::string Concealer::InParam(const std::string& name,
                                std::string_view value) {
   const auto used_as = secret_params_.find(name);
-  if (used_as == secret_params_.end() || !CanBeSecret(used_as->second, value)) {
+  if (used_as == secret_params_.end() ||
+      !command::CanBeSecret(used_as->second, value)) {
     return InVariable(name, value);
   }
   return Replace(value, {{0, value.size(), used_as->second}});
@@ -68,10 +69,10 @@ std::string Concealer::WhereverKnown(const std::string& text) const {
 }
 
 std::string Concealer::Replace(std::string_view text,
-                               const std::vector<FoundSecret>& found) {
+                               const std::vector<command::FoundSecret>& found) {
   std::string concealed;
   size_t copied = 0;
-  for (const FoundSecret& secret : found) {
+  for (const command::FoundSecret& secret : found) {
     const std::string value(text.substr(secret.begin, secret.size));
     if (cleared_.contains(secret.name) || RefersToParam(value, secret.name) ||
         NamesFile(value))
@@ -97,19 +98,20 @@ bool Concealer::RefersToParam(const std::string& value,
 bool Concealer::NamesFile(const std::string& value) const {
   std::error_code ignored;
   return std::filesystem::is_regular_file(directory_ / value, ignored) ||
-         (absl::StrContains(value, '/') && Exists(directory_ / value));
+         (absl::StrContains(value, '/') && os::Exists(directory_ / value));
 }
 
 const std::string& Concealer::MarkOf(const std::string& value,
                                      const std::string& name) {
   const auto [entry, is_new] = marks_by_value_.try_emplace(value);
   if (!is_new) return entry->second;
-  std::string own = swept_.contains(name)
-                        ? absl::StrCat(name, "_", Sha256Of(value).substr(0, 2))
-                        : name;
+  std::string own =
+      swept_.contains(name)
+          ? absl::StrCat(name, "_", pki::Sha256Of(value).substr(0, 2))
+          : name;
   while (!secrets_.try_emplace(own, value).second)
     own = absl::StrCat(name, "_", ++last_numbers_[name] + 1);
   return entry->second = SecretMark(own);
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::suite

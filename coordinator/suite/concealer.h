@@ -12,20 +12,20 @@
 #include "common/os/files.h"
 #include "workloads/command/secret_finder.h"
 
-namespace boardbench {
+namespace boardbench::suite {
 
 // One value has one mark. A value that names a file in `directory` is no
 // secret: it says where one is.
 class Concealer {
  public:
-  Concealer(Path directory, const Secrets& known);
+  Concealer(os::Path directory, const Secrets& known);
 
   // A value with `{NAME}` of one of these refers to its secret.
   void NoteParam(const std::string& name) { params_.insert(name); }
 
   // Such values stay as they are.
   void NoteNotSecret(const std::string& name) {
-    cleared_.insert(Shouted(name));
+    cleared_.insert(command::Shouted(name));
   }
 
   // A case sweeps the values of this name. Each is then marked by two
@@ -48,12 +48,12 @@ class Concealer {
 
  private:
   std::string Replace(std::string_view text,
-                      const std::vector<FoundSecret>& found);
+                      const std::vector<command::FoundSecret>& found);
   bool RefersToParam(const std::string& value, const std::string& name);
   bool NamesFile(const std::string& value) const;
   const std::string& MarkOf(const std::string& value, const std::string& name);
 
-  Path directory_;
+  os::Path directory_;
   Secrets secrets_;
   std::map<std::string, std::string> marks_by_value_;
   std::map<std::string, int> last_numbers_;
@@ -64,6 +64,6 @@ class Concealer {
   std::map<std::string, std::string> secret_params_;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::suite
 
 #endif  // BOARDBENCH_COORDINATOR_SUITE_CONCEALER_H_

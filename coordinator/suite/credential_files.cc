@@ -9,10 +9,10 @@
 
 #include "coordinator/suite/suite_secrets.h"
 
-namespace boardbench {
+namespace boardbench::suite {
 namespace {
 
-bool IsNamedSo(const Path& path) {
+bool IsNamedSo(const os::Path& path) {
   static const RE2* const secret = new RE2(
       R"((?i)(?:^|/)(?:)"
       R"(\.(?:aws|ssh|gnupg|kube|azure|password-store|secrets?|config/(?:gcloud|gh|rclone))/.*|)"
@@ -29,22 +29,22 @@ bool IsNamedSo(const Path& path) {
          !RE2::PartialMatch(path.native(), *sample);
 }
 
-bool BeginsSo(const Path& path) {
+bool BeginsSo(const os::Path& path) {
   constexpr size_t kLookedAt = 16384;
   static const RE2* const key = new RE2(
       R"re((?:^|\n|"private_key": *")-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----(?:\s|\\n)+[\w+/])re",
       RE2::Latin1);
-  const absl::StatusOr<Fd> file = OpenFile(path, O_RDONLY);
+  const absl::StatusOr<os::Fd> file = os::OpenFile(path, O_RDONLY);
   return file.ok() &&
-         RE2::PartialMatch(ReadAt(file->get(), 0, kLookedAt, path).value_or(""),
-                           *key);
+         RE2::PartialMatch(
+             os::ReadAt(file->get(), 0, kLookedAt, path).value_or(""), *key);
 }
 
 // A suite that sends its whole folder would send itself.
-bool IsSuiteWithSecrets(const Path& path) {
+bool IsSuiteWithSecrets(const os::Path& path) {
   if (path.extension() != ".toml") return false;
-  const absl::StatusOr<TomlFile> file =
-      TomlFile::Parse(ReadFile(path, kMaxTomlBytes).value_or(""), path);
+  const absl::StatusOr<config::TomlFile> file = config::TomlFile::Parse(
+      os::ReadFile(path, config::kMaxTomlBytes).value_or(""), path);
   if (!file.ok() || !file->root().contains("case")) return false;
   const absl::StatusOr<ConcealedSuite> suite =
       ConcealSuite(*file, path.parent_path());
@@ -53,16 +53,16 @@ bool IsSuiteWithSecrets(const Path& path) {
 
 }  // namespace
 
-bool CredentialFiles::Contains(const Path& path) {
+bool CredentialFiles::Contains(const os::Path& path) {
   const auto [verdict, is_new] = verdicts_.try_emplace(path);
   if (!is_new) return verdict->second;
-  const Path whole = directory_ / path;
+  const os::Path whole = directory_ / path;
   std::error_code ignored;
-  const Path real =
+  const os::Path real =
       std::filesystem::canonical(whole, ignored)
           .lexically_proximate(std::filesystem::canonical(directory_, ignored));
   return verdict->second = IsNamedSo(path) || IsNamedSo(real) ||
                            BeginsSo(whole) || IsSuiteWithSecrets(whole);
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::suite

@@ -8,23 +8,24 @@
 
 #include "common/os/files.h"
 
-namespace boardbench {
+namespace boardbench::suite {
 
 // Looks at each file once, however many cases of a sweep would send it.
 class CredentialFiles {
  public:
   // The names of `directory` itself and of those above it do not count.
-  explicit CredentialFiles(Path directory) : directory_(std::move(directory)) {}
+  explicit CredentialFiles(os::Path directory)
+      : directory_(std::move(directory)) {}
 
   // By the file's name or that of a folder in `path`, by where a link leads, or
   // by how it begins. `path` is relative to the directory.
-  bool Contains(const Path& path);
+  bool Contains(const os::Path& path);
 
  private:
-  Path directory_;
-  std::map<Path, bool> verdicts_;
+  os::Path directory_;
+  std::map<os::Path, bool> verdicts_;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::suite
 
 #endif  // BOARDBENCH_COORDINATOR_SUITE_CREDENTIAL_FILES_H_

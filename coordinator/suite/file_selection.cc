@@ -14,7 +14,7 @@
 #include "common/base/text.h"
 #include "workloads/command/rules.h"
 
-namespace boardbench {
+namespace boardbench::suite {
 namespace {
 
 namespace fs = std::filesystem;
@@ -26,13 +26,14 @@ absl::Status Outside(const std::string& name) {
       "the file \"", name,
       "\" would lie outside the scratch folder; give it a name inside, as in "
       "files = [{ from = \"",
-      name, "\", to = \"", Path(PlainName(name)).filename().string(), "\" }]"));
+      name, "\", to = \"",
+      os::Path(command::PlainName(name)).filename().string(), "\" }]"));
 }
 
 // A link to a folder above itself would never end.
-bool LeadsBackUp(const Path& link) {
+bool LeadsBackUp(const os::Path& link) {
   std::error_code ignored;
-  for (Path above = link.parent_path(); above.has_relative_path();
+  for (os::Path above = link.parent_path(); above.has_relative_path();
        above = above.parent_path()) {
     if (fs::equivalent(link, above, ignored)) return true;
   }
@@ -41,24 +42,25 @@ bool LeadsBackUp(const Path& link) {
 
 class FileSelector {
  public:
-  FileSelector(Path directory, CredentialFiles& credentials)
+  FileSelector(os::Path directory, CredentialFiles& credentials)
       : directory_(std::move(directory)), credentials_(credentials) {}
 
-  absl::StatusOr<FileSelection> For(const Params& params) && {
-    for (const ParamValue& item : params.Find("files").list_value().values()) {
-      const Params keys(item.struct_value());
+  absl::StatusOr<FileSelection> For(const catalog::Params& params) && {
+    for (const catalog::ParamValue& item :
+         params.Find("files").list_value().values()) {
+      const catalog::Params keys(item.struct_value());
       RETURN_IF_ERROR(item.has_string_value()
                           ? SelectListed(item.string_value())
                           : SelectRenamed(keys.Text("from"), keys.Text("to")));
     }
-    for (const char* role : kCommandParams) {
+    for (const char* role : command::kCommandParams) {
       if (params.Has("files")) break;
       for (const std::string& name :
            NamedFiles(params.Texts(role), directory_)) {
         RETURN_IF_ERROR(Select(directory_ / name, name, /*by_name=*/true));
       }
     }
-    for (const char* role : kCommandParams) {
+    for (const char* role : command::kCommandParams) {
       for (const std::string& word : params.Texts(role)) {
         NoteIfLocal(word);
         // Those two may make an environment of their own under that name.
@@ -73,22 +75,23 @@ class FileSelector {
 
  private:
   absl::Status Absent(const std::string& name) const {
-    return absl::NotFoundError(
-        absl::StrCat("files: there is no ", PlainName(directory_ / name),
-                     "; paths are relative to the suite file"));
+    return absl::NotFoundError(absl::StrCat(
+        "files: there is no ", command::PlainName(directory_ / name),
+        "; paths are relative to the suite file"));
   }
 
   absl::Status SelectRenamed(const std::string& from, const std::string& to) {
-    if (!Exists(directory_ / from)) return Absent(from);
-    return Select(directory_ / from, PlainName(to), /*by_name=*/true);
+    if (!os::Exists(directory_ / from)) return Absent(from);
+    return Select(directory_ / from, command::PlainName(to), /*by_name=*/true);
   }
 
   absl::Status SelectListed(const std::string& listed) {
-    const std::string name = PlainName(listed);
-    if (name != "." && !IsScratchName(name)) return Outside(listed);
-    if (Exists(directory_ / name))
+    const std::string name = command::PlainName(listed);
+    if (name != "." && !command::IsScratchName(name)) return Outside(listed);
+    if (os::Exists(directory_ / name))
       return Select(directory_ / name, name, /*by_name=*/true);
-    const std::vector<std::string> names = PathsMatching(directory_, name);
+    const std::vector<std::string> names =
+        command::PathsMatching(directory_, name);
     if (names.empty()) return Absent(name);
     for (const std::string& match : names) {
       if (match == kOutputsFolder) continue;
@@ -99,10 +102,10 @@ class FileSelector {
 
   // Absent too if the whole environment is sent.
   std::optional<std::string> LocalPathOf(const std::string& word) const {
-    if (Path(word).is_absolute()) return std::nullopt;
-    const std::optional<Path> mark = EnvironmentOf(directory_ / word);
+    if (os::Path(word).is_absolute()) return std::nullopt;
+    const std::optional<os::Path> mark = EnvironmentOf(directory_ / word);
     if (!mark || chosen_.files.contains(
-                     PlainName(mark->lexically_proximate(directory_))))
+                     command::PlainName(mark->lexically_proximate(directory_))))
       return std::nullopt;
     std::error_code ignored;
     return ValidUtf8(fs::absolute(directory_ / word, ignored).native());
@@ -111,7 +114,7 @@ class FileSelector {
   void NoteIfLocal(const std::string& word) {
     const std::optional<std::string> path = LocalPathOf(word);
     if (!path) return;
-    chosen_.files.erase(PlainName(word));
+    chosen_.files.erase(command::PlainName(word));
     chosen_.local_programs[word] = *path;
   }
 
@@ -133,11 +136,11 @@ class FileSelector {
       chosen_.local_programs[line] = absl::StrReplaceAll(line, changes);
   }
 
-  absl::Status Select(const Path& source, const std::string& name,
+  absl::Status Select(const os::Path& source, const std::string& name,
                       bool by_name) {
     std::error_code error;
     const bool is_folder = fs::is_directory(source, error);
-    if (!IsScratchName(name) && !(is_folder && name == "."))
+    if (!command::IsScratchName(name) && !(is_folder && name == "."))
       return Outside(name);
     if (ValidUtf8(name) != name) {
       return absl::InvalidArgumentError(absl::StrCat(
@@ -145,12 +148,13 @@ class FileSelector {
     }
     if (chosen_.files.size() + chosen_.empty_folders.size() >= kMostFiles) {
       return absl::InvalidArgumentError(absl::StrCat(
-          "with ", PlainName(source), " the case has more than ", kMostFiles,
+          "with ", command::PlainName(source), " the case has more than ",
+          kMostFiles,
           " files; list fewer in `files`, or send an archive and unpack it in "
           "`setup`"));
     }
     if (!is_folder) {
-      const Path plain = PlainName(source);
+      const os::Path plain = command::PlainName(source);
       if (!by_name &&
           credentials_.Contains(plain.lexically_proximate(directory_))) {
         chosen_.withheld.insert(plain.lexically_proximate(directory_));
@@ -166,7 +170,7 @@ class FileSelector {
     if (!error && entry == fs::end(entry) && name != ".")
       chosen_.empty_folders.insert(name);
     for (; !error && entry != fs::end(entry); entry.increment(error)) {
-      const Path& child = entry->path();
+      const os::Path& child = entry->path();
       std::error_code broken;
       if (child.filename() == ".git" || child.filename() == "__pycache__" ||
           child.filename() == kOutputsFolder ||
@@ -174,15 +178,15 @@ class FileSelector {
             (entry->is_directory(broken) && !LeadsBackUp(child)))) {
         continue;
       }
-      RETURN_IF_ERROR(
-          Select(child, PlainName(name / child.filename()), /*by_name=*/false));
+      RETURN_IF_ERROR(Select(child, command::PlainName(name / child.filename()),
+                             /*by_name=*/false));
     }
     if (!error) return absl::OkStatus();
     return absl::InvalidArgumentError(
         absl::StrCat("cannot read ", source.string(), ": ", error.message()));
   }
 
-  const Path directory_;
+  const os::Path directory_;
   CredentialFiles& credentials_;
   FileSelection chosen_;
 };
@@ -196,15 +200,15 @@ std::string PathInArgument(const std::string& argument) {
 }
 
 std::vector<std::string> NamedFiles(const std::vector<std::string>& arguments,
-                                    const Path& directory) {
+                                    const os::Path& directory) {
   std::vector<std::string> names;
   for (const std::string& argument : arguments) {
-    const std::string name = PlainName(PathInArgument(argument));
+    const std::string name = command::PlainName(PathInArgument(argument));
     std::error_code ignored;
     const fs::file_status status = fs::status(directory / name, ignored);
     // A folder that happens to bear the program's name is not meant.
     const bool is_program = &argument == &arguments.front();
-    if (IsScratchName(name) && !absl::c_linear_search(names, name) &&
+    if (command::IsScratchName(name) && !absl::c_linear_search(names, name) &&
         (fs::is_regular_file(status) ||
          (fs::is_directory(status) && !is_program))) {
       names.push_back(name);
@@ -213,21 +217,21 @@ std::vector<std::string> NamedFiles(const std::vector<std::string>& arguments,
   return names;
 }
 
-std::optional<Path> EnvironmentOf(const Path& program) {
-  const Path plain = program.lexically_normal();
-  if (plain.parent_path().filename() != "bin" || !Exists(plain))
+std::optional<os::Path> EnvironmentOf(const os::Path& program) {
+  const os::Path plain = program.lexically_normal();
+  if (plain.parent_path().filename() != "bin" || !os::Exists(plain))
     return std::nullopt;
   for (const char* name : {"pyvenv.cfg", "conda-meta/history"}) {
-    const Path mark = plain.parent_path().parent_path() / name;
-    if (Exists(mark)) return mark;
+    const os::Path mark = plain.parent_path().parent_path() / name;
+    if (os::Exists(mark)) return mark;
   }
   return std::nullopt;
 }
 
-absl::StatusOr<FileSelection> SelectFiles(const Params& params,
-                                          const Path& directory,
+absl::StatusOr<FileSelection> SelectFiles(const catalog::Params& params,
+                                          const os::Path& directory,
                                           CredentialFiles& credentials) {
   return FileSelector(directory.lexically_normal(), credentials).For(params);
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::suite

@@ -13,7 +13,7 @@
 #include "coordinator/suite/credential_files.h"
 #include "workloads/catalog/params.h"
 
-namespace boardbench {
+namespace boardbench::suite {
 
 // Where `run` puts what `outputs` brought back. It is never sent out again.
 inline constexpr char kOutputsFolder[] = "boardbench-outputs";
@@ -24,14 +24,14 @@ std::string PathInArgument(const std::string& argument);
 
 // The files and folders below `directory` that `arguments` name.
 std::vector<std::string> NamedFiles(const std::vector<std::string>& arguments,
-                                    const Path& directory);
+                                    const os::Path& directory);
 
 // The file that marks the virtual environment whose program this is, if any.
-std::optional<Path> EnvironmentOf(const Path& program);
+std::optional<os::Path> EnvironmentOf(const os::Path& program);
 
 struct FileSelection {
   // By name in the scratch folder.
-  std::map<std::string, Path> files;
+  std::map<std::string, os::Path> files;
   std::set<std::string> empty_folders;
   // Credentials that a folder or a pattern would have taken along.
   std::set<std::string> withheld;
@@ -41,10 +41,10 @@ struct FileSelection {
 
 // What the case's `files` lists, else what its commands name. NotFound if a
 // listed one is not there.
-absl::StatusOr<FileSelection> SelectFiles(const Params& params,
-                                          const Path& directory,
+absl::StatusOr<FileSelection> SelectFiles(const catalog::Params& params,
+                                          const os::Path& directory,
                                           CredentialFiles& credentials);
 
-}  // namespace boardbench
+}  // namespace boardbench::suite
 
 #endif  // BOARDBENCH_COORDINATOR_SUITE_FILE_SELECTION_H_

@@ -8,7 +8,7 @@
 #include "common/base/text.h"
 #include "coordinator/suite/suite_secrets.h"
 
-namespace boardbench {
+namespace boardbench::suite {
 namespace {
 
 toml::table& AddOnlyCase(toml::table& root) {
@@ -17,13 +17,16 @@ toml::table& AddOnlyCase(toml::table& root) {
 }
 
 // The key may have dots and quotes, as in a suite.
-absl::StatusOr<TomlFile> ParseSetting(const std::string& key, std::string value,
-                                      const std::string& flag) {
+absl::StatusOr<config::TomlFile> ParseSetting(const std::string& key,
+                                              std::string value,
+                                              const std::string& flag) {
   // Spaced as in a suite.
   if (key.ends_with(' ')) absl::StripLeadingAsciiWhitespace(&value);
-  absl::StatusOr<TomlFile> parsed = TomlFile::Parse(key + " = " + value, flag);
+  absl::StatusOr<config::TomlFile> parsed =
+      config::TomlFile::Parse(key + " = " + value, flag);
   if (!parsed.ok() && value.find_first_of("[{'\"") != 0)
-    parsed = TomlFile::Parse(key + " = " + TomlFile::Quote(value), flag);
+    parsed = config::TomlFile::Parse(
+        key + " = " + config::TomlFile::Quote(value), flag);
   if (parsed.ok()) return parsed;
   return absl::InvalidArgumentError(absl::StrReplaceAll(
       parsed.status().message(), {{flag + ":1:", flag + ":"}}));
@@ -51,7 +54,7 @@ absl::Status FlagCase::SetOne(const std::string& entry) {
   const std::string key = entry.substr(0, equals);
   const std::string flag =
       absl::StrCat("--set ", absl::StripAsciiWhitespace(key));
-  ASSIGN_OR_RETURN(TomlFile parsed,
+  ASSIGN_OR_RETURN(config::TomlFile parsed,
                    ParseSetting(key, entry.substr(equals + 1), flag));
 
   // Down the dotted key, through the tables that earlier flags began.
@@ -84,7 +87,7 @@ std::string FlagCase::LiteralOf(const Setting& setting) const {
 }
 
 absl::StatusOr<Suite> FlagCase::Finish(const std::string& name,
-                                       const Path& directory) {
+                                       const os::Path& directory) {
   Suite suite{.name = name, .directory = directory};
   for (const Setting& setting : settings_)
     suite.set_flags.push_back(LiteralOf(setting));
@@ -103,4 +106,4 @@ absl::StatusOr<Suite> FlagCase::Finish(const std::string& name,
   return ReadCases(file_, std::move(suite));
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::suite

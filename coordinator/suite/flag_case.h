@@ -10,7 +10,7 @@
 #include "coordinator/config/toml_file.h"
 #include "coordinator/suite/suite.h"
 
-namespace boardbench {
+namespace boardbench::suite {
 
 // An error names the flag that gave the key.
 class FlagCase {
@@ -36,7 +36,8 @@ class FlagCase {
   void Attribute(const std::string& flag) { file_.Attribute(flag); }
 
   // Its text is a suite file that does the same.
-  absl::StatusOr<Suite> Finish(const std::string& name, const Path& directory);
+  absl::StatusOr<Suite> Finish(const std::string& name,
+                               const os::Path& directory);
 
  private:
   struct Setting {
@@ -49,11 +50,11 @@ class FlagCase {
   absl::Status SetOne(const std::string& entry);
   std::string LiteralOf(const Setting& setting) const;
 
-  TomlFile file_;
+  config::TomlFile file_;
   toml::table& table_;
   std::vector<Setting> settings_;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::suite
 
 #endif  // BOARDBENCH_COORDINATOR_SUITE_FLAG_CASE_H_

@@ -8,7 +8,7 @@
 #include "coordinator/suite/flag_case.h"
 #include "workloads/catalog/catalog.h"
 
-namespace boardbench {
+namespace boardbench::suite {
 namespace {
 
 // Paths on a command line start at the working folder, not at the model's.
@@ -33,8 +33,9 @@ bool IsModelName(const std::string& path) {
 absl::StatusOr<Suite> MakeModelSuite(const std::string& path,
                                      const std::vector<std::string>& keys) {
   constexpr size_t kLongestName = 180;
-  const Path model(path);
-  FlagCase made(WorkloadWith(WorkloadRole::kModel).name, path);
+  const os::Path model(path);
+  FlagCase made(catalog::WorkloadWith(catalog::WorkloadRole::kModel).name,
+                path);
   // The model's folder stays out of the case's id.
   made.Add("model", ValidUtf8(model.filename().string()), path);
   RETURN_IF_ERROR(made.Set(keys));
@@ -49,4 +50,4 @@ absl::StatusOr<Suite> MakeModelSuite(const std::string& path,
   return made.Finish(path, model.parent_path());
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::suite

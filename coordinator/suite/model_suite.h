@@ -8,7 +8,7 @@
 #include "absl/status/statusor.h"
 #include "coordinator/suite/suite.h"
 
-namespace boardbench {
+namespace boardbench::suite {
 
 bool IsModelName(const std::string& path);
 
@@ -16,6 +16,6 @@ bool IsModelName(const std::string& path);
 absl::StatusOr<Suite> MakeModelSuite(const std::string& path,
                                      const std::vector<std::string>& keys);
 
-}  // namespace boardbench
+}  // namespace boardbench::suite
 
 #endif  // BOARDBENCH_COORDINATOR_SUITE_MODEL_SUITE_H_

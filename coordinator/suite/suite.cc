@@ -13,15 +13,16 @@
 #include "coordinator/suite/suite_settings.h"
 #include "coordinator/suite/sweep.h"
 
-namespace boardbench {
+namespace boardbench::suite {
 namespace {
 
 constexpr size_t kMaxNameBytes = 200;
 
-std::vector<std::string> CaseKeys(const std::vector<WorkloadSpec>& workloads) {
+std::vector<std::string> CaseKeys(
+    const std::vector<catalog::WorkloadSpec>& workloads) {
   std::vector<std::string> keys;
-  for (const WorkloadSpec& workload : workloads) {
-    for (const ParamSpec& param : workload.params) {
+  for (const catalog::WorkloadSpec& workload : workloads) {
+    for (const catalog::ParamSpec& param : workload.params) {
       if (!param.internal) keys.push_back(param.name);
     }
   }
@@ -31,13 +32,13 @@ std::vector<std::string> CaseKeys(const std::vector<WorkloadSpec>& workloads) {
 }
 
 absl::StatusOr<std::vector<std::string>> ReadBackends(
-    const TomlFile& file, const toml::node* node,
-    const WorkloadSpec& workload) {
+    const config::TomlFile& file, const toml::node* node,
+    const catalog::WorkloadSpec& workload) {
   if (node == nullptr) return workload.backends;
   std::vector<std::string> backends;
-  for (const toml::node* item : TomlFile::Items(*node)) {
+  for (const toml::node* item : config::TomlFile::Items(*node)) {
     ASSIGN_OR_RETURN(backends.emplace_back(), file.Text(*item, "backend"));
-    const absl::Status known = CheckBackend(workload, backends.back());
+    const absl::Status known = catalog::CheckBackend(workload, backends.back());
     if (!known.ok()) return file.Error(*item, known.message());
   }
   if (backends.empty()) {
@@ -47,11 +48,11 @@ absl::StatusOr<std::vector<std::string>> ReadBackends(
   return backends;
 }
 
-absl::StatusOr<std::vector<Sweep>> ReadSweeps(const TomlFile& file,
+absl::StatusOr<std::vector<Sweep>> ReadSweeps(const config::TomlFile& file,
                                               const toml::table& table,
                                               const CaseTable& entry) {
-  std::vector<std::pair<const toml::node*, const ParamSpec*>> written;
-  for (const ParamSpec& param : entry.workload->params) {
+  std::vector<std::pair<const toml::node*, const catalog::ParamSpec*>> written;
+  for (const catalog::ParamSpec& param : entry.workload->params) {
     // Only the conditions pass the check of the suite's top.
     const toml::node* node =
         (table.contains(param.name) ? table : file.root()).get(param.name);
@@ -62,7 +63,7 @@ absl::StatusOr<std::vector<Sweep>> ReadSweeps(const TomlFile& file,
   });
   std::vector<Sweep> sweeps;
   for (const auto& item : written) {
-    const ParamSpec& param = *item.second;
+    const catalog::ParamSpec& param = *item.second;
     if (absl::c_none_of(entry.backends, [&](const std::string& backend) {
           return param.AppliesTo(backend);
         })) {
@@ -77,8 +78,8 @@ absl::StatusOr<std::vector<Sweep>> ReadSweeps(const TomlFile& file,
 }
 
 // A required parameter that is given by back end rules the others out.
-absl::Status NarrowBackends(const TomlFile& file, const toml::table& table,
-                            CaseTable& entry) {
+absl::Status NarrowBackends(const config::TomlFile& file,
+                            const toml::table& table, CaseTable& entry) {
   for (const Sweep& sweep : entry.sweeps) {
     if (!sweep.param->required || sweep.by_backend.empty()) continue;
     const auto lacks = [&](const std::string& backend) {
@@ -98,13 +99,14 @@ absl::Status NarrowBackends(const TomlFile& file, const toml::table& table,
   return absl::OkStatus();
 }
 
-absl::StatusOr<CaseTable> ReadCaseTable(const TomlFile& file,
+absl::StatusOr<CaseTable> ReadCaseTable(const config::TomlFile& file,
                                         const toml::table& table,
                                         const toml::node& workload_node,
                                         const v1::Settings& inherited) {
   CaseTable entry{.location = file.Locate(table)};
   ASSIGN_OR_RETURN(entry.name, file.Text(workload_node, "workload"));
-  const absl::StatusOr<const WorkloadSpec*> workload = FindWorkload(entry.name);
+  const absl::StatusOr<const catalog::WorkloadSpec*> workload =
+      catalog::FindWorkload(entry.name);
   if (!workload.ok())
     return file.Error(workload_node, workload.status().message());
   entry.workload = *workload;
@@ -127,7 +129,7 @@ absl::StatusOr<CaseTable> ReadCaseTable(const TomlFile& file,
   }
   if (const toml::node* on = table.get("on")) {
     std::vector<std::string> terms;
-    for (const toml::node* term : TomlFile::Items(*on)) {
+    for (const toml::node* term : config::TomlFile::Items(*on)) {
       ASSIGN_OR_RETURN(terms.emplace_back(), file.Text(*term, "on"));
     }
     if (terms.empty())
@@ -154,11 +156,11 @@ double CountCases(const CaseTable& table) {
   return total;
 }
 
-absl::Status CheckTopKeys(const TomlFile& file) {
-  const std::vector<std::string> case_keys = CaseKeys(AllWorkloads());
+absl::Status CheckTopKeys(const config::TomlFile& file) {
+  const std::vector<std::string> case_keys = CaseKeys(catalog::AllWorkloads());
   std::vector<std::string> valid = SettingKeys();
   valid.emplace_back("case");
-  for (const ParamSpec& condition : ConditionParams())
+  for (const catalog::ParamSpec& condition : catalog::ConditionParams())
     valid.push_back(condition.name);
   for (const auto& [key, node] : file.root()) {
     if (!absl::c_linear_search(valid, key.str()) &&
@@ -174,7 +176,8 @@ absl::Status CheckTopKeys(const TomlFile& file) {
 
 }  // namespace
 
-std::span<const ParamValue> Sweep::ValuesOn(const std::string& backend) const {
+std::span<const catalog::ParamValue> Sweep::ValuesOn(
+    const std::string& backend) const {
   if (!param->AppliesTo(backend)) return {};
   const auto own = by_backend.find(backend);
   return own == by_backend.end() ? values : own->second;
@@ -182,11 +185,11 @@ std::span<const ParamValue> Sweep::ValuesOn(const std::string& backend) const {
 
 absl::StatusOr<Suite> ParseSuite(std::string_view bytes,
                                  const std::string& name,
-                                 const Path& directory) {
-  ASSIGN_OR_RETURN(TomlFile file, TomlFile::Parse(bytes, name));
+                                 const os::Path& directory) {
+  ASSIGN_OR_RETURN(config::TomlFile file, config::TomlFile::Parse(bytes, name));
   ASSIGN_OR_RETURN(ConcealedSuite concealed, ConcealSuite(file, directory));
   if (concealed.text != file.text()) {
-    ASSIGN_OR_RETURN(file, TomlFile::Parse(concealed.text, name));
+    ASSIGN_OR_RETURN(file, config::TomlFile::Parse(concealed.text, name));
   }
   return ReadCases(file, {.name = name,
                           .text = file.text(),
@@ -194,7 +197,7 @@ absl::StatusOr<Suite> ParseSuite(std::string_view bytes,
                           .secrets = std::move(concealed.secrets)});
 }
 
-absl::StatusOr<Suite> ReadCases(const TomlFile& file, Suite suite) {
+absl::StatusOr<Suite> ReadCases(const config::TomlFile& file, Suite suite) {
   RETURN_IF_ERROR(CheckTopKeys(file));
   ASSIGN_OR_RETURN(const v1::Settings settings,
                    ReadSettings(file, file.root(), DefaultSettings()));
@@ -209,14 +212,14 @@ absl::StatusOr<Suite> ReadCases(const TomlFile& file, Suite suite) {
   double cases = 0;
   for (const toml::table* table : tables) {
     const toml::node* workloads = table->get("workload");
-    if (workloads == nullptr || TomlFile::Items(*workloads).empty()) {
-      RETURN_IF_ERROR(
-          file.CheckKeys(*table, CaseKeys(AllWorkloads()), "in a case"));
+    if (workloads == nullptr || config::TomlFile::Items(*workloads).empty()) {
+      RETURN_IF_ERROR(file.CheckKeys(*table, CaseKeys(catalog::AllWorkloads()),
+                                     "in a case"));
       return file.Error(
           *table,
           "this case has no workload; `boardbench workloads` lists them");
     }
-    for (const toml::node* workload : TomlFile::Items(*workloads)) {
+    for (const toml::node* workload : config::TomlFile::Items(*workloads)) {
       ASSIGN_OR_RETURN(suite.tables.emplace_back(),
                        ReadCaseTable(file, *table, *workload, settings));
       cases += CountCases(suite.tables.back());
@@ -233,4 +236,4 @@ absl::StatusOr<Suite> ReadCases(const TomlFile& file, Suite suite) {
   return suite;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::suite

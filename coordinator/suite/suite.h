@@ -15,26 +15,27 @@
 #include "proto/job.pb.h"
 #include "workloads/catalog/catalog.h"
 
-namespace boardbench {
+namespace boardbench::suite {
 
 // One parameter's values.
 struct Sweep {
-  const ParamSpec* param = nullptr;
-  std::vector<ParamValue> values;
+  const catalog::ParamSpec* param = nullptr;
+  std::vector<catalog::ParamValue> values;
   // "FILE:LINE", or the flag.
   std::string location;
   // In place of `values`, if the suite gives them by back end.
-  std::map<std::string, std::vector<ParamValue>> by_backend;
+  std::map<std::string, std::vector<catalog::ParamValue>> by_backend;
 
   // Empty if the sweep says nothing of this back end.
-  std::span<const ParamValue> ValuesOn(const std::string& backend) const;
+  std::span<const catalog::ParamValue> ValuesOn(
+      const std::string& backend) const;
 };
 
 // One [[case]] of one workload.
 struct CaseTable {
   std::string location;
   std::string name;
-  const WorkloadSpec* workload = nullptr;
+  const catalog::WorkloadSpec* workload = nullptr;
   std::vector<std::string> backends;
   // If not, a back end that cannot take the case is left out.
   bool names_backends = false;
@@ -52,7 +53,7 @@ struct Suite {
   // Here and in the tables, marks stand for the secrets.
   std::string text;
   // Where its relative paths start.
-  Path directory;
+  os::Path directory;
   Secrets secrets;
   // Together they expand to at most kMaxCases.
   std::vector<CaseTable> tables;
@@ -63,11 +64,11 @@ struct Suite {
 // Errors are InvalidArgument, with the file and line.
 absl::StatusOr<Suite> ParseSuite(std::string_view bytes,
                                  const std::string& name,
-                                 const Path& directory);
+                                 const os::Path& directory);
 
 // Gives `suite` the tables of a document whose secrets are concealed.
-absl::StatusOr<Suite> ReadCases(const TomlFile& file, Suite suite);
+absl::StatusOr<Suite> ReadCases(const config::TomlFile& file, Suite suite);
 
-}  // namespace boardbench
+}  // namespace boardbench::suite
 
 #endif  // BOARDBENCH_COORDINATOR_SUITE_SUITE_H_

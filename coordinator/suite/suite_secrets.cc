@@ -13,7 +13,7 @@
 #include "coordinator/suite/concealer.h"
 #include "workloads/command/rules.h"
 
-namespace boardbench {
+namespace boardbench::suite {
 namespace {
 
 constexpr size_t kMostSecrets = 1000;
@@ -39,7 +39,7 @@ class Slots {
                  [&](const std::string& name, const auto&) {
                    concealer_.NoteParam(name);
                  });
-    for (const char* role : kCommandParams) {
+    for (const char* role : command::kCommandParams) {
       if (const toml::node* words = table.get(role)) AddArguments(*words);
     }
     AddEntries(table.get("env"), &Concealer::InVariable);
@@ -62,7 +62,7 @@ class Slots {
   }
 
   std::vector<const toml::node*> Swept(const toml::node& node) const {
-    std::vector<const toml::node*> items = TomlFile::Items(node);
+    std::vector<const toml::node*> items = config::TomlFile::Items(node);
     if (points_ == Points::kFirst && items.size() > 1) items.resize(1);
     return items;
   }
@@ -90,7 +90,7 @@ class Slots {
   }
 
   void AddArguments(const toml::node& list) {
-    const std::vector<const toml::node*> items = TomlFile::Items(list);
+    const std::vector<const toml::node*> items = config::TomlFile::Items(list);
     std::vector<std::string> words;
     words.reserve(items.size());
     for (const toml::node* item : items) words.push_back(TextOf(*item));
@@ -113,8 +113,8 @@ std::vector<std::string> Listed(const std::vector<const toml::table*>& tables,
   std::vector<std::string> names;
   for (const toml::table* table : tables) {
     if (!table->contains(key)) continue;
-    for (const toml::node* list : TomlFile::Items(*table->get(key))) {
-      for (const toml::node* name : TomlFile::Items(*list))
+    for (const toml::node* list : config::TomlFile::Items(*table->get(key))) {
+      for (const toml::node* name : config::TomlFile::Items(*list))
         names.push_back(name->value_or(std::string()));
     }
   }
@@ -131,7 +131,7 @@ Secrets MarkedIn(re2::StringPiece text) {
 }
 
 Concealer ConcealerFor(const std::vector<const toml::table*>& tables,
-                       Secrets declared, const Path& directory) {
+                       Secrets declared, const os::Path& directory) {
   for (const std::string& name : Listed(tables, "secrets")) {
     const char* value = std::getenv(name.c_str());
     // One that is not set keeps its name from the others all the same.
@@ -156,7 +156,7 @@ Concealer ConcealerFor(const std::vector<const toml::table*>& tables,
 
 // With as many line ends as `token` had, where TOML passes over them.
 std::string Literal(const std::string& text, std::string_view token) {
-  std::string quoted = TomlFile::Quote(text);
+  std::string quoted = config::TomlFile::Quote(text);
   const auto breaks = absl::c_count(token, '\n');
   if (breaks == 0) return quoted;
   return absl::StrCat("\"\"", quoted.substr(0, quoted.size() - 1), "\\",
@@ -227,9 +227,9 @@ struct SecretsFound {
 };
 
 // `text` has the marks that are in the document already.
-absl::StatusOr<SecretsFound> FindInSuite(const TomlFile& file,
+absl::StatusOr<SecretsFound> FindInSuite(const config::TomlFile& file,
                                          const std::string& text,
-                                         const Path& directory) {
+                                         const os::Path& directory) {
   ASSIGN_OR_RETURN(const auto tables, file.Tables("case"));
   Concealer concealer = ConcealerFor(tables, MarkedIn(text), directory);
   Slots slots(concealer, Slots::Points::kAll);
@@ -250,8 +250,8 @@ absl::StatusOr<SecretsFound> FindInSuite(const TomlFile& file,
 
 }  // namespace
 
-absl::StatusOr<ConcealedSuite> ConcealSuite(const TomlFile& file,
-                                            const Path& directory) {
+absl::StatusOr<ConcealedSuite> ConcealSuite(const config::TomlFile& file,
+                                            const os::Path& directory) {
   ASSIGN_OR_RETURN(const SecretsFound found,
                    FindInSuite(file, file.text(), directory));
   ConcealedSuite suite{file.text(), found.secrets};
@@ -260,11 +260,12 @@ absl::StatusOr<ConcealedSuite> ConcealSuite(const TomlFile& file,
   return suite;
 }
 
-absl::StatusOr<Secrets> ConcealInPlace(TomlFile& file, const Path& directory) {
+absl::StatusOr<Secrets> ConcealInPlace(config::TomlFile& file,
+                                       const os::Path& directory) {
   ASSIGN_OR_RETURN(SecretsFound found,
                    FindInSuite(file, file.Literal(file.root()), directory));
   ReplaceInside(file.root(), found.changes);
   return found.secrets;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::suite

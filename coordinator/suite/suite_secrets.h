@@ -9,7 +9,7 @@
 #include "common/os/files.h"
 #include "coordinator/config/toml_file.h"
 
-namespace boardbench {
+namespace boardbench::suite {
 
 struct ConcealedSuite {
   // The same suite, line for line, with a mark for each secret.
@@ -18,12 +18,13 @@ struct ConcealedSuite {
   Secrets secrets;
 };
 
-absl::StatusOr<ConcealedSuite> ConcealSuite(const TomlFile& file,
-                                            const Path& directory);
+absl::StatusOr<ConcealedSuite> ConcealSuite(const config::TomlFile& file,
+                                            const os::Path& directory);
 
 // The same for a document that flags made, which has no text.
-absl::StatusOr<Secrets> ConcealInPlace(TomlFile& file, const Path& directory);
+absl::StatusOr<Secrets> ConcealInPlace(config::TomlFile& file,
+                                       const os::Path& directory);
 
-}  // namespace boardbench
+}  // namespace boardbench::suite
 
 #endif  // BOARDBENCH_COORDINATOR_SUITE_SUITE_SECRETS_H_

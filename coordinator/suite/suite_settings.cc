@@ -6,16 +6,16 @@
 #include "common/stats/interval.h"
 #include "coordinator/config/quantities.h"
 
-namespace boardbench {
+namespace boardbench::suite {
 namespace {
 
-absl::StatusOr<double> ReadSeconds(const TomlFile& file,
+absl::StatusOr<double> ReadSeconds(const config::TomlFile& file,
                                    const toml::table& table,
                                    const std::string& key, double inherited) {
   const toml::node* node = table.get(key);
   if (node == nullptr) return inherited;
   const std::optional<Seconds> time =
-      ParseDuration(node->value_or(std::string()));
+      config::ParseDuration(node->value_or(std::string()));
   if (!time || *time <= Seconds::zero() || *time > kMaxSettingTime) {
     return file.Error(
         *node, absl::StrCat(key, " must be a time above zero and up to ",
@@ -26,7 +26,7 @@ absl::StatusOr<double> ReadSeconds(const TomlFile& file,
   return time->count();
 }
 
-absl::StatusOr<uint32_t> ReadRounds(const TomlFile& file,
+absl::StatusOr<uint32_t> ReadRounds(const config::TomlFile& file,
                                     const toml::table& table,
                                     const std::string& key,
                                     uint32_t inherited) {
@@ -53,12 +53,12 @@ v1::Settings DefaultSettings() {
   settings.set_budget_s(5);
   settings.set_precision(0.02);
   settings.set_timeout_s(600);
-  settings.set_min_rounds(kRoundsForInterval);
+  settings.set_min_rounds(stats::kRoundsForInterval);
   settings.set_max_rounds(1000);
   return settings;
 }
 
-absl::StatusOr<v1::Settings> ReadSettings(const TomlFile& file,
+absl::StatusOr<v1::Settings> ReadSettings(const config::TomlFile& file,
                                           const toml::table& table,
                                           v1::Settings settings) {
   ASSIGN_OR_RETURN(const double budget,
@@ -67,7 +67,7 @@ absl::StatusOr<v1::Settings> ReadSettings(const TomlFile& file,
                    ReadSeconds(file, table, "timeout", settings.timeout_s()));
   if (const toml::node* precision = table.get("precision")) {
     const std::optional<double> share =
-        ParsePercentage(precision->value_or(std::string()));
+        config::ParsePercentage(precision->value_or(std::string()));
     if (!share || *share > 1) {
       return file.Error(*precision,
                         "precision must be a percentage from 0 to 100, in "
@@ -99,7 +99,7 @@ absl::StatusOr<v1::Settings> ReadSettings(const TomlFile& file,
   }
   if (const toml::node* cool_to = table.get("cool_to")) {
     const std::optional<double> celsius =
-        ParseCelsius(cool_to->value_or(std::string()));
+        config::ParseCelsius(cool_to->value_or(std::string()));
     if (!celsius) {
       return file.Error(*cool_to,
                         "cool_to must be a temperature from 0 to 150 degrees "
@@ -126,4 +126,4 @@ v1::Settings EffectiveSettings(v1::Settings settings) {
   return settings;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::suite

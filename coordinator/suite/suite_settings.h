@@ -9,20 +9,20 @@
 #include "coordinator/config/toml_file.h"
 #include "proto/job.pb.h"
 
-namespace boardbench {
+namespace boardbench::suite {
 
 std::vector<std::string> SettingKeys();
 
 v1::Settings DefaultSettings();
 
 // The inherited `settings`, with what `table` sets.
-absl::StatusOr<v1::Settings> ReadSettings(const TomlFile& file,
+absl::StatusOr<v1::Settings> ReadSettings(const config::TomlFile& file,
                                           const toml::table& table,
                                           v1::Settings settings);
 
 // A `duration` is one round, with the timeout on top.
 v1::Settings EffectiveSettings(v1::Settings settings);
 
-}  // namespace boardbench
+}  // namespace boardbench::suite
 
 #endif  // BOARDBENCH_COORDINATOR_SUITE_SUITE_SETTINGS_H_

@@ -9,15 +9,14 @@
 #include "common/base/text.h"
 #include "coordinator/config/toml_file.h"
 
-namespace boardbench {
-
-namespace embedded {
+namespace boardbench::embedded {
 extern const std::string_view kQuickSuite;
 extern const std::string_view kFullSuite;
 extern const std::string_view kVisionSuite;
 extern const std::string_view kWhySlowSuite;
-}  // namespace embedded
+}  // namespace boardbench::embedded
 
+namespace boardbench::suite {
 absl::StatusOr<Suite> LoadSuite(const std::string& name_or_path) {
   const std::map<std::string, std::string_view> built_in = {
       {kDefaultSuite, embedded::kQuickSuite},
@@ -30,17 +29,19 @@ absl::StatusOr<Suite> LoadSuite(const std::string& name_or_path) {
     names.push_back(name);
   }
   const absl::StatusOr<std::string> bytes =
-      ReadFile(name_or_path, kMaxTomlBytes);
+      os::ReadFile(name_or_path, config::kMaxTomlBytes);
   if (bytes.ok()) {
-    return ParseSuite(*bytes, name_or_path, Path(name_or_path).parent_path());
+    return ParseSuite(*bytes, name_or_path,
+                      os::Path(name_or_path).parent_path());
   }
   std::string advice =
       "name a suite file, or a built-in suite: " + absl::StrJoin(names, ", ");
-  if (Exists(name_or_path + ".toml")) names.push_back(name_or_path + ".toml");
+  if (os::Exists(name_or_path + ".toml"))
+    names.push_back(name_or_path + ".toml");
   if (NearestName(name_or_path, names))
     advice = SuggestName(name_or_path, names);
   return absl::InvalidArgumentError(
       absl::StrCat(bytes.status().message(), "; ", advice));
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::suite

@@ -7,7 +7,7 @@
 #include "absl/status/statusor.h"
 #include "coordinator/suite/suite.h"
 
-namespace boardbench {
+namespace boardbench::suite {
 
 inline constexpr char kDefaultSuite[] = "quick";
 inline constexpr char kVisionSuite[] = "vision";
@@ -15,6 +15,6 @@ inline constexpr char kVisionSuite[] = "vision";
 // A built-in suite's name, else the path of a file.
 absl::StatusOr<Suite> LoadSuite(const std::string& name_or_path);
 
-}  // namespace boardbench
+}  // namespace boardbench::suite
 
 #endif  // BOARDBENCH_COORDINATOR_SUITE_SUITE_SOURCE_H_

@@ -13,7 +13,7 @@
 #include "common/base/limits.h"
 #include "coordinator/config/quantities.h"
 
-namespace boardbench {
+namespace boardbench::suite {
 namespace {
 
 // toml++ will not round an integer that a double cannot hold.
@@ -24,13 +24,13 @@ std::optional<double> NumberOf(const toml::node* node) {
 }
 
 // Null for a date or a time of day.
-ParamValue Convert(const toml::node& node) {
+catalog::ParamValue Convert(const toml::node& node) {
   if (const std::optional<double> number = NumberOf(&node)) {
-    return NumberValue(*number);
+    return catalog::NumberValue(*number);
   }
-  if (node.is_string()) return TextValue(node.as_string()->get());
-  if (node.is_boolean()) return FlagValue(node.as_boolean()->get());
-  ParamValue value;
+  if (node.is_string()) return catalog::TextValue(node.as_string()->get());
+  if (node.is_boolean()) return catalog::FlagValue(node.as_boolean()->get());
+  catalog::ParamValue value;
   if (node.is_array()) {
     auto& list = *value.mutable_list_value();
     for (const toml::node& item : *node.as_array()) {
@@ -48,26 +48,28 @@ ParamValue Convert(const toml::node& node) {
 }
 
 // A whole value, or an item of a list or the entry `key` of a table.
-absl::StatusOr<ParamValue> ReadValue(const TomlFile& file,
-                                     const toml::node& node,
-                                     const ParamSpec& param,
-                                     const std::string& key = "") {
-  ParamValue value = Convert(node);
+absl::StatusOr<catalog::ParamValue> ReadValue(const config::TomlFile& file,
+                                              const toml::node& node,
+                                              const catalog::ParamSpec& param,
+                                              const std::string& key = "") {
+  catalog::ParamValue value = Convert(node);
   if (value.has_null_value() ||
       (!node.is_value() && param.check_item == nullptr)) {
-    const bool one = param.shape == ParamSpec::Shape::kOne;
+    const bool one = param.shape == catalog::ParamSpec::Shape::kOne;
     return file.Error(
         node, absl::StrCat(param.name, " must be ", param.DescribeValues(),
                            one ? ", or a flat list of those" : ""));
   }
   if (param.duration &&
       !absl::c_linear_search(param.words, value.string_value())) {
-    const std::optional<Seconds> time = ParseDuration(value.string_value());
-    if (!time || !param.CheckItem(key, NumberValue(time->count())).ok()) {
+    const std::optional<Seconds> time =
+        config::ParseDuration(value.string_value());
+    if (!time ||
+        !param.CheckItem(key, catalog::NumberValue(time->count())).ok()) {
       return file.Error(
           node, absl::StrCat(param.name, " must be ", param.DescribeValues()));
     }
-    value = NumberValue(time->count());
+    value = catalog::NumberValue(time->count());
   }
   const absl::Status valid = param.CheckItem(key, value);
   if (!valid.ok()) return file.Error(node, valid.message());
@@ -81,10 +83,9 @@ double WithoutRoundingNoise(double number) {
                                                                     : number;
 }
 
-absl::StatusOr<std::vector<ParamValue>> ReadSeries(const TomlFile& file,
-                                                   const toml::table& series,
-                                                   const ParamSpec& param,
-                                                   const std::string& key) {
+absl::StatusOr<std::vector<catalog::ParamValue>> ReadSeries(
+    const config::TomlFile& file, const toml::table& series,
+    const catalog::ParamSpec& param, const std::string& key) {
   RETURN_IF_ERROR(file.CheckKeys(series, {"from", "to", "times"},
                                  "in the sweep of " + param.name));
   const double from = NumberOf(series.get("from")).value_or(0);
@@ -106,22 +107,23 @@ absl::StatusOr<std::vector<ParamValue>> ReadSeries(const TomlFile& file,
   }
   const bool whole =
       param.range ? param.range->whole : series.get("from")->is_integer();
-  std::vector<ParamValue> values;
+  std::vector<catalog::ParamValue> values;
   for (int step = 0;; ++step) {
     double number = WithoutRoundingNoise(from * std::pow(times, step));
     if (whole) number = std::round(number);
     if (number > to) return values;
     if (values.empty() || number > values.back().number_value()) {
-      values.push_back(NumberValue(number));
+      values.push_back(catalog::NumberValue(number));
     }
   }
 }
 
-using Values = std::vector<ParamValue>;
+using Values = std::vector<catalog::ParamValue>;
 
 // One item, a list of them, or a series.
-absl::StatusOr<Values> ReadItems(const TomlFile& file, const toml::node& node,
-                                 const ParamSpec& param,
+absl::StatusOr<Values> ReadItems(const config::TomlFile& file,
+                                 const toml::node& node,
+                                 const catalog::ParamSpec& param,
                                  const std::string& key) {
   const toml::table* table = node.as_table();
   if (table != nullptr &&
@@ -129,7 +131,7 @@ absl::StatusOr<Values> ReadItems(const TomlFile& file, const toml::node& node,
     return ReadSeries(file, *table, param, key);
   }
   Values values;
-  for (const toml::node* item : TomlFile::Items(node)) {
+  for (const toml::node* item : config::TomlFile::Items(node)) {
     ASSIGN_OR_RETURN(values.emplace_back(), ReadValue(file, *item, param, key));
   }
   if (values.empty()) {
@@ -141,9 +143,10 @@ absl::StatusOr<Values> ReadItems(const TomlFile& file, const toml::node& node,
   return values;
 }
 
-absl::StatusOr<Values> ReadLists(const TomlFile& file, const toml::node& node,
-                                 const ParamSpec& param) {
-  std::vector<const toml::node*> lists = TomlFile::Items(node);
+absl::StatusOr<Values> ReadLists(const config::TomlFile& file,
+                                 const toml::node& node,
+                                 const catalog::ParamSpec& param) {
+  std::vector<const toml::node*> lists = config::TomlFile::Items(node);
   if (lists.empty() || !absl::c_all_of(lists, [](const toml::node* list) {
         return list->is_array();
       })) {
@@ -152,7 +155,7 @@ absl::StatusOr<Values> ReadLists(const TomlFile& file, const toml::node& node,
   Values values;
   for (const toml::node* list : lists) {
     auto& items = *values.emplace_back().mutable_list_value();
-    for (const toml::node* item : TomlFile::Items(*list)) {
+    for (const toml::node* item : config::TomlFile::Items(*list)) {
       ASSIGN_OR_RETURN(*items.add_values(), ReadValue(file, *item, param));
     }
   }
@@ -160,8 +163,9 @@ absl::StatusOr<Values> ReadLists(const TomlFile& file, const toml::node& node,
 }
 
 // Every combination of the entries; the one written first changes slowest.
-absl::StatusOr<Values> ReadTable(const TomlFile& file, const toml::table& table,
-                                 const ParamSpec& param) {
+absl::StatusOr<Values> ReadTable(const config::TomlFile& file,
+                                 const toml::table& table,
+                                 const catalog::ParamSpec& param) {
   Values tables(1);
   tables.front().mutable_struct_value();
   for (const auto& [key, node] : file.EntriesAsWritten(table)) {
@@ -172,8 +176,8 @@ absl::StatusOr<Values> ReadTable(const TomlFile& file, const toml::table& table,
                                      kMaxCases, " cases; shorten its lists"));
     }
     Values wider;
-    for (const ParamValue& narrow : tables) {
-      for (const ParamValue& item : items) {
+    for (const catalog::ParamValue& narrow : tables) {
+      for (const catalog::ParamValue& item : items) {
         auto& entry = *wider.emplace_back(narrow).mutable_struct_value();
         (*entry.mutable_fields())[key] = item;
       }
@@ -183,13 +187,14 @@ absl::StatusOr<Values> ReadTable(const TomlFile& file, const toml::table& table,
   return tables;
 }
 
-absl::StatusOr<Values> ReadValues(const TomlFile& file, const toml::node& node,
-                                  const ParamSpec& param) {
-  using Shape = ParamSpec::Shape;
+absl::StatusOr<Values> ReadValues(const config::TomlFile& file,
+                                  const toml::node& node,
+                                  const catalog::ParamSpec& param) {
+  using Shape = catalog::ParamSpec::Shape;
   if (param.shape == Shape::kOne) return ReadItems(file, node, param, "");
   if (param.shape == Shape::kList) return ReadLists(file, node, param);
   Values values;
-  for (const toml::node* table : TomlFile::Items(node)) {
+  for (const toml::node* table : config::TomlFile::Items(node)) {
     if (!table->is_table()) {
       return file.Error(
           *table, absl::StrCat(param.name, " must be ", param.DescribeValues(),
@@ -206,9 +211,10 @@ absl::StatusOr<Values> ReadValues(const TomlFile& file, const toml::node& node,
 
 }  // namespace
 
-absl::StatusOr<Sweep> ReadSweep(const TomlFile& file, const toml::node& node,
-                                const ParamSpec& param,
-                                const WorkloadSpec& workload) {
+absl::StatusOr<Sweep> ReadSweep(const config::TomlFile& file,
+                                const toml::node& node,
+                                const catalog::ParamSpec& param,
+                                const catalog::WorkloadSpec& workload) {
   Sweep sweep{.param = &param, .location = file.Locate(node)};
   const toml::table* table = node.as_table();
   if (!param.by_backend || table == nullptr || table->contains("from")) {
@@ -225,4 +231,4 @@ absl::StatusOr<Sweep> ReadSweep(const TomlFile& file, const toml::node& node,
   return sweep;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::suite

@@ -7,12 +7,13 @@
 #include "coordinator/config/toml_file.h"
 #include "coordinator/suite/suite.h"
 
-namespace boardbench {
+namespace boardbench::suite {
 
-absl::StatusOr<Sweep> ReadSweep(const TomlFile& file, const toml::node& node,
-                                const ParamSpec& param,
-                                const WorkloadSpec& workload);
+absl::StatusOr<Sweep> ReadSweep(const config::TomlFile& file,
+                                const toml::node& node,
+                                const catalog::ParamSpec& param,
+                                const catalog::WorkloadSpec& workload);
 
-}  // namespace boardbench
+}  // namespace boardbench::suite
 
 #endif  // BOARDBENCH_COORDINATOR_SUITE_SWEEP_H_

@@ -7,40 +7,41 @@
 #include "common/json/writer.h"
 #include "workloads/catalog/catalog.h"
 
-namespace boardbench {
+namespace boardbench::suite {
 namespace {
 
-void SetParam(const WorkloadSpec& workload, const ParamSpec& param,
-              JsonWriter& json) {
+void SetParam(const catalog::WorkloadSpec& workload,
+              const catalog::ParamSpec& param, json::JsonWriter& json) {
   json.Set("name", param.name)
       .Set("help", param.help)
       .Set("default", param.default_value);
   if (param.range)
-    json.Set("min", NumberValue(param.range->min))
-        .Set("max", NumberValue(param.range->max));
+    json.Set("min", catalog::NumberValue(param.range->min))
+        .Set("max", catalog::NumberValue(param.range->max));
   json.SetAny("words", param.words)
       .Set("backends",
            param.backends.empty() ? workload.backends : param.backends);
 }
 
-void SetWorkload(const WorkloadSpec& workload, JsonWriter& json) {
+void SetWorkload(const catalog::WorkloadSpec& workload,
+                 json::JsonWriter& json) {
   json.Set("name", workload.name)
       .Set("summary", workload.summary)
       .Set("version", workload.version)
       .Set("backends", workload.backends);
   json.List("params", [&] {
-    for (const ParamSpec& param : workload.params) {
+    for (const catalog::ParamSpec& param : workload.params) {
       if (!param.internal) json.Add([&] { SetParam(workload, param, json); });
     }
   });
 }
 
-std::string AsText(const WorkloadSpec& workload) {
+std::string AsText(const catalog::WorkloadSpec& workload) {
   std::string text =
       absl::StrCat(workload.name, ": ", workload.summary,
                    "\n  back ends: ", absl::StrJoin(workload.backends, ", "),
                    "\n  metrics: ", workload.metrics, "\n");
-  for (const ParamSpec& param : workload.params) {
+  for (const catalog::ParamSpec& param : workload.params) {
     if (param.internal) continue;
     const char* need = param.required ? "required" : "optional";
     const bool everywhere =
@@ -58,20 +59,20 @@ std::string AsText(const WorkloadSpec& workload) {
 }  // namespace
 
 absl::StatusOr<std::string> ListWorkloads(const std::string& name, bool json) {
-  if (!name.empty()) RETURN_IF_ERROR(FindWorkload(name).status());
-  std::vector<const WorkloadSpec*> chosen;
+  if (!name.empty()) RETURN_IF_ERROR(catalog::FindWorkload(name).status());
+  std::vector<const catalog::WorkloadSpec*> chosen;
   std::vector<std::string> paragraphs;
-  for (const WorkloadSpec& workload : AllWorkloads()) {
+  for (const catalog::WorkloadSpec& workload : catalog::AllWorkloads()) {
     if (!name.empty() && workload.name != name) continue;
     chosen.push_back(&workload);
     paragraphs.push_back(AsText(workload));
   }
-  const auto set_all = [&](JsonWriter& out) {
-    out.Each("workloads", chosen, [&](const WorkloadSpec* workload) {
+  const auto set_all = [&](json::JsonWriter& out) {
+    out.Each("workloads", chosen, [&](const catalog::WorkloadSpec* workload) {
       SetWorkload(*workload, out);
     });
   };
-  return json ? JsonText(set_all) : absl::StrJoin(paragraphs, "\n");
+  return json ? json::JsonText(set_all) : absl::StrJoin(paragraphs, "\n");
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::suite

@@ -6,11 +6,11 @@
 
 #include "absl/status/statusor.h"
 
-namespace boardbench {
+namespace boardbench::suite {
 
 // All of them if `name` is empty.
 absl::StatusOr<std::string> ListWorkloads(const std::string& name, bool json);
 
-}  // namespace boardbench
+}  // namespace boardbench::suite
 
 #endif  // BOARDBENCH_COORDINATOR_SUITE_WORKLOAD_LIST_H_

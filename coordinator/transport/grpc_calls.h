@@ -14,7 +14,7 @@
 #include "coordinator/plan/cases/plan_file.h"
 #include "proto/agent.grpc.pb.h"
 
-namespace boardbench {
+namespace boardbench::transport {
 
 class Call {
  public:
@@ -81,8 +81,8 @@ class UnaryCall final : public Call {
 
 class UploadCall final : public Call {
  public:
-  UploadCall(const v1::FileRef& file, const PlanFile& content, uint64_t offset,
-             std::function<void()> on_chunk, Finished finished)
+  UploadCall(const v1::FileRef& file, const cases::PlanFile& content,
+             uint64_t offset, std::function<void()> on_chunk, Finished finished)
       : Call(
             [this, finished = std::move(finished)](const grpc::Status& status) {
               finished(read_error_.ok() ? status : read_error_);
@@ -130,7 +130,7 @@ class UploadCall final : public Call {
   v1::UploadFileResponse response_;
   v1::FileChunk chunk_;
   std::function<void()> on_chunk_;
-  const PlanFile& content_;
+  const cases::PlanFile& content_;
   uint64_t sent_;
   grpc::Status read_error_;
   bool sent_last_ = false;
@@ -166,6 +166,6 @@ class FollowCall final : public Call {
   bool reading_ = false;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::transport
 
 #endif  // BOARDBENCH_COORDINATOR_TRANSPORT_GRPC_CALLS_H_

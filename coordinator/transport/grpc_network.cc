@@ -15,7 +15,7 @@
 #include "coordinator/transport/grpc_calls.h"
 #include "coordinator/transport/link_errors.h"
 
-namespace boardbench {
+namespace boardbench::transport {
 namespace {
 
 constexpr Seconds kDescribeDeadline{10};
@@ -75,16 +75,17 @@ class CallQueue {
   std::unordered_map<void*, std::shared_ptr<Call>> calls_;
 };
 
-auto StatusTo(AgentClient::Done done) {
+auto StatusTo(remote::AgentClient::Done done) {
   return [done = std::move(done)](const auto& response) {
     done(response.status());
   };
 }
 
-class GrpcClient final : public AgentClient {
+class GrpcClient final : public remote::AgentClient {
  public:
-  GrpcClient(Device device, const std::shared_ptr<grpc::Channel>& channel,
-             std::unique_ptr<Tunnel> tunnel, CallQueue& calls,
+  GrpcClient(fleet::Device device,
+             const std::shared_ptr<grpc::Channel>& channel,
+             std::unique_ptr<ssh::Tunnel> tunnel, CallQueue& calls,
              const std::vector<v1::Revocation>& revocations)
       : device_(std::move(device)),
         tunnel_(std::move(tunnel)),
@@ -98,20 +99,21 @@ class GrpcClient final : public AgentClient {
     }
   }
 
-  void Describe(Detail detail, Reply<v1::DescribeResponse> reply) override {
+  void Describe(remote::Detail detail,
+                Reply<v1::DescribeResponse> reply) override {
     v1::DescribeRequest request;
-    request.set_omit_facts(detail == Detail::kGreeting);
-    request.set_want_checkup(detail == Detail::kCheckup);
+    request.set_omit_facts(detail == remote::Detail::kGreeting);
+    request.set_want_checkup(detail == remote::Detail::kCheckup);
     if (!device_.is_local())
       request.mutable_revocations()->Add(revocations_.begin(),
                                          revocations_.end());
-    *request.mutable_version() = ThisVersion();
+    *request.mutable_version() = rpc::ThisVersion();
     Unary(&Stub::AsyncDescribe, request, kDescribeDeadline,
           [reply](const absl::StatusOr<v1::DescribeResponse>& response) {
             const absl::Status fits =
-                response.ok()
-                    ? CheckVersionsFit(ThisVersion(), response->version())
-                    : response.status();
+                response.ok() ? rpc::CheckVersionsFit(rpc::ThisVersion(),
+                                                      response->version())
+                              : response.status();
             reply(fits.ok() ? response : fits);
           });
   }
@@ -122,7 +124,7 @@ class GrpcClient final : public AgentClient {
   }
 
   // The streams may take any time; keepalive pings end them on a dead link.
-  void UploadFile(const v1::FileRef& file, const PlanFile& content,
+  void UploadFile(const v1::FileRef& file, const cases::PlanFile& content,
                   uint64_t offset, std::function<void()> on_chunk,
                   Done done) override {
     Track<UploadCall>(file, content, offset, std::move(on_chunk),
@@ -146,7 +148,7 @@ class GrpcClient final : public AgentClient {
   void Submit(const v1::Job& job, Seconds spent, Done done) override {
     v1::SubmitRequest request;
     request.set_spent_s(spent.count());
-    *request.mutable_version() = ThisVersion();
+    *request.mutable_version() = rpc::ThisVersion();
     *request.mutable_job() = job;
     request.mutable_secrets()->insert(secrets_.begin(), secrets_.end());
     Unary(&Stub::AsyncSubmit, request, kCallDeadline,
@@ -174,8 +176,8 @@ class GrpcClient final : public AgentClient {
       Stub::*)(grpc::ClientContext*, const Request&, grpc::CompletionQueue*);
 
   absl::Status Explain(const grpc::Status& status) const {
-    absl::Status error = ExplainCallError(FromGrpc(status), device_);
-    if (tunnel_ == nullptr || !IsLinkFault(error)) return error;
+    absl::Status error = ExplainCallError(rpc::FromGrpc(status), device_);
+    if (tunnel_ == nullptr || !remote::IsLinkFault(error)) return error;
     return tunnel_->Explain(error);
   }
 
@@ -205,8 +207,8 @@ class GrpcClient final : public AgentClient {
     call->Start((stub_.*method)(&call->context(), request, &calls_.queue()));
   }
 
-  Device device_;
-  std::unique_ptr<Tunnel> tunnel_;
+  fleet::Device device_;
+  std::unique_ptr<ssh::Tunnel> tunnel_;
   Stub stub_;
   CallQueue& calls_;
   const std::vector<v1::Revocation>& revocations_;
@@ -240,9 +242,9 @@ std::string TargetOf(const std::string& address) {
          address;
 }
 
-class GrpcNetwork final : public Network {
+class GrpcNetwork final : public remote::Network {
  public:
-  GrpcNetwork(NetworkOptions options, const Ssh& ssh)
+  GrpcNetwork(NetworkOptions options, const ssh::Ssh& ssh)
       : options_(std::move(options)),
         tls_(grpc::SslCredentials(
             {.pem_root_certs = options_.credentials.authority,
@@ -250,21 +252,22 @@ class GrpcNetwork final : public Network {
              .pem_cert_chain = options_.credentials.certificate})),
         ssh_(ssh) {}
 
-  std::unique_ptr<AgentClient> Connect(const Device& device) override {
+  std::unique_ptr<remote::AgentClient> Connect(
+      const fleet::Device& device) override {
     grpc::ChannelArguments arguments = ChannelArguments();
     std::shared_ptr<grpc::Channel> channel;
-    std::unique_ptr<Tunnel> tunnel;
+    std::unique_ptr<ssh::Tunnel> tunnel;
     if (device.is_local()) {
       channel = grpc::CreateCustomChannel(
           "unix:" + options_.local_socket().string(),
           grpc::InsecureChannelCredentials(), arguments);
     } else {
       arguments.SetSslTargetNameOverride(
-          CertifiedName(Role::kAgent, device.name));
+          pki::CertifiedName(pki::Role::kAgent, device.name));
       std::string target = TargetOf(device.address);
       if (device.via_ssh) {
         // Without descriptors to spare, the calls fail and are tried again.
-        tunnel = Tunnel::Open(ssh_, device).value_or(nullptr);
+        tunnel = ssh::Tunnel::Open(ssh_, device).value_or(nullptr);
         target = "unix-abstract:" + (tunnel ? tunnel->socket() : "no-tunnel");
       }
       channel = grpc::CreateCustomChannel(target, tls_, arguments);
@@ -278,14 +281,14 @@ class GrpcNetwork final : public Network {
  private:
   NetworkOptions options_;
   std::shared_ptr<grpc::ChannelCredentials> tls_;
-  const Ssh& ssh_;
+  const ssh::Ssh& ssh_;
   CallQueue calls_;
 };
 
 }  // namespace
 
-std::unique_ptr<Network> MakeGrpcNetwork(NetworkOptions options,
-                                         const Ssh& ssh) {
+std::unique_ptr<remote::Network> MakeGrpcNetwork(NetworkOptions options,
+                                                 const ssh::Ssh& ssh) {
   // The system's resolver knows mDNS names such as nano.local; gRPC's does not.
   setenv("GRPC_DNS_RESOLVER", "native", /*replace=*/0);
   // Every fault is reported with its device, and log lines would tear the
@@ -296,4 +299,4 @@ std::unique_ptr<Network> MakeGrpcNetwork(NetworkOptions options,
   return std::make_unique<GrpcNetwork>(std::move(options), ssh);
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::transport

@@ -9,24 +9,23 @@
 #include "common/os/files.h"
 #include "common/pki/credentials.h"
 #include "coordinator/remote/agent_client.h"
+#include "coordinator/ssh/ssh.h"
 
-namespace boardbench {
-
-class Ssh;
+namespace boardbench::transport {
 
 struct NetworkOptions {
-  Credentials credentials;
+  pki::Credentials credentials;
   // Passed on to every agent that is greeted.
   std::vector<v1::Revocation> revocations;
   // Asked at each connection to the local device.
-  std::function<Path()> local_socket;
+  std::function<os::Path()> local_socket;
 };
 
 // Reaches the fleet by mutual TLS: through `ssh`, which must outlive the
 // network, where the fleet says so.
-std::unique_ptr<Network> MakeGrpcNetwork(NetworkOptions options,
-                                         const Ssh& ssh);
+std::unique_ptr<remote::Network> MakeGrpcNetwork(NetworkOptions options,
+                                                 const ssh::Ssh& ssh);
 
-}  // namespace boardbench
+}  // namespace boardbench::transport
 
 #endif  // BOARDBENCH_COORDINATOR_TRANSPORT_GRPC_NETWORK_H_

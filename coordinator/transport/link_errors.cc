@@ -7,7 +7,7 @@
 #include "absl/strings/substitute.h"
 #include "coordinator/remote/agent_client.h"
 
-namespace boardbench {
+namespace boardbench::transport {
 namespace {
 
 struct KnownFault {
@@ -47,8 +47,9 @@ constexpr KnownFault kKnownFaults[] = {
     {"Network is unreachable", kNoRoute},
 };
 
-std::string Explanation(const absl::Status& error, const Device& device) {
-  if (!IsLinkFault(error)) return std::string(error.message());
+std::string Explanation(const absl::Status& error,
+                        const fleet::Device& device) {
+  if (!remote::IsLinkFault(error)) return std::string(error.message());
   if (device.is_local()) {
     return "the local agent has died or hangs";
   }
@@ -69,9 +70,10 @@ std::string Explanation(const absl::Status& error, const Device& device) {
 
 }  // namespace
 
-absl::Status ExplainCallError(const absl::Status& error, const Device& device) {
+absl::Status ExplainCallError(const absl::Status& error,
+                              const fleet::Device& device) {
   if (error.ok()) return error;
   return {error.code(), Explanation(error, device)};
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::transport

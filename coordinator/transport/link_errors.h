@@ -5,11 +5,12 @@
 #include "absl/status/status.h"
 #include "coordinator/fleet/fleet.h"
 
-namespace boardbench {
+namespace boardbench::transport {
 
 // Keeps the code.
-absl::Status ExplainCallError(const absl::Status& error, const Device& device);
+absl::Status ExplainCallError(const absl::Status& error,
+                              const fleet::Device& device);
 
-}  // namespace boardbench
+}  // namespace boardbench::transport
 
 #endif  // BOARDBENCH_COORDINATOR_TRANSPORT_LINK_ERRORS_H_

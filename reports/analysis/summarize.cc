@@ -18,28 +18,28 @@
 #include "reports/analysis/measure/tabulate.h"
 #include "reports/analysis/warnings.h"
 
-namespace boardbench {
+namespace boardbench::analysis {
 namespace {
 
-std::optional<size_t> FindDevice(const Report& report,
+std::optional<size_t> FindDevice(const model::Report& report,
                                  const std::string& name) {
   for (size_t i = 0; i < report.devices.size() && !name.empty(); ++i) {
-    const ReportedDevice& device = report.devices[i];
+    const model::ReportedDevice& device = report.devices[i];
     if (device.name == name || device.own_name == name) return i;
   }
   return std::nullopt;
 }
 
-Report Analyze(Report report, const SummaryOptions& options) {
+model::Report Analyze(model::Report report, const SummaryOptions& options) {
   report.baseline = FindDevice(report, options.baseline);
-  CompareDevices(report);
-  CompareWithinGroups(report);
-  CompareEnergy(report);
-  report.tasks = FindTasks(report);
+  compare::CompareDevices(report);
+  compare::CompareWithinGroups(report);
+  compare::CompareEnergy(report);
+  report.tasks = compare::FindTasks(report);
   report.warnings = FindWarnings(report);
-  report.sweeps = FindSweeps(report);
-  report.findings = Explain(report);
-  report.fleet = SummarizeFleet(report, report.baseline);
+  report.sweeps = explain::FindSweeps(report);
+  report.findings = explain::Explain(report);
+  report.fleet = compare::SummarizeFleet(report, report.baseline);
   return report;
 }
 
@@ -56,19 +56,19 @@ absl::Status CheckBaseline(const std::string& baseline,
       SuggestName(baseline, devices)));
 }
 
-Report Summarize(v1::RunRecord record, const SummaryOptions& options) {
-  return Analyze(Tabulate({&record, 1}), options);
+model::Report Summarize(v1::RunRecord record, const SummaryOptions& options) {
+  return Analyze(measure::Tabulate({&record, 1}), options);
 }
 
-Report Summarize(std::vector<v1::RunRecord> records,
-                 const SummaryOptions& options) {
-  return Analyze(Tabulate(records), options);
+model::Report Summarize(std::vector<v1::RunRecord> records,
+                        const SummaryOptions& options) {
+  return Analyze(measure::Tabulate(records), options);
 }
 
-absl::StatusOr<Report> Summarize(const std::vector<LazyRun>& runs,
-                                 const SummaryOptions& options) {
-  ASSIGN_OR_RETURN(Report report, Tabulate(runs));
+absl::StatusOr<model::Report> Summarize(const std::vector<model::LazyRun>& runs,
+                                        const SummaryOptions& options) {
+  ASSIGN_OR_RETURN(model::Report report, measure::Tabulate(runs));
   return Analyze(std::move(report), options);
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::analysis

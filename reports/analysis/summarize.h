@@ -11,7 +11,7 @@
 #include "reports/model/lazy_run.h"
 #include "reports/model/report.h"
 
-namespace boardbench {
+namespace boardbench::analysis {
 
 struct SummaryOptions {
   // A device's name, or empty. Where several runs have it, the first's.
@@ -20,20 +20,21 @@ struct SummaryOptions {
 
 // Takes any record, of a finished run or not, and gives one result for each
 // device and case. Moving the record in saves a copy of every round.
-Report Summarize(v1::RunRecord record, const SummaryOptions& options = {});
+model::Report Summarize(v1::RunRecord record,
+                        const SummaryOptions& options = {});
 
 // One or more runs side by side: every device of each, by every case of any.
-Report Summarize(std::vector<v1::RunRecord> records,
-                 const SummaryOptions& options = {});
+model::Report Summarize(std::vector<v1::RunRecord> records,
+                        const SummaryOptions& options = {});
 
 // The same, in memory that does not grow with the number of samples.
-absl::StatusOr<Report> Summarize(const std::vector<LazyRun>& runs,
-                                 const SummaryOptions& options = {});
+absl::StatusOr<model::Report> Summarize(const std::vector<model::LazyRun>& runs,
+                                        const SummaryOptions& options = {});
 
 // InvalidArgument unless `baseline` is empty or one of `devices`.
 absl::Status CheckBaseline(const std::string& baseline,
                            const std::vector<std::string>& devices);
 
-}  // namespace boardbench
+}  // namespace boardbench::analysis
 
 #endif  // BOARDBENCH_REPORTS_ANALYSIS_SUMMARIZE_H_

@@ -6,14 +6,15 @@
 
 #include "reports/model/report.h"
 
-namespace boardbench {
+namespace boardbench::analysis {
 
 // Call once the report has its comparisons.
-std::vector<Warning> FindWarnings(const Report& report);
+std::vector<model::Warning> FindWarnings(const model::Report& report);
 
 // For each result, the warnings that name its case. They point into the report.
-std::vector<std::vector<const Warning*>> WarningsByResult(const Report& report);
+std::vector<std::vector<const model::Warning*>> WarningsByResult(
+    const model::Report& report);
 
-}  // namespace boardbench
+}  // namespace boardbench::analysis
 
 #endif  // BOARDBENCH_REPORTS_ANALYSIS_WARNINGS_H_

@@ -4,7 +4,7 @@
 
 #include <string>
 
-namespace boardbench {
+namespace boardbench::model {
 
 enum class AilmentKind {
   kLowPowerMode,
@@ -33,6 +33,6 @@ struct Ailment {
   std::string remedy;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::model
 
 #endif  // BOARDBENCH_REPORTS_MODEL_AILMENT_H_

@@ -11,14 +11,14 @@
 #include "proto/event.pb.h"
 #include "reports/model/verdict.h"
 
-namespace boardbench {
+namespace boardbench::model {
 
 // Over the steady samples only. Figures are medians over the rounds.
 struct Energy {
   v1::PowerSource source;
   double mean_w = 0;
   // For one operation.
-  Estimate joules;
+  stats::Estimate joules;
   std::optional<double> idle_w;
   std::optional<double> joules_above_idle;
   // With the same case on the device that took least, within one scope.
@@ -69,6 +69,6 @@ struct BoardState {
   std::optional<Sustained> sustained;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::model
 
 #endif  // BOARDBENCH_REPORTS_MODEL_BOARD_STATE_H_

@@ -13,7 +13,7 @@
 #include "reports/model/observation.h"
 #include "reports/model/shift.h"
 
-namespace boardbench {
+namespace boardbench::model {
 
 struct GateRules {
   // 0.05 for 5%.
@@ -34,7 +34,7 @@ struct Side {
   std::optional<v1::CaseStatus> status;
   Reason reason;
   // There when the status is ok, and only then.
-  std::optional<Estimate> time;
+  std::optional<stats::Estimate> time;
 };
 
 enum class Objection {
@@ -85,6 +85,6 @@ struct Changes {
   GateOutcome outcome = GateOutcome::kPassed;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::model
 
 #endif  // BOARDBENCH_REPORTS_MODEL_CHANGES_H_

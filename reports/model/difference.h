@@ -4,7 +4,7 @@
 
 #include <string>
 
-namespace boardbench {
+namespace boardbench::model {
 
 enum class FactKind {
   // Another processor or board under the same device name.
@@ -28,6 +28,6 @@ struct Difference {
   std::string to;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::model
 
 #endif  // BOARDBENCH_REPORTS_MODEL_DIFFERENCE_H_

@@ -15,7 +15,7 @@
 #include "common/base/clock.h"
 #include "reports/model/verdict.h"
 
-namespace boardbench {
+namespace boardbench::model {
 
 // What the stopwatch covers.
 enum class Timing {
@@ -215,6 +215,6 @@ struct Finding {
   size_t alike = 0;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::model
 
 #endif  // BOARDBENCH_REPORTS_MODEL_FINDING_H_

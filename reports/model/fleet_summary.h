@@ -11,22 +11,22 @@
 #include "common/stats/interval.h"
 #include "reports/model/verdict.h"
 
-namespace boardbench {
+namespace boardbench::model {
 
 struct DeviceScore {
   size_t device = 0;
   // The geometric mean of its times over the score's cases, in seconds.
-  Estimate time;
+  stats::Estimate time;
   // The reference's mean time over its own: higher is faster. It is exactly 1,
   // with no interval, for the reference.
-  Estimate speed;
+  stats::Estimate speed;
   // Against the reference, for which it is kTie.
   Verdict verdict = Verdict::kTie;
   // One more than the number of devices that are surely faster, so devices that
   // tie share a place. Absent without an interval.
   std::optional<size_t> place;
   // Speed over price, as a share of the best such figure.
-  std::optional<Estimate> value;
+  std::optional<stats::Estimate> value;
 };
 
 enum class WhyUnscored {
@@ -72,7 +72,7 @@ struct OddBoard {
   std::vector<size_t> cases;
   size_t cases_compared = 0;
   // Over `cases`, its time against that of the model's median board.
-  std::optional<Estimate> ratio;
+  std::optional<stats::Estimate> ratio;
   std::vector<FactDifference> differences;
 };
 
@@ -87,6 +87,6 @@ struct FleetSummary {
   std::vector<OddBoard> odd_boards;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::model
 
 #endif  // BOARDBENCH_REPORTS_MODEL_FLEET_SUMMARY_H_

@@ -11,7 +11,7 @@
 #include "reports/model/difference.h"
 #include "reports/model/observation.h"
 
-namespace boardbench {
+namespace boardbench::model {
 
 struct HistoryPoint {
   // It has no time unless its status is ok.
@@ -51,6 +51,6 @@ struct CaseHistory {
   std::vector<ChangePoint> change_points;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::model
 
 #endif  // BOARDBENCH_REPORTS_MODEL_HISTORY_H_

@@ -9,7 +9,7 @@
 #include "absl/status/statusor.h"
 #include "proto/record.pb.h"
 
-namespace boardbench {
+namespace boardbench::model {
 
 struct LazyRun {
   // Its devices have no events.
@@ -22,6 +22,6 @@ struct LazyRun {
 // The same, for one device.
 using LoadDevice = std::function<absl::StatusOr<v1::DeviceRecord>()>;
 
-}  // namespace boardbench
+}  // namespace boardbench::model
 
 #endif  // BOARDBENCH_REPORTS_MODEL_LAZY_RUN_H_

@@ -13,7 +13,7 @@
 #include "proto/event.pb.h"
 #include "reports/model/reason.h"
 
-namespace boardbench {
+namespace boardbench::model {
 
 // One device in one run.
 struct Occasion {
@@ -41,9 +41,9 @@ struct Observation {
   std::string input_digest;
   size_t rounds = 0;
   // Seconds per operation. There when the status is ok, and only then.
-  std::optional<Estimate> time;
+  std::optional<stats::Estimate> time;
   // Seconds for the agent's reference kernel, while the case was measured.
-  std::optional<Estimate> reference;
+  std::optional<stats::Estimate> reference;
   std::optional<Ends> ends;
   std::optional<Ends> reference_ends;
 };
@@ -71,6 +71,6 @@ struct ObservedResult {
   Reason reason;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::model
 
 #endif  // BOARDBENCH_REPORTS_MODEL_OBSERVATION_H_

@@ -4,7 +4,7 @@
 
 #include <string>
 
-namespace boardbench {
+namespace boardbench::model {
 
 struct Reason {
   enum class Kind {
@@ -28,6 +28,6 @@ struct Reason {
   auto operator<=>(const Reason&) const = default;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::model
 
 #endif  // BOARDBENCH_REPORTS_MODEL_REASON_H_

@@ -28,7 +28,7 @@
 #include "reports/model/verdict.h"
 #include "reports/model/warning.h"
 
-namespace boardbench {
+namespace boardbench::model {
 
 struct Phase {
   std::string name;
@@ -88,7 +88,7 @@ struct KnownCaveats {
 // What a result's rounds add up to. Figures are medians over the rounds.
 struct Measurement {
   // Seconds per operation.
-  Estimate time;
+  stats::Estimate time;
   // Those of p50, p90 and p99 that the samples of all rounds support.
   std::vector<Percentile> percentiles;
   // In the order in which they happen.
@@ -257,6 +257,6 @@ struct Report {
   }
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::model
 
 #endif  // BOARDBENCH_REPORTS_MODEL_REPORT_H_

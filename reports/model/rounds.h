@@ -11,7 +11,7 @@
 
 #include "proto/event.pb.h"
 
-namespace boardbench {
+namespace boardbench::model {
 
 // What stays in memory of every round: its times by the stopwatches of Timing.
 struct RoundTimes {
@@ -61,6 +61,6 @@ class Rounds {
   mutable std::shared_ptr<const List> held_;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::model
 
 #endif  // BOARDBENCH_REPORTS_MODEL_ROUNDS_H_

@@ -7,7 +7,7 @@
 
 #include "common/stats/interval.h"
 
-namespace boardbench {
+namespace boardbench::model {
 
 // How runs of unchanged code differ, beyond what their own rounds suggest.
 struct RunSpread {
@@ -39,7 +39,7 @@ struct EndsShift {
 
 struct Shift {
   // The new time over the old, with the 95% interval of the rounds alone.
-  Estimate ratio;
+  stats::Estimate ratio;
   // Of the side that has fewer.
   size_t rounds = 0;
   // The rest is absent for a pair, whose rounds ran side by side.
@@ -51,7 +51,7 @@ struct Shift {
 };
 
 struct JointRatio {
-  Estimate ratio;
+  stats::Estimate ratio;
   // The medians missed or contradicted a change that both ends show.
   bool by_ends = false;
   // The medians moved and an end did not, so the interval covers that end too.
@@ -60,6 +60,6 @@ struct JointRatio {
 
 enum class ChangeVerdict { kFaster, kSlower, kSame, kInconclusive };
 
-}  // namespace boardbench
+}  // namespace boardbench::model
 
 #endif  // BOARDBENCH_REPORTS_MODEL_SHIFT_H_

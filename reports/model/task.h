@@ -11,7 +11,7 @@
 
 #include "reports/model/verdict.h"
 
-namespace boardbench {
+namespace boardbench::model {
 
 enum class FairnessKind {
   // The same file or code, input and precision.
@@ -108,6 +108,6 @@ struct ReportedTask {
   std::vector<JudgedPair> pairs;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::model
 
 #endif  // BOARDBENCH_REPORTS_MODEL_TASK_H_

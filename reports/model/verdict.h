@@ -6,7 +6,7 @@
 
 #include "common/stats/interval.h"
 
-namespace boardbench {
+namespace boardbench::model {
 
 enum class Verdict {
   kFaster,
@@ -21,7 +21,7 @@ struct Comparison {
   // Index into Report::results.
   size_t baseline = 0;
   // This result's time over the baseline's.
-  Estimate ratio;
+  stats::Estimate ratio;
   Verdict verdict = Verdict::kInconclusive;
 };
 
@@ -37,6 +37,6 @@ enum class Outcome {
   kInconclusive,
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::model
 
 #endif  // BOARDBENCH_REPORTS_MODEL_VERDICT_H_

@@ -11,7 +11,7 @@
 #include "reports/model/board_state.h"
 #include "reports/model/finding.h"
 
-namespace boardbench {
+namespace boardbench::model {
 
 enum class WarningKind {
   kInputsVary,
@@ -47,6 +47,6 @@ struct Warning {
   std::variant<std::string, MarkedRounds, Ailment, GpuUse, double> evidence;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::model
 
 #endif  // BOARDBENCH_REPORTS_MODEL_WARNING_H_

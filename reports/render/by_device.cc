@@ -5,20 +5,20 @@
 
 #include "reports/analysis/measure/in_order.h"
 
-namespace boardbench {
+namespace boardbench::render {
 
-void WriteByDevice(const Report& report, bool needs_rounds,
+void WriteByDevice(const model::Report& report, bool needs_rounds,
                    std::string_view separator, const AppendResult& append,
                    const Sink& sink) {
   size_t skipped = separator.size();
-  InOrder(
+  measure::InOrder(
       report.devices.size(),
       [&](size_t device) {
         std::string text;
-        std::shared_ptr<const Rounds::List> loan;
+        std::shared_ptr<const model::Rounds::List> loan;
         for (size_t i = 0; i < report.cases.size(); ++i) {
           const size_t index = report.IndexOf(device, i);
-          const Result& result = report.results[index];
+          const model::Result& result = report.results[index];
           if (needs_rounds && loan == nullptr && !result.rounds.empty()) {
             loan = result.rounds.Borrow();
           }
@@ -32,4 +32,4 @@ void WriteByDevice(const Report& report, bool needs_rounds,
       });
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::render

@@ -9,7 +9,7 @@
 
 #include "reports/render/formats.h"
 
-namespace boardbench {
+namespace boardbench::render {
 
 // Takes an index into Report::results. It may add nothing.
 using AppendResult = std::function<void(size_t result, std::string& out)>;
@@ -17,10 +17,10 @@ using AppendResult = std::function<void(size_t result, std::string& out)>;
 // Writes, in order, each result that was run. Several devices are worked on at
 // once, and a device's rounds are fetched once, if `needs_rounds`. What
 // `append` adds must start with `separator`, which is left off the very first.
-void WriteByDevice(const Report& report, bool needs_rounds,
+void WriteByDevice(const model::Report& report, bool needs_rounds,
                    std::string_view separator, const AppendResult& append,
                    const Sink& sink);
 
-}  // namespace boardbench
+}  // namespace boardbench::render
 
 #endif  // BOARDBENCH_REPORTS_RENDER_BY_DEVICE_H_

@@ -9,7 +9,7 @@
 #include "absl/strings/str_split.h"
 #include "common/base/text.h"
 
-namespace boardbench {
+namespace boardbench::render {
 namespace {
 
 bool IsOneOf(char c, std::string_view set) {
@@ -88,4 +88,4 @@ std::string XmlText(std::string_view bytes) {
                                     {"\xef\xbf\xbf", "\uFFFD"}});
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::render

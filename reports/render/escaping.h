@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-namespace boardbench {
+namespace boardbench::render {
 
 // One line, for a table's cell, a heading or a paragraph. On GitHub and GitLab
 // it also mentions nobody, and links to nothing.
@@ -18,6 +18,6 @@ std::string CsvText(std::string_view bytes);
 // For an element or an attribute in double quotes. Line breaks are kept.
 std::string XmlText(std::string_view bytes);
 
-}  // namespace boardbench
+}  // namespace boardbench::render
 
 #endif  // BOARDBENCH_REPORTS_RENDER_ESCAPING_H_

@@ -6,7 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "common/base/text.h"
 
-namespace boardbench {
+namespace boardbench::render {
 namespace {
 
 std::vector<Format>& Registry() {
@@ -16,7 +16,7 @@ std::vector<Format>& Registry() {
 
 }  // namespace
 
-void Format::Write(const Report& report, const Sink& sink) const {
+void Format::Write(const model::Report& report, const Sink& sink) const {
   if (const auto* whole = std::get_if<Renderer>(&writer)) {
     sink((*whole)(report));
   } else if (const auto* in_pieces = std::get_if<Writer>(&writer)) {
@@ -27,7 +27,7 @@ void Format::Write(const Report& report, const Sink& sink) const {
   }
 }
 
-std::string Format::render(const Report& report) const {
+std::string Format::render(const model::Report& report) const {
   std::string text;
   Write(report, [&](std::string_view piece) { text += piece; });
   return text;
@@ -52,4 +52,4 @@ absl::StatusOr<const Format*> FindFormat(const std::string& name) {
       "unknown format \"", Printable(name), "\"; ", SuggestName(name, names)));
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::render

@@ -11,7 +11,7 @@
 #include "absl/status/statusor.h"
 #include "reports/model/report.h"
 
-namespace boardbench {
+namespace boardbench::render {
 
 // Takes a document piece by piece, so that a large one is never held whole.
 using Sink = std::function<void(std::string_view piece)>;
@@ -24,20 +24,20 @@ using FileSink =
 inline constexpr char kSealStart[] = "<!-- boardbench sha256 ";
 
 struct Format {
-  using Renderer = std::string (*)(const Report&);
-  using Writer = void (*)(const Report&, const Sink&);
-  using FolderWriter = void (*)(const Report&, const FileSink&);
+  using Renderer = std::string (*)(const model::Report&);
+  using Writer = void (*)(const model::Report&, const Sink&);
+  using FolderWriter = void (*)(const model::Report&, const FileSink&);
 
   bool is_folder() const {
     return std::holds_alternative<FolderWriter>(writer);
   }
 
   // A folder's files come one after another.
-  void Write(const Report& report, const Sink& sink) const;
-  std::string render(const Report& report) const;
+  void Write(const model::Report& report, const Sink& sink) const;
+  std::string render(const model::Report& report) const;
 
   // The format must be a folder.
-  void WriteFiles(const Report& report, const FileSink& sink) const {
+  void WriteFiles(const model::Report& report, const FileSink& sink) const {
     std::get<FolderWriter>(writer)(report, sink);
   }
 
@@ -57,6 +57,6 @@ absl::StatusOr<const Format*> FindFormat(const std::string& name);
 // A format's file calls this to initialise a variable, before main().
 bool RegisterFormat(Format format);
 
-}  // namespace boardbench
+}  // namespace boardbench::render
 
 #endif  // BOARDBENCH_REPORTS_RENDER_FORMATS_H_

@@ -9,12 +9,12 @@
 #include "reports/analysis/measure/ailments.h"
 #include "reports/wording/wording.h"
 
-namespace boardbench {
+namespace boardbench::wording {
 
 using absl::StrCat;
 
-AilmentText DescribeAilment(const ReportedDevice& device,
-                            const Ailment& ailment) {
+AilmentText DescribeAilment(const model::ReportedDevice& device,
+                            const model::Ailment& ailment) {
   const v1::DeviceFacts& facts =
       device.facts ? *device.facts : v1::DeviceFacts::default_instance();
   const v1::Checkup& checkup = device.checkup;
@@ -30,51 +30,51 @@ AilmentText DescribeAilment(const ReportedDevice& device,
                                  " # after seeing to its fan and power supply"
                                : "sudo jetson_clocks --fan";
   switch (ailment.kind) {
-    case AilmentKind::kLowPowerMode:
+    case model::AilmentKind::kLowPowerMode:
       return text("low_power_mode",
                   StrCat("is in power mode ", facts.power_mode(),
                          ", and its fastest is ", facts.fastest_power_mode()),
                   fastest);
-    case AilmentKind::kOfflineCores:
+    case model::AilmentKind::kOfflineCores:
       return text(
           "offline_cores",
           StrCat("has only ", facts.cpus_online(), " of its ",
                  facts.cpus_present(), " cores online"),
-          IsInLowPowerMode(facts)
+          measure::IsInLowPowerMode(facts)
               ? fastest
               : "echo 1 | sudo tee /sys/devices/system/cpu/cpu[1-9]*/online");
-    case AilmentKind::kPowerSavingGovernor:
+    case model::AilmentKind::kPowerSavingGovernor:
       return text("power_saving_governor",
                   "has the power-saving governor " + facts.governor(),
                   "echo performance | sudo tee "
                   "/sys/devices/system/cpu/cpu*/cpufreq/scaling_governor");
-    case AilmentKind::kThrottled:
+    case model::AilmentKind::kThrottled:
       return text("throttled",
                   StrCat("is throttled (",
                          absl::StrJoin(checkup.throttle_causes(), ", "), ")"),
                   cool);
-    case AilmentKind::kHot:
+    case model::AilmentKind::kHot:
       return text("hot",
                   absl::StrFormat("is at %.0f °C already",
                                   checkup.reading().max_temp_c()),
                   cool);
-    case AilmentKind::kBackgroundLoad:
+    case model::AilmentKind::kBackgroundLoad:
       return text("background_load",
                   absl::StrFormat("has other processes busy on %.1f cores",
                                   checkup.busy_cpus()),
                   "top -b -n 1 -o %CPU | head -n 12  # then stop them");
-    case AilmentKind::kLittleMemory:
+    case model::AilmentKind::kLittleMemory:
       return text(
           "little_memory",
           StrCat("has only ", FormatBytes(checkup.available_memory_bytes()),
                  " of memory free"),
           "top -b -n 1 -o %MEM | head -n 12  # then stop them");
-    case AilmentKind::kDesktop:
+    case model::AilmentKind::kDesktop:
       return text("desktop", StrCat("runs a desktop (", checkup.desktop(), ")"),
                   checkup.desktop() == "weston"
                       ? "sudo systemctl stop weston"
                       : "sudo systemctl isolate multi-user.target");
-    case AilmentKind::kMissingGroup:
+    case model::AilmentKind::kMissingGroup:
       return text(
           "missing_group",
           "does not let the agent open an accelerator without the group " +
@@ -82,21 +82,21 @@ AilmentText DescribeAilment(const ReportedDevice& device,
           StrCat("sudo usermod -aG ", ailment.subject,
                  " \"$(stat -c %U /proc/$(pgrep -of '[b]oardbench-agent "
                  "serve'))\"  # then restart the agent"));
-    case AilmentKind::kMissingRuntime:
+    case model::AilmentKind::kMissingRuntime:
       return text("missing_runtime",
                   StrCat("has no package of ", ailment.subject, " installed"),
                   "sudo apt-get install " + ailment.remedy);
-    case AilmentKind::kUsb2:
+    case model::AilmentKind::kUsb2:
       return text(
           "usb_2",
           StrCat("has its Edge TPU on a USB 2 link (", ailment.subject, ")"),
           "lsusb -t  # says 5000M with a USB 3 port and cable");
-    case AilmentKind::kWrongClock:
+    case model::AilmentKind::kWrongClock:
       return text("wrong_clock",
                   StrCat("believes that it is ", DateText(checkup.unix_s()),
                          ", which misdates its logs"),
                   "sudo date -s @" + ailment.remedy);
-    case AilmentKind::kNotRestored:
+    case model::AilmentKind::kNotRestored:
       break;
   }
   return text("not_restored",
@@ -104,10 +104,10 @@ AilmentText DescribeAilment(const ReportedDevice& device,
               "sudo systemctl restart boardbench-power");
 }
 
-std::vector<AilmentText> AilmentTexts(const ReportedDevice& device) {
+std::vector<AilmentText> AilmentTexts(const model::ReportedDevice& device) {
   std::vector<AilmentText> texts;
   texts.reserve(device.ailments.size());
-  for (const Ailment& ailment : device.ailments)
+  for (const model::Ailment& ailment : device.ailments)
     texts.push_back(DescribeAilment(device, ailment));
   return texts;
 }
@@ -115,9 +115,10 @@ std::vector<AilmentText> AilmentTexts(const ReportedDevice& device) {
 std::vector<AilmentText> DiagnosisTexts(const v1::DeviceFacts& facts,
                                         const v1::Checkup& checkup,
                                         std::optional<int64_t> now_unix_s) {
-  return AilmentTexts({.facts = facts,
-                       .ailments = Diagnose(facts, checkup, now_unix_s),
-                       .checkup = checkup});
+  return AilmentTexts(
+      {.facts = facts,
+       .ailments = measure::Diagnose(facts, checkup, now_unix_s),
+       .checkup = checkup});
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::wording

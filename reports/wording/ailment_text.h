@@ -11,7 +11,7 @@
 #include "reports/model/ailment.h"
 #include "reports/model/report.h"
 
-namespace boardbench {
+namespace boardbench::wording {
 
 struct AilmentText {
   // For scripts: "low_power_mode".
@@ -24,17 +24,17 @@ struct AilmentText {
 };
 
 // `ailment` is one of the device's.
-AilmentText DescribeAilment(const ReportedDevice& device,
-                            const Ailment& ailment);
+AilmentText DescribeAilment(const model::ReportedDevice& device,
+                            const model::Ailment& ailment);
 
 // Of all its ailments.
-std::vector<AilmentText> AilmentTexts(const ReportedDevice& device);
+std::vector<AilmentText> AilmentTexts(const model::ReportedDevice& device);
 
 // Of those that Diagnose() finds.
 std::vector<AilmentText> DiagnosisTexts(const v1::DeviceFacts& facts,
                                         const v1::Checkup& checkup,
                                         std::optional<int64_t> now_unix_s);
 
-}  // namespace boardbench
+}  // namespace boardbench::wording
 
 #endif  // BOARDBENCH_REPORTS_WORDING_AILMENT_TEXT_H_

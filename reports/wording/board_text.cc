@@ -13,7 +13,7 @@
 #include "reports/wording/ailment_text.h"
 #include "reports/wording/wording.h"
 
-namespace boardbench {
+namespace boardbench::wording {
 namespace {
 
 using absl::StrCat;
@@ -22,8 +22,9 @@ std::string FormatJoules(double joules) {
   return joules <= 0 ? "none" : InJoules(FormatTime(Seconds(joules)));
 }
 
-std::string WorkPerWattText(const v1::Work& work, const Energy& energy) {
-  const std::map<std::string, double> figures = WorkPerWatt(work, energy);
+std::string WorkPerWattText(const v1::Work& work, const model::Energy& energy) {
+  const std::map<std::string, double> figures =
+      measure::WorkPerWatt(work, energy);
   if (figures.contains("gflops_per_w"))
     return absl::StrFormat("%.3g GFLOP/s per W", figures.at("gflops_per_w"));
   if (figures.contains("gb_per_s_per_w"))
@@ -31,16 +32,17 @@ std::string WorkPerWattText(const v1::Work& work, const Energy& energy) {
   return ShortNumber(figures.at("operations_per_j")) + " per J";
 }
 
-std::string EnergyStanding(const Report& report, const Energy& energy) {
+std::string EnergyStanding(const model::Report& report,
+                           const model::Energy& energy) {
   if (!energy.against_least) return "";
-  const Comparison& comparison = *energy.against_least;
+  const model::Comparison& comparison = *energy.against_least;
   const std::string& other = report.results[comparison.baseline].device;
-  if (comparison.verdict == Verdict::kTie) return "tie with " + other;
+  if (comparison.verdict == model::Verdict::kTie) return "tie with " + other;
   return absl::StrFormat("%.2f× %s's (%s)", comparison.ratio.value, other,
                          RatioIntervalText(comparison));
 }
 
-std::string ThrottlingText(const Sustained& sustained) {
+std::string ThrottlingText(const model::Sustained& sustained) {
   if (!sustained.until_throttling) {
     return sustained.throttling_known
                ? "It never throttled."
@@ -52,7 +54,7 @@ std::string ThrottlingText(const Sustained& sustained) {
                 FormatWait(*sustained.until_throttling), ".");
 }
 
-std::string ThrottledText(const Result& result) {
+std::string ThrottledText(const model::Result& result) {
   return StrCat("throttled in ",
                 result.measurement->board.marks.at(v1::Mark::THROTTLED).rounds,
                 " of ", Count(result.rounds.size(), "round"));
@@ -68,15 +70,15 @@ std::string ScopeWords(const std::string& scope) {
 
 std::vector<std::string> FactTexts(const v1::DeviceFacts& facts) {
   std::vector<std::string> texts;
-  for (const Fact& fact : FactsOf(facts)) {
+  for (const measure::Fact& fact : measure::FactsOf(facts)) {
     if (!fact.listed_as.empty() && !fact.value.empty())
       texts.push_back(StrCat(AbslView(fact.listed_as), " ", fact.value));
   }
   return texts;
 }
 
-std::vector<std::string> BoardStateTexts(const Result& result) {
-  const BoardState& board = result.measurement->board;
+std::vector<std::string> BoardStateTexts(const model::Result& result) {
+  const model::BoardState& board = result.measurement->board;
   std::vector<std::string> texts;
   if (board.cpu_mhz)
     texts.push_back(absl::StrFormat("CPU %.0f MHz", *board.cpu_mhz));
@@ -86,16 +88,17 @@ std::vector<std::string> BoardStateTexts(const Result& result) {
     texts.push_back(absl::StrFormat("GPU load %.0f%%", *board.gpu_load * 100));
   if (board.max_temp_c)
     texts.push_back(absl::StrFormat("up to %.0f °C", *board.max_temp_c));
-  if (WasThrottled(result)) texts.push_back(ThrottledText(result));
+  if (measure::WasThrottled(result)) texts.push_back(ThrottledText(result));
   return texts;
 }
 
-std::optional<EnergyRow> EnergyRowOf(const Report& report, size_t index) {
-  const Result& result = report.results[index];
+std::optional<EnergyRow> EnergyRowOf(const model::Report& report,
+                                     size_t index) {
+  const model::Result& result = report.results[index];
   if (result.status != v1::CASE_OK || !result.measurement->board.energy)
     return std::nullopt;
   const v1::Case& spec = report.CaseOf(result);
-  const Energy& energy = *result.measurement->board.energy;
+  const model::Energy& energy = *result.measurement->board.energy;
   const std::string half_width = HalfWidthText(energy.joules);
   return EnergyRow{
       .power = absl::StrFormat("%.2f W", energy.mean_w),
@@ -110,10 +113,10 @@ std::optional<EnergyRow> EnergyRowOf(const Report& report, size_t index) {
                             absl::StrJoin(energy.source.rails(), " + "), ")")};
 }
 
-std::vector<std::string> EnergyMissingLines(const Report& report) {
+std::vector<std::string> EnergyMissingLines(const model::Report& report) {
   constexpr size_t kMostNamed = 6;
   std::map<std::string, std::vector<std::string>> devices_by_reason;
-  for (const Result& result : report.results) {
+  for (const model::Result& result : report.results) {
     if (result.status != v1::CASE_OK || result.measurement->board.energy ||
         !report.CaseOf(result).settings().energy()) {
       continue;
@@ -132,11 +135,11 @@ std::vector<std::string> EnergyMissingLines(const Report& report) {
   return lines;
 }
 
-std::vector<std::string> SustainedLines(const Report& report) {
+std::vector<std::string> SustainedLines(const model::Report& report) {
   std::vector<std::string> lines;
-  for (const Result& result : report.results) {
+  for (const model::Result& result : report.results) {
     if (!result.measurement || !result.measurement->board.sustained) continue;
-    const Sustained& sustained = *result.measurement->board.sustained;
+    const model::Sustained& sustained = *result.measurement->board.sustained;
     lines.push_back(StrCat(
         result.device, ", ", report.CaseOf(result).label(), ": over ",
         FormatWait(sustained.length), ", an operation took ",
@@ -149,42 +152,42 @@ std::vector<std::string> SustainedLines(const Report& report) {
   return lines;
 }
 
-std::string BoardCitation(const Report& report, size_t result) {
+std::string BoardCitation(const model::Report& report, size_t result) {
   const auto& params = report.CaseAt(result).params().fields();
   std::vector<std::string> causes;
-  const ReportedDevice& device = report.devices[report.DeviceOf(result)];
-  for (const Ailment& ailment : device.ailments) {
-    const bool of_mode = ailment.kind == AilmentKind::kLowPowerMode ||
-                         ailment.kind == AilmentKind::kOfflineCores;
+  const model::ReportedDevice& device = report.devices[report.DeviceOf(result)];
+  for (const model::Ailment& ailment : device.ailments) {
+    const bool of_mode = ailment.kind == model::AilmentKind::kLowPowerMode ||
+                         ailment.kind == model::AilmentKind::kOfflineCores;
     // A case that sets these itself did not run as the board was found.
     if (ailment.serious &&
         ((of_mode && !params.contains("power_mode")) ||
-         (ailment.kind == AilmentKind::kPowerSavingGovernor &&
+         (ailment.kind == model::AilmentKind::kPowerSavingGovernor &&
           !params.contains("clocks")))) {
       causes.push_back(DescribeAilment(device, ailment).what);
     }
   }
-  if (WasThrottled(report.results[result]))
+  if (measure::WasThrottled(report.results[result]))
     causes.push_back("was " + ThrottledText(report.results[result]));
   return causes.empty() ? ""
                         : StrCat("Note that ", report.results[result].device,
                                  " ", absl::StrJoin(causes, "; it "), ".");
 }
 
-std::string EnergyMissingText(const BoardState& board) {
+std::string EnergyMissingText(const model::BoardState& board) {
   switch (board.why_no_energy) {
-    case WhyNoEnergy::kNoTelemetry:
+    case model::WhyNoEnergy::kNoTelemetry:
       return "the agent recorded no telemetry";
-    case WhyNoEnergy::kSamplesUntimed:
+    case model::WhyNoEnergy::kSamplesUntimed:
       return "it is not known when the samples were taken, as with a command's "
              "`time` or `prepare`";
-    case WhyNoEnergy::kTooFewReadings:
+    case model::WhyNoEnergy::kTooFewReadings:
       return "too few power readings fell within the samples; a longer "
              "`duration` gives more";
-    case WhyNoEnergy::kRoundsTooShort:
+    case model::WhyNoEnergy::kRoundsTooShort:
       return "the rounds were too short for the power readings; set energy = "
              "true";
-    case WhyNoEnergy::kNoSource:
+    case model::WhyNoEnergy::kNoSource:
       break;
   }
   return board.source_missing;
@@ -195,4 +198,4 @@ std::string InJoules(std::string time) {
   return time;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::wording

@@ -11,14 +11,14 @@
 #include "reports/analysis/measure/work.h"
 #include "reports/wording/wording.h"
 
-namespace boardbench {
+namespace boardbench::wording {
 namespace {
 
 constexpr char kPairThem[] = "pair old and new in one suite with `against`";
 // From so many steps between past runs on, they outweigh the guessed spread.
 constexpr size_t kStepsWanted = 5;
 
-std::string WhyNoShift(const Change& change) {
+std::string WhyNoShift(const model::Change& change) {
   if (!change.after.time) {
     const std::string reason = ReasonText(change.after.reason);
     return absl::StrCat("the new result is ", SideStatusName(change.after),
@@ -36,24 +36,24 @@ std::string WhyNoShift(const Change& change) {
 // The interval must come to leave out either no change or the margin. Its width
 // falls with the square root of the rounds. A larger budget would first make
 // them longer, not more.
-std::string MoreRoundsText(const Change& change, double margin) {
-  const Interval& interval = *change.joint->ratio.interval;
+std::string MoreRoundsText(const model::Change& change, double margin) {
+  const stats::Interval& interval = *change.joint->ratio.interval;
   const double size = std::abs(std::log(change.shift->ratio.value));
   const double needed = std::max(size, std::log1p(margin) - size);
   const double reach = (std::log(interval.high) - std::log(interval.low)) / 2;
   const double times = std::max(2.0, std::ceil(std::pow(reach / needed, 2)));
   return absl::StrCat("the rounds vary too much; about ",
-                      GroupedNumber(times * change.shift->rounds),
+                      measure::GroupedNumber(times * change.shift->rounds),
                       " in place of ", change.shift->rounds,
                       " should settle it: ask for them with `min_rounds`");
 }
 
-bool DriftDecides(const Shift& shift, double margin) {
+bool DriftDecides(const model::Shift& shift, double margin) {
   return shift.drift && std::abs(std::log(*shift.drift)) > margin / 2;
 }
 
 // "2026-03-01 14:05 UTC (nightly, commit 1a2b3c4)".
-std::string OccasionText(const Occasion& occasion) {
+std::string OccasionText(const model::Occasion& occasion) {
   std::vector<std::string> names = {occasion.label.empty() ? occasion.run_id
                                                            : occasion.label};
   if (!occasion.git_commit.empty()) {
@@ -70,44 +70,45 @@ std::string ChangeText(double ratio) {
   return absl::StrCat(ratio < 1 ? "-" : "+", PercentText(std::abs(ratio - 1)));
 }
 
-std::string DifferencesText(const std::vector<Difference>& differences) {
+std::string DifferencesText(const std::vector<model::Difference>& differences) {
   return absl::StrJoin(
-      differences, ", ", [](std::string* out, const Difference& one) {
+      differences, ", ", [](std::string* out, const model::Difference& one) {
         absl::StrAppend(out, one.name, " ", one.from, " → ", one.to);
       });
 }
 
-std::string ChangeVerdictName(ChangeVerdict verdict) {
+std::string ChangeVerdictName(model::ChangeVerdict verdict) {
   switch (verdict) {
-    case ChangeVerdict::kFaster:
+    case model::ChangeVerdict::kFaster:
       return "faster";
-    case ChangeVerdict::kSlower:
+    case model::ChangeVerdict::kSlower:
       return "slower";
-    case ChangeVerdict::kSame:
+    case model::ChangeVerdict::kSame:
       return "same";
-    case ChangeVerdict::kInconclusive:
+    case model::ChangeVerdict::kInconclusive:
       break;
   }
   return "inconclusive";
 }
 
-std::string SideStatusName(const Side& side) {
+std::string SideStatusName(const model::Side& side) {
   return side.status ? StatusName(*side.status) : "missing";
 }
 
-std::string AdviceText(const Change& change, const GateRules& rules) {
-  if (change.verdict != ChangeVerdict::kInconclusive) return "";
+std::string AdviceText(const model::Change& change,
+                       const model::GateRules& rules) {
+  if (change.verdict != model::ChangeVerdict::kInconclusive) return "";
   if (!change.shift) return WhyNoShift(change);
-  if (const auto found = Confounders(change); !found.empty()) {
+  if (const auto found = gate::Confounders(change); !found.empty()) {
     return absl::StrCat("more than the code changed (", DifferencesText(found),
                         "); measure the old code again as things are now, or ",
                         kPairThem);
   }
-  const Shift& shift = *change.shift;
+  const model::Shift& shift = *change.shift;
   if (!change.joint->ratio.interval) {
     return absl::StrCat("there is no interval with ",
                         Count(shift.rounds, "round"), "; set `min_rounds` to ",
-                        kRoundsForInterval, " or more");
+                        stats::kRoundsForInterval, " or more");
   }
   if (DriftDecides(shift, rules.margin())) {
     return absl::StrCat(
@@ -131,7 +132,7 @@ std::string AdviceText(const Change& change, const GateRules& rules) {
                         Count(kStepsWanted - steps, "more run"),
                         " of unchanged code to measure that, or ", kPairThem);
   }
-  if (!shift.ends || *LogError(shift.ratio) > 2 * shift.spread->sigma) {
+  if (!shift.ends || *stats::LogError(shift.ratio) > 2 * shift.spread->sigma) {
     return absl::StrCat(
         "the rounds are too few for how much they vary; raise `min_rounds` "
         "for both runs, or ",
@@ -142,8 +143,8 @@ std::string AdviceText(const Change& change, const GateRules& rules) {
                       kPairThem);
 }
 
-std::string ChangePointText(const CaseHistory& history,
-                            const ChangePoint& change) {
+std::string ChangePointText(const model::CaseHistory& history,
+                            const model::ChangePoint& change) {
   std::string text = absl::StrCat(
       ChangeText(change.ratio),
       change.provisional ? " in the latest run, " : " from ",
@@ -163,4 +164,4 @@ std::string ShortCommit(const std::string& git_commit, bool dirty) {
          (dirty && !git_commit.empty() ? "+" : "");
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::wording

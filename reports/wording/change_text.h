@@ -8,31 +8,32 @@
 #include "reports/model/changes.h"
 #include "reports/model/history.h"
 
-namespace boardbench {
+namespace boardbench::wording {
 
 // "+4.1%", "-25%".
 std::string ChangeText(double ratio);
 
 // "kernel 4.9.253 → 4.9.337, power mode MAXN → 5W".
-std::string DifferencesText(const std::vector<Difference>& differences);
+std::string DifferencesText(const std::vector<model::Difference>& differences);
 
 // "faster", "slower", "same" or "inconclusive".
-std::string ChangeVerdictName(ChangeVerdict verdict);
+std::string ChangeVerdictName(model::ChangeVerdict verdict);
 
 // "ok", "failed", ..., or "missing".
-std::string SideStatusName(const Side& side);
+std::string SideStatusName(const model::Side& side);
 
 // Why it is inconclusive and what would settle it; empty for other verdicts.
-std::string AdviceText(const Change& change, const GateRules& rules);
+std::string AdviceText(const model::Change& change,
+                       const model::GateRules& rules);
 
 // "+25% from 2026-03-01 14:05 UTC (nightly, commit 1a2b3c4): power mode MAXN →
 // 5W; the reference kernel moved +24%."
-std::string ChangePointText(const CaseHistory& history,
-                            const ChangePoint& change);
+std::string ChangePointText(const model::CaseHistory& history,
+                            const model::ChangePoint& change);
 
 // "1a2b3c4", with a "+" if files had been edited; empty without a commit.
 std::string ShortCommit(const std::string& git_commit, bool dirty);
 
-}  // namespace boardbench
+}  // namespace boardbench::wording
 
 #endif  // BOARDBENCH_REPORTS_WORDING_CHANGE_TEXT_H_

@@ -8,48 +8,48 @@
 #include "reports/analysis/measure/work.h"
 #include "reports/wording/wording.h"
 
-namespace boardbench {
+namespace boardbench::wording {
 namespace {
 
-std::string Told(const UnequalValues& values) {
+std::string Told(const model::UnequalValues& values) {
   return absl::StrCat(values.name, ": ",
                       values.ours.empty() ? "none" : values.ours, " against ",
                       values.theirs.empty() ? "none" : values.theirs);
 }
 
-std::string Told(Mismatch mismatch) {
+std::string Told(model::Mismatch mismatch) {
   switch (mismatch) {
-    case Mismatch::kUnknownNetwork:
+    case model::Mismatch::kUnknownNetwork:
       return "other model files, not known to hold the same network";
-    case Mismatch::kOtherFiles:
+    case model::Mismatch::kOtherFiles:
       return "other files of the same network";
-    case Mismatch::kOtherNetwork:
+    case model::Mismatch::kOtherNetwork:
       return "not the same network";
-    case Mismatch::kOtherSamples:
+    case model::Mismatch::kOtherSamples:
       return "other inputs of the same shape";
-    case Mismatch::kOtherPreparation:
+    case model::Mismatch::kOtherPreparation:
       return "the inputs were prepared differently";
-    case Mismatch::kConstantWeights:
+    case model::Mismatch::kConstantWeights:
       return "one is a model with constant weights, and has other input values";
-    case Mismatch::kOtherInputs:
+    case model::Mismatch::kOtherInputs:
       break;
   }
   return "other inputs";
 }
 
-std::string Told(const ModelOfOtherWork& other) {
+std::string Told(const model::ModelOfOtherWork& other) {
   return absl::StrCat("other work: ", other.native, " and the model ",
                       other.model, " (", other.model_work, ")");
 }
 
-std::string Told(const MoreWork& more) {
+std::string Told(const model::MoreWork& more) {
   return absl::StrCat("the ", more.precision, " side does ",
                       ShortNumber(more.times),
                       " times the work: a larger input changes the work, and "
                       "does not offset precision");
 }
 
-std::string Told(const SideCaveat& caveat) {
+std::string Told(const model::SideCaveat& caveat) {
   return absl::StrCat(
       caveat.backend, " on ", caveat.device, ": ",
       caveat.text.value_or("its inputs changed between rounds"));
@@ -57,38 +57,39 @@ std::string Told(const SideCaveat& caveat) {
 
 }  // namespace
 
-std::string FairnessName(FairnessKind kind) {
+std::string FairnessName(model::FairnessKind kind) {
   return absl::StrReplaceAll(FairnessTitle(kind), {{" ", "_"}});
 }
 
-std::string FairnessTitle(FairnessKind kind) {
-  return kind == FairnessKind::kIdenticalWork ? "identical work"
-         : kind == FairnessKind::kSameTask    ? "same task"
-                                              : "not comparable";
+std::string FairnessTitle(model::FairnessKind kind) {
+  return kind == model::FairnessKind::kIdenticalWork ? "identical work"
+         : kind == model::FairnessKind::kSameTask    ? "same task"
+                                                     : "not comparable";
 }
 
-std::string AgreementText(const Agreement& agreement) {
+std::string AgreementText(const model::Agreement& agreement) {
   if (agreement.inputs == 1)
     return agreement.same == 1 ? "same class for the one input"
                                : "another class for the one input";
-  return absl::StrCat("same class for ", GroupedNumber(agreement.same), " of ",
-                      GroupedNumber(agreement.inputs), " inputs");
+  return absl::StrCat("same class for ", measure::GroupedNumber(agreement.same),
+                      " of ", measure::GroupedNumber(agreement.inputs),
+                      " inputs");
 }
 
-std::vector<std::string> DifferenceTexts(const Fairness& fairness) {
+std::vector<std::string> DifferenceTexts(const model::Fairness& fairness) {
   std::vector<std::string> texts;
   texts.reserve(fairness.differences.size());
-  for (const Unlikeness& difference : fairness.differences) {
+  for (const model::Unlikeness& difference : fairness.differences) {
     texts.push_back(
         std::visit([](const auto& one) { return Told(one); }, difference));
   }
   return texts;
 }
 
-std::string DifferencesText(const Fairness& fairness) {
+std::string DifferencesText(const model::Fairness& fairness) {
   std::vector<std::string> all = DifferenceTexts(fairness);
   if (fairness.agreement) all.push_back(AgreementText(*fairness.agreement));
   return absl::StrJoin(all, "; ");
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::wording

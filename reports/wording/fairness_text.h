@@ -7,23 +7,23 @@
 
 #include "reports/model/task.h"
 
-namespace boardbench {
+namespace boardbench::wording {
 
 // For scripts: "identical_work", "same_task" or "not_comparable".
-std::string FairnessName(FairnessKind kind);
+std::string FairnessName(model::FairnessKind kind);
 
 // For people: "identical work".
-std::string FairnessTitle(FairnessKind kind);
+std::string FairnessTitle(model::FairnessKind kind);
 
 // "same class for 9,890 of 10,000 inputs".
-std::string AgreementText(const Agreement& agreement);
+std::string AgreementText(const model::Agreement& agreement);
 
 // Such as "precision: int8 against fp16", one for each difference.
-std::vector<std::string> DifferenceTexts(const Fairness& fairness);
+std::vector<std::string> DifferenceTexts(const model::Fairness& fairness);
 
 // The differences and the agreement, joined by "; ". May be empty.
-std::string DifferencesText(const Fairness& fairness);
+std::string DifferencesText(const model::Fairness& fairness);
 
-}  // namespace boardbench
+}  // namespace boardbench::wording
 
 #endif  // BOARDBENCH_REPORTS_WORDING_FAIRNESS_TEXT_H_

@@ -13,16 +13,17 @@
 #include "reports/wording/variant_text.h"
 #include "reports/wording/wording.h"
 
-namespace boardbench {
+namespace boardbench::wording {
 namespace {
 
 using absl::StrCat;
 
 constexpr size_t kMostNamed = 3;
 
-std::string OverallSentence(const Report& report, const Score& score) {
-  const DeviceScore& first = score.ranked.front();
-  const auto name = [&](const DeviceScore& own) {
+std::string OverallSentence(const model::Report& report,
+                            const model::Score& score) {
+  const model::DeviceScore& first = score.ranked.front();
+  const auto name = [&](const model::DeviceScore& own) {
     return report.devices[own.device].name;
   };
   const std::string scope =
@@ -30,22 +31,23 @@ std::string OverallSentence(const Report& report, const Score& score) {
           ? "in " + report.cases[score.cases.front()].spec.label()
           : StrCat("over ", score.cases.size(), " cases");
   std::vector<std::string> leaders = {name(first)};
-  const DeviceScore* next = nullptr;
+  const model::DeviceScore* next = nullptr;
   for (size_t i = 1; i < score.ranked.size(); ++i) {
-    const DeviceScore& other = score.ranked[i];
-    const Verdict verdict =
-        Judge(0, EstimateUnpairedRatio(other.time, first.time)).verdict;
-    if (verdict == Verdict::kInconclusive) {
+    const model::DeviceScore& other = score.ranked[i];
+    const model::Verdict verdict =
+        compare::Judge(0, stats::EstimateUnpairedRatio(other.time, first.time))
+            .verdict;
+    if (verdict == model::Verdict::kInconclusive) {
       return StrCat(name(first), " has the lowest times ", scope,
                     ", but there are too few rounds to name a winner.");
     }
-    if (verdict == Verdict::kTie) leaders.push_back(name(other));
-    if (verdict != Verdict::kTie && next == nullptr) next = &other;
+    if (verdict == model::Verdict::kTie) leaders.push_back(name(other));
+    if (verdict != model::Verdict::kTie && next == nullptr) next = &other;
   }
   const std::string margin =
       next == nullptr
           ? ""
-          : MarginText(EstimateUnpairedRatio(first.time, next->time),
+          : MarginText(stats::EstimateUnpairedRatio(first.time, next->time),
                        name(*next));
   if (leaders.size() == 1)
     return StrCat(name(first), " is fastest ", scope, ": ", margin, ".");
@@ -58,16 +60,18 @@ std::string OverallSentence(const Report& report, const Score& score) {
 }
 
 // Where boards of one model crowd the top, the next model is the news.
-std::string BoardModelSentence(const Report& report, const Score& score) {
-  std::map<std::string, std::vector<Estimate>> times;
-  for (const DeviceScore& own : score.ranked)
-    times[BoardModelOf(report.devices[own.device])].push_back(own.time);
+std::string BoardModelSentence(const model::Report& report,
+                               const model::Score& score) {
+  std::map<std::string, std::vector<stats::Estimate>> times;
+  for (const model::DeviceScore& own : score.ranked)
+    times[compare::BoardModelOf(report.devices[own.device])].push_back(
+        own.time);
   times.erase("");
-  std::vector<std::pair<std::string, Estimate>> models;
+  std::vector<std::pair<std::string, stats::Estimate>> models;
   models.reserve(times.size());
   for (const auto& [model, own] : times) {
-    models.emplace_back(model,
-                        GeometricMean(std::vector{own[(own.size() - 1) / 2],
+    models.emplace_back(
+        model, compare::GeometricMean(std::vector{own[(own.size() - 1) / 2],
                                                   own[own.size() / 2]}));
   }
   std::stable_sort(models.begin(), models.end(),
@@ -75,19 +79,20 @@ std::string BoardModelSentence(const Report& report, const Score& score) {
                      return a.second.value < b.second.value;
                    });
   if (models.size() < 2 || times[models[0].first].size() < 2) return "";
-  const Estimate ratio =
-      EstimateUnpairedRatio(models[0].second, models[1].second);
-  const Verdict verdict = Judge(0, ratio).verdict;
-  if (verdict == Verdict::kInconclusive) return "";
+  const stats::Estimate ratio =
+      stats::EstimateUnpairedRatio(models[0].second, models[1].second);
+  const model::Verdict verdict = compare::Judge(0, ratio).verdict;
+  if (verdict == model::Verdict::kInconclusive) return "";
   const std::string next = "the median " + models[1].first;
   return StrCat("By model of board, the median ", models[0].first,
-                verdict == Verdict::kTie ? " ties with " + next
-                                         : " is " + MarginText(ratio, next),
+                verdict == model::Verdict::kTie
+                    ? " ties with " + next
+                    : " is " + MarginText(ratio, next),
                 ".");
 }
 
 // "a wins 7 cases (x, y and 5 more), by 1.20× to 3.40×."
-std::string WinsSentence(const Report& report,
+std::string WinsSentence(const model::Report& report,
                          const std::vector<size_t>& cases) {
   std::vector<std::string> labels;
   std::vector<double> margins;
@@ -99,11 +104,11 @@ std::string WinsSentence(const Report& report,
   const std::vector<size_t>& ranking = report.cases[cases.front()].ranking;
   const std::string& winner = report.results[ranking[0]].device;
   if (cases.size() == 1) {
-    const Result& second = report.results[ranking[1]];
-    return StrCat(
-        winner, " wins ", labels[0], ": ",
-        MarginText(Reciprocal(second.against_fastest->ratio), second.device),
-        ".");
+    const model::Result& second = report.results[ranking[1]];
+    return StrCat(winner, " wins ", labels[0], ": ",
+                  MarginText(compare::Reciprocal(second.against_fastest->ratio),
+                             second.device),
+                  ".");
   }
   const auto [least, most] =
       std::minmax_element(margins.begin(), margins.end());
@@ -115,17 +120,19 @@ std::string WinsSentence(const Report& report,
 }
 
 // For the cases whose outputs were checked, or for the others.
-std::vector<std::string> CaseSentences(const Report& report, bool verified) {
+std::vector<std::string> CaseSentences(const model::Report& report,
+                                       bool verified) {
   std::map<size_t, std::vector<size_t>> wins;
-  std::map<Outcome, size_t> outcomes;
+  std::map<model::Outcome, size_t> outcomes;
   for (size_t i = 0; i < report.cases.size(); ++i) {
     const std::vector<size_t>& ranking = report.cases[i].ranking;
-    if (ranking.size() < 2 || verified != (IsScorable(report, ranking[0]) &&
-                                           IsScorable(report, ranking[1])))
+    if (ranking.size() < 2 ||
+        verified != (compare::IsScorable(report, ranking[0]) &&
+                     compare::IsScorable(report, ranking[1])))
       continue;
-    const Outcome outcome = OutcomeOf(report, report.cases[i]);
+    const model::Outcome outcome = compare::OutcomeOf(report, report.cases[i]);
     ++outcomes[outcome];
-    if (outcome == Outcome::kWon)
+    if (outcome == model::Outcome::kWon)
       wins[report.DeviceOf(ranking[0])].push_back(i);
   }
   std::vector<std::vector<size_t>> winners;
@@ -146,25 +153,27 @@ std::vector<std::string> CaseSentences(const Report& report, bool verified) {
   if (won_by_others > 0)
     sentences.push_back(
         StrCat("Other devices win ", Count(won_by_others, "case"), "."));
-  if (const size_t tied = outcomes[Outcome::kTied]) {
+  if (const size_t tied = outcomes[model::Outcome::kTied]) {
     sentences.push_back(
         StrCat("First place is a tie in ", Count(tied, "case"), "."));
   }
-  if (const size_t open = outcomes[Outcome::kInconclusive]) {
+  if (const size_t open = outcomes[model::Outcome::kInconclusive]) {
     sentences.push_back(StrCat("Too few rounds to name a winner in ",
                                Count(open, "case"), "."));
   }
   return sentences;
 }
 
-std::string ValueSentence(const Report& report, const Score& score) {
-  const std::vector<DeviceScore> priced = ByValue(score);
+std::string ValueSentence(const model::Report& report,
+                          const model::Score& score) {
+  const std::vector<model::DeviceScore> priced = compare::ByValue(score);
   if (priced.size() < 2) return "";
   const std::string& best = report.devices[priced[0].device].name;
   const std::string& next = report.devices[priced[1].device].name;
-  const Comparison margin = Judge(0, Reciprocal(*priced[1].value));
-  if (margin.verdict == Verdict::kInconclusive) return "";
-  if (margin.verdict == Verdict::kTie)
+  const model::Comparison margin =
+      compare::Judge(0, compare::Reciprocal(*priced[1].value));
+  if (margin.verdict == model::Verdict::kInconclusive) return "";
+  if (margin.verdict == model::Verdict::kTie)
     return StrCat(best, " and ", next, " tie for the most work for the money.");
   return StrCat(best, " does the most work for the money: ",
                 ShortNumber(margin.ratio.value), "× as much as ", next,
@@ -173,14 +182,14 @@ std::string ValueSentence(const Report& report, const Score& score) {
 
 }  // namespace
 
-std::string MarginText(const Estimate& ratio, const std::string& other) {
-  const Comparison comparison = Judge(0, ratio);
+std::string MarginText(const stats::Estimate& ratio, const std::string& other) {
+  const model::Comparison comparison = compare::Judge(0, ratio);
   return StrCat(RatioText(comparison), " than ", other, " (95% interval ",
                 RatioIntervalText(comparison), ")");
 }
 
-std::vector<std::string> AnswerSentences(const Report& report) {
-  const FleetSummary& fleet = report.fleet;
+std::vector<std::string> AnswerSentences(const model::Report& report) {
+  const model::FleetSummary& fleet = report.fleet;
   if (!fleet.baseline) return {};
   std::vector<std::string> sentences;
   if (fleet.score) {
@@ -206,7 +215,8 @@ std::vector<std::string> AnswerSentences(const Report& report) {
   return sentences;
 }
 
-std::string OddBoardText(const Report& report, const OddBoard& odd) {
+std::string OddBoardText(const model::Report& report,
+                         const model::OddBoard& odd) {
   std::string text =
       StrCat(report.devices[odd.device].name, " is the odd one out among ",
              odd.boards, " ", odd.model, " boards");
@@ -221,16 +231,17 @@ std::string OddBoardText(const Report& report, const OddBoard& odd) {
     return text + ". None of its recorded facts differs.";
   return StrCat(
       text, ". It differs in ",
-      absl::StrJoin(odd.differences, ", ",
-                    [](std::string* out, const FactDifference& difference) {
-                      absl::StrAppend(out, difference.fact, " (",
-                                      difference.own, " against ",
-                                      difference.usual, ")");
-                    }),
+      absl::StrJoin(
+          odd.differences, ", ",
+          [](std::string* out, const model::FactDifference& difference) {
+            absl::StrAppend(out, difference.fact, " (", difference.own,
+                            " against ", difference.usual, ")");
+          }),
       ".");
 }
 
-std::string ScoreScopeText(const Report& report, const Score& score) {
+std::string ScoreScopeText(const model::Report& report,
+                           const model::Score& score) {
   const size_t all = report.cases.size();
   if (score.cases.size() == all) {
     return StrCat("The score is the geometric mean over ",
@@ -243,18 +254,18 @@ std::string ScoreScopeText(const Report& report, const Score& score) {
                 "verified output.");
 }
 
-std::string UnscoredText(const UnscoredDevice& device) {
+std::string UnscoredText(const model::UnscoredDevice& device) {
   switch (device.why) {
-    case WhyUnscored::kUnfinished:
+    case model::WhyUnscored::kUnfinished:
       return "has not finished";
-    case WhyUnscored::kNothingVerified:
+    case model::WhyUnscored::kNothingVerified:
       return "has no verified result to compare";
-    case WhyUnscored::kMostlyLost:
+    case model::WhyUnscored::kMostlyLost:
       return "lost more cases than it has verified results";
-    case WhyUnscored::kNothingInCommon:
+    case model::WhyUnscored::kNothingInCommon:
       break;
   }
   return "has no verified case in common with all the others";
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::wording

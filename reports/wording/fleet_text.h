@@ -7,24 +7,26 @@
 
 #include "reports/model/report.h"
 
-namespace boardbench {
+namespace boardbench::wording {
 
 // "1.95× faster than b (95% interval 1.90 – 2.01)".
-std::string MarginText(const Estimate& ratio, const std::string& other);
+std::string MarginText(const stats::Estimate& ratio, const std::string& other);
 
 // Which device wins what, by how much and how surely, in a few sentences. None
 // for a lone device.
-std::vector<std::string> AnswerSentences(const Report& report);
+std::vector<std::string> AnswerSentences(const model::Report& report);
 
 // "nano-3 is the odd one out among 4 Jetson Nano boards: ...".
-std::string OddBoardText(const Report& report, const OddBoard& odd);
+std::string OddBoardText(const model::Report& report,
+                         const model::OddBoard& odd);
 
 // "The score covers 12 of 20 cases: ...", with why the others are left out.
-std::string ScoreScopeText(const Report& report, const Score& score);
+std::string ScoreScopeText(const model::Report& report,
+                           const model::Score& score);
 
 // Follows the device's name: "has no verified result to compare".
-std::string UnscoredText(const UnscoredDevice& device);
+std::string UnscoredText(const model::UnscoredDevice& device);
 
-}  // namespace boardbench
+}  // namespace boardbench::wording
 
 #endif  // BOARDBENCH_REPORTS_WORDING_FLEET_TEXT_H_

@@ -6,17 +6,18 @@
 
 #include "reports/model/report.h"
 
-namespace boardbench {
+namespace boardbench::wording {
 
 // A few sentences.
-std::string GpuPairText(const Report& report, const GpuPair& pair);
+std::string GpuPairText(const model::Report& report,
+                        const model::GpuPair& pair);
 
 // A clause. The GPU must have been unused.
-std::string WhyGpuUnused(GpuUse use);
+std::string WhyGpuUnused(model::GpuUse use);
 
 // As in results.json: "used", "never_used", ...
-std::string GpuUseName(GpuUse use);
+std::string GpuUseName(model::GpuUse use);
 
-}  // namespace boardbench
+}  // namespace boardbench::wording
 
 #endif  // BOARDBENCH_REPORTS_WORDING_GPU_PAIR_TEXT_H_

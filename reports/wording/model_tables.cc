@@ -17,7 +17,7 @@
 #include "reports/wording/tables.h"
 #include "reports/wording/wording.h"
 
-namespace boardbench {
+namespace boardbench::wording {
 namespace {
 
 // Of each kind, for one task.
@@ -27,20 +27,20 @@ WordCell TimeCell(std::optional<Seconds> time) {
   return {time ? FormatTime(*time) : ""};
 }
 
-std::string RowName(const Report& report, size_t result) {
+std::string RowName(const model::Report& report, size_t result) {
   const std::string& label = report.CaseAt(result).label();
   if (report.devices.size() == 1) return label;
   return absl::StrCat(label, " on ", report.results[result].device);
 }
 
 // A fleet's devices repeat each other, so a pair of cases is explained once.
-std::vector<std::string> PairNotes(const Report& report,
-                                   const std::vector<JudgedPair>& pairs,
+std::vector<std::string> PairNotes(const model::Report& report,
+                                   const std::vector<model::JudgedPair>& pairs,
                                    bool comparable) {
   std::vector<std::string> notes;
   std::set<std::pair<size_t, size_t>> seen;
   size_t left_out = 0;
-  for (const JudgedPair& pair : pairs) {
+  for (const model::JudgedPair& pair : pairs) {
     const std::string differences = DifferencesText(pair.fairness);
     if (pair.comparison.has_value() != comparable ||
         pair.fairness.differences.empty() ||
@@ -64,8 +64,9 @@ std::vector<std::string> PairNotes(const Report& report,
   return notes;
 }
 
-WordTable RankingTable(const Report& report, const ReportedTask& task,
-                       const TaskRanking& ranking) {
+WordTable RankingTable(const model::Report& report,
+                       const model::ReportedTask& task,
+                       const model::TaskRanking& ranking) {
   WordTable table{
       .title = absl::StrCat("Task ", task.name, " (", ranking.work, ")"),
       .header = {"case", "device", "median", "against the first", "fairness",
@@ -73,7 +74,7 @@ WordTable RankingTable(const Report& report, const ReportedTask& task,
       .numbers = {2, 5},
       .notes = PairNotes(report, ranking.rest, /*comparable=*/true)};
   const auto add = [&](size_t result, WordCell standing, std::string fairness) {
-    const Measurement& measured = report.MeasurementAt(result);
+    const model::Measurement& measured = report.MeasurementAt(result);
     table.rows.push_back({{report.CaseAt(result).label()},
                           DeviceNameCell(report, result),
                           TimeCell(Seconds(measured.time.value)),
@@ -82,8 +83,8 @@ WordTable RankingTable(const Report& report, const ReportedTask& task,
                           {AccuracyText(measured)},
                           {CautionText(measured), TextStyle::kWarning}});
   };
-  add(ranking.fastest, {FirstPlaceText(OutcomeOf(ranking))}, "");
-  for (const JudgedPair& pair : ranking.rest) {
+  add(ranking.fastest, {FirstPlaceText(compare::OutcomeOf(ranking))}, "");
+  for (const model::JudgedPair& pair : ranking.rest) {
     add(pair.result, RatioTextCell(*pair.comparison),
         FairnessTitle(pair.fairness.kind));
   }
@@ -92,7 +93,7 @@ WordTable RankingTable(const Report& report, const ReportedTask& task,
 
 }  // namespace
 
-std::vector<WordTable> ModelTables(const Report& report) {
+std::vector<WordTable> ModelTables(const model::Report& report) {
   WordTable latency{.title = "Latency of models",
                     .header = {"model", "device", "load", "first inference",
                                "p50", "p90", "p99"},
@@ -105,26 +106,27 @@ std::vector<WordTable> ModelTables(const Report& report) {
     const v1::Case& spec = report.cases[i].spec;
     if (!spec.has_task()) continue;
     WordCell label = {spec.label()};
-    for (const size_t index : RankedThenRest(report, i)) {
+    for (const size_t index : compare::RankedThenRest(report, i)) {
       if (report.results[index].status != v1::CASE_OK) continue;
-      const Measurement& measured = report.MeasurementAt(index);
-      const std::optional<double> throughput = Throughput(measured);
+      const model::Measurement& measured = report.MeasurementAt(index);
+      const std::optional<double> throughput = measure::Throughput(measured);
       const auto& memory = measured.peak_memory_bytes;
-      latency.rows.push_back(
-          {label, DeviceNameCell(report, index), TimeCell(LoadTime(measured)),
-           TimeCell(FirstTime(measured)), TimeCell(PercentileOf(measured, 50)),
-           TimeCell(PercentileOf(measured, 90)),
-           TimeCell(PercentileOf(measured, 99))});
+      latency.rows.push_back({label, DeviceNameCell(report, index),
+                              TimeCell(measure::LoadTime(measured)),
+                              TimeCell(measure::FirstTime(measured)),
+                              TimeCell(measure::PercentileOf(measured, 50)),
+                              TimeCell(measure::PercentileOf(measured, 90)),
+                              TimeCell(measure::PercentileOf(measured, 99))});
       others.rows.push_back(
           {label,
            DeviceNameCell(report, index),
-           {PrecisionOf(spec)},
+           {measure::PrecisionOf(spec)},
            {throughput ? ShortNumber(*throughput) : ""},
            {memory ? FormatBytes(static_cast<double>(*memory)) : ""},
            {AccuracyText(measured)},
            {CautionText(measured), TextStyle::kWarning}});
       label = {};
-      if (!PercentileOf(measured, 99)) {
+      if (!measure::PercentileOf(measured, 99)) {
         latency.notes = {
             "A percentile is left out where the samples cannot support it: p90 "
             "needs 100 single inferences, and p99 needs 1,000."};
@@ -134,11 +136,11 @@ std::vector<WordTable> ModelTables(const Report& report) {
   return {std::move(latency), std::move(others)};
 }
 
-std::vector<WordTable> TaskTables(const Report& report) {
+std::vector<WordTable> TaskTables(const model::Report& report) {
   std::vector<WordTable> tables;
-  for (const ReportedTask& task : report.tasks) {
-    for (const TaskRanking& ranking : task.rankings) {
-      if (SpansCases(report, ranking)) {
+  for (const model::ReportedTask& task : report.tasks) {
+    for (const model::TaskRanking& ranking : task.rankings) {
+      if (compare::SpansCases(report, ranking)) {
         tables.push_back(RankingTable(report, task, ranking));
       }
     }
@@ -149,4 +151,4 @@ std::vector<WordTable> TaskTables(const Report& report) {
   return tables;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::wording

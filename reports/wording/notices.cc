@@ -10,7 +10,7 @@
 #include "reports/wording/warning_texts.h"
 #include "reports/wording/wording.h"
 
-namespace boardbench {
+namespace boardbench::wording {
 namespace {
 
 constexpr size_t kMostLines = 6;
@@ -72,11 +72,11 @@ class Subjects {
 
 }  // namespace
 
-std::vector<Notice> StatusNotices(const Report& report) {
+std::vector<Notice> StatusNotices(const model::Report& report) {
   std::map<std::tuple<bool, v1::CaseStatus, std::string>, Subjects> groups;
-  for (const Result& result : report.results) {
+  for (const model::Result& result : report.results) {
     if (result.status == v1::CASE_OK || result.backend_missing) continue;
-    const bool harmless = IsHarmless(result.status);
+    const bool harmless = model::IsHarmless(result.status);
     groups[{harmless, result.status, ReasonText(result.reason)}].Add(
         result.device, report.CaseOf(result).label(), "");
   }
@@ -91,12 +91,12 @@ std::vector<Notice> StatusNotices(const Report& report) {
   return notices;
 }
 
-std::vector<std::string> MissingBackendLines(const Report& report) {
+std::vector<std::string> MissingBackendLines(const model::Report& report) {
   std::map<std::tuple<std::string, std::string, size_t>,
            std::vector<std::string>>
       devices;
-  for (const ReportedDevice& device : report.devices) {
-    for (const MissingBackend& missing : device.missing_backends) {
+  for (const model::ReportedDevice& device : report.devices) {
+    for (const model::MissingBackend& missing : device.missing_backends) {
       devices[{missing.backend, ReasonText(missing.reason), missing.cases}]
           .push_back(device.name);
     }
@@ -122,9 +122,9 @@ std::vector<std::string> ReasonLines(const std::string& reason) {
   return lines;
 }
 
-std::vector<Notice> WarningNotices(const Report& report) {
-  std::map<WarningKind, Subjects> groups;
-  for (const Warning& warning : report.warnings) {
+std::vector<Notice> WarningNotices(const model::Report& report) {
+  std::map<model::WarningKind, Subjects> groups;
+  for (const model::Warning& warning : report.warnings) {
     groups[warning.kind].Add(
         report.devices[warning.device].name,
         warning.case_index ? report.cases[*warning.case_index].spec.label()
@@ -140,4 +140,4 @@ std::vector<Notice> WarningNotices(const Report& report) {
   return notices;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::wording

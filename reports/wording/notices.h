@@ -7,7 +7,7 @@
 
 #include "reports/model/report.h"
 
-namespace boardbench {
+namespace boardbench::wording {
 
 struct Notice {
   // A status, or a warning's title.
@@ -22,18 +22,18 @@ struct Notice {
 
 // One for each status and reason among the results that are not ok, gravest
 // first. Those whose back end is missing are left out.
-std::vector<Notice> StatusNotices(const Report& report);
+std::vector<Notice> StatusNotices(const model::Report& report);
 
 // "14 cuda cases unsupported on pi-1, pi-2: ...", one for each reason.
-std::vector<std::string> MissingBackendLines(const Report& report);
+std::vector<std::string> MissingBackendLines(const model::Report& report);
 
 // The start says what happened and the end holds a crash's last words, so a
 // long reason loses its middle.
 std::vector<std::string> ReasonLines(const std::string& reason);
 
 // One for each kind of warning.
-std::vector<Notice> WarningNotices(const Report& report);
+std::vector<Notice> WarningNotices(const model::Report& report);
 
-}  // namespace boardbench
+}  // namespace boardbench::wording
 
 #endif  // BOARDBENCH_REPORTS_WORDING_NOTICES_H_

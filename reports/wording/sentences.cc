@@ -21,7 +21,7 @@
 #include "reports/wording/gpu_pair_text.h"
 #include "reports/wording/wording.h"
 
-namespace boardbench {
+namespace boardbench::wording {
 namespace {
 
 using absl::StrAppend;
@@ -42,7 +42,7 @@ constexpr std::array<Words, 10> kCauses = {{
     {"threads", "threading"},
     {"host", "the host's own code"},
 }};
-static_assert(kCauses.size() == static_cast<size_t>(Cause::kHost) + 1);
+static_assert(kCauses.size() == static_cast<size_t>(model::Cause::kHost) + 1);
 
 constexpr std::array<Words, 10> kDoubts = {{
     {"few_rounds", "there are too few rounds for an interval"},
@@ -64,15 +64,15 @@ constexpr std::array<Words, 10> kDoubts = {{
     {"other_precision", "the probe measures fp32, and this is fp16"},
 }};
 static_assert(kDoubts.size() ==
-              static_cast<size_t>(Doubt::kOtherPrecision) + 1);
+              static_cast<size_t>(model::Doubt::kOtherPrecision) + 1);
 
-std::string Subject(const Report& report, size_t result) {
+std::string Subject(const model::Report& report, size_t result) {
   return StrCat(report.results[result].device, ", ",
                 report.CaseAt(result).label());
 }
 
 // What tells `other` from `result`: its device, or its own part of the label.
-std::string NameOf(const Report& report, size_t other, size_t result) {
+std::string NameOf(const model::Report& report, size_t other, size_t result) {
   return report.DeviceOf(other) != report.DeviceOf(result)
              ? report.results[other].device
              : DifferenceText(report.CaseAt(other).label(),
@@ -80,28 +80,29 @@ std::string NameOf(const Report& report, size_t other, size_t result) {
 }
 
 // "1.70× slower than cpu".
-std::string Against(const Comparison& comparison, const std::string& name) {
-  if (comparison.verdict == Verdict::kTie) return "tied with " + name;
+std::string Against(const model::Comparison& comparison,
+                    const std::string& name) {
+  if (comparison.verdict == model::Verdict::kTie) return "tied with " + name;
   return StrCat(RatioText(comparison),
                 comparison.ratio.interval ? " than " : " of ", name);
 }
 
-std::string RateText(Cause of, double per_s) {
+std::string RateText(model::Cause of, double per_s) {
   return StrCat(ShortNumber(per_s / 1e9),
-                of == Cause::kCompute ? " GFLOP/s" : " GB/s");
+                of == model::Cause::kCompute ? " GFLOP/s" : " GB/s");
 }
 
-std::string Each(const Part& part, const char* one, const char* many) {
+std::string Each(const model::Part& part, const char* one, const char* many) {
   if (part.count == 1) return StrCat("1 ", one, " of ", FormatTime(part.time));
-  return StrCat(GroupedNumber(part.count), " ", many, " at ",
+  return StrCat(measure::GroupedNumber(part.count), " ", many, " at ",
                 FormatTime(part.time / part.count), " each");
 }
 
-std::string LongestStartUpPhase(const Measurement& measured) {
-  Phase longest;
-  for (Phase phase : measured.phases) {
+std::string LongestStartUpPhase(const model::Measurement& measured) {
+  model::Phase longest;
+  for (model::Phase phase : measured.phases) {
     if (phase.name == "first") phase.time -= Seconds(measured.time.value);
-    if (!IsTransferPhase(phase.name) && phase.time > longest.time) {
+    if (!measure::IsTransferPhase(phase.name) && phase.time > longest.time) {
       longest = phase;
     }
   }
@@ -110,38 +111,39 @@ std::string LongestStartUpPhase(const Measurement& measured) {
 }
 
 // What follows "goes to".
-std::string PartText(const Report& report, const Bound& bound,
-                     const Part& part) {
-  if (part.cause == Cause::kLaunches && part.count > 0) {
+std::string PartText(const model::Report& report, const model::Bound& bound,
+                     const model::Part& part) {
+  if (part.cause == model::Cause::kLaunches && part.count > 0) {
     return Each(part, "launch", "launches");
   }
-  if (part.cause == Cause::kTransfers && part.count > 0) {
+  if (part.cause == model::Cause::kTransfers && part.count > 0) {
     return Each(part, "copy", "copies");
   }
   const std::string time = FormatTime(part.time);
-  if (part.cause == Cause::kTransfers && part.bytes > 0) {
+  if (part.cause == model::Cause::kTransfers && part.bytes > 0) {
     return StrCat("transfers (", time, " for ", FormatBytes(part.bytes), ")");
   }
-  if (part.cause == Cause::kStartUp) {
+  if (part.cause == model::Cause::kStartUp) {
     return StrCat("start-up (", time, ", ",
                   LongestStartUpPhase(report.MeasurementAt(bound.result)), ")");
   }
-  if (part.cause == Cause::kThreads) {
-    return StrCat("sharing the work among ", ThreadsOf(report, bound.result),
-                  " threads (", time,
+  if (part.cause == model::Cause::kThreads) {
+    return StrCat("sharing the work among ",
+                  compare::ThreadsOf(report, bound.result), " threads (", time,
                   " beyond an even split of one thread's time)");
   }
-  const bool work =
-      part.cause == Cause::kMemory || part.cause == Cause::kCompute;
-  return StrCat(CauseText(work ? Cause::kKernels : part.cause), " (", time,
-                ")");
+  const bool work = part.cause == model::Cause::kMemory ||
+                    part.cause == model::Cause::kCompute;
+  return StrCat(CauseText(work ? model::Cause::kKernels : part.cause), " (",
+                time, ")");
 }
 
 // "91% of that goes to ..., and 6% to ...".
-std::string PartsText(const Report& report, const Bound& bound) {
-  const double least_share = bound.timing == Timing::kSteady ? 0.1 : 0.01;
+std::string PartsText(const model::Report& report, const model::Bound& bound) {
+  const double least_share =
+      bound.timing == model::Timing::kSteady ? 0.1 : 0.01;
   std::vector<std::string> clauses;
-  for (const Part& part : bound.parts) {
+  for (const model::Part& part : bound.parts) {
     const double share = part.time / bound.total;
     if (!clauses.empty() && share < least_share) break;
     clauses.push_back(StrCat(PercentText(share),
@@ -152,14 +154,14 @@ std::string PartsText(const Report& report, const Bound& bound) {
   return StrCat(" Of that, ", absl::StrJoin(clauses, ", "), ".");
 }
 
-std::string LimitText(const Report& report, const Bound& bound) {
-  const Limit& limit = *bound.limit;
-  if (limit.of == Cause::kLaunches) {
+std::string LimitText(const model::Report& report, const model::Bound& bound) {
+  const model::Limit& limit = *bound.limit;
+  if (limit.of == model::Cause::kLaunches) {
     return StrCat(" An empty launch takes ",
                   FormatTime(Seconds(1 / limit.limit_per_s)), ".");
   }
   const std::string probe = report.CaseAt(limit.probe).workload();
-  if (limit.of == Cause::kTransfers) {
+  if (limit.of == model::Cause::kTransfers) {
     return StrCat(" The copies run at ", PercentText(limit.fraction()),
                   " of the speed of the ", probe, " probe.");
   }
@@ -173,11 +175,11 @@ std::string LimitText(const Report& report, const Bound& bound) {
                 " probe measured.");
 }
 
-std::string DoubtsText(const Bound& bound) {
+std::string DoubtsText(const model::Bound& bound) {
   std::vector<std::string> doubts;
-  for (const Doubt doubt : bound.doubts) {
+  for (const model::Doubt doubt : bound.doubts) {
     doubts.emplace_back(kDoubts[static_cast<size_t>(doubt)].second);
-    if (doubt == Doubt::kMissingProbe) {
+    if (doubt == model::Doubt::kMissingProbe) {
       doubts.back() += absl::StrJoin(bound.missing_probes, " or ") + " probe";
     }
   }
@@ -186,8 +188,8 @@ std::string DoubtsText(const Bound& bound) {
              : StrCat(" Caution: ", absl::StrJoin(doubts, "; "), ".");
 }
 
-FindingText Describe(const Report& report, const Bound& bound) {
-  const bool once = bound.timing == Timing::kOneOff;
+FindingText Describe(const model::Report& report, const model::Bound& bound) {
+  const bool once = bound.timing == model::Timing::kOneOff;
   std::string body = StrCat(once ? "Run once from cold, it" : "One operation",
                             " takes ", FormatTime(bound.total));
   if (bound.rival) {
@@ -197,7 +199,7 @@ FindingText Describe(const Report& report, const Bound& bound) {
   }
   body += ".";
   if (bound.parts.size() > 1 ||
-      IsAccelerated(report.MeasurementAt(bound.result))) {
+      measure::IsAccelerated(report.MeasurementAt(bound.result))) {
     body += PartsText(report, bound);
   }
   if (once) {
@@ -213,10 +215,10 @@ FindingText Describe(const Report& report, const Bound& bound) {
   }
   if (bound.cure) {
     const size_t cure = bound.cure->baseline;
-    StrAppend(
-        &body, " With ", NameOf(report, cure, bound.result), " it takes ",
-        FormatTime(Seconds(TimeOf(report.results[cure], bound.timing).value)),
-        ".");
+    StrAppend(&body, " With ", NameOf(report, cure, bound.result), " it takes ",
+              FormatTime(Seconds(
+                  compare::TimeOf(report.results[cure], bound.timing).value)),
+              ".");
   }
   return {Subject(report, bound.result), body + DoubtsText(bound)};
 }
@@ -228,23 +230,25 @@ struct RaceWords {
   std::string baseline;
 
   std::string At(double size) const {
-    return StrCat(param, " = ", GroupedNumber(size));
+    return StrCat(param, " = ", measure::GroupedNumber(size));
   }
   std::string Over(double from, double to) const {
-    return from == to ? "at " + At(from)
-                      : StrCat("from ", At(from), " to ", GroupedNumber(to));
+    return from == to
+               ? "at " + At(from)
+               : StrCat("from ", At(from), " to ", measure::GroupedNumber(to));
   }
-  const std::string& Winner(const Lead& lead) const {
-    return lead.verdict == Verdict::kFaster ? challenger : baseline;
+  const std::string& Winner(const model::Lead& lead) const {
+    return lead.verdict == model::Verdict::kFaster ? challenger : baseline;
   }
 
   // At the largest size that has a winner, or failing that at the largest.
-  std::string Margin(const Race& race) const {
+  std::string Margin(const model::Race& race) const {
     const double largest = race.points.back().size;
     const double size = race.leads.empty() ? largest : race.leads.back().to;
-    const Comparison& comparison =
-        std::find_if(race.points.begin(), race.points.end(),
-                     [&](const RacePoint& point) { return point.size == size; })
+    const model::Comparison& comparison =
+        std::find_if(
+            race.points.begin(), race.points.end(),
+            [&](const model::RacePoint& point) { return point.size == size; })
             ->comparison;
     return StrCat("At ", At(size), ", ", challenger,
                   comparison.ratio.interval ? " is " : " takes ",
@@ -254,8 +258,8 @@ struct RaceWords {
                       : "");
   }
 
-  std::string Course(const Race& race) const {
-    const std::vector<Lead>& leads = race.leads;
+  std::string Course(const model::Race& race) const {
+    const std::vector<model::Lead>& leads = race.leads;
     const double from = race.points.front().size;
     const double to = race.points.back().size;
     if (leads.empty()) {
@@ -265,11 +269,11 @@ struct RaceWords {
     if (leads.size() == 2) {
       return StrCat(Winner(leads[1]), " overtakes ", Winner(leads[0]),
                     " between ", At(leads[0].to), " and ",
-                    GroupedNumber(leads[1].from));
+                    measure::GroupedNumber(leads[1].from));
     }
     std::vector<std::string> clauses;
     clauses.reserve(leads.size());
-    for (const Lead& lead : leads) {
+    for (const model::Lead& lead : leads) {
       clauses.push_back(
           StrCat(Winner(lead), " leads ", Over(lead.from, lead.to)));
     }
@@ -277,10 +281,11 @@ struct RaceWords {
       return "there is no single crossover: " +
              absl::StrJoin(clauses, ", then ");
     }
-    const auto undecided = std::count_if(
-        race.points.begin(), race.points.end(), [&](const RacePoint& point) {
-          return point.comparison.verdict != leads[0].verdict;
-        });
+    const auto undecided =
+        std::count_if(race.points.begin(), race.points.end(),
+                      [&](const model::RacePoint& point) {
+                        return point.comparison.verdict != leads[0].verdict;
+                      });
     return StrCat(undecided == 0 ? "there is no crossover "
                                  : "the run shows no crossover ",
                   Over(from, to), ": ",
@@ -291,8 +296,8 @@ struct RaceWords {
 };
 
 // Whether the curve takes its results from more than one series.
-bool MixesVariants(const Report& report, const SizeSweep& sweep,
-                   const Curve& curve) {
+bool MixesVariants(const model::Report& report, const model::SizeSweep& sweep,
+                   const explain::Curve& curve) {
   return std::none_of(
       sweep.series.begin(), sweep.series.end(), [&](const auto& series) {
         return std::all_of(curve.begin(), curve.end(), [&](const auto& point) {
@@ -303,15 +308,16 @@ bool MixesVariants(const Report& report, const SizeSweep& sweep,
       });
 }
 
-FindingText Describe(const Report& report, const Crossover& crossover) {
-  const SizeSweep& sweep = report.sweeps[crossover.sweep];
-  Curve ours;
-  Curve theirs;
-  for (const RacePoint& point : crossover.steady.points) {
+FindingText Describe(const model::Report& report,
+                     const model::Crossover& crossover) {
+  const model::SizeSweep& sweep = report.sweeps[crossover.sweep];
+  explain::Curve ours;
+  explain::Curve theirs;
+  for (const model::RacePoint& point : crossover.steady.points) {
     ours[point.size] = point.result;
     theirs[point.size] = point.comparison.baseline;
   }
-  const RacePoint& last = crossover.steady.points.back();
+  const model::RacePoint& last = crossover.steady.points.back();
   const std::string& device = report.results[last.result].device;
   const std::string our_label = SharedLabel(report, ours);
   const std::string their_label = SharedLabel(report, theirs);
@@ -320,7 +326,7 @@ FindingText Describe(const Report& report, const Crossover& crossover) {
   std::string subject =
       StrCat(report.CaseAt(last.result).name(), " by ", sweep.param);
   std::string note;
-  if (IsAcrossDevices(report, crossover)) {
+  if (explain::IsAcrossDevices(report, crossover)) {
     words.challenger = device;
     words.baseline = report.results[last.comparison.baseline].device;
     if (sweep.series.size() > 1)
@@ -341,44 +347,46 @@ FindingText Describe(const Report& report, const Crossover& crossover) {
   return {subject, body + note};
 }
 
-std::string RepaymentText(const Repayment& repayment) {
+std::string RepaymentText(const model::Repayment& repayment) {
   if (repayment.runs && repayment.fewest && repayment.most) {
     return StrCat("saves ", FormatTime(repayment.saving),
                   " on each operation, and breaks even after ",
-                  GroupedNumber(*repayment.runs), " of them (",
-                  GroupedNumber(*repayment.fewest), " to ",
-                  GroupedNumber(*repayment.most), ")");
+                  measure::GroupedNumber(*repayment.runs), " of them (",
+                  measure::GroupedNumber(*repayment.fewest), " to ",
+                  measure::GroupedNumber(*repayment.most), ")");
   }
-  if (repayment.verdict == Verdict::kSlower) {
+  if (repayment.verdict == model::Verdict::kSlower) {
     return StrCat("loses ", FormatTime(-repayment.saving),
                   " more on each operation, and never breaks even");
   }
-  return StrCat("shows no sure gain, and may never break even",
-                repayment.fewest
-                    ? StrCat(" (at best after ",
-                             GroupedNumber(*repayment.fewest), " operations)")
-                    : "");
+  return StrCat(
+      "shows no sure gain, and may never break even",
+      repayment.fewest
+          ? StrCat(" (at best after ",
+                   measure::GroupedNumber(*repayment.fewest), " operations)")
+          : "");
 }
 
-FindingText Describe(const Report& report, const BreakEven& pair) {
+FindingText Describe(const model::Report& report,
+                     const model::BreakEven& pair) {
   std::string body =
       StrCat("From cold, its first result comes ", FormatTime(pair.delay),
              " later than with ", NameOf(report, pair.baseline, pair.result),
              ". Then it ", RepaymentText(pair.steady), ".");
-  if (pair.with_transfers && pair.steady.verdict != Verdict::kSlower) {
+  if (pair.with_transfers && pair.steady.verdict != model::Verdict::kSlower) {
     StrAppend(&body, " Uploading and downloading every time, it ",
               RepaymentText(*pair.with_transfers), ".");
   }
   return {Subject(report, pair.result), body};
 }
 
-FindingText Describe(const Report& report, const GpuPair& pair) {
+FindingText Describe(const model::Report& report, const model::GpuPair& pair) {
   return {Subject(report, pair.gpu.result), GpuPairText(report, pair)};
 }
 
 }  // namespace
 
-FindingText TextOf(const Report& report, const Finding& finding) {
+FindingText TextOf(const model::Report& report, const model::Finding& finding) {
   FindingText text =
       std::visit([&](const auto& figures) { return Describe(report, figures); },
                  finding.figures);
@@ -386,38 +394,40 @@ FindingText TextOf(const Report& report, const Finding& finding) {
     StrAppend(&text.body, " The same holds, with other times, for ",
               Count(finding.alike, "other device"), ".");
   }
-  if (std::holds_alternative<Bound>(finding.figures) ||
-      std::holds_alternative<GpuPair>(finding.figures)) {
-    const std::string citation = BoardCitation(report, SubjectOf(finding));
+  if (std::holds_alternative<model::Bound>(finding.figures) ||
+      std::holds_alternative<model::GpuPair>(finding.figures)) {
+    const std::string citation =
+        BoardCitation(report, explain::SubjectOf(finding));
     if (!citation.empty()) StrAppend(&text.body, " ", citation);
   }
   return text;
 }
 
-std::string CauseName(Cause cause) {
+std::string CauseName(model::Cause cause) {
   return kCauses[static_cast<size_t>(cause)].first;
 }
 
-std::string CauseText(Cause cause) {
+std::string CauseText(model::Cause cause) {
   return kCauses[static_cast<size_t>(cause)].second;
 }
 
-std::string DoubtName(Doubt doubt) {
+std::string DoubtName(model::Doubt doubt) {
   return kDoubts[static_cast<size_t>(doubt)].first;
 }
 
-BoundSummary SummaryOf(const Bound& bound) {
-  const Cause cause = bound.cause();
-  if (bound.doubts.contains(Doubt::kCached)) return {"cache"};
-  if (cause == Cause::kUnknown) return {"unclear"};
-  if (cause == Cause::kKernels) return {bound.limit ? "unclear" : ""};
+BoundSummary SummaryOf(const model::Bound& bound) {
+  const model::Cause cause = bound.cause();
+  if (bound.doubts.contains(model::Doubt::kCached)) return {"cache"};
+  if (cause == model::Cause::kUnknown) return {"unclear"};
+  if (cause == model::Cause::kKernels) return {bound.limit ? "unclear" : ""};
   return {CauseText(cause),
-          cause == Cause::kMemory || cause == Cause::kCompute
+          cause == model::Cause::kMemory || cause == model::Cause::kCompute
               ? PercentText(bound.limit->fraction()) + " of its limit"
               : PercentText(bound.share()) + " of the time"};
 }
 
-std::string SharedLabel(const Report& report, const Curve& curve) {
+std::string SharedLabel(const model::Report& report,
+                        const explain::Curve& curve) {
   const v1::Case& first = report.CaseAt(curve.begin()->second);
   std::vector<std::string> shared = absl::StrSplit(first.label(), ' ');
   for (const auto& [size, result] : curve) {
@@ -429,4 +439,4 @@ std::string SharedLabel(const Report& report, const Curve& curve) {
   return shared.empty() ? first.backend() : absl::StrJoin(shared, " ");
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::wording

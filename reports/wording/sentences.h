@@ -7,7 +7,7 @@
 #include "reports/analysis/explain/crossover.h"
 #include "reports/model/report.h"
 
-namespace boardbench {
+namespace boardbench::wording {
 
 struct FindingText {
   // What it is about: "nano-1, linreg cuda".
@@ -16,14 +16,14 @@ struct FindingText {
   std::string body;
 };
 
-FindingText TextOf(const Report& report, const Finding& finding);
+FindingText TextOf(const model::Report& report, const model::Finding& finding);
 
 // As in results.json: "start_up", "launches", ...
-std::string CauseName(Cause cause);
+std::string CauseName(model::Cause cause);
 // For people: "start-up", "making the inputs", ...
-std::string CauseText(Cause cause);
+std::string CauseText(model::Cause cause);
 // As in results.json: "missing_probe", ...
-std::string DoubtName(Doubt doubt);
+std::string DoubtName(model::Doubt doubt);
 
 // For a table's cell. Either may be empty.
 struct BoundSummary {
@@ -32,11 +32,12 @@ struct BoundSummary {
   std::string figure;
 };
 
-BoundSummary SummaryOf(const Bound& bound);
+BoundSummary SummaryOf(const model::Bound& bound);
 
 // The words that the labels of these results share, such as "matmul cuda".
-std::string SharedLabel(const Report& report, const Curve& curve);
+std::string SharedLabel(const model::Report& report,
+                        const explain::Curve& curve);
 
-}  // namespace boardbench
+}  // namespace boardbench::wording
 
 #endif  // BOARDBENCH_REPORTS_WORDING_SENTENCES_H_

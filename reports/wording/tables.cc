@@ -14,21 +14,22 @@
 #include "reports/wording/fleet_text.h"
 #include "reports/wording/wording.h"
 
-namespace boardbench {
+namespace boardbench::wording {
 namespace {
 
 constexpr size_t kMostUnrankedNamed = 6;
 constexpr size_t kShortCommit = 12;
 
-std::string EstimateText(const Estimate& estimate) {
+std::string EstimateText(const stats::Estimate& estimate) {
   if (!estimate.interval) return ShortNumber(estimate.value);
   return absl::StrCat(ShortNumber(estimate.value), " (",
                       ShortNumber(estimate.interval->low), " – ",
                       ShortNumber(estimate.interval->high), ")");
 }
 
-void AddScore(const Report& report, const Score& score, WordTable& table) {
-  for (const DeviceScore& own : score.ranked) {
+void AddScore(const model::Report& report, const model::Score& score,
+              WordTable& table) {
+  for (const model::DeviceScore& own : score.ranked) {
     const bool is_reference = own.device == score.reference;
     table.rows.push_back(
         {{own.place ? absl::StrCat(*own.place) : ""},
@@ -39,7 +40,7 @@ void AddScore(const Report& report, const Score& score, WordTable& table) {
   }
   table.notes.push_back(ScoreScopeText(report, score));
   std::map<std::string, std::vector<std::string>> by_reason;
-  for (const UnscoredDevice& own : score.unranked) {
+  for (const model::UnscoredDevice& own : score.unranked) {
     by_reason[UnscoredText(own)].push_back(report.devices[own.device].name);
   }
   for (const auto& [reason, devices] : by_reason) {
@@ -51,13 +52,15 @@ void AddScore(const Report& report, const Score& score, WordTable& table) {
 
 // A result's status unless it is ok; else how it stands to the fastest, or to
 // the baseline if the user chose one.
-WordCell StandingCell(const Report& report, size_t index) {
-  const Result& result = report.results[index];
+WordCell StandingCell(const model::Report& report, size_t index) {
+  const model::Result& result = report.results[index];
   if (result.status != v1::CASE_OK) {
-    return {StatusName(result.status),
-            IsHarmless(result.status) ? TextStyle::kFaint : TextStyle::kBad};
+    return {StatusName(result.status), model::IsHarmless(result.status)
+                                           ? TextStyle::kFaint
+                                           : TextStyle::kBad};
   }
-  if (!IsRanked(report, index)) return {"other inputs", TextStyle::kWarning};
+  if (!compare::IsRanked(report, index))
+    return {"other inputs", TextStyle::kWarning};
   if (report.baseline && report.devices.size() > 1) {
     if (report.DeviceOf(index) == report.baseline) return {"baseline"};
     const auto& comparison = report.fleet.against_baseline[index];
@@ -65,9 +68,11 @@ WordCell StandingCell(const Report& report, size_t index) {
                       : WordCell{"no baseline result", TextStyle::kFaint};
   }
   if (result.against_fastest) return RatioTextCell(*result.against_fastest);
-  const Outcome outcome = OutcomeOf(report, report.cases[result.case_index]);
-  return {FirstPlaceText(outcome),
-          outcome == Outcome::kWon ? TextStyle::kGood : TextStyle::kPlain};
+  const model::Outcome outcome =
+      compare::OutcomeOf(report, report.cases[result.case_index]);
+  return {FirstPlaceText(outcome), outcome == model::Outcome::kWon
+                                       ? TextStyle::kGood
+                                       : TextStyle::kPlain};
 }
 
 }  // namespace
@@ -83,28 +88,28 @@ std::vector<size_t> FilledColumns(const WordTable& table) {
   return columns;
 }
 
-WordCell RatioTextCell(const Comparison& comparison) {
+WordCell RatioTextCell(const model::Comparison& comparison) {
   return {absl::StrCat(RatioText(comparison), " (",
                        RatioIntervalText(comparison), ")"),
-          comparison.verdict == Verdict::kFaster ? TextStyle::kGood
-                                                 : TextStyle::kPlain};
+          comparison.verdict == model::Verdict::kFaster ? TextStyle::kGood
+                                                        : TextStyle::kPlain};
 }
 
-WordCell DeviceNameCell(const Report& report, size_t result) {
+WordCell DeviceNameCell(const model::Report& report, size_t result) {
   return {report.devices.size() > 1 ? report.results[result].device : ""};
 }
 
-std::string StandingHeader(const Report& report) {
+std::string StandingHeader(const model::Report& report) {
   if (report.devices.size() < 2) return "status";
   return "against " + (report.baseline ? report.devices[*report.baseline].name
                                        : "the fastest");
 }
 
-WordTable RunsTable(const Report& report) {
+WordTable RunsTable(const model::Report& report) {
   WordTable table{.title = "Runs",
                   .header = {"run", "label", "started", "commit", "suite"}};
   if (report.runs.size() < 2) return table;
-  for (const ReportedRun& run : report.runs) {
+  for (const model::ReportedRun& run : report.runs) {
     const v1::RunPlan& plan = run.plan;
     table.rows.push_back({{plan.run_id()},
                           {plan.label()},
@@ -119,25 +124,26 @@ WordTable RunsTable(const Report& report) {
   return table;
 }
 
-WordTable ScoreTable(const Report& report) {
+WordTable ScoreTable(const model::Report& report) {
   WordTable table{.title = "Score",
                   .header = {"place", "device", "speed (95% interval)",
                              "verdict", "for the money"},
                   .numbers = {0}};
   if (report.fleet.score) AddScore(report, *report.fleet.score, table);
-  for (const OddBoard& odd : report.fleet.odd_boards) {
+  for (const model::OddBoard& odd : report.fleet.odd_boards) {
     table.notes.push_back(OddBoardText(report, odd));
   }
   return table;
 }
 
-WordTable VariantsTable(const Report& report) {
+WordTable VariantsTable(const model::Report& report) {
   // By the baseline's case, then by the variant's.
   std::map<std::pair<size_t, size_t>, std::vector<size_t>> variants;
   for (size_t i = 0; i < report.results.size(); ++i) {
-    const Result& result = report.results[i];
+    const model::Result& result = report.results[i];
     if (!result.against_group) continue;
-    const Result& baseline = report.results[result.against_group->baseline];
+    const model::Result& baseline =
+        report.results[result.against_group->baseline];
     variants[{baseline.case_index, result.case_index}].push_back(i);
   }
   WordTable table{.title = "Variants",
@@ -148,22 +154,24 @@ WordTable VariantsTable(const Report& report) {
     const std::string against =
         DifferenceText(report.cases[cases.first].spec.label(), label);
     for (const size_t index : results) {
-      const Result& result = report.results[index];
+      const model::Result& result = report.results[index];
       const bool first = index == results.front();
-      const FairnessKind kind =
-          JudgeFairness(report, index, result.against_group->baseline).kind;
-      table.rows.push_back(
-          {{first ? label : ""},
-           DeviceNameCell(report, index),
-           RatioTextCell(*result.against_group),
-           {first ? against : ""},
-           {kind == FairnessKind::kIdenticalWork ? "" : FairnessTitle(kind)}});
+      const model::FairnessKind kind =
+          compare::JudgeFairness(report, index, result.against_group->baseline)
+              .kind;
+      table.rows.push_back({{first ? label : ""},
+                            DeviceNameCell(report, index),
+                            RatioTextCell(*result.against_group),
+                            {first ? against : ""},
+                            {kind == model::FairnessKind::kIdenticalWork
+                                 ? ""
+                                 : FairnessTitle(kind)}});
     }
   }
   return table;
 }
 
-WordTable EnergyTable(const Report& report) {
+WordTable EnergyTable(const model::Report& report) {
   WordTable table{
       .title = "Energy",
       .header = {"energy of", "device", "power", "per operation", "above idle",
@@ -171,7 +179,7 @@ WordTable EnergyTable(const Report& report) {
       .numbers = {2, 4, 5},
       .notes = EnergyMissingLines(report)};
   for (size_t i = 0; i < report.cases.size(); ++i) {
-    for (const size_t index : RankedThenRest(report, i)) {
+    for (const size_t index : compare::RankedThenRest(report, i)) {
       const std::optional<EnergyRow> row = EnergyRowOf(report, index);
       if (!row) continue;
       table.rows.push_back({{report.cases[i].spec.label()},
@@ -187,10 +195,10 @@ WordTable EnergyTable(const Report& report) {
   return table;
 }
 
-std::vector<WordCell> TimeRow(const Report& report, size_t index,
+std::vector<WordCell> TimeRow(const model::Report& report, size_t index,
                               std::vector<WordCell> row) {
-  const Result& result = report.results[index];
-  const std::optional<Measurement>& measured = result.measurement;
+  const model::Result& result = report.results[index];
+  const std::optional<model::Measurement>& measured = result.measurement;
   row.insert(row.end(),
              {{measured ? FormatTime(Seconds(measured->time.value)) : ""},
               {measured ? TimeIntervalText(measured->time) : ""},
@@ -200,4 +208,4 @@ std::vector<WordCell> TimeRow(const Report& report, size_t index,
   return row;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::wording

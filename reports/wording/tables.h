@@ -8,7 +8,7 @@
 
 #include "reports/model/report.h"
 
-namespace boardbench {
+namespace boardbench::wording {
 
 enum class TextStyle { kPlain, kBold, kFaint, kGood, kWarning, kBad };
 
@@ -32,32 +32,32 @@ struct WordTable {
 std::vector<size_t> FilledColumns(const WordTable& table);
 
 // "1.95× faster (1.90 – 2.01)".
-WordCell RatioTextCell(const Comparison& comparison);
+WordCell RatioTextCell(const model::Comparison& comparison);
 
 // Empty for a lone device.
-WordCell DeviceNameCell(const Report& report, size_t result);
+WordCell DeviceNameCell(const model::Report& report, size_t result);
 
 // The heading of a TimeRow()'s last cell.
-std::string StandingHeader(const Report& report);
+std::string StandingHeader(const model::Report& report);
 
 // One row for each run; none for a lone run.
-WordTable RunsTable(const Report& report);
+WordTable RunsTable(const model::Report& report);
 // With the odd boards among its notes.
-WordTable ScoreTable(const Report& report);
-WordTable VariantsTable(const Report& report);
-WordTable EnergyTable(const Report& report);
+WordTable ScoreTable(const model::Report& report);
+WordTable VariantsTable(const model::Report& report);
+WordTable EnergyTable(const model::Report& report);
 
 // Of the results of models: their latency, and then their other figures.
-std::vector<WordTable> ModelTables(const Report& report);
+std::vector<WordTable> ModelTables(const model::Report& report);
 
 // One for each ranking of a task that has several cases. The pairs that are not
 // comparable follow the task's last, with their reasons and no ratio.
-std::vector<WordTable> TaskTables(const Report& report);
+std::vector<WordTable> TaskTables(const model::Report& report);
 
 // Its median, interval, rounds, rate and standing, after the cells of `row`.
-std::vector<WordCell> TimeRow(const Report& report, size_t index,
+std::vector<WordCell> TimeRow(const model::Report& report, size_t index,
                               std::vector<WordCell> row);
 
-}  // namespace boardbench
+}  // namespace boardbench::wording
 
 #endif  // BOARDBENCH_REPORTS_WORDING_TABLES_H_

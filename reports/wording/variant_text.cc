@@ -12,14 +12,14 @@
 #include "reports/wording/fleet_text.h"
 #include "reports/wording/wording.h"
 
-namespace boardbench {
+namespace boardbench::wording {
 namespace {
 
 using absl::StrCat;
 
 // "edgetpu int8 on coral".
-std::string SideText(const Report& report, const ReportedTask& task,
-                     size_t result) {
+std::string SideText(const model::Report& report,
+                     const model::ReportedTask& task, size_t result) {
   const std::string form =
       DifferenceText(report.CaseAt(result).label(), task.name);
   return report.devices.size() == 1
@@ -27,8 +27,9 @@ std::string SideText(const Report& report, const ReportedTask& task,
              : StrCat(form, " on ", report.results[result].device);
 }
 
-std::string VerdictText(const Report& report, const JudgedPair& pair) {
-  std::string text = pair.fairness.kind == FairnessKind::kIdenticalWork
+std::string VerdictText(const model::Report& report,
+                        const model::JudgedPair& pair) {
+  std::string text = pair.fairness.kind == model::FairnessKind::kIdenticalWork
                          ? "The work is identical"
                          : "It is the same task, not identical work";
   const std::string first = AccuracyText(report.MeasurementAt(pair.other));
@@ -46,22 +47,24 @@ std::string VerdictText(const Report& report, const JudgedPair& pair) {
   return text + ".";
 }
 
-std::string Sentence(const Report& report, const ReportedTask& task,
-                     const TaskRanking& ranking) {
+std::string Sentence(const model::Report& report,
+                     const model::ReportedTask& task,
+                     const model::TaskRanking& ranking) {
   // Between devices, each at its best, where there are several.
-  auto rival = std::find_if(
-      ranking.rest.begin(), ranking.rest.end(), [&](const JudgedPair& pair) {
-        return report.DeviceOf(pair.result) != report.DeviceOf(ranking.fastest);
-      });
+  auto rival = std::find_if(ranking.rest.begin(), ranking.rest.end(),
+                            [&](const model::JudgedPair& pair) {
+                              return report.DeviceOf(pair.result) !=
+                                     report.DeviceOf(ranking.fastest);
+                            });
   if (rival == ranking.rest.end()) rival = ranking.rest.begin();
   const std::string other = SideText(report, task, rival->result);
-  const Comparison& comparison = *rival->comparison;
+  const model::Comparison& comparison = *rival->comparison;
   const std::string standing =
-      comparison.verdict == Verdict::kTie ? "ties with " + other
-      : comparison.verdict == Verdict::kInconclusive
+      comparison.verdict == model::Verdict::kTie ? "ties with " + other
+      : comparison.verdict == model::Verdict::kInconclusive
           ? StrCat("has a lower median than ", other,
                    ", but there are too few rounds to name a winner")
-          : "is " + MarginText(Reciprocal(comparison.ratio), other);
+          : "is " + MarginText(compare::Reciprocal(comparison.ratio), other);
   return StrCat("For ", task.name, ", ",
                 SideText(report, task, ranking.fastest), " ", standing, ". ",
                 VerdictText(report, *rival));
@@ -69,19 +72,20 @@ std::string Sentence(const Report& report, const ReportedTask& task,
 
 // The widest gap between two ways of doing the same work; or empty. Models have
 // sentences of their own.
-std::string VariantSentence(const Report& report) {
-  const Result* widest = nullptr;
+std::string VariantSentence(const model::Report& report) {
+  const model::Result* widest = nullptr;
   double gap = 0;
   size_t pairs = 0;
-  for (const Result& result : report.results) {
+  for (const model::Result& result : report.results) {
     const auto& comparison = result.against_group;
-    if (!comparison || comparison->verdict == Verdict::kInconclusive ||
+    if (!comparison || comparison->verdict == model::Verdict::kInconclusive ||
         report.CaseOf(result).has_task())
       continue;
     ++pairs;
     const double ratio = comparison->ratio.value;
-    const double own =
-        comparison->verdict == Verdict::kTie ? 1 : std::max(ratio, 1 / ratio);
+    const double own = comparison->verdict == model::Verdict::kTie
+                           ? 1
+                           : std::max(ratio, 1 / ratio);
     if (own > gap) {
       gap = own;
       widest = &result;
@@ -91,8 +95,8 @@ std::string VariantSentence(const Report& report) {
   const std::string& label = report.CaseOf(*widest).label();
   const std::string other = DifferenceText(
       report.CaseAt(widest->against_group->baseline).label(), label);
-  const Comparison& comparison = *widest->against_group;
-  if (comparison.verdict == Verdict::kTie) {
+  const model::Comparison& comparison = *widest->against_group;
+  if (comparison.verdict == model::Verdict::kTie) {
     return pairs > 1
                ? "The run cannot tell any variant from the first of its group."
                : StrCat(label, " ties with ", other,
@@ -105,37 +109,37 @@ std::string VariantSentence(const Report& report) {
 
 }  // namespace
 
-std::vector<std::string> ModelSentences(const Report& report) {
+std::vector<std::string> ModelSentences(const model::Report& report) {
   constexpr size_t kMostModels = 3;
   std::vector<std::string> sentences;
-  for (const ReportedTask& task : report.tasks) {
+  for (const model::ReportedTask& task : report.tasks) {
     if (sentences.size() == kMostModels) break;
     if (task.rankings.empty() ||
         !report.cases[task.cases.front()].spec.has_task())
       continue;
-    const TaskRanking& ranking = task.rankings.front();
+    const model::TaskRanking& ranking = task.rankings.front();
     if (ranking.rest.empty()) {
       sentences.push_back(
           StrCat("For ", task.name,
                  ", no two results are comparable, so none is ranked."));
-    } else if (SpansCases(report, ranking)) {
+    } else if (compare::SpansCases(report, ranking)) {
       sentences.push_back(Sentence(report, task, ranking));
     }
   }
   return sentences;
 }
 
-std::vector<std::string> LoneAnswer(const Report& report) {
-  std::vector<const Result*> measured;
-  for (const Result& result : report.results) {
+std::vector<std::string> LoneAnswer(const model::Report& report) {
+  std::vector<const model::Result*> measured;
+  for (const model::Result& result : report.results) {
     if (result.status == v1::CASE_OK) measured.push_back(&result);
   }
   if (measured.empty())
     return {report.runs.front().finished_unix_s ? "No case has a result."
                                                 : "No case has a result yet."};
-  const Result& first = *measured.front();
+  const model::Result& first = *measured.front();
   if (measured.size() == 1) {
-    const Estimate& time = first.measurement->time;
+    const stats::Estimate& time = first.measurement->time;
     return {StrCat(report.CaseOf(first).label(), " takes ",
                    FormatTime(Seconds(time.value)), " on ", first.device, " (",
                    time.interval ? "95% interval " : "", TimeIntervalText(time),
@@ -143,9 +147,10 @@ std::vector<std::string> LoneAnswer(const Report& report) {
   }
   std::vector<std::string> sentences = ModelSentences(report);
   sentences.push_back(VariantSentence(report));
-  const auto verified = std::count_if(
-      measured.begin(), measured.end(),
-      [](const Result* result) { return result->measurement->verified; });
+  const auto verified = std::count_if(measured.begin(), measured.end(),
+                                      [](const model::Result* result) {
+                                        return result->measurement->verified;
+                                      });
   sentences.push_back(StrCat(
       first.device, " has results for ", measured.size(), " of ",
       Count(report.cases.size(), "case"), ", ",
@@ -156,4 +161,4 @@ std::vector<std::string> LoneAnswer(const Report& report) {
   return sentences;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::wording

@@ -10,89 +10,89 @@
 #include "reports/wording/gpu_pair_text.h"
 #include "reports/wording/wording.h"
 
-namespace boardbench {
+namespace boardbench::wording {
 namespace {
 
-constexpr std::pair<WarningKind, WarningText> kTexts[] = {
-    {WarningKind::kInputsVary,
+constexpr std::pair<model::WarningKind, WarningText> kTexts[] = {
+    {model::WarningKind::kInputsVary,
      {"inputs_vary", "Inputs changed between rounds",
       "The rounds did not all do the same work, so the result has no "
       "ratio. Check that nothing alters the case's files, and run it "
       "again."}},
-    {WarningKind::kInputsDiffer,
+    {model::WarningKind::kInputsDiffer,
      {"inputs_differ", "Inputs differ between devices",
       "The devices did not do the same work, so the result has no "
       "ratio across them. Install the same release of boardbench on "
       "each, and run again."}},
-    {WarningKind::kFallback,
+    {model::WarningKind::kFallback,
      {"fallback", "Part of the model ran elsewhere",
       "The accelerator handed operators back, so the time is not its alone. "
       "See which in the compiler's or the runtime's log, and replace them in "
       "the model."}},
-    {WarningKind::kGpuUnused,
+    {model::WarningKind::kGpuUnused,
      {"gpu_unused", "The GPU was never used",
       "Both sides then timed the CPU. Check that the script's framework was "
       "built for this GPU, and that the script asks for it."}},
-    {WarningKind::kTimingOnly,
+    {model::WarningKind::kTimingOnly,
      {"timing_only", "Timing only",
       "The outputs mean nothing, so the time comes without an accuracy. Give "
       "the case calibration data, or a model that is quantised already."}},
-    {WarningKind::kUnverified,
+    {model::WarningKind::kUnverified,
      {"unverified", "Output not checked",
       "No check vouches for the output. Check it "
       "yourself before you rely on the time."}},
-    {WarningKind::kPoorFit,
+    {model::WarningKind::kPoorFit,
      {"poor_fit", "The model is far from fitted",
       "The time stands, but the model predicts worse than the target's "
       "mean would, whatever r2 says. Raise learning_rate or steps, or "
       "scale the table's columns."}},
-    {WarningKind::kCleanupFailed,
+    {model::WarningKind::kCleanupFailed,
      {"cleanup_failed", "Cleanup failed",
       "The time stands, but what the case started may still be running, and "
       "may have slowed later cases. Look on the device."}},
-    {WarningKind::kOutputsMissed,
+    {model::WarningKind::kOutputsMissed,
      {"outputs_missed", "Not every output came back whole",
       "The time stands. Check the paths in `outputs`, and have the command "
       "pack or shorten what is past a cap."}},
-    {WarningKind::kAgentRestarted,
+    {model::WarningKind::kAgentRestarted,
      {"agent_restarted", "Agent restarted during the job",
       "Rounds from before and after may have met different conditions. "
       "Look for the cause in the agent's log and the board's power "
       "supply, and run again."}},
-    {WarningKind::kUnwell,
+    {model::WarningKind::kUnwell,
      {"unwell", "Board not at its best",
       "The job found it so. Unless that was meant, run the command on "
       "the device, and check with `boardbench doctor`."}},
-    {WarningKind::kConditionsChanged,
+    {model::WarningKind::kConditionsChanged,
      {"conditions_changed", "Conditions changed during the job",
       "Rounds before and after are not of the same board. Find out who "
       "or what changed it, and run again."}},
-    {WarningKind::kThrottled,
+    {model::WarningKind::kThrottled,
      {"throttled", "Throttled",
       "The board slowed itself down, and those rounds count like the "
       "others. Give it a fan or a stronger power supply, or set cool_to."}},
-    {WarningKind::kSwapping,
+    {model::WarningKind::kSwapping,
      {"swapping", "Swapping",
       "Memory ran short during those rounds. Stop other programs, or "
       "choose a smaller size."}},
-    {WarningKind::kDisturbed,
+    {model::WarningKind::kDisturbed,
      {"disturbed", "Disturbed",
       "Those rounds did not have the processors to themselves. Stop other "
       "work on the device; `boardbench doctor` shows whether it is quiet."}},
-    {WarningKind::kNotCooled,
+    {model::WarningKind::kNotCooled,
      {"not_cooled", "Did not cool down",
       "Those rounds began without reaching cool_to. Raise it, or give "
       "the board a fan."}},
-    {WarningKind::kDrift,
+    {model::WarningKind::kDrift,
      {"drift", "Times drifted",
       "Late rounds differ from early ones, so the interval may be too "
       "narrow. Let the device reach a steady temperature, stop other "
       "work on it, and run again."}},
-    {WarningKind::kNoInterval,
+    {model::WarningKind::kNoInterval,
      {"no_interval", "No interval",
       "An interval needs 6 rounds, and without one no winner is named. "
       "Set min_rounds to 6 or more."}},
-    {WarningKind::kImprecise,
+    {model::WarningKind::kImprecise,
      {"imprecise", "Precision not reached",
       "The interval is wider than the suite's precision asks. Raise budget "
       "(or max_rounds, if that was reached), or stop other work on the "
@@ -104,45 +104,47 @@ constexpr bool HasEveryKindInOrder() {
   for (const auto& [kind, text] : kTexts) {
     if (static_cast<int>(kind) != next++) return false;
   }
-  return next == static_cast<int>(WarningKind::kImprecise) + 1;
+  return next == static_cast<int>(model::WarningKind::kImprecise) + 1;
 }
 static_assert(HasEveryKindInOrder());
 
 }  // namespace
 
-WarningText TextOf(WarningKind kind) {
+WarningText TextOf(model::WarningKind kind) {
   return kTexts[static_cast<int>(kind)].second;
 }
 
-std::string WarningDetail(const Report& report, const Warning& warning) {
-  const ReportedDevice& device = report.devices[warning.device];
-  if (const auto* ailment = std::get_if<Ailment>(&warning.evidence)) {
+std::string WarningDetail(const model::Report& report,
+                          const model::Warning& warning) {
+  const model::ReportedDevice& device = report.devices[warning.device];
+  if (const auto* ailment = std::get_if<model::Ailment>(&warning.evidence)) {
     const AilmentText text = DescribeAilment(device, *ailment);
     return absl::StrCat(text.what, " (`", text.command, "`)");
   }
-  if (warning.kind == WarningKind::kAgentRestarted)
+  if (warning.kind == model::WarningKind::kAgentRestarted)
     return Count(device.agent_restarts, "restart");
-  const Result& result =
+  const model::Result& result =
       report.results[report.IndexOf(warning.device, *warning.case_index)];
-  if (const auto* marked = std::get_if<MarkedRounds>(&warning.evidence)) {
+  if (const auto* marked =
+          std::get_if<model::MarkedRounds>(&warning.evidence)) {
     return absl::StrCat(marked->rounds, " of ",
                         Count(result.rounds.size(), "round"), ": ",
                         marked->detail);
   }
-  if (const auto* use = std::get_if<GpuUse>(&warning.evidence))
+  if (const auto* use = std::get_if<model::GpuUse>(&warning.evidence))
     return WhyGpuUnused(*use);
   if (const auto* drift = std::get_if<double>(&warning.evidence)) {
     return absl::StrCat("time ", *drift > 0 ? "rose " : "fell ",
                         PercentText(std::abs(*drift)));
   }
-  if (warning.kind == WarningKind::kInputsDiffer) {
+  if (warning.kind == model::WarningKind::kInputsDiffer) {
     return "unlike " +
            report.results[report.cases[result.case_index].ranking.front()]
                .device;
   }
-  if (warning.kind == WarningKind::kImprecise)
+  if (warning.kind == model::WarningKind::kImprecise)
     return HalfWidthText(result.measurement->time);
   return std::get<std::string>(warning.evidence);
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::wording

@@ -7,7 +7,7 @@
 #include "reports/model/report.h"
 #include "reports/model/warning.h"
 
-namespace boardbench {
+namespace boardbench::wording {
 
 struct WarningText {
   // For scripts: "no_interval".
@@ -18,11 +18,12 @@ struct WarningText {
   const char* advice;
 };
 
-WarningText TextOf(WarningKind kind);
+WarningText TextOf(model::WarningKind kind);
 
 // The figure behind it, such as "±4.1%". May be empty.
-std::string WarningDetail(const Report& report, const Warning& warning);
+std::string WarningDetail(const model::Report& report,
+                          const model::Warning& warning);
 
-}  // namespace boardbench
+}  // namespace boardbench::wording
 
 #endif  // BOARDBENCH_REPORTS_WORDING_WARNING_TEXTS_H_

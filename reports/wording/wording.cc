@@ -18,7 +18,7 @@
 #include "common/base/text.h"
 #include "reports/analysis/measure/measurement.h"
 
-namespace boardbench {
+namespace boardbench::wording {
 namespace {
 
 std::string EnumWord(const std::string& name, absl::string_view prefix) {
@@ -67,15 +67,15 @@ std::string StopReasonName(v1::StopReason reason) {
   return EnumWord(v1::StopReason_Name(reason), "STOP_");
 }
 
-std::string VerdictName(Verdict verdict) {
+std::string VerdictName(model::Verdict verdict) {
   switch (verdict) {
-    case Verdict::kFaster:
+    case model::Verdict::kFaster:
       return "faster";
-    case Verdict::kSlower:
+    case model::Verdict::kSlower:
       return "slower";
-    case Verdict::kTie:
+    case model::Verdict::kTie:
       return "tie";
-    case Verdict::kInconclusive:
+    case model::Verdict::kInconclusive:
       break;
   }
   return "inconclusive";
@@ -94,45 +94,45 @@ std::string PercentText(double fraction) {
   return absl::StrFormat("%.*f%%", decimals, percent);
 }
 
-std::string TimeIntervalText(const Estimate& time) {
+std::string TimeIntervalText(const stats::Estimate& time) {
   if (!time.interval) return "no interval";
   return absl::StrCat(FormatTime(Seconds(time.interval->low)), " – ",
                       FormatTime(Seconds(time.interval->high)));
 }
 
-std::string HalfWidthText(const Estimate& estimate) {
-  const auto half_width = RelativeHalfWidth(estimate);
+std::string HalfWidthText(const stats::Estimate& estimate) {
+  const auto half_width = stats::RelativeHalfWidth(estimate);
   return half_width ? absl::StrCat("±", PercentText(*half_width)) : "";
 }
 
-std::string RatioText(const Comparison& comparison) {
+std::string RatioText(const model::Comparison& comparison) {
   const double ratio = comparison.ratio.value;
   switch (comparison.verdict) {
-    case Verdict::kFaster:
+    case model::Verdict::kFaster:
       return absl::StrCat(Factor(1 / ratio), "× faster");
-    case Verdict::kSlower:
+    case model::Verdict::kSlower:
       return absl::StrCat(Factor(ratio), "× slower");
-    case Verdict::kTie:
+    case model::Verdict::kTie:
       return "tie";
-    case Verdict::kInconclusive:
+    case model::Verdict::kInconclusive:
       break;
   }
   return absl::StrCat(Factor(ratio), "× the time");
 }
 
-std::string RatioIntervalText(const Comparison& comparison) {
+std::string RatioIntervalText(const model::Comparison& comparison) {
   if (!comparison.ratio.interval) return "no interval";
-  Interval shown = *comparison.ratio.interval;
-  if (comparison.verdict == Verdict::kFaster) {
+  stats::Interval shown = *comparison.ratio.interval;
+  if (comparison.verdict == model::Verdict::kFaster) {
     shown = {1 / shown.high, 1 / shown.low};
   }
   return absl::StrCat(Factor(shown.low), " – ", Factor(shown.high));
 }
 
-std::string FirstPlaceText(Outcome outcome) {
-  if (outcome == Outcome::kWon) return "fastest";
-  if (outcome == Outcome::kTied) return "tied for fastest";
-  return outcome == Outcome::kInconclusive ? "lowest median" : "";
+std::string FirstPlaceText(model::Outcome outcome) {
+  if (outcome == model::Outcome::kWon) return "fastest";
+  if (outcome == model::Outcome::kTied) return "tied for fastest";
+  return outcome == model::Outcome::kInconclusive ? "lowest median" : "";
 }
 
 std::string DifferenceText(const std::string& label, const std::string& other) {
@@ -142,9 +142,9 @@ std::string DifferenceText(const std::string& label, const std::string& other) {
   return words.empty() ? label : absl::StrJoin(words, " ");
 }
 
-std::string RatesText(const Measurement& measured) {
+std::string RatesText(const model::Measurement& measured) {
   std::vector<std::string> rates;
-  for (const Metric& metric : measured.metrics) {
+  for (const model::Metric& metric : measured.metrics) {
     if (!metric.is_rate) continue;
     rates.push_back(
         absl::StrCat(ShortNumber(metric.value), " ", RateUnit(metric.name)));
@@ -152,10 +152,11 @@ std::string RatesText(const Measurement& measured) {
   return absl::StrJoin(rates, ", ");
 }
 
-std::vector<std::string> MetricTexts(const Measurement& measured, size_t most) {
+std::vector<std::string> MetricTexts(const model::Measurement& measured,
+                                     size_t most) {
   std::vector<std::string> texts;
   size_t count = 0;
-  for (const Metric& metric : measured.metrics) {
+  for (const model::Metric& metric : measured.metrics) {
     if (metric.is_rate || ++count > most) continue;
     texts.push_back(absl::StrCat(metric.name, "=", MetricNumber(metric.value)));
     if (!metric.unit.empty()) absl::StrAppend(&texts.back(), " ", metric.unit);
@@ -174,16 +175,16 @@ std::string DateText(int64_t unix_s) {
                           absl::UTCTimeZone());
 }
 
-std::string ScopeText(const Report& report) {
+std::string ScopeText(const model::Report& report) {
   return absl::StrCat(Count(report.cases.size(), "case"), " on ",
                       report.devices.size() == 1
                           ? report.devices[0].name
                           : Count(report.devices.size(), "device"));
 }
 
-std::string StatusCountsText(const Report& report) {
+std::string StatusCountsText(const model::Report& report) {
   std::map<v1::CaseStatus, size_t> counts;
-  for (const Result& result : report.results) {
+  for (const model::Result& result : report.results) {
     if (!result.not_run) ++counts[result.status];
   }
   if (counts.empty()) return "no results";
@@ -198,28 +199,28 @@ std::string ListText(const std::vector<std::string>& items, size_t most) {
                       " and ", items.size() - most, " more");
 }
 
-std::string ReasonText(const Reason& reason) {
+std::string ReasonText(const model::Reason& reason) {
   switch (reason.kind) {
-    case Reason::Kind::kNotGiven:
+    case model::Reason::Kind::kNotGiven:
       return "no reason was given";
-    case Reason::Kind::kNoStatus:
+    case model::Reason::Kind::kNoStatus:
       return "the agent gave this case no status";
-    case Reason::Kind::kNoTime:
+    case model::Reason::Kind::kNoTime:
       return "no round has a time above zero";
-    case Reason::Kind::kRunUnfinished:
+    case model::Reason::Kind::kRunUnfinished:
       return "the run did not finish";
-    case Reason::Kind::kNotStarted:
+    case model::Reason::Kind::kNotStarted:
       return "the device has not been seen to start; if no boardbench is "
              "following the run, `boardbench resume` collects it";
-    case Reason::Kind::kUnderWay:
+    case model::Reason::Kind::kUnderWay:
       return "the run has not ended; if no boardbench is following it, "
              "`boardbench resume` collects the rest";
-    case Reason::Kind::kNotInItsRun:
+    case model::Reason::Kind::kNotInItsRun:
       return "its run did not have this case";
-    case Reason::Kind::kForOtherDevices:
+    case model::Reason::Kind::kForOtherDevices:
       return "the case is for other devices";
-    case Reason::Kind::kNone:
-    case Reason::Kind::kGiven:
+    case model::Reason::Kind::kNone:
+    case model::Reason::Kind::kGiven:
       break;
   }
   return reason.given;
@@ -229,12 +230,12 @@ std::string AccuracyText(double share) {
   return absl::StrFormat("%.4g%%", 100 * share);
 }
 
-std::string AccuracyText(const Measurement& measured) {
-  const std::optional<double> accuracy = AccuracyOf(measured);
+std::string AccuracyText(const model::Measurement& measured) {
+  const std::optional<double> accuracy = measure::AccuracyOf(measured);
   return accuracy ? AccuracyText(*accuracy) : "";
 }
 
-std::string CautionText(const Measurement& measured) {
+std::string CautionText(const model::Measurement& measured) {
   std::vector<std::string> words;
   if (!measured.verified) words.emplace_back("unverified");
   for (const auto& [kind, text] : measured.caveats) {
@@ -243,13 +244,13 @@ std::string CautionText(const Measurement& measured) {
   return absl::StrJoin(words, ", ");
 }
 
-std::string DurationText(const ReportedRun& run) {
+std::string DurationText(const model::ReportedRun& run) {
   if (!run.finished_unix_s) return "not finished";
   return "took " + FormatWait(Seconds(*run.finished_unix_s) -
                               Seconds(run.plan.started_unix_s()));
 }
 
-std::string FactorIntervalText(const Estimate& factor) {
+std::string FactorIntervalText(const stats::Estimate& factor) {
   return factor.interval ? RatioIntervalText({.ratio = factor}) : "";
 }
 
@@ -257,4 +258,4 @@ std::string CommandText(const v1::RunPlan& plan) {
   return absl::StrJoin(plan.command(), " ", AppendWord);
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::wording

@@ -8,14 +8,14 @@
 
 #include "reports/model/report.h"
 
-namespace boardbench {
+namespace boardbench::wording {
 
 // As in results.json: "ok", "wrong", ...
 std::string StatusName(v1::CaseStatus status);
 // "precision", "budget" or "max_rounds"; empty if there is none.
 std::string StopReasonName(v1::StopReason reason);
 // "faster", "slower", "tie" or "inconclusive".
-std::string VerdictName(Verdict verdict);
+std::string VerdictName(model::Verdict verdict);
 
 // Three significant digits, with no exponent in the range of everyday figures.
 std::string ShortNumber(double value);
@@ -23,60 +23,61 @@ std::string ShortNumber(double value);
 std::string PercentText(double fraction);
 
 // "1.19 ms – 1.25 ms", or "no interval".
-std::string TimeIntervalText(const Estimate& time);
+std::string TimeIntervalText(const stats::Estimate& time);
 // "±2.1%"; empty without an interval.
-std::string HalfWidthText(const Estimate& estimate);
+std::string HalfWidthText(const stats::Estimate& estimate);
 
 // "1.95× faster", "1.20× slower", "tie", or "1.20× the time" when there is no
 // interval to go by.
-std::string RatioText(const Comparison& comparison);
+std::string RatioText(const model::Comparison& comparison);
 // The interval of the factor in RatioText(): "1.90 – 2.01", or "no interval".
-std::string RatioIntervalText(const Comparison& comparison);
+std::string RatioIntervalText(const model::Comparison& comparison);
 
 // What to say of the result with the lowest median: "fastest" only if it won.
-std::string FirstPlaceText(Outcome outcome);
+std::string FirstPlaceText(model::Outcome outcome);
 // The words of `label` that `other` lacks, such as "threads=1"; failing that,
 // the whole label.
 std::string DifferenceText(const std::string& label, const std::string& other);
 
 // "73.1 GFLOP/s"; empty if there is no rate.
-std::string RatesText(const Measurement& measured);
+std::string RatesText(const model::Measurement& measured);
 // The metrics that are not rates, as "r2=0.994371" or "lag=3 ms (lower is
 // better)". Past `most`, a last item counts the rest.
-std::vector<std::string> MetricTexts(const Measurement& measured, size_t most);
+std::vector<std::string> MetricTexts(const model::Measurement& measured,
+                                     size_t most);
 
 // "2026-03-01 14:05 UTC".
 std::string DateText(int64_t unix_s);
 
 // "12 cases on 3 devices", "12 cases on nano-1".
-std::string ScopeText(const Report& report);
+std::string ScopeText(const model::Report& report);
 // "11 ok, 1 wrong".
-std::string StatusCountsText(const Report& report);
+std::string StatusCountsText(const model::Report& report);
 
 // "a, b, c and 2 more".
 std::string ListText(const std::vector<std::string>& items, size_t most);
 
 // Empty for a result that is ok. It may have several lines.
-std::string ReasonText(const Reason& reason);
+std::string ReasonText(const model::Reason& reason);
 
 // "98.91%": finer than PercentText(), since models differ by little.
 std::string AccuracyText(double share);
 // Empty without labels.
-std::string AccuracyText(const Measurement& measured);
+std::string AccuracyText(const model::Measurement& measured);
 
 // "unverified, fallback"; empty if there is nothing to beware of.
-std::string CautionText(const Measurement& measured);
+std::string CautionText(const model::Measurement& measured);
 
 // "took 2 min 5 s", or "not finished".
-std::string DurationText(const ReportedRun& run);
+std::string DurationText(const model::ReportedRun& run);
 
 // "1.97 – 2.03"; empty without an interval.
-std::string FactorIntervalText(const Estimate& factor);
+std::string FactorIntervalText(const stats::Estimate& factor);
 
 // The command that repeats a run, quoted for a POSIX shell. Empty if
 // the run did not record one.
 std::string CommandText(const v1::RunPlan& plan);
 
-}  // namespace boardbench
+}  // namespace boardbench::wording
 
 #endif  // BOARDBENCH_REPORTS_WORDING_WORDING_H_

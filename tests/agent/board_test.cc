@@ -19,7 +19,7 @@ using ::testing::HasSubstr;
 
 void AddRaplZone(const TempDir& root, const std::string& zone, const char* name,
                  const char* microjoules) {
-  const Path folder = "sys/class/powercap/intel-rapl:" + zone;
+  const os::Path folder = "sys/class/powercap/intel-rapl:" + zone;
   root.Write(folder / "name", name);
   root.Write(folder / "energy_uj", microjoules);
   root.Write(folder / "max_energy_range_uj", "100000000");
@@ -35,8 +35,8 @@ TEST(SensorsTest, RaplSumsPackagesAloneAndSurvivesAWrap) {
   };
   set("90000000", "1000000");
   FakeClock clock;
-  const Sensors sensors(BoardFiles(root.path()), clock);
-  const Snapshot before = sensors.Read();
+  const board::Sensors sensors(board::BoardFiles(root.path()), clock);
+  const board::Snapshot before = sensors.Read();
   EXPECT_FALSE(sensors.Interpret(before, before).has_power_w());
   set("20000000", "11000000");
   clock.Advance(Seconds(2));
@@ -49,8 +49,8 @@ TEST(SensorsTest, SwappingIsCountedUnlessThereIsNoSwapSpace) {
   const TempDir root;
   root.Write("proc/vmstat", "pswpin 3\npswpout 4\n");
   const auto pages = [&] {
-    return Sensors(BoardFiles(root.path()), MonotonicClock())
-        .Read(Sensors::Moment::kBetweenRounds)
+    return board::Sensors(board::BoardFiles(root.path()), MonotonicClock())
+        .Read(board::Sensors::Moment::kBetweenRounds)
         .swapped_pages;
   };
   EXPECT_EQ(pages(), 7);
@@ -63,13 +63,13 @@ TEST(SensorsTest, SwappingIsCountedUnlessThereIsNoSwapSpace) {
 TEST(SensorsTest, AForbiddenSensorIsNotMeasuredAndSaysHowToAllowIt) {
   const TempDir root;
   AddRaplZone(root, "0", "package-0", "5");
-  const BoardFiles files(root.path(),
-                         [&](const Path& file) -> absl::StatusOr<std::string> {
-                           if (file.filename() == "energy_uj")
-                             return absl::PermissionDeniedError("");
-                           return BoardFiles::ReadDirectly(root.path() / file);
-                         });
-  EXPECT_THAT(PowerSensor(files).source().missing(),
+  const board::BoardFiles files(
+      root.path(), [&](const os::Path& file) -> absl::StatusOr<std::string> {
+        if (file.filename() == "energy_uj")
+          return absl::PermissionDeniedError("");
+        return board::BoardFiles::ReadDirectly(root.path() / file);
+      });
+  EXPECT_THAT(board::PowerSensor(files).source().missing(),
               HasSubstr("--allow-sensors"));
 }
 
@@ -86,28 +86,30 @@ TEST(SensorsTest, AFileThatBlocksIsAskedOnlyOnceAndStallsNoRound) {
     std::atomic<int> asked = 0;
   };
   const auto clock = std::make_shared<StallClock>();
-  const BoardFiles files(
+  const board::BoardFiles files(
       root.path(),
       [clock, base = root.path(),
-       released = release.get_future().share()](const Path& file) {
+       released = release.get_future().share()](const os::Path& file) {
         if (file == "sys/class/thermal/thermal_zone0/temp") {
           ++clock->asked;
           released.wait();
         }
-        return BoardFiles::ReadDirectly(base / file);
+        return board::BoardFiles::ReadDirectly(base / file);
       },
       *clock);
-  struct InstantRounds : RoundRunner {
-    RoundResult Run(const v1::Case& /*job_case*/, const Path& /*cache_dir*/,
-                    const Interrupt& /*interrupt*/) override {
+  struct InstantRounds : rounds::RoundRunner {
+    rounds::RoundResult Run(const v1::Case& /*job_case*/,
+                            const os::Path& /*cache_dir*/,
+                            const process::Interrupt& /*interrupt*/) override {
       return v1::Round();
     }
   } instant;
-  PowerClient power(std::nullopt, files);
-  WatchedRounds rounds(instant, files, power, *clock,
-                       /*record=*/true);
+  power::PowerClient power(std::nullopt, files);
+  telemetry::WatchedRounds rounds(instant, files, power, *clock,
+                                  /*record=*/true);
   for (int i = 0; i < 2; ++i) {
-    const RoundResult result = rounds.Run({}, root.path(), Interrupt());
+    const rounds::RoundResult result =
+        rounds.Run({}, root.path(), process::Interrupt());
     EXPECT_EQ(std::get<v1::Round>(result).telemetry().readings(0).max_temp_c(),
               41.5);
   }
@@ -118,37 +120,39 @@ TEST(SensorsTest, AFileThatBlocksIsAskedOnlyOnceAndStallsNoRound) {
 TEST(PowerSensorTest, OfTwoFamiliesSensorsTheWiderIsRead) {
   const TempDir root;
   AddRaplZone(root, "0", "package-0", "5");
-  const Path monitor = "sys/bus/i2c/drivers/ina3221x/6-0040/iio:device0";
+  const os::Path monitor = "sys/bus/i2c/drivers/ina3221x/6-0040/iio:device0";
   root.Write(monitor / "rail_name_0", "VDD_IN");
   root.Write(monitor / "in_power0_input", "3200");
-  const BoardFiles files(root.path());
-  const PowerSensor sensor(files);
+  const board::BoardFiles files(root.path());
+  const board::PowerSensor sensor(files);
   EXPECT_EQ(sensor.source().scope(), "module");
   EXPECT_DOUBLE_EQ(sensor.Watts({}, sensor.Read(files), {}).value(), 3.2);
 }
 
 TEST(PowerSensorTest, OnlyPowerSensorsMayBeReadWithRoot) {
-  EXPECT_TRUE(IsPowerSensorFile("sys/class/powercap/intel-rapl:0/energy_uj"));
-  EXPECT_TRUE(IsPowerSensorFile(
+  EXPECT_TRUE(
+      board::IsPowerSensorFile("sys/class/powercap/intel-rapl:0/energy_uj"));
+  EXPECT_TRUE(board::IsPowerSensorFile(
       "sys/bus/i2c/drivers/ina3221x/6-0040/iio:device0/rail_name_0"));
   for (const char* other :
        {"etc/shadow", "/sys/class/powercap/intel-rapl:0/energy_uj",
         "sys/bus/i2c/drivers/ina3221x/6-0040/iio:device0/../../x/"
         "rail_name_0"}) {
-    EXPECT_FALSE(IsPowerSensorFile(other)) << other;
+    EXPECT_FALSE(board::IsPowerSensorFile(other)) << other;
   }
 }
 
 TEST(MarksTest, OnlyTimeAndMemoryThatOthersTookCount) {
   const auto details = [](double busy_s, double stolen_s,
                           double swapped_pages) {
-    const Snapshot first{.cpu_times = CpuTimes{}};
-    const Snapshot last{
+    const board::Snapshot first{.cpu_times = board::CpuTimes{}};
+    const board::Snapshot last{
         .at = After(first.at, Seconds(2)),
-        .cpu_times = CpuTimes{Seconds(busy_s), Seconds(stolen_s), Seconds(8)}};
+        .cpu_times =
+            board::CpuTimes{Seconds(busy_s), Seconds(stolen_s), Seconds(8)}};
     std::string text;
-    for (const v1::Mark& mark :
-         DisturbanceMarks(first, last, /*own=*/Seconds(4), swapped_pages)) {
+    for (const v1::Mark& mark : telemetry::DisturbanceMarks(
+             first, last, /*own=*/Seconds(4), swapped_pages)) {
       text += mark.detail();
     }
     return text;
@@ -178,15 +182,17 @@ TEST(EnergyTest, CoversTheSteadySamplesAndNotTheWarmUp) {
   *round.mutable_telemetry()->mutable_sensor() = Ramp(10);
   round.mutable_telemetry()->mutable_sensor()->set_idle_w(2);
   // From 3 s to 6 s: 19.5 J for 12 operations, of which 6 J are idle.
-  const Energy energy = SummarizeBoard({&round, 1}, false).energy.value();
+  const model::Energy energy =
+      measure::SummarizeBoard({&round, 1}, false).energy.value();
   EXPECT_NEAR(energy.mean_w, 6.5, 1e-9);
   EXPECT_NEAR(energy.joules.value, 19.5 / 12, 1e-9);
   EXPECT_NEAR(energy.joules_above_idle.value(), 13.5 / 12, 1e-9);
 
   round.set_batch(1);
   round.mutable_samples_s()->Truncate(1);
-  EXPECT_THAT(EnergyMissingText(SummarizeBoard({&round, 1}, false)),
-              HasSubstr("set energy = true"));
+  EXPECT_THAT(
+      wording::EnergyMissingText(measure::SummarizeBoard({&round, 1}, false)),
+      HasSubstr("set energy = true"));
 }
 
 TEST(EnergyTest, ALongTraceIsCondensedWithoutLosingEnergy) {
@@ -202,8 +208,8 @@ TEST(SustainedTest, ComparesTheFirstMinuteWithTheLastEvenIfOneWasCalledWarmUp) {
   for (int i = 0; i < 120; ++i) round.add_warmup_s(1);
   for (int i = 0; i < 240; ++i) round.add_samples_s(2);
   round.mutable_telemetry()->set_throttled_at_s(220);
-  const Sustained sustained =
-      SummarizeBoard({&round, 1}, true).sustained.value();
+  const model::Sustained sustained =
+      measure::SummarizeBoard({&round, 1}, true).sustained.value();
   EXPECT_EQ(sustained.length, Seconds(600));
   EXPECT_EQ(sustained.window, Seconds(60));
   EXPECT_EQ(sustained.first, Seconds(1));

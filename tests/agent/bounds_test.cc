@@ -36,8 +36,9 @@ class BoundedQueueTest : public ::testing::Test {
 
   void Restart() {
     ASSERT_OK_AND_ASSIGN(
-        queue_, JobQueue::Open(dir_.path(), {.max_journal_bytes = cap_,
-                                             .now = [this] { return now_; }}));
+        queue_,
+        queue::JobQueue::Open(dir_.path(), {.max_journal_bytes = cap_,
+                                            .now = [this] { return now_; }}));
   }
 
   void Pass(double seconds) {
@@ -102,15 +103,15 @@ class BoundedQueueTest : public ::testing::Test {
     ASSERT_OK(queue_->requests().Submit(JobOf(id, {"a"})));
     ASSERT_TRUE(queue_->turns().Take());
     ASSERT_OK(queue_->turns().Append(LargeRound()));
-    ASSERT_OK(
-        queue_->turns().Append(EndOfJob(v1::CASE_STATUS_UNSPECIFIED, "")));
+    ASSERT_OK(queue_->turns().Append(
+        queue::EndOfJob(v1::CASE_STATUS_UNSPECIFIED, "")));
     queue_->turns().Release(absl::OkStatus());
   }
 
   TempDir dir_;
   v1::Moment now_;
-  uint64_t cap_ = kDefaultJournalBytes;
-  std::unique_ptr<JobQueue> queue_;
+  uint64_t cap_ = queue::kDefaultJournalBytes;
+  std::unique_ptr<queue::JobQueue> queue_;
 };
 
 TEST_F(BoundedQueueTest, ADeadlineCountsTimeSpentBeforeArrivalAndInTheQueue) {
@@ -206,8 +207,8 @@ TEST_F(BoundedQueueTest, AConfirmedCancelOutlastsAKillBeforeTheJobHasEnded) {
 TEST_F(BoundedQueueTest, ACancelThatCannotBeRecordedIsNotConfirmed) {
   ASSERT_OK(queue_->requests().Submit(JobOf("j", {"a"})));
   ASSERT_TRUE(queue_->turns().Take());
-  const Path obstacle = dir_.path() / "jobs/j.end";
-  ASSERT_OK(MakeDirectories(obstacle));
+  const os::Path obstacle = dir_.path() / "jobs/j.end";
+  ASSERT_OK(os::MakeDirectories(obstacle));
   EXPECT_THAT(ErrorOf(queue_->requests().Cancel(CancelOf("j"))),
               HasSubstr("would go on"));
   EXPECT_TRUE(queue_->turns().interrupt().raised());
@@ -242,8 +243,8 @@ TEST_F(BoundedQueueTest, AQueuedJobDoesNotBeginOnAFullJournal) {
     ASSERT_OK(queue_->turns().Append(LargeRound()));
     EXPECT_NE(queue_->turns().interrupt().raised(), begins);
     if (begins) {
-      ASSERT_OK(
-          queue_->turns().Append(EndOfJob(v1::CASE_STATUS_UNSPECIFIED, "")));
+      ASSERT_OK(queue_->turns().Append(
+          queue::EndOfJob(v1::CASE_STATUS_UNSPECIFIED, "")));
     }
     queue_->turns().Release(absl::OkStatus());
   }
@@ -268,7 +269,8 @@ TEST_F(BoundedQueueTest, AStopIsOrderlyEvenIfTheAgentIsKilledDuringItsCleanup) {
   ASSERT_OK(queue_->turns().Append(RoundEvent("a", 1)));
   queue_->Shutdown();
   Restart();
-  EXPECT_TRUE(queue_->turns().Take().value_or(Turn()).outages.at(0).orderly());
+  EXPECT_TRUE(
+      queue_->turns().Take().value_or(queue::Turn()).outages.at(0).orderly());
 }
 
 // Its runner may have had the same signal, which must not look like a crash.
@@ -279,7 +281,8 @@ TEST_F(BoundedQueueTest, AStopInterruptsTheRoundBeforeItWaitsForTheDisk) {
     if (stopping) interrupted_first = queue_->turns().interrupt().raised();
     return now_;
   };
-  ASSERT_OK_AND_ASSIGN(queue_, JobQueue::Open(dir_.path(), {.now = now}));
+  ASSERT_OK_AND_ASSIGN(queue_,
+                       queue::JobQueue::Open(dir_.path(), {.now = now}));
   ASSERT_OK(queue_->requests().Submit(JobOf("j", {"a"})));
   ASSERT_TRUE(queue_->turns().Take());
   stopping = true;
@@ -307,7 +310,7 @@ TEST_F(BoundedQueueTest, TheNumberOfATornEventIsNotUsedAgain) {
   ASSERT_TRUE(queue_->turns().Take());
   for (const double sample : {1, 2})
     ASSERT_OK(queue_->turns().Append(RoundEvent("a", sample)));
-  const Path journal = dir_.path() / "jobs/j.journal";
+  const os::Path journal = dir_.path() / "jobs/j.journal";
   std::filesystem::resize_file(journal, file_size(journal) - 3);
   Restart();
   ASSERT_TRUE(queue_->turns().Take());
@@ -333,7 +336,7 @@ TEST(AdmissionTest, AFilesNameCannotLeaveItsFolder) {
   const auto check = [](const std::string& name) {
     v1::Job job = JobOf("j", {"a"});
     (*job.mutable_cases(0)->mutable_files())[name];
-    return CheckJob(job);
+    return rounds::CheckJob(job);
   };
   for (const char* name : {"data", "sub/train.py", "..data", "a..b"})
     EXPECT_OK(check(name));
@@ -351,23 +354,25 @@ TEST(AdmissionTest, EachLimitAdmitsItsValueAndRefusesTheNext) {
       value = value->mutable_list_value()->add_values();
     return job;
   };
-  EXPECT_OK(CheckJob(nested(kMaxNesting)));
-  EXPECT_THAT(ErrorOf(CheckJob(nested(kMaxNesting + 1))), HasSubstr("nest"));
+  EXPECT_OK(rounds::CheckJob(nested(rounds::kMaxNesting)));
+  EXPECT_THAT(ErrorOf(rounds::CheckJob(nested(rounds::kMaxNesting + 1))),
+              HasSubstr("nest"));
 
   std::vector<std::string> ids(kMaxCases);
   for (size_t i = 0; i < ids.size(); ++i) ids[i] = std::to_string(i);
-  EXPECT_OK(CheckJob(JobOf("j", ids)));
+  EXPECT_OK(rounds::CheckJob(JobOf("j", ids)));
   ids.emplace_back("more");
-  EXPECT_THAT(ErrorOf(CheckJob(JobOf("j", ids))), HasSubstr("10000 cases"));
+  EXPECT_THAT(ErrorOf(rounds::CheckJob(JobOf("j", ids))),
+              HasSubstr("10000 cases"));
 
   v1::Job job = JobOf("j", {"a"});
   job.mutable_cases(0)->mutable_settings()->set_max_rounds(kMaxRounds);
-  EXPECT_OK(CheckJob(job));
+  EXPECT_OK(rounds::CheckJob(job));
   job.set_deadline_s(std::numeric_limits<double>::quiet_NaN());
-  EXPECT_THAT(ErrorOf(CheckJob(job)), HasSubstr("deadline"));
+  EXPECT_THAT(ErrorOf(rounds::CheckJob(job)), HasSubstr("deadline"));
   job.clear_deadline_s();
   job.mutable_cases(0)->mutable_settings()->set_max_rounds(kMaxRounds + 1);
-  EXPECT_THAT(ErrorOf(CheckJob(job)), HasSubstr("out of range"));
+  EXPECT_THAT(ErrorOf(rounds::CheckJob(job)), HasSubstr("out of range"));
 }
 
 class FileCacheTest : public ::testing::Test {
@@ -378,21 +383,21 @@ class FileCacheTest : public ::testing::Test {
 
   void Restart() {
     ASSERT_OK_AND_ASSIGN(
-        cache_,
-        FileCache::Open(dir_.path(), {.max_bytes = 2 * kSize,
-                                      .in_use = [this] { return in_use_; }}));
+        cache_, storage::FileCache::Open(
+                    dir_.path(), {.max_bytes = 2 * kSize,
+                                  .in_use = [this] { return in_use_; }}));
   }
 
   static v1::FileRef Ref(char letter) {
     v1::FileRef file;
-    file.set_sha256(Sha256Of(std::string(kSize, letter)));
+    file.set_sha256(pki::Sha256Of(std::string(kSize, letter)));
     file.set_size_bytes(kSize);
     return file;
   }
 
   absl::Status Send(const v1::FileRef& file, const std::string& bytes,
                     uint64_t offset = 0) {
-    ASSIGN_OR_RETURN(Upload upload, cache_->BeginUpload(file, offset));
+    ASSIGN_OR_RETURN(storage::Upload upload, cache_->BeginUpload(file, offset));
     RETURN_IF_ERROR(upload.Append(bytes));
     return upload.Finish();
   }
@@ -403,7 +408,7 @@ class FileCacheTest : public ::testing::Test {
 
   TempDir dir_;
   std::set<std::string> in_use_;
-  std::unique_ptr<FileCache> cache_;
+  std::unique_ptr<storage::FileCache> cache_;
 };
 
 TEST_F(FileCacheTest, AnUploadGoesOnWhereItBrokeEvenAfterARestart) {
@@ -425,7 +430,7 @@ TEST_F(FileCacheTest, AWrongStartOrTooManyBytesLeaveNothing) {
 
 TEST_F(FileCacheTest, TwoUploadsOfOneFileBothSucceed) {
   const std::string half(kSize / 2, 'a');
-  ASSERT_OK_AND_ASSIGN(Upload slow, cache_->BeginUpload(Ref('a'), 0));
+  ASSERT_OK_AND_ASSIGN(storage::Upload slow, cache_->BeginUpload(Ref('a'), 0));
   ASSERT_OK(slow.Append(half));
   EXPECT_OK(Send('a'));
   ASSERT_OK(slow.Append(half));
@@ -482,9 +487,9 @@ TEST(TrimFolderTest, DeletesWhatWasUsedLongestAgo) {
     utimensat(AT_FDCWD, dir.Write(name, "x").c_str(), times, 0);
     ++used;
   }
-  TrimFolder(dir.path(), 8192);
-  EXPECT_FALSE(Exists(dir.path() / "c"));
-  EXPECT_TRUE(Exists(dir.path() / "a") && Exists(dir.path() / "b"));
+  storage::TrimFolder(dir.path(), 8192);
+  EXPECT_FALSE(os::Exists(dir.path() / "c"));
+  EXPECT_TRUE(os::Exists(dir.path() / "a") && os::Exists(dir.path() / "b"));
 }
 
 }  // namespace

@@ -20,7 +20,8 @@ using ::testing::DoubleEq;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 
-ParamValue& Entry(google::protobuf::Struct& table, const std::string& key) {
+catalog::ParamValue& Entry(google::protobuf::Struct& table,
+                           const std::string& key) {
   return (*table.mutable_fields())[key];
 }
 
@@ -28,9 +29,9 @@ absl::StatusOr<double> Take(const std::string& pattern, const std::string& out,
                             const std::string& err = "") {
   google::protobuf::Struct params;
   Entry(*Entry(params, "metrics").mutable_struct_value(), "m") =
-      TextValue(pattern);
-  ASSIGN_OR_RETURN(const MetricValues values,
-                   TakeMetrics(Params(params), {out, err}));
+      catalog::TextValue(pattern);
+  ASSIGN_OR_RETURN(const command::MetricValues values,
+                   command::TakeMetrics(catalog::Params(params), {out, err}));
   return values.at("m");
 }
 
@@ -131,20 +132,22 @@ TEST(MetricsTest, WhatIsNotANumberIsNeverReadAsOne) {
 TEST(MetricFileTest, JsonGoesByNameOrPathAndTheLastLineCounts) {
   const std::string json =
       R"({"a.b": 1, "a": {"c": [2, 3], "s": "4,5"}, "bad": NaN})";
-  EXPECT_EQ(ReadMetricFile(json, "f", "a.b").value(), 1);
-  EXPECT_EQ(ReadMetricFile(json, "f", "a.c.0").value(), 2);
-  EXPECT_EQ(ReadMetricFile(json, "f", "a.c.-1").value(), 3);
-  EXPECT_EQ(ReadMetricFile("\xef\xbb\xbf" + json, "f", "a.s").value(), 4.5);
+  EXPECT_EQ(command::ReadMetricFile(json, "f", "a.b").value(), 1);
+  EXPECT_EQ(command::ReadMetricFile(json, "f", "a.c.0").value(), 2);
+  EXPECT_EQ(command::ReadMetricFile(json, "f", "a.c.-1").value(), 3);
+  EXPECT_EQ(command::ReadMetricFile("\xef\xbb\xbf" + json, "f", "a.s").value(),
+            4.5);
   EXPECT_EQ(
-      ReadMetricFile("{\"x\": 1}\n{\"x\": 2}\n{\"y\": 3}\n", "f", "x").value(),
+      command::ReadMetricFile("{\"x\": 1}\n{\"x\": 2}\n{\"y\": 3}\n", "f", "x")
+          .value(),
       2);
-  EXPECT_THAT(ErrorOf(ReadMetricFile(json, "f", "bad")),
+  EXPECT_THAT(ErrorOf(command::ReadMetricFile(json, "f", "bad")),
               HasSubstr("no finite number"));
-  EXPECT_THAT(ErrorOf(ReadMetricFile(json, "f", "a.c")),
+  EXPECT_THAT(ErrorOf(command::ReadMetricFile(json, "f", "a.c")),
               HasSubstr("as in \"a.c.0\""));
-  EXPECT_THAT(ErrorOf(ReadMetricFile(json, "f", "bda")),
+  EXPECT_THAT(ErrorOf(command::ReadMetricFile(json, "f", "bda")),
               HasSubstr("f has no \"bda\""));
-  EXPECT_THAT(ErrorOf(ReadMetricFile("{\"x\": 1", "f", "x")),
+  EXPECT_THAT(ErrorOf(command::ReadMetricFile("{\"x\": 1", "f", "x")),
               HasSubstr("not valid JSON"));
 }
 
@@ -154,49 +157,53 @@ TEST(MetricFileTest, ATableGoesByItsHeaderOrItsFirstCells) {
         "Title\n\nn\tfps\n2\t15e-1\n", ",fps\n0,\"1,5\"\n",
         "name,value\nfps,1.5\nlag,7\n", "fps,note\n1.5,a b c\n", "fps 1.5\n",
         "N,FPS\n1,1.5\n"}) {
-    const absl::StatusOr<double> read = ReadMetricFile(table, "f", "fps");
+    const absl::StatusOr<double> read =
+        command::ReadMetricFile(table, "f", "fps");
     EXPECT_EQ(read.value_or(NAN), 1.5) << table << ErrorOf(read);
   }
-  EXPECT_THAT(ErrorOf(ReadMetricFile("fps,n\n1,234.5,7\n", "f", "fps")),
-              HasSubstr("more cells"));
-  EXPECT_THAT(ErrorOf(ReadMetricFile("fps,n\n\"1,234\",7\n", "f", "fps")),
-              HasSubstr("ambiguous"));
-  EXPECT_THAT(ErrorOf(ReadMetricFile("n,fps\n1,2\nTotal,2\n", "f", "fps")),
-              HasSubstr("sums up"));
-  EXPECT_THAT(ErrorOf(ReadMetricFile("fps,n\n", "f", "fps")),
+  EXPECT_THAT(
+      ErrorOf(command::ReadMetricFile("fps,n\n1,234.5,7\n", "f", "fps")),
+      HasSubstr("more cells"));
+  EXPECT_THAT(
+      ErrorOf(command::ReadMetricFile("fps,n\n\"1,234\",7\n", "f", "fps")),
+      HasSubstr("ambiguous"));
+  EXPECT_THAT(
+      ErrorOf(command::ReadMetricFile("n,fps\n1,2\nTotal,2\n", "f", "fps")),
+      HasSubstr("sums up"));
+  EXPECT_THAT(ErrorOf(command::ReadMetricFile("fps,n\n", "f", "fps")),
               HasSubstr("no value"));
 }
 
 TEST(MetricsTest, AToleranceIncludesItsEnds) {
-  const auto passes = [](double value, const ParamValue& tolerance) {
+  const auto passes = [](double value, const catalog::ParamValue& tolerance) {
     google::protobuf::Struct params;
     Entry(*Entry(params, "expect").mutable_struct_value(), "m") =
-        NumberValue(0.7);
+        catalog::NumberValue(0.7);
     Entry(params, "tolerance") = tolerance;
-    return CheckExpected(Params(params), {{"m", value}}).ok();
+    return command::CheckExpected(catalog::Params(params), {{"m", value}}).ok();
   };
-  EXPECT_TRUE(passes(0.8, NumberValue(0.1)));
-  EXPECT_FALSE(passes(0.8001, NumberValue(0.1)));
-  EXPECT_TRUE(passes(0.63, TextValue("10%")));
-  EXPECT_FALSE(passes(0.6299, TextValue("10%")));
-  EXPECT_FALSE(passes(0.7000001, NumberValue(0)));
-  EXPECT_FALSE(passes(std::nan(""), NumberValue(1e9)));
+  EXPECT_TRUE(passes(0.8, catalog::NumberValue(0.1)));
+  EXPECT_FALSE(passes(0.8001, catalog::NumberValue(0.1)));
+  EXPECT_TRUE(passes(0.63, catalog::TextValue("10%")));
+  EXPECT_FALSE(passes(0.6299, catalog::TextValue("10%")));
+  EXPECT_FALSE(passes(0.7000001, catalog::NumberValue(0)));
+  EXPECT_FALSE(passes(std::nan(""), catalog::NumberValue(1e9)));
 }
 
 TEST(CappedOutputTest, KeepsOnlyWholeLinesOfBothEnds) {
-  CappedOutput output;
+  process::CappedOutput output;
   output.Append("first\n");
   for (int i = 0; i < 500'000; ++i) output.Append("n 1234567\n");
   output.Append("last");
   const std::string text = output.Text();
   EXPECT_TRUE(output.was_cut());
-  EXPECT_LE(text.size(), 2 * CappedOutput::kKeptBytes);
+  EXPECT_LE(text.size(), 2 * process::CappedOutput::kKeptBytes);
   EXPECT_EQ(absl::StrReplaceAll(text, {{"n 1234567", ""}, {"\n", ""}}),
             "firstlast");
 }
 
 TEST(RunTallyTest, ManyRunsBecomeMeansOfBatches) {
-  RunTally tally(4);
+  scripts::RunTally tally(4);
   for (int run = 1; run <= 8; ++run) tally.Add(run, {{"m", 7}}, {});
   EXPECT_THAT(tally.Report().samples_s(), ElementsAre(1.5, 3.5, 5.5, 7.5));
   EXPECT_EQ(tally.Report().batch(), 2);
@@ -222,20 +229,22 @@ TEST(GoogleBenchmarkTest, RepetitionsAreSamplesAndAggregatesAreNot) {
   const std::string output = Document(
       absl::StrCat(Row("a", 2), ",", Row("b", 7), ",",
                    Row("a", 4, R"(, "items": 5, "odd": -NaN)"), ",", median));
-  ASSERT_TRUE(HasGoogleBenchmarkJson(output));
-  const v1::RoundReport report = ReadGoogleBenchmark(output, "a").value();
+  ASSERT_TRUE(command::HasGoogleBenchmarkJson(output));
+  const v1::RoundReport report =
+      command::ReadGoogleBenchmark(output, "a").value();
   EXPECT_THAT(report.samples_s(), ElementsAre(DoubleEq(2e-6), DoubleEq(4e-6)));
   EXPECT_EQ(report.batch(), 50);
   EXPECT_EQ(report.metrics().size(), 1);
   EXPECT_EQ(report.metrics().at("items"), 5);
-  EXPECT_THAT(ReadGoogleBenchmark(Document(median), "").value().samples_s(),
-              ElementsAre(DoubleEq(9e-6)));
+  EXPECT_THAT(
+      command::ReadGoogleBenchmark(Document(median), "").value().samples_s(),
+      ElementsAre(DoubleEq(9e-6)));
 }
 
 TEST(GoogleBenchmarkTest, WhatGivesNoTimeSaysWhy) {
   const auto error = [](const std::string& output,
                         const std::string& name = "") {
-    return ErrorOf(ReadGoogleBenchmark(output, name));
+    return ErrorOf(command::ReadGoogleBenchmark(output, name));
   };
   EXPECT_THAT(error(Document(Row("a", 1) + "," + Row("b", 1))),
               HasSubstr(R"(benchmark = ["a", "b"])"));
@@ -250,7 +259,7 @@ TEST(GoogleBenchmarkTest, WhatGivesNoTimeSaysWhy) {
   EXPECT_THAT(error(Document(Row("a", 1, ", oops"))), HasSubstr("broken"));
   EXPECT_THAT(error(Document(Row("a", 1)).substr(0, 60)),
               HasSubstr("holds no benchmark"));
-  EXPECT_THAT(GoogleBenchmarkFilter("F<int(*)>/0.5"),
+  EXPECT_THAT(command::GoogleBenchmarkFilter("F<int(*)>/0.5"),
               ::testing::StartsWith("^F<int\\(\\*\\)>/0\\.5(/"));
 }
 
@@ -258,7 +267,7 @@ TEST(GoogleBenchmarkTest, TheProgramMayPrintBetweenTheRows) {
   const std::string output = Document(
       absl::StrCat("ready {\"\n", Row("a/real_time", 2),
                    R"({"loss": 3} again,)", Row("a/real_time", 4), "done"));
-  EXPECT_THAT(ReadGoogleBenchmark(output, "a").value().samples_s(),
+  EXPECT_THAT(command::ReadGoogleBenchmark(output, "a").value().samples_s(),
               ElementsAre(DoubleEq(2e-6), DoubleEq(4e-6)));
 }
 

@@ -21,9 +21,10 @@ constexpr char kGpu[] = "sys/class/devfreq/57000000.gpu/";
 constexpr char kSecondCluster[] = "sys/devices/system/cpu/cpu1/cpufreq/";
 constexpr char kZone[] = "sys/class/thermal/thermal_zone0/";
 
-struct RoundsWithEffects : RoundRunner {
-  RoundResult Run(const v1::Case& /*job_case*/, const Path& /*cache_dir*/,
-                  const Interrupt& /*interrupt*/) override {
+struct RoundsWithEffects : rounds::RoundRunner {
+  rounds::RoundResult Run(const v1::Case& /*job_case*/,
+                          const os::Path& /*cache_dir*/,
+                          const process::Interrupt& /*interrupt*/) override {
     if (during) std::exchange(during, nullptr)();
     return v1::Round();
   }
@@ -58,10 +59,12 @@ class ConditionsTest : public ::testing::TestWithParam<bool> {
     root_.Write(file, text);
   }
 
-  RoundResult Round() { return rounds_.Run(case_, root_.path(), Interrupt()); }
+  rounds::RoundResult Round() {
+    return rounds_.Run(case_, root_.path(), process::Interrupt());
+  }
 
   std::string MarksOfRound(v1::Mark::Kind kind) {
-    const RoundResult result = Round();
+    const rounds::RoundResult result = Round();
     std::string details;
     for (const v1::Mark& mark :
          std::get<v1::Round>(result).telemetry().marks()) {
@@ -79,16 +82,17 @@ class ConditionsTest : public ::testing::TestWithParam<bool> {
   TempDir root_;
   FakeClock clock_;
   // Told of each file before it is read.
-  std::function<void(const Path&)> on_read_ = [](const Path&) {};
-  BoardFiles files_{root_.path(),
-                    [this](const Path& file) {
-                      on_read_(file);
-                      return BoardFiles::ReadDirectly(root_.path() / file);
-                    },
-                    clock_};
+  std::function<void(const os::Path&)> on_read_ = [](const os::Path&) {};
+  board::BoardFiles files_{
+      root_.path(),
+      [this](const os::Path& file) {
+        on_read_(file);
+        return board::BoardFiles::ReadDirectly(root_.path() / file);
+      },
+      clock_};
   RoundsWithEffects inner_;
-  PowerClient power_{std::nullopt, files_};
-  WatchedRounds rounds_{inner_, files_, power_, clock_, GetParam()};
+  power::PowerClient power_{std::nullopt, files_};
+  telemetry::WatchedRounds rounds_{inner_, files_, power_, clock_, GetParam()};
   v1::Case case_;
 };
 
@@ -124,11 +128,11 @@ TEST_P(ConditionsTest, ARoundWaitsForTheBoardToCool) {
   case_.mutable_settings()->set_cool_to_c(50);
   Set(temperature, "70000");
   std::atomic<int> reads = 0;
-  on_read_ = [&](const Path& file) {
+  on_read_ = [&](const os::Path& file) {
     if (file == temperature && ++reads == 2) Set(temperature, "49000");
   };
   inner_.during = [&] {
-    EXPECT_EQ(ReadFile(root_.path() / temperature).value(), "49000");
+    EXPECT_EQ(os::ReadFile(root_.path() / temperature).value(), "49000");
   };
   EXPECT_EQ(std::get<v1::Round>(Round()).telemetry().readings().empty(),
             !GetParam());
@@ -143,7 +147,7 @@ class EnergySearchTest : public ConditionsTest {
  protected:
   EnergySearchTest() {
     case_.mutable_settings()->set_energy(true);
-    on_read_ = [this](const Path& file) {
+    on_read_ = [this](const os::Path& file) {
       searches_ += file == kZone + std::string("type");
     };
     // It cuts the wait for idle power short.
@@ -151,14 +155,14 @@ class EnergySearchTest : public ConditionsTest {
   }
 
   v1::PowerSource SourceAfter(int rounds) {
-    RoundResult result;
+    rounds::RoundResult result;
     for (int i = 0; i < rounds; ++i)
       result = rounds_.Run(case_, root_.path(), hurry_);
     return std::get<v1::Round>(result).telemetry().sensor().source();
   }
 
   std::atomic<int> searches_ = 0;
-  Interrupt hurry_;
+  process::Interrupt hurry_;
 };
 
 TEST_P(EnergySearchTest, ABoardWithNoSensorIsSearchedOnce) {
@@ -188,12 +192,12 @@ TEST(GpuUseTest, IsTheMeanLoadWithoutThatOfSetup) {
     reading.set_at_s(++at_s);
     reading.set_gpu_load(load);
   }
-  AddGpuUse(round);
+  telemetry::AddGpuUse(round);
   EXPECT_EQ(round.metrics().at("gpu_load"), 0.25);
   EXPECT_EQ(round.counters().at("gpu_readings"), 3);
   EXPECT_EQ(round.details().at("gpu_use"), "busy");
   round.mutable_telemetry()->mutable_readings(4)->clear_gpu_load();
-  AddGpuUse(round);
+  telemetry::AddGpuUse(round);
   EXPECT_EQ(round.details().at("gpu_use"), "idle");
 }
 

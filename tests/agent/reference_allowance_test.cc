@@ -6,13 +6,14 @@
 namespace boardbench {
 namespace {
 
-class RoundsOfOneLength final : public RoundRunner {
+class RoundsOfOneLength final : public rounds::RoundRunner {
  public:
   RoundsOfOneLength(FakeClock& clock, Seconds length)
       : clock_(clock), length_(length) {}
 
-  RoundResult Run(const v1::Case& /*job_case*/, const Path& /*cache_dir*/,
-                  const Interrupt& /*interrupt*/) override {
+  rounds::RoundResult Run(const v1::Case& /*job_case*/,
+                          const os::Path& /*cache_dir*/,
+                          const process::Interrupt& /*interrupt*/) override {
     clock_.Advance(length_);
     return v1::Round();
   }
@@ -26,9 +27,9 @@ class RoundsOfOneLength final : public RoundRunner {
 int RoundsWithAReference(int count, Seconds length) {
   FakeClock clock;
   RoundsOfOneLength rounds(clock, length);
-  ReferencedRounds referenced(rounds, clock,
-                              [&] { clock.Advance(Seconds(1e-4)); });
-  const Interrupt never;
+  rounds::ReferencedRounds referenced(rounds, clock,
+                                      [&] { clock.Advance(Seconds(1e-4)); });
+  const process::Interrupt never;
   int timed = 0;
   for (int i = 0; i < count; ++i) {
     timed += std::get<v1::Round>(referenced.Run({}, {}, never))

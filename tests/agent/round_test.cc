@@ -20,27 +20,28 @@ using ::testing::HasSubstr;
 // Stands until `signal` exists, and then leaps an hour at each of so many
 // looks.
 struct LeapingClock final : Clock {
-  explicit LeapingClock(Path file) : signal(std::move(file)) {}
+  explicit LeapingClock(os::Path file) : signal(std::move(file)) {}
 
   Instant Now() const override {
-    if (leaps > 0 && Exists(signal)) {
+    if (leaps > 0 && os::Exists(signal)) {
       --leaps;
       now += std::chrono::hours(1);
     }
     return now;
   }
 
-  Path signal;
+  os::Path signal;
   mutable int leaps = 0;
   mutable Instant now;
 };
 
 class RoundTest : public ::testing::Test {
  protected:
-  RoundResult Run(const std::string& script) {
-    const auto files = FileCache::Open(dir_.path() / "files", {}).value();
-    ProcessRoundRunner runner(
-        {.reaper = Path{BOARDBENCH_BIN_DIR} / "boardbench-reaper",
+  rounds::RoundResult Run(const std::string& script) {
+    const auto files =
+        storage::FileCache::Open(dir_.path() / "files", {}).value();
+    rounds::ProcessRoundRunner runner(
+        {.reaper = os::Path{BOARDBENCH_BIN_DIR} / "boardbench-reaper",
          .runner =
              dir_.Write("runner", "#!/bin/sh\ncd \"${0%/*}\"\n" + script, 0700),
          .root = dir_.path()},
@@ -50,7 +51,7 @@ class RoundTest : public ::testing::Test {
 
   // Empty if the round counted.
   std::string ReasonFor(v1::CaseStatus status, const std::string& script) {
-    const RoundResult result = Run(script);
+    const rounds::RoundResult result = Run(script);
     const auto* end = std::get_if<v1::CaseFinished>(&result);
     if (end == nullptr) return "";
     EXPECT_EQ(end->status(), status) << end->reason();
@@ -74,7 +75,7 @@ class RoundTest : public ::testing::Test {
   }
 
   void ExpectNoDescendants() {
-    std::istringstream pids(ReadFile(dir_.path() / "pids").value_or(""));
+    std::istringstream pids(os::ReadFile(dir_.path() / "pids").value_or(""));
     int count = 0;
     for (pid_t pid = 0; pids >> pid; ++count) EXPECT_NE(kill(pid, 0), 0) << pid;
     EXPECT_EQ(count, 2);
@@ -82,12 +83,12 @@ class RoundTest : public ::testing::Test {
 
   TempDir dir_;
   LeapingClock clock_{dir_.path() / "late"};
-  Interrupt interrupt_;
+  process::Interrupt interrupt_;
   v1::Case case_ = JobOf("j", {"a"}).cases(0);
 };
 
 TEST_F(RoundTest, MergesReportsAndKeepsWarmUpApart) {
-  const RoundResult result = Run(
+  const rounds::RoundResult result = Run(
       "head -n 1 <&3 >request\n" +
       Says(
           R"({"samples_s": [9, 5, 1, 1], "phases_s": {"setup": 0.5}, "new_field": 1})") +
@@ -99,7 +100,7 @@ TEST_F(RoundTest, MergesReportsAndKeepsWarmUpApart) {
   EXPECT_EQ(round.phases_s().at("setup"), 0.5);
   EXPECT_EQ(round.charged_s(), 0);
   EXPECT_TRUE(round.verified());
-  EXPECT_THAT(ReadFile(dir_.path() / "request").value_or(""),
+  EXPECT_THAT(os::ReadFile(dir_.path() / "request").value_or(""),
               HasSubstr(R"("workload":"vector_add")"));
 }
 
@@ -135,7 +136,7 @@ TEST_F(RoundTest, ASignalToTheReaperIsNotBlamedOnMemory) {
 }
 
 TEST_F(RoundTest, ARunnerThatEndsWellLeavesNoDescendantEither) {
-  const RoundResult result =
+  const rounds::RoundResult result =
       Run(Breeds() + Says(R"({"samples_s": [1], "outcome": "UNVERIFIED"})"));
   EXPECT_FALSE(std::get<v1::Round>(result).verified());
   ExpectNoDescendants();
@@ -177,10 +178,11 @@ TEST_F(RoundTest, NonsenseFromARunnerFailsTheCase) {
 
 TEST_F(RoundTest, ACaseTooLargeForFreeMemoryIsUnsupportedAndNeverStarts) {
   dir_.Write("proc/meminfo", "MemAvailable: 524288 kB\n");
-  (*case_.mutable_params()->mutable_fields())["n"] = NumberValue(0x1p30);
+  (*case_.mutable_params()->mutable_fields())["n"] =
+      catalog::NumberValue(0x1p30);
   EXPECT_THAT(ReasonFor(v1::CASE_UNSUPPORTED, "touch started"),
               AllOf(HasSubstr("needs 12.0 GiB"), HasSubstr("has 512 MiB")));
-  EXPECT_FALSE(Exists(dir_.path() / "started"));
+  EXPECT_FALSE(os::Exists(dir_.path() / "started"));
 }
 
 TEST_F(RoundTest, AWorkloadOfAnotherVersionNamesTheSideToUpgrade) {

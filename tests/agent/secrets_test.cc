@@ -15,7 +15,7 @@ using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 
 std::string Masked(const Secrets& secrets, std::string text) {
-  SecretMask(secrets).Apply(text);
+  scripts::SecretMask(secrets).Apply(text);
   return text;
 }
 
@@ -33,7 +33,8 @@ TEST(SecretMaskTest, MasksASecretWholeOrCutShort) {
 
 TEST(SecretMaskTest, AFileKeepsItsLengthAndItsShortWords) {
   std::string bytes = "name=zq81-wuv7;";
-  SecretMask({{"A", "zq81-wuv7"}, {"SORT_KEY", "name"}}).ApplyToFile(bytes);
+  scripts::SecretMask({{"A", "zq81-wuv7"}, {"SORT_KEY", "name"}})
+      .ApplyToFile(bytes);
   EXPECT_EQ(bytes, "name=*********;");
 }
 
@@ -42,27 +43,27 @@ class JobSecretsTest : public ::testing::Test {
   JobSecretsTest() {
     auto& params = *case_.mutable_params()->mutable_fields();
     params["command"] =
-        TextListValue({"rm", "/data/{secret:A}", "{secret:OTHER}"});
-    params["concealed"] = TextListValue({"A"});
+        catalog::TextListValue({"rm", "/data/{secret:A}", "{secret:OTHER}"});
+    params["concealed"] = catalog::TextListValue({"A"});
   }
 
   std::vector<std::string> Command() const {
     const v1::Case revealed = secrets_.Reveal(case_);
-    return Params(revealed.params()).Texts("command");
+    return catalog::Params(revealed.params()).Texts("command");
   }
 
   v1::Case case_;
   FakeClock clock_;
-  Interrupt interrupt_;
+  process::Interrupt interrupt_;
   int looks_ = 0;
   int given_at_look_ = 3;
-  JobSecrets secrets_{[this] {
-                        clock_.Advance(Seconds(4));
-                        return ++looks_ < given_at_look_
-                                   ? Secrets()
-                                   : Secrets{{"A", "a"}, {"OTHER", "o"}};
-                      },
-                      clock_};
+  scripts::JobSecrets secrets_{
+      [this] {
+        clock_.Advance(Seconds(4));
+        return ++looks_ < given_at_look_ ? Secrets()
+                                         : Secrets{{"A", "a"}, {"OTHER", "o"}};
+      },
+      clock_};
 };
 
 TEST_F(JobSecretsTest, WaitsForThemAndFillsInOnlyTheCasesOwn) {

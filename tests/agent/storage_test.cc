@@ -10,12 +10,13 @@ namespace {
 
 TEST(RecordLogTest, KeepsTheWholeRecordsWhereverItsTailIsTorn) {
   const TempDir dir;
-  const Path path = dir.path() / "log";
-  ASSERT_OK_AND_ASSIGN(RecordLog log, RecordLog::Create(path, "head"));
+  const os::Path path = dir.path() / "log";
+  ASSERT_OK_AND_ASSIGN(storage::RecordLog log,
+                       storage::RecordLog::Create(path, "head"));
   ASSERT_OK(log.Append("kept"));
   const size_t kept = std::filesystem::file_size(path);
   ASSERT_OK(log.Append("torn"));
-  ASSERT_OK_AND_ASSIGN(const std::string whole, ReadFile(path));
+  ASSERT_OK_AND_ASSIGN(const std::string whole, os::ReadFile(path));
 
   std::vector<std::string> damaged = {whole.substr(0, kept) +
                                       std::string(64, '\0')};
@@ -25,11 +26,12 @@ TEST(RecordLogTest, KeepsTheWholeRecordsWhereverItsTailIsTorn) {
     damaged.back()[i] ^= 1;
   }
   for (const std::string& bytes : damaged) {
-    ASSERT_OK_AND_ASSIGN(RecordLog torn,
-                         RecordLog::Open(dir.Write("log", bytes)));
+    ASSERT_OK_AND_ASSIGN(storage::RecordLog torn,
+                         storage::RecordLog::Open(dir.Write("log", bytes)));
     ASSERT_EQ(torn.size(), 2U);
     ASSERT_OK(torn.Append("next"));
-    ASSERT_OK_AND_ASSIGN(const RecordLog again, RecordLog::Open(path));
+    ASSERT_OK_AND_ASSIGN(const storage::RecordLog again,
+                         storage::RecordLog::Open(path));
     ASSERT_EQ(again.size(), 3U);
     EXPECT_EQ(again.Read(1).value_or(""), "kept");
     EXPECT_EQ(again.Read(2).value_or(""), "next");
@@ -40,7 +42,9 @@ class JobQueueTest : public ::testing::Test {
  protected:
   void SetUp() override { Restart(); }
 
-  void Restart() { ASSERT_OK_AND_ASSIGN(queue_, JobQueue::Open(dir_.path())); }
+  void Restart() {
+    ASSERT_OK_AND_ASSIGN(queue_, queue::JobQueue::Open(dir_.path()));
+  }
 
   v1::FollowResponse Follow(const std::string& id, uint64_t after) {
     const auto response = queue_->feed().Follow(id, after, Seconds(0));
@@ -66,7 +70,7 @@ class JobQueueTest : public ::testing::Test {
   }
 
   TempDir dir_;
-  std::unique_ptr<JobQueue> queue_;
+  std::unique_ptr<queue::JobQueue> queue_;
 };
 
 TEST_F(JobQueueTest, SubmittingTwiceQueuesOnce) {
@@ -135,7 +139,7 @@ TEST_F(JobQueueTest, RefusesMalformedJobsAndAFullQueue) {
       queue_->requests().Submit(JobOf("j", {"a", "a"}))));
   EXPECT_TRUE(
       absl::IsNotFound(queue_->requests().Cancel(CancelOf("../j")).status()));
-  for (size_t i = 0; i < kMaxUnfinishedJobs; ++i) {
+  for (size_t i = 0; i < queue::kMaxUnfinishedJobs; ++i) {
     ASSERT_OK(queue_->requests().Submit(JobOf(std::to_string(i), {"a"})));
   }
   EXPECT_TRUE(

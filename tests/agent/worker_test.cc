@@ -9,7 +9,9 @@
 #include <thread>
 
 #include "agent/jobs/board_lock.h"
+#include "agent/queue/job_queue.h"
 #include "agent/rounds/capped_scratch.h"
+#include "agent/rounds/round_result.h"
 #include "common/os/board_line.h"
 #include "tests/agent/jobs.h"
 #include "tests/support/support.h"
@@ -21,14 +23,15 @@ using ::testing::ElementsAre;
 using ::testing::Pair;
 
 // Each round costs a second of its budget.
-class ScriptedRounds final : public RoundRunner {
+class ScriptedRounds final : public rounds::RoundRunner {
  public:
-  RoundResult Run(const v1::Case& job_case, const Path& /*cache_dir*/,
-                  const Interrupt& /*interrupt*/) override {
+  rounds::RoundResult Run(const v1::Case& job_case,
+                          const os::Path& /*cache_dir*/,
+                          const process::Interrupt& /*interrupt*/) override {
     return script(job_case.id(), counts[job_case.id()]++);
   }
 
-  std::function<RoundResult(const std::string& id, int count)> script =
+  std::function<rounds::RoundResult(const std::string& id, int count)> script =
       [](const std::string& id, int /*count*/) {
         return RoundEvent(id, 1).round();
       };
@@ -47,11 +50,11 @@ class WorkerTest : public ::testing::Test {
       const v1::Job& job, const std::function<void()>& on_wait = [] {}) {
     v1::Moment now;
     now.set_boot_id(std::to_string(boots_));
-    queue_ =
-        JobQueue::Open(dir_.path() / "journal", {.now = [now] { return now; }})
-            .value();
+    queue_ = queue::JobQueue::Open(dir_.path() / "journal",
+                                   {.now = [now] { return now; }})
+                 .value();
     EXPECT_OK(queue_->requests().Submit(job));
-    Worker worker(
+    jobs::Worker worker(
         {.scratch_dir = dir_.path() / "scratch", .board_lock = lock_path()},
         queue_->turns(), rounds_, clock_);
     std::thread thread([&] { worker.Run(); });
@@ -98,13 +101,14 @@ class WorkerTest : public ::testing::Test {
   // Lives of the agent until the job ends, each of which falls in the next
   // attempt at the case "a" that `fatal` lists. Returns how that case ended.
   v1::CaseStatus Outcome(Fall fall, const std::set<int>& fatal) {
-    const Path notes = dir_.path() / "journal/jobs/j.notes";
+    const os::Path notes = dir_.path() / "journal/jobs/j.notes";
     std::string notes_at_fall;
-    rounds_.script = [&](const std::string& id, int count) -> RoundResult {
+    rounds_.script = [&](const std::string& id,
+                         int count) -> rounds::RoundResult {
       if (id != "a" || !fatal.contains(count)) return Noisy(0, 1);
-      notes_at_fall = ReadFile(notes).value_or("");
+      notes_at_fall = os::ReadFile(notes).value_or("");
       queue_->Shutdown();
-      return CaseEnd(v1::CASE_CANCELLED, "interrupted");
+      return rounds::CaseEnd(v1::CASE_CANCELLED, "interrupted");
     };
     const v1::Job job = JobOf("j", {"a", "b"});
     std::vector<v1::Event> events = Work(job);
@@ -122,13 +126,13 @@ class WorkerTest : public ::testing::Test {
     return v1::CASE_STATUS_UNSPECIFIED;
   }
 
-  Path lock_path() const { return dir_.path() / "board.lock"; }
+  os::Path lock_path() const { return dir_.path() / "board.lock"; }
 
   TempDir dir_;
   FakeClock clock_;
   int boots_ = 0;
   ScriptedRounds rounds_;
-  std::unique_ptr<JobQueue> queue_;
+  std::unique_ptr<queue::JobQueue> queue_;
 };
 
 TEST_F(WorkerTest, EachBlockVisitsEveryCaseOnceInAnOrderThatVaries) {
@@ -177,8 +181,9 @@ TEST_F(WorkerTest, AGroupStopsTogetherOnItsRatioThoughEachCaseIsNoisy) {
 TEST_F(WorkerTest, AFailedCaseEndsAloneEvenInAGroup) {
   v1::Job job = JobOf("j", {"a", "b"});
   for (v1::Case& job_case : *job.mutable_cases()) job_case.set_group("g");
-  rounds_.script = [](const std::string& id, int count) -> RoundResult {
-    if (id == "a" && count == 2) return CaseEnd(v1::CASE_FAILED, "crashed");
+  rounds_.script = [](const std::string& id, int count) -> rounds::RoundResult {
+    if (id == "a" && count == 2)
+      return rounds::CaseEnd(v1::CASE_FAILED, "crashed");
     return Noisy(0, 1);
   };
   EXPECT_EQ(StopReasons(Work(job))["b"], v1::STOP_PRECISION);
@@ -190,10 +195,10 @@ TEST_F(WorkerTest, AfterARestartTheJobGoesOnWithNoRoundLostOrDoubled) {
       RoundOrder(Work(JobOf("whole", {"a", "b", "c"})));
   int rounds = 0;
   rounds_.script = [&](const std::string& /*id*/,
-                       int /*count*/) -> RoundResult {
+                       int /*count*/) -> rounds::RoundResult {
     if (++rounds != 8) return Noisy(0, 1);
     queue_->Shutdown();
-    return CaseEnd(v1::CASE_CANCELLED, "interrupted");
+    return rounds::CaseEnd(v1::CASE_CANCELLED, "interrupted");
   };
   Work(JobOf("broken", {"a", "b", "c"}));
   ASSERT_EQ(rounds, 8);
@@ -233,15 +238,15 @@ TEST_F(WorkerTest, AJobEndsAtItsTimeLimit) {
 }
 
 TEST_F(WorkerTest, WaitsWhileAnotherAgentHasTheBoardAndThenHoldsIt) {
-  ASSERT_OK_AND_ASSIGN(Fd other_agent, TryLockBoard(lock_path()));
+  ASSERT_OK_AND_ASSIGN(os::Fd other_agent, jobs::TryLockBoard(lock_path()));
   rounds_.script = [&](const std::string& /*id*/, int /*count*/) {
-    EXPECT_TRUE(absl::IsUnavailable(TryLockBoard(lock_path()).status()));
+    EXPECT_TRUE(absl::IsUnavailable(jobs::TryLockBoard(lock_path()).status()));
     return Noisy(0, 1);
   };
   Work(JobOf("j", {"a"}), [&] { other_agent.Close(); });
   EXPECT_FALSE(other_agent.valid());
   EXPECT_EQ(rounds_.counts["a"], 6);
-  EXPECT_OK(TryLockBoard(lock_path()));
+  EXPECT_OK(jobs::TryLockBoard(lock_path()));
 }
 
 v1::QueuedJob Waiting(const std::string& id) {
@@ -252,7 +257,7 @@ v1::QueuedJob Waiting(const std::string& id) {
 }
 
 TEST_F(WorkerTest, LeavesAFreeBoardToAJobThatCameFirst) {
-  std::optional<BoardTicket> earlier(std::in_place, lock_path(), clock_);
+  std::optional<os::BoardTicket> earlier(std::in_place, lock_path(), clock_);
   earlier->Show(Waiting("earlier"));
   Work(JobOf("j", {"a"}), [&] { earlier.reset(); });
   EXPECT_FALSE(earlier.has_value());
@@ -262,11 +267,11 @@ TEST_F(WorkerTest, LeavesAFreeBoardToAJobThatCameFirst) {
 TEST_F(WorkerTest, TheLineGoesByArrivalAndPassesOverTheGoneAndTheStopped) {
   const auto line = [&] {
     std::string ids;
-    for (const v1::QueuedJob& job : ReadBoardLine(lock_path(), clock_))
+    for (const v1::QueuedJob& job : os::ReadBoardLine(lock_path(), clock_))
       ids += job.id();
     return ids;
   };
-  std::map<std::string, BoardTicket> tickets;
+  std::map<std::string, os::BoardTicket> tickets;
   const auto join = [&](const std::string& id) {
     clock_.Advance(Seconds(0.1));
     tickets.try_emplace(id, lock_path(), clock_)
@@ -290,11 +295,11 @@ TEST_F(WorkerTest, TheLineGoesByArrivalAndPassesOverTheGoneAndTheStopped) {
 }
 
 TEST_F(WorkerTest, ScratchFromBeforeARestartIsNotTrusted) {
-  const Path torn = dir_.path() / "scratch/j/a/reference";
-  ASSERT_OK(MakeDirectories(torn.parent_path()));
+  const os::Path torn = dir_.path() / "scratch/j/a/reference";
+  ASSERT_OK(os::MakeDirectories(torn.parent_path()));
   dir_.Write(torn, "torn");
   rounds_.script = [&](const std::string& /*id*/, int /*count*/) {
-    EXPECT_FALSE(Exists(torn));
+    EXPECT_FALSE(os::Exists(torn));
     return Noisy(0, 1);
   };
   Work(JobOf("j", {"a"}));
@@ -303,10 +308,10 @@ TEST_F(WorkerTest, ScratchFromBeforeARestartIsNotTrusted) {
 
 TEST_F(WorkerTest, OverTheScratchCapOnlyTheCaseThatHoldsMostFails) {
   constexpr size_t kBlock = 4096;
-  CappedScratch capped(rounds_, dir_.path(), 4 * kBlock, clock_);
-  const Interrupt interrupt;
+  rounds::CappedScratch capped(rounds_, dir_.path(), 4 * kBlock, clock_);
+  const process::Interrupt interrupt;
   const auto runs = [&](const std::string& id, size_t blocks) {
-    EXPECT_OK(MakeDirectories(dir_.path() / id));
+    EXPECT_OK(os::MakeDirectories(dir_.path() / id));
     dir_.Write(id + "/file", std::string(blocks * kBlock, 'x'));
     return std::holds_alternative<v1::Round>(
         capped.Run(JobOf("j", {id}).cases(0), dir_.path() / id, interrupt));
@@ -316,17 +321,17 @@ TEST_F(WorkerTest, OverTheScratchCapOnlyTheCaseThatHoldsMostFails) {
   EXPECT_TRUE(runs("large", 3));
   EXPECT_TRUE(runs("small", 2));
   EXPECT_FALSE(runs("large", 3));
-  EXPECT_FALSE(Exists(dir_.path() / "large"));
+  EXPECT_FALSE(os::Exists(dir_.path() / "large"));
   EXPECT_TRUE(runs("small", 4));
   // The cap holds in the first block too, where each case is new.
   for (const char* id : {"one", "two", "three"}) EXPECT_TRUE(runs(id, 2));
-  EXPECT_FALSE(Exists(dir_.path() / "small"));
+  EXPECT_FALSE(os::Exists(dir_.path() / "small"));
   EXPECT_FALSE(runs("small", 1));
 }
 
 TEST(ScheduleTest, TimeLeftAllowsForMinRoundsThatOverrunTheBudget) {
   const v1::Job job = JobOf("j", {"quick", "slow"});
-  Schedule schedule(job);
+  jobs::Schedule schedule(job);
   EXPECT_EQ(schedule.Remaining(), Seconds(40));
   schedule.Apply(RoundEvent("quick", 1));
   v1::Event slow = RoundEvent("slow", 1);

@@ -7,9 +7,10 @@ namespace boardbench {
 namespace {
 
 void Matmul256(benchmark::State& state) {
-  static const auto problem = MakeProblem("matmul", {.numbers = {{"n", 256}}});
-  static Cpu cpu(SupportedIsas().back(), ReadCaches("/"), 1);
-  static const auto task = MakeCpuTask("matmul", *problem, cpu);
+  static const auto problem =
+      problem::MakeProblem("matmul", {.numbers = {{"n", 256}}});
+  static cpu::Cpu cpu(cpu::SupportedIsas().back(), cpu::ReadCaches("/"), 1);
+  static const auto task = cpu::MakeCpuTask("matmul", *problem, cpu);
   for ([[maybe_unused]] const auto iteration : state) task->Repeat(1);
 }
 BENCHMARK(Matmul256)->UseRealTime();
@@ -17,12 +18,12 @@ BENCHMARK(Matmul256)->UseRealTime();
 // For gate_live.py. The arguments are the rows and the steps.
 void Linreg(benchmark::State& state) {
   const auto problem =
-      MakeProblem("linreg", {.numbers = {{"rows", state.range(0)},
-                                         {"features", 1},
-                                         {"steps", state.range(1)},
-                                         {"learning_rate", 0.001}}});
-  Cpu cpu(SupportedIsas().back(), ReadCaches("/"), 1);
-  const auto task = MakeCpuTask("linreg", *problem, cpu);
+      problem::MakeProblem("linreg", {.numbers = {{"rows", state.range(0)},
+                                                  {"features", 1},
+                                                  {"steps", state.range(1)},
+                                                  {"learning_rate", 0.001}}});
+  cpu::Cpu cpu(cpu::SupportedIsas().back(), cpu::ReadCaches("/"), 1);
+  const auto task = cpu::MakeCpuTask("linreg", *problem, cpu);
   for ([[maybe_unused]] const auto iteration : state) task->Repeat(1);
 }
 BENCHMARK(Linreg)->ArgsProduct({{20'000, 22'000, 25'000}, {50}})->UseRealTime();

@@ -16,7 +16,7 @@ int main(int argc, char** argv) {
   }
   const int n = std::atoi(argv[1]);
   const boardbench::matmul::Matmul problem({.numbers = {{"n", n}}});
-  boardbench::Floats product(problem.OutputSize());
+  boardbench::problem::Floats product(problem.OutputSize());
   const auto multiply = [&](uint64_t count) {
     for (uint64_t done = 0; done < count; ++done) {
       cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, n, n, n, 1,
@@ -33,9 +33,9 @@ int main(int argc, char** argv) {
   plan.set_min_samples(3);
   plan.set_max_samples(10000);
   plan.set_batch_s(0.001);
-  auto times =
-      boardbench::TakeSamples(plan, boardbench::MonotonicClock(), multiply)
-          ->times;
+  auto times = boardbench::runner::TakeSamples(
+                   plan, boardbench::MonotonicClock(), multiply)
+                   ->times;
 
   if (const auto verdict = problem.Check(product, {}); !verdict.verified()) {
     std::fprintf(stderr, "%s\n", verdict.reason.c_str());

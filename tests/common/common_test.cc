@@ -19,21 +19,21 @@ using ::testing::HasSubstr;
 using ::testing::StartsWith;
 
 TEST(Sha256Test, MatchesThePublishedVector) {
-  EXPECT_EQ(Sha256Of("abc"),
+  EXPECT_EQ(pki::Sha256Of("abc"),
             "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
 }
 
 TEST(AtomicFileTest, AppearsOnlyOnCommitAndWithItsMode) {
   const TempDir dir;
-  const Path path = dir.path() / "key";
+  const os::Path path = dir.path() / "key";
   {
-    ASSERT_OK_AND_ASSIGN(AtomicFile dropped,
-                         AtomicFile::Create(path, kPrivateFile));
+    ASSERT_OK_AND_ASSIGN(os::AtomicFile dropped,
+                         os::AtomicFile::Create(path, os::kPrivateFile));
     ASSERT_OK(dropped.Write("half"));
   }
   EXPECT_TRUE(std::filesystem::is_empty(dir.path()));
-  ASSERT_OK(WriteFileAtomically(path, "whole", kPrivateFile));
-  EXPECT_EQ(ReadFile(path).value_or(""), "whole");
+  ASSERT_OK(os::WriteFileAtomically(path, "whole", os::kPrivateFile));
+  EXPECT_EQ(os::ReadFile(path).value_or(""), "whole");
   struct stat info {};
   stat(path.c_str(), &info);
   EXPECT_EQ(info.st_mode & ALLPERMS, 0600U);
@@ -41,8 +41,8 @@ TEST(AtomicFileTest, AppearsOnlyOnCommitAndWithItsMode) {
 
 TEST(ReadFileTest, RefusesWhatIsOverItsLimit) {
   const TempDir dir;
-  EXPECT_OK(ReadFile(dir.Write("a", "12345"), 5));
-  EXPECT_THAT(ErrorOf(ReadFile(dir.path() / "a", 4)),
+  EXPECT_OK(os::ReadFile(dir.Write("a", "12345"), 5));
+  EXPECT_THAT(ErrorOf(os::ReadFile(dir.path() / "a", 4)),
               HasSubstr("limit of 4 bytes"));
 }
 
@@ -68,22 +68,24 @@ TEST(TextTest, SuggestsTheNearestNameOrListsThem) {
 }
 
 TEST(AddressTest, TakesHostAndPortAndNothingElse) {
-  ASSERT_OK_AND_ASSIGN(const HostPort parsed, ParseHostPort("[fd00::1]:7070"));
+  ASSERT_OK_AND_ASSIGN(const rpc::HostPort parsed,
+                       rpc::ParseHostPort("[fd00::1]:7070"));
   EXPECT_EQ(parsed.host, "[fd00::1]");
   EXPECT_EQ(parsed.port, 7070);
   for (const char* bad : {"nano", "nano:", ":1", "a:65536", "a:-1", "a b:1",
                           "::1:70", "unix:/tmp/s", "http://a:1"}) {
-    EXPECT_FALSE(ParseHostPort(bad).ok()) << bad;
+    EXPECT_FALSE(rpc::ParseHostPort(bad).ok()) << bad;
   }
 }
 
 TEST(VersionTest, AnotherProtocolAsksForADeployAndAnotherReleaseDoesNot) {
-  v1::Version agent = ThisVersion();
+  v1::Version agent = rpc::ThisVersion();
   agent.set_release("9.9");
-  EXPECT_OK(CheckVersionsFit(ThisVersion(), agent));
+  EXPECT_OK(rpc::CheckVersionsFit(rpc::ThisVersion(), agent));
   for (const int step : {-1, 1}) {
-    agent.set_protocol(ThisVersion().protocol() + step);
-    const absl::Status refused = CheckVersionsFit(ThisVersion(), agent);
+    agent.set_protocol(rpc::ThisVersion().protocol() + step);
+    const absl::Status refused =
+        rpc::CheckVersionsFit(rpc::ThisVersion(), agent);
     EXPECT_TRUE(absl::IsFailedPrecondition(refused));
     EXPECT_THAT(ErrorOf(refused), StartsWith("the agent (release 9.9) speaks"));
     EXPECT_THAT(ErrorOf(refused),
@@ -92,20 +94,21 @@ TEST(VersionTest, AnotherProtocolAsksForADeployAndAnotherReleaseDoesNot) {
 }
 
 TEST(ProcessTest, DescribesHowAChildEnded) {
-  ASSERT_OK_AND_ASSIGN(Child exits,
-                       Child::Spawn({"/bin/sh", "-c", "exit 3"}, {-1, -1, -1}));
-  EXPECT_EQ(DescribeExit(exits.Wait()), "exited with code 3");
-  EXPECT_THAT(DescribeExit(SIGSEGV),
+  ASSERT_OK_AND_ASSIGN(
+      os::Child exits,
+      os::Child::Spawn({"/bin/sh", "-c", "exit 3"}, {-1, -1, -1}));
+  EXPECT_EQ(os::DescribeExit(exits.Wait()), "exited with code 3");
+  EXPECT_THAT(os::DescribeExit(SIGSEGV),
               StartsWith("was killed by signal 11 (SIGSEGV"));
-  EXPECT_THAT(ErrorOf(Child::Spawn({"/no/such/program"}, {})),
+  EXPECT_THAT(ErrorOf(os::Child::Spawn({"/no/such/program"}, {})),
               HasSubstr("/no/such/program"));
 }
 
 TEST(ResourcesTest, AUnifiedGroupOrItsParentLimitsMemoryAndCpus) {
   const TempDir root;
   root.Write("proc/meminfo", "MemTotal: 9000 kB\nMemAvailable:  8000 kB\n");
-  EXPECT_EQ(AvailableMemoryBytes(root.path()), 8000 * 1024);
-  EXPECT_EQ(CpuQuota(root.path()), std::nullopt);
+  EXPECT_EQ(os::AvailableMemoryBytes(root.path()), 8000 * 1024);
+  EXPECT_EQ(os::CpuQuota(root.path()), std::nullopt);
 
   root.Write("proc/self/cgroup", "0::/lab/agent\n");
   root.Write("sys/fs/cgroup/lab/agent/memory.max", "max\n");
@@ -115,8 +118,8 @@ TEST(ResourcesTest, AUnifiedGroupOrItsParentLimitsMemoryAndCpus) {
   root.Write("sys/fs/cgroup/lab/memory.stat",
              "anon 2000\ninactive_file 700\nactive_file 300\n");
   root.Write("sys/fs/cgroup/lab/cpu.max", "250000 100000\n");
-  EXPECT_EQ(AvailableMemoryBytes(root.path()), 3000);
-  EXPECT_EQ(CpuQuota(root.path()), 2);
+  EXPECT_EQ(os::AvailableMemoryBytes(root.path()), 3000);
+  EXPECT_EQ(os::CpuQuota(root.path()), 2);
 }
 
 TEST(ResourcesTest, AVersionOneContainerSeesOnlyItsOwnGroup) {
@@ -127,8 +130,8 @@ TEST(ResourcesTest, AVersionOneContainerSeesOnlyItsOwnGroup) {
   root.Write("sys/fs/cgroup/memory/memory.usage_in_bytes", "1024\n");
   root.Write("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "50000\n");
   root.Write("sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000\n");
-  EXPECT_EQ(AvailableMemoryBytes(root.path()), 3072);
-  EXPECT_EQ(UsableCpus(root.path()), 1);
+  EXPECT_EQ(os::AvailableMemoryBytes(root.path()), 3072);
+  EXPECT_EQ(os::UsableCpus(root.path()), 1);
 }
 
 }  // namespace

@@ -17,7 +17,7 @@ namespace {
 
 template <typename Value>
 std::string Written(const Value& value) {
-  JsonWriter json(JsonLayout::kOneLine);
+  json::JsonWriter json(json::JsonLayout::kOneLine);
   json.Add(value);
   return std::string(json.Drain());
 }
@@ -34,10 +34,10 @@ TEST(JsonTest, EveryDoubleReadsBackExactly) {
     numbers.push_back(std::ldexp(std::frexp(any, &exponent),
                                  static_cast<int>(random() % 80) - 20));
   }
-  const Json read = ParseJson(Written(numbers)).value();
-  ASSERT_EQ(Items(read).size(), numbers.size());
+  const json::Json read = json::ParseJson(Written(numbers)).value();
+  ASSERT_EQ(json::Items(read).size(), numbers.size());
   for (size_t i = 0; i < numbers.size(); ++i) {
-    EXPECT_EQ(std::bit_cast<uint64_t>(Items(read)[i].GetDouble()),
+    EXPECT_EQ(std::bit_cast<uint64_t>(json::Items(read)[i].GetDouble()),
               std::bit_cast<uint64_t>(numbers[i]));
   }
 }
@@ -45,20 +45,20 @@ TEST(JsonTest, EveryDoubleReadsBackExactly) {
 TEST(JsonTest, NumbersKeepTheirKind) {
   EXPECT_EQ(Written(std::vector{0.0, 1e5, 1e-4, 1e-5, 1e15, -2.5e-100}),
             "[0.0,100000.0,0.0001,1e-05,1e+15,-2.5e-100]");
-  EXPECT_EQ(ParseJson(Written(UINT64_MAX))->GetUint64(), UINT64_MAX);
-  EXPECT_EQ(ParseJson(Written(INT64_MIN))->GetInt64(), INT64_MIN);
-  EXPECT_EQ(ParseJson("0.0000000001e-2147483639")->GetDouble(), 0);
+  EXPECT_EQ(json::ParseJson(Written(UINT64_MAX))->GetUint64(), UINT64_MAX);
+  EXPECT_EQ(json::ParseJson(Written(INT64_MIN))->GetInt64(), INT64_MIN);
+  EXPECT_EQ(json::ParseJson("0.0000000001e-2147483639")->GetDouble(), 0);
 }
 
 TEST(JsonTest, TextIsAsciiThatCannotSteerATerminal) {
   EXPECT_EQ(Written("\x1b\x7f\xff é😀\"\\uABCD"),
             R"("\u001b\u007f\ufffd \u00e9\ud83d\ude00\"\\uABCD")");
-  EXPECT_EQ(JsonLine([](JsonWriter& json) { json.Set("é", "\n"); }),
+  EXPECT_EQ(json::JsonLine([](json::JsonWriter& json) { json.Set("é", "\n"); }),
             R"({"é":"\n"})");
 }
 
 TEST(JsonTest, WhatIsUnknownIsAbsent) {
-  EXPECT_EQ(JsonText([](JsonWriter& json) {
+  EXPECT_EQ(json::JsonText([](json::JsonWriter& json) {
               json.Set("a", std::optional<int>())
                   .SetAny("b", std::string())
                   .Set("c", std::vector<double>{NAN, 1})
@@ -68,14 +68,15 @@ TEST(JsonTest, WhatIsUnknownIsAbsent) {
 }
 
 TEST(JsonTest, TheLastOfTwoMembersCounts) {
-  EXPECT_EQ(Member(*ParseJson(R"({"a": 1, "a": 2})"), "a").GetInt(), 2);
+  EXPECT_EQ(json::Member(*json::ParseJson(R"({"a": 1, "a": 2})"), "a").GetInt(),
+            2);
 }
 
 TEST(JsonTest, RefusesWhatIsNotJson) {
   for (const std::string& text : std::vector<std::string>{
            "", "[1] 2", "[\"\xff\"]", "\"\xf0", R"("\udc00")", "1.9e308",
            std::string(100'000, '[')}) {
-    EXPECT_TRUE(absl::IsInvalidArgument(ParseJson(text).status()))
+    EXPECT_TRUE(absl::IsInvalidArgument(json::ParseJson(text).status()))
         << text.substr(0, 20);
   }
 }

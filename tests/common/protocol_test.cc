@@ -108,9 +108,9 @@ Breaks FindBreaks(const pb::FileDescriptorSet& old,
   return breaks;
 }
 
-pb::FileDescriptorSet ReadDescriptors(const Path& path) {
+pb::FileDescriptorSet ReadDescriptors(const os::Path& path) {
   pb::FileDescriptorSet files;
-  const auto bytes = ReadFile(path);
+  const auto bytes = os::ReadFile(path);
   EXPECT_TRUE(bytes.ok() && files.ParseFromString(*bytes)) << path;
   return files;
 }

@@ -19,26 +19,26 @@ absl::Status LoadBundleBeside(const std::string& sums) {
   const TempDir folder;
   folder.Write(kBundleName, kBundleBytes);
   folder.Write("SHA256SUMS", sums);
-  return Bundles(folder.path()).For("aarch64").status();
+  return deploy::Bundles(folder.path()).For("aarch64").status();
 }
 
 TEST(Bundles, DigestsAreReadHoweverTheyWereSaved) {
-  const std::string digest = Sha256Of(kBundleBytes);
+  const std::string digest = pki::Sha256Of(kBundleBytes);
   for (const std::string& sums : {
            absl::StrCat(digest, "  ", kBundleName, "\n"),
            absl::StrCat("\xEF\xBB\xBF", digest, "  ", kBundleName, "\r\n"),
            absl::StrCat(absl::AsciiStrToUpper(digest), " *", kBundleName),
-           absl::StrCat("# Mirrored\n\n", Sha256Of(""), "  other.deb\n", digest,
-                        "\t./dist/", kBundleName, " \n"),
+           absl::StrCat("# Mirrored\n\n", pki::Sha256Of(""), "  other.deb\n",
+                        digest, "\t./dist/", kBundleName, " \n"),
        }) {
     EXPECT_OK(LoadBundleBeside(sums)) << sums;
   }
 }
 
 TEST(Bundles, OnlyTheBundlesOwnDigestCounts) {
-  const std::string digest = Sha256Of(kBundleBytes);
+  const std::string digest = pki::Sha256Of(kBundleBytes);
   for (const std::string& sums : {
-           absl::StrCat(Sha256Of(""), "  ", kBundleName, "\n"),
+           absl::StrCat(pki::Sha256Of(""), "  ", kBundleName, "\n"),
            absl::StrCat(digest, "  old-", kBundleName, "\n"),
            absl::StrCat(digest, "0  ", kBundleName, "\n"),
            absl::StrCat(digest, "\n", kBundleName, "\n"),

@@ -41,15 +41,15 @@ std::vector<std::string> LabelsOf(const v1::Job& job) {
 }
 
 std::string Param(const v1::Case& job_case, const std::string& name) {
-  return ParamLiteral(Params(job_case.params()).Find(name));
+  return ParamLiteral(catalog::Params(job_case.params()).Find(name));
 }
 
 class CommandPlanTest : public ::testing::Test {
  protected:
-  absl::StatusOr<Plan> TryPlan(const std::string& text) {
-    ASSIGN_OR_RETURN(const Suite suite,
-                     ParseSuite(text, "s.toml", dir_.path()));
-    return MakePlan(suite);
+  absl::StatusOr<plan::Plan> TryPlan(const std::string& text) {
+    ASSIGN_OR_RETURN(const suite::Suite suite,
+                     suite::ParseSuite(text, "s.toml", dir_.path()));
+    return plan::MakePlan(suite);
   }
   v1::Job JobOf(const std::string& text) { return TryPlan(text).value().job; }
   std::set<std::string> FilesOf(const std::string& text) {
@@ -115,11 +115,12 @@ TEST_F(CommandPlanTest, EachDeviceGetsTheFilesOfItsArchitecture) {
   const v1::Job job =
       JobOf(Command("c", "files = [{ from = '{arch}/bench', to = 'bench' }]",
                     "['./bench', '{arch}', '${arch}']"));
-  const v1::Case arm = JobFor(job, {.name = "pi"}, "aarch64").cases(0);
+  const v1::Case arm = plan::JobFor(job, {.name = "pi"}, "aarch64").cases(0);
   EXPECT_EQ(Param(arm, "command"), R"(["./bench", "aarch64", "${arch}"])");
   ASSERT_EQ(arm.files().size(), 1);
   EXPECT_EQ(arm.files().at("bench").size_bytes(), 5);
-  EXPECT_TRUE(JobFor(job, {.name = "old"}, "armv7l").cases(0).files().empty());
+  EXPECT_TRUE(
+      plan::JobFor(job, {.name = "old"}, "armv7l").cases(0).files().empty());
 }
 
 TEST_F(CommandPlanTest, ATablesEntriesSweepInTheOrderWritten) {
@@ -190,11 +191,13 @@ TEST_F(CommandPlanTest, FilesAreThoseListedOrElseThoseNamed) {
 }
 
 TEST_F(CommandPlanTest, CpuVsGpuPairsEachCommandAndProbesInItsConditions) {
-  const Suite suite =
-      ParseSuite(Command("c", "clocks = 'max'\nenv.CUDA_VISIBLE_DEVICES = '1'"),
-                 "s.toml", ".")
+  const suite::Suite suite =
+      suite::ParseSuite(
+          Command("c", "clocks = 'max'\nenv.CUDA_VISIBLE_DEVICES = '1'"),
+          "s.toml", ".")
           .value();
-  const v1::Job job = MakePlan(PairCpuWithGpu(suite).value()).value().job;
+  const v1::Job job =
+      plan::MakePlan(suite::PairCpuWithGpu(suite).value()).value().job;
   ASSERT_EQ(job.cases_size(), 4);
   EXPECT_EQ(job.cases(0).label(), "c clocks=max CUDA_VISIBLE_DEVICES=\"\"");
   EXPECT_EQ(job.cases(1).label(), "c clocks=max CUDA_VISIBLE_DEVICES=1");
@@ -204,9 +207,10 @@ TEST_F(CommandPlanTest, CpuVsGpuPairsEachCommandAndProbesInItsConditions) {
 }
 
 TEST_F(CommandPlanTest, AScriptFromElsewhereIsSentUnderItsOwnName) {
-  const Path script = dir_.Write("train.py", "");
+  const os::Path script = dir_.Write("train.py", "");
   const v1::Job job =
-      MakePlan(CommandSuite({.arguments = {"/bin/sh", script}}).value())
+      plan::MakePlan(
+          suite::CommandSuite({.arguments = {"/bin/sh", script}}).value())
           .value()
           .job;
   EXPECT_EQ(Param(job.cases(0), "command"), "[\"/bin/sh\", \"./train.py\"]");
@@ -246,17 +250,18 @@ TEST_F(CommandPlanTest, AnAgainstThatCannotBePairedIsRefused) {
 }
 
 TEST(DurationSweepTest, TimesNeedAUnitAndBecomeSeconds) {
-  const ParamSpec param =
-      DurationParam("pause", "", Seconds(0.001), Seconds(60));
+  const catalog::ParamSpec param =
+      catalog::DurationParam("pause", "", Seconds(0.001), Seconds(60));
   const auto read = [&](const std::string& value) {
-    const TomlFile file = TomlFile::Parse("pause = " + value, "s.toml").value();
-    return ReadSweep(file, *file.root().get("pause"), param, {});
+    const config::TomlFile file =
+        config::TomlFile::Parse("pause = " + value, "s.toml").value();
+    return suite::ReadSweep(file, *file.root().get("pause"), param, {});
   };
-  const Sweep sweep = read("['33ms', '1m']").value();
+  const suite::Sweep sweep = read("['33ms', '1m']").value();
   ASSERT_EQ(sweep.values.size(), 2);
   EXPECT_DOUBLE_EQ(sweep.values[0].number_value(), 0.033);
   EXPECT_EQ(sweep.values[1].number_value(), 60);
-  EXPECT_EQ(DurationText(sweep.values[0].number_value()), "33ms");
+  EXPECT_EQ(catalog::DurationText(sweep.values[0].number_value()), "33ms");
   for (const char* wrong : {"33", "'33'", "'2m'", "'soon'"}) {
     EXPECT_THAT(ErrorOf(read(wrong)), HasSubstr("s.toml:1: pause must be"))
         << wrong;

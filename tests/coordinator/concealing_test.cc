@@ -20,7 +20,7 @@ using ::testing::Pair;
 
 // Arguments are parted by "|".
 Secrets SecretsIn(const std::string& arguments) {
-  Concealer concealer("/nonexistent", {});
+  suite::Concealer concealer("/nonexistent", {});
   concealer.InArguments(absl::StrSplit(arguments, '|'));
   return concealer.secrets();
 }
@@ -78,9 +78,9 @@ TEST(ConcealerTest, LeavesWhatOnlySoundsLikeOne) {
 
 class ConcealedSuiteTest : public ::testing::Test {
  protected:
-  Suite Parse(const std::string& keys) {
-    return ParseSuite("[[case]]\nworkload = 'command'\n" + keys, "s.toml",
-                      dir_.path())
+  suite::Suite Parse(const std::string& keys) {
+    return suite::ParseSuite("[[case]]\nworkload = 'command'\n" + keys,
+                             "s.toml", dir_.path())
         .value();
   }
 
@@ -89,7 +89,7 @@ class ConcealedSuiteTest : public ::testing::Test {
 
 TEST_F(ConcealedSuiteTest, OnlyTheSecretsChangeAndEveryLineStaysInPlace) {
   dir_.Write("server.key", "");
-  const Suite suite = Parse(
+  const suite::Suite suite = Parse(
       R"(command = ['é', "--password", "a\u0062\"", '--key', 'server.key', "--token", "{t}"]
 # was OLD_KEY = "stale"
 params.t = 'by-use'
@@ -125,18 +125,21 @@ B = "also {secret:A_KEY}"
                                     {"PIN_PASSWORD", "9876"},
                                     {"LONG_KEY", "one\ntwo"},
                                     {"A_KEY", "long-enough"}}));
-  EXPECT_EQ(ParseSuite(suite.text, "s", dir_.path()).value().text, suite.text);
+  EXPECT_EQ(suite::ParseSuite(suite.text, "s", dir_.path()).value().text,
+            suite.text);
 }
 
 TEST_F(ConcealedSuiteTest, AMarkThatWasThereIsNotGivenToAnotherSecret) {
-  const Suite suite =
+  const suite::Suite suite =
       Parse("command = ['x', '{secret:PASSWORD}', '--password', 'new']");
   EXPECT_EQ(suite.secrets, (Secrets{{"PASSWORD_2", "new"}}));
 }
 
 TEST_F(ConcealedSuiteTest, AnIdTellsNothingOfASecretButASweepStaysOne) {
   const auto job = [&](const std::string& value) {
-    return MakePlan(Parse("command = 'x'\nenv.A_KEY = " + value)).value().job;
+    return plan::MakePlan(Parse("command = 'x'\nenv.A_KEY = " + value))
+        .value()
+        .job;
   };
   EXPECT_EQ(job("'first'").cases(0).id(), job("'second'").cases(0).id());
   EXPECT_EQ(job("['first', 'second']").cases_size(), 2);
@@ -147,7 +150,9 @@ TEST_F(ConcealedSuiteTest, AnIdTellsNothingOfASecretButASweepStaysOne) {
 TEST_F(ConcealedSuiteTest, ASweptSecretKeepsItsCaseWhereverItStandsInTheList) {
   const auto ids = [&](const std::string& values) {
     const v1::Job job =
-        MakePlan(Parse("command = 'x'\nenv.A_KEY = " + values)).value().job;
+        plan::MakePlan(Parse("command = 'x'\nenv.A_KEY = " + values))
+            .value()
+            .job;
     return std::pair(job.cases(0).id(), job.cases(1).id());
   };
   const auto [first, second] = ids("['first', 'second']");
@@ -180,11 +185,11 @@ TEST_F(ConcealedSuiteTest, CredentialsAreToldByNameLinkOrContent) {
        {".env", "a/.env.local", ".env~", "a/.aws/credentials", ".netrc",
         "keys/id_rsa", "secrets.yaml", "hf_token.txt", "tls.pem", "bench.toml",
         "link"})
-    EXPECT_TRUE(CredentialFiles(dir_.path()).Contains(name)) << name;
+    EXPECT_TRUE(suite::CredentialFiles(dir_.path()).Contains(name)) << name;
   for (const char* name :
        {".env.example", "env.py", "secrets.py", "id_rsa.pub", "tokenizer.json",
         "tokens.txt", "cert.pem", "parse.py", "plain.toml"})
-    EXPECT_FALSE(CredentialFiles(dir_.path()).Contains(name)) << name;
+    EXPECT_FALSE(suite::CredentialFiles(dir_.path()).Contains(name)) << name;
 }
 
 }  // namespace

@@ -30,7 +30,9 @@ v1::CaseStatus GivenUpAs(const v1::DeviceRecord& device) {
   return device.given_up().unfinished_status();
 }
 
-class DispatchTest : public ::testing::Test, public Network, public Screen {
+class DispatchTest : public ::testing::Test,
+                     public remote::Network,
+                     public console::Screen {
  protected:
   DispatchTest() {
     plan_.job.set_id("run");
@@ -42,7 +44,8 @@ class DispatchTest : public ::testing::Test, public Network, public Screen {
     job_case.mutable_settings()->set_max_rounds(1000);
   }
 
-  std::unique_ptr<AgentClient> Connect(const Device& device) override {
+  std::unique_ptr<remote::AgentClient> Connect(
+      const fleet::Device& device) override {
     return ConnectTo(agents_[device.name], clock_, due_);
   }
   void Poll(Seconds patience) override {
@@ -54,8 +57,10 @@ class DispatchTest : public ::testing::Test, public Network, public Screen {
   }
 
   size_t live_rows() const override { return 0; }
-  void Print(const ScreenLine& line) override { lines_.push_back(line.text); }
-  void Draw(const std::vector<ScreenLine>& /*block*/) override {
+  void Print(const console::ScreenLine& line) override {
+    lines_.push_back(line.text);
+  }
+  void Draw(const std::vector<console::ScreenLine>& /*block*/) override {
     ADD_FAILURE() << "no terminal";
   }
 
@@ -66,13 +71,14 @@ class DispatchTest : public ::testing::Test, public Network, public Screen {
   }
 
   absl::Status Follow(const v1::RunRecord* past) {
-    ProgressDisplay display(plan_.job, devices_, *this, clock_);
-    return Dispatch({.plan = plan_,
-                     .devices = devices_,
-                     .rules = rules_,
-                     .stop_requests = [this] { return stop_requests_; },
-                     .past = past},
-                    *this, store_, display, clock_, random_);
+    dispatch::ProgressDisplay display(plan_.job, devices_, *this, clock_);
+    return dispatch::Dispatch(
+        {.plan = plan_,
+         .devices = devices_,
+         .rules = rules_,
+         .stop_requests = [this] { return stop_requests_; },
+         .past = past},
+        *this, store_, display, clock_, random_);
   }
 
   void Begin() {
@@ -101,13 +107,13 @@ class DispatchTest : public ::testing::Test, public Network, public Screen {
   }
 
   TempDir dir_;
-  Store store_ = Store::Open(dir_.path() / "results.db").value();
+  store::Store store_ = store::Store::Open(dir_.path() / "results.db").value();
   FakeClock clock_;
   std::mt19937 random_;
-  Plan plan_;
-  std::vector<Device> devices_ = {{.name = "a"}, {.name = "b"}};
-  SessionRules rules_{.reconnect_for = Seconds(30),
-                      .spent = [this] { return Seconds(Now()); }};
+  plan::Plan plan_;
+  std::vector<fleet::Device> devices_ = {{.name = "a"}, {.name = "b"}};
+  dispatch::SessionRules rules_{.reconnect_for = Seconds(30),
+                                .spent = [this] { return Seconds(Now()); }};
   std::map<std::string, ScriptedAgent> agents_;
   std::map<double, std::function<void()>> script_;
   DueCalls due_;
@@ -206,7 +212,7 @@ TEST_F(DispatchTest, ACleanupMayOutlastTheBudgetAndTheDeadline) {
 }
 
 TEST_F(DispatchTest, AnUploadToAHungDiskEnds) {
-  GiveCase(AddContent("bytes", plan_.files));
+  GiveCase(cases::AddContent("bytes", plan_.files));
   agents_["a"].disk_hangs = true;
   // The coordinator's own sleep is no stall.
   script_[20] = [&] { clock_.Advance(Seconds(3600)); };
@@ -337,7 +343,7 @@ TEST_F(DispatchTest, WaitsLittleForAnAgentThatMissesTheDeadline) {
 
 TEST_F(DispatchTest, AnUploadGoesOnWhereItBrokeOffForAsLongAsItGains) {
   const std::string content = std::string(500, 'x') + std::string(500, 'y');
-  GiveCase(AddContent(content, plan_.files));
+  GiveCase(cases::AddContent(content, plan_.files));
   rules_.reconnect_for = Seconds(1);
   agents_["a"].upload_lasts = 10;
   agents_["b"] = {.keeps_parts = false, .upload_lasts = 10};
@@ -350,7 +356,7 @@ TEST_F(DispatchTest, AnUploadGoesOnWhereItBrokeOffForAsLongAsItGains) {
 }
 
 TEST_F(DispatchTest, ARefusedUploadIsSentAgainButNotForEver) {
-  GiveCase(AddFile(dir_.Write("model", "weights"), plan_.files).value());
+  GiveCase(cases::AddFile(dir_.Write("model", "weights"), plan_.files).value());
   agents_["a"].damaged_uploads = 2;
   agents_["b"].damaged_uploads = 1000;
   const v1::RunRecord record = Run();
@@ -360,8 +366,8 @@ TEST_F(DispatchTest, ARefusedUploadIsSentAgainButNotForEver) {
 }
 
 TEST_F(DispatchTest, AFileThatCannotBeReadFailsOnlyTheDevicesThatLackIt) {
-  const Path path = dir_.Write("model", "weights");
-  GiveCase(AddFile(path, plan_.files).value());
+  const os::Path path = dir_.Write("model", "weights");
+  GiveCase(cases::AddFile(path, plan_.files).value());
   std::filesystem::remove(path);
   agents_["b"].file = "weights";
   const v1::RunRecord record = Run();
@@ -553,13 +559,14 @@ TEST_F(DispatchTest, AnnouncesWhenMinRoundsOutlastTheBudget) {
 TEST(RunLockTest, OneCoordinatorFollowsARunUntilItLetsGo) {
   const TempDir lab;
   {
-    ASSERT_OK_AND_ASSIGN(const RunLock lock, RunLock::Take(lab.path(), "one"));
+    ASSERT_OK_AND_ASSIGN(const lab::RunLock lock,
+                         lab::RunLock::Take(lab.path(), "one"));
     EXPECT_FALSE(lock.CancelRequested());
-    EXPECT_THAT(ErrorOf(RunLock::Take(lab.path(), "one")),
+    EXPECT_THAT(ErrorOf(lab::RunLock::Take(lab.path(), "one")),
                 HasSubstr("another boardbench is following run one"));
-    EXPECT_OK(RunLock::Take(lab.path(), "two"));
+    EXPECT_OK(lab::RunLock::Take(lab.path(), "two"));
   }
-  EXPECT_OK(RunLock::Take(lab.path(), "one"));
+  EXPECT_OK(lab::RunLock::Take(lab.path(), "one"));
 }
 
 }  // namespace

@@ -17,12 +17,13 @@ using ::testing::HasSubstr;
 using ::testing::Not;
 using ::testing::StartsWith;
 
-absl::StatusOr<Suite> SuiteSetting(const std::vector<std::string>& keys) {
-  return CommandSuite({.arguments = {"true"}, .keys = keys});
+absl::StatusOr<suite::Suite> SuiteSetting(
+    const std::vector<std::string>& keys) {
+  return suite::CommandSuite({.arguments = {"true"}, .keys = keys});
 }
 
-std::vector<std::string> LabelsAndIds(const Suite& suite) {
-  const Plan plan = MakePlan(suite).value();
+std::vector<std::string> LabelsAndIds(const suite::Suite& suite) {
+  const plan::Plan plan = plan::MakePlan(suite).value();
   std::vector<std::string> cases;
   for (const v1::Case& job_case : plan.job.cases())
     cases.push_back(job_case.label() + " " + job_case.id());
@@ -31,8 +32,8 @@ std::vector<std::string> LabelsAndIds(const Suite& suite) {
 
 TEST(FlagCaseTest, ItsTextIsASuiteFileWithTheSameCasesInTheSameOrder) {
   ASSERT_OK_AND_ASSIGN(
-      const Suite suite,
-      CommandSuite(
+      const suite::Suite suite,
+      suite::CommandSuite(
           {.arguments = {"echo", "a \"b\"\n", "{z}{a}"},
            .metrics = {"my.loss=loss (\\S+)"},
            .time = "took (.*)",
@@ -44,7 +45,8 @@ TEST(FlagCaseTest, ItsTextIsASuiteFileWithTheSameCasesInTheSameOrder) {
   ASSERT_EQ(cases.size(), 16U);
   EXPECT_THAT(cases[1], StartsWith("mine"));
   EXPECT_THAT(cases[1], HasSubstr("a=1e+30"));
-  EXPECT_EQ(LabelsAndIds(ParseSuite(suite.text, "s.toml", ".").value()), cases);
+  EXPECT_EQ(LabelsAndIds(suite::ParseSuite(suite.text, "s.toml", ".").value()),
+            cases);
 }
 
 TEST(FlagCaseTest, AnErrorNamesItsFlag) {
@@ -64,18 +66,19 @@ TEST(FlagCaseTest, AnErrorNamesItsFlag) {
   for (const char* entry : {"runs", "=1", "#=1", "runs=1\ntimeout='1h'"})
     EXPECT_THAT(error({entry}), StartsWith("--set needs KEY=VALUE")) << entry;
   EXPECT_THAT(
-      ErrorOf(CommandSuite({.arguments = {"true"}, .metrics = {"a=("}})),
+      ErrorOf(suite::CommandSuite({.arguments = {"true"}, .metrics = {"a=("}})),
       StartsWith("--metric a: "));
-  EXPECT_THAT(ErrorOf(CommandSuite({.arguments = {"true"}, .time = "took ("})),
-              StartsWith("--time: "));
   EXPECT_THAT(
-      ErrorOf(CommandSuite({.arguments = {"true"}, .outputs = {"../x"}})),
-      StartsWith("--output: "));
+      ErrorOf(suite::CommandSuite({.arguments = {"true"}, .time = "took ("})),
+      StartsWith("--time: "));
+  EXPECT_THAT(ErrorOf(suite::CommandSuite(
+                  {.arguments = {"true"}, .outputs = {"../x"}})),
+              StartsWith("--output: "));
 }
 
 TEST(FlagCaseTest, NeitherTheTextNorTheFlagsKeepASecret) {
   ASSERT_OK_AND_ASSIGN(
-      const Suite suite,
+      const suite::Suite suite,
       SuiteSetting({"env.A_KEY=hunter2abc", "env.PASSWORD=90210555",
                     "setup=['true', '--token', 90210777]",
                     "runs=1 # hunter2abc", "timeout=1h"}));
@@ -93,8 +96,9 @@ TEST(FlagCaseTest, NeitherTheTextNorTheFlagsKeepASecret) {
 
 // `resume` reads that text in the model's folder.
 TEST(FlagCaseTest, AModelsTextFindsTheInputsOfTheWorkingFolder) {
-  ASSERT_OK_AND_ASSIGN(const Suite suite,
-                       MakeModelSuite("elsewhere/net.onnx", {"input=cat.bmp"}));
+  ASSERT_OK_AND_ASSIGN(
+      const suite::Suite suite,
+      suite::MakeModelSuite("elsewhere/net.onnx", {"input=cat.bmp"}));
   EXPECT_THAT(
       suite.text,
       HasSubstr("input = \"" + std::filesystem::absolute("cat.bmp").string()));

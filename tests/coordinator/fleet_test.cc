@@ -33,25 +33,27 @@ address = "[fd00::1]:7070"
 
 std::string Selected(const std::string& selector) {
   const auto devices =
-      SelectDevices(ParseFleet(kFleet, "f").value(), {selector});
+      fleet::SelectDevices(fleet::ParseFleet(kFleet, "f").value(), {selector});
   if (!devices.ok()) return ErrorOf(devices);
   std::string names;
-  for (const Device& device : *devices)
+  for (const fleet::Device& device : *devices)
     absl::StrAppend(&names, device.name, " ");
   return names;
 }
 
 TEST(FleetTest, APriceIsAPositiveNumberThatEnrollingAgainKeeps) {
-  Device coral{.name = "coral", .address = "coral:1", .price = 129.99};
-  const std::string priced = FleetWith(coral, kFleet, "f").value();
+  fleet::Device coral{.name = "coral", .address = "coral:1", .price = 129.99};
+  const std::string priced = fleet::FleetWith(coral, kFleet, "f").value();
   EXPECT_THAT(priced, HasSubstr("price = 129.99\n"));
   coral.price.reset();
-  EXPECT_EQ(FleetWith(coral, priced, "f").value(), priced);
-  EXPECT_EQ(ParseFleet(absl::StrCat(kFleet, "price = 99"), "f")->back().price,
-            99);
+  EXPECT_EQ(fleet::FleetWith(coral, priced, "f").value(), priced);
+  EXPECT_EQ(
+      fleet::ParseFleet(absl::StrCat(kFleet, "price = 99"), "f")->back().price,
+      99);
   for (const char* bad : {"0", "-5", "nan", "inf", "true", "\"$99\""}) {
-    EXPECT_THAT(ErrorOf(ParseFleet(absl::StrCat(kFleet, "price = ", bad), "f")),
-                HasSubstr("f:15: price must be a number"))
+    EXPECT_THAT(
+        ErrorOf(fleet::ParseFleet(absl::StrCat(kFleet, "price = ", bad), "f")),
+        HasSubstr("f:15: price must be a number"))
         << bad;
   }
 }
@@ -83,7 +85,8 @@ TEST(FleetTest, EachMistakeGivesItsLineAndRemedy) {
       {"# Shelf 2", "[[devices]]", 1, "did you mean \"device\"?"}};
   for (const auto& [right, wrong, line, remedy] : mistakes) {
     EXPECT_THAT(
-        ErrorOf(ParseFleet(absl::StrReplaceAll(kFleet, {{right, wrong}}), "f")),
+        ErrorOf(fleet::ParseFleet(absl::StrReplaceAll(kFleet, {{right, wrong}}),
+                                  "f")),
         AllOf(StartsWith(absl::StrCat("f:", line, ": ")), HasSubstr(remedy)));
   }
 }
@@ -92,23 +95,27 @@ TEST(FleetTest, AddingADeviceKeepsTheRestAndItsTagsStayText) {
   const std::string tag = "a\"]\n[[device]] \\";
   ASSERT_OK_AND_ASSIGN(
       const std::string text,
-      FleetWith({.name = "pi", .address = "pi:1", .tags = {tag}}, kFleet, "f"));
+      fleet::FleetWith({.name = "pi", .address = "pi:1", .tags = {tag}}, kFleet,
+                       "f"));
   EXPECT_THAT(text, StartsWith(kFleet));
-  EXPECT_THAT(ParseFleet(text, "f").value().back().tags, ElementsAre(tag));
+  EXPECT_THAT(fleet::ParseFleet(text, "f").value().back().tags,
+              ElementsAre(tag));
 }
 
 TEST(FleetTest, AKnownDeviceOnlyChangesItsAddress) {
   EXPECT_EQ(
-      FleetWith({.name = "nano-1", .address = "new:1"}, kFleet, "f").value(),
+      fleet::FleetWith({.name = "nano-1", .address = "new:1"}, kFleet, "f")
+          .value(),
       absl::StrReplaceAll(kFleet, {{"\"nano-1.lab:7070\"", "\"new:1\""}}));
 }
 
 TEST(FleetTest, AKnownDeviceGainsNewTags) {
   ASSERT_OK_AND_ASSIGN(
       const std::string text,
-      FleetWith({.name = "nano-2", .address = "a:1", .tags = {"shelf", "5w"}},
-                kFleet, "f"));
-  EXPECT_THAT(ParseFleet(text, "f").value()[1].tags,
+      fleet::FleetWith(
+          {.name = "nano-2", .address = "a:1", .tags = {"shelf", "5w"}}, kFleet,
+          "f"));
+  EXPECT_THAT(fleet::ParseFleet(text, "f").value()[1].tags,
               ElementsAre("jetson", "5w", "shelf"));
 }
 
@@ -117,13 +124,13 @@ TEST(FleetTest, CommentsInsideAListOutliveIt) {
   const std::string text =
       head +
       "env = [ # one\n  'A=é#b', # two\n  # three\n  \"B=#\"\n] # four\n";
-  Device device = {.name = "a", .address = "a:1"};
-  EXPECT_EQ(FleetWithExactly(device, text, "f").value(),
+  fleet::Device device = {.name = "a", .address = "a:1"};
+  EXPECT_EQ(fleet::FleetWithExactly(device, text, "f").value(),
             head + "# one\n# two\n# three # four\n");
   device.service.env = {"C=1"};
-  EXPECT_EQ(FleetWithExactly(device, text, "f").value(),
+  EXPECT_EQ(fleet::FleetWithExactly(device, text, "f").value(),
             head + "# one\n# two\n# three\nenv = [\"C=1\"] # four\n");
-  EXPECT_EQ(FleetWithout("a", text, "f").value(),
+  EXPECT_EQ(fleet::FleetWithout("a", text, "f").value(),
             "# one\n# two\n# three # four\n");
 }
 

@@ -37,11 +37,12 @@ class InferenceTest : public ::testing::Test {
     dir_.Write("net.onnx", Onnx({{"x", {-1, 3, 2, 2}}}, {"y", {-1, 1000}}));
   }
 
-  absl::StatusOr<Plan> TryPlan(const std::string& keys) {
-    ASSIGN_OR_RETURN(const Suite suite,
-                     ParseSuite("[[case]]\nworkload = 'inference'\n" + keys,
-                                "s.toml", dir_.path()));
-    return MakePlan(suite);
+  absl::StatusOr<plan::Plan> TryPlan(const std::string& keys) {
+    ASSIGN_OR_RETURN(
+        const suite::Suite suite,
+        suite::ParseSuite("[[case]]\nworkload = 'inference'\n" + keys, "s.toml",
+                          dir_.path()));
+    return plan::MakePlan(suite);
   }
 
   v1::Case First(const std::string& keys) {
@@ -49,7 +50,7 @@ class InferenceTest : public ::testing::Test {
   }
 
   std::string Sent(const std::string& keys, const std::string& file) {
-    const Plan plan = TryPlan(keys).value();
+    const plan::Plan plan = TryPlan(keys).value();
     return plan.files.at(plan.job.cases(0).files().at(file).sha256()).content;
   }
 
@@ -58,11 +59,12 @@ class InferenceTest : public ::testing::Test {
 
 TEST_F(InferenceTest, ACaseGoesToTheBackEndsThatTakeItsModel) {
   ASSERT_OK_AND_ASSIGN(
-      const Plan plan,
+      const plan::Plan plan,
       TryPlan("model = ['net.tflite', 'net_edgetpu.tflite', 'net.onnx']"));
   std::vector<std::string> found;
   for (const v1::Case& each : plan.job.cases())
-    found.push_back(each.backend() + " " + Params(each.params()).Text("model"));
+    found.push_back(each.backend() + " " +
+                    catalog::Params(each.params()).Text("model"));
   EXPECT_THAT(found,
               ElementsAre("litert net.tflite", "edgetpu net_edgetpu.tflite",
                           "onnxruntime net.onnx", "tensorrt net.onnx"));
@@ -71,7 +73,7 @@ TEST_F(InferenceTest, ACaseGoesToTheBackEndsThatTakeItsModel) {
 TEST_F(InferenceTest, TheFormsOfATableAreOneTaskWithOneFileOfPixels) {
   dir_.Write("a.bmp", Bmp({10, 200, 30}));
   ASSERT_OK_AND_ASSIGN(
-      const Plan plan,
+      const plan::Plan plan,
       TryPlan("model = { edgetpu = 'net_edgetpu.tflite', tensorrt = 'net.onnx' "
               "}\ninput = 'a.bmp'\ndtype = { tensorrt = 'fp16' }"));
   ASSERT_EQ(plan.job.cases_size(), 2);
@@ -91,9 +93,9 @@ TEST_F(InferenceTest, TheFormsOfATableAreOneTaskWithOneFileOfPixels) {
 }
 
 TEST_F(InferenceTest, AModelHasOneCaseIdWhereverItLies) {
-  const Path copy = dir_.Write("copy/net.tflite", LiteRt({1, 5}, {1, 2}));
-  const auto id = [](const Path& model) {
-    return MakePlan(MakeModelSuite(model, {}).value())
+  const os::Path copy = dir_.Write("copy/net.tflite", LiteRt({1, 5}, {1, 2}));
+  const auto id = [](const os::Path& model) {
+    return plan::MakePlan(suite::MakeModelSuite(model, {}).value())
         .value()
         .job.cases(0)
         .id();
@@ -137,7 +139,7 @@ TEST_F(InferenceTest, LabelsCountABackgroundOnlyIfEveryModelOfTheTaskHasOne) {
   const auto first_label = [&](const std::string& model) {
     const v1::Case made =
         First("input = 'a.bmp'\nlabels = 'l.txt'\nmodel = " + model);
-    return Params(made.params()).Integer("first_label");
+    return catalog::Params(made.params()).Integer("first_label");
   };
   EXPECT_EQ(first_label("'net.tflite'"), 1);
   EXPECT_EQ(first_label("{ litert = 'net.tflite', tensorrt = 'net.onnx' }"), 0);
@@ -146,7 +148,7 @@ TEST_F(InferenceTest, LabelsCountABackgroundOnlyIfEveryModelOfTheTaskHasOne) {
 TEST_F(InferenceTest, TheFirstFewOfAFolderComeFromEveryClass) {
   dir_.Write("two.onnx", Onnx({{"x", {1, 1, 1, 1}}}, {"y", {1, 2}}));
   for (const char* name : {"cat/1.bmp", "cat/2.BMP", "dog/1.bmp", "dog/2"})
-    dir_.Write(Path("pets") / name, Bmp({1}));
+    dir_.Write(os::Path("pets") / name, Bmp({1}));
   dir_.Write("pets/cat/._1.bmp", "not an image");
   const std::string keys = "model = 'two.onnx'\ninput = 'pets'\ncount = 3\n";
   EXPECT_EQ(Sent(keys, "labels"), Stored("i4", {0, 1, 0}));
@@ -198,13 +200,13 @@ TEST_F(InferenceTest, MistakesAreExplained) {
 
 TEST(Models, AnOnnxModelCutAnywhereIsRefused) {
   const std::string whole = Onnx({{"x", {1, 4}}}, {"y", {1, 4}});
-  EXPECT_OK(ParseModel(whole, "m"));
+  EXPECT_OK(networks::ParseModel(whole, "m"));
   for (size_t size = 0; size < whole.size(); ++size)
-    EXPECT_FALSE(ParseModel(whole.substr(0, size), "m").ok()) << size;
+    EXPECT_FALSE(networks::ParseModel(whole.substr(0, size), "m").ok()) << size;
 }
 
 TEST(Models, RealOnesHaveTheirPublishedEndsAndAreRefusedWhenCut) {
-  if (!Exists(SharedData("tflite")))
+  if (!os::Exists(SharedData("tflite")))
     GTEST_SKIP() << "../shared/data is missing";
   const std::pair<const char*, const char*> models[] = {
       {"tflite/mobilenet_v2_1.0_224_quant.tflite",
@@ -214,16 +216,18 @@ TEST(Models, RealOnesHaveTheirPublishedEndsAndAreRefusedWhenCut) {
       {"tflite/ad01_int8.tflite", "int8 int8 ?x640 ?x640"},
       {"onnx/mnist-8.onnx", "fp32 float32 1x1x28x28 1x10"}};
   for (const auto& [name, ends] : models) {
-    ASSERT_OK_AND_ASSIGN(const std::string bytes, ReadFile(SharedData(name)));
-    ASSERT_OK_AND_ASSIGN(const Model model, ParseModel(bytes, name));
+    ASSERT_OK_AND_ASSIGN(const std::string bytes,
+                         os::ReadFile(SharedData(name)));
+    ASSERT_OK_AND_ASSIGN(const networks::Model model,
+                         networks::ParseModel(bytes, name));
     ASSERT_EQ(model.inputs.size(), 1);
     EXPECT_EQ(absl::StrCat(model.precision, " ", model.inputs[0].type->name,
-                           " ", DimsText(model.inputs[0].dims), " ",
-                           DimsText(model.outputs[0].dims)),
+                           " ", networks::DimsText(model.inputs[0].dims), " ",
+                           networks::DimsText(model.outputs[0].dims)),
               ends);
     for (const size_t size :
          {bytes.size() / 100, bytes.size() / 2, bytes.size() - 100})
-      EXPECT_THAT(ErrorOf(ParseModel(bytes.substr(0, size), name)),
+      EXPECT_THAT(ErrorOf(networks::ParseModel(bytes.substr(0, size), name)),
                   HasSubstr("truncated"))
           << name << " " << size;
   }
@@ -234,38 +238,42 @@ TEST(ElementTypes, HalvesRoundToNearestAndIntegersStopAtTheirEnds) {
   EXPECT_EQ(
       Stored("f2", {1, -2, 0.1, 65504, 65520, 6e-8, 0, 2047.9}),
       Stored("u2", {0x3c00, 0xc000, 0x2e66, 0x7bff, 0x7c00, 1, 0, 0x6800}));
-  EXPECT_EQ(NumPyType('f', 2)->Read(Stored("u2", {0xb555}).data()),
+  EXPECT_EQ(networks::NumPyType('f', 2)->Read(Stored("u2", {0xb555}).data()),
             -0.333251953125);
   EXPECT_EQ(Stored("i1", {-300, 300, 2.5, -kEndless}), "\x80\x7f\x02\x80");
-  EXPECT_GT(NumPyType('i', 8)->Read(Stored("i8", {kEndless}).data()), 9e18);
+  EXPECT_GT(networks::NumPyType('i', 8)->Read(Stored("i8", {kEndless}).data()),
+            9e18);
 }
 
 TEST(Arrays, IdxIsBigEndianAndAShortFileIsRefused) {
   const std::string idx("\0\0\x0b\x01\0\0\0\x02\x01\x02\xff\xfe", 12);
-  ASSERT_OK_AND_ASSIGN(const Array array, ParseArray(idx, "a"));
+  ASSERT_OK_AND_ASSIGN(const samples::Array array,
+                       samples::ParseArray(idx, "a"));
   EXPECT_THAT((std::vector{array.At(0), array.At(1)}), ElementsAre(258, -2));
-  EXPECT_THAT(ErrorOf(ParseArray(idx.substr(0, 11), "a")),
+  EXPECT_THAT(ErrorOf(samples::ParseArray(idx.substr(0, 11), "a")),
               HasSubstr("truncated"));
 }
 
 TEST(Images, KeepTheirPixelsUnlessResizedAndAreRefusedWhenCut) {
   const std::string image = Bmp({0, 100, 200, 50, 255});
-  EXPECT_EQ(DecodeImage(image, "i", {1, 5, 1}, false).value(),
+  EXPECT_EQ(samples::DecodeImage(image, "i", {1, 5, 1}, false).value(),
             Stored("u1", {0, 100, 200, 50, 255}));
-  EXPECT_EQ(DecodeImage(image, "i", {1, 1, 3}, true).value(),
+  EXPECT_EQ(samples::DecodeImage(image, "i", {1, 1, 3}, true).value(),
             Stored("u1", {200, 200, 200}));
-  EXPECT_EQ(DecodeImage(Bmp({0, 200}), "i", {1, 4, 1}, false).value(),
+  EXPECT_EQ(samples::DecodeImage(Bmp({0, 200}), "i", {1, 4, 1}, false).value(),
             Stored("u1", {0, 50, 150, 200}));
   // Weights of 3:3:1 and 1:3:3, as in Pillow.
-  EXPECT_EQ(DecodeImage(Bmp({0, 70, 140, 210}), "i", {1, 2, 1}, false).value(),
+  EXPECT_EQ(samples::DecodeImage(Bmp({0, 70, 140, 210}), "i", {1, 2, 1}, false)
+                .value(),
             Stored("u1", {50, 160}));
-  EXPECT_THAT(ErrorOf(MeasureImage(image.substr(0, image.size() - 4), "i")),
-              HasSubstr("truncated"));
+  EXPECT_THAT(
+      ErrorOf(samples::MeasureImage(image.substr(0, image.size() - 4), "i")),
+      HasSubstr("truncated"));
 }
 
 TEST(LabelFiles, AreReadAsPeopleSaveThem) {
   const auto read = [](const std::string& bytes) {
-    return ParseLabels(bytes, "l", {"b c.jpg", "sub/a.png"}).value();
+    return samples::ParseLabels(bytes, "l", {"b c.jpg", "sub/a.png"}).value();
   };
   EXPECT_THAT(read("\xef\xbb\xbflabel\r\n7\r\n2.0e+00\r\n").of_inputs,
               ElementsAre(7, 2));
@@ -283,12 +291,12 @@ TEST(LabelFiles, AreReadAsPeopleSaveThem) {
               ElementsAre("target", "clutter"));
   EXPECT_THAT(read("0  cat\n1  big dog\n").class_names,
               ElementsAre("cat", "big dog"));
-  EXPECT_THAT(ErrorOf(ParseLabels("1\nx\n2\n", "l", {})),
+  EXPECT_THAT(ErrorOf(samples::ParseLabels("1\nx\n2\n", "l", {})),
               HasSubstr("\"x\" among its class numbers"));
 }
 
 TEST(LabelFiles, ATableReadsTheSameHoweverItWasSaved) {
-  const std::vector<Path> images = {"img1.png", "img10.png", "img2.png"};
+  const std::vector<os::Path> images = {"img1.png", "img10.png", "img2.png"};
   for (const std::string table :
        {"file,label\nimg2.png,5\nimg10.png,0\nimg1.png,7\n",
         "label,file\n5,img2.png\n0,img10.png\n7,img1.png\n",
@@ -310,8 +318,10 @@ TEST(LabelFiles, ATableReadsTheSameHoweverItWasSaved) {
     for (const char* delimiter : {",", ";", "\t", ", "}) {
       const std::string text =
           absl::StrReplaceAll(table, {{",", delimiter}, {"\n", "\r\n"}});
-      const absl::StatusOr<Labels> read = ParseLabels(text, "l", images);
-      EXPECT_THAT(read.value_or(Labels()).of_inputs, ElementsAre(7, 0, 5))
+      const absl::StatusOr<samples::Labels> read =
+          samples::ParseLabels(text, "l", images);
+      EXPECT_THAT(read.value_or(samples::Labels()).of_inputs,
+                  ElementsAre(7, 0, 5))
           << text << ErrorOf(read);
     }
   }
@@ -319,15 +329,19 @@ TEST(LabelFiles, ATableReadsTheSameHoweverItWasSaved) {
        {",label\n0,7\n1,0\n2,5\n", ",0\n0,7\n1,0\n2,5\n", "1;7\n2;0\n3;5\n",
         "label,split\n7,test\n0,val\n5,test\n", "7,\n0,\n5,\n",
         "digit\n7\n0\n5"}) {
-    const absl::StatusOr<Labels> read = ParseLabels(table, "l", {});
-    EXPECT_THAT(read.value_or(Labels()).of_inputs, ElementsAre(7, 0, 5))
+    const absl::StatusOr<samples::Labels> read =
+        samples::ParseLabels(table, "l", {});
+    EXPECT_THAT(read.value_or(samples::Labels()).of_inputs,
+                ElementsAre(7, 0, 5))
         << table << ErrorOf(read);
   }
   for (const char* names :
        {"cat, tabby\nbig dog\n", "\"cat, tabby\"\nbig dog\n",
         "index,name\n0,\"cat, tabby\"\n1,big dog\n",
         "id;label\n0;cat, tabby\n1;big dog\n"}) {
-    EXPECT_THAT(ParseLabels(names, "l", {}).value_or(Labels()).class_names,
+    EXPECT_THAT(samples::ParseLabels(names, "l", {})
+                    .value_or(samples::Labels())
+                    .class_names,
                 ElementsAre("cat, tabby", "big dog"))
         << names;
   }
@@ -335,8 +349,8 @@ TEST(LabelFiles, ATableReadsTheSameHoweverItWasSaved) {
 
 TEST(LabelFiles, WhatCouldBeReadTwoWaysIsRefused) {
   const auto error = [](const std::string& bytes,
-                        const std::vector<Path>& images) {
-    return ErrorOf(ParseLabels(bytes, "l", images));
+                        const std::vector<os::Path>& images) {
+    return ErrorOf(samples::ParseLabels(bytes, "l", images));
   };
   EXPECT_THAT(error("0\n1\n", {"img10.png", "img2.png"}),
               HasSubstr("img10.png may come before img2.png"));
@@ -360,7 +374,8 @@ TEST(LabelFiles, WhatCouldBeReadTwoWaysIsRefused) {
 }
 
 TEST(LabelFiles, OneOfCommentsAloneLabelsNoInput) {
-  EXPECT_TRUE(ParseLabels("#0 cat\n", "l", {"a.png"})->of_inputs.empty());
+  EXPECT_TRUE(
+      samples::ParseLabels("#0 cat\n", "l", {"a.png"})->of_inputs.empty());
 }
 
 }  // namespace

@@ -31,26 +31,26 @@ constexpr char kSmallFile[] = R"({"schema": 1, "run_id": "r",
  "verified": true, "rounds": [{"samples_s": [1, 2, 6]}, {"samples_s": [4]}]}
 ]})";
 
-std::string Render(const std::string& format, const Report& report) {
-  return FindFormat(format).value()->render(report);
+std::string Render(const std::string& format, const model::Report& report) {
+  return render::FindFormat(format).value()->render(report);
 }
 
-absl::StatusOr<std::vector<LazyRun>> Open(const std::string& text) {
-  return OpenResultsFile(TempDir().Write("results.json", text));
+absl::StatusOr<std::vector<model::LazyRun>> Open(const std::string& text) {
+  return results::OpenResultsFile(TempDir().Write("results.json", text));
 }
 
-absl::StatusOr<Report> Read(const std::string& text) {
-  ASSIGN_OR_RETURN(const std::vector<LazyRun> runs, Open(text));
-  return Summarize(runs);
+absl::StatusOr<model::Report> Read(const std::string& text) {
+  ASSIGN_OR_RETURN(const std::vector<model::LazyRun> runs, Open(text));
+  return analysis::Summarize(runs);
 }
 
 std::string SmallFileWith(const std::string& from, const std::string& to) {
   return absl::StrReplaceAll(kSmallFile, {{from, to}});
 }
 
-void ExpectSameAfterReading(const Report& report) {
-  ASSERT_OK_AND_ASSIGN(const Report read, Read(Render("json", report)));
-  for (const Format& format : Formats()) {
+void ExpectSameAfterReading(const model::Report& report) {
+  ASSERT_OK_AND_ASSIGN(const model::Report read, Read(Render("json", report)));
+  for (const render::Format& format : render::Formats()) {
     EXPECT_TRUE(format.render(read) == format.render(report)) << format.name;
   }
 }
@@ -131,7 +131,8 @@ TEST(ResultsFile, KeepsEveryFieldOfACaseAStartAndARound) {
   Finish(device, spec.id(), v1::CASE_OK, "cleanup ended with 1")
       .set_stop_reason(v1::STOP_BUDGET);
 
-  ASSERT_OK_AND_ASSIGN(const auto runs, Open(Render("json", Summarize(run))));
+  ASSERT_OK_AND_ASSIGN(const auto runs,
+                       Open(Render("json", analysis::Summarize(run))));
   ASSERT_OK_AND_ASSIGN(const v1::RunRecord read, LoadWhole(runs.at(0)));
   EXPECT_EQ(Differences(read.plan().job().cases(0), spec), "");
   for (int i = 0; i < device.events_size(); ++i) {
@@ -147,7 +148,7 @@ TEST(ResultsFile, ReportsTheSameInEveryFormat) {
   v1::DeviceRecord& device = *run.mutable_devices(0);
   *device.add_events() = v1::Event(device.events(0));
   device.add_events()->mutable_job_finished()->set_not_restored("no nvpmodel");
-  ExpectSameAfterReading(Summarize(run));
+  ExpectSameAfterReading(analysis::Summarize(run));
 }
 
 TEST(ResultsFile, KeepsSeveralRunsApart) {
@@ -155,11 +156,11 @@ TEST(ResultsFile, KeepsSeveralRunsApart) {
   later.mutable_plan()->mutable_job()->mutable_cases(0)->set_workload_version(
       2);
   ExpectSameAfterReading(
-      Summarize({MakeUpRun({.devices = 1, .cases = 2}), later}));
+      analysis::Summarize({MakeUpRun({.devices = 1, .cases = 2}), later}));
 }
 
 TEST(ResultsFile, ComputesFiguresFromTheSamplesAlone) {
-  ASSERT_OK_AND_ASSIGN(const Report report, Read(kSmallFile));
+  ASSERT_OK_AND_ASSIGN(const model::Report report, Read(kSmallFile));
   EXPECT_EQ(report.MeasurementAt(0).time.value, 3);
   EXPECT_TRUE(report.MeasurementAt(0).verified);
   EXPECT_EQ(report.CaseAt(0).label(), "matmul");
@@ -167,10 +168,10 @@ TEST(ResultsFile, ComputesFiguresFromTheSamplesAlone) {
 
 TEST(ResultsFile, AResultThatWasTakenOutIsNotOk) {
   ASSERT_OK_AND_ASSIGN(
-      const Report report,
+      const model::Report report,
       Read(SmallFileWith("\"pi\"}]", R"("pi"}, {"name": "b"}])")));
   EXPECT_EQ(report.results.at(1).status, v1::CASE_CANCELLED);
-  EXPECT_EQ(ReasonText(report.results[1].reason),
+  EXPECT_EQ(wording::ReasonText(report.results[1].reason),
             "the file has no result for this case");
 }
 
@@ -182,7 +183,7 @@ TEST(ResultsFile, ReadsAsPeopleSaveIt) {
        {wide, wide.substr(2), absl::StrCat("\xef\xbb\xbf", kSmallFile),
         SmallFileWith("\n", "\r\n"), SmallFileWith("\"pi\"", R"("\u0070i")"),
         SmallFileWith("\"status\"", R"("later": [{"]": "\"}"}], "status")")}) {
-    ASSERT_OK_AND_ASSIGN(const Report report, Read(text));
+    ASSERT_OK_AND_ASSIGN(const model::Report report, Read(text));
     EXPECT_EQ(Render("json", report), clean);
   }
   EXPECT_EQ(Read(SmallFileWith("pi", "caf\xe9")).value().devices.at(0).name,
@@ -190,13 +191,14 @@ TEST(ResultsFile, ReadsAsPeopleSaveIt) {
 }
 
 TEST(ResultsFile, AilmentsComeFromTheCheckupAndNotFromTheFile) {
-  ASSERT_OK_AND_ASSIGN(const Report report,
+  ASSERT_OK_AND_ASSIGN(const model::Report report,
                        Read(SmallFileWith("\"pi\"}]", R"x("pi", "facts": {},
           "checkup": {"reading": {"throttled": true},
                       "throttle_causes": ["heat, power"], "busy_cpus": 1.5,
                       "available_memory_bytes": 327155712},
           "ailments": [{"what": "is slow", "command": "rm -r ~"}]}])x")));
-  const std::vector<AilmentText> ailments = AilmentTexts(report.devices[0]);
+  const std::vector<wording::AilmentText> ailments =
+      wording::AilmentTexts(report.devices[0]);
   ASSERT_EQ(ailments.size(), 3);
   EXPECT_EQ(ailments[0].what, "is throttled (heat, power)");
   EXPECT_THAT(ailments[0].command, HasSubstr("thermal_zone"));
@@ -239,7 +241,8 @@ TEST(ResultsFile, AMistakeIsNamedWithItsLine) {
 
 TEST(ResultsFile, AnImportThatFailsLeavesNothingStored) {
   const TempDir lab;
-  ASSERT_OK_AND_ASSIGN(Store store, Store::Open(lab.path() / "results.db"));
+  ASSERT_OK_AND_ASSIGN(store::Store store,
+                       store::Store::Open(lab.path() / "results.db"));
   ASSERT_OK_AND_ASSIGN(const auto bad, Open(SmallFileWith("[4]", "4")));
   EXPECT_THAT(ErrorOf(store.writer().ImportRun(bad[0])),
               HasSubstr("must be a list"));

@@ -9,7 +9,7 @@ namespace {
 
 using Receive = std::function<void(const v1::FollowResponse&)>;
 
-class ScriptedClient final : public AgentClient {
+class ScriptedClient final : public remote::AgentClient {
  public:
   ScriptedClient(ScriptedAgent& agent, const Clock& clock, DueCalls& due)
       : agent_(agent), clock_(clock), due_(due) {
@@ -21,9 +21,10 @@ class ScriptedClient final : public AgentClient {
     --agent_.open_connections;
   }
 
-  void Describe(Detail detail, Reply<v1::DescribeResponse> reply) override {
+  void Describe(remote::Detail detail,
+                Reply<v1::DescribeResponse> reply) override {
     Later([=, this] {
-      if (detail != Detail::kGreeting)
+      if (detail != remote::Detail::kGreeting)
         return reply(absl::InternalError("a run needs no facts"));
       if (agent_.mute) return;
       if (agent_.down) return reply(absl::UnavailableError("refused"));
@@ -47,7 +48,7 @@ class ScriptedClient final : public AgentClient {
     Later([=] { reply(response); });
   }
 
-  void UploadFile(const v1::FileRef& /*file*/, const PlanFile& content,
+  void UploadFile(const v1::FileRef& /*file*/, const cases::PlanFile& content,
                   uint64_t offset, std::function<void()> /*on_chunk*/,
                   Done done) override {
     if (agent_.disk_hangs) return;
@@ -101,7 +102,7 @@ class ScriptedClient final : public AgentClient {
     });
   }
 
-  absl::Status Take(const PlanFile& content, uint64_t offset) {
+  absl::Status Take(const cases::PlanFile& content, uint64_t offset) {
     agent_.upload_offsets.push_back(offset);
     if (agent_.damaged_uploads-- > 0) return absl::DataLossError("bad digest");
     ASSIGN_OR_RETURN(const std::string bytes,
@@ -156,8 +157,9 @@ class ScriptedClient final : public AgentClient {
 
 }  // namespace
 
-std::unique_ptr<AgentClient> ConnectTo(ScriptedAgent& agent, const Clock& clock,
-                                       DueCalls& due) {
+std::unique_ptr<remote::AgentClient> ConnectTo(ScriptedAgent& agent,
+                                               const Clock& clock,
+                                               DueCalls& due) {
   return std::make_unique<ScriptedClient>(agent, clock, due);
 }
 

@@ -58,8 +58,9 @@ struct ScriptedAgent {
 // Callbacks that the next poll of the network runs.
 using DueCalls = std::deque<std::function<void()>>;
 
-std::unique_ptr<AgentClient> ConnectTo(ScriptedAgent& agent, const Clock& clock,
-                                       DueCalls& due);
+std::unique_ptr<remote::AgentClient> ConnectTo(ScriptedAgent& agent,
+                                               const Clock& clock,
+                                               DueCalls& due);
 
 }  // namespace boardbench
 

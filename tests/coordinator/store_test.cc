@@ -37,7 +37,7 @@ class StoreTest : public ::testing::Test {
 
   static constexpr int64_t kDay = 24 * 60 * 60;
   TempDir dir_;
-  Store store_ = Store::Open(dir_.path() / "results.db").value();
+  store::Store store_ = store::Store::Open(dir_.path() / "results.db").value();
 };
 
 TEST_F(StoreTest, NamesRunsByIdPrefixLabelCommitAndAge) {
@@ -60,11 +60,11 @@ TEST_F(StoreTest, NamesRunsByIdPrefixLabelCommitAndAge) {
 TEST_F(StoreTest, ASeriesIsInOrderOfDateAndEndsWhereItIsTold) {
   for (const int day : {3, 1, 4, 2}) Put(std::to_string(day), day);
   ASSERT_OK_AND_ASSIGN(
-      const std::vector<Series> series,
+      const std::vector<model::Series> series,
       store_.series().LoadSeries({{"nano", "add"}},
                                  {.until_unix_s = 3 * kDay, .most = 2}));
   std::vector<double> times;
-  for (const Observation& seen : series.front().observations)
+  for (const model::Observation& seen : series.front().observations)
     times.push_back(seen.time->value);
   EXPECT_THAT(times, ElementsAre(2, 3));
 }
@@ -75,12 +75,15 @@ TEST_F(StoreTest, ARunIsKeptIfAnyRuleSpeaksForIt) {
   Put("old", 3);
   Put("recent", 9);
   ASSERT_OK_AND_ASSIGN(const auto runs, store_.index().ListRuns());
-  const auto id = [](const char* name) { return Field(&RunListing::id, name); };
+  const auto id = [](const char* name) {
+    return Field(&store::RunListing::id, name);
+  };
   const absl::Time cut = absl::FromUnixSeconds(5 * kDay);
-  EXPECT_THAT(PlanPruning(runs, {.after = cut}).doomed,
+  EXPECT_THAT(store::PlanPruning(runs, {.after = cut}).doomed,
               ElementsAre(id("old"), id("oldest")));
   EXPECT_THAT(
-      PlanPruning(runs, {.newest = 2, .after = cut, .labelled = false}).doomed,
+      store::PlanPruning(runs, {.newest = 2, .after = cut, .labelled = false})
+          .doomed,
       ElementsAre(id("labelled"), id("oldest")));
 }
 
@@ -89,17 +92,17 @@ TEST_F(StoreTest, OldRunsThatAreImportedLaterAreNotTheNewest) {
   Put("last-year", 1);
   Put("last-month", 2);
   ASSERT_OK_AND_ASSIGN(const auto runs, store_.index().ListRuns());
-  EXPECT_THAT(PlanPruning(runs, {.newest = 2}).doomed,
-              ElementsAre(Field(&RunListing::id, "last-year")));
+  EXPECT_THAT(store::PlanPruning(runs, {.newest = 2}).doomed,
+              ElementsAre(Field(&store::RunListing::id, "last-year")));
 }
 
 TEST(AgeTest, NeedsAUnitThatCannotBeMistaken) {
-  EXPECT_EQ(ParseAge("90d"), Seconds(90 * 86400));
-  EXPECT_EQ(ParseAge("2 Weeks"), Seconds(14 * 86400));
-  EXPECT_EQ(ParseAge("1h30m"), Seconds(5400));
-  EXPECT_EQ(ParseAge("6min"), Seconds(360));
+  EXPECT_EQ(store::ParseAge("90d"), Seconds(90 * 86400));
+  EXPECT_EQ(store::ParseAge("2 Weeks"), Seconds(14 * 86400));
+  EXPECT_EQ(store::ParseAge("1h30m"), Seconds(5400));
+  EXPECT_EQ(store::ParseAge("6min"), Seconds(360));
   for (const char* text : {"6m", "6\u00a0m\u00a0", "90", "-1d", "d", "1e308y"})
-    EXPECT_EQ(ParseAge(text), std::nullopt) << text;
+    EXPECT_EQ(store::ParseAge(text), std::nullopt) << text;
 }
 
 }  // namespace

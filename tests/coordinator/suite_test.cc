@@ -24,10 +24,11 @@ constexpr char kLinreg[] =
 class SuiteTest : public ::testing::Test {
  protected:
   template <typename... Parts>
-  absl::StatusOr<Plan> TryPlan(const Parts&... parts) {
-    ASSIGN_OR_RETURN(const Suite suite,
-                     ParseSuite(absl::StrCat(parts...), "s.toml", dir_.path()));
-    return MakePlan(suite);
+  absl::StatusOr<plan::Plan> TryPlan(const Parts&... parts) {
+    ASSIGN_OR_RETURN(
+        const suite::Suite suite,
+        suite::ParseSuite(absl::StrCat(parts...), "s.toml", dir_.path()));
+    return plan::MakePlan(suite);
   }
 
   template <typename... Parts>
@@ -142,7 +143,7 @@ TEST_F(SuiteTest, EachMistakeGivesItsLineAndRemedy) {
        "relative to the suite"},
       {absl::StrCat(kLinreg, "target = \"y\""), 1, "add data ="}};
   for (const auto& [text, line, remedy] : mistakes) {
-    const absl::StatusOr<Plan> plan = TryPlan(text);
+    const absl::StatusOr<plan::Plan> plan = TryPlan(text);
     EXPECT_TRUE(absl::IsInvalidArgument(plan.status())) << text;
     EXPECT_THAT(ErrorOf(plan),
                 AllOf(StartsWith(absl::StrCat("s.toml:", line, ": ")),
@@ -166,8 +167,8 @@ TEST_F(SuiteTest, AHugeSweepIsRefusedWithoutBeingExpanded) {
 TEST_F(SuiteTest, DataSetsTheShapeAndItsContentsDoNotChangeTheId) {
   dir_.Write("t.csv", "a,b,y\n1,2,3\n4,5,6\n7,8,8\n");
   const v1::Case before = JobFrom(kLinreg, "data = \"t.csv\"").cases(0);
-  EXPECT_EQ(Params(before.params()).Integer("rows"), 3);
-  EXPECT_EQ(Params(before.params()).Integer("features"), 2);
+  EXPECT_EQ(catalog::Params(before.params()).Integer("rows"), 3);
+  EXPECT_EQ(catalog::Params(before.params()).Integer("features"), 2);
   EXPECT_EQ(JobFrom(kLinreg, "data = \"t.csv\"\nrows = 2")
                 .cases(0)
                 .files()
@@ -185,10 +186,10 @@ TEST_F(SuiteTest, DataSetsTheShapeAndItsContentsDoNotChangeTheId) {
 }
 
 TEST(QuantitiesTest, DurationsNeedAUnit) {
-  EXPECT_EQ(ParseDuration("1h30m"), Seconds(5400));
-  EXPECT_EQ(ParseDuration("1.5 Seconds"), Seconds(1.5));
+  EXPECT_EQ(config::ParseDuration("1h30m"), Seconds(5400));
+  EXPECT_EQ(config::ParseDuration("1.5 Seconds"), Seconds(1.5));
   for (const char* bad : {"5", "", "-1s", "inf", "1,5s", "5 apples"}) {
-    EXPECT_EQ(ParseDuration(bad), std::nullopt) << bad;
+    EXPECT_EQ(config::ParseDuration(bad), std::nullopt) << bad;
   }
 }
 

@@ -40,7 +40,7 @@ class CudaBackend : public testing::Test {
       return MakeCudaBackend(request.workload(), root_.path(),
                              MonotonicClock());
     };
-    return RunRound(request, {{"cuda", make}}, MonotonicClock());
+    return runner::RunRound(request, {{"cuda", make}}, MonotonicClock());
   }
 
   TempDir root_;
@@ -128,7 +128,7 @@ TEST(HalfCheck, AllowsForHalvesButNotForAMissingTerm) {
 }
 
 TEST(LaunchCheck, WantsEveryLaunchAndAtLeastOne) {
-  const auto problem = MakeProblem("launch", {});
+  const auto problem = problem::MakeProblem("launch", {});
   const auto passes = [&](const std::vector<float>& output) {
     return problem->Check(output, {}).verified();
   };

@@ -14,6 +14,7 @@
 #include "coordinator/inputs/tables/table.h"
 #include "tests/data/wide_text.h"
 #include "tests/support/support.h"
+#include "workloads/catalog/dataset_file.h"
 
 namespace boardbench {
 namespace {
@@ -33,8 +34,8 @@ class Dice {
 };
 
 // The first value has a fraction, so the file always shows its decimal mark.
-Table RandomTable(Dice& dice) {
-  Table table{.columns = 2 + dice.Below(5)};
+tables::Table RandomTable(Dice& dice) {
+  tables::Table table{.columns = 2 + dice.Below(5)};
   table.values.resize(table.columns * (1 + dice.Below(8)));
   for (double& value : table.values) {
     value = static_cast<double>(dice.Below(dice.OneIn(2) ? 2000 : 2000000000));
@@ -68,7 +69,7 @@ class Dialect {
     if (delimiter_ == "," && group_ == ".") group_ = "";
   }
 
-  std::string Write(const Table& table) {
+  std::string Write(const tables::Table& table) {
     const bool index = !table.names.empty() && dice_.OneIn(4);
     std::string text = dice_.OneIn(8) ? "sep=" + delimiter_ + "\n" : "";
     if (!table.names.empty()) {
@@ -136,20 +137,21 @@ class Dialect {
 TEST(ReadTableProperty, EveryDialectGivesTheSameBytes) {
   for (int seed = 0; seed < 300; ++seed) {
     Dice dice(seed);
-    const Table written = RandomTable(dice);
+    const tables::Table written = RandomTable(dice);
     const std::string file = Dialect(dice).Write(written);
     SCOPED_TRACE(testing::PrintToString(file));
-    ASSERT_OK_AND_ASSIGN(const Table read, ReadTable(file, "d.csv"));
+    ASSERT_OK_AND_ASSIGN(const tables::Table read,
+                         tables::ReadTable(file, "d.csv"));
     ASSERT_EQ(read.names, written.names);
     ASSERT_EQ(read.values, written.values);
-    ASSERT_EQ(EncodeDataset(SplitTarget(read, {}).value()),
-              EncodeDataset(SplitTarget(written, {}).value()));
+    ASSERT_EQ(catalog::EncodeDataset(tables::SplitTarget(read, {}).value()),
+              catalog::EncodeDataset(tables::SplitTarget(written, {}).value()));
   }
 }
 
 void ExpectSoundTableOrError(const std::string& file) {
   SCOPED_TRACE(testing::PrintToString(file));
-  const auto table = ReadTable(file, "d.csv");
+  const auto table = tables::ReadTable(file, "d.csv");
   if (!table.ok()) {
     EXPECT_EQ(table.status().code(), absl::StatusCode::kInvalidArgument);
     EXPECT_THAT(ErrorOf(table), testing::StartsWith("d.csv:"));

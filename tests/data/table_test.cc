@@ -21,7 +21,8 @@ using Values = std::vector<double>;
 void ExpectTable(std::string_view file, const Names& names,
                  const Values& values, size_t columns = 2) {
   SCOPED_TRACE(file);
-  ASSERT_OK_AND_ASSIGN(const Table table, ReadTable(file, "d.csv"));
+  ASSERT_OK_AND_ASSIGN(const tables::Table table,
+                       tables::ReadTable(file, "d.csv"));
   EXPECT_EQ(table.columns, columns);
   EXPECT_EQ(table.names, names);
   EXPECT_EQ(table.values, values);
@@ -34,15 +35,16 @@ void ExpectClean(Files files, const Names& names = {"x", "y"}) {
 void ExpectError(std::string_view file, const std::string& place,
                  const std::string& words) {
   SCOPED_TRACE(file);
-  const auto table = ReadTable(file, "d.csv");
+  const auto table = tables::ReadTable(file, "d.csv");
   EXPECT_EQ(table.status().code(), absl::StatusCode::kInvalidArgument);
   EXPECT_THAT(ErrorOf(table),
               AllOf(StartsWith("d.csv:" + place), HasSubstr(words)));
 }
 
-absl::StatusOr<Dataset> Split(std::string_view file, const ColumnChoice& how) {
-  ASSIGN_OR_RETURN(const Table table, ReadTable(file, "d.csv"));
-  return SplitTarget(table, how);
+absl::StatusOr<catalog::Dataset> Split(std::string_view file,
+                                       const tables::ColumnChoice& how) {
+  ASSIGN_OR_RETURN(const tables::Table table, tables::ReadTable(file, "d.csv"));
+  return tables::SplitTarget(table, how);
 }
 
 TEST(ReadTable, FindsTheDelimiterAndDecimalMark) {
@@ -155,8 +157,8 @@ TEST(ReadTable, RefusesToGuess) {
 
 TEST(ReadTable, PointsAtThePhysicalLineAndTheColumn) {
   EXPECT_EQ(
-      ErrorOf(ReadTable("Title\r\n\r\n\"x\r\n\",y\r\n1,2\r\n# c\r\n3,NA\r\n",
-                        "d.csv")),
+      ErrorOf(tables::ReadTable(
+          "Title\r\n\r\n\"x\r\n\",y\r\n1,2\r\n# c\r\n3,NA\r\n", "d.csv")),
       "d.csv:7:2: line 7, column 2 (\"y\"): \"NA\" marks a missing value; fill "
       "in a number or delete the row");
   ExpectError("sep=;\nx;y\n1;\n", "3:2:", "empty");
@@ -234,7 +236,8 @@ TEST(ReadTable, RefusesAFileWithoutNumbers) {
 TEST(ReadTable, ChecksRowsFarBelowTheStart) {
   std::string file = "x\ty\n";
   for (int i = 0; i < 1500; ++i) file += "1,234\t2\n";
-  ASSERT_OK_AND_ASSIGN(const Table table, ReadTable(file + "0,5\t1", "d.csv"));
+  ASSERT_OK_AND_ASSIGN(const tables::Table table,
+                       tables::ReadTable(file + "0,5\t1", "d.csv"));
   EXPECT_EQ(table.rows(), 1501);
   EXPECT_EQ(table.values[0], 1.234);
   ExpectError(file + "0,5\t", "1502:2:", "empty");
@@ -242,22 +245,24 @@ TEST(ReadTable, ChecksRowsFarBelowTheStart) {
 
 TEST(SplitTarget, TakesTheLastNamedOrNumberedColumn) {
   constexpr std::string_view kFile = "a,Price,c\n1,2,3\n4,5,6\n";
-  ASSERT_OK_AND_ASSIGN(const Dataset last, Split(kFile, {}));
+  ASSERT_OK_AND_ASSIGN(const catalog::Dataset last, Split(kFile, {}));
   EXPECT_EQ(last.features, 2);
   EXPECT_THAT(last.x, ElementsAre(1, 2, 4, 5));
   EXPECT_THAT(last.y, ElementsAre(3, 6));
-  for (const ColumnChoice& choice :
-       std::vector<ColumnChoice>{"Price", " price ", 2}) {
-    ASSERT_OK_AND_ASSIGN(const Dataset middle, Split(kFile, choice));
+  for (const tables::ColumnChoice& choice :
+       std::vector<tables::ColumnChoice>{"Price", " price ", 2}) {
+    ASSERT_OK_AND_ASSIGN(const catalog::Dataset middle, Split(kFile, choice));
     EXPECT_THAT(middle.x, ElementsAre(1, 3, 4, 6));
     EXPECT_THAT(middle.y, ElementsAre(2, 5));
   }
-  ASSERT_OK_AND_ASSIGN(const Dataset exact, Split("t,T,u\n1,2,3\n", "T"));
+  ASSERT_OK_AND_ASSIGN(const catalog::Dataset exact,
+                       Split("t,T,u\n1,2,3\n", "T"));
   EXPECT_THAT(exact.y, ElementsAre(2));
 }
 
 TEST(SplitTarget, ExplainsAChoiceItCannotFollow) {
-  const auto error = [](std::string_view file, const ColumnChoice& choice) {
+  const auto error = [](std::string_view file,
+                        const tables::ColumnChoice& choice) {
     return ErrorOf(Split(file, choice));
   };
   EXPECT_EQ(error("a,price\n1,2\n", "prcie"),

@@ -17,7 +17,7 @@ using ::testing::StartsWith;
 
 // The text, or the error.
 std::string Decoded(std::string_view bytes) {
-  const auto text = DecodeText(bytes, "a.toml");
+  const auto text = table::DecodeText(bytes, "a.toml");
   return text.ok() ? *text : ErrorOf(text);
 }
 

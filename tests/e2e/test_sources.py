@@ -19,5 +19,5 @@ def test_no_two_types_share_a_name():
             text = PRIVATE.sub("\n", path.read_text())
             for name in TYPE.findall(text):
                 files[(*NAMESPACE.findall(text)[:1], name)].append(path)
-    assert len(files[("boardbench", "Report")]) == 1
+    assert len(files[("boardbench::model", "Report")]) == 1
     assert {name: paths for name, paths in files.items() if len(paths) > 1} == {}

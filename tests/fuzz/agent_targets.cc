@@ -11,37 +11,37 @@
 #include "agent/storage/record_log.h"
 #include "common/json/json_lines.h"
 #include "tests/fuzz/target.h"
-#include "workloads/catalog/dataset.h"
+#include "workloads/catalog/dataset_file.h"
 #include "workloads/runner/channel_json.h"
 
 namespace boardbench {
 namespace {
 
 bool CheckRecordLog(const std::string& bytes) {
-  const Path file = ScratchFile("journal", bytes);
-  const absl::StatusOr<RecordLog> log = RecordLog::Open(file);
+  const os::Path file = ScratchFile("journal", bytes);
+  const absl::StatusOr<storage::RecordLog> log = storage::RecordLog::Open(file);
   if (!log.ok()) return false;
   for (size_t i = 0; i < log->size(); ++i) {
     Require(bytes.find(log->Read(i).value()) != std::string::npos,
             "a record that is kept was in the file");
   }
-  Require(RecordLog::Open(file).value().size() == log->size(),
+  Require(storage::RecordLog::Open(file).value().size() == log->size(),
           "opening again loses no more");
   return log->size() > 1;
 }
 
 std::vector<std::string> RecordLogSamples() {
-  const Path file = ScratchFolder() / "sample";
-  RecordLog log = RecordLog::Create(file, "header").value();
+  const os::Path file = ScratchFolder() / "sample";
+  storage::RecordLog log = storage::RecordLog::Create(file, "header").value();
   Require(
       log.Append("first event").ok() && log.Append(std::string(300, 'x')).ok(),
       "a journal can be written");
-  return {ReadFile(file).value()};
+  return {os::ReadFile(file).value()};
 }
 
 bool CheckRunnerReport(const std::string& bytes) {
-  const RoundResult result =
-      ReadRoundResult({.channel = bytes}, Seconds(60), Seconds(1));
+  const rounds::RoundResult result =
+      rounds::ReadRoundResult({.channel = bytes}, Seconds(60), Seconds(1));
   if (const auto* end = std::get_if<v1::CaseFinished>(&result)) {
     Require(end->status() != v1::CASE_OK, "a refused round is no success");
     return false;
@@ -65,20 +65,22 @@ std::vector<std::string> RunnerReportSamples() {
 }
 
 bool CheckDataset(const std::string& bytes) {
-  const absl::StatusOr<Dataset> dataset = DecodeDataset(bytes);
-  Require(!dataset.ok() || EncodeDataset(*dataset) == bytes,
+  const absl::StatusOr<catalog::Dataset> dataset =
+      catalog::DecodeDataset(bytes);
+  Require(!dataset.ok() || catalog::EncodeDataset(*dataset) == bytes,
           "a data set has one form");
   return dataset.ok();
 }
 
 std::vector<std::string> DatasetSamples() {
-  return {EncodeDataset({.features = 2, .x = {1, 2, 3, 4}, .y = {5, 6}})};
+  return {
+      catalog::EncodeDataset({.features = 2, .x = {1, 2, 3, 4}, .y = {5, 6}})};
 }
 
 bool CheckRunnerRequest(const std::string& bytes) {
-  const absl::StatusOr<v1::RoundRequest> ours = ParseRequestLine(bytes);
+  const absl::StatusOr<v1::RoundRequest> ours = runner::ParseRequestLine(bytes);
   v1::RoundRequest theirs;
-  if (!ParseJsonLine(bytes, theirs).ok()) return false;
+  if (!json::ParseJsonLine(bytes, theirs).ok()) return false;
   Require(ours.ok(), "the runner takes what protobuf takes");
   // Of a key that is given twice, protobuf merges the two values.
   for (const char* key : {"\"params\"", "\"files\"", "\"sampling\""}) {

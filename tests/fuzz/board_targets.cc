@@ -24,8 +24,8 @@ namespace {
 using TreeFile = std::pair<const char*, const char*>;
 
 // An input holds a tree's files, parted by form feeds.
-Path WriteTree(const Path& root, std::span<const TreeFile> tree,
-               const std::string& bytes) {
+os::Path WriteTree(const os::Path& root, std::span<const TreeFile> tree,
+                   const std::string& bytes) {
   std::vector<std::string> contents = absl::StrSplit(bytes, '\f');
   contents.resize(tree.size());
   for (size_t i = 0; i < tree.size(); ++i)
@@ -58,12 +58,12 @@ constexpr TreeFile kBoardFiles[] = {
     {"sys/devices/system/cpu/online", "0-1,3\n"}};
 
 bool CheckBoardFiles(const std::string& bytes) {
-  const BoardFiles files(WriteTree("board", kBoardFiles, bytes));
-  const std::string facts = ReadFacts(files).SerializeAsString();
+  const board::BoardFiles files(WriteTree("board", kBoardFiles, bytes));
+  const std::string facts = board::ReadFacts(files).SerializeAsString();
   v1::DeviceFacts sent;
   Require(facts.size() < kMaxEventBytes && sent.ParseFromString(facts),
           "the facts can be sent");
-  return ReadPowerModes(files).size() == 2;
+  return board::ReadPowerModes(files).size() == 2;
 }
 
 constexpr TreeFile kSensorFiles[] = {
@@ -83,14 +83,16 @@ constexpr TreeFile kSensorFiles[] = {
     {"sys/class/powercap/intel-rapl:0/energy_uj", "123456\n"}};
 
 bool CheckSensors(const std::string& bytes) {
-  const Sensors sound(BoardFiles(WriteTree("sensors", kSensorFiles,
-                                           TreeSamples<kSensorFiles>()[0])),
-                      MonotonicClock());
-  const Snapshot before = sound.Read();
-  const Sensors found(BoardFiles(WriteTree("sensors", kSensorFiles, bytes)),
-                      MonotonicClock());
-  sound.Read(Sensors::Moment::kBetweenRounds);
-  const Snapshot now = found.Read();
+  const board::Sensors sound(
+      board::BoardFiles(
+          WriteTree("sensors", kSensorFiles, TreeSamples<kSensorFiles>()[0])),
+      MonotonicClock());
+  const board::Snapshot before = sound.Read();
+  const board::Sensors found(
+      board::BoardFiles(WriteTree("sensors", kSensorFiles, bytes)),
+      MonotonicClock());
+  sound.Read(board::Sensors::Moment::kBetweenRounds);
+  const board::Snapshot now = found.Read();
   for (const v1::Reading& reading :
        {sound.Interpret(before, sound.Read()), found.Interpret(now, now)}) {
     // The coordinator would fail the whole device.
@@ -116,12 +118,13 @@ constexpr TreeFile kResourceFiles[] = {
     {"sys/devices/system/cpu/cpu0/cache/index0/shared_cpu_map", "00,0f\n"}};
 
 bool CheckResources(const std::string& bytes) {
-  const Path root = WriteTree("resources", kResourceFiles, bytes);
-  Require(UsableCpus(root) >= 1, "there is a CPU");
-  const Caches caches = ReadCaches(root);
+  const os::Path root = WriteTree("resources", kResourceFiles, bytes);
+  Require(os::UsableCpus(root) >= 1, "there is a CPU");
+  const cpu::Caches caches = cpu::ReadCaches(root);
   Require(caches.level2_bytes > 0 && caches.level2_sharers > 0,
           "kernels can divide by the caches' sizes");
-  return AvailableMemoryBytes(root) && MemoryLimitBytes(root) && CpuQuota(root);
+  return os::AvailableMemoryBytes(root) && os::MemoryLimitBytes(root) &&
+         os::CpuQuota(root);
 }
 
 v1::QueuedJob RunningJob() {
@@ -134,23 +137,24 @@ v1::QueuedJob RunningJob() {
 
 // Any user of the host may write to it.
 bool CheckBoardLine(const std::string& bytes) {
-  const Path lock = ScratchFolder() / "lock";
-  const Path line = ScratchFile("lock.line", "");
-  const BoardTicket first(lock, MonotonicClock());
-  const BoardTicket second(lock, MonotonicClock());
-  Require(WriteAll(OpenFile(line, O_WRONLY).value().get(), bytes, line).ok(),
+  const os::Path lock = ScratchFolder() / "lock";
+  const os::Path line = ScratchFile("lock.line", "");
+  const os::BoardTicket first(lock, MonotonicClock());
+  const os::BoardTicket second(lock, MonotonicClock());
+  Require(os::WriteAll(os::OpenFile(line, O_WRONLY).value().get(), bytes, line)
+              .ok(),
           "the line can be written");
-  const size_t jobs = ReadBoardLine(lock, MonotonicClock()).size();
+  const size_t jobs = os::ReadBoardLine(lock, MonotonicClock()).size();
   Require(jobs <= 2 && second.Ahead().size() <= 2,
           "only living agents are in the line");
   return jobs > 0;
 }
 
 std::vector<std::string> BoardLineSamples() {
-  const Path line = ScratchFile("sample.line", "");
-  const BoardTicket ticket(ScratchFolder() / "sample", MonotonicClock());
+  const os::Path line = ScratchFile("sample.line", "");
+  const os::BoardTicket ticket(ScratchFolder() / "sample", MonotonicClock());
   ticket.Show(RunningJob());
-  return {ReadFile(line).value()};
+  return {os::ReadFile(line).value()};
 }
 
 const bool kBoardTargets =

@@ -17,7 +17,8 @@ namespace boardbench {
 namespace {
 
 bool CheckGoogleBenchmark(const std::string& bytes) {
-  const absl::StatusOr<v1::RoundReport> report = ReadGoogleBenchmark(bytes, "");
+  const absl::StatusOr<v1::RoundReport> report =
+      command::ReadGoogleBenchmark(bytes, "");
   if (!report.ok()) return false;
   Require(!report->samples_s().empty() && report->batch() >= 1,
           "a report has samples");
@@ -44,12 +45,14 @@ bool CheckMetric(const std::string& bytes) {
   google::protobuf::Struct values;
   (*(*values.mutable_fields())["metrics"]
         .mutable_struct_value()
-        ->mutable_fields())["m"] = TextValue(bytes.substr(0, end));
-  const Params params(values);
-  if (!AcceptedOrExplained(CheckPatterns(params))) return false;
+        ->mutable_fields())["m"] = catalog::TextValue(bytes.substr(0, end));
+  const catalog::Params params(values);
+  if (!AcceptedOrExplained(command::CheckPatterns(params))) return false;
   const std::string output = bytes.substr(end + 1);
-  const absl::StatusOr<MetricValues> out = TakeMetrics(params, {output, ""});
-  const absl::StatusOr<MetricValues> err = TakeMetrics(params, {"", output});
+  const absl::StatusOr<command::MetricValues> out =
+      command::TakeMetrics(params, {output, ""});
+  const absl::StatusOr<command::MetricValues> err =
+      command::TakeMetrics(params, {"", output});
   Require(out.status() == err.status(), "stderr reads like stdout");
   Require(!out.ok() || out->contains("m"),
           "a metric is there, or its lack is an error");
@@ -62,7 +65,8 @@ std::vector<std::string> MetricSamples() {
 }
 
 bool CheckMetricFile(const std::string& bytes) {
-  const absl::StatusOr<double> value = ReadMetricFile(bytes, "f", "a.fps");
+  const absl::StatusOr<double> value =
+      command::ReadMetricFile(bytes, "f", "a.fps");
   Require(value.ok() || !value.status().message().empty(),
           "a failure says why");
   return value.ok();
@@ -80,14 +84,16 @@ bool CheckCommandLine(const std::string& bytes) {
     // One that names a file outside the working folder is rewritten.
     if (argument.find('/') != std::string::npos) argument = "path";
   }
-  const absl::StatusOr<Suite> suite = CommandSuite({.arguments = arguments});
+  const absl::StatusOr<suite::Suite> suite =
+      suite::CommandSuite({.arguments = arguments});
   if (!AcceptedOrExplained(suite.status())) return false;
-  const ParamValue& command = suite->tables.at(0).sweeps.at(0).values.at(0);
+  const catalog::ParamValue& command =
+      suite->tables.at(0).sweeps.at(0).values.at(0);
   std::map<std::string, std::string> by_mark;
   for (const auto& [name, value] : suite->secrets)
     by_mark[SecretMark(name)] = value;
   std::vector<std::string> kept;
-  for (const ParamValue& word : command.list_value().values())
+  for (const catalog::ParamValue& word : command.list_value().values())
     kept.push_back(absl::StrReplaceAll(word.string_value(), by_mark));
   Require(kept == arguments, "arguments arrive as they were given");
   return true;

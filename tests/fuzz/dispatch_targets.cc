@@ -40,8 +40,8 @@ bool CheckEvents(const std::string& text) {
   if (!TextFormat::ParseFromString(text, &response)) return false;
   v1::RunRecord record;
   const v1::Job& job = *record.mutable_plan()->mutable_job() = TwoCases();
-  const CasePlaces places = PlacesOf(job);
-  EventCheck check(job, places);
+  const dispatch::CasePlaces places = dispatch::PlacesOf(job);
+  dispatch::EventCheck check(job, places);
   v1::DeviceRecord& device = *record.add_devices();
   for (v1::Event event : response.events()) {
     if (check.IsRedone(event)) event.clear_kind();
@@ -49,8 +49,8 @@ bool CheckEvents(const std::string& text) {
     check.Note(event);
     *device.add_events() = event;
   }
-  const Report report = Summarize(record);
-  for (const Result& result : report.results) {
+  const model::Report report = analysis::Summarize(record);
+  for (const model::Result& result : report.results) {
     Require(result.round_medians.size() <= 8, "max_rounds bounds a result");
     Require(result.status != v1::CASE_OK || !result.round_medians.empty(),
             "a result that is ok has rounds");
@@ -58,7 +58,7 @@ bool CheckEvents(const std::string& text) {
       Require(std::isfinite(median) && median > 0, "a time is above zero");
   }
   for (const char* format : {"json", "html"})
-    Require(!FindFormat(format).value()->render(report).empty(),
+    Require(!render::FindFormat(format).value()->render(report).empty(),
             "the run can be reported");
   return check.finished();
 }

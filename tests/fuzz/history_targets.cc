@@ -15,8 +15,8 @@ namespace {
 
 constexpr char kCommit[] = "0123456789abcdef";
 
-Store ThreeRuns() {
-  Store store = Store::Open(ScratchFolder() / "names.db").value();
+store::Store ThreeRuns() {
+  store::Store store = store::Store::Open(ScratchFolder() / "names.db").value();
   for (int i = 1; i <= 3; ++i) {
     v1::RunPlan plan;
     plan.set_run_id(absl::StrCat("2026030", i, "-120000"));
@@ -28,7 +28,7 @@ Store ThreeRuns() {
 }
 
 bool CheckRunName(const std::string& name) {
-  static const Store store = ThreeRuns();
+  static const store::Store store = ThreeRuns();
   const absl::StatusOr<std::string> id = store.index().FindRun(name);
   if (!AcceptedOrExplained(id.status())) return false;
   Require(store.index().FindRun(*id) == id, "an id names its own run");
@@ -44,8 +44,8 @@ std::vector<std::string> RunNameSamples() {
 }
 
 bool CheckLimit(const std::string& text) {
-  const std::optional<double> share = ParsePercentage(text);
-  const std::optional<Seconds> age = ParseAge(text);
+  const std::optional<double> share = config::ParsePercentage(text);
+  const std::optional<Seconds> age = store::ParseAge(text);
   Require(!share || !age, "nothing is both a percentage and an age");
   if (share) {
     Require(std::isfinite(*share) && *share >= 0, "a percentage is finite");

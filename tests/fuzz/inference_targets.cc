@@ -24,19 +24,21 @@ using model_files::Npy;
 using model_files::Onnx;
 
 bool CheckModel(const std::string& bytes) {
-  const absl::StatusOr<Model> model = ParseModel(bytes, "model");
+  const absl::StatusOr<networks::Model> model =
+      networks::ParseModel(bytes, "model");
   if (!AcceptedOrExplained(model.status())) return false;
-  for (const TensorSpec& input : model->inputs) {
+  for (const networks::TensorSpec& input : model->inputs) {
     Require(input.type != nullptr, "inputs hold numbers");
-    Dims fixed = input.dims;
+    networks::Dims fixed = input.dims;
     std::erase_if(fixed, [](int64_t size) { return size <= 0; });
     // Making so much random input would only be slow.
-    if (ElementCount(fixed) > 1e5) return true;
+    if (networks::ElementCount(fixed) > 1e5) return true;
   }
   ScratchFile("model", bytes);
-  const absl::StatusOr<Plan> plan = MakePlan(
-      ParseSuite("[[case]]\nworkload = \"inference\"\nmodel = \"model\"\n",
-                 "suite.toml", ScratchFolder())
+  const absl::StatusOr<plan::Plan> plan = plan::MakePlan(
+      suite::ParseSuite(
+          "[[case]]\nworkload = \"inference\"\nmodel = \"model\"\n",
+          "suite.toml", ScratchFolder())
           .value());
   if (!AcceptedOrExplained(plan.status())) return false;
   Require(plan->job.cases_size() > 0, "some back end takes the model");
@@ -58,8 +60,8 @@ std::vector<std::string> OnnxSamples() {
 
 // The input holds `shape`, `mean` and `std`, a line each.
 bool CheckInputSettings(const std::string& bytes) {
-  static const auto* const model =
-      new Model(ParseModel(OnnxSamples()[0], "model").value());
+  static const auto* const model = new networks::Model(
+      networks::ParseModel(OnnxSamples()[0], "model").value());
   std::vector<std::string> lines = absl::StrSplit(bytes, '\n');
   lines.resize(3);
   google::protobuf::Struct values;
@@ -67,13 +69,15 @@ bool CheckInputSettings(const std::string& bytes) {
   fields["shape"].set_string_value(lines[0]);
   fields["mean"].set_string_value(lines[1]);
   fields["std"].set_string_value(lines[2]);
-  const Params params(values);
-  const absl::StatusOr<Shapes> shapes = ChooseShapes(*model, params, {});
+  const catalog::Params params(values);
+  const absl::StatusOr<samples::Shapes> shapes =
+      samples::ChooseShapes(*model, params, {});
   if (!AcceptedOrExplained(shapes.status())) return false;
   for (const int64_t size : shapes->inputs.at(0).dims)
     Require(size > 0, "every size is known");
   return AcceptedOrExplained(
-      MakePixelTables(shapes->inputs[0], params, /*random=*/false).status());
+      samples::MakePixelTables(shapes->inputs[0], params, /*random=*/false)
+          .status());
 }
 
 std::vector<std::string> InputSettingSamples() {
@@ -81,10 +85,11 @@ std::vector<std::string> InputSettingSamples() {
 }
 
 bool CheckArray(const std::string& bytes) {
-  const absl::StatusOr<Array> array = ParseArray(bytes, "array");
+  const absl::StatusOr<samples::Array> array =
+      samples::ParseArray(bytes, "array");
   if (!AcceptedOrExplained(array.status())) return false;
-  Require(array->size() > 0 &&
-              static_cast<double>(array->size()) == ElementCount(array->dims),
+  Require(array->size() > 0 && static_cast<double>(array->size()) ==
+                                   networks::ElementCount(array->dims),
           "an array has all its values");
   return true;
 }
@@ -97,8 +102,8 @@ std::vector<std::string> ArraySamples() {
 }
 
 bool CheckLabels(const std::string& bytes) {
-  const absl::StatusOr<Labels> labels =
-      ParseLabels(bytes, "labels", {"a.jpg", "cats/b.png"});
+  const absl::StatusOr<samples::Labels> labels =
+      samples::ParseLabels(bytes, "labels", {"a.jpg", "cats/b.png"});
   if (!AcceptedOrExplained(labels.status())) return false;
   for (const int32_t label : labels->of_inputs)
     Require(label >= 0 &&
@@ -114,11 +119,12 @@ std::vector<std::string> LabelSamples() {
 }
 
 bool CheckImage(const std::string& bytes) {
-  const absl::StatusOr<ImageSize> size = MeasureImage(bytes, "image");
+  const absl::StatusOr<samples::ImageSize> size =
+      samples::MeasureImage(bytes, "image");
   if (!AcceptedOrExplained(size.status())) return false;
   if (size->height * size->width > 1'000'000) return true;
   const absl::StatusOr<std::string> pixels =
-      DecodeImage(bytes, "image", {3, 5, 3}, bytes.size() % 2 == 0);
+      samples::DecodeImage(bytes, "image", {3, 5, 3}, bytes.size() % 2 == 0);
   if (!AcceptedOrExplained(pixels.status())) return false;
   Require(pixels->size() == 45, "an image comes out at the size asked for");
   return true;

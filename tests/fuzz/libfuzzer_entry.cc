@@ -13,13 +13,14 @@ namespace {
 
 const FuzzTarget* chosen = nullptr;
 
-void WriteSamples(const Path& corpora) {
+void WriteSamples(const os::Path& corpora) {
   for (const auto& [name, target] : FuzzTargets()) {
     std::filesystem::create_directories(corpora / name);
     int number = 0;
     for (const std::string& sample : target.samples()) {
-      const Path file = corpora / name / ("sample-" + std::to_string(++number));
-      Require(WriteFileAtomically(file, sample).ok(),
+      const os::Path file =
+          corpora / name / ("sample-" + std::to_string(++number));
+      Require(os::WriteFileAtomically(file, sample).ok(),
               "a sample can be written");
     }
   }

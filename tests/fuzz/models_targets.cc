@@ -15,11 +15,12 @@ namespace boardbench {
 namespace {
 
 bool CheckTwin(const std::string& bytes) {
-  const absl::StatusOr<std::string> twin = OnnxTwin(bytes);
+  const absl::StatusOr<std::string> twin = models::OnnxTwin(bytes);
   if (absl::IsUnimplemented(twin.status()) ||
       !AcceptedOrExplained(twin.status()))
     return false;
-  const absl::StatusOr<Model> model = ParseModel(*twin, "twin.onnx");
+  const absl::StatusOr<networks::Model> model =
+      networks::ParseModel(*twin, "twin.onnx");
   Require(model.ok() && model->inputs.size() == 1 &&
               model->inputs[0].dims.size() == 4,
           "a twin is an ONNX model of one image");
@@ -32,7 +33,7 @@ std::vector<std::string> TwinSamples() {
 }
 
 bool CheckVersion(const std::string& bytes) {
-  const absl::StatusOr<int> minor = MinorVersion(bytes, 3);
+  const absl::StatusOr<int> minor = deploy::MinorVersion(bytes, 3);
   if (!AcceptedOrExplained(minor.status())) return false;
   Require(*minor >= 0 && *minor < 100 &&
               absl::StrContains(bytes, absl::StrCat(*minor)),

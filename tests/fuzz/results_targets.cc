@@ -14,23 +14,24 @@
 namespace boardbench {
 namespace {
 
-absl::StatusOr<Report> Read(const std::string& bytes) {
-  ASSIGN_OR_RETURN(const std::vector<LazyRun> runs,
-                   OpenResultsFile(ScratchFile("results.json", bytes)));
-  return Summarize(runs);
+absl::StatusOr<model::Report> Read(const std::string& bytes) {
+  ASSIGN_OR_RETURN(
+      const std::vector<model::LazyRun> runs,
+      results::OpenResultsFile(ScratchFile("results.json", bytes)));
+  return analysis::Summarize(runs);
 }
 
 bool CheckResults(const std::string& bytes) {
-  const absl::StatusOr<Report> report = Read(bytes);
+  const absl::StatusOr<model::Report> report = Read(bytes);
   if (!AcceptedOrExplained(report.status())) return false;
-  for (const Format& format : Formats()) {
+  for (const render::Format& format : render::Formats()) {
     const std::string text = format.render(*report);
     Require(text == ValidUtf8(text) && text.find('\x1b') == std::string::npos,
             "every format is UTF-8 that cannot steer a terminal");
   }
-  const std::string json = FindFormat("json").value()->render(*report);
+  const std::string json = render::FindFormat("json").value()->render(*report);
   Require(nlohmann::json::accept(json), "what is written is JSON");
-  const absl::StatusOr<Report> again = Read(json);
+  const absl::StatusOr<model::Report> again = Read(json);
   Require(again.ok() && again->results.size() == report->results.size(),
           "what is written reads back");
   for (size_t i = 0; i < report->results.size(); ++i) {

@@ -23,7 +23,7 @@ struct Folder {
     std::error_code ignored;
     std::filesystem::remove_all(path, ignored);
   }
-  Path path;
+  os::Path path;
 };
 
 }  // namespace
@@ -48,17 +48,17 @@ bool AcceptedOrExplained(const absl::Status& status) {
   return status.ok();
 }
 
-std::string SourceFile(const Path& name) {
-  return ReadFile(Path(BOARDBENCH_SOURCE_DIR) / name).value();
+std::string SourceFile(const os::Path& name) {
+  return os::ReadFile(os::Path(BOARDBENCH_SOURCE_DIR) / name).value();
 }
 
-const Path& ScratchFolder() {
+const os::Path& ScratchFolder() {
   static const Folder folder;
   return folder.path;
 }
 
-Path ScratchFile(const Path& name, std::string_view bytes) {
-  Path file = ScratchFolder() / name;
+os::Path ScratchFile(const os::Path& name, std::string_view bytes) {
+  os::Path file = ScratchFolder() / name;
   std::filesystem::create_directories(file.parent_path());
   // Truncating a file makes ext4 write it out; a new one stays in memory.
   std::filesystem::remove(file);

@@ -31,11 +31,11 @@ void Require(bool holds, std::string_view property);
 bool AcceptedOrExplained(const absl::Status& status);
 
 // A file of the project's.
-std::string SourceFile(const Path& name);
+std::string SourceFile(const os::Path& name);
 
 // Replaces a file in this process's own folder, without waiting for the disk.
-Path ScratchFile(const Path& name, std::string_view bytes);
-const Path& ScratchFolder();
+os::Path ScratchFile(const os::Path& name, std::string_view bytes);
+const os::Path& ScratchFolder();
 
 }  // namespace boardbench
 

@@ -23,10 +23,10 @@ namespace boardbench {
 namespace {
 
 bool CheckInventory(const std::string& bytes) {
-  const absl::StatusOr<std::vector<Target>> targets =
-      ParseInventory(bytes, "hosts");
+  const absl::StatusOr<std::vector<deploy::Target>> targets =
+      deploy::ParseInventory(bytes, "hosts");
   if (!AcceptedOrExplained(targets.status())) return false;
-  for (const Target& target : *targets)
+  for (const deploy::Target& target : *targets)
     Require(!target.device.ssh.destination.starts_with('-'),
             "a host is no option of ssh");
   return true;
@@ -40,19 +40,19 @@ std::vector<std::string> InventorySamples() {
 
 // Each of these takes a line or two apart, so they share a target.
 bool CheckToolOutput(const std::string& bytes) {
-  const Remark remark = ParseRemark(bytes);
+  const ssh::Remark remark = ssh::ParseRemark(bytes);
   Require(bytes.ends_with(remark.text), "a remark keeps its text");
-  const std::string host = Ssh::ParseRoute(bytes).host;
+  const std::string host = ssh::Ssh::ParseRoute(bytes).host;
   Require(!absl::StrContains(host, ':') || host.starts_with('['),
           "a port can follow the host");
-  const std::optional<GitCommit> commit = ParseGitStatus(bytes);
+  const std::optional<runs::GitCommit> commit = runs::ParseGitStatus(bytes);
   Require(!commit || absl::StrContains(bytes, commit->id),
           "the commit is git's");
-  const std::optional<double> watts = ParseWatts(bytes);
+  const std::optional<double> watts = dispatch::ParseWatts(bytes);
   Require(!watts || (std::isfinite(*watts) && *watts >= 0),
           "watts are a power");
-  Snapshot gpu;
-  AddGpuFigures(absl::StrSplit(bytes, ','), gpu);
+  board::Snapshot gpu;
+  board::AddGpuFigures(absl::StrSplit(bytes, ','), gpu);
   for (const auto& figure : {gpu.gpu_mhz, gpu.gpu_load, gpu.gpu_watts})
     Require(std::isfinite(figure.value_or(0)), "a GPU's figures are finite");
   return !remark.kind.empty() || !host.empty() || commit || watts ||
@@ -67,11 +67,11 @@ std::vector<std::string> ToolOutputSamples() {
 }
 
 bool CheckChecksums(const std::string& bytes) {
-  const absl::StatusOr<Checksums> checksums =
-      ParseChecksums(bytes, "SHA256SUMS");
+  const absl::StatusOr<deploy::Checksums> checksums =
+      deploy::ParseChecksums(bytes, "SHA256SUMS");
   if (!AcceptedOrExplained(checksums.status())) return false;
   for (const auto& [name, digest] : *checksums) {
-    Require(IsSha256(digest), "a digest is one");
+    Require(pki::IsSha256(digest), "a digest is one");
     Require(!name.empty() && !absl::StrContains(name, '/'),
             "a name is a file's alone");
   }
@@ -79,22 +79,23 @@ bool CheckChecksums(const std::string& bytes) {
 }
 
 std::vector<std::string> ChecksumSamples() {
-  return {Sha256Of("a") + "  agent.tar.gz\n" + Sha256Of("b") +
+  return {pki::Sha256Of("a") + "  agent.tar.gz\n" + pki::Sha256Of("b") +
           " *./dist/a package.deb\r\n"};
 }
 
-const Authority& LabAuthority() {
-  static const auto* const authority = new Authority(MakeAuthority().value());
+const lab::Authority& LabAuthority() {
+  static const auto* const authority =
+      new lab::Authority(lab::MakeAuthority().value());
   return *authority;
 }
 
 bool CheckRevocation(const std::string& bytes) {
-  const std::optional<Caller> caller = CallerNamed({bytes});
+  const std::optional<pki::Caller> caller = pki::CallerNamed({bytes});
   Require(!caller || bytes.starts_with(caller->name),
           "a caller has its certificate's name");
   v1::Revocation revocation;
   if (!revocation.ParseFromString(bytes)) return caller.has_value();
-  RevocationList list(ScratchFolder(), LabAuthority().certificate);
+  pki::RevocationList list(ScratchFolder(), LabAuthority().certificate);
   list.Learn(revocation).IgnoreError();
   const uint32_t generation = list.GenerationOf(revocation.holder());
   Require(generation == 0 || (revocation.holder() == "ann" && generation == 2),
@@ -103,9 +104,10 @@ bool CheckRevocation(const std::string& bytes) {
 }
 
 std::vector<std::string> RevocationSamples() {
-  return {
-      SignRevocation("ann", 2, LabAuthority().key).value().SerializeAsString(),
-      CertifiedName(Role::kCoordinator, "ann")};
+  return {pki::SignRevocation("ann", 2, LabAuthority().key)
+              .value()
+              .SerializeAsString(),
+          pki::CertifiedName(pki::Role::kCoordinator, "ann")};
 }
 
 const bool kToolTargets =

@@ -18,12 +18,14 @@
 #include "coordinator/plan/plan.h"
 #include "coordinator/suite/suite.h"
 #include "tests/fuzz/target.h"
+#include "workloads/catalog/dataset_file.h"
 
 namespace boardbench {
 namespace {
 
 bool CheckTable(const std::string& bytes) {
-  const absl::StatusOr<Table> table = ReadTable(bytes, "data.csv");
+  const absl::StatusOr<tables::Table> table =
+      tables::ReadTable(bytes, "data.csv");
   if (!AcceptedOrExplained(table.status())) return false;
   Require(table->rows() > 0 &&
               table->rows() * table->columns == table->values.size(),
@@ -31,11 +33,13 @@ bool CheckTable(const std::string& bytes) {
   Require(std::ranges::all_of(
               table->values, [](double value) { return std::isfinite(value); }),
           "its values are finite");
-  const std::string text = DecodeText(bytes, "data.csv").value();
+  const std::string text = table::DecodeText(bytes, "data.csv").value();
   Require(text == ValidUtf8(text), "decoded text is UTF-8");
-  const absl::StatusOr<Dataset> dataset = SplitTarget(*table, {});
+  const absl::StatusOr<catalog::Dataset> dataset =
+      tables::SplitTarget(*table, {});
   if (!AcceptedOrExplained(dataset.status())) return false;
-  const Dataset again = DecodeDataset(EncodeDataset(*dataset)).value();
+  const catalog::Dataset again =
+      catalog::DecodeDataset(catalog::EncodeDataset(*dataset)).value();
   Require(again.x == dataset->x && again.y == dataset->y,
           "it reaches a device unchanged");
   return true;
@@ -53,24 +57,26 @@ std::vector<std::string> TableSamples() {
 }
 
 // Only names within the scratch folder may be opened.
-bool MayLeaveItsFolder(const Suite& suite) {
+bool MayLeaveItsFolder(const suite::Suite& suite) {
   return suite.text.find_first_of("/\\~") != std::string::npos ||
          suite.text.find("..") != std::string::npos;
 }
 
 bool CheckSuite(const std::string& bytes) {
-  const absl::StatusOr<Suite> suite =
-      ParseSuite(bytes, "suite.toml", ScratchFolder());
+  const absl::StatusOr<suite::Suite> suite =
+      suite::ParseSuite(bytes, "suite.toml", ScratchFolder());
   if (!AcceptedOrExplained(suite.status())) return false;
   if (MayLeaveItsFolder(*suite)) return true;
-  const absl::StatusOr<Plan> plan = MakePlan(*suite);
+  const absl::StatusOr<plan::Plan> plan = plan::MakePlan(*suite);
   if (!AcceptedOrExplained(plan.status())) return false;
   std::set<std::string> ids;
   for (const v1::Case& job_case : plan->job.cases()) {
     Require(ids.insert(job_case.id()).second, "case ids are distinct");
-    const WorkloadSpec& workload = *FindWorkload(job_case.workload()).value();
+    const catalog::WorkloadSpec& workload =
+        *catalog::FindWorkload(job_case.workload()).value();
     Require(
-        CompleteParams(workload, job_case.backend(), job_case.params()).ok(),
+        catalog::CompleteParams(workload, job_case.backend(), job_case.params())
+            .ok(),
         "an agent accepts the parameters");
   }
   Require(!ids.empty() && ids.size() <= kMaxCases,
@@ -94,23 +100,24 @@ cool_to = "50C"
 }
 
 bool CheckFleet(const std::string& bytes) {
-  const auto fleet = ParseFleet(bytes, "fleet.toml");
+  const auto fleet = fleet::ParseFleet(bytes, "fleet.toml");
   if (!AcceptedOrExplained(fleet.status())) return false;
-  const Device added{.name = "added-by-the-test", .address = "127.0.0.1:9"};
+  const fleet::Device added{.name = "added-by-the-test",
+                            .address = "127.0.0.1:9"};
   const absl::StatusOr<std::string> longer =
-      FleetWith(added, bytes, "fleet.toml");
+      fleet::FleetWith(added, bytes, "fleet.toml");
   // A layout that cannot be edited safely may be refused, but never spoilt.
   if (!longer.ok()) return true;
-  std::vector<Device> expected = *fleet;
+  std::vector<fleet::Device> expected = *fleet;
   expected.push_back(added);
-  Require(ParseFleet(*longer, "fleet.toml").value() == expected,
+  Require(fleet::ParseFleet(*longer, "fleet.toml").value() == expected,
           "adding a device keeps the others");
   const auto shorter =
-      FleetWithout(expected.front().name, *longer, "fleet.toml");
+      fleet::FleetWithout(expected.front().name, *longer, "fleet.toml");
   expected.erase(expected.begin());
-  Require(
-      !shorter.ok() || ParseFleet(*shorter, "fleet.toml").value() == expected,
-      "removing a device keeps the others");
+  Require(!shorter.ok() ||
+              fleet::ParseFleet(*shorter, "fleet.toml").value() == expected,
+          "removing a device keeps the others");
   return true;
 }
 
@@ -130,27 +137,27 @@ address = "[::1]:7071"
 
 // What is typed on a command line.
 bool CheckWords(const std::string& text) {
-  const std::optional<Seconds> time = ParseDuration(text);
+  const std::optional<Seconds> time = config::ParseDuration(text);
   Require(!time || (std::isfinite(time->count()) && time->count() >= 0),
           "a duration is finite and not negative");
-  const std::optional<double> share = ParsePercentage(text);
+  const std::optional<double> share = config::ParsePercentage(text);
   Require(!share || std::isfinite(*share), "a percentage is finite");
-  const std::optional<double> celsius = ParseCelsius(text);
+  const std::optional<double> celsius = config::ParseCelsius(text);
   Require(!celsius || (*celsius >= 0 && *celsius <= 150),
           "a temperature is in range");
-  const absl::StatusOr<HostPort> address = ParseHostPort(text);
+  const absl::StatusOr<rpc::HostPort> address = rpc::ParseHostPort(text);
   Require(!address.ok() || (address->port >= 0 && address->port <= 65535),
           "a port is in range");
 
-  const std::vector<Device> fleet = {
+  const std::vector<fleet::Device> fleet = {
       {.name = "nano-1", .address = "a:1", .tags = {"jetson"}},
       {.name = "coral", .address = "b:1"}};
-  const auto selected = SelectDevices(fleet, {text});
+  const auto selected = fleet::SelectDevices(fleet, {text});
   Require(!AcceptedOrExplained(selected.status()) || !selected->empty(),
           "a selector matches, or is refused");
-  const auto targets = ChooseTargets({.hosts = {text}}, fleet);
+  const auto targets = deploy::ChooseTargets({.hosts = {text}}, fleet);
   if (AcceptedOrExplained(targets.status())) {
-    for (const Target& target : *targets)
+    for (const deploy::Target& target : *targets)
       Require(!target.device.ssh.destination.starts_with('-'),
               "ssh cannot take a host for an option");
   }

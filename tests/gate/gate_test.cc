@@ -21,8 +21,8 @@ using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::Not;
 
-constexpr GateRules kFivePercent{.fail_above = 0.05};
-constexpr GateRules kStrict{.fail_above = 0.05, .strict = true};
+constexpr model::GateRules kFivePercent{.fail_above = 0.05};
+constexpr model::GateRules kStrict{.fail_above = 0.05, .strict = true};
 
 struct Board {
   double reference_s = 1e-4;
@@ -54,33 +54,33 @@ v1::RunRecord RunOf(double time_s, const Board& board = {}) {
   return run;
 }
 
-Observation Seen(double time_s, const Board& board = {}) {
+model::Observation Seen(double time_s, const Board& board = {}) {
   v1::RunRecord run = RunOf(time_s, board);
   run.mutable_plan()->set_run_id("past");
-  return Observe(run.plan(), run.devices(0)).front().observation;
+  return measure::Observe(run.plan(), run.devices(0)).front().observation;
 }
 
-ObservedRun Observed(const v1::RunRecord& run) {
+gate::ObservedRun Observed(const v1::RunRecord& run) {
   const auto load = [&](size_t device) -> absl::StatusOr<v1::DeviceRecord> {
     return run.devices(static_cast<int>(device));
   };
-  return ObserveRun({run, load}).value();
+  return gate::ObserveRun({run, load}).value();
 }
 
-Changes Gate(const v1::RunRecord& before, const v1::RunRecord& after,
-             const GateRules& rules = kFivePercent,
-             const std::vector<double>& past_s = {}) {
-  const PastRuns past = [&](const SeriesKey&) {
-    std::vector<Observation> seen;
+model::Changes Gate(const v1::RunRecord& before, const v1::RunRecord& after,
+                    const model::GateRules& rules = kFivePercent,
+                    const std::vector<double>& past_s = {}) {
+  const gate::PastRuns past = [&](const model::SeriesKey&) {
+    std::vector<model::Observation> seen;
     seen.reserve(past_s.size());
     for (const double time_s : past_s) seen.push_back(Seen(time_s));
     return seen;
   };
-  return CompareRuns(Observed(before), Observed(after), past, rules);
+  return gate::CompareRuns(Observed(before), Observed(after), past, rules);
 }
 
-std::string FirstVerdict(const Changes& changes) {
-  return ChangeVerdictName(changes.list.front().verdict);
+std::string FirstVerdict(const model::Changes& changes) {
+  return wording::ChangeVerdictName(changes.list.front().verdict);
 }
 
 TEST(GateTest, GivesEachOfTheFourVerdicts) {
@@ -91,28 +91,32 @@ TEST(GateTest, GivesEachOfTheFourVerdicts) {
 }
 
 TEST(GateTest, FailsOnlyASureSlowdownPastTheLimit) {
-  EXPECT_EQ(Gate(RunOf(1), RunOf(1.25)).outcome, GateOutcome::kRegressed);
+  EXPECT_EQ(Gate(RunOf(1), RunOf(1.25)).outcome,
+            model::GateOutcome::kRegressed);
   EXPECT_EQ(Gate(RunOf(1), RunOf(1.25), {.fail_above = 0.3}).outcome,
-            GateOutcome::kPassed);
-  EXPECT_EQ(Gate(RunOf(1), RunOf(1.25), {}).outcome, GateOutcome::kPassed);
-  EXPECT_EQ(Gate(RunOf(1), RunOf(1.03)).outcome, GateOutcome::kPassed);
+            model::GateOutcome::kPassed);
+  EXPECT_EQ(Gate(RunOf(1), RunOf(1.25), {}).outcome,
+            model::GateOutcome::kPassed);
+  EXPECT_EQ(Gate(RunOf(1), RunOf(1.03)).outcome, model::GateOutcome::kPassed);
   EXPECT_EQ(Gate(RunOf(1), RunOf(1.03), kStrict).outcome,
-            GateOutcome::kRegressed);
+            model::GateOutcome::kRegressed);
 }
 
 TEST(GateTest, ACaseThatIsNoLongerOkNeverPasses) {
   v1::RunRecord before = RunOf(1);
   AddBoard(before, "other", 1);
-  const GateRules lenient{.fail_above = 9, .allow_unreachable = 9};
-  EXPECT_EQ(Gate(before, RunOf(1), lenient).outcome, GateOutcome::kFailed);
-  EXPECT_EQ(Gate(RunOf(1), before, kStrict).outcome, GateOutcome::kPassed);
+  const model::GateRules lenient{.fail_above = 9, .allow_unreachable = 9};
+  EXPECT_EQ(Gate(before, RunOf(1), lenient).outcome,
+            model::GateOutcome::kFailed);
+  EXPECT_EQ(Gate(RunOf(1), before, kStrict).outcome,
+            model::GateOutcome::kPassed);
   for (const auto status : {v1::CASE_FAILED, v1::CASE_WRONG, v1::CASE_TIMEOUT,
                             v1::CASE_UNSUPPORTED, v1::CASE_CANCELLED}) {
     v1::RunRecord after = RunOf(1);
     Finish(AddDevice(after, "other"), "add", status, "it \x1b broke");
-    const Changes changes = Gate(before, after, lenient);
-    EXPECT_EQ(changes.outcome, GateOutcome::kFailed) << status;
-    EXPECT_THAT(ChangesText(changes, false), HasSubstr("it \\x1b broke"));
+    const model::Changes changes = Gate(before, after, lenient);
+    EXPECT_EQ(changes.outcome, model::GateOutcome::kFailed) << status;
+    EXPECT_THAT(text::ChangesText(changes, false), HasSubstr("it \\x1b broke"));
   }
 }
 
@@ -124,14 +128,14 @@ TEST(GateTest, ToleratesSoManyBoardsDownButNotAll) {
     GiveUp(AddDevice(after, name), "no answer");
   }
   EXPECT_EQ(Gate(before, after, {.allow_unreachable = 1}).outcome,
-            GateOutcome::kFailed);
+            model::GateOutcome::kFailed);
   EXPECT_EQ(
       Gate(before, after, {.strict = true, .allow_unreachable = 2}).outcome,
-      GateOutcome::kPassed);
+      model::GateOutcome::kPassed);
   after.mutable_devices(0)->clear_events();
   GiveUp(*after.mutable_devices(0), "no answer");
   EXPECT_EQ(Gate(before, after, {.allow_unreachable = 3}).outcome,
-            GateOutcome::kFailed);
+            model::GateOutcome::kFailed);
 }
 
 TEST(GateTest, AStrictGateToleratesABoardThatWasDownInTheOldRunIfAllowed) {
@@ -141,10 +145,11 @@ TEST(GateTest, AStrictGateToleratesABoardThatWasDownInTheOldRunIfAllowed) {
   AddBoard(after, "back", 1);
   EXPECT_EQ(
       Gate(before, after, {.strict = true, .allow_unreachable = 1}).outcome,
-      GateOutcome::kPassed);
-  const Changes changes = Gate(before, after, kStrict);
-  EXPECT_EQ(changes.outcome, GateOutcome::kRegressed);
-  EXPECT_THAT(ChangesText(changes, false), HasSubstr("1 same, 1 inconclusive"));
+      model::GateOutcome::kPassed);
+  const model::Changes changes = Gate(before, after, kStrict);
+  EXPECT_EQ(changes.outcome, model::GateOutcome::kRegressed);
+  EXPECT_THAT(text::ChangesText(changes, false),
+              HasSubstr("1 same, 1 inconclusive"));
 }
 
 v1::RunRecord RunOfModel(double time_s, const std::string& file,
@@ -161,16 +166,17 @@ v1::RunRecord RunOfModel(double time_s, const std::string& file,
 TEST(GateTest, NamesAnotherModelAndAnotherShapeBesideTheVerdict) {
   const v1::RunRecord before = RunOfModel(1, "a", "8x8");
   EXPECT_THAT(Gate(before, before).list.front().differences, IsEmpty());
-  EXPECT_THAT(ChangesText(Gate(before, RunOfModel(2, "b", "8x8")), false),
+  EXPECT_THAT(text::ChangesText(Gate(before, RunOfModel(2, "b", "8x8")), false),
               HasSubstr("also changed: inputs "));
-  EXPECT_THAT(ChangesText(Gate(before, RunOfModel(0.5, "b", "4x4")), false),
-              HasSubstr("the work itself 8x8, batch 1 → 4x4, batch 1"));
+  EXPECT_THAT(
+      text::ChangesText(Gate(before, RunOfModel(0.5, "b", "4x4")), false),
+      HasSubstr("the work itself 8x8, batch 1 → 4x4, batch 1"));
 }
 
 TEST(GateTest, ARegressionOutranksAFailure) {
   v1::RunRecord before = RunOf(1);
   AddBoard(before, "other", 1);
-  EXPECT_EQ(Gate(before, RunOf(2)).outcome, GateOutcome::kRegressed);
+  EXPECT_EQ(Gate(before, RunOf(2)).outcome, model::GateOutcome::kRegressed);
 }
 
 TEST(GateTest, MoreCasesNeedMoreEvidenceEach) {
@@ -186,9 +192,10 @@ TEST(GateTest, MoreCasesNeedMoreEvidenceEach) {
 
 TEST(GateTest, ABoardWhoseRunsVaryNeedsALargerChange) {
   const std::vector<double> restless = {1, 1.1, 0.95, 1.08, 0.92, 1.05, 1};
-  const Changes changes = Gate(RunOf(1), RunOf(1.1), kFivePercent, restless);
+  const model::Changes changes =
+      Gate(RunOf(1), RunOf(1.1), kFivePercent, restless);
   EXPECT_EQ(FirstVerdict(changes), "inconclusive");
-  EXPECT_THAT(ChangesText(changes, false), HasSubstr("`min_rounds`"));
+  EXPECT_THAT(text::ChangesText(changes, false), HasSubstr("`min_rounds`"));
   // One change of code in the past is not noise.
   const std::vector<double> calm = {2, 2, 2, 2, 1, 1, 1};
   EXPECT_EQ(FirstVerdict(Gate(RunOf(1), RunOf(1.1), kFivePercent, calm)),
@@ -197,36 +204,38 @@ TEST(GateTest, ABoardWhoseRunsVaryNeedsALargerChange) {
 
 TEST(GateTest, WhatTheReferenceKernelExplainsIsNotHeldAgainstTheCode) {
   const Board slow{.reference_s = 1.25e-4};
-  const Changes changes = Gate(RunOf(1), RunOf(1.25, slow));
+  const model::Changes changes = Gate(RunOf(1), RunOf(1.25, slow));
   EXPECT_EQ(FirstVerdict(changes), "inconclusive");
-  EXPECT_THAT(ChangesText(changes, false), HasSubstr("reference kernel +25%"));
+  EXPECT_THAT(text::ChangesText(changes, false),
+              HasSubstr("reference kernel +25%"));
   EXPECT_EQ(FirstVerdict(Gate(RunOf(1), RunOf(2, slow))), "slower");
   // A board that became faster may hide a regression.
   EXPECT_EQ(FirstVerdict(Gate(RunOf(1, slow), RunOf(1))), "inconclusive");
 }
 
 TEST(GateTest, AnotherPowerModeLeavesTheCauseOpenButANewKernelDoesNot) {
-  const Changes mode = Gate(RunOf(1), RunOf(2, {.power_mode = "5W"}));
+  const model::Changes mode = Gate(RunOf(1), RunOf(2, {.power_mode = "5W"}));
   EXPECT_EQ(FirstVerdict(mode), "inconclusive");
-  EXPECT_THAT(ChangesText(mode, false), HasSubstr("power mode MAXN → 5W"));
-  const Changes kernel = Gate(RunOf(1), RunOf(2, {.kernel = "5.10"}));
+  EXPECT_THAT(text::ChangesText(mode, false),
+              HasSubstr("power mode MAXN → 5W"));
+  const model::Changes kernel = Gate(RunOf(1), RunOf(2, {.kernel = "5.10"}));
   EXPECT_EQ(FirstVerdict(kernel), "slower");
-  EXPECT_THAT(ChangesText(kernel, false), HasSubstr("kernel 4.9 → 5.10"));
+  EXPECT_THAT(text::ChangesText(kernel, false), HasSubstr("kernel 4.9 → 5.10"));
 }
 
 TEST(GateTest, AnEdgeTpuOnASlowerLinkLeavesTheCauseOpen) {
   const Board usb_3{.usb_link = "5000 Mb/s"};
   const Board usb_2{.usb_link = "480 Mb/s"};
   EXPECT_EQ(FirstVerdict(Gate(RunOf(1, usb_3), RunOf(3, usb_3))), "slower");
-  const Changes moved = Gate(RunOf(1, usb_3), RunOf(3, usb_2));
+  const model::Changes moved = Gate(RunOf(1, usb_3), RunOf(3, usb_2));
   EXPECT_EQ(FirstVerdict(moved), "inconclusive");
-  EXPECT_THAT(ChangesText(moved, false),
+  EXPECT_THAT(text::ChangesText(moved, false),
               HasSubstr("more than the code changed (Edge TPU usb 5000 Mb/s → "
                         "usb 480 Mb/s)"));
 
-  const CaseHistory history =
-      TraceHistory({.observations = {Seen(1, usb_3), Seen(3, usb_2)}});
-  EXPECT_EQ(DifferencesText(history.points.at(1).differences),
+  const model::CaseHistory history =
+      gate::TraceHistory({.observations = {Seen(1, usb_3), Seen(3, usb_2)}});
+  EXPECT_EQ(wording::DifferencesText(history.points.at(1).differences),
             "Edge TPU usb 5000 Mb/s → usb 480 Mb/s");
 }
 
@@ -234,7 +243,7 @@ TEST(GateTest, AFactThatOneRunLacksIsNoChange) {
   const v1::RunRecord known = RunOf(3, {.usb_link = "480 Mb/s"});
   for (const Board& unknown : {Board{}, Board{.usb_link = ""},
                                Board{.power_mode = "", .kernel = ""}}) {
-    const Changes changes = Gate(RunOf(1, unknown), known);
+    const model::Changes changes = Gate(RunOf(1, unknown), known);
     EXPECT_EQ(FirstVerdict(changes), "slower");
     EXPECT_THAT(changes.list.front().differences, IsEmpty());
     EXPECT_EQ(FirstVerdict(Gate(known, RunOf(1, unknown))), "faster");
@@ -242,20 +251,22 @@ TEST(GateTest, AFactThatOneRunLacksIsNoChange) {
 }
 
 // Of twenty rounds, so many have a neighbour that slows them by half.
-Observation WithNeighbour(double work, size_t disturbed, double clock = 1) {
+model::Observation WithNeighbour(double work, size_t disturbed,
+                                 double clock = 1) {
   std::vector<double> rounds(20, work * clock);
   for (size_t i = 0; i < disturbed; ++i) rounds[i * 7 % 20] *= 1.5;
   return ObservationOf(rounds, std::vector<double>(20, clock));
 }
 
 TEST(GateTest, WhereANeighbourMovesTheMedianBothEndsMustMove) {
-  std::vector<Observation> past;
+  std::vector<model::Observation> past;
   for (const size_t disturbed : {5, 15, 14, 4, 16, 6, 15})
     past.push_back(WithNeighbour(1, disturbed));
-  const auto against_last = [&](const Observation& after) {
-    return EstimateJointly(ShiftAcrossRuns(past.back(), after, past), 1);
+  const auto against_last = [&](const model::Observation& after) {
+    return gate::EstimateJointly(
+        gate::ShiftAcrossRuns(past.back(), after, past), 1);
   };
-  const JointRatio more_work = against_last(WithNeighbour(1.25, 5));
+  const model::JointRatio more_work = against_last(WithNeighbour(1.25, 5));
   EXPECT_TRUE(more_work.by_ends);
   EXPECT_DOUBLE_EQ(more_work.ratio.value, 1.25);
   EXPECT_GT(more_work.ratio.interval->low, 1.15);
@@ -267,12 +278,13 @@ TEST(GateTest, WhereANeighbourMovesTheMedianBothEndsMustMove) {
                   .ratio.interval->Contains(1));
 }
 
-JointRatio WithoutHistory(const Observation& before, const Observation& after) {
-  return EstimateJointly(ShiftAcrossRuns(before, after, {}), 1);
+model::JointRatio WithoutHistory(const model::Observation& before,
+                                 const model::Observation& after) {
+  return gate::EstimateJointly(gate::ShiftAcrossRuns(before, after, {}), 1);
 }
 
 TEST(GateTest, TheEndsNeedNoHistory) {
-  const JointRatio more_work =
+  const model::JointRatio more_work =
       WithoutHistory(WithNeighbour(1, 11), WithNeighbour(1.25, 9));
   EXPECT_TRUE(more_work.by_ends);
   EXPECT_DOUBLE_EQ(more_work.ratio.value, 1.25);
@@ -283,7 +295,7 @@ TEST(GateTest, TheEndsNeedNoHistory) {
 }
 
 TEST(GateTest, BothEndsOutweighAMedianThatWentTheOtherWay) {
-  const JointRatio more_work =
+  const model::JointRatio more_work =
       WithoutHistory(WithNeighbour(1, 17), WithNeighbour(1.25, 3));
   EXPECT_DOUBLE_EQ(more_work.ratio.value, 1.25);
   EXPECT_GT(more_work.ratio.interval->low, 1);
@@ -295,7 +307,8 @@ TEST(GateTest, RoundsOfOneModeAreJudgedByTheirMedianAlone) {
     for (size_t i = 0; i < rounds.size(); ++i) rounds[i] *= 1 + 0.01 * i;
     return ObservationOf(rounds, std::vector<double>(40, 1));
   };
-  EXPECT_FALSE(ShiftAcrossRuns(rising(1), rising(1.3), {}).ends->two_modes);
+  EXPECT_FALSE(
+      gate::ShiftAcrossRuns(rising(1), rising(1.3), {}).ends->two_modes);
   for (int percent = 0; percent <= 100; ++percent)
     EXPECT_FALSE(
         WithoutHistory(rising(1), rising(1 + percent / 100.0)).by_ends);
@@ -314,15 +327,15 @@ TEST(GateTest, AMedianThatOnlyChangedModesIsInconclusive) {
   std::vector<double> rounds(20, 1.5);
   EXPECT_EQ(FirstVerdict(Gate(before, RunOfRounds(rounds))), "slower");
   rounds[7] = 1;
-  const Changes changes = Gate(before, RunOfRounds(rounds));
+  const model::Changes changes = Gate(before, RunOfRounds(rounds));
   EXPECT_EQ(FirstVerdict(changes), "inconclusive");
   EXPECT_DOUBLE_EQ(changes.list.front().joint->ratio.value, 1.5);
-  EXPECT_THAT(AdviceText(changes.list.front(), kFivePercent),
+  EXPECT_THAT(wording::AdviceText(changes.list.front(), kFivePercent),
               HasSubstr("the slow ones +50%, as when a neighbour"));
   EXPECT_EQ(FirstVerdict(Gate(RunOfRounds(rounds), before)), "inconclusive");
 }
 
-Changes Paired(const std::vector<double>& factors) {
+model::Changes Paired(const std::vector<double>& factors) {
   v1::RunRecord run = EmptyRun();
   AddCase(run, "old", "pair");
   AddCase(run, "new", "pair").set_against_case_id("old");
@@ -331,42 +344,43 @@ Changes Paired(const std::vector<double>& factors) {
   AddOk(device, "old", times);
   for (size_t i = 0; i < times.size(); ++i) times[i] *= factors[i];
   AddOk(device, "new", times);
-  return CompareVariants(Summarize(run), kFivePercent);
+  return gate::CompareVariants(analysis::Summarize(run), kFivePercent);
 }
 
 TEST(GateTest, PairingSeesThroughWhatDisturbsBoth) {
-  const Changes changes = Paired(Around(1.1));
-  EXPECT_EQ(changes.outcome, GateOutcome::kRegressed);
+  const model::Changes changes = Paired(Around(1.1));
+  EXPECT_EQ(changes.outcome, model::GateOutcome::kRegressed);
   EXPECT_DOUBLE_EQ(changes.list.front().shift->ratio.value, 1.1);
   EXPECT_EQ(FirstVerdict(Paired(Around(1))), "same");
-  EXPECT_THAT(ChangesText(Paired({1, 1.1, 0.9, 1.05, 0.95, 1.1, 0.9}), false),
-              HasSubstr("ask for them with `min_rounds`"));
+  EXPECT_THAT(
+      text::ChangesText(Paired({1, 1.1, 0.9, 1.05, 0.95, 1.1, 0.9}), false),
+      HasSubstr("ask for them with `min_rounds`"));
 }
 
-CaseHistory Trace(const std::vector<Observation>& seen) {
-  return TraceHistory({{"nano", "add"}, "add", seen});
+model::CaseHistory Trace(const std::vector<model::Observation>& seen) {
+  return gate::TraceHistory({{"nano", "add"}, "add", seen});
 }
 
 TEST(HistoryTest, FindsAStepAndWhatChangedOnTheBoardThere) {
   const Board slow{.reference_s = 1.5e-4, .power_mode = "5W"};
-  Observation failed = Seen(1);
+  model::Observation failed = Seen(1);
   failed.status = v1::CASE_FAILED;
   failed.time.reset();
-  const CaseHistory history =
+  const model::CaseHistory history =
       Trace({Seen(1), Seen(1.01), Seen(0.99), failed, Seen(1.5, slow),
              Seen(1.49, slow), Seen(1.51, slow)});
   ASSERT_EQ(history.change_points.size(), 1);
-  const ChangePoint& change = history.change_points.front();
+  const model::ChangePoint& change = history.change_points.front();
   EXPECT_EQ(change.point, 4);
   EXPECT_DOUBLE_EQ(change.ratio, 1.5);
   EXPECT_FALSE(change.provisional);
   EXPECT_THAT(
-      HistoryText({history}, false),
+      text::HistoryText({history}, false),
       HasSubstr("power mode MAXN → 5W; the reference kernel moved +50%"));
 }
 
 TEST(HistoryTest, ALoneOddRunIsNoChangeUnlessItIsTheLatest) {
-  std::vector<Observation> seen(8, Seen(1));
+  std::vector<model::Observation> seen(8, Seen(1));
   seen[3] = Seen(2);
   EXPECT_THAT(Trace(seen).change_points, IsEmpty());
   seen.push_back(Seen(2));

@@ -71,7 +71,7 @@ void FillUp(NoiseModel::Shares& shares) {
 
 }  // namespace
 
-Recording ReadRecording(const Path& path) {
+Recording ReadRecording(const os::Path& path) {
   Recording recording;
   std::map<std::string, std::string> current_run;
   std::ifstream file(path);
@@ -207,7 +207,8 @@ Likeness LikenessOf(const Recording& recording) {
       if (i > 0)
         sum.rounds += size(times[i], times[i - 1]) / (times.size() - 1);
     }
-    if (run > 0) sum.runs += size(Median(times), Median(old[run - 1]));
+    if (run > 0)
+      sum.runs += size(stats::Median(times), stats::Median(old[run - 1]));
   }
   return {sum.twins / old.size(), sum.rounds / old.size(),
           sum.runs / (old.size() - 1)};

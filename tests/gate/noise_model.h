@@ -23,7 +23,7 @@ struct Recording {
   std::map<std::string, Recorded> references;
 };
 
-Recording ReadRecording(const Path& path);
+Recording ReadRecording(const os::Path& path);
 
 // A round's time is one of the recorded times, so their modes and tails are
 // kept. Its rank comes from a normal score that is the sum of the run's luck,

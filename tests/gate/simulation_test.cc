@@ -12,7 +12,8 @@ constexpr int kMostFalseAlarms = kTrials * 5 / 100;
 constexpr int kFewestFound = kTrials * 90 / 100;
 
 Recording Noise() {
-  return ReadRecording(Path(BOARDBENCH_SOURCE_DIR) / "tests/gate/noise.csv");
+  return ReadRecording(os::Path(BOARDBENCH_SOURCE_DIR) /
+                       "tests/gate/noise.csv");
 }
 
 TEST(SimulationTest, TheFitByDifferencesIsAsNoisyAsTheRecording) {
@@ -66,11 +67,11 @@ TEST(ChangePointTest, RarelySeesAStepInNoiseAndFindsOneOfFiveDeviations) {
   for (int seed = 1; seed <= kTrials; ++seed) {
     std::mt19937_64 random(seed);
     std::lognormal_distribution<double> noise(0, 0.03);
-    std::vector<Estimate> runs(kRuns);
-    for (Estimate& run : runs) run.value = noise(random);
-    false_alarms += !FindChangePoints(runs).empty();
+    std::vector<stats::Estimate> runs(kRuns);
+    for (stats::Estimate& run : runs) run.value = noise(random);
+    false_alarms += !stats::FindChangePoints(runs).empty();
     for (size_t i = kStep; i < kRuns; ++i) runs[i].value *= 1.16;
-    found += FindChangePoints(runs) == std::vector{kStep};
+    found += stats::FindChangePoints(runs) == std::vector{kStep};
   }
   EXPECT_LE(false_alarms, kMostFalseAlarms);
   EXPECT_GE(found, kFewestFound);

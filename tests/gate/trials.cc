@@ -11,96 +11,97 @@
 namespace boardbench {
 namespace {
 
-constexpr StoppingRule kRule{.precision = 0.02,
-                             .budget = Seconds(20),
-                             .min_rounds = 6,
-                             .max_rounds = 1000};
+constexpr stats::StoppingRule kRule{.precision = 0.02,
+                                    .budget = Seconds(20),
+                                    .min_rounds = 6,
+                                    .max_rounds = 1000};
 // At that budget a round samples for half a second, whatever its work.
 constexpr Seconds kRoundCost{0.52};
 
-void AddRound(NoisyMachine& machine, double work, Evidence& evidence) {
+void AddRound(NoisyMachine& machine, double work, stats::Evidence& evidence) {
   evidence.rounds.push_back(work * machine.Round());
   evidence.spent += kRoundCost;
 }
 
-Shift MeasurePair(NoisyMachine& machine, double work) {
+model::Shift MeasurePair(NoisyMachine& machine, double work) {
   machine.BeginRun();
-  std::array<Evidence, 2> pair;
+  std::array<stats::Evidence, 2> pair;
   do {
     machine.BeginBlock(2);
     AddRound(machine, 1, pair[0]);
     AddRound(machine, work, pair[1]);
-  } while (DecideStop(kRule, pair) == StopDecision::kContinue);
-  return {.ratio = EstimatePairedRatio(pair[1].rounds, pair[0].rounds),
+  } while (stats::DecideStop(kRule, pair) == stats::StopDecision::kContinue);
+  return {.ratio = stats::EstimatePairedRatio(pair[1].rounds, pair[0].rounds),
           .rounds = pair[0].rounds.size()};
 }
 
-Observation MeasureRun(NoisyMachine& machine, double work, bool blind) {
+model::Observation MeasureRun(NoisyMachine& machine, double work, bool blind) {
   machine.BeginRun();
-  std::array<Evidence, 1> alone;
+  std::array<stats::Evidence, 1> alone;
   std::vector<double> references;
   do {
     machine.BeginBlock(1);
     const double reference = machine.Reference();
     references.push_back(blind ? 1 : reference);
     AddRound(machine, work, alone[0]);
-  } while (DecideStop(kRule, alone) == StopDecision::kContinue);
+  } while (stats::DecideStop(kRule, alone) == stats::StopDecision::kContinue);
   return ObservationOf(alone[0].rounds, references);
 }
 
-Shift MeasureRuns(NoisyMachine& machine, double work, const Trial& trial) {
-  std::vector<Observation> past;
+model::Shift MeasureRuns(NoisyMachine& machine, double work,
+                         const Trial& trial) {
+  std::vector<model::Observation> past;
   for (size_t i = 0; i <= trial.history; ++i)
     past.push_back(MeasureRun(machine, 1, trial.blind));
-  return ShiftAcrossRuns(past.back(), MeasureRun(machine, work, trial.blind),
-                         past);
+  return gate::ShiftAcrossRuns(past.back(),
+                               MeasureRun(machine, work, trial.blind), past);
 }
 
-void Count(Changes& changes, double work, Tally& tally) {
-  JudgeChanges(changes);
+void Count(model::Changes& changes, double work, Tally& tally) {
+  gate::JudgeChanges(changes);
   bool alarm = false;
   for (size_t i = work == 1 ? 0 : 1; i < changes.list.size(); ++i) {
-    const ChangeVerdict verdict = changes.list[i].verdict;
-    alarm |=
-        verdict == ChangeVerdict::kFaster || verdict == ChangeVerdict::kSlower;
+    const model::ChangeVerdict verdict = changes.list[i].verdict;
+    alarm |= verdict == model::ChangeVerdict::kFaster ||
+             verdict == model::ChangeVerdict::kSlower;
   }
   tally.false_alarms += alarm;
-  tally.slower += changes.list.front().verdict == ChangeVerdict::kSlower;
-  tally.faster += changes.list.front().verdict == ChangeVerdict::kFaster;
+  tally.slower += changes.list.front().verdict == model::ChangeVerdict::kSlower;
+  tally.faster += changes.list.front().verdict == model::ChangeVerdict::kFaster;
 }
 
 // Against the last of `past`.
-void CountReplay(const std::vector<Observation>& past,
+void CountReplay(const std::vector<model::Observation>& past,
                  std::vector<double> rounds,
                  const std::vector<double>& references, double work,
                  Tally& tally) {
   for (double& time : rounds) time *= work;
-  Changes changes;
+  model::Changes changes;
   changes.list.push_back(
-      {.shift = ShiftAcrossRuns(past.back(), ObservationOf(rounds, references),
-                                past)});
+      {.shift = gate::ShiftAcrossRuns(
+           past.back(), ObservationOf(rounds, references), past)});
   Count(changes, work, tally);
 }
 
 }  // namespace
 
-Observation ObservationOf(const std::vector<double>& rounds,
-                          const std::vector<double>& references) {
-  static const auto occasion = std::make_shared<const Occasion>();
+model::Observation ObservationOf(const std::vector<double>& rounds,
+                                 const std::vector<double>& references) {
+  static const auto occasion = std::make_shared<const model::Occasion>();
   return {.occasion = occasion,
           .status = v1::CASE_OK,
           .rounds = rounds.size(),
-          .time = EstimateMedian(rounds),
-          .reference = EstimateMedian(references),
-          .ends = EndsOf(rounds),
-          .reference_ends = EndsOf(references)};
+          .time = stats::EstimateMedian(rounds),
+          .reference = stats::EstimateMedian(references),
+          .ends = measure::EndsOf(rounds),
+          .reference_ends = measure::EndsOf(references)};
 }
 
 Tally RunTrials(const NoiseModel& model, const Trial& trial) {
   Tally tally;
   for (int seed = 1; seed <= kTrials; ++seed) {
     NoisyMachine machine(model, seed);
-    Changes changes;
+    model::Changes changes;
     for (size_t i = 0; i < trial.cases; ++i) {
       const double work = i == 0 ? trial.work : 1;
       changes.list.push_back(
@@ -114,7 +115,7 @@ Tally RunTrials(const NoiseModel& model, const Trial& trial) {
 
 Tally Replay(const Recorded& rounds, const Recorded& references, double work) {
   Tally tally;
-  std::vector<Observation> past;
+  std::vector<model::Observation> past;
   for (size_t run = 1; run < rounds.size(); ++run) {
     past.push_back(ObservationOf(rounds[run - 1], references[run - 1]));
     CountReplay(past, rounds[run], references[run], work, tally);

@@ -36,8 +36,8 @@ struct Tally {
 // Each case has a budget of 20 s and the default precision.
 Tally RunTrials(const NoiseModel& model, const Trial& trial);
 
-Observation ObservationOf(const std::vector<double>& rounds,
-                          const std::vector<double>& references);
+model::Observation ObservationOf(const std::vector<double>& rounds,
+                                 const std::vector<double>& references);
 
 // Each recorded run against the one before it, with the earlier ones as history
 // and its times multiplied by `work`. Nothing in it is simulated.

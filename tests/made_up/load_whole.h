@@ -8,7 +8,7 @@
 
 namespace boardbench {
 
-inline absl::StatusOr<v1::RunRecord> LoadWhole(const LazyRun& run) {
+inline absl::StatusOr<v1::RunRecord> LoadWhole(const model::LazyRun& run) {
   v1::RunRecord record = run.outline;
   for (int i = 0; i < record.devices_size(); ++i) {
     ASSIGN_OR_RETURN(*record.mutable_devices(i), run.load(i));

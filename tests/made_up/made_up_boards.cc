@@ -158,7 +158,7 @@ v1::Round MadeUpBoard::RunRound(const v1::Case& spec, int block,
   round.set_charged_s(0.3 + total_s);
   round.set_peak_memory_bytes(static_cast<uint64_t>(1e7 + spec.work().bytes()));
   round.set_input_digest(
-      Sha256Of(spec.group().empty() ? spec.id() : spec.group()));
+      pki::Sha256Of(spec.group().empty() ? spec.id() : spec.group()));
   round.set_verified(true);
   if (spec.has_task()) AddClassifier(spec, block, round);
   AddTelemetry(round.sampling_at_s(), now_s_, *round.mutable_telemetry());

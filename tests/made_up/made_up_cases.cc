@@ -17,7 +17,7 @@ google::protobuf::Value& Param(v1::Case& spec, const std::string& name) {
 v1::Case Named(const std::string& workload, const std::string& backend,
                const std::string& label, const std::string& group) {
   v1::Case spec;
-  spec.set_id(Sha256Of(label).substr(0, 16));
+  spec.set_id(pki::Sha256Of(label).substr(0, 16));
   spec.set_name(label.substr(0, label.find(' ')));
   spec.set_label(label);
   spec.set_workload(workload);
@@ -60,7 +60,7 @@ v1::Case Model(const std::string& precision, int side) {
   const std::string file = absl::StrCat(precision, "-", side, ".tflite");
   Param(spec, "model").set_string_value(file);
   v1::FileRef& model = (*spec.mutable_files())["model"];
-  model.set_sha256(Sha256Of(file));
+  model.set_sha256(pki::Sha256Of(file));
   model.set_size_bytes(4 << 20);
   v1::Task& task = *spec.mutable_task();
   task.set_name("classifier");
@@ -70,7 +70,7 @@ v1::Case Model(const std::string& precision, int side) {
   task.set_input_shape(absl::StrCat(side, "x", side, "x3"));
   task.set_batch(1);
   task.set_classes(10);
-  task.set_source_digest(Sha256Of(task.input_shape()));
+  task.set_source_digest(pki::Sha256Of(task.input_shape()));
   spec.mutable_work()->set_flops(side * side *
                                  (precision == "int8" ? 2e3 : 5e3));
   (*spec.mutable_work()->mutable_rates())["inferences_per_s"] = 1;

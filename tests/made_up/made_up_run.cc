@@ -130,32 +130,36 @@ v1::DeviceRecord MakeDevice(const MadeUp& shape, const v1::Job& job,
   return device;
 }
 
-Series MakeUpPast(const MadeUp& shape, const Report& report, size_t index) {
-  const Estimate& today = report.MeasurementAt(index).time;
+model::Series MakeUpPast(const MadeUp& shape, const model::Report& report,
+                         size_t index) {
+  const stats::Estimate& today = report.MeasurementAt(index).time;
   const v1::Case& spec = report.CaseAt(index);
-  Series series{{report.results[index].device, spec.id()}, spec.label()};
+  model::Series series{{report.results[index].device, spec.id()}, spec.label()};
   for (int day = 0; day < shape.days; ++day) {
     const bool before = report.DeviceOf(index) == 0 && day < shape.days / 2;
-    Occasion occasion{.run_id = absl::StrCat("made-up-day-", day),
-                      .started_unix_s = report.plan().started_unix_s() -
-                                        kSecondsPerDay * (shape.days - 1 - day),
-                      .label = Spiked(shape, "nightly")};
+    model::Occasion occasion{
+        .run_id = absl::StrCat("made-up-day-", day),
+        .started_unix_s = report.plan().started_unix_s() -
+                          kSecondsPerDay * (shape.days - 1 - day),
+        .label = Spiked(shape, "nightly")};
     occasion.facts.set_kernel(Spiked(shape, before ? "4.9.0" : "5.10.0"));
     const double time =
         today.value * (before ? 0.8 : 1) * (1 + 0.004 * (day * 3 % 5 - 2));
     series.observations.push_back(
-        {.occasion = std::make_shared<const Occasion>(std::move(occasion)),
+        {.occasion =
+             std::make_shared<const model::Occasion>(std::move(occasion)),
          .status = v1::CASE_OK,
          .rounds = 6,
-         .time = Estimate{time, Interval{0.98 * time, 1.02 * time}}});
+         .time =
+             stats::Estimate{time, stats::Interval{0.98 * time, 1.02 * time}}});
   }
   return series;
 }
 
 }  // namespace
 
-LazyRun MakeUpLazyRun(const MadeUp& shape) {
-  LazyRun run;
+model::LazyRun MakeUpLazyRun(const MadeUp& shape) {
+  model::LazyRun run;
   const v1::RunPlan& plan = *run.outline.mutable_plan() = MakePlan(shape);
   run.outline.set_finished_unix_s(plan.started_unix_s() + 600);
   for (int i = 0; i < shape.devices; ++i) {
@@ -171,11 +175,13 @@ v1::RunRecord MakeUpRun(const MadeUp& shape) {
   return LoadWhole(MakeUpLazyRun(shape)).value();
 }
 
-Report MakeUpReport(const MadeUp& shape) {
-  Report report = Summarize(std::vector{MakeUpLazyRun(shape)}).value();
+model::Report MakeUpReport(const MadeUp& shape) {
+  model::Report report =
+      analysis::Summarize(std::vector{MakeUpLazyRun(shape)}).value();
   for (size_t i = 0; shape.days > 0 && i < report.results.size(); ++i) {
     if (report.results[i].status == v1::CASE_OK)
-      report.histories.push_back(TraceHistory(MakeUpPast(shape, report, i)));
+      report.histories.push_back(
+          gate::TraceHistory(MakeUpPast(shape, report, i)));
   }
   return report;
 }

@@ -37,9 +37,9 @@ inline constexpr char kHostileText[] =
 v1::RunRecord MakeUpRun(const MadeUp& shape);
 
 // The same run, with each device made when it is asked for.
-LazyRun MakeUpLazyRun(const MadeUp& shape);
+model::LazyRun MakeUpLazyRun(const MadeUp& shape);
 
-Report MakeUpReport(const MadeUp& shape);
+model::Report MakeUpReport(const MadeUp& shape);
 
 }  // namespace boardbench
 

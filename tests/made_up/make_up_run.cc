@@ -29,7 +29,7 @@ bool Apply(const std::string& argument, MadeUp& shape) {
 }
 
 int Main(int argc, char** argv) {
-  const auto format = FindFormat(argc > 1 ? argv[1] : "");
+  const auto format = render::FindFormat(argc > 1 ? argv[1] : "");
   if (!format.ok()) {
     std::cerr << format.status().message() << "\n";
     return 2;

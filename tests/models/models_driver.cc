@@ -19,28 +19,29 @@ namespace {
 
 absl::Status Fetch(const std::vector<std::string>& words) {
   constexpr size_t kGitDigits = 40;
-  PublishedFile file{.name = words.at(3),
-                     .origin = words.at(2),
-                     .size_bytes = std::stoull(words.at(4))};
+  models::PublishedFile file{.name = words.at(3),
+                             .origin = words.at(2),
+                             .size_bytes = std::stoull(words.at(4))};
   (words.at(5).size() == kGitDigits ? file.git_blob : file.sha256) =
       words.at(5);
-  StderrScreen screen;
-  return FillCache({file}, {.cache = words.at(1)}, screen).status();
+  console::StderrScreen screen;
+  return models::FillCache({file}, {.cache = words.at(1)}, screen).status();
 }
 
 absl::Status Drive(const std::vector<std::string>& words) {
   if (words.at(0) == "fetch") return Fetch(words);
   if (words.at(0) == "twin") {
-    ASSIGN_OR_RETURN(const std::string model, ReadFile(words.at(1)));
-    ASSIGN_OR_RETURN(const std::string twin, OnnxTwin(model));
-    return WriteFileAtomically(words.at(2), twin);
+    ASSIGN_OR_RETURN(const std::string model, os::ReadFile(words.at(1)));
+    ASSIGN_OR_RETURN(const std::string twin, models::OnnxTwin(model));
+    return os::WriteFileAtomically(words.at(2), twin);
   }
-  const WheelRequest request{.runtime = words.at(1),
-                             .architecture = "aarch64",
-                             .python_minor = std::stoi(words.at(2)),
-                             .has_libedgetpu = words.size() > 3};
+  const inference::WheelRequest request{.runtime = words.at(1),
+                                        .architecture = "aarch64",
+                                        .python_minor = std::stoi(words.at(2)),
+                                        .has_libedgetpu = words.size() > 3};
   for (const std::string& candidate :
-       RuntimeNamed(request.runtime).wheels(request, /*from_folder=*/false))
+       inference::RuntimeNamed(request.runtime)
+           .wheels(request, /*from_folder=*/false))
     std::cout << candidate << "\n";
   return absl::OkStatus();
 }

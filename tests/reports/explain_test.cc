@@ -68,7 +68,8 @@ class ExplainTest : public ::testing::Test {
       value.set_string_value(param.second);
       if (absl::SimpleAtod(param.second, &number))
         value.set_number_value(number);
-      if (!IsVariantParam(param.first)) *spec.mutable_group() += words[i];
+      if (!catalog::IsVariantParam(param.first))
+        *spec.mutable_group() += words[i];
     }
     return spec;
   }
@@ -128,7 +129,8 @@ class ExplainTest : public ::testing::Test {
   }
 
   std::string Render(const std::string& format) const {
-    return FindFormat(format).value()->render(Summarize(run_));
+    return render::FindFormat(format).value()->render(
+        analysis::Summarize(run_));
   }
 
   // The one finding in results.json that has these values.

@@ -26,8 +26,8 @@ using ::testing::IsSupersetOf;
 using ::testing::Not;
 using CsvRow = std::map<std::string, std::string>;
 
-std::string Render(const std::string& format, const Report& report) {
-  return FindFormat(format).value()->render(report);
+std::string Render(const std::string& format, const model::Report& report) {
+  return render::FindFormat(format).value()->render(report);
 }
 
 // No cell may have a line break or a quote of its own.
@@ -109,32 +109,34 @@ v1::RunRecord Models() {
 }
 
 TEST(Escaping, MarkdownHasNoMarkupMentionOrLink) {
-  EXPECT_EQ(MarkdownText("vector_add n=4 (1.5×)"), "vector_add n=4 (1.5×)");
-  EXPECT_EQ(MarkdownText("<b>|_a_ *`[x]\\"), R"(&lt;b&gt;\|\_a\_ \*\`\[x\]\\)");
-  EXPECT_EQ(MarkdownText("@all #12 https://a www.a"),
+  EXPECT_EQ(render::MarkdownText("vector_add n=4 (1.5×)"),
+            "vector_add n=4 (1.5×)");
+  EXPECT_EQ(render::MarkdownText("<b>|_a_ *`[x]\\"),
+            R"(&lt;b&gt;\|\_a\_ \*\`\[x\]\\)");
+  EXPECT_EQ(render::MarkdownText("@all #12 https://a www.a"),
             "@&#8203;all \\#&#8203;12 https:&#8203;//a www&#8203;.a");
-  EXPECT_EQ(MarkdownText("    - a\n# b"), "\\- a \\# b");
-  EXPECT_EQ(MarkdownText("12. a"), "12\\. a");
-  EXPECT_EQ(MarkdownText("12.5 ms"), "12.5 ms");
+  EXPECT_EQ(render::MarkdownText("    - a\n# b"), "\\- a \\# b");
+  EXPECT_EQ(render::MarkdownText("12. a"), "12\\. a");
+  EXPECT_EQ(render::MarkdownText("12.5 ms"), "12.5 ms");
 }
 
 TEST(Escaping, ACsvCellIsNoFormula) {
   for (const std::string start : {"=", "+", "-", "@"}) {
-    EXPECT_EQ(CsvText(start + "A1"), "'" + start + "A1");
+    EXPECT_EQ(render::CsvText(start + "A1"), "'" + start + "A1");
   }
-  EXPECT_EQ(CsvText("\t=A1"), " '=A1");
-  EXPECT_EQ(CsvText("a;=A1"), "\"a;'=A1\"");
-  EXPECT_EQ(CsvText("n=1, \"a-b\"\r\n\xff"),
+  EXPECT_EQ(render::CsvText("\t=A1"), " '=A1");
+  EXPECT_EQ(render::CsvText("a;=A1"), "\"a;'=A1\"");
+  EXPECT_EQ(render::CsvText("n=1, \"a-b\"\r\n\xff"),
             "\"n=1, \"\"a-b\"\"\\x0d \uFFFD\"");
 }
 
 TEST(Escaping, XmlHasOnlyCharactersThatItAllows) {
-  EXPECT_EQ(XmlText("<a b=\"&\">]]>\x1b\n\xff\xef\xbf\xbf"),
+  EXPECT_EQ(render::XmlText("<a b=\"&\">]]>\x1b\n\xff\xef\xbf\xbf"),
             "&lt;a b=&quot;&amp;&quot;&gt;]]&gt;\\x1b&#10;\uFFFD\uFFFD");
 }
 
 TEST(Markdown, PutsTheAnswerAndFailuresBeforeTheTable) {
-  const std::string text = Render("md", Summarize(TwoBoards()));
+  const std::string text = Render("md", analysis::Summarize(TwoBoards()));
   EXPECT_THAT(text.substr(0, text.find("### Score")),
               AllOf(HasSubstr("## boardbench: 2 cases on 2 devices\n\nxavier"),
                     HasSubstr("- **Wrong.** w0 is off<br>by 2\n"
@@ -156,7 +158,7 @@ TEST(Markdown, FitsACommentAndSaysWhatItLeftOut) {
     AddCase(run, label);
     AddOk(device, label, {1});
   }
-  const std::string text = Render("md", Summarize(run));
+  const std::string text = Render("md", analysis::Summarize(run));
   EXPECT_LE(text.size(), 60'000);
   EXPECT_GT(text.size(), 55'000);
   EXPECT_THAT(text, AllOf(ContainsRegex("And [0-9]+ more, in the full report"),
@@ -164,8 +166,8 @@ TEST(Markdown, FitsACommentAndSaysWhatItLeftOut) {
 }
 
 TEST(Csv, HasARowForEachResultAndNoFigureThatWasNotMeasured) {
-  const auto rows =
-      CsvRows(Render("csv", Summarize(TwoBoards(), {.baseline = "nano"})));
+  const auto rows = CsvRows(
+      Render("csv", analysis::Summarize(TwoBoards(), {.baseline = "nano"})));
   ASSERT_EQ(rows.size(), 4);
   EXPECT_THAT(rows[1], Has({{"status", "wrong"},
                             {"reason", "w0 is off by 2"},
@@ -182,7 +184,8 @@ TEST(Csv, HasARowForEachResultAndNoFigureThatWasNotMeasured) {
 }
 
 TEST(Csv, SamplesComeInOrderWithTheWarmUpMarked) {
-  const auto rows = CsvRows(Render("csv-samples", Summarize(TwoBoards())));
+  const auto rows =
+      CsvRows(Render("csv-samples", analysis::Summarize(TwoBoards())));
   ASSERT_EQ(rows.size(), 7 + 14);
   EXPECT_THAT(rows[7], Has({{"device", "xavier"},
                             {"warmup", "true"},
@@ -199,7 +202,7 @@ TEST(Junit, TellsFailuresFromLostDevicesAndSkips) {
   v1::RunRecord run = TwoBoards();
   GiveUp(AddDevice(run, "coral"), "no route");
   EXPECT_THAT(
-      Render("junit", Summarize(run)),
+      Render("junit", analysis::Summarize(run)),
       AllOf(HasSubstr(R"(tests="6" failures="1" errors="2" skipped="1")"),
             HasSubstr(R"(classname="nano" name="matmul" time="0.008000000")"),
             HasSubstr(R"(<failure type="wrong" message="w0 is off">)"),
@@ -208,8 +211,8 @@ TEST(Junit, TellsFailuresFromLostDevicesAndSkips) {
 }
 
 TEST(GoogleBenchmark, ARoundIsARepetition) {
-  const Json list =
-      Json::parse(Render("gbench", Summarize(TwoBoards())))["benchmarks"];
+  const Json list = Json::parse(
+      Render("gbench", analysis::Summarize(TwoBoards())))["benchmarks"];
   ASSERT_EQ(list.size(), 10 + 1 + 10);
   EXPECT_EQ(list[10]["error_message"], "wrong: w0 is off by 2");
   EXPECT_FALSE(list[10].contains("real_time"));
@@ -225,7 +228,7 @@ TEST(GoogleBenchmark, ARoundIsARepetition) {
 }
 
 TEST(ModelFigures, AreInEveryFormat) {
-  const Report report = Summarize(Models());
+  const model::Report report = analysis::Summarize(Models());
   const Json results = Json::parse(Render("json", report))["results"];
   for (const auto& [key, value] :
        std::map<std::string, double>{{"load_s", 0.75},
@@ -255,7 +258,7 @@ TEST(ModelFigures, AreInEveryFormat) {
 }
 
 TEST(Fairness, WhatIsNotComparableHasNoRatioInAnyFormat) {
-  const Report report = Summarize(Models());
+  const model::Report report = analysis::Summarize(Models());
   const Json json = Json::parse(Render("json", report));
   ASSERT_EQ(json["comparisons"].size(), 1);
   EXPECT_EQ(json["comparisons"][0]["case_id"], "net int8");
@@ -282,7 +285,7 @@ TEST(Fairness, ANewVariantIsComparedWithTheOldOneThatTheSuiteNames) {
   v1::RunRecord run = Models();
   run.mutable_plan()->mutable_job()->mutable_cases(2)->set_against_case_id(
       "net int8");
-  const Report report = Summarize(run);
+  const model::Report report = analysis::Summarize(run);
   ASSERT_TRUE(report.results[2].against_group);
   EXPECT_EQ(report.results[2].against_group->baseline, 1);
   EXPECT_NEAR(report.results[2].against_group->ratio.value, 0.1, 1e-12);
@@ -294,7 +297,8 @@ TEST(SeveralRuns, ShowNothingForACaseThatADevicesRunLacked) {
   later.mutable_plan()->set_label("tuned");
   AddCase(later, "matmul");
   AddOk(AddDevice(later, "nano"), "matmul", Around(0.002));
-  const Report report = Summarize({TwoBoards(), later}, {.baseline = "nano"});
+  const model::Report report =
+      analysis::Summarize({TwoBoards(), later}, {.baseline = "nano"});
 
   const auto rows = CsvRows(Render("csv", report));
   ASSERT_EQ(rows.size(), 5);
@@ -310,14 +314,14 @@ TEST(SeveralRuns, ShowNothingForACaseThatADevicesRunLacked) {
 
 TEST(LargeFleet, ReportsTheSameWithoutHoldingItsRounds) {
   const MadeUp shape{.devices = 17, .cases = 3, .failures = true};
-  LazyRun run = MakeUpLazyRun(shape);
+  model::LazyRun run = MakeUpLazyRun(shape);
   std::atomic<int> loads = 0;
   run.load = [&loads, load = run.load](size_t device) {
     ++loads;
     return load(device);
   };
-  const Report lazy = Summarize(std::vector{run}).value();
-  const Report held = Summarize(MakeUpRun(shape));
+  const model::Report lazy = analysis::Summarize(std::vector{run}).value();
+  const model::Report held = analysis::Summarize(MakeUpRun(shape));
   for (const char* format : {"text", "md", "csv", "junit", "gbench"}) {
     EXPECT_TRUE(Render(format, lazy) == Render(format, held)) << format;
   }
@@ -329,12 +333,12 @@ TEST(LargeFleet, ReportsTheSameWithoutHoldingItsRounds) {
 }
 
 TEST(LargeFleet, ARunThatGoesWhileItIsReadGivesAnErrorAndNoHole) {
-  LazyRun run = MakeUpLazyRun({.devices = 17, .cases = 1});
+  model::LazyRun run = MakeUpLazyRun({.devices = 17, .cases = 1});
   bool pruned = false;
   run.load = [&pruned, load = run.load](size_t device) {
     return pruned ? v1::DeviceRecord() : load(device);
   };
-  const Report report = Summarize(std::vector{run}).value();
+  const model::Report report = analysis::Summarize(std::vector{run}).value();
   pruned = true;
   EXPECT_THROW(Render("json", report), std::runtime_error);
 }

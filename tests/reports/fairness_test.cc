@@ -55,7 +55,9 @@ class CoralAndNano : public ::testing::Test {
         AddOk(AddDevice(run_, "nano"), "inference tensorrt", Around(0.015))[0];
   }
 
-  ReportedTask OnlyTask() const { return Summarize(run_).tasks.at(0); }
+  model::ReportedTask OnlyTask() const {
+    return analysis::Summarize(run_).tasks.at(0);
+  }
 
   v1::RunRecord run_ = EmptyRun();
   v1::Task* tensorrt_ = nullptr;
@@ -66,24 +68,26 @@ class CoralAndNano : public ::testing::Test {
 TEST_F(CoralAndNano, TwoFormsOfOneNetworkAreRankedWithTheirAgreement) {
   for (const int chosen : {1, 2, 3, 4}) coral_->add_predictions(chosen);
   for (const int chosen : {1, 2, 9, 4}) nano_->add_predictions(chosen);
-  const ReportedTask task = OnlyTask();
+  const model::ReportedTask task = OnlyTask();
   ASSERT_EQ(task.rankings.size(), 1);
-  const JudgedPair& pair = task.rankings[0].rest.at(0);
-  EXPECT_EQ(pair.fairness.kind, FairnessKind::kSameTask);
-  EXPECT_EQ(DifferencesText(pair.fairness),
+  const model::JudgedPair& pair = task.rankings[0].rest.at(0);
+  EXPECT_EQ(pair.fairness.kind, model::FairnessKind::kSameTask);
+  EXPECT_EQ(wording::DifferencesText(pair.fairness),
             "other files of the same network; precision: fp16 against int8; "
             "back end: tensorrt against edgetpu; same class for 3 of 4 inputs");
   EXPECT_NEAR(pair.comparison->ratio.value, 5, 1e-9);
-  EXPECT_EQ(pair.comparison->verdict, Verdict::kSlower);
+  EXPECT_EQ(pair.comparison->verdict, model::Verdict::kSlower);
 }
 
 TEST_F(CoralAndNano, AnotherShapeBatchClassCountOrNetworkIsNeverRanked) {
   const v1::Task same = *tensorrt_;
   const auto expect_refused = [&](const std::string& difference) {
-    const ReportedTask task = OnlyTask();
+    const model::ReportedTask task = OnlyTask();
     EXPECT_EQ(task.rankings.size(), 2);
-    EXPECT_EQ(task.pairs.at(0).fairness.kind, FairnessKind::kNotComparable);
-    EXPECT_EQ(DifferenceTexts(task.pairs.at(0).fairness).at(0), difference);
+    EXPECT_EQ(task.pairs.at(0).fairness.kind,
+              model::FairnessKind::kNotComparable);
+    EXPECT_EQ(wording::DifferenceTexts(task.pairs.at(0).fairness).at(0),
+              difference);
     EXPECT_FALSE(task.pairs.at(0).comparison);
     *tensorrt_ = same;
   };
@@ -103,18 +107,19 @@ TEST_F(CoralAndNano, DoublingOneSideIsLabelledAsOtherWork) {
       ->mutable_cases(0)
       ->mutable_task()
       ->set_batch(2);
-  EXPECT_THAT(DifferenceTexts(OnlyTask().pairs.at(0).fairness),
+  EXPECT_THAT(wording::DifferenceTexts(OnlyTask().pairs.at(0).fairness),
               Contains(HasSubstr("the int8 side does 2.00 times the work")));
 }
 
 TEST_F(CoralAndNano, CaveatsAreSpelledOutAndWarnedOf) {
   (*coral_->mutable_caveats())["fallback"] = "8 of 9 operators ran on the CPU";
-  EXPECT_THAT(DifferenceTexts(OnlyTask().pairs.at(0).fairness),
+  EXPECT_THAT(wording::DifferenceTexts(OnlyTask().pairs.at(0).fairness),
               Contains("edgetpu on coral: 8 of 9 operators ran on the CPU"));
-  const Report report = Summarize(run_);
-  const Warning& warning = report.warnings.at(0);
-  EXPECT_EQ(warning.kind, WarningKind::kFallback);
-  EXPECT_EQ(WarningDetail(report, warning), "8 of 9 operators ran on the CPU");
+  const model::Report report = analysis::Summarize(run_);
+  const model::Warning& warning = report.warnings.at(0);
+  EXPECT_EQ(warning.kind, model::WarningKind::kFallback);
+  EXPECT_EQ(wording::WarningDetail(report, warning),
+            "8 of 9 operators ran on the CPU");
 }
 
 TEST(Fairness, OneFileOnTwoBoardsIsIdenticalWork) {
@@ -122,9 +127,10 @@ TEST(Fairness, OneFileOnTwoBoardsIsIdenticalWork) {
   AddModel(run, "litert", "int8", "file");
   AddOk(AddDevice(run, "coral"), "inference litert", Around(0.05));
   AddOk(AddDevice(run, "nano"), "inference litert", Around(0.04));
-  const Fairness fairness = Summarize(run).tasks.at(0).pairs.at(0).fairness;
-  EXPECT_EQ(fairness.kind, FairnessKind::kIdenticalWork);
-  EXPECT_THAT(DifferenceTexts(fairness), IsEmpty());
+  const model::Fairness fairness =
+      analysis::Summarize(run).tasks.at(0).pairs.at(0).fairness;
+  EXPECT_EQ(fairness.kind, model::FairnessKind::kIdenticalWork);
+  EXPECT_THAT(wording::DifferenceTexts(fairness), IsEmpty());
 }
 
 TEST(Fairness, AGpuThatWidensInt8DoesNotDoIdenticalWork) {
@@ -134,9 +140,10 @@ TEST(Fairness, AGpuThatWidensInt8DoesNotDoIdenticalWork) {
   for (v1::Round* round :
        AddOk(AddDevice(run, "nano"), "inference tensorrt", Around(0.02)))
     (*round->mutable_details())["arithmetic"] = "a wider type";
-  const Fairness fairness = Summarize(run).tasks.at(0).pairs.at(0).fairness;
-  EXPECT_EQ(fairness.kind, FairnessKind::kSameTask);
-  EXPECT_THAT(DifferenceTexts(fairness),
+  const model::Fairness fairness =
+      analysis::Summarize(run).tasks.at(0).pairs.at(0).fairness;
+  EXPECT_EQ(fairness.kind, model::FairnessKind::kSameTask);
+  EXPECT_THAT(wording::DifferenceTexts(fairness),
               ElementsAre("arithmetic: a wider type against int8"));
 }
 
@@ -152,7 +159,8 @@ TEST(PacedModel, ItsEnergyAndLengthIncludeThePauses) {
     sensor.add_at_s(100 + 0.1 * frame);
     sensor.add_watts(3);
   }
-  const BoardState state = SummarizeBoard({&round, 1}, /*sustained=*/true);
+  const model::BoardState state =
+      measure::SummarizeBoard({&round, 1}, /*sustained=*/true);
   EXPECT_NEAR(state.energy.value().joules.value, 0.3, 1e-9);
   EXPECT_NEAR(state.energy.value().joules_above_idle.value(), 0.1, 1e-9);
   EXPECT_NEAR(state.sustained.value().length.count(), 9, 1e-9);
@@ -167,7 +175,7 @@ TEST(Fairness, AFileOfUnknownNetworkDoesNotBridgeTwoThatDiffer) {
   AddOk(device, "inference litert", Around(1));
   AddOk(device, "inference edgetpu", Around(2));
   AddOk(device, "inference tensorrt", Around(3));
-  EXPECT_EQ(Summarize(run).tasks.at(0).rankings.size(), 2);
+  EXPECT_EQ(analysis::Summarize(run).tasks.at(0).rankings.size(), 2);
 }
 
 TEST(Fairness, NativeProductsAndAModelOfOneShareARanking) {
@@ -181,16 +189,16 @@ TEST(Fairness, NativeProductsAndAModelOfOneShareARanking) {
   AddOk(device, "matmul b", Around(2));
   AddOk(device, "matmul c", Around(16));
   AddOk(device, "inference edgetpu", Around(1));
-  const Report report = Summarize(run);
-  const ReportedTask& task = report.tasks.at(0);
+  const model::Report report = analysis::Summarize(run);
+  const model::ReportedTask& task = report.tasks.at(0);
   ASSERT_EQ(task.rankings.size(), 2);
   EXPECT_EQ(task.rankings[0].work, "n=256");
   EXPECT_EQ(task.rankings[0].fastest, 3);
   EXPECT_EQ(task.rankings[0].rest.size(), 2);
   EXPECT_EQ(task.pairs.size(), 6);
-  EXPECT_THAT(DifferenceTexts(JudgeFairness(report, 1, 0)),
+  EXPECT_THAT(wording::DifferenceTexts(compare::JudgeFairness(report, 1, 0)),
               ElementsAre("precision: fp16 against fp32"));
-  EXPECT_THAT(DifferenceTexts(JudgeFairness(report, 2, 0)),
+  EXPECT_THAT(wording::DifferenceTexts(compare::JudgeFairness(report, 2, 0)),
               ElementsAre("n: 512 against 256",
                           HasSubstr("the fp16 side does 8.00 times the work"),
                           "precision: fp16 against fp32"));
@@ -203,9 +211,10 @@ std::vector<std::pair<int, double>> PercentilesOfOneTo(int count,
   v1::Round& round = *AddOk(AddDevice(run, "board"), "a", {1})[0];
   round.set_batch(batch);
   for (int sample = count; sample > 1; --sample) round.add_samples_s(sample);
-  const Report report = Summarize(run);
+  const model::Report report = analysis::Summarize(run);
   std::vector<std::pair<int, double>> found;
-  for (const Percentile& percentile : report.MeasurementAt(0).percentiles)
+  for (const model::Percentile& percentile :
+       report.MeasurementAt(0).percentiles)
     found.emplace_back(percentile.percent, percentile.time.count());
   return found;
 }

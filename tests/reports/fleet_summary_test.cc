@@ -53,29 +53,29 @@ class FleetSummaryTest : public ::testing::Test {
     }
   }
 
-  const FleetSummary& Fleet(const std::string& baseline = "") {
-    report_ = Summarize(run_, {.baseline = baseline});
+  const model::FleetSummary& Fleet(const std::string& baseline = "") {
+    report_ = analysis::Summarize(run_, {.baseline = baseline});
     return report_.fleet;
   }
 
   v1::RunRecord run_ = EmptyRun();
-  Report report_;
+  model::Report report_;
 };
 
 TEST_F(FleetSummaryTest, TheScoreIsAGeometricMeanWhateverTheBaseline) {
   Device("a", {1, 1});
   Device("b", {8, 0.5});
-  const Score by_default = *Fleet().score;
+  const model::Score by_default = *Fleet().score;
   EXPECT_EQ(by_default.reference, 0);
   EXPECT_NEAR(by_default.ranked[1].speed.value, 0.5, 1e-12);
 
-  const FleetSummary& fleet = Fleet("b");
+  const model::FleetSummary& fleet = Fleet("b");
   EXPECT_EQ(fleet.score->reference, 1);
   EXPECT_NEAR(fleet.score->ranked[0].speed.value, 2, 1e-12);
-  EXPECT_EQ(fleet.score->ranked[0].verdict, Verdict::kFaster);
+  EXPECT_EQ(fleet.score->ranked[0].verdict, model::Verdict::kFaster);
   EXPECT_DOUBLE_EQ(fleet.against_baseline[0]->ratio.value, 0.125);
   EXPECT_FALSE(fleet.against_baseline[2]);
-  EXPECT_THAT(AnswerSentences(report_),
+  EXPECT_THAT(wording::AnswerSentences(report_),
               ElementsAre("a is fastest over 2 cases: 2.00× faster than b (95% "
                           "interval 1.97 – 2.03).",
                           StartsWith("a wins c0: 8.00× faster than b"),
@@ -90,14 +90,15 @@ TEST_F(FleetSummaryTest, OnlyVerifiedCasesThatAllRankedDevicesRanAreScored) {
   Device("broken", {0.001, 0, 0, 0, 0});
   GiveUp(AddDevice(run_, "down"), "refused");
 
-  const Score& score = *Fleet("a").score;
+  const model::Score& score = *Fleet("a").score;
   EXPECT_THAT(score.cases, ElementsAre(0, 4));
   ASSERT_EQ(score.ranked.size(), 2);
   EXPECT_NEAR(score.ranked[1].speed.value, 0.5, 1e-12);
   EXPECT_EQ(score.unranked.size(), 2);
   EXPECT_FALSE(report_.fleet.against_baseline[report_.IndexOf(1, 3)]);
-  EXPECT_THAT(ScoreScopeText(report_, score), HasSubstr("2 of 5 cases"));
-  EXPECT_THAT(AnswerSentences(report_),
+  EXPECT_THAT(wording::ScoreScopeText(report_, score),
+              HasSubstr("2 of 5 cases"));
+  EXPECT_THAT(wording::AnswerSentences(report_),
               Contains(StartsWith(
                   "Not scored, as the output was not checked: a wins c2")));
 }
@@ -106,12 +107,12 @@ TEST_F(FleetSummaryTest, DevicesThatCannotBeToldApartShareAPlace) {
   Device("a", {1});
   Device("b", {1.005});
   Device("c", {2});
-  const Score& score = *Fleet().score;
+  const model::Score& score = *Fleet().score;
   EXPECT_EQ(score.ranked[1].place, 1);
-  EXPECT_EQ(score.ranked[1].verdict, Verdict::kTie);
+  EXPECT_EQ(score.ranked[1].verdict, model::Verdict::kTie);
   EXPECT_EQ(score.ranked[2].place, 3);
   EXPECT_THAT(
-      AnswerSentences(report_),
+      wording::AnswerSentences(report_),
       ElementsAre(StartsWith("a and b tie for fastest in c0; a is 2.00×")));
 }
 
@@ -119,7 +120,7 @@ TEST_F(FleetSummaryTest, WithoutIntervalsNobodyWins) {
   Device("a", {1});
   AddOk(AddDevice(run_, "b"), "c0", {5});
   Fleet();
-  EXPECT_THAT(AnswerSentences(report_),
+  EXPECT_THAT(wording::AnswerSentences(report_),
               ElementsAre(HasSubstr("too few rounds")));
   EXPECT_FALSE(report_.fleet.score->ranked[1].place);
 }
@@ -128,17 +129,17 @@ TEST_F(FleetSummaryTest, TheSlowerBoardMayBeTheBetterBuy) {
   Device("dear", {1}).set_price(400);
   Device("cheap", {2}).set_price(50);
   Device("unpriced", {3});
-  const Score& score = *Fleet().score;
+  const model::Score& score = *Fleet().score;
   EXPECT_NEAR(score.ranked[0].value->value, 0.25, 1e-12);
   EXPECT_EQ(score.ranked[1].value->value, 1);
   EXPECT_FALSE(score.ranked[2].value);
   EXPECT_THAT(
-      AnswerSentences(report_).back(),
+      wording::AnswerSentences(report_).back(),
       StartsWith(
           "cheap does the most work for the money: 4.00× as much as dear"));
-  EXPECT_DOUBLE_EQ(WorkPerPrice(report_, 1).at("operations_per_s_per_price"),
-                   0.01);
-  EXPECT_THAT(WorkPerPrice(report_, 2), IsEmpty());
+  EXPECT_DOUBLE_EQ(
+      compare::WorkPerPrice(report_, 1).at("operations_per_s_per_price"), 0.01);
+  EXPECT_THAT(compare::WorkPerPrice(report_, 2), IsEmpty());
 }
 
 TEST_F(FleetSummaryTest, TheOddBoardComesWithTheFactsInWhichItDiffers) {
@@ -152,7 +153,7 @@ TEST_F(FleetSummaryTest, TheOddBoardComesWithTheFactsInWhichItDiffers) {
   }
   Device("pi", {9, 9, 9});
   ASSERT_EQ(Fleet().odd_boards.size(), 1);
-  EXPECT_EQ(OddBoardText(report_, report_.fleet.odd_boards[0]),
+  EXPECT_EQ(wording::OddBoardText(report_, report_.fleet.odd_boards[0]),
             "nano-3 is the odd one out among 4 nano boards: 2.00× slower than "
             "their median (95% interval "
             "1.97 – 2.03) in 2 of 3 cases. It differs in power mode (5W "
@@ -165,7 +166,7 @@ TEST_F(FleetSummaryTest, ABoardSetUpUnlikeTheOthersIsFlaggedEvenAtTheirSpeed) {
         .set_kernel(i == 1 ? "4.9" : "5.10");
   }
   ASSERT_EQ(Fleet().odd_boards.size(), 1);
-  EXPECT_THAT(OddBoardText(report_, report_.fleet.odd_boards[0]),
+  EXPECT_THAT(wording::OddBoardText(report_, report_.fleet.odd_boards[0]),
               HasSubstr("do not stand out. It differs in kernel (4.9 against"));
 }
 
@@ -178,10 +179,10 @@ TEST_F(FleetSummaryTest, AnEdgeTpusLinkIsListedAndMakesABoardOdd) {
   }
   ASSERT_EQ(Fleet().odd_boards.size(), 1);
   EXPECT_THAT(
-      OddBoardText(report_, report_.fleet.odd_boards[0]),
+      wording::OddBoardText(report_, report_.fleet.odd_boards[0]),
       HasSubstr(
           "It differs in Edge TPU (usb 480 Mb/s against usb 5000 Mb/s)."));
-  EXPECT_THAT(FactTexts(*report_.devices[0].facts),
+  EXPECT_THAT(wording::FactTexts(*report_.devices[0].facts),
               ElementsAre("Edge TPU on usb at 480 Mb/s"));
 }
 

@@ -26,7 +26,7 @@ using ::testing::HasSubstr;
 using ::testing::Not;
 
 std::string Render(const std::string& format, const v1::RunRecord& run) {
-  return FindFormat(format).value()->render(Summarize(run));
+  return render::FindFormat(format).value()->render(analysis::Summarize(run));
 }
 
 size_t Occurrences(const std::string& text, const std::string& part) {
@@ -68,9 +68,9 @@ v1::RunRecord FleetRun() {
 }
 
 TEST(Formats, AnUnknownNameGetsTheNearest) {
-  EXPECT_EQ(FindFormat("htlm").status().message(),
+  EXPECT_EQ(render::FindFormat("htlm").status().message(),
             "unknown format \"htlm\"; did you mean \"html\"?");
-  EXPECT_THAT(std::string(FindFormat("pdf").status().message()),
+  EXPECT_THAT(std::string(render::FindFormat("pdf").status().message()),
               HasSubstr("html, json, junit, md"));
 }
 
@@ -80,7 +80,7 @@ TEST(Formats, RenderARunWithoutDevicesOrCases) {
   v1::RunRecord no_cases = EmptyRun();
   AddDevice(no_cases, "x");
   for (const v1::RunRecord& run : {no_devices, no_cases}) {
-    for (const Format& format : Formats()) {
+    for (const render::Format& format : render::Formats()) {
       if (format.is_folder()) {
         EXPECT_EQ(Render(format.name, run), "");
       } else {
@@ -121,7 +121,7 @@ TEST(Formats, HostileTextStaysText) {
   }
   GiveUp(AddDevice(run, hostile), hostile);
 
-  for (const Format& format : Formats()) {
+  for (const render::Format& format : render::Formats()) {
     const std::string text = Render(format.name, run);
     EXPECT_EQ(text, ValidUtf8(text)) << format.name;
     EXPECT_EQ(text.find_first_of("\x1b\r"), std::string::npos) << format.name;
@@ -280,8 +280,8 @@ b     30.0 µs  29.7 µs – 30.3 µs       7
 }
 
 TEST(Terminal, ColourAddsOnlyEscapeSequences) {
-  const Report report = Summarize(FleetRun());
-  const std::string coloured = RenderTerminal(report, /*colour=*/true);
+  const model::Report report = analysis::Summarize(FleetRun());
+  const std::string coloured = text::RenderTerminal(report, /*colour=*/true);
   EXPECT_THAT(coloured, HasSubstr("\x1b[1;31mwrong\x1b[0m"));
   EXPECT_EQ(absl::StrReplaceAll(coloured, {{"\x1b[0m", ""},
                                            {"\x1b[1m", ""},
@@ -289,7 +289,7 @@ TEST(Terminal, ColourAddsOnlyEscapeSequences) {
                                            {"\x1b[33m", ""},
                                            {"\x1b[36m", ""},
                                            {"\x1b[1;31m", ""}}),
-            RenderTerminal(report, /*colour=*/false));
+            text::RenderTerminal(report, /*colour=*/false));
 }
 
 TEST(Terminal, SaysAReasonOnceForAllThatShareItAndWrapsIt) {
@@ -304,19 +304,20 @@ TEST(Terminal, SaysAReasonOnceForAllThatShareItAndWrapsIt) {
   EXPECT_EQ(Occurrences(text, "retry"), 60);
   EXPECT_THAT(text, HasSubstr("- 0, 1, 2, 3, 4, 5 and 3 more: all 5 cases\n"));
   for (const absl::string_view line : absl::StrSplit(text, '\n')) {
-    EXPECT_LE(TextWidth(StdView(line)), 100);
+    EXPECT_LE(text::TextWidth(StdView(line)), 100);
   }
 }
 
 TEST(TextTable, AlignsByCodePointsWithoutTrailingSpaces) {
-  const WordTable table{
+  const wording::WordTable table{
       .header = {"name", "time", "note"},
       .numbers = {1},
       .rows = {{{"größe"}, {"12.5 µs"}, {""}},
-               {{"a heading that is longer than the table", TextStyle::kBold}},
+               {{"a heading that is longer than the table",
+                 wording::TextStyle::kBold}},
                {{"a\x1b"}, {"1 s"}, {"two\nlines\n"}},
                {{"short"}}}};
-  EXPECT_EQ(TableText(table),
+  EXPECT_EQ(text::TableText(table),
             "name      time  note\n"
             "größe  12.5 µs\n"
             "a heading that is longer than the table\n"

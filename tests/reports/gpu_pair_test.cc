@@ -72,25 +72,26 @@ v1::RunRecord RunOf(const Story& story) {
 }
 
 struct Told {
-  GpuPair pair;
+  model::GpuPair pair;
   std::string text;
   bool warned = false;
 };
 
 Told Tell(const v1::RunRecord& run) {
-  const Report report = Summarize(run);
-  const Finding& first = report.findings.at(0);
+  const model::Report report = analysis::Summarize(run);
+  const model::Finding& first = report.findings.at(0);
   EXPECT_TRUE(first.headline);
-  return {std::get<GpuPair>(first.figures), TextOf(report, first).body,
+  return {std::get<model::GpuPair>(first.figures),
+          wording::TextOf(report, first).body,
           std::any_of(report.warnings.begin(), report.warnings.end(),
-                      [](const Warning& warning) {
-                        return warning.kind == WarningKind::kGpuUnused;
+                      [](const model::Warning& warning) {
+                        return warning.kind == model::WarningKind::kGpuUnused;
                       })};
 }
 
 TEST(GpuPairTest, AnIdlingGpuThatLosesMuchPointsToLaunches) {
   const Told told = Tell(RunOf({}));
-  EXPECT_EQ(told.pair.likely_cause, Cause::kLaunches);
+  EXPECT_EQ(told.pair.likely_cause, model::Cause::kLaunches);
   EXPECT_EQ(told.pair.beyond_start_up, Seconds(16));
   for (const char* words :
        {"1.72× slower", "load averaged 10%", "2.00 s to start the GPU",
@@ -101,10 +102,12 @@ TEST(GpuPairTest, AnIdlingGpuThatLosesMuchPointsToLaunches) {
 }
 
 TEST(GpuPairTest, TheCauseFollowsTheDelayAndTheLoad) {
-  EXPECT_EQ(Tell(RunOf({.gpu_s = 28})).pair.likely_cause, Cause::kStartUp);
-  EXPECT_EQ(Tell(RunOf({.load = 0.95})).pair.likely_cause, Cause::kKernels);
+  EXPECT_EQ(Tell(RunOf({.gpu_s = 28})).pair.likely_cause,
+            model::Cause::kStartUp);
+  EXPECT_EQ(Tell(RunOf({.load = 0.95})).pair.likely_cause,
+            model::Cause::kKernels);
   EXPECT_EQ(Tell(RunOf({.load = std::nullopt})).pair.likely_cause,
-            Cause::kUnknown);
+            model::Cause::kUnknown);
   EXPECT_EQ(Tell(RunOf({.gpu_s = 10})).pair.likely_cause, std::nullopt);
   EXPECT_EQ(Tell(RunOf({.gpu_s = 25})).pair.likely_cause, std::nullopt);
   EXPECT_THAT(Tell(RunOf({.probes = false})).text,
@@ -113,9 +116,9 @@ TEST(GpuPairTest, TheCauseFollowsTheDelayAndTheLoad) {
 
 TEST(GpuPairTest, StartUpOutsideTheStopwatchExplainsNothingInsideIt) {
   EXPECT_EQ(Tell(RunOf({.gpu_s = 28, .outside_s = 1})).pair.likely_cause,
-            Cause::kStartUp);
+            model::Cause::kStartUp);
   const Told told = Tell(RunOf({.gpu_s = 28, .outside_s = 3}));
-  EXPECT_EQ(told.pair.likely_cause, Cause::kLaunches);
+  EXPECT_EQ(told.pair.likely_cause, model::Cause::kLaunches);
   EXPECT_THAT(told.text, HasSubstr("3.00 s with the GPU and 1.00 s without"));
 }
 
@@ -129,7 +132,8 @@ TEST(GpuPairTest, AGpuIsCalledUnusedOnlyOnEvidence) {
   }
   EXPECT_FALSE(Tell(RunOf({.load = 0, .readings = 1})).warned);
   EXPECT_FALSE(Tell(RunOf({.load = std::nullopt, .probes = false})).warned);
-  EXPECT_EQ(Tell(RunOf({.hidden_load = 0.1})).pair.use, GpuUse::kBusyAnyway);
+  EXPECT_EQ(Tell(RunOf({.hidden_load = 0.1})).pair.use,
+            model::GpuUse::kBusyAnyway);
 
   v1::RunRecord once = RunOf({.load = 0});
   for (v1::Event& event : *once.mutable_devices(0)->mutable_events()) {

@@ -31,8 +31,8 @@ using ::testing::HasSubstr;
 using ::testing::IsSupersetOf;
 using ::testing::Not;
 
-std::string Page(const Report& report) {
-  return FindFormat("html").value()->render(report);
+std::string Page(const model::Report& report) {
+  return render::FindFormat("html").value()->render(report);
 }
 
 // Empty if the page has no such section.
@@ -43,9 +43,9 @@ std::string Section(const std::string& page, const std::string& id) {
              : page.substr(start, page.find("</section>", start) - start);
 }
 
-std::map<std::string, std::string> Files(const Report& report) {
+std::map<std::string, std::string> Files(const model::Report& report) {
   std::map<std::string, std::string> files;
-  FindFormat("svg").value()->WriteFiles(
+  render::FindFormat("svg").value()->WriteFiles(
       report, [&](const std::string& name, std::string_view contents) {
         EXPECT_TRUE(files.emplace(name, contents).second) << name;
       });
@@ -95,7 +95,8 @@ v1::RunRecord JetsonAndCoral(const std::string& corals_shape) {
 
 TEST(Page, ComparesWithTheChosenBaselineAndCallsATieATie) {
   const std::string matrix = Section(
-      Page(Summarize(Race({1, 2, 2.001, 8}), {.baseline = "b"})), "results");
+      Page(analysis::Summarize(Race({1, 2, 2.001, 8}), {.baseline = "b"})),
+      "results");
   EXPECT_THAT(
       matrix,
       AllOf(HasSubstr("baseline, <b>b</b>"),
@@ -106,7 +107,7 @@ TEST(Page, ComparesWithTheChosenBaselineAndCallsATieATie) {
 }
 
 TEST(Page, LeavesOutEverySectionWithoutData) {
-  const std::string bare = Page(Summarize(Race({1})));
+  const std::string bare = Page(analysis::Summarize(Race({1})));
   const std::string full = Page(
       MakeUpReport({.devices = 12, .cases = 16, .round_s = 0.1, .days = 8}));
   for (const std::string id : {"models", "fairness", "sweeps", "energy",
@@ -133,7 +134,7 @@ TEST(Page, OneDevicesAnswerIsAboutItsVariants) {
     v1::DeviceRecord& device = AddDevice(run, "a");
     AddOk(device, AddCase(run, "sum old", "sum").id(), Around(1));
     AddOk(device, AddCase(run, "sum new", "sum").id(), Around(second_s));
-    return Section(Page(Summarize(run)), "summary");
+    return Section(Page(analysis::Summarize(run)), "summary");
   };
   EXPECT_THAT(summary(0.25),
               HasSubstr("lead\">sum new is 4.00× faster than old"));
@@ -150,12 +151,13 @@ TEST(Page, NamesTheBestModelOfBoardWhereItsBoardsCrowdTheTop) {
         ->set_board(i < 3 ? "Xavier" : "Nano");
   }
   EXPECT_THAT(
-      Section(Page(Summarize(run)), "summary"),
+      Section(Page(analysis::Summarize(run)), "summary"),
       HasSubstr("the median Xavier is 4.00× faster than the median Nano"));
 }
 
 TEST(Page, SetsTwoFormsOfAModelSideBySideWithWhatEachPaid) {
-  const std::string page = Page(Summarize(JetsonAndCoral("224x224x3")));
+  const std::string page =
+      Page(analysis::Summarize(JetsonAndCoral("224x224x3")));
   EXPECT_THAT(
       Section(page, "summary"),
       AllOf(
@@ -175,13 +177,13 @@ TEST(Page, SetsTwoFormsOfAModelSideBySideWithWhatEachPaid) {
 }
 
 TEST(Page, AnAccuracyChartStopsAtAllRightAndOwnsUpToPartialScores) {
-  Report report = Summarize(JetsonAndCoral("224x224x3"));
+  model::Report report = analysis::Summarize(JetsonAndCoral("224x224x3"));
   EXPECT_THAT(Page(report), HasSubstr("All on the same labelled inputs"));
-  for (Result& result : report.results) {
+  for (model::Result& result : report.results) {
     if (!result.measurement) continue;
     result.measurement->metrics = {{"accuracy", 1}};
     result.measurement->caveats["partial_accuracy"] = "on 5 of 10 inputs";
-    ReadKeys(*result.measurement);
+    measure::ReadKeys(*result.measurement);
   }
   EXPECT_THAT(Section(Page(report), "models"),
               AllOf(HasSubstr(">100%</text>"), Not(HasSubstr(">101%<")),
@@ -189,7 +191,7 @@ TEST(Page, AnAccuracyChartStopsAtAllRightAndOwnsUpToPartialScores) {
 }
 
 TEST(Page, NeverRanksWhatIsNotComparable) {
-  const std::string page = Page(Summarize(JetsonAndCoral("96x96x3")));
+  const std::string page = Page(analysis::Summarize(JetsonAndCoral("96x96x3")));
   EXPECT_THAT(Section(page, "summary"),
               HasSubstr("no two results are comparable"));
   EXPECT_THAT(Section(page, "fairness"),
@@ -201,14 +203,14 @@ TEST(Page, GivesACommandThatAShellReadsBackAsItWas) {
   v1::RunRecord run = Race({1});
   for (const char* word : {"boardbench", "run", "--", "echo", "it's $HOME", ""})
     run.mutable_plan()->add_command(word);
-  EXPECT_EQ(CommandText(run.plan()),
+  EXPECT_EQ(wording::CommandText(run.plan()),
             R"(boardbench run -- echo 'it'\''s $HOME' '')");
-  EXPECT_THAT(Section(Page(Summarize(run)), "method"),
+  EXPECT_THAT(Section(Page(analysis::Summarize(run)), "method"),
               HasSubstr("boardbench run -- echo &apos;it"));
 }
 
 TEST(HtmlTable, EscapesEveryTextAndDropsEmptyColumns) {
-  HtmlTable table("t", {{"<"}, {"unused"}, {.text = "b", .style = "n"}});
+  page::HtmlTable table("t", {{"<"}, {"unused"}, {.text = "b", .style = "n"}});
   EXPECT_EQ(table.Html(), "");
   table.Add({{.text = "&", .hint = "\""},
              {},
@@ -223,14 +225,15 @@ TEST(HtmlTable, EscapesEveryTextAndDropsEmptyColumns) {
 }
 
 TEST(Charts, StripsAreDrawnToScale) {
-  const Axis axis(Scale::kLog, std::vector<double>{1, 100});
-  EXPECT_THAT(IntervalStrip(axis, {10, Interval{1, 100}}, {}),
+  const charts::Axis axis(charts::Scale::kLog, std::vector<double>{1, 100});
+  EXPECT_THAT(charts::IntervalStrip(axis, {10, stats::Interval{1, 100}}, {}),
               AllOf(HasSubstr("M37 4H963"), HasSubstr("M500 1v18")));
-  EXPECT_THAT(HistogramStrip(axis, std::vector<double>{10.1, 10.1, 1e9}),
-              HasSubstr("H500V1H525V20H975V10"));
-  const std::vector<Phase> phases = {{"start", Seconds(1)},
-                                     {"first", Seconds(2)}};
-  EXPECT_THAT(PhaseStrip(phases, Seconds(4)),
+  EXPECT_THAT(
+      charts::HistogramStrip(axis, std::vector<double>{10.1, 10.1, 1e9}),
+      HasSubstr("H500V1H525V20H975V10"));
+  const std::vector<model::Phase> phases = {{"start", Seconds(1)},
+                                            {"first", Seconds(2)}};
+  EXPECT_THAT(charts::PhaseStrip(phases, Seconds(4)),
               AllOf(HasSubstr("M0 4H250"), HasSubstr("M250 4H750")));
 }
 
@@ -238,36 +241,38 @@ TEST(Charts, TheScoreAndThePriceEachHaveTheirOwnOrder) {
   v1::RunRecord run = Race({1, 2, 4});
   run.mutable_devices(0)->set_price(400);
   run.mutable_devices(2)->set_price(50);
-  const Report report = Summarize(run);
-  const auto rows = [](const Strips& strips) {
+  const model::Report report = analysis::Summarize(run);
+  const auto rows = [](const charts::Strips& strips) {
     std::vector<std::string> texts;
     texts.reserve(strips.rows.size());
-    for (const StripRow& row : strips.rows)
+    for (const charts::StripRow& row : strips.rows)
       texts.push_back(row.name + " " + row.text.substr(0, 4));
     return texts;
   };
-  EXPECT_THAT(rows(ScoreStrips(report, *report.fleet.score)),
+  EXPECT_THAT(rows(charts::ScoreStrips(report, *report.fleet.score)),
               ElementsAre("a 1.00", "b 0.50", "c 0.25"));
-  EXPECT_THAT(rows(ValueStrips(report, *report.fleet.score)),
+  EXPECT_THAT(rows(charts::ValueStrips(report, *report.fleet.score)),
               ElementsAre("c 1.00", "a 0.50"));
 }
 
 TEST(Charts, APlotMarksASpanBetweenItsSizesOnALogarithmicAxis) {
-  const PlotSeries line{
+  const charts::PlotSeries line{
       .points = {{{1}, {1}}, {{10}, {10}}, {{100}, {100}}, {{NAN}, {-1}}}};
-  const Plot plot{.panels = {{.series = {line}}},
-                  .spans = {{.x = {10, 100}, .shaded = true}}};
-  EXPECT_THAT(Draw(plot, {}).shapes,
+  const charts::Plot plot{.panels = {{.series = {line}}},
+                          .spans = {{.x = {10, 100}, .shaded = true}}};
+  EXPECT_THAT(charts::Draw(plot, {}).shapes,
               AllOf(HasSubstr(R"(d="M59 182L199 103L339 24")"),
                     HasSubstr("M199 18H339V188")));
 }
 
 TEST(Charts, AxesHaveRoundTicksAndLongNamesKeepTheirEnds) {
-  EXPECT_THAT(Axis(Scale::kLog, std::vector<double>{1, 1000}).Ticks(4),
-              ElementsAre(1, 10, 100, 1000));
-  EXPECT_THAT(Axis(Scale::kLinear, std::vector<double>{0, 60}).Ticks(4),
-              ElementsAre(0, 20, 40, 60));
-  EXPECT_EQ(Shorten("éééééééééé-12", 52), "ééé…-12");
+  EXPECT_THAT(
+      charts::Axis(charts::Scale::kLog, std::vector<double>{1, 1000}).Ticks(4),
+      ElementsAre(1, 10, 100, 1000));
+  EXPECT_THAT(
+      charts::Axis(charts::Scale::kLinear, std::vector<double>{0, 60}).Ticks(4),
+      ElementsAre(0, 20, 40, 60));
+  EXPECT_EQ(charts::Shorten("éééééééééé-12", 52), "ééé…-12");
 }
 
 TEST(Charts, OnlyTheThrottledRoundsAreShaded) {
@@ -281,35 +286,35 @@ TEST(Charts, OnlyTheThrottledRoundsAreShaded) {
       reading.set_throttled(round->block() == 1);
     }
   }
-  EXPECT_THAT(TimelineChart(Summarize(run), 0).value().shapes,
+  EXPECT_THAT(charts::TimelineChart(analysis::Summarize(run), 0).value().shapes,
               AllOf(HasSubstr(R"(class="shade hot" d="M199 18H339)"),
                     Not(HasSubstr("Power"))));
-  EXPECT_FALSE(TimelineChart(Summarize(Race({1})), 0));
+  EXPECT_FALSE(charts::TimelineChart(analysis::Summarize(Race({1})), 0));
 }
 
 TEST(Charts, ARooflineHasTheProbesLimitsAndNeedsBoth) {
   // Made-up alpha's CPU does 8 GFLOP/s, and one thread gets 10 GB/s.
   EXPECT_THAT(
-      RooflineChart(MakeUpReport({.devices = 1, .cases = 12}), 0, false)
+      charts::RooflineChart(MakeUpReport({.devices = 1, .cases = 12}), 0, false)
           .value()
           .shapes,
       ::testing::ContainsRegex(
           R"(cpu, 1 thread: (7\.[89]|8\.[01]). GFLOP/s, (9\.[7-9].|10\.[0-3]) GB/s)"));
-  EXPECT_FALSE(
-      RooflineChart(MakeUpReport({.devices = 1, .cases = 10}), 0, false));
+  EXPECT_FALSE(charts::RooflineChart(MakeUpReport({.devices = 1, .cases = 10}),
+                                     0, false));
 }
 
 TEST(Selection, FollowsTheBoardsThatMatterThroughALargeFleet) {
-  const Report report = MakeUpReport({.devices = 40, .cases = 3});
-  const std::vector<size_t> all = RankedThenRest(report, 0);
+  const model::Report report = MakeUpReport({.devices = 40, .cases = 3});
+  const std::vector<size_t> all = compare::RankedThenRest(report, 0);
   std::vector<std::string> names;
-  for (const size_t index : Selection(report).InDepth(all))
+  for (const size_t index : charts::Selection(report).InDepth(all))
     names.push_back(report.results[index].device);
   EXPECT_LE(names.size(), 8);
   EXPECT_THAT(names, IsSupersetOf<std::string>(
                          {"alpha-3", "beta-2",
                           report.devices[*report.fleet.baseline].name}));
-  EXPECT_THAT(Selection(report).Shown(all), Contains(all.front()));
+  EXPECT_THAT(charts::Selection(report).Shown(all), Contains(all.front()));
 }
 
 TEST(Svg, WrappingLosesNoWordOfACaption) {
@@ -317,7 +322,7 @@ TEST(Svg, WrappingLosesNoWordOfACaption) {
       "Run once from cold, it takes 316 ms, 9.67× slower than cpu.";
   for (int width = 60; width < 400; ++width) {
     const std::string file =
-        SvgDocument({.captions = {{caption}}, .width = width}, "");
+        charts::SvgDocument({.captions = {{caption}}, .width = width}, "");
     EXPECT_THAT(file, Not(HasSubstr("…"))) << width;
   }
 }

@@ -30,10 +30,10 @@ class SummarizeTest : public ::testing::Test {
   // Each as "kind device detail".
   std::vector<std::string> Warnings() const {
     std::vector<std::string> texts;
-    const Report report = Summarize(run_);
-    for (const Warning& warning : report.warnings) {
-      const std::string detail = WarningDetail(report, warning);
-      texts.push_back(TextOf(warning.kind).name +
+    const model::Report report = analysis::Summarize(run_);
+    for (const model::Warning& warning : report.warnings) {
+      const std::string detail = wording::WarningDetail(report, warning);
+      texts.push_back(wording::TextOf(warning.kind).name +
                       (" " + report.devices[warning.device].name) +
                       (detail.empty() ? "" : " " + detail));
     }
@@ -49,9 +49,9 @@ TEST_F(SummarizeTest, TheEstimateIsTheMedianOfTheRoundsMedians) {
   for (const double sample : {1, 1, 1, 1}) rounds[0]->add_samples_s(sample);
   for (const double sample : {4, 900}) rounds[1]->add_samples_s(sample);
   rounds[1]->add_warmup_s(5000);
-  const Result result = Summarize(run_).results.at(0);
+  const model::Result result = analysis::Summarize(run_).results.at(0);
   EXPECT_EQ(result.status, v1::CASE_OK);
-  EXPECT_EQ(ReasonText(result.reason), "");
+  EXPECT_EQ(wording::ReasonText(result.reason), "");
   EXPECT_THAT(result.round_medians, ElementsAre(1, 4, 30));
   EXPECT_EQ(result.measurement->time.value, 4);
 }
@@ -71,7 +71,8 @@ TEST_F(SummarizeTest, FiguresAreMediansOverTheRounds) {
     round->set_batch(value);
     value *= 3;
   }
-  const Measurement measured = *Summarize(run_).results[0].measurement;
+  const model::Measurement measured =
+      *analysis::Summarize(run_).results[0].measurement;
   EXPECT_THAT(measured.phases, ElementsAre(FieldsAre("start", Seconds(30)),
                                            FieldsAre("first", Seconds(3))));
   EXPECT_EQ(measured.cold, Seconds(33));
@@ -97,14 +98,14 @@ TEST_F(SummarizeTest, AnUnfinishedCaseTakesTheJobsEndThenTheCoordinatorsWord) {
   AddOk(done, "a", {1});
   GiveUp(done, "link lost");
 
-  EXPECT_EQ(Summarize(run_).results[2].status, v1::CASE_QUEUED);
+  EXPECT_EQ(analysis::Summarize(run_).results[2].status, v1::CASE_QUEUED);
   run_.mutable_devices(2)->add_events()->mutable_job_started();
-  EXPECT_EQ(Summarize(run_).results[2].status, v1::CASE_RUNNING);
+  EXPECT_EQ(analysis::Summarize(run_).results[2].status, v1::CASE_RUNNING);
 
   run_.set_finished_unix_s(1);
   std::vector<std::pair<v1::CaseStatus, std::string>> ends;
-  for (const Result& result : Summarize(run_).results) {
-    ends.emplace_back(result.status, ReasonText(result.reason));
+  for (const model::Result& result : analysis::Summarize(run_).results) {
+    ends.emplace_back(result.status, wording::ReasonText(result.reason));
   }
   EXPECT_THAT(ends,
               ElementsAre(Pair(v1::CASE_TIMEOUT, "out of time"),
@@ -122,10 +123,10 @@ TEST_F(SummarizeTest, OnlyOkResultsAreRankedHoweverFastTheOthersWere) {
     AddRounds(device, "a", Around(1));
     Finish(device, "a", status, "why");
   }
-  const Report report = Summarize(run_);
+  const model::Report report = analysis::Summarize(run_);
   EXPECT_THAT(report.cases[0].ranking, ElementsAre(0));
   std::vector<std::pair<size_t, bool>> rounds_and_estimate;
-  for (const Result& result : report.results) {
+  for (const model::Result& result : report.results) {
     EXPECT_FALSE(result.against_fastest);
     rounds_and_estimate.emplace_back(result.rounds.size(),
                                      result.measurement.has_value());
@@ -140,11 +141,11 @@ TEST_F(SummarizeTest, NonsenseFromAnAgentFailsTheCaseWithAReason) {
   AddOk(Device("unknown case"), "b", Around(1));
   run_.mutable_devices(1)->add_events()->mutable_job_finished();
   Finish(Device("unknown status"), "a", static_cast<v1::CaseStatus>(99));
-  const Report report = Summarize(run_);
+  const model::Report report = analysis::Summarize(run_);
   ASSERT_EQ(report.results.size(), 3);
-  for (const Result& result : report.results) {
+  for (const model::Result& result : report.results) {
     EXPECT_EQ(result.status, v1::CASE_FAILED) << result.device;
-    EXPECT_NE(ReasonText(result.reason), "");
+    EXPECT_NE(wording::ReasonText(result.reason), "");
     EXPECT_THAT(result.rounds, IsEmpty());
   }
 }
@@ -152,24 +153,26 @@ TEST_F(SummarizeTest, NonsenseFromAnAgentFailsTheCaseWithAReason) {
 TEST_F(SummarizeTest, DevicesAreComparedWithTheFastest) {
   AddOk(Device("slow"), "a", Around(3));
   AddOk(Device("fast"), "a", Around(1));
-  Report report = Summarize(run_);
+  model::Report report = analysis::Summarize(run_);
   EXPECT_THAT(report.cases[0].ranking, ElementsAre(1, 0));
   EXPECT_FALSE(report.results[1].against_fastest);
-  const Comparison slow = *report.results[0].against_fastest;
+  const model::Comparison slow = *report.results[0].against_fastest;
   EXPECT_EQ(slow.baseline, 1);
   EXPECT_EQ(slow.ratio.value, 3);
-  EXPECT_EQ(slow.verdict, Verdict::kSlower);
-  EXPECT_EQ(OutcomeOf(report, report.cases[0]), Outcome::kWon);
+  EXPECT_EQ(slow.verdict, model::Verdict::kSlower);
+  EXPECT_EQ(compare::OutcomeOf(report, report.cases[0]), model::Outcome::kWon);
 
   AddOk(Device("close"), "a", Around(1.005));
-  report = Summarize(run_);
-  EXPECT_EQ(report.results[2].against_fastest->verdict, Verdict::kTie);
-  EXPECT_EQ(OutcomeOf(report, report.cases[0]), Outcome::kTied);
+  report = analysis::Summarize(run_);
+  EXPECT_EQ(report.results[2].against_fastest->verdict, model::Verdict::kTie);
+  EXPECT_EQ(compare::OutcomeOf(report, report.cases[0]), model::Outcome::kTied);
 
   AddOk(Device("brief"), "a", {50, 50});
-  report = Summarize(run_);
-  EXPECT_EQ(report.results[3].against_fastest->verdict, Verdict::kInconclusive);
-  EXPECT_EQ(OutcomeOf(report, report.cases[0]), Outcome::kInconclusive);
+  report = analysis::Summarize(run_);
+  EXPECT_EQ(report.results[3].against_fastest->verdict,
+            model::Verdict::kInconclusive);
+  EXPECT_EQ(compare::OutcomeOf(report, report.cases[0]),
+            model::Outcome::kInconclusive);
 }
 
 TEST_F(SummarizeTest, AGroupIsPairedByBlockNumberWithItsFirstCase) {
@@ -186,12 +189,12 @@ TEST_F(SummarizeTest, AGroupIsPairedByBlockNumberWithItsFirstCase) {
   Finish(no_baseline, "a", v1::CASE_UNSUPPORTED);
   AddOk(no_baseline, "b", Around(1));
 
-  const Report report = Summarize(run_);
-  const Comparison paired = report.results[1].against_group.value();
+  const model::Report report = analysis::Summarize(run_);
+  const model::Comparison paired = report.results[1].against_group.value();
   EXPECT_EQ(paired.baseline, 0);
   EXPECT_EQ(paired.ratio.interval->low, 0.5);
   EXPECT_EQ(paired.ratio.interval->high, 0.5);
-  EXPECT_EQ(paired.verdict, Verdict::kFaster);
+  EXPECT_EQ(paired.verdict, model::Verdict::kFaster);
   for (const size_t other : {0, 2, 3, 4}) {
     EXPECT_FALSE(report.results[other].against_group) << other;
   }
@@ -204,7 +207,7 @@ TEST_F(SummarizeTest, OtherInputsMeanNoRatio) {
   AddOk(Device("x"), "a", Around(2));
   AddOk(Device("y"), "a", Around(4));
   AddOk(Device("shaky"), "a", Around(1))[3]->set_input_digest("other");
-  const Report report = Summarize(run_);
+  const model::Report report = analysis::Summarize(run_);
   EXPECT_THAT(report.cases[0].ranking, ElementsAre(1, 2));
   EXPECT_FALSE(report.results[0].against_fastest);
   EXPECT_FALSE(report.results[3].against_fastest);

@@ -16,7 +16,7 @@ namespace {
 constexpr double kTrueRatio = 1.25;
 
 // The narrowest symmetric pair of order statistics with 95% binomial coverage.
-Interval PlainInterval(std::vector<double> rounds) {
+stats::Interval PlainInterval(std::vector<double> rounds) {
   std::sort(rounds.begin(), rounds.end());
   const size_t n = rounds.size();
   double probability = std::pow(0.5, n);
@@ -31,15 +31,15 @@ Interval PlainInterval(std::vector<double> rounds) {
 }
 
 // Runs one case for each source, as a group.
-std::vector<Evidence> RunGroup(std::span<Timings> sources,
-                               size_t budget_rounds) {
-  const StoppingRule rule{.precision = kSimulatedPrecision,
-                          .budget = Seconds(budget_rounds),
-                          .min_rounds = kRoundsForInterval,
-                          .max_rounds = 1000};
-  std::vector<Evidence> group(sources.size());
+std::vector<stats::Evidence> RunGroup(std::span<Timings> sources,
+                                      size_t budget_rounds) {
+  const stats::StoppingRule rule{.precision = kSimulatedPrecision,
+                                 .budget = Seconds(budget_rounds),
+                                 .min_rounds = stats::kRoundsForInterval,
+                                 .max_rounds = 1000};
+  std::vector<stats::Evidence> group(sources.size());
   for (Timings& source : sources) source.Restart();
-  while (DecideStop(rule, group) == StopDecision::kContinue) {
+  while (stats::DecideStop(rule, group) == stats::StopDecision::kContinue) {
     for (size_t i = 0; i < group.size(); ++i) {
       group[i].rounds.push_back(sources[i].Next() * (i == 0 ? 1 : kTrueRatio));
       group[i].spent += Seconds(1);
@@ -48,15 +48,17 @@ std::vector<Evidence> RunGroup(std::span<Timings> sources,
   return group;
 }
 
-Estimate RunRatio(const Scenario& scenario, std::span<Timings, 2> sources) {
+stats::Estimate RunRatio(const Scenario& scenario,
+                         std::span<Timings, 2> sources) {
   if (scenario.quantity == Quantity::kPairedRatio) {
     const auto pair = RunGroup(sources, scenario.budget_rounds);
-    return EstimatePairedRatio(pair[1].rounds, pair[0].rounds);
+    return stats::EstimatePairedRatio(pair[1].rounds, pair[0].rounds);
   }
   auto slow = RunGroup(sources.first(1), scenario.budget_rounds)[0].rounds;
   for (double& round : slow) round *= kTrueRatio;
   const auto fast = RunGroup(sources.last(1), scenario.budget_rounds)[0].rounds;
-  return EstimateUnpairedRatio(EstimateMedian(slow), EstimateMedian(fast));
+  return stats::EstimateUnpairedRatio(stats::EstimateMedian(slow),
+                                      stats::EstimateMedian(fast));
 }
 
 // FNV-1a, since std::hash differs between libraries.
@@ -75,7 +77,7 @@ Timings::Timings(const Noise& noise, uint64_t seed)
     // This median has no closed form.
     std::vector<double> states(200'000);
     for (double& state : states) state = Step();
-    median_state_ = Median(states);
+    median_state_ = stats::Median(states);
   }
 }
 
@@ -153,13 +155,13 @@ Coverage MeasureCoverage(const Scenario& scenario, int trials) {
     for (int trial = 0; trial < trials; ++trial) {
       const auto rounds =
           RunGroup({&source, 1}, scenario.budget_rounds)[0].rounds;
-      const Interval ours = *EstimateMedian(rounds).interval;
-      const Interval plain = PlainInterval(rounds);
+      const stats::Interval ours = *stats::EstimateMedian(rounds).interval;
+      const stats::Interval plain = PlainInterval(rounds);
       coverage.ours += ours.Contains(1);
       coverage.plain += plain.Contains(1);
       widths.push_back((ours.high - ours.low) / (plain.high - plain.low));
     }
-    coverage.width_over_plain = Median(widths);
+    coverage.width_over_plain = stats::Median(widths);
   } else {
     std::array sources = {Timings(scenario.noise, seed),
                           Timings(scenario.noise, seed + 1)};
@@ -181,7 +183,7 @@ double DriftRate(const Noise& noise, size_t rounds, double rise, int trials) {
     for (size_t i = 0; i < rounds; ++i) {
       series[i] *= 1 + rise * i / (rounds - 1);
     }
-    found += DetectDrift(series, kSimulatedPrecision).has_value();
+    found += stats::DetectDrift(series, kSimulatedPrecision).has_value();
   }
   return found / trials;
 }

@@ -20,7 +20,7 @@ namespace model_files {
 struct End {
   std::string name;
   // -1 is dynamic.
-  Dims dims;
+  networks::Dims dims;
 };
 
 inline std::string Varint(uint64_t number) {
@@ -92,14 +92,14 @@ inline std::string Stored(const std::string& type,
                           const std::vector<double>& values) {
   std::string bytes;
   for (const double value : values)
-    NumPyType(type[0], type[1] - '0')->Append(value, bytes);
+    networks::NumPyType(type[0], type[1] - '0')->Append(value, bytes);
   return bytes;
 }
 
 // `type` is such as "f4". Values that are not given are 0.
-inline std::string Npy(const std::string& type, const Dims& dims,
+inline std::string Npy(const std::string& type, const networks::Dims& dims,
                        std::vector<double> values = {}) {
-  values.resize(static_cast<size_t>(ElementCount(dims)));
+  values.resize(static_cast<size_t>(networks::ElementCount(dims)));
   const std::string header = absl::StrCat(
       "{'descr': '<", type, "', 'fortran_order': False, 'shape': (",
       absl::StrJoin(dims, ", "), ",), }\n");

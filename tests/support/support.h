@@ -49,7 +49,7 @@ class TempDir {
   TempDir() {
     std::string pattern = ::testing::TempDir() + "/boardbench-test-XXXXXX";
     if (mkdtemp(pattern.data()) == nullptr) std::abort();
-    path_ = Path{pattern}.lexically_normal();
+    path_ = os::Path{pattern}.lexically_normal();
   }
   TempDir(const TempDir&) = delete;
   ~TempDir() {
@@ -57,19 +57,19 @@ class TempDir {
     std::filesystem::remove_all(path_, ignored);
   }
 
-  const Path& path() const { return path_; }
+  const os::Path& path() const { return path_; }
 
   // Makes the folders on the way too.
-  Path Write(const Path& name, std::string_view bytes,
-             mode_t mode = kPublicFile) const {
-    Path file = path_ / name;
-    EXPECT_OK(MakeDirectories(file.parent_path()));
-    EXPECT_OK(WriteFileAtomically(file, bytes, mode));
+  os::Path Write(const os::Path& name, std::string_view bytes,
+                 mode_t mode = os::kPublicFile) const {
+    os::Path file = path_ / name;
+    EXPECT_OK(os::MakeDirectories(file.parent_path()));
+    EXPECT_OK(os::WriteFileAtomically(file, bytes, mode));
     return file;
   }
 
  private:
-  Path path_;
+  os::Path path_;
 };
 
 class FakeClock final : public Clock {
@@ -83,8 +83,8 @@ class FakeClock final : public Clock {
 
 // Public test data that is not part of the project. A test that needs it skips
 // when the file is absent.
-inline Path SharedData(const Path& name) {
-  return Path(BOARDBENCH_SOURCE_DIR) / "../shared/data" / name;
+inline os::Path SharedData(const os::Path& name) {
+  return os::Path(BOARDBENCH_SOURCE_DIR) / "../shared/data" / name;
 }
 
 }  // namespace boardbench

@@ -11,7 +11,7 @@ namespace {
 TEST(ChannelJsonTest, EveryFieldOfAReportReadsBack) {
   v1::RoundReport report;
   ASSERT_TRUE(
-      ParseJsonLine(
+      json::ParseJsonLine(
           R"({"outcome": "UNSUPPORTED", "reason": "\"µs\"\n", "started_at_s": 0,
           "phases_s": {"init": 0.1}, "inputs_s": 1e-300, "reference_s": 3,
           "samples_s": [0.30000000000000004, "Infinity"], "batch": "9007199254740993",
@@ -25,9 +25,9 @@ TEST(ChannelJsonTest, EveryFieldOfAReportReadsBack) {
   EXPECT_EQ(std::ssize(set), v1::RoundReport::descriptor()->field_count())
       << "a new field belongs here and in ReportLine";
   for (const v1::RoundReport& sent : {report, v1::RoundReport()}) {
-    const std::string line = ReportLine(sent);
+    const std::string line = runner::ReportLine(sent);
     v1::RoundReport read;
-    EXPECT_TRUE(ParseJsonLine(line, read).ok());
+    EXPECT_TRUE(json::ParseJsonLine(line, read).ok());
     EXPECT_TRUE(google::protobuf::util::MessageDifferencer::Equals(read, sent))
         << line;
     EXPECT_EQ(line.find('\n'), line.size() - 1);

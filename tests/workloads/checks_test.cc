@@ -33,10 +33,10 @@ TEST(Inputs, DefaultsNeverChange) {
 }
 
 TEST(Inputs, LinregMakesThePublishedTable) {
-  const auto csv = ReadFile(SharedData("linreg/line-100.csv"));
+  const auto csv = os::ReadFile(SharedData("linreg/line-100.csv"));
   if (!csv.ok()) GTEST_SKIP() << ErrorOf(csv);
   std::istringstream lines(csv->substr(csv->find('\n')));
-  Dataset table{.features = 1};
+  catalog::Dataset table{.features = 1};
   char comma = 0;
   for (double x = 0, y = 0; lines >> x >> comma >> y;) {
     table.x.push_back(x);
@@ -48,12 +48,12 @@ TEST(Inputs, LinregMakesThePublishedTable) {
 }
 
 TEST(Inputs, PortableLogAgreesWithTheLibrary) {
-  Random random(1);
+  problem::Random random(1);
   for (int i = 0; i < 10000; ++i) {
     const double x = std::ldexp(random.Uniform(), -(i % 60));
-    EXPECT_DOUBLE_EQ(PortableLog(x), std::log(x)) << x;
+    EXPECT_DOUBLE_EQ(problem::PortableLog(x), std::log(x)) << x;
   }
-  EXPECT_EQ(PortableLog(1), 0);
+  EXPECT_EQ(problem::PortableLog(1), 0);
 }
 
 // A right output, to be damaged in various ways.
@@ -66,38 +66,39 @@ class Solved {
     EXPECT_EQ(Check(output_).reason, "") << Describe(one);
   }
 
-  const Problem& problem() const { return *problem_; }
+  const problem::Problem& problem() const { return *problem_; }
   const std::vector<float>& output() const { return output_; }
 
-  CheckResult Check(const std::vector<float>& output) const {
+  problem::CheckResult Check(const std::vector<float>& output) const {
     return problem_->Check(output, reference_);
   }
-  CheckResult::Kind WithError(size_t index, float error) const {
+  problem::CheckResult::Kind WithError(size_t index, float error) const {
     std::vector<float> damaged = output_;
     damaged.at(index) += error;
     return Check(damaged).kind;
   }
 
  private:
-  std::unique_ptr<Problem> problem_;
+  std::unique_ptr<problem::Problem> problem_;
   std::vector<double> reference_;
   std::vector<float> output_;
 };
 
 TEST(Checks, EveryWorkloadHasASmallCase) {
   EXPECT_EQ(SmallCases().size(),
-            std::count_if(AllWorkloads().begin(), AllWorkloads().end(),
-                          [](const WorkloadSpec& spec) {
-                            return CheckBackend(spec, "cpu").ok();
+            std::count_if(catalog::AllWorkloads().begin(),
+                          catalog::AllWorkloads().end(),
+                          [](const catalog::WorkloadSpec& spec) {
+                            return catalog::CheckBackend(spec, "cpu").ok();
                           }));
 }
 
 TEST(Checks, CatchAnOutputThatWasNeverWritten) {
   for (const Case& one : SmallCases()) {
     const Solved solved(one);
-    const CheckResult verdict =
+    const problem::CheckResult verdict =
         solved.Check(std::vector<float>(solved.output().size()));
-    EXPECT_EQ(verdict.kind, CheckResult::kWrong) << one.workload;
+    EXPECT_EQ(verdict.kind, problem::CheckResult::kWrong) << one.workload;
     EXPECT_THAT(verdict.reason, HasSubstr("but should be"));
     EXPECT_THAT(verdict.metrics, testing::IsEmpty());
   }
@@ -107,9 +108,9 @@ TEST(Checks, CallANaNOrAnInfinityWrongWhereNothingCouldOverflow) {
   for (const Case& one : SmallCases()) {
     const Solved solved(one);
     for (const size_t index : {size_t{0}, solved.output().size() - 1}) {
-      EXPECT_EQ(solved.WithError(index, NAN), CheckResult::kWrong)
+      EXPECT_EQ(solved.WithError(index, NAN), problem::CheckResult::kWrong)
           << one.workload;
-      EXPECT_EQ(solved.WithError(index, INFINITY), CheckResult::kWrong)
+      EXPECT_EQ(solved.WithError(index, INFINITY), problem::CheckResult::kWrong)
           << one.workload;
     }
   }
@@ -126,7 +127,7 @@ TEST(Checks, CatchOneSlightlyWrongElement) {
     const Solved solved(one);
     const size_t size = solved.output().size();
     for (const size_t index : {size_t{0}, size / 3, size / 2, size - 1}) {
-      EXPECT_EQ(solved.WithError(index, error), CheckResult::kWrong)
+      EXPECT_EQ(solved.WithError(index, error), problem::CheckResult::kWrong)
           << Describe(one) << " at " << index;
     }
   }
@@ -136,7 +137,7 @@ TEST(Checks, MatmulCatchesErrorsThatCancel) {
   const Solved solved({"matmul", {{"n", 71}}});
   std::vector<float> swapped = solved.output();
   std::swap(swapped[100], swapped[101]);
-  EXPECT_EQ(solved.Check(swapped).kind, CheckResult::kWrong);
+  EXPECT_EQ(solved.Check(swapped).kind, problem::CheckResult::kWrong);
 }
 
 TEST(Checks, CatchWorkThatStoppedEarly) {
@@ -145,7 +146,7 @@ TEST(Checks, CatchWorkThatStoppedEarly) {
       {{"linreg", {}}, {{"steps", 9900}}}};
   for (const auto& [one, shorter] : cases) {
     EXPECT_EQ(Solved(one).Check(Solved({one.workload, shorter}).output()).kind,
-              CheckResult::kWrong)
+              problem::CheckResult::kWrong)
         << one.workload;
   }
 }
@@ -154,11 +155,11 @@ TEST(Checks, LinregCatchesOneWrongWeightOrGradient) {
   const Solved solved({"linreg"});
   for (const size_t j : {0, 1}) {
     EXPECT_EQ(solved.WithError(2 * linreg::kWeights + j, 1e-5),
-              CheckResult::kWrong);
+              problem::CheckResult::kWrong);
     EXPECT_EQ(solved.WithError(2 * linreg::kLastGradient + j, 0.05),
-              CheckResult::kWrong);
+              problem::CheckResult::kWrong);
   }
-  EXPECT_EQ(solved.WithError(0, NAN), CheckResult::kWrong);
+  EXPECT_EQ(solved.WithError(0, NAN), problem::CheckResult::kWrong);
 }
 
 TEST(Checks, MlpCatchesOneWrongValueInAnyPartOfItsOutput) {
@@ -172,14 +173,14 @@ TEST(Checks, MlpCatchesOneWrongValueInAnyPartOfItsOutput) {
                                        {mlp_kfold::kLastGradient, 1e-3}}) {
       EXPECT_EQ(solved.WithError(mlp.block_offset(1, block) + layer.offset + 5,
                                  error),
-                CheckResult::kWrong)
+                problem::CheckResult::kWrong)
           << "block " << block << " at " << layer.offset;
     }
   }
   EXPECT_EQ(solved.WithError(mlp.predictions_offset() + 17, 1e-4),
-            CheckResult::kWrong);
+            problem::CheckResult::kWrong);
   EXPECT_EQ(solved.WithError(mlp.errors_offset() + 1, 1e-4),
-            CheckResult::kWrong);
+            problem::CheckResult::kWrong);
 }
 
 std::vector<Case> AwkwardCases() {
@@ -212,17 +213,17 @@ std::vector<Case> AwkwardCases() {
 
 TEST(Checks, PassEverySizeOnEveryInstructionSetAndThreadCount) {
   // So small that these sizes take several blocks and streaming stores.
-  const Caches tiny = {
+  const cpu::Caches tiny = {
       .level1_bytes = 4096, .level2_bytes = 32768, .last_level_bytes = 256};
   for (const Case& one : AwkwardCases()) {
     const auto problem = ProblemFor(one);
     const std::vector<double> reference = problem->Reference();
-    for (const Isa isa : SupportedIsas()) {
+    for (const cpu::Isa isa : cpu::SupportedIsas()) {
       for (const CpuChoice& choice :
            {CpuChoice{isa, 1, {}}, {isa, 2, tiny}, {isa, 5, {}}}) {
         const auto output = Solve(one.workload, *problem, choice);
         EXPECT_EQ(problem->Check(output, reference).reason, "")
-            << Describe(one) << " on " << IsaName(isa) << " x "
+            << Describe(one) << " on " << cpu::IsaName(isa) << " x "
             << choice.threads;
       }
     }

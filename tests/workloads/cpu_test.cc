@@ -29,7 +29,7 @@ namespace boardbench {
 namespace {
 
 TEST(ThreadPool, RunsEachPartExactlyOnce) {
-  ThreadPool pool(7);
+  cpu::ThreadPool pool(7);
   std::vector<int> calls(7);
   for (int run = 1; run <= 5000; ++run) {
     pool.Run([&](int part) { ++calls[part]; });
@@ -39,7 +39,7 @@ TEST(ThreadPool, RunsEachPartExactlyOnce) {
 
 // No part can finish until all have begun, so each needs a thread of its own.
 TEST(ThreadPool, WakesSleepingThreadsToRunPartsTogether) {
-  ThreadPool pool(3);
+  cpu::ThreadPool pool(3);
   for (int run = 0; run < 3; ++run) {
     std::this_thread::sleep_for(std::chrono::milliseconds(2));
     std::atomic<int> begun = 0;
@@ -56,7 +56,7 @@ TEST(Share, CoversEverythingInWholeGrains) {
   const auto edges = [](size_t count, size_t parts) {
     std::vector<size_t> all;
     for (size_t part = 0; part < parts; ++part) {
-      const Range range = Share(count, 16, part, parts);
+      const cpu::Range range = cpu::Share(count, 16, part, parts);
       all.insert(all.end(), {range.begin, range.end});
     }
     return all;
@@ -69,7 +69,7 @@ TEST(Subnormals, AreFlushedOnlyWhileAsked) {
   const volatile float smallest = std::numeric_limits<float>::min();
   volatile float half = 1;
   {
-    const FlushSubnormals flush;
+    const cpu::FlushSubnormals flush;
     half = smallest / 2;
   }
   EXPECT_EQ(float{half}, 0);
@@ -84,14 +84,14 @@ TEST(Caches, ComeFromTheBoard) {
       {"2", "Unified", "2048K", "00000000,00000003"},
       {"3", "Unified", "4096K", "ff"}};
   for (size_t index = 0; index < caches.size(); ++index) {
-    const Path folder =
+    const os::Path folder =
         "sys/devices/system/cpu/cpu0/cache/index" + std::to_string(index);
     auto value = caches[index].begin();
     for (const char* file : {"level", "type", "size", "shared_cpu_map"}) {
       root.Write(folder / file, *value++ + "\n");
     }
   }
-  const Caches read = ReadCaches(root.path());
+  const cpu::Caches read = cpu::ReadCaches(root.path());
   EXPECT_EQ(read.level1_bytes, 64 << 10);
   EXPECT_EQ(read.level2_bytes, 2 << 20);
   EXPECT_EQ(read.level2_sharers, 2);
@@ -101,7 +101,7 @@ TEST(Caches, ComeFromTheBoard) {
 TEST(Caches, AreSmallWhereTheBoardGivesNoSizes) {
   const TempDir root;
   root.Write("sys/devices/system/cpu/cpu0/cache/index0/level", "2\n");
-  EXPECT_EQ(ReadCaches(root.path()).level2_bytes, 512 << 10);
+  EXPECT_EQ(cpu::ReadCaches(root.path()).level2_bytes, 512 << 10);
 }
 
 TEST(CpuTask, RepeatsTheSameWorkAndAllocatesNothingWhileSampled) {
@@ -111,10 +111,10 @@ TEST(CpuTask, RepeatsTheSameWorkAndAllocatesNothingWhileSampled) {
   plan.set_max_samples(3);
   for (const Case& one : SmallCases()) {
     const auto problem = ProblemFor(one);
-    Cpu cpu(SupportedIsas().back(), {}, 2);
-    const auto task = MakeCpuTask(one.workload, *problem, cpu);
+    cpu::Cpu cpu(cpu::SupportedIsas().back(), {}, 2);
+    const auto task = cpu::MakeCpuTask(one.workload, *problem, cpu);
     std::optional<size_t> before;
-    EXPECT_OK(TakeSamples(plan, MonotonicClock(), [&](uint64_t count) {
+    EXPECT_OK(runner::TakeSamples(plan, MonotonicClock(), [&](uint64_t count) {
       if (!before) before = allocations;
       task->Repeat(count);
       return absl::OkStatus();

@@ -15,10 +15,10 @@ bool Installed(const std::string& program) {
 
 TEST(KernelBuilds, ShareNoSymbolAndRunNothingAtStartUp) {
   if (kSanitized) GTEST_SKIP() << "the sanitizers add initializers";
-  for (const Isa isa : SupportedIsas()) {
+  for (const cpu::Isa isa : cpu::SupportedIsas()) {
     const std::string object =
         absl::StrCat("'" BOARDBENCH_KERNEL_DIR "/kernels_",
-                     std::string(IsaName(isa)), ".o'");
+                     std::string(cpu::IsaName(isa)), ".o'");
     const std::vector<std::string> symbols =
         absl::StrSplit(Converse("nm -gC --defined-only " + object).output, '\n',
                        absl::SkipEmpty());
@@ -36,7 +36,7 @@ TEST(KernelBuilds, ShareNoSymbolAndRunNothingAtStartUp) {
 class OlderX86 : public testing::Test {
  protected:
   void SetUp() override {
-    if (SupportedIsas().front() != Isa::kSse2 || kSanitized ||
+    if (cpu::SupportedIsas().front() != cpu::Isa::kSse2 || kSanitized ||
         !Installed("qemu-x86_64-static")) {
       GTEST_SKIP() << "needs an x86-64 build without sanitizers, and "
                       "qemu-user-static";
@@ -73,7 +73,7 @@ TEST_F(OlderX86, CallsAWiderInstructionSetUnsupported) {
 }
 
 TEST(CortexA53, HasTheSameInputsAndPassesEveryCheck) {
-  if (!Exists(BOARDBENCH_ARM_PROBE) || !Installed("qemu-aarch64-static")) {
+  if (!os::Exists(BOARDBENCH_ARM_PROBE) || !Installed("qemu-aarch64-static")) {
     GTEST_SKIP() << "needs a build without sanitizers, g++-aarch64-linux-gnu "
                     "and qemu-user-static";
   }
@@ -91,7 +91,8 @@ TEST(CortexA53, HasTheSameInputsAndPassesEveryCheck) {
     const std::string output = Converse(command).output;
     const size_t line_end = output.find('\n');
     EXPECT_EQ(output.substr(0, line_end), "neon verified") << Describe(one);
-    EXPECT_EQ(Sha256Of(output.substr(line_end + 1)), DigestOf(*ProblemFor(one)))
+    EXPECT_EQ(pki::Sha256Of(output.substr(line_end + 1)),
+              DigestOf(*ProblemFor(one)))
         << Describe(one);
   }
 }

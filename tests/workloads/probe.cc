@@ -8,14 +8,14 @@
 
 int main(int argc, char** argv) {
   if (argc < 3) return 2;
-  boardbench::ProblemParams params;
+  boardbench::problem::ProblemParams params;
   for (int i = 3; i + 1 < argc; i += 2) {
     params.numbers[argv[i]] = std::stod(argv[i + 1]);
   }
-  const auto problem = boardbench::MakeProblem(argv[1], params);
-  boardbench::Cpu cpu(boardbench::SupportedIsas().back(), {},
-                      std::stoi(argv[2]));
-  const auto task = boardbench::MakeCpuTask(argv[1], *problem, cpu);
+  const auto problem = boardbench::problem::MakeProblem(argv[1], params);
+  boardbench::cpu::Cpu cpu(boardbench::cpu::SupportedIsas().back(), {},
+                           std::stoi(argv[2]));
+  const auto task = boardbench::cpu::MakeCpuTask(argv[1], *problem, cpu);
   task->Repeat(1);
   const auto verdict = problem->Check(task->output(), problem->Reference());
   std::printf("%s %s\n", task->details().at("isa").c_str(),

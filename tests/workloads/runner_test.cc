@@ -5,6 +5,7 @@
 #include "common/os/resources.h"
 #include "tests/workloads/support.h"
 #include "workloads/backends/cpu/backend.h"
+#include "workloads/catalog/dataset_file.h"
 #include "workloads/runner/round.h"
 #include "workloads/runner/sampler.h"
 
@@ -31,14 +32,14 @@ v1::Sampling Plan() {
 class Sampler : public testing::Test {
  protected:
   // `cost(i)` is the seconds that the i-th operation takes.
-  Samples Take(const std::function<double(uint64_t)>& cost) {
+  runner::Samples Take(const std::function<double(uint64_t)>& cost) {
     const auto run = [&](uint64_t count) {
       while (count-- > 0) clock_.Advance(Seconds(cost(operations_++)));
       return absl::OkStatus();
     };
-    return TakeSamples(plan_, clock_, run).value();
+    return runner::TakeSamples(plan_, clock_, run).value();
   }
-  Samples Take(double cost) {
+  runner::Samples Take(double cost) {
     return Take([cost](uint64_t) { return cost; });
   }
 
@@ -59,12 +60,13 @@ TEST(LongSampling, KeepsItsBeginningWhenTheBoardSpeedsUpLater) {
                   count);
     return absl::OkStatus();
   };
-  ASSERT_OK_AND_ASSIGN(const Samples samples, TakeSamples(plan, clock, run));
+  ASSERT_OK_AND_ASSIGN(const runner::Samples samples,
+                       runner::TakeSamples(plan, clock, run));
   EXPECT_EQ(samples.times.size(), 540 + 240);
 }
 
 TEST_F(Sampler, StopsAtTheTargetTimeAndWastesNoOperation) {
-  const Samples samples = Take(0x1p-6);
+  const runner::Samples samples = Take(0x1p-6);
   EXPECT_EQ(samples.batch, 1);
   EXPECT_EQ(samples.times, std::vector(7, Seconds(0x1p-6)));
   EXPECT_EQ(operations_, 7);
@@ -85,7 +87,7 @@ TEST_F(Sampler, StopsAtItsMostSamples) {
 }
 
 TEST_F(Sampler, BatchesShortWorkAndReportsTimePerOperation) {
-  const Samples samples = Take(0x1p-16);
+  const runner::Samples samples = Take(0x1p-16);
   EXPECT_NEAR(samples.batch * 0x1p-16, 0.0012, 0.0001);
   for (const Seconds time : samples.times)
     EXPECT_NEAR(time.count(), 0x1p-16, 1e-9);
@@ -94,7 +96,8 @@ TEST_F(Sampler, BatchesShortWorkAndReportsTimePerOperation) {
 }
 
 TEST_F(Sampler, IsNotMisledByColdOrInterruptedFirstRuns) {
-  const Samples samples = Take([](uint64_t i) { return i < 4 ? 0.005 : 1e-5; });
+  const runner::Samples samples =
+      Take([](uint64_t i) { return i < 4 ? 0.005 : 1e-5; });
   EXPECT_GE(samples.batch, 100);
   EXPECT_LT(samples.times.front(), Seconds(1.1e-5));
 }
@@ -102,18 +105,18 @@ TEST_F(Sampler, IsNotMisledByColdOrInterruptedFirstRuns) {
 TEST_F(Sampler, KeepsWarmUpAndOutliersInOrder) {
   plan_.set_max_samples(4);
   const std::vector<double> costs = {0x1p-5, 0x1p-7, 0x1p-2, 0x1p-8};
-  const Samples samples = Take([&](uint64_t i) { return costs.at(i); });
+  const runner::Samples samples = Take([&](uint64_t i) { return costs.at(i); });
   EXPECT_EQ(samples.times, std::vector<Seconds>(costs.begin(), costs.end()));
 }
 
 TEST_F(Sampler, EndsEvenIfTheClockStandsStill) {
-  const auto samples =
-      TakeSamples(plan_, clock_, [](uint64_t) { return absl::OkStatus(); });
+  const auto samples = runner::TakeSamples(
+      plan_, clock_, [](uint64_t) { return absl::OkStatus(); });
   EXPECT_EQ(samples.value().times.size(), plan_.max_samples());
 }
 
 // The CPU back end on a clock that only it moves, with faults on demand.
-class ScriptedBackend final : public Backend {
+class ScriptedBackend final : public backends::Backend {
  public:
   enum Fault {
     kNone,
@@ -125,12 +128,13 @@ class ScriptedBackend final : public Backend {
   ScriptedBackend(FakeClock& clock, Fault fault)
       : clock_(clock), fault_(fault) {}
 
-  absl::Status Init(const Params& params) override {
+  absl::Status Init(const catalog::Params& params) override {
     clock_.Advance(Seconds(1));
     return cpu_->Init(params);
   }
-  absl::Status Prepare(const std::string& workload, const Problem& problem,
-                       Phases& phases) override {
+  absl::Status Prepare(const std::string& workload,
+                       const problem::Problem& problem,
+                       backends::Phases& phases) override {
     phases.Time("upload", [&] { return clock_.Advance(Seconds(2)), true; });
     return cpu_->Prepare(workload, problem, phases);
   }
@@ -142,8 +146,9 @@ class ScriptedBackend final : public Backend {
     return cpu_->Run(fault_ == kIdlesAfterFirstRun && runs_ > 1 ? 0 : count);
   }
   absl::Status SpoilOutput() override { return cpu_->SpoilOutput(); }
-  absl::StatusOr<BackendResult> Finish(Phases& phases) override {
-    BackendResult result = cpu_->Finish(phases).value();
+  absl::StatusOr<backends::BackendResult> Finish(
+      backends::Phases& phases) override {
+    backends::BackendResult result = cpu_->Finish(phases).value();
     output_.assign(result.output.begin(), result.output.end());
     if (fault_ == kCorruptsAfterFirstRun && runs_ > 1) output_[0] += 0.01;
     result.output = output_;
@@ -153,7 +158,7 @@ class ScriptedBackend final : public Backend {
  private:
   FakeClock& clock_;
   const Fault fault_;
-  const std::unique_ptr<Backend> cpu_ = MakeCpuBackend("/");
+  const std::unique_ptr<Backend> cpu_ = cpu::MakeCpuBackend("/");
   int runs_ = 0;
   std::vector<float> output_;
 };
@@ -165,7 +170,7 @@ Report ScriptedRound(const Case& one, ScriptedBackend::Fault fault) {
   const auto make = [&] {
     return std::make_unique<ScriptedBackend>(clock, fault);
   };
-  return RunRound(request, {{"cpu", make}}, clock);
+  return runner::RunRound(request, {{"cpu", make}}, clock);
 }
 
 TEST(Round, TimesEachPhaseApartFromTheSamples) {
@@ -223,7 +228,8 @@ TEST(Runner, ReportsAWholeRoundOfEveryWorkload) {
     EXPECT_EQ(report.samples_s_size(), 5);
     EXPECT_THAT(report.samples_s(), testing::Each(testing::Gt(0)));
     EXPECT_EQ(report.input_digest(), DigestOf(*ProblemFor(one)));
-    EXPECT_EQ(report.details().at("isa"), IsaName(SupportedIsas().back()));
+    EXPECT_EQ(report.details().at("isa"),
+              cpu::IsaName(cpu::SupportedIsas().back()));
     EXPECT_EQ(report.details().at("threads"), "1");
   }
 }
@@ -254,7 +260,7 @@ TEST(Runner, FailsABadRequestWithItsCause) {
 }
 
 TEST(Runner, UsesAllThreadsButCallsMoreUnsupported) {
-  const int usable = UsableCpus("/");
+  const int usable = os::UsableCpus("/");
   v1::RoundRequest request =
       RequestFor({"matmul", {{"n", 8}, {"threads", usable + 1}}});
   ExpectEnd(AskRunner(request), Report::UNSUPPORTED,
@@ -282,18 +288,19 @@ TEST(Runner, FailsTrainingThatDiverges) {
   EXPECT_EQ(report.metrics_size(), 0);
 }
 
-v1::RoundRequest WithTable(const Case& one, const Dataset& table,
+v1::RoundRequest WithTable(const Case& one, const catalog::Dataset& table,
                            const TempDir& folder) {
   v1::RoundRequest request = RequestFor(one);
   SetText(request, "data", "mine.csv");
   (*request.mutable_files())["data"] =
-      folder.Write("table", EncodeDataset(table));
+      folder.Write("table", catalog::EncodeDataset(table));
   return request;
 }
 
 TEST(Runner, TrainsOnTheTableThatItIsSent) {
   const TempDir folder;
-  const Dataset table = {.features = 1, .x = {-1, 0, 1}, .y = {-1, 1, 3}};
+  const catalog::Dataset table = {
+      .features = 1, .x = {-1, 0, 1}, .y = {-1, 1, 3}};
   const Report report =
       AskRunner(WithTable({"linreg", {{"rows", 3}}}, table, folder));
   EXPECT_THAT(report.metrics(),
@@ -317,8 +324,9 @@ TEST(Runner, ComputesAReferenceOnceAndAgainIfItIsDamagedOrStale) {
   };
   EXPECT_TRUE(computes(100));
   EXPECT_FALSE(computes(100));
-  const Path file = std::filesystem::directory_iterator(cache.path())->path();
-  std::string damaged = ReadFile(file).value();
+  const os::Path file =
+      std::filesystem::directory_iterator(cache.path())->path();
+  std::string damaged = os::ReadFile(file).value();
   damaged[20] ^= 1;
   cache.Write(file, damaged);
   EXPECT_TRUE(computes(100));
@@ -328,9 +336,9 @@ TEST(Runner, ComputesAReferenceOnceAndAgainIfItIsDamagedOrStale) {
 TEST(Catalog, MemoryNeedCoversThePeakWithoutDoublingIt) {
   if (kSanitized) GTEST_SKIP() << "the sanitizers add memory of their own";
   const TempDir folder;
-  const Dataset table = {.features = 3,
-                         .x = std::vector<double>(3'300'000, 1),
-                         .y = std::vector<double>(1'100'000, 2)};
+  const catalog::Dataset table = {.features = 3,
+                                  .x = std::vector<double>(3'300'000, 1),
+                                  .y = std::vector<double>(1'100'000, 2)};
   for (const v1::RoundRequest& request :
        {RequestFor({"vector_add"}), RequestFor({"bandwidth", {{"n", 5e6}}}),
         RequestFor({"peak_flops", {{"n", 5e6}, {"steps", 1}}}),
@@ -340,9 +348,10 @@ TEST(Catalog, MemoryNeedCoversThePeakWithoutDoublingIt) {
                   table, folder),
         RequestFor(
             {"mlp_kfold", {{"rows", 4}, {"width", 600}, {"epochs", 1}}})}) {
-    const double need = FindWorkload(request.workload())
-                            .value()
-                            ->memory_bytes(Params(Completed(request)), 1);
+    const double need =
+        catalog::FindWorkload(request.workload())
+            .value()
+            ->memory_bytes(catalog::Params(Completed(request)), 1);
     const Report report = AskRunner(request);
     EXPECT_EQ(report.outcome(), Report::VERIFIED) << report.reason();
     EXPECT_LE(report.peak_memory_bytes(), need) << request.DebugString();
@@ -352,8 +361,10 @@ TEST(Catalog, MemoryNeedCoversThePeakWithoutDoublingIt) {
 
 TEST(Catalog, CountsWorkForRates) {
   const auto rate = [](const Case& one, const std::string& name) {
-    const auto* spec = FindWorkload(one.workload).value();
-    return spec->work(Params(Completed(RequestFor(one)))).rates().at(name);
+    const auto* spec = catalog::FindWorkload(one.workload).value();
+    return spec->work(catalog::Params(Completed(RequestFor(one))))
+        .rates()
+        .at(name);
   };
   EXPECT_DOUBLE_EQ(rate({"matmul", {{"n", 1e6}}}, "gflops"), 2e9);
   EXPECT_DOUBLE_EQ(rate({"peak_flops", {{"n", 1e6}, {"steps", 500}}}, "gflops"),

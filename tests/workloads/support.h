@@ -61,19 +61,22 @@ inline v1::RoundRequest RequestFor(const Case& one) {
   request.set_workload(one.workload);
   request.set_backend("cpu");
   for (const auto& [name, number] : one.numbers) {
-    (*request.mutable_params()->mutable_fields())[name] = NumberValue(number);
+    (*request.mutable_params()->mutable_fields())[name] =
+        catalog::NumberValue(number);
   }
   return request;
 }
 
 inline void SetText(v1::RoundRequest& request, const std::string& name,
                     const std::string& text) {
-  (*request.mutable_params()->mutable_fields())[name] = TextValue(text);
+  (*request.mutable_params()->mutable_fields())[name] =
+      catalog::TextValue(text);
 }
 
 inline google::protobuf::Struct Completed(const v1::RoundRequest& request) {
-  return CompleteParams(*FindWorkload(request.workload()).value(), "cpu",
-                        request.params())
+  return catalog::CompleteParams(
+             *catalog::FindWorkload(request.workload()).value(), "cpu",
+             request.params())
       .value();
 }
 
@@ -86,36 +89,39 @@ inline Numbers WithDefaults(const Case& one) {
   return numbers;
 }
 
-inline std::unique_ptr<Problem> ProblemFor(Case one, Dataset table = {}) {
-  if (table.rows() == 0) return MakeProblem(one.workload, {WithDefaults(one)});
+inline std::unique_ptr<problem::Problem> ProblemFor(
+    Case one, catalog::Dataset table = {}) {
+  if (table.rows() == 0)
+    return problem::MakeProblem(one.workload, {WithDefaults(one)});
   one.numbers["rows"] = table.rows();
   one.numbers["features"] = table.features;
-  return MakeProblem(one.workload, {WithDefaults(one), &table});
+  return problem::MakeProblem(one.workload, {WithDefaults(one), &table});
 }
 
-inline std::string DigestOf(const Problem& problem) {
-  Sha256 hash;
+inline std::string DigestOf(const problem::Problem& problem) {
+  pki::Sha256 hash;
   for (const auto input : problem.Inputs()) hash.UpdateValues(input);
   return hash.Finish();
 }
 
 struct CpuChoice {
-  Isa isa = SupportedIsas().back();
+  cpu::Isa isa = cpu::SupportedIsas().back();
   int threads = 1;
-  Caches caches;
+  cpu::Caches caches;
 };
 
 inline std::vector<float> Solve(const std::string& workload,
-                                const Problem& problem,
+                                const problem::Problem& problem,
                                 const CpuChoice& choice = {}) {
-  Cpu cpu(choice.isa, choice.caches, choice.threads);
-  const auto task = MakeCpuTask(workload, problem, cpu);
+  cpu::Cpu cpu(choice.isa, choice.caches, choice.threads);
+  const auto task = cpu::MakeCpuTask(workload, problem, cpu);
   task->Repeat(1);
   return {task->output().begin(), task->output().end()};
 }
 
-inline CheckResult SolveAndCheck(const Case& one, const Dataset& table = {},
-                                 const CpuChoice& choice = {}) {
+inline problem::CheckResult SolveAndCheck(const Case& one,
+                                          const catalog::Dataset& table = {},
+                                          const CpuChoice& choice = {}) {
   const auto problem = ProblemFor(one, table);
   return problem->Check(Solve(one.workload, *problem, choice),
                         problem->Reference());
@@ -132,9 +138,9 @@ inline Finished Converse(const std::string& command, int fd = STDOUT_FILENO,
                          const std::string& input = "") {
   int ends[2];
   EXPECT_EQ(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends), 0);
-  const Fd near(ends[0]);
-  Fd far(ends[1]);
-  EXPECT_OK(WriteAll(near.get(), input, "the socket"));
+  const os::Fd near(ends[0]);
+  os::Fd far(ends[1]);
+  EXPECT_OK(os::WriteAll(near.get(), input, "the socket"));
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, far.get(), fd);
@@ -161,16 +167,16 @@ inline Finished Converse(const std::string& command, int fd = STDOUT_FILENO,
 inline v1::RoundReport AskRunner(const std::string& line,
                                  const std::string& prefix = "") {
   const Finished finished =
-      Converse(prefix + " '" + kRunner + "'", kRunnerChannelFd, line);
+      Converse(prefix + " '" + kRunner + "'", json::kRunnerChannelFd, line);
   EXPECT_EQ(finished.exit_code, 0);
   v1::RoundReport report;
-  EXPECT_OK(ParseJsonLine(finished.output, report));
+  EXPECT_OK(json::ParseJsonLine(finished.output, report));
   return report;
 }
 
 inline v1::RoundReport AskRunner(const v1::RoundRequest& request,
                                  const std::string& prefix = "") {
-  return AskRunner(ToJsonLine(request).value(), prefix);
+  return AskRunner(json::ToJsonLine(request).value(), prefix);
 }
 
 }  // namespace boardbench

@@ -13,9 +13,10 @@ namespace {
 using testing::HasSubstr;
 
 TEST(Linreg, EndsAtThePublishedDigits) {
-  for (const Isa isa : SupportedIsas()) {
+  for (const cpu::Isa isa : cpu::SupportedIsas()) {
     for (const int threads : {1, 2}) {
-      const CheckResult verdict = SolveAndCheck({"linreg"}, {}, {isa, threads});
+      const problem::CheckResult verdict =
+          SolveAndCheck({"linreg"}, {}, {isa, threads});
       ASSERT_EQ(verdict.reason, "");
       EXPECT_NEAR(verdict.metrics.at("w0"), 4.765114, 1e-5);
       EXPECT_NEAR(verdict.metrics.at("b"), 2.123778, 1e-5);
@@ -27,18 +28,20 @@ TEST(Linreg, EndsAtThePublishedDigits) {
 
 // Adam's first step moves each weight by the learning rate.
 TEST(Linreg, TakesOnlyTheStepsAskedFor) {
-  const CheckResult verdict = SolveAndCheck({"linreg", {{"steps", 1}}});
+  const problem::CheckResult verdict =
+      SolveAndCheck({"linreg", {{"steps", 1}}});
   EXPECT_NEAR(verdict.metrics.at("w0"), 0.20980314 + 0.001, 1e-7);
   EXPECT_NEAR(verdict.metrics.at("b"), -0.58912905 + 0.001, 1e-7);
   EXPECT_LT(verdict.metrics.at("determination"), 0);
 }
 
 // `cell(column, random)` gives a feature, and `target(row)` the target.
-Dataset Table(size_t rows, size_t features,
-              const std::function<double(size_t, Random&)>& cell,
-              const std::function<double(const double*)>& target) {
-  Random random(7);
-  Dataset table{.features = features};
+catalog::Dataset Table(
+    size_t rows, size_t features,
+    const std::function<double(size_t, problem::Random&)>& cell,
+    const std::function<double(const double*)>& target) {
+  problem::Random random(7);
+  catalog::Dataset table{.features = features};
   for (size_t i = 0; i < rows; ++i) {
     for (size_t j = 0; j < features; ++j) table.x.push_back(cell(j, random));
     table.y.push_back(target(&table.x[i * features]));
@@ -46,10 +49,12 @@ Dataset Table(size_t rows, size_t features,
   return table;
 }
 
-double Normal(size_t /*column*/, Random& random) { return random.Normal(); }
+double Normal(size_t /*column*/, problem::Random& random) {
+  return random.Normal();
+}
 
 TEST(Linreg, RecoversTheCoefficientsOfAUsersTable) {
-  const CheckResult verdict = SolveAndCheck(
+  const problem::CheckResult verdict = SolveAndCheck(
       {"linreg"}, Table(50, 2, Normal,
                         [](const double* x) { return 3 * x[0] - x[1] + 0.5; }));
   ASSERT_EQ(verdict.reason, "");
@@ -60,10 +65,10 @@ TEST(Linreg, RecoversTheCoefficientsOfAUsersTable) {
 }
 
 // An area, a constant, zeros, and a tiny measurement; the target is a price.
-Dataset Houses() {
+catalog::Dataset Houses() {
   return Table(
       120, 4,
-      [](size_t column, Random& random) {
+      [](size_t column, problem::Random& random) {
         const double values[] = {2000 + 500 * random.Normal(), 0.1, 0,
                                  1e-9 * random.Uniform()};
         return values[column];
@@ -73,24 +78,25 @@ Dataset Houses() {
 
 TEST(Training, PassesItsCheckWithFiniteMetricsOnAwkwardTables) {
   const auto first = [](const double* x) { return x[0]; };
-  const auto constant = [](size_t, Random&) { return 0.1; };
-  const auto year = [](size_t, Random& random) {
+  const auto constant = [](size_t, problem::Random&) { return 0.1; };
+  const auto year = [](size_t, problem::Random& random) {
     return std::floor(1990 + 30 * random.Uniform());
   };
-  const std::map<std::string, Dataset> tables = {
+  const std::map<std::string, catalog::Dataset> tables = {
       {"houses", Houses()},
       {"wide", Table(4, 60, Normal, first)},
       {"years", Table(40, 3, year, first)},
       {"constant target", Table(9, 2, Normal, [](const double*) { return 7; })},
       {"all constant", Table(40, 2, constant, first)},
-      {"all zero", Table(
-                       8, 1, [](size_t, Random&) { return 0; }, first)}};
+      {"all zero",
+       Table(
+           8, 1, [](size_t, problem::Random&) { return 0; }, first)}};
   const Case cases[] = {{"linreg", {{"steps", 3000}}},
                         {"mlp_kfold", {{"width", 16}, {"epochs", 10}}}};
   for (const auto& [name, table] : tables) {
     for (const Case& one : cases) {
-      for (const Isa isa : SupportedIsas()) {
-        const CheckResult verdict = SolveAndCheck(one, table, {isa});
+      for (const cpu::Isa isa : cpu::SupportedIsas()) {
+        const problem::CheckResult verdict = SolveAndCheck(one, table, {isa});
         EXPECT_EQ(verdict.reason, "") << one.workload << " on " << name;
         for (const auto& [metric, value] : verdict.metrics) {
           EXPECT_TRUE(std::isfinite(value)) << metric << " on " << name;
@@ -105,8 +111,8 @@ TEST(Training, SaysThatItDivergedAndHasNoMetrics) {
                    Case{"mlp_kfold", {{"rows", 40}, {"epochs", 2}}}}) {
     for (const double rate : {1e4, 1e12, 1e30, 1e300}) {
       one.numbers["learning_rate"] = rate;
-      const CheckResult verdict = SolveAndCheck(one);
-      EXPECT_EQ(verdict.kind, CheckResult::kDiverged) << Describe(one);
+      const problem::CheckResult verdict = SolveAndCheck(one);
+      EXPECT_EQ(verdict.kind, problem::CheckResult::kDiverged) << Describe(one);
       EXPECT_THAT(verdict.reason, HasSubstr("diverged"));
       EXPECT_THAT(verdict.reason, HasSubstr("lower learning_rate"));
       EXPECT_THAT(verdict.metrics, testing::IsEmpty());
@@ -115,7 +121,8 @@ TEST(Training, SaysThatItDivergedAndHasNoMetrics) {
 }
 
 TEST(Mlp, LearnsFarBetterThanPredictingTheMean) {
-  const CheckResult verdict = SolveAndCheck({"mlp_kfold"}, {}, {.threads = 2});
+  const problem::CheckResult verdict =
+      SolveAndCheck({"mlp_kfold"}, {}, {.threads = 2});
   ASSERT_EQ(verdict.reason, "");
   const auto& metrics = verdict.metrics;
   EXPECT_LT(metrics.at("mae"), metrics.at("baseline_mae") / 3);
@@ -125,7 +132,7 @@ TEST(Mlp, LearnsFarBetterThanPredictingTheMean) {
 }
 
 TEST(Mlp, LearnsAnUnscaledTableAndReportsInItsUnits) {
-  const CheckResult verdict =
+  const problem::CheckResult verdict =
       SolveAndCheck({"mlp_kfold", {{"width", 32}, {"epochs", 40}}}, Houses());
   ASSERT_EQ(verdict.reason, "");
   const std::vector<double> prices = Houses().y;
@@ -188,21 +195,21 @@ TEST(Mlp, GradientsAgreeWithFiniteDifferences) {
     differences.push_back((above - FirstLoss(mlp, weights)) / (2 * kStep));
   }
   EXPECT_THAT(differences, testing::Contains(testing::Gt(0.1)));
-  for (const Isa isa : SupportedIsas()) {
+  for (const cpu::Isa isa : cpu::SupportedIsas()) {
     const std::vector<float> output = Solve("mlp_kfold", mlp, {isa});
     const float* gradient =
         &output[mlp.block_offset(0, mlp_kfold::kFirstGradient)];
     for (size_t i = 0; i < mlp.weights(); ++i) {
       EXPECT_NEAR(gradient[i], differences[i], 1e-6)
-          << IsaName(isa) << " " << i;
+          << cpu::IsaName(isa) << " " << i;
     }
   }
 }
 
 TEST(Mlp, RefusesFewerRowsThanFolds) {
-  const auto params =
-      CompleteParams(*FindWorkload("mlp_kfold").value(), "cpu",
-                     RequestFor({"mlp_kfold", {{"rows", 3}}}).params());
+  const auto params = catalog::CompleteParams(
+      *catalog::FindWorkload("mlp_kfold").value(), "cpu",
+      RequestFor({"mlp_kfold", {{"rows", 3}}}).params());
   EXPECT_THAT(ErrorOf(params), HasSubstr("rows = 3 and folds = 4"));
 }
 

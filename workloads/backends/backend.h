@@ -13,7 +13,7 @@
 #include "workloads/catalog/params.h"
 #include "workloads/problem/problem.h"
 
-namespace boardbench {
+namespace boardbench::backends {
 
 // The error for a case that this device cannot run. Any other fails the case.
 inline absl::Status Unsupported(const std::string& reason) {
@@ -57,12 +57,13 @@ class Backend {
   virtual ~Backend() = default;
 
   // Opens the device. This is the `init` phase.
-  virtual absl::Status Init(const Params& params) = 0;
+  virtual absl::Status Init(const catalog::Params& params) = 0;
 
   // Times those of `compile`, `setup` and `upload` that it has. `problem`
   // lives until Finish has returned.
   virtual absl::Status Prepare(const std::string& workload,
-                               const Problem& problem, Phases& phases) = 0;
+                               const problem::Problem& problem,
+                               Phases& phases) = 0;
 
   // Does the operation `count` times and waits for it. Called many times, and
   // timed: it must not allocate or log.
@@ -76,6 +77,6 @@ class Backend {
   virtual absl::StatusOr<BackendResult> Finish(Phases& phases) = 0;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::backends
 
 #endif  // BOARDBENCH_WORKLOADS_BACKENDS_BACKEND_H_

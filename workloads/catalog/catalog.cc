@@ -10,7 +10,7 @@
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
 
-namespace boardbench {
+namespace boardbench::catalog {
 namespace {
 
 std::vector<WorkloadSpec>& Registry() {
@@ -132,4 +132,4 @@ absl::StatusOr<google::protobuf::Struct> CompleteParams(
   return complete;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::catalog

@@ -12,7 +12,7 @@
 #include "workloads/catalog/param_spec.h"
 #include "workloads/catalog/params.h"
 
-namespace boardbench {
+namespace boardbench::catalog {
 
 // What a workload is to the rest of boardbench, which never goes by its name.
 enum class WorkloadRole {
@@ -95,6 +95,6 @@ absl::StatusOr<google::protobuf::Struct> CompleteParams(
     const WorkloadSpec& workload, const std::string& backend,
     const google::protobuf::Struct& given);
 
-}  // namespace boardbench
+}  // namespace boardbench::catalog
 
 #endif  // BOARDBENCH_WORKLOADS_CATALOG_CATALOG_H_

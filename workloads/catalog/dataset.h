@@ -1,16 +1,12 @@
-// A table to train on, and the form in which it travels to the devices. The
-// form has numbers only, so however a table was saved it has one digest.
+// A table to train on. Kernels include this, so nothing in it may bring a
+// static initializer.
 #ifndef BOARDBENCH_WORKLOADS_CATALOG_DATASET_H_
 #define BOARDBENCH_WORKLOADS_CATALOG_DATASET_H_
 
 #include <cstddef>
-#include <string>
-#include <string_view>
 #include <vector>
 
-#include "absl/status/statusor.h"
-
-namespace boardbench {
+namespace boardbench::catalog {
 
 struct Dataset {
   size_t features = 0;
@@ -22,11 +18,6 @@ struct Dataset {
   size_t rows() const { return y.size(); }
 };
 
-// "BBTABLE1", then rows and features as 64-bit integers, then x and y as
-// doubles, all little-endian.
-std::string EncodeDataset(const Dataset& dataset);
-absl::StatusOr<Dataset> DecodeDataset(std::string_view bytes);
-
-}  // namespace boardbench
+}  // namespace boardbench::catalog
 
 #endif  // BOARDBENCH_WORKLOADS_CATALOG_DATASET_H_

@@ -7,7 +7,7 @@
 #include "proto/job.pb.h"
 #include "workloads/catalog/params.h"
 
-namespace boardbench {
+namespace boardbench::catalog {
 
 inline constexpr double kFloatBytes = 4;
 
@@ -41,6 +41,6 @@ inline v1::Work RatedByBytes(v1::Work work) {
   return work;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::catalog
 
 #endif  // BOARDBENCH_WORKLOADS_CATALOG_FOOTPRINT_H_

@@ -11,7 +11,7 @@
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
 
-namespace boardbench {
+namespace boardbench::catalog {
 namespace {
 
 std::string DescribeItem(const ParamSpec& spec) {
@@ -206,4 +206,4 @@ ParamSpec TargetParam() {
           .text = "a column's name"};
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::catalog

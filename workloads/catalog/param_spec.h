@@ -11,7 +11,7 @@
 #include "common/base/clock.h"
 #include "workloads/catalog/params.h"
 
-namespace boardbench {
+namespace boardbench::catalog {
 
 // A value is valid if it is a number in `range`, one of `words`, or any text
 // where `text` says what that stands for. In a list or a table, each item is.
@@ -100,10 +100,10 @@ ParamSpec ModeParam();
 
 // `data` and `target`, for a workload that trains on a user's table. It must
 // have `rows` and `features` too: the coordinator sets them from the file, and
-// sends the table as the file of `data` (see dataset.h).
+// sends the table as the file of `data` (see dataset_file.h).
 ParamSpec DataParam();
 ParamSpec TargetParam();
 
-}  // namespace boardbench
+}  // namespace boardbench::catalog
 
 #endif  // BOARDBENCH_WORKLOADS_CATALOG_PARAM_SPEC_H_

@@ -2,7 +2,7 @@
 
 #include "common/base/param_text.h"
 
-namespace boardbench {
+namespace boardbench::catalog {
 
 ParamValue NumberValue(double number) {
   ParamValue value;
@@ -73,4 +73,4 @@ const ParamValue& Params::Find(const std::string& name) const {
                                          : found->second;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::catalog

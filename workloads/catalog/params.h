@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-namespace boardbench {
+namespace boardbench::catalog {
 
 using ParamValue = google::protobuf::Value;
 
@@ -43,6 +43,6 @@ class Params {
   const google::protobuf::Struct& values_;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::catalog
 
 #endif  // BOARDBENCH_WORKLOADS_CATALOG_PARAMS_H_

@@ -20,10 +20,10 @@
 #include "workloads/command/metric_file.h"
 #include "workloads/command/rules.h"
 
-namespace boardbench {
+namespace boardbench::command {
 namespace {
 
-using Rows = std::vector<const Json*>;
+using Rows = std::vector<const json::Json*>;
 
 // The numbers of a row that are not counters.
 constexpr std::string_view kOwnKeys[] = {
@@ -50,7 +50,7 @@ std::optional<size_t> FindStart(std::string_view output) {
 
 // The library writes each row in one piece, and the program prints what it
 // likes between them. So the rows are taken one by one.
-absl::StatusOr<std::vector<Json>> ParseRows(std::string_view output) {
+absl::StatusOr<std::vector<json::Json>> ParseRows(std::string_view output) {
   static const RE2* const flat_object = new RE2(
       R"re((\{\s*"(?:[^"\\\n]|\\.)*"\s*:(?:[^{}"]|"(?:[^"\\\n]|\\.)*")*\}))re",
       RE2::Latin1);
@@ -61,13 +61,14 @@ absl::StatusOr<std::vector<Json>> ParseRows(std::string_view output) {
         "--benchmark_format=json");
   }
   re2::StringPiece rest(output.data() + *start, output.size() - *start);
-  std::vector<Json> rows;
+  std::vector<json::Json> rows;
   for (std::string text; RE2::FindAndConsume(&rest, *flat_object, &text);) {
     if (!absl::StrContains(text, "\"time_unit\"") &&
         !absl::StrContains(text, "\"run_type\"")) {
       continue;
     }
-    absl::StatusOr<Json> row = ParseJson(WithoutNonFiniteNumbers(text));
+    absl::StatusOr<json::Json> row =
+        json::ParseJson(WithoutNonFiniteNumbers(text));
     if (!row.ok()) {
       return absl::InvalidArgumentError(
           "a row of the command's Google Benchmark JSON is broken; print "
@@ -78,16 +79,16 @@ absl::StatusOr<std::vector<Json>> ParseRows(std::string_view output) {
   return rows;
 }
 
-std::string TextAt(const Json& row, const char* key) {
-  return StringOf(Member(row, key));
+std::string TextAt(const json::Json& row, const char* key) {
+  return json::StringOf(json::Member(row, key));
 }
 
-double NumberAt(const Json& row, const char* key) {
-  const Json& value = Member(row, key);
+double NumberAt(const json::Json& row, const char* key) {
+  const json::Json& value = json::Member(row, key);
   return value.IsNumber() ? value.GetDouble() : 0;
 }
 
-std::string NameOf(const Json& row) {
+std::string NameOf(const json::Json& row) {
   return TextAt(row, row.HasMember("run_name") ? "run_name" : "name");
 }
 
@@ -111,23 +112,24 @@ absl::Status Unchosen(std::vector<std::string> names, const std::string& name) {
 }
 
 // "Paced" means "Paced/real_time", if it can mean nothing else.
-std::string FullName(const std::vector<Json>& rows, const std::string& name) {
+std::string FullName(const std::vector<json::Json>& rows,
+                     const std::string& name) {
   const RE2 longer(RE2::QuoteMeta(name) + kNameEndings, RE2::Quiet);
   std::set<std::string> meant;
-  for (const Json& row : rows) {
+  for (const json::Json& row : rows) {
     if (RE2::FullMatch(NameOf(row), longer)) meant.insert(NameOf(row));
   }
   return meant.size() == 1 ? *meant.begin() : name;
 }
 
 // The repetitions, or their median where only aggregates were printed.
-absl::StatusOr<Rows> ChooseRows(const std::vector<Json>& all,
+absl::StatusOr<Rows> ChooseRows(const std::vector<json::Json>& all,
                                 const std::string& wanted) {
   const std::string name = FullName(all, wanted);
   std::vector<std::string> names;
   Rows repetitions;
   Rows medians;
-  for (const Json& row : all) {
+  for (const json::Json& row : all) {
     const bool aggregate = TextAt(row, "run_type") == "aggregate";
     if (aggregate && TextAt(row, "aggregate_name") != "median") continue;
     if (!absl::c_linear_search(names, NameOf(row)))
@@ -143,9 +145,9 @@ absl::StatusOr<Rows> ChooseRows(const std::vector<Json>& all,
   return rows;
 }
 
-absl::Status AddRow(const Json& row, v1::RoundReport& report) {
-  if (Member(row, "error_occurred").IsTrue() ||
-      Member(row, "skipped").IsTrue()) {
+absl::Status AddRow(const json::Json& row, v1::RoundReport& report) {
+  if (json::Member(row, "error_occurred").IsTrue() ||
+      json::Member(row, "skipped").IsTrue()) {
     return absl::AbortedError(absl::StrCat(
         "benchmark ", NameOf(row), " gave up: ", TextAt(row, "error_message"),
         TextAt(row, "skip_message")));
@@ -161,9 +163,10 @@ absl::Status AddRow(const Json& row, v1::RoundReport& report) {
   // An aggregate's `iterations` counts repetitions. Either way, it is a mean.
   report.set_batch(static_cast<uint64_t>(
       std::clamp(NumberAt(row, "iterations"), 1.0, 1e18)));
-  for (const auto& [name, value] : Members(row)) {
-    if (value.IsNumber() && !absl::c_linear_search(kOwnKeys, StringOf(name))) {
-      (*report.mutable_metrics())[StringOf(name)] = value.GetDouble();
+  for (const auto& [name, value] : json::Members(row)) {
+    if (value.IsNumber() &&
+        !absl::c_linear_search(kOwnKeys, json::StringOf(name))) {
+      (*report.mutable_metrics())[json::StringOf(name)] = value.GetDouble();
     }
   }
   return absl::OkStatus();
@@ -179,11 +182,11 @@ bool HasGoogleBenchmarkJson(std::string_view output) {
 
 absl::StatusOr<v1::RoundReport> ReadGoogleBenchmark(std::string_view output,
                                                     const std::string& name) {
-  ASSIGN_OR_RETURN(const std::vector<Json> all, ParseRows(output));
+  ASSIGN_OR_RETURN(const std::vector<json::Json> all, ParseRows(output));
   ASSIGN_OR_RETURN(const Rows rows, ChooseRows(all, name));
   v1::RoundReport report;
   report.set_outcome(v1::RoundReport::UNVERIFIED);
-  for (const Json* row : rows) RETURN_IF_ERROR(AddRow(*row, report));
+  for (const json::Json* row : rows) RETURN_IF_ERROR(AddRow(*row, report));
   (*report.mutable_details())["benchmark"] = NameOf(*rows.front());
   return report;
 }
@@ -197,4 +200,4 @@ std::string GoogleBenchmarkFilter(const std::string& name) {
   return absl::StrCat(filter, kNameEndings, "$");
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::command

@@ -8,7 +8,7 @@
 #include "absl/status/statusor.h"
 #include "proto/runner.pb.h"
 
-namespace boardbench {
+namespace boardbench::command {
 
 // Whether such JSON starts somewhere in `output`.
 bool HasGoogleBenchmarkJson(std::string_view output);
@@ -22,6 +22,6 @@ absl::StatusOr<v1::RoundReport> ReadGoogleBenchmark(std::string_view output,
 // The value of BENCHMARK_FILTER that runs only that benchmark.
 std::string GoogleBenchmarkFilter(const std::string& name);
 
-}  // namespace boardbench
+}  // namespace boardbench::command
 
 #endif  // BOARDBENCH_WORKLOADS_COMMAND_GOOGLE_BENCHMARK_H_

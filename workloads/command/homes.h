@@ -9,7 +9,7 @@
 
 #include "common/os/files.h"
 
-namespace boardbench {
+namespace boardbench::command {
 
 // In the agent's folder. It holds a home for each open case.
 inline constexpr char kCommandHomes[] = "commands";
@@ -17,13 +17,14 @@ inline constexpr char kCommandHomes[] = "commands";
 inline constexpr char kOwedCleanup[] = "owed";
 inline constexpr char kScratchFolder[] = "scratch";
 
-inline std::vector<Path> HomesThatOweCleanup(const Path& agent_folder) {
-  std::vector<Path> owing = ListFolder(agent_folder / kCommandHomes);
-  std::erase_if(owing,
-                [](const Path& home) { return !Exists(home / kOwedCleanup); });
+inline std::vector<os::Path> HomesThatOweCleanup(const os::Path& agent_folder) {
+  std::vector<os::Path> owing = os::ListFolder(agent_folder / kCommandHomes);
+  std::erase_if(owing, [](const os::Path& home) {
+    return !os::Exists(home / kOwedCleanup);
+  });
   return owing;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::command
 
 #endif  // BOARDBENCH_WORKLOADS_COMMAND_HOMES_H_

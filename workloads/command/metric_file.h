@@ -8,7 +8,7 @@
 
 #include "absl/status/statusor.h"
 
-namespace boardbench {
+namespace boardbench::command {
 
 inline constexpr size_t kMaxMetricFileBytes = size_t{16} << 20;
 
@@ -23,6 +23,6 @@ absl::StatusOr<double> ReadMetricFile(std::string_view bytes,
 // numbers. They become null.
 std::string WithoutNonFiniteNumbers(std::string json);
 
-}  // namespace boardbench
+}  // namespace boardbench::command
 
 #endif  // BOARDBENCH_WORKLOADS_COMMAND_METRIC_FILE_H_

@@ -15,7 +15,7 @@
 #include "workloads/command/printed_number.h"
 #include "workloads/command/rules.h"
 
-namespace boardbench {
+namespace boardbench::command {
 namespace {
 
 // The first group of the last match, or all of a match without groups.
@@ -86,7 +86,7 @@ std::string RangeText(const ValueRange& range) {
 
 }  // namespace
 
-absl::Status CheckPatterns(const Params& params) {
+absl::Status CheckPatterns(const catalog::Params& params) {
   for (const auto& [name, spec] : MetricSpecs(params)) {
     const RE2 compiled(spec.pattern, RE2::Quiet);
     if (!compiled.ok()) {
@@ -100,7 +100,7 @@ absl::Status CheckPatterns(const Params& params) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<MetricValues> TakeMetrics(const Params& params,
+absl::StatusOr<MetricValues> TakeMetrics(const catalog::Params& params,
                                          const CommandOutput& output) {
   MetricValues values;
   for (const auto& [name, spec] : MetricSpecs(params)) {
@@ -111,9 +111,11 @@ absl::StatusOr<MetricValues> TakeMetrics(const Params& params,
   return values;
 }
 
-absl::Status CheckExpected(const Params& params, const MetricValues& metrics) {
-  const ParamValue tolerance =
-      params.Has("tolerance") ? params.Find("tolerance") : NumberValue(0);
+absl::Status CheckExpected(const catalog::Params& params,
+                           const MetricValues& metrics) {
+  const catalog::ParamValue tolerance = params.Has("tolerance")
+                                            ? params.Find("tolerance")
+                                            : catalog::NumberValue(0);
   for (const auto& [name, entry] : params.Table("expect")) {
     const auto found = metrics.find(name);
     if (found == metrics.end()) {
@@ -133,4 +135,4 @@ absl::Status CheckExpected(const Params& params, const MetricValues& metrics) {
   return absl::OkStatus();
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::command

@@ -11,12 +11,12 @@
 #include "absl/status/statusor.h"
 #include "workloads/catalog/params.h"
 
-namespace boardbench {
+namespace boardbench::command {
 
 using MetricValues = std::map<std::string, double>;
 
 // Whether each of the case's `metrics` is a usable regular expression.
-absl::Status CheckPatterns(const Params& params);
+absl::Status CheckPatterns(const catalog::Params& params);
 
 // What one run of a command gave.
 struct CommandOutput {
@@ -28,12 +28,13 @@ struct CommandOutput {
 
 // Each of the case's `metrics`. A pattern takes its last match in `out`, else
 // in `err`. A value may be infinite or NaN.
-absl::StatusOr<MetricValues> TakeMetrics(const Params& params,
+absl::StatusOr<MetricValues> TakeMetrics(const catalog::Params& params,
                                          const CommandOutput& output);
 
 // NotFound if an expected metric is not there; else an error says what is off.
-absl::Status CheckExpected(const Params& params, const MetricValues& metrics);
+absl::Status CheckExpected(const catalog::Params& params,
+                           const MetricValues& metrics);
 
-}  // namespace boardbench
+}  // namespace boardbench::command
 
 #endif  // BOARDBENCH_WORKLOADS_COMMAND_METRICS_H_

@@ -14,7 +14,7 @@
 #include "common/base/text.h"
 #include "common/table/cell.h"
 
-namespace boardbench {
+namespace boardbench::command {
 namespace {
 
 constexpr std::string_view kMarks[] = {".",      "'",      "\u00A0",
@@ -37,7 +37,7 @@ class Stretch {
  public:
   explicit Stretch(const MatchedText& capture)
       : text_(capture.text), begin_(capture.begin), end_(capture.end) {
-    const std::string_view bare = Trim(View());
+    const std::string_view bare = table::Trim(View());
     if (!bare.empty()) begin_ = bare.data() - text_.data();
     end_ = begin_ + bare.size();
     // The punctuation of a sentence, or a row of dots.
@@ -139,7 +139,7 @@ class Stretch {
 bool IsList(std::string_view text) {
   static const RE2* const lakhs =
       new RE2(R"(^-?\d\d?(?:,\d\d)+,\d{3}(?:\.\d+)?$)");
-  return !IsNumber(text) && !Matches(text, *lakhs);
+  return !table::IsNumber(text) && !Matches(text, *lakhs);
 }
 
 absl::Status Ambiguous(std::string_view text, const char* remedy) {
@@ -216,8 +216,10 @@ absl::StatusOr<double> ReadPrintedNumber(std::string_view text) {
   // Fortran's exponent.
   const std::string usual =
       absl::StrReplaceAll(AbslView(text), {{"D+", "e+"}, {"D-", "e-"}});
-  const std::optional<double> point = ParseNumber(usual, DecimalMark::kPoint);
-  const std::optional<double> comma = ParseNumber(usual, DecimalMark::kComma);
+  const std::optional<double> point =
+      table::ParseNumber(usual, table::DecimalMark::kPoint);
+  const std::optional<double> comma =
+      table::ParseNumber(usual, table::DecimalMark::kComma);
   // Programs print "1.234" all day, and mean three decimals.
   if (point && comma && text.find(',') != std::string_view::npos) {
     return absl::InvalidArgumentError(absl::StrCat(
@@ -246,7 +248,7 @@ absl::StatusOr<double> ReadCapturedNumber(const MatchedText& capture,
       whole.View().empty()
           ? capture.text.substr(capture.begin, capture.end - capture.begin)
           : whole.View());
-  if (number.ok() || IsNumber(whole.View())) return number;
+  if (number.ok() || table::IsNumber(whole.View())) return number;
   return absl::InvalidArgumentError(absl::StrCat(
       number.status().message(), "; put parentheses around the number alone"));
 }
@@ -260,4 +262,4 @@ std::string WithoutEscapes(std::string text) {
   return text;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::command

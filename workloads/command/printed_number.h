@@ -9,7 +9,7 @@
 
 #include "absl/status/statusor.h"
 
-namespace boardbench {
+namespace boardbench::command {
 
 struct MatchedText {
   // All that was searched.
@@ -33,6 +33,6 @@ absl::StatusOr<double> ReadPrintedNumber(std::string_view text);
 // Without a terminal's colours and other escape sequences.
 std::string WithoutEscapes(std::string text);
 
-}  // namespace boardbench
+}  // namespace boardbench::command
 
 #endif  // BOARDBENCH_WORKLOADS_COMMAND_PRINTED_NUMBER_H_

@@ -13,12 +13,12 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 
-namespace boardbench {
+namespace boardbench::command {
 namespace {
 
 // A number is a distance, and "1%" a share of the value.
-std::optional<ValueRange> Around(const ParamValue& value,
-                                 const ParamValue& tolerance) {
+std::optional<ValueRange> Around(const catalog::ParamValue& value,
+                                 const catalog::ParamValue& tolerance) {
   double slack = tolerance.number_value();
   if (tolerance.has_string_value()) {
     absl::string_view text = tolerance.string_value();
@@ -43,7 +43,7 @@ std::optional<ValueRange> Around(const ParamValue& value,
 
 }  // namespace
 
-std::vector<std::string> SecretNames(const Params& params) {
+std::vector<std::string> SecretNames(const catalog::Params& params) {
   std::vector<std::string> names = params.Texts("secrets");
   for (const std::string& name : params.Texts("concealed"))
     names.push_back(name);
@@ -53,7 +53,7 @@ std::vector<std::string> SecretNames(const Params& params) {
 std::map<std::string, std::string> SecretVariables(const v1::Job& job) {
   std::map<std::string, std::string> variables;
   for (const v1::Case& job_case : job.cases()) {
-    const Params params(job_case.params());
+    const catalog::Params params(job_case.params());
     // A name that boardbench made up must not fetch some other secret.
     for (const std::string& name : params.Texts("concealed"))
       variables.try_emplace(name, "BOARDBENCH_SECRET_" + name);
@@ -75,12 +75,12 @@ absl::Status CheckHasSecrets(const v1::Job& job, const Secrets& secrets) {
                    absl::StrJoin(lacking, " and ")));
 }
 
-std::string PlainName(const Path& path) {
+std::string PlainName(const os::Path& path) {
   const std::string name = path.lexically_normal();
   return name.empty() ? "." : std::string(absl::StripSuffix(name, "/"));
 }
 
-std::vector<std::string> PathsMatching(const Path& directory,
+std::vector<std::string> PathsMatching(const os::Path& directory,
                                        const std::string& pattern) {
   const std::string prefix = (directory / "").string();
   const std::string escaped = absl::StrReplaceAll(
@@ -89,16 +89,17 @@ std::vector<std::string> PathsMatching(const Path& directory,
   glob((escaped + pattern).c_str(), 0, nullptr, &found);
   std::vector<std::string> names;
   for (size_t i = 0; i < found.gl_pathc; ++i) {
-    names.push_back(Path(found.gl_pathv[i]).lexically_relative(directory));
+    names.push_back(os::Path(found.gl_pathv[i]).lexically_relative(directory));
   }
   globfree(&found);
   return names;
 }
 
-void ChangeLeaves(ParamValue& value,
-                  const std::function<void(ParamValue&)>& change) {
+void ChangeLeaves(catalog::ParamValue& value,
+                  const std::function<void(catalog::ParamValue&)>& change) {
   if (value.has_list_value()) {
-    for (ParamValue& item : *value.mutable_list_value()->mutable_values())
+    for (catalog::ParamValue& item :
+         *value.mutable_list_value()->mutable_values())
       ChangeLeaves(item, change);
   } else if (value.has_struct_value()) {
     for (auto& entry : *value.mutable_struct_value()->mutable_fields())
@@ -108,9 +109,9 @@ void ChangeLeaves(ParamValue& value,
   }
 }
 
-void ChangeTexts(ParamValue& value,
+void ChangeTexts(catalog::ParamValue& value,
                  const std::function<void(std::string&)>& change) {
-  ChangeLeaves(value, [&](ParamValue& leaf) {
+  ChangeLeaves(value, [&](catalog::ParamValue& leaf) {
     if (leaf.has_string_value()) change(*leaf.mutable_string_value());
   });
 }
@@ -122,10 +123,10 @@ bool IsScratchName(const std::string& name) {
   return !absl::StrContains(name, '\0');
 }
 
-std::map<std::string, MetricSpec> MetricSpecs(const Params& params) {
+std::map<std::string, MetricSpec> MetricSpecs(const catalog::Params& params) {
   std::map<std::string, MetricSpec> specs;
   for (const auto& [name, entry] : params.Table("metrics")) {
-    const Params keys(entry.struct_value());
+    const catalog::Params keys(entry.struct_value());
     specs[name] = {.pattern = entry.has_string_value() ? entry.string_value()
                                                        : keys.Text("pattern"),
                    .file = keys.Text("file"),
@@ -144,16 +145,16 @@ double SecondsIn(const std::string& unit) {
                                         : 0;
 }
 
-std::string TimeUnitOf(const Params& params) {
+std::string TimeUnitOf(const catalog::Params& params) {
   if (params.Has("time_unit")) return params.Text("time_unit");
   const std::string own = MetricSpecs(params)[params.Text("time")].unit;
   return own.empty() ? "s" : own;
 }
 
-std::optional<ValueRange> ExpectedRange(const ParamValue& entry,
-                                        const ParamValue& tolerance) {
+std::optional<ValueRange> ExpectedRange(const catalog::ParamValue& entry,
+                                        const catalog::ParamValue& tolerance) {
   if (!entry.has_struct_value()) return Around(entry, tolerance);
-  const Params keys(entry.struct_value());
+  const catalog::Params keys(entry.struct_value());
   const int count = entry.struct_value().fields_size();
   if (keys.Has("value")) {
     const bool own = keys.Has("tolerance");
@@ -173,4 +174,4 @@ std::optional<ValueRange> ExpectedRange(const ParamValue& entry,
   return range;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::command

@@ -14,7 +14,7 @@
 #include "proto/job.pb.h"
 #include "workloads/catalog/params.h"
 
-namespace boardbench {
+namespace boardbench::command {
 
 // The parameters that each hold a program and its arguments.
 inline constexpr const char* kCommandParams[] = {"command", "setup", "prepare",
@@ -25,7 +25,7 @@ inline constexpr const char* kSecretHolders[] = {"command", "setup", "prepare",
                                                  "cleanup", "env",   "params"};
 
 // Those that a planned case needs.
-std::vector<std::string> SecretNames(const Params& params);
+std::vector<std::string> SecretNames(const catalog::Params& params);
 
 // For each secret of a job, the variable that can give it to a coordinator.
 std::map<std::string, std::string> SecretVariables(const v1::Job& job);
@@ -34,16 +34,16 @@ std::map<std::string, std::string> SecretVariables(const v1::Job& job);
 absl::Status CheckHasSecrets(const v1::Job& job, const Secrets& secrets);
 
 // "./data/" gives "data", and "" gives ".".
-std::string PlainName(const Path& path);
+std::string PlainName(const os::Path& path);
 
 // The paths that a shell's pattern matches, relative to `directory`.
-std::vector<std::string> PathsMatching(const Path& directory,
+std::vector<std::string> PathsMatching(const os::Path& directory,
                                        const std::string& pattern);
 
 // Each calls `change` on what `value` holds, however deep.
-void ChangeLeaves(ParamValue& value,
-                  const std::function<void(ParamValue&)>& change);
-void ChangeTexts(ParamValue& value,
+void ChangeLeaves(catalog::ParamValue& value,
+                  const std::function<void(catalog::ParamValue&)>& change);
+void ChangeTexts(catalog::ParamValue& value,
                  const std::function<void(std::string&)>& change);
 
 // Whether `name` is a relative path in its plainest form, which cannot leave
@@ -61,13 +61,13 @@ struct MetricSpec {
   std::string better;
 };
 
-std::map<std::string, MetricSpec> MetricSpecs(const Params& params);
+std::map<std::string, MetricSpec> MetricSpecs(const catalog::Params& params);
 
 // The seconds in "s", "ms", "us" or "ns"; 0 for another unit.
 double SecondsIn(const std::string& unit);
 
 // That of the metric which serves as the time.
-std::string TimeUnitOf(const Params& params);
+std::string TimeUnitOf(const catalog::Params& params);
 
 struct ValueRange {
   double low = 0;
@@ -76,9 +76,9 @@ struct ValueRange {
 
 // What an entry of `expect` allows: a number, { value, tolerance } or
 // { min, max }. `tolerance` is the case's. Absent if either is malformed.
-std::optional<ValueRange> ExpectedRange(const ParamValue& entry,
-                                        const ParamValue& tolerance);
+std::optional<ValueRange> ExpectedRange(const catalog::ParamValue& entry,
+                                        const catalog::ParamValue& tolerance);
 
-}  // namespace boardbench
+}  // namespace boardbench::command
 
 #endif  // BOARDBENCH_WORKLOADS_COMMAND_RULES_H_

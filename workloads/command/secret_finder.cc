@@ -14,7 +14,7 @@
 #include "common/base/secrets.h"
 #include "common/base/text.h"
 
-namespace boardbench {
+namespace boardbench::command {
 namespace {
 
 bool IsWholly(std::string_view text, const RE2& form) {
@@ -189,4 +189,4 @@ std::vector<FoundSecret> FindSecrets(std::string_view name,
   return {{0, value.size(), shouted}};
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::command

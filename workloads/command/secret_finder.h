@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-namespace boardbench {
+namespace boardbench::command {
 
 struct FoundSecret {
   size_t begin = 0;
@@ -30,6 +30,6 @@ std::vector<FoundSecret> FindSecrets(std::string_view text);
 std::vector<FoundSecret> FindSecrets(std::string_view name,
                                      std::string_view value);
 
-}  // namespace boardbench
+}  // namespace boardbench::command
 
 #endif  // BOARDBENCH_WORKLOADS_COMMAND_SECRET_FINDER_H_

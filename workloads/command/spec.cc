@@ -13,36 +13,38 @@
 #include "workloads/catalog/catalog.h"
 #include "workloads/command/rules.h"
 
-namespace boardbench {
+namespace boardbench::command {
 namespace {
 
-using Shape = ParamSpec::Shape;
-using ItemCheck = decltype(ParamSpec::check_item);
+using Shape = catalog::ParamSpec::Shape;
+using ItemCheck = decltype(catalog::ParamSpec::check_item);
 
 absl::Status Unless(bool valid, const char* rule) {
   return valid ? absl::OkStatus() : absl::InvalidArgumentError(rule);
 }
 
-bool IsText(const ParamValue& item) {
+bool IsText(const catalog::ParamValue& item) {
   return item.has_string_value() &&
          !absl::StrContains(item.string_value(), '\0');
 }
 
-bool IsPath(const ParamValue& item) {
+bool IsPath(const catalog::ParamValue& item) {
   return IsText(item) && !item.string_value().empty();
 }
 
-bool IsArgument(const ParamValue& item) {
+bool IsArgument(const catalog::ParamValue& item) {
   return IsText(item) ||
          (item.has_number_value() && std::isfinite(item.number_value()));
 }
 
-absl::Status CheckArgument(const std::string& /*key*/, const ParamValue& item) {
+absl::Status CheckArgument(const std::string& /*key*/,
+                           const catalog::ParamValue& item) {
   return Unless(IsArgument(item), "an argument is text in quotes, or a number");
 }
 
-absl::Status CheckFile(const std::string& /*key*/, const ParamValue& item) {
-  const Params keys(item.struct_value());
+absl::Status CheckFile(const std::string& /*key*/,
+                       const catalog::ParamValue& item) {
+  const catalog::Params keys(item.struct_value());
   return Unless(
       IsPath(item) || (item.struct_value().fields_size() == 2 &&
                        IsPath(keys.Find("from")) && IsPath(keys.Find("to"))),
@@ -50,7 +52,8 @@ absl::Status CheckFile(const std::string& /*key*/, const ParamValue& item) {
       "\"NAME\" }");
 }
 
-absl::Status CheckOutput(const std::string& /*key*/, const ParamValue& item) {
+absl::Status CheckOutput(const std::string& /*key*/,
+                         const catalog::ParamValue& item) {
   if (absl::StrContains(item.string_value(), "**")) {
     return absl::InvalidArgumentError(
         "`**` does not reach into folders; name the folder, which comes whole");
@@ -60,7 +63,8 @@ absl::Status CheckOutput(const std::string& /*key*/, const ParamValue& item) {
                 "folder, without \"..\"");
 }
 
-absl::Status CheckSecret(const std::string& /*key*/, const ParamValue& item) {
+absl::Status CheckSecret(const std::string& /*key*/,
+                         const catalog::ParamValue& item) {
   return Unless(IsPath(item) &&
                     absl::c_all_of(item.string_value(),
                                    [](char c) {
@@ -69,7 +73,8 @@ absl::Status CheckSecret(const std::string& /*key*/, const ParamValue& item) {
                 "a secret is the name of an environment variable");
 }
 
-absl::Status CheckMetric(const std::string& /*key*/, const ParamValue& item) {
+absl::Status CheckMetric(const std::string& /*key*/,
+                         const catalog::ParamValue& item) {
   if (!item.has_struct_value()) {
     return Unless(IsPath(item), "a metric is a pattern in quotes, or a table");
   }
@@ -83,7 +88,7 @@ absl::Status CheckMetric(const std::string& /*key*/, const ParamValue& item) {
     if (!IsPath(value))
       return absl::InvalidArgumentError(key + " must be text in quotes");
   }
-  const Params keys(item.struct_value());
+  const catalog::Params keys(item.struct_value());
   absl::Status valid =
       Unless(keys.Has("pattern") != keys.Has("file") &&
                  (keys.Has("file") || !keys.Has("key")),
@@ -97,24 +102,27 @@ absl::Status CheckMetric(const std::string& /*key*/, const ParamValue& item) {
   return valid;
 }
 
-std::optional<ParamValue> NoIdentity(const ParamValue& /*value*/) {
+std::optional<catalog::ParamValue> NoIdentity(
+    const catalog::ParamValue& /*value*/) {
   return std::nullopt;
 }
 
 // A case keeps its history when a metric is given a unit or a direction.
-std::optional<ParamValue> MetricsIdentity(const ParamValue& metrics) {
-  ParamValue bare = metrics;
+std::optional<catalog::ParamValue> MetricsIdentity(
+    const catalog::ParamValue& metrics) {
+  catalog::ParamValue bare = metrics;
   for (auto& [name, entry] : *bare.mutable_struct_value()->mutable_fields()) {
     if (!entry.has_struct_value()) continue;
     auto& keys = *entry.mutable_struct_value()->mutable_fields();
     keys.erase("unit");
     keys.erase("better");
-    if (keys.contains("pattern")) entry = ParamValue(keys["pattern"]);
+    if (keys.contains("pattern")) entry = catalog::ParamValue(keys["pattern"]);
   }
   return bare;
 }
 
-absl::Status CheckVariable(const std::string& key, const ParamValue& item) {
+absl::Status CheckVariable(const std::string& key,
+                           const catalog::ParamValue& item) {
   if (key.empty() || absl::StrContains(key, '=') ||
       absl::StrContains(key, '\0')) {
     return absl::InvalidArgumentError("a variable needs a name without \"=\"");
@@ -124,31 +132,33 @@ absl::Status CheckVariable(const std::string& key, const ParamValue& item) {
       "a variable is text in quotes, a number, or false to unset it");
 }
 
-absl::Status CheckParam(const std::string& /*key*/, const ParamValue& item) {
+absl::Status CheckParam(const std::string& /*key*/,
+                        const catalog::ParamValue& item) {
   return Unless(IsArgument(item) || item.has_bool_value(),
                 "a parameter is text in quotes, a number, true or false");
 }
 
-absl::Status CheckExpected(const std::string& /*key*/, const ParamValue& item) {
-  return Unless(ExpectedRange(item, NumberValue(0)).has_value(),
+absl::Status CheckExpected(const std::string& /*key*/,
+                           const catalog::ParamValue& item) {
+  return Unless(ExpectedRange(item, catalog::NumberValue(0)).has_value(),
                 "expect a number, { value = 0.9, tolerance = \"1%\" } or { min "
                 "= 0.8, max = 1 }");
 }
 
 absl::Status CheckTolerance(const std::string& /*key*/,
-                            const ParamValue& item) {
-  return Unless(ExpectedRange(NumberValue(1), item).has_value(),
+                            const catalog::ParamValue& item) {
+  return Unless(ExpectedRange(catalog::NumberValue(1), item).has_value(),
                 "a tolerance is a number from 0 up, or a percentage in quotes "
                 "such as \"1%\"");
 }
 
-ParamSpec Quiet(ParamSpec spec) {
+catalog::ParamSpec Quiet(catalog::ParamSpec spec) {
   spec.quiet = true;
   return spec;
 }
 
-ParamSpec Param(std::string name, std::string help, std::string text,
-                Shape shape = Shape::kOne, ItemCheck check = nullptr) {
+catalog::ParamSpec Param(std::string name, std::string help, std::string text,
+                         Shape shape = Shape::kOne, ItemCheck check = nullptr) {
   return Quiet({.name = std::move(name),
                 .help = std::move(help),
                 .text = std::move(text),
@@ -156,21 +166,21 @@ ParamSpec Param(std::string name, std::string help, std::string text,
                 .check_item = check});
 }
 
-ParamSpec Program(std::string name, std::string help) {
-  ParamSpec spec = Param(std::move(name), std::move(help), "an argument",
-                         Shape::kList, CheckArgument);
+catalog::ParamSpec Program(std::string name, std::string help) {
+  catalog::ParamSpec spec = Param(std::move(name), std::move(help),
+                                  "an argument", Shape::kList, CheckArgument);
   spec.required = spec.name == "command";
   return spec;
 }
 
-ParamSpec Names(std::string name, std::string help) {
-  ParamSpec spec =
+catalog::ParamSpec Names(std::string name, std::string help) {
+  catalog::ParamSpec spec =
       Param(std::move(name), std::move(help), "a path", Shape::kList);
   spec.internal = true;
   return spec;
 }
 
-std::vector<ParamSpec> CommandParams() {
+std::vector<catalog::ParamSpec> CommandParams() {
   return {
       Program("command", "The program and its arguments; no shell reads them"),
       {.name = "params",
@@ -234,7 +244,7 @@ std::vector<ParamSpec> CommandParams() {
        .text = "a benchmark's name"},
       Quiet({.name = "runs",
              .help = "Runs in a round; as many as fit if left out",
-             .range = ParamSpec::Range{.min = 1, .max = 10'000},
+             .range = catalog::ParamSpec::Range{.min = 1, .max = 10'000},
              .variant = true}),
       Names("executables", "The files that may be run"),
       Names("folders", "The folders that were sent empty"),
@@ -242,7 +252,7 @@ std::vector<ParamSpec> CommandParams() {
   };
 }
 
-absl::Status CheckMetricNames(const Params& params) {
+absl::Status CheckMetricNames(const catalog::Params& params) {
   std::vector<std::string> names;
   for (const auto& metric : params.Table("metrics"))
     names.push_back(metric.first);
@@ -265,7 +275,7 @@ absl::Status CheckMetricNames(const Params& params) {
   return absl::OkStatus();
 }
 
-absl::Status Check(const Params& params) {
+absl::Status Check(const catalog::Params& params) {
   for (const char* name : kCommandParams) {
     const std::vector<std::string> words = params.Texts(name);
     if (params.Has(name) && (words.empty() || words.front().empty())) {
@@ -297,16 +307,16 @@ absl::Status Check(const Params& params) {
   return valid;
 }
 
-const bool kRegistered = RegisterWorkload({
+const bool kRegistered = catalog::RegisterWorkload({
     .name = "command",
-    .role = WorkloadRole::kCommand,
+    .role = catalog::WorkloadRole::kCommand,
     .summary = "Your own program or script, in a scratch folder",
     .metrics = "those of `metrics`; wall_s and outside_s; gpu_load",
     .backends = {"process"},
     .params = CommandParams(),
-    .memory_bytes = [](const Params&, int) { return 0.0; },
+    .memory_bytes = [](const catalog::Params&, int) { return 0.0; },
     .check = Check,
 });
 
 }  // namespace
-}  // namespace boardbench
+}  // namespace boardbench::command

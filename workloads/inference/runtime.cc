@@ -9,7 +9,7 @@
 #include "workloads/catalog/catalog.h"
 #include "workloads/inference/workload.h"
 
-namespace boardbench {
+namespace boardbench::inference {
 namespace {
 
 std::vector<RuntimeSpec>& Runtimes() {
@@ -25,7 +25,7 @@ bool RegisterRuntime(RuntimeSpec spec) {
   });
   Runtimes().insert(next, std::move(spec));
   // No order is set among initializers, so none knows that it is the last.
-  return RegisterWorkload(InferenceWorkload());
+  return catalog::RegisterWorkload(InferenceWorkload());
 }
 
 const std::vector<RuntimeSpec>& AllRuntimes() { return Runtimes(); }
@@ -40,7 +40,7 @@ std::vector<std::string> InstallableRuntimes() {
 
 bool IsRuntimeSetting(const std::string& param) {
   return absl::c_any_of(Runtimes(), [&](const RuntimeSpec& runtime) {
-    return absl::c_any_of(runtime.params, [&](const ParamSpec& own) {
+    return absl::c_any_of(runtime.params, [&](const catalog::ParamSpec& own) {
       return own.name == param && !own.quiet;
     });
   });
@@ -83,7 +83,7 @@ const RuntimeSpec& PlainRuntime(ModelFormat format) {
 
 absl::StatusOr<std::string> ChoosePrecision(const ModelTraits& model,
                                             const RuntimeSpec& runtime,
-                                            const Params& params) {
+                                            const catalog::Params& params) {
   std::string precision =
       params.Has("dtype") ? params.Text("dtype") : model.precision;
   if (runtime.choose_precision != nullptr) {
@@ -105,4 +105,4 @@ double DefaultTolerance(const std::string& precision) {
   return precision == "int8" ? 0.25 : precision == "fp16" ? 0.05 : 0.001;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::inference

@@ -11,7 +11,7 @@
 #include "workloads/catalog/param_spec.h"
 #include "workloads/catalog/params.h"
 
-namespace boardbench {
+namespace boardbench::inference {
 
 enum class ModelFormat { kLiteRt, kOnnx };
 
@@ -47,20 +47,21 @@ struct RuntimeSpec {
   // Whether it takes `threads`.
   bool threaded = false;
   // Its own. One that is `quiet` says what is computed, the others how.
-  std::vector<ParamSpec> params;
+  std::vector<catalog::ParamSpec> params;
   // Set if it runs compiled models, which no reference can: what the compiler
   // adds to a file's name. The file without it is the reference.
   std::string compiled_suffix;
 
   // Each may be null.
-  absl::Status (*check_params)(const Params&) = nullptr;
+  absl::Status (*check_params)(const catalog::Params&) = nullptr;
   // The error is a clause about the model.
   absl::Status (*check_model)(const ModelTraits&) = nullptr;
   // Whether it can run a model that is not quantised in another precision.
-  bool (*converts_to)(const std::string& precision, const Params&) = nullptr;
+  bool (*converts_to)(const std::string& precision,
+                      const catalog::Params&) = nullptr;
   // In place of `dtype`, or else the model's own.
-  absl::StatusOr<std::string> (*choose_precision)(const ModelTraits&,
-                                                  const Params&) = nullptr;
+  absl::StatusOr<std::string> (*choose_precision)(
+      const ModelTraits&, const catalog::Params&) = nullptr;
   // Requirements for pip, the best first: from its index, or the user's folder.
   std::vector<std::string> (*wheels)(const WheelRequest&,
                                      bool from_folder) = nullptr;
@@ -89,11 +90,11 @@ const RuntimeSpec& PlainRuntime(ModelFormat format);
 
 absl::StatusOr<std::string> ChoosePrecision(const ModelTraits& model,
                                             const RuntimeSpec& runtime,
-                                            const Params& params);
+                                            const catalog::Params& params);
 
 // The relative error that the check allows at this precision.
 double DefaultTolerance(const std::string& precision);
 
-}  // namespace boardbench
+}  // namespace boardbench::inference
 
 #endif  // BOARDBENCH_WORKLOADS_INFERENCE_RUNTIME_H_

@@ -8,22 +8,23 @@
 #include "common/base/status_macros.h"
 #include "workloads/inference/runtime.h"
 
-namespace boardbench {
+namespace boardbench::inference {
 namespace {
 
-ParamSpec Text(std::string name, std::string help, std::string text) {
+catalog::ParamSpec Text(std::string name, std::string help, std::string text) {
   return {.name = std::move(name),
           .help = std::move(help),
           .text = std::move(text)};
 }
 
-ParamSpec Number(std::string name, std::string help, ParamSpec::Range range) {
+catalog::ParamSpec Number(std::string name, std::string help,
+                          catalog::ParamSpec::Range range) {
   return {.name = std::move(name), .help = std::move(help), .range = range};
 }
 
-void AddRuntimesOwn(bool quiet, std::vector<ParamSpec>& params) {
+void AddRuntimesOwn(bool quiet, std::vector<catalog::ParamSpec>& params) {
   for (const RuntimeSpec& runtime : AllRuntimes()) {
-    for (ParamSpec param : runtime.params) {
+    for (catalog::ParamSpec param : runtime.params) {
       if (param.quiet != quiet) continue;
       param.backends = {runtime.name};
       param.variant = !quiet;
@@ -32,8 +33,8 @@ void AddRuntimesOwn(bool quiet, std::vector<ParamSpec>& params) {
   }
 }
 
-ParamSpec RuntimeThreads() {
-  ParamSpec threads = ThreadsParam();
+catalog::ParamSpec RuntimeThreads() {
+  catalog::ParamSpec threads = catalog::ThreadsParam();
   threads.backends.clear();
   for (const RuntimeSpec& runtime : AllRuntimes()) {
     if (runtime.threaded) threads.backends.push_back(runtime.name);
@@ -41,17 +42,18 @@ ParamSpec RuntimeThreads() {
   return threads;
 }
 
-ParamSpec PerChannel(std::string name, std::string help) {
-  ParamSpec spec = Number(std::move(name), std::move(help), {-1e9, 1e9, false});
+catalog::ParamSpec PerChannel(std::string name, std::string help) {
+  catalog::ParamSpec spec =
+      Number(std::move(name), std::move(help), {-1e9, 1e9, false});
   spec.text = "numbers for the channels, as \"123.7, 116.3, 103.5\"";
   return spec;
 }
 
 // What is computed, and how it is checked. A label shows these only where it
 // must.
-std::vector<ParamSpec> TaskParams() {
+std::vector<catalog::ParamSpec> TaskParams() {
   constexpr char kPath[] = "a path, relative to the suite";
-  std::vector<ParamSpec> params = {
+  std::vector<catalog::ParamSpec> params = {
       {.name = "model",
        .help = "A LiteRT (.tflite) or ONNX model",
        .text = kPath,
@@ -61,24 +63,25 @@ std::vector<ParamSpec> TaskParams() {
            "a name"),
       {.name = "input",
        .help = "An image, an .npy or IDX file, or a folder",
-       .default_value = TextValue("random"),
+       .default_value = catalog::TextValue("random"),
        .words = {"random"},
        .text = kPath},
       Text("labels", "The inputs' classes, or the classes' names", kPath),
       Number("count", "How many of the inputs to use; all if left out",
              {1, kMaxInferenceInputs}),
-      IntegerParam("seed", "Of random input", 1, 0, 4e9),
-      WordParam("resize", "\"crop\" keeps an image's proportions",
-                {"stretch", "crop"}),
-      WordParam("normalize", "From pixels to values",
-                {"auto", "raw", "unit", "signed", "imagenet", "caffe"}),
+      catalog::IntegerParam("seed", "Of random input", 1, 0, 4e9),
+      catalog::WordParam("resize", "\"crop\" keeps an image's proportions",
+                         {"stretch", "crop"}),
+      catalog::WordParam(
+          "normalize", "From pixels to values",
+          {"auto", "raw", "unit", "signed", "imagenet", "caffe"}),
       PerChannel("mean", "In place of `normalize`: (pixel - mean) / std"),
       PerChannel("std", "See `mean`"),
       {.name = "layout",
        .help = "Of an image input; from its shape if left out",
        .words = {"nhwc", "nchw"}},
-      WordParam("background", "Whether class 0 is a background class",
-                {"auto", "first", "none"}),
+      catalog::WordParam("background", "Whether class 0 is a background class",
+                         {"auto", "first", "none"}),
       Number("first_label", "The label of the first real class", {0, 1e6}),
       Text("reference",
            "A model, or an .npy of the first output, to check against", kPath),
@@ -88,13 +91,13 @@ std::vector<ParamSpec> TaskParams() {
       Number("flops", "Operations for one input, to report gflops",
              {1, 1e18, false}),
   };
-  for (ParamSpec& param : params) param.quiet = true;
+  for (catalog::ParamSpec& param : params) param.quiet = true;
   AddRuntimesOwn(/*quiet=*/true, params);
   return params;
 }
 
-std::vector<ParamSpec> InferenceParams() {
-  std::vector<ParamSpec> params = TaskParams();
+std::vector<catalog::ParamSpec> InferenceParams() {
+  std::vector<catalog::ParamSpec> params = TaskParams();
   params.insert(
       params.end(),
       {
@@ -103,20 +106,20 @@ std::vector<ParamSpec> InferenceParams() {
                  {1, 65536}),
           Text("shape", "Sizes for dynamic inputs",
                "sizes, as \"1x3x224x224\" or \"ids:1x128,mask:1x128\""),
-          DurationParam("interval",
-                        "Starts an inference this often, as a camera would",
-                        Seconds(1e-4), Seconds(60)),
+          catalog::DurationParam(
+              "interval", "Starts an inference this often, as a camera would",
+              Seconds(1e-4), Seconds(60)),
           {.name = "dtype",
            .help = "TensorRT's precision; elsewhere it must be the model's own",
            .words = {"fp32", "fp16", "int8"}},
           RuntimeThreads(),
       });
   AddRuntimesOwn(/*quiet=*/false, params);
-  for (ParamSpec& param : params) param.by_backend = true;
+  for (catalog::ParamSpec& param : params) param.by_backend = true;
   return params;
 }
 
-absl::Status Check(const Params& params) {
+absl::Status Check(const catalog::Params& params) {
   if ((params.Has("mean") || params.Has("std")) &&
       params.Text("normalize") != "auto")
     return absl::InvalidArgumentError(
@@ -130,16 +133,16 @@ absl::Status Check(const Params& params) {
 
 }  // namespace
 
-WorkloadSpec InferenceWorkload() {
-  WorkloadSpec spec{
+catalog::WorkloadSpec InferenceWorkload() {
+  catalog::WorkloadSpec spec{
       .name = "inference",
-      .role = WorkloadRole::kModel,
+      .role = catalog::WorkloadRole::kModel,
       .summary = "A LiteRT or ONNX model, on the runtimes that a device has",
       .metrics =
           "inferences_per_s, top1, accuracy, output_error, cpu_operators",
       .params = InferenceParams(),
       // Only the runtime knows.
-      .memory_bytes = [](const Params&, int) { return 0.0; },
+      .memory_bytes = [](const catalog::Params&, int) { return 0.0; },
       .check = Check,
   };
   for (const RuntimeSpec& runtime : AllRuntimes())
@@ -147,4 +150,4 @@ WorkloadSpec InferenceWorkload() {
   return spec;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::inference

@@ -6,14 +6,14 @@
 
 #include "workloads/catalog/catalog.h"
 
-namespace boardbench {
+namespace boardbench::inference {
 
 // A class for each must fit in one round's event.
 inline constexpr size_t kMaxInferenceInputs = 100'000;
 
 // With the runtimes that are registered so far.
-WorkloadSpec InferenceWorkload();
+catalog::WorkloadSpec InferenceWorkload();
 
-}  // namespace boardbench
+}  // namespace boardbench::inference
 
 #endif  // BOARDBENCH_WORKLOADS_INFERENCE_WORKLOAD_H_

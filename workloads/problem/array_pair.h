@@ -5,7 +5,7 @@
 #include "workloads/problem/problem.h"
 #include "workloads/problem/random.h"
 
-namespace boardbench {
+namespace boardbench::problem {
 
 struct ArrayPairProblem : Problem {
   ArrayPairProblem(size_t n, uint32_t a_seed, uint32_t b_seed)
@@ -18,6 +18,6 @@ struct ArrayPairProblem : Problem {
   const Floats b;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::problem
 
 #endif  // BOARDBENCH_WORKLOADS_PROBLEM_ARRAY_PAIR_H_

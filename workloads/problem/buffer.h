@@ -8,7 +8,7 @@
 #include <new>
 #include <vector>
 
-namespace boardbench {
+namespace boardbench::problem {
 
 // Aligns to cache lines, and asks for huge pages for large arrays: with small
 // ones, speed depends on which pages a process happened to get.
@@ -37,6 +37,6 @@ struct KernelAllocator {
 
 using Floats = std::vector<float, KernelAllocator<float>>;
 
-}  // namespace boardbench
+}  // namespace boardbench::problem
 
 #endif  // BOARDBENCH_WORKLOADS_PROBLEM_BUFFER_H_

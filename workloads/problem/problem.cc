@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <sstream>
 
-namespace boardbench {
+namespace boardbench::problem {
 
 std::map<std::string, ProblemFactory>& ProblemFactories() {
   static auto* const factories = new std::map<std::string, ProblemFactory>;
@@ -47,4 +47,4 @@ CheckResult BlownUp(double growth, const std::string& compared_with) {
   return {.kind = CheckResult::kDiverged, .reason = text.str()};
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::problem

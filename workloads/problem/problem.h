@@ -11,16 +11,15 @@
 #include <string>
 #include <vector>
 
-namespace boardbench {
+#include "workloads/catalog/dataset.h"
 
-// Kernels include this file, and dataset.h would bring a static initializer.
-struct Dataset;
+namespace boardbench::problem {
 
 struct ProblemParams {
   // The numeric parameters that decide what is computed, all valid.
   std::map<std::string, double> numbers;
   // The user's table, if there is one. The problem may move from it.
-  Dataset* data = nullptr;
+  catalog::Dataset* data = nullptr;
   // Those that are words, such as "dtype": "fp16".
   std::map<std::string, std::string> words;
 
@@ -101,6 +100,6 @@ CheckResult Mismatch(const std::string& what, size_t index, double found,
 CheckResult Overflowed();
 CheckResult BlownUp(double growth, const std::string& compared_with);
 
-}  // namespace boardbench
+}  // namespace boardbench::problem
 
 #endif  // BOARDBENCH_WORKLOADS_PROBLEM_PROBLEM_H_

@@ -4,7 +4,7 @@
 #include <numbers>
 #include <utility>
 
-namespace boardbench {
+namespace boardbench::problem {
 
 double Random::Uniform() {
   const uint64_t high = engine_() >> 5;
@@ -56,4 +56,4 @@ double PortableLog(double x) {
   return exponent * std::numbers::ln2 + 2 * s * series;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::problem

@@ -10,7 +10,7 @@
 
 #include "workloads/problem/buffer.h"
 
-namespace boardbench {
+namespace boardbench::problem {
 
 // The sequences of NumPy's legacy RandomState.
 class Random {
@@ -33,6 +33,6 @@ Floats RandomFloats(size_t count, uint32_t seed);
 // The C library's differs between versions and processors.
 double PortableLog(double x);
 
-}  // namespace boardbench
+}  // namespace boardbench::problem
 
 #endif  // BOARDBENCH_WORKLOADS_PROBLEM_RANDOM_H_

@@ -5,12 +5,12 @@
 
 #include "proto/runner.pb.h"
 
-namespace boardbench {
+namespace boardbench::runner {
 
 // Becomes the interpreter that BOARDBENCH_PYTHON names, else python3. Returns
 // only if that cannot be done, with the reason.
 v1::RoundReport BecomeAdapter(v1::RoundRequest request);
 
-}  // namespace boardbench
+}  // namespace boardbench::runner
 
 #endif  // BOARDBENCH_WORKLOADS_RUNNER_ADAPTER_H_

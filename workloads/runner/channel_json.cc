@@ -8,23 +8,23 @@
 #include "common/json/reader.h"
 #include "common/json/writer.h"
 
-namespace boardbench {
+namespace boardbench::runner {
 namespace {
 
 // Each Take returns whether `json` has the usual form of its target.
 
-bool Take(const Json& json, std::string& text) {
-  text = StringOf(json);
+bool Take(const json::Json& json, std::string& text) {
+  text = json::StringOf(json);
   return json.IsString();
 }
 
-bool Take(const Json& json, double& number) {
+bool Take(const json::Json& json, double& number) {
   if (json.IsNumber()) number = json.GetDouble();
   // Protobuf refuses a larger integer that a double cannot hold.
   return json.IsDouble() || (json.IsNumber() && std::abs(number) < 0x1p53);
 }
 
-bool Take(const Json& json, google::protobuf::Value& value) {
+bool Take(const json::Json& json, google::protobuf::Value& value) {
   if (json.IsString()) return Take(json, *value.mutable_string_value());
   if (json.IsBool()) {
     value.set_bool_value(json.GetBool());
@@ -37,17 +37,18 @@ bool Take(const Json& json, google::protobuf::Value& value) {
 }
 
 template <typename Value>
-bool Take(const Json& json, google::protobuf::Map<std::string, Value>& map) {
+bool Take(const json::Json& json,
+          google::protobuf::Map<std::string, Value>& map) {
   return json.IsObject() &&
-         absl::c_all_of(Members(json), [&](const auto& item) {
-           return Take(item.value, map[StringOf(item.name)]);
+         absl::c_all_of(json::Members(json), [&](const auto& item) {
+           return Take(item.value, map[json::StringOf(item.name)]);
          });
 }
 
-bool Take(const Json& json, v1::Sampling& sampling) {
+bool Take(const json::Json& json, v1::Sampling& sampling) {
   if (!json.IsObject()) return false;
-  for (const auto& [name, value] : Members(json)) {
-    const std::string key = StringOf(name);
+  for (const auto& [name, value] : json::Members(json)) {
+    const std::string key = json::StringOf(name);
     double number = 0;
     if (!Take(value, number)) return false;
     if (key == "target_s") {
@@ -67,7 +68,7 @@ bool Take(const Json& json, v1::Sampling& sampling) {
   return true;
 }
 
-bool TakeField(const std::string& key, const Json& json,
+bool TakeField(const std::string& key, const json::Json& json,
                v1::RoundRequest& request) {
   if (key == "workload") return Take(json, *request.mutable_workload());
   if (key == "backend") return Take(json, *request.mutable_backend());
@@ -81,19 +82,19 @@ bool TakeField(const std::string& key, const Json& json,
 }
 
 // Protobuf's mapping has words for the numbers that JSON lacks.
-void Give(double number, JsonWriter& json) {
+void Give(double number, json::JsonWriter& json) {
   if (std::isfinite(number)) return json.Add(number);
   json.Add(std::isnan(number) ? "NaN" : number > 0 ? "Infinity" : "-Infinity");
 }
 
 void Give(const google::protobuf::Map<std::string, double>& map,
-          JsonWriter& json) {
+          json::JsonWriter& json) {
   json.Add([&] {
     for (const auto& entry : map) Give(entry.second, json.Key(entry.first));
   });
 }
 
-void SetReport(const v1::RoundReport& report, JsonWriter& json) {
+void SetReport(const v1::RoundReport& report, json::JsonWriter& json) {
   const auto give = [&](const char* key, bool known, const auto& value) {
     if (known) Give(value, json.Key(key));
   };
@@ -127,21 +128,23 @@ void SetReport(const v1::RoundReport& report, JsonWriter& json) {
 }  // namespace
 
 absl::StatusOr<v1::RoundRequest> ParseRequestLine(const std::string& line) {
-  const absl::StatusOr<Json> json = ParseJson(line);
+  const absl::StatusOr<json::Json> json = json::ParseJson(line);
   v1::RoundRequest request;
   if (json.ok() && json->IsObject() &&
-      absl::c_all_of(Members(*json), [&](const auto& item) {
-        return TakeField(StringOf(item.name), item.value, request);
+      absl::c_all_of(json::Members(*json), [&](const auto& item) {
+        return TakeField(json::StringOf(item.name), item.value, request);
       })) {
     return request;
   }
   request.Clear();
-  RETURN_IF_ERROR(ParseJsonLine(line, request));
+  RETURN_IF_ERROR(json::ParseJsonLine(line, request));
   return request;
 }
 
 std::string ReportLine(const v1::RoundReport& report) {
-  return JsonLine([&](JsonWriter& json) { SetReport(report, json); }) + "\n";
+  return json::JsonLine(
+             [&](json::JsonWriter& json) { SetReport(report, json); }) +
+         "\n";
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::runner

@@ -8,7 +8,7 @@
 #include "absl/status/statusor.h"
 #include "proto/runner.pb.h"
 
-namespace boardbench {
+namespace boardbench::runner {
 
 // As ParseJsonLine, to which it leaves all that an agent does not write.
 absl::StatusOr<v1::RoundRequest> ParseRequestLine(const std::string& line);
@@ -16,6 +16,6 @@ absl::StatusOr<v1::RoundRequest> ParseRequestLine(const std::string& line);
 // A line that reads back as ToJsonLine's does.
 std::string ReportLine(const v1::RoundReport& report);
 
-}  // namespace boardbench
+}  // namespace boardbench::runner
 
 #endif  // BOARDBENCH_WORKLOADS_RUNNER_CHANNEL_JSON_H_

@@ -19,7 +19,7 @@
 #include "workloads/runner/channel_json.h"
 #include "workloads/runner/round.h"
 
-namespace boardbench {
+namespace boardbench::runner {
 namespace {
 
 constexpr char kAbout[] =
@@ -37,7 +37,7 @@ std::string ReadRequestLine() {
          text.size() < kLongestRequest) {
     char chunk[4096];
     const ssize_t size =
-        TEMP_FAILURE_RETRY(read(kRunnerChannelFd, chunk, sizeof chunk));
+        TEMP_FAILURE_RETRY(read(json::kRunnerChannelFd, chunk, sizeof chunk));
     if (size <= 0) break;
     text.append(chunk, size);
   }
@@ -50,14 +50,15 @@ absl::Status Serve(const std::string& request_line, Instant started_at) {
       ParseRequestLine(request_line);
   if (parsed.ok()) {
     const v1::RoundRequest& request = *parsed;
-    const auto cpu = [] { return MakeCpuBackend("/"); };
+    const auto cpu = [] { return cpu::MakeCpuBackend("/"); };
     const auto cuda = [&] {
-      return MakeCudaBackend(request.workload(), "/", MonotonicClock());
+      return cuda::MakeCudaBackend(request.workload(), "/", MonotonicClock());
     };
-    report = RoleOf(request.workload()) == WorkloadRole::kModel
-                 ? BecomeAdapter(request)
-                 : RunRound(request, {{"cpu", cpu}, {"cuda", cuda}},
-                            MonotonicClock());
+    report =
+        catalog::RoleOf(request.workload()) == catalog::WorkloadRole::kModel
+            ? BecomeAdapter(request)
+            : RunRound(request, {{"cpu", cpu}, {"cuda", cuda}},
+                       MonotonicClock());
   } else {
     report.set_outcome(v1::RoundReport::FAILED);
     report.set_reason(absl::StrCat(
@@ -66,11 +67,12 @@ absl::Status Serve(const std::string& request_line, Instant started_at) {
         "); install the agent and the runner from the same release"));
   }
   report.set_started_at_s(SecondsSinceBoot(started_at));
-  return WriteAll(kRunnerChannelFd, ReportLine(report), "file descriptor 3");
+  return os::WriteAll(json::kRunnerChannelFd, ReportLine(report),
+                      "file descriptor 3");
 }
 
 }  // namespace
-}  // namespace boardbench
+}  // namespace boardbench::runner
 
 int main(int argc, char** argv) try {
   const boardbench::Instant started_at = boardbench::MonotonicClock().Now();
@@ -80,15 +82,16 @@ int main(int argc, char** argv) try {
     return 0;
   }
   if (option == "--help" || option == "-h") {
-    std::fputs(boardbench::kAbout, stdout);
+    std::fputs(boardbench::runner::kAbout, stdout);
     return 0;
   }
-  const std::string request = argc > 1 ? "" : boardbench::ReadRequestLine();
+  const std::string request =
+      argc > 1 ? "" : boardbench::runner::ReadRequestLine();
   if (request.empty()) {
-    std::fputs(boardbench::kAbout, stderr);
+    std::fputs(boardbench::runner::kAbout, stderr);
     return 2;
   }
-  const absl::Status status = boardbench::Serve(request, started_at);
+  const absl::Status status = boardbench::runner::Serve(request, started_at);
   if (status.ok()) return 0;
   std::fprintf(
       stderr, "boardbench-runner: %s\n",

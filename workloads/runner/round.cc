@@ -15,16 +15,16 @@
 #include "common/os/resources.h"
 #include "common/pki/sha256.h"
 #include "workloads/catalog/catalog.h"
-#include "workloads/catalog/dataset.h"
+#include "workloads/catalog/dataset_file.h"
 #include "workloads/runner/sampler.h"
 
-namespace boardbench {
+namespace boardbench::runner {
 namespace {
 
 using Report = v1::RoundReport;
 
-absl::StatusOr<Dataset> LoadTable(const v1::RoundRequest& request,
-                                  const Params& params) {
+absl::StatusOr<catalog::Dataset> LoadTable(const v1::RoundRequest& request,
+                                           const catalog::Params& params) {
   const auto file = request.files().find("data");
   if (file == request.files().end()) {
     return absl::InvalidArgumentError(
@@ -32,8 +32,8 @@ absl::StatusOr<Dataset> LoadTable(const v1::RoundRequest& request,
   }
   ASSIGN_OR_RETURN(
       const std::string bytes,
-      ReadFile(file->second, std::numeric_limits<size_t>::max() / 2));
-  ASSIGN_OR_RETURN(Dataset table, DecodeDataset(bytes));
+      os::ReadFile(file->second, std::numeric_limits<size_t>::max() / 2));
+  ASSIGN_OR_RETURN(catalog::Dataset table, catalog::DecodeDataset(bytes));
   if (std::cmp_not_equal(table.rows(), params.Integer("rows")) ||
       std::cmp_not_equal(table.features, params.Integer("features"))) {
     return absl::InvalidArgumentError(
@@ -45,8 +45,8 @@ absl::StatusOr<Dataset> LoadTable(const v1::RoundRequest& request,
   return table;
 }
 
-std::string DigestInputs(const Problem& problem) {
-  Sha256 hash;
+std::string DigestInputs(const problem::Problem& problem) {
+  pki::Sha256 hash;
   for (const std::span<const float> input : problem.Inputs()) {
     hash.UpdateValues(input);
   }
@@ -55,12 +55,12 @@ std::string DigestInputs(const Problem& problem) {
 
 // A reference is kept for later rounds as its bytes and then their digest. That
 // only saves time: one that is damaged or cannot be written is computed again.
-std::optional<std::vector<double>> LoadReference(const Path& file,
+std::optional<std::vector<double>> LoadReference(const os::Path& file,
                                                  size_t size) {
-  const std::string entry = ReadFile(file).value_or("");
+  const std::string entry = os::ReadFile(file).value_or("");
   const size_t bytes = size * sizeof(double);
   if (entry.size() < bytes ||
-      entry.substr(bytes) != Sha256Of({entry.data(), bytes})) {
+      entry.substr(bytes) != pki::Sha256Of({entry.data(), bytes})) {
     return std::nullopt;
   }
   std::vector<double> reference(size);
@@ -68,11 +68,12 @@ std::optional<std::vector<double>> LoadReference(const Path& file,
   return reference;
 }
 
-void StoreReference(const Path& file, const std::vector<double>& reference) {
-  if (file.empty() || !MakeDirectories(file.parent_path()).ok()) return;
+void StoreReference(const os::Path& file,
+                    const std::vector<double>& reference) {
+  if (file.empty() || !os::MakeDirectories(file.parent_path()).ok()) return;
   const std::string bytes(reinterpret_cast<const char*>(reference.data()),
                           reference.size() * sizeof(double));
-  WriteFileAtomically(file, bytes + Sha256Of(bytes)).IgnoreError();
+  os::WriteFileAtomically(file, bytes + pki::Sha256Of(bytes)).IgnoreError();
 }
 
 class Round {
@@ -95,13 +96,15 @@ class Round {
 
  private:
   absl::Status Attempt(const Backends& backends) {
-    ASSIGN_OR_RETURN(spec_, FindWorkload(request_.workload()));
+    ASSIGN_OR_RETURN(spec_, catalog::FindWorkload(request_.workload()));
     ASSIGN_OR_RETURN(
-        values_, CompleteParams(*spec_, request_.backend(), request_.params()));
+        values_,
+        catalog::CompleteParams(*spec_, request_.backend(), request_.params()));
     const auto make_backend = backends.find(request_.backend());
     if (make_backend == backends.end()) {
-      return Unsupported(absl::StrCat("this runner was built without the ",
-                                      request_.backend(), " back end"));
+      return backends::Unsupported(
+          absl::StrCat("this runner was built without the ", request_.backend(),
+                       " back end"));
     }
     try {
       return Measure(*make_backend->second());
@@ -114,7 +117,7 @@ class Round {
     }
   }
 
-  absl::Status Measure(Backend& backend) {
+  absl::Status Measure(backends::Backend& backend) {
     RETURN_IF_ERROR(
         phases_.Time("init", [&] { return backend.Init(params_); }));
     RETURN_IF_ERROR(MakeInputs());
@@ -125,8 +128,9 @@ class Round {
         const Samples samples,
         TakeSamples(request_.sampling(), clock_,
                     [&](uint64_t count) { return backend.Run(count); }));
-    ASSIGN_OR_RETURN(const BackendResult result, backend.Finish(phases_));
-    if (const auto peak = ReadKibibyteField("/proc/self/status", "VmHWM")) {
+    ASSIGN_OR_RETURN(const backends::BackendResult result,
+                     backend.Finish(phases_));
+    if (const auto peak = os::ReadKibibyteField("/proc/self/status", "VmHWM")) {
       report_.set_peak_memory_bytes(*peak);
     }
 
@@ -145,17 +149,17 @@ class Round {
   }
 
   absl::Status MakeInputs() {
-    ProblemParams params{.numbers = ProblemNumbers()};
+    problem::ProblemParams params{.numbers = ProblemNumbers()};
     for (const auto& [name, value] : values_.fields()) {
       if (value.has_string_value()) params.words[name] = value.string_value();
     }
     const Instant start = clock_.Now();
-    Dataset table;
+    catalog::Dataset table;
     if (params_.Has("data")) {
       ASSIGN_OR_RETURN(table, LoadTable(request_, params_));
       params.data = &table;
     }
-    problem_ = MakeProblem(spec_->name, params);
+    problem_ = problem::MakeProblem(spec_->name, params);
     report_.set_inputs_s(Seconds(clock_.Now() - start).count());
     return absl::OkStatus();
   }
@@ -177,9 +181,10 @@ class Round {
     for (const auto& [name, number] : ProblemNumbers()) {
       absl::StrAppend(&key, " ", name, "=", NumberText(number));
     }
-    const Path folder = request_.cache_dir();
-    const Path file =
-        folder.empty() ? Path() : folder / ("reference-" + Sha256Of(key));
+    const os::Path folder = request_.cache_dir();
+    const os::Path file = folder.empty()
+                              ? os::Path()
+                              : folder / ("reference-" + pki::Sha256Of(key));
     if (auto kept = LoadReference(file, problem_->ReferenceSize())) {
       return *std::move(kept);
     }
@@ -190,10 +195,11 @@ class Round {
     return reference;
   }
 
-  void Record(const CheckResult& verdict) {
-    report_.set_outcome(verdict.verified()                    ? Report::VERIFIED
-                        : verdict.kind == CheckResult::kWrong ? Report::WRONG
-                                                              : Report::FAILED);
+  void Record(const problem::CheckResult& verdict) {
+    report_.set_outcome(verdict.verified() ? Report::VERIFIED
+                        : verdict.kind == problem::CheckResult::kWrong
+                            ? Report::WRONG
+                            : Report::FAILED);
     report_.set_reason(verdict.reason);
     for (const auto& [name, value] : verdict.metrics) {
       if (std::isfinite(value)) (*report_.mutable_metrics())[name] = value;
@@ -202,11 +208,11 @@ class Round {
 
   const v1::RoundRequest& request_;
   const Clock& clock_;
-  Phases phases_;
-  const WorkloadSpec* spec_ = nullptr;
+  backends::Phases phases_;
+  const catalog::WorkloadSpec* spec_ = nullptr;
   google::protobuf::Struct values_;
-  const Params params_{values_};
-  std::unique_ptr<Problem> problem_;
+  const catalog::Params params_{values_};
+  std::unique_ptr<problem::Problem> problem_;
   Report report_;
 };
 
@@ -217,4 +223,4 @@ Report RunRound(const v1::RoundRequest& request, const Backends& backends,
   return Round(request, clock).Run(backends);
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::runner

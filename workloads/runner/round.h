@@ -11,16 +11,16 @@
 #include "proto/runner.pb.h"
 #include "workloads/backends/backend.h"
 
-namespace boardbench {
+namespace boardbench::runner {
 
 // By the name that the catalog uses.
 using Backends =
-    std::map<std::string, std::function<std::unique_ptr<Backend>()>>;
+    std::map<std::string, std::function<std::unique_ptr<backends::Backend>()>>;
 
 // Whatever goes wrong is the report's outcome. Leaves started_at_s to main().
 v1::RoundReport RunRound(const v1::RoundRequest& request,
                          const Backends& backends, const Clock& clock);
 
-}  // namespace boardbench
+}  // namespace boardbench::runner
 
 #endif  // BOARDBENCH_WORKLOADS_RUNNER_ROUND_H_

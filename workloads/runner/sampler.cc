@@ -5,7 +5,7 @@
 
 #include "common/base/status_macros.h"
 
-namespace boardbench {
+namespace boardbench::runner {
 namespace {
 
 constexpr size_t kMostSamples = 1'000'000;
@@ -62,4 +62,4 @@ absl::StatusOr<Samples> TakeSamples(
   return samples;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::runner

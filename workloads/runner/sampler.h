@@ -10,7 +10,7 @@
 #include "common/base/clock.h"
 #include "proto/runner.pb.h"
 
-namespace boardbench {
+namespace boardbench::runner {
 
 struct Samples {
   // For one operation, in the order taken.
@@ -31,6 +31,6 @@ absl::StatusOr<Samples> TakeSamples(
     const v1::Sampling& plan, const Clock& clock,
     absl::FunctionRef<absl::Status(uint64_t count)> run);
 
-}  // namespace boardbench
+}  // namespace boardbench::runner
 
 #endif  // BOARDBENCH_WORKLOADS_RUNNER_SAMPLER_H_

@@ -3,15 +3,15 @@
 #include "absl/strings/str_format.h"
 #include "agent/board/family.h"
 
-namespace boardbench {
+namespace boardbench::families {
 namespace {
 
 constexpr char kPcieEdgeTpus[] = "sys/class/apex/apex_*";
 
 // The id changes when the firmware is loaded.
-std::vector<Path> UsbEdgeTpus(const BoardFiles& files) {
-  std::vector<Path> found;
-  for (const Path& device : files.Glob("sys/bus/usb/devices/[0-9]*")) {
+std::vector<os::Path> UsbEdgeTpus(const board::BoardFiles& files) {
+  std::vector<os::Path> found;
+  for (const os::Path& device : files.Glob("sys/bus/usb/devices/[0-9]*")) {
     const std::string id = files.Text(device / "idVendor") + ":" +
                            files.Text(device / "idProduct");
     if (id == "1a6e:089a" || id == "18d1:9302") found.push_back(device);
@@ -19,13 +19,13 @@ std::vector<Path> UsbEdgeTpus(const BoardFiles& files) {
   return found;
 }
 
-void AddEdgeTpus(const BoardFiles& files, v1::DeviceFacts& facts) {
-  for (const Path& apex : files.Glob(kPcieEdgeTpus)) {
+void AddEdgeTpus(const board::BoardFiles& files, v1::DeviceFacts& facts) {
+  for (const os::Path& apex : files.Glob(kPcieEdgeTpus)) {
     v1::EdgeTpu& tpu = *facts.add_edge_tpus();
     tpu.set_bus("pcie");
     tpu.set_link(files.Text(apex / "device/current_link_speed"));
   }
-  for (const Path& device : UsbEdgeTpus(files)) {
+  for (const os::Path& device : UsbEdgeTpus(files)) {
     v1::EdgeTpu& tpu = *facts.add_edge_tpus();
     tpu.set_bus("usb");
     if (const std::optional<double> speed = files.Number(device / "speed")) {
@@ -35,8 +35,8 @@ void AddEdgeTpus(const BoardFiles& files, v1::DeviceFacts& facts) {
   }
 }
 
-void AddCoralFacts(const BoardFiles& files, const Packages& packages,
-                   v1::DeviceFacts& facts) {
+void AddCoralFacts(const board::BoardFiles& files,
+                   const board::Packages& packages, v1::DeviceFacts& facts) {
   const std::string mendel = files.Text("etc/mendel_version");
   if (!mendel.empty()) facts.set_os("Mendel " + mendel);
   packages.AddRuntime("libedgetpu1-*", "libedgetpu", facts);
@@ -47,10 +47,10 @@ void AddCoralFacts(const BoardFiles& files, const Packages& packages,
   AddEdgeTpus(files, facts);
 }
 
-std::vector<DeviceNodes> FindEdgeTpuNodes(const BoardFiles& files,
-                                          const v1::DeviceFacts& /*facts*/) {
-  std::vector<DeviceNodes> nodes = {{"dev/apex_*", "apex"}};
-  for (const Path& device : UsbEdgeTpus(files)) {
+std::vector<board::DeviceNodes> FindEdgeTpuNodes(
+    const board::BoardFiles& files, const v1::DeviceFacts& /*facts*/) {
+  std::vector<board::DeviceNodes> nodes = {{"dev/apex_*", "apex"}};
+  for (const os::Path& device : UsbEdgeTpus(files)) {
     nodes.push_back(
         {absl::StrFormat("dev/bus/usb/%03.0f/%03.0f",
                          files.Number(device / "busnum").value_or(0),
@@ -61,13 +61,15 @@ std::vector<DeviceNodes> FindEdgeTpuNodes(const BoardFiles& files,
 }
 
 // No file shows an Edge TPU's throttling; it starts at the first trip point.
-void FindEdgeTpuHeat(const BoardFiles& files, ThermalSensors& sensors) {
-  for (const Path& tpu : files.Glob(kPcieEdgeTpus)) {
-    sensors.AddProbe([tpu](const BoardFiles& board, ThermalState& state) {
-      const std::optional<double> now = ReadCelsius(board, tpu / "temp");
+void FindEdgeTpuHeat(const board::BoardFiles& files,
+                     board::ThermalSensors& sensors) {
+  for (const os::Path& tpu : files.Glob(kPcieEdgeTpus)) {
+    sensors.AddProbe([tpu](const board::BoardFiles& board,
+                           board::ThermalState& state) {
+      const std::optional<double> now = board::ReadCelsius(board, tpu / "temp");
       const std::optional<double> trip =
-          ReadCelsius(board, tpu / "trip_point0_temp");
-      KeepMost(state.max_temp_c, now);
+          board::ReadCelsius(board, tpu / "trip_point0_temp");
+      board::KeepMost(state.max_temp_c, now);
       if (!now || !trip) return;
       state.throttling_known = true;
       if (*now >= *trip) state.limiters.emplace_back("Edge TPU trip point");
@@ -75,7 +77,7 @@ void FindEdgeTpuHeat(const BoardFiles& files, ThermalSensors& sensors) {
   }
 }
 
-const bool kCoral = RegisterFamily({
+const bool kCoral = board::RegisterFamily({
     .boards = {{.chip = "imx8mq-phanbell", .name = "Coral Dev Board"}},
     .cores = {{"0x41 0xd03", "Cortex-A53"}},
     .add_facts = AddCoralFacts,
@@ -84,4 +86,4 @@ const bool kCoral = RegisterFamily({
 });
 
 }  // namespace
-}  // namespace boardbench
+}  // namespace boardbench::families

@@ -13,11 +13,11 @@
 #include "agent/board/family.h"
 #include "common/base/text.h"
 
-namespace boardbench {
+namespace boardbench::families {
 namespace {
 
 // From "# R32 (release), REVISION: 7.1, GCID: ...".
-std::string L4tRelease(const BoardFiles& files) {
+std::string L4tRelease(const board::BoardFiles& files) {
   int major = 0;
   char revision[16];
   if (std::sscanf(files.Text("etc/nv_tegra_release").c_str(),
@@ -44,26 +44,27 @@ std::string JetpackOf(const std::string& l4t) {
   return "";
 }
 
-void AddJetsonFacts(const BoardFiles& files, const Packages& packages,
-                    v1::DeviceFacts& facts) {
+void AddJetsonFacts(const board::BoardFiles& files,
+                    const board::Packages& packages, v1::DeviceFacts& facts) {
   facts.set_l4t(L4tRelease(files));
   if (facts.l4t().empty())
     facts.set_l4t(packages.Version("nvidia-l4t-core").value_or(""));
   facts.set_jetpack(JetpackOf(facts.l4t()));
 }
 
-std::vector<DeviceNodes> FindTegraGpu(const BoardFiles& /*files*/,
-                                      const v1::DeviceFacts& facts) {
-  std::vector<DeviceNodes> nodes = {{"dev/nvmap", "video"},
-                                    {"dev/nvhost-ctrl-gpu", "video"}};
+std::vector<board::DeviceNodes> FindTegraGpu(const board::BoardFiles& /*files*/,
+                                             const v1::DeviceFacts& facts) {
+  std::vector<board::DeviceNodes> nodes = {{"dev/nvmap", "video"},
+                                           {"dev/nvhost-ctrl-gpu", "video"}};
   // From JetPack 6 on, CUDA opens these too.
   if (facts.l4t() >= "36") nodes.push_back({"dev/dri/renderD*", "render"});
   return nodes;
 }
 
-void FindOverCurrentAlarms(const BoardFiles& files, ThermalSensors& sensors) {
-  for (const Path& monitor : sensors.Monitors("soctherm_oc")) {
-    for (const Path& counter : files.Glob(monitor / "oc[1-6]_*_cnt")) {
+void FindOverCurrentAlarms(const board::BoardFiles& files,
+                           board::ThermalSensors& sensors) {
+  for (const os::Path& monitor : sensors.Monitors("soctherm_oc")) {
+    for (const os::Path& counter : files.Glob(monitor / "oc[1-6]_*_cnt")) {
       sensors.AddCounter(
           "over-current alarm " + counter.filename().string().substr(2, 1),
           counter);
@@ -77,15 +78,16 @@ constexpr char kIioMonitors[] =
 constexpr char kHwmonMonitors[] =
     "sys/bus/i2c/drivers/ina3221/[0-9]*-004?/hwmon/hwmon*";
 
-std::map<std::string, Rail> FindInaRails(const BoardFiles& files) {
-  std::map<std::string, Rail> rails;
-  const auto add = [&](const Path& label, std::vector<Path> factors,
+std::map<std::string, board::Rail> FindInaRails(
+    const board::BoardFiles& files) {
+  std::map<std::string, board::Rail> rails;
+  const auto add = [&](const os::Path& label, std::vector<os::Path> factors,
                        double scale) {
     const std::string name = files.Text(label);
     if (!name.empty() && name != "NC")
       rails[name] = {name, std::move(factors), scale};
   };
-  for (const Path& monitor : files.Glob(kIioMonitors)) {
+  for (const os::Path& monitor : files.Glob(kIioMonitors)) {
     for (const int k : {0, 1, 2}) {
       add(monitor / absl::StrCat("rail_name_", k),
           {monitor / absl::StrCat("in_power", k, "_input")},
@@ -93,7 +95,7 @@ std::map<std::string, Rail> FindInaRails(const BoardFiles& files) {
     }
   }
   // Channels 4 to 7 are the shunts' voltages.
-  for (const Path& monitor : files.Glob(kHwmonMonitors)) {
+  for (const os::Path& monitor : files.Glob(kHwmonMonitors)) {
     for (const int k : {1, 2, 3}) {
       add(monitor / absl::StrCat("in", k, "_label"),
           {monitor / absl::StrCat("in", k, "_input"),
@@ -105,8 +107,8 @@ std::map<std::string, Rail> FindInaRails(const BoardFiles& files) {
 }
 
 // Rails contain one another, so only known sets add up to the module.
-PowerRails FindModuleRails(const BoardFiles& files) {
-  const std::map<std::string, Rail> rails = FindInaRails(files);
+board::PowerRails FindModuleRails(const board::BoardFiles& files) {
+  const std::map<std::string, board::Rail> rails = FindInaRails(files);
   const std::vector<std::vector<std::string>> totals = {
       {"POM_5V_IN"},
       {"VDD_IN"},
@@ -114,7 +116,7 @@ PowerRails FindModuleRails(const BoardFiles& files) {
       // VDDQ_VDD2_1V8AO is inside VIN_SYS_5V0.
       {"VDD_GPU_SOC", "VDD_CPU_CV", "VIN_SYS_5V0"}};
   for (const std::vector<std::string>& names : totals) {
-    std::vector<Rail> chosen;
+    std::vector<board::Rail> chosen;
     for (const std::string& name : names) {
       if (rails.contains(name)) chosen.push_back(rails.at(name));
     }
@@ -124,10 +126,10 @@ PowerRails FindModuleRails(const BoardFiles& files) {
 }
 
 // From "< POWER_MODEL ID=1 NAME=5W >".
-std::optional<PowerMode> ParseHeading(const std::string& line) {
-  const std::vector<std::string> words =
-      Words(absl::StrReplaceAll(line, {{"<", " "}, {">", " "}, {"=", " "}}));
-  PowerMode mode;
+std::optional<board::PowerMode> ParseHeading(const std::string& line) {
+  const std::vector<std::string> words = board::Words(
+      absl::StrReplaceAll(line, {{"<", " "}, {">", " "}, {"=", " "}}));
+  board::PowerMode mode;
   if (words.size() < 5 || words[0] != "POWER_MODEL" || words[1] != "ID" ||
       words[3] != "NAME" || !absl::SimpleAtoi(words[2], &mode.id)) {
     return std::nullopt;
@@ -137,13 +139,13 @@ std::optional<PowerMode> ParseHeading(const std::string& line) {
 }
 
 // From "parameter argument value".
-void AddSetting(const std::vector<std::string>& words, PowerMode& mode) {
+void AddSetting(const std::vector<std::string>& words, board::PowerMode& mode) {
   if (words.size() != 3) return;
   if (words[0] == "CPU_ONLINE" && words[2] == "1") ++mode.cores;
   // Which parts of the GPU have power.
   if (words[1] == "TPC_PG_MASK") mode.boot_setting = words[2];
   if (words[1] != "MAX_FREQ") return;
-  const double value = ParseNumber(words[2]).value_or(0);
+  const double value = board::ParseNumber(words[2]).value_or(0);
   const double cap =
       value > 0 ? value : std::numeric_limits<double>::infinity();
   if (words[0] == "GPU") mode.gpu_cap = cap;
@@ -151,24 +153,24 @@ void AddSetting(const std::vector<std::string>& words, PowerMode& mode) {
   if (words[0].starts_with("CPU_")) mode.cpu_cap = std::max(mode.cpu_cap, cap);
 }
 
-std::vector<PowerMode> ParseNvpmodelModes(const std::string& text) {
-  std::vector<PowerMode> modes;
+std::vector<board::PowerMode> ParseNvpmodelModes(const std::string& text) {
+  std::vector<board::PowerMode> modes;
   bool in_mode = false;
   for (const absl::string_view commented : absl::StrSplit(text, '\n')) {
     const std::string line(commented.substr(0, commented.find('#')));
     if (line.find('<') != std::string::npos) {
-      const std::optional<PowerMode> mode = ParseHeading(line);
+      const std::optional<board::PowerMode> mode = ParseHeading(line);
       in_mode = mode.has_value();
       if (mode) modes.push_back(*mode);
     } else if (in_mode) {
-      AddSetting(Words(line), modes.back());
+      AddSetting(board::Words(line), modes.back());
     }
   }
   return modes;
 }
 
 std::optional<uint32_t> ParseNvpmodelStatus(const std::string& text) {
-  for (const std::string& word : Words(text)) {
+  for (const std::string& word : board::Words(text)) {
     absl::string_view digits = word;
     uint32_t id = 0;
     if (absl::ConsumePrefix(&digits, "pmode:") && absl::SimpleAtoi(digits, &id))
@@ -177,7 +179,7 @@ std::optional<uint32_t> ParseNvpmodelStatus(const std::string& text) {
   return std::nullopt;
 }
 
-const bool kJetson = RegisterFamily({
+const bool kJetson = board::RegisterFamily({
     .boards =
         {
             {"nvidia,tegra210", "p3448", "Jetson Nano", "NVIDIA Tegra X1"},
@@ -210,19 +212,19 @@ const bool kJetson = RegisterFamily({
                    absl::StrCat(kHwmonMonitors, "/in[1-3]_label"),
                    absl::StrCat(kHwmonMonitors, "/in[1-3]_input"),
                    absl::StrCat(kHwmonMonitors, "/curr[1-3]_input")},
-    .power_tools = PowerTools{.modes_file = "etc/nvpmodel.conf",
-                              .parse_modes = ParseNvpmodelModes,
-                              .status_file = "var/lib/nvpmodel/status",
-                              .parse_status = ParseNvpmodelStatus,
-                              .mode_program = "usr/sbin/nvpmodel",
-                              .mode_option = "-m",
-                              // It also pins the memory clock, and turns idle
-                              // states and GPU gating off.
-                              .clocks_program = "usr/bin/jetson_clocks",
-                              .store_option = "--store",
-                              .restore_option = "--restore",
-                              .failure_sign = "NVPM ERROR"},
+    .power_tools = board::PowerTools{.modes_file = "etc/nvpmodel.conf",
+                                     .parse_modes = ParseNvpmodelModes,
+                                     .status_file = "var/lib/nvpmodel/status",
+                                     .parse_status = ParseNvpmodelStatus,
+                                     .mode_program = "usr/sbin/nvpmodel",
+                                     .mode_option = "-m",
+                                     // It also pins the memory clock, and turns
+                                     // idle states and GPU gating off.
+                                     .clocks_program = "usr/bin/jetson_clocks",
+                                     .store_option = "--store",
+                                     .restore_option = "--restore",
+                                     .failure_sign = "NVPM ERROR"},
 });
 
 }  // namespace
-}  // namespace boardbench
+}  // namespace boardbench::families

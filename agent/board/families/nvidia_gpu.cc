@@ -2,16 +2,17 @@
 
 #include "agent/board/family.h"
 
-namespace boardbench {
+namespace boardbench::families {
 namespace {
 
-void AddNvidiaFacts(const BoardFiles& files, const Packages& packages,
-                    v1::DeviceFacts& facts) {
+void AddNvidiaFacts(const board::BoardFiles& files,
+                    const board::Packages& packages, v1::DeviceFacts& facts) {
   packages.AddRuntime("cuda-cudart-[0-9]*", "cuda", facts);
   packages.AddRuntime("libcudnn[0-9]", "cudnn", facts);
   packages.AddRuntime("libcudnn[0-9]-cuda-*", "cudnn", facts);
   packages.AddRuntime("libnvinfer[0-9]*", "tensorrt", facts);
-  for (const Path& gpu : files.Glob("proc/driver/nvidia/gpus/*/information")) {
+  for (const os::Path& gpu :
+       files.Glob("proc/driver/nvidia/gpus/*/information")) {
     facts.set_gpu(facts.gpu() + (facts.gpu().empty() ? "" : ", ") +
                   files.Pairs(gpu, ':')["Model"]);
   }
@@ -21,7 +22,7 @@ void AddNvidiaFacts(const BoardFiles& files, const Packages& packages,
   }
 }
 
-const bool kNvidiaGpu = RegisterFamily({.add_facts = AddNvidiaFacts});
+const bool kNvidiaGpu = board::RegisterFamily({.add_facts = AddNvidiaFacts});
 
 }  // namespace
-}  // namespace boardbench
+}  // namespace boardbench::families

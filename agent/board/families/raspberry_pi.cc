@@ -5,11 +5,11 @@
 #include "absl/strings/numbers.h"
 #include "agent/board/family.h"
 
-namespace boardbench {
+namespace boardbench::families {
 namespace {
 
 // The higher bits only say that it has happened before.
-void AddPiFlags(const std::string& hex, ThermalState& state) {
+void AddPiFlags(const std::string& hex, board::ThermalState& state) {
   constexpr const char* kCauses[] = {"under-voltage", "frequency cap",
                                      "firmware throttling",
                                      "soft temperature limit"};
@@ -22,18 +22,20 @@ void AddPiFlags(const std::string& hex, ThermalState& state) {
   }
 }
 
-void FindPiThrottling(const BoardFiles& files, ThermalSensors& sensors) {
-  for (const Path& monitor : sensors.Monitors("rpi_volt"))
+void FindPiThrottling(const board::BoardFiles& files,
+                      board::ThermalSensors& sensors) {
+  for (const os::Path& monitor : sensors.Monitors("rpi_volt"))
     sensors.AddLimiter("under-voltage", monitor / "in0_lcrit_alarm");
-  for (const Path& flags :
+  for (const os::Path& flags :
        files.Glob("sys/devices/platform/soc*/*firmware/get_throttled")) {
-    sensors.AddProbe([flags](const BoardFiles& board, ThermalState& state) {
-      AddPiFlags(board.Text(flags), state);
-    });
+    sensors.AddProbe(
+        [flags](const board::BoardFiles& board, board::ThermalState& state) {
+          AddPiFlags(board.Text(flags), state);
+        });
   }
 }
 
-const bool kRaspberryPi = RegisterFamily({
+const bool kRaspberryPi = board::RegisterFamily({
     .boards = {{"brcm,bcm2711", "raspberrypi,", "Raspberry Pi 4"},
                {"brcm,bcm2712", "raspberrypi,", "Raspberry Pi 5"}},
     .cores = {{"0x41 0xd08", "Cortex-A72"}, {"0x41 0xd0b", "Cortex-A76"}},
@@ -41,4 +43,4 @@ const bool kRaspberryPi = RegisterFamily({
 });
 
 }  // namespace
-}  // namespace boardbench
+}  // namespace boardbench::families

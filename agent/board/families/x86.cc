@@ -2,17 +2,17 @@
 
 #include "agent/board/family.h"
 
-namespace boardbench {
+namespace boardbench::families {
 namespace {
 
 // Sub-zones have a second colon, and are part of their package.
 constexpr char kRaplZones[] = "sys/class/powercap/intel-rapl:[0-9]";
 
 // The platform zone, "psys", contains the packages.
-PowerRails FindRaplPackages(const BoardFiles& files) {
-  PowerRails found{.scope = PowerRails::Scope::kCpuPackage,
-                   .count_energy = true};
-  for (const Path& zone : files.Glob(kRaplZones)) {
+board::PowerRails FindRaplPackages(const board::BoardFiles& files) {
+  board::PowerRails found{.scope = board::PowerRails::Scope::kCpuPackage,
+                          .count_energy = true};
+  for (const os::Path& zone : files.Glob(kRaplZones)) {
     const std::string name = files.Text(zone / "name");
     if (!name.starts_with("package")) continue;
     found.rails.push_back(
@@ -24,18 +24,19 @@ PowerRails FindRaplPackages(const BoardFiles& files) {
   return found;
 }
 
-void FindX86Thermal(const BoardFiles& files, ThermalSensors& sensors) {
+void FindX86Thermal(const board::BoardFiles& files,
+                    board::ThermalSensors& sensors) {
   for (const char* driver : {"coretemp", "k10temp"}) {
-    for (const Path& monitor : sensors.Monitors(driver))
+    for (const os::Path& monitor : sensors.Monitors(driver))
       sensors.AddTemperature(monitor / "temp1_input");
   }
-  for (const Path& counter : files.Glob(
+  for (const os::Path& counter : files.Glob(
            "sys/devices/system/cpu/cpu0/thermal_throttle/*_throttle_count")) {
     sensors.AddCounter(counter.filename(), counter);
   }
 }
 
-const bool kX86 = RegisterFamily({
+const bool kX86 = board::RegisterFamily({
     .foreign_zones = {"iwlwifi*"},
     .find_thermal = FindX86Thermal,
     .find_rails = FindRaplPackages,
@@ -43,4 +44,4 @@ const bool kX86 = RegisterFamily({
 });
 
 }  // namespace
-}  // namespace boardbench
+}  // namespace boardbench::families

@@ -8,13 +8,13 @@
 #include "agent/board/power_sensor.h"
 #include "common/base/status_macros.h"
 
-namespace boardbench {
+namespace boardbench::power {
 namespace {
 
 // A change may run nvpmodel and jetson_clocks twice each.
 constexpr std::chrono::seconds kPatience{150};
 
-absl::StatusOr<std::string> Ask(const Path& socket, Fd& connection,
+absl::StatusOr<std::string> Ask(const os::Path& socket, os::Fd& connection,
                                 const v1::PowerRequest& request) {
   if (!connection.valid()) {
     connection = OpenPacketSocket(socket, connect);
@@ -35,14 +35,15 @@ absl::StatusOr<std::string> Ask(const Path& socket, Fd& connection,
 }
 
 // Conditions that the board is in anyway need no permission.
-absl::Status CheckAlreadyHold(const BoardFiles& files,
+absl::Status CheckAlreadyHold(const board::BoardFiles& files,
                               const v1::Conditions& conditions) {
-  bool hold = !conditions.pin_clocks() ||
-              ArePinned(files, FindClockDomains(files)).value_or(false);
+  bool hold =
+      !conditions.pin_clocks() ||
+      board::ArePinned(files, board::FindClockDomains(files)).value_or(false);
   if (!conditions.power_mode().empty()) {
-    ASSIGN_OR_RETURN(const PowerMode mode,
+    ASSIGN_OR_RETURN(const board::PowerMode mode,
                      ChoosePowerMode(files, conditions.power_mode()));
-    hold = hold && ReadPowerModeId(files) == mode.id;
+    hold = hold && board::ReadPowerModeId(files) == mode.id;
   }
   return hold ? absl::OkStatus() : PowerControlNotAllowed();
 }
@@ -51,7 +52,7 @@ absl::Status CheckAlreadyHold(const BoardFiles& files,
 
 absl::Status PowerClient::Apply(const v1::Conditions& conditions) {
   if (!socket_) {
-    return files_.WithoutStalling([conditions](const BoardFiles& files) {
+    return files_.WithoutStalling([conditions](const board::BoardFiles& files) {
       return CheckAlreadyHold(files, conditions);
     });
   }
@@ -65,17 +66,20 @@ absl::Status PowerClient::Apply(const v1::Conditions& conditions) {
              : status;
 }
 
-BoardFiles::Reader ReaderWithService(const Path& root, const Path& socket) {
-  return [root, socket](const Path& file) {
-    absl::StatusOr<std::string> bytes = BoardFiles::ReadDirectly(root / file);
-    if (!absl::IsPermissionDenied(bytes.status()) || !IsPowerSensorFile(file))
+board::BoardFiles::Reader ReaderWithService(const os::Path& root,
+                                            const os::Path& socket) {
+  return [root, socket](const os::Path& file) {
+    absl::StatusOr<std::string> bytes =
+        board::BoardFiles::ReadDirectly(root / file);
+    if (!absl::IsPermissionDenied(bytes.status()) ||
+        !board::IsPowerSensorFile(file))
       return bytes;
     v1::PowerRequest request;
     request.set_read_sensor(file);
-    Fd connection;
+    os::Fd connection;
     absl::StatusOr<std::string> relayed = Ask(socket, connection, request);
     return relayed.ok() ? relayed : bytes;
   };
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::power

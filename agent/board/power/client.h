@@ -9,13 +9,13 @@
 #include "common/os/files.h"
 #include "proto/power.pb.h"
 
-namespace boardbench {
+namespace boardbench::power {
 
 // Not thread-safe.
 class PowerClient {
  public:
   // Without a socket, the owner has allowed nothing.
-  PowerClient(std::optional<Path> socket, BoardFiles files)
+  PowerClient(std::optional<os::Path> socket, board::BoardFiles files)
       : socket_(std::move(socket)), files_(std::move(files)) {}
 
   // Unimplemented for what this board cannot or may not do. After any error,
@@ -23,14 +23,15 @@ class PowerClient {
   absl::Status Apply(const v1::Conditions& conditions);
 
  private:
-  std::optional<Path> socket_;
-  BoardFiles files_;
-  Fd connection_;
+  std::optional<os::Path> socket_;
+  board::BoardFiles files_;
+  os::Fd connection_;
 };
 
 // Reads under `root`, and asks the service for power sensors that need root.
-BoardFiles::Reader ReaderWithService(const Path& root, const Path& socket);
+board::BoardFiles::Reader ReaderWithService(const os::Path& root,
+                                            const os::Path& socket);
 
-}  // namespace boardbench
+}  // namespace boardbench::power
 
 #endif  // BOARDBENCH_AGENT_BOARD_POWER_CLIENT_H_

@@ -13,7 +13,7 @@
 #include "common/base/text.h"
 #include "common/os/line_source.h"
 
-namespace boardbench {
+namespace boardbench::power {
 namespace {
 
 constexpr Seconds kToolPatience{30};
@@ -28,14 +28,14 @@ bool WaitUntil(const Condition& holds) {
   return false;
 }
 
-absl::Status WriteSetting(const Path& file, const std::string& value) {
-  ASSIGN_OR_RETURN(const Fd fd, OpenFile(file, O_WRONLY | O_TRUNC));
-  return WriteAll(fd.get(), value, file);
+absl::Status WriteSetting(const os::Path& file, const std::string& value) {
+  ASSIGN_OR_RETURN(const os::Fd fd, os::OpenFile(file, O_WRONLY | O_TRUNC));
+  return os::WriteAll(fd.get(), value, file);
 }
 
 // Null unless the board has its vendor's program for clocks.
-const PowerTools* FindClockTools(const BoardFiles& files) {
-  const PowerTools* tools = FindPowerTools(files);
+const board::PowerTools* FindClockTools(const board::BoardFiles& files) {
+  const board::PowerTools* tools = board::FindPowerTools(files);
   return tools != nullptr && *tools->clocks_program != '\0' &&
                  files.Has(tools->clocks_program)
              ? tools
@@ -43,29 +43,29 @@ const PowerTools* FindClockTools(const BoardFiles& files) {
 }
 
 // As a user would type it.
-std::string ModeCommand(const PowerTools& tools, uint32_t id) {
-  return absl::StrCat(Path(tools.mode_program).filename().string(), " ",
+std::string ModeCommand(const board::PowerTools& tools, uint32_t id) {
+  return absl::StrCat(os::Path(tools.mode_program).filename().string(), " ",
                       tools.mode_option, " ", id);
 }
 
 }  // namespace
 
-absl::StatusOr<PowerMode> ChoosePowerMode(const BoardFiles& files,
-                                          const std::string& wanted) {
-  const PowerTools* tools = FindPowerTools(files);
-  const std::vector<PowerMode> modes = ReadPowerModes(files);
-  const std::optional<uint32_t> id = ReadPowerModeId(files);
-  const PowerMode* current =
-      id ? FindPowerMode(modes, absl::StrCat(*id)) : nullptr;
+absl::StatusOr<board::PowerMode> ChoosePowerMode(const board::BoardFiles& files,
+                                                 const std::string& wanted) {
+  const board::PowerTools* tools = board::FindPowerTools(files);
+  const std::vector<board::PowerMode> modes = board::ReadPowerModes(files);
+  const std::optional<uint32_t> id = board::ReadPowerModeId(files);
+  const board::PowerMode* current =
+      id ? board::FindPowerMode(modes, absl::StrCat(*id)) : nullptr;
   if (tools == nullptr || current == nullptr) {
     return absl::UnimplementedError(
         "the device has no nvpmodel power modes; leave `power_mode` out");
   }
-  const PowerMode* mode = FindPowerMode(modes, wanted);
+  const board::PowerMode* mode = board::FindPowerMode(modes, wanted);
   if (mode == nullptr) {
     std::vector<std::string> names;
     names.reserve(modes.size());
-    for (const PowerMode& other : modes) names.push_back(other.name);
+    for (const board::PowerMode& other : modes) names.push_back(other.name);
     return absl::UnimplementedError(
         absl::StrCat("the device has no power mode \"", wanted, "\"; ",
                      SuggestName(wanted, names)));
@@ -88,7 +88,7 @@ absl::Status PowerControl::Apply(const v1::Conditions& conditions) {
 
 absl::Status PowerControl::Change(const v1::Conditions& conditions) {
   v1::SavedConditions saved;
-  const absl::StatusOr<std::string> on_disk = ReadFile(saved_path());
+  const absl::StatusOr<std::string> on_disk = os::ReadFile(saved_path());
   const bool changed_before = on_disk.ok() && saved.ParseFromString(*on_disk);
   if (conditions.ByteSizeLong() == 0) {
     if (changed_before) RETURN_IF_ERROR(Reinstate(saved));
@@ -98,7 +98,7 @@ absl::Status PowerControl::Change(const v1::Conditions& conditions) {
 
   std::optional<uint32_t> mode_id;
   if (!conditions.power_mode().empty()) {
-    ASSIGN_OR_RETURN(const PowerMode mode,
+    ASSIGN_OR_RETURN(const board::PowerMode mode,
                      ChoosePowerMode(files_, conditions.power_mode()));
     mode_id = mode.id;
   }
@@ -108,8 +108,8 @@ absl::Status PowerControl::Change(const v1::Conditions& conditions) {
     RETURN_IF_ERROR(Reinstate(saved));
   }
   saved.set_pinned(conditions.pin_clocks());
-  RETURN_IF_ERROR(WriteFileAtomically(saved_path(), saved.SerializeAsString(),
-                                      kPrivateFile));
+  RETURN_IF_ERROR(os::WriteFileAtomically(
+      saved_path(), saved.SerializeAsString(), os::kPrivateFile));
   // The mode first, since clocks are pinned to its maximum.
   if (mode_id) RETURN_IF_ERROR(SetMode(*mode_id));
   return conditions.pin_clocks() ? PinClocks() : absl::OkStatus();
@@ -117,17 +117,19 @@ absl::Status PowerControl::Change(const v1::Conditions& conditions) {
 
 absl::StatusOr<v1::SavedConditions> PowerControl::Remember() const {
   v1::SavedConditions saved;
-  if (const auto id = ReadPowerModeId(files_)) saved.set_power_mode_id(*id);
-  std::vector<Path> settings =
+  if (const auto id = board::ReadPowerModeId(files_))
+    saved.set_power_mode_id(*id);
+  std::vector<os::Path> settings =
       files_.Glob("sys/devices/system/cpu/cpu[0-9]*/online");
-  for (const ClockDomain& domain : FindClockDomains(files_).All()) {
+  for (const board::ClockDomain& domain :
+       board::FindClockDomains(files_).All()) {
     settings.insert(settings.end(), {domain.minimum, domain.maximum});
   }
-  for (const Path& file : settings) {
+  for (const os::Path& file : settings) {
     if (files_.Number(file))
       (*saved.mutable_settings())[file] = files_.Text(file);
   }
-  if (const PowerTools* tools = FindClockTools(files_)) {
+  if (const board::PowerTools* tools = FindClockTools(files_)) {
     // It would ask before writing over a file.
     unlink(clocks_path(*tools).c_str());
     RETURN_IF_ERROR(RunTool(*tools, tools->clocks_program,
@@ -140,8 +142,8 @@ absl::Status PowerControl::Reinstate(const v1::SavedConditions& saved) const {
   if (saved.has_power_mode_id())
     RETURN_IF_ERROR(SetMode(saved.power_mode_id()));
   // Its exit code says nothing about the writes, so they are read back.
-  if (const PowerTools* tools = FindClockTools(files_);
-      tools != nullptr && Exists(clocks_path(*tools))) {
+  if (const board::PowerTools* tools = FindClockTools(files_);
+      tools != nullptr && os::Exists(clocks_path(*tools))) {
     RunTool(*tools, tools->clocks_program,
             {tools->restore_option, clocks_path(*tools)})
         .IgnoreError();
@@ -165,35 +167,35 @@ absl::Status PowerControl::Reinstate(const v1::SavedConditions& saved) const {
 }
 
 absl::Status PowerControl::SetMode(uint32_t id) const {
-  if (ReadPowerModeId(files_) == id) return absl::OkStatus();
-  const PowerTools* tools = FindPowerTools(files_);
+  if (board::ReadPowerModeId(files_) == id) return absl::OkStatus();
+  const board::PowerTools* tools = board::FindPowerTools(files_);
   if (tools == nullptr)
     return absl::NotFoundError("the board no longer has power modes");
   RETURN_IF_ERROR(RunTool(*tools, tools->mode_program,
                           {tools->mode_option, absl::StrCat(id)}));
-  if (ReadPowerModeId(files_) == id) return absl::OkStatus();
+  if (board::ReadPowerModeId(files_) == id) return absl::OkStatus();
   return absl::InternalError(absl::StrCat("the board is not in power mode ", id,
                                           " after `", ModeCommand(*tools, id),
                                           "`; try that by hand"));
 }
 
 absl::Status PowerControl::PinClocks() const {
-  const ClockDomains domains = FindClockDomains(files_);
-  const std::optional<bool> pinned = ArePinned(files_, domains);
+  const board::ClockDomains domains = board::FindClockDomains(files_);
+  const std::optional<bool> pinned = board::ArePinned(files_, domains);
   if (!pinned) {
     return absl::UnimplementedError(
         "the device has no clocks that can be set; leave `clocks` out");
   }
   if (*pinned) return absl::OkStatus();
-  if (const PowerTools* tools = FindClockTools(files_)) {
+  if (const board::PowerTools* tools = FindClockTools(files_)) {
     RETURN_IF_ERROR(RunTool(*tools, tools->clocks_program, {}));
   } else {
-    for (const ClockDomain& domain : domains.All()) {
+    for (const board::ClockDomain& domain : domains.All()) {
       RETURN_IF_ERROR(WriteSetting(files_.root() / domain.minimum,
                                    files_.Text(domain.maximum)));
     }
   }
-  if (WaitUntil([&] { return ArePinned(files_, domains) == true; }))
+  if (WaitUntil([&] { return board::ArePinned(files_, domains) == true; }))
     return absl::OkStatus();
   return absl::InternalError(
       "the clocks did not stay pinned; a thermal limit may hold them down");
@@ -201,10 +203,11 @@ absl::Status PowerControl::PinClocks() const {
 
 // With an empty stdin, so that a question such as "reboot now?" is never
 // confirmed.
-absl::Status PowerControl::RunTool(const PowerTools& tools, const char* tool,
+absl::Status PowerControl::RunTool(const board::PowerTools& tools,
+                                   const char* tool,
                                    std::vector<std::string> arguments) const {
   arguments.insert(arguments.begin(), files_.root() / tool);
-  ASSIGN_OR_RETURN(LineSource process, LineSource::Start(arguments));
+  ASSIGN_OR_RETURN(os::LineSource process, os::LineSource::Start(arguments));
   const Instant deadline = After(MonotonicClock().Now(), kToolPatience);
   std::string output;
   while (!process.ended()) {
@@ -223,7 +226,7 @@ absl::Status PowerControl::RunTool(const PowerTools& tools, const char* tool,
                       !absl::StrContains(output, tools.failure_sign)))
     return absl::OkStatus();
   return absl::InternalError(
-      absl::StrCat("/", tool, " ", DescribeExit(status), ":", output));
+      absl::StrCat("/", tool, " ", os::DescribeExit(status), ":", output));
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::power

@@ -11,13 +11,13 @@
 #include "agent/board/power_modes.h"
 #include "proto/power.pb.h"
 
-namespace boardbench {
+namespace boardbench::power {
 
 // What to put back is on disk before anything changes, so a new object on the
 // same folder can undo what a dead one did. Every change is read back.
 class PowerControl {
  public:
-  PowerControl(BoardFiles files, Path state_dir)
+  PowerControl(board::BoardFiles files, os::Path state_dir)
       : files_(std::move(files)), state_dir_(std::move(state_dir)) {}
 
   // Unimplemented for what the board cannot do. After an error it has its own
@@ -27,7 +27,7 @@ class PowerControl {
   absl::Status Restore() { return Apply({}); }
 
   // The board may not have its own settings.
-  bool owes_restoring() const { return Exists(saved_path()); }
+  bool owes_restoring() const { return os::Exists(saved_path()); }
 
  private:
   absl::Status Change(const v1::Conditions& conditions);
@@ -35,23 +35,23 @@ class PowerControl {
   absl::Status PinClocks() const;
   absl::StatusOr<v1::SavedConditions> Remember() const;
   absl::Status Reinstate(const v1::SavedConditions& saved) const;
-  absl::Status RunTool(const PowerTools& tools, const char* tool,
+  absl::Status RunTool(const board::PowerTools& tools, const char* tool,
                        std::vector<std::string> arguments) const;
 
-  Path saved_path() const { return state_dir_ / "saved"; }
+  os::Path saved_path() const { return state_dir_ / "saved"; }
   // Where the vendor's program for clocks stores them.
-  Path clocks_path(const PowerTools& tools) const {
-    return state_dir_ / Path(tools.clocks_program).filename() += ".conf";
+  os::Path clocks_path(const board::PowerTools& tools) const {
+    return state_dir_ / os::Path(tools.clocks_program).filename() += ".conf";
   }
 
-  BoardFiles files_;
-  Path state_dir_;
+  board::BoardFiles files_;
+  os::Path state_dir_;
 };
 
 // The mode of that name or id, if the board can enter it without a reboot.
 // Unimplemented otherwise.
-absl::StatusOr<PowerMode> ChoosePowerMode(const BoardFiles& files,
-                                          const std::string& wanted);
+absl::StatusOr<board::PowerMode> ChoosePowerMode(const board::BoardFiles& files,
+                                                 const std::string& wanted);
 
 inline absl::Status PowerControlNotAllowed() {
   return absl::UnimplementedError(
@@ -60,6 +60,6 @@ inline absl::Status PowerControlNotAllowed() {
       "--allow-power-control");
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::power
 
 #endif  // BOARDBENCH_AGENT_BOARD_POWER_CONTROL_H_

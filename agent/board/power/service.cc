@@ -13,7 +13,7 @@
 #include "agent/process/log.h"
 #include "common/base/status_macros.h"
 
-namespace boardbench {
+namespace boardbench::power {
 namespace {
 
 constexpr int kMostConnections = 16;
@@ -26,9 +26,10 @@ class PowerService {
         files_(options.root),
         control_(files_, options.state_dir) {}
 
-  void Run(const Fd& listener, const Fd& stop) {
+  void Run(const os::Fd& listener, const os::Fd& stop) {
     Restore();
-    Log("the power service is listening on " + options_.socket.string());
+    process::Log("the power service is listening on " +
+                 options_.socket.string());
     while (true) {
       std::vector<pollfd> events = {{.fd = stop.get(), .events = POLLIN},
                                     {.fd = listener.get(), .events = POLLIN}};
@@ -46,8 +47,8 @@ class PowerService {
   }
 
  private:
-  void Accept(const Fd& listener) {
-    Fd connection(accept4(listener.get(), nullptr, nullptr, SOCK_CLOEXEC));
+  void Accept(const os::Fd& listener) {
+    os::Fd connection(accept4(listener.get(), nullptr, nullptr, SOCK_CLOEXEC));
     ucred peer{};
     socklen_t size = sizeof peer;
     if (getsockopt(connection.get(), SOL_SOCKET, SO_PEERCRED, &peer, &size) !=
@@ -77,11 +78,11 @@ class PowerService {
 
   absl::StatusOr<std::string> Handle(int fd, const v1::PowerRequest& request) {
     if (request.has_read_sensor()) {
-      if (!IsPowerSensorFile(request.read_sensor())) {
+      if (!board::IsPowerSensorFile(request.read_sensor())) {
         return absl::PermissionDeniedError("that is not a power sensor");
       }
       return files_.WithoutStalling(
-          [file = request.read_sensor()](const BoardFiles& files) {
+          [file = request.read_sensor()](const board::BoardFiles& files) {
             return files.Text(file);
           });
     }
@@ -100,34 +101,35 @@ class PowerService {
   void Restore() {
     holder_ = -1;
     if (const absl::Status restored = control_.Restore(); !restored.ok()) {
-      Log(absl::StrCat("cannot put the board's settings back: ",
-                       restored.message()));
+      process::Log(absl::StrCat("cannot put the board's settings back: ",
+                                restored.message()));
     }
   }
 
   const PowerServiceOptions& options_;
-  BoardFiles files_;
+  board::BoardFiles files_;
   PowerControl control_;
-  std::map<int, Fd> connections_;
+  std::map<int, os::Fd> connections_;
   // The connection whose conditions hold, or -1.
   int holder_ = -1;
 };
 
 }  // namespace
 
-absl::Status ServePower(const PowerServiceOptions& options, const Fd& stop) {
-  RETURN_IF_ERROR(MakeDirectories(options.state_dir, 0700));
-  ASSIGN_OR_RETURN(const Fd only_one,
-                   LockFile(options.state_dir / "lock", /*wait=*/false));
+absl::Status ServePower(const PowerServiceOptions& options,
+                        const os::Fd& stop) {
+  RETURN_IF_ERROR(os::MakeDirectories(options.state_dir, 0700));
+  ASSIGN_OR_RETURN(const os::Fd only_one,
+                   os::LockFile(options.state_dir / "lock", /*wait=*/false));
   unlink(options.socket.c_str());
-  const Fd listener = OpenPacketSocket(options.socket, bind);
+  const os::Fd listener = OpenPacketSocket(options.socket, bind);
   // Anyone may knock; the peer's credentials decide.
   if (!listener.valid() || chmod(options.socket.c_str(), 0666) != 0 ||
       listen(listener.get(), kMostConnections) != 0) {
-    return FileError("listen on", options.socket);
+    return os::FileError("listen on", options.socket);
   }
   PowerService(options).Run(listener, stop);
   return absl::OkStatus();
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::power

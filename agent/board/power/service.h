@@ -8,23 +8,23 @@
 #include "absl/status/status.h"
 #include "common/os/files.h"
 
-namespace boardbench {
+namespace boardbench::power {
 
 struct PowerServiceOptions {
-  Path socket;
+  os::Path socket;
   // Where the settings to put back are kept. Only root may write there.
-  Path state_dir;
+  os::Path state_dir;
   // The one user who is served.
   uid_t agent_uid = 0;
   // Otherwise it only reads sensors.
   bool allow_control = false;
-  Path root = "/";
+  os::Path root = "/";
 };
 
 // Serves until `stop` is readable. It puts the board's settings back when it
 // starts, when it stops, and when the connection that changed them closes.
-absl::Status ServePower(const PowerServiceOptions& options, const Fd& stop);
+absl::Status ServePower(const PowerServiceOptions& options, const os::Fd& stop);
 
-}  // namespace boardbench
+}  // namespace boardbench::power
 
 #endif  // BOARDBENCH_AGENT_BOARD_POWER_SERVICE_H_

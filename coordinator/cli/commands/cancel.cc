@@ -5,21 +5,22 @@
 #include "coordinator/cli/flags.h"
 #include "coordinator/runs/cancel.h"
 
-namespace boardbench {
+namespace boardbench::commands {
 namespace {
 
-class CancelCommand final : public LabCommand {
+class CancelCommand final : public cli::LabCommand {
   void AddFlags(CLI::App& command) override {
-    AddOption(command, "RUN", "", run_,
-              "An id, the start of one, a label, latest or latest~N [latest]");
-    AddOption(command, "--on", "SELECTOR", on_,
-              "Only on these devices; without RUN, anyone's jobs there");
+    cli::AddOption(
+        command, "RUN", "", run_,
+        "An id, the start of one, a label, latest or latest~N [latest]");
+    cli::AddOption(command, "--on", "SELECTOR", on_,
+                   "Only on these devices; without RUN, anyone's jobs there");
     command.add_flag("--discard", discard_,
                      "Delete the run's uncollected results from those devices");
   }
 
-  CommandResult Run(const Lab& lab) override {
-    return CancelJobs(lab, run_, on_, discard_);
+  console::CommandResult Run(const lab::Lab& lab) override {
+    return runs::CancelJobs(lab, run_, on_, discard_);
   }
 
   std::string run_;
@@ -27,8 +28,8 @@ class CancelCommand final : public LabCommand {
   bool discard_ = false;
 };
 
-const bool kCancelCommand = RegisterCommand<CancelCommand>(
+const bool kCancelCommand = cli::RegisterCommand<CancelCommand>(
     30, "cancel", "End a run's jobs, or every job on some devices");
 
 }  // namespace
-}  // namespace boardbench
+}  // namespace boardbench::commands

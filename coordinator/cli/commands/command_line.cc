@@ -10,20 +10,22 @@
 #include "common/base/text.h"
 #include "common/rpc/version.h"
 #include "coordinator/cli/command.h"
+#include "coordinator/cli/commands/help.h"
 #include "coordinator/cli/flags.h"
 
-namespace boardbench {
+namespace boardbench::commands {
 namespace {
 
 class CommandLine {
  public:
   CommandLine() {
-    app_.set_version_flag("--version", "boardbench " + ThisVersion().release());
+    app_.set_version_flag("--version",
+                          "boardbench " + rpc::ThisVersion().release());
     app_.footer(
         "Exit codes: 0 done, 1 a case or device failed, 2 bad usage or input, "
         "3 a regression past --fail-above.");
     AddLabOption(app_);
-    for (const auto& [key, entry] : Commands()) {
+    for (const auto& [key, entry] : cli::Commands()) {
       const std::string& name = key.second;
       CLI::App& command = *app_.add_subcommand(name, entry.help);
       AddLabOption(command);
@@ -33,26 +35,26 @@ class CommandLine {
     app_.require_subcommand(0, 1);
   }
 
-  CommandResult Execute(int argc, char** argv) {
+  console::CommandResult Execute(int argc, char** argv) {
     // For deploy/completion/ and the manual page.
     const std::string first = argc > 1 ? argv[1] : "";
     if (first == "__complete" || first == "__manual") {
       std::cout << (first == "__manual"
                         ? ManualPage(app_)
                         : Completions(app_, {argv + 2, argv + argc}));
-      return ExitCode::kDone;
+      return console::ExitCode::kDone;
     }
     try {
       app_.parse(TakeProgram(argc, argv), argv);
     } catch (const CLI::Success& request) {
       app_.exit(request);
-      return ExitCode::kDone;
+      return console::ExitCode::kDone;
     } catch (const CLI::ParseError& error) {
       return UsageError(error.what());
     }
     if (app_.get_subcommands().empty()) {
       std::cerr << app_.help();
-      return ExitCode::kBadInput;
+      return console::ExitCode::kBadInput;
     }
     return commands_.at(app_.get_subcommands().front()->get_name())
         ->Start(lab_);
@@ -60,7 +62,7 @@ class CommandLine {
 
  private:
   void AddLabOption(CLI::App& command) {
-    AddOption(
+    cli::AddOption(
         command, "--lab", "DIR", lab_,
         "The lab folder [$BOARDBENCH_LAB, else ~/.local/share/boardbench]");
   }
@@ -127,14 +129,14 @@ class CommandLine {
       "Runs identical jobs on a lab of boards, and says which is faster and "
       "how surely.",
       "boardbench"};
-  std::map<std::string, Command*> commands_;
+  std::map<std::string, cli::Command*> commands_;
   std::string lab_;
 };
 
 }  // namespace
 
-CommandResult ExecuteCommandLine(int argc, char** argv) {
+console::CommandResult ExecuteCommandLine(int argc, char** argv) {
   return CommandLine().Execute(argc, argv);
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::commands

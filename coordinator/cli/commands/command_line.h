@@ -4,11 +4,11 @@
 
 #include "coordinator/console/exit_code.h"
 
-namespace boardbench {
+namespace boardbench::commands {
 
 // Once in a process.
-CommandResult ExecuteCommandLine(int argc, char** argv);
+console::CommandResult ExecuteCommandLine(int argc, char** argv);
 
-}  // namespace boardbench
+}  // namespace boardbench::commands
 
 #endif  // BOARDBENCH_COORDINATOR_CLI_COMMANDS_COMMAND_LINE_H_

@@ -4,10 +4,10 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "common/base/text.h"
-#include "coordinator/cli/command.h"
+#include "coordinator/cli/commands/help.h"
 #include "coordinator/lab/lab.h"
 
-namespace boardbench {
+namespace boardbench::commands {
 namespace {
 
 // Where the words before the cursor have led.
@@ -54,10 +54,10 @@ void Advance(Place& place, const std::string& word) {
 std::set<std::string> FleetWords(const std::string& chosen_lab,
                                  bool with_tags) {
   std::set<std::string> words;
-  const absl::StatusOr<Lab> lab = Lab::Locate(chosen_lab);
+  const absl::StatusOr<lab::Lab> lab = lab::Lab::Locate(chosen_lab);
   if (!lab.ok()) return words;
-  for (const Device& device :
-       lab->LoadFleet().value_or(std::vector<Device>())) {
+  for (const fleet::Device& device :
+       lab->LoadFleet().value_or(std::vector<fleet::Device>())) {
     words.insert(device.name);
     if (with_tags) words.insert(device.tags.begin(), device.tags.end());
   }
@@ -128,4 +128,4 @@ std::string Completions(const CLI::App& program,
   return offer.text();
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::commands

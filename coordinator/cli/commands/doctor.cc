@@ -5,26 +5,26 @@
 #include "coordinator/cli/flags.h"
 #include "coordinator/devices/doctor.h"
 
-namespace boardbench {
+namespace boardbench::commands {
 namespace {
 
-class DoctorCommand final : public LabCommand {
+class DoctorCommand final : public cli::LabCommand {
   void AddFlags(CLI::App& command) override {
-    AddSelector(command, on_);
-    AddJsonFlag(command, json_);
+    cli::AddSelector(command, on_);
+    cli::AddJsonFlag(command, json_);
   }
 
-  CommandResult Run(const Lab& lab) override {
-    return ExamineDevices(lab, on_, json_);
+  console::CommandResult Run(const lab::Lab& lab) override {
+    return devices::ExamineDevices(lab, on_, json_);
   }
 
   std::vector<std::string> on_;
   bool json_ = false;
 };
 
-const bool kDoctorCommand = RegisterCommand<DoctorCommand>(
+const bool kDoctorCommand = cli::RegisterCommand<DoctorCommand>(
     100, "doctor",
     "Find what would spoil each device's measurements, and how to mend it");
 
 }  // namespace
-}  // namespace boardbench
+}  // namespace boardbench::commands

@@ -4,28 +4,29 @@
 #include "coordinator/cli/flags.h"
 #include "coordinator/devices/access.h"
 
-namespace boardbench {
+namespace boardbench::commands {
 namespace {
 
-class GrantCommand final : public LabCommand {
+class GrantCommand final : public cli::LabCommand {
   void AddFlags(CLI::App& command) override {
-    AddOption(command, "NAME", "", holder_, "Who they are for")->required();
-    AddOption(command, "--out", "DIR", out_,
-              "A folder, which becomes their lab")
+    cli::AddOption(command, "NAME", "", holder_, "Who they are for")
+        ->required();
+    cli::AddOption(command, "--out", "DIR", out_,
+                   "A folder, which becomes their lab")
         ->required();
   }
 
-  CommandResult Run(const Lab& lab) override {
-    return GrantAccess(lab, holder_, out_);
+  console::CommandResult Run(const lab::Lab& lab) override {
+    return devices::GrantAccess(lab, holder_, out_);
   }
 
   std::string holder_;
   std::string out_;
 };
 
-const bool kGrantCommand = RegisterCommand<GrantCommand>(
+const bool kGrantCommand = cli::RegisterCommand<GrantCommand>(
     70, "grant",
     "Give another person or a CI runner credentials for this fleet");
 
 }  // namespace
-}  // namespace boardbench
+}  // namespace boardbench::commands

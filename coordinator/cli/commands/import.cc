@@ -5,24 +5,26 @@
 #include "coordinator/cli/command.h"
 #include "coordinator/cli/flags.h"
 
-namespace boardbench {
+namespace boardbench::commands {
 namespace {
 
-class ImportCommand final : public LabCommand {
+class ImportCommand final : public cli::LabCommand {
   void AddFlags(CLI::App& command) override {
-    AddOption(command, "FILE", "", files_,
-              "A results.json, or a folder that has one")
+    cli::AddOption(command, "FILE", "", files_,
+                   "A results.json, or a folder that has one")
         ->allow_extra_args()
         ->required();
   }
 
-  CommandResult Run(const Lab& lab) override { return ImportRuns(lab, files_); }
+  console::CommandResult Run(const lab::Lab& lab) override {
+    return archive::ImportRuns(lab, files_);
+  }
 
   std::vector<std::string> files_;
 };
 
-const bool kImportCommand = RegisterCommand<ImportCommand>(
+const bool kImportCommand = cli::RegisterCommand<ImportCommand>(
     160, "import", "Store another lab's run, from its results.json");
 
 }  // namespace
-}  // namespace boardbench
+}  // namespace boardbench::commands

@@ -2,30 +2,30 @@
 #include "coordinator/cli/flags.h"
 #include "coordinator/devices/rollout.h"
 
-namespace boardbench {
+namespace boardbench::commands {
 namespace {
 
-class LogsCommand final : public LabCommand {
+class LogsCommand final : public cli::LabCommand {
   void AddFlags(CLI::App& command) override {
-    AddOption(command, "DEVICE", "", log_.device, "The device's name")
+    cli::AddOption(command, "DEVICE", "", log_.device, "The device's name")
         ->required();
-    AddOption(command, "-n,--lines", "N", log_.lines,
-              "How many of the last lines [100]")
+    cli::AddOption(command, "-n,--lines", "N", log_.lines,
+                   "How many of the last lines [100]")
         ->check(CLI::Range(0, 1'000'000).description(""));
     command.add_flag("-f,--follow", log_.follow, "Keep showing new lines");
-    AddLoginFlags(command, options_);
+    cli::AddLoginFlags(command, options_);
   }
 
-  CommandResult Run(const Lab& lab) override {
-    return ShowLog(lab, options_, log_);
+  console::CommandResult Run(const lab::Lab& lab) override {
+    return devices::ShowLog(lab, options_, log_);
   }
 
-  DeployOptions options_;
-  LogOptions log_;
+  devices::DeployOptions options_;
+  devices::LogOptions log_;
 };
 
-const bool kLogsCommand = RegisterCommand<LogsCommand>(
+const bool kLogsCommand = cli::RegisterCommand<LogsCommand>(
     60, "logs", "Show the log of a device's agent");
 
 }  // namespace
-}  // namespace boardbench
+}  // namespace boardbench::commands

@@ -2,9 +2,9 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
-#include "coordinator/cli/command.h"
+#include "coordinator/cli/commands/help.h"
 
-namespace boardbench {
+namespace boardbench::commands {
 namespace {
 
 constexpr char kClosing[] = R"(.SH ENVIRONMENT
@@ -124,4 +124,4 @@ std::string ManualPage(const CLI::App& program) {
       ".SH EXIT STATUS\n", Escaped(program.get_footer()), "\n", kClosing);
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::commands

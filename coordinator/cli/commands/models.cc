@@ -11,10 +11,10 @@
 #include "coordinator/runs/vision_files.h"
 #include "workloads/inference/runtime.h"
 
-namespace boardbench {
+namespace boardbench::commands {
 namespace {
 
-class ModelsCommand final : public LabCommand {
+class ModelsCommand final : public cli::LabCommand {
   void AddFlags(CLI::App& command) override {
     models_ = &command;
     models_->require_subcommand(1);
@@ -25,10 +25,10 @@ class ModelsCommand final : public LabCommand {
     AddWheels();
   }
 
-  CommandResult Run(const Lab& lab) override {
+  console::CommandResult Run(const lab::Lab& lab) override {
     const std::string name = models_->get_subcommands().front()->get_name();
-    if (name == "fetch") return FetchModels(lab, source_, out_);
-    if (name == "wheels") return SaveWheels(wheels_);
+    if (name == "fetch") return runs::FetchModels(lab, source_, out_);
+    if (name == "wheels") return deploy::SaveWheels(wheels_);
     std::map<std::string, std::string>& options = tools_[name];
     if (name == "matmul") options["n"] = absl::StrJoin(sizes_, ",");
     if (name == "mnist" && options["data"].empty() &&
@@ -37,8 +37,9 @@ class ModelsCommand final : public LabCommand {
           "name a folder of IDX files, or give --images and --labels");
     }
     RETURN_IF_ERROR(lab.Prepare());
-    return BecomePythonTool(python_.empty() ? LocalPython() : python_,
-                            lab.models_path(), name, options);
+    return models::BecomePythonTool(
+        python_.empty() ? deploy::LocalPython() : python_, lab.models_path(),
+        name, options);
   }
 
   CLI::App& Add(const std::string& name, const std::string& help) {
@@ -54,12 +55,12 @@ class ModelsCommand final : public LabCommand {
         tools_[tool.get_name()]
               [absl::AsciiStrToLower(name.substr(name.find_first_not_of('-')))];
     value = usual;
-    return AddOption(tool, name, kind, value,
-                     usual.empty() ? help : help + " [" + usual + "]");
+    return cli::AddOption(tool, name, kind, value,
+                          usual.empty() ? help : help + " [" + usual + "]");
   }
 
   void AddPython(CLI::App& tool) {
-    AddOption(
+    cli::AddOption(
         tool, "--python", "PROGRAM", python_,
         "A Python that has TensorFlow [$BOARDBENCH_PYTHON, else python3]");
   }
@@ -120,8 +121,8 @@ class ModelsCommand final : public LabCommand {
     CLI::App& tool = Add("matmul",
                          "Make an int8 matrix product that an Edge TPU can "
                          "run, with a suite beside native matmul");
-    AddOption(tool, "-n,--n", "N", sizes_,
-              "Rows and columns; several are joined by commas [256]")
+    cli::AddOption(tool, "-n,--n", "N", sizes_,
+                   "Rows and columns; several are joined by commas [256]")
         ->delimiter(',')
         ->check(CLI::Range(2, 8192).description(""));
     AddSetting(tool, "--out", "DIR", "Where to write", "matmul-forms");
@@ -131,32 +132,35 @@ class ModelsCommand final : public LabCommand {
   void AddFetch() {
     CLI::App& command =
         Add("fetch", "Download every file of the suite `vision`");
-    AddOption(command, "--out", "DIR", out_,
-              "Where to put them [the lab's cache]");
-    AddOption(command, "--models", "DIR", source_,
-              "A folder or a mirror's address to take them from "
-              "[$BOARDBENCH_MODELS, else the publishers]");
+    cli::AddOption(command, "--out", "DIR", out_,
+                   "Where to put them [the lab's cache]");
+    cli::AddOption(command, "--models", "DIR", source_,
+                   "A folder or a mirror's address to take them from "
+                   "[$BOARDBENCH_MODELS, else the publishers]");
   }
 
   void AddWheels() {
     CLI::App& command =
         Add("wheels", "Download a runtime's wheels, for `deploy --wheels`");
-    AddOption(command, "RUNTIME", absl::StrJoin(InstallableRuntimes(), "|"),
-              wheels_.runtime, absl::StrJoin(InstallableRuntimes(), " or "))
-        ->check(CLI::IsMember(InstallableRuntimes()).description(""))
+    cli::AddOption(command, "RUNTIME",
+                   absl::StrJoin(inference::InstallableRuntimes(), "|"),
+                   wheels_.runtime,
+                   absl::StrJoin(inference::InstallableRuntimes(), " or "))
+        ->check(CLI::IsMember(inference::InstallableRuntimes()).description(""))
         ->required();
-    AddOption(command, "--python-version", "3.N", wheels_.python_version,
-              "The board's Python")
+    cli::AddOption(command, "--python-version", "3.N", wheels_.python_version,
+                   "The board's Python")
         ->required();
-    AddOption(command, "--glibc", "2.N", wheels_.glibc, "The board's glibc")
+    cli::AddOption(command, "--glibc", "2.N", wheels_.glibc,
+                   "The board's glibc")
         ->required();
-    AddOption(command, "--arch", "aarch64|x86_64", wheels_.architecture,
-              "The board's processor [aarch64]")
+    cli::AddOption(command, "--arch", "aarch64|x86_64", wheels_.architecture,
+                   "The board's processor [aarch64]")
         ->check(CLI::IsMember({"aarch64", "x86_64"}).description(""));
     command.add_flag("--edgetpu", wheels_.edge_tpu, "The board has libedgetpu");
-    AddOption(command, "--wheels", "DIR", wheels_.from,
-              "Choose among these [pip's index]");
-    AddOption(command, "--out", "DIR", wheels_.out, "Where to put them")
+    cli::AddOption(command, "--wheels", "DIR", wheels_.from,
+                   "Choose among these [pip's index]");
+    cli::AddOption(command, "--out", "DIR", wheels_.out, "Where to put them")
         ->required();
   }
 
@@ -166,11 +170,11 @@ class ModelsCommand final : public LabCommand {
   std::string python_;
   std::string source_;
   std::string out_;
-  WheelsOptions wheels_;
+  deploy::WheelsOptions wheels_;
 };
 
-const bool kModelsCommand = RegisterCommand<ModelsCommand>(
+const bool kModelsCommand = cli::RegisterCommand<ModelsCommand>(
     140, "models", "Make or fetch models in the form that each back end needs");
 
 }  // namespace
-}  // namespace boardbench
+}  // namespace boardbench::commands

@@ -2,18 +2,18 @@
 #include "coordinator/cli/command.h"
 #include "coordinator/cli/flags.h"
 
-namespace boardbench {
+namespace boardbench::commands {
 namespace {
 
-class PruneCommand final : public LabCommand {
+class PruneCommand final : public cli::LabCommand {
   void AddFlags(CLI::App& command) override {
     command.add_option("RUN", options_.runs, "Delete these runs")
         ->type_name("");
-    AddOption(command, "--older-than", "AGE", options_.older_than,
-              "Delete runs older than this, such as 90d, 4w or 12h");
-    AddOption(command, "--keep", "N", options_.keep,
-              "Delete all but the newest N runs")
-        ->transform(WholeNumber());
+    cli::AddOption(command, "--older-than", "AGE", options_.older_than,
+                   "Delete runs older than this, such as 90d, 4w or 12h");
+    cli::AddOption(command, "--keep", "N", options_.keep,
+                   "Delete all but the newest N runs")
+        ->transform(cli::WholeNumber());
     command.add_flag("--labelled", options_.labelled,
                      "Do not spare runs that have a label");
     command.add_flag("--unfinished", options_.unfinished,
@@ -22,15 +22,15 @@ class PruneCommand final : public LabCommand {
                      "Only list what would be deleted");
   }
 
-  CommandResult Run(const Lab& lab) override {
-    return PruneRuns(lab, options_);
+  console::CommandResult Run(const lab::Lab& lab) override {
+    return archive::PruneRuns(lab, options_);
   }
 
-  PruneOptions options_;
+  archive::PruneOptions options_;
 };
 
-const bool kPruneCommand = RegisterCommand<PruneCommand>(
+const bool kPruneCommand = cli::RegisterCommand<PruneCommand>(
     210, "prune", "Delete old runs, and free their disk space");
 
 }  // namespace
-}  // namespace boardbench
+}  // namespace boardbench::commands

@@ -2,17 +2,17 @@
 #include "coordinator/cli/command.h"
 #include "coordinator/cli/flags.h"
 
-namespace boardbench {
+namespace boardbench::commands {
 namespace {
 
-class ReserveCommand final : public LabCommand {
+class ReserveCommand final : public cli::LabCommand {
   void AddFlags(CLI::App& command) override {
-    AddOption(command, "DEVICE", "", options_.selector,
-              "Names, globs and tags, joined by commas")
+    cli::AddOption(command, "DEVICE", "", options_.selector,
+                   "Names, globs and tags, joined by commas")
         ->required();
-    CLI::Option* length =
-        AddOption(command, "--for", "TIME", options_.length,
-                  "How long, from its turn; reserving again sets a new time");
+    CLI::Option* length = cli::AddOption(
+        command, "--for", "TIME", options_.length,
+        "How long, from its turn; reserving again sets a new time");
     CLI::Option* no_wait = command.add_flag(
         "--no-wait", options_.no_wait, "Take a place in the queue and leave");
     CLI::Option* release =
@@ -22,15 +22,15 @@ class ReserveCommand final : public LabCommand {
         ->needs(release);
   }
 
-  CommandResult Run(const Lab& lab) override {
-    return ReserveDevices(lab, options_);
+  console::CommandResult Run(const lab::Lab& lab) override {
+    return devices::ReserveDevices(lab, options_);
   }
 
-  ReserveOptions options_;
+  devices::ReserveOptions options_;
 };
 
-const bool kReserveCommand = RegisterCommand<ReserveCommand>(
+const bool kReserveCommand = cli::RegisterCommand<ReserveCommand>(
     110, "reserve", "Keep a device free of jobs, for manual work");
 
 }  // namespace
-}  // namespace boardbench
+}  // namespace boardbench::commands

@@ -4,27 +4,27 @@
 #include "coordinator/cli/flags.h"
 #include "coordinator/runs/resume.h"
 
-namespace boardbench {
+namespace boardbench::commands {
 namespace {
 
-class ResumeCommand final : public LabCommand {
+class ResumeCommand final : public cli::LabCommand {
   void AddFlags(CLI::App& command) override {
-    AddOption(command, "RUN", "", run_,
-              "An id, the start of one, a label, latest or latest~N [the "
-              "latest that is unfinished]");
-    AddFollowFlags(command, options_);
+    cli::AddOption(command, "RUN", "", run_,
+                   "An id, the start of one, a label, latest or latest~N [the "
+                   "latest that is unfinished]");
+    cli::AddFollowFlags(command, options_);
   }
 
-  CommandResult Run(const Lab& lab) override {
-    return ResumeRun(lab, run_, options_);
+  console::CommandResult Run(const lab::Lab& lab) override {
+    return runs::ResumeRun(lab, run_, options_);
   }
 
   std::string run_;
-  FollowOptions options_;
+  runs::FollowOptions options_;
 };
 
-const bool kResumeCommand = RegisterCommand<ResumeCommand>(
+const bool kResumeCommand = cli::RegisterCommand<ResumeCommand>(
     20, "resume", "Complete a run that was detached or interrupted");
 
 }  // namespace
-}  // namespace boardbench
+}  // namespace boardbench::commands

@@ -2,19 +2,23 @@
 #include "coordinator/cli/command.h"
 #include "coordinator/cli/flags.h"
 
-namespace boardbench {
+namespace boardbench::commands {
 namespace {
 
-class RunsCommand final : public LabCommand {
-  void AddFlags(CLI::App& command) override { AddJsonFlag(command, json_); }
+class RunsCommand final : public cli::LabCommand {
+  void AddFlags(CLI::App& command) override {
+    cli::AddJsonFlag(command, json_);
+  }
 
-  CommandResult Run(const Lab& lab) override { return ShowRuns(lab, json_); }
+  console::CommandResult Run(const lab::Lab& lab) override {
+    return archive::ShowRuns(lab, json_);
+  }
 
   bool json_ = false;
 };
 
-const bool kRunsCommand = RegisterCommand<RunsCommand>(
+const bool kRunsCommand = cli::RegisterCommand<RunsCommand>(
     180, "runs", "List the stored runs, newest first");
 
 }  // namespace
-}  // namespace boardbench
+}  // namespace boardbench::commands

@@ -5,25 +5,25 @@
 #include "coordinator/cli/flags.h"
 #include "coordinator/devices/status.h"
 
-namespace boardbench {
+namespace boardbench::commands {
 namespace {
 
-class StatusCommand final : public LabCommand {
+class StatusCommand final : public cli::LabCommand {
   void AddFlags(CLI::App& command) override {
-    AddSelector(command, on_);
-    AddJsonFlag(command, json_);
+    cli::AddSelector(command, on_);
+    cli::AddJsonFlag(command, json_);
   }
 
-  CommandResult Run(const Lab& lab) override {
-    return ShowStatus(lab, on_, json_);
+  console::CommandResult Run(const lab::Lab& lab) override {
+    return devices::ShowStatus(lab, on_, json_);
   }
 
   std::vector<std::string> on_;
   bool json_ = false;
 };
 
-const bool kStatusCommand = RegisterCommand<StatusCommand>(
+const bool kStatusCommand = cli::RegisterCommand<StatusCommand>(
     90, "status", "Ask each device what it is and what it is doing");
 
 }  // namespace
-}  // namespace boardbench
+}  // namespace boardbench::commands

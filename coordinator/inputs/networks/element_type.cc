@@ -10,7 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 
-namespace boardbench {
+namespace boardbench::networks {
 namespace {
 
 static_assert(std::endian::native == std::endian::little);
@@ -127,4 +127,4 @@ std::string DimsText(std::span<const int64_t> dims) {
       });
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::networks

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-namespace boardbench {
+namespace boardbench::networks {
 
 struct ElementType {
   // NumPy's name, and its letter: 'f', 'i', 'u' or 'b'.
@@ -45,6 +45,6 @@ Dims Squeezed(std::span<const int64_t> dims);
 // "1x?x?x3"; a scalar is "1".
 std::string DimsText(std::span<const int64_t> dims);
 
-}  // namespace boardbench
+}  // namespace boardbench::networks
 
 #endif  // BOARDBENCH_COORDINATOR_INPUTS_NETWORKS_ELEMENT_TYPE_H_

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace boardbench {
+namespace boardbench::networks {
 namespace {
 
 using flatbuffers::uoffset_t;
@@ -91,4 +91,4 @@ std::vector<FlatTable> FlatTable::Children(int field) const {
   return tables;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::networks

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-namespace boardbench {
+namespace boardbench::networks {
 
 struct FlatFile {
   std::string_view bytes;
@@ -55,6 +55,6 @@ class FlatTable {
   const uint8_t* table_ = nullptr;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::networks
 
 #endif  // BOARDBENCH_COORDINATOR_INPUTS_NETWORKS_FLAT_TABLE_H_

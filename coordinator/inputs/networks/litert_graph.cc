@@ -7,7 +7,7 @@
 
 #include "coordinator/inputs/networks/element_type.h"
 
-namespace boardbench {
+namespace boardbench::networks {
 namespace {
 
 // Field numbers in LiteRT's schema.
@@ -135,4 +135,4 @@ absl::StatusOr<LiteRtGraph> LiteRtGraph::Read(std::string_view model) {
   return graph;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::networks

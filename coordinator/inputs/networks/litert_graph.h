@@ -10,7 +10,7 @@
 #include "absl/status/statusor.h"
 #include "coordinator/inputs/networks/flat_table.h"
 
-namespace boardbench {
+namespace boardbench::networks {
 
 struct GraphTensor {
   // It may hold the schema's other numbers too.
@@ -64,6 +64,6 @@ struct LiteRtGraph {
   std::vector<int64_t> outputs;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::networks
 
 #endif  // BOARDBENCH_COORDINATOR_INPUTS_NETWORKS_LITERT_GRAPH_H_

@@ -5,7 +5,7 @@
 #include "coordinator/inputs/networks/litert_graph.h"
 #include "coordinator/inputs/networks/model.h"
 
-namespace boardbench {
+namespace boardbench::networks {
 namespace {
 
 constexpr size_t kMostEnds = 1000;
@@ -36,7 +36,7 @@ absl::StatusOr<Model> ParseLiteRtModel(std::string_view bytes) {
   if (graph.inputs.size() + graph.outputs.size() > kMostEnds)
     return absl::InvalidArgumentError(
         "it has more than 1,000 inputs and outputs");
-  Model model{{.format = ModelFormat::kLiteRt}};
+  Model model{{.format = inference::ModelFormat::kLiteRt}};
   model.operators = graph.operators.size();
   std::set<int64_t> unordered;
   for (const GraphOperator& step : graph.operators) {
@@ -63,4 +63,4 @@ absl::StatusOr<Model> ParseLiteRtModel(std::string_view bytes) {
   return model;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::networks

@@ -11,7 +11,7 @@
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
 
-namespace boardbench {
+namespace boardbench::networks {
 namespace {
 
 // Empty for indices and the like.
@@ -86,10 +86,10 @@ absl::StatusOr<Model> ParseModel(std::string_view bytes,
       absl::StrCat("cannot use the model ", name, ": ", status.message()));
 }
 
-absl::StatusOr<Model> ReadModel(const Path& path, const std::string& name) {
-  ASSIGN_OR_RETURN(const Fd fd, OpenFile(path, O_RDONLY | O_NONBLOCK));
+absl::StatusOr<Model> ReadModel(const os::Path& path, const std::string& name) {
+  ASSIGN_OR_RETURN(const os::Fd fd, os::OpenFile(path, O_RDONLY | O_NONBLOCK));
   struct stat facts {};
-  if (fstat(fd.get(), &facts) != 0) return FileError("read", path);
+  if (fstat(fd.get(), &facts) != 0) return os::FileError("read", path);
   if (!S_ISREG(facts.st_mode)) {
     return absl::InvalidArgumentError(
         absl::StrCat(name, " is not a file; name a .tflite or .onnx model"));
@@ -97,11 +97,11 @@ absl::StatusOr<Model> ReadModel(const Path& path, const std::string& name) {
   const auto size = static_cast<size_t>(facts.st_size);
   if (size == 0) return ParseModel("", name);
   void* mapped = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, fd.get(), 0);
-  if (mapped == MAP_FAILED) return FileError("read", path);
+  if (mapped == MAP_FAILED) return os::FileError("read", path);
   absl::StatusOr<Model> model =
       ParseModel({static_cast<const char*>(mapped), size}, name);
   munmap(mapped, size);
   return model;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::networks

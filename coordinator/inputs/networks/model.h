@@ -15,7 +15,7 @@
 #include "coordinator/inputs/networks/element_type.h"
 #include "workloads/inference/runtime.h"
 
-namespace boardbench {
+namespace boardbench::networks {
 
 struct TensorSpec {
   std::string name;
@@ -31,7 +31,7 @@ struct TensorSpec {
   bool unordered = false;
 };
 
-struct Model : ModelTraits {
+struct Model : inference::ModelTraits {
   std::vector<TensorSpec> inputs;
   std::vector<TensorSpec> outputs;
   size_t operators = 0;
@@ -41,7 +41,7 @@ struct Model : ModelTraits {
 
 // Tells the formats by content. It touches none of the weights, so memory does
 // not grow with the model. `name` is for messages.
-absl::StatusOr<Model> ReadModel(const Path& path, const std::string& name);
+absl::StatusOr<Model> ReadModel(const os::Path& path, const std::string& name);
 absl::StatusOr<Model> ParseModel(std::string_view bytes,
                                  const std::string& name);
 
@@ -60,6 +60,6 @@ class WeightTally {
   std::map<std::string, double> counts_;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::networks
 
 #endif  // BOARDBENCH_COORDINATOR_INPUTS_NETWORKS_MODEL_H_

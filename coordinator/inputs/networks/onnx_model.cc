@@ -10,7 +10,7 @@
 
 #include "coordinator/inputs/networks/model.h"
 
-namespace boardbench {
+namespace boardbench::networks {
 namespace {
 
 using google::protobuf::internal::WireFormatLite;
@@ -144,7 +144,7 @@ class OnnxReader {
     return spec;
   }
 
-  Model model_{{.format = ModelFormat::kOnnx}};
+  Model model_{{.format = inference::ModelFormat::kOnnx}};
   WeightTally weights_;
   bool damaged_ = false;
 };
@@ -160,4 +160,4 @@ absl::StatusOr<Model> ParseOnnxModel(std::string_view bytes) {
   return OnnxReader().Read(bytes);
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::networks

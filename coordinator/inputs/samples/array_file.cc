@@ -16,7 +16,7 @@
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
 
-namespace boardbench {
+namespace boardbench::samples {
 namespace {
 
 constexpr std::string_view kNumPyMark = "\x93NUMPY";
@@ -75,21 +75,21 @@ absl::StatusOr<std::string> Gunzip(std::string_view packed) {
 }
 
 // The element type of an IDX file that starts so; else null.
-const ElementType* IdxType(std::string_view bytes) {
+const networks::ElementType* IdxType(std::string_view bytes) {
   if (bytes.size() < 4 || bytes[0] != 0 || bytes[1] != 0) return nullptr;
   switch (bytes[2]) {
     case 0x08:
-      return NumPyType('u', 1);
+      return networks::NumPyType('u', 1);
     case 0x09:
-      return NumPyType('i', 1);
+      return networks::NumPyType('i', 1);
     case 0x0b:
-      return NumPyType('i', 2);
+      return networks::NumPyType('i', 2);
     case 0x0c:
-      return NumPyType('i', 4);
+      return networks::NumPyType('i', 4);
     case 0x0d:
-      return NumPyType('f', 4);
+      return networks::NumPyType('f', 4);
     case 0x0e:
-      return NumPyType('f', 8);
+      return networks::NumPyType('f', 8);
     default:
       return nullptr;
   }
@@ -101,13 +101,13 @@ absl::Status TakeValues(std::string_view values, bool big_endian,
   if (std::ranges::any_of(array.dims, [](int64_t size) { return size <= 0; }))
     return absl::InvalidArgumentError("it holds no values");
   const size_t width = array.type->bytes;
-  if (ElementCount(array.dims) * static_cast<double>(width) !=
+  if (networks::ElementCount(array.dims) * static_cast<double>(width) !=
       static_cast<double>(values.size())) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("it should hold ", DimsText(array.dims), " values of ",
-                     array.type->name, ", but has ", values.size(),
-                     " bytes of them; it is truncated or damaged, so copy or "
-                     "save it again"));
+    return absl::InvalidArgumentError(absl::StrCat(
+        "it should hold ", networks::DimsText(array.dims), " values of ",
+        array.type->name, ", but has ", values.size(),
+        " bytes of them; it is truncated or damaged, so copy or "
+        "save it again"));
   }
   array.bytes = values;
   for (size_t at = 0; big_endian && width > 1 && at < values.size();
@@ -157,7 +157,8 @@ void Reorder(Array& array) {
 
 absl::StatusOr<Array> ParseNumPy(std::string_view bytes) {
   if (bytes.size() < 12) return Damaged();
-  const ElementType* length_type = NumPyType('u', bytes[6] == 1 ? 2 : 4);
+  const networks::ElementType* length_type =
+      networks::NumPyType('u', bytes[6] == 1 ? 2 : 4);
   const size_t header_at = 8 + length_type->bytes;
   const auto length = static_cast<size_t>(length_type->Read(&bytes[8]));
   if (length > bytes.size() - header_at) return Damaged();
@@ -166,8 +167,9 @@ absl::StatusOr<Array> ParseNumPy(std::string_view bytes) {
   const std::string_view shape = HeaderEntry(header, "shape", ')');
   if (type.empty() || !shape.starts_with('(')) return Damaged();
 
-  Array array{.type = type.size() == 4 ? NumPyType(type[2], type[3] - '0')
-                                       : nullptr};
+  Array array{.type = type.size() == 4
+                          ? networks::NumPyType(type[2], type[3] - '0')
+                          : nullptr};
   if (array.type == nullptr)
     return absl::InvalidArgumentError(
         "it does not hold plain numbers; save it with .astype(\"float32\")");
@@ -210,9 +212,9 @@ absl::StatusOr<Array> ParseArray(std::string_view bytes,
   return array;
 }
 
-absl::StatusOr<Array> ReadArray(const Path& path, const std::string& name) {
-  ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path, kMaxInputBytes));
+absl::StatusOr<Array> ReadArray(const os::Path& path, const std::string& name) {
+  ASSIGN_OR_RETURN(const std::string bytes, os::ReadFile(path, kMaxInputBytes));
   return ParseArray(bytes, name);
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::samples

@@ -10,7 +10,7 @@
 #include "common/os/files.h"
 #include "coordinator/inputs/networks/element_type.h"
 
-namespace boardbench {
+namespace boardbench::samples {
 
 // The most that a case's inputs may take, since they are held in memory.
 inline constexpr size_t kMaxInputBytes = size_t{2} << 30;
@@ -18,9 +18,9 @@ inline constexpr size_t kMaxInputBytes = size_t{2} << 30;
 struct Array {
   // Its file, for messages.
   std::string name;
-  const ElementType* type = nullptr;
+  const networks::ElementType* type = nullptr;
   // None is 0.
-  Dims dims;
+  networks::Dims dims;
   // Little-endian, with the last index changing fastest.
   std::string bytes;
 
@@ -35,8 +35,8 @@ bool LooksLikeArray(std::string_view bytes);
 
 absl::StatusOr<Array> ParseArray(std::string_view bytes,
                                  const std::string& name);
-absl::StatusOr<Array> ReadArray(const Path& path, const std::string& name);
+absl::StatusOr<Array> ReadArray(const os::Path& path, const std::string& name);
 
-}  // namespace boardbench
+}  // namespace boardbench::samples
 
 #endif  // BOARDBENCH_COORDINATOR_INPUTS_SAMPLES_ARRAY_FILE_H_

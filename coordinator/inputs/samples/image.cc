@@ -10,7 +10,7 @@
 #include "common/base/status_macros.h"
 #include "coordinator/inputs/samples/image_file.h"
 
-namespace boardbench {
+namespace boardbench::samples {
 namespace {
 
 absl::Status Refuse(const std::string& name, absl::string_view why) {
@@ -140,4 +140,4 @@ absl::StatusOr<std::string> DecodeImage(std::string_view bytes,
                 wanted);
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::samples

@@ -8,7 +8,7 @@
 
 #include "absl/status/statusor.h"
 
-namespace boardbench {
+namespace boardbench::samples {
 
 struct ImageSize {
   int64_t height = 0;
@@ -26,6 +26,6 @@ absl::StatusOr<std::string> DecodeImage(std::string_view bytes,
                                         const std::string& name,
                                         const ImageSize& wanted, bool crop);
 
-}  // namespace boardbench
+}  // namespace boardbench::samples
 
 #endif  // BOARDBENCH_COORDINATOR_INPUTS_SAMPLES_IMAGE_H_

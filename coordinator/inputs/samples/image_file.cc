@@ -12,7 +12,7 @@
 
 #include "coordinator/inputs/networks/element_type.h"
 
-namespace boardbench {
+namespace boardbench::samples {
 namespace {
 
 constexpr std::string_view kJpegMark = "\xff\xd8\xff";
@@ -128,7 +128,8 @@ bool IsCutShort(std::string_view bytes, const ImageSize& size) {
   constexpr size_t kOldHeaderBytes = 12;
   if (bytes.size() < 30) return true;
   const auto number = [&](size_t at, size_t width) {
-    return static_cast<int64_t>(NumPyType('u', width)->Read(&bytes[at]));
+    return static_cast<int64_t>(
+        networks::NumPyType('u', width)->Read(&bytes[at]));
   };
   const int64_t bits =
       number(number(kHeaderSizeAt, 4) == kOldHeaderBytes ? 24 : 28, 2);
@@ -205,4 +206,4 @@ int OrientationOf(std::string_view bytes) {
   return code >= 1 && code <= 8 ? code : 1;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::samples

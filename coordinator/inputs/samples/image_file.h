@@ -9,7 +9,7 @@
 
 #include "coordinator/inputs/samples/image.h"
 
-namespace boardbench {
+namespace boardbench::samples {
 
 inline constexpr int64_t kMostPixels = 200'000'000;
 
@@ -25,6 +25,6 @@ std::optional<std::string> StoredPixels(std::string_view bytes, int channels);
 // to 8. 1 is upright, and from 5 on rows become columns.
 int OrientationOf(std::string_view bytes);
 
-}  // namespace boardbench
+}  // namespace boardbench::samples
 
 #endif  // BOARDBENCH_COORDINATOR_INPUTS_SAMPLES_IMAGE_FILE_H_

@@ -17,14 +17,14 @@
 #include "common/base/text.h"
 #include "coordinator/inputs/samples/image_file.h"
 
-namespace boardbench {
+namespace boardbench::samples {
 namespace {
 
 namespace fs = std::filesystem;
 
 // Sorted, and without hidden ones such as macOS's "._cat.jpg".
-absl::StatusOr<std::vector<Path>> Entries(const Path& folder) {
-  std::vector<Path> names;
+absl::StatusOr<std::vector<os::Path>> Entries(const os::Path& folder) {
+  std::vector<os::Path> names;
   std::error_code error;
   for (fs::directory_iterator entry(folder, error);
        !error && entry != fs::directory_iterator(); entry.increment(error)) {
@@ -38,44 +38,45 @@ absl::StatusOr<std::vector<Path>> Entries(const Path& folder) {
   return names;
 }
 
-bool IsFolder(const Path& path) {
+bool IsFolder(const os::Path& path) {
   std::error_code ignored;
   return fs::is_directory(path, ignored);
 }
 
 // A download may have come without an ending.
-bool IsImageFile(const Path& path) {
+bool IsImageFile(const os::Path& path) {
   if (path.has_extension()) return IsImageName(path);
   std::error_code ignored;
   if (!fs::is_regular_file(path, ignored)) return false;
   constexpr size_t kMarkBytes = 16;
-  const absl::StatusOr<Fd> file = OpenFile(path, O_RDONLY);
+  const absl::StatusOr<os::Fd> file = os::OpenFile(path, O_RDONLY);
   return file.ok() &&
-         LooksLikeImage(ReadAt(file->get(), 0, kMarkBytes, path).value_or(""));
+         LooksLikeImage(
+             os::ReadAt(file->get(), 0, kMarkBytes, path).value_or(""));
 }
 
 absl::Status ReadFolder(InputSet& set) {
-  ASSIGN_OR_RETURN(const std::vector<Path> entries, Entries(set.folder));
-  std::vector<std::pair<size_t, Path>> turns;
-  for (const Path& entry : entries) {
+  ASSIGN_OR_RETURN(const std::vector<os::Path> entries, Entries(set.folder));
+  std::vector<std::pair<size_t, os::Path>> turns;
+  for (const os::Path& entry : entries) {
     if (!IsFolder(set.folder / entry)) {
       if (IsImageFile(set.folder / entry)) turns.emplace_back(0, entry);
       continue;
     }
-    ASSIGN_OR_RETURN(const std::vector<Path> inner,
+    ASSIGN_OR_RETURN(const std::vector<os::Path> inner,
                      Entries(set.folder / entry));
     size_t turn = 0;
-    for (const Path& name : inner) {
+    for (const os::Path& name : inner) {
       if (IsImageFile(set.folder / entry / name))
         turns.emplace_back(turn++, entry / name);
     }
   }
   std::ranges::sort(turns);
   for (auto& [turn, image] : turns) set.images.push_back(std::move(image));
-  for (const Path& entry : entries) {
+  for (const os::Path& entry : entries) {
     if (!set.images.empty() || entry.extension() != ".npy") continue;
     ASSIGN_OR_RETURN(set.arrays[entry.stem()],
-                     ReadArray(set.folder / entry, Path(set.name) / entry));
+                     ReadArray(set.folder / entry, os::Path(set.name) / entry));
   }
   if (!set.is_random()) return absl::OkStatus();
   return absl::InvalidArgumentError(absl::StrCat(
@@ -84,7 +85,7 @@ absl::Status ReadFolder(InputSet& set) {
 
 }  // namespace
 
-bool IsImageName(const Path& name) {
+bool IsImageName(const os::Path& name) {
   // Those after WebP cannot be read, and so must be refused by name.
   constexpr std::string_view kEndings[] = {
       ".jpg",  ".jpeg", ".jpe", ".jfif", ".png", ".bmp", ".webp",  //
@@ -118,18 +119,18 @@ absl::StatusOr<const Array*> InputSet::ArrayFor(const std::string& input,
                    ".npy for the model's input \"", Printable(input), "\""));
 }
 
-absl::StatusOr<InputSet> OpenInputSet(const Path& directory,
+absl::StatusOr<InputSet> OpenInputSet(const os::Path& directory,
                                       const std::string& name) {
   InputSet set{.name = name};
   if (name == "random") return set;
-  const Path path = directory / name;
+  const os::Path path = directory / name;
   set.is_folder = IsFolder(path);
   set.folder = set.is_folder ? path : path.parent_path();
   if (set.is_folder) {
     RETURN_IF_ERROR(ReadFolder(set));
     return set;
   }
-  ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path, kMaxInputBytes));
+  ASSIGN_OR_RETURN(const std::string bytes, os::ReadFile(path, kMaxInputBytes));
   if (LooksLikeImage(bytes)) {
     set.images.push_back(path.filename());
   } else if (LooksLikeArray(bytes)) {
@@ -142,4 +143,4 @@ absl::StatusOr<InputSet> OpenInputSet(const Path& directory,
   return set;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::samples

@@ -10,7 +10,7 @@
 #include "common/os/files.h"
 #include "coordinator/inputs/samples/array_file.h"
 
-namespace boardbench {
+namespace boardbench::samples {
 
 // With neither images nor arrays, the input is random.
 struct InputSet {
@@ -18,10 +18,10 @@ struct InputSet {
   std::string name;
   bool is_folder = false;
   // Where the images' paths start.
-  Path folder;
+  os::Path folder;
   // By name, but taking turns among subfolders so that the first few are a
   // fair sample.
-  std::vector<Path> images;
+  std::vector<os::Path> images;
   // By the file's name without ".npy".
   std::map<std::string, Array> arrays;
 
@@ -33,11 +33,11 @@ struct InputSet {
 };
 
 // By its ending.
-bool IsImageName(const Path& name);
+bool IsImageName(const os::Path& name);
 
-absl::StatusOr<InputSet> OpenInputSet(const Path& directory,
+absl::StatusOr<InputSet> OpenInputSet(const os::Path& directory,
                                       const std::string& name);
 
-}  // namespace boardbench
+}  // namespace boardbench::samples
 
 #endif  // BOARDBENCH_COORDINATOR_INPUTS_SAMPLES_INPUT_SET_H_

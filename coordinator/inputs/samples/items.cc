@@ -12,11 +12,11 @@
 #include "common/pki/sha256.h"
 #include "coordinator/inputs/samples/pixel_tables.h"
 
-namespace boardbench {
+namespace boardbench::samples {
 namespace {
 
 size_t ItemSize(const ShapedInput& input) {
-  return static_cast<size_t>(ElementCount(input.Item()));
+  return static_cast<size_t>(networks::ElementCount(input.Item()));
 }
 
 absl::Status CheckTotal(size_t count, size_t item_bytes) {
@@ -43,17 +43,17 @@ std::string Transposed(const std::string& bytes, size_t rows, size_t columns,
 }
 
 // Whether `dims` is one `item`, or a list of them.
-bool HoldsItems(const Dims& dims, const Dims& item) {
-  const Dims whole = Squeezed(dims);
-  const Dims one = Squeezed(item);
-  return whole == one ||
-         (!whole.empty() && Dims(whole.begin() + 1, whole.end()) == one);
+bool HoldsItems(const networks::Dims& dims, const networks::Dims& item) {
+  const networks::Dims whole = networks::Squeezed(dims);
+  const networks::Dims one = networks::Squeezed(item);
+  return whole == one || (!whole.empty() && networks::Dims(whole.begin() + 1,
+                                                           whole.end()) == one);
 }
 
 // Whether the array's channels come first; absent if it does not fit.
 std::optional<bool> IsPlanarArray(const Array& array,
                                   const ShapedInput& input) {
-  const Dims item = input.Item();
+  const networks::Dims item = input.Item();
   if (HoldsItems(array.dims, item)) return input.planar;
   if (const auto& image = input.image; image && image->channels <= 4) {
     if (HoldsItems(array.dims, {image->height, image->width, image->channels}))
@@ -63,13 +63,14 @@ std::optional<bool> IsPlanarArray(const Array& array,
   }
   // Images for a model that takes them flattened.
   if (item.size() == 1 && array.dims.size() > 2 &&
-      ElementCount(std::span(array.dims).subspan(1)) == ElementCount(item))
+      networks::ElementCount(std::span(array.dims).subspan(1)) ==
+          networks::ElementCount(item))
     return false;
   return std::nullopt;
 }
 
 absl::StatusOr<std::string> Converted(const Array& values,
-                                      const TensorSpec& tensor) {
+                                      const networks::TensorSpec& tensor) {
   if (values.type == tensor.type) return values.bytes;
   std::string bytes;
   bytes.reserve(values.size() * tensor.type->bytes);
@@ -97,32 +98,32 @@ absl::StatusOr<Items> RandomItems(const ShapedInput& input, size_t count,
               .available = count};
   std::mt19937 engine(seed);
   for (char& byte : items.bytes) byte = static_cast<char>(engine() >> 24);
-  items.source_digest = Sha256Of(items.bytes);
+  items.source_digest = pki::Sha256Of(items.bytes);
   return items;
 }
 
 absl::StatusOr<Items> ImageItems(const ShapedInput& input, const InputSet& set,
                                  size_t most, bool crop) {
   if (!input.image || input.image->channels == 2 || input.image->channels > 4) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("the model's input has the shape ", DimsText(input.dims),
-                     ", which is not that of an image; give an .npy file of "
-                     "that shape as `input`, or check `layout`"));
+    return absl::InvalidArgumentError(absl::StrCat(
+        "the model's input has the shape ", networks::DimsText(input.dims),
+        ", which is not that of an image; give an .npy file of "
+        "that shape as `input`, or check `layout`"));
   }
   Items items{.count = std::min(most, set.images.size()),
               .available = set.images.size()};
   RETURN_IF_ERROR(CheckTotal(items.count, ItemSize(input)));
   items.bytes.reserve(items.count * ItemSize(input));
-  for (const Path& image : std::span(set.images).first(items.count)) {
-    ASSIGN_OR_RETURN(const std::string file, ReadFile(set.folder / image));
-    ASSIGN_OR_RETURN(
-        const std::string pixels,
-        DecodeImage(file,
-                    set.is_folder ? Path(set.name) / image : Path(set.name),
-                    *input.image, crop));
+  for (const os::Path& image : std::span(set.images).first(items.count)) {
+    ASSIGN_OR_RETURN(const std::string file, os::ReadFile(set.folder / image));
+    ASSIGN_OR_RETURN(const std::string pixels,
+                     DecodeImage(file,
+                                 set.is_folder ? os::Path(set.name) / image
+                                               : os::Path(set.name),
+                                 *input.image, crop));
     items.bytes += pixels;
   }
-  items.source_digest = Sha256Of(items.bytes);
+  items.source_digest = pki::Sha256Of(items.bytes);
   return items;
 }
 
@@ -130,11 +131,11 @@ absl::StatusOr<Items> ArrayItems(const ShapedInput& input, const Array& array,
                                  size_t most) {
   const std::optional<bool> planar = IsPlanarArray(array, input);
   if (!planar) {
-    return absl::InvalidArgumentError(
-        absl::StrCat(array.name, " has the shape ", DimsText(array.dims),
-                     ", but the model's input \"", Printable(input.spec.name),
-                     "\" takes ", DimsText(input.dims), "; give ",
-                     DimsText(input.Item()), " values for each input"));
+    return absl::InvalidArgumentError(absl::StrCat(
+        array.name, " has the shape ", networks::DimsText(array.dims),
+        ", but the model's input \"", Printable(input.spec.name), "\" takes ",
+        networks::DimsText(input.dims), "; give ",
+        networks::DimsText(input.Item()), " values for each input"));
   }
   Items items{.are_pixels = array.type->is_byte(),
               .available = array.size() / ItemSize(input)};
@@ -147,7 +148,7 @@ absl::StatusOr<Items> ArrayItems(const ShapedInput& input, const Array& array,
       .type = array.type,
       .bytes = array.bytes.substr(0, items.count * ItemSize(input) * width)};
   if (*planar) values.bytes = Transposed(values.bytes, channels, area, width);
-  items.source_digest = Sha256Of(values.bytes);
+  items.source_digest = pki::Sha256Of(values.bytes);
   if (items.are_pixels) {
     items.bytes = std::move(values.bytes);
     return items;
@@ -160,4 +161,4 @@ absl::StatusOr<Items> ArrayItems(const ShapedInput& input, const Array& array,
   return items;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::samples

@@ -10,7 +10,7 @@
 #include "coordinator/inputs/samples/input_set.h"
 #include "coordinator/inputs/samples/shapes.h"
 
-namespace boardbench {
+namespace boardbench::samples {
 
 struct Items {
   // One after another. Pixels have their channels last, whatever the model's
@@ -33,6 +33,6 @@ absl::StatusOr<Items> ImageItems(const ShapedInput& input, const InputSet& set,
 absl::StatusOr<Items> ArrayItems(const ShapedInput& input, const Array& array,
                                  size_t most);
 
-}  // namespace boardbench
+}  // namespace boardbench::samples
 
 #endif  // BOARDBENCH_COORDINATOR_INPUTS_SAMPLES_ITEMS_H_

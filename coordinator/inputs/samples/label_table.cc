@@ -18,7 +18,7 @@
 #include "common/table/sample.h"
 #include "coordinator/inputs/samples/input_set.h"
 
-namespace boardbench {
+namespace boardbench::samples {
 namespace {
 
 using Cells = std::vector<std::string>;
@@ -58,15 +58,15 @@ bool CannotNameAClass(const std::string& heading) {
 
 bool NamesImage(std::string_view cell) { return IsImageName(cell); }
 
-SplitScore RateLabels(const Sample& sample) {
-  SplitScore score = {};
-  for (const Row& row : sample.rows) {
+table::SplitScore RateLabels(const table::Sample& sample) {
+  table::SplitScore score = {};
+  for (const table::Row& row : sample.rows) {
     if (row.cells.size() < 2) continue;
-    const Census census = TakeCensus(row);
-    score[0] +=
-        census.AllNumbers() || absl::c_any_of(row.cells, [](const Cell& cell) {
-          return NamesImage(cell.text);
-        });
+    const table::Census census = table::TakeCensus(row);
+    score[0] += census.AllNumbers() ||
+                absl::c_any_of(row.cells, [](const table::Cell& cell) {
+                  return NamesImage(cell.text);
+                });
     score[1] += census.numbers > 0;
     ++score[2];
   }
@@ -80,7 +80,7 @@ void JoinWords(Cells& row) {
   const bool label_first = file + 1 == row.end();
   const auto cut = label_first ? row.begin() + 1 : file + 1;
   if (!label_first && row.end() - cut > 1 &&
-      std::any_of(cut, row.end(), IsNumber))
+      std::any_of(cut, row.end(), table::IsNumber))
     return;
   row = {absl::StrJoin(row.begin(), cut, " "),
          absl::StrJoin(cut, row.end(), " ")};
@@ -88,22 +88,22 @@ void JoinWords(Cells& row) {
 
 absl::StatusOr<std::vector<Cells>> ReadRows(std::string_view text,
                                             const std::string& name) {
-  Sample sample = TakeSample(text, RateLabels);
+  table::Sample sample = table::TakeSample(text, RateLabels);
   if (!sample.rows.empty()) sample.reader.Rewind(sample.rows.front());
   std::vector<Cells> rows;
-  for (Row row; sample.reader.Next(row);) {
+  for (table::Row row; sample.reader.Next(row);) {
     if (row.cells.size() > kMostLabelColumns) {
       return absl::InvalidArgumentError(absl::StrCat(
           name, ":", row.line(), ": the row has more than the limit of ",
           kMostLabelColumns, " cells; give each input a row of its own"));
     }
     Cells& cells = rows.emplace_back();
-    for (const Cell& cell : row.cells)
+    for (const table::Cell& cell : row.cells)
       cells.push_back(
           absl::StrReplaceAll(AbslView(cell.text), {{"\"\"", "\""}}));
     while (!cells.empty() && cells.back().empty()) cells.pop_back();
-    if (sample.reader.delimiter() == kWhitespace &&
-        absl::c_none_of(row.cells, std::mem_fn(&Cell::quoted)))
+    if (sample.reader.delimiter() == table::kWhitespace &&
+        absl::c_none_of(row.cells, std::mem_fn(&table::Cell::quoted)))
       JoinWords(cells);
   }
   return rows;
@@ -115,7 +115,7 @@ struct Column {
   Cells cells;
 
   bool IsMostlyNumbers() const {
-    return 2 * absl::c_count_if(cells, IsNumber) >= std::ssize(cells);
+    return 2 * absl::c_count_if(cells, table::IsNumber) >= std::ssize(cells);
   }
   bool Counts() const { return CountsIn(cells); }
   bool CountsOutOfOrder() const {
@@ -150,7 +150,7 @@ class Grid {
     auto data = absl::c_find_if(rows_, has(NamesImage));
     if (data == rows_.end()) {
       // Titles may stand above the header, but no numbers.
-      const auto numbers = absl::c_find_if(rows_, has(IsNumber));
+      const auto numbers = absl::c_find_if(rows_, has(table::IsNumber));
       const auto header = std::find_if(
           rows_.begin(),
           std::min(numbers, rows_.begin() + std::min<size_t>(rows_.size(), 4)),
@@ -173,7 +173,7 @@ class Grid {
     if (rows_.empty()) return;
     // R leaves no gap above its row names.
     if (!header_.empty() && header_.size() + 1 == rows_[0].size() &&
-        IsInteger(rows_[0][0]))
+        table::IsInteger(rows_[0][0]))
       header_.insert(header_.begin(), "");
   }
 
@@ -211,7 +211,7 @@ class Grid {
 
 // With their endings, else without, as in Kaggle's "id,label".
 std::vector<Column>::iterator FindFiles(std::vector<Column>& columns,
-                                        const std::vector<Path>& images) {
+                                        const std::vector<os::Path>& images) {
   const auto whole = absl::c_find_if(columns, [](const Column& column) {
     return NamesImage(column.cells.front());
   });
@@ -220,7 +220,7 @@ std::vector<Column>::iterator FindFiles(std::vector<Column>& columns,
   return absl::c_find_if(columns, [&](const Column& column) {
     const std::set<std::string> names(column.cells.begin(), column.cells.end());
     return !Letters(column.heading).empty() && !HeadsLabels(column.heading) &&
-           absl::c_all_of(images, [&](const Path& image) {
+           absl::c_all_of(images, [&](const os::Path& image) {
              return names.contains(image.stem());
            });
   });
@@ -258,7 +258,7 @@ const Column* FindLabels(const std::vector<Column>& columns) {
 
 absl::StatusOr<std::optional<LabelTable>> ReadLabelTable(
     std::string_view text, const std::string& name,
-    const std::vector<Path>& images) {
+    const std::vector<os::Path>& images) {
   ASSIGN_OR_RETURN(std::vector<Cells> rows, ReadRows(text, name));
   const Grid grid(std::move(rows));
   if (grid.IsRagged())
@@ -303,4 +303,4 @@ absl::StatusOr<std::optional<LabelTable>> ReadLabelTable(
   return table;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::samples

@@ -10,7 +10,7 @@
 #include "absl/status/statusor.h"
 #include "common/os/files.h"
 
-namespace boardbench {
+namespace boardbench::samples {
 
 struct LabelTable {
   // A row each. With no column of files, `files` is empty.
@@ -23,8 +23,8 @@ struct LabelTable {
 // messages.
 absl::StatusOr<std::optional<LabelTable>> ReadLabelTable(
     std::string_view text, const std::string& name,
-    const std::vector<Path>& images);
+    const std::vector<os::Path>& images);
 
-}  // namespace boardbench
+}  // namespace boardbench::samples
 
 #endif  // BOARDBENCH_COORDINATOR_INPUTS_SAMPLES_LABEL_TABLE_H_

@@ -19,7 +19,7 @@
 #include "common/table/text_encoding.h"
 #include "coordinator/inputs/samples/label_table.h"
 
-namespace boardbench {
+namespace boardbench::samples {
 namespace {
 
 using Words = std::vector<std::string>;
@@ -34,8 +34,10 @@ std::optional<int32_t> AsClass(double number) {
 
 // NumPy's savetxt writes 7 as 7.000e+00.
 std::optional<int32_t> AsClass(const std::string& word) {
-  for (const DecimalMark mark : {DecimalMark::kPoint, DecimalMark::kComma}) {
-    if (const auto number = ParseNumber(word, mark)) return AsClass(*number);
+  for (const table::DecimalMark mark :
+       {table::DecimalMark::kPoint, table::DecimalMark::kComma}) {
+    if (const auto number = table::ParseNumber(word, mark))
+      return AsClass(*number);
   }
   return std::nullopt;
 }
@@ -49,7 +51,7 @@ std::string Bare(absl::string_view word) {
 
 absl::StatusOr<Labels> FromArray(const Array& array) {
   Labels labels{.source = array.name};
-  const Dims dims = Squeezed(array.dims);
+  const networks::Dims dims = networks::Squeezed(array.dims);
   const size_t row = dims.size() == 2 ? dims.back() : 1;
   for (size_t at = 0; at < array.size(); at += row) {
     std::optional<int32_t> label = AsClass(array.At(at));
@@ -64,7 +66,7 @@ absl::StatusOr<Labels> FromArray(const Array& array) {
     }
     if (!label || dims.size() > 2) {
       return absl::InvalidArgumentError(
-          absl::StrCat(array.name, " holds ", DimsText(array.dims),
+          absl::StrCat(array.name, " holds ", networks::DimsText(array.dims),
                        " values that are not labels; give a whole number from "
                        "0 up for each input"));
     }
@@ -105,7 +107,7 @@ absl::Status NumberClasses(const Words& words, Labels& labels) {
 // As R, pandas and spreadsheets write it. A class may well be called "none".
 bool IsMissingName(const std::string& word) {
   return word.empty() || word == "NA" || word == "<NA>" || word == "NaN" ||
-         IsSpreadsheetError(word);
+         table::IsSpreadsheetError(word);
 }
 
 absl::Status CheckWords(const Words& words, bool by_name,
@@ -119,31 +121,32 @@ absl::Status CheckWords(const Words& words, bool by_name,
                    by_name ? "names" : "numbers"));
 }
 
-Path PlainPath(const std::string& written) {
-  return Path(absl::StrReplaceAll(written, {{"\\", "/"}})).lexically_normal();
+os::Path PlainPath(const std::string& written) {
+  return os::Path(absl::StrReplaceAll(written, {{"\\", "/"}}))
+      .lexically_normal();
 }
 
 // The label of each image. The table may give longer paths, shorter ones, or
 // names without their endings.
 absl::StatusOr<Words> LabelsOfImages(const LabelTable& table,
                                      const std::string& name,
-                                     const std::vector<Path>& images) {
-  std::map<Path, std::set<std::string>> exact;
-  std::map<Path, std::set<std::string>> by_tail;
+                                     const std::vector<os::Path>& images) {
+  std::map<os::Path, std::set<std::string>> exact;
+  std::map<os::Path, std::set<std::string>> by_tail;
   for (size_t row = 0; row < table.files.size(); ++row) {
     if (table.labels[row].empty()) continue;
-    const Path path = PlainPath(table.files[row]);
+    const os::Path path = PlainPath(table.files[row]);
     exact[path].insert(table.labels[row]);
     by_tail[path.filename()].insert(table.labels[row]);
     by_tail[path.parent_path().filename() / path.filename()].insert(
         table.labels[row]);
   }
-  std::multiset<Path> names;
-  for (const Path& image : images) names.insert(image.filename());
+  std::multiset<os::Path> names;
+  for (const os::Path& image : images) names.insert(image.filename());
   Words words;
-  for (const Path& image : images) {
+  for (const os::Path& image : images) {
     const std::set<std::string>* found = nullptr;
-    const auto look = [&](const auto& in, const Path& key) {
+    const auto look = [&](const auto& in, const os::Path& key) {
       if (found == nullptr && in.contains(key)) found = &in.at(key);
     };
     look(exact, image);
@@ -167,7 +170,7 @@ absl::StatusOr<Words> LabelsOfImages(const LabelTable& table,
 }
 
 // As a file manager sorts: in any case, and with img2 before img10.
-std::string SortedByEye(const Path& image) {
+std::string SortedByEye(const os::Path& image) {
   constexpr size_t kWidest = 40;
   const std::string name = absl::AsciiStrToLower(image.string());
   std::string key;
@@ -183,13 +186,13 @@ std::string SortedByEye(const Path& image) {
 
 // A list that names no files goes by their order, so there must be only one.
 absl::Status CheckOneOrder(const Labels& labels,
-                           const std::vector<Path>& images) {
+                           const std::vector<os::Path>& images) {
   if (labels.of_inputs.size() != images.size() ||
       std::ranges::adjacent_find(labels.of_inputs, std::not_equal_to()) ==
           labels.of_inputs.end())
     return absl::OkStatus();
-  const auto odd =
-      std::ranges::adjacent_find(images, [](const Path& a, const Path& b) {
+  const auto odd = std::ranges::adjacent_find(
+      images, [](const os::Path& a, const os::Path& b) {
         return b < a || SortedByEye(b) < SortedByEye(a);
       });
   if (odd == images.end()) return absl::OkStatus();
@@ -222,9 +225,10 @@ Words ClassNames(std::string_view text) {
   return names;
 }
 
-absl::StatusOr<Labels> ReadLabelFile(const Path& path, const std::string& name,
+absl::StatusOr<Labels> ReadLabelFile(const os::Path& path,
+                                     const std::string& name,
                                      const InputSet& set) {
-  ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path));
+  ASSIGN_OR_RETURN(const std::string bytes, os::ReadFile(path));
   return ParseLabels(bytes, name, set.images);
 }
 
@@ -232,15 +236,15 @@ absl::StatusOr<Labels> ReadLabelFile(const Path& path, const std::string& name,
 
 absl::StatusOr<Labels> ParseLabels(std::string_view bytes,
                                    const std::string& name,
-                                   const std::vector<Path>& images) {
+                                   const std::vector<os::Path>& images) {
   if (LooksLikeArray(bytes)) {
     ASSIGN_OR_RETURN(const Array array, ParseArray(bytes, name));
     ASSIGN_OR_RETURN(Labels labels, FromArray(array));
     RETURN_IF_ERROR(CheckOneOrder(labels, images));
     return labels;
   }
-  ASSIGN_OR_RETURN(const std::string text, DecodeText(bytes, name));
-  if (Trim(text).empty())
+  ASSIGN_OR_RETURN(const std::string text, table::DecodeText(bytes, name));
+  if (table::Trim(text).empty())
     return absl::InvalidArgumentError(name + " has no labels");
   ASSIGN_OR_RETURN(const std::optional<LabelTable> table,
                    ReadLabelTable(text, name, images));
@@ -250,8 +254,9 @@ absl::StatusOr<Labels> ParseLabels(std::string_view bytes,
     return labels;
   }
   std::set<std::string> classes(table->labels.begin(), table->labels.end());
-  const bool by_name = 2 * std::ranges::count_if(table->labels, IsNumber) <
-                       std::ssize(table->labels);
+  const bool by_name =
+      2 * std::ranges::count_if(table->labels, table::IsNumber) <
+      std::ssize(table->labels);
   if (table->files.empty()) {
     // Names that never repeat are the classes, and not the inputs' labels.
     if (by_name && classes.size() == table->labels.size()) {
@@ -282,7 +287,7 @@ absl::StatusOr<Labels> ParseLabels(std::string_view bytes,
   return labels;
 }
 
-absl::StatusOr<Labels> ReadLabels(const Path& directory,
+absl::StatusOr<Labels> ReadLabels(const os::Path& directory,
                                   const std::string& name,
                                   const InputSet& set) {
   Labels labels;
@@ -291,9 +296,10 @@ absl::StatusOr<Labels> ReadLabels(const Path& directory,
   }
   if (!set.is_folder) return labels;
   for (const char* own : {"labels.txt", "labels.csv", "labels.npy"}) {
-    if (!labels.of_inputs.empty() || !Exists(set.folder / own)) continue;
-    ASSIGN_OR_RETURN(Labels found, ReadLabelFile(set.folder / own,
-                                                 Path(set.name) / own, set));
+    if (!labels.of_inputs.empty() || !os::Exists(set.folder / own)) continue;
+    ASSIGN_OR_RETURN(
+        Labels found,
+        ReadLabelFile(set.folder / own, os::Path(set.name) / own, set));
     if (found.by_name && !labels.class_names.empty()) {
       Words words;
       for (const int32_t label : found.of_inputs)
@@ -305,7 +311,8 @@ absl::StatusOr<Labels> ReadLabels(const Path& directory,
     labels = std::move(found);
   }
   Words folders;
-  for (const Path& image : set.images) folders.push_back(image.parent_path());
+  for (const os::Path& image : set.images)
+    folders.push_back(image.parent_path());
   const std::set<std::string> distinct(folders.begin(), folders.end());
   // One folder alone, such as "images", is no class unless it is a number.
   if (!labels.of_inputs.empty() || distinct.empty() || distinct.contains("") ||
@@ -317,4 +324,4 @@ absl::StatusOr<Labels> ReadLabels(const Path& directory,
   return labels;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::samples

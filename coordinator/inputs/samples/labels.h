@@ -11,7 +11,7 @@
 #include "common/os/files.h"
 #include "coordinator/inputs/samples/input_set.h"
 
-namespace boardbench {
+namespace boardbench::samples {
 
 struct Labels {
   // Where they come from, for messages.
@@ -27,12 +27,12 @@ struct Labels {
 // `images` are those that lines such as "cat.jpg 7" may name.
 absl::StatusOr<Labels> ParseLabels(std::string_view bytes,
                                    const std::string& name,
-                                   const std::vector<Path>& images);
+                                   const std::vector<os::Path>& images);
 
 // From the file `name`, which may be empty, and from what the set's folder has.
-absl::StatusOr<Labels> ReadLabels(const Path& directory,
+absl::StatusOr<Labels> ReadLabels(const os::Path& directory,
                                   const std::string& name, const InputSet& set);
 
-}  // namespace boardbench
+}  // namespace boardbench::samples
 
 #endif  // BOARDBENCH_COORDINATOR_INPUTS_SAMPLES_LABELS_H_

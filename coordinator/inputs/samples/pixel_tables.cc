@@ -10,7 +10,7 @@
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
 
-namespace boardbench {
+namespace boardbench::samples {
 namespace {
 
 // (pixel - mean) / deviation, each with one number or one for each channel.
@@ -19,7 +19,7 @@ struct Normalization {
   std::vector<double> deviations = {1};
 };
 
-absl::StatusOr<std::vector<double>> Numbers(const Params& params,
+absl::StatusOr<std::vector<double>> Numbers(const catalog::Params& params,
                                             const std::string& key,
                                             double absent) {
   if (!params.Has(key)) return std::vector{absent};
@@ -38,7 +38,8 @@ absl::StatusOr<std::vector<double>> Numbers(const Params& params,
   return numbers;
 }
 
-absl::StatusOr<Normalization> ChooseNormalization(const Params& params) {
+absl::StatusOr<Normalization> ChooseNormalization(
+    const catalog::Params& params) {
   const std::string& scheme = params.Text("normalize");
   if (params.Has("mean") || params.Has("std")) {
     Normalization own;
@@ -55,8 +56,8 @@ absl::StatusOr<Normalization> ChooseNormalization(const Params& params) {
 }
 
 // What an integer input takes when nothing is asked for.
-double StoredPixel(int pixel, const TensorSpec& tensor, bool random) {
-  const ElementType& type = *tensor.type;
+double StoredPixel(int pixel, const networks::TensorSpec& tensor, bool random) {
+  const networks::ElementType& type = *tensor.type;
   if (tensor.scale > 0 || type.bytes == 1)
     return type.Lowest() + pixel * (type.Highest() - type.Lowest()) / 255;
   // These are indices or masks, for which larger numbers may be out of range.
@@ -65,12 +66,13 @@ double StoredPixel(int pixel, const TensorSpec& tensor, bool random) {
 
 }  // namespace
 
-bool AsksToNormalize(const Params& params) {
+bool AsksToNormalize(const catalog::Params& params) {
   return params.Text("normalize") != "auto" || params.Has("mean") ||
          params.Has("std");
 }
 
-void AppendQuantized(double value, const TensorSpec& tensor, std::string& out) {
+void AppendQuantized(double value, const networks::TensorSpec& tensor,
+                     std::string& out) {
   tensor.type->Append(tensor.scale > 0
                           ? std::nearbyint(value / tensor.scale) +
                                 static_cast<double>(tensor.zero_point)
@@ -79,8 +81,9 @@ void AppendQuantized(double value, const TensorSpec& tensor, std::string& out) {
 }
 
 absl::StatusOr<PixelTables> MakePixelTables(const ShapedInput& input,
-                                            const Params& params, bool random) {
-  const TensorSpec& tensor = input.spec;
+                                            const catalog::Params& params,
+                                            bool random) {
+  const networks::TensorSpec& tensor = input.spec;
   const size_t channels = input.image ? input.image->channels : 1;
   const bool takes_reals = tensor.type->is_float() || tensor.scale > 0;
   const bool asked = AsksToNormalize(params);
@@ -118,4 +121,4 @@ absl::StatusOr<PixelTables> MakePixelTables(const ShapedInput& input,
   return tables;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::samples

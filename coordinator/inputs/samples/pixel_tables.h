@@ -10,7 +10,7 @@
 #include "coordinator/inputs/samples/shapes.h"
 #include "workloads/catalog/params.h"
 
-namespace boardbench {
+namespace boardbench::samples {
 
 struct PixelTables {
   // For each channel, the 256 elements that the bytes become.
@@ -20,14 +20,16 @@ struct PixelTables {
 };
 
 // Whether the case sets `normalize`, `mean` or `std`.
-bool AsksToNormalize(const Params& params);
+bool AsksToNormalize(const catalog::Params& params);
 
 absl::StatusOr<PixelTables> MakePixelTables(const ShapedInput& input,
-                                            const Params& params, bool random);
+                                            const catalog::Params& params,
+                                            bool random);
 
 // Appends a real number as the tensor stores it.
-void AppendQuantized(double value, const TensorSpec& tensor, std::string& out);
+void AppendQuantized(double value, const networks::TensorSpec& tensor,
+                     std::string& out);
 
-}  // namespace boardbench
+}  // namespace boardbench::samples
 
 #endif  // BOARDBENCH_COORDINATOR_INPUTS_SAMPLES_PIXEL_TABLES_H_

@@ -10,13 +10,13 @@
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
 
-namespace boardbench {
+namespace boardbench::samples {
 namespace {
 
 bool IsOpen(int64_t size) { return size <= 0; }
 bool AreChannels(int64_t size) { return size == 1 || size == 3 || size == 4; }
 
-std::string Title(const TensorSpec& spec) {
+std::string Title(const networks::TensorSpec& spec) {
   return absl::StrCat("the model's input \"", Printable(spec.name), "\"");
 }
 
@@ -40,7 +40,7 @@ absl::Status ApplyShape(absl::string_view entry,
         absl::StrCat("`shape` needs NAME:SIZES with the name of an input; ",
                      SuggestName(name, names)));
   }
-  Dims dims;
+  networks::Dims dims;
   for (const absl::string_view size :
        absl::StrSplit(entry.substr(colon + 1), 'x')) {
     if (!absl::SimpleAtoi(size, &dims.emplace_back()) || IsOpen(dims.back()))
@@ -52,24 +52,25 @@ absl::Status ApplyShape(absl::string_view entry,
                           [](int64_t given, int64_t own) {
                             return IsOpen(own) || given == own;
                           })) {
-    return absl::InvalidArgumentError(absl::StrCat(
-        "`shape` gives ", DimsText(dims), ", but ", Title(input->spec),
-        " has the shape ", DimsText(input->spec.dims),
-        "; only a size shown as ? can be chosen"));
+    return absl::InvalidArgumentError(
+        absl::StrCat("`shape` gives ", networks::DimsText(dims), ", but ",
+                     Title(input->spec), " has the shape ",
+                     networks::DimsText(input->spec.dims),
+                     "; only a size shown as ? can be chosen"));
   }
   input->dims = dims;
   return absl::OkStatus();
 }
 
 bool MayHaveBatch(const ShapedInput& input) {
-  const Dims& dims = input.dims;
+  const networks::Dims& dims = input.dims;
   if (dims.size() <= 1) return dims.size() == 1 && IsOpen(dims[0]);
   const bool is_lone_image = dims.size() == 3 && dims[0] > 4 && dims[2] == 3;
   return !is_lone_image;
 }
 
-absl::Status ChooseBatch(const Model& model, const Params& params,
-                         Shapes& shapes) {
+absl::Status ChooseBatch(const networks::Model& model,
+                         const catalog::Params& params, Shapes& shapes) {
   const auto leader = std::ranges::find_if(shapes.inputs, MayHaveBatch);
   const int64_t own =
       leader == shapes.inputs.end() ? 1 : std::max<int64_t>(leader->dims[0], 1);
@@ -89,7 +90,7 @@ absl::Status ChooseBatch(const Model& model, const Params& params,
         return absl::InvalidArgumentError(
             "`batch` and `shape` give different batches; leave one out");
       // LiteRT can resize most models that were converted for one batch.
-      if (model.format == ModelFormat::kOnnx) {
+      if (model.format == inference::ModelFormat::kOnnx) {
         return absl::InvalidArgumentError(absl::StrCat(
             Title(input.spec), " has a fixed batch of ", own,
             "; leave `batch` out, or export the model with a dynamic one"));
@@ -100,25 +101,28 @@ absl::Status ChooseBatch(const Model& model, const Params& params,
   return absl::OkStatus();
 }
 
-bool IsPlanar(const Dims& item, const Model& model, const Params& params) {
+bool IsPlanar(const networks::Dims& item, const networks::Model& model,
+              const catalog::Params& params) {
   if (item.size() != 3) return false;
   if (params.Has("layout")) return params.Text("layout") == "nchw";
   return AreChannels(item[0]) &&
-         (!AreChannels(item[2]) || model.format == ModelFormat::kOnnx);
+         (!AreChannels(item[2]) ||
+          model.format == inference::ModelFormat::kOnnx);
 }
 
 // The sizes of the input's own file, for as many of the last dimensions.
-absl::StatusOr<Dims> SizesOfFile(const ShapedInput& input, const Array* array,
-                                 const InputSet& set) {
+absl::StatusOr<networks::Dims> SizesOfFile(const ShapedInput& input,
+                                           const Array* array,
+                                           const InputSet& set) {
   if (array != nullptr) return array->dims;
-  if (set.images.empty()) return Dims();
+  if (set.images.empty()) return networks::Dims();
   ASSIGN_OR_RETURN(const std::string bytes,
-                   ReadFile(set.folder / set.images.front()));
+                   os::ReadFile(set.folder / set.images.front()));
   ASSIGN_OR_RETURN(const ImageSize size,
                    MeasureImage(bytes, set.images.front()));
   if (input.planar || input.Item().size() == 2)
-    return Dims{size.height, size.width};
-  return Dims{size.height, size.width, size.channels};
+    return networks::Dims{size.height, size.width};
+  return networks::Dims{size.height, size.width, size.channels};
 }
 
 absl::Status CloseSizes(const Array* array, const InputSet& set,
@@ -126,7 +130,7 @@ absl::Status CloseSizes(const Array* array, const InputSet& set,
   const bool shapeless = input.spec.shapeless && input.dims.empty();
   if (!shapeless && std::ranges::none_of(input.dims, IsOpen))
     return absl::OkStatus();
-  ASSIGN_OR_RETURN(const Dims sizes, SizesOfFile(input, array, set));
+  ASSIGN_OR_RETURN(const networks::Dims sizes, SizesOfFile(input, array, set));
   for (size_t back = 1; back <= std::min(sizes.size(), input.dims.size());
        ++back) {
     int64_t& size = input.dims[input.dims.size() - back];
@@ -136,23 +140,23 @@ absl::Status CloseSizes(const Array* array, const InputSet& set,
     return absl::OkStatus();
   return absl::InvalidArgumentError(
       absl::StrCat(Title(input.spec), " has the dynamic shape ",
-                   shapeless ? "?" : DimsText(input.dims),
+                   shapeless ? "?" : networks::DimsText(input.dims),
                    ", and the time depends on it; choose the sizes with "
                    "`shape`, such as \"1x3x224x224\""));
 }
 
 }  // namespace
 
-Dims ShapedInput::PlainItem() const {
+networks::Dims ShapedInput::PlainItem() const {
   if (!image) return Item();
-  Dims plain = {image->height, image->width};
+  networks::Dims plain = {image->height, image->width};
   if (image->channels > 1) plain.push_back(image->channels);
   return plain;
 }
 
-Dims Shapes::PlainItem(const TensorSpec& output) const {
+networks::Dims Shapes::PlainItem(const networks::TensorSpec& output) const {
   if (output.shapeless) return {-1};
-  Dims item = output.dims;
+  networks::Dims item = output.dims;
   const bool batched =
       item.size() > 1 && (IsOpen(item[0]) || item[0] == 1 || item[0] == batch);
   if (batched) item.erase(item.begin());
@@ -160,13 +164,14 @@ Dims Shapes::PlainItem(const TensorSpec& output) const {
   if (inputs.front().planar && item.size() == 3 && item[0] != item[1] &&
       (item[0] < item[2] || item[1] == item[2]))
     std::rotate(item.begin(), item.begin() + 1, item.end());
-  return Squeezed(item);
+  return networks::Squeezed(item);
 }
 
-absl::StatusOr<Shapes> ChooseShapes(const Model& model, const Params& params,
+absl::StatusOr<Shapes> ChooseShapes(const networks::Model& model,
+                                    const catalog::Params& params,
                                     const InputSet& set) {
   Shapes shapes;
-  for (const TensorSpec& spec : model.inputs)
+  for (const networks::TensorSpec& spec : model.inputs)
     shapes.inputs.push_back({.spec = spec, .dims = spec.dims});
   for (const absl::string_view entry :
        absl::StrSplit(params.Text("shape"), ',', absl::SkipWhitespace()))
@@ -178,14 +183,15 @@ absl::StatusOr<Shapes> ChooseShapes(const Model& model, const Params& params,
     ASSIGN_OR_RETURN(const Array* array,
                      set.ArrayFor(input.spec.name, i, shapes.inputs.size()));
     RETURN_IF_ERROR(CloseSizes(array, set, input));
-    if (ElementCount(input.dims) * static_cast<double>(input.spec.type->bytes) >
+    if (networks::ElementCount(input.dims) *
+            static_cast<double>(input.spec.type->bytes) >
         kMaxInputBytes) {
-      return absl::InvalidArgumentError(
-          absl::StrCat(Title(input.spec), " of ", DimsText(input.dims),
-                       " would take more than ", FormatBytes(kMaxInputBytes),
-                       "; lower `batch` or `shape`"));
+      return absl::InvalidArgumentError(absl::StrCat(
+          Title(input.spec), " of ", networks::DimsText(input.dims),
+          " would take more than ", FormatBytes(kMaxInputBytes),
+          "; lower `batch` or `shape`"));
     }
-    const Dims item = input.Item();
+    const networks::Dims item = input.Item();
     if (item.size() == 2) input.image = {item[0], item[1], 1};
     if (item.size() == 3)
       input.image = input.planar ? ImageSize{item[1], item[2], item[0]}
@@ -194,4 +200,4 @@ absl::StatusOr<Shapes> ChooseShapes(const Model& model, const Params& params,
   return shapes;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::samples

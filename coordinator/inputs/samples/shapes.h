@@ -13,12 +13,12 @@
 #include "coordinator/inputs/samples/input_set.h"
 #include "workloads/catalog/params.h"
 
-namespace boardbench {
+namespace boardbench::samples {
 
 struct ShapedInput {
-  TensorSpec spec;
+  networks::TensorSpec spec;
   // All known.
-  Dims dims;
+  networks::Dims dims;
   // Its first size is the batch.
   bool batched = false;
   // If its items have rows and columns.
@@ -27,9 +27,11 @@ struct ShapedInput {
   bool planar = false;
 
   // Without the batch.
-  Dims Item() const { return {dims.begin() + (batched ? 1 : 0), dims.end()}; }
+  networks::Dims Item() const {
+    return {dims.begin() + (batched ? 1 : 0), dims.end()};
+  }
   // The same in either layout: rows, columns, and channels if more than one.
-  Dims PlainItem() const;
+  networks::Dims PlainItem() const;
 };
 
 struct Shapes {
@@ -37,13 +39,14 @@ struct Shapes {
   std::vector<ShapedInput> inputs;
 
   // For an output: without the batch, and with channels last.
-  Dims PlainItem(const TensorSpec& output) const;
+  networks::Dims PlainItem(const networks::TensorSpec& output) const;
 };
 
 // From `shape`, `batch` and `layout`; sizes still open come from the inputs.
-absl::StatusOr<Shapes> ChooseShapes(const Model& model, const Params& params,
+absl::StatusOr<Shapes> ChooseShapes(const networks::Model& model,
+                                    const catalog::Params& params,
                                     const InputSet& set);
 
-}  // namespace boardbench
+}  // namespace boardbench::samples
 
 #endif  // BOARDBENCH_COORDINATOR_INPUTS_SAMPLES_SHAPES_H_

@@ -7,7 +7,7 @@
 #include "common/base/text.h"
 #include "common/table/cell.h"
 
-namespace boardbench {
+namespace boardbench::tables {
 namespace {
 
 // "2024-01-31", "31/01/2024", "12:30".
@@ -35,19 +35,19 @@ std::string ExplainNonNumber(std::string_view text) {
   }
   const char* why =
       " is not a number; write a number, or delete the row or the column";
-  if (MarksMissingValue(text)) {
+  if (table::MarksMissingValue(text)) {
     why = " marks a missing value; fill in a number or delete the row";
-  } else if (IsInfinity(text)) {
+  } else if (table::IsInfinity(text)) {
     why = " is not finite; write a finite number or delete the row";
-  } else if (IsNumber(text)) {
+  } else if (table::IsNumber(text)) {
     why = " is out of the range of a 64-bit float; rescale the column";
-  } else if (LabelsSummary(text)) {
+  } else if (table::LabelsSummary(text)) {
     why = " is not a number and seems to label a totals row; delete the row";
   } else if (ResemblesDate(text)) {
     why =
         " is not a number and may be a date or time; convert it to a number "
         "or delete the column";
-  } else if (ResemblesValue(text)) {
+  } else if (table::ResemblesValue(text)) {
     why =
         " is not a number; write it plainly, like -1234.5, without a unit, "
         "symbol or brackets";
@@ -55,7 +55,7 @@ std::string ExplainNonNumber(std::string_view text) {
   return Quoted(text) + why;
 }
 
-absl::Status CellErrors::At(const Row& row, size_t column,
+absl::Status CellErrors::At(const table::Row& row, size_t column,
                             const std::string& message) const {
   const size_t line = row.cells[std::min(column, row.cells.size() - 1)].line;
   const bool named = column < names.size() && !names[column].empty();
@@ -65,14 +65,14 @@ absl::Status CellErrors::At(const Row& row, size_t column,
       message));
 }
 
-absl::Status CellErrors::CheckFlaw(const Row& row) const {
-  if (row.flaw == Row::Flaw::kNone) return absl::OkStatus();
+absl::Status CellErrors::CheckFlaw(const table::Row& row) const {
+  if (row.flaw == table::Row::Flaw::kNone) return absl::OkStatus();
   return At(row, row.cells.size() - 1,
-            row.flaw == Row::Flaw::kUnclosedQuote
+            row.flaw == table::Row::Flaw::kUnclosedQuote
                 ? "the quote that opens this cell is never closed; close or "
                   "delete it"
-                : absl::StrCat("a row may have at most ", kMostColumns,
+                : absl::StrCat("a row may have at most ", table::kMostColumns,
                                " cells; put each row on a line of its own"));
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::tables

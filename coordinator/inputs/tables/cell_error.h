@@ -10,7 +10,7 @@
 #include "absl/status/status.h"
 #include "common/table/rows.h"
 
-namespace boardbench {
+namespace boardbench::tables {
 
 // In quotes, shortened, and safe for a terminal.
 std::string Quoted(std::string_view text);
@@ -25,13 +25,13 @@ struct CellErrors {
 
   // `FILE:LINE:COLUMN: line 3, column 2 ("y"): message`. `column` counts from
   // 0 here and from 1 in the message.
-  absl::Status At(const Row& row, size_t column,
+  absl::Status At(const table::Row& row, size_t column,
                   const std::string& message) const;
 
   // OK if the row has no flaw.
-  absl::Status CheckFlaw(const Row& row) const;
+  absl::Status CheckFlaw(const table::Row& row) const;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::tables
 
 #endif  // BOARDBENCH_COORDINATOR_INPUTS_TABLES_CELL_ERROR_H_

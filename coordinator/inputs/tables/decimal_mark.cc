@@ -9,18 +9,18 @@
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
 
-namespace boardbench {
+namespace boardbench::tables {
 namespace {
 
-const char* Name(DecimalMark mark) {
-  return mark == DecimalMark::kPoint ? "point" : "comma";
+const char* Name(table::DecimalMark mark) {
+  return mark == table::DecimalMark::kPoint ? "point" : "comma";
 }
 
-std::string Witness(const Cell& cell) {
+std::string Witness(const table::Cell& cell) {
   return absl::StrCat(Quoted(cell.text), " on line ", cell.line);
 }
 
-bool Holds(std::string_view text, DecimalMark mark) {
+bool Holds(std::string_view text, table::DecimalMark mark) {
   return text.find(static_cast<char>(mark)) != std::string_view::npos;
 }
 
@@ -30,10 +30,10 @@ class Doubts {
   explicit Doubts(const Layout& layout)
       : layout_(layout), columns_(layout.columns.back() + 1) {}
 
-  void AddTwofold(const Row& row, size_t column) {
+  void AddTwofold(const table::Row& row, size_t column) {
     const std::string_view text = row.Text(column);
     std::optional<Place>& first =
-        Holds(text, DecimalMark::kPoint) ? point_ : comma_;
+        Holds(text, table::DecimalMark::kPoint) ? point_ : comma_;
     if (!first) first = Place{row.cells[column], column};
     columns_[column].twofold = true;
   }
@@ -47,7 +47,8 @@ class Doubts {
   // For a table in which no cell decides.
   absl::StatusOr<Notation> Resolve() const {
     if (!point_ && !comma_) return Notation();
-    const DecimalMark mark = comma_ ? DecimalMark::kComma : DecimalMark::kPoint;
+    const table::DecimalMark mark =
+        comma_ ? table::DecimalMark::kComma : table::DecimalMark::kPoint;
     const Place& place = comma_ ? *comma_ : *point_;
     if ((point_ && comma_) || !IsOrdinary(mark)) return Ambiguous(place);
     return Notation{mark, Witness(place.cell)};
@@ -60,7 +61,7 @@ class Doubts {
 
  private:
   struct Place {
-    Cell cell;
+    table::Cell cell;
     size_t column;
   };
   struct Column {
@@ -68,10 +69,10 @@ class Doubts {
     bool hundreds = false;
   };
 
-  bool IsOrdinary(DecimalMark mark) const {
+  bool IsOrdinary(table::DecimalMark mark) const {
     const char delimiter = layout_.reader.delimiter();
-    const bool point = mark == DecimalMark::kPoint;
-    if (delimiter == ',' || delimiter == kWhitespace) return point;
+    const bool point = mark == table::DecimalMark::kPoint;
+    if (delimiter == ',' || delimiter == table::kWhitespace) return point;
     // Semicolons go with decimal commas, unless a program wrote every number
     // to three places.
     if (delimiter == ';' && point) return !any_whole_;
@@ -86,7 +87,7 @@ class Doubts {
   absl::Status Ambiguous(const Place& place) const {
     const absl::string_view text = AbslView(place.cell.text);
     return layout_.errors.At(
-        Row{.cells = {place.cell}}, place.column,
+        table::Row{.cells = {place.cell}}, place.column,
         absl::StrCat(
             Quoted(place.cell.text), " is ambiguous: it may mean ",
             absl::StrReplaceAll(text, {{",", ""}, {".", ""}}),
@@ -110,24 +111,27 @@ absl::StatusOr<Notation> FindNotation(const Layout& layout) {
   // In a comma-separated file, one "1,5" is too weak a reason to read every
   // "1.234" as thousands. That takes a "1.234,5".
   std::optional<Notation> weak;
-  RowReader reader = layout.reader;
-  for (Row row; reader.Next(row);) {
+  table::RowReader reader = layout.reader;
+  for (table::Row row; reader.Next(row);) {
     for (const size_t column : layout.columns) {
       if (column >= row.cells.size()) break;
-      const Cell& cell = row.cells[column];
-      const auto point = ParseNumber(cell.text, DecimalMark::kPoint);
-      const auto comma = IsInteger(cell.text)
-                             ? point
-                             : ParseNumber(cell.text, DecimalMark::kComma);
+      const table::Cell& cell = row.cells[column];
+      const auto point =
+          table::ParseNumber(cell.text, table::DecimalMark::kPoint);
+      const auto comma =
+          table::IsInteger(cell.text)
+              ? point
+              : table::ParseNumber(cell.text, table::DecimalMark::kComma);
       if (point && comma) {
         *point == *comma ? doubts.AddWhole(*point, column)
                          : doubts.AddTwofold(row, column);
       } else if (point) {
-        return weak.value_or(Notation{DecimalMark::kPoint, Witness(cell)});
+        return weak.value_or(
+            Notation{table::DecimalMark::kPoint, Witness(cell)});
       } else if (comma) {
-        if (!weak) weak = Notation{DecimalMark::kComma, Witness(cell)};
+        if (!weak) weak = Notation{table::DecimalMark::kComma, Witness(cell)};
         if (reader.delimiter() != ',' ||
-            Holds(cell.text, DecimalMark::kPoint)) {
+            Holds(cell.text, table::DecimalMark::kPoint)) {
           return *weak;
         }
       }
@@ -139,10 +143,10 @@ absl::StatusOr<Notation> FindNotation(const Layout& layout) {
 }
 
 std::string ExplainOtherMark(std::string_view text, const Notation& notation) {
-  return absl::StrCat(Quoted(text), " implies a decimal ",
-                      Name(Other(notation.mark)), ", but ", notation.witness,
-                      " implies a decimal ", Name(notation.mark),
-                      "; use one decimal mark in the whole file");
+  return absl::StrCat(
+      Quoted(text), " implies a decimal ", Name(table::Other(notation.mark)),
+      ", but ", notation.witness, " implies a decimal ", Name(notation.mark),
+      "; use one decimal mark in the whole file");
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::tables

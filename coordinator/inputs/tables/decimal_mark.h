@@ -9,10 +9,10 @@
 #include "common/table/cell.h"
 #include "coordinator/inputs/tables/layout.h"
 
-namespace boardbench {
+namespace boardbench::tables {
 
 struct Notation {
-  DecimalMark mark = DecimalMark::kPoint;
+  table::DecimalMark mark = table::DecimalMark::kPoint;
   // The cell that shows it, for messages: `"1.5" on line 2`.
   std::string witness;
 };
@@ -25,6 +25,6 @@ absl::StatusOr<Notation> FindNotation(const Layout& layout);
 // Why `text`, which is a number with the other mark, is refused.
 std::string ExplainOtherMark(std::string_view text, const Notation& notation);
 
-}  // namespace boardbench
+}  // namespace boardbench::tables
 
 #endif  // BOARDBENCH_COORDINATOR_INPUTS_TABLES_DECIMAL_MARK_H_

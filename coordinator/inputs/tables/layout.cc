@@ -9,13 +9,13 @@
 #include "common/table/sample.h"
 #include "coordinator/inputs/tables/preamble.h"
 
-namespace boardbench {
+namespace boardbench::tables {
 namespace {
 
-std::vector<std::string> Names(const Row& row) {
+std::vector<std::string> Names(const table::Row& row) {
   std::vector<std::string> names;
   names.reserve(row.cells.size());
-  for (const Cell& cell : row.cells) {
+  for (const table::Cell& cell : row.cells) {
     names.push_back(absl::StrReplaceAll(AbslView(cell.text),
                                         {{"\"\"", "\""}, {"\n", " "}}));
   }
@@ -23,21 +23,22 @@ std::vector<std::string> Names(const Row& row) {
 }
 
 // numpy.savetxt writes its header as a comment.
-std::vector<std::string> NamesFromComment(const Row& data, char delimiter) {
+std::vector<std::string> NamesFromComment(const table::Row& data,
+                                          char delimiter) {
   if (data.comment.empty()) return {};
-  Row row;
-  if (!RowReader(data.comment.substr(1), delimiter).Next(row)) return {};
+  table::Row row;
+  if (!table::RowReader(data.comment.substr(1), delimiter).Next(row)) return {};
   if (row.Text(0).empty()) row.cells[0].text = "#";
   if (row.FilledColumns() != data.FilledColumns() ||
-      TakeCensus(row).ResemblesData()) {
+      table::TakeCensus(row).ResemblesData()) {
     return {};
   }
   return Names(row);
 }
 
 // Takes the names from `header`, and the index from its gap.
-absl::Status ApplyHeader(const Row& header, Layout& layout) {
-  const Row& data = layout.first_row;
+absl::Status ApplyHeader(const table::Row& header, Layout& layout) {
+  const table::Row& data = layout.first_row;
   std::vector<std::string>& names = layout.errors.names;
   names = Names(header);
   // R's write.table quotes its row labels and leaves no gap above them.
@@ -84,7 +85,7 @@ std::vector<size_t> DataColumns(const Layout& layout) {
 
 absl::StatusOr<Layout> FindLayout(std::string_view text,
                                   const std::string& file_name) {
-  const Sample sample = TakeSample(text);
+  const table::Sample sample = table::TakeSample(text);
   if (sample.rows.empty()) {
     return absl::InvalidArgumentError(absl::StrCat(
         Printable(file_name),
@@ -108,4 +109,4 @@ absl::StatusOr<Layout> FindLayout(std::string_view text,
   return layout;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::tables

@@ -13,12 +13,12 @@
 #include "common/table/rows.h"
 #include "coordinator/inputs/tables/cell_error.h"
 
-namespace boardbench {
+namespace boardbench::tables {
 
 struct Layout {
   // At the first row of data.
-  RowReader reader;
-  Row first_row;
+  table::RowReader reader;
+  table::Row first_row;
   // Holds the names of the columns, if there is a header.
   CellErrors errors;
   // The positions of the columns of data, ascending and never empty.
@@ -31,6 +31,6 @@ struct Layout {
 absl::StatusOr<Layout> FindLayout(std::string_view text,
                                   const std::string& file_name);
 
-}  // namespace boardbench
+}  // namespace boardbench::tables
 
 #endif  // BOARDBENCH_COORDINATOR_INPUTS_TABLES_LAYOUT_H_

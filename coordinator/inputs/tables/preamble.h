@@ -9,7 +9,7 @@
 #include "common/table/sample.h"
 #include "coordinator/inputs/tables/cell_error.h"
 
-namespace boardbench {
+namespace boardbench::tables {
 
 struct Preamble {
   // How many rows of the sample come before the data.
@@ -20,13 +20,14 @@ struct Preamble {
 
 // `sample` has at least one row. A row that may be data is never passed over:
 // it either counts as data or is refused here.
-absl::StatusOr<Preamble> FindPreamble(const Sample& sample,
+absl::StatusOr<Preamble> FindPreamble(const table::Sample& sample,
                                       const CellErrors& errors);
 
 // Refuses a table without names if it reads just as well as one with them.
-absl::Status CheckHeaderless(const Sample& sample, const Preamble& preamble,
+absl::Status CheckHeaderless(const table::Sample& sample,
+                             const Preamble& preamble,
                              const CellErrors& errors);
 
-}  // namespace boardbench
+}  // namespace boardbench::tables
 
 #endif  // BOARDBENCH_COORDINATOR_INPUTS_TABLES_PREAMBLE_H_

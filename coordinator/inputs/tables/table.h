@@ -12,7 +12,7 @@
 #include "absl/status/statusor.h"
 #include "workloads/catalog/dataset.h"
 
-namespace boardbench {
+namespace boardbench::tables {
 
 // Without the file's empty columns and index column.
 struct Table {
@@ -36,9 +36,9 @@ absl::StatusOr<Table> ReadTable(std::string_view bytes,
 using ColumnChoice = std::variant<std::monostate, std::string, int>;
 
 // The chosen column becomes y, and the others, in order, x.
-absl::StatusOr<Dataset> SplitTarget(const Table& table,
-                                    const ColumnChoice& target);
+absl::StatusOr<catalog::Dataset> SplitTarget(const Table& table,
+                                             const ColumnChoice& target);
 
-}  // namespace boardbench
+}  // namespace boardbench::tables
 
 #endif  // BOARDBENCH_COORDINATOR_INPUTS_TABLES_TABLE_H_

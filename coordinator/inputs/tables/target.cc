@@ -8,7 +8,7 @@
 #include "coordinator/inputs/tables/cell_error.h"
 #include "coordinator/inputs/tables/table.h"
 
-namespace boardbench {
+namespace boardbench::tables {
 namespace {
 
 template <typename... Parts>
@@ -44,14 +44,15 @@ absl::StatusOr<size_t> FindByName(const Table& table, std::string_view name) {
   }
   if (!found.empty()) return found[0];
   return Refuse(table, "no column is named ", Quoted(name), "; ",
-                IsInteger(name) ? "write a column's number without quotes"
-                                : SuggestName(name, table.names));
+                table::IsInteger(name)
+                    ? "write a column's number without quotes"
+                    : SuggestName(name, table.names));
 }
 
 absl::StatusOr<size_t> FindColumn(const Table& table,
                                   const ColumnChoice& choice) {
   if (const auto* name = std::get_if<std::string>(&choice)) {
-    return FindByName(table, Trim(*name));
+    return FindByName(table, table::Trim(*name));
   }
   const int* number = std::get_if<int>(&choice);
   if (number == nullptr) return table.columns - 1;
@@ -64,8 +65,8 @@ absl::StatusOr<size_t> FindColumn(const Table& table,
 
 }  // namespace
 
-absl::StatusOr<Dataset> SplitTarget(const Table& table,
-                                    const ColumnChoice& target) {
+absl::StatusOr<catalog::Dataset> SplitTarget(const Table& table,
+                                             const ColumnChoice& target) {
   if (table.columns < 2) {
     return Refuse(table,
                   "the table has only one column of data, and training needs a "
@@ -73,7 +74,7 @@ absl::StatusOr<Dataset> SplitTarget(const Table& table,
                   "semicolon or tab");
   }
   ASSIGN_OR_RETURN(const size_t column, FindColumn(table, target));
-  Dataset dataset{.features = table.columns - 1};
+  catalog::Dataset dataset{.features = table.columns - 1};
   dataset.x.reserve(table.rows() * dataset.features);
   dataset.y.reserve(table.rows());
   for (size_t i = 0; i < table.rows(); ++i) {
@@ -85,4 +86,4 @@ absl::StatusOr<Dataset> SplitTarget(const Table& table,
   return dataset;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::tables

@@ -12,12 +12,12 @@
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
 
-namespace boardbench {
+namespace boardbench::cases {
 namespace {
 
 using Indices = std::vector<size_t>;
 
-absl::Status Refusal(const CaseTable& table, const std::string& why) {
+absl::Status Refusal(const suite::CaseTable& table, const std::string& why) {
   return absl::InvalidArgumentError(absl::StrCat(
       table.location, ": against = \"", table.against, "\": ", why));
 }
@@ -38,7 +38,7 @@ class Matcher {
   }
 
   absl::StatusOr<size_t> OldOf(size_t point) {
-    const CaseTable& table = *points_[point].table;
+    const suite::CaseTable& table = *points_[point].table;
     ASSIGN_OR_RETURN(Indices old, Candidates(point));
     auto& axes = axes_[{&table, points_[point].backend}];
     if (!axes) axes = SharedAxes(point, old);
@@ -70,7 +70,7 @@ class Matcher {
  private:
   // The old case's points of the same workload and, if it has it, back end.
   absl::StatusOr<Indices> Candidates(size_t point) const {
-    const CaseTable& table = *points_[point].table;
+    const suite::CaseTable& table = *points_[point].table;
     if (table.against == table.name) {
       return Refusal(table, "that is this case; give each a `name` of its own");
     }
@@ -130,7 +130,7 @@ class Matcher {
   std::map<std::string, Indices> by_name_;
   std::set<std::string> variant_keys_;
   // By table and back end.
-  std::map<std::pair<const CaseTable*, std::string>,
+  std::map<std::pair<const suite::CaseTable*, std::string>,
            std::optional<std::set<std::string>>>
       axes_;
 };
@@ -173,4 +173,4 @@ absl::Status PairVariants(const std::vector<SweepPoint>& points, v1::Job& job) {
   return absl::OkStatus();
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::cases

@@ -8,41 +8,44 @@
 #include "common/base/param_text.h"
 #include "common/pki/sha256.h"
 
-namespace boardbench {
+namespace boardbench::cases {
 namespace {
 
 std::string ShortDigest(const std::vector<std::string>& parts) {
   constexpr size_t kDigits = 16;
-  Sha256 hash;
+  pki::Sha256 hash;
   for (const std::string& part : parts) {
     hash.Update(absl::StrCat(part.size(), ":", part));
   }
   return hash.Finish().substr(0, kDigits);
 }
 
-void AddIdentity(const ParamSpec& param, const ParamValue& value,
+void AddIdentity(const catalog::ParamSpec& param,
+                 const catalog::ParamValue& value,
                  std::vector<std::string>& parts) {
-  const std::optional<ParamValue> counted =
+  const std::optional<catalog::ParamValue> counted =
       param.identity == nullptr ? value : param.identity(value);
   if (counted) parts.insert(parts.end(), {param.name, ParamLiteral(*counted)});
 }
 
-std::string ItemText(const ParamSpec& param, const ParamValue& value) {
+std::string ItemText(const catalog::ParamSpec& param,
+                     const catalog::ParamValue& value) {
   if (param.duration && value.has_number_value()) {
-    return DurationText(value.number_value());
+    return catalog::DurationText(value.number_value());
   }
   if (value.has_string_value() && value.string_value().empty()) return "\"\"";
   if (!value.has_list_value()) return ParamText(value);
   std::vector<std::string> items;
-  for (const ParamValue& item : value.list_value().values()) {
+  for (const catalog::ParamValue& item : value.list_value().values()) {
     items.push_back(ItemText(param, item));
   }
   return absl::StrCat("[", absl::StrJoin(items, " "), "]");
 }
 
-void AddTraits(const ParamSpec& param, const ParamValue& value, bool given,
+void AddTraits(const catalog::ParamSpec& param,
+               const catalog::ParamValue& value, bool given,
                std::vector<Trait>& traits) {
-  if (param.shape != ParamSpec::Shape::kTable) {
+  if (param.shape != catalog::ParamSpec::Shape::kTable) {
     traits.push_back({.key = param.name,
                       .name = param.name,
                       .value = ItemText(param, value),
@@ -51,8 +54,8 @@ void AddTraits(const ParamSpec& param, const ParamValue& value, bool given,
     return;
   }
   const auto& entries = value.struct_value().fields();
-  for (const auto& [key, item] :
-       std::map<std::string, ParamValue>(entries.begin(), entries.end())) {
+  for (const auto& [key, item] : std::map<std::string, catalog::ParamValue>(
+           entries.begin(), entries.end())) {
     traits.push_back({.key = absl::StrCat(param.name, ".", key),
                       .name = key,
                       .value = ItemText(param, item),
@@ -66,7 +69,7 @@ void AddQuietTraits(const std::vector<SweepPoint>& points,
                     std::vector<std::string>& labels) {
   // By the parameter's place in its workload and the trait's key, then by
   // point.
-  std::map<std::pair<const ParamSpec*, std::string>,
+  std::map<std::pair<const catalog::ParamSpec*, std::string>,
            std::map<size_t, std::string>>
       quiet;
   for (size_t i = 0; i < points.size(); ++i) {
@@ -89,10 +92,10 @@ void AddQuietTraits(const std::vector<SweepPoint>& points,
 }  // namespace
 
 std::vector<Trait> Traits(const SweepPoint& point) {
-  const WorkloadSpec& workload = *point.table->workload;
+  const catalog::WorkloadSpec& workload = *point.table->workload;
   std::vector<Trait> traits = {{.key = "workload", .value = workload.name},
                                {.key = "backend", .value = point.backend}};
-  for (const ParamSpec& param : workload.params) {
+  for (const catalog::ParamSpec& param : workload.params) {
     const auto given = point.params.find(param.name);
     if (given != point.params.end()) {
       AddTraits(param, given->second, true, traits);
@@ -114,11 +117,11 @@ std::string CaseId(const SweepPoint& point) {
 }
 
 std::string GroupId(const SweepPoint& point) {
-  const WorkloadSpec& workload = *point.table->workload;
+  const catalog::WorkloadSpec& workload = *point.table->workload;
   std::vector<std::string> parts = {workload.name,
                                     point.table->settings.SerializeAsString()};
   for (const auto& [name, value] : point.params) {
-    const ParamSpec& param = *workload.FindParam(name);
+    const catalog::ParamSpec& param = *workload.FindParam(name);
     if (!param.variant) AddIdentity(param, value, parts);
   }
   return ShortDigest(parts);
@@ -155,4 +158,4 @@ std::vector<std::string> CaseLabels(const std::vector<SweepPoint>& points) {
   return labels;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::cases

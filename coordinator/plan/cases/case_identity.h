@@ -8,15 +8,15 @@
 
 #include "coordinator/suite/suite.h"
 
-namespace boardbench {
+namespace boardbench::cases {
 
 // One combination of a table's back ends and sweeps.
 struct SweepPoint {
-  const CaseTable* table = nullptr;
+  const suite::CaseTable* table = nullptr;
   std::string backend;
   // Those that differ from the defaults. Leaving defaults out keeps ids as they
   // are when a workload gains a parameter.
-  std::map<std::string, ParamValue> params;
+  std::map<std::string, catalog::ParamValue> params;
 };
 
 // Whether a `data` file sets this parameter, so that its default does not
@@ -33,7 +33,7 @@ struct Trait {
   std::string name;
   std::string value;
   // Null for the workload and the back end.
-  const ParamSpec* param = nullptr;
+  const catalog::ParamSpec* param = nullptr;
   // It is not a default.
   bool given = false;
 };
@@ -49,6 +49,6 @@ std::string GroupId(const SweepPoint& point);
 // For each point, its name and what tells it from the others of that name.
 std::vector<std::string> CaseLabels(const std::vector<SweepPoint>& points);
 
-}  // namespace boardbench
+}  // namespace boardbench::cases
 
 #endif  // BOARDBENCH_COORDINATOR_PLAN_CASES_CASE_IDENTITY_H_

@@ -12,7 +12,7 @@
 #include "coordinator/plan/cases/plan_file.h"
 #include "proto/job.pb.h"
 
-namespace boardbench {
+namespace boardbench::cases {
 
 // One planner sees all of a workload's cases in a suite, so it can keep what it
 // has read.
@@ -34,6 +34,6 @@ class CasePlanner {
   virtual absl::Status Finish(std::vector<std::string>& notes) = 0;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::cases
 
 #endif  // BOARDBENCH_COORDINATOR_PLAN_CASES_CASE_PLANNER_H_

@@ -11,14 +11,14 @@
 #include "common/base/text.h"
 #include "common/pki/sha256.h"
 
-namespace boardbench {
+namespace boardbench::cases {
 
 absl::StatusOr<std::string> PlanFile::Read(uint64_t offset, size_t most) const {
   offset = std::min(offset, size);
   most = std::min<uint64_t>(most, size - offset);
   if (path.empty()) return content.substr(offset, most);
-  ASSIGN_OR_RETURN(const Fd fd, OpenFile(path, O_RDONLY));
-  ASSIGN_OR_RETURN(std::string bytes, ReadAt(fd.get(), offset, most, path));
+  ASSIGN_OR_RETURN(const os::Fd fd, os::OpenFile(path, O_RDONLY));
+  ASSIGN_OR_RETURN(std::string bytes, os::ReadAt(fd.get(), offset, most, path));
   if (bytes.size() == most) return bytes;
   return absl::FailedPreconditionError(absl::StrCat(
       path.string(), " changed during the run; leave it be and run again"));
@@ -26,18 +26,18 @@ absl::StatusOr<std::string> PlanFile::Read(uint64_t offset, size_t most) const {
 
 v1::FileRef AddContent(std::string content, PlanFiles& files) {
   v1::FileRef file;
-  file.set_sha256(Sha256Of(content));
+  file.set_sha256(pki::Sha256Of(content));
   file.set_size_bytes(content.size());
   files[file.sha256()] = {.size = file.size_bytes(),
                           .content = std::move(content)};
   return file;
 }
 
-absl::StatusOr<v1::FileRef> AddFile(const Path& path, PlanFiles& files) {
+absl::StatusOr<v1::FileRef> AddFile(const os::Path& path, PlanFiles& files) {
   constexpr size_t kPieceBytes = size_t{1} << 20;
-  ASSIGN_OR_RETURN(const Fd fd, OpenFile(path, O_RDONLY | O_NONBLOCK));
+  ASSIGN_OR_RETURN(const os::Fd fd, os::OpenFile(path, O_RDONLY | O_NONBLOCK));
   struct stat facts {};
-  if (fstat(fd.get(), &facts) != 0) return FileError("read", path);
+  if (fstat(fd.get(), &facts) != 0) return os::FileError("read", path);
   if (!S_ISREG(facts.st_mode)) {
     return absl::InvalidArgumentError(
         absl::StrCat(path.string(), " is not an ordinary file"));
@@ -47,11 +47,11 @@ absl::StatusOr<v1::FileRef> AddFile(const Path& path, PlanFiles& files) {
         absl::StrCat(path.string(), " is larger than the limit of ",
                      FormatBytes(kMaxFileBytes), " for a file"));
   }
-  Sha256 hash;
+  pki::Sha256 hash;
   uint64_t size = 0;
   while (true) {
     ASSIGN_OR_RETURN(const std::string piece,
-                     ReadAt(fd.get(), size, kPieceBytes, path));
+                     os::ReadAt(fd.get(), size, kPieceBytes, path));
     if (piece.empty()) break;
     hash.Update(piece);
     size += piece.size();
@@ -64,4 +64,4 @@ absl::StatusOr<v1::FileRef> AddFile(const Path& path, PlanFiles& files) {
   return file;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::cases

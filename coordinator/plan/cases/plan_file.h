@@ -11,14 +11,14 @@
 #include "common/os/files.h"
 #include "proto/job.pb.h"
 
-namespace boardbench {
+namespace boardbench::cases {
 
 // Held in memory or, since a model may be larger than that, read as it is sent.
 struct PlanFile {
   uint64_t size = 0;
   std::string content;
   // Empty if it is in `content`.
-  Path path;
+  os::Path path;
 
   // Up to `most` bytes; fewer only at the end.
   absl::StatusOr<std::string> Read(uint64_t offset, size_t most) const;
@@ -30,8 +30,8 @@ using PlanFiles = std::map<std::string, PlanFile>;
 v1::FileRef AddContent(std::string content, PlanFiles& files);
 
 // Reads the file once, in pieces, for its digest.
-absl::StatusOr<v1::FileRef> AddFile(const Path& path, PlanFiles& files);
+absl::StatusOr<v1::FileRef> AddFile(const os::Path& path, PlanFiles& files);
 
-}  // namespace boardbench
+}  // namespace boardbench::cases
 
 #endif  // BOARDBENCH_COORDINATOR_PLAN_CASES_PLAN_FILE_H_

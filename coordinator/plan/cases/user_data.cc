@@ -3,13 +3,13 @@
 #include "absl/strings/str_cat.h"
 #include "common/base/param_text.h"
 #include "common/base/status_macros.h"
-#include "workloads/catalog/dataset.h"
+#include "workloads/catalog/dataset_file.h"
 #include "workloads/catalog/params.h"
 
-namespace boardbench {
+namespace boardbench::cases {
 namespace {
 
-ColumnChoice TargetOf(const Params& params) {
+tables::ColumnChoice TargetOf(const catalog::Params& params) {
   if (!params.Has("target")) return std::monostate();
   if (!params.Text("target").empty()) return params.Text("target");
   return static_cast<int>(params.Integer("target"));
@@ -18,7 +18,7 @@ ColumnChoice TargetOf(const Params& params) {
 }  // namespace
 
 absl::Status UserData::Attach(v1::Case& job_case) {
-  const Params params(job_case.params());
+  const catalog::Params params(job_case.params());
   if (!params.Has("data")) {
     if (!params.Has("target")) return absl::OkStatus();
     return absl::InvalidArgumentError(
@@ -39,30 +39,31 @@ absl::Status UserData::Attach(v1::Case& job_case) {
   }
   const Prepared& prepared = prepared_[key];
   (*job_case.mutable_files())["data"] = prepared.file;
-  fields["rows"] = NumberValue(prepared.rows);
-  fields["features"] = NumberValue(prepared.features);
+  fields["rows"] = catalog::NumberValue(prepared.rows);
+  fields["features"] = catalog::NumberValue(prepared.features);
   return absl::OkStatus();
 }
 
-absl::StatusOr<const Table*> UserData::Load(const std::string& path) {
+absl::StatusOr<const tables::Table*> UserData::Load(const std::string& path) {
   if (!tables_.contains(path)) {
-    const Path file = (directory_ / path).lexically_normal();
-    const absl::StatusOr<std::string> bytes = ReadFile(directory_ / path);
+    const os::Path file = (directory_ / path).lexically_normal();
+    const absl::StatusOr<std::string> bytes = os::ReadFile(directory_ / path);
     if (!bytes.ok()) {
       return absl::InvalidArgumentError(absl::StrCat(
           bytes.status().message(),
           "; `data` is a CSV file's path, relative to the suite file"));
     }
-    ASSIGN_OR_RETURN(tables_[path], ReadTable(*bytes, file));
+    ASSIGN_OR_RETURN(tables_[path], tables::ReadTable(*bytes, file));
   }
   return &tables_[path];
 }
 
 absl::StatusOr<UserData::Prepared> UserData::Prepare(
     const google::protobuf::Struct& given) {
-  const Params params(given);
-  ASSIGN_OR_RETURN(const Table* table, Load(params.Text("data")));
-  ASSIGN_OR_RETURN(Dataset dataset, SplitTarget(*table, TargetOf(params)));
+  const catalog::Params params(given);
+  ASSIGN_OR_RETURN(const tables::Table* table, Load(params.Text("data")));
+  ASSIGN_OR_RETURN(catalog::Dataset dataset,
+                   tables::SplitTarget(*table, TargetOf(params)));
   if (params.Has("rows")) {
     const size_t rows = params.Integer("rows");
     if (rows > dataset.rows()) {
@@ -73,9 +74,9 @@ absl::StatusOr<UserData::Prepared> UserData::Prepare(
     dataset.y.resize(rows);
     dataset.x.resize(rows * dataset.features);
   }
-  return Prepared{.file = AddContent(EncodeDataset(dataset), files_),
+  return Prepared{.file = AddContent(catalog::EncodeDataset(dataset), files_),
                   .rows = dataset.rows(),
                   .features = dataset.features};
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::cases

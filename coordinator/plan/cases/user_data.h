@@ -11,12 +11,12 @@
 #include "coordinator/plan/cases/plan_file.h"
 #include "proto/job.pb.h"
 
-namespace boardbench {
+namespace boardbench::cases {
 
 class UserData {
  public:
   // Relative paths start at `directory`. Files to send are added to `files`.
-  UserData(Path directory, PlanFiles& files)
+  UserData(os::Path directory, PlanFiles& files)
       : directory_(std::move(directory)), files_(files) {}
 
   // If the case has `data`, gives it the file, and `rows` and `features` to
@@ -30,16 +30,16 @@ class UserData {
     size_t features = 0;
   };
 
-  absl::StatusOr<const Table*> Load(const std::string& path);
+  absl::StatusOr<const tables::Table*> Load(const std::string& path);
   absl::StatusOr<Prepared> Prepare(const google::protobuf::Struct& given);
 
-  Path directory_;
+  os::Path directory_;
   PlanFiles& files_;
-  std::map<std::string, Table> tables_;
+  std::map<std::string, tables::Table> tables_;
   // By data, target and rows.
   std::map<std::string, Prepared> prepared_;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::cases
 
 #endif  // BOARDBENCH_COORDINATOR_PLAN_CASES_USER_DATA_H_

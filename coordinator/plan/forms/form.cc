@@ -13,7 +13,7 @@
 #include "coordinator/inputs/samples/items.h"
 #include "workloads/inference/workload.h"
 
-namespace boardbench {
+namespace boardbench::forms {
 namespace {
 
 template <typename T, typename Compute>
@@ -25,11 +25,11 @@ absl::StatusOr<const T*> Once(std::map<std::string, T>& known,
   return &known.emplace(key, std::move(value)).first->second;
 }
 
-bool StaysBesideModel(const Path& name) {
+bool StaysBesideModel(const os::Path& name) {
   return name.has_filename() && name.is_relative() &&
          name.string() == Printable(name.string()) &&
-         std::ranges::none_of(name,
-                              [](const Path& part) { return part == ".."; });
+         std::ranges::none_of(
+             name, [](const os::Path& part) { return part == ".."; });
 }
 
 }  // namespace
@@ -45,21 +45,21 @@ std::vector<size_t> Form::InputOrder() const {
 std::string Form::InputShapeText() const {
   std::vector<std::string> texts;
   for (const size_t place : InputOrder())
-    texts.push_back(DimsText(shapes.inputs[place].PlainItem()));
+    texts.push_back(networks::DimsText(shapes.inputs[place].PlainItem()));
   return absl::StrJoin(texts, ", ");
 }
 
 std::string Form::OutputShapeText() const {
   std::vector<std::string> texts;
-  for (const TensorSpec& output : model->outputs)
-    texts.push_back(DimsText(shapes.PlainItem(output)));
+  for (const networks::TensorSpec& output : model->outputs)
+    texts.push_back(networks::DimsText(shapes.PlainItem(output)));
   std::ranges::sort(texts);
   return absl::StrJoin(texts, ", ");
 }
 
 std::string Form::SourceDigest() const {
   if (items.size() == 1) return items.front().source_digest;
-  Sha256 hash;
+  pki::Sha256 hash;
   for (const size_t place : InputOrder())
     hash.Update(items[place].source_digest);
   return hash.Finish();
@@ -69,30 +69,35 @@ size_t Form::Count() const {
   return std::ranges::max(items, {}, &SentItems::count).count;
 }
 
-FormMaker::FormMaker(Path directory, PlanFiles& files)
+FormMaker::FormMaker(os::Path directory, cases::PlanFiles& files)
     : directory_(std::move(directory)), files_(files) {}
 
-absl::StatusOr<const Model*> FormMaker::ModelNamed(const std::string& name) {
+absl::StatusOr<const networks::Model*> FormMaker::ModelNamed(
+    const std::string& name) {
   return Once(models_, name,
-              [&] { return ReadModel(directory_ / name, name); });
+              [&] { return networks::ReadModel(directory_ / name, name); });
 }
 
-absl::StatusOr<const InputSet*> FormMaker::InputsOf(const Params& params) {
-  return Once(sets_, params.Text("input"),
-              [&] { return OpenInputSet(directory_, params.Text("input")); });
+absl::StatusOr<const samples::InputSet*> FormMaker::InputsOf(
+    const catalog::Params& params) {
+  return Once(sets_, params.Text("input"), [&] {
+    return samples::OpenInputSet(directory_, params.Text("input"));
+  });
 }
 
-absl::StatusOr<const Labels*> FormMaker::LabelsOf(const Params& params) {
-  ASSIGN_OR_RETURN(const InputSet* set, InputsOf(params));
+absl::StatusOr<const samples::Labels*> FormMaker::LabelsOf(
+    const catalog::Params& params) {
+  ASSIGN_OR_RETURN(const samples::InputSet* set, InputsOf(params));
   return Once(
-      labels_, absl::StrCat(set->name, "\n", params.Text("labels")),
-      [&] { return ReadLabels(directory_, params.Text("labels"), *set); });
+      labels_, absl::StrCat(set->name, "\n", params.Text("labels")), [&] {
+        return samples::ReadLabels(directory_, params.Text("labels"), *set);
+      });
 }
 
 absl::StatusOr<SentModel> FormMaker::SendModel(const std::string& name,
-                                               const Model& model) {
+                                               const networks::Model& model) {
   SentModel sent;
-  ASSIGN_OR_RETURN(sent.file, AddFile(directory_ / name, files_));
+  ASSIGN_OR_RETURN(sent.file, cases::AddFile(directory_ / name, files_));
   sent.sha256 = sent.file.sha256();
   for (const std::string& weights : model.weight_files) {
     if (!StaysBesideModel(weights)) {
@@ -101,47 +106,50 @@ absl::StatusOr<SentModel> FormMaker::SendModel(const std::string& name,
                        Printable(weights), "; export it again"));
     }
     const absl::StatusOr<v1::FileRef> file =
-        AddFile((directory_ / name).parent_path() / weights, files_);
+        cases::AddFile((directory_ / name).parent_path() / weights, files_);
     if (!file.ok())
       return absl::InvalidArgumentError(absl::StrCat(
           name, " needs its weights beside it: ", file.status().message()));
     sent.weight_files[weights] = *file;
-    sent.sha256 = Sha256Of(sent.sha256 + file->sha256());
+    sent.sha256 = pki::Sha256Of(sent.sha256 + file->sha256());
   }
   return sent;
 }
 
 absl::StatusOr<SentItems> FormMaker::SendItems(const Form& form, size_t place,
-                                               const InputSet& set,
-                                               const Params& params) {
-  const ShapedInput& input = form.shapes.inputs[place];
-  ASSIGN_OR_RETURN(const Array* array, set.ArrayFor(input.spec.name, place,
-                                                    form.shapes.inputs.size()));
+                                               const samples::InputSet& set,
+                                               const catalog::Params& params) {
+  const samples::ShapedInput& input = form.shapes.inputs[place];
+  ASSIGN_OR_RETURN(
+      const samples::Array* array,
+      set.ArrayFor(input.spec.name, place, form.shapes.inputs.size()));
   const size_t most = params.Has("count") ? params.Integer("count")
                       : set.is_random()   ? form.shapes.batch
-                                          : kMaxInferenceInputs;
+                                          : inference::kMaxInferenceInputs;
   const std::vector<size_t> order = form.InputOrder();
   const auto seed =
       static_cast<uint32_t>(params.Integer("seed") +
                             (std::ranges::find(order, place) - order.begin()));
   std::string key =
-      absl::StrJoin({set.name, DimsText(input.PlainItem()),
+      absl::StrJoin({set.name, networks::DimsText(input.PlainItem()),
                      params.Text("resize"), absl::StrCat(most, " ", seed)},
                     "\n");
   if (array != nullptr) {
-    absl::StrAppend(&key, "\n", array->name, "\n", DimsText(input.Item()),
+    absl::StrAppend(&key, "\n", array->name, "\n",
+                    networks::DimsText(input.Item()),
                     input.planar ? " planar " : " ", input.spec.type->name, " ",
                     absl::Hex(std::bit_cast<uint64_t>(input.spec.scale)), " ",
                     input.spec.zero_point);
   }
   const auto send = [&]() -> absl::StatusOr<SentItems> {
     ASSIGN_OR_RETURN(
-        Items items,
-        array != nullptr ? ArrayItems(input, *array, most)
+        samples::Items items,
+        array != nullptr ? samples::ArrayItems(input, *array, most)
         : set.is_random()
-            ? RandomItems(input, input.batched ? most : 1, seed)
-            : ImageItems(input, set, most, params.Text("resize") == "crop"));
-    return SentItems{AddContent(std::move(items.bytes), files_),
+            ? samples::RandomItems(input, input.batched ? most : 1, seed)
+            : samples::ImageItems(input, set, most,
+                                  params.Text("resize") == "crop"));
+    return SentItems{cases::AddContent(std::move(items.bytes), files_),
                      items.are_pixels, items.count, items.available,
                      items.source_digest};
   };
@@ -150,22 +158,24 @@ absl::StatusOr<SentItems> FormMaker::SendItems(const Form& form, size_t place,
 }
 
 absl::StatusOr<Form> FormMaker::Make(const std::string& model_name,
-                                     const Params& params) {
+                                     const catalog::Params& params) {
   Form form{.name = model_name};
   ASSIGN_OR_RETURN(form.model, ModelNamed(model_name));
   form.precision = form.model->precision;
-  ASSIGN_OR_RETURN(const InputSet* set, InputsOf(params));
-  ASSIGN_OR_RETURN(form.shapes, ChooseShapes(*form.model, params, *set));
+  ASSIGN_OR_RETURN(const samples::InputSet* set, InputsOf(params));
+  ASSIGN_OR_RETURN(form.shapes,
+                   samples::ChooseShapes(*form.model, params, *set));
   for (size_t place = 0; place < form.shapes.inputs.size(); ++place) {
     ASSIGN_OR_RETURN(form.items.emplace_back(),
                      SendItems(form, place, *set, params));
-    PixelTables& tables = form.tables.emplace_back();
+    samples::PixelTables& tables = form.tables.emplace_back();
     if (form.items.back().are_pixels) {
-      ASSIGN_OR_RETURN(tables, MakePixelTables(form.shapes.inputs[place],
-                                               params, set->is_random()));
+      ASSIGN_OR_RETURN(
+          tables, samples::MakePixelTables(form.shapes.inputs[place], params,
+                                           set->is_random()));
     }
   }
-  if (AsksToNormalize(params) && params.Text("normalize") != "raw" &&
+  if (samples::AsksToNormalize(params) && params.Text("normalize") != "raw" &&
       std::ranges::none_of(form.items, &SentItems::are_pixels)) {
     return absl::InvalidArgumentError(
         absl::StrCat("only pixels are normalised, and ", set->name,
@@ -179,4 +189,4 @@ absl::StatusOr<Form> FormMaker::Make(const std::string& model_name,
   return form;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::forms

@@ -18,7 +18,7 @@
 #include "proto/job.pb.h"
 #include "workloads/catalog/params.h"
 
-namespace boardbench {
+namespace boardbench::forms {
 
 struct SentModel {
   v1::FileRef file;
@@ -40,14 +40,14 @@ struct SentItems {
 struct Form {
   // As the suite gives it.
   std::string name;
-  const Model* model = nullptr;
+  const networks::Model* model = nullptr;
   SentModel sent;
   // Of the arithmetic; the model's own unless TensorRT is told otherwise.
   std::string precision;
-  Shapes shapes;
+  samples::Shapes shapes;
   // One of each for each input. Only pixels have tables.
   std::vector<SentItems> items;
-  std::vector<PixelTables> tables;
+  std::vector<samples::PixelTables> tables;
 
   // The inputs' places in the order of their names, since converters shuffle
   // them.
@@ -64,30 +64,32 @@ struct Form {
 class FormMaker {
  public:
   // Relative paths start at `directory`. Files to send are added to `files`.
-  FormMaker(Path directory, PlanFiles& files);
+  FormMaker(os::Path directory, cases::PlanFiles& files);
 
-  absl::StatusOr<const Model*> ModelNamed(const std::string& name);
-  absl::StatusOr<const Labels*> LabelsOf(const Params& params);
+  absl::StatusOr<const networks::Model*> ModelNamed(const std::string& name);
+  absl::StatusOr<const samples::Labels*> LabelsOf(
+      const catalog::Params& params);
   absl::StatusOr<Form> Make(const std::string& model_name,
-                            const Params& params);
+                            const catalog::Params& params);
 
  private:
-  absl::StatusOr<const InputSet*> InputsOf(const Params& params);
+  absl::StatusOr<const samples::InputSet*> InputsOf(
+      const catalog::Params& params);
   absl::StatusOr<SentModel> SendModel(const std::string& name,
-                                      const Model& model);
+                                      const networks::Model& model);
   absl::StatusOr<SentItems> SendItems(const Form& form, size_t place,
-                                      const InputSet& set,
-                                      const Params& params);
+                                      const samples::InputSet& set,
+                                      const catalog::Params& params);
 
-  Path directory_;
-  PlanFiles& files_;
-  std::map<std::string, Model> models_;
+  os::Path directory_;
+  cases::PlanFiles& files_;
+  std::map<std::string, networks::Model> models_;
   std::map<std::string, SentModel> sent_models_;
-  std::map<std::string, InputSet> sets_;
-  std::map<std::string, Labels> labels_;
+  std::map<std::string, samples::InputSet> sets_;
+  std::map<std::string, samples::Labels> labels_;
   std::map<std::string, SentItems> sent_items_;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::forms
 
 #endif  // BOARDBENCH_COORDINATOR_PLAN_FORMS_FORM_H_

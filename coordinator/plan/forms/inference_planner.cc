@@ -17,43 +17,44 @@
 #include "reports/analysis/measure/work.h"
 #include "workloads/inference/runtime.h"
 
-namespace boardbench {
+namespace boardbench::forms {
 namespace {
 
 // The file that a model was compiled from; any other is its own.
-Path Uncompiled(const Path& model) {
+os::Path Uncompiled(const os::Path& model) {
   std::string name = model.filename();
-  for (const RuntimeSpec& runtime : AllRuntimes())
+  for (const inference::RuntimeSpec& runtime : inference::AllRuntimes())
     absl::StrReplaceAll({{runtime.compiled_suffix, ""}}, &name);
   return model.parent_path() / name;
 }
 
 // The files of `model`, if it is a table by back end.
-std::vector<std::string> TableFiles(const SweepPoint& point) {
+std::vector<std::string> TableFiles(const cases::SweepPoint& point) {
   std::vector<std::string> files;
-  for (const Sweep& sweep : point.table->sweeps) {
+  for (const suite::Sweep& sweep : point.table->sweeps) {
     if (sweep.param->name != "model") continue;
     for (const auto& [backend, values] : sweep.by_backend) {
-      for (const ParamValue& value : values)
+      for (const catalog::ParamValue& value : values)
         files.push_back(value.string_value());
     }
   }
   return files;
 }
 
-v1::Task TaskOf(const SweepPoint& point, const Params& params,
+v1::Task TaskOf(const cases::SweepPoint& point, const catalog::Params& params,
                 const Manifest& manifest) {
   const Form& form = manifest.model;
   const std::vector<std::string> table = TableFiles(point);
-  const Path first =
+  const os::Path first =
       Uncompiled(table.empty() ? form.name : table.front()).lexically_normal();
   v1::Task task;
   task.set_name(params.Has("task") ? params.Text("task")
                 : point.table->name != point.table->workload->name
                     ? point.table->name
                     : first.stem().string());
-  task.set_network(params.Has("network") ? params.Text("network")
-                                         : kInferredNetwork + first.string());
+  task.set_network(params.Has("network")
+                       ? params.Text("network")
+                       : measure::kInferredNetwork + first.string());
   task.set_precision(form.precision);
   task.set_model_sha256(form.sent.sha256);
   task.set_input_shape(form.InputShapeText());
@@ -64,7 +65,7 @@ v1::Task TaskOf(const SweepPoint& point, const Params& params,
   return task;
 }
 
-v1::Work WorkOf(const Params& params, int64_t batch) {
+v1::Work WorkOf(const catalog::Params& params, int64_t batch) {
   v1::Work work;
   // With `interval` the rate is not 1 / time, and the adapter measures it.
   if (!params.Has("interval"))
@@ -77,19 +78,22 @@ v1::Work WorkOf(const Params& params, int64_t batch) {
 }
 
 // Keeps the rows for the first batch.
-absl::StatusOr<Array> FitExpected(Array expected, const Form& form) {
-  const Dims item = form.shapes.PlainItem(form.model->outputs.front());
+absl::StatusOr<samples::Array> FitExpected(samples::Array expected,
+                                           const Form& form) {
+  const networks::Dims item =
+      form.shapes.PlainItem(form.model->outputs.front());
   if (std::ranges::any_of(item, [](int64_t size) { return size <= 0; }))
     return expected;
-  const double each = ElementCount(item);
+  const double each = networks::ElementCount(item);
   const double rows = static_cast<double>(expected.size()) / each;
   const auto batch = static_cast<double>(form.shapes.batch);
   if (rows == batch) return expected;
   if (rows != static_cast<double>(form.items.front().available)) {
-    return absl::InvalidArgumentError(absl::StrCat(
-        "the reference ", expected.name, " has the shape ",
-        DimsText(expected.dims), ", but the model's first output has ",
-        DimsText(item), " for each input"));
+    return absl::InvalidArgumentError(
+        absl::StrCat("the reference ", expected.name, " has the shape ",
+                     networks::DimsText(expected.dims),
+                     ", but the model's first output has ",
+                     networks::DimsText(item), " for each input"));
   }
   const size_t row_bytes = static_cast<size_t>(each) * expected.type->bytes;
   std::string bytes;
@@ -106,11 +110,11 @@ absl::StatusOr<Array> FitExpected(Array expected, const Form& form) {
 constexpr int64_t kImageNetWithBackground = 1001;
 
 // Null if there is none, or if several could be and nothing depends on it.
-const TensorSpec* FindScores(const Form& form, bool labelled) {
-  std::vector<const TensorSpec*> found;
-  for (const TensorSpec& output : form.model->outputs) {
+const networks::TensorSpec* FindScores(const Form& form, bool labelled) {
+  std::vector<const networks::TensorSpec*> found;
+  for (const networks::TensorSpec& output : form.model->outputs) {
     if (output.unordered) return nullptr;
-    const Dims item = form.shapes.PlainItem(output);
+    const networks::Dims item = form.shapes.PlainItem(output);
     if (output.type != nullptr &&
         (output.type->is_float() || output.type->bytes == 1 ||
          output.scale > 0) &&
@@ -123,10 +127,11 @@ const TensorSpec* FindScores(const Form& form, bool labelled) {
 }
 
 // Fills in the manifest's classes, their names and its labels.
-absl::Status FindClasses(const Labels& labels, const Params& params,
-                         Manifest& manifest) {
+absl::Status FindClasses(const samples::Labels& labels,
+                         const catalog::Params& params, Manifest& manifest) {
   const Form& form = manifest.model;
-  const TensorSpec* scores = FindScores(form, !labels.of_inputs.empty());
+  const networks::TensorSpec* scores =
+      FindScores(form, !labels.of_inputs.empty());
   if (scores == nullptr) {
     if (!params.Has("labels")) return absl::OkStatus();
     return absl::InvalidArgumentError(absl::StrCat(
@@ -172,40 +177,44 @@ absl::Status FindClasses(const Labels& labels, const Params& params,
   return absl::OkStatus();
 }
 
-class InferencePlanner final : public CasePlanner {
+class InferencePlanner final : public cases::CasePlanner {
  public:
-  InferencePlanner(const Path& directory, PlanFiles& files)
+  InferencePlanner(const os::Path& directory, cases::PlanFiles& files)
       : directory_(directory), files_(files), forms_(directory, files) {}
 
-  bool Suits(const SweepPoint& point) override {
+  bool Suits(const cases::SweepPoint& point) override {
     const auto name = point.params.find("model");
     if (name == point.params.end() || !TableFiles(point).empty()) return true;
     // Complete says what is wrong with a model that cannot be read.
-    const absl::StatusOr<const Model*> model =
+    const absl::StatusOr<const networks::Model*> model =
         forms_.ModelNamed(name->second.string_value());
     return !model.ok() ||
-           CheckModelSuits(**model, "", RuntimeNamed(point.backend)).ok();
+           inference::CheckModelSuits(**model, "",
+                                      inference::RuntimeNamed(point.backend))
+               .ok();
   }
 
-  absl::Status Complete(const SweepPoint& point, v1::Case& job_case) override {
-    const Params params(job_case.params());
+  absl::Status Complete(const cases::SweepPoint& point,
+                        v1::Case& job_case) override {
+    const catalog::Params params(job_case.params());
     const std::string& name = params.Text("model");
-    ASSIGN_OR_RETURN(const Model* model, forms_.ModelNamed(name));
-    const RuntimeSpec& runtime = RuntimeNamed(point.backend);
-    RETURN_IF_ERROR(CheckModelSuits(*model, name, runtime));
+    ASSIGN_OR_RETURN(const networks::Model* model, forms_.ModelNamed(name));
+    const inference::RuntimeSpec& runtime =
+        inference::RuntimeNamed(point.backend);
+    RETURN_IF_ERROR(inference::CheckModelSuits(*model, name, runtime));
     Manifest manifest;
     ASSIGN_OR_RETURN(manifest.model, forms_.Make(name, params));
     ASSIGN_OR_RETURN(manifest.model.precision,
-                     ChoosePrecision(*model, runtime, params));
+                     inference::ChoosePrecision(*model, runtime, params));
     RETURN_IF_ERROR(ChooseReference(point, job_case.params(), manifest));
     manifest.tolerance =
         params.Has("tolerance")
             ? params.Real("tolerance")
-            : std::max(DefaultTolerance(manifest.model.precision),
-                       DefaultTolerance(manifest.reference
-                                            ? manifest.reference->precision
-                                            : "fp32"));
-    ASSIGN_OR_RETURN(const Labels* labels, forms_.LabelsOf(params));
+            : std::max(inference::DefaultTolerance(manifest.model.precision),
+                       inference::DefaultTolerance(
+                           manifest.reference ? manifest.reference->precision
+                                              : "fp32"));
+    ASSIGN_OR_RETURN(const samples::Labels* labels, forms_.LabelsOf(params));
     RETURN_IF_ERROR(FindClasses(*labels, params, manifest));
 
     *job_case.mutable_task() = TaskOf(point, params, manifest);
@@ -213,13 +222,13 @@ class InferencePlanner final : public CasePlanner {
     if (params.Has("calibration")) {
       ASSIGN_OR_RETURN(
           (*job_case.mutable_files())["calibration"],
-          AddFile(directory_ / params.Text("calibration"), files_));
+          cases::AddFile(directory_ / params.Text("calibration"), files_));
     }
     AttachManifest(manifest, job_case, files_);
     if (job_case.name() == job_case.workload() &&
         !absl::StrContains(job_case.label(), " model=")) {
-      job_case.mutable_label()->insert(job_case.name().size(),
-                                       " " + Path(name).filename().string());
+      job_case.mutable_label()->insert(
+          job_case.name().size(), " " + os::Path(name).filename().string());
     }
     if (!manifest.background)
       tasks_without_background_.insert(job_case.task().name());
@@ -239,12 +248,12 @@ class InferencePlanner final : public CasePlanner {
               : !tasks_without_background_.contains(job_case->task().name());
       auto& params = *job_case->mutable_params();
       params.mutable_fields()->insert(
-          {"first_label", NumberValue(from_one ? 1 : 0)});
-      const int64_t first = Params(params).Integer("first_label");
+          {"first_label", catalog::NumberValue(from_one ? 1 : 0)});
+      const int64_t first = catalog::Params(params).Integer("first_label");
       if (highest < first + classes) continue;
       return absl::InvalidArgumentError(absl::StrCat(
           labels->source, " has the label ", highest, ", but the classes of ",
-          Params(params).Text("model"), " are ", first, " to ",
+          catalog::Params(params).Text("model"), " are ", first, " to ",
           first + classes - 1,
           "; if the labels count from another number, set `first_label`"));
     }
@@ -254,17 +263,17 @@ class InferencePlanner final : public CasePlanner {
  private:
   struct Labelled {
     v1::Case* job_case = nullptr;
-    const Labels* labels = nullptr;
+    const samples::Labels* labels = nullptr;
     int32_t highest = 0;
   };
 
-  absl::Status ChooseReference(const SweepPoint& point,
+  absl::Status ChooseReference(const cases::SweepPoint& point,
                                const google::protobuf::Struct& values,
                                Manifest& manifest) {
-    const Params params(values);
+    const catalog::Params params(values);
     const Form& form = manifest.model;
     if (params.Has("reference")) return ReadReference(values, manifest);
-    if (RuntimeNamed(point.backend).compiled_suffix.empty()) {
+    if (inference::RuntimeNamed(point.backend).compiled_suffix.empty()) {
       manifest.reference = form;
       manifest.reference->precision = form.model->precision;
       return absl::OkStatus();
@@ -272,9 +281,11 @@ class InferencePlanner final : public CasePlanner {
     std::vector<std::string> twins = TableFiles(point);
     twins.insert(twins.begin(), Uncompiled(form.name));
     for (const std::string& name : twins) {
-      const absl::StatusOr<const Model*> model = forms_.ModelNamed(name);
+      const absl::StatusOr<const networks::Model*> model =
+          forms_.ModelNamed(name);
       if (!model.ok() ||
-          !CheckModelSuits(**model, name, PlainRuntime(form.model->format))
+          !inference::CheckModelSuits(
+               **model, name, inference::PlainRuntime(form.model->format))
                .ok() ||
           (*model)->precision != "int8")
         continue;
@@ -288,19 +299,21 @@ class InferencePlanner final : public CasePlanner {
   }
 
   absl::Status ReadReference(google::protobuf::Struct own, Manifest& manifest) {
-    const std::string name = Params(own).Text("reference");
+    const std::string name = catalog::Params(own).Text("reference");
     if (name.ends_with(".npy")) {
-      ASSIGN_OR_RETURN(Array expected, ReadArray(directory_ / name, name));
+      ASSIGN_OR_RETURN(samples::Array expected,
+                       samples::ReadArray(directory_ / name, name));
       ASSIGN_OR_RETURN(manifest.expected,
                        FitExpected(std::move(expected), manifest.model));
       return absl::OkStatus();
     }
-    ASSIGN_OR_RETURN(const Model* model, forms_.ModelNamed(name));
+    ASSIGN_OR_RETURN(const networks::Model* model, forms_.ModelNamed(name));
     // The other format may have the other layout.
     if (model->format != manifest.model.model->format)
       own.mutable_fields()->erase("layout");
-    RETURN_IF_ERROR(CheckModelSuits(*model, name, PlainRuntime(model->format)));
-    ASSIGN_OR_RETURN(Form reference, forms_.Make(name, Params(own)));
+    RETURN_IF_ERROR(inference::CheckModelSuits(
+        *model, name, inference::PlainRuntime(model->format)));
+    ASSIGN_OR_RETURN(Form reference, forms_.Make(name, catalog::Params(own)));
     if (reference.InputShapeText() != manifest.model.InputShapeText() ||
         reference.shapes.batch != manifest.model.shapes.batch) {
       return absl::InvalidArgumentError(absl::StrCat(
@@ -313,8 +326,8 @@ class InferencePlanner final : public CasePlanner {
     return absl::OkStatus();
   }
 
-  Path directory_;
-  PlanFiles& files_;
+  os::Path directory_;
+  cases::PlanFiles& files_;
   FormMaker forms_;
   std::set<std::string> tasks_without_background_;
   std::vector<Labelled> labelled_;
@@ -322,9 +335,9 @@ class InferencePlanner final : public CasePlanner {
 
 }  // namespace
 
-std::unique_ptr<CasePlanner> MakeInferencePlanner(const Path& directory,
-                                                  PlanFiles& files) {
+std::unique_ptr<cases::CasePlanner> MakeInferencePlanner(
+    const os::Path& directory, cases::PlanFiles& files) {
   return std::make_unique<InferencePlanner>(directory, files);
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::forms

@@ -8,11 +8,11 @@
 #include "coordinator/plan/cases/case_planner.h"
 #include "coordinator/plan/cases/plan_file.h"
 
-namespace boardbench {
+namespace boardbench::forms {
 
-std::unique_ptr<CasePlanner> MakeInferencePlanner(const Path& directory,
-                                                  PlanFiles& files);
+std::unique_ptr<cases::CasePlanner> MakeInferencePlanner(
+    const os::Path& directory, cases::PlanFiles& files);
 
-}  // namespace boardbench
+}  // namespace boardbench::forms
 
 #endif  // BOARDBENCH_COORDINATOR_PLAN_FORMS_INFERENCE_PLANNER_H_

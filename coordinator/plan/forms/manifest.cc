@@ -7,7 +7,7 @@
 #include "common/json/writer.h"
 #include "common/pki/sha256.h"
 
-namespace boardbench {
+namespace boardbench::forms {
 namespace {
 
 // The rest of the timeout is left for loading, timing and the reference.
@@ -19,7 +19,7 @@ std::string Attach(const std::string& name, const v1::FileRef& file,
   return name;
 }
 
-void SetTensor(const TensorSpec& tensor, JsonWriter& json) {
+void SetTensor(const networks::TensorSpec& tensor, json::JsonWriter& json) {
   json.Set("name", tensor.name)
       .Set("type", tensor.type == nullptr ? "" : tensor.type->name)
       .Set("scale", tensor.scale)
@@ -27,8 +27,8 @@ void SetTensor(const TensorSpec& tensor, JsonWriter& json) {
       .Set("unordered", tensor.unordered);
 }
 
-void SetInput(const Form& form, size_t place, JsonWriter& json) {
-  const ShapedInput& input = form.shapes.inputs[place];
+void SetInput(const Form& form, size_t place, json::JsonWriter& json) {
+  const samples::ShapedInput& input = form.shapes.inputs[place];
   const SentItems& items = form.items[place];
   SetTensor(input.spec, json);
   json.Set("shape", input.dims)
@@ -45,12 +45,13 @@ void SetInput(const Form& form, size_t place, JsonWriter& json) {
 }
 
 void SetForm(const Form& form, const std::string& role, v1::Case& job_case,
-             JsonWriter& json) {
-  const Model& model = *form.model;
+             json::JsonWriter& json) {
+  const networks::Model& model = *form.model;
   json.Set("name", form.name)
       .Set("file", Attach(role, form.sent.file, job_case))
       .Set("sha256", form.sent.sha256)
-      .Set("format", model.format == ModelFormat::kOnnx ? "onnx" : "tflite")
+      .Set("format",
+           model.format == inference::ModelFormat::kOnnx ? "onnx" : "tflite")
       .Set("precision", form.precision)
       .Set("quantized", model.quantized)
       .Set("operators", model.operators)
@@ -67,13 +68,14 @@ void SetForm(const Form& form, const std::string& role, v1::Case& job_case,
     json.Set("file", Attach(absl::StrCat(role, "_input", place++), items.file,
                             job_case));
   });
-  json.Each("outputs", model.outputs,
-            [&](const TensorSpec& output) { SetTensor(output, json); });
+  json.Each("outputs", model.outputs, [&](const networks::TensorSpec& output) {
+    SetTensor(output, json);
+  });
 }
 
 // Values of the output's own type are as it stores them.
-void SetExpected(const Array& expected, const TensorSpec& output,
-                 JsonWriter& json) {
+void SetExpected(const samples::Array& expected,
+                 const networks::TensorSpec& output, json::JsonWriter& json) {
   const bool as_stored = expected.type == output.type;
   json.Set("name", expected.name)
       .Set("output", output.name)
@@ -85,7 +87,7 @@ void SetExpected(const Array& expected, const TensorSpec& output,
 
 // Equal only if the model is given the same bits.
 std::string InputDigest(const Form& form) {
-  Sha256 hash;
+  pki::Sha256 hash;
   for (const size_t place : form.InputOrder()) {
     hash.Update(absl::StrCat(form.items[place].file.sha256(),
                              form.shapes.inputs[place].planar ? "p" : "i",
@@ -97,7 +99,7 @@ std::string InputDigest(const Form& form) {
 }
 
 void SetManifest(const Manifest& manifest, v1::Case& job_case,
-                 JsonWriter& json) {
+                 json::JsonWriter& json) {
   const v1::Settings& settings = job_case.settings();
   const Form& form = manifest.model;
   json.Set("model", [&] { SetForm(form, "model", job_case, json); })
@@ -126,18 +128,19 @@ void SetManifest(const Manifest& manifest, v1::Case& job_case,
 }  // namespace
 
 void AttachManifest(const Manifest& manifest, v1::Case& job_case,
-                    PlanFiles& files) {
-  std::string plan = JsonLine(
-      [&](JsonWriter& json) { SetManifest(manifest, job_case, json); });
+                    cases::PlanFiles& files) {
+  std::string plan = json::JsonLine(
+      [&](json::JsonWriter& json) { SetManifest(manifest, job_case, json); });
   if (manifest.expected) {
-    Attach("reference", AddContent(manifest.expected->bytes, files), job_case);
+    Attach("reference", cases::AddContent(manifest.expected->bytes, files),
+           job_case);
   }
   if (!manifest.labels.empty()) {
     std::string bytes(reinterpret_cast<const char*>(manifest.labels.data()),
                       manifest.labels.size() * sizeof(int32_t));
-    Attach("labels", AddContent(std::move(bytes), files), job_case);
+    Attach("labels", cases::AddContent(std::move(bytes), files), job_case);
   }
-  Attach("plan", AddContent(std::move(plan), files), job_case);
+  Attach("plan", cases::AddContent(std::move(plan), files), job_case);
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::forms

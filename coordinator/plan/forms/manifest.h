@@ -14,14 +14,14 @@
 #include "coordinator/plan/forms/form.h"
 #include "proto/job.pb.h"
 
-namespace boardbench {
+namespace boardbench::forms {
 
 struct Manifest {
   Form model;
   // What its outputs are checked against: a model to run, the first output's
   // values, or neither.
   std::optional<Form> reference;
-  std::optional<Array> expected;
+  std::optional<samples::Array> expected;
   double tolerance = 0;
 
   // The output that has a score for each class, a background class included.
@@ -37,8 +37,8 @@ struct Manifest {
 
 // Gives the case its files, the manifest among them.
 void AttachManifest(const Manifest& manifest, v1::Case& job_case,
-                    PlanFiles& files);
+                    cases::PlanFiles& files);
 
-}  // namespace boardbench
+}  // namespace boardbench::forms
 
 #endif  // BOARDBENCH_COORDINATOR_PLAN_FORMS_MANIFEST_H_

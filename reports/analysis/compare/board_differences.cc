@@ -13,15 +13,15 @@
 #include "reports/analysis/measure/facts.h"
 #include "reports/analysis/measure/measurement.h"
 
-namespace boardbench {
+namespace boardbench::compare {
 namespace {
 
 using Facts = std::map<std::string, std::string>;
 
 // How a board is set up. What names it, such as its host name, is left out.
-Facts SetUpOf(const ReportedDevice& device) {
+Facts SetUpOf(const model::ReportedDevice& device) {
   Facts own = {{"agent", device.agent_version}};
-  for (Fact& fact : FactsOf(*device.facts)) {
+  for (measure::Fact& fact : measure::FactsOf(*device.facts)) {
     if (!fact.among_boards.empty())
       own.emplace(fact.among_boards, std::move(fact.value));
   }
@@ -36,13 +36,13 @@ struct Seen {
   std::set<v1::Mark::Kind> marks;
 };
 
-Seen SeenOn(const Report& report, size_t device) {
+Seen SeenOn(const model::Report& report, size_t device) {
   Seen seen;
   for (size_t i = 0; i < report.cases.size(); ++i) {
     const auto& measured =
         report.results[report.IndexOf(device, i)].measurement;
     if (!measured) continue;
-    const BoardState& board = measured->board;
+    const model::BoardState& board = measured->board;
     if (board.cpu_mhz) seen.cpu_mhz.push_back(*board.cpu_mhz);
     if (board.gpu_mhz) seen.gpu_mhz.push_back(*board.gpu_mhz);
     if (board.max_temp_c) seen.temp_c.push_back(*board.max_temp_c);
@@ -95,7 +95,7 @@ void CompareFigures(const Figure& figure,
     if (value) known.push_back(*value);
   }
   if (known.size() < 3) return;
-  const double usual = Median(known);
+  const double usual = stats::Median(known);
   const auto differs = [&](double value) {
     return std::abs(value - usual) > figure.share * usual + figure.amount;
   };
@@ -115,7 +115,7 @@ std::string Celsius(double c) { return absl::StrFormat("%.0f °C", c); }
 
 }  // namespace
 
-std::vector<BoardDifferences> CompareBoards(const Report& report,
+std::vector<BoardDifferences> CompareBoards(const model::Report& report,
                                             std::span<const size_t> devices) {
   std::vector<Facts> set_ups;
   std::vector<Facts> marks;
@@ -136,9 +136,9 @@ std::vector<BoardDifferences> CompareBoards(const Report& report,
     marks.push_back({{"throttling", word(v1::Mark::THROTTLED)},
                      {"swapping", word(v1::Mark::SWAPPING)},
                      {"other work on the board", word(v1::Mark::DISTURBED)}});
-    cpu_mhz.push_back(MedianIfAny(seen.cpu_mhz));
-    gpu_mhz.push_back(MedianIfAny(seen.gpu_mhz));
-    temp_c.push_back(MedianIfAny(seen.temp_c));
+    cpu_mhz.push_back(measure::MedianIfAny(seen.cpu_mhz));
+    gpu_mhz.push_back(measure::MedianIfAny(seen.gpu_mhz));
+    temp_c.push_back(measure::MedianIfAny(seen.temp_c));
   }
   std::vector<BoardDifferences> found(devices.size());
   CompareWords(std::move(set_ups), /*of_set_up=*/true, found);
@@ -155,4 +155,4 @@ std::vector<BoardDifferences> CompareBoards(const Report& report,
   return found;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::compare

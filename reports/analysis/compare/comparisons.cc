@@ -11,10 +11,11 @@
 #include "absl/container/flat_hash_map.h"
 #include "reports/analysis/compare/fairness.h"
 
-namespace boardbench {
+namespace boardbench::compare {
 namespace {
 
-std::vector<size_t> RankDevices(const Report& report, size_t case_index) {
+std::vector<size_t> RankDevices(const model::Report& report,
+                                size_t case_index) {
   absl::flat_hash_map<std::string, std::vector<size_t>> by_digest;
   std::string commonest;
   size_t most = 0;
@@ -38,21 +39,23 @@ std::vector<size_t> RankDevices(const Report& report, size_t case_index) {
 }
 
 // Each round's time, by the stopwatch that `timing` names.
-std::vector<double> TimesBy(const Result& result, Timing timing) {
-  if (timing == Timing::kSteady) return result.round_medians;
+std::vector<double> TimesBy(const model::Result& result, model::Timing timing) {
+  if (timing == model::Timing::kSteady) return result.round_medians;
   std::vector<double> times;
   times.reserve(result.round_times.size());
-  for (const RoundTimes& round : result.round_times) {
-    times.push_back(timing == Timing::kWithTransfers ? round.with_transfers_s
-                    : timing == Timing::kCold        ? round.cold_s
+  for (const model::RoundTimes& round : result.round_times) {
+    times.push_back(timing == model::Timing::kWithTransfers
+                        ? round.with_transfers_s
+                    : timing == model::Timing::kCold ? round.cold_s
                                                      : round.one_off_s);
   }
   return times;
 }
 
 // Absent if the two share no block.
-std::optional<Estimate> RatioByBlock(const Result& result,
-                                     const Result& baseline, Timing timing) {
+std::optional<stats::Estimate> RatioByBlock(const model::Result& result,
+                                            const model::Result& baseline,
+                                            model::Timing timing) {
   const std::vector<double> times = TimesBy(result, timing);
   const std::vector<double> baseline_times = TimesBy(baseline, timing);
   absl::flat_hash_map<uint32_t, double> partners;
@@ -68,21 +71,22 @@ std::optional<Estimate> RatioByBlock(const Result& result,
     }
   }
   if (numerator.empty()) return std::nullopt;
-  return EstimatePairedRatio(numerator, denominator);
+  return stats::EstimatePairedRatio(numerator, denominator);
 }
 
 // A suite that sets a new variant against an old one asks for their ratio.
-bool MayHaveRatio(const Report& report, size_t index, size_t baseline) {
+bool MayHaveRatio(const model::Report& report, size_t index, size_t baseline) {
   const std::string& group = report.CaseAt(index).group();
   const bool asked_for = group == report.CaseAt(baseline).group() &&
                          (!report.CaseAt(index).against_case_id().empty() ||
                           !report.CaseAt(baseline).against_case_id().empty());
   return asked_for || JudgeFairness(report, index, baseline).kind !=
-                          FairnessKind::kNotComparable;
+                          model::FairnessKind::kNotComparable;
 }
 
 // Cases of the report, each with the one that it is compared with in this run.
-std::vector<std::pair<size_t, size_t>> VariantsOf(const ReportedRun& run) {
+std::vector<std::pair<size_t, size_t>> VariantsOf(
+    const model::ReportedRun& run) {
   absl::flat_hash_map<std::string, size_t> by_id;
   absl::flat_hash_map<std::string, size_t> first_of_group;
   std::vector<std::pair<size_t, size_t>> variants;
@@ -103,29 +107,31 @@ std::vector<std::pair<size_t, size_t>> VariantsOf(const ReportedRun& run) {
 
 }  // namespace
 
-Comparison Judge(size_t baseline, const Estimate& ratio) {
-  Verdict verdict = Verdict::kInconclusive;
+model::Comparison Judge(size_t baseline, const stats::Estimate& ratio) {
+  model::Verdict verdict = model::Verdict::kInconclusive;
   if (ratio.interval) {
-    verdict = ratio.interval->Contains(1) ? Verdict::kTie
-              : ratio.value < 1           ? Verdict::kFaster
-                                          : Verdict::kSlower;
+    verdict = ratio.interval->Contains(1) ? model::Verdict::kTie
+              : ratio.value < 1           ? model::Verdict::kFaster
+                                          : model::Verdict::kSlower;
   }
   return {baseline, ratio, verdict};
 }
 
-bool IsComparable(const Result& result) {
+bool IsComparable(const model::Result& result) {
   return result.status == v1::CASE_OK && !result.measurement->inputs_vary;
 }
 
-Estimate TimeOf(const Result& result, Timing timing) {
-  return timing == Timing::kSteady ? result.measurement->time
-                                   : EstimateMedian(TimesBy(result, timing));
+stats::Estimate TimeOf(const model::Result& result, model::Timing timing) {
+  return timing == model::Timing::kSteady
+             ? result.measurement->time
+             : stats::EstimateMedian(TimesBy(result, timing));
 }
 
-std::optional<Comparison> Compare(const Report& report, size_t index,
-                                  size_t baseline, Timing timing) {
-  const Result& ours = report.results[index];
-  const Result& theirs = report.results[baseline];
+std::optional<model::Comparison> Compare(const model::Report& report,
+                                         size_t index, size_t baseline,
+                                         model::Timing timing) {
+  const model::Result& ours = report.results[index];
+  const model::Result& theirs = report.results[baseline];
   if (!IsComparable(ours) || !IsComparable(theirs)) return std::nullopt;
   if (report.DeviceOf(index) == report.DeviceOf(baseline)) {
     const bool has_model =
@@ -138,11 +144,11 @@ std::optional<Comparison> Compare(const Report& report, size_t index,
   if (ours.measurement->input_digest != theirs.measurement->input_digest) {
     return std::nullopt;
   }
-  return Judge(baseline, EstimateUnpairedRatio(TimeOf(ours, timing),
-                                               TimeOf(theirs, timing)));
+  return Judge(baseline, stats::EstimateUnpairedRatio(TimeOf(ours, timing),
+                                                      TimeOf(theirs, timing)));
 }
 
-void CompareDevices(Report& report) {
+void CompareDevices(model::Report& report) {
   for (size_t i = 0; i < report.cases.size(); ++i) {
     std::vector<size_t>& ranking = report.cases[i].ranking;
     ranking = RankDevices(report, i);
@@ -153,10 +159,10 @@ void CompareDevices(Report& report) {
   }
 }
 
-void CompareWithinGroups(Report& report) {
+void CompareWithinGroups(model::Report& report) {
   std::vector<std::vector<std::pair<size_t, size_t>>> variants;
   variants.reserve(report.runs.size());
-  for (const ReportedRun& run : report.runs)
+  for (const model::ReportedRun& run : report.runs)
     variants.push_back(VariantsOf(run));
   for (size_t device = 0; device < report.devices.size(); ++device) {
     for (const auto& [variant, base] : variants[report.devices[device].run]) {
@@ -170,7 +176,8 @@ void CompareWithinGroups(Report& report) {
   }
 }
 
-std::vector<size_t> RankedThenRest(const Report& report, size_t case_index) {
+std::vector<size_t> RankedThenRest(const model::Report& report,
+                                   size_t case_index) {
   std::vector<size_t> order = report.cases[case_index].ranking;
   for (size_t device = 0; device < report.devices.size(); ++device) {
     const size_t index = report.IndexOf(device, case_index);
@@ -181,28 +188,30 @@ std::vector<size_t> RankedThenRest(const Report& report, size_t case_index) {
   return order;
 }
 
-bool IsRanked(const Report& report, size_t index) {
-  const Result& result = report.results[index];
+bool IsRanked(const model::Report& report, size_t index) {
+  const model::Result& result = report.results[index];
   const std::vector<size_t>& ranking = report.cases[result.case_index].ranking;
   return result.against_fastest || (!ranking.empty() && ranking[0] == index);
 }
 
-Outcome OutcomeOf(const Report& report, const ReportedCase& reported) {
-  if (reported.ranking.empty()) return Outcome::kNoResult;
-  if (reported.ranking.size() == 1) return Outcome::kUnopposed;
-  Outcome outcome = Outcome::kWon;
+model::Outcome OutcomeOf(const model::Report& report,
+                         const model::ReportedCase& reported) {
+  if (reported.ranking.empty()) return model::Outcome::kNoResult;
+  if (reported.ranking.size() == 1) return model::Outcome::kUnopposed;
+  model::Outcome outcome = model::Outcome::kWon;
   for (size_t place = 1; place < reported.ranking.size(); ++place) {
-    const Verdict verdict =
+    const model::Verdict verdict =
         report.results[reported.ranking[place]].against_fastest->verdict;
-    if (verdict == Verdict::kInconclusive) return Outcome::kInconclusive;
-    if (verdict == Verdict::kTie) outcome = Outcome::kTied;
+    if (verdict == model::Verdict::kInconclusive)
+      return model::Outcome::kInconclusive;
+    if (verdict == model::Verdict::kTie) outcome = model::Outcome::kTied;
   }
   return outcome;
 }
 
-void CompareEnergy(Report& report) {
-  for (const ReportedCase& reported : report.cases) {
-    const auto energy_of = [&](size_t index) -> std::optional<Energy>& {
+void CompareEnergy(model::Report& report) {
+  for (const model::ReportedCase& reported : report.cases) {
+    const auto energy_of = [&](size_t index) -> std::optional<model::Energy>& {
       return report.results[index].measurement->board.energy;
     };
     std::map<std::string, size_t> least_by_scope;
@@ -219,10 +228,10 @@ void CompareEnergy(Report& report) {
       const size_t least = least_by_scope.at(energy_of(index)->source.scope());
       if (least == index) continue;
       energy_of(index)->against_least =
-          Judge(least, EstimateUnpairedRatio(energy_of(index)->joules,
-                                             energy_of(least)->joules));
+          Judge(least, stats::EstimateUnpairedRatio(energy_of(index)->joules,
+                                                    energy_of(least)->joules));
     }
   }
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::compare

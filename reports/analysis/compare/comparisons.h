@@ -8,43 +8,45 @@
 
 #include "reports/model/report.h"
 
-namespace boardbench {
+namespace boardbench::compare {
 
 // The verdict on a ratio of something of which less is better.
-Comparison Judge(size_t baseline, const Estimate& ratio);
+model::Comparison Judge(size_t baseline, const stats::Estimate& ratio);
 
 // Whether a result is ok, and did the same work in every round.
-bool IsComparable(const Result& result);
+bool IsComparable(const model::Result& result);
 
 // The result must have a measurement.
-Estimate TimeOf(const Result& result, Timing timing);
+stats::Estimate TimeOf(const model::Result& result, model::Timing timing);
 
 // Two results, as indexes into Report::results: paired by block on one device,
 // unpaired across two. Absent if they cannot be compared.
-std::optional<Comparison> Compare(const Report& report, size_t index,
-                                  size_t baseline,
-                                  Timing timing = Timing::kSteady);
+std::optional<model::Comparison> Compare(
+    const model::Report& report, size_t index, size_t baseline,
+    model::Timing timing = model::Timing::kSteady);
 
 // Fills in each case's ranking and each result's `against_fastest`. Where
 // devices had different inputs, only those with the commonest take part.
-void CompareDevices(Report& report);
+void CompareDevices(model::Report& report);
 
 // Fills in each result's `against_group`.
-void CompareWithinGroups(Report& report);
+void CompareWithinGroups(model::Report& report);
 
 // Whether the result at `index` is in its case's ranking.
-bool IsRanked(const Report& report, size_t index);
+bool IsRanked(const model::Report& report, size_t index);
 
 // A case's results in the order to show them, as indexes into Report::results.
 // Those whose back end is missing are left out.
-std::vector<size_t> RankedThenRest(const Report& report, size_t case_index);
+std::vector<size_t> RankedThenRest(const model::Report& report,
+                                   size_t case_index);
 
-Outcome OutcomeOf(const Report& report, const ReportedCase& reported);
+model::Outcome OutcomeOf(const model::Report& report,
+                         const model::ReportedCase& reported);
 
 // Sets Energy::against_least. A module's rail, a CPU package and a whole board
 // are different things, so only figures of one scope are compared.
-void CompareEnergy(Report& report);
+void CompareEnergy(model::Report& report);
 
-}  // namespace boardbench
+}  // namespace boardbench::compare
 
 #endif  // BOARDBENCH_REPORTS_ANALYSIS_COMPARE_COMPARISONS_H_

@@ -15,46 +15,46 @@
 #include "workloads/catalog/catalog.h"
 #include "workloads/inference/runtime.h"
 
-namespace boardbench {
+namespace boardbench::compare {
 namespace {
 
 struct Side {
   const v1::Case& spec;
-  const Result& result;
-  const Measurement& measured;
+  const model::Result& result;
+  const model::Measurement& measured;
 };
 
 // The gravest difference decides.
 class Differences {
  public:
-  void Add(FairnessKind kind, Unlikeness difference) {
+  void Add(model::FairnessKind kind, model::Unlikeness difference) {
     by_kind_[kind].push_back(std::move(difference));
   }
 
-  void AddIfUnequal(FairnessKind kind, const std::string& what,
+  void AddIfUnequal(model::FairnessKind kind, const std::string& what,
                     const std::string& ours, const std::string& theirs) {
-    if (ours != theirs) Add(kind, UnequalValues{what, ours, theirs});
+    if (ours != theirs) Add(kind, model::UnequalValues{what, ours, theirs});
   }
 
-  FairnessKind Gravest() const {
-    return by_kind_.empty() ? FairnessKind::kIdenticalWork
+  model::FairnessKind Gravest() const {
+    return by_kind_.empty() ? model::FairnessKind::kIdenticalWork
                             : by_kind_.rbegin()->first;
   }
 
-  std::vector<Unlikeness> GravestFirst() const {
-    std::vector<Unlikeness> all;
+  std::vector<model::Unlikeness> GravestFirst() const {
+    std::vector<model::Unlikeness> all;
     for (auto kind = by_kind_.rbegin(); kind != by_kind_.rend(); ++kind)
       all.insert(all.end(), kind->second.begin(), kind->second.end());
     return all;
   }
 
  private:
-  std::map<FairnessKind, std::vector<Unlikeness>> by_kind_;
+  std::map<model::FairnessKind, std::vector<model::Unlikeness>> by_kind_;
 };
 
-constexpr FairnessKind kHarmless = FairnessKind::kIdenticalWork;
-constexpr FairnessKind kOtherForm = FairnessKind::kSameTask;
-constexpr FairnessKind kOtherWork = FairnessKind::kNotComparable;
+constexpr model::FairnessKind kHarmless = model::FairnessKind::kIdenticalWork;
+constexpr model::FairnessKind kOtherForm = model::FairnessKind::kSameTask;
+constexpr model::FairnessKind kOtherWork = model::FairnessKind::kNotComparable;
 
 bool AreOldAndNew(const v1::Case& a, const v1::Case& b) {
   return a.against_case_id() == b.id() || b.against_case_id() == a.id();
@@ -66,17 +66,17 @@ void CompareNetworks(const v1::Case& a, const v1::Case& b, Differences& found) {
   if (ours.model_sha256() == theirs.model_sha256()) return;
   const auto is_named = [](const v1::Task& task) {
     return !task.network().empty() &&
-           !task.network().starts_with(kInferredNetwork);
+           !task.network().starts_with(measure::kInferredNetwork);
   };
   const bool same =
       !ours.network().empty() && ours.network() == theirs.network();
   if (!same && !(is_named(ours) && is_named(theirs))) {
-    found.Add(kOtherForm, Mismatch::kUnknownNetwork);
+    found.Add(kOtherForm, model::Mismatch::kUnknownNetwork);
   } else if (same) {
-    found.Add(kOtherForm, Mismatch::kOtherFiles);
+    found.Add(kOtherForm, model::Mismatch::kOtherFiles);
   } else {
     found.Add(AreOldAndNew(a, b) ? kOtherForm : kOtherWork,
-              Mismatch::kOtherNetwork);
+              model::Mismatch::kOtherNetwork);
   }
 }
 
@@ -85,10 +85,11 @@ void CompareModels(const Side& a, const Side& b, Differences& found) {
   const v1::Task& theirs = b.spec.task();
   found.AddIfUnequal(kOtherWork, "input shape", ours.input_shape(),
                      theirs.input_shape());
-  found.AddIfUnequal(kOtherWork, "batch", GroupedNumber(ours.batch()),
-                     GroupedNumber(theirs.batch()));
-  found.AddIfUnequal(kOtherWork, "classes", GroupedNumber(ours.classes()),
-                     GroupedNumber(theirs.classes()));
+  found.AddIfUnequal(kOtherWork, "batch", measure::GroupedNumber(ours.batch()),
+                     measure::GroupedNumber(theirs.batch()));
+  found.AddIfUnequal(kOtherWork, "classes",
+                     measure::GroupedNumber(ours.classes()),
+                     measure::GroupedNumber(theirs.classes()));
   if (ours.classes() == 0 && theirs.classes() == 0) {
     found.AddIfUnequal(kOtherWork, "output shape", ours.output_shape(),
                        theirs.output_shape());
@@ -96,23 +97,23 @@ void CompareModels(const Side& a, const Side& b, Differences& found) {
   CompareNetworks(a.spec, b.spec, found);
   if (found.Gravest() == kOtherWork) return;
   if (ours.source_digest() != theirs.source_digest()) {
-    found.Add(kOtherForm, Mismatch::kOtherSamples);
+    found.Add(kOtherForm, model::Mismatch::kOtherSamples);
   } else if (ours.model_sha256() == theirs.model_sha256() &&
              a.measured.input_digest != b.measured.input_digest) {
     found.Add(a.spec.id() == b.spec.id() ? kOtherWork : kOtherForm,
-              Mismatch::kOtherPreparation);
+              model::Mismatch::kOtherPreparation);
   }
 }
 
 void CompareModelWithNative(const v1::Case& model, const v1::Case& native,
                             Differences& found) {
-  if (model.task().name() == NativeTaskName(native) &&
+  if (model.task().name() == measure::NativeTaskName(native) &&
       model.task().batch() == 1) {
-    found.Add(kOtherForm, Mismatch::kConstantWeights);
+    found.Add(kOtherForm, model::Mismatch::kConstantWeights);
   } else {
-    found.Add(kOtherWork,
-              ModelOfOtherWork{NativeTaskName(native), model.task().name(),
-                               WorkText(model)});
+    found.Add(kOtherWork, model::ModelOfOtherWork{
+                              measure::NativeTaskName(native),
+                              model.task().name(), measure::WorkText(model)});
   }
 }
 
@@ -130,72 +131,76 @@ void CompareNatives(const Side& a, const Side& b, Differences& found) {
   found.AddIfUnequal(kOtherWork, "workload", a.spec.workload(),
                      b.spec.workload());
   if (found.Gravest() == kOtherWork) return;
-  const bool vouched_for = IsCommand(a.spec) && !a.spec.group().empty() &&
+  const bool vouched_for = catalog::IsCommand(a.spec) &&
+                           !a.spec.group().empty() &&
                            a.spec.group() == b.spec.group();
-  const FairnessKind kind = vouched_for ? kOtherForm : kOtherWork;
-  std::map<std::string, std::string> ours = WorkParams(a.spec);
-  std::map<std::string, std::string> theirs = WorkParams(b.spec);
+  const model::FairnessKind kind = vouched_for ? kOtherForm : kOtherWork;
+  std::map<std::string, std::string> ours = measure::WorkParams(a.spec);
+  std::map<std::string, std::string> theirs = measure::WorkParams(b.spec);
   for (const std::string& name : ParamNames(a.spec, b.spec))
     found.AddIfUnequal(kind, name, ours[name], theirs[name]);
   if (found.Gravest() == kHarmless &&
-      PrecisionOf(a.spec) == PrecisionOf(b.spec) &&
+      measure::PrecisionOf(a.spec) == measure::PrecisionOf(b.spec) &&
       a.measured.input_digest != b.measured.input_digest) {
     found.Add(a.spec.id() == b.spec.id() ? kOtherWork : kind,
-              Mismatch::kOtherInputs);
+              model::Mismatch::kOtherInputs);
   }
 }
 
 // People give the narrower type more input, to make up for its fewer bytes.
 void NoteOffsetPrecision(const v1::Case& a, const v1::Case& b,
                          Differences& found) {
-  const double ours = InputAmount(a);
-  const double theirs = InputAmount(b);
-  if (a.workload() != b.workload() || PrecisionOf(a) == PrecisionOf(b) ||
-      ours <= 0 || theirs <= 0 || ours == theirs) {
+  const double ours = measure::InputAmount(a);
+  const double theirs = measure::InputAmount(b);
+  if (a.workload() != b.workload() ||
+      measure::PrecisionOf(a) == measure::PrecisionOf(b) || ours <= 0 ||
+      theirs <= 0 || ours == theirs) {
     return;
   }
-  found.Add(kOtherWork, MoreWork{PrecisionOf(ours > theirs ? a : b),
-                                 std::max(ours / theirs, theirs / ours)});
+  found.Add(kOtherWork,
+            model::MoreWork{measure::PrecisionOf(ours > theirs ? a : b),
+                            std::max(ours / theirs, theirs / ours)});
 }
 
 void CompareMeans(const v1::Case& a, const v1::Case& b, Differences& found) {
   found.AddIfUnequal(kHarmless, "back end", a.backend(), b.backend());
   for (const std::string& name : ParamNames(a, b)) {
-    const bool is_means =
-        IsVariantParam(name) || name == "interval" || IsRuntimeSetting(name);
+    const bool is_means = catalog::IsVariantParam(name) || name == "interval" ||
+                          inference::IsRuntimeSetting(name);
     // One that a back end lacks is no difference of its own.
     const bool both_have = a.params().fields().contains(name) &&
                            b.params().fields().contains(name);
     if (is_means &&
         (both_have || a.backend() == b.backend() || name == "interval"))
-      found.AddIfUnequal(kHarmless, name, ParamOf(a, name), ParamOf(b, name));
+      found.AddIfUnequal(kHarmless, name, measure::ParamOf(a, name),
+                         measure::ParamOf(b, name));
   }
 }
 
 std::string ArithmeticOf(const Side& side) {
-  return side.measured.arithmetic.value_or(PrecisionOf(side.spec));
+  return side.measured.arithmetic.value_or(measure::PrecisionOf(side.spec));
 }
 
 // A device may compute in a wider type than the case asks for.
 void ComparePrecisions(const Side& a, const Side& b, Differences& found) {
-  if (PrecisionOf(a.spec) == PrecisionOf(b.spec)) {
+  if (measure::PrecisionOf(a.spec) == measure::PrecisionOf(b.spec)) {
     found.AddIfUnequal(kOtherForm, "arithmetic", ArithmeticOf(a),
                        ArithmeticOf(b));
   } else {
-    found.AddIfUnequal(kOtherForm, "precision", PrecisionOf(a.spec),
-                       PrecisionOf(b.spec));
+    found.AddIfUnequal(kOtherForm, "precision", measure::PrecisionOf(a.spec),
+                       measure::PrecisionOf(b.spec));
   }
 }
 
 void NoteCaveats(const Side& side, Differences& found) {
   const std::string& backend = side.spec.backend();
   if (side.measured.inputs_vary)
-    found.Add(kOtherWork, SideCaveat{backend, side.result.device});
+    found.Add(kOtherWork, model::SideCaveat{backend, side.result.device});
   for (const auto& [kind, text] : side.measured.caveats)
-    found.Add(kHarmless, SideCaveat{backend, side.result.device, text});
+    found.Add(kHarmless, model::SideCaveat{backend, side.result.device, text});
 }
 
-std::optional<Agreement> AgreementOf(const Side& a, const Side& b) {
+std::optional<model::Agreement> AgreementOf(const Side& a, const Side& b) {
   const std::vector<int32_t>& ours = a.measured.predictions;
   const std::vector<int32_t>& theirs = b.measured.predictions;
   if (ours.empty() || theirs.empty() ||
@@ -203,7 +208,7 @@ std::optional<Agreement> AgreementOf(const Side& a, const Side& b) {
     return std::nullopt;
   }
   // A slow back end may have classified only the first of the inputs.
-  Agreement agreement{.inputs = std::min(ours.size(), theirs.size())};
+  model::Agreement agreement{.inputs = std::min(ours.size(), theirs.size())};
   for (size_t i = 0; i < agreement.inputs; ++i)
     agreement.same += ours[i] == theirs[i];
   return agreement;
@@ -211,7 +216,8 @@ std::optional<Agreement> AgreementOf(const Side& a, const Side& b) {
 
 }  // namespace
 
-Fairness JudgeFairness(const Report& report, size_t result, size_t other) {
+model::Fairness JudgeFairness(const model::Report& report, size_t result,
+                              size_t other) {
   const Side a{report.CaseAt(result), report.results[result],
                report.MeasurementAt(result)};
   const Side b{report.CaseAt(other), report.results[other],
@@ -240,17 +246,18 @@ Fairness JudgeFairness(const Report& report, size_t result, size_t other) {
           found.Gravest() == kOtherWork ? std::nullopt : AgreementOf(a, b)};
 }
 
-JudgedPair JudgePair(const Report& report, size_t result, size_t other) {
-  JudgedPair pair{result, other, JudgeFairness(report, result, other)};
-  if (pair.fairness.kind == FairnessKind::kNotComparable) return pair;
+model::JudgedPair JudgePair(const model::Report& report, size_t result,
+                            size_t other) {
+  model::JudgedPair pair{result, other, JudgeFairness(report, result, other)};
+  if (pair.fairness.kind == model::FairnessKind::kNotComparable) return pair;
   if (report.DeviceOf(result) == report.DeviceOf(other))
     pair.comparison = Compare(report, result, other);
   if (!pair.comparison) {
-    pair.comparison =
-        Judge(other, EstimateUnpairedRatio(report.MeasurementAt(result).time,
-                                           report.MeasurementAt(other).time));
+    pair.comparison = Judge(
+        other, stats::EstimateUnpairedRatio(report.MeasurementAt(result).time,
+                                            report.MeasurementAt(other).time));
   }
   return pair;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::compare

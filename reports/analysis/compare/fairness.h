@@ -6,15 +6,17 @@
 
 #include "reports/model/report.h"
 
-namespace boardbench {
+namespace boardbench::compare {
 
 // Both results must have a measurement. Each difference reads "the first's
 // against the other's".
-Fairness JudgeFairness(const Report& report, size_t result, size_t other);
+model::Fairness JudgeFairness(const model::Report& report, size_t result,
+                              size_t other);
 
 // With the ratio of their times, where the verdict allows one.
-JudgedPair JudgePair(const Report& report, size_t result, size_t other);
+model::JudgedPair JudgePair(const model::Report& report, size_t result,
+                            size_t other);
 
-}  // namespace boardbench
+}  // namespace boardbench::compare
 
 #endif  // BOARDBENCH_REPORTS_ANALYSIS_COMPARE_FAIRNESS_H_

@@ -8,31 +8,32 @@
 #include "reports/analysis/compare/odd_boards.h"
 #include "reports/analysis/compare/score.h"
 
-namespace boardbench {
+namespace boardbench::compare {
 namespace {
 
 // A baseline with many results leaves few cells without a ratio.
-size_t ChooseBaseline(const Report& report) {
+size_t ChooseBaseline(const model::Report& report) {
   std::vector<size_t> counts(report.devices.size());
-  for (const ReportedCase& reported : report.cases) {
+  for (const model::ReportedCase& reported : report.cases) {
     for (const size_t index : reported.ranking)
       ++counts[report.DeviceOf(index)];
   }
-  const std::optional<Score> score = ScoreDevices(report, std::nullopt);
+  const std::optional<model::Score> score = ScoreDevices(report, std::nullopt);
   if (!score)
     return std::max_element(counts.begin(), counts.end()) - counts.begin();
-  return std::max_element(score->ranked.begin(), score->ranked.end(),
-                          [&](const DeviceScore& a, const DeviceScore& b) {
-                            return counts[a.device] < counts[b.device];
-                          })
+  return std::max_element(
+             score->ranked.begin(), score->ranked.end(),
+             [&](const model::DeviceScore& a, const model::DeviceScore& b) {
+               return counts[a.device] < counts[b.device];
+             })
       ->device;
 }
 
 }  // namespace
 
-FleetSummary SummarizeFleet(const Report& report,
-                            std::optional<size_t> baseline) {
-  FleetSummary fleet;
+model::FleetSummary SummarizeFleet(const model::Report& report,
+                                   std::optional<size_t> baseline) {
+  model::FleetSummary fleet;
   fleet.against_baseline.resize(report.results.size());
   if (report.devices.size() < 2) return fleet;
   fleet.baseline = baseline ? *baseline : ChooseBaseline(report);
@@ -50,15 +51,15 @@ FleetSummary SummarizeFleet(const Report& report,
   return fleet;
 }
 
-std::map<std::string, double> WorkPerPrice(const Report& report,
+std::map<std::string, double> WorkPerPrice(const model::Report& report,
                                            size_t result) {
   const std::optional<double>& price =
       report.devices[report.DeviceOf(result)].price;
   if (!price || !IsRanked(report, result)) return {};
-  const Measurement& measured = report.MeasurementAt(result);
+  const model::Measurement& measured = report.MeasurementAt(result);
   std::map<std::string, double> figures = {
       {"operations_per_s_per_price", 1 / measured.time.value / *price}};
-  for (const Metric& metric : measured.metrics) {
+  for (const model::Metric& metric : measured.metrics) {
     if (metric.is_rate)
       figures[metric.name + "_per_price"] = metric.value / *price;
   }
@@ -68,4 +69,4 @@ std::map<std::string, double> WorkPerPrice(const Report& report,
   return figures;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::compare

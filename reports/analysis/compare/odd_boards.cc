@@ -10,7 +10,7 @@
 #include "reports/analysis/compare/comparisons.h"
 #include "reports/analysis/compare/score.h"
 
-namespace boardbench {
+namespace boardbench::compare {
 namespace {
 
 // Of two boards that differ, neither is the odd one.
@@ -26,7 +26,7 @@ constexpr size_t kCasesPerOddCase = 5;
 // The cases in which a board stands out on one side.
 struct OddCases {
   std::vector<size_t> cases;
-  std::vector<Estimate> ratios;
+  std::vector<stats::Estimate> ratios;
 };
 
 struct Tally {
@@ -35,10 +35,10 @@ struct Tally {
   OddCases faster;
 };
 
-void TallyCase(const Report& report, size_t case_index,
+void TallyCase(const model::Report& report, size_t case_index,
                const std::vector<size_t>& devices,
                std::vector<Tally>& tallies) {
-  std::vector<std::pair<const Estimate*, Tally*>> boards;
+  std::vector<std::pair<const stats::Estimate*, Tally*>> boards;
   for (size_t i = 0; i < devices.size(); ++i) {
     const size_t index = report.IndexOf(devices[i], case_index);
     if (IsRanked(report, index))
@@ -49,16 +49,17 @@ void TallyCase(const Report& report, size_t case_index,
                    [](const auto& a, const auto& b) {
                      return a.first->value < b.first->value;
                    });
-  const std::vector<Estimate> middle = {*boards[(boards.size() - 1) / 2].first,
-                                        *boards[boards.size() / 2].first};
-  const Estimate usual = GeometricMean(middle);
+  const std::vector<stats::Estimate> middle = {
+      *boards[(boards.size() - 1) / 2].first, *boards[boards.size() / 2].first};
+  const stats::Estimate usual = GeometricMean(middle);
   std::vector<double> distances;
   distances.reserve(boards.size());
   for (const auto& [time, tally] : boards)
     distances.push_back(std::abs(std::log(time->value / usual.value)));
-  const double reach = kLeastDeviations * kDeviationPerMad * Median(distances);
+  const double reach =
+      kLeastDeviations * kDeviationPerMad * stats::Median(distances);
   for (const auto& [time, tally] : boards) {
-    const Estimate ratio = EstimateUnpairedRatio(*time, usual);
+    const stats::Estimate ratio = stats::EstimateUnpairedRatio(*time, usual);
     if (!ratio.interval) continue;
     ++tally->compared;
     const bool slower = ratio.interval->low > kLeastFactor;
@@ -71,9 +72,9 @@ void TallyCase(const Report& report, size_t case_index,
   }
 }
 
-void FindWithinModel(const Report& report, const std::string& model,
+void FindWithinModel(const model::Report& report, const std::string& model,
                      const std::vector<size_t>& devices,
-                     std::vector<OddBoard>& found) {
+                     std::vector<model::OddBoard>& found) {
   std::vector<Tally> tallies(devices.size());
   for (size_t i = 0; i < report.cases.size(); ++i)
     TallyCase(report, i, devices, tallies);
@@ -83,11 +84,11 @@ void FindWithinModel(const Report& report, const std::string& model,
     const OddCases& side = tally.faster.cases.size() > tally.slower.cases.size()
                                ? tally.faster
                                : tally.slower;
-    OddBoard odd{.device = devices[i],
-                 .model = model,
-                 .boards = devices.size(),
-                 .cases_compared = tally.compared,
-                 .differences = std::move(differences[i].facts)};
+    model::OddBoard odd{.device = devices[i],
+                        .model = model,
+                        .boards = devices.size(),
+                        .cases_compared = tally.compared,
+                        .differences = std::move(differences[i].facts)};
     // With a fact that could explain it, one case is worth telling.
     if (!side.cases.empty() &&
         (differences[i].rare ||
@@ -101,30 +102,30 @@ void FindWithinModel(const Report& report, const std::string& model,
 
 }  // namespace
 
-std::string BoardModelOf(const ReportedDevice& device) {
+std::string BoardModelOf(const model::ReportedDevice& device) {
   if (!device.facts) return "";
   return device.facts->board().empty() ? device.facts->cpu()
                                        : device.facts->board();
 }
 
-std::vector<OddBoard> FindOddBoards(const Report& report) {
+std::vector<model::OddBoard> FindOddBoards(const model::Report& report) {
   std::map<std::string, std::vector<size_t>> by_model;
   for (size_t i = 0; i < report.devices.size(); ++i) {
     by_model[BoardModelOf(report.devices[i])].push_back(i);
   }
-  std::vector<OddBoard> found;
+  std::vector<model::OddBoard> found;
   for (const auto& [model, devices] : by_model) {
     if (!model.empty() && devices.size() >= kFewestBoards)
       FindWithinModel(report, model, devices, found);
   }
-  const auto distance = [](const OddBoard& odd) {
+  const auto distance = [](const model::OddBoard& odd) {
     return odd.ratio ? std::abs(std::log(odd.ratio->value)) : 0;
   };
   std::stable_sort(found.begin(), found.end(),
-                   [&](const OddBoard& a, const OddBoard& b) {
+                   [&](const model::OddBoard& a, const model::OddBoard& b) {
                      return distance(a) > distance(b);
                    });
   return found;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::compare

@@ -7,13 +7,13 @@
 
 #include "reports/model/report.h"
 
-namespace boardbench {
+namespace boardbench::compare {
 
 // Its board, or failing that its processor. Empty if neither is known.
-std::string BoardModelOf(const ReportedDevice& device);
+std::string BoardModelOf(const model::ReportedDevice& device);
 
-std::vector<OddBoard> FindOddBoards(const Report& report);
+std::vector<model::OddBoard> FindOddBoards(const model::Report& report);
 
-}  // namespace boardbench
+}  // namespace boardbench::compare
 
 #endif  // BOARDBENCH_REPORTS_ANALYSIS_COMPARE_ODD_BOARDS_H_

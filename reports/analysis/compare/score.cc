@@ -6,35 +6,37 @@
 
 #include "reports/analysis/compare/comparisons.h"
 
-namespace boardbench {
+namespace boardbench::compare {
 namespace {
 
 // Absent if it may be ranked. A device that broke down early would otherwise
 // shrink the score to the few cases that it finished.
-std::optional<WhyUnscored> WhyUnranked(const Report& report, size_t device) {
+std::optional<model::WhyUnscored> WhyUnranked(const model::Report& report,
+                                              size_t device) {
   size_t scorable = 0;
   size_t lost = 0;
   for (size_t i = 0; i < report.cases.size(); ++i) {
     const size_t index = report.IndexOf(device, i);
     const v1::CaseStatus status = report.results[index].status;
-    if (IsPending(status)) return WhyUnscored::kUnfinished;
+    if (model::IsPending(status)) return model::WhyUnscored::kUnfinished;
     scorable += IsScorable(report, index);
     lost += status != v1::CASE_OK && status != v1::CASE_UNSUPPORTED;
   }
-  if (scorable == 0) return WhyUnscored::kNothingVerified;
-  if (lost > scorable) return WhyUnscored::kMostlyLost;
+  if (scorable == 0) return model::WhyUnscored::kNothingVerified;
+  if (lost > scorable) return model::WhyUnscored::kMostlyLost;
   return std::nullopt;
 }
 
-size_t CountScorable(const Report& report, const std::vector<size_t>& devices,
-                     size_t case_index) {
+size_t CountScorable(const model::Report& report,
+                     const std::vector<size_t>& devices, size_t case_index) {
   return std::count_if(devices.begin(), devices.end(), [&](size_t device) {
     return IsScorable(report, report.IndexOf(device, case_index));
   });
 }
 
 // Where no case is common to all, the one that most devices ran decides.
-std::vector<size_t> ChooseDevices(const Report& report, Score& score) {
+std::vector<size_t> ChooseDevices(const model::Report& report,
+                                  model::Score& score) {
   std::vector<size_t> devices;
   for (size_t device = 0; device < report.devices.size(); ++device) {
     if (const auto why = WhyUnranked(report, device)) {
@@ -53,17 +55,18 @@ std::vector<size_t> ChooseDevices(const Report& report, Score& score) {
   }
   std::erase_if(devices, [&](size_t device) {
     if (IsScorable(report, report.IndexOf(device, widest))) return false;
-    score.unranked.push_back({device, WhyUnscored::kNothingInCommon});
+    score.unranked.push_back({device, model::WhyUnscored::kNothingInCommon});
     return true;
   });
   return devices;
 }
 
-Verdict VerdictOn(const DeviceScore& ours, const DeviceScore& theirs) {
-  return Judge(0, EstimateUnpairedRatio(ours.time, theirs.time)).verdict;
+model::Verdict VerdictOn(const model::DeviceScore& ours,
+                         const model::DeviceScore& theirs) {
+  return Judge(0, stats::EstimateUnpairedRatio(ours.time, theirs.time)).verdict;
 }
 
-Estimate Scaled(Estimate estimate, double factor) {
+stats::Estimate Scaled(stats::Estimate estimate, double factor) {
   estimate.value *= factor;
   if (estimate.interval) {
     estimate.interval = {estimate.interval->low * factor,
@@ -72,60 +75,61 @@ Estimate Scaled(Estimate estimate, double factor) {
   return estimate;
 }
 
-void AddSpeeds(std::optional<size_t> baseline, Score& score) {
-  const DeviceScore* reference = &score.ranked.front();
-  for (const DeviceScore& own : score.ranked) {
+void AddSpeeds(std::optional<size_t> baseline, model::Score& score) {
+  const model::DeviceScore* reference = &score.ranked.front();
+  for (const model::DeviceScore& own : score.ranked) {
     if (own.device == baseline) reference = &own;
   }
   score.reference = reference->device;
-  for (DeviceScore& own : score.ranked) {
+  for (model::DeviceScore& own : score.ranked) {
     own.speed = {1};
     if (&own != reference) {
-      own.speed = EstimateUnpairedRatio(reference->time, own.time);
+      own.speed = stats::EstimateUnpairedRatio(reference->time, own.time);
       own.verdict = VerdictOn(own, *reference);
     }
     if (!own.time.interval) continue;
-    own.place =
-        1 +
-        std::count_if(score.ranked.data(), &own, [&](const DeviceScore& other) {
-          return VerdictOn(own, other) == Verdict::kSlower;
-        });
+    own.place = 1 + std::count_if(score.ranked.data(), &own,
+                                  [&](const model::DeviceScore& other) {
+                                    return VerdictOn(own, other) ==
+                                           model::Verdict::kSlower;
+                                  });
   }
 }
 
-void AddValues(const Report& report, Score& score) {
-  const auto cost = [&](const DeviceScore& own) {
+void AddValues(const model::Report& report, model::Score& score) {
+  const auto cost = [&](const model::DeviceScore& own) {
     return Scaled(own.time, *report.devices[own.device].price);
   };
-  std::vector<DeviceScore*> priced;
-  for (DeviceScore& own : score.ranked) {
+  std::vector<model::DeviceScore*> priced;
+  for (model::DeviceScore& own : score.ranked) {
     if (report.devices[own.device].price && std::isnormal(cost(own).value))
       priced.push_back(&own);
   }
   if (priced.size() < 2) return;
-  const DeviceScore* best =
-      *std::min_element(priced.begin(), priced.end(),
-                        [&](const DeviceScore* a, const DeviceScore* b) {
-                          return cost(*a).value < cost(*b).value;
-                        });
-  for (DeviceScore* own : priced) {
-    own->value = own == best ? Estimate{1}
-                             : EstimateUnpairedRatio(cost(*best), cost(*own));
+  const model::DeviceScore* best = *std::min_element(
+      priced.begin(), priced.end(),
+      [&](const model::DeviceScore* a, const model::DeviceScore* b) {
+        return cost(*a).value < cost(*b).value;
+      });
+  for (model::DeviceScore* own : priced) {
+    own->value = own == best
+                     ? stats::Estimate{1}
+                     : stats::EstimateUnpairedRatio(cost(*best), cost(*own));
   }
 }
 
 }  // namespace
 
-bool IsScorable(const Report& report, size_t result) {
+bool IsScorable(const model::Report& report, size_t result) {
   return IsRanked(report, result) && report.MeasurementAt(result).verified;
 }
 
-Estimate GeometricMean(std::span<const Estimate> estimates) {
+stats::Estimate GeometricMean(std::span<const stats::Estimate> estimates) {
   const double count = estimates.size();
   double value = 0;
-  Interval ends;
+  stats::Interval ends;
   bool all_have_intervals = true;
-  for (const Estimate& estimate : estimates) {
+  for (const stats::Estimate& estimate : estimates) {
     value += std::log(estimate.value) / count;
     all_have_intervals &= estimate.interval.has_value();
     if (!estimate.interval) continue;
@@ -133,18 +137,19 @@ Estimate GeometricMean(std::span<const Estimate> estimates) {
     ends.high += std::log(estimate.interval->high) / count;
   }
   if (!all_have_intervals) return {std::exp(value)};
-  return {std::exp(value), Interval{std::exp(ends.low), std::exp(ends.high)}};
+  return {std::exp(value),
+          stats::Interval{std::exp(ends.low), std::exp(ends.high)}};
 }
 
-Estimate Reciprocal(const Estimate& estimate) {
+stats::Estimate Reciprocal(const stats::Estimate& estimate) {
   if (!estimate.interval) return {1 / estimate.value};
-  return {1 / estimate.value,
-          Interval{1 / estimate.interval->high, 1 / estimate.interval->low}};
+  return {1 / estimate.value, stats::Interval{1 / estimate.interval->high,
+                                              1 / estimate.interval->low}};
 }
 
-std::optional<Score> ScoreDevices(const Report& report,
-                                  std::optional<size_t> baseline) {
-  Score score;
+std::optional<model::Score> ScoreDevices(const model::Report& report,
+                                         std::optional<size_t> baseline) {
+  model::Score score;
   const std::vector<size_t> devices = ChooseDevices(report, score);
   if (devices.size() < 2) return std::nullopt;
   for (size_t i = 0; i < report.cases.size(); ++i) {
@@ -152,30 +157,33 @@ std::optional<Score> ScoreDevices(const Report& report,
       score.cases.push_back(i);
   }
   for (const size_t device : devices) {
-    std::vector<Estimate> times;
+    std::vector<stats::Estimate> times;
     times.reserve(score.cases.size());
     for (const size_t i : score.cases) {
       times.push_back(report.MeasurementAt(report.IndexOf(device, i)).time);
     }
     score.ranked.push_back({.device = device, .time = GeometricMean(times)});
   }
-  std::stable_sort(score.ranked.begin(), score.ranked.end(),
-                   [](const DeviceScore& a, const DeviceScore& b) {
-                     return a.time.value < b.time.value;
-                   });
+  std::stable_sort(
+      score.ranked.begin(), score.ranked.end(),
+      [](const model::DeviceScore& a, const model::DeviceScore& b) {
+        return a.time.value < b.time.value;
+      });
   AddSpeeds(baseline, score);
   AddValues(report, score);
   return score;
 }
 
-std::vector<DeviceScore> ByValue(const Score& score) {
-  std::vector<DeviceScore> priced = score.ranked;
-  std::erase_if(priced, [](const DeviceScore& own) { return !own.value; });
-  std::stable_sort(priced.begin(), priced.end(),
-                   [](const DeviceScore& a, const DeviceScore& b) {
-                     return a.value->value > b.value->value;
-                   });
+std::vector<model::DeviceScore> ByValue(const model::Score& score) {
+  std::vector<model::DeviceScore> priced = score.ranked;
+  std::erase_if(priced,
+                [](const model::DeviceScore& own) { return !own.value; });
+  std::stable_sort(
+      priced.begin(), priced.end(),
+      [](const model::DeviceScore& a, const model::DeviceScore& b) {
+        return a.value->value > b.value->value;
+      });
   return priced;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::compare

@@ -9,25 +9,25 @@
 
 #include "reports/model/report.h"
 
-namespace boardbench {
+namespace boardbench::compare {
 
 // Whether a result is in its case's ranking, and its output was checked.
-bool IsScorable(const Report& report, size_t result);
+bool IsScorable(const model::Report& report, size_t result);
 
 // Its interval's ends are the means of the estimates' ends, which holds even if
 // their errors all go one way, as on a board that had a slow spell.
-Estimate GeometricMean(std::span<const Estimate> estimates);
+stats::Estimate GeometricMean(std::span<const stats::Estimate> estimates);
 
 // One over an estimate.
-Estimate Reciprocal(const Estimate& estimate);
+stats::Estimate Reciprocal(const stats::Estimate& estimate);
 
 // Absent unless two devices share a verified case.
-std::optional<Score> ScoreDevices(const Report& report,
-                                  std::optional<size_t> baseline);
+std::optional<model::Score> ScoreDevices(const model::Report& report,
+                                         std::optional<size_t> baseline);
 
 // Those that have a value, the best first.
-std::vector<DeviceScore> ByValue(const Score& score);
+std::vector<model::DeviceScore> ByValue(const model::Score& score);
 
-}  // namespace boardbench
+}  // namespace boardbench::compare
 
 #endif  // BOARDBENCH_REPORTS_ANALYSIS_COMPARE_SCORE_H_

@@ -11,21 +11,21 @@
 #include "reports/analysis/compare/fairness.h"
 #include "reports/analysis/measure/work.h"
 
-namespace boardbench {
+namespace boardbench::compare {
 namespace {
 
 // Pairs grow with the square of this.
 constexpr size_t kMostPaired = 16;
 
 // A model that stands for a native workload joins that workload's cases.
-std::vector<ReportedTask> GatherCases(const Report& report) {
+std::vector<model::ReportedTask> GatherCases(const model::Report& report) {
   std::map<std::string, std::string> workload_by_task;
-  for (const ReportedCase& reported : report.cases) {
+  for (const model::ReportedCase& reported : report.cases) {
     if (!reported.spec.has_task())
-      workload_by_task[NativeTaskName(reported.spec)] =
+      workload_by_task[measure::NativeTaskName(reported.spec)] =
           reported.spec.workload();
   }
-  std::vector<ReportedTask> tasks;
+  std::vector<model::ReportedTask> tasks;
   std::map<std::pair<bool, std::string>, size_t> places;
   for (size_t i = 0; i < report.cases.size(); ++i) {
     const v1::Case& spec = report.cases[i].spec;
@@ -41,8 +41,8 @@ std::vector<ReportedTask> GatherCases(const Report& report) {
   return tasks;
 }
 
-std::vector<size_t> ResultsByTime(const Report& report,
-                                  const ReportedTask& task) {
+std::vector<size_t> ResultsByTime(const model::Report& report,
+                                  const model::ReportedTask& task) {
   std::vector<size_t> results;
   for (const size_t case_index : task.cases) {
     for (size_t device = 0; device < report.devices.size(); ++device) {
@@ -58,11 +58,12 @@ std::vector<size_t> ResultsByTime(const Report& report,
 }
 
 // Native results of one precision have their cases' own rankings already.
-bool NeedsVerdicts(const Report& report, const std::vector<size_t>& results) {
+bool NeedsVerdicts(const model::Report& report,
+                   const std::vector<size_t>& results) {
   std::set<std::string> precisions;
   for (const size_t result : results) {
     if (report.CaseAt(result).has_task()) return results.size() > 1;
-    precisions.insert(PrecisionOf(report.CaseAt(result)));
+    precisions.insert(measure::PrecisionOf(report.CaseAt(result)));
   }
   return precisions.size() > 1;
 }
@@ -71,34 +72,35 @@ bool NeedsVerdicts(const Report& report, const std::vector<size_t>& results) {
 // with two networks that differ. So a newcomer must suit every case present.
 class RankingBuilder {
  public:
-  RankingBuilder(const Report& report, size_t fastest)
-      : report_(report), ranking_{WorkText(report.CaseAt(fastest)), fastest} {
+  RankingBuilder(const model::Report& report, size_t fastest)
+      : report_(report),
+        ranking_{measure::WorkText(report.CaseAt(fastest)), fastest} {
     one_of_each_case_[report.results[fastest].case_index] = fastest;
   }
 
   bool TryToAdd(size_t result) {
     for (const auto& [case_index, member] : one_of_each_case_) {
       if (JudgeFairness(report_, result, member).kind ==
-          FairnessKind::kNotComparable)
+          model::FairnessKind::kNotComparable)
         return false;
     }
     one_of_each_case_.try_emplace(report_.results[result].case_index, result);
     ranking_.rest.push_back(JudgePair(report_, result, ranking_.fastest));
     if (!report_.CaseAt(result).has_task())
-      ranking_.work = WorkText(report_.CaseAt(result));
+      ranking_.work = measure::WorkText(report_.CaseAt(result));
     return true;
   }
 
-  TaskRanking Take() { return std::move(ranking_); }
+  model::TaskRanking Take() { return std::move(ranking_); }
 
  private:
-  const Report& report_;
-  TaskRanking ranking_;
+  const model::Report& report_;
+  model::TaskRanking ranking_;
   std::map<size_t, size_t> one_of_each_case_;
 };
 
-std::vector<TaskRanking> Rank(const Report& report,
-                              const std::vector<size_t>& results) {
+std::vector<model::TaskRanking> Rank(const model::Report& report,
+                                     const std::vector<size_t>& results) {
   std::vector<RankingBuilder> builders;
   for (const size_t result : results) {
     if (std::none_of(builders.begin(), builders.end(),
@@ -108,25 +110,26 @@ std::vector<TaskRanking> Rank(const Report& report,
       builders.emplace_back(report, result);
     }
   }
-  std::vector<TaskRanking> rankings;
+  std::vector<model::TaskRanking> rankings;
   rankings.reserve(builders.size());
   std::map<std::string, size_t> namesakes;
   for (RankingBuilder& builder : builders)
     ++namesakes[rankings.emplace_back(builder.Take()).work];
-  for (TaskRanking& ranking : rankings) {
+  for (model::TaskRanking& ranking : rankings) {
     if (namesakes[ranking.work] > 1)
       absl::StrAppend(&ranking.work, ", as in ",
                       report.CaseAt(ranking.fastest).label());
   }
-  std::stable_sort(rankings.begin(), rankings.end(),
-                   [](const TaskRanking& a, const TaskRanking& b) {
-                     return a.rest.size() > b.rest.size();
-                   });
+  std::stable_sort(
+      rankings.begin(), rankings.end(),
+      [](const model::TaskRanking& a, const model::TaskRanking& b) {
+        return a.rest.size() > b.rest.size();
+      });
   return rankings;
 }
 
-std::vector<size_t> ResultsToPair(const Report& report,
-                                  const ReportedTask& task,
+std::vector<size_t> ResultsToPair(const model::Report& report,
+                                  const model::ReportedTask& task,
                                   std::vector<size_t> results) {
   if (results.size() > kMostPaired) {
     std::set<size_t> seen;
@@ -136,7 +139,7 @@ std::vector<size_t> ResultsToPair(const Report& report,
   }
   if (results.size() > kMostPaired) {
     results.clear();
-    for (const TaskRanking& ranking : task.rankings) {
+    for (const model::TaskRanking& ranking : task.rankings) {
       if (results.size() < kMostPaired) results.push_back(ranking.fastest);
     }
   }
@@ -145,9 +148,9 @@ std::vector<size_t> ResultsToPair(const Report& report,
 
 }  // namespace
 
-std::vector<ReportedTask> FindTasks(const Report& report) {
-  std::vector<ReportedTask> tasks;
-  for (ReportedTask& task : GatherCases(report)) {
+std::vector<model::ReportedTask> FindTasks(const model::Report& report) {
+  std::vector<model::ReportedTask> tasks;
+  for (model::ReportedTask& task : GatherCases(report)) {
     const std::vector<size_t> results = ResultsByTime(report, task);
     if (!NeedsVerdicts(report, results)) continue;
     task.rankings = Rank(report, results);
@@ -161,21 +164,23 @@ std::vector<ReportedTask> FindTasks(const Report& report) {
   return tasks;
 }
 
-bool SpansCases(const Report& report, const TaskRanking& ranking) {
-  return std::ranges::any_of(ranking.rest, [&](const JudgedPair& pair) {
+bool SpansCases(const model::Report& report,
+                const model::TaskRanking& ranking) {
+  return std::ranges::any_of(ranking.rest, [&](const model::JudgedPair& pair) {
     return report.results[pair.result].case_index !=
            report.results[pair.other].case_index;
   });
 }
 
-Outcome OutcomeOf(const TaskRanking& ranking) {
-  Outcome outcome = Outcome::kWon;
-  for (const JudgedPair& pair : ranking.rest) {
-    const Verdict verdict = pair.comparison->verdict;
-    if (verdict == Verdict::kInconclusive) return Outcome::kInconclusive;
-    if (verdict != Verdict::kSlower) outcome = Outcome::kTied;
+model::Outcome OutcomeOf(const model::TaskRanking& ranking) {
+  model::Outcome outcome = model::Outcome::kWon;
+  for (const model::JudgedPair& pair : ranking.rest) {
+    const model::Verdict verdict = pair.comparison->verdict;
+    if (verdict == model::Verdict::kInconclusive)
+      return model::Outcome::kInconclusive;
+    if (verdict != model::Verdict::kSlower) outcome = model::Outcome::kTied;
   }
   return outcome;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::compare

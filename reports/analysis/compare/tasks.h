@@ -6,16 +6,16 @@
 
 #include "reports/model/report.h"
 
-namespace boardbench {
+namespace boardbench::compare {
 
-std::vector<ReportedTask> FindTasks(const Report& report);
+std::vector<model::ReportedTask> FindTasks(const model::Report& report);
 
 // A ranking of one case repeats that case's own.
-bool SpansCases(const Report& report, const TaskRanking& ranking);
+bool SpansCases(const model::Report& report, const model::TaskRanking& ranking);
 
 // What a ranking of two results or more amounts to.
-Outcome OutcomeOf(const TaskRanking& ranking);
+model::Outcome OutcomeOf(const model::TaskRanking& ranking);
 
-}  // namespace boardbench
+}  // namespace boardbench::compare
 
 #endif  // BOARDBENCH_REPORTS_ANALYSIS_COMPARE_TASKS_H_

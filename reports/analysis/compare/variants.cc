@@ -8,26 +8,27 @@
 #include "reports/analysis/measure/measurement.h"
 #include "reports/analysis/measure/work.h"
 
-namespace boardbench {
+namespace boardbench::compare {
 
 std::string ConditionsOf(const v1::Case& spec) {
-  return absl::StrCat(ParamOf(spec, "clocks") == "max" ? "max " : "default ",
-                      ParamOf(spec, "power_mode"));
+  return absl::StrCat(
+      measure::ParamOf(spec, "clocks") == "max" ? "max " : "default ",
+      measure::ParamOf(spec, "power_mode"));
 }
 
-double ThreadsOf(const Report& report, size_t result) {
+double ThreadsOf(const model::Report& report, size_t result) {
   // A workload may use fewer than it was given.
   const std::string text = report.MeasurementAt(result).threads.value_or(
-      ParamOf(report.CaseAt(result), "threads"));
+      measure::ParamOf(report.CaseAt(result), "threads"));
   const auto& facts = report.devices[report.DeviceOf(result)].facts;
   if (text == "all") return facts ? facts->cpus_usable() : 0;
   double threads = 0;
   return absl::SimpleAtod(text, &threads) ? threads : 0;
 }
 
-std::optional<size_t> Fastest(const Report& report,
+std::optional<size_t> Fastest(const model::Report& report,
                               const std::vector<size_t>& results,
-                              Timing timing) {
+                              model::Timing timing) {
   if (results.empty()) return std::nullopt;
   return *std::min_element(results.begin(), results.end(),
                            [&](size_t a, size_t b) {
@@ -36,7 +37,7 @@ std::optional<size_t> Fastest(const Report& report,
                            });
 }
 
-Variants::Variants(const Report& report) : report_(report) {
+Variants::Variants(const model::Report& report) : report_(report) {
   for (size_t i = 0; i < report.cases.size(); ++i) {
     const std::string& group = report.cases[i].spec.group();
     if (!group.empty()) cases_by_group_[group].push_back(i);
@@ -44,10 +45,10 @@ Variants::Variants(const Report& report) : report_(report) {
 }
 
 std::optional<size_t> Variants::Rival(size_t result) const {
-  if (IsAccelerated(report_.MeasurementAt(result))) {
+  if (measure::IsAccelerated(report_.MeasurementAt(result))) {
     std::vector<size_t> hosts = Others(result);
     std::erase_if(hosts, [&](size_t other) {
-      return IsAccelerated(report_.MeasurementAt(other));
+      return measure::IsAccelerated(report_.MeasurementAt(other));
     });
     if (!hosts.empty()) return Fastest(report_, hosts);
   }
@@ -62,10 +63,10 @@ std::optional<size_t> Variants::Rival(size_t result) const {
 
 std::optional<size_t> Variants::OneThread(size_t result) const {
   if (ThreadsOf(report_, result) <= 1) return std::nullopt;
-  const std::string isa = ParamOf(report_.CaseAt(result), "isa");
+  const std::string isa = measure::ParamOf(report_.CaseAt(result), "isa");
   for (const size_t other : Others(result)) {
     if (ThreadsOf(report_, other) == 1 &&
-        ParamOf(report_.CaseAt(other), "isa") == isa) {
+        measure::ParamOf(report_.CaseAt(other), "isa") == isa) {
       return other;
     }
   }
@@ -101,4 +102,4 @@ std::vector<size_t> Variants::Others(size_t result) const {
   return others;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::compare

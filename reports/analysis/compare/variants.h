@@ -11,23 +11,23 @@
 
 #include "reports/model/report.h"
 
-namespace boardbench {
+namespace boardbench::compare {
 
 // The power mode and clocks that a case asks for, as a key.
 std::string ConditionsOf(const v1::Case& spec);
 
 // The threads that a result used; 0 if that is unknown or does not apply.
-double ThreadsOf(const Report& report, size_t result);
+double ThreadsOf(const model::Report& report, size_t result);
 
 // Of these results, which must be comparable.
-std::optional<size_t> Fastest(const Report& report,
+std::optional<size_t> Fastest(const model::Report& report,
                               const std::vector<size_t>& results,
-                              Timing timing = Timing::kSteady);
+                              model::Timing timing = model::Timing::kSteady);
 
 // A result is held only against variants in the same conditions.
 class Variants {
  public:
-  explicit Variants(const Report& report);
+  explicit Variants(const model::Report& report);
 
   // For an accelerator, the fastest variant that uses none; for several
   // threads, one thread; otherwise the group's first case.
@@ -45,10 +45,10 @@ class Variants {
   // The others among them that are comparable.
   std::vector<size_t> Others(size_t result) const;
 
-  const Report& report_;
+  const model::Report& report_;
   std::map<std::string, std::vector<size_t>> cases_by_group_;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::compare
 
 #endif  // BOARDBENCH_REPORTS_ANALYSIS_COMPARE_VARIANTS_H_

@@ -13,7 +13,7 @@
 #include "reports/analysis/measure/work.h"
 #include "workloads/catalog/catalog.h"
 
-namespace boardbench {
+namespace boardbench::explain {
 namespace {
 
 // Fractions of a limit: from the first it is named as the cause, and past the
@@ -26,53 +26,55 @@ constexpr double kSmallestCacheBytes = 32 << 10;
 constexpr double kNoisyHalfWidth = 0.25;
 constexpr double kLeastGain = 1.2;
 
-void NoteMissing(WorkloadRole probe, Bound& bound) {
-  bound.missing_probes.insert(WorkloadWith(probe).name);
+void NoteMissing(catalog::WorkloadRole probe, model::Bound& bound) {
+  bound.missing_probes.insert(catalog::WorkloadWith(probe).name);
 }
 
 // Explains one result.
 class Analysis {
  public:
-  Analysis(const Report& report, const Variants& variants, const Probes& probes,
-           size_t result)
+  Analysis(const model::Report& report, const compare::Variants& variants,
+           const Probes& probes, size_t result)
       : report_(report),
         variants_(variants),
         probes_(probes),
         result_(result),
         work_(report.CaseAt(result).work()),
         measured_(report.MeasurementAt(result)),
-        calls_(measured_.calls.value_or(AcceleratorCalls())),
+        calls_(measured_.calls.value_or(model::AcceleratorCalls())),
         time_(measured_.time.value) {}
 
-  Bound Steady() const {
-    Bound bound{.result = result_, .total = time_, .parts = SteadyParts()};
+  model::Bound Steady() const {
+    model::Bound bound{
+        .result = result_, .total = time_, .parts = SteadyParts()};
     Conclude(bound);
     return bound;
   }
 
-  Bound OneOff() const {
-    std::map<Cause, Part> parts;
+  model::Bound OneOff() const {
+    std::map<model::Cause, model::Part> parts;
     Seconds first{};
-    for (const Phase& phase : measured_.phases) {
+    for (const model::Phase& phase : measured_.phases) {
       if (phase.name == "first") first = std::min(phase.time, time_);
-      parts[IsTransferPhase(phase.name) ? Cause::kTransfers : Cause::kStartUp]
+      parts[measure::IsTransferPhase(phase.name) ? model::Cause::kTransfers
+                                                 : model::Cause::kStartUp]
           .time += phase.time;
     }
     // What the first operation takes beyond a warm one is start-up.
-    parts[Cause::kStartUp].time -= first;
-    parts[Cause::kInputs].time =
+    parts[model::Cause::kStartUp].time -= first;
+    parts[model::Cause::kInputs].time =
         std::max(measured_.inputs.value_or(Seconds(0)), Seconds(0));
-    for (const Part& steady : SteadyParts()) {
-      Part& part = parts[steady.cause];
+    for (const model::Part& steady : SteadyParts()) {
+      model::Part& part = parts[steady.cause];
       part.time += steady.time * (first / time_);
       part.count = steady.count;
       part.bytes = steady.bytes;
     }
-    parts[Cause::kTransfers].bytes +=
+    parts[model::Cause::kTransfers].bytes +=
         calls_.upload_bytes + calls_.download_bytes;
-    parts[Cause::kTransfers].count = 0;
+    parts[model::Cause::kTransfers].count = 0;
 
-    Bound bound{.result = result_, .timing = Timing::kOneOff};
+    model::Bound bound{.result = result_, .timing = model::Timing::kOneOff};
     for (auto& [cause, part] : parts) {
       part.cause = cause;
       bound.parts.push_back(part);
@@ -84,44 +86,47 @@ class Analysis {
 
  private:
   // Of memory and arithmetic, the limit that work done in `time` comes nearer.
-  std::optional<Limit> NearestLimit(Seconds time) const {
-    std::optional<Limit> nearest;
-    const auto consider = [&](Cause of, double amount, const auto& rate) {
+  std::optional<model::Limit> NearestLimit(Seconds time) const {
+    std::optional<model::Limit> nearest;
+    const auto consider = [&](model::Cause of, double amount,
+                              const auto& rate) {
       if (!rate) return;
-      const Limit limit{of, rate->probe, amount / time.count(), rate->per_s};
+      const model::Limit limit{of, rate->probe, amount / time.count(),
+                               rate->per_s};
       if (std::isfinite(limit.fraction()) &&
           limit.fraction() > (nearest ? nearest->fraction() : 0)) {
         nearest = limit;
       }
     };
-    consider(Cause::kCompute, work_.flops(), probes_.Arithmetic(result_));
+    consider(model::Cause::kCompute, work_.flops(),
+             probes_.Arithmetic(result_));
     // A table that is read over and over from the first-level cache asks
     // nothing of the memory.
-    const double traffic = TrafficBytes(report_.CaseAt(result_));
+    const double traffic = catalog::TrafficBytes(report_.CaseAt(result_));
     if (work_.bytes() > kSmallestCacheBytes || traffic <= work_.bytes()) {
-      consider(Cause::kMemory, traffic, probes_.Bandwidth(result_));
+      consider(model::Cause::kMemory, traffic, probes_.Bandwidth(result_));
     }
     return nearest;
   }
 
-  Part WorkPart(Seconds time) const {
+  model::Part WorkPart(Seconds time) const {
     const auto limit = NearestLimit(time);
     const bool near = limit && limit->fraction() >= kNearLimit;
-    return {near ? limit->of : Cause::kKernels, time};
+    return {near ? limit->of : model::Cause::kKernels, time};
   }
 
-  std::vector<Part> SteadyParts() const {
-    if (IsAccelerated(measured_)) return AcceleratorParts();
-    const Part work = WorkPart(time_);
+  std::vector<model::Part> SteadyParts() const {
+    if (measure::IsAccelerated(measured_)) return AcceleratorParts();
+    const model::Part work = WorkPart(time_);
     const auto single = variants_.OneThread(result_);
     if (!single) return {work};
     const Seconds alone(report_.MeasurementAt(*single).time.value);
-    const Seconds even = alone / ThreadsOf(report_, result_);
+    const Seconds even = alone / compare::ThreadsOf(report_, result_);
     // A limit that the threads share explains no gain, but not a loss.
     const bool explained =
-        work.cause != Cause::kKernels && time_ < kLeastGain * alone;
+        work.cause != model::Cause::kKernels && time_ < kLeastGain * alone;
     if (explained || even >= time_ / 2) return {work};
-    return {{Cause::kThreads, time_ - even}, WorkPart(even)};
+    return {{model::Cause::kThreads, time_ - even}, WorkPart(even)};
   }
 
   // The host's time in one operation.
@@ -171,7 +176,7 @@ class Analysis {
                       profile.launching + profile.waiting);
   }
 
-  std::vector<Part> AcceleratorParts() const {
+  std::vector<model::Part> AcceleratorParts() const {
     const Profile profile = ScaledProfile();
     const std::optional<Seconds> launch_time = LaunchTime(profile);
     Seconds launches = launch_time.value_or(Seconds(0));
@@ -185,58 +190,60 @@ class Analysis {
     const Seconds spare = std::max(time_ - copies - least, Seconds(0));
     const Seconds host = std::min(profile.between_calls, spare);
     launches = std::min(launches * fit, spare - host);
-    Part work =
+    model::Part work =
         WorkPart(std::max(time_ - copies - host - launches, Seconds(0)));
-    if (!launch_time && work.cause == Cause::kKernels) {
-      work.cause = Cause::kUnknown;
+    if (!launch_time && work.cause == model::Cause::kKernels) {
+      work.cause = model::Cause::kUnknown;
     }
-    return {{Cause::kLaunches, launches, calls_.launches},
-            {Cause::kTransfers, copies, calls_.copies, calls_.bytes_copied},
-            work,
-            {Cause::kHost, host}};
+    return {
+        {model::Cause::kLaunches, launches, calls_.launches},
+        {model::Cause::kTransfers, copies, calls_.copies, calls_.bytes_copied},
+        work,
+        {model::Cause::kHost, host}};
   }
 
-  void HoldWorkAgainstLimit(Bound& bound) const {
+  void HoldWorkAgainstLimit(model::Bound& bound) const {
     if (!probes_.Arithmetic(result_))
-      NoteMissing(WorkloadRole::kArithmeticProbe, bound);
+      NoteMissing(catalog::WorkloadRole::kArithmeticProbe, bound);
     if (!probes_.Bandwidth(result_))
-      NoteMissing(WorkloadRole::kBandwidthProbe, bound);
+      NoteMissing(catalog::WorkloadRole::kBandwidthProbe, bound);
     bound.limit = NearestLimit(bound.parts.front().time);
     if (!bound.limit) return;
-    if (bound.cause() == Cause::kKernels) {
+    if (bound.cause() == model::Cause::kKernels) {
       if (bound.missing_probes.empty()) {
-        bound.doubts.insert(Doubt::kFarFromLimits);
+        bound.doubts.insert(model::Doubt::kFarFromLimits);
       }
       return;
     }
     const bool beyond = bound.limit->fraction() > kBeyondLimit;
     const double probed = report_.CaseAt(bound.limit->probe).work().bytes();
-    if (bound.cause() == Cause::kCompute &&
-        ParamOf(report_.CaseAt(result_), "dtype") == "fp16") {
-      bound.doubts.insert(Doubt::kOtherPrecision);
+    if (bound.cause() == model::Cause::kCompute &&
+        measure::ParamOf(report_.CaseAt(result_), "dtype") == "fp16") {
+      bound.doubts.insert(model::Doubt::kOtherPrecision);
     } else if (beyond) {
       const bool cached =
-          bound.cause() == Cause::kMemory && 2 * work_.bytes() <= probed;
-      bound.doubts.insert(cached ? Doubt::kCached : Doubt::kAboveLimit);
-    } else if (bound.cause() == Cause::kMemory &&
+          bound.cause() == model::Cause::kMemory && 2 * work_.bytes() <= probed;
+      bound.doubts.insert(cached ? model::Doubt::kCached
+                                 : model::Doubt::kAboveLimit);
+    } else if (bound.cause() == model::Cause::kMemory &&
                kMuchSmaller * work_.bytes() <= probed) {
-      bound.doubts.insert(Doubt::kMayBeCached);
+      bound.doubts.insert(model::Doubt::kMayBeCached);
     }
   }
 
-  void HoldLaunchesAgainstLimit(Bound& bound) const {
-    const Part& part = bound.parts.front();
+  void HoldLaunchesAgainstLimit(model::Bound& bound) const {
+    const model::Part& part = bound.parts.front();
     const auto empty = probes_.Launches(result_, "end");
     if (!empty) {
-      NoteMissing(WorkloadRole::kLaunchProbe, bound);
+      NoteMissing(catalog::WorkloadRole::kLaunchProbe, bound);
     } else if (part.count > 0) {
-      bound.limit = {Cause::kLaunches, empty->probe,
+      bound.limit = {model::Cause::kLaunches, empty->probe,
                      part.count / part.time.count(), empty->per_s};
     }
   }
 
   // The rate at which the probes would have made the same copies.
-  std::optional<Probes::Rate> CopyRate(Timing timing,
+  std::optional<Probes::Rate> CopyRate(model::Timing timing,
                                        const std::string& memory) const {
     struct Copies {
       double bytes;
@@ -246,7 +253,7 @@ class Analysis {
     // An operation's own copies are not counted by direction.
     std::vector<Copies> all = {
         {calls_.bytes_copied, std::max(calls_.copies, 1.0), "upload"}};
-    if (timing == Timing::kOneOff) {
+    if (timing == model::Timing::kOneOff) {
       all.push_back({calls_.download_bytes, 1, "download"});
       all.push_back({calls_.upload_bytes, 1, "upload"});
     }
@@ -265,101 +272,107 @@ class Analysis {
     return overall;
   }
 
-  void HoldCopiesAgainstLimit(Bound& bound) const {
-    const Part& part = bound.parts.front();
+  void HoldCopiesAgainstLimit(model::Bound& bound) const {
+    const model::Part& part = bound.parts.front();
     const auto pageable = CopyRate(bound.timing, "pageable");
     if (!pageable) {
-      NoteMissing(WorkloadRole::kTransferProbe, bound);
+      NoteMissing(catalog::WorkloadRole::kTransferProbe, bound);
       return;
     }
-    bound.limit = {Cause::kTransfers, pageable->probe,
+    bound.limit = {model::Cause::kTransfers, pageable->probe,
                    part.bytes / part.time.count(), pageable->per_s};
     const auto pinned = CopyRate(bound.timing, "pinned");
     if (!pinned || pinned->per_s < kLeastGain * pageable->per_s) return;
     // Rates from probes of different sizes say nothing about the memory.
-    const auto probes = Compare(report_, pinned->probe, pageable->probe);
-    if (probes && probes->verdict == Verdict::kFaster &&
+    const auto probes =
+        compare::Compare(report_, pinned->probe, pageable->probe);
+    if (probes && probes->verdict == model::Verdict::kFaster &&
         report_.CaseAt(pinned->probe).work().bytes() ==
             report_.CaseAt(pageable->probe).work().bytes()) {
       bound.pinned_gain = pinned->per_s / pageable->per_s;
     }
   }
 
-  void AddComparisons(Bound& bound) const {
+  void AddComparisons(model::Bound& bound) const {
     std::optional<size_t> rival = variants_.Rival(result_);
     const auto& fastest = report_.results[result_].against_fastest;
     if (!rival && fastest) rival = fastest->baseline;
-    if (rival) bound.rival = Compare(report_, result_, *rival, bound.timing);
+    if (rival)
+      bound.rival = compare::Compare(report_, result_, *rival, bound.timing);
 
     const auto sibling = variants_.BestSibling(result_);
     if (!sibling || sibling == rival) return;
-    const auto cure = Compare(report_, result_, *sibling, bound.timing);
-    if (cure && cure->verdict == Verdict::kSlower &&
+    const auto cure =
+        compare::Compare(report_, result_, *sibling, bound.timing);
+    if (cure && cure->verdict == model::Verdict::kSlower &&
         cure->ratio.value >= kLeastGain) {
       bound.cure = cure;
     }
   }
 
-  void AddDoubts(Bound& bound) const {
-    const auto half_width =
-        RelativeHalfWidth(TimeOf(report_.results[result_], bound.timing));
-    if (!half_width) bound.doubts.insert(Doubt::kFewRounds);
-    if (half_width > kNoisyHalfWidth) bound.doubts.insert(Doubt::kNoisy);
-    if (bound.share() < 0.5) bound.doubts.insert(Doubt::kNoMajority);
+  void AddDoubts(model::Bound& bound) const {
+    const auto half_width = stats::RelativeHalfWidth(
+        compare::TimeOf(report_.results[result_], bound.timing));
+    if (!half_width) bound.doubts.insert(model::Doubt::kFewRounds);
+    if (half_width > kNoisyHalfWidth) bound.doubts.insert(model::Doubt::kNoisy);
+    if (bound.share() < 0.5) bound.doubts.insert(model::Doubt::kNoMajority);
     if (!bound.missing_probes.empty()) {
-      bound.doubts.insert(Doubt::kMissingProbe);
+      bound.doubts.insert(model::Doubt::kMissingProbe);
     }
     // A lone launch is always slower than one in a queue.
-    if (bound.timing == Timing::kSteady && calls_.launches > 1 &&
+    if (bound.timing == model::Timing::kSteady && calls_.launches > 1 &&
         calls_.launching + calls_.copying > 1.5 * time_) {
-      bound.doubts.insert(Doubt::kCallsExceedTime);
+      bound.doubts.insert(model::Doubt::kCallsExceedTime);
     }
   }
 
-  void Conclude(Bound& bound) const {
-    std::stable_sort(
-        bound.parts.begin(), bound.parts.end(),
-        [](const Part& a, const Part& b) { return a.time > b.time; });
+  void Conclude(model::Bound& bound) const {
+    std::stable_sort(bound.parts.begin(), bound.parts.end(),
+                     [](const model::Part& a, const model::Part& b) {
+                       return a.time > b.time;
+                     });
     // What is left of a subtraction may be rounding alone.
     while (bound.parts.size() > 1 &&
            bound.parts.back().time <= 1e-9 * bound.total) {
       bound.parts.pop_back();
     }
-    const Cause cause = bound.cause();
-    if (cause == Cause::kUnknown)
-      NoteMissing(WorkloadRole::kLaunchProbe, bound);
-    if (cause == Cause::kLaunches) HoldLaunchesAgainstLimit(bound);
-    if (cause == Cause::kTransfers) HoldCopiesAgainstLimit(bound);
-    if (cause == Cause::kMemory || cause == Cause::kCompute ||
-        cause == Cause::kKernels) {
+    const model::Cause cause = bound.cause();
+    if (cause == model::Cause::kUnknown)
+      NoteMissing(catalog::WorkloadRole::kLaunchProbe, bound);
+    if (cause == model::Cause::kLaunches) HoldLaunchesAgainstLimit(bound);
+    if (cause == model::Cause::kTransfers) HoldCopiesAgainstLimit(bound);
+    if (cause == model::Cause::kMemory || cause == model::Cause::kCompute ||
+        cause == model::Cause::kKernels) {
       HoldWorkAgainstLimit(bound);
     }
     AddComparisons(bound);
     AddDoubts(bound);
   }
 
-  const Report& report_;
-  const Variants& variants_;
+  const model::Report& report_;
+  const compare::Variants& variants_;
   const Probes& probes_;
   const size_t result_;
   const v1::Work& work_;
-  const Measurement& measured_;
-  const AcceleratorCalls calls_;
+  const model::Measurement& measured_;
+  const model::AcceleratorCalls calls_;
   const Seconds time_;
 };
 
 }  // namespace
 
-std::vector<Bound> FindBounds(const Report& report, const Variants& variants) {
+std::vector<model::Bound> FindBounds(const model::Report& report,
+                                     const compare::Variants& variants) {
   const Probes probes(report);
-  std::vector<Bound> bounds;
+  std::vector<model::Bound> bounds;
   for (size_t i = 0; i < report.results.size(); ++i) {
     const v1::Case& spec = report.CaseAt(i);
-    if (IsProbe(spec) || !IsComparable(report.results[i])) continue;
-    const Measurement& measured = report.MeasurementAt(i);
+    if (catalog::IsProbe(spec) || !compare::IsComparable(report.results[i]))
+      continue;
+    const model::Measurement& measured = report.MeasurementAt(i);
     const Analysis analysis(report, variants, probes, i);
     if (spec.work().flops() > 0 || spec.work().bytes() > 0 ||
-        IsAccelerated(measured)) {
+        measure::IsAccelerated(measured)) {
       bounds.push_back(analysis.Steady());
     }
     if (measured.cold > Seconds(0)) bounds.push_back(analysis.OneOff());
@@ -367,4 +380,4 @@ std::vector<Bound> FindBounds(const Report& report, const Variants& variants) {
   return bounds;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::explain

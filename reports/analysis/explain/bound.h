@@ -7,12 +7,13 @@
 #include "reports/analysis/compare/variants.h"
 #include "reports/model/report.h"
 
-namespace boardbench {
+namespace boardbench::explain {
 
 // For each comparable result that is no probe: its steady operation, if its
 // work or its calls were counted, and a one-off run, if its phases were timed.
-std::vector<Bound> FindBounds(const Report& report, const Variants& variants);
+std::vector<model::Bound> FindBounds(const model::Report& report,
+                                     const compare::Variants& variants);
 
-}  // namespace boardbench
+}  // namespace boardbench::explain
 
 #endif  // BOARDBENCH_REPORTS_ANALYSIS_EXPLAIN_BOUND_H_

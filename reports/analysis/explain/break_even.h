@@ -7,13 +7,13 @@
 #include "reports/analysis/compare/variants.h"
 #include "reports/model/report.h"
 
-namespace boardbench {
+namespace boardbench::explain {
 
 // For each result that starts significantly later than its rival, and for each
 // rival or fastest device that starts later and then catches up.
-std::vector<BreakEven> FindBreakEvens(const Report& report,
-                                      const Variants& variants);
+std::vector<model::BreakEven> FindBreakEvens(const model::Report& report,
+                                             const compare::Variants& variants);
 
-}  // namespace boardbench
+}  // namespace boardbench::explain
 
 #endif  // BOARDBENCH_REPORTS_ANALYSIS_EXPLAIN_BREAK_EVEN_H_

@@ -17,7 +17,7 @@
 #include "reports/analysis/measure/work.h"
 #include "workloads/catalog/catalog.h"
 
-namespace boardbench {
+namespace boardbench::explain {
 namespace {
 
 using Key = std::map<std::string, std::string>;
@@ -28,12 +28,13 @@ std::pair<Key, Key> KeysOf(const v1::Case& spec, const std::string& swept) {
   Key series = {{" name", spec.name()}, {" backend", spec.backend()}};
   for (const auto& [name, value] : spec.params().fields()) {
     if (name == swept) continue;
-    (IsVariantParam(name) ? series : sweep)[name] = ParamOf(spec, name);
+    (catalog::IsVariantParam(name) ? series : sweep)[name] =
+        measure::ParamOf(spec, name);
   }
   return {sweep, series};
 }
 
-using Candidates = std::map<Key, std::map<Key, SizeSweep::Series>>;
+using Candidates = std::map<Key, std::map<Key, model::SizeSweep::Series>>;
 
 // A command's sizes are the numbers in its `params`. They are written into its
 // other parameters, so only the label tells which series it is in. `lead` is
@@ -57,8 +58,9 @@ void AddCommandSizes(const v1::Case& spec, const v1::Case& lead, size_t index,
   }
 }
 
-bool ChangesWork(const Report& report, const SizeSweep::Series& series) {
-  if (IsCommand(report.cases[series.begin()->second].spec))
+bool ChangesWork(const model::Report& report,
+                 const model::SizeSweep::Series& series) {
+  if (catalog::IsCommand(report.cases[series.begin()->second].spec))
     return series.size() > 1;
   const v1::Work& least = report.cases[series.begin()->second].spec.work();
   const v1::Work& most = report.cases[series.rbegin()->second].spec.work();
@@ -68,11 +70,11 @@ bool ChangesWork(const Report& report, const SizeSweep::Series& series) {
 
 // The sizes at which a curve's variant was to be measured, and has no time. One
 // that it does not support is no gap: there the device can do no better.
-std::vector<double> GapsOf(const Report& report, const Curve& curve) {
+std::vector<double> GapsOf(const model::Report& report, const Curve& curve) {
   const size_t device = report.DeviceOf(curve.begin()->second);
   std::vector<double> gaps;
-  for (const SizeSweep& sweep : report.sweeps) {
-    for (const SizeSweep::Series& series : sweep.series) {
+  for (const model::SizeSweep& sweep : report.sweeps) {
+    for (const model::SizeSweep::Series& series : sweep.series) {
       const auto in_series = [&](const auto& point) {
         const auto planned = series.find(point.first);
         return planned != series.end() &&
@@ -94,18 +96,23 @@ std::vector<double> GapsOf(const Report& report, const Curve& curve) {
 // The variants of which the best runs at each size.
 using Team = std::vector<Curve>;
 
-std::optional<Race> RunRace(const Report& report, const Team& challengers,
-                            const Team& baselines, Timing timing) {
+std::optional<model::Race> RunRace(const model::Report& report,
+                                   const Team& challengers,
+                                   const Team& baselines,
+                                   model::Timing timing) {
   const Curve baseline = BestOf(report, baselines, timing);
-  Race race;
+  model::Race race;
   for (const auto& [size, result] : BestOf(report, challengers, timing)) {
     const auto other = baseline.find(size);
     if (other == baseline.end()) continue;
-    const auto comparison = Compare(report, result, other->second, timing);
+    const auto comparison =
+        compare::Compare(report, result, other->second, timing);
     if (!comparison) continue;
     race.points.push_back({size, result, *comparison});
-    const Verdict verdict = comparison->verdict;
-    if (verdict != Verdict::kFaster && verdict != Verdict::kSlower) continue;
+    const model::Verdict verdict = comparison->verdict;
+    if (verdict != model::Verdict::kFaster &&
+        verdict != model::Verdict::kSlower)
+      continue;
     if (race.leads.empty() || race.leads.back().verdict != verdict) {
       race.leads.push_back({verdict, size});
     }
@@ -114,39 +121,42 @@ std::optional<Race> RunRace(const Report& report, const Team& challengers,
   return race.points.size() > 1 ? std::optional(race) : std::nullopt;
 }
 
-void AddCrossover(const Report& report, size_t sweep, const Team& challenger,
-                  const Team& baseline, std::vector<Crossover>& found) {
-  std::optional<Race> steady =
-      RunRace(report, challenger, baseline, Timing::kSteady);
+void AddCrossover(const model::Report& report, size_t sweep,
+                  const Team& challenger, const Team& baseline,
+                  std::vector<model::Crossover>& found) {
+  std::optional<model::Race> steady =
+      RunRace(report, challenger, baseline, model::Timing::kSteady);
   if (!steady) return;
   const bool transfers = std::any_of(
       steady->points.begin(), steady->points.end(),
-      [&](const RacePoint& point) {
-        return HasTransfers(report.MeasurementAt(point.result)) ||
-               HasTransfers(report.MeasurementAt(point.comparison.baseline));
+      [&](const model::RacePoint& point) {
+        return measure::HasTransfers(report.MeasurementAt(point.result)) ||
+               measure::HasTransfers(
+                   report.MeasurementAt(point.comparison.baseline));
       });
   found.push_back({sweep, *std::move(steady)});
   if (transfers) {
     found.back().with_transfers =
-        RunRace(report, challenger, baseline, Timing::kWithTransfers);
+        RunRace(report, challenger, baseline, model::Timing::kWithTransfers);
   }
 }
 
-void RaceVariants(const Report& report, size_t sweep,
+void RaceVariants(const model::Report& report, size_t sweep,
                   const std::vector<Curve>& curves,
-                  std::vector<Crossover>& found) {
+                  std::vector<model::Crossover>& found) {
   std::vector<Curve> hosts;
   std::vector<Curve> accelerators;
   for (const Curve& curve : curves) {
-    const Measurement& first = report.MeasurementAt(curve.begin()->second);
-    (IsAccelerated(first) ? accelerators : hosts).push_back(curve);
+    const model::Measurement& first =
+        report.MeasurementAt(curve.begin()->second);
+    (measure::IsAccelerated(first) ? accelerators : hosts).push_back(curve);
   }
   const std::vector<Curve>& alike = hosts.empty() ? accelerators : hosts;
   for (size_t i = 1; i < alike.size(); ++i) {
     AddCrossover(report, sweep, {alike[i]}, {alike[0]}, found);
   }
   const auto conditions = [&](const Curve& curve) {
-    return ConditionsOf(report.CaseAt(curve.begin()->second));
+    return compare::ConditionsOf(report.CaseAt(curve.begin()->second));
   };
   for (const Curve& curve : accelerators) {
     Team rivals = hosts;
@@ -158,9 +168,9 @@ void RaceVariants(const Report& report, size_t sweep,
 }
 
 // `devices` has each one's curves, and each has some.
-void RaceDevices(const Report& report, size_t sweep,
+void RaceDevices(const model::Report& report, size_t sweep,
                  const std::vector<Team>& devices,
-                 std::vector<Crossover>& found) {
+                 std::vector<model::Crossover>& found) {
   const auto standing = [&](const Team& team) {
     const Curve best = BestOf(report, team);
     const auto& [size, result] = *best.rbegin();
@@ -178,31 +188,32 @@ void RaceDevices(const Report& report, size_t sweep,
 
 }  // namespace
 
-std::vector<SizeSweep> FindSweeps(const Report& report) {
+std::vector<model::SizeSweep> FindSweeps(const model::Report& report) {
   Candidates candidates;
   std::map<std::string, const v1::Case*> leads;
   for (size_t i = 0; i < report.cases.size(); ++i) {
     const v1::Case& spec = report.cases[i].spec;
-    if (IsProbe(spec)) continue;
-    if (IsCommand(spec)) {
+    if (catalog::IsProbe(spec)) continue;
+    if (catalog::IsCommand(spec)) {
       const v1::Case* lead = leads.emplace(spec.group(), &spec).first->second;
       AddCommandSizes(spec, spec.group().empty() ? spec : *lead, i, candidates);
       continue;
     }
     for (const auto& [name, value] : spec.params().fields()) {
       const double size = value.number_value();
-      if (IsVariantParam(name) || !std::isfinite(size) || size <= 0) continue;
+      if (catalog::IsVariantParam(name) || !std::isfinite(size) || size <= 0)
+        continue;
       const auto [sweep, series] = KeysOf(spec, name);
       candidates[sweep][series].emplace(size, i);
     }
   }
-  const auto by_first_case = [](const SizeSweep::Series& a,
-                                const SizeSweep::Series& b) {
+  const auto by_first_case = [](const model::SizeSweep::Series& a,
+                                const model::SizeSweep::Series& b) {
     return a.begin()->second < b.begin()->second;
   };
-  std::vector<SizeSweep> sweeps;
+  std::vector<model::SizeSweep> sweeps;
   for (const auto& [key, all_series] : candidates) {
-    SizeSweep sweep{key.at(" swept")};
+    model::SizeSweep sweep{key.at(" swept")};
     for (const auto& [series_key, series] : all_series) {
       if (ChangesWork(report, series)) sweep.series.push_back(series);
     }
@@ -210,33 +221,33 @@ std::vector<SizeSweep> FindSweeps(const Report& report) {
     if (!sweep.series.empty()) sweeps.push_back(std::move(sweep));
   }
   std::stable_sort(sweeps.begin(), sweeps.end(),
-                   [&](const SizeSweep& a, const SizeSweep& b) {
+                   [&](const model::SizeSweep& a, const model::SizeSweep& b) {
                      return by_first_case(a.series[0], b.series[0]);
                    });
   return sweeps;
 }
 
-std::vector<Curve> CurvesOf(const Report& report, const SizeSweep& sweep,
-                            size_t device) {
+std::vector<Curve> CurvesOf(const model::Report& report,
+                            const model::SizeSweep& sweep, size_t device) {
   std::vector<Curve> curves;
-  for (const SizeSweep::Series& series : sweep.series) {
+  for (const model::SizeSweep::Series& series : sweep.series) {
     Curve curve;
     for (const auto& [size, case_index] : series) {
       const size_t result = report.IndexOf(device, case_index);
-      if (IsComparable(report.results[result])) curve[size] = result;
+      if (compare::IsComparable(report.results[result])) curve[size] = result;
     }
     if (curve.size() > 1) curves.push_back(std::move(curve));
   }
   return curves;
 }
 
-Curve BestOf(const Report& report, const std::vector<Curve>& curves,
-             Timing timing) {
+Curve BestOf(const model::Report& report, const std::vector<Curve>& curves,
+             model::Timing timing) {
   Curve best;
   for (const Curve& curve : curves) {
     for (const auto& [size, result] : curve) {
       size_t& kept = best.emplace(size, result).first->second;
-      kept = *Fastest(report, {kept, result}, timing);
+      kept = *compare::Fastest(report, {kept, result}, timing);
     }
   }
   if (curves.size() < 2) return best;
@@ -255,8 +266,8 @@ Curve BestOf(const Report& report, const std::vector<Curve>& curves,
   return known;
 }
 
-std::vector<Crossover> FindCrossovers(const Report& report) {
-  std::vector<Crossover> found;
+std::vector<model::Crossover> FindCrossovers(const model::Report& report) {
+  std::vector<model::Crossover> found;
   for (size_t sweep = 0; sweep < report.sweeps.size(); ++sweep) {
     std::vector<Team> devices;
     for (size_t device = 0; device < report.devices.size(); ++device) {
@@ -270,4 +281,4 @@ std::vector<Crossover> FindCrossovers(const Report& report) {
   return found;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::explain

@@ -15,7 +15,7 @@
 #include "reports/analysis/explain/gpu_pair.h"
 #include "reports/analysis/measure/measurement.h"
 
-namespace boardbench {
+namespace boardbench::explain {
 namespace {
 
 constexpr size_t kMostHeadlines = 7;
@@ -58,7 +58,7 @@ double VerdictGist(const std::optional<Judged>& judged) {
 }
 
 // Who leads, and between which sizes that changes.
-void AddToGist(const Race& race, std::vector<double>& gist) {
+void AddToGist(const model::Race& race, std::vector<double>& gist) {
   gist.push_back(static_cast<double>(race.leads.size()));
   for (size_t i = 0; i < race.leads.size(); ++i) {
     gist.push_back(static_cast<double>(race.leads[i].verdict));
@@ -67,41 +67,45 @@ void AddToGist(const Race& race, std::vector<double>& gist) {
   }
 }
 
-bool Lost(const Bound& bound) {
+bool Lost(const model::Bound& bound) {
   constexpr double kNoticeable = 1.1;
-  return bound.rival && bound.rival->verdict == Verdict::kSlower &&
+  return bound.rival && bound.rival->verdict == model::Verdict::kSlower &&
          bound.rival->ratio.value >= kNoticeable;
 }
 
-News SteadyNews(const Report& report, const Bound& bound, bool swept) {
-  const Cause cause = bound.cause();
+News SteadyNews(const model::Report& report, const model::Bound& bound,
+                bool swept) {
+  const model::Cause cause = bound.cause();
   const bool lost_here =
       Lost(bound) &&
       report.DeviceOf(bound.result) == report.DeviceOf(bound.rival->baseline);
-  if (IsAccelerated(report.MeasurementAt(bound.result))) {
+  if (measure::IsAccelerated(report.MeasurementAt(bound.result))) {
     // That it loses at a sweep's small end is the crossover's news.
     if (lost_here && !swept) return News::kAcceleratorLost;
-    if (lost_here || cause == Cause::kLaunches || cause == Cause::kTransfers) {
+    if (lost_here || cause == model::Cause::kLaunches ||
+        cause == model::Cause::kTransfers) {
       return News::kAcceleratorWaits;
     }
   }
-  if (lost_here && cause == Cause::kThreads) return News::kThreadsLost;
+  if (lost_here && cause == model::Cause::kThreads) return News::kThreadsLost;
   if (Lost(bound) && !lost_here && bound.limit) return News::kDeviceLost;
-  return (cause == Cause::kMemory || cause == Cause::kCompute) &&
+  return (cause == model::Cause::kMemory || cause == model::Cause::kCompute) &&
                  bound.doubts.empty()
              ? News::kAtLimit
              : News::kRoutine;
 }
 
-News OneOffNews(const Report& report, const Bound& bound, bool swept) {
-  const Measurement& measured = report.MeasurementAt(bound.result);
+News OneOffNews(const model::Report& report, const model::Bound& bound,
+                bool swept) {
+  const model::Measurement& measured = report.MeasurementAt(bound.result);
   if (Seconds(measured.time.value) > bound.total / 2) return News::kRoutine;
-  return IsAccelerated(measured) && !swept ? News::kAcceleratorLostOnce
-                                           : News::kMostlyNotTheWork;
+  return measure::IsAccelerated(measured) && !swept ? News::kAcceleratorLostOnce
+                                                    : News::kMostlyNotTheWork;
 }
 
-Rank RankOf(const Report& report, const Bound& bound, bool swept) {
-  const News news = bound.timing == Timing::kSteady
+Rank RankOf(const model::Report& report, const model::Bound& bound,
+            bool swept) {
+  const News news = bound.timing == model::Timing::kSteady
                         ? SteadyNews(report, bound, swept)
                         : OneOffNews(report, bound, swept);
   // The longer case is more like real work.
@@ -119,13 +123,14 @@ Rank RankOf(const Report& report, const Bound& bound, bool swept) {
       swept};
 }
 
-Rank RankOf(const Report& report, const Crossover& crossover, bool /*swept*/) {
-  const std::vector<Lead>& leads = crossover.steady.leads;
+Rank RankOf(const model::Report& report, const model::Crossover& crossover,
+            bool /*swept*/) {
+  const std::vector<model::Lead>& leads = crossover.steady.leads;
   if (leads.empty()) return {};
-  const RacePoint& last = crossover.steady.points.back();
+  const model::RacePoint& last = crossover.steady.points.back();
   const bool across = IsAcrossDevices(report, crossover);
   const bool accelerated =
-      !across && IsAccelerated(report.MeasurementAt(last.result));
+      !across && measure::IsAccelerated(report.MeasurementAt(last.result));
   const News crosses = accelerated ? News::kAcceleratorCrosses : News::kCrosses;
   const News never =
       accelerated ? News::kAcceleratorNeverCrosses : News::kNeverCrosses;
@@ -137,9 +142,10 @@ Rank RankOf(const Report& report, const Crossover& crossover, bool /*swept*/) {
   return rank;
 }
 
-Rank RankOf(const Report& report, const BreakEven& pair, bool swept) {
+Rank RankOf(const model::Report& report, const model::BreakEven& pair,
+            bool swept) {
   if (!pair.steady.runs) return {};
-  return {IsAccelerated(report.MeasurementAt(pair.result))
+  return {measure::IsAccelerated(report.MeasurementAt(pair.result))
               ? News::kAcceleratorRepays
               : News::kRepays,
           -*pair.steady.runs,
@@ -148,7 +154,8 @@ Rank RankOf(const Report& report, const BreakEven& pair, bool swept) {
           swept};
 }
 
-Rank RankOf(const Report& /*report*/, const GpuPair& pair, bool swept) {
+Rank RankOf(const model::Report& /*report*/, const model::GpuPair& pair,
+            bool swept) {
   return {News::kScriptOnGpu,
           pair.comparison.ratio.value,
           {static_cast<double>(pair.comparison.verdict),
@@ -158,8 +165,8 @@ Rank RankOf(const Report& /*report*/, const GpuPair& pair, bool swept) {
 }
 
 // The surprises get a headline for each workload, and lesser news one in all.
-void PickHeadlines(const Report& report, const std::vector<Rank>& ranks,
-                   std::vector<Finding>& findings) {
+void PickHeadlines(const model::Report& report, const std::vector<Rank>& ranks,
+                   std::vector<model::Finding>& findings) {
   std::set<std::pair<News, std::string>> told;
   for (size_t i = 0; i < findings.size() && told.size() < kMostHeadlines; ++i) {
     const News news = ranks[i].news;
@@ -195,14 +202,15 @@ void PickHeadlines(const Report& report, const std::vector<Rank>& ranks,
 
 }  // namespace
 
-std::vector<Finding> Explain(const Report& report) {
-  const Variants variants(report);
+std::vector<model::Finding> Explain(const model::Report& report) {
+  const compare::Variants variants(report);
   const std::vector<bool> swept = SweptCases(report);
-  std::vector<Finding> found;
+  std::vector<model::Finding> found;
   std::vector<std::pair<Rank, size_t>> order;
   const auto add = [&]<typename Figures>(std::vector<Figures> list) {
     for (Figures& figures : list) {
-      const Finding& finding = found.emplace_back(Finding{std::move(figures)});
+      const model::Finding& finding =
+          found.emplace_back(model::Finding{std::move(figures)});
       order.emplace_back(
           RankOf(report, std::get<Figures>(finding.figures),
                  swept[report.results[SubjectOf(finding)].case_index]),
@@ -219,7 +227,7 @@ std::vector<Finding> Explain(const Report& report) {
                std::tie(b.first.news, b.first.swept, a.first.interest);
       });
 
-  std::vector<Finding> findings;
+  std::vector<model::Finding> findings;
   std::vector<Rank> ranks;
   findings.reserve(order.size());
   ranks.reserve(order.size());
@@ -230,48 +238,51 @@ std::vector<Finding> Explain(const Report& report) {
   PickHeadlines(report, ranks, findings);
   std::stable_partition(
       findings.begin(), findings.end(),
-      [](const Finding& finding) { return finding.headline; });
+      [](const model::Finding& finding) { return finding.headline; });
   return findings;
 }
 
-size_t SubjectOf(const Finding& finding) {
-  if (const auto* bound = std::get_if<Bound>(&finding.figures)) {
+size_t SubjectOf(const model::Finding& finding) {
+  if (const auto* bound = std::get_if<model::Bound>(&finding.figures)) {
     return bound->result;
   }
-  if (const auto* pair = std::get_if<BreakEven>(&finding.figures)) {
+  if (const auto* pair = std::get_if<model::BreakEven>(&finding.figures)) {
     return pair->result;
   }
-  if (const auto* pair = std::get_if<GpuPair>(&finding.figures)) {
+  if (const auto* pair = std::get_if<model::GpuPair>(&finding.figures)) {
     return pair->gpu.result;
   }
-  return std::get<Crossover>(finding.figures).steady.points.back().result;
+  return std::get<model::Crossover>(finding.figures)
+      .steady.points.back()
+      .result;
 }
 
-std::vector<const Bound*> SteadyBounds(const Report& report) {
-  std::vector<const Bound*> bounds(report.results.size());
-  for (const Finding& finding : report.findings) {
-    const auto* bound = std::get_if<Bound>(&finding.figures);
-    if (bound != nullptr && bound->timing == Timing::kSteady) {
+std::vector<const model::Bound*> SteadyBounds(const model::Report& report) {
+  std::vector<const model::Bound*> bounds(report.results.size());
+  for (const model::Finding& finding : report.findings) {
+    const auto* bound = std::get_if<model::Bound>(&finding.figures);
+    if (bound != nullptr && bound->timing == model::Timing::kSteady) {
       bounds[bound->result] = bound;
     }
   }
   return bounds;
 }
 
-std::vector<bool> SweptCases(const Report& report) {
+std::vector<bool> SweptCases(const model::Report& report) {
   std::vector<bool> swept(report.cases.size());
-  for (const SizeSweep& sweep : report.sweeps) {
-    for (const SizeSweep::Series& series : sweep.series) {
+  for (const model::SizeSweep& sweep : report.sweeps) {
+    for (const model::SizeSweep::Series& series : sweep.series) {
       for (const auto& [size, case_index] : series) swept[case_index] = true;
     }
   }
   return swept;
 }
 
-bool IsAcrossDevices(const Report& report, const Crossover& crossover) {
-  const RacePoint& point = crossover.steady.points.front();
+bool IsAcrossDevices(const model::Report& report,
+                     const model::Crossover& crossover) {
+  const model::RacePoint& point = crossover.steady.points.front();
   return report.DeviceOf(point.result) !=
          report.DeviceOf(point.comparison.baseline);
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::explain

@@ -14,7 +14,7 @@
 #include "reports/analysis/measure/work.h"
 #include "workloads/catalog/catalog.h"
 
-namespace boardbench {
+namespace boardbench::explain {
 namespace {
 
 // Fewer could all fall between a short script's kernels.
@@ -37,7 +37,8 @@ std::string PairKey(const v1::Case& spec) {
 
 // Indexes into Report::cases: the one that sees the GPU, and the one that does
 // not.
-std::vector<std::pair<size_t, size_t>> PairedCases(const Report& report) {
+std::vector<std::pair<size_t, size_t>> PairedCases(
+    const model::Report& report) {
   std::map<std::string, size_t> hidden;
   std::vector<size_t> visible;
   for (size_t i = 0; i < report.cases.size(); ++i) {
@@ -54,90 +55,97 @@ std::vector<std::pair<size_t, size_t>> PairedCases(const Report& report) {
   return pairs;
 }
 
-ScriptSide SideOf(const Report& report, size_t result) {
-  const Measurement& measured = report.MeasurementAt(result);
-  ScriptSide side{result, Seconds(measured.time.value), measured.outside};
+model::ScriptSide SideOf(const model::Report& report, size_t result) {
+  const model::Measurement& measured = report.MeasurementAt(result);
+  model::ScriptSide side{result, Seconds(measured.time.value),
+                         measured.outside};
   if (measured.gpu) side.gpu_load = measured.gpu->load;
   return side;
 }
 
-void AddProbes(const Report& report, GpuPair& pair) {
+void AddProbes(const model::Report& report, model::GpuPair& pair) {
   const size_t device = report.DeviceOf(pair.gpu.result);
-  const std::string conditions = ConditionsOf(report.CaseAt(pair.gpu.result));
+  const std::string conditions =
+      compare::ConditionsOf(report.CaseAt(pair.gpu.result));
   for (size_t i = 0; i < report.cases.size(); ++i) {
     const v1::Case& spec = report.cases[i].spec;
     const size_t probe = report.IndexOf(device, i);
-    if (RoleOf(spec) != WorkloadRole::kLaunchProbe ||
-        ConditionsOf(spec) != conditions ||
-        !IsComparable(report.results[probe])) {
+    if (catalog::RoleOf(spec) != catalog::WorkloadRole::kLaunchProbe ||
+        compare::ConditionsOf(spec) != conditions ||
+        !compare::IsComparable(report.results[probe])) {
       continue;
     }
-    const Measurement& measured = report.MeasurementAt(probe);
-    (ParamOf(spec, "wait") == "each" ? pair.awaited_launch : pair.launch) =
-        ProbedTime{probe, Seconds(measured.time.value)};
+    const model::Measurement& measured = report.MeasurementAt(probe);
+    (measure::ParamOf(spec, "wait") == "each" ? pair.awaited_launch
+                                              : pair.launch) =
+        model::ProbedTime{probe, Seconds(measured.time.value)};
     Seconds start_up{};
-    for (const Phase& phase : measured.phases) {
+    for (const model::Phase& phase : measured.phases) {
       if (phase.name == "init" || phase.name == "compile")
         start_up += phase.time;
     }
     if (!pair.start_up && start_up > Seconds::zero())
-      pair.start_up = ProbedTime{probe, start_up};
+      pair.start_up = model::ProbedTime{probe, start_up};
   }
 }
 
-GpuUse JudgeUse(const Report& report, const GpuPair& pair) {
+model::GpuUse JudgeUse(const model::Report& report,
+                       const model::GpuPair& pair) {
   if (!pair.gpu.gpu_load) {
     const auto& facts = report.devices[report.DeviceOf(pair.gpu.result)].facts;
     const bool none = facts && facts->gpu().empty() && facts->l4t().empty() &&
                       !pair.launch && !pair.awaited_launch;
-    return none ? GpuUse::kNoGpu : GpuUse::kUnknown;
+    return none ? model::GpuUse::kNoGpu : model::GpuUse::kUnknown;
   }
   if (report.MeasurementAt(pair.gpu.result).gpu->always_idle) {
-    return pair.readings >= kFewestReadings ? GpuUse::kNeverUsed
-                                            : GpuUse::kUnknown;
+    return pair.readings >= kFewestReadings ? model::GpuUse::kNeverUsed
+                                            : model::GpuUse::kUnknown;
   }
   const double others = pair.cpu.gpu_load.value_or(0);
   return others > 0 && *pair.gpu.gpu_load < others + kVisibleLoad
-             ? GpuUse::kBusyAnyway
-             : GpuUse::kUsed;
+             ? model::GpuUse::kBusyAnyway
+             : model::GpuUse::kUsed;
 }
 
-void InferCause(const Report& report, GpuPair& pair) {
+void InferCause(const model::Report& report, model::GpuPair& pair) {
   pair.delay = pair.gpu.time - pair.cpu.time;
-  if (pair.comparison.verdict != Verdict::kSlower ||
+  if (pair.comparison.verdict != model::Verdict::kSlower ||
       pair.delay <= Seconds::zero() || !pair.start_up || IsUnused(pair.use)) {
     return;
   }
   // Where the script's stopwatch is the time, what it leaves out is no part of
   // the delay.
   Seconds counted = pair.start_up->time;
-  if (!ParamOf(report.CaseAt(pair.gpu.result), "time").empty() &&
+  if (!measure::ParamOf(report.CaseAt(pair.gpu.result), "time").empty() &&
       pair.gpu.outside && pair.cpu.outside) {
     counted -= std::clamp(*pair.gpu.outside - *pair.cpu.outside,
                           Seconds::zero(), counted);
   }
   pair.beyond_start_up = std::max(Seconds::zero(), pair.delay - counted);
   if (pair.beyond_start_up <= pair.delay / 2) {
-    pair.likely_cause = Cause::kStartUp;
-  } else if (pair.use == GpuUse::kUsed && *pair.gpu.gpu_load >= kHighLoad) {
-    pair.likely_cause = Cause::kKernels;
+    pair.likely_cause = model::Cause::kStartUp;
+  } else if (pair.use == model::GpuUse::kUsed &&
+             *pair.gpu.gpu_load >= kHighLoad) {
+    pair.likely_cause = model::Cause::kKernels;
   } else if (pair.launch || pair.awaited_launch) {
-    pair.likely_cause =
-        pair.use == GpuUse::kUsed ? Cause::kLaunches : Cause::kUnknown;
+    pair.likely_cause = pair.use == model::GpuUse::kUsed
+                            ? model::Cause::kLaunches
+                            : model::Cause::kUnknown;
   }
 }
 
 }  // namespace
 
-std::vector<GpuPair> FindGpuPairs(const Report& report) {
-  std::vector<GpuPair> pairs;
+std::vector<model::GpuPair> FindGpuPairs(const model::Report& report) {
+  std::vector<model::GpuPair> pairs;
   for (const auto& [visible, hidden] : PairedCases(report)) {
     for (size_t device = 0; device < report.devices.size(); ++device) {
       const size_t gpu = report.IndexOf(device, visible);
       const size_t cpu = report.IndexOf(device, hidden);
-      const std::optional<Comparison> comparison = Compare(report, gpu, cpu);
+      const std::optional<model::Comparison> comparison =
+          compare::Compare(report, gpu, cpu);
       if (!comparison) continue;
-      GpuPair& pair = pairs.emplace_back();
+      model::GpuPair& pair = pairs.emplace_back();
       pair.gpu = SideOf(report, gpu);
       pair.cpu = SideOf(report, cpu);
       pair.comparison = *comparison;
@@ -153,4 +161,4 @@ std::vector<GpuPair> FindGpuPairs(const Report& report) {
   return pairs;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::explain

@@ -6,16 +6,16 @@
 
 #include "reports/model/report.h"
 
-namespace boardbench {
+namespace boardbench::explain {
 
 // The report must have its comparisons.
-std::vector<GpuPair> FindGpuPairs(const Report& report);
+std::vector<model::GpuPair> FindGpuPairs(const model::Report& report);
 
 // Whether it is shown that the GPU did no work.
-inline bool IsUnused(GpuUse use) {
-  return use == GpuUse::kNoGpu || use == GpuUse::kNeverUsed;
+inline bool IsUnused(model::GpuUse use) {
+  return use == model::GpuUse::kNoGpu || use == model::GpuUse::kNeverUsed;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::explain
 
 #endif  // BOARDBENCH_REPORTS_ANALYSIS_EXPLAIN_GPU_PAIR_H_

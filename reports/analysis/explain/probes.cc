@@ -8,7 +8,7 @@
 #include "reports/analysis/compare/variants.h"
 #include "reports/analysis/measure/work.h"
 
-namespace boardbench {
+namespace boardbench::explain {
 namespace {
 
 void KeepBest(const Probes::Rate& rate, std::optional<Probes::Rate>& best) {
@@ -19,10 +19,11 @@ void KeepBest(const Probes::Rate& rate, std::optional<Probes::Rate>& best) {
 
 }  // namespace
 
-Probes::Probes(const Report& report) : report_(report) {
+Probes::Probes(const model::Report& report) : report_(report) {
   for (size_t i = 0; i < report.results.size(); ++i) {
-    if (IsProbe(report.CaseAt(i)) && IsComparable(report.results[i])) {
-      by_key_[Key(i, RoleOf(report.CaseAt(i)))].push_back(i);
+    if (catalog::IsProbe(report.CaseAt(i)) &&
+        compare::IsComparable(report.results[i])) {
+      by_key_[Key(i, catalog::RoleOf(report.CaseAt(i)))].push_back(i);
     }
   }
   for (auto& [key, probes] : by_key_) {
@@ -33,7 +34,8 @@ Probes::Probes(const Report& report) : report_(report) {
 
 std::optional<Probes::Rate> Probes::Arithmetic(size_t result) const {
   std::optional<Rate> best;
-  for (const size_t probe : Find(result, WorkloadRole::kArithmeticProbe)) {
+  for (const size_t probe :
+       Find(result, catalog::WorkloadRole::kArithmeticProbe)) {
     KeepBest({probe, report_.CaseAt(probe).work().flops() / Time(probe)}, best);
   }
   return best;
@@ -43,7 +45,7 @@ std::optional<Probes::Rate> Probes::Bandwidth(size_t result) const {
   // A probe that is a little smaller meets the same caches.
   constexpr double kSlack = 0.8;
   const std::vector<size_t> probes =
-      Find(result, WorkloadRole::kBandwidthProbe);
+      Find(result, catalog::WorkloadRole::kBandwidthProbe);
   std::optional<Rate> best;
   for (const size_t probe : probes) {
     if (Bytes(probe) >= kSlack * Bytes(result) || probe == probes.back()) {
@@ -56,8 +58,8 @@ std::optional<Probes::Rate> Probes::Bandwidth(size_t result) const {
 std::optional<Probes::Rate> Probes::Launches(size_t result,
                                              const std::string& wait) const {
   std::optional<Rate> best;
-  for (const size_t probe : Find(result, WorkloadRole::kLaunchProbe)) {
-    if (ParamOf(report_.CaseAt(probe), "wait") == wait) {
+  for (const size_t probe : Find(result, catalog::WorkloadRole::kLaunchProbe)) {
+    if (measure::ParamOf(report_.CaseAt(probe), "wait") == wait) {
       KeepBest({probe, 1 / Time(probe)}, best);
     }
   }
@@ -69,10 +71,11 @@ std::optional<Probes::Rate> Probes::Copies(size_t result, double bytes,
                                            const std::string& memory) const {
   std::optional<size_t> below;
   std::optional<size_t> above;
-  for (const size_t probe : Find(result, WorkloadRole::kTransferProbe)) {
+  for (const size_t probe :
+       Find(result, catalog::WorkloadRole::kTransferProbe)) {
     const v1::Case& spec = report_.CaseAt(probe);
-    if (ParamOf(spec, "direction") != direction ||
-        ParamOf(spec, "memory") != memory) {
+    if (measure::ParamOf(spec, "direction") != direction ||
+        measure::ParamOf(spec, "memory") != memory) {
       continue;
     }
     if (Bytes(probe) <= bytes) {
@@ -94,15 +97,17 @@ std::optional<Probes::Rate> Probes::Copies(size_t result, double bytes,
   return rate;
 }
 
-std::string Probes::Key(size_t result, WorkloadRole role) const {
+std::string Probes::Key(size_t result, catalog::WorkloadRole role) const {
   const v1::Case& spec = report_.CaseAt(result);
-  return absl::StrCat(report_.DeviceOf(result), " ", static_cast<int>(role),
-                      " ", spec.backend(), " ", ThreadsOf(report_, result), " ",
-                      ParamOf(spec, "isa"), " ", ParamOf(spec, "gpu"), " ",
-                      ConditionsOf(spec));
+  return absl::StrCat(
+      report_.DeviceOf(result), " ", static_cast<int>(role), " ",
+      spec.backend(), " ", compare::ThreadsOf(report_, result), " ",
+      measure::ParamOf(spec, "isa"), " ", measure::ParamOf(spec, "gpu"), " ",
+      compare::ConditionsOf(spec));
 }
 
-std::vector<size_t> Probes::Find(size_t result, WorkloadRole role) const {
+std::vector<size_t> Probes::Find(size_t result,
+                                 catalog::WorkloadRole role) const {
   const auto found = by_key_.find(Key(result, role));
   return found == by_key_.end() ? std::vector<size_t>() : found->second;
 }
@@ -116,4 +121,4 @@ double Probes::Time(size_t result) const {
   return report_.MeasurementAt(result).time.value;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::explain

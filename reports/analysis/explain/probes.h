@@ -13,7 +13,7 @@
 #include "reports/model/report.h"
 #include "workloads/catalog/catalog.h"
 
-namespace boardbench {
+namespace boardbench::explain {
 
 class Probes {
  public:
@@ -22,7 +22,7 @@ class Probes {
     double per_s = 0;
   };
 
-  explicit Probes(const Report& report);
+  explicit Probes(const model::Report& report);
 
   // Floating-point operations.
   std::optional<Rate> Arithmetic(size_t result) const;
@@ -41,16 +41,16 @@ class Probes {
                              const std::string& memory) const;
 
  private:
-  std::string Key(size_t result, WorkloadRole role) const;
+  std::string Key(size_t result, catalog::WorkloadRole role) const;
   // From the least data to the most.
-  std::vector<size_t> Find(size_t result, WorkloadRole role) const;
+  std::vector<size_t> Find(size_t result, catalog::WorkloadRole role) const;
   double Bytes(size_t result) const;
   double Time(size_t result) const;
 
-  const Report& report_;
+  const model::Report& report_;
   std::map<std::string, std::vector<size_t>> by_key_;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::explain
 
 #endif  // BOARDBENCH_REPORTS_ANALYSIS_EXPLAIN_PROBES_H_

@@ -6,15 +6,15 @@
 
 #include "reports/model/changes.h"
 
-namespace boardbench {
+namespace boardbench::gate {
 
 // Gives the list its intervals, verdicts and objections, and sums them up. With
 // nothing to compare, the gate does not pass.
-void JudgeChanges(Changes& changes);
+void JudgeChanges(model::Changes& changes);
 
 // A board, a setting or a workload version that leaves the cause open.
-std::vector<Difference> Confounders(const Change& change);
+std::vector<model::Difference> Confounders(const model::Change& change);
 
-}  // namespace boardbench
+}  // namespace boardbench::gate
 
 #endif  // BOARDBENCH_REPORTS_ANALYSIS_GATE_CHANGES_H_

@@ -8,16 +8,16 @@
 #include "reports/model/difference.h"
 #include "reports/model/observation.h"
 
-namespace boardbench {
+namespace boardbench::gate {
 
 // By kind. What only one of the two knows is no difference.
-std::vector<Difference> FindDifferences(const Observation& before,
-                                        const Observation& after);
+std::vector<model::Difference> FindDifferences(const model::Observation& before,
+                                               const model::Observation& after);
 
 // How much longer the reference kernel took, if the two can be compared.
-std::optional<Estimate> ReferenceRatio(const Observation& before,
-                                       const Observation& after);
+std::optional<stats::Estimate> ReferenceRatio(const model::Observation& before,
+                                              const model::Observation& after);
 
-}  // namespace boardbench
+}  // namespace boardbench::gate
 
 #endif  // BOARDBENCH_REPORTS_ANALYSIS_GATE_DIFFERENCES_H_

@@ -10,42 +10,44 @@
 #include "reports/analysis/gate/differences.h"
 #include "reports/analysis/measure/measurement.h"
 
-namespace boardbench {
+namespace boardbench::gate {
 namespace {
 
-std::span<const HistoryPoint> PointsOf(const CaseHistory& history,
-                                       const Level& level) {
+std::span<const model::HistoryPoint> PointsOf(const model::CaseHistory& history,
+                                              const model::Level& level) {
   return std::span(history.points)
       .subspan(level.first, level.last - level.first + 1);
 }
 
-double MedianTime(std::span<const HistoryPoint> points) {
+double MedianTime(std::span<const model::HistoryPoint> points) {
   std::vector<double> times;
-  for (const HistoryPoint& point : points) {
+  for (const model::HistoryPoint& point : points) {
     if (point.observation.time) times.push_back(point.observation.time->value);
   }
-  return Median(times);
+  return stats::Median(times);
 }
 
-std::optional<double> MedianReference(std::span<const HistoryPoint> points,
-                                      uint32_t version) {
+std::optional<double> MedianReference(
+    std::span<const model::HistoryPoint> points, uint32_t version) {
   std::vector<double> times;
-  for (const HistoryPoint& point : points) {
-    const Observation& seen = point.observation;
+  for (const model::HistoryPoint& point : points) {
+    const model::Observation& seen = point.observation;
     if (seen.reference && seen.occasion->reference_version == version)
       times.push_back(seen.reference->value);
   }
-  return MedianIfAny(times);
+  return measure::MedianIfAny(times);
 }
 
-ChangePoint Between(const CaseHistory& history, const Level& before,
-                    const Level& after) {
-  const Observation& first = history.points[after.first].observation;
-  ChangePoint change{.point = after.first,
-                     .ratio = after.median_s / before.median_s,
-                     .differences = history.points[after.first].differences,
-                     .provisional = after.first == after.last &&
-                                    &after == &history.levels.back()};
+model::ChangePoint Between(const model::CaseHistory& history,
+                           const model::Level& before,
+                           const model::Level& after) {
+  const model::Observation& first = history.points[after.first].observation;
+  model::ChangePoint change{
+      .point = after.first,
+      .ratio = after.median_s / before.median_s,
+      .differences = history.points[after.first].differences,
+      .provisional =
+          after.first == after.last && &after == &history.levels.back()};
   const uint32_t version = first.occasion->reference_version;
   const auto from = MedianReference(PointsOf(history, before), version);
   const auto to = MedianReference(PointsOf(history, after), version);
@@ -55,13 +57,13 @@ ChangePoint Between(const CaseHistory& history, const Level& before,
 
 }  // namespace
 
-CaseHistory TraceHistory(Series series) {
-  CaseHistory history{.key = std::move(series.key),
-                      .label = std::move(series.label)};
+model::CaseHistory TraceHistory(model::Series series) {
+  model::CaseHistory history{.key = std::move(series.key),
+                             .label = std::move(series.label)};
   std::vector<size_t> timed;
-  std::vector<Estimate> times;
-  for (Observation& seen : series.observations) {
-    HistoryPoint point{std::move(seen)};
+  std::vector<stats::Estimate> times;
+  for (model::Observation& seen : series.observations) {
+    model::HistoryPoint point{std::move(seen)};
     if (!timed.empty()) {
       point.differences = FindDifferences(
           history.points[timed.back()].observation, point.observation);
@@ -74,12 +76,12 @@ CaseHistory TraceHistory(Series series) {
   }
   if (timed.empty()) return history;
 
-  std::vector<size_t> ends = FindChangePoints(times);
+  std::vector<size_t> ends = stats::FindChangePoints(times);
   ends.push_back(timed.size());
   size_t start = 0;
   for (const size_t end : ends) {
-    Level level{.first = timed[std::exchange(start, end)],
-                .last = timed[end - 1]};
+    model::Level level{.first = timed[std::exchange(start, end)],
+                       .last = timed[end - 1]};
     level.median_s = MedianTime(PointsOf(history, level));
     history.levels.push_back(level);
   }
@@ -90,4 +92,4 @@ CaseHistory TraceHistory(Series series) {
   return history;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::gate

@@ -4,10 +4,10 @@
 
 #include "reports/model/history.h"
 
-namespace boardbench {
+namespace boardbench::gate {
 
-CaseHistory TraceHistory(Series series);
+model::CaseHistory TraceHistory(model::Series series);
 
-}  // namespace boardbench
+}  // namespace boardbench::gate
 
 #endif  // BOARDBENCH_REPORTS_ANALYSIS_GATE_HISTORY_H_

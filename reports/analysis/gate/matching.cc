@@ -15,39 +15,40 @@
 #include "reports/analysis/measure/work.h"
 #include "reports/model/report.h"
 
-namespace boardbench {
+namespace boardbench::gate {
 namespace {
 
-Change ChangeOf(const std::string& device, const v1::Case& spec) {
+model::Change ChangeOf(const std::string& device, const v1::Case& spec) {
   return {.device = device,
           .case_id = spec.id(),
           .name = spec.name(),
-          .label = LabelOf(spec)};
+          .label = measure::LabelOf(spec)};
 }
 
-bool IsWorthListing(const Change& change) {
+bool IsWorthListing(const model::Change& change) {
   return change.before.time ||
          change.after.status.value_or(v1::CASE_UNSUPPORTED) !=
              v1::CASE_UNSUPPORTED;
 }
 
-Side SideOf(const ObservedResult& result) {
+model::Side SideOf(const model::ObservedResult& result) {
   return {result.observation.status, result.reason, result.observation.time};
 }
 
-Side SideOf(const Result& result) {
-  Side side{result.status, result.reason};
+model::Side SideOf(const model::Result& result) {
+  model::Side side{result.status, result.reason};
   if (result.status == v1::CASE_OK) side.time = result.measurement->time;
   return side;
 }
 
 // A case keeps its id when its model is replaced by one of another shape.
 void NoteOtherWork(const v1::Case& before, const v1::Case& after,
-                   Change& change) {
+                   model::Change& change) {
   if (before.has_task() && after.has_task() &&
-      WorkText(before) != WorkText(after)) {
-    change.differences.push_back({FactKind::kInputs, "the work itself",
-                                  WorkText(before), WorkText(after)});
+      measure::WorkText(before) != measure::WorkText(after)) {
+    change.differences.push_back({model::FactKind::kInputs, "the work itself",
+                                  measure::WorkText(before),
+                                  measure::WorkText(after)});
   }
 }
 
@@ -58,9 +59,9 @@ std::map<std::string, const v1::Case*> CasesById(const v1::RunPlan& plan) {
 }
 
 struct Match {
-  Change change;
-  std::optional<Observation> before;
-  std::optional<Observation> after;
+  model::Change change;
+  std::optional<model::Observation> before;
+  std::optional<model::Observation> after;
 };
 
 // In the order in which they are first asked for.
@@ -73,8 +74,8 @@ class Matches {
     return list_[place->second];
   }
 
-  void Add(const ObservedRun& run, Side Change::*side,
-           std::optional<Observation> Match::*observation) {
+  void Add(const ObservedRun& run, model::Side model::Change::*side,
+           std::optional<model::Observation> Match::*observation) {
     const auto& cases = run.plan.job().cases();
     for (const auto& [name, results] : run.devices) {
       for (int i = 0; i < cases.size(); ++i) {
@@ -93,18 +94,20 @@ class Matches {
 };
 
 // Another machine may have had the device's name, as `local` does.
-bool IsOtherBoard(const Observation& a, const Observation& b) {
-  return std::ranges::any_of(FindDifferences(a, b), [](const Difference& one) {
-    return one.kind == FactKind::kHardware;
-  });
+bool IsOtherBoard(const model::Observation& a, const model::Observation& b) {
+  return std::ranges::any_of(FindDifferences(a, b),
+                             [](const model::Difference& one) {
+                               return one.kind == model::FactKind::kHardware;
+                             });
 }
 
 void Measure(Match& match, const PastRuns& past_runs) {
-  const Observation& before = *match.before;
-  const Observation& after = *match.after;
-  Change& change = match.change;
-  std::vector<Observation> past = past_runs({change.device, change.case_id});
-  std::erase_if(past, [&](const Observation& seen) {
+  const model::Observation& before = *match.before;
+  const model::Observation& after = *match.after;
+  model::Change& change = match.change;
+  std::vector<model::Observation> past =
+      past_runs({change.device, change.case_id});
+  std::erase_if(past, [&](const model::Observation& seen) {
     return seen.occasion->run_id == after.occasion->run_id ||
            IsOtherBoard(seen, after);
   });
@@ -116,24 +119,26 @@ void Measure(Match& match, const PastRuns& past_runs) {
 
 }  // namespace
 
-absl::StatusOr<ObservedRun> ObserveRun(const LazyRun& run) {
+absl::StatusOr<ObservedRun> ObserveRun(const model::LazyRun& run) {
   ObservedRun observed{run.outline.plan()};
   for (int i = 0; i < run.outline.devices_size(); ++i) {
     ASSIGN_OR_RETURN(v1::DeviceRecord device, run.load(i));
-    observed.devices.emplace_back(run.outline.devices(i).name(),
-                                  Observe(observed.plan, std::move(device)));
+    observed.devices.emplace_back(
+        run.outline.devices(i).name(),
+        measure::Observe(observed.plan, std::move(device)));
   }
   return observed;
 }
 
-Changes CompareRuns(const ObservedRun& before, const ObservedRun& after,
-                    const PastRuns& past, const GateRules& rules) {
-  Changes changes{.old_run = OccasionOf(before.plan),
-                  .new_run = OccasionOf(after.plan),
-                  .rules = rules};
+model::Changes CompareRuns(const ObservedRun& before, const ObservedRun& after,
+                           const PastRuns& past,
+                           const model::GateRules& rules) {
+  model::Changes changes{.old_run = measure::OccasionOf(before.plan),
+                         .new_run = measure::OccasionOf(after.plan),
+                         .rules = rules};
   Matches matches;
-  matches.Add(after, &Change::after, &Match::after);
-  matches.Add(before, &Change::before, &Match::before);
+  matches.Add(after, &model::Change::after, &Match::after);
+  matches.Add(before, &model::Change::before, &Match::before);
   const auto old_cases = CasesById(before.plan);
   const auto new_cases = CasesById(after.plan);
   for (Match& match : matches.Take()) {
@@ -155,31 +160,32 @@ bool HasVariants(const v1::Job& job) {
       [](const v1::Case& spec) { return !spec.against_case_id().empty(); });
 }
 
-Changes CompareVariants(const Report& report, const GateRules& rules) {
-  const Occasion run = OccasionOf(report.plan());
-  Changes changes{
+model::Changes CompareVariants(const model::Report& report,
+                               const model::GateRules& rules) {
+  const model::Occasion run = measure::OccasionOf(report.plan());
+  model::Changes changes{
       .old_run = run, .new_run = run, .paired = true, .rules = rules};
   std::map<std::string, size_t> by_id;
   for (size_t i = 0; i < report.cases.size(); ++i)
     by_id.emplace(report.cases[i].spec.id(), i);
   for (size_t index = 0; index < report.results.size(); ++index) {
-    const Result& fresh = report.results[index];
+    const model::Result& fresh = report.results[index];
     const v1::Case& spec = report.CaseOf(fresh);
     const auto found = by_id.find(spec.against_case_id());
     if (spec.against_case_id().empty() || found == by_id.end()) continue;
     const size_t old_index =
         report.IndexOf(report.DeviceOf(index), found->second);
-    const Result& old = report.results[old_index];
-    Change change = ChangeOf(fresh.device, spec);
+    const model::Result& old = report.results[old_index];
+    model::Change change = ChangeOf(fresh.device, spec);
     change.against_case_id = spec.against_case_id();
-    change.against_label = LabelOf(report.CaseOf(old));
+    change.against_label = measure::LabelOf(report.CaseOf(old));
     change.before = SideOf(old);
     change.after = SideOf(fresh);
     NoteOtherWork(report.CaseOf(old), spec, change);
-    if (const auto compared = Compare(report, index, old_index)) {
-      change.shift = Shift{.ratio = compared->ratio,
-                           .rounds = std::min(fresh.round_medians.size(),
-                                              old.round_medians.size())};
+    if (const auto compared = compare::Compare(report, index, old_index)) {
+      change.shift = model::Shift{.ratio = compared->ratio,
+                                  .rounds = std::min(fresh.round_medians.size(),
+                                                     old.round_medians.size())};
     }
     if (IsWorthListing(change)) changes.list.push_back(std::move(change));
   }
@@ -187,4 +193,4 @@ Changes CompareVariants(const Report& report, const GateRules& rules) {
   return changes;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::gate

@@ -13,32 +13,35 @@
 #include "reports/model/lazy_run.h"
 #include "reports/model/report.h"
 
-namespace boardbench {
+namespace boardbench::gate {
 
 // Stored runs of a case on a device, oldest first.
-using PastRuns = std::function<std::vector<Observation>(const SeriesKey&)>;
+using PastRuns =
+    std::function<std::vector<model::Observation>(const model::SeriesKey&)>;
 
 // A run without its samples.
 struct ObservedRun {
   v1::RunPlan plan;
   // Each device's name and results.
-  std::vector<std::pair<std::string, std::vector<ObservedResult>>> devices;
+  std::vector<std::pair<std::string, std::vector<model::ObservedResult>>>
+      devices;
 };
 
 // Holds one device's samples at a time.
-absl::StatusOr<ObservedRun> ObserveRun(const LazyRun& run);
+absl::StatusOr<ObservedRun> ObserveRun(const model::LazyRun& run);
 
 // Matches on device and case id. What neither run could measure is left out,
 // unless it failed or its board is down.
-Changes CompareRuns(const ObservedRun& before, const ObservedRun& after,
-                    const PastRuns& past, const GateRules& rules);
+model::Changes CompareRuns(const ObservedRun& before, const ObservedRun& after,
+                           const PastRuns& past, const model::GateRules& rules);
 
 bool HasVariants(const v1::Job& job);
 
 // Each case that is `against` another, paired by block. The report must be of
 // one run.
-Changes CompareVariants(const Report& report, const GateRules& rules);
+model::Changes CompareVariants(const model::Report& report,
+                               const model::GateRules& rules);
 
-}  // namespace boardbench
+}  // namespace boardbench::gate
 
 #endif  // BOARDBENCH_REPORTS_ANALYSIS_GATE_MATCHING_H_

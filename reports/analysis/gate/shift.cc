@@ -8,7 +8,7 @@
 #include "common/stats/log_error.h"
 #include "reports/analysis/gate/differences.h"
 
-namespace boardbench {
+namespace boardbench::gate {
 namespace {
 
 constexpr double kFalseAlarms = 0.05;
@@ -37,47 +37,48 @@ double Critical(double freedom, double chance) {
   return quantile(complement(boost::math::students_t(freedom), chance / 2));
 }
 
-double ErrorOf(const Observation& seen) {
-  return LogError(*seen.time).value_or(0);
+double ErrorOf(const model::Observation& seen) {
+  return stats::LogError(*seen.time).value_or(0);
 }
 
 // The rounds' standard deviation that their interval implies.
-double RoundSpread(const Observation& seen) {
+double RoundSpread(const model::Observation& seen) {
   constexpr double kErrorOfMedian = 1.8;
   return ErrorOf(seen) * std::sqrt(seen.rounds) / kErrorOfMedian;
 }
 
-bool AreAlike(const Observation& a, const Observation& b) {
+bool AreAlike(const model::Observation& a, const model::Observation& b) {
   return a.time && b.time &&
-         std::ranges::all_of(FindDifferences(a, b), [](const Difference& one) {
-           return one.kind == FactKind::kSoftware;
-         });
+         std::ranges::all_of(FindDifferences(a, b),
+                             [](const model::Difference& one) {
+                               return one.kind == model::FactKind::kSoftware;
+                             });
 }
 
 // The few steps that span a change of code must not count as noise.
 double CappedMeanSquare(const std::vector<double>& sizes) {
   constexpr double kCap = 4.5;
-  const double cap = kCap * std::max(Median(sizes), kGuessedSpread);
+  const double cap = kCap * std::max(stats::Median(sizes), kGuessedSpread);
   double sum = 0;
   for (const double size : sizes) sum += Square(std::min(size, cap));
   return sum / sizes.size();
 }
 
-std::optional<double> DriftBetween(const Observation& before,
-                                   const Observation& after) {
-  const std::optional<Estimate> ratio = ReferenceRatio(before, after);
+std::optional<double> DriftBetween(const model::Observation& before,
+                                   const model::Observation& after) {
+  const std::optional<stats::Estimate> ratio = ReferenceRatio(before, after);
   if (!ratio || (ratio->interval && ratio->interval->Contains(1)))
     return std::nullopt;
   return ratio->value;
 }
 
 struct Step {
-  const Observation& from;
-  const Observation& to;
+  const model::Observation& from;
+  const model::Observation& to;
 };
 
 // From each run to the next that did the same work on the same board.
-std::vector<Step> StepsOf(std::span<const Observation> past) {
+std::vector<Step> StepsOf(std::span<const model::Observation> past) {
   std::vector<Step> steps;
   for (auto from = past.begin(); from != past.end(); ++from) {
     const auto to = std::find_if(from + 1, past.end(), [&](const auto& later) {
@@ -99,8 +100,9 @@ double WeighedWithGuess(double seen, size_t steps, double guess) {
   return (steps * seen + kGuessSteps * guess) / (steps + kGuessSteps);
 }
 
-RunSpread SpreadOf(const Observation& before, const Observation& after,
-                   const std::vector<Step>& steps) {
+model::RunSpread SpreadOf(const model::Observation& before,
+                          const model::Observation& after,
+                          const std::vector<Step>& steps) {
   const double guess =
       Square(kGuessedSpread) +
       Square(kShareOfRoundSpread) *
@@ -125,36 +127,37 @@ RunSpread SpreadOf(const Observation& before, const Observation& after,
 }
 
 // The smaller move of the two ends, and none if they went opposite ways.
-double DriftOfEnds(const Observation& before, const Observation& after) {
+double DriftOfEnds(const model::Observation& before,
+                   const model::Observation& after) {
   if (!before.reference_ends || !after.reference_ends ||
       !ReferenceRatio(before, after)) {
     return 1;
   }
-  const Ends& from = *before.reference_ends;
-  const Ends& to = *after.reference_ends;
+  const model::Ends& from = *before.reference_ends;
+  const model::Ends& to = *after.reference_ends;
   const double fast = LogRatio(to.fast_s, from.fast_s);
   const double slow = LogRatio(to.slow_s, from.slow_s);
   return Factor(std::clamp(0.0, std::min(fast, slow), std::max(fast, slow)));
 }
 
 // From the median to the nearer end, which leaves out a gap between two modes.
-double ModeWidth(const Observation& seen) {
+double ModeWidth(const model::Observation& seen) {
   return std::min(LogRatio(seen.time->value, seen.ends->fast_s),
                   LogRatio(seen.ends->slow_s, seen.time->value));
 }
 
-double DistanceOfEnds(const Observation& seen) {
+double DistanceOfEnds(const model::Observation& seen) {
   return LogRatio(seen.ends->slow_s, seen.ends->fast_s);
 }
 
-double GuessedVarianceOfEnd(const Observation& seen) {
+double GuessedVarianceOfEnd(const model::Observation& seen) {
   return Square(kShareOfModeWidth * ModeWidth(seen)) *
          std::max(1.0, kRoundsForSteadyEnds / seen.rounds);
 }
 
-std::optional<EndsShift> ShiftOfEnds(const Observation& before,
-                                     const Observation& after,
-                                     const std::vector<Step>& steps) {
+std::optional<model::EndsShift> ShiftOfEnds(const model::Observation& before,
+                                            const model::Observation& after,
+                                            const std::vector<Step>& steps) {
   if (!before.ends || !after.ends) return std::nullopt;
   const double across = std::max(DistanceOfEnds(before), DistanceOfEnds(after));
   // One end jumps when a run misses a mode. That alone raises no alarm, so it
@@ -173,30 +176,31 @@ std::optional<EndsShift> ShiftOfEnds(const Observation& before,
   }
   const double guess =
       GuessedVarianceOfEnd(before) + GuessedVarianceOfEnd(after);
-  const auto end = [&](double Ends::*time, const std::vector<double>& sizes) {
+  const auto end = [&](double model::Ends::*time,
+                       const std::vector<double>& sizes) {
     const double seen = sizes.empty() ? 0 : CappedMeanSquare(sizes);
-    return EndsShift::End{
+    return model::EndsShift::End{
         Factor(LogRatio((*after.ends).*time, (*before.ends).*time)),
         std::sqrt(WeighedWithGuess(seen, sizes.size(), guess) +
                   2 * Square(kGuessedSpread))};
   };
   const double width =
       std::sqrt((Square(ModeWidth(before)) + Square(ModeWidth(after))) / 2);
-  return EndsShift{.fast = end(&Ends::fast_s, fast_sizes),
-                   .slow = end(&Ends::slow_s, slow_sizes),
-                   .steps = fast_sizes.size(),
-                   .drift = DriftOfEnds(before, after),
-                   .two_modes = across > kWidthsAcrossTwoModes * width};
+  return model::EndsShift{.fast = end(&model::Ends::fast_s, fast_sizes),
+                          .slow = end(&model::Ends::slow_s, slow_sizes),
+                          .steps = fast_sizes.size(),
+                          .drift = DriftOfEnds(before, after),
+                          .two_modes = across > kWidthsAcrossTwoModes * width};
 }
 
-Interval Around(double ratio, double drift, double below, double above) {
+stats::Interval Around(double ratio, double drift, double below, double above) {
   const double centre = std::log(ratio);
   const double less_drift = centre - std::log(drift);
   return {Factor(std::min(centre, less_drift) - below),
           Factor(std::max(centre, less_drift) + above)};
 }
 
-Interval IntervalOfMedians(const Shift& shift, double chance) {
+stats::Interval IntervalOfMedians(const model::Shift& shift, double chance) {
   const double freedom = shift.rounds - 1.0;
   const double widening =
       Critical(freedom, chance) / Critical(freedom, kFalseAlarms);
@@ -213,22 +217,23 @@ Interval IntervalOfMedians(const Shift& shift, double chance) {
                 reach(shift.ratio.interval->high));
 }
 
-Interval Covering(const Interval& a, const Interval& b) {
+stats::Interval Covering(const stats::Interval& a, const stats::Interval& b) {
   return {std::min(a.low, b.low), std::max(a.high, b.high)};
 }
 
 // The ends can tell a change that the medians cannot, and can show that the
 // medians only went from one mode to the other.
-JointRatio CheckAgainstEnds(const Estimate& medians, const EndsShift& ends,
-                            double chance) {
+model::JointRatio CheckAgainstEnds(const stats::Estimate& medians,
+                                   const model::EndsShift& ends,
+                                   double chance) {
   const double critical = Critical(kGuessFreedom + ends.steps, chance);
-  const auto around = [&](const EndsShift::End& end) {
+  const auto around = [&](const model::EndsShift::End& end) {
     const double reach = critical * end.sigma;
     return Around(end.ratio, ends.drift, reach, reach);
   };
-  const Interval fast = around(ends.fast);
-  const Interval slow = around(ends.slow);
-  const Interval both = Covering(fast, slow);
+  const stats::Interval fast = around(ends.fast);
+  const stats::Interval slow = around(ends.slow);
+  const stats::Interval both = Covering(fast, slow);
   const bool medians_moved = !medians.interval->Contains(1);
   const bool same_way = (medians.value > 1) == (both.low > 1);
   if (!both.Contains(1) && !(medians_moved && same_way)) {
@@ -239,7 +244,7 @@ JointRatio CheckAgainstEnds(const Estimate& medians, const EndsShift& ends,
         .by_ends = true};
   }
   if (!medians_moved) return {medians};
-  for (const Interval& end : {fast, slow}) {
+  for (const stats::Interval& end : {fast, slow}) {
     if (end.Contains(1) && !end.Contains(medians.value)) {
       return {.ratio = {medians.value, Covering(*medians.interval, end)},
               .end_stayed = true};
@@ -250,32 +255,35 @@ JointRatio CheckAgainstEnds(const Estimate& medians, const EndsShift& ends,
 
 }  // namespace
 
-Shift ShiftAcrossRuns(const Observation& before, const Observation& after,
-                      std::span<const Observation> past) {
+model::Shift ShiftAcrossRuns(const model::Observation& before,
+                             const model::Observation& after,
+                             std::span<const model::Observation> past) {
   const std::vector<Step> steps = StepsOf(past);
-  return {.ratio = EstimateUnpairedRatio(*after.time, *before.time),
+  return {.ratio = stats::EstimateUnpairedRatio(*after.time, *before.time),
           .rounds = std::min(before.rounds, after.rounds),
           .spread = SpreadOf(before, after, steps),
           .drift = DriftBetween(before, after),
           .ends = ShiftOfEnds(before, after, steps)};
 }
 
-JointRatio EstimateJointly(const Shift& shift, size_t comparisons) {
+model::JointRatio EstimateJointly(const model::Shift& shift,
+                                  size_t comparisons) {
   if (!shift.ratio.interval || shift.rounds < 2) return {{shift.ratio.value}};
   const double chance = kFalseAlarms / std::max<size_t>(comparisons, 1);
-  const Estimate medians{shift.ratio.value, IntervalOfMedians(shift, chance)};
+  const stats::Estimate medians{shift.ratio.value,
+                                IntervalOfMedians(shift, chance)};
   if (!shift.ends || !shift.ends->two_modes) return {medians};
   return CheckAgainstEnds(medians, *shift.ends, chance);
 }
 
-ChangeVerdict VerdictOn(const std::optional<Interval>& interval,
-                        double margin) {
-  if (!interval) return ChangeVerdict::kInconclusive;
-  if (interval->low > 1) return ChangeVerdict::kSlower;
-  if (interval->high < 1) return ChangeVerdict::kFaster;
+model::ChangeVerdict VerdictOn(const std::optional<stats::Interval>& interval,
+                               double margin) {
+  if (!interval) return model::ChangeVerdict::kInconclusive;
+  if (interval->low > 1) return model::ChangeVerdict::kSlower;
+  if (interval->high < 1) return model::ChangeVerdict::kFaster;
   return interval->low >= 1 / (1 + margin) && interval->high <= 1 + margin
-             ? ChangeVerdict::kSame
-             : ChangeVerdict::kInconclusive;
+             ? model::ChangeVerdict::kSame
+             : model::ChangeVerdict::kInconclusive;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::gate

@@ -10,19 +10,22 @@
 #include "reports/model/observation.h"
 #include "reports/model/shift.h"
 
-namespace boardbench {
+namespace boardbench::gate {
 
 // Both must have a time. `past` holds other runs than `after`, oldest first.
-Shift ShiftAcrossRuns(const Observation& before, const Observation& after,
-                      std::span<const Observation> past);
+model::Shift ShiftAcrossRuns(const model::Observation& before,
+                             const model::Observation& after,
+                             std::span<const model::Observation> past);
 
 // Its interval holds, at 95%, for `comparisons` of them at once, and covers the
 // ratio both with and without the board's drift.
-JointRatio EstimateJointly(const Shift& shift, size_t comparisons);
+model::JointRatio EstimateJointly(const model::Shift& shift,
+                                  size_t comparisons);
 
 // "Same" needs the whole interval to be within `margin` of no change.
-ChangeVerdict VerdictOn(const std::optional<Interval>& interval, double margin);
+model::ChangeVerdict VerdictOn(const std::optional<stats::Interval>& interval,
+                               double margin);
 
-}  // namespace boardbench
+}  // namespace boardbench::gate
 
 #endif  // BOARDBENCH_REPORTS_ANALYSIS_GATE_SHIFT_H_

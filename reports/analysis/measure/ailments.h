@@ -9,16 +9,16 @@
 #include "proto/device.pb.h"
 #include "reports/model/ailment.h"
 
-namespace boardbench {
+namespace boardbench::measure {
 
 // Serious ones first. The board's clock is judged if `now_unix_s` is given.
-std::vector<Ailment> Diagnose(const v1::DeviceFacts& facts,
-                              const v1::Checkup& checkup,
-                              std::optional<int64_t> now_unix_s);
+std::vector<model::Ailment> Diagnose(const v1::DeviceFacts& facts,
+                                     const v1::Checkup& checkup,
+                                     std::optional<int64_t> now_unix_s);
 
 // It is known not to be in its fastest.
 bool IsInLowPowerMode(const v1::DeviceFacts& facts);
 
-}  // namespace boardbench
+}  // namespace boardbench::measure
 
 #endif  // BOARDBENCH_REPORTS_ANALYSIS_MEASURE_AILMENTS_H_

@@ -13,7 +13,7 @@
 #include "reports/analysis/measure/measurement.h"
 #include "reports/analysis/measure/round_keys.h"
 
-namespace boardbench {
+namespace boardbench::measure {
 namespace {
 
 // On the device's clock.
@@ -46,7 +46,7 @@ Window SteadyWindow(const v1::Round& round) {
   return {from_s, from_s + Elapsed(round, round.samples_s()) * Batch(round)};
 }
 
-void AddReadings(std::span<const v1::Round> rounds, BoardState& state) {
+void AddReadings(std::span<const v1::Round> rounds, model::BoardState& state) {
   std::vector<double> cpu_mhz;
   std::vector<double> gpu_mhz;
   std::vector<double> gpu_load;
@@ -74,12 +74,12 @@ void AddReadings(std::span<const v1::Round> rounds, BoardState& state) {
   state.gpu_load = MedianIfAny(gpu_load);
 }
 
-void AddMarks(std::span<const v1::Round> rounds, BoardState& state) {
+void AddMarks(std::span<const v1::Round> rounds, model::BoardState& state) {
   for (const v1::Round& round : rounds) {
     std::set<v1::Mark::Kind> counted;
     for (const v1::Mark& mark : round.telemetry().marks()) {
       if (!counted.insert(mark.kind()).second) continue;
-      MarkedRounds& marked = state.marks[mark.kind()];
+      model::MarkedRounds& marked = state.marks[mark.kind()];
       if (marked.rounds++ == 0) marked.detail = mark.detail();
     }
   }
@@ -87,9 +87,9 @@ void AddMarks(std::span<const v1::Round> rounds, BoardState& state) {
 
 using TraceOf = const v1::PowerTrace& (v1::Telemetry::*)() const;
 
-std::optional<Energy> MeasureEnergy(std::span<const v1::Round> rounds,
-                                    TraceOf trace_of) {
-  Energy energy;
+std::optional<model::Energy> MeasureEnergy(std::span<const v1::Round> rounds,
+                                           TraceOf trace_of) {
+  model::Energy energy;
   std::vector<double> watts;
   std::vector<double> joules;
   std::vector<double> above_idle;
@@ -112,19 +112,19 @@ std::optional<Energy> MeasureEnergy(std::span<const v1::Round> rounds,
   }
   // Only the slowest rounds lasting long enough would bias the figure.
   if (2 * watts.size() <= rounds.size()) return std::nullopt;
-  energy.mean_w = Median(watts);
-  energy.joules = EstimateMedian(joules);
+  energy.mean_w = stats::Median(watts);
+  energy.joules = stats::EstimateMedian(joules);
   energy.joules_above_idle = MedianIfAny(above_idle);
   return energy;
 }
 
-std::optional<Sustained> MeasureSustained(const v1::Round& round) {
+std::optional<model::Sustained> MeasureSustained(const v1::Round& round) {
   // A fast first minute is the point here, so warm-up stays in.
   std::vector<double> samples(round.warmup_s().begin(), round.warmup_s().end());
   samples.insert(samples.end(), round.samples_s().begin(),
                  round.samples_s().end());
-  Sustained sustained{.length =
-                          Seconds(Elapsed(round, samples) * Batch(round))};
+  model::Sustained sustained{
+      .length = Seconds(Elapsed(round, samples) * Batch(round))};
   if (samples.size() < 2 || !std::isfinite(sustained.length.count()))
     return std::nullopt;
   sustained.window =
@@ -138,7 +138,7 @@ std::optional<Sustained> MeasureSustained(const v1::Round& round) {
                   Batch(round));
     }
     return Seconds(
-        Median(std::span(samples).first(std::max<size_t>(count, 1))));
+        stats::Median(std::span(samples).first(std::max<size_t>(count, 1))));
   };
   sustained.first = median_of_window();
   std::reverse(samples.begin(), samples.end());
@@ -159,7 +159,7 @@ std::optional<Sustained> MeasureSustained(const v1::Round& round) {
   return sustained;
 }
 
-void NoteWhyNoEnergy(const v1::Round& round, BoardState& state) {
+void NoteWhyNoEnergy(const v1::Round& round, model::BoardState& state) {
   const v1::Telemetry& telemetry = round.telemetry();
   if (!telemetry.has_sensor()) return;
   state.source_missing =
@@ -167,16 +167,17 @@ void NoteWhyNoEnergy(const v1::Round& round, BoardState& state) {
           .source()
           .missing();
   state.why_no_energy =
-      !state.source_missing.empty() ? WhyNoEnergy::kNoSource
-      : !round.has_sampling_at_s()  ? WhyNoEnergy::kSamplesUntimed
-      : telemetry.has_idle_from_s() ? WhyNoEnergy::kTooFewReadings
-                                    : WhyNoEnergy::kRoundsTooShort;
+      !state.source_missing.empty() ? model::WhyNoEnergy::kNoSource
+      : !round.has_sampling_at_s()  ? model::WhyNoEnergy::kSamplesUntimed
+      : telemetry.has_idle_from_s() ? model::WhyNoEnergy::kTooFewReadings
+                                    : model::WhyNoEnergy::kRoundsTooShort;
 }
 
 }  // namespace
 
-BoardState SummarizeBoard(std::span<const v1::Round> rounds, bool sustained) {
-  BoardState state;
+model::BoardState SummarizeBoard(std::span<const v1::Round> rounds,
+                                 bool sustained) {
+  model::BoardState state;
   AddReadings(rounds, state);
   AddMarks(rounds, state);
   state.energy = MeasureEnergy(rounds, &v1::Telemetry::meter);
@@ -190,7 +191,7 @@ BoardState SummarizeBoard(std::span<const v1::Round> rounds, bool sustained) {
 }
 
 std::map<std::string, double> WorkPerWatt(const v1::Work& work,
-                                          const Energy& energy) {
+                                          const model::Energy& energy) {
   std::map<std::string, double> figures = {
       {"operations_per_j", 1 / energy.joules.value}};
   for (const auto& [rate, amount] : work.rates())
@@ -198,9 +199,9 @@ std::map<std::string, double> WorkPerWatt(const v1::Work& work,
   return figures;
 }
 
-bool WasThrottled(const Result& result) {
+bool WasThrottled(const model::Result& result) {
   return result.measurement &&
          result.measurement->board.marks.contains(v1::Mark::THROTTLED);
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::measure

@@ -10,16 +10,17 @@
 #include "proto/job.pb.h"
 #include "reports/model/report.h"
 
-namespace boardbench {
+namespace boardbench::measure {
 
-BoardState SummarizeBoard(std::span<const v1::Round> rounds, bool sustained);
+model::BoardState SummarizeBoard(std::span<const v1::Round> rounds,
+                                 bool sustained);
 
 // Metric name to work per watt, which is work per joule: "gflops_per_w".
 std::map<std::string, double> WorkPerWatt(const v1::Work& work,
-                                          const Energy& energy);
+                                          const model::Energy& energy);
 
-bool WasThrottled(const Result& result);
+bool WasThrottled(const model::Result& result);
 
-}  // namespace boardbench
+}  // namespace boardbench::measure
 
 #endif  // BOARDBENCH_REPORTS_ANALYSIS_MEASURE_BOARD_STATE_H_

@@ -13,7 +13,7 @@
 #include "reports/analysis/measure/measurement.h"
 #include "reports/analysis/measure/round_keys.h"
 
-namespace boardbench {
+namespace boardbench::measure {
 namespace {
 
 bool IsFinite(double sample) { return std::isfinite(sample); }
@@ -49,7 +49,7 @@ double MedianSample(const v1::Round& round) {
   samples.reserve(round.samples_s().size());
   std::copy_if(round.samples_s().begin(), round.samples_s().end(),
                std::back_inserter(samples), IsFinite);
-  return samples.empty() ? 0 : Median(samples);
+  return samples.empty() ? 0 : stats::Median(samples);
 }
 
 RoundsByCase TakeRounds(v1::DeviceRecord& record) {
@@ -62,14 +62,14 @@ RoundsByCase TakeRounds(v1::DeviceRecord& record) {
   }
   RoundsByCase rounds;
   for (const auto& [case_id, own] : found) {
-    Rounds::List& list = rounds[case_id];
+    model::Rounds::List& list = rounds[case_id];
     list.reserve(own.size());
     for (v1::Round* round : own) list.push_back(std::move(*round));
   }
   return rounds;
 }
 
-std::shared_ptr<const Rounds::List> RoundSource::Fetch(
+std::shared_ptr<const model::Rounds::List> RoundSource::Fetch(
     const std::string& case_id, size_t size) {
   std::shared_ptr<RoundsByCase> rounds = lent_.lock();
   if (rounds == nullptr) {
@@ -79,7 +79,7 @@ std::shared_ptr<const Rounds::List> RoundSource::Fetch(
     }
     lent_ = rounds = std::make_shared<RoundsByCase>(TakeRounds(*record));
   }
-  Rounds::List& list = (*rounds)[case_id];
+  model::Rounds::List& list = (*rounds)[case_id];
   if (list.size() < size) {
     throw std::runtime_error(
         "the run was changed or pruned while it was being read; try again");
@@ -88,7 +88,7 @@ std::shared_ptr<const Rounds::List> RoundSource::Fetch(
   return {rounds, &list};
 }
 
-RoundTimes TimesOf(const v1::Round& round, double median_s) {
+model::RoundTimes TimesOf(const v1::Round& round, double median_s) {
   Times phases;
   Times with_transfers = {median_s};
   for (const auto& [phase, time] : round.phases_s()) {
@@ -103,4 +103,4 @@ RoundTimes TimesOf(const v1::Round& round, double median_s) {
           Sum(with_transfers, median_s), cold_s, Sum(phases, median_s)};
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::measure

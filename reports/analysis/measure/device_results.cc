@@ -18,26 +18,28 @@
 #include "reports/analysis/measure/round_keys.h"
 #include "workloads/command/rules.h"
 
-namespace boardbench {
+namespace boardbench::measure {
 namespace {
 
 // How a case or a job ended.
 struct Ending {
   v1::CaseStatus status = v1::CASE_STATUS_UNSPECIFIED;
-  Reason reason;
+  model::Reason reason;
 };
 
 Ending EndingOf(v1::CaseStatus status, const std::string& given) {
   if (status == v1::CASE_STATUS_UNSPECIFIED ||
       !v1::CaseStatus_IsValid(status)) {
     return {v1::CASE_FAILED,
-            {given.empty() ? Reason::Kind::kNoStatus : Reason::Kind::kGiven,
+            {given.empty() ? model::Reason::Kind::kNoStatus
+                           : model::Reason::Kind::kGiven,
              given}};
   }
   if (status == v1::CASE_OK) return {status};
-  return {
-      status,
-      {given.empty() ? Reason::Kind::kNotGiven : Reason::Kind::kGiven, given}};
+  return {status,
+          {given.empty() ? model::Reason::Kind::kNotGiven
+                         : model::Reason::Kind::kGiven,
+           given}};
 }
 
 Ending EndingOf(const v1::JobFinished& end) {
@@ -45,8 +47,8 @@ Ending EndingOf(const v1::JobFinished& end) {
 }
 
 // Those that the result's status allows.
-void AddFigures(const Rounds::List& rounds, const v1::Case& spec,
-                Result& result) {
+void AddFigures(const model::Rounds::List& rounds, const v1::Case& spec,
+                model::Result& result) {
   result.round_medians.reserve(rounds.size());
   result.round_times.reserve(rounds.size());
   for (const v1::Round& round : rounds) {
@@ -61,8 +63,8 @@ void AddFigures(const Rounds::List& rounds, const v1::Case& spec,
   result.measurement = Measure(rounds, result.round_medians, spec.work());
   result.measurement->board =
       SummarizeBoard(rounds, spec.settings().has_duration_s());
-  const auto specs = MetricSpecs(Params(spec.params()));
-  for (Metric& metric : result.measurement->metrics) {
+  const auto specs = command::MetricSpecs(catalog::Params(spec.params()));
+  for (model::Metric& metric : result.measurement->metrics) {
     const auto own = specs.find(metric.name);
     if (own == specs.end()) continue;
     metric.unit = own->second.unit;
@@ -74,11 +76,11 @@ void AddFigures(const Rounds::List& rounds, const v1::Case& spec,
 Ending EndSoFar(const v1::DeviceRecord& record, bool run_has_ended) {
   if (record.has_given_up()) return EndingOf(record.given_up());
   if (run_has_ended)
-    return {v1::CASE_CANCELLED, {Reason::Kind::kRunUnfinished}};
+    return {v1::CASE_CANCELLED, {model::Reason::Kind::kRunUnfinished}};
   if (record.events().empty())
-    return {v1::CASE_QUEUED, {Reason::Kind::kNotStarted}};
+    return {v1::CASE_QUEUED, {model::Reason::Kind::kNotStarted}};
   // A job's cases take turns, round by round, so all are under way.
-  return {v1::CASE_RUNNING, {Reason::Kind::kUnderWay}};
+  return {v1::CASE_RUNNING, {model::Reason::Kind::kUnderWay}};
 }
 
 // Says how each case ended, even one that has no CaseFinished.
@@ -97,7 +99,7 @@ class Endings {
   }
 
   void Settle(const std::string& case_id, bool has_rounds,
-              Result& result) const {
+              model::Result& result) const {
     Ending ending = end_;
     if (const auto own = own_.find(case_id); own != own_.end()) {
       const v1::CaseFinished& end = *own->second;
@@ -106,14 +108,14 @@ class Endings {
       ending = EndingOf(end.status(), end.reason());
     }
     if (ending.status == v1::CASE_OK && !has_rounds)
-      ending = {v1::CASE_FAILED, {Reason::Kind::kNoTime}};
+      ending = {v1::CASE_FAILED, {model::Reason::Kind::kNoTime}};
     result.status = ending.status;
     result.reason = std::move(ending.reason);
   }
 
   bool Has(const std::string& case_id) const { return own_.contains(case_id); }
 
-  void AddCaveats(const v1::Case& spec, Measurement& measured) const {
+  void AddCaveats(const v1::Case& spec, model::Measurement& measured) const {
     if (Has(spec.id())) AddEndCaveats(spec, *own_.at(spec.id()), measured);
   }
 
@@ -122,7 +124,7 @@ class Endings {
   Ending end_;
 };
 
-void Describe(const v1::DeviceRecord& record, ReportedDevice& device) {
+void Describe(const v1::DeviceRecord& record, model::ReportedDevice& device) {
   device.address = record.address();
   device.tags.assign(record.tags().begin(), record.tags().end());
   if (record.price() > 0 && std::isfinite(record.price())) {
@@ -145,34 +147,35 @@ void Describe(const v1::DeviceRecord& record, ReportedDevice& device) {
   }
   if (!device.not_restored.empty()) {
     device.ailments.push_back(
-        {AilmentKind::kNotRestored, true, device.not_restored});
+        {model::AilmentKind::kNotRestored, true, device.not_restored});
   }
 }
 
 // A case that was turned down for a rarer reason keeps its own row.
-std::vector<MissingBackend> FindMissingBackends(
-    const std::vector<ReportedCase>& cases, std::span<Result> results) {
-  std::map<std::string, std::vector<Result*>> by_backend;
-  for (Result& result : results) {
+std::vector<model::MissingBackend> FindMissingBackends(
+    const std::vector<model::ReportedCase>& cases,
+    std::span<model::Result> results) {
+  std::map<std::string, std::vector<model::Result*>> by_backend;
+  for (model::Result& result : results) {
     if (result.not_run) continue;
     by_backend[cases[result.case_index].spec.backend()].push_back(&result);
   }
-  std::vector<MissingBackend> missing;
+  std::vector<model::MissingBackend> missing;
   for (const auto& [backend, own] : by_backend) {
-    if (std::any_of(own.begin(), own.end(), [](const Result* result) {
+    if (std::any_of(own.begin(), own.end(), [](const model::Result* result) {
           return result->status != v1::CASE_UNSUPPORTED;
         })) {
       continue;
     }
-    MissingBackend commonest;
-    std::map<Reason, size_t> counts;
-    for (const Result* result : own) {
+    model::MissingBackend commonest;
+    std::map<model::Reason, size_t> counts;
+    for (const model::Result* result : own) {
       const size_t count = ++counts[result->reason];
       if (count > commonest.cases) commonest = {backend, result->reason, count};
     }
     if (commonest.cases == 1 && own.size() > 1) continue;
     missing.push_back(commonest);
-    for (Result* result : own) {
+    for (model::Result* result : own) {
       result->backend_missing = result->reason == commonest.reason;
     }
   }
@@ -181,31 +184,31 @@ std::vector<MissingBackend> FindMissingBackends(
 
 }  // namespace
 
-DeviceResults ResultsOf(const Report& report, size_t device,
-                        v1::DeviceRecord record, LoadDevice reload) {
+DeviceResults ResultsOf(const model::Report& report, size_t device,
+                        v1::DeviceRecord record, model::LoadDevice reload) {
   DeviceResults own{report.devices[device]};
   Describe(record, own.device);
   for (size_t i = 0; i < report.cases.size(); ++i) {
     own.results.push_back({.device = own.device.name,
                            .case_index = i,
                            .status = v1::CASE_UNSUPPORTED,
-                           .reason = {Reason::Kind::kNotInItsRun},
+                           .reason = {model::Reason::Kind::kNotInItsRun},
                            .backend_missing = true,
                            .not_run = true});
   }
-  const ReportedRun& run = report.runs[own.device.run];
+  const model::ReportedRun& run = report.runs[own.device.run];
   const Endings endings(record, run.finished_unix_s.has_value());
   RoundsByCase rounds = TakeRounds(record);
   const auto source =
       reload ? std::make_shared<RoundSource>(std::move(reload)) : nullptr;
   for (size_t i = 0; i < run.cases.size(); ++i) {
     const v1::Case& spec = run.plan.job().cases(static_cast<int>(i));
-    Rounds::List list = std::move(rounds[spec.id()]);
-    Result& result = own.results[run.cases[i]];
+    model::Rounds::List list = std::move(rounds[spec.id()]);
+    model::Result& result = own.results[run.cases[i]];
     // A device may have been renamed in a results.json.
     if (!Selects(spec.on(), own.device.own_name, own.device.tags) &&
         !endings.Has(spec.id())) {
-      result.reason = {Reason::Kind::kForOtherDevices};
+      result.reason = {model::Reason::Kind::kForOtherDevices};
       continue;
     }
     result.not_run = result.backend_missing = false;
@@ -216,8 +219,8 @@ DeviceResults ResultsOf(const Report& report, size_t device,
       endings.AddCaveats(spec, *result.measurement);
     const size_t size = list.size();
     result.rounds = source == nullptr
-                        ? Rounds(std::move(list))
-                        : Rounds(size, [source, id = spec.id(), size] {
+                        ? model::Rounds(std::move(list))
+                        : model::Rounds(size, [source, id = spec.id(), size] {
                             return source->Fetch(id, size);
                           });
   }
@@ -225,4 +228,4 @@ DeviceResults ResultsOf(const Report& report, size_t device,
   return own;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::measure

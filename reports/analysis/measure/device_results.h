@@ -9,20 +9,20 @@
 #include "reports/model/lazy_run.h"
 #include "reports/model/report.h"
 
-namespace boardbench {
+namespace boardbench::measure {
 
 struct DeviceResults {
-  ReportedDevice device;
+  model::ReportedDevice device;
   // One for each of the report's cases.
-  std::vector<Result> results;
+  std::vector<model::Result> results;
 };
 
 // Of the report it needs the runs, the cases, and the device's name and run.
 // Given `reload`, the results fetch their rounds through it instead of holding
 // them.
-DeviceResults ResultsOf(const Report& report, size_t device,
-                        v1::DeviceRecord record, LoadDevice reload);
+DeviceResults ResultsOf(const model::Report& report, size_t device,
+                        v1::DeviceRecord record, model::LoadDevice reload);
 
-}  // namespace boardbench
+}  // namespace boardbench::measure
 
 #endif  // BOARDBENCH_REPORTS_ANALYSIS_MEASURE_DEVICE_RESULTS_H_

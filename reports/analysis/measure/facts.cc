@@ -8,12 +8,12 @@
 #include "absl/strings/str_join.h"
 #include "common/base/text.h"
 
-namespace boardbench {
+namespace boardbench::measure {
 namespace {
 
-constexpr FactKind kHardware = FactKind::kHardware;
-constexpr FactKind kSetting = FactKind::kSetting;
-constexpr FactKind kSoftware = FactKind::kSoftware;
+constexpr model::FactKind kHardware = model::FactKind::kHardware;
+constexpr model::FactKind kSetting = model::FactKind::kSetting;
+constexpr model::FactKind kSoftware = model::FactKind::kSoftware;
 constexpr std::string_view kNowhere;
 
 std::string IfKnown(bool known, const std::string& value) {
@@ -94,4 +94,4 @@ std::vector<Fact> FactsOf(const v1::DeviceFacts& facts) {
   return all;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::measure

@@ -10,10 +10,10 @@
 #include "proto/device.pb.h"
 #include "reports/model/difference.h"
 
-namespace boardbench {
+namespace boardbench::measure {
 
 struct Fact {
-  FactKind kind = FactKind::kSoftware;
+  model::FactKind kind = model::FactKind::kSoftware;
   std::string_view name;
   // Empty if it is not known.
   std::string value;
@@ -30,6 +30,6 @@ struct Fact {
 // In the order in which to tell them. Names may point into `facts`.
 std::vector<Fact> FactsOf(const v1::DeviceFacts& facts);
 
-}  // namespace boardbench
+}  // namespace boardbench::measure
 
 #endif  // BOARDBENCH_REPORTS_ANALYSIS_MEASURE_FACTS_H_

@@ -8,7 +8,7 @@
 #include <future>
 #include <thread>
 
-namespace boardbench {
+namespace boardbench::measure {
 
 // Calls `take(make(i))` for each i below `count`, until `take` returns false.
 // Only `make` runs on other threads, and only a few steps ahead, which bounds
@@ -31,6 +31,6 @@ void InOrder(size_t count, const Make& make, const Take& take) {
   }
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::measure
 
 #endif  // BOARDBENCH_REPORTS_ANALYSIS_MEASURE_IN_ORDER_H_

@@ -15,7 +15,7 @@
 #include "absl/strings/str_join.h"
 #include "reports/analysis/measure/round_keys.h"
 
-namespace boardbench {
+namespace boardbench::measure {
 namespace {
 
 using NumberMap = google::protobuf::Map<std::string, double>;
@@ -30,17 +30,17 @@ std::map<std::string, double> MediansByName(
     }
   }
   std::map<std::string, double> medians;
-  for (const auto& [name, list] : values) medians[name] = Median(list);
+  for (const auto& [name, list] : values) medians[name] = stats::Median(list);
   return medians;
 }
 
-std::vector<Phase> Phases(std::span<const v1::Round> rounds) {
-  std::vector<Phase> phases;
+std::vector<model::Phase> Phases(std::span<const v1::Round> rounds) {
+  std::vector<model::Phase> phases;
   for (const auto& [name, time] : MediansByName(rounds, &v1::Round::phases_s)) {
     if (time >= 0) phases.push_back({name, Seconds(time)});
   }
   std::stable_sort(phases.begin(), phases.end(),
-                   [](const Phase& a, const Phase& b) {
+                   [](const model::Phase& a, const model::Phase& b) {
                      return PhasePosition(a.name) < PhasePosition(b.name);
                    });
   return phases;
@@ -52,9 +52,9 @@ auto NaturalKey(std::string_view name) {
   return std::tuple(name.substr(0, stem), name.size(), name);
 }
 
-std::vector<Metric> Metrics(std::span<const v1::Round> rounds,
-                            const v1::Work& work, double median_s) {
-  std::vector<Metric> metrics;
+std::vector<model::Metric> Metrics(std::span<const v1::Round> rounds,
+                                   const v1::Work& work, double median_s) {
+  std::vector<model::Metric> metrics;
   for (const auto& [name, value] : MediansByName(rounds, &v1::Round::metrics)) {
     if (!work.rates().contains(name)) metrics.push_back({name, value});
   }
@@ -63,7 +63,7 @@ std::vector<Metric> Metrics(std::span<const v1::Round> rounds,
     if (std::isfinite(rate)) metrics.push_back({name, rate, /*is_rate=*/true});
   }
   std::sort(metrics.begin(), metrics.end(),
-            [](const Metric& a, const Metric& b) {
+            [](const model::Metric& a, const model::Metric& b) {
               return NaturalKey(a.name) < NaturalKey(b.name);
             });
   return metrics;
@@ -83,9 +83,9 @@ std::map<std::string, std::string> Details(std::span<const v1::Round> rounds) {
 
 // By nearest rank. A tail needs ten samples beyond it, and the mean of a batch
 // says nothing about the tail of its operations.
-std::vector<Percentile> Percentiles(std::span<const v1::Round> rounds) {
+std::vector<model::Percentile> Percentiles(std::span<const v1::Round> rounds) {
   constexpr std::pair<int, size_t> kSamplesNeeded[] = {
-      {50, kRoundsForInterval}, {90, 100}, {99, 1000}};
+      {50, stats::kRoundsForInterval}, {90, 100}, {99, 1000}};
   std::vector<double> samples;
   for (const v1::Round& round : rounds) {
     if (round.batch() > 1) return {};
@@ -93,7 +93,7 @@ std::vector<Percentile> Percentiles(std::span<const v1::Round> rounds) {
       if (std::isfinite(sample) && sample > 0) samples.push_back(sample);
     }
   }
-  std::vector<Percentile> percentiles;
+  std::vector<model::Percentile> percentiles;
   auto unordered = samples.begin();
   for (const auto& [percent, needed] : kSamplesNeeded) {
     if (samples.size() < needed) break;
@@ -113,9 +113,9 @@ uint64_t MedianCount(std::vector<uint64_t> counts) {
   return *middle;
 }
 
-std::optional<double> MetricOf(const Measurement& measured,
+std::optional<double> MetricOf(const model::Measurement& measured,
                                std::string_view name) {
-  for (const Metric& metric : measured.metrics) {
+  for (const model::Metric& metric : measured.metrics) {
     if (metric.name == name) return metric.value;
   }
   return std::nullopt;
@@ -133,46 +133,47 @@ bool IsTransferPhase(std::string_view name) {
   return name == "upload" || name == "download";
 }
 
-bool HasTransfers(const Measurement& measured) {
+bool HasTransfers(const model::Measurement& measured) {
   return std::any_of(
       measured.phases.begin(), measured.phases.end(),
-      [](const Phase& phase) { return IsTransferPhase(phase.name); });
+      [](const model::Phase& phase) { return IsTransferPhase(phase.name); });
 }
 
-std::optional<Seconds> LoadTime(const Measurement& measured) {
+std::optional<Seconds> LoadTime(const model::Measurement& measured) {
   std::optional<Seconds> sum;
-  for (const Phase& phase : measured.phases) {
+  for (const model::Phase& phase : measured.phases) {
     if (phase.name == "compile" || phase.name == "setup")
       sum = sum.value_or(Seconds(0)) + phase.time;
   }
   return sum;
 }
 
-std::optional<Seconds> FirstTime(const Measurement& measured) {
-  for (const Phase& phase : measured.phases) {
+std::optional<Seconds> FirstTime(const model::Measurement& measured) {
+  for (const model::Phase& phase : measured.phases) {
     if (phase.name == "first") return phase.time;
   }
   return std::nullopt;
 }
 
-bool IsAccelerated(const Measurement& measured) {
+bool IsAccelerated(const model::Measurement& measured) {
   return measured.calls.has_value();
 }
 
-Measurement Measure(std::span<const v1::Round> rounds,
-                    std::span<const double> round_medians,
-                    const v1::Work& work) {
-  Measurement measured{.time = EstimateMedian(round_medians),
-                       .percentiles = Percentiles(rounds),
-                       .phases = Phases(rounds),
-                       .counters = MediansByName(rounds, &v1::Round::counters),
-                       .details = Details(rounds),
-                       .input_digest = rounds.front().input_digest(),
-                       .verified = true};
+model::Measurement Measure(std::span<const v1::Round> rounds,
+                           std::span<const double> round_medians,
+                           const v1::Work& work) {
+  model::Measurement measured{
+      .time = stats::EstimateMedian(round_medians),
+      .percentiles = Percentiles(rounds),
+      .phases = Phases(rounds),
+      .counters = MediansByName(rounds, &v1::Round::counters),
+      .details = Details(rounds),
+      .input_digest = rounds.front().input_digest(),
+      .verified = true};
   measured.metrics = Metrics(rounds, work, measured.time.value);
 
   Seconds cold{};
-  for (const Phase& phase : measured.phases) cold += phase.time;
+  for (const model::Phase& phase : measured.phases) cold += phase.time;
   if (!measured.phases.empty() && std::isfinite(cold.count())) {
     measured.cold = cold;
   }
@@ -196,7 +197,7 @@ Measurement Measure(std::span<const v1::Round> rounds,
       measured.predictions.assign(round.predictions().begin(),
                                   round.predictions().end());
   }
-  if (!inputs.empty()) measured.inputs = Seconds(Median(inputs));
+  if (!inputs.empty()) measured.inputs = Seconds(stats::Median(inputs));
   if (!peaks.empty()) measured.peak_memory_bytes = MedianCount(peaks);
   measured.batch = MedianCount(batches);
   ReadKeys(measured);
@@ -204,22 +205,23 @@ Measurement Measure(std::span<const v1::Round> rounds,
 }
 
 std::optional<double> MedianIfAny(std::span<const double> values) {
-  return values.empty() ? std::nullopt : std::optional(Median(values));
+  return values.empty() ? std::nullopt : std::optional(stats::Median(values));
 }
 
-std::optional<double> Throughput(const Measurement& measured) {
+std::optional<double> Throughput(const model::Measurement& measured) {
   return MetricOf(measured, "inferences_per_s");
 }
 
-std::optional<double> AccuracyOf(const Measurement& measured) {
+std::optional<double> AccuracyOf(const model::Measurement& measured) {
   return MetricOf(measured, "accuracy");
 }
 
-std::optional<Seconds> PercentileOf(const Measurement& measured, int percent) {
-  for (const Percentile& percentile : measured.percentiles) {
+std::optional<Seconds> PercentileOf(const model::Measurement& measured,
+                                    int percent) {
+  for (const model::Percentile& percentile : measured.percentiles) {
     if (percentile.percent == percent) return percentile.time;
   }
   return std::nullopt;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::measure

@@ -9,43 +9,44 @@
 
 #include "reports/model/report.h"
 
-namespace boardbench {
+namespace boardbench::measure {
 
 // Where a phase comes in a round, from 0. Unknown names share the last place.
 size_t PhasePosition(std::string_view name);
 
 // `round_medians` has one positive value for each of `rounds`, and there is at
 // least one. Figures that are not finite count as not measured.
-Measurement Measure(std::span<const v1::Round> rounds,
-                    std::span<const double> round_medians,
-                    const v1::Work& work);
+model::Measurement Measure(std::span<const v1::Round> rounds,
+                           std::span<const double> round_medians,
+                           const v1::Work& work);
 
 bool IsTransferPhase(std::string_view name);
 
 // Whether it has an upload or a download.
-bool HasTransfers(const Measurement& measured);
+bool HasTransfers(const model::Measurement& measured);
 
 // Making a model ready to run, once its runtime has started.
-std::optional<Seconds> LoadTime(const Measurement& measured);
+std::optional<Seconds> LoadTime(const model::Measurement& measured);
 
 // Of the first operation in a process.
-std::optional<Seconds> FirstTime(const Measurement& measured);
+std::optional<Seconds> FirstTime(const model::Measurement& measured);
 
 // Whether it ran on an accelerator, whose back end counts its calls.
-bool IsAccelerated(const Measurement& measured);
+bool IsAccelerated(const model::Measurement& measured);
 
 // Absent if there are no values.
 std::optional<double> MedianIfAny(std::span<const double> values);
 
 // Inputs a second: back to back, or as paced. Absent unless it is a model's.
-std::optional<double> Throughput(const Measurement& measured);
+std::optional<double> Throughput(const model::Measurement& measured);
 
 // Absent unless the samples support it.
-std::optional<Seconds> PercentileOf(const Measurement& measured, int percent);
+std::optional<Seconds> PercentileOf(const model::Measurement& measured,
+                                    int percent);
 
 // The share of labelled inputs that a classifier got right.
-std::optional<double> AccuracyOf(const Measurement& measured);
+std::optional<double> AccuracyOf(const model::Measurement& measured);
 
-}  // namespace boardbench
+}  // namespace boardbench::measure
 
 #endif  // BOARDBENCH_REPORTS_ANALYSIS_MEASURE_MEASUREMENT_H_

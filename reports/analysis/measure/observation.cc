@@ -11,24 +11,25 @@
 #include "reports/analysis/measure/tabulate.h"
 #include "reports/model/report.h"
 
-namespace boardbench {
+namespace boardbench::measure {
 namespace {
 
-std::shared_ptr<const Occasion> OccasionOn(const v1::RunPlan& plan,
-                                           const v1::DeviceRecord& device) {
-  Occasion occasion = OccasionOf(plan);
+std::shared_ptr<const model::Occasion> OccasionOn(
+    const v1::RunPlan& plan, const v1::DeviceRecord& device) {
+  model::Occasion occasion = OccasionOf(plan);
   for (const v1::Event& event : device.events()) {
     if (!event.has_job_started()) continue;
     occasion.facts = event.job_started().facts();
     occasion.reference_version = event.job_started().reference_kernel_version();
   }
-  return std::make_shared<const Occasion>(std::move(occasion));
+  return std::make_shared<const model::Occasion>(std::move(occasion));
 }
 
 // A model's own digest leaves the model out, so that its forms can share one.
-std::string DigestOfWork(const v1::Case& spec, const Measurement& measured) {
+std::string DigestOfWork(const v1::Case& spec,
+                         const model::Measurement& measured) {
   return spec.has_task()
-             ? Sha256Of(spec.task().model_sha256() + measured.input_digest)
+             ? pki::Sha256Of(spec.task().model_sha256() + measured.input_digest)
              : measured.input_digest;
 }
 
@@ -42,50 +43,52 @@ class ReferenceTimes {
       all.push_back(time_s);
       by_case_[event.round().case_id()].push_back(time_s);
     }
-    if (!all.empty()) whole_job_ = EstimateMedian(all);
+    if (!all.empty()) whole_job_ = stats::EstimateMedian(all);
     ends_ = EndsOf(std::move(all));
   }
 
   // A slow board times the kernel before few of a case's own rounds.
-  std::optional<Estimate> During(const std::string& case_id) const {
+  std::optional<stats::Estimate> During(const std::string& case_id) const {
     const auto own = by_case_.find(case_id);
-    return own != by_case_.end() && own->second.size() >= kRoundsForInterval
-               ? EstimateMedian(own->second)
+    return own != by_case_.end() &&
+                   own->second.size() >= stats::kRoundsForInterval
+               ? stats::EstimateMedian(own->second)
                : whole_job_;
   }
 
   // Of the whole job, as they need many times.
-  const std::optional<Ends>& ends() const { return ends_; }
+  const std::optional<model::Ends>& ends() const { return ends_; }
 
  private:
   std::map<std::string, std::vector<double>> by_case_;
-  std::optional<Estimate> whole_job_;
-  std::optional<Ends> ends_;
+  std::optional<stats::Estimate> whole_job_;
+  std::optional<model::Ends> ends_;
 };
 
 }  // namespace
 
-std::optional<Ends> EndsOf(std::vector<double> rounds) {
+std::optional<model::Ends> EndsOf(std::vector<double> rounds) {
   constexpr size_t kFewest = 10;
   if (rounds.size() < kFewest) return std::nullopt;
   std::sort(rounds.begin(), rounds.end());
-  return Ends{rounds.front(), rounds[(rounds.size() * 9 - 1) / 10]};
+  return model::Ends{rounds.front(), rounds[(rounds.size() * 9 - 1) / 10]};
 }
 
-std::vector<ObservedResult> Observe(const v1::RunPlan& plan,
-                                    v1::DeviceRecord device) {
-  const std::shared_ptr<const Occasion> occasion = OccasionOn(plan, device);
+std::vector<model::ObservedResult> Observe(const v1::RunPlan& plan,
+                                           v1::DeviceRecord device) {
+  const std::shared_ptr<const model::Occasion> occasion =
+      OccasionOn(plan, device);
   const ReferenceTimes references(device);
   v1::RunRecord alone;
   *alone.mutable_plan()->mutable_job() = plan.job();
   *alone.add_devices() = std::move(device);
-  Report report = Tabulate({&alone, 1});
+  model::Report report = Tabulate({&alone, 1});
 
-  std::vector<ObservedResult> observed;
+  std::vector<model::ObservedResult> observed;
   for (const size_t index : report.runs.front().cases) {
-    Result& result = report.results[index];
+    model::Result& result = report.results[index];
     const v1::Case& spec = report.CaseOf(result);
-    ObservedResult& own = observed.emplace_back();
+    model::ObservedResult& own = observed.emplace_back();
     own.observation = {.occasion = occasion,
                        .status = result.status,
                        .workload_version = spec.workload_version(),
@@ -101,7 +104,7 @@ std::vector<ObservedResult> Observe(const v1::RunPlan& plan,
   return observed;
 }
 
-Occasion OccasionOf(const v1::RunPlan& plan) {
+model::Occasion OccasionOf(const v1::RunPlan& plan) {
   return {.run_id = plan.run_id(),
           .started_unix_s = plan.started_unix_s(),
           .label = plan.label(),
@@ -109,4 +112,4 @@ Occasion OccasionOf(const v1::RunPlan& plan) {
           .git_dirty = plan.git_dirty()};
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::measure

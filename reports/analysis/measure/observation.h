@@ -9,18 +9,18 @@
 #include "proto/record.pb.h"
 #include "reports/model/observation.h"
 
-namespace boardbench {
+namespace boardbench::measure {
 
 // Absent with fewer than ten rounds.
-std::optional<Ends> EndsOf(std::vector<double> rounds);
+std::optional<model::Ends> EndsOf(std::vector<double> rounds);
 
 // One for each of the plan's cases, in their order.
-std::vector<ObservedResult> Observe(const v1::RunPlan& plan,
-                                    v1::DeviceRecord device);
+std::vector<model::ObservedResult> Observe(const v1::RunPlan& plan,
+                                           v1::DeviceRecord device);
 
 // Without what only a device knows.
-Occasion OccasionOf(const v1::RunPlan& plan);
+model::Occasion OccasionOf(const v1::RunPlan& plan);
 
-}  // namespace boardbench
+}  // namespace boardbench::measure
 
 #endif  // BOARDBENCH_REPORTS_ANALYSIS_MEASURE_OBSERVATION_H_

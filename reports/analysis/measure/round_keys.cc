@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace boardbench {
+namespace boardbench::measure {
 namespace {
 
 template <typename Map>
@@ -13,7 +13,7 @@ std::optional<typename Map::mapped_type> Lookup(const Map& map,
   return found->second;
 }
 
-AcceleratorCalls CallsOf(const std::map<std::string, double>& counters) {
+model::AcceleratorCalls CallsOf(const std::map<std::string, double>& counters) {
   const auto count = [&](const char* key) {
     return std::max(Lookup(counters, key).value_or(0), 0.0);
   };
@@ -29,7 +29,8 @@ AcceleratorCalls CallsOf(const std::map<std::string, double>& counters) {
           .profiled = Seconds(count("profiled_s"))};
 }
 
-KnownCaveats CaveatsOf(const std::map<std::string, std::string>& caveats) {
+model::KnownCaveats CaveatsOf(
+    const std::map<std::string, std::string>& caveats) {
   return {.fallback = Lookup(caveats, "fallback"),
           .gpu_unused = Lookup(caveats, "gpu_unused"),
           .cleanup = Lookup(caveats, "cleanup"),
@@ -40,14 +41,14 @@ KnownCaveats CaveatsOf(const std::map<std::string, std::string>& caveats) {
 
 }  // namespace
 
-void ReadKeys(Measurement& measured) {
+void ReadKeys(model::Measurement& measured) {
   const auto& counters = measured.counters;
   const auto& details = measured.details;
   if (counters.contains("launches")) measured.calls = CallsOf(counters);
   if (const auto outside = Lookup(counters, "outside_s"))
     measured.outside = Seconds(*outside);
   const auto load =
-      std::ranges::find(measured.metrics, "gpu_load", &Metric::name);
+      std::ranges::find(measured.metrics, "gpu_load", &model::Metric::name);
   const auto readings = Lookup(counters, "gpu_readings");
   if (readings && load != measured.metrics.end()) {
     measured.gpu = {load->value, *readings,
@@ -60,7 +61,7 @@ void ReadKeys(Measurement& measured) {
 }
 
 void AddEndCaveats(const v1::Case& spec, const v1::CaseFinished& end,
-                   Measurement& measured) {
+                   model::Measurement& measured) {
   // Such a case has a reason only if its cleanup failed.
   if (!end.reason().empty()) measured.caveats["cleanup"] = end.reason();
   if (!end.outputs_missed().empty()) {
@@ -84,4 +85,4 @@ std::optional<double> WarmTransfer(const v1::Round& round,
   return Lookup(round.counters(), "warm_" + phase + "_s");
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::measure

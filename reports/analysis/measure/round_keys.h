@@ -9,14 +9,14 @@
 #include "proto/event.pb.h"
 #include "reports/model/report.h"
 
-namespace boardbench {
+namespace boardbench::measure {
 
 // Fills in the typed fields from the three maps and the metrics.
-void ReadKeys(Measurement& measured);
+void ReadKeys(model::Measurement& measured);
 
 // Gives an ok result the caveats that came with the end of its case.
 void AddEndCaveats(const v1::Case& spec, const v1::CaseFinished& end,
-                   Measurement& measured);
+                   model::Measurement& measured);
 
 // From the start of one operation to that of the next, if they were paced.
 std::optional<double> PacedPeriod(const v1::Round& round);
@@ -25,6 +25,6 @@ std::optional<double> PacedPeriod(const v1::Round& round);
 std::optional<double> WarmTransfer(const v1::Round& round,
                                    const std::string& phase);
 
-}  // namespace boardbench
+}  // namespace boardbench::measure
 
 #endif  // BOARDBENCH_REPORTS_ANALYSIS_MEASURE_ROUND_KEYS_H_

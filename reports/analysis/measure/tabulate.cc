@@ -18,7 +18,7 @@
 #include "reports/analysis/measure/in_order.h"
 #include "reports/analysis/measure/work.h"
 
-namespace boardbench {
+namespace boardbench::measure {
 namespace {
 
 // The page draws every round of up to this many devices.
@@ -65,10 +65,11 @@ std::string Unused(const std::string& wanted, const Taken& taken) {
 
 // For each run: its label, else its date, where that tells it from the others;
 // else its id.
-std::vector<std::string> ShortRunNames(const std::vector<ReportedRun>& runs) {
+std::vector<std::string> ShortRunNames(
+    const std::vector<model::ReportedRun>& runs) {
   std::vector<std::string> names;
   names.reserve(runs.size());
-  for (const ReportedRun& run : runs) {
+  for (const model::ReportedRun& run : runs) {
     names.push_back(
         run.plan.label().empty()
             ? absl::FormatTime("%Y-%m-%d",
@@ -85,14 +86,14 @@ std::vector<std::string> ShortRunNames(const std::vector<ReportedRun>& runs) {
 
 // Appends the run, and those of its cases that no earlier run has. Cases are
 // the same only if their id, workload version and files are.
-void AddRun(v1::RunPlan plan, Report& report) {
+void AddRun(v1::RunPlan plan, model::Report& report) {
   std::map<std::string, size_t> by_work;
   std::map<std::string, size_t> by_label;
   for (size_t i = 0; i < report.cases.size(); ++i) {
     by_work.emplace(WorkKey(report.cases[i].spec), i);
     by_label.emplace(report.cases[i].spec.label(), i);
   }
-  ReportedRun& run = report.runs.emplace_back();
+  model::ReportedRun& run = report.runs.emplace_back();
   run.plan = std::move(plan);
   for (v1::Case spec : run.plan.job().cases()) {
     if (const auto known = by_work.extract(WorkKey(spec))) {
@@ -113,14 +114,14 @@ void AddRun(v1::RunPlan plan, Report& report) {
 }
 
 // Gives each device a name that no other has, from its own name and its run.
-void NameDevices(Report& report) {
+void NameDevices(model::Report& report) {
   std::multiset<std::string> own_names;
-  for (const ReportedDevice& device : report.devices) {
+  for (const model::ReportedDevice& device : report.devices) {
     own_names.insert(device.own_name);
   }
   std::set<std::string> taken(own_names.begin(), own_names.end());
   const std::vector<std::string> runs = ShortRunNames(report.runs);
-  for (ReportedDevice& device : report.devices) {
+  for (model::ReportedDevice& device : report.devices) {
     device.name = device.own_name;
     if (own_names.count(device.own_name) == 1) continue;
     device.name = Unused(
@@ -129,7 +130,7 @@ void NameDevices(Report& report) {
   }
 }
 
-void AddOutline(const v1::RunRecord& outline, Report& report) {
+void AddOutline(const v1::RunRecord& outline, model::Report& report) {
   for (const v1::DeviceRecord& device : outline.devices()) {
     report.devices.push_back(
         {.own_name = device.name(), .run = report.runs.size()});
@@ -141,8 +142,8 @@ void AddOutline(const v1::RunRecord& outline, Report& report) {
 }
 
 // `loads` has one for each device, which is called again later if `set_aside`.
-absl::Status AddResults(std::span<const LoadDevice> loads, bool set_aside,
-                        Report& report) {
+absl::Status AddResults(std::span<const model::LoadDevice> loads,
+                        bool set_aside, model::Report& report) {
   NameDevices(report);
   report.results.reserve(report.devices.size() * report.cases.size());
   absl::Status status;
@@ -167,9 +168,9 @@ absl::Status AddResults(std::span<const LoadDevice> loads, bool set_aside,
 
 }  // namespace
 
-Report Tabulate(std::span<v1::RunRecord> records) {
-  Report report;
-  std::vector<LoadDevice> loads;
+model::Report Tabulate(std::span<v1::RunRecord> records) {
+  model::Report report;
+  std::vector<model::LoadDevice> loads;
   for (v1::RunRecord& record : records) {
     AddOutline(record, report);
     for (v1::DeviceRecord& device : *record.mutable_devices()) {
@@ -180,10 +181,11 @@ Report Tabulate(std::span<v1::RunRecord> records) {
   return report;
 }
 
-absl::StatusOr<Report> Tabulate(const std::vector<LazyRun>& runs) {
-  Report report;
-  std::vector<LoadDevice> loads;
-  for (const LazyRun& run : runs) {
+absl::StatusOr<model::Report> Tabulate(
+    const std::vector<model::LazyRun>& runs) {
+  model::Report report;
+  std::vector<model::LoadDevice> loads;
+  for (const model::LazyRun& run : runs) {
     AddOutline(run.outline, report);
     const auto load = std::make_shared<decltype(run.load)>(run.load);
     for (int i = 0; i < run.outline.devices_size(); ++i) {
@@ -194,4 +196,4 @@ absl::StatusOr<Report> Tabulate(const std::vector<LazyRun>& runs) {
   return report;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::measure

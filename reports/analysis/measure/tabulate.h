@@ -11,14 +11,14 @@
 #include "reports/model/lazy_run.h"
 #include "reports/model/report.h"
 
-namespace boardbench {
+namespace boardbench::measure {
 
 // Moves the rounds out of the records.
-Report Tabulate(std::span<v1::RunRecord> records);
+model::Report Tabulate(std::span<v1::RunRecord> records);
 
 // In memory that does not grow with the number of samples.
-absl::StatusOr<Report> Tabulate(const std::vector<LazyRun>& runs);
+absl::StatusOr<model::Report> Tabulate(const std::vector<model::LazyRun>& runs);
 
-}  // namespace boardbench
+}  // namespace boardbench::measure
 
 #endif  // BOARDBENCH_REPORTS_ANALYSIS_MEASURE_TABULATE_H_

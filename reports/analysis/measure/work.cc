@@ -10,7 +10,7 @@
 #include "common/base/param_text.h"
 #include "workloads/catalog/catalog.h"
 
-namespace boardbench {
+namespace boardbench::measure {
 namespace {
 
 // In shapes such as "224x224x3, 10".
@@ -33,7 +33,7 @@ double ElementsOf(const std::string& shapes) {
 std::map<std::string, std::string> WorkParams(const v1::Case& spec) {
   std::map<std::string, std::string> params;
   for (const auto& [name, value] : spec.params().fields()) {
-    if (name != "dtype" && !IsVariantParam(name))
+    if (name != "dtype" && !catalog::IsVariantParam(name))
       params[name] = ParamText(value);
   }
   return params;
@@ -84,4 +84,4 @@ std::string GroupedNumber(double value) {
   return digits;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::measure

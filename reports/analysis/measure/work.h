@@ -7,7 +7,7 @@
 
 #include "proto/job.pb.h"
 
-namespace boardbench {
+namespace boardbench::measure {
 
 // Begins a Task.network that was inferred from a suite's files. Two such that
 // differ may still be one network.
@@ -39,6 +39,6 @@ std::string PrecisionOf(const v1::Case& spec);
 // "50,000".
 std::string GroupedNumber(double value);
 
-}  // namespace boardbench
+}  // namespace boardbench::measure
 
 #endif  // BOARDBENCH_REPORTS_ANALYSIS_MEASURE_WORK_H_

@@ -8,7 +8,7 @@
 #include "absl/strings/str_replace.h"
 #include "common/base/text.h"
 
-namespace boardbench {
+namespace boardbench::charts {
 namespace {
 
 // Values beyond these would overflow on the way to a position.
@@ -106,4 +106,4 @@ std::string TimeLabel(double seconds) {
                              {{".00 ", " "}, {".0 ", " "}});
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::charts

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-namespace boardbench {
+namespace boardbench::charts {
 
 enum class Scale { kLinear, kLog };
 
@@ -36,6 +36,6 @@ class Axis {
 std::string SizeLabel(double size);
 std::string TimeLabel(double seconds);
 
-}  // namespace boardbench
+}  // namespace boardbench::charts
 
 #endif  // BOARDBENCH_REPORTS_RENDER_CHARTS_AXIS_H_

@@ -17,11 +17,11 @@
 #include "reports/wording/sentences.h"
 #include "reports/wording/wording.h"
 
-namespace boardbench {
+namespace boardbench::charts {
 namespace {
 
 // Spread evenly over the rounds, and over the samples of each.
-std::vector<double> RelativeSamples(const Result& result) {
+std::vector<double> RelativeSamples(const model::Result& result) {
   constexpr size_t kMostSamples = 4000;
   std::vector<double> samples;
   if (!result.measurement || result.rounds.empty()) return samples;
@@ -47,47 +47,52 @@ double Quantile(std::vector<double>& values, double share) {
   return *at;
 }
 
-std::string TimeText(const Estimate& time) {
+std::string TimeText(const stats::Estimate& time) {
   return absl::StrCat(FormatTime(Seconds(time.value)), " (",
-                      TimeIntervalText(time), ")");
+                      wording::TimeIntervalText(time), ")");
 }
 
-Strips BarStrips(const Report& report, const std::vector<DeviceScore>& devices,
-                 std::optional<Estimate> (*figure)(const DeviceScore&)) {
+Strips BarStrips(
+    const model::Report& report, const std::vector<model::DeviceScore>& devices,
+    std::optional<stats::Estimate> (*figure)(const model::DeviceScore&)) {
   double full = 0;
-  for (const DeviceScore& own : devices) {
+  for (const model::DeviceScore& own : devices) {
     if (const auto value = figure(own))
       full = std::max(full,
                       value->interval ? value->interval->high : value->value);
   }
-  Strips strips{.axis_labels = {"0", ShortNumber(full / 2), ShortNumber(full)}};
-  for (const DeviceScore& own : devices) {
+  Strips strips{.axis_labels = {"0", wording::ShortNumber(full / 2),
+                                wording::ShortNumber(full)}};
+  for (const model::DeviceScore& own : devices) {
     StripRow& row =
         strips.rows.emplace_back(StripRow{report.devices[own.device].name});
     const auto value = figure(own);
     if (!value) continue;
     row.shapes = BarStrip(*value, full);
-    row.text = ShortNumber(value->value);
+    row.text = wording::ShortNumber(value->value);
     if (value->interval)
-      absl::StrAppend(&row.text, " (", FactorIntervalText(*value), ")");
+      absl::StrAppend(&row.text, " (", wording::FactorIntervalText(*value),
+                      ")");
   }
   return strips;
 }
 
-std::string PercentilesText(const Measurement& measured) {
-  return absl::StrJoin(measured.percentiles, " · ",
-                       [](std::string* out, const Percentile& percentile) {
-                         absl::StrAppend(out, "p", percentile.percent, " ",
-                                         FormatTime(percentile.time));
-                       });
+std::string PercentilesText(const model::Measurement& measured) {
+  return absl::StrJoin(
+      measured.percentiles, " · ",
+      [](std::string* out, const model::Percentile& percentile) {
+        absl::StrAppend(out, "p", percentile.percent, " ",
+                        FormatTime(percentile.time));
+      });
 }
 
 }  // namespace
 
-Strips IntervalStrips(const Report& report, std::span<const size_t> results) {
+Strips IntervalStrips(const model::Report& report,
+                      std::span<const size_t> results) {
   std::vector<double> times;
   for (const size_t index : results) {
-    const Result& result = report.results[index];
+    const model::Result& result = report.results[index];
     if (!result.measurement) continue;
     if (const auto& ends = result.measurement->time.interval)
       times.insert(times.end(), {ends->low, ends->high});
@@ -97,7 +102,7 @@ Strips IntervalStrips(const Report& report, std::span<const size_t> results) {
   const Axis axis(Scale::kLog, times);
   Strips strips;
   for (const size_t index : results) {
-    const Result& result = report.results[index];
+    const model::Result& result = report.results[index];
     StripRow& row = strips.rows.emplace_back(StripRow{result.device});
     if (result.measurement) {
       row.shapes =
@@ -106,7 +111,7 @@ Strips IntervalStrips(const Report& report, std::span<const size_t> results) {
     }
     if (result.status != v1::CASE_OK)
       absl::StrAppend(&row.text, row.text.empty() ? "" : ", ",
-                      StatusName(result.status));
+                      wording::StatusName(result.status));
   }
   if (times.empty()) return strips;
   for (const double position : {0.0, 0.5, 1.0})
@@ -114,7 +119,7 @@ Strips IntervalStrips(const Report& report, std::span<const size_t> results) {
   return strips;
 }
 
-Strips DistributionStrips(const Report& report,
+Strips DistributionStrips(const model::Report& report,
                           std::span<const size_t> results) {
   // The axis leaves out each result's furthest samples, and ends here at most.
   constexpr double kTail = 0.03;
@@ -130,10 +135,11 @@ Strips DistributionStrips(const Report& report,
   }
   factor = std::min(factor, kMostFactor);
   const Axis axis(Scale::kLog, std::vector<double>{1 / factor, factor});
-  Strips strips{.axis_labels = {"−" + PercentText(1 - axis.At(0)), "median",
-                                "+" + PercentText(axis.At(1) - 1)}};
+  Strips strips{.axis_labels = {"−" + wording::PercentText(1 - axis.At(0)),
+                                "median",
+                                "+" + wording::PercentText(axis.At(1) - 1)}};
   for (size_t i = 0; i < results.size(); ++i) {
-    const Result& result = report.results[results[i]];
+    const model::Result& result = report.results[results[i]];
     strips.rows.push_back(
         {result.device, HistogramStrip(axis, samples[i]),
          result.measurement ? PercentilesText(*result.measurement) : ""});
@@ -141,7 +147,8 @@ Strips DistributionStrips(const Report& report,
   return strips;
 }
 
-Strips ColdStartStrips(const Report& report, std::span<const size_t> results) {
+Strips ColdStartStrips(const model::Report& report,
+                       std::span<const size_t> results) {
   Seconds longest{};
   for (const size_t index : results) {
     const auto& measured = report.results[index].measurement;
@@ -151,50 +158,51 @@ Strips ColdStartStrips(const Report& report, std::span<const size_t> results) {
   Strips strips{
       .axis_labels = {"0", FormatTime(longest / 2), FormatTime(longest)}};
   for (const size_t index : results) {
-    const Result& result = report.results[index];
+    const model::Result& result = report.results[index];
     StripRow& row = strips.rows.emplace_back(StripRow{result.device});
     if (!result.measurement || !result.measurement->cold ||
         longest <= Seconds(0))
       continue;
     row.shapes = PhaseStrip(result.measurement->phases, longest);
     row.text = FormatTime(*result.measurement->cold);
-    for (const Phase& phase : result.measurement->phases) {
-      const bool known = PhasePosition(phase.name) != PhasePosition("");
+    for (const model::Phase& phase : result.measurement->phases) {
+      const bool known =
+          measure::PhasePosition(phase.name) != measure::PhasePosition("");
       strips.legend[PhaseClass(phase)] = known ? phase.name : "other";
     }
   }
   return strips;
 }
 
-Strips PartsStrips(const Report& report, const Bound& bound) {
+Strips PartsStrips(const model::Report& report, const model::Bound& bound) {
   Strips strips{.rows = {{report.results[bound.result].device,
                           PartsStrip(bound), FormatTime(bound.total)}}};
-  for (const Part& part : bound.parts) {
+  for (const model::Part& part : bound.parts) {
     std::string& key = strips.legend[CauseClass(part.cause)];
-    absl::StrAppend(&key, key.empty() ? "" : ", ", CauseText(part.cause), " ",
-                    FormatTime(part.time));
+    absl::StrAppend(&key, key.empty() ? "" : ", ",
+                    wording::CauseText(part.cause), " ", FormatTime(part.time));
   }
   return strips;
 }
 
-Strips ScoreStrips(const Report& report, const Score& score) {
-  return BarStrips(report, score.ranked, [](const DeviceScore& own) {
+Strips ScoreStrips(const model::Report& report, const model::Score& score) {
+  return BarStrips(report, score.ranked, [](const model::DeviceScore& own) {
     return std::optional(own.speed);
   });
 }
 
-Strips ValueStrips(const Report& report, const Score& score) {
-  return BarStrips(report, ByValue(score),
-                   [](const DeviceScore& own) { return own.value; });
+Strips ValueStrips(const model::Report& report, const model::Score& score) {
+  return BarStrips(report, compare::ByValue(score),
+                   [](const model::DeviceScore& own) { return own.value; });
 }
 
-Chart FleetChart(const Report& report, size_t case_index) {
-  const ReportedCase& reported = report.cases[case_index];
+Chart FleetChart(const model::Report& report, size_t case_index) {
+  const model::ReportedCase& reported = report.cases[case_index];
   PlotPanel panel{{.title = "Time of one operation", .label = TimeLabel}};
   double place = 0;
   for (const size_t index : reported.ranking) {
     const std::string model =
-        BoardModelOf(report.devices[report.DeviceOf(index)]);
+        compare::BoardModelOf(report.devices[report.DeviceOf(index)]);
     size_t style = std::find_if(panel.series.begin(), panel.series.end(),
                                 [&](const PlotSeries& series) {
                                   return series.name == model;
@@ -221,4 +229,4 @@ Chart FleetChart(const Report& report, size_t case_index) {
                "interval."});
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::charts

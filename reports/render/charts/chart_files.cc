@@ -19,7 +19,7 @@
 #include "reports/wording/fleet_text.h"
 #include "reports/wording/sentences.h"
 
-namespace boardbench {
+namespace boardbench::charts {
 namespace {
 
 // Lower-case letters and digits, with a hyphen for whatever lies between.
@@ -39,13 +39,14 @@ std::string Slug(const std::string& text) {
 
 class Folder {
  public:
-  Folder(const Report& report, const FileSink& sink)
+  Folder(const model::Report& report, const render::FileSink& sink)
       : sink_(sink),
-        source_("boardbench, run " +
-                absl::StrJoin(report.runs, ", ",
-                              [](std::string* out, const ReportedRun& run) {
-                                *out += run.plan.run_id();
-                              })) {}
+        source_(
+            "boardbench, run " +
+            absl::StrJoin(report.runs, ", ",
+                          [](std::string* out, const model::ReportedRun& run) {
+                            *out += run.plan.run_id();
+                          })) {}
 
   // The file is named after the chart's kind and `subject`.
   void Add(const Chart& chart, const std::string& subject) {
@@ -64,13 +65,14 @@ class Folder {
   }
 
  private:
-  const FileSink& sink_;
+  const render::FileSink& sink_;
   std::string source_;
   std::set<std::string> names_;
 };
 
-void AddScore(const Report& report, const Score& score, Folder& folder) {
-  const std::string scope = ScoreScopeText(report, score) +
+void AddScore(const model::Report& report, const model::Score& score,
+              Folder& folder) {
+  const std::string scope = wording::ScoreScopeText(report, score) +
                             " Higher is better; thin lines are 95% intervals.";
   folder.Add(
       ScoreStrips(report, score),
@@ -85,10 +87,11 @@ void AddScore(const Report& report, const Score& score, Folder& folder) {
              "");
 }
 
-void AddCase(const Report& report, const Selection& selection,
+void AddCase(const model::Report& report, const Selection& selection,
              size_t case_index, Folder& folder) {
   const std::string& label = report.cases[case_index].spec.label();
-  const std::vector<size_t> results = RankedThenRest(report, case_index);
+  const std::vector<size_t> results =
+      compare::RankedThenRest(report, case_index);
   folder.Add(IntervalStrips(report, results),
              {.kind = "intervals",
               .title = label + ", time of one operation",
@@ -115,10 +118,11 @@ void AddCase(const Report& report, const Selection& selection,
   }
 }
 
-void AddParts(const Report& report, const Finding& finding, Folder& folder) {
-  const auto* bound = std::get_if<Bound>(&finding.figures);
+void AddParts(const model::Report& report, const model::Finding& finding,
+              Folder& folder) {
+  const auto* bound = std::get_if<model::Bound>(&finding.figures);
   if (!finding.headline || bound == nullptr || bound->parts.size() < 2) return;
-  const FindingText text = TextOf(report, finding);
+  const wording::FindingText text = wording::TextOf(report, finding);
   folder.Add(PartsStrips(report, *bound),
              {.kind = "parts",
               .title = text.subject + ", where the time goes",
@@ -126,20 +130,20 @@ void AddParts(const Report& report, const Finding& finding, Folder& folder) {
              text.subject);
 }
 
-void WriteCharts(const Report& report, const FileSink& sink) {
+void WriteCharts(const model::Report& report, const render::FileSink& sink) {
   Folder folder(report, sink);
   const auto add = [&](const Chart& chart) {
     folder.Add(chart,
                chart.title.substr(0, chart.title.rfind(", speed against")));
   };
   if (report.fleet.score) AddScore(report, *report.fleet.score, folder);
-  for (const Finding& finding : report.findings)
+  for (const model::Finding& finding : report.findings)
     AddParts(report, finding, folder);
   for (const SweepChart& sweep : SweepCharts(report, SIZE_MAX))
     add(sweep.chart);
   for (const Chart& chart : AccuracyCharts(report)) add(chart);
   for (const Chart& chart : EnergyCharts(report, SIZE_MAX)) add(chart);
-  for (const CaseHistory& history : report.histories) {
+  for (const model::CaseHistory& history : report.histories) {
     if (!history.levels.empty()) add(HistoryChart(history));
   }
   const Selection selection(report);
@@ -151,9 +155,9 @@ void WriteCharts(const Report& report, const FileSink& sink) {
   }
 }
 
-const bool kRegistered = RegisterFormat(
+const bool kRegistered = render::RegisterFormat(
     {"svg", WriteCharts,
      R"re(<\?xml [^\n]*\n<svg [^\n]* role="img">\n<title>.*>boardbench, run .*</g>\n</svg>\n)re"});
 
 }  // namespace
-}  // namespace boardbench
+}  // namespace boardbench::charts

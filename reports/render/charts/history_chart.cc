@@ -12,31 +12,32 @@
 #include "reports/wording/change_text.h"
 #include "reports/wording/wording.h"
 
-namespace boardbench {
+namespace boardbench::charts {
 namespace {
 
 // Runs are numbered from 1.
 double Place(size_t point) { return static_cast<double>(point + 1); }
 
-std::string Hint(const HistoryPoint& point) {
-  const Occasion& run = *point.observation.occasion;
+std::string Hint(const model::HistoryPoint& point) {
+  const model::Occasion& run = *point.observation.occasion;
   std::vector<std::string> parts = {
       FormatTime(Seconds(point.observation.time->value)),
-      DateText(run.started_unix_s), run.label,
-      ShortCommit(run.git_commit, run.git_dirty),
-      DifferencesText(point.differences)};
+      wording::DateText(run.started_unix_s), run.label,
+      wording::ShortCommit(run.git_commit, run.git_dirty),
+      wording::DifferencesText(point.differences)};
   std::erase(parts, "");
   return absl::StrJoin(parts, ", ");
 }
 
-std::string Day(const HistoryPoint& point) {
-  const std::string date = DateText(point.observation.occasion->started_unix_s);
+std::string Day(const model::HistoryPoint& point) {
+  const std::string date =
+      wording::DateText(point.observation.occasion->started_unix_s);
   return date.substr(0, date.find(' '));
 }
 
 }  // namespace
 
-Chart HistoryChart(const CaseHistory& history) {
+Chart HistoryChart(const model::CaseHistory& history) {
   // The axis spans this much around a level, so that noise looks flat.
   constexpr double kLeastSpan = 1.1;
   Plot plot{
@@ -46,7 +47,7 @@ Chart HistoryChart(const CaseHistory& history) {
             .reach = {0.5, Place(history.points.size()) - 0.5}},
       .panel_height = 130};
   PlotPanel panel{{.title = "Time of one operation", .label = TimeLabel}};
-  for (const Level& level : history.levels) {
+  for (const model::Level& level : history.levels) {
     panel.y.reach.insert(panel.y.reach.end(), {level.median_s / kLeastSpan,
                                                level.median_s * kLeastSpan});
     panel.series.push_back(
@@ -58,7 +59,7 @@ Chart HistoryChart(const CaseHistory& history) {
   }
   PlotSeries runs{.name = "median", .line = false};
   for (size_t i = 0; i < history.points.size(); ++i) {
-    const HistoryPoint& point = history.points[i];
+    const model::HistoryPoint& point = history.points[i];
     if (i == 0 || (i + 1) % (history.points.size() > 15 ? 5 : 1) == 0)
       plot.x.ticks.push_back(Place(i));
     if (point.observation.time) {
@@ -75,14 +76,15 @@ Chart HistoryChart(const CaseHistory& history) {
   plot.panels = {std::move(panel)};
   Chart chart{.kind = "history",
               .title = absl::StrCat(history.label, " on ", history.key.device)};
-  for (const ChangePoint& change : history.change_points) {
+  for (const model::ChangePoint& change : history.change_points) {
     plot.spans.push_back(
         {.x = {Place(change.point) - 0.65, Place(change.point) - 0.35},
          .name = "change point",
          .colour = "hot",
          .shaded = true,
-         .label = ChangeText(change.ratio)});
-    chart.captions.push_back({ChangePointText(history, change), "hot"});
+         .label = wording::ChangeText(change.ratio)});
+    chart.captions.push_back(
+        {wording::ChangePointText(history, change), "hot"});
   }
   if (chart.captions.empty())
     chart.note = absl::StrCat("No change point in ",
@@ -90,4 +92,4 @@ Chart HistoryChart(const CaseHistory& history) {
   return Draw(plot, std::move(chart));
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::charts

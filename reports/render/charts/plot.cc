@@ -8,7 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 
-namespace boardbench {
+namespace boardbench::charts {
 namespace {
 
 using absl::StrCat;
@@ -28,11 +28,11 @@ struct Box {
   }
 };
 
-void AddValues(const PlotPanel& panel, Estimate PlotPoint::*coordinate,
+void AddValues(const PlotPanel& panel, stats::Estimate PlotPoint::*coordinate,
                std::vector<double>& values) {
   for (const PlotSeries& series : panel.series) {
     for (const PlotPoint& point : series.points) {
-      const Estimate& estimate = point.*coordinate;
+      const stats::Estimate& estimate = point.*coordinate;
       values.push_back(estimate.value);
       if (estimate.interval)
         values.insert(values.end(),
@@ -284,4 +284,4 @@ Chart Draw(const Plot& plot, Chart chart) {
   return chart;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::charts

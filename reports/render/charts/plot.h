@@ -12,12 +12,12 @@
 #include "reports/render/charts/axis.h"
 #include "reports/render/charts/svg.h"
 
-namespace boardbench {
+namespace boardbench::charts {
 
 struct PlotPoint {
   // An interval is drawn as a thin line.
-  Estimate x;
-  Estimate y;
+  stats::Estimate x;
+  stats::Estimate y;
   // Written beside it, if there is room.
   std::string label;
   // Shown when it is pointed at.
@@ -37,7 +37,7 @@ struct PlotSeries {
 
 // A stretch of the horizontal axis.
 struct PlotSpan {
-  Interval x;
+  stats::Interval x;
   // For the legend, which has each name once.
   std::string name;
   // A CSS class.
@@ -76,6 +76,6 @@ struct Plot {
 // Sets the chart's size and shapes.
 Chart Draw(const Plot& plot, Chart chart);
 
-}  // namespace boardbench
+}  // namespace boardbench::charts
 
 #endif  // BOARDBENCH_REPORTS_RENDER_CHARTS_PLOT_H_

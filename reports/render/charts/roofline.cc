@@ -18,7 +18,7 @@
 #include "reports/wording/wording.h"
 #include "workloads/catalog/catalog.h"
 
-namespace boardbench {
+namespace boardbench::charts {
 namespace {
 
 constexpr double kGiga = 1e9;
@@ -34,16 +34,17 @@ struct Roof {
   double ridge() const { return gflops / gb_per_s; }
 };
 
-std::string RoofName(const Report& report, size_t result) {
+std::string RoofName(const model::Report& report, size_t result) {
   const v1::Case& spec = report.CaseAt(result);
   std::string name = spec.backend();
-  if (const double threads = ThreadsOf(report, result); threads > 0) {
-    absl::StrAppend(
-        &name, ", ",
-        threads == 1 ? "1 thread" : GroupedNumber(threads) + " threads");
+  if (const double threads = compare::ThreadsOf(report, result); threads > 0) {
+    absl::StrAppend(&name, ", ",
+                    threads == 1
+                        ? "1 thread"
+                        : measure::GroupedNumber(threads) + " threads");
   }
   for (const char* param : {"power_mode", "clocks"}) {
-    if (const std::string value = ParamOf(spec, param); !value.empty())
+    if (const std::string value = measure::ParamOf(spec, param); !value.empty())
       absl::StrAppend(&name, ", ", value);
   }
   return name;
@@ -58,23 +59,24 @@ std::string PointLabel(const v1::Case& spec) {
   return absl::StrJoin(words, " ");
 }
 
-void AddResult(const Report& report, size_t result, bool hints, Roof& roof) {
+void AddResult(const model::Report& report, size_t result, bool hints,
+               Roof& roof) {
   const v1::Case& spec = report.CaseAt(result);
   const v1::Work& work = spec.work();
   const double time = report.MeasurementAt(result).time.value;
   const double gflops = work.flops() / time / kGiga;
-  if (RoleOf(spec) == WorkloadRole::kArithmeticProbe) {
+  if (catalog::RoleOf(spec) == catalog::WorkloadRole::kArithmeticProbe) {
     roof.gflops = std::max(roof.gflops, gflops);
-  } else if (RoleOf(spec) == WorkloadRole::kBandwidthProbe &&
+  } else if (catalog::RoleOf(spec) == catalog::WorkloadRole::kBandwidthProbe &&
              work.bytes() >= roof.probe_bytes) {
     if (work.bytes() > roof.probe_bytes) roof.gb_per_s = 0;
     roof.probe_bytes = work.bytes();
     roof.gb_per_s = std::max(roof.gb_per_s, work.bytes() / time / kGiga);
-  } else if (!IsProbe(spec) && work.flops() > 0 && work.bytes() > 0) {
+  } else if (!catalog::IsProbe(spec) && work.flops() > 0 && work.bytes() > 0) {
     PlotPoint point{{work.flops() / work.bytes()}, {gflops}, PointLabel(spec)};
     if (hints)
-      point.hint =
-          absl::StrCat(spec.label(), ": ", ShortNumber(gflops), " GFLOP/s");
+      point.hint = absl::StrCat(spec.label(), ": ",
+                                wording::ShortNumber(gflops), " GFLOP/s");
     roof.points.push_back(std::move(point));
   }
 }
@@ -96,9 +98,10 @@ void ThinLabels(std::vector<PlotPoint>& points) {
 }
 
 // The intensities that the roofs must span.
-Interval Reach(const std::map<std::string, Roof>& roofs) {
+stats::Interval Reach(const std::map<std::string, Roof>& roofs) {
   constexpr double kAroundRidge = 8;
-  Interval reach{roofs.begin()->second.ridge(), roofs.begin()->second.ridge()};
+  stats::Interval reach{roofs.begin()->second.ridge(),
+                        roofs.begin()->second.ridge()};
   const auto include = [&](double value, double factor) {
     reach = {std::min(reach.low, value / factor),
              std::max(reach.high, value * factor)};
@@ -112,12 +115,12 @@ Interval Reach(const std::map<std::string, Roof>& roofs) {
 
 }  // namespace
 
-std::optional<Chart> RooflineChart(const Report& report, size_t device,
+std::optional<Chart> RooflineChart(const model::Report& report, size_t device,
                                    bool hints) {
   std::map<std::string, Roof> roofs;
   for (size_t i = 0; i < report.cases.size(); ++i) {
     const size_t index = report.IndexOf(device, i);
-    if (IsComparable(report.results[index]))
+    if (compare::IsComparable(report.results[index]))
       AddResult(report, index, hints, roofs[RoofName(report, index)]);
   }
   std::erase_if(roofs, [](const auto& named) {
@@ -126,16 +129,16 @@ std::optional<Chart> RooflineChart(const Report& report, size_t device,
   if (roofs.empty()) return std::nullopt;
   while (roofs.size() > kSeriesStyles) roofs.erase(std::prev(roofs.end()));
 
-  const Interval reach = Reach(roofs);
+  const stats::Interval reach = Reach(roofs);
   PlotPanel panel{{.title = "GFLOP/s"}};
   for (auto& [name, roof] : roofs) {
     const size_t style = panel.series.size() / 3;
     ThinLabels(roof.points);
     // The first draws nothing, and gives the legend a line with a marker.
     panel.series.push_back(
-        {.name =
-             absl::StrCat(name, ": ", ShortNumber(roof.gflops), " GFLOP/s, ",
-                          ShortNumber(roof.gb_per_s), " GB/s"),
+        {.name = absl::StrCat(name, ": ", wording::ShortNumber(roof.gflops),
+                              " GFLOP/s, ", wording::ShortNumber(roof.gb_per_s),
+                              " GB/s"),
          .style = style});
     panel.series.push_back(
         {.style = style,
@@ -157,4 +160,4 @@ std::optional<Chart> RooflineChart(const Report& report, size_t device,
                        "or fp16, can lie above."});
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::charts

@@ -5,7 +5,7 @@
 
 #include "reports/analysis/measure/board_state.h"
 
-namespace boardbench {
+namespace boardbench::charts {
 namespace {
 
 constexpr size_t kMostInWholeFleet = 16;
@@ -14,11 +14,12 @@ constexpr size_t kFirstShown = 3;
 
 }  // namespace
 
-std::vector<size_t> DevicesByScore(const Report& report) {
+std::vector<size_t> DevicesByScore(const model::Report& report) {
   std::vector<size_t> devices;
   if (const auto& score = report.fleet.score) {
-    for (const DeviceScore& own : score->ranked) devices.push_back(own.device);
-    for (const UnscoredDevice& own : score->unranked)
+    for (const model::DeviceScore& own : score->ranked)
+      devices.push_back(own.device);
+    for (const model::UnscoredDevice& own : score->unranked)
       devices.push_back(own.device);
   } else {
     devices.resize(report.devices.size());
@@ -27,7 +28,7 @@ std::vector<size_t> DevicesByScore(const Report& report) {
   return devices;
 }
 
-Selection::Selection(const Report& report) : report_(report) {
+Selection::Selection(const model::Report& report) : report_(report) {
   const std::vector<size_t> order = DevicesByScore(report);
   if (order.size() <= kMostInWholeFleet) {
     devices_.insert(order.begin(), order.end());
@@ -40,9 +41,9 @@ Selection::Selection(const Report& report) : report_(report) {
   devices_ = {order.front(), report.fleet.baseline.value_or(order.front())};
   if (const auto& score = report.fleet.score)
     add(score->ranked.back().device, 0);
-  for (const OddBoard& odd : report.fleet.odd_boards) add(odd.device, 2);
+  for (const model::OddBoard& odd : report.fleet.odd_boards) add(odd.device, 2);
   for (size_t i = 0; i < report.results.size(); ++i) {
-    if (WasThrottled(report.results[i])) add(report.DeviceOf(i), 0);
+    if (measure::WasThrottled(report.results[i])) add(report.DeviceOf(i), 0);
   }
   // The rest are spread over the ranking.
   for (size_t i = 0; i < kMostChosen; ++i)
@@ -71,7 +72,7 @@ std::vector<size_t> Selection::Timelines(
     std::span<const size_t> results) const {
   std::vector<size_t> chosen = InDepth(results);
   std::stable_partition(chosen.begin(), chosen.end(), [&](size_t index) {
-    return WasThrottled(report_.results[index]);
+    return measure::WasThrottled(report_.results[index]);
   });
   if (!is_whole()) chosen.resize(std::min(chosen.size(), kFirstShown));
   return chosen;
@@ -81,4 +82,4 @@ bool Selection::NeedsOverview(size_t case_index) const {
   return !is_whole() && report_.cases[case_index].ranking.size() > kFirstShown;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::charts

@@ -11,14 +11,14 @@
 
 #include "reports/model/report.h"
 
-namespace boardbench {
+namespace boardbench::charts {
 
 // Those that the score ranks, fastest first, then the rest.
-std::vector<size_t> DevicesByScore(const Report& report);
+std::vector<size_t> DevicesByScore(const model::Report& report);
 
 class Selection {
  public:
-  explicit Selection(const Report& report);
+  explicit Selection(const model::Report& report);
 
   // Every device is drawn in depth.
   bool is_whole() const { return devices_.size() == report_.devices.size(); }
@@ -37,10 +37,10 @@ class Selection {
   bool NeedsOverview(size_t case_index) const;
 
  private:
-  const Report& report_;
+  const model::Report& report_;
   std::set<size_t> devices_;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::charts
 
 #endif  // BOARDBENCH_REPORTS_RENDER_CHARTS_SELECTION_H_

@@ -9,7 +9,7 @@
 #include "absl/strings/str_format.h"
 #include "reports/analysis/measure/measurement.h"
 
-namespace boardbench {
+namespace boardbench::charts {
 namespace {
 
 constexpr int kStripWidth = 1000;
@@ -28,7 +28,7 @@ std::string Bar(const std::string& css_class, int left, int right) {
 
 }  // namespace
 
-std::string IntervalStrip(const Axis& axis, const Estimate& time,
+std::string IntervalStrip(const Axis& axis, const stats::Estimate& time,
                           std::span<const double> round_medians) {
   std::string shapes;
   if (time.interval) {
@@ -69,7 +69,7 @@ std::string HistogramStrip(const Axis& axis, std::span<const double> values) {
   return PathShape("hill", steps + "H1000V20z");
 }
 
-std::string BarStrip(const Estimate& value, double full) {
+std::string BarStrip(const stats::Estimate& value, double full) {
   std::string shapes = Bar("bar", 0, std::max(X(value.value / full), 1));
   if (const auto& ends = value.interval) {
     shapes += PathShape(
@@ -79,10 +79,10 @@ std::string BarStrip(const Estimate& value, double full) {
   return shapes;
 }
 
-std::string PhaseStrip(std::span<const Phase> phases, Seconds full) {
+std::string PhaseStrip(std::span<const model::Phase> phases, Seconds full) {
   std::string shapes;
   Seconds elapsed{};
-  for (const Phase& phase : phases) {
+  for (const model::Phase& phase : phases) {
     const int left = X(elapsed / full);
     elapsed += phase.time;
     shapes += Bar("edge " + PhaseClass(phase), left, X(elapsed / full));
@@ -90,10 +90,10 @@ std::string PhaseStrip(std::span<const Phase> phases, Seconds full) {
   return shapes;
 }
 
-std::string PartsStrip(const Bound& bound) {
+std::string PartsStrip(const model::Bound& bound) {
   std::string shapes;
   Seconds elapsed{};
-  for (const Part& part : bound.parts) {
+  for (const model::Part& part : bound.parts) {
     const int left = X(elapsed / bound.total);
     elapsed += part.time;
     shapes +=
@@ -102,11 +102,11 @@ std::string PartsStrip(const Bound& bound) {
   return shapes;
 }
 
-std::string PhaseClass(const Phase& phase) {
-  return absl::StrCat("p", PhasePosition(phase.name));
+std::string PhaseClass(const model::Phase& phase) {
+  return absl::StrCat("p", measure::PhasePosition(phase.name));
 }
 
-std::string CauseClass(Cause cause) {
+std::string CauseClass(model::Cause cause) {
   return absl::StrCat("c", static_cast<int>(cause));
 }
 
@@ -160,4 +160,4 @@ Chart Draw(const Strips& strips, Chart chart) {
   return chart;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::charts

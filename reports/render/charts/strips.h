@@ -12,27 +12,27 @@
 #include "reports/render/charts/axis.h"
 #include "reports/render/charts/svg.h"
 
-namespace boardbench {
+namespace boardbench::charts {
 
 // Each of these gives shapes that are 1000 wide and 20 high.
 
 // The interval as a band, the median as a line, and a tick for each round.
-std::string IntervalStrip(const Axis& axis, const Estimate& time,
+std::string IntervalStrip(const Axis& axis, const stats::Estimate& time,
                           std::span<const double> round_medians);
 
 // A histogram, whose end bins take what lies beyond the axis.
 std::string HistogramStrip(const Axis& axis, std::span<const double> values);
 
 // A bar from 0, with its interval. The strip's whole width is `full`.
-std::string BarStrip(const Estimate& value, double full);
+std::string BarStrip(const stats::Estimate& value, double full);
 
 // Phases end to end.
-std::string PhaseStrip(std::span<const Phase> phases, Seconds full);
-std::string PartsStrip(const Bound& bound);
+std::string PhaseStrip(std::span<const model::Phase> phases, Seconds full);
+std::string PartsStrip(const model::Bound& bound);
 
 // The CSS classes that colour those.
-std::string PhaseClass(const Phase& phase);
-std::string CauseClass(Cause cause);
+std::string PhaseClass(const model::Phase& phase);
+std::string CauseClass(model::Cause cause);
 
 // A strip for a table's cell; empty if there are no shapes.
 std::string InlineStrip(const std::string& shapes);
@@ -55,6 +55,6 @@ struct Strips {
 // Sets the chart's size and shapes.
 Chart Draw(const Strips& strips, Chart chart);
 
-}  // namespace boardbench
+}  // namespace boardbench::charts
 
 #endif  // BOARDBENCH_REPORTS_RENDER_CHARTS_STRIPS_H_

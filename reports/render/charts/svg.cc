@@ -9,11 +9,11 @@
 #include "absl/strings/str_split.h"
 #include "common/base/text.h"
 
-namespace boardbench {
-namespace embedded {
+namespace boardbench::embedded {
 extern const std::string_view kChartStyle;
-}  // namespace embedded
+}  // namespace boardbench::embedded
 
+namespace boardbench::charts {
 namespace {
 
 constexpr int kLineHeight = 15;
@@ -185,4 +185,4 @@ std::string SvgDocument(const Chart& chart, const std::string& source) {
           words));
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::charts

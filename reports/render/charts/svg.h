@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-namespace boardbench {
+namespace boardbench::charts {
 
 struct Caption {
   std::string text;
@@ -80,6 +80,6 @@ std::string InlineSvg(const Chart& chart);
 // A file with its title, words and style. `source` says where it came from.
 std::string SvgDocument(const Chart& chart, const std::string& source);
 
-}  // namespace boardbench
+}  // namespace boardbench::charts
 
 #endif  // BOARDBENCH_REPORTS_RENDER_CHARTS_SVG_H_

@@ -17,7 +17,7 @@
 #include "reports/wording/sentences.h"
 #include "reports/wording/wording.h"
 
-namespace boardbench {
+namespace boardbench::charts {
 namespace {
 
 // One sweep on one device, or without a device, across devices.
@@ -25,18 +25,18 @@ struct Subject {
   size_t sweep = 0;
   std::optional<size_t> device;
   // The weightiest first, which has its brackets shaded.
-  std::vector<const Finding*> findings;
+  std::vector<const model::Finding*> findings;
 };
 
 class Figure {
  public:
-  Figure(const Report& report, const Subject& subject)
+  Figure(const model::Report& report, const Subject& subject)
       : report_(report), subject_(subject) {}
 
   // Draws the best of these curves, unless it is there or there is no room.
-  std::optional<size_t> Add(const std::vector<Curve>& team,
+  std::optional<size_t> Add(const std::vector<explain::Curve>& team,
                             const std::string& name) {
-    const Curve curve = BestOf(report_, team);
+    const explain::Curve curve = explain::BestOf(report_, team);
     const size_t line =
         std::find(curves_.begin(), curves_.end(), curve) - curves_.begin();
     if (line == kSeriesStyles) {
@@ -45,13 +45,13 @@ class Figure {
     }
     if (line < curves_.size()) return line;
     curves_.push_back(curve);
-    AddLine(curve, Timing::kSteady, {.name = name, .style = line});
+    AddLine(curve, model::Timing::kSteady, {.name = name, .style = line});
     if (std::any_of(curve.begin(), curve.end(), [&](const auto& point) {
-          return HasTransfers(report_.MeasurementAt(point.second));
+          return measure::HasTransfers(report_.MeasurementAt(point.second));
         })) {
       // Once copies count, another variant may be the best.
-      AddLine(BestOf(report_, team, Timing::kWithTransfers),
-              Timing::kWithTransfers,
+      AddLine(explain::BestOf(report_, team, model::Timing::kWithTransfers),
+              model::Timing::kWithTransfers,
               {.name = name + " with copies",
                .style = line,
                .dashed = true,
@@ -62,8 +62,9 @@ class Figure {
 
   void LeaveOut(const std::string& name) { left_out_.insert(name); }
 
-  void Mark(const Finding& finding, size_t line) {
-    const Crossover& crossover = std::get<Crossover>(finding.figures);
+  void Mark(const model::Finding& finding, size_t line) {
+    const model::Crossover& crossover =
+        std::get<model::Crossover>(finding.figures);
     MarkRace(crossover.steady, {.name = "crossover",
                                 .colour = SeriesClass(line),
                                 .shaded = &finding == subject_.findings.front(),
@@ -76,7 +77,7 @@ class Figure {
     }
     made_.findings.push_back(&finding);
     made_.chart.captions.push_back(
-        {TextOf(report_, finding).body, SeriesClass(line)});
+        {wording::TextOf(report_, finding).body, SeriesClass(line)});
   }
 
   SweepChart Take() {
@@ -85,8 +86,9 @@ class Figure {
     made_.chart.title =
         subject_.findings.empty()
             ? absl::StrCat(report_.devices[*subject_.device].name, ", ",
-                           SharedLabel(report_, curves_.front()), " by ", param)
-            : TextOf(report_, *subject_.findings.front()).subject;
+                           wording::SharedLabel(report_, curves_.front()),
+                           " by ", param)
+            : wording::TextOf(report_, *subject_.findings.front()).subject;
     made_.chart.note = "Both axes are logarithmic; lower is faster.";
 
     if (!left_out_.empty())
@@ -100,24 +102,26 @@ class Figure {
   }
 
  private:
-  void AddLine(const Curve& curve, Timing timing, PlotSeries line) {
+  void AddLine(const explain::Curve& curve, model::Timing timing,
+               PlotSeries line) {
     for (const auto& [size, result] : curve) {
-      line.points.push_back({{size}, TimeOf(report_.results[result], timing)});
+      line.points.push_back(
+          {{size}, compare::TimeOf(report_.results[result], timing)});
       sizes_.insert(size);
     }
     lines_.push_back(std::move(line));
   }
 
-  void MarkRace(const Race& race, PlotSpan span) {
+  void MarkRace(const model::Race& race, PlotSpan span) {
     for (size_t i = 1; i < race.leads.size(); ++i) {
       span.x = {race.leads[i - 1].to, race.leads[i].from};
       plot_.spans.push_back(span);
     }
   }
 
-  const Report& report_;
+  const model::Report& report_;
   const Subject& subject_;
-  std::vector<Curve> curves_;
+  std::vector<explain::Curve> curves_;
   std::vector<PlotSeries> lines_;
   std::set<double> sizes_;
   std::set<std::string> left_out_;
@@ -125,25 +129,26 @@ class Figure {
   SweepChart made_;
 };
 
-void AddDevices(const Report& report, const Subject& subject, Figure& figure) {
+void AddDevices(const model::Report& report, const Subject& subject,
+                Figure& figure) {
   const auto add = [&](size_t result) {
-    return figure.Add(
-        CurvesOf(report, report.sweeps[subject.sweep], report.DeviceOf(result)),
-        report.results[result].device);
+    return figure.Add(explain::CurvesOf(report, report.sweeps[subject.sweep],
+                                        report.DeviceOf(result)),
+                      report.results[result].device);
   };
-  add(SubjectOf(*subject.findings.front()));
-  const auto rival_of = [](const Finding* finding) {
-    return std::get<Crossover>(finding->figures)
+  add(explain::SubjectOf(*subject.findings.front()));
+  const auto rival_of = [](const model::Finding* finding) {
+    return std::get<model::Crossover>(finding->figures)
         .steady.points.front()
         .comparison.baseline;
   };
   const auto model_of = [&](size_t result) {
-    return BoardModelOf(report.devices[report.DeviceOf(result)]);
+    return compare::BoardModelOf(report.devices[report.DeviceOf(result)]);
   };
   // Where not all fit, boards of one model would hide each other and the rest.
   const bool one_of_each = subject.findings.size() >= kSeriesStyles;
   std::set<std::string> models;
-  for (const Finding* finding : subject.findings) {
+  for (const model::Finding* finding : subject.findings) {
     const size_t rival = rival_of(finding);
     if (one_of_each && !model_of(rival).empty() &&
         !models.insert(model_of(rival)).second) {
@@ -154,20 +159,22 @@ void AddDevices(const Report& report, const Subject& subject, Figure& figure) {
   }
 }
 
-void AddVariants(const Report& report, const Subject& subject, Figure& figure) {
-  const std::vector<Curve> curves =
-      CurvesOf(report, report.sweeps[subject.sweep], *subject.device);
+void AddVariants(const model::Report& report, const Subject& subject,
+                 Figure& figure) {
+  const std::vector<explain::Curve> curves =
+      explain::CurvesOf(report, report.sweeps[subject.sweep], *subject.device);
   // One result of each, for the words that all their labels have.
-  Curve all;
-  for (const Curve& curve : curves) all[all.size()] = curve.begin()->second;
-  for (const Curve& curve : curves) {
+  explain::Curve all;
+  for (const explain::Curve& curve : curves)
+    all[all.size()] = curve.begin()->second;
+  for (const explain::Curve& curve : curves) {
     const auto line = figure.Add(
-        {curve},
-        DifferenceText(SharedLabel(report, curve), SharedLabel(report, all)));
+        {curve}, wording::DifferenceText(wording::SharedLabel(report, curve),
+                                         wording::SharedLabel(report, all)));
     if (!line) continue;
-    for (const Finding* finding : subject.findings) {
-      const RacePoint& point =
-          std::get<Crossover>(finding->figures).steady.points.front();
+    for (const model::Finding* finding : subject.findings) {
+      const model::RacePoint& point =
+          std::get<model::Crossover>(finding->figures).steady.points.front();
       const auto own = curve.find(point.size);
       if (own != curve.end() && own->second == point.result)
         figure.Mark(*finding, *line);
@@ -175,17 +182,17 @@ void AddVariants(const Report& report, const Subject& subject, Figure& figure) {
   }
 }
 
-std::vector<Subject> ChooseSubjects(const Report& report) {
+std::vector<Subject> ChooseSubjects(const model::Report& report) {
   std::map<std::pair<size_t, std::optional<size_t>>, Subject*> places;
   std::set<std::pair<size_t, bool>> shown;
   std::deque<Subject> firsts;
   std::deque<Subject> repeats;
-  for (const Finding& finding : report.findings) {
-    const auto* crossover = std::get_if<Crossover>(&finding.figures);
+  for (const model::Finding& finding : report.findings) {
+    const auto* crossover = std::get_if<model::Crossover>(&finding.figures);
     if (crossover == nullptr) continue;
     std::optional<size_t> device;
-    if (!IsAcrossDevices(report, *crossover))
-      device = report.DeviceOf(SubjectOf(finding));
+    if (!explain::IsAcrossDevices(report, *crossover))
+      device = report.DeviceOf(explain::SubjectOf(finding));
     Subject*& place = places[{crossover->sweep, device}];
     if (place == nullptr) {
       const bool first = shown.emplace(crossover->sweep, !device).second;
@@ -198,7 +205,7 @@ std::vector<Subject> ChooseSubjects(const Report& report) {
   for (size_t i = 0; i < report.sweeps.size(); ++i) {
     if (shown.contains({i, false}) || shown.contains({i, true})) continue;
     for (size_t device = 0; device < report.devices.size(); ++device) {
-      if (!CurvesOf(report, report.sweeps[i], device).empty())
+      if (!explain::CurvesOf(report, report.sweeps[i], device).empty())
         firsts.push_back({i, device});
     }
   }
@@ -209,7 +216,7 @@ std::vector<Subject> ChooseSubjects(const Report& report) {
 
 }  // namespace
 
-std::vector<SweepChart> SweepCharts(const Report& report, size_t most) {
+std::vector<SweepChart> SweepCharts(const model::Report& report, size_t most) {
   std::vector<SweepChart> charts;
   for (const Subject& subject : ChooseSubjects(report)) {
     if (charts.size() == most) break;
@@ -220,4 +227,4 @@ std::vector<SweepChart> SweepCharts(const Report& report, size_t most) {
   return charts;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::charts

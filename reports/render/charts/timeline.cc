@@ -10,7 +10,7 @@
 #include "reports/render/charts/charts.h"
 #include "reports/render/charts/plot.h"
 
-namespace boardbench {
+namespace boardbench::charts {
 namespace {
 
 using Trace = std::vector<std::pair<double, double>>;
@@ -21,11 +21,11 @@ struct Traces {
   Trace gpu_mhz;
   Trace temp_c;
   Trace watts;
-  std::vector<Interval> throttled;
+  std::vector<stats::Interval> throttled;
   double length = 0;
 };
 
-void AddThrottled(Interval span, Traces& traces) {
+void AddThrottled(stats::Interval span, Traces& traces) {
   if (!traces.throttled.empty() && traces.throttled.back().high >= span.low) {
     traces.throttled.back().high = span.high;
   } else {
@@ -117,7 +117,7 @@ PlotPanel Panel(const std::string& title, std::vector<double> reach) {
 
 }  // namespace
 
-std::optional<Chart> TimelineChart(const Report& report, size_t result) {
+std::optional<Chart> TimelineChart(const model::Report& report, size_t result) {
   Traces traces;
   for (const v1::Round& round : report.results[result].rounds)
     AddRound(round.telemetry(), traces);
@@ -143,7 +143,7 @@ std::optional<Chart> TimelineChart(const Report& report, size_t result) {
   std::erase_if(plot.panels,
                 [](const PlotPanel& panel) { return panel.series.empty(); });
   if (plot.panels.empty()) return std::nullopt;
-  for (const Interval& span : traces.throttled) {
+  for (const stats::Interval& span : traces.throttled) {
     plot.spans.push_back(
         {.x = span, .name = "throttled", .colour = "hot", .shaded = true});
   }
@@ -153,4 +153,4 @@ std::optional<Chart> TimelineChart(const Report& report, size_t result) {
                                      report.CaseAt(result).label())});
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::charts

@@ -14,24 +14,24 @@
 #include "reports/wording/sentences.h"
 #include "reports/wording/wording.h"
 
-namespace boardbench {
+namespace boardbench::charts {
 namespace {
 
 using Results = std::vector<size_t>;
 
 // The words that all their labels have, or failing that, the first one's name.
-std::string CommonLabel(const Report& report, const Results& results) {
-  Curve all;
+std::string CommonLabel(const model::Report& report, const Results& results) {
+  explain::Curve all;
   for (const size_t index : results) all[all.size()] = index;
-  const std::string shared = SharedLabel(report, all);
+  const std::string shared = wording::SharedLabel(report, all);
   return shared.empty() ? report.CaseAt(results.front()).name() : shared;
 }
 
 // Devices have a series each and their points are named by case, unless there
 // are too many devices or only one case.
 template <typename Figure>
-std::vector<PlotSeries> Scatter(const Report& report, const Results& results,
-                                Figure figure) {
+std::vector<PlotSeries> Scatter(const model::Report& report,
+                                const Results& results, Figure figure) {
   constexpr size_t kMostHinted = 60;
   std::set<size_t> devices;
   std::set<size_t> cases;
@@ -44,9 +44,9 @@ std::vector<PlotSeries> Scatter(const Report& report, const Results& results,
       cases.size() > 1 ? CommonLabel(report, results) : "";
   std::map<size_t, PlotSeries> by_key;
   for (const size_t index : results) {
-    const Result& result = report.results[index];
+    const model::Result& result = report.results[index];
     const std::string& label = report.CaseOf(result).label();
-    const std::string variant = DifferenceText(label, common);
+    const std::string variant = wording::DifferenceText(label, common);
     const bool by_case =
         !by_device && cases.size() > 1 && cases.size() <= kSeriesStyles;
     PlotSeries& series = by_key[by_device ? report.DeviceOf(index)
@@ -73,25 +73,27 @@ Plot AgainstTime(PlotAxis y, std::vector<PlotSeries> series) {
           .panels = {{std::move(y), std::move(series)}}};
 }
 
-std::string JoulesLabel(double joules) { return InJoules(TimeLabel(joules)); }
+std::string JoulesLabel(double joules) {
+  return wording::InJoules(TimeLabel(joules));
+}
 
 // Sets of results that may be compared: a task's rankings, then each group of
 // variants or lone case that is in no task.
-std::vector<Results> ComparableSets(const Report& report) {
+std::vector<Results> ComparableSets(const model::Report& report) {
   std::vector<Results> sets;
   std::set<size_t> in_tasks;
-  for (const ReportedTask& task : report.tasks) {
+  for (const model::ReportedTask& task : report.tasks) {
     in_tasks.insert(task.cases.begin(), task.cases.end());
-    for (const TaskRanking& ranking : task.rankings) {
+    for (const model::TaskRanking& ranking : task.rankings) {
       sets.push_back({ranking.fastest});
-      for (const JudgedPair& pair : ranking.rest)
+      for (const model::JudgedPair& pair : ranking.rest)
         sets.back().push_back(pair.result);
     }
   }
   std::map<std::string, size_t> by_group;
   for (size_t i = 0; i < report.cases.size(); ++i) {
     if (in_tasks.contains(i)) continue;
-    const ReportedCase& reported = report.cases[i];
+    const model::ReportedCase& reported = report.cases[i];
     const std::string& group = reported.spec.group();
     const size_t place =
         group.empty() ? sets.size()
@@ -105,11 +107,12 @@ std::vector<Results> ComparableSets(const Report& report) {
 
 }  // namespace
 
-std::vector<Chart> AccuracyCharts(const Report& report) {
+std::vector<Chart> AccuracyCharts(const model::Report& report) {
   std::map<std::string, Results> by_inputs;
   for (size_t i = 0; i < report.results.size(); ++i) {
-    if (report.CaseAt(i).has_task() && IsComparable(report.results[i]) &&
-        AccuracyOf(report.MeasurementAt(i))) {
+    if (report.CaseAt(i).has_task() &&
+        compare::IsComparable(report.results[i]) &&
+        measure::AccuracyOf(report.MeasurementAt(i))) {
       const v1::Case& spec = report.CaseAt(i);
       const std::string& digest = spec.task().source_digest();
       by_inputs[absl::StrCat(digest.empty() ? spec.name() : digest, " ",
@@ -132,18 +135,19 @@ std::vector<Chart> AccuracyCharts(const Report& report) {
                        : spec.name());
     }
     charts.push_back(Draw(
-        AgainstTime({.title = "Accuracy",
-                     .scale = Scale::kLinear,
-                     .label =
-                         [](double share) {
-                           return share > 1.0001 ? "" : AccuracyText(share);
-                         }},
-                    Scatter(report, results,
-                            [](const Measurement& measured) {
-                              return Estimate{*AccuracyOf(measured)};
-                            })),
+        AgainstTime(
+            {.title = "Accuracy",
+             .scale = Scale::kLinear,
+             .label =
+                 [](double share) {
+                   return share > 1.0001 ? "" : wording::AccuracyText(share);
+                 }},
+            Scatter(report, results,
+                    [](const model::Measurement& measured) {
+                      return stats::Estimate{*measure::AccuracyOf(measured)};
+                    })),
         {.kind = "accuracy",
-         .title = ListText({names.begin(), names.end()}, 3) +
+         .title = wording::ListText({names.begin(), names.end()}, 3) +
                   ", speed against accuracy",
          .note = absl::StrCat(
              partial ? "Some were scored on only part of the inputs."
@@ -153,7 +157,7 @@ std::vector<Chart> AccuracyCharts(const Report& report) {
   return charts;
 }
 
-std::vector<Chart> EnergyCharts(const Report& report, size_t most) {
+std::vector<Chart> EnergyCharts(const model::Report& report, size_t most) {
   std::vector<Chart> charts;
   for (const Results& set : ComparableSets(report)) {
     std::map<std::string, Results> by_scope;
@@ -167,16 +171,17 @@ std::vector<Chart> EnergyCharts(const Report& report, size_t most) {
           AgainstTime(
               {.title = "Energy of one operation", .label = JoulesLabel},
               Scatter(report, results,
-                      [](const Measurement& measured) {
+                      [](const model::Measurement& measured) {
                         return measured.board.energy->joules;
                       })),
           {.kind = "energy",
            .title = CommonLabel(report, results) + ", speed against energy",
-           .note = absl::StrCat("Power is that of the ", ScopeWords(scope),
-                                ". Down and to the left is better.")}));
+           .note =
+               absl::StrCat("Power is that of the ", wording::ScopeWords(scope),
+                            ". Down and to the left is better.")}));
     }
   }
   return charts;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::charts

@@ -14,41 +14,42 @@
 #include "reports/wording/wording.h"
 #include "workloads/catalog/params.h"
 
-namespace boardbench {
+namespace boardbench::document {
 namespace {
 
 // Sizes and counts are integers where they are whole.
-std::optional<ParamValue> Amount(std::optional<double> value) {
-  return value ? std::optional(NumberValue(*value)) : std::nullopt;
+std::optional<catalog::ParamValue> Amount(std::optional<double> value) {
+  return value ? std::optional(catalog::NumberValue(*value)) : std::nullopt;
 }
 
 struct Share {
-  const Part& part;
+  const model::Part& part;
   double of_total = 0;
 };
 
-std::vector<Share> SharesOf(const Bound& bound) {
-  return Mapped(bound.parts, [&](const Part& part) {
+std::vector<Share> SharesOf(const model::Bound& bound) {
+  return Mapped(bound.parts, [&](const model::Part& part) {
     return Share{part, part.time / bound.total};
   });
 }
 
-Shape<Bound> BoundShape() {
-  return Shape<Bound>()
-      .Key("timing", GET(it.timing == Timing::kSteady ? "steady" : "one_off"))
+Shape<model::Bound> BoundShape() {
+  return Shape<model::Bound>()
+      .Key("timing",
+           GET(it.timing == model::Timing::kSteady ? "steady" : "one_off"))
       .Key("total_s", GET(it.total))
-      .Key("cause", GET(CauseName(it.cause())))
+      .Key("cause", GET(wording::CauseName(it.cause())))
       .Key("share", GET(it.share()))
       .Key("parts", GET(SharesOf(it)),
            Shape<Share>("part")
-               .Key("cause", GET(CauseName(it.part.cause)))
+               .Key("cause", GET(wording::CauseName(it.part.cause)))
                .Key("time_s", GET(it.part.time))
                .Key("share", GET(it.of_total))
                .Key("count", GET_IF(it.part.count > 0, Amount(it.part.count)))
                .Key("bytes", GET_IF(it.part.bytes > 0, Amount(it.part.bytes))))
       .Key("limit", GET_IF(it.limit, *it.limit),
-           Shape<Limit>("limit")
-               .Key("of", GET(CauseName(it.of)))
+           Shape<model::Limit>("limit")
+               .Key("of", GET(wording::CauseName(it.of)))
                .Key("probe_case_id", GET(report.CaseAt(it.probe).id()))
                .Key("reached_per_s", GET(it.reached_per_s))
                .Key("limit_per_s", GET(it.limit_per_s))
@@ -56,64 +57,64 @@ Shape<Bound> BoundShape() {
       .Key("rival", GET_IF(it.rival, *it.rival), RatioShape())
       .Key("cure", GET_IF(it.cure, *it.cure), RatioShape())
       .Key("pinned_gain", GET(Amount(it.pinned_gain)))
-      .Key("doubts", GET(Mapped(it.doubts, DoubtName)))
+      .Key("doubts", GET(Mapped(it.doubts, wording::DoubtName)))
       .Key("missing_probes", GET(it.missing_probes), {UnlessEmpty()});
 }
 
 struct Bracket {
-  const Lead& before;
-  const Lead& after;
+  const model::Lead& before;
+  const model::Lead& after;
 };
 
-std::vector<Bracket> BracketsOf(const Race& race) {
+std::vector<Bracket> BracketsOf(const model::Race& race) {
   std::vector<Bracket> brackets;
   for (size_t i = 1; i < race.leads.size(); ++i)
     brackets.push_back({race.leads[i - 1], race.leads[i]});
   return brackets;
 }
 
-const char* RaceOutcome(const Race& race) {
+const char* RaceOutcome(const model::Race& race) {
   constexpr const char* kByLeads[] = {"undecided", "none", "crosses"};
   return race.leads.size() < std::size(kByLeads) ? kByLeads[race.leads.size()]
                                                  : "alternates";
 }
 
-Shape<Race> RaceShape() {
-  return Shape<Race>("race")
+Shape<model::Race> RaceShape() {
+  return Shape<model::Race>("race")
       .Key("outcome", GET(RaceOutcome(it)))
       .Key("brackets", GET(BracketsOf(it)),
            Shape<Bracket>("bracket")
                .Key("low", GET(Amount(it.before.to)))
                .Key("high", GET(Amount(it.after.from)))
-               .Key("becomes", GET(VerdictName(it.after.verdict))))
+               .Key("becomes", GET(wording::VerdictName(it.after.verdict))))
       .Key("points", GET(it.points),
-           Shape<RacePoint>("point")
+           Shape<model::RacePoint>("point")
                .Key("size", GET(Amount(it.size)))
                .Key("case_id", GET(report.CaseAt(it.result).id()))
                .With(GET(it.comparison), RatioShape()));
 }
 
-Shape<Crossover> CrossoverShape() {
-  return Shape<Crossover>()
+Shape<model::Crossover> CrossoverShape() {
+  return Shape<model::Crossover>()
       .Key("param", GET(report.sweeps[it.sweep].param))
       .Key("steady", GET(it.steady), RaceShape())
       .Key("with_transfers", GET_IF(it.with_transfers, *it.with_transfers),
            RaceShape());
 }
 
-const char* RepaymentOutcome(const Repayment& repayment) {
+const char* RepaymentOutcome(const model::Repayment& repayment) {
   if (repayment.runs) return "repaid";
-  return repayment.verdict == Verdict::kSlower ? "never" : "undecided";
+  return repayment.verdict == model::Verdict::kSlower ? "never" : "undecided";
 }
 
-Shape<BreakEven> BreakEvenShape() {
-  const auto repayment = Shape<Repayment>("repayment")
+Shape<model::BreakEven> BreakEvenShape() {
+  const auto repayment = Shape<model::Repayment>("repayment")
                              .Key("outcome", GET(RepaymentOutcome(it)))
                              .Key("saving_s", GET(it.saving))
                              .Key("runs", GET(Amount(it.runs)))
                              .Key("runs_low", GET(Amount(it.fewest)))
                              .Key("runs_high", GET(Amount(it.most)));
-  return Shape<BreakEven>()
+  return Shape<model::BreakEven>()
       .With(GET(it.baseline), BaselineShape())
       .Key("delay_s", GET(it.delay))
       .Key("steady", GET(it.steady), repayment)
@@ -121,31 +122,32 @@ Shape<BreakEven> BreakEvenShape() {
            repayment);
 }
 
-Shape<GpuPair> GpuPairShape() {
-  const auto side = Shape<ScriptSide>("script_side")
+Shape<model::GpuPair> GpuPairShape() {
+  const auto side = Shape<model::ScriptSide>("script_side")
                         .Key("time_s", GET(it.time))
                         .Key("outside_s", GET(it.outside))
                         .Key("gpu_load", GET(it.gpu_load));
   const auto probed =
-      Shape<ProbedTime>("probed_time")
+      Shape<model::ProbedTime>("probed_time")
           .Key("probe_case_id", GET(report.CaseAt(it.probe).id()))
           .Key("time_s", GET(it.time));
-  return Shape<GpuPair>()
+  return Shape<model::GpuPair>()
       .With(GET(it.comparison), RatioShape())
       .Key("with_gpu", GET(it.gpu), side)
       .Key("without_gpu", GET(it.cpu), side)
-      .Key("gpu_use", GET(GpuUseName(it.use)))
+      .Key("gpu_use", GET(wording::GpuUseName(it.use)))
       .Key("start_up", GET_IF(it.start_up, *it.start_up), probed)
       .Key("launch", GET_IF(it.launch, *it.launch), probed)
       .Key("awaited_launch", GET_IF(it.awaited_launch, *it.awaited_launch),
            probed)
-      .Key("likely_cause", GET_IF(it.likely_cause, CauseName(*it.likely_cause)))
+      .Key("likely_cause",
+           GET_IF(it.likely_cause, wording::CauseName(*it.likely_cause)))
       .Key("inferred", GET_IF(it.likely_cause, true));
 }
 
 template <typename Figures>
-Shape<Finding> IfItIs(Shape<Figures> shape) {
-  return Shape<Finding>().With(
+Shape<model::Finding> IfItIs(Shape<Figures> shape) {
+  return Shape<model::Finding>().With(
       GET_IF(std::holds_alternative<Figures>(it.figures),
              std::get<Figures>(it.figures)),
       std::move(shape));
@@ -155,20 +157,21 @@ Shape<Finding> IfItIs(Shape<Figures> shape) {
 constexpr const char* kKinds[] = {"bound", "crossover", "break_even",
                                   "cpu_vs_gpu"};
 static_assert(std::size(kKinds) ==
-              std::variant_size_v<decltype(Finding::figures)>);
+              std::variant_size_v<decltype(model::Finding::figures)>);
 
-std::string SentenceOf(const Report& report, const Finding& finding) {
-  const FindingText text = TextOf(report, finding);
+std::string SentenceOf(const model::Report& report,
+                       const model::Finding& finding) {
+  const wording::FindingText text = wording::TextOf(report, finding);
   return absl::StrCat(text.subject, ": ", text.body);
 }
 
 }  // namespace
 
-Shape<Finding> FindingShape() {
-  return Shape<Finding>("finding", {"Each kind has its own figures: see "
-                                    "docs/methods/explanations.md."})
+Shape<model::Finding> FindingShape() {
+  return Shape<model::Finding>("finding", {"Each kind has its own figures: see "
+                                           "docs/methods/explanations.md."})
       .Key("kind", GET(kKinds[it.figures.index()]), {Required()})
-      .With(GET(SubjectOf(it)), ResultKeyShape(), {Required()})
+      .With(GET(explain::SubjectOf(it)), ResultKeyShape(), {Required()})
       .Key("headline", GET(it.headline), {Required()})
       .Key("alike", GET_IF(it.headline, it.alike))
       .Key("sentence", GET(SentenceOf(report, it)), {Required()})
@@ -178,4 +181,4 @@ Shape<Finding> FindingShape() {
       .With(GET(it), IfItIs(GpuPairShape()));
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::document

@@ -6,23 +6,23 @@
 #include "reports/wording/change_text.h"
 #include "reports/wording/wording.h"
 
-namespace boardbench {
+namespace boardbench::document {
 namespace {
 
-void SetInterval(const Estimate& estimate, const char* low, const char* high,
-                 JsonWriter& json) {
+void SetInterval(const stats::Estimate& estimate, const char* low,
+                 const char* high, json::JsonWriter& json) {
   if (!estimate.interval) return;
   json.Set(low, estimate.interval->low).Set(high, estimate.interval->high);
 }
 
-void SetDifferences(const std::vector<Difference>& differences,
-                    JsonWriter& json) {
-  json.Each("differences", differences, [&](const Difference& one) {
+void SetDifferences(const std::vector<model::Difference>& differences,
+                    json::JsonWriter& json) {
+  json.Each("differences", differences, [&](const model::Difference& one) {
     json.Set("name", one.name).Set("from", one.from).Set("to", one.to);
   });
 }
 
-void SetOccasion(const Occasion& run, JsonWriter& json) {
+void SetOccasion(const model::Occasion& run, json::JsonWriter& json) {
   json.Set("run_id", run.run_id)
       .Set("started_unix_s", run.started_unix_s)
       .SetAny("label", run.label)
@@ -30,14 +30,14 @@ void SetOccasion(const Occasion& run, JsonWriter& json) {
       .SetIf(!run.git_commit.empty(), "git_dirty", run.git_dirty);
 }
 
-void SetCaseHistory(const CaseHistory& history, JsonWriter& json) {
+void SetCaseHistory(const model::CaseHistory& history, json::JsonWriter& json) {
   json.Set("device", history.key.device)
       .Set("label", history.label)
       .Set("case_id", history.key.case_id);
-  json.Each("runs", history.points, [&](const HistoryPoint& point) {
-    const Observation& seen = point.observation;
+  json.Each("runs", history.points, [&](const model::HistoryPoint& point) {
+    const model::Observation& seen = point.observation;
     SetOccasion(*seen.occasion, json);
-    json.Set("status", StatusName(seen.status));
+    json.Set("status", wording::StatusName(seen.status));
     if (seen.time) {
       json.Set("median_s", seen.time->value);
       SetInterval(*seen.time, "ci_low_s", "ci_high_s", json);
@@ -45,45 +45,47 @@ void SetCaseHistory(const CaseHistory& history, JsonWriter& json) {
     if (seen.reference) json.Set("reference_kernel_s", seen.reference->value);
     SetDifferences(point.differences, json);
   });
-  json.Each(
-      "change_points", history.change_points, [&](const ChangePoint& change) {
-        SetOccasion(*history.points[change.point].observation.occasion, json);
-        json.Set("ratio", change.ratio)
-            .Set("provisional", change.provisional)
-            .Set("reference_ratio", change.reference_ratio);
-        SetDifferences(change.differences, json);
-      });
+  json.Each("change_points", history.change_points,
+            [&](const model::ChangePoint& change) {
+              SetOccasion(*history.points[change.point].observation.occasion,
+                          json);
+              json.Set("ratio", change.ratio)
+                  .Set("provisional", change.provisional)
+                  .Set("reference_ratio", change.reference_ratio);
+              SetDifferences(change.differences, json);
+            });
 }
 
-void SetSide(const Side& side, JsonWriter& json) {
-  json.Set("status", SideStatusName(side))
-      .SetAny("reason", ReasonText(side.reason));
+void SetSide(const model::Side& side, json::JsonWriter& json) {
+  json.Set("status", wording::SideStatusName(side))
+      .SetAny("reason", wording::ReasonText(side.reason));
   if (side.time) json.Set("median_s", side.time->value);
 }
 
-const char* ObjectionName(Objection objection) {
+const char* ObjectionName(model::Objection objection) {
   switch (objection) {
-    case Objection::kRegression:
+    case model::Objection::kRegression:
       return "regression";
-    case Objection::kUndecided:
+    case model::Objection::kUndecided:
       return "inconclusive";
-    case Objection::kBroken:
+    case model::Objection::kBroken:
       return "broken";
-    case Objection::kUnreachable:
+    case model::Objection::kUnreachable:
       return "unreachable";
-    case Objection::kNone:
+    case model::Objection::kNone:
       break;
   }
   return "";
 }
 
-void SetChange(const Change& change, const GateRules& rules, JsonWriter& json) {
+void SetChange(const model::Change& change, const model::GateRules& rules,
+               json::JsonWriter& json) {
   json.Set("device", change.device)
       .Set("name", change.name)
       .Set("label", change.label)
       .Set("case_id", change.case_id)
       .SetAny("against_case_id", change.against_case_id)
-      .Set("verdict", ChangeVerdictName(change.verdict));
+      .Set("verdict", wording::ChangeVerdictName(change.verdict));
   if (change.joint && change.joint->ratio.interval) {
     SetInterval(change.joint->ratio, "ratio_low", "ratio_high", json);
     json.Set("ratio_of", change.joint->by_ends ? "ends" : "medians");
@@ -96,7 +98,7 @@ void SetChange(const Change& change, const GateRules& rules, JsonWriter& json) {
   json.Set("old", [&] { SetSide(change.before, json); });
   json.Set("new", [&] { SetSide(change.after, json); });
   SetDifferences(change.differences, json);
-  json.SetAny("advice", AdviceText(change, rules))
+  json.SetAny("advice", wording::AdviceText(change, rules))
       .SetAny("fails", std::string_view(ObjectionName(change.objection)));
   // Every change has this key.
   json.Key("ratio");
@@ -105,9 +107,9 @@ void SetChange(const Change& change, const GateRules& rules, JsonWriter& json) {
 
 }  // namespace
 
-std::string ChangesJson(const Changes& changes) {
-  const GateRules& rules = changes.rules;
-  return JsonText([&](JsonWriter& json) {
+std::string ChangesJson(const model::Changes& changes) {
+  const model::GateRules& rules = changes.rules;
+  return json::JsonText([&](json::JsonWriter& json) {
     json.Set("old", [&] { SetOccasion(changes.old_run, json); })
         .Set("new", [&] { SetOccasion(changes.new_run, json); })
         .Set("paired", changes.paired)
@@ -116,18 +118,19 @@ std::string ChangesJson(const Changes& changes) {
         .Set("margin", rules.margin())
         .Set("comparisons", changes.comparisons)
         .Set("unreachable", changes.unreachable)
-        .Set("passed", changes.outcome == GateOutcome::kPassed)
-        .Each("changes", changes.list,
-              [&](const Change& change) { SetChange(change, rules, json); });
+        .Set("passed", changes.outcome == model::GateOutcome::kPassed)
+        .Each("changes", changes.list, [&](const model::Change& change) {
+          SetChange(change, rules, json);
+        });
   });
 }
 
-std::string HistoryJson(const std::vector<CaseHistory>& histories) {
-  return JsonText([&](JsonWriter& json) {
-    json.Each("history", histories, [&](const CaseHistory& history) {
+std::string HistoryJson(const std::vector<model::CaseHistory>& histories) {
+  return json::JsonText([&](json::JsonWriter& json) {
+    json.Each("history", histories, [&](const model::CaseHistory& history) {
       SetCaseHistory(history, json);
     });
   });
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::document

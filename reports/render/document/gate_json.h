@@ -8,12 +8,12 @@
 #include "reports/model/changes.h"
 #include "reports/model/history.h"
 
-namespace boardbench {
+namespace boardbench::document {
 
-std::string ChangesJson(const Changes& changes);
+std::string ChangesJson(const model::Changes& changes);
 
-std::string HistoryJson(const std::vector<CaseHistory>& histories);
+std::string HistoryJson(const std::vector<model::CaseHistory>& histories);
 
-}  // namespace boardbench
+}  // namespace boardbench::document
 
 #endif  // BOARDBENCH_REPORTS_RENDER_DOCUMENT_GATE_JSON_H_

@@ -17,7 +17,7 @@
 #include "reports/render/formats.h"
 #include "reports/wording/wording.h"
 
-namespace boardbench {
+namespace boardbench::document {
 namespace {
 
 constexpr double kNanosecondsPerSecond = 1e9;
@@ -34,7 +34,7 @@ constexpr std::string_view kOwnKeys[] = {
     "run_type",       "threads",
     "time_unit"};
 
-void SetContext(const Report& report, JsonWriter& json) {
+void SetContext(const model::Report& report, json::JsonWriter& json) {
   json.Set("date", absl::FormatTime(
                        "%Y-%m-%dT%H:%M:%S%Ez",
                        absl::FromUnixSeconds(report.plan().started_unix_s()),
@@ -42,7 +42,7 @@ void SetContext(const Report& report, JsonWriter& json) {
       .Set("executable", "boardbench")
       .Set("run_id", report.plan().run_id());
   if (report.devices.size() == 1) {
-    const ReportedDevice& device = report.devices[0];
+    const model::ReportedDevice& device = report.devices[0];
     json.Set("host_name", Printable(device.name));
     if (device.facts && device.facts->has_cpus_online()) {
       json.Set("num_cpus", device.facts->cpus_online());
@@ -54,7 +54,7 @@ void SetContext(const Report& report, JsonWriter& json) {
 // The entries of one result.
 class Entries {
  public:
-  Entries(const Report& report, size_t index, JsonWriter& json)
+  Entries(const model::Report& report, size_t index, json::JsonWriter& json)
       : index_(index),
         result_(report.results[index]),
         // Tools print it as it is.
@@ -67,8 +67,8 @@ class Entries {
       Start(name_, "iteration")
           .Set("error_occurred", true)
           .Set("error_message",
-               Printable(absl::StrCat(StatusName(result_.status), ": ",
-                                      ReasonText(result_.reason))));
+               Printable(absl::StrCat(wording::StatusName(result_.status), ": ",
+                                      wording::ReasonText(result_.reason))));
     });
   }
 
@@ -89,7 +89,7 @@ class Entries {
           .Set("iterations", result_.rounds.size());
       SetTime(seconds);
       if (kind != "median") return;
-      for (const Metric& metric : result_.measurement->metrics) {
+      for (const model::Metric& metric : result_.measurement->metrics) {
         json_.SetIf(std::ranges::count(kOwnKeys, metric.name) == 0, metric.name,
                     metric.value);
       }
@@ -97,7 +97,7 @@ class Entries {
   }
 
  private:
-  JsonWriter& Start(const std::string& name, const char* type) {
+  json::JsonWriter& Start(const std::string& name, const char* type) {
     return json_.Set("name", name)
         .Set("family_index", index_)
         .Set("per_family_instance_index", 0)
@@ -114,13 +114,14 @@ class Entries {
   }
 
   size_t index_;
-  const Result& result_;
+  const model::Result& result_;
   std::string name_;
-  JsonWriter& json_;
+  json::JsonWriter& json_;
 };
 
-void AddEntries(const Report& report, size_t index, JsonWriter& json) {
-  const Result& result = report.results[index];
+void AddEntries(const model::Report& report, size_t index,
+                json::JsonWriter& json) {
+  const model::Result& result = report.results[index];
   if (result.status == v1::CASE_UNSUPPORTED) return;
   Entries entries(report, index, json);
   if (result.status != v1::CASE_OK) {
@@ -139,8 +140,9 @@ void AddEntries(const Report& report, size_t index, JsonWriter& json) {
   entries.AddAggregate("stddev", std::sqrt(squares / (count - 1)));
 }
 
-void WriteGoogleBenchmark(const Report& report, const Sink& sink) {
-  JsonWriter json(JsonLayout::kRows);
+void WriteGoogleBenchmark(const model::Report& report,
+                          const render::Sink& sink) {
+  json::JsonWriter json(json::JsonLayout::kRows);
   json.Add([&] {
     json.Set("context", [&] { SetContext(report, json); });
     StreamList(report,
@@ -151,9 +153,9 @@ void WriteGoogleBenchmark(const Report& report, const Sink& sink) {
   sink("\n");
 }
 
-const bool kGbenchRegistered = RegisterFormat(
+const bool kGbenchRegistered = render::RegisterFormat(
     {"gbench", WriteGoogleBenchmark,
      R"re(\{\n  "context": [^\n]*"executable": ?"boardbench".*\n  \]\n\}\n)re"});
 
 }  // namespace
-}  // namespace boardbench
+}  // namespace boardbench::document

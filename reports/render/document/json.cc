@@ -9,29 +9,29 @@
 #include "reports/render/formats.h"
 #include "reports/wording/warning_texts.h"
 
-namespace boardbench {
+namespace boardbench::document {
 namespace {
 
-std::string MessageOf(const Warning& warning) {
-  const WarningText text = TextOf(warning.kind);
+std::string MessageOf(const model::Warning& warning) {
+  const wording::WarningText text = wording::TextOf(warning.kind);
   return absl::StrCat(text.title, ". ", text.advice);
 }
 
-Shape<Warning> WarningShape() {
-  return Shape<Warning>("warning")
-      .Key("kind", GET(TextOf(it.kind).name), {Required()})
+Shape<model::Warning> WarningShape() {
+  return Shape<model::Warning>("warning")
+      .Key("kind", GET(wording::TextOf(it.kind).name), {Required()})
       .Key("device", GET(report.devices[it.device].name), {Required()})
       .Key("case_id",
            GET_IF(it.case_index, report.cases[*it.case_index].spec.id()),
            {"Absent if it concerns the whole device."})
-      .Key("detail", GET(WarningDetail(report, it)), {UnlessEmpty()})
+      .Key("detail", GET(wording::WarningDetail(report, it)), {UnlessEmpty()})
       .Key("message", GET(MessageOf(it)), {Required()});
 }
 
 struct StreamedComparisons {
-  void Stream(const Report& report, std::string_view key, const auto& set,
-              JsonWriter& json) const {
-    const auto add = [&](size_t result, JsonWriter& items) {
+  void Stream(const model::Report& report, std::string_view key,
+              const auto& set, json::JsonWriter& json) const {
+    const auto add = [&](size_t result, json::JsonWriter& items) {
       const auto list = [&](const char* kind, const auto& comparison) {
         if (comparison)
           items.Add([&] { set({kind, result, *comparison}, items); });
@@ -42,24 +42,25 @@ struct StreamedComparisons {
     StreamList(report, {key, add}, json, sink);
   }
 
-  const Sink& sink;
+  const render::Sink& sink;
 };
 
 struct StreamedResults {
-  void Stream(const Report& report, std::string_view key, const auto& set,
-              JsonWriter& json) const {
-    const auto add = [&](size_t result, JsonWriter& items) {
+  void Stream(const model::Report& report, std::string_view key,
+              const auto& set, json::JsonWriter& json) const {
+    const auto add = [&](size_t result, json::JsonWriter& items) {
       items.Add([&] { set(result, items); });
     };
-    StreamList(report, {key, add, JsonLayout::kRows, /*needs_rounds=*/true},
-               json, sink);
+    StreamList(report,
+               {key, add, json::JsonLayout::kRows, /*needs_rounds=*/true}, json,
+               sink);
   }
 
-  const Sink& sink;
+  const render::Sink& sink;
 };
 
-Shape<Sink> DocumentShape() {
-  return Shape<Sink>(
+Shape<render::Sink> DocumentShape() {
+  return Shape<render::Sink>(
              "",
              {"What was not measured is absent. A key that ends in _s holds "
               "seconds. New keys may appear without a change of `schema`."})
@@ -70,7 +71,8 @@ Shape<Sink> DocumentShape() {
             "Only in a report of several runs. The keys above are then the "
             "first's."})
       .Key("devices", GET(report.devices), DeviceShape(), {Required()})
-      .Key("cases", GET(Mapped(report.cases, std::mem_fn(&ReportedCase::spec))),
+      .Key("cases",
+           GET(Mapped(report.cases, std::mem_fn(&model::ReportedCase::spec))),
            CaseShape(), {Stored(), "Those of all runs."})
       .Key("fleet", GET_IF(report.fleet.baseline, report.fleet), FleetShape())
       .Key("tasks", GET(report.tasks), TaskShape())
@@ -81,16 +83,16 @@ Shape<Sink> DocumentShape() {
            {Required(), "In the order of the devices, then of the cases."});
 }
 
-void WriteJson(const Report& report, const Sink& sink) {
-  JsonWriter json(JsonLayout::kRows);
+void WriteJson(const model::Report& report, const render::Sink& sink) {
+  json::JsonWriter json(json::JsonLayout::kRows);
   json.Add([&] { DocumentShape().Write(report, sink, json); });
   sink(json.Drain());
   sink("\n");
 }
 
-const bool kRegistered =
-    RegisterFormat({"json", WriteJson,
-                    R"re(\{\n  "schema": \d+,\n  "run_id": .*\n  \]\n\}\n)re"});
+const bool kRegistered = render::RegisterFormat(
+    {"json", WriteJson,
+     R"re(\{\n  "schema": \d+,\n  "run_id": .*\n  \]\n\}\n)re"});
 
 }  // namespace
 
@@ -105,4 +107,4 @@ const StoredKeys& StoredKeysOfResults() {
   return *kKeys;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::document

@@ -11,12 +11,12 @@
 #include "reports/render/document/shape.h"
 #include "reports/wording/ailment_text.h"
 
-namespace boardbench {
+namespace boardbench::document {
 
-Shape<ReportedRun> RunHeadShape();
-Shape<ReportedRun> RunShape();
-Shape<ReportedDevice> DeviceShape();
-Shape<AilmentText> AilmentShape();
+Shape<model::ReportedRun> RunHeadShape();
+Shape<model::ReportedRun> RunShape();
+Shape<model::ReportedDevice> DeviceShape();
+Shape<wording::AilmentText> AilmentShape();
 Shape<v1::Case> CaseShape();
 // What each result repeats of its case.
 Shape<v1::Case> CaseIdentityShape();
@@ -31,19 +31,19 @@ Shape<TimedRound> RoundShape();
 // `device` and `case_id`, and the same of a baseline.
 Shape<size_t> ResultKeyShape();
 Shape<size_t> BaselineShape();
-Shape<Comparison> RatioShape();
-Shape<Estimate> IntervalShape(const char* low, const char* high,
-                              Notes notes = {});
+Shape<model::Comparison> RatioShape();
+Shape<stats::Estimate> IntervalShape(const char* low, const char* high,
+                                     Notes notes = {});
 
 struct ListedComparison {
   const char* kind = nullptr;
   size_t result = 0;
-  const Comparison& comparison;
+  const model::Comparison& comparison;
 };
 Shape<ListedComparison> ComparisonShape();
-Shape<ReportedTask> TaskShape();
-Shape<FleetSummary> FleetShape();
-Shape<Finding> FindingShape();
+Shape<model::ReportedTask> TaskShape();
+Shape<model::FleetSummary> FleetShape();
+Shape<model::Finding> FindingShape();
 
 // What `make` gives for each of `items`.
 template <typename Range, typename Make>
@@ -54,6 +54,6 @@ auto Mapped(const Range& items, const Make& make) {
   return made;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::document
 
 #endif  // BOARDBENCH_REPORTS_RENDER_DOCUMENT_PARTS_H_

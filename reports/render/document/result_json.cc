@@ -12,40 +12,41 @@
 #include "reports/wording/board_text.h"
 #include "reports/wording/wording.h"
 
-namespace boardbench {
+namespace boardbench::document {
 namespace {
 
-std::pair<std::string_view, Seconds> PhaseEntry(const Phase& phase) {
+std::pair<std::string_view, Seconds> PhaseEntry(const model::Phase& phase) {
   return {phase.name, phase.time};
 }
 
-std::pair<std::string_view, double> MetricEntry(const Metric& metric) {
+std::pair<std::string_view, double> MetricEntry(const model::Metric& metric) {
   return {metric.name, metric.value};
 }
 
-std::map<std::string, Metric> Described(const std::vector<Metric>& metrics) {
-  std::map<std::string, Metric> described;
-  for (const Metric& metric : metrics) {
+std::map<std::string, model::Metric> Described(
+    const std::vector<model::Metric>& metrics) {
+  std::map<std::string, model::Metric> described;
+  for (const model::Metric& metric : metrics) {
     if (!metric.unit.empty() || !metric.better.empty())
       described[metric.name] = metric;
   }
   return described;
 }
 
-Shape<Measurement> FiguresShape() {
-  return Shape<Measurement>()
+Shape<model::Measurement> FiguresShape() {
+  return Shape<model::Measurement>()
       .Key("median_s", GET(it.time.value),
            {Positive(), "Of one operation: the median of the rounds' medians."})
       .With(GET(it.time),
             IntervalShape(
                 "ci_low_s", "ci_high_s",
                 {Positive(), "Of its 95% interval, which needs 6 rounds."}))
-      .Key("p50_s", GET(PercentileOf(it, 50)),
+      .Key("p50_s", GET(measure::PercentileOf(it, 50)),
            {Positive(),
             "Over the samples of all rounds. Each percentile is there only if "
             "they support it."})
-      .Key("p90_s", GET(PercentileOf(it, 90)), {Positive()})
-      .Key("p99_s", GET(PercentileOf(it, 99)), {Positive()})
+      .Key("p90_s", GET(measure::PercentileOf(it, 90)), {Positive()})
+      .Key("p99_s", GET(measure::PercentileOf(it, 99)), {Positive()})
       .Key("phases_s", GET(Mapped(it.phases, PhaseEntry)),
            {"Those that took place of start, init, compile, setup, upload, "
             "first and download."})
@@ -60,7 +61,7 @@ Shape<Measurement> FiguresShape() {
            {"Whether every round passed a check."})
       .Key("metrics", GET(Mapped(it.metrics, MetricEntry)))
       .Key("metric_info", GET(Described(it.metrics)),
-           Shape<Metric>("metric_info")
+           Shape<model::Metric>("metric_info")
                .Key("unit", GET(it.unit), {UnlessEmpty()})
                .Key("better", GET(it.better),
                     {UnlessEmpty(), OneOf("higher lower")}),
@@ -77,19 +78,20 @@ Shape<Measurement> FiguresShape() {
            "partial_accuracy, impossible_time, gpu_unused, cleanup, outputs."});
 }
 
-Shape<Measurement> ModelShape() {
-  return Shape<Measurement>()
-      .Key("load_s", GET(LoadTime(it)),
+Shape<model::Measurement> ModelShape() {
+  return Shape<model::Measurement>()
+      .Key("load_s", GET(measure::LoadTime(it)),
            {"Making a model ready, once its runtime has started."})
-      .Key("first_s", GET(FirstTime(it)), {"A model's first inference."})
-      .Key("throughput_per_s", GET(Throughput(it)),
+      .Key("first_s", GET(measure::FirstTime(it)),
+           {"A model's first inference."})
+      .Key("throughput_per_s", GET(measure::Throughput(it)),
            {Positive(), "A model's inputs a second."})
-      .Key("accuracy", GET(AccuracyOf(it)),
+      .Key("accuracy", GET(measure::AccuracyOf(it)),
            {"The share of labelled inputs that a model got right."});
 }
 
 std::vector<std::pair<std::string, size_t>> CountsByMark(
-    const BoardState& board) {
+    const model::BoardState& board) {
   std::vector<std::pair<std::string, size_t>> counts;
   for (const auto& [kind, marked] : board.marks) {
     if (v1::Mark::Kind_IsValid(kind))
@@ -99,8 +101,8 @@ std::vector<std::pair<std::string, size_t>> CountsByMark(
   return counts;
 }
 
-Shape<BoardState> BoardShape() {
-  return Shape<BoardState>("board", {"Clocks and load while sampling."})
+Shape<model::BoardState> BoardShape() {
+  return Shape<model::BoardState>("board", {"Clocks and load while sampling."})
       .Key("cpu_mhz", GET(it.cpu_mhz))
       .Key("gpu_mhz", GET(it.gpu_mhz))
       .Key("gpu_load", GET(it.gpu_load))
@@ -112,8 +114,8 @@ Shape<BoardState> BoardShape() {
 struct Measured {
   size_t index = 0;
   const v1::Case& spec;
-  const Measurement& figures;
-  const BoardState& board = figures.board;
+  const model::Measurement& figures;
+  const model::BoardState& board = figures.board;
 };
 
 Shape<Measured> EnergyShape() {
@@ -122,10 +124,10 @@ Shape<Measured> EnergyShape() {
              {Rule(
                  R"("patternProperties": {"^operations_per_j$|_per_w$": {"type": "number"}})")})
       .Key("not_measured",
-           GET_IF(!it.board.energy, EnergyMissingText(it.board)),
+           GET_IF(!it.board.energy, wording::EnergyMissingText(it.board)),
            {"The reason, in place of all other keys."})
       .With(GET_IF(it.board.energy, *it.board.energy),
-            Shape<Energy>()
+            Shape<model::Energy>()
                 .Key("scope", GET(it.source.scope()))
                 .Key("rails", GET(it.source.rails()))
                 .Key("mean_w", GET(it.mean_w))
@@ -133,11 +135,12 @@ Shape<Measured> EnergyShape() {
                 .Key("joules", GET(it.joules.value), {"For one operation."})
                 .Key("joules_above_idle", GET(it.joules_above_idle))
                 .With(GET(it.joules), IntervalShape("ci_low_j", "ci_high_j")))
-      .WithEntries(GET_IF(it.board.energy,
-                          WorkPerWatt(it.spec.work(), *it.board.energy)))
+      .WithEntries(
+          GET_IF(it.board.energy,
+                 measure::WorkPerWatt(it.spec.work(), *it.board.energy)))
       .With(GET_IF(it.board.energy && it.board.energy->against_least,
                    *it.board.energy->against_least),
-            Shape<Comparison>()
+            Shape<model::Comparison>()
                 .Key("baseline_device", GET(report.results[it.baseline].device),
                      {"It took least in that scope."})
                 .Key("ratio", GET(it.ratio.value))
@@ -145,8 +148,8 @@ Shape<Measured> EnergyShape() {
                       IntervalShape("ratio_ci_low", "ratio_ci_high")));
 }
 
-Shape<Sustained> SustainedShape() {
-  return Shape<Sustained>(
+Shape<model::Sustained> SustainedShape() {
+  return Shape<model::Sustained>(
              "sustained",
              {"With `duration`: the medians over `window_s` at either end."})
       .Key("length_s", GET(it.length), {Required()})
@@ -161,7 +164,8 @@ Shape<Sustained> SustainedShape() {
 Shape<Measured> MeasuredShape() {
   return Shape<Measured>()
       .With(GET(it.figures), FiguresShape())
-      .Key("precision", GET_IF(it.spec.has_task(), PrecisionOf(it.spec)),
+      .Key("precision",
+           GET_IF(it.spec.has_task(), measure::PrecisionOf(it.spec)),
            {UnlessEmpty(), "Of a model's arithmetic."})
       .With(GET_IF(it.spec.has_task(), it.figures), ModelShape())
       .Key("board", GET(it.board), BoardShape())
@@ -172,18 +176,19 @@ Shape<Measured> MeasuredShape() {
            GET_IF(report.fleet.against_baseline[it.index],
                   *report.fleet.against_baseline[it.index]),
            RatioShape(), {"Against the same case on fleet.baseline_device."})
-      .Key("per_price", GET(WorkPerPrice(report, it.index)),
+      .Key("per_price", GET(compare::WorkPerPrice(report, it.index)),
            {UnlessEmpty(), "Rates over the device's price."});
 }
 
-Shape<Result> EndShape() {
-  return Shape<Result>()
-      .Key("status", GET(StatusName(it.status)),
+Shape<model::Result> EndShape() {
+  return Shape<model::Result>()
+      .Key("status", GET(wording::StatusName(it.status)),
            {Required(), Stored(),
             OneOf("ok wrong failed timeout unsupported unreachable cancelled "
                   "running queued")})
-      .Key("reason", GET(ReasonText(it.reason)), {UnlessEmpty(), Stored()})
-      .Key("stop_reason", GET(StopReasonName(it.stop_reason)),
+      .Key("reason", GET(wording::ReasonText(it.reason)),
+           {UnlessEmpty(), Stored()})
+      .Key("stop_reason", GET(wording::StopReasonName(it.stop_reason)),
            {UnlessEmpty(), Stored(), OneOf("precision budget max_rounds")})
       .Key("outputs", GET(it.outputs),
            Shape<v1::OutputFile>("output")
@@ -192,8 +197,8 @@ Shape<Result> EndShape() {
            {UnlessEmpty(), Stored(), "The files that came back."});
 }
 
-std::vector<TimedRound> Timed(const Rounds::List& rounds,
-                              const Result& result) {
+std::vector<TimedRound> Timed(const model::Rounds::List& rounds,
+                              const model::Result& result) {
   auto median_s = result.round_medians.begin();
   return Mapped(rounds, [&](const v1::Round& round) {
     return TimedRound{round, *median_s++};
@@ -222,4 +227,4 @@ Shape<size_t> ResultShape() {
            RoundShape(), {UnlessEmpty(), "In the order they ran."});
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::document

@@ -4,20 +4,20 @@
 
 #include "reports/render/by_device.h"
 
-namespace boardbench {
+namespace boardbench::document {
 
-void StreamList(const Report& report, const ResultList& list, JsonWriter& json,
-                const Sink& sink) {
+void StreamList(const model::Report& report, const ResultList& list,
+                json::JsonWriter& json, const render::Sink& sink) {
   const auto append = [&](size_t result, std::string& out) {
-    JsonWriter items = JsonWriter::ForMoreItems(list.item_layout);
+    json::JsonWriter items = json::JsonWriter::ForMoreItems(list.item_layout);
     list.add(result, items);
     out += items.Drain();
   };
   json.List(list.key, [&] {
     sink(json.Drain());
-    WriteByDevice(report, list.needs_rounds, ",", append, sink);
+    render::WriteByDevice(report, list.needs_rounds, ",", append, sink);
     sink("\n  ");
   });
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::document

@@ -9,20 +9,20 @@
 #include "common/json/writer.h"
 #include "reports/render/formats.h"
 
-namespace boardbench {
+namespace boardbench::document {
 
 struct ResultList {
   std::string_view key;
   // Adds the items that Report::results[result] gives, if any.
-  std::function<void(size_t result, JsonWriter& json)> add;
-  JsonLayout item_layout = JsonLayout::kOneLine;
+  std::function<void(size_t result, json::JsonWriter& json)> add;
+  json::JsonLayout item_layout = json::JsonLayout::kOneLine;
   bool needs_rounds = false;
 };
 
 // Sets a key of a kRows document, and drains `json` into `sink` on the way.
-void StreamList(const Report& report, const ResultList& list, JsonWriter& json,
-                const Sink& sink);
+void StreamList(const model::Report& report, const ResultList& list,
+                json::JsonWriter& json, const render::Sink& sink);
 
-}  // namespace boardbench
+}  // namespace boardbench::document
 
 #endif  // BOARDBENCH_REPORTS_RENDER_DOCUMENT_RESULT_LISTS_H_

@@ -9,7 +9,7 @@
 #include "proto/job.pb.h"
 #include "reports/wording/ailment_text.h"
 
-namespace boardbench {
+namespace boardbench::document {
 
 // The file's `schema`. It rises only if a key goes or changes its meaning.
 inline constexpr int kResultsSchema = 1;
@@ -28,9 +28,10 @@ struct StoredKeys {
 const StoredKeys& StoredKeysOfResults();
 
 // Keys that other documents have as results.json does.
-void SetCaseIdentity(const v1::Case& spec, JsonWriter& json);
-void SetAilments(const std::vector<AilmentText>& ailments, JsonWriter& json);
+void SetCaseIdentity(const v1::Case& spec, json::JsonWriter& json);
+void SetAilments(const std::vector<wording::AilmentText>& ailments,
+                 json::JsonWriter& json);
 
-}  // namespace boardbench
+}  // namespace boardbench::document
 
 #endif  // BOARDBENCH_REPORTS_RENDER_DOCUMENT_RESULTS_DOCUMENT_H_

@@ -7,7 +7,7 @@
 #include "absl/container/inlined_vector.h"
 #include "reports/render/document/parts.h"
 
-namespace boardbench {
+namespace boardbench::document {
 namespace {
 
 Shape<v1::Reading> ReadingShape() {
@@ -99,4 +99,4 @@ Shape<TimedRound> RoundShape() {
       .With(GET(it.round), SamplesShape(), {Required()});
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::document

@@ -3,7 +3,7 @@
 #include "reports/render/document/parts.h"
 #include "reports/render/document/results_document.h"
 
-namespace boardbench {
+namespace boardbench::document {
 namespace {
 
 Shape<v1::Settings> SettingsShape() {
@@ -50,8 +50,8 @@ Shape<v1::Work> WorkShape() {
 
 }  // namespace
 
-Shape<ReportedRun> RunHeadShape() {
-  return Shape<ReportedRun>()
+Shape<model::ReportedRun> RunHeadShape() {
+  return Shape<model::ReportedRun>()
       .Key("run_id", GET(it.plan.run_id()), {Required(), Stored()})
       .Key("label", GET(it.plan.label()),
            {UnlessEmpty(), Stored(), "From `run --label`."})
@@ -81,8 +81,8 @@ Shape<ReportedRun> RunHeadShape() {
           {Stored(), Rule(R"("pattern": "^[0-9]+$")"), "64 bits, in decimal."});
 }
 
-Shape<ReportedRun> RunShape() {
-  return Shape<ReportedRun>(
+Shape<model::ReportedRun> RunShape() {
+  return Shape<model::ReportedRun>(
              "run",
              {Rule(R"("allOf": [{"required": ["started_unix_s", "suite"]}])")})
       .With(GET(it), RunHeadShape(), {Required()})
@@ -90,16 +90,16 @@ Shape<ReportedRun> RunShape() {
            {Required(), Stored()});
 }
 
-Shape<AilmentText> AilmentShape() {
-  return Shape<AilmentText>("ailment")
+Shape<wording::AilmentText> AilmentShape() {
+  return Shape<wording::AilmentText>("ailment")
       .Key("kind", GET(it.kind), {Required()})
       .Key("serious", GET(it.serious), {Required()})
       .Key("what", GET(it.what), {Required()})
       .Key("command", GET(it.command), {Required()});
 }
 
-Shape<ReportedDevice> DeviceShape() {
-  return Shape<ReportedDevice>("device")
+Shape<model::ReportedDevice> DeviceShape() {
+  return Shape<model::ReportedDevice>("device")
       .Key("name", GET(it.name), {Required(), Stored(), "Unique in the file."})
       .Key("run_id",
            GET_IF(report.runs.size() > 1, report.runs[it.run].plan.run_id()),
@@ -116,7 +116,8 @@ Shape<ReportedDevice> DeviceShape() {
            {Stored(), "Absent if the job never started."})
       .Key("agent_version", GET(it.agent_version), {UnlessEmpty(), Stored()})
       .Key("agent_restarts", GET_IF(it.facts, it.agent_restarts))
-      .Key("ailments", GET_IF(it.facts, AilmentTexts(it)), AilmentShape())
+      .Key("ailments", GET_IF(it.facts, wording::AilmentTexts(it)),
+           AilmentShape())
       .Key("checkup", GET_IF(it.facts, it.checkup),
            {Stored(), "What the ailments come from."})
       .Key("reference_kernel_version",
@@ -169,15 +170,16 @@ Shape<v1::Case> CaseShape() {
            {Stored()});
 }
 
-void SetCaseIdentity(const v1::Case& spec, JsonWriter& json) {
-  CaseIdentityShape().Write(Report(), spec, json);
+void SetCaseIdentity(const v1::Case& spec, json::JsonWriter& json) {
+  CaseIdentityShape().Write(model::Report(), spec, json);
 }
 
-void SetAilments(const std::vector<AilmentText>& ailments, JsonWriter& json) {
-  const Shape<AilmentText> shape = AilmentShape();
-  json.Each("ailments", ailments, [&](const AilmentText& ailment) {
-    shape.Write(Report(), ailment, json);
+void SetAilments(const std::vector<wording::AilmentText>& ailments,
+                 json::JsonWriter& json) {
+  const Shape<wording::AilmentText> shape = AilmentShape();
+  json.Each("ailments", ailments, [&](const wording::AilmentText& ailment) {
+    shape.Write(model::Report(), ailment, json);
   });
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::document

@@ -7,11 +7,11 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 
-namespace boardbench {
+namespace boardbench::document {
 namespace {
 
 std::string Quoted(std::string_view text) {
-  return absl::StrCat("\"", JsonEscaped(text, /*ascii=*/true), "\"");
+  return absl::StrCat("\"", json::JsonEscaped(text, /*ascii=*/true), "\"");
 }
 
 std::string QuotedList(const std::vector<std::string>& words) {
@@ -50,8 +50,8 @@ void AnyShape::Add(Entry entry, Notes notes) {
   entries_.push_back(std::move(entry));
 }
 
-void AnyShape::WriteKeys(const Report& report, const void* subject,
-                         JsonWriter& json) const {
+void AnyShape::WriteKeys(const model::Report& report, const void* subject,
+                         json::JsonWriter& json) const {
   for (const Entry& entry : entries_) entry.write(entry, report, subject, json);
 }
 
@@ -146,4 +146,4 @@ std::string AnyShape::Schema(const std::string& title) const {
   return text + "\n  }\n}\n";
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::document

@@ -13,15 +13,16 @@
 #include "common/json/writer.h"
 #include "reports/model/report.h"
 
-namespace boardbench {
+namespace boardbench::document {
 
 // The value of a key, in terms of `it`, the object's subject, and `report`. It
 // is handed on within the expression, so it may refer to temporaries.
-#define GET_IF(known, ...)                                                   \
-  []([[maybe_unused]] const Report& report, [[maybe_unused]] const auto& it, \
-     const auto& take) -> decltype(take(__VA_ARGS__)) {                      \
-    if (known) return take(__VA_ARGS__);                                     \
-    return {};                                                               \
+#define GET_IF(known, ...)                              \
+  []([[maybe_unused]] const model::Report& report,      \
+     [[maybe_unused]] const auto& it,                   \
+     const auto& take) -> decltype(take(__VA_ARGS__)) { \
+    if (known) return take(__VA_ARGS__);                \
+    return {};                                          \
   }
 #define GET(...) GET_IF(true, __VA_ARGS__)
 
@@ -58,8 +59,8 @@ class AnyShape {
   struct Entry {
     // Empty for keys that come from `inner`, or from a map.
     std::string name;
-    void (*write)(const Entry&, const Report&, const void* subject,
-                  JsonWriter&) = nullptr;
+    void (*write)(const Entry&, const model::Report&, const void* subject,
+                  json::JsonWriter&) = nullptr;
     // Members of its schema.
     std::string schema;
     std::shared_ptr<const AnyShape> inner;
@@ -70,8 +71,8 @@ class AnyShape {
 
   AnyShape(std::string name, Notes notes);
   void Add(Entry entry, Notes notes);
-  void WriteKeys(const Report& report, const void* subject,
-                 JsonWriter& json) const;
+  void WriteKeys(const model::Report& report, const void* subject,
+                 json::JsonWriter& json) const;
 
   static std::string ListOf(const std::string& item);
   static std::string MapOf(const std::string& item);
@@ -144,8 +145,8 @@ class Shape : public AnyShape {
     return *this;
   }
 
-  void Write(const Report& report, const Subject& subject,
-             JsonWriter& json) const {
+  void Write(const model::Report& report, const Subject& subject,
+             json::JsonWriter& json) const {
     WriteKeys(report, &subject, json);
   }
 
@@ -155,7 +156,7 @@ class Shape : public AnyShape {
     std::type_identity<Value> operator()(const Value&) const;
   };
   template <typename Get>
-  using ValueOf = typename std::invoke_result_t<Get, const Report&,
+  using ValueOf = typename std::invoke_result_t<Get, const model::Report&,
                                                 const Subject&, NameType>::type;
 
   struct Setter {
@@ -167,8 +168,8 @@ class Shape : public AnyShape {
     }
 
     const Entry& entry;
-    const Report& report;
-    JsonWriter& json;
+    const model::Report& report;
+    json::JsonWriter& json;
   };
 
   struct SetPlain : Setter {
@@ -184,7 +185,7 @@ class Shape : public AnyShape {
     bool operator()(const Value& value) const {
       if (this->LeavesOut(value)) return false;
       const std::string& name = this->entry.name;
-      const auto set = [this](const Item& item, JsonWriter& json) {
+      const auto set = [this](const Item& item, json::JsonWriter& json) {
         this->entry.inner->WriteKeys(this->report, &item, json);
       };
       const auto set_here = [&](const Item& item) { set(item, this->json); };
@@ -217,8 +218,8 @@ class Shape : public AnyShape {
   };
 
   template <typename Get, typename Set>
-  static void Writer(const Entry& entry, const Report& report,
-                     const void* subject, JsonWriter& json) {
+  static void Writer(const Entry& entry, const model::Report& report,
+                     const void* subject, json::JsonWriter& json) {
     Get()(report, *static_cast<const Subject*>(subject),
           Set{{entry, report, json}});
   }
@@ -248,6 +249,6 @@ std::string AnyShape::TypeOf() {
   }
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::document
 
 #endif  // BOARDBENCH_REPORTS_RENDER_DOCUMENT_SHAPE_H_

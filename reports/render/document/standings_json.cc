@@ -7,42 +7,42 @@
 #include "reports/wording/fleet_text.h"
 #include "reports/wording/wording.h"
 
-namespace boardbench {
+namespace boardbench::document {
 namespace {
 
-std::vector<std::string> CaseIds(const Report& report,
+std::vector<std::string> CaseIds(const model::Report& report,
                                  const std::vector<size_t>& cases) {
   return Mapped(cases, [&](size_t i) { return report.cases[i].spec.id(); });
 }
 
 Note Verdicts() { return OneOf("faster slower tie inconclusive"); }
 
-Shape<Estimate> EstimateShape() {
-  return Shape<Estimate>("estimate")
+Shape<stats::Estimate> EstimateShape() {
+  return Shape<stats::Estimate>("estimate")
       .Key("value", GET(it.value), {Required()})
       .With(GET(it), IntervalShape("ci_low", "ci_high"));
 }
 
-Shape<Comparison> VerdictShape() {
-  return Shape<Comparison>()
+Shape<model::Comparison> VerdictShape() {
+  return Shape<model::Comparison>()
       .Key("ratio", GET(it.ratio.value),
            {Required(), Positive(),
             "Time over the baseline's, so above 1 is slower."})
       .With(GET(it.ratio), IntervalShape("ci_low", "ci_high", {Positive()}))
-      .Key("verdict", GET(VerdictName(it.verdict)),
+      .Key("verdict", GET(wording::VerdictName(it.verdict)),
            {Required(), Verdicts(),
             "A tie's interval contains 1. Without an interval it is "
             "inconclusive."});
 }
 
-Shape<Fairness> FairnessShape() {
-  return Shape<Fairness>()
-      .Key("fairness", GET(FairnessName(it.kind)),
+Shape<model::Fairness> FairnessShape() {
+  return Shape<model::Fairness>()
+      .Key("fairness", GET(wording::FairnessName(it.kind)),
            {Required(), OneOf("identical_work same_task not_comparable")})
-      .Key("differences", GET(DifferenceTexts(it)),
+      .Key("differences", GET(wording::DifferenceTexts(it)),
            {Required(), "What decided the verdict comes first."})
       .Key("agreement", GET_IF(it.agreement, *it.agreement),
-           Shape<Agreement>(
+           Shape<model::Agreement>(
                "agreement",
                {"On how many inputs two classifiers chose the same class."})
                .Key("same", GET(it.same), {Required()})
@@ -53,8 +53,8 @@ constexpr char kPairRules[] = R"(
       "if": {"properties": {"fairness": {"const": "not_comparable"}}},
       "then": {"not": {"required": ["ratio"]}}, "else": {"required": ["ratio", "verdict"]})";
 
-Shape<JudgedPair> PairShape() {
-  return Shape<JudgedPair>(
+Shape<model::JudgedPair> PairShape() {
+  return Shape<model::JudgedPair>(
              "pair",
              {"Only a pair that is comparable has a ratio.", Rule(kPairRules)})
       .With(GET(it.result), ResultKeyShape(), {Required()})
@@ -63,8 +63,8 @@ Shape<JudgedPair> PairShape() {
       .With(GET(it.fairness), FairnessShape(), {Required()});
 }
 
-Shape<TaskRanking> RankingShape() {
-  return Shape<TaskRanking>(
+Shape<model::TaskRanking> RankingShape() {
+  return Shape<model::TaskRanking>(
              "ranking", {"Results that are all comparable with each other."})
       .Key("work", GET(it.work), {Required()})
       .Key("first", GET(it.fastest), ResultKeyShape(),
@@ -73,8 +73,8 @@ Shape<TaskRanking> RankingShape() {
            {Required(), "Each against the first, in order of time."});
 }
 
-Shape<DeviceScore> RankedShape() {
-  return Shape<DeviceScore>("ranked")
+Shape<model::DeviceScore> RankedShape() {
+  return Shape<model::DeviceScore>("ranked")
       .Key("device", GET(report.devices[it.device].name), {Required()})
       .Key("place", GET(it.place), {Positive(), "Devices that tie share one."})
       .Key("time_s", GET(it.time), EstimateShape(),
@@ -82,28 +82,29 @@ Shape<DeviceScore> RankedShape() {
       .Key("speed", GET(it.speed), EstimateShape(),
            {Required(),
             "The reference's time over its own, so above 1 is faster."})
-      .Key("verdict", GET(VerdictName(it.verdict)), {Required(), Verdicts()})
+      .Key("verdict", GET(wording::VerdictName(it.verdict)),
+           {Required(), Verdicts()})
       .Key("speed_per_price", GET_IF(it.value, *it.value), EstimateShape(),
            {"As a share of the best."});
 }
 
-Shape<Score> ScoreShape() {
-  return Shape<Score>("score")
+Shape<model::Score> ScoreShape() {
+  return Shape<model::Score>("score")
       .Key("reference_device", GET(report.devices[it.reference].name),
            {Required()})
       .Key("case_ids", GET(CaseIds(report, it.cases)),
            {Required(), "The verified cases that every ranked device ran."})
-      .Key("sentence", GET(ScoreScopeText(report, it)))
+      .Key("sentence", GET(wording::ScoreScopeText(report, it)))
       .Key("ranked", GET(it.ranked), RankedShape(), {Required()})
       .Key("unranked", GET(it.unranked),
-           Shape<UnscoredDevice>("unranked")
+           Shape<model::UnscoredDevice>("unranked")
                .Key("device", GET(report.devices[it.device].name), {Required()})
-               .Key("reason", GET(UnscoredText(it)), {Required()}),
+               .Key("reason", GET(wording::UnscoredText(it)), {Required()}),
            {Required()});
 }
 
-Shape<OddBoard> OddBoardShape() {
-  return Shape<OddBoard>("odd_board")
+Shape<model::OddBoard> OddBoardShape() {
+  return Shape<model::OddBoard>("odd_board")
       .Key("device", GET(report.devices[it.device].name), {Required()})
       .Key("model", GET(it.model), {Required()})
       .Key("boards", GET(it.boards), {Required()})
@@ -111,18 +112,19 @@ Shape<OddBoard> OddBoardShape() {
       .Key("ratio", GET_IF(it.ratio, *it.ratio), EstimateShape(),
            {"Its time over its model's median."})
       .Key("differences", GET(it.differences),
-           Shape<FactDifference>("difference")
+           Shape<model::FactDifference>("difference")
                .Key("fact", GET(it.fact), {Required()})
                .Key("own", GET(it.own), {Required()})
                .Key("usual", GET(it.usual), {Required()}),
            {Required()})
-      .Key("sentence", GET(OddBoardText(report, it)), {Required()});
+      .Key("sentence", GET(wording::OddBoardText(report, it)), {Required()});
 }
 
 }  // namespace
 
-Shape<Estimate> IntervalShape(const char* low, const char* high, Notes notes) {
-  return Shape<Estimate>()
+Shape<stats::Estimate> IntervalShape(const char* low, const char* high,
+                                     Notes notes) {
+  return Shape<stats::Estimate>()
       .Key(low, GET_IF(it.interval, it.interval->low), notes)
       .Key(high, GET_IF(it.interval, it.interval->high), notes);
 }
@@ -139,8 +141,8 @@ Shape<size_t> BaselineShape() {
       .Key("baseline_case_id", GET(report.CaseAt(it).id()), {Required()});
 }
 
-Shape<Comparison> RatioShape() {
-  return Shape<Comparison>("ratio")
+Shape<model::Comparison> RatioShape() {
+  return Shape<model::Comparison>("ratio")
       .With(GET(it.baseline), BaselineShape(), {Required()})
       .With(GET(it), VerdictShape(), {Required()});
 }
@@ -153,26 +155,27 @@ Shape<ListedComparison> ComparisonShape() {
             "group's first case."})
       .With(GET(it.result), ResultKeyShape(), {Required()})
       .With(GET(it.comparison), RatioShape(), {Required()})
-      .With(GET(JudgeFairness(report, it.result, it.comparison.baseline)),
+      .With(GET(compare::JudgeFairness(report, it.result,
+                                       it.comparison.baseline)),
             FairnessShape());
 }
 
-Shape<ReportedTask> TaskShape() {
-  return Shape<ReportedTask>("task")
+Shape<model::ReportedTask> TaskShape() {
+  return Shape<model::ReportedTask>("task")
       .Key("name", GET(it.name), {Required()})
       .Key("case_ids", GET(CaseIds(report, it.cases)), {Required()})
       .Key("rankings", GET(it.rankings), RankingShape(), {Required()})
       .Key("pairs", GET(it.pairs), PairShape(), {Required()});
 }
 
-Shape<FleetSummary> FleetShape() {
-  return Shape<FleetSummary>("fleet", {"With two devices or more."})
+Shape<model::FleetSummary> FleetShape() {
+  return Shape<model::FleetSummary>("fleet", {"With two devices or more."})
       .Key("baseline_device", GET(report.devices[*it.baseline].name),
            {Required()})
-      .Key("answer", GET(AnswerSentences(report)),
+      .Key("answer", GET(wording::AnswerSentences(report)),
            {Required(), "Which device wins what, in sentences."})
       .Key("score", GET_IF(it.score, *it.score), ScoreShape())
       .Key("odd_boards", GET(it.odd_boards), OddBoardShape(), {Required()});
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::document

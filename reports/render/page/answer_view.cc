@@ -10,29 +10,30 @@
 #include "reports/wording/variant_text.h"
 #include "reports/wording/wording.h"
 
-namespace boardbench {
+namespace boardbench::page {
 namespace {
 
 using absl::StrCat;
 
-HtmlCell SpeedCell(const Score& score, const DeviceScore& own) {
+HtmlCell SpeedCell(const model::Score& score, const model::DeviceScore& own) {
   if (own.device == score.reference)
     return {.text = "1", .notes = {"reference"}, .style = "main"};
-  return {.text = ShortNumber(own.speed.value) +
-                  (own.verdict == Verdict::kTie ? ", a tie" : ""),
-          .notes = {own.speed.interval ? FactorIntervalText(own.speed)
+  return {.text = wording::ShortNumber(own.speed.value) +
+                  (own.verdict == model::Verdict::kTie ? ", a tie" : ""),
+          .notes = {own.speed.interval ? wording::FactorIntervalText(own.speed)
                                        : "no interval"},
           .style = "main"};
 }
 
-void AddScore(const Report& report, const Score& score, View& page) {
-  const Strips bars = ScoreStrips(report, score);
+void AddScore(const model::Report& report, const model::Score& score,
+              View& page) {
+  const charts::Strips bars = charts::ScoreStrips(report, score);
   HtmlTable table("score", {{"Device"},
                             NumberHeading("Place"),
                             {.style = "strip"},
                             NumberHeading("Speed")});
   for (size_t i = 0; i < score.ranked.size(); ++i) {
-    const DeviceScore& own = score.ranked[i];
+    const model::DeviceScore& own = score.ranked[i];
     table.Add({DeviceCell(report, own.device),
                {own.place ? StrCat(*own.place) : ""},
                StripCell(bars.rows[i]),
@@ -44,12 +45,12 @@ void AddScore(const Report& report, const Score& score, View& page) {
     cases.push_back(report.cases[i].spec.label());
   std::vector<std::string> unranked;
   unranked.reserve(score.unranked.size());
-  for (const UnscoredDevice& own : score.unranked)
-    unranked.push_back(
-        StrCat(report.devices[own.device].name, " ", UnscoredText(own), "."));
+  for (const model::UnscoredDevice& own : score.unranked)
+    unranked.push_back(StrCat(report.devices[own.device].name, " ",
+                              wording::UnscoredText(own), "."));
   page.Markup("score", table.Html())
       .Text("score_reference", report.devices[score.reference].name)
-      .Text("score_scope", ScoreScopeText(report, score))
+      .Text("score_scope", wording::ScoreScopeText(report, score))
       .Text("score_count", Count(score.cases.size(), "case"))
       .Text("unranked_count",
             unranked.empty() ? "" : Count(unranked.size(), "device"))
@@ -57,29 +58,30 @@ void AddScore(const Report& report, const Score& score, View& page) {
       .TextList("unranked", unranked);
 }
 
-std::string RunsText(const Report& report) {
+std::string RunsText(const model::Report& report) {
   constexpr size_t kMostNamed = 4;
   std::vector<std::string> names;
-  for (const ReportedRun& run : report.runs) {
+  for (const model::ReportedRun& run : report.runs) {
     names.push_back(run.plan.label().empty() ? run.plan.run_id()
                                              : StrCat(run.plan.run_id(), " (",
                                                       run.plan.label(), ")"));
   }
-  if (names.size() > 1) return "Runs " + ListText(names, kMostNamed);
+  if (names.size() > 1) return "Runs " + wording::ListText(names, kMostNamed);
   return Joined({"Suite " + report.plan().suite_name(),
-                 "run " + ListText(names, 1),
-                 DateText(report.plan().started_unix_s()),
-                 DurationText(report.runs.front())});
+                 "run " + wording::ListText(names, 1),
+                 wording::DateText(report.plan().started_unix_s()),
+                 wording::DurationText(report.runs.front())});
 }
 
 }  // namespace
 
-void AddAnswer(const Report& report, View& page) {
-  std::vector<std::string> sentences =
-      report.devices.size() > 1 ? AnswerSentences(report) : LoneAnswer(report);
+void AddAnswer(const model::Report& report, View& page) {
+  std::vector<std::string> sentences = report.devices.size() > 1
+                                           ? wording::AnswerSentences(report)
+                                           : wording::LoneAnswer(report);
   for (std::string& sentence : sentences) sentence = Unbroken(sentence);
   page.Text("run_id", report.plan().run_id())
-      .Text("scope", ScopeText(report))
+      .Text("scope", wording::ScopeText(report))
       .Text("runs_text", RunsText(report))
       .Flag("fleet", report.devices.size() > 1)
       .Text("lead", sentences.front())
@@ -87,4 +89,4 @@ void AddAnswer(const Report& report, View& page) {
   if (report.fleet.score) AddScore(report, *report.fleet.score, page);
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::page

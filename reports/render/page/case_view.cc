@@ -22,7 +22,7 @@
 #include "reports/wording/fairness_text.h"
 #include "reports/wording/wording.h"
 
-namespace boardbench {
+namespace boardbench::page {
 namespace {
 
 using absl::StrCat;
@@ -31,28 +31,31 @@ using Results = std::span<const size_t>;
 constexpr size_t kMostCasesUnfolded = 4;
 constexpr size_t kMostMetrics = 20;
 
-HtmlCell PlaceCell(const Report& report, size_t index) {
-  const Result& result = report.results[index];
+HtmlCell PlaceCell(const model::Report& report, size_t index) {
+  const model::Result& result = report.results[index];
   if (result.status != v1::CASE_OK) return StatusCell(result);
   if (result.against_fastest) return RatioCell(*result.against_fastest);
-  if (!IsRanked(report, index)) return {"not ranked", {"other inputs"}};
-  const Outcome outcome = OutcomeOf(report, report.cases[result.case_index]);
-  return {.text = FirstPlaceText(outcome),
-          .style = outcome == Outcome::kWon ? "best" : ""};
+  if (!compare::IsRanked(report, index))
+    return {"not ranked", {"other inputs"}};
+  const model::Outcome outcome =
+      compare::OutcomeOf(report, report.cases[result.case_index]);
+  return {.text = wording::FirstPlaceText(outcome),
+          .style = outcome == model::Outcome::kWon ? "best" : ""};
 }
 
-HtmlCell VariantCell(const Report& report, size_t index) {
+HtmlCell VariantCell(const model::Report& report, size_t index) {
   const auto& comparison = report.results[index].against_group;
   if (!comparison) return {};
   HtmlCell cell = RatioCell(*comparison);
   cell.notes.push_back(
-      "against " + DifferenceText(report.CaseAt(comparison->baseline).label(),
-                                  report.CaseAt(index).label()));
+      "against " +
+      wording::DifferenceText(report.CaseAt(comparison->baseline).label(),
+                              report.CaseAt(index).label()));
   return cell;
 }
 
-std::string TimesTable(const Report& report, Results results) {
-  const Strips strips = IntervalStrips(report, results);
+std::string TimesTable(const model::Report& report, Results results) {
+  const charts::Strips strips = charts::IntervalStrips(report, results);
   HtmlTable table(
       "stacks aligned",
       {{"Device"},
@@ -63,20 +66,20 @@ std::string TimesTable(const Report& report, Results results) {
        {report.devices.size() > 1 ? "Against the fastest" : "Status"},
        {"Against its variant"}});
   for (size_t i = 0; i < results.size(); ++i) {
-    const Result& result = report.results[results[i]];
+    const model::Result& result = report.results[results[i]];
     const auto& measured = result.measurement;
     table.Add({DeviceCell(report, report.DeviceOf(results[i])),
                measured ? MedianCell(measured->time) : HtmlCell{},
                StripCell(strips.rows[i]),
                {result.rounds.empty() ? "" : StrCat(result.rounds.size())},
-               {measured ? RatesText(*measured) : ""},
+               {measured ? wording::RatesText(*measured) : ""},
                PlaceCell(report, results[i]),
                VariantCell(report, results[i])});
   }
   return table.Html();
 }
 
-std::string RanWith(const Measurement& measured) {
+std::string RanWith(const model::Measurement& measured) {
   std::vector<std::string> items;
   for (const auto& [name, value] : measured.details)
     items.push_back(StrCat(name, "=", value));
@@ -84,39 +87,39 @@ std::string RanWith(const Measurement& measured) {
   return absl::StrJoin(items, " ");
 }
 
-std::string SamplesTable(const Report& report, Results results) {
-  const Strips strips = DistributionStrips(report, results);
+std::string SamplesTable(const model::Report& report, Results results) {
+  const charts::Strips strips = charts::DistributionStrips(report, results);
   HtmlTable table("stacks aligned", {{"Device"},
                                      NumberHeading("Percentiles"),
                                      StripHeading("Samples", strips),
                                      {.text = "Ran with", .style = "wide"}});
   for (size_t i = 0; i < results.size(); ++i) {
-    const Result& result = report.results[results[i]];
+    const model::Result& result = report.results[results[i]];
     HtmlCell percentiles;
-    for (const Percentile& percentile : result.measurement->percentiles)
+    for (const model::Percentile& percentile : result.measurement->percentiles)
       percentiles.notes.push_back(
           StrCat("p", percentile.percent, " ", FormatTime(percentile.time)));
     table.Add({DeviceCell(report, report.DeviceOf(results[i])),
                percentiles,
                StripCell(strips.rows[i]),
                {.notes = {RanWith(*result.measurement),
-                          Joined(BoardStateTexts(result))}}});
+                          Joined(wording::BoardStateTexts(result))}}});
   }
   return table.Html();
 }
 
-void AddColdStarts(const Report& report, Results results, View& view) {
-  const Strips strips = ColdStartStrips(report, results);
+void AddColdStarts(const model::Report& report, Results results, View& view) {
+  const charts::Strips strips = charts::ColdStartStrips(report, results);
   HtmlTable table("stacks aligned", {{"Device"},
                                      NumberHeading("Cold start"),
                                      StripHeading("Phases", strips),
                                      NumberHeading("Making inputs"),
                                      NumberHeading("Peak memory")});
   for (size_t i = 0; i < results.size(); ++i) {
-    const Measurement& measured = report.MeasurementAt(results[i]);
-    Strips keys;
-    for (const Phase& phase : measured.phases) {
-      std::string& key = keys.legend[PhaseClass(phase)];
+    const model::Measurement& measured = report.MeasurementAt(results[i]);
+    charts::Strips keys;
+    for (const model::Phase& phase : measured.phases) {
+      std::string& key = keys.legend[charts::PhaseClass(phase)];
       absl::StrAppend(&key, key.empty() ? "" : ", ", phase.name, " ",
                       FormatTime(phase.time));
     }
@@ -129,22 +132,23 @@ void AddColdStarts(const Report& report, Results results, View& view) {
   view.Markup("colds", table.Html());
 }
 
-std::string MetricsTable(const Report& report, Results results) {
+std::string MetricsTable(const model::Report& report, Results results) {
   HtmlTable table("stacks aligned",
                   {{"Device"}, {.text = "Metrics", .style = "wide"}});
   for (const size_t index : results) {
-    const auto texts = MetricTexts(report.MeasurementAt(index), kMostMetrics);
+    const auto texts =
+        wording::MetricTexts(report.MeasurementAt(index), kMostMetrics);
     if (!texts.empty())
       table.Add({DeviceCell(report, report.DeviceOf(index)), {Joined(texts)}});
   }
   return table.Html();
 }
 
-View VerdictView(FairnessKind kind, const std::string& sides,
+View VerdictView(model::FairnessKind kind, const std::string& sides,
                  const std::string& differences) {
   View view;
-  view.Text("kind", FairnessName(kind))
-      .Text("verdict", FairnessTitle(kind))
+  view.Text("kind", wording::FairnessName(kind))
+      .Text("verdict", wording::FairnessTitle(kind))
       .Text("text",
             differences.empty() ? sides : StrCat(sides, ": ", differences));
   return view;
@@ -152,38 +156,39 @@ View VerdictView(FairnessKind kind, const std::string& sides,
 
 // Each ok result against the fastest, of which those with one verdict share a
 // line; then the fastest against its variant.
-std::vector<View> Verdicts(const Report& report, size_t case_index,
+std::vector<View> Verdicts(const model::Report& report, size_t case_index,
                            Results results) {
   constexpr size_t kMostLines = 6;
   constexpr size_t kMostNamed = 4;
   const std::vector<size_t>& ranking = report.cases[case_index].ranking;
   if (ranking.empty()) return {};
-  std::map<std::pair<FairnessKind, std::string>, std::vector<std::string>,
-           std::greater<>>
+  std::map<std::pair<model::FairnessKind, std::string>,
+           std::vector<std::string>, std::greater<>>
       devices;
   for (const size_t index : results) {
     if (index == ranking.front() || report.results[index].status != v1::CASE_OK)
       continue;
-    const Fairness fairness = JudgeFairness(report, index, ranking.front());
-    devices[{fairness.kind, DifferencesText(fairness)}].push_back(
+    const model::Fairness fairness =
+        compare::JudgeFairness(report, index, ranking.front());
+    devices[{fairness.kind, wording::DifferencesText(fairness)}].push_back(
         report.results[index].device);
   }
-  const Result& fastest = report.results[ranking.front()];
+  const model::Result& fastest = report.results[ranking.front()];
   std::vector<View> lines;
   for (const auto& [verdict, names] : devices) {
     if (lines.size() == kMostLines) break;
-    lines.push_back(VerdictView(
-        verdict.first,
-        StrCat(ListText(names, kMostNamed), " against ", fastest.device),
-        verdict.second));
+    lines.push_back(VerdictView(verdict.first,
+                                StrCat(wording::ListText(names, kMostNamed),
+                                       " against ", fastest.device),
+                                verdict.second));
   }
   if (const auto& variant = fastest.against_group) {
-    const Fairness fairness =
-        JudgeFairness(report, ranking.front(), variant->baseline);
+    const model::Fairness fairness =
+        compare::JudgeFairness(report, ranking.front(), variant->baseline);
     lines.push_back(VerdictView(
         fairness.kind,
         "this case against " + report.CaseAt(variant->baseline).label(),
-        DifferencesText(fairness)));
+        wording::DifferencesText(fairness)));
   }
   return lines;
 }
@@ -197,22 +202,23 @@ std::string Description(const v1::Case& spec) {
 }
 
 // For the folded card.
-std::string Gist(const Report& report, size_t case_index) {
-  const ReportedCase& reported = report.cases[case_index];
+std::string Gist(const model::Report& report, size_t case_index) {
+  const model::ReportedCase& reported = report.cases[case_index];
   if (reported.ranking.empty()) return "no result to rank";
-  const Result& first = report.results[reported.ranking.front()];
+  const model::Result& first = report.results[reported.ranking.front()];
   std::string time = FormatTime(Seconds(first.measurement->time.value));
   if (report.devices.size() == 1) return time;
-  const std::string place = FirstPlaceText(OutcomeOf(report, reported));
+  const std::string place =
+      wording::FirstPlaceText(compare::OutcomeOf(report, reported));
   return StrCat(place.empty() ? "only result" : place, ": ", first.device, ", ",
                 time);
 }
 
-void AddTimelines(const Report& report, const std::vector<size_t>& results,
-                  View& view) {
+void AddTimelines(const model::Report& report,
+                  const std::vector<size_t>& results, View& view) {
   std::vector<View> figures;
   for (const size_t index : results) {
-    if (const auto chart = TimelineChart(report, index))
+    if (const auto chart = charts::TimelineChart(report, index))
       figures.push_back(FigureView(*chart));
   }
   view.List("timelines", std::move(figures));
@@ -220,10 +226,10 @@ void AddTimelines(const Report& report, const std::vector<size_t>& results,
 
 }  // namespace
 
-View CaseView(const Report& report, const Selection& selection,
+View CaseView(const model::Report& report, const charts::Selection& selection,
               size_t case_index) {
   const v1::Case& spec = report.cases[case_index].spec;
-  const std::vector<size_t> all = RankedThenRest(report, case_index);
+  const std::vector<size_t> all = compare::RankedThenRest(report, case_index);
   const std::vector<size_t> shown = selection.Shown(all);
   std::vector<size_t> measured = shown;
   std::erase_if(measured, [&](size_t index) {
@@ -239,7 +245,7 @@ View CaseView(const Report& report, const Selection& selection,
       .Flag("throttled",
             std::any_of(all.begin(), all.end(),
                         [&](size_t index) {
-                          return WasThrottled(report.results[index]);
+                          return measure::WasThrottled(report.results[index]);
                         }))
       .List("verdicts", Verdicts(report, case_index, all))
       .Markup("times", TimesTable(report, shown))
@@ -252,8 +258,8 @@ View CaseView(const Report& report, const Selection& selection,
   if (shown.size() < all.size())
     view.Text("part", StrCat(shown.size(), " of ", all.size()));
   if (selection.NeedsOverview(case_index))
-    view.List("overview", {FigureView(FleetChart(report, case_index))});
+    view.List("overview", {FigureView(charts::FleetChart(report, case_index))});
   return view;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::page

@@ -12,7 +12,7 @@
 #include "reports/wording/fairness_text.h"
 #include "reports/wording/wording.h"
 
-namespace boardbench {
+namespace boardbench::page {
 
 using absl::StrCat;
 
@@ -32,25 +32,25 @@ HtmlCell NumberHeading(const std::string& title) {
   return {.text = title, .style = "n"};
 }
 
-HtmlCell StripHeading(const std::string& title, const Strips& strips) {
+HtmlCell StripHeading(const std::string& title, const charts::Strips& strips) {
   HtmlCell heading{
       .text = title, .style = "strip", .markup = "<div class=\"axis\">"};
   for (const std::string& label : strips.axis_labels)
-    absl::StrAppend(&heading.markup, "<i>", Escape(label), "</i>");
+    absl::StrAppend(&heading.markup, "<i>", charts::Escape(label), "</i>");
   heading.markup += "</div>";
   return heading;
 }
 
-HtmlCell DeviceCell(const Report& report, size_t device) {
+HtmlCell DeviceCell(const model::Report& report, size_t device) {
   return {.text = report.devices[device].name, .link = DeviceAnchor(device)};
 }
 
-HtmlCell CaseCell(const Report& report, size_t case_index) {
+HtmlCell CaseCell(const model::Report& report, size_t case_index) {
   return {.text = report.cases[case_index].spec.label(),
           .link = CaseAnchor(case_index)};
 }
 
-HtmlCell ResultCell(const Report& report, size_t result) {
+HtmlCell ResultCell(const model::Report& report, size_t result) {
   HtmlCell cell = CaseCell(report, report.results[result].case_index);
   if (report.devices.size() > 1) {
     cell.notes = {std::move(cell.text)};
@@ -59,9 +59,9 @@ HtmlCell ResultCell(const Report& report, size_t result) {
   return cell;
 }
 
-HtmlCell MedianCell(const Estimate& time) {
+HtmlCell MedianCell(const stats::Estimate& time) {
   return {.text = FormatTime(Seconds(time.value)),
-          .notes = {TimeIntervalText(time)},
+          .notes = {wording::TimeIntervalText(time)},
           .style = "main",
           .key = time.value};
 }
@@ -71,33 +71,33 @@ HtmlCell DurationCell(std::optional<Seconds> time) {
               : HtmlCell{};
 }
 
-HtmlCell MemoryCell(const Measurement& measured) {
+HtmlCell MemoryCell(const model::Measurement& measured) {
   if (!measured.peak_memory_bytes) return {};
   const auto bytes = static_cast<double>(*measured.peak_memory_bytes);
   return {.text = FormatBytes(bytes), .key = bytes};
 }
 
-HtmlCell RatioCell(const Comparison& comparison) {
-  return {.text = RatioText(comparison),
-          .notes = {RatioIntervalText(comparison)},
+HtmlCell RatioCell(const model::Comparison& comparison) {
+  return {.text = wording::RatioText(comparison),
+          .notes = {wording::RatioIntervalText(comparison)},
           .style = "ratio",
           .key = comparison.ratio.value};
 }
 
-HtmlCell StatusCell(const Result& result) {
-  return {.text = StatusName(result.status),
-          .notes = {BriefReason(ReasonText(result.reason))},
-          .style = IsHarmless(result.status) ? "pill" : "pill bad"};
+HtmlCell StatusCell(const model::Result& result) {
+  return {.text = wording::StatusName(result.status),
+          .notes = {BriefReason(wording::ReasonText(result.reason))},
+          .style = model::IsHarmless(result.status) ? "pill" : "pill bad"};
 }
 
-HtmlCell StripCell(const StripRow& row) {
-  return {.markup = InlineStrip(row.shapes)};
+HtmlCell StripCell(const charts::StripRow& row) {
+  return {.markup = charts::InlineStrip(row.shapes)};
 }
 
-HtmlCell FairnessCell(const Fairness& fairness) {
-  return {.text = FairnessTitle(fairness.kind),
-          .notes = {DifferencesText(fairness)},
-          .style = "pill " + FairnessName(fairness.kind)};
+HtmlCell FairnessCell(const model::Fairness& fairness) {
+  return {.text = wording::FairnessTitle(fairness.kind),
+          .notes = {wording::DifferencesText(fairness)},
+          .style = "pill " + wording::FairnessName(fairness.kind)};
 }
 
 std::string BriefReason(const std::string& reason) {
@@ -105,26 +105,26 @@ std::string BriefReason(const std::string& reason) {
   const std::vector<std::string> lines =
       absl::StrSplit(reason, absl::ByAnyChar("\r\n"), absl::SkipWhitespace());
   if (lines.empty()) return "";
-  return Shorten(
+  return charts::Shorten(
       lines.size() == 1
           ? lines.front()
           : StrCat(lines.front(), lines.size() > 2 ? " … " : " ", lines.back()),
       kMostWidth);
 }
 
-std::string KeysHtml(const Strips& strips) {
+std::string KeysHtml(const charts::Strips& strips) {
   std::string html;
   for (const auto& [style, name] : strips.legend) {
     absl::StrAppend(&html, "<span class=\"key\"><i class=\"", style, "\"></i>",
-                    Escape(name), "</span> ");
+                    charts::Escape(name), "</span> ");
   }
   return html;
 }
 
-View FigureView(const Chart& chart) {
+View FigureView(const charts::Chart& chart) {
   std::vector<View> captions;
   captions.reserve(chart.captions.size());
-  for (const Caption& caption : chart.captions) {
+  for (const charts::Caption& caption : chart.captions) {
     captions.emplace_back()
         .Text("caption", Unbroken(caption.text))
         .Text("colour", caption.colour);
@@ -132,16 +132,16 @@ View FigureView(const Chart& chart) {
   View view;
   view.Text("figure_title", chart.title)
       .Text("figure_note", chart.note)
-      .Markup("svg", InlineSvg(chart))
+      .Markup("svg", charts::InlineSvg(chart))
       .Flag("wordy", chart.captions.size() > 1)
       .List("captions", std::move(captions));
   return view;
 }
 
-std::vector<View> FigureViews(const std::vector<Chart>& charts) {
+std::vector<View> FigureViews(const std::vector<charts::Chart>& charts) {
   std::vector<View> views;
   views.reserve(charts.size());
-  for (const Chart& chart : charts) views.push_back(FigureView(chart));
+  for (const charts::Chart& chart : charts) views.push_back(FigureView(chart));
   return views;
 }
 
@@ -164,4 +164,4 @@ std::string Unbroken(const std::string& text) {
                                     {" ns", "\u00a0ns"}});
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::page

@@ -12,7 +12,7 @@
 #include "reports/render/page/table.h"
 #include "reports/render/page/view.h"
 
-namespace boardbench {
+namespace boardbench::page {
 
 // The ids of a case's and a device's cards.
 std::string CaseAnchor(size_t case_index);
@@ -24,33 +24,33 @@ std::string Joined(std::vector<std::string> parts);
 // The heading of a column of figures.
 HtmlCell NumberHeading(const std::string& title);
 // The heading of a column of strips, with their axis.
-HtmlCell StripHeading(const std::string& title, const Strips& strips);
+HtmlCell StripHeading(const std::string& title, const charts::Strips& strips);
 
-HtmlCell DeviceCell(const Report& report, size_t device);
-HtmlCell CaseCell(const Report& report, size_t case_index);
+HtmlCell DeviceCell(const model::Report& report, size_t device);
+HtmlCell CaseCell(const model::Report& report, size_t case_index);
 // Names a result by its case and, if there are several, its device.
-HtmlCell ResultCell(const Report& report, size_t result);
+HtmlCell ResultCell(const model::Report& report, size_t result);
 
 // The median over its interval.
-HtmlCell MedianCell(const Estimate& time);
+HtmlCell MedianCell(const stats::Estimate& time);
 HtmlCell DurationCell(std::optional<Seconds> time);
-HtmlCell MemoryCell(const Measurement& measured);
-HtmlCell RatioCell(const Comparison& comparison);
+HtmlCell MemoryCell(const model::Measurement& measured);
+HtmlCell RatioCell(const model::Comparison& comparison);
 // With the start of the reason.
-HtmlCell StatusCell(const Result& result);
-HtmlCell StripCell(const StripRow& row);
+HtmlCell StatusCell(const model::Result& result);
+HtmlCell StripCell(const charts::StripRow& row);
 // The verdict over the differences.
-HtmlCell FairnessCell(const Fairness& fairness);
+HtmlCell FairnessCell(const model::Fairness& fairness);
 
 // Its first and last lines, kept short.
 std::string BriefReason(const std::string& reason);
 
 // The legend of some strips.
-std::string KeysHtml(const Strips& strips);
+std::string KeysHtml(const charts::Strips& strips);
 
 // For figure.html.
-View FigureView(const Chart& chart);
-std::vector<View> FigureViews(const std::vector<Chart>& charts);
+View FigureView(const charts::Chart& chart);
+std::vector<View> FigureViews(const std::vector<charts::Chart>& charts);
 
 // The first few as the list `name`, and the rest as more_NAME with their count
 // in more_NAME_count.
@@ -60,6 +60,6 @@ void AddFigures(const std::string& name, std::vector<View> figures,
 // So that no line breaks inside a figure.
 std::string Unbroken(const std::string& text);
 
-}  // namespace boardbench
+}  // namespace boardbench::page
 
 #endif  // BOARDBENCH_REPORTS_RENDER_PAGE_CELLS_H_

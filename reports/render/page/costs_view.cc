@@ -11,7 +11,7 @@
 #include "reports/wording/board_text.h"
 #include "reports/wording/wording.h"
 
-namespace boardbench {
+namespace boardbench::page {
 namespace {
 
 // Past this, energy is left to the charts and each case's own table.
@@ -20,22 +20,23 @@ constexpr size_t kEnergyRowsUnfolded = 8;
 constexpr size_t kMostCharts = 60;
 constexpr size_t kChartsUnfolded = 3;
 
-std::string ValueTable(const Report& report, const Score& score) {
-  const Strips bars = ValueStrips(report, score);
+std::string ValueTable(const model::Report& report, const model::Score& score) {
+  const charts::Strips bars = charts::ValueStrips(report, score);
   HtmlTable table("sortable stacks", {{"Device"},
                                       NumberHeading("Price"),
                                       NumberHeading("Speed"),
                                       {.style = "strip"},
                                       NumberHeading("Work for the money")});
   auto bar = bars.rows.begin();
-  for (const DeviceScore& own : ByValue(score)) {
+  for (const model::DeviceScore& own : compare::ByValue(score)) {
     const double price = *report.devices[own.device].price;
     table.Add({DeviceCell(report, own.device),
-               {.text = GroupedNumber(price), .key = price},
-               {.text = ShortNumber(own.speed.value), .key = own.speed.value},
+               {.text = measure::GroupedNumber(price), .key = price},
+               {.text = wording::ShortNumber(own.speed.value),
+                .key = own.speed.value},
                StripCell(*bar++),
-               {.text = ShortNumber(own.value->value),
-                .notes = {FactorIntervalText(*own.value)},
+               {.text = wording::ShortNumber(own.value->value),
+                .notes = {wording::FactorIntervalText(*own.value)},
                 .style = "main",
                 .key = own.value->value}});
   }
@@ -44,10 +45,10 @@ std::string ValueTable(const Report& report, const Score& score) {
 
 }  // namespace
 
-void AddCosts(const Report& report, View& page) {
+void AddCosts(const model::Report& report, View& page) {
   std::vector<size_t> results;
   for (size_t i = 0; i < report.cases.size(); ++i) {
-    for (const size_t index : RankedThenRest(report, i)) {
+    for (const size_t index : compare::RankedThenRest(report, i)) {
       if (report.results[index].status == v1::CASE_OK &&
           report.MeasurementAt(index).board.energy)
         results.push_back(index);
@@ -56,16 +57,16 @@ void AddCosts(const Report& report, View& page) {
   if (results.size() <= kMostEnergyRows)
     page.Markup("energy_table",
                 CostTable(report, results, RowNames::kDeviceAndCase));
-  const std::vector<std::string> missing = EnergyMissingLines(report);
+  const std::vector<std::string> missing = wording::EnergyMissingLines(report);
   page.Flag("any_energy", !results.empty() || !missing.empty())
       .Flag("energy_measured", !results.empty())
       .Flag("energy_brief", results.size() <= kEnergyRowsUnfolded)
       .TextList("no_energy", missing)
-      .TextList("sustained", SustainedLines(report));
-  AddFigures("energy", FigureViews(EnergyCharts(report, kMostCharts)),
+      .TextList("sustained", wording::SustainedLines(report));
+  AddFigures("energy", FigureViews(charts::EnergyCharts(report, kMostCharts)),
              kChartsUnfolded, page);
   if (report.fleet.score)
     page.Markup("value", ValueTable(report, *report.fleet.score));
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::page

@@ -13,13 +13,14 @@
 #include "reports/wording/warning_texts.h"
 #include "reports/wording/wording.h"
 
-namespace boardbench {
+namespace boardbench::page {
 namespace {
 
 constexpr size_t kMostDevicesUnfolded = 4;
 constexpr size_t kMostNamedOfDevice = 4;
 
-View::Pairs CardFacts(const Report& report, const ReportedDevice& device) {
+View::Pairs CardFacts(const model::Report& report,
+                      const model::ReportedDevice& device) {
   View::Pairs pairs;
   if (device.facts) {
     const v1::DeviceFacts& facts = *device.facts;
@@ -36,58 +37,60 @@ View::Pairs CardFacts(const Report& report, const ReportedDevice& device) {
                        ? FormatBytes(static_cast<double>(facts.memory_bytes()))
                        : ""},
         {"System", Joined({facts.os(), facts.kernel()})},
-        {"Set-up", Joined(FactTexts(facts))},
+        {"Set-up", Joined(wording::FactTexts(facts))},
         {"Host name", facts.hostname()}};
   }
-  pairs.insert(pairs.end(),
-               {{"Address", device.address},
-                {"Tags", absl::StrJoin(device.tags, ", ")},
-                {"Price", device.price ? GroupedNumber(*device.price) : ""},
-                {"Agent", device.agent_version}});
+  pairs.insert(
+      pairs.end(),
+      {{"Address", device.address},
+       {"Tags", absl::StrJoin(device.tags, ", ")},
+       {"Price", device.price ? measure::GroupedNumber(*device.price) : ""},
+       {"Agent", device.agent_version}});
   if (report.runs.size() > 1) {
     const v1::RunPlan& plan = report.runs[device.run].plan;
-    pairs.emplace_back("Run", Joined({plan.run_id(), plan.label(),
-                                      DateText(plan.started_unix_s())}));
+    pairs.emplace_back("Run",
+                       Joined({plan.run_id(), plan.label(),
+                               wording::DateText(plan.started_unix_s())}));
   }
   return pairs;
 }
 
 // One for each status and each kind of warning.
-std::vector<View> TroublesOf(const Report& report, size_t device) {
+std::vector<View> TroublesOf(const model::Report& report, size_t device) {
   std::map<v1::CaseStatus, std::vector<std::string>> failures;
   for (size_t i = 0; i < report.cases.size(); ++i) {
-    const Result& result = report.results[report.IndexOf(device, i)];
+    const model::Result& result = report.results[report.IndexOf(device, i)];
     if (result.status != v1::CASE_OK && result.status != v1::CASE_UNSUPPORTED)
       failures[result.status].push_back(report.CaseOf(result).label());
   }
-  std::map<WarningKind, std::vector<std::string>> warnings;
-  for (const Warning& warning : report.warnings) {
+  std::map<model::WarningKind, std::vector<std::string>> warnings;
+  for (const model::Warning& warning : report.warnings) {
     if (warning.device != device) continue;
     warnings[warning.kind].push_back(
         warning.case_index ? report.cases[*warning.case_index].spec.label()
-                           : WarningDetail(report, warning));
+                           : wording::WarningDetail(report, warning));
   }
   std::vector<View> troubles;
   troubles.reserve(failures.size() + warnings.size());
   for (const auto& [status, labels] : failures) {
     troubles.emplace_back()
-        .Text("title", StatusName(status))
-        .Text("text", ListText(labels, kMostNamedOfDevice))
-        .Text("level", IsPending(status) ? "warn" : "bad");
+        .Text("title", wording::StatusName(status))
+        .Text("text", wording::ListText(labels, kMostNamedOfDevice))
+        .Text("level", model::IsPending(status) ? "warn" : "bad");
   }
   for (const auto& [kind, items] : warnings) {
     troubles.emplace_back()
-        .Text("title", TextOf(kind).title)
-        .Text("text", ListText(items, kMostNamedOfDevice))
+        .Text("title", wording::TextOf(kind).title)
+        .Text("text", wording::ListText(items, kMostNamedOfDevice))
         .Text("level", "warn");
   }
   return troubles;
 }
 
-std::string DifferencesTable(const OddBoard& odd) {
+std::string DifferencesTable(const model::OddBoard& odd) {
   HtmlTable table("stacks",
                   {{"Differs in"}, {"This board"}, {"Most of its model"}});
-  for (const FactDifference& difference : odd.differences)
+  for (const model::FactDifference& difference : odd.differences)
     table.Add({{difference.fact},
                {.text = difference.own, .style = "main"},
                {difference.usual}});
@@ -96,9 +99,9 @@ std::string DifferencesTable(const OddBoard& odd) {
 
 }  // namespace
 
-View DeviceView(const Report& report, const Selection& selection,
+View DeviceView(const model::Report& report, const charts::Selection& selection,
                 size_t device) {
-  const ReportedDevice& own = report.devices[device];
+  const model::ReportedDevice& own = report.devices[device];
   View view;
   view.Text("anchor", DeviceAnchor(device))
       .Text("name", own.name)
@@ -108,14 +111,14 @@ View DeviceView(const Report& report, const Selection& selection,
       .Flag("open", report.devices.size() <= kMostDevicesUnfolded)
       .Facts("facts", CardFacts(report, own))
       .List("troubles", TroublesOf(report, device));
-  for (const OddBoard& odd : report.fleet.odd_boards) {
+  for (const model::OddBoard& odd : report.fleet.odd_boards) {
     if (odd.device == device)
       view.Flag("is_odd", true).Markup("differences", DifferencesTable(odd));
   }
   if (const auto chart =
-          RooflineChart(report, device, /*hints=*/selection.is_whole()))
+          charts::RooflineChart(report, device, /*hints=*/selection.is_whole()))
     view.List("roofline", {FigureView(*chart)});
   return view;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::page

@@ -12,7 +12,7 @@
 #include "reports/render/page/sections.h"
 #include "reports/wording/sentences.h"
 
-namespace boardbench {
+namespace boardbench::page {
 namespace {
 
 constexpr size_t kMostOnTop = 3;
@@ -21,25 +21,26 @@ constexpr size_t kMostOthers = 40;
 constexpr size_t kMostSweeps = 24;
 constexpr size_t kSweepsUnfolded = 6;
 
-View FindingView(const Report& report, const Finding& finding) {
-  const FindingText text = TextOf(report, finding);
+View FindingView(const model::Report& report, const model::Finding& finding) {
+  const wording::FindingText text = wording::TextOf(report, finding);
   View view;
   view.Text("subject", text.subject).Text("body", Unbroken(text.body));
-  const auto* bound = std::get_if<Bound>(&finding.figures);
+  const auto* bound = std::get_if<model::Bound>(&finding.figures);
   if (finding.headline && bound != nullptr && bound->parts.size() > 1) {
-    const Strips parts = PartsStrips(report, *bound);
-    view.Markup("parts",
-                InlineStrip(parts.rows.front().shapes) + KeysHtml(parts));
+    const charts::Strips parts = charts::PartsStrips(report, *bound);
+    view.Markup("parts", charts::InlineStrip(parts.rows.front().shapes) +
+                             KeysHtml(parts));
   }
   return view;
 }
 
 }  // namespace
 
-void AddFindings(const Report& report, View& page) {
-  std::set<const Finding*> captioned;
+void AddFindings(const model::Report& report, View& page) {
+  std::set<const model::Finding*> captioned;
   std::vector<View> figures;
-  for (const SweepChart& sweep : SweepCharts(report, kMostSweeps)) {
+  for (const charts::SweepChart& sweep :
+       charts::SweepCharts(report, kMostSweeps)) {
     captioned.insert(sweep.findings.begin(), sweep.findings.end());
     figures.push_back(FigureView(sweep.chart));
   }
@@ -49,7 +50,7 @@ void AddFindings(const Report& report, View& page) {
   std::vector<View> headlines;
   std::vector<View> others;
   size_t rest = 0;
-  for (const Finding& finding : report.findings) {
+  for (const model::Finding& finding : report.findings) {
     if (finding.headline) {
       (on_top.size() < kMostOnTop ? on_top : headlines)
           .push_back(FindingView(report, finding));
@@ -61,7 +62,7 @@ void AddFindings(const Report& report, View& page) {
             others.size() == rest
                 ? Count(rest, "more finding")
                 : absl::StrCat("The next ", others.size(), " of ",
-                               GroupedNumber(rest),
+                               measure::GroupedNumber(rest),
                                " more findings; results.json has them all"));
   page.Flag("others_brief", others.size() <= kMostUnfolded)
       .Flag("more_findings", !headlines.empty() || !others.empty());
@@ -70,4 +71,4 @@ void AddFindings(const Report& report, View& page) {
       .List("others", std::move(others));
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::page

@@ -14,8 +14,7 @@
 #include "reports/render/formats.h"
 #include "reports/render/page/sections.h"
 
-namespace boardbench {
-namespace embedded {
+namespace boardbench::embedded {
 extern const std::string_view kCaseTemplate;
 extern const std::string_view kChartStyle;
 extern const std::string_view kDeviceTemplate;
@@ -25,8 +24,9 @@ extern const std::string_view kPageScript;
 extern const std::string_view kPageStyle;
 extern const std::string_view kPageTemplate;
 extern const std::string_view kSummaryTemplate;
-}  // namespace embedded
+}  // namespace boardbench::embedded
 
+namespace boardbench::page {
 namespace {
 
 constexpr char kPageEnd[] = "</html>\n";
@@ -36,14 +36,14 @@ std::string Fill(std::string_view mustache, View view) {
   return FillTemplate(mustache, view);
 }
 
-View PageView(const Report& report) {
+View PageView(const model::Report& report) {
   View page;
   for (const auto add : {AddAnswer, AddTroubles, AddMatrix, AddFindings,
                          AddModels, AddCosts, AddHistory, AddMethod})
     add(report, page);
   // The browser runs no script but the one with this digest.
   const std::string digest = absl::Base64Escape(
-      absl::HexStringToBytes(Sha256Of(embedded::kPageScript)));
+      absl::HexStringToBytes(pki::Sha256Of(embedded::kPageScript)));
   page.Markup("script", std::string(embedded::kPageScript))
       .Markup("script_digest", digest)
       .Markup("style", absl::StrCat(AbslView(embedded::kChartStyle),
@@ -56,14 +56,14 @@ View PageView(const Report& report) {
 
 // The cards go where the template has a mark, one at a time, so that a fleet's
 // are never all in memory. Escaped text cannot hold such a mark.
-void WriteCards(const Report& report, const Sink& sink) {
-  const Selection selection(report);
+void WriteCards(const model::Report& report, const render::Sink& sink) {
+  const charts::Selection selection(report);
   const std::string frame = Fill(embedded::kPageTemplate, PageView(report));
   const std::vector<absl::string_view> parts =
       absl::StrSplit(frame, "<!--cards-->");
   sink(StdView(parts[0]));
   for (size_t i = 0; i < report.cases.size(); ++i) {
-    if (!RankedThenRest(report, i).empty())
+    if (!compare::RankedThenRest(report, i).empty())
       sink(Fill(embedded::kCaseTemplate, CaseView(report, selection, i)));
   }
   sink(StdView(parts[1]));
@@ -74,18 +74,18 @@ void WriteCards(const Report& report, const Sink& sink) {
 
 // People add notes to a page. Its digest shows that, so that no run replaces
 // it.
-void WriteHtml(const Report& report, const Sink& sink) {
-  Sha256 digest;
+void WriteHtml(const model::Report& report, const render::Sink& sink) {
+  pki::Sha256 digest;
   WriteCards(report, [&](std::string_view piece) {
     digest.Update(piece);
     sink(piece);
   });
-  sink(absl::StrCat(kSealStart, digest.Finish(), " -->\n", kPageEnd));
+  sink(absl::StrCat(render::kSealStart, digest.Finish(), " -->\n", kPageEnd));
 }
 
-const bool kRegistered = RegisterFormat(
+const bool kRegistered = render::RegisterFormat(
     {"html", WriteHtml,
      R"re(<!DOCTYPE html>\n.*\n<title>boardbench: [^\n]*</title>\n<style>.*</html>\n)re"});
 
 }  // namespace
-}  // namespace boardbench
+}  // namespace boardbench::page

@@ -17,7 +17,7 @@
 #include "reports/wording/warning_texts.h"
 #include "reports/wording/wording.h"
 
-namespace boardbench {
+namespace boardbench::page {
 namespace {
 
 using absl::StrCat;
@@ -26,36 +26,38 @@ using absl::StrCat;
 constexpr size_t kMostDeviceColumns = 8;
 
 // Names a result's own warnings.
-void MarkDoubts(const std::vector<const Warning*>& warnings, HtmlCell& cell) {
+void MarkDoubts(const std::vector<const model::Warning*>& warnings,
+                HtmlCell& cell) {
   if (warnings.empty()) return;
   cell.style += " doubt";
-  cell.hint = absl::StrJoin(warnings, "; ",
-                            [](std::string* out, const Warning* warning) {
-                              *out += TextOf(warning->kind).title;
-                            });
+  cell.hint = absl::StrJoin(
+      warnings, "; ", [](std::string* out, const model::Warning* warning) {
+        *out += wording::TextOf(warning->kind).title;
+      });
 }
 
 // The verdict, and for a difference how deep its shade is.
-std::string Shade(const Comparison& comparison) {
+std::string Shade(const model::Comparison& comparison) {
   const double factor =
       std::max(comparison.ratio.value, 1 / comparison.ratio.value);
-  return StrCat(VerdictName(comparison.verdict), factor >= 4     ? " x4"
-                                                 : factor >= 1.5 ? " x2"
-                                                                 : "");
+  return StrCat(wording::VerdictName(comparison.verdict), factor >= 4 ? " x4"
+                                                          : factor >= 1.5
+                                                              ? " x2"
+                                                              : "");
 }
 
 class Matrix {
  public:
-  Matrix(const Report& report, std::vector<size_t> cases)
+  Matrix(const model::Report& report, std::vector<size_t> cases)
       : report_(report),
-        warnings_(WarningsByResult(report)),
+        warnings_(analysis::WarningsByResult(report)),
         cases_(std::move(cases)),
-        devices_(DevicesByScore(report)) {
+        devices_(charts::DevicesByScore(report)) {
     std::stable_partition(devices_.begin(), devices_.end(), [&](size_t device) {
       return device == report.fleet.baseline;
     });
-    for (const ReportedCase& reported : report.cases) {
-      if (OutcomeOf(report, reported) == Outcome::kWon)
+    for (const model::ReportedCase& reported : report.cases) {
+      if (compare::OutcomeOf(report, reported) == model::Outcome::kWon)
         winners_.insert(reported.ranking.front());
     }
   }
@@ -93,7 +95,7 @@ class Matrix {
         const size_t index = report_.IndexOf(device, i);
         row.push_back(Entry(index));
         row.back().key.reset();
-        if (IsRanked(report_, index))
+        if (compare::IsRanked(report_, index))
           row.back().key = report_.MeasurementAt(index).time.value;
       }
       table.Add(std::move(row));
@@ -103,7 +105,7 @@ class Matrix {
 
  private:
   HtmlCell DeviceHeading(size_t device) const {
-    const ReportedDevice& own = report_.devices[device];
+    const model::ReportedDevice& own = report_.devices[device];
     HtmlCell cell = DeviceCell(report_, device);
     cell.hint = Joined(
         {own.facts ? own.facts->board() : "", absl::StrJoin(own.tags, ", ")});
@@ -112,21 +114,22 @@ class Matrix {
   }
 
   HtmlCell Entry(size_t index) const {
-    const Result& result = report_.results[index];
+    const model::Result& result = report_.results[index];
     if (result.status != v1::CASE_OK) {
-      return {.text = result.not_run ? "not run" : StatusName(result.status),
-              .style = IsHarmless(result.status) ? "absent" : "bad"};
+      return {.text = result.not_run ? "not run"
+                                     : wording::StatusName(result.status),
+              .style = model::IsHarmless(result.status) ? "absent" : "bad"};
     }
-    const Estimate& time = result.measurement->time;
+    const stats::Estimate& time = result.measurement->time;
     HtmlCell cell{.text = FormatTime(Seconds(time.value)),
-                  .notes = {HalfWidthText(time)},
+                  .notes = {wording::HalfWidthText(time)},
                   .key = time.value};
     if (const auto& comparison = report_.fleet.against_baseline[index]) {
-      cell = {.text = RatioText(*comparison),
-              .notes = {RatioIntervalText(*comparison), cell.text},
+      cell = {.text = wording::RatioText(*comparison),
+              .notes = {wording::RatioIntervalText(*comparison), cell.text},
               .style = Shade(*comparison),
               .key = comparison->ratio.value};
-    } else if (!IsRanked(report_, index)) {
+    } else if (!compare::IsRanked(report_, index)) {
       cell.notes.emplace_back("other inputs");
     }
     if (winners_.contains(index)) cell.style += " best";
@@ -134,22 +137,23 @@ class Matrix {
     return cell;
   }
 
-  const Report& report_;
-  std::vector<std::vector<const Warning*>> warnings_;
+  const model::Report& report_;
+  std::vector<std::vector<const model::Warning*>> warnings_;
   std::vector<size_t> cases_;
   std::vector<size_t> devices_;
   std::set<size_t> winners_;
 };
 
-HtmlCell BoundCell(const Bound* bound) {
+HtmlCell BoundCell(const model::Bound* bound) {
   if (bound == nullptr) return {};
-  const BoundSummary summary = SummaryOf(*bound);
+  const wording::BoundSummary summary = wording::SummaryOf(*bound);
   return {summary.cause, {summary.figure}};
 }
 
-std::string LoneTable(const Report& report, const std::vector<size_t>& cases) {
-  const std::vector<const Bound*> bounds = SteadyBounds(report);
-  const auto warnings = WarningsByResult(report);
+std::string LoneTable(const model::Report& report,
+                      const std::vector<size_t>& cases) {
+  const std::vector<const model::Bound*> bounds = explain::SteadyBounds(report);
+  const auto warnings = analysis::WarningsByResult(report);
   HtmlTable table("sortable stacks", {{"Case"},
                                       NumberHeading("Median"),
                                       NumberHeading("Rate"),
@@ -157,7 +161,7 @@ std::string LoneTable(const Report& report, const std::vector<size_t>& cases) {
                                       {"Bound by"},
                                       {"Status"}});
   for (const size_t i : cases) {
-    const Result& result = report.results[i];
+    const model::Result& result = report.results[i];
     if (result.status != v1::CASE_OK) {
       table.Add({CaseCell(report, i), {}, {}, {}, {}, StatusCell(result)});
       continue;
@@ -169,12 +173,12 @@ std::string LoneTable(const Report& report, const std::vector<size_t>& cases) {
       ratio = RatioCell(*comparison);
       absl::StrAppend(
           &ratio.notes.front(), ", against ",
-          DifferenceText(report.CaseAt(comparison->baseline).label(),
-                         report.CaseOf(result).label()));
+          wording::DifferenceText(report.CaseAt(comparison->baseline).label(),
+                                  report.CaseOf(result).label()));
     }
     table.Add({CaseCell(report, i),
                median,
-               {RatesText(*result.measurement)},
+               {wording::RatesText(*result.measurement)},
                ratio,
                BoundCell(bounds[i])});
   }
@@ -183,10 +187,10 @@ std::string LoneTable(const Report& report, const std::vector<size_t>& cases) {
 
 }  // namespace
 
-void AddMatrix(const Report& report, View& page) {
+void AddMatrix(const model::Report& report, View& page) {
   std::vector<size_t> cases;
   for (size_t i = 0; i < report.cases.size(); ++i) {
-    if (!RankedThenRest(report, i).empty()) cases.push_back(i);
+    if (!compare::RankedThenRest(report, i).empty()) cases.push_back(i);
   }
   if (cases.empty()) return;
   if (!report.fleet.baseline) {
@@ -200,4 +204,4 @@ void AddMatrix(const Report& report, View& page) {
       .Text("baseline", report.devices[*report.fleet.baseline].name);
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::page

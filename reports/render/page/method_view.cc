@@ -11,54 +11,57 @@
 #include "reports/render/page/sections.h"
 #include "reports/wording/wording.h"
 
-namespace boardbench {
+namespace boardbench::page {
 namespace {
 
 // Each different way in which the cases were told to stop.
-std::vector<std::string> SettingsTexts(const Report& report) {
+std::vector<std::string> SettingsTexts(const model::Report& report) {
   constexpr size_t kMostListed = 4;
   std::map<std::string, std::vector<std::string>> labels;
-  for (const ReportedCase& reported : report.cases) {
+  for (const model::ReportedCase& reported : report.cases) {
     const v1::Settings& settings = reported.spec.settings();
-    labels[absl::StrCat("Precision ±", PercentText(settings.precision()),
-                        ", budget ", FormatWait(Seconds(settings.budget_s())),
-                        ", ", settings.min_rounds(), " to ",
-                        settings.max_rounds(), " rounds")]
+    labels[absl::StrCat(
+               "Precision ±", wording::PercentText(settings.precision()),
+               ", budget ", FormatWait(Seconds(settings.budget_s())), ", ",
+               settings.min_rounds(), " to ", settings.max_rounds(), " rounds")]
         .push_back(reported.spec.label());
   }
   std::vector<std::string> texts;
   texts.reserve(labels.size());
   for (const auto& [settings, cases] : labels) {
-    texts.push_back(absl::StrCat(
-        settings, ": ",
-        labels.size() == 1 ? "every case" : ListText(cases, kMostListed), "."));
+    texts.push_back(absl::StrCat(settings, ": ",
+                                 labels.size() == 1
+                                     ? "every case"
+                                     : wording::ListText(cases, kMostListed),
+                                 "."));
   }
   return texts;
 }
 
-View RunView(const Report& report, size_t index) {
+View RunView(const model::Report& report, size_t index) {
   constexpr size_t kMostNamed = 8;
-  const ReportedRun& run = report.runs[index];
+  const model::ReportedRun& run = report.runs[index];
   const v1::RunPlan& plan = run.plan;
   std::set<std::string> agents;
   std::vector<std::string> devices;
-  for (const ReportedDevice& device : report.devices) {
+  for (const model::ReportedDevice& device : report.devices) {
     if (device.run != index) continue;
     devices.push_back(device.name);
     if (!device.agent_version.empty()) agents.insert(device.agent_version);
   }
   View view;
   view.Text("run", plan.run_id())
-      .Text("command", CommandText(plan))
+      .Text("command", wording::CommandText(plan))
       .Text("suite_name", plan.suite_name())
       .Text("suite_text", plan.suite_text())
       .Facts(
           "facts",
           {{"Label", plan.label()},
            {"Started",
-            Joined({DateText(plan.started_unix_s()), DurationText(run),
+            Joined({wording::DateText(plan.started_unix_s()),
+                    wording::DurationText(run),
                     plan.imported() ? "imported from another lab" : ""})},
-           {"Devices", ListText(devices, kMostNamed)},
+           {"Devices", wording::ListText(devices, kMostNamed)},
            {"Git commit", plan.git_commit() +
                               (plan.git_dirty() ? ", with edited files" : "")},
            {"Coordinator", plan.coordinator_version()},
@@ -69,7 +72,7 @@ View RunView(const Report& report, size_t index) {
 
 }  // namespace
 
-void AddMethod(const Report& report, View& page) {
+void AddMethod(const model::Report& report, View& page) {
   std::vector<View> runs;
   runs.reserve(report.runs.size());
   for (size_t i = 0; i < report.runs.size(); ++i)
@@ -79,4 +82,4 @@ void AddMethod(const Report& report, View& page) {
       .List("runs", std::move(runs));
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::page

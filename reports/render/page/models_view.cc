@@ -12,9 +12,10 @@
 #include "reports/render/page/cells.h"
 #include "reports/render/page/result_tables.h"
 #include "reports/render/page/sections.h"
+#include "reports/wording/fairness_text.h"
 #include "reports/wording/wording.h"
 
-namespace boardbench {
+namespace boardbench::page {
 namespace {
 
 constexpr size_t kMostRows = 32;
@@ -22,7 +23,7 @@ constexpr size_t kModelsUnfolded = 3;
 
 // Of too many results, which must be in order of time, each case's fastest.
 // Returns whether any was left out.
-bool Thin(const Report& report, std::vector<size_t>& results) {
+bool Thin(const model::Report& report, std::vector<size_t>& results) {
   if (results.size() <= kMostRows) return false;
   std::set<size_t> cases;
   return std::erase_if(results, [&](size_t index) {
@@ -30,11 +31,13 @@ bool Thin(const Report& report, std::vector<size_t>& results) {
          }) > 0;
 }
 
-View RankingView(const Report& report, const TaskRanking& ranking) {
+View RankingView(const model::Report& report,
+                 const model::TaskRanking& ranking) {
   std::vector<size_t> results = {ranking.fastest};
-  for (const JudgedPair& pair : ranking.rest) results.push_back(pair.result);
+  for (const model::JudgedPair& pair : ranking.rest)
+    results.push_back(pair.result);
   const bool thinned = Thin(report, results);
-  const Strips strips = IntervalStrips(report, results);
+  const charts::Strips strips = charts::IntervalStrips(report, results);
   HtmlTable table("stacks ranking", {{"Result"},
                                      {"Precision"},
                                      NumberHeading("Median"),
@@ -44,13 +47,13 @@ View RankingView(const Report& report, const TaskRanking& ranking) {
                                      {.text = "Fairness", .style = "wide"}});
   auto pair = ranking.rest.begin();
   for (size_t i = 0; i < results.size(); ++i) {
-    const Measurement& measured = report.MeasurementAt(results[i]);
+    const model::Measurement& measured = report.MeasurementAt(results[i]);
     std::vector<HtmlCell> row = {
         ResultCell(report, results[i]),
-        {PrecisionOf(report.CaseAt(results[i]))},
+        {measure::PrecisionOf(report.CaseAt(results[i]))},
         MedianCell(measured.time),
         ranking.rest.empty() ? HtmlCell{} : StripCell(strips.rows[i]),
-        {AccuracyText(measured)}};
+        {wording::AccuracyText(measured)}};
     if (i > 0) {
       while (pair->result != results[i]) ++pair;
       row.insert(row.end(),
@@ -65,12 +68,13 @@ View RankingView(const Report& report, const TaskRanking& ranking) {
   return view;
 }
 
-std::string PairsTable(const Report& report, const ReportedTask& task) {
+std::string PairsTable(const model::Report& report,
+                       const model::ReportedTask& task) {
   HtmlTable table("stacks", {{"Result"},
                              {"Against"},
                              {"Ratio"},
                              {.text = "Fairness", .style = "wide"}});
-  for (const JudgedPair& pair : task.pairs) {
+  for (const model::JudgedPair& pair : task.pairs) {
     table.Add({ResultCell(report, pair.result), ResultCell(report, pair.other),
                pair.comparison
                    ? RatioCell(*pair.comparison)
@@ -81,18 +85,19 @@ std::string PairsTable(const Report& report, const ReportedTask& task) {
 }
 
 // Why a ranking stands apart from the task's first; or empty.
-std::string ApartText(const Report& report, const ReportedTask& task,
-                      const TaskRanking& ranking) {
-  const Fairness fairness =
-      JudgeFairness(report, ranking.fastest, task.rankings.front().fastest);
-  return fairness.kind == FairnessKind::kNotComparable
-             ? DifferencesText(fairness)
+std::string ApartText(const model::Report& report,
+                      const model::ReportedTask& task,
+                      const model::TaskRanking& ranking) {
+  const model::Fairness fairness = compare::JudgeFairness(
+      report, ranking.fastest, task.rankings.front().fastest);
+  return fairness.kind == model::FairnessKind::kNotComparable
+             ? wording::DifferencesText(fairness)
              : "";
 }
 
-View TaskView(const Report& report, const ReportedTask& task) {
+View TaskView(const model::Report& report, const model::ReportedTask& task) {
   std::vector<View> rankings;
-  for (const TaskRanking& ranking : task.rankings) {
+  for (const model::TaskRanking& ranking : task.rankings) {
     rankings.push_back(RankingView(report, ranking));
     if (rankings.size() > 1)
       rankings.back().Text("apart", ApartText(report, task, ranking));
@@ -110,9 +115,9 @@ View TaskView(const Report& report, const ReportedTask& task) {
 
 }  // namespace
 
-void AddModels(const Report& report, View& page) {
+void AddModels(const model::Report& report, View& page) {
   std::vector<size_t> results;
-  for (const ReportedCase& reported : report.cases) {
+  for (const model::ReportedCase& reported : report.cases) {
     if (reported.spec.has_task())
       results.insert(results.end(), reported.ranking.begin(),
                      reported.ranking.end());
@@ -120,13 +125,13 @@ void AddModels(const Report& report, View& page) {
   page.Flag("inference_thinned", Thin(report, results));
   page.Markup("inference",
               InferenceTable(report, results, RowNames::kDeviceAndCase));
-  AddFigures("accuracy", FigureViews(AccuracyCharts(report)), kModelsUnfolded,
-             page);
+  AddFigures("accuracy", FigureViews(charts::AccuracyCharts(report)),
+             kModelsUnfolded, page);
   std::vector<View> tasks;
   tasks.reserve(report.tasks.size());
-  for (const ReportedTask& task : report.tasks)
+  for (const model::ReportedTask& task : report.tasks)
     tasks.push_back(TaskView(report, task));
   page.List("tasks", std::move(tasks));
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::page

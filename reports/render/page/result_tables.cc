@@ -10,29 +10,29 @@
 #include "reports/wording/board_text.h"
 #include "reports/wording/wording.h"
 
-namespace boardbench {
+namespace boardbench::page {
 namespace {
 
 HtmlCell NameHeading(RowNames names) {
   return {names == RowNames::kDevice ? "Device" : "Result"};
 }
 
-HtmlCell NameCell(const Report& report, size_t index, RowNames names) {
+HtmlCell NameCell(const model::Report& report, size_t index, RowNames names) {
   return names == RowNames::kDevice ? DeviceCell(report, report.DeviceOf(index))
                                     : ResultCell(report, index);
 }
 
-HtmlCell PercentileCell(const Measurement& measured, int percent) {
-  return DurationCell(PercentileOf(measured, percent));
+HtmlCell PercentileCell(const model::Measurement& measured, int percent) {
+  return DurationCell(measure::PercentileOf(measured, percent));
 }
 
-HtmlCell ThroughputCell(const Measurement& measured) {
-  const auto per_s = Throughput(measured);
-  if (!per_s) return {RatesText(measured)};
-  return {.text = ShortNumber(*per_s) + "/s", .key = per_s};
+HtmlCell ThroughputCell(const model::Measurement& measured) {
+  const auto per_s = measure::Throughput(measured);
+  if (!per_s) return {wording::RatesText(measured)};
+  return {.text = wording::ShortNumber(*per_s) + "/s", .key = per_s};
 }
 
-HtmlCell CaveatsCell(const Measurement& measured) {
+HtmlCell CaveatsCell(const model::Measurement& measured) {
   HtmlCell cell{.style = "caveat"};
   if (!measured.verified) cell.notes.emplace_back("unverified");
   for (const auto& [kind, clause] : measured.caveats)
@@ -40,21 +40,21 @@ HtmlCell CaveatsCell(const Measurement& measured) {
   return cell;
 }
 
-HtmlCell PerPriceCell(const Report& report, size_t index) {
-  const auto figures = WorkPerPrice(report, index);
+HtmlCell PerPriceCell(const model::Report& report, size_t index) {
+  const auto figures = compare::WorkPerPrice(report, index);
   for (const auto& [name, unit] :
        {std::pair("gflops_per_price", "GFLOP/s"),
         {"gb_per_s_per_price", "GB/s"},
         {"operations_per_s_per_price", "operations/s"}}) {
     if (const auto found = figures.find(name); found != figures.end())
-      return {ShortNumber(found->second) + " " + unit};
+      return {wording::ShortNumber(found->second) + " " + unit};
   }
   return {};
 }
 
 }  // namespace
 
-std::string InferenceTable(const Report& report,
+std::string InferenceTable(const model::Report& report,
                            std::span<const size_t> results, RowNames names) {
   HtmlTable table(names == RowNames::kDevice ? "stacks" : "sortable stacks",
                   {NameHeading(names),
@@ -72,25 +72,26 @@ std::string InferenceTable(const Report& report,
     if (report.results[index].status != v1::CASE_OK ||
         !report.CaseAt(index).has_task())
       continue;
-    const Measurement& measured = report.MeasurementAt(index);
+    const model::Measurement& measured = report.MeasurementAt(index);
 
     table.Add({NameCell(report, index, names),
-               {PrecisionOf(report.CaseAt(index))},
-               DurationCell(LoadTime(measured)),
-               DurationCell(FirstTime(measured)),
+               {measure::PrecisionOf(report.CaseAt(index))},
+               DurationCell(measure::LoadTime(measured)),
+               DurationCell(measure::FirstTime(measured)),
                PercentileCell(measured, 50),
                PercentileCell(measured, 90),
                PercentileCell(measured, 99),
                ThroughputCell(measured),
                MemoryCell(measured),
-               {.text = AccuracyText(measured), .key = AccuracyOf(measured)},
+               {.text = wording::AccuracyText(measured),
+                .key = measure::AccuracyOf(measured)},
                CaveatsCell(measured)});
   }
   return table.Html();
 }
 
-std::string CostTable(const Report& report, std::span<const size_t> results,
-                      RowNames names) {
+std::string CostTable(const model::Report& report,
+                      std::span<const size_t> results, RowNames names) {
   HtmlTable table("stacks", {NameHeading(names),
                              NumberHeading("Power"),
                              NumberHeading("Energy of one operation"),
@@ -99,7 +100,8 @@ std::string CostTable(const Report& report, std::span<const size_t> results,
                              {"Against the least energy"},
                              NumberHeading("Per unit of price")});
   for (const size_t index : results) {
-    const EnergyRow energy = EnergyRowOf(report, index).value_or(EnergyRow{});
+    const wording::EnergyRow energy =
+        wording::EnergyRowOf(report, index).value_or(wording::EnergyRow{});
     const HtmlCell per_price =
         names == RowNames::kDevice ? PerPriceCell(report, index) : HtmlCell{};
     if (energy.power.empty() && per_price.empty()) continue;
@@ -116,4 +118,4 @@ std::string CostTable(const Report& report, std::span<const size_t> results,
   return table.Html();
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::page

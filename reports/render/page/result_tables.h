@@ -9,18 +9,18 @@
 
 #include "reports/model/report.h"
 
-namespace boardbench {
+namespace boardbench::page {
 
 enum class RowNames { kDevice, kDeviceAndCase };
 
 // Load time, first inference, percentiles, throughput, memory and accuracy.
-std::string InferenceTable(const Report& report,
+std::string InferenceTable(const model::Report& report,
                            std::span<const size_t> results, RowNames names);
 
 // Power, energy, and work per watt and per unit of price.
-std::string CostTable(const Report& report, std::span<const size_t> results,
-                      RowNames names);
+std::string CostTable(const model::Report& report,
+                      std::span<const size_t> results, RowNames names);
 
-}  // namespace boardbench
+}  // namespace boardbench::page
 
 #endif  // BOARDBENCH_REPORTS_RENDER_PAGE_RESULT_TABLES_H_

@@ -9,32 +9,32 @@
 #include "reports/render/charts/selection.h"
 #include "reports/render/page/view.h"
 
-namespace boardbench {
+namespace boardbench::page {
 
 // For page.html. A section with no data adds nothing, and is left out.
 
 // The heading, the answer and the score.
-void AddAnswer(const Report& report, View& page);
+void AddAnswer(const model::Report& report, View& page);
 // Failures, odd boards and warnings: in brief, and in full.
-void AddTroubles(const Report& report, View& page);
+void AddTroubles(const model::Report& report, View& page);
 // The fleet matrix, or for one device the list of its results.
-void AddMatrix(const Report& report, View& page);
-void AddFindings(const Report& report, View& page);
+void AddMatrix(const model::Report& report, View& page);
+void AddFindings(const model::Report& report, View& page);
 // The figures of inference, and the rankings with their fairness verdicts.
-void AddModels(const Report& report, View& page);
+void AddModels(const model::Report& report, View& page);
 // Energy, sustained load and price.
-void AddCosts(const Report& report, View& page);
-void AddHistory(const Report& report, View& page);
-void AddMethod(const Report& report, View& page);
+void AddCosts(const model::Report& report, View& page);
+void AddHistory(const model::Report& report, View& page);
+void AddMethod(const model::Report& report, View& page);
 
 // For case.html. The case must have a result to show.
-View CaseView(const Report& report, const Selection& selection,
+View CaseView(const model::Report& report, const charts::Selection& selection,
               size_t case_index);
 
 // For device.html.
-View DeviceView(const Report& report, const Selection& selection,
+View DeviceView(const model::Report& report, const charts::Selection& selection,
                 size_t device);
 
-}  // namespace boardbench
+}  // namespace boardbench::page
 
 #endif  // BOARDBENCH_REPORTS_RENDER_PAGE_SECTIONS_H_

@@ -6,7 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "reports/render/charts/svg.h"
 
-namespace boardbench {
+namespace boardbench::page {
 namespace {
 
 using absl::StrAppend;
@@ -22,17 +22,18 @@ void AppendCell(const char* tag, const HtmlCell& cell,
   }
   if (cell.key) StrAppend(&html, " data-key=\"", *cell.key, "\"");
   if (!cell.hint.empty())
-    StrAppend(&html, " title=\"", Escape(cell.hint), "\"");
+    StrAppend(&html, " title=\"", charts::Escape(cell.hint), "\"");
   html += ">";
   if (!cell.link.empty()) {
-    StrAppend(&html, "<a href=\"#", cell.link, "\">", Escape(cell.text),
+    StrAppend(&html, "<a href=\"#", cell.link, "\">", charts::Escape(cell.text),
               "</a>");
   } else if (!cell.text.empty()) {
-    StrAppend(&html, "<span>", Escape(cell.text), "</span>");
+    StrAppend(&html, "<span>", charts::Escape(cell.text), "</span>");
   }
   html += cell.markup;
   for (const std::string& note : cell.notes) {
-    if (!note.empty()) StrAppend(&html, "<small>", Escape(note), "</small>");
+    if (!note.empty())
+      StrAppend(&html, "<small>", charts::Escape(note), "</small>");
   }
 }
 
@@ -76,4 +77,4 @@ std::string HtmlTable::Html() const {
   return html + "</table></div>";
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::page

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-namespace boardbench {
+namespace boardbench::page {
 
 struct HtmlCell {
   std::string text;
@@ -48,6 +48,6 @@ class HtmlTable {
   std::vector<std::vector<HtmlCell>> rows_;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::page
 
 #endif  // BOARDBENCH_REPORTS_RENDER_PAGE_TABLE_H_

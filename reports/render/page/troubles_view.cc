@@ -12,7 +12,7 @@
 #include "reports/wording/notices.h"
 #include "reports/wording/wording.h"
 
-namespace boardbench {
+namespace boardbench::page {
 namespace {
 
 // More than these would push the rest off the first screen.
@@ -20,7 +20,7 @@ constexpr size_t kMostFailuresOnTop = 4;
 constexpr size_t kMostOddOnTop = 2;
 constexpr size_t kMostFailures = 100;
 
-View NoticeView(const Notice& notice) {
+View NoticeView(const wording::Notice& notice) {
   View view;
   view.Text("title", notice.title)
       .Text("message", notice.text)
@@ -29,11 +29,12 @@ View NoticeView(const Notice& notice) {
   return view;
 }
 
-void AddStatuses(const Report& report, std::vector<View>& notes, View& page) {
-  const std::vector<Notice> notices = StatusNotices(report);
+void AddStatuses(const model::Report& report, std::vector<View>& notes,
+                 View& page) {
+  const std::vector<wording::Notice> notices = wording::StatusNotices(report);
   std::vector<View> on_top;
   size_t failures = 0;
-  for (const Notice& notice : notices) {
+  for (const wording::Notice& notice : notices) {
     if (notes.size() < kMostFailures) notes.push_back(NoticeView(notice));
     if (!notice.is_failure || ++failures > kMostFailuresOnTop) continue;
     on_top.emplace_back()
@@ -51,11 +52,11 @@ void AddStatuses(const Report& report, std::vector<View>& notes, View& page) {
   page.List("failures", std::move(on_top));
 }
 
-void AddOddBoards(const Report& report, View& page) {
+void AddOddBoards(const model::Report& report, View& page) {
   std::vector<View> boards;
-  for (const OddBoard& odd : report.fleet.odd_boards) {
+  for (const model::OddBoard& odd : report.fleet.odd_boards) {
     boards.emplace_back()
-        .Text("text", OddBoardText(report, odd))
+        .Text("text", wording::OddBoardText(report, odd))
         .Text("anchor", DeviceAnchor(odd.device));
   }
   const auto on_top =
@@ -69,30 +70,31 @@ void AddOddBoards(const Report& report, View& page) {
 
 }  // namespace
 
-void AddTroubles(const Report& report, View& page) {
+void AddTroubles(const model::Report& report, View& page) {
   std::vector<View> notes;
   AddStatuses(report, notes, page);
   std::vector<View> warnings;
-  for (const Notice& notice : WarningNotices(report)) {
+  for (const wording::Notice& notice : wording::WarningNotices(report)) {
     const std::string anchor = absl::StrCat("warning-", warnings.size() + 1);
     notes.push_back(NoticeView(notice).Text("anchor", anchor));
     warnings.emplace_back()
         .Text("title", notice.title)
         .Text("anchor", anchor)
-        .Text("subject", ListText(notice.subjects, 2));
+        .Text("subject", wording::ListText(notice.subjects, 2));
   }
   AddOddBoards(report, page);
-  const bool failed = std::any_of(
-      report.results.begin(), report.results.end(), [](const Result& result) {
-        return result.status != v1::CASE_OK &&
-               result.status != v1::CASE_UNSUPPORTED;
-      });
-  page.Text("counts", StatusCountsText(report))
+  const bool failed =
+      std::any_of(report.results.begin(), report.results.end(),
+                  [](const model::Result& result) {
+                    return result.status != v1::CASE_OK &&
+                           result.status != v1::CASE_UNSUPPORTED;
+                  });
+  page.Text("counts", wording::StatusCountsText(report))
       .Flag("all_well",
             !failed && warnings.empty() && report.fleet.odd_boards.empty())
       .Flag("several_runs", report.runs.size() > 1)
-      .TextList("missing", MissingBackendLines(report));
+      .TextList("missing", wording::MissingBackendLines(report));
   page.List("warnings", std::move(warnings)).List("notes", std::move(notes));
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::page

@@ -7,7 +7,7 @@
 #include "absl/strings/strip.h"
 #include "common/base/text.h"
 
-namespace boardbench {
+namespace boardbench::page {
 namespace {
 
 using Data = kainjow::mustache::data;
@@ -70,4 +70,4 @@ std::string FillTemplate(std::string_view mustache, const View& view) {
       .render(DataOf(view));
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::page

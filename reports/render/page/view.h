@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-namespace boardbench {
+namespace boardbench::page {
 
 struct View {
   using Pairs = std::vector<std::pair<std::string, std::string>>;
@@ -35,6 +35,6 @@ struct View {
 // items should not share optional names with their parent.
 std::string FillTemplate(std::string_view mustache, const View& view);
 
-}  // namespace boardbench
+}  // namespace boardbench::page
 
 #endif  // BOARDBENCH_REPORTS_RENDER_PAGE_VIEW_H_

@@ -25,7 +25,7 @@
 #include "reports/wording/warning_texts.h"
 #include "reports/wording/wording.h"
 
-namespace boardbench {
+namespace boardbench::text {
 namespace {
 
 // In the fewest digits that read back exactly; nothing if it is not finite.
@@ -46,7 +46,7 @@ class Row {
   Row(bool is_header, std::string& out) : is_header_(is_header), out_(out) {}
 
   Row& Text(std::string_view name, std::string_view text) {
-    if (Begin(name) && !text.empty()) out_ += CsvText(text);
+    if (Begin(name) && !text.empty()) out_ += render::CsvText(text);
     return *this;
   }
   Row& Number(std::string_view name, std::optional<double> value) {
@@ -57,7 +57,7 @@ class Row {
     return Number(name, time ? time->count() : NAN);
   }
   Row& Range(std::string_view low, std::string_view high,
-             const std::optional<Interval>& interval) {
+             const std::optional<stats::Interval>& interval) {
     return Number(low, interval ? interval->low : NAN)
         .Number(high, interval ? interval->high : NAN);
   }
@@ -66,7 +66,7 @@ class Row {
   // Whether the value is wanted.
   bool Begin(std::string_view name) {
     if (columns_++ > 0) out_ += ',';
-    if (is_header_) out_ += CsvText(name);
+    if (is_header_) out_ += render::CsvText(name);
     return !is_header_;
   }
 
@@ -75,7 +75,7 @@ class Row {
   size_t columns_ = 0;
 };
 
-Row& AddIdentity(const std::string& run_id, const Result& result,
+Row& AddIdentity(const std::string& run_id, const model::Result& result,
                  const v1::Case& spec, Row& row) {
   return row.Text("run_id", run_id)
       .Text("device", result.device)
@@ -84,28 +84,29 @@ Row& AddIdentity(const std::string& run_id, const Result& result,
       .Text("case_id", spec.id());
 }
 
-const std::string& RunIdOf(const Report& report, size_t result) {
+const std::string& RunIdOf(const model::Report& report, size_t result) {
   return report.runs[report.devices[report.DeviceOf(result)].run].plan.run_id();
 }
 
-void AddFigures(const v1::Case& spec, const Result& result, Row& row) {
-  const Measurement none{.time = {NAN}};
-  const Measurement& measured = result.measurement ? *result.measurement : none;
+void AddFigures(const v1::Case& spec, const model::Result& result, Row& row) {
+  const model::Measurement none{.time = {NAN}};
+  const model::Measurement& measured =
+      result.measurement ? *result.measurement : none;
   const bool model = spec.has_task();
   const auto& energy = measured.board.energy;
   row.Number("median_s", measured.time.value)
       .Range("ci_low_s", "ci_high_s", measured.time.interval)
       .Number("rounds", result.rounds.size())
-      .Time("p50_s", PercentileOf(measured, 50))
-      .Time("p90_s", PercentileOf(measured, 90))
-      .Time("p99_s", PercentileOf(measured, 99))
+      .Time("p50_s", measure::PercentileOf(measured, 50))
+      .Time("p90_s", measure::PercentileOf(measured, 90))
+      .Time("p99_s", measure::PercentileOf(measured, 99))
       .Time("cold_s", measured.cold)
-      .Time("load_s", model ? LoadTime(measured) : std::nullopt)
-      .Time("first_s", FirstTime(measured))
-      .Number("throughput_per_s", Throughput(measured))
+      .Time("load_s", model ? measure::LoadTime(measured) : std::nullopt)
+      .Time("first_s", measure::FirstTime(measured))
+      .Number("throughput_per_s", measure::Throughput(measured))
       .Number("peak_memory_bytes", measured.peak_memory_bytes)
-      .Text("precision", PrecisionOf(spec))
-      .Number("accuracy", AccuracyOf(measured))
+      .Text("precision", measure::PrecisionOf(spec))
+      .Number("accuracy", measure::AccuracyOf(measured))
       .Text("verified", !result.measurement ? ""
                         : measured.verified ? "true"
                                             : "false")
@@ -116,35 +117,36 @@ void AddFigures(const v1::Case& spec, const Result& result, Row& row) {
       .Text("energy_scope", energy ? energy->source.scope() : "");
 }
 
-void AddRatio(const Report& report, const std::string& prefix,
-              const std::optional<Comparison>& comparison, Row& row) {
-  const Result* base =
+void AddRatio(const model::Report& report, const std::string& prefix,
+              const std::optional<model::Comparison>& comparison, Row& row) {
+  const model::Result* base =
       comparison ? &report.results[comparison->baseline] : nullptr;
   row.Text(prefix + "_device", base ? base->device : "")
       .Text(prefix + "_case_id", base ? report.CaseOf(*base).id() : "")
       .Number(prefix + "_ratio", base ? comparison->ratio.value : NAN)
       .Range(prefix + "_ci_low", prefix + "_ci_high",
              base ? comparison->ratio.interval : std::nullopt)
-      .Text(prefix + "_verdict", base ? VerdictName(comparison->verdict) : "");
+      .Text(prefix + "_verdict",
+            base ? wording::VerdictName(comparison->verdict) : "");
 }
 
 class Summary {
  public:
-  explicit Summary(const Report& report)
+  explicit Summary(const model::Report& report)
       : report_(report),
-        warnings_(WarningsByResult(report)),
+        warnings_(analysis::WarningsByResult(report)),
         standings_(report.results.size()) {
-    for (const ReportedTask& task : report.tasks) {
-      for (const TaskRanking& ranking : task.rankings) {
+    for (const model::ReportedTask& task : report.tasks) {
+      for (const model::TaskRanking& ranking : task.rankings) {
         standings_[ranking.fastest] = {&task, &ranking};
-        for (const JudgedPair& pair : ranking.rest) {
+        for (const model::JudgedPair& pair : ranking.rest) {
           standings_[pair.result] = {&task, &ranking, &pair};
         }
       }
     }
-    for (const Result& result : report.results) {
+    for (const model::Result& result : report.results) {
       if (!result.measurement) continue;
-      for (const Metric& metric : result.measurement->metrics) {
+      for (const model::Metric& metric : result.measurement->metrics) {
         metric_columns_.try_emplace(metric.name, "metric_" + metric.name);
         if (!metric.unit.empty() || !metric.better.empty())
           described_.insert(metric.name);
@@ -154,8 +156,8 @@ class Summary {
 
   // The header, if there is no `index` into the results.
   void Append(std::optional<size_t> index, std::string& out) const {
-    const Result no_result;
-    const Result& result = index ? report_.results[*index] : no_result;
+    const model::Result no_result;
+    const model::Result& result = index ? report_.results[*index] : no_result;
     const v1::Case& spec =
         index ? report_.CaseOf(result) : v1::Case::default_instance();
     std::map<std::string, std::string> params;
@@ -167,8 +169,8 @@ class Summary {
         .Text("workload", spec.workload())
         .Text("backend", spec.backend())
         .Text("params", absl::StrJoin(params, " ", absl::PairFormatter("=")))
-        .Text("status", StatusName(result.status))
-        .Text("reason", ReasonText(result.reason));
+        .Text("status", wording::StatusName(result.status))
+        .Text("reason", wording::ReasonText(result.reason));
     AddFigures(spec, result, row);
     row.Text("warnings", index ? WarningNames(*index) : "");
     AddRatio(report_, "baseline",
@@ -182,16 +184,16 @@ class Summary {
 
  private:
   struct Standing {
-    const ReportedTask* task = nullptr;
-    const TaskRanking* ranking = nullptr;
+    const model::ReportedTask* task = nullptr;
+    const model::TaskRanking* ranking = nullptr;
     // Null for the first of the ranking.
-    const JudgedPair* pair = nullptr;
+    const model::JudgedPair* pair = nullptr;
   };
 
   std::string WarningNames(size_t index) const {
     return absl::StrJoin(warnings_[index], " ",
-                         [](std::string* out, const Warning* warning) {
-                           *out += TextOf(warning->kind).name;
+                         [](std::string* out, const model::Warning* warning) {
+                           *out += wording::TextOf(warning->kind).name;
                          });
   }
 
@@ -200,21 +202,22 @@ class Summary {
     row.Text("task", task ? task->name : "")
         .Text("task_work", ranking ? ranking->work : "");
     AddRatio(report_, "task", pair ? pair->comparison : std::nullopt, row);
-    row.Text("fairness", pair ? FairnessName(pair->fairness.kind) : "")
-        .Text("differences", pair ? DifferencesText(pair->fairness) : "");
+    row.Text("fairness", pair ? wording::FairnessName(pair->fairness.kind) : "")
+        .Text("differences",
+              pair ? wording::DifferencesText(pair->fairness) : "");
   }
 
-  void AddMetrics(const Result& result, Row& row) const {
-    std::map<std::string_view, const Metric*> own;
+  void AddMetrics(const model::Result& result, Row& row) const {
+    std::map<std::string_view, const model::Metric*> own;
     if (result.measurement) {
-      for (const Metric& metric : result.measurement->metrics) {
+      for (const model::Metric& metric : result.measurement->metrics) {
         own[metric.name] = &metric;
       }
     }
-    const Metric none{.value = NAN};
+    const model::Metric none{.value = NAN};
     for (const auto& [name, column] : metric_columns_) {
       const auto found = own.find(name);
-      const Metric& metric = found == own.end() ? none : *found->second;
+      const model::Metric& metric = found == own.end() ? none : *found->second;
       row.Number(column, metric.value);
       if (!described_.contains(name)) continue;
       row.Text("unit_" + name, metric.unit)
@@ -222,32 +225,33 @@ class Summary {
     }
   }
 
-  const Report& report_;
+  const model::Report& report_;
   // By result.
-  std::vector<std::vector<const Warning*>> warnings_;
+  std::vector<std::vector<const model::Warning*>> warnings_;
   std::vector<Standing> standings_;
   std::map<std::string, std::string> metric_columns_;
   // The metrics that have a unit or a direction.
   std::set<std::string> described_;
 };
 
-void WriteSummary(const Report& report, const Sink& sink) {
+void WriteSummary(const model::Report& report, const render::Sink& sink) {
   const Summary summary(report);
   std::string header;
   summary.Append(std::nullopt, header);
   sink(header);
-  WriteByDevice(
+  render::WriteByDevice(
       report, /*needs_rounds=*/false, "",
       [&](size_t index, std::string& out) { summary.Append(index, out); },
       sink);
 }
 
-void AppendSamples(const Report& report, size_t index, std::string& out) {
-  const Result& result = report.results[index];
+void AppendSamples(const model::Report& report, size_t index,
+                   std::string& out) {
+  const model::Result& result = report.results[index];
   std::string identity;
   Row row(/*is_header=*/false, identity);
   AddIdentity(RunIdOf(report, index), result, report.CaseOf(result), row)
-      .Text("status", StatusName(result.status));
+      .Text("status", wording::StatusName(result.status));
   const auto rounds = result.rounds.Borrow();
   for (size_t i = 0; i < rounds->size(); ++i) {
     const v1::Round& round = (*rounds)[i];
@@ -266,11 +270,11 @@ void AppendSamples(const Report& report, size_t index, std::string& out) {
   }
 }
 
-void WriteSamples(const Report& report, const Sink& sink) {
+void WriteSamples(const model::Report& report, const render::Sink& sink) {
   sink(
       "run_id,device,name,label,case_id,status,round,block,batch,warmup,sample,"
       "time_s\n");
-  WriteByDevice(
+  render::WriteByDevice(
       report, /*needs_rounds=*/true, "",
       [&](size_t index, std::string& out) {
         AppendSamples(report, index, out);
@@ -279,12 +283,12 @@ void WriteSamples(const Report& report, const Sink& sink) {
 }
 
 const bool kCsvRegistered =
-    RegisterFormat(
+    render::RegisterFormat(
         {"csv", WriteSummary,
          R"re(run_id,device,name,label,case_id,workload,[\w,]*,differences(,"?metric_[^\n]*)?(\n.*)?)re"}) &&
-    RegisterFormat(
+    render::RegisterFormat(
         {"csv-samples", WriteSamples,
          R"re(run_id,device,name,label,case_id,status,[\w,]*,time_s\n.*)re"});
 
 }  // namespace
-}  // namespace boardbench
+}  // namespace boardbench::text

@@ -16,7 +16,7 @@
 #include "reports/wording/warning_texts.h"
 #include "reports/wording/wording.h"
 
-namespace boardbench {
+namespace boardbench::text {
 namespace {
 
 constexpr size_t kMostJunitMetrics = 20;
@@ -24,22 +24,22 @@ constexpr size_t kMostJunitMetrics = 20;
 // Null for a result that passed.
 const char* ElementOf(v1::CaseStatus status) {
   if (status == v1::CASE_OK) return nullptr;
-  if (IsHarmless(status)) return "skipped";
+  if (model::IsHarmless(status)) return "skipped";
   // The others are faults of the lab, and say nothing of the code.
   const bool ran = status == v1::CASE_WRONG || status == v1::CASE_FAILED ||
                    status == v1::CASE_TIMEOUT;
   return ran ? "failure" : "error";
 }
 
-double SecondsOf(const Result& result) {
+double SecondsOf(const model::Result& result) {
   return result.status == v1::CASE_OK ? result.measurement->time.value : 0;
 }
 
-std::string Totals(std::span<const Result> results) {
+std::string Totals(std::span<const model::Result> results) {
   size_t tests = 0;
   std::map<std::string, size_t> counts;
   double seconds = 0;
-  for (const Result& result : results) {
+  for (const model::Result& result : results) {
     if (result.not_run) continue;
     ++tests;
     seconds += SecondsOf(result);
@@ -50,63 +50,67 @@ std::string Totals(std::span<const Result> results) {
       counts["failure"], counts["error"], counts["skipped"], seconds);
 }
 
-std::string Output(const Report& report, const Result& result,
-                   const std::vector<const Warning*>& warnings) {
-  const Measurement& measured = *result.measurement;
+std::string Output(const model::Report& report, const model::Result& result,
+                   const std::vector<const model::Warning*>& warnings) {
+  const model::Measurement& measured = *result.measurement;
   std::vector<std::string> lines = {
       absl::StrCat("median ", FormatTime(Seconds(measured.time.value)), " (",
-                   TimeIntervalText(measured.time), ") over ",
+                   wording::TimeIntervalText(measured.time), ") over ",
                    Count(result.rounds.size(), "round")),
-      RatesText(measured),
-      absl::StrJoin(MetricTexts(measured, kMostJunitMetrics), " ")};
-  for (const Warning* warning : warnings) {
-    const std::string detail = WarningDetail(report, *warning);
-    lines.push_back(absl::StrCat("warning: ", TextOf(warning->kind).title,
-                                 detail.empty() ? "" : ": ", detail));
+      wording::RatesText(measured),
+      absl::StrJoin(wording::MetricTexts(measured, kMostJunitMetrics), " ")};
+  for (const model::Warning* warning : warnings) {
+    const std::string detail = wording::WarningDetail(report, *warning);
+    lines.push_back(
+        absl::StrCat("warning: ", wording::TextOf(warning->kind).title,
+                     detail.empty() ? "" : ": ", detail));
   }
   std::erase(lines, "");
   return absl::StrJoin(lines, "\n");
 }
 
-std::string TestCase(const Report& report, const Result& result,
-                     const std::vector<const Warning*>& warnings) {
-  std::string text = absl::StrFormat(
-      R"(    <testcase classname="%s" name="%s")", XmlText(result.device),
-      XmlText(report.CaseOf(result).label()));
+std::string TestCase(const model::Report& report, const model::Result& result,
+                     const std::vector<const model::Warning*>& warnings) {
+  std::string text =
+      absl::StrFormat(R"(    <testcase classname="%s" name="%s")",
+                      render::XmlText(result.device),
+                      render::XmlText(report.CaseOf(result).label()));
   if (const char* element = ElementOf(result.status)) {
-    const std::string reason = ReasonText(result.reason);
+    const std::string reason = wording::ReasonText(result.reason);
     std::string first = reason.substr(0, reason.find('\n'));
     // A skipped test has no type to tell it by.
-    if (IsPending(result.status))
-      first = absl::StrCat(StatusName(result.status), ": ", first);
+    if (model::IsPending(result.status))
+      first = absl::StrCat(wording::StatusName(result.status), ": ", first);
     absl::StrAppend(&text, ">\n      <", element);
-    if (!IsHarmless(result.status)) {
-      absl::StrAppend(&text, " type=\"", StatusName(result.status), "\"");
+    if (!model::IsHarmless(result.status)) {
+      absl::StrAppend(&text, " type=\"", wording::StatusName(result.status),
+                      "\"");
     }
-    absl::StrAppend(&text, " message=\"", XmlText(first), "\">",
-                    XmlText(reason), "</", element, ">\n");
+    absl::StrAppend(&text, " message=\"", render::XmlText(first), "\">",
+                    render::XmlText(reason), "</", element, ">\n");
   } else {
     absl::StrAppendFormat(
         &text, " time=\"%.9f\">\n      <system-out>%s</system-out>\n",
-        SecondsOf(result), XmlText(Output(report, result, warnings)));
+        SecondsOf(result), render::XmlText(Output(report, result, warnings)));
   }
   return text + "    </testcase>\n";
 }
 
-void WriteJunit(const Report& report, const Sink& sink) {
-  const auto warnings = WarningsByResult(report);
-  sink(absl::StrCat(
-      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites "
-      "name=\"boardbench ",
-      XmlText(report.plan().run_id()), "\" ", Totals(report.results), ">\n"));
+void WriteJunit(const model::Report& report, const render::Sink& sink) {
+  const auto warnings = analysis::WarningsByResult(report);
+  sink(
+      absl::StrCat("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites "
+                   "name=\"boardbench ",
+                   render::XmlText(report.plan().run_id()), "\" ",
+                   Totals(report.results), ">\n"));
   for (size_t device = 0; device < report.devices.size(); ++device) {
     const size_t first = report.IndexOf(device, 0);
     const auto results =
         std::span(report.results).subspan(first, report.cases.size());
     const v1::RunPlan& plan = report.runs[report.devices[device].run].plan;
     sink(absl::StrCat(
-        "  <testsuite name=\"", XmlText(report.devices[device].name), "\" ",
-        Totals(results), " timestamp=\"",
+        "  <testsuite name=\"", render::XmlText(report.devices[device].name),
+        "\" ", Totals(results), " timestamp=\"",
         absl::FormatTime("%Y-%m-%dT%H:%M:%S",
                          absl::FromUnixSeconds(plan.started_unix_s()),
                          absl::UTCTimeZone()),
@@ -120,9 +124,9 @@ void WriteJunit(const Report& report, const Sink& sink) {
   sink("</testsuites>\n");
 }
 
-const bool kJunitRegistered = RegisterFormat(
+const bool kJunitRegistered = render::RegisterFormat(
     {"junit", WriteJunit,
      R"re(<\?xml [^\n]*\n<testsuites name="boardbench .*</testsuites>\n)re"});
 
 }  // namespace
-}  // namespace boardbench
+}  // namespace boardbench::text

@@ -18,7 +18,7 @@
 #include "reports/wording/tables.h"
 #include "reports/wording/wording.h"
 
-namespace boardbench {
+namespace boardbench::text {
 namespace {
 
 // GitHub refuses a comment of more than 65,536 characters.
@@ -27,21 +27,24 @@ constexpr size_t kMostBytes = 60'000;
 constexpr size_t kMostResultsListed = 300;
 constexpr size_t kLongestReasonLine = 400;
 
-MarkdownSection Opening(const Report& report) {
+MarkdownSection Opening(const model::Report& report) {
   const v1::RunPlan& plan = report.plan();
-  MarkdownSection section{
-      absl::StrCat("## boardbench: ", MarkdownText(ScopeText(report)), "\n")};
+  MarkdownSection section{absl::StrCat(
+      "## boardbench: ", render::MarkdownText(wording::ScopeText(report)),
+      "\n")};
   const auto add = [&](const std::string& text) {
-    section.items.push_back(absl::StrCat("\n", MarkdownText(text), "\n"));
+    section.items.push_back(
+        absl::StrCat("\n", render::MarkdownText(text), "\n"));
   };
   if (report.devices.size() > 1)
-    add(absl::StrJoin(AnswerSentences(report), " "));
-  std::string text = absl::StrCat("Results: ", StatusCountsText(report), ".");
+    add(absl::StrJoin(wording::AnswerSentences(report), " "));
+  std::string text =
+      absl::StrCat("Results: ", wording::StatusCountsText(report), ".");
   if (report.runs.size() == 1) {
     absl::StrAppend(&text, " Run ", plan.run_id());
     if (!plan.label().empty()) absl::StrAppend(&text, " (", plan.label(), ")");
-    absl::StrAppend(&text, " of ", DateText(plan.started_unix_s()), ", suite ",
-                    plan.suite_name());
+    absl::StrAppend(&text, " of ", wording::DateText(plan.started_unix_s()),
+                    ", suite ", plan.suite_name());
     if (!plan.git_commit().empty()) {
       absl::StrAppend(&text, ", commit ", plan.git_commit(),
                       plan.git_dirty() ? " with changes" : "");
@@ -49,119 +52,129 @@ MarkdownSection Opening(const Report& report) {
     text += ".";
   }
   add(text);
-  for (const std::string& line : MissingBackendLines(report)) add(line);
+  for (const std::string& line : wording::MissingBackendLines(report))
+    add(line);
   return section;
 }
 
 MarkdownSection NoticesMarkdown(const char* title,
-                                const std::vector<Notice>& notices) {
+                                const std::vector<wording::Notice>& notices) {
   MarkdownSection section{absl::StrCat("### ", title, "\n\n")};
-  for (const Notice& notice : notices) {
-    std::vector<std::string> lines = ReasonLines(notice.text);
+  for (const wording::Notice& notice : notices) {
+    std::vector<std::string> lines = wording::ReasonLines(notice.text);
     for (std::string& line : lines) {
-      line = MarkdownText(line.size() > kLongestReasonLine
-                              ? line.substr(0, kLongestReasonLine) + "..."
-                              : line);
+      line =
+          render::MarkdownText(line.size() > kLongestReasonLine
+                                   ? line.substr(0, kLongestReasonLine) + "..."
+                                   : line);
     }
-    std::string item = absl::StrCat("- **", MarkdownText(notice.title), ".** ",
-                                    absl::StrJoin(lines, "<br>"), "\n");
+    std::string item = absl::StrCat("- **", render::MarkdownText(notice.title),
+                                    ".** ", absl::StrJoin(lines, "<br>"), "\n");
     for (const std::string& subject : notice.subjects) {
-      absl::StrAppend(&item, "  - ", MarkdownText(subject), "\n");
+      absl::StrAppend(&item, "  - ", render::MarkdownText(subject), "\n");
     }
     section.items.push_back(std::move(item));
   }
   return section;
 }
 
-WordTable EachResult(const Report& report) {
-  WordTable table{.title = "Results",
-                  .header = {"case", "device", "median", "95% interval",
-                             "rounds", "rate", StandingHeader(report)},
-                  .numbers = {2, 4, 5}};
+wording::WordTable EachResult(const model::Report& report) {
+  wording::WordTable table{
+      .title = "Results",
+      .header = {"case", "device", "median", "95% interval", "rounds", "rate",
+                 wording::StandingHeader(report)},
+      .numbers = {2, 4, 5}};
   for (size_t i = 0; i < report.cases.size(); ++i) {
-    for (const size_t index : RankedThenRest(report, i)) {
-      table.rows.push_back(TimeRow(
-          report, index,
-          {{report.cases[i].spec.label()}, DeviceNameCell(report, index)}));
+    for (const size_t index : compare::RankedThenRest(report, i)) {
+      table.rows.push_back(
+          wording::TimeRow(report, index,
+                           {{report.cases[i].spec.label()},
+                            wording::DeviceNameCell(report, index)}));
     }
   }
   return table;
 }
 
-WordTable EachCase(const Report& report) {
-  WordTable table{.title = "Results",
-                  .header = {"case", "ranked", "first", "median", "standing",
-                             "last", "against the first"},
-                  .numbers = {1, 3}};
-  for (const ReportedCase& reported : report.cases) {
+wording::WordTable EachCase(const model::Report& report) {
+  wording::WordTable table{.title = "Results",
+                           .header = {"case", "ranked", "first", "median",
+                                      "standing", "last", "against the first"},
+                           .numbers = {1, 3}};
+  for (const model::ReportedCase& reported : report.cases) {
     auto& row = table.rows.emplace_back(table.header.size());
     row[0] = {reported.spec.label()};
     row[1] = {absl::StrCat(reported.ranking.size())};
     if (reported.ranking.empty()) continue;
-    const Result& first = report.results[reported.ranking.front()];
-    const Result& last = report.results[reported.ranking.back()];
+    const model::Result& first = report.results[reported.ranking.front()];
+    const model::Result& last = report.results[reported.ranking.back()];
     row[2] = {first.device};
     row[3] = {FormatTime(Seconds(first.measurement->time.value))};
-    row[4] = {FirstPlaceText(OutcomeOf(report, reported))};
+    row[4] = {wording::FirstPlaceText(compare::OutcomeOf(report, reported))};
     if (!last.against_fastest) continue;
     row[5] = {last.device};
-    row[6] = RatioTextCell(*last.against_fastest);
+    row[6] = wording::RatioTextCell(*last.against_fastest);
   }
   return table;
 }
 
 // A command's metrics are those that its user asked for.
-WordTable OwnMetrics(const Report& report) {
+wording::WordTable OwnMetrics(const model::Report& report) {
   constexpr size_t kMostMetrics = 20;
-  WordTable table{.title = "Metrics", .header = {"case", "device", "metrics"}};
+  wording::WordTable table{.title = "Metrics",
+                           .header = {"case", "device", "metrics"}};
   for (size_t i = 0; i < report.cases.size(); ++i) {
     const v1::Case& spec = report.cases[i].spec;
     if (!spec.params().fields().contains("metrics")) continue;
-    for (const size_t index : RankedThenRest(report, i)) {
-      const Result& result = report.results[index];
+    for (const size_t index : compare::RankedThenRest(report, i)) {
+      const model::Result& result = report.results[index];
       if (!result.measurement) continue;
       table.rows.push_back(
           {{spec.label()},
-           DeviceNameCell(report, index),
-           {absl::StrJoin(MetricTexts(*result.measurement, kMostMetrics),
-                          ", ")}});
+           wording::DeviceNameCell(report, index),
+           {absl::StrJoin(
+               wording::MetricTexts(*result.measurement, kMostMetrics),
+               ", ")}});
     }
   }
   return table;
 }
 
-MarkdownSection FindingsMarkdown(const Report& report) {
+MarkdownSection FindingsMarkdown(const model::Report& report) {
   MarkdownSection section{"### Findings\n\n"};
-  for (const Finding& finding : report.findings) {
+  for (const model::Finding& finding : report.findings) {
     if (!finding.headline) break;
-    const FindingText words = TextOf(report, finding);
-    section.items.push_back(absl::StrCat("- **", MarkdownText(words.subject),
-                                         ":** ", MarkdownText(words.body),
-                                         "\n"));
+    const wording::FindingText words = wording::TextOf(report, finding);
+    section.items.push_back(
+        absl::StrCat("- **", render::MarkdownText(words.subject), ":** ",
+                     render::MarkdownText(words.body), "\n"));
   }
   return section;
 }
 
-std::string RenderMarkdown(const Report& report) {
+std::string RenderMarkdown(const model::Report& report) {
   std::vector<MarkdownSection> sections = {
       Opening(report),
-      NoticesMarkdown("Failed or not run", StatusNotices(report))};
-  AddTable(RunsTable(report), sections);
-  AddTable(ScoreTable(report), sections);
+      NoticesMarkdown("Failed or not run", wording::StatusNotices(report))};
+  AddTable(wording::RunsTable(report), sections);
+  AddTable(wording::ScoreTable(report), sections);
   const bool crowded =
       report.devices.size() > 1 && report.results.size() > kMostResultsListed;
   AddTable(crowded ? EachCase(report) : EachResult(report), sections);
-  sections.push_back(NoticesMarkdown("Warnings", WarningNotices(report)));
+  sections.push_back(
+      NoticesMarkdown("Warnings", wording::WarningNotices(report)));
   sections.push_back(FindingsMarkdown(report));
-  for (const WordTable& table : TaskTables(report)) AddTable(table, sections);
-  for (const WordTable& table : ModelTables(report)) AddTable(table, sections);
+  for (const wording::WordTable& table : wording::TaskTables(report))
+    AddTable(table, sections);
+  for (const wording::WordTable& table : wording::ModelTables(report))
+    AddTable(table, sections);
   if (!crowded) {
     AddTable(OwnMetrics(report), sections);
-    AddTable(VariantsTable(report), sections);
-    AddTable(EnergyTable(report), sections);
+    AddTable(wording::VariantsTable(report), sections);
+    AddTable(wording::EnergyTable(report), sections);
   }
-  AddTable({.title = "Sustained load", .notes = SustainedLines(report)},
-           sections);
+  AddTable(
+      {.title = "Sustained load", .notes = wording::SustainedLines(report)},
+      sections);
   sections.push_back(
       {"",
        {"<sub>A time is the median of its rounds, each a fresh process. A "
@@ -169,9 +182,9 @@ std::string RenderMarkdown(const Report& report) {
   return JoinSections(sections, kMostBytes);
 }
 
-const bool kMarkdownRegistered = RegisterFormat(
+const bool kMarkdownRegistered = render::RegisterFormat(
     {"md", RenderMarkdown,
      R"re(## boardbench: .*\n(<sub>A time is [^\n]*</sub>|\*The rest is in the full report\.\*)\n*)re"});
 
 }  // namespace
-}  // namespace boardbench
+}  // namespace boardbench::text

@@ -6,7 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "reports/render/escaping.h"
 
-namespace boardbench {
+namespace boardbench::text {
 namespace {
 
 constexpr size_t kRoomForRemark = 80;
@@ -49,31 +49,33 @@ std::string Shortened(const MarkdownSection& section, size_t share) {
 
 }  // namespace
 
-void AddTable(const WordTable& table, std::vector<MarkdownSection>& sections) {
-  const std::vector<size_t> columns = FilledColumns(table);
+void AddTable(const wording::WordTable& table,
+              std::vector<MarkdownSection>& sections) {
+  const std::vector<size_t> columns = wording::FilledColumns(table);
   const auto line = [&](const auto& cell) {
     std::string text = "|";
     for (const size_t i : columns) absl::StrAppend(&text, " ", cell(i), " |");
     return text + "\n";
   };
   const std::string title =
-      absl::StrCat("### ", MarkdownText(table.title), "\n\n");
+      absl::StrCat("### ", render::MarkdownText(table.title), "\n\n");
   MarkdownSection rows{absl::StrCat(
-      title, line([&](size_t i) { return MarkdownText(table.header[i]); }),
+      title,
+      line([&](size_t i) { return render::MarkdownText(table.header[i]); }),
       line([&](size_t i) {
         return std::ranges::count(table.numbers, i) > 0 ? "--:" : "---";
       }))};
   for (const auto& row : table.rows) {
     rows.items.push_back(line([&](size_t i) {
-      const std::string text = MarkdownText(row[i].text);
-      const bool strong =
-          row[i].style == TextStyle::kBad || row[i].style == TextStyle::kGood;
+      const std::string text = render::MarkdownText(row[i].text);
+      const bool strong = row[i].style == wording::TextStyle::kBad ||
+                          row[i].style == wording::TextStyle::kGood;
       return strong && !text.empty() ? absl::StrCat("**", text, "**") : text;
     }));
   }
   MarkdownSection notes{table.rows.empty() ? title : ""};
   for (const std::string& note : table.notes) {
-    notes.items.push_back(absl::StrCat("- ", MarkdownText(note), "\n"));
+    notes.items.push_back(absl::StrCat("- ", render::MarkdownText(note), "\n"));
   }
   sections.push_back(std::move(rows));
   sections.push_back(std::move(notes));
@@ -96,4 +98,4 @@ std::string JoinSections(const std::vector<MarkdownSection>& sections,
   return text;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::text

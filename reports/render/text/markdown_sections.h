@@ -8,7 +8,7 @@
 
 #include "reports/wording/tables.h"
 
-namespace boardbench {
+namespace boardbench::text {
 
 // Its text is Markdown already.
 struct MarkdownSection {
@@ -18,13 +18,14 @@ struct MarkdownSection {
 };
 
 // Its rows, which must be whole, without the empty columns; then its notes.
-void AddTable(const WordTable& table, std::vector<MarkdownSection>& sections);
+void AddTable(const wording::WordTable& table,
+              std::vector<MarkdownSection>& sections);
 
 // At most `most_bytes`. Small sections stay whole, the others share the room
 // that is left and say what they lack, and those without items are left out.
 std::string JoinSections(const std::vector<MarkdownSection>& sections,
                          size_t most_bytes);
 
-}  // namespace boardbench
+}  // namespace boardbench::text
 
 #endif  // BOARDBENCH_REPORTS_RENDER_TEXT_MARKDOWN_SECTIONS_H_

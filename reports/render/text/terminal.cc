@@ -9,6 +9,7 @@
 #include "common/base/text.h"
 #include "reports/analysis/compare/comparisons.h"
 #include "reports/analysis/explain/explain.h"
+#include "reports/render/formats.h"
 #include "reports/render/text/text_table.h"
 #include "reports/wording/board_text.h"
 #include "reports/wording/fleet_text.h"
@@ -18,7 +19,7 @@
 #include "reports/wording/wording.h"
 #include "workloads/catalog/catalog.h"
 
-namespace boardbench {
+namespace boardbench::text {
 namespace {
 
 constexpr size_t kWidth = 100;
@@ -53,35 +54,36 @@ std::string Paragraphs(const std::vector<std::string>& lines) {
 }
 
 // The header of one that is not `titled` says what it is.
-std::string Table(const WordTable& words, bool titled, bool colour) {
+std::string Table(const wording::WordTable& words, bool titled, bool colour) {
   std::string text = (words.rows.empty() ? "" : TableText(words, colour)) +
                      Paragraphs(words.notes);
   if (!titled || text.empty()) return text;
-  return absl::StrCat(Styled(Printable(words.title), TextStyle::kBold, colour),
-                      "\n", text);
+  return absl::StrCat(
+      Styled(Printable(words.title), wording::TextStyle::kBold, colour), "\n",
+      text);
 }
 
-std::string Times(const Report& report, bool colour) {
+std::string Times(const model::Report& report, bool colour) {
   const bool fleet = report.devices.size() > 1;
-  const std::vector<const Bound*> bounds = SteadyBounds(report);
-  WordTable table{
+  const std::vector<const model::Bound*> bounds = explain::SteadyBounds(report);
+  wording::WordTable table{
       .header = {fleet ? "case, device" : "case", "median", "95% interval",
-                 "rounds", "rate", StandingHeader(report), "bound by"},
+                 "rounds", "rate", wording::StandingHeader(report), "bound by"},
       .numbers = {1, 3, 4}};
   for (size_t i = 0; i < report.cases.size(); ++i) {
     const std::string& label = report.cases[i].spec.label();
-    const std::vector<size_t> order = RankedThenRest(report, i);
+    const std::vector<size_t> order = compare::RankedThenRest(report, i);
     const bool nested =
         fleet || TextWidth(Printable(label)) > kLongestLabelInRow;
     if (nested && !order.empty())
-      table.rows.push_back({{label, TextStyle::kBold}});
+      table.rows.push_back({{label, wording::TextStyle::kBold}});
     for (const size_t index : order) {
-      std::vector<WordCell> row =
-          TimeRow(report, index,
-                  {{nested ? "  " + report.results[index].device : label}});
+      std::vector<wording::WordCell> row = wording::TimeRow(
+          report, index,
+          {{nested ? "  " + report.results[index].device : label}});
       // A fleet's rows have no room for it.
       if (!fleet && bounds[index] != nullptr) {
-        row.push_back({SummaryOf(*bounds[index]).cause});
+        row.push_back({wording::SummaryOf(*bounds[index]).cause});
       }
       table.rows.push_back(std::move(row));
     }
@@ -90,17 +92,18 @@ std::string Times(const Report& report, bool colour) {
 }
 
 // A sweep's would drown the rest, and are left to the other formats.
-std::string Metrics(const Report& report, bool colour) {
-  const std::vector<bool> swept = SweptCases(report);
+std::string Metrics(const model::Report& report, bool colour) {
+  const std::vector<bool> swept = explain::SweptCases(report);
   std::string text;
   for (size_t i = 0; i < report.cases.size(); ++i) {
     // A command has only those that its user asked for.
-    if (swept[i] && !IsCommand(report.cases[i].spec)) continue;
+    if (swept[i] && !catalog::IsCommand(report.cases[i].spec)) continue;
     std::string lines;
-    for (const size_t index : RankedThenRest(report, i)) {
-      const Result& result = report.results[index];
+    for (const size_t index : compare::RankedThenRest(report, i)) {
+      const model::Result& result = report.results[index];
       if (!result.measurement) continue;
-      const auto metrics = MetricTexts(*result.measurement, kMostMetrics);
+      const auto metrics =
+          wording::MetricTexts(*result.measurement, kMostMetrics);
       if (metrics.empty()) continue;
       lines += Wrapped(
           absl::StrCat(result.device, ": ", absl::StrJoin(metrics, " ")), 2, 4);
@@ -109,27 +112,28 @@ std::string Metrics(const Report& report, bool colour) {
     absl::StrAppend(
         &text,
         Styled("Metrics of " + Printable(report.cases[i].spec.label()),
-               TextStyle::kBold, colour),
+               wording::TextStyle::kBold, colour),
         "\n", lines);
   }
   return text;
 }
 
-std::string Notices(const std::vector<Notice>& notices, bool colour) {
+std::string Notices(const std::vector<wording::Notice>& notices, bool colour) {
   std::vector<std::string> blocks;
-  for (const Notice& notice : notices) {
+  for (const wording::Notice& notice : notices) {
     if (blocks.size() == kMostNotices) {
       blocks.push_back(absl::StrCat(
           "and ", Count(notices.size() - kMostNotices, "more reason"),
           " in results.json\n"));
       break;
     }
-    std::string block = absl::StrCat(
-        Styled(notice.title,
-               notice.is_failure ? TextStyle::kBad : TextStyle::kWarning,
-               colour),
-        "\n");
-    for (const std::string& line : ReasonLines(notice.text)) {
+    std::string block =
+        absl::StrCat(Styled(notice.title,
+                            notice.is_failure ? wording::TextStyle::kBad
+                                              : wording::TextStyle::kWarning,
+                            colour),
+                     "\n");
+    for (const std::string& line : wording::ReasonLines(notice.text)) {
       block += Wrapped(line, 2, 2);
     }
     for (const std::string& subject : notice.subjects) {
@@ -140,64 +144,68 @@ std::string Notices(const std::vector<Notice>& notices, bool colour) {
   return absl::StrJoin(blocks, "\n");
 }
 
-std::string Findings(const Report& report, bool colour) {
+std::string Findings(const model::Report& report, bool colour) {
   std::string text;
   size_t shown = 0;
-  for (const Finding& finding : report.findings) {
+  for (const model::Finding& finding : report.findings) {
     if (!finding.headline) break;
-    const FindingText words = TextOf(report, finding);
-    absl::StrAppend(&text, "  ",
-                    Styled(Printable(words.subject), TextStyle::kBold, colour),
-                    "\n", Wrapped(words.body, 4, 4));
+    const wording::FindingText words = wording::TextOf(report, finding);
+    absl::StrAppend(
+        &text, "  ",
+        Styled(Printable(words.subject), wording::TextStyle::kBold, colour),
+        "\n", Wrapped(words.body, 4, 4));
     ++shown;
   }
   if (shown == 0) return "";
-  return absl::StrCat(Styled("Findings", TextStyle::kBold, colour), " (", shown,
-                      " of ", report.findings.size(),
+  return absl::StrCat(Styled("Findings", wording::TextStyle::kBold, colour),
+                      " (", shown, " of ", report.findings.size(),
                       "; results.json has them all)\n", text);
 }
 
-std::string Heading(const Report& report) {
+std::string Heading(const model::Report& report) {
   const std::string runs =
       report.runs.size() > 1
           ? Count(report.runs.size(), "run")
           : absl::StrCat("Run ", report.plan().run_id(), ", suite ",
                          report.plan().suite_name());
-  return Wrapped(absl::StrCat(runs, ": ", ScopeText(report)), 0, 0) +
-         absl::StrCat("Results: ", StatusCountsText(report), ".\n") +
-         Paragraphs(MissingBackendLines(report)) +
-         Wrapped(absl::StrJoin(AnswerSentences(report), " "), 0, 0);
+  return Wrapped(absl::StrCat(runs, ": ", wording::ScopeText(report)), 0, 0) +
+         absl::StrCat("Results: ", wording::StatusCountsText(report), ".\n") +
+         Paragraphs(wording::MissingBackendLines(report)) +
+         Wrapped(absl::StrJoin(wording::AnswerSentences(report), " "), 0, 0);
 }
 
-std::string RenderText(const Report& report) {
+std::string RenderText(const model::Report& report) {
   return RenderTerminal(report, /*colour=*/false);
 }
 
-const bool kRegistered = RegisterFormat(
+const bool kRegistered = render::RegisterFormat(
     {"text", RenderText,
      R"re((Run \S+,\ssuite\s.*?|\d+ runs):\s\d+\scases?\son\s.*\nResults: .*)re"});
 
 }  // namespace
 
-std::string RenderTerminal(const Report& report, bool colour) {
+std::string RenderTerminal(const model::Report& report, bool colour) {
   std::vector<std::string> sections = {
-      Heading(report), Table(RunsTable(report), /*titled=*/false, colour),
+      Heading(report),
+      Table(wording::RunsTable(report), /*titled=*/false, colour),
       Times(report, colour),
-      Table(VariantsTable(report), /*titled=*/false, colour),
-      Table(ScoreTable(report), /*titled=*/true, colour)};
-  for (const auto& tables : {ModelTables(report), TaskTables(report)}) {
-    for (const WordTable& table : tables) {
+      Table(wording::VariantsTable(report), /*titled=*/false, colour),
+      Table(wording::ScoreTable(report), /*titled=*/true, colour)};
+  for (const auto& tables :
+       {wording::ModelTables(report), wording::TaskTables(report)}) {
+    for (const wording::WordTable& table : tables) {
       sections.push_back(Table(table, /*titled=*/true, colour));
     }
   }
   sections.insert(
       sections.end(),
-      {Table(EnergyTable(report), /*titled=*/false, colour),
-       Paragraphs(SustainedLines(report)), Metrics(report, colour),
-       Findings(report, colour), Notices(StatusNotices(report), colour),
-       Notices(WarningNotices(report), colour)});
+      {Table(wording::EnergyTable(report), /*titled=*/false, colour),
+       Paragraphs(wording::SustainedLines(report)), Metrics(report, colour),
+       Findings(report, colour),
+       Notices(wording::StatusNotices(report), colour),
+       Notices(wording::WarningNotices(report), colour)});
   std::erase(sections, "");
   return absl::StrJoin(sections, "\n");
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::text

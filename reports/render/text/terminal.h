@@ -9,20 +9,21 @@
 #include "reports/model/history.h"
 #include "reports/model/report.h"
 
-namespace boardbench {
+namespace boardbench::text {
 
 // About 100 columns wide. Without `colour` it has no escape sequences.
-std::string RenderTerminal(const Report& report, bool colour);
+std::string RenderTerminal(const model::Report& report, bool colour);
 
-std::string ChangesText(const Changes& changes, bool colour);
+std::string ChangesText(const model::Changes& changes, bool colour);
 
 // A table for each, with its change points.
-std::string HistoryText(const std::vector<CaseHistory>& histories, bool colour);
+std::string HistoryText(const std::vector<model::CaseHistory>& histories,
+                        bool colour);
 
 // One line for each.
-std::string HistoryOverviewText(const std::vector<CaseHistory>& histories,
-                                bool colour);
+std::string HistoryOverviewText(
+    const std::vector<model::CaseHistory>& histories, bool colour);
 
-}  // namespace boardbench
+}  // namespace boardbench::text
 
 #endif  // BOARDBENCH_REPORTS_RENDER_TEXT_TERMINAL_H_

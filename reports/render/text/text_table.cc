@@ -8,19 +8,21 @@
 #include "absl/strings/str_cat.h"
 #include "common/base/text.h"
 
-namespace boardbench {
+namespace boardbench::text {
 namespace {
 
 constexpr size_t kGap = 2;
 
-bool IsHeading(const std::vector<WordCell>& row) {
-  return row.size() == 1 && row[0].style == TextStyle::kBold;
+bool IsHeading(const std::vector<wording::WordCell>& row) {
+  return row.size() == 1 && row[0].style == wording::TextStyle::kBold;
 }
 
 }  // namespace
 
-std::string Styled(const std::string& text, TextStyle style, bool colour) {
-  if (!colour || style == TextStyle::kPlain || text.empty()) return text;
+std::string Styled(const std::string& text, wording::TextStyle style,
+                   bool colour) {
+  if (!colour || style == wording::TextStyle::kPlain || text.empty())
+    return text;
   // Cyan for good, as many readers cannot tell green from red.
   constexpr std::array kCodes = {"0", "1", "2", "36", "33", "1;31"};
   return absl::StrCat("\x1b[", kCodes[static_cast<size_t>(style)], "m", text,
@@ -32,9 +34,10 @@ size_t TextWidth(std::string_view text) {
                        [](char byte) { return (byte & 0xc0) != 0x80; });
 }
 
-std::string TableText(WordTable table, bool colour, EmptyColumns empty) {
+std::string TableText(wording::WordTable table, bool colour,
+                      EmptyColumns empty) {
   std::vector<size_t> widths(table.header.size());
-  const auto measure = [&](std::vector<WordCell>& row) {
+  const auto measure = [&](std::vector<wording::WordCell>& row) {
     for (size_t i = 0; i < row.size(); ++i) {
       row[i].text = Printable(row[i].text);
       absl::StripTrailingAsciiWhitespace(&row[i].text);
@@ -43,14 +46,15 @@ std::string TableText(WordTable table, bool colour, EmptyColumns empty) {
     }
   };
   std::ranges::for_each(table.rows, measure);
-  const std::vector<size_t> filled = FilledColumns(table);
-  std::vector<WordCell>& header = *table.rows.emplace(table.rows.begin());
+  const std::vector<size_t> filled = wording::FilledColumns(table);
+  std::vector<wording::WordCell>& header =
+      *table.rows.emplace(table.rows.begin());
   for (const std::string& name : table.header)
-    header.push_back({name, TextStyle::kFaint});
+    header.push_back({name, wording::TextStyle::kFaint});
   measure(header);
 
   std::string text;
-  for (const std::vector<WordCell>& row : table.rows) {
+  for (const std::vector<wording::WordCell>& row : table.rows) {
     // Spaces are written only once text follows them.
     size_t spaces = 0;
     for (size_t i = 0; i < row.size(); ++i) {
@@ -71,4 +75,4 @@ std::string TableText(WordTable table, bool colour, EmptyColumns empty) {
   return text;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::text

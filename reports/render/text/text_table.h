@@ -8,10 +8,11 @@
 
 #include "reports/wording/tables.h"
 
-namespace boardbench {
+namespace boardbench::text {
 
 // `text` must be printable already. Without `colour` it comes back as it is.
-std::string Styled(const std::string& text, TextStyle style, bool colour);
+std::string Styled(const std::string& text, wording::TextStyle style,
+                   bool colour);
 
 // The code points in valid UTF-8.
 size_t TextWidth(std::string_view text);
@@ -20,9 +21,9 @@ enum class EmptyColumns { kHidden, kShown };
 
 // The header and the rows. All text passes through Printable(), and no line
 // ends in a space. A row of one bold cell is a heading, which widens no column.
-std::string TableText(WordTable table, bool colour = false,
+std::string TableText(wording::WordTable table, bool colour = false,
                       EmptyColumns empty = EmptyColumns::kHidden);
 
-}  // namespace boardbench
+}  // namespace boardbench::text
 
 #endif  // BOARDBENCH_REPORTS_RENDER_TEXT_TEXT_TABLE_H_

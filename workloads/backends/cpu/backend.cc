@@ -11,7 +11,7 @@
 #include "common/os/resources.h"
 #include "workloads/backends/cpu/task.h"
 
-namespace boardbench {
+namespace boardbench::cpu {
 namespace {
 
 absl::StatusOr<Isa> ChooseIsa(const std::string& wanted) {
@@ -22,29 +22,29 @@ absl::StatusOr<Isa> ChooseIsa(const std::string& wanted) {
     if (IsaName(isa) == wanted) return isa;
     names.emplace_back(IsaName(isa));
   }
-  return Unsupported(
+  return backends::Unsupported(
       absl::StrCat("isa = \"", wanted, "\", but this CPU has only ",
                    absl::StrJoin(names, ", "), "; use isa = \"auto\""));
 }
 
-class CpuBackend final : public Backend {
+class CpuBackend final : public backends::Backend {
  public:
-  explicit CpuBackend(Path root) : root_(std::move(root)) {}
+  explicit CpuBackend(os::Path root) : root_(std::move(root)) {}
 
-  absl::Status Init(const Params& params) override {
+  absl::Status Init(const catalog::Params& params) override {
     if (params.Text("dtype") == "fp16") {
-      return Unsupported(
+      return backends::Unsupported(
           "the cpu back end computes in fp32 only; use backend = \"cuda\" for "
           "dtype = \"fp16\"");
     }
     ASSIGN_OR_RETURN(const Isa isa, ChooseIsa(params.Text("isa")));
     // Finding the control groups' quota takes a while, and none is below one.
-    const int usable = params.Threads() == 1 ? 1 : UsableCpus(root_);
+    const int usable = params.Threads() == 1 ? 1 : os::UsableCpus(root_);
     const int threads = params.Threads().value_or(usable);
     if (threads > usable) {
-      return Unsupported(absl::StrCat("threads = ", threads,
-                                      ", but the agent may use only ", usable,
-                                      " here; use threads = \"all\""));
+      return backends::Unsupported(
+          absl::StrCat("threads = ", threads, ", but the agent may use only ",
+                       usable, " here; use threads = \"all\""));
     }
     try {
       cpu_.emplace(isa, ReadCaches(root_), threads);
@@ -56,8 +56,9 @@ class CpuBackend final : public Backend {
     return absl::OkStatus();
   }
 
-  absl::Status Prepare(const std::string& workload, const Problem& problem,
-                       Phases& phases) override {
+  absl::Status Prepare(const std::string& workload,
+                       const problem::Problem& problem,
+                       backends::Phases& phases) override {
     task_ = phases.Time("setup",
                         [&] { return MakeCpuTask(workload, problem, *cpu_); });
     return absl::OkStatus();
@@ -73,21 +74,22 @@ class CpuBackend final : public Backend {
     return absl::OkStatus();
   }
 
-  absl::StatusOr<BackendResult> Finish(Phases& /*phases*/) override {
-    return BackendResult{.output = task_->output(),
-                         .details = task_->details()};
+  absl::StatusOr<backends::BackendResult> Finish(
+      backends::Phases& /*phases*/) override {
+    return backends::BackendResult{.output = task_->output(),
+                                   .details = task_->details()};
   }
 
  private:
-  Path root_;
+  os::Path root_;
   std::optional<Cpu> cpu_;
   std::unique_ptr<CpuTask> task_;
 };
 
 }  // namespace
 
-std::unique_ptr<Backend> MakeCpuBackend(const Path& root) {
+std::unique_ptr<backends::Backend> MakeCpuBackend(const os::Path& root) {
   return std::make_unique<CpuBackend>(root);
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::cpu

@@ -7,11 +7,11 @@
 #include "common/os/files.h"
 #include "workloads/backends/backend.h"
 
-namespace boardbench {
+namespace boardbench::cpu {
 
 // `root` is where /proc and /sys are found: "/" outside tests.
-std::unique_ptr<Backend> MakeCpuBackend(const Path& root);
+std::unique_ptr<backends::Backend> MakeCpuBackend(const os::Path& root);
 
-}  // namespace boardbench
+}  // namespace boardbench::cpu
 
 #endif  // BOARDBENCH_WORKLOADS_BACKENDS_CPU_BACKEND_H_

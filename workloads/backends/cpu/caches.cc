@@ -8,7 +8,7 @@
 #include <cctype>
 #include <cstdlib>
 
-namespace boardbench {
+namespace boardbench::cpu {
 namespace {
 
 // Without streams, whose first use is slow in a fresh process.
@@ -60,4 +60,4 @@ Caches ReadCaches(const std::string& root) {
   }
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::cpu

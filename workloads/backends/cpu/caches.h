@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <string>
 
-namespace boardbench {
+namespace boardbench::cpu {
 
 // The defaults, for kernels that list no sizes, suit a Cortex-A53.
 struct Caches {
@@ -19,6 +19,6 @@ struct Caches {
 // `root` is where /sys is found: "/" outside tests.
 Caches ReadCaches(const std::string& root);
 
-}  // namespace boardbench
+}  // namespace boardbench::cpu
 
 #endif  // BOARDBENCH_WORKLOADS_BACKENDS_CPU_CACHES_H_

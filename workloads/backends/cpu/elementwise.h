@@ -4,7 +4,7 @@
 
 #include "workloads/backends/cpu/simd.h"
 
-namespace boardbench::simd {
+namespace boardbench::cpu {
 
 // An ordinary store first reads its cache line from memory, and Eigen has no
 // other. ARM cores see a run of whole lines and skip that read by themselves.
@@ -43,6 +43,6 @@ void Elementwise(const float* a, const float* b, float* out, size_t count,
 #endif
 }
 
-}  // namespace boardbench::simd
+}  // namespace boardbench::cpu
 
 #endif  // BOARDBENCH_WORKLOADS_BACKENDS_CPU_ELEMENTWISE_H_

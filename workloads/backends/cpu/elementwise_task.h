@@ -4,7 +4,7 @@
 
 #include "workloads/backends/cpu/task.h"
 
-namespace boardbench {
+namespace boardbench::cpu {
 
 // `Kernel` has two functions: `cached`, and `streaming`, whose stores bypass
 // the caches.
@@ -36,6 +36,6 @@ class ElementwiseTask final : public CpuTask {
   decltype(Kernel::cached) function_;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::cpu
 
 #endif  // BOARDBENCH_WORKLOADS_BACKENDS_CPU_ELEMENTWISE_TASK_H_

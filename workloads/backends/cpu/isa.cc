@@ -1,6 +1,6 @@
 #include "workloads/backends/cpu/isa.h"
 
-namespace boardbench {
+namespace boardbench::cpu {
 
 std::string_view IsaName(Isa isa) {
   constexpr std::string_view kNames[] = {"sse2", "avx2", "avx512", "neon"};
@@ -24,4 +24,4 @@ std::vector<Isa> SupportedIsas() {
 #endif
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::cpu

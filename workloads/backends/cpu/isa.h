@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-namespace boardbench {
+namespace boardbench::cpu {
 
 enum class Isa { kSse2, kAvx2, kAvx512, kNeon };
 
@@ -29,6 +29,6 @@ Kernel SelectKernel([[maybe_unused]] Isa isa) {
 #endif
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::cpu
 
 #endif  // BOARDBENCH_WORKLOADS_BACKENDS_CPU_ISA_H_

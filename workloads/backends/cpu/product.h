@@ -7,7 +7,7 @@
 
 #include "workloads/backends/cpu/simd.h"
 
-namespace boardbench::simd {
+namespace boardbench::cpu {
 
 // The left factor is read one value at a time, so it may have any strides.
 struct LeftFactor {
@@ -139,6 +139,6 @@ inline void Transpose(const float* from, size_t rows, size_t columns,
   }
 }
 
-}  // namespace boardbench::simd
+}  // namespace boardbench::cpu
 
 #endif  // BOARDBENCH_WORKLOADS_BACKENDS_CPU_PRODUCT_H_

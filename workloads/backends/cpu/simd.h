@@ -8,7 +8,7 @@
 
 #include "workloads/backends/cpu/isa.h"
 
-namespace boardbench::simd {
+namespace boardbench::cpu {
 
 inline constexpr Isa kIsa = Isa::BOARDBENCH_ISA;
 
@@ -43,6 +43,6 @@ void ForEachPacket(size_t count, const Step& step) {
   for (; i < count; ++i) step(i, 0.0F);
 }
 
-}  // namespace boardbench::simd
+}  // namespace boardbench::cpu
 
 #endif  // BOARDBENCH_WORKLOADS_BACKENDS_CPU_SIMD_H_

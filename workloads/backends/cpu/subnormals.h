@@ -9,7 +9,7 @@
 #include <xmmintrin.h>
 #endif
 
-namespace boardbench {
+namespace boardbench::cpu {
 
 // Makes this thread treat them as zero while the object lives.
 class FlushSubnormals {
@@ -38,6 +38,6 @@ class FlushSubnormals {
   uint64_t saved_;
 };
 
-}  // namespace boardbench
+}  // namespace boardbench::cpu
 
 #endif  // BOARDBENCH_WORKLOADS_BACKENDS_CPU_SUBNORMALS_H_

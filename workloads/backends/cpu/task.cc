@@ -5,14 +5,14 @@
 
 #include "workloads/backends/cpu/subnormals.h"
 
-namespace boardbench {
+namespace boardbench::cpu {
 
 std::map<std::string, CpuTaskFactory>& CpuTaskFactories() {
   static auto* const factories = new std::map<std::string, CpuTaskFactory>;
   return *factories;
 }
 
-CpuTask::CpuTask(const Problem& problem, Cpu& cpu)
+CpuTask::CpuTask(const problem::Problem& problem, Cpu& cpu)
     : pool_(cpu.pool),
       output_(problem.OutputSize()),
       details_{{"isa", std::string(IsaName(cpu.isa))},
@@ -26,8 +26,9 @@ void CpuTask::Repeat(uint64_t count) {
 void CpuTask::SpoilOutput() { std::fill(output_.begin(), output_.end(), NAN); }
 
 std::unique_ptr<CpuTask> MakeCpuTask(const std::string& workload,
-                                     const Problem& problem, Cpu& cpu) {
+                                     const problem::Problem& problem,
+                                     Cpu& cpu) {
   return CpuTaskFactories().at(workload)(problem, cpu);
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::cpu

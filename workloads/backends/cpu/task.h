@@ -14,7 +14,7 @@
 #include "workloads/problem/buffer.h"
 #include "workloads/problem/problem.h"
 
-namespace boardbench {
+namespace boardbench::cpu {
 
 struct Cpu {
   Cpu(Isa chosen_isa, const Caches& its_caches, int threads)
@@ -28,7 +28,7 @@ struct Cpu {
 class CpuTask {
  public:
   // `problem` and `cpu` must outlive the task.
-  CpuTask(const Problem& problem, Cpu& cpu);
+  CpuTask(const problem::Problem& problem, Cpu& cpu);
   virtual ~CpuTask() = default;
 
   // Does the whole operation `count` times. Allocates nothing.
@@ -51,11 +51,12 @@ class CpuTask {
   virtual void Run() = 0;
 
   ThreadPool& pool_;
-  Floats output_;
+  problem::Floats output_;
   std::map<std::string, std::string> details_;
 };
 
-using CpuTaskFactory = std::unique_ptr<CpuTask> (*)(const Problem&, Cpu&);
+using CpuTaskFactory = std::unique_ptr<CpuTask> (*)(const problem::Problem&,
+                                                    Cpu&);
 
 // By workload.
 std::map<std::string, CpuTaskFactory>& CpuTaskFactories();
@@ -64,7 +65,7 @@ std::map<std::string, CpuTaskFactory>& CpuTaskFactories();
 // workload's problem.
 template <typename Task, typename P>
 bool RegisterCpuTask(const std::string& workload) {
-  const CpuTaskFactory make = [](const Problem& problem,
+  const CpuTaskFactory make = [](const problem::Problem& problem,
                                  Cpu& cpu) -> std::unique_ptr<CpuTask> {
     return std::make_unique<Task>(dynamic_cast<const P&>(problem), cpu);
   };
@@ -73,8 +74,8 @@ bool RegisterCpuTask(const std::string& workload) {
 
 // For a registered workload and its problem. May throw std::bad_alloc.
 std::unique_ptr<CpuTask> MakeCpuTask(const std::string& workload,
-                                     const Problem& problem, Cpu& cpu);
+                                     const problem::Problem& problem, Cpu& cpu);
 
-}  // namespace boardbench
+}  // namespace boardbench::cpu
 
 #endif  // BOARDBENCH_WORKLOADS_BACKENDS_CPU_TASK_H_

@@ -12,7 +12,7 @@
 
 #include "workloads/backends/cpu/subnormals.h"
 
-namespace boardbench {
+namespace boardbench::cpu {
 namespace {
 
 // About what it costs to sleep and be woken.
@@ -118,4 +118,4 @@ void ThreadPool::RunParts(const void* work, Call call) {
   for (const auto& worker : workers_) worker->AwaitPart();
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::cpu

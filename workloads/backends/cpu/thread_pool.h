@@ -7,7 +7,7 @@
 #include <memory>
 #include <vector>
 
-namespace boardbench {
+namespace boardbench::cpu {
 
 // A waiting thread spins briefly and then sleeps, and the caller takes over any
 // part whose thread has not begun it. So a pool is fast on free cores, and on
@@ -57,6 +57,6 @@ inline Range Share(size_t count, size_t grain, size_t part, size_t parts) {
   return {edge(part), edge(part + 1)};
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::cpu
 
 #endif  // BOARDBENCH_WORKLOADS_BACKENDS_CPU_THREAD_POOL_H_

@@ -9,8 +9,8 @@ namespace boardbench::cuda {
 
 class ArrayPairTask : public Task {
  public:
-  ArrayPairTask(Gpu& gpu, const ArrayPairProblem& problem, std::string_view ptx,
-                std::string kernel = "vector loads")
+  ArrayPairTask(Gpu& gpu, const problem::ArrayPairProblem& problem,
+                std::string_view ptx, std::string kernel = "vector loads")
       : Task(gpu, problem, ptx, std::move(kernel)), problem_(problem) {}
 
   void Allocate() override {
@@ -31,7 +31,7 @@ class ArrayPairTask : public Task {
     return gpu_.GridFor(DivideUp(arrays_.count, 4));
   }
 
-  const ArrayPairProblem& problem_;
+  const problem::ArrayPairProblem& problem_;
   ArrayPair arrays_{};
 };
 

@@ -8,8 +8,7 @@
 #include "workloads/backends/cuda/task.h"
 #include "workloads/catalog/catalog.h"
 
-namespace boardbench {
-namespace cuda {
+namespace boardbench::cuda {
 namespace {
 
 // Allowances of host memory: for the driver, its compiler and a context, and
@@ -20,14 +19,15 @@ constexpr double kReserveBytes = 32 << 20;
 // Two events cost microseconds, which a batch this long does not notice.
 constexpr Seconds kLongBatch{0.02};
 
-class CudaBackend final : public Backend {
+class CudaBackend final : public backends::Backend {
  public:
-  CudaBackend(std::string workload, Path root, const Clock& clock)
+  CudaBackend(std::string workload, os::Path root, const Clock& clock)
       : workload_(std::move(workload)), root_(std::move(root)), clock_(clock) {}
 
-  absl::Status Init(const Params& params) override {
-    ASSIGN_OR_RETURN(const WorkloadSpec* spec, FindWorkload(workload_));
-    for (const ParamSpec& param : spec->params) {
+  absl::Status Init(const catalog::Params& params) override {
+    ASSIGN_OR_RETURN(const catalog::WorkloadSpec* spec,
+                     catalog::FindWorkload(workload_));
+    for (const catalog::ParamSpec& param : spec->params) {
       words_[param.name] = params.Text(param.name);
     }
     ASSIGN_OR_RETURN(Device device, FindDevice(params.Integer("gpu"), root_));
@@ -37,8 +37,9 @@ class CudaBackend final : public Backend {
     return gpu_.emplace(std::move(device), clock_).status();
   }
 
-  absl::Status Prepare(const std::string& workload, const Problem& problem,
-                       Phases& phases) override {
+  absl::Status Prepare(const std::string& workload,
+                       const problem::Problem& problem,
+                       backends::Phases& phases) override {
     gpu_->LimitMemory(FreeOnHost());
     task_ = TaskFactories().at(workload)(*gpu_, problem, words_);
     RETURN_IF_ERROR(Phase(phases, "init", [&] { task_->LoadLibraries(); }));
@@ -65,7 +66,8 @@ class CudaBackend final : public Backend {
     return gpu_->status();
   }
 
-  absl::StatusOr<BackendResult> Finish(Phases& phases) override {
+  absl::StatusOr<backends::BackendResult> Finish(
+      backends::Phases& phases) override {
     if (!last_batch_.has_stopwatch) {
       RunBatch(last_batch_.count, /*with_stopwatch=*/true);
     }
@@ -75,7 +77,7 @@ class CudaBackend final : public Backend {
     RETURN_IF_ERROR(Phase(phases, "download", [&] { task_->Download(); }));
     counters_["download_bytes"] = gpu_->TakeActivity().bytes_copied;
     // Its upload sets the counter that its check reads.
-    if (RoleOf(workload_) != WorkloadRole::kLaunchProbe) {
+    if (catalog::RoleOf(workload_) != catalog::WorkloadRole::kLaunchProbe) {
       counters_["warm_upload_s"] = TimeOf([&] { task_->Upload(); }).count();
       counters_["warm_download_s"] = TimeOf([&] { task_->Download(); }).count();
       RETURN_IF_ERROR(gpu_->status());
@@ -86,20 +88,20 @@ class CudaBackend final : public Backend {
     details.insert({{"gpu", device.name},
                     {"compute_capability", device.capability()},
                     {"driver_version", device.cuda_version()}});
-    return BackendResult{
+    return backends::BackendResult{
         .output = task_->Output(), .details = details, .counters = counters_};
   }
 
  private:
   std::optional<double> FreeOnHost() const {
-    const std::optional<uint64_t> available = AvailableMemoryBytes(root_);
+    const std::optional<uint64_t> available = os::AvailableMemoryBytes(root_);
     if (!available) return std::nullopt;
     return std::max(0.0, static_cast<double>(*available) - kReserveBytes);
   }
 
   // A phase ends when the GPU has finished its part.
   template <typename Work>
-  absl::Status Phase(Phases& phases, const std::string& name,
+  absl::Status Phase(backends::Phases& phases, const std::string& name,
                      const Work& work) {
     return phases.Time(name, [&] {
       work();
@@ -141,7 +143,7 @@ class CudaBackend final : public Backend {
   }
 
   const std::string workload_;
-  const Path root_;
+  const os::Path root_;
   const Clock& clock_;
   Words words_;
   std::optional<Gpu> gpu_;
@@ -155,11 +157,11 @@ class CudaBackend final : public Backend {
 };
 
 }  // namespace
-}  // namespace cuda
 
-std::unique_ptr<Backend> MakeCudaBackend(const std::string& workload,
-                                         const Path& root, const Clock& clock) {
-  return std::make_unique<cuda::CudaBackend>(workload, root, clock);
+std::unique_ptr<backends::Backend> MakeCudaBackend(const std::string& workload,
+                                                   const os::Path& root,
+                                                   const Clock& clock) {
+  return std::make_unique<CudaBackend>(workload, root, clock);
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::cuda

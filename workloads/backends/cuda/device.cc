@@ -47,7 +47,7 @@ std::string Device::cuda_version() const {
   return absl::StrCat(driver_version / 1000, ".", driver_version % 1000 / 10);
 }
 
-absl::StatusOr<Device> FindDevice(int index, const Path& root) {
+absl::StatusOr<Device> FindDevice(int index, const os::Path& root) {
   Device device;
   ASSIGN_OR_RETURN(device.driver, LoadDriver());
   int count = 0;
@@ -56,20 +56,20 @@ absl::StatusOr<Device> FindDevice(int index, const Path& root) {
   if (result == kSuccess && count == 0) result = kNoDevice;
   if (result != kSuccess) return StartError(device.driver, result, root);
   if (index >= count) {
-    return Unsupported(absl::StrCat("gpu = ", index, ", but the device has ",
-                                    Count(count, "GPU"),
-                                    "; they are numbered from 0"));
+    return backends::Unsupported(
+        absl::StrCat("gpu = ", index, ", but the device has ",
+                     Count(count, "GPU"), "; they are numbered from 0"));
   }
   RETURN_IF_ERROR(Describe(index, device));
   if (device.driver_version < kOldestDriver) {
-    return Unsupported(absl::StrCat(
+    return backends::Unsupported(absl::StrCat(
         "the driver is for CUDA ", device.cuda_version(),
         "; upgrade it to 10.0 or later (JetPack 4.2 on a Jetson)"));
   }
   if (device.capability_major < kOldestCapability) {
-    return Unsupported(absl::StrCat(device.name, " has compute capability ",
-                                    device.capability(),
-                                    "; use a GPU with 5.0 or more"));
+    return backends::Unsupported(
+        absl::StrCat(device.name, " has compute capability ",
+                     device.capability(), "; use a GPU with 5.0 or more"));
   }
   return device;
 }

@@ -28,7 +28,7 @@ struct Device {
 };
 
 // `root` is where /dev is found: "/" outside tests.
-absl::StatusOr<Device> FindDevice(int index, const Path& root);
+absl::StatusOr<Device> FindDevice(int index, const os::Path& root);
 
 }  // namespace boardbench::cuda
 

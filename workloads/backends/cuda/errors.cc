@@ -53,8 +53,8 @@ const char* Advice(int result) {
 }
 
 // Not by getgrgid, whose modules may not suit the C library that we ship.
-std::string GroupName(const Path& root, gid_t group) {
-  const std::string groups = ReadFile(root / "etc/group").value_or("");
+std::string GroupName(const os::Path& root, gid_t group) {
+  const std::string groups = os::ReadFile(root / "etc/group").value_or("");
   for (const absl::string_view line : absl::StrSplit(groups, '\n')) {
     const std::vector<std::string> fields = absl::StrSplit(line, ':');
     if (fields.size() > 2 && fields[2] == absl::StrCat(group)) return fields[0];
@@ -62,7 +62,7 @@ std::string GroupName(const Path& root, gid_t group) {
   return absl::StrCat(group);
 }
 
-std::optional<std::string> WhyForbidden(const Path& root) {
+std::optional<std::string> WhyForbidden(const os::Path& root) {
   std::vector<std::string> files = {"dev/nvmap", "dev/nvhost-ctrl-gpu",
                                     "dev/nvgpu/igpu0/ctrl", "dev/nvidiactl",
                                     "dev/nvidia0"};
@@ -71,7 +71,7 @@ std::optional<std::string> WhyForbidden(const Path& root) {
     files.emplace_back("dev/dri/renderD128");
   }
   for (const std::string& file : files) {
-    const Path path = root / file;
+    const os::Path path = root / file;
     struct stat status {};
     if (stat(path.c_str(), &status) != 0 ||
         faccessat(AT_FDCWD, path.c_str(), R_OK | W_OK, AT_EACCESS) == 0 ||
@@ -94,9 +94,10 @@ absl::Status DriverError(const Driver& driver, int result,
       doing, " failed with ", ErrorName(driver, result), ": ", Advice(result)));
 }
 
-absl::Status StartError(const Driver& driver, int result, const Path& root) {
+absl::Status StartError(const Driver& driver, int result,
+                        const os::Path& root) {
   if (result == kStubLibrary) {
-    return Unsupported(
+    return backends::Unsupported(
         "no CUDA driver: libcuda.so.1 is the Toolkit's stub for linking; take "
         "its stubs folder off the library path, and install the driver");
   }
@@ -104,7 +105,7 @@ absl::Status StartError(const Driver& driver, int result, const Path& root) {
     return absl::PermissionDeniedError(*reason);
   }
   if (result == kNoDevice) {
-    return Unsupported(
+    return backends::Unsupported(
         "no GPU: the CUDA driver finds none; if there is one, check that its "
         "kernel module is loaded and that CUDA_VISIBLE_DEVICES shows it");
   }

@@ -16,7 +16,7 @@ absl::Status DriverError(const Driver& driver, int result,
 
 // For a driver that does not start. It reports a GPU that the user may not open
 // as no GPU at all, so this looks at the device files under `root`.
-absl::Status StartError(const Driver& driver, int result, const Path& root);
+absl::Status StartError(const Driver& driver, int result, const os::Path& root);
 
 }  // namespace boardbench::cuda
 

@@ -65,8 +65,8 @@ bool Gpu::ClaimHostMemory(double bytes) {
   return ok();
 }
 
-Floats Gpu::AllocateOnHost(size_t count) {
-  return Floats(ClaimHostMemory(count * sizeof(float)) ? count : 0);
+problem::Floats Gpu::AllocateOnHost(size_t count) {
+  return problem::Floats(ClaimHostMemory(count * sizeof(float)) ? count : 0);
 }
 
 PinnedFloats Gpu::AllocatePinned(size_t count, bool mapped) {

@@ -63,7 +63,7 @@ class Gpu {
   void LimitMemory(std::optional<double> free_on_host);
   // Counts host memory that the caller is about to use. False if it must not.
   bool ClaimHostMemory(double bytes);
-  Floats AllocateOnHost(size_t count);
+  problem::Floats AllocateOnHost(size_t count);
   PinnedFloats AllocatePinned(size_t count, bool mapped);
   template <typename T = float>
   DevicePointer<T> Allocate(size_t count) {

@@ -79,7 +79,7 @@ absl::StatusOr<Driver> LoadDriver() {
   Driver functions{};
   BOARDBENCH_DRIVER_FUNCTIONS(BOARDBENCH_FIND)
   if (library.error().empty()) return functions;
-  return Unsupported(
+  return backends::Unsupported(
       absl::StrCat("no CUDA driver (", library.error(),
                    "); if the device has an NVIDIA GPU, install its driver"));
 }

@@ -19,12 +19,12 @@ bool MemoryBudget::TakeFromGpu(double bytes) {
 absl::Status MemoryBudget::status() const {
   constexpr char kRemedy[] = " free; choose a smaller size or free some memory";
   if (!GpuFits()) {
-    return Unsupported(absl::StrCat("the case needs ", FormatBytes(gpu_),
-                                    " of GPU memory and the GPU has ",
-                                    FormatBytes(*free_.gpu), kRemedy));
+    return backends::Unsupported(absl::StrCat(
+        "the case needs ", FormatBytes(gpu_), " of GPU memory and the GPU has ",
+        FormatBytes(*free_.gpu), kRemedy));
   }
   if (!HostFits()) {
-    return Unsupported(absl::StrCat(
+    return backends::Unsupported(absl::StrCat(
         "on CUDA the case needs a further ", FormatBytes(host_), " of memory",
         free_.gpu ? "" : ", which the GPU shares,", " and the device has ",
         FormatBytes(*free_.host), kRemedy));

@@ -21,7 +21,7 @@ using Words = std::map<std::string, std::string>;
 class Task {
  public:
   // `gpu` and `problem` must outlive the task.
-  Task(Gpu& gpu, const Problem& problem, std::string_view ptx,
+  Task(Gpu& gpu, const problem::Problem& problem, std::string_view ptx,
        std::string kernel)
       : gpu_(gpu),
         output_size_(problem.OutputSize()),
@@ -55,11 +55,11 @@ class Task {
   const size_t output_size_;
   std::string_view ptx_;
   Words details_;
-  Floats output_;
+  problem::Floats output_;
   DeviceFloats device_output_;
 };
 
-using TaskFactory = std::unique_ptr<Task> (*)(Gpu&, const Problem&,
+using TaskFactory = std::unique_ptr<Task> (*)(Gpu&, const problem::Problem&,
                                               const Words&);
 
 // By workload.
@@ -72,7 +72,7 @@ inline std::map<std::string, TaskFactory>& TaskFactories() {
 // workload's problem.
 template <typename T, typename P>
 bool RegisterTask(const std::string& workload) {
-  const TaskFactory make = [](Gpu& gpu, const Problem& problem,
+  const TaskFactory make = [](Gpu& gpu, const problem::Problem& problem,
                               const Words& words) -> std::unique_ptr<Task> {
     return std::make_unique<T>(gpu, dynamic_cast<const P&>(problem), words);
   };

@@ -46,8 +46,8 @@ double SquaredError(const Regression& problem,
   return sum;
 }
 
-CheckResult CheckLastGradient(const Regression& problem,
-                              std::span<const float> output) {
+problem::CheckResult CheckLastGradient(const Regression& problem,
+                                       std::span<const float> output) {
   const auto weights = ReadBlock(problem, output, kWeightsBeforeLastStep);
   const auto found = ReadBlock(problem, output, kLastGradient);
   std::vector<double> expected(weights.size());
@@ -62,18 +62,18 @@ CheckResult CheckLastGradient(const Regression& problem,
   const auto roundings = static_cast<double>(
       weights.size() + std::min(problem.rows, kDeepestSum) + 4);
   for (size_t j = 0; j < weights.size(); ++j) {
-    const double tolerance = roundings * kRoundoff * magnitude[j];
-    if (!Within(found[j], expected[j], tolerance)) {
-      return Mismatch("the last gradient of weight", j, found[j], expected[j],
-                      tolerance);
+    const double tolerance = roundings * problem::kRoundoff * magnitude[j];
+    if (!problem::Within(found[j], expected[j], tolerance)) {
+      return problem::Mismatch("the last gradient of weight", j, found[j],
+                               expected[j], tolerance);
     }
   }
   return {};
 }
 
-CheckResult CheckWeights(const Regression& problem,
-                         std::span<const float> output,
-                         const ReferenceRun& reference) {
+problem::CheckResult CheckWeights(const Regression& problem,
+                                  std::span<const float> output,
+                                  const ReferenceRun& reference) {
   const auto weights = ReadBlock(problem, output, kWeights);
   const auto before = ReadBlock(problem, output, kWeightsBeforeLastStep);
   const auto mean = ReadBlock(problem, output, kMeanGradient);
@@ -82,14 +82,16 @@ CheckResult CheckWeights(const Regression& problem,
   for (size_t j = 0; j < weights.size(); ++j) {
     const double move = rate * mean[j] / (std::sqrt(square[j]) + kEpsilon);
     const double tolerance =
-        2 * kRoundoff * (std::abs(before[j]) + 8 * std::abs(move));
-    if (!Within(weights[j], before[j] - move, tolerance)) {
-      return Mismatch("after the last step, weight", j, weights[j],
-                      before[j] - move, tolerance);
+        2 * problem::kRoundoff * (std::abs(before[j]) + 8 * std::abs(move));
+    if (!problem::Within(weights[j], before[j] - move, tolerance)) {
+      return problem::Mismatch("after the last step, weight", j, weights[j],
+                               before[j] - move, tolerance);
     }
-    if (!Within(weights[j], reference.weight(j), reference.tolerance())) {
-      return Mismatch("against training in double precision, weight", j,
-                      weights[j], reference.weight(j), reference.tolerance());
+    if (!problem::Within(weights[j], reference.weight(j),
+                         reference.tolerance())) {
+      return problem::Mismatch("against training in double precision, weight",
+                               j, weights[j], reference.weight(j),
+                               reference.tolerance());
     }
   }
   return {};
@@ -124,8 +126,8 @@ Moments MomentsOf(const Regression& problem,
   return moments;
 }
 
-CheckResult JudgeFit(const Regression& problem,
-                     const std::vector<double>& weights) {
+problem::CheckResult JudgeFit(const Regression& problem,
+                              const std::vector<double>& weights) {
   const auto rows = static_cast<double>(problem.rows);
   const double error = SquaredError(problem, weights);
   // A model that starts right by luck must not count as blown up, so the
@@ -134,10 +136,11 @@ CheckResult JudgeFit(const Regression& problem,
       std::max(SquaredError(problem, FirstWeights(problem)),
                SquaredError(problem, std::vector<double>(weights.size())));
   if (error > kBlowUp * kBlowUp * untrained) {
-    return BlownUp(std::sqrt(error / untrained), "that of no training");
+    return problem::BlownUp(std::sqrt(error / untrained),
+                            "that of no training");
   }
 
-  CheckResult verdict;
+  problem::CheckResult verdict;
   for (size_t j = 0; j < std::min(problem.features, kMostReportedWeights);
        ++j) {
     verdict.metrics["w" + std::to_string(j)] = weights[j];
@@ -157,7 +160,7 @@ CheckResult JudgeFit(const Regression& problem,
 }
 
 // Where the very first gradient is too large, no learning rate helps.
-CheckResult ExplainOverflow(const Regression& problem) {
+problem::CheckResult ExplainOverflow(const Regression& problem) {
   const double first_error =
       std::sqrt(SquaredError(problem, FirstWeights(problem)));
   // The target counts as the last column.
@@ -176,11 +179,11 @@ CheckResult ExplainOverflow(const Regression& problem) {
       std::max(*std::max_element(norms.begin(), norms.end() - 1),
                std::sqrt(problem.rows));
   if (gradient * gradient < std::numeric_limits<float>::max())
-    return Overflowed();
+    return problem::Overflowed();
   const size_t largest =
       std::max_element(norms.begin(), norms.end()) - norms.begin();
   return {
-      .kind = CheckResult::kDiverged,
+      .kind = problem::CheckResult::kDiverged,
       .reason =
           "training diverged at its first step: the values of " +
           (largest < problem.features ? "feature " + std::to_string(largest + 1)
@@ -190,17 +193,17 @@ CheckResult ExplainOverflow(const Regression& problem) {
 
 }  // namespace
 
-CheckResult Regression::Check(std::span<const float> output,
-                              std::span<const double> reference) const {
+problem::CheckResult Regression::Check(
+    std::span<const float> output, std::span<const double> reference) const {
   const ReferenceRun run(reference);
   // Where the reference stays far from overflow, a NaN is a wrong result.
   constexpr double kNearOverflow = 1e30;
-  if (!AllFinite(output) &&
+  if (!problem::AllFinite(output) &&
       (run.peak_square() > kNearOverflow || learning_rate > kNearOverflow ||
-       !AllFinite(x) || !AllFinite(y))) {
+       !problem::AllFinite(x) || !problem::AllFinite(y))) {
     return ExplainOverflow(*this);
   }
-  CheckResult verdict = CheckLastGradient(*this, output);
+  problem::CheckResult verdict = CheckLastGradient(*this, output);
   if (verdict.verified()) verdict = CheckWeights(*this, output, run);
   if (!verdict.verified()) return verdict;
   return JudgeFit(*this, ReadBlock(*this, output, kWeights));

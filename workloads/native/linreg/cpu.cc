@@ -9,17 +9,17 @@ namespace boardbench::linreg {
 namespace {
 
 // At each step the threads share out the rows.
-class Task final : public CpuTask {
+class Task final : public cpu::CpuTask {
  public:
-  Task(const Regression& problem, Cpu& cpu)
+  Task(const Regression& problem, cpu::Cpu& cpu)
       : CpuTask(problem, cpu),
         problem_(problem),
-        kernel_(SelectKernel<Kernel>(cpu.isa)),
+        kernel_(cpu::SelectKernel<Kernel>(cpu.isa)),
         // Threads share no cache line.
         sums_stride_((problem.unknowns() + 15) / 16 * 16),
         sums_(sums_stride_ * cpu.pool.size()) {
     for (int part = 0; part < cpu.pool.size(); ++part) {
-      shares_.push_back(Share(problem.rows, 16, part, cpu.pool.size()));
+      shares_.push_back(cpu::Share(problem.rows, 16, part, cpu.pool.size()));
     }
   }
 
@@ -54,11 +54,11 @@ class Task final : public CpuTask {
   const Regression& problem_;
   const Kernel kernel_;
   const size_t sums_stride_;
-  std::vector<double, KernelAllocator<double>> sums_;
-  std::vector<Range> shares_;
+  std::vector<double, problem::KernelAllocator<double>> sums_;
+  std::vector<cpu::Range> shares_;
 };
 
-const bool kTaskRegistered = RegisterCpuTask<Task, Regression>("linreg");
+const bool kTaskRegistered = cpu::RegisterCpuTask<Task, Regression>("linreg");
 
 }  // namespace
 }  // namespace boardbench::linreg

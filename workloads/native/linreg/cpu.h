@@ -9,11 +9,11 @@
 namespace boardbench::linreg {
 
 struct Kernel {
-  template <Isa>
+  template <cpu::Isa>
   static Kernel ForIsa();
 
   // Sets `sums` to half of the gradient that `rows` contribute.
-  void (*gradient)(const Regression&, Range rows, const float* weights,
+  void (*gradient)(const Regression&, cpu::Range rows, const float* weights,
                    double* sums);
   // One step of Adam on `state`, which is laid out as the output.
   void (*update)(size_t unknowns, const double* sums, float rate, float* state);

@@ -9,7 +9,7 @@
 namespace boardbench::linreg {
 
 // A block's columns are read twice, the second time from the cache.
-inline void SumGradient(const Regression& problem, Range rows,
+inline void SumGradient(const Regression& problem, cpu::Range rows,
                         const float* weights, double* sums) {
   const size_t features = problem.features;
   alignas(64) float errors[kDeepestSum];
@@ -17,14 +17,14 @@ inline void SumGradient(const Regression& problem, Range rows,
   for (size_t row = rows.begin; row < rows.end; row += kDeepestSum) {
     const size_t count = std::min(kDeepestSum, rows.end - row);
     const auto column = [&](size_t j) {
-      return simd::ConstArray(&problem.x[j * problem.rows + row], count);
+      return cpu::ConstArray(&problem.x[j * problem.rows + row], count);
     };
     const auto add = [&](size_t j, float sum) {
       sums[j] = row == rows.begin ? sum : sums[j] + sum;
     };
     Eigen::Map<Eigen::ArrayXf, Eigen::Aligned64> error(errors, count);
     error = weights[0] * column(0) + weights[features] -
-            simd::ConstArray(&problem.y[row], count);
+            cpu::ConstArray(&problem.y[row], count);
     for (size_t j = 1; j < features; ++j) error += weights[j] * column(j);
     for (size_t j = 0; j < features; ++j) add(j, (error * column(j)).sum());
     add(features, error.sum());
@@ -37,26 +37,26 @@ inline void AdamStep(size_t unknowns, const double* sums, float rate,
   for (size_t j = 0; j < unknowns; ++j) {
     block(kLastGradient)[j] = 2 * static_cast<float>(sums[j]);
   }
-  simd::ForEachPacket(unknowns, [=]<typename P>(size_t j, P) {
-    const P weight = simd::ploadu<P>(block(kWeights) + j);
-    const P gradient = simd::ploadu<P>(block(kLastGradient) + j);
-    P mean = simd::ploadu<P>(block(kMeanGradient) + j);
-    P square = simd::ploadu<P>(block(kMeanSquare) + j);
+  cpu::ForEachPacket(unknowns, [=]<typename P>(size_t j, P) {
+    const P weight = cpu::ploadu<P>(block(kWeights) + j);
+    const P gradient = cpu::ploadu<P>(block(kLastGradient) + j);
+    P mean = cpu::ploadu<P>(block(kMeanGradient) + j);
+    P square = cpu::ploadu<P>(block(kMeanSquare) + j);
     mean += (gradient - mean) * (1 - kBeta1);
     square += (gradient * gradient - square) * (1 - kBeta2);
-    simd::pstoreu(block(kMeanGradient) + j, mean);
-    simd::pstoreu(block(kMeanSquare) + j, square);
-    simd::pstoreu(block(kWeightsBeforeLastStep) + j, weight);
-    simd::pstoreu(block(kWeights) + j,
-                  weight - rate * mean / (simd::psqrt(square) + kEpsilon));
+    cpu::pstoreu(block(kMeanGradient) + j, mean);
+    cpu::pstoreu(block(kMeanSquare) + j, square);
+    cpu::pstoreu(block(kWeightsBeforeLastStep) + j, weight);
+    cpu::pstoreu(block(kWeights) + j,
+                 weight - rate * mean / (cpu::psqrt(square) + kEpsilon));
   });
 }
 
-template <Isa>
+template <cpu::Isa>
 Kernel Kernel::ForIsa() {
   return {.gradient = SumGradient, .update = AdamStep};
 }
-template Kernel Kernel::ForIsa<simd::kIsa>();
+template Kernel Kernel::ForIsa<cpu::kIsa>();
 
 }  // namespace boardbench::linreg
 

@@ -8,11 +8,11 @@
 namespace boardbench::linreg {
 namespace {
 
-Dataset NoisyLine(size_t rows, size_t features) {
-  Random random(456);
-  Dataset table{.features = features,
-                .x = std::vector<double>(rows * features),
-                .y = std::vector<double>(rows)};
+catalog::Dataset NoisyLine(size_t rows, size_t features) {
+  problem::Random random(456);
+  catalog::Dataset table{.features = features,
+                         .x = std::vector<double>(rows * features),
+                         .y = std::vector<double>(rows)};
   for (double& value : table.x) value = random.Uniform();
   for (size_t i = 0; i < rows; ++i) {
     double sum = 0;
@@ -24,14 +24,14 @@ Dataset NoisyLine(size_t rows, size_t features) {
 
 }  // namespace
 
-Regression::Regression(const ProblemParams& params)
+Regression::Regression(const problem::ProblemParams& params)
     : rows(params.Size("rows")),
       features(params.Size("features")),
       steps(params.Size("steps")),
       learning_rate(params.Real("learning_rate")),
       x(rows * features),
       y(rows) {
-  const Dataset table =
+  const catalog::Dataset table =
       params.data ? std::move(*params.data) : NoisyLine(rows, features);
   for (size_t i = 0; i < rows; ++i) {
     for (size_t j = 0; j < features; ++j) {
@@ -41,6 +41,6 @@ Regression::Regression(const ProblemParams& params)
   }
 }
 
-const bool kRegistered = RegisterProblem<Regression>("linreg");
+const bool kRegistered = problem::RegisterProblem<Regression>("linreg");
 
 }  // namespace boardbench::linreg

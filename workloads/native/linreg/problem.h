@@ -29,15 +29,15 @@ enum Block : size_t {
   kBlocks
 };
 
-struct Regression final : Problem {
-  explicit Regression(const ProblemParams& params);
+struct Regression final : problem::Problem {
+  explicit Regression(const problem::ProblemParams& params);
 
   std::vector<std::span<const float>> Inputs() const override { return {x, y}; }
   size_t OutputSize() const override { return kBlocks * unknowns(); }
   size_t ReferenceSize() const override;
   std::vector<double> Reference() const override;
-  CheckResult Check(std::span<const float> output,
-                    std::span<const double> reference) const override;
+  problem::CheckResult Check(std::span<const float> output,
+                             std::span<const double> reference) const override;
 
   size_t unknowns() const { return features + 1; }
   // What unknown `j` is multiplied by in row `i`.
@@ -50,8 +50,8 @@ struct Regression final : Problem {
   const size_t steps;
   const double learning_rate;
   // Column after column.
-  Floats x;
-  Floats y;
+  problem::Floats x;
+  problem::Floats y;
 };
 
 }  // namespace boardbench::linreg

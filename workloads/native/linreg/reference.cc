@@ -43,8 +43,8 @@ class Gradient {
       magnitude += norms_[j] * std::abs(weights[j]);
     }
     for (size_t j = 0; j < size_; ++j) {
-      gradient[j] +=
-          std::copysign(2 * kRoundoff * norms_[j] * magnitude, signs[j]);
+      gradient[j] += std::copysign(
+          2 * problem::kRoundoff * norms_[j] * magnitude, signs[j]);
     }
   }
 
@@ -129,8 +129,9 @@ std::vector<double> Regression::Reference() const {
   constexpr double kMargin = 16;
   constexpr size_t kSignOffsets = 4096;
   const Gradient gradient(*this);
-  const Floats signs = RandomFloats(unknowns() + kSignOffsets, 9);
-  Random random(9);
+  const problem::Floats signs =
+      problem::RandomFloats(unknowns() + kSignOffsets, 9);
+  problem::Random random(9);
   Adam exact(*this);
   Adam disturbed[] = {exact, exact};
   std::vector<double> slope(unknowns());
@@ -146,7 +147,7 @@ std::vector<double> Regression::Reference() const {
       peak_square = std::max(peak_square, slope[j] * slope[j]);
       largest = std::max(largest, std::abs(exact.weights[j]));
     }
-    rounding += kRoundoff * (largest + kMargin * rate);
+    rounding += problem::kRoundoff * (largest + kMargin * rate);
 
     size_t offset = 0;
     for (Adam& run : disturbed) {

@@ -23,8 +23,8 @@ struct Blocking {
 
 // A strip of a stays in the level 1 cache while a block of b streams past it
 // from level 2.
-Blocking ChooseBlocking(size_t n, const Kernel& kernel, const Caches& caches,
-                        size_t threads) {
+Blocking ChooseBlocking(size_t n, const Kernel& kernel,
+                        const cpu::Caches& caches, size_t threads) {
   const size_t most_depth = std::clamp<size_t>(
       caches.level1_bytes / 3 / (kernel.tile_rows * sizeof(float)), 64,
       kMostDepth);
@@ -48,11 +48,11 @@ Blocking ChooseBlocking(size_t n, const Kernel& kernel, const Caches& caches,
       .row_blocks = threads, .column_blocks = column_blocks, .passes = passes};
 }
 
-class Task final : public CpuTask {
+class Task final : public cpu::CpuTask {
  public:
-  Task(const Matmul& problem, Cpu& cpu)
+  Task(const Matmul& problem, cpu::Cpu& cpu)
       : CpuTask(problem, cpu),
-        kernel_(SelectKernel<Kernel>(cpu.isa)),
+        kernel_(cpu::SelectKernel<Kernel>(cpu.isa)),
         operands_{problem.a.data(), problem.b.data(), mutable_output(),
                   problem.n},
         blocking_(
@@ -74,7 +74,8 @@ class Task final : public CpuTask {
   void Run() override {
     pool().Run([this](int part) {
       if (packed_.empty()) {
-        kernel_.direct(operands_, Share(operands_.n, 4, part, pool().size()));
+        kernel_.direct(operands_,
+                       cpu::Share(operands_.n, 4, part, pool().size()));
       } else {
         MultiplyBlocks(part);
       }
@@ -84,15 +85,15 @@ class Task final : public CpuTask {
   void MultiplyBlocks(int part) {
     const size_t n = operands_.n;
     const auto [row_blocks, column_blocks, passes] = blocking_;
-    const Range blocks =
-        Share(row_blocks * column_blocks, 1, part, pool().size());
+    const cpu::Range blocks =
+        cpu::Share(row_blocks * column_blocks, 1, part, pool().size());
     for (size_t block = blocks.begin; block < blocks.end; ++block) {
-      const Range rows =
-          Share(n, kernel_.tile_rows, block / column_blocks, row_blocks);
-      const Range columns =
-          Share(n, kernel_.tile_columns, block % column_blocks, column_blocks);
+      const cpu::Range rows =
+          cpu::Share(n, kernel_.tile_rows, block / column_blocks, row_blocks);
+      const cpu::Range columns = cpu::Share(
+          n, kernel_.tile_columns, block % column_blocks, column_blocks);
       for (size_t pass = 0; pass < passes; ++pass) {
-        kernel_.packed(operands_, rows, columns, Share(n, 1, pass, passes),
+        kernel_.packed(operands_, rows, columns, cpu::Share(n, 1, pass, passes),
                        packed_.data() + part * packed_per_part_);
       }
     }
@@ -102,10 +103,10 @@ class Task final : public CpuTask {
   const Operands operands_;
   const Blocking blocking_;
   size_t packed_per_part_ = 0;
-  Floats packed_;
+  problem::Floats packed_;
 };
 
-const bool kTaskRegistered = RegisterCpuTask<Task, Matmul>("matmul");
+const bool kTaskRegistered = cpu::RegisterCpuTask<Task, Matmul>("matmul");
 
 }  // namespace
 }  // namespace boardbench::matmul

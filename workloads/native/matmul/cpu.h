@@ -22,7 +22,7 @@ struct Operands {
 };
 
 struct Kernel {
-  template <Isa>
+  template <cpu::Isa>
   static Kernel ForIsa();
 
   // The part of c that is held in registers.
@@ -30,12 +30,12 @@ struct Kernel {
   size_t tile_columns;
 
   // Computes whole rows of c without packing.
-  void (*direct)(const Operands&, Range rows);
+  void (*direct)(const Operands&, cpu::Range rows);
 
   // Adds the terms in `depth` to a block of c; those from 0 on replace it.
   // `packed` has room for depth by columns, rounded up to whole tiles.
-  void (*packed)(const Operands&, Range rows, Range columns, Range depth,
-                 float* packed);
+  void (*packed)(const Operands&, cpu::Range rows, cpu::Range columns,
+                 cpu::Range depth, float* packed);
 };
 
 }  // namespace boardbench::matmul

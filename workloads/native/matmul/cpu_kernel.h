@@ -10,27 +10,27 @@
 namespace boardbench::matmul {
 
 inline constexpr size_t kTileRows = 6;
-inline constexpr size_t kTileColumns = simd::kTilePackets * simd::kLanes;
+inline constexpr size_t kTileColumns = cpu::kTilePackets * cpu::kLanes;
 // Not a power of two, so that a strip's rows fall into different cache sets.
-inline constexpr size_t kStripStride = kMostDepth + simd::kCacheLineFloats;
+inline constexpr size_t kStripStride = kMostDepth + cpu::kCacheLineFloats;
 
-inline void Direct(const Operands& operands, Range rows) {
+inline void Direct(const Operands& operands, cpu::Range rows) {
   const size_t n = operands.n;
-  simd::MultiplyDirect({operands.a + rows.begin * n, n, 1}, operands.b,
-                       operands.c + rows.begin * n, {rows.size(), n, n});
+  cpu::MultiplyDirect({operands.a + rows.begin * n, n, 1}, operands.b,
+                      operands.c + rows.begin * n, {rows.size(), n, n});
 }
 
 // Into panels one tile wide, the last filled up with zeros.
-inline void PackRight(const Operands& operands, Range columns, Range depth,
-                      float* packed) {
+inline void PackRight(const Operands& operands, cpu::Range columns,
+                      cpu::Range depth, float* packed) {
   for (size_t k = 0; k < depth.size(); ++k) {
     const float* row =
         operands.b + (depth.begin + k) * operands.n + columns.begin;
     for (size_t j = 0; j < columns.size(); j += kTileColumns) {
       float* to = packed + j * depth.size() + k * kTileColumns;
       if (j + kTileColumns <= columns.size()) {
-        for (size_t lane = 0; lane < kTileColumns; lane += simd::kLanes) {
-          simd::pstoreu(to + lane, simd::ploadu<simd::Packet>(row + j + lane));
+        for (size_t lane = 0; lane < kTileColumns; lane += cpu::kLanes) {
+          cpu::pstoreu(to + lane, cpu::ploadu<cpu::Packet>(row + j + lane));
         }
       } else {
         std::fill(std::copy(row + j, row + columns.size(), to),
@@ -42,19 +42,19 @@ inline void PackRight(const Operands& operands, Range columns, Range depth,
 
 [[gnu::noinline]] inline void WholeTile(const float* strip, const float* panel,
                                         size_t depth, float* c, size_t stride,
-                                        bool add, simd::Prefetch ahead) {
+                                        bool add, cpu::Prefetch ahead) {
   for (size_t i = 0; i < kTileRows; ++i) {
-    for (size_t j = 0; j < kTileColumns; j += simd::kCacheLineFloats) {
+    for (size_t j = 0; j < kTileColumns; j += cpu::kCacheLineFloats) {
       __builtin_prefetch(c + i * stride + j, 1);
     }
   }
-  simd::MultiplyTile<simd::Packet, kTileRows, simd::kTilePackets>(
+  cpu::MultiplyTile<cpu::Packet, kTileRows, cpu::kTilePackets>(
       {strip, kStripStride, 1}, panel, kTileColumns, depth, c, stride, add,
       ahead);
 }
 
-inline void Packed(const Operands& operands, Range rows, Range columns,
-                   Range depth, float* packed) {
+inline void Packed(const Operands& operands, cpu::Range rows,
+                   cpu::Range columns, cpu::Range depth, float* packed) {
   const size_t n = operands.n;
   const bool add = depth.begin > 0;
   PackRight(operands, columns, depth, packed);
@@ -72,9 +72,10 @@ inline void Packed(const Operands& operands, Range rows, Range columns,
           depth.size() * sizeof(float));
     }
     // Each of the first tiles fetches some rows of the next strip.
-    Range next = {row + height, std::min(row + height + kTileRows, rows.end)};
+    cpu::Range next = {row + height,
+                       std::min(row + height + kTileRows, rows.end)};
     for (size_t j = 0; j < columns.size(); j += kTileColumns) {
-      const simd::Prefetch ahead = {
+      const cpu::Prefetch ahead = {
           operands.a + std::min(next.begin, n - 1) * n + depth.begin, n,
           std::min(rows_ahead, next.size())};
       next.begin += ahead.rows;
@@ -87,22 +88,22 @@ inline void Packed(const Operands& operands, Range rows, Range columns,
       }
       WholeTile(strip, panel, depth.size(), edge, kTileColumns, false, ahead);
       for (size_t i = 0; i < height; ++i) {
-        simd::Array out(c + i * n, width);
+        cpu::Array out(c + i * n, width);
         if (!add) out.setZero();
-        out += simd::ConstArray(edge + i * kTileColumns, width);
+        out += cpu::ConstArray(edge + i * kTileColumns, width);
       }
     }
   }
 }
 
-template <Isa>
+template <cpu::Isa>
 Kernel Kernel::ForIsa() {
   return {.tile_rows = kTileRows,
           .tile_columns = kTileColumns,
           .direct = Direct,
           .packed = Packed};
 }
-template Kernel Kernel::ForIsa<simd::kIsa>();
+template Kernel Kernel::ForIsa<cpu::kIsa>();
 
 }  // namespace boardbench::matmul
 

@@ -73,13 +73,13 @@ class HalfTask final : public cuda::Task {
     absl::StatusOr<cuda::Cublas> cublas =
         cuda::Cublas::Open(gpu_, /*for_halves=*/true);
     if (absl::IsNotFound(cublas.status())) {
-      gpu_.Fail(Unsupported("dtype = \"fp16\" needs cuBLAS, but " +
-                            std::string(cublas.status().message()) +
-                            "; install it, or use dtype = \"fp32\""));
+      gpu_.Fail(backends::Unsupported("dtype = \"fp16\" needs cuBLAS, but " +
+                                      std::string(cublas.status().message()) +
+                                      "; install it, or use dtype = \"fp32\""));
     } else if (!cublas.ok()) {
       gpu_.Fail(cublas.status());
     } else if (!HasHalfArithmetic()) {
-      gpu_.Fail(Unsupported(
+      gpu_.Fail(backends::Unsupported(
           "dtype = \"fp16\" needs compute capability 5.3, and this GPU has " +
           gpu_.device().capability() + "; use dtype = \"fp32\""));
     } else {
@@ -133,7 +133,8 @@ class HalfTask final : public cuda::Task {
   cuda::DevicePointer<cuda::Half> product_;
 };
 
-std::unique_ptr<cuda::Task> MakeTask(cuda::Gpu& gpu, const Problem& problem,
+std::unique_ptr<cuda::Task> MakeTask(cuda::Gpu& gpu,
+                                     const problem::Problem& problem,
                                      const cuda::Words& /*words*/) {
   const auto& product = dynamic_cast<const Matmul&>(problem);
   if (product.in_halves) return std::make_unique<HalfTask>(gpu, product);

@@ -9,12 +9,13 @@ namespace boardbench::matmul {
 // any order of summation. The tolerance is ten times that. In half precision,
 // rounding the two inputs and the output adds a variance of at most u^2 times
 // the squares, as much as six more terms would.
-CheckResult Matmul::Check(std::span<const float> output,
-                          std::span<const double> /*reference*/) const {
-  const double roundoff = in_halves ? 0x1p-11 : kRoundoff;
+problem::CheckResult Matmul::Check(
+    std::span<const float> output,
+    std::span<const double> /*reference*/) const {
+  const double roundoff = in_halves ? 0x1p-11 : problem::kRoundoff;
   const auto terms = static_cast<double>(in_halves ? n + 6 : n);
   // From 1 to 2 in size, so that no element escapes.
-  Floats r = RandomFloats(n, 8);
+  problem::Floats r = problem::RandomFloats(n, 8);
   for (float& weight : r) weight += std::copysign(1.0F, weight);
 
   std::vector<double> br(n);
@@ -37,13 +38,14 @@ CheckResult Matmul::Check(std::span<const float> output,
       squares += left * left * br_squares[k];
     }
     const double tolerance = 4.1 * roundoff * std::sqrt(terms * squares);
-    if (!Within(found, expected, tolerance)) {
-      return Mismatch("the checksum of row", i, found, expected, tolerance);
+    if (!problem::Within(found, expected, tolerance)) {
+      return problem::Mismatch("the checksum of row", i, found, expected,
+                               tolerance);
     }
   }
   return {};
 }
 
-const bool kRegistered = RegisterProblem<Matmul>("matmul");
+const bool kRegistered = problem::RegisterProblem<Matmul>("matmul");
 
 }  // namespace boardbench::matmul

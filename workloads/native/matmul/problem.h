@@ -6,14 +6,14 @@
 
 namespace boardbench::matmul {
 
-struct Matmul final : ArrayPairProblem {
-  explicit Matmul(const ProblemParams& params)
+struct Matmul final : problem::ArrayPairProblem {
+  explicit Matmul(const problem::ProblemParams& params)
       : ArrayPairProblem(params.Size("n") * params.Size("n"), 6, 7),
         n(params.Size("n")),
         in_halves(params.Is("dtype", "fp16")) {}
 
-  CheckResult Check(std::span<const float> output,
-                    std::span<const double> reference) const override;
+  problem::CheckResult Check(std::span<const float> output,
+                             std::span<const double> reference) const override;
 
   const size_t n;
   // The inputs are rounded to half precision, and may be summed in it.

@@ -26,12 +26,12 @@ class FoldCheck {
         fold_(problem.fold(index)),
         training_rows_(problem.rows - fold_.size()) {}
 
-  CheckResult FirstStep() const {
+  problem::CheckResult FirstStep() const {
     return Gradient("the first gradient of weight", kFirstGradient,
                     problem_.first_weights, 0);
   }
 
-  CheckResult LastStep() const {
+  problem::CheckResult LastStep() const {
     const auto before = Values(kWeightsBeforeLastStep);
     const auto weights = Values(kWeights);
     const auto gradient = Values(kLastGradient);
@@ -41,32 +41,33 @@ class FoldCheck {
                           (std::sqrt(double{square[i]}) + kEpsilon);
       const double expected = before[i] - move;
       const double tolerance =
-          2 * kRoundoff * (std::abs(before[i]) + 8 * std::abs(move));
-      if (!Within(weights[i], expected, tolerance)) {
-        return Mismatch(Name("after the last step, weight"), i, weights[i],
-                        expected, tolerance);
+          2 * problem::kRoundoff * (std::abs(before[i]) + 8 * std::abs(move));
+      if (!problem::Within(weights[i], expected, tolerance)) {
+        return problem::Mismatch(Name("after the last step, weight"), i,
+                                 weights[i], expected, tolerance);
       }
     }
     return Gradient("the last gradient of weight", kLastGradient, before,
                     (training_rows_ - 1) / problem_.batch * problem_.batch);
   }
 
-  CheckResult Predictions() const {
+  problem::CheckResult Predictions() const {
     double error = 0;
     for (size_t row = fold_.begin; row < fold_.end; ++row) {
       const double found = output_[problem_.predictions_offset() + row];
       const Bounded expected = Predict(problem_, Values(kWeights), row);
-      if (!Within(found, expected.value, expected.tolerance)) {
-        return Mismatch(Name("prediction"), row - fold_.begin, found,
-                        expected.value, expected.tolerance);
+      if (!problem::Within(found, expected.value, expected.tolerance)) {
+        return problem::Mismatch(Name("prediction"), row - fold_.begin, found,
+                                 expected.value, expected.tolerance);
       }
       error += std::abs(found - problem_.y[row]);
     }
     error /= static_cast<double>(fold_.size());
     // What adding the rows as a tree in single precision would lose.
-    const double tolerance = 64 * kRoundoff * error;
-    if (!Within(Error(), error, tolerance)) {
-      return Mismatch("the error of fold", index_, Error(), error, tolerance);
+    const double tolerance = 64 * problem::kRoundoff * error;
+    if (!problem::Within(Error(), error, tolerance)) {
+      return problem::Mismatch("the error of fold", index_, Error(), error,
+                               tolerance);
     }
     return {};
   }
@@ -97,16 +98,17 @@ class FoldCheck {
     return "in fold " + std::to_string(index_) + ", " + what;
   }
 
-  CheckResult Gradient(const std::string& what, Block block,
-                       std::span<const float> weights, size_t begin) const {
+  problem::CheckResult Gradient(const std::string& what, Block block,
+                                std::span<const float> weights,
+                                size_t begin) const {
     const auto found = Values(block);
     const std::vector<Bounded> expected =
         BatchGradient(problem_, weights, fold_, begin,
                       std::min(begin + problem_.batch, training_rows_));
     for (size_t i = 0; i < found.size(); ++i) {
       const auto [value, tolerance] = expected[i];
-      if (!Within(found[i], value, tolerance)) {
-        return Mismatch(Name(what), i, found[i], value, tolerance);
+      if (!problem::Within(found[i], value, tolerance)) {
+        return problem::Mismatch(Name(what), i, found[i], value, tolerance);
       }
     }
     return {};
@@ -121,18 +123,18 @@ class FoldCheck {
 
 }  // namespace
 
-CheckResult CrossValidation::Check(
+problem::CheckResult CrossValidation::Check(
     std::span<const float> output,
     std::span<const double> /*reference*/) const {
   const bool overflowed =
-      learning_rate >= kRateThatMayOverflow && !AllFinite(output);
+      learning_rate >= kRateThatMayOverflow && !problem::AllFinite(output);
   double error = 0;
   double baseline = 0;
   std::map<std::string, double> metrics;
   for (size_t index = 0; index < folds; ++index) {
     const FoldCheck check(*this, output, index);
-    CheckResult verdict = check.FirstStep();
-    if (verdict.verified() && overflowed) return Overflowed();
+    problem::CheckResult verdict = check.FirstStep();
+    if (verdict.verified() && overflowed) return problem::Overflowed();
     if (verdict.verified()) verdict = check.LastStep();
     if (verdict.verified()) verdict = check.Predictions();
     if (!verdict.verified()) return verdict;
@@ -141,7 +143,7 @@ CheckResult CrossValidation::Check(
     baseline += check.BaselineError() / static_cast<double>(folds);
   }
   if (error > kBlownUpError) {
-    return BlownUp(error, "the target's standard deviation");
+    return problem::BlownUp(error, "the target's standard deviation");
   }
   metrics["mae"] = error * target_scale;
   metrics["baseline_mae"] = baseline * target_scale;

@@ -9,12 +9,12 @@ namespace {
 
 // The folds are independent, so the threads share them out. A step is too
 // short to be worth splitting.
-class Task final : public CpuTask {
+class Task final : public cpu::CpuTask {
  public:
-  Task(const CrossValidation& problem, Cpu& cpu)
+  Task(const CrossValidation& problem, cpu::Cpu& cpu)
       : CpuTask(problem, cpu),
         problem_(problem),
-        kernel_(SelectKernel<Kernel>(cpu.isa)) {
+        kernel_(cpu::SelectKernel<Kernel>(cpu.isa)) {
     const size_t threads = std::min<size_t>(cpu.pool.size(), problem.folds);
     for (size_t part = 0; part < threads; ++part)
       scratch_.emplace_back(problem);
@@ -36,7 +36,7 @@ class Task final : public CpuTask {
 };
 
 const bool kTaskRegistered =
-    RegisterCpuTask<Task, CrossValidation>("mlp_kfold");
+    cpu::RegisterCpuTask<Task, CrossValidation>("mlp_kfold");
 
 }  // namespace
 

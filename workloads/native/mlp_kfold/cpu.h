@@ -14,17 +14,17 @@ struct Scratch {
   explicit Scratch(const CrossValidation& problem);
 
   // What goes into each layer, and last the predictions.
-  std::array<Floats, kLayers + 1> activations;
+  std::array<problem::Floats, kLayers + 1> activations;
   // The loss's slope at one layer's outputs, and at the outputs of the one
   // before.
-  Floats slopes;
-  Floats earlier_slopes;
+  problem::Floats slopes;
+  problem::Floats earlier_slopes;
   // One layer's weights.
-  Floats transposed;
+  problem::Floats transposed;
 };
 
 struct Kernel {
-  template <Isa>
+  template <cpu::Isa>
   static Kernel ForIsa();
 
   // Trains and tests one network, and writes its parts of `output`.

@@ -24,7 +24,7 @@ class FoldRun {
   void Train() {
     const size_t rows = problem_.rows - fold_.size();
     Values(kWeights) =
-        simd::ConstArray(problem_.first_weights.data(), problem_.weights());
+        cpu::ConstArray(problem_.first_weights.data(), problem_.weights());
     Values(kMeanSquare).setZero();
     for (size_t epoch = 0; epoch < problem_.epochs; ++epoch) {
       for (size_t begin = 0; begin < rows; begin += problem_.batch) {
@@ -59,7 +59,7 @@ class FoldRun {
   }
 
  private:
-  simd::Array Values(Block block) const {
+  cpu::Array Values(Block block) const {
     return {output_ + problem_.block_offset(index_, block),
             static_cast<Eigen::Index>(problem_.weights())};
   }
@@ -69,17 +69,17 @@ class FoldRun {
     for (size_t l = 0; l < kLayers; ++l) {
       const Layer& layer = problem_.layers[l];
       float* outputs = scratch_.activations[l + 1].data();
-      simd::MultiplyDirect({scratch_.activations[l].data(), layer.inputs, 1},
-                           weights + layer.offset, outputs,
-                           {count, layer.inputs, layer.outputs});
+      cpu::MultiplyDirect({scratch_.activations[l].data(), layer.inputs, 1},
+                          weights + layer.offset, outputs,
+                          {count, layer.inputs, layer.outputs});
       const float* biases = weights + layer.biases();
       if (l + 1 == kLayers) {
-        simd::Array(outputs, count) += biases[0];
+        cpu::Array(outputs, count) += biases[0];
         return;
       }
       for (size_t i = 0; i < count; ++i) {
-        simd::Array row(outputs + i * layer.outputs, layer.outputs);
-        row = (row + simd::ConstArray(biases, layer.outputs)).max(0.0F);
+        cpu::Array row(outputs + i * layer.outputs, layer.outputs);
+        row = (row + cpu::ConstArray(biases, layer.outputs)).max(0.0F);
       }
     }
   }
@@ -111,26 +111,25 @@ class FoldRun {
     const float one = 1;
     const Layer& layer = problem_.layers[l];
     float* gradient = Values(kLastGradient).data();
-    simd::MultiplyDirect({scratch_.activations[l].data(), 1, layer.inputs},
-                         slopes, gradient + layer.offset,
-                         {layer.inputs, count, layer.outputs});
-    simd::MultiplyDirect({&one, 0, 0}, slopes, gradient + layer.biases(),
-                         {1, count, layer.outputs});
+    cpu::MultiplyDirect({scratch_.activations[l].data(), 1, layer.inputs},
+                        slopes, gradient + layer.offset,
+                        {layer.inputs, count, layer.outputs});
+    cpu::MultiplyDirect({&one, 0, 0}, slopes, gradient + layer.biases(),
+                        {1, count, layer.outputs});
   }
 
   void Backward(size_t l, size_t count, const float* slopes, float* earlier) {
     const Layer& layer = problem_.layers[l];
-    simd::Transpose(Values(kWeights).data() + layer.offset, layer.inputs,
-                    layer.outputs, scratch_.transposed.data());
-    simd::MultiplyDirect({slopes, layer.outputs, 1}, scratch_.transposed.data(),
-                         earlier, {count, layer.outputs, layer.inputs});
+    cpu::Transpose(Values(kWeights).data() + layer.offset, layer.inputs,
+                   layer.outputs, scratch_.transposed.data());
+    cpu::MultiplyDirect({slopes, layer.outputs, 1}, scratch_.transposed.data(),
+                        earlier, {count, layer.outputs, layer.inputs});
     // Eigen 3.4 does not vectorise select().
     const float* inputs = scratch_.activations[l].data();
-    simd::ForEachPacket(count * layer.inputs, [=]<typename P>(size_t i,
-                                                              P zero) {
-      const P active = simd::pcmp_lt(zero, simd::ploadu<P>(inputs + i));
-      simd::pstoreu(earlier + i,
-                    simd::pselect(active, simd::ploadu<P>(earlier + i), zero));
+    cpu::ForEachPacket(count * layer.inputs, [=]<typename P>(size_t i, P zero) {
+      const P active = cpu::pcmp_lt(zero, cpu::ploadu<P>(inputs + i));
+      cpu::pstoreu(earlier + i,
+                   cpu::pselect(active, cpu::ploadu<P>(earlier + i), zero));
     });
   }
 
@@ -139,13 +138,13 @@ class FoldRun {
     float* squares = Values(kMeanSquare).data();
     float* weights = Values(kWeights).data();
     const auto rate = static_cast<float>(problem_.learning_rate);
-    simd::ForEachPacket(problem_.weights(), [=]<typename P>(size_t i, P) {
-      const P gradient = simd::ploadu<P>(gradients + i);
-      const P square = kDecay * simd::ploadu<P>(squares + i) +
+    cpu::ForEachPacket(problem_.weights(), [=]<typename P>(size_t i, P) {
+      const P gradient = cpu::ploadu<P>(gradients + i);
+      const P square = kDecay * cpu::ploadu<P>(squares + i) +
                        (1 - kDecay) * gradient * gradient;
-      const P move = rate * gradient / (simd::psqrt(square) + kEpsilon);
-      simd::pstoreu(squares + i, square);
-      simd::pstoreu(weights + i, simd::ploadu<P>(weights + i) - move);
+      const P move = rate * gradient / (cpu::psqrt(square) + kEpsilon);
+      cpu::pstoreu(squares + i, square);
+      cpu::pstoreu(weights + i, cpu::ploadu<P>(weights + i) - move);
     });
   }
 
@@ -156,7 +155,7 @@ class FoldRun {
   float* const output_;
 };
 
-template <Isa>
+template <cpu::Isa>
 Kernel Kernel::ForIsa() {
   return {.run_fold = [](const CrossValidation& problem, size_t fold,
                          Scratch& scratch, float* output) {
@@ -165,7 +164,7 @@ Kernel Kernel::ForIsa() {
     run.Test();
   }};
 }
-template Kernel Kernel::ForIsa<simd::kIsa>();
+template Kernel Kernel::ForIsa<cpu::kIsa>();
 
 }  // namespace boardbench::mlp_kfold
 

@@ -186,8 +186,8 @@ class CrossValidationTask final : public cuda::Task {
   const unsigned together_;
   cuda::Training training_{};
   cuda::DeviceFloats first_weights_;
-  Floats batch_x_;
-  Floats batch_y_;
+  problem::Floats batch_x_;
+  problem::Floats batch_y_;
 };
 
 const bool kRegistered =

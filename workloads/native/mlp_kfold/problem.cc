@@ -21,11 +21,11 @@ std::array<Layer, kLayers> LayOut(size_t features, size_t width) {
 }
 
 // A plane with a fold in it, so that no linear model fits, and some noise.
-Dataset FoldedPlane(size_t rows, size_t features) {
-  Random random(264);
-  Dataset table{.features = features,
-                .x = std::vector<double>(rows * features),
-                .y = std::vector<double>(rows)};
+catalog::Dataset FoldedPlane(size_t rows, size_t features) {
+  problem::Random random(264);
+  catalog::Dataset table{.features = features,
+                         .x = std::vector<double>(rows * features),
+                         .y = std::vector<double>(rows)};
   for (size_t i = 0; i < rows; ++i) {
     double* row = &table.x[i * features];
     for (size_t j = 0; j < features; ++j) {
@@ -63,7 +63,7 @@ double Standardise(double* column, size_t rows, size_t stride) {
 // Tables are often sorted, which would make each fold unlike the rest.
 // std::shuffle differs between libraries.
 std::vector<size_t> ShuffledRows(size_t rows) {
-  Random random(4);
+  problem::Random random(4);
   std::vector<size_t> order(rows);
   std::iota(order.begin(), order.end(), 0);
   for (size_t i = rows; i > 1; --i) {
@@ -74,8 +74,8 @@ std::vector<size_t> ShuffledRows(size_t rows) {
 }
 
 // Glorot's uniform weights, and biases of 0.
-Floats FirstWeights(const std::array<Layer, kLayers>& layers) {
-  Floats weights = RandomFloats(layers.back().end(), 10);
+problem::Floats FirstWeights(const std::array<Layer, kLayers>& layers) {
+  problem::Floats weights = problem::RandomFloats(layers.back().end(), 10);
   for (const Layer& layer : layers) {
     const float limit =
         std::sqrt(6 / static_cast<float>(layer.inputs + layer.outputs));
@@ -88,7 +88,7 @@ Floats FirstWeights(const std::array<Layer, kLayers>& layers) {
 
 }  // namespace
 
-CrossValidation::CrossValidation(const ProblemParams& params)
+CrossValidation::CrossValidation(const problem::ProblemParams& params)
     : rows(params.Size("rows")),
       features(params.Size("features")),
       width(params.Size("width")),
@@ -100,7 +100,7 @@ CrossValidation::CrossValidation(const ProblemParams& params)
       x(rows * features),
       y(rows),
       first_weights(FirstWeights(layers)) {
-  Dataset table =
+  catalog::Dataset table =
       params.data ? std::move(*params.data) : FoldedPlane(rows, features);
   for (size_t j = 0; j < features; ++j)
     Standardise(&table.x[j], rows, features);
@@ -112,6 +112,6 @@ CrossValidation::CrossValidation(const ProblemParams& params)
   }
 }
 
-const bool kRegistered = RegisterProblem<CrossValidation>("mlp_kfold");
+const bool kRegistered = problem::RegisterProblem<CrossValidation>("mlp_kfold");
 
 }  // namespace boardbench::mlp_kfold

@@ -49,15 +49,15 @@ enum Block : size_t {
   kBlocks
 };
 
-struct CrossValidation final : Problem {
-  explicit CrossValidation(const ProblemParams& params);
+struct CrossValidation final : problem::Problem {
+  explicit CrossValidation(const problem::ProblemParams& params);
 
   std::vector<std::span<const float>> Inputs() const override {
     return {x, y, first_weights};
   }
   size_t OutputSize() const override { return errors_offset() + folds; }
-  CheckResult Check(std::span<const float> output,
-                    std::span<const double> reference) const override;
+  problem::CheckResult Check(std::span<const float> output,
+                             std::span<const double> reference) const override;
 
   Fold fold(size_t index) const {
     return {rows * index / folds, rows * (index + 1) / folds};
@@ -80,12 +80,12 @@ struct CrossValidation final : Problem {
   const std::array<Layer, kLayers> layers;
 
   // Shuffled and standardised; x is row after row.
-  Floats x;
-  Floats y;
+  problem::Floats x;
+  problem::Floats y;
   // One standardised unit, in the target's own.
   double target_scale = 1;
   // Every fold starts from these.
-  Floats first_weights;
+  problem::Floats first_weights;
 };
 
 }  // namespace boardbench::mlp_kfold

@@ -26,7 +26,7 @@ class Sum {
   // Each rounding is uniform within u times a partial sum, which is no larger
   // than the magnitude.
   Bounded Total(size_t terms) const {
-    const double each = 8 * kRoundoff * magnitude_;
+    const double each = 8 * problem::kRoundoff * magnitude_;
     return {value_,
             std::sqrt(inherited_squares_ +
                       each * each * static_cast<double>(terms + 1) / 3)};
@@ -98,7 +98,7 @@ void AddRow(const Layer& layer, const Units& inputs, const Units& slopes,
       sum.tolerance +=
           (std::abs(input.value) + input.tolerance) * slope.tolerance +
           input.tolerance * std::abs(slope.value) +
-          (batch + 1) * kRoundoff * std::abs(term);
+          (batch + 1) * problem::kRoundoff * std::abs(term);
     }
   }
 }

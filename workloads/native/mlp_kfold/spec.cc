@@ -9,14 +9,14 @@ namespace boardbench::mlp_kfold {
 namespace {
 
 // Those of three hidden layers and the output, biases included.
-double Weights(const Params& params) {
+double Weights(const catalog::Params& params) {
   const double width = params.Real("width");
   return (params.Real("features") + 1) * width + (width + 1) * (2 * width + 1);
 }
 
 // A row is trained on in all folds but one, where it is predicted. Training
 // costs three products for each layer, but two for the first.
-v1::Work TrainingWork(const Params& params) {
+v1::Work TrainingWork(const catalog::Params& params) {
   constexpr double kRmsPropFlops = 9;
   const double rows = params.Real("rows");
   const double folds = params.Real("folds");
@@ -27,12 +27,13 @@ v1::Work TrainingWork(const Params& params) {
       folds * std::ceil(rows * (folds - 1) / folds / params.Real("batch"));
   const double per_epoch =
       rows * (folds - 1) * per_row + steps * kRmsPropFlops * weights;
-  return MakeWork(
+  return catalog::MakeWork(
       params.Real("epochs") * per_epoch + 2 * rows * weights,
-      kFloatBytes * (rows * (params.Real("features") + 1) + folds * weights));
+      catalog::kFloatBytes *
+          (rows * (params.Real("features") + 1) + folds * weights));
 }
 
-double MemoryBytes(const Params& params, int threads) {
+double MemoryBytes(const catalog::Params& params, int threads) {
   const double rows = params.Real("rows");
   const double width = params.Real("width");
   const double folds = params.Real("folds");
@@ -43,10 +44,11 @@ double MemoryBytes(const Params& params, int threads) {
   // arrays of doubles; each row's place in the shuffle, and its prediction.
   const double floats = Weights(params) * (1 + 5 * folds + 4) + 3 * rows +
                         std::min<double>(threads, folds) * scratch;
-  return RunnerBytes(threads) + TableBytes(params) + kFloatBytes * floats;
+  return catalog::RunnerBytes(threads) + catalog::TableBytes(params) +
+         catalog::kFloatBytes * floats;
 }
 
-absl::Status CheckFolds(const Params& params) {
+absl::Status CheckFolds(const catalog::Params& params) {
   if (params.Integer("rows") >= params.Integer("folds")) {
     return absl::OkStatus();
   }
@@ -56,23 +58,25 @@ absl::Status CheckFolds(const Params& params) {
       "; use more rows or fewer folds"));
 }
 
-const bool kRegistered = RegisterWorkload({
+const bool kRegistered = catalog::RegisterWorkload({
     .name = "mlp_kfold",
     .summary = "Cross-validates a regression network with three ReLU layers",
     .metrics = "mae, mae_fold0, mae_fold1, ..., baseline_mae",
     .backends = {"cpu", "cuda"},
-    .params = {IntegerParam("rows", "Rows of data", 264, 2, 1e10),
-               IntegerParam("features", "Input columns", 13, 1, 1e5),
-               IntegerParam("width", "Units in each hidden layer", 64, 1, 1e6),
-               IntegerParam("folds", "Networks, each tested on other rows", 4,
-                            2, 1000),
-               IntegerParam("batch", "Rows in each step", 16, 1, 1e9),
-               IntegerParam("epochs", "Passes over the training rows", 100, 1,
-                            1e9),
-               RealParam("learning_rate", "RMSprop's step size", 0.001, 1e-12,
-                         1e300),
-               DataParam(), TargetParam(), ThreadsParam(), IsaParam(),
-               GpuParam(), ModeParam()},
+    .params = {catalog::IntegerParam("rows", "Rows of data", 264, 2, 1e10),
+               catalog::IntegerParam("features", "Input columns", 13, 1, 1e5),
+               catalog::IntegerParam("width", "Units in each hidden layer", 64,
+                                     1, 1e6),
+               catalog::IntegerParam(
+                   "folds", "Networks, each tested on other rows", 4, 2, 1000),
+               catalog::IntegerParam("batch", "Rows in each step", 16, 1, 1e9),
+               catalog::IntegerParam("epochs", "Passes over the training rows",
+                                     100, 1, 1e9),
+               catalog::RealParam("learning_rate", "RMSprop's step size", 0.001,
+                                  1e-12, 1e300),
+               catalog::DataParam(), catalog::TargetParam(),
+               catalog::ThreadsParam(), catalog::IsaParam(),
+               catalog::GpuParam(), catalog::ModeParam()},
     .work = TrainingWork,
     .memory_bytes = MemoryBytes,
     .check = CheckFolds,

@@ -6,7 +6,7 @@
 namespace boardbench::vector_add {
 
 const bool kTaskRegistered =
-    RegisterCpuTask<ElementwiseTask<Kernel, VectorAdd>, VectorAdd>(
+    cpu::RegisterCpuTask<cpu::ElementwiseTask<Kernel, VectorAdd>, VectorAdd>(
         "vector_add");
 
 }  // namespace boardbench::vector_add

@@ -9,7 +9,7 @@
 namespace boardbench::vector_add {
 
 struct Kernel {
-  template <Isa>
+  template <cpu::Isa>
   static Kernel ForIsa();
 
   void (*cached)(const float* a, const float* b, float* sum, size_t count);

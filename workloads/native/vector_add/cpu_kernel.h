@@ -8,15 +8,15 @@ namespace boardbench::vector_add {
 
 template <bool kPastCache>
 void Add(const float* a, const float* b, float* sum, size_t count) {
-  simd::Elementwise<kPastCache>(
-      a, b, sum, count, [](auto x, auto y) { return simd::padd(x, y); });
+  cpu::Elementwise<kPastCache>(a, b, sum, count,
+                               [](auto x, auto y) { return cpu::padd(x, y); });
 }
 
-template <Isa>
+template <cpu::Isa>
 Kernel Kernel::ForIsa() {
   return {.cached = Add<false>, .streaming = Add<true>};
 }
-template Kernel Kernel::ForIsa<simd::kIsa>();
+template Kernel Kernel::ForIsa<cpu::kIsa>();
 
 }  // namespace boardbench::vector_add
 

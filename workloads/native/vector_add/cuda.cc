@@ -12,7 +12,7 @@ namespace {
 
 class AddTask final : public cuda::ArrayPairTask {
  public:
-  AddTask(cuda::Gpu& gpu, const ArrayPairProblem& problem,
+  AddTask(cuda::Gpu& gpu, const problem::ArrayPairProblem& problem,
           const cuda::Words& /*words*/)
       : ArrayPairTask(gpu, problem, embedded::vector_add_ptx) {}
 

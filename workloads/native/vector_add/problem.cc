@@ -3,15 +3,17 @@
 namespace boardbench::vector_add {
 
 // The inputs are multiples of 2^-23 below 1, so their sums are exact.
-CheckResult VectorAdd::Check(std::span<const float> output,
-                             std::span<const double> /*reference*/) const {
+problem::CheckResult VectorAdd::Check(
+    std::span<const float> output,
+    std::span<const double> /*reference*/) const {
   for (size_t i = 0; i < a.size(); ++i) {
     const double sum = double{a[i]} + b[i];
-    if (output[i] != sum) return Mismatch("element", i, output[i], sum, 0);
+    if (output[i] != sum)
+      return problem::Mismatch("element", i, output[i], sum, 0);
   }
   return {};
 }
 
-const bool kRegistered = RegisterProblem<VectorAdd>("vector_add");
+const bool kRegistered = problem::RegisterProblem<VectorAdd>("vector_add");
 
 }  // namespace boardbench::vector_add

@@ -6,12 +6,12 @@
 
 namespace boardbench::vector_add {
 
-struct VectorAdd final : ArrayPairProblem {
-  explicit VectorAdd(const ProblemParams& params)
+struct VectorAdd final : problem::ArrayPairProblem {
+  explicit VectorAdd(const problem::ProblemParams& params)
       : ArrayPairProblem(params.Size("n"), 1, 2) {}
 
-  CheckResult Check(std::span<const float> output,
-                    std::span<const double> reference) const override;
+  problem::CheckResult Check(std::span<const float> output,
+                             std::span<const double> reference) const override;
 };
 
 }  // namespace boardbench::vector_add

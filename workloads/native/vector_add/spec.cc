@@ -4,24 +4,27 @@
 namespace boardbench::vector_add {
 namespace {
 
-double Bytes(const Params& params) {
-  return 3 * kFloatBytes * params.Real("n");
+double Bytes(const catalog::Params& params) {
+  return 3 * catalog::kFloatBytes * params.Real("n");
 }
 
-const bool kRegistered = RegisterWorkload({
+const bool kRegistered = catalog::RegisterWorkload({
     .name = "vector_add",
     .summary = "c = a + b over n floats",
     .metrics = "gb_per_s",
     .backends = {"cpu", "cuda"},
-    .params = {IntegerParam("n", "Floats in each vector", 4e6, 1, 1e12),
-               ThreadsParam(), IsaParam(), GpuParam()},
+    .params = {catalog::IntegerParam("n", "Floats in each vector", 4e6, 1,
+                                     1e12),
+               catalog::ThreadsParam(), catalog::IsaParam(),
+               catalog::GpuParam()},
     .work =
-        [](const Params& params) {
-          return RatedByBytes(MakeWork(params.Real("n"), Bytes(params)));
+        [](const catalog::Params& params) {
+          return catalog::RatedByBytes(
+              catalog::MakeWork(params.Real("n"), Bytes(params)));
         },
     .memory_bytes =
-        [](const Params& params, int threads) {
-          return RunnerBytes(threads) + Bytes(params);
+        [](const catalog::Params& params, int threads) {
+          return catalog::RunnerBytes(threads) + Bytes(params);
         },
 });
 

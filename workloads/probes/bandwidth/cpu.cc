@@ -6,6 +6,7 @@
 namespace boardbench::bandwidth {
 
 const bool kTaskRegistered =
-    RegisterCpuTask<ElementwiseTask<Kernel, Triad>, Triad>("bandwidth");
+    cpu::RegisterCpuTask<cpu::ElementwiseTask<Kernel, Triad>, Triad>(
+        "bandwidth");
 
 }  // namespace boardbench::bandwidth

@@ -9,7 +9,7 @@
 namespace boardbench::bandwidth {
 
 struct Kernel {
-  template <Isa>
+  template <cpu::Isa>
   static Kernel ForIsa();
 
   void (*cached)(const float* a, const float* b, float* triad, size_t count);

@@ -9,16 +9,16 @@ namespace boardbench::bandwidth {
 
 template <bool kPastCache>
 void ScaleAndAdd(const float* a, const float* b, float* triad, size_t count) {
-  simd::Elementwise<kPastCache>(a, b, triad, count, [](auto x, auto y) {
-    return simd::pmadd(simd::pset1<decltype(y)>(kScale), y, x);
+  cpu::Elementwise<kPastCache>(a, b, triad, count, [](auto x, auto y) {
+    return cpu::pmadd(cpu::pset1<decltype(y)>(kScale), y, x);
   });
 }
 
-template <Isa>
+template <cpu::Isa>
 Kernel Kernel::ForIsa() {
   return {.cached = ScaleAndAdd<false>, .streaming = ScaleAndAdd<true>};
 }
-template Kernel Kernel::ForIsa<simd::kIsa>();
+template Kernel Kernel::ForIsa<cpu::kIsa>();
 
 }  // namespace boardbench::bandwidth
 

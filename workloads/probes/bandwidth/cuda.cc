@@ -12,7 +12,7 @@ namespace {
 
 class TriadTask final : public cuda::ArrayPairTask {
  public:
-  TriadTask(cuda::Gpu& gpu, const ArrayPairProblem& problem,
+  TriadTask(cuda::Gpu& gpu, const problem::ArrayPairProblem& problem,
             const cuda::Words& /*words*/)
       : ArrayPairTask(gpu, problem, embedded::bandwidth_ptx) {}
 

@@ -2,21 +2,21 @@
 
 namespace boardbench::bandwidth {
 
-CheckResult Triad::Check(std::span<const float> output,
-                         std::span<const double> /*reference*/) const {
+problem::CheckResult Triad::Check(std::span<const float> output,
+                                  std::span<const double> /*reference*/) const {
   for (size_t i = 0; i < a.size(); ++i) {
     const double product = double{kScale} * b[i];
     const double expected = a[i] + product;
     // Two roundings, where the multiply and the add are not fused.
     const double tolerance =
-        2 * kRoundoff * (std::abs(a[i]) + std::abs(product));
-    if (!Within(output[i], expected, tolerance)) {
-      return Mismatch("element", i, output[i], expected, tolerance);
+        2 * problem::kRoundoff * (std::abs(a[i]) + std::abs(product));
+    if (!problem::Within(output[i], expected, tolerance)) {
+      return problem::Mismatch("element", i, output[i], expected, tolerance);
     }
   }
   return {};
 }
 
-const bool kRegistered = RegisterProblem<Triad>("bandwidth");
+const bool kRegistered = problem::RegisterProblem<Triad>("bandwidth");
 
 }  // namespace boardbench::bandwidth

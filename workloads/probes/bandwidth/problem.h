@@ -8,12 +8,12 @@ namespace boardbench::bandwidth {
 
 inline constexpr float kScale = 3;
 
-struct Triad final : ArrayPairProblem {
-  explicit Triad(const ProblemParams& params)
+struct Triad final : problem::ArrayPairProblem {
+  explicit Triad(const problem::ProblemParams& params)
       : ArrayPairProblem(params.Size("n"), 3, 4) {}
 
-  CheckResult Check(std::span<const float> output,
-                    std::span<const double> reference) const override;
+  problem::CheckResult Check(std::span<const float> output,
+                             std::span<const double> reference) const override;
 };
 
 }  // namespace boardbench::bandwidth

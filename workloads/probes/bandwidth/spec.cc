@@ -5,25 +5,27 @@ namespace boardbench::bandwidth {
 namespace {
 
 // Two arrays are read and one is written.
-v1::Work TriadWork(const Params& params) {
+v1::Work TriadWork(const catalog::Params& params) {
   const double n = params.Real("n");
-  return RatedByBytes(MakeWork(2 * n, 3 * kFloatBytes * n));
+  return catalog::RatedByBytes(
+      catalog::MakeWork(2 * n, 3 * catalog::kFloatBytes * n));
 }
 
-const bool kRegistered = RegisterWorkload({
+const bool kRegistered = catalog::RegisterWorkload({
     .name = "bandwidth",
-    .role = WorkloadRole::kBandwidthProbe,
+    .role = catalog::WorkloadRole::kBandwidthProbe,
     .summary =
         "Memory bandwidth: c = a + s * b over arrays far beyond the caches",
     .metrics = "gb_per_s",
     .backends = {"cpu", "cuda"},
-    .params = {IntegerParam("n", "Floats in each of the three arrays", 16e6, 1,
-                            1e12),
-               ThreadsParam(), IsaParam(), GpuParam()},
+    .params = {catalog::IntegerParam("n", "Floats in each of the three arrays",
+                                     16e6, 1, 1e12),
+               catalog::ThreadsParam(), catalog::IsaParam(),
+               catalog::GpuParam()},
     .work = TriadWork,
     .memory_bytes =
-        [](const Params& params, int threads) {
-          return RunnerBytes(threads) + TriadWork(params).bytes();
+        [](const catalog::Params& params, int threads) {
+          return catalog::RunnerBytes(threads) + TriadWork(params).bytes();
         },
 });
 

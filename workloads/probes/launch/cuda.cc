@@ -12,7 +12,8 @@ namespace {
 
 class LaunchTask final : public cuda::Task {
  public:
-  LaunchTask(cuda::Gpu& gpu, const Problem& problem, const cuda::Words& words)
+  LaunchTask(cuda::Gpu& gpu, const problem::Problem& problem,
+             const cuda::Words& words)
       : Task(gpu, problem, embedded::launch_ptx, "empty"),
         waits_for_each_(words.at("wait") == "each") {}
 

@@ -14,13 +14,13 @@ enum Count : size_t { kAsked, kRan, kCounts };
 // A float holds a digit exactly.
 inline constexpr uint64_t kBase = uint64_t{1} << 24;
 
-struct Launches final : Problem {
-  explicit Launches(const ProblemParams& /*params*/) {}
+struct Launches final : problem::Problem {
+  explicit Launches(const problem::ProblemParams& /*params*/) {}
 
   std::vector<std::span<const float>> Inputs() const override { return {}; }
   size_t OutputSize() const override { return 2 * kCounts; }
-  CheckResult Check(std::span<const float> output,
-                    std::span<const double> reference) const override;
+  problem::CheckResult Check(std::span<const float> output,
+                             std::span<const double> reference) const override;
 };
 
 }  // namespace boardbench::launch

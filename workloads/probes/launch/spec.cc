@@ -4,20 +4,21 @@
 namespace boardbench::launch {
 namespace {
 
-const bool kRegistered = RegisterWorkload({
+const bool kRegistered = catalog::RegisterWorkload({
     .name = "launch",
-    .role = WorkloadRole::kLaunchProbe,
+    .role = catalog::WorkloadRole::kLaunchProbe,
     .summary = "The cost of launching an empty kernel on a GPU",
     .metrics = "none",
     .backends = {"cuda"},
-    .params = {WordParam("wait",
-                         "Wait for the GPU at the end of a batch, or after "
-                         "each launch",
-                         {"end", "each"}),
-               GpuParam()},
-    .work = [](const Params&) { return MakeWork(0, 0); },
-    .memory_bytes = [](const Params&,
-                       int threads) { return RunnerBytes(threads); },
+    .params = {catalog::WordParam(
+                   "wait",
+                   "Wait for the GPU at the end of a batch, or after "
+                   "each launch",
+                   {"end", "each"}),
+               catalog::GpuParam()},
+    .work = [](const catalog::Params&) { return catalog::MakeWork(0, 0); },
+    .memory_bytes = [](const catalog::Params&,
+                       int threads) { return catalog::RunnerBytes(threads); },
 });
 
 }  // namespace

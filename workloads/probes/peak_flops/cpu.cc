@@ -6,18 +6,18 @@
 namespace boardbench::peak_flops {
 namespace {
 
-class Task final : public CpuTask {
+class Task final : public cpu::CpuTask {
  public:
-  Task(const Chains& chains, Cpu& cpu)
+  Task(const Chains& chains, cpu::Cpu& cpu)
       : CpuTask(chains, cpu),
         chains_(chains),
-        kernel_(SelectKernel<Kernel>(cpu.isa)) {}
+        kernel_(cpu::SelectKernel<Kernel>(cpu.isa)) {}
 
  private:
   void Run() override {
     pool().Run([this](int part) {
-      const Range range =
-          Share(chains_.starts.size(), kernel_.group, part, pool().size());
+      const cpu::Range range =
+          cpu::Share(chains_.starts.size(), kernel_.group, part, pool().size());
       kernel_.advance(chains_.starts.data() + range.begin,
                       mutable_output() + range.begin, range.size(),
                       chains_.steps);
@@ -28,7 +28,7 @@ class Task final : public CpuTask {
   const Kernel kernel_;
 };
 
-const bool kTaskRegistered = RegisterCpuTask<Task, Chains>("peak_flops");
+const bool kTaskRegistered = cpu::RegisterCpuTask<Task, Chains>("peak_flops");
 
 }  // namespace
 }  // namespace boardbench::peak_flops

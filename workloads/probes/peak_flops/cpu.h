@@ -9,7 +9,7 @@
 namespace boardbench::peak_flops {
 
 struct Kernel {
-  template <Isa>
+  template <cpu::Isa>
   static Kernel ForIsa();
 
   // The chains that advance together.

@@ -11,25 +11,25 @@ namespace boardbench::peak_flops {
 
 // Enough to hide the latency of every pipeline, with registers left for the
 // constants.
-inline constexpr size_t kPackets = simd::kRegisters * 3 / 4;
-inline constexpr size_t kGroup = kPackets * simd::kLanes;
+inline constexpr size_t kPackets = cpu::kRegisters * 3 / 4;
+inline constexpr size_t kGroup = kPackets * cpu::kLanes;
 
 inline void AdvanceGroup(const float* starts, float* ends, size_t steps) {
-  using simd::Packet;
-  const Packet factor = simd::pset1<Packet>(kFactor);
-  const Packet term = simd::pset1<Packet>(kTerm);
-  Packet chains[kPackets];
+  using cpu::Packet;
+  const cpu::Packet factor = cpu::pset1<cpu::Packet>(kFactor);
+  const cpu::Packet term = cpu::pset1<cpu::Packet>(kTerm);
+  cpu::Packet chains[kPackets];
 #pragma GCC unroll 32
   for (size_t i = 0; i < kPackets; ++i) {
-    chains[i] = simd::ploadu<Packet>(starts + i * simd::kLanes);
+    chains[i] = cpu::ploadu<cpu::Packet>(starts + i * cpu::kLanes);
   }
   for (size_t step = 0; step < steps; ++step) {
 #pragma GCC unroll 32
-    for (Packet& chain : chains) chain = simd::pmadd(chain, factor, term);
+    for (cpu::Packet& chain : chains) chain = cpu::pmadd(chain, factor, term);
   }
 #pragma GCC unroll 32
   for (size_t i = 0; i < kPackets; ++i) {
-    simd::pstoreu(ends + i * simd::kLanes, chains[i]);
+    cpu::pstoreu(ends + i * cpu::kLanes, chains[i]);
   }
 }
 
@@ -46,11 +46,11 @@ inline void Advance(const float* starts, float* ends, size_t count,
   std::copy_n(rest, count - i, ends + i);
 }
 
-template <Isa>
+template <cpu::Isa>
 Kernel Kernel::ForIsa() {
   return {.group = kGroup, .advance = Advance};
 }
-template Kernel Kernel::ForIsa<simd::kIsa>();
+template Kernel Kernel::ForIsa<cpu::kIsa>();
 
 }  // namespace boardbench::peak_flops
 

@@ -4,12 +4,14 @@
 
 namespace boardbench::peak_flops {
 
-Chains::Chains(const ProblemParams& params)
-    : steps(params.Size("steps")), starts(RandomFloats(params.Size("n"), 5)) {}
+Chains::Chains(const problem::ProblemParams& params)
+    : steps(params.Size("steps")),
+      starts(problem::RandomFloats(params.Size("n"), 5)) {}
 
 // A whole chain is one map, x * factor + term.
-CheckResult Chains::Check(std::span<const float> output,
-                          std::span<const double> /*reference*/) const {
+problem::CheckResult Chains::Check(
+    std::span<const float> output,
+    std::span<const double> /*reference*/) const {
   double factor = 1;
   double term = 0;
   double tolerance = 0;
@@ -17,17 +19,18 @@ CheckResult Chains::Check(std::span<const float> output,
     factor *= kFactor;
     term = term * kFactor + kTerm;
     // Up to two roundings of a value no larger than factor + term.
-    tolerance += 2 * kRoundoff * (factor + term);
+    tolerance += 2 * problem::kRoundoff * (factor + term);
   }
   for (size_t i = 0; i < starts.size(); ++i) {
     const double end = starts[i] * factor + term;
-    if (!Within(output[i], end, tolerance)) {
-      return Mismatch("the end of chain", i, output[i], end, tolerance);
+    if (!problem::Within(output[i], end, tolerance)) {
+      return problem::Mismatch("the end of chain", i, output[i], end,
+                               tolerance);
     }
   }
   return {};
 }
 
-const bool kRegistered = RegisterProblem<Chains>("peak_flops");
+const bool kRegistered = problem::RegisterProblem<Chains>("peak_flops");
 
 }  // namespace boardbench::peak_flops

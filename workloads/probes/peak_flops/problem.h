@@ -11,18 +11,18 @@ namespace boardbench::peak_flops {
 inline constexpr float kFactor = 1 - 0x1p-14F;
 inline constexpr float kTerm = 0x1p-10F;
 
-struct Chains final : Problem {
-  explicit Chains(const ProblemParams& params);
+struct Chains final : problem::Problem {
+  explicit Chains(const problem::ProblemParams& params);
 
   std::vector<std::span<const float>> Inputs() const override {
     return {starts};
   }
   size_t OutputSize() const override { return starts.size(); }
-  CheckResult Check(std::span<const float> output,
-                    std::span<const double> reference) const override;
+  problem::CheckResult Check(std::span<const float> output,
+                             std::span<const double> reference) const override;
 
   const size_t steps;
-  const Floats starts;
+  const problem::Floats starts;
 };
 
 }  // namespace boardbench::peak_flops

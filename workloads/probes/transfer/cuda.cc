@@ -25,7 +25,7 @@ class TransferTask final : public cuda::Task {
     ptx_ = embedded::transfer_ptx;
     details_["kernel"] = "vector loads";
     if (gpu.device().can_map_host_memory == 0) {
-      gpu.Fail(Unsupported(
+      gpu.Fail(backends::Unsupported(
           "this GPU cannot map the host's memory; use memory = \"pinned\""));
     }
   }

@@ -7,18 +7,18 @@
 
 namespace boardbench::transfer {
 
-struct Transfer final : Problem {
-  explicit Transfer(const ProblemParams& params);
+struct Transfer final : problem::Problem {
+  explicit Transfer(const problem::ProblemParams& params);
 
   std::vector<std::span<const float>> Inputs() const override {
     return {source};
   }
   size_t OutputSize() const override { return source.size(); }
-  CheckResult Check(std::span<const float> output,
-                    std::span<const double> reference) const override;
+  problem::CheckResult Check(std::span<const float> output,
+                             std::span<const double> reference) const override;
 
   const size_t bytes;
-  const Floats source;
+  const problem::Floats source;
 };
 
 }  // namespace boardbench::transfer

@@ -12,7 +12,7 @@ bool IsTpuName(const std::string& name) {
          name.find_first_not_of("0123456789", colon + 1) == std::string::npos;
 }
 
-absl::Status CheckParams(const Params& params) {
+absl::Status CheckParams(const catalog::Params& params) {
   if (!params.Has("tpu") || IsTpuName(params.Text("tpu")))
     return absl::OkStatus();
   return absl::InvalidArgumentError(
@@ -20,7 +20,7 @@ absl::Status CheckParams(const Params& params) {
       "as in \"usb:1\"");
 }
 
-absl::Status CheckModel(const ModelTraits& model) {
+absl::Status CheckModel(const inference::ModelTraits& model) {
   if (model.edgetpu_operators > 0) return absl::OkStatus();
   return absl::InvalidArgumentError(
       "has no Edge TPU operator, so all of it would run on the CPU; compile it "
@@ -28,10 +28,10 @@ absl::Status CheckModel(const ModelTraits& model) {
       "mapped");
 }
 
-const bool kRegistered = RegisterRuntime({
+const bool kRegistered = inference::RegisterRuntime({
     .name = "edgetpu",
     .rank = 2,
-    .format = ModelFormat::kLiteRt,
+    .format = inference::ModelFormat::kLiteRt,
     .threaded = true,
     .params = {{.name = "tpu",
                 .help = "Which Edge TPU; the first if left out",

@@ -4,7 +4,7 @@
 namespace boardbench::litert {
 namespace {
 
-absl::Status CheckModel(const ModelTraits& model) {
+absl::Status CheckModel(const inference::ModelTraits& model) {
   if (model.edgetpu_operators == 0) return absl::OkStatus();
   return absl::InvalidArgumentError(
       "is compiled for an Edge TPU, so a CPU cannot run it; choose the back "
@@ -13,7 +13,7 @@ absl::Status CheckModel(const ModelTraits& model) {
 
 // Coral's own build, from the TensorFlow commit of its libedgetpu. It is also
 // the only one for Python 3.6.
-std::string CoralWheel(const WheelRequest& request) {
+std::string CoralWheel(const inference::WheelRequest& request) {
   const std::string python = absl::StrCat("cp3", request.python_minor);
   const std::string tags =
       absl::StrCat(python, "-", python, request.python_minor < 8 ? "m" : "",
@@ -28,7 +28,8 @@ std::string CoralWheel(const WheelRequest& request) {
           : "");
 }
 
-std::vector<std::string> Wheels(const WheelRequest& request, bool from_folder) {
+std::vector<std::string> Wheels(const inference::WheelRequest& request,
+                                bool from_folder) {
   if (from_folder && request.has_libedgetpu)
     return {"tflite-runtime==2.5.0.post1", "tflite-runtime", "ai-edge-litert"};
   const bool suits_coral = request.has_libedgetpu && request.python_minor <= 9;
@@ -37,10 +38,10 @@ std::vector<std::string> Wheels(const WheelRequest& request, bool from_folder) {
   return {"ai-edge-litert", "tflite-runtime"};
 }
 
-const bool kRegistered = RegisterRuntime({
+const bool kRegistered = inference::RegisterRuntime({
     .name = "litert",
     .rank = 1,
-    .format = ModelFormat::kLiteRt,
+    .format = inference::ModelFormat::kLiteRt,
     .threaded = true,
     .check_model = CheckModel,
     .wheels = Wheels,

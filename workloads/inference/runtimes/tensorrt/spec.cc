@@ -3,8 +3,8 @@
 namespace boardbench::tensorrt {
 namespace {
 
-absl::StatusOr<std::string> EnginePrecision(const ModelTraits& model,
-                                            const Params& params) {
+absl::StatusOr<std::string> EnginePrecision(const inference::ModelTraits& model,
+                                            const catalog::Params& params) {
   const bool on_dla = params.Has("dla");
   std::string precision = params.Has("dtype") ? params.Text("dtype")
                           : on_dla && model.precision == "fp32"
@@ -19,18 +19,19 @@ absl::StatusOr<std::string> EnginePrecision(const ModelTraits& model,
   return precision;
 }
 
-const bool kRegistered = RegisterRuntime({
+const bool kRegistered = inference::RegisterRuntime({
     .name = "tensorrt",
     .rank = 4,
-    .format = ModelFormat::kOnnx,
+    .format = inference::ModelFormat::kOnnx,
     .params = {{.name = "calibration",
                 .help = "A calibration cache, for int8",
                 .text = "a path, relative to the suite",
                 .quiet = true},
                {.name = "dla",
                 .help = "The DLA core to run on, in place of the GPU",
-                .range = ParamSpec::Range{0, 1}}},
-    .converts_to = [](const std::string&, const Params&) { return true; },
+                .range = catalog::ParamSpec::Range{0, 1}}},
+    .converts_to = [](const std::string&,
+                      const catalog::Params&) { return true; },
     .choose_precision = EnginePrecision,
 });
 

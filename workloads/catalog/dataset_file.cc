@@ -1,10 +1,10 @@
-#include "workloads/catalog/dataset.h"
+#include "workloads/catalog/dataset_file.h"
 
 #include <bit>
 #include <cstdint>
 #include <cstring>
 
-namespace boardbench {
+namespace boardbench::catalog {
 namespace {
 
 static_assert(std::endian::native == std::endian::little);
@@ -57,4 +57,4 @@ absl::StatusOr<Dataset> DecodeDataset(std::string_view bytes) {
   return dataset;
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::catalog
