@@ -1,8 +1,11 @@
 """Mistakes in the C++ that neither the compiler nor the linker reports."""
 
 import re
+import subprocess
+import sys
 from collections import defaultdict
 
+import pytest
 from harness import SOURCE
 
 FOLDERS = "agent", "common", "coordinator", "reports", "tests", "workloads"
@@ -21,3 +24,21 @@ def test_no_two_types_share_a_name():
                 files[(*NAMESPACE.findall(text)[:1], name)].append(path)
     assert len(files[("boardbench::model", "Report")]) == 1
     assert {name: paths for name, paths in files.items() if len(paths) > 1} == {}
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "fault"),
+    [
+        ("agent/low/a.cc", '#include "agent/high/b.h"', "not among its folder's USES"),
+        ("agent/high/b.cc", "namespace boardbench::low {", "its folder's is boardbench::high"),
+        ("agent/stray/c.cc", "", "its folder is no layer"),
+        ("agent/high/b.cc", '#include "agent/low/a.h"\nnamespace boardbench::high {', ""),
+    ],
+)
+def test_the_check_of_layers_finds_what_is_out_of_place(tmp_path, path, text, fault):
+    (tmp_path / "layers.txt").write_text("agent/low\nagent/high agent/low\n")
+    (tmp_path / path).parent.mkdir(parents=True)
+    (tmp_path / path).write_text(text)
+    command = [sys.executable, SOURCE / "tools/layers.py", "layers.txt", path]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == bool(fault) and fault in done.stderr

@@ -35,9 +35,7 @@ float Widen(float value, bool shorten) {
   if (!shorten) return value;
   return std::bit_cast<float>(std::bit_cast<uint32_t>(value) & ~0x1fffU);
 }
-float Widen(cuda::Half value, bool /*shorten*/) {
-  return cuda::FromHalf(value);
-}
+float Widen(Half value, bool /*shorten*/) { return cuda::FromHalf(value); }
 
 // Column after column. Null unless all of it is on the device.
 template <typename T>
@@ -68,7 +66,7 @@ int Gemm(const char* function, int transposed, int m, int n, int k, T alpha,
         const float factor = Widen(b[j * b_stride + l], shorten);
         for (ptrdiff_t i = 0; i < m; ++i) {
           const float term = Widen(a[l * a_stride + i], shorten) * factor;
-          if constexpr (std::is_same_v<T, cuda::Half>) {
+          if constexpr (std::is_same_v<T, Half>) {
             // Rounding at every term is the worst that a GPU does.
             sums[i] = cuda::ToHalf(cuda::FromHalf(sums[i]) + term);
           } else {
@@ -112,9 +110,9 @@ int cublasSgemm_v2(Handle /*handle*/, int a_operation, int b_operation, int m,
 }
 
 int cublasHgemm(Handle /*handle*/, int a_operation, int b_operation, int m,
-                int n, int k, const cuda::Half* alpha, const cuda::Half* a,
-                int a_stride, const cuda::Half* b, int b_stride,
-                const cuda::Half* beta, cuda::Half* c, int c_stride) {
+                int n, int k, const Half* alpha, const Half* a, int a_stride,
+                const Half* b, int b_stride, const Half* beta, Half* c,
+                int c_stride) {
   return Gemm(__func__, a_operation | b_operation, m, n, k, *alpha, a, a_stride,
               b, b_stride, *beta, c, c_stride);
 }

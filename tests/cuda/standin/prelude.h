@@ -31,9 +31,7 @@ bool RegisterKernel(const char* name) {
   const auto run = [](const void* arguments) {
     kKernel(*static_cast<const Arguments*>(arguments));
   };
-  return standin::Kernels()
-      .emplace(name, standin::Kernel{sizeof(Arguments), run})
-      .second;
+  return Kernels().emplace(name, Kernel{sizeof(Arguments), run}).second;
 }
 
 }  // namespace boardbench::standin
