@@ -1,15 +1,15 @@
-boardbench_folder(agent/process USES common/os)
-boardbench_folder(agent/storage USES agent/process common/pki LIBRARIES ZLIB::ZLIB)
-boardbench_folder(agent/board USES common/os)
+boardbench_folder(agent/process COLD USES common/os)
+boardbench_folder(agent/storage COLD USES agent/process common/pki LIBRARIES ZLIB::ZLIB)
+boardbench_folder(agent/board COLD USES common/os)
 boardbench_folder(agent/board/families COLD REGISTERS USES agent/board)
 boardbench_folder(agent/board/power COLD USES agent/board/families agent/process)
 boardbench_folder(agent/rounds
   USES agent/storage common/json common/rpc common/stats workloads/command
   LIBRARIES workload_specs)
-boardbench_folder(agent/scripts USES agent/rounds)
-boardbench_folder(agent/telemetry USES agent/board/power agent/rounds)
-boardbench_folder(agent/queue USES agent/board agent/rounds)
-boardbench_folder(agent/jobs USES agent/queue)
+boardbench_folder(agent/scripts COLD USES agent/rounds)
+boardbench_folder(agent/telemetry COLD USES agent/board/power agent/rounds)
+boardbench_folder(agent/queue COLD USES agent/board agent/rounds)
+boardbench_folder(agent/jobs COLD USES agent/queue)
 boardbench_folder(agent/service COLD USES agent/jobs LIBRARIES proto_grpc)
 boardbench_folder(agent COLD USES agent/scripts agent/service agent/telemetry)
 

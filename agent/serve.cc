@@ -114,7 +114,7 @@ absl::Status Serve(const ServeOptions& options) {
                    jobs::Storage::Open(directory, options.storage,
                                        queue::BoardMoments(board)));
   queue::JobQueue& queue = storage->queue();
-  pki::RevocationList revocations(directory, credentials.authority);
+  rpc::RevocationList revocations(directory, credentials.authority);
   service::AgentParts parts{
       .queue = queue, .files = storage->files(), .board = board};
   if (!options.share_board) parts.board_lock = os::BoardLockPath();

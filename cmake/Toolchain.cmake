@@ -30,6 +30,12 @@ if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
       CCACHE_SLOPPINESS=pch_defines,time_macros ${CCACHE})
 endif()
 
+# GCC otherwise collects its garbage, and walks the precompiled header, several
+# times in each unit.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:--param=ggc-min-heapsize=700000>)
+endif()
+
 add_library(boardbench_options INTERFACE)
 target_include_directories(boardbench_options INTERFACE ${PROJECT_SOURCE_DIR})
 target_compile_options(boardbench_options INTERFACE

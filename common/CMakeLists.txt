@@ -2,7 +2,7 @@ boardbench_folder(common/base
   LIBRARIES absl::status absl::statusor absl::strings absl::str_format proto)
 boardbench_folder(common/os USES common/base LIBRARIES Threads::Threads)
 boardbench_folder(common/pki COLD USES common/os LIBRARIES OpenSSL::Crypto)
-boardbench_folder(common/rpc COLD USES common/base)
+boardbench_folder(common/rpc COLD USES common/pki)
 boardbench_folder(common/json USES common/base)
 target_include_directories(common_json SYSTEM PRIVATE ${DRAGONBOX_INCLUDE_DIR})
 boardbench_folder(common/stats USES common/base)

@@ -13,7 +13,7 @@ boardbench_embed(coordinator_suite ../suites/vision.toml kVisionSuite)
 boardbench_embed(coordinator_suite ../suites/why-is-my-gpu-slow.toml kWhySlowSuite)
 
 boardbench_folder(coordinator/inputs/tables USES common/os common/table workloads/catalog)
-boardbench_folder(coordinator/inputs/networks USES common/os workloads/inference)
+boardbench_folder(coordinator/inputs/networks COLD USES common/os workloads/inference)
 boardbench_folder(coordinator/inputs/samples
   USES common/pki common/table coordinator/inputs/networks workloads/catalog
   LIBRARIES PkgConfig::STB PkgConfig::EXIF PkgConfig::WEBP ZLIB::ZLIB)
@@ -34,7 +34,7 @@ boardbench_folder(coordinator/ssh COLD USES coordinator/console coordinator/flee
 boardbench_folder(coordinator/remote COLD USES coordinator/fleet coordinator/plan/cases)
 boardbench_folder(coordinator/transport COLD USES coordinator/remote coordinator/ssh
   LIBRARIES proto_grpc)
-boardbench_folder(coordinator/dispatch
+boardbench_folder(coordinator/dispatch COLD
   USES coordinator/console coordinator/plan coordinator/remote coordinator/store
        reports/wording)
 

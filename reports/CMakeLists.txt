@@ -2,12 +2,12 @@ boardbench_folder(reports/model USES common/stats)
 
 boardbench_folder(reports/analysis/measure USES common/pki reports/model workloads/command
   LIBRARIES workload_specs absl::flat_hash_map absl::time)
-boardbench_folder(reports/analysis/compare USES reports/analysis/measure workloads/inference)
-boardbench_folder(reports/analysis/explain USES reports/analysis/compare)
-boardbench_folder(reports/analysis/gate USES reports/analysis/compare)
-boardbench_folder(reports/analysis USES reports/analysis/explain)
+boardbench_folder(reports/analysis/compare COLD USES reports/analysis/measure workloads/inference)
+boardbench_folder(reports/analysis/explain COLD USES reports/analysis/compare)
+boardbench_folder(reports/analysis/gate COLD USES reports/analysis/compare)
+boardbench_folder(reports/analysis COLD USES reports/analysis/explain)
 
-boardbench_folder(reports/wording USES reports/analysis/explain reports/analysis/gate)
+boardbench_folder(reports/wording COLD USES reports/analysis/explain reports/analysis/gate)
 
 boardbench_folder(reports/render USES reports/analysis/measure)
 boardbench_folder(reports/render/text REGISTERS
@@ -16,7 +16,7 @@ boardbench_folder(reports/render/document REGISTERS
   USES common/json reports/render reports/wording)
 boardbench_folder(reports/render/charts COLD REGISTERS USES reports/render reports/wording)
 boardbench_embed(reports_render_charts render/charts/charts.css kChartStyle)
-boardbench_folder(reports/render/page REGISTERS
+boardbench_folder(reports/render/page COLD REGISTERS
   USES reports/analysis reports/render/charts)
 boardbench_embed(reports_render_page render/page/page.html kPageTemplate)
 boardbench_embed(reports_render_page render/page/case.html kCaseTemplate)

@@ -29,7 +29,7 @@ bool IsMeant(const TrackedJob& job, const v1::CancelRequest& request) {
 }  // namespace
 
 absl::Status JobRequests::Submit(const v1::Job& job, Seconds spent,
-                                 const pki::Caller& caller) {
+                                 const rpc::Caller& caller) {
   RETURN_IF_ERROR(rounds::CheckJob(job));
   if (!std::isfinite(spent.count())) {
     return absl::InvalidArgumentError("the time spent is not a number");
@@ -150,7 +150,7 @@ absl::StatusOr<v1::CancelResponse> JobRequests::Cancel(
   return response;
 }
 
-void JobRequests::CancelRevoked(const pki::RevocationList& revocations) {
+void JobRequests::CancelRevoked(const rpc::RevocationList& revocations) {
   const MutexLock changing(writer_.changing);
   for (const TrackedJob& job : writer_.jobs().all) {
     const v1::JournalHeader& header = job.journal.header();

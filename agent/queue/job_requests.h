@@ -9,7 +9,7 @@
 #include "absl/status/statusor.h"
 #include "agent/queue/job_table.h"
 #include "agent/queue/job_writer.h"
-#include "common/pki/revocations.h"
+#include "common/rpc/revocations.h"
 
 namespace boardbench::queue {
 
@@ -24,13 +24,13 @@ class JobRequests {
 
   // An owner's second reservation gives the first its length, from now.
   absl::Status Submit(const v1::Job& job, Seconds spent = {},
-                      const pki::Caller& caller = {});
+                      const rpc::Caller& caller = {});
   // For an unfinished job. Those that it has stay as they are. An error says
   // that it still lacks some.
   absl::Status GiveSecrets(const std::string& id, Secrets secrets);
   absl::Status Acknowledge(const std::string& id, uint64_t sequence);
   absl::StatusOr<v1::CancelResponse> Cancel(const v1::CancelRequest& request);
-  void CancelRevoked(const pki::RevocationList& revocations);
+  void CancelRevoked(const rpc::RevocationList& revocations);
 
  private:
   absl::Status Renew(const TrackedJob& reservation, double reserve_s)

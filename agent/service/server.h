@@ -11,7 +11,7 @@
 #include "agent/queue/job_queue.h"
 #include "agent/storage/file_cache.h"
 #include "common/pki/credentials.h"
-#include "common/pki/revocations.h"
+#include "common/rpc/revocations.h"
 
 namespace boardbench::service {
 
@@ -23,7 +23,7 @@ struct AgentParts {
   // Absent if the agent shares its board.
   std::optional<os::Path> board_lock;
   // Null on a private socket, whose callers have no certificates.
-  pki::RevocationList* revocations = nullptr;
+  rpc::RevocationList* revocations = nullptr;
 };
 
 // Serves until destroyed. Shut the queue down first, so that followers leave.

@@ -45,9 +45,9 @@ class AgentService final : public v1::Agent::Service {
   explicit AgentService(const AgentParts& parts) : parts_(parts) {}
 
   // An error unless the caller is allowed in.
-  absl::StatusOr<pki::Caller> Identify(
+  absl::StatusOr<rpc::Caller> Identify(
       const grpc::ServerContext& context) const {
-    if (parts_.revocations == nullptr) return pki::Caller();
+    if (parts_.revocations == nullptr) return rpc::Caller();
     const std::shared_ptr<const grpc::AuthContext> peer =
         context.auth_context();
     std::vector<std::string_view> names;
@@ -58,7 +58,7 @@ class AgentService final : public v1::Agent::Service {
     // The handshake has already refused a certificate that is not the lab's or
     // not for a client. This holds the role even if a TLS library skips the
     // latter.
-    const std::optional<pki::Caller> caller = pki::CallerNamed(names);
+    const std::optional<rpc::Caller> caller = rpc::CallerNamed(names);
     if (!caller)
       return absl::PermissionDeniedError(
           "only a coordinator's certificate may call an agent");
@@ -73,7 +73,7 @@ class AgentService final : public v1::Agent::Service {
     // out.
     response->set_revocations_error(
         ValidUtf8(StdView(LearnRevocations(*request).message())));
-    return Handle(*context, [&](const pki::Caller& /*caller*/) {
+    return Handle(*context, [&](const rpc::Caller& /*caller*/) {
       *response->mutable_version() = rpc::ThisVersion();
       parts_.queue.feed().Describe(*response);
       const bool working = !response->queue().empty() &&
@@ -100,7 +100,7 @@ class AgentService final : public v1::Agent::Service {
   grpc::Status FindMissingFiles(
       grpc::ServerContext* context, const v1::FindMissingFilesRequest* request,
       v1::FindMissingFilesResponse* response) override {
-    return Handle(*context, [&](const pki::Caller& /*caller*/) {
+    return Handle(*context, [&](const rpc::Caller& /*caller*/) {
       std::map<std::string, const v1::FileRef*> files;
       std::map<std::string, uint64_t> sizes;
       for (const v1::FileRef& file : request->files()) {
@@ -124,7 +124,7 @@ class AgentService final : public v1::Agent::Service {
   grpc::Status UploadFile(grpc::ServerContext* context,
                           grpc::ServerReader<v1::FileChunk>* reader,
                           v1::UploadFileResponse* /*response*/) override {
-    grpc::Status uploaded = Handle(*context, [&](const pki::Caller& caller) {
+    grpc::Status uploaded = Handle(*context, [&](const rpc::Caller& caller) {
       v1::FileChunk chunk;
       if (!reader->Read(&chunk))
         return absl::InvalidArgumentError("an upload needs at least one chunk");
@@ -145,7 +145,7 @@ class AgentService final : public v1::Agent::Service {
   grpc::Status Submit(grpc::ServerContext* context,
                       const v1::SubmitRequest* request,
                       v1::SubmitResponse* /*response*/) override {
-    return Handle(*context, [&](const pki::Caller& caller) {
+    return Handle(*context, [&](const rpc::Caller& caller) {
       const v1::Job& job = request->job();
       RETURN_IF_ERROR(
           rpc::CheckVersionsFit(request->version(), rpc::ThisVersion()));
@@ -170,7 +170,7 @@ class AgentService final : public v1::Agent::Service {
   grpc::Status Follow(grpc::ServerContext* context,
                       const v1::FollowRequest* request,
                       grpc::ServerWriter<v1::FollowResponse>* writer) override {
-    return Handle(*context, [&](const pki::Caller& caller) {
+    return Handle(*context, [&](const rpc::Caller& caller) {
       RETURN_IF_ERROR(parts_.queue.requests().GiveSecrets(
           request->job_id(),
           {request->secrets().begin(), request->secrets().end()}));
@@ -199,7 +199,7 @@ class AgentService final : public v1::Agent::Service {
   grpc::Status Acknowledge(grpc::ServerContext* context,
                            const v1::AcknowledgeRequest* request,
                            v1::AcknowledgeResponse* /*response*/) override {
-    return Handle(*context, [&](const pki::Caller& /*caller*/) {
+    return Handle(*context, [&](const rpc::Caller& /*caller*/) {
       return parts_.queue.requests().Acknowledge(request->job_id(),
                                                  request->through_sequence());
     });
@@ -208,7 +208,7 @@ class AgentService final : public v1::Agent::Service {
   grpc::Status Cancel(grpc::ServerContext* context,
                       const v1::CancelRequest* request,
                       v1::CancelResponse* response) override {
-    return Handle(*context, [&](const pki::Caller& /*caller*/) {
+    return Handle(*context, [&](const rpc::Caller& /*caller*/) {
       ASSIGN_OR_RETURN(*response, parts_.queue.requests().Cancel(*request));
       return absl::OkStatus();
     });
@@ -216,7 +216,7 @@ class AgentService final : public v1::Agent::Service {
 
  private:
   // Streams ask again as they go.
-  absl::Status CheckNotRevoked(const pki::Caller& caller) const {
+  absl::Status CheckNotRevoked(const rpc::Caller& caller) const {
     if (parts_.revocations == nullptr || !parts_.revocations->Refuses(caller))
       return absl::OkStatus();
     return absl::PermissionDeniedError(
@@ -228,8 +228,8 @@ class AgentService final : public v1::Agent::Service {
   // Runs `handler` if the caller is allowed in.
   grpc::Status Handle(
       const grpc::ServerContext& context,
-      const std::function<absl::Status(const pki::Caller&)>& handler) const {
-    const absl::StatusOr<pki::Caller> caller = Identify(context);
+      const std::function<absl::Status(const rpc::Caller&)>& handler) const {
+    const absl::StatusOr<rpc::Caller> caller = Identify(context);
     return rpc::ToGrpc(caller.ok() ? handler(*caller) : caller.status());
   }
 

@@ -6,7 +6,7 @@
 #include "absl/strings/str_join.h"
 #include "agent/process/children.h"
 #include "agent/process/reaper.h"
-#include "common/base/power_trace.h"
+#include "common/stats/power_trace.h"
 
 namespace boardbench::telemetry {
 namespace {
@@ -156,7 +156,7 @@ v1::Telemetry Recorder::Finish() {
     power.mutable_source()->add_rails("NVML");
   }
   Thin(*telemetry_.mutable_readings());
-  Condense(power);
+  stats::Condense(power);
   return std::move(telemetry_);
 }
 

@@ -12,7 +12,7 @@
 #include "common/base/gpu_visibility.h"
 #include "common/base/limits.h"
 #include "common/base/param_text.h"
-#include "common/base/power_trace.h"
+#include "common/stats/power_trace.h"
 #include "workloads/catalog/params.h"
 
 namespace boardbench::telemetry {
@@ -287,7 +287,7 @@ const WatchedRounds::Idle& WatchedRounds::MeasureIdle(
   interrupt.Sleep(kIdleTime);
   const v1::Telemetry telemetry = recorder.Finish();
   idle.to_s = SecondsSinceBoot(clock_.Now());
-  idle.watts = MeanWatts(telemetry.sensor(), idle.from_s, idle.to_s);
+  idle.watts = stats::MeanWatts(telemetry.sensor(), idle.from_s, idle.to_s);
   return idle;
 }
 

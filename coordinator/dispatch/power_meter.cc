@@ -7,9 +7,9 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
-#include "common/base/power_trace.h"
 #include "common/base/text.h"
 #include "common/os/process.h"
+#include "common/stats/power_trace.h"
 
 namespace boardbench::dispatch {
 namespace {
@@ -112,12 +112,13 @@ void PowerMeter::AddTo(v1::Telemetry& telemetry) {
   }
   trace = TraceBetween(telemetry.readings(0).at_s(),
                        telemetry.readings().rbegin()->at_s());
-  Condense(trace);
+  stats::Condense(trace);
   trace.mutable_source()->set_scope("board");
   trace.mutable_source()->add_rails("power_command");
   const double from_s = telemetry.idle_from_s();
   const double to_s = telemetry.idle_to_s();
-  if (const auto idle_w = MeanWatts(TraceBetween(from_s, to_s), from_s, to_s))
+  if (const auto idle_w =
+          stats::MeanWatts(TraceBetween(from_s, to_s), from_s, to_s))
     trace.set_idle_w(*idle_w);
 }
 

@@ -10,7 +10,7 @@
 #include "common/base/random_id.h"
 #include "common/base/status_macros.h"
 #include "common/pki/pem.h"
-#include "common/pki/revocations.h"
+#include "common/rpc/revocations.h"
 
 namespace boardbench::lab {
 namespace {
@@ -128,7 +128,7 @@ absl::StatusOr<pki::Credentials> Issue(const Authority& authority,
         "the lab's ca.pem or ca.key is damaged; restore both from a backup");
   }
   std::string names = "DNS:" + pki::CertifiedName(role, holder);
-  if (generation > 0) names += ",DNS:" + pki::GenerationName(generation);
+  if (generation > 0) names += ",DNS:" + rpc::GenerationName(generation);
   const Subject subject{
       .unit = pki::RoleName(role),
       .name = holder,

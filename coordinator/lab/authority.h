@@ -21,7 +21,7 @@ absl::StatusOr<Authority> MakeAuthority();
 // A new key and a certificate for it, with a random serial number. An agent's
 // can only serve and a coordinator's can only call. They are valid at any date,
 // since a board without a battery may believe that it is 1970. For
-// `generation`, see common/pki/revocations.h.
+// `generation`, see common/rpc/revocations.h.
 absl::StatusOr<pki::Credentials> Issue(const Authority& authority,
                                        pki::Role role,
                                        const std::string& holder,

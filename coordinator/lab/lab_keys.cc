@@ -8,7 +8,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "common/base/status_macros.h"
-#include "common/pki/revocations.h"
+#include "common/rpc/revocations.h"
 #include "coordinator/fleet/fleet.h"
 #include "coordinator/lab/authority.h"
 #include "coordinator/lab/user_file.h"
@@ -59,7 +59,7 @@ absl::StatusOr<pki::Credentials> LabKeys::IssueTo(
   ASSIGN_OR_RETURN(authority.key, AuthorityKey());
   ASSIGN_OR_RETURN(authority.certificate, os::ReadFile(directory_ / "ca.pem"));
   if (role == pki::Role::kAgent) return Issue(authority, role, holder);
-  const pki::RevocationList revoked(directory_, authority.certificate);
+  const rpc::RevocationList revoked(directory_, authority.certificate);
   RETURN_IF_ERROR(revoked.All().status());
   return Issue(authority, role, holder, revoked.GenerationOf(holder));
 }
@@ -118,11 +118,11 @@ absl::Status LabKeys::Revoke(const std::string& holder) const {
   ASSIGN_OR_RETURN(const std::string key, AuthorityKey());
   ASSIGN_OR_RETURN(const std::string authority,
                    os::ReadFile(directory_ / "ca.pem"));
-  pki::RevocationList revoked(directory_, authority);
+  rpc::RevocationList revoked(directory_, authority);
   RETURN_IF_ERROR(revoked.All().status());
   ASSIGN_OR_RETURN(
       const v1::Revocation revocation,
-      pki::SignRevocation(holder, revoked.GenerationOf(holder) + 1, key));
+      rpc::SignRevocation(holder, revoked.GenerationOf(holder) + 1, key));
   RETURN_IF_ERROR(revoked.Learn(revocation));
   if (revoked.GenerationOf(holder) != revocation.generation()) {
     return absl::DataLossError(
@@ -138,7 +138,7 @@ absl::Status LabKeys::Revoke(const std::string& holder) const {
 }
 
 absl::StatusOr<std::vector<v1::Revocation>> LabKeys::Revocations() const {
-  const pki::RevocationList revoked(
+  const rpc::RevocationList revoked(
       directory_, os::ReadFile(directory_ / "ca.pem").value_or(""));
   return revoked.All();
 }
@@ -146,7 +146,7 @@ absl::StatusOr<std::vector<v1::Revocation>> LabKeys::Revocations() const {
 absl::Status LabKeys::CopyRevocationsTo(const os::Path& directory,
                                         const std::string& authority) const {
   ASSIGN_OR_RETURN(const std::vector<v1::Revocation> all, Revocations());
-  pki::RevocationList copy(directory, authority);
+  rpc::RevocationList copy(directory, authority);
   for (const v1::Revocation& revocation : all)
     RETURN_IF_ERROR(copy.Learn(revocation));
   return absl::OkStatus();

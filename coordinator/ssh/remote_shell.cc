@@ -115,8 +115,10 @@ absl::Status RemoteShell::WaitFor(short events, Seconds patience,
 absl::StatusOr<Remark> RemoteShell::Hear(Seconds patience, bool heed_stop) {
   size_t end = 0;
   while ((end = unread_.find('\n')) == std::string::npos) {
-    if (unread_.size() > kLongestLine)
-      return Remark{.text = std::exchange(unread_, "")};
+    if (unread_.size() > kLongestLine) {
+      unread_ += '\n';
+      continue;
+    }
     RETURN_IF_ERROR(WaitFor(POLLIN, patience, heed_stop));
     char bytes[4096];
     const ssize_t size = recv(link_.get(), bytes, sizeof bytes, 0);

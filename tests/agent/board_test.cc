@@ -7,7 +7,7 @@
 #include "agent/board/sensors.h"
 #include "agent/telemetry/recorder.h"
 #include "agent/telemetry/watched_rounds.h"
-#include "common/base/power_trace.h"
+#include "common/stats/power_trace.h"
 #include "reports/analysis/measure/board_state.h"
 #include "reports/wording/board_text.h"
 #include "tests/support/support.h"
@@ -197,9 +197,9 @@ TEST(EnergyTest, CoversTheSteadySamplesAndNotTheWarmUp) {
 
 TEST(EnergyTest, ALongTraceIsCondensedWithoutLosingEnergy) {
   v1::PowerTrace trace = Ramp(1000);
-  Condense(trace);
+  stats::Condense(trace);
   EXPECT_LE(trace.watts_size(), 1001);
-  EXPECT_NEAR(MeanWatts(trace, 0, 1000).value(), 502, 1e-6);
+  EXPECT_NEAR(stats::MeanWatts(trace, 0, 1000).value(), 502, 1e-6);
 }
 
 TEST(SustainedTest, ComparesTheFirstMinuteWithTheLastEvenIfOneWasCalledWarmUp) {

@@ -9,8 +9,8 @@
 #include "absl/strings/str_split.h"
 #include "agent/board/gpu_monitor.h"
 #include "common/pki/credentials.h"
-#include "common/pki/revocations.h"
 #include "common/pki/sha256.h"
+#include "common/rpc/revocations.h"
 #include "coordinator/deploy/bundles.h"
 #include "coordinator/deploy/inventory.h"
 #include "coordinator/dispatch/power_meter.h"
@@ -90,12 +90,12 @@ const lab::Authority& LabAuthority() {
 }
 
 bool CheckRevocation(const std::string& bytes) {
-  const std::optional<pki::Caller> caller = pki::CallerNamed({bytes});
+  const std::optional<rpc::Caller> caller = rpc::CallerNamed({bytes});
   Require(!caller || bytes.starts_with(caller->name),
           "a caller has its certificate's name");
   v1::Revocation revocation;
   if (!revocation.ParseFromString(bytes)) return caller.has_value();
-  pki::RevocationList list(ScratchFolder(), LabAuthority().certificate);
+  rpc::RevocationList list(ScratchFolder(), LabAuthority().certificate);
   list.Learn(revocation).IgnoreError();
   const uint32_t generation = list.GenerationOf(revocation.holder());
   Require(generation == 0 || (revocation.holder() == "ann" && generation == 2),
@@ -104,7 +104,7 @@ bool CheckRevocation(const std::string& bytes) {
 }
 
 std::vector<std::string> RevocationSamples() {
-  return {pki::SignRevocation("ann", 2, LabAuthority().key)
+  return {rpc::SignRevocation("ann", 2, LabAuthority().key)
               .value()
               .SerializeAsString(),
           pki::CertifiedName(pki::Role::kCoordinator, "ann")};

@@ -9,7 +9,7 @@
 #include <span>
 #include <vector>
 
-#include "common/base/power_trace.h"
+#include "common/stats/power_trace.h"
 #include "reports/analysis/measure/measurement.h"
 #include "reports/analysis/measure/round_keys.h"
 
@@ -97,7 +97,7 @@ std::optional<model::Energy> MeasureEnergy(std::span<const v1::Round> rounds,
     const v1::PowerTrace& trace = (round.telemetry().*trace_of)();
     const Window window = SteadyWindow(round);
     const std::optional<double> mean_w =
-        MeanWatts(trace, window.from_s, window.to_s);
+        stats::MeanWatts(trace, window.from_s, window.to_s);
     if (!mean_w || !round.has_sampling_at_s()) continue;
     // The mean, not the median: a slow sample takes its energy too.
     const double operation_s =

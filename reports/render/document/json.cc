@@ -1,5 +1,4 @@
 // results.json as a whole.
-#include <functional>
 #include <string_view>
 
 #include "absl/strings/str_cat.h"
@@ -27,6 +26,8 @@ Shape<model::Warning> WarningShape() {
       .Key("detail", GET(wording::WarningDetail(report, it)), {UnlessEmpty()})
       .Key("message", GET(MessageOf(it)), {Required()});
 }
+
+v1::Case SpecOf(const model::ReportedCase& reported) { return reported.spec; }
 
 struct StreamedComparisons {
   void Stream(const model::Report& report, std::string_view key,
@@ -71,9 +72,8 @@ Shape<render::Sink> DocumentShape() {
             "Only in a report of several runs. The keys above are then the "
             "first's."})
       .Key("devices", GET(report.devices), DeviceShape(), {Required()})
-      .Key("cases",
-           GET(Mapped(report.cases, std::mem_fn(&model::ReportedCase::spec))),
-           CaseShape(), {Stored(), "Those of all runs."})
+      .Key("cases", GET(Mapped(report.cases, SpecOf)), CaseShape(),
+           {Stored(), "Those of all runs."})
       .Key("fleet", GET_IF(report.fleet.baseline, report.fleet), FleetShape())
       .Key("tasks", GET(report.tasks), TaskShape())
       .Key("comparisons", GET(StreamedComparisons{it}), ComparisonShape())

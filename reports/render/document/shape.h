@@ -185,8 +185,8 @@ class Shape : public AnyShape {
     bool operator()(const Value& value) const {
       if (this->LeavesOut(value)) return false;
       const std::string& name = this->entry.name;
-      const auto set = [this](const Item& item, json::JsonWriter& json) {
-        this->entry.inner->WriteKeys(this->report, &item, json);
+      const auto set = [this](const Item& item, json::JsonWriter& out) {
+        this->entry.inner->WriteKeys(this->report, &item, out);
       };
       const auto set_here = [&](const Item& item) { set(item, this->json); };
       if constexpr (std::is_same_v<Value, Item>) {

@@ -63,10 +63,9 @@ MarkdownSection NoticesMarkdown(const char* title,
   for (const wording::Notice& notice : notices) {
     std::vector<std::string> lines = wording::ReasonLines(notice.text);
     for (std::string& line : lines) {
-      line =
-          render::MarkdownText(line.size() > kLongestReasonLine
-                                   ? line.substr(0, kLongestReasonLine) + "..."
-                                   : line);
+      if (line.size() > kLongestReasonLine)
+        line.replace(kLongestReasonLine, line.npos, "...");
+      line = render::MarkdownText(line);
     }
     std::string item = absl::StrCat("- **", render::MarkdownText(notice.title),
                                     ".** ", absl::StrJoin(lines, "<br>"), "\n");

@@ -1,9 +1,9 @@
-#include "common/base/power_trace.h"
+#include "common/stats/power_trace.h"
 
 #include <algorithm>
 #include <cmath>
 
-namespace boardbench {
+namespace boardbench::stats {
 namespace {
 
 // Between figure i - 1 and figure i.
@@ -60,4 +60,4 @@ void Condense(v1::PowerTrace& trace) {
   trace = std::move(means);
 }
 
-}  // namespace boardbench
+}  // namespace boardbench::stats

@@ -1,4 +1,4 @@
-#include "common/pki/revocations.h"
+#include "common/rpc/revocations.h"
 
 #include <openssl/evp.h>
 
@@ -17,7 +17,7 @@
 #include "common/pki/pem.h"
 #include "common/pki/sha256.h"
 
-namespace boardbench::pki {
+namespace boardbench::rpc {
 namespace {
 
 constexpr std::string_view kGenerationSuffix = ".generation.boardbench";
@@ -46,7 +46,7 @@ bool IsHolderName(const std::string& name) {
 
 bool IsSignedBy(const v1::Revocation& revocation,
                 const std::string& authority) {
-  const OpenSslPtr<X509> certificate = ParseCertificate(authority);
+  const pki::OpenSslPtr<X509> certificate = pki::ParseCertificate(authority);
   const Digest digest(EVP_MD_CTX_new(), &EVP_MD_CTX_free);
   const std::string text = SignedText(revocation);
   return certificate && IsHolderName(revocation.holder()) &&
@@ -60,7 +60,7 @@ bool IsSignedBy(const v1::Revocation& revocation,
 // An agent that joins another lab leaves the first one's list behind.
 std::string FolderFor(std::string authority) {
   std::erase_if(authority, absl::ascii_isspace);
-  return Sha256Of(authority).substr(0, 16);
+  return pki::Sha256Of(authority).substr(0, 16);
 }
 
 }  // namespace
@@ -70,7 +70,7 @@ std::string GenerationName(uint32_t generation) {
 }
 
 std::optional<Caller> CallerNamed(const std::vector<std::string_view>& names) {
-  const std::string role = CertifiedName(Role::kCoordinator, "");
+  const std::string role = pki::CertifiedName(pki::Role::kCoordinator, "");
   Caller caller;
   for (const std::string_view name : names) {
     if (name.ends_with(role)) {
@@ -94,7 +94,7 @@ absl::StatusOr<v1::Revocation> SignRevocation(
   revocation.set_holder(absl::AsciiStrToLower(holder));
   revocation.set_generation(generation);
   const std::string text = SignedText(revocation);
-  const OpenSslPtr<EVP_PKEY> key = ParseKey(authority_key);
+  const pki::OpenSslPtr<EVP_PKEY> key = pki::ParseKey(authority_key);
   const Digest digest(EVP_MD_CTX_new(), &EVP_MD_CTX_free);
   unsigned char signature[1024];
   size_t size = sizeof signature;
@@ -183,4 +183,4 @@ os::Path RevocationList::PathOf(const std::string& holder) const {
   return directory_ / (holder + kExtension);
 }
 
-}  // namespace boardbench::pki
+}  // namespace boardbench::rpc

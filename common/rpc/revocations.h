@@ -3,8 +3,8 @@
 // A coordinator's certificate has a generation, 0 unless it names one. Revoking
 // a name raises the least generation that is let in, so it covers certificates
 // of which no record was kept, and lists merge in any order.
-#ifndef BOARDBENCH_COMMON_PKI_REVOCATIONS_H_
-#define BOARDBENCH_COMMON_PKI_REVOCATIONS_H_
+#ifndef BOARDBENCH_COMMON_RPC_REVOCATIONS_H_
+#define BOARDBENCH_COMMON_RPC_REVOCATIONS_H_
 
 #include <cstdint>
 #include <map>
@@ -19,7 +19,7 @@
 #include "common/os/files.h"
 #include "proto/agent.pb.h"
 
-namespace boardbench::pki {
+namespace boardbench::rpc {
 
 // Who a coordinator's certificate says that its holder is.
 struct Caller {
@@ -72,6 +72,6 @@ class RevocationList {
   std::map<std::string, Entry> entries_ ABSL_GUARDED_BY(mutex_);
 };
 
-}  // namespace boardbench::pki
+}  // namespace boardbench::rpc
 
-#endif  // BOARDBENCH_COMMON_PKI_REVOCATIONS_H_
+#endif  // BOARDBENCH_COMMON_RPC_REVOCATIONS_H_
