@@ -3,8 +3,8 @@
 // write them.
 #include <algorithm>
 #include <cmath>
+#include <vector>
 
-#include "absl/container/inlined_vector.h"
 #include "reports/render/document/parts.h"
 
 namespace boardbench::document {
@@ -23,10 +23,11 @@ Shape<v1::Reading> ReadingShape() {
 }
 
 // One of a trace's two lists, which are pairs and must stay in step.
-absl::InlinedVector<double, 64> InStep(
+std::vector<double> InStep(
     const google::protobuf::RepeatedField<double>& own,
     const google::protobuf::RepeatedField<double>& other) {
-  absl::InlinedVector<double, 64> kept;
+  std::vector<double> kept;
+  kept.reserve(own.size());
   for (int i = 0; i < std::min(own.size(), other.size()); ++i) {
     if (std::isfinite(own[i]) && std::isfinite(other[i]))
       kept.push_back(own[i]);
