@@ -21,10 +21,10 @@
 #include "agent/service/server.h"
 #include "agent/telemetry/watched_rounds.h"
 #include "common/base/status_macros.h"
-#include "common/os/board_line.h"
 #include "common/os/process.h"
 #include "common/pki/credentials.h"
 #include "common/rpc/address.h"
+#include "common/rpc/board_line.h"
 #include "common/rpc/lifeline.h"
 #include "workloads/command/homes.h"
 
@@ -117,7 +117,7 @@ absl::Status Serve(const ServeOptions& options) {
   rpc::RevocationList revocations(directory, credentials.authority);
   service::AgentParts parts{
       .queue = queue, .files = storage->files(), .board = board};
-  if (!options.share_board) parts.board_lock = os::BoardLockPath();
+  if (!options.share_board) parts.board_lock = rpc::BoardLockPath();
   if (!is_private) {
     parts.revocations = &revocations;
     queue.requests().CancelRevoked(revocations);

@@ -64,7 +64,7 @@ absl::StatusOr<os::Fd> TryPassGate(const os::Path& directory) {
   return TryLockBoard(directory / "job.lock");
 }
 
-void Show(const std::optional<os::BoardTicket>& ticket, v1::QueuedJob job,
+void Show(const std::optional<rpc::BoardTicket>& ticket, v1::QueuedJob job,
           v1::Progress::State state) {
   job.set_state(state);
   if (ticket) ticket->Show(job);
@@ -187,7 +187,7 @@ absl::StatusOr<Worker::Hold> Worker::TakeBoard(const v1::QueuedJob* chore) {
   if (!options_.board_lock) return Hold();
   const auto describe = [&] { return chore ? *chore : turns_.Summary(); };
   const os::Path& path = *options_.board_lock;
-  std::optional<os::BoardTicket> ticket(std::in_place, path, clock_);
+  std::optional<rpc::BoardTicket> ticket(std::in_place, path, clock_);
   std::vector<v1::QueuedJob> ahead;
   const auto try_in_turn = [&]() -> absl::StatusOr<os::Fd> {
     Show(ticket, describe(), v1::Progress::WAITING_FOR_BOARD);

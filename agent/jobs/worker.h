@@ -17,8 +17,8 @@
 #include "agent/queue/job_turns.h"
 #include "agent/rounds/round_runner.h"
 #include "common/base/clock.h"
-#include "common/os/board_line.h"
 #include "common/os/files.h"
+#include "common/rpc/board_line.h"
 
 namespace boardbench::jobs {
 
@@ -57,7 +57,7 @@ class Worker {
   struct Hold {
     HeldBoard board;
     // Last, so that it leaves the line before the next job has the board.
-    std::optional<os::BoardTicket> ticket;
+    std::optional<rpc::BoardTicket> ticket;
   };
 
   absl::Status Reserve();

@@ -10,7 +10,7 @@
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
 #include "common/json/writer.h"
-#include "common/os/board_line.h"
+#include "common/rpc/board_line.h"
 #include "coordinator/devices/reach.h"
 #include "coordinator/remote/agent_client.h"
 #include "reports/render/text/text_table.h"
@@ -22,7 +22,7 @@ namespace {
 // Each run on `local` has its own agent, so their queue is the host's line.
 void AddHostsLine(v1::DescribeResponse& description) {
   for (const v1::QueuedJob& job :
-       os::ReadBoardLine(os::BoardLockPath(), MonotonicClock())) {
+       rpc::ReadBoardLine(rpc::BoardLockPath(), MonotonicClock())) {
     *description.add_queue() = job;
     if (job.state() == v1::Progress::RUNNING) {
       description.set_running_owner(job.owner());

@@ -12,7 +12,7 @@
 #include "agent/queue/job_queue.h"
 #include "agent/rounds/capped_scratch.h"
 #include "agent/rounds/round_result.h"
-#include "common/os/board_line.h"
+#include "common/rpc/board_line.h"
 #include "tests/agent/jobs.h"
 #include "tests/support/support.h"
 
@@ -257,7 +257,7 @@ v1::QueuedJob Waiting(const std::string& id) {
 }
 
 TEST_F(WorkerTest, LeavesAFreeBoardToAJobThatCameFirst) {
-  std::optional<os::BoardTicket> earlier(std::in_place, lock_path(), clock_);
+  std::optional<rpc::BoardTicket> earlier(std::in_place, lock_path(), clock_);
   earlier->Show(Waiting("earlier"));
   Work(JobOf("j", {"a"}), [&] { earlier.reset(); });
   EXPECT_FALSE(earlier.has_value());
@@ -267,11 +267,11 @@ TEST_F(WorkerTest, LeavesAFreeBoardToAJobThatCameFirst) {
 TEST_F(WorkerTest, TheLineGoesByArrivalAndPassesOverTheGoneAndTheStopped) {
   const auto line = [&] {
     std::string ids;
-    for (const v1::QueuedJob& job : os::ReadBoardLine(lock_path(), clock_))
+    for (const v1::QueuedJob& job : rpc::ReadBoardLine(lock_path(), clock_))
       ids += job.id();
     return ids;
   };
-  std::map<std::string, os::BoardTicket> tickets;
+  std::map<std::string, rpc::BoardTicket> tickets;
   const auto join = [&](const std::string& id) {
     clock_.Advance(Seconds(0.1));
     tickets.try_emplace(id, lock_path(), clock_)

@@ -15,7 +15,7 @@ from pathlib import Path
 from comparison import BenchError, Comparison, Pairs, output_of
 
 SHAPE = ["devices=200", "cases=100", "round_s=0.067", "failures"]
-# Those that have every sample are as large as the run, and have no limit on their time.
+# Those that have every sample are as large as the run. JSON is held against the page.
 SUMMARIES = ["html", "text", "md", "csv", "junit", "gbench"]
 WHOLE = ["json", "csv-samples"]
 LIMIT_S = 3.0
@@ -68,10 +68,14 @@ def compare(build: Path) -> Iterator[Comparison]:
         output_of([program, "import", folder, *lab])
         (folder / "results.json").unlink()
 
-        for kind in SUMMARIES + WHOLE:
-            command: list[str | Path] = [program, "report", "--format", kind, *lab]
-            runs = [seconds_and_peak_bytes(command) for _ in range(ROUNDS)]
-            times, peaks = [run[0] for run in runs], [run[1] for run in runs]
+        runs: dict[str, list[tuple[float, float]]] = {kind: [] for kind in SUMMARIES + WHOLE}
+        for _ in range(ROUNDS):
+            for kind, own in runs.items():
+                own.append(seconds_and_peak_bytes([program, "report", "--format", kind, *lab]))
+        beside = Pairs([run[0] for run in runs["json"]], [run[0] for run in runs["html"]])
+        yield Comparison("json, time", "the page", beside, seconds, least=1)
+        for kind, own in runs.items():
+            times, peaks = [run[0] for run in own], [run[1] for run in own]
             yield against(f"{kind}, time", times, LIMIT_S, seconds, least=int(kind in SUMMARIES))
             yield against(f"{kind}, memory", peaks, LIMIT_MEMORY_BYTES, megabytes)
 
@@ -83,7 +87,7 @@ def compare(build: Path) -> Iterator[Comparison]:
         }
         for what, arguments in others.items():
             # The run has failures, for which both exit with 1.
-            command = [program, *arguments, *lab]
+            command: list[str | Path] = [program, *arguments, *lab]
             peaks = [seconds_and_peak_bytes(command, code=1)[1] for _ in range(ROUNDS)]
             yield against(f"{what}, memory", peaks, LIMIT_MEMORY_BYTES, megabytes)
 

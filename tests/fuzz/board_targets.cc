@@ -13,8 +13,8 @@
 #include "agent/board/power_modes.h"
 #include "agent/board/sensors.h"
 #include "common/base/limits.h"
-#include "common/os/board_line.h"
 #include "common/os/resources.h"
+#include "common/rpc/board_line.h"
 #include "tests/fuzz/target.h"
 #include "workloads/backends/cpu/caches.h"
 
@@ -139,12 +139,12 @@ v1::QueuedJob RunningJob() {
 bool CheckBoardLine(const std::string& bytes) {
   const os::Path lock = ScratchFolder() / "lock";
   const os::Path line = ScratchFile("lock.line", "");
-  const os::BoardTicket first(lock, MonotonicClock());
-  const os::BoardTicket second(lock, MonotonicClock());
+  const rpc::BoardTicket first(lock, MonotonicClock());
+  const rpc::BoardTicket second(lock, MonotonicClock());
   Require(os::WriteAll(os::OpenFile(line, O_WRONLY).value().get(), bytes, line)
               .ok(),
           "the line can be written");
-  const size_t jobs = os::ReadBoardLine(lock, MonotonicClock()).size();
+  const size_t jobs = rpc::ReadBoardLine(lock, MonotonicClock()).size();
   Require(jobs <= 2 && second.Ahead().size() <= 2,
           "only living agents are in the line");
   return jobs > 0;
@@ -152,7 +152,7 @@ bool CheckBoardLine(const std::string& bytes) {
 
 std::vector<std::string> BoardLineSamples() {
   const os::Path line = ScratchFile("sample.line", "");
-  const os::BoardTicket ticket(ScratchFolder() / "sample", MonotonicClock());
+  const rpc::BoardTicket ticket(ScratchFolder() / "sample", MonotonicClock());
   ticket.Show(RunningJob());
   return {os::ReadFile(line).value()};
 }

@@ -1,4 +1,4 @@
-#include "common/os/board_line.h"
+#include "common/rpc/board_line.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -12,7 +12,7 @@
 #include <tuple>
 #include <utility>
 
-namespace boardbench::os {
+namespace boardbench::rpc {
 namespace {
 
 constexpr int kFlags = O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK;
@@ -36,7 +36,7 @@ static_assert(sizeof(Slot) == kSlotBytes);
 // Sorts the running job first. The offset settles a tie.
 using Place = std::tuple<bool, double, off_t>;
 
-Path LinePath(Path board_lock) { return board_lock += ".line"; }
+os::Path LinePath(os::Path board_lock) { return board_lock += ".line"; }
 
 struct flock SlotLock(off_t offset) {
   struct flock lock {};
@@ -47,14 +47,14 @@ struct flock SlotLock(off_t offset) {
   return lock;
 }
 
-Fd OpenToWrite(const Path& path) {
+os::Fd OpenToWrite(const os::Path& path) {
   // In a shared folder, a plain O_CREAT is refused on another user's file.
-  Fd fd(open(path.c_str(), kFlags | O_RDWR | O_CREAT | O_EXCL, kOpenToAll));
+  os::Fd fd(open(path.c_str(), kFlags | O_RDWR | O_CREAT | O_EXCL, kOpenToAll));
   if (fd.valid()) {
     fchmod(fd.get(), kOpenToAll);
     return fd;
   }
-  fd = Fd(open(path.c_str(), kFlags | O_RDWR));
+  fd = os::Fd(open(path.c_str(), kFlags | O_RDWR));
   // It might be a link to someone's file.
   struct stat file {};
   if (fstat(fd.get(), &file) != 0 || !S_ISREG(file.st_mode) ||
@@ -69,10 +69,10 @@ void CountDown(v1::QueuedJob& job, double passed_s) {
     job.set_deadline_in_s(std::max(0.0, job.deadline_in_s() - passed_s));
 }
 
-std::map<Place, v1::QueuedJob> ReadPlaces(const Path& path,
+std::map<Place, v1::QueuedJob> ReadPlaces(const os::Path& path,
                                           const Clock& clock) {
   std::map<Place, v1::QueuedJob> places;
-  const Fd fd(open(path.c_str(), kFlags | O_RDONLY));
+  const os::Fd fd(open(path.c_str(), kFlags | O_RDONLY));
   Slot slot;
   for (off_t offset = 0;
        offset < kLineBytes &&
@@ -97,7 +97,7 @@ std::map<Place, v1::QueuedJob> ReadPlaces(const Path& path,
 
 }  // namespace
 
-Path BoardLockPath() {
+os::Path BoardLockPath() {
   const char* chosen = std::getenv("BOARDBENCH_BOARD_LOCK");
   if (chosen != nullptr && *chosen != '\0') return chosen;
   // By the folder's mode rather than our own access, so that root and other
@@ -105,10 +105,10 @@ Path BoardLockPath() {
   struct stat folder {};
   const bool open_to_all =
       stat("/run/lock", &folder) == 0 && (folder.st_mode & S_IWOTH) != 0;
-  return Path(open_to_all ? "/run/lock" : "/tmp") / "boardbench.lock";
+  return os::Path(open_to_all ? "/run/lock" : "/tmp") / "boardbench.lock";
 }
 
-std::vector<v1::QueuedJob> ReadBoardLine(const Path& board_lock,
+std::vector<v1::QueuedJob> ReadBoardLine(const os::Path& board_lock,
                                          const Clock& clock) {
   std::vector<v1::QueuedJob> line;
   for (auto& [place, job] : ReadPlaces(LinePath(board_lock), clock))
@@ -116,7 +116,7 @@ std::vector<v1::QueuedJob> ReadBoardLine(const Path& board_lock,
   return line;
 }
 
-BoardTicket::BoardTicket(const Path& board_lock, const Clock& clock)
+BoardTicket::BoardTicket(const os::Path& board_lock, const Clock& clock)
     : path_(LinePath(board_lock)),
       clock_(clock),
       arrived_s_(SecondsSinceBoot(clock.Now())),
@@ -148,4 +148,4 @@ std::vector<v1::QueuedJob> BoardTicket::Ahead() const {
   return ahead;
 }
 
-}  // namespace boardbench::os
+}  // namespace boardbench::rpc
