@@ -23,9 +23,9 @@ TEST(KernelBuilds, ShareNoSymbolAndRunNothingAtStartUp) {
         absl::StrSplit(Converse("nm -gC --defined-only " + object).output, '\n',
                        absl::SkipEmpty());
     EXPECT_THAT(symbols, testing::SizeIs(SmallCases().size()));
-    EXPECT_THAT(symbols, testing::Each(testing::EndsWith(
-                             absl::StrCat("::Kernel::ForIsa<(boardbench::Isa)",
-                                          static_cast<int>(isa), ">()"))));
+    EXPECT_THAT(symbols, testing::Each(testing::EndsWith(absl::StrCat(
+                             "::Kernel::ForIsa<(boardbench::cpu::Isa)",
+                             static_cast<int>(isa), ">()"))));
     const std::string sections = Converse("readelf -SW " + object).output;
     EXPECT_THAT(sections, HasSubstr(".text"));
     EXPECT_THAT(sections, testing::Not(HasSubstr(".init_array")));
