@@ -78,6 +78,13 @@ absl::StatusOr<rounds::ProcessRoundRunner::Options> FindPrograms(
   return programs;
 }
 
+// Its coordinator may have been killed.
+void RemoveSocketFolder(const os::Path& socket) {
+  unlink(socket.c_str());
+  unlink((socket.parent_path() / rpc::kLifeline).c_str());
+  rmdir(socket.parent_path().c_str());
+}
+
 }  // namespace
 
 os::Fd WatchStopSignals() {
@@ -174,12 +181,7 @@ absl::Status Serve(const ServeOptions& options) {
   queue.Shutdown();
   working.join();
   upkeep.join();
-  if (is_private) {
-    // Its coordinator may have been killed.
-    unlink(options.private_socket->c_str());
-    unlink((options.private_socket->parent_path() / rpc::kLifeline).c_str());
-    rmdir(options.private_socket->parent_path().c_str());
-  }
+  if (is_private) RemoveSocketFolder(*options.private_socket);
   return absl::OkStatus();
 }
 

@@ -10,6 +10,7 @@
 #include "agent/board/sensors.h"
 #include "agent/telemetry/ticker.h"
 #include "proto/device.pb.h"
+#include "proto/event.pb.h"
 
 namespace boardbench::telemetry {
 

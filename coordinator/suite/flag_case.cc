@@ -62,7 +62,8 @@ absl::Status FlagCase::SetOne(const std::string& entry) {
   for (toml::table* from = &parsed.root(); from->size() == 1;) {
     const std::string part(from->begin()->first.str());
     toml::node& value = *from->get(part);
-    const bool is_last = !value.is_table() || value.as_table()->is_inline();
+    from = value.as_table();
+    const bool is_last = from == nullptr || from->is_inline();
     const auto [place, is_new] = is_last ? into->insert(part, std::move(value))
                                          : into->insert(part, toml::table{});
     toml::table* inner = place->second.as_table();
@@ -76,7 +77,6 @@ absl::Status FlagCase::SetOne(const std::string& entry) {
       settings_.push_back({entry, into, part});
       return absl::OkStatus();
     }
-    from = value.as_table();
     into = inner;
   }
   return malformed();

@@ -25,6 +25,7 @@ struct Reason {
   Kind kind = Kind::kNone;
   std::string given;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): version 14 misreads the implied 0.
   auto operator<=>(const Reason&) const = default;
 };
 

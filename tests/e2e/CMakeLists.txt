@@ -13,12 +13,18 @@ foreach(module IN LISTS modules)
     "BOARDBENCH_BIN_DIR=${PROJECT_BINARY_DIR}/bin;BOARDBENCH_SANITIZED=${BOARDBENCH_SANITIZE}")
 endforeach()
 
+# The longest start first, so that none is left to run alone at the end.
+set_tests_properties(e2e.deploy e2e.models e2e.deploy_ansible e2e.deploy_service
+  e2e.deploy_faults PROPERTIES COST 100)
+
 # Without a GPU it collects no test, for which pytest exits with 5.
 set_tests_properties(e2e.gpu PROPERTIES LABELS gpu SKIP_RETURN_CODE 5)
 
 # The tests of bundles and packages use dist/, which they skip when sanitized.
 if(NOT BOARDBENCH_SANITIZE)
   add_test(NAME dist COMMAND ${PROJECT_SOURCE_DIR}/tests/e2e/make_dist.sh)
-  set_tests_properties(dist PROPERTIES FIXTURES_SETUP dist RUN_SERIAL ON TIMEOUT 1800)
+  set_tests_properties(dist PROPERTIES FIXTURES_SETUP dist TIMEOUT 1800 COST 900)
   set_tests_properties(e2e.bundles e2e.packages PROPERTIES FIXTURES_REQUIRED dist)
+  # It builds the agent once more.
+  set_tests_properties(e2e.packages PROPERTIES TIMEOUT 1800 COST 800)
 endif()

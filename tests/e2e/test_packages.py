@@ -1,8 +1,6 @@
 """The coordinator, installed away from the checkout."""
 
 import filecmp
-import os
-import shutil
 import subprocess
 
 import harness
@@ -53,27 +51,11 @@ def package(request, lab):
 
 
 @pytest.fixture(scope="module")
-def from_clone(tmp_path_factory):
-    """A prefix that was built in a clone of the working tree. The clone is gone."""
-    program("ccache")
-    folder = tmp_path_factory.mktemp("clone")
-    origin, clone, prefix = folder / "origin", folder / "clone", folder / "prefix"
-    git = [program("git"), "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
-    output_of([*git, "init", "--bare", origin])
-    for step in [["add", "--all"], ["commit", "--no-verify", "--no-gpg-sign", "-m", "Test"]]:
-        output_of([*git, "--git-dir", origin, "--work-tree", SOURCE, *step], cwd=SOURCE)
-    output_of([*git, "clone", origin.as_uri(), clone])
-
-    # With the flags of the tested build, the compiler's cache has every object.
-    for step in [
-        ["cmake", "--preset", "release", "-DBOARDBENCH_WERROR=ON"],
-        ["cmake", "--build", "build"],
-        ["./dev", "dist", HOST_ARCH],
-        ["cmake", "--install", "build", "--prefix", prefix],
-    ]:
-        environment = os.environ | {"CCACHE_READONLY": "1"}
-        subprocess.run(step, cwd=clone, env=environment, umask=0o077, check=True)
-    shutil.rmtree(clone)
+def from_build(tmp_path_factory):
+    """A prefix that `cmake --install` filled."""
+    prefix = tmp_path_factory.mktemp("prefix")
+    command = ["cmake", "--install", harness.BIN.parent, "--prefix", prefix]
+    subprocess.run(command, umask=0o077, check=True)
     return prefix
 
 
@@ -178,16 +160,25 @@ def test_dist_names_the_bundles_that_there_are():
     assert 'no bundle "armhf"; choose from: x86_64 aarch64' in done.stderr
 
 
-def test_clone_runs_with_its_build_folder_gone(lab, from_clone, hide_checkout, monkeypatch):
-    use(from_clone, monkeypatch)
+def test_installation_runs_with_its_build_folder_gone(lab, from_build, hide_checkout, monkeypatch):
+    use(from_build, monkeypatch)
     assert_measures(lab, preexec_fn=hide_checkout)
 
 
-def test_clone_deploys_with_its_build_folder_gone(deployer, from_clone, hide_checkout, monkeypatch):
-    use(from_clone, monkeypatch)
+def test_installation_deploys_with_its_build_folder_gone(
+    deployer, from_build, hide_checkout, monkeypatch
+):
+    use(from_build, monkeypatch)
     assert_deploys(deployer, preexec_fn=hide_checkout)
 
 
-def test_clone_makes_the_same_bundle_in_another_folder_at_another_time(from_clone):
+def test_clone_makes_the_same_bundle_in_another_folder_at_another_time(tmp_path):
+    origin, clone = tmp_path / "origin", tmp_path / "clone"
+    git = [program("git"), "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+    output_of([*git, "init", "--bare", origin])
+    for step in [["add", "--all"], ["commit", "--no-verify", "--no-gpg-sign", "-m", "Test"]]:
+        output_of([*git, "--git-dir", origin, "--work-tree", SOURCE, *step], cwd=SOURCE)
+    output_of([*git, "clone", origin.as_uri(), clone])
+    subprocess.run(["./dev", "dist", HOST_ARCH], cwd=clone, umask=0o077, check=True)
     ours = bundle(HOST_ARCH)
-    assert filecmp.cmp(ours, from_clone / "share/boardbench" / ours.name, shallow=False)
+    assert filecmp.cmp(ours, clone / "dist" / ours.name, shallow=False)

@@ -29,6 +29,7 @@ namespace boardbench::document {
 // What is said of a key beside its value. Plain text is its description.
 struct Note {
   enum Kind { kAbout, kRule, kRequired, kUnlessEmpty, kStored };
+  // NOLINTNEXTLINE(google-explicit-constructor)
   Note(const char* about) : kind(kAbout), text(about) {}
   explicit Note(Kind of, std::string words = "")
       : kind(of), text(std::move(words)) {}

@@ -145,7 +145,7 @@ class RegressionTask final : public cuda::Task {
   cuda::DeviceFloats loss_;
 };
 
-const bool kRegistered =
+const bool kCudaRegistered =
     cuda::RegisterTask<RegressionTask, Regression>("linreg");
 
 }  // namespace

@@ -41,6 +41,6 @@ Regression::Regression(const problem::ProblemParams& params)
   }
 }
 
-const bool kRegistered = problem::RegisterProblem<Regression>("linreg");
+const bool kProblemRegistered = problem::RegisterProblem<Regression>("linreg");
 
 }  // namespace boardbench::linreg

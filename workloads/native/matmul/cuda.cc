@@ -141,7 +141,7 @@ std::unique_ptr<cuda::Task> MakeTask(cuda::Gpu& gpu,
   return std::make_unique<SingleTask>(gpu, product);
 }
 
-const bool kRegistered =
+const bool kCudaRegistered =
     cuda::TaskFactories().emplace("matmul", MakeTask).second;
 
 }  // namespace

@@ -46,6 +46,6 @@ problem::CheckResult Matmul::Check(
   return {};
 }
 
-const bool kRegistered = problem::RegisterProblem<Matmul>("matmul");
+const bool kProblemRegistered = problem::RegisterProblem<Matmul>("matmul");
 
 }  // namespace boardbench::matmul

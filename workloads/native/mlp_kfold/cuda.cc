@@ -190,7 +190,7 @@ class CrossValidationTask final : public cuda::Task {
   problem::Floats batch_y_;
 };
 
-const bool kRegistered =
+const bool kCudaRegistered =
     cuda::RegisterTask<CrossValidationTask, CrossValidation>("mlp_kfold");
 
 }  // namespace

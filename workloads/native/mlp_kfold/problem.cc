@@ -112,6 +112,7 @@ CrossValidation::CrossValidation(const problem::ProblemParams& params)
   }
 }
 
-const bool kRegistered = problem::RegisterProblem<CrossValidation>("mlp_kfold");
+const bool kProblemRegistered =
+    problem::RegisterProblem<CrossValidation>("mlp_kfold");
 
 }  // namespace boardbench::mlp_kfold

@@ -19,7 +19,8 @@ class AddTask final : public cuda::ArrayPairTask {
   void Run() override { gpu_.Launch(ElementwiseGrid(), cuda::Add{arrays_}); }
 };
 
-const bool kRegistered = cuda::RegisterTask<AddTask, VectorAdd>("vector_add");
+const bool kCudaRegistered =
+    cuda::RegisterTask<AddTask, VectorAdd>("vector_add");
 
 }  // namespace
 }  // namespace boardbench::vector_add

@@ -14,6 +14,7 @@ problem::CheckResult VectorAdd::Check(
   return {};
 }
 
-const bool kRegistered = problem::RegisterProblem<VectorAdd>("vector_add");
+const bool kProblemRegistered =
+    problem::RegisterProblem<VectorAdd>("vector_add");
 
 }  // namespace boardbench::vector_add

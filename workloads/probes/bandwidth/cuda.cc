@@ -21,7 +21,7 @@ class TriadTask final : public cuda::ArrayPairTask {
   }
 };
 
-const bool kRegistered = cuda::RegisterTask<TriadTask, Triad>("bandwidth");
+const bool kCudaRegistered = cuda::RegisterTask<TriadTask, Triad>("bandwidth");
 
 }  // namespace
 }  // namespace boardbench::bandwidth

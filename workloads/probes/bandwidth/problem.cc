@@ -17,6 +17,6 @@ problem::CheckResult Triad::Check(std::span<const float> output,
   return {};
 }
 
-const bool kRegistered = problem::RegisterProblem<Triad>("bandwidth");
+const bool kProblemRegistered = problem::RegisterProblem<Triad>("bandwidth");
 
 }  // namespace boardbench::bandwidth

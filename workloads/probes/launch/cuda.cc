@@ -50,7 +50,7 @@ class LaunchTask final : public cuda::Task {
   cuda::DevicePointer<uint64_t> counter_;
 };
 
-const bool kRegistered = cuda::RegisterTask<LaunchTask, Launches>("launch");
+const bool kCudaRegistered = cuda::RegisterTask<LaunchTask, Launches>("launch");
 
 }  // namespace
 }  // namespace boardbench::launch

@@ -16,6 +16,6 @@ problem::CheckResult Launches::Check(
                            expected, 0);
 }
 
-const bool kRegistered = problem::RegisterProblem<Launches>("launch");
+const bool kProblemRegistered = problem::RegisterProblem<Launches>("launch");
 
 }  // namespace boardbench::launch

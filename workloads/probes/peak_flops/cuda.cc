@@ -47,7 +47,8 @@ class ChainsTask final : public cuda::Task {
   cuda::DeviceFloats starts_;
 };
 
-const bool kRegistered = cuda::RegisterTask<ChainsTask, Chains>("peak_flops");
+const bool kCudaRegistered =
+    cuda::RegisterTask<ChainsTask, Chains>("peak_flops");
 
 }  // namespace
 }  // namespace boardbench::peak_flops

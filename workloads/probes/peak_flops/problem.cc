@@ -31,6 +31,6 @@ problem::CheckResult Chains::Check(
   return {};
 }
 
-const bool kRegistered = problem::RegisterProblem<Chains>("peak_flops");
+const bool kProblemRegistered = problem::RegisterProblem<Chains>("peak_flops");
 
 }  // namespace boardbench::peak_flops

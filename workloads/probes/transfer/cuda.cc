@@ -86,7 +86,8 @@ class TransferTask final : public cuda::Task {
   cuda::PinnedFloats pinned_;
 };
 
-const bool kRegistered = cuda::RegisterTask<TransferTask, Transfer>("transfer");
+const bool kCudaRegistered =
+    cuda::RegisterTask<TransferTask, Transfer>("transfer");
 
 }  // namespace
 }  // namespace boardbench::transfer

@@ -22,6 +22,6 @@ problem::CheckResult Transfer::Check(
   return problem::Mismatch("byte", i, found[i], sent[i], 0);
 }
 
-const bool kRegistered = problem::RegisterProblem<Transfer>("transfer");
+const bool kProblemRegistered = problem::RegisterProblem<Transfer>("transfer");
 
 }  // namespace boardbench::transfer
