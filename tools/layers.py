@@ -10,8 +10,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 MOST_FILES = 30
-INCLUDE = re.compile(r'^#include "((?:agent|common|coordinator|reports|workloads)/.*)"', re.M)
-NAMESPACE = re.compile(r"^namespace (boardbench\S*) \{", re.M)
+INCLUDE = re.compile(r'^#\s*include\s*["<](.*)[">]', re.M)
+TOPS = ("agent", "common", "coordinator", "deploy", "reports", "tests", "workloads")
+# Those at the top of a file, each with all that it encloses.
+NAMESPACE = re.compile(r"^namespace (\S+) \{(?:.*?^\}  // namespace \1$)?", re.M | re.S)
+# For forward declarations.
+FOREIGN = ("boardbench::embedded", "google::protobuf")
 
 
 def namespace_of(file: Path) -> str:
@@ -29,11 +33,12 @@ def faults_in(file: Path, may_include: dict[Path, set[Path]]) -> Iterator[str]:
         return
     text = file.read_text()
     for header in INCLUDE.findall(text):
-        if Path(header).parent not in may_include[file.parent]:
+        is_ours = header.split("/")[0] in TOPS or ".." in header
+        if is_ours and Path(header).parent not in may_include[file.parent]:
             yield f"it includes {header}, which is not among its folder's USES"
     own = namespace_of(file)
     for name in NAMESPACE.findall(text):
-        if name != "boardbench::embedded" and not f"{name}::".startswith(f"{own}::"):
+        if name not in FOREIGN and not f"{name}::".startswith(f"{own}::"):
             yield f"it opens the namespace {name}, and its folder's is {own}"
 
 

@@ -62,6 +62,7 @@ boardbench_kernels(workloads_on_cpu backends/cpu/kernels.cc)
 
 boardbench_folder(workloads/runner
   USES common/json common/pki workloads/backends/cpu workloads/backends/cuda
+       workloads/inference
   LIBRARIES workload_specs workloads_on_cpu)
 boardbench_embed_files(workloads_runner kAdapterFiles inference)
 boardbench_program(boardbench-runner SOURCES runner/main.cc

@@ -20,7 +20,10 @@ std::vector<wording::AilmentText> AilmentsOf(const Answer& answer) {
              .serious = true,
              .what = absl::StrCat("cannot be examined: ",
                                   answer.description.status().message()),
-             .command = "systemctl status boardbench-agent"}};
+             // As when it speaks another protocol.
+             .command = absl::IsFailedPrecondition(answer.description.status())
+                            ? "boardbench deploy " + answer.device.name
+                            : "systemctl status boardbench-agent"}};
   }
   return wording::DiagnosisTexts(answer.description->facts(),
                                  answer.description->checkup(),

@@ -9,6 +9,7 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
 #include "reports/render/document/results_document.h"
@@ -170,14 +171,18 @@ class Indexer
     return false;
   }
 
-  const char* SyntaxProblem() const {
+  std::string SyntaxProblem() const {
     if (stream_.ended())
       return stream_.Tell() == 0 ? "the file is empty"
                                  : "the file is cut short";
     if (stream_.Peek() == '\0') return "the file holds a zero byte";
     if (result_.Code() == rapidjson::kParseErrorNumberTooBig)
       return "a number is too large";
-    if (depth_ > 0) return "this is not valid JSON";
+    if (depth_ > 0) {
+      const absl::string_view why = rapidjson::GetParseError_En(result_.Code());
+      return absl::StrCat("this is not valid JSON (",
+                          absl::StripSuffix(why, "."), ")");
+    }
     return result_.Code() == rapidjson::kParseErrorDocumentRootNotSingular
                ? "expected the end of the file"
                : "expected a JSON object";

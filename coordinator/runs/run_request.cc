@@ -57,8 +57,8 @@ absl::StatusOr<suite::Suite> ChooseSuite(const RunOptions& options) {
       !command.time.empty() || (!command.keys.empty() && !is_model)) {
     return absl::InvalidArgumentError(
         "--file, --metric, --time, --secret, --output and --set go with a "
-        "command after --; in a "
-        "suite, write them as keys of the case");
+        "command after --, and --set with a model too; in a suite, write them "
+        "as keys of the case");
   }
   return is_model ? suite::MakeModelSuite(options.suite, command.keys)
                   : suite::LoadSuite(options.suite);

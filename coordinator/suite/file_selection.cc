@@ -77,7 +77,8 @@ class FileSelector {
   absl::Status Absent(const std::string& name) const {
     return absl::NotFoundError(absl::StrCat(
         "files: there is no ", command::PlainName(directory_ / name),
-        "; paths are relative to the suite file"));
+        "; paths are relative to the suite file, or without one to the working "
+        "folder"));
   }
 
   absl::Status SelectRenamed(const std::string& from, const std::string& to) {

@@ -1,12 +1,15 @@
 #include "coordinator/suite/flag_case.h"
 
+#include <optional>
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
+#include "common/base/param_text.h"
 #include "common/base/text.h"
 #include "coordinator/suite/suite_secrets.h"
+#include "workloads/catalog/params.h"
 
 namespace boardbench::suite {
 namespace {
@@ -14,6 +17,17 @@ namespace {
 toml::table& AddOnlyCase(toml::table& root) {
   root.insert("case", toml::array{toml::table{}});
   return *root["case"][0].as_table();
+}
+
+// Whether a variable would not get its value as it was typed, as 3.10 becomes
+// 3.1.
+bool AltersVariable(const std::string& key, const std::string& value,
+                    const toml::table& root) {
+  const toml::table* variables = root["env"].as_table();
+  if (variables == nullptr || !absl::StrContains(key, '.')) return false;
+  const std::optional<double> number =
+      variables->cbegin()->second.value<double>();
+  return number && ParamText(catalog::NumberValue(*number)) != value;
 }
 
 // The key may have dots and quotes, as in a suite.
@@ -24,7 +38,8 @@ absl::StatusOr<config::TomlFile> ParseSetting(const std::string& key,
   if (key.ends_with(' ')) absl::StripLeadingAsciiWhitespace(&value);
   absl::StatusOr<config::TomlFile> parsed =
       config::TomlFile::Parse(key + " = " + value, flag);
-  if (!parsed.ok() && value.find_first_of("[{'\"") != 0)
+  if (value.find_first_of("[{'\"") != 0 &&
+      (!parsed.ok() || AltersVariable(key, value, parsed->root())))
     parsed = config::TomlFile::Parse(
         key + " = " + config::TomlFile::Quote(value), flag);
   if (parsed.ok()) return parsed;

@@ -110,8 +110,10 @@ absl::StatusOr<CaseTable> ReadCaseTable(const config::TomlFile& file,
   if (!workload.ok())
     return file.Error(workload_node, workload.status().message());
   entry.workload = *workload;
-  RETURN_IF_ERROR(file.CheckKeys(table, CaseKeys({*entry.workload}),
-                                 "in a " + entry.name + " case"));
+  RETURN_IF_ERROR(file.CheckKeys(
+      table, CaseKeys({*entry.workload}),
+      (entry.name.find_first_of("aeiou") == 0 ? "in an " : "in a ") +
+          entry.name + " case"));
   if (const toml::node* name = table.get("name")) {
     ASSIGN_OR_RETURN(entry.name, file.Text(*name, "name"));
     if (entry.name.size() > kMaxNameBytes) {

@@ -49,6 +49,16 @@ TEST(FlagCaseTest, ItsTextIsASuiteFileWithTheSameCasesInTheSameOrder) {
             cases);
 }
 
+TEST(FlagCaseTest, AVariableGetsItsValueAsItWasTyped) {
+  const auto text = [](const std::string& entry) {
+    return SuiteSetting({entry}).value().text;
+  };
+  EXPECT_THAT(text("env.PYTHON=3.10"), HasSubstr("\"3.10\""));
+  EXPECT_THAT(text("env.MASK=0x10"), HasSubstr("\"0x10\""));
+  EXPECT_THAT(text("env.THREADS=4"), HasSubstr("THREADS = 4"));
+  EXPECT_THAT(text("env.GONE=false"), HasSubstr("GONE = false"));
+}
+
 TEST(FlagCaseTest, AnErrorNamesItsFlag) {
   const auto error = [](const std::vector<std::string>& keys) {
     return ErrorOf(SuiteSetting(keys));

@@ -52,6 +52,9 @@ def test_report_replaces_a_report_of_any_format_and_nothing_else(lab):
         refusal = lab.call("report", "--format", name, "--out", mine, code=2).stderr
         assert "is not as boardbench wrote it" in refusal
         assert mine.read_bytes() == before
+        if name != "text":
+            mine.write_text((lab.root / f"{name}.out").read_text() + "My notes, at the end\n")
+            lab.call("report", "--format", name, "--out", mine, code=2)
     shutil.copy(SOURCE / "tests/e2e/first_release_results.json", lab.root / "old.json")
     lab.call("report", "--out", "old.json")
     lab.call("report", "--out", first.out / "report.html")

@@ -31,6 +31,10 @@ def test_no_two_types_share_a_name():
     [
         ("agent/low/a.cc", '#include "agent/high/b.h"', "not among its folder's USES"),
         ("agent/high/b.cc", "namespace boardbench::low {", "its folder's is boardbench::high"),
+        ("agent/low/a.cc", "#include <agent/high/b.h>", "not among its folder's USES"),
+        ("agent/low/a.cc", '#include "../high/b.h"', "not among its folder's USES"),
+        ("agent/low/a.cc", '#include "tests/support/support.h"', "not among its folder's USES"),
+        ("agent/low/a.cc", "namespace other {", "its folder's is boardbench::low"),
         ("agent/stray/c.cc", "", "its folder is no layer"),
         ("agent/high/b.cc", '#include "agent/low/a.h"\nnamespace boardbench::high {', ""),
     ],

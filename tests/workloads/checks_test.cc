@@ -1,8 +1,11 @@
 // The inputs are fixed, and the checks pass right outputs and no others.
 #include <cmath>
+#include <cstdlib>
 #include <limits>
 
 #include "tests/workloads/support.h"
+#include "workloads/catalog/catalog.h"
+#include "workloads/inference/runtime.h"
 #include "workloads/native/linreg/problem.h"
 #include "workloads/native/mlp_kfold/problem.h"
 #include "workloads/problem/random.h"
@@ -228,6 +231,25 @@ TEST(Checks, PassEverySizeOnEveryInstructionSetAndThreadCount) {
       }
     }
   }
+}
+
+// In a process of its own, as a runtime cannot be taken out again.
+TEST(RuntimesDeathTest, TwoMayShareAParameter) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const auto share = [] {
+    inference::RuntimeSpec twin = inference::RuntimeNamed("onnxruntime");
+    twin.name = "twin";
+    inference::RegisterRuntime(twin);
+    const catalog::ParamSpec& provider =
+        *catalog::WorkloadWith(catalog::WorkloadRole::kModel)
+             .FindParam("provider");
+    std::_Exit(provider.AppliesTo("twin") &&
+                       provider.AppliesTo("onnxruntime") &&
+                       !provider.AppliesTo("tensorrt")
+                   ? 0
+                   : 1);
+  };
+  EXPECT_EXIT(share(), testing::ExitedWithCode(0), "");
 }
 
 }  // namespace

@@ -15,6 +15,11 @@ namespace boardbench::inference {
 
 enum class ModelFormat { kLiteRt, kOnnx };
 
+// As the adapters know it.
+inline const char* FormatName(ModelFormat format) {
+  return format == ModelFormat::kOnnx ? "onnx" : "tflite";
+}
+
 // What decides whether a runtime can take a model, and at what precision.
 struct ModelTraits {
   ModelFormat format = ModelFormat::kLiteRt;
@@ -46,7 +51,8 @@ struct RuntimeSpec {
   ModelFormat format = ModelFormat::kLiteRt;
   // Whether it takes `threads`.
   bool threaded = false;
-  // Its own. One that is `quiet` says what is computed, the others how.
+  // Its own, or shared with a runtime that declares it alike. One that is
+  // `quiet` says what is computed, the others how.
   std::vector<catalog::ParamSpec> params;
   // Set if it runs compiled models, which no reference can: what the compiler
   // adds to a file's name. The file without it is the reference.

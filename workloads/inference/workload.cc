@@ -1,5 +1,6 @@
 #include "workloads/inference/workload.h"
 
+#include <algorithm>
 #include <string>
 #include <utility>
 #include <vector>
@@ -26,9 +27,11 @@ void AddRuntimesOwn(bool quiet, std::vector<catalog::ParamSpec>& params) {
   for (const RuntimeSpec& runtime : AllRuntimes()) {
     for (catalog::ParamSpec param : runtime.params) {
       if (param.quiet != quiet) continue;
-      param.backends = {runtime.name};
       param.variant = !quiet;
-      params.push_back(std::move(param));
+      auto known =
+          std::ranges::find(params, param.name, &catalog::ParamSpec::name);
+      if (known == params.end()) known = params.insert(known, std::move(param));
+      known->backends.push_back(runtime.name);
     }
   }
 }

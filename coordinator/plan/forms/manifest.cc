@@ -50,8 +50,7 @@ void SetForm(const Form& form, const std::string& role, v1::Case& job_case,
   json.Set("name", form.name)
       .Set("file", Attach(role, form.sent.file, job_case))
       .Set("sha256", form.sent.sha256)
-      .Set("format",
-           model.format == inference::ModelFormat::kOnnx ? "onnx" : "tflite")
+      .Set("format", inference::FormatName(model.format))
       .Set("precision", form.precision)
       .Set("quantized", model.quantized)
       .Set("operators", model.operators)

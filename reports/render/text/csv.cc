@@ -285,10 +285,10 @@ void WriteSamples(const model::Report& report, const render::Sink& sink) {
 const bool kCsvRegistered =
     render::RegisterFormat(
         {"csv", WriteSummary,
-         R"re(run_id,device,name,label,case_id,workload,[\w,]*,differences(,"?metric_[^\n]*)?(\n.*)?)re"}) &&
+         R"re(run_id,device,name,label,case_id,workload,[\w,]*,differences(,"?metric_[^\n]*)?(\n.*(,[^,\n]*){11})?\n?)re"}) &&
     render::RegisterFormat(
         {"csv-samples", WriteSamples,
-         R"re(run_id,device,name,label,case_id,status,[\w,]*,time_s\n.*)re"});
+         R"re(run_id,device,name,label,case_id,status,[\w,]*,time_s(\n.*(,[^,\n]*){11})?\n)re"});
 
 }  // namespace
 }  // namespace boardbench::text

@@ -1,7 +1,6 @@
 """The outputs that a case's own are checked against."""
 
-import os
-from typing import Dict, List, NamedTuple, Type
+from typing import List, NamedTuple, Type
 
 from adapters.isolation import isolated
 from adapters.protocol import Ending, Observations, Request
@@ -28,10 +27,9 @@ def _run(kind: Type[Session], request: Request) -> Reference:
 
 
 def _reference_kind(request: Request) -> Type[Session]:
-    kinds: Dict[str, Type[Session]] = {}
-    for runtime in sorted(os.listdir(os.path.join(request.cache_dir, "runtimes"))):
-        kinds.update(getattr(import_adapter(runtime), "REFERENCES", {}))
-    return kinds[request.plan["reference"]["format"]]
+    runtime = request.params["plain_runtimes"][request.plan["reference"]["format"]]
+    kind: Type[Session] = import_adapter(runtime).REFERENCE
+    return kind
 
 
 def _run_model(request: Request) -> Reference:

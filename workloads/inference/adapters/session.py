@@ -16,8 +16,8 @@ from adapters.tensors import Output
 class Session(ABC):
     """A model, loaded.
 
-    runtimes/NAME/adapter.py names its kind of session SESSION. One that gives the reference for
-    a format of model has REFERENCES too: a kind of session by format.
+    runtimes/NAME/adapter.py names its kind of session SESSION. The first runtime of a format
+    of model names its REFERENCE too.
     """
 
     # For messages.

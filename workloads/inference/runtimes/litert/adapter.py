@@ -99,4 +99,4 @@ class LiteRtReference(LiteRt):
 
 
 SESSION = LiteRt
-REFERENCES = {"tflite": LiteRtReference}
+REFERENCE = LiteRtReference

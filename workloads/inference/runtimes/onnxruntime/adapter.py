@@ -178,4 +178,4 @@ def note_placement(operators: Dict[str, int], provider: str, seen: Observations)
 
 
 SESSION = OnnxRuntime
-REFERENCES = {"onnx": OnnxReference}
+REFERENCE = OnnxReference
