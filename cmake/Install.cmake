@@ -9,6 +9,7 @@ if(TARGET boardbench)
   add_custom_command(OUTPUT boardbench.1
     COMMAND boardbench __manual > boardbench.1 DEPENDS boardbench)
   add_custom_target(manual_page ALL DEPENDS boardbench.1)
+  add_dependencies(programs manual_page)
   add_dependencies(portable_coordinator manual_page)
   install(FILES ${PROJECT_BINARY_DIR}/boardbench.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 endif()

@@ -25,6 +25,8 @@ function(use_precompiled_if_alike target name)
   get_target_property(options ${target} COMPILE_OPTIONS)
   if(CMAKE_BUILD_TYPE STREQUAL Release OR NOT options MATCHES "(^|;)-O[123]")
     target_precompile_headers(${target} REUSE_FROM ${name})
+    # The header is never twice the same, so ccache would hash it for nothing.
+    set_target_properties(${target} PROPERTIES CXX_COMPILER_LAUNCHER "")
   endif()
 endfunction()
 

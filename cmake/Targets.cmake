@@ -17,6 +17,8 @@ function(boardbench_library name)
   boardbench_use_precompiled(${name} precompiled)
 endfunction()
 
+add_custom_target(programs)
+
 # boardbench_program(NAME SOURCES ... [DEPS deps...]): built into bin/ and
 # installed. The programs find each other as siblings.
 function(boardbench_program name)
@@ -28,6 +30,7 @@ function(boardbench_program name)
     boardbench_cold(${name})
   endif()
   boardbench_watch_threads(${name})
+  add_dependencies(programs ${name})
   install(TARGETS ${name})
 endfunction()
 

@@ -26,9 +26,11 @@ find_program(CCACHE ccache)
 if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   set(CMAKE_CXX_COMPILER_LAUNCHER
       ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}
-      CCACHE_NOHASHDIR=1 CCACHE_DEPEND=1
-      CCACHE_SLOPPINESS=pch_defines,time_macros ${CCACHE})
+      CCACHE_NOHASHDIR=1 CCACHE_DEPEND=1 ${CCACHE})
 endif()
+
+# A bundle has the same bytes wherever it was built.
+add_compile_options(-ffile-prefix-map=${PROJECT_SOURCE_DIR}/=)
 
 # GCC otherwise collects its garbage, and walks the precompiled header, several
 # times in each unit.
@@ -52,6 +54,4 @@ target_link_options(boardbench_options INTERFACE LINKER:--as-needed)
 if(BOARDBENCH_SANITIZE)
   add_compile_options(-fsanitize=${BOARDBENCH_SANITIZE} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${BOARDBENCH_SANITIZE})
-  # So that ccache knows a precompiled header again.
-  add_compile_options("$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
 endif()
