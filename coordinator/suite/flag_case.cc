@@ -24,7 +24,9 @@ toml::table& AddOnlyCase(toml::table& root) {
 bool AltersVariable(const std::string& key, const std::string& value,
                     const toml::table& root) {
   const toml::table* variables = root["env"].as_table();
-  if (variables == nullptr || !absl::StrContains(key, '.')) return false;
+  if (variables == nullptr || variables->empty() ||
+      !absl::StrContains(key, '.'))
+    return false;
   const std::optional<double> number =
       variables->cbegin()->second.value<double>();
   return number && ParamText(catalog::NumberValue(*number)) != value;

@@ -57,6 +57,7 @@ TEST(FlagCaseTest, AVariableGetsItsValueAsItWasTyped) {
   EXPECT_THAT(text("env.MASK=0x10"), HasSubstr("\"0x10\""));
   EXPECT_THAT(text("env.THREADS=4"), HasSubstr("THREADS = 4"));
   EXPECT_THAT(text("env.GONE=false"), HasSubstr("GONE = false"));
+  EXPECT_THAT(ErrorOf(SuiteSetting({"a.b=1\n[env]"})), HasSubstr("KEY=VALUE"));
 }
 
 TEST(FlagCaseTest, AnErrorNamesItsFlag) {
