@@ -47,11 +47,11 @@ bool RegisterWorkload(WorkloadSpec spec) {
 const std::vector<WorkloadSpec>& AllWorkloads() { return Registry(); }
 
 absl::StatusOr<const WorkloadSpec*> FindWorkload(const std::string& name) {
+  if (const WorkloadSpec* workload = Registered(name)) return workload;
   std::vector<std::string> names;
-  for (const WorkloadSpec& workload : AllWorkloads()) {
-    if (workload.name == name) return &workload;
+  names.reserve(AllWorkloads().size());
+  for (const WorkloadSpec& workload : AllWorkloads())
     names.push_back(workload.name);
-  }
   return absl::InvalidArgumentError(absl::StrCat(
       "unknown workload \"", name, "\"; ", SuggestName(name, names)));
 }
