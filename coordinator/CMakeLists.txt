@@ -23,6 +23,7 @@ boardbench_folder(coordinator/plan/cases COLD
 boardbench_folder(coordinator/plan/forms COLD
   USES coordinator/inputs/samples coordinator/plan/cases reports/analysis/measure)
 boardbench_folder(coordinator/plan COLD USES coordinator/fleet coordinator/plan/forms)
+boardbench_folder(coordinator/revision COLD USES coordinator/console coordinator/plan)
 
 boardbench_folder(coordinator/store USES coordinator/fleet reports/analysis/measure
   LIBRARIES ${SQLITECPP_LIBRARY} SQLite::SQLite3)
@@ -56,7 +57,8 @@ boardbench_folder(coordinator/archive COLD
   USES coordinator/console coordinator/lab coordinator/results coordinator/store
        coordinator/suite reports/render/text)
 boardbench_folder(coordinator/runs COLD
-  USES coordinator/archive coordinator/devices coordinator/dispatch coordinator/models)
+  USES coordinator/archive coordinator/devices coordinator/dispatch coordinator/models
+       coordinator/revision)
 
 boardbench_folder(coordinator/cli USES coordinator/runs)
 boardbench_folder(coordinator/cli/commands COLD REGISTERS

@@ -3,7 +3,7 @@ include(${PROJECT_SOURCE_DIR}/cmake/Ptx.cmake)
 
 boardbench_folder(workloads/catalog COLD USES common/base)
 boardbench_folder(workloads/command COLD EXCEPT spec.cc
-  USES common/json common/os common/table workloads/catalog
+  USES common/json common/os common/stats common/table workloads/catalog
   LIBRARIES ${RE2_LIBRARY})
 boardbench_folder(workloads/inference COLD USES workloads/catalog)
 

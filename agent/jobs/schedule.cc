@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <numeric>
 #include <random>
+#include <string_view>
 
 #include "common/stats/interval.h"
 
@@ -15,13 +15,18 @@ stats::StoppingRule RuleOf(const v1::Settings& settings) {
   return {.precision = settings.precision(),
           .budget = Seconds(settings.budget_s()),
           .min_rounds = settings.min_rounds(),
-          .max_rounds = settings.max_rounds()};
+          .max_rounds = settings.max_rounds(),
+          .question = settings.has_question()
+                          ? std::optional(settings.question())
+                          : std::nullopt};
 }
 
 v1::StopReason ToStopReason(stats::StopDecision decision) {
   switch (decision) {
     case stats::StopDecision::kPrecise:
       return v1::STOP_PRECISION;
+    case stats::StopDecision::kDecided:
+      return v1::STOP_DECIDED;
     case stats::StopDecision::kBudgetSpent:
       return v1::STOP_BUDGET;
     case stats::StopDecision::kRoundLimit:
@@ -46,6 +51,24 @@ Schedule::Schedule(const v1::Job& job) : seed_(job.shuffle_seed()) {
     index_by_id_[job_case.id()] = cases_.size();
     cases_.push_back({.job_case = &job_case});
   }
+  for (const Group& group : groups_) {
+    for (const size_t index : group) Watch(*cases_[index].job_case, group);
+  }
+}
+
+// The whole group gathers the figures, so that they line up.
+void Schedule::Watch(const v1::Case& fresh, const Group& group) {
+  if (!fresh.settings().has_question() || fresh.against_case_id().empty())
+    return;
+  for (const command::WatchedFigure& figure :
+       command::WatchedFigures(fresh, fresh.settings().question())) {
+    if (std::ranges::count(cases_[group.front()].watched, figure) > 0) continue;
+    for (const size_t index : group) {
+      cases_[index].watched.push_back(figure);
+      cases_[index].evidence.figures.push_back(
+          {.higher_is_better = figure.higher_is_better});
+    }
+  }
 }
 
 std::optional<Schedule::Step> Schedule::Next() {
@@ -66,6 +89,10 @@ void Schedule::Apply(const v1::Event& event) {
     const auto& samples = event.round().samples_s();
     state.evidence.rounds.push_back(
         stats::Median({samples.data(), static_cast<size_t>(samples.size())}));
+    state.evidence.cpu_s.push_back(event.round().cpu_s());
+    for (size_t i = 0; i < state.watched.size(); ++i)
+      state.evidence.figures[i].values.push_back(
+          command::ValueIn(event.round(), state.watched[i]));
     state.evidence.spent += Seconds(event.round().charged_s());
   } else {
     state.finished = true;
@@ -98,9 +125,15 @@ void Schedule::PlanBlock() {
     }
   }
 
-  std::vector<size_t> order(cases_.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::shuffle(order.begin(), order.end(), std::mt19937_64(seed_ + block));
+  // A group's rounds follow each other, so that they meet the same noise.
+  std::mt19937_64 lot(seed_ + block);
+  std::vector<Group> groups = groups_;
+  std::shuffle(groups.begin(), groups.end(), lot);
+  std::vector<size_t> order;
+  for (Group& group : groups) {
+    std::shuffle(group.begin(), group.end(), lot);
+    order.insert(order.end(), group.begin(), group.end());
+  }
   for (const size_t index : order) {
     if (due[index]) {
       planned_.emplace_back(RoundToRun{.job_case = cases_[index].job_case,
@@ -111,6 +144,7 @@ void Schedule::PlanBlock() {
 
 v1::StopReason Schedule::WhyStop(const Group& group, size_t block) const {
   std::vector<stats::Evidence> evidence;
+  std::unordered_map<std::string_view, size_t> places;
   for (const size_t index : group) {
     const CaseState& state = cases_[index];
     // The agent restarted while the group was finishing.
@@ -119,7 +153,12 @@ v1::StopReason Schedule::WhyStop(const Group& group, size_t block) const {
     if (state.finished) continue;
     if (state.evidence.rounds.size() != block)
       return v1::STOP_REASON_UNSPECIFIED;
+    places[state.job_case->id()] = evidence.size();
     evidence.push_back(state.evidence);
+    // An old variant comes before its new ones.
+    if (const auto old = places.find(state.job_case->against_case_id());
+        old != places.end())
+      evidence.back().against = old->second;
   }
   if (evidence.empty() || block == 0) return v1::STOP_REASON_UNSPECIFIED;
   return ToStopReason(stats::DecideStop(

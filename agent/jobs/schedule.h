@@ -15,6 +15,7 @@
 #include "common/stats/stopping_rule.h"
 #include "proto/event.pb.h"
 #include "proto/job.pb.h"
+#include "workloads/command/watched.h"
 
 namespace boardbench::jobs {
 
@@ -44,12 +45,15 @@ class Schedule {
   struct CaseState {
     const v1::Case* job_case = nullptr;
     stats::Evidence evidence;
+    // One for each of the evidence's figures.
+    std::vector<command::WatchedFigure> watched;
     bool finished = false;
     v1::StopReason stop_reason = v1::STOP_REASON_UNSPECIFIED;
   };
   // Indices into cases_.
   using Group = std::vector<size_t>;
 
+  void Watch(const v1::Case& fresh, const Group& group);
   void PlanBlock();
   v1::StopReason WhyStop(const Group& group, size_t block) const;
 

@@ -154,6 +154,7 @@ bool Collect(pid_t& runner, ReaperReport& report) {
       report.wait_status = status;
       report.user_s = SecondsOf(usage.ru_utime);
       report.system_s = SecondsOf(usage.ru_stime);
+      report.preemptions = usage.ru_nivcsw;
       runner = 0;
     }
     report.all_ended_at_s =

@@ -42,6 +42,7 @@ struct ReaperReport {
   // The runner's, with the children that it waited for.
   double user_s = 0;
   double system_s = 0;
+  int64_t preemptions = 0;
   // The CPU time of the reaper and of all that it has run so far.
   double lifetime_cpu_s = 0;
   // Of the largest process.

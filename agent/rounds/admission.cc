@@ -27,7 +27,7 @@ bool IsSettingTime(double seconds) {
 bool AreValid(const v1::Settings& settings) {
   return IsSettingTime(settings.budget_s()) &&
          IsSettingTime(settings.timeout_s()) && settings.precision() >= 0 &&
-         settings.min_rounds() >= 1 &&
+         settings.question().limit() >= 0 && settings.min_rounds() >= 1 &&
          (!settings.has_duration_s() || IsSettingTime(settings.duration_s())) &&
          settings.min_rounds() <= settings.max_rounds() &&
          settings.max_rounds() <= kMaxRounds;

@@ -12,15 +12,15 @@
 
 namespace boardbench::rounds {
 
-// Raise it whenever the kernel's work changes.
-inline constexpr uint32_t kReferenceKernelVersion = 1;
+// Raise it whenever the kernel's work or its timing changes.
+inline constexpr uint32_t kReferenceKernelVersion = 2;
 
 // Products of small matrices on one thread. They stay in the first-level cache,
 // so they evict next to nothing that a round could use.
 void RunReferenceKernel();
 
-// Times the kernel before as many rounds as their allowance pays for: a
-// millisecond each at most.
+// Times the kernel before and after as many rounds as their allowance pays
+// for: 2 ms each at most.
 class ReferencedRounds final : public RoundRunner {
  public:
   ReferencedRounds(RoundRunner& rounds, const Clock& clock,

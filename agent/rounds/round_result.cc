@@ -19,6 +19,7 @@
 #include "common/os/process.h"
 #include "common/stats/warmup.h"
 #include "proto/runner.pb.h"
+#include "workloads/catalog/expected.h"
 
 namespace boardbench::rounds {
 namespace {
@@ -60,24 +61,26 @@ absl::Status CheckMeasurements(const v1::RoundReport& report) {
     return absl::InvalidArgumentError(
         absl::StrCat("it has more than ", kMaxSamplesPerRound, " samples"));
   }
-  const bool times_valid = absl::c_all_of(report.samples_s(),
-                                          [](double sample) {
-                                            return IsCredibleTime(sample) &&
-                                                   sample >= kShortestSampleS;
-                                          }) &&
-                           absl::c_all_of(report.phases_s(),
-                                          [](const auto& phase) {
-                                            return IsCredibleTime(phase.second);
-                                          }) &&
-                           IsCredibleTime(report.inputs_s()) &&
-                           IsCredibleTime(report.reference_s()) &&
-                           IsCredibleTime(report.started_at_s()) &&
-                           IsCredibleTime(report.sampling_at_s());
+  const bool times_valid =
+      absl::c_all_of(report.samples_s(),
+                     [](double sample) {
+                       return IsCredibleTime(sample) &&
+                              sample >= kShortestSampleS;
+                     }) &&
+      absl::c_all_of(
+          report.phases_s(),
+          [](const auto& phase) { return IsCredibleTime(phase.second); }) &&
+      IsCredibleTime(report.inputs_s()) && IsCredibleTime(report.cpu_s()) &&
+      IsCredibleTime(report.reference_s()) &&
+      IsCredibleTime(report.started_at_s()) &&
+      IsCredibleTime(report.sampling_at_s());
   if (!times_valid) {
     return absl::InvalidArgumentError(absl::StrCat(
         "a time in it is not a positive number of seconds from ",
         kShortestSampleS, " to ", kLongestTimeS, "; check its unit"));
   }
+  if (!(report.preemptions() >= 0) || std::isinf(report.preemptions()))
+    return absl::InvalidArgumentError("its preemptions are not a count");
   for (const auto* figures : {&report.metrics(), &report.counters()}) {
     for (const auto& [name, value] : *figures) {
       if (!std::isfinite(value)) {
@@ -120,6 +123,9 @@ v1::Round MakeRound(const v1::RoundReport& report,
   *round.mutable_details() = report.details();
   *round.mutable_caveats() = report.caveats();
   *round.mutable_predictions() = report.predictions();
+  *round.mutable_correct() = report.correct();
+  if (report.has_cpu_s()) round.set_cpu_s(report.cpu_s());
+  round.set_preemptions(report.preemptions());
   return round;
 }
 
@@ -169,6 +175,15 @@ v1::CaseFinished CaseEnd(v1::CaseStatus status, const std::string& reason) {
   end.set_reason(reason.empty() ? "the runner gave no reason"
                                 : reason.substr(0, kMaxReasonBytes));
   return end;
+}
+
+std::optional<v1::CaseFinished> MissedExpectation(
+    const catalog::Params& params, const catalog::ParamValue& tolerance,
+    const std::map<std::string, double>& metrics) {
+  const absl::Status off = catalog::CheckExpected(params, tolerance, metrics);
+  if (off.ok()) return std::nullopt;
+  return CaseEnd(absl::IsNotFound(off) ? v1::CASE_FAILED : v1::CASE_WRONG,
+                 std::string(off.message()));
 }
 
 RoundResult RoundFromReport(const v1::RoundReport& report,

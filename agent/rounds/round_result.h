@@ -2,6 +2,8 @@
 #ifndef BOARDBENCH_AGENT_ROUNDS_ROUND_RESULT_H_
 #define BOARDBENCH_AGENT_ROUNDS_ROUND_RESULT_H_
 
+#include <map>
+#include <optional>
 #include <string>
 #include <variant>
 
@@ -9,6 +11,7 @@
 #include "common/base/clock.h"
 #include "proto/event.pb.h"
 #include "proto/runner.pb.h"
+#include "workloads/catalog/params.h"
 
 namespace boardbench::rounds {
 
@@ -21,6 +24,11 @@ v1::CaseFinished CaseEnd(v1::CaseStatus status, const std::string& reason);
 inline v1::CaseFinished CaseFailure(const absl::Status& error) {
   return CaseEnd(v1::CASE_FAILED, std::string(error.message()));
 }
+
+// The end of a case whose metrics are not as its `expect` says.
+std::optional<v1::CaseFinished> MissedExpectation(
+    const catalog::Params& params, const catalog::ParamValue& tolerance,
+    const std::map<std::string, double>& metrics);
 
 // `reason`, and the end of what the process printed.
 std::string WithOutput(const std::string& reason,

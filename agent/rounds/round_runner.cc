@@ -19,6 +19,10 @@ v1::Sampling PlanSampling(const v1::Settings& settings) {
   double target_s =
       std::min(std::clamp(settings.budget_s() / rounds, 0.002, 0.5),
                settings.timeout_s() / 20);
+  // The closer together a pair's rounds, the more of the noise they share.
+  constexpr double kGatedRoundSeconds = 0.05;
+  if (settings.has_question())
+    target_s = std::min(target_s, kGatedRoundSeconds);
   // Some power sensors and most meters have a new figure only every few tenths
   // of a second, and up to half of a round may be warm-up.
   constexpr double kEnergyRoundSeconds = 2;
@@ -57,8 +61,14 @@ RoundResult ProcessRoundRunner::Run(const v1::Case& job_case,
   const absl::StatusOr<process::ProcessOutcome> process =
       Start(job_case, cache_dir, interrupt);
   if (!process.ok()) return CaseFailure(process.status());
-  return ReadRoundResult(*process, Seconds(job_case.settings().timeout_s()),
-                         clock_.Now() - begin);
+  RoundResult result = ReadRoundResult(
+      *process, Seconds(job_case.settings().timeout_s()), clock_.Now() - begin);
+  const auto* round = std::get_if<v1::Round>(&result);
+  if (round == nullptr) return result;
+  const auto missed = MissedExpectation(
+      catalog::Params(job_case.params()), catalog::NumberValue(0),
+      {round->metrics().begin(), round->metrics().end()});
+  return missed ? *missed : result;
 }
 
 absl::Status ProcessRoundRunner::EndJob() {

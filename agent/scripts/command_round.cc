@@ -250,12 +250,12 @@ class CommandRound {
               process));
     }
     for (const auto& [name, value] : *taken) metrics[name] = value;
-    if (const absl::Status off = command::CheckExpected(params_, metrics);
-        !off.ok()) {
-      return rounds::CaseEnd(
-          absl::IsNotFound(off) ? v1::CASE_FAILED : v1::CASE_WRONG,
-          std::string(off.message()));
-    }
+    if (Failure failure = rounds::MissedExpectation(
+            params_,
+            params_.Has("tolerance") ? params_.Find("tolerance")
+                                     : catalog::NumberValue(0),
+            metrics))
+      return failure;
     for (const auto& [name, value] : metrics) {
       if (std::isfinite(value)) continue;
       return rounds::CaseEnd(v1::CASE_FAILED,
@@ -299,6 +299,10 @@ class CommandRound {
     first_.peak_resident_kib =
         std::max(first_.peak_resident_kib, run.peak_resident_kib);
     tally_.Add(self_timed ? *own_s : wall_s, metrics, counters);
+    if (!self_timed) {
+      tally_.AddProcessorUse({Seconds(run.user_s + run.system_s),
+                              static_cast<double>(run.preemptions)});
+    }
     return std::nullopt;
   }
 
@@ -315,9 +319,7 @@ class CommandRound {
     }
     if (GpuVisibilityOf(case_) && elapsed < kGpuRoundTime) return true;
     return runs < sampling_.max_samples() &&
-           elapsed < Seconds(sampling_.max_s()) &&
-           (runs < sampling_.min_samples() ||
-            elapsed < Seconds(sampling_.target_s()));
+           elapsed < Seconds(sampling_.target_s());
   }
 
   Seconds Elapsed() const { return launcher_.clock().Now() - begin_; }

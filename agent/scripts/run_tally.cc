@@ -23,10 +23,20 @@ void RunTally::Add(double seconds, const command::MetricValues& metrics,
   for (const auto& [name, value] : counters) counters_[name].push_back(value);
 }
 
+void RunTally::AddProcessorUse(const os::ProcessorUse& use) {
+  if (runs_ % batch_ != 0) return;
+  cpu_s_.push_back(use.time.count());
+  preemptions_.push_back(use.preemptions);
+}
+
 v1::RoundReport RunTally::Report() const {
   v1::RoundReport report;
   report.mutable_samples_s()->Add(samples_.begin(), samples_.end());
   report.set_batch(batch_);
+  if (!cpu_s_.empty()) {
+    report.set_cpu_s(stats::Median(cpu_s_));
+    report.set_preemptions(stats::Median(preemptions_));
+  }
   for (const auto& [name, values] : metrics_) {
     (*report.mutable_metrics())[name] = stats::Median(values);
   }

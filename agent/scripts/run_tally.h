@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "common/os/resources.h"
 #include "proto/runner.pb.h"
 #include "workloads/command/metrics.h"
 
@@ -22,6 +23,9 @@ class RunTally {
   void Add(double seconds, const command::MetricValues& metrics,
            const command::MetricValues& counters);
 
+  // Of a run whose whole time is the sample.
+  void AddProcessorUse(const os::ProcessorUse& use);
+
   size_t runs() const { return runs_; }
 
   // The samples, and the median of each figure.
@@ -35,6 +39,8 @@ class RunTally {
   size_t batch_ = 1;
   double batch_sum_ = 0;
   std::vector<double> samples_;
+  std::vector<double> cpu_s_;
+  std::vector<double> preemptions_;
   Series metrics_;
   Series counters_;
 };

@@ -1,6 +1,7 @@
 #include "common/os/resources.h"
 
 #include <sched.h>
+#include <sys/resource.h>
 
 #include <algorithm>
 #include <string>
@@ -157,6 +158,17 @@ std::optional<uint64_t> ReadKibibyteField(const Path& file,
   const std::optional<uint64_t> kibibytes = ReadField(file, key);
   if (!kibibytes) return std::nullopt;
   return *kibibytes * 1024;
+}
+
+ProcessorUse ProcessorUseSoFar() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  const auto length = [](const timeval& time) {
+    return std::chrono::seconds(time.tv_sec) +
+           std::chrono::microseconds(time.tv_usec);
+  };
+  return {length(usage.ru_utime) + length(usage.ru_stime),
+          static_cast<double>(usage.ru_nivcsw)};
 }
 
 }  // namespace boardbench::os

@@ -7,6 +7,7 @@
 #include <optional>
 #include <string_view>
 
+#include "common/base/clock.h"
 #include "common/os/files.h"
 
 namespace boardbench::os {
@@ -23,6 +24,16 @@ std::optional<uint64_t> MemoryLimitBytes(const Path& root);
 
 // What can be allocated without swapping or meeting a control group's limit.
 std::optional<uint64_t> AvailableMemoryBytes(const Path& root);
+
+struct ProcessorUse {
+  // User and system time.
+  Seconds time{};
+  // How often the kernel took a core away.
+  double preemptions = 0;
+};
+
+// By all of this process's threads, since it started.
+ProcessorUse ProcessorUseSoFar();
 
 // The value of `key` in a file of "Key:  123 kB" lines, such as /proc/meminfo.
 std::optional<uint64_t> ReadKibibyteField(const Path& file,

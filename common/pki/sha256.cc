@@ -1,8 +1,10 @@
 #include "common/pki/sha256.h"
 
+#include <fcntl.h>
 #include <openssl/sha.h>
 
 #include "absl/strings/escaping.h"
+#include "common/base/status_macros.h"
 
 // The EVP interface first loads providers and a configuration file, which
 // would add milliseconds and megabytes to every round.
@@ -32,6 +34,19 @@ std::string Sha256Of(std::string_view bytes) {
   Sha256 hash;
   hash.Update(bytes);
   return hash.Finish();
+}
+
+absl::StatusOr<std::string> Sha256OfFile(const os::Path& path) {
+  constexpr size_t kPieceBytes = size_t{1} << 20;
+  ASSIGN_OR_RETURN(const os::Fd fd, os::OpenFile(path, O_RDONLY | O_NONBLOCK));
+  Sha256 hash;
+  for (size_t offset = 0;;) {
+    ASSIGN_OR_RETURN(const std::string piece,
+                     os::ReadAt(fd.get(), offset, kPieceBytes, path));
+    if (piece.empty()) return hash.Finish();
+    hash.Update(piece);
+    offset += piece.size();
+  }
 }
 
 bool IsSha256(std::string_view text) {

@@ -7,6 +7,9 @@
 #include <string>
 #include <string_view>
 
+#include "absl/status/statusor.h"
+#include "common/os/files.h"
+
 struct SHA256state_st;
 
 namespace boardbench::pki {
@@ -32,6 +35,9 @@ class Sha256 {
 };
 
 std::string Sha256Of(std::string_view bytes);
+
+// Reads it in pieces.
+absl::StatusOr<std::string> Sha256OfFile(const os::Path& path);
 
 bool IsSha256(std::string_view text);
 

@@ -15,9 +15,11 @@ constexpr double kNormal975 = 1.959964;
 
 // A few rounds say little about their own correlation, so its estimate starts
 // from a cautious guess that weighs as much as this many rounds.
-constexpr double kGuessedCorrelation = 0.55;
-constexpr double kGuessRounds = 25;
+constexpr double kGuessedCorrelation = 0.72;
+constexpr double kGuessRounds = 20;
 constexpr double kMostCorrelation = 0.95;
+// As in Student's t, few rounds leave their own spread in doubt.
+constexpr double kDoubtRounds = 3.5;
 
 double Correlation(const Ranking& ranking) {
   const double n = ranking.ranks.size();
@@ -61,6 +63,23 @@ double PositiveAndFinite(double value) {
                     std::numeric_limits<double>::max());
 }
 
+std::vector<double> Ratios(std::span<const double> numerator,
+                           std::span<const double> denominator) {
+  std::vector<double> ratios(std::min(numerator.size(), denominator.size()));
+  for (size_t i = 0; i < ratios.size(); ++i) {
+    ratios[i] = PositiveAndFinite(numerator[i] / denominator[i]);
+  }
+  return ratios;
+}
+
+// The interval's ends are `reach` places from the middle.
+Estimate AroundMiddle(const std::vector<double>& sorted, double reach) {
+  const double middle = (sorted.size() - 1) / 2.0;
+  return {ValueAt(sorted, middle),
+          Interval{PositiveAndFinite(ValueAt(sorted, middle - reach)),
+                   PositiveAndFinite(ValueAt(sorted, middle + reach))}};
+}
+
 }  // namespace
 
 double Median(std::span<const double> values) {
@@ -74,21 +93,32 @@ double Median(std::span<const double> values) {
 Estimate EstimateMedian(std::span<const double> rounds) {
   if (rounds.size() < kRoundsForInterval) return {Median(rounds)};
   const Ranking ranking = Rank(rounds);
-  const double middle = (rounds.size() - 1) / 2.0;
-  const double reach = kNormal975 * std::sqrt(CountVariance(
-                                        rounds.size(), Correlation(ranking)));
-  return {ValueAt(ranking.sorted, middle),
-          Interval{PositiveAndFinite(ValueAt(ranking.sorted, middle - reach)),
-                   PositiveAndFinite(ValueAt(ranking.sorted, middle + reach))}};
+  return AroundMiddle(
+      ranking.sorted,
+      kNormal975 * (1 + kDoubtRounds / rounds.size()) *
+          std::sqrt(CountVariance(rounds.size(), Correlation(ranking))));
+}
+
+// The lot makes each ratio's side of the true one a fair coin, however the
+// noise is correlated. Robbins's normal mixture bounds their count at all
+// times.
+Estimate EstimateAtAnyLook(std::span<const double> numerator,
+                           std::span<const double> denominator, double chance) {
+  // The bound is tightest at about ten times this many blocks.
+  constexpr double kMixtureBlocks = 4;
+  std::vector<double> ratios = Ratios(numerator, denominator);
+  if (ratios.size() < kRoundsForInterval) return {Median(ratios)};
+  std::sort(ratios.begin(), ratios.end());
+  const double weight = ratios.size() + kMixtureBlocks;
+  return AroundMiddle(
+      ratios, std::sqrt(weight *
+                        std::log(weight / (kMixtureBlocks * chance * chance))) /
+                  2);
 }
 
 Estimate EstimatePairedRatio(std::span<const double> numerator,
                              std::span<const double> denominator) {
-  std::vector<double> ratios(std::min(numerator.size(), denominator.size()));
-  for (size_t i = 0; i < ratios.size(); ++i) {
-    ratios[i] = PositiveAndFinite(numerator[i] / denominator[i]);
-  }
-  return EstimateMedian(ratios);
+  return EstimateMedian(Ratios(numerator, denominator));
 }
 
 Estimate EstimateUnpairedRatio(const Estimate& numerator,

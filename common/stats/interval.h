@@ -31,6 +31,12 @@ double Median(std::span<const double> values);
 // interval allows for correlation between neighbouring rounds.
 Estimate EstimateMedian(std::span<const double> rounds);
 
+// The median of the ratios of two cases' rounds, whose order in each block was
+// drawn by lot. The chance that it leaves the interval after any block at all
+// is `chance`, so one may measure until the interval suits.
+Estimate EstimateAtAnyLook(std::span<const double> numerator,
+                           std::span<const double> denominator, double chance);
+
 // The median of the ratios of rounds that ran side by side, which cancels what
 // disturbed both. Rounds without a partner are left out; one pair is needed.
 Estimate EstimatePairedRatio(std::span<const double> numerator,

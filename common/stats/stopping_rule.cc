@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <vector>
 
 #include "common/stats/interval.h"
 
@@ -12,7 +13,7 @@ namespace {
 // and they miss more often. Luck matters most with few rounds, so those must
 // beat the precision by a margin.
 double EarlyTarget(double precision, size_t rounds) {
-  constexpr double kMarginRounds = 10;
+  constexpr double kMarginRounds = 20;
   return precision / (1 + kMarginRounds / rounds);
 }
 
@@ -28,6 +29,26 @@ bool IsWithin(std::span<const Evidence> group, double target) {
   });
 }
 
+bool IsDecided(const v1::Question& question, const Evidence& old,
+               const Evidence& fresh) {
+  const double chance = kFalseAlarms / std::max(question.comparisons(), 1U);
+  const Estimate time = PairedTimeChange(old, fresh, chance).ratio;
+  std::vector<Answer> answers = {AnswerOn(time, question.limit())};
+  for (size_t i = 0; i < std::min(old.figures.size(), fresh.figures.size());
+       ++i) {
+    if (const auto worse =
+            PairedFigureChange(old.figures[i], fresh.figures[i], chance))
+      answers.push_back(AnswerOn(*worse, question.limit()));
+  }
+  if (std::ranges::count(answers, Answer::kPast) > 0) return true;
+  // Only the coordinator may know the energy.
+  if (question.energy() || std::ranges::count(answers, Answer::kOpen) > 0)
+    return false;
+  // It passes, and must also be called faster, slower or the same.
+  return !time.interval->Contains(1) ||
+         time.interval->low >= 1 / (1 + question.limit());
+}
+
 }  // namespace
 
 StopDecision DecideStop(const StoppingRule& rule,
@@ -38,6 +59,16 @@ StopDecision DecideStop(const StoppingRule& rule,
   const bool spent = std::any_of(
       group.begin(), group.end(),
       [&](const Evidence& evidence) { return evidence.spent >= rule.budget; });
+  if (rule.question) {
+    if (std::ranges::all_of(group, [&](const Evidence& own) {
+          return !own.against ||
+                 IsDecided(*rule.question, group[*own.against], own);
+        }))
+      return StopDecision::kDecided;
+    if (spent) return StopDecision::kBudgetSpent;
+    return rounds < rule.max_rounds ? StopDecision::kContinue
+                                    : StopDecision::kRoundLimit;
+  }
   if (!spent && rounds < rule.max_rounds) {
     return IsWithin(group, EarlyTarget(rule.precision, rounds))
                ? StopDecision::kPrecise

@@ -4,10 +4,12 @@
 #define BOARDBENCH_COMMON_STATS_STOPPING_RULE_H_
 
 #include <cstddef>
+#include <optional>
 #include <span>
-#include <vector>
 
 #include "common/base/clock.h"
+#include "common/stats/paired_change.h"
+#include "proto/job.pb.h"
 
 namespace boardbench::stats {
 
@@ -17,21 +19,22 @@ struct StoppingRule {
   Seconds budget{};
   size_t min_rounds = 0;
   size_t max_rounds = 0;
+  // It takes the place of `precision`.
+  std::optional<v1::Question> question;
 };
 
-// What one case has so far.
-struct Evidence {
-  // The median of each round, by block.
-  std::vector<double> rounds;
-  Seconds spent{};
+enum class StopDecision {
+  kContinue,
+  kPrecise,
+  kDecided,
+  kBudgetSpent,
+  kRoundLimit
 };
-
-enum class StopDecision { kContinue, kPrecise, kBudgetSpent, kRoundLimit };
 
 // Call between blocks, when all of `group` have the same number of rounds. A
 // case alone stops on its own interval; several stop on the intervals of their
-// ratios to the first, or when any has spent its budget. min_rounds outranks
-// both. `group` must not be empty.
+// ratios to the first, or with a question on its answers, or when any has spent
+// its budget. min_rounds outranks all. `group` must not be empty.
 StopDecision DecideStop(const StoppingRule& rule,
                         std::span<const Evidence> group);
 

@@ -55,13 +55,13 @@ absl::Status CheckOutIsNoInput(const ReportOptions& options) {
   return absl::OkStatus();
 }
 
-absl::Status CheckNothingIsLost(const render::Format& format,
+absl::Status CheckNothingIsLost(const lab::OwnReports& own,
+                                const render::Format& format,
                                 const model::Report& report,
                                 const os::Path& out) {
   absl::Status safe;
   const auto check = [&](const os::Path& path) {
-    if (safe.ok() && !lab::MayHoldReport(path))
-      safe = lab::RefuseToReplace(path);
+    if (safe.ok() && !own.MayReplace(path)) safe = lab::RefuseToReplace(path);
   };
   if (!os::Exists(out) || !format.is_folder()) {
     // A folder is no file to write, and the writing says so.
@@ -74,25 +74,28 @@ absl::Status CheckNothingIsLost(const render::Format& format,
   return safe;
 }
 
-absl::Status WriteFolder(const render::Format& format,
+absl::Status WriteFolder(const lab::OwnReports& own,
+                         const render::Format& format,
                          const model::Report& report, const os::Path& folder) {
   absl::Status written = os::MakeDirectories(folder);
   size_t files = 0;
-  format.WriteFiles(report,
-                    [&](const std::string& name, std::string_view contents) {
-                      if (!written.ok()) return;
-                      written = lab::WriteUserFile(folder / name, contents);
-                      ++files;
-                    });
+  format.WriteFiles(
+      report, [&](const std::string& name, std::string_view contents) {
+        if (!written.ok()) return;
+        written = own.Write(folder / name,
+                            [&](const render::Sink& sink) { sink(contents); });
+        ++files;
+      });
   RETURN_IF_ERROR(written);
   std::cerr << "Wrote " << Count(files, "file") << " into "
             << Printable(folder.string()) << "\n";
   return absl::OkStatus();
 }
 
-absl::Status WriteDocument(const render::Format& format,
+absl::Status WriteDocument(const lab::OwnReports& own,
+                           const render::Format& format,
                            const model::Report& report, const os::Path& path) {
-  RETURN_IF_ERROR(lab::StreamToUserFile(
+  RETURN_IF_ERROR(own.Write(
       path, [&](const render::Sink& sink) { format.Write(report, sink); }));
   std::cerr << "Wrote " << Printable(path.string()) << "\n";
   return absl::OkStatus();
@@ -116,10 +119,11 @@ console::CommandResult ExportRuns(const lab::Lab& lab,
     format->Write(report, [](std::string_view piece) { std::cout << piece; });
     return console::ExitCode::kDone;
   }
-  RETURN_IF_ERROR(CheckNothingIsLost(*format, report, options.out));
+  const lab::OwnReports own(lab);
+  RETURN_IF_ERROR(CheckNothingIsLost(own, *format, report, options.out));
   const absl::Status written =
-      format->is_folder() ? WriteFolder(*format, report, options.out)
-                          : WriteDocument(*format, report, options.out);
+      format->is_folder() ? WriteFolder(own, *format, report, options.out)
+                          : WriteDocument(own, *format, report, options.out);
   if (written.ok()) return console::ExitCode::kDone;
   return absl::InvalidArgumentError(absl::StrCat(
       written.message(), "; give --out the path of a ",

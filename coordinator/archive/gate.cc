@@ -7,6 +7,7 @@
 #include <map>
 #include <utility>
 
+#include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
@@ -88,8 +89,15 @@ absl::StatusOr<model::Changes> FindChanges(const lab::Lab& lab,
 
 absl::StatusOr<model::GateRules> ReadGateRules(const GateFlags& flags) {
   model::GateRules rules{.strict = flags.strict,
-                         .allow_unreachable = flags.allow_unreachable};
-  if (flags.fail_above.empty()) return rules;
+                         .allow_undecided = flags.allow_undecided,
+                         .allow_unreachable = flags.allow_unreachable,
+                         .memory = absl::c_linear_search(flags.also, "memory"),
+                         .energy = absl::c_linear_search(flags.also, "energy")};
+  if (flags.fail_above.empty()) {
+    if (flags.also.empty()) return rules;
+    return absl::InvalidArgumentError(
+        "--gate-on needs a limit; add --fail-above 5%");
+  }
   rules.fail_above = config::ParsePercentage(flags.fail_above);
   if (rules.fail_above) return rules;
   return absl::InvalidArgumentError(
@@ -99,11 +107,18 @@ absl::StatusOr<model::GateRules> ReadGateRules(const GateFlags& flags) {
 }
 
 console::ExitCode ExitCodeOf(const model::Changes& changes) {
-  if (changes.outcome == model::GateOutcome::kPassed)
-    return console::ExitCode::kDone;
-  return changes.outcome == model::GateOutcome::kRegressed
-             ? console::ExitCode::kRegression
-             : console::ExitCode::kFailed;
+  switch (changes.outcome) {
+    case model::GateOutcome::kRegressed:
+      return console::ExitCode::kRegression;
+    case model::GateOutcome::kFailed:
+      return console::ExitCode::kFailed;
+    case model::GateOutcome::kUndecided:
+      if (!changes.rules.allow_undecided) return console::ExitCode::kUndecided;
+      break;
+    case model::GateOutcome::kPassed:
+      break;
+  }
+  return console::ExitCode::kDone;
 }
 
 console::CommandResult ShowChanges(const lab::Lab& lab,

@@ -4,6 +4,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "coordinator/console/exit_code.h"
 #include "coordinator/lab/lab.h"
@@ -14,7 +15,10 @@ namespace boardbench::archive {
 // What makes a comparison exit with kRegression.
 struct GateFlags {
   std::string fail_above;
+  // "memory", "energy".
+  std::vector<std::string> also;
   bool strict = false;
+  bool allow_undecided = false;
   unsigned allow_unreachable = 0;
 };
 

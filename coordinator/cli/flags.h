@@ -51,17 +51,29 @@ inline CLI::Validator WholeNumber() {
           ""};
 }
 
+// An unset variable in a CI script must not turn the gate off.
+inline CLI::Validator NotEmpty(const char* complaint) {
+  return {[complaint](const std::string& text) {
+            return text.empty() ? complaint : "";
+          },
+          ""};
+}
+
 inline void AddGateFlags(CLI::App& command, archive::GateFlags& gate,
                          const std::string& limit_help) {
-  // An unset variable in a CI script must not turn the gate off.
   AddOption(command, "--fail-above", "PERCENT", gate.fail_above, limit_help)
-      ->check(CLI::Validator(
-          [](const std::string& text) {
-            return text.empty() ? "needs a percentage, such as 5%" : "";
-          },
-          ""));
-  command.add_flag("--strict", gate.strict,
-                   "Exit with 3 too if a case is inconclusive");
+      ->check(NotEmpty("needs a percentage, such as 5%"));
+  AddOption(command, "--gate-on", "memory|energy", gate.also,
+            "Hold this to the same limit as the time; may be repeated")
+      ->delimiter(',')
+      ->check(CLI::IsMember({"memory", "energy"}).description(""));
+  CLI::Option* strict = command.add_flag(
+      "--strict", gate.strict,
+      "Exit with 3 too if a case is inconclusive or undecided");
+  command
+      .add_flag("--allow-undecided", gate.allow_undecided,
+                "Exit with 0, not 4, if the gate cannot tell")
+      ->excludes(strict);
   AddOption(command, "--allow-unreachable", "N", gate.allow_unreachable,
             "Pass with up to N boards down [0]")
       ->transform(WholeNumber());
@@ -77,8 +89,8 @@ inline void AddFollowFlags(CLI::App& command, runs::FollowOptions& options) {
   AddOption(command, "--require", "SELECTOR", options.require,
             "On these devices an unsupported case is a failure");
   AddGateFlags(command, options.gate,
-               "Exit with 3 if a case is surely slower than the one it is "
-               "`against`, and by more than this");
+               "Exit with 3 if a case is worse than the one it is `against` by "
+               "more than this, and with 4 if that cannot be told");
   command.add_flag("--detach", options.detach,
                    "Leave once the devices have their jobs; `resume` collects");
   AddOption(command, "--reconnect-for", "TIME", options.reconnect_for,

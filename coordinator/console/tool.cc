@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
+#include <unistd.h>
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
@@ -23,12 +24,17 @@ absl::StatusOr<os::Child> StartTool(std::vector<std::string> command,
   return os::Child::Spawn(os::ThroughEnv(std::move(command)), descriptors);
 }
 
-absl::StatusOr<ToolResult> RunTool(std::vector<std::string> command) {
+absl::StatusOr<ToolResult> RunTool(std::vector<std::string> command,
+                                   std::string_view input) {
   constexpr int kNotFound = 127;
+  const Capture in;
+  RETURN_IF_ERROR(os::WriteAll(in.fd(), input, "a program's input"));
+  lseek(in.fd(), 0, SEEK_SET);
   const Capture out;
   const Capture errors;
-  ASSIGN_OR_RETURN(os::Child child,
-                   StartTool(std::move(command), {-1, out.fd(), errors.fd()}));
+  ASSIGN_OR_RETURN(
+      os::Child child,
+      StartTool(std::move(command), {in.fd(), out.fd(), errors.fd()}));
   const int status = child.Wait();
   return ToolResult{
       .ok = status == 0,

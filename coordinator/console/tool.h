@@ -3,6 +3,7 @@
 #define BOARDBENCH_COORDINATOR_CONSOLE_TOOL_H_
 
 #include <string>
+#include <string_view>
 #include <vector>
 #include "absl/status/statusor.h"
 #include "common/os/files.h"
@@ -31,7 +32,8 @@ struct ToolResult {
   std::string out;
   std::string errors;
 };
-absl::StatusOr<ToolResult> RunTool(std::vector<std::string> command);
+absl::StatusOr<ToolResult> RunTool(std::vector<std::string> command,
+                                   std::string_view input = {});
 
 // The last few lines that are not blank, as one.
 std::string LastLines(const std::string& text);

@@ -5,20 +5,26 @@
 #include <sys/stat.h>
 
 #include <algorithm>
-#include <string>
+#include <filesystem>
+#include <iostream>
+#include <optional>
 #include <string_view>
 
-#include "absl/algorithm/container.h"
 #include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
 #include "common/base/status_macros.h"
+#include "common/base/text.h"
 #include "common/pki/sha256.h"
-#include "reports/render/formats.h"
+#include "coordinator/lab/user_file.h"
 
 namespace boardbench::lab {
 namespace {
 
-absl::StatusOr<std::string> ReadEnds(const os::Path& path, size_t size) {
+absl::StatusOr<std::string> ReadEnds(const os::Path& path) {
   constexpr size_t kEndBytes = 16384;
+  std::error_code error;
+  const size_t size = file_size(path, error);
+  if (error) return absl::NotFoundError("no ordinary file");
   ASSIGN_OR_RETURN(const os::Fd file, os::OpenFile(path, O_RDONLY));
   ASSIGN_OR_RETURN(const std::string head,
                    os::ReadAt(file.get(), 0, kEndBytes, path));
@@ -29,29 +35,92 @@ absl::StatusOr<std::string> ReadEnds(const os::Path& path, size_t size) {
   return head + tail;
 }
 
-bool IsSealBroken(const os::Path& path, const std::string& ends) {
-  if (!absl::StrContains(ends, render::kSealStart)) return false;
+// Its format and run, which an edit leaves as they were. Absent for a file that
+// is no report.
+std::optional<std::string> SubjectOf(const std::string& ends) {
+  for (const render::Format& format : render::Formats()) {
+    if (!RE2::FullMatch(ends, RE2("(?s)" + format.outline, RE2::Latin1)))
+      continue;
+    std::string run;
+    RE2::PartialMatch(ends, RE2(R"((\d{8}-\d{6}-[0-9a-f]+))", RE2::Latin1),
+                      &run);
+    return absl::StrCat(run, ".", format.name);
+  }
+  return std::nullopt;
+}
+
+bool IsSealWhole(const os::Path& path) {
   const std::string whole = os::ReadFile(path).value_or("");
   const size_t seal = std::min(whole.rfind(render::kSealStart), whole.size());
   const std::string_view text = whole;
-  return !text.substr(seal).starts_with(render::kSealStart +
-                                        pki::Sha256Of(text.substr(0, seal)));
+  return text.substr(seal).starts_with(render::kSealStart +
+                                       pki::Sha256Of(text.substr(0, seal)));
 }
 
 }  // namespace
 
-bool MayHoldReport(const os::Path& path) {
+bool OwnReports::MayReplace(const os::Path& path) const {
+  return OriginOf(path) != Origin::kUsers;
+}
+
+absl::Status OwnReports::Write(
+    const os::Path& path,
+    const std::function<void(const render::Sink&)>& produce) const {
+  if (OriginOf(path) != Origin::kNothingToLose) RETURN_IF_ERROR(KeepCopy(path));
+  pki::Sha256 digest;
+  RETURN_IF_ERROR(StreamToUserFile(path, [&](const render::Sink& sink) {
+    produce([&](std::string_view piece) {
+      digest.Update(piece);
+      sink(piece);
+    });
+  }));
+  // Without the marks the next write keeps a copy, so nothing is at stake.
+  const std::optional<std::string> subject =
+      SubjectOf(ReadEnds(path).value_or(""));
+  if (subject && os::MakeDirectories(Mark("")).ok() &&
+      os::OpenFile(Mark(digest.Finish()), O_WRONLY | O_CREAT).ok())
+    os::OpenFile(Mark(*subject), O_WRONLY | O_CREAT).IgnoreError();
+  return absl::OkStatus();
+}
+
+OwnReports::Origin OwnReports::OriginOf(const os::Path& path) const {
+  const auto own_if = [](bool own) {
+    return own ? Origin::kNothingToLose : Origin::kUsers;
+  };
   struct stat info {};
   // A link that leads nowhere is the user's too.
-  if (stat(path.c_str(), &info) != 0) return lstat(path.c_str(), &info) != 0;
-  if (!S_ISREG(info.st_mode)) return !S_ISDIR(info.st_mode);
-  if (info.st_size == 0) return true;
-  const absl::StatusOr<std::string> ends = ReadEnds(path, info.st_size);
-  return ends.ok() && !IsSealBroken(path, *ends) &&
-         absl::c_any_of(render::Formats(), [&](const render::Format& format) {
-           return RE2::FullMatch(*ends,
-                                 RE2("(?s)" + format.outline, RE2::Latin1));
-         });
+  if (stat(path.c_str(), &info) != 0)
+    return own_if(lstat(path.c_str(), &info) != 0);
+  if (!S_ISREG(info.st_mode)) return own_if(!S_ISDIR(info.st_mode));
+  if (info.st_size == 0) return Origin::kNothingToLose;
+  const std::string ends = ReadEnds(path).value_or("");
+  const std::optional<std::string> subject = SubjectOf(ends);
+  if (!subject) return Origin::kUsers;
+  if (absl::StrContains(ends, render::kSealStart))
+    return own_if(IsSealWhole(path));
+  if (!os::Exists(Mark(*subject))) return Origin::kUnsure;
+  const absl::StatusOr<std::string> digest = pki::Sha256OfFile(path);
+  return own_if(digest.ok() && os::Exists(Mark(*digest)));
+}
+
+absl::Status OwnReports::KeepCopy(const os::Path& path) const {
+  ASSIGN_OR_RETURN(const std::string digest, pki::Sha256OfFile(path));
+  const os::Path copy =
+      lab_ / "replaced" / digest.substr(0, 16) / path.filename();
+  std::error_code error;
+  create_directories(copy.parent_path(), error);
+  if (!error)
+    copy_file(path, copy, std::filesystem::copy_options::overwrite_existing,
+              error);
+  if (error) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        path.string(), " may hold your edits, and the lab cannot keep a copy (",
+        error.message(), ")"));
+  }
+  std::cerr << Printable(absl::StrCat("This lab did not write ", path.string(),
+                                      ", so it keeps a copy: ", copy.string()))
+            << "\n";
+  return absl::OkStatus();
 }
 
 }  // namespace boardbench::lab

@@ -175,6 +175,7 @@ absl::StatusOr<Plan> MakePlan(const suite::Suite& suite) {
           file == nullptr ? points[i].table->location : file->location, ": ",
           filled.message()));
     }
+    if (points[i].table->names_budget) plan.budgeted.insert(job_case.id());
   }
   for (const auto& [workload, planner] : planners) {
     if (planner == nullptr) continue;

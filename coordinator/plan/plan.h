@@ -2,6 +2,7 @@
 #ifndef BOARDBENCH_COORDINATOR_PLAN_PLAN_H_
 #define BOARDBENCH_COORDINATOR_PLAN_PLAN_H_
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,8 @@ namespace boardbench::plan {
 struct Plan {
   // Without id, owner and seed, which belong to a run.
   v1::Job job;
+  // The ids of the cases whose budget the suite gives.
+  std::set<std::string> budgeted;
   cases::PlanFiles files;
   // Those that the job needs. MakePlan leaves them to GatherSecrets.
   Secrets secrets;

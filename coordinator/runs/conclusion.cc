@@ -116,7 +116,8 @@ absl::Status CheckConclusion(const FollowOptions& options, const v1::Job& job,
   }
   if (gate::HasVariants(job)) return absl::OkStatus();
   return absl::InvalidArgumentError(
-      "this suite has nothing to gate; give the new variant `against = "
+      "this suite has nothing to gate; add --against GIT_REF, give the new "
+      "variant `against = "
       "\"OLD NAME\"`, or gate two runs with `boardbench compare`");
 }
 
@@ -129,14 +130,14 @@ console::CommandResult Conclude(const lab::Lab& lab,
   const size_t left = absl::c_count_if(record.devices(), MayHaveMore);
   ASSIGN_OR_RETURN(const model::Report report,
                    archive::LoadReport(lab, {id}, options.baseline));
-  RETURN_IF_ERROR(Publish(report, id, options));
+  RETURN_IF_ERROR(Publish(lab, report, id, options));
   RETURN_IF_ERROR(archive::WriteReturnedFiles(lab, report, options.out));
   if (left > 0)
     std::cerr << "`boardbench resume " << id << "` tries again for "
               << Count(left, "device") << ".\n";
   ASSIGN_OR_RETURN(const console::ExitCode gate, GateVariants(report, options));
-  return std::max(gate,
-                  Judge(report, required, options.gate.allow_unreachable));
+  return console::Graver(
+      gate, Judge(report, required, options.gate.allow_unreachable));
 }
 
 }  // namespace boardbench::runs

@@ -9,12 +9,14 @@
 #include "coordinator/config/toml_file.h"
 #include "coordinator/plan/plan.h"
 #include "coordinator/plan/plan_secrets.h"
+#include "coordinator/revision/old_variants.h"
 #include "coordinator/suite/suite.h"
 
 namespace boardbench::runs {
 namespace {
 
-absl::StatusOr<plan::Plan> PlanAgain(const v1::RunPlan& run) {
+absl::StatusOr<plan::Plan> PlanAgain(
+    const v1::RunPlan& run, std::unique_ptr<revision::Checkout>& checkout) {
   // Runs of early releases have only the suite's name.
   const os::Path directory = run.suite_directory().empty()
                                  ? os::Path(run.suite_name()).parent_path()
@@ -22,7 +24,13 @@ absl::StatusOr<plan::Plan> PlanAgain(const v1::RunPlan& run) {
   ASSIGN_OR_RETURN(
       const suite::Suite suite,
       suite::ParseSuite(run.suite_text(), run.suite_name(), directory));
-  return plan::MakePlan(suite);
+  ASSIGN_OR_RETURN(plan::Plan plan, plan::MakePlan(suite));
+  if (!run.against_commit().empty()) {
+    ASSIGN_OR_RETURN(checkout,
+                     revision::AddOldVariants(suite, run.against_commit(),
+                                              run.against_ref(), plan));
+  }
+  return plan;
 }
 
 // As the user knows it: by its path, else by what the suite says.
@@ -61,7 +69,7 @@ FoundFiles FindFiles(const v1::RunPlan& run) {
         return job_case.files().empty() && job_case.arch_files().empty();
       }))
     return found;
-  absl::StatusOr<plan::Plan> plan = PlanAgain(run);
+  absl::StatusOr<plan::Plan> plan = PlanAgain(run, found.checkout);
   for (const v1::Case& job_case : run.job().cases()) {
     std::vector<std::pair<std::string, v1::FileRef>> files(
         job_case.files().begin(), job_case.files().end());

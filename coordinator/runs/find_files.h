@@ -4,15 +4,19 @@
 #define BOARDBENCH_COORDINATOR_RUNS_FIND_FILES_H_
 
 #include <map>
+#include <memory>
 #include <string>
 
 #include "common/base/secrets.h"
 #include "coordinator/plan/cases/plan_file.h"
+#include "coordinator/revision/checkout.h"
 #include "proto/record.pb.h"
 
 namespace boardbench::runs {
 
 struct FoundFiles {
+  // Where some of the files are, if the run has old variants from a commit.
+  std::unique_ptr<revision::Checkout> checkout;
   cases::PlanFiles files;
   // By digest: why a file of the job is not to be had, and the remedy.
   std::map<std::string, std::string> lost;

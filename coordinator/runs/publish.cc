@@ -9,7 +9,6 @@
 #include "common/base/text.h"
 #include "coordinator/console/screen.h"
 #include "coordinator/lab/own_report.h"
-#include "coordinator/lab/user_file.h"
 #include "reports/render/formats.h"
 #include "reports/render/text/terminal.h"
 
@@ -17,10 +16,11 @@ namespace boardbench::runs {
 namespace {
 
 // The same name each time, so that a second run replaces the first one's.
-os::Path PlaceFor(const os::Path& directory, const os::Path& name) {
+os::Path PlaceFor(const lab::OwnReports& own, const os::Path& directory,
+                  const os::Path& name) {
   const os::Path usual = (directory / name).lexically_normal();
   os::Path path = usual;
-  for (int number = 1; !lab::MayHoldReport(path); ++number) {
+  for (int number = 1; !own.MayReplace(path); ++number) {
     path.replace_filename(
         absl::StrCat(name.stem().string(), "-boardbench",
                      number == 1 ? "" : absl::StrCat("-", number),
@@ -48,15 +48,16 @@ absl::Status PrepareOutput(const os::Path& directory) {
       absl::StrCat(usable.message(), "; choose another folder with --out"));
 }
 
-absl::Status Publish(const model::Report& report, const std::string& run_id,
-                     const FollowOptions& options) {
+absl::Status Publish(const lab::Lab& lab, const model::Report& report,
+                     const std::string& run_id, const FollowOptions& options) {
   ASSIGN_OR_RETURN(const render::Format* html, render::FindFormat("html"));
   ASSIGN_OR_RETURN(const render::Format* json, render::FindFormat("json"));
-  const os::Path page = PlaceFor(options.out, "report.html");
-  const os::Path data = PlaceFor(options.out, "results.json");
-  absl::Status written = lab::StreamToUserFile(
+  const lab::OwnReports own(lab);
+  const os::Path page = PlaceFor(own, options.out, "report.html");
+  const os::Path data = PlaceFor(own, options.out, "results.json");
+  absl::Status written = own.Write(
       data, [&](const render::Sink& sink) { json->Write(report, sink); });
-  written.Update(lab::StreamToUserFile(
+  written.Update(own.Write(
       page, [&](const render::Sink& sink) { html->Write(report, sink); }));
   if (options.json) {
     json->Write(report, [](std::string_view piece) { std::cout << piece; });

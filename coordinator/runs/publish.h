@@ -4,6 +4,7 @@
 
 #include <string>
 
+#include "coordinator/lab/lab.h"
 #include "coordinator/runs/run_options.h"
 #include "reports/model/report.h"
 
@@ -12,8 +13,8 @@ namespace boardbench::runs {
 // Found out now, not after an hour of measuring.
 absl::Status PrepareOutput(const os::Path& directory);
 
-absl::Status Publish(const model::Report& report, const std::string& run_id,
-                     const FollowOptions& options);
+absl::Status Publish(const lab::Lab& lab, const model::Report& report,
+                     const std::string& run_id, const FollowOptions& options);
 
 }  // namespace boardbench::runs
 

@@ -13,7 +13,7 @@
 #include "common/base/text.h"
 #include "common/rpc/version.h"
 #include "coordinator/devices/reach.h"
-#include "coordinator/runs/git_commit.h"
+#include "coordinator/revision/git_commit.h"
 
 namespace boardbench::runs {
 namespace {
@@ -33,6 +33,9 @@ std::vector<std::string> RepeatingCommand(const suite::Suite& suite,
   for (const std::string& selector : options.require)
     add("--require", selector);
   add("--baseline", options.baseline);
+  add("--against", options.against.value_or(""));
+  for (const std::string& figure : options.gate.also) add("--gate-on", figure);
+  if (options.gate.allow_undecided) words.emplace_back("--allow-undecided");
   add("--fail-above", options.gate.fail_above);
   if (options.gate.strict) words.emplace_back("--strict");
   if (options.gate.allow_unreachable > 0)
@@ -87,11 +90,12 @@ v1::RunPlan NameRun(const suite::Suite& suite, const RunOptions& options,
   std::error_code ignored;
   run.set_suite_directory(
       ValidUtf8(std::filesystem::absolute(directory, ignored).string()));
+  run.set_against_ref(ValidUtf8(options.against.value_or("")));
   run.set_label(ValidUtf8(options.label));
   for (const std::string& word : RepeatingCommand(suite, options))
     run.add_command(ValidUtf8(word));
-  std::optional<GitCommit> commit = FindGitCommit(".");
-  if (!commit && directory != ".") commit = FindGitCommit(directory);
+  std::optional<revision::GitCommit> commit = revision::FindGitCommit(".");
+  if (!commit && directory != ".") commit = revision::FindGitCommit(directory);
   if (commit) {
     run.set_git_commit(commit->id);
     run.set_git_dirty(commit->dirty);

@@ -10,6 +10,8 @@
 #include "coordinator/devices/reach.h"
 #include "coordinator/plan/device_job.h"
 #include "coordinator/plan/plan_secrets.h"
+#include "coordinator/plan/question.h"
+#include "coordinator/revision/old_variants.h"
 #include "coordinator/runs/conclusion.h"
 #include "coordinator/runs/follow_run.h"
 #include "coordinator/runs/vision_files.h"
@@ -25,6 +27,14 @@ bool IsUnconvertedModel(const os::Path& path) {
   constexpr const char* kEndings[] = {".h5",  ".keras",  ".pb",   ".pt",
                                       ".pth", ".engine", ".plan", ".trt"};
   return absl::c_linear_search(kEndings, path.extension().string());
+}
+
+v1::Question QuestionOf(const model::GateRules& rules) {
+  v1::Question question;
+  question.set_limit(rules.limit());
+  question.set_memory(rules.memory);
+  question.set_energy(rules.energy);
+  return question;
 }
 
 absl::StatusOr<suite::Suite> ChooseSuite(const RunOptions& options) {
@@ -78,9 +88,18 @@ absl::StatusOr<Request> ReadRequest(const lab::Lab& lab,
                    RequiredDevices(request.devices, options.require));
   RETURN_IF_ERROR(SupplyModels(lab, options, request.suite));
   ASSIGN_OR_RETURN(request.plan, plan::MakePlan(request.suite));
+  if (options.against) {
+    ASSIGN_OR_RETURN(request.checkout,
+                     revision::AddOldVariants(request.suite, *options.against,
+                                              *options.against, request.plan));
+  }
   ASSIGN_OR_RETURN(const std::vector<fleet::Device> fleet, lab.LoadFleet());
   RETURN_IF_ERROR(
       plan::MatchCasesToDevices(fleet, request.plan, request.devices));
+  ASSIGN_OR_RETURN(const model::GateRules rules,
+                   archive::ReadGateRules(options.gate));
+  if (rules.gated() || options.against)
+    plan::AskOfPairs(QuestionOf(rules), request.devices, request.plan);
   request.plan.secrets =
       plan::GatherSecrets(request.plan.job, request.suite.secrets);
   RETURN_IF_ERROR(

@@ -2,11 +2,13 @@
 #ifndef BOARDBENCH_COORDINATOR_RUNS_RUN_REQUEST_H_
 #define BOARDBENCH_COORDINATOR_RUNS_RUN_REQUEST_H_
 
+#include <memory>
 #include <set>
 #include <string>
 #include <vector>
 
 #include "coordinator/plan/plan.h"
+#include "coordinator/revision/checkout.h"
 #include "coordinator/runs/run_options.h"
 
 namespace boardbench::runs {
@@ -14,6 +16,8 @@ namespace boardbench::runs {
 // Everything that the user asked for, checked before anything runs.
 struct Request {
   suite::Suite suite;
+  // With --against: where the plan reads the old variants' files.
+  std::unique_ptr<revision::Checkout> checkout;
   plan::Plan plan;
   std::vector<fleet::Device> devices;
   std::set<std::string> required;

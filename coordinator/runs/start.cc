@@ -39,8 +39,10 @@ absl::StatusOr<v1::RunRecord> Measure(const Request& request,
 
 }  // namespace
 
-console::CommandResult StartRun(const lab::Lab& lab,
-                                const RunOptions& options) {
+console::CommandResult StartRun(const lab::Lab& lab, RunOptions options) {
+  // Whoever collects a detached run gates it.
+  if (options.against && options.gate.fail_above.empty() && !options.detach)
+    options.gate.fail_above = "5%";
   ASSIGN_OR_RETURN(Request request, ReadRequest(lab, options));
   RETURN_IF_ERROR(CheckLabel(options.label));
   RETURN_IF_ERROR(CheckConclusion(options, request.plan.job, request.devices));
@@ -53,7 +55,8 @@ console::CommandResult StartRun(const lab::Lab& lab,
   RETURN_IF_ERROR(PrepareOutput(options.out));
   console::OutliveTerminal();
   console::CatchStopSignals();
-  const v1::RunPlan run = NameRun(request.suite, options, request.plan.job);
+  v1::RunPlan run = NameRun(request.suite, options, request.plan.job);
+  if (request.checkout) run.set_against_commit(request.checkout->commit());
   RETURN_IF_ERROR(lab.Prepare());
   ASSIGN_OR_RETURN(const lab::RunLock lock,
                    lab::RunLock::Take(lab.directory(), run.run_id()));

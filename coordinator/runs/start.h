@@ -8,7 +8,7 @@
 
 namespace boardbench::runs {
 
-console::CommandResult StartRun(const lab::Lab& lab, const RunOptions& options);
+console::CommandResult StartRun(const lab::Lab& lab, RunOptions options);
 
 }  // namespace boardbench::runs
 

@@ -33,10 +33,9 @@ auto PartOf(const std::optional<Whole>& whole, Part Whole::*part) {
   return whole ? std::optional((*whole).*part) : std::nullopt;
 }
 
-std::optional<model::Ends> ReadEnds(const SQLite::Statement& row, int first) {
-  if (row.isColumnNull(first)) return std::nullopt;
-  return model::Ends{row.getColumn(first).getDouble(),
-                     row.getColumn(first + 1).getDouble()};
+std::optional<double> ReadNumber(const SQLite::Statement& row, int column) {
+  if (row.isColumnNull(column)) return std::nullopt;
+  return row.getColumn(column).getDouble();
 }
 
 std::optional<int64_t> NumberOf(const SQLite::Database& database,
@@ -56,8 +55,7 @@ class SeriesReader {
         rows_(database,
               "SELECT run, label, status, workload_version, input_digest, "
               "rounds, median_s, low_s, high_s, reference_s, reference_low_s, "
-              "reference_high_s, fast_s, slow_s, reference_fast_s, "
-              "reference_slow_s FROM observations "
+              "reference_high_s, fast_s, reference_fast_s FROM observations "
               "WHERE device = ? AND case_id = ? "
               "AND (started_unix_s, run) <= (?, ?) "
               "ORDER BY started_unix_s DESC, run DESC LIMIT ?"),
@@ -81,8 +79,8 @@ class SeriesReader {
            .rounds = rows_.getColumn(5).getUInt(),
            .time = ReadEstimate(rows_, 6),
            .reference = ReadEstimate(rows_, 9),
-           .ends = ReadEnds(rows_, 12),
-           .reference_ends = ReadEnds(rows_, 14)});
+           .fastest_s = ReadNumber(rows_, 12),
+           .fastest_reference_s = ReadNumber(rows_, 13)});
     }
     std::reverse(series.observations.begin(), series.observations.end());
     return series;
@@ -122,7 +120,7 @@ void RecordObservations(SQLite::Database& database, const std::string& run_id) {
   SQLite::Statement insert(
       database,
       "INSERT OR REPLACE INTO observations "
-      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
+      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, ?, NULL)");
   SQLite::Statement describe(database,
                              "UPDATE jobs SET facts = ?, reference_version = ? "
                              "WHERE run_id = ? AND device = ?");
@@ -150,11 +148,8 @@ void RecordObservations(SQLite::Database& database, const std::string& run_id) {
                 PartOf(time, &stats::Interval::high),
                 PartOf(seen.reference, &stats::Estimate::value),
                 PartOf(reference, &stats::Interval::low),
-                PartOf(reference, &stats::Interval::high),
-                PartOf(seen.ends, &model::Ends::fast_s),
-                PartOf(seen.ends, &model::Ends::slow_s),
-                PartOf(seen.reference_ends, &model::Ends::fast_s),
-                PartOf(seen.reference_ends, &model::Ends::slow_s))
+                PartOf(reference, &stats::Interval::high), seen.fastest_s,
+                seen.fastest_reference_s)
           .exec();
     }
     if (results.empty()) continue;

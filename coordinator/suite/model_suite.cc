@@ -34,8 +34,9 @@ absl::StatusOr<Suite> MakeModelSuite(const std::string& path,
                                      const std::vector<std::string>& keys) {
   constexpr size_t kLongestName = 180;
   const os::Path model(path);
-  FlagCase made(catalog::WorkloadWith(catalog::WorkloadRole::kModel).name,
-                path);
+  const catalog::WorkloadSpec& workload =
+      catalog::WorkloadWith(catalog::WorkloadRole::kModel);
+  FlagCase made(workload.name, path);
   // The model's folder stays out of the case's id.
   made.Add("model", ValidUtf8(model.filename().string()), path);
   RETURN_IF_ERROR(made.Set(keys));
@@ -43,9 +44,10 @@ absl::StatusOr<Suite> MakeModelSuite(const std::string& path,
            path);
   // TensorRT takes minutes to build an engine on a Nano.
   made.Add("timeout", "30m", path);
-  for (const char* key : {"input", "labels", "reference", "calibration"}) {
-    if (model.has_parent_path() && made.Find(key) != nullptr)
-      AnchorPaths(*made.Find(key));
+  for (const catalog::ParamSpec& param : workload.params) {
+    if (param.names != catalog::ParamSpec::Files::kNone && !param.required &&
+        model.has_parent_path() && made.Find(param.name) != nullptr)
+      AnchorPaths(*made.Find(param.name));
   }
   return made.Finish(path, model.parent_path());
 }

@@ -142,6 +142,9 @@ absl::StatusOr<CaseTable> ReadCaseTable(const config::TomlFile& file,
   ASSIGN_OR_RETURN(const v1::Settings settings,
                    ReadSettings(file, table, inherited));
   entry.settings = EffectiveSettings(settings);
+  entry.names_budget = table.contains("budget") ||
+                       file.root().contains("budget") ||
+                       settings.has_duration_s();
   return entry;
 }
 

@@ -42,6 +42,8 @@ struct CaseTable {
   // In the order written.
   std::vector<Sweep> sweeps;
   v1::Settings settings;
+  // If not, a gate may raise it.
+  bool names_budget = false;
   // The name of the case that this one is a new variant of, if any.
   std::string against;
   // A selector of the devices that get the case. Empty for all.

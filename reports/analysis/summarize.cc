@@ -12,6 +12,7 @@
 #include "common/base/text.h"
 #include "reports/analysis/compare/comparisons.h"
 #include "reports/analysis/compare/fleet.h"
+#include "reports/analysis/compare/luck.h"
 #include "reports/analysis/compare/tasks.h"
 #include "reports/analysis/explain/crossover.h"
 #include "reports/analysis/explain/explain.h"
@@ -32,6 +33,7 @@ std::optional<size_t> FindDevice(const model::Report& report,
 
 model::Report Analyze(model::Report report, const SummaryOptions& options) {
   report.baseline = FindDevice(report, options.baseline);
+  compare::AllowForLuck(report);
   compare::CompareDevices(report);
   compare::CompareWithinGroups(report);
   compare::CompareEnergy(report);

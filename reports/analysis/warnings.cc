@@ -71,7 +71,8 @@ void WarnAboutResult(const model::Report& report, size_t index,
     warn(model::WarningKind::kNoInterval);
   } else if (*half_width > precision &&
              // A group is as precise as its ratios, whatever its own intervals.
-             result.stop_reason != v1::STOP_PRECISION) {
+             result.stop_reason != v1::STOP_PRECISION &&
+             !report.CaseOf(result).settings().has_question()) {
     warn(model::WarningKind::kImprecise);
   }
 }

@@ -19,13 +19,16 @@ struct GateRules {
   // 0.05 for 5%.
   std::optional<double> fail_above;
   bool strict = false;
+  bool allow_undecided = false;
   size_t allow_unreachable = 0;
+  // These are held to the limit too.
+  bool memory = false;
+  bool energy = false;
 
   bool gated() const { return fail_above || strict; }
+  double limit() const { return fail_above.value_or(0.05); }
   // How near to no change "same" is.
-  double margin() const {
-    return fail_above.value_or(0) > 0 ? *fail_above : 0.05;
-  }
+  double margin() const { return limit() > 0 ? limit() : 0.05; }
 };
 
 // The old or the new of a change.
@@ -39,10 +42,12 @@ struct Side {
 
 enum class Objection {
   kNone,
-  // Surely slower, and by more than the limit.
+  // Surely worse, and by more than the limit.
   kRegression,
-  // Inconclusive, and the gate is strict.
+  // It may or may not be past the limit.
   kUndecided,
+  // Undecided or inconclusive, and the gate is strict.
+  kNotSurelyFine,
   // It was ok and is no longer, or is missing.
   kBroken,
   // More boards are down than is allowed.
@@ -64,13 +69,19 @@ struct Change {
   // Absent unless the two can be compared.
   std::optional<Shift> shift;
 
-  // JudgeChanges fills in the rest.
-  std::optional<JointRatio> joint;
+  // These two are of the time.
   ChangeVerdict verdict = ChangeVerdict::kInconclusive;
+  stats::Answer answer = stats::Answer::kOpen;
+  std::vector<FigureChange> figures;
+  // For a pair that is open: about how many rounds would settle it.
+  std::optional<double> rounds_needed;
+  // Its budget bought rounds until the gate had its answer.
+  bool measured_for_gate = false;
   Objection objection = Objection::kNone;
 };
 
-enum class GateOutcome { kPassed, kFailed, kRegressed };
+// The later outranks the earlier.
+enum class GateOutcome { kPassed, kUndecided, kFailed, kRegressed };
 
 struct Changes {
   // The same run, for paired variants.
@@ -81,6 +92,8 @@ struct Changes {
   std::vector<Change> list;
   // Those that have a shift.
   size_t comparisons = 0;
+  // With their other figures.
+  size_t questions = 0;
   std::vector<std::string> unreachable;
   GateOutcome outcome = GateOutcome::kPassed;
 };

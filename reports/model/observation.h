@@ -3,11 +3,13 @@
 #define BOARDBENCH_REPORTS_MODEL_OBSERVATION_H_
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "common/base/clock.h"
 #include "common/stats/interval.h"
 #include "proto/device.pb.h"
 #include "proto/event.pb.h"
@@ -27,10 +29,14 @@ struct Occasion {
   uint32_t reference_version = 0;
 };
 
-// The fastest of a run's rounds, and the one that nine in ten stay within.
-struct Ends {
-  double fast_s = 0;
-  double slow_s = 0;
+// A run at its least disturbed, with the waiting that neighbours caused taken
+// off.
+struct Calm {
+  double fastest = 0;
+  // The median of the rounds around which the reference kernel ran best.
+  double typical = 0;
+  // That kernel's best time.
+  std::optional<double> reference_s;
 };
 
 struct Observation {
@@ -44,8 +50,9 @@ struct Observation {
   std::optional<stats::Estimate> time;
   // Seconds for the agent's reference kernel, while the case was measured.
   std::optional<stats::Estimate> reference;
-  std::optional<Ends> ends;
-  std::optional<Ends> reference_ends;
+  // Of its Calm. Earlier releases stored them only from ten rounds on.
+  std::optional<double> fastest_s;
+  std::optional<double> fastest_reference_s;
 };
 
 // What results of different runs are matched by.
@@ -65,10 +72,32 @@ struct Series {
   std::vector<Observation> observations;
 };
 
+// What the gate reads of a result's rounds, by round.
+struct Trace {
+  std::vector<uint32_t> blocks;
+  std::vector<double> time_s;
+  // These are 0 where they were not measured.
+  std::vector<double> cpu_s;
+  std::vector<double> preemptions;
+  std::vector<double> reference_s;
+  // And these NaN, or empty.
+  std::vector<double> memory_bytes;
+  std::vector<double> joules;
+  std::map<std::string, std::vector<double>> metrics;
+  Seconds spent{};
+
+  // A classifier's, by input. Earlier releases did not store `correct`.
+  std::optional<double> accuracy;
+  std::vector<int32_t> predictions;
+  std::vector<bool> correct;
+};
+
 // An observation with what the store does not keep of it.
 struct ObservedResult {
   Observation observation;
   Reason reason;
+  // Empty unless it is ok.
+  Trace trace;
 };
 
 }  // namespace boardbench::model

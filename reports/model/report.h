@@ -89,6 +89,11 @@ struct KnownCaveats {
 struct Measurement {
   // Seconds per operation.
   stats::Estimate time;
+  // The same, for ranking it among other devices' results: its interval also
+  // allows for the luck of a whole run, and for the report's other comparisons.
+  stats::Estimate standing;
+  // User and system time of one, if every round has it.
+  std::optional<Seconds> cpu;
   // Those of p50, p90 and p99 that the samples of all rounds support.
   std::vector<Percentile> percentiles;
   // In the order in which they happen.
@@ -236,6 +241,8 @@ struct Report {
   // The headlines, then the rest; of each, what matters most comes first.
   std::vector<Finding> findings;
   FleetSummary fleet;
+  // How much wider intervals must be, to hold for all of the rankings at once.
+  double widening = 1;
   // Of the cases that the store has more than one run of. Summarize leaves it
   // empty.
   std::vector<CaseHistory> histories;

@@ -21,6 +21,8 @@ struct RoundTimes {
   double with_transfers_s = 0;
   double cold_s = 0;
   double one_off_s = 0;
+  // 0 if it was not measured.
+  double cpu_s = 0;
 };
 
 // Reads like a vector. In a large fleet the rounds are not in memory: looking

@@ -1,15 +1,18 @@
-// How far a time moved, and how sure that is.
+// How far a time or another figure moved, and how sure that is.
 #ifndef BOARDBENCH_REPORTS_MODEL_SHIFT_H_
 #define BOARDBENCH_REPORTS_MODEL_SHIFT_H_
 
 #include <cstddef>
 #include <optional>
+#include <string>
 
+#include "common/base/clock.h"
 #include "common/stats/interval.h"
+#include "common/stats/paired_change.h"
 
 namespace boardbench::model {
 
-// How runs of unchanged code differ, beyond what their own rounds suggest.
+// How runs of unchanged code differ, beyond what their own rounds show.
 struct RunSpread {
   // One run's standard deviation, on a logarithmic scale.
   double sigma = 0;
@@ -17,48 +20,57 @@ struct RunSpread {
   size_t steps = 0;
 };
 
-// A neighbour or a changing clock can move the median by making more of the
-// rounds slow. Only a change of the work moves the fast and the slow ones too.
-struct EndsShift {
-  struct End {
-    // The new time over the old.
-    double ratio = 1;
-    // The standard deviation of its logarithm for unchanged code.
-    double sigma = 0;
-  };
-  End fast;
-  End slow;
-  // The steps between past runs that the deviations rest on. With none they are
-  // assumed.
-  size_t steps = 0;
-  // How far both ends of the reference kernel moved.
-  double drift = 1;
-  // Rounds of one mode have no mix to change, and their median says more.
-  bool two_modes = false;
-};
-
 struct Shift {
-  // The new time over the old, with the 95% interval of the rounds alone.
+  enum class Basis { kMedians, kCalmRounds, kCpuTimes };
+
+  // The new time over the old. Its interval holds together with all the gate's
+  // others.
   stats::Estimate ratio;
+  Basis basis = Basis::kMedians;
+  // The same of the CPU time.
+  std::optional<stats::Estimate> cpu;
   // Of the side that has fewer.
   size_t rounds = 0;
-  // The rest is absent for a pair, whose rounds ran side by side.
+
+  // For a pair: what a round of each side takes from its budget.
+  Seconds old_round{};
+  Seconds new_round{};
+
+  // Across runs.
   std::optional<RunSpread> spread;
-  // The reference kernel's ratio, if it moved by more than its own noise.
+  // The ratio of the reference kernel's best times.
   std::optional<double> drift;
-  // Absent too with few rounds.
-  std::optional<EndsShift> ends;
 };
 
-struct JointRatio {
-  stats::Estimate ratio;
-  // The medians missed or contradicted a change that both ends show.
-  bool by_ends = false;
-  // The medians moved and an end did not, so the interval covers that end too.
-  bool end_stayed = false;
-};
-
+// For a figure, kFaster stands for better and kSlower for worse.
 enum class ChangeVerdict { kFaster, kSlower, kSame, kInconclusive };
+
+// The labelled inputs that both models were given.
+struct Flips {
+  size_t inputs = 0;
+  // Only the old one got them right, or only the new one.
+  size_t lost = 0;
+  size_t gained = 0;
+};
+
+// What the gate judges beside the time.
+struct FigureChange {
+  enum class Kind { kMetric, kMemory, kEnergy, kAccuracy };
+
+  Kind kind = Kind::kMetric;
+  // A metric's.
+  std::string name;
+  std::string unit;
+  bool higher_is_better = false;
+  // Medians.
+  std::optional<double> before;
+  std::optional<double> after;
+  // The factor by which it got worse. Absent if the two cannot be compared.
+  std::optional<stats::Estimate> worse;
+  std::optional<Flips> flips;
+  ChangeVerdict verdict = ChangeVerdict::kInconclusive;
+  stats::Answer answer = stats::Answer::kOpen;
+};
 
 }  // namespace boardbench::model
 

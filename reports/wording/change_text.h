@@ -22,10 +22,6 @@ std::string ChangeVerdictName(model::ChangeVerdict verdict);
 // "ok", "failed", ..., or "missing".
 std::string SideStatusName(const model::Side& side);
 
-// Why it is inconclusive and what would settle it; empty for other verdicts.
-std::string AdviceText(const model::Change& change,
-                       const model::GateRules& rules);
-
 // "+25% from 2026-03-01 14:05 UTC (nightly, commit 1a2b3c4): power mode MAXN →
 // 5W; the reference kernel moved +24%."
 std::string ChangePointText(const model::CaseHistory& history,

@@ -9,6 +9,7 @@
 #include "agent/process/capped_output.h"
 #include "agent/scripts/run_tally.h"
 #include "tests/support/support.h"
+#include "workloads/catalog/expected.h"
 #include "workloads/command/google_benchmark.h"
 #include "workloads/command/metric_file.h"
 #include "workloads/command/metrics.h"
@@ -179,8 +180,9 @@ TEST(MetricsTest, AToleranceIncludesItsEnds) {
     google::protobuf::Struct params;
     Entry(*Entry(params, "expect").mutable_struct_value(), "m") =
         catalog::NumberValue(0.7);
-    Entry(params, "tolerance") = tolerance;
-    return command::CheckExpected(catalog::Params(params), {{"m", value}}).ok();
+    return catalog::CheckExpected(catalog::Params(params), tolerance,
+                                  {{"m", value}})
+        .ok();
   };
   EXPECT_TRUE(passes(0.8, catalog::NumberValue(0.1)));
   EXPECT_FALSE(passes(0.8001, catalog::NumberValue(0.1)));

@@ -1,4 +1,5 @@
 #include <variant>
+#include <vector>
 
 #include "agent/rounds/reference_kernel.h"
 #include "tests/support/support.h"
@@ -23,7 +24,7 @@ class RoundsOfOneLength final : public rounds::RoundRunner {
   Seconds length_;
 };
 
-// Timing the kernel takes five passes, and so 0.5 ms.
+// Timing the kernel takes four passes on each side, and so 0.8 ms.
 int RoundsWithAReference(int count, Seconds length) {
   FakeClock clock;
   RoundsOfOneLength rounds(clock, length);
@@ -40,8 +41,20 @@ int RoundsWithAReference(int count, Seconds length) {
 
 TEST(ReferenceAllowanceTest, ShortRoundsGiveItTwoPercentAfterTheFirstSix) {
   EXPECT_EQ(RoundsWithAReference(6, Seconds(0.0025)), 6);
-  EXPECT_NEAR(RoundsWithAReference(106, Seconds(0.0025)), 6 + 10, 1);
+  EXPECT_NEAR(RoundsWithAReference(106, Seconds(0.004)), 6 + 10, 1);
   EXPECT_EQ(RoundsWithAReference(106, Seconds(0.05)), 106);
+}
+
+TEST(ReferenceAllowanceTest, ItIsTheMeanOfTheBestPassBeforeAndAfter) {
+  FakeClock clock;
+  RoundsOfOneLength rounds(clock, Seconds(1));
+  const std::vector<double> passes_s = {9, 2, 1, 5, 4, 3, 7, 8};
+  auto pass = passes_s.begin();
+  rounds::ReferencedRounds referenced(rounds, clock,
+                                      [&] { clock.Advance(Seconds(*pass++)); });
+  EXPECT_EQ(std::get<v1::Round>(referenced.Run({}, {}, process::Interrupt()))
+                .reference_kernel_s(),
+            2);
 }
 
 }  // namespace

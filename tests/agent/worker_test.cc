@@ -329,6 +329,31 @@ TEST_F(WorkerTest, OverTheScratchCapOnlyTheCaseThatHoldsMostFails) {
   EXPECT_FALSE(runs("small", 1));
 }
 
+TEST(ScheduleTest, APairsRoundsFollowEachOtherInAnOrderDrawnByLot) {
+  v1::Job job;
+  for (const char* id : {"a0", "b0", "c0", "a1", "b1", "c1"}) {
+    v1::Case& job_case = *job.add_cases();
+    job_case.set_id(id);
+    job_case.set_group({id[0]});
+  }
+  constexpr int kSeeds = 200;
+  int old_first = 0;
+  for (int seed = 0; seed < kSeeds; ++seed) {
+    job.set_shuffle_seed(seed);
+    jobs::Schedule schedule(job);
+    const auto next = [&] {
+      return std::get<jobs::Schedule::RoundToRun>(*schedule.Next())
+          .job_case->id();
+    };
+    for (int pair = 0; pair < 3; ++pair) {
+      const std::string first = next();
+      EXPECT_EQ(next()[0], first[0]);
+      old_first += first == "a0";
+    }
+  }
+  EXPECT_NEAR(old_first, 0.5 * kSeeds, 0.1 * kSeeds);
+}
+
 TEST(ScheduleTest, TimeLeftAllowsForMinRoundsThatOverrunTheBudget) {
   const v1::Job job = JobOf("j", {"quick", "slow"});
   jobs::Schedule schedule(job);

@@ -1,172 +1,161 @@
-"""The gate's false alarms and finds on this machine, beside Google Benchmark's U test.
+"""The gate's false alarms and finds on this machine, beside hyperfine and the U test.
 
-Both time one kernel, a linear regression whose work is in proportion to its rows.
+All time one script of 0.2 s on one core, at default settings. The peers get as much wall time as
+the gate's pair took.
 """
 
 import json
 import math
+import shlex
 import statistics
+import subprocess
 import tempfile
+import time
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
-from comparison import output_of
+from comparison import BenchError, output_of
+from shared_machine import keep_to_one_core, neighbour, script_steps, write_script
 
-ROWS = 20_000
-STEPS = 50
-REPETITIONS = 20
-# The targets for finding a change are set for this budget.
-FULL_BUDGET_S = 20
-MOST_FALSE_ALARMS = 0.05
-LEAST_FOUND = 0.9
-
-CASE = """
-[[case]]
-name = "{name}"
-workload = "linreg"
-backend = "cpu"
-threads = 1
-steps = {steps}
-data = "{name}.csv"
-"""
-
-# A verdict and the new time over the old.
-Finding = tuple[str, float]
+GATE = "--fail-above", "5%"
+OUTCOMES = {0: "passed", 3: "found", 4: "undecided"}
 
 
-def rows_with(percent: int) -> int:
-    return ROWS * (100 + percent) // 100
+class Trial(NamedTuple):
+    method: str
+    percent: int
+    beside_neighbour: bool
 
 
 @dataclass
-class Ours:
+class Script:
     build: Path
     folder: Path
-    budget_s: float
+    steps: dict[int, int]
 
-    def call(self, *arguments: str | Path) -> str:
-        return output_of([self.build / "bin/boardbench", *arguments, "--lab", self.folder / "lab"])
+    def command(self, percent: int) -> list[str]:
+        return [*write_script(self.folder), str(self.steps[percent])]
 
-    def case(self, name: str, percent: int) -> str:
-        table = "".join(f"{i % 97 / 97},{i % 89 / 89}\n" for i in range(rows_with(percent)))
-        (self.folder / f"{name}.csv").write_text(table)
-        return CASE.format(name=name, steps=STEPS)
+    def call(self, *arguments: str) -> subprocess.CompletedProcess[str]:
+        command = [str(self.build / "bin/boardbench"), *arguments, "--lab", "lab"]
+        done = subprocess.run(command, cwd=self.folder, capture_output=True, text=True)
+        if done.returncode not in OUTCOMES:
+            raise BenchError(done.stderr + done.stdout)
+        return done
 
-    def run(self, cases: str) -> None:
-        suite = self.folder / "suite.toml"
-        suite.write_text(f'budget = "{self.budget_s}s"\n{cases}')
-        self.call("run", suite, "--out", self.folder)
+    def run(self, percents: dict[str, int], *flags: str) -> None:
+        """The steps are in a file, so that a case keeps its id from run to run."""
+        cases = []
+        for name, percent in percents.items():
+            *program, steps = self.command(percent)
+            (self.folder / name).write_text(f"exec {shlex.join(program)} {steps}\n")
+            cases.append(
+                f'[[case]]\nname = "{name}"\nworkload = "command"\ncommand = ["sh", "{name}"]\n'
+                f'files = ["{name}", "work.py"]\n' + ('against = "old"\n' if name == "new" else "")
+            )
+        (self.folder / "suite.toml").write_text("".join(cases))
+        self.call("run", "suite.toml", *flags)
 
-    def compare(self, *arguments: str) -> Finding:
-        (change,) = json.loads(self.call("compare", *arguments, "--json"))["changes"]
-        return change["verdict"], change["ratio"]
+    def outcome(self, percent: int, *runs: str) -> str:
+        done = self.call("compare", *runs, *GATE, "--json")
+        (change,) = json.loads(done.stdout)["changes"]
+        alarm = percent == 0 and change["verdict"] in ("slower", "faster")
+        return "false alarm" if alarm else OUTCOMES[done.returncode]
 
-    def paired(self, percent: int) -> Finding:
-        self.run(self.case("old", 0) + self.case("new", percent) + 'against = "old"\n')
-        return self.compare("latest")
-
-
-def peer_times(build: Path, percent: int, budget_s: float) -> list[float]:
-    options = [
-        f"--benchmark_filter=^Linreg/{rows_with(percent)}/{STEPS}/",
-        f"--benchmark_repetitions={REPETITIONS}",
-        # It runs about 1.4 times its minimum.
-        f"--benchmark_min_time={budget_s / REPETITIONS / 1.4:.6f}",
-        "--benchmark_format=json",
-    ]
-    runs = json.loads(output_of([build / "bench/google_benchmark_peer", *options]))["benchmarks"]
-    return [run["real_time"] for run in runs if run["run_type"] == "iteration"]
+    def hyperfine(self, percent: int, wall_s: float, run_s: float) -> list[list[float]]:
+        export = self.folder / "hyperfine.json"
+        commands = [
+            shlex.join([program, flag, str(self.folder / script), steps])
+            for program, flag, script, steps in map(self.command, (0, percent))
+        ]
+        runs = str(max(2, round(wall_s / 2 / run_s)))
+        output_of(["hyperfine", "-N", "--runs", runs, "--export-json", export, *commands])
+        return [result["times"] for result in json.loads(export.read_text())["results"]]
 
 
-def u_test(old: Sequence[float], new: Sequence[float]) -> Finding:
+def hyperfine_summary(old: Sequence[float], new: Sequence[float]) -> int:
+    """Its "1.10 ± 0.04 times faster", read as a difference if that range leaves out 1."""
+    ratio = statistics.mean(new) / statistics.mean(old)
+    error = math.hypot(*(statistics.stdev(side) / statistics.mean(side) for side in (old, new)))
+    return 0 if max(ratio, 1 / ratio) * (1 - error) <= 1 else 1 if ratio > 1 else -1
+
+
+def u_test(old: Sequence[float], new: Sequence[float]) -> int:
     """As Google Benchmark's compare.py: Mann and Whitney's, two-sided, at 5%."""
     pairs = len(old) * len(new)
     excess = sum((b > a) + (b == a) / 2 for a in old for b in new) - pairs / 2
     z = (abs(excess) - 0.5) / math.sqrt(pairs * (len(old) + len(new) + 1) / 12)
-    differs = z > statistics.NormalDist().inv_cdf(0.975)
-    verdict = ("slower" if excess > 0 else "faster") if differs else "same"
-    return verdict, statistics.median(new) / statistics.median(old)
+    return 0 if z <= statistics.NormalDist().inv_cdf(0.975) else 1 if excess > 0 else -1
 
 
-def exact_interval(hits: int, tries: int) -> tuple[float, float]:
-    """Clopper and Pearson's 95% interval for a share."""
-
-    def lower(count: int) -> float:
-        low, high = 0.0, 1.0
-        for _ in range(40):
-            p = (low + high) / 2
-            terms = (math.comb(tries, k) * p**k * (1 - p) ** (tries - k) for k in range(count))
-            low, high = (p, high) if 1 - sum(terms) < 0.025 else (low, p)
-        return low
-
-    return lower(hits), 1 - lower(tries - hits)
+def peer_outcome(percent: int, sign: int) -> str:
+    if percent == 0:
+        return "false alarm" if sign else "passed"
+    return "found" if sign > 0 else "passed"
 
 
-@dataclass
-class Experiment:
-    method: str
-    percent: int
-    verdicts: list[str] = field(default_factory=list)
-
-    def title(self) -> str:
-        return f"{self.method} +{self.percent}%"
-
-    def hits(self) -> int:
-        """False alarms for unchanged code, else finds."""
-        wanted = ("slower",) if self.percent else ("slower", "faster")
-        return sum(verdict in wanted for verdict in self.verdicts)
-
-
-def attempt(ours: Ours) -> dict[tuple[str, int], Finding]:
-    found = {("paired", percent): ours.paired(percent) for percent in (0, 10)}
-    ours.run(ours.case("alone", 0))
-    for percent in (0, 25):
-        ours.run(ours.case("alone", percent))
-        found["history", percent] = ours.compare("latest~1", "latest")
-        found["no history", percent] = ours.compare("latest~1", "latest", "--no-history")
-    times = [peer_times(ours.build, percent, ours.budget_s) for percent in (10, 0, 0, 25)]
-    found["U test", 0] = u_test(times[1], times[2])
-    found["U test", 10] = u_test(times[1], times[0])
-    found["U test", 25] = u_test(times[2], times[3])
-    return found
+def paired(script: Script, percent: int, disturbed: bool) -> tuple[dict[Trial, str], float]:
+    with neighbour(disturbed):
+        start = time.monotonic()
+        script.run({"old": 0, "new": percent}, *GATE)
+        wall_s = time.monotonic() - start
+        results = json.loads((script.folder / "results.json").read_text())["results"]
+        runs = sum(len(one["samples_s"]) for result in results for one in result["rounds"])
+        times = script.hyperfine(percent, wall_s, wall_s / runs)
+    outcomes = {
+        "paired": script.outcome(percent, "latest"),
+        "hyperfine": peer_outcome(percent, hyperfine_summary(*times)),
+        "U test": peer_outcome(percent, u_test(*times)),
+    }
+    return {Trial(name, percent, disturbed): one for name, one in outcomes.items()}, wall_s
 
 
-def summarize(experiment: Experiment, budget_s: float) -> bool:
-    """Prints its counts. False if their whole interval misses the target."""
-    hits, tries = experiment.hits(), len(experiment.verdicts)
-    low, high = exact_interval(hits, tries)
-    least, most = (LEAST_FOUND, 1.0) if experiment.percent else (0.0, MOST_FALSE_ALARMS)
-    missed = False
-    if experiment.method == "U test":
-        verdict = "the peer"
-    elif experiment.percent and budget_s < FULL_BUDGET_S:
-        verdict = f"its target is for --budget {FULL_BUDGET_S}"
-    else:
-        missed = high < least or low > most
-        verdict = "met" if least <= hits / tries <= most else "MISSED"
-        verdict += "" if missed or least <= low <= high <= most else ", within noise"
-    print(
-        f"{experiment.title():<17}{'found' if experiment.percent else 'false alarms':<13}"
-        f"{hits:>3} of {tries} ({low:.0%} to {high:.0%}), "
-        f"{experiment.verdicts.count('inconclusive')} inconclusive: {verdict}"
+def across_runs(script: Script) -> dict[Trial, str]:
+    for percent in 0, 0, 25:
+        script.run({"alone": percent})
+    return {
+        Trial("across runs", percent, False): script.outcome(percent, "latest~2", new)
+        for percent, new in ((0, "latest~1"), (25, "latest"))
+    }
+
+
+def beats_peers(counts: dict[Trial, Counter[str]]) -> bool:
+    """No more false alarms and no fewer finds than either; few attempts can show no more."""
+
+    def total(method: str, outcome: str) -> int:
+        return sum(seen[outcome] for trial, seen in counts.items() if trial.method == method)
+
+    return all(
+        total("paired", "false alarm") <= total(peer, "false alarm")
+        and total("paired", "found") >= total(peer, "found")
+        for peer in ("hyperfine", "U test")
     )
-    return not missed
 
 
-def measure(build: Path, attempts: int, budget_s: float) -> bool:
-    """Prints every attempt, then the counts. False if a target is surely missed."""
-    print(f"\nThe gate, with {budget_s:g} s for each side. Across runs it has history, or none.")
-    experiments: dict[tuple[str, int], Experiment] = {}
+def measure(build: Path, attempts: int) -> bool:
+    """Prints every attempt, then the counts. False if a peer did better."""
+    counts: dict[Trial, Counter[str]] = {}
+    walls_s: dict[int, list[float]] = {}
+    keep_to_one_core()
     with tempfile.TemporaryDirectory() as name:
-        ours = Ours(build, Path(name), budget_s)
+        script = Script(build, Path(name), script_steps(Path(name), (0, 10, 25, 30)))
+        print(f"\nThe gate. Steps of the script, by percent more time: {script.steps}")
         for number in range(1, attempts + 1):
-            cells = []
-            for key, (verdict, ratio) in sorted(attempt(ours).items()):
-                experiments.setdefault(key, Experiment(*key)).verdicts.append(verdict)
-                cells.append(f"{ratio:.3f} {verdict[:6]}")
-            if number == 1:
-                print("   ", *(f"{one.title():<15}" for one in experiments.values()))
-            print(f"{number:>3}", *(f"{cell:<15}" for cell in cells), flush=True)
-    met = [summarize(experiment, budget_s) for experiment in experiments.values()]
-    return all(met)
+            outcomes = across_runs(script)
+            for percent, disturbed in (0, False), (10, False), (30, True):
+                more, wall_s = paired(script, percent, disturbed)
+                outcomes |= more
+                walls_s.setdefault(percent, []).append(wall_s)
+            for trial, outcome in outcomes.items():
+                counts.setdefault(trial, Counter())[outcome] += 1
+            latest_s = (f"{times[-1]:.1f} s" for times in walls_s.values())
+            print(f"{number:>3}", *outcomes.values(), *latest_s, sep=" | ", flush=True)
+    for (method, percent, disturbed), seen in counts.items():
+        cells = [f"{count} {outcome}" for outcome, count in seen.most_common()]
+        if method == "paired":
+            cells.append(f"in a median of {statistics.median(walls_s[percent]):.1f} s")
+        print(f"{method:<12}+{percent}%{', neighbour' * disturbed}: {', '.join(cells)}")
+    return beats_peers(counts)

@@ -15,19 +15,6 @@ void Matmul256(benchmark::State& state) {
 }
 BENCHMARK(Matmul256)->UseRealTime();
 
-// For gate_live.py. The arguments are the rows and the steps.
-void Linreg(benchmark::State& state) {
-  const auto problem =
-      problem::MakeProblem("linreg", {.numbers = {{"rows", state.range(0)},
-                                                  {"features", 1},
-                                                  {"steps", state.range(1)},
-                                                  {"learning_rate", 0.001}}});
-  cpu::Cpu cpu(cpu::SupportedIsas().back(), cpu::ReadCaches("/"), 1);
-  const auto task = cpu::MakeCpuTask("linreg", *problem, cpu);
-  for ([[maybe_unused]] const auto iteration : state) task->Repeat(1);
-}
-BENCHMARK(Linreg)->ArgsProduct({{20'000, 22'000, 25'000}, {50}})->UseRealTime();
-
 }  // namespace
 }  // namespace boardbench
 

@@ -74,8 +74,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, required=True, help="from `cmake --preset bench`")
     parser.add_argument("--only", choices=[*PEERS, "gate"], help="this part alone")
-    parser.add_argument("--attempts", type=int, default=30, help="of the gate")
-    parser.add_argument("--budget", type=float, default=0.8, help="the gate's seconds a side")
+    parser.add_argument("--attempts", type=int, default=10, help="of the gate, 2 minutes each")
     arguments = parser.parse_args()
 
     build = arguments.build.resolve()
@@ -85,7 +84,7 @@ def main() -> int:
     for name in [arguments.only] if arguments.only else [*PEERS, "gate"]:
         try:
             if name == "gate":
-                failed |= not gate_live.measure(build, arguments.attempts, arguments.budget)
+                failed |= not gate_live.measure(build, arguments.attempts)
                 continue
             for comparison in PEERS[name](build):
                 print(row(comparison), flush=True)

@@ -110,6 +110,7 @@ def write_onnx_models():
         write_onnx(path, nodes, *ends, {"weights": matrix}, **options)
 
     colour("colour.onnx", "batch", weights)
+    colour("colour_blind.onnx", "batch", np.roll(weights, 1, axis=1))
     colour("fixed.onnx", 1, weights)
     colour("background.onnx", 1, np.pad(weights, ((0, 0), (1, 0))))
     colour(

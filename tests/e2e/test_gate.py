@@ -82,7 +82,71 @@ def test_paired_variants_are_gated_as_they_run(lab):
 def test_strict_fails_what_is_inconclusive_and_says_what_would_settle_it(lab):
     few = variants(1000, 1000, rounds=2)
     assert "set `min_rounds` to 6" in lab.run(few, "--strict", code=3).stdout
-    assert compare(lab, "latest", "--fail-above", "5%")["passed"]
+
+
+def test_undecided_is_its_own_outcome(lab):
+    few = variants(1000, 1000, rounds=2)
+    said = lab.run(few, "--fail-above", "5%", code=4).stdout
+    assert "Undecided: 1 case" in said and "Passed" not in said
+    for flags, code in ([], 4), (["--allow-undecided"], 0), (["--strict"], 3):
+        found = compare(lab, "latest", "--fail-above", "5%", *flags, code=code)
+        assert (found["passed"], found["undecided"]) == (False, code != 3)
+        assert found["changes"][0]["settle_s"] > 0
+    broken = '[[case]]\nworkload = "command"\ncommand = ["false"]\n'
+    lab.run(few + broken, "--fail-above", "5%", "--allow-undecided", code=1)
+    lab.run(few + broken, "--fail-above", "5%", code=1)
+
+
+def printing(old, new, top=""):
+    """A pair whose times and scores are what the two commands print."""
+    metrics = 'metrics = { t = "t ([0-9.]+)", score = { pattern = "s (.+)", better = "higher" } }'
+    case = f'[[case]]\nworkload = "command"\ntime = "t"\ntime_unit = "ns"\n{metrics}\nruns = 1\n'
+    return (
+        f'{top}{case}name = "old"\ncommand = ["sh", "-c", "{old}"]\n'
+        f'{case}name = "new"\nagainst = "old"\ncommand = ["sh", "-c", "{new}"]\n'
+    )
+
+
+def test_a_pair_is_measured_until_the_gate_can_tell_or_its_own_budget_is_spent(lab):
+    def gate(new, code, top=""):
+        run = lab.run(printing("echo t 100 s 1", new, top), "--fail-above", "5%", code=code)
+        result = run.result(name="new")
+        budget_s = run.json["cases"][1]["settings"]["budget_s"]
+        return result["stop_reason"], len(result["rounds"]), budget_s
+
+    def cycling(*times):
+        listed = " ".join(map(str, times))
+        return f"echo >>n; set -- {listed}; shift $(($(wc -l <n) % $#)); echo t $1 s 1"
+
+    assert gate("echo t 130 s 1", 3) == ("decided", 6, 60)
+    assert gate("echo t 100 s 1", 0) == ("decided", 6, 60)
+    reason, rounds, _ = gate(cycling(90, 110, 110, 110), 3)
+    assert reason == "decided" and 30 < rounds < 50
+    assert gate(cycling(100, 110), 4, 'budget = "200ms"\n')[::2] == ("budget", 0.2)
+
+
+def test_a_metric_that_moved_the_wrong_way_fails_whatever_the_time_did(lab):
+    gate = "--fail-above", "5%"
+    run = lab.run(printing("echo t 100 s 0.9", "echo t 50 s 0.5"), *gate, code=3)
+    assert "Failed: score is worse in 1 case." in run.stdout
+    (figure,) = compare(lab, "latest", *gate, code=3)["changes"][0]["figures"]
+    assert (figure["old"], figure["new"], figure["worse"]) == (0.9, 0.5, pytest.approx(1.8))
+    lab.run(printing("echo t 100 s 0.5", "echo t 100 s 0.9"), *gate)
+
+    for score in 0.9, 0.5:
+        lab.write("score", f"t 100 s {score}\n")
+        lab.run(printing("cat score", "cat score").replace("runs =", 'files = ["score"]\nruns ='))
+    assert compare(lab, "latest~1", "latest", *gate, code=3)["changes"][0]["fails"] == "regression"
+
+
+def test_cpu_time_tells_work_from_waiting(lab):
+    sleep = '[[case]]\nname = "sleep"\nworkload = "command"\ncommand = ["sleep", "0.1"]\n'
+    run = lab.run(BRIEF + sleep + TINY_CASE)
+    assert 0 < run.result(name="sleep")["cpu_s"] < 0.5 * run.result(name="sleep")["median_s"]
+    assert run.result(name="vector_add")["cpu_s"] > 0
+    rows = json.loads(lab.call("report", "--format", "gbench").stdout)["benchmarks"]
+    (median,) = [row for row in rows if row["name"] == "local/sleep_median"]
+    assert median["cpu_time"] == pytest.approx(1e9 * run.result(name="sleep")["cpu_s"])
 
 
 @pytest.mark.parametrize(
@@ -93,6 +157,9 @@ def test_strict_fails_what_is_inconclusive_and_says_what_would_settle_it(lab):
         (["compare", "a", "b", "--allow-unreachable=-1"], "whole number"),
         (["run", "--fail-above", "5%"], "nothing to gate"),
         (["run", "--strict", "--detach"], "`resume`"),
+        (["run", "--against", ""], "needs a commit"),
+        (["run", "--strict", "--allow-undecided"], "excludes"),
+        (["compare", "a", "b", "--gate-on", "memory"], "add --fail-above"),
         (["run", "--label", "latest~1"], "choose another"),
         (["prune"], "say which runs"),
         (["prune", "--older-than", "6m"], "6months"),

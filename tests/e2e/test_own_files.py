@@ -52,11 +52,11 @@ def test_report_replaces_a_report_of_any_format_and_nothing_else(lab):
         refusal = lab.call("report", "--format", name, "--out", mine, code=2).stderr
         assert "is not as boardbench wrote it" in refusal
         assert mine.read_bytes() == before
-        if name != "text":
-            mine.write_text((lab.root / f"{name}.out").read_text() + "My notes, at the end\n")
+        lines = (lab.root / f"{name}.out").read_text().splitlines(keepends=True)
+        for place in len(lines) // 2, len(lines):
+            mine.write_text("".join([*lines[:place], "My notes\n", *lines[place:]]))
             lab.call("report", "--format", name, "--out", mine, code=2)
-    shutil.copy(SOURCE / "tests/e2e/first_release_results.json", lab.root / "old.json")
-    lab.call("report", "--out", "old.json")
+    assert not (lab.dir / "replaced").exists()
     lab.call("report", "--out", first.out / "report.html")
 
     for _ in range(2):
@@ -67,6 +67,23 @@ def test_report_replaces_a_report_of_any_format_and_nothing_else(lab):
         other.unlink()
     lab.call("report", "--format", "svg", "--out", "charts", code=2)
     assert contents(lab.root / "charts") == {last: b"<svg/>"}
+
+
+def test_a_report_from_elsewhere_is_replaced_and_a_copy_kept(lab, other_lab):
+    released = (SOURCE / "tests/e2e/first_release_results.json").read_text()
+    edited = released.replace('  "results": [', '  "my notes": "keep",\n  "results": [')
+    data = lab.write("out/results.json", edited)
+    suite = lab.write("s.toml", TINY_SUITE)
+    said = lab.call("run", suite, "--out", "out").stderr
+    assert (lab.root / re.search("keeps a copy: (.*)", said)[1]).read_text() == edited != released
+    for writer in other_lab, lab, lab:
+        said = writer.call("run", suite, "--out", data.parent).stderr
+        assert json.loads(data.read_text())["run_id"] == run_ids(writer)[0]
+    assert "copy" not in said
+
+    data.write_text(data.read_text().replace('  "results": [', '  "mine": 1,\n  "results": ['))
+    assert "results-boardbench.json" in lab.call("run", suite, "--out", "out").stderr
+    assert json.loads(data.read_text())["mine"] == 1
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,10 @@
 # Each *_targets.cc gives parsers their samples and the properties that must hold
 # for any input. The seeded tests and libFuzzer both run them.
 file(GLOB targets CONFIGURE_DEPENDS *_targets.cc)
-add_library(fuzz_targets OBJECT target.cc ${targets}
-  ${PROJECT_SOURCE_DIR}/coordinator/runs/git_commit.cc)
+add_library(fuzz_targets OBJECT target.cc ${targets})
 target_link_libraries(fuzz_targets PUBLIC agent_scripts agent_jobs agent_telemetry
   coordinator_deploy coordinator_dispatch coordinator_models coordinator_results
-  reports_formats workloads_runner)
+  coordinator_revision reports_formats workloads_runner)
 boardbench_cold(fuzz_targets)
 target_compile_definitions(fuzz_targets PRIVATE
   BOARDBENCH_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

@@ -15,7 +15,7 @@
 #include "coordinator/deploy/inventory.h"
 #include "coordinator/dispatch/power_meter.h"
 #include "coordinator/lab/authority.h"
-#include "coordinator/runs/git_commit.h"
+#include "coordinator/revision/git_commit.h"
 #include "coordinator/ssh/remote_shell.h"
 #include "tests/fuzz/target.h"
 
@@ -45,7 +45,8 @@ bool CheckToolOutput(const std::string& bytes) {
   const std::string host = ssh::Ssh::ParseRoute(bytes).host;
   Require(!absl::StrContains(host, ':') || host.starts_with('['),
           "a port can follow the host");
-  const std::optional<runs::GitCommit> commit = runs::ParseGitStatus(bytes);
+  const std::optional<revision::GitCommit> commit =
+      revision::ParseGitStatus(bytes);
   Require(!commit || absl::StrContains(bytes, commit->id),
           "the commit is git's");
   const std::optional<double> watts = dispatch::ParseWatts(bytes);

@@ -1,7 +1,6 @@
 boardbench_library(gate_simulation
-  SOURCES noise_model.cc trials.cc
-  DEPS reports_analysis reports_analysis_gate)
-target_compile_options(gate_simulation PRIVATE -O2)
+  SOURCES recording.cc trials.cc
+  DEPS agent_jobs coordinator_plan reports_analysis reports_analysis_gate)
 
 boardbench_test(gate_test
   SOURCES gate_test.cc simulation_test.cc

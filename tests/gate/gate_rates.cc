@@ -1,12 +1,7 @@
-// Prints how often the gate is right, on noise fitted to a recording:
-//   gate_rates tests/gate/noise.csv [tests/gate/later_noise.csv]
-// A second recording is only replayed.
-#include <algorithm>
-#include <cmath>
+// Prints how often the gate is right on a recording, for
+// docs/methods/regressions.md: gate_rates tests/gate/noise/held_out.csv
 #include <exception>
 #include <iostream>
-#include <map>
-#include <string>
 #include <vector>
 
 #include "absl/strings/str_format.h"
@@ -15,107 +10,58 @@
 namespace boardbench {
 namespace {
 
-void PrintLikeness(const char* name, const Recording& recording) {
-  const Likeness likeness = LikenessOf(recording);
-  absl::PrintF("| %s | %.1f%% | %.1f%% | %.1f%% |\n", name,
-               100 * likeness.twins, 100 * likeness.rounds,
-               100 * likeness.runs);
-}
+constexpr int kTrials = 1000;
 
-// False alarms for unchanged code, else finds.
-void PrintTrials(const NoiseModel& first, const NoiseModel& second) {
+void PrintRates(const Recording& recording) {
   absl::PrintF(
-      "\n| Comparison | Cases | Past runs | Counted | By correlations | By "
-      "differences |\n|---|---|---|---|---|---|\n");
-  for (const Trial& trial : std::vector<Trial>{{true, 1},
-                                               {true, 1, 10},
-                                               {true, 1.1},
-                                               {true, 1.1, 10},
-                                               {false, 1},
-                                               {false, 1, 10},
-                                               {false, 1, 1, 10},
-                                               {false, 1, 10, 10},
-                                               {false, 1, 1, 0, true},
-                                               {false, 1, 10, 0, true},
-                                               {false, 1, 1, 10, true},
-                                               {false, 1, 10, 10, true},
-                                               {false, 1.25},
-                                               {false, 1.25, 1, 3},
-                                               {false, 1.25, 1, 10},
-                                               {false, 1.25, 1, 29},
-                                               {false, 2},
-                                               {false, 2, 1, 10}}) {
-    const bool unchanged = trial.work == 1;
-    const auto counted = unchanged ? &Tally::false_alarms : &Tally::slower;
+      "| Comparison | Work | Cases | Past runs | Neighbour | Kind | False "
+      "alarms | Exit 0 | Exit 4 | Exit 3 | Median time |\n");
+  for (const Trial& trial :
+       std::vector<Trial>{{true, 1},
+                          {true, 1, 10},
+                          {true, 1, 1, 0, false},
+                          {true, 1, 1, 0, true},
+                          {true, 1.3, 1, 0, true},
+                          {true, 1.3, 1, 0, true, "script"},
+                          {true, 1.1},
+                          {true, 1.1, 1, 0, false},
+                          {true, 1.1, 1, 0, true},
+                          {true, 1.1, 1, 0, true, "script"},
+                          {false, 1},
+                          {false, 1, 10},
+                          {false, 1, 1, 10},
+                          {false, 1, 10, 10},
+                          {false, 1.25},
+                          {false, 1.25, 1, 10},
+                          {false, 2}}) {
+    const Tally tally = RunTrials(recording, trial, kTrials);
     absl::PrintF(
-        "| %s%s | %d | %d | %s | %d | %d |\n",
-        trial.paired ? "Paired" : "Across runs", trial.blind ? ", blind" : "",
+        "| %s | %+.0f%% | %d | %d | %s | %s | %.1f%% | %.1f%% | %.1f%% | "
+        "%.1f%% | %.1f s |\n",
+        trial.paired ? "Paired" : "Across runs", 100 * (trial.work - 1),
         trial.cases, trial.history,
-        unchanged ? "false alarms"
-                  : absl::StrFormat("%+.0f%% found", 100 * (trial.work - 1)),
-        RunTrials(first, trial).*counted, RunTrials(second, trial).*counted);
+        !trial.beside_neighbour   ? "some"
+        : *trial.beside_neighbour ? "yes"
+                                  : "no",
+        trial.kind.empty() ? "all" : trial.kind, 100 * tally.false_alarms,
+        100 * tally.passed, 100 * tally.undecided, 100 * tally.failed,
+        tally.median_time.count());
   }
-}
-
-// The twins' rounds in turn, as one case with twice as many.
-void JoinTwins(std::map<std::string, Recorded>& cases) {
-  const Recorded& old = cases.at("old");
-  const Recorded& twin = cases.at("new");
-  for (size_t run = 0; run < old.size(); ++run) {
-    std::vector<double>& both = cases["twins joined"].emplace_back();
-    for (size_t i = 0; i < old[run].size(); ++i)
-      both.insert(both.end(), {old[run][i], twin.at(run).at(i)});
-  }
-}
-
-void PrintReplays(Recording recording) {
-  JoinTwins(recording.rounds);
-  JoinTwins(recording.references);
-  absl::PrintF(
-      "\n| Recorded case | Rounds | In order: false alarms | +25%% found | Any "
-      "two: false alarms | +25%% found | +25%% called faster |\n"
-      "|---|---|---|---|---|---|---|\n");
-  for (const auto& [name, rounds] : recording.rounds) {
-    const Recorded& references = recording.references.at(name);
-    const size_t steps = rounds.size() - 1;
-    const size_t pairs = steps * rounds.size();
-    const Tally more_work = ReplayAnyTwo(rounds, references, 1.25);
-    absl::PrintF("| %s | %d | %d of %d | %d | %d of %d | %d | %d |\n", name,
-                 rounds.front().size(),
-                 Replay(rounds, references, 1).false_alarms, steps,
-                 Replay(rounds, references, 1.25).slower,
-                 ReplayAnyTwo(rounds, references, 1).false_alarms, pairs,
-                 more_work.slower, more_work.faster);
-  }
-}
-
-bool HasTwins(const Recording& recording) {
-  return recording.rounds.contains("old") && recording.rounds.contains("new");
+  absl::PrintF("\nSix twins are told apart in %.1f%% of reports.\n",
+               100 * TwinsToldApart(recording, kTrials));
 }
 
 }  // namespace
 }  // namespace boardbench
 
 int main(int argc, char** argv) try {
-  std::vector<boardbench::Recording> recordings;
-  for (int i = 1; i < argc; ++i)
-    recordings.push_back(boardbench::ReadRecording(argv[i]));
-  if (recordings.empty() ||
-      !std::ranges::all_of(recordings, boardbench::HasTwins)) {
+  const boardbench::Recording recording =
+      boardbench::ReadRecording(argc == 2 ? argv[1] : "");
+  if (recording.empty()) {
     std::cerr << "give the path of a recording that record_noise.py made\n";
     return 2;
   }
-  const boardbench::Recording& recording = recordings.front();
-  const auto first = boardbench::FitCorrelations(recording);
-  const auto second = boardbench::FitDifferences(recording);
-  std::cout
-      << "| Typical difference | Between twins | Between rounds | Between "
-         "runs |\n|---|---|---|---|\n";
-  boardbench::PrintLikeness("Recorded", recording);
-  boardbench::PrintLikeness("By correlations", boardbench::Imitate(first));
-  boardbench::PrintLikeness("By differences", boardbench::Imitate(second));
-  boardbench::PrintTrials(first, second);
-  for (const auto& one : recordings) boardbench::PrintReplays(one);
+  boardbench::PrintRates(recording);
   return 0;
 } catch (const std::exception& error) {
   std::cerr << error.what() << "\n";

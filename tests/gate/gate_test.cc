@@ -5,12 +5,11 @@
 
 #include "reports/analysis/gate/history.h"
 #include "reports/analysis/gate/matching.h"
-#include "reports/analysis/gate/shift.h"
 #include "reports/analysis/measure/observation.h"
 #include "reports/analysis/summarize.h"
 #include "reports/render/text/terminal.h"
 #include "reports/wording/change_text.h"
-#include "tests/gate/trials.h"
+#include "reports/wording/gate_text.h"
 #include "tests/reports/records.h"
 #include "tests/support/support.h"
 
@@ -93,13 +92,34 @@ TEST(GateTest, GivesEachOfTheFourVerdicts) {
 TEST(GateTest, FailsOnlyASureSlowdownPastTheLimit) {
   EXPECT_EQ(Gate(RunOf(1), RunOf(1.25)).outcome,
             model::GateOutcome::kRegressed);
-  EXPECT_EQ(Gate(RunOf(1), RunOf(1.25), {.fail_above = 0.3}).outcome,
+  EXPECT_EQ(Gate(RunOf(1), RunOf(1.25), {.fail_above = 0.35}).outcome,
             model::GateOutcome::kPassed);
   EXPECT_EQ(Gate(RunOf(1), RunOf(1.25), {}).outcome,
             model::GateOutcome::kPassed);
-  EXPECT_EQ(Gate(RunOf(1), RunOf(1.03)).outcome, model::GateOutcome::kPassed);
+  EXPECT_EQ(Gate(RunOf(1), RunOf(1.005)).outcome, model::GateOutcome::kPassed);
   EXPECT_EQ(Gate(RunOf(1), RunOf(1.03), kStrict).outcome,
             model::GateOutcome::kRegressed);
+}
+
+TEST(GateTest, NeverPassesWhatMayBePastTheLimit) {
+  v1::RunRecord was_broken = RunOf(1);
+  Finish(AddDevice(was_broken, "other"), "add", v1::CASE_FAILED);
+  v1::RunRecord mended = RunOf(1);
+  AddBoard(mended, "other", 1);
+  for (const model::Changes& changes :
+       {Gate(RunOf(1), RunOf(1.03)), Gate(RunOf(1), RunOf(1.06)),
+        Gate(RunOf(1), RunOf(1, {.power_mode = "5W"})),
+        Gate(was_broken, mended),
+        Gate(RunOf(1), RunOf(1.03),
+             {.fail_above = 0.05, .allow_undecided = true})}) {
+    EXPECT_EQ(changes.outcome, model::GateOutcome::kUndecided);
+    EXPECT_THAT(text::ChangesText(changes, false),
+                HasSubstr("Undecided: 1 case may or may not be worse"));
+    EXPECT_THAT(text::ChangesText(changes, false), Not(HasSubstr("Passed")));
+  }
+  EXPECT_EQ(Gate(RunOf(1), RunOf(1.06), kStrict).outcome,
+            model::GateOutcome::kRegressed);
+  EXPECT_EQ(Gate(mended, RunOf(1.03)).outcome, model::GateOutcome::kFailed);
 }
 
 TEST(GateTest, ACaseThatIsNoLongerOkNeverPasses) {
@@ -195,7 +215,8 @@ TEST(GateTest, ABoardWhoseRunsVaryNeedsALargerChange) {
   const model::Changes changes =
       Gate(RunOf(1), RunOf(1.1), kFivePercent, restless);
   EXPECT_EQ(FirstVerdict(changes), "inconclusive");
-  EXPECT_THAT(text::ChangesText(changes, false), HasSubstr("`min_rounds`"));
+  EXPECT_THAT(text::ChangesText(changes, false),
+              HasSubstr("past runs vary by"));
   // One change of code in the past is not noise.
   const std::vector<double> calm = {2, 2, 2, 2, 1, 1, 1};
   EXPECT_EQ(FirstVerdict(Gate(RunOf(1), RunOf(1.1), kFivePercent, calm)),
@@ -250,89 +271,161 @@ TEST(GateTest, AFactThatOneRunLacksIsNoChange) {
   }
 }
 
-// Of twenty rounds, so many have a neighbour that slows them by half.
-model::Observation WithNeighbour(double work, size_t disturbed,
-                                 double clock = 1) {
-  std::vector<double> rounds(20, work * clock);
-  for (size_t i = 0; i < disturbed; ++i) rounds[i * 7 % 20] *= 1.5;
-  return ObservationOf(rounds, std::vector<double>(20, clock));
-}
+struct Disturbance {
+  // Of twenty rounds, so many are half as slow again.
+  size_t rounds = 0;
+  // Another program took turns on the core, rather than slowing it down.
+  bool by_turns = false;
+  // The kernel is not timed, as if the neighbour were on a GPU.
+  bool unseen = false;
+};
 
-TEST(GateTest, WhereANeighbourMovesTheMedianBothEndsMustMove) {
-  std::vector<model::Observation> past;
-  for (const size_t disturbed : {5, 15, 14, 4, 16, 6, 15})
-    past.push_back(WithNeighbour(1, disturbed));
-  const auto against_last = [&](const model::Observation& after) {
-    return gate::EstimateJointly(
-        gate::ShiftAcrossRuns(past.back(), after, past), 1);
-  };
-  const model::JointRatio more_work = against_last(WithNeighbour(1.25, 5));
-  EXPECT_TRUE(more_work.by_ends);
-  EXPECT_DOUBLE_EQ(more_work.ratio.value, 1.25);
-  EXPECT_GT(more_work.ratio.interval->low, 1.15);
-  for (const size_t disturbed : {0, 5, 20}) {
-    EXPECT_TRUE(
-        against_last(WithNeighbour(1, disturbed)).ratio.interval->Contains(1));
-  }
-  EXPECT_TRUE(against_last(WithNeighbour(1, 15, /*clock=*/1.25))
-                  .ratio.interval->Contains(1));
-}
-
-model::JointRatio WithoutHistory(const model::Observation& before,
-                                 const model::Observation& after) {
-  return gate::EstimateJointly(gate::ShiftAcrossRuns(before, after, {}), 1);
-}
-
-TEST(GateTest, TheEndsNeedNoHistory) {
-  const model::JointRatio more_work =
-      WithoutHistory(WithNeighbour(1, 11), WithNeighbour(1.25, 9));
-  EXPECT_TRUE(more_work.by_ends);
-  EXPECT_DOUBLE_EQ(more_work.ratio.value, 1.25);
-  EXPECT_GT(more_work.ratio.interval->low, 1.15);
-  EXPECT_TRUE(
-      WithoutHistory(WithNeighbour(1, 11), WithNeighbour(1, 9, /*clock=*/1.25))
-          .ratio.interval->Contains(1));
-}
-
-TEST(GateTest, BothEndsOutweighAMedianThatWentTheOtherWay) {
-  const model::JointRatio more_work =
-      WithoutHistory(WithNeighbour(1, 17), WithNeighbour(1.25, 3));
-  EXPECT_DOUBLE_EQ(more_work.ratio.value, 1.25);
-  EXPECT_GT(more_work.ratio.interval->low, 1);
-}
-
-TEST(GateTest, RoundsOfOneModeAreJudgedByTheirMedianAlone) {
-  const auto rising = [](double work) {
-    std::vector<double> rounds(40, work);
-    for (size_t i = 0; i < rounds.size(); ++i) rounds[i] *= 1 + 0.01 * i;
-    return ObservationOf(rounds, std::vector<double>(40, 1));
-  };
-  EXPECT_FALSE(
-      gate::ShiftAcrossRuns(rising(1), rising(1.3), {}).ends->two_modes);
-  for (int percent = 0; percent <= 100; ++percent)
-    EXPECT_FALSE(
-        WithoutHistory(rising(1), rising(1 + percent / 100.0)).by_ends);
-}
-
-v1::RunRecord RunOfRounds(const std::vector<double>& rounds) {
+v1::RunRecord Disturbed(double work, const Disturbance& disturbance,
+                        double sleep_s = 0) {
   v1::RunRecord run = EmptyRun();
   AddCase(run, "add");
-  AddOk(AddDevice(run, "nano"), "add", rounds);
+  const std::vector<v1::Round*> rounds =
+      AddOk(AddDevice(run, "nano"), "add", std::vector<double>(20, 0));
+  for (size_t i = 0; i < rounds.size(); ++i) {
+    const bool hit = i * 7 % 20 < disturbance.rounds;
+    const double slowed = hit && !disturbance.by_turns ? 1.5 : 1;
+    rounds[i]->set_samples_s(0, work * (hit ? 1.5 : 1) + sleep_s);
+    rounds[i]->set_cpu_s(work * slowed);
+    if (hit && disturbance.by_turns) rounds[i]->set_preemptions(200);
+    if (!disturbance.unseen) rounds[i]->set_reference_kernel_s(1e-4 * slowed);
+  }
   return run;
 }
 
-// No reference kernel is timed, as if the neighbour were on a GPU.
+TEST(GateTest, TheCalmRoundsTellWhatANeighbourHidesFromTheMedians) {
+  for (const bool by_turns : {false, true}) {
+    const model::Changes more_work =
+        Gate(Disturbed(1, {17, by_turns}), Disturbed(1.25, {3, by_turns}));
+    EXPECT_EQ(more_work.outcome, model::GateOutcome::kRegressed);
+    EXPECT_DOUBLE_EQ(more_work.list.front().shift->ratio.value, 1.25);
+    for (const size_t before : {0, 5, 15, 20}) {
+      for (const size_t after : {0, 5, 15, 20}) {
+        EXPECT_TRUE(Gate(Disturbed(1, {before, by_turns}),
+                         Disturbed(1, {after, by_turns}))
+                        .list.front()
+                        .shift->ratio.interval->Contains(1));
+        EXPECT_NE(Gate(Disturbed(1, {before, by_turns}),
+                       Disturbed(1.25, {after, by_turns}))
+                      .outcome,
+                  model::GateOutcome::kPassed);
+      }
+    }
+  }
+}
+
 TEST(GateTest, AMedianThatOnlyChangedModesIsInconclusive) {
-  const v1::RunRecord before = RunOfRounds(std::vector<double>(20, 1));
-  std::vector<double> rounds(20, 1.5);
-  EXPECT_EQ(FirstVerdict(Gate(before, RunOfRounds(rounds))), "slower");
-  rounds[7] = 1;
-  const model::Changes changes = Gate(before, RunOfRounds(rounds));
+  const v1::RunRecord before = Disturbed(1, {.unseen = true});
+  EXPECT_EQ(
+      FirstVerdict(Gate(before, Disturbed(1, {.rounds = 20, .unseen = true}))),
+      "slower");
+  const v1::RunRecord after = Disturbed(1, {.rounds = 19, .unseen = true});
+  const model::Changes changes = Gate(before, after);
   EXPECT_EQ(FirstVerdict(changes), "inconclusive");
-  EXPECT_DOUBLE_EQ(changes.list.front().joint->ratio.value, 1.5);
+  EXPECT_DOUBLE_EQ(changes.list.front().shift->ratio.value, 1.5);
   EXPECT_THAT(wording::AdviceText(changes.list.front(), kFivePercent),
-              HasSubstr("the slow ones +50%, as when a neighbour"));
-  EXPECT_EQ(FirstVerdict(Gate(RunOfRounds(rounds), before)), "inconclusive");
+              HasSubstr("few rounds were undisturbed"));
+  EXPECT_EQ(FirstVerdict(Gate(after, before)), "inconclusive");
+}
+
+TEST(GateTest, SaysWhichOfWaitingAndWorkMoved) {
+  const auto cause = [](const v1::RunRecord& before,
+                        const v1::RunRecord& after) {
+    return wording::CauseText(Gate(before, after).list.front(), kFivePercent);
+  };
+  const v1::RunRecord plain = Disturbed(1, {});
+  const v1::RunRecord sleepy = Disturbed(1, {}, /*sleep_s=*/0.3);
+  EXPECT_EQ(Gate(plain, sleepy).outcome, model::GateOutcome::kRegressed);
+  EXPECT_THAT(cause(plain, sleepy),
+              HasSubstr("the waiting that grew, not the work"));
+  EXPECT_THAT(cause(sleepy, plain), HasSubstr("it waits less"));
+  EXPECT_THAT(cause(sleepy, Disturbed(1.3, {})),
+              HasSubstr("the work grew (CPU time +30%)"));
+  EXPECT_EQ(cause(plain, Disturbed(1.3, {})), "");
+}
+
+// Of 100 inputs, it gets those from `first` to before `end` right.
+v1::RunRecord Classifier(double time_s, int first, int end,
+                         bool stores_correct = true) {
+  v1::RunRecord run = RunOfModel(time_s, "a", "8x8");
+  for (v1::Event& event : *run.mutable_devices(0)->mutable_events()) {
+    if (!event.has_round()) continue;
+    (*event.mutable_round()->mutable_metrics())["accuracy"] =
+        (end - first) / 100.0;
+    for (int i = 0; i < 100 && event.round().block() == 0; ++i) {
+      event.mutable_round()->add_predictions(first <= i && i < end ? 0 : 1);
+      if (stores_correct)
+        event.mutable_round()->add_correct(first <= i && i < end);
+    }
+  }
+  return run;
+}
+
+TEST(GateTest, AFallInAccuracyFailsWhateverTheTimeDid) {
+  for (const bool stored : {true, false}) {
+    const auto outcome = [&](int first, int end) {
+      return Gate(Classifier(1, 0, 90, stored), Classifier(0.5, first, end))
+          .outcome;
+    };
+    EXPECT_EQ(outcome(0, 11), model::GateOutcome::kRegressed);
+    // Eight flips one way are no chance, though two such shares could be.
+    EXPECT_EQ(outcome(0, 82), model::GateOutcome::kRegressed);
+    EXPECT_EQ(outcome(15, 97), model::GateOutcome::kUndecided);
+    EXPECT_EQ(outcome(0, 89), model::GateOutcome::kPassed);
+    EXPECT_EQ(outcome(5, 95), model::GateOutcome::kPassed);
+  }
+  const std::string text = text::ChangesText(
+      Gate(Classifier(1, 0, 90), Classifier(1, 0, 11)), false);
+  EXPECT_THAT(text, HasSubstr("lost 79 and gained 0"));
+  EXPECT_THAT(text, HasSubstr("Failed: accuracy is worse in 1 case."));
+}
+
+TEST(GateTest, AccuraciesOfOtherInputsLeaveItUndecided) {
+  v1::RunRecord other = Classifier(1, 0, 90);
+  other.mutable_plan()
+      ->mutable_job()
+      ->mutable_cases(0)
+      ->mutable_task()
+      ->set_source_digest("other");
+  EXPECT_EQ(Gate(Classifier(1, 0, 90), other).outcome,
+            model::GateOutcome::kUndecided);
+}
+
+v1::RunRecord Consuming(uint64_t bytes, double watts) {
+  v1::RunRecord run = RunOf(1);
+  for (v1::Event& event : *run.mutable_devices(0)->mutable_events()) {
+    if (!event.has_round()) continue;
+    v1::Round& round = *event.mutable_round();
+    round.set_peak_memory_bytes(bytes);
+    round.set_sampling_at_s(0);
+    for (int i = 0; i < 10 && watts > 0; ++i) {
+      round.mutable_telemetry()->mutable_sensor()->add_at_s(0.1 * i);
+      round.mutable_telemetry()->mutable_sensor()->add_watts(watts);
+    }
+  }
+  return run;
+}
+
+TEST(GateTest, GatesMemoryAndEnergyOnRequest) {
+  constexpr model::GateRules kMemory{.fail_above = 0.05, .memory = true};
+  constexpr model::GateRules kEnergy{.fail_above = 0.05, .energy = true};
+  const v1::RunRecord before = Consuming(100, 5);
+  EXPECT_EQ(Gate(before, Consuming(200, 10)).outcome,
+            model::GateOutcome::kPassed);
+  EXPECT_EQ(Gate(before, Consuming(106, 5), kMemory).outcome,
+            model::GateOutcome::kRegressed);
+  EXPECT_EQ(Gate(before, Consuming(104, 10), kMemory).outcome,
+            model::GateOutcome::kPassed);
+  EXPECT_EQ(Gate(before, Consuming(100, 6), kEnergy).outcome,
+            model::GateOutcome::kRegressed);
+  EXPECT_EQ(Gate(before, Consuming(200, 5), kEnergy).outcome,
+            model::GateOutcome::kPassed);
+  EXPECT_EQ(Gate(before, Consuming(100, 0), kEnergy).outcome,
+            model::GateOutcome::kUndecided);
 }
 
 model::Changes Paired(const std::vector<double>& factors) {
@@ -341,7 +434,7 @@ model::Changes Paired(const std::vector<double>& factors) {
   AddCase(run, "new", "pair").set_against_case_id("old");
   std::vector<double> times = {1, 2, 1.5, 3, 1.2, 2.5, 1};
   v1::DeviceRecord& device = AddDevice(run, "nano");
-  AddOk(device, "old", times);
+  for (v1::Round* round : AddOk(device, "old", times)) round->set_charged_s(2);
   for (size_t i = 0; i < times.size(); ++i) times[i] *= factors[i];
   AddOk(device, "new", times);
   return gate::CompareVariants(analysis::Summarize(run), kFivePercent);
@@ -352,9 +445,15 @@ TEST(GateTest, PairingSeesThroughWhatDisturbsBoth) {
   EXPECT_EQ(changes.outcome, model::GateOutcome::kRegressed);
   EXPECT_DOUBLE_EQ(changes.list.front().shift->ratio.value, 1.1);
   EXPECT_EQ(FirstVerdict(Paired(Around(1))), "same");
-  EXPECT_THAT(
-      text::ChangesText(Paired({1, 1.1, 0.9, 1.05, 0.95, 1.1, 0.9}), false),
-      HasSubstr("ask for them with `min_rounds`"));
+}
+
+TEST(GateTest, AnUndecidedPairSaysHowMuchLongerWouldSettleIt) {
+  const model::Changes changes = Paired({1, 1.1, 0.9, 1.05, 0.95, 1.1, 0.9});
+  EXPECT_EQ(changes.outcome, model::GateOutcome::kUndecided);
+  // The interval reaches almost three times as far as the limit.
+  EXPECT_EQ(wording::TimeToSettle(changes.list.front()), Seconds(2 * 56));
+  EXPECT_THAT(text::ChangesText(changes, false),
+              HasSubstr("(63 rounds in place of 7)"));
 }
 
 model::CaseHistory Trace(const std::vector<model::Observation>& seen) {

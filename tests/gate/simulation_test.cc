@@ -8,55 +8,47 @@
 namespace boardbench {
 namespace {
 
+constexpr int kTrials = 1000;
 constexpr int kMostFalseAlarms = kTrials * 5 / 100;
 constexpr int kFewestFound = kTrials * 90 / 100;
 
-Recording Noise() {
+Recording HeldOut() {
   return ReadRecording(os::Path(BOARDBENCH_SOURCE_DIR) /
-                       "tests/gate/noise.csv");
+                       "tests/gate/noise/held_out.csv");
 }
 
-TEST(SimulationTest, TheFitByDifferencesIsAsNoisyAsTheRecording) {
-  const Likeness recorded = LikenessOf(Noise());
-  const Likeness simulated = LikenessOf(Imitate(FitDifferences(Noise())));
-  EXPECT_NEAR(simulated.twins / recorded.twins, 1, 0.1);
-  EXPECT_NEAR(simulated.rounds / recorded.rounds, 1, 0.1);
-  EXPECT_NEAR(simulated.runs / recorded.runs, 1, 0.1);
+Tally Replay(const Trial& trial) { return RunTrials(HeldOut(), trial, 200); }
+
+TEST(ReplayTest, PairsOfUnchangedCodePass) {
+  const Tally quiet = Replay({.paired = true, .beside_neighbour = false});
+  EXPECT_LE(quiet.false_alarms, 0.05);
+  EXPECT_LE(quiet.undecided, 0.1);
 }
 
-TEST(SimulationTest, PairsRarelyRaiseAFalseAlarmAndFindTenPercent) {
-  for (const auto fit : {FitCorrelations, FitDifferences}) {
-    const NoiseModel model = fit(Noise());
-    EXPECT_LE(RunTrials(model, {.paired = true}).false_alarms,
-              kMostFalseAlarms);
-    EXPECT_GE(RunTrials(model, {.paired = true, .work = 1.1}).slower,
-              kFewestFound);
-  }
+TEST(ReplayTest, PairsFindTenPercent) {
+  const Tally tally = Replay({.paired = true, .work = 1.1});
+  EXPECT_GE(tally.failed, 0.9);
+  EXPECT_LE(tally.passed, 0.01);
 }
 
-TEST(SimulationTest, RunsRarelyRaiseAFalseAlarm) {
-  for (const auto fit : {FitCorrelations, FitDifferences}) {
-    const NoiseModel model = fit(Noise());
-    EXPECT_LE(RunTrials(model, {}).false_alarms, kMostFalseAlarms);
-    EXPECT_LE(RunTrials(model, {.history = 10}).false_alarms, kMostFalseAlarms);
-  }
+TEST(ReplayTest, PairsFindThirtyPercentQuicklyBesideANeighbour) {
+  const Tally tally = Replay({.paired = true,
+                              .work = 1.3,
+                              .beside_neighbour = true,
+                              .kind = "script"});
+  EXPECT_GE(tally.failed, 0.99);
+  EXPECT_LE(tally.median_time, Seconds(15));
 }
 
-TEST(SimulationTest, RunsRarelyRaiseOneEvenIfTheReferenceKernelIsBlind) {
-  const NoiseModel model = FitDifferences(Noise());
-  EXPECT_LE(RunTrials(model, {.cases = 10, .blind = true}).false_alarms,
-            kMostFalseAlarms);
-  EXPECT_LE(RunTrials(model, {.history = 10, .blind = true}).false_alarms,
-            kMostFalseAlarms);
+TEST(ReplayTest, RunsRarelyRaiseAFalseAlarmOrPassASlowdown) {
+  EXPECT_LE(Replay({}).false_alarms, 0.05);
+  const Tally slower = Replay({.work = 1.25});
+  EXPECT_LE(slower.passed, 0.01);
+  EXPECT_GT(slower.failed, slower.undecided);
 }
 
-// The fit by differences needs a longer history: see
-// docs/methods/regressions.md.
-TEST(SimulationTest, RunsFindTwentyFivePercentInTheMilderFit) {
-  const NoiseModel model = FitCorrelations(Noise());
-  EXPECT_GE(RunTrials(model, {.work = 1.25}).slower, kFewestFound);
-  EXPECT_GE(RunTrials(model, {.work = 1.25, .history = 10}).slower,
-            kFewestFound);
+TEST(ReplayTest, TwinsAreRarelyToldApart) {
+  EXPECT_LE(TwinsToldApart(HeldOut(), 200), 0.05);
 }
 
 TEST(ChangePointTest, RarelySeesAStepInNoiseAndFindsOneOfFiveDeviations) {

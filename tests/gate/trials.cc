@@ -1,139 +1,193 @@
 #include "tests/gate/trials.h"
 
-#include <array>
-#include <memory>
+#include <algorithm>
+#include <map>
+#include <variant>
+#include <vector>
 
-#include "common/stats/stopping_rule.h"
-#include "reports/analysis/gate/changes.h"
-#include "reports/analysis/gate/shift.h"
+#include "agent/jobs/schedule.h"
+#include "coordinator/plan/question.h"
+#include "coordinator/suite/suite_settings.h"
+#include "reports/analysis/gate/matching.h"
 #include "reports/analysis/measure/observation.h"
+#include "reports/analysis/summarize.h"
+#include "tests/reports/records.h"
 
 namespace boardbench {
 namespace {
 
-constexpr stats::StoppingRule kRule{.precision = 0.02,
-                                    .budget = Seconds(20),
-                                    .min_rounds = 6,
-                                    .max_rounds = 1000};
-// At that budget a round samples for half a second, whatever its work.
-constexpr Seconds kRoundCost{0.52};
+constexpr model::GateRules kRules{.fail_above = 0.05};
 
-void AddRound(NoisyMachine& machine, double work, stats::Evidence& evidence) {
-  evidence.rounds.push_back(work * machine.Round());
-  evidence.spent += kRoundCost;
-}
+class Laboratory {
+ public:
+  Laboratory(const Recording& recording, const Trial& trial, int seed)
+      : recording_(recording), trial_(trial), random_(seed) {}
 
-model::Shift MeasurePair(NoisyMachine& machine, double work) {
-  machine.BeginRun();
-  std::array<stats::Evidence, 2> pair;
-  do {
-    machine.BeginBlock(2);
-    AddRound(machine, 1, pair[0]);
-    AddRound(machine, work, pair[1]);
-  } while (stats::DecideStop(kRule, pair) == stats::StopDecision::kContinue);
-  return {.ratio = stats::EstimatePairedRatio(pair[1].rounds, pair[0].rounds),
-          .rounds = pair[0].rounds.size()};
-}
-
-model::Observation MeasureRun(NoisyMachine& machine, double work, bool blind) {
-  machine.BeginRun();
-  std::array<stats::Evidence, 1> alone;
-  std::vector<double> references;
-  do {
-    machine.BeginBlock(1);
-    const double reference = machine.Reference();
-    references.push_back(blind ? 1 : reference);
-    AddRound(machine, work, alone[0]);
-  } while (stats::DecideStop(kRule, alone) == stats::StopDecision::kContinue);
-  return ObservationOf(alone[0].rounds, references);
-}
-
-model::Shift MeasureRuns(NoisyMachine& machine, double work,
-                         const Trial& trial) {
-  std::vector<model::Observation> past;
-  for (size_t i = 0; i <= trial.history; ++i)
-    past.push_back(MeasureRun(machine, 1, trial.blind));
-  return gate::ShiftAcrossRuns(past.back(),
-                               MeasureRun(machine, work, trial.blind), past);
-}
-
-void Count(model::Changes& changes, double work, Tally& tally) {
-  gate::JudgeChanges(changes);
-  bool alarm = false;
-  for (size_t i = work == 1 ? 0 : 1; i < changes.list.size(); ++i) {
-    const model::ChangeVerdict verdict = changes.list[i].verdict;
-    alarm |= verdict == model::ChangeVerdict::kFaster ||
-             verdict == model::ChangeVerdict::kSlower;
+  // Shuffled, and all of one kind.
+  std::vector<size_t> DrawRuns() {
+    const std::string kind =
+        trial_.kind.empty() ? recording_[random_() % recording_.size()].kind
+                            : trial_.kind;
+    std::vector<size_t> runs;
+    for (size_t i = 0; i < recording_.size(); ++i) {
+      const RecordedRun& run = recording_[i];
+      if (run.kind == kind &&
+          run.beside_neighbour ==
+              trial_.beside_neighbour.value_or(run.beside_neighbour))
+        runs.push_back(i);
+    }
+    std::shuffle(runs.begin(), runs.end(), random_);
+    return runs;
   }
-  tally.false_alarms += alarm;
-  tally.slower += changes.list.front().verdict == model::ChangeVerdict::kSlower;
-  tally.faster += changes.list.front().verdict == model::ChangeVerdict::kFaster;
-}
 
-// Against the last of `past`.
-void CountReplay(const std::vector<model::Observation>& past,
-                 std::vector<double> rounds,
-                 const std::vector<double>& references, double work,
-                 Tally& tally) {
-  for (double& time : rounds) time *= work;
-  model::Changes changes;
-  changes.list.push_back(
-      {.shift = gate::ShiftAcrossRuns(
-           past.back(), ObservationOf(rounds, references), past)});
-  Count(changes, work, tally);
-}
+  // Adds a device that plays one run for each group, or case without one.
+  // `changed` has the trial's work.
+  void Measure(const std::vector<size_t>& runs, const std::string& changed,
+               v1::RunRecord& record) {
+    v1::Job& job = *record.mutable_plan()->mutable_job();
+    job.set_shuffle_seed(random_());
+    std::map<std::string, Playback> playbacks;
+    const auto source = [](const v1::Case& spec) {
+      return spec.group().empty() ? spec.id() : spec.group();
+    };
+    for (const v1::Case& spec : job.cases()) {
+      if (!playbacks.contains(source(spec)))
+        playbacks.try_emplace(source(spec), recording_, runs[playbacks.size()],
+                              random_);
+    }
+    v1::DeviceRecord& device =
+        AddDevice(record, std::to_string(record.devices_size()));
+    device.add_events()->mutable_job_started()->mutable_facts()->set_board(
+        "twin");
+    jobs::Schedule schedule(job);
+    while (const auto step = schedule.Next()) {
+      v1::Event& event = *device.add_events();
+      if (const auto* due = std::get_if<jobs::Schedule::RoundToRun>(&*step)) {
+        const v1::Case& spec = *due->job_case;
+        *event.mutable_round() =
+            playbacks.at(source(spec))
+                .Next(spec.id() == changed ? trial_.work : 1);
+        event.mutable_round()->set_case_id(spec.id());
+        event.mutable_round()->set_block(due->block);
+        spent_ += Seconds(event.round().charged_s());
+      } else {
+        *event.mutable_case_finished() = std::get<v1::CaseFinished>(*step);
+      }
+      schedule.Apply(event);
+    }
+  }
+
+  model::Changes Paired() {
+    v1::RunRecord record = EmptyRun();
+    std::vector<size_t> runs;
+    for (size_t i = 0; i < trial_.cases; ++i) {
+      const std::string number = std::to_string(i);
+      AddDefaultCase(record, "old " + number, number);
+      AddDefaultCase(record, number, number)
+          .set_against_case_id("old " + number);
+      runs.push_back(DrawRuns().front());
+    }
+    plan::Plan plan{.job = record.plan().job()};
+    v1::Question question;
+    question.set_limit(kRules.limit());
+    plan::AskOfPairs(question, {{.name = "0"}}, plan);
+    *record.mutable_plan()->mutable_job() = plan.job;
+    Measure(runs, "0", record);
+    return gate::CompareVariants(analysis::Summarize(std::move(record)),
+                                 kRules);
+  }
+
+  // No recorded run plays two parts for one case.
+  model::Changes AcrossRuns() {
+    std::vector<std::vector<size_t>> drawn(trial_.cases);
+    for (std::vector<size_t>& runs : drawn) runs = DrawRuns();
+    std::vector<gate::ObservedRun> observed;
+    for (size_t run = 0; run < trial_.history + 2; ++run) {
+      v1::RunRecord record = EmptyRun();
+      record.mutable_plan()->set_run_id(std::to_string(run));
+      std::vector<size_t> runs;
+      for (size_t i = 0; i < trial_.cases; ++i) {
+        AddDefaultCase(record, std::to_string(i));
+        runs.push_back(drawn[i].at(run));
+      }
+      Measure(runs, run > trial_.history ? "0" : "", record);
+      observed.push_back(
+          {record.plan(),
+           {{"0", measure::Observe(record.plan(), record.devices(0))}}});
+    }
+    const gate::PastRuns past = [&](const model::SeriesKey& key) {
+      std::vector<model::Observation> seen;
+      for (size_t run = 0; run <= trial_.history; ++run)
+        seen.push_back(observed[run]
+                           .devices.front()
+                           .second[std::stoul(key.case_id)]
+                           .observation);
+      return seen;
+    };
+    return gate::CompareRuns(observed[trial_.history], observed.back(), past,
+                             kRules);
+  }
+
+  static v1::Case& AddDefaultCase(v1::RunRecord& record, const std::string& id,
+                                  const std::string& group = "") {
+    v1::Case& spec = AddCase(record, id, group);
+    *spec.mutable_settings() = suite::DefaultSettings();
+    return spec;
+  }
+
+  Seconds spent() const { return spent_; }
+
+ private:
+  const Recording& recording_;
+  Trial trial_;
+  std::mt19937_64 random_;
+  Seconds spent_{};
+};
 
 }  // namespace
 
-model::Observation ObservationOf(const std::vector<double>& rounds,
-                                 const std::vector<double>& references) {
-  static const auto occasion = std::make_shared<const model::Occasion>();
-  return {.occasion = occasion,
-          .status = v1::CASE_OK,
-          .rounds = rounds.size(),
-          .time = stats::EstimateMedian(rounds),
-          .reference = stats::EstimateMedian(references),
-          .ends = measure::EndsOf(rounds),
-          .reference_ends = measure::EndsOf(references)};
+Tally RunTrials(const Recording& recording, const Trial& trial, int count) {
+  Tally tally;
+  std::vector<double> times;
+  for (int seed = 1; seed <= count; ++seed) {
+    Laboratory laboratory(recording, trial, seed);
+    const model::Changes changes =
+        trial.paired ? laboratory.Paired() : laboratory.AcrossRuns();
+    tally.false_alarms +=
+        std::ranges::any_of(changes.list, [&](const model::Change& change) {
+          return change.verdict == model::ChangeVerdict::kSlower &&
+                 (trial.work == 1 || change.case_id != "0");
+        });
+    tally.passed += changes.outcome == model::GateOutcome::kPassed;
+    tally.undecided += changes.outcome == model::GateOutcome::kUndecided;
+    tally.failed += changes.outcome == model::GateOutcome::kRegressed;
+    times.push_back(laboratory.spent().count());
+  }
+  return {tally.false_alarms / count, tally.passed / count,
+          tally.undecided / count, tally.failed / count,
+          Seconds(stats::Median(times))};
 }
 
-Tally RunTrials(const NoiseModel& model, const Trial& trial) {
-  Tally tally;
-  for (int seed = 1; seed <= kTrials; ++seed) {
-    NoisyMachine machine(model, seed);
-    model::Changes changes;
-    for (size_t i = 0; i < trial.cases; ++i) {
-      const double work = i == 0 ? trial.work : 1;
-      changes.list.push_back(
-          {.shift = trial.paired ? MeasurePair(machine, work)
-                                 : MeasureRuns(machine, work, trial)});
-    }
-    Count(changes, trial.work, tally);
+double TwinsToldApart(const Recording& recording, int count) {
+  constexpr size_t kTwins = 6;
+  double told = 0;
+  for (int seed = 1; seed <= count; ++seed) {
+    Laboratory laboratory(recording, {.beside_neighbour = seed % 2 == 0}, seed);
+    const std::vector<size_t> runs = laboratory.DrawRuns();
+    v1::RunRecord record = EmptyRun();
+    Laboratory::AddDefaultCase(record, "case");
+    for (size_t i = 0; i < kTwins; ++i)
+      laboratory.Measure({runs.at(i)}, "", record);
+    const model::Report report = analysis::Summarize(std::move(record));
+    told +=
+        !report.fleet.odd_boards.empty() ||
+        report.fleet.score->ranked.back().place != 1 ||
+        std::ranges::any_of(report.results, [](const model::Result& result) {
+          return result.against_fastest &&
+                 result.against_fastest->verdict != model::Verdict::kTie;
+        });
   }
-  return tally;
-}
-
-Tally Replay(const Recorded& rounds, const Recorded& references, double work) {
-  Tally tally;
-  std::vector<model::Observation> past;
-  for (size_t run = 1; run < rounds.size(); ++run) {
-    past.push_back(ObservationOf(rounds[run - 1], references[run - 1]));
-    CountReplay(past, rounds[run], references[run], work, tally);
-  }
-  return tally;
-}
-
-Tally ReplayAnyTwo(const Recorded& rounds, const Recorded& references,
-                   double work) {
-  Tally tally;
-  for (size_t old = 0; old < rounds.size(); ++old) {
-    const std::vector past = {ObservationOf(rounds[old], references[old])};
-    for (size_t run = 0; run < rounds.size(); ++run) {
-      if (run != old)
-        CountReplay(past, rounds[run], references[run], work, tally);
-    }
-  }
-  return tally;
+  return told / count;
 }
 
 }  // namespace boardbench

@@ -1,17 +1,16 @@
-// How the gate fares on seeded timings, through the real stopping rule and the
-// real verdicts.
+// How the gate fares on recorded noise, at default settings, through the real
+// schedule and the real verdicts.
 #ifndef BOARDBENCH_TESTS_GATE_TRIALS_H_
 #define BOARDBENCH_TESTS_GATE_TRIALS_H_
 
 #include <cstddef>
-#include <vector>
+#include <optional>
+#include <string>
 
-#include "reports/analysis/measure/observation.h"
-#include "tests/gate/noise_model.h"
+#include "common/base/clock.h"
+#include "tests/gate/recording.h"
 
 namespace boardbench {
-
-inline constexpr int kTrials = 1000;
 
 struct Trial {
   bool paired = false;
@@ -20,32 +19,27 @@ struct Trial {
   size_t cases = 1;
   // Stored runs before the old one.
   size_t history = 0;
-  // The reference kernel sees none of the noise, as for a case on a GPU.
-  bool blind = false;
+  // Only such runs are drawn, if given.
+  std::optional<bool> beside_neighbour;
+  std::string kind;
 };
 
-// Counts of trials.
+// Shares of the trials, with --fail-above 5%.
 struct Tally {
-  // An unchanged case was called faster or slower.
-  int false_alarms = 0;
-  // What the first case was called.
-  int slower = 0;
-  int faster = 0;
+  // An unchanged case was called slower.
+  double false_alarms = 0;
+  double passed = 0;
+  double undecided = 0;
+  double failed = 0;
+  // Of measuring a pair.
+  Seconds median_time{};
 };
 
-// Each case has a budget of 20 s and the default precision.
-Tally RunTrials(const NoiseModel& model, const Trial& trial);
+Tally RunTrials(const Recording& recording, const Trial& trial, int count);
 
-model::Observation ObservationOf(const std::vector<double>& rounds,
-                                 const std::vector<double>& references);
-
-// Each recorded run against the one before it, with the earlier ones as history
-// and its times multiplied by `work`. Nothing in it is simulated.
-Tally Replay(const Recorded& rounds, const Recorded& references, double work);
-
-// Each recorded run against every other, without history.
-Tally ReplayAnyTwo(const Recorded& rounds, const Recorded& references,
-                   double work);
+// The share of reports of six runs of one case, as six boards, that name any
+// difference.
+double TwinsToldApart(const Recording& recording, int count);
 
 }  // namespace boardbench
 

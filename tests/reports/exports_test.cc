@@ -144,8 +144,8 @@ TEST(Markdown, PutsTheAnswerAndFailuresBeforeTheTable) {
   EXPECT_THAT(text, HasSubstr(R"(
 | case | device | median | 95% interval | rounds | rate | against the fastest |
 | --- | --- | --: | --- | --: | --: | --- |
-| matmul | xavier | 4.00 ms | 3.96 ms – 4.04 ms | 7 | 25.0 GFLOP/s | **fastest** |
-| matmul | nano | 8.00 ms | 7.92 ms – 8.08 ms | 7 | 12.5 GFLOP/s | 2.00× slower (1.97 – 2.03) |
+| matmul | xavier | 4.00 ms | 3.94 ms – 4.06 ms | 7 | 25.0 GFLOP/s | **fastest** |
+| matmul | nano | 8.00 ms | 7.88 ms – 8.12 ms | 7 | 12.5 GFLOP/s | 2.00× slower (1.89 – 2.12) |
 | linreg | nano |  |  |  |  | **wrong** |
 )"));
 }
@@ -211,8 +211,14 @@ TEST(Junit, TellsFailuresFromLostDevicesAndSkips) {
 }
 
 TEST(GoogleBenchmark, ARoundIsARepetition) {
-  const Json list = Json::parse(
-      Render("gbench", analysis::Summarize(TwoBoards())))["benchmarks"];
+  v1::RunRecord run = TwoBoards();
+  for (v1::Event& event : *run.mutable_devices(1)->mutable_events()) {
+    if (event.has_round()) event.mutable_round()->set_cpu_s(0.001);
+  }
+  const Json list =
+      Json::parse(Render("gbench", analysis::Summarize(run)))["benchmarks"];
+  EXPECT_EQ(list[0]["cpu_time"], 0);
+  EXPECT_EQ(list[19]["cpu_time"], 1e6);
   ASSERT_EQ(list.size(), 10 + 1 + 10);
   EXPECT_EQ(list[10]["error_message"], "wrong: w0 is off by 2");
   EXPECT_FALSE(list[10].contains("real_time"));
@@ -220,7 +226,7 @@ TEST(GoogleBenchmark, ARoundIsARepetition) {
       "name": "xavier/matmul", "run_name": "xavier/matmul", "family_index": 2,
       "per_family_instance_index": 0, "run_type": "iteration", "threads": 1,
       "repetitions": 7, "repetition_index": 0, "iterations": 5,
-      "real_time": 4e6, "cpu_time": 4e6, "time_unit": "ns"})"));
+      "real_time": 4e6, "cpu_time": 1e6, "time_unit": "ns"})"));
   EXPECT_EQ(list[19]["name"], "xavier/matmul_median");
   EXPECT_EQ(list[19]["gflops"], 25);
   // 4 ms times the root of 2 (0.01² + 0.005² + 0.002²) / 6.

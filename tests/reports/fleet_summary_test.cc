@@ -77,7 +77,7 @@ TEST_F(FleetSummaryTest, TheScoreIsAGeometricMeanWhateverTheBaseline) {
   EXPECT_FALSE(fleet.against_baseline[2]);
   EXPECT_THAT(wording::AnswerSentences(report_),
               ElementsAre("a is fastest over 2 cases: 2.00× faster than b (95% "
-                          "interval 1.97 – 2.03).",
+                          "interval 1.87 – 2.13).",
                           StartsWith("a wins c0: 8.00× faster than b"),
                           StartsWith("b wins c1: 2.00× faster than a")));
 }
@@ -142,6 +142,41 @@ TEST_F(FleetSummaryTest, TheSlowerBoardMayBeTheBetterBuy) {
   EXPECT_THAT(compare::WorkPerPrice(report_, 2), IsEmpty());
 }
 
+TEST(LuckTest, ASpellThatOneTwinShowsMayHaveLastedAnothersWholeRun) {
+  const auto verdict = [](const std::vector<double>& third, double second_s) {
+    v1::RunRecord run = EmptyRun();
+    AddCase(run, "add");
+    for (const std::vector<double>& rounds :
+         {Around(1), Around(second_s), third}) {
+      v1::DeviceRecord& device =
+          AddDevice(run, std::to_string(run.devices_size()));
+      device.add_events()->mutable_job_started()->mutable_facts()->set_board(
+          "nano");
+      AddOk(device, "add", rounds);
+    }
+    return analysis::Summarize(run).results[1].against_fastest->verdict;
+  };
+  const std::vector<double> spell = {1, 1, 1, 1.5, 1.5, 1.5, 1.5};
+  const std::vector<double> spike = {1.01, 1.01, 1.01, 5, 1.01, 1.01, 1.01};
+  EXPECT_EQ(verdict(spell, 1.5), model::Verdict::kTie);
+  EXPECT_EQ(verdict(spell, 2), model::Verdict::kSlower);
+  EXPECT_EQ(verdict(spike, 1.1), model::Verdict::kSlower);
+  EXPECT_EQ(verdict(spike, 1.04), model::Verdict::kTie);
+}
+
+TEST(LuckTest, MoreBoardsNeedALargerLead) {
+  const auto verdict = [](int boards) {
+    v1::RunRecord run = EmptyRun();
+    AddCase(run, "add");
+    for (int i = 0; i < boards; ++i)
+      AddOk(AddDevice(run, std::to_string(i)), "add",
+            Around(i == 0 ? 1 : 1.08));
+    return analysis::Summarize(run).results[1].against_fastest->verdict;
+  };
+  EXPECT_EQ(verdict(2), model::Verdict::kSlower);
+  EXPECT_EQ(verdict(20), model::Verdict::kTie);
+}
+
 TEST_F(FleetSummaryTest, TheOddBoardComesWithTheFactsInWhichItDiffers) {
   for (const int i : {1, 2, 3, 4}) {
     const double time = i == 3 ? 2 : 1;
@@ -156,7 +191,7 @@ TEST_F(FleetSummaryTest, TheOddBoardComesWithTheFactsInWhichItDiffers) {
   EXPECT_EQ(wording::OddBoardText(report_, report_.fleet.odd_boards[0]),
             "nano-3 is the odd one out among 4 nano boards: 2.00× slower than "
             "their median (95% interval "
-            "1.97 – 2.03) in 2 of 3 cases. It differs in power mode (5W "
+            "1.83 – 2.18) in 2 of 3 cases. It differs in power mode (5W "
             "against MAXN).");
 }
 

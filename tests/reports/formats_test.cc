@@ -211,17 +211,17 @@ TEST(Terminal, ShowsAFleet) {
   EXPECT_EQ(Render("text", FleetRun()),
             R"(Run run-1, suite quick: 3 cases on 3 devices
 Results: 5 ok, 1 wrong, 3 unreachable.
-xavier is fastest over 2 cases: 1.41× faster than nano (95% interval 1.40 – 1.43). xavier wins
-matmul threads=1: 2.00× faster than nano (95% interval 1.97 – 2.03). First place is a tie in 1 case.
+xavier is fastest over 2 cases: 1.41× faster than nano (95% interval 1.33 – 1.51). xavier wins
+matmul threads=1: 2.00× faster than nano (95% interval 1.87 – 2.13). First place is a tie in 1 case.
 
 case, device   median  95% interval       rounds          rate  against the fastest
 matmul threads=1
-  xavier      4.00 ms  3.96 ms – 4.04 ms       7  25.0 GFLOP/s  fastest
-  nano        8.00 ms  7.92 ms – 8.08 ms       7  12.5 GFLOP/s  2.00× slower (1.97 – 2.03)
+  xavier      4.00 ms  3.94 ms – 4.06 ms       7  25.0 GFLOP/s  fastest
+  nano        8.00 ms  7.88 ms – 8.12 ms       7  12.5 GFLOP/s  2.00× slower (1.87 – 2.13)
   coral                                                         unreachable
 matmul threads=all
-  nano        2.00 ms  1.98 ms – 2.02 ms       7  50.0 GFLOP/s  tied for fastest
-  xavier      2.00 ms  1.98 ms – 2.02 ms       7  50.0 GFLOP/s  tie (0.99 – 1.01)
+  nano        2.00 ms  1.97 ms – 2.03 ms       7  50.0 GFLOP/s  tied for fastest
+  xavier      2.00 ms  1.97 ms – 2.03 ms       7  50.0 GFLOP/s  tie (0.94 – 1.07)
   coral                                                         unreachable
 linreg
   xavier       500 ms  no interval             1
@@ -235,7 +235,7 @@ matmul threads=all  nano    4.00× faster (4.00 – 4.00)  threads=1
 Score
 place  device  speed (95% interval)  verdict
     1  xavier  1.00                  reference
-    2  nano    0.71 (0.70 – 0.72)    slower
+    2  nano    0.71 (0.66 – 0.75)    slower
 The score is the geometric mean over the 2 of 3 cases that every ranked device ran on the same
   inputs with a verified output.
 Not ranked: coral, which has no verified result to compare.
@@ -274,8 +274,8 @@ TEST(Terminal, GivesOneDeviceALineForEachCase) {
 Results: 2 ok.
 
 case   median  95% interval       rounds
-a      2.00 s  1.98 s – 2.02 s         7
-b     30.0 µs  29.7 µs – 30.3 µs       7
+a      2.00 s  1.97 s – 2.03 s         7
+b     30.0 µs  29.6 µs – 30.5 µs       7
 )");
 }
 

@@ -10,7 +10,7 @@ namespace boardbench {
 namespace {
 
 constexpr int kTrials = 2000;
-constexpr std::array kCorrelations = {0.0, 0.3, 0.5, 0.8};
+constexpr std::array kCorrelations = {0.0, 0.3, 0.6, 0.8};
 
 struct Summary {
   Coverage mean;

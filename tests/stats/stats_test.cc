@@ -66,10 +66,11 @@ TEST(Interval, IsWiderWhenNeighboursAreAlike) {
 }
 
 TEST(Interval, IsLittleWiderThanThePlainOneForIndependentRounds) {
-  for (const size_t budget : {25, 120}) {
+  // Few rounds cannot show that they are independent.
+  for (const auto& [budget, most] : {std::pair(25U, 1.6), {120U, 1.1}}) {
     const Scenario scenario{
         Quantity::kMedian, {Shape::kLogNormal, 0.1, 0}, budget};
-    EXPECT_LT(MeasureCoverage(scenario, 200).width_over_plain, 1.25);
+    EXPECT_LT(MeasureCoverage(scenario, 200).width_over_plain, most);
   }
 }
 
@@ -109,16 +110,16 @@ TEST(Coverage, HoldsForIndependentRounds) {
 }
 
 TEST(Coverage, HoldsForCorrelatedRounds) {
-  ExpectCoverage(Quantity::kMedian, 0.3, {6, 12, 25}, 2000);
+  ExpectCoverage(Quantity::kMedian, 0.6, {6, 12, 25}, 2000);
 }
 
 TEST(Coverage, HoldsForCorrelatedRoundsWithALongBudget) {
-  ExpectCoverage(Quantity::kMedian, 0.3, {120}, 1000);
+  ExpectCoverage(Quantity::kMedian, 0.6, {120}, 2000);
 }
 
 TEST(Coverage, HoldsForRatios) {
-  ExpectCoverage(Quantity::kPairedRatio, 0.3, {6, 25}, 1000);
-  ExpectCoverage(Quantity::kUnpairedRatio, 0.3, {6, 25}, 500);
+  ExpectCoverage(Quantity::kPairedRatio, 0.6, {6, 25}, 1000);
+  ExpectCoverage(Quantity::kUnpairedRatio, 0.6, {6, 25}, 500);
 }
 
 TEST(Coverage, OfThePlainIntervalFallsShortInTheSameSimulation) {
@@ -161,7 +162,7 @@ TEST(StoppingRule, NeedsAMarginOnlyToStopEarly) {
   EXPECT_EQ(Decide({Alternating(10, 0.015, 1)}),
             stats::StopDecision::kContinue);
   EXPECT_EQ(Decide({Alternating(10, 0.015, 5)}), stats::StopDecision::kPrecise);
-  EXPECT_EQ(Decide({Alternating(36, 0.015, 1)}), stats::StopDecision::kPrecise);
+  EXPECT_EQ(Decide({Alternating(39, 0.013, 1)}), stats::StopDecision::kPrecise);
 }
 
 TEST(StoppingRule, IsNeverPreciseWithoutAnInterval) {

@@ -196,7 +196,8 @@ ParamSpec ModeParam() {
 ParamSpec DataParam() {
   return {.name = "data",
           .help = "Your own table to train on, in place of generated data",
-          .text = "the path of a CSV file, relative to the suite"};
+          .text = "the path of a CSV file, relative to the suite",
+          .names = ParamSpec::Files::kWork};
 }
 
 ParamSpec TargetParam() {

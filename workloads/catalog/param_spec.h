@@ -25,6 +25,15 @@ struct ParamSpec {
     kTable,
   };
 
+  // What a path that it holds leads to.
+  enum class Files {
+    kNone,
+    // What is measured, of which `--against` takes the old version.
+    kWork,
+    // What the work is tried on, which old and new share.
+    kInputs,
+  };
+
   struct Range {
     double min = 0;
     double max = 0;
@@ -57,6 +66,7 @@ struct ParamSpec {
   bool internal = false;
   // A label has it only where it tells two cases apart.
   bool quiet = false;
+  Files names = Files::kNone;
   // Judges an item in place of `range`, `words` and `flag`. The error says what
   // is wrong with the item. `key` is empty outside a table.
   absl::Status (*check_item)(const std::string& key,

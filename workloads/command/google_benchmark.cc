@@ -17,6 +17,7 @@
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
 #include "common/json/reader.h"
+#include "common/stats/interval.h"
 #include "workloads/command/metric_file.h"
 #include "workloads/command/rules.h"
 
@@ -88,6 +89,10 @@ double NumberAt(const json::Json& row, const char* key) {
   return value.IsNumber() ? value.GetDouble() : 0;
 }
 
+double SecondsAt(const json::Json& row, const char* key) {
+  return NumberAt(row, key) * SecondsIn(TextAt(row, "time_unit"));
+}
+
 std::string NameOf(const json::Json& row) {
   return TextAt(row, row.HasMember("run_name") ? "run_name" : "name");
 }
@@ -152,8 +157,7 @@ absl::Status AddRow(const json::Json& row, v1::RoundReport& report) {
         "benchmark ", NameOf(row), " gave up: ", TextAt(row, "error_message"),
         TextAt(row, "skip_message")));
   }
-  const double seconds =
-      NumberAt(row, "real_time") * SecondsIn(TextAt(row, "time_unit"));
+  const double seconds = SecondsAt(row, "real_time");
   if (!(seconds > 0) || !std::isfinite(seconds)) {
     return absl::InvalidArgumentError(
         absl::StrCat("benchmark ", NameOf(row),
@@ -187,6 +191,11 @@ absl::StatusOr<v1::RoundReport> ReadGoogleBenchmark(std::string_view output,
   v1::RoundReport report;
   report.set_outcome(v1::RoundReport::UNVERIFIED);
   for (const json::Json* row : rows) RETURN_IF_ERROR(AddRow(*row, report));
+  std::vector<double> cpu_s;
+  for (const json::Json* row : rows)
+    cpu_s.push_back(SecondsAt(*row, "cpu_time"));
+  if (const double median = stats::Median(cpu_s); median > 0)
+    report.set_cpu_s(median);
   (*report.mutable_details())["benchmark"] = NameOf(*rows.front());
   return report;
 }

@@ -7,7 +7,6 @@
 #include <optional>
 
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
@@ -75,15 +74,6 @@ absl::StatusOr<double> FromFile(const std::string& name, const MetricSpec& spec,
       absl::StrCat("metric ", name, ": ", number.status().message()));
 }
 
-std::string Digits(double number) { return absl::StrFormat("%.12g", number); }
-
-std::string RangeText(const ValueRange& range) {
-  if (std::isinf(range.low)) return "at most " + Digits(range.high);
-  if (std::isinf(range.high)) return "at least " + Digits(range.low);
-  if (range.low == range.high) return "exactly " + Digits(range.low);
-  return absl::StrCat(Digits(range.low), " to ", Digits(range.high));
-}
-
 }  // namespace
 
 absl::Status CheckPatterns(const catalog::Params& params) {
@@ -109,30 +99,6 @@ absl::StatusOr<MetricValues> TakeMetrics(const catalog::Params& params,
                                        : FromFile(name, spec, output));
   }
   return values;
-}
-
-absl::Status CheckExpected(const catalog::Params& params,
-                           const MetricValues& metrics) {
-  const catalog::ParamValue tolerance = params.Has("tolerance")
-                                            ? params.Find("tolerance")
-                                            : catalog::NumberValue(0);
-  for (const auto& [name, entry] : params.Table("expect")) {
-    const auto found = metrics.find(name);
-    if (found == metrics.end()) {
-      return absl::NotFoundError(absl::StrCat(
-          "`expect` names ", name, ", but the program gave no such metric"));
-    }
-    const std::optional<ValueRange> range = ExpectedRange(entry, tolerance);
-    if (!range) return absl::NotFoundError("`expect` has no range for " + name);
-    const double value = found->second;
-    if (value >= range->low && value <= range->high) continue;
-    return absl::OutOfRangeError(absl::StrCat(
-        name, " is ", Digits(value), ", where ", RangeText(*range),
-        " is expected",
-        range->low == range->high ? " (`tolerance` would allow a difference)"
-                                  : ""));
-  }
-  return absl::OkStatus();
 }
 
 }  // namespace boardbench::command

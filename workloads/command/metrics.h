@@ -1,4 +1,4 @@
-// Numbers from a command's output, and whether they are as expected.
+// Numbers from a command's output.
 #ifndef BOARDBENCH_WORKLOADS_COMMAND_METRICS_H_
 #define BOARDBENCH_WORKLOADS_COMMAND_METRICS_H_
 
@@ -30,10 +30,6 @@ struct CommandOutput {
 // in `err`. A value may be infinite or NaN.
 absl::StatusOr<MetricValues> TakeMetrics(const catalog::Params& params,
                                          const CommandOutput& output);
-
-// NotFound if an expected metric is not there; else an error says what is off.
-absl::Status CheckExpected(const catalog::Params& params,
-                           const MetricValues& metrics);
 
 }  // namespace boardbench::command
 

@@ -69,16 +69,6 @@ double SecondsIn(const std::string& unit);
 // That of the metric which serves as the time.
 std::string TimeUnitOf(const catalog::Params& params);
 
-struct ValueRange {
-  double low = 0;
-  double high = 0;
-};
-
-// What an entry of `expect` allows: a number, { value, tolerance } or
-// { min, max }. `tolerance` is the case's. Absent if either is malformed.
-std::optional<ValueRange> ExpectedRange(const catalog::ParamValue& entry,
-                                        const catalog::ParamValue& tolerance);
-
 }  // namespace boardbench::command
 
 #endif  // BOARDBENCH_WORKLOADS_COMMAND_RULES_H_

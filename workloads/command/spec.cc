@@ -11,6 +11,7 @@
 #include "absl/strings/str_cat.h"
 #include "common/base/text.h"
 #include "workloads/catalog/catalog.h"
+#include "workloads/catalog/expected.h"
 #include "workloads/command/rules.h"
 
 namespace boardbench::command {
@@ -138,16 +139,9 @@ absl::Status CheckParam(const std::string& /*key*/,
                 "a parameter is text in quotes, a number, true or false");
 }
 
-absl::Status CheckExpected(const std::string& /*key*/,
-                           const catalog::ParamValue& item) {
-  return Unless(ExpectedRange(item, catalog::NumberValue(0)).has_value(),
-                "expect a number, { value = 0.9, tolerance = \"1%\" } or { min "
-                "= 0.8, max = 1 }");
-}
-
 absl::Status CheckTolerance(const std::string& /*key*/,
                             const catalog::ParamValue& item) {
-  return Unless(ExpectedRange(catalog::NumberValue(1), item).has_value(),
+  return Unless(catalog::IsTolerance(item),
                 "a tolerance is a number from 0 up, or a percentage in quotes "
                 "such as \"1%\"");
 }
@@ -196,9 +190,13 @@ std::vector<catalog::ParamSpec> CommandParams() {
        .shape = Shape::kTable,
        .quiet = true,
        .check_item = CheckVariable},
-      Param("files", "What to send; if left out, what the commands name",
-            "a file, folder or pattern, relative to the suite", Shape::kList,
-            CheckFile),
+      {.name = "files",
+       .help = "What to send; if left out, what the commands name",
+       .text = "a file, folder or pattern, relative to the suite",
+       .shape = Shape::kList,
+       .quiet = true,
+       .names = catalog::ParamSpec::Files::kWork,
+       .check_item = CheckFile},
       Param("secrets", "Variables that the commands get, and nothing keeps",
             "the name of a variable in the coordinator's environment",
             Shape::kList, CheckSecret),
@@ -231,9 +229,7 @@ std::vector<catalog::ParamSpec> CommandParams() {
       Quiet({.name = "time_unit",
              .help = "The unit of that metric; \"s\" if left out",
              .words = {"s", "ms", "us", "ns"}}),
-      Param("expect", "What metrics must come to",
-            "a number, { value, tolerance } or { min, max }", Shape::kTable,
-            CheckExpected),
+      catalog::ExpectParam(),
       Param("tolerance", "For `expect`; none if left out",
             "a number, or a percentage in quotes", Shape::kOne, CheckTolerance),
       Quiet({.name = "output",

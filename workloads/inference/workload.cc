@@ -1,16 +1,40 @@
 #include "workloads/inference/workload.h"
 
 #include <algorithm>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "absl/status/status.h"
+#include "absl/strings/str_cat.h"
 #include "common/base/status_macros.h"
+#include "common/base/text.h"
+#include "workloads/catalog/expected.h"
 #include "workloads/inference/runtime.h"
 
 namespace boardbench::inference {
 namespace {
+
+using Files = catalog::ParamSpec::Files;
+
+constexpr char kPath[] = "a path, relative to the suite";
+
+catalog::ParamSpec Path(std::string name, std::string help, Files names) {
+  return {.name = std::move(name),
+          .help = std::move(help),
+          .text = kPath,
+          .names = names};
+}
+
+// A case keeps its history when it is given a bar to clear.
+catalog::ParamSpec Expect() {
+  catalog::ParamSpec spec = catalog::ExpectParam();
+  spec.identity = [](const catalog::ParamValue&) {
+    return std::optional<catalog::ParamValue>();
+  };
+  return spec;
+}
 
 catalog::ParamSpec Text(std::string name, std::string help, std::string text) {
   return {.name = std::move(name),
@@ -55,12 +79,12 @@ catalog::ParamSpec PerChannel(std::string name, std::string help) {
 // What is computed, and how it is checked. A label shows these only where it
 // must.
 std::vector<catalog::ParamSpec> TaskParams() {
-  constexpr char kPath[] = "a path, relative to the suite";
   std::vector<catalog::ParamSpec> params = {
       {.name = "model",
        .help = "A LiteRT (.tflite) or ONNX model",
        .text = kPath,
-       .required = true},
+       .required = true,
+       .names = Files::kWork},
       Text("task", "Results of one task are set side by side", "a name"),
       Text("network", "Says which files hold the same architecture and weights",
            "a name"),
@@ -68,8 +92,10 @@ std::vector<catalog::ParamSpec> TaskParams() {
        .help = "An image, an .npy or IDX file, or a folder",
        .default_value = catalog::TextValue("random"),
        .words = {"random"},
-       .text = kPath},
-      Text("labels", "The inputs' classes, or the classes' names", kPath),
+       .text = kPath,
+       .names = Files::kInputs},
+      Path("labels", "The inputs' classes, or the classes' names",
+           Files::kInputs),
       Number("count", "How many of the inputs to use; all if left out",
              {1, kMaxInferenceInputs}),
       catalog::IntegerParam("seed", "Of random input", 1, 0, 4e9),
@@ -86,8 +112,9 @@ std::vector<catalog::ParamSpec> TaskParams() {
       catalog::WordParam("background", "Whether class 0 is a background class",
                          {"auto", "first", "none"}),
       Number("first_label", "The label of the first real class", {0, 1e6}),
-      Text("reference",
-           "A model, or an .npy of the first output, to check against", kPath),
+      Path("reference",
+           "A model, or an .npy of the first output, to check against",
+           Files::kWork),
       Number("tolerance",
              "The check's relative error; by precision if left out",
              {0, 1e9, false}),
@@ -119,6 +146,7 @@ std::vector<catalog::ParamSpec> InferenceParams() {
       });
   AddRuntimesOwn(/*quiet=*/false, params);
   for (catalog::ParamSpec& param : params) param.by_backend = true;
+  params.push_back(Expect());
   return params;
 }
 
@@ -127,6 +155,14 @@ absl::Status Check(const catalog::Params& params) {
       params.Text("normalize") != "auto")
     return absl::InvalidArgumentError(
         "`mean` and `std` take the place of `normalize`; leave one out");
+  const std::vector<std::string> checkable = {"accuracy", "top1",
+                                              "output_error", "cpu_operators"};
+  for (const auto& [name, entry] : params.Table("expect")) {
+    if (std::ranges::count(checkable, name) > 0) continue;
+    return absl::InvalidArgumentError(absl::StrCat(
+        "expect names \"", name, "\", which is no metric of a model's output; ",
+        SuggestName(name, checkable)));
+  }
   for (const RuntimeSpec& runtime : AllRuntimes()) {
     if (runtime.check_params != nullptr)
       RETURN_IF_ERROR(runtime.check_params(params));

@@ -111,12 +111,15 @@ void SetReport(const v1::RoundReport& report, json::JsonWriter& json) {
       .SetAny("input_digest", report.input_digest())
       .SetAny("details", report.details())
       .SetAny("caveats", report.caveats())
-      .SetAny("predictions", report.predictions());
+      .SetAny("predictions", report.predictions())
+      .SetAny("correct", report.correct());
   give("started_at_s", report.has_started_at_s(), report.started_at_s());
   give("phases_s", !report.phases_s().empty(), report.phases_s());
   give("inputs_s", report.has_inputs_s(), report.inputs_s());
   give("reference_s", report.has_reference_s(), report.reference_s());
   give("sampling_at_s", report.has_sampling_at_s(), report.sampling_at_s());
+  give("cpu_s", report.has_cpu_s(), report.cpu_s());
+  give("preemptions", report.preemptions() != 0, report.preemptions());
   give("metrics", !report.metrics().empty(), report.metrics());
   give("counters", !report.counters().empty(), report.counters());
   if (report.samples_s().empty()) return;

@@ -124,10 +124,7 @@ class Round {
     RETURN_IF_ERROR(backend.Prepare(spec_->name, *problem_, phases_));
     RETURN_IF_ERROR(phases_.Time("first", [&] { return backend.Run(1); }));
     RETURN_IF_ERROR(backend.SpoilOutput());
-    ASSIGN_OR_RETURN(
-        const Samples samples,
-        TakeSamples(request_.sampling(), clock_,
-                    [&](uint64_t count) { return backend.Run(count); }));
+    ASSIGN_OR_RETURN(const Samples samples, Sample(backend));
     ASSIGN_OR_RETURN(const backends::BackendResult result,
                      backend.Finish(phases_));
     if (const auto peak = os::ReadKibibyteField("/proc/self/status", "VmHWM")) {
@@ -146,6 +143,21 @@ class Round {
     report_.set_input_digest(DigestInputs(*problem_));
     Record(problem_->Check(result.output, Reference()));
     return absl::OkStatus();
+  }
+
+  absl::StatusOr<Samples> Sample(backends::Backend& backend) {
+    double operations = 0;
+    const os::ProcessorUse before = os::ProcessorUseSoFar();
+    ASSIGN_OR_RETURN(Samples samples, TakeSamples(request_.sampling(), clock_,
+                                                  [&](uint64_t count) {
+                                                    operations += count;
+                                                    return backend.Run(count);
+                                                  }));
+    const os::ProcessorUse after = os::ProcessorUseSoFar();
+    report_.set_cpu_s((after.time - before.time).count() / operations);
+    report_.set_preemptions((after.preemptions - before.preemptions) /
+                            operations);
+    return samples;
   }
 
   absl::Status MakeInputs() {

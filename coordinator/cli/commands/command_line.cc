@@ -23,7 +23,7 @@ class CommandLine {
                           "boardbench " + rpc::ThisVersion().release());
     app_.footer(
         "Exit codes: 0 done, 1 a case or device failed, 2 bad usage or input, "
-        "3 a regression past --fail-above.");
+        "3 a regression past --fail-above, 4 the gate could not tell.");
     AddLabOption(app_);
     for (const auto& [key, entry] : cli::Commands()) {
       const std::string& name = key.second;

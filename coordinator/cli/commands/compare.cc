@@ -13,9 +13,9 @@ class CompareCommand final : public cli::LabCommand {
         ->required();
     cli::AddOption(command, "NEW", "", options_.new_run,
                    "A run or a results.json");
-    cli::AddGateFlags(
-        command, options_.gate,
-        "Exit with 3 if a case is surely slower, and by more than this");
+    cli::AddGateFlags(command, options_.gate,
+                      "Exit with 3 if a case is worse by more than this, and "
+                      "with 4 if that cannot be told");
     command.add_flag("--no-history", options_.no_history,
                      "Do not learn from stored runs how much runs vary");
     cli::AddJsonFlag(command, options_.json);

@@ -23,6 +23,10 @@ class RunCommand final : public cli::LabCommand {
     cli::AddOption(
         command, "--label", "NAME", options_.label,
         "A name for this run, for `compare`, `report` and `history`");
+    cli::AddOption(command, "--against", "GIT_REF", options_.against,
+                   "Pair each case with itself as that commit has its files, "
+                   "and gate it [at 5%]")
+        ->check(cli::NotEmpty("needs a commit, such as origin/main"));
     cli::AddFollowFlags(command, options_);
     AddProgramFlags(command);
   }

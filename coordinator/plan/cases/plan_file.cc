@@ -34,7 +34,6 @@ v1::FileRef AddContent(std::string content, PlanFiles& files) {
 }
 
 absl::StatusOr<v1::FileRef> AddFile(const os::Path& path, PlanFiles& files) {
-  constexpr size_t kPieceBytes = size_t{1} << 20;
   ASSIGN_OR_RETURN(const os::Fd fd, os::OpenFile(path, O_RDONLY | O_NONBLOCK));
   struct stat facts {};
   if (fstat(fd.get(), &facts) != 0) return os::FileError("read", path);
@@ -47,19 +46,10 @@ absl::StatusOr<v1::FileRef> AddFile(const os::Path& path, PlanFiles& files) {
         absl::StrCat(path.string(), " is larger than the limit of ",
                      FormatBytes(kMaxFileBytes), " for a file"));
   }
-  pki::Sha256 hash;
-  uint64_t size = 0;
-  while (true) {
-    ASSIGN_OR_RETURN(const std::string piece,
-                     os::ReadAt(fd.get(), size, kPieceBytes, path));
-    if (piece.empty()) break;
-    hash.Update(piece);
-    size += piece.size();
-  }
   v1::FileRef file;
-  file.set_sha256(hash.Finish());
-  file.set_size_bytes(size);
-  files[file.sha256()] = {.size = size,
+  ASSIGN_OR_RETURN(*file.mutable_sha256(), pki::Sha256OfFile(path));
+  file.set_size_bytes(facts.st_size);
+  files[file.sha256()] = {.size = file.size_bytes(),
                           .path = std::filesystem::absolute(path)};
   return file;
 }

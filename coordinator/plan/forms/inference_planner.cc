@@ -216,6 +216,12 @@ class InferencePlanner final : public cases::CasePlanner {
                                               : "fp32"));
     ASSIGN_OR_RETURN(const samples::Labels* labels, forms_.LabelsOf(params));
     RETURN_IF_ERROR(FindClasses(*labels, params, manifest));
+    if (manifest.labels.empty() &&
+        params.Find("expect").struct_value().fields().contains("accuracy")) {
+      return absl::InvalidArgumentError(
+          "`expect` names accuracy, which needs a class for each input; give "
+          "`input` and `labels`");
+    }
 
     *job_case.mutable_task() = TaskOf(point, params, manifest);
     *job_case.mutable_work() = WorkOf(params, manifest.model.shapes.batch);

@@ -10,6 +10,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "reports/analysis/compare/fairness.h"
+#include "reports/analysis/compare/luck.h"
 
 namespace boardbench::compare {
 namespace {
@@ -144,8 +145,12 @@ std::optional<model::Comparison> Compare(const model::Report& report,
   if (ours.measurement->input_digest != theirs.measurement->input_digest) {
     return std::nullopt;
   }
-  return Judge(baseline, stats::EstimateUnpairedRatio(TimeOf(ours, timing),
-                                                      TimeOf(theirs, timing)));
+  const auto standing = [&](const model::Result& result) {
+    return timing == model::Timing::kSteady ? result.measurement->standing
+                                            : TimeOf(result, timing);
+  };
+  return Judge(baseline,
+               stats::EstimateUnpairedRatio(standing(ours), standing(theirs)));
 }
 
 void CompareDevices(model::Report& report) {
@@ -227,9 +232,10 @@ void CompareEnergy(model::Report& report) {
       if (!energy_of(index)) continue;
       const size_t least = least_by_scope.at(energy_of(index)->source.scope());
       if (least == index) continue;
-      energy_of(index)->against_least =
-          Judge(least, stats::EstimateUnpairedRatio(energy_of(index)->joules,
-                                                    energy_of(least)->joules));
+      energy_of(index)->against_least = Judge(
+          least, Widened(stats::EstimateUnpairedRatio(energy_of(index)->joules,
+                                                      energy_of(least)->joules),
+                         report.widening));
     }
   }
 }

@@ -11,6 +11,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "reports/analysis/compare/comparisons.h"
+#include "reports/analysis/compare/luck.h"
 #include "reports/analysis/measure/work.h"
 #include "workloads/catalog/catalog.h"
 #include "workloads/inference/runtime.h"
@@ -252,10 +253,13 @@ model::JudgedPair JudgePair(const model::Report& report, size_t result,
   if (pair.fairness.kind == model::FairnessKind::kNotComparable) return pair;
   if (report.DeviceOf(result) == report.DeviceOf(other))
     pair.comparison = Compare(report, result, other);
-  if (!pair.comparison) {
-    pair.comparison = Judge(
-        other, stats::EstimateUnpairedRatio(report.MeasurementAt(result).time,
-                                            report.MeasurementAt(other).time));
+  if (pair.comparison) {
+    pair.comparison =
+        Judge(other, Widened(pair.comparison->ratio, report.widening));
+  } else {
+    pair.comparison = Judge(other, stats::EstimateUnpairedRatio(
+                                       report.MeasurementAt(result).standing,
+                                       report.MeasurementAt(other).standing));
   }
   return pair;
 }

@@ -42,7 +42,7 @@ void TallyCase(const model::Report& report, size_t case_index,
   for (size_t i = 0; i < devices.size(); ++i) {
     const size_t index = report.IndexOf(devices[i], case_index);
     if (IsRanked(report, index))
-      boards.emplace_back(&report.MeasurementAt(index).time, &tallies[i]);
+      boards.emplace_back(&report.MeasurementAt(index).standing, &tallies[i]);
   }
   if (boards.size() < kFewestBoards) return;
   std::stable_sort(boards.begin(), boards.end(),

@@ -160,7 +160,7 @@ std::optional<model::Score> ScoreDevices(const model::Report& report,
     std::vector<stats::Estimate> times;
     times.reserve(score.cases.size());
     for (const size_t i : score.cases) {
-      times.push_back(report.MeasurementAt(report.IndexOf(device, i)).time);
+      times.push_back(report.MeasurementAt(report.IndexOf(device, i)).standing);
     }
     score.ranked.push_back({.device = device, .time = GeometricMean(times)});
   }

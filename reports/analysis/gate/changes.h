@@ -8,8 +8,9 @@
 
 namespace boardbench::gate {
 
-// Gives the list its intervals, verdicts and objections, and sums them up. With
-// nothing to compare, the gate does not pass.
+// Gives the list, whose shifts and figures are estimated, its verdicts and
+// objections, and sums them up. With nothing to compare, the gate does not
+// pass.
 void JudgeChanges(model::Changes& changes);
 
 // A board, a setting or a workload version that leaves the cause open.

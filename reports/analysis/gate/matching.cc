@@ -1,7 +1,9 @@
 #include "reports/analysis/gate/matching.h"
 
 #include <algorithm>
+#include <deque>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -10,6 +12,7 @@
 #include "reports/analysis/compare/comparisons.h"
 #include "reports/analysis/gate/changes.h"
 #include "reports/analysis/gate/differences.h"
+#include "reports/analysis/gate/figures.h"
 #include "reports/analysis/gate/shift.h"
 #include "reports/analysis/measure/observation.h"
 #include "reports/analysis/measure/work.h"
@@ -52,16 +55,20 @@ void NoteOtherWork(const v1::Case& before, const v1::Case& after,
   }
 }
 
-std::map<std::string, const v1::Case*> CasesById(const v1::RunPlan& plan) {
-  std::map<std::string, const v1::Case*> cases;
-  for (const v1::Case& spec : plan.job().cases()) cases[spec.id()] = &spec;
-  return cases;
-}
+// One side of a change.
+struct Half {
+  const v1::Case* spec = nullptr;
+  const model::ObservedResult* result = nullptr;
+
+  Measured measured() const { return {*spec, result->trace}; }
+};
 
 struct Match {
   model::Change change;
-  std::optional<model::Observation> before;
-  std::optional<model::Observation> after;
+  Half before;
+  Half after;
+  // Their times can be set against each other.
+  bool comparable = false;
 };
 
 // In the order in which they are first asked for.
@@ -75,13 +82,13 @@ class Matches {
   }
 
   void Add(const ObservedRun& run, model::Side model::Change::*side,
-           std::optional<model::Observation> Match::*observation) {
+           Half Match::*half) {
     const auto& cases = run.plan.job().cases();
     for (const auto& [name, results] : run.devices) {
       for (int i = 0; i < cases.size(); ++i) {
         Match& match = Of(name, cases[i]);
         match.change.*side = SideOf(results[i]);
-        match.*observation = results[i].observation;
+        match.*half = {&cases[i], &results[i]};
       }
     }
   }
@@ -101,20 +108,47 @@ bool IsOtherBoard(const model::Observation& a, const model::Observation& b) {
                              });
 }
 
-void Measure(Match& match, const PastRuns& past_runs) {
-  const model::Observation& before = *match.before;
-  const model::Observation& after = *match.after;
-  model::Change& change = match.change;
+model::Shift ShiftWithHistory(const Match& match, const PastRuns& past_runs,
+                              const Standard& standard) {
+  const model::Observation& after = match.after.result->observation;
   std::vector<model::Observation> past =
-      past_runs({change.device, change.case_id});
+      past_runs({match.change.device, match.change.case_id});
   std::erase_if(past, [&](const model::Observation& seen) {
     return seen.occasion->run_id == after.occasion->run_id ||
            IsOtherBoard(seen, after);
   });
-  change.differences = FindDifferences(before, after);
-  change.shift = ShiftAcrossRuns(before, after, past);
-  if (const auto reference = ReferenceRatio(before, after))
-    change.reference_ratio = reference->value;
+  return ShiftAcrossRuns(*match.before.result, *match.after.result, past,
+                         standard.rules, standard.chance);
+}
+
+// `past` is null for pairs.
+void Decide(std::vector<Match> matches, const PastRuns* past,
+            model::Changes& changes) {
+  for (Match& match : matches) {
+    if (!match.comparable) continue;
+    match.change.figures = ListFigures(match.before.measured(),
+                                       match.after.measured(), changes.rules);
+    changes.questions += 1 + match.change.figures.size();
+  }
+  const Standard standard{
+      changes.paired, changes.rules,
+      stats::kFalseAlarms / std::max<size_t>(changes.questions, 1)};
+  for (Match& match : matches) {
+    model::Change& change = match.change;
+    if (!IsWorthListing(change)) continue;
+    if (match.comparable) {
+      NoteOtherWork(*match.before.spec, *match.after.spec, change);
+      change.shift = past == nullptr ? ShiftOfPair(match.before.result->trace,
+                                                   match.after.result->trace,
+                                                   standard.chance)
+                                     : ShiftWithHistory(match, *past, standard);
+    }
+    for (model::FigureChange& figure : change.figures)
+      JudgeFigure(match.before.measured(), match.after.measured(), standard,
+                  figure);
+    changes.list.push_back(std::move(change));
+  }
+  JudgeChanges(changes);
 }
 
 }  // namespace
@@ -139,18 +173,17 @@ model::Changes CompareRuns(const ObservedRun& before, const ObservedRun& after,
   Matches matches;
   matches.Add(after, &model::Change::after, &Match::after);
   matches.Add(before, &model::Change::before, &Match::before);
-  const auto old_cases = CasesById(before.plan);
-  const auto new_cases = CasesById(after.plan);
-  for (Match& match : matches.Take()) {
-    if (!IsWorthListing(match.change)) continue;
-    if (match.change.before.time && match.change.after.time) {
-      Measure(match, past);
-      const std::string& id = match.change.case_id;
-      NoteOtherWork(*old_cases.at(id), *new_cases.at(id), match.change);
-    }
-    changes.list.push_back(std::move(match.change));
+  std::vector<Match> list = matches.Take();
+  for (Match& match : list) {
+    match.comparable = match.change.before.time && match.change.after.time;
+    if (!match.comparable) continue;
+    const model::Observation& old = match.before.result->observation;
+    const model::Observation& fresh = match.after.result->observation;
+    match.change.differences = FindDifferences(old, fresh);
+    if (const auto reference = ReferenceRatio(old, fresh))
+      match.change.reference_ratio = reference->value;
   }
-  JudgeChanges(changes);
+  Decide(std::move(list), &past, changes);
   return changes;
 }
 
@@ -168,6 +201,10 @@ model::Changes CompareVariants(const model::Report& report,
   std::map<std::string, size_t> by_id;
   for (size_t i = 0; i < report.cases.size(); ++i)
     by_id.emplace(report.cases[i].spec.id(), i);
+  std::vector<Match> matches;
+  std::deque<model::ObservedResult> sides;
+  // It keeps a device's rounds in memory from one pair to the next.
+  std::shared_ptr<const model::Rounds::List> loan;
   for (size_t index = 0; index < report.results.size(); ++index) {
     const model::Result& fresh = report.results[index];
     const v1::Case& spec = report.CaseOf(fresh);
@@ -181,15 +218,21 @@ model::Changes CompareVariants(const model::Report& report,
     change.against_label = measure::LabelOf(report.CaseOf(old));
     change.before = SideOf(old);
     change.after = SideOf(fresh);
-    NoteOtherWork(report.CaseOf(old), spec, change);
-    if (const auto compared = compare::Compare(report, index, old_index)) {
-      change.shift = model::Shift{.ratio = compared->ratio,
-                                  .rounds = std::min(fresh.round_medians.size(),
-                                                     old.round_medians.size())};
-    }
-    if (IsWorthListing(change)) changes.list.push_back(std::move(change));
+    change.measured_for_gate = spec.settings().has_question();
+    Match& match = matches.emplace_back(Match{std::move(change)});
+    if (!compare::IsComparable(old) || !compare::IsComparable(fresh)) continue;
+    loan = fresh.rounds.Borrow();
+    auto shared = SharedBlocks(measure::TraceOf(report.CaseOf(old), old),
+                               measure::TraceOf(spec, fresh));
+    if (!shared) continue;
+    match.before = {&report.CaseOf(old),
+                    &sides.emplace_back(model::ObservedResult{
+                        .trace = std::move(shared->first)})};
+    match.after = {&spec, &sides.emplace_back(model::ObservedResult{
+                              .trace = std::move(shared->second)})};
+    match.comparable = true;
   }
-  JudgeChanges(changes);
+  Decide(std::move(matches), nullptr, changes);
   return changes;
 }
 

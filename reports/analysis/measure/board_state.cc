@@ -85,23 +85,31 @@ void AddMarks(std::span<const v1::Round> rounds, model::BoardState& state) {
   }
 }
 
-using TraceOf = const v1::PowerTrace& (v1::Telemetry::*)() const;
+std::optional<double> SteadyWatts(const v1::Round& round,
+                                  const v1::PowerTrace& trace) {
+  if (!round.has_sampling_at_s()) return std::nullopt;
+  const Window window = SteadyWindow(round);
+  return stats::MeanWatts(trace, window.from_s, window.to_s);
+}
+
+// The mean, not the median: a slow sample takes its energy too.
+double MeanOperation(const v1::Round& round) {
+  return Elapsed(round, round.samples_s()) / round.samples_s_size();
+}
+
+using PowerSource = const v1::PowerTrace& (v1::Telemetry::*)() const;
 
 std::optional<model::Energy> MeasureEnergy(std::span<const v1::Round> rounds,
-                                           TraceOf trace_of) {
+                                           PowerSource trace_of) {
   model::Energy energy;
   std::vector<double> watts;
   std::vector<double> joules;
   std::vector<double> above_idle;
   for (const v1::Round& round : rounds) {
     const v1::PowerTrace& trace = (round.telemetry().*trace_of)();
-    const Window window = SteadyWindow(round);
-    const std::optional<double> mean_w =
-        stats::MeanWatts(trace, window.from_s, window.to_s);
-    if (!mean_w || !round.has_sampling_at_s()) continue;
-    // The mean, not the median: a slow sample takes its energy too.
-    const double operation_s =
-        Elapsed(round, round.samples_s()) / round.samples_s_size();
+    const std::optional<double> mean_w = SteadyWatts(round, trace);
+    if (!mean_w) continue;
+    const double operation_s = MeanOperation(round);
     energy.source = trace.source();
     watts.push_back(*mean_w);
     joules.push_back(*mean_w * operation_s);
@@ -188,6 +196,14 @@ model::BoardState SummarizeBoard(std::span<const v1::Round> rounds,
   if (!state.energy) NoteWhyNoEnergy(rounds.back(), state);
   if (sustained) state.sustained = MeasureSustained(rounds.back());
   return state;
+}
+
+double JoulesOf(const v1::Round& round) {
+  const v1::Telemetry& telemetry = round.telemetry();
+  return SteadyWatts(round, telemetry.has_meter() ? telemetry.meter()
+                                                  : telemetry.sensor())
+             .value_or(NAN) *
+         MeanOperation(round);
 }
 
 std::map<std::string, double> WorkPerWatt(const v1::Work& work,

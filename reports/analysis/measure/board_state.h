@@ -15,6 +15,9 @@ namespace boardbench::measure {
 model::BoardState SummarizeBoard(std::span<const v1::Round> rounds,
                                  bool sustained);
 
+// For one operation. NaN if the round cannot tell.
+double JoulesOf(const v1::Round& round);
+
 // Metric name to work per watt, which is work per joule: "gflops_per_w".
 std::map<std::string, double> WorkPerWatt(const v1::Work& work,
                                           const model::Energy& energy);

@@ -100,7 +100,10 @@ model::RoundTimes TimesOf(const v1::Round& round, double median_s) {
   phases.push_back(round.inputs_s());
   return {round.block(),
           round.samples_s().size() * std::max<uint64_t>(round.batch(), 1),
-          Sum(with_transfers, median_s), cold_s, Sum(phases, median_s)};
+          Sum(with_transfers, median_s),
+          cold_s,
+          Sum(phases, median_s),
+          Sum({round.cpu_s()}, 0)};
 }
 
 }  // namespace boardbench::measure

@@ -170,6 +170,7 @@ model::Measurement Measure(std::span<const v1::Round> rounds,
       .details = Details(rounds),
       .input_digest = rounds.front().input_digest(),
       .verified = true};
+  measured.standing = measured.time;
   measured.metrics = Metrics(rounds, work, measured.time.value);
 
   Seconds cold{};
@@ -179,12 +180,15 @@ model::Measurement Measure(std::span<const v1::Round> rounds,
   }
 
   std::vector<double> inputs;
+  std::vector<double> cpu;
   std::vector<uint64_t> peaks;
   std::vector<uint64_t> batches;
   for (const v1::Round& round : rounds) {
     if (round.has_inputs_s() && std::isfinite(round.inputs_s())) {
       inputs.push_back(round.inputs_s());
     }
+    if (round.has_cpu_s() && std::isfinite(round.cpu_s()) && round.cpu_s() >= 0)
+      cpu.push_back(round.cpu_s());
     if (round.has_peak_memory_bytes()) {
       peaks.push_back(round.peak_memory_bytes());
     }
@@ -198,6 +202,7 @@ model::Measurement Measure(std::span<const v1::Round> rounds,
                                   round.predictions().end());
   }
   if (!inputs.empty()) measured.inputs = Seconds(stats::Median(inputs));
+  if (cpu.size() == rounds.size()) measured.cpu = Seconds(stats::Median(cpu));
   if (!peaks.empty()) measured.peak_memory_bytes = MedianCount(peaks);
   measured.batch = MedianCount(batches);
   ReadKeys(measured);

@@ -1,6 +1,5 @@
 #include "reports/analysis/measure/observation.h"
 
-#include <algorithm>
 #include <cmath>
 #include <map>
 #include <memory>
@@ -8,8 +7,13 @@
 #include <utility>
 
 #include "common/pki/sha256.h"
+#include "reports/analysis/measure/board_state.h"
+#include "reports/analysis/measure/calm.h"
+#include "reports/analysis/measure/measurement.h"
 #include "reports/analysis/measure/tabulate.h"
 #include "reports/model/report.h"
+#include "workloads/command/rules.h"
+#include "workloads/command/watched.h"
 
 namespace boardbench::measure {
 namespace {
@@ -44,10 +48,9 @@ class ReferenceTimes {
       by_case_[event.round().case_id()].push_back(time_s);
     }
     if (!all.empty()) whole_job_ = stats::EstimateMedian(all);
-    ends_ = EndsOf(std::move(all));
   }
 
-  // A slow board times the kernel before few of a case's own rounds.
+  // A slow board times the kernel around few of a case's own rounds.
   std::optional<stats::Estimate> During(const std::string& case_id) const {
     const auto own = by_case_.find(case_id);
     return own != by_case_.end() &&
@@ -56,22 +59,39 @@ class ReferenceTimes {
                : whole_job_;
   }
 
-  // Of the whole job, as they need many times.
-  const std::optional<model::Ends>& ends() const { return ends_; }
-
  private:
   std::map<std::string, std::vector<double>> by_case_;
   std::optional<stats::Estimate> whole_job_;
-  std::optional<model::Ends> ends_;
 };
 
 }  // namespace
 
-std::optional<model::Ends> EndsOf(std::vector<double> rounds) {
-  constexpr size_t kFewest = 10;
-  if (rounds.size() < kFewest) return std::nullopt;
-  std::sort(rounds.begin(), rounds.end());
-  return model::Ends{rounds.front(), rounds[(rounds.size() * 9 - 1) / 10]};
+model::Trace TraceOf(const v1::Case& spec, const model::Result& result) {
+  const auto measured = [](double value) {
+    return std::isfinite(value) && value > 0 ? value : 0;
+  };
+  model::Trace trace{.time_s = result.round_medians,
+                     .accuracy = AccuracyOf(*result.measurement),
+                     .predictions = result.measurement->predictions};
+  const auto metrics = command::MetricSpecs(catalog::Params(spec.params()));
+  const std::shared_ptr<const model::Rounds::List> rounds =
+      result.rounds.Borrow();
+  for (const v1::Round& round : *rounds) {
+    trace.blocks.push_back(round.block());
+    trace.cpu_s.push_back(measured(round.cpu_s()));
+    trace.preemptions.push_back(measured(round.preemptions()));
+    trace.reference_s.push_back(measured(round.reference_kernel_s()));
+    trace.memory_bytes.push_back(
+        command::ValueIn(round, {command::WatchedFigure::Kind::kMemory}));
+    if (result.measurement->board.energy)
+      trace.joules.push_back(JoulesOf(round));
+    for (const auto& [name, metric] : metrics)
+      trace.metrics[name].push_back(command::ValueIn(round, {.name = name}));
+    trace.spent += Seconds(measured(round.charged_s()));
+    if (trace.correct.empty())
+      trace.correct.assign(round.correct().begin(), round.correct().end());
+  }
+  return trace;
 }
 
 std::vector<model::ObservedResult> Observe(const v1::RunPlan& plan,
@@ -98,8 +118,10 @@ std::vector<model::ObservedResult> Observe(const v1::RunPlan& plan,
     own.observation.input_digest = DigestOfWork(spec, *result.measurement);
     own.observation.time = result.measurement->time;
     own.observation.reference = references.During(spec.id());
-    own.observation.ends = EndsOf(std::move(result.round_medians));
-    own.observation.reference_ends = references.ends();
+    own.trace = TraceOf(spec, result);
+    const model::Calm calm = CalmTime(own.trace);
+    own.observation.fastest_s = calm.fastest;
+    own.observation.fastest_reference_s = calm.reference_s;
   }
   return observed;
 }

@@ -3,16 +3,16 @@
 #define BOARDBENCH_REPORTS_ANALYSIS_MEASURE_OBSERVATION_H_
 
 #include <cstddef>
-#include <optional>
 #include <vector>
 
 #include "proto/record.pb.h"
 #include "reports/model/observation.h"
+#include "reports/model/report.h"
 
 namespace boardbench::measure {
 
-// Absent with fewer than ten rounds.
-std::optional<model::Ends> EndsOf(std::vector<double> rounds);
+// The result must be ok.
+model::Trace TraceOf(const v1::Case& spec, const model::Result& result);
 
 // One for each of the plan's cases, in their order.
 std::vector<model::ObservedResult> Observe(const v1::RunPlan& plan,

@@ -4,6 +4,7 @@
 
 #include "common/json/writer.h"
 #include "reports/wording/change_text.h"
+#include "reports/wording/gate_text.h"
 #include "reports/wording/wording.h"
 
 namespace boardbench::document {
@@ -67,6 +68,8 @@ const char* ObjectionName(model::Objection objection) {
     case model::Objection::kRegression:
       return "regression";
     case model::Objection::kUndecided:
+      return "undecided";
+    case model::Objection::kNotSurelyFine:
       return "inconclusive";
     case model::Objection::kBroken:
       return "broken";
@@ -78,6 +81,37 @@ const char* ObjectionName(model::Objection objection) {
   return "";
 }
 
+void SetFigure(const model::FigureChange& figure, json::JsonWriter& json) {
+  json.Set("name", wording::FigureName(figure))
+      .SetAny("unit", figure.unit)
+      .Set("old", figure.before)
+      .Set("new", figure.after)
+      .Set("verdict", wording::FigureVerdictName(figure.verdict));
+  if (figure.answer != stats::Answer::kOpen)
+    json.Set("past_limit", figure.answer == stats::Answer::kPast);
+  if (figure.worse) {
+    json.Set("worse", figure.worse->value);
+    SetInterval(*figure.worse, "worse_low", "worse_high", json);
+  }
+  if (figure.flips)
+    json.Set("inputs", figure.flips->inputs)
+        .Set("lost", figure.flips->lost)
+        .Set("gained", figure.flips->gained);
+}
+
+void SetShift(const model::Shift& shift, json::JsonWriter& json) {
+  using Basis = model::Shift::Basis;
+  SetInterval(shift.ratio, "ratio_low", "ratio_high", json);
+  json.SetIf(shift.ratio.interval.has_value(), "ratio_of",
+             shift.basis == Basis::kMedians      ? "medians"
+             : shift.basis == Basis::kCalmRounds ? "ends"
+                                                 : "cpu");
+  if (shift.cpu) json.Set("cpu_ratio", shift.cpu->value);
+  if (shift.spread)
+    json.Set("run_spread", shift.spread->sigma)
+        .Set("history_steps", shift.spread->steps);
+}
+
 void SetChange(const model::Change& change, const model::GateRules& rules,
                json::JsonWriter& json) {
   json.Set("device", change.device)
@@ -86,23 +120,21 @@ void SetChange(const model::Change& change, const model::GateRules& rules,
       .Set("case_id", change.case_id)
       .SetAny("against_case_id", change.against_case_id)
       .Set("verdict", wording::ChangeVerdictName(change.verdict));
-  if (change.joint && change.joint->ratio.interval) {
-    SetInterval(change.joint->ratio, "ratio_low", "ratio_high", json);
-    json.Set("ratio_of", change.joint->by_ends ? "ends" : "medians");
-  }
+  if (change.shift) SetShift(*change.shift, json);
   json.Set("reference_ratio", change.reference_ratio);
-  if (change.shift && change.shift->spread) {
-    json.Set("run_spread", change.shift->spread->sigma)
-        .Set("history_steps", change.shift->spread->steps);
-  }
   json.Set("old", [&] { SetSide(change.before, json); });
   json.Set("new", [&] { SetSide(change.after, json); });
   SetDifferences(change.differences, json);
-  json.SetAny("advice", wording::AdviceText(change, rules))
+  json.Each("figures", change.figures, [&](const model::FigureChange& figure) {
+    SetFigure(figure, json);
+  });
+  json.SetAny("cause", wording::CauseText(change, rules))
+      .Set("settle_s", wording::TimeToSettle(change))
+      .SetAny("advice", wording::AdviceText(change, rules))
       .SetAny("fails", std::string_view(ObjectionName(change.objection)));
   // Every change has this key.
   json.Key("ratio");
-  change.joint ? json.Add(change.joint->ratio.value) : json.Add(nullptr);
+  change.shift ? json.Add(change.shift->ratio.value) : json.Add(nullptr);
 }
 
 }  // namespace
@@ -119,6 +151,7 @@ std::string ChangesJson(const model::Changes& changes) {
         .Set("comparisons", changes.comparisons)
         .Set("unreachable", changes.unreachable)
         .Set("passed", changes.outcome == model::GateOutcome::kPassed)
+        .Set("undecided", changes.outcome == model::GateOutcome::kUndecided)
         .Each("changes", changes.list, [&](const model::Change& change) {
           SetChange(change, rules, json);
         });

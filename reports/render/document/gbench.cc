@@ -8,6 +8,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "absl/time/time.h"
@@ -48,7 +49,18 @@ void SetContext(const model::Report& report, json::JsonWriter& json) {
       json.Set("num_cpus", device.facts->cpus_online());
     }
   }
-  json.Set("cpu_time", "not measured; it repeats real_time");
+  json.Set("cpu_time", "0 where it was not measured");
+}
+
+double Mean(std::span<const double> times) {
+  return std::accumulate(times.begin(), times.end(), 0.0) / times.size();
+}
+
+double Deviation(std::span<const double> times) {
+  const double mean = Mean(times);
+  double squares = 0;
+  for (const double time : times) squares += (time - mean) * (time - mean);
+  return std::sqrt(squares / (times.size() - 1));
 }
 
 // The entries of one result.
@@ -77,17 +89,23 @@ class Entries {
       Start(name_, "iteration")
           .Set("repetition_index", i)
           .Set("iterations", result_.round_times[i].operations);
-      SetTime(result_.round_medians[i]);
+      SetTimes(result_.round_medians[i], result_.round_times[i].cpu_s);
     });
   }
 
-  void AddAggregate(const std::string& kind, double seconds) {
+  void AddAggregate(const std::string& kind,
+                    double (*reduce)(std::span<const double>)) {
+    std::vector<double> cpu_s;
+    cpu_s.reserve(result_.round_times.size());
+    for (const model::RoundTimes& round : result_.round_times)
+      cpu_s.push_back(round.cpu_s);
     json_.Add([&] {
       Start(absl::StrCat(name_, "_", kind), "aggregate")
           .Set("aggregate_name", kind)
           .Set("aggregate_unit", "time")
           .Set("iterations", result_.rounds.size());
-      SetTime(seconds);
+      SetTimes(reduce(result_.round_medians),
+               result_.measurement->cpu ? reduce(cpu_s) : 0);
       if (kind != "median") return;
       for (const model::Metric& metric : result_.measurement->metrics) {
         json_.SetIf(std::ranges::count(kOwnKeys, metric.name) == 0, metric.name,
@@ -107,9 +125,9 @@ class Entries {
         .Set("threads", 1);
   }
 
-  void SetTime(double seconds) {
-    json_.Set("real_time", seconds * kNanosecondsPerSecond)
-        .Set("cpu_time", seconds * kNanosecondsPerSecond)
+  void SetTimes(double real_s, double cpu_s) {
+    json_.Set("real_time", real_s * kNanosecondsPerSecond)
+        .Set("cpu_time", cpu_s * kNanosecondsPerSecond)
         .Set("time_unit", "ns");
   }
 
@@ -128,16 +146,10 @@ void AddEntries(const model::Report& report, size_t index,
     entries.AddError();
     return;
   }
-  const std::span<const double> times = result.round_medians;
-  for (size_t i = 0; i < times.size(); ++i) entries.AddRound(i);
-  const auto count = static_cast<double>(times.size());
-  const double mean = std::accumulate(times.begin(), times.end(), 0.0) / count;
-  entries.AddAggregate("mean", mean);
-  entries.AddAggregate("median", result.measurement->time.value);
-  if (times.size() < 2) return;
-  double squares = 0;
-  for (const double time : times) squares += (time - mean) * (time - mean);
-  entries.AddAggregate("stddev", std::sqrt(squares / (count - 1)));
+  for (size_t i = 0; i < result.rounds.size(); ++i) entries.AddRound(i);
+  entries.AddAggregate("mean", Mean);
+  entries.AddAggregate("median", stats::Median);
+  if (result.rounds.size() > 1) entries.AddAggregate("stddev", Deviation);
 }
 
 void WriteGoogleBenchmark(const model::Report& report,

@@ -41,6 +41,8 @@ Shape<model::Measurement> FiguresShape() {
             IntervalShape(
                 "ci_low_s", "ci_high_s",
                 {Positive(), "Of its 95% interval, which needs 6 rounds."}))
+      .Key("cpu_s", GET(it.cpu),
+           {"User and system time of one operation, over all its threads."})
       .Key("p50_s", GET(measure::PercentileOf(it, 50)),
            {Positive(),
             "Over the samples of all rounds. Each percentile is there only if "
@@ -189,7 +191,8 @@ Shape<model::Result> EndShape() {
       .Key("reason", GET(wording::ReasonText(it.reason)),
            {UnlessEmpty(), Stored()})
       .Key("stop_reason", GET(wording::StopReasonName(it.stop_reason)),
-           {UnlessEmpty(), Stored(), OneOf("precision budget max_rounds")})
+           {UnlessEmpty(), Stored(),
+            OneOf("precision decided budget max_rounds")})
       .Key("outputs", GET(it.outputs),
            Shape<v1::OutputFile>("output")
                .Key("name", GET(it.name()), {Required()})

@@ -82,9 +82,15 @@ Shape<v1::Round> SamplesShape() {
       .Key("predictions", GET(it.predictions()),
            {UnlessEmpty(),
             "A classifier's class for each input; -1 is a background class."})
+      .Key("correct", GET(it.correct()),
+           {UnlessEmpty(), "With labels: whether each of those is right."})
+      .Key("cpu_s", GET_IF(it.has_cpu_s(), it.cpu_s()),
+           {"User and system time of one operation."})
+      .Key("preemptions", GET_IF(it.preemptions() > 0, it.preemptions()),
+           {"How often in one operation the kernel took a core away."})
       .Key("reference_kernel_s",
            GET_IF(it.has_reference_kernel_s(), it.reference_kernel_s()),
-           {"The agent's fixed kernel, timed just before the round. It "
+           {"The agent's fixed kernel, timed around the round. It "
             "compares only within the device's `reference_kernel_version`."})
       .Key("telemetry", GET_IF(it.has_telemetry(), it.telemetry()),
            TelemetryShape());

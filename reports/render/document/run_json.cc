@@ -15,7 +15,9 @@ Shape<v1::Settings> SettingsShape() {
       .Key("max_rounds", GET(it.max_rounds()))
       .Key("energy", GET_IF(it.energy(), true))
       .Key("cool_to_c", GET_IF(it.has_cool_to_c(), it.cool_to_c()))
-      .Key("duration_s", GET_IF(it.has_duration_s(), it.duration_s()));
+      .Key("duration_s", GET_IF(it.has_duration_s(), it.duration_s()))
+      .Key("question", GET_IF(it.has_question(), it.question()),
+           {"The gate's, which took the place of `precision`."});
 }
 
 Shape<v1::FileRef> FileShape() {
@@ -61,6 +63,9 @@ Shape<model::ReportedRun> RunHeadShape() {
       .Key("git_dirty",
            GET_IF(!it.plan.git_commit().empty(), it.plan.git_dirty()),
            {Stored()})
+      .Key("against_commit", GET(it.plan.against_commit()),
+           {UnlessEmpty(), Stored(),
+            "From `run --against`: where the old variants' files came from."})
       .Key("started_unix_s", GET(it.plan.started_unix_s()),
            {Stored(), "The coordinator's clock."})
       .Key("finished_unix_s", GET(it.finished_unix_s),

@@ -68,8 +68,11 @@ std::string TimesTable(const model::Report& report, Results results) {
   for (size_t i = 0; i < results.size(); ++i) {
     const model::Result& result = report.results[results[i]];
     const auto& measured = result.measurement;
+    HtmlCell median = measured ? MedianCell(measured->time) : HtmlCell{};
+    if (measured && measured->cpu)
+      median.notes.push_back("CPU time " + FormatTime(*measured->cpu));
     table.Add({DeviceCell(report, report.DeviceOf(results[i])),
-               measured ? MedianCell(measured->time) : HtmlCell{},
+               median,
                StripCell(strips.rows[i]),
                {result.rounds.empty() ? "" : StrCat(result.rounds.size())},
                {measured ? wording::RatesText(*measured) : ""},

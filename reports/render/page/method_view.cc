@@ -21,7 +21,11 @@ std::vector<std::string> SettingsTexts(const model::Report& report) {
   for (const model::ReportedCase& reported : report.cases) {
     const v1::Settings& settings = reported.spec.settings();
     labels[absl::StrCat(
-               "Precision ±", wording::PercentText(settings.precision()),
+               settings.has_question() ? "Until the gate can tell a change of "
+                                       : "Precision ±",
+               wording::PercentText(settings.has_question()
+                                        ? settings.question().limit()
+                                        : settings.precision()),
                ", budget ", FormatWait(Seconds(settings.budget_s())), ", ",
                settings.min_rounds(), " to ", settings.max_rounds(), " rounds")]
         .push_back(reported.spec.label());

@@ -1,14 +1,18 @@
 // A comparison for a terminal.
 #include <algorithm>
 #include <map>
+#include <optional>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "common/base/text.h"
+#include "reports/analysis/compare/score.h"
+#include "reports/analysis/gate/changes.h"
 #include "reports/render/text/terminal.h"
 #include "reports/render/text/text_table.h"
 #include "reports/wording/change_text.h"
+#include "reports/wording/gate_text.h"
 #include "reports/wording/wording.h"
 
 namespace boardbench::text {
@@ -34,41 +38,87 @@ std::string SubjectText(const model::Change& change) {
   return absl::StrCat(change.label, " on ", change.device);
 }
 
-std::string IntervalText(const model::Change& change) {
-  if (!change.joint || !change.joint->ratio.interval) return "";
-  const stats::Interval& interval = *change.joint->ratio.interval;
-  return absl::StrCat(wording::ChangeText(interval.low), " to ",
-                      wording::ChangeText(interval.high));
+std::string IntervalText(const std::optional<stats::Interval>& interval) {
+  if (!interval) return "";
+  return absl::StrCat(wording::ChangeText(interval->low), " to ",
+                      wording::ChangeText(interval->high));
 }
 
 std::string NoteOn(const model::Change& change, const model::GateRules& rules) {
-  if (change.verdict == model::ChangeVerdict::kInconclusive)
-    return wording::AdviceText(change, rules);
-  std::vector<std::string> parts;
-  if (change.joint->by_ends) {
-    parts.push_back(absl::StrCat(
-        "the medians vary too much to tell, but the fastest round moved ",
-        wording::ChangeText(change.shift->ends->fast.ratio),
-        " and the slow ones ",
-        wording::ChangeText(change.shift->ends->slow.ratio)));
+  std::vector<std::string> parts = {wording::CauseText(change, rules),
+                                    wording::AdviceText(change, rules)};
+  if (change.shift && change.shift->basis == model::Shift::Basis::kCalmRounds)
+    parts.emplace_back("the change is that of the undisturbed rounds");
+  if (change.shift && change.shift->basis == model::Shift::Basis::kCpuTimes)
+    parts.emplace_back(
+        "the wall time is too noisy to tell, so the change is that of the CPU "
+        "time");
+  for (const model::FigureChange& figure : change.figures) {
+    if (!figure.flips || figure.answer != stats::Answer::kPast) continue;
+    parts.push_back(absl::StrCat("of ", Count(figure.flips->inputs, "input"),
+                                 " the new model lost ", figure.flips->lost,
+                                 " and gained ", figure.flips->gained));
   }
-  if (!change.differences.empty())
+  if (!change.differences.empty() && gate::Confounders(change).empty())
     parts.push_back("also changed: " +
                     wording::DifferencesText(change.differences));
+  std::erase(parts, "");
   return absl::StrJoin(parts, "; ");
 }
 
-wording::WordCell VerdictCell(const model::Change& change) {
-  if (!change.shift && change.objection != model::Objection::kUndecided)
-    return {};
-  wording::TextStyle style = wording::TextStyle::kPlain;
-  if (change.verdict == model::ChangeVerdict::kFaster)
-    style = wording::TextStyle::kGood;
-  if (change.verdict == model::ChangeVerdict::kSlower)
-    style = wording::TextStyle::kBad;
-  if (change.verdict == model::ChangeVerdict::kInconclusive)
-    style = wording::TextStyle::kWarning;
-  return {wording::ChangeVerdictName(change.verdict), style};
+wording::TextStyle StyleOf(model::ChangeVerdict verdict) {
+  switch (verdict) {
+    case model::ChangeVerdict::kFaster:
+      return wording::TextStyle::kGood;
+    case model::ChangeVerdict::kSlower:
+      return wording::TextStyle::kBad;
+    case model::ChangeVerdict::kInconclusive:
+      return wording::TextStyle::kWarning;
+    case model::ChangeVerdict::kSame:
+      break;
+  }
+  return wording::TextStyle::kPlain;
+}
+
+bool HasVerdict(const model::Change& change) {
+  return change.shift || change.objection == model::Objection::kUndecided ||
+         change.objection == model::Objection::kNotSurelyFine;
+}
+
+// For the row that has this answer and verdict.
+wording::WordCell GateCell(const model::Change& change, stats::Answer answer,
+                           bool inconclusive) {
+  const bool open = answer == stats::Answer::kOpen;
+  switch (change.objection) {
+    case model::Objection::kNone:
+      return {};
+    case model::Objection::kUndecided:
+      return {open ? "UNDECIDED" : "", wording::TextStyle::kWarning};
+    case model::Objection::kNotSurelyFine:
+      return {open || inconclusive ? "FAILS" : "", wording::TextStyle::kBad};
+    case model::Objection::kRegression:
+      return {answer == stats::Answer::kPast ? "FAILS" : "",
+              wording::TextStyle::kBad};
+    default:
+      return {"FAILS", wording::TextStyle::kBad};
+  }
+}
+
+std::vector<wording::WordCell> FigureRow(const model::Change& change,
+                                         const model::FigureChange& figure) {
+  std::optional<stats::Estimate> ratio;
+  if (figure.worse && *figure.before > 0 && *figure.after > 0)
+    ratio = figure.higher_is_better ? compare::Reciprocal(*figure.worse)
+                                    : *figure.worse;
+  return {{"  " + wording::FigureName(figure)},
+          {},
+          {},
+          {wording::FigureValueText(figure, figure.before)},
+          {wording::FigureValueText(figure, figure.after)},
+          {ratio ? wording::ChangeText(ratio->value) : ""},
+          {ratio ? IntervalText(ratio->interval) : ""},
+          {wording::FigureVerdictName(figure.verdict), StyleOf(figure.verdict)},
+          GateCell(change, figure.answer, false)};
 }
 
 std::string ChangeTable(const model::Changes& changes, bool colour) {
@@ -82,11 +132,14 @@ std::string ChangeTable(const model::Changes& changes, bool colour) {
          {change.device},
          {SideText(change.before)},
          {SideText(change.after)},
-         {change.joint ? wording::ChangeText(change.joint->ratio.value) : ""},
-         {IntervalText(change)},
-         VerdictCell(change),
-         {change.objection == model::Objection::kNone ? "" : "FAILS",
-          wording::TextStyle::kBad}});
+         {change.shift ? wording::ChangeText(change.shift->ratio.value) : ""},
+         {change.shift ? IntervalText(change.shift->ratio.interval) : ""},
+         {HasVerdict(change) ? wording::ChangeVerdictName(change.verdict) : "",
+          StyleOf(change.verdict)},
+         GateCell(change, change.answer,
+                  change.verdict == model::ChangeVerdict::kInconclusive)});
+    for (const model::FigureChange& figure : change.figures)
+      table.rows.push_back(FigureRow(change, figure));
   }
   return table.rows.empty() ? "" : TableText(table, colour);
 }
@@ -115,8 +168,7 @@ std::string CountsText(const model::Changes& changes) {
   if (changes.comparisons == 0) return "Nothing could be compared.";
   std::map<model::ChangeVerdict, size_t> counts;
   for (const model::Change& change : changes.list) {
-    if (change.shift || change.objection == model::Objection::kUndecided)
-      ++counts[change.verdict];
+    if (HasVerdict(change)) ++counts[change.verdict];
   }
   std::vector<std::string> parts;
   parts.reserve(counts.size());
@@ -125,9 +177,9 @@ std::string CountsText(const model::Changes& changes) {
         absl::StrCat(count, " ", wording::ChangeVerdictName(verdict)));
   return absl::StrCat(
       absl::StrJoin(parts, ", "), ".",
-      changes.comparisons == 1 ? ""
-                               : absl::StrCat(" The intervals hold for all ",
-                                              changes.comparisons, " at once."),
+      changes.questions == 1 ? ""
+                             : absl::StrCat(" The intervals hold for all ",
+                                            changes.questions, " at once."),
       counts.contains(model::ChangeVerdict::kSame)
           ? " Same means within " +
                 wording::PercentText(changes.rules.margin()) + "."
@@ -142,13 +194,30 @@ std::string OutcomeText(const model::Changes& changes) {
                                                 &model::Change::objection))
       reasons.push_back(Count(count, "case") + what);
   };
-  const std::string limit = wording::PercentText(rules.fail_above.value_or(0));
-  add(model::Objection::kRegression, " slower by more than " + limit);
+  const std::string limit = wording::PercentText(rules.limit());
+  if (const size_t slower = std::ranges::count(
+          changes.list, stats::Answer::kPast, &model::Change::answer))
+    reasons.push_back(Count(slower, "case") + " slower by more than " + limit);
+  std::map<std::string, size_t> worse;
+  for (const model::Change& change : changes.list) {
+    for (const model::FigureChange& figure : change.figures) {
+      if (figure.answer == stats::Answer::kPast && rules.gated())
+        ++worse[wording::FigureName(figure)];
+    }
+  }
+  for (const auto& [name, count] : worse)
+    reasons.push_back(
+        absl::StrCat(name, " is worse in ", Count(count, "case")));
   add(model::Objection::kBroken, " no longer ok");
-  add(model::Objection::kUndecided, " inconclusive, which --strict fails");
+  add(model::Objection::kNotSurelyFine, " inconclusive, which --strict fails");
+  add(model::Objection::kUndecided,
+      " may or may not be worse by more than " + limit);
   if (changes.comparisons == 0) reasons.emplace_back("no case is ok in both");
   if (changes.outcome == model::GateOutcome::kPassed && rules.fail_above)
-    reasons.push_back("no confirmed slowdown of more than " + limit);
+    reasons.push_back("no case is worse by more than " + limit);
+  if (changes.outcome == model::GateOutcome::kUndecided &&
+      rules.allow_undecided)
+    reasons.emplace_back("--allow-undecided lets that through");
   if (!changes.unreachable.empty()) {
     reasons.push_back(absl::StrCat(
         Count(changes.unreachable.size(), "board"), " down (",
@@ -156,7 +225,9 @@ std::string OutcomeText(const model::Changes& changes) {
         "), and --allow-unreachable is ", rules.allow_unreachable));
   }
   return absl::StrCat(
-      changes.outcome == model::GateOutcome::kPassed ? "Passed" : "Failed",
+      changes.outcome == model::GateOutcome::kPassed      ? "Passed"
+      : changes.outcome == model::GateOutcome::kUndecided ? "Undecided"
+                                                          : "Failed",
       reasons.empty() ? "" : ": ", absl::StrJoin(reasons, "; "), ".");
 }
 
@@ -172,12 +243,14 @@ std::string ChangesText(const model::Changes& changes, bool colour) {
                   NotesText(changes), "\n", CountsText(changes), "\n");
   const bool passed = changes.outcome == model::GateOutcome::kPassed;
   if (changes.rules.gated() || !passed || !changes.unreachable.empty()) {
-    absl::StrAppend(
-        &text,
-        Styled(Printable(OutcomeText(changes)),
-               passed ? wording::TextStyle::kGood : wording::TextStyle::kBad,
-               colour),
-        "\n");
+    absl::StrAppend(&text,
+                    Styled(Printable(OutcomeText(changes)),
+                           passed ? wording::TextStyle::kGood
+                           : changes.outcome == model::GateOutcome::kUndecided
+                               ? wording::TextStyle::kWarning
+                               : wording::TextStyle::kBad,
+                           colour),
+                    "\n");
   }
   return text;
 }

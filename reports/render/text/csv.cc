@@ -100,6 +100,7 @@ void AddFigures(const v1::Case& spec, const model::Result& result, Row& row) {
       .Time("p50_s", measure::PercentileOf(measured, 50))
       .Time("p90_s", measure::PercentileOf(measured, 90))
       .Time("p99_s", measure::PercentileOf(measured, 99))
+      .Time("cpu_s", measured.cpu)
       .Time("cold_s", measured.cold)
       .Time("load_s", model ? measure::LoadTime(measured) : std::nullopt)
       .Time("first_s", measure::FirstTime(measured))

@@ -39,17 +39,19 @@ def classify_all(session: Session, first_batch: List[int]) -> List[int]:
     return [each - plan["background"] for each in found[: plan["evaluated"]]]
 
 
-def note_accuracy(predictions: List[int], request: Request, seen: Observations) -> None:
+def note_accuracy(predictions: List[int], request: Request, seen: Observations) -> List[bool]:
+    """Returns whether each is right."""
     if "labels" not in request.files:
-        return
+        return []
     labels = array("i")
     with open(request.files["labels"], "rb") as file:
         labels.frombytes(file.read())
     first_label = request.params["first_label"]
-    right = sum(label - first_label == found for label, found in zip(labels, predictions))
-    seen.metrics.update(accuracy=right / len(predictions), accuracy_inputs=len(predictions))
+    correct = [label - first_label == found for label, found in zip(labels, predictions)]
+    seen.metrics.update(accuracy=sum(correct) / len(predictions), accuracy_inputs=len(predictions))
     if len(predictions) < len(labels):
         seen.caveats["partial_accuracy"] = (
             f"its accuracy is of only the first {len(predictions)} of {len(labels)} inputs; "
             "raise `timeout` for more"
         )
+    return correct

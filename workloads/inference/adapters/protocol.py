@@ -78,6 +78,8 @@ class Observations:
         self.caveats: Dict[str, str] = {}
         self.batch = 1
         self.sampling_at_s = 0.0
+        self.cpu_s = 0.0
+        self.preemptions = 0.0
         self.peak_memory_bytes = 0
         self.inputs_s = 0.0
         self.reference_s = 0.0

@@ -19,6 +19,7 @@ class Measured(NamedTuple):
     seen: Observations
     outputs: List[Output]
     predictions: Optional[List[int]]
+    correct: List[bool]
 
 
 def _measure(kind: Type[Session], request: Request, seen: Observations) -> Measured:
@@ -30,6 +31,7 @@ def _measure(kind: Type[Session], request: Request, seen: Observations) -> Measu
     outputs = session.measure(inputs)
 
     predictions = None
+    correct: List[bool] = []
     meaningful = plan["classes"] and "timing_only" not in seen.caveats
     classes = top_classes(outputs, plan) if meaningful else None
     if classes is not None:
@@ -37,9 +39,9 @@ def _measure(kind: Type[Session], request: Request, seen: Observations) -> Measu
         if 0 <= classes[0] - plan["background"] < len(plan["class_names"]):
             seen.details["top1"] = plan["class_names"][classes[0] - plan["background"]]
         predictions = once("predictions", lambda: classify_all(session, classes), request, seen)
-        note_accuracy(predictions, request, seen)
+        correct = note_accuracy(predictions, request, seen)
     session.close()
-    return Measured(seen, outputs, predictions)
+    return Measured(seen, outputs, predictions, correct)
 
 
 def _check(outputs: List[Output], request: Request, seen: Observations) -> bool:
@@ -74,7 +76,7 @@ def run_round(request: Request) -> Json:
     seen = Observations()
     kind = session_kind(request.backend)
     kind.prepare(request, seen)
-    seen, outputs, predictions = isolated(
+    seen, outputs, predictions, correct = isolated(
         lambda: _measure(kind, request, seen), kind.title, request.cache_dir, kind.crash_advice
     )
     verified = _check(outputs, request, seen)
@@ -83,6 +85,6 @@ def run_round(request: Request) -> Json:
     report["input_digest"] = request.plan["input_digest"]
     sent = os.path.join(request.cache_dir, "predictions-sent")
     if predictions and not os.path.exists(sent):
-        report["predictions"] = predictions
+        report.update(predictions=predictions, correct=correct)
         open(sent, "wb").close()
     return report

@@ -1,6 +1,7 @@
 """Times single inferences."""
 
 import math
+import resource
 import time
 from typing import Callable, List
 
@@ -26,7 +27,8 @@ def take_samples(infer: Callable[[], object], request: Request, seen: Observatio
     interval = request.params.get("interval", 0)
     least, most = plan["min_samples"], sample_limit(request)
     samples: List[float] = []
-    paced = 0
+    inferences = 0
+    before = resource.getrusage(resource.RUSAGE_SELF)
     now = time.monotonic
     began = due = start = seen.sampling_at_s = now()
     enough_at = began + plan["target_s"]
@@ -41,7 +43,7 @@ def take_samples(infer: Callable[[], object], request: Request, seen: Observatio
             if interval:
                 # A camera does not wait: frames that pass during an inference are lost.
                 due += interval * max(1, math.ceil((end - due) / interval))
-                paced += 1
+        inferences += seen.batch
         samples.append(end - start)
         if end >= stop_at or (end >= enough_at and len(samples) >= least):
             break
@@ -49,9 +51,13 @@ def take_samples(infer: Callable[[], object], request: Request, seen: Observatio
             if not request.plan["sustained"]:
                 break
             samples = thin(samples, seen)
+    after = resource.getrusage(resource.RUSAGE_SELF)
     seen.samples_s = samples
-    if paced > 1:
-        note_pace(paced - 1, start - began, request, seen)
+    used_s = (after.ru_utime - before.ru_utime) + (after.ru_stime - before.ru_stime)
+    seen.cpu_s = max(0.0, used_s) / inferences
+    seen.preemptions = (after.ru_nivcsw - before.ru_nivcsw) / inferences
+    if interval and inferences > 1:
+        note_pace(inferences - 1, start - began, request, seen)
 
 
 def note_pace(inferences: int, seconds: float, request: Request, seen: Observations) -> None:

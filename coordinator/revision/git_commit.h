@@ -1,13 +1,13 @@
 // The commit that a run was made from.
-#ifndef BOARDBENCH_COORDINATOR_RUNS_GIT_COMMIT_H_
-#define BOARDBENCH_COORDINATOR_RUNS_GIT_COMMIT_H_
+#ifndef BOARDBENCH_COORDINATOR_REVISION_GIT_COMMIT_H_
+#define BOARDBENCH_COORDINATOR_REVISION_GIT_COMMIT_H_
 
 #include <optional>
 #include <string>
 
 #include "common/os/files.h"
 
-namespace boardbench::runs {
+namespace boardbench::revision {
 
 struct GitCommit {
   std::string id;
@@ -21,6 +21,6 @@ std::optional<GitCommit> FindGitCommit(const os::Path& directory);
 // From what `git status --porcelain=v2 --branch` prints.
 std::optional<GitCommit> ParseGitStatus(const std::string& status);
 
-}  // namespace boardbench::runs
+}  // namespace boardbench::revision
 
-#endif  // BOARDBENCH_COORDINATOR_RUNS_GIT_COMMIT_H_
+#endif  // BOARDBENCH_COORDINATOR_REVISION_GIT_COMMIT_H_

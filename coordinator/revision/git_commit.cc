@@ -1,4 +1,4 @@
-#include "coordinator/runs/git_commit.h"
+#include "coordinator/revision/git_commit.h"
 
 #include <poll.h>
 #include <unistd.h>
@@ -11,7 +11,7 @@
 #include "absl/strings/strip.h"
 #include "common/os/process.h"
 
-namespace boardbench::runs {
+namespace boardbench::revision {
 namespace {
 
 constexpr int kPatienceMs = 10'000;
@@ -68,4 +68,4 @@ std::optional<GitCommit> ParseGitStatus(const std::string& status) {
   return commit;
 }
 
-}  // namespace boardbench::runs
+}  // namespace boardbench::revision

@@ -1,0 +1,130 @@
+"""`run --against GIT_REF`, with scripts that print their times."""
+
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+from harness import TINY_SUITE
+from inferring import MARKS, case
+
+pytestmark = pytest.mark.skipif(not shutil.which("git"), reason="needs git")
+TIMED = "--time", "t ([0-9]+)", "--set", "time_unit=ns", "--set", "runs=1"
+
+
+def git(lab, *arguments):
+    command = ["git", "-c", "user.name=t", "-c", "user.email=t@example.invalid", *arguments]
+    return subprocess.check_output(command, cwd=lab.root, text=True).strip()
+
+
+def commit(lab, *paths):
+    git(lab, "init", "--quiet")
+    git(lab, "add", *paths)
+    git(lab, "commit", "--quiet", "--no-gpg-sign", "--message=One")
+
+
+def times(lab, folder="."):
+    results = json.loads((lab.root / folder / "results.json").read_text())["results"]
+    return {result["label"]: round(result["median_s"] * 1e9) for result in results}
+
+
+def test_it_pairs_the_commits_files_with_the_present_ones_and_touches_nothing(lab):
+    lab.write("sub/job.sh", 'echo t $(cat "my lib"/* | wc -l)\n')
+    lab.write("sub/my lib/gone", "\n" * 100)
+    commit(lab, "sub")
+    (lab.root / "sub/my lib/gone").unlink()
+    lab.write("sub/my lib/staged", "\n" * 130)
+    git(lab, "add", "sub")
+    lab.environment["TMPDIR"] = str(lab.write("tmp/mine", "").parent)
+
+    def state():
+        files = [*(lab.root / ".git").rglob("*"), *(lab.root / "sub").rglob("*")]
+        return {file: file.read_bytes() for file in files if file.is_file()}
+
+    before = state()
+    for script in "job.sh", lab.root / "sub/job.sh":
+        flags = *TIMED, "--file", "my lib", "--out", "..", "--against", "HEAD"
+        done = lab.call("run", *flags, "--", "sh", script, cwd=lab.root / "sub", code=3)
+        assert times(lab) == {"job.sh @HEAD": 100, "job.sh": 130}
+    assert "slower by more than 5.0%" in done.stdout
+    assert "without 1 file that HEAD lacks: my lib/staged" in done.stderr
+    assert state() == before
+    assert [path.name for path in (lab.root / "tmp").iterdir()] == ["mine"]
+    written = (lab.root / "results.json").read_text()
+    assert json.loads(written)["against_commit"] == git(lab, "rev-parse", "HEAD")
+    assert lab.environment["TMPDIR"] not in written
+
+
+def test_an_absolute_path_into_the_repository_is_the_commits_too(lab):
+    script = lab.write("job.sh", "echo t 100\n")
+    commit(lab, "job.sh")
+    said = lab.call("run", *TIMED, "--against", "HEAD", "--", "sh", script)
+    assert "Every file that is sent is as HEAD has it" in said.stderr
+    assert "Passed" in said.stdout
+    script.write_text("echo t 200\n")
+    lab.call("run", *TIMED, "--against", "HEAD", "--", "sh", script, code=3)
+    lab.call("run", *TIMED, "--against", "HEAD", "--fail-above", "150%", "--", "sh", script)
+
+
+def test_both_share_a_virtual_environment(lab):
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", lab.root / ".venv"], check=True)
+    lab.write("job.py", "print('t 100')")
+    commit(lab, "job.py")
+    lab.write("job.py", "print('t 90')")
+    lab.call("run", *TIMED, "--against", "HEAD", "--", ".venv/bin/python", "job.py")
+    assert times(lab) == {"job.py @HEAD": 100, "job.py": 90}
+
+
+def test_resume_finds_the_commits_files_again(lab):
+    lab.write("job.sh", "echo t 100\n")
+    commit(lab, "job.sh")
+    lab.write("job.sh", "echo t 200\n")
+    lab.enroll("late", lab.reserve_port())
+    flags = *TIMED, "--against", "HEAD", "--reconnect-for", "0"
+    lab.call("run", *flags, "--", "sh", "job.sh", code=1)
+    commit(lab, "job.sh")
+    lab.add_agent("late", "--allow-commands")
+    lab.call("resume", "--fail-above", "5%", code=3)
+    assert times(lab) == {"job.sh @HEAD": 100, "job.sh": 200}
+
+
+def test_what_is_missing_is_named_before_anything_runs(lab):
+    def refusal(ref, *arguments):
+        return lab.call("run", "--against", ref, *arguments, code=2).stderr
+
+    lab.write("old.sh", "true")
+    lab.write("new.sh", "true")
+    lab.environment["GIT_CEILING_DIRECTORIES"] = str(lab.root.parent)
+    assert "to be in a git repository" in refusal("HEAD", "--", "sh", "old.sh")
+    commit(lab, "old.sh")
+    assert "--against nowhere: the repository" in refusal("nowhere", "--", "sh", "old.sh")
+    assert "that commit has no new.sh" in refusal("HEAD", "--", "sh", "new.sh")
+    suite = lab.write("s.toml", '[[case]]\nworkload = "command"\ncommand = ["sh", "new.sh"]')
+    assert "that commit has no new.sh" in refusal("HEAD", suite)
+    assert "no case has a file" in refusal("HEAD", lab.write("s.toml", TINY_SUITE))
+    assert not lab.dir.exists()
+
+
+@MARKS[0]
+@MARKS[1]
+def test_a_model_that_lost_accuracy_fails_on_inputs_that_are_in_no_commit(ml_lab):
+    shutil.copy(ml_lab.root / "colour.onnx", ml_lab.root / "model.onnx")
+    commit(ml_lab, "model.onnx")
+    shutil.copy(ml_lab.root / "colour_blind.onnx", ml_lab.root / "model.onnx")
+    for image in list(ml_lab.root.glob("images/*/*")):
+        shutil.copy(image, image.with_stem("again"))
+    keys = {"input": "images", "backend": "onnxruntime", "max_rounds": 1}
+    run = ml_lab.run(case("m", "model.onnx", **keys), "--against", "HEAD", code=3)
+    assert "Failed: accuracy is worse in 1 case" in run.stdout
+    assert [result["accuracy"] for result in run.results] == pytest.approx([8 / 9, 1 / 9], abs=0.12)
+
+    expecting = case("m", "model.onnx", expect={"accuracy": {"min": 0.8}}, **keys)
+    (missed,) = ml_lab.run(expecting, code=1).results
+    assert (missed["status"], missed["case_id"]) == ("wrong", run.results[1]["case_id"])
+    assert "where at least 0.8 is expected" in missed["reason"]
+    ml_lab.run(expecting.replace("model.onnx", "colour.onnx"))
+    assert (
+        "give `input` and `labels`"
+        in ml_lab.run(expecting.replace("images", "random"), code=2).stderr
+    )
