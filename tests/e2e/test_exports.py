@@ -57,6 +57,13 @@ def assert_within(part, whole, path=""):
     elif isinstance(part, list):
         for own, other in zip(part, whole, strict=True):
             assert_within(own, other, path)
+    elif path.endswith(("/ci_low", "/ci_low_s")):
+        # Intervals are computed anew, and allow for more than they did.
+        assert 0 < whole <= part, path
+    elif path.endswith(("/ci_high", "/ci_high_s")):
+        assert whole >= part, path
+    elif path == "comparisons/verdict":
+        assert whole in (part, "tie"), path
     else:
         assert (type(part), part) == (type(whole), whole), path
 

@@ -17,7 +17,8 @@ TEST(ChannelJsonTest, EveryFieldOfAReportReadsBack) {
           "samples_s": [0.30000000000000004, "Infinity"], "batch": "9007199254740993",
           "sampling_at_s": 5, "peak_memory_bytes": 6, "input_digest": "ab",
           "metrics": {"r2": "-Infinity"}, "details": {"isa": "neon"},
-          "counters": {"bytes": 7}, "caveats": {"fallback": "why"}, "predictions": [-1, 2]})",
+          "counters": {"bytes": 7}, "caveats": {"fallback": "why"}, "predictions": [-1, 2],
+          "correct": [false, true], "cpu_s": 8, "preemptions": 0.5})",
           report)
           .ok());
   std::vector<const google::protobuf::FieldDescriptor*> set;
