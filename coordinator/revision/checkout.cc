@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
+#include <map>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -17,6 +18,28 @@ namespace {
 // Up to its first wildcard.
 std::string FixedStart(const std::string& pattern) {
   return pattern.substr(0, pattern.find_first_of("*?[{"));
+}
+
+struct Entry {
+  bool is_link() const { return mode == "120000"; }
+  bool is_submodule() const { return mode == "160000"; }
+
+  std::string mode;
+  std::string object;
+};
+
+// By path, from `git ls-files --stage -z`.
+std::map<std::string, Entry> ReadEntries(const std::string& listing) {
+  std::map<std::string, Entry> entries;
+  for (const absl::string_view line :
+       absl::StrSplit(listing, '\0', absl::SkipEmpty())) {
+    const std::pair<std::string, std::string> halves =
+        absl::StrSplit(line, absl::MaxSplits('\t', 1));
+    const std::pair<std::string, std::string> words =
+        absl::StrSplit(halves.first, ' ');
+    entries[halves.second] = {words.first, words.second};
+  }
+  return entries;
 }
 
 std::string WithoutLineEnd(const std::string& line) {
@@ -53,24 +76,72 @@ std::optional<os::Path> Checkout::Counterpart(const os::Path& path) const {
 }
 
 absl::Status Checkout::Fill(const std::set<std::string>& wanted) const {
-  ASSIGN_OR_RETURN(const std::string listing, Git({"ls-files", "-z"}));
-  const std::set<std::string> tracked =
-      absl::StrSplit(listing, '\0', absl::SkipEmpty());
+  ASSIGN_OR_RETURN(const std::string listing,
+                   Git({"ls-files", "--stage", "-z"}));
+  const std::map<std::string, Entry> tracked = ReadEntries(listing);
   const std::string prefix = root() / "";
-  std::set<std::string> chosen;
+  std::map<std::string, Entry> chosen;
   for (const std::string& pattern : wanted) {
     const std::string start =
         FixedStart(pattern.substr(std::min(prefix.size(), pattern.size())));
-    for (auto name = tracked.lower_bound(start);
-         name != tracked.end() && name->starts_with(start); ++name)
-      chosen.insert(*name);
+    for (auto entry = tracked.lower_bound(start);
+         entry != tracked.end() && entry->first.starts_with(start); ++entry)
+      chosen.insert(*entry);
+    // The way there may lead through a link or a submodule.
+    for (os::Path above = start; !above.empty(); above = above.parent_path()) {
+      if (tracked.contains(above)) chosen.insert(*tracked.find(above));
+    }
   }
+  // A link may lead anywhere.
+  if (std::ranges::any_of(
+          chosen, [](const auto& entry) { return entry.second.is_link(); }))
+    chosen = tracked;
   std::string names;
-  for (const std::string& name : chosen) names.append(name).push_back('\0');
-  return Git({"checkout-index", "--force", "-z", "--stdin",
-              "--prefix=" + prefix},
-             names)
-      .status();
+  for (const auto& [name, entry] : chosen) names.append(name).push_back('\0');
+  RETURN_IF_ERROR(
+      Git({"checkout-index", "--force", "-z", "--stdin", "--prefix=" + prefix},
+          names)
+          .status());
+  for (const auto& [name, entry] : chosen) {
+    if (entry.is_link()) Relink(name);
+    if (entry.is_submodule())
+      RETURN_IF_ERROR(FillSubmodule(name, entry.object));
+  }
+  return absl::OkStatus();
+}
+
+bool Checkout::HasChanged(const os::Path& place) const {
+  return !Git({"--literal-pathspecs", "diff", "--quiet", "--no-ext-diff", "--",
+               place.lexically_relative(root())})
+              .ok();
+}
+
+absl::Status Checkout::FillSubmodule(const std::string& name,
+                                     const std::string& commit) const {
+  // The working tree does not have it either.
+  if (!os::Exists(top_ / name / ".git")) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const std::unique_ptr<Checkout> inner,
+                   Open(top_ / name, commit));
+  RETURN_IF_ERROR(inner->Fill({inner->root()}));
+  std::error_code error;
+  rename(inner->root(), root() / name, error);
+  return error ? absl::InvalidArgumentError(
+                     absl::StrCat("cannot check out the submodule ", name, ": ",
+                                  error.message()))
+               : absl::OkStatus();
+}
+
+// Else an absolute one would lead to the present file, and one that leaves the
+// repository nowhere.
+void Checkout::Relink(const std::string& name) const {
+  std::error_code error;
+  const os::Path link = root() / name;
+  const os::Path target =
+      (top_ / name).parent_path() / read_symlink(link, error);
+  if (error || !remove(link, error)) return;
+  const std::optional<os::Path> then = Counterpart(target);
+  create_symlink(then ? then->lexically_relative(link.parent_path()) : target,
+                 link, error);
 }
 
 absl::StatusOr<std::string> Checkout::Git(
@@ -111,9 +182,9 @@ absl::Status Checkout::Begin(const std::string& ref) {
   if (!commit.ok()) {
     return absl::InvalidArgumentError(
         absl::StrCat("the repository in ", top_.string(),
-                     " has no such commit; check its name, or fetch it, which "
-                     "a shallow clone in CI needs: git fetch origin "
-                     "BRANCH:refs/remotes/origin/BRANCH"));
+                     " has no such commit; check its name. A shallow clone "
+                     "needs `git fetch --deepen N`, or for a branch `git fetch "
+                     "origin BRANCH:refs/remotes/origin/BRANCH`"));
   }
   commit_ = WithoutLineEnd(*commit);
   return Git({"read-tree", commit_}).status();

@@ -31,15 +31,22 @@ class Checkout {
   // Where a path of the working tree is here. Absent for one outside it.
   std::optional<os::Path> Counterpart(const os::Path& path) const;
 
-  // Brings in the files whose paths start as one of these does, up to its
-  // first wildcard. They are paths here.
+  // Brings in the files whose paths start as one of these does, up to its first
+  // wildcard. They are paths here. A link leads where it would have then.
   absl::Status Fill(const std::set<std::string>& wanted) const;
+
+  // Whether the working tree has changed what the commit has at or below this
+  // path here.
+  bool HasChanged(const os::Path& place) const;
 
  private:
   explicit Checkout(os::Path directory) : top_(std::move(directory)) {}
 
   absl::StatusOr<std::string> Git(const std::vector<std::string>& arguments,
                                   const std::string& input = "") const;
+  absl::Status FillSubmodule(const std::string& name,
+                             const std::string& commit) const;
+  void Relink(const std::string& name) const;
   absl::Status Begin(const std::string& ref);
 
   os::Path top_;

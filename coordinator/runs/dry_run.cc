@@ -61,7 +61,9 @@ void PrintDryRun(const v1::Job& job, const std::vector<fleet::Device>& devices,
     table.rows.push_back({{job_case.label()},
                           {job_case.backend()},
                           {FormatWait(Seconds(settings.budget_s()))},
-                          {absl::StrCat(settings.precision() * 100, "%")},
+                          {settings.has_question()
+                               ? "until the gate can tell"
+                               : absl::StrCat(settings.precision() * 100, "%")},
                           {FormatWait(Seconds(settings.timeout_s()))},
                           {job_case.id()},
                           {job_case.on()}});

@@ -54,6 +54,12 @@ absl::StatusOr<std::string> RunToResume(const lab::Lab& lab,
   return chosen.empty() ? latest : chosen;
 }
 
+void AskAgain(const v1::Question& question, archive::GateFlags& gate) {
+  gate.fail_above = absl::StrCat(100 * question.limit(), "%");
+  if (question.memory()) gate.also.emplace_back("memory");
+  if (question.energy()) gate.also.emplace_back("energy");
+}
+
 absl::StatusOr<v1::RunRecord> Collect(const lab::Lab& lab,
                                       const v1::RunRecord& past,
                                       const lab::RunLock& lock,
@@ -111,7 +117,7 @@ absl::StatusOr<v1::RunRecord> Collect(const lab::Lab& lab,
 }  // namespace
 
 console::CommandResult ResumeRun(const lab::Lab& lab, const std::string& run,
-                                 const FollowOptions& options) {
+                                 FollowOptions options) {
   if (!os::Exists(lab.store_path()))
     return absl::InvalidArgumentError(
         "this lab has no runs yet; `boardbench run` makes one");
@@ -132,6 +138,12 @@ console::CommandResult ResumeRun(const lab::Lab& lab, const std::string& run,
                    .tags = {device.tags().begin(), device.tags().end()}});
   ASSIGN_OR_RETURN(const std::set<std::string> required,
                    RequiredDevices(all, options.require));
+  // Such a run is there to be gated.
+  for (const v1::Case& job_case : record.plan().job().cases()) {
+    if (!record.plan().against_commit().empty() && !options.detach &&
+        options.gate.fail_above.empty() && job_case.settings().has_question())
+      AskAgain(job_case.settings().question(), options.gate);
+  }
   RETURN_IF_ERROR(CheckConclusion(options, record.plan().job(), all));
   if (!options.detach) RETURN_IF_ERROR(PrepareOutput(options.out));
   console::OutliveTerminal();

@@ -12,7 +12,7 @@ namespace boardbench::runs {
 
 // `run` is empty for the latest one with something left to collect.
 console::CommandResult ResumeRun(const lab::Lab& lab, const std::string& run,
-                                 const FollowOptions& options);
+                                 FollowOptions options);
 
 }  // namespace boardbench::runs
 

@@ -75,8 +75,8 @@ struct Change {
   std::vector<FigureChange> figures;
   // For a pair that is open: about how many rounds would settle it.
   std::optional<double> rounds_needed;
-  // Its budget bought rounds until the gate had its answer.
-  bool measured_for_gate = false;
+  // Its `max_rounds`, if it was measured for the gate.
+  std::optional<size_t> gated_rounds;
   Objection objection = Objection::kNone;
 };
 
@@ -95,6 +95,8 @@ struct Changes {
   // With their other figures.
   size_t questions = 0;
   std::vector<std::string> unreachable;
+  // The labels of a paired run's cases that are in no pair.
+  std::vector<std::string> unpaired;
   GateOutcome outcome = GateOutcome::kPassed;
 };
 

@@ -31,6 +31,8 @@ struct Shift {
   std::optional<stats::Estimate> cpu;
   // Of the side that has fewer.
   size_t rounds = 0;
+  // New rounds that took over twice as long as most, and as any old one.
+  size_t stragglers = 0;
 
   // For a pair: what a round of each side takes from its budget.
   Seconds old_round{};

@@ -54,15 +54,17 @@ std::string MoreRoundsText(const model::Change& change) {
   if (needed > kMaxRounds)
     return absl::StrCat("the change is so near the limit that it would take ",
                         more, "; choose another limit");
-  if (!change.measured_for_gate)
+  if (!change.gated_rounds)
     return absl::StrCat("the rounds vary too much; ", more,
                         " should settle it: give --fail-above to `run`, or ask "
                         "for them with `min_rounds`");
   const Seconds budget = needed * std::max(shift.old_round, shift.new_round);
-  return absl::StrCat("the rounds vary too much; ", more,
-                      " should settle it: let `budget` be \"",
-                      std::ceil(budget.count()), "s\" and `max_rounds` ",
-                      needed, ", or more");
+  return absl::StrCat(
+      "the rounds vary too much; ", more,
+      " should settle it: let `budget` be \"", std::ceil(budget.count()), "s\"",
+      needed > *change.gated_rounds ? absl::StrCat(" and `max_rounds` ", needed)
+                                    : "",
+      " or more");
 }
 
 std::string AcrossRunsText(const model::Change& change,
@@ -110,11 +112,11 @@ std::string AcrossRunsText(const model::Change& change,
 // Empty where more rounds are the remedy.
 std::string WhyFigureIsOpen(const model::FigureChange& figure) {
   if (!figure.before || !figure.after) {
-    return absl::StrCat(
-        FigureName(figure), " was not measured in both",
-        figure.kind == FigureKind::kEnergy
-            ? "; it needs `energy = true`, and a sensor or meter"
-            : "");
+    return absl::StrCat(FigureName(figure), " was not measured in both",
+                        figure.kind == FigureKind::kEnergy
+                            ? "; it needs a power sensor or a meter, and "
+                              "across runs `energy = true`"
+                            : "");
   }
   if (figure.kind != FigureKind::kAccuracy) return "";
   if (!figure.flips)
@@ -169,7 +171,12 @@ std::optional<Seconds> TimeToSettle(const model::Change& change) {
 std::string AdviceText(const model::Change& change,
                        const model::GateRules& rules) {
   if (!change.shift) return WhyNoShift(change);
-  if (change.objection == model::Objection::kRegression) return "";
+  if (change.objection == model::Objection::kRegression ||
+      (rules.fail_above && change.objection == model::Objection::kNone))
+    return "";
+  if (rules.fail_above == 0 && change.verdict == model::ChangeVerdict::kSame)
+    return "only a case that is surely faster is within a limit of 0%; choose "
+           "a larger one";
   std::vector<std::string> parts;
   bool open = change.answer == stats::Answer::kOpen ||
               change.verdict == model::ChangeVerdict::kInconclusive;

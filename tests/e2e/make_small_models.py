@@ -119,7 +119,7 @@ def write_onnx_models():
         weights,
         save_as_external_data=True,
         size_threshold=0,
-        location="apart.data",
+        location="weights.bin",
     )
     write_onnx(
         "argmax.onnx",

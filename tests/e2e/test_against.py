@@ -67,6 +67,55 @@ def test_an_absolute_path_into_the_repository_is_the_commits_too(lab):
     lab.call("run", *TIMED, "--against", "HEAD", "--fail-above", "150%", "--", "sh", script)
 
 
+def test_an_absolute_path_to_what_has_changed_is_refused(lab):
+    lab.write("job.sh", "echo t 100\n")
+    settings = lab.write("my settings", "1")
+    commit(lab, "job.sh", "my settings")
+    forms = [
+        ["--", "sh", "job.sh", settings],
+        ["--set", f"env.A=/usr:{lab.root}", "--", "sh", "job.sh"],
+    ]
+    for code in 0, 2:
+        for form in forms:
+            said = lab.call("run", *TIMED, "--against", "HEAD", *form, code=code).stderr
+        settings.write_text("2")
+    assert "has changed since that commit" in said
+
+
+def test_links_and_submodules_lead_where_they_did(lab, other_lab):
+    other_lab.write("job.sh", "echo t 100\n")
+    commit(other_lab, "job.sh")
+    real = lab.write("lib/job.sh", "echo t 100\n")
+    (lab.root / "near.sh").symlink_to("lib/job.sh")
+    (lab.root / "far.sh").symlink_to(real)
+    (lab.root / "way").symlink_to("lib")
+    git(lab, "init", "--quiet")
+    git(
+        lab,
+        "-c",
+        "protocol.file.allow=always",
+        "submodule",
+        "--quiet",
+        "add",
+        other_lab.root,
+        "sub",
+    )
+    commit(lab, "lib", "near.sh", "far.sh", "way")
+    for script in real, lab.root / "sub/job.sh":
+        script.write_text("echo t 200\n")
+    for script in "near.sh", "far.sh", "way/job.sh", "sub/job.sh":
+        lab.call("run", *TIMED, "--against", "HEAD", "--", "sh", script, code=3)
+        assert list(times(lab).values()) == [100, 200]
+
+
+def test_a_case_without_files_is_said_not_to_be_judged(lab):
+    lab.write("job.sh", "true")
+    commit(lab, "job.sh")
+    script = '[[case]]\nworkload = "command"\ncommand = ["sh", "job.sh"]\nmax_rounds = 1\n'
+    said = lab.run(TINY_SUITE + script, "--against", "HEAD", code=4).stdout
+    assert "In no pair, and so not judged: vector_add" in said
+
+
 def test_both_share_a_virtual_environment(lab):
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", lab.root / ".venv"], check=True)
     lab.write("job.py", "print('t 100')")
@@ -85,7 +134,7 @@ def test_resume_finds_the_commits_files_again(lab):
     lab.call("run", *flags, "--", "sh", "job.sh", code=1)
     commit(lab, "job.sh")
     lab.add_agent("late", "--allow-commands")
-    lab.call("resume", "--fail-above", "5%", code=3)
+    lab.call("resume", code=3)
     assert times(lab) == {"job.sh @HEAD": 100, "job.sh": 200}
 
 
@@ -128,3 +177,10 @@ def test_a_model_that_lost_accuracy_fails_on_inputs_that_are_in_no_commit(ml_lab
         "give `input` and `labels`"
         in ml_lab.run(expecting.replace("images", "random"), code=2).stderr
     )
+
+
+@MARKS[0]
+@MARKS[1]
+def test_a_models_weights_come_from_the_commit_whatever_their_name(ml_lab):
+    commit(ml_lab, ".")
+    ml_lab.call("run", "apart.onnx", "--against", "HEAD", "--dry-run")

@@ -447,6 +447,11 @@ TEST(GateTest, PairingSeesThroughWhatDisturbsBoth) {
   EXPECT_EQ(FirstVerdict(Paired(Around(1))), "same");
 }
 
+TEST(GateTest, RemarksOnSlowRoundsThatTheMedianHides) {
+  EXPECT_THAT(text::ChangesText(Paired({1, 1, 1, 9, 1, 1, 1}), false),
+              HasSubstr("1 new round took over twice as long"));
+}
+
 TEST(GateTest, AnUndecidedPairSaysHowMuchLongerWouldSettleIt) {
   const model::Changes changes = Paired({1, 1.1, 0.9, 1.05, 0.95, 1.1, 0.9});
   EXPECT_EQ(changes.outcome, model::GateOutcome::kUndecided);

@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 
@@ -121,6 +122,26 @@ model::Shift ShiftWithHistory(const Match& match, const PastRuns& past_runs,
                          standard.rules, standard.chance);
 }
 
+std::vector<std::string> UnpairedIn(const v1::Job& job) {
+  std::set<std::string> old_ids;
+  for (const v1::Case& spec : job.cases())
+    old_ids.insert(spec.against_case_id());
+  std::vector<std::string> labels;
+  for (const v1::Case& spec : job.cases()) {
+    if (spec.against_case_id().empty() && !old_ids.contains(spec.id()))
+      labels.push_back(measure::LabelOf(spec));
+  }
+  return labels;
+}
+
+// A median does not show them.
+size_t CountStragglers(const model::Trace& before, const model::Trace& after) {
+  const double bar = 2 * std::max(std::ranges::max(before.time_s),
+                                  stats::Median(after.time_s));
+  return std::ranges::count_if(after.time_s,
+                               [bar](double time) { return time > bar; });
+}
+
 // `past` is null for pairs.
 void Decide(std::vector<Match> matches, const PastRuns* past,
             model::Changes& changes) {
@@ -142,6 +163,8 @@ void Decide(std::vector<Match> matches, const PastRuns* past,
                                                    match.after.result->trace,
                                                    standard.chance)
                                      : ShiftWithHistory(match, *past, standard);
+      change.shift->stragglers = CountStragglers(match.before.result->trace,
+                                                 match.after.result->trace);
     }
     for (model::FigureChange& figure : change.figures)
       JudgeFigure(match.before.measured(), match.after.measured(), standard,
@@ -201,6 +224,7 @@ model::Changes CompareVariants(const model::Report& report,
   std::map<std::string, size_t> by_id;
   for (size_t i = 0; i < report.cases.size(); ++i)
     by_id.emplace(report.cases[i].spec.id(), i);
+  changes.unpaired = UnpairedIn(report.plan().job());
   std::vector<Match> matches;
   std::deque<model::ObservedResult> sides;
   // It keeps a device's rounds in memory from one pair to the next.
@@ -218,7 +242,8 @@ model::Changes CompareVariants(const model::Report& report,
     change.against_label = measure::LabelOf(report.CaseOf(old));
     change.before = SideOf(old);
     change.after = SideOf(fresh);
-    change.measured_for_gate = spec.settings().has_question();
+    if (spec.settings().has_question())
+      change.gated_rounds = spec.settings().max_rounds();
     Match& match = matches.emplace_back(Match{std::move(change)});
     if (!compare::IsComparable(old) || !compare::IsComparable(fresh)) continue;
     loan = fresh.rounds.Borrow();

@@ -54,10 +54,23 @@ std::string NoteOn(const model::Change& change, const model::GateRules& rules) {
         "the wall time is too noisy to tell, so the change is that of the CPU "
         "time");
   for (const model::FigureChange& figure : change.figures) {
-    if (!figure.flips || figure.answer != stats::Answer::kPast) continue;
+    if (figure.answer == stats::Answer::kPast && figure.worse &&
+        figure.higher_is_better)
+      parts.push_back(absl::StrCat(wording::FigureName(figure),
+                                   " is worse by a factor of ",
+                                   wording::ShortNumber(figure.worse->value)));
+    if (!figure.flips || figure.answer == stats::Answer::kOpen ||
+        figure.flips->lost == 0)
+      continue;
     parts.push_back(absl::StrCat("of ", Count(figure.flips->inputs, "input"),
                                  " the new model lost ", figure.flips->lost,
                                  " and gained ", figure.flips->gained));
+  }
+  if (change.shift && change.shift->stragglers > 0) {
+    parts.push_back(
+        absl::StrCat(Count(change.shift->stragglers, "new round"),
+                     " took over twice as long as any old one, which the "
+                     "median that is judged does not show"));
   }
   if (!change.differences.empty() && gate::Confounders(change).empty())
     parts.push_back("also changed: " +
@@ -210,9 +223,11 @@ std::string OutcomeText(const model::Changes& changes) {
         absl::StrCat(name, " is worse in ", Count(count, "case")));
   add(model::Objection::kBroken, " no longer ok");
   add(model::Objection::kNotSurelyFine, " inconclusive, which --strict fails");
-  add(model::Objection::kUndecided,
-      " may or may not be worse by more than " + limit);
-  if (changes.comparisons == 0) reasons.emplace_back("no case is ok in both");
+  if (changes.comparisons > 0)
+    add(model::Objection::kUndecided,
+        " may or may not be worse by more than " + limit);
+  if (changes.comparisons == 0 && reasons.empty())
+    reasons.emplace_back("no case is ok in both");
   if (changes.outcome == model::GateOutcome::kPassed && rules.fail_above)
     reasons.push_back("no case is worse by more than " + limit);
   if (changes.outcome == model::GateOutcome::kUndecided &&
@@ -241,6 +256,10 @@ std::string ChangesText(const model::Changes& changes, bool colour) {
                          RunText(changes.new_run));
   absl::StrAppend(&text, "\n\n", ChangeTable(changes, colour),
                   NotesText(changes), "\n", CountsText(changes), "\n");
+  if (!changes.unpaired.empty())
+    absl::StrAppend(&text, "In no pair, and so not judged: ",
+                    Printable(wording::ListText(changes.unpaired, kMostNamed)),
+                    ".\n");
   const bool passed = changes.outcome == model::GateOutcome::kPassed;
   if (changes.rules.gated() || !passed || !changes.unreachable.empty()) {
     absl::StrAppend(&text,
