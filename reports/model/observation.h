@@ -37,6 +37,8 @@ struct Calm {
   double typical = 0;
   // That kernel's best time.
   std::optional<double> reference_s;
+  // How much of it can depend on the speed of the processor.
+  double exposure = 1;
 };
 
 struct Observation {
@@ -85,6 +87,8 @@ struct Trace {
   std::vector<double> joules;
   std::map<std::string, std::vector<double>> metrics;
   Seconds spent{};
+  // The most CPU time that an operation took, if every round tells.
+  std::optional<double> most_cpu_s;
 
   // A classifier's, by input. Earlier releases did not store `correct`.
   std::optional<double> accuracy;

@@ -29,6 +29,8 @@ struct Shift {
   Basis basis = Basis::kMedians;
   // The same of the CPU time.
   std::optional<stats::Estimate> cpu;
+  // How much of the old time that was, up to 1.
+  double cpu_share = 1;
   // Of the side that has fewer.
   size_t rounds = 0;
   // New rounds that took over twice as long as most, and as any old one.

@@ -204,14 +204,20 @@ std::string CauseText(const model::Change& change,
   };
   const std::string times =
       absl::StrCat(" (CPU time ", ChangeText(cpu.value), ")");
-  if (moved(wall) && !cpu.interval->Contains(wall.value) &&
-      (!moved(cpu) || (cpu.value > 1) != (wall.value > 1))) {
+  // The most of the wall time's change that the work can account for.
+  const double share = change.shift->cpu_share;
+  const double by_work =
+      share * ((wall.value > 1 ? cpu.interval->high : cpu.interval->low) - 1) /
+      (wall.value - 1);
+  if (moved(wall) && by_work < 0.5) {
     return wall.value > 1
-               ? "it is the waiting that grew, not the work" + times
-               : "it waits less, or uses more cores; the work did not shrink" +
+               ? "it is mostly the waiting that grew, not the work" + times
+               : "it waits less, or uses more cores, rather than doing less "
+                 "work" +
                      times;
   }
-  if (moved(cpu) && !moved(wall) && !wall.interval->Contains(cpu.value)) {
+  if (moved(cpu) && share * std::abs(cpu.value - 1) > margin && !moved(wall) &&
+      !wall.interval->Contains(cpu.value)) {
     return absl::StrCat("the work ", cpu.value > 1 ? "grew" : "shrank", times,
                         ", and the waiting or the use of cores made up for it");
   }

@@ -318,6 +318,14 @@ TEST(GateTest, TheCalmRoundsTellWhatANeighbourHidesFromTheMedians) {
   }
 }
 
+TEST(GateTest, ASlowerProcessorExplainsNoSleep) {
+  const v1::RunRecord before = Disturbed(0.005, {}, /*sleep_s=*/1);
+  EXPECT_EQ(Gate(before, Disturbed(0.005, {20}, 1.25)).outcome,
+            model::GateOutcome::kRegressed);
+  EXPECT_EQ(Gate(before, Disturbed(0.005, {20}, 1)).outcome,
+            model::GateOutcome::kPassed);
+}
+
 TEST(GateTest, AMedianThatOnlyChangedModesIsInconclusive) {
   const v1::RunRecord before = Disturbed(1, {.unseen = true});
   EXPECT_EQ(

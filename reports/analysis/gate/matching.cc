@@ -163,8 +163,11 @@ void Decide(std::vector<Match> matches, const PastRuns* past,
                                                    match.after.result->trace,
                                                    standard.chance)
                                      : ShiftWithHistory(match, *past, standard);
-      change.shift->stragglers = CountStragglers(match.before.result->trace,
-                                                 match.after.result->trace);
+      const model::Trace& old = match.before.result->trace;
+      change.shift->cpu_share =
+          std::min(1.0, stats::Median(old.cpu_s) / stats::Median(old.time_s));
+      change.shift->stragglers =
+          CountStragglers(old, match.after.result->trace);
     }
     for (model::FigureChange& figure : change.figures)
       JudgeFigure(match.before.measured(), match.after.measured(), standard,

@@ -37,6 +37,12 @@ double ExplainedBy(double drift) {
       {0.0, drift, kClockDrift + kMostSensitivity * (drift - kClockDrift)});
 }
 
+// The same, where only part of the slower run's time is exposed to it.
+double ExplainedIn(const model::Calm& slower, double drift) {
+  return -std::log(1 - slower.exposure +
+                   slower.exposure * Factor(-ExplainedBy(drift)));
+}
+
 double LogDrift(std::optional<double> before, std::optional<double> after) {
   return before && after ? LogRatio(*after, *before) : 0;
 }
@@ -49,8 +55,8 @@ bool AreAlike(const model::Observation& a, const model::Observation& b) {
                              });
 }
 
-// From each run to the next that did the same work on the same board, less what
-// the kernel explains.
+// From each run to the next that did the same work on the same board, unless
+// the kernel drifted, which an interval allows for by itself.
 std::vector<double> StepsOf(std::span<const model::Observation> past) {
   std::vector<double> steps;
   for (auto from = past.begin(); from != past.end(); ++from) {
@@ -65,8 +71,7 @@ std::vector<double> StepsOf(std::span<const model::Observation> past) {
         ReferenceRatio(*from, *to)
             ? LogDrift(from->fastest_reference_s, to->fastest_reference_s)
             : 0;
-    steps.push_back(
-        std::max(0.0, std::abs(step) - ExplainedBy(step > 0 ? drift : -drift)));
+    if (std::abs(drift) <= kClockDrift) steps.push_back(std::abs(step));
   }
   return steps;
 }
@@ -95,10 +100,10 @@ stats::Interval Between(const model::Calm& before, const model::Calm& after,
       std::sqrt(2) * critical * spread.sigma + noise * (widening - 1);
   const double drift =
       widening * LogDrift(before.reference_s, after.reference_s);
-  return {Factor(LogRatio(after.fastest, before.typical) - ExplainedBy(drift) -
-                 reach),
-          Factor(LogRatio(after.typical, before.fastest) + ExplainedBy(-drift) +
-                 reach)};
+  return {Factor(LogRatio(after.fastest, before.typical) -
+                 ExplainedIn(after, drift) - reach),
+          Factor(LogRatio(after.typical, before.fastest) +
+                 ExplainedIn(before, -drift) + reach)};
 }
 
 // Stretches the interval over the value, unless that changes what it says.

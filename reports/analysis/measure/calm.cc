@@ -21,6 +21,8 @@ constexpr size_t kRoundsForEachPassedOver = 20;
 constexpr double kLongestTurnS = 0.01;
 constexpr double kMostNeighbours = 3;
 
+constexpr double kSteady = 1.02;
+
 double Fastest(std::vector<double> values) {
   const auto place =
       values.begin() + (values.size() - 1) / kRoundsForEachPassedOver;
@@ -76,6 +78,9 @@ model::Calm CalmTime(const model::Trace& trace) {
   }
   model::Calm calm = CalmOf(own, trace.reference_s);
   if (always_crowded) calm.fastest -= least_waiting;
+  // Waiting that varies may be for work that a daemon does on the same cores.
+  if (trace.most_cpu_s && stats::Median(own) <= kSteady * calm.fastest)
+    calm.exposure = std::min(1.0, *trace.most_cpu_s / calm.fastest);
   return calm;
 }
 

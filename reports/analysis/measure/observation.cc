@@ -1,5 +1,6 @@
 #include "reports/analysis/measure/observation.h"
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 #include <memory>
@@ -10,6 +11,7 @@
 #include "reports/analysis/measure/board_state.h"
 #include "reports/analysis/measure/calm.h"
 #include "reports/analysis/measure/measurement.h"
+#include "reports/analysis/measure/round_keys.h"
 #include "reports/analysis/measure/tabulate.h"
 #include "reports/model/report.h"
 #include "workloads/command/rules.h"
@@ -76,7 +78,12 @@ model::Trace TraceOf(const v1::Case& spec, const model::Result& result) {
   const auto metrics = command::MetricSpecs(catalog::Params(spec.params()));
   const std::shared_ptr<const model::Rounds::List> rounds =
       result.rounds.Borrow();
+  std::vector<double> cpu_s;
   for (const v1::Round& round : *rounds) {
+    if (const double most =
+            measured(CpuTimeOfRun(round).value_or(round.cpu_s()));
+        most > 0)
+      cpu_s.push_back(most);
     trace.blocks.push_back(round.block());
     trace.cpu_s.push_back(measured(round.cpu_s()));
     trace.preemptions.push_back(measured(round.preemptions()));
@@ -91,6 +98,8 @@ model::Trace TraceOf(const v1::Case& spec, const model::Result& result) {
     if (trace.correct.empty())
       trace.correct.assign(round.correct().begin(), round.correct().end());
   }
+  if (cpu_s.size() == rounds->size())
+    trace.most_cpu_s = std::ranges::max(cpu_s);
   return trace;
 }
 

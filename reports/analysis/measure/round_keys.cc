@@ -80,6 +80,12 @@ std::optional<double> PacedPeriod(const v1::Round& round) {
                                                          : std::nullopt;
 }
 
+std::optional<double> CpuTimeOfRun(const v1::Round& round) {
+  const std::optional<double> user_s = Lookup(round.counters(), "user_s");
+  if (!user_s) return std::nullopt;
+  return *user_s + Lookup(round.counters(), "system_s").value_or(0);
+}
+
 std::optional<double> WarmTransfer(const v1::Round& round,
                                    const std::string& phase) {
   return Lookup(round.counters(), "warm_" + phase + "_s");

@@ -21,6 +21,9 @@ void AddEndCaveats(const v1::Case& spec, const v1::CaseFinished& end,
 // From the start of one operation to that of the next, if they were paced.
 std::optional<double> PacedPeriod(const v1::Round& round);
 
+// A command's whole run, even where it times only a part itself.
+std::optional<double> CpuTimeOfRun(const v1::Round& round);
+
 // A transfer phase holds the process's first copy, which later ones beat.
 std::optional<double> WarmTransfer(const v1::Round& round,
                                    const std::string& phase);
