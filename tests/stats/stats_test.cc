@@ -127,7 +127,7 @@ TEST(Coverage, OfThePlainIntervalFallsShortInTheSameSimulation) {
   EXPECT_LT(MeasureCoverage(scenario, 2000).plain, 0.93);
 }
 
-constexpr stats::StoppingRule kRule{
+const stats::StoppingRule kRule{
     .precision = 0.02, .budget = Seconds(5), .min_rounds = 6, .max_rounds = 40};
 
 stats::StopDecision Decide(const std::vector<stats::Evidence>& group,
