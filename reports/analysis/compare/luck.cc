@@ -7,11 +7,11 @@
 #include <string>
 #include <vector>
 
-#include "common/stats/critical_value.h"
 #include "common/stats/paired_change.h"
 #include "reports/analysis/compare/comparisons.h"
 #include "reports/analysis/compare/odd_boards.h"
 #include "reports/analysis/measure/board_state.h"
+#include "reports/analysis/measure/critical_value.h"
 
 namespace boardbench::compare {
 namespace {
@@ -75,10 +75,10 @@ void AllowForSpells(const std::vector<size_t>& alike, double least,
 }  // namespace
 
 void AllowForLuck(model::Report& report) {
-  const double critical = stats::CriticalValue(
+  const double critical = measure::CriticalValue(
       kManyRounds, stats::kFalseAlarms / CountComparisons(report));
   report.widening =
-      critical / stats::CriticalValue(kManyRounds, stats::kFalseAlarms);
+      critical / measure::CriticalValue(kManyRounds, stats::kFalseAlarms);
   std::map<std::string, std::vector<size_t>> devices_by_model;
   for (size_t i = 0; i < report.devices.size(); ++i) {
     const std::string model = BoardModelOf(report.devices[i]);

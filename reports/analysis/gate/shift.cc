@@ -5,9 +5,9 @@
 #include <map>
 #include <vector>
 
-#include "common/stats/critical_value.h"
 #include "reports/analysis/gate/differences.h"
 #include "reports/analysis/measure/calm.h"
+#include "reports/analysis/measure/critical_value.h"
 
 namespace boardbench::gate {
 namespace {
@@ -90,12 +90,12 @@ model::RunSpread SpreadOf(const std::vector<double>& steps) {
 stats::Interval Between(const model::Calm& before, const model::Calm& after,
                         const model::RunSpread& spread, double chance) {
   const double freedom = kGuessFreedom + spread.steps;
-  const double critical = stats::CriticalValue(freedom, chance);
+  const double critical = measure::CriticalValue(freedom, chance);
   // Noise of the work's own shows in both runs.
   const double noise = std::min(LogRatio(before.typical, before.fastest),
                                 LogRatio(after.typical, after.fastest));
   const double widening =
-      critical / stats::CriticalValue(freedom, stats::kFalseAlarms);
+      critical / measure::CriticalValue(freedom, stats::kFalseAlarms);
   const double reach =
       std::sqrt(2) * critical * spread.sigma + noise * (widening - 1);
   const double drift =
