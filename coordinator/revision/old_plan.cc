@@ -124,7 +124,14 @@ class OldPlanner {
     std::map<std::string, std::string> names;
     std::set<std::string> wanted;
     for (const v1::Case& job_case : present.cases()) {
-      for (const std::string& name : NamedBy(job_case, directory_)) {
+      std::vector<std::string> named = NamedBy(job_case, directory_);
+      // Git sees no change in a file that it does not track, such as a build.
+      for (const std::string& path : AbsolutePathsIn(job_case)) {
+        if (std::error_code ignored;
+            std::filesystem::is_regular_file(path, ignored))
+          named.push_back(path);
+      }
+      for (const std::string& name : named) {
         const std::optional<os::Path> place =
             checkout_.Counterpart(directory_ / name);
         if (!place) continue;

@@ -82,6 +82,14 @@ def test_an_absolute_path_to_what_has_changed_is_refused(lab):
     assert "has changed since that commit" in said
 
 
+def test_an_absolute_path_to_what_git_does_not_track_is_refused(lab):
+    lab.write("job.sh", '. "$1"\n')
+    commit(lab, "job.sh")
+    built = lab.write("build/program", "echo t 200\n")
+    said = lab.call("run", *TIMED, "--against", "HEAD", "--", "sh", "job.sh", built, code=2).stderr
+    assert f"that commit has no {built}" in said
+
+
 def test_links_and_submodules_lead_where_they_did(lab, other_lab):
     other_lab.write("job.sh", "echo t 100\n")
     commit(other_lab, "job.sh")
@@ -121,8 +129,9 @@ def test_both_share_a_virtual_environment(lab):
     lab.write("job.py", "print('t 100')")
     commit(lab, "job.py")
     lab.write("job.py", "print('t 90')")
-    lab.call("run", *TIMED, "--against", "HEAD", "--", ".venv/bin/python", "job.py")
-    assert times(lab) == {"job.py @HEAD": 100, "job.py": 90}
+    for python in ".venv/bin/python", lab.root / ".venv/bin/python":
+        lab.call("run", *TIMED, "--against", "HEAD", "--", python, "job.py")
+        assert times(lab) == {"job.py @HEAD": 100, "job.py": 90}
 
 
 def test_resume_finds_the_commits_files_again(lab):
