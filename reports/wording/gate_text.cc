@@ -122,10 +122,8 @@ std::string WhyFigureIsOpen(const model::FigureChange& figure) {
   if (!figure.flips)
     return "the accuracies are of different inputs; measure the old model on "
            "the new ones";
-  return absl::StrCat("of ", Count(figure.flips->inputs, "input"),
-                      " the new model lost ", figure.flips->lost,
-                      " and gained ", figure.flips->gained,
-                      ", which may be chance; give it more labelled inputs");
+  return FlipsText(*figure.flips) +
+         ", which may be chance; give it more labelled inputs";
 }
 
 }  // namespace
@@ -159,6 +157,12 @@ std::string FigureVerdictName(model::ChangeVerdict verdict) {
   if (verdict == model::ChangeVerdict::kFaster) return "better";
   return verdict == model::ChangeVerdict::kSlower ? "worse"
                                                   : ChangeVerdictName(verdict);
+}
+
+std::string FlipsText(const model::Flips& flips) {
+  return absl::StrCat("of ", Count(flips.inputs, "input"),
+                      " the new model lost ", flips.lost, " and gained ",
+                      flips.gained);
 }
 
 std::optional<Seconds> TimeToSettle(const model::Change& change) {

@@ -18,6 +18,9 @@ std::string FigureValueText(const model::FigureChange& figure,
 // "better", "worse", "same" or "inconclusive".
 std::string FigureVerdictName(model::ChangeVerdict verdict);
 
+// "of 100 inputs the new model lost 8 and gained 1".
+std::string FlipsText(const model::Flips& flips);
+
 // How much longer a pair that is open would have to be measured.
 std::optional<Seconds> TimeToSettle(const model::Change& change);
 

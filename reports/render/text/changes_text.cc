@@ -62,9 +62,7 @@ std::string NoteOn(const model::Change& change, const model::GateRules& rules) {
     if (!figure.flips || figure.answer == stats::Answer::kOpen ||
         figure.flips->lost == 0)
       continue;
-    parts.push_back(absl::StrCat("of ", Count(figure.flips->inputs, "input"),
-                                 " the new model lost ", figure.flips->lost,
-                                 " and gained ", figure.flips->gained));
+    parts.push_back(wording::FlipsText(*figure.flips));
   }
   if (change.shift && change.shift->stragglers > 0) {
     parts.push_back(
