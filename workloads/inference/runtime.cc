@@ -101,8 +101,4 @@ absl::StatusOr<std::string> ChoosePrecision(const ModelTraits& model,
                    precision, "\" }"));
 }
 
-double DefaultTolerance(const std::string& precision) {
-  return precision == "int8" ? 0.25 : precision == "fp16" ? 0.05 : 0.001;
-}
-
 }  // namespace boardbench::inference

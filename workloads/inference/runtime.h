@@ -98,9 +98,6 @@ absl::StatusOr<std::string> ChoosePrecision(const ModelTraits& model,
                                             const RuntimeSpec& runtime,
                                             const catalog::Params& params);
 
-// The relative error that the check allows at this precision.
-double DefaultTolerance(const std::string& precision);
-
 }  // namespace boardbench::inference
 
 #endif  // BOARDBENCH_WORKLOADS_INFERENCE_RUNTIME_H_

@@ -116,7 +116,7 @@ std::vector<catalog::ParamSpec> TaskParams() {
            "A model, or an .npy of the first output, to check against",
            Files::kWork),
       Number("tolerance",
-             "The check's relative error; by precision if left out",
+             "The check's relative error; from the model itself if left out",
              {0, 1e9, false}),
       Number("flops", "Operations for one input, to report gflops",
              {1, 1e18, false}),

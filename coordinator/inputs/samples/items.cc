@@ -15,19 +15,6 @@
 namespace boardbench::samples {
 namespace {
 
-size_t ItemSize(const ShapedInput& input) {
-  return static_cast<size_t>(networks::ElementCount(input.Item()));
-}
-
-absl::Status CheckTotal(size_t count, size_t item_bytes) {
-  if (count <= kMaxInputBytes / item_bytes) return absl::OkStatus();
-  return absl::InvalidArgumentError(absl::StrCat(
-      Count(count, "input"), " of ",
-      FormatBytes(static_cast<double>(item_bytes)),
-      " each are more than the limit of ", FormatBytes(kMaxInputBytes),
-      "; set `count` to ", kMaxInputBytes / item_bytes, " or less"));
-}
-
 // Transposes each of the matrices that `bytes` holds.
 std::string Transposed(const std::string& bytes, size_t rows, size_t columns,
                        size_t width) {
@@ -90,6 +77,19 @@ absl::StatusOr<std::string> Converted(const Array& values,
 
 }  // namespace
 
+size_t ItemSize(const ShapedInput& input) {
+  return static_cast<size_t>(networks::ElementCount(input.Item()));
+}
+
+absl::Status CheckTotal(size_t count, size_t item_bytes) {
+  if (count <= kMaxInputBytes / item_bytes) return absl::OkStatus();
+  return absl::InvalidArgumentError(absl::StrCat(
+      Count(count, "input"), " of ",
+      FormatBytes(static_cast<double>(item_bytes)),
+      " each are more than the limit of ", FormatBytes(kMaxInputBytes),
+      "; set `count` to ", kMaxInputBytes / item_bytes, " or less"));
+}
+
 absl::StatusOr<Items> RandomItems(const ShapedInput& input, size_t count,
                                   uint32_t seed) {
   RETURN_IF_ERROR(CheckTotal(count, ItemSize(input)));
@@ -98,31 +98,6 @@ absl::StatusOr<Items> RandomItems(const ShapedInput& input, size_t count,
               .available = count};
   std::mt19937 engine(seed);
   for (char& byte : items.bytes) byte = static_cast<char>(engine() >> 24);
-  items.source_digest = pki::Sha256Of(items.bytes);
-  return items;
-}
-
-absl::StatusOr<Items> ImageItems(const ShapedInput& input, const InputSet& set,
-                                 size_t most, bool crop) {
-  if (!input.image || input.image->channels == 2 || input.image->channels > 4) {
-    return absl::InvalidArgumentError(absl::StrCat(
-        "the model's input has the shape ", networks::DimsText(input.dims),
-        ", which is not that of an image; give an .npy file of "
-        "that shape as `input`, or check `layout`"));
-  }
-  Items items{.count = std::min(most, set.images.size()),
-              .available = set.images.size()};
-  RETURN_IF_ERROR(CheckTotal(items.count, ItemSize(input)));
-  items.bytes.reserve(items.count * ItemSize(input));
-  for (const os::Path& image : std::span(set.images).first(items.count)) {
-    ASSIGN_OR_RETURN(const std::string file, os::ReadFile(set.folder / image));
-    ASSIGN_OR_RETURN(const std::string pixels,
-                     DecodeImage(file,
-                                 set.is_folder ? os::Path(set.name) / image
-                                               : os::Path(set.name),
-                                 *input.image, crop));
-    items.bytes += pixels;
-  }
   items.source_digest = pki::Sha256Of(items.bytes);
   return items;
 }

@@ -24,12 +24,15 @@ struct Items {
   std::string source_digest;
 };
 
+// In elements.
+size_t ItemSize(const ShapedInput& input);
+// Against kMaxInputBytes.
+absl::Status CheckTotal(size_t count, size_t item_bytes);
+
 absl::StatusOr<Items> RandomItems(const ShapedInput& input, size_t count,
                                   uint32_t seed);
 
-// Each takes the first `most`.
-absl::StatusOr<Items> ImageItems(const ShapedInput& input, const InputSet& set,
-                                 size_t most, bool crop);
+// Takes the first `most`.
 absl::StatusOr<Items> ArrayItems(const ShapedInput& input, const Array& array,
                                  size_t most);
 

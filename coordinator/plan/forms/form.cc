@@ -142,16 +142,14 @@ absl::StatusOr<SentItems> FormMaker::SendItems(const Form& form, size_t place,
                     input.spec.zero_point);
   }
   const auto send = [&]() -> absl::StatusOr<SentItems> {
+    if (!set.images.empty())
+      return SendImages(input, set, most, params, files_);
     ASSIGN_OR_RETURN(
         samples::Items items,
-        array != nullptr ? samples::ArrayItems(input, *array, most)
-        : set.is_random()
-            ? samples::RandomItems(input, input.batched ? most : 1, seed)
-            : samples::ImageItems(input, set, most,
-                                  params.Text("resize") == "crop"));
-    return SentItems{cases::AddContent(std::move(items.bytes), files_),
-                     items.are_pixels, items.count, items.available,
-                     items.source_digest};
+        array != nullptr
+            ? samples::ArrayItems(input, *array, most)
+            : samples::RandomItems(input, input.batched ? most : 1, seed));
+    return SendMade(std::move(items), files_);
   };
   ASSIGN_OR_RETURN(const SentItems* sent, Once(sent_items_, key, send));
   return *sent;

@@ -15,6 +15,7 @@
 #include "coordinator/inputs/samples/pixel_tables.h"
 #include "coordinator/inputs/samples/shapes.h"
 #include "coordinator/plan/cases/plan_file.h"
+#include "coordinator/plan/forms/sent_items.h"
 #include "proto/job.pb.h"
 #include "workloads/catalog/params.h"
 
@@ -26,15 +27,6 @@ struct SentModel {
   std::map<std::string, v1::FileRef> weight_files;
   // Of all of those.
   std::string sha256;
-};
-
-// See Items.
-struct SentItems {
-  v1::FileRef file;
-  bool are_pixels = true;
-  size_t count = 0;
-  size_t available = 0;
-  std::string source_digest;
 };
 
 struct Form {

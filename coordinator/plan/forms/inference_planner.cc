@@ -207,13 +207,6 @@ class InferencePlanner final : public cases::CasePlanner {
     ASSIGN_OR_RETURN(manifest.model.precision,
                      inference::ChoosePrecision(*model, runtime, params));
     RETURN_IF_ERROR(ChooseReference(point, job_case.params(), manifest));
-    manifest.tolerance =
-        params.Has("tolerance")
-            ? params.Real("tolerance")
-            : std::max(inference::DefaultTolerance(manifest.model.precision),
-                       inference::DefaultTolerance(
-                           manifest.reference ? manifest.reference->precision
-                                              : "fp32"));
     ASSIGN_OR_RETURN(const samples::Labels* labels, forms_.LabelsOf(params));
     RETURN_IF_ERROR(FindClasses(*labels, params, manifest));
     if (manifest.labels.empty() &&

@@ -22,7 +22,6 @@ struct Manifest {
   // values, or neither.
   std::optional<Form> reference;
   std::optional<samples::Array> expected;
-  double tolerance = 0;
 
   // The output that has a score for each class, a background class included.
   // `classes` is 0 if there is none.

@@ -14,6 +14,8 @@ from adapters.reference import make_reference
 from adapters.session import Session, session_kind
 from adapters.tensors import Output, read_batch
 
+TOLERANCES = {"fp32": 1e-3, "fp16": 0.05, "int8": 0.25}
+
 
 class Measured(NamedTuple):
     seen: Observations
@@ -54,9 +56,13 @@ def _check(outputs: List[Output], request: Request, seen: Observations) -> bool:
         if not reference.outputs:
             return {"unverified": reference.origin}
         given = request.plan.get("expected")
+        forms = [request.plan[role] for role in ("model", "reference") if role in request.plan]
+        allowed = request.params.get(
+            "tolerance", max(TOLERANCES[form["precision"]] for form in forms)
+        )
         ours = [each for each in outputs if not given or each.name == given["output"]]
         try:
-            error = largest_error(ours, reference.outputs, request.plan)
+            error = largest_error(ours, reference.outputs, {**request.plan, "tolerance": allowed})
         except NoCheck as reason:
             return {"unverified": str(reason)}
         return {"reference": reference.origin, "error": error}
