@@ -1,10 +1,12 @@
 """A classifier's classes, and how many of them are right."""
 
 import math
+import os
 import time
 from array import array
-from typing import List, Optional
+from typing import List, NamedTuple, Optional
 
+from adapters.cache import once
 from adapters.protocol import Failed, Json, Observations, Request
 from adapters.session import Session
 from adapters.tensors import Output, read_batch
@@ -55,3 +57,31 @@ def note_accuracy(predictions: List[int], request: Request, seen: Observations) 
             "raise `timeout` for more"
         )
     return correct
+
+
+class Evaluation(NamedTuple):
+    predictions: List[int]
+    correct: List[bool]
+
+
+def evaluate(session: Session, outputs: List[Output]) -> Optional[Evaluation]:
+    """In the process that measured, where `outputs` are the first batch's."""
+    request, seen, plan = session.request, session.seen, session.request.plan
+    meaningful = plan["classes"] and "timing_only" not in seen.caveats
+    classes = top_classes(outputs, plan) if meaningful else None
+    if classes is None:
+        return None
+    seen.metrics["top1"] = classes[0]
+    if 0 <= classes[0] - plan["background"] < len(plan["class_names"]):
+        seen.details["top1"] = plan["class_names"][classes[0] - plan["background"]]
+    predictions = once("predictions", lambda: classify_all(session, classes), request, seen)
+    return Evaluation(predictions, note_accuracy(predictions, request, seen))
+
+
+def conclude(evaluation: Optional[Evaluation], request: Request, seen: Observations) -> Json:
+    """Adds to `seen`, and returns the report's own fields, which only one round carries."""
+    sent = os.path.join(request.cache_dir, "predictions-sent")
+    if evaluation is None or os.path.exists(sent):
+        return {}
+    open(sent, "wb").close()
+    return evaluation._asdict()

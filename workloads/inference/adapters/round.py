@@ -1,11 +1,10 @@
 """One round: measure in a child process, then check what it computed."""
 
 import hashlib
-import os
 import time
 from typing import List, NamedTuple, Optional, Type
 
-from adapters.accuracy import classify_all, note_accuracy, top_classes
+from adapters.accuracy import Evaluation, conclude, evaluate
 from adapters.cache import once
 from adapters.check import NoCheck, largest_error
 from adapters.isolation import isolated
@@ -20,8 +19,7 @@ TOLERANCES = {"fp32": 1e-3, "fp16": 0.05, "int8": 0.25}
 class Measured(NamedTuple):
     seen: Observations
     outputs: List[Output]
-    predictions: Optional[List[int]]
-    correct: List[bool]
+    evaluation: Optional[Evaluation]
 
 
 def _measure(kind: Type[Session], request: Request, seen: Observations) -> Measured:
@@ -31,19 +29,9 @@ def _measure(kind: Type[Session], request: Request, seen: Observations) -> Measu
     inputs = read_batch(plan["model"], request.files)
     seen.inputs_s = time.monotonic() - start
     outputs = session.measure(inputs)
-
-    predictions = None
-    correct: List[bool] = []
-    meaningful = plan["classes"] and "timing_only" not in seen.caveats
-    classes = top_classes(outputs, plan) if meaningful else None
-    if classes is not None:
-        seen.metrics["top1"] = classes[0]
-        if 0 <= classes[0] - plan["background"] < len(plan["class_names"]):
-            seen.details["top1"] = plan["class_names"][classes[0] - plan["background"]]
-        predictions = once("predictions", lambda: classify_all(session, classes), request, seen)
-        correct = note_accuracy(predictions, request, seen)
+    evaluation = evaluate(session, outputs)
     session.close()
-    return Measured(seen, outputs, predictions, correct)
+    return Measured(seen, outputs, evaluation)
 
 
 def _check(outputs: List[Output], request: Request, seen: Observations) -> bool:
@@ -82,15 +70,12 @@ def run_round(request: Request) -> Json:
     seen = Observations()
     kind = session_kind(request.backend)
     kind.prepare(request, seen)
-    seen, outputs, predictions, correct = isolated(
+    seen, outputs, evaluation = isolated(
         lambda: _measure(kind, request, seen), kind.title, request.cache_dir, kind.crash_advice
     )
     verified = _check(outputs, request, seen)
-    report = seen.as_report()
+    report = conclude(evaluation, request, seen)
+    report.update(seen.as_report())
     report["outcome"] = "VERIFIED" if verified else "UNVERIFIED"
     report["input_digest"] = request.plan["input_digest"]
-    sent = os.path.join(request.cache_dir, "predictions-sent")
-    if predictions and not os.path.exists(sent):
-        report.update(predictions=predictions, correct=correct)
-        open(sent, "wb").close()
     return report
