@@ -23,6 +23,7 @@ import idle_agent
 import many_agents
 import many_files
 import overhead
+import public_models
 import report_scale
 import store_scale
 from comparison import BenchError, Comparison
@@ -45,6 +46,8 @@ PEERS = {
     "report": report_scale.compare,
     "store": store_scale.compare,
 }
+# These print tables of their own.
+OTHERS = ("gate", "public-models")
 
 ROW = "{:<24} {:<37} {:>14} {:>14}  {:<26} {:<12} {}"
 HEADINGS = ("Case", "Peer", "Ours", "Peer's", "Speed ratio (95%)", "Target", "Verdict")
@@ -73,18 +76,22 @@ def row(comparison: Comparison) -> str:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, required=True, help="from `cmake --preset bench`")
-    parser.add_argument("--only", choices=[*PEERS, "gate"], help="this part alone")
+    parser.add_argument("--only", choices=[*PEERS, *OTHERS], help="this part alone")
     parser.add_argument("--attempts", type=int, default=10, help="of the gate, 2 minutes each")
+    parser.add_argument("--models", type=Path, help="a folder with those of public_models.tsv")
     arguments = parser.parse_args()
 
     build = arguments.build.resolve()
-    if arguments.only != "gate":
+    if arguments.only not in OTHERS:
         print(ROW.format(*HEADINGS))
     failed = False
-    for name in [arguments.only] if arguments.only else [*PEERS, "gate"]:
+    for name in [arguments.only] if arguments.only else [*PEERS, *OTHERS]:
         try:
             if name == "gate":
                 failed |= not gate_live.measure(build, arguments.attempts)
+                continue
+            if name == "public-models":
+                failed |= not public_models.meets_targets(build, arguments.models)
                 continue
             for comparison in PEERS[name](build):
                 print(row(comparison), flush=True)

@@ -1,0 +1,46 @@
+"""The models of public_models.tsv, and which of them a folder has."""
+
+import csv
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+
+from comparison import BenchError
+
+SIDES = ("design", "held-out")
+ENDINGS = (".tflite", ".onnx", ".ort")
+
+
+@dataclass(frozen=True)
+class Model:
+    file: str
+    address: str
+    sha256: str
+    kind: str
+    side: str
+    network: str
+
+
+def side_of(network: str) -> str:
+    """By the network, so that no held-out model has a twin among those that shape the check."""
+    digest = int(hashlib.sha256(network.encode()).hexdigest(), 16)
+    return "design" if digest % 3 else "held-out"
+
+
+def listed() -> list[Model]:
+    with Path(__file__).with_name("public_models.tsv").open(newline="") as table:
+        models = [Model(**row) for row in csv.DictReader(table, delimiter="\t")]
+    for model in models:
+        if model.side != side_of(model.network):
+            raise BenchError(f"the side of {model.file} must be {side_of(model.network)}")
+    return models
+
+
+def find(models: list[Model], folder: Path) -> dict[Model, Path]:
+    """By digest, under any name and in any subfolder."""
+    paths = {}
+    for path in sorted(folder.rglob("*")):
+        if path.suffix in ENDINGS and path.is_file():
+            with path.open("rb") as file:
+                paths[hashlib.file_digest(file, "sha256").hexdigest()] = path.resolve()
+    return {model: paths[model.sha256] for model in models if model.sha256 in paths}
