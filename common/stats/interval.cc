@@ -82,6 +82,12 @@ Estimate AroundMiddle(const std::vector<double>& sorted, double reach) {
 
 }  // namespace
 
+std::vector<double> Finite(std::span<const double> values) {
+  std::vector<double> finite(values.begin(), values.end());
+  std::erase_if(finite, [](double value) { return !std::isfinite(value); });
+  return finite;
+}
+
 double Median(std::span<const double> values) {
   std::vector<double> copy(values.begin(), values.end());
   const auto upper = copy.begin() + copy.size() / 2;

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <optional>
 #include <span>
+#include <vector>
 
 namespace boardbench::stats {
 
@@ -23,6 +24,9 @@ struct Estimate {
   // Absent with fewer than kRoundsForInterval rounds.
   std::optional<Interval> interval;
 };
+
+// Without the NaN that stands for what a round lacks.
+std::vector<double> Finite(std::span<const double> values);
 
 // `values` must not be empty.
 double Median(std::span<const double> values);

@@ -24,12 +24,6 @@ bool HasCpuTimes(const Evidence& evidence) {
                              [](double time) { return time > 0; });
 }
 
-std::vector<double> Known(const std::vector<double>& values) {
-  std::vector<double> known = values;
-  std::erase_if(known, [](double value) { return !std::isfinite(value); });
-  return known;
-}
-
 }  // namespace
 
 Answer AnswerOn(const Estimate& worse, double limit) {
@@ -67,8 +61,8 @@ std::optional<Estimate> PairedCpuChange(const Evidence& old,
 
 std::pair<std::vector<double>, std::vector<double>> AsCosts(
     const Series& old, const Series& fresh) {
-  const std::vector<double> known = Known(old.values);
-  std::vector<double> all = Known(fresh.values);
+  const std::vector<double> known = Finite(old.values);
+  std::vector<double> all = Finite(fresh.values);
   all.insert(all.end(), known.begin(), known.end());
   std::pair costs(old.values, fresh.values);
   if (known.empty()) return costs;

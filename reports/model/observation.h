@@ -37,6 +37,9 @@ struct Calm {
   double typical = 0;
   // That kernel's best time.
   std::optional<double> reference_s;
+  uint32_t reference_version = 0;
+  // Its other end, which shows how far the board's speed moved during the run.
+  double slowest = 0;
   // How much of it can depend on the speed of the processor.
   double exposure = 1;
 };
@@ -87,6 +90,8 @@ struct Trace {
   std::vector<double> joules;
   std::map<std::string, std::vector<double>> metrics;
   Seconds spent{};
+  // Across runs, that of the kernel which `reference_s` timed.
+  uint32_t reference_version = 0;
   // The most CPU time that an operation took, if every round tells.
   std::optional<double> most_cpu_s;
 

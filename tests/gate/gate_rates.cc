@@ -2,6 +2,7 @@
 // docs/methods/regressions.md: gate_rates tests/gate/noise/held_out.csv
 #include <exception>
 #include <iostream>
+#include <string_view>
 #include <vector>
 
 #include "absl/strings/str_format.h"
@@ -12,34 +13,52 @@ namespace {
 
 constexpr int kTrials = 1000;
 
+std::vector<Trial> Trials() {
+  std::vector<Trial> trials = {{true, 1},
+                               {true, 1, 10},
+                               {true, 1, 1, 0, false},
+                               {true, 1, 1, 0, true},
+                               {true, 1.3, 1, 0, true},
+                               {true, 1.3, 1, 0, true, "script"},
+                               {true, 1.1},
+                               {true, 1.1, 1, 0, false},
+                               {true, 1.1, 1, 0, true},
+                               {true, 1.1, 1, 0, true, "script"}};
+  for (const Baseline baseline :
+       {Baseline::kPresent, Baseline::kFirstRelease, Baseline::kNoKernel}) {
+    for (Trial trial : std::vector<Trial>{{false, 1},
+                                          {false, 1, 10},
+                                          {false, 1, 1, 10},
+                                          {false, 1, 10, 10},
+                                          {false, 1.25},
+                                          {false, 1.25, 1, 10},
+                                          {false, 1.5},
+                                          {false, 2},
+                                          {false, 2, 10}}) {
+      trial.baseline = baseline;
+      trials.push_back(trial);
+    }
+  }
+  return trials;
+}
+
+std::string_view ComparisonOf(const Trial& trial) {
+  if (trial.baseline == Baseline::kFirstRelease)
+    return "With the first release";
+  if (trial.baseline == Baseline::kNoKernel) return "With no old kernel times";
+  return trial.paired ? "Paired" : "Across runs";
+}
+
 void PrintRates(const Recording& recording) {
   absl::PrintF(
       "| Comparison | Work | Cases | Past runs | Neighbour | Kind | False "
       "alarms | Exit 0 | Exit 4 | Exit 3 | Median time |\n");
-  for (const Trial& trial :
-       std::vector<Trial>{{true, 1},
-                          {true, 1, 10},
-                          {true, 1, 1, 0, false},
-                          {true, 1, 1, 0, true},
-                          {true, 1.3, 1, 0, true},
-                          {true, 1.3, 1, 0, true, "script"},
-                          {true, 1.1},
-                          {true, 1.1, 1, 0, false},
-                          {true, 1.1, 1, 0, true},
-                          {true, 1.1, 1, 0, true, "script"},
-                          {false, 1},
-                          {false, 1, 10},
-                          {false, 1, 1, 10},
-                          {false, 1, 10, 10},
-                          {false, 1.25},
-                          {false, 1.25, 1, 10},
-                          {false, 2}}) {
+  for (const Trial& trial : Trials()) {
     const Tally tally = RunTrials(recording, trial, kTrials);
     absl::PrintF(
         "| %s | %+.0f%% | %d | %d | %s | %s | %.1f%% | %.1f%% | %.1f%% | "
         "%.1f%% | %.1f s |\n",
-        trial.paired ? "Paired" : "Across runs", 100 * (trial.work - 1),
-        trial.cases, trial.history,
+        ComparisonOf(trial), 100 * (trial.work - 1), trial.cases, trial.history,
         !trial.beside_neighbour   ? "some"
         : *trial.beside_neighbour ? "yes"
                                   : "no",

@@ -18,6 +18,25 @@ namespace {
 
 constexpr model::GateRules kRules{.fail_above = 0.05};
 
+void MakeInto(Baseline baseline, v1::DeviceRecord& device) {
+  if (baseline == Baseline::kPresent) return;
+  // The first kernel did so much more arithmetic.
+  constexpr double kFirstKernel = 3.56;
+  for (v1::Event& event : *device.mutable_events()) {
+    if (event.has_job_started())
+      event.mutable_job_started()->set_reference_kernel_version(1);
+    if (!event.has_round()) continue;
+    v1::Round& round = *event.mutable_round();
+    if (baseline == Baseline::kNoKernel) {
+      round.clear_reference_kernel_s();
+    } else {
+      round.set_reference_kernel_s(kFirstKernel * round.reference_kernel_s());
+      round.clear_cpu_s();
+      round.clear_preemptions();
+    }
+  }
+}
+
 class Laboratory {
  public:
   Laboratory(const Recording& recording, const Trial& trial, int seed)
@@ -111,6 +130,8 @@ class Laboratory {
         runs.push_back(drawn[i].at(run));
       }
       Measure(runs, run > trial_.history ? "0" : "", record);
+      if (run <= trial_.history)
+        MakeInto(trial_.baseline, *record.mutable_devices(0));
       observed.push_back(
           {record.plan(),
            {{"0", measure::Observe(record.plan(), record.devices(0))}}});

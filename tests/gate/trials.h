@@ -12,6 +12,14 @@
 
 namespace boardbench {
 
+// What the runs before the new one have of the reference kernel.
+enum class Baseline {
+  kPresent,
+  // Another version of it, and no CPU times.
+  kFirstRelease,
+  kNoKernel
+};
+
 struct Trial {
   bool paired = false;
   // The first case's new work over its old. The other cases are unchanged.
@@ -22,6 +30,7 @@ struct Trial {
   // Only such runs are drawn, if given.
   std::optional<bool> beside_neighbour;
   std::string kind;
+  Baseline baseline = Baseline::kPresent;
 };
 
 // Shares of the trials, with --fail-above 5%.

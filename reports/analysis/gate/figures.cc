@@ -23,11 +23,6 @@ std::vector<double> ValuesOf(const model::Trace& trace,
   return found == trace.metrics.end() ? std::vector<double>() : found->second;
 }
 
-std::vector<double> Finite(std::vector<double> values) {
-  std::erase_if(values, [](double value) { return !std::isfinite(value); });
-  return values;
-}
-
 bool IsConstant(const std::vector<double>& values) {
   return std::ranges::count(values, values.front()) == std::ssize(values);
 }
@@ -37,24 +32,24 @@ std::optional<stats::Estimate> WorseAcrossRuns(
     const stats::Series& fresh, const model::FigureChange& figure,
     double chance) {
   const auto costs = stats::AsCosts(old, fresh);
-  const std::vector<double> from = Finite(costs.first);
-  const std::vector<double> to = Finite(costs.second);
+  const std::vector<double> from = stats::Finite(costs.first);
+  const std::vector<double> to = stats::Finite(costs.second);
   const double ratio = stats::Median(to) / stats::Median(from);
   if (std::min(from.size(), to.size()) < stats::kRoundsForInterval)
     return stats::Estimate{ratio};
   if (IsConstant(from) && IsConstant(to))
     return stats::Estimate{ratio, stats::Interval{ratio, ratio}};
   // A metric that varies may be a rate, which follows the board as time does.
-  const bool follows_board = figure.kind != Kind::kMemory &&
-                             from.size() == before.trace.blocks.size() &&
-                             to.size() == after.trace.blocks.size();
   const auto calm = [&](const std::vector<double>& values,
                         const Measured& side) {
-    return measure::CalmOf(
-        values, follows_board ? side.trace.reference_s : std::vector<double>());
+    if (figure.kind != Kind::kMemory)
+      return measure::CalmOf(values, side.trace);
+    model::Calm memory = measure::CalmOf(values, {});
+    memory.exposure = 0;
+    return memory;
   };
-  const stats::Interval interval =
-      IntervalAcrossRuns(calm(from, before), calm(to, after), chance);
+  const stats::Interval interval = IntervalAcrossRuns(
+      calm(costs.first, before), calm(costs.second, after), chance);
   return stats::Estimate{ratio,
                          stats::Interval{std::min(interval.low, ratio),
                                          std::max(interval.high, ratio)}};
@@ -66,8 +61,8 @@ void JudgeByRounds(const Measured& before, const Measured& after,
                           figure.higher_is_better};
   const stats::Series fresh{ValuesOf(after.trace, figure),
                             figure.higher_is_better};
-  figure.before = measure::MedianIfAny(Finite(old.values));
-  figure.after = measure::MedianIfAny(Finite(fresh.values));
+  figure.before = measure::MedianIfAny(stats::Finite(old.values));
+  figure.after = measure::MedianIfAny(stats::Finite(fresh.values));
   if (!figure.before || !figure.after) return;
   figure.worse =
       standard.paired

@@ -24,6 +24,14 @@ constexpr double kGuessFreedom = 15;
 constexpr double kClockDrift = 0.03;
 constexpr double kMostSensitivity = 3;
 
+// Where no kernel tells the drift. All are logarithms: the range of a quiet
+// board's rounds, how far a restless one's best moves between runs, what a
+// doubling of Student's t adds to that, and the most that a slow spell costs.
+constexpr double kQuietRange = 0.06;
+constexpr double kRestlessDrift = 0.06;
+constexpr double kRareDrift = 0.6;
+constexpr double kSlowSpell = 0.45;
+
 double LogRatio(double to, double from) {
   return std::log(to) - std::log(from);
 }
@@ -37,14 +45,41 @@ double ExplainedBy(double drift) {
       {0.0, drift, kClockDrift + kMostSensitivity * (drift - kClockDrift)});
 }
 
-// The same, where only part of the slower run's time is exposed to it.
-double ExplainedIn(const model::Calm& slower, double drift) {
-  return -std::log(1 - slower.exposure +
-                   slower.exposure * Factor(-ExplainedBy(drift)));
+// What is left of it, where only part of the slower run's time is exposed.
+double ExposedIn(const model::Calm& slower, double slowdown) {
+  return -std::log(1 - slower.exposure + slower.exposure * Factor(-slowdown));
 }
 
-double LogDrift(std::optional<double> before, std::optional<double> after) {
-  return before && after ? LogRatio(*after, *before) : 0;
+std::optional<double> KernelDrift(const model::Calm& before,
+                                  const model::Calm& after) {
+  if (!before.reference_s || !after.reference_s ||
+      before.reference_version != after.reference_version)
+    return std::nullopt;
+  return LogRatio(*after.reference_s, *before.reference_s);
+}
+
+// The most that the board may have slowed each run, as logarithms.
+struct Handicaps {
+  double before = 0;
+  double after = 0;
+};
+
+// Without a kernel, the rounds are the only witness. If they show a restless
+// board, either run may lie wholly in a slow spell, so the new one's slow end
+// must have moved too, and a seeming gain may hide a loss.
+Handicaps HandicapsOf(const model::Calm& before, const model::Calm& after,
+                      double widening) {
+  if (const std::optional<double> drift = KernelDrift(before, after))
+    return {ExplainedBy(-*drift * widening), ExplainedBy(*drift * widening)};
+  const double new_range = LogRatio(after.slowest, after.fastest);
+  const double range =
+      std::max(LogRatio(before.slowest, before.fastest), new_range);
+  const double unrest = kMostSensitivity * std::max(0.0, range - kQuietRange);
+  const double slow_end =
+      std::max(0.0, LogRatio(before.slowest, before.typical) - new_range);
+  const double drift =
+      std::min(unrest, kRestlessDrift + kRareDrift * (widening - 1));
+  return {std::min(kSlowSpell, unrest), std::min(kSlowSpell, slow_end + drift)};
 }
 
 bool AreAlike(const model::Observation& a, const model::Observation& b) {
@@ -68,8 +103,9 @@ std::vector<double> StepsOf(std::span<const model::Observation> past) {
                             ? LogRatio(*to->fastest_s, *from->fastest_s)
                             : LogRatio(to->time->value, from->time->value);
     const double drift =
-        ReferenceRatio(*from, *to)
-            ? LogDrift(from->fastest_reference_s, to->fastest_reference_s)
+        ReferenceRatio(*from, *to) && from->fastest_reference_s &&
+                to->fastest_reference_s
+            ? LogRatio(*to->fastest_reference_s, *from->fastest_reference_s)
             : 0;
     if (std::abs(drift) <= kClockDrift) steps.push_back(std::abs(step));
   }
@@ -98,12 +134,11 @@ stats::Interval Between(const model::Calm& before, const model::Calm& after,
       critical / measure::CriticalValue(freedom, stats::kFalseAlarms);
   const double reach =
       std::sqrt(2) * critical * spread.sigma + noise * (widening - 1);
-  const double drift =
-      widening * LogDrift(before.reference_s, after.reference_s);
+  const Handicaps handicaps = HandicapsOf(before, after, widening);
   return {Factor(LogRatio(after.fastest, before.typical) -
-                 ExplainedIn(after, drift) - reach),
+                 ExposedIn(after, handicaps.after) - reach),
           Factor(LogRatio(after.typical, before.fastest) +
-                 ExplainedIn(before, -drift) + reach)};
+                 ExposedIn(before, handicaps.before) + reach)};
 }
 
 // Stretches the interval over the value, unless that changes what it says.
@@ -183,15 +218,14 @@ model::Shift ShiftAcrossRuns(const model::ObservedResult& before,
       ReferenceRatio(before.observation, after.observation);
   model::Calm old = measure::CalmTime(before.trace);
   model::Calm fresh = measure::CalmTime(after.trace);
-  if (!reference) old.reference_s.reset();
   const double medians =
       LogRatio(after.observation.time->value, before.observation.time->value);
   model::Shift shift{
       .ratio = {Factor(medians)},
       .rounds = std::min(before.observation.rounds, after.observation.rounds),
       .spread = SpreadOf(StepsOf(past))};
-  if (old.reference_s && fresh.reference_s)
-    shift.drift = Factor(LogDrift(old.reference_s, fresh.reference_s));
+  if (const std::optional<double> drift = KernelDrift(old, fresh))
+    shift.drift = Factor(*drift);
   if (shift.rounds < stats::kRoundsForInterval) return shift;
 
   stats::Interval& interval =
@@ -210,9 +244,8 @@ model::Shift ShiftAcrossRuns(const model::ObservedResult& before,
   if (std::ranges::count(before.trace.cpu_s, 0) +
           std::ranges::count(after.trace.cpu_s, 0) ==
       0) {
-    old = measure::CalmOf(before.trace.cpu_s, before.trace.reference_s);
-    fresh = measure::CalmOf(after.trace.cpu_s, after.trace.reference_s);
-    if (!reference) old.reference_s.reset();
+    old = measure::CalmOf(before.trace.cpu_s, before.trace);
+    fresh = measure::CalmOf(after.trace.cpu_s, after.trace);
     shift.cpu = {Factor(LogRatio(fresh.typical, old.typical)),
                  Between(old, fresh, *shift.spread, chance)};
   }

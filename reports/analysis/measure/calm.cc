@@ -1,6 +1,7 @@
 #include "reports/analysis/measure/calm.h"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <vector>
 
@@ -13,7 +14,7 @@ namespace {
 // among so many best.
 constexpr double kCalmKernel = 1.06;
 constexpr size_t kFewestCalm = 3;
-// A long run's very fastest round is luck.
+// A long run's very fastest and slowest rounds are luck.
 constexpr size_t kRoundsForEachPassedOver = 20;
 
 // The longest that the scheduler lets another program keep a core, and the most
@@ -22,13 +23,6 @@ constexpr double kLongestTurnS = 0.01;
 constexpr double kMostNeighbours = 3;
 
 constexpr double kSteady = 1.02;
-
-double Fastest(std::vector<double> values) {
-  const auto place =
-      values.begin() + (values.size() - 1) / kRoundsForEachPassedOver;
-  std::nth_element(values.begin(), place, values.end());
-  return *place;
-}
 
 double Waiting(const model::Trace& trace, size_t round) {
   return std::max(0.0, trace.time_s[round] - trace.cpu_s[round]);
@@ -43,11 +37,19 @@ bool WasCrowded(const model::Trace& trace, size_t round) {
 
 }  // namespace
 
-model::Calm CalmOf(std::span<const double> values,
-                   std::span<const double> reference_s) {
-  model::Calm calm{Fastest({values.begin(), values.end()}),
-                   stats::Median(values)};
-  std::vector<double> timed(reference_s.begin(), reference_s.end());
+model::Calm CalmOf(std::span<const double> values, const model::Trace& trace) {
+  std::vector<double> sorted = stats::Finite(values);
+  std::ranges::sort(sorted);
+  const size_t passed_over = (sorted.size() - 1) / kRoundsForEachPassedOver;
+  model::Calm calm{.fastest = sorted[passed_over],
+                   .typical = stats::Median(sorted),
+                   .reference_version = trace.reference_version,
+                   .slowest = sorted[sorted.size() - 1 - passed_over]};
+  std::vector<double> reference_s = trace.reference_s;
+  for (size_t i = 0; i < reference_s.size(); ++i) {
+    if (!std::isfinite(values[i])) reference_s[i] = 0;
+  }
+  std::vector<double> timed = reference_s;
   std::erase(timed, 0);
   if (timed.empty()) return calm;
   std::ranges::sort(timed);
@@ -76,7 +78,7 @@ model::Calm CalmTime(const model::Trace& trace) {
     always_crowded &= WasCrowded(trace, i);
     if (WasCrowded(trace, i)) own[i] -= Waiting(trace, i) - least_waiting;
   }
-  model::Calm calm = CalmOf(own, trace.reference_s);
+  model::Calm calm = CalmOf(own, trace);
   if (always_crowded) calm.fastest -= least_waiting;
   // Waiting that varies may be for work that a daemon does on the same cores.
   if (trace.most_cpu_s && stats::Median(own) <= kSteady * calm.fastest)

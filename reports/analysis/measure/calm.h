@@ -8,10 +8,9 @@
 
 namespace boardbench::measure {
 
-// Of positive values, of which less is better; there must be one. `reference_s`
-// is empty, or has the kernel's time or 0 for each.
-model::Calm CalmOf(std::span<const double> values,
-                   std::span<const double> reference_s);
+// Of a positive value or NaN for each of the trace's rounds, of which less is
+// better. One must be known.
+model::Calm CalmOf(std::span<const double> values, const model::Trace& trace);
 
 model::Calm CalmTime(const model::Trace& trace);
 

@@ -128,6 +128,7 @@ std::vector<model::ObservedResult> Observe(const v1::RunPlan& plan,
     own.observation.time = result.measurement->time;
     own.observation.reference = references.During(spec.id());
     own.trace = TraceOf(spec, result);
+    own.trace.reference_version = occasion->reference_version;
     const model::Calm calm = CalmTime(own.trace);
     own.observation.fastest_s = calm.fastest;
     own.observation.fastest_reference_s = calm.reference_s;
