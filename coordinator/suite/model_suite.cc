@@ -27,7 +27,8 @@ void AnchorPaths(toml::node& node) {
 
 bool IsModelName(const std::string& path) {
   return absl::EndsWithIgnoreCase(path, ".tflite") ||
-         absl::EndsWithIgnoreCase(path, ".onnx");
+         absl::EndsWithIgnoreCase(path, ".onnx") ||
+         absl::EndsWithIgnoreCase(path, ".ort");
 }
 
 absl::StatusOr<Suite> MakeModelSuite(const std::string& path,

@@ -28,7 +28,7 @@ bool CheckModel(const std::string& bytes) {
       networks::ParseModel(bytes, "model");
   if (!AcceptedOrExplained(model.status())) return false;
   for (const networks::TensorSpec& input : model->inputs) {
-    Require(input.type != nullptr, "inputs hold numbers");
+    Require(input.type != nullptr || input.text, "inputs hold numbers or text");
     networks::Dims fixed = input.dims;
     std::erase_if(fixed, [](int64_t size) { return size <= 0; });
     // Making so much random input would only be slow.
@@ -76,8 +76,7 @@ bool CheckInputSettings(const std::string& bytes) {
   for (const int64_t size : shapes->inputs.at(0).dims)
     Require(size > 0, "every size is known");
   return AcceptedOrExplained(
-      samples::MakePixelTables(shapes->inputs[0], params, /*random=*/false)
-          .status());
+      samples::MakePixelTables(shapes->inputs[0], params).status());
 }
 
 std::vector<std::string> InputSettingSamples() {

@@ -28,6 +28,8 @@ struct ModelTraits {
   // An ONNX model that has its own ranges for int8.
   bool quantized = false;
   size_t edgetpu_operators = 0;
+  // An ONNX model in ONNX Runtime's own encoding.
+  bool ort = false;
 };
 
 // A board's Python, for which `deploy --with` wants a runtime.

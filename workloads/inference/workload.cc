@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
@@ -76,20 +77,50 @@ catalog::ParamSpec PerChannel(std::string name, std::string help) {
   return spec;
 }
 
+catalog::ParamSpec Sizes() {
+  catalog::ParamSpec spec = Number(
+      "sizes", "Dynamic sizes, by the model's names for them", {1, INT32_MAX});
+  spec.shape = catalog::ParamSpec::Shape::kTable;
+  return spec;
+}
+
+absl::Status CheckValue(const std::string& key,
+                        const catalog::ParamValue& value) {
+  for (const catalog::ParamValue& item : value.list_value().values())
+    RETURN_IF_ERROR(CheckValue(key, item));
+  if (value.has_struct_value() || absl::StrContains(value.string_value(), '\0'))
+    return absl::InvalidArgumentError(
+        "give a number, true, false, text or a list; an input's name needs "
+        "quotes if it has a dot");
+  return absl::OkStatus();
+}
+
+catalog::ParamSpec Values() {
+  return {.name = "values",
+          .help = "Fixes inputs, by their names",
+          .text = "a number, a list or text",
+          .shape = catalog::ParamSpec::Shape::kTable,
+          .quiet = true,
+          .check_item = CheckValue};
+}
+
 // What is computed, and how it is checked. A label shows these only where it
 // must.
 std::vector<catalog::ParamSpec> TaskParams() {
   std::vector<catalog::ParamSpec> params = {
       {.name = "model",
-       .help = "A LiteRT (.tflite) or ONNX model",
+       .help = "A LiteRT (.tflite) or ONNX (.onnx, .ort) model",
        .text = kPath,
        .required = true,
        .names = Files::kWork},
+      Text("signature",
+           "Which of a LiteRT model's to time; serving_default if left out",
+           "a name"),
       Text("task", "Results of one task are set side by side", "a name"),
       Text("network", "Says which files hold the same architecture and weights",
            "a name"),
       {.name = "input",
-       .help = "An image, an .npy or IDX file, or a folder",
+       .help = "An image, an .npy or IDX file, lines of text, or a folder",
        .default_value = catalog::TextValue("random"),
        .words = {"random"},
        .text = kPath,
@@ -146,7 +177,7 @@ std::vector<catalog::ParamSpec> InferenceParams() {
       });
   AddRuntimesOwn(/*quiet=*/false, params);
   for (catalog::ParamSpec& param : params) param.by_backend = true;
-  params.push_back(Expect());
+  params.insert(params.end(), {Sizes(), Values(), Expect()});
   return params;
 }
 

@@ -59,7 +59,20 @@ const uint8_t* FlatTable::Field(int field, size_t size) const {
 }
 
 std::string_view FlatTable::Bytes(int field, size_t item_bytes) const {
-  const uint8_t* offset = Field(field, sizeof(uoffset_t));
+  return BytesAt(Field(field, sizeof(uoffset_t)), item_bytes);
+}
+
+std::vector<std::string_view> FlatTable::Texts(int field) const {
+  const std::string_view offsets = ToCopy(Bytes(field, sizeof(uoffset_t)));
+  std::vector<std::string_view> texts;
+  for (size_t at = 0; at < offsets.size(); at += sizeof(uoffset_t))
+    texts.push_back(ToCopy(
+        BytesAt(reinterpret_cast<const uint8_t*>(offsets.data()) + at, 1)));
+  return texts;
+}
+
+std::string_view FlatTable::BytesAt(const uint8_t* offset,
+                                    size_t item_bytes) const {
   const uint8_t* list = offset == nullptr ? nullptr : Follow(*file_, offset);
   if (list == nullptr) return {};
   if (!VerifierOf(*file_).VerifyVectorOrString(list, item_bytes)) {

@@ -25,6 +25,8 @@ class FlatTable {
   // `file` must outlive every table read from it.
   static FlatTable Root(FlatFile& file);
 
+  bool present() const { return table_ != nullptr; }
+
   template <typename T>
   T Scalar(int field, T value = 0) const {
     if (const uint8_t* at = Field(field, sizeof value))
@@ -43,12 +45,16 @@ class FlatTable {
 
   // A string's or a list's content.
   std::string_view Bytes(int field, size_t item_bytes = 1) const;
+  // For strings that will be compared or copied.
+  std::string_view Text(int field) const { return ToCopy(Bytes(field)); }
+  std::vector<std::string_view> Texts(int field) const;
   FlatTable Child(int field) const;
   std::vector<FlatTable> Children(int field) const;
 
  private:
   static FlatTable At(FlatFile* file, const uint8_t* offset);
   const uint8_t* Field(int field, size_t size) const;
+  std::string_view BytesAt(const uint8_t* offset, size_t item_bytes) const;
   std::string_view ToCopy(std::string_view stored) const;
 
   FlatFile* file_ = nullptr;

@@ -11,7 +11,15 @@ namespace boardbench::networks {
 namespace {
 
 // Field numbers in LiteRT's schema.
-enum ModelField { kOperatorCodes = 1, kSubgraphs, kDescription, kBuffers };
+enum ModelField {
+  kOperatorCodes = 1,
+  kSubgraphs,
+  kDescription,
+  kBuffers,
+  kSignatures = 7
+};
+enum SignatureField { kSignatureInputs, kSignatureKey = 2, kSubgraphIndex = 4 };
+enum TensorMapField { kMappedName, kMappedTensor };
 enum SubgraphField { kTensors, kGraphInputs, kGraphOutputs, kOperators };
 enum TensorField {
   kShape,
@@ -19,6 +27,7 @@ enum TensorField {
   kBuffer,
   kName,
   kQuantization,
+  kIsVariable,
   kSignature = 7
 };
 enum QuantizationField { kScale = 2, kZeroPoint, kQuantizedDimension = 6 };
@@ -27,7 +36,8 @@ enum OperatorField {
   kInputs,
   kOutputs,
   kOptions = 4,
-  kCustomOptions
+  kCustomOptions,
+  kLaterOptions = 12
 };
 enum CodeField { kOldCode, kCustomName, kCode = 3 };
 enum BufferField { kData, kDataOffset, kDataSize };
@@ -58,7 +68,8 @@ GraphTensor ReadTensor(const FlatTable& table,
           .data = ItemAt(buffers, table.Scalar<uint32_t>(kBuffer), file),
           .scales = quantization.Numbers<float>(kScale),
           .zero_points = quantization.Numbers<int64_t>(kZeroPoint),
-          .channel_axis = quantization.Scalar<int32_t>(kQuantizedDimension)};
+          .channel_axis = quantization.Scalar<int32_t>(kQuantizedDimension),
+          .variable = table.Scalar<uint8_t>(kIsVariable) != 0};
 }
 
 GraphOperator ReadOperator(const FlatTable& table,
@@ -68,12 +79,38 @@ GraphOperator ReadOperator(const FlatTable& table,
       ItemAt(codes, table.Scalar<uint32_t>(kOpcodeIndex), file);
   // An Edge TPU's program is here, and is most of its file.
   table.Bytes(kCustomOptions);
+  const FlatTable options = table.Child(kOptions);
   return {.code = std::max<int>(code.Scalar<uint8_t>(kOldCode),
                                 code.Scalar<int32_t>(kCode)),
           .custom_name = code.Bytes(kCustomName),
           .inputs = table.Numbers<int32_t, int64_t>(kInputs),
           .outputs = table.Numbers<int32_t, int64_t>(kOutputs),
-          .options = table.Child(kOptions)};
+          .options = options.present() ? options : table.Child(kLaterOptions)};
+}
+
+Subgraph ReadSubgraph(const FlatTable& table,
+                      const std::vector<std::string_view>& buffers,
+                      const std::vector<FlatTable>& codes, FlatFile& file) {
+  Subgraph graph{.inputs = table.Numbers<int32_t, int64_t>(kGraphInputs),
+                 .outputs = table.Numbers<int32_t, int64_t>(kGraphOutputs)};
+  for (const FlatTable& tensor : table.Children(kTensors))
+    graph.tensors.push_back(ReadTensor(tensor, buffers, file));
+  for (const FlatTable& step : table.Children(kOperators))
+    graph.operators.push_back(ReadOperator(step, codes, file));
+  for (const auto* ends : {&graph.inputs, &graph.outputs}) {
+    for (const int64_t index : *ends)
+      file.damaged |= index < 0 || index >= std::ssize(graph.tensors);
+  }
+  return graph;
+}
+
+Signature ReadSignature(const FlatTable& table) {
+  Signature signature{.name = table.Text(kSignatureKey),
+                      .subgraph = table.Scalar<uint32_t>(kSubgraphIndex)};
+  for (const FlatTable& input : table.Children(kSignatureInputs))
+    signature.input_names[input.Scalar<uint32_t>(kMappedTensor)] =
+        input.Text(kMappedName);
+  return signature;
 }
 
 }  // namespace
@@ -104,9 +141,15 @@ float GraphTensor::Lowest() const {
 
 float GraphTensor::Highest() const { return Lowest() + 255 * scales.at(0); }
 
+const Subgraph* LiteRtGraph::SubgraphAt(size_t index) const {
+  if (index == 0) return this;
+  return index <= later_subgraphs.size() ? &later_subgraphs[index - 1]
+                                         : nullptr;
+}
+
 absl::StatusOr<LiteRtGraph> LiteRtGraph::Read(std::string_view model) {
-  LiteRtGraph graph{.file =
-                        std::make_unique<FlatFile>(FlatFile{.bytes = model})};
+  LiteRtGraph graph;
+  graph.file = std::make_unique<FlatFile>(FlatFile{.bytes = model});
   FlatFile& bytes = *graph.file;
   const FlatTable root = FlatTable::Root(bytes);
   root.Bytes(kDescription);
@@ -116,16 +159,15 @@ absl::StatusOr<LiteRtGraph> LiteRtGraph::Read(std::string_view model) {
     buffers.push_back(ReadBuffer(buffer, bytes));
   if (buffers.empty()) buffers.emplace_back();
 
-  const FlatTable first = ItemAt(root.Children(kSubgraphs), 0, bytes);
-  graph.inputs = first.Numbers<int32_t, int64_t>(kGraphInputs);
-  graph.outputs = first.Numbers<int32_t, int64_t>(kGraphOutputs);
-  for (const FlatTable& tensor : first.Children(kTensors))
-    graph.tensors.push_back(ReadTensor(tensor, buffers, bytes));
-  for (const FlatTable& step : first.Children(kOperators))
-    graph.operators.push_back(ReadOperator(step, codes, bytes));
-  for (const auto* ends : {&graph.inputs, &graph.outputs}) {
-    for (const int64_t index : *ends)
-      bytes.damaged |= index < 0 || index >= std::ssize(graph.tensors);
+  const std::vector<FlatTable> subgraphs = root.Children(kSubgraphs);
+  static_cast<Subgraph&>(graph) =
+      ReadSubgraph(ItemAt(subgraphs, 0, bytes), buffers, codes, bytes);
+  for (size_t i = 1; i < subgraphs.size(); ++i)
+    graph.later_subgraphs.push_back(
+        ReadSubgraph(subgraphs[i], buffers, codes, bytes));
+  for (const FlatTable& table : root.Children(kSignatures)) {
+    graph.signatures.push_back(ReadSignature(table));
+    bytes.damaged |= graph.signatures.back().subgraph >= subgraphs.size();
   }
   if (bytes.damaged) {
     return absl::InvalidArgumentError(

@@ -1,8 +1,9 @@
-// The tensors and operators of a LiteRT model's main graph.
+// The tensors and operators of a LiteRT model's graphs.
 #ifndef BOARDBENCH_COORDINATOR_INPUTS_NETWORKS_LITERT_GRAPH_H_
 #define BOARDBENCH_COORDINATOR_INPUTS_NETWORKS_LITERT_GRAPH_H_
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <string_view>
 #include <vector>
@@ -14,7 +15,13 @@ namespace boardbench::networks {
 
 struct GraphTensor {
   // It may hold the schema's other numbers too.
-  enum class Type : uint8_t { kFloat32 = 0, kInt32 = 2, kUint8 = 3, kInt8 = 9 };
+  enum class Type : uint8_t {
+    kFloat32 = 0,
+    kInt32 = 2,
+    kUint8 = 3,
+    kString = 5,
+    kInt8 = 9
+  };
 
   std::string_view name;
   std::vector<int64_t> shape;
@@ -27,6 +34,8 @@ struct GraphTensor {
   std::vector<float> scales;
   std::vector<int64_t> zero_points;
   int channel_axis = 0;
+  // It keeps its values from one inference to the next.
+  bool variable = false;
 
   // The rest are only for a model that is known to be sound.
   // The constant's real numbers.
@@ -52,16 +61,33 @@ struct GraphOperator {
   }
 };
 
-// Points into the model's bytes.
-struct LiteRtGraph {
-  // Any bytes are safe. `inputs` and `outputs` are then valid indices.
-  static absl::StatusOr<LiteRtGraph> Read(std::string_view model);
-
-  std::unique_ptr<FlatFile> file;
+struct Subgraph {
   std::vector<GraphTensor> tensors;
   std::vector<GraphOperator> operators;
   std::vector<int64_t> inputs;
   std::vector<int64_t> outputs;
+};
+
+// A subgraph that users call by name.
+struct Signature {
+  std::string_view name;
+  size_t subgraph = 0;
+  // What it calls its inputs, by the tensor's index.
+  std::map<int64_t, std::string_view> input_names;
+};
+
+// The first subgraph, and the rest of the model. Points into the model's bytes.
+struct LiteRtGraph : Subgraph {
+  // Any bytes are safe. Each subgraph's `inputs` and `outputs`, and each
+  // signature's `subgraph`, are then valid indices.
+  static absl::StatusOr<LiteRtGraph> Read(std::string_view model);
+
+  // Null if there is none.
+  const Subgraph* SubgraphAt(size_t index) const;
+
+  std::unique_ptr<FlatFile> file;
+  std::vector<Subgraph> later_subgraphs;
+  std::vector<Signature> signatures;
 };
 
 }  // namespace boardbench::networks

@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
 
@@ -22,34 +23,36 @@ std::string PrecisionOf(const ElementType* type) {
 }
 
 absl::Status CheckEnds(const Model& model) {
-  constexpr size_t kMostDims = 16;
   if (model.inputs.empty() || model.outputs.empty())
     return absl::InvalidArgumentError(
         "it has no inputs or no outputs; convert it again");
   for (const auto* ends : {&model.inputs, &model.outputs}) {
     for (const TensorSpec& tensor : *ends) {
       if (tensor.dims.size() > kMostDims || !std::isfinite(tensor.scale) ||
-          tensor.scale < 0 || tensor.name != ValidUtf8(tensor.name)) {
+          tensor.scale < 0 || tensor.name != ValidUtf8(tensor.name) ||
+          tensor.alias != ValidUtf8(tensor.alias)) {
         return absl::InvalidArgumentError(
             "one of its tensors is damaged; copy or convert it again");
       }
     }
   }
   for (const TensorSpec& input : model.inputs) {
-    if (input.type != nullptr) continue;
-    return absl::InvalidArgumentError(
-        absl::StrCat("its input \"", Printable(input.name),
-                     "\" is not a tensor of plain numbers; export the model "
-                     "without the steps that take text or lists"));
+    if (input.type != nullptr || input.text) continue;
+    return absl::InvalidArgumentError(absl::StrCat(
+        "its input \"", Printable(input.name),
+        "\" is not a tensor of plain numbers or text; export the model "
+        "without the steps that take lists or maps"));
   }
   return absl::OkStatus();
 }
 
-absl::StatusOr<Model> ParseAny(std::string_view bytes) {
-  if (bytes.size() >= 8 && bytes.substr(4, 4) == "TFL3")
-    return ParseLiteRtModel(bytes);
+absl::StatusOr<Model> ParseAny(std::string_view bytes,
+                               std::string_view signature) {
+  const std::string_view mark = bytes.size() >= 8 ? bytes.substr(4, 4) : "";
+  if (mark == "TFL3") return ParseLiteRtModel(bytes, signature);
+  if (mark == "ORTM") return ParseOnnxModel(bytes, /*ort=*/true);
   // Every writer begins with field 1, the format's version.
-  if (bytes.starts_with('\x08')) return ParseOnnxModel(bytes);
+  if (bytes.starts_with('\x08')) return ParseOnnxModel(bytes, /*ort=*/false);
   if (bytes.empty())
     return absl::InvalidArgumentError("it is empty; copy it again");
   if (bytes.starts_with("version https://git-lfs"))
@@ -61,6 +64,32 @@ absl::StatusOr<Model> ParseAny(std::string_view bytes) {
 }
 
 }  // namespace
+
+void TensorSpec::AddSize(int64_t size, std::string_view size_name) {
+  // Some exporters give these to sizes that have nothing in common. The others
+  // could not be typed in a flag.
+  const bool is_name = size <= 0 && size_name != "?" && size_name != "None" &&
+                       size_name != "-1" &&
+                       size_name.find('=') == std::string_view::npos &&
+                       size_name == Printable(size_name);
+  dims.push_back(size > 0 ? size : -1);
+  size_names.emplace_back(is_name ? size_name : "");
+}
+
+std::string TensorSpec::PlainName() const {
+  if (!alias.empty()) return alias;
+  // TensorFlow's converter turns "x" into "serving_default_x:0".
+  absl::string_view plain = name;
+  return absl::ConsumePrefix(&plain, "serving_default_") &&
+                 absl::ConsumeSuffix(&plain, ":0")
+             ? std::string(plain)
+             : name;
+}
+
+bool TensorSpec::IsCalled(std::string_view given) const {
+  return given == name || given == PlainName() ||
+         absl::StrCat("serving_default_", AbslView(given), ":0") == name;
+}
 
 void WeightTally::Add(const ElementType* type, double count) {
   const std::string precision = PrecisionOf(type);
@@ -78,15 +107,17 @@ std::string WeightTally::Precision(const Model& model) const {
 }
 
 absl::StatusOr<Model> ParseModel(std::string_view bytes,
-                                 const std::string& name) {
-  absl::StatusOr<Model> model = ParseAny(bytes);
+                                 const std::string& name,
+                                 std::string_view signature) {
+  absl::StatusOr<Model> model = ParseAny(bytes, signature);
   const absl::Status status = model.ok() ? CheckEnds(*model) : model.status();
   if (status.ok()) return model;
   return absl::InvalidArgumentError(
       absl::StrCat("cannot use the model ", name, ": ", status.message()));
 }
 
-absl::StatusOr<Model> ReadModel(const os::Path& path, const std::string& name) {
+absl::StatusOr<Model> ReadModel(const os::Path& path, const std::string& name,
+                                std::string_view signature) {
   ASSIGN_OR_RETURN(const os::Fd fd, os::OpenFile(path, O_RDONLY | O_NONBLOCK));
   struct stat facts {};
   if (fstat(fd.get(), &facts) != 0) return os::FileError("read", path);
@@ -99,7 +130,7 @@ absl::StatusOr<Model> ReadModel(const os::Path& path, const std::string& name) {
   void* mapped = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, fd.get(), 0);
   if (mapped == MAP_FAILED) return os::FileError("read", path);
   absl::StatusOr<Model> model =
-      ParseModel({static_cast<const char*>(mapped), size}, name);
+      ParseModel({static_cast<const char*>(mapped), size}, name, signature);
   munmap(mapped, size);
   return model;
 }

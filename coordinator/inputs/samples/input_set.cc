@@ -11,10 +11,7 @@
 #include "absl/algorithm/container.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_replace.h"
-#include "absl/strings/strip.h"
 #include "common/base/status_macros.h"
-#include "common/base/text.h"
 #include "coordinator/inputs/samples/image_file.h"
 
 namespace boardbench::samples {
@@ -74,13 +71,13 @@ absl::Status ReadFolder(InputSet& set) {
   std::ranges::sort(turns);
   for (auto& [turn, image] : turns) set.images.push_back(std::move(image));
   for (const os::Path& entry : entries) {
+    if (entry.extension() == ".txt")
+      set.texts[entry.stem()] = set.folder / entry;
     if (!set.images.empty() || entry.extension() != ".npy") continue;
     ASSIGN_OR_RETURN(set.arrays[entry.stem()],
                      ReadArray(set.folder / entry, os::Path(set.name) / entry));
   }
-  if (!set.is_random()) return absl::OkStatus();
-  return absl::InvalidArgumentError(absl::StrCat(
-      "the folder ", set.name, " has no JPEG, PNG, BMP, WebP or .npy files"));
+  return set.is_random() ? set.Unusable() : absl::OkStatus();
 }
 
 }  // namespace
@@ -95,28 +92,15 @@ bool IsImageName(const os::Path& name) {
       kEndings, absl::AsciiStrToLower(name.extension().string()));
 }
 
-absl::StatusOr<const Array*> InputSet::ArrayFor(const std::string& input,
-                                                size_t place,
-                                                size_t inputs) const {
-  if (inputs > 1 && !is_random() && (!is_folder || arrays.empty())) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("the model has ", inputs,
-                     " inputs, so `input` must be a folder with NAME.npy for "
-                     "each, or \"random\""));
-  }
-  if (arrays.empty()) return nullptr;
-  if (inputs == 1 && arrays.size() == 1) return &arrays.begin()->second;
-  // TensorFlow's converter turns "x" into "serving_default_x:0".
-  const std::string plain = absl::StrReplaceAll(
-      absl::StripSuffix(absl::StripPrefix(input, "serving_default_"), ":0"),
-      {{"/", "_"}, {":", "_"}});
-  for (const std::string& stem : {input, plain, absl::StrCat(place)}) {
-    if (const auto found = arrays.find(stem); found != arrays.end())
-      return &found->second;
-  }
+absl::Status InputSet::Unusable() const {
   return absl::InvalidArgumentError(
-      absl::StrCat("the folder ", name, " has no ", Printable(plain),
-                   ".npy for the model's input \"", Printable(input), "\""));
+      is_folder
+          ? absl::StrCat("the folder ", name,
+                         " has no JPEG, PNG, BMP, WebP or .npy files")
+          : absl::StrCat(
+                "cannot use ", name,
+                ": an input is a JPEG, PNG, BMP, WebP, .npy or IDX file, a "
+                "folder, or lines of text for a model that takes them"));
 }
 
 absl::StatusOr<InputSet> OpenInputSet(const os::Path& directory,
@@ -136,9 +120,7 @@ absl::StatusOr<InputSet> OpenInputSet(const os::Path& directory,
   } else if (LooksLikeArray(bytes)) {
     ASSIGN_OR_RETURN(set.arrays[path.stem()], ParseArray(bytes, name));
   } else {
-    return absl::InvalidArgumentError(absl::StrCat(
-        "cannot use ", name,
-        ": an input is a JPEG, PNG, BMP, WebP, .npy or IDX file, or a folder"));
+    set.texts[path.stem()] = path;
   }
   return set;
 }

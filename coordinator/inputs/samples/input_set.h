@@ -12,7 +12,7 @@
 
 namespace boardbench::samples {
 
-// With neither images nor arrays, the input is random.
+// With no images, arrays or texts, the input is random.
 struct InputSet {
   // As the suite gives it.
   std::string name;
@@ -24,12 +24,15 @@ struct InputSet {
   std::vector<os::Path> images;
   // By the file's name without ".npy".
   std::map<std::string, Array> arrays;
+  // The same for files that may hold lines of text. They have not been read.
+  std::map<std::string, os::Path> texts;
 
-  bool is_random() const { return images.empty() && arrays.empty(); }
+  bool is_random() const {
+    return images.empty() && arrays.empty() && texts.empty();
+  }
 
-  // For a model's input of this name and place. Null if there are no arrays.
-  absl::StatusOr<const Array*> ArrayFor(const std::string& input, size_t place,
-                                        size_t inputs) const;
+  // For a model that takes no text, when it has nothing else.
+  absl::Status Unusable() const;
 };
 
 // By its ending.

@@ -7,9 +7,11 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
 #include "common/pki/sha256.h"
+#include "common/table/text_encoding.h"
 #include "coordinator/inputs/samples/pixel_tables.h"
 
 namespace boardbench::samples {
@@ -75,6 +77,31 @@ absl::StatusOr<std::string> Converted(const Array& values,
   return bytes;
 }
 
+// The texts repeat to fill the last item.
+absl::StatusOr<Items> TextItems(const ShapedInput& input,
+                                const std::vector<std::string>& texts,
+                                size_t most) {
+  const size_t each = ItemSize(input);
+  Items items{.are_pixels = false,
+              .available = (texts.size() + each - 1) / each};
+  items.count = std::min(most, items.available);
+  size_t longest = 0;
+  for (size_t item = 0; item < items.count; ++item) {
+    size_t bytes = 0;
+    for (size_t i = item * each; i < (item + 1) * each; ++i)
+      bytes += texts[i % texts.size()].size() + 1;
+    longest = std::max(longest, bytes);
+  }
+  RETURN_IF_ERROR(CheckTotal(items.count, longest));
+  for (size_t item = 0; item < items.count; ++item) {
+    for (size_t i = item * each; i < (item + 1) * each; ++i)
+      items.bytes.append(texts[i % texts.size()]).push_back('\0');
+    items.bytes.resize((item + 1) * longest, '\xff');
+  }
+  items.source_digest = pki::Sha256Of(items.bytes);
+  return items;
+}
+
 }  // namespace
 
 size_t ItemSize(const ShapedInput& input) {
@@ -134,6 +161,48 @@ absl::StatusOr<Items> ArrayItems(const ShapedInput& input, const Array& array,
     values.bytes = Transposed(values.bytes, area, channels, width);
   ASSIGN_OR_RETURN(items.bytes, Converted(values, input.spec));
   return items;
+}
+
+absl::StatusOr<Items> FixedItems(const ShapedInput& input) {
+  const Source& source = input.source;
+  const std::string key = Printable(EntryKey("values", input.spec.PlainName()));
+  const size_t given = source.numbers.size() + source.texts.size();
+  const size_t each = ItemSize(input);
+  if (given != 1 && given != each &&
+      static_cast<double>(given) != networks::ElementCount(input.dims)) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        key, " has ", Count(given, "value"), ", but ", Title(input.spec),
+        " takes ", networks::DimsText(input.dims),
+        "; give as many, or one for all. To sweep, make `values` a list of "
+        "tables"));
+  }
+  const size_t count = std::max<size_t>(given / each, 1);
+  if (input.spec.text) return TextItems(input, source.texts, count);
+  // Through doubles, so that a quantised input is given real numbers.
+  Array values{.name = key, .type = networks::NumPyType('f', sizeof(double))};
+  for (const double number : source.numbers)
+    values.type->Append(number, values.bytes);
+  ASSIGN_OR_RETURN(const std::string stored, Converted(values, input.spec));
+  Items items{.are_pixels = false,
+              .count = count,
+              .available = count,
+              .source_digest = pki::Sha256Of(values.bytes)};
+  for (size_t filled = 0; filled < each; filled += given) items.bytes += stored;
+  return items;
+}
+
+absl::StatusOr<Items> LineItems(const ShapedInput& input, size_t most) {
+  constexpr size_t kMostTextBytes = size_t{64} << 20;
+  const os::Path& file = input.source.file;
+  ASSIGN_OR_RETURN(const std::string bytes, os::ReadFile(file, kMostTextBytes));
+  ASSIGN_OR_RETURN(const std::string text, table::DecodeText(bytes, file));
+  const std::vector<std::string> lines =
+      absl::StrSplit(text, '\n', absl::SkipWhitespace());
+  if (lines.empty())
+    return absl::InvalidArgumentError(
+        absl::StrCat(file.string(), " has no text; write an example for ",
+                     Title(input.spec), " on each line"));
+  return TextItems(input, lines, most);
 }
 
 }  // namespace boardbench::samples

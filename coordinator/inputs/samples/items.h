@@ -14,7 +14,8 @@ namespace boardbench::samples {
 
 struct Items {
   // One after another. Pixels have their channels last, whatever the model's
-  // layout; anything else is as the model takes it.
+  // layout. Texts end with a 0, and 0xff pads their items to one length.
+  // Anything else is as the model takes it.
   std::string bytes;
   bool are_pixels = true;
   size_t count = 0;
@@ -35,6 +36,12 @@ absl::StatusOr<Items> RandomItems(const ShapedInput& input, size_t count,
 // Takes the first `most`.
 absl::StatusOr<Items> ArrayItems(const ShapedInput& input, const Array& array,
                                  size_t most);
+
+// From the numbers or texts of its source: one for all, an item's or a batch's.
+absl::StatusOr<Items> FixedItems(const ShapedInput& input);
+
+// Each element takes the next line of its source's file.
+absl::StatusOr<Items> LineItems(const ShapedInput& input, size_t most);
 
 }  // namespace boardbench::samples
 

@@ -81,8 +81,8 @@ void AppendQuantized(double value, const networks::TensorSpec& tensor,
 }
 
 absl::StatusOr<PixelTables> MakePixelTables(const ShapedInput& input,
-                                            const catalog::Params& params,
-                                            bool random) {
+                                            const catalog::Params& params) {
+  const bool random = input.source.kind == Source::Kind::kRandom;
   const networks::TensorSpec& tensor = input.spec;
   const size_t channels = input.image ? input.image->channels : 1;
   const bool takes_reals = tensor.type->is_float() || tensor.scale > 0;

@@ -23,8 +23,7 @@ struct PixelTables {
 bool AsksToNormalize(const catalog::Params& params);
 
 absl::StatusOr<PixelTables> MakePixelTables(const ShapedInput& input,
-                                            const catalog::Params& params,
-                                            bool random);
+                                            const catalog::Params& params);
 
 // Appends a real number as the tensor stores it.
 void AppendQuantized(double value, const networks::TensorSpec& tensor,

@@ -2,43 +2,35 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
+#include <utility>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
+#include "coordinator/inputs/samples/made_up.h"
+#include "coordinator/inputs/samples/open_sizes.h"
 
 namespace boardbench::samples {
 namespace {
 
-bool IsOpen(int64_t size) { return size <= 0; }
 bool AreChannels(int64_t size) { return size == 1 || size == 3 || size == 4; }
 
-std::string Title(const networks::TensorSpec& spec) {
-  return absl::StrCat("the model's input \"", Printable(spec.name), "\"");
-}
-
-absl::Status ApplyShape(absl::string_view entry,
+absl::Status ApplyShape(absl::string_view entry, const networks::Model& model,
                         std::vector<ShapedInput>& inputs) {
-  std::vector<std::string> names;
-  names.reserve(inputs.size());
-  for (const ShapedInput& input : inputs) names.push_back(input.spec.name);
   const size_t colon = entry.rfind(':');
   const std::string name(
       colon == absl::string_view::npos
           ? ""
           : absl::StripAsciiWhitespace(entry.substr(0, colon)));
-  auto input = std::ranges::find_if(inputs, [&](const ShapedInput& each) {
-    return each.spec.name == name ||
-           each.spec.name == "serving_default_" + name + ":0";
-  });
-  if (name.empty() && inputs.size() == 1) input = inputs.begin();
-  if (input == inputs.end()) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("`shape` needs NAME:SIZES with the name of an input; ",
-                     SuggestName(name, names)));
+  ShapedInput* input = &inputs.front();
+  if (!name.empty() || inputs.size() > 1) {
+    ASSIGN_OR_RETURN(const size_t place, FindInput(model, "shape", name));
+    input = &inputs[place];
   }
   networks::Dims dims;
   for (const absl::string_view size :
@@ -62,20 +54,95 @@ absl::Status ApplyShape(absl::string_view entry,
   return absl::OkStatus();
 }
 
-bool MayHaveBatch(const ShapedInput& input) {
-  const networks::Dims& dims = input.dims;
-  if (dims.size() <= 1) return dims.size() == 1 && IsOpen(dims[0]);
-  const bool is_lone_image = dims.size() == 3 && dims[0] > 4 && dims[2] == 3;
-  return !is_lone_image;
+absl::Status ApplySize(const std::string& name, int64_t size, Shapes& shapes) {
+  std::set<std::string> names;
+  for (const ShapedInput& input : shapes.inputs)
+    names.insert(input.spec.size_names.begin(), input.spec.size_names.end());
+  names.erase("");
+  if (!names.contains(name)) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "`sizes` has \"", Printable(name),
+        "\", but no input has a size of that name; ",
+        names.empty() ? "this model names none, so use `shape` or `batch`"
+                      : SuggestName(name, {names.begin(), names.end()})));
+  }
+  if (NamedSizes(shapes).emplace(name, size).first->second != size) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "`sizes` and `shape` differ on \"", name, "\"; leave one out"));
+  }
+  SetNamedSize(name, size, shapes);
+  return absl::OkStatus();
+}
+
+bool SaysBatch(const std::string& name) {
+  return absl::StrContains(absl::AsciiStrToLower(name), "batch");
+}
+
+// Whether its name, if it has one, lets an input's first size be the batch.
+bool NameSuitsBatch(const ShapedInput& input, const Shapes& shapes) {
+  const std::string name = input.SizeName(0);
+  if (SaysBatch(name)) return true;
+  if (std::ranges::any_of(input.spec.size_names, SaysBatch)) return false;
+  // Such as "N", or what a converter numbers.
+  if (name.size() <= 1 || name.starts_with("unk__")) return true;
+  const bool is_signal = input.dims.size() == 1 && input.spec.is_real() &&
+                         shapes.inputs.size() == 1;
+  return !is_signal &&
+         std::ranges::none_of(shapes.inputs, [&](const ShapedInput& other) {
+           const std::vector<std::string>& names = other.spec.size_names;
+           return names.size() > 1 && other.spec.dims[0] <= 1 &&
+                  std::find(names.begin() + 1, names.end(), name) !=
+                      names.end();
+         });
+}
+
+// Sets `batched` where the first size may be the batch. It comes after `shape`,
+// which makes a list one item, and before `sizes`, which does not.
+void MarkBatches(Shapes& shapes) {
+  for (ShapedInput& input : shapes.inputs) {
+    const networks::Dims& dims = input.dims;
+    const bool is_lone_image = dims.size() == 3 && dims[0] > 4 && dims[2] == 3;
+    input.batched =
+        (dims.size() == 1 ? IsOpen(dims[0]) && input.source.dims.empty()
+                          : !dims.empty() && !is_lone_image) &&
+        NameSuitsBatch(input, shapes);
+  }
+}
+
+// Empty if the batch has none.
+std::string BatchName(const Shapes& shapes) {
+  for (const ShapedInput& input : shapes.inputs) {
+    const auto name = std::ranges::find_if(input.spec.size_names, SaysBatch);
+    if (name != input.spec.size_names.end()) return *name;
+  }
+  const auto leader =
+      std::ranges::find_if(shapes.inputs, &ShapedInput::batched);
+  return leader == shapes.inputs.end() ? "" : leader->SizeName(0);
 }
 
 absl::Status ChooseBatch(const networks::Model& model,
                          const catalog::Params& params, Shapes& shapes) {
-  const auto leader = std::ranges::find_if(shapes.inputs, MayHaveBatch);
+  const std::string name = BatchName(shapes);
+  for (ShapedInput& input : shapes.inputs) {
+    // It has the batch on another axis.
+    if (!name.empty() && input.SizeName(0) != name &&
+        std::ranges::count(input.spec.size_names, name) > 0)
+      input.batched = false;
+  }
+  const auto leader =
+      std::ranges::find_if(shapes.inputs, &ShapedInput::batched);
+  const bool has_leader = leader != shapes.inputs.end();
+  const int64_t named = NamedSizes(shapes)[name];
   const int64_t own =
-      leader == shapes.inputs.end() ? 1 : std::max<int64_t>(leader->dims[0], 1);
+      !IsOpen(named) && (has_leader || shapes.inputs.front().dims.size() > 1)
+          ? named
+      : has_leader ? std::max<int64_t>(leader->dims[0], 1)
+                   : 1;
   shapes.batch = params.Has("batch") ? params.Integer("batch") : own;
-  if (leader == shapes.inputs.end() && shapes.batch != 1)
+  if (!IsOpen(named) && shapes.batch != own)
+    return absl::InvalidArgumentError(
+        "`batch` and `shape` or `sizes` give different batches; leave one out");
+  if (!has_leader && name.empty() && shapes.batch != 1)
     return absl::InvalidArgumentError(
         "the model's inputs have no batch dimension; leave `batch` out");
   if (model.edgetpu_operators > 0 && shapes.batch != own)
@@ -83,7 +150,7 @@ absl::Status ChooseBatch(const networks::Model& model,
         "an Edge TPU takes one input at a time; leave `batch` out");
   for (ShapedInput& input : shapes.inputs) {
     input.batched =
-        MayHaveBatch(input) && (IsOpen(input.dims[0]) || input.dims[0] == own);
+        input.batched && (IsOpen(input.dims[0]) || input.dims[0] == own);
     if (!input.batched) continue;
     if (!IsOpen(input.dims[0]) && shapes.batch != own) {
       if (input.dims != input.spec.dims)
@@ -110,12 +177,13 @@ bool IsPlanar(const networks::Dims& item, const networks::Model& model,
           model.format == inference::ModelFormat::kOnnx);
 }
 
-// The sizes of the input's own file, for as many of the last dimensions.
-absl::StatusOr<networks::Dims> SizesOfFile(const ShapedInput& input,
-                                           const Array* array,
-                                           const InputSet& set) {
-  if (array != nullptr) return array->dims;
-  if (set.images.empty()) return networks::Dims();
+// The sizes of the input's own file or list, for as many of the last
+// dimensions.
+absl::StatusOr<networks::Dims> SizesOfSource(const ShapedInput& input,
+                                             const InputSet& set) {
+  const Source& source = input.source;
+  if (source.kind == Source::Kind::kArray) return source.array->dims;
+  if (source.kind != Source::Kind::kImages) return source.dims;
   ASSIGN_OR_RETURN(const std::string bytes,
                    os::ReadFile(set.folder / set.images.front()));
   ASSIGN_OR_RETURN(const ImageSize size,
@@ -125,27 +193,44 @@ absl::StatusOr<networks::Dims> SizesOfFile(const ShapedInput& input,
   return networks::Dims{size.height, size.width, size.channels};
 }
 
-absl::Status CloseSizes(const Array* array, const InputSet& set,
-                        ShapedInput& input) {
-  const bool shapeless = input.spec.shapeless && input.dims.empty();
-  if (!shapeless && std::ranges::none_of(input.dims, IsOpen))
-    return absl::OkStatus();
-  ASSIGN_OR_RETURN(const networks::Dims sizes, SizesOfFile(input, array, set));
+absl::Status CloseBySource(const InputSet& set, ShapedInput& input) {
+  if (!input.is_open()) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const networks::Dims sizes, SizesOfSource(input, set));
+  if (input.dims.empty() && input.source.kind != Source::Kind::kImages)
+    input.dims = sizes;
   for (size_t back = 1; back <= std::min(sizes.size(), input.dims.size());
        ++back) {
     int64_t& size = input.dims[input.dims.size() - back];
     if (IsOpen(size)) size = sizes[sizes.size() - back];
   }
-  if (!shapeless && std::ranges::none_of(input.dims, IsOpen))
-    return absl::OkStatus();
-  return absl::InvalidArgumentError(
-      absl::StrCat(Title(input.spec), " has the dynamic shape ",
-                   shapeless ? "?" : networks::DimsText(input.dims),
-                   ", and the time depends on it; choose the sizes with "
-                   "`shape`, such as \"1x3x224x224\""));
+  return absl::OkStatus();
+}
+
+absl::Status Finish(ShapedInput& input) {
+  const size_t width = input.spec.text ? 1 : input.spec.type->bytes;
+  if (networks::ElementCount(input.dims) * static_cast<double>(width) >
+      kMaxInputBytes) {
+    return absl::InvalidArgumentError(
+        absl::StrCat(Title(input.spec), " of ", networks::DimsText(input.dims),
+                     " would take more than ", FormatBytes(kMaxInputBytes),
+                     "; lower `batch`, `sizes` or `shape`"));
+  }
+  const networks::Dims item = input.Item();
+  if (item.size() == 2) input.image = {item[0], item[1], 1};
+  if (item.size() == 3)
+    input.image = input.planar ? ImageSize{item[1], item[2], item[0]}
+                               : ImageSize{item[0], item[1], item[2]};
+  return absl::OkStatus();
 }
 
 }  // namespace
+
+bool ShapedInput::is_open() const {
+  // One given number is a scalar.
+  if (spec.shapeless && dims.empty())
+    return source.kind != Source::Kind::kGiven || !source.dims.empty();
+  return std::ranges::any_of(dims, IsOpen);
+}
 
 networks::Dims ShapedInput::PlainItem() const {
   if (!image) return Item();
@@ -169,34 +254,36 @@ networks::Dims Shapes::PlainItem(const networks::TensorSpec& output) const {
 
 absl::StatusOr<Shapes> ChooseShapes(const networks::Model& model,
                                     const catalog::Params& params,
-                                    const InputSet& set) {
+                                    const InputSet& set, Needs needs) {
+  ASSIGN_OR_RETURN(std::vector<Source> sources,
+                   ChooseSources(model, params, set, needs));
   Shapes shapes;
   for (const networks::TensorSpec& spec : model.inputs)
-    shapes.inputs.push_back({.spec = spec, .dims = spec.dims});
+    shapes.inputs.push_back({.spec = spec,
+                             .source = std::move(sources[shapes.inputs.size()]),
+                             .dims = spec.dims});
   for (const absl::string_view entry :
        absl::StrSplit(params.Text("shape"), ',', absl::SkipWhitespace()))
-    RETURN_IF_ERROR(ApplyShape(entry, shapes.inputs));
+    RETURN_IF_ERROR(ApplyShape(entry, model, shapes.inputs));
+  MarkBatches(shapes);
+  for (const auto& [name, size] : params.Table("sizes"))
+    RETURN_IF_ERROR(
+        ApplySize(name, static_cast<int64_t>(size.number_value()), shapes));
   RETURN_IF_ERROR(ChooseBatch(model, params, shapes));
-  for (size_t i = 0; i < shapes.inputs.size(); ++i) {
-    ShapedInput& input = shapes.inputs[i];
+  for (ShapedInput& input : shapes.inputs) {
+    // The layout, and so an image's sizes, depend on where the channels are.
+    if (input.source.kind == Source::Kind::kImages) CloseImpliedSizes(shapes);
     input.planar = IsPlanar(input.Item(), model, params);
-    ASSIGN_OR_RETURN(const Array* array,
-                     set.ArrayFor(input.spec.name, i, shapes.inputs.size()));
-    RETURN_IF_ERROR(CloseSizes(array, set, input));
-    if (networks::ElementCount(input.dims) *
-            static_cast<double>(input.spec.type->bytes) >
-        kMaxInputBytes) {
-      return absl::InvalidArgumentError(absl::StrCat(
-          Title(input.spec), " of ", networks::DimsText(input.dims),
-          " would take more than ", FormatBytes(kMaxInputBytes),
-          "; lower `batch` or `shape`"));
-    }
-    const networks::Dims item = input.Item();
-    if (item.size() == 2) input.image = {item[0], item[1], 1};
-    if (item.size() == 3)
-      input.image = input.planar ? ImageSize{item[1], item[2], item[0]}
-                                 : ImageSize{item[0], item[1], item[2]};
+    RETURN_IF_ERROR(CloseBySource(set, input));
   }
+  SetNamedSize(BatchName(shapes), shapes.batch, shapes);
+  CloseImpliedSizes(shapes);
+  for (ShapedInput& input : shapes.inputs)
+    input.planar = IsPlanar(input.Item(), model, params);
+  SuggestSizes(params.Text("shape"), shapes, needs);
+  MakeUpValues(shapes, needs);
+  RETURN_IF_ERROR(needs.status());
+  for (ShapedInput& input : shapes.inputs) RETURN_IF_ERROR(Finish(input));
   return shapes;
 }
 

@@ -11,13 +11,15 @@
 #include "coordinator/inputs/networks/model.h"
 #include "coordinator/inputs/samples/image.h"
 #include "coordinator/inputs/samples/input_set.h"
+#include "coordinator/inputs/samples/source.h"
 #include "workloads/catalog/params.h"
 
 namespace boardbench::samples {
 
 struct ShapedInput {
   networks::TensorSpec spec;
-  // All known.
+  Source source;
+  // All known, once they are chosen.
   networks::Dims dims;
   // Its first size is the batch.
   bool batched = false;
@@ -26,6 +28,11 @@ struct ShapedInput {
   // Channels come before rows.
   bool planar = false;
 
+  bool is_open() const;
+  // Empty if it has none.
+  std::string SizeName(size_t axis) const {
+    return axis < spec.size_names.size() ? spec.size_names[axis] : "";
+  }
   // Without the batch.
   networks::Dims Item() const {
     return {dims.begin() + (batched ? 1 : 0), dims.end()};
@@ -37,15 +44,18 @@ struct ShapedInput {
 struct Shapes {
   int64_t batch = 1;
   std::vector<ShapedInput> inputs;
+  // Says which inputs that steer the work were made up; empty if none was.
+  std::string made_up;
 
   // For an output: without the batch, and with channels last.
   networks::Dims PlainItem(const networks::TensorSpec& output) const;
 };
 
-// From `shape`, `batch` and `layout`; sizes still open come from the inputs.
+// From `shape`, `sizes`, `batch` and `layout`; sizes still open come from the
+// inputs, else the graph. An error asks for the rest, and for `needs`.
 absl::StatusOr<Shapes> ChooseShapes(const networks::Model& model,
                                     const catalog::Params& params,
-                                    const InputSet& set);
+                                    const InputSet& set, Needs needs = {});
 
 }  // namespace boardbench::samples
 

@@ -32,6 +32,26 @@ bool StaysBesideModel(const os::Path& name) {
              name, [](const os::Path& part) { return part == ".."; });
 }
 
+// Asks for `signature` if the model has several and none is the default.
+absl::StatusOr<samples::Needs> CheckSignature(const Form& form,
+                                              const std::string& wanted) {
+  const networks::Model& model = *form.model;
+  if (!wanted.empty() && model.signature != wanted) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        form.name, " has no signature \"", Printable(wanted), "\"; ",
+        model.signatures.empty() ? "it has none, so leave `signature` out"
+                                 : SuggestName(wanted, model.signatures)));
+  }
+  if (!wanted.empty() || model.signatures.size() <= 1 ||
+      model.signature == networks::kDefaultSignature)
+    return samples::Needs();
+  return samples::Needs{
+      {absl::StrCat(form.name, " has the signatures ",
+                    absl::StrJoin(model.signatures, ", "), ", and none is ",
+                    networks::kDefaultSignature)},
+      {samples::SetFlag("signature", model.signature)}};
+}
+
 }  // namespace
 
 std::vector<size_t> Form::InputOrder() const {
@@ -73,9 +93,10 @@ FormMaker::FormMaker(os::Path directory, cases::PlanFiles& files)
     : directory_(std::move(directory)), files_(files) {}
 
 absl::StatusOr<const networks::Model*> FormMaker::ModelNamed(
-    const std::string& name) {
-  return Once(models_, name,
-              [&] { return networks::ReadModel(directory_ / name, name); });
+    const std::string& name, const std::string& signature) {
+  return Once(models_, absl::StrCat(name, "\n", signature), [&] {
+    return networks::ReadModel(directory_ / name, name, signature);
+  });
 }
 
 absl::StatusOr<const samples::InputSet*> FormMaker::InputsOf(
@@ -120,12 +141,18 @@ absl::StatusOr<SentItems> FormMaker::SendItems(const Form& form, size_t place,
                                                const samples::InputSet& set,
                                                const catalog::Params& params) {
   const samples::ShapedInput& input = form.shapes.inputs[place];
-  ASSIGN_OR_RETURN(
-      const samples::Array* array,
-      set.ArrayFor(input.spec.name, place, form.shapes.inputs.size()));
-  const size_t most = params.Has("count") ? params.Integer("count")
-                      : set.is_random()   ? form.shapes.batch
-                                          : inference::kMaxInferenceInputs;
+  using Kind = samples::Source::Kind;
+  const Kind kind = input.source.kind;
+  const samples::Array* array = input.source.array;
+  const size_t most = params.Has("count")     ? params.Integer("count")
+                      : kind == Kind::kRandom ? form.shapes.batch
+                                              : inference::kMaxInferenceInputs;
+  if (kind == Kind::kLines || kind == Kind::kGiven || kind == Kind::kMadeUp) {
+    ASSIGN_OR_RETURN(samples::Items items, kind == Kind::kLines
+                                               ? samples::LineItems(input, most)
+                                               : samples::FixedItems(input));
+    return SendMade(std::move(items), files_);
+  }
   const std::vector<size_t> order = form.InputOrder();
   const auto seed =
       static_cast<uint32_t>(params.Integer("seed") +
@@ -142,7 +169,7 @@ absl::StatusOr<SentItems> FormMaker::SendItems(const Form& form, size_t place,
                     input.spec.zero_point);
   }
   const auto send = [&]() -> absl::StatusOr<SentItems> {
-    if (!set.images.empty())
+    if (kind == Kind::kImages)
       return SendImages(input, set, most, params, files_);
     ASSIGN_OR_RETURN(
         samples::Items items,
@@ -158,19 +185,21 @@ absl::StatusOr<SentItems> FormMaker::SendItems(const Form& form, size_t place,
 absl::StatusOr<Form> FormMaker::Make(const std::string& model_name,
                                      const catalog::Params& params) {
   Form form{.name = model_name};
-  ASSIGN_OR_RETURN(form.model, ModelNamed(model_name));
+  ASSIGN_OR_RETURN(form.model,
+                   ModelNamed(model_name, params.Text("signature")));
+  ASSIGN_OR_RETURN(samples::Needs needs,
+                   CheckSignature(form, params.Text("signature")));
   form.precision = form.model->precision;
   ASSIGN_OR_RETURN(const samples::InputSet* set, InputsOf(params));
-  ASSIGN_OR_RETURN(form.shapes,
-                   samples::ChooseShapes(*form.model, params, *set));
+  ASSIGN_OR_RETURN(form.shapes, samples::ChooseShapes(*form.model, params, *set,
+                                                      std::move(needs)));
   for (size_t place = 0; place < form.shapes.inputs.size(); ++place) {
     ASSIGN_OR_RETURN(form.items.emplace_back(),
                      SendItems(form, place, *set, params));
     samples::PixelTables& tables = form.tables.emplace_back();
     if (form.items.back().are_pixels) {
       ASSIGN_OR_RETURN(
-          tables, samples::MakePixelTables(form.shapes.inputs[place], params,
-                                           set->is_random()));
+          tables, samples::MakePixelTables(form.shapes.inputs[place], params));
     }
   }
   if (samples::AsksToNormalize(params) && params.Text("normalize") != "raw" &&

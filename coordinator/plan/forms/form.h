@@ -58,7 +58,8 @@ class FormMaker {
   // Relative paths start at `directory`. Files to send are added to `files`.
   FormMaker(os::Path directory, cases::PlanFiles& files);
 
-  absl::StatusOr<const networks::Model*> ModelNamed(const std::string& name);
+  absl::StatusOr<const networks::Model*> ModelNamed(
+      const std::string& name, const std::string& signature = "");
   absl::StatusOr<const samples::Labels*> LabelsOf(
       const catalog::Params& params);
   absl::StatusOr<Form> Make(const std::string& model_name,

@@ -9,17 +9,31 @@ namespace {
 
 void SetTensor(const networks::TensorSpec& tensor, json::JsonWriter& json) {
   json.Set("name", tensor.name)
-      .Set("type", tensor.type == nullptr ? "" : tensor.type->name)
+      .Set("index", tensor.index)
+      .Set("type", tensor.type != nullptr ? tensor.type->name
+                   : tensor.text          ? "text"
+                                          : "")
       .Set("scale", tensor.scale)
-      .Set("zero_point", tensor.zero_point)
-      .Set("unordered", tensor.unordered);
+      .Set("zero_point", tensor.zero_point);
+}
+
+// Whether the check may try other values, and of what kind.
+const char* KindOf(const samples::ShapedInput& input) {
+  if (input.spec.steering || input.source.kind == samples::Source::Kind::kGiven)
+    return "fixed";
+  if (input.spec.text) return "text";
+  return input.spec.is_real() ? "real" : "whole";
 }
 
 void SetInput(const Form& form, size_t place, json::JsonWriter& json) {
   const samples::ShapedInput& input = form.shapes.inputs[place];
   const SentItems& items = form.items[place];
   SetTensor(input.spec, json);
-  json.Set("shape", input.dims)
+  if (const auto& image = input.image)
+    json.Set("image",
+             networks::Dims{image->height, image->width, image->channels});
+  json.Set("kind", KindOf(input))
+      .Set("shape", input.dims)
       .Set("dynamic", input.dims != input.spec.dims)
       .Set("items", items.count)
       .Set("item_bytes", items.file.size_bytes() / items.count)
@@ -50,7 +64,15 @@ void SetForm(const Form& form, const std::string& role, v1::Case& job_case,
       .Set("precision", form.precision)
       .Set("quantized", model.quantized)
       .Set("operators", model.operators)
-      .Set("edgetpu_operators", model.edgetpu_operators);
+      .Set("edgetpu_operators", model.edgetpu_operators)
+      .Set("random_operators", model.random_operators)
+      .Set("custom_operators", std::vector(model.custom_operators.begin(),
+                                           model.custom_operators.end()))
+      .Set("ort", model.ort)
+      .Set("keeps_state", model.keeps_state)
+      .Set("signature", model.signature)
+      .Set("subgraph", model.subgraph)
+      .Set("made_up", form.shapes.made_up);
   json.Set("weight_files", [&] {
     size_t number = 0;
     for (const auto& [name, file] : form.sent.weight_files)
@@ -65,6 +87,8 @@ void SetForm(const Form& form, const std::string& role, v1::Case& job_case,
   });
   json.Each("outputs", model.outputs, [&](const networks::TensorSpec& output) {
     SetTensor(output, json);
+    json.Set("unordered", output.unordered)
+        .Set("selected_by", output.selected_by);
   });
 }
 

@@ -5,10 +5,12 @@ import os
 import shutil
 import sys
 from abc import ABC, abstractmethod
-from typing import Any, List, Optional, Sequence, Type
+from contextlib import contextmanager
+from typing import Any, Iterator, List, Optional, Sequence, Type
 
 from adapters.cache import once
-from adapters.protocol import Json, Observations, Request, Unsupported, as_path
+from adapters.isolation import one_line
+from adapters.protocol import Ending, Failed, Json, Observations, Request, Unsupported, as_path
 from adapters.sampling import peak_memory_bytes, take_samples
 from adapters.tensors import Output
 
@@ -37,6 +39,10 @@ class Session(ABC):
         self.request = request
         self.form = form
         self.seen = seen
+        if form["signature"]:
+            seen.details["signature"] = form["signature"]
+        if form["made_up"]:
+            seen.caveats["made_up_input"] = form["made_up"]
         self.model_path = (
             once("path-" + form["sha256"], self.gather, request, seen)
             if form["weight_files"]
@@ -66,15 +72,42 @@ class Session(ABC):
 
 
 class InProcessSession(Session):
+    operator_advice = "export the model with standard operators, or install a runtime that has them"
+
     @abstractmethod
     def set_inputs(self, inputs: List[bytes]) -> Any:
         """Returns the function that runs one inference on them."""
 
+    @abstractmethod
+    def missing_operators(self, complaint: str) -> List[str]:
+        """Those that the runtime lacks, if that is what it complains of."""
+
+    @contextmanager
+    def explained(self) -> Iterator[None]:
+        """Goes round loading and the first inference, either of which may find the fault."""
+        try:
+            yield
+        except Ending:
+            raise
+        except Exception as error:
+            missing = self.missing_operators(str(error))
+            if missing:
+                raise Unsupported(
+                    f"the model needs {', '.join(missing)}, which this device's "
+                    f"{self.seen.details['runtime']} lacks; {self.operator_advice}"
+                ) from None
+            if self.form["made_up"]:
+                raise Failed(
+                    f"{self.title} failed: {one_line(str(error), 600)}; {self.form['made_up']}"
+                ) from None
+            raise
+
     def measure(self, inputs: List[bytes]) -> List[Output]:
-        with self.seen.phase("setup"):
-            invoke = self.set_inputs(inputs)
-        with self.seen.phase("first"):
-            invoke()
+        with self.explained():
+            with self.seen.phase("setup"):
+                invoke = self.set_inputs(inputs)
+            with self.seen.phase("first"):
+                invoke()
         take_samples(invoke, self.request, self.seen)
         self.seen.peak_memory_bytes = peak_memory_bytes()
         return self.infer(inputs)
@@ -113,23 +146,4 @@ def import_runtime(modules: Sequence[str], title: str, remedy: str) -> Any:
     raise Unsupported(
         f"{python} has no {title}{''.join(faults)}; {remedy}, "
         "or set BOARDBENCH_PYTHON to a Python that has it"
-    )
-
-
-def as_arrays(form: Json, inputs: List[bytes]) -> List[Any]:
-    numpy = importlib.import_module("numpy")
-    return [
-        numpy.frombuffer(data, spec["type"]).reshape(spec["shape"]).copy()
-        for spec, data in zip(form["inputs"], inputs)
-    ]
-
-
-def as_output(spec: Json, array: Any) -> Output:
-    return Output(
-        spec["name"],
-        array.dtype.name,
-        list(array.shape),
-        array.tobytes(),
-        spec["scale"],
-        spec["zero_point"],
     )

@@ -48,7 +48,7 @@ class Output(NamedTuple):
         return [(value - self.zero_point) * self.scale for value in self.stored()]
 
 
-def _apply_tables(pixels: bytes, spec: Json) -> bytes:
+def apply_tables(pixels: bytes, spec: Json) -> bytes:
     """Each channel has a table of what a byte becomes, so every device gets the same bits."""
     channels = len(spec["tables"])
     area = len(pixels) // channels
@@ -75,6 +75,6 @@ def read_batch(form: Json, files: Dict[str, str], first: int = 0) -> List[bytes]
             for index in range(first, first + spec["items_per_tensor"]):
                 source.seek(index % spec["items"] * spec["item_bytes"])
                 item = source.read(spec["item_bytes"])
-                items.append(_apply_tables(item, spec) if spec["tables"] else item)
+                items.append(apply_tables(item, spec) if spec["tables"] else item)
         tensors.append(b"".join(items))
     return tensors

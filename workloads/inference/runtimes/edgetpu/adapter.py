@@ -84,7 +84,7 @@ class EdgeTpu(LiteRt):
     def close(self) -> None:
         # In this order, as libedgetpu demands.
         super().close()
-        del self.delegate
+        del self.open_options, self.delegate
 
 
 SESSION = EdgeTpu

@@ -1,17 +1,14 @@
 """LiteRT on the CPU, and its reference kernels."""
 
+import functools
 import os
+import re
 import sys
 from typing import Any, List
 
+from adapters.arrays import as_arrays, as_output
 from adapters.protocol import Json, Observations, Request, Unsupported
-from adapters.session import (
-    InProcessSession,
-    add_private_packages,
-    as_arrays,
-    as_output,
-    import_runtime,
-)
+from adapters.session import InProcessSession, add_private_packages, import_runtime
 from adapters.tensors import Output
 
 MODULES = (
@@ -34,6 +31,30 @@ def import_litert(prefers_system: bool) -> Any:
     )
 
 
+class LaterSubgraph:
+    """The interpreter's own calls, for a signature that is not its first subgraph.
+
+    The public runner resizes, allocates and copies in every call, which is not to be timed.
+    """
+
+    def __init__(self, interpreter: Any, index: int) -> None:
+        self.wrapper, self.index = interpreter._interpreter, index
+        if not hasattr(self.wrapper, "GetSubgraphIndexFromSignature"):
+            raise Unsupported("this LiteRT runs only a model's first signature; upgrade it to 2.7")
+        self.allocate_tensors = functools.partial(self.wrapper.AllocateTensors, index)
+        self.invoke = functools.partial(self.wrapper.Invoke, index)
+
+    def resize_tensor_input(self, tensor: int, shape: List[int]) -> None:
+        sizes = sys.modules["numpy"].array(shape, "int32")
+        self.wrapper.ResizeInputTensor(tensor, sizes, False, self.index)
+
+    def set_tensor(self, tensor: int, array: Any) -> None:
+        self.wrapper.SetTensor(tensor, array, self.index)
+
+    def get_tensor(self, tensor: int) -> Any:
+        return self.wrapper.GetTensor(tensor, self.index)
+
+
 class LiteRt(InProcessSession):
     title = "LiteRT"
     # A delegate's library matches the board's own tflite_runtime.
@@ -43,19 +64,32 @@ class LiteRt(InProcessSession):
         super().__init__(request, form, seen)
         with seen.phase("init"):
             self.runtime = import_litert(self.prefers_system)
-            options = self.options()
+            self.open_options = self.options()
         package = self.runtime.__name__.partition(".")[0]
         version = getattr(sys.modules[package], "__version__", "")
         seen.details["runtime"] = f"{package} {version}".strip()
-        with seen.phase("setup"):
-            self.interpreter = self.runtime.Interpreter(model_path=self.model_path, **options)
-            self.inputs = self.interpreter.get_input_details()
-            for spec, actual in zip(form["inputs"], self.inputs):
-                if list(actual["shape"]) != spec["shape"]:
-                    self.interpreter.resize_tensor_input(actual["index"], spec["shape"])
-            self.interpreter.allocate_tensors()
+        with seen.phase("setup"), self.explained():
+            self.load()
         if form["precision"] == "fp16":
             seen.details["arithmetic"] = "fp16 weights, which LiteRT widens to fp32 on a CPU"
+
+    def load(self) -> None:
+        self.interpreter = self.runtime.Interpreter(model_path=self.model_path, **self.open_options)
+        subgraph = self.form["subgraph"]
+        self.graph = LaterSubgraph(self.interpreter, subgraph) if subgraph else self.interpreter
+        for spec in self.form["inputs"]:
+            if spec["dynamic"]:
+                self.graph.resize_tensor_input(spec["index"], spec["shape"])
+        self.graph.allocate_tensors()
+        self.is_fresh = True
+
+    def missing_operators(self, complaint: str) -> List[str]:
+        flex = [name for name in self.form["custom_operators"] if name.startswith("Flex")]
+        if flex and re.search("Select TensorFlow op|Regular TensorFlow ops|op: Flex", complaint):
+            return [f"the Flex delegate (for {', '.join(flex)})"]
+        return re.findall(r"(?:unresolved custom op: |for builtin opcode ')([\w:-]+)", complaint)[
+            :1
+        ]
 
     def options(self) -> Json:
         threads = int(self.request.params["threads"])
@@ -67,21 +101,26 @@ class LiteRt(InProcessSession):
         return {}
 
     def set_inputs(self, inputs: List[bytes]) -> Any:
-        for actual, array in zip(self.inputs, as_arrays(self.form, inputs)):
-            self.interpreter.set_tensor(actual["index"], array)
-        return self.interpreter.invoke
+        for spec, array in zip(self.form["inputs"], as_arrays(self.form, inputs, encoded=True)):
+            self.graph.set_tensor(spec["index"], array)
+        self.is_fresh = False
+        return self.graph.invoke
 
     def infer(self, inputs: List[bytes]) -> List[Output]:
-        self.interpreter.reset_all_variables()
+        if not self.form["keeps_state"]:
+            self.interpreter.reset_all_variables()
+        elif not self.is_fresh:
+            del self.graph, self.interpreter
+            self.load()
         self.set_inputs(inputs)()
         return [
-            as_output(spec, self.interpreter.get_tensor(actual["index"]))
-            for spec, actual in zip(self.form["outputs"], self.interpreter.get_output_details())
+            as_output(spec, self.graph.get_tensor(spec["index"]))
+            for spec in self.form["outputs"]
             if spec["type"]
         ]
 
     def close(self) -> None:
-        del self.interpreter
+        del self.graph, self.interpreter
 
 
 class LiteRtReference(LiteRt):

@@ -4,20 +4,16 @@ import functools
 import hashlib
 import json
 import os
+import re
 import sys
 from typing import Any, Dict, List, Set
 
+from adapters.arrays import as_arrays, as_output
 from adapters.cache import once
 from adapters.isolation import isolated
 from adapters.protocol import Json, Observations, Request, Unsupported
-from adapters.session import (
-    InProcessSession,
-    add_private_packages,
-    as_arrays,
-    as_output,
-    import_runtime,
-)
-from adapters.tensors import STRUCT_CODES, Output, read_batch
+from adapters.session import InProcessSession, add_private_packages, import_runtime
+from adapters.tensors import Output, read_batch
 
 # Each hands what it cannot do to the next.
 PROVIDERS = {
@@ -25,6 +21,12 @@ PROVIDERS = {
     "cuda": "CUDAExecutionProvider",
     "cpu": "CPUExecutionProvider",
 }
+
+MISSING_OPERATOR = (
+    r"[\w.:]+(?=\(-?\d+\) is not a registered function/op)",
+    r"(?<=No Op registered for )\w+",
+    r"(?<=Could not find an implementation for )\w+(?=\()",
+)
 
 
 class OnnxRuntime(InProcessSession):
@@ -58,9 +60,12 @@ class OnnxRuntime(InProcessSession):
                 f"`{sys.executable} -m pip install onnxruntime` on the device",
             )
         seen.details["runtime"] = f"onnxruntime {self.runtime.__version__}"
-        with seen.phase("setup"):
+        with seen.phase("setup"), self.explained():
             self.session = self.open(self.options())
         self.names = [spec["name"] for spec in form["outputs"]]
+
+    def missing_operators(self, complaint: str) -> List[str]:
+        return re.findall("|".join(MISSING_OPERATOR), complaint)[:1]
 
     def provider(self) -> str:
         return str(self.request.params["provider"])
@@ -80,6 +85,9 @@ class OnnxRuntime(InProcessSession):
                 f"GPU build with `{sys.executable} -m pip install onnxruntime-gpu` "
                 "(on a Jetson, NVIDIA's wheel for its JetPack)"
             )
+        if self.form["ort"]:
+            # It goes by the file's ending otherwise.
+            options.add_session_config_entry("session.load_model_format", "ORT")
         chain = list(PROVIDERS.values())
         chain = [name for name in chain[chain.index(wanted) :] if name in available]
         session = self.runtime.InferenceSession(
@@ -121,15 +129,12 @@ class OnnxRuntime(InProcessSession):
 
     def set_inputs(self, inputs: List[bytes]) -> Any:
         names = [spec["name"] for spec in self.form["inputs"]]
-        feed = dict(zip(names, as_arrays(self.form, inputs)))
+        feed = dict(zip(names, as_arrays(self.form, inputs, encoded=False)))
         return functools.partial(self.session.run, self.names, feed)
 
     def infer(self, inputs: List[bytes]) -> List[Output]:
-        return [
-            as_output(spec, array)
-            for spec, array in zip(self.form["outputs"], self.set_inputs(inputs)())
-            if spec["type"] in STRUCT_CODES
-        ]
+        values = self.set_inputs(inputs)()
+        return [as_output(spec, value) for spec, value in zip(self.form["outputs"], values)]
 
 
 class OnnxReference(OnnxRuntime):

@@ -47,6 +47,8 @@ class TensorRt(Session):
         super().__init__(request, form, seen)
         if any("," in spec["name"] for spec in form["inputs"]):
             raise Failed("trtexec cannot be given an input with a comma in its name; rename it")
+        if any(spec["type"] == "text" for spec in form["inputs"]):
+            raise Unsupported("TensorRT takes no text; choose the back end onnxruntime")
         self.engine = Engine(request, form, self.model_path, seen, self.plain)
         self.times_path = os.path.join(request.cache_dir, "times.json")
         self.outputs_path = os.path.join(request.cache_dir, "outputs.json")

@@ -19,6 +19,13 @@ absl::StatusOr<std::string> EnginePrecision(const inference::ModelTraits& model,
   return precision;
 }
 
+absl::Status CheckModel(const inference::ModelTraits& model) {
+  if (!model.ort) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      "is in ONNX Runtime's own format, which TensorRT cannot read; give the "
+      ".onnx file that it was made from");
+}
+
 const bool kRegistered = inference::RegisterRuntime({
     .name = "tensorrt",
     .rank = 4,
@@ -31,6 +38,7 @@ const bool kRegistered = inference::RegisterRuntime({
                {.name = "dla",
                 .help = "The DLA core to run on, in place of the GPU",
                 .range = catalog::ParamSpec::Range{0, 1}}},
+    .check_model = CheckModel,
     .converts_to = [](const std::string&,
                       const catalog::Params&) { return true; },
     .choose_precision = EnginePrecision,

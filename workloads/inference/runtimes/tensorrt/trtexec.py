@@ -64,6 +64,9 @@ def run(command: List[str], folder: str, purpose: str) -> Finished:
         raise Unsupported(f"this device does not have that DLA core: {said}")
     if re.search(r"no CUDA-capable device|driver version is insufficient", done.log):
         raise Unsupported(f"this device has trtexec but no GPU that it can use: {said}")
+    plugin = re.search(r"No importer registered for op: (\w+)", done.log)
+    if plugin and re.search("Plugin not found|could not find plugin|UNSUPPORTED_NODE", done.log):
+        raise Unsupported(f"the model needs {plugin[1]}, which this TensorRT lacks: {said}")
     if "NvRmMemInitNvmap failed" in done.log:
         said += "; add the agent's account to the groups video and render"
     raise Failed(f"trtexec could not {purpose} and {describe_exit(done.status)}: {said}")
