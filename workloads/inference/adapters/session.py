@@ -63,6 +63,10 @@ class Session(ABC):
     def infer(self, inputs: List[bytes]) -> List[Output]:
         """From a fresh state, and untimed."""
 
+    def infer_next(self, inputs: List[bytes]) -> List[Output]:
+        """From the state that the last inference left."""
+        return self.infer(inputs)
+
     @abstractmethod
     def measure(self, inputs: List[bytes]) -> List[Output]:
         """Takes the round's samples."""

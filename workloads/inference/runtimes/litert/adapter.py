@@ -112,6 +112,9 @@ class LiteRt(InProcessSession):
         elif not self.is_fresh:
             del self.graph, self.interpreter
             self.load()
+        return self.infer_next(inputs)
+
+    def infer_next(self, inputs: List[bytes]) -> List[Output]:
         self.set_inputs(inputs)()
         return [
             as_output(spec, self.graph.get_tensor(spec["index"]))
