@@ -116,6 +116,18 @@ bool Checkout::HasChanged(const os::Path& place) const {
               .ok();
 }
 
+absl::StatusOr<std::set<os::Path>> Checkout::Additions() const {
+  ASSIGN_OR_RETURN(
+      const std::string listing,
+      Git({"ls-files", "--others", "--exclude-standard", "--directory", "-z"}));
+  std::set<os::Path> files;
+  for (const absl::string_view name :
+       absl::StrSplit(listing, '\0', absl::SkipEmpty())) {
+    if (name.back() != '/') files.insert(top_ / std::string(name));
+  }
+  return files;
+}
+
 absl::Status Checkout::FillSubmodule(const std::string& name,
                                      const std::string& commit) const {
   // The working tree does not have it either.

@@ -39,6 +39,10 @@ class Checkout {
   // path here.
   bool HasChanged(const os::Path& place) const;
 
+  // The files of the working tree that the commit lacks and git does not
+  // ignore, in folders that the commit has.
+  absl::StatusOr<std::set<os::Path>> Additions() const;
+
  private:
   explicit Checkout(os::Path directory) : top_(std::move(directory)) {}
 

@@ -9,8 +9,8 @@
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
-#include "absl/strings/str_split.h"
 #include "common/base/status_macros.h"
+#include "coordinator/revision/shared_paths.h"
 #include "coordinator/suite/file_selection.h"
 #include "workloads/catalog/catalog.h"
 #include "workloads/command/rules.h"
@@ -54,23 +54,6 @@ std::vector<std::string> NamedBy(const v1::Case& job_case,
   return names;
 }
 
-// The absolute paths in its commands and variables, which both sides share.
-std::set<std::string> AbsolutePathsIn(const v1::Case& job_case) {
-  std::set<std::string> paths;
-  for (const char* name : command::kSecretHolders) {
-    catalog::ParamValue value = catalog::Params(job_case.params()).Find(name);
-    command::ChangeTexts(value, [&](const std::string& text) {
-      paths.insert({text, suite::PathInArgument(text)});
-      for (const absl::string_view word :
-           absl::StrSplit(text, absl::ByAnyChar(" \t\n'\"=:;,&|<>()")))
-        paths.emplace(word);
-    });
-  }
-  std::erase_if(paths,
-                [](const std::string& path) { return !path.starts_with('/'); });
-  return paths;
-}
-
 class OldPlanner {
  public:
   OldPlanner(const suite::Suite& suite, const Checkout& checkout)
@@ -79,7 +62,7 @@ class OldPlanner {
         checkout_(checkout) {}
 
   absl::StatusOr<plan::Plan> Plan(const v1::Job& present) const {
-    RETURN_IF_ERROR(CheckNoChangeIsShared(present));
+    RETURN_IF_ERROR(CheckNoChangeIsShared(checkout_, present));
     RETURN_IF_ERROR(CheckOut(present));
     suite::Suite old = suite_;
     old.directory = *checkout_.Counterpart(directory_);
@@ -100,22 +83,6 @@ class OldPlanner {
   }
 
  private:
-  absl::Status CheckNoChangeIsShared(const v1::Job& present) const {
-    std::set<std::string> paths;
-    for (const v1::Case& job_case : present.cases())
-      paths.merge(AbsolutePathsIn(job_case));
-    for (const std::string& path : paths) {
-      const std::optional<os::Path> place = checkout_.Counterpart(path);
-      if (!place || !checkout_.HasChanged(*place)) continue;
-      return absl::InvalidArgumentError(
-          absl::StrCat(path,
-                       " has changed since that commit, but by this absolute "
-                       "path the old variant would use it as it is now; give a "
-                       "relative path, and send it with `files` or --file"));
-    }
-    return absl::OkStatus();
-  }
-
   absl::Status CheckOut(const v1::Job& present) const {
     if (!checkout_.Counterpart(directory_))
       return absl::InvalidArgumentError(
@@ -127,9 +94,14 @@ class OldPlanner {
       std::vector<std::string> named = NamedBy(job_case, directory_);
       // Git sees no change in a file that it does not track, such as a build.
       for (const std::string& path : AbsolutePathsIn(job_case)) {
-        if (std::error_code ignored;
-            std::filesystem::is_regular_file(path, ignored))
+        std::error_code ignored;
+        if (std::filesystem::is_regular_file(path, ignored)) {
           named.push_back(path);
+        } else if (const auto place = checkout_.Counterpart(
+                       std::filesystem::canonical(path, ignored));
+                   place && !ignored) {
+          wanted.insert(*place / "");
+        }
       }
       for (const std::string& name : named) {
         const std::optional<os::Path> place =

@@ -12,6 +12,7 @@
 #include "coordinator/plan/plan_secrets.h"
 #include "coordinator/plan/question.h"
 #include "coordinator/revision/old_variants.h"
+#include "coordinator/revision/shared_paths.h"
 #include "coordinator/runs/conclusion.h"
 #include "coordinator/runs/follow_run.h"
 #include "coordinator/runs/vision_files.h"
@@ -92,6 +93,8 @@ absl::StatusOr<Request> ReadRequest(const lab::Lab& lab,
     ASSIGN_OR_RETURN(request.checkout,
                      revision::AddOldVariants(request.suite, *options.against,
                                               *options.against, request.plan));
+    RETURN_IF_ERROR(revision::CheckNoNewWorkIsShared(
+        *request.checkout, request.plan.job, lab.directory()));
   }
   ASSIGN_OR_RETURN(const std::vector<fleet::Device> fleet, lab.LoadFleet());
   RETURN_IF_ERROR(

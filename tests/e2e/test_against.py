@@ -90,6 +90,39 @@ def test_an_absolute_path_to_what_git_does_not_track_is_refused(lab):
     assert f"that commit has no {built}" in said
 
 
+def test_a_folder_named_by_an_absolute_path_shares_data_and_nothing_else_that_is_new(lab):
+    lab.write("job.sh", "echo t 100\n")
+    lab.write("lib/old.sh", "true")
+    lab.write("data/fetch.sh", "true")
+    lab.write(".gitignore", "/build\n/data/*.csv\n")
+    commit(lab, "job.sh", "lib", "data", ".gitignore")
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", lab.root / ".venv"], check=True)
+    for name in "data/rows.csv", "images/cat/1.JPG", "images/labels.txt", "lib/__pycache__/a.pyc":
+        lab.write(name, "1")
+
+    def plan(value, code):
+        flags = "--set", f"env.A={value}", "--against", "HEAD", "--dry-run"
+        return lab.call("run", *flags, "--", "sh", "job.sh", code=code).stderr
+
+    for folder in "", "lib", "data", "images", ".venv/bin":
+        plan(lab.root / folder, 0)
+    for name in "lib/new.sh", "lib/steps.txt", "lib/deep/new.py", "build/program", "images/m.onnx":
+        new = lab.write(name, "1")
+        folder = lab.root / name.split("/")[0]
+        for value in lab.root, f"/usr:{folder}/", f"-I{folder}", f"{folder}/*":
+            assert f"that commit has no {new}" in plan(value, 2)
+        new.unlink()
+
+    built = lab.write("build/program.bin", "1")
+    built.chmod(0o755)
+    (lab.root / "lib/way").symlink_to("../build")
+    assert f"that commit has no {built}" in plan(lab.root / "lib", 2)
+    (lab.root / "lib/way").unlink()
+    lab.write("lib/committed_since.sh", "true")
+    git(lab, "add", "lib")
+    assert "committed_since.sh" in plan(lab.root / "lib", 2)
+
+
 def test_links_and_submodules_lead_where_they_did(lab, other_lab):
     other_lab.write("job.sh", "echo t 100\n")
     commit(other_lab, "job.sh")
