@@ -3,31 +3,19 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
-#include <algorithm>
-
 #include "absl/strings/str_cat.h"
 #include "agent/process/log.h"
 #include "agent/storage/disk.h"
-#include "common/base/status_macros.h"
+#include "common/pki/sha256.h"
 
 namespace boardbench::storage {
-namespace {
-
-bool HasItsDigest(const os::Path& file) {
-  const absl::StatusOr<os::Fd> fd = os::OpenFile(file, O_RDONLY);
-  pki::Sha256 hash;
-  return fd.ok() && HashRange(fd->get(), 0, SizeOf(file), file, hash).ok() &&
-         hash.Finish() == file.filename().string();
-}
-
-}  // namespace
 
 bool FileChecks::IsSound(const os::Path& file, Seconds trust_for) {
   if (WasChecked(file, trust_for)) return true;
   const MutexLock reading(reading_);
   const Stamp stamp = StampOf(file);
   if (WasChecked(file, trust_for)) return true;
-  if (!HasItsDigest(file)) {
+  if (pki::Sha256OfFile(file).value_or("") != file.filename().string()) {
     process::Log(
         absl::StrCat("deleting ", file.string(), ", which is damaged"));
     RemoveTree(file);
@@ -65,17 +53,6 @@ FileChecks::Stamp FileChecks::StampOf(const os::Path& file) {
   struct stat info {};
   if (stat(file.c_str(), &info) != 0) return {};
   return {info.st_ino, info.st_size, info.st_ctim.tv_sec, info.st_ctim.tv_nsec};
-}
-
-absl::Status HashRange(int fd, uint64_t begin, uint64_t end,
-                       const os::Path& path, pki::Sha256& hash) {
-  constexpr uint64_t kStep = 1 << 16;
-  for (; begin < end; begin += kStep) {
-    ASSIGN_OR_RETURN(const std::string bytes,
-                     os::ReadAt(fd, begin, std::min(kStep, end - begin), path));
-    hash.Update(bytes);
-  }
-  return absl::OkStatus();
 }
 
 }  // namespace boardbench::storage

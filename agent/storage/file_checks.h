@@ -9,11 +9,9 @@
 #include <string>
 #include <tuple>
 
-#include "absl/status/status.h"
 #include "common/base/clock.h"
 #include "common/base/mutex.h"
 #include "common/os/files.h"
-#include "common/pki/sha256.h"
 
 namespace boardbench::storage {
 
@@ -46,10 +44,6 @@ class FileChecks {
   // By digest.
   std::map<std::string, Check> checks_ ABSL_GUARDED_BY(mutex_);
 };
-
-// Adds the bytes from `begin` to `end` of a file to `hash`.
-absl::Status HashRange(int fd, uint64_t begin, uint64_t end,
-                       const os::Path& path, pki::Sha256& hash);
 
 }  // namespace boardbench::storage
 

@@ -35,8 +35,8 @@ absl::Status Upload::Append(std::string_view chunk) {
 }
 
 absl::Status Upload::HashReceived() {
-  return HashRange(part_.get(), std::exchange(hashed_, received_), received_,
-                   PartOf(path_), hash_);
+  const uint64_t begin = std::exchange(hashed_, received_);
+  return hash_.UpdateFromFile(part_.get(), begin, received_, PartOf(path_));
 }
 
 absl::Status Upload::Finish() {

@@ -3,6 +3,8 @@
 #include <fcntl.h>
 #include <openssl/sha.h>
 
+#include <algorithm>
+
 #include "absl/strings/escaping.h"
 #include "common/base/status_macros.h"
 
@@ -24,6 +26,20 @@ void Sha256::Update(std::string_view bytes) {
   SHA256_Update(state_.get(), bytes.data(), bytes.size());
 }
 
+absl::Status Sha256::UpdateFromFile(int fd, uint64_t begin, uint64_t end,
+                                    const os::Path& path) {
+  constexpr uint64_t kPieceBytes = 1 << 16;
+  while (begin < end) {
+    ASSIGN_OR_RETURN(
+        const std::string piece,
+        os::ReadAt(fd, begin, std::min(kPieceBytes, end - begin), path));
+    if (piece.empty()) break;
+    Update(piece);
+    begin += piece.size();
+  }
+  return absl::OkStatus();
+}
+
 std::string Sha256::Finish() {
   std::string digest(SHA256_DIGEST_LENGTH, '\0');
   SHA256_Final(reinterpret_cast<unsigned char*>(digest.data()), state_.get());
@@ -37,16 +53,10 @@ std::string Sha256Of(std::string_view bytes) {
 }
 
 absl::StatusOr<std::string> Sha256OfFile(const os::Path& path) {
-  constexpr size_t kPieceBytes = size_t{1} << 20;
   ASSIGN_OR_RETURN(const os::Fd fd, os::OpenFile(path, O_RDONLY | O_NONBLOCK));
   Sha256 hash;
-  for (size_t offset = 0;;) {
-    ASSIGN_OR_RETURN(const std::string piece,
-                     os::ReadAt(fd.get(), offset, kPieceBytes, path));
-    if (piece.empty()) return hash.Finish();
-    hash.Update(piece);
-    offset += piece.size();
-  }
+  RETURN_IF_ERROR(hash.UpdateFromFile(fd.get(), 0, UINT64_MAX, path));
+  return hash.Finish();
 }
 
 bool IsSha256(std::string_view text) {

@@ -2,6 +2,7 @@
 #ifndef BOARDBENCH_COMMON_PKI_SHA256_H_
 #define BOARDBENCH_COMMON_PKI_SHA256_H_
 
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <string>
@@ -26,6 +27,10 @@ class Sha256 {
   void UpdateValues(std::span<const T> values) {
     Update({reinterpret_cast<const char*>(values.data()), values.size_bytes()});
   }
+
+  // The bytes from `begin` to `end`, or to the file's end if that comes first.
+  absl::Status UpdateFromFile(int fd, uint64_t begin, uint64_t end,
+                              const os::Path& path);
 
   // Call once, after the last update.
   std::string Finish();

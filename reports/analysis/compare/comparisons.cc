@@ -53,23 +53,25 @@ std::vector<double> TimesBy(const model::Result& result, model::Timing timing) {
   return times;
 }
 
+std::vector<uint32_t> BlocksOf(const model::Result& result) {
+  std::vector<uint32_t> blocks(result.round_times.size());
+  std::ranges::transform(result.round_times, blocks.begin(),
+                         &model::RoundTimes::block);
+  return blocks;
+}
+
 // Absent if the two share no block.
 std::optional<stats::Estimate> RatioByBlock(const model::Result& result,
                                             const model::Result& baseline,
                                             model::Timing timing) {
   const std::vector<double> times = TimesBy(result, timing);
   const std::vector<double> baseline_times = TimesBy(baseline, timing);
-  absl::flat_hash_map<uint32_t, double> partners;
-  for (size_t i = 0; i < baseline.rounds.size(); ++i) {
-    partners[baseline.round_times[i].block] = baseline_times[i];
-  }
   std::vector<double> numerator;
   std::vector<double> denominator;
-  for (size_t i = 0; i < result.rounds.size(); ++i) {
-    if (const auto partner = partners.extract(result.round_times[i].block)) {
-      numerator.push_back(times[i]);
-      denominator.push_back(partner.mapped());
-    }
+  for (const auto& [ours, theirs] :
+       MatchBlocks(BlocksOf(result), BlocksOf(baseline))) {
+    numerator.push_back(times[ours]);
+    denominator.push_back(baseline_times[theirs]);
   }
   if (numerator.empty()) return std::nullopt;
   return stats::EstimatePairedRatio(numerator, denominator);
@@ -126,6 +128,18 @@ stats::Estimate TimeOf(const model::Result& result, model::Timing timing) {
   return timing == model::Timing::kSteady
              ? result.measurement->time
              : stats::EstimateMedian(TimesBy(result, timing));
+}
+
+std::vector<std::pair<size_t, size_t>> MatchBlocks(
+    const std::vector<uint32_t>& ours, const std::vector<uint32_t>& theirs) {
+  absl::flat_hash_map<uint32_t, size_t> partners;
+  for (size_t i = 0; i < theirs.size(); ++i) partners[theirs[i]] = i;
+  std::vector<std::pair<size_t, size_t>> matches;
+  for (size_t i = 0; i < ours.size(); ++i) {
+    if (const auto partner = partners.extract(ours[i]))
+      matches.emplace_back(i, partner.mapped());
+  }
+  return matches;
 }
 
 std::optional<model::Comparison> Compare(const model::Report& report,

@@ -3,7 +3,9 @@
 #define BOARDBENCH_REPORTS_ANALYSIS_COMPARE_COMPARISONS_H_
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "reports/model/report.h"
@@ -18,6 +20,11 @@ bool IsComparable(const model::Result& result);
 
 // The result must have a measurement.
 stats::Estimate TimeOf(const model::Result& result, model::Timing timing);
+
+// Of the blocks that both have, in our order: each one's place in ours and in
+// theirs.
+std::vector<std::pair<size_t, size_t>> MatchBlocks(
+    const std::vector<uint32_t>& ours, const std::vector<uint32_t>& theirs);
 
 // Two results, as indexes into Report::results: paired by block on one device,
 // unpaired across two. Absent if they cannot be compared.

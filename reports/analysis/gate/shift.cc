@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <vector>
 
+#include "reports/analysis/compare/comparisons.h"
 #include "reports/analysis/gate/differences.h"
 #include "reports/analysis/measure/calm.h"
 #include "reports/analysis/measure/critical_value.h"
@@ -180,16 +180,12 @@ model::Trace Picked(model::Trace trace, const std::vector<size_t>& rounds) {
 
 std::optional<std::pair<model::Trace, model::Trace>> SharedBlocks(
     const model::Trace& before, const model::Trace& after) {
-  std::map<uint32_t, size_t> partners;
-  for (size_t i = 0; i < before.blocks.size(); ++i)
-    partners[before.blocks[i]] = i;
   std::vector<size_t> old_rounds;
   std::vector<size_t> new_rounds;
-  for (size_t i = 0; i < after.blocks.size(); ++i) {
-    if (const auto partner = partners.extract(after.blocks[i])) {
-      old_rounds.push_back(partner.mapped());
-      new_rounds.push_back(i);
-    }
+  for (const auto& [fresh, old] :
+       compare::MatchBlocks(after.blocks, before.blocks)) {
+    old_rounds.push_back(old);
+    new_rounds.push_back(fresh);
   }
   if (new_rounds.empty()) return std::nullopt;
   return std::pair(Picked(before, old_rounds), Picked(after, new_rounds));
