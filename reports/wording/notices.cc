@@ -83,7 +83,7 @@ std::vector<Notice> StatusNotices(const model::Report& report) {
   std::vector<Notice> notices;
   for (const auto& [key, subjects] : groups) {
     const auto& [harmless, status, reason] = key;
-    std::string title = StatusName(status);
+    std::string title = StatusText(status);
     title[0] = absl::ascii_toupper(title[0]);
     notices.push_back(
         {title, reason, subjects.Lines(report.cases.size()), !harmless});

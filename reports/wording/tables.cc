@@ -55,7 +55,7 @@ void AddScore(const model::Report& report, const model::Score& score,
 WordCell StandingCell(const model::Report& report, size_t index) {
   const model::Result& result = report.results[index];
   if (result.status != v1::CASE_OK) {
-    return {StatusName(result.status), model::IsHarmless(result.status)
+    return {StatusText(result.status), model::IsHarmless(result.status)
                                            ? TextStyle::kFaint
                                            : TextStyle::kBad};
   }

@@ -62,6 +62,10 @@ std::string StatusName(v1::CaseStatus status) {
   return EnumWord(v1::CaseStatus_Name(status), "CASE_");
 }
 
+std::string StatusText(v1::CaseStatus status) {
+  return status == v1::CASE_QUEUED ? "not collected" : StatusName(status);
+}
+
 std::string StopReasonName(v1::StopReason reason) {
   if (reason == v1::STOP_REASON_UNSPECIFIED) return "";
   return EnumWord(v1::StopReason_Name(reason), "STOP_");
@@ -189,7 +193,7 @@ std::string StatusCountsText(const model::Report& report) {
   }
   if (counts.empty()) return "no results";
   return absl::StrJoin(counts, ", ", [](std::string* out, const auto& count) {
-    absl::StrAppend(out, count.second, " ", StatusName(count.first));
+    absl::StrAppend(out, count.second, " ", StatusText(count.first));
   });
 }
 
@@ -210,8 +214,9 @@ std::string ReasonText(const model::Reason& reason) {
     case model::Reason::Kind::kRunUnfinished:
       return "the run did not finish";
     case model::Reason::Kind::kNotStarted:
-      return "the device has not been seen to start; if no boardbench is "
-             "following the run, `boardbench resume` collects it";
+      return "nothing has come from the device, where the job may be queued, "
+             "under way or done; if no boardbench is following the run, "
+             "`boardbench resume` collects it";
     case model::Reason::Kind::kUnderWay:
       return "the run has not ended; if no boardbench is following it, "
              "`boardbench resume` collects the rest";

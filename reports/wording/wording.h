@@ -12,6 +12,8 @@ namespace boardbench::wording {
 
 // As in results.json: "ok", "wrong", ...
 std::string StatusName(v1::CaseStatus status);
+// The same for people. Of a "queued" job it is known only that nothing came.
+std::string StatusText(v1::CaseStatus status);
 // "precision", "budget" or "max_rounds"; empty if there is none.
 std::string StopReasonName(v1::StopReason reason);
 // "faster", "slower", "tie" or "inconclusive".

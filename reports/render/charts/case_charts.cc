@@ -111,7 +111,7 @@ Strips IntervalStrips(const model::Report& report,
     }
     if (result.status != v1::CASE_OK)
       absl::StrAppend(&row.text, row.text.empty() ? "" : ", ",
-                      wording::StatusName(result.status));
+                      wording::StatusText(result.status));
   }
   if (times.empty()) return strips;
   for (const double position : {0.0, 0.5, 1.0})

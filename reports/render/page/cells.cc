@@ -85,7 +85,7 @@ HtmlCell RatioCell(const model::Comparison& comparison) {
 }
 
 HtmlCell StatusCell(const model::Result& result) {
-  return {.text = wording::StatusName(result.status),
+  return {.text = wording::StatusText(result.status),
           .notes = {BriefReason(wording::ReasonText(result.reason))},
           .style = model::IsHarmless(result.status) ? "pill" : "pill bad"};
 }

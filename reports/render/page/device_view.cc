@@ -74,7 +74,7 @@ std::vector<View> TroublesOf(const model::Report& report, size_t device) {
   troubles.reserve(failures.size() + warnings.size());
   for (const auto& [status, labels] : failures) {
     troubles.emplace_back()
-        .Text("title", wording::StatusName(status))
+        .Text("title", wording::StatusText(status))
         .Text("text", wording::ListText(labels, kMostNamedOfDevice))
         .Text("level", model::IsPending(status) ? "warn" : "bad");
   }

@@ -117,7 +117,7 @@ class Matrix {
     const model::Result& result = report_.results[index];
     if (result.status != v1::CASE_OK) {
       return {.text = result.not_run ? "not run"
-                                     : wording::StatusName(result.status),
+                                     : wording::StatusText(result.status),
               .style = model::IsHarmless(result.status) ? "absent" : "bad"};
     }
     const stats::Estimate& time = result.measurement->time;

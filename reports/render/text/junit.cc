@@ -80,7 +80,7 @@ std::string TestCase(const model::Report& report, const model::Result& result,
     std::string first = reason.substr(0, reason.find('\n'));
     // A skipped test has no type to tell it by.
     if (model::IsPending(result.status))
-      first = absl::StrCat(wording::StatusName(result.status), ": ", first);
+      first = absl::StrCat(wording::StatusText(result.status), ": ", first);
     absl::StrAppend(&text, ">\n      <", element);
     if (!model::IsHarmless(result.status)) {
       absl::StrAppend(&text, " type=\"", wording::StatusName(result.status),
