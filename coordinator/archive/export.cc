@@ -45,8 +45,8 @@ absl::Status CheckOutIsNoInput(const ReportOptions& options) {
     std::error_code ignored;
     if (std::filesystem::is_regular_file(options.out, ignored) &&
         (std::filesystem::equivalent(options.out, input, ignored) ||
-         std::filesystem::equivalent(
-             options.out, os::Path(input) / "results.json", ignored))) {
+         std::filesystem::equivalent(options.out, lab::ResultsIn(input),
+                                     ignored))) {
       return absl::InvalidArgumentError(
           absl::StrCat("--out would overwrite ", options.out,
                        ", which the report is made from; choose another name"));

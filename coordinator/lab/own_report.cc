@@ -38,13 +38,19 @@ absl::StatusOr<std::string> ReadEnds(const os::Path& path) {
 // Its format and run, which an edit leaves as they were. Absent for a file that
 // is no report.
 std::optional<std::string> SubjectOf(const std::string& ends) {
-  for (const render::Format& format : render::Formats()) {
-    if (!RE2::FullMatch(ends, RE2("(?s)" + format.outline, RE2::Latin1)))
-      continue;
+  static const auto* const outlines = [] {
+    auto* all = new std::map<std::string, RE2>;
+    for (const render::Format& format : render::Formats())
+      all->try_emplace(format.name, "(?s)" + format.outline, RE2::Latin1);
+    return all;
+  }();
+  static const RE2* const run_id =
+      new RE2(R"((\d{8}-\d{6}-[0-9a-f]+))", RE2::Latin1);
+  for (const auto& [name, outline] : *outlines) {
+    if (!RE2::FullMatch(ends, outline)) continue;
     std::string run;
-    RE2::PartialMatch(ends, RE2(R"((\d{8}-\d{6}-[0-9a-f]+))", RE2::Latin1),
-                      &run);
-    return absl::StrCat(run, ".", format.name);
+    RE2::PartialMatch(ends, *run_id, &run);
+    return absl::StrCat(run, ".", name);
   }
   return std::nullopt;
 }
@@ -58,6 +64,32 @@ bool IsSealWhole(const os::Path& path) {
 }
 
 }  // namespace
+
+os::Path StandInFor(const os::Path& usual, int taken) {
+  if (taken == 0) return usual;
+  return usual.parent_path() /
+         absl::StrCat(usual.stem().string(), "-boardbench",
+                      taken == 1 ? "" : absl::StrCat("-", taken),
+                      usual.extension().string());
+}
+
+os::Path ResultsIn(const os::Path& folder) {
+  const os::Path usual = folder / "results.json";
+  os::Path found = usual;
+  std::string latest;
+  for (int taken = 0; taken == 0 || os::Exists(StandInFor(usual, taken));
+       ++taken) {
+    const os::Path path = StandInFor(usual, taken);
+    const std::string subject =
+        SubjectOf(ReadEnds(path).value_or("")).value_or("");
+    // A run's id is the second in which it began, and a random end.
+    const std::string began = subject.substr(0, subject.rfind('-'));
+    if (!subject.ends_with(".json") || began < latest) continue;
+    found = path;
+    latest = began;
+  }
+  return found;
+}
 
 bool OwnReports::MayReplace(const os::Path& path) const {
   return OriginOf(path) != Origin::kUsers;
@@ -84,6 +116,14 @@ absl::Status OwnReports::Write(
 }
 
 OwnReports::Origin OwnReports::OriginOf(const os::Path& path) const {
+  std::error_code ignored;
+  const auto [known, is_new] =
+      origins_.try_emplace({path, last_write_time(path, ignored)});
+  if (is_new) known->second = Examine(path);
+  return known->second;
+}
+
+OwnReports::Origin OwnReports::Examine(const os::Path& path) const {
   const auto own_if = [](bool own) {
     return own ? Origin::kNothingToLose : Origin::kUsers;
   };

@@ -2,8 +2,11 @@
 #ifndef BOARDBENCH_COORDINATOR_LAB_OWN_REPORT_H_
 #define BOARDBENCH_COORDINATOR_LAB_OWN_REPORT_H_
 
+#include <filesystem>
 #include <functional>
+#include <map>
 #include <string>
+#include <utility>
 
 #include "absl/status/status.h"
 #include "common/os/files.h"
@@ -11,6 +14,12 @@
 #include "reports/render/formats.h"
 
 namespace boardbench::lab {
+
+// Where a report goes if `taken` names, from `usual` on, are the user's.
+os::Path StandInFor(const os::Path& usual, int taken);
+
+// The folder's results.json, or what a later run wrote in its place.
+os::Path ResultsIn(const os::Path& folder);
 
 // The lab remembers the digest of each report that it writes, and so knows one
 // that the user has added to.
@@ -32,12 +41,16 @@ class OwnReports {
   enum class Origin { kNothingToLose, kUsers, kUnsure };
 
   Origin OriginOf(const os::Path& path) const;
+  Origin Examine(const os::Path& path) const;
   absl::Status KeepCopy(const os::Path& path) const;
   os::Path Mark(const std::string& name) const {
     return lab_ / "written" / name;
   }
 
   os::Path lab_;
+  // Examining a file may read it whole, so that is done once while it stays.
+  mutable std::map<std::pair<os::Path, std::filesystem::file_time_type>, Origin>
+      origins_;
 };
 
 }  // namespace boardbench::lab

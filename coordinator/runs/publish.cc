@@ -20,12 +20,8 @@ os::Path PlaceFor(const lab::OwnReports& own, const os::Path& directory,
                   const os::Path& name) {
   const os::Path usual = (directory / name).lexically_normal();
   os::Path path = usual;
-  for (int number = 1; !own.MayReplace(path); ++number) {
-    path.replace_filename(
-        absl::StrCat(name.stem().string(), "-boardbench",
-                     number == 1 ? "" : absl::StrCat("-", number),
-                     name.extension().string()));
-  }
+  for (int taken = 1; !own.MayReplace(path); ++taken)
+    path = lab::StandInFor(usual, taken);
   if (path != usual) {
     std::cerr << Printable(
                      absl::StrCat(usual.string(),
