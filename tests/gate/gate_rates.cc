@@ -1,5 +1,5 @@
 // Prints how often the gate is right on a recording, for
-// docs/methods/regressions.md: gate_rates tests/gate/noise/held_out.csv
+// docs/methods/regressions.md: gate_rates tests/gate/noise/held_out.csv [WORD]
 #include <exception>
 #include <iostream>
 #include <string_view>
@@ -35,6 +35,7 @@ std::vector<Trial> Trials() {
                                           {false, 1.5},
                                           {false, 2},
                                           {false, 2, 10}}) {
+      if (baseline != Baseline::kPresent && trial.history > 0) continue;
       trial.baseline = baseline;
       trials.push_back(trial);
     }
@@ -49,11 +50,13 @@ std::string_view ComparisonOf(const Trial& trial) {
   return trial.paired ? "Paired" : "Across runs";
 }
 
-void PrintRates(const Recording& recording) {
+// Only the comparisons whose names contain `wanted`.
+void PrintRates(const Recording& recording, std::string_view wanted) {
   absl::PrintF(
       "| Comparison | Work | Cases | Past runs | Neighbour | Kind | False "
       "alarms | Exit 0 | Exit 4 | Exit 3 | Median time |\n");
   for (const Trial& trial : Trials()) {
+    if (ComparisonOf(trial).find(wanted) == std::string_view::npos) continue;
     const Tally tally = RunTrials(recording, trial, kTrials);
     absl::PrintF(
         "| %s | %+.0f%% | %d | %d | %s | %s | %.1f%% | %.1f%% | %.1f%% | "
@@ -66,6 +69,7 @@ void PrintRates(const Recording& recording) {
         100 * tally.passed, 100 * tally.undecided, 100 * tally.failed,
         tally.median_time.count());
   }
+  if (!wanted.empty()) return;
   absl::PrintF("\nSix twins are told apart in %.1f%% of reports.\n",
                100 * TwinsToldApart(recording, kTrials));
 }
@@ -75,12 +79,12 @@ void PrintRates(const Recording& recording) {
 
 int main(int argc, char** argv) try {
   const boardbench::Recording recording =
-      boardbench::ReadRecording(argc == 2 ? argv[1] : "");
+      boardbench::ReadRecording(argc >= 2 ? argv[1] : "");
   if (recording.empty()) {
     std::cerr << "give the path of a recording that record_noise.py made\n";
     return 2;
   }
-  boardbench::PrintRates(recording);
+  boardbench::PrintRates(recording, argc > 2 ? argv[2] : "");
   return 0;
 } catch (const std::exception& error) {
   std::cerr << error.what() << "\n";

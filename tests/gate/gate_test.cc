@@ -340,6 +340,39 @@ TEST(GateTest, AMedianThatOnlyChangedModesIsInconclusive) {
   EXPECT_EQ(FirstVerdict(Gate(after, before)), "inconclusive");
 }
 
+// As if another kernel had been timed, at `factor` times the cost.
+v1::RunRecord WithOtherKernel(v1::RunRecord run, double factor) {
+  v1::DeviceRecord& device = *run.mutable_devices(0);
+  if (!device.events(0).has_job_started()) {
+    device.add_events()->mutable_job_started();
+  }
+  for (v1::Event& event : *device.mutable_events()) {
+    if (event.has_job_started())
+      event.mutable_job_started()->set_reference_kernel_version(1);
+    if (event.has_round())
+      event.mutable_round()->set_reference_kernel_s(
+          factor * event.round().reference_kernel_s());
+  }
+  return run;
+}
+
+TEST(GateTest, WithoutComparableKernelsASlowSpellNeitherFailsNorHides) {
+  for (const bool unseen : {false, true}) {
+    const auto outcome = [&](size_t old_slow, double work, size_t new_slow) {
+      return Gate(WithOtherKernel(Disturbed(1, {old_slow, false, unseen}), 3),
+                  Disturbed(work, {new_slow}))
+          .outcome;
+    };
+    EXPECT_EQ(outcome(5, 1, 20), model::GateOutcome::kUndecided);
+    EXPECT_EQ(outcome(20, 1.25, 5), model::GateOutcome::kUndecided);
+    EXPECT_EQ(outcome(5, 1.25, 5), model::GateOutcome::kRegressed);
+    EXPECT_EQ(outcome(5, 2, 0), model::GateOutcome::kRegressed);
+    // A quiet board is taken at its word.
+    EXPECT_EQ(outcome(0, 1, 0), model::GateOutcome::kPassed);
+    EXPECT_EQ(outcome(0, 1.1, 0), model::GateOutcome::kRegressed);
+  }
+}
+
 TEST(GateTest, SaysWhichOfWaitingAndWorkMoved) {
   const auto cause = [](const v1::RunRecord& before,
                         const v1::RunRecord& after) {
@@ -434,6 +467,25 @@ TEST(GateTest, GatesMemoryAndEnergyOnRequest) {
             model::GateOutcome::kPassed);
   EXPECT_EQ(Gate(before, Consuming(100, 0), kEnergy).outcome,
             model::GateOutcome::kUndecided);
+}
+
+TEST(GateTest, AnotherKernelsTimesAreNoDriftForAFigureEither) {
+  const auto worse = [](double factor) {
+    v1::RunRecord before = WithOtherKernel(Consuming(100, 5), factor);
+    v1::Round& round =
+        *before.mutable_devices(0)->mutable_events(1)->mutable_round();
+    for (double& watts :
+         *round.mutable_telemetry()->mutable_sensor()->mutable_watts())
+      watts *= 1.001;
+    return Gate(before, Consuming(100, 6), {.fail_above = 0.05, .energy = true})
+        .list.front()
+        .figures.at(0)
+        .worse->interval.value();
+  };
+  for (const double factor : {0.3, 3.0}) {
+    EXPECT_GT(worse(factor).low, 1.1);
+    EXPECT_LT(worse(factor).high, 1.3);
+  }
 }
 
 model::Changes Paired(const std::vector<double>& factors) {

@@ -47,6 +47,14 @@ TEST(ReplayTest, RunsRarelyRaiseAFalseAlarmOrPassASlowdown) {
   EXPECT_GT(slower.failed, slower.undecided);
 }
 
+TEST(ReplayTest, ABaselineWithoutComparableKernelTimesStillGates) {
+  for (const Baseline old : {Baseline::kFirstRelease, Baseline::kNoKernel}) {
+    EXPECT_LE(Replay({.baseline = old}).false_alarms, 0.05);
+    EXPECT_LE(Replay({.work = 1.25, .baseline = old}).passed, 0.01);
+    EXPECT_GE(Replay({.work = 2, .baseline = old}).failed, 0.9);
+  }
+}
+
 TEST(ReplayTest, TwinsAreRarelyToldApart) {
   EXPECT_LE(TwinsToldApart(HeldOut(), 200), 0.05);
 }
