@@ -3,14 +3,13 @@
 #include <utf8cpp/utf8.h>
 
 #include <algorithm>
-#include <bit>
 #include <cstdint>
 #include <iterator>
-#include <optional>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "common/base/text.h"
+#include "common/json/library.h"
 
 namespace boardbench::table {
 namespace {
@@ -32,59 +31,23 @@ constexpr BinaryFormat kBinaryFormats[] = {
     {"{\\rtf", "a rich text document"},
 };
 
-struct WideEncoding {
-  std::string_view mark;
-  size_t unit_bytes;
-  std::endian order;
-};
-constexpr WideEncoding kUtf16Little{"\xff\xfe", 2, std::endian::little};
-constexpr WideEncoding kUtf16Big{"\xfe\xff", 2, std::endian::big};
-// UTF-32 first: its little-endian mark begins like UTF-16's.
-constexpr WideEncoding kWideEncodings[] = {
-    {{"\xff\xfe\0\0", 4}, 4, std::endian::little},
-    {{"\0\0\xfe\xff", 4}, 4, std::endian::big},
-    kUtf16Little,
-    kUtf16Big,
-};
-
-std::optional<WideEncoding> DetectWideEncoding(std::string_view bytes) {
-  for (const WideEncoding& encoding : kWideEncodings) {
-    if (bytes.starts_with(encoding.mark)) return encoding;
-  }
-  // Without a mark, UTF-16 shows in the zero half of each ASCII character.
-  const std::string_view start = bytes.substr(0, 4096);
-  size_t zeros[2] = {0, 0};
-  for (size_t i = 0; i < start.size(); ++i) zeros[i % 2] += start[i] == '\0';
-  const auto [fewer, more] = std::minmax(zeros[0], zeros[1]);
-  if (more <= start.size() / 8 || more <= 4 * fewer) return std::nullopt;
-  return more == zeros[1] ? kUtf16Little : kUtf16Big;
-}
+// It tells the encoding by the mark, or by the zeros in the first four bytes.
+using Units = rapidjson::AutoUTFInputStream<unsigned, rapidjson::MemoryStream>;
 
 // Appends to `text` up to the first damage, and says whether there was none.
-bool DecodeWide(std::string_view bytes, const WideEncoding& encoding,
-                std::string& text) {
-  const size_t size = encoding.unit_bytes;
-  const auto take_unit = [&] {
-    uint32_t unit = 0;
-    for (size_t i = 0; i < size; ++i) {
-      const size_t at = encoding.order == std::endian::big ? i : size - 1 - i;
-      unit = unit << 8 | static_cast<uint8_t>(bytes[at]);
-    }
-    bytes.remove_prefix(size);
-    return unit;
-  };
-  text.reserve(bytes.size() / size);
-  while (bytes.size() >= size) {
-    uint32_t code = take_unit();
-    if (size == 2 && code >> 10 == 0xd800 >> 10 && bytes.size() >= size) {
-      const uint32_t low = take_unit();
-      if (low >> 10 != 0xdc00 >> 10) return false;
-      code = 0x10000 + ((code & 0x3ff) << 10 | (low & 0x3ff));
-    }
-    if (code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff)) return false;
+bool DecodeWide(std::string_view bytes, Units& units, std::string& text) {
+  const size_t size = units.GetType() < rapidjson::kUTF32LE ? 2 : 4;
+  // The stream has no end of its own: it goes on with zeros.
+  size_t used = units.HasBOM() ? size : 0;
+  for (unsigned code = 0; used + size <= bytes.size();
+       used += code > 0xffff ? 4 : size) {
+    if (!rapidjson::AutoUTF<unsigned>::Decode(units, &code) ||
+        (code >= 0xd800 && code <= 0xdfff))
+      return false;
     utf8::unchecked::append(code, std::back_inserter(text));
   }
-  return bytes.empty() || (bytes.size() == 1 && bytes[0] == kCtrlZ);
+  return used == bytes.size() ||
+         (used + 1 == bytes.size() && bytes.back() == kCtrlZ);
 }
 
 uint32_t FromWindows1252(uint8_t byte) {
@@ -127,17 +90,18 @@ absl::StatusOr<std::string> DecodeText(std::string_view bytes,
         absl::StrCat(Printable(file_name), ": the file is ", format.name,
                      "; unpack or save it as plain text"));
   }
-  std::string text;
-  bool whole = true;
-  if (const auto wide = DetectWideEncoding(bytes)) {
-    whole = DecodeWide(bytes, *wide, text);
-  } else {
-    text = DecodeNarrow(bytes);
-  }
+  // An empty file in UTF-16 is too short for the library to see its mark.
+  if (bytes == "\xff\xfe" || bytes == "\xfe\xff") return "";
+  rapidjson::MemoryStream stream(bytes.data(), bytes.size());
+  Units units(stream);
+  const bool is_wide = units.GetType() != rapidjson::kUTF8;
+  std::string text = is_wide ? "" : DecodeNarrow(bytes);
+  const bool whole = !is_wide || DecodeWide(bytes, units, text);
   absl::StrReplaceAll({{"\r\n", "\n"}, {"\r", "\n"}}, &text);
   if (const size_t zero = text.find('\0'); zero != std::string::npos) {
     return ErrorAfter(std::string_view{text}.substr(0, zero), file_name,
-                      "the file holds a zero byte, so it is binary or damaged");
+                      "the file holds a zero byte, so it is binary, damaged "
+                      "or UTF-16 without its mark");
   }
   if (!whole) {
     return ErrorAfter(text, file_name,

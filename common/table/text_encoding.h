@@ -9,9 +9,9 @@
 
 namespace boardbench::table {
 
-// UTF-8 with "\n" line ends and no byte-order mark, from UTF-8, UTF-16 (with
-// or without a mark), UTF-32 (with one) or Windows-1252. Anything that is not
-// text is InvalidArgument. `file_name` is for messages only.
+// UTF-8 with "\n" line ends and no byte-order mark, from UTF-8, UTF-16, UTF-32
+// or Windows-1252. UTF-16 needs its mark unless it starts with two characters
+// of Latin-1. Anything else is InvalidArgument. `file_name` is for messages.
 absl::StatusOr<std::string> DecodeText(std::string_view bytes,
                                        const std::string& file_name);
 

@@ -33,6 +33,10 @@ TEST(DecodeText, ReadsWideEncodingsInBothByteOrders) {
     EXPECT_EQ(Decoded(WideText(u"\uFEFFn = é😀\r\n"s, order)), "n = é😀\n");
     EXPECT_EQ(Decoded(WideText(u"n = é😀\r\n"s, order)), "n = é😀\n");
     EXPECT_EQ(Decoded(WideText(U"\uFEFFn = é😀\r\n"s, order)), "n = é😀\n");
+    EXPECT_EQ(Decoded(WideText(u"\uFEFF"s, order)), "");
+    EXPECT_EQ(Decoded(WideText(u"\uFEFF温度\n"s, order) + "\x1a"), "温度\n");
+    EXPECT_THAT(Decoded(WideText(u"温度\n1\n"s, order)),
+                HasSubstr("save it as plain text in UTF-8"));
   }
 }
 
@@ -62,6 +66,8 @@ TEST(DecodeText, RefusesDamageWithItsLine) {
   EXPECT_THAT(Decoded(whole.substr(0, whole.size() - 1)),
               AllOf(StartsWith("a.toml:3: "), HasSubstr("cut short")));
   EXPECT_THAT(Decoded(whole + "\x3d\xd8x\0"s), HasSubstr("damaged"));
+  EXPECT_THAT(Decoded(whole + "\x3d\xd8"), HasSubstr("cut short"));
+  EXPECT_THAT(Decoded(whole + "\0\0x\0"s), HasSubstr("zero byte"));
 }
 
 }  // namespace
