@@ -13,13 +13,15 @@
 namespace boardbench::catalog {
 namespace {
 
-std::vector<WorkloadSpec>& Registry() {
-  static auto* const workloads = new std::vector<WorkloadSpec>;
-  return *workloads;
+using Makers = std::vector<std::function<WorkloadSpec()>>;
+
+Makers& Registry() {
+  static auto* const makers = new Makers;
+  return *makers;
 }
 
 const WorkloadSpec* Registered(const std::string& name) {
-  for (const WorkloadSpec& spec : Registry()) {
+  for (const WorkloadSpec& spec : AllWorkloads()) {
     if (spec.name == name) return &spec;
   }
   return nullptr;
@@ -34,17 +36,28 @@ const ParamSpec* WorkloadSpec::FindParam(const std::string& param) const {
   return nullptr;
 }
 
-bool RegisterWorkload(WorkloadSpec spec) {
-  absl::c_move(ConditionParams(), std::back_inserter(spec.params));
-  std::erase_if(Registry(),
-                [&](const auto& other) { return other.name == spec.name; });
-  const auto next = absl::c_find_if(
-      Registry(), [&](const auto& other) { return other.name > spec.name; });
-  Registry().insert(next, std::move(spec));
+bool RegisterWorkload(std::function<WorkloadSpec()> make) {
+  Registry().push_back(std::move(make));
   return true;
 }
 
-const std::vector<WorkloadSpec>& AllWorkloads() { return Registry(); }
+bool RegisterWorkload(WorkloadSpec spec) {
+  return RegisterWorkload(
+      [spec = std::move(spec)]() mutable { return std::move(spec); });
+}
+
+const std::vector<WorkloadSpec>& AllWorkloads() {
+  static const auto* const kAll = [] {
+    auto* all = new std::vector<WorkloadSpec>;
+    for (const auto& make : Registry()) {
+      absl::c_move(ConditionParams(),
+                   std::back_inserter(all->emplace_back(make()).params));
+    }
+    std::ranges::sort(*all, {}, &WorkloadSpec::name);
+    return all;
+  }();
+  return *kAll;
+}
 
 absl::StatusOr<const WorkloadSpec*> FindWorkload(const std::string& name) {
   if (const WorkloadSpec* workload = Registered(name)) return workload;

@@ -3,6 +3,7 @@
 #define BOARDBENCH_WORKLOADS_CATALOG_CATALOG_H_
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -56,11 +57,12 @@ struct WorkloadSpec {
   const ParamSpec* FindParam(const std::string& param) const;
 };
 
-// Call from a namespace-scope initializer in the workload's spec.cc. It
-// replaces one of the same name.
+// Call from a namespace-scope initializer in the workload's spec.cc.
 bool RegisterWorkload(WorkloadSpec spec);
+// For one that other initializers add to, as no order is set among them.
+bool RegisterWorkload(std::function<WorkloadSpec()> make);
 
-// Sorted by name.
+// Sorted by name. No initializer may ask, since the first call fixes the list.
 const std::vector<WorkloadSpec>& AllWorkloads();
 
 // The error suggests the nearest name.

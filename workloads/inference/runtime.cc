@@ -17,6 +17,8 @@ std::vector<RuntimeSpec>& Runtimes() {
   return *runtimes;
 }
 
+const bool kRegistered = catalog::RegisterWorkload(InferenceWorkload);
+
 }  // namespace
 
 bool RegisterRuntime(RuntimeSpec spec) {
@@ -24,8 +26,7 @@ bool RegisterRuntime(RuntimeSpec spec) {
     return other.rank > spec.rank;
   });
   Runtimes().insert(next, std::move(spec));
-  // No order is set among initializers, so none knows that it is the last.
-  return catalog::RegisterWorkload(InferenceWorkload());
+  return true;
 }
 
 const std::vector<RuntimeSpec>& AllRuntimes() { return Runtimes(); }

@@ -176,14 +176,15 @@ Shape<v1::Case> CaseShape() {
 }
 
 void SetCaseIdentity(const v1::Case& spec, json::JsonWriter& json) {
-  CaseIdentityShape().Write(model::Report(), spec, json);
+  static const auto* const kShape = new auto(CaseIdentityShape());
+  kShape->Write(model::Report(), spec, json);
 }
 
 void SetAilments(const std::vector<wording::AilmentText>& ailments,
                  json::JsonWriter& json) {
-  const Shape<wording::AilmentText> shape = AilmentShape();
+  static const auto* const kShape = new auto(AilmentShape());
   json.Each("ailments", ailments, [&](const wording::AilmentText& ailment) {
-    shape.Write(model::Report(), ailment, json);
+    kShape->Write(model::Report(), ailment, json);
   });
 }
 
