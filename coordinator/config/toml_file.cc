@@ -96,7 +96,31 @@ std::string SyntaxAdvice(const std::string& text, size_t line_number) {
   return quoted;
 }
 
+// toml++ keeps a number's value and place, but not its digits.
+TomlFile::Digits FindPaddedDecimals(re2::StringPiece text) {
+  static const RE2* const padded = new RE2(R"((-?\d+\.\d*0)\b)");
+  TomlFile::Digits found;
+  toml::source_position place{1, 1};
+  const char* passed = text.data();
+  for (re2::StringPiece digits; RE2::FindAndConsume(&text, *padded, &digits);
+       passed = digits.data()) {
+    Advance({passed, digits.data()}, place);
+    found.emplace(place, std::string(digits));
+  }
+  return found;
+}
+
 }  // namespace
+
+void Advance(std::string_view text, toml::source_position& place) {
+  for (const char byte : text) {
+    if (byte == '\n') {
+      place = {place.line + 1, 1};
+    } else if ((byte & 0xc0) != 0x80) {
+      ++place.column;
+    }
+  }
+}
 
 absl::StatusOr<TomlFile> TomlFile::Parse(std::string_view bytes,
                                          const std::string& name) {
@@ -114,10 +138,11 @@ absl::StatusOr<TomlFile> TomlFile::Parse(std::string_view bytes,
   }
   if (const auto line = FindTooDeep(file.root_, kMaxTomlDepth))
     return TooDeep(name, *line);
+  file.padded_ = {FindPaddedDecimals(file.text_)};
   return file;
 }
 
-void TomlFile::Attribute(const std::string& flag) {
+void TomlFile::Attribute(const std::string& flag, const TomlFile* parsed) {
   for (std::vector<const toml::node*> left = Inside(root_); !left.empty();) {
     const toml::node* node = left.back();
     left.pop_back();
@@ -125,6 +150,11 @@ void TomlFile::Attribute(const std::string& flag) {
     absl::c_copy(Inside(*node), std::back_inserter(left));
   }
   flags_.push_back(flag);
+  padded_.push_back(parsed == nullptr ? Digits() : parsed->padded_.front());
+}
+
+size_t TomlFile::OriginOf(const toml::node& node) const {
+  return origins_.contains(&node) ? origins_.at(&node) : 0;
 }
 
 std::string TomlFile::Locate(const toml::node& node) const {
@@ -175,8 +205,8 @@ absl::StatusOr<std::vector<const toml::table*>> TomlFile::Tables(
 
 bool TomlFile::IsWrittenBefore(const toml::node& a, const toml::node& b) const {
   const auto place = [this](const toml::node& node) {
-    return std::tuple(origins_.contains(&node) ? origins_.at(&node) : 0,
-                      node.source().begin.line, node.source().begin.column);
+    return std::tuple(OriginOf(node), node.source().begin.line,
+                      node.source().begin.column);
   };
   return place(a) < place(b);
 }
@@ -191,6 +221,16 @@ std::vector<TomlFile::Entry> TomlFile::EntriesAsWritten(
   return entries;
 }
 
+std::optional<std::string> TomlFile::LostDigits(const toml::node& node) const {
+  // toml++ will not round an integer that a double cannot hold.
+  if (node.is_integer() && !node.value<double>())
+    return absl::StrCat(node.as_integer()->get());
+  if (!node.is_floating_point() || padded_.empty()) return std::nullopt;
+  const Digits& padded = padded_[OriginOf(node)];
+  const auto found = padded.find(node.source().begin);
+  return found == padded.end() ? std::nullopt : std::optional(found->second);
+}
+
 // toml++ would sort the keys, and write 0.1 with 17 digits.
 std::string TomlFile::Literal(const toml::node& node) const {
   if (node.is_string()) return Quote(node.as_string()->get());
@@ -201,6 +241,7 @@ std::string TomlFile::Literal(const toml::node& node) const {
     for (const toml::node* item : Items(node)) items.push_back(Literal(*item));
     return "[" + absl::StrJoin(items, ", ") + "]";
   }
+  if (const auto digits = LostDigits(node)) return *digits;
   if (node.is_floating_point()) {
     char digits[32] = {};
     std::to_chars(digits, digits + sizeof digits - 1, node.value_or(0.0));

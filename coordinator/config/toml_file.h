@@ -6,6 +6,7 @@
 #include <toml++/toml.h>
 
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -24,11 +25,14 @@ inline constexpr size_t kMaxTomlDepth = 32;
 // Every error is InvalidArgument and starts with "FILE:LINE: ", or the flag.
 class TomlFile {
  public:
+  using Digits = std::map<toml::source_position, std::string>;
+
   static absl::StatusOr<TomlFile> Parse(std::string_view bytes,
                                         const std::string& name);
 
   // Says that `flag` gave all that was added to the root since the last call.
-  void Attribute(const std::string& flag);
+  // `parsed` is what that was moved from.
+  void Attribute(const std::string& flag, const TomlFile* parsed = nullptr);
 
   const toml::table& root() const { return root_; }
   toml::table& root() { return root_; }
@@ -56,6 +60,9 @@ class TomlFile {
   using Entry = std::pair<std::string, const toml::node*>;
   std::vector<Entry> EntriesAsWritten(const toml::table& table) const;
 
+  // A number in plain digits that a double would not give back, such as 3.10.
+  std::optional<std::string> LostDigits(const toml::node& node) const;
+
   // As TOML, on one line.
   std::string Literal(const toml::node& node) const;
   // "KEY = VALUE" for each entry.
@@ -68,13 +75,21 @@ class TomlFile {
   static std::string Quote(const std::string& text);
 
  private:
+  // 0 for a file.
+  size_t OriginOf(const toml::node& node) const;
+
   std::string name_;
   std::string text_;
   toml::table root_;
   std::vector<std::string> flags_;
   // Indexes into `flags_`.
   std::map<const toml::node*, size_t> origins_;
+  // Decimals that end in 0, by where they start: in the file, or in each flag.
+  std::vector<Digits> padded_;
 };
+
+// Moves `place` past `text`. toml++ counts columns in characters.
+void Advance(std::string_view text, toml::source_position& place);
 
 }  // namespace boardbench::config
 

@@ -19,8 +19,8 @@ toml::table& AddOnlyCase(toml::table& root) {
   return *root["case"][0].as_table();
 }
 
-// Whether a variable would not get its value as it was typed, as 3.10 becomes
-// 3.1.
+// Whether a variable would not get its value as it was typed. In a file, 0x10
+// and 12e4 are plainly numbers; here they may be a mask and a commit.
 bool AltersVariable(const std::string& key, const std::string& value,
                     const toml::table& root) {
   const toml::table* variables = root["env"].as_table();
@@ -90,7 +90,7 @@ absl::Status FlagCase::SetOne(const std::string& entry) {
                        file_.Locate(place->second)));
     }
     if (is_last) {
-      file_.Attribute(flag);
+      file_.Attribute(flag, &parsed);
       settings_.push_back({entry, into, part});
       return absl::OkStatus();
     }

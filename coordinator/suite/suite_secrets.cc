@@ -163,17 +163,6 @@ std::string Literal(const std::string& text, std::string_view token) {
                       std::string(breaks, '\n'), "\"\"\"");
 }
 
-// toml++ counts columns in characters.
-void Advance(std::string_view text, toml::source_position& place) {
-  for (const char byte : text) {
-    if (byte == '\n') {
-      place = {place.line + 1, 1};
-    } else if ((byte & 0xc0) != 0x80) {
-      ++place.column;
-    }
-  }
-}
-
 // Comments may hold an old secret, which no case needs.
 std::string Rewrite(const std::string& text, const Replacements& replacements,
                     Concealer for_comments) {
@@ -194,7 +183,7 @@ std::string Rewrite(const std::string& text, const Replacements& replacements,
     } else {
       rewritten += token;
     }
-    Advance(token, place);
+    config::Advance(token, place);
   }
   return rewritten;
 }

@@ -1,5 +1,7 @@
 #include "coordinator/suite/sweep.h"
 
+#include <re2/re2.h>
+
 #include <cmath>
 #include <optional>
 #include <string>
@@ -11,6 +13,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "common/base/limits.h"
+#include "common/base/param_text.h"
 #include "coordinator/config/quantities.h"
 
 namespace boardbench::suite {
@@ -47,6 +50,12 @@ catalog::ParamValue Convert(const toml::node& node) {
   return value;
 }
 
+// 0.10 and 2.0 are how sizes are written, and nothing but a zero is lost.
+bool MayBeAName(const std::string& digits) {
+  static const RE2* const name = new RE2(R"(-?\d+|[1-9]\d*\.\d*[1-9]0+)");
+  return RE2::FullMatch(digits, *name);
+}
+
 // A whole value, or an item of a list or the entry `key` of a table.
 absl::StatusOr<catalog::ParamValue> ReadValue(const config::TomlFile& file,
                                               const toml::node& node,
@@ -59,6 +68,17 @@ absl::StatusOr<catalog::ParamValue> ReadValue(const config::TomlFile& file,
     return file.Error(
         node, absl::StrCat(param.name, " must be ", param.DescribeValues(),
                            one ? ", or a flat list of those" : ""));
+  }
+  using Numbers = catalog::ParamSpec::Numbers;
+  if (const std::optional<std::string> digits = file.LostDigits(node);
+      digits && *digits != ParamText(value)) {
+    if (param.numbers == Numbers::kText) value = catalog::TextValue(*digits);
+    if (param.numbers == Numbers::kBoth && MayBeAName(*digits)) {
+      return file.Error(
+          node, absl::StrCat(param.name, ".", key, " = ", *digits,
+                             " would reach the command as ", ParamText(value),
+                             "; write that, or \"", *digits, "\" in quotes"));
+    }
   }
   if (param.duration &&
       !absl::c_linear_search(param.words, value.string_value())) {
@@ -98,8 +118,10 @@ absl::StatusOr<std::vector<catalog::ParamValue>> ReadSeries(
         absl::StrCat("a sweep needs 0 < from <= to and times > 1, as in ",
                      param.name, " = { from = 16, to = 4096, times = 2 }"));
   }
-  RETURN_IF_ERROR(ReadValue(file, *series.get("from"), param, key).status());
-  RETURN_IF_ERROR(ReadValue(file, *series.get("to"), param, key).status());
+  catalog::ParamSpec bound = param;
+  bound.numbers = catalog::ParamSpec::Numbers::kValues;
+  RETURN_IF_ERROR(ReadValue(file, *series.get("from"), bound, key).status());
+  RETURN_IF_ERROR(ReadValue(file, *series.get("to"), bound, key).status());
   if (std::log(to / from) / std::log(times) >= kMaxCases) {
     return file.Error(series,
                       absl::StrCat("this sweep has more than the limit of ",

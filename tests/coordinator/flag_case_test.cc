@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "common/base/param_text.h"
 #include "coordinator/plan/plan.h"
 #include "coordinator/suite/command_suite.h"
 #include "coordinator/suite/model_suite.h"
@@ -58,6 +59,53 @@ TEST(FlagCaseTest, AVariableGetsItsValueAsItWasTyped) {
   EXPECT_THAT(text("env.THREADS=4"), HasSubstr("THREADS = 4"));
   EXPECT_THAT(text("env.GONE=false"), HasSubstr("GONE = false"));
   EXPECT_THAT(ErrorOf(SuiteSetting({"a.b=1\n[env]"})), HasSubstr("KEY=VALUE"));
+}
+
+// Of each case: its arguments, variables and parameters.
+std::vector<std::string> Given(const suite::Suite& suite) {
+  const plan::Plan plan = plan::MakePlan(suite).value();
+  std::vector<std::string> given;
+  for (const v1::Case& job_case : plan.job.cases()) {
+    std::string& text = given.emplace_back();
+    for (const char* key : {"command", "env", "params"}) {
+      const auto& fields = job_case.params().fields();
+      if (fields.contains(key)) text += ParamLiteral(fields.at(key));
+    }
+  }
+  return given;
+}
+
+absl::StatusOr<suite::Suite> CommandFile(const std::string& lines) {
+  return suite::ParseSuite("[[case]]\nworkload = 'command'\n" + lines, "s.toml",
+                           ".");
+}
+
+TEST(TypedNumbersTest, ACommandGetsTheDigitsThatWereWritten) {
+  EXPECT_THAT(
+      Given(CommandFile("command = ['echo', 'größe 1.0', 3.10, 4, 1e3]\n"
+                        "env = { A = [12.0, 3.1], B = 9007199254740993 }")
+                .value()),
+      ElementsAre(R"(["echo", "größe 1.0", "3.10", 4, 1000])"
+                  R"({A = "12.0", B = "9007199254740993"})",
+                  R"(["echo", "größe 1.0", "3.10", 4, 1000])"
+                  R"({A = 3.1, B = "9007199254740993"})"));
+  const suite::Suite set =
+      SuiteSetting({"env.B=[3.1]", "env.A=[3.10]"}).value();
+  EXPECT_THAT(Given(set), ElementsAre(HasSubstr(R"(A = "3.10", B = 3.1)")));
+  EXPECT_EQ(Given(suite::ParseSuite(set.text, "s.toml", ".").value()),
+            Given(set));
+}
+
+TEST(TypedNumbersTest, AParameterThatMayBeAVersionIsRefused) {
+  const std::string echo = "command = ['echo', '{v}']\nparams.v = ";
+  EXPECT_EQ(ErrorOf(CommandFile(echo + "[3.9, 3.10]")),
+            "s.toml:4: params.v = 3.10 would reach the command as 3.1; write "
+            "that, or \"3.10\" in quotes");
+  EXPECT_THAT(ErrorOf(SuiteSetting({"params.v=3.10"})),
+              StartsWith("--set params.v: params.v = 3.10 would"));
+  EXPECT_THAT(Given(CommandFile(echo + "[0.10, 2.0]").value()),
+              ElementsAre(HasSubstr("{v = 0.1}"), HasSubstr("{v = 2}")));
+  EXPECT_EQ(Given(CommandFile(echo + "{from=1.50, to=3}").value()).size(), 2U);
 }
 
 TEST(FlagCaseTest, AnErrorNamesItsFlag) {

@@ -34,6 +34,15 @@ struct ParamSpec {
     kInputs,
   };
 
+  // What a number that it holds is used as.
+  enum class Numbers {
+    kValues,
+    // So 3.10 stays 3.10.
+    kText,
+    // So 3.10, which may be a version or a size, is refused.
+    kBoth,
+  };
+
   struct Range {
     double min = 0;
     double max = 0;
@@ -67,6 +76,7 @@ struct ParamSpec {
   // A label has it only where it tells two cases apart.
   bool quiet = false;
   Files names = Files::kNone;
+  Numbers numbers = Numbers::kValues;
   // Judges an item in place of `range`, `words` and `flag`. The error says what
   // is wrong with the item. `key` is empty outside a table.
   absl::Status (*check_item)(const std::string& key,

@@ -18,6 +18,7 @@ namespace boardbench::command {
 namespace {
 
 using Shape = catalog::ParamSpec::Shape;
+using Numbers = catalog::ParamSpec::Numbers;
 using ItemCheck = decltype(catalog::ParamSpec::check_item);
 
 absl::Status Unless(bool valid, const char* rule) {
@@ -164,6 +165,7 @@ catalog::ParamSpec Program(std::string name, std::string help) {
   catalog::ParamSpec spec = Param(std::move(name), std::move(help),
                                   "an argument", Shape::kList, CheckArgument);
   spec.required = spec.name == "command";
+  spec.numbers = Numbers::kText;
   return spec;
 }
 
@@ -182,6 +184,7 @@ std::vector<catalog::ParamSpec> CommandParams() {
                "and `files`",
        .text = "text, a number, true or false",
        .shape = Shape::kTable,
+       .numbers = Numbers::kBoth,
        .check_item = CheckParam},
       {.name = "env",
        .help = "Environment variables",
@@ -189,6 +192,7 @@ std::vector<catalog::ParamSpec> CommandParams() {
        .variant = true,
        .shape = Shape::kTable,
        .quiet = true,
+       .numbers = Numbers::kText,
        .check_item = CheckVariable},
       {.name = "files",
        .help = "What to send; if left out, what the commands name",
