@@ -23,11 +23,12 @@ class StoredRun {
   StoredRun(os::Path store_path, v1::RunRecord outline)
       : store_path_(std::move(store_path)), outline_(std::move(outline)) {}
 
-  absl::StatusOr<v1::DeviceRecord> Load(size_t index) {
+  absl::StatusOr<model::PackedDevice> Load(size_t index, bool packed) {
     ASSIGN_OR_RETURN(store::Store store, TakeStore());
-    v1::DeviceRecord device = outline_.devices(static_cast<int>(index));
+    model::PackedDevice device{outline_.devices(static_cast<int>(index))};
     RETURN_IF_ERROR(
-        store.reader().LoadEvents(outline_.plan().run_id(), device));
+        store.reader().LoadEvents(outline_.plan().run_id(), device.record,
+                                  packed ? &device.rounds : nullptr));
     const MutexLock lock(mutex_);
     idle_.push_back(std::move(store));
     return device;
@@ -55,9 +56,16 @@ absl::StatusOr<model::LazyRun> OpenStoredRun(const lab::Lab& lab,
   ASSIGN_OR_RETURN(const std::string run_id, store.index().FindRun(name));
   model::LazyRun run;
   ASSIGN_OR_RETURN(run.outline, store.reader().LoadOutline(run_id));
-  run.load = [stored =
-                  std::make_shared<StoredRun>(lab.store_path(), run.outline)](
-                 size_t index) { return stored->Load(index); };
+  const auto stored =
+      std::make_shared<StoredRun>(lab.store_path(), run.outline);
+  run.load = [stored](size_t index) -> absl::StatusOr<v1::DeviceRecord> {
+    ASSIGN_OR_RETURN(model::PackedDevice device,
+                     stored->Load(index, /*packed=*/false));
+    return std::move(device.record);
+  };
+  run.load_packed = [stored](size_t index) {
+    return stored->Load(index, /*packed=*/true);
+  };
   return run;
 }
 

@@ -62,6 +62,7 @@ void ConcealStoredSecrets(model::LazyRun& run) {
   for (std::string& word : *plan.mutable_command()) marks.PutIn(word);
   for (v1::Case& job_case : *plan.mutable_job()->mutable_cases())
     marks.PutIn(job_case);
+  run.load_packed = nullptr;
   run.load = [load = std::move(run.load),
               marks](size_t index) -> absl::StatusOr<v1::DeviceRecord> {
     ASSIGN_OR_RETURN(v1::DeviceRecord device, load(index));

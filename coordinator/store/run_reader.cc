@@ -1,6 +1,9 @@
 #include "coordinator/store/run_reader.h"
 
+#include <google/protobuf/unknown_field_set.h>
+
 #include <stdexcept>
+#include <utility>
 
 #include "coordinator/store/sql.h"
 
@@ -17,6 +20,21 @@ void AddEvent(const SQLite::Column& stored, v1::DeviceRecord& device) {
   Decode(stored, event);
   if (event.has_output())
     std::string().swap(*event.mutable_output()->mutable_data());
+}
+
+// Whether the event is a round, whose bytes it then gives.
+bool FindRound(const SQLite::Column& stored, std::string& round) {
+  google::protobuf::UnknownFieldSet fields;
+  if (!fields.ParseFromArray(stored.getBlob(), stored.getBytes())) return false;
+  for (int i = 0; i < fields.field_count(); ++i) {
+    google::protobuf::UnknownField& field = *fields.mutable_field(i);
+    if (field.number() == v1::Event::kRoundFieldNumber &&
+        field.type() == field.TYPE_LENGTH_DELIMITED) {
+      round = std::move(*field.mutable_length_delimited());
+      return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace
@@ -45,15 +63,22 @@ v1::RunRecord ReadOutline(const SQLite::Database& database,
 }
 
 void ReadEvents(const SQLite::Database& database, const std::string& run_id,
-                v1::DeviceRecord& device) {
+                v1::DeviceRecord& device, model::PackedRounds* packed) {
   SQLite::Statement events =
       Query(database,
-            "SELECT event FROM events WHERE job = "
+            "SELECT event, case_id FROM events WHERE job = "
             "(SELECT number FROM jobs WHERE run_id = ? AND device = ?) "
             "ORDER BY epoch, sequence",
             run_id, device.name());
   device.clear_events();
-  while (events.executeStep()) AddEvent(events.getColumn(0), device);
+  while (events.executeStep()) {
+    std::string round;
+    if (packed != nullptr && FindRound(events.getColumn(0), round)) {
+      (*packed)[events.getColumn(1).getText()].push_back(std::move(round));
+    } else {
+      AddEvent(events.getColumn(0), device);
+    }
+  }
 }
 
 bool IsCollected(const v1::DeviceRecord& device) {
@@ -85,9 +110,10 @@ absl::StatusOr<v1::RunRecord> RunReader::LoadStanding(
 }
 
 absl::Status RunReader::LoadEvents(const std::string& run_id,
-                                   v1::DeviceRecord& device) const {
+                                   v1::DeviceRecord& device,
+                                   model::PackedRounds* packed) const {
   return Guarded(database_.getFilename(), [&] {
-    ReadEvents(database_, run_id, device);
+    ReadEvents(database_, run_id, device, packed);
     return absl::OkStatus();
   });
 }

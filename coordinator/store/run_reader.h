@@ -10,6 +10,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "proto/record.pb.h"
+#include "reports/model/lazy_run.h"
 
 namespace boardbench::store {
 
@@ -22,9 +23,10 @@ class RunReader {
   // The outline, and of each device's events only the last, which tells where
   // its job stands.
   absl::StatusOr<v1::RunRecord> LoadStanding(const std::string& run_id) const;
-  // Without the bytes of the files that came back.
-  absl::Status LoadEvents(const std::string& run_id,
-                          v1::DeviceRecord& device) const;
+  // Without the bytes of the files that came back. Given `packed`, the rounds
+  // go there.
+  absl::Status LoadEvents(const std::string& run_id, v1::DeviceRecord& device,
+                          model::PackedRounds* packed = nullptr) const;
   absl::Status ForEachOutputPiece(
       const std::string& run_id, const std::string& device,
       const std::function<void(const v1::OutputPiece&)>& take) const;
@@ -40,7 +42,8 @@ bool IsCollected(const v1::DeviceRecord& device);
 v1::RunRecord ReadOutline(const SQLite::Database& database,
                           const std::string& run_id);
 void ReadEvents(const SQLite::Database& database, const std::string& run_id,
-                v1::DeviceRecord& device);
+                v1::DeviceRecord& device,
+                model::PackedRounds* packed = nullptr);
 
 }  // namespace boardbench::store
 

@@ -4,6 +4,9 @@
 #include <vector>
 
 #include "coordinator/store/retention.h"
+#include "reports/analysis/summarize.h"
+#include "reports/render/formats.h"
+#include "tests/made_up/made_up_run.h"
 #include "tests/reports/records.h"
 #include "tests/support/support.h"
 
@@ -94,6 +97,32 @@ TEST_F(StoreTest, OldRunsThatAreImportedLaterAreNotTheNewest) {
   ASSERT_OK_AND_ASSIGN(const auto runs, store_.index().ListRuns());
   EXPECT_THAT(store::PlanPruning(runs, {.newest = 2}).doomed,
               ElementsAre(Field(&store::RunListing::id, "last-year")));
+}
+
+TEST_F(StoreTest, PackedRoundsGiveTheSameReport) {
+  // With 17 devices, a report fetches the rounds a second time.
+  const MadeUp shape{.devices = 17, .cases = 2, .failures = true};
+  model::LazyRun run = MakeUpLazyRun(shape);
+  ASSERT_OK(store_.writer().ImportRun(run));
+  std::vector<model::PackedDevice> devices;
+  for (const v1::DeviceRecord& record : run.outline.devices()) {
+    model::PackedDevice& device = devices.emplace_back();
+    device.record = record;
+    ASSERT_OK(store_.reader().LoadEvents(run.outline.plan().run_id(),
+                                         device.record, &device.rounds));
+  }
+  const auto json = [&] {
+    return render::FindFormat("json").value()->render(
+        analysis::Summarize(std::vector{run}).value());
+  };
+  const std::string parsed = json();
+  run.load_packed = [&](size_t device) { return devices[device]; };
+  EXPECT_TRUE(json() == parsed);
+
+  ASSERT_FALSE(devices[0].rounds.empty());
+  devices[0].rounds.begin()->second[0] = "\xff";
+  EXPECT_THAT(ErrorOf(analysis::Summarize(std::vector{run})),
+              HasSubstr("is damaged"));
 }
 
 TEST(AgeTest, NeedsAUnitThatCannotBeMistaken) {

@@ -9,6 +9,7 @@
 
 #include "absl/container/inlined_vector.h"
 #include "absl/status/statusor.h"
+#include "absl/strings/str_cat.h"
 #include "common/stats/interval.h"
 #include "reports/analysis/measure/measurement.h"
 #include "reports/analysis/measure/round_keys.h"
@@ -69,23 +70,52 @@ RoundsByCase TakeRounds(v1::DeviceRecord& record) {
   return rounds;
 }
 
+absl::Status UnpackRounds(const model::PackedDevice& device,
+                          const std::string& case_id,
+                          model::Rounds::List& list) {
+  const auto packed = device.rounds.find(case_id);
+  if (packed == device.rounds.end()) return absl::OkStatus();
+  list.reserve(list.size() + packed->second.size());
+  for (const std::string& bytes : packed->second) {
+    if (!list.emplace_back().ParseFromString(bytes)) {
+      return absl::InternalError(absl::StrCat(
+          "a stored round of ", device.record.name(),
+          " is damaged; import the run again from its results.json"));
+    }
+    if (!HasTime(list.back())) list.pop_back();
+  }
+  return absl::OkStatus();
+}
+
+struct RoundSource::Loaded {
+  model::PackedDevice device;
+  RoundsByCase parsed = TakeRounds(device.record);
+};
+
 std::shared_ptr<const model::Rounds::List> RoundSource::Fetch(
     const std::string& case_id, size_t size) {
-  std::shared_ptr<RoundsByCase> rounds = lent_.lock();
-  if (rounds == nullptr) {
-    absl::StatusOr<v1::DeviceRecord> record = load_();
-    if (!record.ok()) {
-      throw std::runtime_error(std::string(record.status().message()));
-    }
-    lent_ = rounds = std::make_shared<RoundsByCase>(TakeRounds(*record));
+  const auto check = [](const absl::Status& status) {
+    if (!status.ok()) throw std::runtime_error(std::string(status.message()));
+  };
+  struct Loan {
+    std::shared_ptr<Loaded> loaded;
+    model::Rounds::List unpacked;
+  };
+  const auto loan = std::make_shared<Loan>(Loan{lent_.lock()});
+  if (loan->loaded == nullptr) {
+    absl::StatusOr<model::PackedDevice> device = load_();
+    check(device.status());
+    lent_ = loan->loaded = std::make_shared<Loaded>(Loaded{*std::move(device)});
   }
-  model::Rounds::List& list = (*rounds)[case_id];
+  check(UnpackRounds(loan->loaded->device, case_id, loan->unpacked));
+  model::Rounds::List& list =
+      loan->unpacked.empty() ? loan->loaded->parsed[case_id] : loan->unpacked;
   if (list.size() < size) {
     throw std::runtime_error(
         "the run was changed or pruned while it was being read; try again");
   }
   list.resize(size);
-  return {rounds, &list};
+  return {loan, &list};
 }
 
 model::RoundTimes TimesOf(const v1::Round& round, double median_s) {

@@ -8,20 +8,26 @@
 #include <string>
 #include <utility>
 
+#include "absl/status/status.h"
 #include "proto/record.pb.h"
 #include "reports/model/lazy_run.h"
 #include "reports/model/rounds.h"
 
 namespace boardbench::measure {
 
-using RoundsByCase = std::map<std::string, model::Rounds::List>;
-
 // Of the samples that are finite; 0 if none is.
 double MedianSample(const v1::Round& round);
+
+using RoundsByCase = std::map<std::string, model::Rounds::List>;
 
 // Moves them out of the record. A round without a time above zero is evidence
 // of nothing, and is left behind.
 RoundsByCase TakeRounds(v1::DeviceRecord& record);
+
+// Adds those of a case that are packed, by the same rule.
+absl::Status UnpackRounds(const model::PackedDevice& device,
+                          const std::string& case_id,
+                          model::Rounds::List& list);
 
 // One thread at a time may use it.
 class RoundSource {
@@ -35,8 +41,10 @@ class RoundSource {
                                                    size_t size);
 
  private:
+  struct Loaded;
+
   model::LoadDevice load_;
-  std::weak_ptr<RoundsByCase> lent_;
+  std::weak_ptr<Loaded> lent_;
 };
 
 model::RoundTimes TimesOf(const v1::Round& round, double median_s);

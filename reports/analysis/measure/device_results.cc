@@ -11,6 +11,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "common/base/selector.h"
+#include "common/base/status_macros.h"
 #include "reports/analysis/measure/ailments.h"
 #include "reports/analysis/measure/board_state.h"
 #include "reports/analysis/measure/case_rounds.h"
@@ -184,8 +185,11 @@ std::vector<model::MissingBackend> FindMissingBackends(
 
 }  // namespace
 
-DeviceResults ResultsOf(const model::Report& report, size_t device,
-                        v1::DeviceRecord record, model::LoadDevice reload) {
+absl::StatusOr<DeviceResults> ResultsOf(const model::Report& report,
+                                        size_t device,
+                                        model::PackedDevice loaded,
+                                        model::LoadDevice reload) {
+  v1::DeviceRecord& record = loaded.record;
   DeviceResults own{report.devices[device]};
   Describe(record, own.device);
   for (size_t i = 0; i < report.cases.size(); ++i) {
@@ -204,6 +208,7 @@ DeviceResults ResultsOf(const model::Report& report, size_t device,
   for (size_t i = 0; i < run.cases.size(); ++i) {
     const v1::Case& spec = run.plan.job().cases(static_cast<int>(i));
     model::Rounds::List list = std::move(rounds[spec.id()]);
+    RETURN_IF_ERROR(UnpackRounds(loaded, spec.id(), list));
     model::Result& result = own.results[run.cases[i]];
     // A device may have been renamed in a results.json.
     if (!Selects(spec.on(), own.device.own_name, own.device.tags) &&

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "proto/record.pb.h"
+#include "absl/status/statusor.h"
 #include "reports/model/lazy_run.h"
 #include "reports/model/report.h"
 
@@ -20,8 +20,10 @@ struct DeviceResults {
 // Of the report it needs the runs, the cases, and the device's name and run.
 // Given `reload`, the results fetch their rounds through it instead of holding
 // them.
-DeviceResults ResultsOf(const model::Report& report, size_t device,
-                        v1::DeviceRecord record, model::LoadDevice reload);
+absl::StatusOr<DeviceResults> ResultsOf(const model::Report& report,
+                                        size_t device,
+                                        model::PackedDevice loaded,
+                                        model::LoadDevice reload);
 
 }  // namespace boardbench::measure
 

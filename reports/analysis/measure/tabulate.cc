@@ -141,6 +141,16 @@ void AddOutline(const v1::RunRecord& outline, model::Report& report) {
   }
 }
 
+using LoadPacked = decltype(model::LazyRun::load_packed);
+
+LoadPacked PackedLoadOf(const model::LazyRun& run) {
+  if (run.load_packed) return run.load_packed;
+  return [load = run.load](size_t i) -> absl::StatusOr<model::PackedDevice> {
+    ASSIGN_OR_RETURN(v1::DeviceRecord record, load(i));
+    return model::PackedDevice{std::move(record)};
+  };
+}
+
 // `loads` has one for each device, which is called again later if `set_aside`.
 absl::Status AddResults(std::span<const model::LoadDevice> loads,
                         bool set_aside, model::Report& report) {
@@ -151,8 +161,8 @@ absl::Status AddResults(std::span<const model::LoadDevice> loads,
   InOrder(
       loads.size(),
       [&](size_t i) -> absl::StatusOr<DeviceResults> {
-        ASSIGN_OR_RETURN(v1::DeviceRecord record, loads[i]());
-        return ResultsOf(report, i, std::move(record),
+        ASSIGN_OR_RETURN(model::PackedDevice loaded, loads[i]());
+        return ResultsOf(report, i, std::move(loaded),
                          set_aside ? loads[i] : nullptr);
       },
       [&](absl::StatusOr<DeviceResults> own) {
@@ -174,7 +184,8 @@ model::Report Tabulate(std::span<v1::RunRecord> records) {
   for (v1::RunRecord& record : records) {
     AddOutline(record, report);
     for (v1::DeviceRecord& device : *record.mutable_devices()) {
-      loads.emplace_back([&device] { return std::move(device); });
+      loads.emplace_back(
+          [&device] { return model::PackedDevice{std::move(device)}; });
     }
   }
   AddResults(loads, /*set_aside=*/false, report).IgnoreError();
@@ -187,7 +198,7 @@ absl::StatusOr<model::Report> Tabulate(
   std::vector<model::LoadDevice> loads;
   for (const model::LazyRun& run : runs) {
     AddOutline(run.outline, report);
-    const auto load = std::make_shared<decltype(run.load)>(run.load);
+    const auto load = std::make_shared<LoadPacked>(PackedLoadOf(run));
     for (int i = 0; i < run.outline.devices_size(); ++i) {
       loads.emplace_back([load, i] { return (*load)(i); });
     }
