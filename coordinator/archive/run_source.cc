@@ -11,6 +11,7 @@
 #include "common/base/mutex.h"
 #include "common/base/status_macros.h"
 #include "coordinator/archive/stored_secrets.h"
+#include "coordinator/lab/own_report.h"
 #include "coordinator/results/results_file.h"
 #include "coordinator/store/store.h"
 
@@ -85,8 +86,7 @@ absl::StatusOr<std::vector<model::LazyRun>> OpenRunOrFile(
   absl::StatusOr<model::LazyRun> stored = OpenStoredRun(lab, name);
   if (stored.ok()) return std::vector<model::LazyRun>{*std::move(stored)};
   if (!absl::IsInvalidArgument(stored.status())) return stored.status();
-  if (os::Exists(IsFolder(name) ? os::Path(name) / "results.json"
-                                : os::Path(name))) {
+  if (os::Exists(IsFolder(name) ? lab::ResultsIn(name) : os::Path(name))) {
     return OpenRunFile(name);
   }
   // Where there is no store, as in CI, the name was probably meant as a path.
@@ -103,8 +103,7 @@ absl::StatusOr<std::vector<model::LazyRun>> OpenRunOrFile(
 }  // namespace
 
 absl::StatusOr<std::vector<model::LazyRun>> OpenRunFile(const os::Path& path) {
-  return results::OpenResultsFile(IsFolder(path) ? path / "results.json"
-                                                 : path);
+  return results::OpenResultsFile(IsFolder(path) ? lab::ResultsIn(path) : path);
 }
 
 absl::StatusOr<std::vector<model::LazyRun>> OpenRunsOrFiles(

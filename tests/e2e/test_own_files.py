@@ -35,6 +35,9 @@ def test_run_writes_beside_the_users_files_and_over_its_own(lab):
     assert len(contents(data.parent)) == 5
     written = json.loads((data.parent / "results-boardbench-2.json").read_text())
     assert written["run_id"] == run_ids(lab)[0]
+    assert json.loads(lab.call("report", "out", "--format", "json").stdout) == written
+    onto = "--out", "out/results-boardbench-2.json"
+    assert "which the report is made from" in lab.call("report", "out", *onto, code=2).stderr
 
     page = data.parent / "report-boardbench.html"
     page.write_text(page.read_text().replace("<main>", "<main><p>My conclusions</p>"))
@@ -175,6 +178,7 @@ def test_the_unfinished_cases_of_a_live_run_are_running_or_queued(lab):
         assert 'failures="0" errors="0" skipped="1"' in (
             lab.call("report", run, "--format", "junit").stdout
         )
+    assert "Not collected" in lab.call("report", "latest").stdout
     lab.call("cancel", "latest~1")
     assert running.finish(code=1).results[0]["status"] == "cancelled"
 
