@@ -17,11 +17,13 @@ boardbench_folder(coordinator/inputs/networks COLD USES common/os workloads/infe
 boardbench_folder(coordinator/inputs/samples
   USES common/pki common/table coordinator/inputs/networks workloads/catalog
   LIBRARIES PkgConfig::STB PkgConfig::EXIF PkgConfig::WEBP ZLIB::ZLIB)
+boardbench_folder(coordinator/inputs/annotations USES common/json coordinator/inputs/samples)
 
 boardbench_folder(coordinator/plan/cases COLD
   USES coordinator/inputs/tables coordinator/suite)
 boardbench_folder(coordinator/plan/forms COLD
-  USES coordinator/inputs/samples coordinator/plan/cases reports/analysis/measure)
+  USES coordinator/inputs/annotations coordinator/plan/cases reports/analysis/measure
+  LIBRARIES ZLIB::ZLIB)
 boardbench_folder(coordinator/plan COLD USES coordinator/fleet coordinator/plan/forms)
 boardbench_folder(coordinator/revision COLD USES coordinator/console coordinator/plan)
 

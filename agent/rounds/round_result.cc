@@ -124,6 +124,9 @@ v1::Round MakeRound(const v1::RoundReport& report,
   *round.mutable_caveats() = report.caveats();
   *round.mutable_predictions() = report.predictions();
   *round.mutable_correct() = report.correct();
+  *round.mutable_boxes() = report.boxes();
+  *round.mutable_masks() = report.masks();
+  *round.mutable_left_out() = report.left_out();
   if (report.has_cpu_s()) round.set_cpu_s(report.cpu_s());
   round.set_preemptions(report.preemptions());
   return round;

@@ -96,6 +96,7 @@ absl::StatusOr<std::vector<cases::SweepPoint>> DistinctPoints(
         if (!table.names_backends && planner != nullptr &&
             !planner->Suits(point))
           continue;
+        if (planner != nullptr) planner->AddDefaults(point);
         const auto [first, is_new] =
             place_by_id.try_emplace(cases::CaseId(point), points.size());
         if (is_new) {

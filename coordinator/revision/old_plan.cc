@@ -32,7 +32,9 @@ std::vector<std::string> NamedBy(const v1::Case& job_case,
   for (const catalog::ParamSpec& param : ParamsOf(job_case)) {
     if (param.names != Files::kWork || !params.Has(param.name)) continue;
     const catalog::ParamValue& value = params.Find(param.name);
-    if (value.has_string_value()) names.push_back(value.string_value());
+    if (value.has_string_value() &&
+        !absl::c_linear_search(param.words, value.string_value()))
+      names.push_back(value.string_value());
     for (const catalog::ParamValue& item : value.list_value().values()) {
       names.push_back(item.has_string_value()
                           ? item.string_value()

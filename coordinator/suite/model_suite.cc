@@ -1,5 +1,6 @@
 #include "coordinator/suite/model_suite.h"
 
+#include <algorithm>
 #include <filesystem>
 
 #include "absl/strings/match.h"
@@ -12,13 +13,13 @@ namespace boardbench::suite {
 namespace {
 
 // Paths on a command line start at the working folder, not at the model's.
-void AnchorPaths(toml::node& node) {
+void AnchorPaths(const catalog::ParamSpec& param, toml::node& node) {
   if (node.is_array()) {
-    for (toml::node& item : *node.as_array()) AnchorPaths(item);
+    for (toml::node& item : *node.as_array()) AnchorPaths(param, item);
   } else if (node.is_table()) {
-    for (auto&& [backend, item] : *node.as_table()) AnchorPaths(item);
+    for (auto&& [backend, item] : *node.as_table()) AnchorPaths(param, item);
   } else if (const std::string path = node.value_or(std::string());
-             !path.empty() && path != "random") {
+             !path.empty() && std::ranges::count(param.words, path) == 0) {
     *node.as_string() = ValidUtf8(std::filesystem::absolute(path).string());
   }
 }
@@ -48,7 +49,7 @@ absl::StatusOr<Suite> MakeModelSuite(const std::string& path,
   for (const catalog::ParamSpec& param : workload.params) {
     if (param.names != catalog::ParamSpec::Files::kNone && !param.required &&
         model.has_parent_path() && made.Find(param.name) != nullptr)
-      AnchorPaths(*made.Find(param.name));
+      AnchorPaths(param, *made.Find(param.name));
   }
   return made.Finish(path, model.parent_path());
 }

@@ -14,6 +14,7 @@
 #include "proto/device.pb.h"
 #include "proto/event.pb.h"
 #include "reports/model/reason.h"
+#include "reports/model/score.h"
 
 namespace boardbench::model {
 
@@ -95,8 +96,8 @@ struct Trace {
   // The most CPU time that an operation took, if every round tells.
   std::optional<double> most_cpu_s;
 
+  std::vector<ModelScore> scores;
   // A classifier's, by input. Earlier releases did not store `correct`.
-  std::optional<double> accuracy;
   std::vector<int32_t> predictions;
   std::vector<bool> correct;
 };

@@ -24,6 +24,7 @@
 #include "reports/model/fleet_summary.h"
 #include "reports/model/history.h"
 #include "reports/model/rounds.h"
+#include "reports/model/score.h"
 #include "reports/model/task.h"
 #include "reports/model/verdict.h"
 #include "reports/model/warning.h"
@@ -123,7 +124,16 @@ struct Measurement {
   std::string why_unverified;
   KnownCaveats known_caveats;
 
+  // A model's. The first leads.
+  std::vector<ModelScore> scores;
+  // Its output is a list, but nothing says that it is one of classes.
+  bool no_classes = false;
+
+  // As in RoundReport.
   std::vector<int32_t> predictions;
+  std::vector<int32_t> boxes;
+  std::vector<int32_t> masks;
+  std::vector<double> left_out;
   // The first round's.
   std::string input_digest;
   bool inputs_vary = false;

@@ -62,7 +62,7 @@ struct FigureChange {
   enum class Kind { kMetric, kMemory, kEnergy, kAccuracy };
 
   Kind kind = Kind::kMetric;
-  // A metric's.
+  // A metric's, or a score's.
   std::string name;
   std::string unit;
   bool higher_is_better = false;
@@ -72,6 +72,8 @@ struct FigureChange {
   // The factor by which it got worse. Absent if the two cannot be compared.
   std::optional<stats::Estimate> worse;
   std::optional<Flips> flips;
+  // Of a score other than a classifier's accuracy, on the same inputs.
+  std::optional<stats::Estimate> fall;
   ChangeVerdict verdict = ChangeVerdict::kInconclusive;
   stats::Answer answer = stats::Answer::kOpen;
 };

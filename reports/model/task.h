@@ -9,6 +9,7 @@
 #include <variant>
 #include <vector>
 
+#include "reports/model/score.h"
 #include "reports/model/verdict.h"
 
 namespace boardbench::model {
@@ -22,10 +23,16 @@ enum class FairnessKind {
   kNotComparable,
 };
 
-// On how many inputs two classifiers chose the same class.
+// On how many inputs two models gave the same class, boxes or mask.
 struct Agreement {
   size_t same = 0;
   size_t inputs = 0;
+  // Nothing says that their largest outputs are classes.
+  bool no_classes = false;
+  // Of detectors or segmenters, with the answers of the form of this precision
+  // as labels.
+  std::vector<ModelScore> scores;
+  std::string reference_precision;
 };
 
 // A parameter or a property that has another value on each side, or none.

@@ -6,6 +6,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "reports/analysis/measure/work.h"
+#include "reports/wording/score_text.h"
 #include "reports/wording/wording.h"
 
 namespace boardbench::wording {
@@ -68,12 +69,24 @@ std::string FairnessTitle(model::FairnessKind kind) {
 }
 
 std::string AgreementText(const model::Agreement& agreement) {
-  if (agreement.inputs == 1)
-    return agreement.same == 1 ? "same class for the one input"
-                               : "another class for the one input";
-  return absl::StrCat("same class for ", measure::GroupedNumber(agreement.same),
-                      " of ", measure::GroupedNumber(agreement.inputs),
-                      " inputs");
+  const std::string inputs =
+      agreement.inputs == 1
+          ? "the one input"
+          : measure::GroupedNumber(agreement.inputs) + " inputs";
+  if (!agreement.scores.empty()) {
+    return absl::StrCat(ScoresText(agreement.scores), " with ",
+                        agreement.reference_precision.empty()
+                            ? "one"
+                            : agreement.reference_precision,
+                        "'s answers as labels, for ", inputs);
+  }
+  const char* answer = agreement.no_classes ? "largest output" : "class";
+  if (agreement.inputs == 1) {
+    return absl::StrCat(agreement.same == 1 ? "same " : "another ", answer,
+                        " for ", inputs);
+  }
+  return absl::StrCat("same ", answer, " for ",
+                      measure::GroupedNumber(agreement.same), " of ", inputs);
 }
 
 std::vector<std::string> DifferenceTexts(const model::Fairness& fairness) {

@@ -119,9 +119,14 @@ std::string WhyFigureIsOpen(const model::FigureChange& figure) {
                             : "");
   }
   if (figure.kind != FigureKind::kAccuracy) return "";
+  if (figure.fall) {
+    return absl::StrCat(figure.name, " fell by ",
+                        ShortNumber(100 * figure.fall->value),
+                        " points, which may be chance; give it more inputs");
+  }
   if (!figure.flips)
     return "the accuracies are of different inputs; measure the old model on "
-           "the new ones";
+           "the new ones, with a `timeout` long enough for all";
   return FlipsText(*figure.flips) +
          ", which may be chance; give it more labelled inputs";
 }
@@ -130,12 +135,11 @@ std::string WhyFigureIsOpen(const model::FigureChange& figure) {
 
 std::string FigureName(const model::FigureChange& figure) {
   switch (figure.kind) {
-    case FigureKind::kAccuracy:
-      return "accuracy";
     case FigureKind::kMemory:
       return "peak memory";
     case FigureKind::kEnergy:
       return "energy";
+    case FigureKind::kAccuracy:
     case FigureKind::kMetric:
       break;
   }

@@ -14,6 +14,7 @@
 #include "reports/analysis/measure/measurement.h"
 #include "reports/analysis/measure/work.h"
 #include "reports/wording/fairness_text.h"
+#include "reports/wording/score_text.h"
 #include "reports/wording/tables.h"
 #include "reports/wording/wording.h"
 
@@ -80,7 +81,7 @@ WordTable RankingTable(const model::Report& report,
                           TimeCell(Seconds(measured.time.value)),
                           std::move(standing),
                           {std::move(fairness)},
-                          {AccuracyText(measured)},
+                          {AccuracyText(measured.scores)},
                           {CautionText(measured), TextStyle::kWarning}});
   };
   add(ranking.fastest, {FirstPlaceText(compare::OutcomeOf(ranking))}, "");
@@ -123,7 +124,7 @@ std::vector<WordTable> ModelTables(const model::Report& report) {
            {measure::PrecisionOf(spec)},
            {throughput ? ShortNumber(*throughput) : ""},
            {memory ? FormatBytes(static_cast<double>(*memory)) : ""},
-           {AccuracyText(measured)},
+           {AccuracyText(measured.scores)},
            {CautionText(measured), TextStyle::kWarning}});
       label = {};
       if (!measure::PercentileOf(measured, 99)) {

@@ -10,6 +10,7 @@
 #include "reports/analysis/compare/tasks.h"
 #include "reports/wording/fairness_text.h"
 #include "reports/wording/fleet_text.h"
+#include "reports/wording/score_text.h"
 #include "reports/wording/wording.h"
 
 namespace boardbench::wording {
@@ -32,11 +33,14 @@ std::string VerdictText(const model::Report& report,
   std::string text = pair.fairness.kind == model::FairnessKind::kIdenticalWork
                          ? "The work is identical"
                          : "It is the same task, not identical work";
-  const std::string first = AccuracyText(report.MeasurementAt(pair.other));
-  const std::string second = AccuracyText(report.MeasurementAt(pair.result));
-  if (!first.empty() && !second.empty()) {
-    absl::StrAppend(&text, ": accuracy ", first,
-                    first == second ? " for both" : " against " + second);
+  const auto& first = report.MeasurementAt(pair.other).scores;
+  const auto& second = report.MeasurementAt(pair.result).scores;
+  if (!first.empty() && !second.empty() && first[0].name == second[0].name) {
+    const std::string theirs = ScoresText(second);
+    absl::StrAppend(&text, ": ", ScoresText(first),
+                    ScoresText(first) == theirs
+                        ? " for both"
+                        : " against" + theirs.substr(second[0].title.size()));
   } else if (pair.fairness.agreement) {
     absl::StrAppend(&text, ": ", AgreementText(*pair.fairness.agreement));
   }

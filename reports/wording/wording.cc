@@ -161,6 +161,7 @@ std::vector<std::string> MetricTexts(const model::Measurement& measured,
   std::vector<std::string> texts;
   size_t count = 0;
   for (const model::Metric& metric : measured.metrics) {
+    if (measured.no_classes && metric.name == "top1") continue;
     if (metric.is_rate || ++count > most) continue;
     texts.push_back(absl::StrCat(metric.name, "=", MetricNumber(metric.value)));
     if (!metric.unit.empty()) absl::StrAppend(&texts.back(), " ", metric.unit);
@@ -229,15 +230,6 @@ std::string ReasonText(const model::Reason& reason) {
       break;
   }
   return reason.given;
-}
-
-std::string AccuracyText(double share) {
-  return absl::StrFormat("%.4g%%", 100 * share);
-}
-
-std::string AccuracyText(const model::Measurement& measured) {
-  const std::optional<double> accuracy = measure::AccuracyOf(measured);
-  return accuracy ? AccuracyText(*accuracy) : "";
 }
 
 std::string CautionText(const model::Measurement& measured) {

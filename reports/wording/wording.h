@@ -62,11 +62,6 @@ std::string ListText(const std::vector<std::string>& items, size_t most);
 // Empty for a result that is ok. It may have several lines.
 std::string ReasonText(const model::Reason& reason);
 
-// "98.91%": finer than PercentText(), since models differ by little.
-std::string AccuracyText(double share);
-// Empty without labels.
-std::string AccuracyText(const model::Measurement& measured);
-
 // "unverified, fallback"; empty if there is nothing to beware of.
 std::string CautionText(const model::Measurement& measured);
 

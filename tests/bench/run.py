@@ -22,6 +22,7 @@ import gate_live
 import idle_agent
 import many_agents
 import many_files
+import many_images
 import overhead
 import public_models
 import report_scale
@@ -43,6 +44,7 @@ PEERS = {
     "home-made": against_home_made.compare,
     "many-agents": many_agents.compare,
     "many-files": many_files.compare,
+    "many-images": many_images.compare,
     "report": report_scale.compare,
     "store": store_scale.compare,
 }

@@ -256,14 +256,19 @@ TEST(Arrays, IdxIsBigEndianAndAShortFileIsRefused) {
 
 TEST(Images, KeepTheirPixelsUnlessResizedAndAreRefusedWhenCut) {
   const std::string image = Bmp({0, 100, 200, 50, 255});
-  EXPECT_EQ(samples::DecodeImage(image, "i", {1, 5, 1}, false).value(),
+  EXPECT_EQ(samples::DecodeImage(image, "i", {1, 5, 1}, samples::Fit::kStretch)
+                .value(),
             Stored("u1", {0, 100, 200, 50, 255}));
-  EXPECT_EQ(samples::DecodeImage(image, "i", {1, 1, 3}, true).value(),
-            Stored("u1", {200, 200, 200}));
-  EXPECT_EQ(samples::DecodeImage(Bmp({0, 200}), "i", {1, 4, 1}, false).value(),
+  EXPECT_EQ(
+      samples::DecodeImage(image, "i", {1, 1, 3}, samples::Fit::kCrop).value(),
+      Stored("u1", {200, 200, 200}));
+  EXPECT_EQ(samples::DecodeImage(Bmp({0, 200}), "i", {1, 4, 1},
+                                 samples::Fit::kStretch)
+                .value(),
             Stored("u1", {0, 50, 150, 200}));
   // Weights of 3:3:1 and 1:3:3, as in Pillow.
-  EXPECT_EQ(samples::DecodeImage(Bmp({0, 70, 140, 210}), "i", {1, 2, 1}, false)
+  EXPECT_EQ(samples::DecodeImage(Bmp({0, 70, 140, 210}), "i", {1, 2, 1},
+                                 samples::Fit::kStretch)
                 .value(),
             Stored("u1", {50, 160}));
   EXPECT_THAT(

@@ -6,7 +6,6 @@ import sys
 from pathlib import Path
 
 import pytest
-from harness import SOURCE
 from inferring import MARKS, ONE_ROUND, assert_no_number, case, run_cases
 from ml_environment import ML_PYTHON, run_ml_python, shared_file
 
@@ -85,26 +84,6 @@ def test_the_forms_of_one_task_get_the_same_inputs_and_their_accuracy(ml_lab):
     assert all(pair["agreement"] == {"same": 9, "inputs": 9} for pair in task["pairs"])
     batched = run.result(name="idx")
     assert batched["metrics"]["inferences_per_s"] == pytest.approx(4 / batched["median_s"])
-
-
-def test_accuracy_that_ran_out_of_time_says_so():
-    script = """
-import os, struct, types
-from adapters.accuracy import classify_all, note_accuracy
-from adapters.protocol import Observations
-labels = os.memfd_create("labels")
-os.write(labels, struct.pack("3i", 7, 1, 2))
-request = types.SimpleNamespace(
-    plan={"evaluation_s": 0, "evaluated": 3, "background": 0},
-    params={"first_label": 0},
-    files={"labels": f"/proc/self/fd/{labels}"},
-)
-seen = Observations()
-note_accuracy(classify_all(types.SimpleNamespace(request=request), [7]), request, seen)
-print(seen.metrics, seen.caveats)
-"""
-    said = run_ml_python("-B", "-c", script, cwd=SOURCE / "workloads/inference")
-    assert "'accuracy': 1.0, 'accuracy_inputs': 1" in said and "only the first 1 of 3" in said
 
 
 def test_outputs_are_what_numpy_makes_of_the_inputs(ml_lab):

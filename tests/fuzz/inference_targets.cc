@@ -122,8 +122,8 @@ bool CheckImage(const std::string& bytes) {
       samples::MeasureImage(bytes, "image");
   if (!AcceptedOrExplained(size.status())) return false;
   if (size->height * size->width > 1'000'000) return true;
-  const absl::StatusOr<std::string> pixels =
-      samples::DecodeImage(bytes, "image", {3, 5, 3}, bytes.size() % 2 == 0);
+  const absl::StatusOr<std::string> pixels = samples::DecodeImage(
+      bytes, "image", {3, 5, 3}, static_cast<samples::Fit>(bytes.size() % 3));
   if (!AcceptedOrExplained(pixels.status())) return false;
   Require(pixels->size() == 45, "an image comes out at the size asked for");
   return true;

@@ -425,6 +425,31 @@ TEST(GateTest, AFallInAccuracyFailsWhateverTheTimeDid) {
   EXPECT_THAT(text, HasSubstr("Failed: accuracy is worse in 1 case."));
 }
 
+// Without each group of inputs its score is `sway` higher or lower.
+v1::RunRecord Segmenter(double score, double sway, int inputs = 100) {
+  v1::RunRecord run = RunOfModel(1, "a", "8x8");
+  for (v1::Event& event : *run.mutable_devices(0)->mutable_events()) {
+    if (!event.has_round()) continue;
+    v1::Round& round = *event.mutable_round();
+    (*round.mutable_metrics())["mean_iou"] = score;
+    (*round.mutable_metrics())["accuracy_inputs"] = inputs;
+    for (int group = 0; group < 10; ++group)
+      round.add_left_out(score + (group % 2 == 0 ? sway : -sway));
+  }
+  return run;
+}
+
+TEST(GateTest, AFallInMeanIouIsWeighedAgainstTheLuckOfTheInputs) {
+  const auto outcome = [](const v1::RunRecord& fresh) {
+    return Gate(Segmenter(0.7, 0), fresh).outcome;
+  };
+  EXPECT_EQ(outcome(Segmenter(0.7, 0)), model::GateOutcome::kPassed);
+  EXPECT_EQ(outcome(Segmenter(0.69, 0.0005)), model::GateOutcome::kRegressed);
+  EXPECT_EQ(outcome(Segmenter(0.699, 0.0005)), model::GateOutcome::kPassed);
+  EXPECT_EQ(outcome(Segmenter(0.65, 0.02)), model::GateOutcome::kUndecided);
+  EXPECT_EQ(outcome(Segmenter(0.7, 0, 90)), model::GateOutcome::kUndecided);
+}
+
 TEST(GateTest, AccuraciesOfOtherInputsLeaveItUndecided) {
   v1::RunRecord other = Classifier(1, 0, 90);
   other.mutable_plan()

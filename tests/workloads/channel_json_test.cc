@@ -18,7 +18,8 @@ TEST(ChannelJsonTest, EveryFieldOfAReportReadsBack) {
           "sampling_at_s": 5, "peak_memory_bytes": 6, "input_digest": "ab",
           "metrics": {"r2": "-Infinity"}, "details": {"isa": "neon"},
           "counters": {"bytes": 7}, "caveats": {"fallback": "why"}, "predictions": [-1, 2],
-          "correct": [false, true], "cpu_s": 8, "preemptions": 0.5})",
+          "correct": [false, true], "boxes": [0], "masks": [1, 2, 1], "left_out": [0.5],
+          "cpu_s": 8, "preemptions": 0.5})",
           report)
           .ok());
   std::vector<const google::protobuf::FieldDescriptor*> set;

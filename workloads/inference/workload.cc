@@ -12,6 +12,7 @@
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
 #include "workloads/catalog/expected.h"
+#include "workloads/catalog/scores.h"
 #include "workloads/inference/runtime.h"
 
 namespace boardbench::inference {
@@ -125,13 +126,14 @@ std::vector<catalog::ParamSpec> TaskParams() {
        .words = {"random"},
        .text = kPath,
        .names = Files::kInputs},
-      Path("labels", "The inputs' classes, or the classes' names",
+      Path("labels",
+           "The inputs' classes, boxes or masks, or the classes' names",
            Files::kInputs),
       Number("count", "How many of the inputs to use; all if left out",
              {1, kMaxInferenceInputs}),
       catalog::IntegerParam("seed", "Of random input", 1, 0, 4e9),
-      catalog::WordParam("resize", "\"crop\" keeps an image's proportions",
-                         {"stretch", "crop"}),
+      catalog::WordParam("resize", "The last two keep an image's proportions",
+                         {"stretch", "crop", "letterbox"}),
       catalog::WordParam(
           "normalize", "From pixels to values",
           {"auto", "raw", "unit", "signed", "imagenet", "caffe"}),
@@ -143,6 +145,15 @@ std::vector<catalog::ParamSpec> TaskParams() {
       catalog::WordParam("background", "Whether class 0 is a background class",
                          {"auto", "first", "none"}),
       Number("first_label", "The label of the first real class", {0, 1e6}),
+      {.name = "class_names",
+       .help = "A detector's classes, in the order of its numbers",
+       .words = {"labels", "coco80", "coco90"},
+       .text = kPath,
+       .names = Files::kWork},
+      {.name = "corners",
+       .help =
+           "Which comes first in an SSD's boxes; by its outputs if left out",
+       .words = {"yx", "xy"}},
       Path("reference",
            "A model, or an .npy of the first output, to check against",
            Files::kWork),
@@ -186,8 +197,13 @@ absl::Status Check(const catalog::Params& params) {
       params.Text("normalize") != "auto")
     return absl::InvalidArgumentError(
         "`mean` and `std` take the place of `normalize`; leave one out");
-  const std::vector<std::string> checkable = {"accuracy", "top1",
-                                              "output_error", "cpu_operators"};
+  if (params.Has("class_names") && params.Has("first_label"))
+    return absl::InvalidArgumentError(
+        "`class_names` takes the place of `first_label`; leave one out");
+  std::vector<std::string> checkable = {"top1", "output_error",
+                                        "cpu_operators"};
+  for (const catalog::ScoreSpec& score : catalog::kScores)
+    checkable.emplace_back(score.name);
   for (const auto& [name, entry] : params.Table("expect")) {
     if (std::ranges::count(checkable, name) > 0) continue;
     return absl::InvalidArgumentError(absl::StrCat(
@@ -209,7 +225,8 @@ catalog::WorkloadSpec InferenceWorkload() {
       .role = catalog::WorkloadRole::kModel,
       .summary = "A LiteRT or ONNX model, on the runtimes that a device has",
       .metrics =
-          "inferences_per_s, top1, accuracy, output_error, cpu_operators",
+          "inferences_per_s, top1, accuracy, map50, map50_95, mean_iou, "
+          "agreement, output_error, cpu_operators",
       .params = InferenceParams(),
       // Only the runtime knows.
       .memory_bytes = [](const catalog::Params&, int) { return 0.0; },

@@ -112,7 +112,10 @@ void SetReport(const v1::RoundReport& report, json::JsonWriter& json) {
       .SetAny("details", report.details())
       .SetAny("caveats", report.caveats())
       .SetAny("predictions", report.predictions())
-      .SetAny("correct", report.correct());
+      .SetAny("correct", report.correct())
+      .SetAny("boxes", report.boxes())
+      .SetAny("masks", report.masks())
+      .SetAny("left_out", report.left_out());
   give("started_at_s", report.has_started_at_s(), report.started_at_s());
   give("phases_s", !report.phases_s().empty(), report.phases_s());
   give("inputs_s", report.has_inputs_s(), report.inputs_s());

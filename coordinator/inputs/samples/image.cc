@@ -24,26 +24,6 @@ absl::Status Damaged(const std::string& name) {
                 "a plain JPEG or PNG");
 }
 
-// From pixels as stored. `code` is as OrientationOf gives it.
-std::string Upright(std::string_view pixels, const ImageSize& seen, int code) {
-  const bool from_right = code == 2 || code == 3 || code == 7 || code == 8;
-  const bool from_bottom = code == 3 || code == 4 || code == 6 || code == 7;
-  const int64_t rows = code >= 5 ? seen.width : seen.height;
-  const int64_t columns = code >= 5 ? seen.height : seen.width;
-  std::string turned;
-  turned.reserve(pixels.size());
-  for (int64_t y = 0; y < seen.height; ++y) {
-    for (int64_t x = 0; x < seen.width; ++x) {
-      auto [row, column] = code >= 5 ? std::pair(x, y) : std::pair(y, x);
-      if (from_bottom) row = rows - 1 - row;
-      if (from_right) column = columns - 1 - column;
-      turned += pixels.substr((row * columns + column) * seen.channels,
-                              seen.channels);
-    }
-  }
-  return turned;
-}
-
 // The pixels of one axis that make up one new pixel.
 struct Taps {
   int64_t first = 0;
@@ -96,7 +76,52 @@ std::string Resize(const uint8_t* pixels, int64_t stride, const ImageSize& from,
   return resized;
 }
 
+std::string Framed(const std::string& pixels, const Window& window,
+                   const ImageSize& whole) {
+  // What YOLO models are trained with.
+  constexpr char kBarGrey = 114;
+  std::string framed(whole.height * whole.width * whole.channels, kBarGrey);
+  const int64_t row_bytes = window.width * whole.channels;
+  for (int64_t row = 0; row < window.height; ++row) {
+    const int64_t start = (window.top + row) * whole.width + window.left;
+    pixels.copy(&framed[start * whole.channels], row_bytes, row * row_bytes);
+  }
+  return framed;
+}
+
 }  // namespace
+
+Window WindowOf(const ImageSize& picture, const ImageSize& wanted, Fit fit) {
+  if (fit != Fit::kLetterbox) return {0, 0, wanted.height, wanted.width};
+  const auto scaled = [](int64_t size, int64_t to, int64_t from, int64_t most) {
+    return std::clamp<int64_t>((2 * size * to + from) / (2 * from), 1, most);
+  };
+  const int64_t height =
+      scaled(picture.height, wanted.width, picture.width, wanted.height);
+  const int64_t width =
+      scaled(picture.width, wanted.height, picture.height, wanted.width);
+  return {(wanted.height - height) / 2, (wanted.width - width) / 2, height,
+          width};
+}
+
+std::string Upright(std::string_view pixels, const ImageSize& seen, int code) {
+  const bool from_right = code == 2 || code == 3 || code == 7 || code == 8;
+  const bool from_bottom = code == 3 || code == 4 || code == 6 || code == 7;
+  const int64_t rows = code >= 5 ? seen.width : seen.height;
+  const int64_t columns = code >= 5 ? seen.height : seen.width;
+  std::string turned;
+  turned.reserve(pixels.size());
+  for (int64_t y = 0; y < seen.height; ++y) {
+    for (int64_t x = 0; x < seen.width; ++x) {
+      auto [row, column] = code >= 5 ? std::pair(x, y) : std::pair(y, x);
+      if (from_bottom) row = rows - 1 - row;
+      if (from_right) column = columns - 1 - column;
+      turned += pixels.substr((row * columns + column) * seen.channels,
+                              seen.channels);
+    }
+  }
+  return turned;
+}
 
 absl::StatusOr<ImageSize> MeasureImage(std::string_view bytes,
                                        const std::string& name) {
@@ -113,7 +138,7 @@ absl::StatusOr<ImageSize> MeasureImage(std::string_view bytes,
 
 absl::StatusOr<std::string> DecodeImage(std::string_view bytes,
                                         const std::string& name,
-                                        const ImageSize& wanted, bool crop) {
+                                        const ImageSize& wanted, Fit fit) {
   ASSIGN_OR_RETURN(const ImageSize seen, MeasureImage(bytes, name));
   const int64_t height = seen.height;
   const int64_t width = seen.width;
@@ -124,6 +149,7 @@ absl::StatusOr<std::string> DecodeImage(std::string_view bytes,
     return Damaged(name);
   if (const int code = OrientationOf(bytes); code != 1)
     pixels = Upright(*pixels, {height, width, channels}, code);
+  const bool crop = fit == Fit::kCrop;
   const int64_t kept_width =
       crop
           ? std::clamp<int64_t>(height * wanted.width / wanted.height, 1, width)
@@ -136,8 +162,11 @@ absl::StatusOr<std::string> DecodeImage(std::string_view bytes,
       reinterpret_cast<const uint8_t*>(pixels->data()) +
       ((height - kept_height) / 2 * width + (width - kept_width) / 2) *
           channels;
-  return Resize(corner, width * channels, {kept_height, kept_width, channels},
-                wanted);
+  const Window window = WindowOf(seen, wanted, fit);
+  return Framed(
+      Resize(corner, width * channels, {kept_height, kept_width, channels},
+             {window.height, window.width, channels}),
+      window, wanted);
 }
 
 }  // namespace boardbench::samples

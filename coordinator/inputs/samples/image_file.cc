@@ -5,6 +5,7 @@
 #include <webp/decode.h>
 #include <webp/demux.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <cstdlib>
 #include <limits>
@@ -65,11 +66,11 @@ std::string_view ExifOfJpeg(std::string_view bytes) {
                          : segment.substr(3, BigEndian(segment.substr(1, 2)));
 }
 
-std::string_view ExifOfPng(std::string_view bytes) {
+std::string_view PngChunk(std::string_view bytes, std::string_view type) {
   constexpr size_t kChunkFrame = 12;
   for (size_t at = kPngMark.size(); at + kChunkFrame <= bytes.size();) {
     const size_t size = BigEndian(bytes.substr(at, 4));
-    if (bytes.substr(at + 4, 4) == "eXIf") return bytes.substr(at + 8, size);
+    if (bytes.substr(at + 4, 4) == type) return bytes.substr(at + 8, size);
     at += kChunkFrame + size;
   }
   return {};
@@ -186,10 +187,47 @@ std::optional<std::string> StoredPixels(std::string_view bytes, int channels) {
                      static_cast<size_t>(width) * height * channels);
 }
 
+absl::StatusOr<std::string> StoredNumbers(std::string bytes) {
+  constexpr size_t kDepthAt = 8;
+  constexpr size_t kColourTypeAt = 9;
+  constexpr char kPalette = 3;
+  const std::string_view head = PngChunk(bytes, "IHDR");
+  if (!bytes.starts_with(kPngMark) || head.size() <= kColourTypeAt)
+    return absl::InvalidArgumentError("it is not a PNG file; save it as one");
+  // stb gives only colours, so each index is made its own. It reads no CRC.
+  const std::string_view palette = PngChunk(bytes, "PLTE");
+  for (size_t i = 0; i < palette.size(); ++i)
+    bytes[palette.data() - bytes.data() + i] = static_cast<char>(i / 3);
+  int width = 0;
+  int height = 0;
+  int channels = 0;
+  const std::unique_ptr<stbi_us, void (*)(void*)> values(
+      stbi_load_16_from_memory(Start(bytes), static_cast<int>(bytes.size()),
+                               &width, &height, &channels, 3),
+      stbi_image_free);
+  if (values == nullptr)
+    return absl::InvalidArgumentError("it is damaged; save it again");
+  // stb widens every depth to 16 bits.
+  const int depth = head[kColourTypeAt] == kPalette ? 8 : head[kDepthAt];
+  const int step = 0xffff / ((1 << depth) - 1);
+  std::string numbers(static_cast<size_t>(width) * height, '\0');
+  const stbi_us* pixel = values.get();
+  for (char& number : numbers) {
+    if (pixel[0] != pixel[1] || pixel[0] != pixel[2]) {
+      return absl::InvalidArgumentError(
+          "it holds colours; save the class numbers, as greys or with a "
+          "palette");
+    }
+    number = static_cast<char>(std::min(pixel[0] / step, 255));
+    pixel += 3;
+  }
+  return numbers;
+}
+
 int OrientationOf(std::string_view bytes) {
   std::string_view exif;
   if (bytes.starts_with(kJpegMark)) exif = ExifOfJpeg(bytes);
-  if (bytes.starts_with(kPngMark)) exif = ExifOfPng(bytes);
+  if (bytes.starts_with(kPngMark)) exif = PngChunk(bytes, "eXIf");
   if (IsWebp(bytes)) exif = ExifOfWebp(bytes);
   if (exif.starts_with(kExifMark)) exif.remove_prefix(kExifMark.size());
   if (exif.empty()) return 1;

@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "absl/status/statusor.h"
 #include "coordinator/inputs/samples/image.h"
 
 namespace boardbench::samples {
@@ -20,6 +21,11 @@ std::optional<ImageSize> StoredSize(std::string_view bytes);
 
 // As stored, by row, column and channel. Absent if the file is damaged.
 std::optional<std::string> StoredPixels(std::string_view bytes, int channels);
+
+// The numbers that a PNG file stores, one for each pixel: a palette's indices,
+// or greys as they are, with those above 255 as 255. An error is a clause about
+// "it".
+absl::StatusOr<std::string> StoredNumbers(std::string bytes);
 
 // How the camera says that the picture is to be turned, as EXIF's number from 1
 // to 8. 1 is upright, and from 5 on rows become columns.

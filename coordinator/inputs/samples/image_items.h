@@ -3,15 +3,22 @@
 #define BOARDBENCH_COORDINATOR_INPUTS_SAMPLES_IMAGE_ITEMS_H_
 
 #include <cstddef>
+#include <string>
 
 #include "absl/status/statusor.h"
 #include "coordinator/inputs/samples/items.h"
 
 namespace boardbench::samples {
 
-// Takes the first `most`.
-absl::StatusOr<Items> ImageItems(const ShapedInput& input, const InputSet& set,
-                                 size_t most, bool crop);
+// That the input takes images, and that `count` of them fit in one file.
+absl::Status CheckTakesImages(const ShapedInput& input, size_t count);
+
+// The set's image at `place`, as messages name it.
+std::string ImageName(const InputSet& set, size_t place);
+
+// Its pixels, as in Items.
+absl::StatusOr<std::string> ImageItem(const InputSet& set, size_t place,
+                                      const ImageSize& wanted, Fit fit);
 
 }  // namespace boardbench::samples
 

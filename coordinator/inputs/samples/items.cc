@@ -108,13 +108,14 @@ size_t ItemSize(const ShapedInput& input) {
   return static_cast<size_t>(networks::ElementCount(input.Item()));
 }
 
-absl::Status CheckTotal(size_t count, size_t item_bytes) {
-  if (count <= kMaxInputBytes / item_bytes) return absl::OkStatus();
-  return absl::InvalidArgumentError(absl::StrCat(
-      Count(count, "input"), " of ",
-      FormatBytes(static_cast<double>(item_bytes)),
-      " each are more than the limit of ", FormatBytes(kMaxInputBytes),
-      "; set `count` to ", kMaxInputBytes / item_bytes, " or less"));
+absl::Status CheckTotal(size_t count, size_t item_bytes, uint64_t most_bytes) {
+  if (count <= most_bytes / item_bytes) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      absl::StrCat(Count(count, "input"), " of ",
+                   FormatBytes(static_cast<double>(item_bytes)),
+                   " each are more than the limit of ",
+                   FormatBytes(static_cast<double>(most_bytes)),
+                   "; set `count` to ", most_bytes / item_bytes, " or less"));
 }
 
 absl::StatusOr<Items> RandomItems(const ShapedInput& input, size_t count,

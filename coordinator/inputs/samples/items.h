@@ -27,8 +27,8 @@ struct Items {
 
 // In elements.
 size_t ItemSize(const ShapedInput& input);
-// Against kMaxInputBytes.
-absl::Status CheckTotal(size_t count, size_t item_bytes);
+absl::Status CheckTotal(size_t count, size_t item_bytes,
+                        uint64_t most_bytes = kMaxInputBytes);
 
 absl::StatusOr<Items> RandomItems(const ShapedInput& input, size_t count,
                                   uint32_t seed);

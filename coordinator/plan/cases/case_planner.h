@@ -23,6 +23,9 @@ class CasePlanner {
   // Asked when the suite names no back end: whether this one can take the case.
   virtual bool Suits(const SweepPoint& /*point*/) { return true; }
 
+  // Sets keys whose default depends on the case's files, before it gets its id.
+  virtual void AddDefaults(SweepPoint& /*point*/) {}
+
   // `job_case` is filled in, defaults included; `point` has what the suite
   // gave. Anything but the id may be changed, and the parameters are checked
   // again afterwards. An error is given the case's place in the suite.

@@ -5,10 +5,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <string>
+#include <string_view>
 
 #include "absl/status/statusor.h"
 #include "common/os/files.h"
+#include "common/pki/sha256.h"
 #include "proto/job.pb.h"
 
 namespace boardbench::cases {
@@ -17,8 +20,10 @@ namespace boardbench::cases {
 struct PlanFile {
   uint64_t size = 0;
   std::string content;
-  // Empty if it is in `content`.
+  // A user's file.
   os::Path path;
+  // One of our own, which has no name.
+  std::shared_ptr<const os::Fd> spooled;
 
   // Up to `most` bytes; fewer only at the end.
   absl::StatusOr<std::string> Read(uint64_t offset, size_t most) const;
@@ -31,6 +36,18 @@ v1::FileRef AddContent(std::string content, PlanFiles& files);
 
 // Reads the file once, in pieces, for its digest.
 absl::StatusOr<v1::FileRef> AddFile(const os::Path& path, PlanFiles& files);
+
+// Content that is made piece by piece. If it grows large it moves to a file
+// under TMPDIR, which goes with the process however that ends.
+class Spool {
+ public:
+  absl::Status Append(std::string_view bytes);
+  v1::FileRef AddTo(PlanFiles& files) &&;
+
+ private:
+  PlanFile file_;
+  pki::Sha256 hash_;
+};
 
 }  // namespace boardbench::cases
 

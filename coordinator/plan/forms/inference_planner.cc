@@ -14,6 +14,7 @@
 #include "common/pki/sha256.h"
 #include "coordinator/plan/forms/form.h"
 #include "coordinator/plan/forms/manifest.h"
+#include "coordinator/plan/forms/scoring.h"
 #include "reports/analysis/measure/work.h"
 #include "workloads/inference/runtime.h"
 
@@ -52,17 +53,37 @@ v1::Task TaskOf(const cases::SweepPoint& point, const catalog::Params& params,
                 : point.table->name != point.table->workload->name
                     ? point.table->name
                     : first.stem().string());
+  // A file's other signatures are other networks.
+  const networks::Model& model = *form.model;
+  const std::string part =
+      model.signatures.size() > 1 &&
+              model.signature != networks::kDefaultSignature
+          ? "#" + model.signature
+          : "";
   task.set_network(params.Has("network")
                        ? params.Text("network")
-                       : measure::kInferredNetwork + first.string());
+                       : measure::kInferredNetwork + first.string() + part);
   task.set_precision(form.precision);
   task.set_model_sha256(form.sent.sha256);
   task.set_input_shape(form.InputShapeText());
   task.set_output_shape(form.OutputShapeText());
   task.set_batch(form.shapes.batch);
-  task.set_classes(manifest.classes - (manifest.background ? 1 : 0));
+  task.set_classes(manifest.RealClasses());
   task.set_source_digest(form.SourceDigest());
   return task;
+}
+
+// Where the label does not yet tell what is timed.
+void NameInLabel(const Form& form, v1::Case& job_case) {
+  std::string& label = *job_case.mutable_label();
+  if (job_case.name() == job_case.workload() &&
+      !absl::StrContains(label, " model=")) {
+    label.insert(job_case.name().size(),
+                 " " + os::Path(form.name).filename().string());
+  }
+  if (form.model->signatures.size() > 1 &&
+      !absl::StrContains(label, " signature="))
+    absl::StrAppend(&label, " signature=", Printable(form.model->signature));
 }
 
 v1::Work WorkOf(const catalog::Params& params, int64_t batch) {
@@ -106,81 +127,13 @@ absl::StatusOr<samples::Array> FitExpected(samples::Array expected,
   return expected;
 }
 
-// TensorFlow's ImageNet models put a background before the 1,000 classes.
-constexpr int64_t kImageNetWithBackground = 1001;
-
-// Null if there is none, or if several could be and nothing depends on it.
-const networks::TensorSpec* FindScores(const Form& form, bool labelled) {
-  std::vector<const networks::TensorSpec*> found;
-  for (const networks::TensorSpec& output : form.model->outputs) {
-    if (output.unordered) return nullptr;
-    const networks::Dims item = form.shapes.PlainItem(output);
-    if (output.type != nullptr &&
-        (output.type->is_float() || output.type->bytes == 1 ||
-         output.scale > 0) &&
-        item.size() == 1 && item[0] > 1 && item[0] <= INT32_MAX) {
-      found.push_back(&output);
-    }
-  }
-  return found.size() == 1 || (labelled && !found.empty()) ? found.front()
-                                                           : nullptr;
-}
-
-// Fills in the manifest's classes, their names and its labels.
-absl::Status FindClasses(const samples::Labels& labels,
-                         const catalog::Params& params, Manifest& manifest) {
-  const Form& form = manifest.model;
-  const networks::TensorSpec* scores =
-      FindScores(form, !labels.of_inputs.empty());
-  if (scores == nullptr) {
-    if (!params.Has("labels")) return absl::OkStatus();
-    return absl::InvalidArgumentError(absl::StrCat(
-        "`labels` needs a model with a score for each class, and ", form.name,
-        " gives ", form.OutputShapeText(), "; leave `labels` out"));
-  }
-  manifest.scores = scores->name;
-  manifest.classes = form.shapes.PlainItem(*scores).front();
-  manifest.background = params.Text("background") == "first" ||
-                        (params.Text("background") == "auto" &&
-                         manifest.classes == kImageNetWithBackground);
-
-  const int64_t real = manifest.classes - (manifest.background ? 1 : 0);
-  const int64_t extra = std::ssize(labels.class_names) - real;
-  if (extra == 0 || extra == 1) {
-    manifest.class_names.assign(labels.class_names.begin() + extra,
-                                labels.class_names.end());
-  } else if (!labels.class_names.empty()) {
-    // Subfolders that are not this model's classes are only subfolders.
-    if (!params.Has("labels")) return absl::OkStatus();
-    return absl::InvalidArgumentError(absl::StrCat(
-        labels.source, " names ", labels.class_names.size(), " classes, but ",
-        form.name, " has ", manifest.classes,
-        "; give a name for each class, or a class number for each input"));
-  }
-  if (labels.of_inputs.empty()) return absl::OkStatus();
-  if (params.Text("input") == "random")
-    return absl::InvalidArgumentError(
-        "random input has no classes; give `input` too, or leave `labels` out");
-  const size_t inputs =
-      std::ranges::max(form.items, {}, &SentItems::available).available;
-  if (labels.of_inputs.size() != inputs) {
-    return absl::InvalidArgumentError(absl::StrCat(
-        labels.source, " has ", Count(labels.of_inputs.size(), "label"),
-        ", but ", params.Text("input"), " has ", Count(inputs, "input"),
-        labels.of_inputs.size() == inputs + 1
-            ? "; if its first line is a heading, as pandas writes, call that "
-              "\"label\""
-            : "; give the two of one set"));
-  }
-  manifest.labels = labels.of_inputs;
-  manifest.labels.resize(form.Count());
-  return absl::OkStatus();
-}
-
 class InferencePlanner final : public cases::CasePlanner {
  public:
   InferencePlanner(const os::Path& directory, cases::PlanFiles& files)
-      : directory_(directory), files_(files), forms_(directory, files) {}
+      : directory_(directory),
+        files_(files),
+        forms_(directory, files),
+        truths_(directory, files) {}
 
   bool Suits(const cases::SweepPoint& point) override {
     const auto name = point.params.find("model");
@@ -194,6 +147,26 @@ class InferencePlanner final : public cases::CasePlanner {
                .ok();
   }
 
+  // YOLO models are trained on letterboxed pictures. Complete tells of faults.
+  void AddDefaults(cases::SweepPoint& point) override {
+    if (!point.params.contains("labels") || !point.params.contains("model") ||
+        std::ranges::any_of(point.table->sweeps,
+                            [&](const suite::Sweep& sweep) {
+                              return sweep.param->name == "resize" &&
+                                     !sweep.ValuesOn(point.backend).empty();
+                            }))
+      return;
+    google::protobuf::Struct given;
+    given.mutable_fields()->insert(point.params.begin(), point.params.end());
+    const catalog::Params params(given);
+    const auto model = forms_.ModelNamed(params.Text("model"));
+    if (!params.Has("input") || !model.ok() || FindFinalHead(**model, params))
+      return;
+    const auto drawn = truths_.FilesOf(**model, params);
+    if (drawn.ok() && *drawn != nullptr && !(*drawn)->are_masks())
+      point.params["resize"] = catalog::TextValue("letterbox");
+  }
+
   absl::Status Complete(const cases::SweepPoint& point,
                         v1::Case& job_case) override {
     const catalog::Params params(job_case.params());
@@ -202,19 +175,25 @@ class InferencePlanner final : public cases::CasePlanner {
     const inference::RuntimeSpec& runtime =
         inference::RuntimeNamed(point.backend);
     RETURN_IF_ERROR(inference::CheckModelSuits(*model, name, runtime));
+    ASSIGN_OR_RETURN(const annotations::LabelFiles* drawn,
+                     truths_.FilesOf(*model, params));
     Manifest manifest;
     ASSIGN_OR_RETURN(manifest.model, forms_.Make(name, params));
-    ASSIGN_OR_RETURN(manifest.model.precision,
-                     inference::ChoosePrecision(*model, runtime, params));
+    ASSIGN_OR_RETURN(
+        manifest.model.precision,
+        inference::ChoosePrecision(*manifest.model.model, runtime, params));
     RETURN_IF_ERROR(ChooseReference(point, job_case.params(), manifest));
-    ASSIGN_OR_RETURN(const samples::Labels* labels, forms_.LabelsOf(params));
-    RETURN_IF_ERROR(FindClasses(*labels, params, manifest));
-    if (manifest.labels.empty() &&
-        params.Find("expect").struct_value().fields().contains("accuracy")) {
-      return absl::InvalidArgumentError(
-          "`expect` names accuracy, which needs a class for each input; give "
-          "`input` and `labels`");
+    const samples::Labels* labels = nullptr;
+    if (drawn != nullptr) {
+      ASSIGN_OR_RETURN(manifest.truth,
+                       truths_.Make(*drawn, manifest.model, params));
+      manifest.head = manifest.truth->head;
+    } else {
+      ASSIGN_OR_RETURN(labels, forms_.LabelsOf(params));
+      RETURN_IF_ERROR(FindClasses(*labels, params, manifest));
     }
+    ChooseAgreement(params, manifest);
+    RETURN_IF_ERROR(CheckExpectedScores(params, manifest));
 
     *job_case.mutable_task() = TaskOf(point, params, manifest);
     *job_case.mutable_work() = WorkOf(params, manifest.model.shapes.batch);
@@ -224,12 +203,8 @@ class InferencePlanner final : public cases::CasePlanner {
           cases::AddFile(directory_ / params.Text("calibration"), files_));
     }
     AttachManifest(manifest, job_case, files_);
-    if (job_case.name() == job_case.workload() &&
-        !absl::StrContains(job_case.label(), " model=")) {
-      job_case.mutable_label()->insert(
-          job_case.name().size(), " " + os::Path(name).filename().string());
-    }
-    if (!manifest.background)
+    NameInLabel(manifest.model, job_case);
+    if (!manifest.Classifier().background)
       tasks_without_background_.insert(job_case.task().name());
     if (!manifest.labels.empty())
       labelled_.push_back(
@@ -307,9 +282,11 @@ class InferencePlanner final : public cases::CasePlanner {
       return absl::OkStatus();
     }
     ASSIGN_OR_RETURN(const networks::Model* model, forms_.ModelNamed(name));
-    // The other format may have the other layout.
-    if (model->format != manifest.model.model->format)
-      own.mutable_fields()->erase("layout");
+    // The other format may have the other layout, and other names.
+    if (model->format != manifest.model.model->format) {
+      for (const char* key : {"layout", "signature", "sizes"})
+        own.mutable_fields()->erase(key);
+    }
     RETURN_IF_ERROR(inference::CheckModelSuits(
         *model, name, inference::PlainRuntime(model->format)));
     ASSIGN_OR_RETURN(Form reference, forms_.Make(name, catalog::Params(own)));
@@ -328,6 +305,7 @@ class InferencePlanner final : public cases::CasePlanner {
   os::Path directory_;
   cases::PlanFiles& files_;
   FormMaker forms_;
+  TruthMaker truths_;
   std::set<std::string> tasks_without_background_;
   std::vector<Labelled> labelled_;
 };

@@ -30,16 +30,24 @@ void SetManifest(const Manifest& manifest, v1::Case& job_case,
   json.Set("model", [&] { SetForm(form, "model", job_case, json); })
       .Set("batch", form.shapes.batch)
       .Set("input_digest", InputDigest(form))
-      .Set("scores", manifest.scores)
-      .Set("classes", manifest.classes)
-      .Set("background", manifest.background ? 1 : 0)
+      .Set("scores", manifest.Classifier().output)
+      .Set("classes", manifest.Classifier().classes)
       .Set("class_names", manifest.class_names)
-      .Set("evaluated", form.Count())
+      .Set("evaluated", manifest.truth ? manifest.truth->inputs : form.Count())
       .Set("evaluation_s", kEvaluationShare * settings.timeout_s())
       .Set("sustained", settings.energy() || settings.has_duration_s());
   if (manifest.reference) {
     json.Set("reference", [&] {
       SetForm(*manifest.reference, "reference", job_case, json);
+    });
+  }
+  if (manifest.head)
+    json.Set("head", [&] { SetHead(*manifest.head, form, json); });
+  if (manifest.truth)
+    json.Set("truth", [&] { SetTruth(*manifest.truth, json); });
+  if (manifest.reference_head) {
+    json.Set("reference_head", [&] {
+      SetHead(*manifest.reference_head, *manifest.reference, json);
     });
   }
   if (manifest.expected) {
@@ -50,6 +58,16 @@ void SetManifest(const Manifest& manifest, v1::Case& job_case,
 }
 
 }  // namespace
+
+ClassHead Manifest::Classifier() const {
+  const auto* found = head ? std::get_if<ClassHead>(&*head) : nullptr;
+  return found == nullptr ? ClassHead() : *found;
+}
+
+int64_t Manifest::RealClasses() const {
+  const ClassHead classifier = Classifier();
+  return classifier.classes - (classifier.background ? 1 : 0);
+}
 
 void AttachManifest(const Manifest& manifest, v1::Case& job_case,
                     cases::PlanFiles& files) {
@@ -64,6 +82,7 @@ void AttachManifest(const Manifest& manifest, v1::Case& job_case,
                       manifest.labels.size() * sizeof(int32_t));
     Attach("labels", cases::AddContent(std::move(bytes), files), job_case);
   }
+  if (manifest.truth) Attach("labels", manifest.truth->file, job_case);
   Attach("plan", cases::AddContent(std::move(plan), files), job_case);
 }
 

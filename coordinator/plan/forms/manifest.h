@@ -12,6 +12,8 @@
 #include "coordinator/inputs/samples/array_file.h"
 #include "coordinator/plan/cases/plan_file.h"
 #include "coordinator/plan/forms/form.h"
+#include "coordinator/plan/forms/head.h"
+#include "coordinator/plan/forms/truth.h"
 #include "proto/job.pb.h"
 
 namespace boardbench::forms {
@@ -23,15 +25,21 @@ struct Manifest {
   std::optional<Form> reference;
   std::optional<samples::Array> expected;
 
-  // The output that has a score for each class, a background class included.
-  // `classes` is 0 if there is none.
-  std::string scores;
-  int64_t classes = 0;
-  bool background = false;
-  // Without the background's.
+  // Absent if its outputs are no classes, boxes or mask.
+  std::optional<Head> head;
+  // A classifier's, without the background's.
   std::vector<std::string> class_names;
-  // One for each input, or none.
+  // What it is scored against, if anything: a class for each input, boxes or
+  // masks, or the reference's own answers.
   std::vector<int32_t> labels;
+  std::optional<Truth> truth;
+  std::optional<Head> reference_head;
+
+  // It has no classes if the model is none.
+  ClassHead Classifier() const;
+  // Without a background.
+  int64_t RealClasses() const;
+  bool IsLabelled() const { return !labels.empty() || truth; }
 };
 
 // Gives the case its files, the manifest among them.

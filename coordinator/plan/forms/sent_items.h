@@ -30,6 +30,8 @@ absl::StatusOr<SentItems> SendImages(const samples::ShapedInput& input,
                                      const catalog::Params& params,
                                      cases::PlanFiles& files);
 
+samples::Fit FitOf(const catalog::Params& params);
+
 }  // namespace boardbench::forms
 
 #endif  // BOARDBENCH_COORDINATOR_PLAN_FORMS_SENT_ITEMS_H_

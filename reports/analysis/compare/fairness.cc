@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "reports/analysis/compare/agreement.h"
 #include "reports/analysis/compare/comparisons.h"
 #include "reports/analysis/compare/luck.h"
 #include "reports/analysis/measure/work.h"
@@ -92,8 +93,13 @@ void CompareModels(const Side& a, const Side& b, Differences& found) {
                      measure::GroupedNumber(ours.classes()),
                      measure::GroupedNumber(theirs.classes()));
   if (ours.classes() == 0 && theirs.classes() == 0) {
-    found.AddIfUnequal(kOtherWork, "output shape", ours.output_shape(),
-                       theirs.output_shape());
+    // Converters pack the same boxes or mask in other shapes.
+    const bool one_answer =
+        ours.network() == theirs.network() &&
+        ((!a.measured.boxes.empty() && !b.measured.boxes.empty()) ||
+         (!a.measured.masks.empty() && !b.measured.masks.empty()));
+    found.AddIfUnequal(one_answer ? kOtherForm : kOtherWork, "output shape",
+                       ours.output_shape(), theirs.output_shape());
   }
   CompareNetworks(a.spec, b.spec, found);
   if (found.Gravest() == kOtherWork) return;
@@ -202,16 +208,18 @@ void NoteCaveats(const Side& side, Differences& found) {
 }
 
 std::optional<model::Agreement> AgreementOf(const Side& a, const Side& b) {
-  const std::vector<int32_t>& ours = a.measured.predictions;
-  const std::vector<int32_t>& theirs = b.measured.predictions;
-  if (ours.empty() || theirs.empty() ||
-      a.spec.task().source_digest() != b.spec.task().source_digest()) {
-    return std::nullopt;
-  }
-  // A slow back end may have classified only the first of the inputs.
-  model::Agreement agreement{.inputs = std::min(ours.size(), theirs.size())};
-  for (size_t i = 0; i < agreement.inputs; ++i)
-    agreement.same += ours[i] == theirs[i];
+  const v1::Task& ours = a.spec.task();
+  const v1::Task& theirs = b.spec.task();
+  if (ours.source_digest() != theirs.source_digest()) return std::nullopt;
+  const auto fineness = [](const v1::Task& task) {
+    return 2 * (task.precision() == "fp32") + (task.precision() == "fp16");
+  };
+  const bool ours_leads = fineness(ours) > fineness(theirs);
+  std::optional<model::Agreement> agreement =
+      ours_leads ? AgreementWith(a.measured, b.measured)
+                 : AgreementWith(b.measured, a.measured);
+  if (agreement && ours.precision() != theirs.precision())
+    agreement->reference_precision = (ours_leads ? ours : theirs).precision();
   return agreement;
 }
 

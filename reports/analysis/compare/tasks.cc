@@ -74,7 +74,9 @@ class RankingBuilder {
  public:
   RankingBuilder(const model::Report& report, size_t fastest)
       : report_(report),
-        ranking_{measure::WorkText(report.CaseAt(fastest)), fastest} {
+        ranking_{measure::WorkText(report.CaseAt(fastest),
+                                   report.MeasurementAt(fastest).no_classes),
+                 fastest} {
     one_of_each_case_[report.results[fastest].case_index] = fastest;
   }
 

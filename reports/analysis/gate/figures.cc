@@ -1,10 +1,10 @@
 #include "reports/analysis/gate/figures.h"
 
 #include <algorithm>
-#include <boost/math/special_functions/beta.hpp>
 #include <cmath>
 #include <optional>
 
+#include "reports/analysis/gate/scores.h"
 #include "reports/analysis/gate/shift.h"
 #include "reports/analysis/measure/calm.h"
 #include "reports/analysis/measure/measurement.h"
@@ -73,72 +73,16 @@ void JudgeByRounds(const Measured& before, const Measured& after,
   figure.answer = stats::AnswerOn(*figure.worse, standard.rules.limit());
 }
 
-// Where it is not known which answers were right, as many flips as the classes
-// allow, which makes a fall the hardest to show.
-std::optional<model::Flips> FlipsOf(const model::Trace& old,
-                                    const model::Trace& fresh) {
-  model::Flips flips{
-      std::min(old.predictions.size(), fresh.predictions.size())};
-  if (flips.inputs == 0) return std::nullopt;
-  if (std::min(old.correct.size(), fresh.correct.size()) >= flips.inputs) {
-    for (size_t i = 0; i < flips.inputs; ++i) {
-      flips.lost += old.correct[i] && !fresh.correct[i];
-      flips.gained += fresh.correct[i] && !old.correct[i];
-    }
-    return flips;
-  }
-  if (old.predictions.size() != fresh.predictions.size()) return std::nullopt;
-  double differing = 0;
-  for (size_t i = 0; i < flips.inputs; ++i)
-    differing += old.predictions[i] != fresh.predictions[i];
-  const double net = std::round(
-      std::clamp(*old.accuracy - *fresh.accuracy, -1.0, 1.0) * flips.inputs);
-  const double both_ways =
-      std::max(0.0, std::floor((differing - std::abs(net)) / 2));
-  flips.lost = static_cast<size_t>(both_ways + std::max(net, 0.0));
-  flips.gained = static_cast<size_t>(both_ways + std::max(-net, 0.0));
-  return flips;
-}
-
-// McNemar's exact test: if nothing changed, a flip is as likely either way.
-void JudgeAccuracy(const Measured& before, const Measured& after,
-                   const Standard& standard, model::FigureChange& figure) {
-  figure.before = before.trace.accuracy;
-  figure.after = after.trace.accuracy;
-  if (!figure.after ||
-      before.spec.task().source_digest() != after.spec.task().source_digest())
-    return;
-  figure.flips = FlipsOf(before.trace, after.trace);
-  if (!figure.flips) return;
-  const auto [inputs, lost, gained] = *figure.flips;
-  // Clopper and Pearson's bound on the share of flips that go one way.
-  const auto least_share = [&](double ours, double others) {
-    return ours == 0
-               ? 0
-               : boost::math::ibeta_inv(ours, others + 1, standard.chance / 2);
-  };
-  const double most_fall =
-      (1 - 2 * least_share(gained, lost)) * (lost + gained) / inputs;
-  if (least_share(lost, gained) > 0.5) {
-    figure.verdict = model::ChangeVerdict::kSlower;
-    figure.answer = stats::Answer::kPast;
-  } else if (lost <= gained ||
-             most_fall <= standard.rules.limit() * *figure.before) {
-    figure.verdict = least_share(gained, lost) > 0.5
-                         ? model::ChangeVerdict::kFaster
-                         : model::ChangeVerdict::kSame;
-    figure.answer = stats::Answer::kWithin;
-  }
-}
-
 }  // namespace
 
 std::vector<model::FigureChange> ListFigures(const Measured& before,
                                              const Measured& after,
                                              const model::GateRules& rules) {
   std::vector<model::FigureChange> figures;
-  if (before.trace.accuracy && after.spec.has_task())
-    figures.push_back({.kind = Kind::kAccuracy, .higher_is_better = true});
+  for (const model::ModelScore& score : before.trace.scores) {
+    if (after.spec.has_task())
+      figures.push_back({Kind::kAccuracy, score.name, "", true});
+  }
   for (const command::WatchedFigure& metric :
        command::WatchedFigures(after.spec, {})) {
     if (before.trace.metrics.contains(metric.name))
@@ -152,7 +96,7 @@ std::vector<model::FigureChange> ListFigures(const Measured& before,
 
 void JudgeFigure(const Measured& before, const Measured& after,
                  const Standard& standard, model::FigureChange& figure) {
-  (figure.kind == Kind::kAccuracy ? JudgeAccuracy : JudgeByRounds)(
+  (figure.kind == Kind::kAccuracy ? JudgeScore : JudgeByRounds)(
       before, after, standard, figure);
 }
 

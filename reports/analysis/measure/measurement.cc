@@ -197,9 +197,13 @@ model::Measurement Measure(std::span<const v1::Round> rounds,
     measured.verified &= round.verified();
     for (const auto& [kind, text] : round.caveats())
       measured.caveats.try_emplace(kind, text);
-    if (measured.predictions.empty())
-      measured.predictions.assign(round.predictions().begin(),
-                                  round.predictions().end());
+    const auto keep_first = [](const auto& own, auto& kept) {
+      if (kept.empty()) kept.assign(own.begin(), own.end());
+    };
+    keep_first(round.predictions(), measured.predictions);
+    keep_first(round.boxes(), measured.boxes);
+    keep_first(round.masks(), measured.masks);
+    keep_first(round.left_out(), measured.left_out);
   }
   if (!inputs.empty()) measured.inputs = Seconds(stats::Median(inputs));
   if (cpu.size() == rounds.size()) measured.cpu = Seconds(stats::Median(cpu));

@@ -73,7 +73,7 @@ model::Trace TraceOf(const v1::Case& spec, const model::Result& result) {
     return std::isfinite(value) && value > 0 ? value : 0;
   };
   model::Trace trace{.time_s = result.round_medians,
-                     .accuracy = AccuracyOf(*result.measurement),
+                     .scores = result.measurement->scores,
                      .predictions = result.measurement->predictions};
   const auto metrics = command::MetricSpecs(catalog::Params(spec.params()));
   const std::shared_ptr<const model::Rounds::List> rounds =

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "workloads/catalog/scores.h"
+
 namespace boardbench::measure {
 namespace {
 
@@ -39,6 +41,31 @@ model::KnownCaveats CaveatsOf(
           .partial_accuracy = Lookup(caveats, "partial_accuracy")};
 }
 
+std::vector<model::ModelScore> ScoresOf(const model::Measurement& measured) {
+  const auto metric = [&](const char* name) {
+    const auto found =
+        std::ranges::find(measured.metrics, name, &model::Metric::name);
+    return found == measured.metrics.end() ? std::nullopt
+                                           : std::optional(found->value);
+  };
+  std::vector<model::ModelScore> scores;
+  for (const catalog::ScoreSpec& spec : catalog::kScores) {
+    const std::optional<double> value = metric(spec.name);
+    if (!value) continue;
+    scores.push_back(
+        {spec.name, spec.title, spec.of_reference, *value,
+         metric(spec.of_reference ? "agreement_inputs" : "accuracy_inputs")
+             .value_or(0)});
+  }
+  auto next = measured.left_out.begin();
+  for (model::ModelScore& score : scores) {
+    const auto groups = std::ssize(measured.left_out) / std::ssize(scores);
+    score.left_out.assign(next, next + groups);
+    next += groups;
+  }
+  return scores;
+}
+
 }  // namespace
 
 void ReadKeys(model::Measurement& measured) {
@@ -57,6 +84,8 @@ void ReadKeys(model::Measurement& measured) {
   measured.threads = Lookup(details, "threads");
   measured.arithmetic = Lookup(details, "arithmetic");
   measured.why_unverified = Lookup(details, "unverified").value_or("");
+  measured.scores = ScoresOf(measured);
+  measured.no_classes = details.contains("no_classes");
   measured.known_caveats = CaveatsOf(measured.caveats);
 }
 

@@ -43,13 +43,14 @@ std::string NativeTaskName(const v1::Case& spec) {
   return absl::StrCat(spec.workload(), " ", WorkText(spec));
 }
 
-std::string WorkText(const v1::Case& spec) {
+std::string WorkText(const v1::Case& spec, bool no_classes) {
   if (!spec.has_task())
     return absl::StrJoin(WorkParams(spec), " ", absl::PairFormatter("="));
   const v1::Task& task = spec.task();
   std::string text = absl::StrCat(task.input_shape(), ", batch ", task.batch());
   if (task.classes() > 0)
-    absl::StrAppend(&text, ", ", GroupedNumber(task.classes()), " classes");
+    absl::StrAppend(&text, ", ", GroupedNumber(task.classes()),
+                    no_classes ? " outputs" : " classes");
   return text;
 }
 

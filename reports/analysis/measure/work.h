@@ -21,7 +21,7 @@ std::map<std::string, std::string> WorkParams(const v1::Case& spec);
 std::string NativeTaskName(const v1::Case& spec);
 
 // Such as "224x224x3, batch 1, 1,000 classes", or "n=256".
-std::string WorkText(const v1::Case& spec);
+std::string WorkText(const v1::Case& spec, bool no_classes = false);
 
 // How much input one operation takes, in a unit that compares only within one
 // workload; 0 if unknown.

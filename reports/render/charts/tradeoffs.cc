@@ -4,6 +4,7 @@
 #include <string>
 #include <utility>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "reports/analysis/compare/comparisons.h"
 #include "reports/analysis/explain/crossover.h"
@@ -11,6 +12,7 @@
 #include "reports/render/charts/charts.h"
 #include "reports/render/charts/plot.h"
 #include "reports/wording/board_text.h"
+#include "reports/wording/score_text.h"
 #include "reports/wording/sentences.h"
 #include "reports/wording/wording.h"
 
@@ -112,11 +114,12 @@ std::vector<Chart> AccuracyCharts(const model::Report& report) {
   for (size_t i = 0; i < report.results.size(); ++i) {
     if (report.CaseAt(i).has_task() &&
         compare::IsComparable(report.results[i]) &&
-        measure::AccuracyOf(report.MeasurementAt(i))) {
+        !report.MeasurementAt(i).scores.empty()) {
       const v1::Case& spec = report.CaseAt(i);
       const std::string& digest = spec.task().source_digest();
       by_inputs[absl::StrCat(digest.empty() ? spec.name() : digest, " ",
-                             spec.task().batch())]
+                             spec.task().batch(), " ",
+                             report.MeasurementAt(i).scores.front().name)]
           .push_back(i);
     }
   }
@@ -134,24 +137,30 @@ std::vector<Chart> AccuracyCharts(const model::Report& report) {
                        ? absl::StrCat(spec.name(), " ", shape)
                        : spec.name());
     }
+    const model::ModelScore& score =
+        report.MeasurementAt(results.front()).scores.front();
+    std::string title = score.title;
+    if (!title.starts_with("mAP")) title[0] = absl::ascii_toupper(title[0]);
     charts.push_back(Draw(
         AgainstTime(
-            {.title = "Accuracy",
+            {.title = title,
              .scale = Scale::kLinear,
              .label =
                  [](double share) {
-                   return share > 1.0001 ? "" : wording::AccuracyText(share);
+                   return share > 1.0001 ? "" : wording::ShareText(share);
                  }},
             Scatter(report, results,
                     [](const model::Measurement& measured) {
-                      return stats::Estimate{*measure::AccuracyOf(measured)};
+                      return stats::Estimate{measured.scores.front().value};
                     })),
         {.kind = "accuracy",
          .title = wording::ListText({names.begin(), names.end()}, 3) +
-                  ", speed against accuracy",
+                  ", speed against " + score.title,
          .note = absl::StrCat(
              partial ? "Some were scored on only part of the inputs."
-                     : "All on the same labelled inputs.",
+             : score.of_reference
+                 ? "All on the same inputs, each against its reference."
+                 : "All on the same labelled inputs.",
              " Up and to the left is better.")}));
   }
   return charts;

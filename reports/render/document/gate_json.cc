@@ -93,6 +93,10 @@ void SetFigure(const model::FigureChange& figure, json::JsonWriter& json) {
     json.Set("worse", figure.worse->value);
     SetInterval(*figure.worse, "worse_low", "worse_high", json);
   }
+  if (figure.fall) {
+    json.Set("fall", figure.fall->value);
+    SetInterval(*figure.fall, "fall_low", "fall_high", json);
+  }
   if (figure.flips)
     json.Set("inputs", figure.flips->inputs)
         .Set("lost", figure.flips->lost)

@@ -84,6 +84,19 @@ Shape<v1::Round> SamplesShape() {
             "A classifier's class for each input; -1 is a background class."})
       .Key("correct", GET(it.correct()),
            {UnlessEmpty(), "With labels: whether each of those is right."})
+      .Key("boxes", GET(it.boxes()),
+           {UnlessEmpty(),
+            "A detector's, for the first inputs: each one's count, then for "
+            "each box its class, score, left, top, width and height, in "
+            "4096ths."})
+      .Key("masks", GET(it.masks()),
+           {UnlessEmpty(),
+            "A segmenter's, for the first inputs: the side of a square grid, "
+            "then its rows as pairs of a class and a length."})
+      .Key("left_out", GET(it.left_out()),
+           {UnlessEmpty(),
+            "Each score but accuracy without each of up to ten groups of "
+            "the inputs."})
       .Key("cpu_s", GET_IF(it.has_cpu_s(), it.cpu_s()),
            {"User and system time of one operation."})
       .Key("preemptions", GET_IF(it.preemptions() > 0, it.preemptions()),

@@ -35,6 +35,14 @@ Shape<model::Comparison> VerdictShape() {
             "inconclusive."});
 }
 
+std::optional<double> ScoreIn(const model::Agreement& agreement,
+                              std::string_view name) {
+  for (const model::ModelScore& score : agreement.scores) {
+    if (score.name == name) return score.value;
+  }
+  return std::nullopt;
+}
+
 Shape<model::Fairness> FairnessShape() {
   return Shape<model::Fairness>()
       .Key("fairness", GET(wording::FairnessName(it.kind)),
@@ -44,9 +52,14 @@ Shape<model::Fairness> FairnessShape() {
       .Key("agreement", GET_IF(it.agreement, *it.agreement),
            Shape<model::Agreement>(
                "agreement",
-               {"On how many inputs two classifiers chose the same class."})
+               {"On how many inputs two models gave the same class, boxes or "
+                "mask, and the scores of a detector or a segmenter with the "
+                "more precise form's answers, else the baseline's, as labels."})
                .Key("same", GET(it.same), {Required()})
-               .Key("inputs", GET(it.inputs), {Required()}));
+               .Key("inputs", GET(it.inputs), {Required()})
+               .Key("map50_95", GET(ScoreIn(it, "map50_95")))
+               .Key("map50", GET(ScoreIn(it, "map50")))
+               .Key("mean_iou", GET(ScoreIn(it, "mean_iou"))));
 }
 
 constexpr char kPairRules[] = R"(

@@ -13,6 +13,7 @@
 #include "reports/render/page/result_tables.h"
 #include "reports/render/page/sections.h"
 #include "reports/wording/fairness_text.h"
+#include "reports/wording/score_text.h"
 #include "reports/wording/wording.h"
 
 namespace boardbench::page {
@@ -53,7 +54,7 @@ View RankingView(const model::Report& report,
         {measure::PrecisionOf(report.CaseAt(results[i]))},
         MedianCell(measured.time),
         ranking.rest.empty() ? HtmlCell{} : StripCell(strips.rows[i]),
-        {wording::AccuracyText(measured)}};
+        {wording::AccuracyText(measured.scores)}};
     if (i > 0) {
       while (pair->result != results[i]) ++pair;
       row.insert(row.end(),

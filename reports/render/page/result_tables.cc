@@ -8,6 +8,7 @@
 #include "reports/analysis/measure/work.h"
 #include "reports/render/page/cells.h"
 #include "reports/wording/board_text.h"
+#include "reports/wording/score_text.h"
 #include "reports/wording/wording.h"
 
 namespace boardbench::page {
@@ -83,8 +84,10 @@ std::string InferenceTable(const model::Report& report,
                PercentileCell(measured, 99),
                ThroughputCell(measured),
                MemoryCell(measured),
-               {.text = wording::AccuracyText(measured),
-                .key = measure::AccuracyOf(measured)},
+               {.text = wording::AccuracyText(measured.scores),
+                .key = measured.scores.empty()
+                           ? std::nullopt
+                           : std::optional(measured.scores.front().value)},
                CaveatsCell(measured)});
   }
   return table.Html();

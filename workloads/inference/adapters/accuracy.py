@@ -1,87 +1,83 @@
-"""A classifier's classes, and how many of them are right."""
+"""What each round reports of how good the model's answers are."""
 
-import math
 import os
-import time
-from array import array
-from typing import List, NamedTuple, Optional
+from typing import Dict, List, NamedTuple, Optional
 
+from adapters.answers import Misread, are_probabilities, items_of, top_classes
 from adapters.cache import once
-from adapters.protocol import Failed, Json, Observations, Request
+from adapters.protocol import Json, Observations, Request
 from adapters.session import Session
-from adapters.tensors import Output, read_batch
-
-
-def top_classes(outputs: List[Output], plan: Json) -> Optional[List[int]]:
-    """One for each input of the batch; None if the scores are missing or not numbers."""
-    classes = plan["classes"]
-    scores = next((each.stored() for each in outputs if each.name == plan["scores"]), None)
-    if scores is None or any(map(math.isnan, scores)):
-        return None
-    if len(scores) != classes * plan["batch"]:
-        raise Failed(
-            f"the model gave {len(scores)} scores for {plan['batch']} inputs of {classes} "
-            "classes; it does not take this `batch`"
-        )
-    rows = (list(scores[at : at + classes]) for at in range(0, len(scores), classes))
-    return [row.index(max(row)) for row in rows]
-
-
-def classify_all(session: Session, first_batch: List[int]) -> List[int]:
-    """As many of the inputs as the plan's time allows."""
-    request, plan = session.request, session.request.plan
-    found = list(first_batch)
-    stop_at = time.monotonic() + plan["evaluation_s"]
-    while len(found) < plan["evaluated"] and time.monotonic() < stop_at:
-        batch = read_batch(session.form, request.files, len(found))
-        classes = top_classes(session.infer(batch), plan)
-        if classes is None:
-            raise Failed(f"the model's scores for input {len(found) + 1} are not numbers")
-        found += classes
-    return [each - plan["background"] for each in found[: plan["evaluated"]]]
-
-
-def note_accuracy(predictions: List[int], request: Request, seen: Observations) -> List[bool]:
-    """Returns whether each is right."""
-    if "labels" not in request.files:
-        return []
-    labels = array("i")
-    with open(request.files["labels"], "rb") as file:
-        labels.frombytes(file.read())
-    first_label = request.params["first_label"]
-    correct = [label - first_label == found for label, found in zip(labels, predictions)]
-    seen.metrics.update(accuracy=sum(correct) / len(predictions), accuracy_inputs=len(predictions))
-    if len(predictions) < len(labels):
-        seen.caveats["partial_accuracy"] = (
-            f"its accuracy is of only the first {len(predictions)} of {len(labels)} inputs; "
-            "raise `timeout` for more"
-        )
-    return correct
+from adapters.tensors import Output
 
 
 class Evaluation(NamedTuple):
-    predictions: List[int]
-    correct: List[bool]
+    metrics: Dict[str, float]
+    details: Dict[str, str]
+    caveats: Dict[str, str]
+    # The report's own, which only one round carries.
+    fields: Json
+
+
+def _note_top_class(outputs: List[Output], request: Request, seen: Observations) -> bool:
+    """Whether there is one."""
+    plan, head, labelled = request.plan, request.plan["head"], "labels" in request.files
+    try:
+        classes = top_classes(head, outputs, plan["batch"])
+    except Misread:
+        if labelled or request.params.get("batch", 1) > 1:
+            raise
+        return False
+    if classes is None:
+        return False
+    seen.metrics["top1"] = classes[0]
+    if 0 <= classes[0] - head["background"] < len(plan["class_names"]):
+        seen.details["top1"] = plan["class_names"][classes[0] - head["background"]]
+    (scores,) = items_of(outputs, head["output"], 1)
+    first = scores.stored()[: head["classes"]]
+    if not (labelled or plan["class_names"] or are_probabilities(first, scores)):
+        seen.details["no_classes"] = "it has no labels, and gives no probabilities"
+    return True
 
 
 def evaluate(session: Session, outputs: List[Output]) -> Optional[Evaluation]:
     """In the process that measured, where `outputs` are the first batch's."""
-    request, seen, plan = session.request, session.seen, session.request.plan
-    meaningful = plan["classes"] and "timing_only" not in seen.caveats
-    classes = top_classes(outputs, plan) if meaningful else None
-    if classes is None:
+    request, seen = session.request, session.seen
+    head = request.plan.get("head")
+    if head is None or "timing_only" in seen.caveats:
         return None
-    seen.metrics["top1"] = classes[0]
-    if 0 <= classes[0] - plan["background"] < len(plan["class_names"]):
-        seen.details["top1"] = plan["class_names"][classes[0] - plan["background"]]
-    predictions = once("predictions", lambda: classify_all(session, classes), request, seen)
-    return Evaluation(predictions, note_accuracy(predictions, request, seen))
+    if head["kind"] == "classes" and not _note_top_class(outputs, request, seen):
+        return None
+
+    def compute() -> Optional[Evaluation]:
+        # Imports at the top would count in every round's cold time.
+        from adapters.scoring import score
+
+        return score(session, outputs)
+
+    return once("evaluation", compute, request, seen)
 
 
 def conclude(evaluation: Optional[Evaluation], request: Request, seen: Observations) -> Json:
-    """Adds to `seen`, and returns the report's own fields, which only one round carries."""
+    """Adds to `seen`, and returns the report's own fields."""
+    if evaluation is None:
+        return {}
+
+    def compute() -> Evaluation:
+        from adapters.scoring import agreement
+
+        return agreement(request)
+
+    parts = [evaluation]
+    if "reference_head" in request.plan:
+        parts.append(once("agreement", compute, request, seen))
+    fields: Json = {}
+    for part in parts:
+        seen.metrics.update(part.metrics)
+        seen.details.update(part.details)
+        seen.caveats.update(part.caveats)
+        fields.update(part.fields)
     sent = os.path.join(request.cache_dir, "predictions-sent")
-    if evaluation is None or os.path.exists(sent):
+    if os.path.exists(sent):
         return {}
     open(sent, "wb").close()
-    return evaluation._asdict()
+    return fields

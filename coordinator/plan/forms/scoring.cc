@@ -1,0 +1,122 @@
+#include "coordinator/plan/forms/scoring.h"
+
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "absl/strings/str_cat.h"
+#include "common/base/text.h"
+#include "workloads/catalog/scores.h"
+
+namespace boardbench::forms {
+namespace {
+
+catalog::Answer AnswerOf(const Head& head) {
+  return std::holds_alternative<ClassHead>(head)  ? catalog::Answer::kClass
+         : std::holds_alternative<MaskHead>(head) ? catalog::Answer::kMask
+                                                  : catalog::Answer::kBoxes;
+}
+
+const char* NeedOf(const catalog::ScoreSpec& score) {
+  if (score.of_reference) {
+    return "such a model and another form of it; give `input` and `reference`, "
+           "and no `labels`";
+  }
+  switch (score.answer) {
+    case catalog::Answer::kClass:
+      return "a class for each input; give `input` and `labels`";
+    case catalog::Answer::kBoxes:
+      return "a detector and each image's boxes; give `input` and `labels`";
+    case catalog::Answer::kMask:
+      break;
+  }
+  return "a segmenter and each image's mask; give `input` and `labels`";
+}
+
+}  // namespace
+
+absl::Status FindClasses(const samples::Labels& labels,
+                         const catalog::Params& params, Manifest& manifest) {
+  const Form& form = manifest.model;
+  if (params.Has("class_names")) {
+    return absl::InvalidArgumentError(
+        "`class_names` needs boxes as `labels`; a classifier's names go in "
+        "`labels` itself");
+  }
+  const std::optional<ClassHead> head =
+      FindClassHead(form, params, !labels.of_inputs.empty());
+  if (!head) {
+    manifest.head = FindHead(form, params);
+    if (!params.Has("labels")) return absl::OkStatus();
+    return absl::InvalidArgumentError(
+        absl::StrCat("`labels` needs a model with a score for each class, and ",
+                     form.name, " gives ", form.OutputShapeText(),
+                     "; give a COCO file, or a folder of YOLO's text files or "
+                     "of masks, or leave `labels` out"));
+  }
+  manifest.head = head;
+
+  const int64_t real = manifest.RealClasses();
+  const int64_t extra = std::ssize(labels.class_names) - real;
+  if (extra == 0 || extra == 1) {
+    manifest.class_names.assign(labels.class_names.begin() + extra,
+                                labels.class_names.end());
+  } else if (!labels.class_names.empty()) {
+    // Subfolders that are not this model's classes are only subfolders.
+    if (!params.Has("labels")) return absl::OkStatus();
+    return absl::InvalidArgumentError(absl::StrCat(
+        labels.source, " names ", labels.class_names.size(), " classes, but ",
+        form.name, " has ", head->classes,
+        "; give a name for each class, or a class number for each input"));
+  }
+  if (labels.of_inputs.empty()) return absl::OkStatus();
+  if (params.Text("input") == "random")
+    return absl::InvalidArgumentError(
+        "random input has no classes; give `input` too, or leave `labels` out");
+  const size_t inputs =
+      std::ranges::max(form.items, {}, &SentItems::available).available;
+  if (labels.of_inputs.size() != inputs) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        labels.source, " has ", Count(labels.of_inputs.size(), "label"),
+        ", but ", params.Text("input"), " has ", Count(inputs, "input"),
+        labels.of_inputs.size() == inputs + 1
+            ? "; if its first line is a heading, as pandas writes, call that "
+              "\"label\""
+            : "; give the two of one set"));
+  }
+  manifest.labels = labels.of_inputs;
+  manifest.labels.resize(form.Count());
+  return absl::OkStatus();
+}
+
+void ChooseAgreement(const catalog::Params& params, Manifest& manifest) {
+  if (!manifest.head || !manifest.reference || manifest.IsLabelled() ||
+      params.Text("input") == "random")
+    return;
+  const Form& form = manifest.model;
+  const Form& reference = *manifest.reference;
+  if (reference.precision == form.precision &&
+      (!params.Has("reference") || reference.sent.sha256 == form.sent.sha256))
+    return;
+  const std::optional<Head> head = FindHead(reference, params);
+  if (head && AnswerOf(*head) == AnswerOf(*manifest.head))
+    manifest.reference_head = head;
+}
+
+absl::Status CheckExpectedScores(const catalog::Params& params,
+                                 const Manifest& manifest) {
+  for (const catalog::ScoreSpec& score : catalog::kScores) {
+    if (!params.Find("expect").struct_value().fields().contains(score.name))
+      continue;
+    const bool has_truth = score.of_reference
+                               ? manifest.reference_head.has_value()
+                               : manifest.IsLabelled();
+    if (has_truth && AnswerOf(*manifest.head) == score.answer) continue;
+    return absl::InvalidArgumentError(absl::StrCat(
+        "`expect` names ", score.name, ", which needs ", NeedOf(score)));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace boardbench::forms
