@@ -257,6 +257,8 @@ def make_detectors():
     save_replay("ssd_tf2", {"a": scores, "b": turned, "c": count, "d": ids - 1})
     save_replay("ssd_dense", {"a": turned, "b": kinds, "c": scores, "d": count})
     save_replay("ssd_x_first", {"a": corners, "b": ids - 1, "c": scores, "d": count})
+    pixels = {"boxes": corners * SIDE, "labels": ids.astype("i8"), "scores": scores}
+    save_replay("ssd_pytorch", {key: table[:, :10] for key, table in pixels.items()})
     named = {"boxes": turned, "classes": ids, "scores": scores}
     named = {f"detection_{key}:0": table for key, table in named.items()}
     save_replay("ssd_saved", {**named, "num_detections:0": count})

@@ -55,6 +55,7 @@ def test_map_is_that_of_pycocotools(sets, expected):
         ("ssd", onnx("ssd_tf1", **COCO)),
         ("ssd", onnx("ssd_tf2", batch=4, **COCO)),
         ("ssd", onnx("ssd_saved", **COCO)),
+        ("ssd", onnx("ssd_pytorch", **COCO)),
         ("v8_int8", case("int8", "v8_int8.tflite", labels="v8_int8.json", **noise)),
         ("ssd_litert", case("tf1", "ssd_tf1.tflite", **ssd)),
         ("ssd_litert", case("tf2", "ssd_tf2.tflite", **ssd)),
@@ -143,8 +144,11 @@ def test_the_gate_and_expect_take_map(sets):
 
 
 def test_a_model_that_is_no_classifier_shows_no_class(sets):
-    run = run_cases(sets, onnx("regression"), onnx("kept"))
-    regression, kept = run.results
+    run = run_cases(
+        sets, onnx("regression"), onnx("kept"), onnx("ssd_pytorch", input="set/images/val")
+    )
+    regression, kept, detector = run.results
+    assert "top1" not in detector["metrics"] and detector["rounds"][0]["boxes"]
     assert regression["metrics"]["top1"] in range(4) and "top1" not in kept["metrics"]
     assert "output_error=" in run.stdout
     for shown in (run.stdout, sets.call("report", "--format", "md").stdout):

@@ -23,6 +23,11 @@ bool HasBackground(const catalog::Params& params, bool by_custom) {
   return said == "auto" ? by_custom : said == "first";
 }
 
+// Noise shows nothing to find.
+bool ShowsPictures(const Form& form, const catalog::Params& params) {
+  return PictureInput(form) != nullptr && params.Text("input") != "random";
+}
+
 bool NameHas(const networks::TensorSpec& output, const char* word) {
   return absl::StrContains(absl::AsciiStrToLower(output.name), word);
 }
@@ -120,29 +125,31 @@ bool IsCellCount(int64_t count, const samples::ImageSize& picture) {
 }
 
 // Whether a map of these sizes could lie over the picture.
-bool Covers(int64_t height, int64_t width, const samples::ImageSize& picture) {
-  constexpr int64_t kCoarsest = 16;
+bool Covers(int64_t height, int64_t width, const samples::ImageSize& picture,
+            int64_t coarsest) {
   if (height <= 0 || width <= 0) return height <= 0 && width <= 0;
   return height > 1 && width > 1 && height <= picture.height &&
-         (height + 1) * kCoarsest > picture.height &&
+         (height + 1) * coarsest > picture.height &&
          std::abs(height * picture.width - width * picture.height) <
              std::max(picture.height, picture.width);
 }
 
 std::optional<MaskHead> AsMaskHead(const networks::TensorSpec& output,
                                    const samples::ImageSize& picture,
-                                   bool planar_input) {
+                                   bool planar_input, int64_t coarsest) {
   const networks::Dims& dims = output.dims;
   if (output.type == nullptr) return std::nullopt;
   if ((dims.size() == 2 || dims.size() == 3) &&
-      Covers(dims[dims.size() - 2], dims.back(), picture))
+      Covers(dims[dims.size() - 2], dims.back(), picture, coarsest))
     return MaskHead{output.name};
   if (dims.size() != 4) return std::nullopt;
   const auto are_classes = [](int64_t size) {
     return size >= 1 && size <= kMostMaskClasses;
   };
-  const bool first = are_classes(dims[1]) && Covers(dims[2], dims[3], picture);
-  const bool last = are_classes(dims[3]) && Covers(dims[1], dims[2], picture);
+  const bool first =
+      are_classes(dims[1]) && Covers(dims[2], dims[3], picture, coarsest);
+  const bool last =
+      are_classes(dims[3]) && Covers(dims[1], dims[2], picture, coarsest);
   if (!first && !last) return std::nullopt;
   const bool planar = first && (!last || planar_input);
   return MaskHead{output.name, dims[planar ? 1 : 3], planar};
@@ -202,6 +209,10 @@ int64_t YoloHead::Classes() const {
 std::optional<ClassHead> FindClassHead(const Form& form,
                                        const catalog::Params& params,
                                        bool labelled) {
+  // A detector's scores are a list too.
+  if (!labelled && ShowsPictures(form, params) &&
+      FindFinalHead(*form.model, params))
+    return std::nullopt;
   Outputs found;
   for (const networks::TensorSpec& output : form.model->outputs) {
     if (output.unordered) return std::nullopt;
@@ -289,11 +300,11 @@ std::optional<YoloHead> FindYoloHead(const Form& form, int64_t classes) {
   return head;
 }
 
-std::optional<MaskHead> FindMaskHead(const Form& form) {
+std::optional<MaskHead> FindMaskHead(const Form& form, int64_t coarsest) {
   const samples::ShapedInput* input = PictureInput(form);
   if (input == nullptr) return std::nullopt;
   for (const networks::TensorSpec& output : form.model->outputs) {
-    if (auto head = AsMaskHead(output, *input->image, input->planar))
+    if (auto head = AsMaskHead(output, *input->image, input->planar, coarsest))
       return head;
   }
   return std::nullopt;
@@ -301,12 +312,12 @@ std::optional<MaskHead> FindMaskHead(const Form& form) {
 
 std::optional<Head> FindHead(const Form& form, const catalog::Params& params) {
   if (auto head = FindClassHead(form, params, /*labelled=*/false)) return head;
-  // Noise shows nothing to find.
-  if (PictureInput(form) == nullptr || params.Text("input") == "random")
-    return std::nullopt;
+  if (!ShowsPictures(form, params)) return std::nullopt;
   if (auto head = FindFinalHead(*form.model, params)) return head;
-  // More outputs than a main and an auxiliary one are a detector's grids.
-  if (auto head = FindMaskHead(form); head && form.model->outputs.size() <= 2)
+  // More outputs than a main and an auxiliary one are a detector's grids, and
+  // so is a coarse one.
+  if (auto head = FindMaskHead(form, /*coarsest=*/8);
+      head && form.model->outputs.size() <= 2)
     return head;
   return FindYoloHead(form, 0);
 }

@@ -70,7 +70,8 @@ std::optional<FinalHead> FindFinalHead(const networks::Model& model,
                                        const catalog::Params& params);
 // `classes` is how many the labels list, or 0.
 std::optional<YoloHead> FindYoloHead(const Form& form, int64_t classes);
-std::optional<MaskHead> FindMaskHead(const Form& form);
+// The mask is at most `coarsest` times smaller than the input.
+std::optional<MaskHead> FindMaskHead(const Form& form, int64_t coarsest = 16);
 
 // Null unless the model takes one picture.
 const samples::ShapedInput* PictureInput(const Form& form);
