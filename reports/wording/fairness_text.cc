@@ -74,11 +74,10 @@ std::string AgreementText(const model::Agreement& agreement) {
           ? "the one input"
           : measure::GroupedNumber(agreement.inputs) + " inputs";
   if (!agreement.scores.empty()) {
-    return absl::StrCat(ScoresText(agreement.scores), " with ",
-                        agreement.reference_precision.empty()
-                            ? "one"
-                            : agreement.reference_precision,
-                        "'s answers as labels, for ", inputs);
+    const std::string& reference = agreement.reference_precision;
+    return absl::StrCat("agreement in ", ScoresText(agreement.scores), " over ",
+                        inputs, reference.empty() ? "" : ", against ",
+                        reference);
   }
   const char* answer = agreement.no_classes ? "largest output" : "class";
   if (agreement.inputs == 1) {

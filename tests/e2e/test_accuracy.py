@@ -125,7 +125,7 @@ def test_without_labels_a_form_is_scored_against_another(sets, expected):
             assert_scores(pair["agreement"], expected[name])
         else:
             assert_scores(pair["agreement"], expected["v8_against_rough"])
-    assert "'s answers as labels, for 30 inputs" in " ".join(run.stdout.split())
+    assert "at 0.5) over 30 inputs" in " ".join(run.stdout.split())
 
     again = json.loads(sets.call("report", run.out / "results.json", "--format", "json").stdout)
     assert again["tasks"] == run.json["tasks"]

@@ -79,6 +79,18 @@ TEST_F(CoralAndNano, TwoFormsOfOneNetworkAreRankedWithTheirAgreement) {
   EXPECT_EQ(pair.comparison->verdict, model::Verdict::kSlower);
 }
 
+TEST_F(CoralAndNano, TheMorePreciseDetectorsBoxesAreTheLabels) {
+  // The Coral finds the first of two boxes, and its second input is cut short.
+  for (const int number : {1, 0, 4000, 0, 0, 9, 9, 1, 0})
+    coral_->add_boxes(number);
+  for (const int number : {2, 0, 4000, 0, 0, 9, 9, 0, 3000, 50, 0, 9, 9, 0})
+    nano_->add_boxes(number);
+  // Half of the boxes are 51 of COCO's 101 steps of recall.
+  EXPECT_THAT(wording::DifferencesText(OnlyTask().pairs.at(0).fairness),
+              HasSubstr("agreement in mAP 50.5% (50.5% at 0.5) over the one "
+                        "input, against fp16"));
+}
+
 TEST_F(CoralAndNano, AnotherShapeBatchClassCountOrNetworkIsNeverRanked) {
   const v1::Task same = *tensorrt_;
   const auto expect_refused = [&](const std::string& difference) {
