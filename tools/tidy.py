@@ -1,8 +1,7 @@
-"""Runs clang-tidy on source files, a top-level folder at a time in one translation unit.
+"""Runs clang-tidy on source files, in as few translation units as they can share.
 
-Much of clang-tidy's time goes to the library headers that the files have in common. Files of
-different folders cannot clash, as each folder has a namespace. Tests share one, and programs each
-have a main(), so those stay in the units that CMake made.
+Most of clang-tidy's time goes to the library headers that the files have in common. Files of
+different folders cannot clash, as each folder has a namespace, and each file of tests is given one.
 """
 
 import argparse
@@ -18,6 +17,14 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 INCLUDED = re.compile(r'^#include "(.*)"', re.M)
+MAIN = re.compile(r"^int main\(", re.M)
+# Folders that include the same libraries. Two units of each kind keep two cores busy.
+TOGETHER = [
+    ("agent/", "coordinator/"),
+    ("common/", "reports/", "workloads/"),
+    ("tests/agent/", "tests/common/", "tests/coordinator/", "tests/fuzz/", "tests/workloads/"),
+    ("tests/data/", "tests/gate/", "tests/made_up/", "tests/reports/", "tests/stats/"),
+]
 KEPT_FLAG = re.compile(r"-(I|isystem|D|std=|m|include(?!.*cmake_pch))")
 
 
@@ -31,27 +38,43 @@ def make_units(files: list[Path], build: Path) -> list[Unit]:
     # A file that is built once for each instruction set is checked as the last of them.
     builds: dict[Path, tuple[Path, list[str]]] = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
-        words = shlex.split(re.sub(r" (-isystem|-include) ", r" \1", entry["command"]))
+        command = re.sub(r" -Xclang \S+", "", entry["command"])
+        words = shlex.split(re.sub(r" (-isystem|-include) ", r" \1", command))
         compiled = Path(entry["file"])
         is_unity = compiled.parent.name == "Unity"
         for source in INCLUDED.findall(compiled.read_text()) if is_unity else [compiled]:
             builds[Path(source).resolve()] = (compiled, list(filter(KEPT_FLAG.match, words)))
-    units: dict[str | Path, Unit] = {}
+    units: dict[tuple[str, ...] | Path, Unit] = {}
+    have_main: set[tuple[str, ...]] = set()
     for file in files:
         if file not in builds:
             sys.exit(f"{file} is in no CMake target, so it cannot be checked")
         compiled, flags = builds[file]
-        top = file.relative_to(ROOT).parts[0]
-        is_apart = top in ("tests", "deploy") or file.stem.endswith(("main", "kernels"))
-        unit = units.setdefault(compiled if is_apart else top, Unit())
+        name = str(file.relative_to(ROOT))
+        shared = next((folders for folders in TOGETHER if name.startswith(folders)), None)
+        is_main = bool(MAIN.search(file.read_text()))
+        if not shared or file.stem == "kernels" or (is_main and shared in have_main):
+            unit = units.setdefault(compiled, Unit())
+        else:
+            unit = units.setdefault(shared, Unit())
+            have_main |= {shared} if is_main else set()
         unit.flags |= dict.fromkeys(flags)
         unit.files.append(file)
     return sorted(units.values(), key=lambda unit: -len(unit.files))
 
 
+def inclusion(file: Path) -> str:
+    line = f'#include "{file}"  // NOLINT\n'
+    if not file.stem.endswith("_test") or "namespace boardbench {" not in file.read_text():
+        return line
+    headers = "".join(re.findall(r"^#include .*\n", file.read_text(), re.M))
+    own = f"boardbench::{file.parent.name}_{file.stem}"
+    return f"{headers}#define boardbench {own}\n{line}#undef boardbench\n"
+
+
 def findings(unit: Unit) -> str:
     with tempfile.NamedTemporaryFile("w", suffix=".cc") as source:
-        source.writelines(f'#include "{file}"  // NOLINT\n' for file in unit.files)
+        source.writelines(map(inclusion, unit.files))
         source.flush()
         config = f"--config-file={ROOT / '.clang-tidy'}"
         done = subprocess.run(

@@ -1,6 +1,5 @@
 #include "coordinator/inputs/samples/array_file.h"
 
-#define ZLIB_CONST
 #include <zlib.h>
 
 #include <algorithm>
@@ -36,7 +35,7 @@ absl::StatusOr<size_t> Inflate(
   constexpr int kGzipWindow = 16 + MAX_WBITS;
   z_stream stream{};
   if (inflateInit2(&stream, kGzipWindow) != Z_OK) return Damaged();
-  stream.next_in = reinterpret_cast<const Bytef*>(packed.data());
+  stream.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(packed.data()));
   stream.avail_in = static_cast<uInt>(packed.size());
   std::string piece(size_t{1} << 18, '\0');
   int state = Z_OK;
