@@ -34,19 +34,25 @@ def programs():
     return {f"bin/{name}": (built / name).read_bytes() for name in names}
 
 
-def pack(folder, more):
-    """A bundle of the built programs, laid out as `./dev dist` does it."""
-    files = programs() | {n: c if isinstance(c, bytes) else c.encode() for n, c in more.items()}
+@functools.lru_cache(maxsize=8)
+def packed(more):
+    files = programs() | {n: c if isinstance(c, bytes) else c.encode() for n, c in more}
     sums = "".join(f"{hashlib.sha256(c).hexdigest()}  {n}\n" for n, c in files.items())
-    folder.mkdir()
-    archive = folder / f"boardbench-agent-{ARCH}.tar.gz"
-    with tarfile.open(archive, "w:gz", compresslevel=1) as tar:
+    archive = io.BytesIO()
+    with tarfile.open(fileobj=archive, mode="w:gz", compresslevel=1) as tar:
         for name, content in ({"SHA256SUMS": sums.encode()} | files).items():
             entry = tarfile.TarInfo(f"boardbench-agent-{ARCH}/{name}")
             entry.size, entry.mode = len(content), 0o755
             tar.addfile(entry, io.BytesIO(content))
-    digest = hashlib.sha256(archive.read_bytes()).hexdigest()
-    (folder / "SHA256SUMS").write_text(f"{digest}  {archive.name}\n")
+    return archive.getvalue()
+
+
+def pack(folder, more):
+    """A bundle of the built programs, laid out as `./dev dist` does it."""
+    name, archive = f"boardbench-agent-{ARCH}.tar.gz", packed(tuple(more.items()))
+    folder.mkdir()
+    (folder / name).write_bytes(archive)
+    (folder / "SHA256SUMS").write_text(f"{hashlib.sha256(archive).hexdigest()}  {name}\n")
     return folder
 
 

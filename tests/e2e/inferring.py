@@ -23,9 +23,6 @@ def small_models(tmp_path_factory):
 @pytest.fixture
 def ml_lab(lab, small_models):
     shutil.copytree(small_models, lab.root, dirs_exist_ok=True)
-    # build/ml-venv has no byte code, and every round would compile NumPy again.
-    lab.environment.pop("PYTHONDONTWRITEBYTECODE", None)
-    lab.environment["PYTHONPYCACHEPREFIX"] = str(small_models.with_name("byte-code"))
     return use_ml_python(lab)
 
 

@@ -1,5 +1,6 @@
 """The Python with real LiteRT, ONNX Runtime and TensorFlow, and the public test data."""
 
+import os
 import subprocess
 
 import pytest
@@ -13,13 +14,21 @@ needs_ml = pytest.mark.skipif(
 )
 
 
+# build/ml-venv has no byte code, and every start would compile NumPy or TensorFlow again.
+KEEP_BYTE_CODE = {
+    "PYTHONDONTWRITEBYTECODE": "",
+    "PYTHONPYCACHEPREFIX": str(ML_PYTHON.parents[1] / "byte-code"),
+}
+
+
 def use_ml_python(lab):
     """For the coordinator, and for agents started after this."""
-    lab.environment["BOARDBENCH_PYTHON"] = str(ML_PYTHON)
+    lab.environment |= KEEP_BYTE_CODE | {"BOARDBENCH_PYTHON": str(ML_PYTHON)}
     return lab
 
 
 def run_ml_python(*arguments, **options):
+    options["env"] = options.get("env", os.environ) | KEEP_BYTE_CODE
     done = subprocess.run([ML_PYTHON, *arguments], capture_output=True, text=True, **options)
     assert done.returncode == 0, done.stderr
     return done.stdout
