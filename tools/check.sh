@@ -1,12 +1,13 @@
 # shellcheck shell=bash
-# The steps of `./dev check`, and `./dev format`.
+# The steps of `./dev check`; `./dev ci` and `./dev format`.
 
 : "${root:?}"
 
-USUAL_STEPS=(format python shell layers tidy sanitize)
+STATIC_STEPS=(format python shell layers tidy)
+USUAL_STEPS=("${STATIC_STEPS[@]}" sanitize)
 # A third build and run of everything would take CI past 40 minutes on two cores.
 CHECK_STEPS=("${USUAL_STEPS[@]}" threads)
-CHECK_PACKAGES=(git clang-format clang-tidy shellcheck libclang-rt-14-dev)
+CHECK_PACKAGES=(git clang-format clang-tidy shellcheck libclang-rt-14-dev lld-14)
 
 # sources PATTERN...: the project's files, committed or not, NUL-separated.
 sources() {
@@ -71,6 +72,15 @@ prepare_checks() {
   cd "$root" || exit
 }
 
+run_steps() {
+  local step
+  for step in "$@"; do
+    SECONDS=0
+    "check_$step"
+    say "check $step passed in $SECONDS s"
+  done
+}
+
 run_checks() {
   local step steps=("$@")
   ((${#steps[@]} > 0)) || steps=("${USUAL_STEPS[@]}")
@@ -78,11 +88,22 @@ run_checks() {
     [[ " ${CHECK_STEPS[*]} " == *" $step "* ]] || fail "there is no check \"$step\"; choose from: ${CHECK_STEPS[*]}"
   done
   prepare_checks
-  for step in "${steps[@]}"; do
-    SECONDS=0
-    "check_$step"
-    say "check $step passed in $SECONDS s"
-  done
+  run_steps "${steps[@]}"
+}
+
+# in_idle_time COMMAND...: only as a part of a pipeline, which has its own process.
+in_idle_time() {
+  renice 19 -p "$BASHPID" >/dev/null
+  "$@"
+}
+
+# Tests spend part of their time waiting, which builds and static checks fill.
+run_ci() {
+  install_packages "${CHECK_PACKAGES[@]}" "${BENCH_PACKAGES[@]}"
+  build_tests
+  cd "$root" || exit
+  ctest --preset test >&2 | in_idle_time build sanitize
+  ctest --preset sanitize >&2 | in_idle_time run_steps "${STATIC_STEPS[@]}"
 }
 
 format_sources() {

@@ -172,7 +172,7 @@ unpack_host_tools() {
   mv "$tools.new/files" "$tools" && rm -r "$tools.new"
 }
 
-prepare_tests() {
+install_test_packages() {
   install_packages "${RUN_PACKAGES[@]}" "${TEST_PACKAGES[@]}"
   try_to_install "${OPTIONAL_TEST_PACKAGES[@]}" || say "the tests that need those will skip"
   # Installing systemd could remove packages that another init system needs.
@@ -180,11 +180,20 @@ prepare_tests() {
     say "systemd is not installed, so the tests of the agent's system service will skip"
   command -v micromamba >/dev/null ||
     say "micromamba is not installed, so ptxas 12.9 and glibc 2.17 are not fetched; the tests that lack them will skip"
+}
+
+# No build needs these.
+fetch_test_tools() {
   install_old_ptxas
   fetch_old_glibc || say "the tests on an old glibc will skip"
   unpack_host_tools || say "the tests of deploy will skip"
   install_python_packages venv tests/requirements.txt
   install_ml_packages "${ML_REQUIREMENTS[@]}" || fail "cannot test models without those packages"
+}
+
+prepare_tests() {
+  install_test_packages
+  fetch_test_tools
 }
 
 # A compiler may take a gigabyte, which a small board has not for every core.
@@ -204,4 +213,10 @@ configure() {
 build() {
   configure "$1"
   (cd "$root" && cmake --build --preset "$1" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(build_jobs)}" >&2)
+}
+
+# The parts of a pipeline run at once, and each must succeed and can be interrupted.
+build_tests() {
+  install_test_packages
+  fetch_test_tools >&2 | build test
 }
