@@ -298,12 +298,12 @@ def test_the_tensorrt_provider_keeps_an_engine_for_each_precision_and_shape(ml_l
     for result in run.results:
         assert result["verified"] and result["details"]["provider"] == "TensorrtExecutionProvider"
         assert "1 ran on CPUExecutionProvider, not on Tensorrt" in caveat(result, "fallback")
-    # Each is built by the run that is not timed, and found by the one that is.
+    # Each is built by the run that is not timed, and found by the one that is and by the check.
     assert sorted((ml_lab.root / "calls").read_text().splitlines()) == [
         *["built fp16"] * 2,
         "built fp32",
-        *["found fp16"] * 2,
-        "found fp32",
+        *["found fp16"] * 4,
+        *["found fp32"] * 2,
     ]
     refused = run_cases(ml_lab, case("c", "colour.onnx", dtype="int8", **keys), code=2)
     assert "runs this model in its own fp32" in refused.stderr

@@ -13,12 +13,26 @@ from ai_edge_litert import interpreter as real
 load_delegate = real.load_delegate
 
 
+def ends(interpreter):
+    details = interpreter.get_input_details() + interpreter.get_output_details()
+    return [each["index"] for each in details]
+
+
 class Interpreter:
     def __init__(self, model_path, experimental_delegates=None, num_threads=None):
+        own = ends(real.Interpreter(model_path=model_path))
         if experimental_delegates and b"edgetpu-custom-op" in Path(model_path).read_bytes():
             ctypes.CDLL("libedgetpu.so.1").standin_prepare()
             model_path = os.environ["STANDIN_TPU_TWIN"]
         self.real = real.Interpreter(model_path=model_path, num_threads=num_threads)
+        # The compiler numbers the tensors anew, and a caller knows only its numbers.
+        self.places = dict(zip(own, ends(self.real), strict=True))
+
+    def set_tensor(self, index, value):
+        self.real.set_tensor(self.places[index], value)
+
+    def get_tensor(self, index):
+        return self.real.get_tensor(self.places[index])
 
     def __getattr__(self, name):
         return getattr(self.real, name)

@@ -1,0 +1,88 @@
+"""Writes small models that are hard to check, into a folder."""
+
+import os
+import sys
+
+import numpy as np
+import onnx
+from onnx import helper, numpy_helper
+
+REAL, WHOLE = onnx.TensorProto.FLOAT, onnx.TensorProto.INT64
+IMAGE = ("x", REAL, [1, 3, 32, 32])
+draw = np.random.default_rng(0)
+
+
+def weights(*shape):
+    return draw.normal(0, 0.1, shape).astype("f4")
+
+
+def write(name, nodes, inputs, outputs, **constants):
+    """A node is (operator, inputs, outputs, attributes)."""
+    graph = helper.make_graph(
+        [helper.make_node(kind, a.split(), b.split(), **more) for kind, a, b, more in nodes],
+        name,
+        *([helper.make_tensor_value_info(*each) for each in ends] for ends in (inputs, outputs)),
+        [numpy_helper.from_array(np.asarray(value), key) for key, value in constants.items()],
+    )
+    model = helper.make_model(graph, ir_version=7, opset_imports=[helper.make_opsetid("", 13)])
+    onnx.save(model, name + ".onnx")
+
+
+def write_detectors():
+    """Four columns of pixels and two of scores, in one tensor."""
+    head = [
+        ("Conv", "x w", "c", {"strides": [4, 4]}),
+        ("Sigmoid", "c", "p", {}),
+        ("Reshape", "p shape", "q", {}),
+    ]
+    shared = {"w": weights(6, 3, 4, 4), "shape": [1, 6, 64]}
+    ends = [IMAGE], [("y", REAL, [1, 6, 64])]
+
+    def sizes(scores):
+        return np.array([640] * 4 + scores, "f4").reshape(1, 6, 1)
+
+    for name, scores in {"boxes": [1, 1], "half_score": [1, 0.5], "no_scores": [0, 0]}.items():
+        write(name, [*head, ("Mul", "q size", "y", {})], *ends, size=sizes(scores), **shared)
+    for name, size in {"coarse": sizes([1, 1]), "fine": sizes([640, 640]) / 640}.items():
+        nodes = [
+            *head,
+            ("Mul", "q size", "m", {}),
+            ("QuantizeLinear", "m step zero", "u", {}),
+            ("DequantizeLinear", "u step zero", "y", {}),
+        ]
+        step = np.float32(size.max() / 255)
+        write(name, nodes, *ends, size=size, step=step, zero=np.uint8(0), **shared)
+    write("unit", [*head[:2], ("Reshape", "p shape", "y", {})], *ends, **shared)
+
+
+def write_others():
+    row, answer = ("x", REAL, [1, 16]), ("y", REAL, [1, 16])
+    write("deaf", [("Mul", "x zero", "z", {}), ("Add", "z one", "y", {})], [row], [answer],
+          zero=np.float32(0), one=np.float32(1))  # fmt: skip
+    # Like a tree on a table, it answers only to values far above 1.
+    nodes = [("Sub", "x bar", "z", {}), ("Relu", "z", "y", {})]
+    write("high_bar", nodes, [row], [answer], bar=np.float32(20))
+    write("noise", [("RandomNormalLike", "x", "n", {}), ("Add", "x n", "y", {})], [row], [answer])
+    # The bias dwarfs all that the input does.
+    nodes = [("MatMul", "x w", "z", {}), ("Add", "z bias", "y", {})]
+    write("biased", nodes, [row], [answer], w=weights(16, 16), bias=np.float32(300))
+
+    # One of 32 keypoints has two peaks alike, and the other form breaks that tie the other way.
+    maps = weights(32, 3, 5, 5)
+    maps[0] = 0
+    nodes = [
+        ("Conv", "x w", "c", {}),
+        ("Reshape", "c shape", "flat", {}),
+        ("Add", "flat tilt", "maps", {}),
+        ("ArgMax", "maps", "at", {"axis": 2, "keepdims": 0}),
+        ("Cast", "at", "y", {"to": REAL}),
+    ]
+    for name, peak in {"points": 300, "other_points": 304}.items():
+        tilt = np.zeros((32, 784), "f4")
+        tilt[0, peak] = 1e-7
+        write(name, nodes, [IMAGE], [("y", REAL, [1, 32])], w=maps, shape=[1, 32, 784], tilt=tilt)
+
+
+os.chdir(sys.argv[1])
+write_detectors()
+write_others()

@@ -1,0 +1,76 @@
+"""The check of a model's output: it fails what is broken, and only that."""
+
+import pytest
+from inferring import HERE, MARKS, assert_no_number, case, run_cases
+from ml_environment import run_ml_python
+
+pytestmark = MARKS
+
+
+@pytest.fixture
+def hard_lab(ml_lab):
+    run_ml_python(HERE / "make_checked_models.py", ml_lab.root)
+    return ml_lab
+
+
+def onnx(name, reference=None, **keys):
+    if reference:
+        keys["reference"] = reference + ".onnx"
+    return case(keys.pop("called", name), name + ".onnx", backend="onnxruntime", **keys)
+
+
+def assert_unverified(result, phrase):
+    assert (result["status"], result["verified"]) == ("ok", False), result
+    assert phrase in result["details"]["unverified"]
+
+
+@pytest.mark.parametrize(
+    "fault",
+    ["ignored-input", "previous-answer", "swapped-channels", "zeroed-output:0", "zero-point:0"],
+)
+def test_a_fault_in_the_real_runtime_is_wrong(hard_lab, fault):
+    hard_lab.environment |= {
+        "PYTHONPATH": str(HERE / "runtime_standins/faulty"),
+        "STANDIN_FAULT": fault,
+    }
+    # Noise has the same mean in every colour, so the timed input alone shows few of these.
+    run = run_cases(hard_lab, case("litert", "colour_int8.tflite"), onnx("fine"), code=1)
+    assert [result["status"] for result in run.results] == ["wrong", "wrong"]
+
+
+def test_a_constant_output_does_not_hide_behind_a_large_bias(hard_lab):
+    assert run_cases(hard_lab, onnx("biased")).results[0]["verified"]
+    hard_lab.environment |= {
+        "PYTHONPATH": str(HERE / "runtime_standins/faulty"),
+        "STANDIN_FAULT": "ignored-input",
+    }
+    (result,) = run_cases(hard_lab, onnx("biased"), code=1).results
+    assert_no_number(result, "wrong", "of what another input changes")
+
+
+def test_scores_are_not_hidden_by_the_coordinates_beside_them(hard_lab):
+    run = run_cases(
+        hard_lab,
+        onnx("coarse", "boxes"),
+        onnx("half_score", "boxes"),
+        onnx("half_score", "boxes", called="tolerated", tolerance=0.01),
+        onnx("fine", "unit"),
+        onnx("no_scores"),
+        code=1,
+    )
+    assert_no_number(run.result(name="coarse"), "wrong", 'column 4 of the output "y"')
+    assert_no_number(run.result(name="half_score"), "wrong", 'column 5 of the output "y"')
+    assert_unverified(run.result(name="tolerated"), "only `tolerance` lets it pass")
+    assert run.result(name="fine")["verified"]
+    assert_unverified(run.result(name="no_scores"), "columns after the fourth")
+
+
+def test_what_cannot_fail_is_not_verified_and_a_near_tie_may_move(hard_lab):
+    run = run_cases(
+        hard_lab, onnx("deaf"), onnx("noise"), onnx("high_bar"), onnx("points", "other_points")
+    )
+    assert_unverified(run.result(name="deaf"), "too alike")
+    assert_unverified(run.result(name="noise"), "random numbers, in RandomNormalLike")
+    assert run.result(name="high_bar")["verified"]
+    assert run.result(name="points")["verified"]
+    assert run.result(name="points")["metrics"]["output_error"] > 0

@@ -1,0 +1,109 @@
+"""Judges one part of an output by how far apart the reference's own answers lie."""
+
+import itertools
+import math
+import statistics
+from typing import List, NamedTuple, Sequence
+
+from adapters.check.limits import Bar, Limits, after_a_choice
+from adapters.check.parts import Part
+
+# Of an answer's error: how much nearer it must lie to the answer for another input, to be that.
+MISTAKEN = 0.5
+# Of the signal: what the timed input may err by, where one input's error proves no fault.
+MOST_FOR_TIMED = 0.5
+# Of a constant or stale answer's error: what must not pass either, for a pass to mean something.
+MARGIN = 0.6
+
+
+class Grade(NamedTuple):
+    # Why it is wrong, or in doubt. Empty if it is not.
+    fault: str = ""
+    doubt: str = ""
+    # Neither a constant answer nor a stale one would have passed.
+    telling: bool = False
+    # Zeros would not have.
+    felt: bool = False
+    # For how many inputs it differs by more than the last digits.
+    misses: int = 0
+
+
+def _mean(values: Sequence[float]) -> float:
+    return sum(values) / len(values)
+
+
+class Scale:
+    """The distances that matter in a part.
+
+    Signal is what another input changes in the reference, and noise what other rounding does.
+    """
+
+    def __init__(self, part: Part, limits: Limits) -> None:
+        theirs = part.theirs
+        self.apart = [[0.0] * len(theirs) for _ in theirs]
+        for a, b in itertools.combinations(range(len(theirs)), 2):
+            self.apart[a][b] = self.apart[b][a] = part.distance(theirs[a], theirs[b])
+        self.signals = [
+            statistics.median_high(list(filter(None, row)) or [0]) for row in self.apart
+        ]
+        self.floors = [part.rounding(values, limits.rounding) for values in theirs]
+        self.noises = list(map(part.distance, part.jittered, itertools.cycle(theirs))) or [0]
+        self.chosen = part.chosen
+
+    def allowed(self, of_signal: float, of_noise: float) -> List[float]:
+        """For each input."""
+        return [
+            max(of_signal * signal, of_noise * max(floor, *self.noises), 1e-300)
+            for signal, floor in zip(self.signals, self.floors)
+        ]
+
+    def exceed(self, errors: Sequence[float], bar: Bar) -> bool:
+        if self.chosen:
+            # The worst may be a tie that went the other way.
+            errors = sorted(errors)[:-1] or [0]
+        elif any(a > b for a, b in zip(errors, self.allowed(bar.signal, bar.noise))):
+            return True
+        chance = statistics.pstdev(self.noises) / math.sqrt(len(errors))
+        return _mean(errors) > max(
+            bar.mean_signal * _mean(self.signals),
+            bar.mean_noise * _mean(self.noises) + bar.deviations * chance,
+            bar.noise * _mean(self.floors),
+        )
+
+
+def _is_mistaken(part: Part, scale: Scale, errors: List[float], bar: Bar) -> bool:
+    """Two inputs may differ by a small share of the signal, as red for blue often does."""
+    distinct = scale.allowed(0, bar.noise)
+    return any(
+        distinct[a] < scale.apart[a][b] < (1 + MISTAKEN) * errors[a]
+        and part.distance(part.ours[a], part.theirs[b]) < MISTAKEN * errors[a]
+        for a, b in itertools.permutations(range(len(errors)), 2)
+    )
+
+
+def grade(part: Part, limits: Limits) -> Grade:
+    sound, wrong = (after_a_choice(limits) if part.chosen else limits)[:2]
+    scale = Scale(part, limits)
+    errors = list(map(part.distance, part.ours, part.theirs))
+    shares = [error / signal for error, signal in zip(errors, scale.signals) if signal]
+    how_far = f"{part.title} differs from the reference" + (
+        f" by up to {100 * max(shares):.0f}% of what another input changes"
+        if shares
+        else ", where that is the same for every input"
+    )
+    if scale.exceed(errors, wrong):
+        return Grade(fault=how_far)
+    if not (part.chosen or limits.requantised) and _is_mistaken(part, scale, errors, wrong):
+        return Grade(fault=f"{part.title} is the reference's answer to another input")
+    in_doubt = (
+        scale.exceed(errors, sound) or errors[0] > scale.allowed(MOST_FOR_TIMED, wrong.noise)[0]
+    )
+    stale = [row[at - 1] for at, row in enumerate(scale.apart)]
+    faults = [[MARGIN * error for error in each] for each in (stale, *scale.apart)]
+    zeros = [part.distance([0] * len(values), values) for values in part.theirs]
+    return Grade(
+        doubt=how_far if in_doubt else "",
+        telling=all(scale.exceed(each, sound) for each in faults),
+        felt=scale.exceed(zeros, sound),
+        misses=sum(error > wrong.noise * floor for error, floor in zip(errors, scale.floors)),
+    )

@@ -1,0 +1,76 @@
+"""How much of a model's own signal and noise the check allows. docs/methods/check.md says why."""
+
+from typing import NamedTuple
+
+from adapters.protocol import Request
+
+
+class Bar(NamedTuple):
+    """An error clears it by passing both a share of the signal and a multiple of the noise."""
+
+    # For one input's error, against the largest noise.
+    signal: float
+    noise: float
+    # For the mean error, against the mean noise and so many of its standard errors.
+    mean_signal: float
+    mean_noise: float
+    deviations: float
+
+
+class Limits(NamedTuple):
+    # Between the two is doubt.
+    sound: Bar
+    wrong: Bar
+    # Of an answer's own size.
+    rounding: float
+    # Of a real input's range: how far to move it, so that the rounding changes.
+    jitter: float
+    # The model was quantised, and the reference was not, or not alike.
+    requantised: bool = False
+
+
+def _limits(share: float, rounding: float, jitter: float) -> Limits:
+    return Limits(
+        sound=Bar(0.6 * share, 1.5, 0.3 * share, 1.15, 2),
+        wrong=Bar(share, 3, 0.6 * share, 1.5, 3),
+        rounding=rounding,
+        jitter=jitter,
+    )
+
+
+FP32 = _limits(0.01, rounding=1e-5, jitter=1e-5)
+FP16 = _limits(0.1, rounding=2e-3, jitter=1e-3)
+INT8 = _limits(0.25, rounding=1e-5, jitter=1 / 255)
+# An array answers only one input.
+INT8_AGAINST_ARRAY = _limits(0.6, INT8.rounding, INT8.jitter)
+ANY = 1e9
+# Quantising clips what its calibration never saw, so any one input may go far astray.
+INT8_CONVERSION = INT8._replace(
+    sound=INT8.sound._replace(signal=ANY, mean_signal=0.3),
+    wrong=INT8.wrong._replace(signal=ANY, mean_signal=0.9),
+    requantised=True,
+)
+BY_PRECISION = {"fp32": FP32, "fp16": FP16, "int8": INT8}
+
+
+def after_a_choice(limits: Limits) -> Limits:
+    """However fine the arithmetic, a few of many ties may go the other way."""
+    return max(limits, FP16)
+
+
+def is_conversion(request: Request) -> bool:
+    """Whether the reference has other weights, or computes in another precision."""
+    model, reference = request.plan["model"], request.plan.get("reference")
+    if reference is None or reference["precision"] != model["precision"]:
+        return True
+    return "reference" in request.params and reference["sha256"] != model["sha256"]
+
+
+def limits_for(request: Request) -> Limits:
+    plan = request.plan
+    limits = max(
+        BY_PRECISION[plan[role]["precision"]] for role in {"model", "reference"} & set(plan)
+    )
+    if limits == INT8 and is_conversion(request):
+        return INT8_AGAINST_ARRAY if "expected" in plan else INT8_CONVERSION
+    return limits

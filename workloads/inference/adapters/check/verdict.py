@@ -1,0 +1,80 @@
+"""Whether a back end's answers are the reference's, and whether that means anything."""
+
+from typing import List, NamedTuple
+
+from adapters.check.calibration import Grade, grade
+from adapters.check.limits import Limits
+from adapters.check.pairing import Series, is_finite
+from adapters.check.parts import split
+from adapters.protocol import Json
+
+BOX_COLUMNS = 4
+MOST_TIES = 2
+
+
+class Verdict(NamedTuple):
+    # Why the answers are wrong, or prove nothing. Both are empty if they are verified.
+    fault: str = ""
+    doubt: str = ""
+    # More inputs might settle it.
+    uninformed: bool = False
+
+
+def _zeroed(series: Series) -> List[bool]:
+    """For each input, whether the back end alone gave only zeros."""
+    return [
+        any(theirs.data) and any(theirs.values()) and not (any(ours.data) and any(ours.values()))
+        for ours, theirs in zip(series.ours, series.theirs)
+    ]
+
+
+def gross_fault(series: Series) -> str:
+    if any(is_finite(b) and not is_finite(a) for a, b in zip(series.ours, series.theirs)):
+        return f"{series.title} has NaN or infinite values, and the reference has none"
+    if all(_zeroed(series)):
+        return f"{series.title} is all zeros, and the reference is not"
+    return ""
+
+
+def _untested(series: Series, grades: List[Grade]) -> str:
+    """What of it could be lost without a sign."""
+    if series.spec["selected_by"] or series.is_discrete:
+        return ""
+    rank = sum(size > 1 for size in series.theirs[0].shape)
+    scores = grades[BOX_COLUMNS:] if rank == 2 else []
+    if scores and not any(each.felt for each in scores):
+        return f"the columns after the fourth of {series.title} are"
+    return "" if any(each.felt for each in grades) else f"{series.title} is"
+
+
+def judge(outputs: List[Series], plan: Json, limits: Limits) -> Verdict:
+    for fault in filter(None, map(gross_fault, outputs)):
+        return Verdict(fault=fault)
+    by_output = [
+        [grade(part, limits) for part in split(series, plan, limits.requantised)]
+        for series in outputs
+    ]
+    grades = [each for found in by_output for each in found]
+    for fault in (each.fault for each in grades if each.fault):
+        return Verdict(fault=fault)
+    for series, found in zip(outputs, by_output):
+        misses = max(each.misses for each in found)
+        if misses and len({each.data for each in series.ours}) == 1 < len(series.ours):
+            flat = f"{series.title} is the same for every input, unlike the reference's"
+            return Verdict(fault=flat) if misses > MOST_TIES else Verdict(doubt=flat)
+    for doubt in (each.doubt for each in grades if each.doubt):
+        return Verdict(doubt=f"{doubt}, which is too much to trust and too little to call wrong")
+    tried = "give a real `input`, or several"
+    for subject in filter(None, map(_untested, outputs, by_output)):
+        return Verdict(
+            doubt=f"{subject} zero, not finite or lost in rounding in the reference, for every "
+            f"input tried; {tried}",
+            uninformed=True,
+        )
+    if not any(each.telling for each in grades):
+        return Verdict(
+            doubt="the reference's answers to different inputs are too alike, beside its own "
+            f"rounding, to show up a constant output; {tried}",
+            uninformed=True,
+        )
+    return Verdict()
