@@ -30,8 +30,6 @@ def expected(scored_sets):
 @pytest.fixture
 def sets(lab, scored_sets):
     shutil.copytree(scored_sets, lab.root, dirs_exist_ok=True)
-    lab.environment.pop("PYTHONDONTWRITEBYTECODE", None)
-    lab.environment["PYTHONPYCACHEPREFIX"] = str(scored_sets.with_name("byte-code"))
     return use_ml_python(lab)
 
 
@@ -170,6 +168,25 @@ for kind, scale in (("int8", 0.1), ("float16", 0), ("float32", 0)):
     del sys.modules["numpy"]
     assert read(output) == fast and all(len(set(each)) > 5 for each in fast)
     sys.modules["numpy"] = numpy
+"""
+    run_ml_python("-B", "-c", script, cwd=SOURCE / "workloads/inference")
+
+
+def test_outputs_of_another_shape_than_was_declared_give_no_answers():
+    script = """
+import types
+from adapters.scoring import score
+from adapters.tensors import Output
+for head in (
+    {"kind": "mask", "channels": 3, "planar": False},
+    {"kind": "yolo", "fields": 6, "transposed": True, "objectness": False},
+):
+    head.update(output="y", height=2, width=2)
+    request = types.SimpleNamespace(plan={"evaluation_s": 9, "evaluated": 1, "batch": 1}, files={})
+    request.plan["head"] = head
+    for shape in ([], [12], [1, 0, 6]):
+        output = Output("y", "uint8", shape, bytes(12 if shape == [12] else shape == []))
+        assert score(types.SimpleNamespace(request=request), [output]) is None
 """
     run_ml_python("-B", "-c", script, cwd=SOURCE / "workloads/inference")
 

@@ -46,7 +46,7 @@ def _final_boxes(head: Json, parts: List[Output]) -> List[Found]:
     if not len(corners) == 4 * len(classes) == 4 * len(scores):
         raise Misread("the model's boxes, classes and scores differ in number; leave `labels` out")
     count = len(scores)
-    if counted and 0 <= counted[0][0] < count:
+    if counted and len(counted[0]) == 1 and 0 <= counted[0][0] < count:
         count = round(counted[0][0])
     # Where only their order told the two apart, it may be another exporter's.
     if any(each % 1 for each in classes[:count]) and not any(each % 1 for each in scores[:count]):
@@ -80,6 +80,9 @@ class _YoloOutput:
         self.fields: int = head["fields"]
         self.count = len(self.stored) // self.fields
         self.transposed: bool = head["transposed"]
+        sizes = [self.fields, self.count] if self.transposed else [self.count, self.fields]
+        if not self.count or output.shape[1:] != sizes:
+            raise Misread(f"the model gave no boxes, but {output.shape}; leave `labels` out")
         self.has_objectness: bool = head["objectness"]
 
     def fields_of(self, place: int, first: int, end: int) -> List[float]:
@@ -153,13 +156,13 @@ def _yolo_boxes(head: Json, output: Output, floor: float) -> List[Found]:
     return _without_overlaps(yolo.boxes(floor), overlap)
 
 
-def is_sequence_of_classes(head: Json, outputs: List[Output]) -> bool:
+def is_sequence_of_classes(head: Json, outputs: List[Output], batch: int) -> bool:
     """A reader of text gives one, in the shape of a YOLO head."""
     if head["kind"] != "yolo":
         return False
-    (output,) = items_of(outputs, head["output"], 1)
-    size = output.shape[-1]
-    rows = (output.stored()[at * size : (at + 1) * size] for at in range(output.shape[-2]))
+    output = items_of(outputs, head["output"], batch)[0]
+    stored, size = _YoloOutput(head, output).stored, output.shape[-1]
+    rows = (stored[at : at + size] for at in range(0, len(stored), size))
     return all(are_probabilities(row, output) for row in rows)
 
 

@@ -110,7 +110,7 @@ class BoxJudge(Judge):
             self.classes = dict(zip(labels, truth["numberings"][0]["classes"]))
 
     def is_mistaken(self, outputs: List[Output]) -> bool:
-        return is_sequence_of_classes(self.head, outputs)
+        return is_sequence_of_classes(self.head, outputs, self.batch)
 
     def read(self, outputs: List[Output]) -> Sequence[List[Found]]:
         return read_boxes(self.head, outputs, self.batch, self.floor)

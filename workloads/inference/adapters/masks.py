@@ -31,14 +31,19 @@ def _classes_of_one_channel(output: Output, area: int) -> bytes:
     return bytes(map(threshold.__lt__, values))
 
 
+def _size_of(head: Json, output: Output) -> Sequence[int]:
+    shape = output.shape
+    size = shape[1:3] if len(shape) == 4 and not head["planar"] else shape[-2:]
+    if len(size) != 2 or not 0 < size[0] * size[1] * head["channels"] == reduce(mul, shape):
+        raise Misread(f"the model gave no mask, but {shape}; leave `labels` out")
+    return size
+
+
 def read_masks(head: Json, outputs: List[Output], batch: int) -> List[Mask]:
     """For each input of the batch."""
     masks = []
     for item in items_of(outputs, head["output"], batch):
-        channels_last = len(item.shape) == 4 and not head["planar"]
-        height, width = item.shape[1:3] if channels_last else item.shape[-2:]
-        if not 0 < height * width * head["channels"] == reduce(mul, item.shape):
-            raise Misread(f"the model gave no mask, but {item.shape}; leave `labels` out")
+        height, width = _size_of(head, item)
         if head["channels"] == 1:
             classes = _classes_of_one_channel(item, height * width)
         else:
@@ -50,6 +55,7 @@ def read_masks(head: Json, outputs: List[Output], batch: int) -> List[Mask]:
 def may_be_a_picture(head: Json, outputs: List[Output], batch: int) -> bool:
     """A model that denoises, colours or gauges depth gives one, in the shape of a mask."""
     output = items_of(outputs, head["output"], batch)[0]
+    _size_of(head, output)
     stored, channels = output.stored(), head["channels"]
     if channels == 3:
         pixel = stored[:: len(stored) // 3] if head["planar"] else stored[:3]
