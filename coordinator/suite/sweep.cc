@@ -147,6 +147,10 @@ absl::StatusOr<Values> ReadItems(const config::TomlFile& file,
                                  const toml::node& node,
                                  const catalog::ParamSpec& param,
                                  const std::string& key) {
+  // Where an item may be a list, a list does not sweep.
+  if (node.is_array() && param.check_item != nullptr &&
+      param.check_item(key, Convert(node)).ok())
+    return Values{Convert(node)};
   const toml::table* table = node.as_table();
   if (table != nullptr &&
       (param.check_item == nullptr || table->contains("from"))) {

@@ -21,6 +21,7 @@ constexpr std::pair<v1::Mark::Kind, model::WarningKind> kMarkWarnings[] = {
 constexpr std::pair<std::optional<std::string> model::KnownCaveats::*,
                     model::WarningKind>
     kCaveatWarnings[] = {
+        {&model::KnownCaveats::made_up_input, model::WarningKind::kMadeUpInput},
         {&model::KnownCaveats::fallback, model::WarningKind::kFallback},
         {&model::KnownCaveats::gpu_unused, model::WarningKind::kGpuUnused},
         {&model::KnownCaveats::cleanup, model::WarningKind::kCleanupFailed},
@@ -38,7 +39,7 @@ void WarnAboutResult(const model::Report& report, size_t index,
   const model::Measurement& measured = *result.measurement;
   if (measured.inputs_vary) {
     warn(model::WarningKind::kInputsVary);
-  } else {
+  } else if (!measured.known_caveats.made_up_input) {
     const model::Result& fastest =
         report.results[report.cases[result.case_index].ranking.front()];
     if (measured.input_digest != fastest.measurement->input_digest) {

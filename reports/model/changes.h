@@ -38,6 +38,8 @@ struct Side {
   Reason reason;
   // There when the status is ok, and only then.
   std::optional<stats::Estimate> time;
+  // Why that is not the model's time, if it is not.
+  std::optional<std::string> made_up_input;
 };
 
 enum class Objection {

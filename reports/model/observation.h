@@ -100,6 +100,8 @@ struct Trace {
   // A classifier's, by input. Earlier releases did not store `correct`.
   std::vector<int32_t> predictions;
   std::vector<bool> correct;
+  // As in KnownCaveats.
+  std::optional<std::string> made_up_input;
 };
 
 // An observation with what the store does not keep of it.

@@ -83,6 +83,8 @@ struct KnownCaveats {
   std::optional<std::string> cleanup;
   std::optional<std::string> outputs;
   std::optional<std::string> timing_only;
+  // An input that steers a model's work was made up.
+  std::optional<std::string> made_up_input;
   std::optional<std::string> partial_accuracy;
 };
 

@@ -16,6 +16,7 @@ namespace boardbench::model {
 enum class WarningKind {
   kInputsVary,
   kInputsDiffer,
+  kMadeUpInput,
   kFallback,
   kGpuUnused,
   kTimingOnly,

@@ -35,6 +35,9 @@ std::string WhyNoShift(const model::Change& change) {
     return absl::StrCat("the old result is ", SideStatusName(change.before),
                         "; compare with one that is ok");
   }
+  if (change.after.made_up_input) return *change.after.made_up_input;
+  if (change.before.made_up_input)
+    return "in the old result, " + *change.before.made_up_input;
   return "the inputs varied from round to round; make them the same";
 }
 

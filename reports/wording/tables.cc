@@ -60,7 +60,7 @@ WordCell StandingCell(const model::Report& report, size_t index) {
                                            : TextStyle::kBad};
   }
   if (!compare::IsRanked(report, index))
-    return {"other inputs", TextStyle::kWarning};
+    return {WhyUnrankedText(*result.measurement), TextStyle::kWarning};
   if (report.baseline && report.devices.size() > 1) {
     if (report.DeviceOf(index) == report.baseline) return {"baseline"};
     const auto& comparison = report.fleet.against_baseline[index];

@@ -24,6 +24,10 @@ constexpr std::pair<model::WarningKind, WarningText> kTexts[] = {
       "The devices did not do the same work, so the result has no "
       "ratio across them. Install the same release of boardbench on "
       "each, and run again."}},
+    {model::WarningKind::kMadeUpInput,
+     {"made_up_input", "A made-up input chose the work",
+      "The time is not the model's, so it is not ranked. Fix the input with "
+      "`values`."}},
     {model::WarningKind::kFallback,
      {"fallback", "Part of the model ran elsewhere",
       "The accelerator handed operators back, so the time is not its alone. "

@@ -232,6 +232,11 @@ std::string ReasonText(const model::Reason& reason) {
   return reason.given;
 }
 
+std::string WhyUnrankedText(const model::Measurement& measured) {
+  return measured.known_caveats.made_up_input ? "made-up input"
+                                              : "other inputs";
+}
+
 std::string CautionText(const model::Measurement& measured) {
   std::vector<std::string> words;
   if (!measured.verified) words.emplace_back("unverified");

@@ -64,6 +64,8 @@ std::string ReasonText(const model::Reason& reason);
 
 // "unverified, fallback"; empty if there is nothing to beware of.
 std::string CautionText(const model::Measurement& measured);
+// For a result that is ok and not ranked: why, in two words.
+std::string WhyUnrankedText(const model::Measurement& measured);
 
 // "took 2 min 5 s", or "not finished".
 std::string DurationText(const model::ReportedRun& run);

@@ -48,7 +48,7 @@ def write_litert(path, tensors, operators, inputs, outputs):
             made(
                 schema.OperatorCodeT,
                 builtinCode=number,
-                deprecatedBuiltinCode=number,
+                deprecatedBuiltinCode=min(number, 127),
                 customCode=custom,
             )
         )
@@ -170,7 +170,8 @@ def write_inputs():
     np.save("masked.npy", np.array([[10.0, 0.5, 0.0]]))
 
 
-os.chdir(sys.argv[1])
-write_litert_models()
-write_onnx_models()
-write_inputs()
+if __name__ == "__main__":
+    os.chdir(sys.argv[1])
+    write_litert_models()
+    write_onnx_models()
+    write_inputs()

@@ -123,7 +123,7 @@ def test_bad_outputs_and_runtimes_that_refuse_give_no_number(ml_lab):
     assert_no_number(run.result(name="zeros"), "wrong", "all zeros")
     assert_no_number(run.result(name="nan"), "wrong", "NaN")
     assert_no_number(run.result(name="negated"), "wrong", "by 200%")
-    assert_no_number(run.result(name="mystery"), "failed", "unresolved custom op: Mystery")
+    assert_no_number(run.result(name="mystery"), "unsupported", "the model needs Mystery")
     assert_no_number(run.result(name="no GPU"), "unsupported", "pip install onnxruntime-gpu")
     assert run.result(name="no sound reference")["verified"] is False
     assert "not finite" in run.result(name="no sound reference")["details"]["unverified"]

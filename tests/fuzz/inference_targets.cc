@@ -1,5 +1,6 @@
 // Models, and their inputs and labels.
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -7,6 +8,7 @@
 #include "coordinator/inputs/networks/model.h"
 #include "coordinator/inputs/samples/array_file.h"
 #include "coordinator/inputs/samples/image.h"
+#include "coordinator/inputs/samples/items.h"
 #include "coordinator/inputs/samples/labels.h"
 #include "coordinator/inputs/samples/pixel_tables.h"
 #include "coordinator/inputs/samples/shapes.h"
@@ -50,12 +52,28 @@ bool CheckModel(const std::string& bytes) {
 
 std::vector<std::string> LiteRtSamples() {
   return {LiteRt({1, 4, 4, 3}, {1, 10}),
-          LiteRt({1, 8}, {1, 2, 2}, "edgetpu-custom-op")};
+          LiteRt({1, 8}, {1, 2, 2}, "edgetpu-custom-op"),
+          LiteRt({1, 8}, {1, 2}, "FlexMultinomial", {"a", "serving_default"})};
 }
 
+std::vector<std::string> OrtSamples() { return {model_files::Ort("ArgMax")}; }
+
 std::vector<std::string> OnnxSamples() {
+  namespace onnx = model_files::onnx;
+  const std::string body =
+      onnx::Input("i", onnx::kInt64, "") + onnx::Input("go", onnx::kBool, "") +
+      onnx::Node("Own s > t") + onnx::Output("go") + onnx::Output("t");
+  const std::string steered =
+      onnx::Input("x", onnx::kFloat, "batch,9,n") +
+      onnx::Input("len", onnx::kInt64, "batch") + onnx::Integer("one", 1) +
+      onnx::Weights("w", {4, 2}) + onnx::Node("MatMul x w > m") +
+      onnx::Node("Slice x one len one > s") +
+      onnx::Node("Loop len > y", onnx::Subgraph("body", body)) +
+      onnx::Output("y");
   return {Onnx({{"x", {-1, 3, 4, 4}}}, {"y", {-1, 10}}),
-          Onnx({{"a", {2, 3}}, {"b", {}}}, {"y", {2}}, "DequantizeLinear")};
+          Onnx({{"a", {2, 3}}, {"b", {}}}, {"y", {2}}, "DequantizeLinear"),
+          onnx::Model(steered) +
+              onnx::Function("Own", onnx::Node("Bernoulli x > y"))};
 }
 
 // The input holds `shape`, `mean` and `std`, a line each.
@@ -81,6 +99,24 @@ bool CheckInputSettings(const std::string& bytes) {
 
 std::vector<std::string> InputSettingSamples() {
   return {"x:2x3x4x4\n123.7, 116.3, 103.5\n58.4", "1x3x4x4\n0\n255"};
+}
+
+bool CheckLines(const std::string& bytes) {
+  const absl::StatusOr<samples::Items> items =
+      samples::LineItems({.spec = {.text = true},
+                          .source = {.file = ScratchFile("lines", bytes)},
+                          .dims = {2}},
+                         100);
+  if (!AcceptedOrExplained(items.status())) return false;
+  Require(items->bytes.size() % items->count == 0 &&
+              static_cast<size_t>(std::ranges::count(items->bytes, '\0')) ==
+                  2 * items->count,
+          "items have one length, and a text for each element");
+  return true;
+}
+
+std::vector<std::string> LineSamples() {
+  return {"one\r\n\r\ntwo, \xe9\nthree", "\xef\xbb\xbfx\n"};
 }
 
 bool CheckArray(const std::string& bytes) {
@@ -138,6 +174,8 @@ const bool kInferenceTargets =
                        {InputSettingSamples, CheckInputSettings}) &&
     RegisterFuzzTarget("litert", {LiteRtSamples, CheckModel}) &&
     RegisterFuzzTarget("onnx", {OnnxSamples, CheckModel}) &&
+    RegisterFuzzTarget("ort", {OrtSamples, CheckModel}) &&
+    RegisterFuzzTarget("lines", {LineSamples, CheckLines}) &&
     RegisterFuzzTarget("array", {ArraySamples, CheckArray}) &&
     RegisterFuzzTarget("labels", {LabelSamples, CheckLabels}) &&
     RegisterFuzzTarget("image", {ImageSamples, CheckImage});

@@ -215,6 +215,17 @@ TEST_F(SummarizeTest, OtherInputsMeanNoRatio) {
               ElementsAre("inputs_vary shaky", "inputs_differ odd unlike x"));
 }
 
+TEST_F(SummarizeTest, WorkThatAMadeUpInputChoseIsNotRanked) {
+  for (const char* device : {"x", "y"}) {
+    for (v1::Round* round : AddOk(Device(device), "a", Around(1)))
+      (*round->mutable_caveats())["made_up_input"] = "n was made up";
+  }
+  const model::Report report = analysis::Summarize(run_);
+  EXPECT_TRUE(report.cases[0].ranking.empty());
+  EXPECT_THAT(Warnings(), ElementsAre("made_up_input x n was made up",
+                                      "made_up_input y n was made up"));
+}
+
 TEST_F(SummarizeTest, WarnsOfEachDoubtAndOfNothingElse) {
   v1::DeviceRecord& sound = Device("sound");
   sound.add_events()->mutable_job_started();

@@ -5,12 +5,17 @@
 
 #include <flatbuffers/flatbuffers.h>
 
+#include <algorithm>
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
 #include "coordinator/inputs/networks/element_type.h"
 
 namespace boardbench {
@@ -37,55 +42,180 @@ inline std::string Field(uint64_t field, const std::string& bytes) {
   return Varint(field << 3 | 2) + Varint(bytes.size()) + bytes;
 }
 
-// Its ends are float32, and its one node is `step`.
-inline std::string Onnx(const std::vector<End>& inputs, const End& output,
-                        const std::string& step = "Relu") {
-  const auto value = [](const End& end) {
-    std::string shape;
-    for (const int64_t size : end.dims)
-      shape += Field(1, size < 0 ? Field(2, "n") : Field(1, size));
-    return Field(1, end.name) +
-           Field(2, Field(1, Field(1, 1) + Field(2, shape)));
-  };
-  std::string graph = Field(1, Field(4, step));
-  for (const End& input : inputs) graph += Field(11, value(input));
-  graph += Field(12, value(output));
+// The parts of an ONNX graph, which are joined by adding them up.
+namespace onnx {
+
+enum Type { kFloat = 1, kInt64 = 7, kText, kBool };
+
+// Each of `sizes`, as in "batch,3,?", is a number, a name or neither.
+inline std::string Value(const std::string& name, Type type,
+                         const std::string& sizes) {
+  std::string shape;
+  for (const absl::string_view size :
+       absl::StrSplit(sizes, ',', absl::SkipEmpty())) {
+    uint64_t number = 0;
+    shape +=
+        Field(1, absl::SimpleAtoi(size, &number) ? Field(1, number)
+                                                 : Field(2, std::string(size)));
+  }
+  return Field(1, name) + Field(2, Field(1, Field(1, type) + Field(2, shape)));
+}
+
+inline std::string Input(const std::string& name, Type type,
+                         const std::string& sizes) {
+  return Field(11, Value(name, type, sizes));
+}
+
+inline std::string Output(const std::string& name,
+                          const std::string& sizes = "?") {
+  return Field(12, Value(name, kFloat, sizes));
+}
+
+// `more` is further fields of the tensor.
+inline std::string Weights(const std::string& name, const networks::Dims& dims,
+                           const std::string& more = Field(2, kFloat)) {
+  std::string tensor = Field(8, name) + more;
+  for (const int64_t size : dims) tensor += Field(1, size);
+  return Field(5, tensor);
+}
+
+inline std::string Integer(const std::string& name, int64_t number) {
+  return Weights(name, {1}, Field(2, kInt64) + Field(7, number));
+}
+
+// `text` is such as "Add a b > sum".
+inline std::string Node(const std::string& text,
+                        const std::string& attributes = "") {
+  std::string node;
+  int field = 4;
+  for (const absl::string_view word : absl::StrSplit(text, ' ')) {
+    if (word != ">") node += Field(field, std::string(word));
+    field = word == ">" || field == 2 ? 2 : 1;
+  }
+  return Field(1, node + attributes);
+}
+
+inline std::string Subgraph(const std::string& name, const std::string& graph) {
+  return Field(5, Field(1, name) + Field(6, graph));
+}
+
+inline std::string Integers(const std::string& name,
+                            const networks::Dims& numbers) {
+  std::string attribute = Field(1, name);
+  for (const int64_t number : numbers) attribute += Field(8, number);
+  return Field(5, attribute);
+}
+
+// To add to a model. It makes y from x by one node.
+inline std::string Function(const std::string& name, std::string node) {
+  node[0] = 7 << 3 | 2;
+  return Field(25, Field(1, name) + Field(4, "x") + Field(5, "y") + node);
+}
+
+inline std::string Model(const std::string& graph) {
   return Field(1, 7) + Field(7, graph) + Field(8, Field(2, 11));
 }
 
-// Its ends are uint8 with a scale of 1/128. Each operator is a custom one.
+}  // namespace onnx
+
+// Its ends are float32, and its one node is `step`.
+inline std::string Onnx(const std::vector<End>& inputs, const End& output,
+                        const std::string& step = "Relu") {
+  const auto sizes = [](const End& end) {
+    return absl::StrReplaceAll(absl::StrJoin(end.dims, ","), {{"-1", "?"}});
+  };
+  std::string graph = onnx::Node(step);
+  for (const End& input : inputs)
+    graph += onnx::Input(input.name, onnx::kFloat, sizes(input));
+  return onnx::Model(graph + onnx::Output(output.name, sizes(output)));
+}
+
+class FlatWriter {
+ public:
+  using Offset = flatbuffers::Offset<void>;
+
+  template <typename T>
+  Offset List(const std::vector<T>& items) {
+    return builder_.CreateVector(items).Union();
+  }
+  Offset Text(const std::string& text) {
+    return builder_.CreateString(text).Union();
+  }
+
+  // A null offset leaves its field out. `numbers` are by field.
+  Offset Table(const std::vector<Offset>& fields,
+               const std::map<int, int64_t>& numbers = {}) {
+    const flatbuffers::uoffset_t start = builder_.StartTable();
+    for (size_t i = 0; i < fields.size(); ++i)
+      builder_.AddOffset(flatbuffers::FieldIndexToOffset(i), fields[i]);
+    // A narrower field reads the first bytes.
+    for (const auto& [field, number] : numbers)
+      builder_.AddElement<int64_t>(flatbuffers::FieldIndexToOffset(field),
+                                   number);
+    return {builder_.EndTable(start)};
+  }
+
+  std::string Finish(Offset root, const char* mark) {
+    builder_.Finish(root, mark);
+    return {reinterpret_cast<const char*>(builder_.GetBufferPointer()),
+            builder_.GetSize()};
+  }
+
+ private:
+  flatbuffers::FlatBufferBuilder builder_;
+};
+
+// y = step(x), both float32 of n by 4, in ONNX Runtime's format.
+inline std::string Ort(const std::string& step) {
+  FlatWriter file;
+  const auto one = [&](FlatWriter::Offset item) {
+    return file.List(std::vector{item});
+  };
+  const auto shape = file.Table(
+      {file.List(std::vector{file.Table({file.Table({0, 0, file.Text("n")})}),
+                             file.Table({file.Table({}, {{1, 4}})})})});
+  const auto type =
+      file.Table({0, 0, file.Table({0, shape}, {{0, onnx::kFloat}})}, {{1, 1}});
+  const auto x = file.Text("x");
+  const auto y = file.Text("y");
+  const auto values = file.List(
+      std::vector{file.Table({x, 0, type}), file.Table({y, 0, type})});
+  const auto node =
+      file.Table({0, 0, 0, 0, 0, file.Text(step), 0, 0, one(x), one(y)});
+  const auto graph = file.Table({0, values, one(node), 0, 0, one(x), one(y)});
+  return file.Finish(file.Table({0, file.Table({0, 0, 0, 0, 0, 0, 0, graph})}),
+                     "ORTM");
+}
+
+// Its ends are uint8 with a scale of 1/128. Each operator is a custom one. Each
+// signature has a subgraph of its own, all alike, and calls the input "pixels".
 inline std::string LiteRt(const std::vector<int32_t>& input,
                           const std::vector<int32_t>& output,
-                          const std::string& step = "other") {
-  using Offset = flatbuffers::Offset<void>;
-  flatbuffers::FlatBufferBuilder builder;
-  const auto list = [&](const auto& items) {
-    return builder.CreateVector(items).Union();
-  };
-  // A null offset leaves its field out.
-  const auto table = [&](const std::vector<Offset>& fields,
-                         uint8_t second = 0) {
-    const flatbuffers::uoffset_t start = builder.StartTable();
-    for (size_t i = 0; i < fields.size(); ++i)
-      builder.AddOffset(flatbuffers::FieldIndexToOffset(i), fields[i]);
-    builder.AddElement<uint8_t>(flatbuffers::FieldIndexToOffset(1), second, 0);
-    return Offset(builder.EndTable(start));
-  };
-  const Offset code = table({0, builder.CreateString(step).Union()});
-  const Offset range = table(
-      {0, 0, list(std::vector{1.0F / 128}), list(std::vector<int64_t>{128})});
-  const Offset tensors = list(std::vector{
-      table({list(input), 0, 0, builder.CreateString("in").Union(), range}, 3),
-      table({list(output), 0, 0, builder.CreateString("out").Union(), range},
-            3)});
-  const Offset ins = list(std::vector{0});
-  const Offset outs = list(std::vector{1});
-  const Offset graph =
-      table({tensors, ins, outs, list(std::vector{table({0, ins, outs})})});
-  builder.Finish(table({0, list(std::vector{code}), list(std::vector{graph})}),
-                 "TFL3");
-  return {reinterpret_cast<const char*>(builder.GetBufferPointer()),
-          builder.GetSize()};
+                          const std::string& step = "other",
+                          const std::vector<std::string>& signatures = {}) {
+  FlatWriter file;
+  const auto code = file.Table({0, file.Text(step)});
+  const auto range = file.Table({0, 0, file.List(std::vector{1.0F / 128}),
+                                 file.List(std::vector<int64_t>{128})});
+  const auto tensors = file.List(std::vector{
+      file.Table({file.List(input), 0, 0, file.Text("in"), range}, {{1, 3}}),
+      file.Table({file.List(output), 0, 0, file.Text("out"), range},
+                 {{1, 3}})});
+  const auto ins = file.List(std::vector{0});
+  const auto outs = file.List(std::vector{1});
+  const auto graph = file.Table(
+      {tensors, ins, outs, file.List(std::vector{file.Table({0, ins, outs})})});
+  const auto names = file.List(std::vector{file.Table({file.Text("pixels")})});
+  std::vector<FlatWriter::Offset> named;
+  named.reserve(signatures.size());
+  for (const std::string& name : signatures)
+    named.push_back(
+        file.Table({names, 0, file.Text(name)}, {{4, std::ssize(named)}}));
+  const auto graphs =
+      file.List(std::vector(std::max<size_t>(named.size(), 1), graph));
+  return file.Finish(file.Table({0, file.List(std::vector{code}), graphs, 0, 0,
+                                 0, 0, file.List(named)}),
+                     "TFL3");
 }
 
 inline std::string Stored(const std::string& type,

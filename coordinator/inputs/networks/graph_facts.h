@@ -12,7 +12,7 @@ namespace boardbench::networks {
 
 // Sets `random_operators`, and each output's `selected_by`.
 void FindChance(const Dataflow& flow, Model& model);
-// Sets each input's `steering`.
+// Sets each input's `steering` and `takes_only_zero`.
 void FindSteering(const Dataflow& flow, Model& model);
 // Sets each input's `ties`.
 void FindSizeTies(const Dataflow& flow, Model& model);

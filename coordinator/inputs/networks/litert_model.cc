@@ -41,8 +41,11 @@ TensorSpec SpecOf(const Subgraph& graph, int64_t index) {
 Signature ChooseSignature(const LiteRtGraph& file, std::string_view wanted) {
   if (file.signatures.empty()) return {};
   return std::ranges::max(file.signatures, {}, [&](const Signature& each) {
+    const Subgraph& graph = *file.SubgraphAt(each.subgraph);
+    // One that resets or saves the state has nothing to time or check.
+    const bool has_ends = !graph.inputs.empty() && !graph.outputs.empty();
     return std::tuple(each.name == wanted, each.name == kDefaultSignature,
-                      file.SubgraphAt(each.subgraph)->operators.size());
+                      has_ends, graph.operators.size());
   });
 }
 

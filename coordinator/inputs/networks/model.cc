@@ -66,10 +66,11 @@ absl::StatusOr<Model> ParseAny(std::string_view bytes,
 }  // namespace
 
 void TensorSpec::AddSize(int64_t size, std::string_view size_name) {
-  // Some exporters give these to sizes that have nothing in common. The others
-  // could not be typed in a flag.
+  // Some exporters give these, or the batch's name, to sizes that have nothing
+  // in common. The others could not be typed in a flag.
   const bool is_name = size <= 0 && size_name != "?" && size_name != "None" &&
                        size_name != "-1" &&
+                       (size_names.empty() || size_name != size_names[0]) &&
                        size_name.find('=') == std::string_view::npos &&
                        size_name == Printable(size_name);
   dims.push_back(size > 0 ? size : -1);

@@ -67,6 +67,8 @@ struct TensorSpec {
   // Of an input.
   std::optional<Steering> steering;
   std::vector<SizeTie> ties;
+  // It indexes a table of one row, as RoBERTa's token types do.
+  bool takes_only_zero = false;
 
   // A size under 1 is dynamic.
   void AddSize(int64_t size, std::string_view size_name);

@@ -31,19 +31,19 @@ bool MaySteer(const TensorSpec& input, const Model& model) {
 
 class SteeringSearch {
  public:
-  SteeringSearch(const Dataflow& flow, const Model& model, size_t place)
+  SteeringSearch(const Dataflow& flow, Model& model, size_t place)
       : flow_(flow), model_(model), input_(model.inputs[place]) {
     pending_.push_back({flow.inputs[place], true});
   }
 
-  std::optional<Steering> Run() && {
+  void Run() && {
     for (; !pending_.empty(); pending_.pop_front()) {
       const auto [value, unchanged] = pending_.front();
       for (const Dataflow::Use& use : flow_.UsesOf(value))
         Follow(flow_.steps()[use.step], use.slot, unchanged);
     }
-    if (found_.step.empty() || are_token_ids_) return std::nullopt;
-    return std::move(found_);
+    if (!found_.step.empty() && !are_token_ids_)
+      input_.steering = std::move(found_);
   }
 
  private:
@@ -59,12 +59,15 @@ class SteeringSearch {
     if (role.Steers(slot) && found_.step.empty() &&
         !(input_.is_real() && role.Has(Role::kFilters)))
       found_.step = step.name;
-    // A short table may hold lengths or counts.
-    if (role.LooksUp(slot) && flow_.CopyOf(step.Input(0)) == nullptr) {
-      are_token_ids_ |=
-          unchanged && input_.dims.size() >= 2 &&
-          flow_.ShapedAs(step.Input(slot == 0 ? 1 : 0)) != nullptr;
-      return;
+    if (role.LooksUp(slot)) {
+      const Constant* table = flow_.ShapedAs(step.Input(slot == 0 ? 1 : 0));
+      if (unchanged && table != nullptr && input_.dims.size() >= 2) {
+        are_token_ids_ = true;
+        input_.takes_only_zero |=
+            table->dims.size() == 2 && table->dims[0] == 1;
+      }
+      // A short table may hold lengths or counts.
+      if (flow_.CopyOf(step.Input(0)) == nullptr) return;
     }
     if (role.Has(Role::kMeasures) || role.Has(Role::kComputes)) return;
     for (const Value output : step.outputs) {
@@ -106,7 +109,7 @@ class SteeringSearch {
 
   const Dataflow& flow_;
   const Model& model_;
-  const TensorSpec& input_;
+  TensorSpec& input_;
   std::deque<Reached> pending_;
   std::set<Value> seen_;
   Steering found_;
@@ -117,8 +120,7 @@ class SteeringSearch {
 
 void FindSteering(const Dataflow& flow, Model& model) {
   for (size_t i = 0; i < model.inputs.size(); ++i) {
-    if (MaySteer(model.inputs[i], model))
-      model.inputs[i].steering = SteeringSearch(flow, model, i).Run();
+    if (MaySteer(model.inputs[i], model)) SteeringSearch(flow, model, i).Run();
   }
 }
 

@@ -207,7 +207,9 @@ absl::Status CloseBySource(const InputSet& set, ShapedInput& input) {
 }
 
 absl::Status Finish(ShapedInput& input) {
-  const size_t width = input.spec.text ? 1 : input.spec.type->bytes;
+  constexpr size_t kUsualTextBytes = 1024;
+  const size_t width =
+      input.spec.text ? kUsualTextBytes : input.spec.type->bytes;
   if (networks::ElementCount(input.dims) * static_cast<double>(width) >
       kMaxInputBytes) {
     return absl::InvalidArgumentError(

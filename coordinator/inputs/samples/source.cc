@@ -87,6 +87,8 @@ class SourceChooser {
     for (size_t place = 0; place < sources_.size(); ++place) {
       if (sources_[place].kind != Kind::kRandom) continue;
       if (model_.inputs[place].text) FindLines(place);
+      if (model_.inputs[place].takes_only_zero)
+        sources_[place] = {.kind = Kind::kGiven, .numbers = {0}};
       if (model_.inputs[place].steering) sources_[place].kind = Kind::kMadeUp;
     }
     return std::move(sources_);

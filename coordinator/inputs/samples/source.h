@@ -20,7 +20,7 @@ struct Source {
     kImages,
     kArray,
     kLines,
-    // By `values`.
+    // By `values`, or as the only value that the model takes.
     kGiven,
     // It steers the work, and the case says nothing of it.
     kMadeUp,

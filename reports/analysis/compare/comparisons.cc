@@ -121,7 +121,8 @@ model::Comparison Judge(size_t baseline, const stats::Estimate& ratio) {
 }
 
 bool IsComparable(const model::Result& result) {
-  return result.status == v1::CASE_OK && !result.measurement->inputs_vary;
+  return result.status == v1::CASE_OK && !result.measurement->inputs_vary &&
+         !result.measurement->known_caveats.made_up_input;
 }
 
 stats::Estimate TimeOf(const model::Result& result, model::Timing timing) {

@@ -15,7 +15,7 @@ namespace boardbench::compare {
 // The verdict on a ratio of something of which less is better.
 model::Comparison Judge(size_t baseline, const stats::Estimate& ratio);
 
-// Whether a result is ok, and did the same work in every round.
+// Whether a result is ok, and did the work that was meant in every round.
 bool IsComparable(const model::Result& result);
 
 // The result must have a measurement.

@@ -36,13 +36,20 @@ bool IsWorthListing(const model::Change& change) {
 }
 
 model::Side SideOf(const model::ObservedResult& result) {
-  return {result.observation.status, result.reason, result.observation.time};
+  return {result.observation.status, result.reason, result.observation.time,
+          result.trace.made_up_input};
 }
 
 model::Side SideOf(const model::Result& result) {
   model::Side side{result.status, result.reason};
-  if (result.status == v1::CASE_OK) side.time = result.measurement->time;
+  if (result.status != v1::CASE_OK) return side;
+  side.time = result.measurement->time;
+  side.made_up_input = result.measurement->known_caveats.made_up_input;
   return side;
+}
+
+bool HasTrueTime(const model::Side& side) {
+  return side.time && !side.made_up_input;
 }
 
 // A case keeps its id when its model is replaced by one of another shape.
@@ -201,7 +208,8 @@ model::Changes CompareRuns(const ObservedRun& before, const ObservedRun& after,
   matches.Add(before, &model::Change::before, &Match::before);
   std::vector<Match> list = matches.Take();
   for (Match& match : list) {
-    match.comparable = match.change.before.time && match.change.after.time;
+    match.comparable =
+        HasTrueTime(match.change.before) && HasTrueTime(match.change.after);
     if (!match.comparable) continue;
     const model::Observation& old = match.before.result->observation;
     const model::Observation& fresh = match.after.result->observation;

@@ -75,6 +75,7 @@ model::Trace TraceOf(const v1::Case& spec, const model::Result& result) {
   model::Trace trace{.time_s = result.round_medians,
                      .scores = result.measurement->scores,
                      .predictions = result.measurement->predictions};
+  trace.made_up_input = result.measurement->known_caveats.made_up_input;
   const auto metrics = command::MetricSpecs(catalog::Params(spec.params()));
   const std::shared_ptr<const model::Rounds::List> rounds =
       result.rounds.Borrow();

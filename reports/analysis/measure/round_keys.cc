@@ -38,6 +38,7 @@ model::KnownCaveats CaveatsOf(
           .cleanup = Lookup(caveats, "cleanup"),
           .outputs = Lookup(caveats, "outputs"),
           .timing_only = Lookup(caveats, "timing_only"),
+          .made_up_input = Lookup(caveats, "made_up_input"),
           .partial_accuracy = Lookup(caveats, "partial_accuracy")};
 }
 

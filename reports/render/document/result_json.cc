@@ -77,7 +77,8 @@ Shape<model::Measurement> FiguresShape() {
           "caveats", GET(it.caveats),
           {UnlessEmpty(),
            "What makes the figures less than they seem: fallback, timing_only, "
-           "partial_accuracy, impossible_time, gpu_unused, cleanup, outputs."});
+           "made_up_input, partial_accuracy, impossible_time, gpu_unused, "
+           "cleanup, outputs."});
 }
 
 Shape<model::Measurement> ModelShape() {

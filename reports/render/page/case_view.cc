@@ -36,7 +36,7 @@ HtmlCell PlaceCell(const model::Report& report, size_t index) {
   if (result.status != v1::CASE_OK) return StatusCell(result);
   if (result.against_fastest) return RatioCell(*result.against_fastest);
   if (!compare::IsRanked(report, index))
-    return {"not ranked", {"other inputs"}};
+    return {"not ranked", {wording::WhyUnrankedText(*result.measurement)}};
   const model::Outcome outcome =
       compare::OutcomeOf(report, report.cases[result.case_index]);
   return {.text = wording::FirstPlaceText(outcome),

@@ -130,7 +130,8 @@ class Matrix {
               .style = Shade(*comparison),
               .key = comparison->ratio.value};
     } else if (!compare::IsRanked(report_, index)) {
-      cell.notes.emplace_back("other inputs");
+      cell.notes.push_back(
+          wording::WhyUnrankedText(report_.MeasurementAt(index)));
     }
     if (winners_.contains(index)) cell.style += " best";
     MarkDoubts(warnings_[index], cell);

@@ -88,6 +88,8 @@ class OnnxRuntime(InProcessSession):
         if self.form["ort"]:
             # It goes by the file's ending otherwise.
             options.add_session_config_entry("session.load_model_format", "ORT")
+        # An output that is not of its declared size would be warned of in every timed run.
+        options.log_severity_level = 3
         chain = list(PROVIDERS.values())
         chain = [name for name in chain[chain.index(wanted) :] if name in available]
         session = self.runtime.InferenceSession(
