@@ -147,7 +147,9 @@ std::vector<std::string> LoneAnswer(const model::Report& report) {
     return {StrCat(report.CaseOf(first).label(), " takes ",
                    FormatTime(Seconds(time.value)), " on ", first.device, " (",
                    time.interval ? "95% interval " : "", TimeIntervalText(time),
-                   ").")};
+                   first.measurement->known_caveats.made_up_input
+                       ? "), but a made-up input chose its work."
+                       : ").")};
   }
   std::vector<std::string> sentences = ModelSentences(report);
   sentences.push_back(VariantSentence(report));

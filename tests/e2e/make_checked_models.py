@@ -7,7 +7,7 @@ import numpy as np
 import onnx
 from onnx import helper, numpy_helper
 
-REAL, WHOLE = onnx.TensorProto.FLOAT, onnx.TensorProto.INT64
+REAL = onnx.TensorProto.FLOAT
 IMAGE = ("x", REAL, [1, 3, 32, 32])
 draw = np.random.default_rng(0)
 
@@ -55,10 +55,23 @@ def write_detectors():
     write("unit", [*head[:2], ("Reshape", "p shape", "y", {})], *ends, **shared)
 
 
+def write_classifier():
+    """Of the mean colour, in int8."""
+    nodes = [
+        ("ReduceMean", "x", "m", {"axes": [2, 3], "keepdims": 0}),
+        ("QuantizeLinear", "m step zero", "u", {}),
+        ("DequantizeLinear", "u gain zero", "logits", {}),
+        ("Softmax", "logits", "y", {}),
+    ]
+    ends = [("x", REAL, [1, 3, 4, 4])], [("y", REAL, [1, 3])]
+    steps = {"step": np.float32(1 / 255), "gain": np.float32(1 / 16)}
+    write("soft", nodes, *ends, zero=np.uint8(0), **steps)
+
+
 def write_others():
     row, answer = ("x", REAL, [1, 16]), ("y", REAL, [1, 16])
-    write("deaf", [("Mul", "x zero", "z", {}), ("Add", "z one", "y", {})], [row], [answer],
-          zero=np.float32(0), one=np.float32(1))  # fmt: skip
+    nodes = [("Mul", "x zero", "z", {}), ("Add", "z one", "y", {})]
+    write("deaf", nodes, [row], [answer], zero=np.float32(0), one=np.float32(1))
     # Like a tree on a table, it answers only to values far above 1.
     nodes = [("Sub", "x bar", "z", {}), ("Relu", "z", "y", {})]
     write("high_bar", nodes, [row], [answer], bar=np.float32(20))
@@ -85,4 +98,5 @@ def write_others():
 
 os.chdir(sys.argv[1])
 write_detectors()
+write_classifier()
 write_others()

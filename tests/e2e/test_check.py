@@ -1,5 +1,7 @@
 """The check of a model's output: it fails what is broken, and only that."""
 
+import shutil
+
 import pytest
 from inferring import HERE, MARKS, assert_no_number, case, run_cases
 from ml_environment import run_ml_python
@@ -7,9 +9,16 @@ from ml_environment import run_ml_python
 pytestmark = MARKS
 
 
+@pytest.fixture(scope="module")
+def hard_models(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("hard")
+    run_ml_python(HERE / "make_checked_models.py", folder)
+    return folder
+
+
 @pytest.fixture
-def hard_lab(ml_lab):
-    run_ml_python(HERE / "make_checked_models.py", ml_lab.root)
+def hard_lab(ml_lab, hard_models):
+    shutil.copytree(hard_models, ml_lab.root, dirs_exist_ok=True)
     return ml_lab
 
 
@@ -74,3 +83,11 @@ def test_what_cannot_fail_is_not_verified_and_a_near_tie_may_move(hard_lab):
     assert run.result(name="high_bar")["verified"]
     assert run.result(name="points")["verified"]
     assert run.result(name="points")["metrics"]["output_error"] > 0
+
+
+def test_probabilities_may_shift_between_close_classes_but_not_to_another(hard_lab):
+    keys = {"backend": "onnxruntime", "input": "tie.npy"}
+    cases = [case(name, "soft.onnx", reference=f"{name}.npy", **keys) for name in ("near", "far")]
+    near, far = run_cases(hard_lab, *cases, code=1).results
+    assert near["verified"]
+    assert_no_number(far, "wrong", "differs from the reference")

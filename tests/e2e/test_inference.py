@@ -122,7 +122,7 @@ def test_bad_outputs_and_runtimes_that_refuse_give_no_number(ml_lab):
     )
     assert_no_number(run.result(name="zeros"), "wrong", "all zeros")
     assert_no_number(run.result(name="nan"), "wrong", "NaN")
-    assert_no_number(run.result(name="negated"), "wrong", "by 200%")
+    assert_no_number(run.result(name="negated"), "wrong", "of what another input changes")
     assert_no_number(run.result(name="mystery"), "unsupported", "the model needs Mystery")
     assert_no_number(run.result(name="no GPU"), "unsupported", "pip install onnxruntime-gpu")
     assert run.result(name="no sound reference")["verified"] is False
@@ -132,9 +132,9 @@ def test_bad_outputs_and_runtimes_that_refuse_give_no_number(ml_lab):
     assert "not finite" in warning["detail"]
 
 
-def test_probabilities_may_shift_between_close_classes_but_not_to_another(ml_lab):
+def test_tolerance_bounds_the_hellinger_distance_between_probabilities(ml_lab):
     cases = [
-        case(name, "colour_int8.tflite", input="tie.npy", reference=f"{name}.npy")
+        case(name, "colour_int8.tflite", input="tie.npy", reference=f"{name}.npy", tolerance=0.25)
         for name in ("near", "far")
     ]
     near, far = run_cases(ml_lab, *cases, code=1).results
