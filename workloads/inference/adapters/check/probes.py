@@ -7,7 +7,8 @@ import itertools
 import math
 import random
 import struct
-from typing import Dict, Iterator, List, NamedTuple, Optional, Sequence, Tuple
+from array import array
+from typing import Dict, Iterable, Iterator, List, NamedTuple, Optional, Sequence, Tuple
 
 from adapters.check.limits import is_conversion
 from adapters.protocol import Json, Request
@@ -98,13 +99,24 @@ def _stored(spec: Json, tensor: bytes) -> Sequence[float]:
     return Output("", spec["type"], [], tensor).stored()
 
 
-def _pack(spec: Json, values: Sequence[float]) -> bytes:
-    code = STRUCT_CODES[spec["type"]]
+def _pack(spec: Json, values: Iterable[float]) -> bytes:
+    """One by one, since a list of a large batch's values would fill a small board."""
+    code = struct.Struct("<" + STRUCT_CODES[spec["type"]])
     if not spec["type"].startswith("float"):
-        bits = 8 * struct.calcsize(code)
-        low = -(2 ** (bits - 1)) if spec["type"].startswith("int") else 0
-        values = [min(low + 2**bits - 1, max(low, round(value))) for value in values]
-    return struct.pack(f"<{len(values)}{code}", *values)
+        low = -(256**code.size) // 2 if spec["type"].startswith("int") else 0
+        high = low + 256**code.size - 1
+        values = (min(high, max(low, round(value))) for value in values)
+    tensor = bytearray()
+    for value in values:
+        tensor += code.pack(value)
+    return bytes(tensor)
+
+
+def _elements(spec: Json, tensor: bytes) -> "array[int]":
+    """Their bits, to move about."""
+    return array(
+        {1: "B", 2: "H", 4: "I", 8: "Q"}[struct.calcsize(STRUCT_CODES[spec["type"]])], tensor
+    )
 
 
 def _scene(spec: Json, own: bytes, probe: Probe, rank: int) -> bytes:
@@ -113,10 +125,10 @@ def _scene(spec: Json, own: bytes, probe: Probe, rank: int) -> bytes:
     height, width, channels = spec.get("image") or (1, len(stored) // count, 1)
     span = None if spec["scale"] else probe.span
     if span or not spec["tables"]:
-        finite = list(filter(math.isfinite, stored)) or [0]
-        low, high = span or (min(finite), max(finite))
+        least, most = (end(filter(math.isfinite, stored), default=0) for end in (min, max))
+        low, high = span or (least, most)
         if spec["kind"] == "whole":
-            low = max(low, min(finite))
+            low = max(low, least)
         table = _pack(spec, [low + (high - low) * pixel / 255 for pixel in range(256)])
         spec = {**spec, "tables": [table.hex()] * (channels if spec["planar"] else 1)}
     draw = random.Random(f"{probe.scene} {rank}")
@@ -126,10 +138,10 @@ def _scene(spec: Json, own: bytes, probe: Probe, rank: int) -> bytes:
 
 def _swapped(spec: Json, tensor: bytes) -> bytes:
     """Red for blue."""
-    values = list(_stored(spec, tensor))
     if not spec["planar"]:
+        values = _elements(spec, tensor)
         values[0::3], values[2::3] = values[2::3], values[0::3]
-        return _pack(spec, values)
+        return values.tobytes()
     size = len(tensor) // spec["items_per_tensor"] // 3
     planes = [tensor[at : at + size] for at in range(0, len(tensor), size)]
     planes[0::3], planes[2::3] = planes[2::3], planes[0::3]
@@ -145,7 +157,7 @@ def _inputs(form: Json, files: Dict[str, str], probe: Probe) -> List[bytes]:
             if probe.scene is not None:
                 tensor = _scene(spec, tensor, probe, names.index(spec["name"]))
             if probe.backwards:
-                tensor = _pack(spec, _stored(spec, tensor)[::-1])
+                tensor = _elements(spec, tensor)[::-1].tobytes()
             if _is_colour(spec) and probe.swapped != probe.backwards:
                 tensor = _swapped(spec, tensor)
         tensors.append(tensor)
@@ -164,7 +176,7 @@ def _jittered(form: Json, tensors: List[bytes], rounding: float, seed: str) -> L
             step = (
                 rounding * (max(stored) - min(stored) or max(map(abs, stored))) if is_float else 1
             )
-            tensor = _pack(spec, [a + step * b for a, b in zip(stored, itertools.cycle(signs))])
+            tensor = _pack(spec, (a + step * b for a, b in zip(stored, itertools.cycle(signs))))
         moved.append(tensor)
     return moved
 

@@ -7,6 +7,7 @@ from adapters.check.limits import Limits
 from adapters.check.pairing import Series, is_finite
 from adapters.check.parts import split
 from adapters.protocol import Json
+from adapters.tensors import Output
 
 BOX_COLUMNS = 4
 MOST_TIES = 2
@@ -20,18 +21,15 @@ class Verdict(NamedTuple):
     uninformed: bool = False
 
 
-def _zeroed(series: Series) -> List[bool]:
-    """For each input, whether the back end alone gave only zeros."""
-    return [
-        any(theirs.data) and any(theirs.values()) and not (any(ours.data) and any(ours.values()))
-        for ours, theirs in zip(series.ours, series.theirs)
-    ]
+def _is_zero(output: Output) -> bool:
+    """As stored, or in meaning."""
+    return not any(output.data) or all(each == output.zero_point for each in output.stored())
 
 
 def gross_fault(series: Series) -> str:
     if any(is_finite(b) and not is_finite(a) for a, b in zip(series.ours, series.theirs)):
         return f"{series.title} has NaN or infinite values, and the reference has none"
-    if all(_zeroed(series)):
+    if all(map(_is_zero, series.ours)) and not any(map(_is_zero, series.theirs)):
         return f"{series.title} is all zeros, and the reference is not"
     return ""
 
