@@ -1,12 +1,11 @@
 # shellcheck shell=bash
-# The steps of `./dev check`; `./dev ci` and `./dev format`.
+# The steps of `./dev check`, and `./dev format`.
 
 : "${root:?}"
 
 STATIC_STEPS=(format python shell layers tidy)
-USUAL_STEPS=("${STATIC_STEPS[@]}" sanitize)
-# A third build and run of everything would take CI past 40 minutes on two cores.
-CHECK_STEPS=("${USUAL_STEPS[@]}" threads)
+# `threads` only on request: a third build and run would take CI past 40 minutes on two cores.
+CHECK_STEPS=("${STATIC_STEPS[@]}" sanitize threads)
 CHECK_PACKAGES=(git clang-format clang-tidy shellcheck libclang-rt-14-dev lld-14)
 
 # sources PATTERN...: the project's files, committed or not, NUL-separated.
@@ -81,29 +80,26 @@ run_steps() {
   done
 }
 
-run_checks() {
-  local step steps=("$@")
-  ((${#steps[@]} > 0)) || steps=("${USUAL_STEPS[@]}")
-  for step in "${steps[@]}"; do
-    [[ " ${CHECK_STEPS[*]} " == *" $step "* ]] || fail "there is no check \"$step\"; choose from: ${CHECK_STEPS[*]}"
-  done
-  prepare_checks
-  run_steps "${steps[@]}"
-}
-
 # in_idle_time COMMAND...: only as a part of a pipeline, which has its own process.
 in_idle_time() {
   renice 19 -p "$BASHPID" >/dev/null
   "$@"
 }
 
-# Tests spend part of their time waiting, which builds and static checks fill.
-run_ci() {
-  install_packages "${CHECK_PACKAGES[@]}" "${BENCH_PACKAGES[@]}"
-  build_tests
-  cd "$root" || exit
-  ctest --preset test >&2 | in_idle_time build sanitize
+# The tests spend part of their time waiting, which the static checks fill.
+run_usual_steps() {
+  install_packages "${BENCH_PACKAGES[@]}"
+  build sanitize
   ctest --preset sanitize >&2 | in_idle_time run_steps "${STATIC_STEPS[@]}"
+}
+
+run_checks() {
+  local step
+  for step in "$@"; do
+    [[ " ${CHECK_STEPS[*]} " == *" $step "* ]] || fail "there is no check \"$step\"; choose from: ${CHECK_STEPS[*]}"
+  done
+  prepare_checks
+  if (($# > 0)); then run_steps "$@"; else run_usual_steps; fi
 }
 
 format_sources() {

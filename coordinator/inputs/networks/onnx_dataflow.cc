@@ -150,11 +150,11 @@ class OnnxLayout {
   void AddConstant(const OnnxNode& node, const Values& outputs) {
     if (outputs.empty() || node.attributes.empty()) return;
     const OnnxAttribute& given = node.attributes.front();
-    Constant constant{
+    const Constant listed{
         .dims = {given.count},
         .numbers = {given.integers.begin(), given.integers.end()}};
     flow_.SetConstant(outputs.front(), given.tensors.empty()
-                                           ? std::move(constant)
+                                           ? listed
                                            : given.tensors.front().constant);
   }
 
