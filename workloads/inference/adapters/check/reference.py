@@ -8,7 +8,7 @@ from adapters.check.pairing import Answer, NoCheck, pair_outputs
 from adapters.check.probes import Probe, ask, candidates
 from adapters.check.verdict import judge
 from adapters.isolation import isolated
-from adapters.protocol import Ending, Json, Observations, Request
+from adapters.protocol import Ending, Json, Observations, Request, Unsupported
 from adapters.session import InProcessSession, Session, import_adapter, session_kind
 from adapters.tensors import Output
 
@@ -105,8 +105,10 @@ def find_reference(request: Request, limits: Limits, least: int) -> Reference:
     source = Source(import_adapter(runtime).REFERENCE, plan["reference"], "the reference run")
     try:
         return explore(source)
-    except Ending:
+    except Ending as ending:
         own = session_kind(request.backend).own_reference(request)
+        if own is None and isinstance(ending, Unsupported):
+            raise NoCheck(f"its reference cannot run here: {ending}") from None
         if own is None:
             raise
     return explore(source._replace(kind=own))
