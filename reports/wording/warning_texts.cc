@@ -42,7 +42,7 @@ constexpr std::pair<model::WarningKind, WarningText> kTexts[] = {
       "The outputs mean nothing, so the time comes without an accuracy. Give "
       "the case calibration data, or a model that is quantised already."}},
     {model::WarningKind::kUnverified,
-     {"unverified", "Output not checked",
+     {"unverified", "Output not verified",
       "No check vouches for the output. Check it "
       "yourself before you rely on the time."}},
     {model::WarningKind::kPoorFit,

@@ -5,6 +5,7 @@ import sys
 
 import numpy as np
 import onnx
+from make_small_models import OPERATORS, TYPES, write_litert
 from onnx import helper, numpy_helper
 
 REAL = onnx.TensorProto.FLOAT
@@ -68,6 +69,34 @@ def write_classifier():
     write("soft", nodes, *ends, zero=np.uint8(0), **steps)
 
 
+def write_litert_pairs():
+    """A sum of values from -64 to 64, and its conversion."""
+    wide, ones = (0.5, 0), np.ones((1, 16))
+    dense = [(OPERATORS.FULLY_CONNECTED, [0, 1, -1], [2])]
+    floats = [("x", [1, 16]), ("w", ones.astype("f4")), ("y", [1, 1])]
+    write_litert("sum.tflite", [(a, TYPES.FLOAT32, b, None) for a, b in floats], dense, [0], [2])
+    tensors = [
+        ("x", TYPES.INT8, [1, 16], wide),
+        ("w", TYPES.INT8, ones.astype("int8"), (1, 0)),
+        ("y", TYPES.INT8, [1, 1], (8, 0)),
+    ]
+    write_litert("sum_int8.tflite", tensors, dense, [0], [2])
+    # Calibrated on sums near 0, it clips those of made-up inputs.
+    tensors[2] = ("y", TYPES.INT8, [1, 1], (0.01, 0))
+    write_litert("sum_clipped.tflite", tensors, dense, [0], [2])
+
+    # Weights in int8 and a float input, so each runtime quantises the activations its own way.
+    tensors = [
+        ("x", TYPES.FLOAT32, [1, 64], None),
+        ("offset", TYPES.FLOAT32, draw.normal(0, 40, (1, 64)).astype("f4"), None),
+        ("shifted", TYPES.FLOAT32, [1, 64], None),
+        ("w", TYPES.INT8, draw.integers(-127, 128, (64, 64)).astype("int8"), (0.01, 0)),
+        ("y", TYPES.FLOAT32, [1, 64], None),
+    ]
+    steps = [(OPERATORS.ADD, [0, 1], [2]), (OPERATORS.FULLY_CONNECTED, [2, 3, -1], [4])]
+    write_litert("dynamic_range.tflite", tensors, steps, [0], [4])
+
+
 def write_others():
     row, answer = ("x", REAL, [1, 16]), ("y", REAL, [1, 16])
     nodes = [("Mul", "x zero", "z", {}), ("Add", "z one", "y", {})]
@@ -99,4 +128,5 @@ def write_others():
 os.chdir(sys.argv[1])
 write_detectors()
 write_classifier()
+write_litert_pairs()
 write_others()

@@ -380,6 +380,7 @@ def make_segmenters():
             mask = mask.transpose(Image.Transpose.ROTATE_90)
         save_image(f"masks/{number}.png", mask)
         save_image(f"from_one/{number}.png", Image.fromarray(truth + (truth != 255)))
+        save_image(f"shades/{number}.png", Image.fromarray(truth * np.uint8(40) * (truth != 255)))
         save_image(f"white/{number}.png", Image.fromarray(truth == 1))
         found.append(blocks.ravel())
         labels.append(truth.ravel())

@@ -103,6 +103,23 @@ def test_numbers_that_are_read_amiss_end_with_the_key_that_mends_them(sets, expe
     assert_scores(x_first["metrics"], expected["ssd"])
 
 
+def test_shades_of_grey_in_place_of_classes_are_doubted(sets):
+    (result,) = run_cases(sets, onnx("argmax", input="scenes", labels="shades")).results
+    assert "next to nothing" in result["caveats"]["doubtful_accuracy"]
+
+
+def test_a_few_boxes_that_fit_by_chance_suggest_no_key():
+    script = """
+from adapters.numbering import NumberingEvidence
+evidence = NumberingEvidence({"kind": "final", "y_first": True}, {"labels": []})
+evidence.found[False, True] = 3
+for evidence.found[False, False] in (3, 100):
+    print(evidence.other_corners())
+"""
+    said = run_ml_python("-B", "-c", script, cwd=SOURCE / "workloads/inference").splitlines()
+    assert 'corners = "xy"' in said[0] and said[1] == "None"
+
+
 def test_without_labels_a_form_is_scored_against_another(sets, expected):
     boxes = {"input": "set/images/val", "task": "boxes", "tolerance": 1e9}
     masks = {"input": "scenes", "task": "masks", "network": "one", "tolerance": 1e9}

@@ -91,3 +91,23 @@ def test_probabilities_may_shift_between_close_classes_but_not_to_another(hard_l
     near, far = run_cases(hard_lab, *cases, code=1).results
     assert near["verified"]
     assert_no_number(far, "wrong", "differs from the reference")
+
+
+def test_a_conversion_and_its_original_get_the_same_numbers(hard_lab):
+    (result,) = run_cases(hard_lab, case("c", "sum_int8.tflite", reference="sum.tflite")).results
+    assert (result["verified"], result["metrics"]["output_error"]) == (True, 0)
+
+
+def test_what_a_sound_int8_model_may_do_is_not_wrong(hard_lab):
+    clipped, dynamic = run_cases(
+        hard_lab,
+        case("clipped", "sum_clipped.tflite", reference="sum.tflite"),
+        case("dynamic", "dynamic_range.tflite"),
+    ).results
+    assert_unverified(clipped, "give a real `input`")
+    assert dynamic["status"] == "ok" and dynamic["metrics"]["output_error"] > 1e-3
+
+
+def test_a_percentage_is_no_accuracy(hard_lab):
+    suite = onnx("soft", input="images", expect={"accuracy": {"min": 90}})
+    assert "for 90%, expect 0.9" in run_cases(hard_lab, suite, code=2).stderr

@@ -127,7 +127,7 @@ def test_bad_outputs_and_runtimes_that_refuse_give_no_number(ml_lab):
     assert_no_number(run.result(name="no GPU"), "unsupported", "pip install onnxruntime-gpu")
     assert run.result(name="no sound reference")["verified"] is False
     assert "not finite" in run.result(name="no sound reference")["details"]["unverified"]
-    assert "Output not checked" in run.stdout
+    assert "Output not verified" in run.stdout
     (warning,) = [w for w in run.json["warnings"] if w["kind"] == "unverified"]
     assert "not finite" in warning["detail"]
 

@@ -205,6 +205,18 @@ absl::Status Check(const catalog::Params& params) {
   for (const catalog::ScoreSpec& score : catalog::kScores)
     checkable.emplace_back(score.name);
   for (const auto& [name, entry] : params.Table("expect")) {
+    const auto& bounds = entry.struct_value().fields();
+    const double least =
+        (bounds.contains("min") ? bounds.at("min") : entry).number_value();
+    if (least > 1 &&
+        std::ranges::any_of(catalog::kScores,
+                            [&name = name](const catalog::ScoreSpec& score) {
+                              return score.name == name;
+                            })) {
+      return absl::InvalidArgumentError(
+          absl::StrCat(name, " is a share from 0 to 1; for ", least,
+                       "%, expect ", least / 100));
+    }
     if (std::ranges::count(checkable, name) > 0) continue;
     return absl::InvalidArgumentError(absl::StrCat(
         "expect names \"", name, "\", which is no metric of a model's output; ",

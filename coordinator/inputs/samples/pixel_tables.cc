@@ -80,6 +80,23 @@ void AppendQuantized(double value, const networks::TensorSpec& tensor,
                       out);
 }
 
+void TakeValuesOf(const PixelTables& other_tables,
+                  const networks::TensorSpec& other,
+                  const networks::TensorSpec& tensor, PixelTables& tables) {
+  if (other_tables.by_channel.empty() || !other.is_real() ||
+      !tensor.is_real() || (other.scale == 0 && tensor.scale == 0))
+    return;
+  const std::string& stored = other_tables.by_channel.front();
+  std::string table;
+  for (size_t at = 0; at < stored.size(); at += other.type->bytes) {
+    double value = other.type->Read(&stored[at]);
+    if (other.scale > 0)
+      value = (value - static_cast<double>(other.zero_point)) * other.scale;
+    AppendQuantized(value, tensor, table);
+  }
+  for (std::string& channel : tables.by_channel) channel = table;
+}
+
 absl::StatusOr<PixelTables> MakePixelTables(const ShapedInput& input,
                                             const catalog::Params& params) {
   const bool random = input.source.kind == Source::Kind::kRandom;

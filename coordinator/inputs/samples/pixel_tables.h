@@ -25,6 +25,12 @@ bool AsksToNormalize(const catalog::Params& params);
 absl::StatusOr<PixelTables> MakePixelTables(const ShapedInput& input,
                                             const catalog::Params& params);
 
+// Makes `tables` give `tensor` the real numbers that `other` has. The channels
+// must be alike, as they are unless the case asks to normalise.
+void TakeValuesOf(const PixelTables& other_tables,
+                  const networks::TensorSpec& other,
+                  const networks::TensorSpec& tensor, PixelTables& tables);
+
 // Appends a real number as the tensor stores it.
 void AppendQuantized(double value, const networks::TensorSpec& tensor,
                      std::string& out);

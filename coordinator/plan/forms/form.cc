@@ -89,6 +89,15 @@ size_t Form::Count() const {
   return std::ranges::max(items, {}, &SentItems::count).count;
 }
 
+void Form::TakeValuesOf(const Form& other) {
+  const std::vector<size_t> own = InputOrder(), theirs = other.InputOrder();
+  for (size_t i = 0; i < own.size(); ++i) {
+    samples::TakeValuesOf(other.tables[theirs[i]],
+                          other.shapes.inputs[theirs[i]].spec,
+                          shapes.inputs[own[i]].spec, tables[own[i]]);
+  }
+}
+
 FormMaker::FormMaker(os::Path directory, cases::PlanFiles& files)
     : directory_(std::move(directory)), files_(files) {}
 

@@ -50,6 +50,10 @@ struct Form {
   std::string SourceDigest() const;
   // How many inputs there are to classify.
   size_t Count() const;
+
+  // Left alone, a quantised input spans its own range and a float one 0 to 1.
+  // `other` must have as many inputs.
+  void TakeValuesOf(const Form& other);
 };
 
 // Reads each of a suite's files once, however many cases name it.

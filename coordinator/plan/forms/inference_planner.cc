@@ -298,6 +298,8 @@ class InferencePlanner final : public cases::CasePlanner {
           manifest.model.shapes.batch, " of ",
           manifest.model.InputShapeText()));
     }
+    if (!samples::AsksToNormalize(catalog::Params(own)))
+      reference.TakeValuesOf(manifest.model);
     manifest.reference = std::move(reference);
     return absl::OkStatus();
   }

@@ -49,11 +49,12 @@ absl::Status FindClasses(const samples::Labels& labels,
   if (!head) {
     manifest.head = FindHead(form, params);
     if (!params.Has("labels")) return absl::OkStatus();
-    return absl::InvalidArgumentError(
-        absl::StrCat("`labels` needs a model with a score for each class, and ",
-                     form.name, " gives ", form.OutputShapeText(),
-                     "; give a COCO file, or a folder of YOLO's text files or "
-                     "of masks, or leave `labels` out"));
+    return absl::InvalidArgumentError(absl::StrCat(
+        "`labels` needs a model with a score for each class, and ", form.name,
+        " gives ", form.OutputShapeText(),
+        "; export a classifier with a list of two or more scores "
+        "(in skl2onnx, zipmap=False), give a COCO file or a folder "
+        "of YOLO's text files or of masks, or leave `labels` out"));
   }
   manifest.head = head;
 

@@ -8,6 +8,7 @@ from adapters.protocol import Json
 
 SURE = 0.25
 ENOUGH_BOXES = 5
+LEAST_FIT = 0.15
 
 
 def is_clearly_better(gained: int, lost: int, right: int) -> bool:
@@ -47,7 +48,9 @@ class NumberingEvidence:
     def other_corners(self) -> Optional[str]:
         gained, lost = self.found[False, True], self.found[True, False]
         right = lost + self.found[True, True]
-        if self.head["kind"] != "final" or not is_clearly_better(gained, lost, right):
+        # Labels in another format fit a few boxes by chance, either way.
+        fits = gained >= LEAST_FIT * sum(self.found.values())
+        if self.head["kind"] != "final" or not (fits and is_clearly_better(gained, lost, right)):
             return None
         order = "xy" if self.head["y_first"] else "yx"
         return f'its boxes fit the labels only with x and y exchanged; set corners = "{order}"'

@@ -11,7 +11,7 @@ from typing import Any, Iterator, List, Optional
 from adapters.accuracy import Evaluation
 from adapters.answers import Misread
 from adapters.isolation import isolated
-from adapters.judges import INPUTS_FOR_DOUBTS, ClassJudge, Judge, judge_of
+from adapters.judges import INPUTS_FOR_DOUBTS, ClassJudge, Judge, MaskJudge, judge_of
 from adapters.protocol import Ending, Failed, Observations, Request
 from adapters.session import Session, session_kind
 from adapters.tallies import Tally
@@ -74,7 +74,9 @@ def _against_labels(judge: Judge, answers: Iterator[Any], found: Evaluation) -> 
         found.fields["correct"] = judge.tally.correct
         return
     found.fields["left_out"] = judge.tally.left_out()
-    if found.metrics.get(judge.tally.names[-1], 1) < LEAST_CREDIBLE:
+    # A background that is found lifts the mean of classes that are not.
+    others = sorted(judge.tally.by_class())[:-1] if isinstance(judge, MaskJudge) else []
+    if min(found.metrics.get(judge.tally.names[-1], 1), max(others, default=1)) < LEAST_CREDIBLE:
         found.caveats.setdefault(
             "doubtful_accuracy",
             "it finds next to nothing of what is labelled; check `normalize`, and that the labels "

@@ -14,12 +14,16 @@ MISTAKEN = 0.5
 MOST_FOR_TIMED = 0.5
 # Of a constant or stale answer's error: what must not pass either, for a pass to mean something.
 MARGIN = 0.6
+# Fewer might all be clipped to one value.
+LEAST_LOST_ROWS = 16
 
 
 class Grade(NamedTuple):
     # Why it is wrong, or in doubt. Empty if it is not.
     fault: str = ""
     doubt: str = ""
+    # Why it is wrong, whatever the inputs were.
+    lost: str = ""
     # Neither a constant answer nor a stale one would have passed.
     telling: bool = False
     # Zeros would not have.
@@ -87,11 +91,15 @@ def grade(part: Part, limits: Limits) -> Grade:
     errors = list(map(part.distance, part.ours, part.theirs))
     shares = [error / signal for error, signal in zip(errors, scale.signals) if signal]
     how_far = f"{part.title} differs from the reference" + (
-        f" by up to {100 * max(shares):.0f}% of what another input changes"
+        f" by {100 * sum(errors) / sum(scale.signals):.3g}% of what another input changes, "
+        f"on average over {len(errors)} inputs, and at worst by {100 * max(shares):.0f}%"
         if shares
         else ", where that is the same for every input"
     )
     if scale.exceed(errors, wrong):
+        values = list(itertools.chain(*part.ours))
+        if len(part.ours[0]) >= LEAST_LOST_ROWS and min(values) == max(values):
+            return Grade(lost=f"{part.title} is {values[0]:g} throughout, unlike the reference's")
         return Grade(fault=how_far)
     if not (part.chosen or limits.requantised) and _is_mistaken(part, scale, errors, wrong):
         return Grade(fault=f"{part.title} is the reference's answer to another input")

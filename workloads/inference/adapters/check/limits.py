@@ -2,7 +2,11 @@
 
 from typing import NamedTuple
 
+from adapters.check.kinds import is_real
 from adapters.protocol import Request
+
+# A share of the signal that no error reaches.
+ANY = 1e9
 
 
 class Bar(NamedTuple):
@@ -27,6 +31,8 @@ class Limits(NamedTuple):
     jitter: float
     # The model was quantised, and the reference was not, or not alike.
     requantised: bool = False
+    # Only an output that is lost outright proves a fault.
+    lenient: bool = False
 
 
 def _limits(share: float, rounding: float, jitter: float) -> Limits:
@@ -41,15 +47,18 @@ def _limits(share: float, rounding: float, jitter: float) -> Limits:
 FP32 = _limits(0.01, rounding=1e-5, jitter=1e-5)
 FP16 = _limits(0.1, rounding=2e-3, jitter=1e-3)
 INT8 = _limits(0.25, rounding=1e-5, jitter=1 / 255)
+# Behind a float input, the model's own steps may be too coarse for any jitter to cross.
+INT8_INSIDE = INT8._replace(rounding=0.01)
 # An array answers only one input.
 INT8_AGAINST_ARRAY = _limits(0.6, INT8.rounding, INT8.jitter)
-ANY = 1e9
 # Quantising clips what its calibration never saw, so any one input may go far astray.
 INT8_CONVERSION = INT8._replace(
     sound=INT8.sound._replace(signal=ANY, mean_signal=0.3),
     wrong=INT8.wrong._replace(signal=ANY, mean_signal=0.9),
     requantised=True,
 )
+# Token ids cannot be jittered, so their model's noise is unknown.
+INT8_OF_TOKENS = INT8_CONVERSION._replace(sound=INT8.sound)
 BY_PRECISION = {"fp32": FP32, "fp16": FP16, "int8": INT8}
 
 
@@ -72,5 +81,10 @@ def limits_for(request: Request) -> Limits:
         BY_PRECISION[plan[role]["precision"]] for role in {"model", "reference"} & set(plan)
     )
     if limits == INT8 and is_conversion(request):
-        return INT8_AGAINST_ARRAY if "expected" in plan else INT8_CONVERSION
+        if "expected" in plan:
+            return INT8_AGAINST_ARRAY
+        return INT8_CONVERSION._replace(lenient=request.params["input"] == "random")
+    inputs = plan["model"]["inputs"]
+    if limits == INT8 and not any(spec["scale"] for spec in inputs):
+        return INT8_INSIDE if any(map(is_real, inputs)) else INT8_OF_TOKENS
     return limits

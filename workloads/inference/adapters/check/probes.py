@@ -10,14 +10,13 @@ import struct
 from array import array
 from typing import Dict, Iterable, Iterator, List, NamedTuple, Optional, Sequence, Tuple
 
+from adapters.check.kinds import VARIED, is_colour, is_real
 from adapters.check.limits import is_conversion
 from adapters.protocol import Json, Request
 from adapters.session import Session
 from adapters.tensors import STRUCT_CODES, Output, apply_tables, read_batch
 
-# The kinds of input that may take made-up values.
-VARIED = ("real", "whole")
-OWN_BATCHES = 3
+FIRST_OWN_BATCHES, MOST_OWN_BATCHES = 3, 16
 SCENES, SCENES_TO_A_NOISE = 13, 4
 # A model with state is given a stream of about this many bytes, since it may take long to stir.
 STREAM_BYTES = 1 << 16
@@ -36,29 +35,22 @@ class Probe(NamedTuple):
     swapped: bool = False
 
 
-def _is_colour(spec: Json) -> bool:
-    return bool(spec["kind"] in VARIED and spec.get("image") and spec["image"][2] == 3)
-
-
-def _is_real(spec: Json) -> bool:
-    """Plain pixels are whole numbers, but not indices."""
-    return bool(spec["kind"] == "real" or _is_colour(spec))
-
-
 def candidates(request: Request) -> Iterator[Probe]:
     """The timed batch, and then those most like the case's own."""
     plan = request.plan
     inputs = plan["model"]["inputs"]
-    in_colour = any(map(_is_colour, inputs))
-    for first in range(0, max(spec["items"] for spec in inputs), plan["batch"])[:OWN_BATCHES]:
-        yield Probe(first)
+    in_colour = any(map(is_colour, inputs))
+    own = range(0, max(spec["items"] for spec in inputs), plan["batch"])[:MOST_OWN_BATCHES]
     if all(spec["kind"] not in VARIED for spec in inputs):
+        yield from map(Probe, own)
         return
+    yield from map(Probe, own[:FIRST_OWN_BATCHES])
     # Noise looks the same backwards, and in any order of colours.
     seen = Probe(scene=1) if request.params["input"] == "random" else Probe(backwards=True)
     yield seen
     if in_colour:
         yield seen._replace(swapped=True, backwards=False)
+    yield from map(Probe, own[FIRST_OWN_BATCHES:])
     yield from (Probe(scene=seed) for seed in range(2, SCENES))
     # Beyond its range a conversion clips, and fp16 overflows.
     may_widen = not is_conversion(request) and plan["model"]["precision"] != "fp16"
@@ -158,7 +150,7 @@ def _inputs(form: Json, files: Dict[str, str], probe: Probe) -> List[bytes]:
                 tensor = _scene(spec, tensor, probe, names.index(spec["name"]))
             if probe.backwards:
                 tensor = _elements(spec, tensor)[::-1].tobytes()
-            if _is_colour(spec) and probe.swapped != probe.backwards:
+            if is_colour(spec) and probe.swapped != probe.backwards:
                 tensor = _swapped(spec, tensor)
         tensors.append(tensor)
     return tensors
@@ -170,12 +162,11 @@ def _jittered(form: Json, tensors: List[bytes], rounding: float, seed: str) -> L
     signs = [draw.choice((-1, 0, 0, 1)) for _ in range(1009)]
     moved = []
     for spec, tensor in zip(form["inputs"], tensors):
-        if _is_real(spec):
+        if is_real(spec):
             stored = _stored(spec, tensor)
             is_float = spec["type"].startswith("float")
-            step = (
-                rounding * (max(stored) - min(stored) or max(map(abs, stored))) if is_float else 1
-            )
+            extent = max(stored) - min(stored) or max(map(abs, stored))
+            step = rounding * extent if is_float else 1
             tensor = _pack(spec, (a + step * b for a, b in zip(stored, itertools.cycle(signs))))
         moved.append(tensor)
     return moved

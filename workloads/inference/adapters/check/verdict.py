@@ -11,6 +11,7 @@ from adapters.tensors import Output
 
 BOX_COLUMNS = 4
 MOST_TIES = 2
+MORE = "give a real `input`, or more of them"
 
 
 class Verdict(NamedTuple):
@@ -45,6 +46,12 @@ def _untested(series: Series, grades: List[Grade]) -> str:
     return "" if any(each.felt for each in grades) else f"{series.title} is"
 
 
+def _accuse(fault: str, limits: Limits) -> Verdict:
+    if limits.lenient:
+        return Verdict(doubt=f"{fault}, but a sound conversion may on made-up inputs; {MORE}")
+    return Verdict(fault=fault)
+
+
 def judge(outputs: List[Series], plan: Json, limits: Limits) -> Verdict:
     for fault in filter(None, map(gross_fault, outputs)):
         return Verdict(fault=fault)
@@ -53,26 +60,28 @@ def judge(outputs: List[Series], plan: Json, limits: Limits) -> Verdict:
         for series in outputs
     ]
     grades = [each for found in by_output for each in found]
+    for lost in (each.lost for each in grades if each.lost):
+        return Verdict(fault=lost)
     for fault in (each.fault for each in grades if each.fault):
-        return Verdict(fault=fault)
+        return _accuse(fault, limits)
     for series, found in zip(outputs, by_output):
         misses = max(each.misses for each in found)
         if misses and len({each.data for each in series.ours}) == 1 < len(series.ours):
             flat = f"{series.title} is the same for every input, unlike the reference's"
-            return Verdict(fault=flat) if misses > MOST_TIES else Verdict(doubt=flat)
+            return _accuse(flat, limits) if misses > MOST_TIES else Verdict(doubt=flat)
     for doubt in (each.doubt for each in grades if each.doubt):
-        return Verdict(doubt=f"{doubt}, which is too much to trust and too little to call wrong")
-    tried = "give a real `input`, or several"
+        advice = f"; {MORE}" if limits.lenient else ""
+        return Verdict(doubt=f"{doubt}; that is too much to trust, and no proof of a fault{advice}")
     for subject in filter(None, map(_untested, outputs, by_output)):
         return Verdict(
             doubt=f"{subject} zero, not finite or lost in rounding in the reference, for every "
-            f"input tried; {tried}",
+            f"input tried; {MORE}",
             uninformed=True,
         )
     if not any(each.telling for each in grades):
         return Verdict(
             doubt="the reference's answers to different inputs are too alike, beside its own "
-            f"rounding, to show up a constant output; {tried}",
+            f"rounding, to show up a constant output; {MORE}",
             uninformed=True,
         )
     return Verdict()
