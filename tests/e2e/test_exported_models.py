@@ -43,7 +43,11 @@ def test_each_kind_gives_the_answer_that_was_worked_out_for_it(lab_with_models):
         case("maps", "pets.onnx", input="two.txt", reference="cat_dog.npy", **ONNX),
         case("subgraphs", "branches.onnx", **ONNX),
     )
-    assert [(each["status"], each.get("verified")) for each in run.results] == [("ok", True)] * 5
+    assert [each["metrics"]["output_error"] for each in run.results] == pytest.approx(
+        [0] * 5, abs=1e-6
+    )
+    # One or two fixed inputs cannot show up a constant output.
+    assert [each["verified"] for each in run.results] == [False] * 4 + [True]
     assert run.result(name="signature")["details"]["signature"] == "serving_default"
 
 
