@@ -3,9 +3,9 @@
 
 : "${root:?}"
 
-STATIC_STEPS=(format python shell layers tidy)
-# `threads` only on request: a third build and run would take CI past 40 minutes on two cores.
-CHECK_STEPS=("${STATIC_STEPS[@]}" sanitize threads)
+USUAL_STEPS=(format python shell layers tidy sanitize)
+# A third build and run of everything would take CI past 40 minutes on two cores.
+CHECK_STEPS=("${USUAL_STEPS[@]}" threads)
 CHECK_PACKAGES=(git clang-format clang-tidy shellcheck libclang-rt-14-dev lld-14)
 
 # sources PATTERN...: the project's files, committed or not, NUL-separated.
@@ -71,35 +71,18 @@ prepare_checks() {
   cd "$root" || exit
 }
 
-run_steps() {
-  local step
-  for step in "$@"; do
+run_checks() {
+  local step steps=("$@")
+  ((${#steps[@]} > 0)) || steps=("${USUAL_STEPS[@]}")
+  for step in "${steps[@]}"; do
+    [[ " ${CHECK_STEPS[*]} " == *" $step "* ]] || fail "there is no check \"$step\"; choose from: ${CHECK_STEPS[*]}"
+  done
+  prepare_checks
+  for step in "${steps[@]}"; do
     SECONDS=0
     "check_$step"
     say "check $step passed in $SECONDS s"
   done
-}
-
-# in_idle_time COMMAND...: only as a part of a pipeline, which has its own process.
-in_idle_time() {
-  renice 19 -p "$BASHPID" >/dev/null
-  "$@"
-}
-
-# The tests spend part of their time waiting, which the static checks fill.
-run_usual_steps() {
-  install_packages "${BENCH_PACKAGES[@]}"
-  build sanitize
-  ctest --preset sanitize >&2 | in_idle_time run_steps "${STATIC_STEPS[@]}"
-}
-
-run_checks() {
-  local step
-  for step in "$@"; do
-    [[ " ${CHECK_STEPS[*]} " == *" $step "* ]] || fail "there is no check \"$step\"; choose from: ${CHECK_STEPS[*]}"
-  done
-  prepare_checks
-  if (($# > 0)); then run_steps "$@"; else run_usual_steps; fi
 }
 
 format_sources() {
