@@ -51,13 +51,15 @@ class Scale:
             statistics.median_high(list(filter(None, row)) or [0]) for row in self.apart
         ]
         self.floors = [part.rounding(values, limits.rounding) for values in theirs]
-        self.noises = list(map(part.distance, part.jittered, itertools.cycle(theirs))) or [0]
+        noises = list(map(part.distance, part.jittered, itertools.cycle(theirs))) or [0]
+        self.most_noise, self.mean_noise = max(noises), _mean(noises)
+        self.noise_deviation = statistics.pstdev(noises)
         self.chosen = part.chosen
 
     def allowed(self, of_signal: float, of_noise: float) -> List[float]:
         """For each input."""
         return [
-            max(of_signal * signal, of_noise * max(floor, *self.noises), 1e-300)
+            max(of_signal * signal, of_noise * max(floor, self.most_noise), 1e-300)
             for signal, floor in zip(self.signals, self.floors)
         ]
 
@@ -67,10 +69,10 @@ class Scale:
             errors = sorted(errors)[:-1] or [0]
         elif any(a > b for a, b in zip(errors, self.allowed(bar.signal, bar.noise))):
             return True
-        chance = statistics.pstdev(self.noises) / math.sqrt(len(errors))
+        chance = self.noise_deviation / math.sqrt(len(errors))
         return _mean(errors) > max(
             bar.mean_signal * _mean(self.signals),
-            bar.mean_noise * _mean(self.noises) + bar.deviations * chance,
+            bar.mean_noise * self.mean_noise + bar.deviations * chance,
             bar.noise * _mean(self.floors),
         )
 
