@@ -30,8 +30,6 @@ void SetManifest(const Manifest& manifest, v1::Case& job_case,
   json.Set("model", [&] { SetForm(form, "model", job_case, json); })
       .Set("batch", form.shapes.batch)
       .Set("input_digest", InputDigest(form))
-      .Set("scores", manifest.Classifier().output)
-      .Set("classes", manifest.Classifier().classes)
       .Set("class_names", manifest.class_names)
       .Set("evaluated", manifest.truth ? manifest.truth->inputs : form.Count())
       .Set("evaluation_s", kEvaluationShare * settings.timeout_s())
