@@ -138,4 +138,17 @@ absl::StatusOr<PixelTables> MakePixelTables(const ShapedInput& input,
   return tables;
 }
 
+std::map<std::string, PixelTables> OtherRanges(const ShapedInput& input,
+                                               const catalog::Params& params) {
+  std::map<std::string, PixelTables> others;
+  if (AsksToNormalize(params) || !input.spec.type->is_float()) return others;
+  for (const char* scheme : {"raw", "signed", "imagenet", "caffe"}) {
+    google::protobuf::Struct asked;
+    (*asked.mutable_fields())["normalize"] = catalog::TextValue(scheme);
+    auto tables = MakePixelTables(input, catalog::Params(asked));
+    if (tables.ok()) others[scheme] = *std::move(tables);
+  }
+  return others;
+}
+
 }  // namespace boardbench::samples

@@ -3,6 +3,7 @@
 #ifndef BOARDBENCH_COORDINATOR_INPUTS_SAMPLES_PIXEL_TABLES_H_
 #define BOARDBENCH_COORDINATOR_INPUTS_SAMPLES_PIXEL_TABLES_H_
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -24,6 +25,11 @@ bool AsksToNormalize(const catalog::Params& params);
 
 absl::StatusOr<PixelTables> MakePixelTables(const ShapedInput& input,
                                             const catalog::Params& params);
+
+// Where the range of a float input was left to a guess: what each other word
+// for `normalize` that fits the input would give.
+std::map<std::string, PixelTables> OtherRanges(const ShapedInput& input,
+                                               const catalog::Params& params);
 
 // Makes `tables` give `tensor` the real numbers that `other` has. The channels
 // must be alike, as they are unless the case asks to normalise.

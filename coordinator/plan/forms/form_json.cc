@@ -38,15 +38,18 @@ void SetInput(const Form& form, size_t place, json::JsonWriter& json) {
       .Set("items", items.count)
       .Set("item_bytes", items.file.size_bytes() / items.count)
       .Set("items_per_tensor", input.batched ? form.shapes.batch : 1)
-      .Set("planar", input.planar)
-      .Set("reverse_channels", form.tables[place].reverse_channels);
-  json.List("tables", [&] {
-    for (const std::string& table : form.tables[place].by_channel)
-      json.Add(absl::BytesToHexString(table));
-  });
+      .Set("planar", input.planar);
+  SetTables(form.tables[place], json);
 }
 
 }  // namespace
+
+void SetTables(const samples::PixelTables& tables, json::JsonWriter& json) {
+  json.Set("reverse_channels", tables.reverse_channels).List("tables", [&] {
+    for (const std::string& table : tables.by_channel)
+      json.Add(absl::BytesToHexString(table));
+  });
+}
 
 std::string Attach(const std::string& name, const v1::FileRef& file,
                    v1::Case& job_case) {

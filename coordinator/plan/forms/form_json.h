@@ -14,6 +14,8 @@ namespace boardbench::forms {
 std::string Attach(const std::string& name, const v1::FileRef& file,
                    v1::Case& job_case);
 
+void SetTables(const samples::PixelTables& tables, json::JsonWriter& json);
+
 // Also attaches the form's files, under names that start with `role`.
 void SetForm(const Form& form, const std::string& role, v1::Case& job_case,
              json::JsonWriter& json);

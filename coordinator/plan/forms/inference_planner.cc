@@ -193,6 +193,7 @@ class InferencePlanner final : public cases::CasePlanner {
       RETURN_IF_ERROR(FindClasses(*labels, params, manifest));
     }
     ChooseAgreement(params, manifest);
+    ChooseOtherRanges(params, manifest);
     RETURN_IF_ERROR(CheckExpectedScores(params, manifest));
 
     *job_case.mutable_task() = TaskOf(point, params, manifest);

@@ -34,6 +34,9 @@ void SetManifest(const Manifest& manifest, v1::Case& job_case,
       .Set("evaluated", manifest.truth ? manifest.truth->inputs : form.Count())
       .Set("evaluation_s", kEvaluationShare * settings.timeout_s())
       .Set("sustained", settings.energy() || settings.has_duration_s());
+  json.Each("other_ranges", manifest.other_ranges, [&](const auto& range) {
+    SetTables(range.second, json.Set("normalize", range.first));
+  });
   if (manifest.reference) {
     json.Set("reference", [&] {
       SetForm(*manifest.reference, "reference", job_case, json);

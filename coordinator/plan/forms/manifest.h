@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -34,6 +35,8 @@ struct Manifest {
   std::vector<int32_t> labels;
   std::optional<Truth> truth;
   std::optional<Head> reference_head;
+  // What the labels may show to suit the model better, by `normalize`.
+  std::map<std::string, samples::PixelTables> other_ranges;
 
   // It has no classes if the model is none.
   ClassHead Classifier() const;

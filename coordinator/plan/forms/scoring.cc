@@ -105,6 +105,15 @@ void ChooseAgreement(const catalog::Params& params, Manifest& manifest) {
     manifest.reference_head = head;
 }
 
+void ChooseOtherRanges(const catalog::Params& params, Manifest& manifest) {
+  const Form& form = manifest.model;
+  // Every YOLO takes 0 to 1.
+  if (manifest.IsLabelled() && form.items.size() == 1 &&
+      form.items.front().are_pixels &&
+      !std::holds_alternative<YoloHead>(*manifest.head))
+    manifest.other_ranges = samples::OtherRanges(form.shapes.inputs[0], params);
+}
+
 absl::Status CheckExpectedScores(const catalog::Params& params,
                                  const Manifest& manifest) {
   for (const catalog::ScoreSpec& score : catalog::kScores) {

@@ -17,6 +17,9 @@ absl::Status FindClasses(const samples::Labels& labels,
 // Without labels, a reference that is another form stands in for them.
 void ChooseAgreement(const catalog::Params& params, Manifest& manifest);
 
+// With labels, the device tries other ranges of pixels on a few inputs.
+void ChooseOtherRanges(const catalog::Params& params, Manifest& manifest);
+
 // That `expect` names no score which the case will lack.
 absl::Status CheckExpectedScores(const catalog::Params& params,
                                  const Manifest& manifest);

@@ -12,6 +12,7 @@ from adapters.accuracy import Evaluation
 from adapters.answers import Misread
 from adapters.isolation import isolated
 from adapters.judges import INPUTS_FOR_DOUBTS, ClassJudge, Judge, MaskJudge, judge_of
+from adapters.normalizing import better_range
 from adapters.protocol import Ending, Failed, Observations, Request
 from adapters.session import Session, session_kind
 from adapters.tallies import Tally
@@ -106,6 +107,9 @@ def score(session: Session, first: List[Output]) -> Optional[Evaluation]:
     found = Evaluation({}, {}, {}, {})
     if "labels" in request.files:
         _against_labels(judge, answers, found)
+        advice = better_range(session)
+        if advice:
+            found.caveats["doubtful_accuracy"] = advice
     else:
         try:
             if judge.is_mistaken(first):
