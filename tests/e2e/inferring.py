@@ -41,6 +41,16 @@ def run_cases(lab, *cases, code=0):
     return lab.run(ONE_ROUND + "".join(cases), code=code)
 
 
+def plant_fault(lab, fault):
+    """As runtime_standins/faulty/planted.py names it."""
+    lab.environment |= {"PYTHONPATH": str(HERE / "runtime_standins/faulty"), "STANDIN_FAULT": fault}
+
+
+def assert_unverified(result, phrase):
+    assert (result["status"], result["verified"]) == ("ok", False), result
+    assert phrase in result["details"]["unverified"]
+
+
 def assert_no_number(result, status, *phrases):
     assert result["status"] == status, result
     assert "median_s" not in result

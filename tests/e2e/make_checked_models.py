@@ -69,6 +69,16 @@ def write_classifier():
     write("soft", nodes, *ends, zero=np.uint8(0), **steps)
 
 
+def write_signed_classifier():
+    """Given pixels from -1 to 1, it tells dark pictures from light ones."""
+    nodes = [("Flatten", "x", "flat", {}), ("MatMul", "flat w", "y", {})]
+    ends = [("x", REAL, [1, 3, 4, 4])], [("y", REAL, [1, 2])]
+    write("signed", nodes, *ends, w=np.tile(np.float32([-1, 1]), (48, 1)))
+    light = np.arange(40) // 3 % 2
+    np.save("shades.npy", (np.full((4, 4, 3, 40), 120) + 12 * light).T.astype("u1"))
+    np.save("light.npy", light)
+
+
 def write_litert_pairs():
     """A sum of values from -64 to 64, and its conversion."""
     wide, ones = (0.5, 0), np.ones((1, 16))
@@ -109,6 +119,12 @@ def write_others():
     nodes = [("MatMul", "x w", "z", {}), ("Add", "z bias", "y", {})]
     write("biased", nodes, [row], [answer], w=weights(16, 16), bias=np.float32(300))
 
+    # Its scores answer to the input, and its class never does.
+    nodes = [("Sigmoid", "x", "y", {}), ("Add", "y lead", "z", {})]
+    nodes += [("ArgMax", "z", "label", {"axis": 1})]
+    label = ("label", onnx.TensorProto.INT64, [1, 1])
+    write("one_class", nodes, [row], [label, answer], lead=np.float32([2] + [0] * 15))
+
     # One of 32 keypoints has two peaks alike, and the other form breaks that tie the other way.
     maps = weights(32, 3, 5, 5)
     maps[0] = 0
@@ -125,8 +141,10 @@ def write_others():
         write(name, nodes, [IMAGE], [("y", REAL, [1, 32])], w=maps, shape=[1, 32, 784], tilt=tilt)
 
 
-os.chdir(sys.argv[1])
-write_detectors()
-write_classifier()
-write_litert_pairs()
-write_others()
+if __name__ == "__main__":
+    os.chdir(sys.argv[1])
+    write_detectors()
+    write_classifier()
+    write_signed_classifier()
+    write_litert_pairs()
+    write_others()

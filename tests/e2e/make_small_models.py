@@ -28,7 +28,8 @@ def made(kind, **fields):
 
 
 def write_litert(path, tensors, operators, inputs, outputs):
-    """A tensor is (name, type, shape or values, quantisation); an operator (code, in, out)."""
+    """A tensor is (name, type, shape or values, quantisation); an operator (code, in, out), and
+    perhaps a custom one's options."""
     model = made(schema.ModelT, version=3, buffers=[schema.BufferT()], operatorCodes=[])
     graph = made(schema.SubGraphT, tensors=[], operators=[], inputs=inputs, outputs=outputs)
     for name, kind, shape, quantisation in tensors:
@@ -42,7 +43,7 @@ def write_litert(path, tensors, operators, inputs, outputs):
                 schema.QuantizationParametersT, scale=[scale], zeroPoint=[zero]
             )
         graph.tensors.append(tensor)
-    for index, (code, ins, outs) in enumerate(operators):
+    for index, (code, ins, outs, *options) in enumerate(operators):
         custom, number = (code, OPERATORS.CUSTOM) if isinstance(code, str) else (None, code)
         model.operatorCodes.append(
             made(
@@ -53,6 +54,8 @@ def write_litert(path, tensors, operators, inputs, outputs):
             )
         )
         graph.operators.append(made(schema.OperatorT, opcodeIndex=index, inputs=ins, outputs=outs))
+        if options:
+            graph.operators[-1].customOptions = list(options[0])
     model.subgraphs = [graph]
     builder = flatbuffers.Builder()
     builder.Finish(model.Pack(builder), b"TFL3")

@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from inferring import HERE, MARKS, assert_no_number, case, run_cases
+from inferring import HERE, MARKS, assert_no_number, assert_unverified, case, plant_fault, run_cases
 from ml_environment import run_ml_python
 
 pytestmark = MARKS
@@ -28,20 +28,12 @@ def onnx(name, reference=None, **keys):
     return case(keys.pop("called", name), name + ".onnx", backend="onnxruntime", **keys)
 
 
-def assert_unverified(result, phrase):
-    assert (result["status"], result["verified"]) == ("ok", False), result
-    assert phrase in result["details"]["unverified"]
-
-
 @pytest.mark.parametrize(
     "fault",
     ["ignored-input", "previous-answer", "swapped-channels", "zeroed-output:0", "zero-point:0"],
 )
 def test_a_fault_in_the_real_runtime_is_wrong(hard_lab, fault):
-    hard_lab.environment |= {
-        "PYTHONPATH": str(HERE / "runtime_standins/faulty"),
-        "STANDIN_FAULT": fault,
-    }
+    plant_fault(hard_lab, fault)
     # Noise has the same mean in every colour, so the timed input alone shows few of these.
     run = run_cases(hard_lab, case("litert", "colour_int8.tflite"), onnx("fine"), code=1)
     assert [result["status"] for result in run.results] == ["wrong", "wrong"]
@@ -49,10 +41,7 @@ def test_a_fault_in_the_real_runtime_is_wrong(hard_lab, fault):
 
 def test_a_constant_output_does_not_hide_behind_a_large_bias(hard_lab):
     assert run_cases(hard_lab, onnx("biased")).results[0]["verified"]
-    hard_lab.environment |= {
-        "PYTHONPATH": str(HERE / "runtime_standins/faulty"),
-        "STANDIN_FAULT": "ignored-input",
-    }
+    plant_fault(hard_lab, "ignored-input")
     (result,) = run_cases(hard_lab, onnx("biased"), code=1).results
     assert_no_number(result, "wrong", "of what another input changes")
 
@@ -85,6 +74,11 @@ def test_what_cannot_fail_is_not_verified_and_a_near_tie_may_move(hard_lab):
     assert run.result(name="points")["metrics"]["output_error"] > 0
 
 
+def test_a_class_that_is_always_zero_could_be_lost_unseen(hard_lab):
+    (result,) = run_cases(hard_lab, onnx("one_class")).results
+    assert_unverified(result, 'the output "label" is zero')
+
+
 def test_probabilities_may_shift_between_close_classes_but_not_to_another(hard_lab):
     keys = {"backend": "onnxruntime", "input": "tie.npy"}
     cases = [case(name, "soft.onnx", reference=f"{name}.npy", **keys) for name in ("near", "far")]
@@ -96,6 +90,7 @@ def test_probabilities_may_shift_between_close_classes_but_not_to_another(hard_l
 def test_a_conversion_and_its_original_get_the_same_numbers(hard_lab):
     (result,) = run_cases(hard_lab, case("c", "sum_int8.tflite", reference="sum.tflite")).results
     assert (result["verified"], result["metrics"]["output_error"]) == (True, 0)
+    assert result["details"]["checked_range"] == "-64 to 63.5"
 
 
 def test_what_a_sound_int8_model_may_do_is_not_wrong(hard_lab):
@@ -106,6 +101,16 @@ def test_what_a_sound_int8_model_may_do_is_not_wrong(hard_lab):
     ).results
     assert_unverified(clipped, "give a real `input`")
     assert dynamic["status"] == "ok" and dynamic["metrics"]["output_error"] > 1e-3
+
+
+def test_labels_show_which_range_of_pixels_a_model_was_trained_on(hard_lab):
+    keys = {"input": "shades.npy", "labels": "light.npy"}
+    cases = onnx("signed", **keys), onnx("signed", called="told", normalize="signed", **keys)
+    guessed, told = run_cases(hard_lab, *cases).results
+    assert (guessed["accuracy"], told["accuracy"]) == (19 / 40, 1)
+    advice = guessed["caveats"]["doubtful_accuracy"]
+    assert "50% with pixels from 0 to 1" in advice and '100% with normalize = "signed"' in advice
+    assert "caveats" not in told
 
 
 def test_a_percentage_is_no_accuracy(hard_lab):

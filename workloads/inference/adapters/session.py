@@ -6,13 +6,24 @@ import shutil
 import sys
 from abc import ABC, abstractmethod
 from contextlib import contextmanager
-from typing import Any, Iterator, List, Optional, Sequence, Type
+from typing import TYPE_CHECKING, Any, Iterator, List, NamedTuple, Optional, Sequence, Type
 
 from adapters.cache import once
 from adapters.isolation import one_line
 from adapters.protocol import Ending, Failed, Json, Observations, Request, Unsupported, as_path
 from adapters.sampling import peak_memory_bytes, take_samples
 from adapters.tensors import Output
+
+if TYPE_CHECKING:
+    from adapters.check.cuts import Cuts
+
+
+class Shortcut(NamedTuple):
+    """Arithmetic that a runtime's makers know to be inexact, and take for its speed."""
+
+    without: Type["Session"]
+    # Why a result is unverified, if it is sound without.
+    explanation: str
 
 
 class Session(ABC):
@@ -33,6 +44,15 @@ class Session(ABC):
     @classmethod
     def own_reference(cls, request: Request) -> Optional[Type["Session"]]:
         """What checks this runtime on a board that cannot run the format's reference."""
+        return None
+
+    @classmethod
+    def shortcut(cls, request: Request) -> Optional[Shortcut]:
+        return None
+
+    @classmethod
+    def cut(cls, request: Request) -> Optional["Cuts"]:
+        """None if this runtime cannot show what it computes inside the model."""
         return None
 
     def __init__(self, request: Request, form: Json, seen: Observations) -> None:

@@ -1,53 +1,71 @@
-"""Gathers as much evidence as a verdict needs, and applies the user's `tolerance`."""
+"""Turns a verdict, and the user's `tolerance`, into the details of a result."""
 
 import math
 
 from adapters.check.evidence import Evidence
-from adapters.check.pairing import Answer, NoCheck, pair_outputs, relative_error
-from adapters.check.reference import FEW_INPUTS, MANY_INPUTS
-from adapters.check.verdict import Verdict, gross_fault, judge
+from adapters.check.layer_gap import Rating
+from adapters.check.layers import look_inside
+from adapters.check.limits import is_conversion
+from adapters.check.pairing import Answer, NoCheck, NoKernel, pair_outputs, relative_error
+from adapters.check.reference import FEW_INPUTS
+from adapters.check.verdict import Verdict, gross_fault
+from adapters.check.weighing import weigh
 from adapters.protocol import Json, Observations, Request, Wrong
+from adapters.session import session_kind
+from adapters.tensors import Output
 
-ADVICE = "check `normalize` and the model's conversion, or set `tolerance`"
+
+def _advice(request: Request) -> str:
+    if is_conversion(request):
+        return "check `normalize` and the model's conversion"
+    return "try another version of the runtime"
 
 
-def _calibrated(timed: Answer, evidence: Evidence) -> Verdict:
-    plan = evidence.request.plan
-    answers = evidence.beside(timed), evidence.reference.answers
-    verdict = judge(pair_outputs(*answers, [], plan), plan, evidence.limits)
-    if verdict == Verdict() or verdict.uninformed:
-        return verdict
-    return judge(pair_outputs(*answers, evidence.jittered(), plan), plan, evidence.limits)
+def _checked_range(request: Request) -> Json:
+    """A conversion agrees with its original on its calibration's range, which may be mistaken."""
+    spec: Json = next(iter(request.plan["model"]["inputs"]), {})
+    if not (is_conversion(request) and spec.get("scale") and spec["tables"]):
+        return {}
+    table = bytes.fromhex("".join(spec["tables"]))
+    values = Output("", spec["type"], [], table, spec["scale"], spec["zero_point"]).values()
+    return {"checked_range": f"{min(values):.3g} to {max(values):.3g}"}
 
 
 def _compare(timed: Answer, request: Request, seen: Observations) -> Json:
     random_operators = request.plan["model"]["random_operators"]
     if random_operators:
         raise NoCheck(f"it draws random numbers, in {', '.join(random_operators)}")
-    evidence = Evidence(request, seen, FEW_INPUTS)
+    tolerance = request.params.get("tolerance")
+    try:
+        evidence = Evidence(request, seen, FEW_INPUTS)
+    except NoKernel:
+        inside = look_inside(session_kind(request.backend), request, seen)
+        if inside.rating == Rating.WRONG and tolerance is None:
+            raise Wrong(f"{inside.finding}; {_advice(request)}, or set `tolerance`") from None
+        raise
     outputs = pair_outputs(
         [evidence.wanted(timed)], evidence.reference.answers[:1], [], request.plan
     )
     errors = [(relative_error(each, request.plan["batch"]), each.title) for each in outputs]
     error, title = max((each for each in errors if math.isfinite(each[0])), default=(None, ""))
-    verdict = _calibrated(timed, evidence)
-    if verdict.uninformed and not evidence.reference.is_exhausted:
-        verdict = _calibrated(timed, Evidence(request, seen, MANY_INPUTS))
+    verdict, inside = weigh(timed, evidence)
 
-    tolerance = request.params.get("tolerance")
     if tolerance is not None and error is not None and not any(map(gross_fault, outputs)):
         if error > tolerance:
             raise Wrong(
                 f"{title} differs from the reference by {100 * error:.3g}%, where `tolerance` "
-                f"allows {100 * tolerance:.3g}%; check `normalize` and the model's conversion"
+                f"allows {100 * tolerance:.3g}%; {_advice(request)}"
             )
         if verdict.fault:
             verdict = Verdict(doubt=f"{verdict.fault}, and only `tolerance` lets it pass")
     if verdict.fault:
-        raise Wrong(f"{verdict.fault}; {ADVICE}")
+        raise Wrong(f"{verdict.fault}; {_advice(request)}, or set `tolerance`")
+    details = _checked_range(request)
+    if inside.layers:
+        details["checked_layers"] = str(inside.layers)
     if verdict.doubt:
-        return {"unverified": verdict.doubt, "error": error}
-    return {"reference": evidence.reference.origin, "error": error}
+        return {**details, "unverified": verdict.doubt, "error": error}
+    return {**details, "reference": evidence.reference.origin, "error": error}
 
 
 def compare(timed: Answer, request: Request, seen: Observations) -> Json:

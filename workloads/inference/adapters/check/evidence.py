@@ -1,12 +1,12 @@
 """All the untimed inferences of a check. Each is run once for a case."""
 
 import time
-from typing import Callable, List, TypeVar, Union
+from typing import Callable, List, Type, TypeVar, Union
 
 from adapters.cache import once
 from adapters.check.limits import limits_for
 from adapters.check.pairing import Answer, NoCheck
-from adapters.check.probes import ask
+from adapters.check.probes import Probe, ask
 from adapters.check.reference import Source, find_reference, own_source
 from adapters.isolation import isolated
 from adapters.protocol import Ending, Observations, Request, Wrong
@@ -35,7 +35,7 @@ class Evidence:
             try:
                 return compute()
             except Ending as ending:
-                return NoCheck(str(ending))
+                return ending if isinstance(ending, NoCheck) else NoCheck(str(ending))
 
         found = once(f"{name}-{self.least_inputs}", attempt, self.request, self.seen)
         if isinstance(found, NoCheck):
@@ -56,15 +56,20 @@ class Evidence:
     def wanted(self, answer: Answer) -> Answer:
         return answer[:1] if "expected" in self.request.plan else answer
 
-    def beside(self, timed: Answer) -> List[Answer]:
+    def first_answer(self, kind: Type[Session]) -> Answer:
+        """To the timed input."""
+        source = own_source(kind, self.request)
+        return self._answers(f"first-{kind.__name__}", source, lambda own: [ask(own, Probe())])[0]
+
+    def beside(self, kind: Type[Session], timed: Answer) -> List[Answer]:
         """The back end's answers to the reference's inputs."""
         timed = self.wanted(timed)
         first, *others = self.reference.probes
         if not others:
             return [timed]
         second, again, *rest = self._answers(
-            "answers",
-            own_source(self.request),
+            f"answers-{kind.__name__}",
+            own_source(kind, self.request),
             lambda session: [ask(session, probe) for probe in (others[0], first, *others[1:])],
         )
         if second == again != timed:

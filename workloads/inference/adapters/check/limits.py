@@ -75,6 +75,12 @@ def is_conversion(request: Request) -> bool:
     return "reference" in request.params and reference["sha256"] != model["sha256"]
 
 
+def is_own_reference(request: Request) -> bool:
+    """Whether the reference is this very model, on other kernels."""
+    plan = request.plan
+    return not is_conversion(request) and plan["reference"]["sha256"] == plan["model"]["sha256"]
+
+
 def limits_for(request: Request) -> Limits:
     plan = request.plan
     limits = max(

@@ -15,6 +15,10 @@ class NoCheck(Ending):
     """Says why the outputs cannot be checked."""
 
 
+class NoKernel(NoCheck):
+    """The reference lacks an operator."""
+
+
 class Series(NamedTuple):
     """One output, for each of the inputs. The timed one comes first."""
 

@@ -140,7 +140,7 @@ def _swapped(spec: Json, tensor: bytes) -> bytes:
     return b"".join(planes)
 
 
-def _inputs(form: Json, files: Dict[str, str], probe: Probe) -> List[bytes]:
+def inputs_for(form: Json, files: Dict[str, str], probe: Probe) -> List[bytes]:
     # Converters shuffle the inputs.
     names = sorted(spec["name"] for spec in form["inputs"])
     tensors = []
@@ -186,7 +186,7 @@ def ask(session: Session, probe: Probe, jitter: float = 0.0, seed: int = 0) -> L
             for at in range(count)
         ]
     for number, frame in enumerate(frames):
-        tensors = _inputs(form, session.request.files, frame)
+        tensors = inputs_for(form, session.request.files, frame)
         if jitter:
             tensors = _jittered(form, tensors, jitter, f"{seed} {number}")
         answer = session.infer_next(tensors) if number else session.infer(tensors)

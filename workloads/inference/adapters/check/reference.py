@@ -4,7 +4,7 @@ import time
 from typing import List, NamedTuple, Type
 
 from adapters.check.limits import Limits
-from adapters.check.pairing import Answer, NoCheck, pair_outputs
+from adapters.check.pairing import Answer, NoCheck, NoKernel, pair_outputs
 from adapters.check.probes import Probe, ask, candidates
 from adapters.check.verdict import judge
 from adapters.isolation import isolated
@@ -35,9 +35,14 @@ class Reference(NamedTuple):
     is_exhausted: bool = True
 
 
-def own_source(request: Request) -> Source:
-    kind = session_kind(request.backend)
+def own_source(kind: Type[Session], request: Request) -> Source:
     return Source(kind, request.plan["model"], kind.title)
+
+
+def plain_kind(request: Request) -> Type[Session]:
+    runtime = request.params["plain_runtimes"][request.plan["reference"]["format"]]
+    kind: Type[Session] = import_adapter(runtime).REFERENCE
+    return kind
 
 
 def _explore(source: Source, request: Request, limits: Limits, least: int) -> Reference:
@@ -47,7 +52,7 @@ def _explore(source: Source, request: Request, limits: Limits, least: int) -> Re
         source, f"{source.form['name']} on {session.seen.details.get('kernels')}", [], []
     )
     plan = {**request.plan, "model": source.form}
-    in_process = issubclass(own_source(request).kind, InProcessSession)
+    in_process = issubclass(session_kind(request.backend), InProcessSession)
     began, judged = time.monotonic(), FEW_INPUTS - 1
     for tried, probe in enumerate(candidates(request), 1):
         try:
@@ -98,17 +103,16 @@ def find_reference(request: Request, limits: Limits, least: int) -> Reference:
 
     plan = request.plan
     if "expected" in plan:
-        return _with_array(explore(own_source(request)), request)
+        return _with_array(explore(own_source(session_kind(request.backend), request)), request)
     if "reference" not in plan:
         raise NoCheck("the model's CPU twin is not beside it; name it with `reference`")
-    runtime = request.params["plain_runtimes"][plan["reference"]["format"]]
-    source = Source(import_adapter(runtime).REFERENCE, plan["reference"], "the reference run")
+    source = Source(plain_kind(request), plan["reference"], "the reference run")
     try:
         return explore(source)
     except Ending as ending:
         own = session_kind(request.backend).own_reference(request)
         if own is None and isinstance(ending, Unsupported):
-            raise NoCheck(f"its reference cannot run here: {ending}") from None
+            raise NoKernel(f"its reference cannot run here: {ending}") from None
         if own is None:
             raise
     return explore(source._replace(kind=own))

@@ -12,6 +12,7 @@ from adapters.tensors import Output
 BOX_COLUMNS = 4
 MOST_TIES = 2
 MORE = "give a real `input`, or more of them"
+NO_PROOF = "that is too much to trust, and no proof of a fault"
 
 
 class Verdict(NamedTuple):
@@ -38,7 +39,9 @@ def gross_fault(series: Series) -> str:
 def _untested(series: Series, grades: List[Grade]) -> str:
     """What of it could be lost without a sign."""
     if series.spec["selected_by"] or series.is_discrete:
-        return ""
+        # A detector of one class, or one that sees nothing, has such outputs by nature.
+        is_blank = not series.spec["unordered"] and all(map(_is_zero, series.theirs))
+        return f"{series.title} is" if is_blank else ""
     rank = sum(size > 1 for size in series.theirs[0].shape)
     scores = grades[BOX_COLUMNS:] if rank == 2 else []
     if scores and not any(each.felt for each in scores):
@@ -71,7 +74,7 @@ def judge(outputs: List[Series], plan: Json, limits: Limits) -> Verdict:
             return _accuse(flat, limits) if misses > MOST_TIES else Verdict(doubt=flat)
     for doubt in (each.doubt for each in grades if each.doubt):
         advice = f"; {MORE}" if limits.lenient else ""
-        return Verdict(doubt=f"{doubt}; that is too much to trust, and no proof of a fault{advice}")
+        return Verdict(doubt=f"{doubt}; {NO_PROOF}{advice}")
     for subject in filter(None, map(_untested, outputs, by_output)):
         return Verdict(
             doubt=f"{subject} zero, not finite or lost in rounding in the reference, for every "

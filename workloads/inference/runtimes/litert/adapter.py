@@ -60,6 +60,13 @@ class LiteRt(InProcessSession):
     # A delegate's library matches the board's own tflite_runtime.
     prefers_system = False
 
+    @classmethod
+    def cut(cls, request: Request) -> Any:
+        from runtimes.litert.cuts import LiteRtCuts
+
+        with open(request.files["model"], "rb") as model:
+            return LiteRtCuts(model.read(), request.plan["model"])
+
     def __init__(self, request: Request, form: Json, seen: Observations) -> None:
         super().__init__(request, form, seen)
         with seen.phase("init"):

@@ -6,13 +6,13 @@ import json
 import os
 import re
 import sys
-from typing import Any, Dict, List, Set
+from typing import Any, Dict, List, Optional, Set
 
 from adapters.arrays import as_arrays, as_output
 from adapters.cache import once
 from adapters.isolation import isolated
 from adapters.protocol import Json, Observations, Request, Unsupported
-from adapters.session import InProcessSession, add_private_packages, import_runtime
+from adapters.session import InProcessSession, Shortcut, add_private_packages, import_runtime
 from adapters.tensors import Output, read_batch
 
 # Each hands what it cannot do to the next.
@@ -26,6 +26,11 @@ MISSING_OPERATOR = (
     r"[\w.:]+(?=\(-?\d+\) is not a registered function/op)",
     r"(?<=No Op registered for )\w+",
     r"(?<=Could not find an implementation for )\w+(?=\()",
+)
+
+SATURATION = (
+    "ONNX Runtime's int8 kernels differ from the reference, as they do where their sums saturate "
+    "on an x86 CPU without VNNI, such as this; quantise with `reduce_range=True` to prevent it"
 )
 
 
@@ -46,6 +51,24 @@ class OnnxRuntime(InProcessSession):
             "placement", lambda: isolated(profile, cls.title, request.cache_dir), request, seen
         )
         note_placement(operators, request.params["provider"], seen)
+
+    @classmethod
+    def shortcut(cls, request: Request) -> Optional[Shortcut]:
+        if (request.params["provider"], request.plan["model"]["precision"]) != ("cpu", "int8"):
+            return None
+        with open("/proc/cpuinfo", "rb") as cpu:
+            saturates = os.uname().machine == "x86_64" and b"vnni" not in cpu.read()
+        return Shortcut(OnnxInFloats, SATURATION) if saturates else None
+
+    @classmethod
+    def cut(cls, request: Request) -> Any:
+        from runtimes.onnxruntime.cuts import OnnxCuts
+
+        form = request.plan["model"]
+        if request.params["provider"] != "cpu" or form["ort"] or form["weight_files"]:
+            return None
+        with open(request.files["model"], "rb") as model:
+            return OnnxCuts(model.read(), form)
 
     def __init__(self, request: Request, form: Json, seen: Observations) -> None:
         super().__init__(request, form, seen)
@@ -147,6 +170,15 @@ class OnnxReference(OnnxRuntime):
         options = self.runtime.SessionOptions()
         options.graph_optimization_level = self.runtime.GraphOptimizationLevel.ORT_DISABLE_ALL
         self.seen.details["kernels"] = "ONNX Runtime on the CPU, unoptimised"
+        return options
+
+
+class OnnxInFloats(OnnxRuntime):
+    """Optimised, but for the int8 kernels."""
+
+    def options(self) -> Any:
+        options = super().options()
+        options.add_session_config_entry("session.disable_quant_qdq", "1")
         return options
 
 

@@ -1,0 +1,103 @@
+"""Writes small models whose outputs hide what happens inside them, into a folder."""
+
+import os
+import sys
+
+import numpy as np
+from make_checked_models import REAL, draw, weights, write
+from make_small_models import OPERATORS, TYPES, write_litert
+
+
+def write_coarse_ends():
+    """Their last layers are so coarse that a small fault before them hardly shows."""
+
+    def dense(name, size, in_step, out_step):
+        return [
+            (name + " weights", TYPES.INT8, draw.integers(-127, 128, (size, 64), "i1"), (1, 0)),
+            (name + " bias", TYPES.INT32, np.zeros(size, "i4"), (in_step, 0)),
+            (name, TYPES.INT8, [1, size], (out_step, 0)),
+        ]
+
+    steps = [(OPERATORS.FULLY_CONNECTED, [at, at + 1, at + 2], [at + 3]) for at in (0, 3)]
+    for name, zero_point, step in (("off", -3, 1000), ("barely_off", -1, 2500)):
+        tensors = [
+            ("x", TYPES.INT8, [1, 64], (1, zero_point)),
+            *dense("hidden", 64, 1, step),
+            *dense("y", 32, step, 4e6),
+        ]
+        write_litert(name + ".tflite", tensors, steps, [0], [6])
+
+
+def write_restless(name, matrix, step, ratio):
+    """Its output is what coarser steps leave over, which a rounding moves as any input does.
+
+    By `ratio`, XNNPACK and the reference round few or many of the fine values otherwise.
+    """
+    tensors = [
+        ("x", TYPES.INT8, [1, 256], (1, 0)),
+        ("weights", TYPES.INT8, matrix.astype("i1"), (1, 0)),
+        ("ones", TYPES.INT8, 100 * np.eye(256, dtype="i1"), (0.01, 0)),
+        ("sums", TYPES.INT8, [1, 256], (step, 0)),
+        ("fine", TYPES.INT8, [1, 256], (ratio * step, 0)),
+        ("coarse", TYPES.INT8, [1, 256], (2.04 * ratio * step, 0)),
+        ("y", TYPES.INT8, [1, 256], (ratio * step / 100, 0)),
+    ]
+    steps = [
+        (OPERATORS.FULLY_CONNECTED, [0, 1, -1], [3]),
+        (OPERATORS.QUANTIZE, [3], [4]),
+        (OPERATORS.FULLY_CONNECTED, [4, 2, -1], [5]),
+        (OPERATORS.SUB, [4, 5], [6]),
+    ]
+    write_litert(name + ".tflite", tensors, steps, [0], [6])
+
+
+def write_custom():
+    """Only XNNPACK has its last operator, whose options are padding and strides."""
+    tensors = [
+        ("x", [1, 4, 4, 3]),
+        ("bent", [1, 4, 4, 3]),
+        ("weights", weights(2, 2, 2, 3)),
+        ("bias", weights(2)),
+        ("y", [1, 8, 8, 2]),
+    ]
+    steps = [
+        (OPERATORS.LOGISTIC, [0], [1]),
+        ("Convolution2DTransposeBias", [1, 2, 3], [4], np.int32([1, 2, 2]).tobytes()),
+    ]
+    floats = [(name, TYPES.FLOAT32, shape, None) for name, shape in tensors]
+    write_litert("custom.tflite", floats, steps, [0], [4])
+
+
+def write_quantised_products():
+    def requantised(source, name, scale):
+        return [
+            ("QuantizeLinear", f"{source} {scale} middle", name, {}),
+            ("DequantizeLinear", f"{name} {scale} middle", name + "_real", {}),
+        ]
+
+    nodes = [
+        ("QuantizeLinear", "x step zero", "u", {}),
+        ("DequantizeLinear", "u step zero", "u_real", {}),
+        ("DequantizeLinear", "w step none", "w_real", {}),
+        ("MatMul", "u_real w_real", "sums", {}),
+        *requantised("sums", "hidden", "fine"),
+        ("Tanh", "hidden_real", "bent", {}),
+        *requantised("bent", "y", "coarse"),
+    ]
+    ends = [("x", REAL, [1, 64])], [("y_real", REAL, [1, 32])]
+    shared = {"step": np.float32(1 / 255), "middle": np.uint8(128), "none": np.int8(0)}
+    # Pairs of the largest weights overflow the 16 bits that AVX2 sums them in.
+    large = np.repeat(draw.choice([-127, 127], (32, 32)), 2, 0).astype("i1")
+    scales = {"fine": np.float32(0.06), "coarse": np.float32(0.01)}
+    write("saturating", nodes, *ends, w=large, zero=np.uint8(0), **scales, **shared)
+    scales = {"fine": np.float32(0.015), "coarse": np.float32(0.1)}
+    small = draw.integers(-63, 64, (64, 32), "i1")
+    write("off", nodes, *ends, w=small, zero=np.uint8(6), **scales, **shared)
+
+
+os.chdir(sys.argv[1])
+write_coarse_ends()
+write_restless("restless", draw.integers(-1, 2, (256, 256)), 7, 1.1)
+write_restless("magnifying", np.eye(256), 2.01, 2.02)
+write_custom()
+write_quantised_products()

@@ -1,0 +1,124 @@
+"""Cuts an ONNX model where it quantises or chooses. Other cuts would undo ONNX Runtime's fusions.
+
+The numbers of fields are onnx.proto's.
+"""
+
+from typing import Iterator, List, Set, Tuple
+
+from adapters.check.cuts import Apart, Cuts, Layer
+from adapters.protocol import Json
+from adapters.tensors import Output
+
+MODEL_GRAPH = 7
+GRAPH_NODE, GRAPH_INPUT, GRAPH_OUTPUT = 1, 11, 12
+NODE_INPUT, NODE_OUTPUT, NODE_KIND = 1, 2, 4
+TYPES = {"float32": 1, "uint8": 2, "int8": 3, "uint16": 4, "int16": 5, "float16": 10}
+CUT_BEFORE = (b"DynamicQuantizeLinear", b"DynamicQuantizeLSTM", b"ArgMax", b"ArgMin", b"TopK")
+CUT_AFTER = (b"QuantizeLinear", b"QLinear")
+
+
+def _varint(data: memoryview, at: int) -> Tuple[int, int]:
+    value, start = 0, at
+    while True:
+        value |= (data[at] & 0x7F) << 7 * (at - start)
+        at += 1
+        if data[at - 1] < 0x80:
+            return value, at
+
+
+def _fields(data: memoryview) -> Iterator[Tuple[int, memoryview, memoryview]]:
+    """Each one's number, its contents and all its bytes. ONNX Runtime brings no schema."""
+    end = 0
+    while end < len(data):
+        start = end
+        key, at = _varint(data, start)
+        if key & 7 in (0, 2):
+            size, end = _varint(data, at)
+            if key & 7:
+                at, end = end, end + size
+        else:
+            end = at + (8 if key & 7 == 1 else 4)
+        yield key >> 3, data[at:end], data[start:end]
+
+
+def _all(data: memoryview, wanted: int) -> List[memoryview]:
+    return [contents for number, contents, _ in _fields(data) if number == wanted]
+
+
+def _field(number: int, contents: bytes) -> bytes:
+    head, size = [number << 3 | 2], len(contents)
+    while size >= 0x80:
+        head.append(size & 0x7F | 0x80)
+        size >>= 7
+    return bytes([*head, size]) + contents
+
+
+def _end(field: int, name: str, kind: str = "") -> bytes:
+    """An input or output of the graph."""
+    typed = _field(2, _field(1, bytes([8, TYPES[kind]]))) if kind else b""
+    return _field(field, _field(1, name.encode()) + typed)
+
+
+def _twin(name: str) -> str:
+    return name + " on the reference"
+
+
+class OnnxCuts(Cuts):
+    def __init__(self, model: bytes, form: Json) -> None:
+        self.model = model
+        self.outputs = [spec["name"] for spec in form["outputs"]]
+        (self.graph,) = _all(memoryview(model), MODEL_GRAPH)
+        live: Set[str] = {spec["name"] for spec in form["inputs"]}
+        made: List[str] = []
+        cut: Set[str] = set()
+        for node in _all(self.graph, GRAPH_NODE):
+            inputs, outputs = (
+                [str(name, "utf-8") for name in _all(node, end)]
+                for end in (NODE_INPUT, NODE_OUTPUT)
+            )
+            # Branches and loops read what they do not list.
+            kind = b"".join(_all(node, NODE_KIND))
+            if live.intersection(inputs) or kind in (b"If", b"Loop", b"Scan"):
+                live.update(outputs)
+                made += outputs
+                cut.update(inputs[:1] if kind in CUT_BEFORE else [])
+                cut.update(outputs if kind.startswith(CUT_AFTER) else [])
+        self.taps = [{"name": name, "scale": 0.0, "zero_point": 0} for name in made if name in cut]
+
+    def tapped(self) -> bytes:
+        """A message that comes twice is read as one."""
+        more = [tap["name"] for tap in self.taps if tap["name"] not in self.outputs]
+        return self.model + _field(MODEL_GRAPH, b"".join(_end(GRAPH_OUTPUT, name) for name in more))
+
+    def apart(self, seen: List[Output]) -> Apart:
+        """Each node writes to twins of its outputs, and its readers get what was seen."""
+        names = {tap["name"].encode() for tap in self.taps}
+
+        def renamed(node: memoryview) -> bytes:
+            return b"".join(
+                _field(number, _twin(str(name, "utf-8")).encode())
+                if number == NODE_OUTPUT and bytes(name) in names
+                else whole
+                for number, name, whole in _fields(node)
+            )
+
+        graph = [
+            _field(number, renamed(contents)) if number == GRAPH_NODE else whole
+            for number, contents, whole in _fields(self.graph)
+            if number != GRAPH_OUTPUT
+        ]
+        layers = [
+            Layer(
+                number,
+                {**tap, "name": _twin(tap["name"])},
+            )
+            for number, tap in enumerate(self.taps)
+        ]
+        graph += [_end(GRAPH_INPUT, each.name, each.type) for each in seen]
+        graph += [_end(GRAPH_OUTPUT, layer.twin["name"]) for layer in layers]
+        rest = [
+            whole for number, _, whole in _fields(memoryview(self.model)) if number != MODEL_GRAPH
+        ]
+        return Apart(
+            b"".join([*rest, _field(MODEL_GRAPH, b"".join(graph))]), layers, is_whole=False
+        )
