@@ -60,7 +60,8 @@ def workable_feeds(path: Path, signature: str, photographs: list[Path]) -> list[
     raise errors[0]
 
 
-def try_faults(path: Path, signature: str, feeds: list[Feed], output: int | None) -> dict[str, Any]:
+def try_faults(how: argparse.Namespace, feeds: list[Feed]) -> dict[str, Any]:
+    path, signature = how.model, how.signature
     model = load(path, signature)
     steps = model.steps()
     sound = [model.run(feed) for feed in feeds]
@@ -76,9 +77,10 @@ def try_faults(path: Path, signature: str, feeds: list[Feed], output: int | None
     # ONNX Runtime seeds each session alike, so chance shows only in a second inference.
     if changes("") or (not model.keeps_state and differs(sound[0], model.run(feeds[0]), steps)):
         return {"deterministic": False, "changes": {}}
-    outputs = range(len(steps)) if output is None else [output % len(steps)]
+    outputs = range(len(steps)) if how.every_output else [how.choice % len(steps)]
     faults = ["ignored-input", "previous-answer", "swapped-channels"]
-    faults += [f"zeroed-output:{number}" for number in outputs] + ["zero-point:0", "zero-point:1"]
+    faults += [f"zeroed-output:{number}" for number in outputs]
+    faults += [f"zero-point:{number}" for number in (0, 1, how.choice)]
     return {"deterministic": True, "changes": {fault: changes(fault) for fault in faults}}
 
 
@@ -87,7 +89,8 @@ def main() -> None:
     parser.add_argument("model", type=Path)
     parser.add_argument("--signature", default="")
     parser.add_argument("--faults", action="store_true", help="needs the faulty runtimes")
-    parser.add_argument("--output", type=int, help="to zero, modulo their number; else each")
+    parser.add_argument("--choice", type=int, default=2, help="of an output, and of a third kernel")
+    parser.add_argument("--every-output", action="store_true")
     parser.add_argument("--photographs", type=Path, nargs="*", default=[])
     arguments = parser.parse_args()
 
@@ -95,7 +98,7 @@ def main() -> None:
         feeds = workable_feeds(arguments.model, arguments.signature, arguments.photographs)
         found = {}
         if arguments.faults:
-            found = try_faults(arguments.model, arguments.signature, feeds, arguments.output)
+            found = try_faults(arguments, feeds)
     except Exception as error:
         found = {"error": " ".join(str(error).split()) or repr(error)}
     print(json.dumps(found))

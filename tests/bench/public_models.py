@@ -66,8 +66,7 @@ def try_model(model: Model, path: Path, folder: Path, how: argparse.Namespace) -
         return
 
     words = ["--faults", "--signature", sound.options.get("signature", sound.signature)]
-    if not how.every_output:
-        words += ["--output", str(int(model.sha256[:8], 16))]
+    words += ["--choice", str(int(model.sha256[:8], 16)), *["--every-output"] * how.every_output]
     truth = probe(path, *words, "--photographs", *photographs(how.photographs), wrapped=True)
     if "error" in truth:
         yield outcome("all", "unplanted", truth["error"])

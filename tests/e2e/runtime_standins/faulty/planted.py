@@ -6,8 +6,8 @@ STANDIN_FAULT names one, and is read whenever a model is loaded. Reference kerne
     previous-answer    each inference but a loaded model's first gives the answer before it
     swapped-channels   red and blue change places, in inputs with three channels
     zeroed-output:N    output N, from 0, stands for zero throughout
-    zero-point:N       quantised kernel N, from 0, takes its input's zero point as 0, or as 128
-                       off where it is 0
+    zero-point:N       quantised kernel N, from 0 and modulo their number, takes its input's zero
+                       point as 0, or as 128 off where it is 0
 """
 
 import copy

@@ -57,9 +57,9 @@ def spoil_litert(content: bytes, number: int) -> bytes:
         )
 
     found = [operator for operator in graph.operators if is_quantised(operator)]
-    if number >= len(found):
+    if not found:
         return content
-    victim = found[number]
+    victim = found[number % len(found)]
     twin = copy.deepcopy(graph.tensors[victim.inputs[0]])
     signed = twin.type == schema.TensorType.INT8
     twin.quantization.zeroPoint = [mistaken(twin.quantization.zeroPoint[0], signed)]
@@ -101,9 +101,9 @@ def spoil_onnx(source: Any, number: int) -> Any:
         and node.input[0] not in constants
         and (node.input[2] in constants or node.input[2] in computed)
     ]
-    if number >= len(found):
+    if not found:
         return source
-    victim = found[number]
+    victim = found[number % len(found)]
     wrong = np.zeros((), np.uint8)
     if victim.input[2] in constants:
         true = onnx.numpy_helper.to_array(constants[victim.input[2]])
