@@ -29,11 +29,12 @@ class Gap:
     def __init__(self, layer: Layer, example: Output, in_fp16: bool) -> None:
         self.layer = layer
         self.name = example.name
-        self.in_steps = example.type in ("int8", "uint8")
-        self.is_loose = (
-            layer.is_loose or in_fp16 or example.type not in ("float32", "int8", "uint8")
-        )
-        self.step = int(self.in_steps or example.scale > 0)
+        is_narrow = example.type in ("int8", "uint8")
+        self.in_steps = is_narrow and not layer.is_loose
+        self.bars = LOOSE if layer.is_loose or in_fp16 or example.type != "float32" else EXACT
+        # A tie may go either way.
+        self.is_choice = example.is_discrete and not is_narrow
+        self.step = int(is_narrow or example.scale > 0)
         self.unit = example.scale or 1.0
         self.count = self.moved = 0
         self.worst = self.errors = self.sizes = 0.0
@@ -59,19 +60,20 @@ class Gap:
         return math.sqrt(self.errors / self.sizes) if self.sizes else float(self.errors > 0)
 
     def _is_shifted(self) -> bool:
-        """By less than a step, as a zero point that is a little off does."""
+        """More values have moved than rounding explains, as by a zero point a little off."""
         return self.moved > SPARE_VALUES + (self.layer.grain + SPARE_SHARE) * self.count
 
     def rating(self) -> Rating:
-        doubtful, wrong = (self.share > bar for bar in (LOOSE if self.is_loose else EXACT))
         if self.in_steps:
-            doubtful = self.worst > 1 or self._is_shifted()
-            wrong = wrong if self.is_loose else self.worst > 2
-        if not (doubtful or wrong):
+            steps = self.worst + self._is_shifted()
+            doubtful, wrong = steps > 1, steps > 2
+        else:
+            doubtful, wrong = (self.share > bar for bar in self.bars)
+        if not doubtful:
             return Rating.SOUND
         if self.worst * self.unit < NEGLIGIBLE:
             return Rating.UNKNOWN
-        return Rating.WRONG if wrong else Rating.DOUBTFUL
+        return Rating.WRONG if wrong and not self.is_choice else Rating.DOUBTFUL
 
     def describe(self) -> str:
         if not self.in_steps:

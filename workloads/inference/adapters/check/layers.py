@@ -34,6 +34,8 @@ class Inside(NamedTuple):
     finding: str = ""
     # To the timed input, if no operator was left out.
     answer: Optional[Answer] = None
+    # No layer had more room than its rounding.
+    is_exact: bool = False
 
     def vouches_for(self, timed: Answer) -> bool:
         """Tapping may have chosen other kernels, which other bytes would show."""
@@ -86,7 +88,8 @@ def _compare(kind: Type[Session], cuts: Cuts, request: Request) -> Inside:
             add(inputs, own.infer_next(inputs)[-len(taps) :])
     worst = max(gaps, key=Gap.rating)
     answer = first[: -len(taps)] if is_whole else None
-    return Inside(len(gaps), worst.rating(), worst.describe(), answer)
+    is_exact = not any(layer.is_loose for layer in layers)
+    return Inside(len(gaps), worst.rating(), worst.describe(), answer, is_exact)
 
 
 def look_inside(kind: Type[Session], request: Request, seen: Observations) -> Inside:

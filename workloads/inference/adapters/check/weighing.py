@@ -33,10 +33,10 @@ def _by_outputs(kind: Type[Session], timed: Answer, evidence: Evidence, inside: 
         return verdict
     if verdict.fault:
         return Verdict(doubt=f"{verdict.fault}, but no layer is off by more than its rounding")
-    # The noise that drowns the outputs' signal is not in the layers.
-    return (
-        judge(pair_outputs(ours, ours, [], plan), plan, limits) if verdict.uninformed else verdict
-    )
+    if inside.is_exact:
+        # What is in doubt is the model's own noise. Only an output that hardly moves remains so.
+        return judge(pair_outputs(ours, ours, [], plan), plan, limits)
+    return verdict
 
 
 def _weigh(kind: Type[Session], timed: Answer, evidence: Evidence) -> Tuple[Verdict, Inside]:

@@ -8,7 +8,9 @@ from adapters.protocol import Json
 from adapters.tensors import Output
 
 MODEL_CODES, MODEL_SUBGRAPHS = 1, 2
-CODE_CUSTOM_NAME = 1
+CODE_OLD_NUMBER, CODE_CUSTOM_NAME, CODE_NUMBER = 0, 1, 3
+# IF, WHILE, and StableHLO's loop and composite, inside which rounding grows.
+WITH_SUBGRAPHS = (118, 119, 200, 206)
 GRAPH_TENSORS, GRAPH_INPUTS, GRAPH_OUTPUTS, GRAPH_OPERATORS = range(4)
 OPERATOR_CODE, OPERATOR_INPUTS, OPERATOR_OUTPUTS = range(3)
 TENSOR_TYPE, TENSOR_NAME, TENSOR_QUANTIZATION = 1, 3, 4
@@ -121,7 +123,7 @@ class LiteRtCuts(Cuts):
         _replace(data, self.graph, GRAPH_OUTPUTS, outputs + more)
         return bytes(data)
 
-    def _layer(self, operator: Table, tap: int, twin: int) -> Layer:
+    def _layer(self, operator: Table, code: Table, tap: int, twin: int) -> Layer:
         weights = [
             self.tensors[index]
             for index in operator.numbers(OPERATOR_INPUTS)[1:]
@@ -129,6 +131,8 @@ class LiteRtCuts(Cuts):
         ]
         kinds = [each.number(TENSOR_TYPE, "B") for each in weights]
         spec = {**self.taps[tap], "index": twin}
+        if max(code.number(CODE_OLD_NUMBER, "b"), code.number(CODE_NUMBER, "i")) in WITH_SUBGRAPHS:
+            return Layer(tap, spec, is_loose=True)
         if not any(kind in NARROW_TYPES for kind in kinds):
             return Layer(tap, spec)
         if not spec["type"].endswith("int8"):
@@ -156,7 +160,7 @@ class LiteRtCuts(Cuts):
                 if index in numbers:
                     outputs[at] = len(tensors)
                     tensors.append(self.tensors[index])
-                    layers.append(self._layer(operator, numbers[index], outputs[at]))
+                    layers.append(self._layer(operator, code, numbers[index], outputs[at]))
             if outputs:
                 _replace(data, operator, OPERATOR_OUTPUTS, outputs)
         _replace(data, self.graph, GRAPH_INPUTS, self.graph.numbers(GRAPH_INPUTS) + list(numbers))

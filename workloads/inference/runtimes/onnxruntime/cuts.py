@@ -13,7 +13,8 @@ MODEL_GRAPH = 7
 GRAPH_NODE, GRAPH_INPUT, GRAPH_OUTPUT = 1, 11, 12
 NODE_INPUT, NODE_OUTPUT, NODE_KIND = 1, 2, 4
 TYPES = {"float32": 1, "uint8": 2, "int8": 3, "uint16": 4, "int16": 5, "float16": 10}
-CUT_BEFORE = (b"DynamicQuantizeLinear", b"DynamicQuantizeLSTM", b"ArgMax", b"ArgMin", b"TopK")
+# The starts of operators' names.
+CUT_BEFORE = (b"DynamicQuantize", b"ArgMax", b"ArgMin", b"TopK", b"NonMaxSuppression")
 CUT_AFTER = (b"QuantizeLinear", b"QLinear")
 
 
@@ -69,6 +70,7 @@ class OnnxCuts(Cuts):
         self.outputs = [spec["name"] for spec in form["outputs"]]
         (self.graph,) = _all(memoryview(model), MODEL_GRAPH)
         live: Set[str] = {spec["name"] for spec in form["inputs"]}
+        self.is_loose = False
         made: List[str] = []
         cut: Set[str] = set()
         for node in _all(self.graph, GRAPH_NODE):
@@ -76,13 +78,17 @@ class OnnxCuts(Cuts):
                 [str(name, "utf-8") for name in _all(node, end)]
                 for end in (NODE_INPUT, NODE_OUTPUT)
             )
-            # Branches and loops read what they do not list.
             kind = b"".join(_all(node, NODE_KIND))
-            if live.intersection(inputs) or kind in (b"If", b"Loop", b"Scan"):
+            # These read what they do not list, and rounding grows inside them.
+            has_subgraphs = kind in (b"If", b"Loop", b"Scan")
+            self.is_loose |= has_subgraphs
+            if has_subgraphs or live.intersection(inputs):
                 live.update(outputs)
                 made += outputs
-                cut.update(inputs[:1] if kind in CUT_BEFORE else [])
-                cut.update(outputs if kind.startswith(CUT_AFTER) else [])
+                if kind.startswith(CUT_BEFORE):
+                    cut.update(inputs[:2] if kind == b"NonMaxSuppression" else inputs[:1])
+                elif kind.startswith(CUT_AFTER):
+                    cut.update(outputs)
         self.taps = [{"name": name, "scale": 0.0, "zero_point": 0} for name in made if name in cut]
 
     def tapped(self) -> bytes:
@@ -108,10 +114,7 @@ class OnnxCuts(Cuts):
             if number != GRAPH_OUTPUT
         ]
         layers = [
-            Layer(
-                number,
-                {**tap, "name": _twin(tap["name"])},
-            )
+            Layer(number, {**tap, "name": _twin(tap["name"])}, self.is_loose)
             for number, tap in enumerate(self.taps)
         ]
         graph += [_end(GRAPH_INPUT, each.name, each.type) for each in seen]
