@@ -1,10 +1,16 @@
 """Fixtures that run the real programs, on loopback and in folders of their own."""
 
+import os
+
 import pytest
 from deploying import Deployer
 from harness import Lab, reapers_in, wait_until
 from hosts import Site, why_no_hosts
 from inferring import ml_lab, small_models  # noqa: F401
+
+# Else the tests' own gRPC starts its threads again in a child that has a `preexec_fn`, and they
+# abort it if they poll after Python has closed their descriptors, and before the program starts.
+os.environ["GRPC_ENABLE_FORK_SUPPORT"] = "0"
 
 
 @pytest.fixture

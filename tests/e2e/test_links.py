@@ -152,6 +152,14 @@ def test_an_agent_that_sent_nonsense_stops_measuring(lab):
     wait_until(lambda: " idle " in lab.call("status").stdout, "the board to be free")
 
 
+def test_the_tests_own_grpc_starts_no_thread_in_a_child(lab):
+    def print_threads():
+        os.write(1, b"%d " % len(os.listdir("/proc/self/task")))
+
+    Relay(lab, lab.add_agent("a"), alter=None)
+    assert lab.call("--version", preexec_fn=print_threads).stdout.split()[0] == "1"
+
+
 def test_more_devices_than_open_files_take_turns(lab):
     names = [lab.add_agent(f"a{number}").name for number in range(3)]
 
