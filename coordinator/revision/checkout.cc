@@ -117,14 +117,14 @@ bool Checkout::HasChanged(const os::Path& place) const {
 }
 
 absl::StatusOr<std::set<os::Path>> Checkout::Additions() const {
-  ASSIGN_OR_RETURN(
-      const std::string listing,
-      Git({"ls-files", "--others", "--exclude-standard", "--directory", "-z"}));
+  ASSIGN_OR_RETURN(std::string listing,
+                   Git({"ls-files", "--others", "--exclude-standard", "-z"}));
+  // A new branch may have no commit.
+  listing += Git({"ls-tree", "-r", "--name-only", "-z", "HEAD"}).value_or("");
   std::set<os::Path> files;
   for (const absl::string_view name :
-       absl::StrSplit(listing, '\0', absl::SkipEmpty())) {
-    if (name.back() != '/') files.insert(top_ / std::string(name));
-  }
+       absl::StrSplit(listing, '\0', absl::SkipEmpty()))
+    files.insert(top_ / std::string(name));
   return files;
 }
 

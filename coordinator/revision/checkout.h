@@ -39,8 +39,9 @@ class Checkout {
   // path here.
   bool HasChanged(const os::Path& place) const;
 
-  // The files of the working tree that the commit lacks and git does not
-  // ignore, in folders that the commit has.
+  // Where the commit lacks one of these, it is part of the change: the files
+  // of the working tree that git does not ignore, or that HEAD has all the
+  // same.
   absl::StatusOr<std::set<os::Path>> Additions() const;
 
  private:

@@ -64,6 +64,9 @@ class NewWorkFinder {
     return Below(real, *place);
   }
 
+  // The files that were passed over as data.
+  std::set<os::Path> TakeData() { return std::move(data_); }
+
  private:
   bool IsEnvironmentOrLab(const os::Path& folder) const {
     std::error_code ignored;
@@ -83,10 +86,11 @@ class NewWorkFinder {
   std::optional<os::Path> Below(const os::Path& path, const os::Path& place) {
     std::error_code error;
     if (!is_directory(path, error)) {
-      if (!is_regular_file(path, error) || os::Exists(place) ||
-          (LooksLikeData(path) && !additions_.contains(path)))
+      if (!is_regular_file(path, error) || os::Exists(place))
         return std::nullopt;
-      return path;
+      if (!LooksLikeData(path) || additions_.contains(path)) return path;
+      data_.insert(path);
+      return std::nullopt;
     }
     for (std::filesystem::directory_iterator entry(path, error);
          !error && entry != end(entry); entry.increment(error)) {
@@ -107,6 +111,7 @@ class NewWorkFinder {
   const os::Path lab_;
   const std::set<os::Path> additions_;
   std::set<os::Path> seen_;
+  std::set<os::Path> data_;
 };
 
 }  // namespace
@@ -147,15 +152,16 @@ absl::Status CheckNoChangeIsShared(const Checkout& checkout,
   return absl::OkStatus();
 }
 
-absl::Status CheckNoNewWorkIsShared(const Checkout& checkout,
-                                    const v1::Job& job, const os::Path& lab) {
+absl::StatusOr<std::set<os::Path>> FindSharedData(const Checkout& checkout,
+                                                  const v1::Job& job,
+                                                  const os::Path& lab) {
   std::set<std::string> folders = AbsolutePathsOf(job);
   std::erase_if(folders, [&](const std::string& path) {
     std::error_code ignored;
     return !std::filesystem::is_directory(path, ignored) ||
            !checkout.Counterpart(path);
   });
-  if (folders.empty()) return absl::OkStatus();
+  if (folders.empty()) return std::set<os::Path>();
   ASSIGN_OR_RETURN(std::set<os::Path> additions, checkout.Additions());
   NewWorkFinder finder(checkout, lab, std::move(additions));
   for (const std::string& folder : folders) {
@@ -165,10 +171,11 @@ absl::Status CheckNoNewWorkIsShared(const Checkout& checkout,
         "--against: that commit has no ", file->string(),
         ", but by the absolute path ", folder,
         " the old variant would use it too; ", kSendIt,
-        ". Have `setup` make what is built, and keep what both sides are to "
-        "share outside the repository"));
+        ". Have `setup` make what is built. If both sides are to share it, "
+        "keep it outside the repository",
+        LooksLikeData(*file) ? ", or have git ignore it" : ""));
   }
-  return absl::OkStatus();
+  return finder.TakeData();
 }
 
 }  // namespace boardbench::revision

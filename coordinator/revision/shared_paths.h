@@ -6,6 +6,7 @@
 #include <string>
 
 #include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "coordinator/revision/checkout.h"
 #include "proto/job.pb.h"
 
@@ -17,10 +18,12 @@ std::set<std::string> AbsolutePathsIn(const v1::Case& job_case);
 absl::Status CheckNoChangeIsShared(const Checkout& checkout,
                                    const v1::Job& job);
 
-// Refuses a folder with a file that the commit lacks, unless that is surely
-// data. `checkout` must have the folders. `lab` is not looked into.
-absl::Status CheckNoNewWorkIsShared(const Checkout& checkout,
-                                    const v1::Job& job, const os::Path& lab);
+// The files in those folders that the commit lacks. Refuses any but what git
+// ignores and looks like data. `checkout` must have the folders. `lab` is not
+// looked into.
+absl::StatusOr<std::set<os::Path>> FindSharedData(const Checkout& checkout,
+                                                  const v1::Job& job,
+                                                  const os::Path& lab);
 
 }  // namespace boardbench::revision
 

@@ -93,8 +93,9 @@ absl::StatusOr<Request> ReadRequest(const lab::Lab& lab,
     ASSIGN_OR_RETURN(request.checkout,
                      revision::AddOldVariants(request.suite, *options.against,
                                               *options.against, request.plan));
-    RETURN_IF_ERROR(revision::CheckNoNewWorkIsShared(
-        *request.checkout, request.plan.job, lab.directory()));
+    ASSIGN_OR_RETURN(request.shared_data,
+                     revision::FindSharedData(
+                         *request.checkout, request.plan.job, lab.directory()));
   }
   ASSIGN_OR_RETURN(const std::vector<fleet::Device> fleet, lab.LoadFleet());
   RETURN_IF_ERROR(

@@ -18,6 +18,8 @@ struct Request {
   suite::Suite suite;
   // With --against: where the plan reads the old variants' files.
   std::unique_ptr<revision::Checkout> checkout;
+  // What that commit lacks, and both sides reach by an absolute path.
+  std::set<os::Path> shared_data;
   plan::Plan plan;
   std::vector<fleet::Device> devices;
   std::set<std::string> required;

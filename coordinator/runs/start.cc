@@ -1,7 +1,10 @@
 #include "coordinator/runs/start.h"
 
 #include <iostream>
+#include <map>
+#include <string>
 #include <utility>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "common/base/status_macros.h"
@@ -15,9 +18,28 @@
 #include "coordinator/runs/publish.h"
 #include "coordinator/runs/run_identity.h"
 #include "coordinator/runs/run_request.h"
+#include "reports/wording/wording.h"
 
 namespace boardbench::runs {
 namespace {
+
+// Settings cannot be told from data, so the user must look. Each kind of file
+// has a line, lest a thousand images hide them.
+void TellWhatIsShared(const Request& request, const RunOptions& options) {
+  if (request.shared_data.empty()) return;
+  constexpr size_t kMostNamed = 3;
+  std::map<os::Path, std::vector<std::string>> by_kind;
+  for (const os::Path& file : request.shared_data)
+    by_kind[file.extension()].push_back(file);
+  std::cerr << "Not compared: both sides use the present form of "
+            << Count(request.shared_data.size(), "file") << " that "
+            << Printable(*options.against)
+            << " lacks. If one holds settings, commit it and send it with "
+               "`files` or --file.\n";
+  for (const auto& [kind, files] : by_kind)
+    std::cerr << "  " << Printable(wording::ListText(files, kMostNamed))
+              << "\n";
+}
 
 absl::StatusOr<v1::RunRecord> Measure(const Request& request,
                                       const RunOptions& options,
@@ -48,6 +70,7 @@ console::CommandResult StartRun(const lab::Lab& lab, RunOptions options) {
   RETURN_IF_ERROR(CheckConclusion(options, request.plan.job, request.devices));
   for (const std::string& note : request.plan.notes)
     std::cerr << Printable(note) << "\n";
+  TellWhatIsShared(request, options);
   if (options.dry_run) {
     PrintDryRun(request.plan.job, request.devices, options.json);
     return console::ExitCode::kDone;
@@ -72,7 +95,11 @@ console::CommandResult StartRun(const lab::Lab& lab, RunOptions options) {
 
   ASSIGN_OR_RETURN(const v1::RunRecord record,
                    Measure(request, options, lock, std::move(reach), store));
-  return Conclude(lab, record, request.required, options);
+  console::CommandResult result =
+      Conclude(lab, record, request.required, options);
+  // Again, as it limits the verdict.
+  if (!options.detach) TellWhatIsShared(request, options);
+  return result;
 }
 
 }  // namespace boardbench::runs

@@ -94,7 +94,7 @@ def test_a_folder_named_by_an_absolute_path_shares_data_and_nothing_else_that_is
     lab.write("job.sh", "echo t 100\n")
     lab.write("lib/old.sh", "true")
     lab.write("data/fetch.sh", "true")
-    lab.write(".gitignore", "/build\n/data/*.csv\n")
+    lab.write(".gitignore", "/build\n/data/*.csv\n/images\n")
     commit(lab, "job.sh", "lib", "data", ".gitignore")
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", lab.root / ".venv"], check=True)
     for name in "data/rows.csv", "images/cat/1.JPG", "images/labels.txt", "lib/__pycache__/a.pyc":
@@ -121,6 +121,28 @@ def test_a_folder_named_by_an_absolute_path_shares_data_and_nothing_else_that_is
     lab.write("lib/committed_since.sh", "true")
     git(lab, "add", "lib")
     assert "committed_since.sh" in plan(lab.root / "lib", 2)
+
+
+def test_new_settings_in_a_shared_folder_are_refused_or_said_not_to_be_compared(lab):
+    lab.write("job.sh", 'echo t $(cat "$ROOT/conf/steps.json" || echo 100)\n')
+    commit(lab, "job.sh")
+    old = git(lab, "rev-parse", "HEAD")
+    settings = lab.write("conf/steps.json", "200")
+
+    def gate(code):
+        flags = *TIMED, "--set", f"env.ROOT={lab.root}", "--against", old
+        return lab.call("run", *flags, "--", "sh", "job.sh", code=code).stderr
+
+    assert f"that commit has no {settings}" in gate(2)
+    lab.write(".git/info/exclude", "/conf\n")
+    for number in range(9):
+        lab.write(f"conf/{number}.png", "")
+    head, listed, images = gate(0).splitlines()[-3:]
+    assert head.startswith("Not compared: both sides use the present form of 10 files")
+    assert listed == f"  {settings}"
+    assert images.endswith("2.png and 6 more")
+    commit(lab, "--force", settings)
+    assert f"that commit has no {settings}" in gate(2)
 
 
 def test_links_and_submodules_lead_where_they_did(lab, other_lab):
