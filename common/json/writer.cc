@@ -28,9 +28,25 @@ bool NeedsEscapes(std::string_view text) {
   return std::ranges::any_of(text, [](unsigned char c) { return kEscaped[c]; });
 }
 
+// Most of a large file is times below a second, in whole nanoseconds. Nine
+// digits that read back the same are the shortest, less their last zeros. Null
+// for any other number.
+char* FormatNanoseconds(char* start, double number) {
+  constexpr uint32_t kInASecond = 1'000'000'000;
+  if (number < 1e-4 || number >= 1) return nullptr;
+  const auto count = static_cast<uint32_t>(number * kInASecond + 0.25);
+  if (static_cast<double>(count) / kInASecond != number) return nullptr;
+  // The 1 keeps the leading zeros, and the point takes its place.
+  char* end = rapidjson::internal::u32toa(kInASecond + count, start + 1);
+  std::copy_n("0.", 2, start);
+  while (end[-1] == '0') --end;
+  return end;
+}
+
 // The shortest digits that read back the same, laid out as most programs do.
 // Dragonbox finds them in under half the time of RapidJSON or std::to_chars.
 char* FormatDouble(char* start, char* end, double number) {
+  if (char* next = FormatNanoseconds(start, number)) return next;
   if (std::signbit(number)) *start++ = '-';
   if (number == 0) return std::copy_n("0.0", 3, start);
   using rapidjson::internal::Prettify;

@@ -1,5 +1,6 @@
 #include "reports/render/by_device.h"
 
+#include <atomic>
 #include <memory>
 #include <utility>
 
@@ -11,10 +12,13 @@ void WriteByDevice(const model::Report& report, bool needs_rounds,
                    std::string_view separator, const AppendResult& append,
                    const Sink& sink) {
   size_t skipped = separator.size();
+  // Devices are alike, and a text that grows to megabytes is copied many times.
+  std::atomic<size_t> last_size = 0;
   measure::InOrder(
       report.devices.size(),
       [&](size_t device) {
         std::string text;
+        text.reserve(last_size + last_size / 4);
         std::shared_ptr<const model::Rounds::List> loan;
         for (size_t i = 0; i < report.cases.size(); ++i) {
           const size_t index = report.IndexOf(device, i);
@@ -24,6 +28,7 @@ void WriteByDevice(const model::Report& report, bool needs_rounds,
           }
           if (!result.not_run) append(index, text);
         }
+        last_size = text.size();
         return text;
       },
       [&](std::string_view text) {

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include <bit>
+#include <charconv>
 #include <cmath>
 #include <cstdint>
 #include <map>
@@ -40,6 +41,24 @@ TEST(JsonTest, EveryDoubleReadsBackExactly) {
     EXPECT_EQ(std::bit_cast<uint64_t>(json::Items(read)[i].GetDouble()),
               std::bit_cast<uint64_t>(numbers[i]));
   }
+}
+
+TEST(JsonTest, NanosecondsAndTheirNeighboursHaveTheShortestDigits) {
+  std::mt19937_64 random(1);
+  std::vector<double> times = {0.000100001, 0.001, 0.1, 0.5, 0.999999999};
+  while (times.size() < 2000)
+    times.push_back((100'001 + random() % 999'899'999) / 1e9);
+  for (const double time : times) {
+    for (const double number :
+         {time, -time, std::nextafter(time, 0), std::nextafter(time, 1)}) {
+      char text[32];
+      char* end =
+          std::to_chars(text, std::end(text), number, std::chars_format::fixed)
+              .ptr;
+      ASSERT_EQ(Written(number), std::string(text, end));
+    }
+  }
+  EXPECT_EQ(Written(std::nextafter(1.0, 0)), "0.9999999999999999");
 }
 
 TEST(JsonTest, NumbersKeepTheirKind) {

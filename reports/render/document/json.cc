@@ -46,6 +46,18 @@ struct StreamedComparisons {
   const render::Sink& sink;
 };
 
+struct StreamedFindings {
+  void Stream(const model::Report& report, std::string_view key,
+              const auto& set, json::JsonWriter& json) const {
+    const auto add = [&](size_t finding, json::JsonWriter& items) {
+      items.Add([&] { set(report.findings[finding], items); });
+    };
+    StreamItems(key, report.findings.size(), add, json, sink);
+  }
+
+  const render::Sink& sink;
+};
+
 struct StreamedResults {
   void Stream(const model::Report& report, std::string_view key,
               const auto& set, json::JsonWriter& json) const {
@@ -78,7 +90,7 @@ Shape<render::Sink> DocumentShape() {
       .Key("tasks", GET(report.tasks), TaskShape())
       .Key("comparisons", GET(StreamedComparisons{it}), ComparisonShape())
       .Key("warnings", GET(report.warnings), WarningShape())
-      .Key("findings", GET(report.findings), FindingShape())
+      .Key("findings", GET(StreamedFindings{it}), FindingShape())
       .Key("results", GET(StreamedResults{it}), ResultShape(),
            {Required(), "In the order of the devices, then of the cases."});
 }

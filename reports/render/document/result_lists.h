@@ -1,4 +1,4 @@
-// A fleet's long lists, which are written device by device on several threads.
+// A fleet's long lists, which are written on several threads.
 #ifndef BOARDBENCH_REPORTS_RENDER_DOCUMENT_RESULT_LISTS_H_
 #define BOARDBENCH_REPORTS_RENDER_DOCUMENT_RESULT_LISTS_H_
 
@@ -22,6 +22,12 @@ struct ResultList {
 // Sets a key of a kRows document, and drains `json` into `sink` on the way.
 void StreamList(const model::Report& report, const ResultList& list,
                 json::JsonWriter& json, const render::Sink& sink);
+
+// The same for `count` items that are in no order of devices.
+void StreamItems(
+    std::string_view key, size_t count,
+    const std::function<void(size_t item, json::JsonWriter& json)>& add,
+    json::JsonWriter& json, const render::Sink& sink);
 
 }  // namespace boardbench::document
 
