@@ -22,9 +22,11 @@ MAIN = re.compile(r"^int main\(", re.M)
 TOGETHER = [
     ("agent/", "coordinator/"),
     ("common/", "reports/", "workloads/"),
+    ("tests/common/stats/", "tests/coordinator/tables/", "tests/reports/"),
     ("tests/agent/", "tests/common/", "tests/coordinator/", "tests/fuzz/", "tests/workloads/"),
-    ("tests/data/", "tests/gate/", "tests/made_up/", "tests/reports/", "tests/stats/"),
 ]
+# The stand-in defines what the product declares.
+APART = "tests/workloads/cuda/"
 KEPT_FLAG = re.compile(r"-(I|isystem|D|std=|m|include(?!.*cmake_pch))")
 
 
@@ -53,7 +55,8 @@ def make_units(files: list[Path], build: Path) -> list[Unit]:
         name = str(file.relative_to(ROOT))
         shared = next((folders for folders in TOGETHER if name.startswith(folders)), None)
         is_main = bool(MAIN.search(file.read_text()))
-        if not shared or file.stem == "kernels" or (is_main and shared in have_main):
+        apart = name.startswith(APART) or file.stem == "kernels"
+        if not shared or apart or (is_main and shared in have_main):
             unit = units.setdefault(compiled, Unit())
         else:
             unit = units.setdefault(shared, Unit())

@@ -52,7 +52,7 @@ def main() -> None:
     parser.add_argument("boardbench", type=Path)
     parser.add_argument("model", type=Path, help="a .tflite file")
     parser.add_argument("steps", type=int, help="of the script; the same each time")
-    parser.add_argument("--to", type=Path, default=Path(__file__).parents[1] / "gate/noise")
+    parser.add_argument("--to", type=Path, default=Path(__file__).parents[1] / "reports/gate/noise")
     arguments = parser.parse_args()
     keep_to_one_core()
     for disturbed in (False, True):

@@ -1,5 +1,7 @@
+add_subdirectory(stats)
+
 boardbench_sources(sources .)
-boardbench_test(common_test SOURCES ${sources} DEPS common_json common_rpc)
+boardbench_test(common_test SOURCES ${sources} DEPS common_json common_rpc common_table)
 
 set(descriptors ${CMAKE_CURRENT_BINARY_DIR}/protocol.binpb)
 file(GLOB protos CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/proto/*.proto)

@@ -1,3 +1,6 @@
+add_subdirectory(models)
+add_subdirectory(tables)
+
 boardbench_sources(sources .)
 boardbench_test(coordinator_test
   SOURCES ${sources}

@@ -12,8 +12,8 @@
 #include "reports/render/formats.h"
 #include "reports/wording/ailment_text.h"
 #include "reports/wording/wording.h"
-#include "tests/made_up/load_whole.h"
-#include "tests/made_up/made_up_run.h"
+#include "tests/reports/made_up/load_whole.h"
+#include "tests/reports/made_up/made_up_run.h"
 #include "tests/reports/records.h"
 #include "tests/support/support.h"
 

@@ -6,7 +6,7 @@
 #include "coordinator/store/retention.h"
 #include "reports/analysis/summarize.h"
 #include "reports/render/formats.h"
-#include "tests/made_up/made_up_run.h"
+#include "tests/reports/made_up/made_up_run.h"
 #include "tests/reports/records.h"
 #include "tests/support/support.h"
 

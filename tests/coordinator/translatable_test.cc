@@ -19,9 +19,10 @@ class TranslatableTest : public ::testing::Test {
     return unet_.operators.at(found - unet_.operators.begin());
   }
 
-  const std::string bytes_ = os::ReadFile(os::Path(BOARDBENCH_SOURCE_DIR) /
-                                          "tests/models/unet_int8.tflite")
-                                 .value();
+  const std::string bytes_ =
+      os::ReadFile(os::Path(BOARDBENCH_SOURCE_DIR) /
+                   "tests/coordinator/models/unet_int8.tflite")
+          .value();
   networks::LiteRtGraph unet_ = networks::LiteRtGraph::Read(bytes_).value();
 };
 

@@ -26,7 +26,7 @@ def in_toolkit(name):
 
 def test_declarations_agree_with_the_headers():
     in_toolkit("include/cublas_v2.h")
-    source = SOURCE / "tests/cuda/declarations.cu"
+    source = SOURCE / "tests/workloads/cuda/declarations.cu"
     flags = ["-std=c++20", "-fsyntax-only", f"-I{SOURCE}", "-isystem", TOOLKIT / "include"]
     subprocess.run(["c++", *flags, "-x", "c++", source], check=True)
 

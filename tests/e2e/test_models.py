@@ -14,7 +14,7 @@ from ml_environment import ML_PYTHON, needs_ml, run_ml_python, shared_file, use_
 pytestmark = [needs_ml, pytest.mark.skipif(SANITIZED, reason="the work is TensorFlow's")]
 
 MARK = "# Written by `boardbench models`, which will overwrite it if run again."
-HELPERS = SOURCE / "tests/models"
+HELPERS = SOURCE / "tests/coordinator/models"
 ONE_ROUND = 'budget = "10ms"\nmax_rounds = 1\n'
 
 

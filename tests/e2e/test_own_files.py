@@ -208,7 +208,7 @@ def test_a_gzip_file_that_unpacks_to_gigabytes_is_refused_in_little_memory(lab):
     start = packer.compress(b"\0\0\x08\x01\xff\xff\xff\xff") + packer.flush(zlib.Z_FULL_FLUSH)
     mebibyte = packer.compress(bytes(1 << 20)) + packer.flush(zlib.Z_FULL_FLUSH)
     lab.write("inputs.gz", start + mebibyte * 4096)
-    shutil.copy(SOURCE / "tests/models/unet_int8.tflite", lab.root)
+    shutil.copy(SOURCE / "tests/coordinator/models/unet_int8.tflite", lab.root)
     arguments = "run", "unet_int8.tflite", "--set", "input=inputs.gz"
     refusal = lab.call(*arguments, code=2, preexec_fn=capped).stderr
     assert "unpacks to more than the limit of 256 MiB" in refusal

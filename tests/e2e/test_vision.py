@@ -76,5 +76,5 @@ def test_mobilenet_and_its_twin_see_the_cat_and_are_ranked_together(lab, publish
     assert {pair["fairness"] for pair in ranking["rest"]} == {"same_task"}
 
     files = (lab.dir / "models" / name for name in (MOBILENET, TWIN, "cat.bmp"))
-    facts = json.loads(run_ml_python(SOURCE / "tests/models/compare_twin.py", *files))
+    facts = json.loads(run_ml_python(SOURCE / "tests/coordinator/models/compare_twin.py", *files))
     assert facts["error"] < 0.1 and facts["opset"] == 11

@@ -29,7 +29,7 @@ bool CheckTwin(const std::string& bytes) {
 
 // What `models convert` made of the network of make_unet.py.
 std::vector<std::string> TwinSamples() {
-  return {SourceFile("tests/models/unet_int8.tflite")};
+  return {SourceFile("tests/coordinator/models/unet_int8.tflite")};
 }
 
 bool CheckVersion(const std::string& bytes) {

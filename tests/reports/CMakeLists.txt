@@ -1,3 +1,6 @@
+add_subdirectory(gate)
+add_subdirectory(made_up)
+
 boardbench_sources(sources .)
 boardbench_test(reports_test
   SOURCES ${sources}

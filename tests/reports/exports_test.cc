@@ -12,7 +12,7 @@
 #include "reports/analysis/summarize.h"
 #include "reports/render/escaping.h"
 #include "reports/render/formats.h"
-#include "tests/made_up/made_up_run.h"
+#include "tests/reports/made_up/made_up_run.h"
 #include "tests/reports/records.h"
 
 namespace boardbench {

@@ -18,7 +18,7 @@
 #include "reports/render/formats.h"
 #include "reports/render/page/table.h"
 #include "reports/wording/wording.h"
-#include "tests/made_up/made_up_run.h"
+#include "tests/reports/made_up/made_up_run.h"
 #include "tests/reports/records.h"
 
 namespace boardbench {

@@ -1,3 +1,5 @@
+add_subdirectory(cuda)
+
 boardbench_test(workloads_test
   SOURCES channel_json_test.cc checks_test.cc cpu_test.cc portability_test.cc
           runner_test.cc training_test.cc

@@ -1,4 +1,0 @@
-// Every workload's cuda_kernel.cu, compiled for the host.
-#include "tests/cuda/standin/prelude.h"
-// The prelude must come first.
-#include "cuda_kernels.inc"
