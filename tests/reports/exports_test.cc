@@ -338,6 +338,19 @@ TEST(LargeFleet, ReportsTheSameWithoutHoldingItsRounds) {
   EXPECT_EQ(loads, 3 * 17);
 }
 
+TEST(LargeFleet, FindingsThatAreWrittenInPiecesAreAllThereInOrder) {
+  model::Report report = MakeUpReport({.devices = 1});
+  model::Finding finding = report.findings.at(0);
+  finding.headline = true;
+  for (const size_t count : {0, 512, 1100}) {
+    report.findings.assign(count, finding);
+    for (size_t i = 0; i < count; ++i) report.findings[i].alike = i;
+    const Json written = Json::parse(Render("json", report))["findings"];
+    ASSERT_EQ(written.size(), count);
+    for (size_t i = 0; i < count; ++i) ASSERT_EQ(written[i]["alike"], i);
+  }
+}
+
 TEST(LargeFleet, ARunThatGoesWhileItIsReadGivesAnErrorAndNoHole) {
   model::LazyRun run = MakeUpLazyRun({.devices = 17, .cases = 1});
   bool pruned = false;
