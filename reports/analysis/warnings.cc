@@ -26,7 +26,9 @@ constexpr std::pair<std::optional<std::string> model::KnownCaveats::*,
         {&model::KnownCaveats::gpu_unused, model::WarningKind::kGpuUnused},
         {&model::KnownCaveats::cleanup, model::WarningKind::kCleanupFailed},
         {&model::KnownCaveats::outputs, model::WarningKind::kOutputsMissed},
-        {&model::KnownCaveats::timing_only, model::WarningKind::kTimingOnly}};
+        {&model::KnownCaveats::timing_only, model::WarningKind::kTimingOnly},
+        {&model::KnownCaveats::doubtful_accuracy,
+         model::WarningKind::kDoubtfulAccuracy}};
 
 void WarnAboutResult(const model::Report& report, size_t index,
                      std::vector<model::Warning>& warnings) {

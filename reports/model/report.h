@@ -86,6 +86,7 @@ struct KnownCaveats {
   // An input that steers a model's work was made up.
   std::optional<std::string> made_up_input;
   std::optional<std::string> partial_accuracy;
+  std::optional<std::string> doubtful_accuracy;
 };
 
 // What a result's rounds add up to. Figures are medians over the rounds.

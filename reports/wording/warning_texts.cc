@@ -28,6 +28,10 @@ constexpr std::pair<model::WarningKind, WarningText> kTexts[] = {
      {"made_up_input", "A made-up input chose the work",
       "The time is not the model's, so it is not ranked. Fix the input with "
       "`values`."}},
+    {model::WarningKind::kDoubtfulAccuracy,
+     {"doubtful_accuracy", "Doubtful accuracy",
+      "The inputs or labels seem not to be as the model was trained, so it may "
+      "be better than its score."}},
     {model::WarningKind::kFallback,
      {"fallback", "Part of the model ran elsewhere",
       "The accelerator handed operators back, so the time is not its alone. "

@@ -39,7 +39,8 @@ model::KnownCaveats CaveatsOf(
           .outputs = Lookup(caveats, "outputs"),
           .timing_only = Lookup(caveats, "timing_only"),
           .made_up_input = Lookup(caveats, "made_up_input"),
-          .partial_accuracy = Lookup(caveats, "partial_accuracy")};
+          .partial_accuracy = Lookup(caveats, "partial_accuracy"),
+          .doubtful_accuracy = Lookup(caveats, "doubtful_accuracy")};
 }
 
 std::vector<model::ModelScore> ScoresOf(const model::Measurement& measured) {

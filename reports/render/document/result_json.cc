@@ -77,7 +77,8 @@ Shape<model::Measurement> FiguresShape() {
           "caveats", GET(it.caveats),
           {UnlessEmpty(),
            "What makes the figures less than they seem: fallback, timing_only, "
-           "made_up_input, partial_accuracy, impossible_time, gpu_unused, "
+           "made_up_input, partial_accuracy, doubtful_accuracy, "
+           "impossible_time, gpu_unused, "
            "cleanup, outputs."});
 }
 
