@@ -69,6 +69,20 @@ def write_onnx_models():
     # For "2": the softmax of (2, -1.5), by the classes' names.
     np.save("cat_dog.npy", np.float32([[0.0293122, 0.9706878]]))
 
+    # As in that exporter's support vector machines, its scores are the other way up.
+    numbered = {"classlabels_ints": [3, 8], "domain": "ai.onnx.ml"}
+    steps = [
+        node("LinearClassifier", ["x"], ["choice", "scores"], **numbered, **linear),
+        node("Identity", ["choice"], ["label"]),
+        node("Neg", ["scores"], ["margins"]),
+    ]
+    outputs = [end("label", onnx.TensorProto.INT64, [None]), end("margins", FLOAT, [None, 2])]
+    write_onnx("machine.onnx", graph(steps, [end("x", FLOAT, [None, 1])], outputs))
+    np.save("points.npy", np.float32([[2], [-1], [1], [-3]]))
+    Path("numbers.txt").write_text("3\n8\n3\n3\n")
+    Path("points.txt").write_text("2\n-1\n1\n-3\n")
+    Path("pets.csv").write_text("label\ndog\ncat\ndog\ndog\n")
+
     names = ["batch", "audio length"]
     inputs = [end("sound", FLOAT, names), end("state", FLOAT, [2, *names])]
     write_onnx("stream.onnx", graph([node("Add", ["sound", "state"], ["y"])], inputs, [y]))

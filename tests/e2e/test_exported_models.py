@@ -51,6 +51,18 @@ def test_each_kind_gives_the_answer_that_was_worked_out_for_it(lab_with_models):
     assert run.result(name="signature")["details"]["signature"] == "serving_default"
 
 
+def test_a_classifier_that_names_its_class_is_scored_by_that(lab_with_models):
+    numbered = {"input": "points.npy", "labels": "numbers.txt", **ONNX}
+    run = run_cases(
+        lab_with_models,
+        case("numbers", "machine.onnx", **numbered),
+        case("batch", "machine.onnx", batch=2, **numbered),
+        case("names", "pets.onnx", input="points.txt", labels="pets.csv", **ONNX),
+    )
+    assert [each["accuracy"] for each in run.results] == [0.75] * 3
+    assert [each["details"]["top1"] for each in run.results] == ["3", "3", "dog"]
+
+
 def test_an_ort_file_runs_on_onnx_runtime_alone(lab_with_models):
     (result,) = lab_with_models.run("small.ort", "--set", "reference=plain.onnx", *ONCE).results
     assert (result["backend"], result["verified"]) == ("onnxruntime", True)

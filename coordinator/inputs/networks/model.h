@@ -64,6 +64,8 @@ struct TensorSpec {
   bool unordered = false;
   // Of an output: an operator before it that chooses among near ties.
   std::string selected_by;
+  // Of an output that names a class itself: those that it chooses among.
+  std::vector<std::string> classes;
   // Of an input.
   std::optional<Steering> steering;
   std::vector<SizeTie> ties;

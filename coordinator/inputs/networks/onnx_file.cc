@@ -48,7 +48,8 @@ enum AttributeField {
   kSubgraph,
   kFloats,
   kIntegers,
-  kTensorList = 10,
+  kTexts,
+  kTensorList,
   kSubgraphList,
   kSparseTensor = 22,
   kSparseTensorList
@@ -218,6 +219,8 @@ class OnnxReader {
         case onnx::kIntegers:
           return field.EachInteger(
               [&](int64_t number) { attribute.AddInteger(number); });
+        case onnx::kTexts:
+          return attribute.AddText(field.bytes);
         case onnx::kFloats:
           attribute.count +=
               static_cast<int64_t>(field.bytes.size() / sizeof(float));

@@ -29,6 +29,8 @@ struct OnnxTensor {
 };
 
 struct OnnxAttribute {
+  static constexpr size_t kMostClasses = 100'000;
+
   std::string_view name;
   // The first few integers. A forest has millions.
   Dims integers;
@@ -37,8 +39,17 @@ struct OnnxAttribute {
   int64_t count = 0;
   std::vector<OnnxTensor> tensors;
   std::vector<OnnxGraph> graphs;
+  // Of a classifier: its classes' names or numbers, or one more than the most.
+  std::vector<std::string> classes;
 
+  bool WantsClass() const {
+    return name.starts_with("classlabels_") && classes.size() <= kMostClasses;
+  }
+  void AddText(std::string_view text) {
+    if (WantsClass()) classes.emplace_back(text);
+  }
   void AddInteger(int64_t number) {
+    if (WantsClass()) classes.push_back(std::to_string(number));
     if (integers.size() < Constant::kMostNumbers) integers.push_back(number);
     highest = std::max(highest, number);
     ++count;
@@ -74,6 +85,9 @@ absl::StatusOr<OnnxFile> ReadOnnxFile(std::string_view bytes);
 absl::StatusOr<OnnxFile> ReadOrtFile(std::string_view bytes);
 
 Dataflow OnnxDataflow(const OnnxFile& file);
+
+// Fills in `classes`, where an output is a classifier's own choice.
+void FindClassLists(const OnnxGraph& graph, std::vector<TensorSpec>& outputs);
 
 }  // namespace boardbench::networks
 

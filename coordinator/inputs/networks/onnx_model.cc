@@ -46,6 +46,7 @@ absl::StatusOr<Model> ParseOnnxModel(std::string_view bytes, bool ort) {
   Model model{{.format = inference::ModelFormat::kOnnx, .ort = ort}};
   model.inputs = file.graph.inputs;
   model.outputs = file.graph.outputs;
+  FindClassLists(file.graph, model.outputs);
   model.operators = file.graph.nodes.size();
   model.weight_files = std::move(file.weight_files);
 

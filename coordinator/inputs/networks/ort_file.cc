@@ -28,7 +28,8 @@ enum AttributeField {
   kTensor = 6,
   kSubgraph,
   kFloats,
-  kIntegers
+  kIntegers,
+  kTexts
 };
 enum AttributeType { kIsInteger = 2, kIsTensor = 4, kIsGraph };
 enum TensorField { kTensorName, kDims = 2, kDataType, kRawData };
@@ -77,6 +78,10 @@ OnnxAttribute ReadOrtAttribute(const FlatTable& table, int depth,
           table.Bytes(ort::kFloats, sizeof(float)).size() / sizeof(float))};
   for (const int64_t number : table.Numbers<int64_t>(ort::kIntegers))
     attribute.AddInteger(number);
+  if (attribute.WantsClass()) {
+    for (const std::string_view text : table.Texts(ort::kTexts))
+      attribute.AddText(text);
+  }
   const auto type = table.Scalar<int32_t>(ort::kAttributeType);
   if (type == ort::kIsInteger)
     attribute.AddInteger(table.Scalar<int64_t>(ort::kInteger));

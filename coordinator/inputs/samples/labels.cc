@@ -118,7 +118,8 @@ absl::Status CheckWords(const Words& words, bool by_name,
   if (odd == words.end()) return absl::OkStatus();
   return absl::InvalidArgumentError(
       absl::StrCat(name, " has \"", Printable(*odd), "\" among its class ",
-                   by_name ? "names" : "numbers"));
+                   by_name ? "names" : "numbers",
+                   "; give each input a name, or a whole number from 0 up"));
 }
 
 os::Path PlainPath(const std::string& written) {

@@ -160,6 +160,8 @@ void SetKeys(const ClassHead& head, json::JsonWriter& json) {
       .Set("output", head.output)
       .Set("classes", head.classes)
       .Set("background", head.background ? 1 : 0);
+  if (head.choice != nullptr)
+    json.Set(head.choice->text ? "names" : "numbers", head.choice->classes);
 }
 
 void SetKeys(const FinalHead& head, json::JsonWriter& json) {
@@ -213,6 +215,13 @@ std::optional<ClassHead> FindClassHead(const Form& form,
   if (!labelled && ShowsPictures(form, params) &&
       FindFinalHead(*form.model, params))
     return std::nullopt;
+  // Its scores need not agree: a support vector machine's are the other way up.
+  for (const networks::TensorSpec& output : form.model->outputs) {
+    if (!output.classes.empty()) {
+      return ClassHead{output.name, std::ssize(output.classes),
+                       HasBackground(params, false), &output};
+    }
+  }
   Outputs found;
   for (const networks::TensorSpec& output : form.model->outputs) {
     if (output.unordered) return std::nullopt;

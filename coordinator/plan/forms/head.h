@@ -13,12 +13,14 @@
 
 namespace boardbench::forms {
 
-// A score for each class.
+// A score for each class, or the class itself.
 struct ClassHead {
   std::string output;
   // With any background.
   int64_t classes = 0;
   bool background = false;
+  // The output, if it names the class itself.
+  const networks::TensorSpec* choice = nullptr;
 };
 
 // Boxes that the model has itself chosen among, as an SSD's.

@@ -1,6 +1,7 @@
 #include "coordinator/plan/forms/scoring.h"
 
 #include <algorithm>
+#include <map>
 #include <optional>
 #include <string>
 #include <variant>
@@ -34,9 +35,30 @@ const char* NeedOf(const catalog::ScoreSpec& score) {
   return "a segmenter and each image's mask; give `input` and `labels`";
 }
 
+// The labels as places in the model's own list, if that has them all.
+std::optional<samples::Labels> InOwnOrder(const samples::Labels& labels,
+                                          const ClassHead& head,
+                                          const catalog::Params& params) {
+  if (head.choice == nullptr || head.background || params.Has("first_label") ||
+      (!labels.by_name && !labels.class_names.empty()))
+    return std::nullopt;
+  samples::Labels own{.source = labels.source,
+                      .class_names = head.choice->classes};
+  std::map<std::string, int32_t> places;
+  for (const std::string& name : own.class_names)
+    places.emplace(name, places.size());
+  for (const int32_t label : labels.of_inputs) {
+    const auto place = places.find(labels.by_name ? labels.class_names[label]
+                                                  : absl::StrCat(label));
+    if (place == places.end()) return std::nullopt;
+    own.of_inputs.push_back(place->second);
+  }
+  return own;
+}
+
 }  // namespace
 
-absl::Status FindClasses(const samples::Labels& labels,
+absl::Status FindClasses(const samples::Labels& given,
                          const catalog::Params& params, Manifest& manifest) {
   const Form& form = manifest.model;
   if (params.Has("class_names")) {
@@ -45,18 +67,20 @@ absl::Status FindClasses(const samples::Labels& labels,
         "`labels` itself");
   }
   const std::optional<ClassHead> head =
-      FindClassHead(form, params, !labels.of_inputs.empty());
+      FindClassHead(form, params, !given.of_inputs.empty());
   if (!head) {
     manifest.head = FindHead(form, params);
     if (!params.Has("labels")) return absl::OkStatus();
     return absl::InvalidArgumentError(absl::StrCat(
         "`labels` needs a model with a score for each class, and ", form.name,
         " gives ", form.OutputShapeText(),
-        "; export a classifier with a list of two or more scores "
-        "(in skl2onnx, zipmap=False), give a COCO file or a folder "
+        "; export a classifier with a list of two or more scores, give a COCO "
+        "file or a folder "
         "of YOLO's text files or of masks, or leave `labels` out"));
   }
   manifest.head = head;
+  const std::optional<samples::Labels> own = InOwnOrder(given, *head, params);
+  const samples::Labels& labels = own ? *own : given;
 
   const int64_t real = manifest.RealClasses();
   const int64_t extra = std::ssize(labels.class_names) - real;
@@ -66,10 +90,11 @@ absl::Status FindClasses(const samples::Labels& labels,
   } else if (!labels.class_names.empty()) {
     // Subfolders that are not this model's classes are only subfolders.
     if (!params.Has("labels")) return absl::OkStatus();
-    return absl::InvalidArgumentError(absl::StrCat(
-        labels.source, " names ", labels.class_names.size(), " classes, but ",
-        form.name, " has ", head->classes,
-        "; give a name for each class, or a class number for each input"));
+    return absl::InvalidArgumentError(
+        absl::StrCat(labels.source, " names ", labels.class_names.size(),
+                     " classes, but ", form.name, " has ", head->classes,
+                     "; give a name for each class, or each input's class, "
+                     "which if it is a name needs the heading \"label\""));
   }
   if (labels.of_inputs.empty()) return absl::OkStatus();
   if (params.Text("input") == "random")

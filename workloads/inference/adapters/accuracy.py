@@ -3,7 +3,7 @@
 import os
 from typing import Dict, List, NamedTuple, Optional
 
-from adapters.answers import Misread, are_probabilities, items_of, top_classes
+from adapters.answers import Misread, are_probabilities, items_of, names_its_class, top_classes
 from adapters.cache import once
 from adapters.protocol import Json, Observations, Request
 from adapters.session import Session
@@ -32,9 +32,10 @@ def _note_top_class(outputs: List[Output], request: Request, seen: Observations)
     seen.metrics["top1"] = classes[0]
     if 0 <= classes[0] - head["background"] < len(plan["class_names"]):
         seen.details["top1"] = plan["class_names"][classes[0] - head["background"]]
+    if labelled or plan["class_names"] or names_its_class(head):
+        return True
     (scores,) = items_of(outputs, head["output"], 1)
-    first = scores.stored()[: head["classes"]]
-    if not (labelled or plan["class_names"] or are_probabilities(first, scores)):
+    if not are_probabilities(scores.stored()[: head["classes"]], scores):
         seen.details["no_classes"] = "it has no labels, and gives no probabilities"
     return True
 

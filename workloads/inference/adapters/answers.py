@@ -3,6 +3,7 @@
 import math
 from typing import List, NamedTuple, Optional, Sequence
 
+from adapters.arrays import digest
 from adapters.protocol import Failed, Json
 from adapters.tensors import Output
 
@@ -45,12 +46,26 @@ def items_of(outputs: List[Output], name: str, batch: int) -> List[Output]:
     ]
 
 
+def _chosen_classes(head: Json, choices: Sequence[float]) -> List[int]:
+    known = map(digest, head["names"]) if "names" in head else map(int, head["numbers"])
+    places = {each: place for place, each in enumerate(known)}
+    if not all(each in places for each in choices):
+        raise Misread(f"the model's output {head['output']} is not among the classes that it lists")
+    return [places[int(each)] for each in choices]
+
+
+def names_its_class(head: Json) -> bool:
+    return "names" in head or "numbers" in head
+
+
 def top_classes(head: Json, outputs: List[Output], batch: int) -> Optional[List[int]]:
     """One for each input of the batch; None if the scores are missing or not numbers."""
     classes = head["classes"]
     scores = next((each.stored() for each in outputs if each.name == head["output"]), None)
     if scores is None or any(map(math.isnan, scores)):
         return None
+    if names_its_class(head) and len(scores) == batch:
+        return _chosen_classes(head, scores)
     if len(scores) != classes * batch:
         raise Misread(
             f"the model gave {len(scores)} scores for {batch} inputs of {classes} classes; "

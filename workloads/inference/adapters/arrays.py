@@ -22,7 +22,7 @@ def as_arrays(form: Json, inputs: List[bytes], encoded: bool) -> List[Any]:
     return arrays
 
 
-def _digest(text: Any) -> int:
+def digest(text: Any) -> int:
     data = text if isinstance(text, bytes) else str(text).encode("utf-8", "replace")
     # Few enough bits to be exact as a float.
     return int.from_bytes(hashlib.sha256(data).digest()[:6], "little")
@@ -39,7 +39,7 @@ def _as_numbers(value: Any) -> Any:
         return numpy.concatenate([part.ravel() for part in parts])
     array = numpy.asarray([] if value is None else value)
     if array.dtype.kind in "OSU":
-        return numpy.array([_digest(text) for text in array.flat], "int64").reshape(array.shape)
+        return numpy.array([digest(text) for text in array.flat], "int64").reshape(array.shape)
     return numpy.stack([array.real, array.imag], -1) if array.dtype.kind == "c" else array
 
 
