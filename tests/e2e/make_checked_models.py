@@ -79,6 +79,31 @@ def write_signed_classifier():
     np.save("light.npy", light)
 
 
+def write_faint_gain():
+    """A quarter of these labels are wrong, so 30 inputs leave the gain of `signed` in doubt."""
+    light = draw.integers(0, 2, 300)
+    told = np.where(draw.random(300) < 0.25, 1 - light, light)
+    np.save("many_shades.npy", (np.full((4, 4, 3, 300), 120) + 12 * light).T.astype("u1"))
+    np.save("rough_light.npy", told)
+
+
+def write_swapped_classes():
+    """A conversion that takes two of twelve classes for each other, and an input of each."""
+    ends = [("x", REAL, [1, 12])], [("y", REAL, [1, 12])]
+    nodes = [
+        ("QuantizeLinear", "x step zero", "u", {}),
+        ("DequantizeLinear", "u gain zero", "real", {}),
+        ("MatMul", "real w", "logits", {}),
+        ("Softmax", "logits", "y", {}),
+    ]
+    steps = {"step": np.float32(1 / 255), "gain": np.float32(1 / 32), "zero": np.uint8(0)}
+    same = np.eye(12, dtype="f4")
+    write("classes", [("MatMul", "x w", "logits", {}), nodes[-1]], *ends, w=same * 255 / 32)
+    write("classes_int8", nodes, *ends, w=same, **steps)
+    write("classes_swapped", nodes, *ends, w=same[[0, 1, 2, 5, 4, 3, *range(6, 12)]], **steps)
+    np.save("each_class.npy", same)
+
+
 def write_litert_pairs():
     """A sum of values from -64 to 64, and its conversion."""
     wide, ones = (0.5, 0), np.ones((1, 16))
@@ -148,3 +173,5 @@ if __name__ == "__main__":
     write_signed_classifier()
     write_litert_pairs()
     write_others()
+    write_faint_gain()
+    write_swapped_classes()

@@ -106,11 +106,25 @@ def test_what_a_sound_int8_model_may_do_is_not_wrong(hard_lab):
 def test_labels_show_which_range_of_pixels_a_model_was_trained_on(hard_lab):
     keys = {"input": "shades.npy", "labels": "light.npy"}
     cases = onnx("signed", **keys), onnx("signed", called="told", normalize="signed", **keys)
-    guessed, told = run_cases(hard_lab, *cases).results
+    faint = onnx("signed", called="faint", input="many_shades.npy", labels="rough_light.npy")
+    run = run_cases(hard_lab, *cases, faint)
+    guessed, told, faint = run.results
     assert (guessed["accuracy"], told["accuracy"]) == (19 / 40, 1)
     advice = guessed["caveats"]["doubtful_accuracy"]
     assert "50% with pixels from 0 to 1" in advice and '100% with normalize = "signed"' in advice
+    assert advice in " ".join(run.stdout.split())
     assert "caveats" not in told
+    assert "first 300 inputs" in faint["caveats"]["doubtful_accuracy"]
+
+
+def test_a_conversion_that_fails_a_few_of_the_users_inputs_is_not_verified(hard_lab):
+    cases = [
+        onnx(name, "classes", input="each_class.npy")
+        for name in ("classes_int8", "classes_swapped")
+    ]
+    sound, swapped = run_cases(hard_lab, *cases).results
+    assert sound["verified"]
+    assert_unverified(swapped, "too much to trust")
 
 
 def test_a_percentage_is_no_accuracy(hard_lab):

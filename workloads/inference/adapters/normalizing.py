@@ -2,7 +2,7 @@
 
 import math
 import time
-from typing import Optional
+from typing import Dict, Optional
 
 from adapters.answers import Misread
 from adapters.judges import judge_of
@@ -11,19 +11,20 @@ from adapters.session import Session
 from adapters.tallies import GROUPS, Tally
 from adapters.tensors import read_batch
 
-MOST_INPUTS = 3 * GROUPS
+# Many are tried only on a range that a few speak for.
+FEW_INPUTS, MANY_INPUTS = 3 * GROUPS, 30 * GROUPS
 # Of the time that scoring has.
 TIME_SHARE = 0.125
 # Another range must gain both this much and so many standard errors.
 LEAST_GAIN, DEVIATIONS = 0.05, 3
 
 
-def _tally(session: Session, guess: Json, stop_at: float) -> Optional[Tally]:
+def _tally(session: Session, guess: Json, most: int, stop_at: float) -> Optional[Tally]:
     """Of the first inputs. None if the time runs out, or the model makes nothing of them."""
     request = session.request
     judge = judge_of(request, request.plan["head"])
     form = {**session.form, "inputs": [{**session.form["inputs"][0], **guess}]}
-    count = min(request.plan["evaluated"], MOST_INPUTS)
+    count = min(request.plan["evaluated"], most)
     with open(request.files["labels"], "rb") as labels:
         for start in range(0, count, judge.batch):
             if time.monotonic() > stop_at:
@@ -49,19 +50,27 @@ def _is_better(other: Tally, own: Tally) -> bool:
     return groups > 2 and _score(other) - _score(own) > max(LEAST_GAIN, DEVIATIONS * error)
 
 
-def better_range(session: Session) -> Optional[str]:
-    """Says which `normalize` clearly fits the labels better than the default, if one does."""
-    plan = session.request.plan
-    stop_at = time.monotonic() + TIME_SHARE * plan["evaluation_s"]
-    own = _tally(session, {}, stop_at) if plan["other_ranges"] else None
-    if own is None or _score(own) > 1 - LEAST_GAIN:
-        return None
-    others = ((_tally(session, each, stop_at), each["normalize"]) for each in plan["other_ranges"])
-    better = [(_score(tally), name) for tally, name in others if tally and _is_better(tally, own)]
-    if not better:
-        return None
-    score, name = max(better)
+def _advice(own: Tally, better: Dict[str, Tally]) -> str:
+    score, name = max((_score(tally), name) for name, tally in better.items())
     return (
         f"on the first {own.inputs} inputs, {own.names[0]} is {_score(own):.0%} with pixels from "
         f'0 to 1, and {score:.0%} with normalize = "{name}"; set what the model was trained with'
     )
+
+
+def better_range(session: Session) -> Optional[str]:
+    """Says which `normalize` clearly fits the labels better than the default, if one does."""
+    plan = session.request.plan
+    stop_at = time.monotonic() + TIME_SHARE * plan["evaluation_s"]
+    guesses = {each["normalize"]: each for each in plan["other_ranges"]}
+    for most in (FEW_INPUTS, MANY_INPUTS):
+        own = _tally(session, {}, most, stop_at) if guesses else None
+        if own is None or _score(own) > 1 - LEAST_GAIN:
+            return None
+        tried = ((name, _tally(session, guess, most, stop_at)) for name, guess in guesses.items())
+        gains = {name: each for name, each in tried if each and _score(each) > _score(own)}
+        better = {name: each for name, each in gains.items() if _is_better(each, own)}
+        if better:
+            return _advice(own, better)
+        guesses = {name: guesses[name] for name in gains if plan["evaluated"] > most}
+    return None

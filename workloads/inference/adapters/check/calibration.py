@@ -10,8 +10,8 @@ from adapters.check.parts import Part
 
 # Of an answer's error: how much nearer it must lie to the answer for another input, to be that.
 MISTAKEN = 0.5
-# Of the signal: what the timed input may err by, where one input's error proves no fault.
-MOST_FOR_TIMED = 0.5
+# Of the signal: what an input of the case's may err by, where one error proves no fault.
+MOST_FOR_OWN = 0.5
 # Of a constant or stale answer's error: what must not pass either, for a pass to mean something.
 MARGIN = 0.6
 # Fewer might all be clipped to one value.
@@ -105,9 +105,9 @@ def grade(part: Part, limits: Limits) -> Grade:
         return Grade(fault=how_far)
     if not (part.chosen or limits.requantised) and _is_mistaken(part, scale, errors, wrong):
         return Grade(fault=f"{part.title} is the reference's answer to another input")
-    in_doubt = (
-        scale.exceed(errors, sound) or errors[0] > scale.allowed(MOST_FOR_TIMED, wrong.noise)[0]
-    )
+    most = scale.allowed(MOST_FOR_OWN, wrong.noise)
+    own = (0,) if part.chosen else limits.own_inputs
+    in_doubt = scale.exceed(errors, sound) or any(errors[at] > most[at] for at in own)
     stale = [row[at - 1] for at, row in enumerate(scale.apart)]
     faults = [[MARGIN * error for error in each] for each in (stale, *scale.apart)]
     zeros = [part.distance([0] * len(values), values) for values in part.theirs]

@@ -63,6 +63,8 @@ def _compare(timed: Answer, request: Request, seen: Observations) -> Json:
     details = _checked_range(request)
     if inside.layers:
         details["checked_layers"] = str(inside.layers)
+    if inside.obstacle:
+        details["unchecked_layers"] = inside.obstacle
     if verdict.doubt:
         return {**details, "unverified": verdict.doubt, "error": error}
     return {**details, "reference": evidence.reference.origin, "error": error}

@@ -23,10 +23,12 @@ class Evidence:
         self.request = request
         self.seen = seen
         self.least_inputs = least_inputs
-        self.limits = limits_for(request)
+        limits = limits_for(request)
         self.reference = self._once(
-            "reference", lambda: find_reference(request, self.limits, least_inputs)
+            "reference", lambda: find_reference(request, limits, least_inputs)
         )
+        own = (at for at, each in enumerate(self.reference.probes) if each == Probe(each.first))
+        self.limits = limits._replace(own_inputs=tuple(own))
 
     def _once(self, name: str, compute: Callable[[], T]) -> T:
         """A failure is remembered too."""

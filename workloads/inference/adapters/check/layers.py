@@ -17,7 +17,7 @@ from adapters.check.limits import is_own_reference
 from adapters.check.pairing import Answer
 from adapters.check.probes import candidates, inputs_for
 from adapters.check.reference import plain_kind
-from adapters.isolation import isolated
+from adapters.isolation import isolated, one_line
 from adapters.protocol import Ending, Json, Observations, Request
 from adapters.session import Session
 
@@ -36,6 +36,8 @@ class Inside(NamedTuple):
     answer: Optional[Answer] = None
     # No layer had more room than its rounding.
     is_exact: bool = False
+    # Why there are no layers, where there should have been.
+    obstacle: str = ""
 
     def vouches_for(self, timed: Answer) -> bool:
         """Tapping may have chosen other kernels, which other bytes would show."""
@@ -104,9 +106,11 @@ def look_inside(kind: Type[Session], request: Request, seen: Observations) -> In
     def attempt() -> Inside:
         try:
             return isolated(work, kind.title, request.cache_dir)
-        except Ending:
-            return Inside()
+        except Ending as ending:
+            return Inside(obstacle=one_line(str(ending), 300))
 
-    if size > MOST_INPUT_BYTES or not is_own_reference(request):
+    if not is_own_reference(request):
         return Inside()
+    if size > MOST_INPUT_BYTES:
+        return Inside(obstacle=f"its batch is above {MOST_INPUT_BYTES >> 20} MiB")
     return once(f"layers-{kind.__name__}", attempt, request, seen)

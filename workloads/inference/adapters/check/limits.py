@@ -1,6 +1,6 @@
 """How much of a model's own signal and noise the check allows. docs/methods/check.md says why."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Tuple
 
 from adapters.check.kinds import is_real
 from adapters.protocol import Request
@@ -33,6 +33,8 @@ class Limits(NamedTuple):
     requantised: bool = False
     # Only an output that is lost outright proves a fault.
     lenient: bool = False
+    # The places of the case's own inputs among those tried, from the timed one on.
+    own_inputs: Tuple[int, ...] = (0,)
 
 
 def _limits(share: float, rounding: float, jitter: float) -> Limits:
