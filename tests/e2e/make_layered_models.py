@@ -28,6 +28,19 @@ def write_coarse_ends():
         write_litert(name + ".tflite", tensors, steps, [0], [6])
 
 
+def write_sum():
+    """A zero point of 1 moves most of its values by one step. Its second output is constant."""
+    tensors = [
+        ("a", TYPES.INT8, [1, 512], (0.3713, 1)),
+        ("b", TYPES.INT8, [1, 512], (0.2957, 0)),
+        ("sum", TYPES.INT8, [1, 512], (0.7019, 0)),
+        ("three", TYPES.INT8, np.int8([3]), (1, 0)),
+        ("nine", TYPES.INT8, [1], (1, 0)),
+    ]
+    steps = [(OPERATORS.ADD, [0, 1], [2]), (OPERATORS.MUL, [3, 3], [4])]
+    write_litert("sum.tflite", tensors, steps, [0, 1], [2, 4])
+
+
 def write_restless(name, matrix, step, ratio):
     """Its output is what coarser steps leave over, which a rounding moves as any input does.
 
@@ -97,6 +110,7 @@ def write_quantised_products():
 
 os.chdir(sys.argv[1])
 write_coarse_ends()
+write_sum()
 write_restless("restless", draw.integers(-1, 2, (256, 256)), 7, 1.1)
 write_restless("magnifying", np.eye(256), 2.01, 2.02)
 write_custom()

@@ -58,6 +58,15 @@ def test_a_zero_point_that_hardly_moves_the_answer_is_found_in_its_layer(deep_la
     assert_unverified(barely, 'the layer "hidden" differs from the reference\'s by a step in')
 
 
+def test_a_sum_that_is_shifted_is_doubted_and_an_output_of_no_layer_still_counts(deep_lab):
+    suite = case("sum", "sum.tflite")
+    assert run_cases(deep_lab, suite).results[0]["verified"]
+    plant_fault(deep_lab, "zero-point:0")
+    assert_unverified(run_cases(deep_lab, suite).results[0], 'the layer "sum"')
+    plant_fault(deep_lab, "zeroed-output:1")
+    assert_no_number(run_cases(deep_lab, suite, code=1).results[0], "wrong", "all zeros")
+
+
 def test_the_other_layers_are_checked_where_the_reference_lacks_an_operator(deep_lab):
     (sound,) = run_cases(deep_lab, *cases("custom.tflite")).results
     assert_unverified(sound, "Convolution2DTransposeBias")

@@ -13,7 +13,7 @@ class Layer(NamedTuple):
     twin: Json
     # Sound kernels may differ by more than rounding.
     is_loose: bool = False
-    # Where it sums whole products and then rounds: the steps of its output in one of the sum's.
+    # The most of its values that two sound ways of rounding make differ.
     grain: float = 1.0
 
 
@@ -22,7 +22,7 @@ class Apart(NamedTuple):
 
     model: bytes
     layers: List[Layer]
-    # No operator is left out.
+    # No operator or output is left out.
     is_whole: bool
 
 

@@ -8,10 +8,10 @@ from adapters.check.cuts import Layer
 from adapters.tensors import Output
 
 # Of a layer's size, for doubt and for a fault.
-EXACT, LOOSE = (0.003, 0.02), (0.1, 0.9)
+EXACT, HALF, LOOSE = (0.003, 0.02), (0.03, 0.2), (0.1, 0.9)
 # Libraries approximate exp and its like to this.
 NEGLIGIBLE = 1e-6
-# Two ways to round a sum differ in a share of values up to its grain. These are for chance.
+# Beyond a layer's grain, for chance.
 SPARE_SHARE, SPARE_VALUES = 0.05, 3
 
 
@@ -31,7 +31,8 @@ class Gap:
         self.name = example.name
         is_narrow = example.type in ("int8", "uint8")
         self.in_steps = is_narrow and not layer.is_loose
-        self.bars = LOOSE if layer.is_loose or in_fp16 or example.type != "float32" else EXACT
+        is_loose = layer.is_loose or example.type not in ("float32", "float16")
+        self.bars = LOOSE if is_loose else HALF if in_fp16 or example.type == "float16" else EXACT
         # A tie may go either way.
         self.is_choice = example.is_discrete and not is_narrow
         self.step = int(is_narrow or example.scale > 0)

@@ -1,14 +1,16 @@
 """Cuts a LiteRT model after every operator. The numbers of fields are its schema's."""
 
-import struct
-from typing import Any, List, Optional, Sequence, Set
+from fractions import Fraction
+from typing import List, Set
 
 from adapters.check.cuts import Apart, Cuts, Layer
 from adapters.protocol import Json
 from adapters.tensors import Output
+from runtimes.litert.flat_table import Table, replace_list
 
 MODEL_CODES, MODEL_SUBGRAPHS = 1, 2
 CODE_OLD_NUMBER, CODE_CUSTOM_NAME, CODE_NUMBER = 0, 1, 3
+ADD, SUB = 0, 41
 # IF, WHILE, and StableHLO's loop and composite, inside which rounding grows.
 WITH_SUBGRAPHS = (118, 119, 200, 206)
 GRAPH_TENSORS, GRAPH_INPUTS, GRAPH_OUTPUTS, GRAPH_OPERATORS = range(4)
@@ -30,52 +32,6 @@ NARROW_TYPES, INT32 = (3, 9, 17), 2
 ALIGNMENT = 64
 
 
-class Table:
-    """In a FlatBuffer. Not every LiteRT brings the library, or its own schema."""
-
-    def __init__(self, data: bytes, link: int) -> None:
-        self.data = data
-        self.at = self._follow(link)
-
-    def _read(self, code: str, at: int) -> Any:
-        return struct.unpack_from("<" + code, self.data, at)[0]
-
-    def _follow(self, link: int) -> int:
-        return link + int(self._read("I", link))
-
-    def place(self, field: int) -> int:
-        """0 if the field is absent."""
-        layout = self.at - self._read("i", self.at)
-        entry = 4 + 2 * field
-        offset = self._read("H", layout + entry) if entry < self._read("H", layout) else 0
-        return int(offset and self.at + offset)
-
-    def _items(self, field: int, size: int) -> range:
-        if not self.place(field):
-            return range(0)
-        start = self._follow(self.place(field))
-        return range(start + 4, start + 4 + size * self._read("I", start), size)
-
-    def number(self, field: int, code: str) -> int:
-        return int(self.place(field) and self._read(code, self.place(field)))
-
-    def numbers(self, field: int, code: str = "i") -> List[Any]:
-        return [self._read(code, at) for at in self._items(field, struct.calcsize(code))]
-
-    def table(self, field: int) -> Optional["Table"]:
-        return Table(self.data, self.place(field)) if self.place(field) else None
-
-    def tables(self, field: int) -> List["Table"]:
-        return [Table(self.data, link) for link in self._items(field, 4)]
-
-
-def _replace(data: bytearray, table: Table, field: int, numbers: Sequence[int]) -> None:
-    """Links lead only forwards, so a new list goes at the end."""
-    data += bytes(-len(data) % 4)
-    struct.pack_into("<I", data, table.place(field), len(data) - table.place(field))
-    data += struct.pack(f"<I{len(numbers)}i", len(numbers), *numbers)
-
-
 def _scales(tensor: Table) -> List[float]:
     steps = tensor.table(TENSOR_QUANTIZATION)
     return steps.numbers(QUANTIZATION_SCALE, "f") if steps else []
@@ -93,6 +49,12 @@ def _describe(tensor: Table, index: int) -> Json:
         "scale": scales[0] if is_quantised else 0.0,
         "zero_point": zeros[0] if is_quantised else 0,
     }
+
+
+def _share_of_ties(factor: float) -> float:
+    """At most, of whole numbers times that. Kernels break a tie each their own way."""
+    near = Fraction(factor).limit_denominator(64)
+    return 2 / near.denominator if abs(near - factor) < 1e-4 else 0
 
 
 class LiteRtCuts(Cuts):
@@ -120,27 +82,30 @@ class LiteRtCuts(Cuts):
         data = bytearray(self.model)
         outputs = self.graph.numbers(GRAPH_OUTPUTS)
         more = [tap["index"] for tap in self.taps if tap["index"] not in outputs]
-        _replace(data, self.graph, GRAPH_OUTPUTS, outputs + more)
+        replace_list(data, self.graph, GRAPH_OUTPUTS, outputs + more)
         return bytes(data)
 
     def _layer(self, operator: Table, code: Table, tap: int, twin: int) -> Layer:
-        weights = [
-            self.tensors[index]
-            for index in operator.numbers(OPERATOR_INPUTS)[1:]
-            if index >= 0 and index not in self.live
-        ]
-        kinds = [each.number(TENSOR_TYPE, "B") for each in weights]
         spec = {**self.taps[tap], "index": twin}
-        if max(code.number(CODE_OLD_NUMBER, "b"), code.number(CODE_NUMBER, "i")) in WITH_SUBGRAPHS:
+        number = max(code.number(CODE_OLD_NUMBER, "b"), code.number(CODE_NUMBER, "i"))
+        inputs = [index for index in operator.numbers(OPERATOR_INPUTS) if index >= 0]
+        weights = [self.tensors[index] for index in inputs[1:] if index not in self.live]
+        is_narrow = any(each.number(TENSOR_TYPE, "B") in NARROW_TYPES for each in weights)
+        # Each kernel for int8 weights and wider activations rounds those its own way.
+        if number in WITH_SUBGRAPHS or (is_narrow and not spec["type"].endswith("int8")):
             return Layer(tap, spec, is_loose=True)
-        if not any(kind in NARROW_TYPES for kind in kinds):
+        # On ARM, sums for uint8 are scaled coarsely.
+        if spec["type"] != "int8" or not spec["scale"]:
             return Layer(tap, spec)
-        if not spec["type"].endswith("int8"):
-            # Each kernel for int8 weights and wider activations rounds those its own way.
-            return Layer(tap, spec, is_loose=True)
-        # A bias has the scale of the sum that it joins. On ARM, sums for uint8 are scaled coarsely.
-        biases = [_scales(each) for each, kind in zip(weights, kinds) if kind == INT32]
-        if len(biases) == 1 and biases[0] and spec["scale"] and spec["type"] == "int8":
+        if number in (ADD, SUB):
+            steps = [
+                a for index in inputs if index in self.live for a in _scales(self.tensors[index])
+            ]
+            grains = [_share_of_ties(step / spec["scale"]) for step in steps]
+            return Layer(tap, spec, grain=min(grains, default=1))
+        # A bias has the scale of the sum that it joins.
+        biases = [_scales(each) for each in weights if each.number(TENSOR_TYPE, "B") == INT32]
+        if is_narrow and len(biases) == 1 and biases[0]:
             return Layer(tap, spec, grain=max(biases[0]) / spec["scale"])
         return Layer(tap, spec)
 
@@ -162,9 +127,11 @@ class LiteRtCuts(Cuts):
                     tensors.append(self.tensors[index])
                     layers.append(self._layer(operator, code, numbers[index], outputs[at]))
             if outputs:
-                _replace(data, operator, OPERATOR_OUTPUTS, outputs)
-        _replace(data, self.graph, GRAPH_INPUTS, self.graph.numbers(GRAPH_INPUTS) + list(numbers))
-        _replace(data, self.graph, GRAPH_OUTPUTS, [layer.twin["index"] for layer in layers])
+                replace_list(data, operator, OPERATOR_OUTPUTS, outputs)
+        replace_list(
+            data, self.graph, GRAPH_INPUTS, self.graph.numbers(GRAPH_INPUTS) + list(numbers)
+        )
+        replace_list(data, self.graph, GRAPH_OUTPUTS, [layer.twin["index"] for layer in layers])
 
         # Lists of tables must come before them, so these lead into a second copy.
         copy = bytes(data)
@@ -173,6 +140,8 @@ class LiteRtCuts(Cuts):
         for field, tables in ((GRAPH_TENSORS, tensors), (GRAPH_OPERATORS, operators)):
             first = len(data) + 4
             links = [copy_at + each.at - first - 4 * at for at, each in enumerate(tables)]
-            _replace(data, self.graph, field, links)
+            replace_list(data, self.graph, field, links)
+        are_outputs_tapped = all(index in numbers for index in self.graph.numbers(GRAPH_OUTPUTS))
+        is_whole = are_outputs_tapped and len(operators) == len(self.operators)
         model = bytes(data.ljust(copy_at, b"\0")) + copy
-        return Apart(model, layers, is_whole=len(operators) == len(self.operators))
+        return Apart(model, layers, is_whole)
