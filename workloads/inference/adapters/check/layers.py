@@ -65,8 +65,9 @@ def _compare(kind: Type[Session], cuts: Cuts, request: Request) -> Inside:
     first = own.infer_next(inputs)
     seen = first[-len(taps) :]
     model, layers, is_whole = cuts.apart(seen)
+    # On ARM, LiteRT crashes if it is to resize a scalar.
     fed = [
-        {**tap, "type": each.type, "shape": each.shape, "dynamic": True}
+        {**tap, "type": each.type, "shape": each.shape, "dynamic": bool(each.shape)}
         for tap, each in zip(taps, seen)
     ]
     twins = [layer.twin for layer in layers]
