@@ -71,9 +71,16 @@ def write_classifier():
 
 def write_signed_classifier():
     """Given pixels from -1 to 1, it tells dark pictures from light ones."""
-    nodes = [("Flatten", "x", "flat", {}), ("MatMul", "flat w", "y", {})]
+    nodes = [
+        # It looks its pixels up, so it stops at raw ones.
+        ("Cast", "x", "places", {"to": onnx.TensorProto.INT64}),
+        ("Gather", "ones places", "one", {}),
+        ("Mul", "x one", "same", {}),
+        ("Flatten", "same", "flat", {}),
+        ("MatMul", "flat w", "y", {}),
+    ]
     ends = [("x", REAL, [1, 3, 4, 4])], [("y", REAL, [1, 2])]
-    write("signed", nodes, *ends, w=np.tile(np.float32([-1, 1]), (48, 1)))
+    write("signed", nodes, *ends, w=np.tile(np.float32([-1, 1]), (48, 1)), ones=np.ones(4, "f4"))
     light = np.arange(40) // 3 % 2
     np.save("shades.npy", (np.full((4, 4, 3, 40), 120) + 12 * light).T.astype("u1"))
     np.save("light.npy", light)

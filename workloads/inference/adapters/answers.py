@@ -47,11 +47,11 @@ def items_of(outputs: List[Output], name: str, batch: int) -> List[Output]:
 
 
 def _chosen_classes(head: Json, choices: Sequence[float]) -> List[int]:
-    known = map(digest, head["names"]) if "names" in head else map(int, head["numbers"])
+    known = head.get("numbers") or [str(digest(name)) for name in head["names"]]
     places = {each: place for place, each in enumerate(known)}
-    if not all(each in places for each in choices):
+    if not all(str(each) in places for each in choices):
         raise Misread(f"the model's output {head['output']} is not among the classes that it lists")
-    return [places[int(each)] for each in choices]
+    return [places[str(each)] for each in choices]
 
 
 def names_its_class(head: Json) -> bool:

@@ -4,7 +4,6 @@ import math
 import time
 from typing import Dict, Optional
 
-from adapters.answers import Misread
 from adapters.judges import judge_of
 from adapters.protocol import Json
 from adapters.session import Session
@@ -31,10 +30,11 @@ def _tally(session: Session, guess: Json, most: int, stop_at: float) -> Optional
                 return None
             try:
                 answers = judge.read(session.infer(read_batch(form, request.files, start)))
-            except Misread:
+                for answer in answers[: count - start]:
+                    judge.score(answer, labels)
+            except Exception:
+                # Far from its range, a model may give NaN, or stop at an index.
                 return None
-            for answer in answers[: count - start]:
-                judge.score(answer, labels)
     return judge.tally
 
 

@@ -12,7 +12,17 @@ from adapters.tensors import Output
 MODEL_GRAPH = 7
 GRAPH_NODE, GRAPH_INPUT, GRAPH_OUTPUT = 1, 11, 12
 NODE_INPUT, NODE_OUTPUT, NODE_KIND = 1, 2, 4
-TYPES = {"float32": 1, "uint8": 2, "int8": 3, "uint16": 4, "int16": 5, "float16": 10}
+TYPES = {
+    "float32": 1,
+    "uint8": 2,
+    "int8": 3,
+    "uint16": 4,
+    "int16": 5,
+    "int32": 6,
+    "int64": 7,
+    "float16": 10,
+    "float64": 11,
+}
 # The starts of operators' names.
 CUT_BEFORE = (b"DynamicQuantize", b"ArgMax", b"ArgMin", b"TopK", b"NonMaxSuppression")
 CUT_AFTER = (b"QuantizeLinear", b"QLinear")
