@@ -217,7 +217,7 @@ labels = os.memfd_create("labels")
 os.write(labels, struct.pack("3i", 1, 0, 0))
 head = {"kind": "classes", "output": "y", "classes": 2, "background": 0}
 request = types.SimpleNamespace(
-    plan={"evaluation_s": 0, "evaluated": 3, "batch": 1, "head": head},
+    plan={"evaluation_s": 0, "other_ranges": [], "evaluated": 3, "batch": 1, "head": head},
     params={"first_label": 0},
     files={"labels": f"/proc/self/fd/{labels}"},
 )
