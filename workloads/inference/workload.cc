@@ -29,9 +29,8 @@ catalog::ParamSpec Path(std::string name, std::string help, Files names) {
           .names = names};
 }
 
-// A case keeps its history when it is given a bar to clear.
-catalog::ParamSpec Expect() {
-  catalog::ParamSpec spec = catalog::ExpectParam();
+// A case keeps its history when it is given a bar to clear, or no profile.
+catalog::ParamSpec OutsideIdentity(catalog::ParamSpec spec) {
   spec.identity = [](const catalog::ParamValue&) {
     return std::optional<catalog::ParamValue>();
   };
@@ -188,7 +187,13 @@ std::vector<catalog::ParamSpec> InferenceParams() {
       });
   AddRuntimesOwn(/*quiet=*/false, params);
   for (catalog::ParamSpec& param : params) param.by_backend = true;
-  params.insert(params.end(), {Sizes(), Values(), Expect()});
+  params.insert(
+      params.end(),
+      {Sizes(), Values(), OutsideIdentity(catalog::ExpectParam()),
+       OutsideIdentity({.name = "profile",
+                        .help = "Times the layers too; true if left out",
+                        .flag = true,
+                        .quiet = true})});
   return params;
 }
 

@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
 #include "common/json/json_lines.h"
@@ -51,6 +52,22 @@ absl::Status Unpack(const os::Path& folder) {
   return absl::OkStatus();
 }
 
+// The file and the arguments that start this program again, as they did this
+// time: a bundle may need a loader of its own.
+catalog::ParamValue OwnCommand() {
+  catalog::ParamValue command;
+  const auto add = [&](const std::string& word) {
+    *command.mutable_list_value()->add_values() =
+        catalog::TextValue(ValidUtf8(word));
+  };
+  std::error_code unknown;
+  add(std::filesystem::read_symlink("/proc/self/exe", unknown));
+  const std::string words = os::ReadFile("/proc/self/cmdline").value_or("");
+  for (const auto word : absl::StrSplit(words, '\0', absl::SkipEmpty()))
+    add(std::string(word));
+  return command;
+}
+
 absl::Status Exec(v1::RoundRequest& request) {
   if (request.cache_dir().empty())
     return absl::InvalidArgumentError("the request has no cache_dir");
@@ -58,6 +75,7 @@ absl::Status Exec(v1::RoundRequest& request) {
   auto& params = *request.mutable_params()->mutable_fields();
   if (catalog::Params(request.params()).Text("threads") == "all")
     params["threads"] = catalog::NumberValue(os::UsableCpus("/"));
+  params["runner"] = OwnCommand();
   auto& plain = *params["plain_runtimes"].mutable_struct_value();
   for (const inference::RuntimeSpec& runtime : inference::AllRuntimes()) {
     (*plain.mutable_fields())[inference::FormatName(runtime.format)] =
