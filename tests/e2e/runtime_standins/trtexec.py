@@ -3,7 +3,7 @@
 Its times are made up. Settings, each with the prefix STANDIN_TRT_:
   VERSION  as in the tag, such as 8201      CALLS  a file that gets each command line
   DLAS     how many DLA cores there are     TIMES  a file to export as the times
-  FAULT    no-int8, parse, crash, nan or zeros
+  FAULT    no-int8, parse, crash, profiler, nan or zeros
   STALL    the number of an inference after which the host wakes 40 ms late
 
 Its GPU is that of the stand-in CUDA driver, with the same settings.
@@ -31,15 +31,15 @@ GPU = [os.environ.get("STANDIN_" + name) for name in ("CAPABILITY", "MULTIPROCES
 COPY, FIRST, COMPUTE, HANDOVER, HOST = 0.25, 30.0, 2.0, 0.02, 0.293
 
 # The first version that has each option, and the first that has it no more.
-ALWAYS = """onnx saveEngine loadEngine loadInputs shapes exportTimes exportOutput warmUp iterations
-    duration useDLACore allowGPUFallback noTF32 exposeDMA verbose help"""
+ALWAYS = """onnx saveEngine loadEngine loadInputs shapes exportTimes exportOutput exportProfile warmUp
+    iterations duration useDLACore allowGPUFallback noTF32 exposeDMA verbose help"""
 OPTIONS = {
     **dict.fromkeys(ALWAYS.split(), ((7, 1), (12, 0))),
     **dict.fromkeys(["fp16", "int8", "best", "calib"], ((7, 1), (11, 0))),
     **dict.fromkeys(["workspace", "explicitBatch", "batch", "buildOnly"], ((7, 1), (10, 0))),
     "memPoolSize": ((8, 4), (12, 0)),
     "skipInference": ((8, 6), (12, 0)),
-    "idleTime": ((8, 2), (12, 0)),
+    **dict.fromkeys(["idleTime", "profilingVerbosity", "exportLayerInfo"], ((8, 2), (12, 0))),
 }
 
 
@@ -178,6 +178,29 @@ def export_times(options):
     return "[\n  " + ", ".join(rows) + "]\n"
 
 
+def export_layers(engine, options):
+    """Each operator is a layer, with the activation that follows it, after a reformatting."""
+    import onnx
+
+    if FAULT == "profiler":
+        os.abort()
+    names = []
+    for at, node in enumerate(onnx.load_from_string(bytes.fromhex(engine["model"])).graph.node):
+        name = node.name or f"{node.op_type}_{at}"
+        names.append(f"{names.pop()} + {name}" if names and node.op_type == "Relu" else name)
+    names.insert(0, f"Reformatting CopyNode for Input Tensor 0 to {names[0]}")
+    each = COMPUTE / len(names)
+    median = f', "medianMs" : {each:g}' * (VERSION >= (8, 4))
+    rows = [
+        f', {{ "name" : "{name}", "timeMs" : {10 * each:g}, "averageMs" : {each:g}{median}'
+        f', "percentage" : {100 / len(names):g} }}\n'
+        for name in names
+    ]
+    Path(options["exportProfile"]).write_text('[\n  { "count" : 10 }\n' + "".join(rows) + "]\n")
+    if "exportLayerInfo" in options:
+        Path(options["exportLayerInfo"]).write_text(json.dumps({"Layers": names}))
+
+
 def run(options):
     if FAULT == "crash":
         os.abort()
@@ -186,6 +209,8 @@ def run(options):
         fail("[TRT] The engine plan file is not compatible with this version of TensorRT")
     if engine["gpu"] != GPU:
         say("W", "[TRT] Using an engine plan file across different models of devices")
+    if "exportProfile" in options:
+        return export_layers(engine, options)
     entries = [
         f'{{ "name" : "{name}"\n  , "dimensions" : "{"x".join(map(str, values.shape))}"\n'
         f'  , "values" : [ {", ".join(f"{value:g}" for value in values.flat)} ]\n  }}\n'

@@ -88,7 +88,7 @@ class TensorRt(Session):
                 f"{_counted(layers['dla_subgraphs'], 'subgraph')} on the DLA"
             )
 
-    def run(self, inputs: List[bytes], iterations: int, idle_ms: int = 0) -> trtexec.Finished:
+    def command(self, inputs: List[bytes]) -> List[str]:
         # The names are relative, since trtexec splits them at colons and commas.
         loads = []
         for index, (spec, data) in enumerate(zip(self.form["inputs"], inputs)):
@@ -96,14 +96,19 @@ class TensorRt(Session):
             with open(os.path.join(self.request.cache_dir, f"input{index}.raw"), "wb") as raw:
                 raw.write(_as_int32(data) if narrowed else data)
             loads.append(f"{spec['name']}:input{index}.raw")
-        for stale in (self.times_path, self.outputs_path):
-            with contextlib.suppress(FileNotFoundError):
-                os.remove(stale)
-        command = [
+        return [
             self.engine.program,
             f"--loadEngine={self.engine.path}",
             *self.engine.run_options,
             "--loadInputs=" + ",".join(loads),
+        ]
+
+    def run(self, inputs: List[bytes], iterations: int, idle_ms: int = 0) -> trtexec.Finished:
+        for stale in (self.times_path, self.outputs_path):
+            with contextlib.suppress(FileNotFoundError):
+                os.remove(stale)
+        command = [
+            *self.command(inputs),
             # From 8.5 on, warm-up is not exported, and the first inference with it.
             "--warmUp=0",
             "--duration=0",

@@ -53,6 +53,9 @@ class Engine:
         options.append("--noTF32" if self.precision == "fp32" else "--" + self.precision)
         if self.precision == "int8" and "calibration" in self.request.files:
             options.append("--calib=" + self.request.files["calibration"])
+        if self.version >= (8, 2):
+            # It keeps the layers' sizes and types in the engine, and chooses the same kernels.
+            options.append("--profilingVerbosity=detailed")
         if self.dla is not None:
             # Some versions say where the layers went only when verbose.
             options += ["--allowGPUFallback", "--verbose"]
