@@ -1,8 +1,9 @@
 add_subdirectory(cuda)
 
 boardbench_test(workloads_test
-  SOURCES channel_json_test.cc checks_test.cc cpu_test.cc portability_test.cc
-          range_queue_test.cc runner_test.cc sharing_test.cc training_test.cc
+  SOURCES channel_json_test.cc checks_test.cc cpu_test.cc narrow_peak_test.cc
+          portability_test.cc range_queue_test.cc runner_test.cc sharing_test.cc
+          training_test.cc
   DEPS workloads_runner)
 add_dependencies(workloads_test boardbench-runner)
 target_compile_definitions(workloads_test PRIVATE

@@ -9,10 +9,6 @@ namespace {
 
 using testing::HasSubstr;
 
-bool Installed(const std::string& program) {
-  return Converse("command -v " + program).exit_code == 0;
-}
-
 TEST(KernelBuilds, ShareNoSymbolAndRunNothingAtStartUp) {
   if (kSanitized) GTEST_SKIP() << "the sanitizers add initializers";
   for (const cpu::Isa isa : cpu::SupportedIsas()) {

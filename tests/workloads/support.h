@@ -163,6 +163,10 @@ inline Finished Converse(const std::string& command, int fd = STDOUT_FILENO,
   return finished;
 }
 
+inline bool Installed(const std::string& program) {
+  return Converse("command -v " + program).exit_code == 0;
+}
+
 // `prefix` is shell text that goes before the runner's path.
 inline v1::RoundReport AskRunner(const std::string& line,
                                  const std::string& prefix = "") {

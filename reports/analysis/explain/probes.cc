@@ -37,7 +37,9 @@ std::optional<Probes::Rate> Probes::Arithmetic(size_t result) const {
   std::optional<Rate> best;
   for (const size_t probe :
        Find(result, catalog::WorkloadRole::kArithmeticProbe)) {
-    KeepBest({probe, report_.CaseAt(probe).work().flops() / Time(probe)}, best);
+    const v1::Case& spec = report_.CaseAt(probe);
+    if (measure::IsFp32Peak(spec))
+      KeepBest({probe, spec.work().flops() / Time(probe)}, best);
   }
   return best;
 }

@@ -24,7 +24,7 @@ class Probes {
 
   explicit Probes(const model::Report& report);
 
-  // Floating-point operations.
+  // Operations in fp32.
   std::optional<Rate> Arithmetic(size_t result) const;
 
   // Bytes: the best among the probes whose data is no smaller than the

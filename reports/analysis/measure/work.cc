@@ -71,7 +71,17 @@ std::string ParamOf(const v1::Case& spec, const std::string& name) {
 }
 
 std::string PrecisionOf(const v1::Case& spec) {
-  return spec.has_task() ? spec.task().precision() : ParamOf(spec, "dtype");
+  if (spec.has_task()) return spec.task().precision();
+  // A stored case may be older than its workload's `dtype`.
+  if (catalog::RoleOf(spec) == catalog::WorkloadRole::kArithmeticProbe &&
+      !spec.params().fields().contains("dtype"))
+    return "fp32";
+  return ParamOf(spec, "dtype");
+}
+
+bool IsFp32Peak(const v1::Case& spec) {
+  return catalog::RoleOf(spec) == catalog::WorkloadRole::kArithmeticProbe &&
+         PrecisionOf(spec) == "fp32";
 }
 
 std::string GroupedNumber(double value) {

@@ -36,6 +36,9 @@ std::string ParamOf(const v1::Case& spec, const std::string& name);
 // Of a case's arithmetic, such as "int8"; empty if it has none to state.
 std::string PrecisionOf(const v1::Case& spec);
 
+// The arithmetic probe that native work and data sheets are held against.
+bool IsFp32Peak(const v1::Case& spec);
+
 // "50,000".
 std::string GroupedNumber(double value);
 

@@ -276,8 +276,8 @@ class DeviceChecks {
   Check Peak(Subject subject) const {
     const bool on_gpu = subject == Subject::kGpuPeak;
     Check check = Begin(subject, [&](const v1::Case& spec) {
-      return catalog::RoleOf(spec) == catalog::WorkloadRole::kArithmeticProbe &&
-             !IsLoad(spec) && Sets(spec, "gpu") == on_gpu;
+      return measure::IsFp32Peak(spec) && !IsLoad(spec) &&
+             Sets(spec, "gpu") == on_gpu;
     });
     if (check.ground != Ground::kTest) return check;
     check.measured = report_.CaseAt(*check.result).work().flops() /

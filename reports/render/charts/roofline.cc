@@ -70,7 +70,7 @@ void AddResult(const model::Report& report, size_t result, bool hints,
   const v1::Work& work = spec.work();
   const double time = report.MeasurementAt(result).time.value;
   const double gflops = work.flops() / time / kGiga;
-  if (catalog::RoleOf(spec) == catalog::WorkloadRole::kArithmeticProbe) {
+  if (measure::IsFp32Peak(spec)) {
     roof.gflops = std::max(roof.gflops, gflops);
   } else if (catalog::RoleOf(spec) == catalog::WorkloadRole::kBandwidthProbe &&
              work.bytes() >= roof.probe_bytes) {

@@ -33,11 +33,6 @@ class CpuBackend final : public backends::Backend {
   explicit CpuBackend(os::Path root) : root_(std::move(root)) {}
 
   absl::Status Init(const catalog::Params& params) override {
-    if (params.Text("dtype") == "fp16") {
-      return backends::Unsupported(
-          "the cpu back end computes in fp32 only; use backend = \"cuda\" for "
-          "dtype = \"fp16\"");
-    }
     ASSIGN_OR_RETURN(const Isa isa, ChooseIsa(params.Text("isa")));
     // Finding the control groups' quota takes a while, and none is below one.
     const int usable = params.Threads() == 1 ? 1 : os::UsableCpus(root_);
@@ -52,6 +47,7 @@ class CpuBackend final : public backends::Backend {
     const Caches caches = ReadCaches(root_, cpus.empty() ? 0 : *cpus.begin());
     try {
       cpu_.emplace(isa, caches, threads);
+      cpu_->stands_for_best = params.Text("isa") == "auto";
     } catch (const std::system_error& error) {
       return absl::ResourceExhaustedError(
           absl::StrCat("cannot start ", threads, " threads: ", error.what(),
@@ -65,7 +61,8 @@ class CpuBackend final : public backends::Backend {
                        backends::Phases& phases) override {
     task_ = phases.Time("setup",
                         [&] { return MakeCpuTask(workload, problem, *cpu_); });
-    return absl::OkStatus();
+    return task_->refusal().empty() ? absl::OkStatus()
+                                    : backends::Unsupported(task_->refusal());
   }
 
   absl::Status Run(uint64_t count) override {

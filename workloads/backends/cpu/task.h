@@ -23,6 +23,8 @@ struct Cpu {
   Isa isa;
   Caches caches;
   ThreadPool pool;
+  // The case did not name `isa`, so it means the best that the CPU can do.
+  bool stands_for_best = false;
 };
 
 class CpuTask {
@@ -33,12 +35,17 @@ class CpuTask {
 
   // Does the whole operation `count` times. Allocates nothing.
   void Repeat(uint64_t count);
-  // Fills the output with NaN.
-  void SpoilOutput();
+  // Fills the output with what no check passes.
+  virtual void SpoilOutput();
 
-  std::span<const float> output() const { return output_; }
+  virtual std::span<const float> output() { return output_; }
   // What really runs, such as "isa": "avx2".
   const std::map<std::string, std::string>& details() const { return details_; }
+
+  // For a task that this CPU cannot do: the cause and the remedy. It is then
+  // never run.
+  void Refuse(const std::string& reason) { refusal_ = reason; }
+  const std::string& refusal() const { return refusal_; }
 
  protected:
   ThreadPool& pool() { return pool_; }
@@ -53,6 +60,7 @@ class CpuTask {
   ThreadPool& pool_;
   problem::Floats output_;
   std::map<std::string, std::string> details_;
+  std::string refusal_;
 };
 
 using CpuTaskFactory = std::unique_ptr<CpuTask> (*)(const problem::Problem&,

@@ -83,6 +83,12 @@ class Task final : public cpu::CpuTask {
                   problem.n},
         blocking_(ChooseBlocking(problem.n, kernel_, cpu)),
         rows_(blocking_.column_blocks) {
+    if (problem.in_halves) {
+      Refuse(
+          "the cpu back end multiplies matrices in fp32 only; use backend = "
+          "\"cuda\" for dtype = \"fp16\"");
+      return;
+    }
     if (problem.n <= kLargestDirect) {
       SetDetail("kernel", "direct");
       return;

@@ -1,5 +1,6 @@
 #include "workloads/probes/peak_flops/cuda.h"
 
+#include "workloads/backends/backend.h"
 #include "workloads/backends/cuda/task.h"
 #include "workloads/probes/peak_flops/problem.h"
 
@@ -15,6 +16,13 @@ class ChainsTask final : public cuda::Task {
   ChainsTask(cuda::Gpu& gpu, const Chains& chains, const cuda::Words& /*words*/)
       : Task(gpu, chains, embedded::peak_flops_ptx, "multiply-adds"),
         chains_(chains) {}
+
+  void LoadLibraries() override {
+    if (chains_.dtype == Dtype::kFp32) return;
+    gpu_.Fail(backends::Unsupported(
+        "a GPU's peak in fp16 and int8 is that of its tensor cores, which the "
+        "probe does not use; use dtype = \"fp32\", or backend = \"cpu\""));
+  }
 
   void Allocate() override {
     AllocateOutput();

@@ -6,14 +6,35 @@ namespace {
 
 v1::Work ChainWork(const catalog::Params& params) {
   const double n = params.Real("n");
-  return catalog::RatedByFlops(catalog::MakeWork(2 * n * params.Real("steps"),
-                                                 2 * catalog::kFloatBytes * n));
+  // An int8 chain sums in 32 bits.
+  const double bytes_each = params.Text("dtype") == "fp16" ? 2 : 4;
+  return catalog::RatedByFlops(
+      catalog::MakeWork(2 * n * params.Real("steps"), 2 * bytes_each * n));
+}
+
+double ChainMemory(const catalog::Params& params, int threads) {
+  // The other types have their starts and ends as floats too.
+  const double as_floats = params.Text("dtype") == "fp32"
+                               ? 0
+                               : 2 * catalog::kFloatBytes * params.Real("n");
+  return catalog::RunnerBytes(threads) + ChainWork(params).bytes() + as_floats;
+}
+
+catalog::ParamSpec ChainTypeParam() {
+  catalog::ParamSpec spec = catalog::WordParam(
+      "dtype", "Precision; fp16 and int8 need the cpu back end",
+      {"fp32", "fp16", "int8"});
+  // So the fp32 case of a sweep has the history of the case without `dtype`.
+  spec.identity = [](const catalog::ParamValue& value) {
+    return value.string_value() == "fp32" ? std::nullopt : std::optional(value);
+  };
+  return spec;
 }
 
 const bool kRegistered = catalog::RegisterWorkload({
     .name = "peak_flops",
     .role = catalog::WorkloadRole::kArithmeticProbe,
-    .summary = "Arithmetic limit: independent chains of fp32 multiply-adds",
+    .summary = "Arithmetic limit: independent chains of multiply-adds",
     .metrics = "gflops",
     .version = 2,
     .backends = {"cpu", "cuda"},
@@ -21,13 +42,10 @@ const bool kRegistered = catalog::RegisterWorkload({
     .params = {catalog::IntegerParam("n", "Chains", 384 * 1024, 1, 1e12),
                catalog::IntegerParam("steps", "Multiply-adds in each chain",
                                      1024, 1, 16384),
-               catalog::ThreadsParam(), catalog::IsaParam(),
+               ChainTypeParam(), catalog::ThreadsParam(), catalog::IsaParam(),
                catalog::GpuParam()},
     .work = ChainWork,
-    .memory_bytes =
-        [](const catalog::Params& params, int threads) {
-          return catalog::RunnerBytes(threads) + ChainWork(params).bytes();
-        },
+    .memory_bytes = ChainMemory,
 });
 
 }  // namespace
