@@ -122,8 +122,10 @@ absl::Status Serve(const ServeOptions& options) {
                                        queue::BoardMoments(board)));
   queue::JobQueue& queue = storage->queue();
   rpc::RevocationList revocations(directory, credentials.authority);
-  service::AgentParts parts{
-      .queue = queue, .files = storage->files(), .board = board};
+  service::AgentParts parts{.queue = queue,
+                            .files = storage->files(),
+                            .board = board,
+                            .programs = {programs.reaper, programs.runner}};
   if (!options.share_board) parts.board_lock = rpc::BoardLockPath();
   if (!is_private) {
     parts.revocations = &revocations;

@@ -6,6 +6,7 @@ boardbench_folder(coordinator/lab COLD USES common/pki coordinator/fleet reports
 
 boardbench_folder(coordinator/suite COLD
   USES common/json common/pki common/stats coordinator/config workloads/command
+       workloads/inference
   LIBRARIES workload_specs)
 boardbench_embed(coordinator_suite ../suites/quick.toml kQuickSuite)
 boardbench_embed(coordinator_suite ../suites/full.toml kFullSuite)
@@ -14,7 +15,12 @@ boardbench_embed(coordinator_suite ../suites/vision.toml kVisionSuite)
 boardbench_embed(coordinator_suite ../suites/why-is-my-gpu-slow.toml kWhySlowSuite)
 
 boardbench_folder(coordinator/inputs/tables USES common/os common/table workloads/catalog)
-boardbench_folder(coordinator/inputs/networks COLD USES common/os workloads/inference)
+file(GLOB readers CONFIGURE_DEPENDS ../workloads/inference/runtimes/*/reader.cc)
+boardbench_library(model_readers SOURCES ${readers} DEPS workloads_inference)
+boardbench_link_whole(model_readers)
+boardbench_cold(model_readers)
+boardbench_folder(coordinator/inputs/networks COLD USES common/os workloads/inference
+  LIBRARIES model_readers)
 boardbench_folder(coordinator/inputs/samples
   USES common/pki common/table coordinator/inputs/networks workloads/catalog
   LIBRARIES PkgConfig::STB PkgConfig::EXIF PkgConfig::WEBP ZLIB::ZLIB)

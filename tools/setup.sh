@@ -25,7 +25,8 @@ HOST_PACKAGES=(openssh-server libwrap0 sudo cron)
 BENCH_PACKAGES=(likwid libbenchmark-dev chromium hyperfine pssh)
 
 RUNTIME_REQUIREMENTS=tools/requirements-runtimes.txt
-ML_REQUIREMENTS=("$RUNTIME_REQUIREMENTS" tools/requirements-ml.txt)
+OPENVINO_REQUIREMENTS=tools/requirements-openvino.txt
+ML_REQUIREMENTS=("$RUNTIME_REQUIREMENTS" "$OPENVINO_REQUIREMENTS" tools/requirements-ml.txt)
 
 say() { echo "dev: $*" >&2; }
 
@@ -131,12 +132,22 @@ runs_a_model() {
     case ${argument,,} in
       --) break ;;
       --dry-run | --help | -h) return 1 ;;
-      vision | selftest | *.tflite | *.onnx) found=0 ;;
+      vision | selftest | *.tflite | *.onnx | *.ort | *.xml | *backend=*) found=0 ;;
       # Without NUL bytes, UTF-16 reads like the rest.
       *) if [[ -f $argument ]] && grep -qaE "[\"']inference[\"']" < <(tr -d '\0' <"$argument"); then found=0; fi ;;
     esac
   done
   return $found
+}
+
+# asks_for_openvino ARGS: it is large, and no .onnx or .tflite goes to it unasked.
+asks_for_openvino() {
+  local argument asking='openvino|processor *=|\.xml\b'
+  for argument in "$@"; do
+    [[ $argument != selftest ]] && ! grep -qiE "$asking" <<<"$argument" || return 0
+    if [[ -f $argument && ${argument,,} == *.toml ]] && grep -qaiE "$asking" < <(tr -d '\0' <"$argument"); then return 0; fi
+  done
+  return 1
 }
 
 # CUDA 13 cannot assemble for a Nano or a Xavier, and Debian's main archive has

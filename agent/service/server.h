@@ -9,6 +9,7 @@
 #include "absl/status/statusor.h"
 #include "agent/board/board_files.h"
 #include "agent/queue/job_queue.h"
+#include "agent/rounds/outside_runtimes.h"
 #include "agent/storage/file_cache.h"
 #include "common/pki/credentials.h"
 #include "common/rpc/revocations.h"
@@ -24,6 +25,7 @@ struct AgentParts {
   std::optional<os::Path> board_lock;
   // Null on a private socket, whose callers have no certificates.
   rpc::RevocationList* revocations = nullptr;
+  rounds::RunnerPrograms programs;
 };
 
 // Serves until destroyed. Shut the queue down first, so that followers leave.

@@ -89,6 +89,7 @@ class AgentService final : public v1::Agent::Service {
       if (!request->want_checkup()) {
         *response->mutable_facts() =
             parts_.board.WithoutStalling(&board::ReadFacts);
+        rounds::ListOutsideRuntimes(*response->mutable_checkup());
         return absl::OkStatus();
       }
       // During a job the load is the job's own.
@@ -98,6 +99,9 @@ class AgentService final : public v1::Agent::Service {
           parts_.board, idle ? board::kCheckupWatch : Seconds::zero(),
           MonotonicClock());
       response->set_allocated_facts(checkup.release_facts());
+      rounds::ListOutsideRuntimes(checkup);
+      if (idle && response->board_holder().empty())
+        rounds::TryOutsideRuntimes(parts_.programs, checkup);
       return absl::OkStatus();
     });
   }

@@ -4,6 +4,7 @@
 #include <iostream>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
 #include "common/json/writer.h"
@@ -13,6 +14,37 @@
 
 namespace boardbench::devices {
 namespace {
+
+// The serious stay first.
+void AddOutsideRuntimes(const v1::Checkup& checkup,
+                        std::vector<wording::AilmentText>& ailments) {
+  for (const v1::OutsideRuntime& runtime : checkup.outside_runtimes()) {
+    if (!runtime.fault().empty()) {
+      ailments.insert(
+          ailments.begin(),
+          {.kind = "outside_runtime",
+           .serious = true,
+           .what = absl::StrCat("cannot load ", runtime.file(), ": ",
+                                runtime.fault()),
+           .command = "boardbench doctor  # after mending or removing that"});
+    } else if (runtime.formats().empty()) {
+      ailments.push_back(
+          {.kind = "outside_runtime_untried",
+           .what = absl::StrCat("did not try ", runtime.file(),
+                                ", which could disturb the job that runs"),
+           .command = "boardbench status  # then ask again once it is idle"});
+    }
+  }
+}
+
+std::vector<v1::OutsideRuntime> LoadedRuntimes(const Answer& answer) {
+  std::vector<v1::OutsideRuntime> loaded;
+  if (!answer.description.ok()) return loaded;
+  for (const auto& runtime : answer.description->checkup().outside_runtimes()) {
+    if (!runtime.formats().empty()) loaded.push_back(runtime);
+  }
+  return loaded;
+}
 
 std::vector<wording::AilmentText> AilmentsOf(const Answer& answer) {
   if (!answer.description.ok()) {
@@ -36,6 +68,7 @@ std::vector<wording::AilmentText> AilmentsOf(const Answer& answer) {
                  ", which may be the cause, and which any change would spoil",
          .command = "boardbench status  # then ask again once it is idle"});
   }
+  AddOutsideRuntimes(answer.description->checkup(), ailments);
   return ailments;
 }
 
@@ -56,6 +89,9 @@ std::string DoctorJson(const std::vector<Answer>& answers) {
     json.Each("devices", answers, [&](const Answer& answer) {
       json.Set("name", answer.device.name);
       document::SetAilments(AilmentsOf(answer), json);
+      json.Each(
+          "outside_runtimes", LoadedRuntimes(answer),
+          [&](const v1::OutsideRuntime& runtime) { json.Fields(runtime); });
     });
   });
 }
@@ -72,7 +108,15 @@ console::CommandResult ExamineDevices(const lab::Lab& lab,
     const std::vector<wording::AilmentText> ailments = AilmentsOf(answer);
     if (!ailments.empty() && ailments.front().serious)
       code = console::ExitCode::kFailed;
-    if (!json) std::cout << Verdicts(answer.device.name, ailments);
+    if (json) continue;
+    std::cout << Verdicts(answer.device.name, ailments);
+    for (const v1::OutsideRuntime& runtime : LoadedRuntimes(answer)) {
+      std::cout << Printable(absl::StrCat(
+                       "  It has the outside runtime ", runtime.name(),
+                       ", for ", absl::StrJoin(runtime.formats(), " and "),
+                       "."))
+                << "\n";
+    }
   }
   if (json) std::cout << DoctorJson(answers);
   return code;

@@ -56,13 +56,13 @@ absl::StatusOr<suite::Suite> ChooseSuite(const RunOptions& options) {
                                                 : "./",
         options.suite, "`"));
   }
-  if (IsUnconvertedModel(options.suite)) {
+  const bool is_model = suite::IsModel(options.suite, command.keys);
+  if (!is_model && IsUnconvertedModel(options.suite)) {
     return absl::InvalidArgumentError(absl::StrCat(
         options.suite,
         " is a model in a form that no back end takes; give a .tflite or .onnx "
         "file, which `boardbench models convert` makes from Keras"));
   }
-  const bool is_model = suite::IsModelName(options.suite);
   if (!command.files.empty() || !command.metrics.empty() ||
       !command.secrets.empty() || !command.outputs.empty() ||
       !command.time.empty() || (!command.keys.empty() && !is_model)) {

@@ -10,6 +10,7 @@
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
 #include "coordinator/console/stop_signals.h"
+#include "coordinator/devices/outside_runtimes.h"
 #include "coordinator/devices/reach.h"
 #include "coordinator/runs/conclusion.h"
 #include "coordinator/runs/dry_run.h"
@@ -23,8 +24,7 @@
 namespace boardbench::runs {
 namespace {
 
-// Settings cannot be told from data, so the user must look. Each kind of file
-// has a line, lest a thousand images hide them.
+// Each kind of file has a line, lest a thousand images hide the rest.
 void TellWhatIsShared(const Request& request, const RunOptions& options) {
   if (request.shared_data.empty()) return;
   constexpr size_t kMostNamed = 3;
@@ -34,8 +34,8 @@ void TellWhatIsShared(const Request& request, const RunOptions& options) {
   std::cerr << "Not compared: both sides use the present form of "
             << Count(request.shared_data.size(), "file") << " that "
             << Printable(*options.against)
-            << " lacks. If one holds settings, commit it and send it with "
-               "`files` or --file.\n";
+            << " lacks. If one is part of the change, commit it and send it "
+               "with `files` or --file.\n";
   for (const auto& [kind, files] : by_kind)
     std::cerr << "  " << Printable(wording::ListText(files, kMostNamed))
               << "\n";
@@ -68,6 +68,8 @@ console::CommandResult StartRun(const lab::Lab& lab, RunOptions options) {
   ASSIGN_OR_RETURN(Request request, ReadRequest(lab, options));
   RETURN_IF_ERROR(CheckLabel(options.label));
   RETURN_IF_ERROR(CheckConclusion(options, request.plan.job, request.devices));
+  RETURN_IF_ERROR(
+      devices::CheckOutsideRuntimes(lab, options.on, request.plan.job));
   for (const std::string& note : request.plan.notes)
     std::cerr << Printable(note) << "\n";
   TellWhatIsShared(request, options);

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "absl/strings/match.h"
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
 #include "coordinator/suite/flag_case.h"
 #include "workloads/catalog/catalog.h"
+#include "workloads/inference/outline.h"
 
 namespace boardbench::suite {
 namespace {
@@ -26,10 +26,13 @@ void AnchorPaths(const catalog::ParamSpec& param, toml::node& node) {
 
 }  // namespace
 
-bool IsModelName(const std::string& path) {
-  return absl::EndsWithIgnoreCase(path, ".tflite") ||
-         absl::EndsWithIgnoreCase(path, ".onnx") ||
-         absl::EndsWithIgnoreCase(path, ".ort");
+bool IsModel(const std::string& path, const std::vector<std::string>& keys) {
+  const std::string ending = inference::EndingOf(path);
+  return inference::HasModelEnding(path) ||
+         (!ending.empty() && ending != "toml" &&
+          std::ranges::any_of(keys, [](const std::string& key) {
+            return key.substr(0, key.find_first_of(" =")) == "backend";
+          }));
 }
 
 absl::StatusOr<Suite> MakeModelSuite(const std::string& path,

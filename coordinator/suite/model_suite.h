@@ -10,7 +10,8 @@
 
 namespace boardbench::suite {
 
-bool IsModelName(const std::string& path);
+// By its ending, or because `keys` choose a back end for it.
+bool IsModel(const std::string& path, const std::vector<std::string>& keys);
 
 // `keys` are the KEY=VALUE of --set.
 absl::StatusOr<Suite> MakeModelSuite(const std::string& path,

@@ -31,10 +31,30 @@ std::vector<std::string> CaseKeys(
   return keys;
 }
 
+// The workload's own, then the outside ones for which the case has a file.
+std::vector<std::string> KnownBackends(const toml::table& table,
+                                       const catalog::WorkloadSpec& workload) {
+  std::vector<std::string> backends = workload.backends;
+  for (const catalog::ParamSpec& param : workload.params) {
+    const toml::table* entries = table.get_as<toml::table>(param.name);
+    if (!param.required || !param.by_backend || entries == nullptr ||
+        entries->contains("from"))
+      continue;
+    for (const auto& [key, value] : *entries) {
+      const std::string name(key.str());
+      if (catalog::CheckBackend(workload, name).ok() &&
+          !absl::c_linear_search(backends, name))
+        backends.push_back(name);
+    }
+  }
+  return backends;
+}
+
 absl::StatusOr<std::vector<std::string>> ReadBackends(
-    const config::TomlFile& file, const toml::node* node,
+    const config::TomlFile& file, const toml::table& table,
     const catalog::WorkloadSpec& workload) {
-  if (node == nullptr) return workload.backends;
+  const toml::node* node = table.get("backend");
+  if (node == nullptr) return KnownBackends(table, workload);
   std::vector<std::string> backends;
   for (const toml::node* item : config::TomlFile::Items(*node)) {
     ASSIGN_OR_RETURN(backends.emplace_back(), file.Text(*item, "backend"));
@@ -61,6 +81,10 @@ absl::StatusOr<std::vector<Sweep>> ReadSweeps(const config::TomlFile& file,
   absl::c_sort(written, [&](const auto& a, const auto& b) {
     return file.IsWrittenBefore(*a.first, *b.first);
   });
+  std::vector<std::string> known = KnownBackends(table, *entry.workload);
+  for (const std::string& backend : entry.backends) {
+    if (!absl::c_linear_search(known, backend)) known.push_back(backend);
+  }
   std::vector<Sweep> sweeps;
   for (const auto& item : written) {
     const catalog::ParamSpec& param = *item.second;
@@ -72,7 +96,7 @@ absl::StatusOr<std::vector<Sweep>> ReadSweeps(const config::TomlFile& file,
                                      absl::StrJoin(param.backends, " or ")));
     }
     ASSIGN_OR_RETURN(sweeps.emplace_back(),
-                     ReadSweep(file, *item.first, param, *entry.workload));
+                     ReadSweep(file, *item.first, param, known));
   }
   return sweeps;
 }
@@ -121,8 +145,7 @@ absl::StatusOr<CaseTable> ReadCaseTable(const config::TomlFile& file,
                                             kMaxNameBytes, " bytes long"));
     }
   }
-  ASSIGN_OR_RETURN(entry.backends,
-                   ReadBackends(file, table.get("backend"), *entry.workload));
+  ASSIGN_OR_RETURN(entry.backends, ReadBackends(file, table, *entry.workload));
   entry.names_backends = table.contains("backend");
   ASSIGN_OR_RETURN(entry.sweeps, ReadSweeps(file, table, entry));
   RETURN_IF_ERROR(NarrowBackends(file, table, entry));

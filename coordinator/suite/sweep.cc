@@ -240,16 +240,19 @@ absl::StatusOr<Values> ReadValues(const config::TomlFile& file,
 absl::StatusOr<Sweep> ReadSweep(const config::TomlFile& file,
                                 const toml::node& node,
                                 const catalog::ParamSpec& param,
-                                const catalog::WorkloadSpec& workload) {
+                                const std::vector<std::string>& backends) {
   Sweep sweep{.param = &param, .location = file.Locate(node)};
   const toml::table* table = node.as_table();
   if (!param.by_backend || table == nullptr || table->contains("from")) {
     ASSIGN_OR_RETURN(sweep.values, ReadValues(file, node, param));
     return sweep;
   }
-  RETURN_IF_ERROR(file.CheckKeys(
-      *table, param.backends.empty() ? workload.backends : param.backends,
-      "among the back ends of " + param.name));
+  std::vector<std::string> keys = backends;
+  std::erase_if(keys, [&](const std::string& backend) {
+    return !param.AppliesTo(backend);
+  });
+  RETURN_IF_ERROR(
+      file.CheckKeys(*table, keys, "among the back ends of " + param.name));
   for (const auto& [backend, values] : *table) {
     ASSIGN_OR_RETURN(sweep.by_backend[std::string(backend.str())],
                      ReadValues(file, values, param));

@@ -9,10 +9,11 @@
 
 namespace boardbench::suite {
 
+// `backends` are those that the case knows of.
 absl::StatusOr<Sweep> ReadSweep(const config::TomlFile& file,
                                 const toml::node& node,
                                 const catalog::ParamSpec& param,
-                                const catalog::WorkloadSpec& workload);
+                                const std::vector<std::string>& backends);
 
 }  // namespace boardbench::suite
 

@@ -18,9 +18,11 @@ void SetParam(const catalog::WorkloadSpec& workload,
   if (param.range)
     json.Set("min", catalog::NumberValue(param.range->min))
         .Set("max", catalog::NumberValue(param.range->max));
-  json.SetAny("words", param.words)
-      .Set("backends",
-           param.backends.empty() ? workload.backends : param.backends);
+  std::vector<std::string> backends = workload.backends;
+  std::erase_if(backends, [&](const std::string& backend) {
+    return !param.AppliesTo(backend);
+  });
+  json.SetAny("words", param.words).Set("backends", backends);
 }
 
 void SetWorkload(const catalog::WorkloadSpec& workload,

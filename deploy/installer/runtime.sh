@@ -14,54 +14,20 @@ exec "${BOARDBENCH_PYTHON:-python3}" "$@"' python "$@"
   (cd / && exec timeout $PYTHON_PATIENCE_S "$@") </dev/null 7<&- 8<&- 9<&-
 }
 
-# Runs a tiny model on the runtime, with any further arguments first on the path,
-# checks its answer, and prints "proved", CPU or GPU, its name and its version.
-# Some wheels import well and abort later. It leaves a GPU alone: a Jetson whose
-# GPU has been used cannot enter some power modes.
-# tests/e2e/make_proof_models.py made the models.
+# Follows the runtime's proof.py, whose `prove` multiplies four numbers by 0 to 11
+# in three rows, and returns "CPU" or "GPU", the package and the answer. Some
+# wheels import well and abort later. It leaves a GPU alone: a Jetson whose GPU
+# has been used cannot enter some power modes. Any arguments go first on the path.
 PROVE_RUNTIME='
-import base64, importlib, sys
-from importlib.machinery import PathFinder
-
-LITERT_MODEL = """
-GAAAAFRGTDMAAA4AFAAQAAwACAAAAAQADgAAABAAAABkAAAAXAEAAAMAAAACAAAAUAAAAAwAAAAA
-AAYACAAEAAYAAAAEAAAAMAAAAAAAAAAAAIA/AAAAQAAAQEAAAIBAAACgQAAAwEAAAOBAAAAAQQAA
-EEEAACBBAAAwQQQABAAEAAAAAQAAABAAAAAMABQAEAAMAAgABAAMAAAAEAAAAEQAAABIAAAATAAA
-AAEAAAAQAAAAAAAKAAwAAAAIAAQACgAAAAgAAAAMAAAAAQAAAAIAAAADAAAAAAAAAAEAAAD/////
-AQAAAAIAAAABAAAAAAAAAAMAAABoAAAANAAAAAQAAACw////CAAAAAwAAAABAAAAeQAAAAIAAAAB
-AAAAAwAAAAwAEAAMAAAACAAEAAwAAAAMAAAAAQAAAAwAAAABAAAAdwAAAAIAAAADAAAABAAAAAwA
-DAAIAAAAAAAEAAwAAAAIAAAADAAAAAEAAAB4AAAAAgAAAAEAAAAEAAAAAQAAABAAAAAMAAwACwAA
-AAAABAAMAAAACQAAAAAAAAk="""
-ONNX_MODEL = """
-CAc6gQEKEQoBeAoBdxIBeSIGTWF0TXVsEgVzbWFsbCo7CAQIAxABQgF3SjAAAAAAAACAQAAAAEEA
-AIA/AACgQAAAEEEAAABAAADAQAAAIEEAAEBAAADgQAAAMEFaEwoBeBIOCgwIARIICgIIAQoCCARi
-EwoBeRIOCgwIARIICgIIAQoCCANCBAoAEAs="""
+import sys
 GIVEN, EXPECTED = [[4, -3, 2, 1]], [4, 20, 36]
-
-def litert(given):
-    names = ("tflite_runtime", "ai_edge_litert")
-    found = [n for folder in sys.path for n in names if PathFinder.find_spec(n, [folder])]
-    package = importlib.import_module((found or names)[0])
-    module = importlib.import_module(package.__name__ + ".interpreter")
-    model = module.Interpreter(model_content=base64.b64decode(LITERT_MODEL))
-    model.allocate_tensors()
-    model.set_tensor(0, given)
-    model.invoke()
-    return "CPU", package, model.get_tensor(2)
-
-def onnxruntime(given):
-    import onnxruntime as package
-    model = package.InferenceSession(base64.b64decode(ONNX_MODEL), providers=["CPUExecutionProvider"])
-    return package.get_device()[:3], package, model.run(None, {"x": given})[0]
-
-sys.path[:] = sys.argv[2:] + [folder for folder in sys.path if folder]
+sys.path[:] = sys.argv[1:] + [folder for folder in sys.path if folder]
 import numpy
-run = {"litert": litert, "onnxruntime": onnxruntime}[sys.argv[1]]
-device, package, answer = run(numpy.array(GIVEN, "float32"))
+device, package, answer = prove(numpy.array(GIVEN, "float32"))
 answer = [float(number) for number in answer[0]]
 if answer != EXPECTED:
     sys.exit("it answered %s where %s is right" % (answer, EXPECTED))
-print("\nproved", device, package.__name__, getattr(package, "__version__", ""))'
+print("\nproved", device, package.__name__, getattr(package, "__version__", "").partition("-")[0])'
 
 # Its arguments are a folder and the wheels.
 UNPACK_WHEELS='
@@ -92,7 +58,9 @@ print("%d.%d" % sys.version_info[:2] + " " + sys.implementation.cache_tag)') ||
 # prove_runtime [FOLDER]: sets PROVED, or else FAULT.
 prove_runtime() {
   code=0
-  said=$(agent_python -c "$PROVE_RUNTIME" "$RUNTIME" "$@" 2>&1) || code=$?
+  proof=$("$PREFIX/good/bundle/bin/boardbench-runner" --proof "$RUNTIME" 2>/dev/null </dev/null) ||
+    proof="raise ModuleNotFoundError('the agent there has no proof of $RUNTIME; deploy it again')"
+  said=$(agent_python -c "$proof$PROVE_RUNTIME" "$@" 2>&1) || code=$?
   PROVED=$(printf '%s\n' "$said" | sed -n 's/^proved //p')
   FAULT=$(printf '%s\n' "$said" | grep -vE '^(proved |timeout: |Aborted|Illegal|Segmentation|$)' | tail -n 1)
   if [ $code = 124 ]; then

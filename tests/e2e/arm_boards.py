@@ -18,7 +18,7 @@ from boards import (
     start_agent,
     unpack,
 )
-from harness import SOURCE
+from harness import BIN, SOURCE
 
 FETCHED = SOURCE / "build/arm-runtimes"
 CORES, CLUSTER = 12, 4
@@ -90,6 +90,10 @@ class ArmBoard:
     def prove(self, runtime):
         """The installer's verdict on it."""
         (folder,) = self.packages.glob(f"*/{runtime}")
+        runner = self.dir / "good/bundle/bin/boardbench-runner"
+        if not runner.exists():
+            runner.parent.mkdir(parents=True)
+            runner.symlink_to(BIN / runner.name)
         script = """
             for part in board service runtime; do . "$0/$part.sh"; done
             LAYOUT=home PREFIX=$HOME EXPORTS= PYTHON= RUNTIME=$1

@@ -1,4 +1,4 @@
-"""Prints the models that the installer's runtime.sh carries, in base 64.
+"""Prints the models that the runtimes' proof.py carry, in base 64.
 
 Each multiplies four numbers by WEIGHTS, with operators that the oldest runtimes have.
 """

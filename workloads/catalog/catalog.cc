@@ -10,6 +10,7 @@
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
 #include "workloads/catalog/cores_param.h"
+#include "workloads/catalog/outside.h"
 
 namespace boardbench::catalog {
 namespace {
@@ -114,7 +115,8 @@ const WorkloadSpec& WorkloadWith(WorkloadRole role) {
 
 absl::Status CheckBackend(const WorkloadSpec& workload,
                           const std::string& backend) {
-  if (absl::c_linear_search(workload.backends, backend)) {
+  if (absl::c_linear_search(workload.backends, backend) ||
+      (workload.role == WorkloadRole::kModel && IsOutsideRuntime(backend))) {
     return absl::OkStatus();
   }
   return absl::InvalidArgumentError(

@@ -10,6 +10,7 @@
 #include "common/base/param_text.h"
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
+#include "workloads/catalog/outside.h"
 
 namespace boardbench::catalog {
 namespace {
@@ -57,7 +58,9 @@ absl::Status Invalid(const std::string& place, const ParamValue& value,
 }  // namespace
 
 bool ParamSpec::AppliesTo(const std::string& backend) const {
-  return backends.empty() || absl::c_linear_search(backends, backend);
+  return backends.empty() || absl::c_linear_search(backends, backend) ||
+         (absl::c_linear_search(backends, kAnyOutsideRuntime) &&
+          IsOutsideRuntime(backend));
 }
 
 std::string ParamSpec::DescribeValues() const {

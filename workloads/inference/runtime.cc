@@ -1,5 +1,6 @@
 #include "workloads/inference/runtime.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "absl/algorithm/container.h"
@@ -7,6 +8,8 @@
 #include "absl/strings/str_join.h"
 #include "common/base/status_macros.h"
 #include "workloads/catalog/catalog.h"
+#include "workloads/catalog/outside.h"
+#include "workloads/inference/outline.h"
 #include "workloads/inference/workload.h"
 
 namespace boardbench::inference {
@@ -18,6 +21,18 @@ std::vector<RuntimeSpec>& Runtimes() {
 }
 
 const bool kRegistered = catalog::RegisterWorkload(InferenceWorkload);
+
+bool Takes(const RuntimeSpec& runtime, const std::string& format) {
+  return absl::c_linear_search(runtime.formats, format) ||
+         absl::c_linear_search(runtime.formats_if_asked, format);
+}
+
+std::string FormatTitle(const std::string& format) {
+  for (const FormatReader& reader : AllReaders()) {
+    if (reader.format == format) return reader.title;
+  }
+  return format == kOnnx ? "an ONNX" : "a LiteRT";
+}
 
 }  // namespace
 
@@ -48,25 +63,27 @@ bool IsRuntimeSetting(const std::string& param) {
 }
 
 const RuntimeSpec& RuntimeNamed(const std::string& name) {
-  return Runtimes().at(absl::c_find_if(Runtimes(),
-                                       [&](const RuntimeSpec& runtime) {
-                                         return runtime.name == name;
-                                       }) -
-                       Runtimes().begin());
+  // Only the device can tell which formats and precisions it takes.
+  static const auto* const kOutside = new RuntimeSpec{
+      .name = catalog::kAnyOutsideRuntime,
+      .converts_to = [](const std::string&, const catalog::Params&) {
+        return true;
+      }};
+  const auto found = std::ranges::find(Runtimes(), name, &RuntimeSpec::name);
+  return found == Runtimes().end() ? *kOutside : *found;
 }
 
 absl::Status CheckModelSuits(const ModelTraits& model, const std::string& name,
                              const RuntimeSpec& runtime) {
-  if (model.format != runtime.format) {
+  if (runtime.name == catalog::kAnyOutsideRuntime) return absl::OkStatus();
+  if (!Takes(runtime, model.format)) {
     std::vector<std::string> others;
     for (const RuntimeSpec& other : Runtimes()) {
-      if (other.format == model.format) others.push_back(other.name);
+      if (Takes(other, model.format)) others.push_back(other.name);
     }
     return absl::InvalidArgumentError(absl::StrCat(
-        name,
-        model.format == ModelFormat::kOnnx ? " is an ONNX" : " is a LiteRT",
-        " model, which ", runtime.name, " cannot run; choose the back end ",
-        absl::StrJoin(others, " or "),
+        name, " is ", FormatTitle(model.format), " model, which ", runtime.name,
+        " cannot run; choose the back end ", absl::StrJoin(others, " or "),
         ", or give `model` a file for each back end"));
   }
   const absl::Status suits = runtime.check_model == nullptr
@@ -76,9 +93,9 @@ absl::Status CheckModelSuits(const ModelTraits& model, const std::string& name,
   return absl::InvalidArgumentError(absl::StrCat(name, " ", suits.message()));
 }
 
-const RuntimeSpec& PlainRuntime(ModelFormat format) {
+const RuntimeSpec& PlainRuntime(const std::string& format) {
   return *absl::c_find_if(Runtimes(), [&](const RuntimeSpec& runtime) {
-    return runtime.format == format;
+    return absl::c_linear_search(runtime.formats, format);
   });
 }
 

@@ -14,16 +14,14 @@
 
 namespace boardbench::inference {
 
-enum class ModelFormat { kLiteRt, kOnnx };
-
-// As the adapters know it.
-inline const char* FormatName(ModelFormat format) {
-  return format == ModelFormat::kOnnx ? "onnx" : "tflite";
-}
+// A format is called by its files' usual ending. These are the coordinator's
+// own; a runtime may bring another, as outline.h says.
+inline constexpr char kLiteRt[] = "tflite";
+inline constexpr char kOnnx[] = "onnx";
 
 // What decides whether a runtime can take a model, and at what precision.
 struct ModelTraits {
-  ModelFormat format = ModelFormat::kLiteRt;
+  std::string format;
   // "fp32", "fp16" or "int8": that of most of its weights.
   std::string precision;
   // An ONNX model that has its own ranges for int8.
@@ -54,7 +52,11 @@ struct RuntimeSpec {
   // Added to the workload's version. Raise it when only this runtime's stored
   // times stop comparing with new ones.
   uint32_t revision = 0;
-  ModelFormat format = ModelFormat::kLiteRt;
+  // A case without `backend` runs on it if its model has one of these.
+  std::vector<std::string> formats;
+  // These it takes only where a case asks for it, so that a suite does not gain
+  // cases, or ways to fail, with a release.
+  std::vector<std::string> formats_if_asked;
   // Whether it takes `threads`.
   bool threaded = false;
   // Its own, or shared with a runtime that declares it alike. One that is
@@ -90,15 +92,16 @@ std::vector<std::string> InstallableRuntimes();
 // Whether it is a runtime's own parameter, and says how to run a model.
 bool IsRuntimeSetting(const std::string& param);
 
-// `name` must be one of the workload's back ends.
+// For any other name, what an outside runtime is taken to be.
 const RuntimeSpec& RuntimeNamed(const std::string& name);
 
 // `name` is the model's, for messages.
 absl::Status CheckModelSuits(const ModelTraits& model, const std::string& name,
                              const RuntimeSpec& runtime);
 
-// The first runtime of the model's format: the one that runs it as a reference.
-const RuntimeSpec& PlainRuntime(ModelFormat format);
+// The first that has it among its `formats`, as one must: the runtime that runs
+// such a model as a reference.
+const RuntimeSpec& PlainRuntime(const std::string& format);
 
 absl::StatusOr<std::string> ChoosePrecision(const ModelTraits& model,
                                             const RuntimeSpec& runtime,

@@ -12,6 +12,7 @@
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
 #include "workloads/catalog/expected.h"
+#include "workloads/catalog/outside.h"
 #include "workloads/catalog/scores.h"
 #include "workloads/inference/runtime.h"
 
@@ -67,6 +68,7 @@ catalog::ParamSpec RuntimeThreads() {
   for (const RuntimeSpec& runtime : AllRuntimes()) {
     if (runtime.threaded) threads.backends.push_back(runtime.name);
   }
+  threads.backends.emplace_back(catalog::kAnyOutsideRuntime);
   return threads;
 }
 
@@ -109,9 +111,15 @@ catalog::ParamSpec Values() {
 std::vector<catalog::ParamSpec> TaskParams() {
   std::vector<catalog::ParamSpec> params = {
       {.name = "model",
-       .help = "A LiteRT (.tflite) or ONNX (.onnx, .ort) model",
+       .help = "A LiteRT (.tflite) or ONNX (.onnx, .ort) model, or one in its "
+               "runtime's own format",
        .text = kPath,
        .required = true,
+       .names = Files::kWork},
+      {.name = "weights",
+       .help = "The file of a model's weights; its .bin, if any, if left out",
+       .text = kPath,
+       .backends = {catalog::kAnyOutsideRuntime},
        .names = Files::kWork},
       Text("signature",
            "Which of a LiteRT model's to time; serving_default if left out",
@@ -181,7 +189,7 @@ std::vector<catalog::ParamSpec> InferenceParams() {
               "interval", "Starts an inference this often, as a camera would",
               Seconds(1e-4), Seconds(60)),
           {.name = "dtype",
-           .help = "TensorRT's precision; elsewhere it must be the model's own",
+           .help = "The precision to compute in, where a runtime has a choice",
            .words = {"fp32", "fp16", "int8"}},
           RuntimeThreads(),
       });

@@ -98,6 +98,11 @@ int main(int argc, char** argv) try {
     std::fputs(boardbench::runner::kAbout, stdout);
     return 0;
   }
+  if (argc == 3 && std::string_view(argv[1]) == "--proof") {
+    const std::string proof(boardbench::runner::RuntimeProof(argv[2]));
+    std::fputs(proof.c_str(), stdout);
+    return proof.empty() ? 2 : 0;
+  }
   const std::string request =
       argc > 1 ? "" : boardbench::runner::ReadRequestLine();
   if (request.empty()) {

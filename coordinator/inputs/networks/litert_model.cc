@@ -100,7 +100,7 @@ absl::StatusOr<Model> ParseLiteRtModel(std::string_view bytes,
   if (graph.inputs.size() + graph.outputs.size() > kMostEnds)
     return absl::InvalidArgumentError(
         "it has more than 1,000 inputs and outputs");
-  Model model{{.format = inference::ModelFormat::kLiteRt}};
+  Model model{{.format = inference::kLiteRt}};
   for (const Signature& each : file.signatures)
     model.signatures.push_back(Printable(each.name));
   model.signature = Printable(chosen.name);

@@ -53,14 +53,20 @@ absl::StatusOr<Model> ParseAny(std::string_view bytes,
   if (mark == "ORTM") return ParseOnnxModel(bytes, /*ort=*/true);
   // Every writer begins with field 1, the format's version.
   if (bytes.starts_with('\x08')) return ParseOnnxModel(bytes, /*ort=*/false);
+  for (const inference::FormatReader& reader : inference::AllReaders()) {
+    if (!reader.recognises(bytes)) continue;
+    ASSIGN_OR_RETURN(const inference::Outline outline, reader.outline(bytes));
+    return OutlinedModel(outline, reader.format);
+  }
   if (bytes.empty())
     return absl::InvalidArgumentError("it is empty; copy it again");
   if (bytes.starts_with("version https://git-lfs"))
     return absl::InvalidArgumentError(
         "it is a Git LFS pointer; fetch the model with `git lfs pull`");
   return absl::InvalidArgumentError(
-      "it is neither a LiteRT (.tflite) nor an ONNX model; `boardbench models "
-      "convert` makes those from Keras");
+      "it is neither a LiteRT (.tflite) nor an ONNX model, nor in a built-in "
+      "runtime's own format; `boardbench models convert` makes the first two "
+      "from Keras, and `backend` names an outside runtime for others");
 }
 
 }  // namespace

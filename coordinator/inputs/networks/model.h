@@ -14,6 +14,7 @@
 #include "absl/status/statusor.h"
 #include "common/os/files.h"
 #include "coordinator/inputs/networks/element_type.h"
+#include "workloads/inference/outline.h"
 #include "workloads/inference/runtime.h"
 
 namespace boardbench::networks {
@@ -87,18 +88,21 @@ struct Model : inference::ModelTraits {
   std::vector<TensorSpec> inputs;
   std::vector<TensorSpec> outputs;
   size_t operators = 0;
-  // Files beside an ONNX model that hold its weights.
+  // Files beside it that hold its weights: by name, or by the ending that takes
+  // the place of its own.
   std::set<std::string> weight_files;
+  std::string weights_ending;
   // Those that draw random numbers which reach an output.
   std::vector<std::string> random_operators;
+
+  // It has state that no input sets.
+  bool keeps_state = false;
 
   // The rest are LiteRT's.
   std::set<std::string> custom_operators;
   // What a detector's post-processing chooses among, perhaps with a background;
   // 0 if unknown.
   int64_t scored_classes = 0;
-  // It has state that only loading it again clears.
-  bool keeps_state = false;
   std::vector<std::string> signatures;
   // The one asked for, if the model has it; else "serving_default"; else the
   // one with the most operators.
@@ -120,6 +124,8 @@ absl::StatusOr<Model> ParseModel(std::string_view bytes,
 absl::StatusOr<Model> ParseLiteRtModel(std::string_view bytes,
                                        std::string_view signature);
 absl::StatusOr<Model> ParseOnnxModel(std::string_view bytes, bool ort);
+absl::StatusOr<Model> OutlinedModel(const inference::Outline& outline,
+                                    std::string format);
 
 // Counts a model's weights by their precision.
 class WeightTally {

@@ -43,7 +43,7 @@ absl::StatusOr<Model> ParseOnnxModel(std::string_view bytes, bool ort) {
   ASSIGN_OR_RETURN(OnnxFile file,
                    ort ? ReadOrtFile(bytes) : ReadOnnxFile(bytes));
   DropWeightsFromInputs(file.graph);
-  Model model{{.format = inference::ModelFormat::kOnnx, .ort = ort}};
+  Model model{{.format = inference::kOnnx, .ort = ort}};
   model.inputs = file.graph.inputs;
   model.outputs = file.graph.outputs;
   FindClassLists(file.graph, model.outputs);

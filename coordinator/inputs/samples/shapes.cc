@@ -157,7 +157,7 @@ absl::Status ChooseBatch(const networks::Model& model,
         return absl::InvalidArgumentError(
             "`batch` and `shape` give different batches; leave one out");
       // LiteRT can resize most models that were converted for one batch.
-      if (model.format == inference::ModelFormat::kOnnx) {
+      if (model.format != inference::kLiteRt) {
         return absl::InvalidArgumentError(absl::StrCat(
             Title(input.spec), " has a fixed batch of ", own,
             "; leave `batch` out, or export the model with a dynamic one"));
@@ -173,8 +173,7 @@ bool IsPlanar(const networks::Dims& item, const networks::Model& model,
   if (item.size() != 3) return false;
   if (params.Has("layout")) return params.Text("layout") == "nchw";
   return AreChannels(item[0]) &&
-         (!AreChannels(item[2]) ||
-          model.format == inference::ModelFormat::kOnnx);
+         (!AreChannels(item[2]) || model.format != inference::kLiteRt);
 }
 
 // The sizes of the input's own file or list, for as many of the last

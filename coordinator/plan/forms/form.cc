@@ -5,8 +5,10 @@
 #include <numeric>
 #include <utility>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
 #include "common/pki/sha256.h"
@@ -30,6 +32,32 @@ bool StaysBesideModel(const os::Path& name) {
          name.string() == Printable(name.string()) &&
          std::ranges::none_of(
              name, [](const os::Path& part) { return part == ".."; });
+}
+
+std::map<std::string, os::Path> WeightsOf(const os::Path& name,
+                                          const networks::Model& model) {
+  std::map<std::string, os::Path> weights;
+  for (const std::string& file : model.weight_files)
+    weights[file] = name.parent_path() / file;
+  if (!model.weights_ending.empty()) {
+    weights["weights" + model.weights_ending] =
+        os::Path(name).replace_extension(model.weights_ending);
+  }
+  return weights;
+}
+
+// Real numbers go in, under the names in `shape`, and the first output counts.
+absl::StatusOr<networks::Model> ShapedModel(const std::string& shape) {
+  inference::Outline outline{.tensors = {{"output", 'f', 4}}, .outputs = {0}};
+  for (const absl::string_view entry : absl::StrSplit(shape, ',')) {
+    const size_t colon = entry.rfind(':');
+    const absl::string_view name =
+        colon == absl::string_view::npos ? "input" : entry.substr(0, colon);
+    outline.inputs.push_back(outline.tensors.size());
+    outline.tensors.push_back(
+        {std::string(absl::StripAsciiWhitespace(name)), 'f', 4});
+  }
+  return networks::OutlinedModel(outline, "");
 }
 
 // Asks for `signature` if the model has several and none is the default.
@@ -124,23 +152,23 @@ absl::StatusOr<const samples::Labels*> FormMaker::LabelsOf(
       });
 }
 
-absl::StatusOr<SentModel> FormMaker::SendModel(const std::string& name,
-                                               const networks::Model& model) {
+absl::StatusOr<SentModel> FormMaker::SendModel(
+    const std::string& name, const std::map<std::string, os::Path>& weights) {
   SentModel sent;
   ASSIGN_OR_RETURN(sent.file, cases::AddFile(directory_ / name, files_));
   sent.sha256 = sent.file.sha256();
-  for (const std::string& weights : model.weight_files) {
-    if (!StaysBesideModel(weights)) {
+  for (const auto& [known_as, path] : weights) {
+    if (!StaysBesideModel(known_as)) {
       return absl::InvalidArgumentError(
           absl::StrCat(name, " keeps weights outside its folder, in ",
-                       Printable(weights), "; export it again"));
+                       Printable(known_as), "; export it again"));
     }
     const absl::StatusOr<v1::FileRef> file =
-        cases::AddFile((directory_ / name).parent_path() / weights, files_);
+        cases::AddFile(directory_ / path, files_);
     if (!file.ok())
       return absl::InvalidArgumentError(absl::StrCat(
           name, " needs its weights beside it: ", file.status().message()));
-    sent.weight_files[weights] = *file;
+    sent.weight_files[known_as] = *file;
     sent.sha256 = pki::Sha256Of(sent.sha256 + file->sha256());
   }
   return sent;
@@ -191,11 +219,10 @@ absl::StatusOr<SentItems> FormMaker::SendItems(const Form& form, size_t place,
   return *sent;
 }
 
-absl::StatusOr<Form> FormMaker::Make(const std::string& model_name,
-                                     const catalog::Params& params) {
-  Form form{.name = model_name};
-  ASSIGN_OR_RETURN(form.model,
-                   ModelNamed(model_name, params.Text("signature")));
+absl::StatusOr<Form> FormMaker::Fit(const std::string& name,
+                                    const networks::Model& model,
+                                    const catalog::Params& params) {
+  Form form{.name = name, .model = &model, .format = model.format};
   ASSIGN_OR_RETURN(samples::Needs needs,
                    CheckSignature(form, params.Text("signature")));
   form.precision = form.model->precision;
@@ -218,9 +245,52 @@ absl::StatusOr<Form> FormMaker::Make(const std::string& model_name,
                      " holds other values, which go in as they are; save it as "
                      "uint8, or leave `normalize`, `mean` and `std` out"));
   }
+  return form;
+}
+
+absl::StatusOr<Form> FormMaker::Make(const std::string& model_name,
+                                     const catalog::Params& params) {
+  ASSIGN_OR_RETURN(const networks::Model* model,
+                   ModelNamed(model_name, params.Text("signature")));
+  ASSIGN_OR_RETURN(Form form, Fit(model_name, *model, params));
   ASSIGN_OR_RETURN(const SentModel* sent, Once(sent_models_, model_name, [&] {
-                     return SendModel(model_name, *form.model);
+                     return SendModel(model_name,
+                                      WeightsOf(model_name, *model));
                    }));
+  form.sent = *sent;
+  return form;
+}
+
+absl::StatusOr<const networks::Model*> FormMaker::ModelLike(
+    const std::string& original, const catalog::Params& params) {
+  if (!original.empty()) return ModelNamed(original, params.Text("signature"));
+  if (!params.Has("shape")) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "only its runtime can read ", params.Text("model"),
+        "; name the model that it was made from as `reference`, which gives "
+        "its inputs and checks its answers, or give `shape`, as "
+        "\"1x3x224x224\""));
+  }
+  return Once(shaped_models_, params.Text("shape"),
+              [&] { return ShapedModel(params.Text("shape")); });
+}
+
+absl::StatusOr<Form> FormMaker::MakeUnread(const networks::Model& like,
+                                           const catalog::Params& params) {
+  const std::string& name = params.Text("model");
+  ASSIGN_OR_RETURN(Form form, Fit(name, like, params));
+  form.format = inference::EndingOf(name);
+  const os::Path weights = params.Has("weights")
+                               ? os::Path(params.Text("weights"))
+                               : os::Path(name).replace_extension(".bin");
+  std::map<std::string, os::Path> files;
+  if (params.Has("weights") ||
+      (form.format != "bin" && os::Exists(directory_ / weights)))
+    files["weights" + weights.extension().string()] = weights;
+  ASSIGN_OR_RETURN(
+      const SentModel* sent,
+      Once(sent_models_, absl::StrCat(name, "\n", weights.string()),
+           [&] { return SendModel(name, files); }));
   form.sent = *sent;
   return form;
 }

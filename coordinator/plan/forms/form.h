@@ -32,9 +32,12 @@ struct SentModel {
 struct Form {
   // As the suite gives it.
   std::string name;
+  // For a file that cannot be read, the model whose inputs and outputs it has.
   const networks::Model* model = nullptr;
+  // The file's.
+  std::string format;
   SentModel sent;
-  // Of the arithmetic; the model's own unless TensorRT is told otherwise.
+  // Of the arithmetic; the model's own unless its runtime is told otherwise.
   std::string precision;
   samples::Shapes shapes;
   // One of each for each input. Only pixels have tables.
@@ -68,12 +71,23 @@ class FormMaker {
       const catalog::Params& params);
   absl::StatusOr<Form> Make(const std::string& model_name,
                             const catalog::Params& params);
+  // For a file that only an outside runtime can read. It has the inputs and
+  // outputs of `original`, or if that is empty, those that `shape` gives.
+  absl::StatusOr<const networks::Model*> ModelLike(
+      const std::string& original, const catalog::Params& params);
+  absl::StatusOr<Form> MakeUnread(const networks::Model& like,
+                                  const catalog::Params& params);
 
  private:
+  // All but `sent`.
+  absl::StatusOr<Form> Fit(const std::string& name,
+                           const networks::Model& model,
+                           const catalog::Params& params);
   absl::StatusOr<const samples::InputSet*> InputsOf(
       const catalog::Params& params);
-  absl::StatusOr<SentModel> SendModel(const std::string& name,
-                                      const networks::Model& model);
+  // `weights` has paths by the names that the model knows them by.
+  absl::StatusOr<SentModel> SendModel(
+      const std::string& name, const std::map<std::string, os::Path>& weights);
   absl::StatusOr<SentItems> SendItems(const Form& form, size_t place,
                                       const samples::InputSet& set,
                                       const catalog::Params& params);
@@ -81,6 +95,7 @@ class FormMaker {
   os::Path directory_;
   cases::PlanFiles& files_;
   std::map<std::string, networks::Model> models_;
+  std::map<std::string, networks::Model> shaped_models_;
   std::map<std::string, SentModel> sent_models_;
   std::map<std::string, samples::InputSet> sets_;
   std::map<std::string, samples::Labels> labels_;

@@ -63,7 +63,7 @@ void SetForm(const Form& form, const std::string& role, v1::Case& job_case,
   json.Set("name", form.name)
       .Set("file", Attach(role, form.sent.file, job_case))
       .Set("sha256", form.sent.sha256)
-      .Set("format", inference::FormatName(model.format))
+      .Set("format", form.format)
       .Set("precision", form.precision)
       .Set("quantized", model.quantized)
       .Set("operators", model.operators)

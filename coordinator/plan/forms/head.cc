@@ -51,7 +51,7 @@ Outputs ByNames(const networks::Model& model,
 // LiteRT's own operator leaves the shapes open.
 Outputs ByLiteRtOrder(const networks::Model& model) {
   const std::vector<networks::TensorSpec>& all = model.outputs;
-  if (model.format != inference::ModelFormat::kLiteRt || all.size() != 4 ||
+  if (model.format != inference::kLiteRt || all.size() != 4 ||
       !all[1].unordered ||
       std::ranges::count_if(all, &networks::TensorSpec::unordered) != 2)
     return {};
@@ -244,7 +244,7 @@ std::optional<FinalHead> FindFinalHead(const networks::Model& model,
                                   "detection_scores", "num_detections"});
   // A saved model counts from 1, and LiteRT's operator from 0.
   const bool is_saved_model =
-      !found.empty() && model.format == inference::ModelFormat::kOnnx;
+      !found.empty() && model.format != inference::kLiteRt;
   if (found.empty()) {
     const std::string step = "TFLite_Detection_PostProcess";
     found = ByNames(model, {step, step + ":1", step + ":2", step + ":3"});

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
@@ -16,6 +17,7 @@
 #include "coordinator/plan/forms/manifest.h"
 #include "coordinator/plan/forms/scoring.h"
 #include "reports/analysis/measure/work.h"
+#include "workloads/catalog/outside.h"
 #include "workloads/inference/runtime.h"
 
 namespace boardbench::forms {
@@ -40,6 +42,40 @@ std::vector<std::string> TableFiles(const cases::SweepPoint& point) {
     }
   }
   return files;
+}
+
+// By a table's entry for it, or by a parameter that is its alone.
+bool AsksForBackend(const cases::SweepPoint& point) {
+  return std::ranges::any_of(
+      point.table->sweeps, [&](const suite::Sweep& sweep) {
+        return sweep.by_backend.contains(point.backend) ||
+               sweep.param->backends == std::vector{point.backend};
+      });
+}
+
+// Whether the model is in a format that only its outside runtime knows.
+bool IsUnread(const cases::SweepPoint& point, const catalog::Params& params) {
+  const std::string ending = inference::EndingOf(params.Text("model"));
+  return catalog::IsOutsideRuntime(point.backend) && !ending.empty() &&
+         std::ranges::all_of(ending, absl::ascii_isalnum) &&
+         !inference::HasModelEnding(params.Text("model"));
+}
+
+// What such a model was made from, if the case says: its `reference`, else
+// another file of its table. One that is not quantised has the real numbers.
+std::string OriginalOf(const cases::SweepPoint& point,
+                       const catalog::Params& params, FormMaker& forms) {
+  const std::string& reference = params.Text("reference");
+  if (!reference.empty() && !reference.ends_with(".npy")) return reference;
+  std::string found;
+  for (const std::string& name : TableFiles(point)) {
+    if (!inference::HasModelEnding(name)) continue;
+    const auto model = forms.ModelNamed(name);
+    if (!model.ok() || (*model)->edgetpu_operators > 0) continue;
+    if ((*model)->precision != "int8") return name;
+    if (found.empty()) found = name;
+  }
+  return found;
 }
 
 v1::Task TaskOf(const cases::SweepPoint& point, const catalog::Params& params,
@@ -141,10 +177,12 @@ class InferencePlanner final : public cases::CasePlanner {
     // Complete says what is wrong with a model that cannot be read.
     const absl::StatusOr<const networks::Model*> model =
         forms_.ModelNamed(name->second.string_value());
-    return !model.ok() ||
-           inference::CheckModelSuits(**model, "",
-                                      inference::RuntimeNamed(point.backend))
-               .ok();
+    if (!model.ok()) return true;
+    const inference::RuntimeSpec& runtime =
+        inference::RuntimeNamed(point.backend);
+    return inference::CheckModelSuits(**model, "", runtime).ok() &&
+           (AsksForBackend(point) ||
+            std::ranges::count(runtime.formats, (*model)->format) > 0);
   }
 
   // YOLO models are trained on letterboxed pictures. Complete tells of faults.
@@ -159,7 +197,7 @@ class InferencePlanner final : public cases::CasePlanner {
     google::protobuf::Struct given;
     given.mutable_fields()->insert(point.params.begin(), point.params.end());
     const catalog::Params params(given);
-    const auto model = forms_.ModelNamed(params.Text("model"));
+    const auto model = ModelOf(point, params);
     if (!params.Has("input") || !model.ok() || FindFinalHead(**model, params))
       return;
     const auto drawn = truths_.FilesOf(**model, params);
@@ -171,14 +209,16 @@ class InferencePlanner final : public cases::CasePlanner {
                         v1::Case& job_case) override {
     const catalog::Params params(job_case.params());
     const std::string& name = params.Text("model");
-    ASSIGN_OR_RETURN(const networks::Model* model, forms_.ModelNamed(name));
+    ASSIGN_OR_RETURN(const networks::Model* model, ModelOf(point, params));
     const inference::RuntimeSpec& runtime =
         inference::RuntimeNamed(point.backend);
     RETURN_IF_ERROR(inference::CheckModelSuits(*model, name, runtime));
     ASSIGN_OR_RETURN(const annotations::LabelFiles* drawn,
                      truths_.FilesOf(*model, params));
     Manifest manifest;
-    ASSIGN_OR_RETURN(manifest.model, forms_.Make(name, params));
+    ASSIGN_OR_RETURN(manifest.model, IsUnread(point, params)
+                                         ? forms_.MakeUnread(*model, params)
+                                         : forms_.Make(name, params));
     ASSIGN_OR_RETURN(
         manifest.model.precision,
         inference::ChoosePrecision(*manifest.model.model, runtime, params));
@@ -242,12 +282,30 @@ class InferencePlanner final : public cases::CasePlanner {
     int32_t highest = 0;
   };
 
+  absl::StatusOr<const networks::Model*> ModelOf(
+      const cases::SweepPoint& point, const catalog::Params& params) {
+    if (IsUnread(point, params))
+      return forms_.ModelLike(OriginalOf(point, params, forms_), params);
+    if (params.Has("weights")) {
+      return absl::InvalidArgumentError(absl::StrCat(
+          params.Text("model"),
+          " says itself where its weights are; leave `weights` out"));
+    }
+    return forms_.ModelNamed(params.Text("model"));
+  }
+
   absl::Status ChooseReference(const cases::SweepPoint& point,
                                const google::protobuf::Struct& values,
                                Manifest& manifest) {
     const catalog::Params params(values);
     const Form& form = manifest.model;
     if (params.Has("reference")) return ReadReference(values, manifest);
+    if (IsUnread(point, params)) {
+      const std::string original = OriginalOf(point, params, forms_);
+      if (original.empty()) return absl::OkStatus();
+      ASSIGN_OR_RETURN(manifest.reference, forms_.Make(original, params));
+      return absl::OkStatus();
+    }
     if (inference::RuntimeNamed(point.backend).compiled_suffix.empty()) {
       manifest.reference = form;
       manifest.reference->precision = form.model->precision;

@@ -45,6 +45,7 @@ def _check_form(form: Json) -> None:
     if not (
         form["precision"] in ("fp32", "fp16", "int8")
         and re.fullmatch("[0-9a-f]{64}", form["sha256"])
+        and re.fullmatch("[a-z0-9_]+", form["format"])
         and not any(os.path.isabs(name) or ".." in name.split("/") for name in form["weight_files"])
     ):
         raise Failed("the case's plan is malformed; use one release of boardbench everywhere")

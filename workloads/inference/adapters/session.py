@@ -5,8 +5,8 @@ import os
 import shutil
 import sys
 from abc import ABC, abstractmethod
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, Iterator, List, NamedTuple, Optional, Sequence, Type
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING, Any, Iterator, List, NamedTuple, Optional, Sequence, Tuple, Type
 
 from adapters.cache import once
 from adapters.isolation import one_line
@@ -38,9 +38,20 @@ def place_model(request: Request, form: Json, seen: Observations) -> str:
             shutil.copyfile(request.files[file], path)
         return os.path.join(folder, own_name)
 
-    if not form["weight_files"]:
+    if not form["weight_files"] or form["format"] != "onnx":
         return request.files[form["file"]]
     return once("path-" + form["sha256"], gather, request, seen)
+
+
+def _with_ending(path: str, ending: str, request: Request) -> str:
+    """A name for the file, for a runtime that tells formats by their endings."""
+    if path.endswith(ending):
+        return path
+    is_ours = path.startswith(os.path.join(request.cache_dir, ""))
+    link = (path if is_ours else os.path.join(request.cache_dir, os.path.basename(path))) + ending
+    with suppress(FileExistsError):
+        os.symlink(os.path.abspath(path), link)
+    return link
 
 
 class Session(ABC):
@@ -81,6 +92,16 @@ class Session(ABC):
         if form["made_up"]:
             seen.caveats["made_up_input"] = form["made_up"]
         self.model_path = place_model(request, form, seen)
+
+    def named_files(self) -> Tuple[str, Optional[str]]:
+        """The model under its format's ending, and its weights, unless it finds them itself."""
+        form, request = self.form, self.request
+        is_onnx = form["format"] == "onnx"
+        ending = ".ort" if is_onnx and form["ort"] else "." + form["format"]
+        weights = None
+        for name, file in form["weight_files"].items() if not is_onnx else ():
+            weights = _with_ending(request.files[file], as_path(os.path.splitext(name)[1]), request)
+        return _with_ending(self.model_path, ending, request), weights
 
     @abstractmethod
     def infer(self, inputs: List[bytes]) -> List[Output]:
@@ -141,7 +162,12 @@ class InProcessSession(Session):
 
 
 def import_adapter(runtime: str) -> Any:
-    return importlib.import_module(f"runtimes.{runtime}.adapter")
+    """Any name but a built-in runtime's is that of an outside one."""
+    if runtime in os.listdir(os.path.join(os.path.dirname(__file__), "..", "runtimes")):
+        return importlib.import_module(f"runtimes.{runtime}.adapter")
+    outside = importlib.import_module("adapters.outside")
+    outside.SESSION.title = f"the outside runtime {runtime}"
+    return outside
 
 
 def session_kind(runtime: str) -> Type[Session]:

@@ -20,7 +20,7 @@ boardbench_allow_commands: false
 boardbench_allow_sensors: false
 boardbench_allow_power_control: false
 boardbench_replace: false
-# As `deploy --with` takes them, such as litert or onnxruntime.
+# As `deploy --with` takes them, such as litert or openvino.
 boardbench_with: []
 # A folder on the control machine. Empty: its pip fetches them.
 boardbench_wheels: ""

@@ -105,7 +105,7 @@ def find_reference(request: Request, limits: Limits, least: int) -> Reference:
     if "expected" in plan:
         return _with_array(explore(own_source(session_kind(request.backend), request)), request)
     if "reference" not in plan:
-        raise NoCheck("the model's CPU twin is not beside it; name it with `reference`")
+        raise NoCheck("the model that it was made from is not at hand; name it with `reference`")
     source = Source(plain_kind(request, "reference"), plan["reference"], "the reference run")
     try:
         return explore(source)

@@ -31,7 +31,7 @@ absl::Status CheckModel(const inference::ModelTraits& model) {
 const bool kRegistered = inference::RegisterRuntime({
     .name = "edgetpu",
     .rank = 2,
-    .format = inference::ModelFormat::kLiteRt,
+    .formats = {inference::kLiteRt},
     .threaded = true,
     .params = {{.name = "tpu",
                 .help = "Which Edge TPU; the first if left out",

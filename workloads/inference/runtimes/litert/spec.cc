@@ -50,7 +50,7 @@ std::vector<std::string> Wheels(const inference::WheelRequest& request,
 const bool kRegistered = inference::RegisterRuntime({
     .name = "litert",
     .rank = 1,
-    .format = inference::ModelFormat::kLiteRt,
+    .formats = {inference::kLiteRt},
     .threaded = true,
     .check_model = CheckModel,
     .wheels = Wheels,

@@ -31,7 +31,7 @@ std::vector<std::string> Wheels(const inference::WheelRequest& request,
 const bool kRegistered = inference::RegisterRuntime({
     .name = "onnxruntime",
     .rank = 3,
-    .format = inference::ModelFormat::kOnnx,
+    .formats = {inference::kOnnx},
     .threaded = true,
     .params = {catalog::WordParam("provider", "The execution provider",
                                   {"cpu", "cuda", "tensorrt"})},

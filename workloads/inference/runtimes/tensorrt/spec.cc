@@ -30,7 +30,7 @@ const bool kRegistered = inference::RegisterRuntime({
     .name = "tensorrt",
     .rank = 4,
     .revision = 1,
-    .format = inference::ModelFormat::kOnnx,
+    .formats = {inference::kOnnx},
     .params = {{.name = "calibration",
                 .help = "A calibration cache, for int8",
                 .text = "a path, relative to the suite",
