@@ -158,17 +158,17 @@ import json, os, runpy, sys
 from runtimes.tensorrt import times
 os.environ.update(STANDIN_TRT_VERSION="8201", STANDIN_TRT_STALL="900")
 standin = runpy.run_path(sys.argv[1])
-for iterations, idle_ms in [(1000, 0), (39000, 0), (3000, 30), (200000, 0)]:
-    options = {"exposeDMA": "", "duration": 0, "iterations": iterations, "idleTime": idle_ms}
+for iterations in (1000, 39000, 200000):
+    options = {"exposeDMA": "", "duration": 0, "iterations": iterations}
     with open(sys.argv[2], "w") as file:
         file.write(standin["export_times"]({**options, "warmUp": 0}))
-    found = times.as_samples(times.read(sys.argv[2])[1:], idle_ms / 1e3, 5, 40000)
+    found = times.as_samples(times.read(sys.argv[2])[1:], None, 5, 40000)
     print(json.dumps([found.batch, sorted(found.periods)]))
 """
     files = STANDINS / "trtexec.py", tmp_path / "times.json"
     said = run_ml_python("-B", "-c", script, *files, cwd=SOURCE / "workloads/inference")
     rounds = [json.loads(line) for line in said.splitlines()]
-    assert [batch for batch, _ in rounds] == [1, 1, 1, 5]
+    assert [batch for batch, _ in rounds] == [1, 1, 5]
     for batch, (*usual, slowest) in rounds:
         assert [usual[0], usual[-1]] == pytest.approx([PERIOD_S] * 2, rel=0.02)
         assert statistics.median(usual) == pytest.approx(PERIOD_S, rel=0.005)
@@ -234,9 +234,10 @@ def test_trtexec_takes_indices_labels_and_an_interval(ml_lab):
         case("labelled", "colour.onnx", backend="tensorrt", input="images", batch=5),
     )
     assert run.result(name="indices")["verified"]
-    # The pause is in whole milliseconds, and in no sample.
-    assert run.result(name="indices")["metrics"]["period_s"] == pytest.approx(0.018 + PERIOD_S)
+    # The pause is in whole milliseconds. Neither it nor the 0.4 ms of waking is in a sample.
+    assert run.result(name="indices")["metrics"]["period_s"] == pytest.approx(0.0184 + PERIOD_S)
     assert run.result(name="indices")["median_s"] == pytest.approx(PERIOD_S)
+    assert run.result(name="indices")["phases_s"]["first"] == pytest.approx(PERIOD_S + 0.028)
     assert run.result(name="labelled")["metrics"]["accuracy"] == pytest.approx(8 / 9)
 
 

@@ -29,6 +29,8 @@ GPU = [os.environ.get("STANDIN_" + name) for name in ("CAPABILITY", "MULTIPROCES
 # In ms: each copy, the first and later computations, passing from one stream to the next, and
 # the host's waking up and starting the next inference.
 COPY, FIRST, COMPUTE, HANDOVER, HOST = 0.25, 30.0, 2.0, 0.02, 0.293
+# How much longer than asked a pause lasts.
+OVERSLEEP = 0.4
 
 # The first version that has each option, and the first that has it no more.
 ALWAYS = """onnx saveEngine loadEngine loadInputs shapes exportTimes exportOutput exportProfile warmUp
@@ -157,7 +159,8 @@ def trace(options):
             yield stamps
         # Unless told otherwise, it queues the next inference before it waits for this one.
         now = at - HANDOVER + HOST if "exposeDMA" in options else now + compute
-        now += is_warm * float(options.get("idleTime", 0)) + 40 * (str(made) == setting("STALL"))
+        pause = is_warm * float(options.get("idleTime", 0))
+        now += pause + OVERSLEEP * (pause > 0) + 40 * (str(made) == setting("STALL"))
         made, counted = made + 1, counted + is_warm
 
 

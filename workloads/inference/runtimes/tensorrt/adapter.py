@@ -5,7 +5,7 @@ import math
 import os
 import statistics
 from array import array
-from typing import List, Optional, Type
+from typing import List, Optional, Tuple, Type
 
 from adapters.cache import once
 from adapters.protocol import Failed, Json, Observations, Request, Unsupported
@@ -148,9 +148,11 @@ class TensorRt(Session):
             raise Failed("trtexec exported too few times")
         return rows
 
-    def rough_latency(self, inputs: List[bytes]) -> float:
+    def trial(self, inputs: List[bytes]) -> Tuple[float, float]:
+        """A rough latency, and the usual gap, without pauses."""
         self.run(inputs, 10)
-        return max(1e-6, min(times.periods(self.rows(), 0)))
+        rows = self.rows()
+        return max(1e-6, min(times.periods(rows))), times.usual_gap(rows[1:])
 
     def idle_ms(self, latency: float) -> int:
         interval: Optional[float] = self.request.params.get("interval")
@@ -162,10 +164,10 @@ class TensorRt(Session):
 
     def measure(self, inputs: List[bytes]) -> List[Output]:
         request, seen = self.request, self.seen
-        latency = once("latency", lambda: self.rough_latency(inputs), request, seen)
+        latency, usual_gap = once("trial", lambda: self.trial(inputs), request, seen)
         idle_ms = self.idle_ms(latency)
-        pause, least = idle_ms / 1e3, request.sampling["min_samples"]
-        period = latency + pause
+        gap = usual_gap if idle_ms else None
+        period, least = latency + idle_ms / 1e3, request.sampling["min_samples"]
         most = MOST_ITERATIONS if request.plan["sustained"] else sample_limit(request)
         wanted = math.ceil(request.sampling["target_s"] / period)
         wanted = min(max(wanted, least), most)
@@ -178,11 +180,11 @@ class TensorRt(Session):
         # Starting CUDA and loading the engine are not told apart.
         ended_s = trtexec.seconds_until_export(done, [self.times_path, self.outputs_path])
         before_s = max(0.0, ended_s - rows[-1].start - rows[-1].latency)
-        seen.phases_s.update(setup=before_s, first=times.periods(rows[:2], pause)[0])
+        seen.phases_s.update(setup=before_s, first=times.periods(rows[:2], gap)[0])
         seen.sampling_at_s = done.started_at_s + before_s + steady[0].start
         seen.peak_memory_bytes = done.peak_memory_bytes
         seen.batch, seen.samples_s, computes = times.as_samples(
-            steady, pause, least, sample_limit(request)
+            steady, gap, least, sample_limit(request)
         )
         seen.metrics["gpu_compute_s"] = statistics.median(computes)
         if "interval" in request.params and steady[-1].start > steady[0].start:

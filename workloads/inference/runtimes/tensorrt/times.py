@@ -3,12 +3,15 @@
 Its `latencyMs` adds up three intervals on the GPU, and leaves out the gaps between them and the
 host's waking up. The step from one inference's start to the next has it all, but coarsely: a
 timestamp is a float32, printed to six digits.
+
+A step across a pause also has the host's waking from that, which no other back end counts, and no
+timestamp tells the two apart. So a paused run is given the `gap` that a run without pauses had.
 """
 
 import json
 import math
 import statistics
-from typing import List, NamedTuple
+from typing import List, NamedTuple, Optional
 
 # Of an inference's time: the most that the timestamps' rounding may move a sample.
 FINEST = 0.005
@@ -38,14 +41,19 @@ def read(path: str) -> List[Inference]:
     ]
 
 
-def _gaps(rows: List[Inference], pause: float) -> List[float]:
+def _gaps(rows: List[Inference], gap: Optional[float]) -> List[float]:
     """What the latency leaves out, for all but the last."""
-    return [b.start - a.start - pause - a.latency for a, b in zip(rows, rows[1:])]
+    return [b.start - a.start - a.latency if gap is None else gap for a, b in zip(rows, rows[1:])]
 
 
-def periods(rows: List[Inference], pause: float) -> List[float]:
+def usual_gap(rows: List[Inference]) -> float:
+    """Of a run without pauses."""
+    return max(0.0, statistics.median(_gaps(rows, None)))
+
+
+def periods(rows: List[Inference], gap: Optional[float] = None) -> List[float]:
     """Of all but the last, as printed."""
-    return [row.latency + max(gap, 0) for row, gap in zip(rows, _gaps(rows, pause))]
+    return [row.latency + max(each, 0) for row, each in zip(rows, _gaps(rows, gap))]
 
 
 def _evened(gaps: List[float], tick: float) -> List[float]:
@@ -60,14 +68,14 @@ def _means(values: List[float], batch: int) -> List[float]:
     return [sum(values[at : at + batch]) / batch for at in range(0, len(values) - batch + 1, batch)]
 
 
-def as_samples(rows: List[Inference], pause: float, least: int, most: int) -> Samples:
+def as_samples(rows: List[Inference], gap: Optional[float], least: int, most: int) -> Samples:
     """The last row only ends the one before it."""
     count, last_ms = len(rows) - 1, max(1e3 * rows[-1].start, 1)
-    allowed = FINEST * max(sum(periods(rows, pause)) / count, 1e-6)
+    allowed = FINEST * max(sum(periods(rows, gap)) / count, 1e-6)
     printed_tick = 10.0 ** (math.floor(math.log10(last_ms)) - 5) / 1e3
     float_tick = 2.0 ** (math.floor(math.log2(last_ms)) - 23) / 1e3
 
-    gaps = _gaps(rows, pause)
+    gaps = _gaps(rows, gap)
     runs = max(1, count // math.ceil(printed_tick / allowed))
     for run in range(runs):
         part = slice(run * count // runs, (run + 1) * count // runs)
@@ -76,6 +84,6 @@ def as_samples(rows: List[Inference], pause: float, least: int, most: int) -> Sa
     batch = max(min(math.ceil(float_tick / allowed), count // least), math.ceil(count / most))
     return Samples(
         batch,
-        _means([row.latency + max(gap, 0) for row, gap in zip(rows, gaps)], batch),
+        _means([row.latency + max(each, 0) for row, each in zip(rows, gaps)], batch),
         _means([row.compute for row in rows[:-1]], batch),
     )
