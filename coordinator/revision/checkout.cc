@@ -10,6 +10,7 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "common/base/status_macros.h"
+#include "common/os/temp_folder.h"
 #include "coordinator/console/tool.h"
 
 namespace boardbench::revision {
@@ -176,14 +177,10 @@ absl::StatusOr<std::string> Checkout::Git(
 }
 
 absl::Status Checkout::Begin(const std::string& ref) {
-  std::error_code ignored;
-  std::string folder = absolute(
-      std::filesystem::temp_directory_path(ignored) / "boardbench-XXXXXX",
-      ignored);
-  if (mkdtemp(folder.data()) == nullptr) return os::FileError("create", folder);
-  folder_ = folder;
+  ASSIGN_OR_RETURN(folder_, os::MakeTempFolder());
   const absl::StatusOr<std::string> top = Git({"rev-parse", "--show-toplevel"});
   if (!top.ok()) {
+    std::error_code ignored;
     return absl::InvalidArgumentError(absl::StrCat(
         "it needs ", absolute(top_, ignored).lexically_normal().string(),
         " to be in a git repository, and ", top.status().message()));

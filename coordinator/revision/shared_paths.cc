@@ -1,7 +1,6 @@
 #include "coordinator/revision/shared_paths.h"
 
 #include <re2/re2.h>
-#include <unistd.h>
 
 #include <filesystem>
 #include <optional>
@@ -36,33 +35,13 @@ bool IsLitter(const os::Path& path) {
          RE2::FullMatch(path.filename().string(), *names);
 }
 
-// A short text is more likely settings, unless it is one of many, as
-// annotations are, or its name says what it is.
-bool MayBeSettings(const os::Path& file) {
-  constexpr uintmax_t kShortBytes = 64 << 10;
-  constexpr int kMany = 10;
-  static const RE2* const texts = new RE2(R"((?i)\.(json|xml|txt))");
-  static const RE2* const data = new RE2("(?i)label|class|annotation|vocab");
-  std::error_code error;
-  if (!RE2::FullMatch(file.extension().string(), *texts) ||
-      RE2::PartialMatch(file.filename().string(), *data) ||
-      file_size(file, error) > kShortBytes)
-    return false;
-  int alike = 0;
-  for (std::filesystem::directory_iterator entry(file.parent_path(), error);
-       !error && entry != end(entry) && alike < kMany; entry.increment(error))
-    alike += entry->path().extension() == file.extension() ? 1 : 0;
-  return alike < kMany;
-}
-
-// Code and models have too many forms to list, so it is data that is listed.
-bool LooksLikeData(const os::Path& file) {
+// Nothing about a text, table, array or archive shows that it holds no settings
+// or weights. So only formats made for recordings and records are data.
+bool IsData(const os::Path& file) {
   static const RE2* const extensions = new RE2(
-      R"((?i)\.(csv|tsv|txt|jsonl?|xml|dat|bin|raw|np[yz]|parquet|arrow|)"
-      R"(tfrecords?|gz|jpe?g|png|bmp|gif|tiff?|webp|p[gp]m|wav|flac|mp[34]|)"
-      R"(ogg|avi|mkv|mov))");
-  return RE2::FullMatch(file.extension().string(), *extensions) &&
-         access(file.c_str(), X_OK) != 0 && !MayBeSettings(file);
+      R"((?i)\.(parquet|arrow|tfrecords?|jpe?g|png|bmp|gif|tiff?|webp|p[gp]m|)"
+      R"(wav|flac|mp[34]|ogg|avi|mkv|mov))");
+  return RE2::FullMatch(file.extension().string(), *extensions);
 }
 
 class NewWorkFinder {
@@ -107,7 +86,7 @@ class NewWorkFinder {
     if (!is_directory(path, error)) {
       if (!is_regular_file(path, error) || os::Exists(place))
         return std::nullopt;
-      if (!LooksLikeData(path) || additions_.contains(path)) return path;
+      if (!IsData(path) || additions_.contains(path)) return path;
       data_.insert(path);
       return std::nullopt;
     }
@@ -191,8 +170,8 @@ absl::StatusOr<std::set<os::Path>> FindSharedData(const Checkout& checkout,
         ", but by the absolute path ", folder,
         " the old variant would use it too; ", kSendIt,
         ". Have `setup` make what is built. If both sides are to share it, "
-        "keep it outside the repository",
-        LooksLikeData(*file) ? ", or have git ignore it" : ""));
+        "keep it outside the repository, where a link may lead to it",
+        IsData(*file) ? ", or have git ignore it" : ""));
   }
   return finder.TakeData();
 }

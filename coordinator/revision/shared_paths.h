@@ -18,8 +18,8 @@ std::set<std::string> AbsolutePathsIn(const v1::Case& job_case);
 absl::Status CheckNoChangeIsShared(const Checkout& checkout,
                                    const v1::Job& job);
 
-// The files in those folders that the commit lacks. Refuses any but what git
-// ignores and looks like data. `checkout` must have the folders. `lab` is not
+// The files in those folders that the commit lacks. Refuses any but recordings
+// and records that git ignores. `checkout` must have the folders. `lab` is not
 // looked into.
 absl::StatusOr<std::set<os::Path>> FindSharedData(const Checkout& checkout,
                                                   const v1::Job& job,

@@ -94,10 +94,10 @@ def test_a_folder_named_by_an_absolute_path_shares_data_and_nothing_else_that_is
     lab.write("job.sh", "echo t 100\n")
     lab.write("lib/old.sh", "true")
     lab.write("data/fetch.sh", "true")
-    lab.write(".gitignore", "/build\n/data/*.csv\n/images\n")
+    lab.write(".gitignore", "/build\n/data/*.parquet\n/images\n")
     commit(lab, "job.sh", "lib", "data", ".gitignore")
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", lab.root / ".venv"], check=True)
-    for name in "data/rows.csv", "images/cat/1.JPG", "images/labels.txt", "lib/__pycache__/a.pyc":
+    for name in "data/rows.parquet", "images/cat/1.JPG", "lib/__pycache__/a.pyc":
         lab.write(name, "1")
 
     def plan(value, code):
@@ -123,7 +123,7 @@ def test_a_folder_named_by_an_absolute_path_shares_data_and_nothing_else_that_is
     assert "committed_since.sh" in plan(lab.root / "lib", 2)
 
 
-def test_new_settings_in_a_shared_folder_are_refused_and_data_is_said_not_to_be_compared(lab):
+def test_what_may_be_settings_is_never_shared_from_inside_the_repository(lab, tmp_path_factory):
     lab.write("job.sh", 'echo t $(cat "$ROOT/conf/steps.json" || echo 100)\n')
     commit(lab, "job.sh")
     old = git(lab, "rev-parse", "HEAD")
@@ -135,16 +135,38 @@ def test_new_settings_in_a_shared_folder_are_refused_and_data_is_said_not_to_be_
 
     assert f"that commit has no {settings}" in gate(2)
     lab.write(".git/info/exclude", "/conf\n")
-    assert f"that commit has no {settings}" in gate(2)
-    labels = settings.rename(settings.with_name("labels.json"))
+    disguises = [
+        {"steps.json": "200"},
+        {"steps.json": "200" + " " * 100_000},
+        {f"{number}.json": "200" for number in range(10)},
+        *({name: "200"} for name in ("labels.json", "steps.csv", "a.jsonl", "weights.npz")),
+    ]
+    for files in disguises:
+        shutil.rmtree(settings.parent)
+        for name, text in files.items():
+            lab.write(f"conf/{name}", text)
+        assert f"that commit has no {settings.parent}/" in gate(2)
+
+    outside = shutil.move(settings.parent, tmp_path_factory.mktemp("outside"))
+    settings.parent.symlink_to(outside)
+    assert "Not compared" not in gate(0)
+
+
+def test_recordings_that_git_ignores_are_said_not_to_be_compared(lab):
+    lab.write("job.sh", "echo t 100\n")
+    commit(lab, "job.sh")
+    old = git(lab, "rev-parse", "HEAD")
+    lab.write(".git/info/exclude", "/data\n")
+    sound = lab.write("data/a.wav", "")
     for number in range(10):
-        lab.write(f"conf/{number}.txt", "")
-    head, listed, boxes = gate(0).splitlines()[-3:]
+        lab.write(f"data/{number}.png", "")
+    flags = *TIMED, "--set", f"env.ROOT={lab.root}", "--against", old, "--", "sh", "job.sh"
+    head, images, listed = lab.call("run", *flags).stderr.splitlines()[-3:]
     assert head.startswith("Not compared: both sides use the present form of 11 files")
-    assert listed == f"  {labels}"
-    assert boxes.endswith("2.txt and 7 more")
-    commit(lab, "--force", labels)
-    assert f"that commit has no {labels}" in gate(2)
+    assert images.endswith("2.png and 7 more")
+    assert listed == f"  {sound}"
+    commit(lab, "--force", sound)
+    assert f"that commit has no {sound}" in lab.call("run", *flags, code=2).stderr
 
 
 def test_links_and_submodules_lead_where_they_did(lab, other_lab):
