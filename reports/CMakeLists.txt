@@ -3,8 +3,9 @@ boardbench_folder(reports/model USES common/stats)
 boardbench_folder(reports/analysis/measure USES common/pki reports/model workloads/command
   LIBRARIES workload_specs absl::flat_hash_map absl::time)
 boardbench_folder(reports/analysis/compare COLD USES reports/analysis/measure workloads/inference)
-boardbench_folder(reports/analysis/explain COLD USES reports/analysis/compare)
-boardbench_folder(reports/analysis/gate COLD USES reports/analysis/compare)
+boardbench_folder(reports/analysis/layers USES reports/analysis/compare)
+boardbench_folder(reports/analysis/explain COLD USES reports/analysis/layers)
+boardbench_folder(reports/analysis/gate COLD USES reports/analysis/layers)
 boardbench_folder(reports/analysis/selftest COLD USES reports/analysis/measure)
 boardbench_folder(reports/analysis COLD USES reports/analysis/explain)
 

@@ -11,6 +11,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
+#include "agent/rounds/profile_room.h"
 #include "common/base/credible_times.h"
 #include "common/base/limits.h"
 #include "common/base/status_macros.h"
@@ -196,9 +197,13 @@ RoundResult RoundFromReport(const v1::RoundReport& report,
     return Unreadable(valid.message());
   }
   v1::Round round = MakeRound(report, process, elapsed);
-  // Half is left for the event around the round.
+  // Half is left for the profile, the telemetry and the event.
   if (round.ByteSizeLong() > kMaxEventBytes / 2) {
     return Unreadable("it is larger than " + FormatBytes(kMaxEventBytes / 2.0));
+  }
+  if (report.has_profile()) {
+    *round.mutable_profile() = FitProfile(
+        report.profile(), kMaxEventBytes * 7 / 8 - round.ByteSizeLong());
   }
   return round;
 }

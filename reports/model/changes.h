@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "reports/model/difference.h"
+#include "reports/model/layers.h"
 #include "reports/model/observation.h"
 #include "reports/model/shift.h"
 
@@ -75,6 +76,8 @@ struct Change {
   ChangeVerdict verdict = ChangeVerdict::kInconclusive;
   stats::Answer answer = stats::Answer::kOpen;
   std::vector<FigureChange> figures;
+  // Of a model that got slower.
+  std::optional<LayerGap> layers;
   // For a pair that is open: about how many rounds would settle it.
   std::optional<double> rounds_needed;
   // Its `max_rounds`, if it was measured for the gate.

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "common/base/clock.h"
+#include "reports/model/layers.h"
 #include "reports/model/verdict.h"
 
 namespace boardbench::model {
@@ -208,7 +209,7 @@ struct GpuPair {
 };
 
 struct Finding {
-  std::variant<Bound, Crossover, BreakEven, GpuPair> figures;
+  std::variant<Bound, Crossover, BreakEven, GpuPair, ModelGap> figures;
   // One of the few to show first.
   bool headline = false;
   // For a headline: the other devices on which the same was found.

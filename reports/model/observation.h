@@ -102,6 +102,8 @@ struct Trace {
   std::vector<bool> correct;
   // As in KnownCaveats.
   std::optional<std::string> made_up_input;
+  // As in Measurement.
+  std::string profile;
 };
 
 // An observation with what the store does not keep of it.

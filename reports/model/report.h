@@ -137,6 +137,10 @@ struct Measurement {
   std::vector<int32_t> boxes;
   std::vector<int32_t> masks;
   std::vector<double> left_out;
+  // A v1::Profile with layers, or empty. It is serialised, since a fleet has
+  // many.
+  std::string profile;
+  std::string why_no_layers;
   // The first round's.
   std::string input_digest;
   bool inputs_vary = false;
@@ -188,6 +192,12 @@ inline bool IsPending(v1::CaseStatus status) {
 // It has no time, and nothing went wrong.
 inline bool IsHarmless(v1::CaseStatus status) {
   return status == v1::CASE_UNSUPPORTED || IsPending(status);
+}
+
+// It ran, and went wrong. The other faults are the lab's.
+inline bool IsBroken(v1::CaseStatus status) {
+  return status == v1::CASE_WRONG || status == v1::CASE_FAILED ||
+         status == v1::CASE_TIMEOUT;
 }
 
 struct ReportedCase {

@@ -6,7 +6,6 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "reports/analysis/measure/work.h"
-#include "reports/wording/score_text.h"
 #include "reports/wording/wording.h"
 
 namespace boardbench::wording {

@@ -8,13 +8,15 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "common/base/text.h"
 #include "reports/analysis/compare/comparisons.h"
 #include "reports/analysis/compare/tasks.h"
+#include "reports/analysis/layers/breakdown.h"
 #include "reports/analysis/measure/measurement.h"
 #include "reports/analysis/measure/work.h"
 #include "reports/wording/fairness_text.h"
-#include "reports/wording/score_text.h"
+#include "reports/wording/layer_text.h"
 #include "reports/wording/tables.h"
 #include "reports/wording/wording.h"
 
@@ -150,6 +152,50 @@ std::vector<WordTable> TaskTables(const model::Report& report) {
          .notes = PairNotes(report, task.pairs, /*comparable=*/false)});
   }
   return tables;
+}
+
+WordTable CostliestLayersTable(const model::Report& report) {
+  constexpr size_t kMostResults = 8;
+  constexpr size_t kLayersOfEach = 3;
+  constexpr size_t kLongestName = 36;
+  constexpr double kRestWorthARow = 0.15;
+  WordTable table{
+      .title = "Costliest layers",
+      .header = {"layer", "operator", "time", "share", "on", "bound by"},
+      .numbers = {2, 3}};
+  const ProfiledResults results = ResultsWithLayers(report, kMostResults);
+  for (const size_t result : results.shown) {
+    const model::Layers layers = layers::LayersOf(report, result);
+    const std::string name = ResultName(report, result);
+    table.rows.push_back({{name, TextStyle::kBold}});
+    for (const size_t at : layers::Costliest(layers, kLayersOfEach)) {
+      const model::Layer& layer = layers.list[at];
+      table.rows.push_back(
+          {{"  " + ShortLayerName(layer.seen.name(), kLongestName)},
+           {layer.seen.op()},
+           {FormatTime(layer.time)},
+           {PercentText(layer.share)},
+           {PlaceText(layer.seen.ran_on())},
+           {LayerBoundText(layer)}});
+    }
+    if (layers.unattributed > kRestWorthARow * layers.total) {
+      table.rows.push_back({{"  unattributed", TextStyle::kFaint},
+                            {},
+                            {FormatTime(layers.unattributed)},
+                            {PercentText(layers.unattributed / layers.total)}});
+    }
+    if (const auto sentences = CulpritSentences(layers); !sentences.empty())
+      table.notes.push_back(
+          absl::StrCat(name, ": ", absl::StrJoin(sentences, " ")));
+  }
+  if (results.left_out > 0) {
+    table.notes.push_back(absl::StrCat("results.json has the layers of ",
+                                       Count(results.left_out, "more result"),
+                                       "."));
+  }
+  for (std::string& line : MissingLayersLines(report))
+    table.notes.push_back(std::move(line));
+  return table;
 }
 
 }  // namespace boardbench::wording

@@ -19,6 +19,7 @@
 #include "reports/analysis/measure/work.h"
 #include "reports/wording/board_text.h"
 #include "reports/wording/gpu_pair_text.h"
+#include "reports/wording/layer_text.h"
 #include "reports/wording/wording.h"
 
 namespace boardbench::wording {
@@ -380,6 +381,10 @@ FindingText Describe(const model::Report& report,
   return {Subject(report, pair.result), body};
 }
 
+FindingText Describe(const model::Report& report, const model::ModelGap& gap) {
+  return {Subject(report, gap.result), ModelGapText(report, gap)};
+}
+
 FindingText Describe(const model::Report& report, const model::GpuPair& pair) {
   return {Subject(report, pair.gpu.result), GpuPairText(report, pair)};
 }
@@ -395,6 +400,7 @@ FindingText TextOf(const model::Report& report, const model::Finding& finding) {
               Count(finding.alike, "other device"), ".");
   }
   if (std::holds_alternative<model::Bound>(finding.figures) ||
+      std::holds_alternative<model::ModelGap>(finding.figures) ||
       std::holds_alternative<model::GpuPair>(finding.figures)) {
     const std::string citation =
         BoardCitation(report, explain::SubjectOf(finding));

@@ -50,6 +50,9 @@ WordTable EnergyTable(const model::Report& report);
 // Of the results of models: their latency, and then their other figures.
 std::vector<WordTable> ModelTables(const model::Report& report);
 
+// Three of each model's result, under a row that names it.
+WordTable CostliestLayersTable(const model::Report& report);
+
 // One for each ranking of a task that has several cases. The pairs that are not
 // comparable follow the task's last, with their reasons and no ratio.
 std::vector<WordTable> TaskTables(const model::Report& report);

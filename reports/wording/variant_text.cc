@@ -10,7 +10,6 @@
 #include "reports/analysis/compare/tasks.h"
 #include "reports/wording/fairness_text.h"
 #include "reports/wording/fleet_text.h"
-#include "reports/wording/score_text.h"
 #include "reports/wording/wording.h"
 
 namespace boardbench::wording {

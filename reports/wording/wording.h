@@ -77,6 +77,15 @@ std::string FactorIntervalText(const stats::Estimate& factor);
 // the run did not record one.
 std::string CommandText(const v1::RunPlan& plan);
 
+// "98.91%": finer than PercentText(), since models differ by little.
+std::string ShareText(double share);
+
+// "mAP 37.2% (52.1% at 0.5)", or "accuracy 91.25%". Empty if there are none.
+std::string ScoresText(const std::vector<model::ModelScore>& scores);
+
+// The same under the heading "Accuracy".
+std::string AccuracyText(const std::vector<model::ModelScore>& scores);
+
 }  // namespace boardbench::wording
 
 #endif  // BOARDBENCH_REPORTS_WORDING_WORDING_H_

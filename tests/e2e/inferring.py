@@ -52,8 +52,9 @@ def _toml(value):
     return json.dumps(value, default=str)
 
 
-def case(name, model, **keys):
-    keys = {"name": name, "workload": "inference", "model": model, **keys}
+def case(name, model, profile=False, **keys):
+    """A profile takes a second, so only the tests of layers ask for one."""
+    keys = {"name": name, "workload": "inference", "model": model, "profile": profile, **keys}
     return "[[case]]\n" + "".join(f"{key} = {_toml(value)}\n" for key, value in keys.items())
 
 

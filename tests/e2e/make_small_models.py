@@ -29,7 +29,7 @@ def made(kind, **fields):
 
 def write_litert(path, tensors, operators, inputs, outputs):
     """A tensor is (name, type, shape or values, quantisation); an operator (code, in, out), and
-    perhaps a custom one's options."""
+    perhaps its options."""
     model = made(schema.ModelT, version=3, buffers=[schema.BufferT()], operatorCodes=[])
     graph = made(schema.SubGraphT, tensors=[], operators=[], inputs=inputs, outputs=outputs)
     for name, kind, shape, quantisation in tensors:
@@ -54,8 +54,11 @@ def write_litert(path, tensors, operators, inputs, outputs):
             )
         )
         graph.operators.append(made(schema.OperatorT, opcodeIndex=index, inputs=ins, outputs=outs))
-        if options:
+        if options and custom:
             graph.operators[-1].customOptions = list(options[0])
+        elif options:
+            kind = getattr(schema.BuiltinOptions, type(options[0]).__name__.removesuffix("T"))
+            vars(graph.operators[-1]).update(builtinOptions=options[0], builtinOptionsType=kind)
     model.subgraphs = [graph]
     builder = flatbuffers.Builder()
     builder.Finish(model.Pack(builder), b"TFL3")

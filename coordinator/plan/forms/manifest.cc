@@ -32,6 +32,7 @@ void SetManifest(const Manifest& manifest, v1::Case& job_case,
       .Set("input_digest", InputDigest(form))
       .Set("class_names", manifest.class_names)
       .Set("evaluated", manifest.truth ? manifest.truth->inputs : form.Count())
+      .Set("timeout_s", settings.timeout_s())
       .Set("evaluation_s", kEvaluationShare * settings.timeout_s())
       .Set("sustained", settings.energy() || settings.has_duration_s());
   json.Each("other_ranges", manifest.other_ranges, [&](const auto& range) {

@@ -1,6 +1,7 @@
 #include "reports/analysis/explain/explain.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <set>
 #include <string>
@@ -13,6 +14,7 @@
 #include "reports/analysis/explain/break_even.h"
 #include "reports/analysis/explain/crossover.h"
 #include "reports/analysis/explain/gpu_pair.h"
+#include "reports/analysis/layers/gap.h"
 #include "reports/analysis/measure/measurement.h"
 
 namespace boardbench::explain {
@@ -29,11 +31,13 @@ enum class News {
   kAcceleratorCrosses,
   kAcceleratorRepays,
   kAcceleratorWaits,
+  kLayersLost,
   kThreadsLost,
   kCrosses,
   kAcceleratorNeverCrosses,
   kRepays,
   kDeviceLost,
+  kModelLostEvenly,
   kMostlyNotTheWork,
   kAtLimit,
   kNeverCrosses,
@@ -164,6 +168,28 @@ Rank RankOf(const model::Report& /*report*/, const model::GpuPair& pair,
           swept};
 }
 
+Rank RankOf(const model::Report& report, const model::ModelGap& gap,
+            bool /*swept*/) {
+  constexpr double kNoticeable = 1.1;
+  const model::GapSummary& summary = gap.summary;
+  // The user asked for just this pair.
+  const bool is_new_against_old = report.CaseAt(gap.result).against_case_id() ==
+                                  report.CaseAt(gap.comparison.baseline).id();
+  const bool is_named = !summary.standouts.empty() || !summary.culprits.empty();
+  return {
+      is_named                                    ? News::kLayersLost
+      : gap.comparison.ratio.value >= kNoticeable ? News::kModelLostEvenly
+                                                  : News::kRoutine,
+      is_new_against_old ? HUGE_VAL : gap.comparison.ratio.value,
+      {static_cast<double>(report.results[gap.comparison.baseline].case_index),
+       summary.standouts.empty()
+           ? -1.0
+           : static_cast<double>(summary.standouts.front().first.kind),
+       summary.culprits.empty()
+           ? -1
+           : static_cast<double>(summary.culprits.front().waste)}};
+}
+
 // The surprises get a headline for each workload, and lesser news one in all.
 void PickHeadlines(const model::Report& report, const std::vector<Rank>& ranks,
                    std::vector<model::Finding>& findings) {
@@ -178,13 +204,14 @@ void PickHeadlines(const model::Report& report, const std::vector<Rank>& ranks,
     const std::string& workload = report.CaseAt(subject).workload();
     const bool repeats = news == News::kAcceleratorWaits &&
                          told.contains({News::kAcceleratorLost, workload});
-    // Each script has its own story, and so has a device where it went
-    // otherwise.
+    // Each script or model has its own story, and so has a device where a
+    // script went otherwise.
     const std::string topic =
         news == News::kScriptOnGpu
             ? report.CaseAt(subject).name() + absl::StrJoin(ranks[i].gist, " ")
-        : by_workload ? workload
-                      : "";
+        : news == News::kLayersLost ? report.CaseAt(subject).id()
+        : by_workload               ? workload
+                                    : "";
     findings[i].headline = !repeats && told.emplace(news, topic).second;
     if (!findings[i].headline) continue;
     std::set<size_t> alike;
@@ -219,6 +246,7 @@ std::vector<model::Finding> Explain(const model::Report& report) {
   };
   add(FindBounds(report, variants));
   add(FindGpuPairs(report));
+  add(layers::FindModelGaps(report));
   add(FindCrossovers(report));
   add(FindBreakEvens(report, variants));
   std::stable_sort(
@@ -251,6 +279,9 @@ size_t SubjectOf(const model::Finding& finding) {
   }
   if (const auto* pair = std::get_if<model::GpuPair>(&finding.figures)) {
     return pair->gpu.result;
+  }
+  if (const auto* gap = std::get_if<model::ModelGap>(&finding.figures)) {
+    return gap->result;
   }
   return std::get<model::Crossover>(finding.figures)
       .steady.points.back()

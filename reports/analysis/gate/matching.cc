@@ -15,6 +15,8 @@
 #include "reports/analysis/gate/differences.h"
 #include "reports/analysis/gate/figures.h"
 #include "reports/analysis/gate/shift.h"
+#include "reports/analysis/layers/breakdown.h"
+#include "reports/analysis/layers/gap.h"
 #include "reports/analysis/measure/observation.h"
 #include "reports/analysis/measure/work.h"
 #include "reports/model/report.h"
@@ -149,6 +151,12 @@ size_t CountStragglers(const model::Trace& before, const model::Trace& after) {
                                [bar](double time) { return time > bar; });
 }
 
+model::Layers LayersOf(const Half& half, const model::Side& side) {
+  return layers::BreakDown(half.result->trace.profile,
+                           Seconds(side.time->value),
+                           measure::PrecisionOf(*half.spec));
+}
+
 // `past` is null for pairs.
 void Decide(std::vector<Match> matches, const PastRuns* past,
             model::Changes& changes) {
@@ -175,6 +183,12 @@ void Decide(std::vector<Match> matches, const PastRuns* past,
           std::min(1.0, stats::Median(old.cpu_s) / stats::Median(old.time_s));
       change.shift->stragglers =
           CountStragglers(old, match.after.result->trace);
+      const auto& interval = change.shift->ratio.interval;
+      if (interval && interval->low > 1) {
+        change.layers =
+            layers::GapBetween(LayersOf(match.after, change.after),
+                               LayersOf(match.before, change.before));
+      }
     }
     for (model::FigureChange& figure : change.figures)
       JudgeFigure(match.before.measured(), match.after.measured(), standard,

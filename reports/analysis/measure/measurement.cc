@@ -52,8 +52,12 @@ auto NaturalKey(std::string_view name) {
   return std::tuple(name.substr(0, stem), name.size(), name);
 }
 
+// A model's graph gives its operations, where the suite does not.
 std::vector<model::Metric> Metrics(std::span<const v1::Round> rounds,
-                                   const v1::Work& work, double median_s) {
+                                   v1::Work work, const v1::Profile& profile,
+                                   double median_s) {
+  if (profile.flops() > 0)
+    work.mutable_rates()->insert({"gflops", profile.flops() / 1e9});
   std::vector<model::Metric> metrics;
   for (const auto& [name, value] : MediansByName(rounds, &v1::Round::metrics)) {
     if (!work.rates().contains(name)) metrics.push_back({name, value});
@@ -171,7 +175,12 @@ model::Measurement Measure(std::span<const v1::Round> rounds,
       .input_digest = rounds.front().input_digest(),
       .verified = true};
   measured.standing = measured.time;
-  measured.metrics = Metrics(rounds, work, measured.time.value);
+  const auto profiled = std::ranges::find_if(rounds, &v1::Round::has_profile);
+  const v1::Profile& profile =
+      (profiled == rounds.end() ? rounds.front() : *profiled).profile();
+  if (!profile.layers().empty()) measured.profile = profile.SerializeAsString();
+  measured.why_no_layers = profile.missing();
+  measured.metrics = Metrics(rounds, work, profile, measured.time.value);
 
   Seconds cold{};
   for (const model::Phase& phase : measured.phases) cold += phase.time;

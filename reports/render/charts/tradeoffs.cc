@@ -12,7 +12,6 @@
 #include "reports/render/charts/charts.h"
 #include "reports/render/charts/plot.h"
 #include "reports/wording/board_text.h"
-#include "reports/wording/score_text.h"
 #include "reports/wording/sentences.h"
 #include "reports/wording/wording.h"
 

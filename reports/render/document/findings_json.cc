@@ -8,6 +8,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "reports/analysis/explain/explain.h"
+#include "reports/analysis/layers/gap.h"
 #include "reports/render/document/parts.h"
 #include "reports/wording/gpu_pair_text.h"
 #include "reports/wording/sentences.h"
@@ -145,6 +146,12 @@ Shape<model::GpuPair> GpuPairShape() {
       .Key("inferred", GET_IF(it.likely_cause, true));
 }
 
+Shape<model::ModelGap> ModelGapShape() {
+  return Shape<model::ModelGap>()
+      .With(GET(it.comparison), RatioShape())
+      .With(GET(layers::WholeGap(report, it)), LayerGapShape());
+}
+
 template <typename Figures>
 Shape<model::Finding> IfItIs(Shape<Figures> shape) {
   return Shape<model::Finding>().With(
@@ -155,7 +162,7 @@ Shape<model::Finding> IfItIs(Shape<Figures> shape) {
 
 // In the order of Finding::figures.
 constexpr const char* kKinds[] = {"bound", "crossover", "break_even",
-                                  "cpu_vs_gpu"};
+                                  "cpu_vs_gpu", "layers"};
 static_assert(std::size(kKinds) ==
               std::variant_size_v<decltype(model::Finding::figures)>);
 
@@ -178,7 +185,8 @@ Shape<model::Finding> FindingShape() {
       .With(GET(it), IfItIs(BoundShape()))
       .With(GET(it), IfItIs(CrossoverShape()))
       .With(GET(it), IfItIs(BreakEvenShape()))
-      .With(GET(it), IfItIs(GpuPairShape()));
+      .With(GET(it), IfItIs(GpuPairShape()))
+      .With(GET(it), IfItIs(ModelGapShape()));
 }
 
 }  // namespace boardbench::document

@@ -3,8 +3,10 @@
 #include <string_view>
 
 #include "common/json/writer.h"
+#include "reports/render/document/parts.h"
 #include "reports/wording/change_text.h"
 #include "reports/wording/gate_text.h"
+#include "reports/wording/layer_text.h"
 #include "reports/wording/wording.h"
 
 namespace boardbench::document {
@@ -132,6 +134,10 @@ void SetChange(const model::Change& change, const model::GateRules& rules,
   json.Each("figures", change.figures, [&](const model::FigureChange& figure) {
     SetFigure(figure, json);
   });
+  if (change.layers) {
+    LayerGapShape().Write({}, *change.layers, json);
+    json.Set("layers_sentence", wording::GapText(change.layers->summary));
+  }
   json.SetAny("cause", wording::CauseText(change, rules))
       .Set("settle_s", wording::TimeToSettle(change))
       .SetAny("advice", wording::AdviceText(change, rules))

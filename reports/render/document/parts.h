@@ -44,6 +44,8 @@ Shape<ListedComparison> ComparisonShape();
 Shape<model::ReportedTask> TaskShape();
 Shape<model::FleetSummary> FleetShape();
 Shape<model::Finding> FindingShape();
+Shape<model::Layers> LayersShape();
+Shape<model::LayerGap> LayerGapShape();
 
 // What `make` gives for each of `items`.
 template <typename Range, typename Make>

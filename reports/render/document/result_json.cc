@@ -5,6 +5,7 @@
 
 #include "absl/strings/ascii.h"
 #include "reports/analysis/compare/fleet.h"
+#include "reports/analysis/layers/breakdown.h"
 #include "reports/analysis/measure/board_state.h"
 #include "reports/analysis/measure/measurement.h"
 #include "reports/analysis/measure/work.h"
@@ -172,6 +173,11 @@ Shape<Measured> MeasuredShape() {
            GET_IF(it.spec.has_task(), measure::PrecisionOf(it.spec)),
            {UnlessEmpty(), "Of a model's arithmetic."})
       .With(GET_IF(it.spec.has_task(), it.figures), ModelShape())
+      .With(GET_IF(!it.figures.profile.empty(),
+                   layers::LayersOf(report, it.index)),
+            LayersShape())
+      .Key("layers_missing", GET(it.figures.why_no_layers),
+           {UnlessEmpty(), "Why a model has no layers."})
       .Key("board", GET(it.board), BoardShape())
       .Key("energy", GET(it), EnergyShape())
       .Key("sustained", GET_IF(it.board.sustained, *it.board.sustained),

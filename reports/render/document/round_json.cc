@@ -97,6 +97,8 @@ Shape<v1::Round> SamplesShape() {
            {UnlessEmpty(),
             "Each score but accuracy without each of up to ten groups of "
             "the inputs."})
+      .Key("profile", GET_IF(it.has_profile(), it.profile()),
+           {"What a model's `layers` are computed from."})
       .Key("cpu_s", GET_IF(it.has_cpu_s(), it.cpu_s()),
            {"User and system time of one operation."})
       .Key("preemptions", GET_IF(it.preemptions() > 0, it.preemptions()),

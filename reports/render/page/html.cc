@@ -40,7 +40,7 @@ View PageView(const model::Report& report) {
   View page;
   for (const auto add :
        {AddAnswer, AddSelftest, AddTroubles, AddMatrix, AddFindings, AddModels,
-        AddCosts, AddHistory, AddMethod})
+        AddLayers, AddCosts, AddHistory, AddMethod})
     add(report, page);
   // The browser runs no script but the one with this digest.
   const std::string digest = absl::Base64Escape(

@@ -13,7 +13,6 @@
 #include "reports/render/page/result_tables.h"
 #include "reports/render/page/sections.h"
 #include "reports/wording/fairness_text.h"
-#include "reports/wording/score_text.h"
 #include "reports/wording/wording.h"
 
 namespace boardbench::page {

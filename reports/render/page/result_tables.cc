@@ -8,7 +8,6 @@
 #include "reports/analysis/measure/work.h"
 #include "reports/render/page/cells.h"
 #include "reports/wording/board_text.h"
-#include "reports/wording/score_text.h"
 #include "reports/wording/wording.h"
 
 namespace boardbench::page {

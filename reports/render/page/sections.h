@@ -23,6 +23,8 @@ void AddMatrix(const model::Report& report, View& page);
 void AddFindings(const model::Report& report, View& page);
 // The figures of inference, and the rankings with their fairness verdicts.
 void AddModels(const model::Report& report, View& page);
+// Each model's layers, and those that make the gap between two results.
+void AddLayers(const model::Report& report, View& page);
 // Energy, sustained load and price.
 void AddCosts(const model::Report& report, View& page);
 void AddHistory(const model::Report& report, View& page);

@@ -13,6 +13,7 @@
 #include "reports/render/text/text_table.h"
 #include "reports/wording/change_text.h"
 #include "reports/wording/gate_text.h"
+#include "reports/wording/layer_text.h"
 #include "reports/wording/wording.h"
 
 namespace boardbench::text {
@@ -175,6 +176,19 @@ std::string NotesText(const model::Changes& changes) {
   return text.empty() ? "" : "\n" + text;
 }
 
+std::string LayersText(const model::Changes& changes) {
+  std::string text;
+  for (const model::Change& change : changes.list) {
+    if (!change.layers) continue;
+    absl::StrAppend(
+        &text,
+        Printable(absl::StrCat(SubjectText(change), ": ",
+                               wording::GapText(change.layers->summary))),
+        "\n");
+  }
+  return text.empty() ? "" : "\n" + text;
+}
+
 std::string CountsText(const model::Changes& changes) {
   if (changes.comparisons == 0) return "Nothing could be compared.";
   std::map<model::ChangeVerdict, size_t> counts;
@@ -253,7 +267,8 @@ std::string ChangesText(const model::Changes& changes, bool colour) {
           : absl::StrCat("old  ", RunText(changes.old_run), "\nnew  ",
                          RunText(changes.new_run));
   absl::StrAppend(&text, "\n\n", ChangeTable(changes, colour),
-                  NotesText(changes), "\n", CountsText(changes), "\n");
+                  NotesText(changes), LayersText(changes), "\n",
+                  CountsText(changes), "\n");
   if (!changes.unpaired.empty())
     absl::StrAppend(&text, "In no pair, and so not judged: ",
                     Printable(wording::ListText(changes.unpaired, kMostNamed)),

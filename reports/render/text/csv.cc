@@ -1,4 +1,4 @@
-// A row for each result, or for each sample: see docs/reference/exports.md.
+// A row for each result, sample or layer: see docs/reference/exports.md.
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -15,6 +15,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "common/base/param_text.h"
+#include "reports/analysis/layers/breakdown.h"
 #include "reports/analysis/measure/measurement.h"
 #include "reports/analysis/measure/work.h"
 #include "reports/analysis/warnings.h"
@@ -22,6 +23,7 @@
 #include "reports/render/escaping.h"
 #include "reports/render/formats.h"
 #include "reports/wording/fairness_text.h"
+#include "reports/wording/layer_text.h"
 #include "reports/wording/warning_texts.h"
 #include "reports/wording/wording.h"
 
@@ -283,10 +285,58 @@ void WriteSamples(const model::Report& report, const render::Sink& sink) {
       sink);
 }
 
+void AddLayer(const model::Layer& layer, std::optional<double> place,
+              Row& row) {
+  const v1::Layer& seen = layer.seen;
+  row.Number("layer", place)
+      .Text("layer_name", seen.name())
+      .Text("op", seen.op())
+      .Time("time_s", layer.time)
+      .Number("share", layer.share)
+      .Text("ran_on", seen.ran_on())
+      .Text("precision", seen.precision())
+      .Number("flops", seen.flops() > 0 ? seen.flops() : NAN)
+      .Number("bytes", seen.bytes() > 0 ? seen.bytes() : NAN)
+      .Text("bound", wording::LayerBoundName(layer.bound))
+      .Number("of_limit", layer.of_limit);
+}
+
+// What is unattributed comes last, without a number.
+void AppendLayers(const model::Report& report, size_t index, std::string& out) {
+  model::Layers layers = layers::LayersOf(report, index);
+  const size_t count = layers.list.size();
+  if (count == 0) return;
+  layers.list.push_back({.time = layers.unattributed,
+                         .share = layers.unattributed / layers.total});
+  layers.list.back().seen.set_name("unattributed");
+  for (size_t at = 0; at <= count; ++at) {
+    Row row(/*is_header=*/false, out);
+    AddIdentity(RunIdOf(report, index), report.results[index],
+                report.CaseAt(index), row);
+    AddLayer(layers.list[at],
+             at < count ? std::optional<double>(at) : std::nullopt, row);
+    out += '\n';
+  }
+}
+
+void WriteLayers(const model::Report& report, const render::Sink& sink) {
+  std::string header;
+  Row row(/*is_header=*/true, header);
+  AddLayer({}, {}, AddIdentity("", {}, {}, row));
+  sink(header + "\n");
+  render::WriteByDevice(
+      report, /*needs_rounds=*/false, "",
+      [&](size_t index, std::string& out) { AppendLayers(report, index, out); },
+      sink);
+}
+
 const bool kCsvRegistered =
     render::RegisterFormat(
         {"csv", WriteSummary,
          R"re(run_id,device,name,label,case_id,workload,[\w,]*,differences(,"?metric_[^\n]*)?(\n.*(,[^,\n]*){11})?\n?)re"}) &&
+    render::RegisterFormat(
+        {"csv-layers", WriteLayers,
+         R"re(run_id,device,name,label,case_id,layer,[\w,]*,of_limit(\n.*,unattributed,(,[^,\n]*){8})?\n)re"}) &&
     render::RegisterFormat(
         {"csv-samples", WriteSamples,
          R"re(run_id,device,name,label,case_id,status,[\w,]*,time_s(\n.*(,[^,\n]*){11})?\n)re"});

@@ -169,6 +169,7 @@ std::string RenderMarkdown(const model::Report& report) {
     AddTable(table, sections);
   for (const wording::WordTable& table : wording::ModelTables(report))
     AddTable(table, sections);
+  AddTable(wording::CostliestLayersTable(report), sections);
   if (!crowded) {
     AddTable(OwnMetrics(report), sections);
     AddTable(wording::VariantsTable(report), sections);

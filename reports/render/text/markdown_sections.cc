@@ -67,8 +67,10 @@ void AddTable(const wording::WordTable& table,
       }))};
   for (const auto& row : table.rows) {
     rows.items.push_back(line([&](size_t i) {
+      if (i >= row.size()) return std::string();
       const std::string text = render::MarkdownText(row[i].text);
-      const bool strong = row[i].style == wording::TextStyle::kBad ||
+      const bool strong = row.size() == 1 ||
+                          row[i].style == wording::TextStyle::kBad ||
                           row[i].style == wording::TextStyle::kGood;
       return strong && !text.empty() ? absl::StrCat("**", text, "**") : text;
     }));

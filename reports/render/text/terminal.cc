@@ -233,7 +233,8 @@ std::string RenderTerminal(const model::Report& report, bool colour) {
   }
   sections.insert(
       sections.end(),
-      {Table(wording::EnergyTable(report), /*titled=*/false, colour),
+      {Table(wording::CostliestLayersTable(report), /*titled=*/true, colour),
+       Table(wording::EnergyTable(report), /*titled=*/false, colour),
        Paragraphs(wording::SustainedLines(report)), Metrics(report, colour),
        Findings(report, colour),
        Notices(wording::StatusNotices(report), colour),

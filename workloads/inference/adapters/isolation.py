@@ -10,7 +10,10 @@ from adapters.protocol import CHANNEL, Ending, Failed
 
 T = TypeVar("T")
 
-ADVICE: Dict[int, str] = {signal.SIGKILL: ", as happens when memory runs out"}
+ADVICE: Dict[int, str] = {
+    signal.SIGKILL: ", as happens when memory runs out",
+    signal.SIGALRM: ", since its time was up",
+}
 ILLEGAL_INSTRUCTION_ADVICE = (
     "it was built for another processor, or NumPy is 1.19.5, which does this on a Jetson; "
     "install other versions, as `boardbench deploy --with` does"

@@ -11,7 +11,7 @@ def main(request_line: str) -> None:
     started_at_s = time.monotonic()
     try:
         request = Request(os.fsencode(request_line))
-        report = run_round(request)
+        report = run_round(request, started_at_s)
     except Ending as ending:
         report = {"outcome": ending.outcome, "reason": str(ending)}
     except OSError as error:

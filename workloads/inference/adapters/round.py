@@ -6,6 +6,7 @@ from typing import List, NamedTuple, Optional, Type
 from adapters.accuracy import Evaluation, conclude, evaluate
 from adapters.check import check
 from adapters.isolation import isolated
+from adapters.layers import profile
 from adapters.protocol import Json, Observations, Request
 from adapters.session import Session, session_kind
 from adapters.tensors import Output, read_batch
@@ -29,7 +30,7 @@ def _measure(kind: Type[Session], request: Request, seen: Observations) -> Measu
     return Measured(seen, outputs, evaluation)
 
 
-def run_round(request: Request) -> Json:
+def run_round(request: Request, started_at_s: float) -> Json:
     seen = Observations()
     kind = session_kind(request.backend)
     kind.prepare(request, seen)
@@ -38,6 +39,7 @@ def run_round(request: Request) -> Json:
     )
     verified = check(outputs, request, seen)
     report = conclude(evaluation, request, seen)
+    report["profile"] = profile(request, seen, started_at_s)
     report.update(seen.as_report())
     report["outcome"] = "VERIFIED" if verified else "UNVERIFIED"
     report["input_digest"] = request.plan["input_digest"]

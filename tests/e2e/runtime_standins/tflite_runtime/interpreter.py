@@ -6,7 +6,6 @@ one. Any other model goes to the real LiteRT, as the real delegate would leave i
 
 import ctypes
 import os
-from pathlib import Path
 
 from ai_edge_litert import interpreter as real
 
@@ -20,8 +19,9 @@ def ends(interpreter):
 
 class Interpreter:
     def __init__(self, model_path, experimental_delegates=None, num_threads=None):
-        own = ends(real.Interpreter(model_path=model_path))
-        if experimental_delegates and b"edgetpu-custom-op" in Path(model_path).read_bytes():
+        as_it_is = real.Interpreter(model_path=model_path)
+        own, operators = ends(as_it_is), [each["op_name"] for each in as_it_is._get_ops_details()]
+        if experimental_delegates and "edgetpu-custom-op" in operators:
             ctypes.CDLL("libedgetpu.so.1").standin_prepare()
             model_path = os.environ["STANDIN_TPU_TWIN"]
         self.real = real.Interpreter(model_path=model_path, num_threads=num_threads)

@@ -80,10 +80,14 @@ class LiteRt(InProcessSession):
         if form["precision"] == "fp16":
             seen.details["arithmetic"] = "fp16 weights, which LiteRT widens to fp32 on a CPU"
 
-    def load(self) -> None:
-        self.interpreter = self.runtime.Interpreter(model_path=self.model_path, **self.open_options)
+    def open(self, path: str) -> Any:
+        """The signature's graph."""
+        self.interpreter = self.runtime.Interpreter(model_path=path, **self.open_options)
         subgraph = self.form["subgraph"]
-        self.graph = LaterSubgraph(self.interpreter, subgraph) if subgraph else self.interpreter
+        return LaterSubgraph(self.interpreter, subgraph) if subgraph else self.interpreter
+
+    def load(self) -> None:
+        self.graph = self.open(self.model_path)
         for spec in self.form["inputs"]:
             if spec["dynamic"]:
                 self.graph.resize_tensor_input(spec["index"], spec["shape"])

@@ -22,7 +22,7 @@ class Table:
         offset = self._read("H", layout + entry) if entry < self._read("H", layout) else 0
         return int(offset and self.at + offset)
 
-    def _items(self, field: int, size: int) -> range:
+    def places(self, field: int, size: int) -> range:
         if not self.place(field):
             return range(0)
         start = self._follow(self.place(field))
@@ -32,13 +32,17 @@ class Table:
         return int(self.place(field) and self._read(code, self.place(field)))
 
     def numbers(self, field: int, code: str = "i") -> List[Any]:
-        return [self._read(code, at) for at in self._items(field, struct.calcsize(code))]
+        return [self._read(code, at) for at in self.places(field, struct.calcsize(code))]
+
+    def text(self, field: int) -> str:
+        span = self.places(field, 1)
+        return self.data[span.start : span.stop].decode("utf-8", "replace")
 
     def table(self, field: int) -> Optional["Table"]:
         return Table(self.data, self.place(field)) if self.place(field) else None
 
     def tables(self, field: int) -> List["Table"]:
-        return [Table(self.data, link) for link in self._items(field, 4)]
+        return [Table(self.data, link) for link in self.places(field, 4)]
 
 
 def replace_list(data: bytearray, table: Table, field: int, numbers: Sequence[int]) -> None:

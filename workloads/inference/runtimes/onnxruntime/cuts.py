@@ -3,15 +3,24 @@
 The numbers of fields are onnx.proto's.
 """
 
-from typing import Iterator, List, NamedTuple, Set, Tuple
+from typing import List, NamedTuple, Set
 
 from adapters.check.cuts import Apart, Cuts, Layer
 from adapters.protocol import Json
 from adapters.tensors import Output
+from runtimes.onnxruntime.wire import (
+    GRAPH_INPUT,
+    GRAPH_NODE,
+    GRAPH_OUTPUT,
+    MODEL_GRAPH,
+    NODE_INPUT,
+    NODE_KIND,
+    NODE_OUTPUT,
+    each_of,
+    fields,
+    texts,
+)
 
-MODEL_GRAPH = 7
-GRAPH_NODE, GRAPH_INPUT, GRAPH_OUTPUT = 1, 11, 12
-NODE_INPUT, NODE_OUTPUT, NODE_KIND = 1, 2, 4
 TYPES = {
     "float32": 1,
     "uint8": 2,
@@ -40,34 +49,6 @@ LAST_CUT_BEFORE = (
 MOVES = (b"Cast", b"Identity", b"Reshape", b"Flatten", b"Squeeze", b"Unsqueeze", b"Transpose")
 
 
-def _varint(data: memoryview, at: int) -> Tuple[int, int]:
-    value, start = 0, at
-    while True:
-        value |= (data[at] & 0x7F) << 7 * (at - start)
-        at += 1
-        if data[at - 1] < 0x80:
-            return value, at
-
-
-def _fields(data: memoryview) -> Iterator[Tuple[int, memoryview, memoryview]]:
-    """Each one's number, its contents and all its bytes. ONNX Runtime brings no schema."""
-    end = 0
-    while end < len(data):
-        start = end
-        key, at = _varint(data, start)
-        if key & 7 in (0, 2):
-            size, end = _varint(data, at)
-            if key & 7:
-                at, end = end, end + size
-        else:
-            end = at + (8 if key & 7 == 1 else 4)
-        yield key >> 3, data[at:end], data[start:end]
-
-
-def _all(data: memoryview, wanted: int) -> List[memoryview]:
-    return [contents for number, contents, _ in _fields(data) if number == wanted]
-
-
 def _field(number: int, contents: bytes) -> bytes:
     head, size = [number << 3 | 2], len(contents)
     while size >= 0x80:
@@ -93,8 +74,8 @@ class Node(NamedTuple):
 
 
 def _node(data: memoryview) -> Node:
-    ends = ([str(name, "utf-8") for name in _all(data, end)] for end in (NODE_INPUT, NODE_OUTPUT))
-    return Node(b"".join(_all(data, NODE_KIND)), *ends)
+    kind = b"".join(each_of(data, NODE_KIND))
+    return Node(kind, texts(data, NODE_INPUT), texts(data, NODE_OUTPUT))
 
 
 def _last_cuts(nodes: List[Node], outputs: List[str]) -> Set[str]:
@@ -112,11 +93,11 @@ class OnnxCuts(Cuts):
     def __init__(self, model: bytes, form: Json) -> None:
         self.model = model
         self.outputs = [spec["name"] for spec in form["outputs"]]
-        (self.graph,) = _all(memoryview(model), MODEL_GRAPH)
+        (self.graph,) = each_of(memoryview(model), MODEL_GRAPH)
         live: Set[str] = {spec["name"] for spec in form["inputs"]}
         self.is_loose = False
         made: List[str] = []
-        nodes = list(map(_node, _all(self.graph, GRAPH_NODE)))
+        nodes = list(map(_node, each_of(self.graph, GRAPH_NODE)))
         cut = _last_cuts(nodes, self.outputs)
         for kind, inputs, outputs in nodes:
             # These read what they do not list, and rounding grows inside them.
@@ -145,12 +126,12 @@ class OnnxCuts(Cuts):
                 _field(number, _twin(str(name, "utf-8")).encode())
                 if number == NODE_OUTPUT and bytes(name) in names
                 else whole
-                for number, name, whole in _fields(node)
+                for number, name, whole in fields(node)
             )
 
         graph = [
             _field(number, renamed(contents)) if number == GRAPH_NODE else whole
-            for number, contents, whole in _fields(self.graph)
+            for number, contents, whole in fields(self.graph)
             if number != GRAPH_OUTPUT
         ]
         layers = [
@@ -160,7 +141,7 @@ class OnnxCuts(Cuts):
         graph += [_end(GRAPH_INPUT, each.name, each.type) for each in seen]
         graph += [_end(GRAPH_OUTPUT, layer.twin["name"]) for layer in layers]
         rest = [
-            whole for number, _, whole in _fields(memoryview(self.model)) if number != MODEL_GRAPH
+            whole for number, _, whole in fields(memoryview(self.model)) if number != MODEL_GRAPH
         ]
         return Apart(
             b"".join([*rest, _field(MODEL_GRAPH, b"".join(graph))]), layers, is_whole=False

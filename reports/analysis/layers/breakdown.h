@@ -1,0 +1,31 @@
+// One result's layers: their shares of its time, and what limits each.
+#ifndef BOARDBENCH_REPORTS_ANALYSIS_LAYERS_BREAKDOWN_H_
+#define BOARDBENCH_REPORTS_ANALYSIS_LAYERS_BREAKDOWN_H_
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "reports/model/layers.h"
+#include "reports/model/report.h"
+
+namespace boardbench::layers {
+
+// `stored` is a serialised v1::Profile, or empty. `precision` is the case's.
+model::Layers BreakDown(const std::string& stored, Seconds median,
+                        const std::string& precision);
+// Empty for a result without a profile.
+model::Layers LayersOf(const model::Report& report, size_t result);
+
+// Places in `layers.list`, the costliest first.
+std::vector<size_t> Costliest(const model::Layers& layers, size_t most);
+
+// Those that take a share worth telling, the largest first.
+std::vector<model::Culprit> CulpritsOf(const model::Layers& layers);
+
+// Of a result on an accelerator: the time that no layer spent on real work.
+Seconds AcceleratorOverhead(const model::Layers& layers);
+
+}  // namespace boardbench::layers
+
+#endif  // BOARDBENCH_REPORTS_ANALYSIS_LAYERS_BREAKDOWN_H_

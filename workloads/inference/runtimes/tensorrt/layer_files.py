@@ -1,0 +1,72 @@
+"""Reads what trtexec writes for --exportProfile and --exportLayerInfo."""
+
+import re
+from typing import Dict, List
+
+from adapters.layers import kinds
+from adapters.layers.graph import Node, Tensor, product
+from adapters.layers.trace import Step
+from adapters.protocol import Json
+
+_TYPES = {"int8": "int8", "fp16": "float16"}
+# Names are written as they are, so the profile need not be JSON.
+_ROW = r'"name" : "(.*)", "timeMs" : [^,]*, "averageMs" : ([^,]*)(?:, "medianMs" : ([^,]*))?'
+REFORMAT = r"Reformatting CopyNode|.* (input|output) reformatter|.* (to|from) nvm$"
+
+
+def operators_in(name: str) -> List[str]:
+    """A fused layer is named as "a + b", "PWN(a, b)" or "{ForeignNode[a...z]}"."""
+    if re.match(REFORMAT, name):
+        return []
+    words = re.split(r" \+ | \|\| |\bPWN\(|\{(?:ForeignNode\[)?|, ?|\]?\}|\)+(?=,| \+|$)", name)
+    return [word for word in words if word]
+
+
+def _tensor(described: Json) -> Tensor:
+    precision = kinds.precision_of(described.get("Format/Datatype", ""))
+    return Tensor(described["Dimensions"], _TYPES.get(precision, "float32"))
+
+
+def _describe(step: Step, info: Json) -> None:
+    node = step.own = Node(step.name, step.op)
+    node.inputs, node.outputs = ([_tensor(t) for t in info[side]] for side in ("Inputs", "Outputs"))
+    if (
+        not (node.inputs and node.outputs)
+        or min(t.elements for t in node.inputs + node.outputs) < 0
+    ):
+        step.own = None
+        return
+    step.precision = kinds.precision_of(node.inputs[0].type)
+    weights = info.get("Weights", {}).get("Count", 0)
+    if node.is_product and weights and len(node.outputs[0].shape) > 1:
+        ends = node.inputs[0] if "deconv" in kinds.plain(step.op) else node.outputs[0]
+        node.multiply_adds = product(ends.shape) // ends.shape[1] * weights
+        node.inputs.append(Tensor([weights], node.inputs[0].type))
+        if info.get("Groups", 1) == node.inputs[0].shape[1] > 1:
+            step.kind = kinds.DEPTHWISE
+    if step.kind == kinds.LAYOUT and node.inputs[0].type != node.outputs[0].type:
+        step.kind = kinds.CONVERSION
+    node.kind = step.kind
+
+
+def read_steps(profile: str, layer_info: Json, on_dla: bool) -> List[Step]:
+    """`layer_info` is empty before 8.2, and has only names unless the engine was built for it."""
+    infos: Dict[str, Json] = {
+        each["Name"]: each for each in layer_info.get("Layers", []) if isinstance(each, dict)
+    }
+    steps = []
+    for name, mean_ms, median_ms in re.findall(_ROW, profile):
+        info = infos.get(name, {})
+        op = info.get("ParameterType") or info.get("LayerType")
+        step = Step(name, op or ("Reformat" if re.match(REFORMAT, name) else "layer"), "gpu")
+        if info:
+            _describe(step, info)
+        if name.startswith("{"):
+            step.kind, step.own = kinds.PARTITION, None
+            if info.get("LayerType", "DLA" if on_dla else "").upper() == "DLA":
+                step.ran_on = "dla"
+        elif on_dla and name.endswith(" nvm"):
+            step.kind = kinds.COPY
+        step.times_s = [float(median_ms or mean_ms) / 1e3]
+        steps.append(step)
+    return steps
