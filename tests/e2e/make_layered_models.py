@@ -10,6 +10,11 @@ from make_checked_models import REAL, draw, weights, write
 from make_small_models import OPERATORS, TYPES, write_litert
 
 
+def write_compiled(name, tensors):
+    compiled = [("edgetpu-custom-op", [0], [1])]
+    write_litert(name + "_edgetpu.tflite", [tensors[0], tensors[-1]], compiled, [0], [1])
+
+
 def write_coarse_ends():
     """Their last layers are so coarse that a small fault before them hardly shows."""
 
@@ -28,6 +33,9 @@ def write_coarse_ends():
             *dense("y", 32, step, 4e6),
         ]
         write_litert(name + ".tflite", tensors, steps, [0], [6])
+        write_compiled(name, tensors)
+        misread = ("x", TYPES.INT8, [1, 64], (1, 0))
+        write_litert(name + "_misread.tflite", [misread, *tensors[1:]], steps, [0], [6])
 
 
 def write_sum():
@@ -66,8 +74,7 @@ def write_restless(name, matrix, step, ratio):
     write_litert(name + ".tflite", tensors, steps, [0], [6])
     negated = [*steps[:-1], (OPERATORS.SUB, [5, 4], [6])]
     write_litert(name + "_negated.tflite", tensors, negated, [0], [6])
-    compiled = [("edgetpu-custom-op", [0], [1])]
-    write_litert(name + "_edgetpu.tflite", [tensors[0], tensors[6]], compiled, [0], [1])
+    write_compiled(name, tensors)
 
 
 def write_custom():

@@ -60,6 +60,15 @@ def test_without_layers_magnified_rounding_is_in_doubt_and_a_negation_is_wrong(d
     assert_no_number(negated, "wrong", "of what another input changes")
 
 
+def test_without_layers_a_zero_point_below_the_bars_is_not_verified(deep_lab, coral):
+    suite = case("c", "off_edgetpu.tflite")
+    coral.environment["STANDIN_TPU_TWIN"] = str(deep_lab.root / "off.tflite")
+    assert run_cases(coral, suite).results[0]["verified"]
+    coral.environment["STANDIN_TPU_TWIN"] = str(deep_lab.root / "off_misread.tflite")
+    (faulty,) = run_cases(coral, suite).results
+    assert_unverified(faulty, "only its layers could rule out a small fault")
+
+
 def test_a_zero_point_that_hardly_moves_the_answer_is_found_in_its_layer(deep_lab):
     plant_fault(deep_lab, "zero-point:0")
     run = run_cases(deep_lab, *cases("off.tflite", "off.onnx", "barely_off.tflite"), code=1)

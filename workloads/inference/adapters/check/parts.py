@@ -86,7 +86,7 @@ def _extent(answers: List[Values]) -> Values:
     return min(map(min, filled)), max(map(max, filled))
 
 
-def split(series: Series, plan: Json, requantised: bool) -> List[Part]:
+def split(series: Series, plan: Json, requantised: bool, spare_step: bool = True) -> List[Part]:
     chosen = series.is_discrete or bool(series.spec["selected_by"])
     probabilities = not chosen and all(
         are_probabilities(each.values(), series.step, plan["batch"]) for each in series.theirs
@@ -114,7 +114,9 @@ def split(series: Series, plan: Json, requantised: bool) -> List[Part]:
         if low >= 0 and high <= 1:
             step = min(step, max(series.theirs[0].scale, COARSEST_SCORE))
         measure = city_block if chosen else hellinger if probabilities else euclid
-        distance = moved if series.is_discrete else functools.partial(measure, step=step)
+        distance = (
+            moved if series.is_discrete else functools.partial(measure, step=step * spare_step)
+        )
         title = series.title if axis is None else f"column {column} of {series.title}"
         parts.append(Part(title, chosen, distance, rounding, (lowest, highest), *answers))
     return parts

@@ -2,6 +2,7 @@
 
 from typing import List, Tuple, Type
 
+from adapters.check.closeness import first_astray
 from adapters.check.evidence import Evidence
 from adapters.check.layer_gap import Rating
 from adapters.check.layers import Inside, look_inside
@@ -58,8 +59,19 @@ def _excused(verdict: Verdict, ours: List[Answer], inside: Inside, evidence: Evi
     return verdict
 
 
-def _earned(verdict: Verdict, ours: List[Answer], inside: Inside, form: Json) -> Verdict:
+def _astray(ours: List[Answer], evidence: Evidence) -> str:
+    plan, limits, reference = evidence.request.plan, evidence.limits, evidence.reference
+    title = first_astray(pair_outputs(ours, reference.answers, [], plan), plan, limits)
+    # A few inputs say too little of how an error spreads.
+    if not (title and reference.is_exhausted):
+        return title
+    outputs = pair_outputs(ours, reference.answers, evidence.jittered(), plan)
+    return first_astray(outputs, plan, limits)
+
+
+def _earned(verdict: Verdict, ours: List[Answer], inside: Inside, evidence: Evidence) -> Verdict:
     """Outputs that agree, where they might hide a fault."""
+    form = evidence.request.plan["model"]
     if inside.obstacle:
         return Verdict(doubt=f"its outputs can hide a fault, and {inside.obstacle}")
     if verdict.coarse and not inside.gave(ours):
@@ -67,6 +79,13 @@ def _earned(verdict: Verdict, ours: List[Answer], inside: Inside, form: Json) ->
         doubt = f"{verdict.coarse}, which can hide a fault, and {why}"
         # Other inputs may leave a softmax unsaturated.
         return Verdict(doubt=doubt, uninformed=not _chooses(form, ours[0]))
+    title = _astray(ours, evidence) if inside.hidden and form["precision"] == "int8" else ""
+    if title:
+        doubt = f"{title} may be further from the reference than one rounding of the input moves it"
+        return Verdict(
+            doubt=f"{doubt}; only its layers could rule out a small fault, and {inside.hidden}",
+            uninformed=True,
+        )
     return Verdict()
 
 
@@ -86,7 +105,7 @@ def _weigh_on(kind: Type[Session], timed: Answer, evidence: Evidence) -> Tuple[V
         return Verdict(doubt=f"{doubt}; only its layers could tell, and {unseen}"), inside
     if not verdict.agrees and is_own_reference(request) and inside.vouches_for(ours):
         verdict = _excused(verdict, ours, inside, evidence)
-    return (_earned(verdict, ours, inside, form) if verdict.agrees else verdict), inside
+    return (_earned(verdict, ours, inside, evidence) if verdict.agrees else verdict), inside
 
 
 def _weigh(kind: Type[Session], timed: Answer, evidence: Evidence) -> Tuple[Verdict, Inside]:
