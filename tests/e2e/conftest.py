@@ -11,6 +11,8 @@ from inferring import coral, libedgetpu, ml_lab, small_models  # noqa: F401
 # Else the tests' own gRPC starts its threads again in a child that has a `preexec_fn`, and they
 # abort it if they poll after Python has closed their descriptors, and before the program starts.
 os.environ["GRPC_ENABLE_FORK_SUPPORT"] = "0"
+# Else NumPy's idle threads spin after each import, for a sixth of what the tests of models use.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 
 @pytest.fixture

@@ -8,11 +8,13 @@ import os
 import pty
 import select
 import tarfile
+import tempfile
 import tomllib
+from pathlib import Path
 
 import pytest
 from harness import BIN, PATIENCE_S, SANITIZED, SOURCE
-from hosts import PASSWORD, why_no_namespaces
+from hosts import PASSWORD, run, why_no_namespaces
 
 ARCH = os.uname().machine
 AGENT = "bin/boardbench-agent"
@@ -31,7 +33,10 @@ def programs():
     # Sanitized ones are too large to copy about.
     built = SOURCE / "build/bin" if SANITIZED else BIN
     names = ("boardbench-agent", "boardbench-reaper", "boardbench-runner")
-    return {f"bin/{name}": (built / name).read_bytes() for name in names}
+    with tempfile.TemporaryDirectory() as folder:
+        for name in names:
+            run("strip", "-o", f"{folder}/{name}", built / name)
+        return {f"bin/{name}": Path(folder, name).read_bytes() for name in names}
 
 
 @functools.lru_cache(maxsize=8)
@@ -98,6 +103,8 @@ class Deployer:
         self.lab = lab
         self.site = site
         self.add = site.add
+        # With the default ones, ssh uses three times the CPU.
+        site.alias("*", KexAlgorithms="curve25519-sha256", Ciphers="aes128-gcm@openssh.com")
         lab.environment |= {"HOME": str(lab.root), "BOARDBENCH_BUNDLES": str(self.bundle())}
         self.sudo = ["--sudo-password-file", lab.write("password", PASSWORD + "\n")]
 
