@@ -3,9 +3,10 @@
 
 : "${root:?}"
 
-USUAL_STEPS=(format python shell layers tidy sanitize)
+QUICK_STEPS=(format python shell layers)
+USUAL_STEPS=("${QUICK_STEPS[@]}" tidy_and_sanitize)
 # A third build and run of everything would take CI past 40 minutes on two cores.
-CHECK_STEPS=("${USUAL_STEPS[@]}" threads)
+CHECK_STEPS=("${QUICK_STEPS[@]}" tidy sanitize threads)
 CHECK_PACKAGES=(git clang-format clang-tidy shellcheck libclang-rt-14-dev lld-14)
 
 # sources PATTERN...: the project's files, committed or not, NUL-separated.
@@ -18,6 +19,13 @@ sources() {
 }
 
 cpp_sources() { sources '*.cc' '*.h' '*.cu' '*.cuh'; }
+
+# TESTS | in_spare_time COMMAND...: it gets the cores that they leave idle while they wait. The
+# parts of a pipeline run at once, and each must succeed and can be interrupted.
+in_spare_time() (
+  renice -n 19 -p "$BASHPID" >/dev/null || true
+  "$@" >&2
+)
 
 check_format() {
   cpp_sources | xargs -0 clang-format --dry-run --Werror
@@ -42,15 +50,29 @@ check_layers() {
 }
 
 # The bench preset has every source file, and treats warnings as errors.
-check_tidy() {
+prepare_tidy() {
   install_packages "${BENCH_PACKAGES[@]}"
   build bench
-  sources '*.cc' | xargs -0 build/venv/bin/python tools/tidy.py --build build --jobs "$(build_jobs)"
+}
+
+run_tidy() {
+  sources '*.cc' | xargs -0 build/venv/bin/python tools/tidy.py --build build --jobs "$(build_jobs)" ||
+    fail "clang-tidy reported the above"
+}
+
+check_tidy() {
+  prepare_tidy
+  run_tidy
 }
 
 check_sanitize() {
   build sanitize
   ctest --preset sanitize
+}
+
+check_tidy_and_sanitize() {
+  prepare_tidy
+  check_sanitize >&2 | in_spare_time run_tidy
 }
 
 check_threads() {
@@ -73,10 +95,10 @@ prepare_checks() {
 
 run_checks() {
   local step steps=("$@")
-  ((${#steps[@]} > 0)) || steps=("${USUAL_STEPS[@]}")
   for step in "${steps[@]}"; do
     [[ " ${CHECK_STEPS[*]} " == *" $step "* ]] || fail "there is no check \"$step\"; choose from: ${CHECK_STEPS[*]}"
   done
+  ((${#steps[@]} > 0)) || steps=("${USUAL_STEPS[@]}")
   prepare_checks
   for step in "${steps[@]}"; do
     SECONDS=0
