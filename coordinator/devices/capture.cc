@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include <cstdlib>
 #include <filesystem>
 #include <iostream>
 #include <map>
@@ -14,6 +13,7 @@
 #include "absl/strings/str_cat.h"
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
+#include "common/os/temp_folder.h"
 #include "coordinator/console/tool.h"
 #include "coordinator/devices/reach.h"
 #include "coordinator/lab/user_file.h"
@@ -91,11 +91,9 @@ std::string ContentsText(const Captured& files) {
 
 absl::StatusOr<std::string> MakeArchive(const Captured& files,
                                         const std::string& contents) {
-  std::error_code ignored;
-  std::string folder =
-      std::filesystem::temp_directory_path(ignored) / "boardbench-XXXXXX";
-  if (mkdtemp(folder.data()) == nullptr) return os::FileError("create", folder);
+  ASSIGN_OR_RETURN(const std::string folder, os::MakeTempFolder());
   const absl::Cleanup remove = [&] {
+    std::error_code ignored;
     std::filesystem::remove_all(folder, ignored);
   };
   RETURN_IF_ERROR(os::WriteFileAtomically(folder + "/CONTENTS", contents));
@@ -140,14 +138,13 @@ console::CommandResult CaptureDevice(const lab::Lab& lab,
                      Count(chosen.size(), "device"), "; name one of them"));
   }
   ASSIGN_OR_RETURN(const std::vector<Answer> answers,
-                   Survey(lab, {device}, remote::Detail::kCapture));
+                   SurveyChosen(lab, chosen, remote::Detail::kCapture));
   const absl::StatusOr<v1::DescribeResponse>& answer =
       answers.front().description;
-  if (!answer.ok() || answer->capture().empty()) {
+  if (!answer.ok()) {
     std::cerr << Printable(absl::StrCat(
-                     "boardbench: ", device, " gave no capture: ",
-                     answer.ok() ? "upgrade its agent with `boardbench deploy`"
-                                 : answer.status().message()))
+                     "boardbench: ", device,
+                     " gave no capture: ", answer.status().message()))
               << "\n";
     return console::ExitCode::kFailed;
   }

@@ -101,6 +101,12 @@ absl::StatusOr<std::vector<Answer>> Survey(const lab::Lab& lab,
                                            remote::Detail detail) {
   ASSIGN_OR_RETURN(const std::vector<fleet::Device> devices,
                    ChooseDevices(lab, on));
+  return SurveyChosen(lab, devices, detail);
+}
+
+absl::StatusOr<std::vector<Answer>> SurveyChosen(
+    const lab::Lab& lab, const std::vector<fleet::Device>& devices,
+    remote::Detail detail) {
   ASSIGN_OR_RETURN(const Reach reach, Reach::Open(lab, devices));
   std::vector<Answer> answers(devices.size());
   reach.AskAll(

@@ -61,6 +61,9 @@ struct Answer {
 absl::StatusOr<std::vector<Answer>> Survey(const lab::Lab& lab,
                                            const std::vector<std::string>& on,
                                            remote::Detail detail);
+absl::StatusOr<std::vector<Answer>> SurveyChosen(
+    const lab::Lab& lab, const std::vector<fleet::Device>& devices,
+    remote::Detail detail);
 
 }  // namespace boardbench::devices
 

@@ -15,6 +15,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "common/base/status_macros.h"
+#include "common/os/temp_folder.h"
 #include "common/rpc/lifeline.h"
 #include "workloads/command/homes.h"
 
@@ -44,10 +45,7 @@ absl::StatusOr<os::Path> MakeSocketDirectory() {
       access(parent.c_str(), W_OK) != 0) {
     parent = "/tmp";
   }
-  std::string pattern = parent + "/boardbench-XXXXXX";
-  if (mkdtemp(pattern.data()) == nullptr)
-    return os::FileError("make a folder in", parent);
-  return pattern;
+  return os::MakeTempFolderIn(parent);
 }
 
 os::Path SocketDirectoryOf(const os::Path& directory) {
