@@ -105,6 +105,11 @@ void AddPowerService(CLI::App& app, power::PowerServiceOptions& options) {
       ->type_name("UID");
   service.add_flag("--allow-power-control", options.allow_control,
                    "Without this it only reads sensors");
+  service
+      .add_option("--cap-wait", options.cap_wait_s,
+                  "How long a change of mode waits for throttling to end")
+      ->check(CLI::Range(0.0, power::kLongestCapWaitS))
+      ->type_name("SECONDS");
   AddRoot(service, options.root);
 }
 

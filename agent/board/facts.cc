@@ -94,6 +94,14 @@ v1::DeviceFacts ReadFacts(const BoardFiles& files) {
   return facts;
 }
 
+v1::DataSheet ReadDataSheet(const BoardFiles& files) {
+  v1::DeviceFacts facts;
+  AddPowerModeFacts(files, facts);
+  AddCpu(files, facts);
+  AddIdentity(files, facts);
+  return facts.data_sheet();
+}
+
 std::string ReadBootId(const BoardFiles& files) {
   return files.Text("proc/sys/kernel/random/boot_id");
 }

@@ -17,6 +17,9 @@ v1::DeviceFacts ReadFacts(const BoardFiles& files);
 // and pinning. They are cheap enough to read at every round.
 v1::DeviceFacts ReadChangingFacts(const BoardFiles& files);
 
+// At the clocks that are allowed now.
+v1::DataSheet ReadDataSheet(const BoardFiles& files);
+
 // Changes at every boot; empty if it cannot be read.
 std::string ReadBootId(const BoardFiles& files);
 

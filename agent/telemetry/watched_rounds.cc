@@ -14,6 +14,7 @@
 #include "common/base/limits.h"
 #include "common/base/param_text.h"
 #include "common/stats/power_trace.h"
+#include "workloads/catalog/catalog.h"
 #include "workloads/catalog/params.h"
 
 namespace boardbench::telemetry {
@@ -111,6 +112,17 @@ std::optional<int> GpuIndexOf(const v1::Case& job_case) {
              : 0;
 }
 
+// What the data sheet allows an fp32 probe of arithmetic now, or else 0. A cap
+// may set in or lift at any time of a job.
+double AllowedGflops(const v1::Case& job_case, const board::BoardFiles& files) {
+  const catalog::Params params(job_case.params());
+  if (catalog::RoleOf(job_case) != catalog::WorkloadRole::kArithmeticProbe ||
+      params.Text("dtype") != "fp32")
+    return 0;
+  const v1::DataSheet sheet = files.WithoutStalling(&board::ReadDataSheet);
+  return params.Has("gpu") ? sheet.gpu_gflops() : sheet.cpu_gflops();
+}
+
 }  // namespace
 
 rounds::RoundResult WatchedRounds::Run(const v1::Case& job_case,
@@ -131,6 +143,7 @@ rounds::RoundResult WatchedRounds::Run(const v1::Case& job_case,
   if (gpu != nullptr) gpu->CatchUp();
   const std::optional<v1::Mark> still_hot = CoolDown(job_case, gpu, interrupt);
 
+  const double allowed_gflops = AllowedGflops(job_case, files_);
   std::string conditions;
   rounds::RoundResult result;
   if (record_) {
@@ -144,6 +157,10 @@ rounds::RoundResult WatchedRounds::Run(const v1::Case& job_case,
   auto* round = std::get_if<v1::Round>(&result);
   if (round == nullptr) return result;
 
+  if (allowed_gflops > 0) {
+    (*round->mutable_counters())["data_sheet_gflops"] =
+        std::max(allowed_gflops, AllowedGflops(job_case, files_));
+  }
   if (still_hot) *round->mutable_telemetry()->add_marks() = *still_hot;
   const bool same =
       std::exchange(job_->conditions_seen, conditions) == conditions;

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <map>
 #include <set>
+#include <thread>
 #include <tuple>
 #include <utility>
 
@@ -16,6 +17,7 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "common/base/text.h"
+#include "common/os/affinity.h"
 #include "common/os/core_kinds.h"
 
 namespace boardbench::os {
@@ -26,7 +28,7 @@ using Fields = std::map<std::string, std::string>;
 
 struct CpuInfo {
   std::map<int, Fields> by_cpu;
-  // The first value of each key. Kernels before 3.19 describe only one core.
+  // The first value of each key.
   Fields first;
 };
 
@@ -48,6 +50,25 @@ CpuInfo ParseCpuInfo(const std::string& text) {
     info.first.emplace(key, value);
   }
   return info;
+}
+
+// Kernels before 3.19 list every CPU, but describe only the one that reads the
+// file. So it is read on each, where that is allowed.
+void DescribeEachCpu(const ReadText& read, CpuInfo& info) {
+  for (auto& [cpu, own] : info.by_cpu) {
+    if (!RunOnlyOn({cpu}).ok()) continue;
+    Fields seen = ParseCpuInfo(read("proc/cpuinfo")).first;
+    if (!seen.contains("CPU part")) continue;
+    for (const char* key : {"CPU implementer", "CPU part"})
+      own[key] = seen[key];
+  }
+}
+
+bool DescribesOneOfSeveral(const CpuInfo& info) {
+  return info.by_cpu.size() > 1 &&
+         std::ranges::count_if(info.by_cpu, [](const auto& entry) {
+           return entry.second.contains("CPU part");
+         }) == 1;
 }
 
 // A figure that cannot be read is 0.
@@ -185,6 +206,9 @@ Processor ReadProcessor(const ReadText& read) {
   CpuInfo info = ParseCpuInfo(read("proc/cpuinfo"));
   // There the model's name is generic or absent.
   const bool arm = info.first.contains("CPU part");
+  // On a thread of its own, so that the caller's affinity stays as it is.
+  if (DescribesOneOfSeveral(info))
+    std::thread([&] { DescribeEachCpu(read, info); }).join();
   const std::string model = ValidUtf8(info.first["model name"]);
   const std::vector<OnlineCpu> cpus =
       ReadOnlineCpus(read, std::move(info), arm);

@@ -96,6 +96,28 @@ class ConditionsTest : public ::testing::TestWithParam<bool> {
   v1::Case case_;
 };
 
+TEST_P(ConditionsTest, AProbeOfArithmeticHasThePeakThatItsRoundWasAllowed) {
+  Set("sys/devices/system/cpu/online", "1");
+  Set("proc/cpuinfo", "processor: 1\nCPU implementer: 0x41\nCPU part: 0xd07\n");
+  const auto allow = [&](const char* khz) {
+    Set(kSecondCluster + std::string("scaling_max_freq"), khz);
+  };
+  const auto peak = [&] {
+    v1::Round round = std::get<v1::Round>(Round());
+    return (*round.mutable_counters())["data_sheet_gflops"];
+  };
+  EXPECT_EQ(peak(), 0);
+  case_.set_workload("peak_flops");
+  (*case_.mutable_params()->mutable_fields())["dtype"].set_string_value("fp32");
+  allow("500000");
+  EXPECT_EQ(peak(), 4);
+  inner_.during = [&] { allow("1500000"); };
+  EXPECT_EQ(peak(), 12);
+  inner_.during = [&] { allow("500000"); };
+  EXPECT_EQ(peak(), 12);
+  EXPECT_EQ(peak(), 4);
+}
+
 TEST_P(ConditionsTest, AChangeToOneClockAloneIsMarked) {
   EXPECT_EQ(ChangesAfter(kGpu + std::string("min_freq"), "800"),
             "GPU clock from free to pinned");

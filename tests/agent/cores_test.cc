@@ -166,6 +166,23 @@ TEST(ClustersTest, AnOldKernelDescribesAllCoresAtOnce) {
   EXPECT_THAT(ClusterCpus(files), ElementsAre("0-1"));
 }
 
+TEST(ClustersTest, AnOldKernelDescribesTheCoreThatAsks) {
+  const Cpus allowed = os::AllowedCpus();
+  if (allowed.size() < 2) GTEST_SKIP() << "it needs two CPUs";
+  const int little = *allowed.begin();
+  const int big = *allowed.rbegin();
+  const os::Processor processor =
+      os::ReadProcessor([&](const os::Path& file) -> std::string {
+        if (file != "proc/cpuinfo") return "";
+        return absl::StrCat("processor\t: ", little, "\nprocessor\t: ", big,
+                            "\nCPU implementer\t: 0x41\nCPU part\t: ",
+                            sched_getcpu() == big ? "0xd07\n" : "0xd03\n");
+      });
+  ASSERT_EQ(processor.name, "1 Cortex-A57 + 1 Cortex-A53");
+  EXPECT_EQ(processor.clusters.front().cpus, Cpus{big});
+  EXPECT_EQ(os::AllowedCpus(), allowed);
+}
+
 TEST(ClustersTest, X86HasClustersOfKindsButNotOfFavouredCores) {
   EXPECT_EQ(ProcessorOf(HybridIntel()).name,
             "Some x86 (2 P-cores + 4 E-cores)");

@@ -12,14 +12,20 @@ SLOW_AND_PINNED = 'power_mode = "5W"\nclocks = "max"\n'
 
 
 class Jetson:
-    def __init__(self, lab, kind="nano-jp4", control=True, uid=None, tools=True, script=""):
+    def __init__(
+        self, lab, kind="nano-jp4", control=True, uid=None, tools=True, script="", cap_wait=0.2
+    ):
         self.lab = lab
         self.board = Board(lab.root / "board", kind)
         if tools:
             self.board.add_jetson_tools()
+        if kind == "xavier-nx-jp5":
+            # It is made throttled, and would then keep its mode.
+            self.board.set("sys/class/thermal/cooling_device0/cur_state", 0)
         self.before = self.settings()
         self.options = ["--agent-uid", str(os.getuid() if uid is None else uid)]
         self.options += ["--allow-power-control"] * control
+        self.options += ["--cap-wait", str(cap_wait)]
         self.start_service()
         # Each round notes the settings that it ran under.
         files = f"{self.board.root}/{MODE} {self.board.root}/{MINIMUM}"

@@ -2,6 +2,7 @@
 
 import signal
 import subprocess
+import threading
 
 import pytest
 from constructed_boards import CPU, FAN, NANO_EMC, Board
@@ -11,6 +12,7 @@ from jetson_tool import Limits
 
 LIMITER = "sys/class/thermal/cooling_device1/cur_state"
 BOOT_ID = "proc/sys/kernel/random/boot_id"
+GPU_MAXIMUM = "sys/class/devfreq/57000000.gpu/max_freq"
 PINNED = 'clocks = "max"\n'
 
 
@@ -68,9 +70,10 @@ def settings(board):
 class Twins:
     """The job's first round goes on until the test lets it end."""
 
-    def __init__(self, lab):
+    def __init__(self, lab, **setup):
         self.lab = lab
-        self.jetson = Jetson(lab, script="touch held; until [ -e go ]; do sleep 0.02; done")
+        script = "touch held; until [ -e go ]; do sleep 0.02; done"
+        self.jetson = Jetson(lab, script=script, **setup)
         self.twin = Board(lab.root / "twin", "nano-jp4")
         self.twin.add_jetson_tools()
         self.happen(lambda board: [board.set(f"{CPU}/cpu{i}/online", 1) for i in (1, 2, 3)])
@@ -108,8 +111,6 @@ class Twins:
     ("before", "meanwhile"),
     [
         ([], [fan_speeds_up, cap]),
-        ([cap], []),
-        ([cap], [lift_cap]),
         ([silent_cap], [lift_cap]),
         ([], [silent_cap]),
         ([owner_pins], [fan_speeds_up]),
@@ -129,10 +130,46 @@ def test_what_others_did_before_or_meanwhile_stands(lab, conditions, before, mea
     twins.check()
 
 
+@pytest.mark.parametrize("meanwhile", [[], [lift_cap]], ids=["lasting", "lifted"])
+def test_clocks_are_pinned_under_a_cap(lab, meanwhile):
+    twins = Twins(lab)
+    twins.happen(owner_limits, cap)
+    twins.begin(PINNED)
+    twins.happen(*meanwhile)
+    twins.end("done")
+    twins.check()
+
+
+def test_the_mode_is_not_changed_while_a_cap_hides_the_owners_maximum(lab):
+    twins = Twins(lab)
+    twins.happen(owner_limits, cap)
+    (lab.root / "go").touch()
+    result = lab.run(SLOW_AND_PINNED + TINY_SUITE, code=1).result(status="failed")
+    assert "stays throttled (" in result["reason"]
+    twins.check()
+    assert twins.jetson.board.get(MAXIMUM) == "825600"
+
+
+def test_a_change_of_mode_waits_for_a_cap_to_lift_on_the_way_there_and_back(lab):
+    twins = Twins(lab, cap_wait=30)
+    twins.happen(owner_limits, cap)
+    # Long enough for a service that did not wait to have changed the mode.
+    threading.Timer(1.5, twins.happen, [lift_cap]).start()
+    twins.begin('power_mode = "5W"\n')
+    twins.happen(lambda board: board.set(GPU_MAXIMUM, 460800000), cap)
+    threading.Timer(1.5, twins.happen, [lift_cap]).start()
+    twins.end("done")
+    twins.check()
+    assert [twins.jetson.board.get(name) for name in (MAXIMUM, GPU_MAXIMUM)] == [
+        "825600",
+        "460800000",
+    ]
+
+
 @pytest.mark.parametrize("how", ["cancel", "kill agent", "kill both"])
 def test_so_too_after_a_cancel_or_a_kill(lab, how):
     twins = Twins(lab)
-    twins.happen(owner_pins, cap)
+    twins.happen(owner_pins, silent_cap)
     twins.begin(SLOW_AND_PINNED)
     twins.happen(fan_speeds_up, lift_cap)
     twins.end(how)

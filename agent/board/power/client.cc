@@ -12,8 +12,8 @@
 namespace boardbench::power {
 namespace {
 
-// A change that fails may run nvpmodel six times.
-constexpr std::chrono::seconds kPatience{150};
+// A change that fails may run nvpmodel six times, and wait thrice for a cap.
+constexpr std::chrono::seconds kPatience{240};
 
 absl::StatusOr<std::string> Ask(const os::Path& socket, os::Fd& connection,
                                 const v1::PowerRequest& request) {

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/strings/str_cat.h"
 #include "agent/board/clocks.h"
 #include "agent/board/facts.h"
 #include "agent/board/power/mode_switch.h"
@@ -39,10 +40,17 @@ absl::Status PowerControl::EnterMode(uint32_t id,
                                      v1::SavedConditions& saved) const {
   const uint32_t own_id = board::ReadPowerModeId(files_).value_or(id);
   if (own_id == id) return absl::OkStatus();
+  ModeSettings found = ReadModeSettings(files_, cap_wait_);
+  if (!found.cap.empty()) {
+    return absl::FailedPreconditionError(absl::StrCat(
+        "the board stays throttled (", found.cap,
+        "), which hides any clock maximum set by hand, and a change of power "
+        "mode would wipe that out; cool the board, and run again"));
+  }
   saved.set_power_mode_id(own_id);
   saved.set_set_mode_id(id);
   saved.set_in_own_mode(true);
-  *saved.mutable_hand_set() = ReadModeSettings(files_);
+  *saved.mutable_hand_set() = std::move(found.settings);
   RETURN_IF_ERROR(Save(saved));
   RETURN_IF_ERROR(KeepHandSet(files_, own_id, *saved.mutable_hand_set()));
   saved.set_in_own_mode(false);
@@ -121,8 +129,11 @@ absl::Status PowerControl::LeaveMode(v1::SavedConditions& saved) const {
   if (saved.has_set_mode_id() && id && !in_ours && id != saved.power_mode_id())
     return absl::OkStatus();
   Settings& hand_set = *saved.mutable_hand_set();
-  if (Settings meanwhile = ReadModeSettings(files_);
-      in_ours && KeepHandSet(files_, *id, meanwhile).ok()) {
+  // A cap that outlasts the wait must not keep the board in our mode, which may
+  // be what heats it.
+  Settings meanwhile;
+  if (in_ours) meanwhile = ReadModeSettings(files_, cap_wait_).settings;
+  if (in_ours && KeepHandSet(files_, *id, meanwhile).ok()) {
     for (const v1::Setting& newer : meanwhile) {
       const auto older =
           std::ranges::find(hand_set, newer.file(), &v1::Setting::file);

@@ -16,8 +16,11 @@ namespace boardbench::power {
 // anybody else changed meanwhile stays, and no fan is ever written.
 class PowerControl {
  public:
-  PowerControl(board::BoardFiles files, os::Path state_dir)
-      : files_(std::move(files)), state_dir_(std::move(state_dir)) {}
+  // A change of mode waits up to `cap_wait` for throttling to end.
+  PowerControl(board::BoardFiles files, os::Path state_dir, Seconds cap_wait)
+      : files_(std::move(files)),
+        state_dir_(std::move(state_dir)),
+        cap_wait_(cap_wait) {}
 
   // Unimplemented for what the board cannot do. After an error it has its own
   // settings again, if those can be had.
@@ -41,6 +44,7 @@ class PowerControl {
 
   board::BoardFiles files_;
   os::Path state_dir_;
+  Seconds cap_wait_;
 };
 
 inline absl::Status PowerControlNotAllowed() {

@@ -4,10 +4,13 @@
 
 #include <algorithm>
 #include <optional>
+#include <thread>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "agent/board/clocks.h"
 #include "agent/board/thermal.h"
 #include "common/base/status_macros.h"
@@ -69,6 +72,28 @@ absl::StatusOr<board::PowerMode> NextSlowerMode(
                    current.name, " without a reboot"));
 }
 
+Settings ReadSettings(const board::BoardFiles& files, bool with_maxima) {
+  Settings settings;
+  std::vector<os::Path> plain =
+      files.Glob("sys/devices/system/cpu/cpu[0-9]*/online");
+  if (with_maxima) {
+    for (const board::ClockDomain& clock : board::FindClockDomains(files).All())
+      plain.push_back(clock.maximum);
+  }
+  for (const os::Path& file : plain) {
+    if (files.Number(file)) settings.Add(ReadSetting(files, {.file = file}));
+  }
+  for (const board::Knob& knob : FindKnobs(files)) {
+    if (knob.kind != board::Knob::Kind::kLock &&
+        knob.kind != board::Knob::Kind::kOwnersRate)
+      continue;
+    v1::Setting& setting = *settings.Add() = ReadSetting(files, knob);
+    setting.set_at_maximum(setting.file().ends_with("min_freq") &&
+                           setting.own() == knob.pinned);
+  }
+  return settings;
+}
+
 }  // namespace
 
 absl::StatusOr<board::PowerMode> ChoosePowerMode(const board::BoardFiles& files,
@@ -121,26 +146,25 @@ absl::Status ApplyMode(const board::BoardFiles& files, uint32_t id) {
                                           "`; try that by hand"));
 }
 
-Settings ReadModeSettings(const board::BoardFiles& files) {
-  Settings settings;
-  std::vector<os::Path> plain =
-      files.Glob("sys/devices/system/cpu/cpu[0-9]*/online");
-  if (board::ThermalSensors(files).Read(files).limiters.empty()) {
-    for (const board::ClockDomain& clock : board::FindClockDomains(files).All())
-      plain.push_back(clock.maximum);
+ModeSettings ReadModeSettings(const board::BoardFiles& files,
+                              Seconds patience) {
+  const board::ThermalSensors sensors(files);
+  const auto read_cap = [&] {
+    return absl::StrJoin(sensors.Read(files).limiters, ", ");
+  };
+  const Instant deadline = After(MonotonicClock().Now(), patience);
+  while (true) {
+    std::string cap = read_cap();
+    if (cap.empty()) {
+      Settings settings = ReadSettings(files, /*with_maxima=*/true);
+      // One may have set in meanwhile.
+      cap = read_cap();
+      if (cap.empty()) return {std::move(settings)};
+    }
+    if (MonotonicClock().Now() >= deadline)
+      return {ReadSettings(files, /*with_maxima=*/false), cap};
+    std::this_thread::sleep_for(std::chrono::milliseconds(100));
   }
-  for (const os::Path& file : plain) {
-    if (files.Number(file)) settings.Add(ReadSetting(files, {.file = file}));
-  }
-  for (const board::Knob& knob : FindKnobs(files)) {
-    if (knob.kind != board::Knob::Kind::kLock &&
-        knob.kind != board::Knob::Kind::kOwnersRate)
-      continue;
-    v1::Setting& setting = *settings.Add() = ReadSetting(files, knob);
-    setting.set_at_maximum(setting.file().ends_with("min_freq") &&
-                           setting.own() == knob.pinned);
-  }
-  return settings;
 }
 
 absl::Status KeepHandSet(const board::BoardFiles& files, uint32_t present_id,

@@ -20,9 +20,16 @@ absl::StatusOr<board::PowerMode> ChoosePowerMode(const board::BoardFiles& files,
 // Unpins the clocks, and applies the mode even if the board is in it.
 absl::Status ApplyMode(const board::BoardFiles& files, uint32_t id);
 
-// All that ApplyMode may write. While the board is throttled the maxima are
-// left out, as they are then nobody's choice.
-Settings ReadModeSettings(const board::BoardFiles& files);
+struct ModeSettings {
+  // All that ApplyMode may write.
+  Settings settings;
+  // What throttles the board, if anything. The kernel then shows its cap in
+  // place of the clocks' maxima, so those are left out.
+  std::string cap;
+};
+
+// Waits up to `patience` for a cap to lift.
+ModeSettings ReadModeSettings(const board::BoardFiles& files, Seconds patience);
 
 // Applies the present mode again, and drops the settings that this leaves as
 // they were: the mode's own, and caps that give no other sign. The rest were

@@ -25,7 +25,7 @@ class PowerService {
   explicit PowerService(const PowerServiceOptions& options)
       : options_(options),
         files_(options.root),
-        control_(files_, options.state_dir) {}
+        control_(files_, options.state_dir, Seconds(options.cap_wait_s)) {}
 
   void Run(const os::Fd& listener, const os::Fd& stop) {
     Restore();

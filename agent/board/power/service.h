@@ -10,6 +10,9 @@
 
 namespace boardbench::power {
 
+// The agent's patience allows for it.
+inline constexpr double kLongestCapWaitS = 30;
+
 struct PowerServiceOptions {
   os::Path socket;
   // Where the settings to put back are kept. Only root may write there.
@@ -18,6 +21,8 @@ struct PowerServiceOptions {
   uid_t agent_uid = 0;
   // Otherwise it only reads sensors.
   bool allow_control = false;
+  // How long a change of mode waits for throttling to end.
+  double cap_wait_s = kLongestCapWaitS;
   os::Path root = "/";
 };
 

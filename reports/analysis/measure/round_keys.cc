@@ -113,6 +113,10 @@ std::string ModeDoubtOf(const model::Measurement& measured) {
   return Lookup(measured.caveats, "power_mode").value_or("");
 }
 
+std::optional<double> DataSheetGflopsOf(const model::Measurement& measured) {
+  return Lookup(measured.counters, "data_sheet_gflops");
+}
+
 std::string CoresOf(const model::Measurement& measured) {
   return Lookup(measured.details, "cores").value_or("");
 }

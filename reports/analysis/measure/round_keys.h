@@ -37,6 +37,10 @@ std::optional<double> CpuTimeOfRun(const v1::Round& round);
 std::optional<double> WarmTransfer(const v1::Round& round,
                                    const std::string& phase);
 
+// Of an arithmetic probe: the published peak at the clocks that were allowed
+// in its rounds.
+std::optional<double> DataSheetGflopsOf(const model::Measurement& measured);
+
 }  // namespace boardbench::measure
 
 #endif  // BOARDBENCH_REPORTS_ANALYSIS_MEASURE_ROUND_KEYS_H_

@@ -34,11 +34,6 @@ bool IsPlain(const v1::Case& spec) {
 
 bool IsLoad(const v1::Case& spec) { return spec.settings().has_duration_s(); }
 
-bool IsBroken(v1::CaseStatus status) {
-  return status == v1::CASE_WRONG || status == v1::CASE_FAILED ||
-         status == v1::CASE_TIMEOUT;
-}
-
 Check Judged(Check check, bool held) {
   check.outcome = held ? Outcome::kHeld : Outcome::kFailed;
   return check;
@@ -105,7 +100,8 @@ class DeviceChecks {
     });
     const v1::CaseStatus status = report_.results[best].status;
     return {.subject = subject,
-            .outcome = IsBroken(status) ? Outcome::kFailed : Outcome::kNotTried,
+            .outcome =
+                model::IsBroken(status) ? Outcome::kFailed : Outcome::kNotTried,
             .ground = status == v1::CASE_OK ? Ground::kTest : Ground::kStatus,
             .result = best};
   }
@@ -135,7 +131,7 @@ class DeviceChecks {
       } else if (result.status != v1::CASE_UNSUPPORTED) {
         check.result = index;
         check.ground = ok ? Ground::kUnverified : Ground::kStatus;
-        if (IsBroken(result.status)) return Judged(check, false);
+        if (model::IsBroken(result.status)) return Judged(check, false);
       }
     }
     return check.ground == Ground::kTest ? Judged(check, true) : check;
@@ -283,8 +279,10 @@ class DeviceChecks {
     check.measured = report_.CaseAt(*check.result).work().flops() /
                      Measured(check).time.value / 1e9;
     const v1::DataSheet& sheet = facts_.data_sheet();
-    return AgainstSheet(check, on_gpu ? sheet.gpu_gflops() : sheet.cpu_gflops(),
-                        kArithmeticBand);
+    const double at_start = on_gpu ? sheet.gpu_gflops() : sheet.cpu_gflops();
+    return AgainstSheet(
+        check, measure::DataSheetGflopsOf(Measured(check)).value_or(at_start),
+        kArithmeticBand);
   }
 
   // A board's GPU shares its memory, and draws more from it.

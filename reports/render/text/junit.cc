@@ -26,10 +26,8 @@ constexpr size_t kMostJunitMetrics = 20;
 const char* ElementOf(v1::CaseStatus status) {
   if (status == v1::CASE_OK) return nullptr;
   if (model::IsHarmless(status)) return "skipped";
-  // The others are faults of the lab, and say nothing of the code.
-  const bool ran = status == v1::CASE_WRONG || status == v1::CASE_FAILED ||
-                   status == v1::CASE_TIMEOUT;
-  return ran ? "failure" : "error";
+  // A fault of the lab says nothing of the code.
+  return model::IsBroken(status) ? "failure" : "error";
 }
 
 double SecondsOf(const model::Result& result) {
