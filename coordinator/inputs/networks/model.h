@@ -97,6 +97,8 @@ struct Model : inference::ModelTraits {
 
   // It has state that no input sets.
   bool keeps_state = false;
+  // An output is quantised, but its `scale` is not known and so taken for 1.
+  bool lacks_scales = false;
 
   // The rest are LiteRT's.
   std::set<std::string> custom_operators;

@@ -53,6 +53,13 @@ absl::StatusOr<Model> OutlinedModel(const inference::Outline& outline,
               .outputs = values_at(step.outputs)});
   }
   RETURN_IF_ERROR(FindFacts(flow, model));
+  for (TensorSpec& output : model.outputs) {
+    if (!model.quantized || output.type == nullptr || output.type->bytes > 1 ||
+        output.type->kind == 'b' || !output.selected_by.empty())
+      continue;
+    output.scale = 1;
+    model.lacks_scales = true;
+  }
   return model;
 }
 

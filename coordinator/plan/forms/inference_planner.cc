@@ -134,6 +134,19 @@ v1::Work WorkOf(const catalog::Params& params, int64_t batch) {
   return work;
 }
 
+// For whatever needs the real numbers that the outputs stand for.
+absl::Status CheckScalesKnown(const Manifest& manifest) {
+  const Form& form =
+      manifest.reference && manifest.reference->model->lacks_scales
+          ? *manifest.reference
+          : manifest.model;
+  if (!form.model->lacks_scales) return absl::OkStatus();
+  return absl::InvalidArgumentError(absl::StrCat(
+      form.name,
+      " does not say what its 8-bit outputs stand for, so they can be set "
+      "only beside its own; convert a model whose outputs are floats"));
+}
+
 // Keeps the rows for the first batch.
 absl::StatusOr<samples::Array> FitExpected(samples::Array expected,
                                            const Form& form) {
@@ -223,6 +236,8 @@ class InferencePlanner final : public cases::CasePlanner {
         manifest.model.precision,
         inference::ChoosePrecision(*manifest.model.model, runtime, params));
     RETURN_IF_ERROR(ChooseReference(point, job_case.params(), manifest));
+    if (params.Has("reference") || drawn != nullptr || IsUnread(point, params))
+      RETURN_IF_ERROR(CheckScalesKnown(manifest));
     const samples::Labels* labels = nullptr;
     if (drawn != nullptr) {
       ASSIGN_OR_RETURN(manifest.truth,

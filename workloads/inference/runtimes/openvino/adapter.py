@@ -52,6 +52,11 @@ def import_openvino() -> Any:
     return runtime
 
 
+def _cpu_info() -> bytes:
+    with open("/proc/cpuinfo", "rb") as cpu:
+        return cpu.read()
+
+
 def _ports(ports: List[Any], specs: List[Json], kind: str) -> List[int]:
     """The place among `ports` of each of the plan's tensors."""
     places = {name: place for place, port in enumerate(ports) for name in port.get_names()}
@@ -74,8 +79,7 @@ class OpenVino(InProcessSession):
     def shortcut(cls, request: Request) -> Optional[Shortcut]:
         if (request.params["processor"], request.plan["model"]["precision"]) != ("cpu", "int8"):
             return None
-        with open("/proc/cpuinfo", "rb") as cpu:
-            saturates = os.uname().machine == "x86_64" and b"vnni" not in cpu.read()
+        saturates = os.uname().machine == "x86_64" and b"vnni" not in _cpu_info()
         return Shortcut(OpenVinoInFloats, SATURATION) if saturates else None
 
     def __init__(self, request: Request, form: Json, seen: Observations) -> None:
@@ -188,28 +192,34 @@ class OpenVinoInFloats(OpenVino):
 
 
 class OpenVinoReference(OpenVinoInFloats):
-    """As little as can be of what the timed model has. The wheel lacks OpenVINO's plain loops."""
+    """Other kernels than the timed model has. The wheel lacks OpenVINO's plain loops."""
 
     def __init__(self, request: Request, form: Json, seen: Observations) -> None:
-        # On x86 this chooses other kernels than AVX2's or AVX-512's.
-        os.environ["ONEDNN_MAX_CPU_ISA"] = "SSE41"
+        timed = request.plan["model"]
+        # Most CPUs compute fp16 in fp32 too.
+        is_plain = request.params.get("processor") == "cpu" and timed["precision"] != "int8"
+        is_itself = is_plain and form["sha256"] == timed["sha256"]
+        if is_itself and b"avx2" not in _cpu_info():
+            raise Unsupported(
+                "OpenVINO has no other kernels for this CPU, and cannot vouch for itself; check "
+                "against an ONNX or LiteRT `reference`, with its runtime on the device"
+            )
+        # Below this, some models no longer compile.
+        os.environ["ONEDNN_MAX_CPU_ISA"] = "AVX"
         super().__init__(request, form, seen)
-        seen.details["kernels"] = "OpenVINO's plainest CPU kernels, unfused"
+        seen.details["kernels"] = "OpenVINO's plainest CPU kernels"
 
     def processor(self) -> str:
         return "cpu"
 
     def read(self) -> Any:
-        """A layer whose result is asked for cannot be fused with the next."""
         model = super().read()
-        varying = {node.get_name() for node in model.get_parameters()}
-        taps = []
-        for node in model.get_ordered_ops():
-            if any(value.get_node().get_name() in varying for value in node.input_values()):
-                varying.add(node.get_name())
-                if re.search("Convolution|MatMul", node.get_type_name()):
-                    taps.append(node.output(0))
-        model.add_outputs(taps)
+        # The plainest kernels cannot widen 8-bit weights as they go.
+        modules = ["openvino.passes", "openvino.runtime.passes"]
+        passes = import_runtime(modules, "OpenVINO's passes", "install OpenVINO again")
+        folding = passes.Manager()
+        folding.register_pass(passes.ConstantFolding())
+        folding.run_passes(model)
         return model
 
     def properties(self) -> Json:
