@@ -10,10 +10,10 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "agent/process/contained_process.h"
-#include "common/base/random_id.h"
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
 #include "common/json/json_lines.h"
+#include "common/os/temp_folder.h"
 #include "proto/runner.pb.h"
 #include "workloads/catalog/catalog.h"
 #include "workloads/catalog/outside.h"
@@ -27,11 +27,9 @@ constexpr Seconds kLoadPatience{7};
 // Returns its formats, with spaces between them.
 absl::StatusOr<std::string> LoadInRunner(const RunnerPrograms& programs,
                                          const std::string& name) {
-  std::error_code ignored;
-  const os::Path folder = std::filesystem::temp_directory_path(ignored) /
-                          ("boardbench-runtime-" + RandomHex(8));
-  RETURN_IF_ERROR(os::MakeDirectories(folder, 0700));
+  ASSIGN_OR_RETURN(const os::Path folder, os::MakeTempFolder());
   const absl::Cleanup remove = [&] {
+    std::error_code ignored;
     std::filesystem::remove_all(folder, ignored);
   };
   v1::RoundRequest request;

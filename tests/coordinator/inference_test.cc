@@ -21,6 +21,7 @@ namespace boardbench {
 namespace {
 
 using model_files::Bmp;
+using model_files::Ir;
 using model_files::LiteRt;
 using model_files::Npy;
 using model_files::Onnx;
@@ -51,11 +52,145 @@ class InferenceTest : public ::testing::Test {
 
   std::string Sent(const std::string& keys, const std::string& file) {
     const plan::Plan plan = TryPlan(keys).value();
-    return plan.files.at(plan.job.cases(0).files().at(file).sha256()).content;
+    const v1::FileRef& sent = plan.job.cases(0).files().at(file);
+    return plan.files.at(sent.sha256()).Read(0, sent.size_bytes()).value();
+  }
+
+  std::vector<std::string> Backends(const std::string& keys) {
+    const plan::Plan plan = TryPlan(keys).value();
+    std::vector<std::string> found;
+    for (const v1::Case& each : plan.job.cases())
+      found.push_back(each.backend());
+    return found;
+  }
+
+  std::string Refusal(const std::string& keys) {
+    return std::string(TryPlan(keys).status().message());
   }
 
   TempDir dir_;
 };
+
+TEST_F(InferenceTest, OpenVinoTakesOthersFormatsOnlyIfAsked) {
+  dir_.Write("net.xml", Ir("MatMul", "Const", "FP32"));
+  dir_.Write("net.bin", "weights");
+  EXPECT_THAT(Backends("model = 'net.xml'"), ElementsAre("openvino"));
+  EXPECT_THAT(Backends("model = 'net.tflite'\nthreads = 2"),
+              ElementsAre("litert"));
+  for (const std::string asking :
+       {"processor = 'gpu'", "threads = { openvino = 2 }"}) {
+    EXPECT_THAT(Backends("model = 'net.tflite'\n" + asking),
+                ElementsAre("litert", "openvino"));
+  }
+  EXPECT_THAT(Refusal("model = 'net.xml'\nbackend = 'litert'"),
+              HasSubstr("is an OpenVINO IR model, which litert cannot run; "
+                        "choose the back end openvino"));
+}
+
+TEST_F(InferenceTest, AnIrIsReadAndGoesWithItsWeights) {
+  dir_.Write("net.xml", Ir("MatMul", "Const", "FP16"));
+  EXPECT_THAT(Refusal("model = 'net.xml'"), HasSubstr("net.bin"));
+  dir_.Write("net.bin", "weights");
+  const v1::Task task = First("model = 'net.xml'\nbatch = 3").task();
+  EXPECT_EQ(absl::StrCat(task.precision(), " ", task.batch(), " of ",
+                         task.input_shape(), " to ", task.output_shape()),
+            "fp16 3 of 8 to 2");
+  EXPECT_EQ(Sent("model = 'net.xml'", "model_weights0"), "weights");
+}
+
+TEST(IrTest, ItsGraphIsFollowedAsOnnxsIs) {
+  const auto read = [](const std::string& step, const std::string& gives) {
+    return networks::ParseModel(Ir(step, "Parameter", "I64", gives), "m")
+        .value();
+  };
+  const networks::Model plain = read("Gather", "FP32");
+  EXPECT_EQ(plain.inputs[0].name + plain.inputs[1].name + plain.outputs[0].name,
+            "xwy");
+  EXPECT_FALSE(plain.inputs[1].steering);
+  EXPECT_TRUE(read("Broadcast", "FP32").inputs[1].steering);
+  EXPECT_EQ(read("MatrixNms", "FP32").outputs[0].selected_by,
+            "NonMaxSuppression");
+  EXPECT_THAT(read("RandomUniform", "FP32").random_operators,
+              ElementsAre("RandomUniform"));
+  EXPECT_TRUE(read("ReadValue", "FP32").keeps_state);
+  EXPECT_EQ(read("FakeQuantize", "FP32").precision, "int8");
+  EXPECT_TRUE(read("FakeQuantize", "I8").outputs[0].is_real());
+}
+
+TEST(IrTest, ADamagedOneIsRefused) {
+  const std::string sound = Ir("MatMul", "Const", "FP32");
+  std::string deep = "<net version='11'>";
+  for (int i = 0; i < 100'000; ++i) deep += "<a>";
+  for (const std::string& bytes :
+       {sound.substr(0, sound.size() / 2), deep,
+        absl::StrReplaceAll(sound, {{"from-port=\"2\"", "from-port=\"9\""}}),
+        absl::StrReplaceAll(sound, {{"to-port=\"1\"", "to-port=\"9\""}})}) {
+    EXPECT_THAT(
+        std::string(networks::ParseModel(bytes, "m").status().message()),
+        HasSubstr("it is damaged"));
+  }
+}
+
+TEST_F(InferenceTest, OutputsOfUnknownScaleAreSetBesideNoOthers) {
+  dir_.Write("net.xml", Ir("FakeQuantize", "Const", "FP32", "I8"));
+  dir_.Write("net.bin", "weights");
+  dir_.Write("floats.onnx", Onnx({{"x", {-1, 8}}}, {"y", {-1, 2}}));
+  EXPECT_TRUE(TryPlan("model = 'net.xml'").ok());
+  for (const char* keys : {"model = 'net.xml'\nreference = 'floats.onnx'",
+                           "model = 'floats.onnx'\nreference = 'net.xml'"})
+    EXPECT_THAT(Refusal(keys),
+                HasSubstr("net.xml does not say what its 8-bit"));
+}
+
+TEST_F(InferenceTest, AnUnreadModelHasItsOriginalsEndsOrThoseOfShape) {
+  dir_.Write("net.hef", "compiled");
+  const std::string hailo = "model = 'net.hef'\nbackend = 'hailo'\n";
+  EXPECT_THAT(Refusal(hailo), HasSubstr("only its runtime can read net.hef"));
+  const v1::Case shaped = First(hailo + "shape = '2x3x4x5'\ndtype = 'int8'");
+  EXPECT_EQ(absl::StrCat(shaped.task().precision(), " ", shaped.task().batch(),
+                         " of ", shaped.task().input_shape()),
+            "int8 2 of 4x5x3");
+  EXPECT_FALSE(shaped.files().contains("reference"));
+
+  const std::string table =
+      "model = { litert = 'net.tflite', onnxruntime = 'net.onnx', hailo = "
+      "'net.hef' }\n";
+  EXPECT_THAT(Backends(table), ElementsAre("litert", "onnxruntime", "hailo"));
+  for (const std::string& keys :
+       {hailo + "reference = 'net.onnx'", table + "backend = 'hailo'"}) {
+    EXPECT_EQ(Sent(keys, "model"), "compiled");
+    EXPECT_EQ(First(keys).files().at("reference").sha256(),
+              First("model = 'net.onnx'").task().model_sha256());
+    EXPECT_EQ(First(keys).task().classes(), 1000);
+  }
+}
+
+TEST_F(InferenceTest, AnUnreadModelsWeightsGoWithIt) {
+  dir_.Write("net.param", "layers");
+  dir_.Write("net.bin", "usual");
+  dir_.Write("other.weights", "named");
+  const std::string keys =
+      "model = 'net.param'\nbackend = 'ncnn'\nshape = '1x8'\n";
+  EXPECT_EQ(Sent(keys, "model_weights0"), "usual");
+  EXPECT_EQ(Sent(keys + "weights = 'other.weights'", "model_weights0"),
+            "named");
+  EXPECT_THAT(Refusal(keys + "weights = 'absent'"), HasSubstr("absent"));
+}
+
+TEST_F(InferenceTest, AnOutsideRuntimesNameIsNoPathAndNoSlip) {
+  for (const char* name :
+       {"../x", "/tmp/x", "a/b", "x.py", "_x", "X", "cuda"}) {
+    EXPECT_THAT(
+        Refusal(absl::StrCat("model = 'net.onnx'\nbackend = '", name, "'")),
+        HasSubstr("has no back end"));
+  }
+  for (const char* keys : {"model = 'net.onnx'\nbackend = 'openvnio'",
+                           "model = { openvnio = 'net.onnx' }"})
+    EXPECT_THAT(Refusal(keys), HasSubstr("did you mean \"openvino\"?"));
+  EXPECT_THAT(
+      Refusal("model = 'net.onnx'\nbackend = 'ncnn'\nthreads = { ncn = 2 }"),
+      HasSubstr("did you mean \"ncnn\"?"));
+}
 
 TEST_F(InferenceTest, ACaseGoesToTheBackEndsThatTakeItsModel) {
   ASSERT_OK_AND_ASSIGN(

@@ -6,6 +6,7 @@ import pytest
 from deploying import traces, unsanitized
 from file_server import FileServer
 from harness import BIN
+from inferring import case, run_cases
 from ml_environment import needs_ml, run_ml_python, use_ml_python
 from wheels import made_up_wheel, repack_installed, write_litert
 
@@ -183,7 +184,7 @@ def test_bad_options_are_refused_before_any_login(lab):
     def error(*arguments):
         return lab.call("deploy", "--all", *arguments, code=2).stderr
 
-    assert "tensorrt not in {litert,onnxruntime}" in error("--with", "tensorrt")
+    assert "tensorrt not in {litert,onnxruntime,openvino}" in error("--with", "tensorrt")
     assert "--wheels requires --with" in error("--wheels", ".")
     assert "nowhere is not a folder" in error("--with", "litert", "--wheels", "nowhere")
 
@@ -213,3 +214,15 @@ def test_a_stock_board_runs_a_model_with_the_real_runtime_that_it_was_given(depl
     after = lab.run(suite).result()
     assert (after["status"], after["verified"]) == ("ok", True)
     assert not host.sh(importable)
+
+
+def test_openvino_is_installed_and_an_outside_runtime_is_found_through_env(deployer, lab):
+    (host,) = deployer.add("nuc")
+    for package in ("numpy", "openvino"):
+        repack_installed(lab.root / "wheels", package)
+    options = ["--with=openvino", "--wheels=wheels", "--env=BOARDBENCH_RUNTIMES=/nowhere"]
+    deployer.install(host, options=options)
+    run_ml_python("-c", SAVE_MODEL, cwd=lab.root)
+    result = run_cases(lab, case("c", "net.onnx", backend="openvino")).result()
+    assert (result["status"], result["verified"]) == ("ok", True)
+    assert "BOARDBENCH_RUNTIMES=/nowhere" in lab.call("doctor", code=1).stdout

@@ -55,6 +55,7 @@ def repack_installed(folder, name):
     folder.mkdir(exist_ok=True)
     with zipfile.ZipFile(folder / f"{record.parent.stem}-{tags}.whl", "w") as wheel:
         for path in (line.rsplit(",", 2)[0] for line in record.read_text().splitlines()):
-            # Programs lie outside the folder, and the library for C is large.
-            if not any(part in path for part in ("../", "/tests/", ".pyc", "libonnxruntime.so")):
+            # Programs lie outside the folder, and the libraries for C, a GPU and an NPU are large.
+            unused = ("../", "/tests/", ".pyc", "libonnxruntime.so", "gpu_plugin", "npu_plugin")
+            if not any(part in path for part in unused):
                 wheel.write(record.parents[1] / path, path)

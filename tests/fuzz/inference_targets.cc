@@ -58,6 +58,11 @@ std::vector<std::string> LiteRtSamples() {
 
 std::vector<std::string> OrtSamples() { return {model_files::Ort("ArgMax")}; }
 
+std::vector<std::string> IrSamples() {
+  return {model_files::Ir("TopK", "Parameter", "I64"),
+          model_files::Ir("FakeQuantize", "Parameter", "FP16", "U8")};
+}
+
 std::vector<std::string> OnnxSamples() {
   namespace onnx = model_files::onnx;
   const std::string body =
@@ -175,6 +180,7 @@ const bool kInferenceTargets =
     RegisterFuzzTarget("litert", {LiteRtSamples, CheckModel}) &&
     RegisterFuzzTarget("onnx", {OnnxSamples, CheckModel}) &&
     RegisterFuzzTarget("ort", {OrtSamples, CheckModel}) &&
+    RegisterFuzzTarget("openvino_ir", {IrSamples, CheckModel}) &&
     RegisterFuzzTarget("lines", {LineSamples, CheckLines}) &&
     RegisterFuzzTarget("array", {ArraySamples, CheckArray}) &&
     RegisterFuzzTarget("labels", {LabelSamples, CheckLabels}) &&

@@ -16,6 +16,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
+#include "absl/strings/substitute.h"
 #include "coordinator/inputs/networks/element_type.h"
 
 namespace boardbench {
@@ -248,6 +249,29 @@ inline std::string Bmp(const std::vector<double>& greys) {
       Stored("u4", {54.0 + static_cast<double>(row.size()), 0, 54, 40,
                     static_cast<double>(greys.size()), 1}),
       Stored("u2", {1, 24}), std::string(24, '\0'), row);
+}
+
+// An OpenVINO IR in which x and w go into one layer of the type `step`. w is a
+// "Const" or a "Parameter", of the precision `its`.
+inline std::string Ir(const std::string& step, const std::string& w,
+                      const std::string& its,
+                      const std::string& gives = "FP32") {
+  return absl::Substitute(R"(<?xml version="1.0"?>
+<net name="small" version="11"><layers>
+<layer id="0" name="x" type="Parameter"><output><port id="0" precision="FP32"
+ names="alias,x"><dim>-1</dim><dim>8</dim></port></output></layer>
+<layer id="1" name="w" type="$1"><output><port id="0" precision="$2">
+ <dim>2</dim></port></output></layer>
+<layer id="2" name="step" type="$0"><input><port id="0"/><port id="1"/></input>
+ <output><port id="2" precision="$3" names="y"><dim>-1</dim><dim>2</dim></port>
+ </output></layer>
+<layer id="3" name="y/sink" type="Result"><input><port id="0"/></input></layer>
+</layers><edges>
+<edge from-layer="0" from-port="0" to-layer="2" to-port="0"/>
+<edge from-layer="1" from-port="0" to-layer="2" to-port="1"/>
+<edge from-layer="2" from-port="2" to-layer="3" to-port="0"/>
+</edges></net>)",
+                          step, w, its, gives);
 }
 
 }  // namespace model_files

@@ -22,6 +22,9 @@ A folder or a mirror with the files of the suite \fBvision\fR, unless \fB\-\-mod
 .B BOARDBENCH_PYTHON
 The Python that runs and converts models on this machine.
 .TP
+.B BOARDBENCH_RUNTIMES
+A folder of Python files, each of which adds a model runtime to this machine.
+.TP
 .B NO_COLOR
 Turns colour off.
 .SH FILES
