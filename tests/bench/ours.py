@@ -18,7 +18,7 @@ class UnsupportedError(BenchError):
 
 
 def run_round(
-    build: Path, workload: str, backend: str = "cpu", /, **params: float
+    build: Path, workload: str, backend: str = "cpu", /, **params: float | str
 ) -> dict[str, Any]:
     request = {
         "workload": workload,

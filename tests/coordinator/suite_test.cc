@@ -92,6 +92,15 @@ TEST_F(SuiteTest, ACaseIdIgnoresSpellingDefaultsAndSettings) {
   EXPECT_NE(JobFrom(kMatmul, "n = 100\nname = \"mine\"").cases(0).id(), id);
 }
 
+// The start of the SHA-256 of "10:peak_flops10:peak_flops3:cpu".
+TEST_F(SuiteTest, ThePeakInFp32HasTheIdThatItHadBeforeItsDtype) {
+  const v1::Job job =
+      JobFrom("[[case]]\nworkload = 'peak_flops'\nbackend = 'cpu'\n",
+              "dtype = ['fp32', 'int8']");
+  EXPECT_EQ(job.cases(0).id(), "0c55d0ddfdf9e1c4");
+  EXPECT_NE(job.cases(1).id(), job.cases(0).id());
+}
+
 TEST_F(SuiteTest, OverlappingSweepsAreMeasuredOnce) {
   EXPECT_EQ(
       JobFrom(kMatmul, "n = [4, 8]\n", kMatmul, "n = [8, 16]\n").cases_size(),

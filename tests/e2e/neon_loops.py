@@ -1,11 +1,12 @@
-"""The innermost loops of an aarch64 object file."""
+"""The innermost loops of an aarch64 object file, or of an x86-64 one."""
 
 import re
 import subprocess
 from dataclasses import dataclass
 
-OBJDUMP = "aarch64-linux-gnu-objdump"
-JUMP = re.compile(r"(b|bl|br|blr|ret|b\.\w+|[ct]bn?z)\b")
+JUMP = re.compile(r"(b|bl|br|blr|ret|b\.\w+|[ct]bn?z|j[a-z]+|call)\b")
+# What peak_flops's loops for int8 and fp16 are there for.
+NARROW_ARITHMETIC = r"smull|smlal|sadalp|sdot|smmla|fmla|(\{vex\} )?v?(pmadd|paddd|pdpbusd|fmadd)"
 
 
 @dataclass(frozen=True)
@@ -22,9 +23,10 @@ class Loop:
         return len(self.matching(r"fml[as] v\d+\.4s"))
 
 
-def loops_in(path):
+def loops_in(path, machine="aarch64"):
     """Those with no branch but the one that closes them."""
-    command = [OBJDUMP, "--disassemble", "--demangle", "--no-show-raw-insn", path]
+    objdump = f"{machine}-linux-gnu-objdump"
+    command = [objdump, "--disassemble", "--demangle", "--no-show-raw-insn", path]
     listing = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     loops, function, since_jump = [], "", {}
     for line in listing.splitlines():
@@ -48,3 +50,9 @@ def main_loops(path, name):
     loops = [loop for loop in loops_in(path) if name in loop.function and loop.multiply_adds]
     most = max((loop.multiply_adds for loop in loops), default=0)
     return [loop for loop in loops if loop.multiply_adds == most]
+
+
+def narrow_loop(loops, kernel):
+    """The longest loop of one of peak_flops's kernels for int8 and fp16."""
+    own = [loop for loop in loops if f"::{kernel}(" in loop.function]
+    return max(own, key=lambda loop: len(loop.instructions))

@@ -265,6 +265,13 @@ def test_no_driver_is_unsupported_before_any_input_is_made(tmp_path):
     assert report["reason"].startswith("no CUDA driver (")
 
 
+@pytest.mark.parametrize("dtype", ["fp16", "int8"])
+def test_a_peak_without_the_tensor_cores_is_not_given(dtype):
+    report = small_round("peak_flops", {"dtype": dtype})
+    assert report["outcome"] == "UNSUPPORTED"
+    assert "tensor cores" in report["reason"]
+
+
 def test_fp16_is_unsupported_on_the_cpu():
     report = run_round(*FP16, {}, backend="cpu")
     assert report["outcome"] == "UNSUPPORTED"

@@ -19,6 +19,7 @@ def run(tmp_path_factory):
     """The sensors of `a` answer to load, and those of `stuck` stand still."""
     with Lab(tmp_path_factory.mktemp("selftest")) as lab:
         jetson = Jetson(lab, script="echo $$ >pid")
+        jetson.board.set("proc/cpuinfo", "CPU implementer : 0x41\nCPU part : 0xd07")
         ticks = {"busy": 0, "idle": 0}
 
         def answer_to_load():
@@ -116,6 +117,28 @@ def test_the_peaks_are_held_against_the_data_sheet(edited, share, marks, outcome
     edited.give_time(edited.result("peak_flops", "cuda"), 8 * flops / (share * 236e9), marks)
     found = edited.checks()
     assert (found["cpu_peak"]["outcome"], found["gpu_peak"]["outcome"]) == (outcome, outcome)
+
+
+@pytest.mark.parametrize(("gflops", "outcome"), [(45, "held"), (22, "failed"), (55, "failed")])
+def test_a_cap_that_lifted_after_the_jobs_start_does_not_lower_the_peak(edited, gflops, outcome):
+    edited.sheet["cpu_gflops"] = 22.7
+    probe = edited.result("peak_flops")
+    allowed = probe["rounds"][0]["counters"]
+    assert allowed == {"data_sheet_gflops": pytest.approx(4 * 8 * 1.479)}
+    edited.give_time(probe, 2 * 393216 * 1024 / (gflops * 1e9))
+    for each in probe["rounds"]:
+        each["counters"] = allowed
+    assert edited.checks()["cpu_peak"]["outcome"] == outcome
+
+
+def test_an_int8_peak_is_not_held_against_the_data_sheet(edited):
+    edited.sheet["cpu_gflops"] = 47.3
+    edited.give_time(edited.result("peak_flops"), 2 * 393216 * 1024 / 180e9)
+    assert edited.checks()["cpu_peak"]["outcome"] == "failed"
+    for case in edited.document["cases"] + edited.document["results"]:
+        if case["workload"] == "peak_flops":
+            case["params"]["dtype"] = "int8"
+    assert edited.checks()["cpu_peak"]["outcome"] == "not_tried"
 
 
 @pytest.mark.parametrize(("gpu_gb_per_s", "outcome"), [(20, "held"), (30, "failed"), (3, "failed")])

@@ -448,6 +448,15 @@ TEST_F(ExplainTest, AllowsForDataThatFitsInACache) {
   EXPECT_THAT(Doubts(Steady("fast cpu")), IsEmpty());
 }
 
+TEST_F(ExplainTest, OnlyThePeakInFp32IsALimitOrARoof) {
+  AddProbes("cpu");
+  Add("peak_flops cpu dtype=int8", {.time_s = 1, .flops = 400e9});
+  Add("peak_flops cpu dtype=fp16", {.time_s = 1, .flops = 200e9});
+  Add("fast cpu", {.time_s = 1, .flops = 80e9});
+  EXPECT_NEAR(Steady("fast cpu")["limit"]["fraction"], 0.8, 1e-9);
+  EXPECT_THAT(Render("html"), HasSubstr(": 100 GFLOP/s, 10.0 GB/s"));
+}
+
 TEST_F(ExplainTest, SaysWhereTheEvidenceIsWeak) {
   AddProbes("cpu");
   Add("far cpu", {.time_s = 1, .flops = 1e9});

@@ -20,7 +20,7 @@ constexpr size_t kChainRegisters = 12;
         enter                                                                \
         "test %[turns], %[turns]\n jz 2f\n"                                  \
         ".p2align 6\n"                                                       \
-        "1:\n" EACH_CHAIN(turn) "dec %[turns]\n jnz 1b\n"                    \
+        "1:\n" turn "dec %[turns]\n jnz 1b\n"                                \
         "2:\n" leave                                                         \
         : [turns] "+&r"(turns)                                               \
         : [starts] "r"(starts), [ends] "r"(ends),                            \
@@ -33,12 +33,6 @@ constexpr size_t kChainRegisters = 12;
 
 #define SSE_FILL(n, value) \
   "movd %[" #value "], %%xmm" #n "\n pshufd $0, %%xmm" #n ", %%xmm" #n "\n"
-#define SSE_KERNEL(name, turn)                                          \
-  KERNEL(name,                                                          \
-         SSE_FILL(13, first) SSE_FILL(14, second) SSE_FILL(15, ones)    \
-         EACH_CHAIN("movups 16*\\i(%[starts]), %%xmm\\i"),              \
-         turn,                                                          \
-         EACH_CHAIN("movups %%xmm\\i, 16*\\i(%[ends])"))
 
 #define AVX_FILL(mm, n, value) \
   "vmovd %[" #value "], %%xmm" #n "\n vpbroadcastd %%xmm" #n ", %%" #mm #n "\n"
@@ -47,19 +41,33 @@ constexpr size_t kChainRegisters = 12;
          AVX_FILL(mm, 13, first) AVX_FILL(mm, 14, second)                  \
          AVX_FILL(mm, 15, ones)                                            \
          EACH_CHAIN("vmovups " #bytes "*\\i(%[starts]), %%" #mm "\\i"),    \
-         turn,                                                             \
+         EACH_CHAIN(turn),                                                 \
          EACH_CHAIN("vmovups %%" #mm "\\i, " #bytes "*\\i(%[ends])")       \
          "vzeroupper")
 
-SSE_KERNEL(Int8Sse2,
-           "movdqa %%xmm13, %%xmm12\n"
-           "pmaddwd %%xmm14, %%xmm12\n"
-           "paddd %%xmm12, %%xmm\\i")
-SSE_KERNEL(Int8Ssse3,
-           "movdqa %%xmm13, %%xmm12\n"
-           "pmaddubsw %%xmm14, %%xmm12\n"
-           "pmaddwd %%xmm15, %%xmm12\n"
-           "paddd %%xmm12, %%xmm\\i")
+KERNEL(Int8Sse2,
+       SSE_FILL(13, first) SSE_FILL(14, second)
+       EACH_CHAIN("movups 16*\\i(%[starts]), %%xmm\\i"),
+       EACH_CHAIN("movdqa %%xmm13, %%xmm12\n"
+                  "pmaddwd %%xmm14, %%xmm12\n"
+                  "paddd %%xmm12, %%xmm\\i"),
+       EACH_CHAIN("movups %%xmm\\i, 16*\\i(%[ends])"))
+
+// An Atom looks too little ahead to overlap two multiplications that depend on
+// each other. So chain N has its products in register 1N, and a turn adds those
+// of the turn before.
+#define EACH_OF_6(code) ".irp i,0,1,2,3,4,5\n" code "\n.endr\n"
+KERNEL(Int8Ssse3,
+       SSE_FILL(7, first) SSE_FILL(8, second) SSE_FILL(9, ones)
+       EACH_OF_6("movups 16*\\i(%[starts]), %%xmm\\i\n"
+                 "pxor %%xmm1\\i, %%xmm1\\i"),
+       EACH_OF_6("paddd %%xmm1\\i, %%xmm\\i\n"
+                 "movdqa %%xmm7, %%xmm1\\i\n"
+                 "pmaddubsw %%xmm8, %%xmm1\\i")
+       EACH_OF_6("pmaddwd %%xmm9, %%xmm1\\i"),
+       EACH_OF_6("paddd %%xmm1\\i, %%xmm\\i\n"
+                 "movups %%xmm\\i, 16*\\i(%[ends])"))
+
 AVX_KERNEL(Int8Avx2, ymm, 32,
            "vpmaddubsw %%ymm14, %%ymm13, %%ymm12\n"
            "vpmaddwd %%ymm15, %%ymm12, %%ymm12\n"
@@ -76,7 +84,7 @@ AVX_KERNEL(Fp16Avx512, zmm, 64, "vfmadd231ph %%zmm13, %%zmm\\i, %%zmm\\i")
 #undef EACH_CHAIN
 #undef KERNEL
 #undef SSE_FILL
-#undef SSE_KERNEL
+#undef EACH_OF_6
 #undef AVX_FILL
 #undef AVX_KERNEL
 
@@ -133,7 +141,8 @@ std::optional<NarrowKernel> FindNarrowKernel(Dtype dtype, cpu::Isa isa) {
     if (Has(kAvxVnni)) return {{"vpdpbusd", kYmm, 4, false, Int8AvxVnni}};
     return {{kPairs, kYmm, 4, false, Int8Avx2}};
   }
-  if (Has(kSsse3)) return {{"pmaddubsw+pmaddwd", kXmm, 4, false, Int8Ssse3}};
+  if (Has(kSsse3))
+    return {{"pmaddubsw+pmaddwd", kXmm / 2, 4, false, Int8Ssse3}};
   return {{"pmaddwd", kXmm, 2, true, Int8Sse2}};
 }
 

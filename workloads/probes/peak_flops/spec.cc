@@ -20,17 +20,6 @@ double ChainMemory(const catalog::Params& params, int threads) {
   return catalog::RunnerBytes(threads) + ChainWork(params).bytes() + as_floats;
 }
 
-catalog::ParamSpec ChainTypeParam() {
-  catalog::ParamSpec spec = catalog::WordParam(
-      "dtype", "Precision; fp16 and int8 need the cpu back end",
-      {"fp32", "fp16", "int8"});
-  // So the fp32 case of a sweep has the history of the case without `dtype`.
-  spec.identity = [](const catalog::ParamValue& value) {
-    return value.string_value() == "fp32" ? std::nullopt : std::optional(value);
-  };
-  return spec;
-}
-
 const bool kRegistered = catalog::RegisterWorkload({
     .name = "peak_flops",
     .role = catalog::WorkloadRole::kArithmeticProbe,
@@ -42,7 +31,10 @@ const bool kRegistered = catalog::RegisterWorkload({
     .params = {catalog::IntegerParam("n", "Chains", 384 * 1024, 1, 1e12),
                catalog::IntegerParam("steps", "Multiply-adds in each chain",
                                      1024, 1, 16384),
-               ChainTypeParam(), catalog::ThreadsParam(), catalog::IsaParam(),
+               catalog::WordParam(
+                   "dtype", "Precision; fp16 and int8 need the cpu back end",
+                   {"fp32", "fp16", "int8"}),
+               catalog::ThreadsParam(), catalog::IsaParam(),
                catalog::GpuParam()},
     .work = ChainWork,
     .memory_bytes = ChainMemory,
