@@ -97,7 +97,8 @@ struct GapSummary {
   // The largest first.
   std::vector<Standouts> standouts;
   std::vector<Culprit> culprits;
-  // The first few of LayerGap::rows that lost time.
+  // The first few of LayerGap::rows that lost time. None where luck may have
+  // chosen them.
   std::vector<GapRow> leaders;
 };
 

@@ -181,14 +181,13 @@ std::string GapText(const model::GapSummary& summary) {
   if (sentences.empty()) {
     if (!summary.matched)
       return "Too few of their layers could be matched to say why.";
-    return summary.leaders.front().is_unattributed()
-               ? "No layer stands out, and most is lost outside the layers."
-               : "No layer stands out: the gap is spread over the model.";
+    sentences.emplace_back("No layer stands out from the rest.");
   }
   const bool is_one_layer = !summary.standouts.empty() &&
                             summary.standouts.front().rows == 1 &&
                             summary.standouts.front().gap > 0.8 * summary.gap;
-  if (summary.matched && !is_one_layer && !has(model::Waste::kOverhead))
+  if (summary.matched && !summary.leaders.empty() && !is_one_layer &&
+      !has(model::Waste::kOverhead))
     sentences.push_back(LeadersSentence(summary));
   return absl::StrJoin(sentences, " ");
 }

@@ -33,10 +33,10 @@ constexpr std::pair<model::WarningKind, WarningText> kTexts[] = {
       "The inputs or labels seem not to be as the model was trained, so it may "
       "be better than its score."}},
     {model::WarningKind::kFallback,
-     {"fallback", "Part of the model ran elsewhere",
-      "The accelerator handed operators back, so the time is not its alone. "
-      "See which in the compiler's or the runtime's log, and replace them in "
-      "the model."}},
+     {"fallback", "Part of the model did not run as asked",
+      "Operators left the accelerator or ran in a wider type, so the time is "
+      "not that of what was asked. The result's layers show which; replace "
+      "them in the model."}},
     {model::WarningKind::kGpuUnused,
      {"gpu_unused", "The GPU was never used",
       "Both sides then timed the CPU. Check that the script's framework was "

@@ -13,6 +13,7 @@ import against_blas
 import against_cuda
 import against_google_benchmark
 import against_home_made
+import against_layers
 import against_likwid
 import against_litert
 import against_no_telemetry
@@ -20,6 +21,7 @@ import against_tensorflow
 import deploy_time
 import gate_live
 import idle_agent
+import layer_times
 import many_agents
 import many_files
 import many_images
@@ -34,11 +36,14 @@ from comparison import BenchError, Comparison
 PEERS = {
     "blas": against_blas.compare,
     "neon-model": neon_model.compare,
+    "narrow-model": neon_model.compare_narrow,
+    "narrow-layers": against_layers.compare,
     "slow-core": slow_core.compare,
     "likwid": against_likwid.compare,
     "tensorflow": against_tensorflow.compare,
     "invoke-loop": against_litert.compare_with_loop,
     "loadgen": against_litert.compare_with_loadgen,
+    "profile": layer_times.compare,
     "deploy": deploy_time.compare,
     "google-benchmark": against_google_benchmark.compare,
     "cuda": against_cuda.compare,
@@ -53,7 +58,7 @@ PEERS = {
     "store": store_scale.compare,
 }
 # These print tables of their own.
-OTHERS = ("gate", "public-models")
+OTHERS = ("gate", "public-models", "layers")
 
 ROW = "{:<24} {:<37} {:>14} {:>14}  {:<26} {:<12} {}"
 HEADINGS = ("Case", "Peer", "Ours", "Peer's", "Speed ratio (95%)", "Target", "Verdict")
@@ -98,6 +103,9 @@ def main() -> int:
                 continue
             if name == "public-models":
                 failed |= not public_models.meets_targets(build, arguments.models)
+                continue
+            if name == "layers":
+                failed |= not layer_times.meets_targets(build, arguments.models)
                 continue
             for comparison in PEERS[name](build):
                 print(row(comparison), flush=True)

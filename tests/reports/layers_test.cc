@@ -20,7 +20,6 @@ namespace boardbench {
 namespace {
 
 using ::testing::HasSubstr;
-using ::testing::IsEmpty;
 using ::testing::Not;
 
 // One of a model's operators, by its name and its size.
@@ -213,7 +212,8 @@ TEST(LayerGap, NamesConversionsLayoutsAndWiderTypesUnlessBothSidesHaveThem) {
   for (v1::Layer& layer : *twin.message.mutable_layers())
     layer.set_time_s(2 * layer.time_s());
   EXPECT_EQ(WordsFor(twin.Fitted(0, "int8"), slower.Fitted(0, "int8")),
-            "No layer stands out: the gap is spread over the model.");
+            "No layer stands out from the rest. Most is lost in \"head\" "
+            "(+5.00 ms), \"q\" (+3.00 ms), \"t\" (+3.00 ms).");
 }
 
 TEST(LayerGap, TwinsWhoseLayersWaverGetNoCulprit) {
@@ -226,8 +226,8 @@ TEST(LayerGap, TwinsWhoseLayersWaverGetNoCulprit) {
         layer.set_time_s(layer.time_s() * luck(random));
     }
     if (twins[0].Sum() < twins[1].Sum()) std::swap(twins[0], twins[1]);
-    EXPECT_THAT(GapOf(twins[0].Fitted(), twins[1].Fitted()).summary.standouts,
-                IsEmpty());
+    EXPECT_EQ(WordsFor(twins[0].Fitted(), twins[1].Fitted()),
+              "No layer stands out from the rest.");
   }
 }
 

@@ -15,7 +15,7 @@ namespace boardbench::layers {
 namespace {
 
 // A layer that reaches less of its limit is held back by something else.
-constexpr double kLeastOfLimit = 0.1;
+constexpr double kLeastOfLimit = 0.05;
 constexpr double kShareWorthTelling = 0.1;
 // Starting a kernel takes about this long on a small GPU, and a round trip to
 // an accelerator that runs a whole part up to this long.

@@ -111,7 +111,10 @@ std::vector<model::Culprit> FindCulprits(const std::vector<model::GapRow>& rows,
       if (row.slower.waste == culprit.waste) {
         shared += row.faster.time;
         // Both sides have it, so it is not why they differ.
-        if (row.faster.waste == culprit.waste) theirs += row.gap();
+        if (row.faster.waste == culprit.waste ||
+            (culprit.waste == model::Waste::kWiderType &&
+             row.faster.precision == row.slower.precision))
+          theirs += row.gap();
       } else if (row.slower.layers == 0 && row.faster.waste == culprit.waste) {
         theirs += row.faster.time;
       }
@@ -152,6 +155,9 @@ std::optional<model::LayerGap> GapBetween(const model::Layers& slower,
   if (summary.matched)
     summary.standouts = FindStandouts(found.rows, slower.total, faster.total);
   summary.culprits = FindCulprits(found.rows, slower, faster);
+  if (summary.standouts.empty() && summary.culprits.empty() &&
+      slower.total < kLayerLuck * faster.total)
+    return found;
   for (const model::GapRow& row : found.rows) {
     if (summary.leaders.size() < kLeaders && row.gap() > Seconds(0))
       summary.leaders.push_back(row);

@@ -37,10 +37,14 @@ def _describe(step: Step, info: Json) -> None:
         step.own = None
         return
     step.precision = kinds.precision_of(node.inputs[0].type)
-    weights = info.get("Weights", {}).get("Count", 0)
+    weights = info.get("Weights", info.get("ConvWeights", {})).get("Count", 0)
     if node.is_product and weights and len(node.outputs[0].shape) > 1:
         ends = node.inputs[0] if "deconv" in kinds.plain(step.op) else node.outputs[0]
         node.multiply_adds = product(ends.shape) // ends.shape[1] * weights
+        if "ConvStride" in info:
+            # Its output is pooled already.
+            data = node.inputs[0].shape
+            node.multiply_adds = product(data) // data[1] // product(info["ConvStride"]) * weights
         node.inputs.append(Tensor([weights], node.inputs[0].type))
         if info.get("Groups", 1) == node.inputs[0].shape[1] > 1:
             step.kind = kinds.DEPTHWISE

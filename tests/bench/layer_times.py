@@ -1,0 +1,106 @@
+"""What a profile costs, and whether its layers are right on public models."""
+
+import functools
+import json
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import public_model_list
+from comparison import BenchError, Comparison, Pairs, as_milliseconds, output_of
+from public_model_runs import environment
+
+HERE = Path(__file__).resolve().parent
+MOBILENET = HERE.parents[2] / "shared/data/tflite/mobilenet_v2_1.0_224_quant.tflite"
+PAIRS, MOST_EXTRA_S = 10, 2.0
+MODELS, SUM_WITHIN, TOP = 20, 0.15, 5
+# Of the time of the profiler's own top five: near ties may swap places.
+TOP_COVERS = 0.95
+# A smaller model's layers are below the profilers' microsecond.
+LEAST_BYTES = 200_000
+
+Json = dict[str, Any]
+
+
+def run(build: Path, model: Path, **keys: object) -> Json:
+    lines = ['budget = "1s"', "[[case]]", 'workload = "inference"', f'model = "{model}"']
+    lines += [f"{key} = {json.dumps(value)}" for key, value in keys.items()]
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "suite.toml").write_text("\n".join(lines))
+        command = [build / "bin/boardbench", "run", "suite.toml", "--json", "--lab", "lab"]
+        done = subprocess.run(command, cwd=folder, env=environment(None), capture_output=True)
+    found: Json = json.loads(done.stdout or '{"results": []}')
+    return found
+
+
+def compare(build: Path) -> Iterator[Comparison]:
+    if not MOBILENET.exists():
+        raise BenchError(f"{MOBILENET} is missing")
+    medians, lengths = Pairs([], []), Pairs([], [])
+    for pair in range(PAIRS):
+        for profile in (True, False)[:: 1 if pair % 2 else -1]:
+            began = time.monotonic()
+            (result,) = run(build, MOBILENET, profile=profile)["results"]
+            if ("layers" in result) != profile:
+                raise BenchError(f"profile = {profile} was not heeded")
+            (lengths.ours if profile else lengths.peer).append(time.monotonic() - began)
+            (medians.ours if profile else medians.peer).append(result["median_s"])
+    yield Comparison(
+        "MobileNet v2's median", "profile = false", medians, as_milliseconds, 0.99, 1.01
+    )
+    allowed = Pairs(lengths.ours, [seconds + MOST_EXTRA_S for seconds in lengths.peer])
+    yield Comparison("its whole run", "profile = false, and 2 s", allowed, as_milliseconds, 1)
+
+
+def top_of(times: list[float]) -> list[int]:
+    return sorted(range(len(times)), key=lambda at: -times[at])[:TOP]
+
+
+def against_own_profiler(result: Json, model: Path) -> tuple[int, float]:
+    """How many of the top five are the same, and how much of the profiler's they cover."""
+    peer = [sys.executable, HERE / "own_profilers.py", result["backend"], model]
+    theirs = json.loads(output_of(peer))
+    ours = [layer["time_s"] for layer in result["layers"]]
+    if len(ours) != len(theirs):
+        raise BenchError(f"{model.name} has {len(ours)} layers, and {len(theirs)} in the profiler")
+    time_of = functools.partial(map, theirs.__getitem__)
+    covered = sum(time_of(top_of(ours))) / sum(time_of(top_of(theirs)))
+    return len(set(top_of(ours)) & set(top_of(theirs))), covered
+
+
+def meets_targets(build: Path, folder: Path | None) -> bool:
+    if folder is None:
+        raise BenchError("give --models a folder with the models of public_models.tsv")
+    found = public_model_list.find(public_model_list.listed(), folder).values()
+    sums, covers = [], []
+    print(f"{'Model':<52} {'Runtime':<12} {'Median':>10}  Sum  Top five")
+    for model in [path for path in found if path.stat().st_size >= LEAST_BYTES][:MODELS]:
+        own = "litert" if model.suffix == ".tflite" else "onnxruntime"
+        for result in run(build, model, backend=[own, "openvino"])["results"]:
+            row = f"{model.name[:52]:<52} {result['backend']:<12}"
+            if "layers" not in result:
+                print(row, result.get("layers_missing") or result["status"], flush=True)
+                continue
+            sums.append(result["profile"]["sum_s"] / result["median_s"])
+            try:
+                same, covered = against_own_profiler(result, model)
+                covers.append(covered)
+                top = f"{same} the same, covering {covered:.2f}"
+            except BenchError as error:
+                top = "not compared: " + str(error).splitlines()[-1][:80]
+            median = as_milliseconds(result["median_s"])
+            print(f"{row} {median:>10} {sums[-1]:.2f}  {top}", flush=True)
+    if not covers:
+        raise BenchError(f"{folder} has none of the models")
+    near = sum(abs(each - 1) <= SUM_WITHIN for each in sums)
+    agreed = sum(each >= TOP_COVERS for each in covers)
+    print(
+        f"Sums before fitting: median {statistics.median(sums):.2f}, {near} of {len(sums)} within 15%"
+    )
+    print(f"Top five: {agreed} of {len(covers)} cover {TOP_COVERS} of the profiler's own")
+    return agreed == len(covers)
