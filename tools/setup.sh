@@ -175,7 +175,7 @@ fetch_old_glibc() {
 
 # The peers of the kernels, and the ARM bundle's kernels for a model of its cores.
 prepare_kernel_bench() {
-  install_packages llvm-14 binutils-aarch64-linux-gnu
+  install_packages llvm-14 llvm-19 binutils-aarch64-linux-gnu
   install_python_packages blas-venv tests/bench/requirements-blas.txt
   fetch_sysroot aarch64 "$root/build/openblas-aarch64" libopenblas-serial-dev
   build_portable aarch64 workloads/kernels_neon.o
