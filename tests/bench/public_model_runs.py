@@ -16,7 +16,7 @@ LINES = (
     "How warm will it be in Lisbon tomorrow?",
     "Turn off the kitchen lights",
 )
-QUICK = {"budget": "0.1s", "min_rounds": "1"}
+QUICK = {"budget": "0.1s", "min_rounds": "1", "profile": "false"}
 RETRIES = 3
 TIMEOUT_SECONDS = 600
 

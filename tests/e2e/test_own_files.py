@@ -10,7 +10,7 @@ import zlib
 import pytest
 from harness import BRIEF, ENDLESS_SUITE, SANITIZED, SOURCE, TINY_SUITE, wait_until
 
-FORMATS = "text", "md", "html", "csv", "csv-samples", "json", "junit", "gbench"
+FORMATS = "text", "md", "html", "csv", "csv-samples", "csv-layers", "json", "junit", "gbench"
 
 
 def contents(folder):
@@ -174,7 +174,8 @@ def test_the_unfinished_cases_of_a_live_run_are_running_or_queued(lab):
         for name in FORMATS:
             text = lab.call("report", run, "--format", name).stdout
             assert "cancelled" not in text.lower(), name
-            assert status in text or (name, status) == ("csv-samples", "queued"), name
+            is_empty = name == "csv-layers" or (name, status) == ("csv-samples", "queued")
+            assert status in text or is_empty, name
         assert 'failures="0" errors="0" skipped="1"' in (
             lab.call("report", run, "--format", "junit").stdout
         )

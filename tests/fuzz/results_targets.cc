@@ -56,7 +56,18 @@ std::vector<std::string> ResultsSamples() {
       R"({"schema":1,"run_id":"r","runs":[{"run_id":"r"},{"run_id":"s"}],
 "devices":[{"name":"a 1","run_id":"r","name_in_run":"a"},{"name":"a","run_id":"s"}],
 "results":[{"device":"a 1","case_id":"x","status":"ok","rounds":[{"samples_s":[3]}]},
-{"device":"a","case_id":"x","status":"ok","rounds":[{"samples_s":[2]}]}]})"};
+{"device":"a","case_id":"x","status":"ok","rounds":[{"samples_s":[2]}]}]})",
+      R"({"schema":1,"run_id":"r","devices":[{"name":"a"},{"name":"b"}],
+"cases":[{"case_id":"m","task":{"name":"t","precision":"int8"}}],
+"results":[{"device":"a","case_id":"m","status":"ok","rounds":[{"samples_s":[9],
+"profile":{"asked_for":"gpu","inference_s":8,"flops":5,"bytes_per_s":3,"peak_flops_per_s":{"fp32":2},
+"layers":[{"name":"c\u001b","kind":"matmul","time_s":4,"ran_on":"gpu","precision":"fp32","flops":5,
+"bytes":2,"node_names":[1,2],"node_sizes":[3,4]},{"kind":"layout","time_s":3,"ran_on":"cpu"}]}},
+{"samples_s":[9]},{"samples_s":[9]},{"samples_s":[9]},{"samples_s":[9]},{"samples_s":[9]}]},
+{"device":"b","case_id":"m","status":"ok","rounds":[{"samples_s":[2],
+"profile":{"asked_for":"cpu","layers":[{"time_s":1,"spread_s":0.1,"node_names":[1],"node_sizes":[3]},
+{"kind":"activation","time_s":0.5,"node_names":[7],"node_sizes":[8]}]}},
+{"samples_s":[2]},{"samples_s":[2]},{"samples_s":[2]},{"samples_s":[2]},{"samples_s":[2]}]}]})"};
 }
 
 const bool kResultsTargets =
