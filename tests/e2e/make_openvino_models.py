@@ -42,6 +42,18 @@ write_onnx(
         "v": draw.normal(size=(16, 16, 3, 3)).astype("float32"),
     },
 )
+write_onnx(
+    "mask.onnx",
+    [("Conv", ["image", "w"], ["scores"]), ("ArgMax", ["scores"], ["classes"])],
+    [("image", real, [1, 3, 12, 12])],
+    [("classes", onnx.TensorProto.INT64, [1, 16, 10, 10])],
+    {"w": draw.normal(size=(16, 3, 3, 3)).astype("float32")},
+)
+mask = onnx.load("mask.onnx")
+mask.graph.node[1].attribute.append(onnx.helper.make_attribute("axis", 1))
+mask.graph.output[0].type.tensor_type.shape.dim[1].dim_value = 1
+onnx.save(mask, "mask.onnx")
+ov.save_model(ov.Core().read_model("mask.onnx"), "mask.xml", False)
 ov.save_model(ov.Core().read_model("conv.onnx"), "conv.xml", False)
 
 

@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from inferring import HERE, MARKS, STANDINS, assert_no_number, case, run_cases
+from inferring import HERE, MARKS, STANDINS, assert_no_number, assert_unverified, case, run_cases
 from ml_environment import run_ml_python, shared_file, use_ml_python
 
 pytestmark = [
@@ -70,10 +70,16 @@ def test_an_ir_runs_without_a_suite_and_a_state_starts_afresh(ml_lab):
     assert (result["backend"], result["verified"]) == ("openvino", True)
 
 
+def test_a_choice_is_verified_only_where_the_layers_before_it_are_seen(ml_lab):
+    onnx, ir = run_cases(ml_lab, openvino("mask", ["mask.onnx", "mask.xml"])).results
+    assert (onnx["verified"], onnx["details"]["checked_layers"]) == (True, "1")
+    assert_unverified(ir, "follows a choice")
+
+
 def test_the_precision_is_that_of_the_kernels(ml_lab):
     run = run_cases(
         ml_lab,
-        openvino("floats", "conv.onnx", batch=1),
+        openvino("floats", "conv.onnx"),
         openvino("mixed", "partly_int8.xml"),
         openvino("stored", "halved.xml"),
         openvino("asked", "conv.onnx", dtype="fp16"),

@@ -82,6 +82,17 @@ class OpenVino(InProcessSession):
         saturates = os.uname().machine == "x86_64" and b"vnni" not in _cpu_info()
         return Shortcut(OpenVinoInFloats, SATURATION) if saturates else None
 
+    @classmethod
+    def cut(cls, request: Request) -> Any:
+        form = request.plan["model"]
+        # Asked for values inside a quantised model, it has been seen to compute other answers.
+        if form["format"] != "onnx" or form["precision"] == "int8":
+            raise Unsupported("OpenVINO's layers are checked only in an ONNX model of floats")
+        from runtimes.onnxruntime.cuts import OnnxCuts
+
+        with open(request.files["model"], "rb") as model:
+            return OnnxCuts(model.read(), form)
+
     def __init__(self, request: Request, form: Json, seen: Observations) -> None:
         super().__init__(request, form, seen)
         if form["subgraph"]:
