@@ -11,21 +11,28 @@
 namespace boardbench::peak_flops {
 namespace {
 
+// For the assembler's sake: the C++ around the loops only divides by eight.
+#if defined(__clang__)
+#define EXTENSIONS "fullfp16,dotprod,i8mm"
+#else
+#define EXTENSIONS "arch=armv8.2-a+fp16+dotprod+i8mm"
+#endif
+
 // clang-format off
 // v30 and v31 hold the operands. An in-order core cannot hide the loop's own
 // instructions, so most turns are taken eight at a time.
 #define KERNEL(name, each_chain, enter, turn, leave)                         \
+  __attribute__((target(EXTENSIONS)))                                        \
   void name(const void* starts, void* ends, size_t turns, Operands operands) { \
     size_t eights = turns / 8;                                               \
     size_t rest = turns % 8;                                                 \
     asm volatile(                                                            \
-        ".arch armv8.2-a+fp16+dotprod+i8mm\n"                                \
         "dup v30.4s, %w[first]\n dup v31.4s, %w[second]\n"                   \
         each_chain("ldr q\\i, [%[starts], 16*\\i]") enter                    \
         "cbz %[eights], 2f\n"                                                \
         ".p2align 4\n"                                                       \
         "1:\n sub %[eights], %[eights], 1\n"                                 \
-        ".rept 8\n" turn ".endr\n"                                           \
+        turn turn turn turn turn turn turn turn                              \
         "cbnz %[eights], 1b\n"                                               \
         "2:\n cbz %[rest], 4f\n"                                             \
         "3:\n sub %[rest], %[rest], 1\n" turn "cbnz %[rest], 3b\n"           \
@@ -60,6 +67,7 @@ KERNEL(Fp16Neon, EACH_OF_24, "",
        EACH_OF_24("fmla v\\i\\().8h, v\\i\\().8h, v30.8h"), "")
 // clang-format on
 
+#undef EXTENSIONS
 #undef KERNEL
 #undef EACH_OF_24
 #undef EACH_OF_8
