@@ -43,8 +43,15 @@ absl::StatusOr<Suite> LoadSuite(const std::string& name_or_path) {
   const absl::StatusOr<std::string> bytes =
       os::ReadFile(name_or_path, config::kMaxTomlBytes);
   if (bytes.ok()) {
-    return ParseSuite(*bytes, name_or_path,
-                      os::Path(name_or_path).parent_path());
+    const os::Path path(name_or_path);
+    absl::StatusOr<Suite> suite =
+        ParseSuite(*bytes, name_or_path, path.parent_path());
+    if (suite.ok() || !path.has_extension() || path.extension() == ".toml")
+      return suite;
+    return absl::InvalidArgumentError(
+        absl::StrCat(suite.status().message(),
+                     "\nIf it is a model for a runtime from outside, add --set "
+                     "backend=NAME."));
   }
   std::string advice =
       "name a suite file, or a built-in suite: " + absl::StrJoin(names, ", ");

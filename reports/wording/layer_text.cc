@@ -22,8 +22,11 @@ std::string QuotedLayer(const model::GapRow& row) {
   if (row.is_unattributed()) return "the time outside the layers";
   if (row.kind == v1::Layer::PARTITION)
     return absl::StrCat("the part on the ", PlaceText(row.slower.ran_on));
-  return absl::StrCat("\"", ShortLayerName(row.name, kLongestNameInSentence),
-                      "\"");
+  return absl::StrCat(
+      "\"", ShortLayerName(row.name, kLongestNameInSentence), "\"",
+      row.slower.layers > 1
+          ? " with " + Count(row.slower.layers - 1, "more layer")
+          : "");
 }
 
 std::string LayerNoun(const model::GapRow& row) {
@@ -110,7 +113,8 @@ std::string LeadersSentence(const model::GapSummary& summary) {
   for (const model::GapRow& row : summary.leaders)
     parts.push_back(
         absl::StrCat(QuotedLayer(row), " (", SignedTimeText(row.gap()), ")"));
-  return absl::StrCat("Most is lost in ", ListText(parts, parts.size()), ".");
+  return absl::StrCat("The largest losses are in ",
+                      ListText(parts, parts.size()), ".");
 }
 
 }  // namespace
@@ -142,8 +146,11 @@ std::string LayerBoundText(const model::Layer& layer) {
   // The probe's arrays do not fit the caches, and a layer's often do.
   if (*layer.of_limit > 1 && layer.bound == model::LayerBound::kMemory)
     return "memory, in cache";
-  return absl::StrCat(LayerBoundName(layer.bound), ", ",
-                      PercentText(*layer.of_limit), " of the limit");
+  constexpr Seconds kLongestCall{100e-6};
+  const bool is_poor =
+      layer.bound == model::LayerBound::kOverhead && layer.time > kLongestCall;
+  return absl::StrCat(is_poor ? "a slow kernel" : LayerBoundName(layer.bound),
+                      ", ", PercentText(*layer.of_limit), " of the limit");
 }
 
 std::string SignedTimeText(Seconds time) {
@@ -155,6 +162,13 @@ std::vector<std::string> CulpritSentences(const model::Layers& layers) {
   for (const model::Culprit& culprit : layers::CulpritsOf(layers)) {
     sentences.push_back(CulpritSentence(
         culprit, PercentText(culprit.time / layers.total) + " of the time"));
+  }
+  constexpr double kFarOff = 1.5;
+  if (layers.profiled > kFarOff * layers.total) {
+    sentences.push_back(
+        absl::StrCat("The profiler's times came to ",
+                     ShortNumber(layers.profiled / layers.total),
+                     " times the median, so the shares are rough."));
   }
   return sentences;
 }
@@ -203,10 +217,15 @@ std::string ModelGapText(const model::Report& report,
     rival.push_back(DifferenceText(report.CaseAt(other).label(),
                                    report.CaseAt(found.result).label()));
   }
-  return absl::StrCat(RatioText(found.comparison), " than ",
-                      absl::StrJoin(rival, ", "), ", a gap of ",
-                      FormatTime(found.summary.gap), ". ",
-                      GapText(found.summary));
+  const std::string name = absl::StrJoin(rival, ", ");
+  const std::string gap = FormatTime(found.summary.gap);
+  return absl::StrCat(
+      found.comparison.verdict == model::Verdict::kSlower
+          ? absl::StrCat(RatioText(found.comparison), " than ", name,
+                         ", a gap of ", gap)
+          : absl::StrCat("Its median is ", gap, " above that of ", name,
+                         ", though their intervals do not settle it"),
+      ". ", GapText(found.summary));
 }
 
 std::vector<std::string> MissingLayersLines(const model::Report& report) {

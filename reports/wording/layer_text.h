@@ -23,7 +23,7 @@ std::string LayerBoundText(const model::Layer& layer);
 // "+1.20 ms".
 std::string SignedTimeText(Seconds time);
 
-// Sentences on what one result wastes its time on.
+// Sentences on what one result wastes its time on, and on a doubtful profile.
 std::vector<std::string> CulpritSentences(const model::Layers& layers);
 
 // Sentences on the layers that make a gap.

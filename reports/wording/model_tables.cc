@@ -193,6 +193,7 @@ WordTable CostliestLayersTable(const model::Report& report) {
                                        Count(results.left_out, "more result"),
                                        "."));
   }
+  if (results.shown.empty()) table.title = "Layers";
   for (std::string& line : MissingLayersLines(report))
     table.notes.push_back(std::move(line));
   return table;

@@ -36,7 +36,7 @@ constexpr std::pair<model::WarningKind, WarningText> kTexts[] = {
      {"fallback", "Part of the model did not run as asked",
       "Operators left the accelerator or ran in a wider type, so the time is "
       "not that of what was asked. The result's layers show which; replace "
-      "them in the model."}},
+      "them in the model, or ask for a type that the device has."}},
     {model::WarningKind::kGpuUnused,
      {"gpu_unused", "The GPU was never used",
       "Both sides then timed the CPU. Check that the script's framework was "

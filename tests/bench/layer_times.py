@@ -28,11 +28,17 @@ Json = dict[str, Any]
 
 
 def run(build: Path, model: Path, **keys: object) -> Json:
-    lines = ['budget = "1s"', "[[case]]", 'workload = "inference"', f'model = "{model}"']
+    lines = [
+        'budget = "1s"',
+        "min_rounds = 3",
+        "[[case]]",
+        'workload = "inference"',
+        f'model = "{model}"',
+    ]
     lines += [f"{key} = {json.dumps(value)}" for key, value in keys.items()]
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "suite.toml").write_text("\n".join(lines))
-        command = [build / "bin/boardbench", "run", "suite.toml", "--json", "--lab", "lab"]
+        command = [str(build / "bin/boardbench"), "run", "suite.toml", "--json", "--lab", "lab"]
         done = subprocess.run(command, cwd=folder, env=environment(None), capture_output=True)
     found: Json = json.loads(done.stdout or '{"results": []}')
     return found
@@ -63,7 +69,7 @@ def top_of(times: list[float]) -> list[int]:
 
 def against_own_profiler(result: Json, model: Path) -> tuple[int, float]:
     """How many of the top five are the same, and how much of the profiler's they cover."""
-    peer = [sys.executable, HERE / "own_profilers.py", result["backend"], model]
+    peer = [sys.executable, str(HERE / "own_profilers.py"), result["backend"], str(model)]
     theirs = json.loads(output_of(peer))
     ours = [layer["time_s"] for layer in result["layers"]]
     if len(ours) != len(theirs):
@@ -99,8 +105,7 @@ def meets_targets(build: Path, folder: Path | None) -> bool:
         raise BenchError(f"{folder} has none of the models")
     near = sum(abs(each - 1) <= SUM_WITHIN for each in sums)
     agreed = sum(each >= TOP_COVERS for each in covers)
-    print(
-        f"Sums before fitting: median {statistics.median(sums):.2f}, {near} of {len(sums)} within 15%"
-    )
+    middle = statistics.median(sums)
+    print(f"Sums before fitting: median {middle:.2f}, {near} of {len(sums)} within 15%")
     print(f"Top five: {agreed} of {len(covers)} cover {TOP_COVERS} of the profiler's own")
     return agreed == len(covers)

@@ -40,7 +40,7 @@ def of_onnxruntime(path: str) -> list[float]:
 
 def of_openvino(path: str) -> list[float]:
     sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
-    import openvino
+    import openvino  # type: ignore[import-not-found]
 
     core = openvino.Core()
     model = core.read_model(path)
@@ -68,18 +68,18 @@ def of_litert(path: str) -> list[float]:
     """Only our binding reaches its profiler, so this takes the events before we read them."""
     sys.path.insert(0, str(Path(__file__).parents[2] / "workloads/inference"))
     from ai_edge_litert import interpreter
-    from runtimes.litert.c_profiler import DELEGATED, OPERATOR, CompiledModel
+    from runtimes.litert import c_profiler  # type: ignore[import-not-found]
 
     details = interpreter.Interpreter(path).get_input_details()
     specs = [{**each, "type": "", "dynamic": False} for each in details]
-    compiled = CompiledModel(interpreter, path, {"signature": "", "inputs": specs}, 1)
+    compiled = c_profiler.CompiledModel(interpreter, path, {"signature": "", "inputs": specs}, 1)
     infer = compiled.set_inputs(
         [np.random.rand(*each["shape"]).astype(each["dtype"]).tobytes() for each in details]
     )
-    runs = []
+    runs, kinds = [], (c_profiler.OPERATOR, c_profiler.DELEGATED)
     for _ in range(INFERENCES):
         infer()
-        runs.append([e.seconds for e in compiled.events() if e.type in (OPERATOR, DELEGATED)])
+        runs.append([e.seconds for e in compiled.events() if e.type in kinds])
     return [statistics.median(each) for each in zip(*runs, strict=True)]
 
 

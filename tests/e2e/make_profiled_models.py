@@ -9,6 +9,7 @@ from ai_edge_litert import schema_py_generated as schema
 from make_checked_models import REAL, weights
 from make_small_models import OPERATORS, TYPES, made, write_litert
 from onnx import helper, numpy_helper
+from onnxruntime.transformers.float16 import convert_float_to_float16
 
 SIDE, CHANNELS = 40, 32
 HOSTILE = '=<img src=x onerror="alert(1)">|*\x1b[31m'
@@ -79,3 +80,5 @@ if __name__ == "__main__":
         write_as_onnx(stem + ".onnx", kept)
         write_as_litert(stem + ".tflite", kept)
     write_long_chain(5000)
+    # This converter leaves the first operator last in the file.
+    onnx.save(convert_float_to_float16(onnx.load("old.onnx"), keep_io_types=True), "half.onnx")

@@ -73,8 +73,8 @@ def test_a_planted_layer_leads_its_profile_and_is_counted_from_the_graph(gated, 
     assert result["metrics"]["gflops"] == pytest.approx(flops / 1e9 / result["median_s"])
     assert {(each["ran_on"], each["precision"]) for each in layers.values()} == {("cpu", "fp32")}
     peak = result["profile"]["peak_flops_per_s"]["fp32"]
-    (seen,) = [each["profile"] for each in result["rounds"] if "profile" in each]
-    (time_s,) = [each["time_s"] for each in seen["layers"] if each["name"] == "planted"]
+    assert sum("profile" in each for each in result["rounds"]) == 1
+    time_s = layers["planted"]["time_s"]
     assert layers["planted"]["of_limit"] == pytest.approx(PLANTED / peak / time_s, rel=1e-4)
 
 
@@ -130,6 +130,19 @@ def test_every_format_has_them_and_their_names_stay_text(gated, tmp_path):
         assert any("<img src=x" in text for text in browser.texts("#layers .profile tbody th"))
         assert browser.evaluate("document.images.length") == 0
         assert browser.problems == []
+
+
+def test_names_and_counts_survive_fp16_and_another_batch(ml_lab, networks):
+    run = run_cases(
+        ml_lab,
+        case("half", networks / "half.onnx", profile=True, backend="onnxruntime"),
+        case("pair", networks / "old.tflite", profile=True, backend="openvino", batch=2),
+    )
+    for name, batch in ("half", 1), ("pair", 2):
+        result = run.result(name=name)
+        assert by_name(result)["depth"]["flops"] == batch * DEPTHWISE
+        assert result["profile"]["flops"] == batch * (2 * POINTWISE + DEPTHWISE)
+        assert "wider_type" not in [each["kind"] for each in result["profile"]["culprits"]]
 
 
 def test_five_thousand_layers_arrive_and_the_page_folds_them(ml_lab, networks):

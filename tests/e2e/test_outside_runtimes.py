@@ -101,6 +101,7 @@ BROKEN = {
     "lacking": ("\nimport no_such_sdk\n", "line 2: ModuleNotFoundError", "unsupported"),
     "crashing": ("import os; os.abort()", "SIGABRT", "failed"),
     "leaving": ("raise SystemExit(0)", "SystemExit", "failed"),
+    "unary": ("FORMATS = ['.blob']\nload = run = lambda x: x", "run(loaded, inputs)", "failed"),
     "empty": ("", "needs FORMATS", "failed"),
 }
 
@@ -147,6 +148,7 @@ def test_a_back_end_is_refused_only_if_no_device_has_it(lab_with_ncnn):
         refused = lab.run(ONE_ROUND + blob("halio"), *arguments, code=2)
         assert 'no back end "halio"' in refused.stderr and "hailo" in refused.stderr
     assert "has hailo.py" in lab.run(ONE_ROUND + blob("hailo"), "--on=without", code=2).stderr
+    assert "--set backend=" in lab.call("run", lab.write("net.hef", b"\0\1"), code=2).stderr
     run = run_cases(lab, blob("hailo"))
     assert run.result(device="with")["verified"]
     assert_no_number(run.result(device="without"), "unsupported", "BOARDBENCH_RUNTIMES")

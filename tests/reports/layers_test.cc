@@ -119,7 +119,7 @@ TEST(Layers, AreHeldAgainstThePeakOfTheirOwnPrecision) {
   EXPECT_THAT(bounds, ::testing::ElementsAre("compute, 80% of the limit",
                                              "compute, 20% of the limit",
                                              "memory, 60% of the limit",
-                                             HasSubstr("overhead"), ""));
+                                             HasSubstr("a slow kernel"), ""));
 }
 
 TEST(LayerGap, WhatOneSideFusedIsOneRow) {
@@ -212,8 +212,50 @@ TEST(LayerGap, NamesConversionsLayoutsAndWiderTypesUnlessBothSidesHaveThem) {
   for (v1::Layer& layer : *twin.message.mutable_layers())
     layer.set_time_s(2 * layer.time_s());
   EXPECT_EQ(WordsFor(twin.Fitted(0, "int8"), slower.Fitted(0, "int8")),
-            "No layer stands out from the rest. Most is lost in \"head\" "
-            "(+5.00 ms), \"q\" (+3.00 ms), \"t\" (+3.00 ms).");
+            "No layer stands out from the rest. The largest losses are in "
+            "\"head\" (+5.00 ms), \"q\" (+3.00 ms), \"t\" (+3.00 ms).");
+}
+
+TEST(LayerGap, LargeLayersThatSlowedAlikeAreNotToldApartByTinyOnes) {
+  MadeProfile slower;
+  MadeProfile faster;
+  slower.AddBackbone(0.013);
+  faster.AddBackbone(0.01);
+  for (const auto& [size, factor] :
+       {std::pair{21U, 1.85}, {22U, 1.77}, {23U, 1.68}}) {
+    slower.Add(v1::Layer::CONVOLUTION, 3 * factor,
+               {{absl::StrCat(size), size}});
+    faster.Add(v1::Layer::CONVOLUTION, 3, {{absl::StrCat(size), size}});
+  }
+  EXPECT_THAT(WordsFor(slower.Fitted(), faster.Fitted()),
+              HasSubstr("No layer stands out"));
+}
+
+TEST(LayerGap, AKindThatIsMostOfTheModelCanStandOut) {
+  MadeProfile slower;
+  MadeProfile faster;
+  slower.AddBackbone(3).Add(v1::Layer::POOLING, 1, {{"pool", 20}});
+  faster.AddBackbone(1).Add(v1::Layer::POOLING, 1, {{"pool", 20}});
+  EXPECT_THAT(WordsFor(slower.Fitted(), faster.Fitted()),
+              HasSubstr("10 convolutions make all of the gap"));
+}
+
+TEST(LayerGap, ASmallOperatorThatEachSideFusedElsewhereJoinsNoProducts) {
+  MadeProfile slower;
+  MadeProfile faster;
+  slower.Add(v1::Layer::MATMUL, 2, {{"up", 1}, {"gelu", 2}});
+  slower.Add(v1::Layer::MATMUL, 2, {{"down", 3}});
+  faster.Add(v1::Layer::MATMUL, 1, {{"up", 1}});
+  faster.Add(v1::Layer::MATMUL, 1, {{"down", 3}, {"gelu", 2}});
+  EXPECT_EQ(GapOf(slower.Fitted(), faster.Fitted()).rows.size(), 3);
+}
+
+TEST(Layers, AFileInFp16AsksForThatOnlyWithDtype) {
+  v1::Case spec;
+  spec.mutable_task()->set_precision("fp16");
+  EXPECT_EQ(layers::AskedPrecision(spec), "");
+  (*spec.mutable_params()->mutable_fields())["dtype"].set_string_value("fp16");
+  EXPECT_EQ(layers::AskedPrecision(spec), "fp16");
 }
 
 TEST(LayerGap, TwinsWhoseLayersWaverGetNoCulprit) {

@@ -154,7 +154,7 @@ size_t CountStragglers(const model::Trace& before, const model::Trace& after) {
 model::Layers LayersOf(const Half& half, const model::Side& side) {
   return layers::BreakDown(half.result->trace.profile,
                            Seconds(side.time->value),
-                           measure::PrecisionOf(*half.spec));
+                           layers::AskedPrecision(*half.spec));
 }
 
 // `past` is null for pairs.

@@ -29,12 +29,6 @@ int BitsOf(const std::string& precision) {
                                : 0;
 }
 
-bool IsProduct(const v1::Layer& layer) {
-  return layer.kind() == v1::Layer::CONVOLUTION ||
-         layer.kind() == v1::Layer::DEPTHWISE ||
-         layer.kind() == v1::Layer::MATMUL;
-}
-
 std::optional<model::Waste> WasteOf(const v1::Layer& layer,
                                     const v1::Profile& profile,
                                     const std::string& precision) {
@@ -48,7 +42,6 @@ std::optional<model::Waste> WasteOf(const v1::Layer& layer,
   return std::nullopt;
 }
 
-// By the profiler's own time, since the probes ran just after it.
 void PlaceUnderRoofline(const v1::Profile& profile, model::Layer& layer) {
   const v1::Layer& seen = layer.seen;
   const auto peak = profile.peak_flops_per_s().find(seen.precision());
@@ -60,7 +53,7 @@ void PlaceUnderRoofline(const v1::Profile& profile, model::Layer& layer) {
     return;
   const double computing = has_peak ? seen.flops() / peak->second : 0;
   const double moving = seen.bytes() / profile.bytes_per_s();
-  const double of_limit = std::max(computing, moving) / seen.time_s();
+  const double of_limit = std::max(computing, moving) / layer.time.count();
   if (!std::isfinite(of_limit)) return;
   layer.of_limit = of_limit;
   layer.bound = of_limit < kLeastOfLimit ? model::LayerBound::kOverhead
@@ -79,6 +72,12 @@ double ScaleOf(const model::Layers& layers) {
 }
 
 }  // namespace
+
+bool IsProduct(const v1::Layer& layer) {
+  return layer.kind() == v1::Layer::CONVOLUTION ||
+         layer.kind() == v1::Layer::DEPTHWISE ||
+         layer.kind() == v1::Layer::MATMUL;
+}
 
 model::Layers BreakDown(const std::string& stored, Seconds median,
                         const std::string& precision) {
@@ -104,11 +103,18 @@ model::Layers BreakDown(const std::string& stored, Seconds median,
   return layers;
 }
 
+std::string AskedPrecision(const v1::Case& spec) {
+  const std::string precision = measure::PrecisionOf(spec);
+  return precision == "fp16" && !spec.params().fields().contains("dtype")
+             ? ""
+             : precision;
+}
+
 model::Layers LayersOf(const model::Report& report, size_t result) {
   const auto& measured = report.results[result].measurement;
   if (!measured || measured->profile.empty()) return {};
   return BreakDown(measured->profile, Seconds(measured->time.value),
-                   measure::PrecisionOf(report.CaseAt(result)));
+                   AskedPrecision(report.CaseAt(result)));
 }
 
 std::vector<size_t> Costliest(const model::Layers& layers, size_t most) {

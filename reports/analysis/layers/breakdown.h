@@ -11,7 +11,13 @@
 
 namespace boardbench::layers {
 
-// `stored` is a serialised v1::Profile, or empty. `precision` is the case's.
+// A convolution or a matrix product.
+bool IsProduct(const v1::Layer& layer);
+
+// Empty for a file in fp16, which most often only stores its weights so.
+std::string AskedPrecision(const v1::Case& spec);
+
+// `stored` is a serialised v1::Profile, or empty.
 model::Layers BreakDown(const std::string& stored, Seconds median,
                         const std::string& precision);
 // Empty for a result without a profile.

@@ -2,15 +2,14 @@
 
 #include <algorithm>
 #include <functional>
-#include <map>
 #include <set>
 #include <string>
 #include <utility>
 
-#include "common/stats/interval.h"
 #include "reports/analysis/compare/score.h"
 #include "reports/analysis/layers/breakdown.h"
 #include "reports/analysis/layers/pairing.h"
+#include "reports/analysis/layers/standouts.h"
 
 namespace boardbench::layers {
 namespace {
@@ -18,11 +17,6 @@ namespace {
 constexpr size_t kLeaders = 3;
 // Among so few results, every pair is explained.
 constexpr size_t kMostPairs = 6;
-// A layer's time moves by this much from one process to the next.
-constexpr double kLayerLuck = 1.3;
-// What is named must make this much of the gap, and of the slower time.
-constexpr double kShareOfGap = 0.15;
-constexpr double kShareOfTime = 0.04;
 
 model::GapSide SideOf(const std::vector<const model::Layer*>& layers) {
   model::GapSide side{.layers = layers.size()};
@@ -47,56 +41,6 @@ model::GapRow RowOf(const LayerGroup& group) {
           ->seen;
   return {main.name(), main.op(), main.kind(), SideOf(group.ours),
           SideOf(group.theirs)};
-}
-
-// How many times slower the middle layer is: what the board alone explains.
-double UsualFactor(const std::vector<model::GapRow>& rows, Seconds faster) {
-  std::vector<double> factors;
-  for (const model::GapRow& row : rows) {
-    if (row.slower.layers > 0 && row.faster.time > faster / 1000)
-      factors.push_back(row.slower.time / row.faster.time);
-  }
-  return factors.size() < 3 ? 1 : std::max(1.0, stats::Median(factors));
-}
-
-// Marks those rows too.
-std::vector<model::Standouts> FindStandouts(std::vector<model::GapRow>& rows,
-                                            Seconds slower, Seconds faster) {
-  const double usual = UsualFactor(rows, faster);
-  const Seconds gap = slower - faster;
-  std::map<std::pair<v1::Layer::Kind, std::string>, std::vector<model::GapRow*>>
-      by_kind;
-  for (model::GapRow& row : rows) {
-    const Seconds expected = usual * row.faster.time;
-    const bool has_own_word = row.kind == v1::Layer::OTHER ||
-                              row.kind == v1::Layer::ACTIVATION ||
-                              row.kind == v1::Layer::ELEMENTWISE;
-    if (!row.is_unattributed() && row.gap() > gap / 100 &&
-        row.slower.time > kLayerLuck * expected &&
-        row.slower.time - expected > row.slower.spread + row.faster.spread)
-      by_kind[{row.kind, has_own_word ? row.op : ""}].push_back(&row);
-  }
-  std::vector<model::Standouts> found;
-  for (const auto& [kind, members] : by_kind) {
-    model::Standouts group{.rows = members.size()};
-    Seconds beyond_usual{};
-    bool are_new = true;
-    for (const model::GapRow* row : members) {
-      group.gap += row->gap();
-      group.fell_back += row->slower.waste == model::Waste::kFallback;
-      beyond_usual += row->slower.time - usual * row->faster.time;
-      are_new &= row->faster.layers == 0;
-    }
-    // Luck makes no new layers.
-    if (group.gap < kShareOfGap * gap ||
-        (!are_new && beyond_usual < kShareOfTime * slower))
-      continue;
-    for (model::GapRow* row : members) row->stands_out = true;
-    group.first = *members.front();
-    found.push_back(std::move(group));
-  }
-  std::ranges::stable_sort(found, std::greater<>(), &model::Standouts::gap);
-  return found;
 }
 
 // Each with the time by which it widens the gap.
@@ -130,6 +74,11 @@ std::vector<model::Culprit> FindCulprits(const std::vector<model::GapRow>& rows,
   });
   std::ranges::stable_sort(culprits, std::greater<>(), &model::Culprit::time);
   return culprits;
+}
+
+bool IsAnotherFileOf(const v1::Case& fresh, const v1::Case& old) {
+  return fresh.against_case_id() == old.id() &&
+         fresh.task().model_sha256() != old.task().model_sha256();
 }
 
 }  // namespace
@@ -197,7 +146,17 @@ std::vector<model::ModelGap> FindModelGaps(const model::Report& report) {
     }
   }
   for (size_t i = 0; i < report.results.size(); ++i) {
-    if (report.CaseAt(i).has_task()) add(i, report.results[i].against_group);
+    const auto& with = report.results[i].against_group;
+    if (!with || !report.CaseAt(i).has_task()) continue;
+    add(i, with);
+    if (with->verdict == model::Verdict::kSlower ||
+        !IsAnotherFileOf(report.CaseAt(i), report.CaseAt(with->baseline)))
+      continue;
+    // The gate has other evidence, and may fail what is a tie here.
+    auto gap =
+        GapBetween(LayersOf(report, i), LayersOf(report, with->baseline));
+    if (gap && !gap->summary.standouts.empty())
+      gaps.push_back({i, *with, std::move(gap->summary)});
   }
   return gaps;
 }

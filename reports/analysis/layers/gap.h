@@ -19,7 +19,8 @@ model::LayerGap WholeGap(const model::Report& report,
                          const model::ModelGap& found);
 
 // For results that are surely slower than the first of their ranking, or than
-// their variant. The report must have its tasks.
+// their variant, and for new files in which a layer stands out. The report must
+// have its tasks.
 std::vector<model::ModelGap> FindModelGaps(const model::Report& report);
 
 }  // namespace boardbench::layers

@@ -7,6 +7,8 @@
 #include <cstdint>
 #include <map>
 
+#include "reports/analysis/layers/breakdown.h"
+
 namespace boardbench::layers {
 namespace {
 
@@ -48,7 +50,7 @@ class Pairing {
       if (ours.size() != theirs.size() && !even_if_counts_differ) continue;
       for (size_t i = 0; i < std::min(ours.size(), theirs.size()); ++i) {
         ours[i]->is_paired = theirs[i]->is_paired = true;
-        groups_.union_set(ours[i]->layer, theirs[i]->layer);
+        Join(*ours[i], *theirs[i]);
         ++pairs;
       }
     }
@@ -88,6 +90,19 @@ class Pairing {
   }
 
  private:
+  // Which neighbour a small operator was fused into is often a guess, and must
+  // not make one row of two products.
+  void Join(const Operator& a, const Operator& b) {
+    const auto is_product = [&](const Operator& each) {
+      return each.is_main && IsProduct(layers_[each.layer]->seen);
+    };
+    const bool in_first = has_product_[groups_.find_set(a.layer)];
+    const bool in_second = has_product_[groups_.find_set(b.layer)];
+    if (in_first && in_second && !is_product(a) && !is_product(b)) return;
+    groups_.union_set(a.layer, b.layer);
+    has_product_[groups_.find_set(a.layer)] = in_first || in_second;
+  }
+
   void Add(const model::Layers& side, std::vector<Operator>& operators) {
     for (const model::Layer& layer : side.list) {
       const v1::Layer& seen = layer.seen;
@@ -98,11 +113,14 @@ class Pairing {
             {layers_.size(), seen.node_names(i), seen.node_sizes(i), i == 0});
       }
       layers_.push_back(&layer);
+      has_product_.push_back(IsProduct(seen));
     }
   }
 
   size_t first_of_theirs_;
   std::vector<const model::Layer*> layers_;
+  // By the layer that stands for a group.
+  std::vector<bool> has_product_;
   std::array<std::vector<Operator>, 2> operators_;
   boost::disjoint_sets_with_storage<> groups_;
 };

@@ -71,7 +71,8 @@ Shape<model::Measurement> FiguresShape() {
            {UnlessEmpty()})
       .Key("counters", GET(it.counters),
            {UnlessEmpty(),
-            "An accelerator's calls: see docs/reference/cuda.md."})
+            "An accelerator's calls (see docs/reference/cuda.md), or a probe's "
+            "data_sheet_gflops."})
       .Key("details", GET(it.details),
            {"What really ran, with every value where rounds disagree."})
       .Key(

@@ -33,8 +33,8 @@ COPY, FIRST, COMPUTE, HANDOVER, HOST = 0.25, 30.0, 2.0, 0.02, 0.293
 OVERSLEEP = 0.4
 
 # The first version that has each option, and the first that has it no more.
-ALWAYS = """onnx saveEngine loadEngine loadInputs shapes exportTimes exportOutput exportProfile warmUp
-    iterations duration useDLACore allowGPUFallback noTF32 exposeDMA verbose help"""
+ALWAYS = """onnx saveEngine loadEngine loadInputs shapes exportTimes exportOutput exportProfile
+    warmUp iterations duration useDLACore allowGPUFallback noTF32 exposeDMA verbose help"""
 OPTIONS = {
     **dict.fromkeys(ALWAYS.split(), ((7, 1), (12, 0))),
     **dict.fromkeys(["fp16", "int8", "best", "calib"], ((7, 1), (11, 0))),

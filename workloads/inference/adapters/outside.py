@@ -5,6 +5,7 @@ Only a process that `isolated` starts ever loads one.
 
 import functools
 import hashlib
+import inspect
 import json
 import os
 import re
@@ -84,6 +85,17 @@ def _is_list(value: Any, pattern: str) -> bool:
     return bool(items) and all(isinstance(a, str) and re.fullmatch(pattern, a) for a in items)
 
 
+def _takes(function: Any, count: int) -> bool:
+    try:
+        inspect.signature(function).bind(*range(count))
+    except TypeError:
+        return False
+    except ValueError:
+        # A compiled function may not tell.
+        pass
+    return True
+
+
 def _import(path: str) -> Any:
     """Under a name of its own, so that ncnn.py can import ncnn, and without writing beside it."""
     module: Any = types.ModuleType("outside_runtime")
@@ -100,8 +112,8 @@ def _import(path: str) -> Any:
         f"PRECISIONS to be a list from {', '.join(PRECISIONS)}": _is_list(
             module.PRECISIONS, "|".join(PRECISIONS)
         ),
-        "a function load(model)": callable(getattr(module, "load", None)),
-        "a function run(loaded, inputs)": callable(getattr(module, "run", None)),
+        "a function load(model)": _takes(getattr(module, "load", None), 1),
+        "a function run(loaded, inputs)": _takes(getattr(module, "run", None), 2),
     }
     lacking = [need for need, is_met in needs.items() if not is_met]
     if lacking:

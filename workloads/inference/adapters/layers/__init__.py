@@ -10,7 +10,7 @@ import time
 from typing import Any, Callable, List, Optional
 
 from adapters.cache import once
-from adapters.isolation import isolated
+from adapters.isolation import isolated, one_line
 from adapters.protocol import Ending, Json, Observations, Request, Unsupported
 
 # Of the round's timeout: what is left to it after the profile.
@@ -66,6 +66,13 @@ def _take(request: Request, seen: Observations, started_at_s: float) -> Json:
 def profile(request: Request, seen: Observations, started_at_s: float) -> Optional[Json]:
     """None in a case's later rounds."""
     taken = []
+
+    def take() -> None:
+        try:
+            taken.append(_take(request, seen, started_at_s))
+        except Exception as error:
+            taken.append({"missing": f"the profiler failed: {one_line(repr(error))}"})
+
     if request.params.get("profile", True):
-        once("profiled", lambda: taken.append(_take(request, seen, started_at_s)), request, seen)
+        once("profiled", take, request, seen)
     return taken[0] if taken else None

@@ -3,7 +3,7 @@
 import bisect
 import re
 from collections import defaultdict, deque
-from typing import Deque, Dict, Iterable, List, Optional
+from typing import Deque, Dict, Iterable, List, Optional, Set
 
 from adapters.layers import kinds
 from adapters.layers.graph import Graph
@@ -19,6 +19,8 @@ class Attribution:
     def __init__(self, graph: Graph, steps: List[Step]) -> None:
         self.graph, self.steps = graph, steps
         self.owners = {at: number for number, step in enumerate(steps) for at in step.nodes}
+        # Steps that stand for operators, but bear none's name.
+        self.unnamed: Set[int] = set()
 
     def give(self, at: int, number: int) -> None:
         if self.owners.setdefault(at, number) == number and at not in self.steps[number].nodes:
@@ -43,7 +45,7 @@ class Attribution:
 
     def _named(self, name: str) -> Optional[int]:
         """Runtimes add words of their own, as in "fused conv1" and "relu_out_nchwc"."""
-        name = re.sub("^fused ", "", name)
+        name = re.sub("^(fused |InsertedPrecisionFreeCast_)", "", name)
         for _ in range(4):
             if name in self.graph.places:
                 return self.graph.places[name]
@@ -138,8 +140,15 @@ class Attribution:
 
     def _join(self, at: int, neighbours: List[int]) -> None:
         numbers = [self.owners[each] for each in neighbours if each in self.owners]
-        if at not in self.owners and numbers and not self.graph.nodes[at].is_product:
-            self.give(at, max(numbers))
+        if at in self.owners or not numbers:
+            return
+        number = max(numbers)
+        if self.graph.nodes[at].is_product:
+            # Only what is no product itself holds several, as an attention does.
+            for number in (each for each in numbers if self.steps[each].kind == kinds.OTHER):
+                self.give(at, number)
+        else:
+            self.give(at, number + 1 if number + 1 in self.unnamed else number)
 
     def _is_gate(self, at: int) -> bool:
         """As the sigmoid in x * sigmoid(x), which is fused with what follows."""
@@ -154,7 +163,10 @@ class Attribution:
         for number, places in self.partition(whole).items():
             self.steps[number].nodes += places
             self.owners.update(dict.fromkeys(places, number))
-        nodes = self.graph.nodes
+        nodes, added = self.graph.nodes, (kinds.LAYOUT, kinds.CONVERSION, kinds.COPY)
+        self.unnamed = {
+            at for at, step in enumerate(self.steps) if not step.nodes and step.kind not in added
+        }
         for at, node in enumerate(nodes):
             if not (re.match("pad|dequantize", kinds.plain(node.op)) or self._is_gate(at)):
                 self._join(at, self.graph.producers[at])

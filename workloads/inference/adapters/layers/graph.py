@@ -1,6 +1,7 @@
 """A model's operators as its file has them, each with its operations and bytes."""
 
 import functools
+import heapq
 import operator
 import re
 from typing import Dict, Hashable, Iterable, List, NamedTuple, Optional, Sequence
@@ -91,7 +92,6 @@ class Node:
 
 class Graph:
     def __init__(self, nodes: List[Node]) -> None:
-        """Each node comes after those that it reads."""
         self.nodes = nodes
         maker = {result: at for at, node in enumerate(nodes) for result in node.results}
         # By place in `nodes`.
@@ -114,10 +114,25 @@ class Graph:
         return sum(node.flops() for node in products)
 
 
+def _in_order(nodes: List[Node]) -> List[Node]:
+    """Each after those that it reads. Some converters leave a file otherwise."""
+    graph = Graph(nodes)
+    waits_for = list(map(len, graph.producers))
+    ready, ordered = [at for at, count in enumerate(waits_for) if not count], []
+    while ready:
+        at = heapq.heappop(ready)
+        ordered.append(nodes[at])
+        for later in graph.consumers[at]:
+            waits_for[later] -= 1
+            if not waits_for[later]:
+                heapq.heappush(ready, later)
+    return ordered if len(ordered) == len(nodes) else nodes
+
+
 def without_constants(nodes: List[Node], inputs: Iterable[Hashable]) -> List[Node]:
     """What follows from the weights alone is worked out when a model is loaded."""
     live, kept = set(inputs), []
-    for node in nodes:
+    for node in _in_order(nodes):
         if node.is_opaque or not node.sources or live.intersection(node.sources):
             live.update(node.results)
             kept.append(node)

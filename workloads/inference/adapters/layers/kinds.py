@@ -26,11 +26,12 @@ _PATTERNS = (
     (
         ACTIVATION,
         "(qlinear)?(p|leaky)?relu(6|n1to1|0to1)?|clip|clamp|(qlinear|hard|h)?(sigmoid|swish)"
-        "|logistic|tanh|.*gelu|elu|batchnormalization|activation",
+        "|logistic|tanh|.*gelu|s?elu|softplus|mish|batchnormalization|activation",
     ),
     (
         ELEMENTWISE,
         "(qlinear)?(add|sub(tract)?|mul(tiply)?|div(ide)?)|max(imum)?|min(imum)?"
+        "|exp|log|erf|pow(er)?|r?sqrt|sin|cos|abs|neg|square(ddifference)?"
         "|eltwise|.*elementwise|.*unaryop|pointwise(v2)?|scale",
     ),
 )

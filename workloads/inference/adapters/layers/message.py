@@ -55,6 +55,8 @@ def _layer(step: Step, graph: Graph) -> Json:
     if step.kind != kinds.PARTITION and nodes:
         # Where it stands for an operator, the model's own words are the user's.
         layer.update(name=nodes[0].name or step.name, op=nodes[0].op, kind=nodes[0].kind)
+        if step.keeps_op and not nodes[0].is_product:
+            layer.update(op=step.op, kind=step.kind)
         layer["bytes"] = sum(node.bytes(step.precision) for node in counted)
     layer.update(name=_text(layer["name"], LONGEST_NAME), op=_text(layer["op"], 40))
     return layer

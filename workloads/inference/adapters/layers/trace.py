@@ -17,6 +17,8 @@ class Step:
     def __init__(self, name: str, op: str, ran_on: str = "cpu", precision: str = "") -> None:
         self.name, self.op, self.kind = name, op, kinds.kind_of(op)
         self.ran_on, self.precision = ran_on, precision
+        # `op` says more than the model's own operator does, as "LayerNormalization" for a Mul.
+        self.keeps_op = False
         # One for each inference.
         self.times_s: List[float] = []
         # The places in the graph of the operators that it stands for.

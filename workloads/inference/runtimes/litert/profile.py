@@ -8,7 +8,7 @@ from adapters.layers import kinds
 from adapters.layers.attribution import Attribution
 from adapters.layers.graph import Graph, Node, without_constants
 from adapters.layers.trace import ENOUGH_S, Step, Trace, repeat
-from adapters.protocol import Failed, Observations, Request
+from adapters.protocol import Failed, Observations, Request, Unsupported
 from adapters.tensors import read_batch
 from runtimes.litert import c_profiler
 from runtimes.litert.adapter import LiteRt, import_litert
@@ -48,6 +48,8 @@ def by_profiler(request: Request) -> Trace:
     runtime = import_litert(prefers_system=False)
     compiled = c_profiler.CompiledModel(runtime, request.files["model"], form, threads)
     _, nodes, graph = _read(request)
+    if any(node.is_opaque for node in graph.nodes) and not form["keeps_state"]:
+        raise Unsupported("the profiler's own work would swamp a loop's")
     seen: List[List[c_profiler.Event]] = []
 
     def note_events() -> None:

@@ -100,13 +100,12 @@ def _describe(node: Node, event: Json) -> None:
         _count_products(node)
 
 
-def bare_graph(request: Request) -> Graph:
+def _bare_graph(request: Request) -> Graph:
     inputs = [spec["name"] for spec in request.plan["model"]["inputs"]]
     return Graph(without_constants(read_nodes(request), inputs))
 
 
-def survey_graph(request: Request) -> Graph:
-    """Raises Unsupported on a board without ONNX Runtime."""
+def _survey_graph(request: Request) -> Graph:
     form = request.plan["model"]
     survey = Survey(request, form, Observations())
     survey.infer(read_batch(form, request.files))
@@ -126,3 +125,11 @@ def survey_graph(request: Request) -> Graph:
     for node in outer:
         node.is_opaque = False
     return Graph(outer + inner)
+
+
+def read_graph(request: Request) -> Graph:
+    """Without sizes, if ONNX Runtime is missing or cannot run the model on the CPU."""
+    try:
+        return _survey_graph(request)
+    except Exception:
+        return _bare_graph(request)

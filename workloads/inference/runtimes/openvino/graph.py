@@ -13,8 +13,10 @@ from adapters.layers.graph import (
     recurrent_products,
     without_constants,
 )
+from adapters.layers.trace import Step
 from adapters.protocol import Request
 from runtimes.litert.graph import ModelFile
+from runtimes.onnxruntime import graph as onnx_graph
 
 
 def _tensors(ports: List[Any]) -> List[Tensor]:
@@ -58,13 +60,35 @@ def read_graph(model: Any) -> Graph:
     return Graph(without_constants(nodes, (op.get_name() for op in model.get_parameters())))
 
 
-def restore_names(graph: Graph, request: Request) -> None:
+def _is_made_up(name: str) -> bool:
+    return bool(re.fullmatch(r"([A-Z][A-Za-z]+_)?\d+", name))
+
+
+def restore_names(graph: Graph, steps: List[Step], request: Request) -> None:
     """OpenVINO gives an ONNX operator's name to its bias, and drops a LiteRT operator's."""
     form = request.plan["model"]
-    names: Dict[str, List[str]] = defaultdict(list)
+    by_weights: Dict[int, List[str]] = defaultdict(list)
     if form["format"] == "tflite":
         for node in reversed(ModelFile(request.files["model"], form).nodes({})):
-            names[node.size()].append(node.name)
+            if node.is_product and len(node.inputs) > 1:
+                by_weights[node.inputs[1].elements].append(node.name)
     for node in graph.nodes:
-        own = names[node.size()] if node.is_product else []
+        own = by_weights[node.inputs[1].elements] if node.is_product and node.inputs else []
         node.name = own.pop() if own else re.sub("/WithoutBiases$", "", node.name)
+    for nodes in ([graph.nodes[at] for at in step.nodes] for step in steps):
+        name = next((node.name for node in nodes if not _is_made_up(node.name)), "")
+        for node in nodes if name else ():
+            node.name = name if _is_made_up(node.name) else node.name
+
+
+def borrow_sizes(graph: Graph, request: Request) -> None:
+    """Those that are known only at run time, from ONNX Runtime if the board has it."""
+    unknown = [node for node in graph.nodes if node.is_product and node.multiply_adds is None]
+    if not unknown or request.plan["model"]["format"] != "onnx":
+        return
+    surveyed = {node.name: node for node in onnx_graph.read_graph(request).nodes}
+    for node in unknown:
+        same = surveyed.get(node.name)
+        if same and same.is_product:
+            node.inputs, node.outputs = same.inputs, same.outputs
+            node.kind, node.multiply_adds = same.kind, same.multiply_adds

@@ -11,7 +11,7 @@ from adapters.protocol import Json, Observations, Request
 from adapters.tensors import read_batch
 from runtimes.openvino.adapter import OpenVino
 from runtimes.openvino.arithmetic import kernel_precision
-from runtimes.openvino.graph import read_graph, restore_names
+from runtimes.openvino.graph import borrow_sizes, read_graph, restore_names
 
 # A counter has whole microseconds, so a shorter layer's inferences cannot be told apart.
 BLOCKS, SHORTEST_FOR_BLOCKS_S = 5, 50e-6
@@ -67,7 +67,8 @@ def trace(request: Request) -> Trace:
     for step in ran:
         step.times_s = means_of_blocks(step.times_s)
     _attribute(graph, ran, session.compiled)
-    restore_names(graph, request)
+    restore_names(graph, ran, request)
+    borrow_sizes(graph, request)
     return Trace("OpenVINO's counters", session.processor(), ran, graph, inferences_s)
 
 

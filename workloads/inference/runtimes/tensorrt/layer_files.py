@@ -29,7 +29,8 @@ def _tensor(described: Json) -> Tensor:
 
 def _describe(step: Step, info: Json) -> None:
     node = step.own = Node(step.name, step.op)
-    node.inputs, node.outputs = ([_tensor(t) for t in info[side]] for side in ("Inputs", "Outputs"))
+    node.inputs = [_tensor(each) for each in info["Inputs"]]
+    node.outputs = [_tensor(each) for each in info["Outputs"]]
     if (
         not (node.inputs and node.outputs)
         or min(t.elements for t in node.inputs + node.outputs) < 0
@@ -37,7 +38,7 @@ def _describe(step: Step, info: Json) -> None:
         step.own = None
         return
     step.precision = kinds.precision_of(node.inputs[0].type)
-    weights = info.get("Weights", info.get("ConvWeights", {})).get("Count", 0)
+    weights = (info.get("Weights") or info.get("ConvWeights") or {}).get("Count", 0)
     if node.is_product and weights and len(node.outputs[0].shape) > 1:
         ends = node.inputs[0] if "deconv" in kinds.plain(step.op) else node.outputs[0]
         node.multiply_adds = product(ends.shape) // ends.shape[1] * weights

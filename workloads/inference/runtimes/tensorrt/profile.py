@@ -7,9 +7,9 @@ from typing import List
 from adapters.layers.attribution import Attribution
 from adapters.layers.graph import Graph
 from adapters.layers.trace import FEWEST, Step, Trace
-from adapters.protocol import Ending, Json, Observations, Request
+from adapters.protocol import Json, Observations, Request
 from adapters.tensors import read_batch
-from runtimes.onnxruntime.graph import bare_graph, survey_graph
+from runtimes.onnxruntime.graph import read_graph
 from runtimes.tensorrt import layer_files, trtexec
 from runtimes.tensorrt.adapter import TensorRt
 
@@ -41,10 +41,7 @@ def trace(request: Request) -> Trace:
             described = json.load(file, strict=False)
     with open(times, encoding="utf-8", errors="replace") as file:
         steps = layer_files.read_steps(file.read(), described, engine.dla is not None)
-    try:
-        graph = survey_graph(request)
-    except Ending:
-        graph = bare_graph(request)
+    graph = read_graph(request)
     attribute(graph, steps)
     place, probed_on = ("gpu", "cuda") if engine.dla is None else ("dla", "")
     return Trace("TensorRT's profiler", place, steps, graph, [], probed_on)
