@@ -23,6 +23,7 @@ MODELS, SUM_WITHIN, TOP = 20, 0.15, 5
 TOP_COVERS = 0.95
 # A smaller model's layers are below the profilers' microsecond.
 LEAST_BYTES = 200_000
+TWIN_LUCK = 1.15
 
 Json = dict[str, Any]
 
@@ -79,13 +80,32 @@ def against_own_profiler(result: Json, model: Path) -> tuple[int, float]:
     return len(set(top_of(ours)) & set(top_of(theirs))), covered
 
 
+def blames_a_twin(build: Path, model: Path) -> bool:
+    """Real twins tie, and a tie is not explained. So the second is made surely slower."""
+    twins = [run(build, model, min_rounds=1, max_rounds=1)["results"][0] for _ in "ab"]
+    results = []
+    for device, twin, factor in zip("ab", twins, (1, TWIN_LUCK), strict=True):
+        rounds = [{"samples_s": [factor * twins[0]["median_s"]]}] * 30
+        rounds[0] = rounds[0] | {"profile": twin["rounds"][0]["profile"]}
+        results.append({"device": device, "case_id": "m", "status": "ok", "rounds": rounds})
+    document = {"schema": 1, "run_id": "twins", "devices": [{"name": "a"}, {"name": "b"}]}
+    cases = [{"case_id": "m", "task": {"name": "m", "precision": twins[0]["precision"]}}]
+    with tempfile.NamedTemporaryFile("w", suffix=".json") as file:
+        json.dump(document | {"cases": cases, "results": results}, file)
+        file.flush()
+        report = output_of([build / "bin/boardbench", "report", file.name, "--format", "json"])
+    (gap,) = [each for each in json.loads(report)["findings"] if each["kind"] == "layers"]
+    return bool(gap["culprits"]) or any(row["stands_out"] for row in gap["layers"])
+
+
 def meets_targets(build: Path, folder: Path | None) -> bool:
     if folder is None:
         raise BenchError("give --models a folder with the models of public_models.tsv")
     found = public_model_list.find(public_model_list.listed(), folder).values()
     sums, covers = [], []
     print(f"{'Model':<52} {'Runtime':<12} {'Median':>10}  Sum  Top five")
-    for model in [path for path in found if path.stat().st_size >= LEAST_BYTES][:MODELS]:
+    models = [path for path in found if path.stat().st_size >= LEAST_BYTES][:MODELS]
+    for model in models:
         own = "litert" if model.suffix == ".tflite" else "onnxruntime"
         for result in run(build, model, backend=[own, "openvino"])["results"]:
             row = f"{model.name[:52]:<52} {result['backend']:<12}"
@@ -108,4 +128,6 @@ def meets_targets(build: Path, folder: Path | None) -> bool:
     middle = statistics.median(sums)
     print(f"Sums before fitting: median {middle:.2f}, {near} of {len(sums)} within 15%")
     print(f"Top five: {agreed} of {len(covers)} cover {TOP_COVERS} of the profiler's own")
-    return agreed == len(covers)
+    blamed = [model.name for model in models if blames_a_twin(build, model)]
+    print(f"Twins: {len(blamed)} of {len(models)} get a culprit", *blamed)
+    return agreed == len(covers) and not blamed
