@@ -68,10 +68,12 @@ struct GapSide {
 };
 
 struct GapRow {
-  // Of the costliest layer in it. The unattributed row has none.
+  // Of the part that an accelerator runs whole, else of the costliest layer.
+  // The unattributed row has none.
   std::string name;
   std::string op;
   v1::Layer::Kind kind = v1::Layer::OTHER;
+  std::string ran_on;
   GapSide slower;
   GapSide faster;
   // It lost more than the rest did, and more than noise explains.

@@ -21,7 +21,8 @@ constexpr size_t kLongestNameInSentence = 48;
 std::string QuotedLayer(const model::GapRow& row) {
   if (row.is_unattributed()) return "the time outside the layers";
   if (row.kind == v1::Layer::PARTITION)
-    return absl::StrCat("the part on the ", PlaceText(row.slower.ran_on));
+    return absl::StrCat("the part that the ", PlaceText(row.ran_on),
+                        " runs whole");
   return absl::StrCat(
       "\"", ShortLayerName(row.name, kLongestNameInSentence), "\"",
       row.slower.layers > 1
@@ -73,7 +74,7 @@ std::string StandoutSentence(const model::Standouts& group, Seconds gap) {
   }
   const bool is_part = first.kind == v1::Layer::PARTITION;
   return absl::StrCat(
-      is_part ? "The part on the " + place
+      is_part ? "T" + QuotedLayer(first).substr(1)
               : absl::StrCat("The ", LayerNoun(first), " ", QuotedLayer(first)),
       " makes ", PartOfGap(group.gap, gap), ": ", FormatTime(first.slower.time),
       first.faster.layers == 0 ? ", with no counterpart"
@@ -229,7 +230,7 @@ std::string ModelGapText(const model::Report& report,
 }
 
 std::vector<std::string> MissingLayersLines(const model::Report& report) {
-  constexpr size_t kMostNamed = 3;
+  constexpr size_t kMostResultsNamed = 3;
   constexpr size_t kMostReasons = 10;
   std::map<std::string, std::vector<std::string>> by_reason;
   for (size_t i = 0; i < report.results.size(); ++i) {
@@ -240,8 +241,9 @@ std::vector<std::string> MissingLayersLines(const model::Report& report) {
   std::vector<std::string> lines;
   for (const auto& [reason, names] : by_reason) {
     if (lines.size() == kMostReasons) break;
-    lines.push_back(absl::StrCat("No layers for ", ListText(names, kMostNamed),
-                                 ": ", reason, "."));
+    lines.push_back(absl::StrCat("No layers for ",
+                                 ListText(names, kMostResultsNamed), ": ",
+                                 reason, "."));
   }
   return lines;
 }

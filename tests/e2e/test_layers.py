@@ -229,8 +229,8 @@ import json, sys
 from adapters.layers.graph import Graph
 from adapters.layers.message import as_message
 from adapters.layers.trace import Trace
-from runtimes.tensorrt.layer_files import read_steps
-steps = read_steps(open(sys.argv[1]).read(), json.load(open(sys.argv[2])), False)
+from runtimes.tensorrt.layer_files import infos_by_name, read_steps
+steps = read_steps(open(sys.argv[1]).read(), infos_by_name(json.load(open(sys.argv[2]))), False)
 print(json.dumps(as_message(Trace("", "gpu", steps, Graph([]), []))["layers"]))
 """
 # The published multiply-adds of each network, and its depthwise convolutions.

@@ -258,6 +258,17 @@ TEST(Layers, AFileInFp16AsksForThatOnlyWithDtype) {
   EXPECT_EQ(layers::AskedPrecision(spec), "fp16");
 }
 
+TEST(LayerGap, AnAcceleratorsPartIsOneRowWithAllThatItHolds) {
+  MadeProfile on_tpu("edgetpu");
+  std::vector<NamedSize> held;
+  for (uint32_t i = 1; i <= 10; ++i)
+    held.emplace_back(absl::StrCat("conv", i), i);
+  on_tpu.Add(v1::Layer::PARTITION, 2, held);
+  EXPECT_EQ(WordsFor(MadeProfile().AddBackbone(1).Fitted(), on_tpu.Fitted()),
+            "The part that the Edge TPU runs whole makes all of the gap: 10.0 "
+            "ms against 2.00 ms.");
+}
+
 TEST(LayerGap, TwinsWhoseLayersWaverGetNoCulprit) {
   std::mt19937 random(1);
   std::uniform_real_distribution<float> luck(0.9, 1.1);

@@ -35,12 +35,16 @@ model::GapSide SideOf(const std::vector<const model::Layer*>& layers) {
 }
 
 model::GapRow RowOf(const LayerGroup& group) {
-  const v1::Layer& main =
-      std::ranges::max(group.ours.empty() ? group.theirs : group.ours, {},
-                       &model::Layer::time)
-          ->seen;
-  return {main.name(), main.op(), main.kind(), SideOf(group.ours),
-          SideOf(group.theirs)};
+  const auto costliest = [](const std::vector<const model::Layer*>& side) {
+    return &std::ranges::max(side, {}, &model::Layer::time)->seen;
+  };
+  const v1::Layer* main =
+      costliest(group.ours.empty() ? group.theirs : group.ours);
+  if (group.ours.size() > 1 && !group.theirs.empty() &&
+      costliest(group.theirs)->kind() == v1::Layer::PARTITION)
+    main = costliest(group.theirs);
+  return {main->name(),   main->op(),         main->kind(),
+          main->ran_on(), SideOf(group.ours), SideOf(group.theirs)};
 }
 
 // Each with the time by which it widens the gap.

@@ -191,6 +191,14 @@ def export_layers(engine, options):
     for at, node in enumerate(onnx.load_from_string(bytes.fromhex(engine["model"])).graph.node):
         name = node.name or f"{node.op_type}_{at}"
         names.append(f"{names.pop()} + {name}" if names and node.op_type == "Relu" else name)
+    infos = []
+    if MAJOR >= 10:
+        # Myelin's kernels have names of their own.
+        for at, name in enumerate(names):
+            listed = "\x1e".join(f"[ONNX Layer: {each}]" for each in name.split(" + "))
+            names[at] = f"__myl_Kernel_myl0_{at}"
+            ends = {"Inputs": [], "Outputs": []}
+            infos.append({"Name": names[at], "LayerType": "kgen", "Metadata": listed, **ends})
     names.insert(0, f"Reformatting CopyNode for Input Tensor 0 to {names[0]}")
     each = COMPUTE / len(names)
     median = f', "medianMs" : {each:g}' * (VERSION >= (8, 4))
@@ -201,7 +209,7 @@ def export_layers(engine, options):
     ]
     Path(options["exportProfile"]).write_text('[\n  { "count" : 10 }\n' + "".join(rows) + "]\n")
     if "exportLayerInfo" in options:
-        Path(options["exportLayerInfo"]).write_text(json.dumps({"Layers": names}))
+        Path(options["exportLayerInfo"]).write_text(json.dumps({"Layers": infos or names}))
 
 
 def run(options):

@@ -194,14 +194,22 @@ class OnnxProfile(OnnxRuntime):
         options.profile_file_prefix = os.path.join(self.request.cache_dir, "profile")
         return options
 
+    def events(self) -> List[Json]:
+        """Ends the profile."""
+        path = self.session.end_profiling()
+        with open(path, encoding="utf-8", errors="replace") as file:
+            # Names are not escaped everywhere.
+            events: List[Json] = json.load(file, strict=False)
+        os.remove(path)
+        return events
+
     def operators_by_provider(self, inputs: List[bytes]) -> Dict[str, int]:
         self.infer(inputs)
         nodes: Dict[str, Set[str]] = {}
-        with open(self.session.end_profiling(), encoding="utf-8", errors="replace") as profile:
-            for event in json.load(profile):
-                facts = event.get("args", {})
-                if facts.get("provider") and not facts.get("op_name", "").startswith("Memcpy"):
-                    nodes.setdefault(facts["provider"], set()).add(event["name"])
+        for event in self.events():
+            facts = event.get("args", {})
+            if facts.get("provider") and not facts.get("op_name", "").startswith("Memcpy"):
+                nodes.setdefault(facts["provider"], set()).add(event["name"])
         return {provider: len(names) for provider, names in nodes.items()}
 
 

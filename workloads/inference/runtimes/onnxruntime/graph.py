@@ -1,8 +1,6 @@
 """An ONNX model's graph. Its file seldom has the sizes, so they come from an unoptimised run."""
 
-import json
 import mmap
-import os
 from collections import OrderedDict
 from typing import Any, Dict, List
 
@@ -18,24 +16,9 @@ from adapters.layers.graph import (
 from adapters.protocol import Json, Observations, Request
 from adapters.tensors import read_batch
 from runtimes.onnxruntime import wire
-from runtimes.onnxruntime.adapter import OnnxReference
+from runtimes.onnxruntime.adapter import OnnxProfile, OnnxReference
 
 SUFFIX = "_kernel_time"
-
-
-def with_profiling(options: Any, request: Request) -> Any:
-    options.enable_profiling = True
-    options.profile_file_prefix = os.path.join(request.cache_dir, "profile")
-    return options
-
-
-def read_events(session: Any) -> List[Json]:
-    path = session.end_profiling()
-    with open(path, encoding="utf-8", errors="replace") as file:
-        # Names are not escaped everywhere.
-        events: List[Json] = json.load(file, strict=False)
-    os.remove(path)
-    return events
 
 
 def is_layer(event: Json) -> bool:
@@ -51,12 +34,12 @@ def tensors_of(event: Json, side: str) -> List[Tensor]:
     return [Tensor(shape, kind) for each in described for kind, shape in each.items()]
 
 
-class Survey(OnnxReference):
+class Survey(OnnxProfile, OnnxReference):
     def options(self) -> Any:
         options = super().options()
         # Packed weights have no shape in the profile.
         options.add_session_config_entry("session.disable_prepacking", "1")
-        return with_profiling(options, self.request)
+        return options
 
 
 def read_nodes(request: Request) -> List[Node]:
@@ -112,7 +95,7 @@ def _survey_graph(request: Request) -> Graph:
     in_file = read_nodes(request)
     listed = {node.name: node for node in in_file}
     ran: Dict[str, Node] = OrderedDict()
-    for event in filter(is_layer, read_events(survey.session)):
+    for event in filter(is_layer, survey.events()):
         name = name_of(event)
         if name in ran:
             ran[name].passes += 1

@@ -3,7 +3,7 @@
 import os
 import re
 from collections import OrderedDict
-from typing import Any, Dict, List
+from typing import Dict, List
 
 from adapters.layers import kinds
 from adapters.layers.attribution import Attribution
@@ -11,26 +11,14 @@ from adapters.layers.graph import Node
 from adapters.layers.trace import MOST, Step, Trace, repeat
 from adapters.protocol import Json, Observations, Request
 from adapters.tensors import read_batch
-from runtimes.onnxruntime.adapter import PROVIDERS, OnnxRuntime
-from runtimes.onnxruntime.graph import (
-    is_layer,
-    name_of,
-    read_events,
-    read_graph,
-    tensors_of,
-    with_profiling,
-)
+from runtimes.onnxruntime.adapter import PROVIDERS, OnnxProfile
+from runtimes.onnxruntime.graph import is_layer, name_of, read_graph, tensors_of
 
 # Writing and reading more would take longer than the inferences.
 MOST_EVENTS = 4000
 # A reshape that takes longer is copying.
 IDLE, LONGEST_IDLE_US = ("Reshape", "Flatten", "Squeeze", "Unsqueeze", "Shape"), 50
 NESTING = ("If", "Loop", "Scan", "SequenceMap", "BeamSearch", "GreedySearch")
-
-
-class Profiled(OnnxRuntime):
-    def options(self) -> Any:
-        return with_profiling(super().options(), self.request)
 
 
 def _step(event: Json) -> Step:
@@ -83,11 +71,11 @@ def trace(request: Request) -> Trace:
     # A GPU's layers would otherwise be timed only until they are queued.
     os.environ["CUDA_LAUNCH_BLOCKING"] = "1"
     graph, form = read_graph(request), request.plan["model"]
-    profiled = Profiled(request, form, Observations())
+    profiled = OnnxProfile(request, form, Observations())
     infer = profiled.set_inputs(read_batch(form, request.files))
     passes = sum(node.passes for node in graph.nodes)
     inferences_s = repeat(infer, most=min(MOST, MOST_EVENTS // max(passes, 1)))
-    steps = read_steps(read_events(profiled.session))
+    steps = read_steps(profiled.events())
     Attribution(graph, steps).by_name().by_kind().finish()
     asked_for = "cpu" if profiled.provider() == "cpu" else "gpu"
     return Trace("ONNX Runtime's profiler", asked_for, steps, graph, inferences_s, "cuda")

@@ -14,10 +14,18 @@ _ROW = r'"name" : "(.*)", "timeMs" : [^,]*, "averageMs" : ([^,]*)(?:, "medianMs"
 REFORMAT = r"Reformatting CopyNode|.* (input|output) reformatter|.* (to|from) nvm$"
 
 
-def operators_in(name: str) -> List[str]:
-    """A fused layer is named as "a + b", "PWN(a, b)" or "{ForeignNode[a...z]}"."""
+def infos_by_name(layer_info: Json) -> Dict[str, Json]:
+    """The file is missing before 8.2, and has only names unless the engine was built for it."""
+    return {each["Name"]: each for each in layer_info.get("Layers", []) if isinstance(each, dict)}
+
+
+def operators_in(name: str, info: Json) -> List[str]:
+    """Newer versions list them. Else a layer is "a + b", "PWN(a, b)" or "{ForeignNode[a...z]}"."""
     if re.match(REFORMAT, name):
         return []
+    listed = re.findall(r"\[ONNX Layer: (.*?)\](?=[\x1e\x1f]|$)", info.get("Metadata", ""))
+    if listed:
+        return listed
     words = re.split(r" \+ | \|\| |\bPWN\(|\{(?:ForeignNode\[)?|, ?|\]?\}|\)+(?=,| \+|$)", name)
     return [word for word in words if word]
 
@@ -54,11 +62,7 @@ def _describe(step: Step, info: Json) -> None:
     node.kind = step.kind
 
 
-def read_steps(profile: str, layer_info: Json, on_dla: bool) -> List[Step]:
-    """`layer_info` is empty before 8.2, and has only names unless the engine was built for it."""
-    infos: Dict[str, Json] = {
-        each["Name"]: each for each in layer_info.get("Layers", []) if isinstance(each, dict)
-    }
+def read_steps(profile: str, infos: Dict[str, Json], on_dla: bool) -> List[Step]:
     steps = []
     for name, mean_ms, median_ms in re.findall(_ROW, profile):
         info = infos.get(name, {})

@@ -14,10 +14,10 @@ from runtimes.tensorrt import layer_files, trtexec
 from runtimes.tensorrt.adapter import TensorRt
 
 
-def attribute(graph: Graph, steps: List[Step]) -> None:
+def attribute(graph: Graph, steps: List[Step], infos: Json) -> None:
     attribution = Attribution(graph, steps)
     for number, step in enumerate(steps):
-        for name in layer_files.operators_in(step.name):
+        for name in layer_files.operators_in(step.name, infos.get(step.name, {})):
             ends = [graph.places[end] for end in name.split("...") if end in graph.places]
             for at in range(ends[0], ends[-1] + 1) if ends else ():
                 attribution.give(at, number)
@@ -38,11 +38,11 @@ def trace(request: Request) -> Trace:
     described: Json = {}
     if os.path.exists(info):
         with open(info, encoding="utf-8", errors="replace") as file:
-            described = json.load(file, strict=False)
+            described = layer_files.infos_by_name(json.load(file, strict=False))
     with open(times, encoding="utf-8", errors="replace") as file:
         steps = layer_files.read_steps(file.read(), described, engine.dla is not None)
     graph = read_graph(request)
-    attribute(graph, steps)
+    attribute(graph, steps, described)
     place, probed_on = ("gpu", "cuda") if engine.dla is None else ("dla", "")
     return Trace("TensorRT's profiler", place, steps, graph, [], probed_on)
 
