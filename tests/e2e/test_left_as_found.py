@@ -27,8 +27,8 @@ def silent_cap(board):
 
 
 def lift_cap(board):
-    board.set(LIMITER, 0)
     Limits(board.root).set_cap(None)
+    board.set(LIMITER, 0)
 
 
 def fan_speeds_up(board):
@@ -154,11 +154,14 @@ def test_a_change_of_mode_waits_for_a_cap_to_lift_on_the_way_there_and_back(lab)
     twins = Twins(lab, cap_wait=30)
     twins.happen(owner_limits, cap)
     # Long enough for a service that did not wait to have changed the mode.
-    threading.Timer(1.5, twins.happen, [lift_cap]).start()
+    there, back = (threading.Timer(1.5, twins.happen, [lift_cap]) for _ in range(2))
+    there.start()
     twins.begin('power_mode = "5W"\n')
+    there.join()
     twins.happen(lambda board: board.set(GPU_MAXIMUM, 460800000), cap)
-    threading.Timer(1.5, twins.happen, [lift_cap]).start()
+    back.start()
     twins.end("done")
+    back.join()
     twins.check()
     assert [twins.jetson.board.get(name) for name in (MAXIMUM, GPU_MAXIMUM)] == [
         "825600",

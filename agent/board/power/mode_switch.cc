@@ -153,15 +153,18 @@ ModeSettings ReadModeSettings(const board::BoardFiles& files,
     return absl::StrJoin(sensors.Read(files).limiters, ", ");
   };
   const Instant deadline = After(MonotonicClock().Now(), patience);
+  bool was_capped = false;
   while (true) {
     std::string cap = read_cap();
-    if (cap.empty()) {
+    // The maxima follow a limiter by a moment.
+    if (cap.empty() && !was_capped) {
       Settings settings = ReadSettings(files, /*with_maxima=*/true);
       // One may have set in meanwhile.
       cap = read_cap();
       if (cap.empty()) return {std::move(settings)};
     }
-    if (MonotonicClock().Now() >= deadline)
+    was_capped = !cap.empty();
+    if (was_capped && MonotonicClock().Now() >= deadline)
       return {ReadSettings(files, /*with_maxima=*/false), cap};
     std::this_thread::sleep_for(std::chrono::milliseconds(100));
   }
