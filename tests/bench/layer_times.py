@@ -17,7 +17,7 @@ from public_model_runs import environment
 
 HERE = Path(__file__).resolve().parent
 MOBILENET = HERE.parents[2] / "shared/data/tflite/mobilenet_v2_1.0_224_quant.tflite"
-PAIRS, MOST_EXTRA_S = 10, 2.0
+PAIRS, MOST_EXTRA_S = 24, 2.0
 MODELS, SUM_WITHIN, TOP = 20, 0.15, 5
 # Of the time of the profiler's own top five: near ties may swap places.
 TOP_COVERS = 0.95
