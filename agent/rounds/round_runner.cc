@@ -4,6 +4,7 @@
 
 #include "agent/process/contained_process.h"
 #include "agent/rounds/admission.h"
+#include "agent/rounds/sampling_plan.h"
 #include "agent/storage/disk.h"
 #include "common/base/status_macros.h"
 #include "common/json/json_lines.h"
@@ -23,44 +24,6 @@ void Confine(const Cpus& cpus, google::protobuf::Struct& params) {
 }
 
 }  // namespace
-
-v1::Sampling PlanSampling(const v1::Settings& settings) {
-  // Rounds are the evidence, so a budget buys many short ones. Past half a
-  // second, more samples from the same process add nothing.
-  constexpr double kRoundsPerBudget = 30;
-  const double rounds = std::clamp<double>(
-      kRoundsPerBudget, settings.min_rounds(), settings.max_rounds());
-  double target_s =
-      std::min(std::clamp(settings.budget_s() / rounds, 0.002, 0.5),
-               settings.timeout_s() / 20);
-  // The closer together a pair's rounds, the more of the noise they share.
-  constexpr double kGatedRoundSeconds = 0.05;
-  if (settings.has_question())
-    target_s = std::min(target_s, kGatedRoundSeconds);
-  // Some power sensors and most meters have a new figure only every few tenths
-  // of a second, and up to half of a round may be warm-up.
-  constexpr double kEnergyRoundSeconds = 2;
-  if (settings.energy()) {
-    target_s = std::min(kEnergyRoundSeconds + settings.sensor_lag_s(),
-                        settings.timeout_s() / 4);
-  }
-  if (settings.has_duration_s()) target_s = settings.duration_s();
-  v1::Sampling sampling;
-  sampling.set_target_s(target_s);
-  sampling.set_max_s(3 * target_s);
-  sampling.set_min_samples(5);
-  sampling.set_max_samples(1000);
-  // Reading the clock takes up to 1 µs on a board where it is a system call.
-  sampling.set_batch_s(200e-6);
-  if (settings.energy() || settings.has_duration_s()) {
-    // The round must last, so samples grow rather than run out: the runner
-    // takes none shorter than half of batch_s.
-    sampling.set_max_samples(4000);
-    sampling.set_batch_s(std::max(sampling.batch_s(), target_s / 1000));
-    sampling.set_max_s(1.1 * target_s);
-  }
-  return sampling;
-}
 
 RoundResult ProcessRoundRunner::Run(const v1::Case& job_case,
                                     const os::Path& cache_dir,
@@ -111,7 +74,7 @@ absl::StatusOr<process::ProcessOutcome> ProcessRoundRunner::Start(
     ASSIGN_OR_RETURN((*request.mutable_files())[param],
                      files_.Locate(file, "the file for `" + param + "`"));
   }
-  *request.mutable_sampling() = PlanSampling(job_case.settings());
+  *request.mutable_sampling() = PlanSampling(job_case);
   request.set_cache_dir(cache_dir);
   request.set_build_cache_dir(options_.build_cache);
   ASSIGN_OR_RETURN(std::string line, json::ToJsonLine(request));

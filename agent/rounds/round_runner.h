@@ -72,9 +72,6 @@ class ProcessRoundRunner final : public RoundRunner {
   std::map<os::Path, Instant> admitted_until_;
 };
 
-// How long each round of a case samples.
-v1::Sampling PlanSampling(const v1::Settings& settings);
-
 }  // namespace boardbench::rounds
 
 #endif  // BOARDBENCH_AGENT_ROUNDS_ROUND_RUNNER_H_

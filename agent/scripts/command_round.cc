@@ -11,6 +11,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "agent/rounds/round_runner.h"
+#include "agent/rounds/sampling_plan.h"
 #include "agent/scripts/run_tally.h"
 #include "agent/scripts/scratch.h"
 #include "common/base/gpu_visibility.h"
@@ -91,7 +92,7 @@ class CommandRound {
                 : params_.Has("time") && !params_.Has("output")
                     ? "text"
                     : params_.Text("output")),
-        sampling_(rounds::PlanSampling(case_.settings())),
+        sampling_(rounds::PlanSampling(case_)),
         timeout_(case_.settings().timeout_s()),
         begin_(launcher.clock().Now()),
         tally_(params_.Has("runs") ? params_.Integer("runs")

@@ -1,0 +1,46 @@
+#include "agent/rounds/sampling_plan.h"
+
+#include <algorithm>
+
+namespace boardbench::rounds {
+
+v1::Sampling PlanSampling(const v1::Case& job_case) {
+  const v1::Settings& settings = job_case.settings();
+  // Rounds are the evidence, so a budget buys many short ones. Past half a
+  // second, more samples from the same process add nothing.
+  constexpr double kRoundsPerBudget = 30;
+  const double rounds = std::clamp<double>(
+      kRoundsPerBudget, settings.min_rounds(), settings.max_rounds());
+  double target_s =
+      std::min(std::clamp(settings.budget_s() / rounds, 0.002, 0.5),
+               settings.timeout_s() / 20);
+  // The closer together a pair's rounds, the more of the noise they share.
+  constexpr double kGatedRoundSeconds = 0.05;
+  if (settings.has_question())
+    target_s = std::min(target_s, kGatedRoundSeconds);
+  // Some power sensors and most meters have a new figure only every few tenths
+  // of a second, and up to half of a round may be warm-up.
+  constexpr double kEnergyRoundSeconds = 2;
+  if (settings.energy()) {
+    target_s = std::min(kEnergyRoundSeconds + settings.sensor_lag_s(),
+                        settings.timeout_s() / 4);
+  }
+  if (settings.has_duration_s()) target_s = settings.duration_s();
+  v1::Sampling sampling;
+  sampling.set_target_s(target_s);
+  sampling.set_max_s(3 * target_s);
+  sampling.set_min_samples(5);
+  sampling.set_max_samples(1000);
+  // Reading the clock takes up to 1 µs on a board where it is a system call.
+  sampling.set_batch_s(200e-6);
+  if (settings.energy() || settings.has_duration_s()) {
+    // The round must last, so samples grow rather than run out: the runner
+    // takes none shorter than half of batch_s.
+    sampling.set_max_samples(4000);
+    sampling.set_batch_s(std::max(sampling.batch_s(), target_s / 1000));
+    sampling.set_max_s(1.1 * target_s);
+  }
+  return sampling;
+}
+
+}  // namespace boardbench::rounds
