@@ -7,17 +7,19 @@ boardbench_folder(reports/analysis/layers USES reports/analysis/compare)
 boardbench_folder(reports/analysis/explain COLD USES reports/analysis/layers)
 boardbench_folder(reports/analysis/gate COLD USES reports/analysis/layers)
 boardbench_folder(reports/analysis/selftest COLD USES reports/analysis/measure)
-boardbench_folder(reports/analysis COLD USES reports/analysis/explain)
+boardbench_folder(reports/analysis/decision COLD USES reports/analysis/compare)
+boardbench_folder(reports/analysis COLD USES reports/analysis/decision reports/analysis/explain)
 
 boardbench_folder(reports/wording COLD USES reports/analysis/explain reports/analysis/gate)
 boardbench_folder(reports/wording/checklist COLD USES reports/analysis/selftest reports/wording)
+boardbench_folder(reports/wording/advice COLD USES reports/analysis/decision reports/wording)
 
 boardbench_folder(reports/render USES reports/analysis/measure)
 boardbench_folder(reports/render/text REGISTERS
-  USES reports/analysis reports/render reports/wording/checklist)
+  USES reports/analysis reports/render reports/wording/advice reports/wording/checklist)
 boardbench_folder(reports/render/document REGISTERS
-  USES common/json reports/render reports/wording/checklist)
-boardbench_folder(reports/render/charts COLD REGISTERS USES reports/render reports/wording)
+  USES common/json reports/render reports/wording/advice reports/wording/checklist)
+boardbench_folder(reports/render/charts COLD REGISTERS USES reports/render reports/wording/advice)
 boardbench_embed(reports_render_charts render/charts/charts.css kChartStyle)
 boardbench_folder(reports/render/page COLD REGISTERS
   USES reports/analysis reports/render/charts reports/wording/checklist)

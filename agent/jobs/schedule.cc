@@ -1,6 +1,7 @@
 #include "agent/jobs/schedule.h"
 
 #include <algorithm>
+#include <climits>
 #include <cmath>
 #include <limits>
 #include <random>
@@ -93,6 +94,12 @@ void Schedule::Apply(const v1::Event& event) {
     for (size_t i = 0; i < state.watched.size(); ++i)
       state.evidence.figures[i].values.push_back(
           command::ValueIn(event.round(), state.watched[i]));
+    int latencies = event.round().streams().empty() ? samples.size() : INT_MAX;
+    for (const v1::Stream& stream : event.round().streams())
+      latencies = std::min(latencies, stream.latencies_s_size());
+    state.latencies += latencies;
+    state.batched |=
+        event.round().batch() > 1 && event.round().streams().empty();
     state.evidence.spent += Seconds(event.round().charged_s());
   } else {
     state.finished = true;
@@ -142,6 +149,19 @@ void Schedule::PlanBlock() {
   }
 }
 
+// Whether it may meet the need's p99, and more rounds would tell.
+bool Schedule::LacksTail(const CaseState& state) {
+  const v1::Settings& settings = state.job_case->settings();
+  const stats::Evidence& evidence = state.evidence;
+  return settings.has_needed_p99_s() && !state.finished && !state.batched &&
+         state.latencies < stats::kSamplesForP99 &&
+         evidence.rounds.size() < settings.max_rounds() &&
+         // The job's time limit allows for twice this.
+         evidence.spent.count() <
+             settings.min_rounds() * settings.timeout_s() / 2 &&
+         stats::Median(evidence.rounds) <= settings.needed_p99_s();
+}
+
 v1::StopReason Schedule::WhyStop(const Group& group, size_t block) const {
   std::vector<stats::Evidence> evidence;
   std::unordered_map<std::string_view, size_t> places;
@@ -160,7 +180,10 @@ v1::StopReason Schedule::WhyStop(const Group& group, size_t block) const {
         old != places.end())
       evidence.back().against = old->second;
   }
-  if (evidence.empty() || block == 0) return v1::STOP_REASON_UNSPECIFIED;
+  if (evidence.empty() || block == 0 ||
+      std::ranges::any_of(
+          group, [&](size_t index) { return LacksTail(cases_[index]); }))
+    return v1::STOP_REASON_UNSPECIFIED;
   return ToStopReason(stats::DecideStop(
       RuleOf(cases_[group.front()].job_case->settings()), evidence));
 }

@@ -47,6 +47,9 @@ class Schedule {
     stats::Evidence evidence;
     // One for each of the evidence's figures.
     std::vector<command::WatchedFigure> watched;
+    // Of single operations; of one stream, if there are several.
+    size_t latencies = 0;
+    bool batched = false;
     bool finished = false;
     v1::StopReason stop_reason = v1::STOP_REASON_UNSPECIFIED;
   };
@@ -54,6 +57,7 @@ class Schedule {
   using Group = std::vector<size_t>;
 
   void Watch(const v1::Case& fresh, const Group& group);
+  static bool LacksTail(const CaseState& state);
   void PlanBlock();
   v1::StopReason WhyStop(const Group& group, size_t block) const;
 

@@ -1,8 +1,37 @@
 #include "agent/rounds/sampling_plan.h"
 
 #include <algorithm>
+#include <cmath>
+#include <cstdint>
+
+#include "common/stats/interval.h"
+#include "workloads/catalog/params.h"
 
 namespace boardbench::rounds {
+namespace {
+
+// The fewest rounds share the samples of a p99, since each costs a start. A
+// case whose samples outlast the need has missed it, and gets no more time.
+void MakeRoomForTail(const v1::Case& job_case, v1::Sampling& sampling) {
+  constexpr double kWithWarmUp = 1.1;
+  const v1::Settings& settings = job_case.settings();
+  const double interval_s = catalog::Params(job_case.params()).Real("interval");
+  const double most_s = settings.timeout_s() / 4;
+  double samples =
+      std::ceil(kWithWarmUp * stats::kSamplesForP99 / settings.min_rounds());
+  if (interval_s > 0) samples = std::min(samples, most_s / interval_s);
+  const auto count =
+      std::max(sampling.min_samples(), static_cast<uint32_t>(samples));
+  sampling.set_min_samples(count);
+  sampling.set_max_samples(std::max(sampling.max_samples(), count));
+  sampling.set_max_s(std::max(
+      sampling.max_s(),
+      std::min(most_s, count * std::max(settings.needed_p99_s(), interval_s))));
+  // A batch has no tail, and reading the clock takes 1 µs at worst.
+  if (!settings.energy()) sampling.set_batch_s(10e-6);
+}
+
+}  // namespace
 
 v1::Sampling PlanSampling(const v1::Case& job_case) {
   const v1::Settings& settings = job_case.settings();
@@ -40,6 +69,8 @@ v1::Sampling PlanSampling(const v1::Case& job_case) {
     sampling.set_batch_s(std::max(sampling.batch_s(), target_s / 1000));
     sampling.set_max_s(1.1 * target_s);
   }
+  if (settings.has_needed_p99_s() && !settings.has_duration_s())
+    MakeRoomForTail(job_case, sampling);
   return sampling;
 }
 

@@ -12,6 +12,9 @@ namespace boardbench::stats {
 // The fewest rounds that give a distribution-free 95% interval.
 inline constexpr size_t kRoundsForInterval = 6;
 
+// The fewest single operations that give a p99, with ten beyond it.
+inline constexpr size_t kSamplesForP99 = 1000;
+
 struct Interval {
   double low = 0;
   double high = 0;

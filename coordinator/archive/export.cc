@@ -114,7 +114,7 @@ console::CommandResult ExportRuns(const lab::Lab& lab,
   std::vector<std::string> names = options.runs;
   if (names.empty()) names = {"latest"};
   ASSIGN_OR_RETURN(const model::Report report,
-                   LoadReport(lab, names, options.baseline));
+                   LoadReport(lab, names, options.baseline, options.need));
   if (ToStdout(options)) {
     format->Write(report, [](std::string_view piece) { std::cout << piece; });
     return console::ExitCode::kDone;

@@ -18,6 +18,8 @@ struct ReportOptions {
   // Empty: stdout.
   std::string out;
   std::string baseline;
+  // KEY=VALUE.
+  std::vector<std::string> need;
 };
 console::CommandResult ExportRuns(const lab::Lab& lab,
                                   const ReportOptions& options);

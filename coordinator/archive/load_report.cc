@@ -11,6 +11,8 @@
 #include "common/base/text.h"
 #include "coordinator/archive/run_source.h"
 #include "coordinator/store/store.h"
+#include "coordinator/suite/need.h"
+#include "reports/analysis/compare/score.h"
 #include "reports/analysis/gate/history.h"
 #include "reports/analysis/summarize.h"
 
@@ -61,15 +63,57 @@ absl::Status ReadHistories(const lab::Lab& lab, model::Report& report) {
   return absl::OkStatus();
 }
 
+// The ids of those that this lab measured.
+std::set<std::string> OwnRuns(const lab::Lab& lab,
+                              const std::vector<model::LazyRun>& runs) {
+  std::set<std::string> own;
+  if (!os::Exists(lab.store_path())) return own;
+  const auto store = store::OpenExistingStore(lab.store_path());
+  for (const model::LazyRun& run : runs) {
+    const v1::RunPlan& plan = run.outline.plan();
+    if (store.ok() && !plan.imported() &&
+        store->index().FindRun(plan.run_id()).ok())
+      own.insert(plan.run_id());
+  }
+  return own;
+}
+
+// Another lab's nano-1 is not ours.
+auto TodaysPrices(std::vector<fleet::Device> fleet,
+                  std::set<std::string> own_runs) {
+  return [fleet = std::move(fleet), own_runs = std::move(own_runs)](
+             const v1::RunPlan& run, model::ReportedDevice& device) {
+    const auto today =
+        std::ranges::find(fleet, device.own_name, &fleet::Device::name);
+    if (today == fleet.end() ||
+        !(own_runs.contains(run.run_id()) || today->address == device.address))
+      return;
+    device.price = today->price;
+    device.currency = today->currency;
+  };
+}
+
 }  // namespace
 
 absl::StatusOr<model::Report> LoadReport(const lab::Lab& lab,
                                          const std::vector<std::string>& names,
-                                         const std::string& baseline) {
+                                         const std::string& baseline,
+                                         const std::vector<std::string>& need) {
   ASSIGN_OR_RETURN(const std::vector<model::LazyRun> runs,
                    OpenRunsOrFiles(lab, names));
-  ASSIGN_OR_RETURN(model::Report report,
-                   analysis::Summarize(runs, {.baseline = baseline}));
+  analysis::SummaryOptions options{.baseline = baseline};
+  const v1::RunPlan& first = runs.front().outline.plan();
+  if (first.has_need()) options.need = first.need();
+  ASSIGN_OR_RETURN(options.need, suite::NeedWithFlags(options.need, need));
+  if (options.need) {
+    ASSIGN_OR_RETURN(std::vector<fleet::Device> fleet, lab.LoadFleet());
+    options.reprice = TodaysPrices(std::move(fleet), OwnRuns(lab, runs));
+  }
+  ASSIGN_OR_RETURN(model::Report report, analysis::Summarize(runs, options));
+  if (options.need) {
+    RETURN_IF_ERROR(analysis::CheckCurrencies(*options.need,
+                                              compare::CurrenciesOf(report)));
+  }
   if (!report.baseline) {
     std::vector<std::string> devices;
     for (const auto& device : report.devices) devices.push_back(device.name);

@@ -13,10 +13,12 @@ namespace boardbench::archive {
 
 // `names` are as for OpenRunsOrFiles. Report::histories is filled in if the
 // newest run is a stored one. A report is worth having without them, so that
-// failure is only mentioned.
+// failure is only mentioned. `need` is KEY=VALUE for terms that replace the
+// first run's. With a need, the lab's own boards take today's prices.
 absl::StatusOr<model::Report> LoadReport(const lab::Lab& lab,
                                          const std::vector<std::string>& names,
-                                         const std::string& baseline);
+                                         const std::string& baseline,
+                                         const std::vector<std::string>& need);
 
 }  // namespace boardbench::archive
 

@@ -1,6 +1,8 @@
 #include "coordinator/config/quantities.h"
 
+#include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
@@ -57,6 +59,31 @@ std::optional<double> ParseCelsius(const std::string& text) {
 std::optional<double> ParsePercentage(const std::string& text) {
   const std::optional<double> percent = NumberBefore("%", Compact(text));
   return percent ? std::optional(*percent / 100) : std::nullopt;
+}
+
+std::optional<double> ParseAmount(const std::string& text,
+                                  const std::string& unit) {
+  const std::optional<double> amount = NumberBefore(unit, Compact(text));
+  return amount ? amount : NumberBefore("", Compact(text));
+}
+
+std::optional<double> ParseBytes(const std::string& text) {
+  constexpr std::pair<const char*, double> kUnits[] = {
+      {"kb", 1e3},     {"mb", 1e6},     {"gb", 1e9},     {"tb", 1e12},
+      {"kib", 0x1p10}, {"mib", 0x1p20}, {"gib", 0x1p30}, {"tib", 0x1p40}};
+  for (const auto& [unit, bytes] : kUnits) {
+    if (const auto count = NumberBefore(unit, Compact(text)))
+      return *count * bytes;
+  }
+  const std::optional<double> bytes = ParseAmount(text, "b");
+  return bytes >= 1e6 ? bytes : std::nullopt;
+}
+
+absl::Status CheckCurrency(const std::string& code) {
+  if (code.size() == 3 && std::ranges::all_of(code, absl::ascii_isalpha))
+    return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      "currency must be a code of three letters, such as \"USD\" or \"EUR\"");
 }
 
 }  // namespace boardbench::config

@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "common/base/text.h"
 #include "common/rpc/address.h"
+#include "coordinator/config/quantities.h"
 #include "coordinator/config/toml_file.h"
 
 namespace boardbench::fleet {
@@ -93,7 +94,7 @@ absl::Status CheckPrice(std::optional<double> price) {
   if (price && *price >= kLeast && *price <= kMost) return absl::OkStatus();
   return absl::InvalidArgumentError(
       "price must be a number from 0.000001 to 1e12, without quotes or a "
-      "currency, such as 99 or 129.50");
+      "currency, such as 99 or 129.50; the key `currency` names that");
 }
 
 absl::Status CheckSshOptions(const std::vector<std::string>& options) {
@@ -178,7 +179,7 @@ absl::StatusOr<Device> ReadDevice(const config::TomlFile& file,
       table,
       {"name", "address", "tags", "via", "ssh", "ssh_options", "no_root",
        "run_as", "python", "env", "allow_commands", "allow_sensors",
-       "allow_power_control", "power_command", "price"},
+       "allow_power_control", "power_command", "price", "currency"},
       "in a device"));
   for (const char* key : {"name", "address"}) {
     if (!table.contains(key)) {
@@ -205,7 +206,9 @@ absl::StatusOr<Device> ReadDevice(const config::TomlFile& file,
                   .allow_power_control = keys.Flag("allow_power_control")},
       .power_command =
           keys.List("power_command", "power_command", CheckOneLine),
-      .price = keys.Price()};
+      .price = keys.Price(),
+      .currency =
+          absl::AsciiStrToUpper(keys.Text("currency", config::CheckCurrency))};
   // One text is a line for the shell.
   if (table["power_command"].is_string()) {
     device.power_command.insert(device.power_command.begin(), {"sh", "-c"});
@@ -264,9 +267,20 @@ absl::StatusOr<std::vector<Device>> ParseFleet(std::string_view bytes,
   std::vector<Device> devices;
   // Certificates do not tell names apart by case.
   std::map<std::string, const toml::node*> by_name;
+  std::string first_currency;
   for (const toml::table* table : tables) {
     ASSIGN_OR_RETURN(devices.emplace_back(), ReadDevice(file, *table));
     const std::string& name = devices.back().name;
+    const std::string& currency = devices.back().currency;
+    if (first_currency.empty()) first_currency = currency;
+    if (!currency.empty() && currency != first_currency) {
+      return file.Error(
+          *table->get("currency"),
+          absl::StrCat(
+              "currencies are mixed: ", name, " is in ", currency,
+              " and an earlier device in ", first_currency,
+              "; boardbench converts none, so give every price in one"));
+    }
     const auto [first, is_new] =
         by_name.try_emplace(absl::AsciiStrToLower(name), table->get("name"));
     if (!is_new) {

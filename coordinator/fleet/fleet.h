@@ -51,8 +51,9 @@ struct Device {
   ServiceSettings service;
   // Run on the coordinator; it prints an external meter's watts.
   std::vector<std::string> power_command;
-  // In any currency, as long as the fleet keeps to one.
   std::optional<double> price;
+  // In capitals; may be empty. A fleet keeps to one.
+  std::string currency;
 
   bool is_local() const { return name == kLocalDevice; }
   bool operator==(const Device&) const = default;

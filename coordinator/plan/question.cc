@@ -44,4 +44,13 @@ void AskOfPairs(v1::Question question,
   }
 }
 
+void AskOfAll(const v1::Need& need, Plan& plan) {
+  for (v1::Case& job_case : *plan.job.mutable_cases()) {
+    if (catalog::IsProbe(job_case)) continue;
+    v1::Settings& settings = *job_case.mutable_settings();
+    if (need.has_watts()) settings.set_energy(true);
+    if (need.has_p99_s()) settings.set_needed_p99_s(need.p99_s());
+  }
+}
+
 }  // namespace boardbench::plan

@@ -131,8 +131,9 @@ console::CommandResult Conclude(const lab::Lab& lab,
   if (options.detach) return Detach(record, options);
   const std::string& id = record.plan().run_id();
   const size_t left = absl::c_count_if(record.devices(), MayHaveMore);
-  ASSIGN_OR_RETURN(const model::Report report,
-                   archive::LoadReport(lab, {id}, options.baseline));
+  ASSIGN_OR_RETURN(
+      const model::Report report,
+      archive::LoadReport(lab, {id}, options.baseline, /*need=*/{}));
   RETURN_IF_ERROR(Publish(lab, report, id, options));
   RETURN_IF_ERROR(archive::WriteReturnedFiles(lab, report, options.out));
   if (left > 0)

@@ -58,8 +58,8 @@ absl::Status Publish(const lab::Lab& lab, const model::Report& report,
   if (options.json) {
     json->Write(report, [](std::string_view piece) { std::cout << piece; });
   } else {
-    std::cout << text::RenderTerminal(report,
-                                      console::WantsColour(STDOUT_FILENO));
+    std::cout << text::RenderSummary(report,
+                                     console::WantsColour(STDOUT_FILENO));
   }
   std::cout.flush();
   if (!written.ok()) {

@@ -33,6 +33,7 @@ std::vector<std::string> RepeatingCommand(const suite::Suite& suite,
   for (const std::string& selector : options.on) add("--on", selector);
   for (const std::string& selector : options.require)
     add("--require", selector);
+  for (const std::string& term : options.need) add("--need", term);
   add("--baseline", options.baseline);
   add("--against", options.against.value_or(""));
   for (const std::string& figure : options.gate.also) add("--gate-on", figure);
@@ -87,6 +88,8 @@ v1::RunPlan NameRun(const suite::Suite& suite, const RunOptions& options,
   run.set_coordinator_version(rpc::ThisVersion().release());
   run.set_suite_name(ValidUtf8(suite.name));
   run.set_suite_text(suite.text);
+  run.set_title(suite.title);
+  if (suite.need) *run.mutable_need() = *suite.need;
   run.set_selftest(options.suite == suite::kSelftestSuite);
   const os::Path directory = suite.directory.empty() ? "." : suite.directory;
   std::error_code ignored;

@@ -32,6 +32,8 @@ struct RunOptions : FollowOptions {
   bool cpu_vs_gpu = false;
   std::vector<std::string> on;
   std::string label;
+  // KEY=VALUE.
+  std::vector<std::string> need;
   // A git ref.
   std::optional<std::string> against;
   std::optional<std::string> deadline;

@@ -18,7 +18,9 @@
 #include "coordinator/runs/vision_files.h"
 #include "coordinator/suite/command_suite.h"
 #include "coordinator/suite/model_suite.h"
+#include "coordinator/suite/need.h"
 #include "coordinator/suite/suite_source.h"
+#include "reports/analysis/summarize.h"
 #include "workloads/command/rules.h"
 
 namespace boardbench::runs {
@@ -75,6 +77,19 @@ absl::StatusOr<suite::Suite> ChooseSuite(const RunOptions& options) {
                   : suite::LoadSuite(options.suite);
 }
 
+absl::Status AddNeed(const std::vector<std::string>& flags, Request& request) {
+  std::optional<v1::Need>& need = request.suite.need;
+  ASSIGN_OR_RETURN(need, suite::NeedWithFlags(need, flags));
+  if (!need) return absl::OkStatus();
+  plan::AskOfAll(*need, request.plan);
+  std::map<std::string, std::string> currencies;
+  for (const fleet::Device& device : request.devices) {
+    if (device.price && !device.currency.empty())
+      currencies.try_emplace(device.currency, device.name);
+  }
+  return analysis::CheckCurrencies(*need, std::move(currencies));
+}
+
 }  // namespace
 
 absl::StatusOr<Request> ReadRequest(const lab::Lab& lab,
@@ -104,6 +119,7 @@ absl::StatusOr<Request> ReadRequest(const lab::Lab& lab,
                    archive::ReadGateRules(options.gate));
   if (rules.gated() || options.against)
     plan::AskOfPairs(QuestionOf(rules), request.devices, request.plan);
+  RETURN_IF_ERROR(AddNeed(options.need, request));
   request.plan.secrets =
       plan::GatherSecrets(request.plan.job, request.suite.secrets);
   RETURN_IF_ERROR(

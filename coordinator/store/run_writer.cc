@@ -173,6 +173,7 @@ absl::Status RunWriter::BeginRun(const v1::RunPlan& plan,
       description.set_address(device.address);
       description.mutable_tags()->Add(device.tags.begin(), device.tags.end());
       if (device.price) description.set_price(*device.price);
+      description.set_currency(device.currency);
       AddJob(database_, plan.run_id(), description);
     }
   });

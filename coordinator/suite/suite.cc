@@ -9,6 +9,7 @@
 #include "common/base/limits.h"
 #include "common/base/param_text.h"
 #include "coordinator/config/toml_file.h"
+#include "coordinator/suite/need.h"
 #include "coordinator/suite/suite_secrets.h"
 #include "coordinator/suite/suite_settings.h"
 #include "coordinator/suite/sweep.h"
@@ -17,6 +18,15 @@ namespace boardbench::suite {
 namespace {
 
 constexpr size_t kMaxNameBytes = 200;
+
+absl::StatusOr<std::string> ReadName(const config::TomlFile& file,
+                                     const toml::node& node,
+                                     const std::string& key) {
+  ASSIGN_OR_RETURN(std::string name, file.Text(node, key));
+  if (name.size() <= kMaxNameBytes) return name;
+  return file.Error(node, absl::StrCat(key, " must be at most ", kMaxNameBytes,
+                                       " bytes long"));
+}
 
 std::vector<std::string> CaseKeys(
     const std::vector<catalog::WorkloadSpec>& workloads) {
@@ -139,11 +149,7 @@ absl::StatusOr<CaseTable> ReadCaseTable(const config::TomlFile& file,
       (entry.name.find_first_of("aeiou") == 0 ? "in an " : "in a ") +
           entry.name + " case"));
   if (const toml::node* name = table.get("name")) {
-    ASSIGN_OR_RETURN(entry.name, file.Text(*name, "name"));
-    if (entry.name.size() > kMaxNameBytes) {
-      return file.Error(*name, absl::StrCat("name must be at most ",
-                                            kMaxNameBytes, " bytes long"));
-    }
+    ASSIGN_OR_RETURN(entry.name, ReadName(file, *name, "name"));
   }
   ASSIGN_OR_RETURN(entry.backends, ReadBackends(file, table, *entry.workload));
   entry.names_backends = table.contains("backend");
@@ -187,7 +193,7 @@ double CountCases(const CaseTable& table) {
 absl::Status CheckTopKeys(const config::TomlFile& file) {
   const std::vector<std::string> case_keys = CaseKeys(catalog::AllWorkloads());
   std::vector<std::string> valid = SettingKeys();
-  valid.emplace_back("case");
+  valid.insert(valid.end(), {"case", "title", "need"});
   for (const catalog::ParamSpec& condition : catalog::ConditionParams())
     valid.push_back(condition.name);
   for (const auto& [key, node] : file.root()) {
@@ -227,6 +233,10 @@ absl::StatusOr<Suite> ParseSuite(std::string_view bytes,
 
 absl::StatusOr<Suite> ReadCases(const config::TomlFile& file, Suite suite) {
   RETURN_IF_ERROR(CheckTopKeys(file));
+  if (const toml::node* title = file.root().get("title")) {
+    ASSIGN_OR_RETURN(suite.title, ReadName(file, *title, "title"));
+  }
+  ASSIGN_OR_RETURN(suite.need, ReadNeed(file));
   ASSIGN_OR_RETURN(const v1::Settings settings,
                    ReadSettings(file, file.root(), DefaultSettings()));
   ASSIGN_OR_RETURN(const auto tables, file.Tables("case"));

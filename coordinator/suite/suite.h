@@ -3,6 +3,7 @@
 #define BOARDBENCH_COORDINATOR_SUITE_SUITE_H_
 
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -13,6 +14,7 @@
 #include "common/os/files.h"
 #include "coordinator/config/toml_file.h"
 #include "proto/job.pb.h"
+#include "proto/record.pb.h"
 #include "workloads/catalog/catalog.h"
 
 namespace boardbench::suite {
@@ -54,6 +56,9 @@ struct Suite {
   std::string name;
   // Here and in the tables, marks stand for the secrets.
   std::string text;
+  // Heads the report. May be empty.
+  std::string title;
+  std::optional<v1::Need> need;
   // Where its relative paths start.
   os::Path directory;
   Secrets secrets;

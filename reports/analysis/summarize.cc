@@ -14,6 +14,7 @@
 #include "reports/analysis/compare/fleet.h"
 #include "reports/analysis/compare/luck.h"
 #include "reports/analysis/compare/tasks.h"
+#include "reports/analysis/decision/decide.h"
 #include "reports/analysis/explain/crossover.h"
 #include "reports/analysis/explain/explain.h"
 #include "reports/analysis/measure/tabulate.h"
@@ -33,6 +34,9 @@ std::optional<size_t> FindDevice(const model::Report& report,
 
 model::Report Analyze(model::Report report, const SummaryOptions& options) {
   report.baseline = FindDevice(report, options.baseline);
+  for (model::ReportedDevice& device : report.devices) {
+    if (options.reprice) options.reprice(report.runs[device.run].plan, device);
+  }
   compare::AllowForLuck(report);
   compare::CompareDevices(report);
   compare::CompareWithinGroups(report);
@@ -42,10 +46,25 @@ model::Report Analyze(model::Report report, const SummaryOptions& options) {
   report.sweeps = explain::FindSweeps(report);
   report.findings = explain::Explain(report);
   report.fleet = compare::SummarizeFleet(report, report.baseline);
+  if (options.need) report.decision = decision::Decide(report, *options.need);
   return report;
 }
 
 }  // namespace
+
+absl::Status CheckCurrencies(const v1::Need& need,
+                             std::map<std::string, std::string> devices) {
+  if (!need.currency().empty())
+    devices.try_emplace(need.currency(), "the need");
+  if (devices.size() < 2) return absl::OkStatus();
+  const auto& [currency, owner] = *devices.begin();
+  const auto& [other_currency, other] = *devices.rbegin();
+  return absl::InvalidArgumentError(
+      absl::StrCat("currencies are mixed: ", owner, " is in ", currency,
+                   " and ", other, " in ", other_currency,
+                   "; boardbench converts none, so give the need "
+                   "and every price in one"));
+}
 
 absl::Status CheckBaseline(const std::string& baseline,
                            const std::vector<std::string>& devices) {

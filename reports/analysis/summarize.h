@@ -2,6 +2,9 @@
 #ifndef BOARDBENCH_REPORTS_ANALYSIS_SUMMARIZE_H_
 #define BOARDBENCH_REPORTS_ANALYSIS_SUMMARIZE_H_
 
+#include <functional>
+#include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,6 +19,10 @@ namespace boardbench::analysis {
 struct SummaryOptions {
   // A device's name, or empty. Where several runs have it, the first's.
   std::string baseline;
+  // With one, the report has a decision.
+  std::optional<v1::Need> need;
+  // In place of the price that a device had in its run, if it is still known.
+  std::function<void(const v1::RunPlan&, model::ReportedDevice&)> reprice;
 };
 
 // Takes any record, of a finished run or not, and gives one result for each
@@ -34,6 +41,11 @@ absl::StatusOr<model::Report> Summarize(const std::vector<model::LazyRun>& runs,
 // InvalidArgument unless `baseline` is empty or one of `devices`.
 absl::Status CheckBaseline(const std::string& baseline,
                            const std::vector<std::string>& devices);
+
+// InvalidArgument unless all prices are in the need's currency. `devices` has
+// the name of one for each currency.
+absl::Status CheckCurrencies(const v1::Need& need,
+                             std::map<std::string, std::string> devices);
 
 }  // namespace boardbench::analysis
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "common/stats/drift.h"
+#include "reports/analysis/compare/comparisons.h"
 #include "reports/analysis/explain/gpu_pair.h"
 #include "reports/model/warning.h"
 
@@ -41,13 +42,11 @@ void WarnAboutResult(const model::Report& report, size_t index,
   const model::Measurement& measured = *result.measurement;
   if (measured.inputs_vary) {
     warn(model::WarningKind::kInputsVary);
-  } else if (!measured.known_caveats.made_up_input) {
-    const model::Result& fastest =
-        report.results[report.cases[result.case_index].ranking.front()];
-    if (measured.input_digest != fastest.measurement->input_digest) {
-      warn(model::WarningKind::kInputsDiffer);
-    }
+  } else if (!measured.known_caveats.made_up_input &&
+             !compare::HadUsualInputs(report, index)) {
+    warn(model::WarningKind::kInputsDiffer);
   }
+  if (measured.load.drops_frames()) warn(model::WarningKind::kDroppedFrames);
   for (const auto& [field, kind] : kCaveatWarnings) {
     if (const auto& text = measured.known_caveats.*field) warn(kind, *text);
   }

@@ -16,7 +16,7 @@ namespace boardbench::model {
 // Over the steady samples only. Figures are medians over the rounds.
 struct Energy {
   v1::PowerSource source;
-  double mean_w = 0;
+  stats::Estimate watts;
   // For one operation.
   stats::Estimate joules;
   std::optional<double> idle_w;

@@ -212,8 +212,9 @@ struct Finding {
   std::variant<Bound, Crossover, BreakEven, GpuPair, ModelGap> figures;
   // One of the few to show first.
   bool headline = false;
-  // For a headline: the other devices on which the same was found.
+  // The other devices on which the same was found. Their findings repeat it.
   size_t alike = 0;
+  bool repeats = false;
 };
 
 }  // namespace boardbench::model

@@ -32,6 +32,8 @@ struct DeviceScore {
 enum class WhyUnscored {
   kUnfinished,
   kNothingVerified,
+  // Its results dropped frames, or ran their own number of streams.
+  kOtherLoad,
   // It lost more cases than it has verified results.
   kMostlyLost,
   kNothingInCommon,

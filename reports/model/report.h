@@ -20,9 +20,11 @@
 #include "proto/record.pb.h"
 #include "reports/model/ailment.h"
 #include "reports/model/board_state.h"
+#include "reports/model/decision.h"
 #include "reports/model/finding.h"
 #include "reports/model/fleet_summary.h"
 #include "reports/model/history.h"
+#include "reports/model/load.h"
 #include "reports/model/rounds.h"
 #include "reports/model/score.h"
 #include "reports/model/task.h"
@@ -98,7 +100,8 @@ struct Measurement {
   stats::Estimate standing;
   // User and system time of one, if every round has it.
   std::optional<Seconds> cpu;
-  // Those of p50, p90 and p99 that the samples of all rounds support.
+  // Those of p50, p90 and p99 that the samples of all rounds support. With
+  // `interval` or `streams`, they are the worst stream's, from arrival.
   std::vector<Percentile> percentiles;
   // In the order in which they happen.
   std::vector<Phase> phases;
@@ -147,6 +150,7 @@ struct Measurement {
   // Every round's output passed a check.
   bool verified = false;
   BoardState board;
+  Load load;
 };
 
 // One case on one device.
@@ -203,8 +207,10 @@ inline bool IsBroken(v1::CaseStatus status) {
 struct ReportedCase {
   // Its label is never empty.
   v1::Case spec;
-  // Indexes into Report::results, fastest first: those that are ok and had the
-  // same inputs.
+  // The commonest among its results.
+  std::string input_digest;
+  // Indexes into Report::results, fastest first: those that are ok, had those
+  // inputs, and kept up with one load.
   std::vector<size_t> ranking;
 };
 
@@ -232,6 +238,8 @@ struct ReportedDevice {
   // Index into Report::runs.
   size_t run = 0;
   std::optional<double> price;
+  // May be empty.
+  std::string currency;
   std::string address;
   std::vector<std::string> tags;
   // Absent if the job never started there.
@@ -264,6 +272,8 @@ struct Report {
   // The headlines, then the rest; of each, what matters most comes first.
   std::vector<Finding> findings;
   FleetSummary fleet;
+  // If there is a need.
+  std::optional<Decision> decision;
   // How much wider intervals must be, to hold for all of the rankings at once.
   double widening = 1;
   // Of the cases that the store has more than one run of. Summarize leaves it

@@ -108,7 +108,8 @@ struct TaskRanking {
 struct ReportedTask {
   std::string name;
   std::vector<size_t> cases;
-  // The largest first. Each result that is ok is in exactly one.
+  // The largest first. A result that is ok is in exactly one, unless its load
+  // keeps it from being ranked.
   std::vector<TaskRanking> rankings;
   // Every pair among the results. Where those are many: among the fastest of
   // each case, or failing that of each ranking.

@@ -17,6 +17,7 @@ enum class WarningKind {
   kInputsVary,
   kInputsDiffer,
   kMadeUpInput,
+  kDroppedFrames,
   kDoubtfulAccuracy,
   kFallback,
   kGpuUnused,

@@ -102,7 +102,7 @@ std::optional<EnergyRow> EnergyRowOf(const model::Report& report,
   const model::Energy& energy = *result.measurement->board.energy;
   const std::string half_width = HalfWidthText(energy.joules);
   return EnergyRow{
-      .power = absl::StrFormat("%.2f W", energy.mean_w),
+      .power = absl::StrFormat("%.2f W", energy.watts.value),
       .joules = StrCat(FormatJoules(energy.joules.value),
                        half_width.empty() ? "" : " ", half_width),
       .above_idle = energy.joules_above_idle

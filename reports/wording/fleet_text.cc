@@ -1,6 +1,7 @@
 #include "reports/wording/fleet_text.h"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <utility>
 
@@ -10,6 +11,7 @@
 #include "reports/analysis/compare/comparisons.h"
 #include "reports/analysis/compare/odd_boards.h"
 #include "reports/analysis/compare/score.h"
+#include "reports/wording/load_text.h"
 #include "reports/wording/variant_text.h"
 #include "reports/wording/wording.h"
 
@@ -119,6 +121,43 @@ std::string WinsSentence(const model::Report& report,
                 "× over the next: ", ListText(labels, 2), ".");
 }
 
+// Who wins most, which needs no mean over unrelated cases.
+std::string TallySentence(const model::Report& report) {
+  std::map<size_t, size_t> wins;
+  std::map<model::Outcome, size_t> outcomes;
+  size_t raced = 0;
+  for (const model::ReportedCase& reported : report.cases) {
+    if (reported.ranking.size() < 2) continue;
+    ++raced;
+    const model::Outcome outcome = compare::OutcomeOf(report, reported);
+    ++outcomes[outcome];
+    if (outcome == model::Outcome::kWon)
+      ++wins[report.DeviceOf(reported.ranking.front())];
+  }
+  if (raced < 2) return "";
+  if (wins.empty()) {
+    return StrCat("No device is surely fastest in any of ", raced, " cases: ",
+                  outcomes[model::Outcome::kInconclusive] > 0
+                      ? "there are too few rounds."
+                      : "first place is a tie.");
+  }
+  std::vector<std::pair<size_t, size_t>> leaders(wins.begin(), wins.end());
+  std::ranges::stable_sort(leaders, std::greater(),
+                           &std::pair<size_t, size_t>::second);
+  const auto [first, count] = leaders.front();
+  std::string text =
+      StrCat(report.devices[first].name, " is fastest in ",
+             count == raced ? (raced == 2 ? "both" : StrCat("all ", raced))
+                            : StrCat(count, " of ", raced),
+             " cases");
+  if (leaders.size() > 1)
+    absl::StrAppend(&text, ", and ", report.devices[leaders[1].first].name,
+                    " in ", leaders[1].second);
+  if (const size_t tied = outcomes[model::Outcome::kTied])
+    absl::StrAppend(&text, "; ", tied, tied == 1 ? " is a tie" : " are ties");
+  return text + ".";
+}
+
 // For the cases whose outputs were checked, or for the others.
 std::vector<std::string> CaseSentences(const model::Report& report,
                                        bool verified) {
@@ -191,13 +230,14 @@ std::string MarginText(const stats::Estimate& ratio, const std::string& other) {
 std::vector<std::string> AnswerSentences(const model::Report& report) {
   const model::FleetSummary& fleet = report.fleet;
   if (!fleet.baseline) return {};
-  std::vector<std::string> sentences;
-  if (fleet.score) {
-    sentences = {OverallSentence(report, *fleet.score),
-                 BoardModelSentence(report, *fleet.score)};
-  }
+  std::vector<std::string> sentences = LoadSentences(report);
   for (const std::string& sentence : ModelSentences(report))
     sentences.push_back(sentence);
+  const bool one_case = fleet.score && fleet.score->cases.size() == 1;
+  sentences.push_back(one_case ? OverallSentence(report, *fleet.score)
+                               : TallySentence(report));
+  if (fleet.score)
+    sentences.push_back(BoardModelSentence(report, *fleet.score));
   // The score of a lone case has said it all.
   if (!fleet.score || report.cases.size() > 1) {
     for (const std::string& sentence : CaseSentences(report, true))
@@ -208,6 +248,8 @@ std::vector<std::string> AnswerSentences(const model::Report& report) {
                           absl::StrJoin(unchecked, " "));
     }
   }
+  if (fleet.score && !one_case)
+    sentences.push_back(OverallSentence(report, *fleet.score));
   if (fleet.score) sentences.push_back(ValueSentence(report, *fleet.score));
   std::erase(sentences, "");
   if (sentences.empty())
@@ -260,6 +302,8 @@ std::string UnscoredText(const model::UnscoredDevice& device) {
       return "has not finished";
     case model::WhyUnscored::kNothingVerified:
       return "has no verified result to compare";
+    case model::WhyUnscored::kOtherLoad:
+      return "dropped frames, or ran its own number of streams";
     case model::WhyUnscored::kMostlyLost:
       return "lost more cases than it has verified results";
     case model::WhyUnscored::kNothingInCommon:

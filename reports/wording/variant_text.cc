@@ -10,6 +10,7 @@
 #include "reports/analysis/compare/tasks.h"
 #include "reports/wording/fairness_text.h"
 #include "reports/wording/fleet_text.h"
+#include "reports/wording/load_text.h"
 #include "reports/wording/wording.h"
 
 namespace boardbench::wording {
@@ -30,8 +31,8 @@ std::string SideText(const model::Report& report,
 std::string VerdictText(const model::Report& report,
                         const model::JudgedPair& pair) {
   std::string text = pair.fairness.kind == model::FairnessKind::kIdenticalWork
-                         ? "The work is identical"
-                         : "It is the same task, not identical work";
+                         ? "the work is identical"
+                         : "it is the same task, not identical work";
   const auto& first = report.MeasurementAt(pair.other).scores;
   const auto& second = report.MeasurementAt(pair.result).scores;
   if (!first.empty() && !second.empty() && first[0].name == second[0].name) {
@@ -69,7 +70,7 @@ std::string Sentence(const model::Report& report,
                    ", but there are too few rounds to name a winner")
           : "is " + MarginText(compare::Reciprocal(comparison.ratio), other);
   return StrCat("For ", task.name, ", ",
-                SideText(report, task, ranking.fastest), " ", standing, ". ",
+                SideText(report, task, ranking.fastest), " ", standing, "; ",
                 VerdictText(report, *rival));
 }
 
@@ -141,16 +142,20 @@ std::vector<std::string> LoneAnswer(const model::Report& report) {
     return {report.runs.front().finished_unix_s ? "No case has a result."
                                                 : "No case has a result yet."};
   const model::Result& first = *measured.front();
+  std::vector<std::string> sentences = LoadSentences(report);
   if (measured.size() == 1) {
     const stats::Estimate& time = first.measurement->time;
-    return {StrCat(report.CaseOf(first).label(), " takes ",
-                   FormatTime(Seconds(time.value)), " on ", first.device, " (",
-                   time.interval ? "95% interval " : "", TimeIntervalText(time),
-                   first.measurement->known_caveats.made_up_input
-                       ? "), but a made-up input chose its work."
-                       : ").")};
+    sentences.push_back(
+        StrCat(report.CaseOf(first).label(), " takes ",
+               FormatTime(Seconds(time.value)), " on ", first.device, " (",
+               time.interval ? "95% interval " : "", TimeIntervalText(time),
+               first.measurement->known_caveats.made_up_input
+                   ? "), but a made-up input chose its work."
+                   : ")."));
+    return sentences;
   }
-  std::vector<std::string> sentences = ModelSentences(report);
+  for (std::string& sentence : ModelSentences(report))
+    sentences.push_back(std::move(sentence));
   sentences.push_back(VariantSentence(report));
   const auto verified = std::count_if(measured.begin(), measured.end(),
                                       [](const model::Result* result) {

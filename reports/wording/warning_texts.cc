@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "common/base/text.h"
+#include "reports/analysis/compare/comparisons.h"
 #include "reports/wording/ailment_text.h"
 #include "reports/wording/gpu_pair_text.h"
 #include "reports/wording/wording.h"
@@ -28,6 +29,10 @@ constexpr std::pair<model::WarningKind, WarningText> kTexts[] = {
      {"made_up_input", "A made-up input chose the work",
       "The time is not the model's, so it is not ranked. Fix the input with "
       "`values`."}},
+    {model::WarningKind::kDroppedFrames,
+     {"dropped_frames", "Dropped frames",
+      "Frames came faster than they were served, so the result is not ranked. "
+      "Lengthen `interval`, or choose fewer streams or a smaller model."}},
     {model::WarningKind::kDoubtfulAccuracy,
      {"doubtful_accuracy", "Doubtful accuracy",
       "The inputs or labels seem not to be as the model was trained, so it may "
@@ -147,9 +152,15 @@ std::string WarningDetail(const model::Report& report,
                         PercentText(std::abs(*drift)));
   }
   if (warning.kind == model::WarningKind::kInputsDiffer) {
-    return "unlike " +
-           report.results[report.cases[result.case_index].ranking.front()]
-               .device;
+    size_t usual = result.case_index;
+    while (!compare::HadUsualInputs(report, usual))
+      usual += report.cases.size();
+    return "unlike " + report.results[usual].device;
+  }
+  if (warning.kind == model::WarningKind::kDroppedFrames) {
+    const model::Load& load = result.measurement->load;
+    return absl::StrCat(PercentText(load.arrivals->worst_dropped.value), " of ",
+                        ShortNumber(load.arrivals->rate), " a second");
   }
   if (warning.kind == model::WarningKind::kImprecise)
     return HalfWidthText(result.measurement->time);

@@ -233,8 +233,14 @@ std::string ReasonText(const model::Reason& reason) {
 }
 
 std::string WhyUnrankedText(const model::Measurement& measured) {
-  return measured.known_caveats.made_up_input ? "made-up input"
-                                              : "other inputs";
+  const model::Load& load = measured.load;
+  if (measured.known_caveats.made_up_input) return "made-up input";
+  if (load.drops_frames())
+    return absl::StrCat("drops ",
+                        PercentText(load.arrivals->worst_dropped.value),
+                        " of frames");
+  return load.max_streams ? "serves " + Count(*load.max_streams, "stream")
+                          : "other inputs";
 }
 
 std::string CautionText(const model::Measurement& measured) {

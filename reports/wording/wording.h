@@ -64,7 +64,7 @@ std::string ReasonText(const model::Reason& reason);
 
 // "unverified, fallback"; empty if there is nothing to beware of.
 std::string CautionText(const model::Measurement& measured);
-// For a result that is ok and not ranked: why, in two words.
+// For a result that is ok and not ranked: why, in a few words.
 std::string WhyUnrankedText(const model::Measurement& measured);
 
 // "took 2 min 5 s", or "not finished".

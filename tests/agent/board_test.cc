@@ -184,7 +184,7 @@ TEST(EnergyTest, CoversTheSteadySamplesAndNotTheWarmUp) {
   // From 3 s to 6 s: 19.5 J for 12 operations, of which 6 J are idle.
   const model::Energy energy =
       measure::SummarizeBoard({&round, 1}, false).energy.value();
-  EXPECT_NEAR(energy.mean_w, 6.5, 1e-9);
+  EXPECT_NEAR(energy.watts.value, 6.5, 1e-9);
   EXPECT_NEAR(energy.joules.value, 19.5 / 12, 1e-9);
   EXPECT_NEAR(energy.joules_above_idle.value(), 13.5 / 12, 1e-9);
 

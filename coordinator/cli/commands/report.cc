@@ -25,6 +25,9 @@ class ReportCommand final : public cli::LabCommand {
                    "The file to write, or the folder for svg [stdout]");
     cli::AddOption(command, "--baseline", "DEVICE", options_.baseline,
                    "Give every device's times as ratios to this one's");
+    cli::AddOption(command, "--need", "KEY=VALUE", options_.need,
+                   "Ask the run again with this term, as in fps=60 or "
+                   "watts=none, at today's prices; may be repeated");
   }
 
   console::CommandResult Run(const lab::Lab& lab) override {

@@ -1,5 +1,6 @@
 #include "coordinator/plan/cases/case_identity.h"
 
+#include <algorithm>
 #include <optional>
 #include <set>
 
@@ -129,27 +130,47 @@ std::string GroupId(const SweepPoint& point) {
 
 std::vector<std::string> CaseLabels(const std::vector<SweepPoint>& points) {
   // By case name and trait.
-  std::map<std::pair<std::string, std::string>, std::set<std::string>> values;
-  std::map<std::string, size_t> namesakes;
+  std::map<std::pair<std::string, std::string>, std::vector<std::string>>
+      values;
+  // By case name, then by workload and back end.
+  std::map<
+      std::string,
+      std::map<std::pair<const catalog::WorkloadSpec*, std::string>, size_t>>
+      namesakes;
   for (const SweepPoint& point : points) {
-    ++namesakes[point.table->name];
-    for (const Trait& trait : Traits(point)) {
-      values[{point.table->name, trait.key}].insert(trait.value);
-    }
+    ++namesakes[point.table->name][{point.table->workload, point.backend}];
+    for (const Trait& trait : Traits(point))
+      values[{point.table->name, trait.key}].push_back(trait.value);
   }
+  // Leaving a parameter out differs from giving it, where it applies.
+  std::map<std::pair<std::string, std::string>, bool> varies;
+  const auto differs = [&](const SweepPoint& point, const Trait& trait) {
+    const std::pair key(point.table->name, trait.key);
+    const auto [known, is_new] = varies.try_emplace(key);
+    if (!is_new) return known->second;
+    size_t places = 0;
+    for (const auto& [way, count] : namesakes[key.first]) {
+      if (trait.param == nullptr || (way.first == point.table->workload &&
+                                     trait.param->AppliesTo(way.second)))
+        places += count;
+    }
+    const std::vector<std::string>& all = values[key];
+    return known->second =
+               all.size() < places ||
+               std::ranges::count(all, all.front()) < std::ssize(all);
+  };
   std::vector<std::string> labels;
   for (const SweepPoint& point : points) {
     const std::string& name = point.table->name;
-    // A name of the user's own already says what the case is.
-    const bool spell_out =
-        name == point.table->workload->name || namesakes[name] > 1;
+    // With no name of the user's and no rival, its parameters are its name.
+    const bool spell_out = name == point.table->workload->name &&
+                           values[{name, "workload"}].size() == 1;
     std::string& label = labels.emplace_back(name);
     for (const Trait& trait : Traits(point)) {
-      const bool varies = values[{name, trait.key}].size() > 1;
       if (trait.param == nullptr) {
-        if (varies) absl::StrAppend(&label, " ", trait.value);
+        if (differs(point, trait)) absl::StrAppend(&label, " ", trait.value);
       } else if (!trait.param->quiet &&
-                 (varies || (spell_out && trait.given))) {
+                 (differs(point, trait) || (spell_out && trait.given))) {
         absl::StrAppend(&label, " ", trait.name, "=", trait.value);
       }
     }

@@ -15,28 +15,26 @@
 namespace boardbench::compare {
 namespace {
 
-std::vector<size_t> RankDevices(const model::Report& report,
-                                size_t case_index) {
-  absl::flat_hash_map<std::string, std::vector<size_t>> by_digest;
-  std::string commonest;
+void RankDevices(size_t case_index, model::Report& report) {
+  model::ReportedCase& reported = report.cases[case_index];
+  absl::flat_hash_map<std::string, size_t> counts;
   size_t most = 0;
   for (size_t device = 0; device < report.devices.size(); ++device) {
     const size_t index = report.IndexOf(device, case_index);
     if (!IsComparable(report.results[index])) continue;
-    const std::string& digest = report.results[index].measurement->input_digest;
-    std::vector<size_t>& alike = by_digest[digest];
-    alike.push_back(index);
-    if (alike.size() > most) {
-      most = alike.size();
-      commonest = digest;
-    }
+    const std::string& digest = report.MeasurementAt(index).input_digest;
+    if (++counts[digest] <= most) continue;
+    most = counts[digest];
+    reported.input_digest = digest;
   }
-  std::vector<size_t> ranking = by_digest[commonest];
-  std::stable_sort(ranking.begin(), ranking.end(), [&](size_t a, size_t b) {
-    return report.results[a].measurement->time.value <
-           report.results[b].measurement->time.value;
+  for (size_t device = 0; device < report.devices.size(); ++device) {
+    const size_t index = report.IndexOf(device, case_index);
+    if (HadUsualInputs(report, index) && !HasOwnLoad(report.results[index]))
+      reported.ranking.push_back(index);
+  }
+  std::ranges::stable_sort(reported.ranking, {}, [&](size_t index) {
+    return report.MeasurementAt(index).time.value;
   });
-  return ranking;
 }
 
 // Each round's time, by the stopwatch that `timing` names.
@@ -125,6 +123,18 @@ bool IsComparable(const model::Result& result) {
          !result.measurement->known_caveats.made_up_input;
 }
 
+bool HadUsualInputs(const model::Report& report, size_t index) {
+  const model::Result& result = report.results[index];
+  return IsComparable(result) &&
+         result.measurement->input_digest ==
+             report.cases[result.case_index].input_digest;
+}
+
+bool HasOwnLoad(const model::Result& result) {
+  return result.measurement && (result.measurement->load.drops_frames() ||
+                                result.measurement->load.max_streams);
+}
+
 stats::Estimate TimeOf(const model::Result& result, model::Timing timing) {
   return timing == model::Timing::kSteady
              ? result.measurement->time
@@ -157,7 +167,8 @@ std::optional<model::Comparison> Compare(const model::Report& report,
     const auto ratio = RatioByBlock(ours, theirs, timing);
     return ratio ? std::optional(Judge(baseline, *ratio)) : std::nullopt;
   }
-  if (ours.measurement->input_digest != theirs.measurement->input_digest) {
+  if (ours.measurement->input_digest != theirs.measurement->input_digest ||
+      HasOwnLoad(ours) || HasOwnLoad(theirs)) {
     return std::nullopt;
   }
   const auto standing = [&](const model::Result& result) {
@@ -170,8 +181,8 @@ std::optional<model::Comparison> Compare(const model::Report& report,
 
 void CompareDevices(model::Report& report) {
   for (size_t i = 0; i < report.cases.size(); ++i) {
-    std::vector<size_t>& ranking = report.cases[i].ranking;
-    ranking = RankDevices(report, i);
+    RankDevices(i, report);
+    const std::vector<size_t>& ranking = report.cases[i].ranking;
     for (size_t place = 1; place < ranking.size(); ++place) {
       report.results[ranking[place]].against_fastest =
           Compare(report, ranking[place], ranking[0]);
@@ -189,7 +200,9 @@ void CompareWithinGroups(model::Report& report) {
       const size_t index = report.IndexOf(device, variant);
       const size_t baseline = report.IndexOf(device, base);
       const auto comparison = Compare(report, index, baseline);
-      if (comparison && MayHaveRatio(report, index, baseline)) {
+      if (comparison && MayHaveRatio(report, index, baseline) &&
+          !HasOwnLoad(report.results[index]) &&
+          !HasOwnLoad(report.results[baseline])) {
         report.results[index].against_group = comparison;
       }
     }

@@ -18,6 +18,14 @@ model::Comparison Judge(size_t baseline, const stats::Estimate& ratio);
 // Whether a result is ok, and did the work that was meant in every round.
 bool IsComparable(const model::Result& result);
 
+// Whether it is comparable, and had the inputs that most devices did.
+// CompareDevices must have been called.
+bool HadUsualInputs(const model::Report& report, size_t index);
+
+// Whether it dropped frames or chose its number of streams, so that its time is
+// not that of the load which others bore. It is never ranked.
+bool HasOwnLoad(const model::Result& result);
+
 // The result must have a measurement.
 stats::Estimate TimeOf(const model::Result& result, model::Timing timing);
 

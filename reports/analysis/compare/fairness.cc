@@ -184,6 +184,17 @@ void CompareMeans(const v1::Case& a, const v1::Case& b, Differences& found) {
   }
 }
 
+void CompareLoads(const v1::Case& a, const v1::Case& b, Differences& found) {
+  if (!a.has_task() || !b.has_task()) return;
+  const auto streams = [](const v1::Case& spec) {
+    const std::string text = measure::ParamOf(spec, "streams");
+    return text.empty() ? "1" : text;
+  };
+  found.AddIfUnequal(kOtherWork, "streams", streams(a), streams(b));
+  found.AddIfUnequal(kOtherWork, "beside", measure::ParamOf(a, "beside"),
+                     measure::ParamOf(b, "beside"));
+}
+
 std::string ArithmeticOf(const Side& side) {
   return side.measured.arithmetic.value_or(measure::PrecisionOf(side.spec));
 }
@@ -254,6 +265,7 @@ model::Fairness JudgeFairness(const model::Report& report, size_t result,
   } else {
     CompareNatives(a, b, found);
   }
+  CompareLoads(a.spec, b.spec, found);
   ComparePrecisions(a, b, found);
   NoteOffsetPrecision(a.spec, b.spec, found);
   CompareMeans(a.spec, b.spec, found);

@@ -15,13 +15,16 @@ std::optional<model::WhyUnscored> WhyUnranked(const model::Report& report,
                                               size_t device) {
   size_t scorable = 0;
   size_t lost = 0;
+  bool own_load = false;
   for (size_t i = 0; i < report.cases.size(); ++i) {
     const size_t index = report.IndexOf(device, i);
     const v1::CaseStatus status = report.results[index].status;
     if (model::IsPending(status)) return model::WhyUnscored::kUnfinished;
     scorable += IsScorable(report, index);
     lost += status != v1::CASE_OK && status != v1::CASE_UNSUPPORTED;
+    own_load |= HasOwnLoad(report.results[index]);
   }
+  if (scorable == 0 && own_load) return model::WhyUnscored::kOtherLoad;
   if (scorable == 0) return model::WhyUnscored::kNothingVerified;
   if (lost > scorable) return model::WhyUnscored::kMostlyLost;
   return std::nullopt;
@@ -66,15 +69,6 @@ model::Verdict VerdictOn(const model::DeviceScore& ours,
   return Judge(0, stats::EstimateUnpairedRatio(ours.time, theirs.time)).verdict;
 }
 
-stats::Estimate Scaled(stats::Estimate estimate, double factor) {
-  estimate.value *= factor;
-  if (estimate.interval) {
-    estimate.interval = {estimate.interval->low * factor,
-                         estimate.interval->high * factor};
-  }
-  return estimate;
-}
-
 void AddSpeeds(std::optional<size_t> baseline, model::Score& score) {
   const model::DeviceScore* reference = &score.ranked.front();
   for (const model::DeviceScore& own : score.ranked) {
@@ -105,7 +99,7 @@ void AddValues(const model::Report& report, model::Score& score) {
     if (report.devices[own.device].price && std::isnormal(cost(own).value))
       priced.push_back(&own);
   }
-  if (priced.size() < 2) return;
+  if (priced.size() < 2 || CurrenciesOf(report).size() > 1) return;
   const model::DeviceScore* best = *std::min_element(
       priced.begin(), priced.end(),
       [&](const model::DeviceScore* a, const model::DeviceScore* b) {
@@ -119,6 +113,15 @@ void AddValues(const model::Report& report, model::Score& score) {
 }
 
 }  // namespace
+
+stats::Estimate Scaled(stats::Estimate estimate, double factor) {
+  estimate.value *= factor;
+  if (estimate.interval) {
+    estimate.interval = {estimate.interval->low * factor,
+                         estimate.interval->high * factor};
+  }
+  return estimate;
+}
 
 bool IsScorable(const model::Report& report, size_t result) {
   return IsRanked(report, result) && report.MeasurementAt(result).verified;
@@ -172,6 +175,15 @@ std::optional<model::Score> ScoreDevices(const model::Report& report,
   AddSpeeds(baseline, score);
   AddValues(report, score);
   return score;
+}
+
+std::map<std::string, std::string> CurrenciesOf(const model::Report& report) {
+  std::map<std::string, std::string> devices;
+  for (const model::ReportedDevice& device : report.devices) {
+    if (device.price && !device.currency.empty())
+      devices.try_emplace(device.currency, device.name);
+  }
+  return devices;
 }
 
 std::vector<model::DeviceScore> ByValue(const model::Score& score) {

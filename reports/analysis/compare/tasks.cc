@@ -47,7 +47,9 @@ std::vector<size_t> ResultsByTime(const model::Report& report,
   for (const size_t case_index : task.cases) {
     for (size_t device = 0; device < report.devices.size(); ++device) {
       const size_t index = report.IndexOf(device, case_index);
-      if (report.results[index].status == v1::CASE_OK) results.push_back(index);
+      if (report.results[index].status == v1::CASE_OK &&
+          !HasOwnLoad(report.results[index]))
+        results.push_back(index);
     }
   }
   std::stable_sort(results.begin(), results.end(), [&](size_t a, size_t b) {

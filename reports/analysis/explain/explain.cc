@@ -190,6 +190,23 @@ Rank RankOf(const model::Report& report, const model::ModelGap& gap,
            : static_cast<double>(summary.culprits.front().waste)}};
 }
 
+// The first of those that say the same of their devices speaks for them all.
+void MarkRepeats(const model::Report& report, const std::vector<Rank>& ranks,
+                 std::vector<model::Finding>& findings) {
+  using Claim = std::tuple<News, size_t, size_t, std::vector<double>>;
+  std::map<Claim, std::pair<size_t, std::set<size_t>>> told;
+  for (size_t i = 0; i < findings.size(); ++i) {
+    const size_t subject = SubjectOf(findings[i]);
+    auto& [first, results] =
+        told.try_emplace({ranks[i].news, findings[i].figures.index(),
+                          report.results[subject].case_index, ranks[i].gist},
+                         i, std::set<size_t>())
+            .first->second;
+    findings[i].repeats = results.insert(subject).second && first != i;
+    findings[first].alike = results.size() - 1;
+  }
+}
+
 // The surprises get a headline for each workload, and lesser news one in all.
 void PickHeadlines(const model::Report& report, const std::vector<Rank>& ranks,
                    std::vector<model::Finding>& findings) {
@@ -212,18 +229,8 @@ void PickHeadlines(const model::Report& report, const std::vector<Rank>& ranks,
         : news == News::kLayersLost ? report.CaseAt(subject).id()
         : by_workload               ? workload
                                     : "";
-    findings[i].headline = !repeats && told.emplace(news, topic).second;
-    if (!findings[i].headline) continue;
-    std::set<size_t> alike;
-    for (size_t j = i; j < findings.size() && ranks[j].news == news; ++j) {
-      const size_t other = SubjectOf(findings[j]);
-      if (ranks[j].gist == ranks[i].gist &&
-          report.results[other].case_index ==
-              report.results[subject].case_index) {
-        alike.insert(other);
-      }
-    }
-    findings[i].alike = alike.size() - 1;
+    findings[i].headline =
+        !repeats && !findings[i].repeats && told.emplace(news, topic).second;
   }
 }
 
@@ -263,6 +270,7 @@ std::vector<model::Finding> Explain(const model::Report& report) {
     findings.push_back(std::move(found[index]));
     ranks.push_back(rank);
   }
+  MarkRepeats(report, ranks, findings);
   PickHeadlines(report, ranks, findings);
   std::stable_partition(
       findings.begin(), findings.end(),

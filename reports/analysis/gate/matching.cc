@@ -270,7 +270,10 @@ model::Changes CompareVariants(const model::Report& report,
     if (spec.settings().has_question())
       change.gated_rounds = spec.settings().max_rounds();
     Match& match = matches.emplace_back(Match{std::move(change)});
-    if (!compare::IsComparable(old) || !compare::IsComparable(fresh)) continue;
+    // A slower variant may hide behind fewer streams.
+    if (!compare::IsComparable(old) || !compare::IsComparable(fresh) ||
+        fresh.measurement->load.streams < old.measurement->load.streams)
+      continue;
     loan = fresh.rounds.Borrow();
     auto shared = SharedBlocks(measure::TraceOf(report.CaseOf(old), old),
                                measure::TraceOf(spec, fresh));

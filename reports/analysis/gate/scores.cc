@@ -1,10 +1,10 @@
 #include "reports/analysis/gate/scores.h"
 
 #include <algorithm>
-#include <boost/math/special_functions/beta.hpp>
 #include <cmath>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "reports/analysis/measure/critical_value.h"
 
@@ -44,11 +44,8 @@ void JudgeFlips(const Measured& before, const Measured& after, double old,
   figure.flips = FlipsOf(before.trace, after.trace, fall);
   if (!figure.flips) return;
   const auto [inputs, lost, gained] = *figure.flips;
-  // Clopper and Pearson's bound on the share of flips that go one way.
   const auto least_share = [&](double ours, double others) {
-    return ours == 0
-               ? 0
-               : boost::math::ibeta_inv(ours, others + 1, standard.chance / 2);
+    return measure::LeastShare(ours, others, standard.chance);
   };
   const double most_fall =
       (1 - 2 * least_share(gained, lost)) * (lost + gained) / inputs;
@@ -66,22 +63,13 @@ void JudgeFlips(const Measured& before, const Measured& after, double old,
 // The jackknife, since mAP and mean IoU are no averages over the inputs.
 stats::Estimate FallOf(const model::ModelScore& old,
                        const model::ModelScore& fresh, double chance) {
-  // As many as McNemar's test needs flips.
-  constexpr size_t kFewestGroups = 6;
   const double fall = old.value - fresh.value;
-  const size_t count = old.left_out.size();
-  if (count < kFewestGroups || fresh.left_out.size() != count) return {fall};
-  const auto groups = static_cast<double>(count);
-  double mean = 0;
-  for (size_t i = 0; i < count; ++i)
-    mean += (old.left_out[i] - fresh.left_out[i]) / groups;
-  double squares = 0;
-  for (size_t i = 0; i < count; ++i)
-    squares += std::pow(old.left_out[i] - fresh.left_out[i] - mean, 2);
-  const double reach = measure::CriticalValue(groups - 1, chance) *
-                       std::sqrt(squares * (groups - 1) / groups);
-  if (!std::isfinite(reach)) return {fall};
-  return {fall, stats::Interval{fall - reach, fall + reach}};
+  if (fresh.left_out.size() != old.left_out.size()) return {fall};
+  std::vector<double> falls = old.left_out;
+  for (size_t i = 0; i < falls.size(); ++i) falls[i] -= fresh.left_out[i];
+  const std::optional<double> reach = measure::JackknifeReach(falls, chance);
+  if (!reach) return {fall};
+  return {fall, stats::Interval{fall - *reach, fall + *reach}};
 }
 
 void JudgeFall(const model::ModelScore& old, const model::ModelScore& fresh,

@@ -123,7 +123,7 @@ std::optional<model::Energy> MeasureEnergy(std::span<const v1::Round> rounds,
   }
   // Only the slowest rounds lasting long enough would bias the figure.
   if (2 * watts.size() <= rounds.size()) return std::nullopt;
-  energy.mean_w = stats::Median(watts);
+  energy.watts = stats::EstimateMedian(watts);
   energy.joules = stats::EstimateMedian(joules);
   energy.joules_above_idle = MedianIfAny(above_idle);
   return energy;

@@ -61,7 +61,7 @@ void AddFigures(const model::Rounds::List& rounds, const v1::Case& spec,
                        result.status == v1::CASE_UNREACHABLE ||
                        result.status == v1::CASE_RUNNING;
   if (!trusted || rounds.empty()) return;
-  result.measurement = Measure(rounds, result.round_medians, spec.work());
+  result.measurement = Measure(rounds, result.round_medians, spec);
   result.measurement->board =
       SummarizeBoard(rounds, spec.settings().has_duration_s());
   const auto specs = command::MetricSpecs(catalog::Params(spec.params()));
@@ -130,6 +130,7 @@ void Describe(const v1::DeviceRecord& record, model::ReportedDevice& device) {
   device.tags.assign(record.tags().begin(), record.tags().end());
   if (record.price() > 0 && std::isfinite(record.price())) {
     device.price = record.price();
+    device.currency = record.currency();
   }
   for (const v1::Event& event : record.events()) {
     if (event.has_job_finished()) {

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "absl/strings/str_join.h"
+#include "reports/analysis/measure/load.h"
 #include "reports/analysis/measure/round_keys.h"
 
 namespace boardbench::measure {
@@ -85,31 +86,6 @@ std::map<std::string, std::string> Details(std::span<const v1::Round> rounds) {
   return details;
 }
 
-// By nearest rank. A tail needs ten samples beyond it, and the mean of a batch
-// says nothing about the tail of its operations.
-std::vector<model::Percentile> Percentiles(std::span<const v1::Round> rounds) {
-  constexpr std::pair<int, size_t> kSamplesNeeded[] = {
-      {50, stats::kRoundsForInterval}, {90, 100}, {99, 1000}};
-  std::vector<double> samples;
-  for (const v1::Round& round : rounds) {
-    if (round.batch() > 1) return {};
-    for (const double sample : round.samples_s()) {
-      if (std::isfinite(sample) && sample > 0) samples.push_back(sample);
-    }
-  }
-  std::vector<model::Percentile> percentiles;
-  auto unordered = samples.begin();
-  for (const auto& [percent, needed] : kSamplesNeeded) {
-    if (samples.size() < needed) break;
-    const auto rank =
-        samples.begin() + (samples.size() * percent + 99) / 100 - 1;
-    std::nth_element(unordered, rank, samples.end());
-    percentiles.push_back({percent, Seconds(*rank)});
-    unordered = rank;
-  }
-  return percentiles;
-}
-
 // Counts take the upper median, which is one of them.
 uint64_t MedianCount(std::vector<uint64_t> counts) {
   const auto middle = counts.begin() + counts.size() / 2;
@@ -165,10 +141,9 @@ bool IsAccelerated(const model::Measurement& measured) {
 
 model::Measurement Measure(std::span<const v1::Round> rounds,
                            std::span<const double> round_medians,
-                           const v1::Work& work) {
+                           const v1::Case& spec) {
   model::Measurement measured{
       .time = stats::EstimateMedian(round_medians),
-      .percentiles = Percentiles(rounds),
       .phases = Phases(rounds),
       .counters = MediansByName(rounds, &v1::Round::counters),
       .details = Details(rounds),
@@ -180,7 +155,7 @@ model::Measurement Measure(std::span<const v1::Round> rounds,
       (profiled == rounds.end() ? rounds.front() : *profiled).profile();
   if (!profile.layers().empty()) measured.profile = profile.SerializeAsString();
   measured.why_no_layers = profile.missing();
-  measured.metrics = Metrics(rounds, work, profile, measured.time.value);
+  measured.metrics = Metrics(rounds, spec.work(), profile, measured.time.value);
 
   Seconds cold{};
   for (const model::Phase& phase : measured.phases) cold += phase.time;
@@ -219,6 +194,7 @@ model::Measurement Measure(std::span<const v1::Round> rounds,
   if (!peaks.empty()) measured.peak_memory_bytes = MedianCount(peaks);
   measured.batch = MedianCount(batches);
   ReadKeys(measured);
+  AddLoad(rounds, spec, measured);
   return measured;
 }
 

@@ -18,7 +18,7 @@ size_t PhasePosition(std::string_view name);
 // least one. Figures that are not finite count as not measured.
 model::Measurement Measure(std::span<const v1::Round> rounds,
                            std::span<const double> round_medians,
-                           const v1::Work& work);
+                           const v1::Case& spec);
 
 bool IsTransferPhase(std::string_view name);
 

@@ -1,6 +1,7 @@
 #include "reports/analysis/measure/round_keys.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "workloads/catalog/scores.h"
 
@@ -125,6 +126,30 @@ std::optional<double> PacedPeriod(const v1::Round& round) {
   const std::optional<double> period = Lookup(round.metrics(), "period_s");
   return period > 0 && round.details().contains("paced") ? period
                                                          : std::nullopt;
+}
+
+double LoadMemoryOf(const v1::Round& round) {
+  const double bytes = Lookup(round.metrics(), "load_memory_bytes").value_or(0);
+  return std::isfinite(bytes) && bytes > 0 ? bytes : 0;
+}
+
+void ReadSearch(const v1::Round& round, model::Measurement& measured) {
+  const std::optional<double> most = Lookup(round.metrics(), "max_streams");
+  // A user's command may have a metric of that name.
+  if (round.streams().empty() || !(most >= 0 && most <= round.streams_size()))
+    return;
+  measured.load.max_streams = static_cast<size_t>(*most);
+  measured.load.streams_bound =
+      Lookup(round.details(), "streams_bound").value_or("");
+  ReplaceMetric("max_streams", *most, measured);
+  ReplaceMetric("streams", round.streams_size(), measured);
+}
+
+void ReplaceMetric(const char* name, double value,
+                   model::Measurement& measured) {
+  const auto found =
+      std::ranges::find(measured.metrics, name, &model::Metric::name);
+  if (found != measured.metrics.end()) found->value = value;
 }
 
 std::optional<double> CpuTimeOfRun(const v1::Round& round) {

@@ -30,6 +30,16 @@ std::string CoresOf(const model::Measurement& measured);
 // From the start of one operation to that of the next, if they were paced.
 std::optional<double> PacedPeriod(const v1::Round& round);
 
+// The peaks of what ran beside the case, in bytes.
+double LoadMemoryOf(const v1::Round& round);
+
+// What a search for the most streams had found by this round, if there was one.
+void ReadSearch(const v1::Round& round, model::Measurement& measured);
+
+// In place of the median of the rounds' own figures, if they have any.
+void ReplaceMetric(const char* name, double value,
+                   model::Measurement& measured);
+
 // A command's whole run, even where it times only a part itself.
 std::optional<double> CpuTimeOfRun(const v1::Round& round);
 

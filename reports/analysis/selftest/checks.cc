@@ -198,7 +198,7 @@ class DeviceChecks {
     if (!energy && !watts.empty() && std::ranges::max(watts) == 0)
       return Judged(check, false);
     if (!energy || !energy->idle_w) return NotTried(check, Ground::kNoSensor);
-    check.measured = energy->mean_w;
+    check.measured = energy->watts.value;
     check.against = *energy->idle_w;
     return Judged(check, check.measured >= kLeastPowerRatio * check.against);
   }

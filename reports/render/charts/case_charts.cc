@@ -112,6 +112,8 @@ Strips IntervalStrips(const model::Report& report,
     if (result.status != v1::CASE_OK)
       absl::StrAppend(&row.text, row.text.empty() ? "" : ", ",
                       wording::StatusText(result.status));
+    if (result.measurement && result.measurement->load.drops_frames())
+      absl::StrAppend(&row.text, ", drops frames");
   }
   if (times.empty()) return strips;
   for (const double position : {0.0, 0.5, 1.0})

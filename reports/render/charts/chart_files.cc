@@ -14,8 +14,10 @@
 #include "absl/strings/str_join.h"
 #include "reports/analysis/compare/comparisons.h"
 #include "reports/render/charts/charts.h"
+#include "reports/render/charts/lead_picture.h"
 #include "reports/render/charts/selection.h"
 #include "reports/render/formats.h"
+#include "reports/wording/advice/term_text.h"
 #include "reports/wording/fleet_text.h"
 #include "reports/wording/sentences.h"
 
@@ -136,6 +138,17 @@ void WriteCharts(const model::Report& report, const render::FileSink& sink) {
     folder.Add(chart,
                chart.title.substr(0, chart.title.rfind(", speed against")));
   };
+  if (report.decision) {
+    LeadPicture picture = NeedPicture(report);
+    for (size_t i = 0; i < picture.candidates.size(); ++i) {
+      std::string& text = picture.strips.rows[i].text;
+      absl::StrAppend(&text, text.empty() ? "" : ", ",
+                      advice::MeetsText(picture.candidates[i]->meets));
+    }
+    folder.Add(picture.strips,
+               {.kind = "need", .title = picture.title, .note = picture.note},
+               "");
+  }
   if (report.fleet.score) AddScore(report, *report.fleet.score, folder);
   for (const model::Finding& finding : report.findings)
     AddParts(report, finding, folder);

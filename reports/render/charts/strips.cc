@@ -79,6 +79,19 @@ std::string BarStrip(const stats::Estimate& value, double full) {
   return shapes;
 }
 
+std::string LimitStrip(double position) {
+  return PathShape("limit", absl::StrCat("M", X(position), " 0v20"));
+}
+
+std::string MarkStrip(const std::string& css_class, double position,
+                      size_t lane, size_t lanes) {
+  // A mark at the end is not cut in half.
+  constexpr double kMargin = 0.02;
+  return PathShape("mark " + css_class,
+                   absl::StrCat("M", X(kMargin + (1 - 2 * kMargin) * position),
+                                " ", 4 + 6 * (2 * lane + 1) / lanes, "h1"));
+}
+
 std::string PhaseStrip(std::span<const model::Phase> phases, Seconds full) {
   std::string shapes;
   Seconds elapsed{};

@@ -26,6 +26,12 @@ std::string HistogramStrip(const Axis& axis, std::span<const double> values);
 // A bar from 0, with its interval. The strip's whole width is `full`.
 std::string BarStrip(const stats::Estimate& value, double full);
 
+// These take a share of the strip's width. A limit is a line across it. Marks
+// keep to one of some lanes, so that equal ones all show.
+std::string LimitStrip(double position);
+std::string MarkStrip(const std::string& css_class, double position,
+                      size_t lane, size_t lanes);
+
 // Phases end to end.
 std::string PhaseStrip(std::span<const model::Phase> phases, Seconds full);
 std::string PartsStrip(const model::Bound& bound);

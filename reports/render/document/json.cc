@@ -83,6 +83,8 @@ Shape<render::Sink> DocumentShape() {
            {Stored(),
             "Only in a report of several runs. The keys above are then the "
             "first's."})
+      .Key("decision", GET_IF(report.decision, *report.decision),
+           DecisionShape())
       .Key("devices", GET(report.devices), DeviceShape(), {Required()})
       .Key("cases", GET(Mapped(report.cases, SpecOf)), CaseShape(),
            {Stored(), "Those of all runs."})

@@ -43,6 +43,8 @@ struct ListedComparison {
 Shape<ListedComparison> ComparisonShape();
 Shape<model::ReportedTask> TaskShape();
 Shape<model::FleetSummary> FleetShape();
+Shape<stats::Estimate> EstimateShape();
+Shape<model::Decision> DecisionShape();
 Shape<model::Finding> FindingShape();
 Shape<model::Layers> LayersShape();
 Shape<model::LayerGap> LayerGapShape();

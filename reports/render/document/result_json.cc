@@ -11,6 +11,7 @@
 #include "reports/analysis/measure/work.h"
 #include "reports/render/document/parts.h"
 #include "reports/wording/board_text.h"
+#include "reports/wording/load_text.h"
 #include "reports/wording/wording.h"
 
 namespace boardbench::document {
@@ -47,7 +48,8 @@ Shape<model::Measurement> FiguresShape() {
       .Key("p50_s", GET(measure::PercentileOf(it, 50)),
            {Positive(),
             "Over the samples of all rounds. Each percentile is there only if "
-            "they support it."})
+            "they support it. With `interval` or `streams` it is the worst "
+            "stream's, from a frame's arrival."})
       .Key("p90_s", GET(measure::PercentileOf(it, 90)), {Positive()})
       .Key("p99_s", GET(measure::PercentileOf(it, 99)), {Positive()})
       .Key("phases_s", GET(Mapped(it.phases, PhaseEntry)),
@@ -79,7 +81,8 @@ Shape<model::Measurement> FiguresShape() {
           "caveats", GET(it.caveats),
           {UnlessEmpty(),
            "What makes the figures less than they seem: fallback, timing_only, "
-           "made_up_input, partial_accuracy, doubtful_accuracy, "
+           "dropped_frames, made_up_input, partial_accuracy, "
+           "doubtful_accuracy, "
            "impossible_time, gpu_unused, "
            "cleanup, outputs."});
 }
@@ -136,7 +139,7 @@ Shape<Measured> EnergyShape() {
             Shape<model::Energy>()
                 .Key("scope", GET(it.source.scope()))
                 .Key("rails", GET(it.source.rails()))
-                .Key("mean_w", GET(it.mean_w))
+                .Key("mean_w", GET(it.watts.value))
                 .Key("idle_w", GET(it.idle_w))
                 .Key("joules", GET(it.joules.value), {"For one operation."})
                 .Key("joules_above_idle", GET(it.joules_above_idle))
@@ -167,6 +170,24 @@ Shape<model::Sustained> SustainedShape() {
       .Key("until_throttling_s", GET(it.until_throttling));
 }
 
+Shape<model::Load> LoadShape() {
+  return Shape<model::Load>("load", {"With `interval`, `streams` or `beside`."})
+      .Key("streams", GET(it.streams), {Required()})
+      .Key("stream_per_s", GET(it.rate), EstimateShape(),
+           {"Operations a second of the worst stream."})
+      .Key("arrivals_per_s", GET_IF(it.arrivals, it.arrivals->rate),
+           {"For each stream."})
+      .Key("dropped_frames", GET_IF(it.arrivals, it.arrivals->dropped),
+           {"A fraction of all frames."})
+      .Key("keeps_up", GET_IF(it.arrivals, !it.drops_frames()),
+           {"No stream dropped over 1%."})
+      .Key("max_streams", GET(it.max_streams))
+      .Key("streams_bound", GET(it.streams_bound),
+           {UnlessEmpty(), "What stopped the search."})
+      .Key("slowdown", GET_IF(it.slowdown, *it.slowdown), EstimateShape(),
+           {"Its time beside the load, over its time alone."});
+}
+
 Shape<Measured> MeasuredShape() {
   return Shape<Measured>()
       .With(GET(it.figures), FiguresShape())
@@ -181,6 +202,8 @@ Shape<Measured> MeasuredShape() {
            {UnlessEmpty(), "Why a model has no layers."})
       .Key("board", GET(it.board), BoardShape())
       .Key("energy", GET(it), EnergyShape())
+      .Key("load", GET_IF(wording::HasLoad(it.figures.load), it.figures.load),
+           LoadShape())
       .Key("sustained", GET_IF(it.board.sustained, *it.board.sustained),
            SustainedShape())
       .Key("against_baseline",

@@ -57,6 +57,20 @@ Shape<v1::Telemetry> TelemetryShape() {
       .Key("idle_to_s", GET_IF(it.has_idle_to_s(), it.idle_to_s()));
 }
 
+std::vector<double> FiniteLatencies(const v1::Stream& stream) {
+  return stats::Finite(std::vector<double>(stream.latencies_s().begin(),
+                                           stream.latencies_s().end()));
+}
+
+Shape<v1::Stream> StreamShape() {
+  return Shape<v1::Stream>("stream", {"One instance of a model."})
+      .Key("frames", GET(it.frames()), {"Served or dropped."})
+      .Key("dropped", GET(it.dropped()))
+      .Key("span_s", GET(it.span_s()))
+      .Key("latencies_s", GET(FiniteLatencies(it)),
+           {"From a frame's arrival to its result."});
+}
+
 Shape<v1::Round> SamplesShape() {
   return Shape<v1::Round>()
       .Key("samples_s", GET(it.samples_s()),
@@ -99,6 +113,9 @@ Shape<v1::Round> SamplesShape() {
             "the inputs."})
       .Key("profile", GET_IF(it.has_profile(), it.profile()),
            {"What a model's `layers` are computed from."})
+      .Key("streams", GET(it.streams()), StreamShape(), {UnlessEmpty()})
+      .Key("alone_s", GET_IF(it.has_alone_s(), it.alone_s()),
+           {"With `beside`: the median of a process without the load."})
       .Key("cpu_s", GET_IF(it.has_cpu_s(), it.cpu_s()),
            {"User and system time of one operation."})
       .Key("preemptions", GET_IF(it.preemptions() > 0, it.preemptions()),

@@ -17,6 +17,8 @@ Shape<v1::Settings> SettingsShape() {
       .Key("energy", GET_IF(it.energy(), true))
       .Key("cool_to_c", GET_IF(it.has_cool_to_c(), it.cool_to_c()))
       .Key("duration_s", GET_IF(it.has_duration_s(), it.duration_s()))
+      .Key("needed_p99_s", GET_IF(it.has_needed_p99_s(), it.needed_p99_s()),
+           {"The need's, for which samples were gathered."})
       .Key("question", GET_IF(it.has_question(), it.question()),
            {"The gate's, which took the place of `precision`."});
 }
@@ -66,6 +68,10 @@ Shape<model::ReportedRun> RunHeadShape() {
       .Key("run_id", GET(it.plan.run_id()), {Required(), Stored()})
       .Key("label", GET(it.plan.label()),
            {UnlessEmpty(), Stored(), "From `run --label`."})
+      .Key("title", GET(it.plan.title()),
+           {UnlessEmpty(), Stored(), "The suite's."})
+      .Key("need", GET_IF(it.plan.has_need(), it.plan.need()),
+           {Stored(), "The run's own. `decision` has the one that was asked."})
       .Key("git_commit", GET(it.plan.git_commit()),
            {UnlessEmpty(), Stored(),
             "Of the folder that the run was started in."})
@@ -125,6 +131,7 @@ Shape<model::ReportedDevice> DeviceShape() {
       .Key("address", GET(it.address), {UnlessEmpty(), Stored()})
       .Key("tags", GET(it.tags), {Required(), Stored()})
       .Key("price", GET(it.price), {Positive(), Stored()})
+      .Key("currency", GET(it.currency), {UnlessEmpty(), Stored()})
       .Key("not_restored", GET(it.not_restored),
            {UnlessEmpty(), Stored(),
             "Why its power settings could not be put back."})
@@ -173,6 +180,8 @@ Shape<v1::Case> CaseShape() {
       .Key("against_case_id", GET(it.against_case_id()),
            {UnlessEmpty(), Stored(),
             "The case that this one is a new variant of."})
+      .Key("beside_case_ids", GET(it.beside_case_ids()),
+           {UnlessEmpty(), Stored(), "The cases that ran as load."})
       .Key("on", GET(it.on()),
            {UnlessEmpty(), Stored(),
             "A selector of the devices that have a result of this case."})

@@ -17,12 +17,6 @@ std::vector<std::string> CaseIds(const model::Report& report,
 
 Note Verdicts() { return OneOf("faster slower tie inconclusive"); }
 
-Shape<stats::Estimate> EstimateShape() {
-  return Shape<stats::Estimate>("estimate")
-      .Key("value", GET(it.value), {Required()})
-      .With(GET(it), IntervalShape("ci_low", "ci_high"));
-}
-
 Shape<model::Comparison> VerdictShape() {
   return Shape<model::Comparison>()
       .Key("ratio", GET(it.ratio.value),
@@ -179,6 +173,12 @@ Shape<model::ReportedTask> TaskShape() {
       .Key("case_ids", GET(CaseIds(report, it.cases)), {Required()})
       .Key("rankings", GET(it.rankings), RankingShape(), {Required()})
       .Key("pairs", GET(it.pairs), PairShape(), {Required()});
+}
+
+Shape<stats::Estimate> EstimateShape() {
+  return Shape<stats::Estimate>("estimate")
+      .Key("value", GET(it.value), {Required()})
+      .With(GET(it), IntervalShape("ci_low", "ci_high"));
 }
 
 Shape<model::FleetSummary> FleetShape() {

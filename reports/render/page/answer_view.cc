@@ -1,13 +1,19 @@
+#include <algorithm>
+#include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "common/base/text.h"
-#include "reports/render/charts/charts.h"
+#include "reports/analysis/decision/decide.h"
+#include "reports/render/charts/lead_picture.h"
 #include "reports/render/page/cells.h"
 #include "reports/render/page/sections.h"
-#include "reports/wording/fleet_text.h"
-#include "reports/wording/variant_text.h"
+#include "reports/wording/advice/board_table.h"
+#include "reports/wording/advice/opening.h"
+#include "reports/wording/advice/term_text.h"
+#include "reports/wording/load_text.h"
 #include "reports/wording/wording.h"
 
 namespace boardbench::page {
@@ -15,47 +21,69 @@ namespace {
 
 using absl::StrCat;
 
-HtmlCell SpeedCell(const model::Score& score, const model::DeviceScore& own) {
-  if (own.device == score.reference)
-    return {.text = "1", .notes = {"reference"}, .style = "main"};
-  return {.text = wording::ShortNumber(own.speed.value) +
-                  (own.verdict == model::Verdict::kTie ? ", a tie" : ""),
-          .notes = {own.speed.interval ? wording::FactorIntervalText(own.speed)
-                                       : "no interval"},
-          .style = "main"};
+constexpr size_t kMostTableRows = 300;
+
+std::string PillOf(wording::TextStyle style) {
+  return style == wording::TextStyle::kGood      ? "pill good"
+         : style == wording::TextStyle::kWarning ? "pill warn"
+         : style == wording::TextStyle::kBad     ? "pill bad"
+                                                 : "";
 }
 
-void AddScore(const model::Report& report, const model::Score& score,
-              View& page) {
-  const charts::Strips bars = charts::ScoreStrips(report, score);
-  HtmlTable table("score", {{"Device"},
-                            NumberHeading("Place"),
-                            {.style = "strip"},
-                            NumberHeading("Speed")});
-  for (size_t i = 0; i < score.ranked.size(); ++i) {
-    const model::DeviceScore& own = score.ranked[i];
-    table.Add({DeviceCell(report, own.device),
-               {own.place ? StrCat(*own.place) : ""},
-               StripCell(bars.rows[i]),
-               SpeedCell(score, own)});
+// Its headings must be our own words.
+std::string TableHtml(const wording::WordTable& words) {
+  std::vector<HtmlCell> headings;
+  for (std::string title : words.header) {
+    if (title != "p99") title[0] = absl::ascii_toupper(title[0]);
+    headings.push_back(
+        std::ranges::count(words.numbers, headings.size()) > 0
+            ? NumberHeading(title)
+            : HtmlCell{.text = title, .style = title == "Why" ? "wide" : ""});
   }
-  std::vector<std::string> cases;
-  cases.reserve(score.cases.size());
-  for (const size_t i : score.cases)
-    cases.push_back(report.cases[i].spec.label());
-  std::vector<std::string> unranked;
-  unranked.reserve(score.unranked.size());
-  for (const model::UnscoredDevice& own : score.unranked)
-    unranked.push_back(StrCat(report.devices[own.device].name, " ",
-                              wording::UnscoredText(own), "."));
-  page.Markup("score", table.Html())
-      .Text("score_reference", report.devices[score.reference].name)
-      .Text("score_scope", wording::ScoreScopeText(report, score))
-      .Text("score_count", Count(score.cases.size(), "case"))
-      .Text("unranked_count",
-            unranked.empty() ? "" : Count(unranked.size(), "device"))
-      .TextList("score_cases", cases)
-      .TextList("unranked", unranked);
+  HtmlTable table("stacks", std::move(headings));
+  for (size_t i = 0; i < std::min(words.rows.size(), kMostTableRows); ++i) {
+    std::vector<HtmlCell> cells;
+    for (const wording::WordCell& cell : words.rows[i])
+      cells.push_back({.text = cell.text,
+                       .style = cells.empty() ? "" : PillOf(cell.style)});
+    table.Add(std::move(cells));
+  }
+  return table.Html();
+}
+
+std::vector<HtmlCell> CandidateRow(const model::Report& report,
+                                   const model::Candidate& row,
+                                   const charts::StripRow& strip) {
+  const std::optional<double> price = decision::PriceOf(report, row);
+  HtmlCell board = DeviceCell(report, report.DeviceOf(row.result));
+  board.notes = {Joined({price ? advice::MoneyText(report, *price) : "",
+                         advice::FormText(report, row)})};
+  if (&row == report.decision->recommended()) board.style = "chosen";
+  return {std::move(board),
+          StripCell(strip),
+          {Unbroken(strip.text)},
+          {.text = advice::MeetsText(row.meets),
+           .notes = {Unbroken(advice::BriefVerdict(report, row))},
+           .style = PillOf(advice::StyleOf(row.meets))}};
+}
+
+void AddPicture(const model::Report& report, View& page) {
+  const charts::LeadPicture picture = charts::PictureOf(report);
+  HtmlTable table(
+      "bars",
+      {{"Name"}, {.style = "strip"}, NumberHeading("Figure"), {"Verdict"}});
+  for (size_t i = 0; i < picture.strips.rows.size(); ++i) {
+    const charts::StripRow& strip = picture.strips.rows[i];
+    table.Add(picture.candidates.empty()
+                  ? std::vector<HtmlCell>{{strip.name},
+                                          StripCell(strip),
+                                          {Unbroken(strip.text)}}
+                  : CandidateRow(report, *picture.candidates[i], strip));
+  }
+  page.Markup("picture", table.Html())
+      .Markup("picture_keys", KeysHtml(picture.strips))
+      .Text("picture_title", picture.title)
+      .Text("picture_note", picture.note);
 }
 
 std::string RunsText(const model::Report& report) {
@@ -67,26 +95,44 @@ std::string RunsText(const model::Report& report) {
                                                       run.plan.label(), ")"));
   }
   if (names.size() > 1) return "Runs " + wording::ListText(names, kMostNamed);
-  return Joined({"Suite " + report.plan().suite_name(),
-                 "run " + wording::ListText(names, 1),
-                 wording::DateText(report.plan().started_unix_s()),
-                 wording::DurationText(report.runs.front())});
+  return Joined(
+      {report.plan().title().empty() ? "" : wording::ScopeText(report),
+       "Suite " + report.plan().suite_name(),
+       "run " + wording::ListText(names, 1),
+       wording::DateText(report.plan().started_unix_s()),
+       wording::DurationText(report.runs.front())});
+}
+
+std::vector<std::string> ForPage(std::vector<std::string> sentences) {
+  for (std::string& sentence : sentences) sentence = Unbroken(sentence);
+  return sentences;
 }
 
 }  // namespace
 
 void AddAnswer(const model::Report& report, View& page) {
-  std::vector<std::string> sentences = report.devices.size() > 1
-                                           ? wording::AnswerSentences(report)
-                                           : wording::LoneAnswer(report);
-  for (std::string& sentence : sentences) sentence = Unbroken(sentence);
+  advice::Opening opening = advice::OpeningOf(report);
+  // Without a need, the further answers stand beside the picture.
+  if (!report.decision) opening.changes.swap(opening.grounds);
   page.Text("run_id", report.plan().run_id())
-      .Text("scope", wording::ScopeText(report))
+      .Text("scope", advice::TitleOf(report))
       .Text("runs_text", RunsText(report))
       .Flag("fleet", report.devices.size() > 1)
-      .Text("lead", sentences.front())
-      .TextList("answer", {sentences.begin() + 1, sentences.end()});
-  if (report.fleet.score) AddScore(report, *report.fleet.score, page);
+      .Text("lead", Unbroken(opening.answer))
+      .TextList("grounds", ForPage(opening.grounds))
+      .Text("changes_title",
+            report.decision ? "What would change the answer" : "In more detail")
+      .TextList("changes", ForPage(opening.changes))
+      .TextList("doubts", opening.doubts);
+  AddPicture(report, page);
+  const wording::WordTable load = wording::LoadTable(report);
+  page.Markup("load", TableHtml(load)).TextList("load_notes", load.notes);
+  if (!report.decision) return;
+  const wording::WordTable verdicts = advice::FullTable(report, kMostTableRows);
+  page.Text("tally", advice::TallyText(report, charts::kMostLeadRows))
+      .Markup("verdicts", TableHtml(verdicts))
+      .Text("verdicts_note",
+            verdicts.notes.empty() ? "" : verdicts.notes.front());
 }
 
 }  // namespace boardbench::page

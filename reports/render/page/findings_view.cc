@@ -54,7 +54,8 @@ void AddFindings(const model::Report& report, View& page) {
     if (finding.headline) {
       (on_top.size() < kMostOnTop ? on_top : headlines)
           .push_back(FindingView(report, finding));
-    } else if (!captioned.contains(&finding) && ++rest <= kMostOthers) {
+    } else if (!finding.repeats && !captioned.contains(&finding) &&
+               ++rest <= kMostOthers) {
       others.push_back(FindingView(report, finding));
     }
   }

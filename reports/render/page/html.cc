@@ -39,8 +39,8 @@ std::string Fill(std::string_view mustache, View view) {
 View PageView(const model::Report& report) {
   View page;
   for (const auto add :
-       {AddAnswer, AddSelftest, AddTroubles, AddMatrix, AddFindings, AddModels,
-        AddLayers, AddCosts, AddHistory, AddMethod})
+       {AddAnswer, AddScore, AddSelftest, AddTroubles, AddMatrix, AddFindings,
+        AddModels, AddLayers, AddCosts, AddHistory, AddMethod})
     add(report, page);
   // The browser runs no script but the one with this digest.
   const std::string digest = absl::Base64Escape(

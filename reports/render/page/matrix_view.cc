@@ -168,6 +168,8 @@ std::string LoneTable(const model::Report& report,
       continue;
     }
     HtmlCell median = MedianCell(result.measurement->time);
+    if (compare::HasOwnLoad(result))
+      median.notes.push_back(wording::WhyUnrankedText(*result.measurement));
     MarkDoubts(warnings[i], median);
     HtmlCell ratio;
     if (const auto& comparison = result.against_group) {

@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "common/base/text.h"
+#include "reports/analysis/compare/comparisons.h"
 #include "reports/analysis/compare/fairness.h"
 #include "reports/analysis/measure/work.h"
 #include "reports/render/charts/charts.h"
@@ -118,9 +119,11 @@ View TaskView(const model::Report& report, const model::ReportedTask& task) {
 void AddModels(const model::Report& report, View& page) {
   std::vector<size_t> results;
   for (const model::ReportedCase& reported : report.cases) {
-    if (reported.spec.has_task())
-      results.insert(results.end(), reported.ranking.begin(),
-                     reported.ranking.end());
+    if (!reported.spec.has_task()) continue;
+    for (const size_t index :
+         compare::RankedThenRest(report, &reported - report.cases.data())) {
+      if (compare::HadUsualInputs(report, index)) results.push_back(index);
+    }
   }
   page.Flag("inference_thinned", Thin(report, results));
   page.Markup("inference",

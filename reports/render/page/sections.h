@@ -13,8 +13,9 @@ namespace boardbench::page {
 
 // For page.html. A section with no data adds nothing, and is left out.
 
-// The heading, the answer and the score.
+// The heading, the answer with its picture, and the need and load in full.
 void AddAnswer(const model::Report& report, View& page);
+void AddScore(const model::Report& report, View& page);
 void AddSelftest(const model::Report& report, View& page);
 // Failures, odd boards and warnings: in brief, and in full.
 void AddTroubles(const model::Report& report, View& page);

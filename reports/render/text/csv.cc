@@ -115,7 +115,7 @@ void AddFigures(const v1::Case& spec, const model::Result& result, Row& row) {
                                             : "false")
       .Text("caveats",
             absl::StrJoin(measured.caveats, "; ", absl::PairFormatter(": ")))
-      .Number("mean_w", energy ? energy->mean_w : NAN)
+      .Number("mean_w", energy ? energy->watts.value : NAN)
       .Number("joules", energy ? energy->joules.value : NAN)
       .Text("energy_scope", energy ? energy->source.scope() : "");
 }

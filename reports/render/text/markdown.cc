@@ -11,9 +11,11 @@
 #include "reports/render/escaping.h"
 #include "reports/render/formats.h"
 #include "reports/render/text/markdown_sections.h"
+#include "reports/wording/advice/board_table.h"
+#include "reports/wording/advice/opening.h"
 #include "reports/wording/board_text.h"
 #include "reports/wording/checklist/lines.h"
-#include "reports/wording/fleet_text.h"
+#include "reports/wording/load_text.h"
 #include "reports/wording/notices.h"
 #include "reports/wording/sentences.h"
 #include "reports/wording/tables.h"
@@ -31,14 +33,25 @@ constexpr size_t kLongestReasonLine = 400;
 MarkdownSection Opening(const model::Report& report) {
   const v1::RunPlan& plan = report.plan();
   MarkdownSection section{absl::StrCat(
-      "## boardbench: ", render::MarkdownText(wording::ScopeText(report)),
-      "\n")};
+      "## boardbench: ", render::MarkdownText(advice::TitleOf(report)), "\n")};
   const auto add = [&](const std::string& text) {
     section.items.push_back(
         absl::StrCat("\n", render::MarkdownText(text), "\n"));
   };
-  if (report.devices.size() > 1)
-    add(absl::StrJoin(wording::AnswerSentences(report), " "));
+  const advice::Opening opening = advice::OpeningOf(report);
+  if (report.devices.size() > 1 || report.decision)
+    add(absl::StrCat(opening.answer, opening.grounds.empty() ? "" : " ",
+                     absl::StrJoin(opening.grounds, " ")));
+  for (const auto* sentences : {&opening.changes, &opening.doubts}) {
+    std::string list;
+    for (const std::string& sentence : *sentences)
+      absl::StrAppend(&list, "- ", render::MarkdownText(sentence), "\n");
+    if (list.empty()) continue;
+    section.items.push_back(absl::StrCat(
+        sentences == &opening.changes ? "\nWhat would change the answer:\n\n"
+                                      : "\nWhat to bear in mind:\n\n",
+        list));
+  }
   std::string text =
       absl::StrCat("Results: ", wording::StatusCountsText(report), ".");
   if (report.runs.size() == 1) {
@@ -152,9 +165,11 @@ MarkdownSection FindingsMarkdown(const model::Report& report) {
 }
 
 std::string RenderMarkdown(const model::Report& report) {
-  std::vector<MarkdownSection> sections = {
-      Opening(report),
-      NoticesMarkdown("Failed or not run", wording::StatusNotices(report))};
+  std::vector<MarkdownSection> sections = {Opening(report)};
+  if (report.decision)
+    AddTable(advice::FullTable(report, kMostResultsListed), sections);
+  sections.push_back(
+      NoticesMarkdown("Failed or not run", wording::StatusNotices(report)));
   for (const wording::WordTable& table : checklist::Tables(report))
     AddTable(table, sections);
   AddTable(wording::RunsTable(report), sections);
@@ -162,6 +177,7 @@ std::string RenderMarkdown(const model::Report& report) {
   const bool crowded =
       report.devices.size() > 1 && report.results.size() > kMostResultsListed;
   AddTable(crowded ? EachCase(report) : EachResult(report), sections);
+  AddTable(wording::LoadTable(report), sections);
   sections.push_back(
       NoticesMarkdown("Warnings", wording::WarningNotices(report)));
   sections.push_back(FindingsMarkdown(report));

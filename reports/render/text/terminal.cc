@@ -6,15 +6,16 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "absl/strings/str_split.h"
 #include "common/base/text.h"
 #include "reports/analysis/compare/comparisons.h"
 #include "reports/analysis/explain/explain.h"
 #include "reports/render/formats.h"
 #include "reports/render/text/text_table.h"
+#include "reports/wording/advice/board_table.h"
+#include "reports/wording/advice/opening.h"
 #include "reports/wording/board_text.h"
 #include "reports/wording/checklist/lines.h"
-#include "reports/wording/fleet_text.h"
+#include "reports/wording/load_text.h"
 #include "reports/wording/notices.h"
 #include "reports/wording/sentences.h"
 #include "reports/wording/tables.h"
@@ -24,45 +25,46 @@
 namespace boardbench::text {
 namespace {
 
-constexpr size_t kWidth = 100;
 constexpr size_t kLongestLabelInRow = 56;
 constexpr size_t kMostMetrics = 20;
 constexpr size_t kMostNotices = 20;
 
-// Printable lines, broken at spaces. A word longer than a line stays whole.
-std::string Wrapped(const std::string& text, size_t indent,
-                    size_t later_indent) {
-  const std::vector<std::string> words =
-      absl::StrSplit(Printable(text), ' ', absl::SkipEmpty());
-  std::string lines;
-  size_t column = 0;
-  for (const std::string& word : words) {
-    size_t spaces = lines.empty() ? indent : 1;
-    if (!lines.empty() && column + 1 + TextWidth(word) > kWidth) {
-      lines += '\n';
-      column = 0;
-      spaces = later_indent;
-    }
-    lines.append(spaces, ' ').append(word);
-    column += spaces + TextWidth(word);
-  }
-  return lines.empty() ? lines : lines + '\n';
+// Its header says what it is.
+std::string Untitled(wording::WordTable words, bool colour) {
+  words.title.clear();
+  return TitledTable(words, colour);
 }
 
-std::string Paragraphs(const std::vector<std::string>& lines) {
-  std::string text;
-  for (const std::string& line : lines) text += Wrapped(line, 0, 2);
+std::string Answer(const model::Report& report) {
+  // A lone device's table says it all.
+  if (!report.decision && report.devices.size() < 2)
+    return Paragraphs(wording::LoadSentences(report));
+  const advice::Opening opening = advice::OpeningOf(report);
+  std::string text = Wrapped(
+      absl::StrCat(opening.answer, " ", absl::StrJoin(opening.grounds, " ")), 0,
+      0);
+  for (const auto* sentences : {&opening.changes, &opening.doubts}) {
+    for (const std::string& sentence : *sentences)
+      text += Wrapped("- " + sentence, 0, 2);
+  }
   return text;
 }
 
-// The header of one that is not `titled` says what it is.
-std::string Table(const wording::WordTable& words, bool titled, bool colour) {
-  std::string text = (words.rows.empty() ? "" : TableText(words, colour)) +
-                     Paragraphs(words.notes);
-  if (!titled || text.empty()) return text;
-  return absl::StrCat(
-      Styled(Printable(words.title), wording::TextStyle::kBold, colour), "\n",
-      text);
+// Their reasons are too long for a table.
+std::string Verdicts(const model::Report& report, bool colour) {
+  constexpr size_t kMostVerdicts = 100;
+  if (!report.decision) return "";
+  const wording::WordTable table = advice::FullTable(report, kMostVerdicts);
+  std::string text =
+      Styled(Printable(table.title), wording::TextStyle::kBold, colour) + "\n";
+  for (const std::vector<wording::WordCell>& row : table.rows) {
+    std::vector<std::string> names = {row[0].text, row[1].text, row[2].text};
+    std::erase(names, "");
+    absl::StrAppend(&text, "  ", Printable(absl::StrJoin(names, ", ")), ": ",
+                    Styled(row[3].text, row[3].style, colour), "\n",
+                    Wrapped(row[4].text, 4, 4));
+  }
+  return text + Paragraphs(table.notes);
 }
 
 std::string Times(const model::Report& report, bool colour) {
@@ -191,16 +193,6 @@ std::string Selftest(const model::Report& report, bool colour) {
   return text;
 }
 
-std::string Heading(const model::Report& report) {
-  const std::string runs =
-      report.runs.size() > 1
-          ? Count(report.runs.size(), "run")
-          : absl::StrCat("Run ", report.plan().run_id(), ", suite ",
-                         report.plan().suite_name());
-  return Wrapped(absl::StrCat(runs, ": ", wording::ScopeText(report)), 0, 0) +
-         absl::StrCat("Results: ", wording::StatusCountsText(report), ".\n");
-}
-
 std::string RenderText(const model::Report& report) {
   return RenderTerminal(report, /*colour=*/false);
 }
@@ -211,6 +203,19 @@ const bool kRegistered = render::RegisterFormat(
 
 }  // namespace
 
+std::string Heading(const model::Report& report) {
+  const std::string runs =
+      report.runs.size() > 1
+          ? Count(report.runs.size(), "run")
+          : absl::StrCat("Run ", report.plan().run_id(), ", suite ",
+                         report.plan().suite_name());
+  const std::string& title = report.plan().title();
+  return Wrapped(absl::StrCat(runs, ": ", wording::ScopeText(report),
+                              title.empty() ? "" : ": ", title),
+                 0, 0) +
+         absl::StrCat("Results: ", wording::StatusCountsText(report), ".\n");
+}
+
 std::string RenderTerminal(const model::Report& report, bool colour) {
   if (report.runs.size() == 1 && report.plan().selftest()) {
     const std::string failures = Notices(Failures(report), colour);
@@ -220,25 +225,26 @@ std::string RenderTerminal(const model::Report& report, bool colour) {
   }
   std::vector<std::string> sections = {
       Heading(report) + Paragraphs(wording::MissingBackendLines(report)) +
-          Wrapped(absl::StrJoin(wording::AnswerSentences(report), " "), 0, 0),
-      Table(wording::RunsTable(report), /*titled=*/false, colour),
+          Answer(report),
+      Verdicts(report, colour),
+      Untitled(wording::RunsTable(report), colour),
       Times(report, colour),
-      Table(wording::VariantsTable(report), /*titled=*/false, colour),
-      Table(wording::ScoreTable(report), /*titled=*/true, colour)};
+      TitledTable(wording::LoadTable(report), colour),
+      Untitled(wording::VariantsTable(report), colour),
+      TitledTable(wording::ScoreTable(report), colour)};
   for (const auto& tables :
        {wording::ModelTables(report), wording::TaskTables(report)}) {
     for (const wording::WordTable& table : tables) {
-      sections.push_back(Table(table, /*titled=*/true, colour));
+      sections.push_back(TitledTable(table, colour));
     }
   }
-  sections.insert(
-      sections.end(),
-      {Table(wording::CostliestLayersTable(report), /*titled=*/true, colour),
-       Table(wording::EnergyTable(report), /*titled=*/false, colour),
-       Paragraphs(wording::SustainedLines(report)), Metrics(report, colour),
-       Findings(report, colour),
-       Notices(wording::StatusNotices(report), colour),
-       Notices(wording::WarningNotices(report), colour)});
+  sections.insert(sections.end(),
+                  {TitledTable(wording::CostliestLayersTable(report), colour),
+                   Untitled(wording::EnergyTable(report), colour),
+                   Paragraphs(wording::SustainedLines(report)),
+                   Metrics(report, colour), Findings(report, colour),
+                   Notices(wording::StatusNotices(report), colour),
+                   Notices(wording::WarningNotices(report), colour)});
   std::erase(sections, "");
   return absl::StrJoin(sections, "\n");
 }

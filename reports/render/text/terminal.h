@@ -14,6 +14,13 @@ namespace boardbench::text {
 // About 100 columns wide. Without `colour` it has no escape sequences.
 std::string RenderTerminal(const model::Report& report, bool colour);
 
+// What `run` prints. Of several devices or a need, that is one screen, which
+// only failures may lengthen.
+std::string RenderSummary(const model::Report& report, bool colour);
+
+// The first lines of both.
+std::string Heading(const model::Report& report);
+
 std::string ChangesText(const model::Changes& changes, bool colour);
 
 // A table for each, with its change points.

@@ -6,12 +6,14 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
 #include "common/base/text.h"
 
 namespace boardbench::text {
 namespace {
 
 constexpr size_t kGap = 2;
+constexpr size_t kWidth = 100;
 
 bool IsHeading(const std::vector<wording::WordCell>& row) {
   return row.size() == 1 && row[0].style == wording::TextStyle::kBold;
@@ -73,6 +75,54 @@ std::string TableText(wording::WordTable table, bool colour,
     text += '\n';
   }
   return text;
+}
+
+std::string Wrapped(const std::string& text, size_t indent,
+                    size_t later_indent) {
+  const std::vector<std::string> words =
+      absl::StrSplit(Printable(text), ' ', absl::SkipEmpty());
+  std::string lines;
+  size_t column = 0;
+  for (const std::string& word : words) {
+    size_t spaces = lines.empty() ? indent : 1;
+    if (!lines.empty() && column + 1 + TextWidth(word) > kWidth) {
+      lines += '\n';
+      column = 0;
+      spaces = later_indent;
+    }
+    lines.append(spaces, ' ').append(word);
+    column += spaces + TextWidth(word);
+  }
+  return lines.empty() ? lines : lines + '\n';
+}
+
+std::string Paragraphs(const std::vector<std::string>& lines) {
+  std::string text;
+  for (const std::string& line : lines) text += Wrapped(line, 0, 2);
+  return text;
+}
+
+std::string TitledTable(const wording::WordTable& words, bool colour) {
+  std::string text = (words.rows.empty() ? "" : TableText(words, colour)) +
+                     Paragraphs(words.notes);
+  if (words.title.empty() || text.empty()) return text;
+  return absl::StrCat(
+      Styled(Printable(words.title), wording::TextStyle::kBold, colour), "\n",
+      text);
+}
+
+std::string Clipped(const std::string& text, size_t width) {
+  std::string clipped = Printable(text);
+  if (TextWidth(clipped) <= width) return clipped;
+  // Names differ at their ends, and a crash's last words are there.
+  const auto after = [&](size_t characters) {
+    size_t at = 0;
+    for (; (clipped[at] & 0xc0) == 0x80 || characters-- > 0;) ++at;
+    return at;
+  };
+  const size_t from = after(width / 2);
+  return clipped.replace(
+      from, after(TextWidth(clipped) - (width - 1) / 2) - from, "…");
 }
 
 }  // namespace boardbench::text

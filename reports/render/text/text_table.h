@@ -1,10 +1,11 @@
-// Aligned columns for a terminal.
+// Aligned columns and wrapped lines for a terminal.
 #ifndef BOARDBENCH_REPORTS_RENDER_TEXT_TEXT_TABLE_H_
 #define BOARDBENCH_REPORTS_RENDER_TEXT_TEXT_TABLE_H_
 
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "reports/wording/tables.h"
 
@@ -23,6 +24,18 @@ enum class EmptyColumns { kHidden, kShown };
 // ends in a space. A row of one bold cell is a heading, which widens no column.
 std::string TableText(wording::WordTable table, bool colour = false,
                       EmptyColumns empty = EmptyColumns::kHidden);
+
+// With its title, if it has one, and its notes. Empty if it has no rows or
+// notes.
+std::string TitledTable(const wording::WordTable& words, bool colour);
+
+// Printable lines, broken at spaces. A word longer than a line stays whole.
+std::string Wrapped(const std::string& text, size_t indent,
+                    size_t later_indent);
+std::string Paragraphs(const std::vector<std::string>& lines);
+
+// Printable, and without its middle if it is wider.
+std::string Clipped(const std::string& text, size_t width);
 
 }  // namespace boardbench::text
 

@@ -1,0 +1,233 @@
+#include "reports/analysis/decision/terms.h"
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+
+#include "common/stats/paired_change.h"
+#include "reports/analysis/compare/luck.h"
+#include "reports/analysis/compare/score.h"
+#include "reports/analysis/measure/critical_value.h"
+
+namespace boardbench::decision {
+namespace {
+
+using model::Meets;
+using model::Term;
+using model::TermVerdict;
+using model::Unknown;
+
+// Another run, or another board of the kind, may differ by this with no round
+// showing it: twice the spread that rankings allow for.
+constexpr double kLuckOfARun = 0.03;
+
+stats::Estimate WithLuck(const stats::Estimate& estimate) {
+  return compare::Widened(estimate, 1, kLuckOfARun);
+}
+
+stats::Estimate Exactly(double value) {
+  return {value, stats::Interval{value, value}};
+}
+
+TermVerdict Unsure(TermVerdict verdict, Unknown why) {
+  verdict.meets = Meets::kUnsure;
+  verdict.unknown = why;
+  return verdict;
+}
+
+// A figure that is short of the need by no more than `slack` still meets it.
+TermVerdict Judged(Term term, double needed,
+                   const std::optional<stats::Estimate>& figure,
+                   double slack = 0) {
+  TermVerdict verdict{term, needed, figure};
+  if (!figure || !std::isfinite(figure->value)) return {term, needed};
+  if (!figure->interval) return Unsure(verdict, Unknown::kNoInterval);
+  const auto meets = [&](double end) {
+    return model::IsMoreBetter(term) ? end >= needed * (1 - slack)
+                                     : end <= needed;
+  };
+  const bool low = meets(figure->interval->low);
+  if (low != meets(figure->interval->high))
+    return Unsure(verdict, Unknown::kTooClose);
+  verdict.meets = low ? Meets::kYes : Meets::kNo;
+  verdict.unknown = Unknown::kNothing;
+  return verdict;
+}
+
+// Clopper and Pearson's for a share of inputs, and the jackknife for mAP and
+// mean IoU, which are none.
+stats::Estimate ScoreEstimate(const model::ModelScore& score) {
+  const double right = std::round(score.value * score.inputs);
+  const double wrong = score.inputs - right;
+  if (score.name == "accuracy" && right >= 0 && wrong >= 0 &&
+      score.inputs > 0 && score.inputs < 1e9) {
+    return {score.value,
+            stats::Interval{
+                measure::LeastShare(right, wrong, stats::kFalseAlarms),
+                1 - measure::LeastShare(wrong, right, stats::kFalseAlarms)}};
+  }
+  const std::optional<double> reach =
+      measure::JackknifeReach(score.left_out, stats::kFalseAlarms);
+  if (!reach) return {score.value};
+  return {score.value, stats::Interval{std::max(0.0, score.value - *reach),
+                                       std::min(1.0, score.value + *reach)}};
+}
+
+class Judge {
+ public:
+  Judge(const model::Report& report, size_t result, const v1::Need& need)
+      : need_(need),
+        device_(report.devices[report.DeviceOf(result)]),
+        measured_(report.MeasurementAt(result)),
+        load_(measured_.load),
+        batch_(std::max(report.CaseAt(result).task().batch(), 1U)) {}
+
+  std::vector<TermVerdict> All() const {
+    std::vector<TermVerdict> terms;
+    if (need_.has_fps() || load_.arrivals) terms.push_back(AsLoaded(Rate()));
+    if (need_.has_p99_s()) terms.push_back(AsLoaded(Tail()));
+    if (need_.has_accuracy()) terms.push_back(Accuracy());
+    if (need_.has_watts()) terms.push_back(AsLoaded(Watts()));
+    if (need_.has_memory_bytes()) {
+      terms.push_back(AsLoaded(
+          Judged(Term::kMemory, need_.memory_bytes(), load_.memory_bytes)));
+    }
+    if (need_.has_price()) {
+      terms.push_back(Judged(Term::kPrice, need_.price(),
+                             device_.price
+                                 ? std::optional(Exactly(*device_.price))
+                                 : std::nullopt));
+    }
+    if (need_.has_streams() || load_.max_streams)
+      terms.insert(terms.begin(), Streams());
+    return terms;
+  }
+
+ private:
+  double NeededStreams() const {
+    return need_.has_streams() ? need_.streams() : 1;
+  }
+
+  // What more streams than are needed miss, fewer may meet.
+  TermVerdict AsLoaded(const TermVerdict& verdict) const {
+    const bool heavier = (need_.has_streams() || load_.max_streams) &&
+                         load_.streams > NeededStreams();
+    return heavier && verdict.meets == Meets::kNo
+               ? Unsure(verdict, Unknown::kOtherStreams)
+               : verdict;
+  }
+
+  TermVerdict Streams() const {
+    const TermVerdict verdict =
+        Judged(Term::kStreams, NeededStreams(),
+               Exactly(load_.max_streams.value_or(load_.streams)));
+    if (verdict.meets != Meets::kNo) return verdict;
+    // Slower cameras may be more.
+    if (load_.max_streams && need_.has_fps() && load_.arrivals &&
+        load_.arrivals->rate * batch_ > 1.05 * need_.fps())
+      return Unsure(verdict, Unknown::kSlowerFrames);
+    return load_.max_streams ? verdict
+                             : Unsure(verdict, Unknown::kOtherStreams);
+  }
+
+  // Streams that take turns seem not to be in each other's way. So they are
+  // taken to share the cores if they keep those busy, and else one accelerator.
+  stats::Estimate Capacity() const {
+    const double cores_each =
+        measured_.cpu ? measured_.cpu->count() * load_.busy_rate.value : 0;
+    const double lanes =
+        cores_each > 0.5 && device_.facts
+            ? std::max(1.0, device_.facts->cpus_usable() / cores_each)
+            : 1;
+    return compare::Scaled(WithLuck(load_.busy_rate),
+                           batch_ * std::min(1.0, lanes / load_.streams));
+  }
+
+  TermVerdict Rate() const {
+    if (!load_.arrivals) {
+      return Judged(Term::kFps, need_.fps(),
+                    compare::Scaled(WithLuck(load_.rate), batch_));
+    }
+    const double offered = load_.arrivals->rate * batch_;
+    const double needed = need_.has_fps() ? need_.fps() : offered;
+    const stats::Estimate served = compare::Scaled(load_.rate, batch_);
+    TermVerdict verdict =
+        Judged(Term::kFps, needed, served, model::kMostDropped);
+    if (load_.drops_frames()) return verdict;
+    verdict.capacity = Capacity().value > served.value ? Capacity() : served;
+    if (offered >= needed * (1 - model::kMostDropped)) return verdict;
+    // It was never asked for that rate, but its time may rule it out.
+    const TermVerdict at_best = Judged(
+        Term::kFps, needed, compare::Scaled(WithLuck(load_.busy_rate), batch_));
+    return at_best.meets == Meets::kNo
+               ? at_best
+               : Unsure(verdict, Unknown::kSlowerFrames);
+  }
+
+  TermVerdict Tail() const {
+    if (load_.p99)
+      return Judged(Term::kP99, need_.p99_s(), WithLuck(*load_.p99));
+    TermVerdict floor =
+        Judged(Term::kP99, need_.p99_s(), WithLuck(measured_.time));
+    floor.is_floor = true;
+    return floor.meets == Meets::kNo ? floor
+                                     : TermVerdict{Term::kP99, need_.p99_s()};
+  }
+
+  TermVerdict Accuracy() const {
+    const auto& scores = measured_.scores;
+    if (scores.empty() || scores.front().of_reference)
+      return {Term::kAccuracy, need_.accuracy()};
+    const TermVerdict verdict = Judged(Term::kAccuracy, need_.accuracy(),
+                                       ScoreEstimate(scores.front()));
+    return verdict.meets == Meets::kNo &&
+                   measured_.known_caveats.doubtful_accuracy
+               ? Unsure(verdict, Unknown::kDoubtfulLabels)
+               : verdict;
+  }
+
+  TermVerdict Watts() const {
+    const std::optional<model::Energy>& energy = measured_.board.energy;
+    if (!energy) return {Term::kWatts, need_.watts()};
+    const TermVerdict verdict =
+        Judged(Term::kWatts, need_.watts(),
+               WithLuck(measured_.board.sustained ? Exactly(energy->watts.value)
+                                                  : energy->watts));
+    const std::string& scope = energy->source.scope();
+    if (verdict.meets != Meets::kNo) {
+      return scope == "board" || scope == "module"
+                 ? verdict
+                 : Unsure(verdict, Unknown::kPartOfBoard);
+    }
+    const bool could_idle = need_.has_fps() &&
+                            load_.rate.value * batch_ > 1.05 * need_.fps() &&
+                            !(energy->idle_w > need_.watts());
+    return could_idle ? Unsure(verdict, Unknown::kFlatOut) : verdict;
+  }
+
+  const v1::Need& need_;
+  const model::ReportedDevice& device_;
+  const model::Measurement& measured_;
+  const model::Load& load_;
+  // Frames in one operation.
+  double batch_;
+};
+
+}  // namespace
+
+std::vector<TermVerdict> JudgeTerms(const model::Report& report, size_t result,
+                                    const v1::Need& need) {
+  return Judge(report, result, need).All();
+}
+
+std::optional<stats::Estimate> TimesOver(const TermVerdict& verdict) {
+  if (!verdict.figure) return std::nullopt;
+  const stats::Estimate share = compare::Scaled(
+      verdict.capacity.value_or(*verdict.figure), 1 / verdict.needed);
+  const stats::Estimate times =
+      model::IsMoreBetter(verdict.term) ? share : compare::Reciprocal(share);
+  if (!std::isfinite(times.value)) return std::nullopt;
+  return times;
+}
+
+}  // namespace boardbench::decision

@@ -1,0 +1,174 @@
+#include <algorithm>
+#include <cmath>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "common/base/text.h"
+#include "reports/analysis/compare/comparisons.h"
+#include "reports/analysis/compare/tasks.h"
+#include "reports/render/charts/lead_picture.h"
+#include "reports/wording/load_text.h"
+#include "reports/wording/wording.h"
+
+namespace boardbench::charts {
+namespace {
+
+using absl::StrCat;
+
+// By what sets it apart from the others.
+std::string NameAmong(const model::Report& report,
+                      const std::vector<size_t>& results, size_t index) {
+  const model::Result& own = report.results[index];
+  bool devices = false;
+  bool cases = false;
+  for (const size_t other : results) {
+    devices |= report.results[other].device != own.device;
+    cases |= report.results[other].case_index != own.case_index;
+  }
+  if (!cases) return own.device;
+  const std::string& label = report.CaseOf(own).label();
+  return devices ? StrCat(own.device, ", ", label) : label;
+}
+
+// Of many, the first few and the last, each device only at its best.
+std::string Thin(const model::Report& report, std::vector<size_t>& results) {
+  const size_t all = results.size();
+  if (all <= kMostLeadRows) return "";
+  std::set<size_t> seen;
+  std::erase_if(results, [&](size_t index) {
+    return !seen.insert(report.DeviceOf(index)).second &&
+           report.devices.size() > 1;
+  });
+  if (results.size() > kMostLeadRows)
+    results.erase(results.begin() + kMostLeadRows - 1, results.end() - 1);
+  return StrCat(" These are ", results.size(), " of ", all, " results.");
+}
+
+LeadPicture StreamBars(const model::Report& report,
+                       std::vector<size_t> results) {
+  LeadPicture picture{
+      StrCat("Streams of ", report.CaseAt(results.front()).name(),
+             " that keep up"),
+      "Longer is better." + Thin(report, results)};
+  const auto most = [&](size_t index) {
+    return *report.MeasurementAt(index).load.max_streams;
+  };
+  for (const size_t index : results) {
+    picture.strips.rows.push_back(
+        {NameAmong(report, results, index),
+         BarStrip({static_cast<double>(most(index))},
+                  std::max<size_t>(most(results.front()), 1)),
+         StrCat(most(index))});
+  }
+  return picture;
+}
+
+LeadPicture TimeBars(const model::Report& report, const std::string& subject,
+                     std::vector<size_t> results) {
+  std::erase_if(results, [&](size_t index) {
+    return report.results[index].status != v1::CASE_OK;
+  });
+  LeadPicture picture{
+      "Time of one operation" + subject,
+      "Shorter is faster. Whiskers: 95% intervals." + Thin(report, results)};
+  double full = 0;
+  for (const size_t index : results)
+    full = std::max(full, 1.1 * report.MeasurementAt(index).time.value);
+  for (const size_t index : results) {
+    const model::Measurement& measured = report.MeasurementAt(index);
+    const bool ranked = compare::IsRanked(report, index);
+    picture.strips.rows.push_back(
+        {NameAmong(report, results, index),
+         GroupShape(ranked ? "yes" : "no", BarStrip(measured.time, full)),
+         StrCat(FormatTime(Seconds(measured.time.value)),
+                ranked ? "" : ", " + wording::WhyUnrankedText(measured))});
+  }
+  return picture;
+}
+
+// Unrelated cases get a row each, and no mean.
+LeadPicture RaceRows(const model::Report& report, std::vector<size_t> cases) {
+  LeadPicture picture{"Who is fastest in each case",
+                      "A mark is a device's speed as a share of the fastest's, "
+                      "at the right end."};
+  if (cases.size() > kMostLeadRows) {
+    absl::StrAppend(&picture.note, " These are ", kMostLeadRows, " of ",
+                    cases.size(), " cases.");
+    for (size_t i = 0; i < kMostLeadRows; ++i)
+      cases[i] = cases[i * (cases.size() - 1) / (kMostLeadRows - 1)];
+    cases.resize(kMostLeadRows);
+  }
+  const bool coloured = report.devices.size() <= kSeriesStyles;
+  for (const size_t i : cases) {
+    const model::ReportedCase& reported = report.cases[i];
+    const size_t first = reported.ranking.front();
+    StripRow& row =
+        picture.strips.rows.emplace_back(StripRow{reported.spec.label()});
+    for (const size_t index : reported.ranking) {
+      const size_t device = report.DeviceOf(index);
+      const std::string style = coloured ? SeriesClass(device) : "plain";
+      if (coloured) picture.strips.legend[style] = report.devices[device].name;
+      row.shapes += MarkStrip(style,
+                              report.MeasurementAt(first).time.value /
+                                  report.MeasurementAt(index).time.value,
+                              coloured ? device : 0,
+                              coloured ? report.devices.size() : 1);
+    }
+    const model::Outcome outcome = compare::OutcomeOf(report, reported);
+    row.text = outcome == model::Outcome::kWon    ? report.results[first].device
+               : outcome == model::Outcome::kTied ? "a tie"
+                                                  : "too few rounds";
+  }
+  return picture;
+}
+
+// The group whose times are furthest apart; or all, if there is none.
+std::vector<size_t> WidestGroup(const model::Report& report) {
+  std::string widest;
+  double gap = -1;
+  for (const model::Result& result : report.results) {
+    if (!result.against_group) continue;
+    const double own = std::abs(std::log(result.against_group->ratio.value));
+    if (own <= gap) continue;
+    gap = own;
+    widest = report.CaseOf(result).group();
+  }
+  std::vector<size_t> results;
+  for (size_t i = 0; i < report.results.size(); ++i) {
+    if (widest.empty() || report.CaseAt(i).group() == widest)
+      results.push_back(i);
+  }
+  return results;
+}
+
+}  // namespace
+
+LeadPicture ComparisonPicture(const model::Report& report) {
+  if (auto results = wording::ByMostStreams(report); !results.empty())
+    return StreamBars(report, std::move(results));
+  for (const model::ReportedTask& task : report.tasks) {
+    if (!report.cases[task.cases.front()].spec.has_task() ||
+        task.rankings.empty() ||
+        !compare::SpansCases(report, task.rankings.front()))
+      continue;
+    std::vector<size_t> results = {task.rankings.front().fastest};
+    for (const model::JudgedPair& pair : task.rankings.front().rest)
+      results.push_back(pair.result);
+    return TimeBars(report, " of " + task.name, std::move(results));
+  }
+  std::vector<size_t> raced;
+  for (size_t i = 0; i < report.cases.size(); ++i) {
+    if (report.cases[i].ranking.size() > 1) raced.push_back(i);
+  }
+  if (raced.size() > 1) return RaceRows(report, std::move(raced));
+  if (raced.empty() && report.cases.size() != 1)
+    return TimeBars(report, "", WidestGroup(report));
+  const size_t only = raced.empty() ? 0 : raced.front();
+  return TimeBars(report, " of " + report.cases[only].spec.label(),
+                  compare::RankedThenRest(report, only));
+}
+
+}  // namespace boardbench::charts

@@ -1,0 +1,304 @@
+#include "reports/wording/advice/opening.h"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "common/base/text.h"
+#include "reports/analysis/decision/decide.h"
+#include "reports/analysis/measure/work.h"
+#include "reports/wording/advice/board_table.h"
+#include "reports/wording/advice/term_text.h"
+#include "reports/wording/fleet_text.h"
+#include "reports/wording/variant_text.h"
+#include "reports/wording/warning_texts.h"
+#include "reports/wording/wording.h"
+
+namespace boardbench::advice {
+namespace {
+
+using absl::StrCat;
+using model::Candidate;
+using model::Meets;
+
+constexpr size_t kMostNamed = 3;
+
+// The decision must have a row.
+class Adviser {
+ public:
+  explicit Adviser(const model::Report& report)
+      : report_(report),
+        decision_(*report.decision),
+        first_(decision_.rows.front()) {
+    for (const size_t row : decision_.boards)
+      boards_.push_back(&decision_.rows[row]);
+  }
+
+  Opening Tell() const {
+    Opening opening = first_.meets == Meets::kYes ? Recommend() : Decline();
+    opening.doubts = Doubts();
+    for (auto* sentences : {&opening.grounds, &opening.changes})
+      std::erase(*sentences, "");
+    return opening;
+  }
+
+ private:
+  const std::string& Board(const Candidate& row) const {
+    return report_.results[row.result].device;
+  }
+  std::optional<double> Price(const Candidate& row) const {
+    return decision::PriceOf(report_, row);
+  }
+  // "pi-5 (80 USD)".
+  std::string Priced(const Candidate& row) const {
+    return Price(row)
+               ? StrCat(Board(row), " (", MoneyText(report_, *Price(row)), ")")
+               : Board(row);
+  }
+  std::string Running(const Candidate& row) const {
+    const std::string form = FormText(report_, row);
+    return form.empty() ? "" : " running " + form;
+  }
+  template <typename Test>
+  std::vector<const Candidate*> Boards(const Test& test) const {
+    std::vector<const Candidate*> found = boards_;
+    std::erase_if(found, [&](const Candidate* row) { return !test(*row); });
+    return found;
+  }
+  std::string Names(const std::vector<const Candidate*>& rows) const {
+    std::vector<std::string> names;
+    names.reserve(rows.size());
+    for (const Candidate* row : rows) names.push_back(Board(*row));
+    return wording::ListText(names, kMostNamed);
+  }
+  std::string Why(const Candidate& row) const {
+    return DecidingReasons(report_, row) + ".";
+  }
+
+  std::string Answer() const {
+    const auto meeting =
+        Boards([](const Candidate& row) { return row.meets == Meets::kYes; });
+    const std::string price =
+        Price(first_) ? "at " + MoneyText(report_, *Price(first_)) + " " : "";
+    if (!decision_.ties.empty()) {
+      std::vector<const Candidate*> twins;
+      twins.reserve(decision_.ties.size());
+      for (const size_t row : decision_.ties)
+        twins.push_back(&decision_.rows[row]);
+      return StrCat("Buy ", Board(first_), Running(first_), ", or ",
+                    Names(twins), ": ", price, "they tie",
+                    Price(first_) ? " as the cheapest"
+                                  : " for the most headroom among those",
+                    " that meet the need.");
+    }
+    if (report_.devices.size() == 1)
+      return StrCat(Priced(first_), " meets the need", Running(first_), ".");
+    const std::string buy =
+        StrCat("Buy ", Board(first_), Running(first_), ": ", price);
+    if (meeting.size() == 1) {
+      return StrCat(buy, "it is the only board of ", boards_.size(),
+                    " that is shown to meet the need.");
+    }
+    const bool alone_at_price =
+        Price(first_) && Price(first_) != Price(*meeting[1]);
+    return StrCat(buy,
+                  alone_at_price ? "it is the cheapest"
+                  : Price(first_)
+                      ? "it has the most headroom among the cheapest"
+                      : "it has the most headroom",
+                  " of the ", meeting.size(), " boards that meet the need.");
+  }
+
+  std::string Evidence() const {
+    const std::string figures = DecidingReasons(report_, first_);
+    const std::string room = HeadroomText(first_);
+    return figures.empty()
+               ? ""
+               : StrCat("Measured: ", figures, ".",
+                        room.empty() ? "" : " It has " + room + ".");
+  }
+
+  std::string Costs() const {
+    if (!Price(first_)) return "";
+    std::vector<std::string> costs;
+    const double quantity = decision_.need.quantity();
+    if (quantity > 1) {
+      costs.push_back(StrCat(measure::GroupedNumber(quantity), " boards cost ",
+                             MoneyText(report_, quantity * *Price(first_))));
+    }
+    if (first_.streams > 1 || quantity > 1) {
+      costs.push_back(StrCat(
+          costs.empty() ? "A" : "a", " stream costs ",
+          MoneyText(report_, *decision::PriceOfAStream(report_, first_))));
+    }
+    return costs.empty() ? "" : absl::StrJoin(costs, ", and ") + ".";
+  }
+
+  // The first board with this verdict that would be bought if it met the need.
+  std::string Rival(Meets meets) const {
+    const auto rivals = Boards([&](const Candidate& row) {
+      return row.meets == meets && &row != &first_ &&
+             (!Price(first_) ? meets == Meets::kUnsure
+                             : Price(row) && Price(row) < Price(first_));
+    });
+    if (rivals.empty()) return "";
+    return StrCat(Priced(*rivals.front()),
+                  Price(first_) ? " is cheaper, " : " is another choice, ",
+                  meets == Meets::kNo ? "but " : "and may do, but ",
+                  Why(*rivals.front()));
+  }
+
+  std::string RunnerUp() const {
+    const auto dearer = Boards([&](const Candidate& row) {
+      return row.meets == Meets::kYes && Price(first_) &&
+             Price(row) > Price(first_);
+    });
+    if (dearer.empty()) return "";
+    const std::string room = HeadroomText(*dearer.front());
+    return StrCat("The next cheapest that meets it is ",
+                  Priced(*dearer.front()), room.empty() ? "" : ", with " + room,
+                  ".");
+  }
+
+  std::string Unpriced() const {
+    const auto unpriced = Boards([&](const Candidate& row) {
+      return row.meets != Meets::kNo && !Price(row);
+    });
+    if (unpriced.empty() || boards_.size() == 1) return "";
+    if (!Price(first_))
+      return "With a `price` for each board in the fleet, the cheapest would "
+             "be chosen.";
+    return StrCat("The fleet has no `price` for ", Names(unpriced),
+                  ", which may be cheaper.");
+  }
+
+  std::string CheapestStream() const {
+    const auto cost = [&](const Candidate* row) {
+      return decision::PriceOfAStream(report_, *row).value_or(HUGE_VAL);
+    };
+    const Candidate* least = *std::ranges::min_element(boards_, {}, cost);
+    if (least == &first_) return "";
+    return StrCat("For more cameras, ", Board(*least),
+                  " costs least a stream: ", MoneyText(report_, cost(least)),
+                  " for each of ", least->streams, ".");
+  }
+
+  Opening Recommend() const {
+    Opening opening{
+        Answer(), {Evidence(), Costs()}, {Rival(Meets::kUnsure), Unpriced()}};
+    for (size_t i = 0; i < std::min(decision_.otherwise.size(), kMostNamed);
+         ++i) {
+      const Candidate& row = decision_.rows[decision_.otherwise[i]];
+      opening.changes.push_back(StrCat(
+          "For ", report_.CaseAt(row.result).label(), ", ",
+          row.meets == Meets::kYes ? "the answer is " + Priced(row)
+                                   : "no board is shown to meet the need",
+          "."));
+    }
+    opening.changes.insert(opening.changes.end(),
+                           {Rival(Meets::kNo), CheapestStream(), RunnerUp()});
+    return opening;
+  }
+
+  Opening Decline() const {
+    const bool may = first_.meets == Meets::kUnsure;
+    Opening opening;
+    opening.answer =
+        report_.devices.size() == 1
+            ? StrCat(Board(first_),
+                     may ? " is not shown to meet" : " does not meet",
+                     " the need.")
+        : may ? StrCat("No board is shown to meet the need, though ",
+                       Priced(first_), Running(first_), " may.")
+        : first_.terms.empty()
+            ? "No board meets the need, as none has a result."
+            : StrCat("No board meets the need; ", Priced(first_),
+                     Running(first_), " comes nearest.");
+    opening.grounds = {StrCat(
+        "On ", Board(first_),
+        report_.devices.size() == 1 ? Running(first_) : "", ", ", Why(first_))};
+    if (!may && !first_.terms.empty() &&
+        first_.obstacle == model::Obstacle::kNone)
+      opening.changes.push_back(
+          StrCat(Board(first_), " would do for ", Reach(first_), "."));
+    const auto others = Boards([&](const Candidate& row) {
+      return &row != &first_ && row.meets == Meets::kUnsure;
+    });
+    if (!others.empty())
+      opening.changes.push_back(StrCat(Names(others), " may meet it too."));
+    return opening;
+  }
+
+  // The need that it would meet, in the terms that it misses.
+  std::string Reach(const Candidate& row) const {
+    std::vector<std::string> terms;
+    for (const model::TermVerdict& verdict : row.terms) {
+      if (verdict.meets != Meets::kNo) continue;
+      const stats::Interval& ends = *verdict.figure->interval;
+      const bool more = model::IsMoreBetter(verdict.term);
+      terms.push_back(StrCat(
+          TermNoun(verdict.term),
+          verdict.is_floor ? " limit some way above "
+          : more           ? " of "
+                           : " limit of ",
+          AmountText(report_, verdict.term, more ? ends.low : ends.high)));
+    }
+    return "a need with the " + absl::StrJoin(terms, " and the ");
+  }
+
+  std::vector<std::string> Doubts() const {
+    std::vector<std::string> titles;
+    for (const model::Warning& warning : report_.warnings) {
+      if (warning.device != report_.DeviceOf(first_.result) ||
+          (warning.case_index &&
+           warning.case_index != report_.results[first_.result].case_index))
+        continue;
+      std::string title = wording::TextOf(warning.kind).title;
+      title[0] = absl::ascii_tolower(title[0]);
+      if (titles.empty() || titles.back() != title) titles.push_back(title);
+    }
+    std::vector<std::string> doubts;
+    if (!titles.empty()) {
+      doubts.push_back(StrCat(Board(first_), "'s result has ",
+                              titles.size() == 1 ? "a warning: " : "warnings: ",
+                              absl::StrJoin(titles, "; "), "."));
+    }
+    if (first_.meets != Meets::kYes) return doubts;
+    const model::BoardState& board = report_.MeasurementAt(first_.result).board;
+    if (decision_.need.has_watts() && board.energy->source.scope() != "board")
+      doubts.emplace_back(
+          "Its watts are the module's, without the carrier board.");
+    if (!board.sustained)
+      doubts.emplace_back(
+          "Short rounds do not show a board's heat after minutes; `duration` "
+          "does.");
+    return doubts;
+  }
+
+  const model::Report& report_;
+  const model::Decision& decision_;
+  const Candidate& first_;
+  std::vector<const Candidate*> boards_;
+};
+
+}  // namespace
+
+Opening OpeningOf(const model::Report& report) {
+  if (report.decision && !report.decision->rows.empty())
+    return Adviser(report).Tell();
+  std::vector<std::string> sentences = report.devices.size() > 1
+                                           ? wording::AnswerSentences(report)
+                                           : wording::LoneAnswer(report);
+  return {sentences.front(), {sentences.begin() + 1, sentences.end()}};
+}
+
+std::string TitleOf(const model::Report& report) {
+  const std::string& title = report.plan().title();
+  return title.empty() ? wording::ScopeText(report) : title;
+}
+
+}  // namespace boardbench::advice

@@ -1,0 +1,105 @@
+// Dropped frames, streams and tails, as reports give them.
+#include <gmock/gmock.h>
+
+#include <cmath>
+#include <iostream>
+#include <random>
+
+#include "reports/analysis/measure/measurement.h"
+#include "reports/analysis/measure/tail.h"
+#include "reports/wording/advice/opening.h"
+#include "tests/reports/cameras.h"
+
+namespace boardbench {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+
+using LoadTest = CamerasTest;
+
+TEST_F(LoadTest, AResultThatDropsFramesSaysSoEverywhereAndIsNotRanked) {
+  Model("net", 0.04);
+  // Its median is the lower, as when it stalls now and then.
+  Stream(AddOk(Board("stalls"), "net", Around(0.01)), 50, 0.06F);
+  Stream(AddOk(Board("steady"), "net", Around(0.02)), 0, 0.02F);
+  const model::Report& report = Summarize();
+  EXPECT_THAT(report.cases[0].ranking, ElementsAre(1));
+  EXPECT_DOUBLE_EQ(report.MeasurementAt(0).load.rate.value, 18.75);
+  EXPECT_EQ(advice::OpeningOf(report).answer,
+            "At 25.0 frames a second in net, steady keeps up, but stalls (25%) "
+            "drops frames.");
+  for (const char* format : {"text", "md", "html"})
+    EXPECT_THAT(Rendered(format), HasSubstr("drops 25% of frames")) << format;
+  for (const char* format : {"csv", "json"})
+    EXPECT_THAT(Rendered(format), HasSubstr("it drops 25% of its frames"));
+  EXPECT_THAT(Rendered("junit"), HasSubstr("Dropped frames"));
+}
+
+TEST_F(LoadTest, DropsInOneRoundAndOneStreamAreNotHiddenByTheOthers) {
+  Model("net", 0.04);
+  const Rounds rounds = AddOk(Board("a"), "net", Around(0.01));
+  Stream(rounds, 0, 0.01F);
+  Stream(rounds, 0, 0.03F);
+  rounds[2]->mutable_streams(1)->set_dropped(28);
+  const model::Measurement& measured = Summarize().MeasurementAt(0);
+  EXPECT_DOUBLE_EQ(measured.load.arrivals->worst_dropped.value, 0.02);
+  EXPECT_DOUBLE_EQ(measured.metrics.front().value, 0.01);
+  EXPECT_TRUE(measured.load.drops_frames());
+  EXPECT_FLOAT_EQ(measure::PercentileOf(measured, 99)->count(), 0.03F);
+}
+
+TEST_F(LoadTest, AStoredRoundWithoutStreamsStillTellsOfItsDrops) {
+  Model("net", 0.033);
+  for (v1::Round* round : AddOk(Board("a"), "net", Around(0.04))) {
+    round->mutable_samples_s()->Resize(11, 0.04);
+    (*round->mutable_metrics())["period_s"] = 0.0661;
+    (*round->mutable_details())["paced"] = "every 33 ms";
+  }
+  EXPECT_DOUBLE_EQ(Summarize().MeasurementAt(0).load.arrivals->dropped, 0.5);
+  EXPECT_TRUE(report_.cases[0].ranking.empty());
+}
+
+TEST_F(LoadTest, SearchesAreRankedByTheirStreamsAndNotByTheirTimes) {
+  Model("net", 0.04);
+  Search(AddOk(Board("few"), "net", Around(0.01)), 2);
+  Search(AddOk(Board("many"), "net", Around(0.03)), 9);
+  EXPECT_TRUE(Summarize().cases[0].ranking.empty());
+  EXPECT_EQ(advice::OpeningOf(report_).answer,
+            "many keeps up with 9 streams of net, and few with 2.");
+}
+
+TEST_F(LoadTest, ASlowdownIsPairedByRound) {
+  Model("net");
+  for (v1::Round* round : AddOk(Board("a"), "net", {1, 2, 3, 4, 5, 6, 7}))
+    round->set_alone_s(round->samples_s(0) / 1.5);
+  EXPECT_THAT(advice::OpeningOf(Summarize()).answer,
+              HasSubstr("1.50× its time alone (95% interval 1.50 – 1.50)"));
+}
+
+// Each of six rounds has its own level, and 184 log-normal times about it.
+TEST(TailTest, TheIntervalOfAP99HoldsItWhenRoundsDiffer) {
+  constexpr int kTrials = 400;
+  constexpr double kSpread = 0.2;
+  std::mt19937_64 lot(1);
+  std::normal_distribution<double> normal;
+  for (const double between_rounds : {0.0, 0.03, 0.1}) {
+    const double truth =
+        std::exp(2.326348 * std::hypot(kSpread, between_rounds));
+    int held = 0;
+    for (int trial = 0; trial < kTrials; ++trial) {
+      measure::TimesByRound rounds(6, std::vector<double>(184));
+      for (std::vector<double>& round : rounds) {
+        const double level = between_rounds * normal(lot);
+        for (double& time : round)
+          time = std::exp(level + kSpread * normal(lot));
+      }
+      held += measure::EstimateP99(rounds)->interval->Contains(truth);
+    }
+    std::cout << between_rounds << ": " << held << " of " << kTrials << "\n";
+    EXPECT_GE(held, 0.93 * kTrials) << between_rounds;
+  }
+}
+
+}  // namespace
+}  // namespace boardbench
