@@ -121,9 +121,25 @@ std::string WinsSentence(const model::Report& report,
                 "× over the next: ", ListText(labels, 2), ".");
 }
 
-// Who wins most, which needs no mean over unrelated cases.
+std::string ShareOfCases(size_t count, size_t all) {
+  if (count < all) return StrCat(count, " of ", all, " cases");
+  return all == 2 ? "both cases" : StrCat("all ", all, " cases");
+}
+
+// The devices of each count, the highest first.
+std::vector<std::pair<size_t, std::vector<std::string>>> ByCount(
+    const model::Report& report, const std::map<size_t, size_t>& counts) {
+  std::map<size_t, std::vector<std::string>, std::greater<>> names;
+  for (const auto& [device, count] : counts)
+    names[count].push_back(report.devices[device].name);
+  return {names.begin(), names.end()};
+}
+
+// Who wins most, which needs no mean over unrelated cases. Where twins share
+// most first places, a tie counts as one.
 std::string TallySentence(const model::Report& report) {
   std::map<size_t, size_t> wins;
+  std::map<size_t, size_t> firsts;
   std::map<model::Outcome, size_t> outcomes;
   size_t raced = 0;
   for (const model::ReportedCase& reported : report.cases) {
@@ -131,30 +147,30 @@ std::string TallySentence(const model::Report& report) {
     ++raced;
     const model::Outcome outcome = compare::OutcomeOf(report, reported);
     ++outcomes[outcome];
+    if (outcome == model::Outcome::kInconclusive) continue;
     if (outcome == model::Outcome::kWon)
       ++wins[report.DeviceOf(reported.ranking.front())];
+    for (const size_t index : reported.ranking) {
+      const auto& behind = report.results[index].against_fastest;
+      if (!behind || behind->verdict == model::Verdict::kTie)
+        ++firsts[report.DeviceOf(index)];
+    }
   }
-  if (raced < 2) return "";
-  if (wins.empty()) {
-    return StrCat("No device is surely fastest in any of ", raced, " cases: ",
-                  outcomes[model::Outcome::kInconclusive] > 0
-                      ? "there are too few rounds."
-                      : "first place is a tie.");
-  }
-  std::vector<std::pair<size_t, size_t>> leaders(wins.begin(), wins.end());
-  std::ranges::stable_sort(leaders, std::greater(),
-                           &std::pair<size_t, size_t>::second);
-  const auto [first, count] = leaders.front();
-  std::string text =
-      StrCat(report.devices[first].name, " is fastest in ",
-             count == raced ? (raced == 2 ? "both" : StrCat("all ", raced))
-                            : StrCat(count, " of ", raced),
-             " cases");
+  if (raced < 2 || firsts.empty()) return "";
+  const bool mostly_ties =
+      outcomes[model::Outcome::kTied] > outcomes[model::Outcome::kWon];
+  const auto leaders = ByCount(report, mostly_ties ? firsts : wins);
+  const auto& [count, names] = leaders.front();
+  if (wins.empty() && names.size() == report.devices.size())
+    return StrCat("The run cannot tell the devices apart: they tie in ",
+                  ShareOfCases(count, raced), ".");
+  std::string text = StrCat(
+      ListText(names, kMostNamed), names.size() == 1 ? " is" : " are each",
+      mostly_ties ? " fastest, or tied for it, in " : " fastest in ",
+      ShareOfCases(count, raced));
   if (leaders.size() > 1)
-    absl::StrAppend(&text, ", and ", report.devices[leaders[1].first].name,
-                    " in ", leaders[1].second);
-  if (const size_t tied = outcomes[model::Outcome::kTied])
-    absl::StrAppend(&text, "; ", tied, tied == 1 ? " is a tie" : " are ties");
+    absl::StrAppend(&text, "; ", ListText(leaders[1].second, kMostNamed),
+                    " in ", leaders[1].first);
   return text + ".";
 }
 

@@ -199,8 +199,8 @@ TEST_F(CommandPlanTest, CpuVsGpuPairsEachCommandAndProbesInItsConditions) {
   const v1::Job job =
       plan::MakePlan(suite::PairCpuWithGpu(suite).value()).value().job;
   ASSERT_EQ(job.cases_size(), 4);
-  EXPECT_EQ(job.cases(0).label(), "c clocks=max CUDA_VISIBLE_DEVICES=\"\"");
-  EXPECT_EQ(job.cases(1).label(), "c clocks=max CUDA_VISIBLE_DEVICES=1");
+  EXPECT_EQ(job.cases(0).label(), "c CUDA_VISIBLE_DEVICES=\"\"");
+  EXPECT_EQ(job.cases(1).label(), "c CUDA_VISIBLE_DEVICES=1");
   EXPECT_EQ(job.cases(0).group(), job.cases(1).group());
   EXPECT_EQ(job.cases(3).workload(), "launch");
   EXPECT_EQ(Param(job.cases(3), "clocks"), "\"max\"");

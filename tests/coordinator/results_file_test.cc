@@ -92,7 +92,8 @@ void FillAll(Message& message) {
         PUT(EnumValue, 1);
         break;
       case FieldDescriptor::CPPTYPE_MESSAGE:
-        if (field->name() == "params") break;
+        // Only the agent fills `loads` in.
+        if (field->name() == "params" || field->name() == "loads") break;
         FillAll(field->is_repeated() ? *access.AddMessage(&message, field)
                                      : *access.MutableMessage(&message, field));
     }

@@ -17,7 +17,7 @@ def test_a_dry_run_gives_the_cases_and_the_bound_and_touches_nothing(lab):
         "s.toml", 'budget = "4s"\ntimeout = "10s"\n' + TINY_CASE + "threads = [1, 2]\n"
     )
     shown = lab.call("run", suite, "--dry-run", "--out", "out").stdout
-    assert "vector_add n=1000 threads=2" in shown
+    assert "vector_add threads=2" in shown
     assert "longest the run can take is 2 min 8 s" in shown
     assert [path.name for path in lab.root.iterdir()] == ["s.toml"]
 

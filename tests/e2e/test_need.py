@@ -18,7 +18,8 @@ quantity = 500
 name = "detector"
 workload = "command"
 command = ["sh", "-c", "echo took 0.$(printf %03d $((100 / $(nproc))))"]
-time = 'took ([0-9.]+)'
+metrics = { took = 'took ([0-9.]+)' }
+time = "took"
 """
 
 

@@ -84,11 +84,11 @@ def test_nothing_overflows_a_desktop_or_a_phone(browser, pages, shape):
     assert browser.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(17, 20, 26)"
 
 
-def test_the_first_screen_has_the_winner_the_failures_and_a_finding(browser, pages):
+def test_the_first_screen_has_the_winner_a_picture_and_the_failures(browser, pages):
     browser.open(pages["few"])
-    assert re.search(r"is fastest .*× faster .*95% interval", browser.texts(".lead")[0])
+    assert re.search(r"on beta-1 is .*× faster .*95% interval", browser.texts(".lead")[0])
     assert "out of memory" in browser.texts(".trust")[0]
-    for selector in (".lead", ".scores", ".trust", ".why li b"):
+    for selector in (".lead", ".picture", ".trust"):
         bottom = f"document.querySelector('{selector}').getBoundingClientRect().bottom"
         assert browser.evaluate(bottom) <= 768, selector
 

@@ -610,7 +610,8 @@ TEST_F(ExplainTest, AFleetsFindingIsToldOnceInEveryFormat) {
   for (const char* format : {"text", "html", "json"}) {
     const std::vector<std::string> pieces =
         absl::StrSplit(Render(format), "for 2 other devices");
-    EXPECT_EQ(pieces.size(), 2) << format;
+    // The terminal has only the headline, and the others the CPU's finding too.
+    EXPECT_EQ(pieces.size(), format == std::string("text") ? 2 : 3) << format;
     EXPECT_THAT(pieces[0], HasSubstr("50,000")) << format;
   }
 }

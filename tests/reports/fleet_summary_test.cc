@@ -76,10 +76,11 @@ TEST_F(FleetSummaryTest, TheScoreIsAGeometricMeanWhateverTheBaseline) {
   EXPECT_DOUBLE_EQ(fleet.against_baseline[0]->ratio.value, 0.125);
   EXPECT_FALSE(fleet.against_baseline[2]);
   EXPECT_THAT(wording::AnswerSentences(report_),
-              ElementsAre("a is fastest over 2 cases: 2.00× faster than b (95% "
-                          "interval 1.87 – 2.13).",
+              ElementsAre("a, b are each fastest in 1 of 2 cases.",
                           StartsWith("a wins c0: 8.00× faster than b"),
-                          StartsWith("b wins c1: 2.00× faster than a")));
+                          StartsWith("b wins c1: 2.00× faster than a"),
+                          "a is fastest over 2 cases: 2.00× faster than b (95% "
+                          "interval 1.87 – 2.13)."));
 }
 
 TEST_F(FleetSummaryTest, OnlyVerifiedCasesThatAllRankedDevicesRanAreScored) {

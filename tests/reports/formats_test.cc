@@ -211,8 +211,9 @@ TEST(Terminal, ShowsAFleet) {
   EXPECT_EQ(Render("text", FleetRun()),
             R"(Run run-1, suite quick: 3 cases on 3 devices
 Results: 5 ok, 1 wrong, 3 unreachable.
-xavier is fastest over 2 cases: 1.41× faster than nano (95% interval 1.33 – 1.51). xavier wins
-matmul threads=1: 2.00× faster than nano (95% interval 1.87 – 2.13). First place is a tie in 1 case.
+xavier is fastest in 1 of 2 cases. xavier wins matmul threads=1: 2.00× faster than nano (95%
+interval 1.87 – 2.13). First place is a tie in 1 case. xavier is fastest over 2 cases: 1.41× faster
+than nano (95% interval 1.33 – 1.51).
 
 case, device   median  95% interval       rounds          rate  against the fastest
 matmul threads=1

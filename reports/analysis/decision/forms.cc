@@ -29,8 +29,8 @@ std::vector<size_t> CasesOnOffer(const model::Report& report,
     if (need.has_streams() && FixedStreams(spec) == need.streams())
       names_as_needed.insert(spec.name());
   }
-  std::vector<size_t> cases;
-  std::vector<size_t> probes;
+  // The user's own work, else native workloads, else probes.
+  std::map<int, std::vector<size_t>> by_kind;
   for (size_t i = 0; i < report.cases.size(); ++i) {
     const v1::Case& spec = report.cases[i].spec;
     if (old.contains(spec.id()) ||
@@ -38,9 +38,11 @@ std::vector<size_t> CasesOnOffer(const model::Report& report,
         (names_as_needed.contains(spec.name()) &&
          FixedStreams(spec) != need.streams()))
       continue;
-    (catalog::IsProbe(spec) ? probes : cases).push_back(i);
+    const bool own = spec.has_task() || catalog::IsCommand(spec) ||
+                     !spec.beside_case_ids().empty();
+    by_kind[own ? 0 : catalog::IsProbe(spec) ? 2 : 1].push_back(i);
   }
-  return cases.empty() ? probes : cases;
+  return by_kind.empty() ? std::vector<size_t>() : by_kind.begin()->second;
 }
 
 // What makes two forms of one task not comparable.

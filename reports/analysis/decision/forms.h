@@ -10,8 +10,9 @@
 
 namespace boardbench::decision {
 
-// Leaves out probes, old variants, cases that are only load, other numbers of
-// streams than the need's, and back ends that a board lacks.
+// Leaves out built-in work where the user has given their own, old variants,
+// cases that are only load, other numbers of streams than the need's, and back
+// ends that a board lacks.
 std::vector<size_t> ResultsOnOffer(const model::Report& report,
                                    const v1::Need& need);
 

@@ -92,21 +92,23 @@ LeadPicture TimeBars(const model::Report& report, const std::string& subject,
 // Unrelated cases get a row each, and no mean.
 LeadPicture RaceRows(const model::Report& report, std::vector<size_t> cases) {
   LeadPicture picture{"Who is fastest in each case",
-                      "A mark is a device's speed as a share of the fastest's, "
-                      "at the right end."};
-  if (cases.size() > kMostLeadRows) {
-    absl::StrAppend(&picture.note, " These are ", kMostLeadRows, " of ",
+                      "A mark is a device's speed, from none at the left to "
+                      "the fastest's at the right."};
+  // They have one line each.
+  constexpr size_t kMostRows = 10;
+  if (cases.size() > kMostRows) {
+    absl::StrAppend(&picture.note, " These are ", kMostRows, " of ",
                     cases.size(), " cases.");
-    for (size_t i = 0; i < kMostLeadRows; ++i)
-      cases[i] = cases[i * (cases.size() - 1) / (kMostLeadRows - 1)];
-    cases.resize(kMostLeadRows);
+    for (size_t i = 0; i < kMostRows; ++i)
+      cases[i] = cases[i * (cases.size() - 1) / (kMostRows - 1)];
+    cases.resize(kMostRows);
   }
   const bool coloured = report.devices.size() <= kSeriesStyles;
   for (const size_t i : cases) {
     const model::ReportedCase& reported = report.cases[i];
     const size_t first = reported.ranking.front();
-    StripRow& row =
-        picture.strips.rows.emplace_back(StripRow{reported.spec.label()});
+    StripRow& row = picture.strips.rows.emplace_back(
+        StripRow{reported.spec.label(), PathShape("grid", "M20 10H980")});
     for (const size_t index : reported.ranking) {
       const size_t device = report.DeviceOf(index);
       const std::string style = coloured ? SeriesClass(device) : "plain";

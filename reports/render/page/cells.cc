@@ -159,6 +159,7 @@ void AddFigures(const std::string& name, std::vector<View> figures,
 std::string Unbroken(const std::string& text) {
   return absl::StrReplaceAll(text, {{" = ", "\u00a0=\u00a0"},
                                     {" – ", "\u00a0–\u2060\u00a0"},
+                                    {" fps", "\u00a0fps"},
                                     {" ms", "\u00a0ms"},
                                     {" µs", "\u00a0µs"},
                                     {" ns", "\u00a0ns"}});

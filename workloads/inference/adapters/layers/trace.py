@@ -6,7 +6,7 @@ from typing import Callable, List, NamedTuple, Optional
 from adapters.layers import kinds
 from adapters.layers.graph import Graph, Node
 
-# A profiler goes on for the first, but past the second only to reach the fewest inferences.
+# A profiler stops after the first if it has the fewest inferences, and after the second anyway.
 ENOUGH_S, LONGEST_S = 0.3, 3.0
 FEWEST, MOST = 5, 200
 

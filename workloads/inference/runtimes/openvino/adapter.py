@@ -48,7 +48,7 @@ def import_openvino() -> Any:
         "openvino` on the device",
     )
     if not hasattr(runtime, "Core"):
-        raise Unsupported("this OpenVINO is older than 2023.1; upgrade it")
+        raise Unsupported("this OpenVINO is too old; upgrade it to 2023.3 or later")
     return runtime
 
 
