@@ -15,8 +15,10 @@
 #include "agent/process/log.h"
 #include "agent/queue/job_queue.h"
 #include "agent/rounds/capped_scratch.h"
+#include "agent/rounds/loaded_rounds.h"
 #include "agent/rounds/reference_kernel.h"
 #include "agent/rounds/round_runner.h"
+#include "agent/rounds/slowdown_rounds.h"
 #include "agent/scripts/command_rounds.h"
 #include "agent/service/server.h"
 #include "agent/telemetry/watched_rounds.h"
@@ -153,11 +155,13 @@ absl::Status Serve(const ServeOptions& options) {
        .append =
            [&](const v1::Event& event) { return queue.turns().Append(event); }},
       processes, storage->files(), MonotonicClock());
-  rounds::ReferencedRounds referenced(commands, MonotonicClock());
+  rounds::LoadedRounds loaded(commands, programs.reaper, MonotonicClock());
+  rounds::ReferencedRounds referenced(loaded, MonotonicClock());
   telemetry::WatchedRounds watched(referenced, board, power, MonotonicClock(),
                                    !options.no_telemetry);
+  rounds::SlowdownRounds compared(watched);
   rounds::CappedScratch rounds(
-      watched, directory, options.storage.max_scratch_bytes, MonotonicClock());
+      compared, directory, options.storage.max_scratch_bytes, MonotonicClock());
   jobs::Worker worker({.scratch_dir = directory / "scratch",
                        .board_lock = parts.board_lock,
                        .gate = options.gate,

@@ -12,6 +12,7 @@
 #include "agent/board/facts.h"
 #include "agent/jobs/board_lock.h"
 #include "agent/process/log.h"
+#include "agent/rounds/loaded_rounds.h"
 #include "agent/rounds/reference_kernel.h"
 #include "agent/storage/disk.h"
 #include "common/base/limits.h"
@@ -268,6 +269,7 @@ v1::Event Worker::RunRound(const v1::Job& job,
   v1::Case job_case = *round.job_case;
   job_case.mutable_settings()->set_timeout_s(
       std::min(job_case.settings().timeout_s(), time_left.count()));
+  rounds::AddLoads(job, job_case);
   const std::string& case_id = job_case.id();
   const os::Path folder = options_.scratch_dir / job.id() / case_id;
   AwaitFolder(folder, std::min(kDiskPatience, time_left / 2));

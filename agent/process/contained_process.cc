@@ -51,6 +51,7 @@ class Conversation {
         channel_(std::move(channel)),
         control_(std::move(control)),
         input_(request.input),
+        on_channel_(request.on_channel),
         keeps_output_(request.output != ProcessRequest::Output::kTail) {
     for (const os::Fd* fd : {&out_, &err_, &channel_, &control_}) {
       if (fd->valid()) fcntl(fd->get(), F_SETFL, O_NONBLOCK);
@@ -150,6 +151,7 @@ class Conversation {
     const bool read_err = ReadOutput(err_, outcome_.err);
     const bool read_channel =
         channel_.valid() && ReadSome(channel_, outcome_.channel);
+    if (read_channel && on_channel_) on_channel_(outcome_.channel);
     if (outcome_.channel.size() > kMaxChannelBytes) {
       Stop(End::kTooMuchOutput);
       channel_.Close();
@@ -162,6 +164,7 @@ class Conversation {
   os::Fd channel_;
   os::Fd control_;
   std::string_view input_;
+  const std::function<void(std::string_view)>& on_channel_;
   bool keeps_output_;
   std::string report_bytes_;
   ProcessOutcome outcome_;

@@ -2,7 +2,9 @@
 #ifndef BOARDBENCH_AGENT_PROCESS_CONTAINED_PROCESS_H_
 #define BOARDBENCH_AGENT_PROCESS_CONTAINED_PROCESS_H_
 
+#include <functional>
 #include <string>
+#include <string_view>
 
 #include "absl/status/statusor.h"
 #include "agent/process/capped_output.h"
@@ -31,6 +33,8 @@ struct ProcessRequest {
   std::string input;
   Seconds timeout{};
   Output output = Output::kTail;
+  // Gets all that has come on the channel, whenever more has. It may be null.
+  std::function<void(std::string_view)> on_channel;
 };
 
 struct ProcessOutcome {

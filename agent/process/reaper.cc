@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cerrno>
 #include <csignal>
@@ -138,6 +139,7 @@ absl::Status Reaper::Start() {
 
 void Reaper::NoteReport(const ReaperReport& report) {
   reported_ = true;
+  peak_resident_kib_ = std::max(peak_resident_kib_, report.peak_resident_kib);
   unreaped_cpu_s += report.lifetime_cpu_s - cpu_time_.count();
   cpu_time_ = Seconds(report.lifetime_cpu_s);
 }

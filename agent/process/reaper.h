@@ -2,6 +2,7 @@
 #ifndef BOARDBENCH_AGENT_PROCESS_REAPER_H_
 #define BOARDBENCH_AGENT_PROCESS_REAPER_H_
 
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
@@ -44,6 +45,9 @@ class Reaper {
   // wait status. The next order starts another.
   int Dismiss();
 
+  // Of the largest process that it has run.
+  uint64_t peak_resident_bytes() const { return peak_resident_kib_ * 1024; }
+
   // What getrusage(2) does not count until this program's reapers have ended.
   static Seconds CpuTimeOfAll();
 
@@ -55,6 +59,7 @@ class Reaper {
   os::Fd orders_;
   bool reported_ = true;
   Seconds cpu_time_{};
+  int64_t peak_resident_kib_ = 0;
 };
 
 }  // namespace boardbench::process

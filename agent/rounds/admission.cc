@@ -12,6 +12,7 @@
 #include "common/base/text.h"
 #include "common/os/resources.h"
 #include "common/rpc/version.h"
+#include "workloads/catalog/beside_param.h"
 #include "workloads/catalog/catalog.h"
 
 namespace boardbench::rounds {
@@ -76,6 +77,17 @@ absl::Status CheckCase(const v1::Case& job_case) {
   return absl::OkStatus();
 }
 
+absl::Status CheckLoads(const v1::Case& job_case,
+                        const std::set<std::string>& ids) {
+  const auto& loads = job_case.beside_case_ids();
+  if (loads.size() <= catalog::kMaxLoads &&
+      absl::c_all_of(loads, [&](const auto& id) { return ids.contains(id); }))
+    return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      absl::StrCat("case ", job_case.id(), ": its loads must be at most ",
+                   catalog::kMaxLoads, " cases of the job"));
+}
+
 absl::Status CheckTimes(const v1::Job& job) {
   if (job.has_deadline_s() &&
       !(std::isfinite(job.deadline_s()) && job.deadline_s() > 0)) {
@@ -137,6 +149,8 @@ absl::Status CheckJob(const v1::Job& job) {
     }
     RETURN_IF_ERROR(CheckCase(job_case));
   }
+  for (const v1::Case& job_case : job.cases())
+    RETURN_IF_ERROR(CheckLoads(job_case, ids));
   return absl::OkStatus();
 }
 

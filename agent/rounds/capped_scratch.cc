@@ -47,7 +47,7 @@ RoundResult CappedScratch::Run(const v1::Case& job_case,
   if (std::holds_alternative<v1::CaseFinished>(result)) {
     Free(job_case.id());
   } else {
-    Measure(job_case.id(), use);
+    Measure(job_case, use);
   }
   return result;
 }
@@ -69,13 +69,16 @@ absl::Status CappedScratch::EndJob() {
   return rounds_.EndJob();
 }
 
-void CappedScratch::Measure(const std::string& case_id, Use& use) {
+void CappedScratch::Measure(const v1::Case& job_case, Use& use) {
   const Instant begin = clock_.Now();
   if (begin < use.next_look) return;
   total_bytes_ -= use.bytes;
-  use.bytes =
-      BytesIn(use.cache_dir) + BytesIn(directory_ / command::kCommandHomes /
-                                       case_id / command::kScratchFolder);
+  const auto bytes_of = [this](const v1::Case& each) {
+    return BytesIn(directory_ / command::kCommandHomes / each.id() /
+                   command::kScratchFolder);
+  };
+  use.bytes = BytesIn(use.cache_dir) + bytes_of(job_case);
+  for (const v1::Case& load : job_case.loads()) use.bytes += bytes_of(load);
   total_bytes_ += use.bytes;
   const Seconds took = clock_.Now() - begin;
   if (took > kQuickLook) use.next_look = After(begin, kRestPerLook * took);

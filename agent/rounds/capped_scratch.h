@@ -44,7 +44,7 @@ class CappedScratch final : public RoundRunner {
     std::string fault;
   };
 
-  void Measure(const std::string& case_id, Use& use);
+  void Measure(const v1::Case& job_case, Use& use);
   void EndLargest();
   void Free(const std::string& case_id);
 

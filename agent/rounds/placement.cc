@@ -76,8 +76,11 @@ Cpus CpusByDefault(const catalog::Params& params, const BoardCores& board) {
   const int most =
       std::min(board.usable, static_cast<int>(OpenCpus(board).size()));
   // One thread drives a GPU.
+  const int each = params.Has("threads") ? params.Threads().value_or(most) : 1;
   const int threads =
-      params.Has("threads") ? params.Threads().value_or(most) : 1;
+      each * (params.Text("streams") == "max"
+                  ? most
+                  : std::max(1, static_cast<int>(params.Integer("streams"))));
   if (board.clusters.size() <= 1 || threads > most) return board.allowed;
   return FastestFor(catalog::BusyThreads(params, threads), board);
 }

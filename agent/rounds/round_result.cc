@@ -12,6 +12,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "agent/rounds/profile_room.h"
+#include "common/base/credible_streams.h"
 #include "common/base/credible_times.h"
 #include "common/base/limits.h"
 #include "common/base/status_macros.h"
@@ -80,6 +81,12 @@ absl::Status CheckMeasurements(const v1::RoundReport& report) {
         "a time in it is not a positive number of seconds from ",
         kShortestSampleS, " to ", kLongestTimeS, "; check its unit"));
   }
+  if (!AreCredibleStreams(report.streams())) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "it may have ", kMaxStreams,
+        " streams, each with a frame that was served, a span and latencies in "
+        "seconds"));
+  }
   if (!(report.preemptions() >= 0) || std::isinf(report.preemptions()))
     return absl::InvalidArgumentError("its preemptions are not a count");
   for (const auto* figures : {&report.metrics(), &report.counters()}) {
@@ -128,6 +135,7 @@ v1::Round MakeRound(const v1::RoundReport& report,
   *round.mutable_boxes() = report.boxes();
   *round.mutable_masks() = report.masks();
   *round.mutable_left_out() = report.left_out();
+  *round.mutable_streams() = report.streams();
   if (report.has_cpu_s()) round.set_cpu_s(report.cpu_s());
   round.set_preemptions(report.preemptions());
   return round;

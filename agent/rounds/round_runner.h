@@ -2,9 +2,13 @@
 #ifndef BOARDBENCH_AGENT_ROUNDS_ROUND_RUNNER_H_
 #define BOARDBENCH_AGENT_ROUNDS_ROUND_RUNNER_H_
 
+#include <cstdint>
+#include <functional>
 #include <map>
 #include <string>
+#include <variant>
 
+#include "agent/process/contained_process.h"
 #include "agent/process/interrupt.h"
 #include "agent/process/reaper.h"
 #include "agent/rounds/placement.h"
@@ -17,6 +21,20 @@
 
 namespace boardbench::rounds {
 
+// A case that works beside another, and is not timed.
+struct LoadWork {
+  // Gets the bytes of memory that the load takes, or 0 if it cannot tell.
+  using AtWork = std::function<void(uint64_t memory_bytes)>;
+
+  // For any thread. Its status is CASE_CANCELLED if it lasted until `stop`.
+  std::function<v1::CaseFinished(process::Reaper&,
+                                 const process::Interrupt& stop, const AtWork&)>
+      run;
+  // For one that cannot tell when it has got going.
+  Seconds head_start{};
+};
+using PreparedLoad = std::variant<LoadWork, v1::CaseFinished>;
+
 class RoundRunner {
  public:
   virtual ~RoundRunner() = default;
@@ -24,6 +42,14 @@ class RoundRunner {
   // `cache_dir` is the case's own and may not exist yet.
   virtual RoundResult Run(const v1::Case& job_case, const os::Path& cache_dir,
                           const process::Interrupt& interrupt) = 0;
+
+  // A load counts as a case that has begun. Only a runner that starts
+  // processes has one.
+  virtual PreparedLoad PrepareLoad(const v1::Case& /*load*/,
+                                   const os::Path& /*cache_dir*/,
+                                   const process::Interrupt& /*interrupt*/) {
+    return CaseEnd(v1::CASE_UNSUPPORTED, "this agent runs no loads");
+  }
 
   // When a case has had all the rounds that it needs. A reason may be added to
   // `end`, to say that the case could not be tidied up after.
@@ -56,12 +82,18 @@ class ProcessRoundRunner final : public RoundRunner {
 
   RoundResult Run(const v1::Case& job_case, const os::Path& cache_dir,
                   const process::Interrupt& interrupt) override;
+  PreparedLoad PrepareLoad(const v1::Case& load, const os::Path& cache_dir,
+                           const process::Interrupt& interrupt) override;
   absl::Status EndJob() override;
 
  private:
-  absl::StatusOr<process::ProcessOutcome> Start(
-      const v1::Case& job_case, const Cpus& cpus, const os::Path& cache_dir,
-      const process::Interrupt& interrupt);
+  // The error says why this board cannot run the case.
+  absl::StatusOr<Placement> Admit(const v1::Case& job_case,
+                                  const os::Path& cache_dir);
+  absl::StatusOr<process::ProcessRequest> MakeRequest(const v1::Case& job_case,
+                                                      const Cpus& cpus,
+                                                      const os::Path& cache_dir,
+                                                      bool as_load) const;
 
   Options options_;
   process::Reaper reaper_;

@@ -23,6 +23,9 @@ constexpr char kNotAllowed[] =
     "`boardbench deploy --allow-commands HOST` or `boardbench-agent serve "
     "--allow-commands`, which hands the lab the agent's account";
 
+// For a command as load, which cannot say when it has got going.
+constexpr Seconds kLoadHeadStart{0.25};
+
 // Counts on the disk first, since the cleanup may be what takes the board down.
 bool MayTryAgain(const os::Path& home) {
   for (const char* mark : {"tried", "tried-twice"}) {
@@ -60,16 +63,19 @@ void CommandRounds::CleanUpLeftovers() {
   storage::RemoveTree(options_.directory / command::kCommandHomes);
 }
 
+absl::StatusOr<rounds::Placement> CommandRounds::Admit(
+    const v1::Case& job_case) {
+  if (!options_.allowed) return absl::UnimplementedError(kNotAllowed);
+  return rounds::Place(job_case, cores_.For(job_case));
+}
+
 rounds::RoundResult CommandRounds::Run(const v1::Case& job_case,
                                        const os::Path& cache_dir,
                                        const process::Interrupt& interrupt) {
   if (!catalog::IsCommand(job_case)) {
     return others_.Run(job_case, cache_dir, interrupt);
   }
-  if (!options_.allowed)
-    return rounds::CaseEnd(v1::CASE_UNSUPPORTED, kNotAllowed);
-  const absl::StatusOr<rounds::Placement> place =
-      rounds::Place(job_case, cores_.For(job_case));
+  const absl::StatusOr<rounds::Placement> place = Admit(job_case);
   if (!place.ok()) {
     return rounds::CaseEnd(v1::CASE_UNSUPPORTED,
                            std::string(place.status().message()));
@@ -85,6 +91,41 @@ rounds::RoundResult CommandRounds::Run(const v1::Case& job_case,
     EndCase(*end);
   }
   return result;
+}
+
+rounds::PreparedLoad CommandRounds::PrepareLoad(
+    const v1::Case& load, const os::Path& cache_dir,
+    const process::Interrupt& interrupt) {
+  if (!catalog::IsCommand(load))
+    return others_.PrepareLoad(load, cache_dir, interrupt);
+  const absl::StatusOr<rounds::Placement> place = Admit(load);
+  if (!place.ok()) {
+    return rounds::CaseEnd(v1::CASE_UNSUPPORTED,
+                           std::string(place.status().message()));
+  }
+  if (auto failure =
+          open_.contains(load.id()) ? std::nullopt : Begin(load, interrupt)) {
+    secrets_.mask().Apply(*failure->mutable_reason());
+    return *std::move(failure);
+  }
+  v1::Case revealed = secrets_.Reveal(load);
+  revealed.mutable_settings()->set_timeout_s(kMaxSettingTime.count());
+  const auto repeat =
+      [revealed, place = *place, mask = secrets_.mask(),
+       folder = Home(load) / command::kScratchFolder,
+       &clock = clock_](process::Reaper& reaper, const process::Interrupt& stop,
+                        const rounds::LoadWork::AtWork& at_work) {
+        const CommandLauncher launcher(reaper, revealed, folder, clock);
+        at_work(0);
+        while (true) {
+          rounds::RoundResult result = RunCommandRound(launcher, place, stop);
+          if (auto* end = std::get_if<v1::CaseFinished>(&result)) {
+            mask.Apply(*end->mutable_reason());
+            return std::move(*end);
+          }
+        }
+      };
+  return rounds::LoadWork{.run = repeat, .head_start = kLoadHeadStart};
 }
 
 void CommandRounds::EndCase(v1::CaseFinished& end) {

@@ -51,10 +51,15 @@ class CommandRounds final : public rounds::RoundRunner {
 
   rounds::RoundResult Run(const v1::Case& job_case, const os::Path& cache_dir,
                           const process::Interrupt& interrupt) override;
+  rounds::PreparedLoad PrepareLoad(
+      const v1::Case& load, const os::Path& cache_dir,
+      const process::Interrupt& interrupt) override;
   void EndCase(v1::CaseFinished& end) override;
   absl::Status EndJob() override;
 
  private:
+  // The error says why this board cannot run the case.
+  absl::StatusOr<rounds::Placement> Admit(const v1::Case& job_case);
   std::optional<v1::CaseFinished> Begin(const v1::Case& job_case,
                                         const process::Interrupt& interrupt);
   // Returns why the cleanup failed, if it did.

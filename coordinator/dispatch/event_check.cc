@@ -6,6 +6,7 @@
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
+#include "common/base/credible_streams.h"
 #include "common/base/credible_times.h"
 #include "common/base/limits.h"
 #include "common/base/status_macros.h"
@@ -148,6 +149,10 @@ absl::Status EventCheck::CheckRound(const v1::Round& round) const {
     return Nonsense("a round of block ", round.block(), " out of turn");
   if (round.samples_s().empty()) return Nonsense("a round with no samples");
   if (*absl::c_min_element(round.samples_s()) < kShortestSampleS)
+    return Nonsense("a sample that took no time");
+  if (!AreCredibleStreams(round.streams()))
+    return Nonsense("streams that no model could have served");
+  if (round.has_alone_s() && round.alone_s() < kShortestSampleS)
     return Nonsense("a sample that took no time");
   if (!IsPaired(round.telemetry().sensor()) ||
       !IsPaired(round.telemetry().meter()))

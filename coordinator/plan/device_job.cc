@@ -10,11 +10,35 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "common/base/selector.h"
+#include "common/base/status_macros.h"
 #include "coordinator/fleet/selector.h"
 #include "workloads/catalog/catalog.h"
 #include "workloads/command/rules.h"
 
 namespace boardbench::plan {
+namespace {
+
+absl::Status CheckLoadsGoAlong(const v1::Job& job,
+                               const std::vector<fleet::Device>& devices) {
+  std::map<std::string, const v1::Case*> by_id;
+  for (const v1::Case& job_case : job.cases()) by_id[job_case.id()] = &job_case;
+  for (const v1::Case& timed : job.cases()) {
+    for (const std::string& id : timed.beside_case_ids()) {
+      const v1::Case& load = *by_id.at(id);
+      for (const fleet::Device& device : devices) {
+        if (!Selects(timed.on(), device.name, device.tags) ||
+            Selects(load.on(), device.name, device.tags))
+          continue;
+        return absl::InvalidArgumentError(absl::StrCat(
+            timed.label(), " is to run beside ", load.label(), ", which ",
+            device.name, " does not get; give the two the same `on`"));
+      }
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
 
 absl::Status MatchCasesToDevices(const std::vector<fleet::Device>& fleet,
                                  Plan& plan,
@@ -46,6 +70,7 @@ absl::Status MatchCasesToDevices(const std::vector<fleet::Device>& fleet,
                      ": no device of this run is \"", on, "\"."));
   }
   if (cases.empty()) return absl::OkStatus();
+  RETURN_IF_ERROR(CheckLoadsGoAlong(plan.job, devices));
   if (busy.empty()) {
     return absl::InvalidArgumentError(absl::StrCat(
         "no case is for a device of this run; add --on ", *unmet.begin()));

@@ -9,6 +9,7 @@
 #include "common/base/param_text.h"
 #include "common/base/status_macros.h"
 #include "coordinator/plan/cases/against.h"
+#include "coordinator/plan/cases/beside.h"
 #include "coordinator/plan/cases/case_identity.h"
 #include "coordinator/plan/cases/case_planner.h"
 #include "coordinator/plan/cases/user_data.h"
@@ -186,6 +187,7 @@ absl::StatusOr<Plan> MakePlan(const suite::Suite& suite) {
           absl::StrCat(suite.name, ": ", finished.message()));
     }
   }
+  RETURN_IF_ERROR(cases::FindLoads(points, plan.job));
   RETURN_IF_ERROR(cases::PairVariants(points, plan.job));
   ClearGroupsOfOne(plan.job);
   return plan;

@@ -28,6 +28,8 @@ v1::Case AsOldVariant(v1::Case old, const v1::Case& present,
   old.set_name(absl::StrCat(present.name(), "@", name));
   old.set_label(absl::StrCat(present.label(), " @", name));
   old.set_group("against-" + old.id());
+  // Under the same load, so that a change in the case is all that shows.
+  *old.mutable_beside_case_ids() = present.beside_case_ids();
   *old.mutable_local_programs() = present.local_programs();
   for (const catalog::ParamSpec& param :
        (*catalog::FindWorkload(present.workload()))->params) {

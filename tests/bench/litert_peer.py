@@ -1,9 +1,11 @@
 """A LiteRT model on one thread, timed without boardbench. Prints seconds and the top class.
 
 Usage: litert_peer.py loop|loadgen MODEL IMAGE SECONDS
+       litert_peer.py paced MODEL IMAGE SECONDS INTERVAL
 """
 
 import json
+import math
 import statistics
 import sys
 import tempfile
@@ -28,14 +30,23 @@ def median_of_loop(invoke: Callable[[], None], seconds: float) -> float:
     return statistics.median(times)
 
 
-def p90_of_loadgen(invoke: Callable[[], None], seconds: float) -> float:
-    """Of the single-stream scenario, as measured: without the margin of its early stopping."""
+def single_stream(invoke: Callable[[], None], seconds: float, interval: float = 0) -> Any:
+    """With `interval`, LoadGen cannot issue a query before the next frame has arrived."""
     import mlperf_loadgen as loadgen
 
+    # When the first frame arrived, and the number of the last that was taken.
+    began, frame = math.nan, -1
+
     def issue(queries: Sequence[Any]) -> None:
+        nonlocal began, frame
         for query in queries:
+            start = time.monotonic()
             invoke()
             loadgen.QuerySamplesComplete([loadgen.QuerySampleResponse(query.id, 0, 0)])
+            if interval:
+                began = start if frame < 0 else began
+                frame = max(frame + 1, int((start - began) / interval))
+                time.sleep(max(0, began + (frame + 1) * interval - time.monotonic()))
 
     settings = loadgen.TestSettings()
     settings.scenario = loadgen.TestScenario.SingleStream
@@ -56,10 +67,15 @@ def p90_of_loadgen(invoke: Callable[[], None], seconds: float) -> float:
     results = {entry["key"]: entry["value"] for entry in entries}
     if results["result_validity"] != "VALID":
         sys.exit(f"LoadGen calls its run invalid: {results.get('result_invalid_reason')}")
-    return float(results["result_90.00_percentile_latency_ns"]) / 1e9
+    return results
 
 
-def main(method: str, model: str, image: str, seconds: str) -> None:
+def p90_of_loadgen(invoke: Callable[[], None], seconds: float) -> float:
+    """As measured: without the margin of its early stopping."""
+    return float(single_stream(invoke, seconds)["result_90.00_percentile_latency_ns"]) / 1e9
+
+
+def main(method: str, model: str, image: str, seconds: str, interval: str = "0") -> None:
     litert = Interpreter(model, num_threads=1)
     litert.allocate_tensors()
     (entry,), (result,) = litert.get_input_details(), litert.get_output_details()
@@ -70,6 +86,11 @@ def main(method: str, model: str, image: str, seconds: str) -> None:
     top = litert.get_tensor(result["index"]).argmax()
     for _ in range(WARM_UP_INFERENCES):
         litert.invoke()
+    if method == "paced":
+        results = single_stream(litert.invoke, float(seconds), float(interval))
+        period = 1 / results["result_qps_with_loadgen_overhead"]
+        print(period, results["result_99.00_percentile_latency_ns"] / 1e9, top)
+        return
     measure = {"loop": median_of_loop, "loadgen": p90_of_loadgen}[method]
     print(measure(litert.invoke, float(seconds)), top)
 

@@ -28,6 +28,7 @@ import many_images
 import neon_model
 import overhead
 import public_models
+import real_load
 import report_scale
 import slow_core
 import store_scale
@@ -43,6 +44,7 @@ PEERS = {
     "tensorflow": against_tensorflow.compare,
     "invoke-loop": against_litert.compare_with_loop,
     "loadgen": against_litert.compare_with_loadgen,
+    "fixed-rate": real_load.compare_at_a_rate,
     "profile": layer_times.compare,
     "deploy": deploy_time.compare,
     "google-benchmark": against_google_benchmark.compare,
@@ -58,7 +60,7 @@ PEERS = {
     "store": store_scale.compare,
 }
 # These print tables of their own.
-OTHERS = ("gate", "public-models", "layers")
+OTHERS = ("gate", "public-models", "layers", "max-streams")
 
 ROW = "{:<24} {:<37} {:>14} {:>14}  {:<26} {:<12} {}"
 HEADINGS = ("Case", "Peer", "Ours", "Peer's", "Speed ratio (95%)", "Target", "Verdict")
@@ -103,6 +105,9 @@ def main() -> int:
                 continue
             if name == "public-models":
                 failed |= not public_models.meets_targets(build, arguments.models)
+                continue
+            if name == "max-streams":
+                failed |= not real_load.search_meets_targets(build)
                 continue
             if name == "layers":
                 failed |= not layer_times.meets_targets(build, arguments.models)

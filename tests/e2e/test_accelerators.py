@@ -162,7 +162,7 @@ for iterations in (1000, 39000, 200000):
     options = {"exposeDMA": "", "duration": 0, "iterations": iterations}
     with open(sys.argv[2], "w") as file:
         file.write(standin["export_times"]({**options, "warmUp": 0}))
-    found = times.as_samples(times.read(sys.argv[2])[1:], None, 5, 40000)
+    found = times.as_samples(times.read(sys.argv[2])[1:], 5, 40000)
     print(json.dumps([found.batch, sorted(found.periods)]))
 """
     files = STANDINS / "trtexec.py", tmp_path / "times.json"

@@ -9,6 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
+#include "workloads/catalog/beside_param.h"
 #include "workloads/catalog/cores_param.h"
 #include "workloads/catalog/outside.h"
 
@@ -59,6 +60,7 @@ const std::vector<WorkloadSpec>& AllWorkloads() {
     for (const auto& make : Registry()) {
       WorkloadSpec& workload = all->emplace_back(make());
       workload.params.push_back(CoresParam());
+      workload.params.push_back(BesideParam());
       absl::c_move(ConditionParams(), std::back_inserter(workload.params));
     }
     std::ranges::sort(*all, {}, &WorkloadSpec::name);

@@ -9,6 +9,7 @@
 #include "absl/status/status.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "common/base/credible_streams.h"
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
 #include "workloads/catalog/expected.h"
@@ -185,9 +186,13 @@ std::vector<catalog::ParamSpec> InferenceParams() {
                  {1, 65536}),
           Text("shape", "Sizes for dynamic inputs",
                "sizes, as \"1x3x224x224\" or \"ids:1x128,mask:1x128\""),
-          catalog::DurationParam(
-              "interval", "Starts an inference this often, as a camera would",
-              Seconds(1e-4), Seconds(60)),
+          catalog::DurationParam("interval",
+                                 "A frame arrives this often, as from a camera",
+                                 Seconds(1e-4), Seconds(60)),
+          {.name = "streams",
+           .help = "Instances at once; \"max\" finds the most that keep up",
+           .range = catalog::ParamSpec::Range{1, kMaxStreams},
+           .words = {"max"}},
           {.name = "dtype",
            .help = "The precision to compute in, where a runtime has a choice",
            .words = {"fp32", "fp16", "int8"}},
@@ -210,6 +215,10 @@ absl::Status Check(const catalog::Params& params) {
       params.Text("normalize") != "auto")
     return absl::InvalidArgumentError(
         "`mean` and `std` take the place of `normalize`; leave one out");
+  if (params.Text("streams") == "max" && !params.Has("interval"))
+    return absl::InvalidArgumentError(
+        "streams = \"max\" needs a rate to keep up with; add one, such as "
+        "interval = \"33ms\" for 30 frames a second");
   if (params.Has("class_names") && params.Has("first_label"))
     return absl::InvalidArgumentError(
         "`class_names` takes the place of `first_label`; leave one out");
@@ -251,7 +260,8 @@ catalog::WorkloadSpec InferenceWorkload() {
       .summary = "A LiteRT or ONNX model, on the runtimes that a device has",
       .metrics =
           "inferences_per_s, top1, accuracy, map50, map50_95, mean_iou, "
-          "agreement, output_error, cpu_operators",
+          "agreement, output_error, cpu_operators, dropped_frames, "
+          "stream_fps, max_streams",
       .params = InferenceParams(),
       // Only the runtime knows.
       .memory_bytes = [](const catalog::Params&, int) { return 0.0; },

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstdint>
 #include <cstdio>
 #include <exception>
 #include <string>
@@ -13,6 +14,7 @@
 #include "common/json/json_lines.h"
 #include "common/os/affinity.h"
 #include "common/os/files.h"
+#include "common/os/resources.h"
 #include "workloads/backends/cpu/backend.h"
 #include "workloads/backends/cuda/backend.h"
 #include "workloads/catalog/catalog.h"
@@ -45,6 +47,11 @@ std::string ReadRequestLine() {
   return text.substr(0, text.find('\n'));
 }
 
+absl::Status Send(const v1::RoundReport& report) {
+  return os::WriteAll(json::kRunnerChannelFd, ReportLine(report),
+                      "file descriptor 3");
+}
+
 v1::RoundReport Answer(const v1::RoundRequest& request) {
   // Before any thread starts, and so that "all" counts only these.
   const auto cpus =
@@ -63,7 +70,8 @@ v1::RoundReport Answer(const v1::RoundRequest& request) {
   const auto cuda = [&] {
     return cuda::MakeCudaBackend(request.workload(), "/", MonotonicClock());
   };
-  return RunRound(request, {{"cpu", cpu}, {"cuda", cuda}}, MonotonicClock());
+  return RunRound(request, {{"cpu", cpu}, {"cuda", cuda}}, MonotonicClock(),
+                  Send);
 }
 
 absl::Status Serve(const std::string& request_line, Instant started_at) {
@@ -80,8 +88,7 @@ absl::Status Serve(const std::string& request_line, Instant started_at) {
         "); install the agent and the runner from the same release"));
   }
   report.set_started_at_s(SecondsSinceBoot(started_at));
-  return os::WriteAll(json::kRunnerChannelFd, ReportLine(report),
-                      "file descriptor 3");
+  return Send(report);
 }
 
 }  // namespace
@@ -96,6 +103,13 @@ int main(int argc, char** argv) try {
   }
   if (option == "--help" || option == "-h") {
     std::fputs(boardbench::runner::kAbout, stdout);
+    return 0;
+  }
+  // For the adapters, before they load one more instance of a model.
+  if (option == "--free-memory") {
+    const uint64_t bytes =
+        boardbench::os::AvailableMemoryBytes("/").value_or(UINT64_MAX);
+    std::puts(std::to_string(bytes).c_str());
     return 0;
   }
   if (argc == 3 && std::string_view(argv[1]) == "--proof") {

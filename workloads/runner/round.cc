@@ -78,8 +78,8 @@ void StoreReference(const os::Path& file,
 
 class Round {
  public:
-  Round(const v1::RoundRequest& request, const Clock& clock)
-      : request_(request), clock_(clock), phases_(clock) {}
+  Round(const v1::RoundRequest& request, const Clock& clock, const Tell& tell)
+      : request_(request), clock_(clock), tell_(tell), phases_(clock) {}
 
   Report Run(const Backends& backends) && {
     const absl::Status status = Attempt(backends);
@@ -123,13 +123,12 @@ class Round {
     RETURN_IF_ERROR(MakeInputs());
     RETURN_IF_ERROR(backend.Prepare(spec_->name, *problem_, phases_));
     RETURN_IF_ERROR(phases_.Time("first", [&] { return backend.Run(1); }));
+    if (request_.as_load()) return WorkAsLoad(backend);
     RETURN_IF_ERROR(backend.SpoilOutput());
     ASSIGN_OR_RETURN(const Samples samples, Sample(backend));
     ASSIGN_OR_RETURN(const backends::BackendResult result,
                      backend.Finish(phases_));
-    if (const auto peak = os::ReadKibibyteField("/proc/self/status", "VmHWM")) {
-      report_.set_peak_memory_bytes(*peak);
-    }
+    NotePeakMemory();
 
     for (const Seconds time : samples.times)
       report_.add_samples_s(time.count());
@@ -143,6 +142,20 @@ class Round {
     report_.set_input_digest(DigestInputs(*problem_));
     Record(problem_->Check(result.output, Reference()));
     return absl::OkStatus();
+  }
+
+  void NotePeakMemory() {
+    if (const auto peak = os::ReadKibibyteField("/proc/self/status", "VmHWM")) {
+      report_.set_peak_memory_bytes(*peak);
+    }
+  }
+
+  absl::Status WorkAsLoad(backends::Backend& backend) {
+    NotePeakMemory();
+    report_.set_sampling_at_s(SecondsSinceBoot(clock_.Now()));
+    absl::Status status = tell_(report_);
+    while (status.ok()) status = Sample(backend).status();
+    return status;
   }
 
   absl::StatusOr<Samples> Sample(backends::Backend& backend) {
@@ -220,6 +233,7 @@ class Round {
 
   const v1::RoundRequest& request_;
   const Clock& clock_;
+  const Tell& tell_;
   backends::Phases phases_;
   const catalog::WorkloadSpec* spec_ = nullptr;
   google::protobuf::Struct values_;
@@ -231,8 +245,8 @@ class Round {
 }  // namespace
 
 Report RunRound(const v1::RoundRequest& request, const Backends& backends,
-                const Clock& clock) {
-  return Round(request, clock).Run(backends);
+                const Clock& clock, const Tell& tell) {
+  return Round(request, clock, tell).Run(backends);
 }
 
 }  // namespace boardbench::runner

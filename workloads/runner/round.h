@@ -17,9 +17,14 @@ namespace boardbench::runner {
 using Backends =
     std::map<std::string, std::function<std::unique_ptr<backends::Backend>()>>;
 
+using Tell = std::function<absl::Status(const v1::RoundReport&)>;
+
 // Whatever goes wrong is the report's outcome. Leaves started_at_s to main().
+// A load gives `tell` a report once it is at work, and returns only if it
+// fails.
 v1::RoundReport RunRound(const v1::RoundRequest& request,
-                         const Backends& backends, const Clock& clock);
+                         const Backends& backends, const Clock& clock,
+                         const Tell& tell = nullptr);
 
 }  // namespace boardbench::runner
 

@@ -124,8 +124,8 @@ void NameInLabel(const Form& form, v1::Case& job_case) {
 
 v1::Work WorkOf(const catalog::Params& params, int64_t batch) {
   v1::Work work;
-  // With `interval` the rate is not 1 / time, and the adapter measures it.
-  if (!params.Has("interval"))
+  // With these the rate is not 1 / time, and the adapter measures it.
+  if (!params.Has("interval") && !params.Has("streams"))
     (*work.mutable_rates())["inferences_per_s"] = static_cast<double>(batch);
   if (params.Has("flops")) {
     work.set_flops(params.Real("flops") * static_cast<double>(batch));

@@ -13,6 +13,7 @@ import json
 import os
 import struct
 import sys
+import time
 from pathlib import Path
 
 
@@ -227,6 +228,11 @@ def run(options):
         f'  , "values" : [ {", ".join(f"{value:g}" for value in values.flat)} ]\n  }}\n'
         for name, values in infer(engine, options)
     ]
+    say("I", "Starting inference" + " threads" * (MAJOR < 8))
+    sys.stdout.flush()
+    if "exportTimes" not in options:
+        # Nothing else would show how long it took.
+        return time.sleep(int(options["iterations"]) * COMPUTE / 1e3)
     Path(options["exportOutput"]).write_text("[\n  " + ", ".join(reversed(entries)) + "]\n")
     Path(options["exportTimes"]).write_text(export_times(options))
 

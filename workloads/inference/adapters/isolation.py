@@ -4,7 +4,7 @@ import os
 import pickle
 import signal
 import sys
-from typing import Callable, Dict, TypeVar
+from typing import Callable, Dict, Generic, Optional, TypeVar
 
 from adapters.protocol import CHANNEL, Ending, Failed
 
@@ -34,7 +34,8 @@ def one_line(text: str, most: int = 1200) -> str:
 
 
 def _serve(work: Callable[[], object], who: str, pipe: int, log: str) -> None:
-    os.close(CHANNEL)
+    # Not closed, since the process may isolate others in its turn.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), CHANNEL, inheritable=False)
     os.dup2(os.open(log, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), 2)
     try:
         result = work()
@@ -47,34 +48,54 @@ def _serve(work: Callable[[], object], who: str, pipe: int, log: str) -> None:
     sys.stderr.flush()
 
 
-def isolated(work: Callable[[], T], who: str, folder: str, crash_advice: str = "") -> T:
-    """What `work` returns. Whatever goes wrong in it becomes an Ending here."""
-    log = os.path.join(folder, "stderr")
-    ours, theirs = os.pipe()
-    child = os.fork()
-    if child == 0:
-        try:
-            os.close(ours)
-            _serve(work, who, theirs, log)
-            os._exit(0)
-        finally:
-            os._exit(1)
-    os.close(theirs)
-    with os.fdopen(ours, "rb") as pipe:
-        answer = pipe.read()
-    status = os.waitpid(child, 0)[1]
-    if status != 0 or not answer:
-        with open(log, "rb") as said:
-            said.seek(max(0, os.path.getsize(log) - 4000))
+class Isolated(Generic[T]):
+    """Starts `work`. Whatever goes wrong in it becomes an Ending in `result`."""
+
+    def __init__(self, work: Callable[[], T], who: str, log: str, crash_advice: str = "") -> None:
+        self.who, self.log, self.crash_advice = who, log, crash_advice
+        self.status: Optional[int] = None
+        ours, theirs = os.pipe()
+        self.child = os.fork()
+        if self.child == 0:
+            try:
+                os.close(ours)
+                _serve(work, who, theirs, log)
+                os._exit(0)
+            finally:
+                os._exit(1)
+        os.close(theirs)
+        self.pipe = os.fdopen(ours, "rb")
+
+    def kill(self) -> None:
+        if self.status is None:
+            os.kill(self.child, signal.SIGKILL)
+            self.status = os.waitpid(self.child, 0)[1]
+            self.pipe.close()
+
+    def _crash(self, status: int) -> Failed:
+        with open(self.log, "rb") as said:
+            said.seek(max(0, os.path.getsize(self.log) - 4000))
             last_words = one_line(said.read().decode("utf-8", "replace"))
         illegal = os.WIFSIGNALED(status) and os.WTERMSIG(status) == signal.SIGILL
         parts = [
-            f"{who} {describe_exit(status)}",
-            ILLEGAL_INSTRUCTION_ADVICE if illegal else crash_advice,
+            f"{self.who} {describe_exit(status)}",
+            ILLEGAL_INSTRUCTION_ADVICE if illegal else self.crash_advice,
             last_words and f"its stderr ends: {last_words}",
         ]
-        raise Failed("; ".join(filter(None, parts)))
-    result: T = pickle.loads(answer)
-    if isinstance(result, Ending):
-        raise result
-    return result
+        return Failed("; ".join(filter(None, parts)))
+
+    def result(self) -> T:
+        with self.pipe:
+            answer = self.pipe.read()
+        self.status = os.waitpid(self.child, 0)[1]
+        if self.status != 0 or not answer:
+            raise self._crash(self.status)
+        result: T = pickle.loads(answer)
+        if isinstance(result, Ending):
+            raise result
+        return result
+
+
+def isolated(work: Callable[[], T], who: str, folder: str, crash_advice: str = "") -> T:
+    """What `work` returns."""
+    return Isolated(work, who, os.path.join(folder, "stderr"), crash_advice).result()

@@ -18,7 +18,7 @@ from typing import Any, Iterator, List, NamedTuple, Optional
 from adapters.arrays import as_arrays, as_output
 from adapters.isolation import isolated, one_line
 from adapters.protocol import Ending, Failed, Json, Observations, Request, Unsupported, send
-from adapters.session import InProcessSession
+from adapters.session import InProcessSession, Sampler
 from adapters.tensors import STRUCT_CODES, Output
 
 PRECISIONS = ("fp32", "fp16", "int8")
@@ -182,9 +182,9 @@ class Outside(InProcessSession):
         with _blamed_on(self.file):
             yield
 
-    def measure(self, inputs: List[bytes]) -> List[Output]:
+    def measure(self, inputs: List[bytes], sample: Sampler) -> List[Output]:
         with self.explained():
-            outputs = super().measure(inputs)
+            outputs = super().measure(inputs, sample)
         if self.model.arithmetic:
             self.seen.details["arithmetic"] = str(self.model.arithmetic)
         if self.model.fallback:

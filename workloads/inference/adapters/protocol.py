@@ -30,8 +30,8 @@ class Wrong(Ending):
     outcome = "WRONG"
 
 
-def send(report: Json) -> None:
-    with os.fdopen(CHANNEL, "w", closefd=False) as channel:
+def send(report: Json, descriptor: int = CHANNEL) -> None:
+    with os.fdopen(descriptor, "w", closefd=False) as channel:
         channel.write(json.dumps(report, allow_nan=False) + "\n")
 
 
@@ -59,6 +59,7 @@ class Request:
         self.backend: str = fields["backend"]
         self.params: Json = fields["params"]
         self.sampling: Json = fields["sampling"]
+        self.as_load: bool = fields.get("as_load", False)
         self.files = {name: as_path(path) for name, path in fields["files"].items()}
         self.cache_dir = as_path(fields["cache_dir"])
         self.build_cache_dir = as_path(fields.get("build_cache_dir") or fields["cache_dir"])
@@ -74,6 +75,7 @@ class Observations:
     def __init__(self) -> None:
         self.phases_s: Dict[str, float] = {}
         self.samples_s: List[float] = []
+        self.streams: List[Json] = []
         self.metrics: Dict[str, float] = {}
         self.details: Dict[str, str] = {}
         self.caveats: Dict[str, str] = {}

@@ -1,6 +1,5 @@
 """Times single inferences."""
 
-import math
 import resource
 import time
 from typing import Callable, List
@@ -18,25 +17,19 @@ def sample_limit(request: Request) -> int:
 def take_samples(infer: Callable[[], object], request: Request, seen: Observations) -> None:
     """A round that must last, for `energy` or `duration`, thins its samples when they run out."""
     plan = request.sampling
-    interval = request.params.get("interval", 0)
     least, most = plan["min_samples"], sample_limit(request)
     samples: List[float] = []
     inferences = 0
     before = resource.getrusage(resource.RUSAGE_SELF)
     now = time.monotonic
-    began = due = start = seen.sampling_at_s = now()
+    began = seen.sampling_at_s = now()
     enough_at = began + plan["target_s"]
-    stop_at = began + max(plan["max_s"], least * interval)
+    stop_at = began + plan["max_s"]
     while True:
         for _ in range(seen.batch):
-            if interval:
-                time.sleep(max(0.0, due - now()))
             start = now()
             infer()
             end = now()
-            if interval:
-                # A camera does not wait: frames that pass during an inference are lost.
-                due += interval * max(1, math.ceil((end - due) / interval))
         inferences += seen.batch
         samples.append(end - start)
         if end >= stop_at or (end >= enough_at and len(samples) >= least):
@@ -51,18 +44,11 @@ def take_samples(infer: Callable[[], object], request: Request, seen: Observatio
     used_s = (after.ru_utime - before.ru_utime) + (after.ru_stime - before.ru_stime)
     seen.cpu_s = max(0.0, used_s) / inferences
     seen.preemptions = (after.ru_nivcsw - before.ru_nivcsw) / inferences
-    if interval and inferences > 1:
-        note_pace(inferences - 1, start - began, request, seen)
+    seen.peak_memory_bytes = status_bytes("VmHWM")
 
 
-def note_pace(inferences: int, seconds: float, request: Request, seen: Observations) -> None:
-    seen.metrics["inferences_per_s"] = inferences * request.plan["batch"] / seconds
-    # The samples leave the pauses out, and energy must not.
-    seen.metrics["period_s"] = seconds / inferences
-    seen.details["paced"] = f"every {1e3 * request.params['interval']:g} ms"
-
-
-def peak_memory_bytes() -> int:
+def status_bytes(field: str) -> int:
+    """Of this process. 0 if the kernel does not say."""
     with open("/proc/self/status", "rb") as status:
-        peaks = [int(line.split()[1]) for line in status if line.startswith(b"VmHWM:")]
-    return 1024 * sum(peaks)
+        found = [int(line.split()[1]) for line in status if line.startswith(f"{field}:".encode())]
+    return 1024 * sum(found)

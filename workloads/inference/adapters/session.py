@@ -6,16 +6,30 @@ import shutil
 import sys
 from abc import ABC, abstractmethod
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, Any, Iterator, List, NamedTuple, Optional, Sequence, Tuple, Type
+from typing import (
+    TYPE_CHECKING,
+    Any,
+    Callable,
+    Iterator,
+    List,
+    NamedTuple,
+    Optional,
+    Sequence,
+    Tuple,
+    Type,
+)
 
 from adapters.cache import once
 from adapters.isolation import one_line
 from adapters.protocol import Ending, Failed, Json, Observations, Request, Unsupported, as_path
-from adapters.sampling import peak_memory_bytes, take_samples
 from adapters.tensors import Output
 
 if TYPE_CHECKING:
     from adapters.check.cuts import Cuts
+    from adapters.team import Team
+
+# Takes the samples, given the function that runs one inference.
+Sampler = Callable[[Callable[[], object]], None]
 
 
 class Shortcut(NamedTuple):
@@ -83,6 +97,14 @@ class Session(ABC):
         """Raises Unsupported if this runtime cannot show what it computes inside the model."""
         raise Unsupported(f"{cls.title} does not show its layers")
 
+    @classmethod
+    def team(cls, request: Request, seen: Observations) -> "Team":
+        """What serves cameras' frames."""
+        # Only now, since starting counts in the cold time.
+        from adapters.instances import Instances
+
+        return Instances(cls, request, seen)
+
     def __init__(self, request: Request, form: Json, seen: Observations) -> None:
         self.request = request
         self.form = form
@@ -112,7 +134,7 @@ class Session(ABC):
         return self.infer(inputs)
 
     @abstractmethod
-    def measure(self, inputs: List[bytes]) -> List[Output]:
+    def measure(self, inputs: List[bytes], sample: Sampler) -> List[Output]:
         """Takes the round's samples."""
 
     def close(self) -> None:  # noqa: B027
@@ -150,14 +172,13 @@ class InProcessSession(Session):
                 ) from None
             raise
 
-    def measure(self, inputs: List[bytes]) -> List[Output]:
+    def measure(self, inputs: List[bytes], sample: Sampler) -> List[Output]:
         with self.explained():
             with self.seen.phase("setup"):
                 invoke = self.set_inputs(inputs)
             with self.seen.phase("first"):
                 invoke()
-        take_samples(invoke, self.request, self.seen)
-        self.seen.peak_memory_bytes = peak_memory_bytes()
+        sample(invoke)
         return self.infer(inputs)
 
 

@@ -10,6 +10,7 @@ from adapters.arrays import as_arrays, as_output
 from adapters.protocol import Failed, Json, Observations, Request, Unsupported
 from adapters.session import (
     InProcessSession,
+    Sampler,
     Session,
     Shortcut,
     add_private_packages,
@@ -181,8 +182,8 @@ class OpenVino(InProcessSession):
             for place, spec in zip(self.output_places, self.form["outputs"])
         ]
 
-    def measure(self, inputs: List[bytes]) -> List[Output]:
-        outputs = super().measure(inputs)
+    def measure(self, inputs: List[bytes], sample: Sampler) -> List[Output]:
+        outputs = super().measure(inputs, sample)
         if self.device == "CPU":
             self.seen.details["threads"] = str(self.compiled.get_property("INFERENCE_NUM_THREADS"))
         wanted = self.form["precision"]

@@ -5,20 +5,39 @@ import math
 import os
 import statistics
 from array import array
-from typing import List, Optional, Tuple, Type
+from typing import TYPE_CHECKING, List, NamedTuple, Optional, Sequence, Type
 
 from adapters.cache import once
 from adapters.protocol import Failed, Json, Observations, Request, Unsupported
-from adapters.sampling import note_pace, sample_limit
-from adapters.session import Session
+from adapters.sampling import sample_limit
+from adapters.session import Sampler, Session
 from adapters.tensors import Output
 from runtimes.tensorrt import times, trtexec
 from runtimes.tensorrt.engine import Engine
 
-# trtexec's own default, in which an idle GPU gets up to speed.
-WARM_UP_S = 0.2
-# trtexec keeps a row in memory for each.
-MOST_ITERATIONS = 500000
+if TYPE_CHECKING:
+    from adapters.team import Team
+
+TIMES, OUTPUTS = "times.json", "outputs.json"
+EXPORTS = (f"--exportTimes={TIMES}", f"--exportOutput={OUTPUTS}")
+
+
+class Trial(NamedTuple):
+    """Without pauses."""
+
+    # A rough one.
+    latency: float
+    gap: float
+    peak_memory_bytes: int
+
+
+class Run(NamedTuple):
+    rows: List[times.Inference]
+    # Starting CUDA and loading the engine, which are not told apart.
+    setup_s: float
+    # Where the rows' times count from, on the monotonic clock.
+    zero_at_s: float
+    peak_memory_bytes: int
 
 
 def _as_int32(data: bytes) -> bytes:
@@ -39,6 +58,10 @@ def _as_declared(output: Output, spec: Json) -> Output:
 class TensorRt(Session):
     title = "TensorRT"
     plain = False
+    # trtexec's own default, in which an idle GPU gets up to speed.
+    WARM_UP_S = 0.2
+    # trtexec keeps a row in memory for each.
+    MOST_ITERATIONS = 500000
 
     @classmethod
     def own_reference(cls, request: Request) -> Optional[Type[Session]]:
@@ -48,6 +71,12 @@ class TensorRt(Session):
         is_itself = is_plain and reference["sha256"] == model["sha256"]
         return None if is_itself or reference["format"] != model["format"] else TensorRtReference
 
+    @classmethod
+    def team(cls, request: Request, seen: Observations) -> "Team":
+        from runtimes.tensorrt.team import TrtexecTeam
+
+        return TrtexecTeam(cls(request, request.plan["model"], seen))
+
     def __init__(self, request: Request, form: Json, seen: Observations) -> None:
         super().__init__(request, form, seen)
         if any("," in spec["name"] for spec in form["inputs"]):
@@ -55,8 +84,6 @@ class TensorRt(Session):
         if any(spec["type"] == "text" for spec in form["inputs"]):
             raise Unsupported("TensorRT takes no text; choose the back end onnxruntime")
         self.engine = Engine(request, form, self.model_path, seen, self.plain)
-        self.times_path = os.path.join(request.cache_dir, "times.json")
-        self.outputs_path = os.path.join(request.cache_dir, "outputs.json")
         self.describe()
 
     def describe(self) -> None:
@@ -88,12 +115,12 @@ class TensorRt(Session):
                 f"{_counted(layers['dla_subgraphs'], 'subgraph')} on the DLA"
             )
 
-    def command(self, inputs: List[bytes]) -> List[str]:
+    def command(self, inputs: List[bytes], folder: str = "") -> List[str]:
         # The names are relative, since trtexec splits them at colons and commas.
-        loads = []
+        loads, folder = [], folder or self.request.cache_dir
         for index, (spec, data) in enumerate(zip(self.form["inputs"], inputs)):
             narrowed = spec["type"] == "int64" and self.engine.version < (10, 0)
-            with open(os.path.join(self.request.cache_dir, f"input{index}.raw"), "wb") as raw:
+            with open(os.path.join(folder, f"input{index}.raw"), "wb") as raw:
                 raw.write(_as_int32(data) if narrowed else data)
             loads.append(f"{spec['name']}:input{index}.raw")
         return [
@@ -103,32 +130,42 @@ class TensorRt(Session):
             "--loadInputs=" + ",".join(loads),
         ]
 
-    def run(self, inputs: List[bytes], iterations: int, idle_ms: int = 0) -> trtexec.Finished:
-        for stale in (self.times_path, self.outputs_path):
+    def run(
+        self,
+        inputs: List[bytes],
+        iterations: int,
+        idle_ms: int = 0,
+        duration_s: int = 0,
+        folder: str = "",
+        exports: Sequence[str] = EXPORTS,
+    ) -> trtexec.Finished:
+        """Until both `iterations` and `duration_s` are reached."""
+        is_stream, folder = bool(folder), folder or self.request.cache_dir
+        for stale in (TIMES, OUTPUTS):
             with contextlib.suppress(FileNotFoundError):
-                os.remove(stale)
+                os.remove(os.path.join(folder, stale))
         command = [
-            *self.command(inputs),
+            *self.command(inputs, folder),
             # From 8.5 on, warm-up is not exported, and the first inference with it.
             "--warmUp=0",
-            "--duration=0",
+            f"--duration={duration_s}",
             f"--iterations={iterations}",
             # One inference at a time, as on the other back ends.
             "--exposeDMA",
-            f"--exportTimes={self.times_path}",
-            f"--exportOutput={self.outputs_path}",
+            *exports,
             *([f"--idleTime={idle_ms}"] if idle_ms else []),
         ]
         try:
-            return trtexec.run(command, self.request.cache_dir, "run the engine")
+            return trtexec.run(command, folder, "run the engine")
         except Failed:
-            self.engine.discard()
+            # A stream's engine has passed its trial.
+            if not is_stream:
+                self.engine.discard()
             raise
 
-    def outputs(self) -> List[Output]:
-        if not os.path.exists(self.outputs_path):
-            return []
-        found = trtexec.read_outputs(self.outputs_path)
+    def outputs(self, folder: str = "") -> List[Output]:
+        path = os.path.join(folder or self.request.cache_dir, OUTPUTS)
+        found = trtexec.read_outputs(path) if os.path.exists(path) else {}
         return [
             _as_declared(found[spec["name"]], spec)
             for spec in self.form["outputs"]
@@ -139,56 +176,56 @@ class TensorRt(Session):
         self.run(inputs, 1)
         return self.outputs()
 
-    def rows(self) -> List[times.Inference]:
+    def timed(
+        self,
+        inputs: List[bytes],
+        iterations: int,
+        idle_ms: int = 0,
+        duration_s: int = 0,
+        folder: str = "",
+    ) -> Run:
+        done = self.run(inputs, iterations, idle_ms, duration_s, folder)
+        paths = [os.path.join(folder or self.request.cache_dir, name) for name in (TIMES, OUTPUTS)]
         try:
-            rows = times.read(self.times_path)
+            rows = times.read(paths[0])
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise Failed(f"trtexec's file of times cannot be read ({error!r})") from None
         if len(rows) < 3:
             raise Failed("trtexec exported too few times")
-        return rows
+        ended_s = trtexec.seconds_until_export(done, paths)
+        setup_s = max(0.0, ended_s - rows[-1].start - rows[-1].latency)
+        return Run(rows, setup_s, done.started_at_s + setup_s, done.peak_memory_bytes)
 
-    def trial(self, inputs: List[bytes]) -> Tuple[float, float]:
-        """A rough latency, and the usual gap, without pauses."""
-        self.run(inputs, 10)
-        rows = self.rows()
-        return max(1e-6, min(times.periods(rows))), times.usual_gap(rows[1:])
+    def trial(self, inputs: List[bytes]) -> Trial:
+        def take() -> Trial:
+            run = self.timed(inputs, 10)
+            latency = max(1e-6, min(times.periods(run.rows)))
+            return Trial(latency, times.usual_gap(run.rows[1:]), run.peak_memory_bytes)
 
-    def idle_ms(self, latency: float) -> int:
-        interval: Optional[float] = self.request.params.get("interval")
-        if interval is None:
-            return 0
-        if self.engine.version < (8, 2):
-            raise Unsupported("`interval` needs TensorRT 8.2 or newer, whose trtexec can pause")
-        return round(1e3 * (interval * math.ceil(latency / interval) - latency))
+        return once("trial", take, self.request, self.seen)
 
-    def measure(self, inputs: List[bytes]) -> List[Output]:
+    def note_cold(self, run: Run, gap: Optional[float] = None) -> None:
+        self.seen.phases_s.update(setup=run.setup_s, first=times.periods(run.rows[:2], gap)[0])
+
+    def measure(self, inputs: List[bytes], sample: Sampler) -> List[Output]:
+        """trtexec takes the samples itself."""
         request, seen = self.request, self.seen
-        latency, usual_gap = once("trial", lambda: self.trial(inputs), request, seen)
-        idle_ms = self.idle_ms(latency)
-        gap = usual_gap if idle_ms else None
-        period, least = latency + idle_ms / 1e3, request.sampling["min_samples"]
-        most = MOST_ITERATIONS if request.plan["sustained"] else sample_limit(request)
+        period, least = self.trial(inputs).latency, request.sampling["min_samples"]
+        most = self.MOST_ITERATIONS if request.plan["sustained"] else sample_limit(request)
         wanted = math.ceil(request.sampling["target_s"] / period)
         wanted = min(max(wanted, least), most)
-        warm_up = min(math.ceil(WARM_UP_S / period), sample_limit(request))
+        warm_up = min(math.ceil(self.WARM_UP_S / period), sample_limit(request))
         # An inference ends where the next starts, so the last is not timed.
-        done = self.run(inputs, warm_up + wanted + 1, idle_ms)
+        run = self.timed(inputs, warm_up + wanted + 1)
 
-        rows = self.rows()
-        steady = rows[1:][-wanted - 1 :]
-        # Starting CUDA and loading the engine are not told apart.
-        ended_s = trtexec.seconds_until_export(done, [self.times_path, self.outputs_path])
-        before_s = max(0.0, ended_s - rows[-1].start - rows[-1].latency)
-        seen.phases_s.update(setup=before_s, first=times.periods(rows[:2], gap)[0])
-        seen.sampling_at_s = done.started_at_s + before_s + steady[0].start
-        seen.peak_memory_bytes = done.peak_memory_bytes
+        steady = run.rows[1:][-wanted - 1 :]
+        self.note_cold(run)
+        seen.sampling_at_s = run.zero_at_s + steady[0].start
+        seen.peak_memory_bytes = run.peak_memory_bytes
         seen.batch, seen.samples_s, computes = times.as_samples(
-            steady, gap, least, sample_limit(request)
+            steady, least, sample_limit(request)
         )
         seen.metrics["gpu_compute_s"] = statistics.median(computes)
-        if "interval" in request.params and steady[-1].start > steady[0].start:
-            note_pace(len(steady) - 1, steady[-1].start - steady[0].start, request, seen)
         return self.outputs()
 
 

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import time
 from array import array
+from contextlib import suppress
 from typing import Dict, List, NamedTuple, Optional, Tuple
 
 from adapters.isolation import describe_exit, one_line
@@ -14,6 +15,7 @@ from adapters.tensors import Output
 
 JETPACK_PATH = "/usr/src/tensorrt/bin/trtexec"
 WORKSPACE_MIB = 1024
+LOG = "trtexec.log"
 
 Version = Tuple[int, ...]
 
@@ -40,7 +42,7 @@ def find() -> str:
 
 
 def start(command: List[str], folder: str) -> Finished:
-    log_path = os.path.join(folder, "trtexec.log")
+    log_path = os.path.join(folder, LOG)
     began = time.monotonic()
     with open(log_path, "w+b") as log:
         process = subprocess.Popen(command, cwd=folder, stdout=log, stderr=log)
@@ -69,6 +71,18 @@ def run(command: List[str], folder: str, purpose: str) -> Finished:
     if "NvRmMemInitNvmap failed" in done.log:
         said += "; add the agent's account to the groups video and render"
     raise Failed(f"trtexec could not {purpose} and {describe_exit(done.status)}: {said}")
+
+
+def forget_log(folder: str) -> None:
+    with suppress(FileNotFoundError):
+        os.remove(os.path.join(folder, LOG))
+
+
+def is_inferring(folder: str) -> bool:
+    """Whether the trtexec that runs there has loaded its engine."""
+    with suppress(FileNotFoundError), open(os.path.join(folder, LOG), "rb") as log:
+        return b"Starting inference" in log.read()
+    return False
 
 
 def seconds_until_export(done: Finished, paths: List[str]) -> float:
