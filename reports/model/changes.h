@@ -41,6 +41,8 @@ struct Side {
   std::optional<stats::Estimate> time;
   // Why that is not the model's time, if it is not.
   std::optional<std::string> made_up_input;
+  // Of a search. The time is that of so many streams at once.
+  std::optional<size_t> max_streams;
 };
 
 enum class Objection {

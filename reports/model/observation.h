@@ -102,6 +102,8 @@ struct Trace {
   std::vector<bool> correct;
   // As in KnownCaveats.
   std::optional<std::string> made_up_input;
+  // As in Load.
+  std::optional<size_t> max_streams;
   // As in Measurement.
   std::string profile;
 };

@@ -38,6 +38,13 @@ std::string WhyNoShift(const model::Change& change) {
   if (change.after.made_up_input) return *change.after.made_up_input;
   if (change.before.made_up_input)
     return "in the old result, " + *change.before.made_up_input;
+  if (change.before.max_streams != change.after.max_streams) {
+    return absl::StrCat(
+        "the old result served ",
+        Count(change.before.max_streams.value_or(1), "stream"), " and the new ",
+        change.after.max_streams.value_or(1),
+        ", so their times do not compare; gate a fixed number of `streams`");
+  }
   return "the inputs varied from round to round; make them the same";
 }
 

@@ -36,6 +36,8 @@ std::string StreamsSentence(const model::Report& report) {
   std::string text = StrCat(report.results[first].device, " keeps up with ",
                             Count(most(first), "stream"), " of ",
                             report.CaseAt(first).label());
+  if (LoadOf(report, first)->drops_frames())
+    text += " in the search, though not in every round";
   const auto rival = std::ranges::find_if(results, [&](size_t result) {
     return report.DeviceOf(result) != report.DeviceOf(first);
   });

@@ -59,6 +59,15 @@ TEST_F(SuiteTest, ListsSweepInTheOrderWrittenAndVariantsAreGrouped) {
   EXPECT_EQ(job.cases(0).work().flops(), 2 * 8 * 8 * 8);
 }
 
+TEST_F(SuiteTest, ALabelNamesWhatDiffersAndNothingElse) {
+  EXPECT_THAT(
+      Labels(JobFrom(kMatmul, "name = \"mine\"\nn = 64\nthreads = [1, 2]\n")),
+      ::testing::ElementsAre("mine threads=1", "mine threads=2"));
+  EXPECT_THAT(Labels(JobFrom(kMatmul, "n = 64\n", kMatmul,
+                             "n = 64\nclocks = \"max\"\n")),
+              ::testing::ElementsAre("matmul", "matmul clocks=max"));
+}
+
 TEST_F(SuiteTest, AGeometricSweepIncludesItsEnd) {
   EXPECT_THAT(Labels(JobFrom(kMatmul, "n = { from = 16, to = 64, times = 2 }")),
               ElementsAre("matmul n=16", "matmul n=32", "matmul n=64"));

@@ -198,6 +198,14 @@ def test_tensorrt_s_fused_layers_are_counted_from_the_model(ml_lab, networks, ve
     assert result["unattributed_s"] == pytest.approx(0.000833, rel=0.02)
 
 
+def test_bfloat16_is_not_taken_for_fp16():
+    script = "from adapters.layers.kinds import *; print([precision_of(t) for t in TYPES])"
+    printed = run_ml_python(
+        "-c", f"TYPES = 'bfloat16', 'float16'; {script}", cwd=SOURCE / "workloads/inference"
+    )
+    assert printed == "['', 'fp16']\n"
+
+
 def test_a_profiler_that_crashes_costs_only_the_layers(ml_lab):
     use_trtexec(ml_lab, 100300, FAULT="profiler")
     run = run_cases(

@@ -5,8 +5,10 @@
 #include <iostream>
 #include <random>
 
+#include "reports/analysis/gate/matching.h"
 #include "reports/analysis/measure/measurement.h"
 #include "reports/analysis/measure/tail.h"
+#include "reports/render/text/terminal.h"
 #include "reports/wording/advice/opening.h"
 #include "tests/reports/cameras.h"
 
@@ -67,6 +69,19 @@ TEST_F(LoadTest, SearchesAreRankedByTheirStreamsAndNotByTheirTimes) {
   EXPECT_TRUE(Summarize().cases[0].ranking.empty());
   EXPECT_EQ(advice::OpeningOf(report_).answer,
             "many keeps up with 9 streams of net, and few with 2.");
+}
+
+TEST_F(LoadTest, AGateDoesNotPassAVariantThatHidesBehindFewerStreams) {
+  Model("old", 0.04).set_group("pair");
+  Model("new", 0.04).set_group("pair");
+  run_.mutable_plan()->mutable_job()->mutable_cases(1)->set_against_case_id(
+      "old");
+  v1::DeviceRecord& board = Board("a");
+  Search(AddOk(board, "old", Around(0.02)), 8);
+  Search(AddOk(board, "new", Around(0.02)), 4);
+  const model::Changes changes =
+      gate::CompareVariants(Summarize(), {.fail_above = 0.05});
+  EXPECT_THAT(text::ChangesText(changes, false), HasSubstr("served 8 streams"));
 }
 
 TEST_F(LoadTest, ASlowdownIsPairedByRound) {

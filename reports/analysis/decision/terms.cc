@@ -155,7 +155,15 @@ class Judge {
         Judged(Term::kFps, needed, served, model::kMostDropped);
     if (load_.drops_frames()) return verdict;
     verdict.capacity = Capacity().value > served.value ? Capacity() : served;
-    if (offered >= needed * (1 - model::kMostDropped)) return verdict;
+    if (offered >= needed * (1 - model::kMostDropped)) {
+      // A search ends at the brink, and is good to one stream. Fewer are safe.
+      if (load_.max_streams > NeededStreams() + 1 &&
+          verdict.unknown == Unknown::kTooClose) {
+        verdict.meets = Meets::kYes;
+        verdict.unknown = Unknown::kNothing;
+      }
+      return verdict;
+    }
     // It was never asked for that rate, but its time may rule it out.
     const TermVerdict at_best = Judged(
         Term::kFps, needed, compare::Scaled(WithLuck(load_.busy_rate), batch_));

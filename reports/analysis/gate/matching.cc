@@ -39,7 +39,7 @@ bool IsWorthListing(const model::Change& change) {
 
 model::Side SideOf(const model::ObservedResult& result) {
   return {result.observation.status, result.reason, result.observation.time,
-          result.trace.made_up_input};
+          result.trace.made_up_input, result.trace.max_streams};
 }
 
 model::Side SideOf(const model::Result& result) {
@@ -47,7 +47,13 @@ model::Side SideOf(const model::Result& result) {
   if (result.status != v1::CASE_OK) return side;
   side.time = result.measurement->time;
   side.made_up_input = result.measurement->known_caveats.made_up_input;
+  side.max_streams = result.measurement->load.max_streams;
   return side;
+}
+
+// A slower model may hide behind fewer streams, and a faster one behind more.
+bool HasOneLoad(const model::Change& change) {
+  return change.before.max_streams == change.after.max_streams;
 }
 
 bool HasTrueTime(const model::Side& side) {
@@ -222,8 +228,9 @@ model::Changes CompareRuns(const ObservedRun& before, const ObservedRun& after,
   matches.Add(before, &model::Change::before, &Match::before);
   std::vector<Match> list = matches.Take();
   for (Match& match : list) {
-    match.comparable =
-        HasTrueTime(match.change.before) && HasTrueTime(match.change.after);
+    match.comparable = HasTrueTime(match.change.before) &&
+                       HasTrueTime(match.change.after) &&
+                       HasOneLoad(match.change);
     if (!match.comparable) continue;
     const model::Observation& old = match.before.result->observation;
     const model::Observation& fresh = match.after.result->observation;
@@ -270,9 +277,8 @@ model::Changes CompareVariants(const model::Report& report,
     if (spec.settings().has_question())
       change.gated_rounds = spec.settings().max_rounds();
     Match& match = matches.emplace_back(Match{std::move(change)});
-    // A slower variant may hide behind fewer streams.
     if (!compare::IsComparable(old) || !compare::IsComparable(fresh) ||
-        fresh.measurement->load.streams < old.measurement->load.streams)
+        !HasOneLoad(match.change))
       continue;
     loan = fresh.rounds.Borrow();
     auto shared = SharedBlocks(measure::TraceOf(report.CaseOf(old), old),

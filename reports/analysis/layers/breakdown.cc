@@ -23,10 +23,10 @@ constexpr Seconds kLaunch{20e-6};
 constexpr Seconds kRoundTrip{1e-3};
 
 int BitsOf(const std::string& precision) {
-  return precision == "fp32"   ? 32
-         : precision == "fp16" ? 16
-         : precision == "int8" ? 8
-                               : 0;
+  return precision == "fp32"                          ? 32
+         : precision == "fp16" || precision == "bf16" ? 16
+         : precision == "int8"                        ? 8
+                                                      : 0;
 }
 
 std::optional<model::Waste> WasteOf(const v1::Layer& layer,

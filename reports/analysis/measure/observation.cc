@@ -76,6 +76,7 @@ model::Trace TraceOf(const v1::Case& spec, const model::Result& result) {
                      .scores = result.measurement->scores,
                      .predictions = result.measurement->predictions};
   trace.made_up_input = result.measurement->known_caveats.made_up_input;
+  trace.max_streams = result.measurement->load.max_streams;
   trace.profile = result.measurement->profile;
   const auto metrics = command::MetricSpecs(catalog::Params(spec.params()));
   const std::shared_ptr<const model::Rounds::List> rounds =

@@ -12,6 +12,7 @@
 #include "reports/render/text/text_table.h"
 #include "reports/wording/advice/board_table.h"
 #include "reports/wording/advice/opening.h"
+#include "reports/wording/board_text.h"
 #include "reports/wording/notices.h"
 #include "reports/wording/sentences.h"
 #include "reports/wording/wording.h"
@@ -159,9 +160,16 @@ std::string RenderSummary(const model::Report& report, bool colour) {
     }
     return text;
   };
-  const std::string grounds = fitting(opening.grounds, "");
+  const std::string grounds =
+      report.decision ? fitting(opening.grounds, "") : "";
   std::string notes = fitting(opening.changes, "- ");
   notes += fitting(opening.doubts, "- ");
+  notes += fitting(wording::MissingBackendLines(report), "- ");
+  if (!report.decision) {
+    notes += fitting(wording::EnergyMissingLines(report), "- ");
+    notes += fitting(wording::SustainedLines(report), "- ");
+    notes += fitting(opening.grounds, "- ");
+  }
   if (!report.decision && !report.findings.empty() &&
       report.findings.front().headline) {
     const wording::FindingText finding =

@@ -52,6 +52,6 @@ def precision_of(words: str) -> str:
     words = words.lower()
     if re.search(r"int8|(?<![a-z0-9])(q[scudp]|[iu])8", words):
         return "int8"
-    if re.search(r"float16|half|fp16|(?<![a-z0-9])p?f16", words):
+    if re.search(r"(?<!b)float16|half|fp16|(?<![a-z0-9])p?f16", words):
         return "fp16"
     return "fp32" if re.search(r"float(32)?\b|fp32|(?<![a-z0-9])p?f32", words) else ""

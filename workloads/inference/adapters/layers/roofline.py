@@ -43,7 +43,10 @@ def _best_time(
         except (OSError, subprocess.TimeoutExpired):
             return None
         theirs.close()
-        report = json.load(ours.makefile()) if done.returncode == 0 else {}
+        try:
+            report = json.load(ours.makefile()) if done.returncode == 0 else {}
+        except ValueError:
+            return None
     return min(report["samples_s"]) if report.get("outcome") == "VERIFIED" else None
 
 

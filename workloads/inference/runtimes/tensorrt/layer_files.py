@@ -45,7 +45,7 @@ def _describe(step: Step, info: Json) -> None:
     ):
         step.own = None
         return
-    step.precision = kinds.precision_of(node.inputs[0].type)
+    step.precision = kinds.precision_of(info["Inputs"][0].get("Format/Datatype", ""))
     weights = (info.get("Weights") or info.get("ConvWeights") or {}).get("Count", 0)
     if node.is_product and weights and len(node.outputs[0].shape) > 1:
         ends = node.inputs[0] if "deconv" in kinds.plain(step.op) else node.outputs[0]
