@@ -227,7 +227,7 @@ TEST_F(DecisionTest, ALoadIsNoChoiceAndAnotherTaskHasItsOwnAnswer) {
   EXPECT_THAT(Verdicts(), StartsWith("at-1 yes"));
   EXPECT_THAT(Opening().answer, StartsWith("Buy at-1 running light"));
   EXPECT_THAT(Opening().changes,
-              Contains("For heavy, the answer is at-2 (2)."));
+              Contains("For heavy, the answer is at-2 (price 2)."));
 }
 
 TEST_F(DecisionTest, TheSummaryOfFiveBoardsByTenCasesFitsOneScreen) {

@@ -154,7 +154,7 @@ class Judge {
     TermVerdict verdict =
         Judged(Term::kFps, needed, served, model::kMostDropped);
     if (load_.drops_frames()) return verdict;
-    verdict.capacity = Capacity().value > served.value ? Capacity() : served;
+
     if (offered >= needed * (1 - model::kMostDropped)) {
       // A search ends at the brink, and is good to one stream. Fewer are safe.
       if (load_.max_streams > NeededStreams() + 1 &&
@@ -162,6 +162,9 @@ class Judge {
         verdict.meets = Meets::kYes;
         verdict.unknown = Unknown::kNothing;
       }
+      if (verdict.meets == Meets::kYes)
+        verdict.capacity =
+            Capacity().value > served.value ? Capacity() : served;
       return verdict;
     }
     // It was never asked for that rate, but its time may rule it out.

@@ -56,8 +56,10 @@ std::vector<HtmlCell> CandidateRow(const model::Report& report,
                                    const charts::StripRow& strip) {
   const std::optional<double> price = decision::PriceOf(report, row);
   HtmlCell board = DeviceCell(report, report.DeviceOf(row.result));
-  board.notes = {Joined({price ? advice::MoneyText(report, *price) : "",
+  board.notes = {Joined({price ? advice::PriceTag(report, *price) : "",
                          advice::FormText(report, row)})};
+  if (report.decision->boards.size() == 1 && report.decision->rows.size() > 1)
+    board = CaseCell(report, report.results[row.result].case_index);
   if (&row == report.decision->recommended()) board.style = "chosen";
   return {std::move(board),
           StripCell(strip),

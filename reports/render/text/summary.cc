@@ -27,6 +27,7 @@ using wording::TextStyle;
 constexpr size_t kScreenLines = 22;
 constexpr size_t kMostBoards = 5;
 constexpr size_t kMostCases = 10;
+constexpr size_t kWidestName = 12;
 
 size_t LinesIn(const std::string& text) {
   return std::ranges::count(text, '\n');
@@ -57,8 +58,7 @@ wording::WordCell TimeCell(const model::Report& report, size_t index) {
 
 // The fastest devices, by the first cases.
 wording::WordTable Matrix(const model::Report& report) {
-  constexpr size_t kWidestLabel = 36;
-  constexpr size_t kWidestName = 16;
+  constexpr size_t kWidestLabel = 30;
   std::vector<size_t> devices;
   if (report.fleet.score && report.devices.size() > kMostBoards) {
     for (const model::DeviceScore& own : report.fleet.score->ranked)
@@ -86,6 +86,28 @@ wording::WordTable Matrix(const model::Report& report) {
                           Count(cases, "case"), ", on ", devices.size(), " of ",
                           Count(report.devices.size(), "device"), ".")};
   }
+  return table;
+}
+
+// No row may wrap.
+wording::WordTable Verdicts(const model::Report& report) {
+  // The verdict, and the gaps.
+  constexpr size_t kFixedWidth = 15;
+  constexpr size_t kWidestForm = 24;
+  wording::WordTable table = advice::ShortTable(report, kMostBoards);
+  size_t used = kFixedWidth;
+  for (const auto& [column, widest] : {std::pair(0, 2 * kWidestName),
+                                       {1, kWidestForm},
+                                       {2, 2 * kWidestName}}) {
+    size_t width = table.header[column].size();
+    for (auto& row : table.rows) {
+      row[column].text = Clipped(row[column].text, widest);
+      width = std::max(width, TextWidth(row[column].text));
+    }
+    used += width;
+  }
+  for (auto& row : table.rows)
+    row.back().text = Clipped(row.back().text, kTerminalWidth - used);
   return table;
 }
 
@@ -136,9 +158,7 @@ std::string RenderSummary(const model::Report& report, bool colour) {
       Styled(Wrapped(opening.answer, 0, 0), TextStyle::kBold, colour);
   const std::string table =
       "\n" +
-      TitledTable(report.decision ? advice::ShortTable(report, kMostBoards)
-                                  : Matrix(report),
-                  colour) +
+      TitledTable(report.decision ? Verdicts(report) : Matrix(report), colour) +
       "\n";
   const std::string foot = StrCat(
       FailureLines(report, colour), Wrapped(WarningsLine(report), 0, 2),

@@ -13,7 +13,6 @@ namespace boardbench::text {
 namespace {
 
 constexpr size_t kGap = 2;
-constexpr size_t kWidth = 100;
 
 bool IsHeading(const std::vector<wording::WordCell>& row) {
   return row.size() == 1 && row[0].style == wording::TextStyle::kBold;
@@ -85,7 +84,7 @@ std::string Wrapped(const std::string& text, size_t indent,
   size_t column = 0;
   for (const std::string& word : words) {
     size_t spaces = lines.empty() ? indent : 1;
-    if (!lines.empty() && column + 1 + TextWidth(word) > kWidth) {
+    if (!lines.empty() && column + 1 + TextWidth(word) > kTerminalWidth) {
       lines += '\n';
       column = 0;
       spaces = later_indent;

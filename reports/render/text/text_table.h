@@ -11,6 +11,8 @@
 
 namespace boardbench::text {
 
+inline constexpr size_t kTerminalWidth = 100;
+
 // `text` must be printable already. Without `colour` it comes back as it is.
 std::string Styled(const std::string& text, wording::TextStyle style,
                    bool colour);

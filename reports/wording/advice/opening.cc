@@ -56,7 +56,7 @@ class Adviser {
   // "pi-5 (80 USD)".
   std::string Priced(const Candidate& row) const {
     return Price(row)
-               ? StrCat(Board(row), " (", MoneyText(report_, *Price(row)), ")")
+               ? StrCat(Board(row), " (", PriceTag(report_, *Price(row)), ")")
                : Board(row);
   }
   std::string Running(const Candidate& row) const {
@@ -83,7 +83,7 @@ class Adviser {
     const auto meeting =
         Boards([](const Candidate& row) { return row.meets == Meets::kYes; });
     const std::string price =
-        Price(first_) ? "at " + MoneyText(report_, *Price(first_)) + " " : "";
+        Price(first_) ? "at " + PriceTag(report_, *Price(first_)) + " " : "";
     if (!decision_.ties.empty()) {
       std::vector<const Candidate*> twins;
       twins.reserve(decision_.ties.size());
@@ -118,8 +118,8 @@ class Adviser {
     const std::string room = HeadroomText(first_);
     return figures.empty()
                ? ""
-               : StrCat("Measured: ", figures, ".",
-                        room.empty() ? "" : " It has " + room + ".");
+               : StrCat("Every term holds over its whole interval: ", figures,
+                        ".", room.empty() ? "" : " It has " + room + ".");
   }
 
   std::string Costs() const {
@@ -274,8 +274,8 @@ class Adviser {
           "Its watts are the module's, without the carrier board.");
     if (!board.sustained)
       doubts.emplace_back(
-          "Short rounds do not show a board's heat after minutes; `duration` "
-          "does.");
+          "It was measured in short rounds; `duration` shows whether heat "
+          "slows it later.");
     return doubts;
   }
 

@@ -123,6 +123,14 @@ std::string UnsureText(const model::Report& report, size_t result,
   const std::string figure = FigureText(report, verdict);
   const model::Measurement& measured = report.MeasurementAt(result);
   const v1::Need& need = report.decision->need;
+  if (verdict.term == Term::kFps && verdict.unknown == Unknown::kTooClose &&
+      measured.load.arrivals) {
+    return StrCat(
+        figure, RangeText(report, verdict),
+        " is too close to tell, as it dropped ",
+        wording::PercentText(measured.load.arrivals->worst_dropped.value),
+        " of frames: more rounds on a quiet board may narrow it");
+  }
   switch (verdict.unknown) {
     case Unknown::kNoInterval:
       return StrCat(figure, " has no interval: ",
@@ -175,6 +183,15 @@ std::string TermText(const model::Report& report, size_t result,
                                 : "no frame");
   }
   return text;
+}
+
+std::string BriefTerm(const model::Report& report, const TermVerdict& verdict) {
+  if (!verdict.figure) return TermNoun(verdict.term) + " not known";
+  if (verdict.meets == Meets::kNo)
+    return StrCat(FigureText(report, verdict), ", ", MissText(report, verdict));
+  return verdict.unknown == Unknown::kTooClose
+             ? FigureText(report, verdict) + " is too close to tell"
+             : TermNoun(verdict.term) + " not measured as needed";
 }
 
 // In a few words, and in full.
@@ -255,6 +272,11 @@ std::string MoneyText(const model::Report& report, double amount) {
   return currency.empty() ? text : StrCat(text, " ", currency);
 }
 
+std::string PriceTag(const model::Report& report, double amount) {
+  return (report.decision->currency.empty() ? "price " : "") +
+         MoneyText(report, amount);
+}
+
 std::string AmountText(const model::Report& report, Term term, double amount) {
   switch (term) {
     case Term::kStreams:
@@ -327,17 +349,15 @@ std::string BriefVerdict(const model::Report& report,
                          const model::Candidate& row) {
   std::vector<std::string> parts = {HeadroomText(row),
                                     ObstacleTexts(report, row).first};
+  std::vector<std::string> nouns;
   for (const TermVerdict& verdict : row.terms) {
     if (verdict.meets != row.meets || row.meets == Meets::kYes) continue;
-    const std::string noun = TermNoun(verdict.term);
-    parts.push_back(row.meets == Meets::kNo
-                        ? StrCat(FigureText(report, verdict), ", ",
-                                 MissText(report, verdict))
-                    : verdict.unknown == Unknown::kTooClose
-                        ? FigureText(report, verdict) + " is too close to tell"
-                    : verdict.figure ? noun + " not measured as needed"
-                                     : noun + " not known");
+    if (nouns.empty()) parts.push_back(BriefTerm(report, verdict));
+    nouns.push_back(TermNoun(verdict.term));
   }
+  if (nouns.size() > 1)
+    parts.push_back("also " +
+                    absl::StrJoin(nouns.begin() + 1, nouns.end(), ", "));
   const auto& measured = report.results[row.result].measurement;
   if (measured && measured->load.drops_frames())
     parts.emplace_back("drops frames");

@@ -23,6 +23,8 @@ std::string TermNoun(model::Term term);
 
 // "1,299.50 USD".
 std::string MoneyText(const model::Report& report, double amount);
+// The same, but "price 99" where no currency would show what it is.
+std::string PriceTag(const model::Report& report, double amount);
 // "29.4 fps", "50 ms".
 std::string AmountText(const model::Report& report, model::Term term,
                        double amount);
