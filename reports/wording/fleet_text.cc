@@ -249,9 +249,9 @@ std::vector<std::string> AnswerSentences(const model::Report& report) {
   std::vector<std::string> sentences = LoadSentences(report);
   for (const std::string& sentence : ModelSentences(report))
     sentences.push_back(sentence);
-  const bool one_case = fleet.score && fleet.score->cases.size() == 1;
-  sentences.push_back(one_case ? OverallSentence(report, *fleet.score)
-                               : TallySentence(report));
+  const std::string tally = TallySentence(report);
+  const bool one_case = fleet.score && tally.empty();
+  sentences.push_back(one_case ? OverallSentence(report, *fleet.score) : tally);
   if (fleet.score)
     sentences.push_back(BoardModelSentence(report, *fleet.score));
   // The score of a lone case has said it all.

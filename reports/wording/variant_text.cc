@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <functional>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "common/base/text.h"
+#include "reports/analysis/compare/odd_boards.h"
 #include "reports/analysis/compare/score.h"
 #include "reports/analysis/compare/tasks.h"
 #include "reports/wording/fairness_text.h"
@@ -54,12 +56,17 @@ std::string VerdictText(const model::Report& report,
 std::string Sentence(const model::Report& report,
                      const model::ReportedTask& task,
                      const model::TaskRanking& ranking) {
-  // Between devices, each at its best, where there are several.
-  auto rival = std::find_if(ranking.rest.begin(), ranking.rest.end(),
-                            [&](const model::JudgedPair& pair) {
-                              return report.DeviceOf(pair.result) !=
-                                     report.DeviceOf(ranking.fastest);
-                            });
+  // Between models of board, or else devices, each at its best.
+  const auto first_of_another = [&](const auto& kind) {
+    return std::ranges::find_if(
+        ranking.rest, [&](const model::JudgedPair& pair) {
+          return kind(report.devices[report.DeviceOf(pair.result)]) !=
+                 kind(report.devices[report.DeviceOf(ranking.fastest)]);
+        });
+  };
+  auto rival = first_of_another(compare::BoardModelOf);
+  if (rival == ranking.rest.end())
+    rival = first_of_another(std::mem_fn(&model::ReportedDevice::name));
   if (rival == ranking.rest.end()) rival = ranking.rest.begin();
   const std::string other = SideText(report, task, rival->result);
   const model::Comparison& comparison = *rival->comparison;

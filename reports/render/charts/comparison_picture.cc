@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "common/base/text.h"
 #include "reports/analysis/compare/comparisons.h"
+#include "reports/analysis/compare/odd_boards.h"
 #include "reports/analysis/compare/tasks.h"
 #include "reports/render/charts/lead_picture.h"
 #include "reports/wording/load_text.h"
@@ -33,14 +34,23 @@ std::string NameAmong(const model::Report& report,
   return devices ? StrCat(own.device, ", ", label) : label;
 }
 
-// Of many, the first few and the last, each device only at its best.
+// Of many, the first few and the last, each device only at its best, and in a
+// large fleet each model of board.
 std::string Thin(const model::Report& report, std::vector<size_t>& results) {
   const size_t all = results.size();
   if (all <= kMostLeadRows) return "";
-  std::set<size_t> seen;
+  std::set<std::string> models;
+  for (const model::ReportedDevice& device : report.devices)
+    models.insert(compare::BoardModelOf(device));
+  const bool by_model =
+      report.devices.size() > kMostLeadRows && models.size() > 1;
+  std::set<std::string> seen;
   std::erase_if(results, [&](size_t index) {
-    return !seen.insert(report.DeviceOf(index)).second &&
-           report.devices.size() > 1;
+    const model::ReportedDevice& device =
+        report.devices[report.DeviceOf(index)];
+    return report.devices.size() > 1 &&
+           !seen.insert(by_model ? compare::BoardModelOf(device) : device.name)
+                .second;
   });
   if (results.size() > kMostLeadRows)
     results.erase(results.begin() + kMostLeadRows - 1, results.end() - 1);

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -53,11 +54,12 @@ std::string TableHtml(const wording::WordTable& words) {
 
 std::vector<HtmlCell> CandidateRow(const model::Report& report,
                                    const model::Candidate& row,
-                                   const charts::StripRow& strip) {
+                                   const charts::StripRow& strip,
+                                   bool with_form) {
   const std::optional<double> price = decision::PriceOf(report, row);
   HtmlCell board = DeviceCell(report, report.DeviceOf(row.result));
   board.notes = {Joined({price ? advice::PriceTag(report, *price) : "",
-                         advice::FormText(report, row)})};
+                         with_form ? advice::FormText(report, row) : ""})};
   if (report.decision->boards.size() == 1 && report.decision->rows.size() > 1)
     board = CaseCell(report, report.results[row.result].case_index);
   if (&row == report.decision->recommended()) board.style = "chosen";
@@ -74,13 +76,17 @@ void AddPicture(const model::Report& report, View& page) {
   HtmlTable table(
       "bars",
       {{"Name"}, {.style = "strip"}, NumberHeading("Figure"), {"Verdict"}});
+  std::set<size_t> forms;
+  for (const model::Candidate* row : picture.candidates)
+    forms.insert(report.results[row->result].case_index);
   for (size_t i = 0; i < picture.strips.rows.size(); ++i) {
     const charts::StripRow& strip = picture.strips.rows[i];
     table.Add(picture.candidates.empty()
                   ? std::vector<HtmlCell>{{strip.name},
                                           StripCell(strip),
                                           {Unbroken(strip.text)}}
-                  : CandidateRow(report, *picture.candidates[i], strip));
+                  : CandidateRow(report, *picture.candidates[i], strip,
+                                 forms.size() > 1));
   }
   page.Markup("picture", table.Html())
       .Markup("picture_keys", KeysHtml(picture.strips))

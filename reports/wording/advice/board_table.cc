@@ -4,11 +4,14 @@
 #include <cmath>
 #include <map>
 #include <optional>
+#include <set>
+#include <tuple>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "common/base/text.h"
+#include "reports/analysis/compare/odd_boards.h"
 #include "reports/analysis/decision/decide.h"
 #include "reports/wording/advice/term_text.h"
 
@@ -28,6 +31,23 @@ std::vector<const Candidate*> Choices(const model::Report& report) {
       rows.push_back(&decision.rows[row]);
   }
   return rows;
+}
+
+// A fleet has many of a kind, and a buyer chooses among kinds.
+void KeepOneOfEachKind(const model::Report& report,
+                       std::vector<const Candidate*>& rows) {
+  std::set<std::tuple<std::string, std::optional<double>, Meets, size_t>> kinds;
+  std::vector<const Candidate*> firsts;
+  for (const Candidate* row : rows) {
+    if (kinds
+            .emplace(compare::BoardModelOf(
+                         report.devices[report.DeviceOf(row->result)]),
+                     decision::PriceOf(report, *row), row->meets,
+                     report.results[row->result].case_index)
+            .second)
+      firsts.push_back(row);
+  }
+  if (firsts.size() > 2) rows = std::move(firsts);
 }
 
 std::vector<wording::WordCell> RowOf(const model::Report& report,
@@ -66,6 +86,7 @@ std::vector<const Candidate*> ShortList(const model::Report& report,
   const auto price = [&](const Candidate* row) {
     return decision::PriceOf(report, *row).value_or(HUGE_VAL);
   };
+  if (rows.size() > most) KeepOneOfEachKind(report, rows);
   if (rows.size() > most) {
     // The verdicts take turns. A dearer board that misses is of no interest.
     std::map<Meets, size_t> seen;
@@ -92,7 +113,7 @@ std::string TallyText(const model::Report& report, size_t most) {
   std::map<Meets, size_t> counts;
   for (const Candidate* row : rows) ++counts[row->meets];
   return absl::StrCat(
-      "These are ", most, " of ", rows.size(),
+      "These are ", ShortList(report, most).size(), " of ", rows.size(),
       report.decision->boards.size() == 1 ? " forms" : " boards",
       ". In all: ", counts[Meets::kYes], " meeting it, ",
       counts[Meets::kUnsure], " unsure, ", counts[Meets::kNo], " missing it.");

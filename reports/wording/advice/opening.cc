@@ -90,7 +90,10 @@ class Adviser {
       for (const size_t row : decision_.ties)
         twins.push_back(&decision_.rows[row]);
       return StrCat("Buy ", Board(first_), Running(first_), ", or ",
-                    Names(twins), ": ", price, "they tie",
+                    twins.size() > 2
+                        ? StrCat("any of ", twins.size(), " like it")
+                        : Names(twins),
+                    ": ", price, "they tie",
                     Price(first_) ? " as the cheapest"
                                   : " for the most headroom among those",
                     " that meet the need.");
