@@ -136,7 +136,10 @@ def test_mixed_currencies_are_refused_before_the_run(lab):
     for name in ("a", "b"):
         lab.enroll(name, "127.0.0.1:1")
     set_prices(lab, a=1, b=2)
-    assert "the need is in EUR and a in USD" in lab.run(TINY_SUITE, "--need=currency=eur", code=2).stderr
+    assert (
+        "the need is in EUR and a in USD"
+        in lab.run(TINY_SUITE, "--need=currency=eur", code=2).stderr
+    )
     fleet = lab.dir / "fleet.toml"
     fleet.write_text(fleet.read_text().replace("usd", "GBP", 1))
     assert "currencies are mixed" in lab.run(TINY_SUITE, code=2).stderr
