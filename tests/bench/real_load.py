@@ -115,7 +115,7 @@ def compare_at_a_rate(build: Path) -> Iterator[Comparison]:
 def paced_peer(interval: float, frames: int) -> tuple[float, float]:
     """The mean time between results, and the p99."""
     script = Path(__file__).with_name("litert_peer.py")
-    words = [find(MODEL), find(IMAGE), str(frames * interval), str(interval)]
+    words: list[str | Path] = [find(MODEL), find(IMAGE), str(frames * interval), str(interval)]
     period, tail, _ = output_of([sys.executable, script, "paced", *words]).split()[-3:]
     return float(period), float(tail)
 

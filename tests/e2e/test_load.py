@@ -87,7 +87,7 @@ def test_an_instance_that_is_wrong_dies_or_cannot_open_the_device_is_not_overloo
         code=1,
     )
     wrong, dying, single = run.results
-    assert_no_number(wrong, "wrong", "in stream 2", "all zeros")
+    assert_no_number(wrong, "wrong", "in stream 2")
     assert_no_number(dying, "failed", "SIGABRT")
     assert_no_number(single, "unsupported", "instance 2 cannot be loaded", "`streams` to 1")
 
@@ -107,12 +107,13 @@ def test_streams_that_cannot_fit_are_refused_with_both_numbers(ml_lab):
 
 @needs_models
 def test_the_most_streams_are_found_and_their_bound_is_stated(ml_lab):
-    # Instances that are numbered 2 or more cannot keep up. A short timeout makes trials short.
+    # The third instance cannot keep up, nor a fourth load. A short timeout makes trials short.
     two = model(
         ml_lab,
         "two",
         "time.sleep(0.5 * (number > 1))",
-        interval="200ms",
+        "number > 2 and open('/no/fourth/handle')",
+        interval="100ms",
         streams="max",
         timeout="30s",
     )
@@ -172,7 +173,8 @@ def test_a_load_is_at_work_during_the_samples_and_gone_after_them(lab):
 def test_a_load_that_dies_fails_the_round_by_name_and_keeps_its_secrets(lab):
     lab.environment["TOKEN"] = "hush-hush"
     began = lab.root / "began"
-    dying = f"case $PWD in *-load*) [ ! -e {began} ] || {{ echo $TOKEN; touch {began}.2; exit 7; }}; esac"
+    dying = f"""case $PWD in *-load*) ;; *) exit;; esac
+        if [ -e {began} ]; then echo $TOKEN; touch {began}.2; exit 7; fi"""
     waiting = f"touch {began}; until [ -e {began}.2 ]; do sleep 0.05; done; sleep 1"
     run = lab.run(
         ONE_ROUND

@@ -24,8 +24,8 @@ TEST(ChannelJsonTest, EveryFieldOfAReportReadsBack) {
           .ok());
   std::vector<const google::protobuf::FieldDescriptor*> set;
   v1::RoundReport::GetReflection()->ListFields(report, &set);
-  // Only an adapter, which writes its own line, gives a `profile`.
-  EXPECT_EQ(std::ssize(set), v1::RoundReport::descriptor()->field_count() - 1)
+  // Only an adapter, which writes its own line, gives `profile` and `streams`.
+  EXPECT_EQ(std::ssize(set), v1::RoundReport::descriptor()->field_count() - 2)
       << "a new field belongs here and in ReportLine";
   for (const v1::RoundReport& sent : {report, v1::RoundReport()}) {
     const std::string line = runner::ReportLine(sent);

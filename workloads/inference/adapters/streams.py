@@ -107,7 +107,7 @@ def serve_most(
 ) -> Tuple[Served, List[Tally], Density]:
     """A round that drops frames is followed by a trial. If that does too, the number falls."""
     window = round_window(request)
-    end_at_s: float = started_at_s + SEARCH_SHARE * request.plan["timeout_s"]
+    end_at_s: float = started_at_s + SEARCH_SHARE * (request.plan["timeout_s"] - window.least_s)
 
     def left_s() -> float:
         return end_at_s - time.monotonic()

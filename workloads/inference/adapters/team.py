@@ -66,7 +66,7 @@ def check_room(count: int, loaded: int, each_bytes: int, free: int) -> None:
     room = loaded * each_bytes + free - RESERVE_BYTES
     if count * each_bytes > room:
         raise NoRoom(
-            f"{count} streams need {count * each_bytes >> 20} MiB of memory, and the device has "
-            f"{max(room, 0) >> 20} MiB for them",
+            f"{count} streams need {count * each_bytes >> 20} MiB of memory, at {each_bytes >> 20} "
+            f"MiB each, and the device has {max(room, 0) >> 20} MiB for them",
             max(loaded, 1, room // each_bytes),
         )
