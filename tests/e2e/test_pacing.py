@@ -131,6 +131,10 @@ def test_the_search_confirms_the_most_and_one_more(most, cpus, stalls):
         assert board.seconds < (most + 1) * density.TRIAL_FRAMES * INTERVAL / 3
 
 
+def test_stalls_in_several_trials_do_not_decide_the_search():
+    assert Board(40.2, stalls=range(3, 8)).search().streams == 40
+
+
 def test_the_search_states_its_other_bounds():
     found = Board(50, room=9).search()
     assert found.streams == 9 and "the device has 9216 MiB" in found.bound

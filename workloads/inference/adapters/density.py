@@ -14,6 +14,8 @@ GLANCE_FRAMES, TRIAL_FRAMES = 12, 200
 MOST_GLANCES = 6
 # One glance may load so many times the instances of the last.
 MOST_GROWTH = 8
+# A number that fails where there seemed room for this many times it may have met a stall.
+DOUBTFUL = 1.2
 
 Serve = Callable[[int, Window], Served]
 
@@ -66,6 +68,9 @@ class Search:
             self.most = Density(full.most, str(full))
             return None
 
+    def _is_late(self) -> bool:
+        return self.left_s() < self.trial.least_s
+
     def _estimate(self) -> int:
         glance = trial_window(self.interval, GLANCE_FRAMES, self.trial.least_s)
         glance = glance._replace(most_dropped=math.inf)
@@ -84,17 +89,23 @@ class Search:
         """Only trials decide: one that the number passes, and one that the next fails."""
         count, good, stride = self._estimate(), 0, 0.5
         failures: Dict[int, str] = {}
+        room, retried = 0.0, set()
         while True:
             served = self._try(count, self.trial)
             if served is not None and keeps_up(served):
-                good = count
+                good, room = count, _predicted(served, self.interval, self.cpus)
             elif served is not None:
                 failures[count] = dropping(count, served)
             if good + 1 in failures:
-                return Density(good, failures[good + 1])
+                count = good + 1
+                if room < DOUBTFUL * count or count in retried or self._is_late():
+                    return Density(good, failures[count])
+                retried.add(count)
+                del failures[count]
+                continue
             if good >= self.most.streams:
                 return self.most._replace(streams=good)
-            if good and self.left_s() < self.trial.least_s:
+            if good and self._is_late():
                 return Density(good, "the search ran out of time; raise `timeout`")
             if good and failures:
                 count = (good + min(failures)) // 2
