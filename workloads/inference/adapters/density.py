@@ -107,7 +107,11 @@ class Search:
                 return self.most._replace(streams=good)
             if good and self._is_late():
                 return Density(good, "the search ran out of time; raise `timeout`")
-            if good and failures:
+            if count == good and good in retried:
+                # The stall may have failed the others too.
+                failures.clear()
+                count, stride = max(good + 1, min(int(room), 2 * good)), 0.5
+            elif good and failures:
                 count = (good + min(failures)) // 2
             else:
                 step = math.ceil(stride)
