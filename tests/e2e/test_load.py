@@ -3,7 +3,6 @@
 import json
 import os
 import re
-from pathlib import Path
 
 import pytest
 from harness import TINY_CASE, descendants, is_alive
@@ -11,20 +10,16 @@ from inferring import MARKS, ONE_ROUND, assert_no_number, case, run_cases
 from test_accelerators import PERIOD_S, TRT, use_trtexec
 from test_against import commit
 
-# Each instance has a number, from 0, for as long as it lives.
+# An instance learns its number, from 0, from the name of its log.
 RUNTIME = """
-import fcntl, itertools, os, time
+import itertools, os, time
 FORMATS = [".blob"]
 def load(model):
-    for number in itertools.count():
-        lock = open(f"{{__file__}}.{{number}}", "w")
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except OSError:
-            continue
-        return number, lock, itertools.count(), {load}
+    number = int(os.readlink("/proc/self/fd/2").rpartition("stderr")[2][1:] or 0)
+    open(f"{{__file__}}.{{number}}", "w").close()
+    return number, itertools.count(), {load}
 def run(loaded, inputs):
-    number, calls = loaded[0], next(loaded[2])
+    number, calls = loaded[0], next(loaded[1])
     means = inputs[0].mean(axis=(2, 3))
     {run}
     return [means]
@@ -102,7 +97,7 @@ def test_streams_that_cannot_fit_are_refused_with_both_numbers(ml_lab):
     assert result["status"] == "unsupported"
     need, room = re.search(r"128 streams need (\d+) MiB.* has (\d+) MiB", result["reason"]).groups()
     assert int(room) < total >> 20 < int(need)
-    assert not Path(ml_lab.root / "runtimes/big.py.1").exists()
+    assert [path.suffix for path in ml_lab.root.glob("runtimes/big.py.*")] == [".0"]
 
 
 @needs_models
