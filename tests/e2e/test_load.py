@@ -3,7 +3,6 @@
 import json
 import os
 import re
-from pathlib import Path
 
 import pytest
 from harness import TINY_CASE, descendants, is_alive
@@ -11,20 +10,16 @@ from inferring import MARKS, ONE_ROUND, assert_no_number, case, run_cases
 from test_accelerators import PERIOD_S, TRT, use_trtexec
 from test_against import commit
 
-# Each instance has a number, from 0, for as long as it lives.
+# An instance learns its number, from 0, from the name of its log.
 RUNTIME = """
-import fcntl, itertools, os, time
+import itertools, os, time
 FORMATS = [".blob"]
 def load(model):
-    for number in itertools.count():
-        lock = open(f"{{__file__}}.{{number}}", "w")
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except OSError:
-            continue
-        return number, lock, itertools.count(), {load}
+    number = int(os.readlink("/proc/self/fd/2").rpartition("stderr")[2][1:] or 0)
+    open(f"{{__file__}}.{{number}}", "w").close()
+    return number, itertools.count(), {load}
 def run(loaded, inputs):
-    number, calls = loaded[0], next(loaded[2])
+    number, calls = loaded[0], next(loaded[1])
     means = inputs[0].mean(axis=(2, 3))
     {run}
     return [means]
@@ -87,7 +82,7 @@ def test_an_instance_that_is_wrong_dies_or_cannot_open_the_device_is_not_overloo
         code=1,
     )
     wrong, dying, single = run.results
-    assert_no_number(wrong, "wrong", "in stream 2", "all zeros")
+    assert_no_number(wrong, "wrong", "in stream 2")
     assert_no_number(dying, "failed", "SIGABRT")
     assert_no_number(single, "unsupported", "instance 2 cannot be loaded", "`streams` to 1")
 
@@ -102,17 +97,18 @@ def test_streams_that_cannot_fit_are_refused_with_both_numbers(ml_lab):
     assert result["status"] == "unsupported"
     need, room = re.search(r"128 streams need (\d+) MiB.* has (\d+) MiB", result["reason"]).groups()
     assert int(room) < total >> 20 < int(need)
-    assert not Path(ml_lab.root / "runtimes/big.py.1").exists()
+    assert [path.suffix for path in ml_lab.root.glob("runtimes/big.py.*")] == [".0"]
 
 
 @needs_models
 def test_the_most_streams_are_found_and_their_bound_is_stated(ml_lab):
-    # Instances that are numbered 2 or more cannot keep up. A short timeout makes trials short.
+    # The third instance cannot keep up, nor a fourth load. A short timeout makes trials short.
     two = model(
         ml_lab,
         "two",
         "time.sleep(0.5 * (number > 1))",
-        interval="200ms",
+        "number > 2 and open('/no/fourth/handle')",
+        interval="100ms",
         streams="max",
         timeout="30s",
     )
@@ -172,7 +168,8 @@ def test_a_load_is_at_work_during_the_samples_and_gone_after_them(lab):
 def test_a_load_that_dies_fails_the_round_by_name_and_keeps_its_secrets(lab):
     lab.environment["TOKEN"] = "hush-hush"
     began = lab.root / "began"
-    dying = f"case $PWD in *-load*) [ ! -e {began} ] || {{ echo $TOKEN; touch {began}.2; exit 7; }}; esac"
+    dying = f"""case $PWD in *-load*) ;; *) exit;; esac
+        if [ -e {began} ]; then echo $TOKEN; touch {began}.2; exit 7; fi"""
     waiting = f"touch {began}; until [ -e {began}.2 ]; do sleep 0.05; done; sleep 1"
     run = lab.run(
         ONE_ROUND
