@@ -1,18 +1,18 @@
 #include "agent/rounds/slowdown_rounds.h"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 #include <variant>
 
 #include "agent/rounds/profile_room.h"
 #include "common/base/limits.h"
-#include "common/stats/interval.h"
 #include "workloads/catalog/catalog.h"
 
 namespace boardbench::rounds {
 namespace {
 
-// Only its median is wanted, so it need not last.
+// Only its mean is wanted, so it need not last.
 v1::Case Alone(v1::Case job_case) {
   job_case.clear_loads();
   job_case.mutable_settings()->clear_energy();
@@ -30,15 +30,18 @@ v1::Case Unprofiled(v1::Case job_case) {
   return job_case;
 }
 
-double MedianSample(const v1::Round& round) {
-  return stats::Median(
-      {round.samples_s().data(), static_cast<size_t>(round.samples_s_size())});
+// A load that takes turns at a core leaves most short operations untouched, so
+// a median would not show it.
+double MeanSample(const v1::Round& round) {
+  return std::accumulate(round.samples_s().begin(), round.samples_s().end(),
+                         0.0) /
+         round.samples_s_size();
 }
 
 v1::Round Joined(v1::Round loaded, const v1::Round& alone) {
-  loaded.set_alone_s(MedianSample(alone));
+  loaded.set_alone_s(MeanSample(alone));
   (*loaded.mutable_metrics())["slowdown"] =
-      MedianSample(loaded) / loaded.alone_s();
+      MeanSample(loaded) / loaded.alone_s();
   loaded.set_charged_s(loaded.charged_s() + alone.charged_s());
   if (alone.has_profile()) {
     const size_t most = kMaxEventBytes * 7 / 8;

@@ -105,7 +105,7 @@ std::string SlowdownSentence(const model::Report& report) {
   if (!worst) return "";
   const model::Comparison slowdown = SlowdownOf(*LoadOf(report, *worst));
   return StrCat("Beside its load, ", report.CaseAt(*worst).label(), " on ",
-                report.results[*worst].device, " takes ",
+                report.results[*worst].device, " takes on average ",
                 ShortNumber(slowdown.ratio.value), "× its time alone (",
                 slowdown.ratio.interval ? "95% interval " : "",
                 FactorIntervalText(slowdown.ratio).empty()

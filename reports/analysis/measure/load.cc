@@ -174,7 +174,8 @@ void AddNeighbours(std::span<const v1::Round> rounds,
     if (rounds[i].has_peak_memory_bytes())
       bytes.push_back(rounds[i].peak_memory_bytes() + LoadMemoryOf(rounds[i]));
     if (!(rounds[i].alone_s() > 0) || samples[i].empty()) continue;
-    const double slowdown = stats::Median(samples[i]) / rounds[i].alone_s();
+    const double slowdown =
+        Sum(samples[i]) / samples[i].size() / rounds[i].alone_s();
     if (std::isnormal(slowdown)) slowdowns.push_back(slowdown);
   }
   if (!slowdowns.empty()) load.slowdown = stats::EstimateMedian(slowdowns);

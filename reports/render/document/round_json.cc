@@ -115,7 +115,7 @@ Shape<v1::Round> SamplesShape() {
            {"What a model's `layers` are computed from."})
       .Key("streams", GET(it.streams()), StreamShape(), {UnlessEmpty()})
       .Key("alone_s", GET_IF(it.has_alone_s(), it.alone_s()),
-           {"With `beside`: the median of a process without the load."})
+           {"With `beside`: the mean sample of a process without the load."})
       .Key("cpu_s", GET_IF(it.has_cpu_s(), it.cpu_s()),
            {"User and system time of one operation."})
       .Key("preemptions", GET_IF(it.preemptions() > 0, it.preemptions()),
