@@ -3,18 +3,28 @@
 #include <algorithm>
 #include <atomic>
 #include <chrono>
+#include <iterator>
 #include <list>
 #include <optional>
 #include <system_error>
 #include <thread>
 #include <variant>
 
+#include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
 #include "common/base/limits.h"
 #include "common/base/text.h"
+#include "workloads/catalog/params.h"
 
 namespace boardbench::rounds {
 namespace {
+
+Seconds SamplingTime(const v1::Round& round) {
+  if (!round.streams().empty()) return Seconds(round.streams(0).span_s());
+  return Seconds((absl::c_accumulate(round.warmup_s(), 0.0) +
+                  absl::c_accumulate(round.samples_s(), 0.0)) *
+                 round.batch());
+}
 
 // A load on a thread and under a reaper of its own.
 class RunningLoad {
@@ -23,8 +33,11 @@ class RunningLoad {
       : load_(load), reaper_(reaper), work_(std::move(work)) {
     try {
       thread_ = std::thread([this] {
-        end_ = work_.run(reaper_, stop_, [this](uint64_t memory_bytes) {
-          memory_bytes_ = memory_bytes;
+        end_ = work_.run(reaper_, stop_, [this](const v1::RoundReport& report) {
+          memory_bytes_ = report.peak_memory_bytes();
+          const auto dropped = report.counters().find("dropped");
+          if (dropped != report.counters().end())
+            drops_by_time_[report.sampling_at_s()] = dropped->second;
           at_work_.Raise();
         });
         ended_ = true;
@@ -73,6 +86,24 @@ class RunningLoad {
   uint64_t memory_bytes() const {
     return memory_bytes_ > 0 ? memory_bytes_ : reaper_.peak_resident_bytes();
   }
+  // The share of its frames that it dropped while `round` sampled, if it has a
+  // camera and can tell. `lasted` stands in where those times are unknown.
+  std::optional<double> DroppedDuring(const v1::Round& round,
+                                      Seconds lasted) const {
+    const double interval_s = catalog::Params(load_.params()).Real("interval");
+    if (interval_s <= 0 || drops_by_time_.empty()) return std::nullopt;
+    const auto until = [&](double at_s) {
+      const auto next = drops_by_time_.upper_bound(at_s);
+      return next == drops_by_time_.begin() ? 0 : std::prev(next)->second;
+    };
+    const bool timed = round.has_sampling_at_s();
+    const double from_s =
+        timed ? round.sampling_at_s() : drops_by_time_.begin()->first;
+    const double span_s = (timed ? SamplingTime(round) : lasted).count();
+    const double share =
+        (until(from_s + span_s) - until(from_s)) * interval_s / span_s;
+    return share > 0 ? std::min(share, 1.0) : 0;
+  }
   const v1::Case& load() const { return load_; }
 
  private:
@@ -86,6 +117,7 @@ class RunningLoad {
   // The thread's, until it has been joined.
   v1::CaseFinished end_;
   uint64_t memory_bytes_ = 0;
+  std::map<double, double> drops_by_time_;
   std::thread thread_;
 };
 
@@ -165,6 +197,12 @@ RoundResult LoadedRounds::RunLoaded(const v1::Case& job_case,
   if (auto* round = std::get_if<v1::Round>(&result)) {
     (*round->mutable_metrics())["load_memory_bytes"] =
         static_cast<double>(memory_bytes);
+    for (const RunningLoad& load : running) {
+      const auto dropped = load.DroppedDuring(*round, clock_.Now() - begin);
+      if (!dropped) continue;
+      double& worst = (*round->mutable_metrics())["load_dropped_frames"];
+      worst = std::max(worst, *dropped);
+    }
     // The first start may build what later ones reuse.
     if (!is_first) round->set_charged_s(round->charged_s() + starting.count());
   }

@@ -31,12 +31,17 @@ v1::CaseFinished WorkAsLoad(process::ProcessRequest request,
                             const LoadWork::AtWork& at_work,
                             const Clock& clock) {
   request.timeout = kMaxSettingTime;
+  size_t read = 0;
   request.on_channel = [&](std::string_view all) {
-    v1::RoundReport report;
-    if (json::ParseJsonLine(all.substr(0, all.find('\n')), report).ok() &&
-        report.has_sampling_at_s() &&
-        report.outcome() == v1::RoundReport::OUTCOME_UNSPECIFIED)
-      at_work(report.peak_memory_bytes());
+    for (size_t end = all.find('\n', read); end != all.npos;
+         end = all.find('\n', read)) {
+      v1::RoundReport report;
+      if (json::ParseJsonLine(all.substr(read, end - read), report).ok() &&
+          report.has_sampling_at_s() &&
+          report.outcome() == v1::RoundReport::OUTCOME_UNSPECIFIED)
+        at_work(report);
+      read = end + 1;
+    }
   };
   const absl::StatusOr<process::ProcessOutcome> process =
       process::RunContained(reaper, request, stop, clock);

@@ -2,7 +2,6 @@
 #ifndef BOARDBENCH_AGENT_ROUNDS_ROUND_RUNNER_H_
 #define BOARDBENCH_AGENT_ROUNDS_ROUND_RUNNER_H_
 
-#include <cstdint>
 #include <functional>
 #include <map>
 #include <string>
@@ -23,8 +22,9 @@ namespace boardbench::rounds {
 
 // A case that works beside another, and is not timed.
 struct LoadWork {
-  // Gets the bytes of memory that the load takes, or 0 if it cannot tell.
-  using AtWork = std::function<void(uint64_t memory_bytes)>;
+  // Gets each report that the load makes while at work: its memory and the
+  // frames that it has dropped, as far as it can tell.
+  using AtWork = std::function<void(const v1::RoundReport&)>;
 
   // For any thread. Its status is CASE_CANCELLED if it lasted until `stop`.
   std::function<v1::CaseFinished(process::Reaper&,

@@ -116,7 +116,7 @@ rounds::PreparedLoad CommandRounds::PrepareLoad(
        &clock = clock_](process::Reaper& reaper, const process::Interrupt& stop,
                         const rounds::LoadWork::AtWork& at_work) {
         const CommandLauncher launcher(reaper, revealed, folder, clock);
-        at_work(0);
+        at_work({});
         while (true) {
           rounds::RoundResult result = RunCommandRound(launcher, place, stop);
           if (auto* end = std::get_if<v1::CaseFinished>(&result)) {

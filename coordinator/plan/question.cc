@@ -45,6 +45,10 @@ void AskOfPairs(v1::Question question,
 }
 
 void AskOfAll(const v1::Need& need, Plan& plan) {
+  if (need.has_p99_s())
+    plan.notes.emplace_back(
+        "For the need's p99, a case takes 1,000 samples even if they outlast "
+        "its budget.");
   for (v1::Case& job_case : *plan.job.mutable_cases()) {
     if (catalog::IsProbe(job_case)) continue;
     v1::Settings& settings = *job_case.mutable_settings();

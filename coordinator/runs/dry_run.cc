@@ -29,10 +29,11 @@ std::vector<std::string> Names(const std::vector<fleet::Device>& devices) {
   return names;
 }
 
-void PrintAsJson(const v1::Job& job,
+void PrintAsJson(const v1::Job& job, const std::optional<v1::Need>& need,
                  const std::vector<fleet::Device>& devices) {
   std::cout << json::JsonText([&](json::JsonWriter& json) {
     json.Set("devices", Names(devices));
+    json.Set("need", need);
     json.Each("cases", job.cases(), [&](const v1::Case& job_case) {
       document::SetCaseIdentity(job_case, json);
       json.SetAny("on", job_case.on());
@@ -51,9 +52,9 @@ std::string DescribeExtent(const v1::Job& job,
                       ", with ", FormatWait(TotalBudget(job)), " of budget");
 }
 
-void PrintDryRun(const v1::Job& job, const std::vector<fleet::Device>& devices,
-                 bool json) {
-  if (json) return PrintAsJson(job, devices);
+void PrintDryRun(const v1::Job& job, const std::optional<v1::Need>& need,
+                 const std::vector<fleet::Device>& devices, bool json) {
+  if (json) return PrintAsJson(job, need, devices);
   wording::WordTable table{.header = {"case", "back end", "budget", "precision",
                                       "timeout", "case id", "on"}};
   for (const v1::Case& job_case : job.cases()) {

@@ -74,7 +74,8 @@ console::CommandResult StartRun(const lab::Lab& lab, RunOptions options) {
     std::cerr << Printable(note) << "\n";
   TellWhatIsShared(request, options);
   if (options.dry_run) {
-    PrintDryRun(request.plan.job, request.devices, options.json);
+    PrintDryRun(request.plan.job, request.suite.need, request.devices,
+                options.json);
     return console::ExitCode::kDone;
   }
   RETURN_IF_ERROR(PrepareOutput(options.out));

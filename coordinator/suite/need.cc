@@ -7,6 +7,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
+#include "common/base/credible_streams.h"
 #include "common/base/text.h"
 #include "coordinator/config/quantities.h"
 
@@ -34,8 +35,8 @@ constexpr NeedKey kNeedKeys[] = {
     {"fps", "fps",
      [](const std::string& text) { return config::ParseAmount(text, "fps"); },
      1e12, "a number of frames a second above 0, such as 30 or 29.97"},
-    {"streams", "streams", WholeNumber, 1e6,
-     "a whole number of cameras from 1, such as 4"},
+    {"streams", "streams", WholeNumber, kMaxStreams,
+     "a whole number of cameras from 1 to 128"},
     {"p99", "p99_s",
      [](const std::string& text) {
        const std::optional<Seconds> time = config::ParseDuration(text);

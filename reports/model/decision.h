@@ -15,7 +15,17 @@ namespace boardbench::model {
 // From the best to the worst.
 enum class Meets { kYes, kUnsure, kNo };
 
-enum class Term { kStreams, kFps, kP99, kAccuracy, kWatts, kMemory, kPrice };
+// kLoad is the share of its frames that a camera beside the case may drop.
+enum class Term {
+  kStreams,
+  kFps,
+  kLoad,
+  kP99,
+  kAccuracy,
+  kWatts,
+  kMemory,
+  kPrice
+};
 
 // The need is the least of these, and the most of the others.
 inline bool IsMoreBetter(Term term) {
@@ -30,9 +40,11 @@ enum class Unknown {
   kTooClose,
   kNoInterval,
   kNotMeasured,
-  // The case's frames came slower than the need's.
-  kSlowerFrames,
+  // The case's frames came at another rate than the need's.
+  kOtherRate,
   kOtherStreams,
+  // It was disturbed, or ran out of time.
+  kDoubtfulSearch,
   kDoubtfulLabels,
   // The sensor covers only part of the board.
   kPartOfBoard,
@@ -48,8 +60,8 @@ struct TermVerdict {
   Unknown unknown = Unknown::kNotMeasured;
   // Of frames that come on their own clock: the rate that it could serve.
   std::optional<stats::Estimate> capacity;
-  // A median stands in for a p99, which can only be longer.
-  bool is_floor = false;
+  // The figure is the best that it could be, as a median is for a p99.
+  bool is_bound = false;
 };
 
 // What keeps a result from being recommended, whatever its figures.

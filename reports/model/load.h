@@ -37,10 +37,17 @@ struct Load {
   // Of a search: how many keep up, and what stopped it.
   std::optional<size_t> max_streams;
   std::string streams_bound;
+  // It ran out of time, so more may keep up.
+  bool search_unfinished = false;
   std::optional<Arrivals> arrivals;
   // With `beside`: its time over its time alone.
   std::optional<stats::Estimate> slowdown;
 
+  // And the share of its frames that the worst load with a camera dropped.
+  std::optional<stats::Estimate> load_dropped;
+
+  // Others worked at the same time, which is then in its time.
+  bool contended() const { return streams > 1 || slowdown; }
   bool drops_frames() const {
     return arrivals && arrivals->worst_dropped.value > kMostDropped;
   }

@@ -143,6 +143,8 @@ struct Measurement {
   // A v1::Profile with layers, or empty. It is serialised, since a fleet has
   // many.
   std::string profile;
+  // A whole inference while its layers were timed; 0 if it is unknown.
+  Seconds profiled{};
   std::string why_no_layers;
   // The first round's.
   std::string input_digest;

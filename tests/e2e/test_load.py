@@ -211,6 +211,18 @@ def test_a_model_beside_a_model_is_scored_and_profiled(ml_lab):
     assert timed["metrics"]["load_memory_bytes"] > 200e6 > timed["peak_memory_bytes"]
 
 
+@needs_models
+def test_a_load_that_falls_behind_its_camera_says_so(ml_lab):
+    timed, _ = run_cases(
+        ml_lab,
+        script("timed", "sleep 1", beside="load"),
+        model(ml_lab, "load", "time.sleep(0.04)", interval="10ms"),
+    ).results
+    # It can serve a quarter of its frames at most.
+    assert 0.5 < timed["metrics"]["load_dropped_frames"] <= 1
+    assert "load_dropped_frames" in timed["caveats"]
+
+
 def test_the_old_variant_runs_beside_the_same_load(lab):
     timed = script("timed", "sh job.sh", files=["job.sh"], beside="sums", time="t", time_unit="ns")
     suite = "min_rounds = 1\nmax_rounds = 1\n" + native("sums") + timed

@@ -42,7 +42,7 @@ def watch(services, late_s=0.0, interval=INTERVAL, **sampling):
         clock.now += seconds
 
     window = streams.round_window(request_for(interval=interval, **sampling))
-    progress = frames.Progress(memoryview(bytearray(2)), 0)
+    progress = frames.Progress(memoryview(bytearray(2)), memoryview(bytearray(8)).cast("Q"), 0)
     stream = frames.Stream(
         lambda: sleep(next(services)), window, progress, lambda: clock.now, sleep
     )

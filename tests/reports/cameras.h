@@ -59,6 +59,20 @@ class CamerasTest : public ::testing::Test {
       (*round->mutable_metrics())["max_streams"] = most;
   }
 
+  // Through a sensor of this scope.
+  static void Draw(const Rounds& rounds, double watts, const char* scope) {
+    for (v1::Round* round : rounds) {
+      round->mutable_samples_s()->Resize(100, round->samples_s(0));
+      round->set_sampling_at_s(1);
+      v1::PowerTrace& trace = *round->mutable_telemetry()->mutable_sensor();
+      trace.mutable_source()->set_scope(scope);
+      for (int i = 0; i < 60; ++i) {
+        trace.add_at_s(0.1 * i);
+        trace.add_watts(watts);
+      }
+    }
+  }
+
   const model::Report& Summarize(const analysis::SummaryOptions& options = {}) {
     run_.set_finished_unix_s(1);
     report_ = analysis::Summarize(run_, options);

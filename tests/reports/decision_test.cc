@@ -37,20 +37,6 @@ class DecisionTest : public CamerasTest {
   }
   advice::Opening Opening() const { return advice::OpeningOf(report_); }
 
-  // Through a sensor of this scope.
-  static void Draw(const Rounds& rounds, double watts, const char* scope) {
-    for (v1::Round* round : rounds) {
-      round->mutable_samples_s()->Resize(100, round->samples_s(0));
-      round->set_sampling_at_s(1);
-      v1::PowerTrace& trace = *round->mutable_telemetry()->mutable_sensor();
-      trace.mutable_source()->set_scope(scope);
-      for (int i = 0; i < 60; ++i) {
-        trace.add_at_s(0.1 * i);
-        trace.add_watts(watts);
-      }
-    }
-  }
-
   v1::Need need_;
 };
 
@@ -206,7 +192,7 @@ TEST_F(DecisionTest, ASearchAnswersHowManyCameras) {
   Search(AddOk(Board("twenty", 200), "net", Around(0.02)), 20);
   need_.set_streams(4);
   EXPECT_EQ(Verdicts(), "five yes, twenty yes, two no");
-  EXPECT_THAT(Opening().grounds, Contains("A stream costs 20."));
+  EXPECT_THAT(Opening().grounds, Contains("A stream costs 25."));
   EXPECT_THAT(Opening().changes,
               Contains(HasSubstr("twenty costs least a stream: 10 ")));
 }
@@ -226,8 +212,66 @@ TEST_F(DecisionTest, ALoadIsNoChoiceAndAnotherTaskHasItsOwnAnswer) {
   run_.mutable_plan()->mutable_job()->mutable_cases(1)->clear_beside_case_ids();
   EXPECT_THAT(Verdicts(), StartsWith("at-1 yes"));
   EXPECT_THAT(Opening().answer, StartsWith("Buy at-1 running light"));
-  EXPECT_THAT(Opening().changes,
-              Contains("For heavy, the answer is at-2 (price 2)."));
+  EXPECT_THAT(Opening().answer, HasSubstr("; but heavy takes at-2 (price 2)."));
+}
+
+TEST_F(DecisionTest, ACameraBesideTheCaseMustKeepUpToo) {
+  Model("other", 0.02);
+  Model("net alone");
+  v1::Case& loaded = Model("net loaded");
+  loaded.add_beside_case_ids("other");
+  Set(loaded, "beside", catalog::TextListValue({"other"}));
+  for (const double dropped : {0.18, 0.0}) {
+    v1::DeviceRecord& board = Board(dropped > 0 ? "small" : "big", 1 - dropped);
+    AddOk(board, "net alone", Around(0.01));
+    for (v1::Round* round : AddOk(board, "net loaded", Around(0.02))) {
+      round->set_alone_s(0.01);
+      (*round->mutable_metrics())["load_dropped_frames"] = dropped;
+    }
+  }
+  need_.set_fps(30);
+  EXPECT_EQ(Verdicts(), "big yes, small no");
+  EXPECT_THAT(Why(1), HasSubstr("its load's loss of 18% of frames"));
+}
+
+TEST_F(DecisionTest, StreamsThatShareACoreBoundWhatWasNotMeasured) {
+  Set(Model("net", 0.04), "streams", catalog::NumberValue(2));
+  v1::DeviceRecord& board = Board("a");
+  board.add_events()->mutable_job_started()->mutable_facts()->set_cpus_usable(
+      1);
+  const Rounds rounds = AddOk(board, "net", Around(0.02));
+  for (v1::Round* round : rounds) round->set_cpu_s(0.0125);
+  Stream(rounds, 0, 0.02F);
+  Stream(rounds, 0, 0.025F);
+  need_.set_fps(60);
+  EXPECT_EQ(Verdicts(), "a no");
+  EXPECT_THAT(Why(0), StartsWith("40.0 fps at best"));
+  need_.set_fps(25);
+  need_.set_streams(3);
+  EXPECT_EQ(Verdicts(), "a unsure");
+  need_.set_streams(4);
+  EXPECT_EQ(Verdicts(), "a no");
+}
+
+TEST_F(DecisionTest, ADisturbedSearchIsNoMiss) {
+  Set(Model("net", 0.04), "streams", catalog::TextValue("max"));
+  const Rounds rounds = AddOk(Board("a"), "net", Around(0.01));
+  Search(rounds, 2);
+  need_.set_streams(3);
+  EXPECT_EQ(Verdicts(), "a no");
+  rounds[0]->mutable_telemetry()->add_marks()->set_kind(v1::Mark::DISTURBED);
+  EXPECT_EQ(Verdicts(), "a unsure");
+}
+
+TEST_F(DecisionTest, AFormThatKeepsUpComesBeforeOneThatDrops) {
+  Model("net fast", 0.01);
+  Model("net right", 0.04);
+  v1::DeviceRecord& board = Board("a");
+  Stream(AddOk(board, "net fast", Around(0.014)), 60, 0.02F);
+  Stream(AddOk(board, "net right", Around(0.015)), 0, 0.015F);
+  need_.set_fps(25);
+  EXPECT_EQ(Verdicts(), "a yes, a yes");
+  EXPECT_THAT(Opening().answer, HasSubstr("running net right"));
 }
 
 TEST_F(DecisionTest, TheSummaryOfFiveBoardsByTenCasesFitsOneScreen) {

@@ -84,6 +84,17 @@ TEST_F(LoadTest, AGateDoesNotPassAVariantThatHidesBehindFewerStreams) {
   EXPECT_THAT(text::ChangesText(changes, false), HasSubstr("served 8 streams"));
 }
 
+TEST_F(LoadTest, StreamsShareTheEnergyOfTheirTime) {
+  Model("net");
+  const Rounds rounds = AddOk(Board("a"), "net", Around(0.04));
+  for (int i = 0; i < 4; ++i) Stream(rounds, 0, 0.04F);
+  for (v1::Round* round : rounds)
+    (*round->mutable_metrics())["period_s"] = 0.01;
+  Draw(rounds, 8, "board");
+  EXPECT_NEAR(Summarize().MeasurementAt(0).board.energy->joules.value, 0.08,
+              1e-9);
+}
+
 TEST_F(LoadTest, ASlowdownIsPairedByRound) {
   Model("net");
   for (v1::Round* round : AddOk(Board("a"), "net", {1, 2, 3, 4, 5, 6, 7}))
@@ -92,11 +103,18 @@ TEST_F(LoadTest, ASlowdownIsPairedByRound) {
               HasSubstr("1.50× its time alone (95% interval 1.50 – 1.50)"));
 }
 
+TEST(TailTest, OneSlowRoundAndOneSpikeDoNotStretchAP99WithoutBound) {
+  measure::TimesByRound rounds(12, std::vector<double>(1000, 1));
+  for (int i = 0; i < 200; ++i) rounds[0][i] = 2 + i / 200.0;
+  rounds[1][0] = 50;
+  EXPECT_LT(measure::EstimateP99(rounds)->interval->high, 4);
+}
+
 // Each of six rounds has its own level, and 184 log-normal times about it.
 TEST(TailTest, TheIntervalOfAP99HoldsItWhenRoundsDiffer) {
-  constexpr int kTrials = 400;
+  constexpr int kTrials = 1000;
   constexpr double kSpread = 0.2;
-  std::mt19937_64 lot(1);
+  std::mt19937_64 lot(2);
   std::normal_distribution<double> normal;
   for (const double between_rounds : {0.0, 0.03, 0.1}) {
     const double truth =

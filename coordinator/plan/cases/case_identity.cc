@@ -46,6 +46,7 @@ std::string ItemText(const catalog::ParamSpec& param,
 void AddTraits(const catalog::ParamSpec& param,
                const catalog::ParamValue& value, bool given,
                std::vector<Trait>& traits) {
+  if (value.has_list_value() && value.list_value().values().empty()) return;
   if (param.shape != catalog::ParamSpec::Shape::kTable) {
     traits.push_back({.key = param.name,
                       .name = param.name,

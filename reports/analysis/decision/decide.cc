@@ -39,6 +39,7 @@ std::optional<model::Headroom> HeadroomOf(const Candidate& row, bool searched) {
   for (const model::TermVerdict& verdict : row.terms) {
     // A search uses up all else, and a fixed number of streams is no bound.
     if (searched != (verdict.term == model::Term::kStreams) ||
+        verdict.term == model::Term::kLoad ||
         verdict.term == model::Term::kAccuracy ||
         verdict.term == model::Term::kPrice)
       continue;
@@ -91,12 +92,17 @@ double SpeedOf(const model::Report& report, const Candidate& row) {
              : 1 / report.MeasurementAt(row.result).time.value;
 }
 
+bool DropsFrames(const model::Report& report, const Candidate& row) {
+  const auto& measured = report.results[row.result].measurement;
+  return measured && measured->load.drops_frames();
+}
+
 // Less is better. At one price, the heavier load says more.
 auto OrderOf(const model::Report& report, const Candidate& row) {
   return std::tuple(row.meets, row.meets == Meets::kNo ? -Nearness(row) : 0,
                     row.obstacle != Obstacle::kNone,
                     PriceOf(report, row).value_or(HUGE_VAL),
-                    -static_cast<double>(row.streams),
+                    DropsFrames(report, row), -static_cast<double>(row.streams),
                     -report.CaseAt(row.result).beside_case_ids_size(),
                     -RoomOf(row), -SpeedOf(report, row));
 }
@@ -111,6 +117,7 @@ bool Overlap(const stats::Estimate& a, const stats::Estimate& b) {
 bool HaveLikeRoom(const model::Report& report, const Candidate& a,
                   const Candidate& b) {
   if (PriceOf(report, a) != PriceOf(report, b) ||
+      DropsFrames(report, a) != DropsFrames(report, b) ||
       report.CaseAt(a.result).beside_case_ids_size() !=
           report.CaseAt(b.result).beside_case_ids_size())
     return false;
@@ -200,7 +207,9 @@ std::optional<double> PriceOfAStream(const model::Report& report,
                                      const Candidate& row) {
   const std::optional<double> price = PriceOf(report, row);
   if (!price || row.meets != Meets::kYes) return std::nullopt;
-  return *price / std::max<size_t>(row.streams, 1);
+  const v1::Need& need = report.decision->need;
+  return *price / (need.has_streams() ? need.streams()
+                                      : std::max<size_t>(row.streams, 1));
 }
 
 }  // namespace boardbench::decision

@@ -14,7 +14,8 @@ model::Decision Decide(const model::Report& report, const v1::Need& need);
 std::optional<double> PriceOf(const model::Report& report,
                               const model::Candidate& row);
 
-// Absent unless the row has a price and meets the need.
+// Of those needed, else of those that it ran. Absent unless the row has a price
+// and meets the need.
 std::optional<double> PriceOfAStream(const model::Report& report,
                                      const model::Candidate& row);
 

@@ -17,15 +17,27 @@ double FixedStreams(const v1::Case& spec) {
   return params.Has("streams") ? params.Real("streams") : 1;
 }
 
+std::set<std::string> LoadNames(const v1::Case& spec) {
+  std::set<std::string> names;
+  const auto beside = spec.params().fields().find("beside");
+  if (beside == spec.params().fields().end()) return names;
+  for (const auto& name : beside->second.list_value().values())
+    names.insert(name.string_value());
+  return names;
+}
+
 std::vector<size_t> CasesOnOffer(const model::Report& report,
                                  const v1::Need& need) {
   std::set<std::string> loads;
   std::set<std::string> old;
   std::set<std::string> names_as_needed;
+  // By name: each set of loads that it ran beside.
+  std::map<std::string, std::set<std::set<std::string>>> neighbours;
   for (const model::ReportedCase& reported : report.cases) {
     const v1::Case& spec = reported.spec;
     loads.insert(spec.beside_case_ids().begin(), spec.beside_case_ids().end());
     old.insert(spec.against_case_id());
+    neighbours[spec.name()].insert(LoadNames(spec));
     if (need.has_streams() && FixedStreams(spec) == need.streams())
       names_as_needed.insert(spec.name());
   }
@@ -33,7 +45,12 @@ std::vector<size_t> CasesOnOffer(const model::Report& report,
   std::map<int, std::vector<size_t>> by_kind;
   for (size_t i = 0; i < report.cases.size(); ++i) {
     const v1::Case& spec = report.cases[i].spec;
-    if (old.contains(spec.id()) ||
+    const std::set<std::string> beside = LoadNames(spec);
+    const bool lighter =
+        std::ranges::any_of(neighbours[spec.name()], [&](const auto& other) {
+          return other != beside && std::ranges::includes(other, beside);
+        });
+    if (lighter || old.contains(spec.id()) ||
         (loads.contains(spec.id()) && spec.beside_case_ids().empty()) ||
         (names_as_needed.contains(spec.name()) &&
          FixedStreams(spec) != need.streams()))

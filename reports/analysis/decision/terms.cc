@@ -35,16 +35,13 @@ TermVerdict Unsure(TermVerdict verdict, Unknown why) {
   return verdict;
 }
 
-// A figure that is short of the need by no more than `slack` still meets it.
 TermVerdict Judged(Term term, double needed,
-                   const std::optional<stats::Estimate>& figure,
-                   double slack = 0) {
+                   const std::optional<stats::Estimate>& figure) {
   TermVerdict verdict{term, needed, figure};
   if (!figure || !std::isfinite(figure->value)) return {term, needed};
   if (!figure->interval) return Unsure(verdict, Unknown::kNoInterval);
   const auto meets = [&](double end) {
-    return model::IsMoreBetter(term) ? end >= needed * (1 - slack)
-                                     : end <= needed;
+    return model::IsMoreBetter(term) ? end >= needed : end <= needed;
   };
   const bool low = meets(figure->interval->low);
   if (low != meets(figure->interval->high))
@@ -73,6 +70,16 @@ stats::Estimate ScoreEstimate(const model::ModelScore& score) {
                                        std::min(1.0, score.value + *reach)}};
 }
 
+bool IsBesideCamera(const model::Report& report, const v1::Case& spec) {
+  const auto& ids = spec.beside_case_ids();
+  return !ids.empty() &&
+         std::ranges::any_of(
+             report.cases, [&](const model::ReportedCase& other) {
+               return std::ranges::count(ids, other.spec.id()) > 0 &&
+                      other.spec.params().fields().contains("interval");
+             });
+}
+
 class Judge {
  public:
   Judge(const model::Report& report, size_t result, const v1::Need& need)
@@ -80,11 +87,15 @@ class Judge {
         device_(report.devices[report.DeviceOf(result)]),
         measured_(report.MeasurementAt(result)),
         load_(measured_.load),
-        batch_(std::max(report.CaseAt(result).task().batch(), 1U)) {}
+        batch_(std::max(report.CaseAt(result).task().batch(), 1U)),
+        beside_camera_(IsBesideCamera(report, report.CaseAt(result))) {}
 
   std::vector<TermVerdict> All() const {
     std::vector<TermVerdict> terms;
     if (need_.has_fps() || load_.arrivals) terms.push_back(AsLoaded(Rate()));
+    if (beside_camera_)
+      terms.push_back(AsLoaded(
+          Judged(Term::kLoad, model::kMostDropped, load_.load_dropped)));
     if (need_.has_p99_s()) terms.push_back(AsLoaded(Tail()));
     if (need_.has_accuracy()) terms.push_back(Accuracy());
     if (need_.has_watts()) terms.push_back(AsLoaded(Watts()));
@@ -117,30 +128,58 @@ class Judge {
                : verdict;
   }
 
+  double NeededRate() const {
+    return need_.has_fps()  ? need_.fps()
+           : load_.arrivals ? load_.arrivals->rate * batch_
+                            : 0;
+  }
+
+  // How many operations its cores could work on at once. Absent unless one
+  // keeps a core busy, and no more, since further threads may only spin.
+  std::optional<double> Lanes() const {
+    const double cores_each =
+        measured_.cpu ? measured_.cpu->count() * load_.busy_rate.value : 0;
+    const double cores = device_.facts ? device_.facts->cpus_usable() : 0;
+    const double share = std::min(1.0, cores / load_.streams);
+    if (cores == 0 || cores_each < 0.5 * share || cores_each > 1.2)
+      return std::nullopt;
+    return cores / cores_each;
+  }
+
+  // Of one stream. Streams that take turns seem not to be in each other's way,
+  // so they are taken to share `lanes`.
+  stats::Estimate RateIn(double lanes) const {
+    return compare::Scaled(WithLuck(load_.busy_rate),
+                           batch_ * std::min(1.0, lanes / load_.streams));
+  }
+
   TermVerdict Streams() const {
-    const TermVerdict verdict =
+    TermVerdict verdict =
         Judged(Term::kStreams, NeededStreams(),
                Exactly(load_.max_streams.value_or(load_.streams)));
     if (verdict.meets != Meets::kNo) return verdict;
+    // As many as its cores have time for.
+    constexpr double kMargin = 1.1;
+    const double room =
+        Lanes() && NeededRate() > 0
+            ? *Lanes() * load_.busy_rate.value * batch_ / NeededRate()
+            : HUGE_VAL;
+    if (!load_.max_streams) {
+      if (kMargin * room >= NeededStreams())
+        return Unsure(verdict, Unknown::kOtherStreams);
+      verdict.figure = Exactly(std::floor(kMargin * room));
+      verdict.is_bound = true;
+      return verdict;
+    }
     // Slower cameras may be more.
-    if (load_.max_streams && need_.has_fps() && load_.arrivals &&
-        load_.arrivals->rate * batch_ > 1.05 * need_.fps())
-      return Unsure(verdict, Unknown::kSlowerFrames);
-    return load_.max_streams ? verdict
-                             : Unsure(verdict, Unknown::kOtherStreams);
-  }
-
-  // Streams that take turns seem not to be in each other's way. So they are
-  // taken to share the cores if they keep those busy, and else one accelerator.
-  stats::Estimate Capacity() const {
-    const double cores_each =
-        measured_.cpu ? measured_.cpu->count() * load_.busy_rate.value : 0;
-    const double lanes =
-        cores_each > 0.5 && device_.facts
-            ? std::max(1.0, device_.facts->cpus_usable() / cores_each)
-            : 1;
-    return compare::Scaled(WithLuck(load_.busy_rate),
-                           batch_ * std::min(1.0, lanes / load_.streams));
+    if (load_.arrivals && load_.arrivals->rate * batch_ > 1.05 * NeededRate())
+      return Unsure(verdict, Unknown::kOtherRate);
+    const bool disturbed =
+        measured_.board.marks.contains(v1::Mark::DISTURBED) &&
+        room >= NeededStreams();
+    return disturbed || load_.search_unfinished
+               ? Unsure(verdict, Unknown::kDoubtfulSearch)
+               : verdict;
   }
 
   TermVerdict Rate() const {
@@ -148,31 +187,46 @@ class Judge {
       return Judged(Term::kFps, need_.fps(),
                     compare::Scaled(WithLuck(load_.rate), batch_));
     }
+    // An interval of 33.4 ms is taken for 30 frames a second.
+    constexpr double kRounding = 0.998;
     const double offered = load_.arrivals->rate * batch_;
-    const double needed = need_.has_fps() ? need_.fps() : offered;
+    if (offered < kRounding * NeededRate() && !load_.drops_frames())
+      return RateNeverAskedFor();
+    const stats::Estimate served = compare::Scaled(load_.rate, batch_);
+    TermVerdict verdict = Judged(
+        Term::kFps, std::min(NeededRate(), offered * (1 - model::kMostDropped)),
+        served);
+    verdict.needed = NeededRate();
+    if (offered < kRounding * NeededRate())
+      verdict = Judged(Term::kFps, NeededRate(), served);
+    if (load_.drops_frames()) return verdict;
+    // A search ends at the brink, and is good to one stream. Fewer are safe.
+    if (load_.max_streams > NeededStreams() + 1 &&
+        verdict.unknown == Unknown::kTooClose) {
+      verdict.meets = Meets::kYes;
+      verdict.unknown = Unknown::kNothing;
+    }
+    if (verdict.meets == Meets::kYes) verdict.capacity = Capacity(served);
+    return verdict;
+  }
+
+  // Streams that leave the cores idle may share one accelerator.
+  stats::Estimate Capacity(const stats::Estimate& served) const {
+    const stats::Estimate rate = RateIn(Lanes().value_or(1));
+    return rate.value > served.value ? rate : served;
+  }
+
+  // It keeps up with slower frames, and its time may rule faster ones out.
+  TermVerdict RateNeverAskedFor() const {
+    TermVerdict at_best =
+        Judged(Term::kFps, NeededRate(), RateIn(Lanes().value_or(HUGE_VAL)));
+    at_best.is_bound = true;
+    if (at_best.meets == Meets::kNo) return at_best;
     const stats::Estimate served = compare::Scaled(load_.rate, batch_);
     TermVerdict verdict =
-        Judged(Term::kFps, needed, served, model::kMostDropped);
-    if (load_.drops_frames()) return verdict;
-
-    if (offered >= needed * (1 - model::kMostDropped)) {
-      // A search ends at the brink, and is good to one stream. Fewer are safe.
-      if (load_.max_streams > NeededStreams() + 1 &&
-          verdict.unknown == Unknown::kTooClose) {
-        verdict.meets = Meets::kYes;
-        verdict.unknown = Unknown::kNothing;
-      }
-      if (verdict.meets == Meets::kYes)
-        verdict.capacity =
-            Capacity().value > served.value ? Capacity() : served;
-      return verdict;
-    }
-    // It was never asked for that rate, but its time may rule it out.
-    const TermVerdict at_best = Judged(
-        Term::kFps, needed, compare::Scaled(WithLuck(load_.busy_rate), batch_));
-    return at_best.meets == Meets::kNo
-               ? at_best
-               : Unsure(verdict, Unknown::kSlowerFrames);
+        Unsure({Term::kFps, NeededRate(), served}, Unknown::kOtherRate);
+    verdict.capacity = Capacity(served);
+    return verdict;
   }
 
   TermVerdict Tail() const {
@@ -180,7 +234,7 @@ class Judge {
       return Judged(Term::kP99, need_.p99_s(), WithLuck(*load_.p99));
     TermVerdict floor =
         Judged(Term::kP99, need_.p99_s(), WithLuck(measured_.time));
-    floor.is_floor = true;
+    floor.is_bound = true;
     return floor.meets == Meets::kNo ? floor
                                      : TermVerdict{Term::kP99, need_.p99_s()};
   }
@@ -222,6 +276,7 @@ class Judge {
   const model::Load& load_;
   // Frames in one operation.
   double batch_;
+  bool beside_camera_;
 };
 
 }  // namespace

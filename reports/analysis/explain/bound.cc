@@ -370,6 +370,8 @@ std::vector<model::Bound> FindBounds(const model::Report& report,
     if (catalog::IsProbe(spec) || !compare::IsComparable(report.results[i]))
       continue;
     const model::Measurement& measured = report.MeasurementAt(i);
+    // Its time is then that of sharing the board.
+    if (measured.load.contended()) continue;
     const Analysis analysis(report, variants, probes, i);
     if (spec.work().flops() > 0 || spec.work().bytes() > 0 ||
         measure::IsAccelerated(measured)) {

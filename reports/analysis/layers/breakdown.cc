@@ -113,7 +113,12 @@ std::string AskedPrecision(const v1::Case& spec) {
 model::Layers LayersOf(const model::Report& report, size_t result) {
   const auto& measured = report.results[result].measurement;
   if (!measured || measured->profile.empty()) return {};
-  return BreakDown(measured->profile, Seconds(measured->time.value),
+  // They were timed alone, and waiting for a core is no layer's time.
+  const bool alone = measured->load.contended() &&
+                     std::isnormal(measured->profiled.count()) &&
+                     measured->profiled > Seconds(0);
+  return BreakDown(measured->profile,
+                   alone ? measured->profiled : Seconds(measured->time.value),
                    AskedPrecision(report.CaseAt(result)));
 }
 

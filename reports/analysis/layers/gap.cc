@@ -134,6 +134,7 @@ std::vector<model::ModelGap> FindModelGaps(const model::Report& report) {
               compare::Reciprocal(with->ratio), model::Verdict::kSlower};
     }
     if (!with || with->verdict != model::Verdict::kSlower ||
+        report.MeasurementAt(result).load.contended() ||
         !seen.emplace(result, with->baseline).second)
       return;
     if (auto gap = GapBetween(LayersOf(report, result),

@@ -184,6 +184,28 @@ void AddNeighbours(std::span<const v1::Round> rounds,
   load.memory_bytes = {stats::Median(bytes), stats::Interval{least, most}};
 }
 
+void AddLoadDrops(std::span<const v1::Round> rounds, bool sustained,
+                  model::Measurement& measured) {
+  // The rounds are about equally long, so they count alike.
+  constexpr double kFrames = 1e6;
+  StreamRounds load;
+  for (const v1::Round& round : rounds) {
+    if (const std::optional<double> share = LoadDropsOf(round)) {
+      load.frames.push_back(kFrames);
+      load.dropped.push_back(kFrames * *share);
+    }
+  }
+  if (load.frames.empty()) return;
+  const stats::Estimate share = DroppedShare(load, sustained);
+  measured.load.load_dropped = share;
+  ReplaceMetric("load_dropped_frames", share.value, measured);
+  if (share.value > model::kMostDropped) {
+    measured.caveats["load_dropped_frames"] =
+        absl::StrFormat("what ran beside it dropped %.3g%% of its own frames",
+                        100 * share.value);
+  }
+}
+
 void NoteDrops(model::Measurement& measured) {
   const model::Arrivals& arrivals = *measured.load.arrivals;
   ReplaceMetric("dropped_frames", arrivals.dropped, measured);
@@ -207,6 +229,7 @@ void AddLoad(std::span<const v1::Round> rounds, const v1::Case& spec,
     samples.push_back(Credible(round.samples_s()));
   load.rate = load.busy_rate = BusyRate(samples, sustained);
   AddNeighbours(rounds, samples, load);
+  AddLoadDrops(rounds, sustained, measured);
 
   // A search may have corrected itself, and only its last number counts.
   ReadSearch(rounds.back(), measured);

@@ -154,6 +154,7 @@ model::Measurement Measure(std::span<const v1::Round> rounds,
   const v1::Profile& profile =
       (profiled == rounds.end() ? rounds.front() : *profiled).profile();
   if (!profile.layers().empty()) measured.profile = profile.SerializeAsString();
+  measured.profiled = Seconds(profile.inference_s());
   measured.why_no_layers = profile.missing();
   measured.metrics = Metrics(rounds, spec.work(), profile, measured.time.value);
 

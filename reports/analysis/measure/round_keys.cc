@@ -124,13 +124,21 @@ std::string CoresOf(const model::Measurement& measured) {
 
 std::optional<double> PacedPeriod(const v1::Round& round) {
   const std::optional<double> period = Lookup(round.metrics(), "period_s");
-  return period > 0 && round.details().contains("paced") ? period
-                                                         : std::nullopt;
+  return period > 0 &&
+                 (round.details().contains("paced") || !round.streams().empty())
+             ? period
+             : std::nullopt;
 }
 
 double LoadMemoryOf(const v1::Round& round) {
   const double bytes = Lookup(round.metrics(), "load_memory_bytes").value_or(0);
   return std::isfinite(bytes) && bytes > 0 ? bytes : 0;
+}
+
+std::optional<double> LoadDropsOf(const v1::Round& round) {
+  const std::optional<double> share =
+      Lookup(round.metrics(), "load_dropped_frames");
+  return share >= 0 && share <= 1 && round.has_alone_s() ? share : std::nullopt;
 }
 
 void ReadSearch(const v1::Round& round, model::Measurement& measured) {
@@ -141,6 +149,7 @@ void ReadSearch(const v1::Round& round, model::Measurement& measured) {
   measured.load.max_streams = static_cast<size_t>(*most);
   measured.load.streams_bound =
       Lookup(round.details(), "streams_bound").value_or("");
+  measured.load.search_unfinished = round.details().contains("search");
   ReplaceMetric("max_streams", *most, measured);
   ReplaceMetric("streams", round.streams_size(), measured);
 }

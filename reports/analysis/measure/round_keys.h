@@ -27,11 +27,15 @@ std::string ModeDoubtOf(const model::Measurement& measured);
 // Such as "Cortex-A76 (4-7)". Empty for all the cores of a uniform board.
 std::string CoresOf(const model::Measurement& measured);
 
-// From the start of one operation to that of the next, if they were paced.
+// From the start of one operation to that of the next, if they were paced or
+// ran in several streams.
 std::optional<double> PacedPeriod(const v1::Round& round);
 
 // The peaks of what ran beside the case, in bytes.
 double LoadMemoryOf(const v1::Round& round);
+
+// The share of its frames that a load with a camera dropped, if one told.
+std::optional<double> LoadDropsOf(const v1::Round& round);
 
 // What a search for the most streams had found by this round, if there was one.
 void ReadSearch(const v1::Round& round, model::Measurement& measured);

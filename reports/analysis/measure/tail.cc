@@ -51,28 +51,34 @@ std::optional<stats::Estimate> EstimateP99(const TimesByRound& rounds) {
   const double p99 = AtPlace(times, place);
   if (rounds.size() < stats::kRoundsForInterval) return stats::Estimate{p99};
 
-  // How much the count beyond it varies: as the rounds show, and no less than
-  // among independent times.
+  // How much the count beyond it varies, as the rounds show.
   double squares = 0;
-  for (const std::vector<double>& round : rounds) {
+  std::vector<double> own_p99s;
+  for (std::vector<double> round : rounds) {
+    if (round.empty()) continue;
     const double beyond =
         std::ranges::count_if(round, [&](double time) { return time > p99; });
     squares += std::pow(beyond - kBeyond * round.size(), 2);
+    own_p99s.push_back(AtPlace(round, PlaceOf(99, round.size())));
   }
   const double freedom = rounds.size() - 1;
-  const double reach =
-      std::ceil(CriticalValue(freedom, stats::kFalseAlarms) *
-                std::sqrt(std::max(squares * rounds.size() / freedom,
-                                   kBeyond * (1 - kBeyond) * times.size())));
-  const double room = times.size() - 1 - place;
-  const double low =
-      AtPlace(times, static_cast<size_t>(std::max(0.0, place - reach)));
+  const double critical = CriticalValue(freedom, stats::kFalseAlarms);
+  const double independent = kBeyond * (1 - kBeyond) * times.size();
+  const double seen = std::max(squares * rounds.size() / freedom, independent);
+  const auto beside = [&](double side, double variance) {
+    const double reach = std::ceil(critical * std::sqrt(variance));
+    return AtPlace(times, static_cast<size_t>(std::clamp<double>(
+                              place + side * reach, 0, times.size() - 1)));
+  };
+  // Past the slowest time, or short of a lone spike, the bound is a round that
+  // is one mean step worse than the worst.
+  const auto [best, worst] = std::ranges::minmax(own_p99s);
+  const double next_round = std::max(
+      worst * std::pow(worst / best, 1 / freedom), beside(1, independent));
+  const bool past_all = place + critical * std::sqrt(seen) > times.size() - 1;
   const double high =
-      AtPlace(times, place + static_cast<size_t>(std::min(reach, room)));
-  // Past the slowest time, it goes on as the tail has.
-  return stats::Estimate{
-      p99, stats::Interval{
-               low, p99 * std::pow(high / p99, std::max(1.0, reach / room))}};
+      past_all ? next_round : std::min(beside(1, seen), next_round);
+  return stats::Estimate{p99, stats::Interval{beside(-1, seen), high}};
 }
 
 }  // namespace boardbench::measure

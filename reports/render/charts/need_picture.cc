@@ -70,7 +70,9 @@ LeadPicture NeedPicture(const model::Report& report) {
       strip.shapes =
           GroupShape(advice::MeetsName(row.meets), BarStrip(figure, full));
       strip.text =
-          absl::StrCat(own->is_floor ? "over " : "",
+          absl::StrCat(!own->is_bound                   ? ""
+                       : model::IsMoreBetter(own->term) ? "up to "
+                                                        : "over ",
                        advice::AmountText(report, own->term, figure.value));
     }
     strip.shapes += LimitStrip(lead->needed / full);

@@ -29,11 +29,12 @@ std::vector<size_t> TiedResults(const model::Decision& decision) {
 Shape<model::TermVerdict> TermShape() {
   return Shape<model::TermVerdict>("term")
       .Key("term", GET(advice::TermName(it.term)),
-           {Required(), OneOf("streams fps p99 accuracy watts memory price")})
+           {Required(),
+            OneOf("streams fps load p99 accuracy watts memory price")})
       .Key("meets", GET(advice::MeetsName(it.meets)),
            {Required(), MeetsWords()})
       .Key("needed", GET(it.needed), {"In the unit that `need` has."})
-      .Key("measured", GET_IF(it.figure && !it.is_floor, *it.figure),
+      .Key("measured", GET_IF(it.figure && !it.is_bound, *it.figure),
            EstimateShape());
 }
 

@@ -96,24 +96,26 @@ class Adviser {
                     ": ", price, "they tie",
                     Price(first_) ? " as the cheapest"
                                   : " for the most headroom among those",
-                    " that meet the need.");
+                    " that meet the need");
     }
     if (report_.devices.size() == 1)
-      return StrCat(Priced(first_), " meets the need", Running(first_), ".");
+      return StrCat(Priced(first_), " meets the need", Running(first_));
     const std::string buy =
         StrCat("Buy ", Board(first_), Running(first_), ": ", price);
     if (meeting.size() == 1) {
       return StrCat(buy, "it is the only board of ", boards_.size(),
-                    " that is shown to meet the need.");
+                    " that is shown to meet the need");
     }
     const bool alone_at_price =
         Price(first_) && Price(first_) != Price(*meeting[1]);
     return StrCat(buy,
-                  alone_at_price ? "it is the cheapest"
+                  alone_at_price && !Price(*meeting.back())
+                      ? "it has the lowest known price"
+                  : alone_at_price ? "it is the cheapest"
                   : Price(first_)
                       ? "it has the most headroom among the cheapest"
                       : "it has the most headroom",
-                  " of the ", meeting.size(), " boards that meet the need.");
+                  " of the ", meeting.size(), " boards that meet the need");
   }
 
   std::string Evidence() const {
@@ -181,7 +183,9 @@ class Adviser {
 
   std::string CheapestStream() const {
     const auto cost = [&](const Candidate* row) {
-      return decision::PriceOfAStream(report_, *row).value_or(HUGE_VAL);
+      return row->meets == Meets::kYes && Price(*row)
+                 ? *Price(*row) / std::max<size_t>(row->streams, 1)
+                 : HUGE_VAL;
     };
     const Candidate* least = *std::ranges::min_element(boards_, {}, cost);
     if (least == &first_) return "";
@@ -191,17 +195,13 @@ class Adviser {
   }
 
   Opening Recommend() const {
-    Opening opening{
-        Answer(), {Evidence(), Costs()}, {Rival(Meets::kUnsure), Unpriced()}};
-    for (size_t i = 0; i < std::min(decision_.otherwise.size(), kMostNamed);
-         ++i) {
-      const Candidate& row = decision_.rows[decision_.otherwise[i]];
-      opening.changes.push_back(StrCat(
-          "For ", report_.CaseAt(row.result).label(), ", ",
-          row.meets == Meets::kYes ? "the answer is " + Priced(row)
-                                   : "no board is shown to meet the need",
-          "."));
-    }
+    Opening opening{Answer() + Reservation(),
+                    {Evidence(), Costs()},
+                    {Rival(Meets::kUnsure), Unpriced()}};
+    for (size_t i = 1; i < std::min(decision_.otherwise.size(), kMostNamed);
+         ++i)
+      opening.changes.push_back(
+          OtherAnswer(decision_.rows[decision_.otherwise[i]]) + ".");
     opening.changes.insert(opening.changes.end(),
                            {Rival(Meets::kNo), CheapestStream(), RunnerUp()});
     return opening;
@@ -224,10 +224,7 @@ class Adviser {
     opening.grounds = {StrCat(
         "On ", Board(first_),
         report_.devices.size() == 1 ? Running(first_) : "", ", ", Why(first_))};
-    if (!may && !first_.terms.empty() &&
-        first_.obstacle == model::Obstacle::kNone)
-      opening.changes.push_back(
-          StrCat(Board(first_), " would do for ", Reach(first_), "."));
+    if (!may) opening.changes.push_back(Concession());
     const auto others = Boards([&](const Candidate& row) {
       return &row != &first_ && row.meets == Meets::kUnsure;
     });
@@ -236,21 +233,50 @@ class Adviser {
     return opening;
   }
 
-  // The need that it would meet, in the terms that it misses.
-  std::string Reach(const Candidate& row) const {
+  // The need that the nearest is sure to meet; empty if more than its figures
+  // is in the way.
+  std::string Concession() const {
+    // Rounding must not take it past the interval.
+    constexpr double kSpare = 0.006;
     std::vector<std::string> terms;
-    for (const model::TermVerdict& verdict : row.terms) {
-      if (verdict.meets != Meets::kNo) continue;
+    for (const model::TermVerdict& verdict : first_.terms) {
+      if (verdict.meets == Meets::kYes) continue;
+      if (verdict.meets == Meets::kUnsure || verdict.is_bound ||
+          verdict.term == model::Term::kLoad)
+        return "";
       const stats::Interval& ends = *verdict.figure->interval;
       const bool more = model::IsMoreBetter(verdict.term);
-      terms.push_back(StrCat(
-          TermNoun(verdict.term),
-          verdict.is_floor ? " limit some way above "
-          : more           ? " of "
-                           : " limit of ",
-          AmountText(report_, verdict.term, more ? ends.low : ends.high)));
+      const bool exact = verdict.term == model::Term::kStreams ||
+                         verdict.term == model::Term::kPrice;
+      const double spare = exact ? 0 : kSpare;
+      const double amount =
+          more ? ends.low * (1 - spare) : ends.high * (1 + spare);
+      if (amount <= 0) return "";
+      const bool has_unit = verdict.term == model::Term::kStreams ||
+                            verdict.term == model::Term::kFps;
+      terms.push_back(StrCat(has_unit ? "" : TermNoun(verdict.term),
+                             has_unit ? ""
+                             : more   ? " of "
+                                      : " up to ",
+                             AmountText(report_, verdict.term, amount)));
     }
-    return "a need with the " + absl::StrJoin(terms, " and the ");
+    if (terms.empty() || first_.obstacle != model::Obstacle::kNone) return "";
+    return StrCat(Board(first_), " would do if the need were ",
+                  absl::StrJoin(terms, " and "), ".");
+  }
+
+  // Ends the answer, where another case has another.
+  std::string Reservation() const {
+    if (decision_.otherwise.empty()) return ".";
+    const Candidate& row = decision_.rows[decision_.otherwise.front()];
+    return StrCat("; but ", OtherAnswer(row), ".");
+  }
+
+  std::string OtherAnswer(const Candidate& row) const {
+    return StrCat(report_.CaseAt(row.result).label(),
+                  row.meets == Meets::kYes
+                      ? " takes " + Priced(row)
+                      : " is not shown to meet it on any board");
   }
 
   std::vector<std::string> Doubts() const {
@@ -271,14 +297,23 @@ class Adviser {
                               absl::StrJoin(titles, "; "), "."));
     }
     if (first_.meets != Meets::kYes) return doubts;
+    const auto own_name = [&](const Candidate& row) {
+      return report_.devices[report_.DeviceOf(row.result)].own_name;
+    };
+    const auto other_days = Boards([&](const Candidate& row) {
+      return row.meets != Meets::kYes && own_name(row) == own_name(first_);
+    });
+    if (!other_days.empty())
+      doubts.push_back(StrCat("The same board is not shown to meet it as ",
+                              Names(other_days), "."));
     const model::BoardState& board = report_.MeasurementAt(first_.result).board;
     if (decision_.need.has_watts() && board.energy->source.scope() != "board")
       doubts.emplace_back(
           "Its watts are the module's, without the carrier board.");
     if (!board.sustained)
       doubts.emplace_back(
-          "It was measured in short rounds; `duration` shows whether heat "
-          "slows it later.");
+          "It was measured in short rounds; a case with a duration shows "
+          "whether heat slows it later.");
     return doubts;
   }
 

@@ -7,6 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/strip.h"
 #include "common/base/text.h"
 #include "reports/analysis/measure/work.h"
 #include "reports/wording/board_text.h"
@@ -24,9 +25,10 @@ using model::TermVerdict;
 using model::Unknown;
 
 constexpr std::pair<const char*, const char*> kTermWords[] = {
-    {"streams", "streams"},   {"fps", "rate"},    {"p99", "p99"},
-    {"accuracy", "accuracy"}, {"watts", "power"}, {"memory", "memory"},
-    {"price", "price"}};
+    {"streams", "streams"},       {"fps", "rate"},
+    {"load", "its load's drops"}, {"p99", "p99"},
+    {"accuracy", "accuracy"},     {"watts", "power"},
+    {"memory", "memory"},         {"price", "price"}};
 
 // What the user typed is not rounded, or padded with zeros.
 std::string NeededText(const model::Report& report, Term term, double amount) {
@@ -45,7 +47,10 @@ std::string FigureText(const model::Report& report,
                        const TermVerdict& verdict) {
   const std::string amount =
       AmountText(report, verdict.term, verdict.figure->value);
-  if (verdict.is_floor) return "a median of " + amount;
+  if (verdict.is_bound)
+    return verdict.term == Term::kP99 ? "a median of " + amount
+                                      : amount + " at best";
+  if (verdict.term == Term::kLoad) return "its load's loss of " + amount;
   const bool has_own_unit = verdict.term == Term::kFps ||
                             verdict.term == Term::kStreams ||
                             verdict.term == Term::kWatts;
@@ -54,7 +59,7 @@ std::string FigureText(const model::Report& report,
 
 std::string RangeText(const model::Report& report, const TermVerdict& verdict) {
   const auto& ends = verdict.figure->interval;
-  if (!ends) return "";
+  if (!ends || verdict.is_bound) return "";
   const std::string low = AmountText(report, verdict.term, ends->low);
   const std::string high = AmountText(report, verdict.term, ends->high);
   if (low == high) return "";
@@ -65,6 +70,7 @@ std::string RangeText(const model::Report& report, const TermVerdict& verdict) {
 std::string MissText(const model::Report& report, const TermVerdict& verdict) {
   const double value = verdict.figure->value;
   const std::string needed = NeededText(report, verdict.term, verdict.needed);
+  if (verdict.term == Term::kLoad) return "more than " + needed;
   if (verdict.term == Term::kAccuracy) {
     return StrCat(wording::ShortNumber(100 * (verdict.needed - value)),
                   " points short of ", needed);
@@ -74,7 +80,7 @@ std::string MissText(const model::Report& report, const TermVerdict& verdict) {
                   " short of ", needed);
   }
   return StrCat(wording::PercentText(value / verdict.needed - 1), " over ",
-                verdict.is_floor ? "a p99 of " : "", needed);
+                verdict.is_bound ? "a p99 of " : "", needed);
 }
 
 std::string IntervalFor(const model::Report& report, size_t result) {
@@ -105,6 +111,8 @@ std::string WhatWouldMeasure(const model::Report& report, size_t result,
         return wording::EnergyMissingText(measured.board);
       return "the board has no power sensor that can be read; give it a "
              "meter's `power_command` in the fleet";
+    case Term::kLoad:
+      return "put each of the two cases `beside` the other, and read both";
     case Term::kPrice:
       return "give the board a `price` in the fleet";
     default:
@@ -137,14 +145,21 @@ std::string UnsureText(const model::Report& report, size_t result,
                     verdict.term == Term::kAccuracy
                         ? "give more labelled inputs"
                         : "set min_rounds to 6");
-    case Unknown::kSlowerFrames:
-      return StrCat(figure, " was measured at another frame rate: set ",
-                    IntervalFor(report, result));
+    case Unknown::kOtherRate:
+      return StrCat("its frames came at ",
+                    wording::ShortNumber(measured.load.arrivals->rate),
+                    " a second: set ", IntervalFor(report, result));
     case Unknown::kOtherStreams:
       return StrCat(
           "it was measured with ", Count(measured.load.streams, "stream"),
           verdict.term == Term::kStreams ? "" : ", at " + figure,
           ": set streams = ", need.has_streams() ? need.streams() : 1);
+    case Unknown::kDoubtfulSearch:
+      return StrCat("its search found ", figure,
+                    measured.load.search_unfinished
+                        ? " before it ran out of time: raise `timeout`"
+                        : " while other work disturbed it: run it again on a "
+                          "quiet board");
     case Unknown::kDoubtfulLabels:
       return figure +
              " may be too low: the inputs or labels seem not to suit "
@@ -176,11 +191,19 @@ std::string TermText(const model::Report& report, size_t result,
   if (verdict.meets == Meets::kNo)
     absl::StrAppend(&text, " is ", MissText(report, verdict));
   const model::Load& load = report.MeasurementAt(result).load;
-  if (verdict.term == Term::kFps && load.arrivals) {
+  if (verdict.term == Term::kFps && load.arrivals && !verdict.is_bound) {
     const double dropped = load.arrivals->worst_dropped.value;
     absl::StrAppend(&text, ", dropping ",
                     dropped > 0 ? wording::PercentText(dropped) + " of frames"
                                 : "no frame");
+    if (dropped > 0 && verdict.meets == Meets::kYes) {
+      absl::StrAppend(
+          &text,
+          load.drops_frames()
+              ? StrCat(" that came at ",
+                       wording::ShortNumber(load.arrivals->rate), " a second")
+              : " (1% may be)");
+    }
   }
   return text;
 }
@@ -203,8 +226,10 @@ std::pair<std::string, std::string> ObstacleTexts(const model::Report& report,
       const std::string status = wording::StatusText(result.status);
       const auto lines =
           wording::ReasonLines(wording::ReasonText(result.reason));
-      return {status, StrCat("its result is \"", status, "\"",
-                             lines.empty() ? "" : ": " + lines.front())};
+      return {
+          status,
+          StrCat("its result is \"", status, "\"", lines.empty() ? "" : ": ",
+                 lines.empty() ? "" : absl::StripSuffix(lines.front(), "."))};
     }
     case Obstacle::kOtherInputs:
       return {"not comparable",
@@ -283,6 +308,8 @@ std::string AmountText(const model::Report& report, Term term, double amount) {
       return StrCat(amount, amount == 1 ? " stream" : " streams");
     case Term::kFps:
       return wording::ShortNumber(amount) + " fps";
+    case Term::kLoad:
+      return wording::PercentText(amount) + " of frames";
     case Term::kP99:
       return FormatTime(Seconds(amount));
     case Term::kAccuracy:
@@ -290,7 +317,11 @@ std::string AmountText(const model::Report& report, Term term, double amount) {
     case Term::kWatts:
       return wording::ShortNumber(amount) + " W";
     case Term::kMemory:
-      return FormatBytes(amount);
+      // In the units of the need.
+      if (std::fmod(report.decision->need.memory_bytes(), 1e6) != 0)
+        return FormatBytes(amount);
+      return amount < 1e9 ? wording::ShortNumber(amount / 1e6) + " MB"
+                          : wording::ShortNumber(amount / 1e9) + " GB";
     case Term::kPrice:
       break;
   }

@@ -24,6 +24,8 @@ class Density(NamedTuple):
     streams: int
     # A clause that says why no more.
     bound: str
+    # More may keep up.
+    unfinished: bool = False
 
 
 def keeps_up(served: Served) -> bool:
@@ -106,7 +108,7 @@ class Search:
             if good >= self.most.streams:
                 return self.most._replace(streams=good)
             if good and self._is_late():
-                return Density(good, "the search ran out of time; raise `timeout`")
+                return Density(good, "the search ran out of time; raise `timeout`", unfinished=True)
             if count == good and good in retried:
                 # The stall may have failed the others too.
                 failures.clear()

@@ -94,12 +94,15 @@ def replay(services_s: Iterable[float], interval: float, began_at_s: float) -> T
 
 
 class Progress:
-    """One stream's view of memory that all share: a byte for each, and one that ends a trial."""
+    """One stream's view of memory that all share: its drops, a byte, and one that ends a trial."""
 
     SHORT, ENOUGH, DONE = range(3)
 
-    def __init__(self, shared: memoryview, index: int) -> None:
-        self.shared, self.index = shared, index
+    def __init__(self, shared: memoryview, drops: memoryview, index: int) -> None:
+        self.shared, self.drops, self.index = shared, drops, index
+
+    def note_drops(self, count: int) -> None:
+        self.drops[self.index] = count
 
     def all_reached(self, stage: int) -> bool:
         """Says that this stream has."""
@@ -150,6 +153,7 @@ class Stream:
         camera = self.camera = Camera(window.interval, begin_at_s + late_s)
         while True:
             self._serve_one(camera)
+            progress.note_drops(camera.dropped)
             if camera.dropped > window.most_dropped:
                 progress.give_up()
             if progress.is_given_up():

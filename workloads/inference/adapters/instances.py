@@ -17,12 +17,15 @@ from adapters.measuring import Measured, measure
 from adapters.protocol import Ending, Failed, Observations, Request
 from adapters.sampling import status_bytes
 from adapters.session import Session
-from adapters.team import NoRoom, Served, Team, check_room, free_bytes
+from adapters.team import AtWork, NoRoom, Served, Team, check_room, free_bytes
 
 # Some runtimes plan their memory in the inferences after the first.
 WARM_UPS, WARM_UP_S = 3, 0.2
 # For all to hear when a window begins.
 NOTICE_S, NOTICE_FOR_EACH_S = 0.01, 0.001
+
+# Between a load's looks at its drops.
+LOOK_S = 0.05
 
 
 class Memory(NamedTuple):
@@ -72,14 +75,16 @@ class Line:
         self.end.close()
 
 
-def _follow(infer: Callable[[], object], line: Line, shared: memoryview, index: int) -> None:
+def _follow(
+    infer: Callable[[], object], line: Line, shared: memoryview, drops: memoryview, index: int
+) -> None:
     warm_at_s = time.monotonic() + WARM_UP_S
     for _ in range(WARM_UPS):
         if time.monotonic() < warm_at_s:
             infer()
     line.say(_memory())
     for order in iter(line.hear, None):
-        stream = Stream(infer, order.window, Progress(shared[: order.streams + 1], index))
+        stream = Stream(infer, order.window, Progress(shared[: order.streams + 1], drops, index))
         before = resource.getrusage(resource.RUSAGE_SELF)
         tally = stream.watch(order.begin_at_s)
         after = resource.getrusage(resource.RUSAGE_SELF)
@@ -120,6 +125,7 @@ class Instances(Team):
     def __init__(self, kind: Type[Session], request: Request, seen: Observations) -> None:
         self.kind, self.request, self.seen = kind, request, seen
         self.shared = memoryview(mmap.mmap(-1, mmap.PAGESIZE))
+        self.drops = memoryview(mmap.mmap(-1, mmap.PAGESIZE)).cast("Q")
         self.instances: List[Instance] = []
         self.memories: List[Memory] = []
         self.serving = 0
@@ -132,7 +138,7 @@ class Instances(Team):
 
         def work() -> Measured:
             def follow(infer: Callable[[], object]) -> None:
-                _follow(infer, Line(theirs), self.shared, index)
+                _follow(infer, Line(theirs), self.shared, self.drops, index)
 
             ours.close()
             return measure(kind, self.request, self.seen, follow, scores=index == 0)
@@ -199,9 +205,19 @@ class Instances(Team):
             sum(each.preemptions for each in answers) / inferences,
         )
 
-    def work(self, count: int, interval: float, at_work: Callable[[int], None]) -> None:
+    def work(self, count: int, interval: float, at_work: AtWork) -> None:
         self._order(count, Window(interval, math.inf, 0, math.inf, 0))
-        at_work(_total(self.memories))
+        began_at_s, told = time.monotonic(), -1
+        lines = select.poll()
+        for instance in self.instances:
+            lines.register(instance.line.end, select.POLLIN)
+        pause_s = 0.0
+        while not lines.poll(1e3 * pause_s):
+            if sum(self.drops[:count]) != told:
+                told = sum(self.drops[:count])
+                at_work(_total(self.memories), told / count)
+            # Ever more seldom, since the channel holds only so much.
+            pause_s = max(LOOK_S, (time.monotonic() - began_at_s) / 200)
         _hear_all(self.instances)
 
     def finish(self) -> Measured:

@@ -136,8 +136,9 @@ def _measure(team: Team, request: Request, started_at_s: float, channel: Optiona
     wanted = request.params.get("streams", 1)
     if channel is not None:
 
-        def at_work(memory: int) -> None:
-            send({"sampling_at_s": time.monotonic(), "peak_memory_bytes": memory}, channel)
+        def at_work(memory: int, dropped: Optional[float]) -> None:
+            report = {"sampling_at_s": time.monotonic(), "peak_memory_bytes": memory}
+            send({**report, "counters": {} if dropped is None else {"dropped": dropped}}, channel)
 
         team.work(int(wanted), request.params.get("interval", 0), at_work)
         raise Failed("it stopped working")
@@ -146,6 +147,8 @@ def _measure(team: Team, request: Request, started_at_s: float, channel: Optiona
         served, earlier, density = serve_most(team, request, started_at_s, aside)
         aside.metrics["max_streams"] = density.streams
         aside.details["streams_bound"] = density.bound
+        if density.unfinished:
+            aside.details["search"] = "unfinished"
     else:
         served, earlier = team.serve(int(wanted), round_window(request)), []
     measured = team.finish()

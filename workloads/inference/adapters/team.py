@@ -2,13 +2,17 @@
 
 import subprocess
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING, Callable, List, NamedTuple
+from typing import TYPE_CHECKING, Callable, List, NamedTuple, Optional
 
 from adapters.frames import Tally, Window
 from adapters.protocol import Request, Unsupported
 
 if TYPE_CHECKING:
     from adapters.measuring import Measured
+
+# Gets the bytes of memory that a load takes, and again and again the frames that each of its
+# streams has dropped on average, if it can tell.
+AtWork = Callable[[int, Optional[float]], None]
 
 # Left to the agent and the system.
 RESERVE_BYTES = 128 << 20
@@ -44,8 +48,8 @@ class Team(ABC):
         """Raises NoRoom."""
 
     @abstractmethod
-    def work(self, count: int, interval: float, at_work: Callable[[int], None]) -> None:
-        """As load, for ever. `at_work` gets the bytes of memory that it takes."""
+    def work(self, count: int, interval: float, at_work: AtWork) -> None:
+        """As load, for ever."""
 
     @abstractmethod
     def finish(self) -> "Measured":

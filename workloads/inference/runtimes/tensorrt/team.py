@@ -11,14 +11,14 @@ import statistics
 import threading
 import time
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
-from typing import TYPE_CHECKING, Callable, List, NamedTuple, Tuple
+from typing import TYPE_CHECKING, List, NamedTuple, Tuple
 
 from adapters.accuracy import evaluate
 from adapters.cache import keep, once
 from adapters.frames import FRAMES_TO_SETTLE, Window, replay
 from adapters.measuring import Measured
 from adapters.protocol import Failed, Unsupported
-from adapters.team import NoRoom, Served, Team, check_room, free_bytes
+from adapters.team import AtWork, NoRoom, Served, Team, check_room, free_bytes
 from adapters.tensors import read_batch
 from runtimes.tensorrt import times, trtexec
 
@@ -150,7 +150,7 @@ class TrtexecTeam(Team):
             sum(run.peak_memory_bytes for run in runs),
         )
 
-    def work(self, count: int, interval: float, at_work: Callable[[int], None]) -> None:
+    def work(self, count: int, interval: float, at_work: AtWork) -> None:
         self._enlist(count)
         idle_ms = self._idle_ms(interval)
         if count > 1:
@@ -169,7 +169,7 @@ class TrtexecTeam(Team):
         running = [pool.submit(repeat, *each) for each in zip(self.folders, started)]
         while not wait(running, LOOK_EVERY_S, FIRST_COMPLETED).done:
             if all(a.is_set() or trtexec.is_inferring(b) for a, b in zip(started, self.folders)):
-                at_work(count * self.trial.peak_memory_bytes)
+                at_work(count * self.trial.peak_memory_bytes, None)
                 break
         wait(running, None, FIRST_COMPLETED).done.pop().result()
 
