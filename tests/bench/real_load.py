@@ -31,23 +31,27 @@ FRAMES_FOR_P99 = 1000
 SMALL_MODEL = "mobilenet_v1_0.25_128_quant.tflite"
 # As in the adapter's search.
 TRIAL_FRAMES, MOST_DROPPED = 200, 0.01
-AIMED_STREAMS = 28
+RUNTIMES = Path(__file__).resolve().with_name("runtimes")
+# By back end: as many as its median time would allow.
+AIMED_STREAMS = {"steady": 20, "litert": 28}
 
 
 def our_round(build: Path, model: str, **keys: object) -> dict[str, Any]:
     """The adapter's own report, which has each frame's latency beside its service time."""
+    keys = {"backend": "litert"} | keys
     keys |= {"model": str(find(model)), "input": str(find(IMAGE)), "profile": False}
     with tempfile.TemporaryDirectory() as folder:
         suite, python, report = (Path(folder, name) for name in ("suite.toml", "python", "report"))
         suite.write_text(
-            '[[case]]\nworkload = "inference"\nbackend = "litert"\n'
+            '[[case]]\nworkload = "inference"\n'
             + "".join(f"{key} = {json.dumps(value)}\n" for key, value in keys.items())
         )
         python.write_text(f'#!/bin/sh\n"{sys.executable}" "$@" 3>{report}\ncat {report} >&3\n')
         python.chmod(0o755)
         output_of(
             [build / "bin/boardbench", "run", suite, "--out", folder, "--lab", folder],
-            env=os.environ | {"BOARDBENCH_PYTHON": str(python)},
+            env=os.environ
+            | {"BOARDBENCH_PYTHON": str(python), "BOARDBENCH_RUNTIMES": str(RUNTIMES)},
         )
         found: dict[str, Any] = json.loads(report.read_text())
     if "streams" not in found:
@@ -120,27 +124,30 @@ def paced_peer(interval: float, frames: int) -> tuple[float, float]:
     return float(period), float(tail)
 
 
-def one_at_a_time(build: Path, interval: float) -> int:
+def one_at_a_time(build: Path, backend: str, interval: float) -> int:
     count = 0
     while True:
-        streams = paced(build, SMALL_MODEL, interval, TRIAL_FRAMES, streams=count + 1)["streams"]
+        streams = paced(
+            build, SMALL_MODEL, interval, TRIAL_FRAMES, streams=count + 1, backend=backend
+        )["streams"]
         if any(each["dropped"] > MOST_DROPPED * each["frames"] for each in streams):
             return count
         count += 1
 
 
-def search_meets_targets(build: Path, attempts: int = 3) -> bool:
+def search_meets_targets(build: Path, backend: str, attempts: int = 3) -> bool:
     """The exhaustive search is charged only its frames, as if it loaded its instances for free."""
-    service = statistics.median(paced(build, SMALL_MODEL, 0.01, 100)["samples_s"])
-    interval = round(AIMED_STREAMS * service / ALL_THREADS, 3)
-    print(f"\n{SMALL_MODEL}, a frame every {1e3 * interval:g} ms")
+    service = statistics.median(paced(build, SMALL_MODEL, 0.01, 100, backend=backend)["samples_s"])
+    at_once = ALL_THREADS if backend == "litert" else 1
+    interval = round(AIMED_STREAMS[backend] * service / at_once, 3)
+    print(f"\n{SMALL_MODEL} on {backend}, a frame every {1e3 * interval:g} ms")
     gaps, shares = [], []
     for _ in range(attempts):
         start = time.monotonic()
         keys = {"interval": f"{interval}s", "streams": "max", "min_rounds": 1, "max_rounds": 1}
-        found = our_round(build, SMALL_MODEL, **keys)["metrics"]["max_streams"]
+        found = our_round(build, SMALL_MODEL, backend=backend, **keys)["metrics"]["max_streams"]
         took = time.monotonic() - start
-        most = one_at_a_time(build, interval)
+        most = one_at_a_time(build, backend, interval)
         theirs = (most + 1) * TRIAL_FRAMES * interval
         print(f"max: {found} in {took:.1f} s; one at a time: {most} in {theirs:.1f} s", flush=True)
         gaps.append(abs(found - most))

@@ -107,7 +107,8 @@ def main() -> int:
                 failed |= not public_models.meets_targets(build, arguments.models)
                 continue
             if name == "max-streams":
-                failed |= not real_load.search_meets_targets(build)
+                for backend in real_load.AIMED_STREAMS:
+                    failed |= not real_load.search_meets_targets(build, backend)
                 continue
             if name == "layers":
                 failed |= not layer_times.meets_targets(build, arguments.models)
