@@ -48,6 +48,7 @@ struct Load {
 
   // Others worked at the same time, which is then in its time.
   bool contended() const { return streams > 1 || slowdown; }
+  bool any() const { return arrivals || contended(); }
   bool drops_frames() const {
     return arrivals && arrivals->worst_dropped.value > kMostDropped;
   }

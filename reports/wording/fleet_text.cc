@@ -11,7 +11,6 @@
 #include "reports/analysis/compare/comparisons.h"
 #include "reports/analysis/compare/odd_boards.h"
 #include "reports/analysis/compare/score.h"
-#include "reports/wording/load_text.h"
 #include "reports/wording/variant_text.h"
 #include "reports/wording/wording.h"
 

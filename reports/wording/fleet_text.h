@@ -16,6 +16,14 @@ std::string MarginText(const stats::Estimate& ratio, const std::string& other);
 // for a lone device.
 std::vector<std::string> AnswerSentences(const model::Report& report);
 
+// The results of the first case that was searched for its most streams, with
+// the most first. None if there is no such case.
+std::vector<size_t> ByMostStreams(const model::Report& report);
+
+// Who serves most streams, who keeps up where some do not, and the worst
+// slowdown beside a load.
+std::vector<std::string> LoadSentences(const model::Report& report);
+
 // "nano-3 is the odd one out among 4 Jetson Nano boards: ...".
 std::string OddBoardText(const model::Report& report,
                          const model::OddBoard& odd);

@@ -1,5 +1,4 @@
-#include "reports/wording/load_text.h"
-
+// What fleet_text.h and tables.h say of cameras, streams and neighbours.
 #include <algorithm>
 #include <functional>
 #include <map>
@@ -9,6 +8,8 @@
 #include "common/base/text.h"
 #include "reports/analysis/compare/comparisons.h"
 #include "reports/analysis/measure/measurement.h"
+#include "reports/wording/fleet_text.h"
+#include "reports/wording/tables.h"
 #include "reports/wording/wording.h"
 
 namespace boardbench::wording {
@@ -137,10 +138,6 @@ std::vector<WordCell> LoadRow(const model::Report& report, size_t index) {
 
 }  // namespace
 
-bool HasLoad(const model::Load& load) {
-  return load.arrivals || load.streams > 1 || load.slowdown;
-}
-
 std::vector<size_t> ByMostStreams(const model::Report& report) {
   std::vector<size_t> results;
   for (size_t i = 0; i < report.results.size(); ++i) {
@@ -174,7 +171,7 @@ WordTable LoadTable(const model::Report& report) {
   for (size_t i = 0; i < report.cases.size(); ++i) {
     for (const size_t index : compare::RankedThenRest(report, i)) {
       const model::Load* load = LoadOf(report, index);
-      if (load == nullptr || !HasLoad(*load)) continue;
+      if (load == nullptr || !load->any()) continue;
       table.rows.push_back(LoadRow(report, index));
       if (!load->streams_bound.empty())
         by_bound[load->streams_bound].push_back(report.results[index].device);

@@ -47,6 +47,9 @@ WordTable ScoreTable(const model::Report& report);
 WordTable VariantsTable(const model::Report& report);
 WordTable EnergyTable(const model::Report& report);
 
+// A row for each result with `interval`, `streams` or `beside`.
+WordTable LoadTable(const model::Report& report);
+
 // Of the results of models: their latency, and then their other figures.
 std::vector<WordTable> ModelTables(const model::Report& report);
 

@@ -12,7 +12,6 @@
 #include "reports/analysis/compare/tasks.h"
 #include "reports/wording/fairness_text.h"
 #include "reports/wording/fleet_text.h"
-#include "reports/wording/load_text.h"
 #include "reports/wording/wording.h"
 
 namespace boardbench::wording {

@@ -11,7 +11,7 @@
 #include "reports/analysis/compare/odd_boards.h"
 #include "reports/analysis/compare/tasks.h"
 #include "reports/render/charts/lead_picture.h"
-#include "reports/wording/load_text.h"
+#include "reports/wording/fleet_text.h"
 #include "reports/wording/wording.h"
 
 namespace boardbench::charts {

@@ -11,7 +11,6 @@
 #include "reports/analysis/measure/work.h"
 #include "reports/render/document/parts.h"
 #include "reports/wording/board_text.h"
-#include "reports/wording/load_text.h"
 #include "reports/wording/wording.h"
 
 namespace boardbench::document {
@@ -202,8 +201,7 @@ Shape<Measured> MeasuredShape() {
            {UnlessEmpty(), "Why a model has no layers."})
       .Key("board", GET(it.board), BoardShape())
       .Key("energy", GET(it), EnergyShape())
-      .Key("load", GET_IF(wording::HasLoad(it.figures.load), it.figures.load),
-           LoadShape())
+      .Key("load", GET_IF(it.figures.load.any(), it.figures.load), LoadShape())
       .Key("sustained", GET_IF(it.board.sustained, *it.board.sustained),
            SustainedShape())
       .Key("against_baseline",

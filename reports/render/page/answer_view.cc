@@ -14,7 +14,7 @@
 #include "reports/wording/advice/board_table.h"
 #include "reports/wording/advice/opening.h"
 #include "reports/wording/advice/term_text.h"
-#include "reports/wording/load_text.h"
+#include "reports/wording/tables.h"
 #include "reports/wording/wording.h"
 
 namespace boardbench::page {

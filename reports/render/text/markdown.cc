@@ -15,7 +15,6 @@
 #include "reports/wording/advice/opening.h"
 #include "reports/wording/board_text.h"
 #include "reports/wording/checklist/lines.h"
-#include "reports/wording/load_text.h"
 #include "reports/wording/notices.h"
 #include "reports/wording/sentences.h"
 #include "reports/wording/tables.h"
