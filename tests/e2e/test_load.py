@@ -251,4 +251,7 @@ def test_what_cannot_work_is_refused_before_the_run(lab, cases, phrase):
 
 def test_a_sweep_that_both_have_is_matched(lab):
     suite = native("load", threads=[1, 2]) + native("t", threads=[1, 2], beside="load")
-    assert "beside=" in lab.run(suite, "--dry-run").stdout
+    results = lab.run(ONE_ROUND + suite).json["cases"]
+    assert [each["beside_case_ids"] for each in results[2:]] == [
+        [each["case_id"]] for each in results[:2]
+    ]

@@ -87,15 +87,16 @@ def test_the_choice_follows_the_need_and_todays_prices(lab):
 
 
 def test_a_run_gathers_what_its_need_takes(lab):
-    slow = '[[case]]\nname = "slow"\nworkload = "command"\ncommand = ["sleep", "0.11"]\n'
-    run = lab.run(BRIEF + TINY_CASE.replace("1000", "1000000") + slow, "--need=p99=100ms")
-    fast, slow = run.results
+    run = lab.run(BRIEF + TINY_CASE.replace("1000", "1000000"), "--need=p99=100ms")
+    (fast,) = run.results
     assert sum(len(each["samples_s"]) for each in fast["rounds"]) >= 1000
-    assert sum(len(each["samples_s"]) for each in slow["rounds"]) < 20
-    rows = {row["case_id"]: row for row in run.json["decision"]["rows"]}
-    assert rows[fast["case_id"]]["terms"][0]["measured"]["value"] == fast["p99_s"]
-    assert rows[slow["case_id"]]["meets"] != "yes"
+    assert run.json["decision"]["rows"][0]["terms"][0]["measured"]["value"] == fast["p99_s"]
     assert run.json["command"][-2:] == ["--need", "p99=100ms"]
+
+    slow = '[[case]]\nworkload = "command"\ncommand = ["sleep", "0.11"]\n'
+    run = lab.run(BRIEF + slow, "--need=p99=100ms")
+    assert sum(len(each["samples_s"]) for each in run.results[0]["rounds"]) < 20
+    assert "recommended" not in run.json["decision"]
 
 
 @pytest.mark.parametrize(

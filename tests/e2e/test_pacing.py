@@ -138,7 +138,7 @@ def test_stalls_in_several_trials_do_not_decide_the_search():
 def test_the_search_states_its_other_bounds():
     found = Board(50, room=9).search()
     assert found.streams == 9 and "the device has 9216 MiB" in found.bound
-    assert Board(5000).search() == (128, "the search stops at 128 streams")
+    assert Board(5000).search() == (128, "the search stops at 128 streams", False)
 
 
 def test_a_number_at_which_rounds_drop_frames_falls_but_not_for_one_stall(tmp_path):

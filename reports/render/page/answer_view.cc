@@ -122,6 +122,9 @@ void AddAnswer(const model::Report& report, View& page) {
   advice::Opening opening = advice::OpeningOf(report);
   // Without a need, the further answers stand beside the picture.
   if (!report.decision) opening.changes.swap(opening.grounds);
+  // More would push what cannot be trusted off the first screen.
+  const auto fold = opening.changes.begin() +
+                    std::min<std::ptrdiff_t>(std::ssize(opening.changes), 3);
   page.Text("run_id", report.plan().run_id())
       .Text("scope", advice::TitleOf(report))
       .Text("runs_text", RunsText(report))
@@ -130,7 +133,8 @@ void AddAnswer(const model::Report& report, View& page) {
       .TextList("grounds", ForPage(opening.grounds))
       .Text("changes_title",
             report.decision ? "What would change the answer" : "In more detail")
-      .TextList("changes", ForPage(opening.changes))
+      .TextList("changes", ForPage({opening.changes.begin(), fold}))
+      .TextList("more_changes", ForPage({fold, opening.changes.end()}))
       .TextList("doubts", opening.doubts);
   AddPicture(report, page);
   const wording::WordTable load = wording::LoadTable(report);
