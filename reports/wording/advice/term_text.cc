@@ -25,10 +25,10 @@ using model::TermVerdict;
 using model::Unknown;
 
 constexpr std::pair<const char*, const char*> kTermWords[] = {
-    {"streams", "streams"},       {"fps", "rate"},
-    {"load", "its load's drops"}, {"p99", "p99"},
-    {"accuracy", "accuracy"},     {"watts", "power"},
-    {"memory", "memory"},         {"price", "price"}};
+    {"streams", "streams"},      {"fps", "rate"},
+    {"load", "its load's loss"}, {"p99", "p99"},
+    {"accuracy", "accuracy"},    {"watts", "power"},
+    {"memory", "memory"},        {"price", "price"}};
 
 // What the user typed is not rounded, or padded with zeros.
 std::string NeededText(const model::Report& report, Term term, double amount) {
