@@ -47,19 +47,21 @@ function(boardbench_embed target file symbol)
   target_sources(${target} PRIVATE ${source})
 endfunction()
 
-# boardbench_embed_files(TARGET SYMBOL FOLDER): embeds the Python under FOLDER.
+# boardbench_embed_files(TARGET SYMBOL FOLDERS...): embeds the Python under them.
 # TARGET can then include "SYMBOL.inc", which defines `boardbench::embedded::SYMBOL`:
-# pairs of a file's path in FOLDER and a pointer to its text.
-function(boardbench_embed_files target symbol folder)
-  cmake_path(ABSOLUTE_PATH folder)
-  file(GLOB_RECURSE names CONFIGURE_DEPENDS RELATIVE ${folder} ${folder}/*.py)
+# pairs of a file's path in its folder and a pointer to its text.
+function(boardbench_embed_files target symbol)
   set(declarations "")
   set(entries "")
-  foreach(name IN LISTS names)
-    string(REGEX REPLACE "[^A-Za-z0-9]" "" text "${symbol}${name}")
-    boardbench_embed(${target} ${folder}/${name} ${text})
-    string(APPEND declarations "extern const std::string_view ${text};\n")
-    string(APPEND entries "{\"${name}\", &${text}},\n")
+  foreach(folder IN LISTS ARGN)
+    cmake_path(ABSOLUTE_PATH folder)
+    file(GLOB_RECURSE names CONFIGURE_DEPENDS RELATIVE ${folder} ${folder}/*.py)
+    foreach(name IN LISTS names)
+      string(REGEX REPLACE "[^A-Za-z0-9]" "" text "${symbol}${name}")
+      boardbench_embed(${target} ${folder}/${name} ${text})
+      string(APPEND declarations "extern const std::string_view ${text};\n")
+      string(APPEND entries "{\"${name}\", &${text}},\n")
+    endforeach()
   endforeach()
   file(CONFIGURE OUTPUT ${symbol}.inc CONTENT
 "namespace boardbench::embedded {\n${declarations}

@@ -6,6 +6,7 @@ boardbench_folder(workloads/command COLD EXCEPT spec.cc
   USES common/json common/os common/stats common/table workloads/catalog
   LIBRARIES ${RE2_LIBRARY})
 boardbench_folder(workloads/inference COLD USES workloads/catalog)
+boardbench_folder(workloads/llm EXCEPT spec.cc USES workloads/catalog)
 
 boardbench_folder(workloads/problem USES workloads/catalog)
 boardbench_folder(workloads/backends USES workloads/problem)
@@ -17,7 +18,7 @@ boardbench_folder(workloads/backends/cuda USES common/os workloads/backends
 # A workload's folder alone feeds three libraries, since only the runner may
 # carry kernels. Every program has spec.cc. The runner has problem.cc; cpu.cc and
 # cpu_kernel.h to run on the CPU; and cuda.cc and cuda_kernel.cu to run on a GPU.
-boardbench_library(workload_specs SOURCES command/spec.cc
+boardbench_library(workload_specs SOURCES command/spec.cc llm/spec.cc
   DEPS workloads_command workloads_inference)
 boardbench_library(workloads_on_cpu DEPS workloads_backends_cpu)
 boardbench_library(workloads_on_cuda DEPS workloads_on_cpu workloads_backends_cuda)
@@ -64,7 +65,7 @@ boardbench_folder(workloads/runner
   USES common/json common/pki workloads/backends/cpu workloads/backends/cuda
        workloads/inference
   LIBRARIES workload_specs workloads_on_cpu)
-boardbench_embed_files(workloads_runner kAdapterFiles inference)
+boardbench_embed_files(workloads_runner kAdapterFiles inference llm)
 boardbench_program(boardbench-runner SOURCES runner/main.cc
   DEPS workloads_runner workloads_on_cuda)
 target_compile_definitions(boardbench-runner PRIVATE

@@ -72,6 +72,7 @@ absl::Status CheckMeasurements(const v1::RoundReport& report) {
       absl::c_all_of(
           report.phases_s(),
           [](const auto& phase) { return IsCredibleTime(phase.second); }) &&
+      absl::c_all_of(report.token_gaps_s(), IsCredibleTime) &&
       IsCredibleTime(report.inputs_s()) && IsCredibleTime(report.cpu_s()) &&
       IsCredibleTime(report.reference_s()) &&
       IsCredibleTime(report.started_at_s()) &&
@@ -136,6 +137,8 @@ v1::Round MakeRound(const v1::RoundReport& report,
   *round.mutable_masks() = report.masks();
   *round.mutable_left_out() = report.left_out();
   *round.mutable_streams() = report.streams();
+  *round.mutable_token_gaps_s() = report.token_gaps_s();
+  *round.mutable_guesses() = report.guesses();
   if (report.has_cpu_s()) round.set_cpu_s(report.cpu_s());
   round.set_preemptions(report.preemptions());
   return round;

@@ -15,7 +15,7 @@ inline constexpr uint32_t kMaxRounds = 100'000;
 inline constexpr Seconds kMaxSettingTime = std::chrono::hours(24 * 7);
 inline constexpr size_t kMaxEventBytes = size_t{1} << 20;
 inline constexpr size_t kMaxMessageBytes = size_t{16} << 20;
-inline constexpr uint64_t kMaxFileBytes = uint64_t{8} << 30;
+inline constexpr uint64_t kMaxFileBytes = uint64_t{512} << 30;
 
 // What `outputs` may bring back from one device.
 inline constexpr size_t kMaxOutputFilesPerCase = 500;

@@ -24,6 +24,9 @@ enum class WorkloadRole {
   kCommand,
   // A user's model, on a runtime.
   kModel,
+  // A user's language model, on a server that the board has. One operation is
+  // one generated token.
+  kLanguageModel,
   // Each finds one limit of a device, against which kernels are explained.
   // These come last.
   kArithmeticProbe,

@@ -1,5 +1,5 @@
-// Hands a round to the Python adapters in workloads/inference, which are
-// compiled into the runner so that a device needs no other files.
+// Hands a round to the Python adapters in workloads/inference and llm, which
+// are compiled into the runner so that a device needs no other files.
 #ifndef BOARDBENCH_WORKLOADS_RUNNER_ADAPTER_H_
 #define BOARDBENCH_WORKLOADS_RUNNER_ADAPTER_H_
 

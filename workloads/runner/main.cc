@@ -64,7 +64,9 @@ v1::RoundReport Answer(const v1::RoundRequest& request) {
         moved.message(), "; find out what took it offline, and run again"));
     return report;
   }
-  if (catalog::RoleOf(request.workload()) == catalog::WorkloadRole::kModel)
+  if (const catalog::WorkloadRole role = catalog::RoleOf(request.workload());
+      role == catalog::WorkloadRole::kModel ||
+      role == catalog::WorkloadRole::kLanguageModel)
     return BecomeAdapter(request);
   const auto cpu = [] { return cpu::MakeCpuBackend("/"); };
   const auto cuda = [&] {
