@@ -36,7 +36,7 @@ check_python() {
   build/venv/bin/python -m ruff check --quiet
   # Tests need no annotations.
   sources '*.py' ':!tests/e2e/*' ':!workloads/*' | xargs -0 build/venv/bin/python -m mypy
-  MYPYPATH=workloads/inference build/venv/bin/python -m mypy -p adapters -p runtimes
+  MYPYPATH=workloads/inference:workloads/llm build/venv/bin/python -m mypy -p adapters -p runtimes -p language
 }
 
 check_shell() {

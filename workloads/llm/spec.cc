@@ -9,7 +9,9 @@ constexpr double kMostTokens = 1 << 20;
 
 catalog::ParamSpec Threads() {
   catalog::ParamSpec threads = catalog::ThreadsParam();
-  threads.default_value = catalog::TextValue("all");
+  threads.help = "Threads; \"auto\" is one for each physical core";
+  threads.words = {"auto", "all"};
+  threads.default_value = catalog::TextValue("auto");
   threads.backends.clear();
   return threads;
 }

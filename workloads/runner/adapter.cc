@@ -85,8 +85,10 @@ absl::Status Exec(v1::RoundRequest& request) {
     return absl::InvalidArgumentError("the request has no cache_dir");
   RETURN_IF_ERROR(Unpack(request.cache_dir()));
   auto& params = *request.mutable_params()->mutable_fields();
+  const catalog::ParamValue cpus = catalog::NumberValue(os::UsableCpus("/"));
   if (catalog::Params(request.params()).Text("threads") == "all")
-    params["threads"] = catalog::NumberValue(os::UsableCpus("/"));
+    params["threads"] = cpus;
+  params["usable_cpus"] = cpus;
   params["runner"] = OwnCommand();
   auto& plain = *params["plain_runtimes"].mutable_struct_value();
   for (const inference::RuntimeSpec& runtime : inference::AllRuntimes()) {

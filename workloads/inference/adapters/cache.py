@@ -3,7 +3,7 @@
 import os
 import pickle
 from contextlib import suppress
-from typing import Callable, TypeVar
+from typing import Any, Callable, TypeVar
 
 from adapters.protocol import Observations, Request
 
@@ -22,14 +22,20 @@ def keep(name: str, value: object, request: Request) -> None:
     os.replace(path + ".new", path)
 
 
+def recall(name: str, request: Request, missing: object = None) -> Any:
+    # A power cut may have left it short.
+    unreadable = suppress(FileNotFoundError, EOFError, pickle.UnpicklingError)
+    with unreadable, open(_path(name, request), "rb") as kept:
+        return pickle.load(kept)
+    return missing
+
+
 def once(name: str, compute: Callable[[], T], request: Request, seen: Observations) -> T:
     """The time that `compute` takes is outside the budget."""
-    path = _path(name, request)
-    # A power cut may have left it short.
-    with suppress(FileNotFoundError, EOFError, pickle.UnpicklingError), open(path, "rb") as kept:
-        value: T = pickle.load(kept)
-        return value
-    with seen.outside_budget():
-        value = compute()
-        keep(name, value, request)
+    missing = object()
+    value: T = recall(name, request, missing)
+    if value is missing:
+        with seen.outside_budget():
+            value = compute()
+            keep(name, value, request)
     return value

@@ -5,7 +5,7 @@ import os
 import re
 import time
 from contextlib import contextmanager
-from typing import Any, Dict, Iterator, List
+from typing import Any, Callable, Dict, Iterator, List
 
 Json = Dict[str, Any]
 
@@ -77,6 +77,7 @@ class Observations:
         self.samples_s: List[float] = []
         self.streams: List[Json] = []
         self.metrics: Dict[str, float] = {}
+        self.counters: Dict[str, float] = {}
         self.details: Dict[str, str] = {}
         self.caveats: Dict[str, str] = {}
         self.batch = 1
@@ -103,3 +104,15 @@ class Observations:
 
     def as_report(self) -> Json:
         return {name: value for name, value in vars(self).items() if value}
+
+
+def serve(run_round: Callable[[Request, float], Json], request_line: str) -> None:
+    """`run_round` is also told when the adapter started."""
+    started_at_s = time.monotonic()
+    try:
+        report = run_round(Request(os.fsencode(request_line)), started_at_s)
+    except Ending as ending:
+        report = {"outcome": ending.outcome, "reason": str(ending)}
+    except OSError as error:
+        report = {"outcome": "FAILED", "reason": f"the adapter cannot use its files: {error}"}
+    send({**report, "started_at_s": started_at_s})

@@ -47,8 +47,8 @@ def take_samples(infer: Callable[[], object], request: Request, seen: Observatio
     seen.peak_memory_bytes = status_bytes("VmHWM")
 
 
-def status_bytes(field: str) -> int:
-    """Of this process. 0 if the kernel does not say."""
-    with open("/proc/self/status", "rb") as status:
+def status_bytes(field: str, process: str = "self") -> int:
+    """0 if the kernel does not say."""
+    with open(f"/proc/{process}/status", "rb") as status:
         found = [int(line.split()[1]) for line in status if line.startswith(f"{field}:".encode())]
     return 1024 * sum(found)
