@@ -24,6 +24,7 @@
 #include "reports/model/finding.h"
 #include "reports/model/fleet_summary.h"
 #include "reports/model/history.h"
+#include "reports/model/language.h"
 #include "reports/model/load.h"
 #include "reports/model/rounds.h"
 #include "reports/model/score.h"
@@ -89,6 +90,9 @@ struct KnownCaveats {
   std::optional<std::string> made_up_input;
   std::optional<std::string> partial_accuracy;
   std::optional<std::string> doubtful_accuracy;
+  // A language model's server ignores some that the CPU has.
+  std::optional<std::string> vector_instructions;
+  std::optional<std::string> swapping;
 };
 
 // What a result's rounds add up to. Figures are medians over the rounds.
@@ -153,6 +157,8 @@ struct Measurement {
   bool verified = false;
   BoardState board;
   Load load;
+  // A language model's.
+  std::optional<LanguageFigures> language;
 };
 
 // One case on one device.

@@ -23,7 +23,8 @@ enum class FairnessKind {
   kNotComparable,
 };
 
-// On how many inputs two models gave the same class, boxes or mask.
+// On how many inputs two models gave the same class, boxes or mask; or at how
+// many places in a text, the same likeliest token.
 struct Agreement {
   size_t same = 0;
   size_t inputs = 0;
@@ -33,6 +34,9 @@ struct Agreement {
   // as labels.
   std::vector<ModelScore> scores;
   std::string reference_precision;
+  // Of language models: the probability that their guesses share, as a mean
+  // over the places.
+  std::optional<double> overlap;
 };
 
 // A parameter or a property that has another value on each side, or none.

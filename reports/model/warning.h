@@ -14,6 +14,8 @@
 namespace boardbench::model {
 
 enum class WarningKind {
+  kComputesWrongly,
+  kAnswersDiffer,
   kInputsVary,
   kInputsDiffer,
   kMadeUpInput,

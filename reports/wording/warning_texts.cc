@@ -15,6 +15,17 @@ namespace boardbench::wording {
 namespace {
 
 constexpr std::pair<model::WarningKind, WarningText> kTexts[] = {
+    {model::WarningKind::kComputesWrongly,
+     {"computes_wrongly", "A board or back end computes wrongly",
+      "Its guesses at the next token are far from those that the others agree "
+      "on for the same file, so it is not ranked. Run it again; if that stays, "
+      "try another build of the server, and test the board's memory and "
+      "storage."}},
+    {model::WarningKind::kAnswersDiffer,
+     {"answers_differ", "One file gives different answers",
+      "One of these boards or back ends computes wrongly, and no majority "
+      "tells which, so none of them is ranked. Run the file on one more "
+      "board."}},
     {model::WarningKind::kInputsVary,
      {"inputs_vary", "Inputs changed between rounds",
       "The rounds did not all do the same work, so the result has no "

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "absl/strings/str_join.h"
+#include "reports/analysis/measure/language.h"
 #include "reports/analysis/measure/load.h"
 #include "reports/analysis/measure/round_keys.h"
 
@@ -196,6 +197,7 @@ model::Measurement Measure(std::span<const v1::Round> rounds,
   measured.batch = MedianCount(batches);
   ReadKeys(measured);
   AddLoad(rounds, spec, measured);
+  if (IsLanguageModel(spec)) AddLanguage(rounds, measured);
   return measured;
 }
 

@@ -41,7 +41,9 @@ model::KnownCaveats CaveatsOf(
           .timing_only = Lookup(caveats, "timing_only"),
           .made_up_input = Lookup(caveats, "made_up_input"),
           .partial_accuracy = Lookup(caveats, "partial_accuracy"),
-          .doubtful_accuracy = Lookup(caveats, "doubtful_accuracy")};
+          .doubtful_accuracy = Lookup(caveats, "doubtful_accuracy"),
+          .vector_instructions = Lookup(caveats, "vector_instructions"),
+          .swapping = Lookup(caveats, "swapping")};
 }
 
 std::vector<model::ModelScore> ScoresOf(const model::Measurement& measured) {
@@ -90,6 +92,25 @@ void ReadKeys(model::Measurement& measured) {
   measured.scores = ScoresOf(measured);
   measured.no_classes = details.contains("no_classes");
   measured.known_caveats = CaveatsOf(measured.caveats);
+}
+
+void ReadLanguageKeys(model::Measurement& measured) {
+  const auto count = [&](const char* key) {
+    return std::max(Lookup(measured.counters, key).value_or(0), 0.0);
+  };
+  model::LanguageFigures& language = *measured.language;
+  language.share_on_gpu =
+      std::min(1.0, count("layers_on_gpu") / std::max(count("layers"), 1.0));
+  language.major_faults = count("major_faults");
+  language.swapped_bytes = count("swapped_bytes");
+}
+
+std::optional<double> TimeToFirstTokenOf(const v1::Round& round) {
+  return Lookup(round.metrics(), "ttft_s");
+}
+
+std::optional<double> PrefillRateOf(const v1::Round& round) {
+  return Lookup(round.metrics(), "prefill_tokens_per_s");
 }
 
 void AddEndCaveats(const v1::Case& spec, const v1::CaseFinished& end,

@@ -14,6 +14,13 @@ namespace boardbench::measure {
 // Fills in the typed fields from the three maps and the metrics.
 void ReadKeys(model::Measurement& measured);
 
+// The same for `language`, which must be there.
+void ReadLanguageKeys(model::Measurement& measured);
+
+// Of a language model's round.
+std::optional<double> TimeToFirstTokenOf(const v1::Round& round);
+std::optional<double> PrefillRateOf(const v1::Round& round);
+
 // Gives an ok result the caveats that came with the end of its case.
 void AddEndCaveats(const v1::Case& spec, const v1::CaseFinished& end,
                    model::Measurement& measured);

@@ -8,6 +8,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "common/base/param_text.h"
+#include "reports/analysis/measure/language.h"
 #include "workloads/catalog/catalog.h"
 
 namespace boardbench::measure {
@@ -47,6 +48,7 @@ std::string WorkText(const v1::Case& spec, bool no_classes) {
   if (!spec.has_task())
     return absl::StrJoin(WorkParams(spec), " ", absl::PairFormatter("="));
   const v1::Task& task = spec.task();
+  if (IsLanguageModel(spec)) return task.input_shape();
   std::string text = absl::StrCat(task.input_shape(), ", batch ", task.batch());
   if (task.classes() > 0)
     absl::StrAppend(&text, ", ", GroupedNumber(task.classes()),
