@@ -181,6 +181,29 @@ prepare_kernel_bench() {
   build_portable aarch64 workloads/kernels_neon.o
 }
 
+# llama.cpp, Ollama and a small real model in three quantisations. It needs build/ml-venv.
+fetch_language_tools() {
+  local folder=$root/build/language package type
+  local model=https://huggingface.co/HuggingFaceTB/SmolLM2-135M-Instruct/resolve/main
+  [[ ! -d $folder/models && $(uname -m) == x86_64 ]] && command -v micromamba >/dev/null || return 0
+  say "fetching llama.cpp, Ollama and SmolLM2-135M-Instruct into build/language"
+  rm -rf "$folder" && mkdir -p "$folder/source" "$folder/new" || return
+  (cd "$folder/source" &&
+    curl --fail --silent --show-error --location --retry 3 --remote-name-all \
+      "$model"/{config.json,tokenizer.json,model.safetensors} &&
+    sha256sum --check --quiet "$root/tests/e2e/language_model.sha256" >&2) || return
+  for package in llama.cpp=9222 ollama=0.24.0; do
+    micromamba create --quiet --yes --prefix "$folder/${package%=*}" --override-channels \
+      --channel conda-forge "$package=cpu*" >&2 || return
+  done
+  "$root/build/ml-venv/bin/python" -B "$root/tests/e2e/make_language_model.py" \
+    "$folder/source" "$folder/new/f16.gguf" >&2 || return
+  for type in q8_0 q4_0; do
+    "$folder/llama.cpp/bin/llama-quantize" "$folder/new/f16.gguf" "$folder/new/$type.gguf" $type &>/dev/null || return
+  done
+  rm -r "$folder/source" && mv "$folder/new" "$folder/models"
+}
+
 unpack_host_tools() {
   local tools=$root/build/host-tools package
   [[ -d $tools ]] && return 0
@@ -198,7 +221,7 @@ install_test_packages() {
   command -v systemctl >/dev/null ||
     say "systemd is not installed, so the tests of the agent's system service will skip"
   command -v micromamba >/dev/null ||
-    say "micromamba is not installed, so ptxas 12.9, glibc 2.17 and Python for ARM are not fetched; the tests that lack them will skip"
+    say "micromamba is not installed, so ptxas 12.9, glibc 2.17, Python for ARM, llama.cpp and Ollama are not fetched; the tests that lack them will skip"
 }
 
 # No build needs these.
@@ -208,6 +231,7 @@ fetch_test_tools() {
   unpack_host_tools || say "the tests of deploy will skip"
   install_python_packages venv tests/requirements.txt
   install_ml_packages "${ML_REQUIREMENTS[@]}" || fail "cannot test models without those packages"
+  fetch_language_tools || say "the tests of language models will skip"
 }
 
 prepare_tests() {

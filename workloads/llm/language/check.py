@@ -11,7 +11,7 @@ CONTEXT_TOKENS = 32
 # In a case's first round, and in each later one.
 PLACES, FEW_PLACES = 64, 8
 # The mean distance from the reference over all places, and over few.
-LIMIT, LIMIT_OF_FEW = 0.12, 0.2
+LIMIT, LIMIT_OF_FEW = 0.08, 0.12
 # The share of places where the text's next word is among the likeliest.
 LEAST_SENSE = 0.25
 # The reference answers the timed prompt too, unless that would take it long.
