@@ -12,6 +12,7 @@
 #include "common/base/text.h"
 #include "reports/analysis/compare/comparisons.h"
 #include "reports/analysis/compare/fleet.h"
+#include "reports/analysis/compare/guesses.h"
 #include "reports/analysis/compare/luck.h"
 #include "reports/analysis/compare/tasks.h"
 #include "reports/analysis/decision/decide.h"
@@ -37,6 +38,7 @@ model::Report Analyze(model::Report report, const SummaryOptions& options) {
   for (model::ReportedDevice& device : report.devices) {
     if (options.reprice) options.reprice(report.runs[device.run].plan, device);
   }
+  compare::CompareGuesses(report);
   compare::AllowForLuck(report);
   compare::CompareDevices(report);
   compare::CompareWithinGroups(report);

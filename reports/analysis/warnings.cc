@@ -40,7 +40,12 @@ void WarnAboutResult(const model::Report& report, size_t index,
         {kind, report.DeviceOf(index), result.case_index, std::move(evidence)});
   };
   const model::Measurement& measured = *result.measurement;
-  if (measured.inputs_vary) {
+  const bool disputed = compare::IsDisputed(result);
+  if (disputed) {
+    warn(measured.language->dispute->outvoted
+             ? model::WarningKind::kComputesWrongly
+             : model::WarningKind::kAnswersDiffer);
+  } else if (measured.inputs_vary) {
     warn(model::WarningKind::kInputsVary);
   } else if (!measured.known_caveats.made_up_input &&
              !compare::HadUsualInputs(report, index)) {
@@ -48,9 +53,14 @@ void WarnAboutResult(const model::Report& report, size_t index,
   }
   if (measured.load.drops_frames()) warn(model::WarningKind::kDroppedFrames);
   for (const auto& [field, kind] : kCaveatWarnings) {
+    // A language model's layers on the CPU are a finding: the time stands.
+    if (measured.language && kind == model::WarningKind::kGpuUnused) continue;
     if (const auto& text = measured.known_caveats.*field) warn(kind, *text);
   }
-  if (!measured.verified && !measured.known_caveats.timing_only)
+  if (measured.known_caveats.swapping &&
+      !measured.board.marks.contains(v1::Mark::SWAPPING))
+    warn(model::WarningKind::kSwapping, *measured.known_caveats.swapping);
+  if (!measured.verified && !measured.known_caveats.timing_only && !disputed)
     warn(model::WarningKind::kUnverified, measured.why_unverified);
   for (const model::Metric& metric : measured.metrics) {
     if (metric.name == "determination" && metric.value < 0)

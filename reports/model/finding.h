@@ -208,8 +208,68 @@ struct GpuPair {
   Seconds beyond_start_up{};
 };
 
+// How a language model's rate stands to what the memory allows.
+enum class Reach {
+  // So near it that more cores will not help.
+  kAtLimit,
+  kUnclear,
+  kFarBelow,
+  kMayBeCached,
+  // By more than reading alone can beat a triad.
+  kBeyondProbe,
+  kFewProbeThreads,
+  // These two have no limit.
+  kNoProbe,
+  kNoGpuProbe,
+};
+
+struct TokenCeiling {
+  size_t result = 0;
+  // Read for one token.
+  double bytes = 0;
+  // With layers on both processors, from both probes; it names the main one.
+  std::optional<Limit> limit;
+  Reach reach = Reach::kNoProbe;
+  // With the same on more threads, if that is surely faster.
+  std::optional<Comparison> more_threads;
+};
+
+// The two ends of a sweep of a language model's depth.
+struct DepthCost {
+  // The deepest, and its time over the shallowest's.
+  size_t result = 0;
+  Comparison slower;
+  double from = 0;
+  double to = 0;
+  // The same ratio, of the bytes that a token reads.
+  double by_bytes = 1;
+  bool bytes_explain = false;
+};
+
+// The gravest first.
+enum class Trap {
+  kSwapping,
+  kLayersOnCpu,
+  // The server ignores the CPU's vector instructions.
+  kPlainBuild,
+  // Tokens slow down within an answer, with a sign of throttling or without.
+  kThrottling,
+  kSlowing,
+};
+
+struct TokenTrap {
+  size_t result = 0;
+  Trap kind = Trap::kSwapping;
+  // Of an answer that slows: the growth that its depth explains, by the cache's
+  // bytes or as a sweep measured it.
+  double by_depth = 1;
+  bool depth_measured = false;
+};
+
 struct Finding {
-  std::variant<Bound, Crossover, BreakEven, GpuPair, ModelGap> figures;
+  std::variant<Bound, Crossover, BreakEven, GpuPair, ModelGap, TokenCeiling,
+               DepthCost, TokenTrap>
+      figures;
   // One of the few to show first.
   bool headline = false;
   // The other devices on which the same was found. Their findings repeat it.

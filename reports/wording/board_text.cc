@@ -29,7 +29,9 @@ std::string WorkPerWattText(const v1::Work& work, const model::Energy& energy) {
     return absl::StrFormat("%.3g GFLOP/s per W", figures.at("gflops_per_w"));
   if (figures.contains("gb_per_s_per_w"))
     return absl::StrFormat("%.3g GB/s per W", figures.at("gb_per_s_per_w"));
-  return ShortNumber(figures.at("operations_per_j")) + " per J";
+  return ShortNumber(figures.at("operations_per_j")) +
+         (figures.contains("decode_tokens_per_s_per_w") ? " tokens per J"
+                                                        : " per J");
 }
 
 std::string EnergyStanding(const model::Report& report,

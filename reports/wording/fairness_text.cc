@@ -1,10 +1,13 @@
 #include "reports/wording/fairness_text.h"
 
+#include <cmath>
 #include <variant>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
+#include "common/base/text.h"
 #include "reports/analysis/measure/work.h"
 #include "reports/wording/wording.h"
 
@@ -67,7 +70,19 @@ std::string FairnessTitle(model::FairnessKind kind) {
                                                      : "not comparable";
 }
 
+std::string OverlapText(const model::Agreement& agreement) {
+  // Down, so that only the same guesses read as 100%.
+  return absl::StrFormat("%.1f%%",
+                         std::floor(1000 * *agreement.overlap + 1e-3) / 10);
+}
+
 std::string AgreementText(const model::Agreement& agreement) {
+  if (agreement.overlap) {
+    return absl::StrCat("same likeliest token at ", agreement.same, " of ",
+                        Count(agreement.inputs, "place"),
+                        ", and probabilities that overlap ",
+                        OverlapText(agreement));
+  }
   const std::string inputs =
       agreement.inputs == 1
           ? "the one input"

@@ -15,6 +15,9 @@ std::string FairnessName(model::FairnessKind kind);
 // For people: "identical work".
 std::string FairnessTitle(model::FairnessKind kind);
 
+// "97.4%". It must be of language models.
+std::string OverlapText(const model::Agreement& agreement);
+
 // "same class for 9,890 of 10,000 inputs".
 std::string AgreementText(const model::Agreement& agreement);
 

@@ -1,5 +1,5 @@
-#include "reports/wording/gpu_pair_text.h"
-
+// The findings of sentences.h that tell of a user's command with the GPU in
+// sight and hidden.
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -9,6 +9,7 @@
 #include "common/base/text.h"
 #include "reports/analysis/explain/gpu_pair.h"
 #include "reports/analysis/measure/work.h"
+#include "reports/wording/sentences.h"
 #include "reports/wording/wording.h"
 
 namespace boardbench::wording {

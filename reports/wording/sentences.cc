@@ -18,7 +18,6 @@
 #include "reports/analysis/measure/measurement.h"
 #include "reports/analysis/measure/work.h"
 #include "reports/wording/board_text.h"
-#include "reports/wording/gpu_pair_text.h"
 #include "reports/wording/layer_text.h"
 #include "reports/wording/wording.h"
 
@@ -389,6 +388,12 @@ FindingText Describe(const model::Report& report, const model::GpuPair& pair) {
   return {Subject(report, pair.gpu.result), GpuPairText(report, pair)};
 }
 
+// The kinds that tell of language models.
+template <typename Figures>
+FindingText Describe(const model::Report& report, const Figures& figures) {
+  return {Subject(report, figures.result), TokenFindingText(report, figures)};
+}
+
 }  // namespace
 
 FindingText TextOf(const model::Report& report, const model::Finding& finding) {
@@ -396,11 +401,15 @@ FindingText TextOf(const model::Report& report, const model::Finding& finding) {
       std::visit([&](const auto& figures) { return Describe(report, figures); },
                  finding.figures);
   if (finding.alike > 0) {
-    StrAppend(&text.body, " The same holds, with other times, for ",
+    StrAppend(&text.body,
+              report.MeasurementAt(explain::SubjectOf(finding)).language
+                  ? " The same holds, with other figures, for "
+                  : " The same holds, with other times, for ",
               Count(finding.alike, "other device"), ".");
   }
   if (std::holds_alternative<model::Bound>(finding.figures) ||
       std::holds_alternative<model::ModelGap>(finding.figures) ||
+      std::holds_alternative<model::TokenCeiling>(finding.figures) ||
       std::holds_alternative<model::GpuPair>(finding.figures)) {
     const std::string citation =
         BoardCitation(report, explain::SubjectOf(finding));

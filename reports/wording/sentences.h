@@ -18,6 +18,22 @@ struct FindingText {
 
 FindingText TextOf(const model::Report& report, const model::Finding& finding);
 
+// The bodies of some kinds.
+std::string GpuPairText(const model::Report& report,
+                        const model::GpuPair& pair);
+std::string TokenFindingText(const model::Report& report,
+                             const model::TokenCeiling& ceiling);
+std::string TokenFindingText(const model::Report& report,
+                             const model::DepthCost& cost);
+std::string TokenFindingText(const model::Report& report,
+                             const model::TokenTrap& trap);
+
+// A clause. The GPU must have been unused.
+std::string WhyGpuUnused(model::GpuUse use);
+
+// As in results.json: "used", "never_used", ...
+std::string GpuUseName(model::GpuUse use);
+
 // As in results.json: "start_up", "launches", ...
 std::string CauseName(model::Cause cause);
 // For people: "start-up", "making the inputs", ...

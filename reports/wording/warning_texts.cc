@@ -8,7 +8,8 @@
 #include "common/base/text.h"
 #include "reports/analysis/compare/comparisons.h"
 #include "reports/wording/ailment_text.h"
-#include "reports/wording/gpu_pair_text.h"
+#include "reports/wording/fairness_text.h"
+#include "reports/wording/sentences.h"
 #include "reports/wording/wording.h"
 
 namespace boardbench::wording {
@@ -167,6 +168,13 @@ std::string WarningDetail(const model::Report& report,
     while (!compare::HadUsualInputs(report, usual))
       usual += report.cases.size();
     return "unlike " + report.results[usual].device;
+  }
+  if (warning.kind == model::WarningKind::kComputesWrongly ||
+      warning.kind == model::WarningKind::kAnswersDiffer) {
+    const model::Dispute& dispute = *result.measurement->language->dispute;
+    return absl::StrCat("against ", report.CaseAt(dispute.other).backend(),
+                        " on ", report.results[dispute.other].device, ": ",
+                        AgreementText(dispute.agreement));
   }
   if (warning.kind == model::WarningKind::kDroppedFrames) {
     const model::Load& load = result.measurement->load;

@@ -39,6 +39,7 @@ std::string RateUnit(const std::string& metric) {
   if (metric == "gflops") return "GFLOP/s";
   if (metric == "gb_per_s") return "GB/s";
   if (metric == "inferences_per_s") return "inferences/s";
+  if (metric == "decode_tokens_per_s") return "tokens/s";
   return metric;
 }
 
@@ -234,6 +235,9 @@ std::string ReasonText(const model::Reason& reason) {
 
 std::string WhyUnrankedText(const model::Measurement& measured) {
   const model::Load& load = measured.load;
+  if (measured.language && measured.language->dispute)
+    return measured.language->dispute->outvoted ? "computes wrongly"
+                                                : "answers differ";
   if (measured.known_caveats.made_up_input) return "made-up input";
   if (load.drops_frames())
     return absl::StrCat("drops ",
@@ -245,7 +249,8 @@ std::string WhyUnrankedText(const model::Measurement& measured) {
 
 std::string CautionText(const model::Measurement& measured) {
   std::vector<std::string> words;
-  if (!measured.verified) words.emplace_back("unverified");
+  if (!measured.verified && !(measured.language && measured.language->dispute))
+    words.emplace_back("unverified");
   for (const auto& [kind, text] : measured.caveats) {
     words.push_back(absl::StrReplaceAll(kind, {{"_", " "}}));
   }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "reports/analysis/compare/box_agreement.h"
+#include "reports/analysis/compare/guesses.h"
 
 namespace boardbench::compare {
 namespace {
@@ -74,6 +75,9 @@ std::optional<model::Agreement> OfMasks(std::span<const int32_t> ours,
 
 std::optional<model::Agreement> AgreementWith(
     const model::Measurement& reference, const model::Measurement& other) {
+  if (reference.language && other.language)
+    return AgreementOfGuesses(reference.language->guesses,
+                              other.language->guesses);
   if (!reference.predictions.empty() && !other.predictions.empty())
     return OfClasses(reference, other);
   if (!reference.masks.empty() && !other.masks.empty())

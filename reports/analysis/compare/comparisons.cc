@@ -118,8 +118,14 @@ model::Comparison Judge(size_t baseline, const stats::Estimate& ratio) {
   return {baseline, ratio, verdict};
 }
 
+bool IsDisputed(const model::Result& result) {
+  return result.measurement && result.measurement->language &&
+         result.measurement->language->dispute;
+}
+
 bool IsComparable(const model::Result& result) {
-  return result.status == v1::CASE_OK && !result.measurement->inputs_vary &&
+  return result.status == v1::CASE_OK && !IsDisputed(result) &&
+         !result.measurement->inputs_vary &&
          !result.measurement->known_caveats.made_up_input;
 }
 

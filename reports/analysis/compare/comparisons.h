@@ -15,7 +15,11 @@ namespace boardbench::compare {
 // The verdict on a ratio of something of which less is better.
 model::Comparison Judge(size_t baseline, const stats::Estimate& ratio);
 
-// Whether a result is ok, and did the work that was meant in every round.
+// Whether its answers are far from those of another result of the same file.
+bool IsDisputed(const model::Result& result);
+
+// Whether a result is ok and not disputed, and did the work that was meant in
+// every round.
 bool IsComparable(const model::Result& result);
 
 // Whether it is comparable, and had the inputs that most devices did.

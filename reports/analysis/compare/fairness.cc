@@ -12,7 +12,9 @@
 #include "absl/strings/str_cat.h"
 #include "reports/analysis/compare/agreement.h"
 #include "reports/analysis/compare/comparisons.h"
+#include "reports/analysis/compare/guesses.h"
 #include "reports/analysis/compare/luck.h"
+#include "reports/analysis/measure/language.h"
 #include "reports/analysis/measure/work.h"
 #include "workloads/catalog/catalog.h"
 #include "workloads/inference/runtime.h"
@@ -66,6 +68,11 @@ void CompareNetworks(const v1::Case& a, const v1::Case& b, Differences& found) {
   const v1::Task& ours = a.task();
   const v1::Task& theirs = b.task();
   if (ours.model_sha256() == theirs.model_sha256()) return;
+  if (measure::IsLanguageModel(a) && !AreOneLanguageModel(ours, theirs)) {
+    found.Add(AreOldAndNew(a, b) ? kOtherForm : kOtherWork,
+              model::Mismatch::kOtherNetwork);
+    return;
+  }
   const auto is_named = [](const v1::Task& task) {
     return !task.network().empty() &&
            !task.network().starts_with(measure::kInferredNetwork);
@@ -85,8 +92,9 @@ void CompareNetworks(const v1::Case& a, const v1::Case& b, Differences& found) {
 void CompareModels(const Side& a, const Side& b, Differences& found) {
   const v1::Task& ours = a.spec.task();
   const v1::Task& theirs = b.spec.task();
-  found.AddIfUnequal(kOtherWork, "input shape", ours.input_shape(),
-                     theirs.input_shape());
+  found.AddIfUnequal(kOtherWork,
+                     measure::IsLanguageModel(a.spec) ? "work" : "input shape",
+                     ours.input_shape(), theirs.input_shape());
   found.AddIfUnequal(kOtherWork, "batch", measure::GroupedNumber(ours.batch()),
                      measure::GroupedNumber(theirs.batch()));
   found.AddIfUnequal(kOtherWork, "classes",
@@ -223,7 +231,8 @@ std::optional<model::Agreement> AgreementOf(const Side& a, const Side& b) {
   const v1::Task& theirs = b.spec.task();
   if (ours.source_digest() != theirs.source_digest()) return std::nullopt;
   const auto fineness = [](const v1::Task& task) {
-    return 2 * (task.precision() == "fp32") + (task.precision() == "fp16");
+    return task.language().bits_per_weight() +
+           2 * (task.precision() == "fp32") + (task.precision() == "fp16");
   };
   const bool ours_leads = fineness(ours) > fineness(theirs);
   std::optional<model::Agreement> agreement =

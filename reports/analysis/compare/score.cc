@@ -5,6 +5,8 @@
 #include <vector>
 
 #include "reports/analysis/compare/comparisons.h"
+#include "reports/analysis/measure/language.h"
+#include "workloads/catalog/catalog.h"
 
 namespace boardbench::compare {
 namespace {
@@ -124,7 +126,9 @@ stats::Estimate Scaled(stats::Estimate estimate, double factor) {
 }
 
 bool IsScorable(const model::Report& report, size_t result) {
-  return IsRanked(report, result) && report.MeasurementAt(result).verified;
+  return IsRanked(report, result) && report.MeasurementAt(result).verified &&
+         !(catalog::IsProbe(report.CaseAt(result)) &&
+           measure::IsAboutLanguage(report));
 }
 
 stats::Estimate GeometricMean(std::span<const stats::Estimate> estimates) {

@@ -13,7 +13,8 @@
 
 namespace boardbench::compare {
 
-// Whether a result is in its case's ranking, and its output was checked.
+// Whether a result is in its case's ranking, and its output was checked. A
+// probe that only explains language models is not.
 bool IsScorable(const model::Report& report, size_t result);
 
 // Its interval's ends are the means of the estimates' ends, which holds even if

@@ -48,7 +48,8 @@ std::vector<size_t> ResultsByTime(const model::Report& report,
     for (size_t device = 0; device < report.devices.size(); ++device) {
       const size_t index = report.IndexOf(device, case_index);
       if (report.results[index].status == v1::CASE_OK &&
-          !HasOwnLoad(report.results[index]))
+          !HasOwnLoad(report.results[index]) &&
+          !IsDisputed(report.results[index]))
         results.push_back(index);
     }
   }

@@ -9,6 +9,7 @@
 
 #include "reports/analysis/compare/comparisons.h"
 #include "reports/analysis/explain/probes.h"
+#include "reports/analysis/measure/language.h"
 #include "reports/analysis/measure/measurement.h"
 #include "reports/analysis/measure/work.h"
 #include "workloads/catalog/catalog.h"
@@ -367,7 +368,8 @@ std::vector<model::Bound> FindBounds(const model::Report& report,
   std::vector<model::Bound> bounds;
   for (size_t i = 0; i < report.results.size(); ++i) {
     const v1::Case& spec = report.CaseAt(i);
-    if (catalog::IsProbe(spec) || !compare::IsComparable(report.results[i]))
+    if (catalog::IsProbe(spec) || measure::IsLanguageModel(spec) ||
+        !compare::IsComparable(report.results[i]))
       continue;
     const model::Measurement& measured = report.MeasurementAt(i);
     // Its time is then that of sharing the board.

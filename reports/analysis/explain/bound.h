@@ -9,8 +9,9 @@
 
 namespace boardbench::explain {
 
-// For each comparable result that is no probe: its steady operation, if its
-// work or its calls were counted, and a one-off run, if its phases were timed.
+// For each comparable result that is no probe or language model: its steady
+// operation, if its work or its calls were counted, and a one-off run, if its
+// phases were timed.
 std::vector<model::Bound> FindBounds(const model::Report& report,
                                      const compare::Variants& variants);
 

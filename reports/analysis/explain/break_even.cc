@@ -1,6 +1,9 @@
 #include "reports/analysis/explain/break_even.h"
 
+#include <algorithm>
 #include <cmath>
+#include <cstdint>
+#include <limits>
 #include <optional>
 #include <set>
 #include <utility>
@@ -12,17 +15,65 @@
 namespace boardbench::explain {
 namespace {
 
-// The time by which a result exceeds its baseline, with the ratio's interval.
-stats::Estimate Excess(const model::Report& report,
-                       const model::Comparison& comparison,
-                       model::Timing timing) {
-  const double base =
-      compare::TimeOf(report.results[comparison.baseline], timing).value;
-  stats::Estimate excess{(comparison.ratio.value - 1) * base};
-  if (const auto& ratio = comparison.ratio.interval) {
-    excess.interval = {(ratio->low - 1) * base, (ratio->high - 1) * base};
+// By the stopwatch that `timing` names, which is not that of a whole run.
+double TimeIn(const model::Result& result, size_t round, model::Timing timing) {
+  if (timing == model::Timing::kSteady) return result.round_medians[round];
+  const model::RoundTimes& times = result.round_times[round];
+  return timing == model::Timing::kCold ? times.cold_s : times.with_transfers_s;
+}
+
+// The median of the differences in each block. They need one in common.
+stats::Estimate PairedExcess(const model::Result& result,
+                             const model::Result& baseline,
+                             model::Timing timing) {
+  const auto blocks = [](const model::Result& side) {
+    std::vector<uint32_t> all(side.round_times.size());
+    std::ranges::transform(side.round_times, all.begin(),
+                           &model::RoundTimes::block);
+    return all;
+  };
+  std::vector<double> steps;
+  double widest = std::numeric_limits<double>::min();
+  for (const auto& [ours, theirs] :
+       compare::MatchBlocks(blocks(result), blocks(baseline))) {
+    steps.push_back(TimeIn(result, ours, timing) -
+                    TimeIn(baseline, theirs, timing));
+    widest = std::max(widest, std::abs(steps.back()));
   }
+  stats::Estimate excess{stats::Median(steps)};
+  // A median's interval takes positive values.
+  for (double& step : steps) step = 2 + step / widest;
+  if (const auto ends = stats::EstimateMedian(steps).interval)
+    excess.interval = {(ends->low - 2) * widest, (ends->high - 2) * widest};
   return excess;
+}
+
+// Independent errors add in squares.
+stats::Estimate UnpairedExcess(const stats::Estimate& ours,
+                               const stats::Estimate& theirs) {
+  stats::Estimate excess{ours.value - theirs.value};
+  if (!ours.interval || !theirs.interval) return excess;
+  excess.interval = {
+      excess.value - std::hypot(ours.value - ours.interval->low,
+                                theirs.interval->high - theirs.value),
+      excess.value + std::hypot(ours.interval->high - ours.value,
+                                theirs.value - theirs.interval->low)};
+  return excess;
+}
+
+// The time by which a result exceeds its baseline. Their ratio would not do:
+// it magnifies the noise of a short baseline to the size of the longer time.
+stats::Estimate Excess(const model::Report& report, size_t result,
+                       size_t baseline, model::Timing timing) {
+  if (report.DeviceOf(result) == report.DeviceOf(baseline))
+    return PairedExcess(report.results[result], report.results[baseline],
+                        timing);
+  const auto standing = [&](size_t index) {
+    return timing == model::Timing::kSteady
+               ? report.MeasurementAt(index).standing
+               : compare::TimeOf(report.results[index], timing);
+  };
+  return UnpairedExcess(standing(result), standing(baseline));
 }
 
 // The cold start holds the first operation, so only later ones save anything.
@@ -38,11 +89,13 @@ model::Repayment Repay(const model::Report& report,
                        const stats::Interval& delay, model::Timing timing) {
   const model::Comparison warm =
       *compare::Compare(report, pair.result, pair.baseline, timing);
-  const stats::Estimate excess = Excess(report, warm, timing);
+  const stats::Estimate excess =
+      Excess(report, pair.result, pair.baseline, timing);
   model::Repayment repayment{warm.verdict, Seconds(-excess.value)};
   if (!excess.interval) return repayment;
-  repayment.fewest = Runs(delay.low, excess.interval->low);
-  if (warm.verdict == model::Verdict::kFaster) {
+  if (excess.interval->Contains(0)) repayment.verdict = model::Verdict::kTie;
+  repayment.fewest = Runs(std::max(delay.low, 0.0), excess.interval->low);
+  if (repayment.verdict == model::Verdict::kFaster) {
     repayment.runs = Runs(pair.delay.count(), excess.value);
     repayment.most = Runs(delay.high, excess.interval->high);
   }
@@ -53,10 +106,12 @@ std::optional<model::BreakEven> BreakEvenOf(const model::Report& report,
                                             size_t late, size_t early) {
   const model::Measurement& ours = report.MeasurementAt(late);
   const model::Measurement& theirs = report.MeasurementAt(early);
-  if (!theirs.cold || ours.cold <= theirs.cold) return std::nullopt;
+  if (ours.language || !theirs.cold || ours.cold <= theirs.cold)
+    return std::nullopt;
   const auto cold = compare::Compare(report, late, early, model::Timing::kCold);
   if (!cold || cold->verdict != model::Verdict::kSlower) return std::nullopt;
-  const stats::Estimate delay = Excess(report, *cold, model::Timing::kCold);
+  const stats::Estimate delay =
+      Excess(report, late, early, model::Timing::kCold);
   model::BreakEven found{late, early, Seconds(delay.value)};
   found.steady = Repay(report, found, *delay.interval, model::Timing::kSteady);
   if (measure::HasTransfers(ours) || measure::HasTransfers(theirs)) {

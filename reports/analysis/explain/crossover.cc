@@ -13,6 +13,7 @@
 #include "reports/analysis/compare/comparisons.h"
 #include "reports/analysis/compare/variants.h"
 #include "reports/analysis/explain/probes.h"
+#include "reports/analysis/measure/language.h"
 #include "reports/analysis/measure/measurement.h"
 #include "reports/analysis/measure/work.h"
 #include "workloads/catalog/catalog.h"
@@ -30,6 +31,10 @@ std::pair<Key, Key> KeysOf(const v1::Case& spec, const std::string& swept) {
     if (name == swept) continue;
     (catalog::IsVariantParam(name) ? series : sweep)[name] =
         measure::ParamOf(spec, name);
+  }
+  if (measure::IsLanguageModel(spec)) {
+    sweep["model"] = spec.task().name();
+    series["model"] = spec.task().model_sha256();
   }
   return {sweep, series};
 }
@@ -201,7 +206,9 @@ std::vector<model::SizeSweep> FindSweeps(const model::Report& report) {
     }
     for (const auto& [name, value] : spec.params().fields()) {
       const double size = value.number_value();
-      if (catalog::IsVariantParam(name) || !std::isfinite(size) || size <= 0)
+      const bool is_size = size > 0 || (size == 0 && value.has_number_value() &&
+                                        measure::IsLanguageModel(spec));
+      if (catalog::IsVariantParam(name) || !std::isfinite(size) || !is_size)
         continue;
       const auto [sweep, series] = KeysOf(spec, name);
       candidates[sweep][series].emplace(size, i);
@@ -225,6 +232,12 @@ std::vector<model::SizeSweep> FindSweeps(const model::Report& report) {
                      return by_first_case(a.series[0], b.series[0]);
                    });
   return sweeps;
+}
+
+bool IsOfLanguageModel(const model::Report& report,
+                       const model::SizeSweep& sweep) {
+  return measure::IsLanguageModel(
+      report.cases[sweep.series.front().begin()->second].spec);
 }
 
 std::vector<Curve> CurvesOf(const model::Report& report,
@@ -269,6 +282,7 @@ Curve BestOf(const model::Report& report, const std::vector<Curve>& curves,
 std::vector<model::Crossover> FindCrossovers(const model::Report& report) {
   std::vector<model::Crossover> found;
   for (size_t sweep = 0; sweep < report.sweeps.size(); ++sweep) {
+    if (IsOfLanguageModel(report, report.sweeps[sweep])) continue;
     std::vector<Team> devices;
     for (size_t device = 0; device < report.devices.size(); ++device) {
       const auto curves = CurvesOf(report, report.sweeps[sweep], device);

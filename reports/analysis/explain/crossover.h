@@ -17,6 +17,11 @@ using Curve = std::map<double, size_t>;
 // sweeps.
 std::vector<model::SizeSweep> FindSweeps(const model::Report& report);
 
+// Such a sweep has a series for each file of one model, may start at 0, and has
+// no crossovers.
+bool IsOfLanguageModel(const model::Report& report,
+                       const model::SizeSweep& sweep);
+
 // One for each series of which the device measured two sizes or more.
 std::vector<Curve> CurvesOf(const model::Report& report,
                             const model::SizeSweep& sweep, size_t device);

@@ -14,6 +14,7 @@
 #include "reports/analysis/explain/break_even.h"
 #include "reports/analysis/explain/crossover.h"
 #include "reports/analysis/explain/gpu_pair.h"
+#include "reports/analysis/explain/tokens.h"
 #include "reports/analysis/layers/gap.h"
 #include "reports/analysis/measure/measurement.h"
 
@@ -26,6 +27,9 @@ constexpr size_t kMostHeadlines = 7;
 enum class News {
   // The user asked for just this.
   kScriptOnGpu,
+  kTokenTrap,
+  kTokenCeiling,
+  kDepthCost,
   kAcceleratorLost,
   kAcceleratorLostOnce,
   kAcceleratorCrosses,
@@ -190,6 +194,26 @@ Rank RankOf(const model::Report& report, const model::ModelGap& gap,
            : static_cast<double>(summary.culprits.front().waste)}};
 }
 
+Rank RankOf(const model::Report& /*report*/, const model::TokenTrap& trap,
+            bool /*swept*/) {
+  const auto kind = static_cast<double>(trap.kind);
+  return {News::kTokenTrap, -kind, {kind}};
+}
+
+Rank RankOf(const model::Report& report, const model::TokenCeiling& ceiling,
+            bool /*swept*/) {
+  return {News::kTokenCeiling,
+          1 / report.MeasurementAt(ceiling.result).time.value,
+          {static_cast<double>(ceiling.reach)}};
+}
+
+Rank RankOf(const model::Report& /*report*/, const model::DepthCost& cost,
+            bool /*swept*/) {
+  return {News::kDepthCost,
+          cost.slower.ratio.value,
+          {cost.bytes_explain ? 1.0 : 0.0}};
+}
+
 // The first of those that say the same of their devices speaks for them all.
 void MarkRepeats(const model::Report& report, const std::vector<Rank>& ranks,
                  std::vector<model::Finding>& findings) {
@@ -221,11 +245,15 @@ void PickHeadlines(const model::Report& report, const std::vector<Rank>& ranks,
     const std::string& workload = report.CaseAt(subject).workload();
     const bool repeats = news == News::kAcceleratorWaits &&
                          told.contains({News::kAcceleratorLost, workload});
+    const bool of_tokens = news == News::kTokenTrap ||
+                           news == News::kTokenCeiling ||
+                           news == News::kDepthCost;
     // Each script or model has its own story, and so has a device where a
     // script went otherwise.
     const std::string topic =
         news == News::kScriptOnGpu
             ? report.CaseAt(subject).name() + absl::StrJoin(ranks[i].gist, " ")
+        : of_tokens                 ? absl::StrJoin(ranks[i].gist, " ")
         : news == News::kLayersLost ? report.CaseAt(subject).id()
         : by_workload               ? workload
                                     : "";
@@ -256,6 +284,9 @@ std::vector<model::Finding> Explain(const model::Report& report) {
   add(layers::FindModelGaps(report));
   add(FindCrossovers(report));
   add(FindBreakEvens(report, variants));
+  add(FindTraps(report));
+  add(FindCeilings(report));
+  add(FindDepthCosts(report));
   std::stable_sort(
       order.begin(), order.end(), [](const auto& a, const auto& b) {
         return std::tie(a.first.news, a.first.swept, b.first.interest) <
@@ -279,21 +310,17 @@ std::vector<model::Finding> Explain(const model::Report& report) {
 }
 
 size_t SubjectOf(const model::Finding& finding) {
-  if (const auto* bound = std::get_if<model::Bound>(&finding.figures)) {
-    return bound->result;
-  }
-  if (const auto* pair = std::get_if<model::BreakEven>(&finding.figures)) {
-    return pair->result;
-  }
-  if (const auto* pair = std::get_if<model::GpuPair>(&finding.figures)) {
-    return pair->gpu.result;
-  }
-  if (const auto* gap = std::get_if<model::ModelGap>(&finding.figures)) {
-    return gap->result;
-  }
-  return std::get<model::Crossover>(finding.figures)
-      .steady.points.back()
-      .result;
+  return std::visit(
+      []<typename Figures>(const Figures& figures) -> size_t {
+        if constexpr (std::is_same_v<Figures, model::GpuPair>) {
+          return figures.gpu.result;
+        } else if constexpr (std::is_same_v<Figures, model::Crossover>) {
+          return figures.steady.points.back().result;
+        } else {
+          return figures.result;
+        }
+      },
+      finding.figures);
 }
 
 std::vector<const model::Bound*> SteadyBounds(const model::Report& report) {

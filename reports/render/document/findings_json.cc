@@ -10,7 +10,6 @@
 #include "reports/analysis/explain/explain.h"
 #include "reports/analysis/layers/gap.h"
 #include "reports/render/document/parts.h"
-#include "reports/wording/gpu_pair_text.h"
 #include "reports/wording/sentences.h"
 #include "reports/wording/wording.h"
 #include "workloads/catalog/params.h"
@@ -34,6 +33,15 @@ std::vector<Share> SharesOf(const model::Bound& bound) {
   });
 }
 
+Shape<model::Limit> LimitShape() {
+  return Shape<model::Limit>("limit")
+      .Key("of", GET(wording::CauseName(it.of)))
+      .Key("probe_case_id", GET(report.CaseAt(it.probe).id()))
+      .Key("reached_per_s", GET(it.reached_per_s))
+      .Key("limit_per_s", GET(it.limit_per_s))
+      .Key("fraction", GET(it.fraction()));
+}
+
 Shape<model::Bound> BoundShape() {
   return Shape<model::Bound>()
       .Key("timing",
@@ -48,13 +56,7 @@ Shape<model::Bound> BoundShape() {
                .Key("share", GET(it.of_total))
                .Key("count", GET_IF(it.part.count > 0, Amount(it.part.count)))
                .Key("bytes", GET_IF(it.part.bytes > 0, Amount(it.part.bytes))))
-      .Key("limit", GET_IF(it.limit, *it.limit),
-           Shape<model::Limit>("limit")
-               .Key("of", GET(wording::CauseName(it.of)))
-               .Key("probe_case_id", GET(report.CaseAt(it.probe).id()))
-               .Key("reached_per_s", GET(it.reached_per_s))
-               .Key("limit_per_s", GET(it.limit_per_s))
-               .Key("fraction", GET(it.fraction())))
+      .Key("limit", GET_IF(it.limit, *it.limit), LimitShape())
       .Key("rival", GET_IF(it.rival, *it.rival), RatioShape())
       .Key("cure", GET_IF(it.cure, *it.cure), RatioShape())
       .Key("pinned_gain", GET(Amount(it.pinned_gain)))
@@ -152,6 +154,42 @@ Shape<model::ModelGap> ModelGapShape() {
       .With(GET(layers::WholeGap(report, it)), LayerGapShape());
 }
 
+// In the order of Reach and of Trap.
+constexpr const char* kReaches[] = {
+    "at_limit",     "unclear",           "far_below", "may_be_cached",
+    "beyond_probe", "few_probe_threads", "no_probe",  "no_gpu_probe"};
+static_assert(std::size(kReaches) ==
+              static_cast<size_t>(model::Reach::kNoGpuProbe) + 1);
+constexpr const char* kTraps[] = {"swapping", "layers_on_cpu",
+                                  "vector_instructions", "throttling",
+                                  "slowing"};
+static_assert(std::size(kTraps) ==
+              static_cast<size_t>(model::Trap::kSlowing) + 1);
+
+Shape<model::TokenCeiling> CeilingShape() {
+  return Shape<model::TokenCeiling>()
+      .Key("reach", GET(kReaches[static_cast<size_t>(it.reach)]))
+      .Key("token_bytes", GET(it.bytes))
+      .Key("limit", GET_IF(it.limit, *it.limit), LimitShape())
+      .Key("cure", GET_IF(it.more_threads, *it.more_threads), RatioShape());
+}
+
+Shape<model::DepthCost> DepthCostShape() {
+  return Shape<model::DepthCost>()
+      .With(GET(it.slower), RatioShape())
+      .Key("from_depth", GET(Amount(it.from)))
+      .Key("to_depth", GET(Amount(it.to)))
+      .Key("bytes_ratio", GET(it.by_bytes))
+      .Key("bytes_explain", GET(it.bytes_explain));
+}
+
+Shape<model::TokenTrap> TrapShape() {
+  return Shape<model::TokenTrap>()
+      .Key("trap", GET(kTraps[static_cast<size_t>(it.kind)]))
+      .Key("growth_by_depth",
+           GET_IF(it.kind >= model::Trap::kThrottling, it.by_depth));
+}
+
 template <typename Figures>
 Shape<model::Finding> IfItIs(Shape<Figures> shape) {
   return Shape<model::Finding>().With(
@@ -161,8 +199,9 @@ Shape<model::Finding> IfItIs(Shape<Figures> shape) {
 }
 
 // In the order of Finding::figures.
-constexpr const char* kKinds[] = {"bound", "crossover", "break_even",
-                                  "cpu_vs_gpu", "layers"};
+constexpr const char* kKinds[] = {"bound",      "crossover", "break_even",
+                                  "cpu_vs_gpu", "layers",    "ceiling",
+                                  "depth",      "trap"};
 static_assert(std::size(kKinds) ==
               std::variant_size_v<decltype(model::Finding::figures)>);
 
@@ -186,7 +225,10 @@ Shape<model::Finding> FindingShape() {
       .With(GET(it), IfItIs(CrossoverShape()))
       .With(GET(it), IfItIs(BreakEvenShape()))
       .With(GET(it), IfItIs(GpuPairShape()))
-      .With(GET(it), IfItIs(ModelGapShape()));
+      .With(GET(it), IfItIs(ModelGapShape()))
+      .With(GET(it), IfItIs(CeilingShape()))
+      .With(GET(it), IfItIs(DepthCostShape()))
+      .With(GET(it), IfItIs(TrapShape()));
 }
 
 }  // namespace boardbench::document

@@ -32,6 +32,7 @@ Shape<TimedRound> RoundShape();
 Shape<size_t> ResultKeyShape();
 Shape<size_t> BaselineShape();
 Shape<model::Comparison> RatioShape();
+Shape<model::Agreement> AgreementShape();
 Shape<stats::Estimate> IntervalShape(const char* low, const char* high,
                                      Notes notes = {});
 

@@ -83,7 +83,8 @@ Shape<model::Measurement> FiguresShape() {
            "dropped_frames, made_up_input, partial_accuracy, "
            "doubtful_accuracy, "
            "impossible_time, gpu_unused, "
-           "cleanup, outputs."});
+           "cleanup, outputs, vector_instructions, swapping, computes_wrongly, "
+           "answers_differ."});
 }
 
 Shape<model::Measurement> ModelShape() {
@@ -91,11 +92,52 @@ Shape<model::Measurement> ModelShape() {
       .Key("load_s", GET(measure::LoadTime(it)),
            {"Making a model ready, once its runtime has started."})
       .Key("first_s", GET(measure::FirstTime(it)),
-           {"A model's first inference."})
+           {"A model's first inference, or a language model's first request."})
       .Key("throughput_per_s", GET(measure::Throughput(it)),
            {Positive(), "A model's inputs a second."})
       .Key("accuracy", GET(measure::AccuracyOf(it)),
            {"The share of labelled inputs that a model got right."});
+}
+
+Shape<model::LanguageFigures> LanguageShape() {
+  return Shape<model::LanguageFigures>(
+             "language",
+             {"A language model's. Its operation is one generated token, and "
+              "its percentiles are of the times between tokens."})
+      .Key("decode_tokens_per_s", GET(it.decode_per_s), EstimateShape(),
+           {Required()})
+      .Key("ttft_s", GET_IF(it.ttft_s, *it.ttft_s), EstimateShape(),
+           {"From the request to the first token."})
+      .Key("prefill_tokens_per_s", GET_IF(it.prefill_per_s, *it.prefill_per_s),
+           EstimateShape())
+      .Key("pace", GET_IF(it.pace, *it.pace),
+           Shape<model::AnswerPace>("pace",
+                                    {"The time between tokens in an answer's "
+                                     "first third and in its last."})
+               .Key("early_s", GET(it.early), {Required()})
+               .Key("late_s", GET(it.late), {Required()})
+               .Key("growth", GET(it.growth), EstimateShape(), {Required()})
+               .Key("early_mhz", GET(it.early_mhz))
+               .Key("late_mhz", GET(it.late_mhz)))
+      .Key("against_widest",
+           GET_IF(it.against_widest && it.against_widest->agreement,
+                  *it.against_widest),
+           Shape<model::AgreementWithWidest>(
+               "against_widest",
+               {"With the model's file that has most bits a weight."})
+               .With(GET(it.widest), BaselineShape(), {Required()})
+               .Key("agreement", GET(*it.agreement), AgreementShape(),
+                    {Required()}))
+      .Key("dispute", GET_IF(it.dispute, *it.dispute),
+           Shape<model::Dispute>(
+               "dispute", {"Another result of the same file guesses otherwise, "
+                           "so this one is not verified or ranked."})
+               .With(GET(it.other), BaselineShape(), {Required()})
+               .Key("agreement", GET(it.agreement), AgreementShape(),
+                    {Required()})
+               .Key("outvoted", GET(it.outvoted),
+                    {Required(),
+                     "A majority tells that this is the wrong one."}));
 }
 
 std::vector<std::pair<std::string, size_t>> CountsByMark(
@@ -192,8 +234,12 @@ Shape<Measured> MeasuredShape() {
       .With(GET(it.figures), FiguresShape())
       .Key("precision",
            GET_IF(it.spec.has_task(), measure::PrecisionOf(it.spec)),
-           {UnlessEmpty(), "Of a model's arithmetic."})
+           {UnlessEmpty(),
+            "Of a model's arithmetic, or the type of most of a language "
+            "model's weights."})
       .With(GET_IF(it.spec.has_task(), it.figures), ModelShape())
+      .Key("language", GET_IF(it.figures.language, *it.figures.language),
+           LanguageShape())
       .With(GET_IF(!it.figures.profile.empty(),
                    layers::LayersOf(report, it.index)),
             LayersShape())

@@ -57,9 +57,23 @@ Shape<v1::Telemetry> TelemetryShape() {
       .Key("idle_to_s", GET_IF(it.has_idle_to_s(), it.idle_to_s()));
 }
 
-std::vector<double> FiniteLatencies(const v1::Stream& stream) {
-  return stats::Finite(std::vector<double>(stream.latencies_s().begin(),
-                                           stream.latencies_s().end()));
+std::vector<double> FiniteTimes(
+    const google::protobuf::RepeatedField<float>& times) {
+  return stats::Finite(std::vector<double>(times.begin(), times.end()));
+}
+
+// They must stay in step with the tokens, so one that is no number is 0.
+std::vector<double> ChancesOf(const v1::Guess& guess) {
+  return Mapped(guess.probabilities(), [](double chance) {
+    return std::isfinite(chance) ? chance : 0;
+  });
+}
+
+Shape<v1::Guess> GuessShape() {
+  return Shape<v1::Guess>("guess",
+                          {"The likeliest tokens at one place in a text."})
+      .Key("tokens", GET(it.tokens()), {"The CRC-32 of each one's bytes."})
+      .Key("probabilities", GET(ChancesOf(it)));
 }
 
 Shape<v1::Stream> StreamShape() {
@@ -67,7 +81,7 @@ Shape<v1::Stream> StreamShape() {
       .Key("frames", GET(it.frames()), {"Served or dropped."})
       .Key("dropped", GET(it.dropped()))
       .Key("span_s", GET(it.span_s()))
-      .Key("latencies_s", GET(FiniteLatencies(it)),
+      .Key("latencies_s", GET(FiniteTimes(it.latencies_s())),
            {"From a frame's arrival to its result."});
 }
 
@@ -114,6 +128,10 @@ Shape<v1::Round> SamplesShape() {
       .Key("profile", GET_IF(it.has_profile(), it.profile()),
            {"What a model's `layers` are computed from."})
       .Key("streams", GET(it.streams()), StreamShape(), {UnlessEmpty()})
+      .Key(
+          "token_gaps_s", GET(FiniteTimes(it.token_gaps_s())),
+          {UnlessEmpty(), "A language model's times between tokens, in order."})
+      .Key("guesses", GET(it.guesses()), GuessShape(), {UnlessEmpty()})
       .Key("alone_s", GET_IF(it.has_alone_s(), it.alone_s()),
            {"With `beside`: the mean sample of a process without the load."})
       .Key("cpu_s", GET_IF(it.has_cpu_s(), it.cpu_s()),

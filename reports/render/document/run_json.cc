@@ -41,7 +41,12 @@ Shape<v1::Task> ModelTaskShape() {
       .Key("batch", GET_IF(it.batch() > 0, it.batch()))
       .Key("classes", GET_IF(it.classes() > 0, it.classes()))
       .Key("source_digest", GET(it.source_digest()), {UnlessEmpty()})
-      .Key("output_shape", GET(it.output_shape()), {UnlessEmpty()});
+      .Key("output_shape", GET(it.output_shape()), {UnlessEmpty()})
+      .Key("language", GET_IF(it.has_language(), it.language()),
+           Shape<v1::LanguageModel>("language_model")
+               .Key("weight_bytes", GET(it.weight_bytes()))
+               .Key("cache_bytes", GET(it.cache_bytes()))
+               .Key("bits_per_weight", GET(it.bits_per_weight())));
 }
 
 Shape<v1::Work> WorkShape() {

@@ -43,17 +43,7 @@ Shape<model::Fairness> FairnessShape() {
            {Required(), OneOf("identical_work same_task not_comparable")})
       .Key("differences", GET(wording::DifferenceTexts(it)),
            {Required(), "What decided the verdict comes first."})
-      .Key("agreement", GET_IF(it.agreement, *it.agreement),
-           Shape<model::Agreement>(
-               "agreement",
-               {"On how many inputs two models gave the same class, boxes or "
-                "mask, and the scores of a detector or a segmenter with the "
-                "more precise form's answers, else the baseline's, as labels."})
-               .Key("same", GET(it.same), {Required()})
-               .Key("inputs", GET(it.inputs), {Required()})
-               .Key("map50_95", GET(ScoreIn(it, "map50_95")))
-               .Key("map50", GET(ScoreIn(it, "map50")))
-               .Key("mean_iou", GET(ScoreIn(it, "mean_iou"))));
+      .Key("agreement", GET_IF(it.agreement, *it.agreement), AgreementShape());
 }
 
 constexpr char kPairRules[] = R"(
@@ -134,6 +124,22 @@ Shape<stats::Estimate> IntervalShape(const char* low, const char* high,
   return Shape<stats::Estimate>()
       .Key(low, GET_IF(it.interval, it.interval->low), notes)
       .Key(high, GET_IF(it.interval, it.interval->high), notes);
+}
+
+Shape<model::Agreement> AgreementShape() {
+  return Shape<model::Agreement>(
+             "agreement",
+             {"On how many inputs two models gave the same class, boxes or "
+              "mask, and the scores of a detector or a segmenter with the "
+              "more precise form's answers, else the baseline's, as labels."})
+      .Key("same", GET(it.same), {Required()})
+      .Key("inputs", GET(it.inputs), {Required()})
+      .Key("map50_95", GET(ScoreIn(it, "map50_95")))
+      .Key("map50", GET(ScoreIn(it, "map50")))
+      .Key("mean_iou", GET(ScoreIn(it, "mean_iou")))
+      .Key("overlap", GET(it.overlap),
+           {"Of language models, whose inputs are places in a text: the mean "
+            "probability that their guesses at the next token share."});
 }
 
 Shape<size_t> ResultKeyShape() {
