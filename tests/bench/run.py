@@ -21,6 +21,7 @@ import against_tensorflow
 import deploy_time
 import gate_live
 import idle_agent
+import language_models
 import layer_times
 import many_agents
 import many_files
@@ -45,6 +46,7 @@ PEERS = {
     "invoke-loop": against_litert.compare_with_loop,
     "loadgen": against_litert.compare_with_loadgen,
     "fixed-rate": real_load.compare_at_a_rate,
+    "llama-bench": language_models.compare,
     "profile": layer_times.compare,
     "deploy": deploy_time.compare,
     "google-benchmark": against_google_benchmark.compare,
@@ -60,7 +62,7 @@ PEERS = {
     "store": store_scale.compare,
 }
 # These print tables of their own.
-OTHERS = ("gate", "public-models", "layers", "max-streams")
+OTHERS = ("gate", "public-models", "layers", "max-streams", "llm-check")
 
 ROW = "{:<24} {:<37} {:>14} {:>14}  {:<26} {:<12} {}"
 HEADINGS = ("Case", "Peer", "Ours", "Peer's", "Speed ratio (95%)", "Target", "Verdict")
@@ -109,6 +111,9 @@ def main() -> int:
             if name == "max-streams":
                 for backend in real_load.AIMED_STREAMS:
                     failed |= not real_load.search_meets_targets(build, backend)
+                continue
+            if name == "llm-check":
+                failed |= not language_models.check_is_right(build)
                 continue
             if name == "layers":
                 failed |= not layer_times.meets_targets(build, arguments.models)

@@ -1,6 +1,7 @@
 """Small models, and suites of inference cases."""
 
 import json
+import os
 import shutil
 import subprocess
 from pathlib import Path
@@ -77,3 +78,11 @@ def assert_no_number(result, status, *phrases):
     assert "median_s" not in result
     for phrase in phrases:
         assert phrase in result["reason"]
+
+
+def find_python_3_6():
+    pyenv = Path(os.environ.get("PYENV_ROOT", Path.home() / ".pyenv"))
+    for python in [*pyenv.glob("versions/3.6*/bin/python3"), shutil.which("python3.6")]:
+        if python and subprocess.run([python, "-V"], capture_output=True).returncode == 0:
+            return str(python)
+    pytest.skip("there is no Python 3.6")

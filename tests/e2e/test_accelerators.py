@@ -2,15 +2,19 @@
 
 import itertools
 import json
-import os
-import shutil
 import statistics
-import subprocess
-from pathlib import Path
 
 import pytest
 from harness import SOURCE
-from inferring import MARKS, STANDINS, assert_no_number, assert_unverified, case, run_cases
+from inferring import (
+    MARKS,
+    STANDINS,
+    assert_no_number,
+    assert_unverified,
+    case,
+    find_python_3_6,
+    run_cases,
+)
 from ml_environment import ML_PYTHON, run_ml_python, shared_file
 from standin import DRIVER
 
@@ -292,14 +296,6 @@ def test_a_coral_against_a_jetson_gets_a_verdict_for_each_pair(coral):
     assert pair["agreement"] == {"same": 2, "inputs": 2}
     assert "other files of the same network" in pair["differences"]
     assert [len(ranking["rest"]) for ranking in task["rankings"]] == [1, 0]
-
-
-def find_python_3_6():
-    pyenv = Path(os.environ.get("PYENV_ROOT", Path.home() / ".pyenv"))
-    for python in [*pyenv.glob("versions/3.6*/bin/python3"), shutil.which("python3.6")]:
-        if python and subprocess.run([python, "-V"], capture_output=True).returncode == 0:
-            return str(python)
-    pytest.skip("there is no Python 3.6")
 
 
 def test_a_stock_nano_has_python_3_6_and_only_tensorrt(ml_lab):
