@@ -12,7 +12,9 @@ boardbench_folder(reports/analysis COLD USES reports/analysis/decision reports/a
 
 boardbench_folder(reports/wording COLD USES reports/analysis/explain reports/analysis/gate)
 boardbench_folder(reports/wording/checklist COLD USES reports/analysis/selftest reports/wording)
-boardbench_folder(reports/wording/advice COLD USES reports/analysis/decision reports/wording)
+boardbench_folder(reports/wording/language COLD USES reports/wording)
+boardbench_folder(reports/wording/advice COLD
+  USES reports/analysis/decision reports/wording/language)
 
 boardbench_folder(reports/render USES reports/analysis/measure)
 boardbench_folder(reports/render/text REGISTERS

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "reports/model/language.h"
 #include "reports/model/task.h"
 
 namespace boardbench::wording {
@@ -15,8 +16,8 @@ std::string FairnessName(model::FairnessKind kind);
 // For people: "identical work".
 std::string FairnessTitle(model::FairnessKind kind);
 
-// "97.4%". It must be of language models.
-std::string OverlapText(const model::Agreement& agreement);
+// For a table's cell: "58/64, 91.3%", "widest", or nothing.
+std::string WidestAgreementText(const model::LanguageFigures& figures);
 
 // "same class for 9,890 of 10,000 inputs".
 std::string AgreementText(const model::Agreement& agreement);

@@ -11,6 +11,7 @@
 #include "reports/analysis/compare/comparisons.h"
 #include "reports/analysis/compare/odd_boards.h"
 #include "reports/analysis/compare/score.h"
+#include "reports/analysis/measure/language.h"
 #include "reports/wording/variant_text.h"
 #include "reports/wording/wording.h"
 
@@ -305,10 +306,12 @@ std::string ScoreScopeText(const model::Report& report,
                   all == 1 ? "the one case" : StrCat("all ", all, " cases"),
                   ", which every ranked device ran with a verified output.");
   }
-  return StrCat("The score is the geometric mean over the ", score.cases.size(),
-                " of ", all,
-                " cases that every ranked device ran on the same inputs with a "
-                "verified output.");
+  return StrCat(
+      "The score is the geometric mean over the ", score.cases.size(), " of ",
+      all,
+      " cases that every ranked device ran on the same inputs with a "
+      "verified output",
+      measure::IsAboutLanguage(report) ? ", and that are no probes." : ".");
 }
 
 std::string UnscoredText(const model::UnscoredDevice& device) {

@@ -13,6 +13,7 @@
 #include "reports/analysis/compare/comparisons.h"
 #include "reports/analysis/compare/tasks.h"
 #include "reports/analysis/layers/breakdown.h"
+#include "reports/analysis/measure/language.h"
 #include "reports/analysis/measure/measurement.h"
 #include "reports/analysis/measure/work.h"
 #include "reports/wording/fairness_text.h"
@@ -45,6 +46,14 @@ std::vector<std::string> PairNotes(const model::Report& report,
   size_t left_out = 0;
   for (const model::JudgedPair& pair : pairs) {
     const std::string differences = DifferencesText(pair.fairness);
+    // Of language models, other numbers of tokens are plainly other work, and
+    // what differs in identical work is a finding.
+    const v1::Case& ours = report.CaseAt(pair.result);
+    if (measure::IsLanguageModel(ours) &&
+        (pair.fairness.kind == model::FairnessKind::kIdenticalWork ||
+         measure::WorkText(ours) !=
+             measure::WorkText(report.CaseAt(pair.other))))
+      continue;
     if (pair.comparison.has_value() != comparable ||
         pair.fairness.differences.empty() ||
         !seen.insert(std::minmax(report.results[pair.result].case_index,
@@ -70,21 +79,27 @@ std::vector<std::string> PairNotes(const model::Report& report,
 WordTable RankingTable(const model::Report& report,
                        const model::ReportedTask& task,
                        const model::TaskRanking& ranking) {
+  const bool language =
+      measure::IsLanguageModel(report.CaseAt(ranking.fastest));
+  const bool spans = compare::SpansCases(report, ranking);
   WordTable table{
       .title = absl::StrCat("Task ", task.name, " (", ranking.work, ")"),
       .header = {"case", "device", "median", "against the first", "fairness",
-                 "accuracy", "caution"},
+                 language ? "agreement" : "accuracy", "caution"},
       .numbers = {2, 5},
       .notes = PairNotes(report, ranking.rest, /*comparable=*/true)};
   const auto add = [&](size_t result, WordCell standing, std::string fairness) {
     const model::Measurement& measured = report.MeasurementAt(result);
-    table.rows.push_back({{report.CaseAt(result).label()},
-                          DeviceNameCell(report, result),
-                          TimeCell(Seconds(measured.time.value)),
-                          std::move(standing),
-                          {std::move(fairness)},
-                          {AccuracyText(measured.scores)},
-                          {CautionText(measured), TextStyle::kWarning}});
+    table.rows.push_back(
+        {{report.CaseAt(result).label()},
+         DeviceNameCell(report, result),
+         {PaceText(measured)},
+         std::move(standing),
+         {std::move(fairness)},
+         {language && spans ? WidestAgreementText(*measured.language)
+                            : AccuracyText(measured.scores)},
+         {measured.language ? "" : CautionText(measured),
+          TextStyle::kWarning}});
   };
   add(ranking.fastest, {FirstPlaceText(compare::OutcomeOf(ranking))}, "");
   for (const model::JudgedPair& pair : ranking.rest) {
@@ -107,7 +122,7 @@ std::vector<WordTable> ModelTables(const model::Report& report) {
                    .numbers = {3, 4, 5}};
   for (size_t i = 0; i < report.cases.size(); ++i) {
     const v1::Case& spec = report.cases[i].spec;
-    if (!spec.has_task()) continue;
+    if (!measure::IsTensorModel(spec)) continue;
     WordCell label = {spec.label()};
     for (const size_t index : compare::RankedThenRest(report, i)) {
       if (report.results[index].status != v1::CASE_OK) continue;
@@ -143,7 +158,10 @@ std::vector<WordTable> TaskTables(const model::Report& report) {
   std::vector<WordTable> tables;
   for (const model::ReportedTask& task : report.tasks) {
     for (const model::TaskRanking& ranking : task.rankings) {
-      if (compare::SpansCases(report, ranking)) {
+      // A language model's own table has no ratios.
+      if (compare::SpansCases(report, ranking) ||
+          (!ranking.rest.empty() &&
+           measure::IsLanguageModel(report.CaseAt(ranking.fastest)))) {
         tables.push_back(RankingTable(report, task, ranking));
       }
     }

@@ -142,6 +142,10 @@ WordTable VariantsTable(const model::Report& report) {
   for (size_t i = 0; i < report.results.size(); ++i) {
     const model::Result& result = report.results[i];
     if (!result.against_group) continue;
+    // Its task's ranking has it, unless the suite asked for just this pair.
+    if (result.measurement->language &&
+        report.CaseOf(result).against_case_id().empty())
+      continue;
     const model::Result& baseline =
         report.results[result.against_group->baseline];
     variants[{baseline.case_index, result.case_index}].push_back(i);

@@ -101,7 +101,8 @@ std::string TokenFindingText(const model::Report& report,
     absl::StrAppend(
         &text, ReachText(report, ceiling), " ", reads,
         ", and the bandwidth probe moved ",
-        ShortNumber(ceiling.limit->limit_per_s / 1e9), " GB/s, or enough for ",
+        ShortNumber(ceiling.limit->limit_per_s / 1e9),
+        " GB/s, which would make ",
         ShortNumber(ceiling.limit->limit_per_s / ceiling.bytes),
         ceiling.limit->fraction() > 1
             ? "; the probe also writes, so reading alone can beat it."

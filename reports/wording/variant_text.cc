@@ -10,6 +10,7 @@
 #include "reports/analysis/compare/odd_boards.h"
 #include "reports/analysis/compare/score.h"
 #include "reports/analysis/compare/tasks.h"
+#include "reports/analysis/measure/language.h"
 #include "reports/wording/fairness_text.h"
 #include "reports/wording/fleet_text.h"
 #include "reports/wording/wording.h"
@@ -125,7 +126,7 @@ std::vector<std::string> ModelSentences(const model::Report& report) {
   for (const model::ReportedTask& task : report.tasks) {
     if (sentences.size() == kMostModels) break;
     if (task.rankings.empty() ||
-        !report.cases[task.cases.front()].spec.has_task())
+        !measure::IsTensorModel(report.cases[task.cases.front()].spec))
       continue;
     const model::TaskRanking& ranking = task.rankings.front();
     if (ranking.rest.empty()) {
@@ -149,7 +150,7 @@ std::vector<std::string> LoneAnswer(const model::Report& report) {
                                                 : "No case has a result yet."};
   const model::Result& first = *measured.front();
   std::vector<std::string> sentences = LoadSentences(report);
-  if (measured.size() == 1) {
+  if (measured.size() == 1 && !first.measurement->language) {
     const stats::Estimate& time = first.measurement->time;
     sentences.push_back(
         StrCat(report.CaseOf(first).label(), " takes ",

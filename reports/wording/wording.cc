@@ -147,6 +147,12 @@ std::string DifferenceText(const std::string& label, const std::string& other) {
   return words.empty() ? label : absl::StrJoin(words, " ");
 }
 
+std::string PaceText(const model::Measurement& measured) {
+  return measured.language
+             ? ShortNumber(measured.language->decode_per_s.value) + " tokens/s"
+             : FormatTime(Seconds(measured.time.value));
+}
+
 std::string RatesText(const model::Measurement& measured) {
   std::vector<std::string> rates;
   for (const model::Metric& metric : measured.metrics) {

@@ -41,6 +41,9 @@ std::string FirstPlaceText(model::Outcome outcome);
 // the whole label.
 std::string DifferenceText(const std::string& label, const std::string& other);
 
+// "12.3 ms", or for a language model "9.10 tokens/s".
+std::string PaceText(const model::Measurement& measured);
+
 // "73.1 GFLOP/s"; empty if there is no rate.
 std::string RatesText(const model::Measurement& measured);
 // The metrics that are not rates, as "r2=0.994371" or "lag=3 ms (lower is

@@ -218,12 +218,21 @@ void ComparePrecisions(const Side& a, const Side& b, Differences& found) {
   }
 }
 
-void NoteCaveats(const Side& side, Differences& found) {
+void NoteCaveats(const Side& side, const Side& other, Differences& found) {
   const std::string& backend = side.spec.backend();
   if (side.measured.inputs_vary)
     found.Add(kOtherWork, model::SideCaveat{backend, side.result.device});
-  for (const auto& [kind, text] : side.measured.caveats)
+  for (const auto& [kind, text] : side.measured.caveats) {
+    // A board's server has the same ones for every file.
+    const auto shared = other.measured.caveats.find(kind);
+    if (side.measured.language && shared != other.measured.caveats.end() &&
+        shared->second == text)
+      continue;
     found.Add(kHarmless, model::SideCaveat{backend, side.result.device, text});
+  }
+  if (IsDisputed(side.result))
+    found.Add(kOtherWork, model::SideCaveat{backend, side.result.device,
+                                            "its answers are in doubt"});
 }
 
 std::optional<model::Agreement> AgreementOf(const Side& a, const Side& b) {
@@ -278,8 +287,8 @@ model::Fairness JudgeFairness(const model::Report& report, size_t result,
   ComparePrecisions(a, b, found);
   NoteOffsetPrecision(a.spec, b.spec, found);
   CompareMeans(a.spec, b.spec, found);
-  NoteCaveats(a, found);
-  NoteCaveats(b, found);
+  NoteCaveats(a, b, found);
+  NoteCaveats(b, a, found);
   return {found.Gravest(), found.GravestFirst(),
           found.Gravest() == kOtherWork ? std::nullopt : AgreementOf(a, b)};
 }

@@ -17,7 +17,7 @@ namespace {
 
 // Sound runs of one file stay well within this mean distance: see
 // docs/methods/language.md.
-constexpr double kFarthestSound = 0.15;
+constexpr double kFarthestSound = 0.08;
 
 // Tokens with the same bytes are one.
 std::map<uint32_t, double> ChancesOf(const v1::Guess& guess) {
@@ -114,6 +114,15 @@ void FindDisputes(const std::vector<size_t>& of_one_file,
   }
 }
 
+// So that every export has them. By name, they come last.
+void AddMetrics(const model::Agreement& agreement,
+                std::vector<model::Metric>& metrics) {
+  metrics.push_back({"widest_overlap", *agreement.overlap});
+  metrics.push_back(
+      {"widest_same_token", static_cast<double>(agreement.same) /
+                                static_cast<double>(agreement.inputs)});
+}
+
 // The widest file is taken from the same device and back end where it ran
 // there, so that the difference is the file's alone.
 void HoldAgainstWidest(std::vector<size_t> of_one_model,
@@ -150,6 +159,7 @@ void HoldAgainstWidest(std::vector<size_t> of_one_model,
         });
     if (auto agreement = GuessesAgainst(report, result, nearest)) {
       agreement->reference_precision = task(nearest).precision();
+      AddMetrics(*agreement, report.results[result].measurement->metrics);
       against = {nearest, std::move(agreement)};
     }
   }

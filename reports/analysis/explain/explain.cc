@@ -231,6 +231,35 @@ void MarkRepeats(const model::Report& report, const std::vector<Rank>& ranks,
   }
 }
 
+// Findings with the same news get one headline for each topic.
+std::string TopicOf(const model::Report& report, const model::Finding& finding,
+                    const Rank& rank) {
+  const v1::Case& spec = report.CaseAt(SubjectOf(finding));
+  std::string gist = absl::StrJoin(rank.gist, " ");
+  switch (rank.news) {
+    // Each script or model has its own story, and so has a device where it went
+    // otherwise.
+    case News::kScriptOnGpu:
+      return spec.name() + gist;
+    case News::kLayersLost:
+      return spec.id();
+    case News::kTokenCeiling:
+      return std::get<model::TokenCeiling>(finding.figures).limit
+                 ? spec.task().name() + gist
+                 : gist;
+    case News::kTokenTrap:
+    case News::kDepthCost:
+      return gist;
+    case News::kAcceleratorLost:
+    case News::kAcceleratorCrosses:
+    case News::kCrosses:
+    case News::kAtLimit:
+      return spec.workload();
+    default:
+      return "";
+  }
+}
+
 // The surprises get a headline for each workload, and lesser news one in all.
 void PickHeadlines(const model::Report& report, const std::vector<Rank>& ranks,
                    std::vector<model::Finding>& findings) {
@@ -239,26 +268,12 @@ void PickHeadlines(const model::Report& report, const std::vector<Rank>& ranks,
     const News news = ranks[i].news;
     if (news == News::kRoutine) break;
     const size_t subject = SubjectOf(findings[i]);
-    const bool by_workload = news == News::kAcceleratorLost ||
-                             news == News::kAcceleratorCrosses ||
-                             news == News::kCrosses || news == News::kAtLimit;
     const std::string& workload = report.CaseAt(subject).workload();
     const bool repeats = news == News::kAcceleratorWaits &&
                          told.contains({News::kAcceleratorLost, workload});
-    const bool of_tokens = news == News::kTokenTrap ||
-                           news == News::kTokenCeiling ||
-                           news == News::kDepthCost;
-    // Each script or model has its own story, and so has a device where a
-    // script went otherwise.
-    const std::string topic =
-        news == News::kScriptOnGpu
-            ? report.CaseAt(subject).name() + absl::StrJoin(ranks[i].gist, " ")
-        : of_tokens                 ? absl::StrJoin(ranks[i].gist, " ")
-        : news == News::kLayersLost ? report.CaseAt(subject).id()
-        : by_workload               ? workload
-                                    : "";
     findings[i].headline =
-        !repeats && !findings[i].repeats && told.emplace(news, topic).second;
+        !repeats && !findings[i].repeats &&
+        told.emplace(news, TopicOf(report, findings[i], ranks[i])).second;
   }
 }
 

@@ -188,9 +188,9 @@ std::map<size_t, double> MeasuredSlopes(const model::Report& report) {
   return slopes;
 }
 
-std::optional<model::TokenTrap> SlowingOf(const model::Report& report,
-                                          size_t result,
-                                          std::optional<double> slope) {
+std::optional<model::TokenTrap> SlowingOf(
+    const model::Report& report, size_t result,
+    const std::map<size_t, double>& slopes) {
   constexpr double kClearlyLowerClock = 0.95;
   const v1::Case& spec = report.CaseAt(result);
   const model::Measurement& measured = report.MeasurementAt(result);
@@ -201,7 +201,8 @@ std::optional<model::TokenTrap> SlowingOf(const model::Report& report,
       (pace->late_mhz &&
        *pace->late_mhz < kClearlyLowerClock * *pace->early_mhz);
   // Heat would be in a sweep's slope too.
-  if (throttled) slope.reset();
+  const bool swept = !throttled && slopes.contains(result);
+  const double slope = swept ? slopes.at(result) : 0;
 
   const catalog::Params params(spec.params());
   const double answer = params.Real("generate_tokens");
@@ -213,8 +214,7 @@ std::optional<model::TokenTrap> SlowingOf(const model::Report& report,
   // The middles of the two thirds are this many tokens apart.
   const double apart = answer * 2 / 3;
   const double by_depth =
-      1 +
-      apart * std::max(cache_share, slope.value_or(0) / measured.time.value);
+      1 + apart * std::max(cache_share, slope / measured.time.value);
 
   const stats::Estimate& growth = pace->growth;
   const bool sure =
@@ -222,7 +222,7 @@ std::optional<model::TokenTrap> SlowingOf(const model::Report& report,
   if (!sure || !(growth.value > kWorthTelling * by_depth)) return std::nullopt;
   return model::TokenTrap{
       result, throttled ? model::Trap::kThrottling : model::Trap::kSlowing,
-      by_depth, slope.has_value()};
+      by_depth, swept};
 }
 
 }  // namespace
@@ -268,11 +268,7 @@ std::vector<model::TokenTrap> FindTraps(const model::Report& report) {
       traps.push_back({result, model::Trap::kLayersOnCpu});
     if (caveats.vector_instructions)
       traps.push_back({result, model::Trap::kPlainBuild});
-    const auto slope = slopes.find(result);
-    if (const auto slowing =
-            SlowingOf(report, result,
-                      slope == slopes.end() ? std::nullopt
-                                            : std::optional(slope->second)))
+    if (const auto slowing = SlowingOf(report, result, slopes))
       traps.push_back(*slowing);
   }
   return traps;

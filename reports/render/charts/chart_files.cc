@@ -155,6 +155,7 @@ void WriteCharts(const model::Report& report, const render::FileSink& sink) {
   for (const SweepChart& sweep : SweepCharts(report, SIZE_MAX))
     add(sweep.chart);
   for (const Chart& chart : AccuracyCharts(report)) add(chart);
+  for (const Chart& chart : QualityCharts(report)) add(chart);
   for (const Chart& chart : EnergyCharts(report, SIZE_MAX)) add(chart);
   for (const model::CaseHistory& history : report.histories) {
     if (!history.levels.empty()) add(HistoryChart(history));

@@ -39,7 +39,8 @@ Strips ValueStrips(const model::Report& report, const model::Score& score);
 // Every ranked result of a case as a point, fastest first, by model of board.
 Chart FleetChart(const model::Report& report, size_t case_index);
 
-// Time against size, with the crossovers marked.
+// Time against size, with the crossovers marked; or a language model's rate
+// and time to the first token.
 struct SweepChart {
   Chart chart;
   // Those that its captions tell. They point into the report.
@@ -52,6 +53,9 @@ std::vector<SweepChart> SweepCharts(const model::Report& report, size_t most);
 
 // One for each set of labelled inputs that two results or more classified.
 std::vector<Chart> AccuracyCharts(const model::Report& report);
+
+// One for each language model that ran in several files.
+std::vector<Chart> QualityCharts(const model::Report& report);
 
 // One for each task, group or case with two results or more whose power was
 // measured at one scope; at most `most`.

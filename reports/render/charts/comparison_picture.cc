@@ -10,8 +10,11 @@
 #include "reports/analysis/compare/comparisons.h"
 #include "reports/analysis/compare/odd_boards.h"
 #include "reports/analysis/compare/tasks.h"
+#include "reports/analysis/measure/language.h"
+#include "reports/analysis/measure/work.h"
 #include "reports/render/charts/lead_picture.h"
 #include "reports/wording/fleet_text.h"
+#include "reports/wording/language/lineup.h"
 #include "reports/wording/wording.h"
 
 namespace boardbench::charts {
@@ -99,6 +102,53 @@ LeadPicture TimeBars(const model::Report& report, const std::string& subject,
   return picture;
 }
 
+// The first model, and as many of the others as there is room for.
+LeadPicture TokenBars(const model::Report& report) {
+  std::vector<language::Lineup> lineups = language::LineupsOf(report);
+  std::erase_if(lineups,
+                [](const auto& lineup) { return lineup.front.empty(); });
+  if (lineups.empty()) return {};
+  LeadPicture picture{.note =
+                          "Longer is faster. Whiskers: 95% intervals. In "
+                          "brackets: the time to the first token."};
+  if (!Thin(report, lineups.front().front).empty())
+    picture.note += " Only the best are shown.";
+  size_t rows = 0;
+  double full = 0;
+  std::erase_if(lineups, [&](const language::Lineup& lineup) {
+    rows += lineup.front.size();
+    return rows > kMostLeadRows;
+  });
+  for (const language::Lineup& lineup : lineups) {
+    for (const size_t index : lineup.front)
+      full = std::max(full, 1.1 / report.MeasurementAt(index).time.value);
+  }
+  const bool lone = lineups.size() == 1;
+  picture.title =
+      lone ? StrCat("Tokens a second of ", lineups[0].name, " (",
+                    measure::WorkText(report.CaseAt(lineups[0].front[0])), ")")
+           : "Tokens a second";
+  for (const language::Lineup& lineup : lineups) {
+    for (const size_t index : lineup.front) {
+      const model::Measurement& measured = report.MeasurementAt(index);
+      const model::LanguageFigures& figures = *measured.language;
+      const bool ranked = compare::IsRanked(report, index);
+      const std::string name = language::NameIn(report, lineup, index);
+      picture.strips.rows.push_back(
+          {lone || name == lineup.name ? name : StrCat(lineup.name, ": ", name),
+           GroupShape(ranked ? "yes" : "no",
+                      BarStrip(figures.decode_per_s, full)),
+           StrCat(wording::ShortNumber(figures.decode_per_s.value),
+                  !ranked ? ", " + wording::WhyUnrankedText(measured)
+                  : figures.ttft_s
+                      ? StrCat(" (", FormatTime(Seconds(figures.ttft_s->value)),
+                               ")")
+                      : "")});
+    }
+  }
+  return picture;
+}
+
 // Unrelated cases get a row each, and no mean.
 LeadPicture RaceRows(const model::Report& report, std::vector<size_t> cases) {
   LeadPicture picture{"Who is fastest in each case",
@@ -159,10 +209,13 @@ std::vector<size_t> WidestGroup(const model::Report& report) {
 }  // namespace
 
 LeadPicture ComparisonPicture(const model::Report& report) {
+  if (LeadPicture tokens = TokenBars(report);
+      !tokens.strips.rows.empty() || measure::IsAboutLanguage(report))
+    return tokens;
   if (auto results = wording::ByMostStreams(report); !results.empty())
     return StreamBars(report, std::move(results));
   for (const model::ReportedTask& task : report.tasks) {
-    if (!report.cases[task.cases.front()].spec.has_task() ||
+    if (!measure::IsTensorModel(report.cases[task.cases.front()].spec) ||
         task.rankings.empty() ||
         !compare::SpansCases(report, task.rankings.front()))
       continue;

@@ -14,6 +14,8 @@
 #include "reports/analysis/measure/measurement.h"
 #include "reports/render/charts/charts.h"
 #include "reports/render/charts/plot.h"
+#include "reports/render/charts/selection.h"
+#include "reports/wording/language/lineup.h"
 #include "reports/wording/sentences.h"
 #include "reports/wording/wording.h"
 
@@ -182,6 +184,59 @@ void AddVariants(const model::Report& report, const Subject& subject,
   }
 }
 
+// A line for each device and form. The axes are linear, since a depth may be 0.
+std::optional<Chart> TokenChart(const model::Report& report,
+                                const model::SizeSweep& sweep) {
+  std::vector<explain::Curve> curves;
+  for (const size_t device : DevicesByScore(report))
+    std::ranges::move(explain::CurvesOf(report, sweep, device),
+                      std::back_inserter(curves));
+  if (curves.empty()) return std::nullopt;
+  const size_t left_out =
+      curves.size() - std::min(curves.size(), kSeriesStyles);
+  curves.resize(curves.size() - left_out);
+
+  const std::vector<language::Lineup> lineups = language::LineupsOf(report);
+  const auto lineup_of = [&](size_t result) -> const language::Lineup& {
+    return *std::ranges::find_if(lineups, [&](const language::Lineup& lineup) {
+      return lineup.forms.contains(report.results[result].case_index);
+    });
+  };
+  PlotPanel rates{
+      {.title = "Tokens a second", .scale = Scale::kLinear, .reach = {0}}};
+  PlotPanel waits{{.title = "Time to the first token", .label = TimeLabel}};
+  std::set<double> sizes;
+  for (const explain::Curve& curve : curves) {
+    const size_t first = curve.begin()->second;
+    const PlotSeries line{
+        .name = language::NameIn(report, lineup_of(first), first),
+        .style = rates.series.size()};
+    rates.series.push_back(line);
+    waits.series.push_back(line);
+    for (const auto& [size, result] : curve) {
+      const model::LanguageFigures& figures =
+          *report.MeasurementAt(result).language;
+      sizes.insert(size);
+      rates.series.back().points.push_back({{size}, figures.decode_per_s});
+      if (figures.ttft_s)
+        waits.series.back().points.push_back({{size}, *figures.ttft_s});
+    }
+  }
+  return Draw(Plot{.x = {.title = sweep.param,
+                         .scale = Scale::kLinear,
+                         .ticks = {sizes.begin(), sizes.end()}},
+                   .panels = {std::move(rates), std::move(waits)},
+                   .panel_height = 120},
+              {.kind = "sweep",
+               .title = absl::StrCat(lineup_of(curves[0].begin()->second).name,
+                                     " by ", sweep.param),
+               .note = absl::StrCat("The lower axis is logarithmic.",
+                                    left_out > 0
+                                        ? absl::StrCat(" There is no room for ",
+                                                       left_out, " more.")
+                                        : "")});
+}
+
 std::vector<Subject> ChooseSubjects(const model::Report& report) {
   std::map<std::pair<size_t, std::optional<size_t>>, Subject*> places;
   std::set<std::pair<size_t, bool>> shown;
@@ -203,7 +258,9 @@ std::vector<Subject> ChooseSubjects(const model::Report& report) {
   }
   // A sweep in which nothing races has a curve all the same.
   for (size_t i = 0; i < report.sweeps.size(); ++i) {
-    if (shown.contains({i, false}) || shown.contains({i, true})) continue;
+    if (shown.contains({i, false}) || shown.contains({i, true}) ||
+        explain::IsOfLanguageModel(report, report.sweeps[i]))
+      continue;
     for (size_t device = 0; device < report.devices.size(); ++device) {
       if (!explain::CurvesOf(report, report.sweeps[i], device).empty())
         firsts.push_back({i, device});
@@ -218,6 +275,12 @@ std::vector<Subject> ChooseSubjects(const model::Report& report) {
 
 std::vector<SweepChart> SweepCharts(const model::Report& report, size_t most) {
   std::vector<SweepChart> charts;
+  for (const model::SizeSweep& sweep : report.sweeps) {
+    if (charts.size() == most || !explain::IsOfLanguageModel(report, sweep))
+      continue;
+    if (auto chart = TokenChart(report, sweep))
+      charts.push_back({*std::move(chart)});
+  }
   for (const Subject& subject : ChooseSubjects(report)) {
     if (charts.size() == most) break;
     Figure figure(report, subject);

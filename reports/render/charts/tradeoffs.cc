@@ -12,6 +12,7 @@
 #include "reports/render/charts/charts.h"
 #include "reports/render/charts/plot.h"
 #include "reports/wording/board_text.h"
+#include "reports/wording/language/lineup.h"
 #include "reports/wording/sentences.h"
 #include "reports/wording/wording.h"
 
@@ -43,20 +44,26 @@ std::vector<PlotSeries> Scatter(const model::Report& report,
   const bool by_device = devices.size() <= kSeriesStyles && cases.size() > 1;
   const std::string common =
       cases.size() > 1 ? CommonLabel(report, results) : "";
+  std::map<size_t, std::string> forms;
+  for (language::Lineup& lineup : language::LineupsOf(report))
+    forms.merge(lineup.forms);
   std::map<size_t, PlotSeries> by_key;
   for (const size_t index : results) {
     const model::Result& result = report.results[index];
     const std::string& label = report.CaseOf(result).label();
-    const std::string variant = wording::DifferenceText(label, common);
+    const std::string variant = forms.contains(result.case_index)
+                                    ? forms.at(result.case_index)
+                                    : wording::DifferenceText(label, common);
+    const auto& tokens = result.measurement->language;
     const bool by_case =
         !by_device && cases.size() > 1 && cases.size() <= kSeriesStyles;
     PlotSeries& series = by_key[by_device ? report.DeviceOf(index)
                                 : by_case ? result.case_index
                                           : 0];
     series.name = by_device ? result.device : by_case ? variant : "";
-    series.points.push_back({result.measurement->time,
-                             figure(*result.measurement),
-                             by_device ? variant : result.device});
+    series.points.push_back(
+        {tokens ? tokens->decode_per_s : result.measurement->time,
+         figure(*result.measurement), by_device ? variant : result.device});
     if (results.size() <= kMostHinted)
       series.points.back().hint = absl::StrCat(result.device, ", ", label);
   }
@@ -72,6 +79,19 @@ std::vector<PlotSeries> Scatter(const model::Report& report,
 Plot AgainstTime(PlotAxis y, std::vector<PlotSeries> series) {
   return {.x = {.title = "Time of one operation", .label = TimeLabel},
           .panels = {{std::move(y), std::move(series)}}};
+}
+
+Plot AgainstRate(PlotAxis y, std::vector<PlotSeries> series) {
+  return {.x = {.title = "Tokens a second"},
+          .panels = {{std::move(y), std::move(series)}}};
+}
+
+PlotAxis ShareAxis(std::string title) {
+  return {.title = std::move(title),
+          .scale = Scale::kLinear,
+          .label = [](double share) {
+            return share > 1.0001 ? "" : wording::ShareText(share);
+          }};
 }
 
 std::string JoulesLabel(double joules) {
@@ -140,27 +160,50 @@ std::vector<Chart> AccuracyCharts(const model::Report& report) {
         report.MeasurementAt(results.front()).scores.front();
     std::string title = score.title;
     if (!title.starts_with("mAP")) title[0] = absl::ascii_toupper(title[0]);
+    charts.push_back(
+        Draw(AgainstTime(ShareAxis(title),
+                         Scatter(report, results,
+                                 [](const model::Measurement& measured) {
+                                   return stats::Estimate{
+                                       measured.scores.front().value};
+                                 })),
+             {.kind = "accuracy",
+              .title = wording::ListText({names.begin(), names.end()}, 3) +
+                       ", speed against " + score.title,
+              .note = absl::StrCat(
+                  partial ? "Some were scored on only part of the inputs."
+                  : score.of_reference
+                      ? "All on the same inputs, each against its reference."
+                      : "All on the same labelled inputs.",
+                  " Up and to the left is better.")}));
+  }
+  return charts;
+}
+
+std::vector<Chart> QualityCharts(const model::Report& report) {
+  std::vector<Chart> charts;
+  for (language::Lineup& lineup : language::LineupsOf(report)) {
+    Results& results = lineup.front;
+    std::erase_if(results, [&](size_t index) {
+      return !report.MeasurementAt(index).language->against_widest;
+    });
+    if (results.size() < 2) continue;
+    const size_t widest =
+        report.MeasurementAt(results[0]).language->against_widest->widest;
     charts.push_back(Draw(
-        AgainstTime(
-            {.title = title,
-             .scale = Scale::kLinear,
-             .label =
-                 [](double share) {
-                   return share > 1.0001 ? "" : wording::ShareText(share);
-                 }},
-            Scatter(report, results,
-                    [](const model::Measurement& measured) {
-                      return stats::Estimate{measured.scores.front().value};
-                    })),
-        {.kind = "accuracy",
-         .title = wording::ListText({names.begin(), names.end()}, 3) +
-                  ", speed against " + score.title,
-         .note = absl::StrCat(
-             partial ? "Some were scored on only part of the inputs."
-             : score.of_reference
-                 ? "All on the same inputs, each against its reference."
-                 : "All on the same labelled inputs.",
-             " Up and to the left is better.")}));
+        AgainstRate(ShareAxis("Overlap with " +
+                              report.CaseAt(widest).task().precision()),
+                    Scatter(report, results,
+                            [](const model::Measurement& measured) {
+                              const auto& agreement =
+                                  measured.language->against_widest->agreement;
+                              return stats::Estimate{
+                                  agreement ? *agreement->overlap : 1};
+                            })),
+        {.kind = "quality",
+         .title = lineup.name + ", speed against quality",
+         .note = "The probability that its guesses at the next token share "
+                 "with the widest file's. Up and to the right is better."}));
   }
   return charts;
 }
@@ -175,18 +218,28 @@ std::vector<Chart> EnergyCharts(const model::Report& report, size_t most) {
     }
     for (const auto& [scope, results] : by_scope) {
       if (results.size() < 2 || charts.size() == most) continue;
+      const bool tokens = report.MeasurementAt(results[0]).language.has_value();
       charts.push_back(Draw(
-          AgainstTime(
-              {.title = "Energy of one operation", .label = JoulesLabel},
+          (tokens ? AgainstRate : AgainstTime)(
+              {.title =
+                   tokens ? "Energy of one token" : "Energy of one operation",
+               .label = JoulesLabel},
               Scatter(report, results,
                       [](const model::Measurement& measured) {
                         return measured.board.energy->joules;
                       })),
           {.kind = "energy",
-           .title = CommonLabel(report, results) + ", speed against energy",
+           .title =
+               (tokens
+                    ? absl::StrCat(
+                          report.CaseAt(results[0]).task().name(), " (",
+                          report.CaseAt(results[0]).task().input_shape(), ")")
+                    : CommonLabel(report, results)) +
+               ", speed against energy",
            .note =
                absl::StrCat("Power is that of the ", wording::ScopeWords(scope),
-                            ". Down and to the left is better.")}));
+                            ". Down and to the ", tokens ? "right" : "left",
+                            " is better.")}));
     }
   }
   return charts;

@@ -5,6 +5,7 @@
 #include "reports/render/document/parts.h"
 #include "reports/wording/fairness_text.h"
 #include "reports/wording/fleet_text.h"
+#include "reports/wording/language/answer.h"
 #include "reports/wording/wording.h"
 
 namespace boardbench::document {
@@ -191,7 +192,7 @@ Shape<model::FleetSummary> FleetShape() {
   return Shape<model::FleetSummary>("fleet", {"With two devices or more."})
       .Key("baseline_device", GET(report.devices[*it.baseline].name),
            {Required()})
-      .Key("answer", GET(wording::AnswerSentences(report)),
+      .Key("answer", GET(language::WholeAnswer(report)),
            {Required(), "Which device wins what, in sentences."})
       .Key("score", GET_IF(it.score, *it.score), ScoreShape())
       .Key("odd_boards", GET(it.odd_boards), OddBoardShape(), {Required()});

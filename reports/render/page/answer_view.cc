@@ -8,12 +8,15 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "reports/analysis/decision/decide.h"
+#include "reports/analysis/measure/language.h"
+#include "reports/render/charts/charts.h"
 #include "reports/render/charts/lead_picture.h"
 #include "reports/render/page/cells.h"
 #include "reports/render/page/sections.h"
 #include "reports/wording/advice/board_table.h"
 #include "reports/wording/advice/opening.h"
 #include "reports/wording/advice/term_text.h"
+#include "reports/wording/language/figures.h"
 #include "reports/wording/tables.h"
 #include "reports/wording/wording.h"
 
@@ -23,6 +26,7 @@ namespace {
 using absl::StrCat;
 
 constexpr size_t kMostTableRows = 300;
+constexpr size_t kChartsOfQuality = 3;
 
 std::string PillOf(wording::TextStyle style) {
   return style == wording::TextStyle::kGood      ? "pill good"
@@ -33,20 +37,26 @@ std::string PillOf(wording::TextStyle style) {
 
 // Its headings must be our own words.
 std::string TableHtml(const wording::WordTable& words) {
+  const std::vector<size_t> columns = wording::FilledColumns(words);
   std::vector<HtmlCell> headings;
-  for (std::string title : words.header) {
-    if (title != "p99") title[0] = absl::ascii_toupper(title[0]);
+  for (const size_t column : columns) {
+    std::string title = words.header[column];
+    if (title != "p50" && title != "p99")
+      title[0] = absl::ascii_toupper(title[0]);
     headings.push_back(
-        std::ranges::count(words.numbers, headings.size()) > 0
+        std::ranges::count(words.numbers, column) > 0
             ? NumberHeading(title)
             : HtmlCell{.text = title, .style = title == "Why" ? "wide" : ""});
   }
   HtmlTable table("stacks", std::move(headings));
   for (size_t i = 0; i < std::min(words.rows.size(), kMostTableRows); ++i) {
     std::vector<HtmlCell> cells;
-    for (const wording::WordCell& cell : words.rows[i])
+    for (const size_t column : columns) {
+      if (column >= words.rows[i].size()) break;
+      const wording::WordCell& cell = words.rows[i][column];
       cells.push_back({.text = cell.text,
                        .style = cells.empty() ? "" : PillOf(cell.style)});
+    }
     table.Add(std::move(cells));
   }
   return table.Html();
@@ -137,6 +147,17 @@ void AddAnswer(const model::Report& report, View& page) {
       .TextList("more_changes", ForPage({fold, opening.changes.end()}))
       .TextList("doubts", opening.doubts);
   AddPicture(report, page);
+  std::vector<View> models;
+  for (const wording::WordTable& table : language::FigureTables(report)) {
+    models.emplace_back()
+        .Text("language_model", table.title)
+        .Markup("tokens", TableHtml(table))
+        .TextList("token_notes", table.notes);
+  }
+  page.Flag("about_language", measure::IsAboutLanguage(report))
+      .List("language_models", std::move(models));
+  AddFigures("quality", FigureViews(charts::QualityCharts(report)),
+             kChartsOfQuality, page);
   const wording::WordTable load = wording::LoadTable(report);
   page.Markup("load", TableHtml(load)).TextList("load_notes", load.notes);
   if (!report.decision) return;

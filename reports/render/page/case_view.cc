@@ -86,7 +86,8 @@ std::string RanWith(const model::Measurement& measured) {
   std::vector<std::string> items;
   for (const auto& [name, value] : measured.details)
     items.push_back(StrCat(name, "=", value));
-  if (measured.batch > 1) items.push_back(StrCat("batch=", measured.batch));
+  if (measured.batch > 1 && !measured.language)
+    items.push_back(StrCat("batch=", measured.batch));
   return absl::StrJoin(items, " ");
 }
 
@@ -209,7 +210,7 @@ std::string Gist(const model::Report& report, size_t case_index) {
   const model::ReportedCase& reported = report.cases[case_index];
   if (reported.ranking.empty()) return "no result to rank";
   const model::Result& first = report.results[reported.ranking.front()];
-  std::string time = FormatTime(Seconds(first.measurement->time.value));
+  std::string time = wording::PaceText(*first.measurement);
   if (report.devices.size() == 1) return time;
   const std::string place =
       wording::FirstPlaceText(compare::OutcomeOf(report, reported));

@@ -66,6 +66,15 @@ HtmlCell MedianCell(const stats::Estimate& time) {
           .key = time.value};
 }
 
+HtmlCell PaceCell(const model::Measurement& measured) {
+  HtmlCell cell = MedianCell(measured.time);
+  if (measured.language) {
+    cell.text = wording::PaceText(measured);
+    cell.notes = {wording::HalfWidthText(measured.language->decode_per_s)};
+  }
+  return cell;
+}
+
 HtmlCell DurationCell(std::optional<Seconds> time) {
   return time ? HtmlCell{.text = FormatTime(*time), .key = time->count()}
               : HtmlCell{};

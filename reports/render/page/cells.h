@@ -33,6 +33,8 @@ HtmlCell ResultCell(const model::Report& report, size_t result);
 
 // The median over its interval.
 HtmlCell MedianCell(const stats::Estimate& time);
+// The same, but a language model's is in tokens a second.
+HtmlCell PaceCell(const model::Measurement& measured);
 HtmlCell DurationCell(std::optional<Seconds> time);
 HtmlCell MemoryCell(const model::Measurement& measured);
 HtmlCell RatioCell(const model::Comparison& comparison);

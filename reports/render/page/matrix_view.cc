@@ -121,7 +121,7 @@ class Matrix {
               .style = model::IsHarmless(result.status) ? "absent" : "bad"};
     }
     const stats::Estimate& time = result.measurement->time;
-    HtmlCell cell{.text = FormatTime(Seconds(time.value)),
+    HtmlCell cell{.text = wording::PaceText(*result.measurement),
                   .notes = {wording::HalfWidthText(time)},
                   .key = time.value};
     if (const auto& comparison = report_.fleet.against_baseline[index]) {
@@ -168,7 +168,7 @@ std::string LoneTable(const model::Report& report,
       continue;
     }
     HtmlCell median = MedianCell(result.measurement->time);
-    if (compare::HasOwnLoad(result))
+    if (compare::HasOwnLoad(result) || compare::IsDisputed(result))
       median.notes.push_back(wording::WhyUnrankedText(*result.measurement));
     MarkDoubts(warnings[i], median);
     HtmlCell ratio;

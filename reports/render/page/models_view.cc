@@ -8,6 +8,7 @@
 #include "common/base/text.h"
 #include "reports/analysis/compare/comparisons.h"
 #include "reports/analysis/compare/fairness.h"
+#include "reports/analysis/measure/language.h"
 #include "reports/analysis/measure/work.h"
 #include "reports/render/charts/charts.h"
 #include "reports/render/page/cells.h"
@@ -39,22 +40,25 @@ View RankingView(const model::Report& report,
     results.push_back(pair.result);
   const bool thinned = Thin(report, results);
   const charts::Strips strips = charts::IntervalStrips(report, results);
-  HtmlTable table("stacks ranking", {{"Result"},
-                                     {"Precision"},
-                                     NumberHeading("Median"),
-                                     StripHeading("", strips),
-                                     NumberHeading("Accuracy"),
-                                     {"Against the first"},
-                                     {.text = "Fairness", .style = "wide"}});
+  const bool tokens = measure::IsLanguageModel(report.CaseAt(ranking.fastest));
+  HtmlTable table("stacks ranking",
+                  {{"Result"},
+                   {"Precision"},
+                   NumberHeading("Median"),
+                   StripHeading(tokens ? "Time of a token" : "", strips),
+                   NumberHeading(tokens ? "Agreement" : "Accuracy"),
+                   {"Against the first"},
+                   {.text = "Fairness", .style = "wide"}});
   auto pair = ranking.rest.begin();
   for (size_t i = 0; i < results.size(); ++i) {
     const model::Measurement& measured = report.MeasurementAt(results[i]);
     std::vector<HtmlCell> row = {
         ResultCell(report, results[i]),
         {measure::PrecisionOf(report.CaseAt(results[i]))},
-        MedianCell(measured.time),
+        PaceCell(measured),
         ranking.rest.empty() ? HtmlCell{} : StripCell(strips.rows[i]),
-        {wording::AccuracyText(measured.scores)}};
+        {measured.language ? wording::WidestAgreementText(*measured.language)
+                           : wording::AccuracyText(measured.scores)}};
     if (i > 0) {
       while (pair->result != results[i]) ++pair;
       row.insert(row.end(),
@@ -119,7 +123,7 @@ View TaskView(const model::Report& report, const model::ReportedTask& task) {
 void AddModels(const model::Report& report, View& page) {
   std::vector<size_t> results;
   for (const model::ReportedCase& reported : report.cases) {
-    if (!reported.spec.has_task()) continue;
+    if (!measure::IsTensorModel(reported.spec)) continue;
     for (const size_t index :
          compare::RankedThenRest(report, &reported - report.cases.data())) {
       if (compare::HadUsualInputs(report, index)) results.push_back(index);

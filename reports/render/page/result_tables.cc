@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "reports/analysis/compare/fleet.h"
+#include "reports/analysis/measure/language.h"
 #include "reports/analysis/measure/measurement.h"
 #include "reports/analysis/measure/work.h"
 #include "reports/render/page/cells.h"
@@ -45,6 +46,7 @@ HtmlCell PerPriceCell(const model::Report& report, size_t index) {
   for (const auto& [name, unit] :
        {std::pair("gflops_per_price", "GFLOP/s"),
         {"gb_per_s_per_price", "GB/s"},
+        {"decode_tokens_per_s_per_price", "tokens/s"},
         {"operations_per_s_per_price", "operations/s"}}) {
     if (const auto found = figures.find(name); found != figures.end())
       return {wording::ShortNumber(found->second) + " " + unit};
@@ -70,7 +72,7 @@ std::string InferenceTable(const model::Report& report,
                    {"Caveats"}});
   for (const size_t index : results) {
     if (report.results[index].status != v1::CASE_OK ||
-        !report.CaseAt(index).has_task())
+        !measure::IsTensorModel(report.CaseAt(index)))
       continue;
     const model::Measurement& measured = report.MeasurementAt(index);
 

@@ -10,6 +10,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/time/time.h"
 #include "common/base/text.h"
+#include "reports/analysis/compare/comparisons.h"
 #include "reports/analysis/warnings.h"
 #include "reports/render/escaping.h"
 #include "reports/render/formats.h"
@@ -23,7 +24,9 @@ namespace {
 constexpr size_t kMostJunitMetrics = 20;
 
 // Null for a result that passed.
-const char* ElementOf(v1::CaseStatus status) {
+const char* ElementOf(const model::Result& result) {
+  const v1::CaseStatus status = result.status;
+  if (compare::IsDisputed(result)) return "failure";
   if (status == v1::CASE_OK) return nullptr;
   if (model::IsHarmless(status)) return "skipped";
   // A fault of the lab says nothing of the code.
@@ -49,7 +52,7 @@ std::string Totals(std::span<const model::Result> results,
     if (result.not_run) continue;
     ++tests;
     seconds += SecondsOf(result);
-    if (const char* element = ElementOf(result.status)) ++counts[element];
+    if (const char* element = ElementOf(result)) ++counts[element];
   }
   return absl::StrFormat(
       R"(tests="%d" failures="%d" errors="%d" skipped="%d" time="%.9f")", tests,
@@ -81,16 +84,22 @@ std::string TestCase(const model::Report& report, const model::Result& result,
       absl::StrFormat(R"(    <testcase classname="%s" name="%s")",
                       render::XmlText(result.device),
                       render::XmlText(report.CaseOf(result).label()));
-  if (const char* element = ElementOf(result.status)) {
-    const std::string reason = wording::ReasonText(result.reason);
+  if (const char* element = ElementOf(result)) {
+    // A dispute is the gravest warning, so it is the first.
+    const bool disputed = compare::IsDisputed(result);
+    const std::string reason =
+        disputed ? absl::StrCat(wording::TextOf(warnings[0]->kind).title, ": ",
+                                wording::WarningDetail(report, *warnings[0]))
+                 : wording::ReasonText(result.reason);
     std::string first = reason.substr(0, reason.find('\n'));
     // A skipped test has no type to tell it by.
     if (model::IsPending(result.status))
       first = absl::StrCat(wording::StatusText(result.status), ": ", first);
     absl::StrAppend(&text, ">\n      <", element);
     if (!model::IsHarmless(result.status)) {
-      absl::StrAppend(&text, " type=\"", wording::StatusName(result.status),
-                      "\"");
+      absl::StrAppend(
+          &text, " type=\"",
+          wording::StatusName(disputed ? v1::CASE_WRONG : result.status), "\"");
     }
     absl::StrAppend(&text, " message=\"", render::XmlText(first), "\">",
                     render::XmlText(reason), "</", element, ">\n");

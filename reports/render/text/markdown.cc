@@ -8,6 +8,7 @@
 #include "absl/strings/str_join.h"
 #include "common/base/text.h"
 #include "reports/analysis/compare/comparisons.h"
+#include "reports/analysis/measure/language.h"
 #include "reports/render/escaping.h"
 #include "reports/render/formats.h"
 #include "reports/render/text/markdown_sections.h"
@@ -15,6 +16,8 @@
 #include "reports/wording/advice/opening.h"
 #include "reports/wording/board_text.h"
 #include "reports/wording/checklist/lines.h"
+#include "reports/wording/language/answer.h"
+#include "reports/wording/language/figures.h"
 #include "reports/wording/notices.h"
 #include "reports/wording/sentences.h"
 #include "reports/wording/tables.h"
@@ -38,7 +41,8 @@ MarkdownSection Opening(const model::Report& report) {
         absl::StrCat("\n", render::MarkdownText(text), "\n"));
   };
   const advice::Opening opening = advice::OpeningOf(report);
-  if (report.devices.size() > 1 || report.decision)
+  if (report.devices.size() > 1 || report.decision ||
+      !language::RateSentences(report).empty())
     add(absl::StrCat(opening.answer, opening.grounds.empty() ? "" : " ",
                      absl::StrJoin(opening.grounds, " ")));
   for (const auto* sentences : {&opening.changes, &opening.doubts}) {
@@ -97,6 +101,7 @@ wording::WordTable EachResult(const model::Report& report) {
                  wording::StandingHeader(report)},
       .numbers = {2, 4, 5}};
   for (size_t i = 0; i < report.cases.size(); ++i) {
+    if (measure::IsLanguageModel(report.cases[i].spec)) continue;
     for (const size_t index : compare::RankedThenRest(report, i)) {
       table.rows.push_back(
           wording::TimeRow(report, index,
@@ -120,7 +125,7 @@ wording::WordTable EachCase(const model::Report& report) {
     const model::Result& first = report.results[reported.ranking.front()];
     const model::Result& last = report.results[reported.ranking.back()];
     row[2] = {first.device};
-    row[3] = {FormatTime(Seconds(first.measurement->time.value))};
+    row[3] = {wording::PaceText(*first.measurement)};
     row[4] = {wording::FirstPlaceText(compare::OutcomeOf(report, reported))};
     if (!last.against_fastest) continue;
     row[5] = {last.device};
@@ -167,6 +172,8 @@ std::string RenderMarkdown(const model::Report& report) {
   std::vector<MarkdownSection> sections = {Opening(report)};
   if (report.decision)
     AddTable(advice::FullTable(report, kMostResultsListed), sections);
+  for (const wording::WordTable& table : language::FigureTables(report))
+    AddTable(table, sections);
   sections.push_back(
       NoticesMarkdown("Failed or not run", wording::StatusNotices(report)));
   for (const wording::WordTable& table : checklist::Tables(report))

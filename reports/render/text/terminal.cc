@@ -9,6 +9,7 @@
 #include "common/base/text.h"
 #include "reports/analysis/compare/comparisons.h"
 #include "reports/analysis/explain/explain.h"
+#include "reports/analysis/measure/language.h"
 #include "reports/render/formats.h"
 #include "reports/render/text/text_table.h"
 #include "reports/wording/advice/board_table.h"
@@ -16,6 +17,8 @@
 #include "reports/wording/board_text.h"
 #include "reports/wording/checklist/lines.h"
 #include "reports/wording/fleet_text.h"
+#include "reports/wording/language/answer.h"
+#include "reports/wording/language/figures.h"
 #include "reports/wording/notices.h"
 #include "reports/wording/sentences.h"
 #include "reports/wording/tables.h"
@@ -38,7 +41,8 @@ std::string Untitled(wording::WordTable words, bool colour) {
 std::string Answer(const model::Report& report) {
   // A lone device's table says it all.
   if (!report.decision && report.devices.size() < 2)
-    return Paragraphs(wording::LoadSentences(report));
+    return Paragraphs(language::RateSentences(report)) +
+           Paragraphs(wording::LoadSentences(report));
   const advice::Opening opening = advice::OpeningOf(report);
   std::string text = Wrapped(
       absl::StrCat(opening.answer, " ", absl::StrJoin(opening.grounds, " ")), 0,
@@ -67,6 +71,17 @@ std::string Verdicts(const model::Report& report, bool colour) {
   return text + Paragraphs(table.notes);
 }
 
+// The figures that a line has no room for follow in a table of their own.
+std::string Tokens(const model::Report& report, bool colour) {
+  std::vector<std::string> tables;
+  for (wording::WordTable& table : language::FigureTables(report)) {
+    const wording::WordTable rest = CutToWidth(table, language::kNameColumns);
+    tables.push_back(TitledTable(table, colour));
+    if (!rest.rows.empty()) tables.push_back(TitledTable(rest, colour));
+  }
+  return absl::StrJoin(tables, "\n");
+}
+
 std::string Times(const model::Report& report, bool colour) {
   const bool fleet = report.devices.size() > 1;
   const std::vector<const model::Bound*> bounds = explain::SteadyBounds(report);
@@ -75,6 +90,7 @@ std::string Times(const model::Report& report, bool colour) {
                  "rounds", "rate", wording::StandingHeader(report), "bound by"},
       .numbers = {1, 3, 4}};
   for (size_t i = 0; i < report.cases.size(); ++i) {
+    if (measure::IsLanguageModel(report.cases[i].spec)) continue;
     const std::string& label = report.cases[i].spec.label();
     const std::vector<size_t> order = compare::RankedThenRest(report, i);
     const bool nested =
@@ -100,6 +116,7 @@ std::string Metrics(const model::Report& report, bool colour) {
   const std::vector<bool> swept = explain::SweptCases(report);
   std::string text;
   for (size_t i = 0; i < report.cases.size(); ++i) {
+    if (measure::IsLanguageModel(report.cases[i].spec)) continue;
     // A command has only those that its user asked for.
     if (swept[i] && !catalog::IsCommand(report.cases[i].spec)) continue;
     std::string lines;
@@ -228,6 +245,7 @@ std::string RenderTerminal(const model::Report& report, bool colour) {
           Answer(report),
       Verdicts(report, colour),
       Untitled(wording::RunsTable(report), colour),
+      Tokens(report, colour),
       Times(report, colour),
       TitledTable(wording::LoadTable(report), colour),
       Untitled(wording::VariantsTable(report), colour),

@@ -110,6 +110,32 @@ std::string TitledTable(const wording::WordTable& words, bool colour) {
       text);
 }
 
+wording::WordTable CutToWidth(wording::WordTable& table, size_t names) {
+  size_t used = 0;
+  size_t cut = 0;
+  for (const size_t column : wording::FilledColumns(table)) {
+    size_t width = TextWidth(table.header[column]);
+    for (const auto& row : table.rows) {
+      if (column < row.size())
+        width = std::max(width, TextWidth(Printable(row[column].text)));
+    }
+    used += width + kGap;
+    if (cut == 0 && column > names + 1 && used > kTerminalWidth + kGap)
+      cut = column;
+  }
+  if (cut == 0) return {};
+  wording::WordTable rest{.header = table.header,
+                          .numbers = table.numbers,
+                          .notes = std::exchange(table.notes, {})};
+  for (auto& row : table.rows) {
+    if (row.size() <= cut) continue;
+    auto& moved = rest.rows.emplace_back(row);
+    std::fill(moved.begin() + names, moved.begin() + cut, wording::WordCell{});
+    row.resize(cut);
+  }
+  return rest;
+}
+
 std::string Clipped(const std::string& text, size_t width) {
   std::string clipped = Printable(text);
   if (TextWidth(clipped) <= width) return clipped;

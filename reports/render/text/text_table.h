@@ -39,6 +39,11 @@ std::string Paragraphs(const std::vector<std::string>& lines);
 // Printable, and without its middle if it is wider.
 std::string Clipped(const std::string& text, size_t width);
 
+// Takes the columns that a line has no room for out of the table, and returns
+// them after its first `names` columns, with its notes. If all fit, what it
+// returns has no rows.
+wording::WordTable CutToWidth(wording::WordTable& table, size_t names);
+
 }  // namespace boardbench::text
 
 #endif  // BOARDBENCH_REPORTS_RENDER_TEXT_TEXT_TABLE_H_

@@ -1,5 +1,5 @@
 boardbench_library(made_up
-  SOURCES made_up_cases.cc made_up_boards.cc made_up_run.cc
+  SOURCES made_up_cases.cc made_up_boards.cc made_up_language.cc made_up_run.cc
   DEPS reports_analysis reports_analysis_gate)
 
 add_executable(make_up_run make_up_run.cc)

@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "common/pki/sha256.h"
+#include "tests/reports/made_up/made_up_language.h"
 
 namespace boardbench {
 namespace {
@@ -25,6 +26,18 @@ void AddClassifier(const v1::Case& spec, int block, v1::Round& round) {
   for (int i = 0; block == 0 && i < kInputs; ++i) {
     round.add_predictions((i + (quantised && i % 50 == 0 ? 1 : 0)) % 10);
   }
+}
+
+void AddAnswer(const v1::Case& spec, const BoardModel& board,
+               v1::Round& round) {
+  MakeUpAnswer(round);
+  const double bits = spec.task().language().bits_per_weight();
+  if (round.block() == 0)
+    MakeUpGuesses(bits < 8 ? 14 : bits < 16 ? 2 : 0, bits < 8 ? 3 : 0, round);
+  if (board.gpu_flops > 0) (*round.mutable_counters())["layers_on_gpu"] = 20;
+  if (board.watts == 0)
+    (*round.mutable_caveats())["vector_instructions"] =
+        "this build of llama-server does not use the CPU's dotprod";
 }
 
 }  // namespace
@@ -69,7 +82,8 @@ double MadeUpBoard::Noise(double spread) {
 }
 
 double MadeUpBoard::OperationSeconds(const v1::Case& spec) const {
-  const bool gpu = spec.backend() == "cuda";
+  const bool gpu = spec.backend() == "cuda" ||
+                   (spec.task().has_language() && model_.gpu_flops > 0);
   const double ideal_s = std::max(
       spec.work().flops() / (gpu ? model_.gpu_flops : model_.cpu_flops),
       spec.work().bytes() / model_.bytes_per_s * (gpu ? 1 : 2));
@@ -160,7 +174,13 @@ v1::Round MadeUpBoard::RunRound(const v1::Case& spec, int block,
   round.set_input_digest(
       pki::Sha256Of(spec.group().empty() ? spec.id() : spec.group()));
   round.set_verified(true);
-  if (spec.has_task()) AddClassifier(spec, block, round);
+  if (spec.task().has_language()) {
+    AddAnswer(spec, model_, round);
+    now_s_ = round.sampling_at_s() +
+             round.samples_s(0) * static_cast<double>(round.batch());
+  } else if (spec.has_task()) {
+    AddClassifier(spec, block, round);
+  }
   AddTelemetry(round.sampling_at_s(), now_s_, *round.mutable_telemetry());
   return round;
 }

@@ -6,6 +6,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "common/pki/sha256.h"
+#include "tests/reports/made_up/made_up_language.h"
+#include "workloads/catalog/params.h"
 
 namespace boardbench {
 namespace {
@@ -89,6 +91,21 @@ void AddMatmul(double n, std::vector<v1::Case>& cases) {
 }
 
 }  // namespace
+
+std::vector<v1::Case> MakeUpLanguageCases() {
+  const MadeUpFile narrow{.precision = "Q4_0", .bits_per_weight = 4.5};
+  std::vector<v1::Case> cases = {
+      MakeUpLanguageCase(narrow),
+      MakeUpLanguageCase({}),
+      MakeUpLanguageCase({.precision = "F16", .bits_per_weight = 16}),
+      MakeUpLanguageCase(narrow, 1024),
+      MakeUpLanguageCase(narrow, 4096),
+      MakeUpLanguageCase({"Big-3B", "Q4_0", 4.5, 3e9})};
+  cases.push_back(Native("bandwidth", "cpu", 16e6, 32e6, 192e6));
+  Param(cases.back(), "threads") = catalog::TextValue("all");
+  cases.push_back(Native("bandwidth", "cuda", 16e6, 32e6, 192e6));
+  return cases;
+}
 
 std::vector<v1::Case> MakeUpCases(int count) {
   std::vector<v1::Case> cases;

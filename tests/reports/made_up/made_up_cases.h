@@ -11,6 +11,8 @@ namespace boardbench {
 // A longer list starts with the shorter ones.
 std::vector<v1::Case> MakeUpCases(int count);
 
+std::vector<v1::Case> MakeUpLanguageCases();
+
 }  // namespace boardbench
 
 #endif  // BOARDBENCH_TESTS_REPORTS_MADE_UP_MADE_UP_CASES_H_

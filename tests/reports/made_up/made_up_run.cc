@@ -12,6 +12,7 @@
 #include "tests/reports/made_up/load_whole.h"
 #include "tests/reports/made_up/made_up_boards.h"
 #include "tests/reports/made_up/made_up_cases.h"
+#include "tests/reports/made_up/made_up_language.h"
 
 namespace boardbench {
 namespace {
@@ -40,7 +41,8 @@ v1::RunPlan MakePlan(const MadeUp& shape) {
   v1::Job& job = *plan.mutable_job();
   job.set_id(plan.run_id());
   job.set_shuffle_seed(shape.seed);
-  for (v1::Case& spec : MakeUpCases(shape.cases)) {
+  for (v1::Case& spec :
+       shape.language ? MakeUpLanguageCases() : MakeUpCases(shape.cases)) {
     spec.set_name(Spiked(shape, spec.name()));
     spec.set_label(Spiked(shape, spec.label()));
     if (spec.has_task()) spec.mutable_task()->set_name(spec.name());
@@ -123,6 +125,8 @@ v1::DeviceRecord MakeDevice(const MadeUp& shape, const v1::Job& job,
       if (block >= rounds) continue;
       v1::Round& round = *add().mutable_round() =
           board.RunRound(job.cases(i), block, shape.round_s);
+      if (shape.failures && index == 1 && i == 0 && !round.guesses().empty())
+        MakeUpGuesses(0, 40, round);
       if (shape.hostile) Spike(round);
     }
   }

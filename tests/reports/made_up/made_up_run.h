@@ -12,6 +12,9 @@
 namespace boardbench {
 
 struct MadeUp {
+  // In place of `cases`: two language models, in several files and at several
+  // depths. With `failures`, the second device computes one file wrongly.
+  bool language = false;
   // They go round four models of board, two with a GPU. Of twelve or more, the
   // ninth is in a slow power mode and the sixth throttles.
   int devices = 4;

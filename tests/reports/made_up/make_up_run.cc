@@ -1,6 +1,6 @@
 // Prints a made-up run in one of the report's formats:
 //   make_up_run FORMAT [devices=N] [cases=N] [seed=N] [round_s=S] [failures]
-//               [hostile] [days=N]
+//               [hostile] [language] [days=N]
 #include <iostream>
 #include <string>
 #include <string_view>
@@ -25,7 +25,9 @@ bool Apply(const std::string& argument, MadeUp& shape) {
   if (name == "round_s") return absl::SimpleAtod(value, &shape.round_s);
   shape.failures |= argument == "failures";
   shape.hostile |= argument == "hostile";
-  return argument == "failures" || argument == "hostile";
+  shape.language |= argument == "language";
+  return argument == "failures" || argument == "hostile" ||
+         argument == "language";
 }
 
 int Main(int argc, char** argv) {

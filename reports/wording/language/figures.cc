@@ -1,0 +1,163 @@
+#include "reports/wording/language/figures.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <string>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "common/base/text.h"
+#include "reports/analysis/compare/comparisons.h"
+#include "reports/analysis/measure/measurement.h"
+#include "reports/analysis/measure/work.h"
+#include "reports/wording/board_text.h"
+#include "reports/wording/fairness_text.h"
+#include "reports/wording/language/lineup.h"
+#include "reports/wording/wording.h"
+
+namespace boardbench::language {
+namespace {
+
+using wording::TextStyle;
+using wording::WordCell;
+
+WordCell WithSpread(const std::string& figure,
+                    const stats::Estimate& estimate) {
+  const std::string spread = wording::HalfWidthText(estimate);
+  return {spread.empty() ? figure : absl::StrCat(figure, " ", spread)};
+}
+
+WordCell RateCell(const std::optional<stats::Estimate>& rate) {
+  return rate ? WithSpread(wording::ShortNumber(rate->value), *rate)
+              : WordCell{};
+}
+
+WordCell WaitCell(std::optional<Seconds> time) {
+  return {time ? FormatTime(*time) : ""};
+}
+
+// "128+64 at 512".
+std::string TokensText(const v1::Case& spec) {
+  const std::string depth = measure::ParamOf(spec, "depth");
+  return absl::StrCat(measure::ParamOf(spec, "prompt_tokens"), "+",
+                      measure::ParamOf(spec, "generate_tokens"),
+                      depth == "0" ? "" : " at " + depth);
+}
+
+std::vector<WordCell> FigureCells(const model::Measurement& measured,
+                                  const std::string& of_ceiling) {
+  const model::LanguageFigures& figures = *measured.language;
+  const auto& ttft = figures.ttft_s;
+  const auto& memory = measured.peak_memory_bytes;
+  const auto& energy = measured.board.energy;
+  return {
+      RateCell(figures.decode_per_s),
+      ttft ? WithSpread(FormatTime(Seconds(ttft->value)), *ttft) : WordCell{},
+      RateCell(figures.prefill_per_s),
+      figures.dispute
+          ? WordCell{wording::WhyUnrankedText(measured), TextStyle::kBad}
+          : WordCell{wording::WidestAgreementText(figures)},
+      {memory ? FormatBytes(static_cast<double>(*memory)) : ""},
+      {energy ? wording::InJoules(FormatTime(Seconds(energy->joules.value)))
+              : ""},
+      WaitCell(measure::PercentileOf(measured, 50)),
+      WaitCell(measure::PercentileOf(measured, 99)),
+      WaitCell(measure::LoadTime(measured)),
+      {of_ceiling}};
+}
+
+// By result: its share of what the memory allows, where a probe tells that.
+std::map<size_t, std::string> CeilingShares(const model::Report& report) {
+  std::map<size_t, std::string> shares;
+  for (const model::Finding& finding : report.findings) {
+    const auto* ceiling = std::get_if<model::TokenCeiling>(&finding.figures);
+    if (ceiling != nullptr && (ceiling->reach == model::Reach::kAtLimit ||
+                               ceiling->reach == model::Reach::kUnclear ||
+                               ceiling->reach == model::Reach::kFarBelow))
+      shares[ceiling->result] =
+          wording::PercentText(ceiling->limit->fraction());
+  }
+  return shares;
+}
+
+wording::WordTable TableOf(const model::Report& report, const Lineup& lineup,
+                           std::map<size_t, std::string>& shares) {
+  const auto work = [&](size_t i) {
+    return measure::WorkText(report.cases[i].spec);
+  };
+  const std::string first_work = work(lineup.cases.front());
+  const bool one_work = std::ranges::all_of(
+      lineup.cases, [&](size_t i) { return work(i) == first_work; });
+  wording::WordTable table{
+      .title = one_work ? absl::StrCat(lineup.name, " (", first_work, ")")
+                        : lineup.name,
+      .header = {"form", "in+out", "device", "tokens/s", "first token",
+                 "prefill/s", "agreement", "memory", "energy", "p50", "p99",
+                 "load", "of limit"}};
+  for (size_t i = kNameColumns; i < table.header.size(); ++i)
+    table.numbers.push_back(i);
+
+  for (const size_t i : lineup.cases) {
+    for (const size_t index : compare::RankedThenRest(report, i)) {
+      const model::Result& result = report.results[index];
+      auto& row = table.rows.emplace_back(std::vector<WordCell>{
+          {lineup.forms.at(i)},
+          {one_work ? "" : TokensText(report.cases[i].spec)},
+          {lineup.cases.size() == 1 || report.devices.size() > 1 ? result.device
+                                                                 : ""}});
+      if (result.status == v1::CASE_OK) {
+        std::ranges::move(FigureCells(*result.measurement, shares[index]),
+                          std::back_inserter(row));
+      } else {
+        row.push_back({wording::StatusText(result.status),
+                       model::IsHarmless(result.status) ? TextStyle::kFaint
+                                                        : TextStyle::kBad});
+      }
+    }
+  }
+  return table;
+}
+
+std::string HowToRead(const model::Report& report, bool has_ceilings) {
+  bool any = false;
+  bool lacks_p99 = false;
+  bool has_widest = false;
+  std::set<std::string> scopes;
+  for (const model::Result& result : report.results) {
+    if (result.status != v1::CASE_OK || !result.measurement->language) continue;
+    const model::Measurement& measured = *result.measurement;
+    any = true;
+    lacks_p99 |= !measure::PercentileOf(measured, 99);
+    has_widest |= measured.language->against_widest.has_value();
+    if (measured.board.energy)
+      scopes.insert(wording::ScopeWords(measured.board.energy->source.scope()));
+  }
+  if (!any) return "";
+  return absl::StrCat(
+      "± is the 95% interval. p50 and p99 are times between tokens",
+      lacks_p99 ? "; p99 needs 1,000 of them." : ".",
+      has_widest ? " Agreement is with the widest file: the places with the "
+                   "same likeliest token, and the overlap of probabilities."
+                 : "",
+      has_ceilings ? " The limit is what the memory allows." : "",
+      scopes.empty() ? "" : " Energy is a token's, for the ",
+      absl::StrJoin(scopes, " or the "),
+      scopes.empty()      ? ""
+      : scopes.size() > 1 ? ", which do not compare."
+                          : ".");
+}
+
+}  // namespace
+
+std::vector<wording::WordTable> FigureTables(const model::Report& report) {
+  std::map<size_t, std::string> shares = CeilingShares(report);
+  const std::string note = HowToRead(report, !shares.empty());
+  std::vector<wording::WordTable> tables;
+  for (const Lineup& lineup : LineupsOf(report))
+    tables.push_back(TableOf(report, lineup, shares));
+  if (!note.empty()) tables.back().notes = {note};
+  return tables;
+}
+
+}  // namespace boardbench::language
