@@ -4,9 +4,11 @@ boardbench_folder(coordinator/console COLD USES common/os)
 boardbench_folder(coordinator/fleet COLD USES common/rpc coordinator/config)
 boardbench_folder(coordinator/lab COLD USES common/pki coordinator/fleet reports/render)
 
+boardbench_folder(coordinator/inputs/gguf COLD USES common/os common/pki workloads/llm)
+
 boardbench_folder(coordinator/suite COLD
-  USES common/json common/pki common/stats coordinator/config workloads/command
-       workloads/inference
+  USES common/json common/pki common/stats coordinator/config coordinator/inputs/gguf
+       workloads/command workloads/inference
   LIBRARIES workload_specs)
 boardbench_embed(coordinator_suite ../suites/quick.toml kQuickSuite)
 boardbench_embed(coordinator_suite ../suites/full.toml kFullSuite)

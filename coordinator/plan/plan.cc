@@ -15,6 +15,7 @@
 #include "coordinator/plan/cases/user_data.h"
 #include "coordinator/plan/command_planner.h"
 #include "coordinator/plan/forms/inference_planner.h"
+#include "coordinator/plan/language_planner.h"
 
 namespace boardbench::plan {
 namespace {
@@ -23,12 +24,15 @@ namespace {
 // to send are added to `files`, which must outlive the planner.
 std::unique_ptr<cases::CasePlanner> MakeCasePlanner(const std::string& workload,
                                                     const os::Path& directory,
-                                                    cases::PlanFiles& files) {
+                                                    cases::PlanFiles& files,
+                                                    const Tell& tell) {
   switch (catalog::RoleOf(workload)) {
     case catalog::WorkloadRole::kCommand:
       return MakeCommandPlanner(directory, files);
     case catalog::WorkloadRole::kModel:
       return forms::MakeInferencePlanner(directory, files);
+    case catalog::WorkloadRole::kLanguageModel:
+      return MakeLanguagePlanner(directory, files, tell);
     default:
       return nullptr;
   }
@@ -153,13 +157,13 @@ void ClearGroupsOfOne(v1::Job& job) {
 
 }  // namespace
 
-absl::StatusOr<Plan> MakePlan(const suite::Suite& suite) {
+absl::StatusOr<Plan> MakePlan(const suite::Suite& suite, const Tell& tell) {
   Plan plan;
   Planners planners;
   for (const suite::CaseTable& table : suite.tables) {
     const std::string& name = table.workload->name;
-    planners.try_emplace(name,
-                         MakeCasePlanner(name, suite.directory, plan.files));
+    planners.try_emplace(
+        name, MakeCasePlanner(name, suite.directory, plan.files, tell));
   }
   ASSIGN_OR_RETURN(const std::vector<cases::SweepPoint> points,
                    DistinctPoints(suite, planners));

@@ -2,6 +2,7 @@
 #ifndef BOARDBENCH_COORDINATOR_PLAN_PLAN_H_
 #define BOARDBENCH_COORDINATOR_PLAN_PLAN_H_
 
+#include <functional>
 #include <set>
 #include <string>
 #include <vector>
@@ -26,8 +27,12 @@ struct Plan {
   std::vector<std::string> notes;
 };
 
+// Says a sentence at once, before a long wait. May be null.
+using Tell = std::function<void(const std::string&)>;
+
 // Reads and checks the suite's data files too. Errors are InvalidArgument.
-absl::StatusOr<Plan> MakePlan(const suite::Suite& suite);
+absl::StatusOr<Plan> MakePlan(const suite::Suite& suite,
+                              const Tell& tell = nullptr);
 
 }  // namespace boardbench::plan
 

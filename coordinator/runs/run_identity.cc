@@ -27,6 +27,8 @@ std::vector<std::string> RepeatingCommand(const suite::Suite& suite,
   const suite::CommandLineCase& own = options.command;
   std::vector<std::string> words = {"boardbench", "run"};
   if (own.arguments.empty()) words.push_back(options.suite);
+  words.insert(words.end(), options.more_models.begin(),
+               options.more_models.end());
   const auto add = [&](const char* option, const std::string& value) {
     if (!value.empty()) words.insert(words.end(), {option, value});
   };

@@ -26,6 +26,8 @@ struct FollowOptions {
 
 struct RunOptions : FollowOptions {
   std::string suite = suite::kDefaultSuite;
+  // Language models to set beside the one in `suite`.
+  std::vector<std::string> more_models;
   // Where the files of `vision` come from.
   std::string models;
   suite::CommandLineCase command;

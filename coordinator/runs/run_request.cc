@@ -1,5 +1,7 @@
 #include "coordinator/runs/run_request.h"
 
+#include <iostream>
+
 #include "absl/algorithm/container.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
@@ -58,7 +60,21 @@ absl::StatusOr<suite::Suite> ChooseSuite(const RunOptions& options) {
                                                 : "./",
         options.suite, "`"));
   }
-  const bool is_model = suite::IsModel(options.suite, command.keys);
+  const bool is_language = suite::IsLanguageModel(options.suite);
+  if (!is_language && !options.more_models.empty()) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "give one suite or model, or several .gguf files, but not ",
+        options.suite, " with ", options.more_models.front()));
+  }
+  const bool is_model =
+      is_language || suite::IsModel(options.suite, command.keys);
+  if (!is_model && options.suite.ends_with(".safetensors")) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        options.suite,
+        " is a safetensors file, which no back end takes; for a language "
+        "model, download it as GGUF, or convert it with llama.cpp's "
+        "convert_hf_to_gguf.py"));
+  }
   if (!is_model && IsUnconvertedModel(options.suite)) {
     return absl::InvalidArgumentError(absl::StrCat(
         options.suite,
@@ -72,6 +88,11 @@ absl::StatusOr<suite::Suite> ChooseSuite(const RunOptions& options) {
         "--file, --metric, --time, --secret, --output and --set go with a "
         "command after --, and --set with a model too; in a suite, write them "
         "as keys of the case");
+  }
+  if (is_language) {
+    std::vector<std::string> paths = options.more_models;
+    paths.insert(paths.begin(), options.suite);
+    return suite::MakeLanguageSuite(paths, command.keys);
   }
   return is_model ? suite::MakeModelSuite(options.suite, command.keys)
                   : suite::LoadSuite(options.suite);
@@ -103,7 +124,10 @@ absl::StatusOr<Request> ReadRequest(const lab::Lab& lab,
   ASSIGN_OR_RETURN(request.required,
                    RequiredDevices(request.devices, options.require));
   RETURN_IF_ERROR(SupplyModels(lab, options, request.suite));
-  ASSIGN_OR_RETURN(request.plan, plan::MakePlan(request.suite));
+  ASSIGN_OR_RETURN(request.plan,
+                   plan::MakePlan(request.suite, [](const std::string& text) {
+                     std::cerr << Printable(text) << "\n";
+                   }));
   if (options.against) {
     ASSIGN_OR_RETURN(request.checkout,
                      revision::AddOldVariants(request.suite, *options.against,

@@ -9,6 +9,7 @@
 #include "common/base/limits.h"
 #include "common/base/param_text.h"
 #include "coordinator/config/toml_file.h"
+#include "coordinator/suite/implied_probe.h"
 #include "coordinator/suite/need.h"
 #include "coordinator/suite/suite_secrets.h"
 #include "coordinator/suite/suite_settings.h"
@@ -135,8 +136,7 @@ absl::Status NarrowBackends(const config::TomlFile& file,
 
 absl::StatusOr<CaseTable> ReadCaseTable(const config::TomlFile& file,
                                         const toml::table& table,
-                                        const toml::node& workload_node,
-                                        const v1::Settings& inherited) {
+                                        const toml::node& workload_node) {
   CaseTable entry{.location = file.Locate(table)};
   ASSIGN_OR_RETURN(entry.name, file.Text(workload_node, "workload"));
   const absl::StatusOr<const catalog::WorkloadSpec*> workload =
@@ -168,6 +168,9 @@ absl::StatusOr<CaseTable> ReadCaseTable(const config::TomlFile& file,
                         "on is an empty list; leave it out for every device");
     entry.on = absl::StrJoin(terms, ",");
   }
+  ASSIGN_OR_RETURN(
+      const v1::Settings inherited,
+      ReadSettings(file, file.root(), DefaultSettings(entry.workload->role)));
   ASSIGN_OR_RETURN(const v1::Settings settings,
                    ReadSettings(file, table, inherited));
   entry.settings = EffectiveSettings(settings);
@@ -237,8 +240,7 @@ absl::StatusOr<Suite> ReadCases(const config::TomlFile& file, Suite suite) {
     ASSIGN_OR_RETURN(suite.title, ReadName(file, *title, "title"));
   }
   ASSIGN_OR_RETURN(suite.need, ReadNeed(file));
-  ASSIGN_OR_RETURN(const v1::Settings settings,
-                   ReadSettings(file, file.root(), DefaultSettings()));
+  RETURN_IF_ERROR(ReadSettings(file, file.root(), DefaultSettings()).status());
   ASSIGN_OR_RETURN(const auto tables, file.Tables("case"));
   if (tables.empty()) {
     return file.Error(
@@ -259,7 +261,7 @@ absl::StatusOr<Suite> ReadCases(const config::TomlFile& file, Suite suite) {
     }
     for (const toml::node* workload : config::TomlFile::Items(*workloads)) {
       ASSIGN_OR_RETURN(suite.tables.emplace_back(),
-                       ReadCaseTable(file, *table, *workload, settings));
+                       ReadCaseTable(file, *table, *workload));
       cases += CountCases(suite.tables.back());
     }
     if (cases > kMaxCases) {
@@ -271,6 +273,7 @@ absl::StatusOr<Suite> ReadCases(const config::TomlFile& file, Suite suite) {
     }
   }
   static_assert(kMaxCases == 10'000, "the message above gives the limit");
+  AddImpliedProbe(suite.tables);
   return suite;
 }
 

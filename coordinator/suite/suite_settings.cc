@@ -48,11 +48,14 @@ std::vector<std::string> SettingKeys() {
           "max_rounds", "energy",    "cool_to", "duration"};
 }
 
-v1::Settings DefaultSettings() {
+v1::Settings DefaultSettings(catalog::WorkloadRole role) {
+  // A language model's round takes seconds on a fast board. On a slow one the
+  // first, which also runs the reference, can take a quarter of an hour.
+  const bool is_slow = role == catalog::WorkloadRole::kLanguageModel;
   v1::Settings settings;
-  settings.set_budget_s(5);
+  settings.set_budget_s(is_slow ? 60 : 5);
   settings.set_precision(0.02);
-  settings.set_timeout_s(600);
+  settings.set_timeout_s(is_slow ? 3600 : 600);
   settings.set_min_rounds(stats::kRoundsForInterval);
   settings.set_max_rounds(1000);
   return settings;

@@ -8,12 +8,14 @@
 #include "absl/status/statusor.h"
 #include "coordinator/config/toml_file.h"
 #include "proto/job.pb.h"
+#include "workloads/catalog/catalog.h"
 
 namespace boardbench::suite {
 
 std::vector<std::string> SettingKeys();
 
-v1::Settings DefaultSettings();
+v1::Settings DefaultSettings(
+    catalog::WorkloadRole role = catalog::WorkloadRole::kKernel);
 
 // The inherited `settings`, with what `table` sets.
 absl::StatusOr<v1::Settings> ReadSettings(const config::TomlFile& file,

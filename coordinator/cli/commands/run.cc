@@ -4,6 +4,7 @@
 #include "coordinator/cli/command.h"
 #include "coordinator/cli/flags.h"
 #include "coordinator/runs/start.h"
+#include "coordinator/suite/model_suite.h"
 
 namespace boardbench::commands {
 namespace {
@@ -11,7 +12,15 @@ namespace {
 class RunCommand final : public cli::LabCommand {
   void AddFlags(CLI::App& command) override {
     cli::AddOption(command, "SUITE", "", options_.suite,
-                   "A suite file, or `quick` or `full` [quick]");
+                   "A suite file, a model, or `quick` or `full` [quick]");
+    // Any other word stays unexpected, as it may be meant for a program.
+    command.validate_positionals()
+        ->add_option("GGUF", options_.more_models,
+                     "More language models, to compare with the first")
+        ->type_name("")
+        ->check([](const std::string& path) {
+          return suite::IsLanguageModel(path) ? "" : "is not GGUF";
+        });
     cli::AddSelector(command, options_.on);
     command.add_flag("--dry-run", options_.dry_run,
                      "Show the cases and the longest the run can take");
