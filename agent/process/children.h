@@ -42,17 +42,23 @@ inline Lineage LineageOf(pid_t pid) {
   return lineage;
 }
 
+template <typename Visit>
+void ForEachProcess(const Visit& visit) {
+  DIR* processes = opendir("/proc");
+  if (processes == nullptr) return;
+  while (const dirent* entry = readdir(processes)) {
+    if (const pid_t pid = atoi(entry->d_name); pid > 0) visit(pid);
+  }
+  closedir(processes);
+}
+
 // Scans /proc, since not every kernel has /proc/PID/task/TID/children. A
 // child's id cannot be reused before this process has waited for it.
 template <typename Visit>
 void ForEachChild(const Visit& visit) {
-  DIR* processes = opendir("/proc");
-  if (processes == nullptr) return;
-  while (const dirent* entry = readdir(processes)) {
-    const pid_t pid = atoi(entry->d_name);
-    if (pid > 0 && LineageOf(pid).parent == getpid()) visit(pid);
-  }
-  closedir(processes);
+  ForEachProcess([&](pid_t pid) {
+    if (LineageOf(pid).parent == getpid()) visit(pid);
+  });
 }
 
 inline double SecondsOf(const timeval& time) {

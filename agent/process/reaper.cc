@@ -10,8 +10,11 @@
 #include <cerrno>
 #include <csignal>
 #include <cstring>
+#include <fstream>
+#include <map>
 #include <string_view>
 #include <thread>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "agent/process/children.h"
@@ -133,6 +136,7 @@ absl::Status Reaper::Start() {
       os::Child process,
       os::Child::Spawn({program_}, {-1, -1, -1, orders.theirs.get()}));
   process_.emplace(std::move(process));
+  pid_ = process_->pid();
   orders_ = std::move(orders.ours);
   return absl::OkStatus();
 }
@@ -147,6 +151,7 @@ void Reaper::NoteReport(const ReaperReport& report) {
 int Reaper::Dismiss() {
   if (!process_) return 0;
   const uint64_t began = LineageOf(process_->pid()).began;
+  pid_ = 0;
   process_->KillGroup();
   const int status = process_->Wait();
   process_.reset();
@@ -155,6 +160,26 @@ int Reaper::Dismiss() {
   CollectAdopted();
   NoteReport({});
   return status;
+}
+
+uint64_t Reaper::ResidentBytes() const {
+  std::vector<pid_t> family = {pid_};
+  if (family.front() == 0) return 0;
+  std::map<pid_t, std::vector<pid_t>> children;
+  ForEachProcess(
+      [&](pid_t pid) { children[LineageOf(pid).parent].push_back(pid); });
+  uint64_t pages = 0;
+  while (!family.empty()) {
+    const pid_t pid = family.back();
+    family.pop_back();
+    uint64_t mapped = 0;
+    uint64_t resident = 0;
+    std::ifstream(absl::StrCat("/proc/", pid, "/statm")) >> mapped >> resident;
+    pages += resident;
+    if (const auto own = children.extract(pid))
+      family.insert(family.end(), own.mapped().begin(), own.mapped().end());
+  }
+  return pages * sysconf(_SC_PAGESIZE);
 }
 
 Seconds Reaper::CpuTimeOfAll() { return Seconds(unreaped_cpu_s); }

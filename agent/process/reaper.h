@@ -2,6 +2,7 @@
 #ifndef BOARDBENCH_AGENT_PROCESS_REAPER_H_
 #define BOARDBENCH_AGENT_PROCESS_REAPER_H_
 
+#include <atomic>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -48,6 +49,9 @@ class Reaper {
   // Of the largest process that it has run.
   uint64_t peak_resident_bytes() const { return peak_resident_kib_ * 1024; }
 
+  // Of its process and all that are below it now. For any thread.
+  uint64_t ResidentBytes() const;
+
   // What getrusage(2) does not count until this program's reapers have ended.
   static Seconds CpuTimeOfAll();
 
@@ -56,6 +60,7 @@ class Reaper {
 
   os::Path program_;
   std::optional<os::Child> process_;
+  std::atomic<pid_t> pid_ = 0;
   os::Fd orders_;
   bool reported_ = true;
   Seconds cpu_time_{};

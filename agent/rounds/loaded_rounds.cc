@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <chrono>
-#include <iterator>
+#include <cmath>
 #include <list>
 #include <optional>
 #include <system_error>
@@ -12,6 +12,7 @@
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
+#include "agent/rounds/load_losses.h"
 #include "common/base/limits.h"
 #include "common/base/text.h"
 #include "workloads/catalog/params.h"
@@ -35,9 +36,7 @@ class RunningLoad {
       thread_ = std::thread([this] {
         end_ = work_.run(reaper_, stop_, [this](const v1::RoundReport& report) {
           memory_bytes_ = report.peak_memory_bytes();
-          const auto dropped = report.counters().find("dropped");
-          if (dropped != report.counters().end())
-            drops_by_time_[report.sampling_at_s()] = dropped->second;
+          losses_.Note(report);
           at_work_.Raise();
         });
         ended_ = true;
@@ -59,9 +58,8 @@ class RunningLoad {
       if (late_) return false;
       at_work_.Sleep(kLookEvery);
     }
-    while (clock.Now() - began < work_.head_start && !ended_ &&
-           !interrupt.raised())
-      interrupt.Sleep(kLookEvery);
+    if (work_.must_settle) LetSettle(clock, interrupt);
+    if (IsPaced()) LetServe(interrupt);
     return !ended_ && !interrupt.raised();
   }
 
@@ -86,27 +84,47 @@ class RunningLoad {
   uint64_t memory_bytes() const {
     return memory_bytes_ > 0 ? memory_bytes_ : reaper_.peak_resident_bytes();
   }
-  // The share of its frames that it dropped while `round` sampled, if it has a
-  // camera and can tell. `lasted` stands in where those times are unknown.
-  std::optional<double> DroppedDuring(const v1::Round& round,
-                                      Seconds lasted) const {
-    const double interval_s = catalog::Params(load_.params()).Real("interval");
-    if (interval_s <= 0 || drops_by_time_.empty()) return std::nullopt;
-    const auto until = [&](double at_s) {
-      const auto next = drops_by_time_.upper_bound(at_s);
-      return next == drops_by_time_.begin() ? 0 : std::prev(next)->second;
-    };
+  // The share of its frames that it lost while `round` sampled, if it can tell.
+  std::optional<double> DroppedDuring(const v1::Round& round) const {
     const bool timed = round.has_sampling_at_s();
-    const double from_s =
-        timed ? round.sampling_at_s() : drops_by_time_.begin()->first;
-    const double span_s = (timed ? SamplingTime(round) : lasted).count();
-    const double share =
-        (until(from_s + span_s) - until(from_s)) * interval_s / span_s;
-    return share > 0 ? std::min(share, 1.0) : 0;
+    return losses_.ShareDuring(
+        timed ? round.sampling_at_s() : 0,
+        timed ? round.sampling_at_s() + SamplingTime(round).count() : HUGE_VAL,
+        Interval().count());
   }
+  bool IsPaced() const { return Interval() > Seconds(0); }
   const v1::Case& load() const { return load_; }
 
  private:
+  Seconds Interval() const {
+    return Seconds(catalog::Params(load_.params()).Real("interval"));
+  }
+
+  // A script's memory grows while it imports and loads.
+  void LetSettle(const Clock& clock, const process::Interrupt& interrupt) {
+    constexpr std::chrono::milliseconds kLookEvery{50};
+    constexpr int kCalmLooks = 5;
+    constexpr double kGrowth = 1.01;
+    constexpr Seconds kLongest{30};
+    const Instant began = clock.Now();
+    double most_bytes = 0;
+    for (int calm = 0; calm < kCalmLooks && clock.Now() - began < kLongest &&
+                       !ended_ && !interrupt.raised();
+         ++calm) {
+      interrupt.Sleep(kLookEvery);
+      const auto bytes = static_cast<double>(reaper_.ResidentBytes());
+      if (bytes <= kGrowth * most_bytes) continue;
+      most_bytes = bytes;
+      calm = 0;
+    }
+  }
+
+  // Even the shortest round then has reports of some frames around it.
+  void LetServe(const process::Interrupt& interrupt) const {
+    interrupt.Sleep(std::chrono::ceil<std::chrono::milliseconds>(
+        std::clamp(3 * Interval(), Seconds(0.1), Seconds(0.5))));
+  }
+
   const v1::Case& load_;
   process::Reaper reaper_;
   LoadWork work_;
@@ -117,9 +135,22 @@ class RunningLoad {
   // The thread's, until it has been joined.
   v1::CaseFinished end_;
   uint64_t memory_bytes_ = 0;
-  std::map<double, double> drops_by_time_;
+  LoadLosses losses_;
   std::thread thread_;
 };
+
+// Absent unless every load with a camera can tell, since any may be the worst.
+std::optional<double> WorstDropped(const std::list<RunningLoad>& loads,
+                                   const v1::Round& round) {
+  std::optional<double> worst;
+  for (const RunningLoad& load : loads) {
+    if (!load.IsPaced()) continue;
+    const std::optional<double> dropped = load.DroppedDuring(round);
+    if (!dropped) return std::nullopt;
+    worst = std::max(worst, dropped);
+  }
+  return worst;
+}
 
 v1::CaseFinished EndByLoad(const v1::Case& load, const v1::CaseFinished& end) {
   const bool unsupported = end.status() == v1::CASE_UNSUPPORTED;
@@ -197,12 +228,8 @@ RoundResult LoadedRounds::RunLoaded(const v1::Case& job_case,
   if (auto* round = std::get_if<v1::Round>(&result)) {
     (*round->mutable_metrics())["load_memory_bytes"] =
         static_cast<double>(memory_bytes);
-    for (const RunningLoad& load : running) {
-      const auto dropped = load.DroppedDuring(*round, clock_.Now() - begin);
-      if (!dropped) continue;
-      double& worst = (*round->mutable_metrics())["load_dropped_frames"];
-      worst = std::max(worst, *dropped);
-    }
+    if (const std::optional<double> worst = WorstDropped(running, *round))
+      (*round->mutable_metrics())["load_dropped_frames"] = *worst;
     // The first start may build what later ones reuse.
     if (!is_first) round->set_charged_s(round->charged_s() + starting.count());
   }

@@ -30,8 +30,8 @@ struct LoadWork {
   std::function<v1::CaseFinished(process::Reaper&,
                                  const process::Interrupt& stop, const AtWork&)>
       run;
-  // For one that cannot tell when it has got going.
-  Seconds head_start{};
+  // It tells only when its process starts, and not when that has got going.
+  bool must_settle = false;
 };
 using PreparedLoad = std::variant<LoadWork, v1::CaseFinished>;
 

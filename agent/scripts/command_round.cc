@@ -98,8 +98,8 @@ class CommandRound {
         tally_(params_.Has("runs") ? params_.Integer("runs")
                                    : sampling_.max_samples()) {}
 
-  rounds::RoundResult Run() {
-    rounds::RoundResult result = Sample();
+  rounds::RoundResult Run(absl::FunctionRef<void()> on_run) {
+    rounds::RoundResult result = Sample(on_run);
     if (auto* round = std::get_if<v1::Round>(&result)) {
       place_.NoteIn(*round);
       if (round->input_digest().empty())
@@ -117,12 +117,13 @@ class CommandRound {
  private:
   using Failure = std::optional<v1::CaseFinished>;
 
-  rounds::RoundResult Sample() {
+  rounds::RoundResult Sample(absl::FunctionRef<void()> on_run) {
     do {
       if (Failure failure = launcher_.RunUntimed(
               "prepare", timeout_ - Elapsed(), interrupt_)) {
         return *std::move(failure);
       }
+      on_run();
       const absl::StatusOr<process::ProcessOutcome> process = RunOnce();
       if (!process.ok()) return rounds::CaseFailure(process.status());
       if (SpeaksProtocol(*process)) {
@@ -350,8 +351,9 @@ class CommandRound {
 
 rounds::RoundResult RunCommandRound(const CommandLauncher& launcher,
                                     const rounds::Placement& place,
-                                    const process::Interrupt& interrupt) {
-  return CommandRound(launcher, place, interrupt).Run();
+                                    const process::Interrupt& interrupt,
+                                    absl::FunctionRef<void()> on_run) {
+  return CommandRound(launcher, place, interrupt).Run(on_run);
 }
 
 }  // namespace boardbench::scripts

@@ -23,9 +23,6 @@ constexpr char kNotAllowed[] =
     "`boardbench deploy --allow-commands HOST` or `boardbench-agent serve "
     "--allow-commands`, which hands the lab the agent's account";
 
-// For a command as load, which cannot say when it has got going.
-constexpr Seconds kLoadHeadStart{0.25};
-
 // Counts on the disk first, since the cleanup may be what takes the board down.
 bool MayTryAgain(const os::Path& home) {
   for (const char* mark : {"tried", "tried-twice"}) {
@@ -116,16 +113,16 @@ rounds::PreparedLoad CommandRounds::PrepareLoad(
        &clock = clock_](process::Reaper& reaper, const process::Interrupt& stop,
                         const rounds::LoadWork::AtWork& at_work) {
         const CommandLauncher launcher(reaper, revealed, folder, clock);
-        at_work({});
         while (true) {
-          rounds::RoundResult result = RunCommandRound(launcher, place, stop);
+          rounds::RoundResult result =
+              RunCommandRound(launcher, place, stop, [&] { at_work({}); });
           if (auto* end = std::get_if<v1::CaseFinished>(&result)) {
             mask.Apply(*end->mutable_reason());
             return std::move(*end);
           }
         }
       };
-  return rounds::LoadWork{.run = repeat, .head_start = kLoadHeadStart};
+  return rounds::LoadWork{.run = repeat, .must_settle = true};
 }
 
 void CommandRounds::EndCase(v1::CaseFinished& end) {

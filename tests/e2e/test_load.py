@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import sys
 
 import pytest
 from harness import TINY_CASE, descendants, is_alive
@@ -126,17 +127,23 @@ def test_tensorrt_drops_frames_has_streams_and_serves_as_load(ml_lab):
     use_trtexec(ml_lab, 8502)
     # Timing only, which spares the check's starts of trtexec.
     keys = TRT | {"dtype": "int8"}
-    slow, two, _ = run_cases(
+    slow, two, _, sums = run_cases(
         ml_lab,
         case("slow", "fixed.onnx", interval="2ms", **keys),
         case("two", "fixed.onnx", interval="10ms", streams=2, **keys),
-        native("sums", beside="slow"),
+        model(ml_lab, "easy", interval="100ms"),
+        native("sums", beside=["slow", "easy"]),
     ).results
     assert slow["metrics"]["stream_fps"] == pytest.approx(1 / PERIOD_S, rel=0.005)
     assert slow["metrics"]["dropped_frames"] == pytest.approx(1 - 0.002 / PERIOD_S, abs=0.01)
     assert two["metrics"]["dropped_frames"] == 0
     assert two["metrics"]["inferences_per_s"] == pytest.approx(200)
     assert two["median_s"] == pytest.approx(PERIOD_S, rel=0.005)
+    # Their libraries count once.
+    one = slow["peak_memory_bytes"]
+    assert one < two["peak_memory_bytes"] < 2 * one - 5e6
+    # The load that can tell must not vouch for the one that cannot.
+    assert "load_dropped_frames" not in sums["metrics"]
 
 
 def test_a_load_is_at_work_during_the_samples_and_gone_after_them(lab):
@@ -163,6 +170,28 @@ def test_a_load_is_at_work_during_the_samples_and_gone_after_them(lab):
     assert log.read_text().split() == ["loaded", "alone", "alone", "loaded", "loaded", "alone"]
     assert [is_alive(pid) for pid in pids.read_text().split()] == [False] * 3
     assert len(set((lab.root / "cleaned").read_text().split())) == 2
+
+
+def test_a_script_as_load_has_done_its_imports_before_the_case_is_timed(lab):
+    ready = lab.root / "ready"
+    lab.write(
+        "load.py",
+        f"""import os, time
+if "-load" in os.getcwd():
+    modules, end = [], time.monotonic() + 1
+    while time.monotonic() < end:
+        modules.append(b"x" * 1_000_000)
+        time.sleep(0.02)
+    open("{ready}", "w").close()
+    time.sleep(600)""",
+    )
+    # The first round's loaded part comes first, so this fails if it is early.
+    run = lab.run(
+        ONE_ROUND
+        + script("load", f"{sys.executable} load.py", files=["load.py"], prepare=["sleep", "0.4"])
+        + script("timed", f"test -e {ready}", beside="load")
+    )
+    assert run.result(name="timed")["status"] == "ok"
 
 
 def test_a_load_that_dies_fails_the_round_by_name_and_keeps_its_secrets(lab):
@@ -221,6 +250,17 @@ def test_a_load_that_falls_behind_its_camera_says_so(ml_lab):
     # It can serve a quarter of its frames at most.
     assert 0.5 < timed["metrics"]["load_dropped_frames"] <= 1
     assert "load_dropped_frames" in timed["caveats"]
+
+
+@needs_models
+def test_a_short_round_shows_a_load_that_is_a_little_too_slow(ml_lab):
+    timed, _ = run_cases(
+        ml_lab,
+        script("timed", "sleep 0.3", beside="load"),
+        model(ml_lab, "load", "time.sleep(0.052)", interval="50ms"),
+    ).results
+    # Its first drop is 25 frames away. A busy machine can only make it slower.
+    assert timed["metrics"]["load_dropped_frames"] > 0.015
 
 
 def test_the_old_variant_runs_beside_the_same_load(lab):

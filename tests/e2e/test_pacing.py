@@ -42,7 +42,7 @@ def watch(services, late_s=0.0, interval=INTERVAL, **sampling):
         clock.now += seconds
 
     window = streams.round_window(request_for(interval=interval, **sampling))
-    progress = frames.Progress(memoryview(bytearray(2)), memoryview(bytearray(8)).cast("Q"), 0)
+    progress = frames.Progress(memoryview(bytearray(2)), memoryview(bytearray(16)).cast("d"), 0)
     stream = frames.Stream(
         lambda: sleep(next(services)), window, progress, lambda: clock.now, sleep
     )
@@ -78,6 +78,13 @@ def test_the_shortest_round_shows_a_model_that_is_too_slow(excess):
     assert tally.dropped_share == pytest.approx(1 - 1 / excess, rel=0.2)
     assert tally.dropped_share > frames.MOST_DROPPED
     assert tally.fps == pytest.approx(1 / (excess * INTERVAL))
+
+
+def test_a_camera_counts_an_overrun_long_before_it_drops_a_frame():
+    camera = frames.Camera(INTERVAL, 0)
+    for _ in range(5):
+        camera.note(camera.free_at_s, camera.free_at_s + 1.03 * INTERVAL)
+    assert (camera.dropped, camera.overrun) == (0, pytest.approx(0.15))
 
 
 def test_a_round_takes_the_samples_asked_for_unless_its_time_is_up():

@@ -51,6 +51,8 @@ class Camera:
     def __init__(self, interval: float, began_at_s: float) -> None:
         self.interval, self.began_at_s = interval, began_at_s
         self.served = self.dropped = 0
+        # In intervals: by how much the inferences have outlasted theirs.
+        self.overrun = 0.0
         self.free_at_s = began_at_s
         self.times: List[Tuple[float, float]] = []
         self.stride = 1
@@ -67,6 +69,8 @@ class Camera:
         self.dropped += self._replaced_by(start_s)
         arrived_s = self.due_at_s() if self.interval else start_s
         self.served += 1
+        if self.interval:
+            self.overrun += (end_s - start_s) / self.interval - 1
         self.free_at_s = end_s
         if (self.served - 1) % self.stride == 0:
             self.times.append((end_s - start_s, end_s - arrived_s))
@@ -94,15 +98,16 @@ def replay(services_s: Iterable[float], interval: float, began_at_s: float) -> T
 
 
 class Progress:
-    """One stream's view of memory that all share: its drops, a byte, and one that ends a trial."""
+    """One stream's view of memory that all share: its losses, a byte, and one that ends a trial."""
 
     SHORT, ENOUGH, DONE = range(3)
 
-    def __init__(self, shared: memoryview, drops: memoryview, index: int) -> None:
-        self.shared, self.drops, self.index = shared, drops, index
+    def __init__(self, shared: memoryview, losses: "memoryview[float]", index: int) -> None:
+        self.shared, self.losses, self.index = shared, losses, index
 
-    def note_drops(self, count: int) -> None:
-        self.drops[self.index] = count
+    def note_losses(self, camera: Camera) -> None:
+        self.losses[2 * self.index] = camera.dropped
+        self.losses[2 * self.index + 1] = camera.overrun
 
     def all_reached(self, stage: int) -> bool:
         """Says that this stream has."""
@@ -153,7 +158,7 @@ class Stream:
         camera = self.camera = Camera(window.interval, begin_at_s + late_s)
         while True:
             self._serve_one(camera)
-            progress.note_drops(camera.dropped)
+            progress.note_losses(camera)
             if camera.dropped > window.most_dropped:
                 progress.give_up()
             if progress.is_given_up():

@@ -17,21 +17,15 @@ from adapters.measuring import Measured, measure
 from adapters.protocol import Ending, Failed, Observations, Request
 from adapters.sampling import status_bytes
 from adapters.session import Session
-from adapters.team import AtWork, NoRoom, Served, Team, check_room, free_bytes
+from adapters.team import AtWork, Memory, NoRoom, Served, Team, check_room, free_bytes, total_bytes
 
 # Some runtimes plan their memory in the inferences after the first.
 WARM_UPS, WARM_UP_S = 3, 0.2
 # For all to hear when a window begins.
 NOTICE_S, NOTICE_FOR_EACH_S = 0.01, 0.001
 
-# Between a load's looks at its drops.
+# Between a load's looks at its losses.
 LOOK_S = 0.05
-
-
-class Memory(NamedTuple):
-    own_bytes: int
-    # Libraries and the model's file, which instances share.
-    file_bytes: int
 
 
 class Order(NamedTuple):
@@ -50,10 +44,6 @@ class Answer(NamedTuple):
 def _memory() -> Memory:
     file_bytes = status_bytes("RssFile")
     return Memory(status_bytes("VmHWM") - file_bytes, file_bytes)
-
-
-def _total(memories: List[Memory]) -> int:
-    return sum(each.own_bytes for each in memories) + max(each.file_bytes for each in memories)
 
 
 class Line:
@@ -76,7 +66,11 @@ class Line:
 
 
 def _follow(
-    infer: Callable[[], object], line: Line, shared: memoryview, drops: memoryview, index: int
+    infer: Callable[[], object],
+    line: Line,
+    shared: memoryview,
+    losses: "memoryview[float]",
+    index: int,
 ) -> None:
     warm_at_s = time.monotonic() + WARM_UP_S
     for _ in range(WARM_UPS):
@@ -84,7 +78,7 @@ def _follow(
             infer()
     line.say(_memory())
     for order in iter(line.hear, None):
-        stream = Stream(infer, order.window, Progress(shared[: order.streams + 1], drops, index))
+        stream = Stream(infer, order.window, Progress(shared[: order.streams + 1], losses, index))
         before = resource.getrusage(resource.RUSAGE_SELF)
         tally = stream.watch(order.begin_at_s)
         after = resource.getrusage(resource.RUSAGE_SELF)
@@ -125,7 +119,7 @@ class Instances(Team):
     def __init__(self, kind: Type[Session], request: Request, seen: Observations) -> None:
         self.kind, self.request, self.seen = kind, request, seen
         self.shared = memoryview(mmap.mmap(-1, mmap.PAGESIZE))
-        self.drops = memoryview(mmap.mmap(-1, mmap.PAGESIZE)).cast("Q")
+        self.losses = memoryview(mmap.mmap(-1, mmap.PAGESIZE)).cast("d")
         self.instances: List[Instance] = []
         self.memories: List[Memory] = []
         self.serving = 0
@@ -138,7 +132,7 @@ class Instances(Team):
 
         def work() -> Measured:
             def follow(infer: Callable[[], object]) -> None:
-                _follow(infer, Line(theirs), self.shared, self.drops, index)
+                _follow(infer, Line(theirs), self.shared, self.losses, index)
 
             ours.close()
             return measure(kind, self.request, self.seen, follow, scores=index == 0)
@@ -200,22 +194,21 @@ class Instances(Team):
         return Served(
             [each.tally for each in answers],
             sum(each.tally.fps for each in answers),
-            _total([each.memory for each in answers]),
+            total_bytes([each.memory for each in answers]),
             sum(each.cpu_s for each in answers) / inferences,
             sum(each.preemptions for each in answers) / inferences,
         )
 
     def work(self, count: int, interval: float, at_work: AtWork) -> None:
         self._order(count, Window(interval, math.inf, 0, math.inf, 0))
-        began_at_s, told = time.monotonic(), -1
+        began_at_s = time.monotonic()
         lines = select.poll()
         for instance in self.instances:
             lines.register(instance.line.end, select.POLLIN)
         pause_s = 0.0
         while not lines.poll(1e3 * pause_s):
-            if sum(self.drops[:count]) != told:
-                told = sum(self.drops[:count])
-                at_work(_total(self.memories), told / count)
+            dropped, overrun = (sum(self.losses[at : 2 * count : 2]) / count for at in (0, 1))
+            at_work(total_bytes(self.memories), {"dropped": dropped, "overrun": overrun})
             # Ever more seldom, since the channel holds only so much.
             pause_s = max(LOOK_S, (time.monotonic() - began_at_s) / 200)
         _hear_all(self.instances)

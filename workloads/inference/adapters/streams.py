@@ -3,7 +3,7 @@
 import math
 import os
 import time
-from typing import List, Optional, Tuple
+from typing import Dict, List, Optional, Tuple
 
 from adapters.cache import keep, once
 from adapters.density import TRIAL_FRAMES, Density, Search, dropping, keeps_up, trial_window
@@ -136,9 +136,9 @@ def _measure(team: Team, request: Request, started_at_s: float, channel: Optiona
     wanted = request.params.get("streams", 1)
     if channel is not None:
 
-        def at_work(memory: int, dropped: Optional[float]) -> None:
+        def at_work(memory: int, losses: Dict[str, float]) -> None:
             report = {"sampling_at_s": time.monotonic(), "peak_memory_bytes": memory}
-            send({**report, "counters": {} if dropped is None else {"dropped": dropped}}, channel)
+            send({**report, "counters": losses}, channel)
 
         team.work(int(wanted), request.params.get("interval", 0), at_work)
         raise Failed("it stopped working")

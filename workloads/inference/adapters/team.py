@@ -2,7 +2,7 @@
 
 import subprocess
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING, Callable, List, NamedTuple, Optional
+from typing import TYPE_CHECKING, Callable, Dict, List, NamedTuple
 
 from adapters.frames import Tally, Window
 from adapters.protocol import Request, Unsupported
@@ -10,12 +10,22 @@ from adapters.protocol import Request, Unsupported
 if TYPE_CHECKING:
     from adapters.measuring import Measured
 
-# Gets the bytes of memory that a load takes, and again and again the frames that each of its
-# streams has dropped on average, if it can tell.
-AtWork = Callable[[int, Optional[float]], None]
+# Gets the bytes of memory that a load takes, and again and again the `dropped` and `overrun` of
+# its streams' cameras on average, if it can tell.
+AtWork = Callable[[int, Dict[str, float]], None]
 
 # Left to the agent and the system.
 RESERVE_BYTES = 128 << 20
+
+
+class Memory(NamedTuple):
+    own_bytes: int
+    # Libraries and the model's file, which instances share.
+    file_bytes: int
+
+
+def total_bytes(memories: List[Memory]) -> int:
+    return sum(each.own_bytes for each in memories) + max(each.file_bytes for each in memories)
 
 
 class Served(NamedTuple):

@@ -18,7 +18,7 @@ from adapters.cache import keep, once
 from adapters.frames import FRAMES_TO_SETTLE, Window, replay
 from adapters.measuring import Measured
 from adapters.protocol import Failed, Unsupported
-from adapters.team import AtWork, NoRoom, Served, Team, check_room, free_bytes
+from adapters.team import AtWork, Memory, NoRoom, Served, Team, check_room, free_bytes, total_bytes
 from adapters.tensors import read_batch
 from runtimes.tensorrt import times, trtexec
 
@@ -35,6 +35,13 @@ class Pace(NamedTuple):
     idle_ms: int
     # Beyond the window, since the processes start at different times.
     spare_s: float
+
+
+class Footprint(NamedTuple):
+    # What one more takes.
+    each_bytes: int
+    # Libraries, which all share.
+    file_bytes: int
 
 
 def shorter_pause(idle_ms: int, cycle_s: float, interval: float, attempt: int) -> int:
@@ -61,20 +68,29 @@ class TrtexecTeam(Team):
         session.seen.inputs_s = time.monotonic() - start
         self.trial = session.trial(self.inputs)
         self.folders: List[str] = []
+        self.file_bytes = 0
 
-    def _memory_of_one(self) -> int:
+    def _memory_of_one(self) -> Footprint:
         """What the driver holds for a process is not among its pages."""
         before = least = free_bytes(self.request)
+        shared = 0
         with ThreadPoolExecutor(1) as pool:
             running = pool.submit(self.session.run, self.inputs, 10)
             while not wait([running], LOOK_EVERY_S).done:
+                shared = max(shared, trtexec.file_bytes(self.request.cache_dir))
                 least = min(least, free_bytes(self.request))
-        return max(running.result().peak_memory_bytes, before - least, 1)
+        own = running.result().peak_memory_bytes - shared
+        return Footprint(max(own, before - least, 1), shared)
+
+    def _total_bytes(self, peaks: List[int]) -> int:
+        shared = min(self.file_bytes, *peaks)
+        return total_bytes([Memory(peak - shared, shared) for peak in peaks])
 
     def _enlist(self, count: int) -> None:
         if count > 1:
-            each = once("memory", self._memory_of_one, self.request, self.session.seen)
-            check_room(count, 0, each, free_bytes(self.request))
+            one = once("footprint", self._memory_of_one, self.request, self.session.seen)
+            self.file_bytes = one.file_bytes
+            check_room(count, 0, one.each_bytes, free_bytes(self.request))
         self.folders = [os.path.join(self.request.cache_dir, f"stream{at}") for at in range(count)]
         for folder in self.folders:
             os.makedirs(folder, exist_ok=True)
@@ -147,7 +163,7 @@ class TrtexecTeam(Team):
                 for run, rows, each in zip(runs, common, found)
             ],
             sum(1 / max(times.mean_step(rows), 1e-9) for rows in common),
-            sum(run.peak_memory_bytes for run in runs),
+            self._total_bytes([run.peak_memory_bytes for run in runs]),
         )
 
     def work(self, count: int, interval: float, at_work: AtWork) -> None:
@@ -169,7 +185,7 @@ class TrtexecTeam(Team):
         running = [pool.submit(repeat, *each) for each in zip(self.folders, started)]
         while not wait(running, LOOK_EVERY_S, FIRST_COMPLETED).done:
             if all(a.is_set() or trtexec.is_inferring(b) for a, b in zip(started, self.folders)):
-                at_work(count * self.trial.peak_memory_bytes, None)
+                at_work(self._total_bytes(count * [self.trial.peak_memory_bytes]), {})
                 break
         wait(running, None, FIRST_COMPLETED).done.pop().result()
 

@@ -11,11 +11,14 @@ from typing import Dict, List, NamedTuple, Optional, Tuple
 
 from adapters.isolation import describe_exit, one_line
 from adapters.protocol import Failed, Unsupported
+from adapters.sampling import status_bytes
 from adapters.tensors import Output
 
 JETPACK_PATH = "/usr/src/tensorrt/bin/trtexec"
 WORKSPACE_MIB = 1024
 LOG = "trtexec.log"
+# By folder: the id of the process that runs there.
+_running: Dict[str, int] = {}
 
 Version = Tuple[int, ...]
 
@@ -46,8 +49,10 @@ def start(command: List[str], folder: str) -> Finished:
     began = time.monotonic()
     with open(log_path, "w+b") as log:
         process = subprocess.Popen(command, cwd=folder, stdout=log, stderr=log)
+        _running[folder] = process.pid
         # Only this gives the memory of one child alone.
         _, status, usage = os.wait4(process.pid, 0)
+        del _running[folder]
         process.returncode = status
         seconds = time.monotonic() - began
         log.seek(0)
@@ -83,6 +88,13 @@ def is_inferring(folder: str) -> bool:
     with suppress(FileNotFoundError), open(os.path.join(folder, LOG), "rb") as log:
         return b"Starting inference" in log.read()
     return False
+
+
+def file_bytes(folder: str) -> int:
+    """The libraries' pages that the trtexec which runs there holds now; 0 if none runs."""
+    with suppress(KeyError, OSError):
+        return status_bytes("RssFile", str(_running[folder]))
+    return 0
 
 
 def seconds_until_export(done: Finished, paths: List[str]) -> float:
