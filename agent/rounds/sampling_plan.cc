@@ -69,7 +69,9 @@ v1::Sampling PlanSampling(const v1::Case& job_case) {
     sampling.set_batch_s(std::max(sampling.batch_s(), target_s / 1000));
     sampling.set_max_s(1.1 * target_s);
   }
-  if (settings.has_needed_p99_s() && !settings.has_duration_s())
+  // A language model's tail is within its samples, which are whole answers.
+  if (settings.has_needed_p99_s() && !settings.has_duration_s() &&
+      !job_case.task().has_language())
     MakeRoomForTail(job_case, sampling);
   return sampling;
 }

@@ -21,6 +21,11 @@ Figure WholeNumber(const std::string& text) {
   return number && *number == std::floor(*number) ? number : std::nullopt;
 }
 
+Figure Duration(const std::string& text) {
+  const std::optional<Seconds> time = config::ParseDuration(text);
+  return time ? Figure(time->count()) : std::nullopt;
+}
+
 struct NeedKey {
   const char* name;
   // Of v1::Need.
@@ -37,12 +42,15 @@ constexpr NeedKey kNeedKeys[] = {
      1e12, "a number of frames a second above 0, such as 30 or 29.97"},
     {"streams", "streams", WholeNumber, kMaxStreams,
      "a whole number of cameras from 1 to 128"},
-    {"p99", "p99_s",
+    {"p99", "p99_s", Duration, 86'400,
+     "a time above 0 and up to a day, with a unit, such as \"50ms\""},
+    {"tokens_per_s", "tokens_per_s",
      [](const std::string& text) {
-       const std::optional<Seconds> time = config::ParseDuration(text);
-       return time ? Figure(time->count()) : std::nullopt;
+       return config::ParseAmount(text, "tokens/s");
      },
-     86'400, "a time above 0 and up to a day, with a unit, such as \"50ms\""},
+     1e9, "a number of tokens a second above 0, such as 10 or 7.5"},
+    {"ttft", "ttft_s", Duration, 86'400,
+     "a time above 0 and up to a day, with a unit, such as \"2s\""},
     {"accuracy", "accuracy",
      [](const std::string& text) {
        const Figure share = config::ParsePercentage(text);

@@ -43,6 +43,8 @@ struct Side {
   std::optional<std::string> made_up_input;
   // Of a search. The time is that of so many streams at once.
   std::optional<size_t> max_streams;
+  // It is a language model's, and the time that of one token.
+  bool of_tokens = false;
 };
 
 enum class Objection {

@@ -16,9 +16,12 @@ namespace boardbench::model {
 enum class Meets { kYes, kUnsure, kNo };
 
 // kLoad is the share of its frames that a camera beside the case may drop.
+// Of a language model, kP99 is that of the times between tokens.
 enum class Term {
   kStreams,
   kFps,
+  kTokens,
+  kFirstToken,
   kLoad,
   kP99,
   kAccuracy,
@@ -30,7 +33,7 @@ enum class Term {
 // The need is the least of these, and the most of the others.
 inline bool IsMoreBetter(Term term) {
   return term == Term::kStreams || term == Term::kFps ||
-         term == Term::kAccuracy;
+         term == Term::kTokens || term == Term::kAccuracy;
 }
 
 // Why a term is unsure.
@@ -40,6 +43,8 @@ enum class Unknown {
   kTooClose,
   kNoInterval,
   kNotMeasured,
+  // A language model has no frames, and other work no tokens.
+  kOtherKind,
   // The case's frames came at another rate than the need's.
   kOtherRate,
   kOtherStreams,
@@ -62,6 +67,8 @@ struct TermVerdict {
   std::optional<stats::Estimate> capacity;
   // The figure is the best that it could be, as a median is for a p99.
   bool is_bound = false;
+  // It is met though its interval is not, since more streams kept up.
+  bool by_search = false;
 };
 
 // What keeps a result from being recommended, whatever its figures.

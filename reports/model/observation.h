@@ -45,6 +45,14 @@ struct Calm {
   double exposure = 1;
 };
 
+// Of a language model, whose time is that of one token.
+struct LanguageObservation {
+  // Its precision and the start of its digest, such as "Q8_0 1a2b3c4d".
+  std::string file;
+  std::optional<stats::Estimate> ttft_s;
+  std::optional<double> memory_bytes;
+};
+
 struct Observation {
   // Never null.
   std::shared_ptr<const Occasion> occasion;
@@ -59,6 +67,9 @@ struct Observation {
   // Of its Calm. Earlier releases stored them only from ten rounds on.
   std::optional<double> fastest_s;
   std::optional<double> fastest_reference_s;
+  // Of a search. The time is that of so many streams at once.
+  std::optional<size_t> max_streams;
+  std::optional<LanguageObservation> language;
 };
 
 // What results of different runs are matched by.
@@ -102,8 +113,6 @@ struct Trace {
   std::vector<bool> correct;
   // As in KnownCaveats.
   std::optional<std::string> made_up_input;
-  // As in Load.
-  std::optional<size_t> max_streams;
   // As in Measurement.
   std::string profile;
 };

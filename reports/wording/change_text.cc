@@ -5,6 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "common/base/text.h"
+#include "reports/analysis/gate/history.h"
 #include "reports/wording/wording.h"
 
 namespace boardbench::wording {
@@ -20,6 +21,20 @@ std::string OccasionText(const model::Occasion& occasion) {
   }
   return absl::StrCat(DateText(occasion.started_unix_s), " (",
                       absl::StrJoin(names, ", "), ")");
+}
+
+std::string CircumstancesText(const model::CaseHistory& history,
+                              const model::ChangePoint& change) {
+  std::string text = absl::StrCat(
+      change.provisional ? " in the latest run, " : " from ",
+      OccasionText(*history.points[change.point].observation.occasion), ": ",
+      DifferencesText(change.differences));
+  if (change.differences.empty()) text += "the board's facts did not change";
+  if (change.reference_ratio) {
+    absl::StrAppend(&text, "; the reference kernel moved ",
+                    ChangeText(*change.reference_ratio));
+  }
+  return text + ".";
 }
 
 }  // namespace
@@ -53,19 +68,30 @@ std::string SideStatusName(const model::Side& side) {
   return side.status ? StatusName(*side.status) : "missing";
 }
 
+std::string TokenRateText(double token_s) {
+  return ShortNumber(1 / token_s) + " tokens/s";
+}
+
 std::string ChangePointText(const model::CaseHistory& history,
                             const model::ChangePoint& change) {
-  std::string text = absl::StrCat(
-      ChangeText(change.ratio),
-      change.provisional ? " in the latest run, " : " from ",
-      OccasionText(*history.points[change.point].observation.occasion), ": ",
-      DifferencesText(change.differences));
-  if (change.differences.empty()) text += "the board's facts did not change";
-  if (change.reference_ratio) {
-    absl::StrAppend(&text, "; the reference kernel moved ",
-                    ChangeText(*change.reference_ratio));
+  return (gate::IsOfTokens(history)
+              ? "decode rate " + ChangeText(1 / change.ratio)
+              : ChangeText(change.ratio)) +
+         CircumstancesText(history, change);
+}
+
+std::vector<std::string> ChangePointTexts(const model::CaseHistory& history) {
+  const model::CaseHistory first = gate::FirstTokenHistory(history);
+  std::vector<std::string> texts;
+  texts.reserve(history.change_points.size() + first.change_points.size());
+  for (const model::ChangePoint& change : history.change_points)
+    texts.push_back(ChangePointText(history, change));
+  for (const model::ChangePoint& change : first.change_points) {
+    texts.push_back(absl::StrCat("time to first token ",
+                                 ChangeText(change.ratio),
+                                 CircumstancesText(first, change)));
   }
-  return text + ".";
+  return texts;
 }
 
 std::string ShortCommit(const std::string& git_commit, bool dirty) {

@@ -27,6 +27,12 @@ std::string SideStatusName(const model::Side& side);
 std::string ChangePointText(const model::CaseHistory& history,
                             const model::ChangePoint& change);
 
+// For each, and then for those of a language model's time to its first token.
+std::vector<std::string> ChangePointTexts(const model::CaseHistory& history);
+
+// "9.10 tokens/s".
+std::string TokenRateText(double token_s);
+
 // "1a2b3c4", with a "+" if files had been edited; empty without a commit.
 std::string ShortCommit(const std::string& git_commit, bool dirty);
 

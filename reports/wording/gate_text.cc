@@ -12,6 +12,7 @@
 #include "reports/analysis/measure/work.h"
 #include "reports/wording/change_text.h"
 #include "reports/wording/wording.h"
+#include "workloads/command/watched.h"
 
 namespace boardbench::wording {
 namespace {
@@ -22,6 +23,10 @@ constexpr char kPairThem[] =
     "pair old and new in one run, with --against or `against`";
 // From so many steps between past runs on, they outweigh the guessed spread.
 constexpr size_t kStepsWanted = 5;
+
+bool IsFirstToken(const model::FigureChange& figure) {
+  return figure.name == command::kFirstTokenMetric && figure.unit == "s";
+}
 
 std::string WhyNoShift(const model::Change& change) {
   if (!change.after.time) {
@@ -122,7 +127,7 @@ std::string AcrossRunsText(const model::Change& change,
 // Empty where more rounds are the remedy.
 std::string WhyFigureIsOpen(const model::FigureChange& figure) {
   if (!figure.before || !figure.after) {
-    return absl::StrCat(FigureName(figure), " was not measured in both",
+    return absl::StrCat(FigureTitle(figure), " was not measured in both",
                         figure.kind == FigureKind::kEnergy
                             ? "; it needs a power sensor or a meter, and "
                               "across runs `energy = true`"
@@ -156,12 +161,17 @@ std::string FigureName(const model::FigureChange& figure) {
   return figure.name;
 }
 
+std::string FigureTitle(const model::FigureChange& figure) {
+  return IsFirstToken(figure) ? "time to first token" : FigureName(figure);
+}
+
 std::string FigureValueText(const model::FigureChange& figure,
                             std::optional<double> value) {
   if (!value) return "not measured";
   if (figure.kind == FigureKind::kAccuracy)
     return ShortNumber(100 * *value) + "%";
   if (figure.kind == FigureKind::kMemory) return FormatBytes(*value);
+  if (IsFirstToken(figure)) return FormatTime(Seconds(*value));
   const std::string unit =
       figure.kind == FigureKind::kEnergy ? "J" : figure.unit;
   return absl::StrCat(ShortNumber(*value), unit.empty() ? "" : " ", unit);

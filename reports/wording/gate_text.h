@@ -12,6 +12,8 @@ namespace boardbench::wording {
 
 // "accuracy", "peak memory", "energy", or a metric's name.
 std::string FigureName(const model::FigureChange& figure);
+// The same for people.
+std::string FigureTitle(const model::FigureChange& figure);
 // With its unit, or "not measured".
 std::string FigureValueText(const model::FigureChange& figure,
                             std::optional<double> value);

@@ -90,10 +90,6 @@ std::string DropsSentence(const model::Report& report) {
       ".");
 }
 
-model::Comparison SlowdownOf(const model::Load& load) {
-  return compare::Judge(0, *load.slowdown);
-}
-
 std::string SlowdownSentence(const model::Report& report) {
   std::optional<size_t> worst;
   for (size_t i = 0; i < report.results.size(); ++i) {
@@ -104,15 +100,12 @@ std::string SlowdownSentence(const model::Report& report) {
       worst = i;
   }
   if (!worst) return "";
-  const model::Comparison slowdown = SlowdownOf(*LoadOf(report, *worst));
+  const stats::Estimate& slowdown = *LoadOf(report, *worst)->slowdown;
   return StrCat("Beside its load, ", report.CaseAt(*worst).label(), " on ",
                 report.results[*worst].device, " takes on average ",
-                ShortNumber(slowdown.ratio.value), "× its time alone (",
-                slowdown.ratio.interval ? "95% interval " : "",
-                FactorIntervalText(slowdown.ratio).empty()
-                    ? "no interval"
-                    : FactorIntervalText(slowdown.ratio),
-                ").");
+                ShortNumber(slowdown.value), "× its time alone (",
+                slowdown.interval ? "95% interval " : "",
+                RatioIntervalText({.ratio = slowdown}), ").");
 }
 
 std::vector<WordCell> LoadRow(const model::Report& report, size_t index) {
@@ -133,7 +126,8 @@ std::vector<WordCell> LoadRow(const model::Report& report, size_t index) {
           {load.p99 ? FormatTime(Seconds(load.p99->value)) : ""},
           {load.memory_bytes ? FormatBytes(load.memory_bytes->value) : ""},
           {energy ? ShortNumber(energy->watts.value) + " W" : ""},
-          load.slowdown ? RatioTextCell(SlowdownOf(load)) : WordCell{}};
+          load.slowdown ? RatioTextCell(compare::Judge(0, *load.slowdown))
+                        : WordCell{}};
 }
 
 }  // namespace
@@ -161,6 +155,7 @@ std::vector<std::string> LoadSentences(const model::Report& report) {
 }
 
 WordTable LoadTable(const model::Report& report) {
+  constexpr size_t kMostRows = 300;
   constexpr size_t kMostBounds = 6;
   WordTable table{
       .title = "Under load",
@@ -168,11 +163,12 @@ WordTable LoadTable(const model::Report& report) {
                  "dropped", "p99", "memory", "power", "against running alone"},
       .numbers = {2, 3, 4, 5, 6, 7, 8}};
   std::map<std::string, std::vector<std::string>> by_bound;
+  size_t rows = 0;
   for (size_t i = 0; i < report.cases.size(); ++i) {
     for (const size_t index : compare::RankedThenRest(report, i)) {
       const model::Load* load = LoadOf(report, index);
       if (load == nullptr || !load->any()) continue;
-      table.rows.push_back(LoadRow(report, index));
+      if (++rows <= kMostRows) table.rows.push_back(LoadRow(report, index));
       if (!load->streams_bound.empty())
         by_bound[load->streams_bound].push_back(report.results[index].device);
     }
@@ -182,6 +178,10 @@ WordTable LoadTable(const model::Report& report) {
     table.notes.push_back(StrCat("What stopped the search on ",
                                  ListText(devices, kMostListed), ": ", bound,
                                  "."));
+  }
+  if (rows > kMostRows) {
+    table.notes.push_back(
+        StrCat("results.json has ", Count(rows - kMostRows, "more row"), "."));
   }
   return table;
 }

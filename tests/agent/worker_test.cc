@@ -354,6 +354,36 @@ TEST(ScheduleTest, APairsRoundsFollowEachOtherInAnOrderDrawnByLot) {
   EXPECT_NEAR(old_first, 0.5 * kSeeds, 0.1 * kSeeds);
 }
 
+TEST(ScheduleTest, ALanguageModelsPairGoesOnUntilItsFirstTokenIsDecided) {
+  const auto rounds_of = [](double odd_s, double even_s) {
+    v1::Job job = JobOf("j", {"old", "new"});
+    job.mutable_cases(1)->set_against_case_id("old");
+    for (v1::Case& spec : *job.mutable_cases()) {
+      spec.set_group("pair");
+      spec.mutable_task()->mutable_language();
+      spec.mutable_settings()->set_min_rounds(6);
+      spec.mutable_settings()->set_max_rounds(12);
+      spec.mutable_settings()->mutable_question()->set_limit(0.05);
+    }
+    jobs::Schedule schedule(job);
+    for (int rounds = 0;; ++rounds) {
+      const jobs::Schedule::Step step = *schedule.Next();
+      const auto* due = std::get_if<jobs::Schedule::RoundToRun>(&step);
+      if (due == nullptr) return rounds / 2;
+      v1::Event event = RoundEvent(due->job_case->id(), 0.1);
+      event.mutable_round()->set_charged_s(0);
+      (*event.mutable_round()->mutable_metrics())["ttft_s"] =
+          due->job_case->id() == "old" ? 1
+          : due->block % 2 == 1        ? odd_s
+                                       : even_s;
+      schedule.Apply(event);
+    }
+  };
+  EXPECT_EQ(rounds_of(1, 1), 6);
+  EXPECT_EQ(rounds_of(1.3, 1.3), 6);
+  EXPECT_EQ(rounds_of(1, 1.3), 12);
+}
+
 TEST(ScheduleTest, TimeLeftAllowsForMinRoundsThatOverrunTheBudget) {
   const v1::Job job = JobOf("j", {"quick", "slow"});
   jobs::Schedule schedule(job);

@@ -106,6 +106,8 @@ def test_a_run_gathers_what_its_need_takes(lab):
         ("fps = -1", "above 0"),
         ("fps = nan", "above 0"),
         ("p99 = 50", "with a unit"),
+        ("ttft = 2", "with a unit"),
+        ("tokens_per_s = 0", "above 0"),
         ("accuracy = 90", '"90%"'),
         ("memory = 512", "with a unit"),
         ("quantity = 2.5", "whole number"),
@@ -122,6 +124,7 @@ def test_an_impossible_need_is_refused_with_its_cause(lab, term, cause):
 
 def test_a_need_reads_as_people_write_it(lab):
     terms = 'fps = "29.97 fps"\naccuracy = "90%"\nwatts = "7.5 W"\nmemory = "2 GiB"\np99 = "50 ms"'
+    terms += '\ntokens_per_s = "7.5 tokens/s"\nttft = "1.5 s"'
     lab.run(TINY_SUITE)
     flags = [term.replace('"', "") for term in terms.split("\n")]
     assert ask(lab, *flags)["need"] == {
@@ -130,6 +133,8 @@ def test_a_need_reads_as_people_write_it(lab):
         "watts": 7.5,
         "memory_bytes": 2**31,
         "p99_s": 0.05,
+        "tokens_per_s": 7.5,
+        "ttft_s": 1.5,
     }
 
 

@@ -197,6 +197,21 @@ TEST_F(DecisionTest, ASearchAnswersHowManyCameras) {
               Contains(HasSubstr("twenty costs least a stream: 10 ")));
 }
 
+TEST_F(DecisionTest, ARateThatOnlySpareStreamsVouchForSaysSo) {
+  Set(Model("net", 0.04), "streams", catalog::TextValue("max"));
+  const Rounds rounds = AddOk(Board("a"), "net", Around(0.02));
+  Search(rounds, 6);
+  need_.set_streams(4);
+  EXPECT_EQ(Verdicts(), "a yes");
+  EXPECT_THAT(Opening().grounds[0], StartsWith("Every term holds"));
+  rounds[2]->mutable_streams(0)->set_dropped(10);
+  EXPECT_EQ(Verdicts(), "a yes");
+  EXPECT_THAT(Opening().grounds[0],
+              StartsWith("The rate is close in its rounds"));
+  need_.set_streams(5);
+  EXPECT_EQ(Verdicts(), "a unsure");
+}
+
 TEST_F(DecisionTest, ALoadIsNoChoiceAndAnotherTaskHasItsOwnAnswer) {
   Model("light");
   Model("heavy");
@@ -283,6 +298,8 @@ TEST_F(DecisionTest, TheSummaryOfFiveBoardsByTenCasesFitsOneScreen) {
         false);
     EXPECT_LE(std::ranges::count(summary, '\n'), 22) << summary;
     EXPECT_THAT(summary, HasSubstr("`boardbench report "));
+    // Its caller may write the page under another name, or fail to.
+    EXPECT_THAT(summary, ::testing::Not(HasSubstr("report.html")));
     for (const model::ReportedDevice& device : report_.devices)
       EXPECT_THAT(summary, HasSubstr(device.name));
   }

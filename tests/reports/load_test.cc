@@ -5,11 +5,14 @@
 #include <iostream>
 #include <random>
 
+#include "reports/analysis/gate/history.h"
 #include "reports/analysis/gate/matching.h"
 #include "reports/analysis/measure/measurement.h"
+#include "reports/analysis/measure/observation.h"
 #include "reports/analysis/measure/tail.h"
 #include "reports/render/text/terminal.h"
 #include "reports/wording/advice/opening.h"
+#include "reports/wording/tables.h"
 #include "tests/reports/cameras.h"
 
 namespace boardbench {
@@ -69,6 +72,51 @@ TEST_F(LoadTest, SearchesAreRankedByTheirStreamsAndNotByTheirTimes) {
   EXPECT_TRUE(Summarize().cases[0].ranking.empty());
   EXPECT_EQ(advice::OpeningOf(report_).answer,
             "many keeps up with 9 streams of net, and few with 2.");
+}
+
+TEST_F(LoadTest, ACorrectedSearchIsMeasuredAtItsLastNumber) {
+  Model("net", 0.04);
+  const Rounds rounds =
+      AddOk(Board("a"), "net", {0.03, 0.03, 0.03, 0.02, 0.02});
+  Search({rounds.begin(), rounds.begin() + 3}, 3);
+  Search({rounds.begin() + 3, rounds.end()}, 2);
+  for (v1::Round* round : rounds) {
+    round->set_peak_memory_bytes(uint64_t{100} * round->streams_size());
+    (*round->mutable_metrics())["inferences_per_s"] =
+        25 * round->streams_size();
+  }
+  const model::Measurement& measured = Summarize().MeasurementAt(0);
+  EXPECT_EQ(measured.load.max_streams, 2);
+  EXPECT_EQ(measured.time.value, 0.02);
+  EXPECT_EQ(measured.load.busy_rate.value, 50);
+  EXPECT_EQ(measured.peak_memory_bytes, 200);
+  EXPECT_EQ(measured.load.memory_bytes->interval->high, 200);
+  EXPECT_EQ(measure::Throughput(measured), 50);
+  EXPECT_THAT(measure::TraceOf(report_.CaseAt(0), report_.results[0]).time_s,
+              ElementsAre(0.02, 0.02));
+}
+
+TEST_F(LoadTest, HistoryTellsWhenASearchEndedElsewhere) {
+  Model("net", 0.04);
+  model::Series series;
+  for (const int most : {8, 4}) {
+    v1::DeviceRecord board;
+    Search(AddOk(board, "net", Around(0.02)), most);
+    series.observations.push_back(
+        measure::Observe(run_.plan(), board)[0].observation);
+  }
+  const std::string text =
+      text::HistoryText({gate::TraceHistory(series)}, false);
+  EXPECT_THAT(text, HasSubstr("20.0 ms at 4 streams"));
+  EXPECT_THAT(text, HasSubstr("streams that keep up 8 → 4"));
+}
+
+TEST_F(LoadTest, ALongTableSaysWhatItLeavesOut) {
+  Model("net", 0.04);
+  for (int i = 0; i < 302; ++i)
+    Stream(AddOk(Board(std::to_string(i)), "net", {0.01}), 0, 0.01F);
+  EXPECT_EQ(wording::LoadTable(Summarize()).rows.size(), 300);
+  EXPECT_THAT(Rendered("html"), HasSubstr("results.json has 2 more rows."));
 }
 
 TEST_F(LoadTest, AGateDoesNotPassAVariantThatHidesBehindFewerStreams) {

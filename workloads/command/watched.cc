@@ -17,6 +17,9 @@ std::vector<WatchedFigure> WatchedFigures(const v1::Case& job_case,
                          .unit = metric.unit,
                          .higher_is_better = metric.better == "higher"});
   }
+  // Its time is that of decoding, in which a slower prefill does not show.
+  if (job_case.task().has_language())
+    figures.push_back({.name = kFirstTokenMetric, .unit = "s"});
   if (question.memory()) figures.push_back({WatchedFigure::Kind::kMemory});
   if (question.energy()) figures.push_back({WatchedFigure::Kind::kEnergy});
   return figures;

@@ -10,6 +10,9 @@
 
 namespace boardbench::command {
 
+// A language model's time to its first token.
+inline constexpr char kFirstTokenMetric[] = "ttft_s";
+
 struct WatchedFigure {
   enum class Kind { kMetric, kMemory, kEnergy };
 
@@ -22,7 +25,8 @@ struct WatchedFigure {
   bool operator==(const WatchedFigure&) const = default;
 };
 
-// The metrics that have a `better`, and what the question adds.
+// The metrics that have a `better`, a language model's first token, and what
+// the question adds.
 std::vector<WatchedFigure> WatchedFigures(const v1::Case& job_case,
                                           const v1::Question& question);
 

@@ -60,7 +60,12 @@ Candidate Weigh(const model::Report& report, size_t index, bool apart,
     return row;
   }
   // Its figures are not those of the work.
-  if (row.obstacle == Obstacle::kOtherInputs) return row;
+  if (row.obstacle == Obstacle::kOtherInputs) {
+    const auto& language = result.measurement->language;
+    if (language && language->dispute && language->dispute->outvoted)
+      row.meets = Meets::kNo;
+    return row;
+  }
   const model::Load& load = result.measurement->load;
   row.streams = load.max_streams.value_or(load.streams);
   row.terms = JudgeTerms(report, index, need);

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "absl/strings/str_cat.h"
+#include "reports/analysis/measure/language.h"
 #include "reports/analysis/measure/work.h"
 #include "workloads/catalog/catalog.h"
 
@@ -18,12 +19,16 @@ double FixedStreams(const v1::Case& spec) {
 }
 
 std::set<std::string> LoadNames(const v1::Case& spec) {
-  std::set<std::string> names;
-  const auto beside = spec.params().fields().find("beside");
-  if (beside == spec.params().fields().end()) return names;
-  for (const auto& name : beside->second.list_value().values())
-    names.insert(name.string_value());
-  return names;
+  const auto names = catalog::Params(spec.params()).Texts("beside");
+  return {names.begin(), names.end()};
+}
+
+// Whether the need asks only what the other kind of work has.
+bool IsNotAskedFor(const v1::Case& spec, const v1::Need& need) {
+  const bool of_tokens = need.has_tokens_per_s() || need.has_ttft_s();
+  const bool of_frames =
+      need.has_fps() || need.has_streams() || need.has_accuracy();
+  return of_tokens != of_frames && of_tokens != measure::IsLanguageModel(spec);
 }
 
 std::vector<size_t> CasesOnOffer(const model::Report& report,
@@ -41,7 +46,8 @@ std::vector<size_t> CasesOnOffer(const model::Report& report,
     if (need.has_streams() && FixedStreams(spec) == need.streams())
       names_as_needed.insert(spec.name());
   }
-  // The user's own work, else native workloads, else probes.
+  // The user's own work that the need asks about, else the rest of it, else
+  // native workloads, else probes.
   std::map<int, std::vector<size_t>> by_kind;
   for (size_t i = 0; i < report.cases.size(); ++i) {
     const v1::Case& spec = report.cases[i].spec;
@@ -57,7 +63,10 @@ std::vector<size_t> CasesOnOffer(const model::Report& report,
       continue;
     const bool own = spec.has_task() || catalog::IsCommand(spec) ||
                      !spec.beside_case_ids().empty();
-    by_kind[own ? 0 : catalog::IsProbe(spec) ? 2 : 1].push_back(i);
+    by_kind[own                      ? (IsNotAskedFor(spec, need) ? 1 : 0)
+            : catalog::IsProbe(spec) ? 3
+                                     : 2]
+        .push_back(i);
   }
   return by_kind.empty() ? std::vector<size_t>() : by_kind.begin()->second;
 }

@@ -35,6 +35,10 @@ TermVerdict Unsure(TermVerdict verdict, Unknown why) {
   return verdict;
 }
 
+TermVerdict OfOtherKind(Term term, double needed) {
+  return Unsure({term, needed}, Unknown::kOtherKind);
+}
+
 TermVerdict Judged(Term term, double needed,
                    const std::optional<stats::Estimate>& figure) {
   TermVerdict verdict{term, needed, figure};
@@ -93,6 +97,8 @@ class Judge {
   std::vector<TermVerdict> All() const {
     std::vector<TermVerdict> terms;
     if (need_.has_fps() || load_.arrivals) terms.push_back(AsLoaded(Rate()));
+    if (need_.has_tokens_per_s()) terms.push_back(Tokens());
+    if (need_.has_ttft_s()) terms.push_back(FirstToken());
     if (beside_camera_)
       terms.push_back(AsLoaded(
           Judged(Term::kLoad, model::kMostDropped, load_.load_dropped)));
@@ -158,6 +164,7 @@ class Judge {
         Judged(Term::kStreams, NeededStreams(),
                Exactly(load_.max_streams.value_or(load_.streams)));
     if (verdict.meets != Meets::kNo) return verdict;
+    if (measured_.language) return OfOtherKind(Term::kStreams, NeededStreams());
     // As many as its cores have time for.
     constexpr double kMargin = 1.1;
     const double room =
@@ -183,6 +190,7 @@ class Judge {
   }
 
   TermVerdict Rate() const {
+    if (measured_.language) return OfOtherKind(Term::kFps, need_.fps());
     if (!load_.arrivals) {
       return Judged(Term::kFps, need_.fps(),
                     compare::Scaled(WithLuck(load_.rate), batch_));
@@ -190,21 +198,21 @@ class Judge {
     // An interval of 33.4 ms is taken for 30 frames a second.
     constexpr double kRounding = 0.998;
     const double offered = load_.arrivals->rate * batch_;
-    if (offered < kRounding * NeededRate() && !load_.drops_frames())
-      return RateNeverAskedFor();
+    const bool too_few = offered < kRounding * NeededRate();
+    if (too_few && !load_.drops_frames()) return RateNeverAskedFor();
     const stats::Estimate served = compare::Scaled(load_.rate, batch_);
+    const double kept_up = offered * (1 - model::kMostDropped);
     TermVerdict verdict = Judged(
-        Term::kFps, std::min(NeededRate(), offered * (1 - model::kMostDropped)),
+        Term::kFps, too_few ? NeededRate() : std::min(NeededRate(), kept_up),
         served);
     verdict.needed = NeededRate();
-    if (offered < kRounding * NeededRate())
-      verdict = Judged(Term::kFps, NeededRate(), served);
     if (load_.drops_frames()) return verdict;
     // A search ends at the brink, and is good to one stream. Fewer are safe.
     if (load_.max_streams > NeededStreams() + 1 &&
         verdict.unknown == Unknown::kTooClose) {
       verdict.meets = Meets::kYes;
       verdict.unknown = Unknown::kNothing;
+      verdict.by_search = true;
     }
     if (verdict.meets == Meets::kYes) verdict.capacity = Capacity(served);
     return verdict;
@@ -229,9 +237,28 @@ class Judge {
     return verdict;
   }
 
+  TermVerdict Tokens() const {
+    if (!measured_.language)
+      return OfOtherKind(Term::kTokens, need_.tokens_per_s());
+    return Judged(
+        Term::kTokens, need_.tokens_per_s(),
+        WithLuck(measured_.board.sustained ? load_.rate
+                                           : measured_.language->decode_per_s));
+  }
+
+  TermVerdict FirstToken() const {
+    if (!measured_.language)
+      return OfOtherKind(Term::kFirstToken, need_.ttft_s());
+    const std::optional<stats::Estimate>& time = measured_.language->ttft_s;
+    if (!time) return {Term::kFirstToken, need_.ttft_s()};
+    return Judged(Term::kFirstToken, need_.ttft_s(), WithLuck(*time));
+  }
+
   TermVerdict Tail() const {
     if (load_.p99)
       return Judged(Term::kP99, need_.p99_s(), WithLuck(*load_.p99));
+    // Its time is a mean, which one stall can put above the p99.
+    if (measured_.language) return {Term::kP99, need_.p99_s()};
     TermVerdict floor =
         Judged(Term::kP99, need_.p99_s(), WithLuck(measured_.time));
     floor.is_bound = true;
@@ -240,6 +267,8 @@ class Judge {
   }
 
   TermVerdict Accuracy() const {
+    if (measured_.language)
+      return OfOtherKind(Term::kAccuracy, need_.accuracy());
     const auto& scores = measured_.scores;
     if (scores.empty() || scores.front().of_reference)
       return {Term::kAccuracy, need_.accuracy()};
@@ -264,7 +293,7 @@ class Judge {
                  ? verdict
                  : Unsure(verdict, Unknown::kPartOfBoard);
     }
-    const bool could_idle = need_.has_fps() &&
+    const bool could_idle = need_.has_fps() && !measured_.language &&
                             load_.rate.value * batch_ > 1.05 * need_.fps() &&
                             !(energy->idle_w > need_.watts());
     return could_idle ? Unsure(verdict, Unknown::kFlatOut) : verdict;

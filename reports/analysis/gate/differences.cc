@@ -16,6 +16,13 @@ std::vector<measure::Fact> KnownFacts(const model::Observation& seen) {
     facts.push_back({model::FactKind::kWorkload, "workload version",
                      absl::StrCat(seen.workload_version)});
   }
+  if (seen.max_streams) {
+    facts.push_back({model::FactKind::kSetting, "streams that keep up",
+                     absl::StrCat(*seen.max_streams)});
+  }
+  if (seen.language)
+    facts.push_back(
+        {model::FactKind::kInputs, kModelFile, seen.language->file});
   facts.push_back({model::FactKind::kInputs, "inputs",
                    seen.input_digest.substr(0, kDigestShown)});
   std::erase_if(facts, [](const measure::Fact& fact) {

@@ -10,6 +10,9 @@
 
 namespace boardbench::gate {
 
+// The name of a difference: another file under a language model's name.
+inline constexpr char kModelFile[] = "model file";
+
 // By kind. What only one of the two knows is no difference.
 std::vector<model::Difference> FindDifferences(const model::Observation& before,
                                                const model::Observation& after);

@@ -1,5 +1,6 @@
 #include "reports/analysis/gate/history.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -90,6 +91,23 @@ model::CaseHistory TraceHistory(model::Series series) {
         Between(history, history.levels[i - 1], history.levels[i]));
   }
   return history;
+}
+
+bool IsOfTokens(const model::CaseHistory& history) {
+  return std::ranges::any_of(history.points, [](const auto& point) {
+    return point.observation.language.has_value();
+  });
+}
+
+model::CaseHistory FirstTokenHistory(const model::CaseHistory& history) {
+  model::Series series{history.key, history.label};
+  if (!IsOfTokens(history)) return TraceHistory(std::move(series));
+  for (const model::HistoryPoint& point : history.points) {
+    model::Observation& seen =
+        series.observations.emplace_back(point.observation);
+    seen.time = seen.language ? seen.language->ttft_s : std::nullopt;
+  }
+  return TraceHistory(std::move(series));
 }
 
 }  // namespace boardbench::gate

@@ -38,8 +38,10 @@ bool IsWorthListing(const model::Change& change) {
 }
 
 model::Side SideOf(const model::ObservedResult& result) {
-  return {result.observation.status, result.reason, result.observation.time,
-          result.trace.made_up_input, result.trace.max_streams};
+  return {
+      result.observation.status,      result.reason,
+      result.observation.time,        result.trace.made_up_input,
+      result.observation.max_streams, result.observation.language.has_value()};
 }
 
 model::Side SideOf(const model::Result& result) {
@@ -48,6 +50,7 @@ model::Side SideOf(const model::Result& result) {
   side.time = result.measurement->time;
   side.made_up_input = result.measurement->known_caveats.made_up_input;
   side.max_streams = result.measurement->load.max_streams;
+  side.of_tokens = result.measurement->language.has_value();
   return side;
 }
 
@@ -290,6 +293,12 @@ model::Changes CompareVariants(const model::Report& report,
     match.after = {&spec, &sides.emplace_back(model::ObservedResult{
                               .trace = std::move(shared->second)})};
     match.comparable = true;
+    const std::string from = measure::FileOf(report.CaseOf(old).task());
+    const std::string to = measure::FileOf(spec.task());
+    if (match.change.before.of_tokens && match.change.after.of_tokens &&
+        from != to)
+      match.change.differences = {
+          {model::FactKind::kInputs, kModelFile, from, to}};
   }
   Decide(std::move(matches), nullptr, changes);
   return changes;

@@ -9,7 +9,9 @@
 
 #include "absl/strings/str_format.h"
 #include "common/stats/paired_change.h"
+#include "reports/analysis/measure/case_rounds.h"
 #include "reports/analysis/measure/critical_value.h"
+#include "reports/analysis/measure/measurement.h"
 #include "reports/analysis/measure/round_keys.h"
 #include "reports/analysis/measure/tail.h"
 #include "workloads/catalog/params.h"
@@ -38,11 +40,7 @@ TimesByRound Stretches(std::span<const double> times) {
   return stretches;
 }
 
-stats::Estimate BusyRate(TimesByRound samples, bool sustained) {
-  if (sustained) {
-    const std::vector<double> all = std::move(samples.front());
-    samples = Stretches(std::span(all).subspan(all.size() * 2 / 3));
-  }
+stats::Estimate BusyRate(const TimesByRound& samples) {
   std::vector<double> rates;
   for (const std::vector<double>& round : samples) {
     const double rate =
@@ -217,28 +215,54 @@ void NoteDrops(model::Measurement& measured) {
       arrivals.rate * (1 - arrivals.worst_dropped.value), arrivals.rate);
 }
 
+TimesByRound LastThird(std::span<const double> times) {
+  return Stretches(times.subspan(times.size() * 2 / 3));
+}
+
+// What depends on the number of streams comes from these rounds alone. The
+// model's answers and layers stay, since only its first round has them.
+void MeasureAgain(std::span<const v1::Round> rounds, const v1::Case& spec,
+                  model::Measurement& measured) {
+  std::vector<double> medians(rounds.size());
+  std::ranges::transform(rounds, medians.begin(), MedianSample);
+  model::Measurement later = Measure(rounds, medians, spec);
+  measured.time = measured.standing = later.time;
+  measured.cpu = later.cpu;
+  measured.peak_memory_bytes = later.peak_memory_bytes;
+  measured.percentiles = std::move(later.percentiles);
+  measured.load = std::move(later.load);
+  measured.caveats.merge(later.caveats);
+  for (const model::Metric& metric : later.metrics)
+    ReplaceMetric(metric.name.c_str(), metric.value, measured);
+}
+
 }  // namespace
+
+size_t RoundsAtEarlierNumbers(std::span<const v1::Round> rounds) {
+  size_t earlier = rounds.size();
+  while (earlier > 0 &&
+         rounds[earlier - 1].streams_size() == rounds.back().streams_size())
+    --earlier;
+  return earlier;
+}
 
 void AddLoad(std::span<const v1::Round> rounds, const v1::Case& spec,
              model::Measurement& measured) {
+  if (const size_t earlier = RoundsAtEarlierNumbers(rounds)) {
+    MeasureAgain(rounds.subspan(earlier), spec, measured);
+    return;
+  }
   model::Load& load = measured.load;
   const bool sustained = spec.settings().has_duration_s() && rounds.size() == 1;
   const double interval_s = catalog::Params(spec.params()).Real("interval");
   TimesByRound samples;
   for (const v1::Round& round : rounds)
     samples.push_back(Credible(round.samples_s()));
-  load.rate = load.busy_rate = BusyRate(samples, sustained);
+  load.rate = load.busy_rate =
+      sustained ? BusyRate(LastThird(samples.front())) : BusyRate(samples);
   AddNeighbours(rounds, samples, load);
   AddLoadDrops(rounds, sustained, measured);
-
-  // A search may have corrected itself, and only its last number counts.
   ReadSearch(rounds.back(), measured);
-  std::vector<v1::Round> last_number;
-  for (size_t i = 0; load.max_streams && i < rounds.size(); ++i) {
-    if (rounds[i].streams_size() == rounds.back().streams_size())
-      last_number.push_back(rounds[i]);
-  }
-  if (!last_number.empty()) rounds = last_number;
 
   std::vector<StreamRounds> streams = StreamsOf(rounds, interval_s);
   load.streams = std::max<size_t>(streams.size(), 1);

@@ -13,6 +13,10 @@ namespace boardbench::measure {
 void AddLoad(std::span<const v1::Round> rounds, const v1::Case& spec,
              model::Measurement& measured);
 
+// A search may have corrected itself, and only its last number of streams
+// counts. So many rounds came before that.
+size_t RoundsAtEarlierNumbers(std::span<const v1::Round> rounds);
+
 }  // namespace boardbench::measure
 
 #endif  // BOARDBENCH_REPORTS_ANALYSIS_MEASURE_LOAD_H_

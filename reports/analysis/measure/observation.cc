@@ -4,12 +4,16 @@
 #include <cmath>
 #include <map>
 #include <memory>
+#include <set>
+#include <span>
 #include <string>
 #include <utility>
 
 #include "common/pki/sha256.h"
 #include "reports/analysis/measure/board_state.h"
 #include "reports/analysis/measure/calm.h"
+#include "reports/analysis/measure/language.h"
+#include "reports/analysis/measure/load.h"
 #include "reports/analysis/measure/measurement.h"
 #include "reports/analysis/measure/round_keys.h"
 #include "reports/analysis/measure/tabulate.h"
@@ -32,9 +36,10 @@ std::shared_ptr<const model::Occasion> OccasionOn(
 }
 
 // A model's own digest leaves the model out, so that its forms can share one.
+// A language model's file is told apart by itself.
 std::string DigestOfWork(const v1::Case& spec,
                          const model::Measurement& measured) {
-  return spec.has_task()
+  return IsTensorModel(spec)
              ? pki::Sha256Of(spec.task().model_sha256() + measured.input_digest)
              : measured.input_digest;
 }
@@ -68,21 +73,36 @@ class ReferenceTimes {
 
 }  // namespace
 
+std::string FileOf(const v1::Task& task) {
+  constexpr size_t kDigestShown = 8;
+  return task.precision() + " " + task.model_sha256().substr(0, kDigestShown);
+}
+
 model::Trace TraceOf(const v1::Case& spec, const model::Result& result) {
   const auto measured = [](double value) {
     return std::isfinite(value) && value > 0 ? value : 0;
   };
-  model::Trace trace{.time_s = result.round_medians,
-                     .scores = result.measurement->scores,
+  model::Trace trace{.scores = result.measurement->scores,
                      .predictions = result.measurement->predictions};
   trace.made_up_input = result.measurement->known_caveats.made_up_input;
-  trace.max_streams = result.measurement->load.max_streams;
   trace.profile = result.measurement->profile;
-  const auto metrics = command::MetricSpecs(catalog::Params(spec.params()));
+  std::set<std::string> metrics;
+  for (const auto& [name, metric] :
+       command::MetricSpecs(catalog::Params(spec.params())))
+    metrics.insert(name);
+  for (const command::WatchedFigure& figure : command::WatchedFigures(spec, {}))
+    metrics.insert(figure.name);
   const std::shared_ptr<const model::Rounds::List> rounds =
       result.rounds.Borrow();
-  std::vector<double> cpu_s;
   for (const v1::Round& round : *rounds) {
+    if (trace.correct.empty())
+      trace.correct.assign(round.correct().begin(), round.correct().end());
+  }
+  const size_t earlier = RoundsAtEarlierNumbers(*rounds);
+  trace.time_s.assign(result.round_medians.begin() + earlier,
+                      result.round_medians.end());
+  std::vector<double> cpu_s;
+  for (const v1::Round& round : std::span(*rounds).subspan(earlier)) {
     if (const double most =
             measured(CpuTimeOfRun(round).value_or(round.cpu_s()));
         most > 0)
@@ -95,13 +115,11 @@ model::Trace TraceOf(const v1::Case& spec, const model::Result& result) {
         command::ValueIn(round, {command::WatchedFigure::Kind::kMemory}));
     if (result.measurement->board.energy)
       trace.joules.push_back(JoulesOf(round));
-    for (const auto& [name, metric] : metrics)
+    for (const std::string& name : metrics)
       trace.metrics[name].push_back(command::ValueIn(round, {.name = name}));
     trace.spent += Seconds(measured(round.charged_s()));
-    if (trace.correct.empty())
-      trace.correct.assign(round.correct().begin(), round.correct().end());
   }
-  if (cpu_s.size() == rounds->size())
+  if (cpu_s.size() == trace.time_s.size())
     trace.most_cpu_s = std::ranges::max(cpu_s);
   return trace;
 }
@@ -130,7 +148,13 @@ std::vector<model::ObservedResult> Observe(const v1::RunPlan& plan,
     own.observation.input_digest = DigestOfWork(spec, *result.measurement);
     own.observation.time = result.measurement->time;
     own.observation.reference = references.During(spec.id());
+    own.observation.max_streams = result.measurement->load.max_streams;
+    if (const auto& language = result.measurement->language) {
+      own.observation.language = {FileOf(spec.task()), language->ttft_s,
+                                  result.measurement->peak_memory_bytes};
+    }
     own.trace = TraceOf(spec, result);
+    own.observation.rounds = own.trace.time_s.size();
     own.trace.reference_version = occasion->reference_version;
     const model::Calm calm = CalmTime(own.trace);
     own.observation.fastest_s = calm.fastest;

@@ -3,6 +3,7 @@
 #define BOARDBENCH_REPORTS_ANALYSIS_MEASURE_OBSERVATION_H_
 
 #include <cstddef>
+#include <string>
 #include <vector>
 
 #include "proto/record.pb.h"
@@ -20,6 +21,9 @@ std::vector<model::ObservedResult> Observe(const v1::RunPlan& plan,
 
 // Without what only a device knows.
 model::Occasion OccasionOf(const v1::RunPlan& plan);
+
+// As in LanguageObservation.
+std::string FileOf(const v1::Task& task);
 
 }  // namespace boardbench::measure
 

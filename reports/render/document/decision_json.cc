@@ -29,8 +29,8 @@ std::vector<size_t> TiedResults(const model::Decision& decision) {
 Shape<model::TermVerdict> TermShape() {
   return Shape<model::TermVerdict>("term")
       .Key("term", GET(advice::TermName(it.term)),
-           {Required(),
-            OneOf("streams fps load p99 accuracy watts memory price")})
+           {Required(), OneOf("streams fps tokens_per_s ttft load p99 accuracy "
+                              "watts memory price")})
       .Key("meets", GET(advice::MeetsName(it.meets)),
            {Required(), MeetsWords()})
       .Key("needed", GET(it.needed), {"In the unit that `need` has."})

@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include "common/json/writer.h"
+#include "reports/analysis/gate/history.h"
 #include "reports/render/document/parts.h"
 #include "reports/wording/change_text.h"
 #include "reports/wording/gate_text.h"
@@ -33,6 +34,17 @@ void SetOccasion(const model::Occasion& run, json::JsonWriter& json) {
       .SetIf(!run.git_commit.empty(), "git_dirty", run.git_dirty);
 }
 
+void SetChangePoints(const char* key, const model::CaseHistory& history,
+                     json::JsonWriter& json) {
+  json.Each(key, history.change_points, [&](const model::ChangePoint& change) {
+    SetOccasion(*history.points[change.point].observation.occasion, json);
+    json.Set("ratio", change.ratio)
+        .Set("provisional", change.provisional)
+        .Set("reference_ratio", change.reference_ratio);
+    SetDifferences(change.differences, json);
+  });
+}
+
 void SetCaseHistory(const model::CaseHistory& history, json::JsonWriter& json) {
   json.Set("device", history.key.device)
       .Set("label", history.label)
@@ -45,24 +57,28 @@ void SetCaseHistory(const model::CaseHistory& history, json::JsonWriter& json) {
       json.Set("median_s", seen.time->value);
       SetInterval(*seen.time, "ci_low_s", "ci_high_s", json);
     }
+    json.Set("max_streams", seen.max_streams);
+    if (seen.time && seen.language) {
+      json.Set("decode_tokens_per_s", 1 / seen.time->value)
+          .Set("peak_memory_bytes", seen.language->memory_bytes);
+      if (const auto& first = seen.language->ttft_s)
+        json.Set("ttft_s", first->value);
+    }
     if (seen.reference) json.Set("reference_kernel_s", seen.reference->value);
     SetDifferences(point.differences, json);
   });
-  json.Each("change_points", history.change_points,
-            [&](const model::ChangePoint& change) {
-              SetOccasion(*history.points[change.point].observation.occasion,
-                          json);
-              json.Set("ratio", change.ratio)
-                  .Set("provisional", change.provisional)
-                  .Set("reference_ratio", change.reference_ratio);
-              SetDifferences(change.differences, json);
-            });
+  SetChangePoints("change_points", history, json);
+  if (gate::IsOfTokens(history))
+    SetChangePoints("ttft_change_points", gate::FirstTokenHistory(history),
+                    json);
 }
 
 void SetSide(const model::Side& side, json::JsonWriter& json) {
   json.Set("status", wording::SideStatusName(side))
       .SetAny("reason", wording::ReasonText(side.reason));
   if (side.time) json.Set("median_s", side.time->value);
+  if (side.time && side.of_tokens)
+    json.Set("decode_tokens_per_s", 1 / side.time->value);
 }
 
 const char* ObjectionName(model::Objection objection) {

@@ -31,8 +31,16 @@ std::string RunText(const model::Occasion& run) {
 }
 
 std::string SideText(const model::Side& side) {
-  return side.time ? FormatTime(Seconds(side.time->value))
-                   : wording::SideStatusName(side);
+  if (!side.time) return wording::SideStatusName(side);
+  return side.of_tokens ? wording::TokenRateText(side.time->value)
+                        : FormatTime(Seconds(side.time->value));
+}
+
+// Of what the two sides show.
+std::optional<stats::Estimate> ShownRatio(const model::Change& change) {
+  if (!change.shift) return std::nullopt;
+  return change.after.of_tokens ? compare::Reciprocal(change.shift->ratio)
+                                : change.shift->ratio;
 }
 
 std::string SubjectText(const model::Change& change) {
@@ -54,10 +62,13 @@ std::string NoteOn(const model::Change& change, const model::GateRules& rules) {
     parts.emplace_back(
         "the wall time is too noisy to tell, so the change is that of the CPU "
         "time");
+  if (change.after.of_tokens && change.answer == stats::Answer::kPast)
+    parts.push_back("a token takes longer by a factor of " +
+                    wording::ShortNumber(change.shift->ratio.value));
   for (const model::FigureChange& figure : change.figures) {
     if (figure.answer == stats::Answer::kPast && figure.worse &&
         figure.higher_is_better)
-      parts.push_back(absl::StrCat(wording::FigureName(figure),
+      parts.push_back(absl::StrCat(wording::FigureTitle(figure),
                                    " is worse by a factor of ",
                                    wording::ShortNumber(figure.worse->value)));
     if (!figure.flips || figure.answer == stats::Answer::kOpen ||
@@ -122,7 +133,7 @@ std::vector<wording::WordCell> FigureRow(const model::Change& change,
   if (figure.worse && *figure.before > 0 && *figure.after > 0)
     ratio = figure.higher_is_better ? compare::Reciprocal(*figure.worse)
                                     : *figure.worse;
-  return {{"  " + wording::FigureName(figure)},
+  return {{"  " + wording::FigureTitle(figure)},
           {},
           {},
           {wording::FigureValueText(figure, figure.before)},
@@ -138,14 +149,15 @@ std::string ChangeTable(const model::Changes& changes, bool colour) {
                                       "change", "95%", "verdict", "gate"},
                            .numbers = {3, 4, 5}};
   for (const model::Change& change : changes.list) {
+    const std::optional<stats::Estimate> ratio = ShownRatio(change);
     table.rows.push_back(
         {{change.label},
          {change.against_label},
          {change.device},
          {SideText(change.before)},
          {SideText(change.after)},
-         {change.shift ? wording::ChangeText(change.shift->ratio.value) : ""},
-         {change.shift ? IntervalText(change.shift->ratio.interval) : ""},
+         {ratio ? wording::ChangeText(ratio->value) : ""},
+         {ratio ? IntervalText(ratio->interval) : ""},
          {HasVerdict(change) ? wording::ChangeVerdictName(change.verdict) : "",
           StyleOf(change.verdict)},
          GateCell(change, change.answer,
@@ -227,7 +239,7 @@ std::string OutcomeText(const model::Changes& changes) {
   for (const model::Change& change : changes.list) {
     for (const model::FigureChange& figure : change.figures) {
       if (figure.answer == stats::Answer::kPast && rules.gated())
-        ++worse[wording::FigureName(figure)];
+        ++worse[wording::FigureTitle(figure)];
     }
   }
   for (const auto& [name, count] : worse)

@@ -7,6 +7,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "common/base/text.h"
+#include "reports/analysis/gate/history.h"
 #include "reports/render/text/terminal.h"
 #include "reports/render/text/text_table.h"
 #include "reports/wording/change_text.h"
@@ -16,25 +17,26 @@ namespace boardbench::text {
 namespace {
 
 // One mark for each of the latest runs. The scale spans at least 10%, so that
-// noise looks flat.
+// noise looks flat. It is of what MedianText shows.
 std::string Sparkline(const model::CaseHistory& history) {
   constexpr size_t kLongest = 30;
   constexpr double kLeastSpan = 0.1;
   constexpr std::array kBars = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
   const auto points =
       std::span(history.points).last(std::min(kLongest, history.points.size()));
+  const double sign = gate::IsOfTokens(history) ? -1 : 1;
   double low = HUGE_VAL;
   double high = -HUGE_VAL;
   for (const model::HistoryPoint& point : points) {
     if (!point.observation.time) continue;
-    low = std::min(low, std::log(point.observation.time->value));
-    high = std::max(high, std::log(point.observation.time->value));
+    low = std::min(low, sign * std::log(point.observation.time->value));
+    high = std::max(high, sign * std::log(point.observation.time->value));
   }
   std::string line;
   for (const model::HistoryPoint& point : points) {
     if (const std::optional<stats::Estimate>& time = point.observation.time) {
-      const double height =
-          (std::log(time->value) - low) / std::max(high - low, kLeastSpan);
+      const double height = (sign * std::log(time->value) - low) /
+                            std::max(high - low, kLeastSpan);
       line += kBars[std::lround(height * (kBars.size() - 1))];
     } else {
       line += "·";
@@ -43,28 +45,35 @@ std::string Sparkline(const model::CaseHistory& history) {
   return line;
 }
 
-wording::WordCell ChangeCell(const model::ChangePoint& change) {
+// Of what MedianText shows.
+wording::WordCell ChangeCell(const model::CaseHistory& history,
+                             const model::ChangePoint& change) {
   return {
-      wording::ChangeText(change.ratio) + (change.provisional ? "?" : ""),
+      wording::ChangeText(gate::IsOfTokens(history) ? 1 / change.ratio
+                                                    : change.ratio) +
+          (change.provisional ? "?" : ""),
       change.ratio > 1 ? wording::TextStyle::kBad : wording::TextStyle::kGood};
 }
 
 std::string MedianText(const model::Observation& seen) {
-  return seen.time ? FormatTime(Seconds(seen.time->value))
-                   : wording::StatusName(seen.status);
+  if (!seen.time) return wording::StatusName(seen.status);
+  if (seen.language) return wording::TokenRateText(seen.time->value);
+  return FormatTime(Seconds(seen.time->value)) +
+         (seen.max_streams ? " at " + Count(*seen.max_streams, "stream") : "");
 }
 
 std::string TableOf(const model::CaseHistory& history, bool colour) {
   wording::WordTable table{
       .header = {"run", "started", "label", "commit", "median", "95%", "change",
-                 "what differs"},
-      .numbers = {4, 5, 6}};
+                 "first token", "memory", "what differs"},
+      .numbers = {4, 5, 6, 7, 8}};
   auto change = history.change_points.begin();
   for (size_t i = 0; i < history.points.size(); ++i) {
     const model::Observation& seen = history.points[i].observation;
     const model::Occasion& run = *seen.occasion;
     const bool changed =
         change != history.change_points.end() && change->point == i;
+    const auto language = seen.language.value_or(model::LanguageObservation());
     table.rows.push_back(
         {{run.run_id},
          {wording::DateText(run.started_unix_s)},
@@ -72,7 +81,9 @@ std::string TableOf(const model::CaseHistory& history, bool colour) {
          {wording::ShortCommit(run.git_commit, run.git_dirty)},
          {MedianText(seen)},
          {seen.time ? wording::HalfWidthText(*seen.time) : ""},
-         changed ? ChangeCell(*change++) : wording::WordCell{},
+         changed ? ChangeCell(history, *change++) : wording::WordCell{},
+         {language.ttft_s ? FormatTime(Seconds(language.ttft_s->value)) : ""},
+         {language.memory_bytes ? FormatBytes(*language.memory_bytes) : ""},
          {wording::DifferencesText(history.points[i].differences)}});
   }
   return TableText(table, colour);
@@ -89,12 +100,10 @@ std::string HistoryText(const std::vector<model::CaseHistory>& histories,
         Styled(Printable(history.label + " on " + history.key.device),
                wording::TextStyle::kBold, colour),
         "  ", Sparkline(history), "\n", TableOf(history, colour));
-    for (const model::ChangePoint& change : history.change_points) {
-      absl::StrAppend(&text, "Change point: ",
-                      Printable(wording::ChangePointText(history, change)),
-                      "\n");
-    }
-    if (history.change_points.empty()) {
+    const std::vector<std::string> changes = wording::ChangePointTexts(history);
+    for (const std::string& change : changes)
+      absl::StrAppend(&text, "Change point: ", Printable(change), "\n");
+    if (changes.empty()) {
       absl::StrAppend(&text, "No change point in ",
                       Count(history.points.size(), "run"), ".\n");
     }
@@ -110,19 +119,19 @@ std::string HistoryOverviewText(
   std::string changes;
   for (const model::CaseHistory& history : histories) {
     if (history.points.empty()) continue;
-    table.rows.push_back({{history.label},
-                          {history.key.device},
-                          {absl::StrCat(history.points.size())},
-                          {MedianText(history.points.back().observation)},
-                          {Sparkline(history)},
-                          history.change_points.empty()
-                              ? wording::WordCell{}
-                              : ChangeCell(history.change_points.back())});
-    for (const model::ChangePoint& change : history.change_points) {
+    table.rows.push_back(
+        {{history.label},
+         {history.key.device},
+         {absl::StrCat(history.points.size())},
+         {MedianText(history.points.back().observation)},
+         {Sparkline(history)},
+         history.change_points.empty()
+             ? wording::WordCell{}
+             : ChangeCell(history, history.change_points.back())});
+    for (const std::string& change : wording::ChangePointTexts(history)) {
       absl::StrAppend(&changes,
-                      Printable(absl::StrCat(
-                          history.label, " on ", history.key.device, ": ",
-                          wording::ChangePointText(history, change))),
+                      Printable(absl::StrCat(history.label, " on ",
+                                             history.key.device, ": ", change)),
                       "\n");
     }
   }

@@ -160,11 +160,11 @@ std::string RenderSummary(const model::Report& report, bool colour) {
       "\n" +
       TitledTable(report.decision ? Verdicts(report) : Matrix(report), colour) +
       "\n";
-  const std::string foot = StrCat(
-      FailureLines(report, colour), Wrapped(WarningsLine(report), 0, 2),
-      Wrapped(StrCat("The rest is in report.html, and in `boardbench report ",
-                     report.plan().run_id(), "`."),
-              0, 2));
+  const std::string foot =
+      StrCat(FailureLines(report, colour), Wrapped(WarningsLine(report), 0, 2),
+             Wrapped(StrCat("The rest is in `boardbench report ",
+                            report.plan().run_id(), "`."),
+                     0, 2));
 
   // What there is room for, the weightiest first.
   size_t lines = LinesIn(head) + LinesIn(table) + LinesIn(foot);

@@ -121,10 +121,27 @@ class Adviser {
   std::string Evidence() const {
     const std::string figures = DecidingReasons(report_, first_);
     const std::string room = HeadroomText(first_);
-    return figures.empty()
-               ? ""
-               : StrCat("Every term holds over its whole interval: ", figures,
-                        ".", room.empty() ? "" : " It has " + room + ".");
+    if (figures.empty()) return "";
+    return StrCat(
+        std::ranges::any_of(first_.terms, &model::TermVerdict::by_search)
+            ? "The rate is close in its rounds, but holds since the search "
+              "kept "
+              "up with streams to spare: "
+            : "Every term holds over its whole interval: ",
+        figures, ".", room.empty() ? "" : " It has " + room + ".");
+  }
+
+  // The smallest file has the most headroom, so what it paid must be told.
+  std::string Quality() const {
+    const auto& language = report_.MeasurementAt(first_.result).language;
+    if (!language || !language->against_widest) return "";
+    const auto& [widest, agreement] = *language->against_widest;
+    if (!agreement) return "";
+    return StrCat("Its ", report_.CaseAt(first_.result).task().precision(),
+                  " file has the same likeliest token as the ",
+                  report_.CaseAt(widest).task().precision(), " one at ",
+                  agreement->same, " of ", Count(agreement->inputs, "place"),
+                  ".");
   }
 
   std::string Costs() const {
@@ -135,7 +152,8 @@ class Adviser {
       costs.push_back(StrCat(measure::GroupedNumber(quantity), " boards cost ",
                              MoneyText(report_, quantity * *Price(first_))));
     }
-    if (first_.streams > 1 || quantity > 1) {
+    if ((first_.streams > 1 || quantity > 1) &&
+        !report_.MeasurementAt(first_.result).language) {
       costs.push_back(StrCat(
           costs.empty() ? "A" : "a", " stream costs ",
           MoneyText(report_, *decision::PriceOfAStream(report_, first_))));
@@ -196,7 +214,7 @@ class Adviser {
 
   Opening Recommend() const {
     Opening opening{Answer() + Reservation(),
-                    {Evidence(), Costs()},
+                    {Evidence(), Quality(), Costs()},
                     {Rival(Meets::kUnsure), Unpriced()}};
     for (size_t i = 1; i < std::min(decision_.otherwise.size(), kMostNamed);
          ++i)
@@ -252,8 +270,7 @@ class Adviser {
       const double amount =
           more ? ends.low * (1 - spare) : ends.high * (1 + spare);
       if (amount <= 0) return "";
-      const bool has_unit = verdict.term == model::Term::kStreams ||
-                            verdict.term == model::Term::kFps;
+      const bool has_unit = HasOwnUnit(verdict.term);
       terms.push_back(StrCat(has_unit ? "" : TermNoun(verdict.term),
                              has_unit ? ""
                              : more   ? " of "

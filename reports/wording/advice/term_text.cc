@@ -25,16 +25,23 @@ using model::TermVerdict;
 using model::Unknown;
 
 constexpr std::pair<const char*, const char*> kTermWords[] = {
-    {"streams", "streams"},      {"fps", "rate"},
-    {"load", "its load's loss"}, {"p99", "p99"},
-    {"accuracy", "accuracy"},    {"watts", "power"},
-    {"memory", "memory"},        {"price", "price"}};
+    {"streams", "streams"},
+    {"fps", "rate"},
+    {"tokens_per_s", "decode rate"},
+    {"ttft", "first-token time"},
+    {"load", "its load's loss"},
+    {"p99", "p99"},
+    {"accuracy", "accuracy"},
+    {"watts", "power"},
+    {"memory", "memory"},
+    {"price", "price"}};
 
 // What the user typed is not rounded, or padded with zeros.
 std::string NeededText(const model::Report& report, Term term, double amount) {
   if (term == Term::kFps) return StrCat(amount, " fps");
   if (term == Term::kWatts) return StrCat(amount, " W");
-  if (term == Term::kP99)
+  if (term == Term::kTokens) return StrCat(amount, " tokens/s");
+  if (term == Term::kP99 || term == Term::kFirstToken)
     return amount < 1 ? StrCat(1e3 * amount, " ms") : StrCat(amount, " s");
   if (term == Term::kMemory && std::fmod(amount, 1e6) == 0)
     return amount < 1e9 ? StrCat(amount / 1e6, " MB")
@@ -51,10 +58,9 @@ std::string FigureText(const model::Report& report,
     return verdict.term == Term::kP99 ? "a median of " + amount
                                       : amount + " at best";
   if (verdict.term == Term::kLoad) return "its load's loss of " + amount;
-  const bool has_own_unit = verdict.term == Term::kFps ||
-                            verdict.term == Term::kStreams ||
-                            verdict.term == Term::kWatts;
-  return has_own_unit ? amount : StrCat(TermNoun(verdict.term), " ", amount);
+  return HasOwnUnit(verdict.term) || verdict.term == Term::kWatts
+             ? amount
+             : StrCat(TermNoun(verdict.term), " ", amount);
 }
 
 std::string RangeText(const model::Report& report, const TermVerdict& verdict) {
@@ -95,6 +101,10 @@ std::string WhatWouldMeasure(const model::Report& report, size_t result,
   const v1::Settings& settings = report.CaseAt(result).settings();
   switch (term) {
     case Term::kP99:
+      if (measured.language) {
+        return StrCat("it takes 1,000 times between tokens, and there are ",
+                      measured.load.latencies, "; raise `generate_tokens`");
+      }
       if (measured.load.latencies == 0 && settings.has_needed_p99_s())
         return "its operations are too short to time one by one";
       return StrCat("it takes 1,000 single operations, and there are ",
@@ -120,8 +130,24 @@ std::string WhatWouldMeasure(const model::Report& report, size_t result,
   }
 }
 
+std::string OtherKindText(Term term) {
+  if (term == Term::kTokens || term == Term::kFirstToken) {
+    return StrCat("`", TermName(term),
+                  "` is only for a language model: ask for `",
+                  term == Term::kTokens ? "fps" : "p99", "`");
+  }
+  return StrCat("`", TermName(term), "` is not for a language model",
+                term == Term::kFps ? ": ask for `tokens_per_s`"
+                : term == Term::kStreams
+                    ? ", which is measured with one answer at a time"
+                    : ", which has no labels: run several quantisations to see "
+                      "how they agree");
+}
+
 std::string UnsureText(const model::Report& report, size_t result,
                        const TermVerdict& verdict) {
+  if (verdict.unknown == Unknown::kOtherKind)
+    return OtherKindText(verdict.term);
   if (!verdict.figure) {
     return StrCat(TermNoun(verdict.term),
                   verdict.term == Term::kPrice ? " is not known: "
@@ -141,10 +167,11 @@ std::string UnsureText(const model::Report& report, size_t result,
   }
   switch (verdict.unknown) {
     case Unknown::kNoInterval:
-      return StrCat(figure, " has no interval: ",
-                    verdict.term == Term::kAccuracy
-                        ? "give more labelled inputs"
-                        : "set min_rounds to 6");
+      return StrCat(
+          figure, " has no interval: ",
+          verdict.term == Term::kAccuracy ? "give more labelled inputs"
+          : measured.board.sustained ? "it takes six rounds, without `duration`"
+                                     : "set min_rounds to 6");
     case Unknown::kOtherRate:
       return StrCat("its frames came at ",
                     wording::ShortNumber(measured.load.arrivals->rate),
@@ -209,6 +236,8 @@ std::string TermText(const model::Report& report, size_t result,
 }
 
 std::string BriefTerm(const model::Report& report, const TermVerdict& verdict) {
+  if (verdict.unknown == Unknown::kOtherKind)
+    return TermName(verdict.term) + " does not apply";
   if (!verdict.figure) return TermNoun(verdict.term) + " not known";
   if (verdict.meets == Meets::kNo)
     return StrCat(FigureText(report, verdict), ", ", MissText(report, verdict));
@@ -232,6 +261,14 @@ std::pair<std::string, std::string> ObstacleTexts(const model::Report& report,
                  lines.empty() ? "" : absl::StripSuffix(lines.front(), "."))};
     }
     case Obstacle::kOtherInputs:
+      if (const auto& language = result.measurement->language;
+          language && language->dispute) {
+        return {"answers differ",
+                language->dispute->outvoted
+                    ? "its answers are unlike those on which the others agree"
+                    : "its answers are unlike another's from the same file: a "
+                      "third board would tell which is wrong"};
+      }
       return {"not comparable",
               "it is not comparable, as its inputs were made up or unlike the "
               "others'"};
@@ -287,6 +324,10 @@ std::string TermNoun(Term term) {
   return kTermWords[static_cast<size_t>(term)].second;
 }
 
+bool HasOwnUnit(Term term) {
+  return term == Term::kStreams || term == Term::kFps || term == Term::kTokens;
+}
+
 std::string MoneyText(const model::Report& report, double amount) {
   const double cents = std::round(100 * amount);
   std::string text = measure::GroupedNumber(std::floor(cents / 100));
@@ -310,6 +351,9 @@ std::string AmountText(const model::Report& report, Term term, double amount) {
       return wording::ShortNumber(amount) + " fps";
     case Term::kLoad:
       return wording::PercentText(amount) + " of frames";
+    case Term::kTokens:
+      return wording::ShortNumber(amount) + " tokens/s";
+    case Term::kFirstToken:
     case Term::kP99:
       return FormatTime(Seconds(amount));
     case Term::kAccuracy:
@@ -338,6 +382,8 @@ std::string NeedText(const model::Report& report) {
   };
   add(Term::kStreams, need.streams(), "");
   add(Term::kFps, need.fps(), "", need.streams() > 1 ? " each" : "");
+  add(Term::kTokens, need.tokens_per_s(), "");
+  add(Term::kFirstToken, need.ttft_s(), "the first token within ");
   add(Term::kP99, need.p99_s(), "p99 within ");
   add(Term::kAccuracy, need.accuracy(), "accuracy of ");
   add(Term::kWatts, need.watts(), "at most ");

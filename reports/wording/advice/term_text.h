@@ -20,6 +20,8 @@ std::string MeetsText(model::Meets meets);
 std::string TermName(model::Term term);
 // For people: "rate".
 std::string TermNoun(model::Term term);
+// Whether an amount of it needs no noun.
+bool HasOwnUnit(model::Term term);
 
 // "1,299.50 USD".
 std::string MoneyText(const model::Report& report, double amount);
