@@ -21,5 +21,5 @@ def gpu_buffer_bytes(log: str) -> int:
 
 def cpu_features(log: str) -> List[str]:
     """The instructions that the build uses. Empty if it does not say."""
-    lines = " ".join(re.findall(r"(?:system_info:.*?\||msg=system )(.*)", log))
+    lines = " ".join(re.findall(r"(?:system_info:.*\| CPU :|msg=system )(.*)", log))
     return sorted(set(re.findall(r"([A-Z][A-Z0-9_]+) ?= ?1\b", lines)))
