@@ -58,6 +58,12 @@ std::string Told(const model::SideCaveat& caveat) {
       caveat.text.value_or("its inputs changed between rounds"));
 }
 
+std::string OverlapText(const model::Agreement& agreement) {
+  // Down, so that only the same guesses read as 100%.
+  return absl::StrFormat("%.1f%%",
+                         std::floor(1000 * *agreement.overlap + 1e-3) / 10);
+}
+
 }  // namespace
 
 std::string FairnessName(model::FairnessKind kind) {
@@ -70,10 +76,12 @@ std::string FairnessTitle(model::FairnessKind kind) {
                                                      : "not comparable";
 }
 
-std::string OverlapText(const model::Agreement& agreement) {
-  // Down, so that only the same guesses read as 100%.
-  return absl::StrFormat("%.1f%%",
-                         std::floor(1000 * *agreement.overlap + 1e-3) / 10);
+std::string WidestAgreementText(const model::LanguageFigures& figures) {
+  if (!figures.against_widest) return "";
+  const auto& agreement = figures.against_widest->agreement;
+  return agreement ? absl::StrCat(agreement->same, "/", agreement->inputs, ", ",
+                                  OverlapText(*agreement))
+                   : "widest";
 }
 
 std::string AgreementText(const model::Agreement& agreement) {

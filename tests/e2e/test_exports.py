@@ -100,6 +100,21 @@ def test_a_real_models_figures_and_verdicts_survive_the_journey(ml_lab, other_la
     assert report(other_lab, format="text") == run.stdout
 
 
+def test_language_models_and_their_need_survive_the_journey(lab):
+    sent = json.loads(made_up("json", "language", "devices=4", "failures"))
+    sent["need"] = {"tokens_per_s": 10, "ttft_s": 1.5}
+    lab.call("import", lab.write("sent.json", json.dumps(sent)))
+    back = json.loads(lab.call("report", "--format=json").stdout)
+    validate(back)
+    assert back.pop("decision")["recommended"]["device"] == "alpha-1"
+    assert back == sent
+    first = back["results"][0]["rounds"][0]
+    assert (len(first["guesses"]), len(first["token_gaps_s"])) == (64, 63)
+    assert back["cases"][0]["task"]["language"]["bits_per_weight"] == 4.5
+    assert {finding["kind"] for finding in back["findings"]} == {"ceiling", "depth", "trap"}
+    assert back["warnings"][0]["kind"] == "computes_wrongly"
+
+
 def test_the_first_releases_file_keeps_every_figure_and_needs_no_store(lab):
     old = json.loads(FIRST_RELEASE.read_text())
     validate(old)

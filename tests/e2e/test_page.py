@@ -13,6 +13,7 @@ pytestmark = pytest.mark.skipif(SANITIZED, reason="the time would go to Chromium
 SHAPES = {
     "lone": ("devices=1", "cases=16"),
     "few": ("devices=4", "cases=16", "failures", "days=8", "round_s=0.02"),
+    "language": ("language", "devices=3", "failures"),
     "many": ("devices=28", "cases=12", "failures"),
     "hostile": ("devices=3", "cases=16", "failures", "hostile", "days=8"),
 }

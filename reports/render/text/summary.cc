@@ -8,11 +8,13 @@
 #include "absl/strings/str_join.h"
 #include "common/base/text.h"
 #include "reports/analysis/compare/comparisons.h"
+#include "reports/analysis/measure/language.h"
 #include "reports/render/text/terminal.h"
 #include "reports/render/text/text_table.h"
 #include "reports/wording/advice/board_table.h"
 #include "reports/wording/advice/opening.h"
 #include "reports/wording/board_text.h"
+#include "reports/wording/language/figures.h"
 #include "reports/wording/notices.h"
 #include "reports/wording/sentences.h"
 #include "reports/wording/wording.h"
@@ -47,7 +49,7 @@ wording::WordCell TimeCell(const model::Report& report, size_t index) {
   }
   if (load.max_streams) return {Count(*load.max_streams, "stream")};
   const model::ReportedCase& reported = report.cases[result.case_index];
-  const std::string time = FormatTime(Seconds(result.measurement->time.value));
+  const std::string time = wording::PaceText(*result.measurement);
   if (!compare::IsRanked(report, index))
     return {"unranked", TextStyle::kWarning};
   const bool won = reported.ranking.front() == index &&
@@ -87,6 +89,28 @@ wording::WordTable Matrix(const model::Report& report) {
                           Count(report.devices.size(), "device"), ".")};
   }
   return table;
+}
+
+// The weightiest figures of the first results.
+std::string FirstTokens(const model::Report& report, bool colour) {
+  // A model's title and header take two.
+  constexpr size_t kMostLines = 10;
+  std::string text;
+  size_t shown = 0;
+  size_t all = 0;
+  for (wording::WordTable& table : language::FigureTables(report)) {
+    all += table.rows.size();
+    const size_t used = LinesIn(text) + 2;
+    if (used >= kMostLines) continue;
+    table.rows.resize(std::min(table.rows.size(), kMostLines - used));
+    table.notes.clear();
+    CutToWidth(table, language::kNameColumns);
+    shown += table.rows.size();
+    text += TitledTable(table, colour);
+  }
+  return shown == all
+             ? text
+             : StrCat(text, "These are ", shown, " of ", all, " results.\n");
 }
 
 // No row may wrap.
@@ -156,10 +180,13 @@ std::string RenderSummary(const model::Report& report, bool colour) {
   const std::string head =
       Heading(report) +
       Styled(Wrapped(opening.answer, 0, 0), TextStyle::kBold, colour);
+  const bool of_tokens = measure::IsAboutLanguage(report);
   const std::string table =
-      "\n" +
-      TitledTable(report.decision ? Verdicts(report) : Matrix(report), colour) +
-      "\n";
+      StrCat("\n",
+             report.decision ? TitledTable(Verdicts(report), colour)
+             : of_tokens     ? FirstTokens(report, colour)
+                             : TitledTable(Matrix(report), colour),
+             "\n");
   const std::string foot =
       StrCat(FailureLines(report, colour), Wrapped(WarningsLine(report), 0, 2),
              Wrapped(StrCat("The rest is in `boardbench report ",
@@ -190,11 +217,12 @@ std::string RenderSummary(const model::Report& report, bool colour) {
     notes += fitting(wording::SustainedLines(report), "- ");
     notes += fitting(opening.grounds, "- ");
   }
-  if (!report.decision && !report.findings.empty() &&
-      report.findings.front().headline) {
-    const wording::FindingText finding =
-        wording::TextOf(report, report.findings.front());
-    notes += fitting({StrCat(finding.subject, ": ", finding.body)}, "- ");
+  for (const model::Finding& finding : report.findings) {
+    if (report.decision || !finding.headline) break;
+    const wording::FindingText words = wording::TextOf(report, finding);
+    notes += fitting({StrCat(words.subject, ": ", words.body)}, "- ");
+    // Why a language model is no faster is half of the answer.
+    if (!of_tokens) break;
   }
   return StrCat(head, grounds, table, notes, foot);
 }

@@ -13,8 +13,7 @@
 #include "reports/analysis/measure/work.h"
 #include "reports/wording/advice/board_table.h"
 #include "reports/wording/advice/term_text.h"
-#include "reports/wording/fleet_text.h"
-#include "reports/wording/variant_text.h"
+#include "reports/wording/language/answer.h"
 #include "reports/wording/warning_texts.h"
 #include "reports/wording/wording.h"
 
@@ -41,6 +40,10 @@ class Adviser {
   Opening Tell() const {
     Opening opening = first_.meets == Meets::kYes ? Recommend() : Decline();
     opening.doubts = Doubts();
+    const std::vector<std::string> disputes =
+        language::DisputeSentences(report_);
+    opening.grounds.insert(opening.grounds.begin(), disputes.begin(),
+                           disputes.end());
     for (auto* sentences : {&opening.grounds, &opening.changes})
       std::erase(*sentences, "");
     return opening;
@@ -345,9 +348,7 @@ class Adviser {
 Opening OpeningOf(const model::Report& report) {
   if (report.decision && !report.decision->rows.empty())
     return Adviser(report).Tell();
-  std::vector<std::string> sentences = report.devices.size() > 1
-                                           ? wording::AnswerSentences(report)
-                                           : wording::LoneAnswer(report);
+  std::vector<std::string> sentences = language::WholeAnswer(report);
   return {sentences.front(), {sentences.begin() + 1, sentences.end()}};
 }
 
