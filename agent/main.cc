@@ -28,7 +28,7 @@ void AddRoot(CLI::App& command, os::Path& root) {
 void AddStorage(CLI::App& serve, jobs::StorageOptions& options) {
   const auto add_cap = [&](const char* name, uint64_t& bytes,
                            const std::string& what) {
-    serve
+    return serve
         .add_option(name, bytes,
                     "The cap on " + what + ", such as 500MiB [" +
                         FormatBytes(bytes) + "]")
@@ -36,7 +36,11 @@ void AddStorage(CLI::App& serve, jobs::StorageOptions& options) {
         ->type_name("SIZE");
   };
   add_cap("--max-file-cache", options.max_file_cache_bytes,
-          "the files that jobs brought");
+          "the files that jobs brought, which unless it is given grows for a "
+          "job that needs more")
+      ->each([&options](const std::string& /*size*/) {
+        options.file_cache_grows = false;
+      });
   add_cap("--max-build-cache", options.max_build_cache_bytes,
           "engines built on this device");
   add_cap("--max-journal", options.max_journal_bytes,

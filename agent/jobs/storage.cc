@@ -31,6 +31,7 @@ absl::StatusOr<std::unique_ptr<Storage>> Storage::Open(
       storage::FileCache::Open(
           directory / "files",
           {.max_bytes = options.max_file_cache_bytes,
+           .grows = options.file_cache_grows,
            .in_use = [self] { return self->queue_->feed().FilesInUse(); }}));
   return storage;
 }

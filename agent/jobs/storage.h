@@ -17,6 +17,8 @@ namespace boardbench::jobs {
 
 struct StorageOptions {
   uint64_t max_file_cache_bytes = storage::kDefaultFileCacheBytes;
+  // As in CacheOptions. Not if the agent's owner has set the cap.
+  bool file_cache_grows = true;
   uint64_t max_build_cache_bytes = uint64_t{2} << 30;
   uint64_t max_journal_bytes = queue::kDefaultJournalBytes;
   uint64_t max_scratch_bytes = uint64_t{20} << 30;

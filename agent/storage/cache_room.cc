@@ -15,11 +15,16 @@ CacheRoom::CacheRoom(os::Path directory, CacheOptions options,
       options_(std::move(options)),
       checks_(checks) {
   const MutexLock lock(writing);
+  if (options_.grows) {
+    uint64_t kept = 0;
+    for (const DiskItem& item : ListOldestFirst(directory_)) kept += item.bytes;
+    cap_ = std::max(cap_, kept);
+  }
   MakeRoom(0, "");
 }
 
 absl::Status CacheRoom::CheckFits(uint64_t bytes) const {
-  if (bytes <= options_.max_bytes) return absl::OkStatus();
+  if (options_.grows || bytes <= options_.max_bytes) return absl::OkStatus();
   return absl::ResourceExhaustedError(absl::StrCat(
       "the job's files take ", FormatBytes(bytes),
       " and the agent's file cache holds ", FormatBytes(options_.max_bytes),
@@ -41,8 +46,7 @@ absl::Status CacheRoom::CheckDisk(uint64_t bytes, uint64_t freeable) const {
                    directory_.string(), " can spare ", FormatBytes(spare))));
 }
 
-absl::Status CacheRoom::Check(
-    const std::map<std::string, uint64_t>& files) const {
+absl::Status CacheRoom::Check(const std::map<std::string, uint64_t>& files) {
   uint64_t total = 0;
   for (const auto& [digest, size] : files) total += size;
   RETURN_IF_ERROR(CheckFits(total));
@@ -59,14 +63,24 @@ absl::Status CacheRoom::Check(
       freeable += item.bytes;
     }
   }
-  if (lacking > 0 && total > options_.max_bytes) return FullOfNeededFiles();
-  return CheckDisk(lacking, freeable);
+  const bool outgrows = total > options_.max_bytes;
+  if (lacking > 0 && outgrows && !options_.grows) return FullOfNeededFiles();
+  RETURN_IF_ERROR(CheckDisk(lacking, freeable));
+  if (outgrows && options_.grows) {
+    // With the usual room on top, lest the next small job push a model out.
+    const MutexLock lock(writing);
+    cap_ = std::max(cap_, total + options_.max_bytes);
+  }
+  return absl::OkStatus();
 }
 
 absl::Status CacheRoom::Reserve(const std::string& digest, uint64_t size,
                                 uint64_t received) {
   const uint64_t needed = arriving_.contains(digest) ? 0 : size - received;
-  if (!MakeRoom(needed, digest)) return FullOfNeededFiles();
+  if (!MakeRoom(needed, digest)) {
+    if (!options_.grows) return FullOfNeededFiles();
+    tally_is_stale_ = true;
+  }
   RETURN_IF_ERROR(CheckDisk(needed, 0));
   arriving_.emplace(digest, size);
   return absl::OkStatus();
@@ -78,7 +92,7 @@ void CacheRoom::Release(const std::string& digest) {
 
 void CacheRoom::Clear() {
   const MutexLock lock(writing);
-  MakeRoom(options_.max_bytes + 1, "");
+  MakeRoom(cap_ + 1, "");
 }
 
 bool CacheRoom::MakeRoom(uint64_t bytes, const std::string& digest) {

@@ -23,6 +23,9 @@ inline constexpr uint64_t kDefaultFileCacheBytes = uint64_t{10} << 30;
 
 struct CacheOptions {
   uint64_t max_bytes = kDefaultFileCacheBytes;
+  // Files that do not fit under the cap raise it, so that only the disk can
+  // refuse them.
+  bool grows = false;
   // The digests of files that must stay.
   std::function<std::set<std::string>()> in_use = [] {
     return std::set<std::string>();
@@ -40,7 +43,8 @@ class CacheRoom {
 
   // Whether a job's files, as sizes by digest, can all be there at once.
   // Otherwise each upload would only push out the one before.
-  absl::Status Check(const std::map<std::string, uint64_t>& files) const;
+  absl::Status Check(const std::map<std::string, uint64_t>& files)
+      ABSL_LOCKS_EXCLUDED(writing);
   absl::Status CheckFits(uint64_t bytes) const;
 
   // Makes room for the rest of a file, and keeps it until Release.
@@ -67,7 +71,7 @@ class CacheRoom {
   absl::Status FullOfNeededFiles() const;
   absl::Status CheckDisk(uint64_t bytes, uint64_t freeable) const;
   bool HasRoomFor(uint64_t bytes) const ABSL_EXCLUSIVE_LOCKS_REQUIRED(writing) {
-    return tally_.bytes + bytes <= options_.max_bytes;
+    return tally_.bytes + bytes <= cap_;
   }
   // These spare the file with the given digest. MakeRoom and Evict return
   // whether `bytes` more now fit under the cap.
@@ -81,6 +85,7 @@ class CacheRoom {
   const os::Path directory_;
   const CacheOptions options_;
   FileChecks& checks_;
+  uint64_t cap_ ABSL_GUARDED_BY(writing) = options_.max_bytes;
   // Digests, with their files' sizes.
   std::multimap<std::string, uint64_t> arriving_ ABSL_GUARDED_BY(writing);
   Tally tally_ ABSL_GUARDED_BY(writing);

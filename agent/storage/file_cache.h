@@ -1,5 +1,5 @@
 // Files that coordinators sent, each under its SHA-256, and as SHA-256.part
-// while it is on its way.
+// while it is on its way. The local agent's may be links to the user's files.
 #ifndef BOARDBENCH_AGENT_STORAGE_FILE_CACHE_H_
 #define BOARDBENCH_AGENT_STORAGE_FILE_CACHE_H_
 

@@ -33,7 +33,8 @@ void FileChecks::NoteSound(const os::Path& file) {
 
 void FileChecks::Touch(const os::Path& file) {
   const MutexLock lock(mutex_);
-  utimensat(AT_FDCWD, file.c_str(), nullptr, 0);
+  // A link leads to a user's own file.
+  utimensat(AT_FDCWD, file.c_str(), nullptr, AT_SYMLINK_NOFOLLOW);
   checks_[file.filename()].stamp = StampOf(file);
 }
 

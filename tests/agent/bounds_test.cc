@@ -385,6 +385,7 @@ class FileCacheTest : public ::testing::Test {
     ASSERT_OK_AND_ASSIGN(
         cache_, storage::FileCache::Open(
                     dir_.path(), {.max_bytes = 2 * kSize,
+                                  .grows = grows_,
                                   .in_use = [this] { return in_use_; }}));
   }
 
@@ -408,6 +409,7 @@ class FileCacheTest : public ::testing::Test {
 
   TempDir dir_;
   std::set<std::string> in_use_;
+  bool grows_ = false;
   std::unique_ptr<storage::FileCache> cache_;
 };
 
@@ -469,10 +471,23 @@ TEST_F(FileCacheTest, FilesThatWouldPushEachOtherOutAreRefusedTogether) {
       {{Ref('a').sha256(), kSize}, {Ref('b').sha256(), kSize}}));
 }
 
+TEST_F(FileCacheTest, ACapThatNobodySetGrowsForAJobAndStillHolds) {
+  grows_ = true;
+  Restart();
+  std::map<std::string, uint64_t> job;
+  for (const char letter : {'a', 'b', 'c'}) job[Ref(letter).sha256()] = kSize;
+  ASSERT_OK(cache_->room().Check(job));
+  for (const char letter : {'a', 'b', 'c', 'd', 'e'}) ASSERT_OK(Send(letter));
+  Restart();
+  EXPECT_EQ(os::ListFolder(dir_.path()).size(), 5U);
+  ASSERT_OK(Send('f'));
+  EXPECT_EQ(os::ListFolder(dir_.path()).size(), 5U);
+}
+
 TEST_F(FileCacheTest, ADigestIsNoPathAndAHugeFileIsRefusedBeforeItsBytes) {
   v1::FileRef file = Ref('a');
   file.set_size_bytes(kMaxFileBytes + 1);
-  EXPECT_THAT(ErrorOf(cache_->BeginUpload(file, 0)), HasSubstr("at most 8"));
+  EXPECT_THAT(ErrorOf(cache_->BeginUpload(file, 0)), HasSubstr("at most 512"));
   file.set_size_bytes(1);
   file.set_sha256("../" + file.sha256().substr(3));
   EXPECT_TRUE(absl::IsInvalidArgument(cache_->BeginUpload(file, 0).status()));

@@ -1,7 +1,6 @@
 #include "coordinator/inputs/samples/image_items.h"
 
 #include "absl/strings/str_cat.h"
-#include "common/base/limits.h"
 #include "common/base/status_macros.h"
 
 namespace boardbench::samples {
@@ -13,7 +12,8 @@ absl::Status CheckTakesImages(const ShapedInput& input, size_t count) {
         ", which is not that of an image; give an .npy file of "
         "that shape as `input`, or check `layout`"));
   }
-  return CheckTotal(count, ItemSize(input), kMaxFileBytes);
+  constexpr uint64_t kMostDecodedBytes = uint64_t{8} << 30;
+  return CheckTotal(count, ItemSize(input), kMostDecodedBytes);
 }
 
 std::string ImageName(const InputSet& set, size_t place) {
