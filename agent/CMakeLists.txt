@@ -5,7 +5,7 @@ boardbench_folder(agent/board/families COLD REGISTERS USES agent/board)
 boardbench_folder(agent/board/power COLD USES agent/board/families agent/process)
 boardbench_folder(agent/board/capture COLD USES agent/board/families LIBRARIES ${RE2_LIBRARY})
 boardbench_folder(agent/rounds
-  USES agent/storage common/json common/rpc common/stats workloads/command
+  USES agent/board agent/storage common/json common/rpc common/stats workloads/command
   LIBRARIES workload_specs)
 boardbench_folder(agent/scripts COLD USES agent/rounds)
 boardbench_folder(agent/telemetry COLD USES agent/board/power agent/rounds)

@@ -25,17 +25,38 @@ constexpr std::pair<uint64_t, const char*> kThrottleBits[] = {
     {0x20 | 0x40, "GPU thermal slowdown"},
     {0x80, "GPU power brake"}};
 
+std::optional<os::Path> FindNvidiaSmi(const BoardFiles& files) {
+  if (files.Has("dev/nvmap")) return std::nullopt;
+  for (const char* program :
+       {"usr/bin/nvidia-smi", "usr/lib/wsl/lib/nvidia-smi"}) {
+    if (files.Has(program)) return files.root() / program;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::unique_ptr<GpuMonitor> GpuMonitor::Start(const BoardFiles& files,
                                               int gpu) {
-  if (files.Has("dev/nvmap")) return nullptr;
-  for (const char* program :
-       {"usr/bin/nvidia-smi", "usr/lib/wsl/lib/nvidia-smi"}) {
-    if (files.Has(program))
-      return std::make_unique<GpuMonitor>(files.root() / program, gpu);
+  const std::optional<os::Path> program = FindNvidiaSmi(files);
+  return program ? std::make_unique<GpuMonitor>(*program, gpu) : nullptr;
+}
+
+double FreeGpuBytes(const BoardFiles& files) {
+  const std::optional<os::Path> program = FindNvidiaSmi(files);
+  if (!program) return 0;
+  absl::StatusOr<os::LineSource> helper = os::LineSource::Start(
+      {*program, "--query-gpu=memory.free", "--format=csv,noheader,nounits"});
+  // A driver that is not kept loaded takes seconds.
+  const Instant deadline = After(MonotonicClock().Now(), Seconds(10));
+  double mebibytes = 0;
+  while (helper.ok() && !helper->ended() && MonotonicClock().Now() < deadline) {
+    pollfd event{.fd = helper->fd(), .events = POLLIN};
+    poll(&event, 1, /*timeout=*/100);
+    for (const std::string& line : helper->TakeLines())
+      mebibytes += ParseNumber(line).value_or(0);
   }
-  return nullptr;
+  return mebibytes * (1 << 20);
 }
 
 void GpuMonitor::CatchUp() {

@@ -46,6 +46,9 @@ class GpuMonitor {
   Seconds power_lag_{};
 };
 
+// Of all such GPUs together. 0 if there is none, or it does not say in time.
+double FreeGpuBytes(const BoardFiles& files);
+
 // From one line of the helper's, split at its commas.
 void AddGpuFigures(const std::vector<std::string>& fields, Snapshot& snapshot);
 

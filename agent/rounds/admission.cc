@@ -6,6 +6,7 @@
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
+#include "agent/board/gpu_monitor.h"
 #include "agent/storage/journal.h"
 #include "common/base/limits.h"
 #include "common/base/status_macros.h"
@@ -14,6 +15,7 @@
 #include "common/rpc/version.h"
 #include "workloads/catalog/beside_param.h"
 #include "workloads/catalog/catalog.h"
+#include "workloads/catalog/fit.h"
 
 namespace boardbench::rounds {
 namespace {
@@ -107,6 +109,21 @@ std::string UpgradeAgent(absl::string_view lack) {
                       rpc::ThisVersion().release(), ": ", lack);
 }
 
+// What is free counts the page cache, which may hold the model already.
+std::optional<std::string> WhyModelTooLarge(v1::Case job_case,
+                                            const os::Path& root) {
+  const std::optional<uint64_t> available = os::AvailableMemoryBytes(root);
+  if (!available) return std::nullopt;
+  // They have taken their share by now.
+  job_case.clear_loads();
+  return catalog::WhyModelDoesNotFit(
+      job_case, {.bytes = static_cast<double>(*available),
+                 .gpu_bytes = catalog::MayUseGpu(job_case)
+                                  ? board::FreeGpuBytes(board::BoardFiles(root))
+                                  : 0,
+                 .is_free = true});
+}
+
 std::optional<std::string> WhyTooLarge(const catalog::WorkloadSpec& workload,
                                        const catalog::Params& params,
                                        const os::Path& root) {
@@ -156,6 +173,9 @@ absl::Status CheckJob(const v1::Job& job) {
 
 std::optional<std::string> WhyUnsupported(const v1::Case& job_case,
                                           const os::Path& root) {
+  if (const catalog::Params given(job_case.params());
+      given.Has(catalog::kWhyUnsupported))
+    return given.Text(catalog::kWhyUnsupported);
   const absl::StatusOr<const catalog::WorkloadSpec*> found =
       catalog::FindWorkload(job_case.workload());
   if (!found.ok()) {
@@ -175,6 +195,7 @@ std::optional<std::string> WhyUnsupported(const v1::Case& job_case,
   const absl::StatusOr<google::protobuf::Struct> params =
       catalog::CompleteParams(workload, job_case.backend(), job_case.params());
   if (!params.ok()) return UpgradeAgent(params.status().message());
+  if (job_case.task().has_language()) return WhyModelTooLarge(job_case, root);
   return WhyTooLarge(workload, catalog::Params(*params), root);
 }
 

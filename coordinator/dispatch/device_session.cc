@@ -7,6 +7,7 @@
 #include "common/base/selector.h"
 #include "common/base/text.h"
 #include "coordinator/plan/device_job.h"
+#include "coordinator/plan/refusals.h"
 #include "workloads/command/rules.h"
 
 namespace boardbench::dispatch {
@@ -29,17 +30,19 @@ DeviceSession::DeviceSession(fleet::Device device, const v1::DeviceRecord* past,
                              Context& context)
     : device_(std::move(device)),
       context_(context),
-      files_(context.files,
-             {.on_activity =
-                  [this](const std::string& activity) {
-                    context_.observer.OnActivity(device_.name, activity);
-                  },
-              .on_headway = [this] { NoteHeadway(); },
-              .done =
-                  [this](const absl::Status& status) {
-                    status.ok() ? Submit() : Fail(status);
-                  }},
-             context.clock),
+      files_(
+          context.files,
+          {.on_activity =
+               [this](const std::string& activity) {
+                 context_.observer.OnActivity(device_.name, activity);
+               },
+           .on_standing =
+               [this](const std::string& standing) {
+                 context_.observer.OnSending(device_.name, standing);
+               },
+           .on_headway = [this] { NoteHeadway(); },
+           .done = [this](const absl::Status& status) { OnFilesSent(status); }},
+          context.clock),
       events_(context.job, context.places),
       stream_(context.job_time_limit + kGrace, context.clock),
       backoff_(context.clock, context.random),
@@ -83,7 +86,7 @@ void DeviceSession::Connect() {
   client_ = context_.network.Connect(device_);
   client_->UseSecrets(secrets_);
   client_->Describe(
-      context_.needs_arch ? remote::Detail::kFacts : remote::Detail::kGreeting,
+      context_.needs_facts ? remote::Detail::kFacts : remote::Detail::kGreeting,
       [this](const absl::StatusOr<v1::DescribeResponse>& response) {
         response.ok() ? OnDescribed(*response) : Fail(response.status());
       });
@@ -105,7 +108,7 @@ void DeviceSession::OnDescribed(const v1::DescribeResponse& description) {
     return GiveUp(v1::CASE_FAILED, kLostJournal);
   if (!std::exchange(met_, true)) NoteHeadway();
   greeted_ = true;
-  arch_ = description.facts().architecture();
+  facts_ = description.facts();
   may_have_job_ ? Follow() : Offer();
 }
 
@@ -114,15 +117,23 @@ void DeviceSession::Offer() {
   if (cancelling_)
     return GiveUp(v1::CASE_CANCELLED,
                   "the run was cancelled before the device had the job");
-  files_.Start(*client_, plan::JobFor(context_.job, device_, arch_));
+  offered_ = plan::JobFor(context_.job, device_, facts_.architecture());
+  plan::RefuseBeyondMemory(facts_, offered_);
+  files_.Start(*client_, offered_);
+}
+
+void DeviceSession::OnFilesSent(const absl::Status& status) {
+  if (absl::IsResourceExhausted(status) &&
+      plan::RefuseLargestModel(std::string(status.message()), offered_))
+    return files_.Start(*client_, offered_);
+  status.ok() ? Submit() : Fail(status);
 }
 
 void DeviceSession::Submit() {
   if (!may_have_job_ && PastDeadline() >= Seconds::zero())
     return EnforceDeadline();
   may_have_job_ = true;
-  client_->Submit(plan::JobFor(context_.job, device_, arch_),
-                  context_.rules.spent(),
+  client_->Submit(std::exchange(offered_, {}), context_.rules.spent(),
                   [this](const absl::Status& status) { OnSubmitted(status); });
 }
 

@@ -48,7 +48,7 @@ class DeviceSession {
     const Clock& clock;
     std::mt19937& random;
     const Secrets& secrets;
-    bool needs_arch;
+    bool needs_facts;
     FileSupply files;
     CasePlaces places;
     Seconds job_time_limit;
@@ -91,6 +91,7 @@ class DeviceSession {
   void Disconnect();
   void OnDescribed(const v1::DescribeResponse& description);
   void Offer();
+  void OnFilesSent(const absl::Status& status);
   void Submit();
   void OnSubmitted(const absl::Status& status);
   void Leave();
@@ -119,7 +120,10 @@ class DeviceSession {
   StreamWatch stream_;
   Backoff backoff_;
 
-  std::string arch_;
+  // Empty unless the job depends on them.
+  v1::DeviceFacts facts_;
+  // From the offer until the agent has it: the device's own job.
+  v1::Job offered_;
   // Those that its own cases need.
   Secrets secrets_;
 

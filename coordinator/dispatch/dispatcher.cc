@@ -14,6 +14,7 @@
 #include "common/base/text.h"
 #include "coordinator/dispatch/power_meter.h"
 #include "coordinator/plan/device_job.h"
+#include "coordinator/plan/refusals.h"
 #include "coordinator/remote/connection_limit.h"
 
 namespace boardbench::dispatch {
@@ -45,7 +46,8 @@ class Dispatcher final : public SessionObserver {
                  .clock = clock,
                  .random = random,
                  .secrets = options.plan.secrets,
-                 .needs_arch = plan::DependsOnArch(options.plan.job),
+                 .needs_facts = plan::DependsOnArch(options.plan.job) ||
+                                plan::HasLanguageModel(options.plan.job),
                  .files = {options.plan.files, options.lost_files},
                  .places = PlacesOf(options.plan.job),
                  .job_time_limit = JobTimeLimit(options.plan.job),
@@ -69,6 +71,10 @@ class Dispatcher final : public SessionObserver {
   void OnActivity(const std::string& device,
                   const std::string& activity) override {
     display_.OnActivity(device, activity);
+  }
+  void OnSending(const std::string& device,
+                 const std::string& standing) override {
+    display_.OnSending(device, standing);
   }
   void OnTrouble(const std::string& device,
                  const std::string& trouble) override {

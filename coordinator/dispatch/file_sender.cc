@@ -1,6 +1,7 @@
 #include "coordinator/dispatch/file_sender.h"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 #include <utility>
 
@@ -14,6 +15,8 @@ constexpr int kMostUploads = 64;
 // Once for a damaged start that the agent had kept, and once for a fault
 // in passing.
 constexpr int kMostRefusals = 2;
+// What ends sooner is not worth a word.
+constexpr Seconds kWorthTelling{2};
 
 // An agent whose disk hangs still answers pings. After the last chunk, a slow
 // card may have the whole file to sync.
@@ -41,6 +44,17 @@ bool FileSupply::TakeTurn() {
   return true;
 }
 
+std::string FileSender::Upload::Standing(Instant now) const {
+  const double rate =
+      static_cast<double>(sent - from) / Seconds(now - began).count();
+  std::string text = absl::StrCat("sending a file of ", FormatBytes(size), ": ",
+                                  100 * sent / std::max<uint64_t>(size, 1),
+                                  "% at ", FormatBytes(rate), "/s");
+  if (rate == 0 || sent == size) return text;
+  const Seconds left(std::ceil(static_cast<double>(size - sent) / rate));
+  return absl::StrCat(text, ", about ", FormatWait(left), " left");
+}
+
 FileSender::FileSender(FileSupply& supply, Hooks hooks, const Clock& clock)
     : supply_(supply), hooks_(std::move(hooks)), clock_(clock) {}
 
@@ -57,8 +71,9 @@ void FileSender::Start(remote::AgentClient& client, const v1::Job& job) {
 }
 
 void FileSender::Ask() {
-  taken_at_.reset();
+  upload_.reset();
   if (wanted_.files().empty()) return End(absl::OkStatus());
+  asked_at_ = clock_.Now();
   client_->FindMissingFiles(
       wanted_,
       [this](const absl::StatusOr<v1::FindMissingFilesResponse>& response) {
@@ -68,25 +83,32 @@ void FileSender::Ask() {
 
 void FileSender::Stop() {
   if (std::exchange(has_turn_, false)) supply_.EndTurn();
-  taken_at_.reset();
+  asked_at_.reset();
+  upload_.reset();
   missing_.clear();
   wanted_ = {};
 }
 
 void FileSender::Tick() {
-  if (taken_at_ && clock_.Now() - *taken_at_ > longest_stall_) {
+  const Instant now = clock_.Now();
+  if (upload_ && now - upload_->taken_at > LongestStall(upload_->size)) {
     return End(
         absl::UnavailableError("the device has stopped taking a file; its disk "
                                "may be hung, so check its kernel's log"));
   }
+  if (asked_at_ && now - *asked_at_ >= kWorthTelling)
+    hooks_.on_activity("checking the files that it has already");
+  if (upload_ && now - upload_->began >= kWorthTelling)
+    hooks_.on_standing(upload_->Standing(now));
   if (!missing_.empty() && !has_turn_) SendNext();
 }
 
 void FileSender::NoteAwoken() {
-  if (taken_at_) taken_at_ = clock_.Now();
+  if (upload_) upload_->taken_at = clock_.Now();
 }
 
 void FileSender::OnListed(const v1::FindMissingFilesResponse& response) {
+  asked_at_.reset();
   missing_.clear();
   uint64_t lacking = 0;
   std::set<std::string> seen;
@@ -122,9 +144,16 @@ void FileSender::SendNext() {
                                         FormatBytes(static_cast<double>(
                                             content.size - received)),
                                         " of a file of ", size));
-  longest_stall_ = LongestStall(content.size);
-  const auto on_chunk = [this] { taken_at_ = clock_.Now(); };
-  on_chunk();
+  upload_ = {.size = content.size,
+             .from = received,
+             .sent = received,
+             .began = clock_.Now(),
+             .taken_at = clock_.Now()};
+  const auto on_chunk = [this](uint64_t sent) {
+    if (!upload_) return;
+    upload_->sent = sent;
+    upload_->taken_at = clock_.Now();
+  };
   client_->UploadFile(file, content, received, on_chunk,
                       [this, &content](const absl::Status& status) {
                         status.ok() ? SendNext() : OnRefused(status, content);

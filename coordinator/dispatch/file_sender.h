@@ -42,6 +42,8 @@ class FileSender {
  public:
   struct Hooks {
     std::function<void(const std::string& activity)> on_activity;
+    // From Tick, once an upload has lasted a moment.
+    std::function<void(const std::string& standing)> on_standing;
     // The agent has more than it was last known to have.
     std::function<void()> on_headway;
     remote::AgentClient::Done done;
@@ -67,6 +69,18 @@ class FileSender {
     uint64_t received = 0;
   };
 
+  struct Upload {
+    uint64_t size = 0;
+    // In the file: where this upload began, and how far it has come.
+    uint64_t from = 0;
+    uint64_t sent = 0;
+    Instant began;
+    // When the agent last took more.
+    Instant taken_at;
+
+    std::string Standing(Instant now) const;
+  };
+
   void Ask();
   void OnListed(const v1::FindMissingFilesResponse& response);
   void SendNext();
@@ -76,9 +90,9 @@ class FileSender {
   FileSupply& supply_;
   Hooks hooks_;
   const Clock& clock_;
-  // During an upload: when the agent last took more, and how long it may not.
-  std::optional<Instant> taken_at_;
-  Seconds longest_stall_{};
+  // While the agent has yet to say what it lacks.
+  std::optional<Instant> asked_at_;
+  std::optional<Upload> upload_;
   remote::AgentClient* client_ = nullptr;
   v1::FindMissingFilesRequest wanted_;
   std::vector<Missing> missing_;

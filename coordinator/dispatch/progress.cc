@@ -57,6 +57,13 @@ void ProgressDisplay::OnActivity(const std::string& device,
   SetActivity(device, activity, console::Tone::kPlain);
 }
 
+void ProgressDisplay::OnSending(const std::string& device,
+                                const std::string& standing) {
+  if (screen_.live_rows() > 0 ||
+      clock_.Now() - states_[device].last_printed >= kPlainLineInterval)
+    OnActivity(device, standing);
+}
+
 void ProgressDisplay::OnTrouble(const std::string& device,
                                 const std::string& trouble) {
   DeviceState& state = states_[device];

@@ -24,6 +24,8 @@ class ProgressDisplay final : public SessionObserver {
 
   void OnActivity(const std::string& device,
                   const std::string& activity) override;
+  void OnSending(const std::string& device,
+                 const std::string& standing) override;
   void OnTrouble(const std::string& device,
                  const std::string& trouble) override;
   void OnProgress(const std::string& device,

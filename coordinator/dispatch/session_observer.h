@@ -16,6 +16,9 @@ class SessionObserver {
   // What the coordinator is doing about the device, such as "sending files".
   virtual void OnActivity(const std::string& device,
                           const std::string& activity) = 0;
+  // How far a long upload has come. It changes all the time.
+  virtual void OnSending(const std::string& device,
+                         const std::string& standing) = 0;
   // The link is down, and what is being done about it.
   virtual void OnTrouble(const std::string& device,
                          const std::string& trouble) = 0;

@@ -32,6 +32,7 @@ class AgentClient {
   template <typename Response>
   using Reply = std::function<void(const absl::StatusOr<Response>&)>;
   using Done = std::function<void(const absl::Status&)>;
+  using OnChunk = std::function<void(uint64_t sent)>;
 
   virtual ~AgentClient() = default;
 
@@ -40,10 +41,10 @@ class AgentClient {
   virtual void FindMissingFiles(const v1::FindMissingFilesRequest& request,
                                 Reply<v1::FindMissingFilesResponse> reply) = 0;
   // From `offset` on. `content` must outlive the call. `on_chunk` runs whenever
-  // the agent has taken more.
+  // the agent has taken more, and hears how much of the file it has been sent.
   virtual void UploadFile(const v1::FileRef& file,
                           const cases::PlanFile& content, uint64_t offset,
-                          std::function<void()> on_chunk, Done done) = 0;
+                          OnChunk on_chunk, Done done) = 0;
   // They go with each Submit and Follow from now on.
   virtual void UseSecrets(const Secrets& secrets) = 0;
   // `spent` is how much of the job's deadline has passed.

@@ -33,6 +33,7 @@ constexpr char kSocket[] = "agent.sock";
 // In the agent's folder. The first holds the path of the socket's folder.
 constexpr char kAddress[] = "address";
 constexpr char kSharesBoard[] = "shares-board";
+constexpr char kFiles[] = "files";
 
 // Not in the lab: a socket's path may have only 107 bytes, and the lab may be
 // on a file system that has no sockets. Only this user can enter the folder.
@@ -181,6 +182,12 @@ os::Path LocalAgent::Socket() {
       death_ = std::string(started.message());
   }
   return socket_directory_ / kSocket;
+}
+
+void LocalAgent::Lend(const os::Path& file, const std::string& sha256) const {
+  std::error_code ignored;
+  std::filesystem::create_symlink(file, options_.directory / kFiles / sha256,
+                                  ignored);
 }
 
 void LocalAgent::RemoveIfDeserted(const os::Path& directory) {

@@ -41,6 +41,11 @@ class LocalAgent {
   // Starts the agent again first, if it has gone.
   os::Path Socket();
 
+  // Spares the agent a copy of a file that it will only read, by giving it a
+  // link. It checks the digest all the same, and again if the file changes. If
+  // no link can be made, the file is sent as usual.
+  void Lend(const os::Path& file, const std::string& sha256) const;
+
   // How the agent died, if it ever did.
   const std::optional<std::string>& death() const { return death_; }
 

@@ -20,6 +20,7 @@
 #include "reports/analysis/selftest/checks.h"
 #include "reports/analysis/summarize.h"
 #include "reports/render/text/terminal.h"
+#include "workloads/catalog/catalog.h"
 
 namespace boardbench::runs {
 namespace {
@@ -30,6 +31,10 @@ console::ExitCode Judge(const model::Report& report,
   console::ExitCode code = selftest::AnyFailed(report)
                                ? console::ExitCode::kFailed
                                : console::ExitCode::kDone;
+  // A language model brings a probe for the GPU, which nobody asked for.
+  const bool has_language = absl::c_any_of(report.cases, [](const auto& one) {
+    return one.spec.task().has_language();
+  });
   std::set<std::string> down;
   std::set<std::string> lacking;
   for (const model::Result& result : report.results) {
@@ -41,7 +46,10 @@ console::ExitCode Judge(const model::Report& report,
         continue;
     }
     if (result.status == v1::CASE_UNSUPPORTED) {
-      if (!required.contains(result.device)) continue;
+      if (!required.contains(result.device) ||
+          (has_language &&
+           catalog::IsProbe(report.cases[result.case_index].spec)))
+        continue;
       lacking.insert(result.device);
     }
     code = console::ExitCode::kFailed;

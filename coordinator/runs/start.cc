@@ -41,6 +41,17 @@ void TellWhatIsShared(const Request& request, const RunOptions& options) {
               << "\n";
 }
 
+void LendLanguageModels(const plan::Plan& plan,
+                        const remote::LocalAgent& agent) {
+  for (const v1::Case& job_case : plan.job.cases()) {
+    if (!job_case.task().has_language()) continue;
+    for (const auto& [name, file] : job_case.files()) {
+      const os::Path& path = plan.files.at(file.sha256()).path;
+      if (!path.empty()) agent.Lend(path, file.sha256());
+    }
+  }
+}
+
 absl::StatusOr<v1::RunRecord> Measure(const Request& request,
                                       const RunOptions& options,
                                       const lab::RunLock& lock,
@@ -94,6 +105,10 @@ console::CommandResult StartRun(const lab::Lab& lab, RunOptions options) {
                            {.directory = lab.local_agents_path() / run.run_id(),
                             .share_board = options.share_board,
                             .linger = options.detach}));
+  // A checkout goes with this process, and after --detach the user may think
+  // the files free to move.
+  if (reach.local_agent && !options.detach && !request.checkout)
+    LendLanguageModels(request.plan, *reach.local_agent);
   RETURN_IF_ERROR(store.writer().BeginRun(run, request.devices));
 
   ASSIGN_OR_RETURN(const v1::RunRecord record,

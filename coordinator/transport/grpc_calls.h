@@ -82,7 +82,8 @@ class UnaryCall final : public Call {
 class UploadCall final : public Call {
  public:
   UploadCall(const v1::FileRef& file, const cases::PlanFile& content,
-             uint64_t offset, std::function<void()> on_chunk, Finished finished)
+             uint64_t offset, std::function<void(uint64_t)> on_chunk,
+             Finished finished)
       : Call(
             [this, finished = std::move(finished)](const grpc::Status& status) {
               finished(read_error_.ok() ? status : read_error_);
@@ -102,7 +103,7 @@ class UploadCall final : public Call {
  private:
   bool Advance(bool ok) override {
     constexpr size_t kChunkBytes = size_t{256} << 10;
-    on_chunk_();
+    on_chunk_(sent_);
     if (!ok || sent_last_) return Finish();
     absl::StatusOr<std::string> data = content_.Read(sent_, kChunkBytes);
     if (!data.ok()) {
@@ -129,7 +130,7 @@ class UploadCall final : public Call {
   std::unique_ptr<grpc::ClientAsyncWriter<v1::FileChunk>> writer_;
   v1::UploadFileResponse response_;
   v1::FileChunk chunk_;
-  std::function<void()> on_chunk_;
+  std::function<void(uint64_t)> on_chunk_;
   const cases::PlanFile& content_;
   uint64_t sent_;
   grpc::Status read_error_;

@@ -24,6 +24,7 @@ constexpr Seconds kCallDeadline{30};
 
 // The agent may have gigabytes to check. Keepalive pings notice a dead one.
 constexpr Seconds kCheckFilesDeadline{900};
+constexpr double kSlowestCheckBytesPerS = 10e6;
 
 // Not on the calendar's clock, which may jump.
 gpr_timespec DeadlineIn(Seconds time) {
@@ -121,13 +122,16 @@ class GrpcClient final : public remote::AgentClient {
 
   void FindMissingFiles(const v1::FindMissingFilesRequest& request,
                         Reply<v1::FindMissingFilesResponse> reply) override {
-    Unary(&Stub::AsyncFindMissingFiles, request, kCheckFilesDeadline, reply);
+    Seconds deadline = kCheckFilesDeadline;
+    for (const v1::FileRef& file : request.files())
+      deadline += Seconds(static_cast<double>(file.size_bytes()) /
+                          kSlowestCheckBytesPerS);
+    Unary(&Stub::AsyncFindMissingFiles, request, deadline, reply);
   }
 
   // The streams may take any time; keepalive pings end them on a dead link.
   void UploadFile(const v1::FileRef& file, const cases::PlanFile& content,
-                  uint64_t offset, std::function<void()> on_chunk,
-                  Done done) override {
+                  uint64_t offset, OnChunk on_chunk, Done done) override {
     Track<UploadCall>(file, content, offset, std::move(on_chunk),
                       Explained(std::move(done)))
         ->Start(stub_, calls_.queue());

@@ -355,6 +355,20 @@ TEST_F(DispatchTest, AnUploadGoesOnWhereItBrokeOffForAsLongAsItGains) {
   EXPECT_EQ(GivenUpAs(record.devices(1)), v1::CASE_UNREACHABLE);
 }
 
+TEST_F(DispatchTest, ALongUploadSaysHowFarItIsButSeldom) {
+  GiveCase(cases::AddContent(std::string(40'000, 'x'), plan_.files));
+  devices_.pop_back();
+  agents_["a"].bytes_a_poll = 100;
+  EXPECT_EQ(Run().devices(0).events_size(), 10);
+  std::erase_if(lines_, [](const std::string& line) {
+    return !line.starts_with("a: sending");
+  });
+  EXPECT_THAT(lines_,
+              ElementsAre("a: sending a file of 39.1 KiB",
+                          HasSubstr(": 37% at 1000 B/s, about 25 s left"),
+                          HasSubstr(": 75% at 1000 B/s")));
+}
+
 TEST_F(DispatchTest, ARefusedUploadIsSentAgainButNotForEver) {
   GiveCase(cases::AddFile(dir_.Write("model", "weights"), plan_.files).value());
   agents_["a"].damaged_uploads = 2;

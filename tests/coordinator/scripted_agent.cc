@@ -48,10 +48,16 @@ class ScriptedClient final : public remote::AgentClient {
     Later([=] { reply(response); });
   }
 
-  void UploadFile(const v1::FileRef& /*file*/, const cases::PlanFile& content,
-                  uint64_t offset, std::function<void()> /*on_chunk*/,
-                  Done done) override {
+  void UploadFile(const v1::FileRef& file, const cases::PlanFile& content,
+                  uint64_t offset, OnChunk on_chunk, Done done) override {
     if (agent_.disk_hangs) return;
+    if (content.size - offset > agent_.bytes_a_poll) {
+      return Later([=, this, &content] {
+        on_chunk(offset + agent_.bytes_a_poll);
+        agent_.file.resize(offset + agent_.bytes_a_poll);
+        UploadFile(file, content, agent_.file.size(), on_chunk, done);
+      });
+    }
     Later([done, status = Take(content, offset)] { done(status); });
   }
 

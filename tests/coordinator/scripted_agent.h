@@ -38,6 +38,8 @@ struct ScriptedAgent {
   std::function<void(v1::Event&)> tamper = [](v1::Event& /*event*/) {};
   // Each upload breaks off after so many bytes.
   uint64_t upload_lasts = UINT64_MAX;
+  // An upload that breaks off nowhere takes so much at each poll.
+  uint64_t bytes_a_poll = UINT64_MAX;
   // No upload ever ends.
   bool disk_hangs = false;
   // So many uploads are refused for their digest.

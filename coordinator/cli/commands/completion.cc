@@ -91,7 +91,8 @@ class Offer {
     }
     if (kind == "HOST") text_ += ":hosts\n";
     if (kind == "DIR" || kind == "DATA") text_ += ":folders\n";
-    if (kind == "FILE" || kind == "PATH" || kind == "SUITE" || kind == "MODEL")
+    if (kind == "FILE" || kind == "PATH" || kind == "SUITE" ||
+        kind == "MODEL" || kind == "GGUF")
       text_ += ":files\n";
   }
 
