@@ -63,7 +63,12 @@ def test_streams_run_at_once_and_a_slow_one_drops_frames(ml_lab):
     # A busy machine can only make them slower.
     metrics = cameras["metrics"]
     assert metrics["streams"] == 2 and 10 < metrics["stream_fps"] <= 20
-    assert 0.25 < metrics["dropped_frames"] < 0.6
+    # It may also start one late, which gives the other more frames.
+    fast, slow = cameras["rounds"][0]["streams"]
+    assert fast["dropped"] / fast["frames"] < slow["dropped"] / slow["frames"] > 0.5
+    assert metrics["dropped_frames"] == pytest.approx(
+        (fast["dropped"] + slow["dropped"]) / (fast["frames"] + slow["frames"])
+    )
     assert 2 * metrics["stream_fps"] < metrics["inferences_per_s"] <= 70
     assert metrics["period_s"] == pytest.approx(1 / metrics["inferences_per_s"])
     assert 30 < three["metrics"]["inferences_per_s"] <= 60
