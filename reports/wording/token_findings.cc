@@ -1,4 +1,5 @@
 // The findings of sentences.h that tell of language models.
+#include <cmath>
 #include <string>
 
 #include "absl/strings/ascii.h"
@@ -39,7 +40,7 @@ std::string ReachText(const model::Report& report,
     case model::Reach::kAtLimit:
       return allowed + "; more cores will not help, but a smaller file will.";
     case model::Reach::kFarBelow:
-      return allowed + "; memory is not what holds it back.";
+      return allowed + "; the memory's speed is not what holds it back.";
     case model::Reach::kMayBeCached:
       return probed +
              "; but so small a model may sit in a cache, where the limit is "
@@ -60,6 +61,17 @@ std::string ReachText(const model::Report& report,
          (ceiling.more_threads
               ? "."
               : "; the run cannot tell whether more cores would help.");
+}
+
+std::string FaultsText(const model::LanguageFigures& figures) {
+  if (figures.major_faults < 1) return "";
+  return StrCat(" A token waited for storage ",
+                measure::GroupedNumber(std::round(figures.major_faults)),
+                " times",
+                figures.swapped_bytes > 0
+                    ? StrCat(", and ", FormatBytes(figures.swapped_bytes),
+                             " was in swap.")
+                    : ".");
 }
 
 std::string SlowingText(const model::Report& report,
@@ -113,8 +125,9 @@ std::string TokenFindingText(const model::Report& report,
         ShortNumber(ceiling.bytes / 1e9 /
                     report.MeasurementAt(ceiling.result).time.value),
         " GB/s. A `bandwidth` case with ",
-        ceiling.reach == model::Reach::kNoGpuProbe ? "backend = \"cuda\""
-                                                   : "threads = \"all\"",
+        ceiling.reach == model::Reach::kNoGpuProbe
+            ? "backend = \"cuda\", on an NVIDIA GPU,"
+            : "threads = \"all\"",
         " would show how much of the memory's speed that is.");
   }
   if (ceiling.more_threads) {
@@ -147,20 +160,15 @@ std::string TokenFindingText(const model::Report& report,
   const model::KnownCaveats& caveats = measured.known_caveats;
   switch (trap.kind) {
     case model::Trap::kSwapping:
-      return AsSentence(*caveats.swapping) +
-             " The rate is then that of the storage: choose a smaller file or "
-             "less depth, or stop other programs.";
+      return AsSentence(*caveats.swapping) + FaultsText(*measured.language);
     case model::Trap::kLayersOnCpu:
       return AsSentence(*caveats.gpu_unused) +
              (measured.language->share_on_gpu > 0
-                  ? " Every token waits for the layers on the CPU: raise "
-                    "`gpu_layers`, or choose a file that fits the GPU."
-                  : " Check `gpu_layers`, and that the server was built for "
-                    "this GPU.");
+                  ? " Every token waits for the layers on the CPU."
+                  : "");
     case model::Trap::kPlainBuild:
       return AsSentence(*caveats.vector_instructions) +
-             " These figures are the build's, not the board's best: build the "
-             "server on the board.";
+             " Until then the figures are the build's, not the board's best.";
     case model::Trap::kThrottling:
     case model::Trap::kSlowing:
       break;

@@ -182,7 +182,9 @@ std::string WarningDetail(const model::Report& report,
                         ShortNumber(load.arrivals->rate), " a second");
   }
   if (warning.kind == model::WarningKind::kImprecise)
-    return HalfWidthText(result.measurement->time);
+    return HalfWidthText(result.measurement->language
+                             ? result.measurement->language->decode_per_s
+                             : result.measurement->time);
   return std::get<std::string>(warning.evidence);
 }
 

@@ -118,6 +118,15 @@ TEST_F(LanguageTest, FiguresHaveIntervalsOverRounds) {
                             "±[0-9.]+% +1.00 GiB +100 ms +3.00 s\n"));
 }
 
+TEST_F(LanguageTest, AnUnfinishedResultShowsItsFiguresSoFar) {
+  Answer(Board("pi"), Case(), 0.1);
+  Finish(*run_.mutable_devices(0), "Tiny-1B Q8_0", v1::CASE_CANCELLED, "stop");
+  Summarize();
+  EXPECT_THAT(Rendered("text"),
+              AllOf(ContainsRegex("pi +10.0 ±[^\n]* cancelled "),
+                    Not(HasSubstr("generates"))));
+}
+
 TEST_F(LanguageTest, PercentilesAreOfGapsAndP99NeedsAThousand) {
   const Rounds rounds = Answer(Board("pi"), Case(), 0.1);
   EXPECT_FALSE(measure::PercentileOf(Summarize().MeasurementAt(0), 99));
@@ -174,8 +183,9 @@ TEST_F(LanguageTest, AQuantisationShowsWhatItPaidAgainstTheWidest) {
               HasSubstr("same likeliest token at 48 of 64 places, and "
                         "probabilities that overlap 95.0%"));
   const advice::Opening opening = advice::OpeningOf(report_);
-  EXPECT_THAT(opening.answer,
-              StartsWith("Tiny-1B Q4_0 generates 20.0 tokens a second on pi"));
+  EXPECT_THAT(
+      opening.answer,
+      StartsWith("Tiny-1B generates 20.0 tokens a second on pi with Q4_0"));
   EXPECT_THAT(opening.grounds.at(0),
               StartsWith("Against the widest file, F16, which generates 5.00 "
                          "there, it has the same likeliest token at 48 of 64"));
@@ -296,7 +306,8 @@ TEST_F(LanguageTest, MoreCoresAreRuledOutOnlyWhereThatIsEarned) {
   };
   EXPECT_THAT(
       ceiling(1e9, 0.5, 4),
-      HasSubstr("20% of what this board's memory allows; memory is not"));
+      HasSubstr(
+          "20% of what this board's memory allows; the memory's speed is not"));
   EXPECT_THAT(ceiling(1e9, 0.16, 4),
               HasSubstr("cannot tell whether more cores"));
   EXPECT_THAT(ceiling(1e9, 0.09, 4),
@@ -304,6 +315,15 @@ TEST_F(LanguageTest, MoreCoresAreRuledOutOnlyWhereThatIsEarned) {
   EXPECT_THAT(ceiling(1e9, 0.05, 4), HasSubstr("the probe fell short"));
   EXPECT_THAT(ceiling(2.4e7, 0.005, 4), HasSubstr("may sit in a cache"));
   EXPECT_THAT(ceiling(1e9, 0.125, 1), HasSubstr("the probe left cores idle"));
+}
+
+TEST_F(LanguageTest, ANoisyProbeEarnsNoVerdict) {
+  v1::DeviceRecord& pi = Board("pi");
+  Answer(pi, Case(), 0.125);
+  AddOk(pi, Probe().id(), {0.0192, 0.008, 0.04, 0.01, 0.03, 0.018, 0.021});
+  EXPECT_THAT(
+      Ceiling(),
+      HasSubstr("81% of what this board's memory allows; the run cannot tell"));
 }
 
 TEST_F(LanguageTest, ThreadsThatDidHelpOutweighTheProbe) {
@@ -327,7 +347,7 @@ TEST_F(LanguageTest, EachLayerIsHeldAgainstItsOwnProcessorsProbe) {
               HasSubstr("A `bandwidth` case with threads = \"all\""));
   Move(orin, Probe(), 10);
   Offload(rounds, 20);
-  EXPECT_THAT(Ceiling(), HasSubstr("with backend = \"cuda\" would show"));
+  EXPECT_THAT(Ceiling(), HasSubstr("with backend = \"cuda\""));
   Move(orin, Probe("cuda"), 40);
   EXPECT_THAT(Ceiling(), HasSubstr("25% of what the GPU's memory allows"));
   // Half at 10 GB/s and half at 40 make 16.
@@ -344,12 +364,13 @@ TEST_F(LanguageTest, ATrapThatRepeatsAcrossDevicesIsSaidOnce) {
       if (*name == 'a') continue;
       caveats["gpu_unused"] = "8 of 20 layers are on the CPU";
       caveats["swapping"] = "it swaps";
+      (*round->mutable_counters())["major_faults"] = 1200;
       Offload({round}, 12);
     }
   }
   EXPECT_THAT(
       Told<model::TokenTrap>(),
-      ElementsAre(StartsWith("It swaps."),
+      ElementsAre("It swaps. A token waited for storage 1,200 times.",
                   StartsWith("8 of 20 layers are on the CPU. Every token"),
                   AllOf(StartsWith("The build ignores AVX2."),
                         HasSubstr("for 1 other device"))));
@@ -422,7 +443,7 @@ TEST_F(LanguageTest, TheProbeThatRidesAlongDecidesNothing) {
   const advice::Opening opening = advice::OpeningOf(report_);
   EXPECT_THAT(opening.answer,
               StartsWith("Tiny-1B Q8_0 generates 20.0 tokens a second on orin, "
-                         "with the first after 800 ms: 4.00× faster than the "
+                         "the first after 800 ms: 4.00× faster than the "
                          "5.00 on pi (95% interval"));
   EXPECT_THAT(opening.grounds, IsEmpty());
   EXPECT_THAT(text::RenderSummary(report_, false),

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "reports/analysis/compare/comparisons.h"
+#include "reports/analysis/compare/score.h"
 #include "reports/analysis/compare/variants.h"
 #include "reports/analysis/explain/crossover.h"
 #include "reports/analysis/explain/probes.h"
@@ -113,20 +114,18 @@ std::optional<model::Comparison> WithMoreThreads(const model::Report& report,
   return best;
 }
 
+// `share` is the limit's fraction, with the noise of the model and the probes.
 model::Reach ReachOf(const model::Report& report,
-                     const model::TokenCeiling& ceiling, bool whole_board) {
-  const double fraction = ceiling.limit->fraction();
-  const stats::Estimate& time = report.MeasurementAt(ceiling.result).time;
-  if (!whole_board) return model::Reach::kFewProbeThreads;
-  if (fraction < kFarBelowCeiling) return model::Reach::kFarBelow;
+                     const model::TokenCeiling& ceiling,
+                     const stats::Estimate& share) {
+  const std::optional<stats::Interval>& ends = share.interval;
+  if (ends && ends->high < kFarBelowCeiling) return model::Reach::kFarBelow;
   // The probe's arrays are taken to be beyond the caches, and nothing smaller.
   if (2 * ceiling.bytes <= report.CaseAt(ceiling.limit->probe).work().bytes())
     return model::Reach::kMayBeCached;
-  if (fraction > kMostByReading) return model::Reach::kBeyondProbe;
-  const bool surely =
-      time.interval &&
-      fraction * time.value / time.interval->high >= kSurelyNearCeiling;
-  return fraction >= kAtCeiling && surely && !ceiling.more_threads
+  if (share.value > kMostByReading) return model::Reach::kBeyondProbe;
+  return share.value >= kAtCeiling && ends && ends->low >= kSurelyNearCeiling &&
+                 !ceiling.more_threads
              ? model::Reach::kAtLimit
              : model::Reach::kUnclear;
 }
@@ -156,7 +155,14 @@ model::TokenCeiling CeilingOf(const model::Report& report, size_t result) {
   }
   ceiling.limit = {model::Cause::kMemory, probe,
                    ceiling.bytes / measured.time.value, 1 / s_per_byte};
-  ceiling.reach = ReachOf(report, ceiling, whole_board);
+  // The main probe's noise stands for both.
+  const stats::Estimate ratio = stats::EstimateUnpairedRatio(
+      report.MeasurementAt(probe).time, measured.time);
+  ceiling.reach =
+      whole_board ? ReachOf(report, ceiling,
+                            compare::Scaled(
+                                ratio, ceiling.limit->fraction() / ratio.value))
+                  : model::Reach::kFewProbeThreads;
   return ceiling;
 }
 

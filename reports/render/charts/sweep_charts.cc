@@ -188,7 +188,10 @@ void AddVariants(const model::Report& report, const Subject& subject,
 std::optional<Chart> TokenChart(const model::Report& report,
                                 const model::SizeSweep& sweep) {
   std::vector<explain::Curve> curves;
-  for (const size_t device : DevicesByScore(report))
+  std::vector<size_t> devices = DevicesByScore(report);
+  // A few keep the colours that they have in other charts.
+  if (devices.size() <= kSeriesStyles) std::ranges::sort(devices);
+  for (const size_t device : devices)
     std::ranges::move(explain::CurvesOf(report, sweep, device),
                       std::back_inserter(curves));
   if (curves.empty()) return std::nullopt;
@@ -226,11 +229,11 @@ std::optional<Chart> TokenChart(const model::Report& report,
                          .scale = Scale::kLinear,
                          .ticks = {sizes.begin(), sizes.end()}},
                    .panels = {std::move(rates), std::move(waits)},
-                   .panel_height = 120},
+                   .panel_height = 145},
               {.kind = "sweep",
                .title = absl::StrCat(lineup_of(curves[0].begin()->second).name,
                                      " by ", sweep.param),
-               .note = absl::StrCat("The lower axis is logarithmic.",
+               .note = absl::StrCat("The times are on a logarithmic axis.",
                                     left_out > 0
                                         ? absl::StrCat(" There is no room for ",
                                                        left_out, " more.")

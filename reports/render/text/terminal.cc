@@ -75,7 +75,16 @@ std::string Verdicts(const model::Report& report, bool colour) {
 std::string Tokens(const model::Report& report, bool colour) {
   std::vector<std::string> tables;
   for (wording::WordTable& table : language::FigureTables(report)) {
-    const wording::WordTable rest = CutToWidth(table, language::kNameColumns);
+    wording::WordTable rest = CutToWidth(table, language::kNameColumns);
+    // The last figure is in the findings too, and is not worth a table.
+    if (const auto filled = wording::FilledColumns(rest);
+        !rest.rows.empty() && std::ranges::none_of(filled, [&](size_t column) {
+          return column >= language::kNameColumns &&
+                 column + 1 < rest.header.size();
+        })) {
+      table.notes = std::move(rest.notes);
+      rest = {};
+    }
     tables.push_back(TitledTable(table, colour));
     if (!rest.rows.empty()) tables.push_back(TitledTable(rest, colour));
   }
@@ -240,9 +249,13 @@ std::string RenderTerminal(const model::Report& report, bool colour) {
                         failures, failures.empty() ? "" : "\n",
                         checklist::Answer(report), "\n");
   }
+  // A language model is tried on every back end, so some are always missing.
+
+  const std::string missing = Paragraphs(wording::MissingBackendLines(report));
+  const bool missing_first = !measure::IsAboutLanguage(report) ||
+                             language::RateSentences(report).empty();
   std::vector<std::string> sections = {
-      Heading(report) + Paragraphs(wording::MissingBackendLines(report)) +
-          Answer(report),
+      Heading(report) + (missing_first ? missing : "") + Answer(report),
       Verdicts(report, colour),
       Untitled(wording::RunsTable(report), colour),
       Tokens(report, colour),
@@ -256,13 +269,14 @@ std::string RenderTerminal(const model::Report& report, bool colour) {
       sections.push_back(TitledTable(table, colour));
     }
   }
-  sections.insert(sections.end(),
-                  {TitledTable(wording::CostliestLayersTable(report), colour),
-                   Untitled(wording::EnergyTable(report), colour),
-                   Paragraphs(wording::SustainedLines(report)),
-                   Metrics(report, colour), Findings(report, colour),
-                   Notices(wording::StatusNotices(report), colour),
-                   Notices(wording::WarningNotices(report), colour)});
+  sections.insert(
+      sections.end(),
+      {TitledTable(wording::CostliestLayersTable(report), colour),
+       Untitled(wording::EnergyTable(report), colour),
+       Paragraphs(wording::SustainedLines(report)), Metrics(report, colour),
+       Findings(report, colour), missing_first ? "" : missing,
+       Notices(wording::StatusNotices(report), colour),
+       Notices(wording::WarningNotices(report), colour)});
   std::erase(sections, "");
   return absl::StrJoin(sections, "\n");
 }

@@ -40,16 +40,17 @@ class Teller {
     const model::LanguageFigures& figures = FiguresOf(best_);
     const std::string& form = FormOf(best_);
     std::string text =
-        StrCat(lineup_.name, form.empty() ? "" : " ", form, " generates ",
+        StrCat(lineup_.name, " generates ",
                wording::ShortNumber(figures.decode_per_s.value),
-               " tokens a second on ", report_.results[best_].device);
+               " tokens a second on ", report_.results[best_].device,
+               form.empty() ? "" : " with ", form);
     const std::optional<size_t> rival = Rival();
     if (const auto& ends = figures.decode_per_s.interval; ends && !rival) {
       absl::StrAppend(&text, " (95% interval ", wording::ShortNumber(ends->low),
                       " – ", wording::ShortNumber(ends->high), ")");
     }
     if (figures.ttft_s)
-      absl::StrAppend(&text, ", with the first after ", WaitOf(best_));
+      absl::StrAppend(&text, ", the first after ", WaitOf(best_));
     if (rival) absl::StrAppend(&text, ": ", Standing(*rival));
     return text + (report_.MeasurementAt(best_).verified
                        ? "."

@@ -45,8 +45,23 @@ std::string TokensText(const v1::Case& spec) {
                       depth == "0" ? "" : " at " + depth);
 }
 
-std::vector<WordCell> FigureCells(const model::Measurement& measured,
+// Empty if all is well.
+WordCell StatusCell(const model::Result& result) {
+  if (compare::IsDisputed(result))
+    return {wording::WhyUnrankedText(*result.measurement), TextStyle::kBad};
+  if (result.status == v1::CASE_OK)
+    return result.measurement->verified
+               ? WordCell{}
+               : WordCell{"unverified", TextStyle::kWarning};
+  return {wording::StatusText(result.status), model::IsHarmless(result.status)
+                                                  ? TextStyle::kFaint
+                                                  : TextStyle::kBad};
+}
+
+std::vector<WordCell> FigureCells(const model::Result& result,
                                   const std::string& of_ceiling) {
+  if (!result.measurement) return {StatusCell(result)};
+  const model::Measurement& measured = *result.measurement;
   const model::LanguageFigures& figures = *measured.language;
   const auto& ttft = figures.ttft_s;
   const auto& memory = measured.peak_memory_bytes;
@@ -54,10 +69,9 @@ std::vector<WordCell> FigureCells(const model::Measurement& measured,
   return {
       RateCell(figures.decode_per_s),
       ttft ? WithSpread(FormatTime(Seconds(ttft->value)), *ttft) : WordCell{},
+      StatusCell(result),
       RateCell(figures.prefill_per_s),
-      figures.dispute
-          ? WordCell{wording::WhyUnrankedText(measured), TextStyle::kBad}
-          : WordCell{wording::WidestAgreementText(figures)},
+      {wording::WidestAgreementText(figures)},
       {memory ? FormatBytes(static_cast<double>(*memory)) : ""},
       {energy ? wording::InJoules(FormatTime(Seconds(energy->joules.value)))
               : ""},
@@ -93,8 +107,8 @@ wording::WordTable TableOf(const model::Report& report, const Lineup& lineup,
       .title = one_work ? absl::StrCat(lineup.name, " (", first_work, ")")
                         : lineup.name,
       .header = {"form", "in+out", "device", "tokens/s", "first token",
-                 "prefill/s", "agreement", "memory", "energy", "p50", "p99",
-                 "load", "of limit"}};
+                 "status", "prefill/s", "agreement", "memory", "energy", "p50",
+                 "p99", "load", "of bandwidth"}};
   for (size_t i = kNameColumns; i < table.header.size(); ++i)
     table.numbers.push_back(i);
 
@@ -106,20 +120,14 @@ wording::WordTable TableOf(const model::Report& report, const Lineup& lineup,
           {one_work ? "" : TokensText(report.cases[i].spec)},
           {lineup.cases.size() == 1 || report.devices.size() > 1 ? result.device
                                                                  : ""}});
-      if (result.status == v1::CASE_OK) {
-        std::ranges::move(FigureCells(*result.measurement, shares[index]),
-                          std::back_inserter(row));
-      } else {
-        row.push_back({wording::StatusText(result.status),
-                       model::IsHarmless(result.status) ? TextStyle::kFaint
-                                                        : TextStyle::kBad});
-      }
+      std::ranges::move(FigureCells(result, shares[index]),
+                        std::back_inserter(row));
     }
   }
   return table;
 }
 
-std::string HowToRead(const model::Report& report, bool has_ceilings) {
+std::string HowToRead(const model::Report& report) {
   bool any = false;
   bool lacks_p99 = false;
   bool has_widest = false;
@@ -140,7 +148,7 @@ std::string HowToRead(const model::Report& report, bool has_ceilings) {
       has_widest ? " Agreement is with the widest file: the places with the "
                    "same likeliest token, and the overlap of probabilities."
                  : "",
-      has_ceilings ? " The limit is what the memory allows." : "",
+
       scopes.empty() ? "" : " Energy is a token's, for the ",
       absl::StrJoin(scopes, " or the "),
       scopes.empty()      ? ""
@@ -152,7 +160,7 @@ std::string HowToRead(const model::Report& report, bool has_ceilings) {
 
 std::vector<wording::WordTable> FigureTables(const model::Report& report) {
   std::map<size_t, std::string> shares = CeilingShares(report);
-  const std::string note = HowToRead(report, !shares.empty());
+  const std::string note = HowToRead(report);
   std::vector<wording::WordTable> tables;
   for (const Lineup& lineup : LineupsOf(report))
     tables.push_back(TableOf(report, lineup, shares));
