@@ -132,6 +132,27 @@ TEST_F(LoadTest, AGateDoesNotPassAVariantThatHidesBehindFewerStreams) {
   EXPECT_THAT(text::ChangesText(changes, false), HasSubstr("served 8 streams"));
 }
 
+TEST_F(LoadTest, SamplingForAP99IsNoRegressionOfAShortOperation) {
+  const auto outcome = [](double time_s) {
+    std::vector<gate::ObservedRun> runs;
+    for (const bool for_tail : {false, true}) {
+      v1::RunRecord run = EmptyRun();
+      v1::Settings& settings = *AddCase(run, "sum").mutable_settings();
+      if (for_tail) settings.set_needed_p99_s(1);
+      AddOk(AddDevice(run, "a"), "sum", Around(time_s * (for_tail ? 1.3 : 1)));
+      runs.push_back(
+          {run.plan(), {{"a", measure::Observe(run.plan(), run.devices(0))}}});
+    }
+    const auto no_past = [](const model::SeriesKey&) {
+      return std::vector<model::Observation>();
+    };
+    return gate::CompareRuns(runs[0], runs[1], no_past, {.fail_above = 0.05})
+        .outcome;
+  };
+  EXPECT_EQ(outcome(20e-6), model::GateOutcome::kUndecided);
+  EXPECT_EQ(outcome(20e-3), model::GateOutcome::kRegressed);
+}
+
 TEST_F(LoadTest, StreamsShareTheEnergyOfTheirTime) {
   Model("net");
   const Rounds rounds = AddOk(Board("a"), "net", Around(0.04));

@@ -20,6 +20,7 @@
 #include "reports/analysis/measure/observation.h"
 #include "reports/analysis/measure/work.h"
 #include "reports/model/report.h"
+#include "workloads/catalog/catalog.h"
 
 namespace boardbench::gate {
 namespace {
@@ -71,6 +72,24 @@ void NoteOtherWork(const v1::Case& before, const v1::Case& after,
     change.differences.push_back({model::FactKind::kInputs, "the work itself",
                                   measure::WorkText(before),
                                   measure::WorkText(after)});
+  }
+}
+
+// For a need's p99, short operations are timed singly or in smaller batches,
+// whose median is not that of the usual ones.
+void NoteOtherSampling(const v1::Case& before, const v1::Case& after,
+                       model::Change& change) {
+  constexpr double kLongestBatched = 200e-6;
+  const auto sampling = [](const v1::Case& spec) {
+    return spec.settings().has_needed_p99_s() ? "for a p99" : "as usual";
+  };
+  if (before.settings().has_needed_p99_s() !=
+          after.settings().has_needed_p99_s() &&
+      !catalog::IsCommand(after) &&
+      std::min(change.before.time->value, change.after.time->value) <
+          kLongestBatched) {
+    change.differences.push_back({model::FactKind::kSetting, "sampling",
+                                  sampling(before), sampling(after)});
   }
 }
 
@@ -238,6 +257,7 @@ model::Changes CompareRuns(const ObservedRun& before, const ObservedRun& after,
     const model::Observation& old = match.before.result->observation;
     const model::Observation& fresh = match.after.result->observation;
     match.change.differences = FindDifferences(old, fresh);
+    NoteOtherSampling(*match.before.spec, *match.after.spec, match.change);
     if (const auto reference = ReferenceRatio(old, fresh))
       match.change.reference_ratio = reference->value;
   }
