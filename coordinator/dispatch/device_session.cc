@@ -112,20 +112,28 @@ void DeviceSession::OnDescribed(const v1::DescribeResponse& description) {
   may_have_job_ ? Follow() : Offer();
 }
 
+v1::Job DeviceSession::OwnJob() const {
+  v1::Job job = plan::JobFor(context_.job, device_, facts_.architecture());
+  plan::RefuseBeyondMemory(facts_, job);
+  for (const std::string& why : no_room_) plan::RefuseLargestModel(why, job);
+  return job;
+}
+
 // The agent is not known to have the job.
 void DeviceSession::Offer() {
   if (cancelling_)
     return GiveUp(v1::CASE_CANCELLED,
                   "the run was cancelled before the device had the job");
-  offered_ = plan::JobFor(context_.job, device_, facts_.architecture());
-  plan::RefuseBeyondMemory(facts_, offered_);
-  files_.Start(*client_, offered_);
+  no_room_.clear();
+  files_.Start(*client_, OwnJob());
 }
 
 void DeviceSession::OnFilesSent(const absl::Status& status) {
-  if (absl::IsResourceExhausted(status) &&
-      plan::RefuseLargestModel(std::string(status.message()), offered_))
-    return files_.Start(*client_, offered_);
+  if (absl::IsResourceExhausted(status)) {
+    v1::Job job = OwnJob();
+    if (plan::RefuseLargestModel(no_room_.emplace_back(status.message()), job))
+      return files_.Start(*client_, job);
+  }
   status.ok() ? Submit() : Fail(status);
 }
 
@@ -133,7 +141,7 @@ void DeviceSession::Submit() {
   if (!may_have_job_ && PastDeadline() >= Seconds::zero())
     return EnforceDeadline();
   may_have_job_ = true;
-  client_->Submit(std::exchange(offered_, {}), context_.rules.spent(),
+  client_->Submit(OwnJob(), context_.rules.spent(),
                   [this](const absl::Status& status) { OnSubmitted(status); });
 }
 

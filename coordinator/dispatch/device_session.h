@@ -8,6 +8,7 @@
 #include <optional>
 #include <random>
 #include <string>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "common/base/clock.h"
@@ -90,6 +91,8 @@ class DeviceSession {
  private:
   void Disconnect();
   void OnDescribed(const v1::DescribeResponse& description);
+  // Made anew each time, as a fleet's copies may not fit in memory together.
+  v1::Job OwnJob() const;
   void Offer();
   void OnFilesSent(const absl::Status& status);
   void Submit();
@@ -122,8 +125,8 @@ class DeviceSession {
 
   // Empty unless the job depends on them.
   v1::DeviceFacts facts_;
-  // From the offer until the agent has it: the device's own job.
-  v1::Job offered_;
+  // Each time that the agent had no room for the files, a model gave way.
+  std::vector<std::string> no_room_;
   // Those that its own cases need.
   Secrets secrets_;
 
