@@ -27,7 +27,12 @@ def peak_mb(pid: int) -> float:
 
 def send(agent: RunningAgent, model: Path) -> float:
     """Gives the coordinator's peak, as it stood at most 10 ms before its end."""
-    command = [agent.build / "bin/boardbench", "run", model, "--set=backend=llamacpp"]
+    command: list[str | Path] = [
+        agent.build / "bin/boardbench",
+        "run",
+        model,
+        "--set=backend=llamacpp",
+    ]
     command += ["--lab", agent.folder / "lab", "--out", agent.folder]
     peak = 0.0
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as run:

@@ -161,7 +161,7 @@ def test_requests_past_a_limit_are_refused_and_the_agent_serves_on(lab):
     assert "1 to 10000 cases" in submit(id="j", cases=[{}] * 10_001)
     assert "a job's id must be" in submit(id="../../outside", reserve_s=1)
     assert "hexadecimal" in upload(sha256="../outside", size_bytes=1)
-    assert "at most 8" in upload(sha256="0" * 64, size_bytes=(8 << 30) + 1)
+    assert "at most 512" in upload(sha256="0" * 64, size_bytes=(512 << 30) + 1)
     assert not list(lab.root.rglob("outside*"))
     for number in range(64):
         assert submit(id=f"j{number}", owner=f"user{number}", reserve_s=60) is None

@@ -36,10 +36,10 @@ class RunCommand final : public cli::LabCommand {
                    "Pair each case with itself as that commit has its files, "
                    "and gate it [at 5%]")
         ->check(cli::NotEmpty("needs a commit, such as origin/main"));
-    cli::AddOption(
-        command, "--need", "KEY=VALUE", options_.need,
-        "Say which board to buy for this: fps, streams, p99, accuracy, watts, "
-        "memory, price, quantity or currency; may be repeated");
+    cli::AddOption(command, "--need", "KEY=VALUE", options_.need,
+                   "Say which board to buy for this: fps, streams, p99, "
+                   "accuracy, tokens_per_s, ttft, watts, "
+                   "memory, price, quantity or currency; may be repeated");
     cli::AddFollowFlags(command, options_);
     AddProgramFlags(command);
   }
