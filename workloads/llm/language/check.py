@@ -86,7 +86,7 @@ def check_guesses(guesses: List[Guess], reference: Reference) -> List[float]:
     limit = LIMIT if len(distances) > 2 * FEW_PLACES else LIMIT_OF_FEW
     if sum(distances) > limit * len(distances):
         raise Wrong(
-            f"its probabilities are {sum(distances) / len(distances):.0%} off those of the same "
+            f"its probabilities are {sum(distances) / len(distances):.1%} off those of the same "
             f"file on the plain CPU path, and {limit:.0%} is allowed; {ADVICE}"
         )
     return distances
