@@ -90,6 +90,9 @@ class LanguageNeedTest : public CamerasTest {
     run_ = EmptyRun();
     File("chat", precision);
     Answer(Board("pi"), "chat", tokens_per_s, ttft_s, bytes);
+    // Too few rounds to judge, so it would leave a gate undecided.
+    AddCase(run_, "bandwidth");
+    AddOk(*run_.mutable_devices(0), "bandwidth", {0.01});
     return {run_.plan(),
             {{"pi", measure::Observe(run_.plan(), run_.devices(0))}}};
   }

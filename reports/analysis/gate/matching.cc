@@ -17,6 +17,7 @@
 #include "reports/analysis/gate/shift.h"
 #include "reports/analysis/layers/breakdown.h"
 #include "reports/analysis/layers/gap.h"
+#include "reports/analysis/measure/language.h"
 #include "reports/analysis/measure/observation.h"
 #include "reports/analysis/measure/work.h"
 #include "reports/model/report.h"
@@ -30,6 +31,12 @@ model::Change ChangeOf(const std::string& device, const v1::Case& spec) {
           .case_id = spec.id(),
           .name = spec.name(),
           .label = measure::LabelOf(spec)};
+}
+
+// It is there to explain a language model's rate, and is no work of the user's.
+bool RidesAlong(const v1::Job& job, const v1::Case& spec) {
+  return catalog::RoleOf(spec) == catalog::WorkloadRole::kBandwidthProbe &&
+         std::ranges::any_of(job.cases(), measure::IsLanguageModel);
 }
 
 bool IsWorthListing(const model::Change& change) {
@@ -124,6 +131,7 @@ class Matches {
     const auto& cases = run.plan.job().cases();
     for (const auto& [name, results] : run.devices) {
       for (int i = 0; i < cases.size(); ++i) {
+        if (RidesAlong(run.plan.job(), cases[i])) continue;
         Match& match = Of(name, cases[i]);
         match.change.*side = SideOf(results[i]);
         match.*half = {&cases[i], &results[i]};
@@ -165,7 +173,8 @@ std::vector<std::string> UnpairedIn(const v1::Job& job) {
     old_ids.insert(spec.against_case_id());
   std::vector<std::string> labels;
   for (const v1::Case& spec : job.cases()) {
-    if (spec.against_case_id().empty() && !old_ids.contains(spec.id()))
+    if (spec.against_case_id().empty() && !old_ids.contains(spec.id()) &&
+        !RidesAlong(job, spec))
       labels.push_back(measure::LabelOf(spec));
   }
   return labels;
