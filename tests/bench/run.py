@@ -22,6 +22,7 @@ import deploy_time
 import gate_live
 import idle_agent
 import language_models
+import large_file
 import layer_times
 import many_agents
 import many_files
@@ -58,6 +59,7 @@ PEERS = {
     "many-agents": many_agents.compare,
     "many-files": many_files.compare,
     "many-images": many_images.compare,
+    "large-file": large_file.compare,
     "report": report_scale.compare,
     "store": store_scale.compare,
 }
