@@ -40,6 +40,7 @@ boardbench_folder(coordinator/store USES coordinator/fleet reports/analysis/meas
   LIBRARIES ${SQLITECPP_LIBRARY} SQLite::SQLite3)
 boardbench_embed(coordinator_store store/schema.sql kSchema)
 boardbench_embed(coordinator_store store/schema_2.sql kSchema2)
+boardbench_embed(coordinator_store store/schema_3.sql kSchema3)
 boardbench_folder(coordinator/results USES reports/render/document)
 
 boardbench_folder(coordinator/ssh COLD USES coordinator/console coordinator/fleet)

@@ -55,7 +55,9 @@ class SeriesReader {
         rows_(database,
               "SELECT run, label, status, workload_version, input_digest, "
               "rounds, median_s, low_s, high_s, reference_s, reference_low_s, "
-              "reference_high_s, fast_s, reference_fast_s FROM observations "
+              "reference_high_s, fast_s, reference_fast_s, max_streams, "
+              "model_file, ttft_s, ttft_low_s, ttft_high_s, memory_bytes "
+              "FROM observations "
               "WHERE device = ? AND case_id = ? "
               "AND (started_unix_s, run) <= (?, ?) "
               "ORDER BY started_unix_s DESC, run DESC LIMIT ?"),
@@ -81,6 +83,13 @@ class SeriesReader {
            .reference = ReadEstimate(rows_, 9),
            .fastest_s = ReadNumber(rows_, 12),
            .fastest_reference_s = ReadNumber(rows_, 13)});
+      model::Observation& seen = series.observations.back();
+      if (!rows_.isColumnNull(14))
+        seen.max_streams = rows_.getColumn(14).getUInt();
+      if (!rows_.isColumnNull(15)) {
+        seen.language = {rows_.getColumn(15).getString(),
+                         ReadEstimate(rows_, 16), ReadNumber(rows_, 19)};
+      }
     }
     std::reverse(series.observations.begin(), series.observations.end());
     return series;
@@ -120,7 +129,8 @@ void RecordObservations(SQLite::Database& database, const std::string& run_id) {
   SQLite::Statement insert(
       database,
       "INSERT OR REPLACE INTO observations "
-      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, ?, NULL)");
+      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, ?, NULL, "
+      "?, ?, ?, ?, ?, ?)");
   SQLite::Statement describe(database,
                              "UPDATE jobs SET facts = ?, reference_version = ? "
                              "WHERE run_id = ? AND device = ?");
@@ -139,6 +149,10 @@ void RecordObservations(SQLite::Database& database, const std::string& run_id) {
           PartOf(seen.time, &stats::Estimate::interval);
       const std::optional<stats::Interval> reference =
           PartOf(seen.reference, &stats::Estimate::interval);
+      const auto language =
+          seen.language.value_or(model::LanguageObservation());
+      const std::optional<stats::Interval> ttft =
+          PartOf(language.ttft_s, &stats::Estimate::interval);
       sql::With(insert, device.name(), spec.id(), plan.started_unix_s(), run,
                 measure::LabelOf(spec), static_cast<int>(seen.status),
                 seen.workload_version, seen.input_digest,
@@ -149,7 +163,12 @@ void RecordObservations(SQLite::Database& database, const std::string& run_id) {
                 PartOf(seen.reference, &stats::Estimate::value),
                 PartOf(reference, &stats::Interval::low),
                 PartOf(reference, &stats::Interval::high), seen.fastest_s,
-                seen.fastest_reference_s)
+                seen.fastest_reference_s,
+                std::optional<int64_t>(seen.max_streams),
+                PartOf(seen.language, &model::LanguageObservation::file),
+                PartOf(language.ttft_s, &stats::Estimate::value),
+                PartOf(ttft, &stats::Interval::low),
+                PartOf(ttft, &stats::Interval::high), language.memory_bytes)
           .exec();
     }
     if (results.empty()) continue;

@@ -18,12 +18,13 @@
 namespace boardbench::embedded {
 extern const std::string_view kSchema;
 extern const std::string_view kSchema2;
+extern const std::string_view kSchema3;
 }  // namespace boardbench::embedded
 
 namespace boardbench::store {
 namespace {
 
-constexpr int kSchemaVersion = 2;
+constexpr int kSchemaVersion = 3;
 // Longer than it takes another coordinator to import or delete a large run.
 constexpr int kBusyTimeoutMs = 300'000;
 
@@ -60,7 +61,8 @@ absl::Status Migrate(SQLite::Database& database) {
     const int version = SchemaVersion(database);
     if (version >= kSchemaVersion) return;
     if (version < 1) database.exec(std::string(embedded::kSchema));
-    database.exec(std::string(embedded::kSchema2));
+    if (version < 2) database.exec(std::string(embedded::kSchema2));
+    database.exec(std::string(embedded::kSchema3));
     SQLite::Statement finished = sql::Query(
         database, "SELECT id FROM runs WHERE finished_unix_s IS NOT NULL");
     while (finished.executeStep())

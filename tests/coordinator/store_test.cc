@@ -72,6 +72,38 @@ TEST_F(StoreTest, ASeriesIsInOrderOfDateAndEndsWhereItIsTold) {
   EXPECT_THAT(times, ElementsAre(2, 3));
 }
 
+TEST_F(StoreTest, ASeriesKeepsASearchsSizeAndALanguageModelsFigures) {
+  v1::RunRecord run = EmptyRun();
+  run.set_finished_unix_s(1);
+  AddCase(run, "search");
+  v1::Task& task = *AddCase(run, "chat").mutable_task();
+  task.mutable_language();
+  task.set_precision("Q8_0");
+  task.set_model_sha256("0123456789");
+  v1::DeviceRecord& device = AddDevice(run, "nano");
+  for (v1::Round* round : AddOk(device, "search", Around(1))) {
+    round->add_streams()->set_frames(1);
+    (*round->mutable_metrics())["max_streams"] = 1;
+  }
+  for (v1::Round* round : AddOk(device, "chat", Around(1))) {
+    round->set_peak_memory_bytes(500);
+    (*round->mutable_metrics())["ttft_s"] = 2;
+  }
+  ASSERT_OK(
+      store_.writer().ImportRun({run, [&](size_t) { return run.devices(0); }}));
+  ASSERT_OK_AND_ASSIGN(
+      const std::vector<model::Series> series,
+      store_.series().LoadSeries({{"nano", "search"}, {"nano", "chat"}},
+                                 {.most = 1}));
+  EXPECT_EQ(series[0].observations[0].max_streams, 1);
+  EXPECT_FALSE(series[0].observations[0].language);
+  const model::LanguageObservation chat =
+      series[1].observations[0].language.value();
+  EXPECT_EQ(chat.file, "Q8_0 01234567");
+  EXPECT_EQ(chat.ttft_s->interval->high, 2);
+  EXPECT_EQ(chat.memory_bytes, 500);
+}
+
 TEST_F(StoreTest, ARunIsKeptIfAnyRuleSpeaksForIt) {
   Put("oldest", 1);
   Put("labelled", 2, "v1");

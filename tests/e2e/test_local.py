@@ -73,7 +73,7 @@ def test_stored_runs_are_listed_and_render_as_they_did(lab):
 def test_a_store_from_a_newer_release_is_refused_untouched(lab):
     lab.run(TINY_SUITE)
     with contextlib.closing(sqlite3.connect(lab.dir / "results.db")) as store:
-        assert store.execute("PRAGMA user_version").fetchone() == (2,)
+        assert store.execute("PRAGMA user_version").fetchone() == (3,)
         store.execute("PRAGMA user_version = 99")
     before = (lab.dir / "results.db").read_bytes()
     assert "upgrade boardbench" in lab.run(TINY_SUITE, code=1).stderr

@@ -71,7 +71,7 @@ def test_a_store_of_schema_1_is_migrated_and_gains_its_history(lab):
     (history,) = json.loads(lab.call("history", "--json").stdout)["history"]
     assert [one["median_s"] for one in history["runs"]] == [run.results[0]["median_s"]]
     assert json.loads(lab.call("report", "--format", "json").stdout) == run.json
-    assert query(store, "PRAGMA user_version") == [(2,)]
+    assert query(store, "PRAGMA user_version") == [(3,)]
     assert "Deleted 1 run" in lab.call("prune", "latest").stdout
 
 
