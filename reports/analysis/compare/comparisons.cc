@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "common/stats/paired_change.h"
 #include "reports/analysis/compare/fairness.h"
 #include "reports/analysis/compare/luck.h"
 
@@ -73,6 +74,25 @@ std::optional<stats::Estimate> RatioByBlock(const model::Result& result,
   }
   if (numerator.empty()) return std::nullopt;
   return stats::EstimatePairedRatio(numerator, denominator);
+}
+
+// A gated pair ran until the gate could tell, and only the gate's interval
+// allows for that. With another, the report might call a regression a tie.
+stats::Estimate RatioAsGated(const model::Result& fresh,
+                             const model::Result& old,
+                             const v1::Question& question) {
+  stats::Evidence before;
+  stats::Evidence after;
+  for (const auto& [ours, theirs] :
+       MatchBlocks(BlocksOf(fresh), BlocksOf(old))) {
+    after.rounds.push_back(fresh.round_medians[ours]);
+    after.cpu_s.push_back(fresh.round_times[ours].cpu_s);
+    before.rounds.push_back(old.round_medians[theirs]);
+    before.cpu_s.push_back(old.round_times[theirs].cpu_s);
+  }
+  const double chance =
+      stats::kFalseAlarms / std::max(question.comparisons(), 1U);
+  return stats::PairedTimeChange(before, after, chance).ratio;
 }
 
 // A suite that sets a new variant against an old one asks for their ratio.
@@ -170,7 +190,12 @@ std::optional<model::Comparison> Compare(const model::Report& report,
         report.CaseAt(index).has_task() || report.CaseAt(baseline).has_task();
     if (has_model && !MayHaveRatio(report, index, baseline))
       return std::nullopt;
-    const auto ratio = RatioByBlock(ours, theirs, timing);
+    auto ratio = RatioByBlock(ours, theirs, timing);
+    const v1::Case& spec = report.CaseAt(index);
+    if (ratio && timing == model::Timing::kSteady &&
+        spec.settings().has_question() &&
+        spec.against_case_id() == report.CaseAt(baseline).id())
+      ratio = RatioAsGated(ours, theirs, spec.settings().question());
     return ratio ? std::optional(Judge(baseline, *ratio)) : std::nullopt;
   }
   if (ours.measurement->input_digest != theirs.measurement->input_digest ||

@@ -15,6 +15,7 @@
 #include "reports/analysis/measure/ailments.h"
 #include "reports/analysis/measure/board_state.h"
 #include "reports/analysis/measure/case_rounds.h"
+#include "reports/analysis/measure/load.h"
 #include "reports/analysis/measure/measurement.h"
 #include "reports/analysis/measure/round_keys.h"
 #include "workloads/command/rules.h"
@@ -63,7 +64,8 @@ void AddFigures(const model::Rounds::List& rounds, const v1::Case& spec,
   if (!trusted || rounds.empty()) return;
   result.measurement = Measure(rounds, result.round_medians, spec);
   result.measurement->board =
-      SummarizeBoard(rounds, spec.settings().has_duration_s());
+      SummarizeBoard(std::span(rounds).subspan(RoundsAtEarlierNumbers(rounds)),
+                     spec.settings().has_duration_s());
   const auto specs = command::MetricSpecs(catalog::Params(spec.params()));
   for (model::Metric& metric : result.measurement->metrics) {
     const auto own = specs.find(metric.name);
