@@ -11,7 +11,7 @@
 #include "reports/analysis/compare/comparisons.h"
 #include "reports/analysis/compare/odd_boards.h"
 #include "reports/analysis/compare/score.h"
-#include "reports/analysis/measure/language.h"
+#include "reports/analysis/measure/measurement.h"
 #include "reports/wording/variant_text.h"
 #include "reports/wording/wording.h"
 

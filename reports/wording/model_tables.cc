@@ -13,7 +13,6 @@
 #include "reports/analysis/compare/comparisons.h"
 #include "reports/analysis/compare/tasks.h"
 #include "reports/analysis/layers/breakdown.h"
-#include "reports/analysis/measure/language.h"
 #include "reports/analysis/measure/measurement.h"
 #include "reports/analysis/measure/work.h"
 #include "reports/wording/fairness_text.h"

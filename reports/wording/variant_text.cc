@@ -10,7 +10,7 @@
 #include "reports/analysis/compare/odd_boards.h"
 #include "reports/analysis/compare/score.h"
 #include "reports/analysis/compare/tasks.h"
-#include "reports/analysis/measure/language.h"
+#include "reports/analysis/measure/measurement.h"
 #include "reports/wording/fairness_text.h"
 #include "reports/wording/fleet_text.h"
 #include "reports/wording/wording.h"

@@ -14,7 +14,7 @@
 #include "reports/analysis/compare/comparisons.h"
 #include "reports/analysis/compare/guesses.h"
 #include "reports/analysis/compare/luck.h"
-#include "reports/analysis/measure/language.h"
+#include "reports/analysis/measure/measurement.h"
 #include "reports/analysis/measure/work.h"
 #include "workloads/catalog/catalog.h"
 #include "workloads/inference/runtime.h"

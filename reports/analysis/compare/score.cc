@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "reports/analysis/compare/comparisons.h"
-#include "reports/analysis/measure/language.h"
+#include "reports/analysis/measure/measurement.h"
 #include "workloads/catalog/catalog.h"
 
 namespace boardbench::compare {

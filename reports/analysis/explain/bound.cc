@@ -9,7 +9,6 @@
 
 #include "reports/analysis/compare/comparisons.h"
 #include "reports/analysis/explain/probes.h"
-#include "reports/analysis/measure/language.h"
 #include "reports/analysis/measure/measurement.h"
 #include "reports/analysis/measure/work.h"
 #include "workloads/catalog/catalog.h"

@@ -11,7 +11,6 @@
 #include "reports/analysis/explain/crossover.h"
 #include "reports/analysis/explain/probes.h"
 #include "reports/analysis/measure/board_state.h"
-#include "reports/analysis/measure/language.h"
 #include "reports/analysis/measure/measurement.h"
 #include "reports/analysis/measure/work.h"
 #include "workloads/catalog/catalog.h"

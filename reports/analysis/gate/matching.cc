@@ -17,7 +17,7 @@
 #include "reports/analysis/gate/shift.h"
 #include "reports/analysis/layers/breakdown.h"
 #include "reports/analysis/layers/gap.h"
-#include "reports/analysis/measure/language.h"
+#include "reports/analysis/measure/measurement.h"
 #include "reports/analysis/measure/observation.h"
 #include "reports/analysis/measure/work.h"
 #include "reports/model/report.h"

@@ -1,5 +1,4 @@
-#include "reports/analysis/measure/language.h"
-
+// A language model's figures: see measurement.h.
 #include <algorithm>
 #include <cmath>
 #include <numeric>

@@ -13,7 +13,6 @@
 #include <vector>
 
 #include "absl/strings/str_join.h"
-#include "reports/analysis/measure/language.h"
 #include "reports/analysis/measure/load.h"
 #include "reports/analysis/measure/round_keys.h"
 

@@ -47,6 +47,25 @@ std::optional<Seconds> PercentileOf(const model::Measurement& measured,
 // The share of labelled inputs that a classifier got right.
 std::optional<double> AccuracyOf(const model::Measurement& measured);
 
+// Language models, in language.cc.
+
+inline bool IsLanguageModel(const v1::Case& spec) {
+  return spec.task().has_language();
+}
+
+// A model that takes tensors in batches, and has layers and maybe an accuracy.
+inline bool IsTensorModel(const v1::Case& spec) {
+  return spec.has_task() && !IsLanguageModel(spec);
+}
+
+// It has language models, and nothing else but the probes that explain them.
+bool IsAboutLanguage(const model::Report& report);
+
+// Sets `language`, and puts the times between tokens in place of the samples in
+// the percentiles and the p99.
+void AddLanguage(std::span<const v1::Round> rounds,
+                 model::Measurement& measured);
+
 }  // namespace boardbench::measure
 
 #endif  // BOARDBENCH_REPORTS_ANALYSIS_MEASURE_MEASUREMENT_H_

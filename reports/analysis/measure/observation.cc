@@ -12,7 +12,6 @@
 #include "common/pki/sha256.h"
 #include "reports/analysis/measure/board_state.h"
 #include "reports/analysis/measure/calm.h"
-#include "reports/analysis/measure/language.h"
 #include "reports/analysis/measure/load.h"
 #include "reports/analysis/measure/measurement.h"
 #include "reports/analysis/measure/round_keys.h"

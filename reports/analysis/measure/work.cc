@@ -8,7 +8,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "common/base/param_text.h"
-#include "reports/analysis/measure/language.h"
+#include "reports/analysis/measure/measurement.h"
 #include "workloads/catalog/catalog.h"
 
 namespace boardbench::measure {

@@ -10,7 +10,7 @@
 #include "reports/analysis/compare/comparisons.h"
 #include "reports/analysis/compare/odd_boards.h"
 #include "reports/analysis/compare/tasks.h"
-#include "reports/analysis/measure/language.h"
+#include "reports/analysis/measure/measurement.h"
 #include "reports/analysis/measure/work.h"
 #include "reports/render/charts/lead_picture.h"
 #include "reports/wording/fleet_text.h"

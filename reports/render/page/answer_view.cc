@@ -8,7 +8,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "reports/analysis/decision/decide.h"
-#include "reports/analysis/measure/language.h"
+#include "reports/analysis/measure/measurement.h"
 #include "reports/render/charts/charts.h"
 #include "reports/render/charts/lead_picture.h"
 #include "reports/render/page/cells.h"

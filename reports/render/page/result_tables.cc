@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "reports/analysis/compare/fleet.h"
-#include "reports/analysis/measure/language.h"
 #include "reports/analysis/measure/measurement.h"
 #include "reports/analysis/measure/work.h"
 #include "reports/render/page/cells.h"

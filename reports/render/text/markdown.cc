@@ -8,7 +8,7 @@
 #include "absl/strings/str_join.h"
 #include "common/base/text.h"
 #include "reports/analysis/compare/comparisons.h"
-#include "reports/analysis/measure/language.h"
+#include "reports/analysis/measure/measurement.h"
 #include "reports/render/escaping.h"
 #include "reports/render/formats.h"
 #include "reports/render/text/markdown_sections.h"

@@ -8,7 +8,7 @@
 #include "absl/strings/str_join.h"
 #include "common/base/text.h"
 #include "reports/analysis/compare/comparisons.h"
-#include "reports/analysis/measure/language.h"
+#include "reports/analysis/measure/measurement.h"
 #include "reports/render/text/terminal.h"
 #include "reports/render/text/text_table.h"
 #include "reports/wording/advice/board_table.h"

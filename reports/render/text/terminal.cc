@@ -9,7 +9,7 @@
 #include "common/base/text.h"
 #include "reports/analysis/compare/comparisons.h"
 #include "reports/analysis/explain/explain.h"
-#include "reports/analysis/measure/language.h"
+#include "reports/analysis/measure/measurement.h"
 #include "reports/render/formats.h"
 #include "reports/render/text/text_table.h"
 #include "reports/wording/advice/board_table.h"

@@ -10,7 +10,7 @@
 #include "reports/analysis/compare/comparisons.h"
 #include "reports/analysis/compare/fairness.h"
 #include "reports/analysis/compare/score.h"
-#include "reports/analysis/measure/language.h"
+#include "reports/analysis/measure/measurement.h"
 #include "reports/wording/fairness_text.h"
 #include "reports/wording/fleet_text.h"
 #include "reports/wording/language/lineup.h"
@@ -113,7 +113,7 @@ class Teller {
 
   // "on nano", "with Q8_0", or both.
   std::string Where(size_t result) const {
-    const std::string device = "on " + report_.results[result].device;
+    std::string device = "on " + report_.results[result].device;
     if (FormOf(result) == FormOf(best_) || FormOf(result).empty())
       return device;
     return StrCat("with ", FormOf(result),

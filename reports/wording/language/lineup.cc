@@ -12,7 +12,7 @@
 #include "absl/strings/str_split.h"
 #include "reports/analysis/compare/comparisons.h"
 #include "reports/analysis/compare/guesses.h"
-#include "reports/analysis/measure/language.h"
+#include "reports/analysis/measure/measurement.h"
 #include "reports/analysis/measure/work.h"
 
 namespace boardbench::language {
