@@ -300,18 +300,16 @@ std::string OddBoardText(const model::Report& report,
 
 std::string ScoreScopeText(const model::Report& report,
                            const model::Score& score) {
-  const size_t all = report.cases.size();
+  const size_t all = measure::CountCases(report);
   if (score.cases.size() == all) {
     return StrCat("The score is the geometric mean over ",
                   all == 1 ? "the one case" : StrCat("all ", all, " cases"),
                   ", which every ranked device ran with a verified output.");
   }
-  return StrCat(
-      "The score is the geometric mean over the ", score.cases.size(), " of ",
-      all,
-      " cases that every ranked device ran on the same inputs with a "
-      "verified output",
-      measure::IsAboutLanguage(report) ? ", and that are no probes." : ".");
+  return StrCat("The score is the geometric mean over the ", score.cases.size(),
+                " of ", all,
+                " cases that every ranked device ran on the same inputs with a "
+                "verified output.");
 }
 
 std::string UnscoredText(const model::UnscoredDevice& device) {

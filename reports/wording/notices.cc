@@ -1,5 +1,6 @@
 #include "reports/wording/notices.h"
 
+#include <algorithm>
 #include <map>
 #include <tuple>
 
@@ -7,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "common/base/text.h"
+#include "reports/analysis/measure/measurement.h"
 #include "reports/wording/warning_texts.h"
 #include "reports/wording/wording.h"
 
@@ -97,6 +99,11 @@ std::vector<std::string> MissingBackendLines(const model::Report& report) {
       devices;
   for (const model::ReportedDevice& device : report.devices) {
     for (const model::MissingBackend& missing : device.missing_backends) {
+      if (std::ranges::none_of(report.cases, [&](const auto& reported) {
+            return reported.spec.backend() == missing.backend &&
+                   !measure::RidesAlong(report, reported.spec);
+          }))
+        continue;
       devices[{missing.backend, ReasonText(missing.reason), missing.cases}]
           .push_back(device.name);
     }

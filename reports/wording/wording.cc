@@ -188,7 +188,7 @@ std::string DateText(int64_t unix_s) {
 }
 
 std::string ScopeText(const model::Report& report) {
-  return absl::StrCat(Count(report.cases.size(), "case"), " on ",
+  return absl::StrCat(Count(measure::CountCases(report), "case"), " on ",
                       report.devices.size() == 1
                           ? report.devices[0].name
                           : Count(report.devices.size(), "device"));
@@ -197,7 +197,10 @@ std::string ScopeText(const model::Report& report) {
 std::string StatusCountsText(const model::Report& report) {
   std::map<v1::CaseStatus, size_t> counts;
   for (const model::Result& result : report.results) {
-    if (!result.not_run) ++counts[result.status];
+    if (result.not_run || (!model::IsBroken(result.status) &&
+                           measure::RidesAlong(report, report.CaseOf(result))))
+      continue;
+    ++counts[result.status];
   }
   if (counts.empty()) return "no results";
   return absl::StrJoin(counts, ", ", [](std::string* out, const auto& count) {

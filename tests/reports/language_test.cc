@@ -438,6 +438,9 @@ TEST_F(LanguageTest, TheProbeThatRidesAlongDecidesNothing) {
   v1::DeviceRecord& orin = Board("orin");
   Answer(orin, spec, 0.05);
   Move(orin, probe, 10);
+  const v1::Case& gpu_probe = Probe("cuda");
+  for (v1::DeviceRecord* board : {&pi, &orin})
+    Finish(*board, gpu_probe.id(), v1::CASE_UNSUPPORTED, "no CUDA driver");
   Summarize();
   EXPECT_THAT(report_.fleet.score->cases, ElementsAre(0));
   const advice::Opening opening = advice::OpeningOf(report_);
@@ -447,7 +450,9 @@ TEST_F(LanguageTest, TheProbeThatRidesAlongDecidesNothing) {
                          "5.00 on pi (95% interval"));
   EXPECT_THAT(opening.grounds, IsEmpty());
   EXPECT_THAT(text::RenderSummary(report_, false),
-              AllOf(ContainsRegex("\npi +5.00 ±"), Not(HasSubstr("median"))));
+              AllOf(ContainsRegex("\npi +5.00 ±"), Not(HasSubstr("median")),
+                    Not(HasSubstr("CUDA")),
+                    HasSubstr("1 case on 2 devices\nResults: 2 ok.")));
 }
 
 TEST_F(LanguageTest, ExportsHaveTheThreeMetrics) {

@@ -6,7 +6,6 @@
 
 #include "reports/analysis/compare/comparisons.h"
 #include "reports/analysis/measure/measurement.h"
-#include "workloads/catalog/catalog.h"
 
 namespace boardbench::compare {
 namespace {
@@ -127,8 +126,7 @@ stats::Estimate Scaled(stats::Estimate estimate, double factor) {
 
 bool IsScorable(const model::Report& report, size_t result) {
   return IsRanked(report, result) && report.MeasurementAt(result).verified &&
-         !(catalog::IsProbe(report.CaseAt(result)) &&
-           measure::IsAboutLanguage(report));
+         !measure::RidesAlong(report, report.CaseAt(result));
 }
 
 stats::Estimate GeometricMean(std::span<const stats::Estimate> estimates) {

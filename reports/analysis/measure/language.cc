@@ -92,6 +92,16 @@ bool IsAboutLanguage(const model::Report& report) {
   return any;
 }
 
+bool RidesAlong(const model::Report& report, const v1::Case& spec) {
+  return catalog::IsProbe(spec) && IsAboutLanguage(report);
+}
+
+size_t CountCases(const model::Report& report) {
+  return std::ranges::count_if(report.cases, [&](const auto& reported) {
+    return !RidesAlong(report, reported.spec);
+  });
+}
+
 void AddLanguage(std::span<const v1::Round> rounds,
                  model::Measurement& measured) {
   model::LanguageFigures& language = measured.language.emplace();
