@@ -16,6 +16,7 @@
 #include "coordinator/fleet/selector.h"
 #include "coordinator/runs/follow_run.h"
 #include "coordinator/runs/publish.h"
+#include "reports/analysis/compare/comparisons.h"
 #include "reports/analysis/gate/matching.h"
 #include "reports/analysis/selftest/checks.h"
 #include "reports/analysis/summarize.h"
@@ -38,6 +39,7 @@ console::ExitCode Judge(const model::Report& report,
   std::set<std::string> down;
   std::set<std::string> lacking;
   for (const model::Result& result : report.results) {
+    if (compare::IsDisputed(result)) code = console::ExitCode::kFailed;
     if (result.status == v1::CASE_OK || result.not_run) continue;
     if (result.status == v1::CASE_UNREACHABLE) {
       down.insert(result.device);
