@@ -16,6 +16,9 @@ Without either, it is \fIboardbench\fR in \fB$XDG_DATA_HOME\fR or \fI~/.local/sh
 .B BOARDBENCH_BUNDLES
 The folder with the agent's bundles, unless \fB\-\-bundles\fR is given.
 .TP
+.BR BOARDBENCH_LLAMA_SERVER ", " BOARDBENCH_OLLAMA
+The programs that run language models on this machine, if not those on the PATH.
+.TP
 .B BOARDBENCH_MODELS
 A folder or a mirror with the files of the suite \fBvision\fR, unless \fB\-\-models\fR is given.
 .TP
