@@ -11,7 +11,8 @@ boardbench_folder(agent/scripts COLD USES agent/rounds)
 boardbench_folder(agent/telemetry COLD USES agent/board/power agent/rounds)
 boardbench_folder(agent/queue COLD USES agent/board agent/rounds)
 boardbench_folder(agent/jobs COLD USES agent/queue)
-boardbench_folder(agent/service COLD USES agent/board/capture agent/jobs LIBRARIES proto_grpc)
+boardbench_folder(agent/service COLD USES agent/board/capture agent/jobs workloads/llm
+  LIBRARIES proto_grpc)
 boardbench_folder(agent COLD USES agent/scripts agent/service agent/telemetry)
 
 # Its times compare across builds only if all are optimised alike.

@@ -18,6 +18,7 @@
 #include "agent/jobs/board_lock.h"
 #include "agent/rounds/admission.h"
 #include "agent/service/health.h"
+#include "agent/service/language_servers.h"
 #include "agent/storage/disk.h"
 #include "common/base/limits.h"
 #include "common/base/status_macros.h"
@@ -89,6 +90,7 @@ class AgentService final : public v1::Agent::Service {
       if (!request->want_checkup()) {
         *response->mutable_facts() =
             parts_.board.WithoutStalling(&board::ReadFacts);
+        ListLanguageServers(*response->mutable_facts());
         rounds::ListOutsideRuntimes(*response->mutable_checkup());
         return absl::OkStatus();
       }

@@ -115,6 +115,7 @@ void DeviceSession::OnDescribed(const v1::DescribeResponse& description) {
 v1::Job DeviceSession::OwnJob() const {
   v1::Job job = plan::JobFor(context_.job, device_, facts_.architecture());
   plan::RefuseBeyondMemory(facts_, job);
+  plan::WithholdUnusableModels(facts_, job);
   for (const std::string& why : no_room_) plan::RefuseLargestModel(why, job);
   return job;
 }

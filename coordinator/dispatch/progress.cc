@@ -10,6 +10,7 @@
 #include "common/base/text.h"
 #include "reports/wording/ailment_text.h"
 #include "reports/wording/wording.h"
+#include "workloads/catalog/catalog.h"
 
 namespace boardbench::dispatch {
 namespace {
@@ -168,6 +169,8 @@ void ProgressDisplay::NoteRound(const std::string& device,
   ++states_[device].rounds;
   const auto found = cases_.find(round.case_id());
   if (round.block() > 0 || found == cases_.end()) return;
+  // Its budget is seldom the user's.
+  if (catalog::IsProbe(*found->second)) return;
   const v1::Settings& settings = found->second->settings();
   const Seconds expected(round.charged_s() * settings.min_rounds());
   // Less than a second more is not worth a line.

@@ -1,5 +1,6 @@
 #include "coordinator/plan/refusals.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 
@@ -8,6 +9,7 @@
 #include "common/base/text.h"
 #include "workloads/catalog/fit.h"
 #include "workloads/catalog/params.h"
+#include "workloads/llm/servers.h"
 
 namespace boardbench::plan {
 namespace {
@@ -19,7 +21,8 @@ void Refuse(const std::string& why, v1::Case& job_case) {
 }
 
 uint64_t ModelFileBytes(const v1::Case& job_case) {
-  if (!job_case.task().has_language()) return 0;
+  if (!job_case.task().has_language() || !job_case.files().contains("model"))
+    return 0;
   uint64_t bytes = 0;
   for (const auto& [name, file] : job_case.files()) bytes += file.size_bytes();
   return bytes;
@@ -54,6 +57,20 @@ void RefuseBeyondMemory(const v1::DeviceFacts& facts, v1::Job& job) {
       continue;
     if (const auto why = catalog::WhyModelDoesNotFit(loaded, memory))
       Refuse(*why, job_case);
+  }
+}
+
+void WithholdUnusableModels(const v1::DeviceFacts& facts, v1::Job& job) {
+  for (v1::Case& job_case : *job.mutable_cases()) {
+    const auto* server = std::ranges::find(
+        llm::kServerPrograms, job_case.backend(), &llm::ServerProgram::backend);
+    if (server == std::end(llm::kServerPrograms) ||
+        !job_case.task().has_language() || !job_case.files().contains("plan") ||
+        facts.runtimes().contains(server->program))
+      continue;
+    const v1::FileRef plan = job_case.files().at("plan");
+    job_case.clear_files();
+    (*job_case.mutable_files())["plan"] = plan;
   }
 }
 

@@ -15,6 +15,10 @@ bool HasLanguageModel(const v1::Job& job);
 // `job` is the device's own.
 void RefuseBeyondMemory(const v1::DeviceFacts& facts, v1::Job& job);
 
+// The cases whose server the device lacks keep only their plans. The runner
+// then says how to get it.
+void WithholdUnusableModels(const v1::DeviceFacts& facts, v1::Job& job);
+
 // For a device that has no room for the job's files, and has said `why`: the
 // cases of the largest model that is left. Returns whether there was one.
 bool RefuseLargestModel(const std::string& why, v1::Job& job);

@@ -21,7 +21,8 @@ CaseTable ProbeFor(const CaseTable& model) {
                   .sweeps = {{.param = workload.FindParam("threads"),
                               .values = {catalog::TextValue("all")}}},
                   .settings = DefaultSettings(workload.role)};
-  probe.settings.set_budget_s(2);
+  // Seconds beside the model's minutes.
+  probe.settings.set_budget_s(std::min(10.0, model.settings.budget_s() / 6));
   for (const catalog::ParamSpec& condition : catalog::ConditionParams()) {
     for (const Sweep& sweep : model.sweeps) {
       if (sweep.param->name != condition.name) continue;

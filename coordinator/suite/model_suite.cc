@@ -5,8 +5,11 @@
 #include <optional>
 #include <utility>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
 #include "coordinator/inputs/gguf/header.h"
@@ -32,6 +35,29 @@ void AnchorPaths(const catalog::ParamSpec& param, toml::node& node) {
   }
 }
 
+// "depth=0,512" is a sweep, as in llama-bench.
+std::vector<std::string> WithCommasAsLists(std::vector<std::string> keys) {
+  const catalog::WorkloadSpec& workload =
+      catalog::WorkloadWith(catalog::WorkloadRole::kLanguageModel);
+  for (std::string& entry : keys) {
+    const std::pair<std::string, std::string> sides =
+        absl::StrSplit(entry, absl::MaxSplits('=', 1));
+    const catalog::ParamSpec* param = workload.FindParam(sides.first);
+    if ((sides.first != "backend" && (param == nullptr || !param->range)) ||
+        !absl::StrContains(sides.second, ',') ||
+        sides.second.find_first_of("[{'\"") != std::string::npos)
+      continue;
+    std::vector<std::string> items = absl::StrSplit(sides.second, ',');
+    for (std::string& item : items) {
+      absl::StripAsciiWhitespace(&item);
+      if (item.empty() || !absl::ascii_isdigit(item[0]))
+        item = config::TomlFile::Quote(item);
+    }
+    entry = absl::StrCat(sides.first, "=[", absl::StrJoin(items, ","), "]");
+  }
+  return keys;
+}
+
 // `file` is where the model is from `directory`.
 absl::StatusOr<Suite> MakeLanguageCase(const std::string& path,
                                        const os::Path& directory,
@@ -40,7 +66,7 @@ absl::StatusOr<Suite> MakeLanguageCase(const std::string& path,
   FlagCase made(
       catalog::WorkloadWith(catalog::WorkloadRole::kLanguageModel).name, path);
   made.Add("model", ValidUtf8(file.string()), path);
-  RETURN_IF_ERROR(made.Set(keys));
+  RETURN_IF_ERROR(made.Set(WithCommasAsLists(keys)));
   const auto part = gguf::PartName::Of(file.filename());
   const std::string name =
       part && !part->stem.empty() ? part->stem : file.stem().string();

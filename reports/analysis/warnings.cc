@@ -7,6 +7,7 @@
 #include "common/stats/drift.h"
 #include "reports/analysis/compare/comparisons.h"
 #include "reports/analysis/explain/gpu_pair.h"
+#include "reports/analysis/measure/measurement.h"
 #include "reports/model/warning.h"
 
 namespace boardbench::analysis {
@@ -70,8 +71,11 @@ void WarnAboutResult(const model::Report& report, size_t index,
     const auto marked = measured.board.marks.find(mark);
     if (marked != measured.board.marks.end()) warn(kind, marked->second);
   }
-  // It is one round on purpose.
-  if (measured.board.sustained) return;
+  // The first is one round on purpose, and a ceiling allows for its probe's
+  // noise.
+  if (measured.board.sustained ||
+      measure::RidesAlong(report, report.CaseOf(result)))
+    return;
 
   const double precision = report.CaseOf(result).settings().precision();
   if (const auto change = stats::DetectDrift(result.round_medians, precision)) {

@@ -403,7 +403,7 @@ FindingText TextOf(const model::Report& report, const model::Finding& finding) {
   if (finding.alike > 0) {
     StrAppend(&text.body,
               report.MeasurementAt(explain::SubjectOf(finding)).language
-                  ? " The same holds, with other figures, for "
+                  ? " The like holds for "
                   : " The same holds, with other times, for ",
               Count(finding.alike, "other device"), ".");
   }

@@ -25,6 +25,15 @@ std::string AsSentence(std::string clause) {
   return clause + ".";
 }
 
+// Empty for a steady probe.
+std::string ProbeDoubt(const model::Report& report,
+                       const model::TokenCeiling& ceiling) {
+  constexpr double kSteady = 0.1;
+  const stats::Estimate& time = report.MeasurementAt(ceiling.limit->probe).time;
+  if (stats::RelativeHalfWidth(time).value_or(0) <= kSteady) return "";
+  return StrCat(" (", HalfWidthText(time), ", and the share is no surer)");
+}
+
 // What follows the rate.
 std::string ReachText(const model::Report& report,
                       const model::TokenCeiling& ceiling) {
@@ -113,8 +122,8 @@ std::string TokenFindingText(const model::Report& report,
     absl::StrAppend(
         &text, ReachText(report, ceiling), " ", reads,
         ", and the bandwidth probe moved ",
-        ShortNumber(ceiling.limit->limit_per_s / 1e9),
-        " GB/s, which would make ",
+        ShortNumber(ceiling.limit->limit_per_s / 1e9), " GB/s",
+        ProbeDoubt(report, ceiling), ", which would make ",
         ShortNumber(ceiling.limit->limit_per_s / ceiling.bytes),
         ceiling.limit->fraction() > 1
             ? "; the probe also writes, so reading alone can beat it."

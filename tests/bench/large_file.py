@@ -48,6 +48,7 @@ def compare(build: Path) -> Iterator[Comparison]:
         folder = Path(temporary)
         model = write_model(folder / "large.gguf", FILE_BYTES // 1024)
         # No server could run the model, so its round is made to fail at once.
+        os.environ.setdefault("BOARDBENCH_LLAMA_SERVER", "/bin/false")
         options = ["--share-board", "--runner=/bin/false"]
         with RunningAgent(build, build / "bin/boardbench-agent", folder, options) as agent:
             peaks = {"coordinator": send(agent, model), "agent": peak_mb(agent.process.pid)}

@@ -17,6 +17,7 @@ MEBIBYTE = 1024
 
 
 def answering_runner(lab):
+    lab.environment.setdefault("BOARDBENCH_LLAMA_SERVER", "/bin/true")
     return lab.runner_with(f"head -n 1 <&3 >>$0.requests; echo '{REPORT}' >&3; exit")
 
 

@@ -1,6 +1,7 @@
 """Language models, on the real llama-server and Ollama with a small real model."""
 
 import json
+import re
 import socket
 import stat
 import subprocess
@@ -18,6 +19,8 @@ SERVER = TOOLS / "llama.cpp/bin/llama-server"
 OLLAMA = TOOLS / "ollama/bin/ollama"
 Q8, Q4 = (TOOLS / f"models/{kind}.gguf" for kind in ("q8_0", "q4_0"))
 HERE = Path(__file__).parent
+# In place of the one that would be added, which takes seconds.
+SMALL_PROBE = '[[case]]\nworkload = "bandwidth"\nbackend = "cpu"\nn = 1000\n'
 
 pytestmark = pytest.mark.skipif(
     not Q8.exists(), reason="build/language is missing; `./dev test` makes it with micromamba"
@@ -25,11 +28,12 @@ pytestmark = pytest.mark.skipif(
 in_python = pytest.mark.skipif(SANITIZED, reason="what it tests is in Python")
 
 
-def suite(rounds=1, **keys):
+def suite(rounds=1, probe=SMALL_PROBE, **keys):
     defaults = {"backend": "llamacpp", "model": Q8, "prompt_tokens": 48, "generate_tokens": 8}
     keys = defaults | {"threads": 1} | keys
     lines = "".join(f"{key} = {json.dumps(value, default=str)}\n" for key, value in keys.items())
-    return f'min_rounds = {rounds}\nmax_rounds = {rounds}\n[[case]]\nworkload = "llm"\n{lines}'
+    settings = f'budget = "1s"\nmin_rounds = {rounds}\nmax_rounds = {rounds}\n'
+    return f'{settings}[[case]]\nworkload = "llm"\n{lines}{probe}'
 
 
 def results_of(run):
@@ -55,7 +59,7 @@ def lab(lab):
 
 
 def test_two_quantisations_get_their_figures_and_what_the_smaller_paid(lab):
-    run = lab.run(suite(rounds=2, model=[Q8, Q4]))
+    run = lab.run(suite(rounds=2, probe="", model=[Q8, Q4]))
     wide, narrow = results_of(run)
     for result, file in ((wide, Q8), (narrow, Q4)):
         metrics = result["metrics"]
@@ -170,6 +174,20 @@ def test_a_file_that_writes_garbage_everywhere_is_wrong(lab):
     assert "writes garbage" in result["reason"]
 
 
+def test_a_download_that_left_zeros_is_refused_before_the_run(lab):
+    whole = Q4.read_bytes()
+    lab.write("half.gguf", whole[: len(whole) * 9 // 10].ljust(len(whole), b"\0"))
+    assert "unfinished download" in lab.call("run", "half.gguf", code=2).stderr
+
+
+def test_commas_sweep_as_in_llama_bench(lab):
+    sweeps = "--set", "depth=0,512", "--set", "gpu_layers=0,all", "--set", "backend=ollama"
+    plan = lab.call("run", Q4, *sweeps, "--dry-run").stdout
+    assert re.findall(r"depth=(\d+) gpu_layers=(\w+)", plan) == [
+        (depth, layers) for depth in ("0", "512") for layers in ("0", "all")
+    ]
+
+
 @in_python
 @pytest.mark.parametrize(
     ("fault", "reason"),
@@ -190,8 +208,10 @@ def test_a_server_that_does_less_than_it_was_asked_fails(lab, fault, reason):
 def test_a_missing_program_is_unsupported_with_how_to_get_it(lab):
     python = {"BOARDBENCH_PYTHON": sys.executable, "PATH": str(lab.root)}
     lab.environment |= python | {"BOARDBENCH_LLAMA_SERVER": "", "BOARDBENCH_OLLAMA": "/no/ollama"}
+    agent = lab.add_agent("bare")
     run = lab.start_run(suite(backend=["llamacpp", "ollama"]))
     run.process.wait()
+    assert sum(file.stat().st_size for file in (agent.dir / "files").iterdir()) < 10_000
     llamacpp, ollama = results_of(run)
     assert (llamacpp["status"], ollama["status"]) == ("unsupported", "unsupported")
     assert "github.com/ggml-org/llama.cpp" in llamacpp["reason"]

@@ -80,6 +80,13 @@ def test_an_answer_may_part_from_the_reference_only_at_a_near_tie():
         check.check_answer(answer(*"G" * 20), check.Reference([], [], []))
 
 
+def test_a_model_that_knows_only_the_commonest_words_writes_garbage():
+    words = [" the", " cat", ",", " sat"] * 9
+    plan = {"start_token": None, "adds_space": False, "check": list(enumerate(words))}
+    with pytest.raises(Wrong, match="real next word 7.5%"):
+        check.check_sense([[(b",", 0.2), (b" the", 0.1)]] * 24, Passage("check", plan))
+
+
 def test_a_probability_that_is_no_number_is_wrong():
     with pytest.raises(Wrong, match="not numbers"):
         read_guess({"top_logprobs": [{"bytes": [33], "logprob": None}]})

@@ -100,6 +100,18 @@ class LanguageNeedTest : public CamerasTest {
   v1::Need need_;
 };
 
+TEST_F(LanguageNeedTest, TheAnswerTellsItsTokensAndABoardThatItsBuildHeldBack) {
+  File("chat");
+  for (v1::Round* round : Answer(Board("cheap", 1), "chat", 5, 1))
+    (*round->mutable_caveats())["vector_instructions"] = "it ignores NEON";
+  Answer(Board("dear", 2), "chat", 15, 1);
+  need_.set_tokens_per_s(10);
+  EXPECT_EQ(Verdicts(), "dear yes, cheap no");
+  const advice::Opening opening = advice::OpeningOf(report_);
+  EXPECT_THAT(opening.grounds.back(), HasSubstr("for 128 tokens in, 64 out."));
+  EXPECT_THAT(opening.changes.front(), HasSubstr("cheap may do better"));
+}
+
 TEST_F(LanguageNeedTest, RateAndFirstTokenAreJudgedOnWholeIntervals) {
   File("chat");
   AddCase(run_, "bandwidth");

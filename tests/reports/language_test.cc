@@ -113,9 +113,10 @@ TEST_F(LanguageTest, FiguresHaveIntervalsOverRounds) {
   EXPECT_DOUBLE_EQ(figures.ttft_s->value, 1.6);
   EXPECT_NEAR(figures.ttft_s->interval->high, 16 * time.high, 1e-9);
   EXPECT_DOUBLE_EQ(figures.prefill_per_s->value, 80);
-  EXPECT_THAT(Rendered("text"),
-              ContainsRegex("pi +10.0 ±[0-9.]+% +1.60 s ±[0-9.]+% +80.0 "
-                            "±[0-9.]+% +1.00 GiB +100 ms +3.00 s\n"));
+  EXPECT_THAT(
+      Rendered("text"),
+      ContainsRegex("pi +10.0 -[0-9]+/.[0-9]+% +1.60 s -[0-9]+/.[0-9]+% +80.0 "
+                    "+1.00 GiB +100 ms +3.00 s\n"));
 }
 
 TEST_F(LanguageTest, AnUnfinishedResultShowsItsFiguresSoFar) {
@@ -123,7 +124,7 @@ TEST_F(LanguageTest, AnUnfinishedResultShowsItsFiguresSoFar) {
   Finish(*run_.mutable_devices(0), "Tiny-1B Q8_0", v1::CASE_CANCELLED, "stop");
   Summarize();
   EXPECT_THAT(Rendered("text"),
-              AllOf(ContainsRegex("pi +10.0 ±[^\n]* cancelled "),
+              AllOf(ContainsRegex("pi +10.0 -[^\n]* cancelled "),
                     Not(HasSubstr("generates"))));
 }
 
@@ -212,8 +213,9 @@ TEST_F(LanguageTest, AFileIsNamedByItsOwnWordsAndItsTensors) {
   v1::Case& mixed = Case({.precision = "Q5_0", .bits_per_weight = 5});
   Set(mixed, "model", catalog::TextValue("models/Tiny-1B-Q4_K_M.gguf"));
   Answer(pi, mixed, 0.1);
-  EXPECT_THAT(language::LineupsOf(Summarize()).at(0).forms,
-              ElementsAre(std::pair(0, "Q8_0"), std::pair(1, "Q4_K_M (Q5_0)")));
+  EXPECT_THAT(
+      language::LineupsOf(Summarize()).at(0).forms,
+      ElementsAre(std::pair(0, "Q8_0"), std::pair(1, "Q4_K_M (mostly Q5_0)")));
 }
 
 TEST_F(LanguageTest, OtherDepthsAndOtherModelsAreOtherWork) {
@@ -279,6 +281,40 @@ TEST_F(LanguageTest, ABoardHasOneVoteHoweverManyCasesItRan) {
   }
   EXPECT_THAT(advice::OpeningOf(report_).answer,
               HasSubstr("no majority tells which, so none is ranked"));
+}
+
+TEST_F(LanguageTest, ALopsidedIntervalShowsBothItsEnds) {
+  const Rounds rounds = Answer(Board("pi"), Case(), 0.1);
+  for (v1::Round* round : rounds) (*round->mutable_metrics())["ttft_s"] = 1;
+  (*rounds[0]->mutable_metrics())["ttft_s"] = 3;
+  (*rounds[3]->mutable_metrics())["ttft_s"] = 2;
+  Summarize();
+  const stats::Interval ends = *FiguresAt(0).ttft_s->interval;
+  ASSERT_GT(ends.high - 1, 1.2 * (1 - ends.low));
+  EXPECT_THAT(
+      Rendered("text"),
+      HasSubstr(absl::StrCat("1.00 s -", std::ceil(100 * (1 - ends.low)), "/+",
+                             std::ceil(100 * (ends.high - 1)), "%")));
+}
+
+TEST_F(LanguageTest, ALoneFileKeepsItsOwnNameAndOtherBuildsAreTold) {
+  v1::Case& mixed = Case({.precision = "Q5_0", .bits_per_weight = 5});
+  Set(mixed, "model", catalog::TextValue("Tiny-1B-Q4_K_M.gguf"));
+  for (const auto& [board, token_s, build] :
+       {std::tuple("orin", 0.05, "llama.cpp b9"),
+        {"pi", 0.2, "llama.cpp b5"}}) {
+    for (v1::Round* round : Answer(Board(board), mixed, token_s)) {
+      (*round->mutable_details())["runtime"] = build;
+      (*round->mutable_details())["threads"] = "4";
+    }
+  }
+  const advice::Opening opening = advice::OpeningOf(Summarize());
+  EXPECT_THAT(opening.answer,
+              StartsWith("Tiny-1B Q4_K_M (mostly Q5_0) generates 20.0"));
+  EXPECT_THAT(opening.grounds,
+              ElementsAre(HasSubstr("llama.cpp b9 against llama.cpp b5")));
+  EXPECT_THAT(Rendered("text"),
+              HasSubstr("llama.cpp b5 (threads 4, no GPU) on pi"));
 }
 
 TEST_F(LanguageTest, ARateNearTheMemorysLimitNeedsNoMoreCores) {
@@ -450,7 +486,7 @@ TEST_F(LanguageTest, TheProbeThatRidesAlongDecidesNothing) {
                          "5.00 on pi (95% interval"));
   EXPECT_THAT(opening.grounds, IsEmpty());
   EXPECT_THAT(text::RenderSummary(report_, false),
-              AllOf(ContainsRegex("\npi +5.00 ±"), Not(HasSubstr("median")),
+              AllOf(ContainsRegex("\npi +5.00 -"), Not(HasSubstr("median")),
                     Not(HasSubstr("CUDA")),
                     HasSubstr("1 case on 2 devices\nResults: 2 ok.")));
 }

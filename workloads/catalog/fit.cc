@@ -67,7 +67,8 @@ std::optional<std::string> WhyModelDoesNotFit(const v1::Case& job_case,
       FormatBytes(needed), " of memory (", FormatBytes(bytes.weights),
       " of weights, ", FormatBytes(bytes.cache), " of cache and ",
       FormatBytes(bytes.server), " to work in) and the ", room,
-      "; choose a smaller quantisation or fewer tokens",
+      "; choose a smaller model or quantisation",
+      needed - bytes.cache < gpu + memory.bytes ? ", or fewer tokens" : "",
       gpu_alone        ? ", or gpu_layers = \"auto\""
       : memory.is_free ? ", or free some memory"
                        : "");

@@ -1,6 +1,8 @@
 #include <string>
+#include <vector>
 
 #include "workloads/catalog/catalog.h"
+#include "workloads/llm/servers.h"
 
 namespace boardbench::llm {
 namespace {
@@ -26,12 +28,19 @@ catalog::ParamSpec GpuLayers() {
       .variant = true};
 }
 
+std::vector<std::string> Backends() {
+  std::vector<std::string> names;
+  for (const ServerProgram& server : kServerPrograms)
+    names.emplace_back(server.backend);
+  return names;
+}
+
 const bool kRegistered = catalog::RegisterWorkload({
     .name = "llm",
     .role = catalog::WorkloadRole::kLanguageModel,
     .summary = "A language model (.gguf) reads a prompt and answers it",
     .metrics = "decode_tokens_per_s, prefill_tokens_per_s, ttft_s",
-    .backends = {"llamacpp", "ollama"},
+    .backends = Backends(),
     .params =
         {
             {.name = "model",

@@ -136,6 +136,31 @@ absl::StatusOr<std::string> NetworkDigest(const std::vector<Header>& parts,
   return hash.Finish();
 }
 
+// A download that reserves the file's length first leaves zeros where it has
+// not been. A layer that was added to a model may have two matrices of zeros.
+absl::Status CheckNoHole(const Header& part, const std::string& name) {
+  constexpr size_t kProbeBytes = 8192;
+  constexpr int kMatricesOfAHole = 3;
+  ASSIGN_OR_RETURN(const os::Fd fd, os::OpenFile(part.path, O_RDONLY));
+  int in_a_row = 0;
+  for (const Tensor& tensor : part.tensors) {
+    if (!LayerOf(tensor.name) || tensor.dims.size() < 2 ||
+        tensor.bytes < 2 * kProbeBytes)
+      continue;
+    ASSIGN_OR_RETURN(const std::string middle,
+                     os::ReadAt(fd.get(), tensor.offset + tensor.bytes / 2,
+                                kProbeBytes, part.path));
+    in_a_row =
+        middle.find_first_not_of('\0') == std::string::npos ? in_a_row + 1 : 0;
+    if (in_a_row < kMatricesOfAHole) continue;
+    return absl::InvalidArgumentError(
+        absl::StrCat(name, " has only zeros in ", ValidUtf8(tensor.name),
+                     " and the matrices before it, as an unfinished download "
+                     "leaves them; download it again"));
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::StatusOr<Model> ReadModel(const os::Path& directory,
@@ -163,7 +188,11 @@ absl::StatusOr<Model> ReadModel(const os::Path& directory,
         kFewestPromptTokens, " and ", kFewestCheckTokens,
         " are needed; name a model that has learnt some English"));
   }
-  for (const Header& part : parts) model.parts.push_back(part.path);
+  for (const Header& part : parts) {
+    RETURN_IF_ERROR(CheckNoHole(
+        part, parts.size() == 1 ? name : part.path.filename().string()));
+    model.parts.push_back(part.path);
+  }
   AddWeights(header, tensors, model);
   model.cache = CacheOf(parts, model.layers);
   ASSIGN_OR_RETURN(model.network_digest, NetworkDigest(parts, tensors));

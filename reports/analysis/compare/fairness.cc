@@ -15,6 +15,7 @@
 #include "reports/analysis/compare/guesses.h"
 #include "reports/analysis/compare/luck.h"
 #include "reports/analysis/measure/measurement.h"
+#include "reports/analysis/measure/round_keys.h"
 #include "reports/analysis/measure/work.h"
 #include "workloads/catalog/catalog.h"
 #include "workloads/inference/runtime.h"
@@ -287,6 +288,9 @@ model::Fairness JudgeFairness(const model::Report& report, size_t result,
   ComparePrecisions(a, b, found);
   NoteOffsetPrecision(a.spec, b.spec, found);
   CompareMeans(a.spec, b.spec, found);
+  if (a.spec.backend() == b.spec.backend())
+    found.AddIfUnequal(kHarmless, "server", measure::ServerOf(a.measured),
+                       measure::ServerOf(b.measured));
   NoteCaveats(a, b, found);
   NoteCaveats(b, a, found);
   return {found.Gravest(), found.GravestFirst(),

@@ -119,6 +119,7 @@ model::Reach ReachOf(const model::Report& report,
                      const stats::Estimate& share) {
   const std::optional<stats::Interval>& ends = share.interval;
   if (ends && ends->high < kFarBelowCeiling) return model::Reach::kFarBelow;
+  if (!ends && share.value < kFarBelowCeiling) return model::Reach::kUnclear;
   // The probe's arrays are taken to be beyond the caches, and nothing smaller.
   if (2 * ceiling.bytes <= report.CaseAt(ceiling.limit->probe).work().bytes())
     return model::Reach::kMayBeCached;

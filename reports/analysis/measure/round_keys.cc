@@ -143,6 +143,15 @@ std::string CoresOf(const model::Measurement& measured) {
   return Lookup(measured.details, "cores").value_or("");
 }
 
+std::string ServerOf(const model::Measurement& measured) {
+  return measured.language ? Lookup(measured.details, "runtime").value_or("")
+                           : "";
+}
+
+std::string GpuLayersOf(const model::Measurement& measured) {
+  return Lookup(measured.details, "gpu_layers").value_or("");
+}
+
 std::optional<double> PacedPeriod(const v1::Round& round) {
   const std::optional<double> period = Lookup(round.metrics(), "period_s");
   return period > 0 &&

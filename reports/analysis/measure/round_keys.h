@@ -34,6 +34,11 @@ std::string ModeDoubtOf(const model::Measurement& measured);
 // Such as "Cortex-A76 (4-7)". Empty for all the cores of a uniform board.
 std::string CoresOf(const model::Measurement& measured);
 
+// A language model's server with its version, and its layers on a GPU, such as
+// "12 of 31". Each may be empty.
+std::string ServerOf(const model::Measurement& measured);
+std::string GpuLayersOf(const model::Measurement& measured);
+
 // From the start of one operation to that of the next, if they were paced or
 // ran in several streams.
 std::optional<double> PacedPeriod(const v1::Round& round);

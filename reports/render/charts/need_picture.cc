@@ -16,7 +16,8 @@ using model::Candidate;
 using model::TermVerdict;
 
 // The term that tells the boards apart: the one that most of them miss, else
-// the tightest of the best. A fixed number of streams would draw equal bars.
+// the tightest of the best, unless few have its figure. A fixed number of
+// streams would draw equal bars.
 const TermVerdict* TermToDraw(const model::Report& report,
                               const std::vector<const Candidate*>& rows) {
   const std::optional<model::Headroom>& tightest =
@@ -27,7 +28,7 @@ const TermVerdict* TermToDraw(const model::Report& report,
     for (const TermVerdict& verdict : row->terms) {
       if (!verdict.figure) continue;
       if (verdict.term != model::Term::kPrice) {
-        votes[verdict.term] += 2 * (verdict.meets == model::Meets::kNo) +
+        votes[verdict.term] += 1 + 2 * (verdict.meets == model::Meets::kNo) +
                                (tightest && tightest->term == verdict.term);
       }
       if (chosen == nullptr || votes[verdict.term] > votes[chosen->term])

@@ -44,6 +44,13 @@ class Adviser {
         language::DisputeSentences(report_);
     opening.grounds.insert(opening.grounds.begin(), disputes.begin(),
                            disputes.end());
+    opening.changes.insert(opening.changes.begin(),
+                           language::HeldBackSentence(report_));
+    if (const v1::Case& spec = report_.CaseAt(first_.result);
+        !first_.terms.empty() && spec.task().has_language()) {
+      opening.grounds.push_back(StrCat("That is with ", spec.backend(),
+                                       ", for ", measure::WorkText(spec), "."));
+    }
     for (auto* sentences : {&opening.grounds, &opening.changes})
       std::erase(*sentences, "");
     return opening;

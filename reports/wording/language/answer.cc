@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <set>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -11,6 +12,7 @@
 #include "reports/analysis/compare/fairness.h"
 #include "reports/analysis/compare/score.h"
 #include "reports/analysis/measure/measurement.h"
+#include "reports/analysis/measure/round_keys.h"
 #include "reports/wording/fairness_text.h"
 #include "reports/wording/fleet_text.h"
 #include "reports/wording/language/lineup.h"
@@ -66,9 +68,22 @@ class Teller {
       return FileOf(other) == widest && !IsElsewhere(other);
     });
     return StrCat(
-        "Against the widest file, ", against->agreement->reference_precision,
+        "Against the widest file, ", WidestName(*against),
         here ? StrCat(", which generates ", RateOf(*here), " there") : "",
         ", it has the ", wording::AgreementText(*against->agreement), ".");
+  }
+
+  // Empty unless its rival had the same back end in another build.
+  std::string OtherBuild() const {
+    const std::optional<size_t> rival = Rival();
+    if (!rival ||
+        report_.CaseAt(*rival).backend() != report_.CaseAt(best_).backend())
+      return "";
+    const std::string ours = measure::ServerOf(report_.MeasurementAt(best_));
+    const std::string theirs = measure::ServerOf(report_.MeasurementAt(*rival));
+    if (ours == theirs) return "";
+    return StrCat("The builds differ too, ", ours, " against ", theirs,
+                  ", so not all of that need be the boards'.");
   }
 
   // Empty unless another surely starts sooner.
@@ -106,6 +121,13 @@ class Teller {
   }
   std::string WaitOf(size_t result) const {
     return FormatTime(Seconds(FiguresOf(result).ttft_s->value));
+  }
+  // Two files may be of one type.
+  std::string WidestName(const model::AgreementWithWidest& against) const {
+    const v1::Case& widest = report_.CaseAt(against.widest);
+    return widest.task().precision() == report_.CaseAt(best_).task().precision()
+               ? widest.label()
+               : widest.task().precision();
   }
   bool IsElsewhere(size_t result) const {
     return report_.DeviceOf(result) != report_.DeviceOf(best_);
@@ -199,6 +221,20 @@ std::vector<std::string> DisputeSentences(const model::Report& report) {
   return sentences;
 }
 
+std::string HeldBackSentence(const model::Report& report) {
+  std::set<std::string> devices;
+  for (const model::Result& result : report.results) {
+    if (!result.measurement || !result.measurement->language) continue;
+    const model::KnownCaveats& caveats = result.measurement->known_caveats;
+    if (caveats.vector_instructions || caveats.gpu_unused)
+      devices.insert(result.device);
+  }
+  if (devices.empty()) return "";
+  return StrCat(wording::ListText({devices.begin(), devices.end()}, kMostTold),
+                " may do better: a server there left vector instructions or "
+                "the GPU unused.");
+}
+
 std::vector<std::string> RateSentences(const model::Report& report) {
   std::vector<std::string> sentences = DisputeSentences(report);
   size_t models = 0;
@@ -207,8 +243,8 @@ std::vector<std::string> RateSentences(const model::Report& report) {
         ++models > kMostTold)
       continue;
     const Teller teller(report, lineup);
-    sentences.insert(sentences.end(),
-                     {teller.Rate(), teller.Price(), teller.SoonerStart()});
+    sentences.insert(sentences.end(), {teller.Rate(), teller.OtherBuild(),
+                                       teller.Price(), teller.SoonerStart()});
   }
   std::erase(sentences, "");
   return sentences;

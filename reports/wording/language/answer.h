@@ -19,6 +19,9 @@ std::vector<std::string> RateSentences(const model::Report& report);
 // Those, and then the answer for any other work. Never empty.
 std::vector<std::string> WholeAnswer(const model::Report& report);
 
+// The boards whose figures are a server's and not their best. Empty for none.
+std::string HeldBackSentence(const model::Report& report);
+
 }  // namespace boardbench::language
 
 #endif  // BOARDBENCH_REPORTS_WORDING_LANGUAGE_ANSWER_H_

@@ -1,15 +1,18 @@
 #include "reports/wording/language/figures.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <set>
 #include <string>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "common/base/text.h"
 #include "reports/analysis/compare/comparisons.h"
 #include "reports/analysis/measure/measurement.h"
+#include "reports/analysis/measure/round_keys.h"
 #include "reports/analysis/measure/work.h"
 #include "reports/wording/board_text.h"
 #include "reports/wording/fairness_text.h"
@@ -22,10 +25,14 @@ namespace {
 using wording::TextStyle;
 using wording::WordCell;
 
+// Few rounds make an interval lopsided, so each end is given.
 WordCell WithSpread(const std::string& figure,
                     const stats::Estimate& estimate) {
-  const std::string spread = wording::HalfWidthText(estimate);
-  return {spread.empty() ? figure : absl::StrCat(figure, " ", spread)};
+  if (!estimate.interval) return {figure};
+  return {absl::StrFormat(
+      "%s -%.0f/+%.0f%%", figure,
+      std::ceil(100 * (1 - estimate.interval->low / estimate.value)),
+      std::ceil(100 * (estimate.interval->high / estimate.value - 1)))};
 }
 
 WordCell RateCell(const std::optional<stats::Estimate>& rate) {
@@ -70,7 +77,9 @@ std::vector<WordCell> FigureCells(const model::Result& result,
       RateCell(figures.decode_per_s),
       ttft ? WithSpread(FormatTime(Seconds(ttft->value)), *ttft) : WordCell{},
       StatusCell(result),
-      RateCell(figures.prefill_per_s),
+      {figures.prefill_per_s
+           ? wording::ShortNumber(figures.prefill_per_s->value)
+           : ""},
       {wording::WidestAgreementText(figures)},
       {memory ? FormatBytes(static_cast<double>(*memory)) : ""},
       {energy ? wording::InJoules(FormatTime(Seconds(energy->joules.value)))
@@ -93,6 +102,37 @@ std::map<size_t, std::string> CeilingShares(const model::Report& report) {
           wording::PercentText(ceiling->limit->fraction());
   }
   return shares;
+}
+
+// What llama-bench prints under its tables: other builds give other figures.
+std::string ServersNote(const model::Report& report, const Lineup& lineup) {
+  constexpr size_t kMostNamed = 4;
+  std::map<std::string, std::set<std::string>> devices;
+  for (const size_t i : lineup.cases) {
+    for (const size_t index : compare::RankedThenRest(report, i)) {
+      const auto& measured = report.results[index].measurement;
+      if (!measured || measure::ServerOf(*measured).empty()) continue;
+      const std::string layers = measure::GpuLayersOf(*measured);
+      devices[absl::StrCat(measure::ServerOf(*measured), " (threads ",
+                           measured->threads.value_or("unknown"),
+                           layers.empty() ? ", no GPU" : ", GPU layers ",
+                           layers, ")")]
+          .insert(report.results[index].device);
+    }
+  }
+  std::vector<std::string> setups;
+  for (const auto& [setup, names] : devices) {
+    setups.push_back(
+        report.devices.size() == 1
+            ? setup
+            : absl::StrCat(
+                  setup, " on ",
+                  wording::ListText({names.begin(), names.end()}, kMostNamed)));
+  }
+  return setups.empty()
+             ? ""
+             : absl::StrCat("Run by ", wording::ListText(setups, kMostNamed),
+                            ".");
 }
 
 wording::WordTable TableOf(const model::Report& report, const Lineup& lineup,
@@ -124,6 +164,8 @@ wording::WordTable TableOf(const model::Report& report, const Lineup& lineup,
                         std::back_inserter(row));
     }
   }
+  if (std::string note = ServersNote(report, lineup); !note.empty())
+    table.notes.push_back(std::move(note));
   return table;
 }
 
@@ -143,7 +185,8 @@ std::string HowToRead(const model::Report& report) {
   }
   if (!any) return "";
   return absl::StrCat(
-      "± is the 95% interval. p50 and p99 are times between tokens",
+      "The percentages span the 95% interval. p50 and p99 are times between "
+      "tokens",
       lacks_p99 ? "; p99 needs 1,000 of them." : ".",
       has_widest ? " Agreement is with the widest file: the places with the "
                    "same likeliest token, and the overlap of probabilities."
@@ -164,7 +207,7 @@ std::vector<wording::WordTable> FigureTables(const model::Report& report) {
   std::vector<wording::WordTable> tables;
   for (const Lineup& lineup : LineupsOf(report))
     tables.push_back(TableOf(report, lineup, shares));
-  if (!note.empty()) tables.back().notes = {note};
+  if (!note.empty()) tables.back().notes.push_back(note);
   return tables;
 }
 

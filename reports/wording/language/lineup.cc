@@ -37,6 +37,28 @@ std::vector<std::string> FileWords(const v1::Case& spec) {
       absl::ByAnyChar("-. "), absl::SkipEmpty());
 }
 
+// "Q4_K_M (mostly Q5_0)", unless `name` has the type of most of the weights.
+std::string WithPrecision(const std::string& name,
+                          const std::string& precision) {
+  if (name.empty() || absl::EqualsIgnoreCase(name, precision)) return precision;
+  return absl::StrContains(absl::AsciiStrToLower(name),
+                           absl::AsciiStrToLower(precision))
+             ? name
+             : absl::StrCat(name, " (mostly ", precision, ")");
+}
+
+// The word of its file's name that tells the quantisation, or nothing.
+std::string QuantisationWord(const v1::Case& spec) {
+  for (const std::string& word : FileWords(spec)) {
+    const std::string upper = absl::AsciiStrToUpper(word);
+    const size_t digit = upper.starts_with("IQ") ? 2 : 1;
+    if (upper.size() > digit + 1 && upper[digit - 1] == 'Q' &&
+        absl::ascii_isdigit(upper[digit]) && upper[digit + 1] == '_')
+      return word;
+  }
+  return "";
+}
+
 // People know a file by its name, which need not tell what its tensors are.
 std::string FileName(const Specs& specs, const v1::Case& spec) {
   std::vector<std::string> words = FileWords(spec);
@@ -45,13 +67,7 @@ std::string FileName(const Specs& specs, const v1::Case& spec) {
       return std::ranges::count(FileWords(*other), word) > 0;
     });
   });
-  const std::string& precision = spec.task().precision();
-  std::string own = absl::StrJoin(words, "-");
-  if (own.empty() || absl::EqualsIgnoreCase(own, precision)) return precision;
-  if (!absl::StrContains(absl::AsciiStrToLower(own),
-                         absl::AsciiStrToLower(precision)))
-    absl::StrAppend(&own, " (", precision, ")");
-  return own;
+  return WithPrecision(absl::StrJoin(words, "-"), spec.task().precision());
 }
 
 std::string FormOf(const Specs& specs, const v1::Case& spec) {
@@ -78,9 +94,12 @@ void NameForms(const model::Report& report, Lineup& lineup) {
   Specs specs;
   for (const size_t i : lineup.cases) specs.push_back(&report.cases[i].spec);
   const v1::Task& task = specs.front()->task();
-  lineup.name = Varies(specs, DigestOf)
-                    ? task.name()
-                    : absl::StrCat(task.name(), " ", task.precision());
+  lineup.name =
+      Varies(specs, DigestOf)
+          ? task.name()
+          : absl::StrCat(task.name(), " ",
+                         WithPrecision(QuantisationWord(*specs.front()),
+                                       task.precision()));
   std::map<std::pair<std::string, std::string>, std::vector<size_t>> alike;
   for (const size_t i : lineup.cases) {
     const v1::Case& spec = report.cases[i].spec;

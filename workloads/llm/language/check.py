@@ -12,8 +12,8 @@ CONTEXT_TOKENS = 32
 PLACES, FEW_PLACES = 64, 8
 # The mean distance from the reference over all places, and over few.
 LIMIT, LIMIT_OF_FEW = 0.08, 0.12
-# The share of places where the text's next word is among the likeliest.
-LEAST_SENSE = 0.25
+# The mean probability of the text's real next word. Commas and "the" alone come to half of this.
+LEAST_SENSE = 0.1
 # The reference answers the timed prompt too, unless that would take it long.
 LONGEST_PROMPT, ANSWER_TOKENS = 512, 8
 # A token this likely, as a share of the likeliest, is a near tie.
@@ -63,16 +63,16 @@ def distance(one: Guess, other: Guess) -> float:
 
 
 def check_sense(guesses: List[Guess], passage: Passage) -> None:
-    hits = [
-        passage.word_after(_places(passage, PLACES)[index]).encode() in dict(guess)
+    chances = [
+        dict(guess).get(passage.word_after(_places(passage, PLACES)[index]).encode(), 0)
         for index, guess in enumerate(guesses)
         if guess
     ]
-    if sum(hits) < LEAST_SENSE * len(hits):
+    if sum(chances) < LEAST_SENSE * len(chances):
         raise Wrong(
-            f"the model writes garbage: in plain English it had the next word among its likeliest "
-            f"at {sum(hits)} of {len(hits)} places, on the plain CPU path; download or quantise "
-            "the file again, or update the server"
+            "the model writes garbage, also on the plain CPU path: in plain English it gives the "
+            f"real next word {sum(chances) / len(chances):.1%} on average, where a small sound "
+            "model gives 30%; download or quantise the file again, or update the server"
         )
 
 

@@ -73,7 +73,7 @@ class Program:
         if code == -signal.SIGILL:
             what += ", so it was built for another processor; build it on this board"
         lines = self.log().splitlines()
-        errors = [line for line in lines[-40:] if "error" in line.lower()]
+        errors = [line for line in lines[-200:] if "error" in line.lower()]
         said = one_line(" ".join(errors[:3] or lines[-4:]), 600)
         return Failed(f"{self.name} {what}" + (f"; its log says: {said}" if said else ""))
 

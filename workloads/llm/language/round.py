@@ -49,6 +49,8 @@ class Round:
         self.request = request
         self.kind = SERVERS[request.backend]
         self.kind.find(request)
+        if "model" not in request.files:
+            raise Unsupported("the server was not there when the run began; run again")
         self.seen = Observations()
         params = request.params
         self.lengths = Lengths(
