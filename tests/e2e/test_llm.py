@@ -25,7 +25,7 @@ SMALL_PROBE = '[[case]]\nworkload = "bandwidth"\nbackend = "cpu"\nn = 1000\n'
 pytestmark = pytest.mark.skipif(
     not Q8.exists(), reason="build/language is missing; `./dev test` makes it with micromamba"
 )
-in_python = pytest.mark.skipif(SANITIZED, reason="what it tests is in Python")
+in_python = pytest.mark.skipif(SANITIZED, reason="the time goes to Python and the server")
 
 
 def suite(rounds=1, probe=SMALL_PROBE, **keys):
@@ -53,11 +53,14 @@ def damaged(lab, tensor, how):
 
 
 @pytest.fixture
-def lab(lab):
+def lab(lab, monkeypatch):
+    # A real model computes for half a minute, and far longer on a slow, busy machine.
+    monkeypatch.setattr("harness.PATIENCE_S", 400)
     lab.environment |= {"BOARDBENCH_LLAMA_SERVER": str(SERVER), "BOARDBENCH_OLLAMA": str(OLLAMA)}
     return lab
 
 
+@in_python
 def test_two_quantisations_get_their_figures_and_what_the_smaller_paid(lab):
     run = lab.run(suite(rounds=2, probe="", model=[Q8, Q4]))
     wide, narrow = results_of(run)
