@@ -15,7 +15,8 @@ endforeach()
 
 # The longest start first, so that none is left to run alone at the end.
 set_tests_properties(e2e.deploy e2e.models e2e.deploy_ansible e2e.deploy_service
-  e2e.deploy_faults PROPERTIES COST 100)
+  e2e.deploy_faults e2e.llm PROPERTIES COST 100)
+set_tests_properties(e2e.llm PROPERTIES TIMEOUT 1800)
 
 # Without a GPU it collects no test, for which pytest exits with 5.
 set_tests_properties(e2e.gpu PROPERTIES LABELS gpu SKIP_RETURN_CODE 5)

@@ -96,7 +96,7 @@ def test_ollama_runs_the_same_tokens_and_leaves_the_users_own_alone(lab):
     run = lab.run(suite(backend=["llamacpp", "ollama"], depth=20))
     results = results_of(run)
     assert [(r["status"], r["verified"]) for r in results] == [("ok", True)] * 2
-    assert results[1]["details"]["runtime"] == "Ollama 0.24.0"
+    assert results[1]["details"]["runtime"] == "Ollama 0.24.0 with flash attention"
     assert results[0]["input_digest"] == results[1]["input_digest"]
     assert not list(home.iterdir())
 

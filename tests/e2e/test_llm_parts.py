@@ -40,6 +40,13 @@ def test_the_last_load_in_a_log_counts_and_only_the_gpus_buffers():
     assert logs.gpu_buffer_bytes(CUDA_LOG) == 1320 * 2**20
 
 
+def test_flash_attention_is_what_the_server_settled_on():
+    auto = "llama_context: flash_attn    = auto\nFlash Attention was auto, set to "
+    assert logs.has_flash_attention(auto + "enabled")
+    assert not logs.has_flash_attention(auto + "disabled")
+    assert not logs.has_flash_attention("llama_context: flash_attn    = 0")
+
+
 def test_a_build_is_held_against_the_instructions_that_its_cpu_has(orin):
     used = logs.cpu_features(CUDA_LOG)
     assert used == ["NEON"]

@@ -165,9 +165,9 @@ class Teller {
     const auto behind = compare::JudgePair(report_, rival, best_).comparison;
     if (!behind) return "other work than " + theirs;
     if (behind->verdict == model::Verdict::kInconclusive)
-      return "there are too few rounds to tell that from " + theirs;
+      return "there are too few rounds to tell that rate from " + theirs;
     if (behind->verdict == model::Verdict::kTie)
-      return "the run cannot tell that from " + theirs;
+      return "the run cannot tell that rate from " + theirs;
     return wording::MarginText(compare::Reciprocal(behind->ratio), theirs);
   }
 

@@ -121,6 +121,7 @@ std::string ServersNote(const model::Report& report, const Lineup& lineup) {
     }
   }
   std::vector<std::string> setups;
+  setups.reserve(devices.size());
   for (const auto& [setup, names] : devices) {
     setups.push_back(
         report.devices.size() == 1

@@ -23,3 +23,9 @@ def cpu_features(log: str) -> List[str]:
     """The instructions that the build uses. Empty if it does not say."""
     lines = " ".join(re.findall(r"(?:system_info:.*\| CPU :|msg=system )(.*)", log))
     return sorted(set(re.findall(r"([A-Z][A-Z0-9_]+) ?= ?1\b", lines)))
+
+
+def has_flash_attention(log: str) -> bool:
+    """Builds differ in their default, and it can double the rate of reading a prompt."""
+    states = re.findall(r"flash_attn += (\w+)|Flash Attention was auto, set to (\w+)", log)
+    return bool(states) and "".join(states[-1]) in ("1", "enabled")

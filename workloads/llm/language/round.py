@@ -154,7 +154,8 @@ class Round:
         seen, family = self.seen, Family(server.program.process.pid)
         # The output is one more layer to llama.cpp.
         layers = max(self.request.plan["layers"] + 1, offload.layers)
-        features = logs.cpu_features(server.program.log())
+        log = server.program.log()
+        features = logs.cpu_features(log)
         seen.peak_memory_bytes = _peak_bytes(family, offload)
         seen.counters.update(
             layers=layers,
@@ -164,7 +165,7 @@ class Round:
         )
         details = {
             "threads": str(self.setup.threads),
-            "runtime": server.version,
+            "runtime": server.version + " with flash attention" * logs.has_flash_attention(log),
             "cpu_features": " ".join(features),
             "gpu": offload.gpu,
             "gpu_layers": f"{offload.layers} of {layers}" if offload.layers else "",
