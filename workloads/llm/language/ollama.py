@@ -118,7 +118,7 @@ class Ollama(Server):
         self.ask("/api/generate", self._body(1))
 
     def _cached_tokens(self, log_before: int) -> Optional[int]:
-        found = re.search(r'"loading cache slot".* used=(\d+)', self.program.log()[log_before:])
+        found = re.search(r'"loading cache slot".* used=(\d+)', self.program.log(log_before))
         return int(found.group(1)) if found else None
 
     def complete(
@@ -133,7 +133,7 @@ class Ollama(Server):
         body = {**self._body(tokens), "prompt": prompt.words}
         if guess:
             body.update(logprobs=True, top_logprobs=TOKENS_IN_GUESS)
-        log_before = len(self.program.log())
+        log_before = os.path.getsize(Program.LOG)
         stream = self.ask("/api/generate", body, on_first)
         last = stream.events[-1][1]
         pieces = [(at_s, event) for at_s, event in stream.events if event["response"]]

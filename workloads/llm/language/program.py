@@ -49,9 +49,10 @@ class Program:
                     "for its processor"
                 ) from None
 
-    def log(self) -> str:
-        with open(self.LOG, encoding="utf-8", errors="replace") as log:
-            return log.read()
+    def log(self, from_byte: int = 0) -> str:
+        with open(self.LOG, "rb") as log:
+            log.seek(from_byte)
+            return log.read().decode("utf-8", "replace")
 
     def wait_for(self, ready: Callable[[], Optional[T]]) -> T:
         """The round's timeout bounds this. Asking seldom leaves the server its cores."""
