@@ -24,8 +24,9 @@ TEST(ChannelJsonTest, EveryFieldOfAReportReadsBack) {
           .ok());
   std::vector<const google::protobuf::FieldDescriptor*> set;
   v1::RoundReport::GetReflection()->ListFields(report, &set);
-  // Only an adapter, which writes its own line, gives `profile` and `streams`.
-  EXPECT_EQ(std::ssize(set), v1::RoundReport::descriptor()->field_count() - 2)
+  // Only an adapter, which writes its own line, gives `profile`, `streams`,
+  // `token_gaps_s` and `guesses`.
+  EXPECT_EQ(std::ssize(set), v1::RoundReport::descriptor()->field_count() - 4)
       << "a new field belongs here and in ReportLine";
   for (const v1::RoundReport& sent : {report, v1::RoundReport()}) {
     const std::string line = runner::ReportLine(sent);
