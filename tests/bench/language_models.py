@@ -13,7 +13,7 @@ from typing import Any
 from comparison import ALL_THREADS, BenchError, Comparison, Pairs, as_milliseconds, output_of
 
 HERE = Path(__file__).resolve().parent
-PROMPT_TOKENS, ANSWER_TOKENS, PAIRS = 128, 64, 15
+PROMPT_TOKENS, ANSWER_TOKENS, PAIRS = 128, 64, 25
 # The limits were set on F16, Q8_0 and Q4_0, and on six other tensors of Q8_0.
 QUANTISATIONS = ("q2_k", "q3_k_m", "iq4_nl", "q4_k_m", "q5_1", "bf16")
 TENSORS = [

@@ -11,7 +11,7 @@ from gguf_files import write_model
 from test_against import commit
 from test_limits import agent_on_a_small_disk
 
-ONCE = "--set", "backend=llamacpp", "--set", "max_rounds=1"
+ONCE = "--set", "backend=llamacpp", "--set", "max_rounds=1", "--set", "budget=1s"
 REPORT = '{"outcome": "VERIFIED", "samples_s": [1]}'
 MEBIBYTE = 1024
 
