@@ -1,5 +1,6 @@
 """What a language model's round makes of logs, boards and guesses that no machine here gives."""
 
+import math
 import sys
 
 import pytest
@@ -92,6 +93,13 @@ def test_a_model_that_knows_only_the_commonest_words_writes_garbage():
     plan = {"start_token": None, "adds_space": False, "check": list(enumerate(words))}
     with pytest.raises(Wrong, match="real next word 7.5%"):
         check.check_sense([[(b",", 0.2), (b" the", 0.1)]] * 24, Passage("check", plan))
+
+
+def test_a_guess_with_two_special_tokens_is_no_distance_from_itself():
+    tokens = [([], 0.5), ([46], 0.3), ([], 0.1)]
+    guess = read_guess({"top_logprobs": [{"bytes": b, "logprob": math.log(p)} for b, p in tokens]})
+    assert guess == [(b"", pytest.approx(0.6)), (b".", pytest.approx(0.3))]
+    assert check.distance(guess, guess) == pytest.approx(0)
 
 
 def test_a_probability_that_is_no_number_is_wrong():

@@ -53,7 +53,11 @@ def read_guess(place: Json) -> Guess:
     guess = [(bytes(each.get("bytes") or []), each["logprob"]) for each in place["top_logprobs"]]
     if any(logprob is None or not logprob < 0.01 for _, logprob in guess):
         raise Wrong("the model's probabilities are not numbers; its file or its memory is damaged")
-    return [(token, math.exp(logprob)) for token, logprob in guess]
+    # Tokens with the same bytes are one. A model's special tokens may all have none.
+    chances: Dict[bytes, float] = {}
+    for token, logprob in guess:
+        chances[token] = chances.get(token, 0) + math.exp(logprob)
+    return sorted(chances.items(), key=lambda each: -each[1])
 
 
 class Server(ABC):
