@@ -9,8 +9,8 @@
 #include "reports/render/text/terminal.h"
 #include "reports/wording/advice/opening.h"
 #include "reports/wording/advice/term_text.h"
-#include "tests/reports/cameras.h"
 #include "tests/reports/made_up/made_up_run.h"
+#include "tests/reports/needs.h"
 
 namespace boardbench {
 namespace {
@@ -20,24 +20,9 @@ using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::StartsWith;
 
-class DecisionTest : public CamerasTest {
+class DecisionTest : public NeedsTest {
  protected:
-  // Such as "a yes, b no", in the decision's order.
-  std::string Verdicts() {
-    Summarize({.need = need_});
-    return absl::StrJoin(report_.decision->rows, ", ",
-                         [&](std::string* out, const model::Candidate& row) {
-                           absl::StrAppend(out,
-                                           report_.results[row.result].device,
-                                           " ", advice::MeetsName(row.meets));
-                         });
-  }
-  std::string Why(size_t row) const {
-    return advice::DecidingReasons(report_, report_.decision->rows[row]);
-  }
   advice::Opening Opening() const { return advice::OpeningOf(report_); }
-
-  v1::Need need_;
 };
 
 TEST_F(DecisionTest, TheCheapestThatMeetsItIsRecommendedWithItsCosts) {

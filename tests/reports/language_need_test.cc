@@ -15,7 +15,7 @@
 #include "reports/render/text/terminal.h"
 #include "reports/wording/advice/opening.h"
 #include "reports/wording/advice/term_text.h"
-#include "tests/reports/cameras.h"
+#include "tests/reports/needs.h"
 
 namespace boardbench {
 namespace {
@@ -26,7 +26,7 @@ using ::testing::ContainsRegex;
 using ::testing::HasSubstr;
 using ::testing::Not;
 
-class LanguageNeedTest : public CamerasTest {
+class LanguageNeedTest : public NeedsTest {
  protected:
   v1::Case& File(const std::string& label,
                  const std::string& precision = "Q8_0", double bits = 8.5) {
@@ -70,19 +70,6 @@ class LanguageNeedTest : public CamerasTest {
     }
   }
 
-  std::string Verdicts() {
-    Summarize({.need = need_});
-    return absl::StrJoin(report_.decision->rows, ", ",
-                         [&](std::string* out, const model::Candidate& row) {
-                           absl::StrAppend(out,
-                                           report_.results[row.result].device,
-                                           " ", advice::MeetsName(row.meets));
-                         });
-  }
-  std::string Why(size_t row) const {
-    return advice::DecidingReasons(report_, report_.decision->rows[row]);
-  }
-
   // A run of its own, on one board.
   gate::ObservedRun Observed(double tokens_per_s, double ttft_s,
                              const std::string& precision = "Q8_0",
@@ -96,8 +83,6 @@ class LanguageNeedTest : public CamerasTest {
     return {run_.plan(),
             {{"pi", measure::Observe(run_.plan(), run_.devices(0))}}};
   }
-
-  v1::Need need_;
 };
 
 TEST_F(LanguageNeedTest, TheAnswerTellsItsTokensAndABoardThatItsBuildHeldBack) {

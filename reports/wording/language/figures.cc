@@ -35,11 +35,6 @@ WordCell WithSpread(const std::string& figure,
       std::ceil(100 * (estimate.interval->high / estimate.value - 1)))};
 }
 
-WordCell RateCell(const std::optional<stats::Estimate>& rate) {
-  return rate ? WithSpread(wording::ShortNumber(rate->value), *rate)
-              : WordCell{};
-}
-
 WordCell WaitCell(std::optional<Seconds> time) {
   return {time ? FormatTime(*time) : ""};
 }
@@ -74,7 +69,8 @@ std::vector<WordCell> FigureCells(const model::Result& result,
   const auto& memory = measured.peak_memory_bytes;
   const auto& energy = measured.board.energy;
   return {
-      RateCell(figures.decode_per_s),
+      WithSpread(wording::ShortNumber(figures.decode_per_s.value),
+                 figures.decode_per_s),
       ttft ? WithSpread(FormatTime(Seconds(ttft->value)), *ttft) : WordCell{},
       StatusCell(result),
       {figures.prefill_per_s
