@@ -64,7 +64,8 @@ boardbench_folder(coordinator/models COLD
 boardbench_embed_files(coordinator_models kModelsFiles models/python)
 
 boardbench_folder(coordinator/devices COLD
-  USES coordinator/deploy coordinator/transport reports/render/document reports/render/text)
+  USES coordinator/deploy coordinator/transport reports/render/document reports/render/text
+       reports/wording/live)
 boardbench_folder(coordinator/archive COLD
   USES coordinator/console coordinator/lab coordinator/results coordinator/store
        coordinator/suite reports/render/text)
@@ -72,7 +73,18 @@ boardbench_folder(coordinator/runs COLD
   USES coordinator/archive coordinator/devices coordinator/dispatch coordinator/models
        coordinator/revision)
 
-boardbench_folder(coordinator/cli USES coordinator/runs)
+boardbench_folder(coordinator/nightly COLD USES coordinator/runs)
+
+boardbench_folder(coordinator/lookout COLD USES coordinator/archive coordinator/devices)
+
+boardbench_folder(coordinator/metrics COLD USES coordinator/nightly reports/render/prometheus)
+
+boardbench_folder(coordinator/http COLD USES common/os common/pki)
+
+boardbench_folder(coordinator/site COLD
+  USES coordinator/http coordinator/lookout coordinator/metrics reports/render/site)
+
+boardbench_folder(coordinator/cli USES coordinator/site)
 boardbench_folder(coordinator/cli/commands COLD REGISTERS
   USES coordinator/cli LIBRARIES CLI11::CLI11)
 boardbench_layer(coordinator coordinator/cli/commands)

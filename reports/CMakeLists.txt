@@ -12,6 +12,7 @@ boardbench_folder(reports/analysis COLD USES reports/analysis/decision reports/a
 
 boardbench_folder(reports/wording COLD USES reports/analysis/explain reports/analysis/gate)
 boardbench_folder(reports/wording/checklist COLD USES reports/analysis/selftest reports/wording)
+boardbench_folder(reports/wording/live COLD USES reports/wording)
 boardbench_folder(reports/wording/language COLD USES reports/wording)
 boardbench_folder(reports/wording/advice COLD
   USES reports/analysis/decision reports/wording/language)
@@ -33,6 +34,10 @@ boardbench_embed(reports_render_page render/page/finding.html kFindingTemplate)
 boardbench_embed(reports_render_page render/page/summary.html kSummaryTemplate)
 boardbench_embed(reports_render_page render/page/page.js kPageScript)
 boardbench_embed(reports_render_page render/page/style.css kPageStyle)
+
+boardbench_folder(reports/render/site COLD USES reports/render/page reports/wording/live)
+
+boardbench_folder(reports/render/prometheus COLD USES reports/render reports/wording/live)
 
 # For a program that is to know every format.
 add_library(reports_formats INTERFACE)

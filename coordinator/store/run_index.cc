@@ -86,7 +86,7 @@ RunListing ListingOf(const SQLite::Statement& row) {
 
 }  // namespace
 
-absl::StatusOr<std::vector<RunListing>> RunIndex::ListRuns() const {
+absl::StatusOr<std::vector<RunListing>> RunIndex::ListRuns(const RunQuery& /*query*/) const {
   return sql::Read(database_, [&] {
     std::vector<RunListing> runs;
     SQLite::Statement rows =

@@ -5,6 +5,7 @@
 #include <SQLiteCpp/Database.h>
 
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <string>
 #include <vector>
@@ -27,6 +28,17 @@ struct RunListing {
   std::string git_commit;
   bool git_dirty = false;
   bool imported = false;
+  // Its place in the store: a later one has a higher number.
+  int64_t number = 0;
+};
+
+struct RunQuery {
+  // Words, each of which must be in the label, the suite or a case's label, or
+  // begin the id or the commit. Capitals do not matter.
+  std::string words;
+  // Only runs of a lower number.
+  int64_t before = std::numeric_limits<int64_t>::max();
+  size_t most = std::numeric_limits<size_t>::max();
 };
 
 class RunIndex {
@@ -34,7 +46,8 @@ class RunIndex {
   explicit RunIndex(SQLite::Database& database) : database_(database) {}
 
   // Newest first.
-  absl::StatusOr<std::vector<RunListing>> ListRuns() const;
+  absl::StatusOr<std::vector<RunListing>> ListRuns(
+      const RunQuery& query = {}) const;
   // From an id, a unique prefix of one, "latest", a label or a git commit. The
   // last three name their newest run, or with "~N" the Nth before it.
   // InvalidArgument if that names no run.
