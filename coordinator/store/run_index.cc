@@ -1,11 +1,13 @@
 #include "coordinator/store/run_index.h"
 
 #include <cstddef>
+#include <utility>
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
+#include "coordinator/store/run_search.h"
 #include "coordinator/store/sql.h"
 
 namespace boardbench::store {
@@ -78,27 +80,38 @@ RunListing ListingOf(const SQLite::Statement& row) {
                  .label = row.getColumn(7).getString(),
                  .git_commit = row.getColumn(8).getString(),
                  .git_dirty = row.getColumn(9).getInt() != 0,
-                 .imported = row.getColumn(10).getInt() != 0};
-  run.results = row.getColumn(11).getInt64();
+                 .imported = row.getColumn(10).getInt() != 0,
+                 .number = row.getColumn(11).getInt64()};
   if (!row.isColumnNull(2)) run.finished_unix_s = row.getColumn(2).getInt64();
   return run;
 }
 
 }  // namespace
 
-absl::StatusOr<std::vector<RunListing>> RunIndex::ListRuns(const RunQuery& /*query*/) const {
+absl::StatusOr<std::vector<RunListing>> RunIndex::ListRuns(
+    const RunQuery& query) const {
   return sql::Read(database_, [&] {
     std::vector<RunListing> runs;
+    RunSearch search(database_, query.words);
     SQLite::Statement rows =
         Query(database_,
               "SELECT id, started_unix_s, finished_unix_s, suite, devices, "
-              "cases, ok, label, git_commit, git_dirty, imported, "
-              "CASE WHEN devices > 1 AND ok < devices * cases AND "
-              "finished_unix_s IS NOT NULL "
-              "THEN (SELECT count(*) FROM observations WHERE run = number) "
-              "ELSE devices * cases END "
-              "FROM runs INDEXED BY runs_listed ORDER BY number DESC");
-    while (rows.executeStep()) runs.push_back(ListingOf(rows));
+              "cases, ok, label, git_commit, git_dirty, imported, number "
+              "FROM runs INDEXED BY runs_listed WHERE number < ? "
+              "ORDER BY number DESC",
+              query.before);
+    SQLite::Statement results(
+        database_, "SELECT count(*) FROM observations WHERE run = ?");
+    while (runs.size() < query.most && rows.executeStep()) {
+      RunListing run = ListingOf(rows);
+      if (!search.Matches(run)) continue;
+      run.results = int64_t{run.devices} * run.cases;
+      if (run.devices > 1 && run.ok < run.results && run.finished_unix_s) {
+        sql::With(results, run.number).executeStep();
+        run.results = results.getColumn(0).getInt64();
+      }
+      runs.push_back(std::move(run));
+    }
     return runs;
   });
 }

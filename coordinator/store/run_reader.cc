@@ -2,7 +2,6 @@
 
 #include <google/protobuf/unknown_field_set.h>
 
-#include <stdexcept>
 #include <utility>
 
 #include "coordinator/store/sql.h"
@@ -13,6 +12,18 @@ namespace {
 using sql::Decode;
 using sql::Guarded;
 using sql::Query;
+
+// Its one column is the job's number. While it lives, the store is read as of
+// one moment.
+SQLite::Statement FindJob(const SQLite::Database& database,
+                          const std::string& run_id,
+                          const std::string& device) {
+  SQLite::Statement job =
+      Query(database, "SELECT number FROM jobs WHERE run_id = ? AND device = ?",
+            run_id, device);
+  if (!job.executeStep()) throw sql::Pruned(run_id);
+  return job;
+}
 
 // Without the bytes of a file that came back.
 void AddEvent(const SQLite::Column& stored, v1::DeviceRecord& device) {
@@ -44,7 +55,7 @@ v1::RunRecord ReadOutline(const SQLite::Database& database,
   v1::RunRecord record;
   SQLite::Statement run = Query(
       database, "SELECT plan, finished_unix_s FROM runs WHERE id = ?", run_id);
-  if (!run.executeStep()) throw std::runtime_error("it has no run " + run_id);
+  if (!run.executeStep()) throw sql::Pruned(run_id);
   Decode(run.getColumn(0), *record.mutable_plan());
   if (!run.isColumnNull(1))
     record.set_finished_unix_s(run.getColumn(1).getInt64());
@@ -64,12 +75,12 @@ v1::RunRecord ReadOutline(const SQLite::Database& database,
 
 void ReadEvents(const SQLite::Database& database, const std::string& run_id,
                 v1::DeviceRecord& device, model::PackedRounds* packed) {
+  const SQLite::Statement job = FindJob(database, run_id, device.name());
   SQLite::Statement events =
       Query(database,
-            "SELECT event, case_id FROM events WHERE job = "
-            "(SELECT number FROM jobs WHERE run_id = ? AND device = ?) "
+            "SELECT event, case_id FROM events WHERE job = ? "
             "ORDER BY epoch, sequence",
-            run_id, device.name());
+            job.getColumn(0).getInt64());
   device.clear_events();
   while (events.executeStep()) {
     std::string round;
@@ -122,12 +133,12 @@ absl::Status RunReader::ForEachOutputPiece(
     const std::string& run_id, const std::string& device,
     const std::function<void(const v1::OutputPiece&)>& take) const {
   return Guarded(database_.getFilename(), [&] {
+    const SQLite::Statement job = FindJob(database_, run_id, device);
     SQLite::Statement events =
         Query(database_,
-              "SELECT event FROM events WHERE case_id IS NULL AND job = "
-              "(SELECT number FROM jobs WHERE run_id = ? AND device = ?) "
+              "SELECT event FROM events WHERE case_id IS NULL AND job = ? "
               "ORDER BY epoch, sequence",
-              run_id, device);
+              job.getColumn(0).getInt64());
     for (v1::Event event; events.executeStep();) {
       Decode(events.getColumn(0), event);
       if (event.has_output()) take(event.output());

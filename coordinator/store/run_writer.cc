@@ -49,7 +49,7 @@ class JobWriter {
                 "WHERE run_id = ? AND device = ?") {
     if (!Query(database, "SELECT 1 FROM runs WHERE id = ?", run_id)
              .executeStep()) {
-      throw std::runtime_error("run " + run_id + " was pruned meanwhile");
+      throw sql::Pruned(run_id);
     }
   }
 

@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <tuple>
 #include <utility>
 
 #include "common/base/selector.h"
@@ -179,22 +180,31 @@ void RecordObservations(SQLite::Database& database, const std::string& run_id) {
   }
 }
 
-absl::StatusOr<std::vector<model::Series>> SeriesTable::ListSeries() const {
-  return sql::Read(database_, [&] {
-    std::vector<model::Series> all;
-    // SQLite takes the label from the row that has the maximum.
-    SQLite::Statement rows =
-        Query(database_,
-              "SELECT device, case_id, label, max(started_unix_s) "
-              "FROM observations GROUP BY device, case_id "
-              "ORDER BY label, case_id, device");
-    while (rows.executeStep()) {
-      all.push_back({.key = {rows.getColumn(0).getString(),
-                             rows.getColumn(1).getString()},
-                     .label = rows.getColumn(2).getString()});
-    }
-    return all;
+// It leaps from the latest row of each to that of the one before, where GROUP
+// BY would read them all.
+std::vector<model::Series> ReadSeriesList(const SQLite::Database& database) {
+  SQLite::Statement latest(
+      database,
+      "SELECT device, case_id, label FROM observations "
+      "WHERE (device, case_id, started_unix_s) < (?, ?, ?) "
+      "ORDER BY device DESC, case_id DESC, started_unix_s DESC, run DESC");
+  std::vector<model::Series> all;
+  // No UTF-8 has this byte.
+  for (model::SeriesKey key{.device = "\xff"};
+       sql::With(latest, key.device, key.case_id,
+                 std::numeric_limits<int64_t>::min())
+           .executeStep();) {
+    key = {latest.getColumn(0).getString(), latest.getColumn(1).getString()};
+    all.push_back({.key = key, .label = latest.getColumn(2).getString()});
+  }
+  std::ranges::sort(all, {}, [](const model::Series& series) {
+    return std::tie(series.label, series.key.case_id, series.key.device);
   });
+  return all;
+}
+
+absl::StatusOr<std::vector<model::Series>> SeriesTable::ListSeries() const {
+  return sql::Read(database_, [&] { return ReadSeriesList(database_); });
 }
 
 absl::StatusOr<std::vector<model::Series>> SeriesTable::LoadSeries(

@@ -30,8 +30,9 @@ class SeriesTable {
   explicit SeriesTable(SQLite::Database& database) : database_(database) {}
 
   // Every case on every device that a finished run has, without observations.
+  // The time that these two take does not grow with the number of runs.
   absl::StatusOr<std::vector<model::Series>> ListSeries() const;
-  // One for each key. The time taken does not grow with the number of runs.
+  // One for each key.
   absl::StatusOr<std::vector<model::Series>> LoadSeries(
       const std::vector<model::SeriesKey>& keys,
       const HistoryWindow& window) const;
@@ -40,8 +41,9 @@ class SeriesTable {
   SQLite::Database& database_;
 };
 
-// Brings a run's summaries up to date, within the caller's transaction. It
-// throws, as the functions of sql.h do.
+// Within the caller's transaction. They throw, as those of sql.h do.
+std::vector<model::Series> ReadSeriesList(const SQLite::Database& database);
+// Brings a run's summaries up to date.
 void RecordObservations(SQLite::Database& database, const std::string& run_id);
 
 }  // namespace boardbench::store

@@ -34,6 +34,8 @@ bool IsFullDisk(const SQLite::Exception& error, const os::Path& path) {
 
 absl::Status sql::Explain(const std::string& path,
                           const std::runtime_error& error) {
+  if (dynamic_cast<const Pruned*>(&error) != nullptr)
+    return absl::NotFoundError(error.what());
   const auto* own = dynamic_cast<const SQLite::Exception*>(&error);
   const std::string start =
       absl::StrCat("cannot use the results database ", path, ": ");

@@ -15,7 +15,13 @@
 
 namespace boardbench::store::sql {
 
-// Names the cause and the remedy.
+// A run that was there a moment ago is not.
+struct Pruned : std::runtime_error {
+  explicit Pruned(const std::string& run_id)
+      : std::runtime_error("run " + run_id + " was pruned meanwhile") {}
+};
+
+// Names the cause and the remedy. Pruned is NotFound.
 absl::Status Explain(const std::string& path, const std::runtime_error& error);
 
 // SQLiteCpp reports errors by throwing, and so do the functions below.
