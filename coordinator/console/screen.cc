@@ -48,6 +48,8 @@ bool WantsColour(int fd) {
   return IsCapableTerminal(fd) && (refusal == nullptr || *refusal == '\0');
 }
 
+size_t TerminalColumns() { return TerminalSize().ws_col; }
+
 StderrScreen::StderrScreen()
     : live_(IsCapableTerminal(STDERR_FILENO)),
       colour_(WantsColour(STDERR_FILENO)) {}
@@ -63,7 +65,7 @@ void StderrScreen::Print(const ScreenLine& line) {
 }
 
 void StderrScreen::Draw(const std::vector<ScreenLine>& block) {
-  const size_t columns = TerminalSize().ws_col;
+  const size_t columns = TerminalColumns();
   std::string text;
   for (const ScreenLine& line : block) {
     text += Painted(Clipped(Printable(line.text), columns), line.tone);

@@ -31,6 +31,9 @@ class Screen {
 // A terminal that can show colours, where NO_COLOR does not forbid them.
 bool WantsColour(int fd);
 
+// Of standard error; 80 if that is no terminal.
+size_t TerminalColumns();
+
 // Standard error. Destroying it erases the block.
 class StderrScreen final : public Screen {
  public:

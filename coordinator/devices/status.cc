@@ -1,7 +1,5 @@
 #include "coordinator/devices/status.h"
 
-#include <algorithm>
-#include <cmath>
 #include <iostream>
 
 #include "absl/strings/ascii.h"
@@ -11,10 +9,12 @@
 #include "common/base/text.h"
 #include "common/json/writer.h"
 #include "common/rpc/board_line.h"
+#include "coordinator/devices/availability.h"
 #include "coordinator/devices/reach.h"
 #include "coordinator/remote/agent_client.h"
 #include "reports/render/text/text_table.h"
 #include "reports/wording/board_text.h"
+#include "reports/wording/live/live_text.h"
 
 namespace boardbench::devices {
 namespace {
@@ -33,19 +33,7 @@ void AddHostsLine(v1::DescribeResponse& description) {
 }
 
 std::string StateOf(const Answer& answer) {
-  if (!answer.description.ok()) {
-    if (absl::IsPermissionDenied(answer.description.status())) return "refused";
-    return remote::IsLinkFault(answer.description.status()) ? "unreachable"
-                                                            : "incompatible";
-  }
-  const v1::DescribeResponse& description = *answer.description;
-  if (!description.queue().empty() && description.queue(0).has_reserved_for_s())
-    return "reserved";
-  return description.running_owner().empty() &&
-                 description.board_holder().empty() &&
-                 description.queue().empty()
-             ? "idle"
-             : "busy";
+  return live::AvailabilityCell(AvailabilityOf(answer.description)).text;
 }
 
 void SetQueue(const v1::DescribeResponse& description, json::JsonWriter& json) {
@@ -64,28 +52,6 @@ void SetQueue(const v1::DescribeResponse& description, json::JsonWriter& json) {
   });
 }
 
-std::string Wait(double seconds) {
-  return FormatWait(
-      Seconds(seconds > 1 ? std::ceil(std::min(seconds, 1e9)) : 1));
-}
-
-std::string JobText(const v1::QueuedJob& job, int place) {
-  std::string text =
-      place > 0 ? absl::StrCat("place ", place, " in the queue: ")
-      : job.state() == v1::Progress::RUNNING ? "now: "
-                                             : "waiting for the board: ";
-  if (job.has_reserved_for_s())
-    return absl::StrCat(text, "reserved by ", job.owner(), " for ",
-                        Wait(job.reserved_for_s()));
-  absl::StrAppend(&text, "run ", job.id(), " of ", job.owner(), ", ",
-                  Count(job.cases(), "case"));
-  if (job.has_remaining_s())
-    absl::StrAppend(&text, ", about ", Wait(job.remaining_s()), " left");
-  if (job.has_deadline_in_s())
-    absl::StrAppend(&text, ", deadline in ", Wait(job.deadline_in_s()));
-  return text;
-}
-
 std::vector<std::string> NotesOn(const Answer& answer) {
   if (!answer.description.ok())
     return {std::string(answer.description.status().message())};
@@ -101,7 +67,7 @@ std::vector<std::string> NotesOn(const Answer& answer) {
         answer.device.is_local() ? "this machine" : "another agent on its host",
         " is measuring for ", description.board_holder()));
   for (int place = 0; place < description.queue_size(); ++place)
-    notes.push_back(JobText(description.queue(place), place));
+    notes.push_back(live::JobText(description.queue(place), place));
   if (!description.revocations_error().empty())
     notes.push_back(description.revocations_error());
   return notes;

@@ -30,6 +30,11 @@ struct flock Byte(off_t place, decltype(flock::l_type) type) {
   return {.l_type = type, .l_whence = SEEK_SET, .l_start = place, .l_len = 1};
 }
 
+bool IsLocked(const os::Fd& file, off_t place) {
+  struct flock byte = Byte(place, F_WRLCK);
+  return fcntl(file.get(), F_OFD_GETLK, &byte) == 0 && byte.l_type != F_UNLCK;
+}
+
 }  // namespace
 
 absl::StatusOr<RunLock> RunLock::Take(const os::Path& lab,
@@ -64,9 +69,11 @@ absl::StatusOr<RunLock> RunLock::TakeOver(const os::Path& lab,
   }
 }
 
-bool RunLock::CancelRequested() const {
-  struct flock byte = Byte(place_ + 1, F_WRLCK);
-  return fcntl(file_.get(), F_OFD_GETLK, &byte) == 0 && byte.l_type != F_UNLCK;
+bool RunLock::IsHeld(const os::Path& lab, const std::string& run_id) {
+  const absl::StatusOr<os::Fd> file = os::OpenFile(lab / kFileName, O_RDONLY);
+  return file.ok() && IsLocked(*file, PlaceOf(run_id));
 }
+
+bool RunLock::CancelRequested() const { return IsLocked(file_, place_ + 1); }
 
 }  // namespace boardbench::lab

@@ -27,6 +27,9 @@ class RunLock {
                                           const std::string& run_id,
                                           Seconds patience);
 
+  // Whether a coordinator has it. Asking takes nothing and writes nothing.
+  static bool IsHeld(const os::Path& lab, const std::string& run_id);
+
   bool CancelRequested() const;
 
  private:

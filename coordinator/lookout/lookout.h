@@ -3,6 +3,9 @@
 #define BOARDBENCH_COORDINATOR_LOOKOUT_LOOKOUT_H_
 
 #include <memory>
+#include <optional>
+#include <set>
+#include <string>
 
 #include "common/base/clock.h"
 #include "coordinator/lab/lab.h"
@@ -17,6 +20,10 @@ class Lookout {
     Seconds interval{5};
     // Also what the doctor goes by, much more rarely.
     bool checkups = false;
+    // Start lets the user answer what ssh asks. Nothing is asked later.
+    bool may_prompt = false;
+    // The names of the boards to ask, which may include `local`; else all.
+    std::optional<std::set<std::string>> only;
   };
 
   // It has a thread of its own, follows changes to the fleet, and changes

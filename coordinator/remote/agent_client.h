@@ -22,8 +22,15 @@
 
 namespace boardbench::remote {
 
-// How much an agent is to say of its board.
-enum class Detail { kGreeting, kFacts, kCheckup, kCapture };
+// How much an agent is to say of its board. A glance disturbs no job.
+enum class Detail {
+  kGreeting,
+  kFacts,
+  kCheckup,
+  kCapture,
+  kGlance,
+  kGlanceAndCheckup
+};
 
 // One connection. Callbacks run inside Network::Poll, and may destroy the
 // client. Destroying it abandons its calls: their callbacks never run.

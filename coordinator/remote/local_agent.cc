@@ -184,6 +184,17 @@ os::Path LocalAgent::Socket() {
   return socket_directory_ / kSocket;
 }
 
+std::optional<os::Path> LocalAgent::SocketOf(const os::Path& directory) {
+  const os::Path socket = SocketDirectoryOf(directory) / kSocket;
+  // Once the socket's folder has gone, another user could make its like.
+  struct stat own {};
+  struct stat found {};
+  if (socket.is_absolute() && stat(directory.c_str(), &own) == 0 &&
+      stat(socket.c_str(), &found) == 0 && found.st_uid == own.st_uid)
+    return socket;
+  return std::nullopt;
+}
+
 void LocalAgent::Lend(const os::Path& file, const std::string& sha256) const {
   std::error_code ignored;
   std::filesystem::create_symlink(file, options_.directory / kFiles / sha256,

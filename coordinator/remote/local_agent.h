@@ -38,6 +38,10 @@ class LocalAgent {
   // Whether no agent lives in the folder, and none began there for so long.
   static bool IsNeglected(const os::Path& directory, Seconds time);
 
+  // Where the agent of a folder listens, for one who only looks on: it neither
+  // starts the agent nor keeps it. Absent if that has left in good order.
+  static std::optional<os::Path> SocketOf(const os::Path& directory);
+
   // Starts the agent again first, if it has gone.
   os::Path Socket();
 

@@ -103,9 +103,11 @@ class GrpcClient final : public remote::AgentClient {
   void Describe(remote::Detail detail,
                 Reply<v1::DescribeResponse> reply) override {
     v1::DescribeRequest request;
-    request.set_omit_facts(detail == remote::Detail::kGreeting);
-    request.set_want_checkup(detail == remote::Detail::kCheckup);
-    request.set_want_capture(detail == remote::Detail::kCapture);
+    using enum remote::Detail;
+    request.set_omit_facts(detail == kGreeting || detail == kGlance);
+    request.set_want_checkup(detail == kCheckup || detail == kGlanceAndCheckup);
+    request.set_want_capture(detail == kCapture);
+    request.set_want_glance(detail == kGlance || detail == kGlanceAndCheckup);
     if (!device_.is_local())
       request.mutable_revocations()->Add(revocations_.begin(),
                                          revocations_.end());

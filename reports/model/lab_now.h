@@ -4,6 +4,7 @@
 #ifndef BOARDBENCH_REPORTS_MODEL_LAB_NOW_H_
 #define BOARDBENCH_REPORTS_MODEL_LAB_NOW_H_
 
+#include <chrono>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -40,6 +41,8 @@ struct BoardNow {
   std::string reason;
   std::optional<int64_t> answered_unix_s;
   std::string agent_version;
+  // All that is told here held at this moment or later.
+  std::chrono::steady_clock::time_point asked;
 
   // These two are empty unless it is up.
   v1::Glance glance;

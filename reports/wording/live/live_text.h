@@ -17,6 +17,9 @@ wording::WordCell AvailabilityCell(model::Availability availability);
 // "61 °C", "83 °C, throttled". Empty if the board does not tell.
 wording::WordCell HeatCell(const model::BoardNow& board);
 
+// "2 min 5 s": whole seconds, and at least one.
+std::string WaitText(double seconds);
+
 // One line on a job that has `place` jobs ahead of it.
 std::string JobText(const v1::QueuedJob& job, int place);
 
