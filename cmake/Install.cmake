@@ -23,6 +23,7 @@ install(FILES deploy/completion/_boardbench
         DESTINATION ${share}/zsh/vendor-completions)
 # The Ansible role has a link to the installer.
 install(DIRECTORY deploy/roles deploy/installer DESTINATION ${share}/boardbench)
+install(DIRECTORY deploy/monitoring DESTINATION ${share}/boardbench)
 
 # The coordinator looks for the bundles from the folder of its programs.
 install(CODE "

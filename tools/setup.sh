@@ -204,15 +204,18 @@ fetch_language_tools() {
   rm -r "$folder/source" && mv "$folder/new" "$folder/models"
 }
 
-unpack_host_tools() {
-  local tools=$root/build/host-tools package
-  [[ -d $tools ]] && return 0
-  say "unpacking ${HOST_PACKAGES[*]} into build/host-tools"
-  rm -rf "$tools.new" && mkdir -p "$tools.new/files" || return
-  (cd "$tools.new" && apt-get -qq -o APT::Sandbox::User="$(id -un)" download "${HOST_PACKAGES[@]}" >&2) || return
-  for package in "$tools.new"/*.deb; do dpkg-deb --extract "$package" "$tools.new/files" || return; done
-  mv "$tools.new/files" "$tools" && rm -r "$tools.new"
+# unpack_packages NAME PACKAGES...: into build/NAME, without installing them.
+unpack_packages() {
+  local folder=$root/build/$1 package
+  [[ -d $folder ]] && return 0
+  say "unpacking ${*:2} into build/$1"
+  rm -rf "$folder.new" && mkdir -p "$folder.new/files" || return
+  (cd "$folder.new" && apt-get -qq -o APT::Sandbox::User="$(id -un)" download "${@:2}" >&2) || return
+  for package in "$folder.new"/*.deb; do dpkg-deb --extract "$package" "$folder.new/files" || return; done
+  mv "$folder.new/files" "$folder" && rm -r "$folder.new"
 }
+
+unpack_host_tools() { unpack_packages host-tools "${HOST_PACKAGES[@]}"; }
 
 install_test_packages() {
   install_packages "${RUN_PACKAGES[@]}" "${TEST_PACKAGES[@]}"
@@ -229,6 +232,8 @@ fetch_test_tools() {
   install_old_ptxas
   fetch_old_glibc || say "the tests on an old glibc will skip"
   unpack_host_tools || say "the tests of deploy will skip"
+  # Installing it would start a daemon too, but every test host copies build/host-tools.
+  unpack_packages prometheus prometheus || say "the tests of Prometheus will skip"
   install_python_packages venv tests/requirements.txt
   install_ml_packages "${ML_REQUIREMENTS[@]}" || fail "cannot test models without those packages"
   fetch_language_tools || say "the tests of language models will skip"
