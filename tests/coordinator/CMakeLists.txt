@@ -4,5 +4,5 @@ add_subdirectory(tables)
 boardbench_sources(sources .)
 boardbench_test(coordinator_test
   SOURCES ${sources}
-  DEPS made_up coordinator_deploy coordinator_dispatch coordinator_models
+  DEPS made_up coordinator_deploy coordinator_dispatch coordinator_http coordinator_models
        coordinator_results reports_formats)

@@ -20,15 +20,15 @@ using ::testing::HasSubstr;
 class StoreTest : public ::testing::Test {
  protected:
   void Put(const std::string& id, int64_t day, const std::string& label = "",
-           const std::string& commit = "") {
+           const std::string& commit = "", const std::string& case_id = "add") {
     v1::RunRecord run = EmptyRun();
     run.mutable_plan()->set_run_id(id);
     run.mutable_plan()->set_started_unix_s(day * kDay);
     run.mutable_plan()->set_label(label);
     run.mutable_plan()->set_git_commit(commit);
     run.set_finished_unix_s(day * kDay + 1);
-    AddCase(run, "add");
-    AddOk(AddDevice(run, "nano"), "add", Around(day));
+    AddCase(run, case_id);
+    AddOk(AddDevice(run, "nano"), case_id, Around(day));
     ASSERT_OK(store_.writer().ImportRun(
         {run, [&](size_t) { return run.devices(0); }}));
   }
@@ -58,6 +58,43 @@ TEST_F(StoreTest, NamesRunsByIdPrefixLabelCommitAndAge) {
   EXPECT_THAT(Find("2026-b"), HasSubstr("several runs"));
   for (const char* name : {"", "latest~3", "latest~-1", "abc", "%", "~1"})
     EXPECT_THAT(Find(name), HasSubstr("no run")) << name;
+}
+
+TEST_F(StoreTest, RunsAreFoundByLabelCommitAndCaseAPageAtATime) {
+  Put("a", 5, "Nightly", "fedcba9");
+  Put("b", 1, "nightly", "", "sort 100%");
+  Put("c", 3, "", "fedcba9");
+  Put("d", 9, "", "", "sort 100%");
+  v1::RunRecord open = EmptyRun();
+  open.mutable_plan()->set_run_id("open");
+  AddCase(open, "sort 100%");
+  ASSERT_OK(store_.writer().BeginRun(open.plan(), {{.name = "nano"}}));
+  const auto found = [&](const store::RunQuery& query) {
+    std::string ids;
+    const auto runs = store_.index().ListRuns(query);
+    for (const store::RunListing& run : runs.value()) ids += run.id + " ";
+    return ids;
+  };
+  EXPECT_EQ(found({" NIGHT "}), "b a ");
+  EXPECT_EQ(found({"fedc"}), "c a ");
+  EXPECT_EQ(found({"edcb"}), "");
+  EXPECT_EQ(found({"%"}), "open d b ");
+  EXPECT_EQ(found({"sort nightly"}), "b ");
+  EXPECT_EQ(found({.words = "sort", .before = 5, .most = 1}), "d ");
+  EXPECT_EQ(found({.before = 3}), "b a ");
+  ASSERT_OK_AND_ASSIGN(const auto series, store_.series().ListSeries());
+  EXPECT_THAT(series, ElementsAre(Field(&model::Series::label, "add"),
+                                  Field(&model::Series::label, "sort 100%")));
+}
+
+TEST_F(StoreTest, ARunThatIsPrunedWhileItIsReadIsNotTakenForAnEmptyOne) {
+  Put("a", 1);
+  ASSERT_OK_AND_ASSIGN(v1::RunRecord run, store_.reader().LoadOutline("a"));
+  ASSERT_OK(store_.writer().DeleteRun("a"));
+  EXPECT_TRUE(absl::IsNotFound(
+      store_.reader().LoadEvents("a", *run.mutable_devices(0))));
+  EXPECT_TRUE(absl::IsNotFound(store_.reader().ForEachOutputPiece(
+      "a", "nano", [](const v1::OutputPiece&) {})));
 }
 
 TEST_F(StoreTest, ASeriesIsInOrderOfDateAndEndsWhereItIsTold) {

@@ -3,8 +3,8 @@
 file(GLOB targets CONFIGURE_DEPENDS *_targets.cc)
 add_library(fuzz_targets OBJECT target.cc ${targets})
 target_link_libraries(fuzz_targets PUBLIC agent_scripts agent_jobs agent_telemetry
-  coordinator_deploy coordinator_dispatch coordinator_models coordinator_results
-  coordinator_revision reports_formats workloads_runner)
+  coordinator_deploy coordinator_dispatch coordinator_http coordinator_models
+  coordinator_results coordinator_revision reports_formats workloads_runner)
 boardbench_cold(fuzz_targets)
 target_compile_definitions(fuzz_targets PRIVATE
   BOARDBENCH_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

@@ -8,12 +8,14 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
 #include "agent/board/gpu_monitor.h"
+#include "common/base/text.h"
 #include "common/pki/credentials.h"
 #include "common/pki/sha256.h"
 #include "common/rpc/revocations.h"
 #include "coordinator/deploy/bundles.h"
 #include "coordinator/deploy/inventory.h"
 #include "coordinator/dispatch/power_meter.h"
+#include "coordinator/http/guard.h"
 #include "coordinator/lab/authority.h"
 #include "coordinator/revision/git_commit.h"
 #include "coordinator/ssh/remote_shell.h"
@@ -111,7 +113,24 @@ std::vector<std::string> RevocationSamples() {
           pki::CertifiedName(pki::Role::kCoordinator, "ann")};
 }
 
+bool CheckWebRequest(const std::string& bytes) {
+  const http::Head head{
+      .method = "GET", .hosts = {bytes}, .authorization = bytes};
+  Require(http::WhyRefuse({.token = "secret"}, head).has_value(),
+          "no text is both a host and a token");
+  const std::optional<http::Request> request = http::ParseTarget(bytes);
+  const http::Request parsed = request.value_or(http::Request());
+  for (const std::string& part : parsed.path)
+    Require(!part.empty() && ValidUtf8(part) == part, "a path is text");
+  return request || !http::WhyRefuse({}, head);
+}
+
+std::vector<std::string> WebRequestSamples() {
+  return {"/runs/a%2Fb?q=x+%C3%A9&before=3", "[::1]:7480", "localhost."};
+}
+
 const bool kToolTargets =
+    RegisterFuzzTarget("web_request", {WebRequestSamples, CheckWebRequest}) &&
     RegisterFuzzTarget("inventory", {InventorySamples, CheckInventory}) &&
     RegisterFuzzTarget("tool_output", {ToolOutputSamples, CheckToolOutput}) &&
     RegisterFuzzTarget("checksums", {ChecksumSamples, CheckChecksums}) &&
