@@ -80,6 +80,16 @@ absl::StatusOr<rounds::ProcessRoundRunner::Options> FindPrograms(
   return programs;
 }
 
+// Only for show, so a failure is passed over.
+void LeaveLastGlance(const queue::JobQueue& queue, const os::Path& directory) {
+  if (!queue.feed().Idle()) return;
+  v1::Glance glance;
+  queue.feed().Glance(glance);
+  os::WriteFileAtomically(directory / rpc::kLastGlance,
+                          glance.SerializeAsString(), os::kPrivateFile)
+      .IgnoreError();
+}
+
 // Its coordinator may have been killed.
 void RemoveSocketFolder(const os::Path& socket) {
   unlink(socket.c_str());
@@ -124,9 +134,11 @@ absl::Status Serve(const ServeOptions& options) {
                                        queue::BoardMoments(board)));
   queue::JobQueue& queue = storage->queue();
   rpc::RevocationList revocations(directory, credentials.authority);
+  board::HeatGauge heat(board, MonotonicClock());
   service::AgentParts parts{.queue = queue,
                             .files = storage->files(),
                             .board = board,
+                            .heat = heat,
                             .programs = {programs.reaper, programs.runner}};
   if (!options.share_board) parts.board_lock = rpc::BoardLockPath();
   if (!is_private) {
@@ -157,8 +169,8 @@ absl::Status Serve(const ServeOptions& options) {
       processes, storage->files(), MonotonicClock());
   rounds::LoadedRounds loaded(commands, programs.reaper, MonotonicClock());
   rounds::ReferencedRounds referenced(loaded, MonotonicClock());
-  telemetry::WatchedRounds watched(referenced, board, power, MonotonicClock(),
-                                   !options.no_telemetry);
+  telemetry::WatchedRounds watched(referenced, board, power, heat,
+                                   MonotonicClock(), !options.no_telemetry);
   rounds::SlowdownRounds compared(watched);
   rounds::CappedScratch rounds(
       compared, directory, options.storage.max_scratch_bytes, MonotonicClock());
@@ -184,6 +196,8 @@ absl::Status Serve(const ServeOptions& options) {
     std::fflush(stdout);
   }
   WaitForStop(signals, options, queue, owes_cleanup);
+  // While it still answers, so that the job is never out of sight.
+  if (is_private && options.linger) LeaveLastGlance(queue, directory);
   queue.Shutdown();
   working.join();
   upkeep.join();

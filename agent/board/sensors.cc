@@ -135,16 +135,10 @@ std::string Sensors::Conditions() const {
 
 v1::Reading Sensors::Interpret(const Snapshot& before,
                                const Snapshot& now) const {
-  v1::Reading reading;
-  reading.set_at_s(SecondsSinceBoot(now.at));
+  v1::Reading reading = HeatReading(before, now);
   if (now.cpu_mhz) reading.set_cpu_mhz(*now.cpu_mhz);
   if (now.gpu_mhz) reading.set_gpu_mhz(*now.gpu_mhz);
   if (now.gpu_load) reading.set_gpu_load(*now.gpu_load);
-  if (now.thermal.max_temp_c) reading.set_max_temp_c(*now.thermal.max_temp_c);
-  const bool throttled = !ThrottleCauses(before, now).empty();
-  if (throttled ||
-      (now.thermal.throttling_known && !now.thermal.throttling_hidden))
-    reading.set_throttled(throttled);
   if (before.cpu_times && now.cpu_times &&
       now.cpu_times->total > before.cpu_times->total) {
     reading.set_cpu_load(
@@ -156,6 +150,17 @@ v1::Reading Sensors::Interpret(const Snapshot& before,
           power().Watts(before.rails, now.rails, now.at - before.at)) {
     reading.set_power_w(*watts);
   }
+  return reading;
+}
+
+v1::Reading HeatReading(const Snapshot& before, const Snapshot& now) {
+  v1::Reading reading;
+  reading.set_at_s(SecondsSinceBoot(now.at));
+  if (now.thermal.max_temp_c) reading.set_max_temp_c(*now.thermal.max_temp_c);
+  const bool throttled = !ThrottleCauses(before, now).empty();
+  if (throttled ||
+      (now.thermal.throttling_known && !now.thermal.throttling_hidden))
+    reading.set_throttled(throttled);
   return reading;
 }
 

@@ -72,6 +72,9 @@ class Sensors {
   std::shared_ptr<const Found> found_;
 };
 
+// What Interpret says of the time, the temperature and throttling.
+v1::Reading HeatReading(const Snapshot& before, const Snapshot& now);
+
 // What slows the board at `now`, or has since `before`.
 std::set<std::string> ThrottleCauses(const Snapshot& before,
                                      const Snapshot& now);

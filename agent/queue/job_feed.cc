@@ -1,7 +1,9 @@
 #include "agent/queue/job_feed.h"
 
+#include <algorithm>
 #include <optional>
 #include <utility>
+#include <vector>
 
 #include "common/base/limits.h"
 #include "common/base/status_macros.h"
@@ -34,6 +36,34 @@ void JobFeed::Describe(v1::DescribeResponse& response) const {
     } else {
       response.set_queued_jobs(response.queued_jobs() + 1);
     }
+  }
+}
+
+void JobFeed::Glance(v1::Glance& glance) const {
+  const MutexLock lock(table_.mutex);
+  size_t room = stats::kMostGlancedCases;
+  for (const TrackedJob* job : table_.jobs().Line()) {
+    v1::JobGlance& seen = *glance.add_jobs();
+    v1::QueuedJob& summary = *seen.mutable_job() = table_.SummaryOf(*job);
+    seen.set_case_id(table_.ProgressOf(*job).case_id());
+    // It was reckoned before the round, which may be a long one.
+    if (summary.has_remaining_s()) {
+      const Seconds since = MonotonicClock().Now() - table_.progress_set_at;
+      summary.set_remaining_s(
+          std::max(0.0, summary.remaining_s() - since.count()));
+    }
+    job->tally.Tell(room, seen);
+    room -= seen.cases_size();
+  }
+  std::vector<const TrackedJob*> ended = table_.jobs().Ended();
+  ended.resize(std::min(ended.size(), kMostGlancedEnded));
+  for (const TrackedJob* job : ended) {
+    v1::JobGlance& seen = *glance.add_jobs();
+    *seen.mutable_job() = job->Summary(table_.now());
+    seen.mutable_job()->set_state(v1::Progress::FINISHED);
+    seen.mutable_job()->clear_deadline_in_s();
+    job->tally.Tell(room, seen);
+    room -= seen.cases_size();
   }
 }
 

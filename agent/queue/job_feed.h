@@ -19,6 +19,8 @@ class JobFeed {
       : table_(table), journal_(journal) {}
 
   void Describe(v1::DescribeResponse& response) const;
+  // Adds the jobs, from memory.
+  void Glance(v1::Glance& glance) const;
   // Waits up to `patience` for an event after `sequence`, or a change of place.
   absl::StatusOr<v1::FollowResponse> Follow(const std::string& id,
                                             uint64_t sequence,

@@ -19,6 +19,16 @@ std::vector<const TrackedJob*> JobList::Line() const {
   return line;
 }
 
+std::vector<const TrackedJob*> JobList::Ended() const {
+  std::vector<const TrackedJob*> ended;
+  for (auto job = all.rbegin(); job != all.rend(); ++job) {
+    if (!job->is_reservation() &&
+        (job->journal.finished() || (!job->open() && &*job != running)))
+      ended.push_back(&*job);
+  }
+  return ended;
+}
+
 v1::Progress JobTable::ProgressOf(const TrackedJob& job) const {
   v1::Progress progress;
   if (job.journal.finished()) {

@@ -24,11 +24,20 @@ inline bool IsSamePlace(const v1::Progress& a, const v1::Progress& b) {
          a.running_owner() == b.running_owner();
 }
 
+// A glance shows so many of the jobs that have ended, and fewer with their
+// cases.
+inline constexpr size_t kMostGlancedEnded = 64;
+inline constexpr size_t kMostTalliedEnded = 16;
+
 struct JobList {
   // Null if the job is unknown or buried.
   const TrackedJob* Find(const std::string& id) const;
   // The unfinished jobs in the order of their turns.
   std::vector<const TrackedJob*> Line() const;
+
+  // Those that wait to be collected, or for their end to be written. The latest
+  // come first.
+  std::vector<const TrackedJob*> Ended() const;
 
   // In order of arrival.
   std::list<TrackedJob> all;
@@ -59,6 +68,7 @@ class JobTable {
 
   mutable Mutex mutex;
   v1::Progress running_progress ABSL_GUARDED_BY(mutex);
+  Instant progress_set_at ABSL_GUARDED_BY(mutex);
   // By unfinished job. Never written to the disk, and so gone after a restart.
   std::map<std::string, Secrets> secrets ABSL_GUARDED_BY(mutex);
   bool upkeep_requested ABSL_GUARDED_BY(mutex) = false;

@@ -91,6 +91,7 @@ void JobTurns::SetProgress(const v1::Progress& progress) {
   if (!IsSamePlace(progress, table_.running_progress))
     table_.changed.NotifyAll();
   table_.running_progress = progress;
+  table_.progress_set_at = MonotonicClock().Now();
 }
 
 void JobTurns::BeginReservation() {

@@ -1,5 +1,6 @@
 #include "agent/queue/job_writer.h"
 
+#include <algorithm>
 #include <optional>
 #include <string>
 
@@ -15,8 +16,11 @@ namespace boardbench::queue {
 absl::Status JobWriter::Recover() {
   const MutexLock lock(changing);
   ASSIGN_OR_RETURN(std::vector<storage::JobJournal> found, journal_->Recover());
+  size_t ended = std::ranges::count_if(found, &storage::JobJournal::finished);
   for (storage::JobJournal& journal : found) {
     TrackedJob job(std::move(journal));
+    // Now, since reading it later might disturb a job.
+    if (!job.journal.finished() || ended-- <= kMostTalliedEnded) job.Recount();
     if (!job.journal.finished()) {
       job.end = job.journal.LoadEnd();
       job.NoteRestart(table_.now());
@@ -76,6 +80,7 @@ absl::Status JobWriter::Append(const v1::Event& event) {
   Change(job, [&](TrackedJob& own) {
     own.started = own.started || event.has_job_started();
     own.unwritten.push_back(event);
+    own.tally.Apply(event);
   });
   return Flush(job);
 }
@@ -97,6 +102,7 @@ absl::Status JobWriter::Flush(const TrackedJob& job) {
     const bool is_end = job.unwritten.empty();
     // The worker may still have a round to add.
     if (is_end && (!job.end || &job == jobs().running)) break;
+    if (is_end) Change(job, [](TrackedJob& own) { own.tally.Apply(*own.end); });
     written = WriteMakingRoom([&] {
       return Own(job).journal.Append(is_end ? *job.end : job.unwritten.front(),
                                      table_.mutex);
@@ -110,7 +116,12 @@ absl::Status JobWriter::Flush(const TrackedJob& job) {
   }
   const MutexLock lock(table_.mutex);
   Own(job).failure = written;
-  if (job.journal.finished()) table_.secrets.erase(job.job().id());
+  if (job.journal.finished()) {
+    table_.secrets.erase(job.job().id());
+    const std::vector<const TrackedJob*> ended = table_.jobs_.Ended();
+    for (size_t i = kMostTalliedEnded; i < ended.size(); ++i)
+      Own(*ended[i]).tally = {};
+  }
   Announce();
   return written;
 }

@@ -11,6 +11,7 @@
 #include "absl/status/status.h"
 #include "agent/storage/journal.h"
 #include "common/base/clock.h"
+#include "common/stats/job_tally.h"
 #include "proto/agent.pb.h"
 
 namespace boardbench::queue {
@@ -22,7 +23,10 @@ absl::Status NoSuchEvent(const std::string& id, uint64_t sequence);
 
 struct TrackedJob {
   explicit TrackedJob(storage::JobJournal job_journal)
-      : journal(std::move(job_journal)), notes(journal.LoadNotes()) {}
+      : journal(std::move(job_journal)),
+        notes(journal.LoadNotes()),
+        tally(job()),
+        cases(job().cases_size()) {}
 
   const v1::Job& job() const { return journal.job(); }
   bool is_reservation() const { return job().has_reserve_s(); }
@@ -42,11 +46,17 @@ struct TrackedJob {
   // For an unfinished job that the agent finds as it starts.
   void NoteRestart(const v1::Moment& now);
 
+  // Makes `tally` and `cases` speak of a journal that the agent has found.
+  void Recount();
+
   // All but its state and progress.
   v1::QueuedJob Summary(const v1::Moment& now) const;
 
   storage::JobJournal journal;
   v1::JobNotes notes;
+  // Of the events so far, written or not. It needs the table's lock.
+  stats::JobTally tally;
+  int cases;
   // Events that wait for the disk, and then the end, once that is decided.
   std::deque<v1::Event> unwritten;
   std::optional<v1::Event> end;

@@ -8,6 +8,7 @@
 
 #include "absl/status/statusor.h"
 #include "agent/board/board_files.h"
+#include "agent/board/heat_gauge.h"
 #include "agent/queue/job_queue.h"
 #include "agent/rounds/outside_runtimes.h"
 #include "agent/storage/file_cache.h"
@@ -21,6 +22,7 @@ struct AgentParts {
   queue::JobQueue& queue;
   storage::FileCache& files;
   board::BoardFiles board;
+  board::HeatGauge& heat;
   // Absent if the agent shares its board.
   std::optional<os::Path> board_lock;
   // Null on a private socket, whose callers have no certificates.

@@ -17,6 +17,7 @@
 #include "agent/board/facts.h"
 #include "agent/jobs/board_lock.h"
 #include "agent/rounds/admission.h"
+#include "agent/service/glance.h"
 #include "agent/service/health.h"
 #include "agent/service/language_servers.h"
 #include "agent/storage/disk.h"
@@ -82,6 +83,10 @@ class AgentService final : public v1::Agent::Service {
                            response->queue(0).state() == v1::Progress::RUNNING;
       if (parts_.board_lock && !working)
         response->set_board_holder(jobs::BoardHolder(*parts_.board_lock));
+      if (request->want_glance()) {
+        AddGlance(parts_, *request, *response);
+        return absl::OkStatus();
+      }
       if (request->want_capture()) {
         for (v1::CapturedFile& file : capture::CaptureBoard(parts_.board))
           *response->add_capture() = std::move(file);

@@ -129,6 +129,12 @@ std::optional<v1::Event> JobJournal::LoadEnd() const {
   return *std::move(end);
 }
 
+absl::StatusOr<v1::Job> JobJournal::ReadJob() const {
+  ASSIGN_OR_RETURN(v1::JournalHeader header,
+                   ReadMessage<v1::JournalHeader>(log_, 0));
+  return std::move(*header.mutable_job());
+}
+
 absl::StatusOr<v1::Event> JobJournal::Read(uint64_t sequence) const {
   return ReadMessage<v1::Event>(log_, sequence);
 }

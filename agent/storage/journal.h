@@ -53,6 +53,9 @@ class JobJournal {
   absl::Status SaveEnd(const v1::Event& end) const;
   std::optional<v1::Event> LoadEnd() const;
 
+  // With its cases, which job() lacks once it has finished.
+  absl::StatusOr<v1::Job> ReadJob() const;
+
   // For 1 <= sequence <= last_sequence().
   absl::StatusOr<v1::Event> Read(uint64_t sequence) const;
 

@@ -87,10 +87,12 @@ void AddGpuUse(v1::Round& round) {
 }
 
 Recorder::Recorder(const board::Sensors& sensors, board::GpuMonitor* gpu,
-                   Ticker& ticker, std::chrono::milliseconds interval,
+                   board::HeatGauge& heat, Ticker& ticker,
+                   std::chrono::milliseconds interval,
                    const std::optional<Boundary>& start)
     : sensors_(sensors),
       gpu_(gpu),
+      heat_(heat),
       ticker_(ticker),
       start_(start ? *start : ReadBoundary()),
       last_(start_.snapshot) {
@@ -123,6 +125,7 @@ void Recorder::Add(const board::Snapshot& now) {
     telemetry_.set_throttled_at_s(reading.at_s());
   }
   throttle_causes_.merge(board::ThrottleCauses(last_, now));
+  heat_.Note(last_, now);
   last_ = now;
 }
 

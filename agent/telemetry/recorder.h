@@ -7,6 +7,7 @@
 #include <string>
 
 #include "agent/board/gpu_monitor.h"
+#include "agent/board/heat_gauge.h"
 #include "agent/board/sensors.h"
 #include "agent/telemetry/ticker.h"
 #include "proto/device.pb.h"
@@ -27,7 +28,8 @@ class Recorder {
   // the recorder. The end of the round before, if that was a moment ago, serves
   // as `start` and saves a reading.
   Recorder(const board::Sensors& sensors, board::GpuMonitor* gpu,
-           Ticker& ticker, std::chrono::milliseconds interval,
+           board::HeatGauge& heat, Ticker& ticker,
+           std::chrono::milliseconds interval,
            const std::optional<Boundary>& start = std::nullopt);
 
   // Must be called, once.
@@ -43,6 +45,7 @@ class Recorder {
 
   const board::Sensors& sensors_;
   board::GpuMonitor* gpu_;
+  board::HeatGauge& heat_;
   Ticker& ticker_;
   Boundary start_;
   Boundary end_;

@@ -205,7 +205,7 @@ rounds::RoundResult WatchedRounds::Record(const v1::Case& job_case,
     longer.emplace(job_case).mutable_settings()->set_sensor_lag_s(
         PowerLag(*job_->sensors, gpu).count());
   }
-  Recorder recorder(*job_->sensors, gpu, TickerOfJob(),
+  Recorder recorder(*job_->sensors, gpu, heat_, TickerOfJob(),
                     ReadingInterval(job_case), last_end);
   rounds::RoundResult result =
       rounds_.Run(longer ? *longer : job_case, cache_dir, interrupt);
@@ -294,6 +294,7 @@ std::optional<v1::Mark> WatchedRounds::CoolDown(
   while (!interrupt.raised()) {
     board::Snapshot snapshot = job_->sensors->Read();
     if (gpu != nullptr) gpu->AddTo(snapshot);
+    heat_.Note(snapshot, snapshot);
     const std::optional<double> temperature = snapshot.thermal.max_temp_c;
     if (!temperature)
       return MakeMark(v1::Mark::NOT_COOLED, "no temperature can be read");
@@ -319,7 +320,8 @@ const WatchedRounds::Idle& WatchedRounds::MeasureIdle(
                            kGatingTime + std::chrono::ceil<milliseconds>(
                                              PowerLag(*job_->sensors, gpu))));
   idle.from_s = SecondsSinceBoot(clock_.Now());
-  Recorder recorder(*job_->sensors, gpu, TickerOfJob(), kEnergyReadingInterval);
+  Recorder recorder(*job_->sensors, gpu, heat_, TickerOfJob(),
+                    kEnergyReadingInterval);
   interrupt.Sleep(kIdleTime);
   const v1::Telemetry telemetry = recorder.Finish();
   idle.to_s = SecondsSinceBoot(clock_.Now());

@@ -29,10 +29,12 @@ class WatchedRounds final : public rounds::RoundRunner {
   // Without `record`, nothing is read during a round. Conditions are still set
   // and checked, and the board is left to cool.
   WatchedRounds(RoundRunner& rounds, board::BoardFiles files,
-                power::PowerClient& power, const Clock& clock, bool record)
+                power::PowerClient& power, board::HeatGauge& heat,
+                const Clock& clock, bool record)
       : rounds_(rounds),
         files_(std::move(files)),
         power_(power),
+        heat_(heat),
         clock_(clock),
         record_(record) {}
 
@@ -95,6 +97,7 @@ class WatchedRounds final : public rounds::RoundRunner {
   RoundRunner& rounds_;
   board::BoardFiles files_;
   power::PowerClient& power_;
+  board::HeatGauge& heat_;
   const Clock& clock_;
   bool record_;
   std::unique_ptr<JobState> job_ = std::make_unique<JobState>();

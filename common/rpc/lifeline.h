@@ -8,6 +8,10 @@ namespace boardbench::rpc {
 // hold it open for as long as they need the agent.
 inline constexpr char kLifeline[] = "lifeline";
 
+// In the folder of an agent that lingered: a Glance at the jobs that it
+// finished, for those who look on until somebody collects them.
+inline constexpr char kLastGlance[] = "last-glance";
+
 }  // namespace boardbench::rpc
 
 #endif  // BOARDBENCH_COMMON_RPC_LIFELINE_H_

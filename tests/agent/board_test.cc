@@ -105,7 +105,8 @@ TEST(SensorsTest, AFileThatBlocksIsAskedOnlyOnceAndStallsNoRound) {
     }
   } instant;
   power::PowerClient power(std::nullopt, files);
-  telemetry::WatchedRounds rounds(instant, files, power, *clock,
+  board::HeatGauge heat(files, *clock);
+  telemetry::WatchedRounds rounds(instant, files, power, heat, *clock,
                                   /*record=*/true);
   for (int i = 0; i < 2; ++i) {
     const rounds::RoundResult result =

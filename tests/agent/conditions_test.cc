@@ -92,7 +92,9 @@ class ConditionsTest : public ::testing::TestWithParam<bool> {
       clock_};
   RoundsWithEffects inner_;
   power::PowerClient power_{std::nullopt, files_};
-  telemetry::WatchedRounds rounds_{inner_, files_, power_, clock_, GetParam()};
+  board::HeatGauge heat_{files_, clock_};
+  telemetry::WatchedRounds rounds_{inner_, files_, power_,
+                                   heat_,  clock_, GetParam()};
   v1::Case case_;
 };
 
