@@ -6,8 +6,10 @@
 #include <string>
 #include <system_error>
 
+#include "common/base/limits.h"
 #include "common/os/temp_folder.h"
 #include "common/rpc/board_line.h"
+#include "common/rpc/lifeline.h"
 #include "common/rpc/version.h"
 #include "coordinator/devices/availability.h"
 
@@ -44,7 +46,8 @@ void LocalPosts::Refresh(bool examine) {
   refreshed_ = clock_.Now();
   line_ = rpc::ReadBoardLine(rpc::BoardLockPath(), clock_);
   auto before = std::exchange(runs_, {});
-  for (const os::Path& folder : os::ListFolder(agents_)) {
+  folders_ = os::ListFolder(agents_);
+  for (const os::Path& folder : folders_) {
     const std::optional<os::Path> socket = remote::LocalAgent::SocketOf(folder);
     if (!socket) continue;
     std::unique_ptr<Post>& old = before[*socket];
@@ -90,6 +93,22 @@ std::vector<Post*> LocalPosts::posts() const {
   return posts;
 }
 
+// The files are read after the answers, since an agent writes its own before it
+// stops answering.
+std::vector<v1::Glance> LocalPosts::Glances() const {
+  std::vector<v1::Glance> glances;
+  glances.reserve(runs_.size());
+  for (const auto& [socket, post] : runs_)
+    glances.push_back(post->board().glance);
+  for (const os::Path& folder : folders_) {
+    const auto bytes =
+        os::ReadFile(folder / rpc::kLastGlance, kMaxMessageBytes);
+    if (v1::Glance left; bytes.ok() && left.ParseFromString(*bytes))
+      glances.push_back(std::move(left));
+  }
+  return glances;
+}
+
 model::BoardNow LocalPosts::Board() const {
   model::BoardNow board =
       examiners_post_ ? examiners_post_->board() : model::BoardNow();
@@ -108,9 +127,9 @@ model::BoardNow LocalPosts::Board() const {
       board.board_holder = job.owner();
     }
   }
-  for (const auto& [socket, post] : runs_) {
-    const v1::Glance& glance = post->board().glance;
+  for (const auto& [socket, post] : runs_)
     board.asked = std::min(board.asked, post->board().asked);
+  for (const v1::Glance& glance : Glances()) {
     if (glance.reading().at_s() > board.glance.reading().at_s()) {
       *board.glance.mutable_reading() = glance.reading();
       *board.glance.mutable_throttle_causes() = glance.throttle_causes();

@@ -40,6 +40,8 @@ class LocalPosts {
   std::unique_ptr<Post> PostAt(Post::Connect connect, bool checkups) const;
   std::unique_ptr<remote::AgentClient> ConnectToExaminer();
   bool HasWork() const;
+  // What each run's agent tells, or left behind.
+  std::vector<v1::Glance> Glances() const;
 
   os::Path agents_;
   Connect connect_;
@@ -47,6 +49,7 @@ class LocalPosts {
   const Clock& clock_;
   Instant refreshed_;
   std::vector<v1::QueuedJob> line_;
+  std::vector<os::Path> folders_;
   // By socket.
   std::map<os::Path, std::unique_ptr<Post>> runs_;
   std::unique_ptr<remote::LocalAgent> examiner_;

@@ -134,8 +134,8 @@ std::vector<RunPart> PartsOf(const model::LabNow& lab,
 
 std::string StageName(Stage stage) {
   constexpr std::array kNames = {
-      "queued",   "waiting_for_board", "running", "finished",
-      "starting", "collected",         "down",    "stopped"};
+      "queued",   "waiting_for_board", "running", "finished", "unknown",
+      "starting", "collected",         "ended",   "down",     "stopped"};
   return kNames[static_cast<size_t>(stage)];
 }
 
@@ -146,7 +146,9 @@ wording::WordCell StageCell(const RunPart& part) {
     case Stage::kWaiting:
       return {"waiting for the board"};
     case Stage::kFinished:
-      return {"finished, not collected", TextStyle::kGood};
+      return {"to be collected", TextStyle::kGood};
+    case Stage::kUnknown:
+      return {"no answer yet", TextStyle::kFaint};
     case Stage::kCollected:
       return {"collected", TextStyle::kGood};
     case Stage::kDown:

@@ -17,8 +17,11 @@ enum class Stage {
   kRunning,
   kFinished,
   // These take the store, or an earlier look.
+  kUnknown,
   kStarting,
   kCollected,
+  // Another lab's, on `local`, which may or may not be collected.
+  kEnded,
   kDown,
   // Nobody works on it, and not all is collected.
   kStopped,
@@ -26,7 +29,7 @@ enum class Stage {
 
 struct RunPart {
   std::string device;
-  Stage stage = Stage::kStarting;
+  Stage stage = Stage::kUnknown;
   // The jobs ahead of it.
   int place = 0;
   // What it waits for, or why it is down or has stopped.
@@ -41,7 +44,7 @@ std::vector<RunPart> PartsOf(const model::LabNow& lab,
 
 // For scripts: "queued", "collected".
 std::string StageName(Stage stage);
-// "place 2 in the queue", "finished, not collected".
+// "place 2 in the queue", "to be collected".
 wording::WordCell StageCell(const RunPart& part);
 
 // As in live_text.h. The columns that matter least come last, and the notes of
