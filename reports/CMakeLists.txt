@@ -13,13 +13,15 @@ boardbench_folder(reports/analysis COLD USES reports/analysis/decision reports/a
 boardbench_folder(reports/wording COLD USES reports/analysis/explain reports/analysis/gate)
 boardbench_folder(reports/wording/checklist COLD USES reports/analysis/selftest reports/wording)
 boardbench_folder(reports/wording/live COLD USES reports/wording)
+boardbench_folder(reports/wording/trend COLD USES reports/wording)
 boardbench_folder(reports/wording/language COLD USES reports/wording)
 boardbench_folder(reports/wording/advice COLD
   USES reports/analysis/decision reports/wording/language)
 
 boardbench_folder(reports/render USES reports/analysis/measure)
 boardbench_folder(reports/render/text REGISTERS
-  USES reports/analysis reports/render reports/wording/advice reports/wording/checklist)
+  USES reports/analysis reports/render reports/wording/advice reports/wording/checklist
+       reports/wording/trend)
 boardbench_folder(reports/render/document REGISTERS
   USES common/json reports/render reports/wording/advice reports/wording/checklist)
 boardbench_folder(reports/render/charts COLD REGISTERS USES reports/render reports/wording/advice)
@@ -35,11 +37,19 @@ boardbench_embed(reports_render_page render/page/summary.html kSummaryTemplate)
 boardbench_embed(reports_render_page render/page/page.js kPageScript)
 boardbench_embed(reports_render_page render/page/style.css kPageStyle)
 
-boardbench_folder(reports/render/site COLD USES reports/render/page reports/wording/live)
+boardbench_folder(reports/render/site COLD
+  USES reports/render/page reports/wording/live reports/wording/trend)
+foreach(name Bar Case Changes Compare Error Frame History Lab Progress Runs Tools)
+  string(TOLOWER ${name} file)
+  boardbench_embed(reports_render_site render/site/${file}.html kSite${name})
+endforeach()
+boardbench_embed(reports_render_site render/site/live.js kSiteScript)
+boardbench_embed(reports_render_site render/site/site.css kSiteStyle)
 
-boardbench_folder(reports/render/prometheus COLD USES reports/render reports/wording/live)
+boardbench_folder(reports/render/prometheus COLD REGISTERS
+  USES reports/render reports/wording/live)
 
 # For a program that is to know every format.
 add_library(reports_formats INTERFACE)
 target_link_libraries(reports_formats INTERFACE
-  reports_render_document reports_render_page reports_render_text)
+  reports_render_document reports_render_page reports_render_prometheus reports_render_text)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iostream>
+#include <map>
 #include <set>
 #include <string>
 #include <utility>
@@ -14,6 +15,7 @@
 #include "coordinator/suite/need.h"
 #include "reports/analysis/compare/score.h"
 #include "reports/analysis/gate/history.h"
+#include "reports/analysis/measure/work.h"
 #include "reports/analysis/summarize.h"
 
 namespace boardbench::archive {
@@ -56,7 +58,12 @@ absl::Status ReadHistories(const lab::Lab& lab, model::Report& report) {
                               .until_run_id = newest.run_id(),
                               .most = std::min(kMostRuns, kMostObservations /
                                                               keys.size())}));
+  // The store's may hold a secret.
+  std::map<std::string, std::string> labels;
+  for (const model::ReportedCase& one : report.cases)
+    labels.emplace(one.spec.id(), measure::LabelOf(one.spec));
   for (model::Series& series : all) {
+    series.label = labels[series.key.case_id];
     if (series.observations.size() > 1)
       report.histories.push_back(gate::TraceHistory(std::move(series)));
   }
@@ -101,6 +108,13 @@ absl::StatusOr<model::Report> LoadReport(const lab::Lab& lab,
                                          const std::vector<std::string>& need) {
   ASSIGN_OR_RETURN(const std::vector<model::LazyRun> runs,
                    OpenRunsOrFiles(lab, names));
+  return ReportOn(lab, runs, baseline, need);
+}
+
+absl::StatusOr<model::Report> ReportOn(const lab::Lab& lab,
+                                       const std::vector<model::LazyRun>& runs,
+                                       const std::string& baseline,
+                                       const std::vector<std::string>& need) {
   analysis::SummaryOptions options{.baseline = baseline};
   const v1::RunPlan& first = runs.front().outline.plan();
   if (first.has_need()) options.need = first.need();

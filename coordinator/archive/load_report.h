@@ -7,6 +7,7 @@
 
 #include "absl/status/statusor.h"
 #include "coordinator/lab/lab.h"
+#include "reports/model/lazy_run.h"
 #include "reports/model/report.h"
 
 namespace boardbench::archive {
@@ -19,6 +20,12 @@ absl::StatusOr<model::Report> LoadReport(const lab::Lab& lab,
                                          const std::vector<std::string>& names,
                                          const std::string& baseline,
                                          const std::vector<std::string>& need);
+
+// The same, of runs that are open already. There must be one.
+absl::StatusOr<model::Report> ReportOn(
+    const lab::Lab& lab, const std::vector<model::LazyRun>& runs,
+    const std::string& baseline = "",
+    const std::vector<std::string>& need = {});
 
 }  // namespace boardbench::archive
 

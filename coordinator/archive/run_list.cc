@@ -34,14 +34,14 @@ std::string RunsJson(const std::vector<store::RunListing>& runs) {
   });
 }
 
+}  // namespace
+
 std::string TookText(const store::RunListing& run) {
   if (!run.finished_unix_s) return "unfinished";
   // An imported run's dates may be anything.
   return FormatWait(Seconds(std::max(
       1.0, static_cast<double>(*run.finished_unix_s) - run.started_unix_s)));
 }
-
-}  // namespace
 
 std::string RunTable(const std::vector<store::RunListing>& runs) {
   wording::WordTable table{.header = {"run", "label", "commit", "started",

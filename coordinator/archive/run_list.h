@@ -11,6 +11,9 @@
 
 namespace boardbench::archive {
 
+// "2 min 5 s", or "unfinished".
+std::string TookText(const store::RunListing& run);
+
 std::string RunTable(const std::vector<store::RunListing>& runs);
 
 console::CommandResult ShowRuns(const lab::Lab& lab, bool json);

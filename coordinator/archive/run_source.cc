@@ -50,29 +50,16 @@ class StoredRun {
   std::vector<store::Store> idle_ ABSL_GUARDED_BY(mutex_);
 };
 
-absl::StatusOr<model::LazyRun> OpenStoredRun(const lab::Lab& lab,
-                                             const std::string& name) {
-  ASSIGN_OR_RETURN(const store::Store store,
-                   store::OpenExistingStore(lab.store_path()));
-  ASSIGN_OR_RETURN(const std::string run_id, store.index().FindRun(name));
-  model::LazyRun run;
-  ASSIGN_OR_RETURN(run.outline, store.reader().LoadOutline(run_id));
-  const auto stored =
-      std::make_shared<StoredRun>(lab.store_path(), run.outline);
-  run.load = [stored](size_t index) -> absl::StatusOr<v1::DeviceRecord> {
-    ASSIGN_OR_RETURN(model::PackedDevice device,
-                     stored->Load(index, /*packed=*/false));
-    return std::move(device.record);
-  };
-  run.load_packed = [stored](size_t index) {
-    return stored->Load(index, /*packed=*/true);
-  };
-  return run;
-}
-
 bool IsFolder(const os::Path& path) {
   std::error_code ignored;
   return std::filesystem::is_directory(path, ignored);
+}
+
+absl::StatusOr<std::vector<model::LazyRun>> OpenConcealed(
+    const os::Path& path) {
+  ASSIGN_OR_RETURN(std::vector<model::LazyRun> runs, OpenRunFile(path));
+  for (model::LazyRun& run : runs) ConcealStoredSecrets(run);
+  return runs;
 }
 
 absl::StatusOr<std::vector<model::LazyRun>> OpenRunOrFile(
@@ -80,14 +67,14 @@ absl::StatusOr<std::vector<model::LazyRun>> OpenRunOrFile(
   const bool looks_like_path =
       name.ends_with(".json") || name.find('/') != std::string::npos;
   if (looks_like_path && os::Exists(name) && !IsFolder(name)) {
-    return OpenRunFile(name);
+    return OpenConcealed(name);
   }
   // A label may well be a branch's name, such as "docs" or "fix/slow-start".
   absl::StatusOr<model::LazyRun> stored = OpenStoredRun(lab, name);
   if (stored.ok()) return std::vector<model::LazyRun>{*std::move(stored)};
   if (!absl::IsInvalidArgument(stored.status())) return stored.status();
   if (os::Exists(IsFolder(name) ? lab::ResultsIn(name) : os::Path(name))) {
-    return OpenRunFile(name);
+    return OpenConcealed(name);
   }
   // Where there is no store, as in CI, the name was probably meant as a path.
   const bool meant_as_run = os::Exists(lab.store_path())
@@ -106,6 +93,27 @@ absl::StatusOr<std::vector<model::LazyRun>> OpenRunFile(const os::Path& path) {
   return results::OpenResultsFile(IsFolder(path) ? lab::ResultsIn(path) : path);
 }
 
+absl::StatusOr<model::LazyRun> OpenStoredRun(const lab::Lab& lab,
+                                             const std::string& name) {
+  ASSIGN_OR_RETURN(const store::Store store,
+                   store::OpenExistingStore(lab.store_path()));
+  ASSIGN_OR_RETURN(const std::string run_id, store.index().FindRun(name));
+  model::LazyRun run;
+  ASSIGN_OR_RETURN(run.outline, store.reader().LoadOutline(run_id));
+  const auto stored =
+      std::make_shared<StoredRun>(lab.store_path(), run.outline);
+  run.load = [stored](size_t index) -> absl::StatusOr<v1::DeviceRecord> {
+    ASSIGN_OR_RETURN(model::PackedDevice device,
+                     stored->Load(index, /*packed=*/false));
+    return std::move(device.record);
+  };
+  run.load_packed = [stored](size_t index) {
+    return stored->Load(index, /*packed=*/true);
+  };
+  ConcealStoredSecrets(run);
+  return run;
+}
+
 absl::StatusOr<std::vector<model::LazyRun>> OpenRunsOrFiles(
     const lab::Lab& lab, const std::vector<std::string>& names) {
   std::vector<model::LazyRun> runs;
@@ -114,10 +122,8 @@ absl::StatusOr<std::vector<model::LazyRun>> OpenRunsOrFiles(
     ASSIGN_OR_RETURN(std::vector<model::LazyRun> named,
                      OpenRunOrFile(lab, name));
     for (model::LazyRun& run : named) {
-      if (ids.insert(run.outline.plan().run_id()).second) {
-        ConcealStoredSecrets(run);
+      if (ids.insert(run.outline.plan().run_id()).second)
         runs.push_back(std::move(run));
-      }
     }
   }
   return runs;

@@ -15,6 +15,11 @@ namespace boardbench::archive {
 // The runs in a results.json, or in the one that a folder has.
 absl::StatusOr<std::vector<model::LazyRun>> OpenRunFile(const os::Path& path);
 
+// By a name that only the store is asked about. InvalidArgument if it has none.
+// Here and below, a secret that was stored with a run is concealed.
+absl::StatusOr<model::LazyRun> OpenStoredRun(const lab::Lab& lab,
+                                             const std::string& name);
+
 // Each name is a file, or else a run in the lab's store, or else a folder with
 // a results.json. A file needs no store, and none is made. A run that is named
 // twice comes once. InvalidArgument if a name leads to nothing usable.

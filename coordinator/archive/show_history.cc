@@ -14,7 +14,6 @@
 #include "coordinator/console/screen.h"
 #include "coordinator/fleet/selector.h"
 #include "coordinator/store/store.h"
-#include "reports/analysis/gate/history.h"
 #include "reports/render/document/gate_json.h"
 #include "reports/render/text/terminal.h"
 
@@ -88,13 +87,10 @@ absl::StatusOr<std::vector<model::CaseHistory>> LoadHistories(
   for (const model::Series& series : all) keys.push_back(series.key);
   ASSIGN_OR_RETURN(all,
                    store.series().LoadSeries(keys, {.most = options.last}));
+  CaseHistories tracer(store);
   for (model::Series& series : all) {
-    if (std::any_of(series.observations.begin(), series.observations.end(),
-                    [](const model::Observation& seen) {
-                      return seen.status != v1::CASE_UNSUPPORTED;
-                    })) {
-      histories.push_back(gate::TraceHistory(std::move(series)));
-    }
+    ASSIGN_OR_RETURN(auto history, tracer.Trace(std::move(series)));
+    if (history) histories.push_back(*std::move(history));
   }
   return histories;
 }

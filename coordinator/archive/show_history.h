@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "coordinator/archive/case_histories.h"
 #include "coordinator/console/exit_code.h"
 #include "coordinator/lab/lab.h"
 
@@ -14,7 +15,7 @@ struct HistoryOptions {
   // Empty: all of them, in brief.
   std::vector<std::string> cases;
   std::vector<std::string> on;
-  unsigned last = 50;
+  unsigned last = kUsualHistoryRuns;
   bool json = false;
 };
 console::CommandResult ShowHistory(const lab::Lab& lab,

@@ -11,64 +11,57 @@
 #include "workloads/command/rules.h"
 
 namespace boardbench::archive {
-namespace {
 
-class Marks {
- public:
-  explicit Marks(const Secrets& secrets) {
-    for (const auto& [name, value] : secrets) {
-      by_value_[value] = SecretMark(name);
-      // A shorter one would be found inside other words.
-      if (value.size() >= 4) inside_text_[value] = SecretMark(name);
-    }
-  }
-
-  void PutIn(std::string& text) const {
-    const auto whole = by_value_.find(text);
-    text = whole != by_value_.end() ? whole->second
-                                    : absl::StrReplaceAll(text, inside_text_);
-  }
-
-  void PutIn(v1::Case& job_case) const {
-    PutIn(*job_case.mutable_label());
-    auto& params = *job_case.mutable_params()->mutable_fields();
-    for (const char* key : command::kSecretHolders) {
-      if (!params.contains(key)) continue;
-      command::ChangeLeaves(params[key], [&](catalog::ParamValue& leaf) {
-        std::string text = ParamText(leaf);
-        PutIn(text);
-        if (text != ParamText(leaf)) leaf = catalog::TextValue(text);
-      });
-    }
-  }
-
- private:
-  std::map<std::string, std::string> by_value_;
-  std::map<std::string, std::string> inside_text_;
-};
-
-}  // namespace
-
-void ConcealStoredSecrets(model::LazyRun& run) {
-  v1::RunPlan& plan = *run.outline.mutable_plan();
+StoredSecrets::StoredSecrets(const v1::RunPlan& plan) {
   const absl::StatusOr<config::TomlFile> file =
       config::TomlFile::Parse(plan.suite_text(), plan.suite_name());
   if (!file.ok()) return;
   const absl::StatusOr<suite::ConcealedSuite> suite =
       suite::ConcealSuite(*file, plan.suite_directory());
   if (!suite.ok() || suite->text == file->text()) return;
-  const Marks marks(suite->secrets);
-  plan.set_suite_text(suite->text);
-  for (std::string& word : *plan.mutable_command()) marks.PutIn(word);
+  suite_ = suite->text;
+  for (const auto& [name, value] : suite->secrets) {
+    by_value_[value] = SecretMark(name);
+    // A shorter one would be found inside other words.
+    if (value.size() >= 4) inside_text_[value] = SecretMark(name);
+  }
+}
+
+void StoredSecrets::Conceal(std::string& text) const {
+  const auto whole = by_value_.find(text);
+  text = whole != by_value_.end() ? whole->second
+                                  : absl::StrReplaceAll(text, inside_text_);
+}
+
+void StoredSecrets::Conceal(v1::Case& job_case) const {
+  Conceal(*job_case.mutable_label());
+  auto& params = *job_case.mutable_params()->mutable_fields();
+  for (const char* key : command::kSecretHolders) {
+    if (!params.contains(key)) continue;
+    command::ChangeLeaves(params[key], [&](catalog::ParamValue& leaf) {
+      std::string text = ParamText(leaf);
+      Conceal(text);
+      if (text != ParamText(leaf)) leaf = catalog::TextValue(text);
+    });
+  }
+}
+
+void ConcealStoredSecrets(model::LazyRun& run) {
+  v1::RunPlan& plan = *run.outline.mutable_plan();
+  const StoredSecrets secrets(plan);
+  const std::optional<std::string>& suite = secrets.concealed_suite();
+  if (!suite) return;
+  plan.set_suite_text(*suite);
+  for (std::string& word : *plan.mutable_command()) secrets.Conceal(word);
   for (v1::Case& job_case : *plan.mutable_job()->mutable_cases())
-    marks.PutIn(job_case);
+    secrets.Conceal(job_case);
   run.load_packed = nullptr;
   run.load = [load = std::move(run.load),
-              marks](size_t index) -> absl::StatusOr<v1::DeviceRecord> {
+              secrets](size_t index) -> absl::StatusOr<v1::DeviceRecord> {
     ASSIGN_OR_RETURN(v1::DeviceRecord device, load(index));
     for (v1::Event& event : *device.mutable_events()) {
       if (event.has_case_finished())
-        marks.PutIn(*event.mutable_case_finished()->mutable_reason());
+        secrets.Conceal(*event.mutable_case_finished()->mutable_reason());
     }
     return device;
   };

@@ -5,7 +5,6 @@
 #include <utility>
 #include <vector>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "reports/analysis/decision/decide.h"
 #include "reports/analysis/measure/measurement.h"
@@ -28,38 +27,9 @@ using absl::StrCat;
 constexpr size_t kMostTableRows = 300;
 constexpr size_t kChartsOfQuality = 3;
 
-std::string PillOf(wording::TextStyle style) {
-  return style == wording::TextStyle::kGood      ? "pill good"
-         : style == wording::TextStyle::kWarning ? "pill warn"
-         : style == wording::TextStyle::kBad     ? "pill bad"
-                                                 : "";
-}
-
-// Its headings must be our own words.
-std::string TableHtml(const wording::WordTable& words) {
-  const std::vector<size_t> columns = wording::FilledColumns(words);
-  std::vector<HtmlCell> headings;
-  for (const size_t column : columns) {
-    std::string title = words.header[column];
-    if (title != "p50" && title != "p99")
-      title[0] = absl::ascii_toupper(title[0]);
-    headings.push_back(
-        std::ranges::count(words.numbers, column) > 0
-            ? NumberHeading(title)
-            : HtmlCell{.text = title, .style = title == "Why" ? "wide" : ""});
-  }
-  HtmlTable table("stacks", std::move(headings));
-  for (size_t i = 0; i < std::min(words.rows.size(), kMostTableRows); ++i) {
-    std::vector<HtmlCell> cells;
-    for (const size_t column : columns) {
-      if (column >= words.rows[i].size()) break;
-      const wording::WordCell& cell = words.rows[i][column];
-      cells.push_back({.text = cell.text,
-                       .style = cells.empty() ? "" : PillOf(cell.style)});
-    }
-    table.Add(std::move(cells));
-  }
-  return table.Html();
+std::string TableHtml(wording::WordTable words) {
+  words.rows.resize(std::min(words.rows.size(), kMostTableRows));
+  return words.rows.empty() ? "" : WordsHtml(words);
 }
 
 std::vector<HtmlCell> CandidateRow(const model::Report& report,

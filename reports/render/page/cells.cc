@@ -4,6 +4,7 @@
 #include <iterator>
 #include <utility>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
@@ -107,6 +108,39 @@ HtmlCell FairnessCell(const model::Fairness& fairness) {
   return {.text = wording::FairnessTitle(fairness.kind),
           .notes = {wording::DifferencesText(fairness)},
           .style = "pill " + wording::FairnessName(fairness.kind)};
+}
+
+std::string PillOf(wording::TextStyle style) {
+  return style == wording::TextStyle::kGood      ? "pill good"
+         : style == wording::TextStyle::kWarning ? "pill warn"
+         : style == wording::TextStyle::kBad     ? "pill bad"
+                                                 : "";
+}
+
+std::string WordsHtml(const wording::WordTable& words, const Retouch& retouch,
+                      const std::string& style) {
+  std::vector<HtmlCell> headings;
+  for (std::string title : words.header) {
+    if (!title.empty() && title != "p50" && title != "p99")
+      title[0] = absl::ascii_toupper(title[0]);
+    headings.push_back(
+        std::ranges::count(words.numbers, headings.size()) > 0
+            ? NumberHeading(title)
+            : HtmlCell{.text = title, .style = title == "Why" ? "wide" : ""});
+  }
+  HtmlTable table(style, std::move(headings));
+  for (size_t i = 0; i < words.rows.size(); ++i) {
+    std::vector<HtmlCell> cells;
+    for (const wording::WordCell& cell : words.rows[i]) {
+      const bool plain = cells.empty() || cell.text.empty();
+      cells.push_back(
+          {.text = cell.text, .style = plain ? "" : PillOf(cell.style)});
+    }
+    cells.resize(words.header.size());
+    if (retouch) retouch(i, cells);
+    table.Add(std::move(cells));
+  }
+  return table.Html();
 }
 
 std::string BriefReason(const std::string& reason) {

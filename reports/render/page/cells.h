@@ -3,6 +3,7 @@
 #define BOARDBENCH_REPORTS_RENDER_PAGE_CELLS_H_
 
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,6 +12,7 @@
 #include "reports/render/charts/strips.h"
 #include "reports/render/page/table.h"
 #include "reports/render/page/view.h"
+#include "reports/wording/tables.h"
 
 namespace boardbench::page {
 
@@ -43,6 +45,16 @@ HtmlCell StatusCell(const model::Result& result);
 HtmlCell StripCell(const charts::StripRow& row);
 // The verdict over the differences.
 HtmlCell FairnessCell(const model::Fairness& fairness);
+
+// The classes of a cell in that style.
+std::string PillOf(wording::TextStyle style);
+
+// Changes the cells of a row, which are in the columns of its WordTable.
+using Retouch = std::function<void(size_t row, std::vector<HtmlCell>& cells)>;
+// Its headings must be our own words. Its title and notes are left out.
+std::string WordsHtml(const wording::WordTable& words,
+                      const Retouch& retouch = nullptr,
+                      const std::string& style = "stacks");
 
 // Its first and last lines, kept short.
 std::string BriefReason(const std::string& reason);

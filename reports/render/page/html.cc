@@ -1,4 +1,6 @@
 // report.html: one page that loads nothing, and is whole without its script.
+#include "reports/render/page/html.h"
+
 #include <string>
 #include <string_view>
 #include <utility>
@@ -36,19 +38,16 @@ std::string Fill(std::string_view mustache, View view) {
   return FillTemplate(mustache, view);
 }
 
-View PageView(const model::Report& report) {
+View PageView(const model::Report& report, const std::string& bar) {
   View page;
   for (const auto add :
        {AddAnswer, AddScore, AddSelftest, AddTroubles, AddMatrix, AddFindings,
         AddModels, AddLayers, AddCosts, AddHistory, AddMethod})
     add(report, page);
-  // The browser runs no script but the one with this digest.
-  const std::string digest = absl::Base64Escape(
-      absl::HexStringToBytes(pki::Sha256Of(embedded::kPageScript)));
   page.Markup("script", std::string(embedded::kPageScript))
-      .Markup("script_digest", digest)
-      .Markup("style", absl::StrCat(AbslView(embedded::kChartStyle),
-                                    AbslView(embedded::kPageStyle)))
+      .Markup("site_bar", bar)
+      .Markup("policy", ReportPolicy())
+      .Markup("style", PageStyle())
       .Markup("finding", std::string(embedded::kFindingTemplate))
       .Markup("summary", std::string(embedded::kSummaryTemplate))
       .Flag("any_device", !report.devices.empty());
@@ -57,9 +56,11 @@ View PageView(const model::Report& report) {
 
 // The cards go where the template has a mark, one at a time, so that a fleet's
 // are never all in memory. Escaped text cannot hold such a mark.
-void WriteCards(const model::Report& report, const render::Sink& sink) {
+void WriteCards(const std::string& bar, const model::Report& report,
+                const render::Sink& sink) {
   const charts::Selection selection(report);
-  const std::string frame = Fill(embedded::kPageTemplate, PageView(report));
+  const std::string frame =
+      Fill(embedded::kPageTemplate, PageView(report, bar));
   const std::vector<absl::string_view> parts =
       absl::StrSplit(frame, "<!--cards-->");
   sink(StdView(parts[0]));
@@ -77,7 +78,7 @@ void WriteCards(const model::Report& report, const render::Sink& sink) {
 // it.
 void WriteHtml(const model::Report& report, const render::Sink& sink) {
   pki::Sha256 digest;
-  WriteCards(report, [&](std::string_view piece) {
+  WriteCards("", report, [&](std::string_view piece) {
     digest.Update(piece);
     sink(piece);
   });
@@ -89,4 +90,24 @@ const bool kRegistered = render::RegisterFormat(
      R"re(<!DOCTYPE html>\n.*\n<title>boardbench: [^\n]*</title>\n<style>.*</html>\n)re"});
 
 }  // namespace
+
+std::string PageStyle() {
+  return absl::StrCat(AbslView(embedded::kChartStyle),
+                      AbslView(embedded::kPageStyle));
+}
+
+std::string PolicyFor(std::string_view script) {
+  return absl::StrCat(
+      "style-src 'unsafe-inline'; img-src data:; script-src 'sha256-",
+      absl::Base64Escape(absl::HexStringToBytes(pki::Sha256Of(script))), "'");
+}
+
+std::string ReportPolicy() { return PolicyFor(embedded::kPageScript); }
+
+void WriteReportUnder(const std::string& bar, const model::Report& report,
+                      const render::Sink& sink) {
+  WriteCards(bar, report, sink);
+  sink(kPageEnd);
+}
+
 }  // namespace boardbench::page

@@ -24,9 +24,10 @@ void AppendCell(const char* tag, const HtmlCell& cell,
   if (!cell.hint.empty())
     StrAppend(&html, " title=\"", charts::Escape(cell.hint), "\"");
   html += ">";
-  if (!cell.link.empty()) {
-    StrAppend(&html, "<a href=\"#", cell.link, "\">", charts::Escape(cell.text),
-              "</a>");
+  const std::string target = cell.link.empty() ? cell.address : "#" + cell.link;
+  if (!target.empty()) {
+    StrAppend(&html, "<a href=\"", charts::Escape(target), "\">",
+              charts::Escape(cell.text), "</a>");
   } else if (!cell.text.empty()) {
     StrAppend(&html, "<span>", charts::Escape(cell.text), "</span>");
   }

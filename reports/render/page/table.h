@@ -24,6 +24,8 @@ struct HtmlCell {
   std::optional<double> key;
   // Follows the text. It must not hold unescaped text from outside.
   std::string markup;
+  // In place of `link`, another page's.
+  std::string address;
 
   bool empty() const;
 };

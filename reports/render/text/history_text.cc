@@ -1,95 +1,15 @@
 // History for a terminal.
-#include <algorithm>
-#include <array>
-#include <cmath>
-#include <optional>
-#include <span>
+#include <string>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "common/base/text.h"
-#include "reports/analysis/gate/history.h"
 #include "reports/render/text/terminal.h"
 #include "reports/render/text/text_table.h"
 #include "reports/wording/change_text.h"
-#include "reports/wording/wording.h"
+#include "reports/wording/trend/history.h"
 
 namespace boardbench::text {
-namespace {
-
-// One mark for each of the latest runs. The scale spans at least 10%, so that
-// noise looks flat. It is of what MedianText shows.
-std::string Sparkline(const model::CaseHistory& history) {
-  constexpr size_t kLongest = 30;
-  constexpr double kLeastSpan = 0.1;
-  constexpr std::array kBars = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
-  const auto points =
-      std::span(history.points).last(std::min(kLongest, history.points.size()));
-  const double sign = gate::IsOfTokens(history) ? -1 : 1;
-  double low = HUGE_VAL;
-  double high = -HUGE_VAL;
-  for (const model::HistoryPoint& point : points) {
-    if (!point.observation.time) continue;
-    low = std::min(low, sign * std::log(point.observation.time->value));
-    high = std::max(high, sign * std::log(point.observation.time->value));
-  }
-  std::string line;
-  for (const model::HistoryPoint& point : points) {
-    if (const std::optional<stats::Estimate>& time = point.observation.time) {
-      const double height = (sign * std::log(time->value) - low) /
-                            std::max(high - low, kLeastSpan);
-      line += kBars[std::lround(height * (kBars.size() - 1))];
-    } else {
-      line += "·";
-    }
-  }
-  return line;
-}
-
-// Of what MedianText shows.
-wording::WordCell ChangeCell(const model::CaseHistory& history,
-                             const model::ChangePoint& change) {
-  return {
-      wording::ChangeText(gate::IsOfTokens(history) ? 1 / change.ratio
-                                                    : change.ratio) +
-          (change.provisional ? "?" : ""),
-      change.ratio > 1 ? wording::TextStyle::kBad : wording::TextStyle::kGood};
-}
-
-std::string MedianText(const model::Observation& seen) {
-  if (!seen.time) return wording::StatusName(seen.status);
-  if (seen.language) return wording::TokenRateText(seen.time->value);
-  return FormatTime(Seconds(seen.time->value)) +
-         (seen.max_streams ? " at " + Count(*seen.max_streams, "stream") : "");
-}
-
-std::string TableOf(const model::CaseHistory& history, bool colour) {
-  wording::WordTable table{
-      .header = {"run", "started", "label", "commit", "median", "95%", "change",
-                 "first token", "memory", "what differs"},
-      .numbers = {4, 5, 6, 7, 8}};
-  auto change = history.change_points.begin();
-  for (size_t i = 0; i < history.points.size(); ++i) {
-    const model::Observation& seen = history.points[i].observation;
-    const model::Occasion& run = *seen.occasion;
-    const bool changed =
-        change != history.change_points.end() && change->point == i;
-    const auto language = seen.language.value_or(model::LanguageObservation());
-    table.rows.push_back(
-        {{run.run_id},
-         {wording::DateText(run.started_unix_s)},
-         {run.label},
-         {wording::ShortCommit(run.git_commit, run.git_dirty)},
-         {MedianText(seen)},
-         {seen.time ? wording::HalfWidthText(*seen.time) : ""},
-         changed ? ChangeCell(history, *change++) : wording::WordCell{},
-         {language.ttft_s ? FormatTime(Seconds(language.ttft_s->value)) : ""},
-         {language.memory_bytes ? FormatBytes(*language.memory_bytes) : ""},
-         {wording::DifferencesText(history.points[i].differences)}});
-  }
-  return TableText(table, colour);
-}
-
-}  // namespace
 
 std::string HistoryText(const std::vector<model::CaseHistory>& histories,
                         bool colour) {
@@ -99,7 +19,8 @@ std::string HistoryText(const std::vector<model::CaseHistory>& histories,
         &text, text.empty() ? "" : "\n",
         Styled(Printable(history.label + " on " + history.key.device),
                wording::TextStyle::kBold, colour),
-        "  ", Sparkline(history), "\n", TableOf(history, colour));
+        "  ", trend::Sparkline(history), "\n",
+        TableText(trend::PointsTable(history), colour));
     const std::vector<std::string> changes = wording::ChangePointTexts(history);
     for (const std::string& change : changes)
       absl::StrAppend(&text, "Change point: ", Printable(change), "\n");
@@ -113,21 +34,8 @@ std::string HistoryText(const std::vector<model::CaseHistory>& histories,
 
 std::string HistoryOverviewText(
     const std::vector<model::CaseHistory>& histories, bool colour) {
-  wording::WordTable table{
-      .header = {"case", "device", "runs", "latest", "trend", "last change"},
-      .numbers = {2, 3, 5}};
   std::string changes;
   for (const model::CaseHistory& history : histories) {
-    if (history.points.empty()) continue;
-    table.rows.push_back(
-        {{history.label},
-         {history.key.device},
-         {absl::StrCat(history.points.size())},
-         {MedianText(history.points.back().observation)},
-         {Sparkline(history)},
-         history.change_points.empty()
-             ? wording::WordCell{}
-             : ChangeCell(history, history.change_points.back())});
     for (const std::string& change : wording::ChangePointTexts(history)) {
       absl::StrAppend(&changes,
                       Printable(absl::StrCat(history.label, " on ",
@@ -135,9 +43,10 @@ std::string HistoryOverviewText(
                       "\n");
     }
   }
-  return absl::StrCat(TableText(table, colour, EmptyColumns::kShown),
-                      changes.empty() ? "" : "\nChange points\n", changes,
-                      "\n`boardbench history CASE` lists a case's runs.\n");
+  return absl::StrCat(
+      TableText(trend::OverviewTable(histories), colour, EmptyColumns::kShown),
+      changes.empty() ? "" : "\nChange points\n", changes,
+      "\n`boardbench history CASE` lists a case's runs.\n");
 }
 
 }  // namespace boardbench::text

@@ -1,0 +1,67 @@
+// The front page.
+#include <algorithm>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "common/base/status_macros.h"
+#include "coordinator/site/visit.h"
+#include "reports/wording/live/live_text.h"
+
+namespace boardbench::site {
+namespace {
+
+constexpr size_t kLatestRuns = 8;
+constexpr size_t kMostOpenRuns = 20;
+
+// Absent if it has ended, and a board's word that it has not is only stale.
+absl::StatusOr<std::optional<OpenRun>> OpenRunOf(Visit& visit,
+                                                 const std::string& id) {
+  ASSIGN_OR_RETURN(const store::Store* store, visit.Store());
+  if (store == nullptr) return OpenRun{id};
+  absl::StatusOr<v1::RunRecord> record = store->reader().LoadOutline(id);
+  if (absl::IsNotFound(record.status())) return OpenRun{id};
+  RETURN_IF_ERROR(record.status());
+  if (record->plan().imported()) return OpenRun{id};
+  if (record->has_finished_unix_s() &&
+      BoardsLeftBehind(visit.now(), *record).empty())
+    return std::nullopt;
+  return OpenRun{id, CollectorOf(visit.lab(), id), *std::move(record)};
+}
+
+absl::Status AddRuns(Visit& visit, LabOverview& overview) {
+  ASSIGN_OR_RETURN(const auto latest, ListRuns(visit, {.most = kLatestRuns}));
+  overview.latest = LinesOf(visit.lab(), latest);
+  std::vector<std::string> ids = live::RunsOnBoards(visit.now());
+  std::ranges::stable_partition(ids, [&](const std::string& id) {
+    return JobsOf(visit.now(), id).at_work();
+  });
+  for (const RunLine& line : overview.latest) {
+    if (line.collector == Collector::kHere &&
+        std::ranges::count(ids, line.run.run_id) == 0)
+      ids.insert(ids.begin(), line.run.run_id);
+  }
+  for (const std::string& id : ids) {
+    if (overview.open.size() == kMostOpenRuns) {
+      ++overview.open_left_out;
+      continue;
+    }
+    ASSIGN_OR_RETURN(std::optional<OpenRun> run, OpenRunOf(visit, id));
+    if (run) overview.open.push_back(*std::move(run));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+Answered AnswerBoards(Visit& visit) {
+  LabOverview overview{.filter = visit.request().Param("q")};
+  if (!visit.now().trouble.empty())
+    overview.troubles.push_back(visit.ForVisitors(visit.now().trouble));
+  // The boards are worth seeing without the store.
+  if (const absl::Status read = AddRuns(visit, overview); !read.ok())
+    overview.troubles.push_back(visit.ForVisitors(std::string(read.message())));
+  return visit.Show(LabPage(visit.now(), overview));
+}
+
+}  // namespace boardbench::site

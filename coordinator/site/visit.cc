@@ -1,0 +1,128 @@
+#include "coordinator/site/visit.h"
+
+#include <filesystem>
+#include <iostream>
+#include <system_error>
+#include <utility>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "common/base/status_macros.h"
+#include "common/base/text.h"
+#include "coordinator/archive/run_list.h"
+#include "coordinator/lab/run_lock.h"
+
+namespace boardbench::site {
+
+absl::StatusOr<const store::Store*> Visit::Store() {
+  if (!store_) {
+    if (!os::Exists(lab_.store_path())) return nullptr;
+    absl::StatusOr<store::Store> opened =
+        store::OpenExistingStore(lab_.store_path());
+    if (!opened.ok()) return OurFault(opened.status());
+    store_.emplace(*std::move(opened));
+  }
+  return &*store_;
+}
+
+absl::StatusOr<int64_t> Visit::Number(const std::string& name, int64_t usual,
+                                      int64_t least, int64_t most) const {
+  const std::string text = request_.Param(name);
+  if (text.empty()) return usual;
+  if (int64_t number = 0;
+      absl::SimpleAtoi(text, &number) && number >= least && number <= most)
+    return number;
+  return absl::InvalidArgumentError(
+      absl::StrCat("In this address, `", name, "` must be a whole number from ",
+                   least, most < INT32_MAX ? absl::StrCat(" to ", most) : " on",
+                   ", not \"", text, "\"."));
+}
+
+std::string Visit::ForVisitors(const std::string& message) const {
+  std::error_code ignored;
+  return absl::StrReplaceAll(
+      message,
+      {{std::filesystem::absolute(lab_.directory() / "", ignored).string(), ""},
+       {(lab_.directory() / "").string(), ""}});
+}
+
+render::Sink Visit::sink() const {
+  return [&body = body_](std::string_view piece) { body.Append(piece); };
+}
+
+http::Reply Visit::Show(const Page& page, int status) const {
+  body_.Clear();
+  body_.Append(PageHtml(page));
+  return {.status = status, .allow = PagePolicy()};
+}
+
+http::Reply Visit::ShowError(const absl::Status& error) const {
+  const std::string message(error.message());
+  if (absl::IsInvalidArgument(error))
+    return Show(ErrorPage("This address has a mistake", message), 400);
+  if (absl::IsNotFound(error))
+    return Show(ErrorPage("Not found", ForVisitors(message)), 404);
+  std::cerr << absl::StrCat("boardbench: ", Printable(message), "\n");
+  return Show(ErrorPage("This cannot be shown", ForVisitors(message)), 500);
+}
+
+http::Reply RedirectTo(const std::string& address) {
+  return {.status = 302, .location = address};
+}
+
+absl::Status OurFault(const absl::Status& error) {
+  return absl::IsInvalidArgument(error) ? absl::InternalError(error.message())
+                                        : error;
+}
+
+absl::StatusOr<std::string> FindStoredRun(Visit& visit,
+                                          const std::string& name) {
+  ASSIGN_OR_RETURN(const store::Store* store, visit.Store());
+  if (store == nullptr)
+    return absl::NotFoundError(
+        "This lab has no runs yet. `boardbench run quick` makes one.");
+  absl::StatusOr<std::string> id = store->index().FindRun(name);
+  if (!absl::IsInvalidArgument(id.status())) return id;
+  return absl::NotFoundError(absl::StrCat(
+      "\"", name,
+      "\" names no one run in this lab's store. It may have been pruned, or "
+      "be another coordinator's."));
+}
+
+absl::StatusOr<std::vector<store::RunListing>> ListRuns(
+    Visit& visit, const store::RunQuery& query) {
+  ASSIGN_OR_RETURN(const store::Store* store, visit.Store());
+  if (store == nullptr) return std::vector<store::RunListing>();
+  return store->index().ListRuns(query);
+}
+
+std::vector<RunLine> LinesOf(const lab::Lab& lab,
+                             const std::vector<store::RunListing>& runs) {
+  std::vector<RunLine> lines;
+  lines.reserve(runs.size());
+  for (const store::RunListing& run : runs) {
+    lines.push_back({.run = {.run_id = run.id,
+                             .started_unix_s = run.started_unix_s,
+                             .label = run.label,
+                             .git_commit = run.git_commit,
+                             .git_dirty = run.git_dirty},
+                     .suite = run.suite,
+                     .took = archive::TookText(run),
+                     .devices = run.devices,
+                     .cases = run.cases,
+                     .ok = run.ok,
+                     .results = run.results,
+                     .imported = run.imported});
+    if (!run.finished_unix_s && !run.imported)
+      lines.back().collector = CollectorOf(lab, run.id);
+  }
+  return lines;
+}
+
+Collector CollectorOf(const lab::Lab& lab, const std::string& run_id) {
+  return lab::RunLock::IsHeld(lab.directory(), run_id) ? Collector::kHere
+                                                       : Collector::kNobody;
+}
+
+}  // namespace boardbench::site

@@ -1,0 +1,269 @@
+// The boards now, the runs in progress, and the latest runs.
+#include <algorithm>
+#include <map>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
+#include "common/base/text.h"
+#include "reports/render/page/cells.h"
+#include "reports/render/site/addresses.h"
+#include "reports/render/site/pages.h"
+#include "reports/wording/live/live_text.h"
+#include "reports/wording/wording.h"
+
+namespace boardbench::embedded {
+extern const std::string_view kSiteLab;
+}  // namespace boardbench::embedded
+
+namespace boardbench::site {
+namespace {
+
+using absl::StrAppend;
+using absl::StrCat;
+using page::HtmlCell;
+
+// More only if they are in trouble.
+constexpr size_t kBoardsUnfolded = 12;
+constexpr size_t kMostJobsOfBoard = 4;
+
+enum class Concern { kDown, kAiling, kAtWork, kNone };
+
+struct BoardLine {
+  const model::BoardNow* board;
+  wording::WordCell state;
+  wording::WordCell heat;
+  std::vector<wording::AilmentText> findings;
+  Concern concern = Concern::kNone;
+};
+
+BoardLine LineOf(const model::BoardNow& board) {
+  BoardLine line{&board, live::AvailabilityCell(board.availability),
+                 live::HeatCell(board), live::Findings(board)};
+  if (board.availability == model::Availability::kUnknown) return line;
+  if (!board.is_up()) {
+    line.concern = Concern::kDown;
+  } else if (line.heat.style == wording::TextStyle::kBad ||
+             line.heat.style == wording::TextStyle::kWarning ||
+             std::ranges::any_of(line.findings,
+                                 &wording::AilmentText::serious)) {
+    line.concern = Concern::kAiling;
+  } else if (board.availability != model::Availability::kIdle) {
+    line.concern = Concern::kAtWork;
+  }
+  return line;
+}
+
+HtmlCell WorkCell(const model::BoardNow& board) {
+  if (!board.is_up()) {
+    return {.text = board.reason,
+            .notes = {board.answered_unix_s
+                          ? "Last answered " +
+                                wording::DateText(*board.answered_unix_s)
+                          : ""}};
+  }
+  std::string items;
+  if (!board.board_holder.empty()) {
+    StrAppend(&items, "<li>Held through another agent by ",
+              charts::Escape(board.board_holder));
+  }
+  const size_t jobs = board.glance.jobs().size();
+  const size_t shown = std::min(jobs, kMostJobsOfBoard);
+  for (int place = 0; std::cmp_less(place, shown); ++place) {
+    const v1::QueuedJob& job = board.glance.jobs(place).job();
+    const std::string text = live::JobText(job, place);
+    StrAppend(&items, "<li>",
+              job.has_reserved_for_s() ? charts::Escape(text)
+                                       : LinkHtml(RunAddress(job.id()), text));
+  }
+  if (items.empty()) return {};
+  return {
+      .notes = {jobs > shown ? "and " + Count(jobs - shown, "more job") : ""},
+      .markup = StrCat("<ul>", items, "</ul>")};
+}
+
+HtmlCell DoctorCell(const BoardLine& line) {
+  if (line.findings.empty()) {
+    if (!line.board->is_up()) return {};
+    return {.text = line.board->checkup
+                        ? "nothing found"
+                        : "not checked yet: that waits for an idle board",
+            .style = "absent"};
+  }
+  const wording::AilmentText& first = line.findings.front();
+  std::string html =
+      StrCat("<details id=\"doctor-", Encoded(line.board->name), "\"><summary",
+             first.serious ? " class=\"serious\">" : ">",
+             first.serious ? charts::Escape(first.what)
+                           : Count(line.findings.size(), "note"));
+  if (first.serious && line.findings.size() > 1)
+    StrAppend(&html, " (and ", line.findings.size() - 1, " more)");
+  html += "</summary><ul>";
+  for (const wording::AilmentText& finding : line.findings) {
+    StrAppend(&html, "<li>",
+              ProseHtml(StrCat(line.board->name, " ", finding.what, ".")));
+    if (!finding.command.empty())
+      StrAppend(&html, " <code>", charts::Escape(finding.command), "</code>");
+  }
+  if (line.board->checked_unix_s) {
+    StrAppend(&html, "<li><small>Checked ",
+              wording::DateText(*line.board->checked_unix_s), "</small>");
+  }
+  return {.markup = html + "</ul></details>"};
+}
+
+std::string BoardsHtml(const std::vector<BoardLine>& lines) {
+  page::HtmlTable table("stacks boards", {{"Board"},
+                                          {.text = "State", .style = "state"},
+                                          {.text = "Heat", .style = "heat"},
+                                          {.text = "Now", .style = "wide"},
+                                          {.text = "Doctor", .style = "wide"}});
+  for (const BoardLine& line : lines) {
+    const std::string pill = page::PillOf(line.state.style);
+    table.Add({{.text = line.board->name,
+                .notes = {absl::StrJoin(line.board->tags, ", ")},
+                .hint = page::Joined(
+                    {line.board->address, line.board->agent_version})},
+               {.text = line.state.text, .style = pill.empty() ? "pill" : pill},
+               {.text = line.heat.text, .style = page::PillOf(line.heat.style)},
+               WorkCell(*line.board),
+               DoctorCell(line)});
+  }
+  return table.Html();
+}
+
+std::string LeadText(const std::vector<BoardLine>& lines, size_t down) {
+  const size_t up = std::ranges::count_if(
+      lines, [](const BoardLine& line) { return line.board->is_up(); });
+  const std::string& first = lines.front().board->name;
+  if (down == 1) return first + " is down.";
+  if (down > 0) return StrCat(down, " of ", lines.size(), " boards are down.");
+  if (up < lines.size())
+    return StrCat("Waiting for ", Count(lines.size() - up, "board"),
+                  " to answer.");
+  return up == 1 ? first + " is up." : StrCat("All ", up, " boards are up.");
+}
+
+// Returns the start of the page's title. Those in trouble must come first.
+std::string AddVerdict(const model::LabNow& lab,
+                       const std::vector<BoardLine>& lines, page::View& view) {
+  const size_t down =
+      std::ranges::count(lines, Concern::kDown, &BoardLine::concern);
+  const size_t ailing =
+      std::ranges::count(lines, Concern::kAiling, &BoardLine::concern);
+  // `local` alone has no address.
+  const bool no_fleet = std::ranges::all_of(lab.boards, &std::string::empty,
+                                            &model::BoardNow::address);
+  std::string lead = !lab.trouble.empty() ? "The fleet cannot be asked."
+                     : no_fleet ? "This lab has no boards but this machine."
+                                : LeadText(lines, down);
+  if (ailing > 0)
+    StrAppend(&lead, " ", Count(ailing, "board"),
+              ailing == 1 ? " needs" : " need", " a look.");
+  std::map<model::Availability, size_t> states;
+  for (const BoardLine& line : lines) ++states[line.board->availability];
+  std::vector<page::View> counts;
+  for (const auto& [availability, count] : states) {
+    const wording::WordCell state = live::AvailabilityCell(availability);
+    counts.emplace_back()
+        .Text("kind", page::PillOf(state.style))
+        .Text("count", StrCat(count, " ", state.text));
+  }
+  view.Text("lead", lead)
+      .Flag("no_boards", no_fleet && lab.trouble.empty())
+      .Text("mood", down > 0 || !lab.trouble.empty() ? "bad"
+                    : ailing > 0                     ? "warn"
+                                                     : "")
+      .List("counts", std::move(counts));
+  return down > 0 ? StrCat("(", down, " down) ") : "";
+}
+
+void AddBoards(std::vector<BoardLine> lines, const std::string& filter,
+               page::View& view) {
+  view.Flag("any_board", !lines.empty())
+      .Flag("filterable", lines.size() > kBoardsUnfolded || !filter.empty())
+      .Text("filter", filter);
+  std::erase_if(lines, [&](const BoardLine& line) {
+    return !HasWords(StrCat(line.board->name, " ", line.state.text,
+                            line.concern == Concern::kDown ? " down " : " ",
+                            absl::StrJoin(line.board->tags, " ")),
+                     filter);
+  });
+  const size_t troubled = std::ranges::count_if(
+      lines,
+      [](const BoardLine& line) { return line.concern <= Concern::kAiling; });
+  const auto fold =
+      lines.begin() + static_cast<std::ptrdiff_t>(std::min(
+                          lines.size(), std::max(troubled, kBoardsUnfolded)));
+  view.Markup("boards", BoardsHtml({lines.begin(), fold}))
+      .Markup("rest", BoardsHtml({fold, lines.end()}))
+      .Text("rest_count", Count(lines.end() - fold, "more board"));
+}
+
+std::string OpenRunsHtml(const model::LabNow& lab,
+                         const std::vector<OpenRun>& runs) {
+  page::HtmlTable table("stacks", {{"Run"},
+                                   {"State"},
+                                   {"Whose"},
+                                   {"Boards"},
+                                   page::NumberHeading("Time left")});
+  for (const OpenRun& run : runs) {
+    const JobsSeen jobs = JobsOf(lab, run.id);
+    const wording::WordCell state = StateOf(run.id, jobs, run.collector).name;
+    const v1::RunPlan& plan = run.record.plan();
+    table.Add(
+        {{.text = run.id,
+          .notes = {run.collector == Collector::kElsewhere
+                        ? "not in this lab's store"
+                        : page::Joined({plan.label(), plan.suite_name()})},
+          .address = RunAddress(run.id)},
+         {.text = state.text, .style = "pill " + page::PillOf(state.style)},
+         {jobs.owner.empty() ? plan.job().owner() : jobs.owner},
+         {JobCountsText(jobs)},
+         {jobs.left ? live::WaitText(jobs.left->count()) : ""}});
+  }
+  return table.Html();
+}
+
+}  // namespace
+
+bool HasWords(const std::string& text, const std::string& words) {
+  const std::string lower = absl::AsciiStrToLower(text);
+  const std::vector<std::string> wanted =
+      absl::StrSplit(absl::AsciiStrToLower(words), ' ', absl::SkipEmpty());
+  return std::ranges::all_of(wanted, [&](const std::string& word) {
+    return lower.find(word) != std::string::npos;
+  });
+}
+
+Page LabPage(const model::LabNow& lab, const LabOverview& overview) {
+  std::vector<BoardLine> lines;
+  lines.reserve(lab.boards.size());
+  for (const model::BoardNow& board : lab.boards)
+    lines.push_back(LineOf(board));
+  std::ranges::stable_sort(lines, {}, &BoardLine::concern);
+  page::View view;
+  const std::string alarm = AddVerdict(lab, lines, view);
+  AddBoards(std::move(lines), overview.filter, view);
+  std::vector<page::View> troubles;
+  troubles.reserve(overview.troubles.size());
+  for (const std::string& trouble : overview.troubles)
+    troubles.emplace_back().Markup("trouble", ProseHtml(trouble));
+  view.List("troubles", std::move(troubles))
+      .Markup("open", OpenRunsHtml(lab, overview.open))
+      .Text("open_left_out", overview.open_left_out > 0
+                                 ? Count(overview.open_left_out, "more run")
+                                 : "")
+      .Markup("latest", RunsHtml(lab, overview.latest, /*picks=*/false));
+  return {.section = Section::kBoards,
+          .title = alarm + "Boards",
+          .main = page::FillTemplate(embedded::kSiteLab, view),
+          .updates_from = Address("/", {{"q", overview.filter}})};
+}
+
+}  // namespace boardbench::site
