@@ -52,6 +52,7 @@ target_compile_options(boardbench_options INTERFACE
 target_link_options(boardbench_options INTERFACE LINKER:--as-needed)
 
 if(BOARDBENCH_SANITIZE)
-  add_compile_options(-fsanitize=${BOARDBENCH_SANITIZE} -fno-sanitize-recover=all)
+  add_compile_options(-fsanitize=${BOARDBENCH_SANITIZE} -fno-sanitize-recover=all
+    -fsanitize-ignorelist=${PROJECT_SOURCE_DIR}/tests/sanitizers/library_checks.txt)
   add_link_options(-fsanitize=${BOARDBENCH_SANITIZE})
 endif()
