@@ -37,7 +37,7 @@ class Cost:
     threads: int
 
 
-def start_agents(build: Path, folder: Path, stack: ExitStack) -> list[RunningAgent]:
+def start_agents(build: Path, folder: Path, stack: ExitStack, count: int) -> list[RunningAgent]:
     """Each has a loopback address of its own, with a port that is known to be free."""
     holder = stack.enter_context(socket.socket())
     holder.bind(("127.0.0.1", 0))
@@ -50,7 +50,7 @@ def start_agents(build: Path, folder: Path, stack: ExitStack) -> list[RunningAge
         return stack.enter_context(agent)
 
     with ThreadPoolExecutor(2 * ALL_THREADS) as pool:
-        agents = list(pool.map(start, range(MANY)))
+        agents = list(pool.map(start, range(count)))
     # All at once, rather than each when the one before has ended.
     for agent in agents:
         stack.callback(agent.process.terminate)
@@ -87,7 +87,7 @@ def compare(build: Path) -> Iterator[Comparison]:
     costs = []
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(dir=build)))
-        agents = start_agents(build, folder, stack)
+        agents = start_agents(build, folder, stack, MANY)
 
         def run_on_all() -> float:
             costs.append(run_on(agents))

@@ -52,6 +52,16 @@ def against(
     return Comparison(case, peer, Pairs(figures, [limit] * ROUNDS), describe, least=least)
 
 
+def store_made_up_run(build: Path, folder: Path, shape: list[str]) -> None:
+    """In the folder's `lab`."""
+    with (folder / "results.json").open("wb") as file:
+        maker = build / "tests/make_up_run"
+        if not maker.exists() or subprocess.call([maker, "json", *shape], stdout=file) != 0:
+            raise BenchError(f"{maker} made no run; `./dev bench` builds it")
+    output_of([build / "bin/boardbench", "import", folder, "--lab", folder / "lab"])
+    (folder / "results.json").unlink()
+
+
 def compare(build: Path) -> Iterator[Comparison]:
     sys.path.append(str(Path(__file__).parents[1] / "e2e"))
     import browser
@@ -61,12 +71,7 @@ def compare(build: Path) -> Iterator[Comparison]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         program, lab = build / "bin/boardbench", ["--lab", str(folder / "lab")]
-        with (folder / "results.json").open("wb") as file:
-            maker = build / "tests/make_up_run"
-            if not maker.exists() or subprocess.call([maker, "json", *SHAPE], stdout=file) != 0:
-                raise BenchError(f"{maker} made no run; `./dev bench` builds it")
-        output_of([program, "import", folder, *lab])
-        (folder / "results.json").unlink()
+        store_made_up_run(build, folder, SHAPE)
 
         runs: dict[str, list[tuple[float, float]]] = {kind: [] for kind in SUMMARIES + WHOLE}
         for _ in range(ROUNDS):

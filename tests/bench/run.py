@@ -21,6 +21,7 @@ import against_tensorflow
 import deploy_time
 import gate_live
 import idle_agent
+import lab_page
 import language_models
 import large_file
 import layer_times
@@ -62,6 +63,9 @@ PEERS = {
     "large-file": large_file.compare,
     "report": report_scale.compare,
     "store": store_scale.compare,
+    "serve-runs": lab_page.compare_runs,
+    "serve-boards": lab_page.compare_memory,
+    "serve-visitors": lab_page.compare_calls,
 }
 # These print tables of their own.
 OTHERS = ("gate", "public-models", "layers", "max-streams", "llm-check")

@@ -38,15 +38,21 @@ def fill(program: Path, lab: Path, results: str, count: int) -> None:
         output_of([program, "import", copy, "--lab", lab])
 
 
+def fill_few_and_many(program: Path, folder: Path) -> str:
+    """Makes two labs of those names, and returns the id of one of their cases."""
+    (folder / "suite.toml").write_text(SUITE)
+    where: list[str | Path] = ["--lab", folder / "source", "--out", folder]
+    results = output_of([program, "run", folder / "suite.toml", "--json", *where])
+    fill(program, folder / "few", results, FEW)
+    fill(program, folder / "many", results, MANY)
+    return str(json.loads(results)["results"][0]["case_id"])
+
+
 def compare(build: Path) -> Iterator[Comparison]:
     program = build / "bin/boardbench"
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        (folder / "suite.toml").write_text(SUITE)
-        where: list[str | Path] = ["--lab", folder / "source", "--out", folder]
-        results = output_of([program, "run", folder / "suite.toml", "--json", *where])
-        fill(program, folder / "few", results, FEW)
-        fill(program, folder / "many", results, MANY)
+        fill_few_and_many(program, folder)
         for command in COMMANDS:
             pairs = alternate(
                 partial(seconds, program, folder / "many", command),
