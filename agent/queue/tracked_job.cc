@@ -79,7 +79,6 @@ void TrackedJob::NoteRestart(const v1::Moment& now) {
 void TrackedJob::Recount() {
   const absl::StatusOr<v1::Job> whole = journal.ReadJob();
   if (!whole.ok()) return;
-  cases = whole->cases_size();
   tally = stats::JobTally(*whole);
   for (uint64_t sequence = 1; sequence <= journal.last_sequence(); ++sequence) {
     const absl::StatusOr<v1::Event> event = journal.Read(sequence);
@@ -95,7 +94,7 @@ v1::QueuedJob TrackedJob::Summary(const v1::Moment& now) const {
   v1::QueuedJob summary;
   summary.set_id(job().id());
   summary.set_owner(job().owner());
-  summary.set_cases(cases);
+  summary.set_cases(journal.case_count());
   summary.set_coordinator(journal.header().coordinator());
   if (const auto left = ReservedFor(now))
     summary.set_reserved_for_s(left->count());

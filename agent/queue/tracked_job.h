@@ -25,8 +25,7 @@ struct TrackedJob {
   explicit TrackedJob(storage::JobJournal job_journal)
       : journal(std::move(job_journal)),
         notes(journal.LoadNotes()),
-        tally(job()),
-        cases(job().cases_size()) {}
+        tally(job()) {}
 
   const v1::Job& job() const { return journal.job(); }
   bool is_reservation() const { return job().has_reserve_s(); }
@@ -46,7 +45,7 @@ struct TrackedJob {
   // For an unfinished job that the agent finds as it starts.
   void NoteRestart(const v1::Moment& now);
 
-  // Makes `tally` and `cases` speak of a journal that the agent has found.
+  // Makes `tally` speak of a journal that the agent has found.
   void Recount();
 
   // All but its state and progress.
@@ -56,7 +55,6 @@ struct TrackedJob {
   v1::JobNotes notes;
   // Of the events so far, written or not. It needs the table's lock.
   stats::JobTally tally;
-  int cases;
   // Events that wait for the disk, and then the end, once that is decided.
   std::deque<v1::Event> unwritten;
   std::optional<v1::Event> end;

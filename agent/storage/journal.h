@@ -35,6 +35,7 @@ class JobJournal {
   const v1::Job& job() const { return header_.job(); }
   uint64_t last_sequence() const { return log_.size() - 1; }
   bool finished() const { return finished_; }
+  int case_count() const { return case_count_; }
 
   size_t bytes() const { return log_.bytes(); }
   // Events that a damaged tail may have held.
@@ -65,7 +66,8 @@ class JobJournal {
   JobJournal(std::string epoch, v1::JournalHeader header, RecordLog log)
       : epoch_(std::move(epoch)),
         header_(std::move(header)),
-        log_(std::move(log)) {}
+        log_(std::move(log)),
+        case_count_(job().cases_size()) {}
 
   os::Path notes_path() const {
     return os::Path(log_.path()).replace_extension(".notes");
@@ -78,6 +80,7 @@ class JobJournal {
   std::string epoch_;
   v1::JournalHeader header_;
   RecordLog log_;
+  int case_count_;
   bool finished_ = false;
 };
 

@@ -83,8 +83,10 @@ std::string StderrScreen::Painted(const std::string& text, Tone tone) const {
 
 void StderrScreen::Replace(const std::string& text) {
   const size_t rows = std::count(block_.begin(), block_.end(), '\n');
+  // From the second column: tmux keeps a screen that is erased whole, and would
+  // fill its history with every block.
   const std::string erase =
-      rows == 0 ? "" : absl::StrCat("\r\x1b[", rows, "A\x1b[J");
+      rows == 0 ? "" : absl::StrCat("\r\x1b[", rows, "A \x1b[J\r");
   std::fputs((erase + text).c_str(), stderr);
 }
 

@@ -10,6 +10,9 @@ namespace {
 // Between two boards' first calls, so that their handshakes do not pile up.
 constexpr Seconds kStagger{0.005};
 
+// Of all boards together, so that a large fleet takes little memory.
+constexpr size_t kMostCases = 20'000;
+
 bool IsReachedAlike(const fleet::Device& a, const fleet::Device& b) {
   return a.address == b.address && a.via_ssh == b.via_ssh && a.ssh == b.ssh;
 }
@@ -28,6 +31,7 @@ void FleetPosts::Keep(const std::vector<fleet::Device>& devices) {
           [this, device] { return network_.Connect(device); }, rules_, clock_,
           std::exchange(first, After(first, kStagger)));
     }
+    old.post->KeepAtMost(static_cast<int>(kMostCases / devices.size()) + 1);
     entries_.push_back({device, std::move(old.post)});
   }
 }

@@ -1,5 +1,6 @@
 #include "coordinator/lookout/post.h"
 
+#include <algorithm>
 #include <ctime>
 
 #include "absl/strings/match.h"
@@ -18,6 +19,20 @@ constexpr Seconds kPauseAfterRefusedLogin{300};
 bool IsRefusedLogin(const absl::Status& error) {
   return absl::StrContains(error.message(), "Permission denied (") ||
          absl::StrContains(error.message(), "Too many authentication failures");
+}
+
+// A job that is cut short keeps the case in hand.
+v1::Glance Shortened(v1::Glance glance, int room) {
+  for (v1::JobGlance& job : *glance.mutable_jobs()) {
+    auto& cases = *job.mutable_cases();
+    const int kept = std::min(room, cases.size());
+    for (int i = kept; kept > 0 && i < cases.size(); ++i) {
+      if (cases[i].case_id() == job.case_id()) cases.SwapElements(kept - 1, i);
+    }
+    cases.DeleteSubrange(kept, cases.size() - kept);
+    room -= kept;
+  }
+  return glance;
 }
 
 }  // namespace
@@ -43,9 +58,8 @@ void Post::Hear(const absl::StatusOr<v1::DescribeResponse>& answer,
   board_.asked = asked;
   board_.availability = devices::AvailabilityOf(answer);
   board_.reason = std::string(answer.status().message());
-  // Not assigned in place, which would keep the memory of the largest.
-  v1::Glance(answer.ok() ? answer->glance() : v1::Glance())
-      .Swap(&board_.glance);
+  board_.glance =
+      answer.ok() ? Shortened(answer->glance(), most_cases_) : v1::Glance();
   board_.board_holder = answer.ok() ? answer->board_holder() : "";
   if (answer.ok()) {
     board_.answered_unix_s = std::time(nullptr);

@@ -3,6 +3,7 @@
 #define BOARDBENCH_COORDINATOR_LOOKOUT_POST_H_
 
 #include <functional>
+#include <limits>
 #include <memory>
 #include <utility>
 
@@ -34,6 +35,9 @@ class Post {
   void AskIfDue();
   Instant due() const { return asking_ ? Instant::max() : due_; }
 
+  // Of the cases in each answer from now on.
+  void KeepAtMost(int cases) { most_cases_ = cases; }
+
   // Without name, tags or address.
   const model::BoardNow& board() const { return board_; }
   // Whether an answer has come since the last call.
@@ -48,6 +52,7 @@ class Post {
   const Clock& clock_;
   Instant due_;
   Instant checkup_due_;
+  int most_cases_ = std::numeric_limits<int>::max();
   bool asking_ = false;
   bool news_ = false;
   model::BoardNow board_;

@@ -192,7 +192,9 @@ class Watcher {
       if (!run.is_over()) continue;
       screen_.Draw({});
       for (const console::ScreenLine& line :
-           RunLines(run, kLastRows, kLastColumns))
+           RunLines(run, kLastRows,
+                    screen_.live_rows() > 0 ? console::TerminalColumns()
+                                            : kLastColumns))
         std::cout << Printable(line.text) << "\n";
       std::cout << "\n" << Printable(run.Outcome()) << "\n" << std::flush;
       missed_ = missed_ || Has(run, live::Stage::kDown);

@@ -77,8 +77,8 @@ void WatchedRun::Update(const model::LabNow& lab, Records& records,
       part = {.device = name,
               .stage = Stage::kCollected,
               .job = records.Tally(record_->plan(), *stored)};
-    } else if (const auto* own = Named(told, name, &live::RunPart::device)) {
-      part = *own;
+    } else if (auto* own = Named(told, name, &live::RunPart::device)) {
+      part = std::move(*own);
       waits = waits || IsUnderWay(part) || followed;
     } else {
       waits =
@@ -148,13 +148,17 @@ bool WatchedRun::IsSettled() const {
                                         });
 }
 
+std::string WatchedRun::Title() const {
+  const std::string label = record_ ? record_->plan().label() : "";
+  return absl::StrCat("Run ", id_, label.empty() ? "" : " (" + label + ")",
+                      " of ", owner_);
+}
+
 std::string WatchedRun::Heading() const {
   std::map<Stage, int> counts;
   for (const live::RunPart& part : parts_) ++counts[part.stage];
-  const std::string label = record_ ? record_->plan().label() : "";
   return absl::StrCat(
-      "Run ", id_, label.empty() ? "" : " (" + label + ")", " of ", owner_,
-      ": ",
+      Title(), ": ",
       absl::StrJoin(counts, ", ", [](std::string* text, const auto& count) {
         absl::StrAppend(text, count.second, " ",
                         live::StageCell({.stage = count.first}).text);

@@ -34,7 +34,9 @@ class WatchedRun {
   // Nothing more will happen on the chosen devices by itself.
   bool is_over() const { return is_over_; }
 
-  // "Run ID of OWNER: 2 running, 1 collected".
+  // "Run ID of OWNER".
+  std::string Title() const;
+  // And then ": 2 running, 1 collected".
   std::string Heading() const;
   // Once it is over: how to get at its results.
   std::string Outcome() const;

@@ -88,7 +88,7 @@ def test_watchers_come_and_go_and_the_owner_gets_every_round(lab):
     for watch in (interrupted, killed, own):
         watch.wait_for(r"^slow: vector_add.*: running, .* from \d rounds?$")
         watch.wait_for(r"^quick: collected$")
-    foreign.wait_for(rf"^{queued} on slow: place 1 in the queue, .*; now: run \S+ of ")
+    foreign.wait_for(rf"^{queued} on slow: place 1 in the queue, .*; behind run \S+ of ")
     interrupted.process.send_signal(signal.SIGINT)
     killed.process.kill()
     assert "Nothing was cancelled" in interrupted.finish()
@@ -159,10 +159,10 @@ def test_watching_does_not_keep_the_agent_of_a_killed_coordinator_alive(lab):
     with contextlib.suppress(OSError), open(master, "rb", buffering=0) as screen:
         while time.monotonic() < deadline and (chunk := screen.read(4096)):
             shown += chunk
-            if shown.count(b"A\x1b[J") and "±".encode() in shown:
+            if "±".encode() in shown:
                 run.process.kill()
     assert watch.wait(PATIENCE_S) == 0
-    *frames, last = re.split(r"\r\x1b\[\d+A\x1b\[J", shown.decode())
+    *frames, last = re.split(r"\r\x1b\[\d+A \x1b\[J\r", shown.decode())
     assert any(re.search(r"local +running +\d.* 0/1 +vector_add", frame) for frame in frames)
     assert max(len(line) for frame in frames for line in frame.splitlines()) < 60
     assert "is incomplete; `boardbench resume" in last

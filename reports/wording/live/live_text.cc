@@ -48,22 +48,25 @@ std::string WaitText(double seconds) {
       Seconds(seconds > 1 ? std::ceil(std::min(seconds, 1e9)) : 1));
 }
 
-std::string JobText(const v1::QueuedJob& job, int place) {
-  std::string text =
-      job.state() == v1::Progress::FINISHED ? "not collected: "
-      : place > 0 ? absl::StrCat("place ", place, " in the queue: ")
-      : job.state() == v1::Progress::RUNNING ? "now: "
-                                             : "waiting for the board: ";
+std::string JobSummary(const v1::QueuedJob& job) {
   if (job.has_reserved_for_s())
-    return absl::StrCat(text, "reserved by ", job.owner(), " for ",
+    return absl::StrCat("reserved by ", job.owner(), " for ",
                         WaitText(job.reserved_for_s()));
-  absl::StrAppend(&text, "run ", job.id(), " of ", job.owner(), ", ",
-                  Count(job.cases(), "case"));
+  std::string text = absl::StrCat("run ", job.id(), " of ", job.owner(), ", ",
+                                  Count(job.cases(), "case"));
   if (job.has_remaining_s())
     absl::StrAppend(&text, ", about ", WaitText(job.remaining_s()), " left");
   if (job.has_deadline_in_s())
     absl::StrAppend(&text, ", deadline in ", WaitText(job.deadline_in_s()));
   return text;
+}
+
+std::string JobText(const v1::QueuedJob& job, int place) {
+  return (job.state() == v1::Progress::FINISHED ? "not collected: "
+          : place > 0 ? absl::StrCat("place ", place, " in the queue: ")
+          : job.state() == v1::Progress::RUNNING ? "now: "
+                                                 : "waiting for the board: ") +
+         JobSummary(job);
 }
 
 std::vector<wording::AilmentText> Findings(const model::BoardNow& board) {

@@ -20,6 +20,9 @@ wording::WordCell HeatCell(const model::BoardNow& board);
 // "2 min 5 s": whole seconds, and at least one.
 std::string WaitText(double seconds);
 
+// "run ID of ann, 3 cases, about 5 s left", "reserved by ann for 1 h".
+std::string JobSummary(const v1::QueuedJob& job);
+
 // One line on a job that has `place` jobs ahead of it.
 std::string JobText(const v1::QueuedJob& job, int place);
 

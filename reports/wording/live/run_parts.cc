@@ -32,7 +32,9 @@ Stage StageOf(v1::Progress::State state) {
 std::string Hindrance(const model::BoardNow& board, int place) {
   if (!board.board_holder.empty())
     return "another agent on its host is measuring for " + board.board_holder;
-  return place > 0 ? JobText(board.glance.jobs(0).job(), 0) : "";
+  if (place == 0) return "";
+  const v1::QueuedJob& first = board.glance.jobs(0).job();
+  return (first.has_reserved_for_s() ? "" : "behind ") + JobSummary(first);
 }
 
 bool HasEnded(const v1::CaseGlance& one) {
@@ -100,12 +102,12 @@ std::vector<wording::WordCell> EstimateRow(const RunPart& part,
   const bool stale = part.stage > Stage::kFinished && !HasEnded(one);
   return {{part.device},
           {LabelOf(one)},
-          {known ? FormatTime(Seconds(time.value)) : ""},
-          {known ? wording::HalfWidthText(time) : ""},
-          {one.rounds() > 0 ? absl::StrCat(one.rounds()) : ""},
           stale ? wording::WordCell{"as last seen", TextStyle::kFaint}
                 : wording::WordCell{wording::StatusName(one.status()),
                                     StyleOf(one.status())},
+          {known ? FormatTime(Seconds(time.value)) : ""},
+          {known ? wording::HalfWidthText(time) : ""},
+          {one.rounds() > 0 ? absl::StrCat(one.rounds()) : ""},
           {known ? wording::TimeIntervalText(time) : ""},
           {FirstLine(one.reason()), TextStyle::kFaint}};
 }
@@ -178,9 +180,9 @@ wording::WordTable ProgressTable(const std::vector<RunPart>& parts) {
 }
 
 wording::WordTable EstimatesTable(const std::vector<RunPart>& parts) {
-  wording::WordTable table{.header = {"device", "case", "median", "±", "rounds",
-                                      "status", "95% interval", "reason"},
-                           .numbers = {2, 3, 4}};
+  wording::WordTable table{.header = {"device", "case", "status", "median", "±",
+                                      "rounds", "95% interval", "reason"},
+                           .numbers = {3, 4, 5}};
   size_t untold = 0;
   for (const RunPart& part : parts) {
     for (const v1::CaseGlance& one : part.job.cases())
