@@ -25,33 +25,6 @@ namespace {
 
 constexpr size_t kPastRuns = 30;
 
-// Runs after the two are left out, so that the answer stays the same. Two files
-// can be compared without the store, so its failure is only mentioned.
-gate::PastRuns PastIn(const lab::Lab& lab, const v1::RunPlan& later,
-                      std::optional<store::Store>& store) {
-  const auto mention = [](const absl::Status& error) {
-    std::cerr << "boardbench: comparing without history: "
-              << Printable(StdView(error.message())) << "\n";
-  };
-  if (os::Exists(lab.store_path())) {
-    absl::StatusOr<store::Store> opened =
-        store::OpenExistingStore(lab.store_path());
-    opened.ok() ? void(store.emplace(*std::move(opened)))
-                : mention(opened.status());
-  }
-  const store::HistoryWindow window{.until_unix_s = later.started_unix_s(),
-                                    .until_run_id = later.run_id(),
-                                    .most = kPastRuns};
-  return [&store, window, mention](const model::SeriesKey& key) {
-    if (!store) return std::vector<model::Observation>();
-    auto series = store->series().LoadSeries({key}, window);
-    if (series.ok()) return std::move(series->front().observations);
-    mention(series.status());
-    store.reset();
-    return std::vector<model::Observation>();
-  };
-}
-
 absl::StatusOr<model::Changes> FindChanges(const lab::Lab& lab,
                                            const CompareOptions& options) {
   ASSIGN_OR_RETURN(const model::GateRules rules, ReadGateRules(options.gate));
@@ -86,6 +59,31 @@ absl::StatusOr<model::Changes> FindChanges(const lab::Lab& lab,
 }
 
 }  // namespace
+
+gate::PastRuns PastIn(const lab::Lab& lab, const v1::RunPlan& later,
+                      std::optional<store::Store>& store) {
+  const auto mention = [](const absl::Status& error) {
+    std::cerr << "boardbench: comparing without history: "
+              << Printable(StdView(error.message())) << "\n";
+  };
+  if (os::Exists(lab.store_path())) {
+    absl::StatusOr<store::Store> opened =
+        store::OpenExistingStore(lab.store_path());
+    opened.ok() ? void(store.emplace(*std::move(opened)))
+                : mention(opened.status());
+  }
+  const store::HistoryWindow window{.until_unix_s = later.started_unix_s(),
+                                    .until_run_id = later.run_id(),
+                                    .most = kPastRuns};
+  return [&store, window, mention](const model::SeriesKey& key) {
+    if (!store) return std::vector<model::Observation>();
+    auto series = store->series().LoadSeries({key}, window);
+    if (series.ok()) return std::move(series->front().observations);
+    mention(series.status());
+    store.reset();
+    return std::vector<model::Observation>();
+  };
+}
 
 absl::StatusOr<model::GateRules> ReadGateRules(const GateFlags& flags) {
   model::GateRules rules{.strict = flags.strict,

@@ -8,7 +8,9 @@
 
 #include "coordinator/console/exit_code.h"
 #include "coordinator/lab/lab.h"
+#include "coordinator/store/store.h"
 #include "reports/analysis/gate/changes.h"
+#include "reports/analysis/gate/matching.h"
 
 namespace boardbench::archive {
 
@@ -24,6 +26,12 @@ struct GateFlags {
 
 absl::StatusOr<model::GateRules> ReadGateRules(const GateFlags& flags);
 console::ExitCode ExitCodeOf(const model::Changes& changes);
+
+// Runs after `later` are left out, so that the answer stays the same. Two files
+// can be compared without the store, so its failure is only mentioned. `store`
+// must outlive the result.
+gate::PastRuns PastIn(const lab::Lab& lab, const v1::RunPlan& later,
+                      std::optional<store::Store>& store);
 
 struct CompareOptions {
   // With one alone, its paired variants are compared.

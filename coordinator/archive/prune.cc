@@ -120,6 +120,10 @@ console::CommandResult PruneRuns(const lab::Lab& lab,
                    store::OpenExistingStore(lab.store_path()));
   ASSIGN_OR_RETURN(store::Pruning pruning,
                    ChooseRuns(store, retention, options.runs));
+  const size_t references =
+      std::erase_if(pruning.doomed, [&](const store::RunListing& run) {
+        return options.references.contains(run.id);
+      });
   const size_t followed =
       std::erase_if(pruning.doomed, [&](const store::RunListing& run) {
         return absl::IsUnavailable(
@@ -142,6 +146,10 @@ console::CommandResult PruneRuns(const lab::Lab& lab,
   if (followed > 0) {
     std::cout << "Spared " << Count(followed, "run")
               << " that another boardbench is following.\n";
+  }
+  if (references > 0) {
+    std::cout << "Spared " << Count(references, "run")
+              << " that `nightly` gates against; only naming one deletes it.\n";
   }
   SaySpared(pruning.spared_labelled, "labelled");
   SaySpared(pruning.spared_unfinished, "unfinished");

@@ -3,6 +3,7 @@
 #define BOARDBENCH_COORDINATOR_ARCHIVE_PRUNE_H_
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,8 @@ struct PruneOptions {
   bool labelled = false;
   bool unfinished = false;
   bool dry_run = false;
+  // The ids of runs that a nightly gate needs.
+  std::set<std::string> references;
 };
 console::CommandResult PruneRuns(const lab::Lab& lab,
                                  const PruneOptions& options);

@@ -56,16 +56,16 @@ std::optional<Nights> NightsIn(const json::Json& file) {
     if (outcome == kOutcomeNames.size() || !started ||
         TextAt(item, "run").empty())
       return std::nullopt;
-    nights.list.push_back(
-        {.run_id = TextAt(item, "run"),
-         .started_unix_s = *started,
-         .ended_unix_s = WholeAt(item, "ended_unix_s"),
-         .outcome = static_cast<Outcome>(outcome),
-         .accepted = json::Member(item, "accepted").IsTrue()});
+    nights.list.push_back({.run_id = TextAt(item, "run"),
+                           .started_unix_s = *started,
+                           .ended_unix_s = WholeAt(item, "ended_unix_s"),
+                           .outcome = static_cast<Outcome>(outcome),
+                           .accepted = json::Member(item, "accepted").IsTrue(),
+                           .settled = json::Member(item, "settled").IsTrue()});
   }
   for (const json::Json& item : json::Items(references)) {
     const Reference reference{TextAt(item, "last_good"), TextAt(item, "anchor"),
-                              TextAt(item, "last_planned")};
+                              WholeAt(item, "nights_left_out").value_or(0)};
     if (reference.last_good.empty() || reference.anchor.empty())
       return std::nullopt;
     nights.references[{TextAt(item, "device"), TextAt(item, "case_id")}] =
@@ -92,6 +92,13 @@ absl::StatusOr<Nights> ReadNightsFile(const os::Path& path) {
 
 std::string_view NameOf(Outcome outcome) {
   return kOutcomeNames.at(static_cast<size_t>(outcome));
+}
+
+std::set<std::string> RunsOf(const References& references) {
+  std::set<std::string> ids;
+  for (const auto& [key, reference] : references)
+    ids.insert({reference.last_good, reference.anchor});
+  return ids;
 }
 
 const Night* Nights::Latest() const {
@@ -151,7 +158,8 @@ absl::Status WriteNights(const lab::Lab& lab, const Nights& nights) {
           .Set("started_unix_s", night.started_unix_s)
           .Set("ended_unix_s", night.ended_unix_s)
           .Set("outcome", NameOf(night.outcome))
-          .SetIf(night.accepted, "accepted", true);
+          .SetIf(night.accepted, "accepted", true)
+          .SetIf(night.settled, "settled", true);
     });
     out.Each("references", nights.references, [&](const auto& entry) {
       const auto& [key, reference] = entry;
@@ -159,7 +167,8 @@ absl::Status WriteNights(const lab::Lab& lab, const Nights& nights) {
           .Set("case_id", key.second)
           .Set("last_good", reference.last_good)
           .Set("anchor", reference.anchor)
-          .Set("last_planned", reference.last_planned);
+          .SetIf(reference.nights_left_out > 0, "nights_left_out",
+                 reference.nights_left_out);
     });
   });
   return os::WriteFileAtomically(FileOfLabel(lab, nights.label, ".json"), text);

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -38,6 +39,8 @@ struct Night {
   Outcome outcome = Outcome::kFailed;
   // A person took its results as the references, whatever the outcome.
   bool accepted = false;
+  // No board is left with a job of it.
+  bool settled = false;
 
   bool good() const { return accepted || outcome <= Outcome::kPassed; }
 };
@@ -48,12 +51,15 @@ struct Reference {
   std::string last_good;
   // Its first, accepted or surely faster one, against which small steps add up.
   std::string anchor;
-  // The last that was to measure it, be it on a board that was down.
-  std::string last_planned;
+  // How many in a row have lacked the case or the board. Being down is not
+  // that.
+  int64_t nights_left_out = 0;
 };
 
 // By device and case id.
 using References = std::map<std::pair<std::string, std::string>, Reference>;
+
+std::set<std::string> RunsOf(const References& references);
 
 struct Nights {
   std::string label;

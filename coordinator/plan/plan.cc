@@ -128,6 +128,7 @@ absl::Status FillCase(const cases::SweepPoint& point, cases::UserData& data,
   job_case.set_backend(point.backend);
   job_case.set_group(cases::GroupId(point));
   job_case.set_on(point.table->on);
+  job_case.set_implied(point.table->implied);
   *job_case.mutable_settings() = point.table->settings;
   job_case.mutable_params()->mutable_fields()->insert(point.params.begin(),
                                                       point.params.end());

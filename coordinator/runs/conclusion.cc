@@ -21,7 +21,6 @@
 #include "reports/analysis/selftest/checks.h"
 #include "reports/analysis/summarize.h"
 #include "reports/render/text/terminal.h"
-#include "workloads/catalog/catalog.h"
 
 namespace boardbench::runs {
 namespace {
@@ -32,10 +31,6 @@ console::ExitCode Judge(const model::Report& report,
   console::ExitCode code = selftest::AnyFailed(report)
                                ? console::ExitCode::kFailed
                                : console::ExitCode::kDone;
-  // A language model brings a probe for the GPU, which nobody asked for.
-  const bool has_language = absl::c_any_of(report.cases, [](const auto& one) {
-    return one.spec.task().has_language();
-  });
   std::set<std::string> down;
   std::set<std::string> lacking;
   for (const model::Result& result : report.results) {
@@ -48,9 +43,7 @@ console::ExitCode Judge(const model::Report& report,
         continue;
     }
     if (result.status == v1::CASE_UNSUPPORTED) {
-      if (!required.contains(result.device) ||
-          (has_language &&
-           catalog::IsProbe(report.cases[result.case_index].spec)))
+      if (!required.contains(result.device) || report.CaseOf(result).implied())
         continue;
       lacking.insert(result.device);
     }
@@ -145,7 +138,8 @@ console::CommandResult Conclude(const lab::Lab& lab,
       const model::Report report,
       archive::LoadReport(lab, {id}, options.baseline, /*need=*/{}));
   RETURN_IF_ERROR(Publish(lab, report, id, options));
-  RETURN_IF_ERROR(archive::WriteReturnedFiles(lab, report, options.out));
+  if (options.writes_files)
+    RETURN_IF_ERROR(archive::WriteReturnedFiles(lab, report, options.out));
   if (left > 0)
     std::cerr << "`boardbench resume " << id << "` tries again for "
               << Count(left, "device") << ".\n";

@@ -32,6 +32,17 @@ os::Path PlaceFor(const lab::OwnReports& own, const os::Path& directory,
   return path;
 }
 
+void PrintResults(const model::Report& report, const render::Format& json,
+                  const FollowOptions& options) {
+  if (options.json) {
+    json.Write(report, [](std::string_view piece) { std::cout << piece; });
+  } else {
+    std::cout << text::RenderSummary(report,
+                                     console::WantsColour(STDOUT_FILENO));
+  }
+  std::cout.flush();
+}
+
 }  // namespace
 
 absl::Status PrepareOutput(const os::Path& directory) {
@@ -48,6 +59,10 @@ absl::Status Publish(const lab::Lab& lab, const model::Report& report,
                      const std::string& run_id, const FollowOptions& options) {
   ASSIGN_OR_RETURN(const render::Format* html, render::FindFormat("html"));
   ASSIGN_OR_RETURN(const render::Format* json, render::FindFormat("json"));
+  if (!options.writes_files) {
+    PrintResults(report, *json, options);
+    return absl::OkStatus();
+  }
   const lab::OwnReports own(lab);
   const os::Path page = PlaceFor(own, options.out, "report.html");
   const os::Path data = PlaceFor(own, options.out, "results.json");
@@ -55,13 +70,7 @@ absl::Status Publish(const lab::Lab& lab, const model::Report& report,
       data, [&](const render::Sink& sink) { json->Write(report, sink); });
   written.Update(own.Write(
       page, [&](const render::Sink& sink) { html->Write(report, sink); }));
-  if (options.json) {
-    json->Write(report, [](std::string_view piece) { std::cout << piece; });
-  } else {
-    std::cout << text::RenderSummary(report,
-                                     console::WantsColour(STDOUT_FILENO));
-  }
-  std::cout.flush();
+  PrintResults(report, *json, options);
   if (!written.ok()) {
     return absl::InternalError(absl::StrCat(
         written.message(), "; the results are stored, and `boardbench report ",

@@ -16,6 +16,8 @@ namespace boardbench::runs {
 struct FollowOptions {
   std::vector<std::string> require;
   std::string out = ".";
+  // If not, the results are only printed and stored.
+  bool writes_files = true;
   std::string baseline;
   archive::GateFlags gate;
   std::optional<std::string> reconnect_for;

@@ -72,7 +72,9 @@ absl::StatusOr<v1::RunRecord> Measure(const Request& request,
 
 }  // namespace
 
-console::CommandResult StartRun(const lab::Lab& lab, RunOptions options) {
+console::CommandResult StartRun(
+    const lab::Lab& lab, RunOptions options,
+    const std::function<absl::Status(const v1::RunPlan&)>& announce) {
   // Whoever collects a detached run gates it.
   if (options.against && options.gate.fail_above.empty() && !options.detach)
     options.gate.fail_above = "5%";
@@ -89,7 +91,7 @@ console::CommandResult StartRun(const lab::Lab& lab, RunOptions options) {
                 options.json);
     return console::ExitCode::kDone;
   }
-  RETURN_IF_ERROR(PrepareOutput(options.out));
+  if (options.writes_files) RETURN_IF_ERROR(PrepareOutput(options.out));
   console::OutliveTerminal();
   console::CatchStopSignals();
   v1::RunPlan run = NameRun(request.suite, options, request.plan.job);
@@ -109,6 +111,7 @@ console::CommandResult StartRun(const lab::Lab& lab, RunOptions options) {
   // the files free to move.
   if (reach.local_agent && !options.detach && !request.checkout)
     LendLanguageModels(request.plan, *reach.local_agent);
+  if (announce) RETURN_IF_ERROR(announce(run));
   RETURN_IF_ERROR(store.writer().BeginRun(run, request.devices));
 
   ASSIGN_OR_RETURN(const v1::RunRecord record,

@@ -10,6 +10,7 @@
 #include "common/base/selector.h"
 #include "coordinator/store/run_reader.h"
 #include "coordinator/store/sql.h"
+#include "reports/analysis/compare/disputes.h"
 #include "reports/analysis/measure/work.h"
 
 namespace boardbench::store {
@@ -125,6 +126,14 @@ class SeriesReader {
 
 void RecordObservations(SQLite::Database& database, const std::string& run_id) {
   const v1::RunRecord outline = ReadOutline(database, run_id);
+  // It throws rather than fails.
+  const model::LazyRun whole{outline, [&](size_t place) {
+                               v1::DeviceRecord device =
+                                   outline.devices(static_cast<int>(place));
+                               ReadEvents(database, run_id, device);
+                               return device;
+                             }};
+  const auto observer = compare::RunObserver::Of(whole).value();
   const v1::RunPlan& plan = outline.plan();
   const std::optional<int64_t> run = NumberOf(database, run_id);
   SQLite::Statement insert(
@@ -135,13 +144,12 @@ void RecordObservations(SQLite::Database& database, const std::string& run_id) {
   SQLite::Statement describe(database,
                              "UPDATE jobs SET facts = ?, reference_version = ? "
                              "WHERE run_id = ? AND device = ?");
-  for (const v1::DeviceRecord& device : outline.devices()) {
+  for (int place = 0; place < outline.devices_size(); ++place) {
+    const v1::DeviceRecord& device = outline.devices(place);
     const std::vector<std::string> tags(device.tags().begin(),
                                         device.tags().end());
-    v1::DeviceRecord whole = device;
-    ReadEvents(database, run_id, whole);
     const std::vector<model::ObservedResult> results =
-        measure::Observe(plan, std::move(whole));
+        observer.Observe(place).value();
     for (int i = 0; i < plan.job().cases_size(); ++i) {
       const v1::Case& spec = plan.job().cases(i);
       if (!Selects(spec.on(), device.name(), tags)) continue;

@@ -20,7 +20,8 @@ CaseTable ProbeFor(const CaseTable& model) {
                   .backends = workload.backends,
                   .sweeps = {{.param = workload.FindParam("threads"),
                               .values = {catalog::TextValue("all")}}},
-                  .settings = DefaultSettings(workload.role)};
+                  .settings = DefaultSettings(workload.role),
+                  .implied = true};
   // Seconds beside the model's minutes.
   probe.settings.set_budget_s(std::min(10.0, model.settings.budget_s() / 6));
   for (const catalog::ParamSpec& condition : catalog::ConditionParams()) {

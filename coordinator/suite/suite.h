@@ -50,6 +50,8 @@ struct CaseTable {
   std::string against;
   // A selector of the devices that get the case. Empty for all.
   std::string on;
+  // Nobody wrote it: it is there to explain another.
+  bool implied = false;
 };
 
 struct Suite {

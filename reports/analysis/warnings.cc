@@ -73,9 +73,7 @@ void WarnAboutResult(const model::Report& report, size_t index,
   }
   // The first is one round on purpose, and a ceiling allows for its probe's
   // noise.
-  if (measured.board.sustained ||
-      measure::RidesAlong(report, report.CaseOf(result)))
-    return;
+  if (measured.board.sustained || report.CaseOf(result).implied()) return;
 
   const double precision = report.CaseOf(result).settings().precision();
   if (const auto change = stats::DetectDrift(result.round_medians, precision)) {

@@ -101,7 +101,7 @@ std::vector<std::string> MissingBackendLines(const model::Report& report) {
     for (const model::MissingBackend& missing : device.missing_backends) {
       if (std::ranges::none_of(report.cases, [&](const auto& reported) {
             return reported.spec.backend() == missing.backend &&
-                   !measure::RidesAlong(report, reported.spec);
+                   !reported.spec.implied();
           }))
         continue;
       devices[{missing.backend, ReasonText(missing.reason), missing.cases}]

@@ -197,8 +197,8 @@ std::string ScopeText(const model::Report& report) {
 std::string StatusCountsText(const model::Report& report) {
   std::map<v1::CaseStatus, size_t> counts;
   for (const model::Result& result : report.results) {
-    if (result.not_run || (!model::IsBroken(result.status) &&
-                           measure::RidesAlong(report, report.CaseOf(result))))
+    if (result.not_run ||
+        (!model::IsBroken(result.status) && report.CaseOf(result).implied()))
       continue;
     ++counts[result.status];
   }

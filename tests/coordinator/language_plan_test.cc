@@ -270,9 +270,15 @@ TEST_F(GgufTest, ASuiteGetsOneProbeForItsModelsUnlessItHasItsOwn) {
   EXPECT_EQ(plan.job.cases(0).settings().timeout_s(), 3600);
   EXPECT_EQ(plan.job.cases(1).settings().timeout_s(), 7200);
   EXPECT_EQ(Plan(one + "clocks = ['default', 'max']")->job.cases_size(), 2 + 4);
-  EXPECT_EQ(Plan(one + "[[case]]\nworkload = 'bandwidth'\nbackend = 'cpu'")
-                ->job.cases_size(),
-            2);
+  EXPECT_FALSE(plan.job.cases(1).implied());
+  EXPECT_TRUE(plan.job.cases(2).implied());
+  const v1::Job own =
+      Plan(one + "[[case]]\nworkload = 'bandwidth'\nbackend = 'cpu'\n" +
+           "threads = 'all'")
+          ->job;
+  ASSERT_EQ(own.cases_size(), 2);
+  EXPECT_FALSE(own.cases(1).implied());
+  EXPECT_EQ(own.cases(1).id(), plan.job.cases(2).id());
 }
 
 TEST_F(GgufTest, ModelsOnOneCommandLineKeepTheIdsThatTheyHaveAlone) {

@@ -6,6 +6,7 @@
 #include "coordinator/store/retention.h"
 #include "reports/analysis/summarize.h"
 #include "reports/render/formats.h"
+#include "tests/reports/made_up/made_up_language.h"
 #include "tests/reports/made_up/made_up_run.h"
 #include "tests/reports/records.h"
 #include "tests/support/support.h"
@@ -42,6 +43,27 @@ class StoreTest : public ::testing::Test {
   TempDir dir_;
   store::Store store_ = store::Store::Open(dir_.path() / "results.db").value();
 };
+
+TEST_F(StoreTest, HistoryHasNoTimeOfAModelThatOtherBoardsContradict) {
+  v1::RunRecord run = EmptyRun();
+  run.set_finished_unix_s(1);
+  const v1::Case& spec = *run.mutable_plan()->mutable_job()->add_cases() =
+      MakeUpLanguageCase({}, 0, "llamacpp");
+  for (const std::string name : {"odd", "one", "two"}) {
+    const auto rounds = AddOk(AddDevice(run, name), spec.id(), Around(0.1));
+    for (v1::Round* round : rounds) MakeUpAnswer(*round);
+    MakeUpGuesses(0, name == "odd" ? 40 : 0, *rounds.front());
+  }
+  ASSERT_OK(store_.writer().ImportRun(
+      {run, [&](size_t i) { return run.devices(static_cast<int>(i)); }}));
+  ASSERT_OK_AND_ASSIGN(
+      const auto series,
+      store_.series().LoadSeries({{"odd", spec.id()}, {"one", spec.id()}},
+                                 {.most = 1}));
+  EXPECT_EQ(series[0].observations.at(0).status, v1::CASE_WRONG);
+  EXPECT_FALSE(series[0].observations.at(0).time);
+  EXPECT_TRUE(series[1].observations.at(0).time);
+}
 
 TEST_F(StoreTest, NamesRunsByIdPrefixLabelCommitAndAge) {
   Put("2026-a", 1, "nightly", "abcdef0123");

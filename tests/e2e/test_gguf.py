@@ -124,6 +124,10 @@ def test_require_passes_over_the_probe_for_a_gpu_but_not_the_model(lab):
     run = lab.run("m.gguf", *ONCE, "--require", "a")
     assert run.result(backend="cuda")["status"] == "unsupported"
     lab.run("m.gguf", "--set", "max_rounds=1", "--require", "a", code=1)
+    assert [case.get("implied") for case in run.json["cases"]] == [None, True, True]
+    own = 'min_rounds = 1\nmax_rounds = 1\n[[case]]\nworkload = "llm"\nmodel = "m.gguf"\n'
+    own += 'backend = "llamacpp"\n[[case]]\nworkload = "bandwidth"\nbackend = "cuda"\n'
+    assert "as --require demands" in lab.run(own, "--require", "a", code=1).stderr
 
 
 @pytest.mark.skipif(not shutil.which("git"), reason="needs git")

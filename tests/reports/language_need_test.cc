@@ -10,11 +10,11 @@
 #include "absl/strings/str_join.h"
 #include "reports/analysis/gate/history.h"
 #include "reports/analysis/gate/matching.h"
-#include "reports/analysis/measure/observation.h"
 #include "reports/render/document/gate_json.h"
 #include "reports/render/text/terminal.h"
 #include "reports/wording/advice/opening.h"
 #include "reports/wording/advice/term_text.h"
+#include "reports/wording/language/answer.h"
 #include "tests/reports/needs.h"
 
 namespace boardbench {
@@ -78,10 +78,35 @@ class LanguageNeedTest : public NeedsTest {
     File("chat", precision);
     Answer(Board("pi"), "chat", tokens_per_s, ttft_s, bytes);
     // Too few rounds to judge, so it would leave a gate undecided.
-    AddCase(run_, "bandwidth");
+    AddCase(run_, "bandwidth").set_implied(true);
     AddOk(*run_.mutable_devices(0), "bandwidth", {0.01});
-    return {run_.plan(),
-            {{"pi", measure::Observe(run_.plan(), run_.devices(0))}}};
+    return Observed();
+  }
+
+  gate::ObservedRun Observed() const {
+    return gate::ObserveRun(
+               {run_,
+                [&](size_t i) { return run_.devices(static_cast<int>(i)); }})
+        .value();
+  }
+
+  static model::Changes Gate(const gate::ObservedRun& old,
+                             const gate::ObservedRun& fresh) {
+    return gate::CompareRuns(old, fresh,
+                             [](const model::SeriesKey&) {
+                               return std::vector<model::Observation>();
+                             },
+                             {.fail_above = 0.1, .memory = true});
+  }
+
+  // The first board guesses otherwise at so many places.
+  gate::ObservedRun Voted(int boards, int unusual) {
+    run_ = EmptyRun();
+    File("chat");
+    for (int i = 0; i < boards; ++i)
+      Guess(Answer(Board(absl::StrCat("pi-", i)), "chat", 20, 1),
+            i == 0 ? unusual : 0);
+    return Observed();
   }
 };
 
@@ -217,11 +242,7 @@ TEST_F(LanguageNeedTest, ASlowerPrefillAloneFailsAPair) {
 TEST_F(LanguageNeedTest, AcrossRunsEachFigureCanFailTheGate) {
   const gate::ObservedRun old = Observed(10, 1);
   const auto against = [&](const gate::ObservedRun& fresh) {
-    return gate::CompareRuns(old, fresh,
-                             [](const model::SeriesKey&) {
-                               return std::vector<model::Observation>();
-                             },
-                             {.fail_above = 0.1, .memory = true});
+    return Gate(old, fresh);
   };
   EXPECT_EQ(against(Observed(10, 1)).outcome, model::GateOutcome::kPassed);
   EXPECT_EQ(against(Observed(10, 1.3)).outcome, model::GateOutcome::kRegressed);
@@ -238,6 +259,72 @@ TEST_F(LanguageNeedTest, AcrossRunsEachFigureCanFailTheGate) {
   EXPECT_NEAR(change["ratio"], 1.25, 1e-9);
   EXPECT_NEAR(change["new"]["decode_tokens_per_s"], 8, 1e-9);
   EXPECT_EQ(change["figures"][0]["name"], "ttft_s");
+}
+
+TEST_F(LanguageNeedTest, ADisputedResultNeitherPassesNorIsAReference) {
+  const gate::ObservedRun sound = Voted(3, 0);
+  EXPECT_EQ(Gate(sound, Voted(3, 1)).outcome, model::GateOutcome::kPassed);
+  const model::Changes outvoted = Gate(sound, Voted(3, 40));
+  EXPECT_EQ(outvoted.outcome, model::GateOutcome::kFailed);
+  EXPECT_EQ(outvoted.comparisons, 2);
+  EXPECT_THAT(text::ChangesText(outvoted, false),
+              HasSubstr("chat on pi-0: the new result is wrong: its guesses "
+                        "overlap only 44%"));
+  EXPECT_EQ(Gate(Voted(3, 40), sound).outcome, model::GateOutcome::kUndecided);
+  const model::Changes tied = Gate(Voted(2, 0), Voted(2, 40));
+  EXPECT_EQ(tied.comparisons, 0);
+  EXPECT_EQ(tied.list.at(1).after.status, v1::CASE_FAILED);
+}
+
+TEST_F(LanguageNeedTest, ADisputedVariantIsBroken) {
+  File("old", "Q4_0");
+  File("new").set_against_case_id("old");
+  for (int i = 0; i < 3; ++i) {
+    v1::DeviceRecord& board = Board(absl::StrCat("pi-", i));
+    Answer(board, "old", 20, 1);
+    Guess(Answer(board, "new", 20, 1), i == 0 ? 40 : 0);
+  }
+  const model::Changes changes =
+      gate::CompareVariants(Summarize(), {.fail_above = 0.05});
+  EXPECT_EQ(changes.list.at(0).objection, model::Objection::kBroken);
+  EXPECT_EQ(changes.list.at(1).objection, model::Objection::kNone);
+}
+
+TEST_F(LanguageNeedTest, OnlyAProbeThatNobodyWroteIsExcusedAtTheGate) {
+  const auto with_probe = [&](bool implied, double time_s) {
+    run_ = EmptyRun();
+    File("chat");
+    AddCase(run_, "bandwidth").set_implied(implied);
+    v1::DeviceRecord& board = Board("pi");
+    Answer(board, "chat", 10, 1);
+    AddOk(board, "bandwidth", Around(time_s));
+    return Observed();
+  };
+  EXPECT_EQ(Gate(with_probe(true, 1), with_probe(true, 2)).outcome,
+            model::GateOutcome::kPassed);
+  EXPECT_EQ(Gate(with_probe(false, 1), with_probe(false, 2)).outcome,
+            model::GateOutcome::kRegressed);
+}
+
+TEST_F(LanguageNeedTest, AFileIsCalledByItsNameAndNotByItsTensorsAlone) {
+  Set(File("wide", "Q8_0", 8.5), "model", catalog::TextValue("chat-Q6_K.gguf"));
+  Set(File("narrow", "Q4_0", 4.5), "model",
+      catalog::TextValue("chat-Q2_K.gguf"));
+  for (int i = 0; i < 3; ++i) {
+    v1::DeviceRecord& board = Board(absl::StrCat("pi-", i), 1 + i);
+    Guess(Answer(board, "wide", 5, 1), 0);
+    Guess(Answer(board, "narrow", 20, 1), i == 2 ? 60 : 8);
+  }
+  need_.set_tokens_per_s(10);
+  Verdicts();
+  EXPECT_THAT(
+      advice::OpeningOf(report_).grounds,
+      Contains(HasSubstr("Its Q2_K (mostly Q4_0) file has the same likeliest "
+                         "token as the Q6_K (mostly Q8_0) one")));
+  EXPECT_THAT(absl::StrJoin(language::RateSentences(report_), " "),
+              AllOf(HasSubstr("computes chat Q2_K (mostly Q4_0) wrongly"),
+                    HasSubstr("the widest file, Q6_K (mostly Q8_0),")));
+  EXPECT_THAT(Rendered("html"), HasSubstr("Overlap with Q6_K (mostly Q8_0)"));
 }
 
 TEST_F(LanguageNeedTest, HistoryFindsStepsInTheRateAndInTheFirstToken) {

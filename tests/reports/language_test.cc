@@ -53,6 +53,7 @@ class LanguageTest : public CamerasTest {
   v1::Case& Probe(const std::string& backend = "cpu") {
     v1::Case& spec = AddCase(run_, "bandwidth " + backend);
     spec.set_backend(backend);
+    spec.set_implied(true);
     spec.mutable_work()->set_bytes(192e6);
     if (backend == "cpu") Set(spec, "threads", catalog::TextValue("all"));
     return spec;
@@ -315,6 +316,9 @@ TEST_F(LanguageTest, ALoneFileKeepsItsOwnNameAndOtherBuildsAreTold) {
               ElementsAre(HasSubstr("llama.cpp b9 against llama.cpp b5")));
   EXPECT_THAT(Rendered("text"),
               HasSubstr("llama.cpp b5 (threads 4, no GPU) on pi"));
+  EXPECT_THAT(Rendered("csv"),
+              AllOf(HasSubstr(",server\n"), HasSubstr(",llama.cpp b9\n"),
+                    HasSubstr(",llama.cpp b5\n")));
 }
 
 TEST_F(LanguageTest, ARateNearTheMemorysLimitNeedsNoMoreCores) {
@@ -501,7 +505,9 @@ TEST_F(LanguageTest, ExportsHaveTheThreeMetrics) {
   EXPECT_EQ(result["language"]["ttft_s"]["value"], 2);
   EXPECT_EQ(result["p50_s"], 0.125);
   EXPECT_THAT(Rendered("csv"),
-              AllOf(HasSubstr("metric_ttft_s\n"), HasSubstr(",8,64,2\n")));
+              AllOf(HasSubstr("metric_ttft_s,"), HasSubstr(",8,64,2,")));
+  EXPECT_THAT(Rendered("prometheus"),
+              ContainsRegex("boardbench_result_ttft_seconds[^\n]* 2\n"));
   EXPECT_THAT(Rendered("junit"),
               HasSubstr("8.00 tokens/s&#10;prefill_tokens_per_s=64 ttft_s=2"));
   EXPECT_THAT(Rendered("gbench"), ContainsRegex("\"ttft_s\": ?2"));

@@ -1,6 +1,7 @@
 #include "coordinator/archive/prune.h"
 #include "coordinator/cli/command.h"
 #include "coordinator/cli/flags.h"
+#include "coordinator/nightly/upkeep.h"
 
 namespace boardbench::commands {
 namespace {
@@ -23,6 +24,10 @@ class PruneCommand final : public cli::LabCommand {
   }
 
   console::CommandResult Run(const lab::Lab& lab) override {
+    // Every night has a label.
+    if (options_.labelled && options_.runs.empty()) {
+      ASSIGN_OR_RETURN(options_.references, nightly::AllReferenceRuns(lab));
+    }
     return archive::PruneRuns(lab, options_);
   }
 

@@ -81,12 +81,11 @@ void MarkDisputed(size_t result, size_t other, bool outvoted,
   model::Measurement& measured = *report.results[result].measurement;
   measured.language->dispute = {other, agreement, outvoted};
   measured.verified = false;
-  measured.caveats[outvoted ? "computes_wrongly" : "answers_differ"] =
-      absl::StrFormat(
-          "its guesses overlap only %.0f%% with those of %s on %s, for the "
-          "same file",
-          100 * *agreement.overlap, report.CaseAt(other).backend(),
-          report.results[other].device);
+  measured.caveats[DisputeCaveat(outvoted)] = absl::StrFormat(
+      "its guesses overlap only %.0f%% with those of %s on %s, for the "
+      "same file",
+      100 * *agreement.overlap, report.CaseAt(other).backend(),
+      report.results[other].device);
 }
 
 void FindDisputes(const std::vector<size_t>& of_one_file,

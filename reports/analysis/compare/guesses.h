@@ -16,6 +16,11 @@ std::optional<model::Agreement> AgreementOfGuesses(
 // Whether the two are files of one language model.
 bool AreOneLanguageModel(const v1::Task& a, const v1::Task& b);
 
+// The key of the caveat that says why a result is disputed.
+inline const char* DisputeCaveat(bool outvoted) {
+  return outvoted ? "computes_wrongly" : "answers_differ";
+}
+
 // Sets each language model's `dispute` and `against_widest`. It must come
 // before any ranking.
 void CompareGuesses(model::Report& report);

@@ -126,7 +126,7 @@ stats::Estimate Scaled(stats::Estimate estimate, double factor) {
 
 bool IsScorable(const model::Report& report, size_t result) {
   return IsRanked(report, result) && report.MeasurementAt(result).verified &&
-         !measure::RidesAlong(report, report.CaseAt(result));
+         !report.CaseAt(result).implied();
 }
 
 stats::Estimate GeometricMean(std::span<const stats::Estimate> estimates) {

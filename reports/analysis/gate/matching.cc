@@ -11,6 +11,7 @@
 
 #include "common/base/status_macros.h"
 #include "reports/analysis/compare/comparisons.h"
+#include "reports/analysis/compare/disputes.h"
 #include "reports/analysis/gate/changes.h"
 #include "reports/analysis/gate/differences.h"
 #include "reports/analysis/gate/figures.h"
@@ -33,12 +34,6 @@ model::Change ChangeOf(const std::string& device, const v1::Case& spec) {
           .label = measure::LabelOf(spec)};
 }
 
-// It is there to explain a language model's rate, and is no work of the user's.
-bool RidesAlong(const v1::Job& job, const v1::Case& spec) {
-  return catalog::RoleOf(spec) == catalog::WorkloadRole::kBandwidthProbe &&
-         std::ranges::any_of(job.cases(), measure::IsLanguageModel);
-}
-
 bool IsWorthListing(const model::Change& change) {
   return change.before.time ||
          change.after.status.value_or(v1::CASE_UNSUPPORTED) !=
@@ -53,6 +48,10 @@ model::Side SideOf(const model::ObservedResult& result) {
 }
 
 model::Side SideOf(const model::Result& result) {
+  if (compare::IsDisputed(result)) {
+    const compare::Rejection rejection = compare::RejectionOf(result);
+    return {rejection.status, rejection.reason};
+  }
   model::Side side{result.status, result.reason};
   if (result.status != v1::CASE_OK) return side;
   side.time = result.measurement->time;
@@ -131,7 +130,7 @@ class Matches {
     const auto& cases = run.plan.job().cases();
     for (const auto& [name, results] : run.devices) {
       for (int i = 0; i < cases.size(); ++i) {
-        if (RidesAlong(run.plan.job(), cases[i])) continue;
+        if (cases[i].implied()) continue;
         Match& match = Of(name, cases[i]);
         match.change.*side = SideOf(results[i]);
         match.*half = {&cases[i], &results[i]};
@@ -174,7 +173,7 @@ std::vector<std::string> UnpairedIn(const v1::Job& job) {
   std::vector<std::string> labels;
   for (const v1::Case& spec : job.cases()) {
     if (spec.against_case_id().empty() && !old_ids.contains(spec.id()) &&
-        !RidesAlong(job, spec))
+        !spec.implied())
       labels.push_back(measure::LabelOf(spec));
   }
   return labels;
@@ -235,29 +234,8 @@ void Decide(std::vector<Match> matches, const PastRuns* past,
   JudgeChanges(changes);
 }
 
-}  // namespace
-
-absl::StatusOr<ObservedRun> ObserveRun(const model::LazyRun& run) {
-  ObservedRun observed{run.outline.plan()};
-  for (int i = 0; i < run.outline.devices_size(); ++i) {
-    ASSIGN_OR_RETURN(v1::DeviceRecord device, run.load(i));
-    observed.devices.emplace_back(
-        run.outline.devices(i).name(),
-        measure::Observe(observed.plan, std::move(device)));
-  }
-  return observed;
-}
-
-model::Changes CompareRuns(const ObservedRun& before, const ObservedRun& after,
-                           const PastRuns& past,
-                           const model::GateRules& rules) {
-  model::Changes changes{.old_run = measure::OccasionOf(before.plan),
-                         .new_run = measure::OccasionOf(after.plan),
-                         .rules = rules};
-  Matches matches;
-  matches.Add(after, &model::Change::after, &Match::after);
-  matches.Add(before, &model::Change::before, &Match::before);
-  std::vector<Match> list = matches.Take();
+void DecideAcrossRuns(std::vector<Match> list, const PastRuns& past,
+                      model::Changes& changes) {
   for (Match& match : list) {
     match.comparable = HasTrueTime(match.change.before) &&
                        HasTrueTime(match.change.after) &&
@@ -271,6 +249,70 @@ model::Changes CompareRuns(const ObservedRun& before, const ObservedRun& after,
       match.change.reference_ratio = reference->value;
   }
   Decide(std::move(list), &past, changes);
+}
+
+}  // namespace
+
+absl::StatusOr<ObservedRun> ObserveRun(const model::LazyRun& run) {
+  ObservedRun observed{run.outline.plan()};
+  ASSIGN_OR_RETURN(const auto observer, compare::RunObserver::Of(run));
+  for (int i = 0; i < run.outline.devices_size(); ++i) {
+    ASSIGN_OR_RETURN(auto results, observer.Observe(i));
+    observed.devices.emplace_back(run.outline.devices(i).name(),
+                                  std::move(results));
+  }
+  return observed;
+}
+
+model::Changes CompareRuns(const ObservedRun& before, const ObservedRun& after,
+                           const PastRuns& past,
+                           const model::GateRules& rules) {
+  model::Changes changes{.old_run = measure::OccasionOf(before.plan),
+                         .new_run = measure::OccasionOf(after.plan),
+                         .rules = rules};
+  Matches matches;
+  matches.Add(after, &model::Change::after, &Match::after);
+  matches.Add(before, &model::Change::before, &Match::before);
+  DecideAcrossRuns(matches.Take(), past, changes);
+  return changes;
+}
+
+void ForEachResult(
+    const ObservedRun& run,
+    const std::function<void(const std::string& device, const v1::Case&,
+                             const model::ObservedResult&)>& visit) {
+  const auto& cases = run.plan.job().cases();
+  for (const auto& [device, results] : run.devices) {
+    for (int i = 0; i < cases.size(); ++i) {
+      if (!cases[i].implied() &&
+          results[i].reason.kind != model::Reason::Kind::kForOtherDevices)
+        visit(device, cases[i], results[i]);
+    }
+  }
+}
+
+model::Changes CompareWithPrecedents(const Precedents& precedents,
+                                     const ObservedRun& after,
+                                     const PastRuns& past,
+                                     const model::GateRules& rules) {
+  model::Changes changes{.new_run = measure::OccasionOf(after.plan),
+                         .rules = rules};
+  std::vector<Match> list;
+  ForEachResult(after, [&](const std::string& device, const v1::Case& spec,
+                           const model::ObservedResult& result) {
+    Match& match = list.emplace_back(
+        Match{.change = ChangeOf(device, spec), .after = {&spec, &result}});
+    match.change.after = SideOf(result);
+    const auto found = precedents.find({device, spec.id()});
+    if (found == precedents.end()) return;
+    const auto& [old_spec, old] = found->second;
+    match.before = {&old_spec, &old};
+    match.change.before = SideOf(old);
+    if (old.observation.occasion->started_unix_s >=
+        changes.old_run.started_unix_s)
+      changes.old_run = *old.observation.occasion;
+  });
+  DecideAcrossRuns(std::move(list), past, changes);
   return changes;
 }
 

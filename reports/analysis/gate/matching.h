@@ -3,6 +3,7 @@
 #define BOARDBENCH_REPORTS_ANALYSIS_GATE_MATCHING_H_
 
 #include <functional>
+#include <map>
 #include <string>
 #include <utility>
 #include <vector>
@@ -27,13 +28,30 @@ struct ObservedRun {
       devices;
 };
 
-// Holds one device's samples at a time.
+// Holds one device's samples at a time. A disputed result is not ok.
 absl::StatusOr<ObservedRun> ObserveRun(const model::LazyRun& run);
 
 // Matches on device and case id. What neither run could measure is left out,
 // unless it failed or its board is down.
 model::Changes CompareRuns(const ObservedRun& before, const ObservedRun& after,
                            const PastRuns& past, const model::GateRules& rules);
+
+// Those that were for their device, and that someone asked for.
+void ForEachResult(
+    const ObservedRun& run,
+    const std::function<void(const std::string& device, const v1::Case&,
+                             const model::ObservedResult&)>& visit);
+
+// Results of any earlier runs, by device and case id.
+using Precedents = std::map<std::pair<std::string, std::string>,
+                            std::pair<v1::Case, model::ObservedResult>>;
+
+// As CompareRuns, but a precedent that `after` has no case for is left out. The
+// old run is the newest of the others'.
+model::Changes CompareWithPrecedents(const Precedents& precedents,
+                                     const ObservedRun& after,
+                                     const PastRuns& past,
+                                     const model::GateRules& rules);
 
 bool HasVariants(const v1::Job& job);
 

@@ -92,13 +92,9 @@ bool IsAboutLanguage(const model::Report& report) {
   return any;
 }
 
-bool RidesAlong(const model::Report& report, const v1::Case& spec) {
-  return catalog::IsProbe(spec) && IsAboutLanguage(report);
-}
-
 size_t CountCases(const model::Report& report) {
-  return std::ranges::count_if(report.cases, [&](const auto& reported) {
-    return !RidesAlong(report, reported.spec);
+  return std::ranges::count_if(report.cases, [](const auto& reported) {
+    return !reported.spec.implied();
   });
 }
 

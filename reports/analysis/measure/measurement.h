@@ -61,11 +61,7 @@ inline bool IsTensorModel(const v1::Case& spec) {
 // It has language models, and nothing else but the probes that explain them.
 bool IsAboutLanguage(const model::Report& report);
 
-// One of those probes. People did not ask for it, so it is not counted or
-// scored.
-bool RidesAlong(const model::Report& report, const v1::Case& spec);
-
-// Without those that ride along.
+// Without those that are implied, which nobody asked for.
 size_t CountCases(const model::Report& report);
 
 // Sets `language`, and puts the times between tokens in place of the samples in

@@ -191,15 +191,15 @@ std::vector<Chart> QualityCharts(const model::Report& report) {
     const size_t widest =
         report.MeasurementAt(results[0]).language->against_widest->widest;
     charts.push_back(Draw(
-        AgainstRate(ShareAxis("Overlap with " +
-                              report.CaseAt(widest).task().precision()),
-                    Scatter(report, results,
-                            [](const model::Measurement& measured) {
-                              const auto& agreement =
-                                  measured.language->against_widest->agreement;
-                              return stats::Estimate{
-                                  agreement ? *agreement->overlap : 1};
-                            })),
+        AgainstRate(
+            ShareAxis("Overlap with " + language::FileNameOf(report, widest)),
+            Scatter(report, results,
+                    [](const model::Measurement& measured) {
+                      const auto& agreement =
+                          measured.language->against_widest->agreement;
+                      return stats::Estimate{agreement ? *agreement->overlap
+                                                       : 1};
+                    })),
         {.kind = "quality",
          .title = lineup.name + ", speed against quality",
          .note = "The probability that its guesses at the next token share "

@@ -190,6 +190,10 @@ Shape<v1::Case> CaseShape() {
       .Key("on", GET(it.on()),
            {UnlessEmpty(), Stored(),
             "A selector of the devices that have a result of this case."})
+      .Key("implied", GET_IF(it.implied(), true),
+           {Stored(),
+            "It was added to explain another case, and fails no gate and no "
+            "`--require`."})
       .Key("files", GET(it.files()), FileShape(), {Stored()})
       .Key("arch_files", GET(it.arch_files()),
            Shape<v1::FileSet>("file_set")

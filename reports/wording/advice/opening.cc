@@ -14,6 +14,7 @@
 #include "reports/wording/advice/board_table.h"
 #include "reports/wording/advice/term_text.h"
 #include "reports/wording/language/answer.h"
+#include "reports/wording/language/lineup.h"
 #include "reports/wording/warning_texts.h"
 #include "reports/wording/wording.h"
 
@@ -147,9 +148,9 @@ class Adviser {
     if (!language || !language->against_widest) return "";
     const auto& [widest, agreement] = *language->against_widest;
     if (!agreement) return "";
-    return StrCat("Its ", report_.CaseAt(first_.result).task().precision(),
+    return StrCat("Its ", language::FileNameOf(report_, first_.result),
                   " file has the same likeliest token as the ",
-                  report_.CaseAt(widest).task().precision(), " one at ",
+                  language::FileNameOf(report_, widest), " one at ",
                   agreement->same, " of ", Count(agreement->inputs, "place"),
                   ".");
   }

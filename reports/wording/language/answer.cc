@@ -122,12 +122,11 @@ class Teller {
   std::string WaitOf(size_t result) const {
     return FormatTime(Seconds(FiguresOf(result).ttft_s->value));
   }
-  // Two files may be of one type.
+  // Two files may have one name, in different folders.
   std::string WidestName(const model::AgreementWithWidest& against) const {
-    const v1::Case& widest = report_.CaseAt(against.widest);
-    return widest.task().precision() == report_.CaseAt(best_).task().precision()
-               ? widest.label()
-               : widest.task().precision();
+    std::string name = FileNameOf(report_, against.widest);
+    if (name != FileNameOf(report_, best_)) return name;
+    return report_.CaseAt(against.widest).label();
   }
   bool IsElsewhere(size_t result) const {
     return report_.DeviceOf(result) != report_.DeviceOf(best_);
@@ -203,7 +202,8 @@ std::vector<std::string> DisputeSentences(const model::Report& report) {
         *report.MeasurementAt(quarrel.first).language->dispute;
     const bool one = quarrel.servers.size() == 1;
     const std::string who = wording::ListText(quarrel.servers, kMostTold);
-    const std::string file = StrCat(task.name(), " ", task.precision());
+    const std::string file =
+        StrCat(task.name(), " ", FileNameOf(report, quarrel.first));
     const std::string evidence =
         StrCat("the ", wording::AgreementText(dispute.agreement));
     sentences.push_back(

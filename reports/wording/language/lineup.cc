@@ -61,6 +61,8 @@ std::string QuantisationWord(const v1::Case& spec) {
 
 // People know a file by its name, which need not tell what its tensors are.
 std::string FileName(const Specs& specs, const v1::Case& spec) {
+  if (!Varies(specs, DigestOf))
+    return WithPrecision(QuantisationWord(spec), spec.task().precision());
   std::vector<std::string> words = FileWords(spec);
   std::erase_if(words, [&](const std::string& word) {
     return std::ranges::all_of(specs, [&](const v1::Case* other) {
@@ -97,9 +99,7 @@ void NameForms(const model::Report& report, Lineup& lineup) {
   lineup.name =
       Varies(specs, DigestOf)
           ? task.name()
-          : absl::StrCat(task.name(), " ",
-                         WithPrecision(QuantisationWord(*specs.front()),
-                                       task.precision()));
+          : absl::StrCat(task.name(), " ", FileName(specs, *specs.front()));
   std::map<std::pair<std::string, std::string>, std::vector<size_t>> alike;
   for (const size_t i : lineup.cases) {
     const v1::Case& spec = report.cases[i].spec;
@@ -129,15 +129,18 @@ void FindFront(const model::Report& report, Lineup& lineup) {
   });
 }
 
+bool IsInLineup(const model::Report& report, size_t case_index) {
+  return measure::IsLanguageModel(report.cases[case_index].spec) &&
+         !compare::RankedThenRest(report, case_index).empty();
+}
+
 }  // namespace
 
 std::vector<Lineup> LineupsOf(const model::Report& report) {
   std::vector<Lineup> lineups;
   for (size_t i = 0; i < report.cases.size(); ++i) {
+    if (!IsInLineup(report, i)) continue;
     const v1::Case& spec = report.cases[i].spec;
-    if (!measure::IsLanguageModel(spec) ||
-        compare::RankedThenRest(report, i).empty())
-      continue;
     const auto own = std::ranges::find_if(lineups, [&](const Lineup& lineup) {
       return compare::AreOneLanguageModel(
           spec.task(), report.cases[lineup.cases.front()].spec.task());
@@ -157,6 +160,18 @@ std::string NameIn(const model::Report& report, const Lineup& lineup,
   const std::string& form = lineup.forms.at(own.case_index);
   if (report.devices.size() == 1) return form.empty() ? lineup.name : form;
   return form.empty() ? own.device : absl::StrCat(own.device, ", ", form);
+}
+
+std::string FileNameOf(const model::Report& report, size_t result) {
+  const v1::Case& own = report.CaseAt(result);
+  Specs specs = {&own};
+  for (size_t i = 0; i < report.cases.size(); ++i) {
+    const v1::Case& spec = report.cases[i].spec;
+    if (IsInLineup(report, i) &&
+        compare::AreOneLanguageModel(spec.task(), own.task()))
+      specs.push_back(&spec);
+  }
+  return FileName(specs, own);
 }
 
 }  // namespace boardbench::language

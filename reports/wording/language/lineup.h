@@ -31,6 +31,9 @@ std::vector<Lineup> LineupsOf(const model::Report& report);
 std::string NameIn(const model::Report& report, const Lineup& lineup,
                    size_t result);
 
+// "Q2_K (mostly Q4_0)": the result's file, as its lineup calls it.
+std::string FileNameOf(const model::Report& report, size_t result);
+
 }  // namespace boardbench::language
 
 #endif  // BOARDBENCH_REPORTS_WORDING_LANGUAGE_LINEUP_H_

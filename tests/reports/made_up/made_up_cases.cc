@@ -102,8 +102,10 @@ std::vector<v1::Case> MakeUpLanguageCases() {
       MakeUpLanguageCase(narrow, 4096),
       MakeUpLanguageCase({"Big-3B", "Q4_0", 4.5, 3e9})};
   cases.push_back(Native("bandwidth", "cpu", 16e6, 32e6, 192e6));
+  cases.back().set_implied(true);
   Param(cases.back(), "threads") = catalog::TextValue("all");
   cases.push_back(Native("bandwidth", "cuda", 16e6, 32e6, 192e6));
+  cases.back().set_implied(true);
   return cases;
 }
 
