@@ -21,6 +21,10 @@ install(FILES deploy/completion/boardbench.fish
         DESTINATION ${share}/fish/vendor_completions.d)
 install(FILES deploy/completion/_boardbench
         DESTINATION ${share}/zsh/vendor-completions)
+# systemd looks here, unlike in lib/, under ~/.local as well as under /usr.
+install(DIRECTORY deploy/systemd/ DESTINATION ${share}/systemd/user
+        FILES_MATCHING PATTERN "boardbench-*")
+install(FILES deploy/systemd/units.env DESTINATION ${share}/boardbench)
 # The Ansible role has a link to the installer.
 install(DIRECTORY deploy/roles deploy/installer DESTINATION ${share}/boardbench)
 install(DIRECTORY deploy/monitoring DESTINATION ${share}/boardbench)

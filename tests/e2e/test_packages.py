@@ -132,6 +132,13 @@ def test_package_carries_both_bundles_and_its_documents(package):
     assert list(package.glob("share/man/man1/boardbench.1*"))
     assert (package / "share/bash-completion/completions/boardbench").exists()
     assert (shared / "roles/boardbench_agent/files/install.sh").exists()
+    assert (shared / "units.env").exists()
+    # With no link that would enable one.
+    assert sorted(path.name for path in (package / "share/systemd/user").iterdir()) == [
+        "boardbench-nightly.service",
+        "boardbench-nightly.timer",
+        "boardbench-serve.service",
+    ]
 
 
 def test_checksums_cover_all_of_dist():
