@@ -213,6 +213,21 @@ def test_the_recorded_command_repeats_a_run_of_ones_own_program(lab):
     assert first["command"] == ["boardbench", "run", *flags]
 
 
+def test_a_sweep_has_a_column_for_each_parameter_also_in_another_lab(lab, other_lab):
+    suite = (
+        'max_rounds = 1\n[[case]]\nworkload = "command"\ncommand = ["true", "{size}{fixed}"]\n'
+        'runs = 1\nparams = { size = [8, 64], fixed = "x" }\nenv.LEVEL = [-1, 2]\n'
+    )
+    run = lab.run(suite)
+    other_lab.call("import", run.out / "results.json")
+    for reader in lab, other_lab:
+        reader.call("report", "--out", lab.root / "sweep.csv")
+        header, *rows = csv.reader(io.StringIO((lab.root / "sweep.csv").read_text()))
+        swept = header[header.index("differences") + 1 :]
+        assert swept == ["param_command", "param_env.LEVEL", "param_size"]
+        assert [row[-2:] for row in rows] == [["-1", "8"], ["2", "8"], ["-1", "64"], ["2", "64"]]
+
+
 def test_the_extension_chooses_the_format(lab):
     for name, start in [("a.md", "## "), ("a.csv", "run_id,"), ("a.xml", "<?xml"), ("a.json", "{")]:
         lab.call("report", FIRST_RELEASE, "--out", name)

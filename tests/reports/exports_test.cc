@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <array>
 #include <atomic>
 #include <map>
 #include <nlohmann/json.hpp>
@@ -8,7 +9,9 @@
 #include <string>
 #include <vector>
 
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
+#include "google/protobuf/util/json_util.h"
 #include "reports/analysis/summarize.h"
 #include "reports/render/escaping.h"
 #include "reports/render/formats.h"
@@ -181,6 +184,75 @@ TEST(Csv, HasARowForEachResultAndNoFigureThatWasNotMeasured) {
                             {"baseline_ratio", "0.5"},
                             {"baseline_verdict", "faster"},
                             {"metric_gflops", "25"}}));
+}
+
+// Each is a workload, a back end and its parameters as JSON.
+v1::RunRecord RunWithParams(
+    const std::vector<std::array<std::string, 3>>& cases) {
+  v1::RunRecord run = EmptyRun();
+  v1::DeviceRecord& device = AddDevice(run, "nano");
+  for (const auto& [workload, backend, params] : cases) {
+    v1::Case& spec = AddCase(run, absl::StrCat(workload, backend, params));
+    spec.set_name(absl::StrCat("case-", run.plan().job().cases_size()));
+    spec.set_workload(workload);
+    spec.set_backend(backend);
+    EXPECT_TRUE(google::protobuf::util::JsonStringToMessage(
+                    params, spec.mutable_params())
+                    .ok());
+    (*spec.mutable_work()->mutable_rates())["gflops"] = 1;
+    AddOk(device, spec.id(), {1});
+  }
+  return run;
+}
+
+std::string ColumnsAfterMetrics(const std::string& csv) {
+  const std::string header = csv.substr(0, csv.find('\n'));
+  const std::string last = ",differences,metric_gflops";
+  return header.substr(header.find(last) + last.size());
+}
+
+TEST(Csv, AParameterThatCasesOfOneWorkloadDifferInHasAColumn) {
+  const std::string csv = Render(
+      "csv", analysis::Summarize(RunWithParams(
+                 {{"matmul", "cpu", R"({"n": 16, "threads": 1, "seed": 1})"},
+                  {"matmul", "cpu", R"({"n": 1e7, "threads": 1, "seed": 1})"},
+                  {"matmul", "cuda", R"({"n": 16, "seed": 1})"},
+                  {"unknown", "cpu", R"({"n": -0.5, "seed": 2})"},
+                  {"linreg", "cpu", "{}"}})));
+  EXPECT_EQ(ColumnsAfterMetrics(csv), ",param_n");
+  std::vector<std::string> sizes;
+  for (const CsvRow& row : CsvRows(csv)) sizes.push_back(row.at("param_n"));
+  EXPECT_THAT(sizes, testing::ElementsAre("16", "10000000", "16", "-0.5", ""));
+}
+
+TEST(Csv, ACommandsParametersAndVariablesHaveAColumnEach) {
+  const std::string csv =
+      Render("csv", analysis::Summarize(RunWithParams({{"command", "cpu", R"(
+          {"params": {"size": 1, "runs": "=A1", "x;=A1": true}, "runs": 3,
+           "env": {"LEVEL": "-1"}, "executables": ["a"]})"},
+                                                       {"command", "cpu", R"(
+          {"params": {"size": 2, "runs": "-1+1"}, "runs": 4,
+           "env": {"LEVEL": "2", "FAST": "1"}, "executables": ["b"]})"}})));
+  EXPECT_EQ(ColumnsAfterMetrics(csv),
+            ",param_env.FAST,param_env.LEVEL,param_params.runs,param_runs,"
+            "param_size,\"param_x;'=A1\"");
+  const auto rows = CsvRows(csv);
+  EXPECT_THAT(rows[0], Has({{"param_env.FAST", ""},
+                            {"param_env.LEVEL", "-1"},
+                            {"param_params.runs", "'=A1"},
+                            {"param_runs", "3"},
+                            {"param_size", "1"}}));
+  EXPECT_EQ(rows[1].at("param_params.runs"), "'-1+1");
+}
+
+TEST(Csv, RunsSideBySideMakeASweep) {
+  const v1::RunRecord one = RunWithParams({{"matmul", "cpu", R"({"n": 1})"}});
+  v1::RunRecord two = RunWithParams({{"matmul", "cpu", R"({"n": 2})"}});
+  two.mutable_plan()->set_run_id("run-2");
+  EXPECT_EQ(ColumnsAfterMetrics(Render("csv", analysis::Summarize(one))), "");
+  const auto rows = CsvRows(Render("csv", analysis::Summarize({one, two}, {})));
+  ASSERT_EQ(rows.size(), 2);
+  EXPECT_THAT(rows[1], Has({{"run_id", "run-2"}, {"param_n", "2"}}));
 }
 
 TEST(Csv, SamplesComeInOrderWithTheWarmUpMarked) {

@@ -1,4 +1,6 @@
 // A row for each result, sample or layer: see docs/reference/exports.md.
+#include <re2/re2.h>
+
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -17,11 +19,13 @@
 #include "common/base/param_text.h"
 #include "reports/analysis/layers/breakdown.h"
 #include "reports/analysis/measure/measurement.h"
+#include "reports/analysis/measure/round_keys.h"
 #include "reports/analysis/measure/work.h"
 #include "reports/analysis/warnings.h"
 #include "reports/render/by_device.h"
 #include "reports/render/escaping.h"
 #include "reports/render/formats.h"
+#include "reports/render/text/swept_params.h"
 #include "reports/wording/fairness_text.h"
 #include "reports/wording/layer_text.h"
 #include "reports/wording/warning_texts.h"
@@ -53,6 +57,14 @@ class Row {
   }
   Row& Number(std::string_view name, std::optional<double> value) {
     if (Begin(name) && value) AppendNumber(*value, out_);
+    return *this;
+  }
+  // A number that came as text, as a variable's does, is still a number.
+  Row& Param(std::string_view name, const std::string& text) {
+    static const RE2* const number =
+        new RE2(R"([+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?)");
+    if (!RE2::FullMatch(text, *number)) return Text(name, text);
+    if (Begin(name)) out_ += text;
     return *this;
   }
   Row& Time(std::string_view name, std::optional<Seconds> time) {
@@ -138,7 +150,8 @@ class Summary {
   explicit Summary(const model::Report& report)
       : report_(report),
         warnings_(analysis::WarningsByResult(report)),
-        standings_(report.results.size()) {
+        standings_(report.results.size()),
+        swept_(SweptParams(report.cases)) {
     for (const model::ReportedTask& task : report.tasks) {
       for (const model::TaskRanking& ranking : task.rankings) {
         standings_[ranking.fastest] = {&task, &ranking};
@@ -149,6 +162,7 @@ class Summary {
     }
     for (const model::Result& result : report.results) {
       if (!result.measurement) continue;
+      has_servers_ |= result.measurement->language.has_value();
       for (const model::Metric& metric : result.measurement->metrics) {
         metric_columns_.try_emplace(metric.name, "metric_" + metric.name);
         if (!metric.unit.empty() || !metric.better.empty())
@@ -182,6 +196,13 @@ class Summary {
     AddRatio(report_, "variant", result.against_group, row);
     AddStanding(index ? standings_[*index] : Standing(), row);
     AddMetrics(result, row);
+    if (has_servers_) {
+      row.Text("server", result.measurement
+                             ? measure::ServerOf(*result.measurement)
+                             : "");
+    }
+    for (const auto& [name, by_case] : swept_)
+      row.Param("param_" + name, by_case[result.case_index]);
     out += '\n';
   }
 
@@ -232,6 +253,8 @@ class Summary {
   // By result.
   std::vector<std::vector<const model::Warning*>> warnings_;
   std::vector<Standing> standings_;
+  std::map<std::string, std::vector<std::string>> swept_;
+  bool has_servers_ = false;
   std::map<std::string, std::string> metric_columns_;
   // The metrics that have a unit or a direction.
   std::set<std::string> described_;
@@ -333,7 +356,7 @@ void WriteLayers(const model::Report& report, const render::Sink& sink) {
 const bool kCsvRegistered =
     render::RegisterFormat(
         {"csv", WriteSummary,
-         R"re(run_id,device,name,label,case_id,workload,[\w,]*,differences(,"?metric_[^\n]*)?(\n.*(,[^,\n]*){11})?\n?)re"}) &&
+         R"re(run_id,device,name,label,case_id,workload,[\w,]*,differences(,"?(metric_|server|param_)[^\n]*)?(\n.*(,[^,\n]*){11})?\n?)re"}) &&
     render::RegisterFormat(
         {"csv-layers", WriteLayers,
          R"re(run_id,device,name,label,case_id,layer,[\w,]*,of_limit(\n.*,unattributed,(,[^,\n]*){8})?\n)re"}) &&
