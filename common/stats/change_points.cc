@@ -16,17 +16,6 @@ constexpr double kMedianStep = 0.954;
 // In units of the noise.
 constexpr double kSpike = 3;
 
-// Steps between neighbours tell the noise, as few of them span a change.
-double Noise(std::span<const Estimate> runs, const std::vector<double>& logs) {
-  std::vector<double> steps;
-  std::vector<double> errors;
-  for (size_t i = 0; i < runs.size(); ++i) {
-    if (i > 0) steps.push_back(std::abs(logs[i] - logs[i - 1]));
-    errors.push_back(LogError(runs[i]).value_or(0));
-  }
-  return std::max({Median(steps) / kMedianStep, Median(errors), kLeastNoise});
-}
-
 // The indexes of all but the runs that are far above, or far below, both their
 // neighbours. The first run has the next two in their place.
 std::vector<size_t> WithoutSpikes(const std::vector<double>& logs,
@@ -71,12 +60,26 @@ std::vector<size_t> Partition(const std::vector<double>& values,
 
 }  // namespace
 
+// Steps between neighbours tell the noise, as few of them span a change.
+double NoiseOfRuns(std::span<const Estimate> runs) {
+  std::vector<double> steps;
+  std::vector<double> errors;
+  for (size_t i = 0; i < runs.size(); ++i) {
+    if (i > 0) {
+      steps.push_back(
+          std::abs(std::log(runs[i].value) - std::log(runs[i - 1].value)));
+    }
+    errors.push_back(LogError(runs[i]).value_or(0));
+  }
+  return std::max({Median(steps) / kMedianStep, Median(errors), kLeastNoise});
+}
+
 std::vector<size_t> FindChangePoints(std::span<const Estimate> runs) {
   if (runs.size() < kFewestRuns) return {};
   std::vector<double> logs;
   logs.reserve(runs.size());
   for (const Estimate& run : runs) logs.push_back(std::log(run.value));
-  const double noise = Noise(runs, logs);
+  const double noise = NoiseOfRuns(runs);
   const std::vector<size_t> kept = WithoutSpikes(logs, noise);
   std::vector<double> values;
   values.reserve(kept.size());

@@ -10,6 +10,9 @@
 
 namespace boardbench::stats {
 
+// One run's standard deviation, on a logarithmic scale. It needs two runs.
+double NoiseOfRuns(std::span<const Estimate> runs);
+
 // The index of the first run at each new level, ascending. A lone run that
 // stands out is no level, unless it is the last.
 std::vector<size_t> FindChangePoints(std::span<const Estimate> runs);

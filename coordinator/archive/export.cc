@@ -1,5 +1,7 @@
 #include "coordinator/archive/export.h"
 
+#include <sys/stat.h>
+
 #include <cstddef>
 #include <filesystem>
 #include <iostream>
@@ -20,6 +22,9 @@
 namespace boardbench::archive {
 namespace {
 
+// What node_exporter's textfile collector reads.
+constexpr char kTextfileExtension[] = ".prom";
+
 bool ToStdout(const ReportOptions& options) {
   return options.out.empty() || options.out == "-";
 }
@@ -32,6 +37,7 @@ absl::StatusOr<const render::Format*> ChooseFormat(
   if (extension.empty() || extension == ".txt")
     return render::FindFormat("text");
   if (extension == ".xml") return render::FindFormat("junit");
+  if (extension == kTextfileExtension) return render::FindFormat("prometheus");
   absl::StatusOr<const render::Format*> format =
       render::FindFormat(extension.substr(1));
   if (format.ok()) return format;
@@ -95,6 +101,9 @@ absl::Status WriteFolder(const lab::OwnReports& own,
 absl::Status WriteDocument(const lab::OwnReports& own,
                            const render::Format& format,
                            const model::Report& report, const os::Path& path) {
+  // The collector runs as another user.
+  if (path.extension() == kTextfileExtension)
+    umask(umask(0) & (S_IWGRP | S_IWOTH));
   RETURN_IF_ERROR(own.Write(
       path, [&](const render::Sink& sink) { format.Write(report, sink); }));
   std::cerr << "Wrote " << Printable(path.string()) << "\n";

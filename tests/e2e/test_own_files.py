@@ -10,7 +10,8 @@ import zlib
 import pytest
 from harness import BRIEF, ENDLESS_SUITE, SANITIZED, SOURCE, TINY_SUITE, wait_until
 
-FORMATS = "text", "md", "html", "csv", "csv-samples", "csv-layers", "json", "junit", "gbench"
+FORMATS = ["text", "md", "html", "csv", "csv-samples", "csv-layers", "json", "junit", "gbench"]
+FORMATS += ["prometheus"]
 
 
 def contents(folder):

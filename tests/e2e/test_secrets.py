@@ -8,7 +8,7 @@ import signal
 from commanding import ONCE, case, lines, sh
 from harness import COUNT_ROUND, wait_until
 
-FORMATS = "text", "md", "html", "csv", "csv-samples", "json", "junit", "gbench", "svg"
+FORMATS = "text", "md", "html", "csv", "csv-samples", "json", "junit", "gbench", "svg", "prometheus"
 KINDS = "declared", "env", "url", "option", "shell", "param", "comment", "dotenv", "aws", "service"
 
 

@@ -1,0 +1,122 @@
+#include "coordinator/metrics/lab_metrics.h"
+
+#include <chrono>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
+#include "common/base/clock.h"
+#include "common/base/mutex.h"
+#include "common/base/status_macros.h"
+#include "coordinator/metrics/latest_results.h"
+#include "coordinator/nightly/nights.h"
+#include "coordinator/store/store.h"
+#include "reports/render/prometheus/exposition.h"
+
+namespace boardbench::metrics {
+namespace {
+
+// It changes when one of the latest runs ends, is imported or is pruned, and
+// not while one goes on.
+absl::StatusOr<std::string> FingerprintOf(const store::Store& store) {
+  ASSIGN_OR_RETURN(const std::vector<store::RunListing> runs,
+                   store.index().ListRuns({.most = 50}));
+  std::string fingerprint;
+  for (const store::RunListing& run : runs) {
+    if (run.finished_unix_s)
+      absl::StrAppend(&fingerprint, run.id, " ", *run.finished_unix_s, " ",
+                      run.ok, "\n");
+  }
+  return fingerprint;
+}
+
+absl::StatusOr<std::vector<prometheus::NightSample>> LastNights(
+    const lab::Lab& lab) {
+  ASSIGN_OR_RETURN(const std::vector<nightly::Nights> labels,
+                   nightly::ReadAllNights(lab));
+  std::vector<prometheus::NightSample> samples;
+  for (const nightly::Nights& nights : labels) {
+    if (nights.list.empty()) continue;
+    prometheus::NightSample& sample = samples.emplace_back();
+    sample.label = nights.label;
+    // A first night that never ends must be missed too.
+    sample.unix_s = nights.list.front().started_unix_s;
+    if (const nightly::Night* latest = nights.Latest()) {
+      sample.unix_s = *latest->ended_unix_s;
+      sample.outcome =
+          latest->accepted ? "accepted" : nightly::NameOf(latest->outcome);
+    }
+    if (const nightly::Night* good = nights.LastGood())
+      sample.good_unix_s = good->ended_unix_s;
+  }
+  return samples;
+}
+
+class CachedMetrics final : public LabMetrics {
+ public:
+  explicit CachedMetrics(lab::Lab lab) : lab_(std::move(lab)) {}
+
+  // What cannot be read does not hide the rest.
+  absl::Status Write(const model::LabNow& now,
+                     const render::Sink& sink) override {
+    std::vector<prometheus::BoardSample> boards;
+    boards.reserve(now.boards.size());
+    for (const model::BoardNow& board : now.boards)
+      boards.push_back(prometheus::SampleOf(board));
+    const absl::StatusOr<Shared> results = Results();
+    const auto nights = LastNights(lab_);
+    prometheus::Exposition exposition{
+        .boards = boards,
+        .sources = {{"fleet", now.trouble.empty()},
+                    {"nights", nights.ok()},
+                    {"store", results.ok()}}};
+    if (results.ok()) {
+      exposition.results = (*results)->samples;
+      exposition.results_left_out = (*results)->left_out;
+    }
+    if (nights.ok()) exposition.nights = *nights;
+    prometheus::Write(exposition, sink);
+    return absl::OkStatus();
+  }
+
+ private:
+  using Shared = std::shared_ptr<const LatestResults>;
+
+  // For what the fingerprint misses, such as the pruning of an old run.
+  static constexpr Seconds kLongestKept = std::chrono::minutes(15);
+
+  absl::StatusOr<Shared> Results() {
+    if (!os::Exists(lab_.store_path()))
+      return std::make_shared<const LatestResults>();
+    const MutexLock lock(mutex_);
+    ASSIGN_OR_RETURN(const store::Store store,
+                     store::OpenExistingStore(lab_.store_path()));
+    ASSIGN_OR_RETURN(std::string fingerprint, FingerprintOf(store));
+    const Instant now = MonotonicClock().Now();
+    if (results_ == nullptr || fingerprint != fingerprint_ || now > stale_at_) {
+      ASSIGN_OR_RETURN(LatestResults fresh,
+                       LoadLatestResults(store.series(), absl::Now()));
+      results_ = std::make_shared<const LatestResults>(std::move(fresh));
+      fingerprint_ = std::move(fingerprint);
+      stale_at_ = After(now, kLongestKept);
+    }
+    return results_;
+  }
+
+  const lab::Lab lab_;
+  Mutex mutex_;
+  Shared results_ ABSL_GUARDED_BY(mutex_);
+  std::string fingerprint_ ABSL_GUARDED_BY(mutex_);
+  Instant stale_at_ ABSL_GUARDED_BY(mutex_);
+};
+
+}  // namespace
+
+std::unique_ptr<LabMetrics> LabMetrics::Of(const lab::Lab& lab) {
+  return std::make_unique<CachedMetrics>(lab);
+}
+
+}  // namespace boardbench::metrics
