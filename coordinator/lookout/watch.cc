@@ -1,6 +1,8 @@
 #include "coordinator/lookout/watch.h"
 
 #include <algorithm>
+#include <cstdio>
+#include <functional>
 #include <iostream>
 #include <memory>
 #include <optional>
@@ -82,7 +84,9 @@ class Watcher {
     std::shared_ptr<const model::LabNow> now = lookout_->Now();
     if (!now->trouble.empty())
       return absl::FailedPreconditionError(now->trouble);
-    for (; console::StopRequests() == 0; now = AwaitNews(now)) {
+    // Its reader may have left, as `head` does.
+    for (; console::StopRequests() == 0 && std::ferror(stderr) == 0;
+         now = AwaitNews(now)) {
       const bool complete = IsComplete(*now);
       if (options_.run.empty()) {
         for (const std::string& id : RunsInProgress(*now)) Add(id);

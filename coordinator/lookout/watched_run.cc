@@ -98,6 +98,10 @@ bool WatchedRun::Infer(const model::BoardNow* board,
   const v1::DeviceRecord* stored = Stored(part.device);
   const bool given_up = stored != nullptr && stored->has_given_up();
   const bool is_local = part.device == fleet::kLocalDevice;
+  // A coordinator may have handed the job over and left, since that answer.
+  const bool outdated = board != nullptr && board->is_up() &&
+                        stored != nullptr && !given_up && unfollowed_since_ &&
+                        board->asked < *unfollowed_since_;
   const auto become = [&](Stage stage, std::string note) {
     part.stage = stage;
     part.note = std::move(note);
@@ -111,7 +115,7 @@ bool WatchedRun::Infer(const model::BoardNow* board,
     become(Stage::kDown,
            absl::StrCat("in this run that is ", devices::HostOf(owner_),
                         "; watch it there"));
-  } else if (board->availability == model::Availability::kUnknown) {
+  } else if (board->availability == model::Availability::kUnknown || outdated) {
     become(Stage::kUnknown, "");
     return true;
   } else if (!board->is_up()) {
@@ -128,10 +132,6 @@ bool WatchedRun::Infer(const model::BoardNow* board,
     become(Stage::kStopped, stored->given_up().reason());
   } else if (!unfollowed_since_) {
     become(Stage::kStarting, "");
-    return true;
-  } else if (board->asked < *unfollowed_since_) {
-    // A coordinator may have handed the job over and left, since that answer.
-    become(Stage::kUnknown, "");
     return true;
   } else {
     become(Stage::kStopped, is_local ? "its agent ended before its job did"

@@ -13,8 +13,18 @@ import time
 
 from constructed_boards import Board
 from google.protobuf import message_factory
-from harness import BIN, ENDLESS_SUITE, PATIENCE_S, TINY_CASE, Gate, wait_until
+from harness import (
+    BIN,
+    ENDLESS_SUITE,
+    PATIENCE_S,
+    TINY_CASE,
+    Gate,
+    descendants,
+    is_alive,
+    wait_until,
+)
 from relay import agent_service, connect
+from serving import serve
 
 HOTTEST = "sys/class/thermal/thermal_zone0/temp"
 EIGHT_ROUNDS = "min_rounds = 8\nmax_rounds = 8\n" + TINY_CASE
@@ -206,3 +216,27 @@ def test_during_a_job_a_glance_reads_nothing_on_its_host_and_has_no_secret(lab):
     gate.open()
     run.finish(1)
     wait_until(lambda: glance(lab, agents[1][1]).glance.reading.max_temp_c == 99, "an idle reading")
+
+
+def test_the_lookout_follows_the_fleet_past_a_board_that_hangs(lab):
+    scratch = lab.root / "tmp"
+    scratch.mkdir()
+    with serve(lab, env=lab.environment | {"TMPDIR": str(scratch)}) as page:
+
+        def up():
+            found = re.findall(
+                r'^boardbench_board_up{device="(\w+)"} (\d)',
+                page.get("/metrics").text,
+                re.MULTILINE,
+            )
+            return dict(found)
+
+        assert up() == {"local": "1"}
+        (examiner,) = wait_until(lambda: descendants(page.process.pid), "an agent for local")
+        wait_until(lambda: 'findings{device="local"}' in page.get("/metrics").text, "a checkup")
+        assert not lab.dir.exists()
+        lab.enroll("hangs", lab.reserve_port(listen=True))
+        lab.add_agent("new")
+        assert "local" not in wait_until(lambda: (seen := up()).get("new") == "1" and seen, "new")
+        assert not is_alive(examiner)
+        assert not list(scratch.iterdir())
