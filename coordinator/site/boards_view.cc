@@ -1,5 +1,6 @@
 // The front page.
 #include <algorithm>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -19,6 +20,7 @@ absl::StatusOr<std::optional<OpenRun>> OpenRunOf(Visit& visit,
                                                  const std::string& id) {
   ASSIGN_OR_RETURN(const store::Store* store, visit.Store());
   if (store == nullptr) return OpenRun{id};
+  const Collector collector = CollectorOf(visit.lab(), id);
   absl::StatusOr<v1::RunRecord> record = store->reader().LoadOutline(id);
   if (absl::IsNotFound(record.status())) return OpenRun{id};
   RETURN_IF_ERROR(record.status());
@@ -26,7 +28,7 @@ absl::StatusOr<std::optional<OpenRun>> OpenRunOf(Visit& visit,
   if (record->has_finished_unix_s() &&
       BoardsLeftBehind(visit.now(), *record).empty())
     return std::nullopt;
-  return OpenRun{id, CollectorOf(visit.lab(), id), *std::move(record)};
+  return OpenRun{id, collector, *std::move(record)};
 }
 
 absl::Status AddRuns(Visit& visit, LabOverview& overview) {

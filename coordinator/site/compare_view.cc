@@ -27,15 +27,11 @@ absl::StatusOr<model::GateRules> RulesOf(const CompareForm& form) {
       "The limit needs a percentage with its sign, such as 5%.");
 }
 
-absl::StatusOr<model::Changes> ChangesWithin(const lab::Lab& lab,
-                                             const std::string& id,
-                                             const model::GateRules& rules) {
+// Absent unless its suite pairs variants.
+absl::StatusOr<std::optional<model::Changes>> ChangesWithin(
+    const lab::Lab& lab, const std::string& id, const model::GateRules& rules) {
   ASSIGN_OR_RETURN(const model::LazyRun run, archive::OpenStoredRun(lab, id));
-  if (!gate::HasVariants(run.outline.plan().job())) {
-    return absl::InvalidArgumentError(
-        "Name the old run too. One is enough only if its suite pairs variants "
-        "with `against`.");
-  }
+  if (!gate::HasVariants(run.outline.plan().job())) return std::nullopt;
   ASSIGN_OR_RETURN(const model::Report report,
                    analysis::Summarize(std::vector{run}));
   return gate::CompareVariants(report, rules);
@@ -48,8 +44,8 @@ absl::StatusOr<gate::ObservedRun> Observe(const lab::Lab& lab,
 }
 
 // Its runs are ids.
-absl::StatusOr<model::Changes> ChangesFor(const lab::Lab& lab,
-                                          const CompareForm& form) {
+absl::StatusOr<std::optional<model::Changes>> ChangesFor(
+    const lab::Lab& lab, const CompareForm& form) {
   ASSIGN_OR_RETURN(const model::GateRules rules, RulesOf(form));
   if (form.old_run.empty()) return ChangesWithin(lab, form.new_run, rules);
   ASSIGN_OR_RETURN(const gate::ObservedRun before, Observe(lab, form.old_run));
@@ -73,7 +69,8 @@ Answered ShowComparison(Visit& visit, const CompareForm& form) {
   }
   if (old_id != form.old_run || new_id != form.new_run)
     return RedirectTo(CompareAddress(old_id, new_id, form.fail_above));
-  ASSIGN_OR_RETURN(model::Changes changes, ChangesFor(visit.lab(), form));
+  ASSIGN_OR_RETURN(std::optional<model::Changes> changes,
+                   ChangesFor(visit.lab(), form));
   return visit.Show(ComparePage(form, std::move(changes), from));
 }
 

@@ -62,7 +62,7 @@ Answered ShowReport(Visit& visit, const store::Store& store,
   if (format == nullptr) return http::Reply{.allow = page::ReportPolicy()};
   const Download download = DownloadOf(format->name);
   return http::Reply{.content_type = download.content_type + "; charset=utf-8",
-                     .download = absl::StrCat(Encoded(id), "-", download.file)};
+                     .download = absl::StrCat(id, "-", download.file)};
 }
 
 // What was read of one run for this request.
@@ -130,7 +130,6 @@ Answered AnswerRun(Visit& visit, const std::string& name) {
                                        {"device", request.Param("device")}}));
   }
   ASSIGN_OR_RETURN(const store::Store* store, visit.Store());
-  // First, or a run that ends in between would seem to have lost its follower.
   const Collector collector = CollectorOf(visit.lab(), name);
   ASSIGN_OR_RETURN(v1::RunRecord record, store->reader().LoadStanding(name));
   if (!wants_report && !record.has_finished_unix_s() &&

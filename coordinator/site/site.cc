@@ -13,7 +13,6 @@ namespace {
 // may have decoded them.
 std::string RunNamedBy(const http::Request& request) {
   if (request.path.empty() || request.path.front() != "runs") return "";
-  if (request.path.size() == 1) return request.Param("id");
   return absl::StrJoin(request.path.begin() + 1, request.path.end(), "/");
 }
 

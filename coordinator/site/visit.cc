@@ -84,10 +84,10 @@ absl::StatusOr<std::string> FindStoredRun(Visit& visit,
         "This lab has no runs yet. `boardbench run quick` makes one.");
   absl::StatusOr<std::string> id = store->index().FindRun(name);
   if (!absl::IsInvalidArgument(id.status())) return id;
-  return absl::NotFoundError(absl::StrCat(
-      "\"", name,
-      "\" names no one run in this lab's store. It may have been pruned, or "
-      "be another coordinator's."));
+  return absl::NotFoundError(
+      absl::StrCat(id.status().message(),
+                   ". A run that is not there may have been pruned, or be "
+                   "another coordinator's."));
 }
 
 absl::StatusOr<std::vector<store::RunListing>> ListRuns(

@@ -70,7 +70,8 @@ absl::StatusOr<std::vector<store::RunListing>> ListRuns(
 std::vector<RunLine> LinesOf(const lab::Lab& lab,
                              const std::vector<store::RunListing>& runs);
 
-// Of a run that is in the store.
+// Of a run that is in the store. Ask before reading the run, or one that ends
+// in between seems to have lost its coordinator.
 Collector CollectorOf(const lab::Lab& lab, const std::string& run_id);
 
 // The views, each in a file of its own.

@@ -1,4 +1,4 @@
-"""Headless Chromium, driven over its DevTools pipe. It can reach no network."""
+"""Headless Chromium, driven over its DevTools pipe. It can reach no network but 127.0.0.1."""
 
 import base64
 import contextlib
@@ -26,7 +26,8 @@ FLAGS = (
     "--no-first-run",
     "--disable-background-networking",
     "--disable-component-update",
-    "--host-resolver-rules=MAP * ~NOTFOUND",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--no-proxy-server",
 )
 NEXT_FRAME = "new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
 
@@ -114,11 +115,15 @@ class Browser(contextlib.ExitStack):
         self.call("Emulation.setEmulatedMedia", media=media, features=[scheme])
         self.call("Emulation.setScriptExecutionDisabled", value=not scripts)
 
-    def load(self, path: Path) -> None:
+    def load(self, page: Path | str) -> None:
+        """A file, or an address."""
         self._events.clear()
-        self._address = path.resolve().as_uri()
+        self._address = page.resolve().as_uri() if isinstance(page, Path) else page
         self.call("Page.navigate", url=self._address)
-        while not self._seen("Page.loadEventFired"):
+        self._await_load(0)
+
+    def _await_load(self, earlier: int) -> None:
+        while self.loads == earlier:
             self._receive()
 
     def open(self, path: Path) -> float:
@@ -144,8 +149,7 @@ class Browser(contextlib.ExitStack):
         )
         return texts
 
-    def click(self, selector: str) -> None:
-        """With the mouse, so that an element which is covered gets no click."""
+    def _press(self, selector: str) -> None:
         element = f"document.querySelector({json.dumps(selector)})"
         self.evaluate(f"{element}.scrollIntoView({{block: 'center', inline: 'center'}})")
         self.evaluate(NEXT_FRAME)
@@ -153,7 +157,17 @@ class Browser(contextlib.ExitStack):
         at = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
         for kind in ("mousePressed", "mouseReleased"):
             self.call("Input.dispatchMouseEvent", type=kind, button="left", clickCount=1, **at)
+
+    def click(self, selector: str) -> None:
+        """With the mouse, so that an element which is covered gets no click."""
+        self._press(selector)
         self.evaluate(NEXT_FRAME)
+
+    def follow(self, selector: str) -> None:
+        """Clicks on what leads to another page, and waits for that."""
+        earlier = self.loads
+        self._press(selector)
+        self._await_load(earlier)
 
     def type(self, selector: str, text: str) -> None:
         """In place of what the field holds."""
@@ -166,6 +180,11 @@ class Browser(contextlib.ExitStack):
 
     def pdf(self) -> bytes:
         return base64.b64decode(self.call("Page.printToPDF")["data"])
+
+    @property
+    def loads(self) -> int:
+        """The pages that were loaded since `load` began."""
+        return len(self._seen("Page.loadEventFired"))
 
     @property
     def problems(self) -> list[Message]:

@@ -28,12 +28,8 @@ std::string Address(std::string path, const Parameters& parameters) {
   return path;
 }
 
-std::string RunAddress(const std::string& id, Parameters parameters) {
-  // An imported run may have such an id, which a browser takes for a step.
-  if (id != "." && id != "..")
-    return Address("/runs/" + Encoded(id), parameters);
-  parameters.emplace_back("id", id);
-  return Address("/runs", parameters);
+std::string RunAddress(const std::string& id, const Parameters& parameters) {
+  return Address("/runs/" + Encoded(id), parameters);
 }
 
 std::string CaseAddress(const std::string& case_id, const std::string& device) {

@@ -17,7 +17,8 @@ std::string Encoded(const std::string& name);
 // `path` is encoded already.
 std::string Address(std::string path, const Parameters& parameters);
 
-std::string RunAddress(const std::string& id, Parameters parameters = {});
+std::string RunAddress(const std::string& id,
+                       const Parameters& parameters = {});
 // Without a device, on all.
 std::string CaseAddress(const std::string& case_id,
                         const std::string& device = "");

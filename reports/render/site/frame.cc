@@ -26,7 +26,7 @@ std::string PageHtml(const Page& page) {
       .Text("updates_from", page.updates_from)
       .Markup("style", page::PageStyle().append(embedded::kSiteStyle))
       .Markup("script", std::string(embedded::kSiteScript))
-      .Markup("bar", BarHtml(page.section))
+      .Markup("bar", BarHtml({page.section}))
       .Markup("main", page.main);
   return page::FillTemplate(embedded::kSiteFrame, view);
 }
@@ -38,23 +38,22 @@ const std::string& PagePolicy() {
   return *policy;
 }
 
-std::string BarHtml(Section section, const std::string& tools,
-                    const std::string& aside) {
+std::string BarHtml(const Bar& bar) {
   std::vector<page::View> links;
   for (const auto& [own, address, name] :
        {std::tuple(Section::kBoards, "/", "Boards"),
         {Section::kRuns, "/runs", "Runs"},
         {Section::kHistory, "/history", "History"},
-        {Section::kCompare, "/compare", "Compare"}}) {
+        {Section::kCompare, bar.compare.c_str(), "Compare"}}) {
     links.emplace_back()
         .Text("address", address)
         .Text("name", name)
-        .Flag("here", own == section);
+        .Flag("here", own == bar.section);
   }
   page::View view;
   view.List("links", std::move(links))
-      .Markup("tools", tools)
-      .Markup("aside", aside);
+      .Markup("tools", bar.tools)
+      .Markup("aside", bar.aside);
   return page::FillTemplate(embedded::kSiteBar, view);
 }
 

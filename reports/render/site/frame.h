@@ -28,9 +28,15 @@ std::string PageHtml(const Page& page);
 // Its content policy, beside `default-src 'none'`.
 const std::string& PagePolicy();
 
-// The top of a page, with its own style. `tools` and `aside` are markup.
-std::string BarHtml(Section section, const std::string& tools = "",
-                    const std::string& aside = "");
+struct Bar {
+  Section section = Section::kNone;
+  std::string compare = "/compare";
+  // Markup: at its right end, and in a line under it.
+  std::string tools;
+  std::string aside;
+};
+// The top of a page, with its own style.
+std::string BarHtml(const Bar& bar);
 
 Page ErrorPage(const std::string& title, const std::string& message);
 

@@ -31,6 +31,7 @@ using page::HtmlCell;
 // More only if they are in trouble.
 constexpr size_t kBoardsUnfolded = 12;
 constexpr size_t kMostJobsOfBoard = 4;
+constexpr size_t kMostNamedDown = 3;
 
 enum class Concern { kDown, kAiling, kAtWork, kNone };
 
@@ -76,12 +77,15 @@ HtmlCell WorkCell(const model::BoardNow& board) {
   const size_t shown = std::min(jobs, kMostJobsOfBoard);
   for (int place = 0; std::cmp_less(place, shown); ++place) {
     const v1::QueuedJob& job = board.glance.jobs(place).job();
-    const std::string text = live::JobText(job, place);
-    StrAppend(&items, "<li>",
-              job.has_reserved_for_s() ? charts::Escape(text)
-                                       : LinkHtml(RunAddress(job.id()), text));
+    std::string html = charts::Escape(live::JobText(job, place));
+    const std::string id = charts::Escape(job.id());
+    if (const size_t at = html.find("run " + id);
+        at != std::string::npos && !job.has_reserved_for_s())
+      html.replace(html.find(' ', at) + 1, id.size(),
+                   LinkHtml(RunAddress(job.id()), job.id()));
+    StrAppend(&items, "<li>", html);
   }
-  if (items.empty()) return {};
+  if (items.empty()) return {.text = "no job", .style = "absent"};
   return {
       .notes = {jobs > shown ? "and " + Count(jobs - shown, "more job") : ""},
       .markup = StrCat("<ul>", items, "</ul>")};
@@ -90,25 +94,25 @@ HtmlCell WorkCell(const model::BoardNow& board) {
 HtmlCell DoctorCell(const BoardLine& line) {
   if (line.findings.empty()) {
     if (!line.board->is_up()) return {};
-    return {.text = line.board->checkup
-                        ? "nothing found"
-                        : "not checked yet: that waits for an idle board",
-            .style = "absent"};
+    if (line.board->checkup)
+      return {.text = "nothing found", .style = "absent"};
+    return {.text = "not checked yet",
+            .style = "absent",
+            .hint = "The doctor waits until the board is idle."};
   }
   const wording::AilmentText& first = line.findings.front();
-  std::string html =
-      StrCat("<details id=\"doctor-", Encoded(line.board->name), "\"><summary",
-             first.serious ? " class=\"serious\">" : ">",
-             first.serious ? charts::Escape(first.what)
-                           : Count(line.findings.size(), "note"));
-  if (first.serious && line.findings.size() > 1)
-    StrAppend(&html, " (and ", line.findings.size() - 1, " more)");
+  std::string html = StrCat(
+      "<details id=\"doctor-", Encoded(line.board->name), "\"><summary>",
+      "<span class=\"tag ", first.serious ? "bad" : "warn", "\">",
+      Count(line.findings.size(), "finding"), "</span> <span class=\"first\">",
+      charts::Escape(first.what), "</span>");
   html += "</summary><ul>";
   for (const wording::AilmentText& finding : line.findings) {
     StrAppend(&html, "<li>",
               ProseHtml(StrCat(line.board->name, " ", finding.what, ".")));
     if (!finding.command.empty())
-      StrAppend(&html, " <code>", charts::Escape(finding.command), "</code>");
+      StrAppend(&html, "<pre class=\"code\">", charts::Escape(finding.command),
+                "</pre>");
   }
   if (line.board->checked_unix_s) {
     StrAppend(&html, "<li><small>Checked ",
@@ -118,11 +122,12 @@ HtmlCell DoctorCell(const BoardLine& line) {
 }
 
 std::string BoardsHtml(const std::vector<BoardLine>& lines) {
-  page::HtmlTable table("stacks boards", {{"Board"},
-                                          {.text = "State", .style = "state"},
-                                          {.text = "Heat", .style = "heat"},
-                                          {.text = "Now", .style = "wide"},
-                                          {.text = "Doctor", .style = "wide"}});
+  page::HtmlTable table("stacks boards",
+                        {{"Board"},
+                         {.text = "State", .style = "state"},
+                         {.text = "Heat", .style = "heat"},
+                         {.text = "Now", .style = "wide"},
+                         {.text = "Doctor", .style = "wide doctor"}});
   for (const BoardLine& line : lines) {
     const std::string pill = page::PillOf(line.state.style);
     table.Add({{.text = line.board->name,
@@ -140,13 +145,18 @@ std::string BoardsHtml(const std::vector<BoardLine>& lines) {
 std::string LeadText(const std::vector<BoardLine>& lines, size_t down) {
   const size_t up = std::ranges::count_if(
       lines, [](const BoardLine& line) { return line.board->is_up(); });
-  const std::string& first = lines.front().board->name;
-  if (down == 1) return first + " is down.";
-  if (down > 0) return StrCat(down, " of ", lines.size(), " boards are down.");
+  if (down > 0) {
+    std::vector<std::string> names;
+    for (size_t i = 0; i < down; ++i) names.push_back(lines[i].board->name);
+    return StrCat(down, " of ", Count(lines.size(), "board"),
+                  down == 1 ? " is" : " are",
+                  " down: ", wording::ListText(names, kMostNamedDown), ".");
+  }
   if (up < lines.size())
     return StrCat("Waiting for ", Count(lines.size() - up, "board"),
                   " to answer.");
-  return up == 1 ? first + " is up." : StrCat("All ", up, " boards are up.");
+  return up == 1 ? "The one board is up."
+                 : StrCat("All ", up, " boards are up.");
 }
 
 // Returns the start of the page's title. Those in trouble must come first.

@@ -49,13 +49,20 @@ function update(shown, fresh) {
   }
 }
 
+// What stands for an element that had to be made anew.
+function successor(element) {
+  if (element.isConnected) return element;
+  if (element.matches("summary")) return document.getElementById(element.parentElement?.id)?.firstChild;
+  return [...main.querySelectorAll("a")].find(({ href }) => href === element.href);
+}
+
 // A row that moves loses its focus, and in another table its open details too.
 function show(page) {
   const focused = document.activeElement;
   const unfolded = [...main.querySelectorAll("details[id][open]")].map(({ id }) => id);
   update(main, page.querySelector("main"));
   for (const id of unfolded) document.getElementById(id)?.setAttribute("open", "");
-  if (document.activeElement !== focused) focused.focus({ preventScroll: true });
+  if (document.activeElement !== focused) successor(focused)?.focus({ preventScroll: true });
   document.title = page.title;
   shownAt = new Date();
 }

@@ -61,8 +61,9 @@ std::string DownText(const std::vector<live::RunPart>& parts) {
     if (part.stage == live::Stage::kDown) down.push_back(part.device);
   }
   if (down.empty()) return "";
-  return StrCat(" ", wording::ListText(down, kMostBoardsNamed),
-                down.size() == 1 ? " is" : " are", " down.");
+  return StrCat(" ", Count(down.size(), "board"),
+                down.size() == 1 ? " is" : " are",
+                " down: ", wording::ListText(down, kMostBoardsNamed), ".");
 }
 
 // A fleet's would be too many to send or read. Returns whether any is left out.
@@ -201,8 +202,10 @@ std::string ReportBarHtml(const model::LabNow& lab,
   }
   page::View view;
   view.List("downloads", std::move(downloads));
-  return BarHtml(Section::kRuns, page::FillTemplate(embedded::kSiteTools, view),
-                 AsideHtml(lab, record));
+  return BarHtml({.section = Section::kRuns,
+                  .compare = CompareAddress("", record.plan().run_id()),
+                  .tools = page::FillTemplate(embedded::kSiteTools, view),
+                  .aside = AsideHtml(lab, record)});
 }
 
 }  // namespace boardbench::site

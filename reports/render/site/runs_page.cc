@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "common/base/text.h"
 #include "reports/render/page/cells.h"
 #include "reports/render/site/addresses.h"
 #include "reports/render/site/pages.h"
@@ -53,8 +54,7 @@ std::string RunsHtml(const model::LabNow& lab, const std::vector<RunLine>& runs,
                                         {"Commit"},
                                         {"Results"},
                                         {"Suite"},
-                                        page::NumberHeading("Devices"),
-                                        page::NumberHeading("Cases"),
+
                                         page::NumberHeading("Took"),
                                         {.text = "Old", .style = "pick"},
                                         {.text = "New", .style = "pick"}});
@@ -69,9 +69,9 @@ std::string RunsHtml(const model::LabNow& lab, const std::vector<RunLine>& runs,
         SearchCell(wording::ShortCommit(run.git_commit, run.git_dirty),
                    run.git_commit),
         TallyCell(lab, line),
-        {line.suite},
-        {absl::StrCat(line.devices)},
-        {absl::StrCat(line.cases)},
+        {.text = line.suite,
+         .notes = {absl::StrCat(Count(line.cases, "case"), " on ",
+                                Count(line.devices, "device"))}},
         {line.collector ? "" : line.took}};
     if (picks)
       row.insert(row.end(),
