@@ -82,7 +82,7 @@ boardbench_folder(coordinator/metrics COLD USES coordinator/nightly reports/rend
 boardbench_folder(coordinator/http COLD USES common/os common/pki)
 
 boardbench_folder(coordinator/site COLD
-  USES coordinator/http coordinator/lookout coordinator/metrics reports/render/site)
+  USES coordinator/http coordinator/lookout coordinator/metrics reports/render/web)
 
 boardbench_folder(coordinator/cli USES coordinator/site)
 boardbench_folder(coordinator/cli/commands COLD REGISTERS

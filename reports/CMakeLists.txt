@@ -37,14 +37,14 @@ boardbench_embed(reports_render_page render/page/summary.html kSummaryTemplate)
 boardbench_embed(reports_render_page render/page/page.js kPageScript)
 boardbench_embed(reports_render_page render/page/style.css kPageStyle)
 
-boardbench_folder(reports/render/site COLD
+boardbench_folder(reports/render/web COLD
   USES reports/render/page reports/wording/live reports/wording/trend)
 foreach(name Bar Case Changes Compare Error Frame History Lab Progress Runs Tools)
   string(TOLOWER ${name} file)
-  boardbench_embed(reports_render_site render/site/${file}.html kSite${name})
+  boardbench_embed(reports_render_web render/web/${file}.html kSite${name})
 endforeach()
-boardbench_embed(reports_render_site render/site/live.js kSiteScript)
-boardbench_embed(reports_render_site render/site/site.css kSiteStyle)
+boardbench_embed(reports_render_web render/web/live.js kSiteScript)
+boardbench_embed(reports_render_web render/web/site.css kSiteStyle)
 
 boardbench_folder(reports/render/prometheus COLD REGISTERS
   USES reports/render reports/wording/live)

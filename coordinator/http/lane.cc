@@ -82,7 +82,6 @@ void Lane::Work() {
     }
     const std::shared_ptr<const Response> response = Answer(turn.request);
     for (const Deliver& deliver : turn.waiting) deliver(response);
-    // Each thread's heap would otherwise stay as large as its largest report.
     if (handler_.IsCostly(turn.request)) malloc_trim(0);
   }
 }

@@ -16,30 +16,30 @@ constexpr size_t kLatestRuns = 8;
 constexpr size_t kMostOpenRuns = 20;
 
 // Absent if it has ended, and a board's word that it has not is only stale.
-absl::StatusOr<std::optional<OpenRun>> OpenRunOf(Visit& visit,
-                                                 const std::string& id) {
+absl::StatusOr<std::optional<web::OpenRun>> OpenRunOf(Visit& visit,
+                                                      const std::string& id) {
   ASSIGN_OR_RETURN(const store::Store* store, visit.Store());
-  if (store == nullptr) return OpenRun{id};
-  const Collector collector = CollectorOf(visit.lab(), id);
+  if (store == nullptr) return web::OpenRun{id};
+  const web::Collector collector = CollectorOf(visit.lab(), id);
   absl::StatusOr<v1::RunRecord> record = store->reader().LoadOutline(id);
-  if (absl::IsNotFound(record.status())) return OpenRun{id};
+  if (absl::IsNotFound(record.status())) return web::OpenRun{id};
   RETURN_IF_ERROR(record.status());
-  if (record->plan().imported()) return OpenRun{id};
+  if (record->plan().imported()) return web::OpenRun{id};
   if (record->has_finished_unix_s() &&
-      BoardsLeftBehind(visit.now(), *record).empty())
+      web::BoardsLeftBehind(visit.now(), *record).empty())
     return std::nullopt;
-  return OpenRun{id, collector, *std::move(record)};
+  return web::OpenRun{id, collector, *std::move(record)};
 }
 
-absl::Status AddRuns(Visit& visit, LabOverview& overview) {
+absl::Status AddRuns(Visit& visit, web::LabOverview& overview) {
   ASSIGN_OR_RETURN(const auto latest, ListRuns(visit, {.most = kLatestRuns}));
   overview.latest = LinesOf(visit.lab(), latest);
   std::vector<std::string> ids = live::RunsOnBoards(visit.now());
   std::ranges::stable_partition(ids, [&](const std::string& id) {
-    return JobsOf(visit.now(), id).at_work();
+    return web::JobsOf(visit.now(), id).at_work();
   });
-  for (const RunLine& line : overview.latest) {
-    if (line.collector == Collector::kHere &&
+  for (const web::RunLine& line : overview.latest) {
+    if (line.collector == web::Collector::kHere &&
         std::ranges::count(ids, line.run.run_id) == 0)
       ids.insert(ids.begin(), line.run.run_id);
   }
@@ -48,7 +48,7 @@ absl::Status AddRuns(Visit& visit, LabOverview& overview) {
       ++overview.open_left_out;
       continue;
     }
-    ASSIGN_OR_RETURN(std::optional<OpenRun> run, OpenRunOf(visit, id));
+    ASSIGN_OR_RETURN(std::optional<web::OpenRun> run, OpenRunOf(visit, id));
     if (run) overview.open.push_back(*std::move(run));
   }
   return absl::OkStatus();
@@ -57,13 +57,13 @@ absl::Status AddRuns(Visit& visit, LabOverview& overview) {
 }  // namespace
 
 Answered AnswerBoards(Visit& visit) {
-  LabOverview overview{.filter = visit.request().Param("q")};
+  web::LabOverview overview{.filter = visit.request().Param("q")};
   if (!visit.now().trouble.empty())
     overview.troubles.push_back(visit.ForVisitors(visit.now().trouble));
   // The boards are worth seeing without the store.
   if (const absl::Status read = AddRuns(visit, overview); !read.ok())
     overview.troubles.push_back(visit.ForVisitors(std::string(read.message())));
-  return visit.Show(LabPage(visit.now(), overview));
+  return visit.Show(web::LabPage(visit.now(), overview));
 }
 
 }  // namespace boardbench::site

@@ -11,14 +11,14 @@
 #include "coordinator/config/quantities.h"
 #include "coordinator/site/visit.h"
 #include "reports/analysis/summarize.h"
-#include "reports/render/site/addresses.h"
+#include "reports/render/web/addresses.h"
 
 namespace boardbench::site {
 namespace {
 
 constexpr size_t kRunsOffered = 30;
 
-absl::StatusOr<model::GateRules> RulesOf(const CompareForm& form) {
+absl::StatusOr<model::GateRules> RulesOf(const web::CompareForm& form) {
   if (form.fail_above.empty()) return model::GateRules();
   const model::GateRules rules{.fail_above =
                                    config::ParsePercentage(form.fail_above)};
@@ -45,7 +45,7 @@ absl::StatusOr<gate::ObservedRun> Observe(const lab::Lab& lab,
 
 // Its runs are ids.
 absl::StatusOr<std::optional<model::Changes>> ChangesFor(
-    const lab::Lab& lab, const CompareForm& form) {
+    const lab::Lab& lab, const web::CompareForm& form) {
   ASSIGN_OR_RETURN(const model::GateRules rules, RulesOf(form));
   if (form.old_run.empty()) return ChangesWithin(lab, form.new_run, rules);
   ASSIGN_OR_RETURN(const gate::ObservedRun before, Observe(lab, form.old_run));
@@ -58,7 +58,7 @@ absl::StatusOr<std::optional<model::Changes>> ChangesFor(
       archive::PastIn(lab, reversed ? before.plan : after.plan, store), rules);
 }
 
-Answered ShowComparison(Visit& visit, const CompareForm& form) {
+Answered ShowComparison(Visit& visit, const web::CompareForm& form) {
   ASSIGN_OR_RETURN(const size_t from, visit.Number("from", 0, 0, INT32_MAX));
   std::string old_id = form.old_run;
   std::string new_id = form.new_run;
@@ -68,10 +68,10 @@ Answered ShowComparison(Visit& visit, const CompareForm& form) {
     ASSIGN_OR_RETURN(*name, FindStoredRun(visit, *name));
   }
   if (old_id != form.old_run || new_id != form.new_run)
-    return RedirectTo(CompareAddress(old_id, new_id, form.fail_above));
+    return RedirectTo(web::CompareAddress(old_id, new_id, form.fail_above));
   ASSIGN_OR_RETURN(std::optional<model::Changes> changes,
                    ChangesFor(visit.lab(), form));
-  return visit.Show(ComparePage(form, std::move(changes), from));
+  return visit.Show(web::ComparePage(form, std::move(changes), from));
 }
 
 }  // namespace
@@ -79,18 +79,18 @@ Answered ShowComparison(Visit& visit, const CompareForm& form) {
 Answered AnswerCompare(Visit& visit) {
   const http::Request& request = visit.request();
   ASSIGN_OR_RETURN(const auto latest, ListRuns(visit, {.most = kRunsOffered}));
-  CompareForm form{.old_run = request.Param("old"),
-                   .new_run = request.Param("new"),
-                   .fail_above = request.Param("fail_above"),
-                   .latest = LinesOf(visit.lab(), latest)};
+  web::CompareForm form{.old_run = request.Param("old"),
+                        .new_run = request.Param("new"),
+                        .fail_above = request.Param("fail_above"),
+                        .latest = LinesOf(visit.lab(), latest)};
   if (form.old_run.empty() && form.new_run.empty())
-    return visit.Show(ComparePage(form, std::nullopt));
+    return visit.Show(web::ComparePage(form, std::nullopt));
   Answered reply = ShowComparison(visit, form);
   const bool missing = absl::IsNotFound(reply.status());
   if (!missing && !absl::IsInvalidArgument(reply.status())) return reply;
   // With the form, in which to mend it.
   form.mistake = std::string(reply.status().message());
-  return visit.Show(ComparePage(form, std::nullopt), missing ? 404 : 400);
+  return visit.Show(web::ComparePage(form, std::nullopt), missing ? 404 : 400);
 }
 
 }  // namespace boardbench::site

@@ -9,7 +9,7 @@
 #include "common/base/status_macros.h"
 #include "coordinator/archive/case_histories.h"
 #include "coordinator/site/visit.h"
-#include "reports/render/site/addresses.h"
+#include "reports/render/web/addresses.h"
 
 namespace boardbench::site {
 namespace {
@@ -22,12 +22,12 @@ struct Wanted {
   bool Covers(const std::string& label, const model::SeriesKey& key) const {
     return (case_id.empty() || key.case_id == case_id) &&
            (device.empty() || key.device == device) &&
-           HasWords(absl::StrCat(label, " ", key.device, " ", key.case_id),
-                    words);
+           web::HasWords(absl::StrCat(label, " ", key.device, " ", key.case_id),
+                         words);
   }
 
   std::string At(size_t first, int64_t runs) const {
-    return Address(
+    return web::Address(
         "/history",
         {{"q", words},
          {"case", case_id},
@@ -46,7 +46,7 @@ struct Wanted {
 
 struct Found {
   std::vector<model::CaseHistory> histories;
-  Neighbours neighbours;
+  web::Neighbours neighbours;
 };
 
 absl::StatusOr<Found> FindHistories(const store::Store& store,
@@ -94,7 +94,7 @@ Answered AnswerHistory(Visit& visit) {
   }
   if (wanted.case_id.empty())
     return visit.Show(
-        HistoryPage(found.histories, wanted.words, found.neighbours));
+        web::HistoryPage(found.histories, wanted.words, found.neighbours));
   if (found.histories.empty()) {
     return absl::NotFoundError(
         absl::StrCat("No finished run has a result of case \"", wanted.case_id,
@@ -104,7 +104,7 @@ Answered AnswerHistory(Visit& visit) {
   const bool has_more =
       wanted.last < kLongestHistory &&
       std::cmp_equal(found.histories.front().points.size(), wanted.last);
-  return visit.Show(CasePage(
+  return visit.Show(web::CasePage(
       found.histories, found.neighbours,
       has_more
           ? wanted.At(wanted.from, std::min(2 * wanted.last, kLongestHistory))

@@ -1,4 +1,5 @@
 // One run: its progress, its report, or a download.
+#include <algorithm>
 #include <chrono>
 #include <ctime>
 #include <optional>
@@ -11,10 +12,11 @@
 #include "coordinator/archive/load_report.h"
 #include "coordinator/archive/run_source.h"
 #include "coordinator/archive/stored_secrets.h"
+#include "coordinator/lookout/lookout.h"
 #include "coordinator/lookout/watched_run.h"
 #include "coordinator/site/visit.h"
 #include "reports/render/page/html.h"
-#include "reports/render/site/addresses.h"
+#include "reports/render/web/addresses.h"
 
 namespace boardbench::site {
 namespace {
@@ -54,13 +56,13 @@ Answered ShowReport(Visit& visit, const store::Store& store,
   const absl::StatusOr<model::Report> report = ReportOf(visit.lab(), id);
   if (report.ok() && format != nullptr) format->Write(*report, visit.sink());
   if (report.ok() && format == nullptr)
-    page::WriteReportUnder(ReportBarHtml(visit.now(), record), *report,
+    page::WriteReportUnder(web::ReportBarHtml(visit.now(), record), *report,
                            visit.sink());
   // Samples are read as they are written, so a prune meanwhile leaves a gap.
   RETURN_IF_ERROR(store.reader().LoadOutline(id).status());
   if (!report.ok()) return OurFault(report.status());
   if (format == nullptr) return http::Reply{.allow = page::ReportPolicy()};
-  const Download download = DownloadOf(format->name);
+  const web::Download download = web::DownloadOf(format->name);
   return http::Reply{.content_type = download.content_type + "; charset=utf-8",
                      .download = absl::StrCat(id, "-", download.file)};
 }
@@ -68,14 +70,14 @@ Answered ShowReport(Visit& visit, const store::Store& store,
 // What was read of one run for this request.
 class RecordOf final : public lookout::Records {
  public:
-  explicit RecordOf(const OpenRun& run) : run_(run) {}
+  explicit RecordOf(const web::OpenRun& run) : run_(run) {}
 
   bool IsFollowed(const std::string& /*run_id*/) override {
-    return run_.collector == Collector::kHere;
+    return run_.collector == web::Collector::kHere;
   }
   std::optional<v1::RunRecord> Standing(
       const std::string& /*run_id*/) override {
-    if (run_.collector == Collector::kElsewhere) return std::nullopt;
+    if (run_.collector == web::Collector::kElsewhere) return std::nullopt;
     return run_.record;
   }
   // That would read all of a board's samples at every update of every page.
@@ -85,19 +87,41 @@ class RecordOf final : public lookout::Records {
   }
 
  private:
-  const OpenRun& run_;
+  const web::OpenRun& run_;
 };
 
-http::Reply ShowProgress(const Visit& visit, const OpenRun& run) {
+// Beside a fleet, the lookout tells of `local` only while that has a job.
+std::optional<model::LabNow> WithIdleLocal(const model::LabNow& lab,
+                                           const v1::RunRecord& record) {
+  const auto is_local = [](const v1::DeviceRecord& device) {
+    return device.name() == fleet::kLocalDevice;
+  };
+  if (std::ranges::none_of(record.devices(), is_local) ||
+      std::ranges::count(lab.boards, fleet::kLocalDevice,
+                         &model::BoardNow::name) > 0)
+    return std::nullopt;
+  model::LabNow whole = lab;
+  whole.boards.push_back(
+      {.name = fleet::kLocalDevice,
+       .availability = model::Availability::kIdle,
+       .asked = After(MonotonicClock().Now(),
+                      -lookout::Lookout::Options().interval)});
+  return whole;
+}
+
+http::Reply ShowProgress(const Visit& visit, const web::OpenRun& run) {
   const v1::RunPlan& plan = run.record.plan();
   RecordOf record(run);
   lookout::WatchedRun watched(run.id, std::nullopt);
   // A board's answer from before the job was handed over says nothing of it.
-  const std::chrono::seconds age(run.collector == Collector::kElsewhere
+  const std::chrono::seconds age(run.collector == web::Collector::kElsewhere
                                      ? 0
                                      : std::time(nullptr) -
                                            plan.started_unix_s());
-  watched.Update(visit.now(), record, MonotonicClock().Now() - age + kHandover);
+  const std::optional<model::LabNow> whole =
+      WithIdleLocal(visit.now(), run.record);
+  watched.Update(whole ? *whole : visit.now(), record,
+                 MonotonicClock().Now() - age + kHandover);
   std::vector<live::RunPart> parts = watched.parts();
   const archive::StoredSecrets secrets(plan);
   for (live::RunPart& part : parts) {
@@ -107,8 +131,8 @@ http::Reply ShowProgress(const Visit& visit, const OpenRun& run) {
       secrets.Conceal(*one.mutable_reason());
     }
   }
-  return visit.Show(ProgressPage(visit.now(), run, std::move(parts),
-                                 visit.request().Param("device")));
+  return visit.Show(web::ProgressPage(visit.now(), run, std::move(parts),
+                                      visit.request().Param("device")));
 }
 
 }  // namespace
@@ -121,21 +145,22 @@ Answered AnswerRun(Visit& visit, const std::string& name) {
   const bool wants_report = format != nullptr || view == "report";
   const absl::StatusOr<std::string> id = FindStoredRun(visit, name);
   if (absl::IsNotFound(id.status()) && !wants_report &&
-      !JobsOf(visit.now(), name).boards.empty())
+      !web::JobsOf(visit.now(), name).boards.empty())
     return ShowProgress(visit, {name});
   RETURN_IF_ERROR(id.status());
   if (*id != name) {
-    return RedirectTo(RunAddress(*id, {{"view", view},
-                                       {"format", request.Param("format")},
-                                       {"device", request.Param("device")}}));
+    return RedirectTo(
+        web::RunAddress(*id, {{"view", view},
+                              {"format", request.Param("format")},
+                              {"device", request.Param("device")}}));
   }
   ASSIGN_OR_RETURN(const store::Store* store, visit.Store());
-  const Collector collector = CollectorOf(visit.lab(), name);
+  const web::Collector collector = CollectorOf(visit.lab(), name);
   ASSIGN_OR_RETURN(v1::RunRecord record, store->reader().LoadStanding(name));
   if (!wants_report && !record.has_finished_unix_s() &&
       !record.plan().imported())
     return ShowProgress(visit, {name, collector, std::move(record)});
-  if (view == "progress") return RedirectTo(RunAddress(name));
+  if (view == "progress") return RedirectTo(web::RunAddress(name));
   return ShowReport(visit, *store, record, format);
 }
 

@@ -8,7 +8,7 @@
 #include "common/base/status_macros.h"
 #include "coordinator/archive/stored_secrets.h"
 #include "coordinator/site/visit.h"
-#include "reports/render/site/addresses.h"
+#include "reports/render/web/addresses.h"
 
 namespace boardbench::site {
 namespace {
@@ -21,7 +21,7 @@ absl::StatusOr<bool> MatchesOnlyBySecret(Visit& visit,
                                          const std::string& words) {
   std::string shown =
       absl::StrCat(run.id, " ", run.label, " ", run.suite, " ", run.git_commit);
-  if (HasWords(shown, words)) return false;
+  if (web::HasWords(shown, words)) return false;
   ASSIGN_OR_RETURN(const store::Store* store, visit.Store());
   const absl::StatusOr<v1::RunRecord> record =
       store->reader().LoadOutline(run.id);
@@ -34,7 +34,7 @@ absl::StatusOr<bool> MatchesOnlyBySecret(Visit& visit,
     secrets.Conceal(label);
     absl::StrAppend(&shown, " ", spec.id(), " ", label);
   }
-  return !HasWords(shown, words);
+  return !web::HasWords(shown, words);
 }
 
 absl::StatusOr<std::vector<store::RunListing>> Search(Visit& visit,
@@ -66,15 +66,16 @@ Answered AnswerRuns(Visit& visit) {
                    visit.Number("before", kNewest, 1, kNewest));
   ASSIGN_OR_RETURN(std::vector<store::RunListing> runs,
                    Search(visit, {words, before, kRunsAtOnce + 1}));
-  Neighbours neighbours;
-  if (before != kNewest) neighbours.previous = Address("/runs", {{"q", words}});
+  web::Neighbours neighbours;
+  if (before != kNewest)
+    neighbours.previous = web::Address("/runs", {{"q", words}});
   if (runs.size() > kRunsAtOnce) {
     runs.pop_back();
-    neighbours.next = Address(
+    neighbours.next = web::Address(
         "/runs", {{"q", words}, {"before", absl::StrCat(runs.back().number)}});
   }
-  return visit.Show(
-      RunsPage(visit.now(), LinesOf(visit.lab(), runs), words, neighbours));
+  return visit.Show(web::RunsPage(visit.now(), LinesOf(visit.lab(), runs),
+                                  words, neighbours));
 }
 
 }  // namespace boardbench::site

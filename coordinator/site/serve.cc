@@ -1,5 +1,7 @@
 #include "coordinator/site/serve.h"
 
+#include <malloc.h>
+
 #include <iostream>
 #include <memory>
 #include <utility>
@@ -72,6 +74,13 @@ absl::StatusOr<http::Admission> AdmissionFor(const lab::Lab& lab,
   return admission;
 }
 
+// Each thread's own heap would stay as large as the largest report that it
+// helped to make, and so would a threshold that is left to grow.
+void KeepHeapSmall() {
+  mallopt(M_ARENA_MAX, 1);
+  mallopt(M_MMAP_THRESHOLD, 1 << 20);
+}
+
 bool ThisMachineMeasures() {
   return !rpc::ReadBoardLine(rpc::BoardLockPath(), MonotonicClock()).empty();
 }
@@ -89,6 +98,7 @@ console::CommandResult Serve(const lab::Lab& lab, const ServeOptions& options) {
   }
   RETURN_IF_ERROR(CheckHostNames(options.hosts));
   remote::AllowManyConnections();
+  KeepHeapSmall();
   absl::StatusOr<std::unique_ptr<http::Server>> server =
       http::Server::Listen({.host = address->host,
                             .port = address->port,

@@ -51,20 +51,21 @@ render::Sink Visit::sink() const {
   return [&body = body_](std::string_view piece) { body.Append(piece); };
 }
 
-http::Reply Visit::Show(const Page& page, int status) const {
+http::Reply Visit::Show(const web::Page& page, int status) const {
   body_.Clear();
-  body_.Append(PageHtml(page));
-  return {.status = status, .allow = PagePolicy()};
+  body_.Append(web::PageHtml(page));
+  return {.status = status, .allow = web::PagePolicy()};
 }
 
 http::Reply Visit::ShowError(const absl::Status& error) const {
   const std::string message(error.message());
   if (absl::IsInvalidArgument(error))
-    return Show(ErrorPage("This address has a mistake", message), 400);
+    return Show(web::ErrorPage("This address has a mistake", message), 400);
   if (absl::IsNotFound(error))
-    return Show(ErrorPage("Not found", ForVisitors(message)), 404);
+    return Show(web::ErrorPage("Not found", ForVisitors(message)), 404);
   std::cerr << absl::StrCat("boardbench: ", Printable(message), "\n");
-  return Show(ErrorPage("This cannot be shown", ForVisitors(message)), 500);
+  return Show(web::ErrorPage("This cannot be shown", ForVisitors(message)),
+              500);
 }
 
 http::Reply RedirectTo(const std::string& address) {
@@ -97,9 +98,9 @@ absl::StatusOr<std::vector<store::RunListing>> ListRuns(
   return store->index().ListRuns(query);
 }
 
-std::vector<RunLine> LinesOf(const lab::Lab& lab,
-                             const std::vector<store::RunListing>& runs) {
-  std::vector<RunLine> lines;
+std::vector<web::RunLine> LinesOf(const lab::Lab& lab,
+                                  const std::vector<store::RunListing>& runs) {
+  std::vector<web::RunLine> lines;
   lines.reserve(runs.size());
   for (const store::RunListing& run : runs) {
     lines.push_back({.run = {.run_id = run.id,
@@ -120,9 +121,10 @@ std::vector<RunLine> LinesOf(const lab::Lab& lab,
   return lines;
 }
 
-Collector CollectorOf(const lab::Lab& lab, const std::string& run_id) {
-  return lab::RunLock::IsHeld(lab.directory(), run_id) ? Collector::kHere
-                                                       : Collector::kNobody;
+web::Collector CollectorOf(const lab::Lab& lab, const std::string& run_id) {
+  return lab::RunLock::IsHeld(lab.directory(), run_id)
+             ? web::Collector::kHere
+             : web::Collector::kNobody;
 }
 
 }  // namespace boardbench::site

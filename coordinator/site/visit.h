@@ -13,7 +13,7 @@
 #include "coordinator/store/store.h"
 #include "reports/model/lab_now.h"
 #include "reports/render/formats.h"
-#include "reports/render/site/pages.h"
+#include "reports/render/web/pages.h"
 
 namespace boardbench::site {
 
@@ -44,7 +44,7 @@ class Visit {
 
   render::Sink sink() const;
   // In place of anything that was written.
-  http::Reply Show(const Page& page, int status = 200) const;
+  http::Reply Show(const web::Page& page, int status = 200) const;
   http::Reply ShowError(const absl::Status& error) const;
 
  private:
@@ -67,12 +67,12 @@ absl::StatusOr<std::string> FindStoredRun(Visit& visit,
 // Newest first.
 absl::StatusOr<std::vector<store::RunListing>> ListRuns(
     Visit& visit, const store::RunQuery& query);
-std::vector<RunLine> LinesOf(const lab::Lab& lab,
-                             const std::vector<store::RunListing>& runs);
+std::vector<web::RunLine> LinesOf(const lab::Lab& lab,
+                                  const std::vector<store::RunListing>& runs);
 
 // Of a run that is in the store. Ask before reading the run, or one that ends
 // in between seems to have lost its coordinator.
-Collector CollectorOf(const lab::Lab& lab, const std::string& run_id);
+web::Collector CollectorOf(const lab::Lab& lab, const std::string& run_id);
 
 // The views, each in a file of its own.
 Answered AnswerBoards(Visit& visit);

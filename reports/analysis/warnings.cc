@@ -20,7 +20,7 @@ constexpr std::pair<v1::Mark::Kind, model::WarningKind> kMarkWarnings[] = {
     {v1::Mark::NOT_COOLED, model::WarningKind::kNotCooled},
     {v1::Mark::CONDITIONS_CHANGED, model::WarningKind::kConditionsChanged}};
 
-constexpr std::pair<std::optional<std::string> model::KnownCaveats::*,
+constexpr std::pair<model::Rare<std::string> model::KnownCaveats::*,
                     model::WarningKind>
     kCaveatWarnings[] = {
         {&model::KnownCaveats::made_up_input, model::WarningKind::kMadeUpInput},

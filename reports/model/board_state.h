@@ -9,6 +9,7 @@
 
 #include "common/base/clock.h"
 #include "proto/event.pb.h"
+#include "reports/model/rare.h"
 #include "reports/model/verdict.h"
 
 namespace boardbench::model {
@@ -62,11 +63,11 @@ struct BoardState {
   std::optional<double> max_temp_c;
   std::map<v1::Mark::Kind, MarkedRounds> marks;
   // From the external meter where there is one, else the board's sensor.
-  std::optional<Energy> energy;
+  Rare<Energy> energy;
   // Where there is none.
   WhyNoEnergy why_no_energy = WhyNoEnergy::kNoTelemetry;
   std::string source_missing;
-  std::optional<Sustained> sustained;
+  Rare<Sustained> sustained;
 };
 
 }  // namespace boardbench::model

@@ -26,6 +26,7 @@
 #include "reports/model/history.h"
 #include "reports/model/language.h"
 #include "reports/model/load.h"
+#include "reports/model/rare.h"
 #include "reports/model/rounds.h"
 #include "reports/model/score.h"
 #include "reports/model/task.h"
@@ -81,18 +82,18 @@ struct WatchedGpu {
 
 // The caveats that reports act on, in the words of whoever gave them.
 struct KnownCaveats {
-  std::optional<std::string> fallback;
-  std::optional<std::string> gpu_unused;
-  std::optional<std::string> cleanup;
-  std::optional<std::string> outputs;
-  std::optional<std::string> timing_only;
+  Rare<std::string> fallback;
+  Rare<std::string> gpu_unused;
+  Rare<std::string> cleanup;
+  Rare<std::string> outputs;
+  Rare<std::string> timing_only;
   // An input that steers a model's work was made up.
-  std::optional<std::string> made_up_input;
-  std::optional<std::string> partial_accuracy;
-  std::optional<std::string> doubtful_accuracy;
+  Rare<std::string> made_up_input;
+  Rare<std::string> partial_accuracy;
+  Rare<std::string> doubtful_accuracy;
   // A language model's server ignores some that the CPU has.
-  std::optional<std::string> vector_instructions;
-  std::optional<std::string> swapping;
+  Rare<std::string> vector_instructions;
+  Rare<std::string> swapping;
 };
 
 // What a result's rounds add up to. Figures are medians over the rounds.
@@ -158,7 +159,7 @@ struct Measurement {
   BoardState board;
   Load load;
   // A language model's.
-  std::optional<LanguageFigures> language;
+  Rare<LanguageFigures> language;
 };
 
 // One case on one device.

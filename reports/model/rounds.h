@@ -25,8 +25,8 @@ struct RoundTimes {
   double cpu_s = 0;
 };
 
-// Reads like a vector. In a large fleet the rounds are not in memory: looking
-// at one fetches all of that device's, and keeps them, so look at few.
+// In a large fleet the rounds are not in memory: borrowing one result's fetches
+// all of that device's.
 class Rounds {
  public:
   using List = std::vector<v1::Round>;
@@ -42,15 +42,6 @@ class Rounds {
   size_t size() const { return size_; }
   bool empty() const { return size_ == 0; }
 
-  const v1::Round* begin() const {
-    if (held_ == nullptr) held_ = Borrow();
-    return held_->data();
-  }
-  const v1::Round* end() const { return begin() + size_; }
-  const v1::Round& operator[](size_t i) const { return begin()[i]; }
-  const v1::Round& front() const { return *begin(); }
-  const v1::Round& back() const { return begin()[size_ - 1]; }
-
   // The device's rounds stay in memory only while one of its loans lasts.
   std::shared_ptr<const List> Borrow() const {
     if (held_ != nullptr) return held_;
@@ -60,7 +51,7 @@ class Rounds {
  private:
   size_t size_ = 0;
   Fetch fetch_;
-  mutable std::shared_ptr<const List> held_;
+  std::shared_ptr<const List> held_;
 };
 
 }  // namespace boardbench::model

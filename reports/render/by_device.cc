@@ -8,6 +8,16 @@
 
 namespace boardbench::render {
 
+std::shared_ptr<const model::Rounds::List> BorrowRoundsOf(
+    const model::Report& report, size_t device) {
+  for (size_t i = 0; i < report.cases.size(); ++i) {
+    const model::Rounds& rounds =
+        report.results[report.IndexOf(device, i)].rounds;
+    if (!rounds.empty()) return rounds.Borrow();
+  }
+  return nullptr;
+}
+
 void WriteByDevice(const model::Report& report, bool needs_rounds,
                    std::string_view separator, const AppendResult& append,
                    const Sink& sink) {
@@ -19,14 +29,11 @@ void WriteByDevice(const model::Report& report, bool needs_rounds,
       [&](size_t device) {
         std::string text;
         text.reserve(last_size + last_size / 4);
-        std::shared_ptr<const model::Rounds::List> loan;
+        const auto loan =
+            needs_rounds ? BorrowRoundsOf(report, device) : nullptr;
         for (size_t i = 0; i < report.cases.size(); ++i) {
           const size_t index = report.IndexOf(device, i);
-          const model::Result& result = report.results[index];
-          if (needs_rounds && loan == nullptr && !result.rounds.empty()) {
-            loan = result.rounds.Borrow();
-          }
-          if (!result.not_run) append(index, text);
+          if (!report.results[index].not_run) append(index, text);
         }
         last_size = text.size();
         return text;

@@ -4,12 +4,17 @@
 
 #include <cstddef>
 #include <functional>
+#include <memory>
 #include <string>
 #include <string_view>
 
 #include "reports/render/formats.h"
 
 namespace boardbench::render {
+
+// While it lasts, borrowing any of the device's rounds fetches nothing.
+std::shared_ptr<const model::Rounds::List> BorrowRoundsOf(
+    const model::Report& report, size_t device);
 
 // Takes an index into Report::results. It may add nothing.
 using AppendResult = std::function<void(size_t result, std::string& out)>;

@@ -184,7 +184,7 @@ TEST(EnergyTest, CoversTheSteadySamplesAndNotTheWarmUp) {
   round.mutable_telemetry()->mutable_sensor()->set_idle_w(2);
   // From 3 s to 6 s: 19.5 J for 12 operations, of which 6 J are idle.
   const model::Energy energy =
-      measure::SummarizeBoard({&round, 1}, false).energy.value();
+      measure::SummarizeBoard({&round, 1}, false).energy.copy().value();
   EXPECT_NEAR(energy.watts.value, 6.5, 1e-9);
   EXPECT_NEAR(energy.joules.value, 19.5 / 12, 1e-9);
   EXPECT_NEAR(energy.joules_above_idle.value(), 13.5 / 12, 1e-9);
@@ -210,7 +210,7 @@ TEST(SustainedTest, ComparesTheFirstMinuteWithTheLastEvenIfOneWasCalledWarmUp) {
   for (int i = 0; i < 240; ++i) round.add_samples_s(2);
   round.mutable_telemetry()->set_throttled_at_s(220);
   const model::Sustained sustained =
-      measure::SummarizeBoard({&round, 1}, true).sustained.value();
+      measure::SummarizeBoard({&round, 1}, true).sustained.copy().value();
   EXPECT_EQ(sustained.length, Seconds(600));
   EXPECT_EQ(sustained.window, Seconds(60));
   EXPECT_EQ(sustained.first, Seconds(1));

@@ -10,7 +10,7 @@ from urllib.parse import quote
 import pytest
 from browser import WHY_NO_BROWSER, Browser
 from constructed_boards import Board
-from harness import BIN, SANITIZED, TINY_CASE, TINY_SUITE, Gate, Lab, wait_until
+from harness import BIN, ENDLESS_SUITE, SANITIZED, TINY_CASE, TINY_SUITE, Gate, Lab, wait_until
 from serving import serve
 
 needs_browser = pytest.mark.skipif(
@@ -335,6 +335,11 @@ def test_each_odd_state_of_a_run_is_told_as_it_is(lab):
     stranded = detach("--on", "lost")
     lost.process.kill()
     lost.process.wait()
+    here = lab.start_run(ENDLESS_SUITE, "--on", "local")
+    here.wait_for("measuring")
+    here.process.kill()
+    here.process.wait()
+    local = re.match(r"Run (\S+):", here.stderr)[1]
 
     with serve(lab) as page:
 
@@ -348,7 +353,9 @@ def test_each_odd_state_of_a_run_is_told_as_it_is(lab):
         shows(waiting, "Done on 1 board, and not collected", f"resume {waiting}")
         shows(foreign, "Queued on 1 board", "not in this lab's store", "may also be on lost")
         shows(stranded, "is down: lost")
-        assert set(run_ids(page.get("/"))) == {orphan, waiting, foreign, stranded}
+        shows(local, "Unfinished", f"resume {local}")
+        assert "down" not in words(page.get("/runs/" + local))
+        assert set(run_ids(page.get("/"))) == {orphan, waiting, foreign, stranded, local}
         page.get(f"/runs/{foreign}?format=json", 404)
         assert "stored so far" in page.get(f"/runs/{orphan}?view=report").text
 

@@ -173,9 +173,9 @@ TEST(PacedModel, ItsEnergyAndLengthIncludeThePauses) {
   }
   const model::BoardState state =
       measure::SummarizeBoard({&round, 1}, /*sustained=*/true);
-  EXPECT_NEAR(state.energy.value().joules.value, 0.3, 1e-9);
-  EXPECT_NEAR(state.energy.value().joules_above_idle.value(), 0.1, 1e-9);
-  EXPECT_NEAR(state.sustained.value().length.count(), 9, 1e-9);
+  EXPECT_NEAR(state.energy.copy().value().joules.value, 0.3, 1e-9);
+  EXPECT_NEAR(state.energy.copy().value().joules_above_idle.value(), 0.1, 1e-9);
+  EXPECT_NEAR(state.sustained.copy().value().length.count(), 9, 1e-9);
 }
 
 TEST(Fairness, AFileOfUnknownNetworkDoesNotBridgeTwoThatDiffer) {

@@ -6,9 +6,9 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
-#include "reports/render/site/pages.h"
+#include "reports/render/web/pages.h"
 
-namespace boardbench::site {
+namespace boardbench::web {
 namespace {
 
 using ::testing::AllOf;
@@ -150,4 +150,4 @@ TEST(SiteTest, ALongComparisonBeginsWithWhatFailed) {
 }
 
 }  // namespace
-}  // namespace boardbench::site
+}  // namespace boardbench::web

@@ -275,7 +275,7 @@ model::Outcome OutcomeOf(const model::Report& report,
 
 void CompareEnergy(model::Report& report) {
   for (const model::ReportedCase& reported : report.cases) {
-    const auto energy_of = [&](size_t index) -> std::optional<model::Energy>& {
+    const auto energy_of = [&](size_t index) -> model::Rare<model::Energy>& {
       return report.results[index].measurement->board.energy;
     };
     std::map<std::string, size_t> least_by_scope;

@@ -281,7 +281,7 @@ class Judge {
   }
 
   TermVerdict Watts() const {
-    const std::optional<model::Energy>& energy = measured_.board.energy;
+    const model::Rare<model::Energy>& energy = measured_.board.energy;
     if (!energy) return {Term::kWatts, need_.watts()};
     const TermVerdict verdict =
         Judged(Term::kWatts, need_.watts(),

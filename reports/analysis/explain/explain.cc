@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
 #include <map>
 #include <set>
 #include <string>
@@ -282,7 +283,7 @@ void PickHeadlines(const model::Report& report, const std::vector<Rank>& ranks,
 std::vector<model::Finding> Explain(const model::Report& report) {
   const compare::Variants variants(report);
   const std::vector<bool> swept = SweptCases(report);
-  std::vector<model::Finding> found;
+  std::deque<model::Finding> found;
   std::vector<std::pair<Rank, size_t>> order;
   const auto add = [&]<typename Figures>(std::vector<Figures> list) {
     for (Figures& figures : list) {
@@ -316,6 +317,8 @@ std::vector<model::Finding> Explain(const model::Report& report) {
     findings.push_back(std::move(found[index]));
     ranks.push_back(rank);
   }
+  // Partitioning takes room for another copy.
+  found.clear();
   MarkRepeats(report, ranks, findings);
   PickHeadlines(report, ranks, findings);
   std::stable_partition(

@@ -55,7 +55,7 @@ model::Side SideOf(const model::Result& result) {
   model::Side side{result.status, result.reason};
   if (result.status != v1::CASE_OK) return side;
   side.time = result.measurement->time;
-  side.made_up_input = result.measurement->known_caveats.made_up_input;
+  side.made_up_input = result.measurement->known_caveats.made_up_input.copy();
   side.max_streams = result.measurement->load.max_streams;
   side.of_tokens = result.measurement->language.has_value();
   return side;

@@ -83,7 +83,7 @@ model::Trace TraceOf(const v1::Case& spec, const model::Result& result) {
   };
   model::Trace trace{.scores = result.measurement->scores,
                      .predictions = result.measurement->predictions};
-  trace.made_up_input = result.measurement->known_caveats.made_up_input;
+  trace.made_up_input = result.measurement->known_caveats.made_up_input.copy();
   trace.profile = result.measurement->profile;
   std::set<std::string> metrics;
   for (const auto& [name, metric] :

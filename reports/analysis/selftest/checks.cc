@@ -191,7 +191,7 @@ class DeviceChecks {
   Check Power() const {
     Check check = BeginLoad(Subject::kPower);
     if (check.ground != Ground::kTest) return check;
-    const std::optional<model::Energy>& energy = Measured(check).board.energy;
+    const model::Rare<model::Energy>& energy = Measured(check).board.energy;
     const auto rounds = report_.results[*check.result].rounds.Borrow();
     const auto& watts = rounds->back().telemetry().sensor().watts();
     // A sensor that reads nothing gives no energy.

@@ -27,7 +27,8 @@ std::vector<double> RelativeSamples(const model::Result& result) {
   if (!result.measurement || result.rounds.empty()) return samples;
   const size_t from_each =
       std::max<size_t>(1, kMostSamples / result.rounds.size());
-  for (const v1::Round& round : result.rounds) {
+  const auto rounds = result.rounds.Borrow();
+  for (const v1::Round& round : *rounds) {
     const size_t count = round.samples_s_size();
     const size_t taken = std::min(count, from_each);
     for (size_t i = 0; i < taken; ++i) {

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "reports/analysis/measure/board_state.h"
+#include "reports/render/by_device.h"
 
 namespace boardbench::charts {
 namespace {
@@ -48,6 +49,8 @@ Selection::Selection(const model::Report& report) : report_(report) {
   // The rest are spread over the ranking.
   for (size_t i = 0; i < kMostChosen; ++i)
     add(order[i * order.size() / kMostChosen], 0);
+  for (const size_t device : devices_)
+    loans_.push_back(render::BorrowRoundsOf(report, device));
 }
 
 std::vector<size_t> Selection::InDepth(std::span<const size_t> results) const {

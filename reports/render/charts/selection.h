@@ -5,6 +5,7 @@
 #define BOARDBENCH_REPORTS_RENDER_CHARTS_SELECTION_H_
 
 #include <cstddef>
+#include <memory>
 #include <set>
 #include <span>
 #include <vector>
@@ -39,6 +40,8 @@ class Selection {
  private:
   const model::Report& report_;
   std::set<size_t> devices_;
+  // One of each of those, so that its rounds are fetched only once.
+  std::vector<std::shared_ptr<const model::Rounds::List>> loans_;
 };
 
 }  // namespace boardbench::charts

@@ -119,8 +119,8 @@ PlotPanel Panel(const std::string& title, std::vector<double> reach) {
 
 std::optional<Chart> TimelineChart(const model::Report& report, size_t result) {
   Traces traces;
-  for (const v1::Round& round : report.results[result].rounds)
-    AddRound(round.telemetry(), traces);
+  const auto rounds = report.results[result].rounds.Borrow();
+  for (const v1::Round& round : *rounds) AddRound(round.telemetry(), traces);
   if (traces.length <= 0) return std::nullopt;
 
   // Clocks and power start at 0, and temperature spans 10 degrees, so that

@@ -1,4 +1,4 @@
-#include "reports/render/site/run_state.h"
+#include "reports/render/web/run_state.h"
 
 #include <algorithm>
 #include <utility>
@@ -9,7 +9,7 @@
 #include "common/base/text.h"
 #include "reports/wording/live/live_text.h"
 
-namespace boardbench::site {
+namespace boardbench::web {
 namespace {
 
 using absl::StrCat;
@@ -122,4 +122,4 @@ RunState StateOf(const std::string& run_id, const JobsSeen& jobs,
   return ForeignState(jobs);
 }
 
-}  // namespace boardbench::site
+}  // namespace boardbench::web

@@ -7,8 +7,8 @@
 #include "absl/strings/str_cat.h"
 #include "common/base/text.h"
 #include "reports/render/page/cells.h"
-#include "reports/render/site/addresses.h"
-#include "reports/render/site/pages.h"
+#include "reports/render/web/addresses.h"
+#include "reports/render/web/pages.h"
 #include "reports/wording/change_text.h"
 #include "reports/wording/wording.h"
 
@@ -16,7 +16,7 @@ namespace boardbench::embedded {
 extern const std::string_view kSiteRuns;
 }  // namespace boardbench::embedded
 
-namespace boardbench::site {
+namespace boardbench::web {
 namespace {
 
 page::HtmlCell TallyCell(const model::LabNow& lab, const RunLine& line) {
@@ -93,4 +93,4 @@ Page RunsPage(const model::LabNow& lab, const std::vector<RunLine>& runs,
           .main = page::FillTemplate(embedded::kSiteRuns, view)};
 }
 
-}  // namespace boardbench::site
+}  // namespace boardbench::web

@@ -1,8 +1,8 @@
 // The pages of a served lab, from what has been loaded for them.
 //
 // Text that they are given is as it arrived: they make it safe.
-#ifndef BOARDBENCH_REPORTS_RENDER_SITE_PAGES_H_
-#define BOARDBENCH_REPORTS_RENDER_SITE_PAGES_H_
+#ifndef BOARDBENCH_REPORTS_RENDER_WEB_PAGES_H_
+#define BOARDBENCH_REPORTS_RENDER_WEB_PAGES_H_
 
 #include <cstddef>
 #include <cstdint>
@@ -14,11 +14,11 @@
 #include "reports/model/changes.h"
 #include "reports/model/history.h"
 #include "reports/model/lab_now.h"
-#include "reports/render/site/frame.h"
-#include "reports/render/site/run_state.h"
+#include "reports/render/web/frame.h"
+#include "reports/render/web/run_state.h"
 #include "reports/wording/live/run_parts.h"
 
-namespace boardbench::site {
+namespace boardbench::web {
 
 // A stored run in a list.
 struct RunLine {
@@ -105,6 +105,6 @@ struct CompareForm {
 Page ComparePage(const CompareForm& form, std::optional<model::Changes> changes,
                  size_t from = 0);
 
-}  // namespace boardbench::site
+}  // namespace boardbench::web
 
-#endif  // BOARDBENCH_REPORTS_RENDER_SITE_PAGES_H_
+#endif  // BOARDBENCH_REPORTS_RENDER_WEB_PAGES_H_

@@ -12,8 +12,8 @@
 #include "absl/strings/str_split.h"
 #include "common/base/text.h"
 #include "reports/render/page/cells.h"
-#include "reports/render/site/addresses.h"
-#include "reports/render/site/pages.h"
+#include "reports/render/web/addresses.h"
+#include "reports/render/web/pages.h"
 #include "reports/wording/live/live_text.h"
 #include "reports/wording/wording.h"
 
@@ -21,15 +21,16 @@ namespace boardbench::embedded {
 extern const std::string_view kSiteLab;
 }  // namespace boardbench::embedded
 
-namespace boardbench::site {
+namespace boardbench::web {
 namespace {
 
 using absl::StrAppend;
 using absl::StrCat;
 using page::HtmlCell;
 
-// More only if they are in trouble.
 constexpr size_t kBoardsUnfolded = 12;
+// If they are in trouble.
+constexpr size_t kMostBoardsUnfolded = 40;
 constexpr size_t kMostJobsOfBoard = 4;
 constexpr size_t kMostNamedDown = 3;
 
@@ -172,7 +173,7 @@ std::string AddVerdict(const model::LabNow& lab,
   std::string lead = !lab.trouble.empty() ? "The fleet cannot be asked."
                      : no_fleet ? "This lab has no boards but this machine."
                                 : LeadText(lines, down);
-  if (ailing > 0)
+  if (ailing > 0 && !no_fleet)
     StrAppend(&lead, " ", Count(ailing, "board"),
               ailing == 1 ? " needs" : " need", " a look.");
   std::map<model::Availability, size_t> states;
@@ -209,10 +210,16 @@ void AddBoards(std::vector<BoardLine> lines, const std::string& filter,
       [](const BoardLine& line) { return line.concern <= Concern::kAiling; });
   const auto fold =
       lines.begin() + static_cast<std::ptrdiff_t>(std::min(
-                          lines.size(), std::max(troubled, kBoardsUnfolded)));
+                          lines.size(), std::clamp(troubled, kBoardsUnfolded,
+                                                   kMostBoardsUnfolded)));
   view.Markup("boards", BoardsHtml({lines.begin(), fold}))
       .Markup("rest", BoardsHtml({fold, lines.end()}))
-      .Text("rest_count", Count(lines.end() - fold, "more board"));
+      .Text("rest_count",
+            Count(lines.end() - fold, "more board") +
+                (troubled > kMostBoardsUnfolded
+                     ? StrCat(", ", troubled - kMostBoardsUnfolded,
+                              " of them in trouble")
+                     : ""));
 }
 
 std::string OpenRunsHtml(const model::LabNow& lab,
@@ -276,4 +283,4 @@ Page LabPage(const model::LabNow& lab, const LabOverview& overview) {
           .updates_from = Address("/", {{"q", overview.filter}})};
 }
 
-}  // namespace boardbench::site
+}  // namespace boardbench::web

@@ -1,4 +1,4 @@
-#include "reports/render/site/frame.h"
+#include "reports/render/web/frame.h"
 
 #include <string_view>
 #include <tuple>
@@ -18,7 +18,7 @@ extern const std::string_view kSiteScript;
 extern const std::string_view kSiteStyle;
 }  // namespace boardbench::embedded
 
-namespace boardbench::site {
+namespace boardbench::web {
 
 std::string PageHtml(const Page& page) {
   page::View view;
@@ -92,4 +92,4 @@ std::string NeighboursHtml(const Neighbours& neighbours, const char* previous,
                       "</div>");
 }
 
-}  // namespace boardbench::site
+}  // namespace boardbench::web

@@ -10,8 +10,8 @@
 #include "reports/analysis/gate/history.h"
 #include "reports/render/charts/charts.h"
 #include "reports/render/page/cells.h"
-#include "reports/render/site/addresses.h"
-#include "reports/render/site/pages.h"
+#include "reports/render/web/addresses.h"
+#include "reports/render/web/pages.h"
 #include "reports/wording/change_text.h"
 #include "reports/wording/trend/history.h"
 
@@ -21,7 +21,7 @@ extern const std::string_view kSiteChanges;
 extern const std::string_view kSiteHistory;
 }  // namespace boardbench::embedded
 
-namespace boardbench::site {
+namespace boardbench::web {
 namespace {
 
 const std::string& RunAt(const model::CaseHistory& history, size_t point) {
@@ -131,4 +131,4 @@ Page CasePage(const std::vector<model::CaseHistory>& histories,
           .main = page::FillTemplate(embedded::kSiteCase, view)};
 }
 
-}  // namespace boardbench::site
+}  // namespace boardbench::web

@@ -7,15 +7,15 @@
 
 #include "absl/strings/str_cat.h"
 #include "reports/render/page/cells.h"
-#include "reports/render/site/addresses.h"
-#include "reports/render/site/pages.h"
+#include "reports/render/web/addresses.h"
+#include "reports/render/web/pages.h"
 #include "reports/wording/trend/comparison.h"
 
 namespace boardbench::embedded {
 extern const std::string_view kSiteCompare;
 }  // namespace boardbench::embedded
 
-namespace boardbench::site {
+namespace boardbench::web {
 namespace {
 
 constexpr size_t kChangesAtOnce = 200;
@@ -142,4 +142,4 @@ Page ComparePage(const CompareForm& form, std::optional<model::Changes> changes,
           .main = page::FillTemplate(embedded::kSiteCompare, view)};
 }
 
-}  // namespace boardbench::site
+}  // namespace boardbench::web

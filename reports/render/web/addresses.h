@@ -1,12 +1,12 @@
 // Where each view of a served lab is. Any name may be given: it is encoded.
-#ifndef BOARDBENCH_REPORTS_RENDER_SITE_ADDRESSES_H_
-#define BOARDBENCH_REPORTS_RENDER_SITE_ADDRESSES_H_
+#ifndef BOARDBENCH_REPORTS_RENDER_WEB_ADDRESSES_H_
+#define BOARDBENCH_REPORTS_RENDER_WEB_ADDRESSES_H_
 
 #include <string>
 #include <utility>
 #include <vector>
 
-namespace boardbench::site {
+namespace boardbench::web {
 
 // Those without a value are left out.
 using Parameters = std::vector<std::pair<std::string, std::string>>;
@@ -25,6 +25,6 @@ std::string CaseAddress(const std::string& case_id,
 std::string CompareAddress(const std::string& old_id, const std::string& new_id,
                            const std::string& fail_above = "");
 
-}  // namespace boardbench::site
+}  // namespace boardbench::web
 
-#endif  // BOARDBENCH_REPORTS_RENDER_SITE_ADDRESSES_H_
+#endif  // BOARDBENCH_REPORTS_RENDER_WEB_ADDRESSES_H_

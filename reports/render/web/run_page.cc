@@ -10,8 +10,8 @@
 #include "common/base/text.h"
 #include "reports/render/formats.h"
 #include "reports/render/page/cells.h"
-#include "reports/render/site/addresses.h"
-#include "reports/render/site/pages.h"
+#include "reports/render/web/addresses.h"
+#include "reports/render/web/pages.h"
 #include "reports/wording/change_text.h"
 #include "reports/wording/wording.h"
 
@@ -20,7 +20,7 @@ extern const std::string_view kSiteProgress;
 extern const std::string_view kSiteTools;
 }  // namespace boardbench::embedded
 
-namespace boardbench::site {
+namespace boardbench::web {
 namespace {
 
 using absl::StrCat;
@@ -208,4 +208,4 @@ std::string ReportBarHtml(const model::LabNow& lab,
                   .aside = AsideHtml(lab, record)});
 }
 
-}  // namespace boardbench::site
+}  // namespace boardbench::web

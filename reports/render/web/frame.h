@@ -1,10 +1,10 @@
 // What every page of a served lab stands in, and the pieces that they share.
-#ifndef BOARDBENCH_REPORTS_RENDER_SITE_FRAME_H_
-#define BOARDBENCH_REPORTS_RENDER_SITE_FRAME_H_
+#ifndef BOARDBENCH_REPORTS_RENDER_WEB_FRAME_H_
+#define BOARDBENCH_REPORTS_RENDER_WEB_FRAME_H_
 
 #include <string>
 
-namespace boardbench::site {
+namespace boardbench::web {
 
 enum class Section { kNone, kBoards, kRuns, kHistory, kCompare };
 
@@ -47,6 +47,6 @@ std::string NeighboursHtml(const Neighbours& neighbours,
                            const char* previous = "Previous",
                            const char* next = "Next");
 
-}  // namespace boardbench::site
+}  // namespace boardbench::web
 
-#endif  // BOARDBENCH_REPORTS_RENDER_SITE_FRAME_H_
+#endif  // BOARDBENCH_REPORTS_RENDER_WEB_FRAME_H_

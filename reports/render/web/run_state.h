@@ -1,6 +1,6 @@
 // Where a run stands, from what the store and the boards tell of it.
-#ifndef BOARDBENCH_REPORTS_RENDER_SITE_RUN_STATE_H_
-#define BOARDBENCH_REPORTS_RENDER_SITE_RUN_STATE_H_
+#ifndef BOARDBENCH_REPORTS_RENDER_WEB_RUN_STATE_H_
+#define BOARDBENCH_REPORTS_RENDER_WEB_RUN_STATE_H_
 
 #include <cstddef>
 #include <optional>
@@ -11,7 +11,7 @@
 #include "reports/model/lab_now.h"
 #include "reports/wording/tables.h"
 
-namespace boardbench::site {
+namespace boardbench::web {
 
 // A run's jobs on the boards that answer.
 struct JobsSeen {
@@ -50,6 +50,6 @@ struct RunState {
 RunState StateOf(const std::string& run_id, const JobsSeen& jobs,
                  Collector collector);
 
-}  // namespace boardbench::site
+}  // namespace boardbench::web
 
-#endif  // BOARDBENCH_REPORTS_RENDER_SITE_RUN_STATE_H_
+#endif  // BOARDBENCH_REPORTS_RENDER_WEB_RUN_STATE_H_

@@ -1,10 +1,10 @@
-#include "reports/render/site/addresses.h"
+#include "reports/render/web/addresses.h"
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 
-namespace boardbench::site {
+namespace boardbench::web {
 
 std::string Encoded(const std::string& name) {
   std::string encoded;
@@ -43,4 +43,4 @@ std::string CompareAddress(const std::string& old_id, const std::string& new_id,
       {{"old", old_id}, {"new", new_id}, {"fail_above", fail_above}});
 }
 
-}  // namespace boardbench::site
+}  // namespace boardbench::web
