@@ -1,5 +1,6 @@
 """`nightly` and its systemd units, on commands that report the times which the test dictates."""
 
+import hashlib
 import json
 import re
 import shutil
@@ -77,7 +78,6 @@ def test_a_regression_fails_until_it_is_mended_or_accepted(lab):
     nights.run(0, fit=200)
     expected = "ungated passed regressed regressed passed regressed passed"
     assert outcomes(lab) == expected.split()
-    assert remembered(lab)["version"] == 1
     assert mine.read_text() == "my own"
     assert [*lab.root.rglob("*.html"), *lab.root.rglob("results*.json")] == [mine]
 
@@ -193,6 +193,27 @@ def test_a_night_ends_at_its_deadline(lab):
     lab.call("nightly", "held.toml", "--deadline", "0.5s", code=1)
     assert results(lab, "nightly")[0]["status"] == "timeout"
     assert (outcomes(lab), remembered(lab)["references"]) == (["failed"], [])
+
+
+def test_a_memory_of_version_1_is_read_whole(lab):
+    lab.write("time", "took 100")
+    lab.write("suite.toml", TOP + case("fit", f"cat {lab.root}/time"))
+    case_id = lab.run("suite.toml").results[0]["case_id"]
+    (old,) = stored(lab)
+    night = {"run": old, "started_unix_s": 1, "ended_unix_s": 2, "outcome": "undecided"}
+    night |= {"accepted": True, "settled": True}
+    kept = {"device": "local", "case_id": case_id, "last_good": old, "anchor": old}
+    absent = kept | {"device": "pi", "nights_left_out": 29}
+    expired = kept | {"device": "sold", "nights_left_out": 30}
+    memory = {"version": 1, "label": "nightly", "nights": [night]}
+    name = hashlib.sha256(b"nightly").hexdigest()[:16]
+    lab.write(
+        f"lab/nights/{name}.json", json.dumps(memory | {"references": [kept, absent, expired]})
+    )
+    lab.write("time", "took 200")
+    lab.call("nightly", "suite.toml", code=3)
+    assert remembered(lab)["nights"][0] == night
+    assert remembered(lab)["references"] == [kept, absent | {"nights_left_out": 30}]
 
 
 def test_bad_settings_and_an_unreadable_memory_start_no_night(lab):
