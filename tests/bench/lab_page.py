@@ -6,6 +6,7 @@ import sys
 import tempfile
 import threading
 import time
+from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
@@ -20,6 +21,7 @@ from store_scale import FEW, MANY, fill_few_and_many
 
 BOARDS = 200
 MOST_BYTES = 150e6
+CASE_COUNTS = (25, 50, 100)
 VISITORS = 50
 ROUNDS = 6
 # Of the server's calls to one board.
@@ -93,8 +95,13 @@ def await_boards(page: Any) -> None:
     wait_until(all_up, "every board to answer")
 
 
+def store_run_of(build: Path, lab: Any, cases: int) -> str:
+    store_made_up_run(build, lab.root, [*SHAPE, f"cases={cases}", f"seed={cases}"])
+    return str(json.loads(lab.call("runs", "--json").stdout)["runs"][0]["run_id"])
+
+
 def compare_memory(build: Path) -> Iterator[Comparison]:
-    """Real agents hold a run that is not collected, and two made-up ones are stored."""
+    """Real agents hold a run that is not collected, and made-up ones are stored."""
     with new_lab(build) as lab, ExitStack() as stack:
         from serving import serve
 
@@ -103,20 +110,20 @@ def compare_memory(build: Path) -> Iterator[Comparison]:
             '[[case]]\nworkload = "vector_add"\nbackend = "cpu"\nmax_rounds = 6\nbudget = "1ms"\n'
         )
         suite = lab.write("suite.toml", f"{case}n = {list(range(1000, 1010))}\n")
-        store_made_up_run(build, lab.root, SHAPE)
-        stored = json.loads(lab.call("runs", "--json").stdout)["runs"][0]["run_id"]
+        stored = {cases: store_run_of(build, lab, cases) for cases in CASE_COUNTS}
         detached = lab.call("run", suite, "--detach").stdout.strip()
-        looks = ["/", f"/runs/{detached}", "/runs", "/history", "/metrics"]
-        reports = [f"/runs/{stored}", f"/compare?old={stored}&new={stored}"]
-        reports += [f"/runs/{stored}?format={kind}" for kind in ("csv", "json")]
-        peaks: dict[str, list[float]] = {"pages": [], "and reports": []}
+        looks = ["/", f"/runs/{detached}", "/runs", "/history", "/metrics"] * VISITORS
+        peaks: dict[str, list[float]] = defaultdict(list)
         for _ in range(ROUNDS):
             with serve(lab) as page, ThreadPoolExecutor(VISITORS) as visitors:
                 await_boards(page)
-                list(visitors.map(page.get, looks * VISITORS))
+                list(visitors.map(page.get, looks))
                 peaks["pages"].append(peak_bytes(page))
-                list(visitors.map(partial(page.get, method="HEAD"), reports + looks * VISITORS))
-                peaks["and reports"].append(peak_bytes(page))
+                for cases, run in stored.items():
+                    reports = [f"/runs/{run}", f"/compare?old={run}&new={run}"]
+                    reports += [f"/runs/{run}?format={kind}" for kind in ("csv", "json")]
+                    list(visitors.map(partial(page.get, method="HEAD"), reports + looks))
+                    peaks[f"reports of {cases} cases"].append(peak_bytes(page))
     for what, own in peaks.items():
         limits = Pairs(own, [MOST_BYTES] * ROUNDS)
         yield Comparison(f"{BOARDS} boards, {what}", "the limit", limits, megabytes, least=1)
