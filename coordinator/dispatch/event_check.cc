@@ -29,8 +29,8 @@ absl::Status Nonsense(const Parts&... parts) {
 }
 
 absl::Status CheckNumber(double number, const std::string& name) {
-  const bool sound =
-      name.ends_with("_s") ? IsCredibleTime(number) : std::isfinite(number);
+  const bool is_time = name.ends_with("_s") && !name.ends_with("_per_s");
+  const bool sound = is_time ? IsCredibleTime(number) : std::isfinite(number);
   return sound ? absl::OkStatus() : Nonsense(number, " for ", name);
 }
 

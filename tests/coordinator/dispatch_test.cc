@@ -519,6 +519,18 @@ TEST_F(DispatchTest, NonsenseFailsItsDeviceAloneAndIsNotStored) {
   }
 }
 
+TEST_F(DispatchTest, AFastDevicesRatesAreNotTakenForTimes) {
+  agents_["a"].tamper = [](v1::Event& event) {
+    if (event.sequence() != 4) return;
+    v1::Profile& profile = *event.mutable_round()->mutable_profile();
+    (*profile.mutable_peak_flops_per_s())["int8"] = 2e15;
+    profile.set_bytes_per_s(3e12);
+  };
+  const v1::DeviceRecord device = Run().devices(0);
+  ASSERT_EQ(device.events_size(), 10);
+  EXPECT_EQ(device.events(3).round().profile().bytes_per_s(), 3e12);
+}
+
 TEST_F(DispatchTest, ARoundRedoneAfterARestartIsStoredOnce) {
   agents_["a"].tamper = [](v1::Event& event) {
     if (event.sequence() == 4) event.mutable_job_started();
