@@ -27,6 +27,10 @@ Head HeadOf(const beast::request_parser<beast::empty_body>& parser) {
     if (field.name() == beast::field::host)
       head.hosts.emplace_back(field.value());
   }
+  for (const char* name :
+       {"Forwarded", "Via", "X-Forwarded-For", "X-Forwarded-Host",
+        "X-Forwarded-Proto", "X-Real-IP"})
+    head.forwarded |= request.count(name) > 0;
   return head;
 }
 

@@ -91,6 +91,12 @@ std::optional<Refusal> WhyRefuse(const Admission& admission, const Head& head) {
                    "This server does not answer to that name. If the name is "
                    "yours, give it to `boardbench serve --host NAME`."};
   }
+  // Its visitors would pass for this machine's users.
+  if (head.forwarded && admission.token.empty()) {
+    return Refusal{403,
+                   "Behind a proxy, this server needs its token: start it with "
+                   "`boardbench serve --host NAME`."};
+  }
   // Digests, so that the time of the comparison tells nothing of the token.
   if (!admission.token.empty() && pki::Sha256Of(TokenIn(head.authorization)) !=
                                       pki::Sha256Of(admission.token)) {

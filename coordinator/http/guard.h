@@ -25,6 +25,8 @@ struct Head {
   bool has_body = false;
   std::vector<std::string> hosts;
   std::string authorization;
+  // A proxy says that it passed this on.
+  bool forwarded = false;
   // Sec-Fetch-Site and Sec-Fetch-Dest.
   std::string fetch_site;
   std::string fetch_destination;

@@ -30,6 +30,7 @@ def test_it_is_on_loopback_needs_no_lab_and_makes_none(lab):
             policy = page.get(path).headers["Content-Security-Policy"]
             assert policy.startswith("default-src 'none';")
             page.get(path, 403, {"Host": f"example.com:{page.port}"})
+            page.get(path, 403, {"Host": "localhost", "X-Forwarded-For": "192.0.2.1"})
             page.get(path, 405, method="POST")
         taken = lab.call("serve", "--listen", f"127.0.0.1:{page.port}", code=1)
         assert "already in use; choose another address with --listen" in taken.stderr
@@ -43,9 +44,11 @@ def test_another_name_needs_a_token_that_lasts_and_is_never_shown(lab):
     with serve(lab, "--host", "lab.test") as page:
         token = path.read_text().strip()
         assert stat.S_IMODE(path.stat().st_mode) == 0o600
-        assert str(path) in wait_until(page.log.read_text, "a word on the token")
+        wait_until(lambda: str(path) in page.log.read_text(), "a word on the token")
         assert page.get("/metrics", 401).headers["WWW-Authenticate"].startswith("Basic")
-        page.get("/", 200, {"Host": "lab.test", "Authorization": f"Bearer {token}"})
+        page.get(
+            "/", 200, {"Host": "lab.test", "Via": "1.1 proxy", "Authorization": f"Bearer {token}"}
+        )
     assert token not in page.log.read_text()
     with serve(lab, "--require-token") as page:
         page.get("/", 401)
