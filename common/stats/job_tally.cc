@@ -9,9 +9,11 @@ namespace {
 
 // Not in the middle of a character.
 std::string StartOf(const std::string& text) {
-  size_t size = std::min(text.size(), kLongestGlancedText);
-  while (size > 0 && size < text.size() && (text[size] & 0xc0) == 0x80) --size;
-  return text.substr(0, size);
+  if (text.size() <= kLongestGlancedText) return text;
+  constexpr std::string_view kCut = "…";
+  size_t size = kLongestGlancedText - kCut.size();
+  while (size > 0 && (text[size] & 0xc0) == 0x80) --size;
+  return text.substr(0, size).append(kCut);
 }
 
 bool AllowsFigures(v1::CaseStatus status) {

@@ -33,10 +33,13 @@ winsize TerminalSize() {
 // characters are taken to be wide, as most of them are.
 std::string Clipped(const std::string& text, size_t columns) {
   size_t width = 0;
+  size_t last_start = 0;
   for (size_t i = 0; i < text.size(); ++i) {
     const auto byte = static_cast<unsigned char>(text[i]);
-    if ((byte & 0xc0) != 0x80) width += byte >= 0xe3 ? 2 : 1;
-    if (width >= columns) return text.substr(0, i);
+    if ((byte & 0xc0) == 0x80) continue;
+    width += byte >= 0xe3 ? 2 : 1;
+    if (width >= columns) return text.substr(0, last_start) + "…";
+    last_start = i;
   }
   return text;
 }

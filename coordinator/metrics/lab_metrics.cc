@@ -1,6 +1,8 @@
 #include "coordinator/metrics/lab_metrics.h"
 
 #include <chrono>
+#include <cstdint>
+#include <map>
 #include <memory>
 #include <string>
 #include <utility>
@@ -33,10 +35,9 @@ absl::StatusOr<std::string> FingerprintOf(const store::Store& store) {
   return fingerprint;
 }
 
-absl::StatusOr<std::vector<prometheus::NightSample>> LastNights(
-    const lab::Lab& lab) {
-  ASSIGN_OR_RETURN(const std::vector<nightly::Nights> labels,
-                   nightly::ReadAllNights(lab));
+using Labels = std::vector<nightly::Nights>;
+
+std::vector<prometheus::NightSample> LastNights(const Labels& labels) {
   std::vector<prometheus::NightSample> samples;
   for (const nightly::Nights& nights : labels) {
     if (nights.list.empty()) continue;
@@ -46,13 +47,39 @@ absl::StatusOr<std::vector<prometheus::NightSample>> LastNights(
     sample.unix_s = nights.list.front().started_unix_s;
     if (const nightly::Night* latest = nights.Latest()) {
       sample.unix_s = *latest->ended_unix_s;
-      sample.outcome =
-          latest->accepted ? "accepted" : nightly::NameOf(latest->outcome);
+      sample.outcome = nights.VerdictOn(*latest).outcome;
     }
     if (const nightly::Night* good = nights.LastGood())
       sample.good_unix_s = good->ended_unix_s;
   }
   return samples;
+}
+
+// When each accepted night started, by its run.
+using Accepted = std::map<std::string, int64_t>;
+
+Accepted AcceptedNights(const Labels& labels) {
+  Accepted accepted;
+  for (const nightly::Nights& nights : labels) {
+    for (const nightly::Night& night : nights.list) {
+      if (night.accepted) accepted[night.run_id] = night.started_unix_s;
+    }
+  }
+  return accepted;
+}
+
+// A slowdown that someone has accepted is no regression.
+void DropAccepted(const Labels& labels, const Accepted& accepted,
+                  prometheus::ResultSample& sample) {
+  if (!sample.regression || !sample.change) return;
+  for (const nightly::Nights& nights : labels) {
+    const auto own =
+        nights.references.find({sample.key.device, sample.key.case_id});
+    if (own == nights.references.end()) continue;
+    const auto night = accepted.find(own->second.anchor);
+    if (night != accepted.end() && night->second >= sample.change->unix_s)
+      sample.regression.reset();
+  }
 }
 
 class CachedMetrics final : public LabMetrics {
@@ -66,18 +93,21 @@ class CachedMetrics final : public LabMetrics {
     boards.reserve(now.boards.size());
     for (const model::BoardNow& board : now.boards)
       boards.push_back(prometheus::SampleOf(board));
-    const absl::StatusOr<Shared> results = Results();
-    const auto nights = LastNights(lab_);
+    absl::StatusOr<Labels> read = nightly::ReadAllNights(lab_);
+    const bool has_nights = read.ok();
+    const Labels labels = std::move(read).value_or(Labels());
+    const absl::StatusOr<Shared> results = Results(labels);
+    const std::vector<prometheus::NightSample> nights = LastNights(labels);
     prometheus::Exposition exposition{
         .boards = boards,
+        .nights = nights,
         .sources = {{"fleet", now.trouble.empty()},
-                    {"nights", nights.ok()},
+                    {"nights", has_nights},
                     {"store", results.ok()}}};
     if (results.ok()) {
       exposition.results = (*results)->samples;
       exposition.results_left_out = (*results)->left_out;
     }
-    if (nights.ok()) exposition.nights = *nights;
     prometheus::Write(exposition, sink);
     return absl::OkStatus();
   }
@@ -88,17 +118,21 @@ class CachedMetrics final : public LabMetrics {
   // For what the fingerprint misses, such as the pruning of an old run.
   static constexpr Seconds kLongestKept = std::chrono::minutes(15);
 
-  absl::StatusOr<Shared> Results() {
+  absl::StatusOr<Shared> Results(const Labels& labels) {
     if (!os::Exists(lab_.store_path()))
       return std::make_shared<const LatestResults>();
     const MutexLock lock(mutex_);
     ASSIGN_OR_RETURN(const store::Store store,
                      store::OpenExistingStore(lab_.store_path()));
     ASSIGN_OR_RETURN(std::string fingerprint, FingerprintOf(store));
+    const Accepted accepted = AcceptedNights(labels);
+    for (const auto& [run, started] : accepted) fingerprint += run;
     const Instant now = MonotonicClock().Now();
     if (results_ == nullptr || fingerprint != fingerprint_ || now > stale_at_) {
       ASSIGN_OR_RETURN(LatestResults fresh,
                        LoadLatestResults(store.series(), absl::Now()));
+      for (prometheus::ResultSample& sample : fresh.samples)
+        DropAccepted(labels, accepted, sample);
       results_ = std::make_shared<const LatestResults>(std::move(fresh));
       fingerprint_ = std::move(fingerprint);
       stale_at_ = After(now, kLongestKept);

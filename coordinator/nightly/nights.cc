@@ -62,6 +62,11 @@ std::optional<Nights> NightsIn(const json::Json& file) {
                            .outcome = static_cast<Outcome>(outcome),
                            .accepted = json::Member(item, "accepted").IsTrue(),
                            .settled = json::Member(item, "settled").IsTrue()});
+    for (const json::Json& remark :
+         json::Items(json::Member(item, "remarks"))) {
+      nights.list.back().remarks.push_back(
+          {TextAt(remark, "text"), TextAt(remark, "reference")});
+    }
   }
   for (const json::Json& item : json::Items(references)) {
     const Reference reference{TextAt(item, "last_good"), TextAt(item, "anchor"),
@@ -117,6 +122,17 @@ const Night* Nights::LastGood() const {
   return found;
 }
 
+model::NightVerdict Nights::VerdictOn(const Night& night) const {
+  return {.label = label,
+          .run_id = night.run_id,
+          .ended_unix_s = night.ended_unix_s.value_or(0),
+          .outcome =
+              std::string(night.accepted ? "accepted" : NameOf(night.outcome)),
+          .good = night.good(),
+          .undecided = night.outcome == Outcome::kUndecided,
+          .remarks = night.remarks};
+}
+
 absl::StatusOr<std::vector<Nights>> ReadAllNights(const lab::Lab& lab) {
   std::vector<Nights> all;
   for (const os::Path& path : os::ListFolder(FolderOfNights(lab))) {
@@ -160,6 +176,10 @@ absl::Status WriteNights(const lab::Lab& lab, const Nights& nights) {
           .Set("outcome", NameOf(night.outcome))
           .SetIf(night.accepted, "accepted", true)
           .SetIf(night.settled, "settled", true);
+      if (night.remarks.empty()) return;
+      out.Each("remarks", night.remarks, [&](const model::NightRemark& remark) {
+        out.Set("text", remark.text).Set("reference", remark.reference);
+      });
     });
     out.Each("references", nights.references, [&](const auto& entry) {
       const auto& [key, reference] = entry;

@@ -14,6 +14,7 @@
 #include "absl/status/statusor.h"
 #include "common/os/files.h"
 #include "coordinator/lab/lab.h"
+#include "reports/model/night.h"
 
 namespace boardbench::nightly {
 
@@ -41,6 +42,7 @@ struct Night {
   bool accepted = false;
   // No board is left with a job of it.
   bool settled = false;
+  std::vector<model::NightRemark> remarks;
 
   bool good() const { return accepted || outcome <= Outcome::kPassed; }
 };
@@ -70,6 +72,9 @@ struct Nights {
   // The last that has ended, and the last good one. Null if there is none.
   const Night* Latest() const;
   const Night* LastGood() const;
+
+  // Of one of them that has ended.
+  model::NightVerdict VerdictOn(const Night& night) const;
 };
 
 // Of every label, in their order. It only reads, and needs no lock.

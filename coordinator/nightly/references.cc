@@ -11,6 +11,7 @@
 #include "coordinator/archive/gate.h"
 #include "coordinator/archive/run_source.h"
 #include "reports/analysis/gate/changes.h"
+#include "reports/analysis/measure/work.h"
 
 namespace boardbench::nightly {
 namespace {
@@ -73,7 +74,8 @@ gate::PastRuns AtSameLevel(gate::PastRuns past,
   };
 }
 
-void CountLeftOut(const gate::ObservedRun& night, Judgement& judgement) {
+void CountLeftOut(const gate::ObservedRun& night,
+                  const gate::Precedents& last_good, Judgement& judgement) {
   std::set<CaseKey> planned;
   gate::ForEachResult(night,
                       [&](const std::string& device, const v1::Case& spec,
@@ -83,7 +85,11 @@ void CountLeftOut(const gate::ObservedRun& night, Judgement& judgement) {
   for (auto& [key, reference] : judgement.references) {
     reference.nights_left_out =
         planned.contains(key) ? 0 : reference.nights_left_out + 1;
-    judgement.dropped += reference.nights_left_out == 1;
+    const auto good = last_good.find(key);
+    if (reference.nights_left_out == 1 && good != last_good.end()) {
+      judgement.dropped.push_back(absl::StrCat(
+          measure::LabelOf(good->second.first), " on ", key.first));
+    }
   }
   std::erase_if(judgement.references, [](const auto& entry) {
     return entry.second.nights_left_out > kMostNightsLeftOut;
@@ -131,6 +137,12 @@ void KeepOnlyCreep(Judgement& judgement) {
 
 }  // namespace
 
+bool Judgement::has_results() const {
+  return std::ranges::any_of(changes.list, [](const model::Change& change) {
+    return change.after.time.has_value();
+  });
+}
+
 Outcome Judgement::outcome() const {
   if (!creep.list.empty() || changes.outcome == model::GateOutcome::kRegressed)
     return Outcome::kRegressed;
@@ -139,7 +151,8 @@ Outcome Judgement::outcome() const {
     return std::ranges::count(changes.list, objection,
                               &model::Change::objection) > 0;
   };
-  if (has(model::Objection::kBroken) || has(model::Objection::kUnreachable))
+  if (has(model::Objection::kBroken) || has(model::Objection::kUnreachable) ||
+      !has_results())
     return Outcome::kFailed;
   if (has(model::Objection::kUndecided) || !unreferenced.empty())
     return Outcome::kUndecided;
@@ -175,7 +188,7 @@ absl::StatusOr<Judgement> JudgeNight(const lab::Lab& lab,
                       .creep = gate::CompareWithPrecedents(precedents.anchors,
                                                            night, past, rules),
                       .references = std::move(references)};
-  CountLeftOut(night, judgement);
+  CountLeftOut(night, precedents.last_good, judgement);
   Advance(night.plan.run_id(), judgement);
   KeepOnlyCreep(judgement);
   return judgement;

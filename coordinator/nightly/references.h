@@ -20,11 +20,12 @@ struct Judgement {
   model::Changes creep;
   // The results, as "CASE on DEVICE", whose references have been deleted.
   std::vector<std::string> unreferenced;
-  // How many references the night before had a case for, and this one has not.
-  size_t dropped = 0;
+  // Likewise, those that the night before had, and this one has not.
+  std::vector<std::string> dropped;
   // As they are to be after this night.
   References references;
 
+  bool has_results() const;
   Outcome outcome() const;
 };
 

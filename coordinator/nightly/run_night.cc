@@ -16,6 +16,7 @@
 #include "coordinator/archive/run_source.h"
 #include "coordinator/console/screen.h"
 #include "coordinator/nightly/references.h"
+#include "coordinator/nightly/remarks.h"
 #include "coordinator/nightly/upkeep.h"
 #include "coordinator/runs/run_identity.h"
 #include "coordinator/runs/start.h"
@@ -68,6 +69,8 @@ void ShowJudgement(const Judgement& judgement, const References& before) {
         return change.before.status.has_value();
       })) {
     ShowTable(changes, before, &Reference::last_good);
+  } else if (!judgement.has_results()) {
+    std::cout << "\nFailed: no result is ok, so there is nothing to gate.\n";
   } else if (judgement.unreferenced.empty()) {
     std::cout << "\nNot gated: no earlier night has a good result of these "
                  "cases.\n";
@@ -80,10 +83,12 @@ void ShowJudgement(const Judgement& judgement, const References& before) {
     Tell(absl::StrCat("Undecided: the reference has been deleted for ",
                       wording::ListText(judgement.unreferenced, kMostNamed),
                       "."));
-  if (judgement.dropped > 0)
-    Tell(absl::StrCat("Not judged: ", Count(judgement.dropped, "result"),
+  if (!judgement.dropped.empty())
+    Tell(absl::StrCat("Not judged: ", Count(judgement.dropped.size(), "result"),
                       " of the night before whose case or board is no longer "
-                      "in the run."));
+                      "in the run: ",
+                      wording::ListText(judgement.dropped, kMostNamed),
+                      ". Other parameters make another case."));
 }
 
 bool MayBeMeant(const Judgement& judgement) {
@@ -107,7 +112,10 @@ absl::StatusOr<Outcome> GateNight(const lab::Lab& lab,
   ASSIGN_OR_RETURN(Judgement judgement,
                    JudgeNight(lab, night, nights.references, stored, rules));
   ShowJudgement(judgement, nights.references);
+  std::vector<model::NightRemark>& remarks = nights.list.back().remarks;
+  remarks = RemarksOn(judgement, nights.references);
   if (WasStopped(night)) {
+    remarks.insert(remarks.begin(), {"It was stopped."});
     Tell("This night was stopped, so none of it becomes a reference.");
     return std::max(judgement.outcome(), Outcome::kFailed);
   }
@@ -159,6 +167,7 @@ console::CommandResult RunNight(const lab::Lab& lab, runs::RunOptions options,
   options.label = ValidUtf8(options.label);
   options.gate = {.allow_unreachable = options.gate.allow_unreachable};
   options.writes_files = false;
+  options.prefers_commit_of_suite = true;
   RETURN_IF_ERROR(lab.Prepare());
   ASSIGN_OR_RETURN(const os::Fd lock, LockNights(lab, options.label));
   ASSIGN_OR_RETURN(Nights nights, ReadNights(lab, options.label));
@@ -177,13 +186,19 @@ console::CommandResult RunNight(const lab::Lab& lab, runs::RunOptions options,
   Outcome outcome = gated.value_or(Outcome::kFailed);
   if (measured.ok() && *measured != console::ExitCode::kDone)
     outcome = std::max(outcome, Outcome::kFailed);
-  nights.list.back().outcome = outcome;
-  nights.list.back().ended_unix_s = absl::ToUnixSeconds(absl::Now());
+  Night& night = nights.list.back();
+  night.outcome = outcome;
+  night.ended_unix_s = absl::ToUnixSeconds(absl::Now());
+  if (outcome == Outcome::kFailed && night.remarks.empty()) {
+    night.remarks = {{gated.ok()
+                          ? "A case or a board failed."
+                          : "It ended with an error, which it printed."}};
+  }
   // Before any run goes, so that a kill leaves every reference its run.
   RETURN_IF_ERROR(WriteNights(lab, nights));
   RETURN_IF_ERROR(gated.status());
 
-  const std::string id = nights.list.back().run_id;
+  const std::string id = night.run_id;
   absl::Status pruned = PruneNights(lab, keep, nights);
   pruned.Update(WriteNights(lab, nights));
   Tell(absl::StrCat("Night ", id, ": ", std::string(NameOf(outcome)), "."));

@@ -64,6 +64,7 @@ void SettleNights(const lab::Lab& lab, Nights& nights) {
                 << " was killed, and counts as failed.\n";
       night.ended_unix_s = absl::ToUnixSeconds(absl::Now());
       night.outcome = Outcome::kFailed;
+      night.remarks = {{"It was killed."}};
     }
     if (night.settled) continue;
     const absl::StatusOr<bool> ended = EndJobs(lab, night.run_id);

@@ -101,8 +101,11 @@ v1::RunPlan NameRun(const suite::Suite& suite, const RunOptions& options,
   run.set_label(ValidUtf8(options.label));
   for (const std::string& word : RepeatingCommand(suite, options))
     run.add_command(ValidUtf8(word));
-  std::optional<revision::GitCommit> commit = revision::FindGitCommit(".");
-  if (!commit && directory != ".") commit = revision::FindGitCommit(directory);
+  os::Path first = ".";
+  os::Path second = directory;
+  if (options.prefers_commit_of_suite) first.swap(second);
+  std::optional<revision::GitCommit> commit = revision::FindGitCommit(first);
+  if (!commit && second != first) commit = revision::FindGitCommit(second);
   if (commit) {
     run.set_git_commit(commit->id);
     run.set_git_dirty(commit->dirty);

@@ -42,6 +42,8 @@ struct RunOptions : FollowOptions {
   std::optional<std::string> against;
   std::optional<std::string> deadline;
   bool dry_run = false;
+  // Over the working folder's, which under a timer is anywhere.
+  bool prefers_commit_of_suite = false;
 };
 
 }  // namespace boardbench::runs

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "common/base/status_macros.h"
+#include "coordinator/nightly/nights.h"
 #include "coordinator/site/visit.h"
 #include "reports/wording/live/live_text.h"
 
@@ -33,7 +34,7 @@ absl::StatusOr<std::optional<web::OpenRun>> OpenRunOf(Visit& visit,
 
 absl::Status AddRuns(Visit& visit, web::LabOverview& overview) {
   ASSIGN_OR_RETURN(const auto latest, ListRuns(visit, {.most = kLatestRuns}));
-  overview.latest = LinesOf(visit.lab(), latest);
+  overview.latest = LinesOf(visit, latest);
   std::vector<std::string> ids = live::RunsOnBoards(visit.now());
   std::ranges::stable_partition(ids, [&](const std::string& id) {
     return web::JobsOf(visit.now(), id).at_work();
@@ -54,6 +55,15 @@ absl::Status AddRuns(Visit& visit, web::LabOverview& overview) {
   return absl::OkStatus();
 }
 
+absl::Status AddNights(const lab::Lab& lab, web::LabOverview& overview) {
+  ASSIGN_OR_RETURN(const auto labels, nightly::ReadAllNights(lab));
+  for (const nightly::Nights& nights : labels) {
+    if (const nightly::Night* latest = nights.Latest())
+      overview.nights.push_back(nights.VerdictOn(*latest));
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 Answered AnswerBoards(Visit& visit) {
@@ -61,8 +71,12 @@ Answered AnswerBoards(Visit& visit) {
   if (!visit.now().trouble.empty())
     overview.troubles.push_back(visit.ForVisitors(visit.now().trouble));
   // The boards are worth seeing without the store.
-  if (const absl::Status read = AddRuns(visit, overview); !read.ok())
-    overview.troubles.push_back(visit.ForVisitors(std::string(read.message())));
+  for (const absl::Status& read :
+       {AddRuns(visit, overview), AddNights(visit.lab(), overview)}) {
+    if (!read.ok())
+      overview.troubles.push_back(
+          visit.ForVisitors(std::string(read.message())));
+  }
   return visit.Show(web::LabPage(visit.now(), overview));
 }
 

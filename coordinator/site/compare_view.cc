@@ -82,7 +82,7 @@ Answered AnswerCompare(Visit& visit) {
   web::CompareForm form{.old_run = request.Param("old"),
                         .new_run = request.Param("new"),
                         .fail_above = request.Param("fail_above"),
-                        .latest = LinesOf(visit.lab(), latest)};
+                        .latest = LinesOf(visit, latest)};
   if (form.old_run.empty() && form.new_run.empty())
     return visit.Show(web::ComparePage(form, std::nullopt));
   Answered reply = ShowComparison(visit, form);

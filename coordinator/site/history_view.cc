@@ -99,7 +99,8 @@ Answered AnswerHistory(Visit& visit) {
     return absl::NotFoundError(
         absl::StrCat("No finished run has a result of case \"", wanted.case_id,
                      "\"", wanted.device.empty() ? "" : " on ", wanted.device,
-                     ". Its runs may have been pruned."));
+                     ". Its runs may have been pruned. `case` takes an id; "
+                     "History searches by name."));
   }
   const bool has_more =
       wanted.last < kLongestHistory &&

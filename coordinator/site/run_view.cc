@@ -55,9 +55,13 @@ Answered ShowReport(Visit& visit, const store::Store& store,
   const std::string& id = record.plan().run_id();
   const absl::StatusOr<model::Report> report = ReportOf(visit.lab(), id);
   if (report.ok() && format != nullptr) format->Write(*report, visit.sink());
-  if (report.ok() && format == nullptr)
-    page::WriteReportUnder(web::ReportBarHtml(visit.now(), record), *report,
-                           visit.sink());
+  if (report.ok() && format == nullptr) {
+    const auto verdicts = VerdictsOf(visit.lab());
+    page::WriteReportUnder(
+        web::ReportBarHtml(visit.now(), record,
+                           verdicts.contains(id) ? &verdicts.at(id) : nullptr),
+        *report, visit.sink());
+  }
   // Samples are read as they are written, so a prune meanwhile leaves a gap.
   RETURN_IF_ERROR(store.reader().LoadOutline(id).status());
   if (!report.ok()) return OurFault(report.status());

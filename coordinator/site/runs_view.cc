@@ -74,8 +74,8 @@ Answered AnswerRuns(Visit& visit) {
     neighbours.next = web::Address(
         "/runs", {{"q", words}, {"before", absl::StrCat(runs.back().number)}});
   }
-  return visit.Show(web::RunsPage(visit.now(), LinesOf(visit.lab(), runs),
-                                  words, neighbours));
+  return visit.Show(
+      web::RunsPage(visit.now(), LinesOf(visit, runs), words, neighbours));
 }
 
 }  // namespace boardbench::site

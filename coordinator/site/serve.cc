@@ -114,6 +114,9 @@ console::CommandResult Serve(const lab::Lab& lab, const ServeOptions& options) {
   console::CatchStopSignals();
   std::cout << "Serving http://" << admission.names.back() << ":"
             << (*server)->port() << "/" << std::endl;
+  std::cerr << "The lab is " << Printable(lab.directory().string())
+            << (os::Exists(lab.directory()) ? "\n"
+                                            : ", which is not there yet.\n");
   if (!admission.token.empty()) {
     // Not the token itself, which would stay in a service's log.
     std::cerr << "Log in with any user name, and as the password the token in "

@@ -5,6 +5,7 @@
 #include <system_error>
 #include <utility>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
@@ -12,6 +13,7 @@
 #include "common/base/text.h"
 #include "coordinator/archive/run_list.h"
 #include "coordinator/lab/run_lock.h"
+#include "coordinator/nightly/nights.h"
 
 namespace boardbench::site {
 
@@ -84,6 +86,9 @@ absl::StatusOr<std::string> FindStoredRun(Visit& visit,
     return absl::NotFoundError(
         "This lab has no runs yet. `boardbench run quick` makes one.");
   absl::StatusOr<std::string> id = store->index().FindRun(name);
+  // As it may be pasted.
+  if (absl::IsInvalidArgument(id.status()))
+    id = store->index().FindRun(std::string(absl::StripAsciiWhitespace(name)));
   if (!absl::IsInvalidArgument(id.status())) return id;
   return absl::NotFoundError(
       absl::StrCat(id.status().message(),
@@ -98,10 +103,13 @@ absl::StatusOr<std::vector<store::RunListing>> ListRuns(
   return store->index().ListRuns(query);
 }
 
-std::vector<web::RunLine> LinesOf(const lab::Lab& lab,
+std::vector<web::RunLine> LinesOf(Visit& visit,
                                   const std::vector<store::RunListing>& runs) {
+  const lab::Lab& lab = visit.lab();
+  const store::Store* store = visit.Store().value_or(nullptr);
   std::vector<web::RunLine> lines;
   lines.reserve(runs.size());
+  const auto verdicts = VerdictsOf(lab);
   for (const store::RunListing& run : runs) {
     lines.push_back({.run = {.run_id = run.id,
                              .started_unix_s = run.started_unix_s,
@@ -114,11 +122,26 @@ std::vector<web::RunLine> LinesOf(const lab::Lab& lab,
                      .cases = run.cases,
                      .ok = run.ok,
                      .results = run.results,
+                     .sound = run.ok == run.results ||
+                              store->index().IsSound(run).value_or(false),
                      .imported = run.imported});
     if (!run.finished_unix_s && !run.imported)
       lines.back().collector = CollectorOf(lab, run.id);
+    if (verdicts.contains(run.id)) lines.back().night = verdicts.at(run.id);
   }
   return lines;
+}
+
+std::map<std::string, model::NightVerdict> VerdictsOf(const lab::Lab& lab) {
+  std::map<std::string, model::NightVerdict> verdicts;
+  const auto labels = nightly::ReadAllNights(lab);
+  if (!labels.ok()) return verdicts;
+  for (const nightly::Nights& nights : *labels) {
+    for (const nightly::Night& night : nights.list) {
+      if (night.ended_unix_s) verdicts[night.run_id] = nights.VerdictOn(night);
+    }
+  }
+  return verdicts;
 }
 
 web::Collector CollectorOf(const lab::Lab& lab, const std::string& run_id) {

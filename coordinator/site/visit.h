@@ -3,6 +3,7 @@
 #define BOARDBENCH_COORDINATOR_SITE_VISIT_H_
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -67,8 +68,12 @@ absl::StatusOr<std::string> FindStoredRun(Visit& visit,
 // Newest first.
 absl::StatusOr<std::vector<store::RunListing>> ListRuns(
     Visit& visit, const store::RunQuery& query);
-std::vector<web::RunLine> LinesOf(const lab::Lab& lab,
+std::vector<web::RunLine> LinesOf(Visit& visit,
                                   const std::vector<store::RunListing>& runs);
+
+// By run, of the nights that have ended. None if they cannot be read, which the
+// front page tells.
+std::map<std::string, model::NightVerdict> VerdictsOf(const lab::Lab& lab);
 
 // Of a run that is in the store. Ask before reading the run, or one that ends
 // in between seems to have lost its coordinator.

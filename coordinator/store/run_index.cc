@@ -134,4 +134,15 @@ absl::StatusOr<bool> RunIndex::HasRun(const std::string& name) const {
   return true;
 }
 
+absl::StatusOr<bool> RunIndex::IsSound(const RunListing& run) const {
+  return sql::Read(database_, [&] {
+    return !Query(database_,
+                  "SELECT 1 FROM observations WHERE run = ? AND status NOT IN "
+                  "(?, ?)",
+                  run.number, int64_t{v1::CASE_OK},
+                  int64_t{v1::CASE_UNSUPPORTED})
+                .executeStep();
+  });
+}
+
 }  // namespace boardbench::store

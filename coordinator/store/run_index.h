@@ -53,6 +53,8 @@ class RunIndex {
   // InvalidArgument if that names no run.
   absl::StatusOr<std::string> FindRun(const std::string& name) const;
   absl::StatusOr<bool> HasRun(const std::string& name) const;
+  // Whether each of its results is ok or unsupported. It reads them all.
+  absl::StatusOr<bool> IsSound(const RunListing& run) const;
 
  private:
   SQLite::Database& database_;

@@ -40,7 +40,18 @@ groups:
           severity: warning
         annotations:
           summary: "The last night of {{ $labels.label }} failed"
-          description: "A case or a board failed, or the run was stopped."
+          description: "The lab's page tells why."
+
+      - alert: BoardbenchNightlyUndecided
+        # One such night is noise, but after a change of hardware they all are, however slow.
+        expr: >
+          boardbench_nightly_outcome{outcome="undecided"} == 1
+          unless ignoring (outcome) time() - boardbench_nightly_good_timestamp_seconds < 3 * 86400
+        labels:
+          severity: warning
+        annotations:
+          summary: "No night of {{ $labels.label }} has been good for 3 days, and the last was undecided"
+          description: "The lab's page names the cases. After a change that is meant, accept a night."
 
       - alert: BoardbenchNightlyMissing
         # A day, and room for one night to end later than the one before.
@@ -49,7 +60,9 @@ groups:
           severity: warning
         annotations:
           summary: "No night of {{ $labels.label }} has ended for {{ $value | humanizeDuration }}"
-          description: "`systemctl list-timers` tells whether it is still scheduled."
+          description: >-
+            It is not scheduled, could not start or was killed:
+            see `journalctl --user -u boardbench-nightly`.
 
       # Either of these two silences the alerts above.
       - alert: BoardbenchServeDown

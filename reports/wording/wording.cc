@@ -268,8 +268,9 @@ std::string CautionText(const model::Measurement& measured) {
 
 std::string DurationText(const model::ReportedRun& run) {
   if (!run.finished_unix_s) return "not finished";
-  return "took " + FormatWait(Seconds(*run.finished_unix_s) -
-                              Seconds(run.plan.started_unix_s()));
+  return "took " + FormatWait(std::max(Seconds(1),
+                                       Seconds(*run.finished_unix_s) -
+                                           Seconds(run.plan.started_unix_s())));
 }
 
 std::string FactorIntervalText(const stats::Estimate& factor) {

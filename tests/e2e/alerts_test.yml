@@ -49,12 +49,13 @@ tests:
           - {labels: '{alertname="BoardbenchNightlyMissing",label="stopped"}', value: 1}
       - {eval_time: 174h, expr: *firing, exp_samples: *stopped}
 
-  - name: a night that regressed or failed, and no other
+  - name: a night that regressed or failed, and those that stay undecided
     interval: 5m
     input_series:
       - {series: 'boardbench_nightly_outcome{label="a",outcome="regressed"}', values: 1}
       - {series: 'boardbench_nightly_outcome{label="b",outcome="failed"}', values: 1}
-      - {series: 'boardbench_nightly_outcome{label="c",outcome="undecided"}', values: 1}
+      - {series: 'boardbench_nightly_outcome{label="c",outcome="undecided"}', values: 1x900}
+      - {series: 'boardbench_nightly_good_timestamp_seconds{label="c"}', values: 0x900}
       - {series: 'boardbench_nightly_outcome{label="d",outcome="passed"}', values: 1}
       - {series: 'boardbench_nightly_outcome{label="e",outcome="accepted"}', values: 1}
     promql_expr_test:
@@ -63,6 +64,10 @@ tests:
         exp_samples:
           - {labels: '{alertname="BoardbenchNightlyRegression",label="a"}', value: 1}
           - {labels: '{alertname="BoardbenchNightlyFailed",label="b"}', value: 1}
+      - {eval_time: 71h, expr: *firing, exp_samples: []}
+      - eval_time: 73h
+        expr: *firing
+        exp_samples: [{labels: '{alertname="BoardbenchNightlyUndecided",label="c"}', value: 1}]
 
   - name: serve is down or blind, under any job's name, and not another exporter
     interval: 5m

@@ -10,6 +10,7 @@ import subprocess
 import pytest
 from harness import BIN, PATIENCE_S, SANITIZED, SOURCE, Gate, wait_until
 from hosts import Site, run, why_no_hosts, why_no_namespaces
+from serving import serve
 
 UNITS = SOURCE / "deploy/systemd"
 TOP = "min_rounds = 6\nmax_rounds = 6\n"
@@ -82,12 +83,60 @@ def test_a_regression_fails_until_it_is_mended_or_accepted(lab):
     assert [*lab.root.rglob("*.html"), *lab.root.rglob("results*.json")] == [mine]
 
 
+def test_the_page_and_the_metrics_tell_of_a_regression_until_it_is_accepted(lab):
+    nights = Nights(lab)
+    for _ in range(4):
+        nights.run(0, fit=100, calm=100)
+    nights.run(3, fit=200, calm=100)
+    nights.run(3, fit=200, calm=100)
+    good, bad = nights.ids[3], nights.ids[5]
+    with serve(lab) as page:
+        for path in ("/", f"/runs/{bad}"):
+            text = page.get(path).text
+            assert re.search(r"Past the limit: fit on local \([^)]+\)\. <a", text)
+            assert f"/compare?old={good}&amp;new={bad}" in text
+        assert "The last night did not pass for nightly." in page.get("/").text
+        listed = re.findall(">(ungated|passed|regressed)<", page.get("/runs").text)
+        assert listed == ["regressed"] * 2 + ["passed"] * 3 + ["ungated"]
+        assert "\nboardbench_regression_ratio{" in page.get("/metrics").text
+        lab.call("nightly", "--accept", nights.ids[4])
+        assert "\nboardbench_regression_ratio{" not in page.get("/metrics").text
+        nights.run(0, fit=200, calm=100)
+        assert "did not pass" not in page.get("/").text
+
+
+def test_a_night_without_a_result_fails(lab):
+    lab.add_agent("pi")
+    assert "no result is ok" in Nights(lab).run(1, fit_pi=100)
+    assert outcomes(lab) == ["failed"]
+
+
+def test_a_changed_case_is_told_from_its_namesake_and_the_commit_is_the_suites(lab):
+    def commit_in(folder):
+        git = ["git", "-C", folder, "-c", "user.name=t", "-c", "user.email=t@example.invalid"]
+        for step in (["init", "-q"], ["commit", "-q", "--allow-empty", "-m", folder.name]):
+            subprocess.run([*git, *step], check=True)
+        return subprocess.check_output([*git, "rev-parse", "HEAD"], text=True).strip()
+
+    suite = lab.write("project/suite.toml", "")
+    commit_in(lab.root)
+    commit = commit_in(suite.parent)
+    ids = []
+    for script in ("echo took 1", "echo took 3"):
+        suite.write_text(TOP + case("fit", script))
+        lab.call("nightly", suite)
+        ids.append(results(lab, commit)[0]["case_id"])
+    shown = re.findall(r"^fit \((\w+), last ", lab.call("history").stdout, re.M)
+    assert sorted(shown) == sorted(ids)
+
+
 def test_a_noisy_case_and_a_changed_suite_leave_the_rest_gated(lab):
     nights = Nights(lab)
-    noisy = [90, 100, 140]
+    # With one fast round, it is undecided whichever rounds the reference kernel finds calm.
+    noisy = [130, 130, 60, 130, 130, 130]
     nights.run(0, fit=200, noisy=noisy, gone=100)
     said = nights.run(4, fit=100, noisy=noisy, added=100)
-    assert "Not judged: 1 result of the night before" in said
+    assert re.search("Not judged: 1 result of the night before.*: gone on local", said)
     nights.run(0, "--allow-undecided", fit=100, noisy=noisy)
     said = nights.run(3, fit=150, noisy=noisy, added=150, gone=150)
     assert "Failed: 3 cases slower" in said
@@ -201,7 +250,7 @@ def test_a_memory_of_version_1_is_read_whole(lab):
     case_id = lab.run("suite.toml").results[0]["case_id"]
     (old,) = stored(lab)
     night = {"run": old, "started_unix_s": 1, "ended_unix_s": 2, "outcome": "undecided"}
-    night |= {"accepted": True, "settled": True}
+    night |= {"accepted": True, "settled": True, "remarks": [{"text": "Why.", "reference": "r"}]}
     kept = {"device": "local", "case_id": case_id, "last_good": old, "anchor": old}
     absent = kept | {"device": "pi", "nights_left_out": 29}
     expired = kept | {"device": "sold", "nights_left_out": 30}

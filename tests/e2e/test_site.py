@@ -366,6 +366,17 @@ def test_each_odd_state_of_a_run_is_told_as_it_is(lab):
         assert "1 of 1 ok" in words(page.get("/runs?q=" + waiting))
 
 
+def test_a_case_that_is_unsupported_is_no_trouble_and_one_that_failed_is(lab):
+    command = '[[case]]\nworkload = "command"\ncommand = ["false"]\n'
+    lab.add_agent("pi")
+    lab.run(TINY_SUITE + command, "--on", "pi", "--label", "calm")
+    lab.run(TINY_SUITE + command, "--on", "local", "--label", "broken", code=1)
+    with serve(lab) as page:
+        calm, broken = (page.get(f"/runs?q={label}") for label in ("calm", "broken"))
+    assert "1 of 2 ok 1 unsupported" in words(calm) and "tight pill" not in calm.text
+    assert "unsupported" not in words(broken) and "tight pill warn" in broken.text
+
+
 def test_long_lists_are_paged_and_follow_a_prune(lab):
     small = make_up("devices=1", "cases=1")
     ids = [f"run-{number:02}" for number in range(51)]

@@ -232,7 +232,7 @@ TEST(Csv, ACommandsParametersAndVariablesHaveAColumnEach) {
            "env": {"LEVEL": "-1"}, "executables": ["a"]})"},
                                                        {"command", "cpu", R"(
           {"params": {"size": 2, "runs": "-1+1"}, "runs": 4,
-           "env": {"LEVEL": "2", "FAST": "1"}, "executables": ["b"]})"}})));
+           "env": {"LEVEL": "2", "FAST": ""}, "executables": ["b"]})"}})));
   EXPECT_EQ(ColumnsAfterMetrics(csv),
             ",param_env.FAST,param_env.LEVEL,param_params.runs,param_runs,"
             "param_size,\"param_x;'=A1\"");
@@ -243,6 +243,7 @@ TEST(Csv, ACommandsParametersAndVariablesHaveAColumnEach) {
                             {"param_runs", "3"},
                             {"param_size", "1"}}));
   EXPECT_EQ(rows[1].at("param_params.runs"), "'-1+1");
+  EXPECT_THAT(csv, HasSubstr(R"(,"""""",2,)"));
 }
 
 TEST(Csv, RunsSideBySideMakeASweep) {

@@ -49,7 +49,8 @@ TEST(SiteTest, TroubleComesFirstAndTheRestIsFolded) {
   const std::string html = LabPage(lab, {}).main;
   EXPECT_THAT(
       html,
-      AllOf(HasSubstr("1 of 200 boards is down: b199. 1 board needs a look."),
+      AllOf(HasSubstr(
+                "1 of 200 boards is down: b199. 1 other board needs a look."),
             HasSubstr("188 more boards")));
   size_t last = 0;
   for (const char* piece :

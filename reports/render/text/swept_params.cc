@@ -22,16 +22,22 @@ bool IsInternal(const v1::Case& spec, const std::string& name) {
   return param != nullptr && param->internal;
 }
 
+// An empty cell is a case without the parameter.
+std::string CellOf(const google::protobuf::Value& value) {
+  const std::string text = ParamText(value);
+  return text.empty() ? "\"\"" : text;
+}
+
 // `taken` are the names of the workload's own parameters.
 FlatParams Flatten(const v1::Case& spec, const std::set<std::string>& taken) {
   FlatParams flat;
   for (const auto& [name, value] : spec.params().fields()) {
     if (IsInternal(spec, name)) continue;
-    if (!value.has_struct_value()) flat[name] = ParamText(value);
+    if (!value.has_struct_value()) flat[name] = CellOf(value);
     for (const auto& [key, entry] : value.struct_value().fields()) {
       const bool bare = name == "params" && !taken.contains(key) &&
                         key.find('.') == std::string::npos;
-      flat[bare ? key : absl::StrCat(name, ".", key)] = ParamText(entry);
+      flat[bare ? key : absl::StrCat(name, ".", key)] = CellOf(entry);
     }
   }
   return flat;

@@ -127,11 +127,14 @@ Page ComparePage(const CompareForm& form, std::optional<model::Changes> changes,
   if (changes) {
     AddOutcome(*changes, view);
     KeepOnePage(form, from, changes->list, view);
-    std::vector<std::string> notes = trend::ChangeNotes(*changes);
-    for (std::string& note : trend::LayerNotes(*changes))
-      notes.push_back(std::move(note));
+    std::vector<page::View> notes;
+    for (const auto& texts :
+         {trend::ChangeNotes(*changes), trend::LayerNotes(*changes)}) {
+      for (const std::string& text : texts)
+        notes.emplace_back().Markup("note", ProseHtml(text));
+    }
     view.Markup("changes", ChangesHtml(*changes))
-        .TextList("notes", notes)
+        .List("notes", std::move(notes))
         .Text("swapped", changes->paired
                              ? ""
                              : CompareAddress(form.new_run, form.old_run,

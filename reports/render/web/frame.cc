@@ -53,7 +53,8 @@ std::string BarHtml(const Bar& bar) {
   page::View view;
   view.List("links", std::move(links))
       .Markup("tools", bar.tools)
-      .Markup("aside", bar.aside);
+      .Markup("aside", bar.aside)
+      .Text("mood", bar.mood);
   return page::FillTemplate(embedded::kSiteBar, view);
 }
 

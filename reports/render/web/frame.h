@@ -34,6 +34,8 @@ struct Bar {
   // Markup: at its right end, and in a line under it.
   std::string tools;
   std::string aside;
+  // Of that line: "good", "bad", or else a caution.
+  std::string mood;
 };
 // The top of a page, with its own style.
 std::string BarHtml(const Bar& bar);

@@ -13,6 +13,7 @@
 #include "common/base/text.h"
 #include "reports/render/page/cells.h"
 #include "reports/render/web/addresses.h"
+#include "reports/render/web/nights.h"
 #include "reports/render/web/pages.h"
 #include "reports/wording/live/live_text.h"
 #include "reports/wording/wording.h"
@@ -93,8 +94,8 @@ HtmlCell WorkCell(const model::BoardNow& board) {
 }
 
 HtmlCell DoctorCell(const BoardLine& line) {
+  if (!line.board->is_up()) return {};
   if (line.findings.empty()) {
-    if (!line.board->is_up()) return {};
     if (line.board->checkup)
       return {.text = "nothing found", .style = "absent"};
     return {.text = "not checked yet",
@@ -162,6 +163,7 @@ std::string LeadText(const std::vector<BoardLine>& lines, size_t down) {
 
 // Returns the start of the page's title. Those in trouble must come first.
 std::string AddVerdict(const model::LabNow& lab,
+                       const std::vector<model::NightVerdict>& nights,
                        const std::vector<BoardLine>& lines, page::View& view) {
   const size_t down =
       std::ranges::count(lines, Concern::kDown, &BoardLine::concern);
@@ -174,8 +176,15 @@ std::string AddVerdict(const model::LabNow& lab,
                      : no_fleet ? "This lab has no boards but this machine."
                                 : LeadText(lines, down);
   if (ailing > 0 && !no_fleet)
-    StrAppend(&lead, " ", Count(ailing, "board"),
+    StrAppend(&lead, " ", Count(ailing, down > 0 ? "other board" : "board"),
               ailing == 1 ? " needs" : " need", " a look.");
+  std::vector<std::string> bad_nights;
+  for (const model::NightVerdict& night : nights) {
+    if (!night.good) bad_nights.push_back(night.label);
+  }
+  if (!bad_nights.empty())
+    StrAppend(&lead, " The last night did not pass for ",
+              wording::ListText(bad_nights, kMostNamedDown), ".");
   std::map<model::Availability, size_t> states;
   for (const BoardLine& line : lines) ++states[line.board->availability];
   std::vector<page::View> counts;
@@ -187,9 +196,9 @@ std::string AddVerdict(const model::LabNow& lab,
   }
   view.Text("lead", lead)
       .Flag("no_boards", no_fleet && lab.trouble.empty())
-      .Text("mood", down > 0 || !lab.trouble.empty() ? "bad"
-                    : ailing > 0                     ? "warn"
-                                                     : "")
+      .Text("mood", down > 0 || !lab.trouble.empty()    ? "bad"
+                    : ailing > 0 || !bad_nights.empty() ? "warn"
+                                                        : "")
       .List("counts", std::move(counts));
   return down > 0 ? StrCat("(", down, " down) ") : "";
 }
@@ -265,7 +274,7 @@ Page LabPage(const model::LabNow& lab, const LabOverview& overview) {
     lines.push_back(LineOf(board));
   std::ranges::stable_sort(lines, {}, &BoardLine::concern);
   page::View view;
-  const std::string alarm = AddVerdict(lab, lines, view);
+  const std::string alarm = AddVerdict(lab, overview.nights, lines, view);
   AddBoards(std::move(lines), overview.filter, view);
   std::vector<page::View> troubles;
   troubles.reserve(overview.troubles.size());
@@ -276,6 +285,7 @@ Page LabPage(const model::LabNow& lab, const LabOverview& overview) {
       .Text("open_left_out", overview.open_left_out > 0
                                  ? Count(overview.open_left_out, "more run")
                                  : "")
+      .Markup("nights", NightsHtml(overview.nights))
       .Markup("latest", RunsHtml(lab, overview.latest, /*picks=*/false));
   return {.section = Section::kBoards,
           .title = alarm + "Boards",

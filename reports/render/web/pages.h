@@ -14,6 +14,7 @@
 #include "reports/model/changes.h"
 #include "reports/model/history.h"
 #include "reports/model/lab_now.h"
+#include "reports/model/night.h"
 #include "reports/render/web/frame.h"
 #include "reports/render/web/run_state.h"
 #include "reports/wording/live/run_parts.h"
@@ -29,9 +30,12 @@ struct RunLine {
   int cases = 0;
   int64_t ok = 0;
   int64_t results = 0;
+  // Those that are not ok are unsupported.
+  bool sound = false;
   bool imported = false;
   // Absent once it has nothing more to come.
   std::optional<Collector> collector;
+  std::optional<model::NightVerdict> night;
 };
 
 struct OpenRun {
@@ -47,7 +51,9 @@ struct LabOverview {
   std::vector<OpenRun> open;
   size_t open_left_out = 0;
   std::vector<RunLine> latest;
-  // Why the fleet or the store cannot be used.
+  // The last of each label.
+  std::vector<model::NightVerdict> nights;
+  // Why the fleet, the store or the nights cannot be used.
   std::vector<std::string> troubles;
 };
 Page LabPage(const model::LabNow& lab, const LabOverview& overview);
@@ -68,8 +74,8 @@ std::vector<std::string> BoardsLeftBehind(const model::LabNow& lab,
                                           const v1::RunRecord& record);
 
 // What stands over a run's report. `record` is as in OpenRun.
-std::string ReportBarHtml(const model::LabNow& lab,
-                          const v1::RunRecord& record);
+std::string ReportBarHtml(const model::LabNow& lab, const v1::RunRecord& record,
+                          const model::NightVerdict* night = nullptr);
 
 struct Download {
   std::string file;

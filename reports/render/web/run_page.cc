@@ -11,6 +11,7 @@
 #include "reports/render/formats.h"
 #include "reports/render/page/cells.h"
 #include "reports/render/web/addresses.h"
+#include "reports/render/web/nights.h"
 #include "reports/render/web/pages.h"
 #include "reports/wording/change_text.h"
 #include "reports/wording/wording.h"
@@ -188,8 +189,13 @@ Download DownloadOf(const std::string& format) {
                                : found->second;
 }
 
-std::string ReportBarHtml(const model::LabNow& lab,
-                          const v1::RunRecord& record) {
+std::string ReportBarHtml(const model::LabNow& lab, const v1::RunRecord& record,
+                          const model::NightVerdict* night) {
+  std::string aside = AsideHtml(lab, record);
+  if (night != nullptr) {
+    aside = StrCat("<b>This night: ", night->outcome, ".</b> ",
+                   RemarksHtml(*night), aside.empty() ? "" : "<br>", aside);
+  }
   std::vector<page::View> downloads;
   for (const render::Format& format : render::Formats()) {
     if (format.is_folder()) continue;
@@ -205,7 +211,8 @@ std::string ReportBarHtml(const model::LabNow& lab,
   return BarHtml({.section = Section::kRuns,
                   .compare = CompareAddress("", record.plan().run_id()),
                   .tools = page::FillTemplate(embedded::kSiteTools, view),
-                  .aside = AsideHtml(lab, record)});
+                  .aside = aside,
+                  .mood = night != nullptr ? MoodOf(*night) : ""});
 }
 
 }  // namespace boardbench::web

@@ -8,6 +8,7 @@
 #include "common/base/text.h"
 #include "reports/render/page/cells.h"
 #include "reports/render/web/addresses.h"
+#include "reports/render/web/nights.h"
 #include "reports/render/web/pages.h"
 #include "reports/wording/change_text.h"
 #include "reports/wording/wording.h"
@@ -26,11 +27,13 @@ page::HtmlCell TallyCell(const model::LabNow& lab, const RunLine& line) {
         StateOf(id, JobsOf(lab, id), *line.collector).name;
     return {.text = state.text, .style = "pill " + page::PillOf(state.style)};
   }
-  // The rest may be no worse than unsupported.
   return {.text = absl::StrCat(line.ok, " of ", line.results, " ok"),
-          .style = line.ok == line.results ? "tight"
-                   : line.ok == 0          ? "tight pill bad"
-                                           : "tight pill warn"};
+          .notes = {line.sound && line.ok < line.results
+                        ? absl::StrCat(line.results - line.ok, " unsupported")
+                        : ""},
+          .style = line.ok == 0 ? "tight pill bad"
+                   : line.sound ? "tight"
+                                : "tight pill warn"};
 }
 
 page::HtmlCell SearchCell(const std::string& text, const std::string& words) {
@@ -53,8 +56,8 @@ std::string RunsHtml(const model::LabNow& lab, const std::vector<RunLine>& runs,
                                         {"Label"},
                                         {"Commit"},
                                         {"Results"},
+                                        {"Night"},
                                         {"Suite"},
-
                                         page::NumberHeading("Took"),
                                         {.text = "Old", .style = "pick"},
                                         {.text = "New", .style = "pick"}});
@@ -69,6 +72,7 @@ std::string RunsHtml(const model::LabNow& lab, const std::vector<RunLine>& runs,
         SearchCell(wording::ShortCommit(run.git_commit, run.git_dirty),
                    run.git_commit),
         TallyCell(lab, line),
+        line.night ? OutcomeCell(*line.night) : page::HtmlCell(),
         {.text = line.suite,
          .notes = {absl::StrCat(Count(line.cases, "case"), " on ",
                                 Count(line.devices, "device"))}},

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
 #include <optional>
 #include <span>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "common/base/text.h"
@@ -93,10 +95,22 @@ wording::WordTable OverviewTable(
   wording::WordTable table{
       .header = {"case", "device", "runs", "latest", "trend", "last change"},
       .numbers = {2, 3, 5}};
+  // A change to a parameter that is not in the label makes a namesake.
+  std::map<std::pair<std::string, std::string>, size_t> namesakes;
+  for (const model::CaseHistory& history : histories)
+    ++namesakes[{history.label, history.key.device}];
   for (const model::CaseHistory& history : histories) {
     if (history.points.empty()) continue;
+    std::string name = history.label;
+    if (namesakes[{name, history.key.device}] > 1) {
+      absl::StrAppend(
+          &name, " (", history.key.case_id, ", last ",
+          wording::DateText(
+              history.points.back().observation.occasion->started_unix_s),
+          ")");
+    }
     table.rows.push_back(
-        {{history.label},
+        {{name},
          {history.key.device},
          {absl::StrCat(history.points.size())},
          {MedianText(history.points.back().observation)},
