@@ -95,7 +95,7 @@ def test_the_page_and_the_metrics_tell_of_a_regression_until_it_is_accepted(lab)
             text = page.get(path).text
             assert re.search(r"Past the limit: fit on local \([^)]+\)\. <a", text)
             assert f"/compare?old={good}&amp;new={bad}" in text
-        assert "The last night did not pass for nightly." in page.get("/").text
+        assert "The last night of “nightly” did not pass." in page.get("/").text
         listed = re.findall(">(ungated|passed|regressed)<", page.get("/runs").text)
         assert listed == ["regressed"] * 2 + ["passed"] * 3 + ["ungated"]
         assert "\nboardbench_regression_ratio{" in page.get("/metrics").text

@@ -180,11 +180,11 @@ std::string AddVerdict(const model::LabNow& lab,
               ailing == 1 ? " needs" : " need", " a look.");
   std::vector<std::string> bad_nights;
   for (const model::NightVerdict& night : nights) {
-    if (!night.good) bad_nights.push_back(night.label);
+    if (!night.good) bad_nights.push_back("“" + night.label + "”");
   }
   if (!bad_nights.empty())
-    StrAppend(&lead, " The last night did not pass for ",
-              wording::ListText(bad_nights, kMostNamedDown), ".");
+    StrAppend(&lead, " The last night of ",
+              wording::ListText(bad_nights, kMostNamedDown), " did not pass.");
   std::map<model::Availability, size_t> states;
   for (const BoardLine& line : lines) ++states[line.board->availability];
   std::vector<page::View> counts;
