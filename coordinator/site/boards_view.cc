@@ -36,7 +36,7 @@ absl::Status AddRuns(Visit& visit, web::LabOverview& overview) {
   ASSIGN_OR_RETURN(const auto latest, ListRuns(visit, {.most = kLatestRuns}));
   overview.latest = LinesOf(visit, latest);
   std::vector<std::string> ids = live::RunsOnBoards(visit.now());
-  std::ranges::stable_partition(ids, [&](const std::string& id) {
+  std::stable_partition(ids.begin(), ids.end(), [&](const std::string& id) {
     return web::JobsOf(visit.now(), id).at_work();
   });
   for (const web::RunLine& line : overview.latest) {

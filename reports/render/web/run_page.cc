@@ -146,7 +146,7 @@ Page ProgressPage(const model::LabNow& lab, const OpenRun& run,
                   std::vector<live::RunPart> parts, const std::string& device) {
   const JobsSeen jobs = JobsOf(lab, run.id);
   const RunState state = StateOf(run.id, jobs, run.collector);
-  std::ranges::stable_partition(parts, IsLost);
+  std::stable_partition(parts.begin(), parts.end(), IsLost);
   const std::string down = DownText(parts);
   page::View view;
   const bool cut = AddEstimates(parts, device, view);
