@@ -80,6 +80,15 @@ absl::StatusOr<rounds::ProcessRoundRunner::Options> FindPrograms(
   return programs;
 }
 
+// A private agent's coordinator waits for the word.
+void AnnounceReady(const std::string& name, const service::Server& server,
+                   bool is_private) {
+  process::Log(absl::StrCat(name, " is listening on ", server.address()));
+  if (!is_private) return;
+  std::puts("ready");
+  std::fflush(stdout);
+}
+
 // Only for show, so a failure is passed over.
 void LeaveLastGlance(const queue::JobQueue& queue, const os::Path& directory) {
   if (!queue.feed().Idle()) return;
@@ -190,11 +199,7 @@ absl::Status Serve(const ServeOptions& options) {
   });
   std::thread upkeep([&] { queue.upkeep().Run(); });
 
-  process::Log(absl::StrCat(name, " is listening on ", server->address()));
-  if (is_private) {
-    std::puts("ready");
-    std::fflush(stdout);
-  }
+  AnnounceReady(name, *server, is_private);
   WaitForStop(signals, options, queue, owes_cleanup);
   // While it still answers, so that the job is never out of sight.
   if (is_private && options.linger) LeaveLastGlance(queue, directory);
