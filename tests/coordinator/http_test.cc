@@ -94,6 +94,9 @@ class ServerTest : public ::testing::Test, Handler, Clock {
     });
   }
 
+  // The server calls this object, so it must stop before the destructors begin.
+  void TearDown() override { thread_ = {}; }
+
   os::Fd Say(const std::string& bytes) const {
     os::Fd client(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
     const timeval patience{.tv_sec = 90};
