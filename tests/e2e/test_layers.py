@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -103,7 +104,9 @@ def test_it_leads_the_explanation_and_the_failed_gate(gated, runtime):
         for row in gap["layers"]:
             if row["name"] in ("stem", "depth", HOSTILE):
                 assert (row["slower"]["layers"], row["faster"]["layers"]) == (1, 1)
-    assert f'{new["label"]} on local: The convolution "planted" makes' in run.stdout
+    # On a busy machine another convolution may be slower too, and then shares the sentence.
+    leads = r'The convolution "planted" makes|\d convolutions make [^:\n]*, led by "planted"'
+    assert re.search(f"{new['label']} on local: ({leads})", run.stdout), run.stdout
 
 
 def test_every_format_has_them_and_their_names_stay_text(gated, tmp_path):

@@ -8,7 +8,7 @@ import signal
 import subprocess
 
 import pytest
-from harness import BIN, PATIENCE_S, SANITIZED, SOURCE, Gate, wait_until
+from harness import BIN, PATIENCE_S, SANITIZED, SOURCE, Gate, descendants, is_alive, wait_until
 from hosts import Site, run, why_no_hosts, why_no_namespaces
 from serving import serve
 
@@ -207,8 +207,11 @@ def test_a_killed_night_is_collected_by_the_next_and_two_never_overlap(lab, on):
     board = lab.add_agent("pi", "--allow-commands")
     process = start_held(lab, Gate(lab), "--on", on)
     assert "is still running" in lab.call("nightly", "held.toml", code=1).stderr
+    orphans = descendants(process.pid)
     process.kill()
     process.wait()
+    # An agent that is just leaving may miss the cancel, which then waits another night.
+    wait_until(lambda: not any(map(is_alive, orphans)), "its local agent to leave")
     (killed,) = stored(lab)
 
     nights = Nights(lab, "--on", "local")
