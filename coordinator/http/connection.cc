@@ -1,5 +1,7 @@
 #include "coordinator/http/connection.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <boost/asio/write.hpp>
 #include <boost/beast/http/status.hpp>
@@ -8,6 +10,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "common/base/text.h"
+#include "coordinator/http/peer_user.h"
 
 namespace boardbench::http {
 namespace {
@@ -15,7 +18,8 @@ namespace {
 namespace beast = boost::beast::http;
 using Fault = boost::system::error_code;
 
-Head HeadOf(const beast::request_parser<beast::empty_body>& parser) {
+Head HeadOf(const beast::request_parser<beast::empty_body>& parser,
+            Socket& socket) {
   const auto& request = parser.get();
   Head head{.method = std::string(request.method_string()),
             .target = std::string(request.target()),
@@ -31,6 +35,8 @@ Head HeadOf(const beast::request_parser<beast::empty_body>& parser) {
        {"Forwarded", "Via", "X-Forwarded-For", "X-Forwarded-Host",
         "X-Forwarded-Proto", "X-Real-IP"})
     head.forwarded |= request.count(name) > 0;
+  const std::optional<uid_t> user = PeerUser(socket.native_handle());
+  head.from_stranger = !user || (*user != 0 && *user != geteuid());
   return head;
 }
 
@@ -112,7 +118,7 @@ void Connection::Parse() {
   } else if (fault) {
     Send(PlainResponse(400, "This server speaks plain HTTP/1.1."));
   } else {
-    const Head head = HeadOf(*parser_);
+    const Head head = HeadOf(*parser_, socket_);
     keep_alive_ = parser_->keep_alive() && !head.has_body;
     head_only_ = head.method == "HEAD";
     stalled_since_.reset();

@@ -97,6 +97,12 @@ std::optional<Refusal> WhyRefuse(const Admission& admission, const Head& head) {
                    "Behind a proxy, this server needs its token: start it with "
                    "`boardbench serve --host NAME`."};
   }
+  if (head.from_stranger && admission.token.empty()) {
+    return Refusal{403,
+                   "Without a token, this server answers only the user who "
+                   "started it. For others, start it with `boardbench serve "
+                   "--require-token`."};
+  }
   // Digests, so that the time of the comparison tells nothing of the token.
   if (!admission.token.empty() && pki::Sha256Of(TokenIn(head.authorization)) !=
                                       pki::Sha256Of(admission.token)) {

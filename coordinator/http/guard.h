@@ -27,6 +27,8 @@ struct Head {
   std::string authorization;
   // A proxy says that it passed this on.
   bool forwarded = false;
+  // Not the client's word: its socket is neither this user's nor root's.
+  bool from_stranger = false;
   // Sec-Fetch-Site and Sec-Fetch-Dest.
   std::string fetch_site;
   std::string fetch_destination;

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 import shutil
 import sqlite3
 import stat
@@ -37,6 +38,23 @@ def test_it_is_on_loopback_needs_no_lab_and_makes_none(lab):
     assert "HOST:PORT" in lab.call("serve", "--listen", "7480", code=2).stderr
     assert "a name alone" in lab.call("serve", "--host", "https://lab.test", code=2).stderr
     assert not lab.dir.exists()
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can be another user")
+def test_another_user_of_this_machine_needs_the_token(lab):
+    def status_for_nobody(page, token=""):
+        ask = f"GET /runs HTTP/1.0\r\nHost: localhost\r\nAuthorization: Bearer {token}\r\n\r\n"
+        script = f'exec 3<>/dev/tcp/127.0.0.1/{page.port}; printf %s "$0" >&3; cat <&3'
+        command = ["bash", "-c", script, ask]
+        return subprocess.check_output(command, user=65534, cwd="/", timeout=PATIENCE_S).split()[1]
+
+    with serve(lab) as page:
+        assert status_for_nobody(page) == b"403"
+        page.get("/runs")
+    with serve(lab, "--require-token") as page:
+        assert status_for_nobody(page) == b"401"
+        token = (lab.dir / "keys/serve.token").read_text().strip()
+        assert status_for_nobody(page, token) == b"200"
 
 
 def test_another_name_needs_a_token_that_lasts_and_is_never_shown(lab):

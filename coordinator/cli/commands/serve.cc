@@ -15,8 +15,9 @@ class ServeCommand final : public cli::LabCommand {
     cli::AddOption(command, "--host", "NAME", options_.hosts,
                    "Answer to this name too, as behind a proxy, and need the "
                    "token; may be repeated");
-    command.add_flag("--require-token", options_.require_token,
-                     "Need the token on loopback too");
+    command.add_flag(
+        "--require-token", options_.require_token,
+        "Need the token on loopback too, and let other users in with it");
   }
 
   console::CommandResult Run(const lab::Lab& lab) override {
