@@ -12,6 +12,7 @@
 #include "coordinator/archive/run_source.h"
 #include "reports/analysis/gate/changes.h"
 #include "reports/analysis/measure/work.h"
+#include "reports/wording/trend/comparison.h"
 
 namespace boardbench::nightly {
 namespace {
@@ -107,8 +108,7 @@ void Advance(const std::string& run_id, Judgement& judgement) {
         KeyOf(change), Reference{run_id, run_id});
     if (is_new) continue;
     if (!change.before.status) {
-      judgement.unreferenced.push_back(
-          absl::StrCat(change.label, " on ", change.device));
+      judgement.unreferenced.push_back(trend::SubjectText(change));
       continue;
     }
     const model::Change& whole = *since_anchor.at(KeyOf(change));

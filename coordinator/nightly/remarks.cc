@@ -7,6 +7,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "common/base/text.h"
+#include "reports/wording/trend/comparison.h"
 #include "reports/wording/wording.h"
 
 namespace boardbench::nightly {
@@ -16,7 +17,7 @@ constexpr size_t kMostRemarks = 8;
 constexpr size_t kMostSubjects = 4;
 
 std::string SubjectOf(const model::Change& change) {
-  std::string subject = absl::StrCat(change.label, " on ", change.device);
+  std::string subject = trend::SubjectText(change);
   // The objection may be to another figure than the time.
   if (change.before.time && change.after.time &&
       change.after.time->value > change.before.time->value &&

@@ -21,6 +21,7 @@
 #include "coordinator/runs/run_identity.h"
 #include "coordinator/runs/start.h"
 #include "reports/render/text/terminal.h"
+#include "reports/wording/trend/comparison.h"
 #include "reports/wording/wording.h"
 
 namespace boardbench::nightly {
@@ -56,7 +57,7 @@ void ShowTable(const model::Changes& changes, const References& references,
     const std::string& run =
         references.at({change.device, change.case_id}).*kind;
     if (run != changes.old_run.run_id)
-      older[run].push_back(absl::StrCat(change.label, " on ", change.device));
+      older[run].push_back(trend::SubjectText(change));
   }
   for (const auto& [run, subjects] : older)
     Tell(absl::StrCat("The old run is ", run, " for ",

@@ -55,9 +55,10 @@ absl::Status AddRuns(Visit& visit, web::LabOverview& overview) {
   return absl::OkStatus();
 }
 
-absl::Status AddNights(const lab::Lab& lab, web::LabOverview& overview) {
-  ASSIGN_OR_RETURN(const auto labels, nightly::ReadAllNights(lab));
-  for (const nightly::Nights& nights : labels) {
+absl::Status AddNights(Visit& visit, web::LabOverview& overview) {
+  const auto& labels = visit.Nights();
+  RETURN_IF_ERROR(labels.status());
+  for (const nightly::Nights& nights : *labels) {
     if (const nightly::Night* latest = nights.Latest())
       overview.nights.push_back(nights.VerdictOn(*latest));
   }
@@ -72,7 +73,7 @@ Answered AnswerBoards(Visit& visit) {
     overview.troubles.push_back(visit.ForVisitors(visit.now().trouble));
   // The boards are worth seeing without the store.
   for (const absl::Status& read :
-       {AddRuns(visit, overview), AddNights(visit.lab(), overview)}) {
+       {AddRuns(visit, overview), AddNights(visit, overview)}) {
     if (!read.ok())
       overview.troubles.push_back(
           visit.ForVisitors(std::string(read.message())));

@@ -81,8 +81,10 @@ Answered AnswerCompare(Visit& visit) {
   ASSIGN_OR_RETURN(const auto latest, ListRuns(visit, {.most = kRunsOffered}));
   web::CompareForm form{.old_run = request.Param("old"),
                         .new_run = request.Param("new"),
-                        .fail_above = request.Param("fail_above"),
-                        .latest = LinesOf(visit, latest)};
+                        .fail_above = request.Param("fail_above")};
+  form.latest.reserve(latest.size());
+  for (const store::RunListing& run : latest)
+    form.latest.push_back(OccasionOf(run));
   if (form.old_run.empty() && form.new_run.empty())
     return visit.Show(web::ComparePage(form, std::nullopt));
   Answered reply = ShowComparison(visit, form);

@@ -56,7 +56,7 @@ Answered ShowReport(Visit& visit, const store::Store& store,
   const absl::StatusOr<model::Report> report = ReportOf(visit.lab(), id);
   if (report.ok() && format != nullptr) format->Write(*report, visit.sink());
   if (report.ok() && format == nullptr) {
-    const auto verdicts = VerdictsOf(visit.lab());
+    const auto verdicts = VerdictsOf(visit);
     page::WriteReportUnder(
         web::ReportBarHtml(visit.now(), record,
                            verdicts.contains(id) ? &verdicts.at(id) : nullptr),

@@ -13,7 +13,6 @@
 #include "common/base/text.h"
 #include "coordinator/archive/run_list.h"
 #include "coordinator/lab/run_lock.h"
-#include "coordinator/nightly/nights.h"
 
 namespace boardbench::site {
 
@@ -26,6 +25,11 @@ absl::StatusOr<const store::Store*> Visit::Store() {
     store_.emplace(*std::move(opened));
   }
   return &*store_;
+}
+
+const absl::StatusOr<std::vector<nightly::Nights>>& Visit::Nights() {
+  if (!nights_) nights_ = nightly::ReadAllNights(lab_);
+  return *nights_;
 }
 
 absl::StatusOr<int64_t> Visit::Number(const std::string& name, int64_t usual,
@@ -103,19 +107,23 @@ absl::StatusOr<std::vector<store::RunListing>> ListRuns(
   return store->index().ListRuns(query);
 }
 
+model::Occasion OccasionOf(const store::RunListing& run) {
+  return {.run_id = run.id,
+          .started_unix_s = run.started_unix_s,
+          .label = run.label,
+          .git_commit = run.git_commit,
+          .git_dirty = run.git_dirty};
+}
+
 std::vector<web::RunLine> LinesOf(Visit& visit,
                                   const std::vector<store::RunListing>& runs) {
   const lab::Lab& lab = visit.lab();
   const store::Store* store = visit.Store().value_or(nullptr);
   std::vector<web::RunLine> lines;
   lines.reserve(runs.size());
-  const auto verdicts = VerdictsOf(lab);
+  const auto verdicts = VerdictsOf(visit);
   for (const store::RunListing& run : runs) {
-    lines.push_back({.run = {.run_id = run.id,
-                             .started_unix_s = run.started_unix_s,
-                             .label = run.label,
-                             .git_commit = run.git_commit,
-                             .git_dirty = run.git_dirty},
+    lines.push_back({.run = OccasionOf(run),
                      .suite = run.suite,
                      .took = archive::TookText(run),
                      .devices = run.devices,
@@ -132,9 +140,9 @@ std::vector<web::RunLine> LinesOf(Visit& visit,
   return lines;
 }
 
-std::map<std::string, model::NightVerdict> VerdictsOf(const lab::Lab& lab) {
+std::map<std::string, model::NightVerdict> VerdictsOf(Visit& visit) {
   std::map<std::string, model::NightVerdict> verdicts;
-  const auto labels = nightly::ReadAllNights(lab);
+  const auto& labels = visit.Nights();
   if (!labels.ok()) return verdicts;
   for (const nightly::Nights& nights : *labels) {
     for (const nightly::Night& night : nights.list) {

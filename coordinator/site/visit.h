@@ -11,6 +11,7 @@
 #include "absl/status/statusor.h"
 #include "coordinator/http/handler.h"
 #include "coordinator/lab/lab.h"
+#include "coordinator/nightly/nights.h"
 #include "coordinator/store/store.h"
 #include "reports/model/lab_now.h"
 #include "reports/render/formats.h"
@@ -36,6 +37,9 @@ class Visit {
   // outlasts a prune or an import.
   absl::StatusOr<const store::Store*> Store();
 
+  // Of every label, read once for this request.
+  const absl::StatusOr<std::vector<nightly::Nights>>& Nights();
+
   // A parameter that must be a whole number from `least` to `most`.
   absl::StatusOr<int64_t> Number(const std::string& name, int64_t usual,
                                  int64_t least, int64_t most) const;
@@ -54,6 +58,7 @@ class Visit {
   const http::Request& request_;
   http::Body& body_;
   std::optional<store::Store> store_;
+  std::optional<absl::StatusOr<std::vector<nightly::Nights>>> nights_;
 };
 
 http::Reply RedirectTo(const std::string& address);
@@ -68,12 +73,13 @@ absl::StatusOr<std::string> FindStoredRun(Visit& visit,
 // Newest first.
 absl::StatusOr<std::vector<store::RunListing>> ListRuns(
     Visit& visit, const store::RunQuery& query);
+model::Occasion OccasionOf(const store::RunListing& run);
 std::vector<web::RunLine> LinesOf(Visit& visit,
                                   const std::vector<store::RunListing>& runs);
 
 // By run, of the nights that have ended. None if they cannot be read, which the
 // front page tells.
-std::map<std::string, model::NightVerdict> VerdictsOf(const lab::Lab& lab);
+std::map<std::string, model::NightVerdict> VerdictsOf(Visit& visit);
 
 // Of a run that is in the store. Ask before reading the run, or one that ends
 // in between seems to have lost its coordinator.

@@ -79,6 +79,7 @@ def test_a_regression_fails_until_it_is_mended_or_accepted(lab):
     nights.run(0, fit=200)
     expected = "ungated passed regressed regressed passed regressed passed"
     assert outcomes(lab) == expected.split()
+    assert remembered(lab)["version"] == 1
     assert mine.read_text() == "my own"
     assert [*lab.root.rglob("*.html"), *lab.root.rglob("results*.json")] == [mine]
 

@@ -117,7 +117,7 @@ Page ComparePage(const CompareForm& form, std::optional<model::Changes> changes,
                  size_t from) {
   std::vector<page::View> named;
   named.reserve(form.latest.size());
-  for (const RunLine& line : form.latest) named.push_back(RunView(line.run));
+  for (const model::Occasion& run : form.latest) named.push_back(RunView(run));
   page::View view;
   view.Text("old_run", form.old_run)
       .Text("new_run", form.new_run)

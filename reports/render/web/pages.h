@@ -103,7 +103,7 @@ struct CompareForm {
   std::string new_run;
   std::string fail_above;
   // To choose from.
-  std::vector<RunLine> latest;
+  std::vector<model::Occasion> latest;
   // Why there is no comparison, if one was asked for.
   std::string mistake;
 };

@@ -33,10 +33,6 @@ std::optional<stats::Estimate> ShownRatio(const model::Change& change) {
                                 : change.shift->ratio;
 }
 
-std::string SubjectText(const model::Change& change) {
-  return absl::StrCat(change.label, " on ", change.device);
-}
-
 std::string IntervalText(const std::optional<stats::Interval>& interval) {
   if (!interval) return "";
   return absl::StrCat(wording::ChangeText(interval->low), " to ",
@@ -214,6 +210,10 @@ wording::WordTable ChangeTable(const model::Changes& changes) {
       table.rows.push_back(FigureRow(change, figure));
   }
   return table;
+}
+
+std::string SubjectText(const model::Change& change) {
+  return absl::StrCat(change.label, " on ", change.device);
 }
 
 std::vector<std::string> ChangeNotes(const model::Changes& changes) {

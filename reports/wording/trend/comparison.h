@@ -16,6 +16,9 @@ std::vector<std::string> RunNames(const model::Occasion& run);
 // A row for each change, and under it, indented, one for each other figure.
 wording::WordTable ChangeTable(const model::Changes& changes);
 
+// "CASE on DEVICE".
+std::string SubjectText(const model::Change& change);
+
 // Cases with the same note share a line.
 std::vector<std::string> ChangeNotes(const model::Changes& changes);
 
