@@ -63,7 +63,7 @@ absl::Status JobWriter::Append(const v1::Event& event) {
   const TrackedJob& job = *jobs().running;
   // One that has begun may finish, or its measuring would be in vain.
   if (job.journal.last_sequence() == 0 && job.open() && !job.is_reservation()) {
-    if (const absl::Status room = CheckRoom(0); !room.ok())
+    if (const absl::Status room = CheckRoom(0, &job); !room.ok())
       End(job, EndOfJob(v1::CASE_FAILED, std::string(room.message())));
   }
   // The event has been paid for, so it is written even so.
@@ -160,10 +160,11 @@ void JobWriter::Announce() {
     table_.ended.NotifyAll();
 }
 
-absl::Status JobWriter::CheckRoom(uint64_t bytes) const {
+absl::Status JobWriter::CheckRoom(uint64_t bytes,
+                                  const TrackedJob* admitted) const {
   std::vector<const TrackedJob*> uncollected;
   for (const TrackedJob& job : jobs().all) {
-    bytes += job.journal.bytes();
+    if (&job != admitted) bytes += job.journal.bytes();
     if (job.journal.finished()) uncollected.push_back(&job);
   }
   const bool fits = bytes <= max_bytes_;

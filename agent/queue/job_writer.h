@@ -85,7 +85,10 @@ class JobWriter {
   }
   void Announce() ABSL_EXCLUSIVE_LOCKS_REQUIRED(table_.mutex);
   // Whether a job may begin, with so many bytes more. Results never make room.
-  absl::Status CheckRoom(uint64_t bytes) const
+  // An `admitted` job's own record is not held against it: stored, it is a
+  // little larger than what was let in.
+  absl::Status CheckRoom(uint64_t bytes,
+                         const TrackedJob* admitted = nullptr) const
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(changing);
 
   JobTable& table_;

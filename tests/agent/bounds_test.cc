@@ -252,6 +252,19 @@ TEST_F(BoundedQueueTest, AQueuedJobDoesNotBeginOnAFullJournal) {
   EXPECT_EQ(Follow("old").events_size(), 2);
 }
 
+TEST_F(BoundedQueueTest, AJobThatOnlyJustFitsBegins) {
+  Complete("old");
+  cap_ = file_size(dir_.path() / "jobs/old.journal");
+  do {
+    cap_ += 10;
+    Restart();
+  } while (
+      absl::IsResourceExhausted(queue_->requests().Submit(JobOf("j", {"a"}))));
+  ASSERT_TRUE(queue_->turns().Take());
+  ASSERT_OK(queue_->turns().Append(RoundEvent("a", 1)));
+  EXPECT_FALSE(queue_->turns().interrupt().raised());
+}
+
 TEST_F(BoundedQueueTest, OnlyADiscardDeletesUncollectedResults) {
   Complete("j");
   v1::CancelRequest request = CancelOf("j");
