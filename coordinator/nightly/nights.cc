@@ -93,7 +93,30 @@ absl::StatusOr<Nights> ReadNightsFile(const os::Path& path) {
       " is damaged; restore it, or delete it and the next night is the first"));
 }
 
+// Not the run's own lock, which goes before the night is gated.
+std::string LifeOf(const std::string& run_id) { return "night " + run_id; }
+
+absl::StatusOr<Nights> ReadAsTheyStand(const lab::Lab& lab,
+                                       const os::Path& path) {
+  ASSIGN_OR_RETURN(Nights nights, ReadNightsFile(path));
+  if (nights.list.empty() || nights.list.back().ended_unix_s) return nights;
+  const std::string id = nights.list.back().run_id;
+  if (lab::RunLock::IsHeld(lab.directory(), LifeOf(id))) return nights;
+  // It may have ended since the file was read.
+  ASSIGN_OR_RETURN(nights, ReadNightsFile(path));
+  for (Night& night : nights.list) {
+    if (night.run_id == id && !night.ended_unix_s) night.NoteKilled();
+  }
+  return nights;
+}
+
 }  // namespace
+
+void Night::NoteKilled() {
+  ended_unix_s = started_unix_s;
+  outcome = Outcome::kFailed;
+  remarks = {{"It was killed, or its machine restarted."}};
+}
 
 std::string_view NameOf(Outcome outcome) {
   return kOutcomeNames.at(static_cast<size_t>(outcome));
@@ -125,7 +148,7 @@ const Night* Nights::LastGood() const {
 model::NightVerdict Nights::VerdictOn(const Night& night) const {
   return {.label = label,
           .run_id = night.run_id,
-          .ended_unix_s = night.ended_unix_s.value_or(0),
+          .started_unix_s = night.started_unix_s,
           .outcome =
               std::string(night.accepted ? "accepted" : NameOf(night.outcome)),
           .good = night.good(),
@@ -137,7 +160,7 @@ absl::StatusOr<std::vector<Nights>> ReadAllNights(const lab::Lab& lab) {
   std::vector<Nights> all;
   for (const os::Path& path : os::ListFolder(FolderOfNights(lab))) {
     if (path.extension() != ".json") continue;
-    ASSIGN_OR_RETURN(Nights nights, ReadNightsFile(path));
+    ASSIGN_OR_RETURN(Nights nights, ReadAsTheyStand(lab, path));
     // A copy that someone keeps beside it is not the label's file.
     if (path == FileOfLabel(lab, nights.label, ".json"))
       all.push_back(std::move(nights));
@@ -164,6 +187,11 @@ absl::StatusOr<os::Fd> LockNights(const lab::Lab& lab,
       absl::StrCat("a night of \"", label,
                    "\" is still running; wait for it to end, or follow it "
                    "with `boardbench watch`"));
+}
+
+absl::StatusOr<lab::RunLock> ShowAlive(const lab::Lab& lab,
+                                       const std::string& run_id) {
+  return lab::RunLock::Take(lab.directory(), LifeOf(run_id));
 }
 
 absl::Status WriteNights(const lab::Lab& lab, const Nights& nights) {

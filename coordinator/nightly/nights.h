@@ -14,6 +14,7 @@
 #include "absl/status/statusor.h"
 #include "common/os/files.h"
 #include "coordinator/lab/lab.h"
+#include "coordinator/lab/run_lock.h"
 #include "reports/model/night.h"
 
 namespace boardbench::nightly {
@@ -35,7 +36,7 @@ std::string_view NameOf(Outcome outcome);
 struct Night {
   std::string run_id;
   int64_t started_unix_s = 0;
-  // Absent while it runs, and from a kill until the next night.
+  // Absent while it runs. For one that was killed, it is the start.
   std::optional<int64_t> ended_unix_s;
   Outcome outcome = Outcome::kFailed;
   // A person took its results as the references, whatever the outcome.
@@ -43,6 +44,8 @@ struct Night {
   // No board is left with a job of it.
   bool settled = false;
   std::vector<model::NightRemark> remarks;
+
+  void NoteKilled();
 
   bool good() const { return accepted || outcome <= Outcome::kPassed; }
 };
@@ -77,7 +80,8 @@ struct Nights {
   model::NightVerdict VerdictOn(const Night& night) const;
 };
 
-// Of every label, in their order. It only reads, and needs no lock.
+// Of every label, in their order, with killed nights as failed. It only reads,
+// and needs no lock.
 absl::StatusOr<std::vector<Nights>> ReadAllNights(const lab::Lab& lab);
 
 // Without a night if the label is new.
@@ -87,6 +91,11 @@ absl::StatusOr<Nights> ReadNights(const lab::Lab& lab,
 // The right to write a label's nights. Unavailable while another has it.
 absl::StatusOr<os::Fd> LockNights(const lab::Lab& lab,
                                   const std::string& label);
+
+// Tells readers that the night is alive. It is held from before the night is
+// first written until its end is.
+absl::StatusOr<lab::RunLock> ShowAlive(const lab::Lab& lab,
+                                       const std::string& run_id);
 
 absl::Status WriteNights(const lab::Lab& lab, const Nights& nights);
 

@@ -86,11 +86,12 @@ void CountLeftOut(const gate::ObservedRun& night,
   for (auto& [key, reference] : judgement.references) {
     reference.nights_left_out =
         planned.contains(key) ? 0 : reference.nights_left_out + 1;
+    if (reference.nights_left_out != 1) continue;
     const auto good = last_good.find(key);
-    if (reference.nights_left_out == 1 && good != last_good.end()) {
-      judgement.dropped.push_back(absl::StrCat(
-          measure::LabelOf(good->second.first), " on ", key.first));
-    }
+    judgement.dropped.push_back(absl::StrCat(
+        good == last_good.end() ? key.second
+                                : measure::LabelOf(good->second.first),
+        " on ", key.first));
   }
   std::erase_if(judgement.references, [](const auto& entry) {
     return entry.second.nights_left_out > kMostNightsLeftOut;

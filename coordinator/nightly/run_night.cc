@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <iostream>
 #include <map>
+#include <optional>
 #include <set>
 #include <utility>
 #include <vector>
@@ -176,8 +177,10 @@ console::CommandResult RunNight(const lab::Lab& lab, runs::RunOptions options,
   const size_t earlier = nights.list.size();
   if (earlier > 0) RETURN_IF_ERROR(WriteNights(lab, nights));
 
-  console::CommandResult measured =
-      runs::StartRun(lab, std::move(options), [&](const v1::RunPlan& run) {
+  std::optional<lab::RunLock> alive;
+  console::CommandResult measured = runs::StartRun(
+      lab, std::move(options), [&](const v1::RunPlan& run) -> absl::Status {
+        ASSIGN_OR_RETURN(alive, ShowAlive(lab, run.run_id()));
         nights.list.push_back({run.run_id(), run.started_unix_s()});
         return WriteNights(lab, nights);
       });

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "absl/time/clock.h"
 #include "common/base/status_macros.h"
 #include "common/base/text.h"
 #include "coordinator/archive/prune.h"
@@ -62,9 +61,7 @@ void SettleNights(const lab::Lab& lab, Nights& nights) {
     if (!night.ended_unix_s) {
       std::cout << "Night " << night.run_id
                 << " was killed, and counts as failed.\n";
-      night.ended_unix_s = absl::ToUnixSeconds(absl::Now());
-      night.outcome = Outcome::kFailed;
-      night.remarks = {{"It was killed."}};
+      night.NoteKilled();
     }
     if (night.settled) continue;
     const absl::StatusOr<bool> ended = EndJobs(lab, night.run_id);

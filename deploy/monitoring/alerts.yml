@@ -61,7 +61,7 @@ groups:
         annotations:
           summary: "No night of {{ $labels.label }} has ended for {{ $value | humanizeDuration }}"
           description: >-
-            It is not scheduled, could not start or was killed:
+            It is not scheduled, or could not start:
             see `journalctl --user -u boardbench-nightly`.
 
       # Either of these two silences the alerts above.

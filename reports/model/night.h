@@ -20,7 +20,7 @@ struct NightRemark {
 struct NightVerdict {
   std::string label;
   std::string run_id;
-  int64_t ended_unix_s = 0;
+  int64_t started_unix_s = 0;
   // As in `nightly_outcome`.
   std::string outcome;
   bool good = false;

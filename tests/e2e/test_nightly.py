@@ -145,6 +145,14 @@ def test_a_noisy_case_and_a_changed_suite_leave_the_rest_gated(lab):
     assert outcomes(lab) == ["ungated", "undecided", "undecided", "regressed"]
 
 
+def test_a_case_that_leaves_is_mentioned_even_if_its_reference_was_deleted(lab):
+    nights = Nights(lab)
+    nights.run(0, gone=100)
+    (gone,) = results(lab, "nightly")
+    lab.call("prune", nights.ids[0])
+    assert re.search(f"Not judged: .*: {gone['case_id']} on local", nights.run(0, fit=100))
+
+
 def test_small_steps_add_up_from_the_fastest_level(lab):
     nights = Nights(lab)
     for seconds in (2000, 1000, 1015, 1030, 1045, 1060, 1075):
@@ -209,8 +217,12 @@ def test_a_killed_night_is_collected_by_the_next_and_two_never_overlap(lab, on):
     process = start_held(lab, Gate(lab), "--on", on)
     assert "is still running" in lab.call("nightly", "held.toml", code=1).stderr
     orphans = descendants(process.pid)
-    process.kill()
-    process.wait()
+    with serve(lab) as page:
+        assert "\nboardbench_nightly_outcome{" not in page.get("/metrics").text
+        process.kill()
+        process.wait()
+        assert 'outcome="failed"} 1' in page.get("/metrics").text
+        assert "It was killed" in page.get("/").text
     # An agent that is just leaving may miss the cancel, which then waits another night.
     wait_until(lambda: not any(map(is_alive, orphans)), "its local agent to leave")
     (killed,) = stored(lab)

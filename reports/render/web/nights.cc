@@ -34,7 +34,7 @@ std::string NightsHtml(const std::vector<model::NightVerdict>& nights) {
       "stacks", {{"Label"}, {"Outcome"}, {.text = "Why", .style = "wide"}});
   for (const model::NightVerdict& night : nights) {
     table.Add({{.text = night.label,
-                .notes = {"ended " + wording::DateText(night.ended_unix_s)},
+                .notes = {"started " + wording::DateText(night.started_unix_s)},
                 .address = RunAddress(night.run_id)},
                OutcomeCell(night),
                {.markup = RemarksHtml(night)}});
