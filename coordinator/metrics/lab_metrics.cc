@@ -1,6 +1,5 @@
 #include "coordinator/metrics/lab_metrics.h"
 
-#include <chrono>
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -8,9 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
-#include "common/base/clock.h"
 #include "common/base/mutex.h"
 #include "common/base/status_macros.h"
 #include "coordinator/metrics/latest_results.h"
@@ -20,20 +17,6 @@
 
 namespace boardbench::metrics {
 namespace {
-
-// It changes when one of the latest runs ends, is imported or is pruned, and
-// not while one goes on.
-absl::StatusOr<std::string> FingerprintOf(const store::Store& store) {
-  ASSIGN_OR_RETURN(const std::vector<store::RunListing> runs,
-                   store.index().ListRuns({.most = 50}));
-  std::string fingerprint;
-  for (const store::RunListing& run : runs) {
-    if (run.finished_unix_s)
-      absl::StrAppend(&fingerprint, run.id, " ", *run.finished_unix_s, " ",
-                      run.ok, "\n");
-  }
-  return fingerprint;
-}
 
 using Labels = std::vector<nightly::Nights>;
 
@@ -115,27 +98,22 @@ class CachedMetrics final : public LabMetrics {
  private:
   using Shared = std::shared_ptr<const LatestResults>;
 
-  // For what the fingerprint misses, such as the pruning of an old run.
-  static constexpr Seconds kLongestKept = std::chrono::minutes(15);
-
   absl::StatusOr<Shared> Results(const Labels& labels) {
     if (!os::Exists(lab_.store_path()))
       return std::make_shared<const LatestResults>();
     const MutexLock lock(mutex_);
     ASSIGN_OR_RETURN(const store::Store store,
                      store::OpenExistingStore(lab_.store_path()));
-    ASSIGN_OR_RETURN(std::string fingerprint, FingerprintOf(store));
+    ASSIGN_OR_RETURN(std::string fingerprint, store.index().Fingerprint());
     const Accepted accepted = AcceptedNights(labels);
     for (const auto& [run, started] : accepted) fingerprint += run;
-    const Instant now = MonotonicClock().Now();
-    if (results_ == nullptr || fingerprint != fingerprint_ || now > stale_at_) {
+    if (results_ == nullptr || fingerprint != fingerprint_) {
       ASSIGN_OR_RETURN(LatestResults fresh,
                        LoadLatestResults(store.series(), absl::Now()));
       for (prometheus::ResultSample& sample : fresh.samples)
         DropAccepted(labels, accepted, sample);
       results_ = std::make_shared<const LatestResults>(std::move(fresh));
       fingerprint_ = std::move(fingerprint);
-      stale_at_ = After(now, kLongestKept);
     }
     return results_;
   }
@@ -144,7 +122,6 @@ class CachedMetrics final : public LabMetrics {
   Mutex mutex_;
   Shared results_ ABSL_GUARDED_BY(mutex_);
   std::string fingerprint_ ABSL_GUARDED_BY(mutex_);
-  Instant stale_at_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace

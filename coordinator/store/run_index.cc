@@ -134,6 +134,21 @@ absl::StatusOr<bool> RunIndex::HasRun(const std::string& name) const {
   return true;
 }
 
+absl::StatusOr<std::string> RunIndex::Fingerprint() const {
+  return sql::Read(database_, [&] {
+    // The newest id, since a pruned run's number may be given again.
+    return database_
+        .execAndGet(
+            "SELECT printf('%d %d %d %d %s', count(*), total(number), "
+            "total(finished_unix_s), total(ok), "
+            "(SELECT id FROM runs WHERE finished_unix_s IS NOT NULL ORDER BY "
+            "number DESC LIMIT 1)) "
+            "FROM runs INDEXED BY runs_listed WHERE finished_unix_s IS NOT "
+            "NULL")
+        .getString();
+  });
+}
+
 absl::StatusOr<bool> RunIndex::IsSound(const RunListing& run) const {
   return sql::Read(database_, [&] {
     return !Query(database_,

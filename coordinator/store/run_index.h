@@ -33,8 +33,8 @@ struct RunListing {
 };
 
 struct RunQuery {
-  // Words, each of which must be in the label, the suite or a case's label, or
-  // begin the id or the commit. Capitals do not matter.
+  // Words, each of which must be in the label, the suite, a device's name or a
+  // case's label, or begin the id or the commit. Capitals do not matter.
   std::string words;
   // Only runs of a lower number.
   int64_t before = std::numeric_limits<int64_t>::max();
@@ -53,6 +53,8 @@ class RunIndex {
   // InvalidArgument if that names no run.
   absl::StatusOr<std::string> FindRun(const std::string& name) const;
   absl::StatusOr<bool> HasRun(const std::string& name) const;
+  // It changes when a run ends, or a finished one arrives, changes or goes.
+  absl::StatusOr<std::string> Fingerprint() const;
   // Whether each of its results is ok or unsupported. It reads them all.
   absl::StatusOr<bool> IsSound(const RunListing& run) const;
 

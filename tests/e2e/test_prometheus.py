@@ -236,6 +236,11 @@ def test_scrapes_follow_imports_and_prunes_and_forget_what_is_long_gone(lab, oth
         assert devices() == ["kept", "today", "wrong-clock"]
         lab.call("prune", "run-of-today")
         assert devices() == ["kept", "sold", "wrong-clock"]
+        later = [run | {"run_id": f"later-{i}"} for i in range(60)]
+        lab.call("import", *(lab.write(f"{one['run_id']}.json", json.dumps(one)) for one in later))
+        assert devices() == ["kept", "local", "wrong-clock"]
+        lab.call("prune", "run-of-kept")
+        assert devices() == ["local", "wrong-clock"]
 
         lab.write("lab/nights/damaged.json", "{")
         (lab.dir / "results.db").write_bytes(b"no database" * 1000)
