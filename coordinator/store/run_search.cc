@@ -34,7 +34,9 @@ RunSearch::RunSearch(const SQLite::Database& database, const std::string& words)
                          "WHERE device = ?1 AND case_id = ?2)");
   for (const model::Series& series : ReadSeriesList(database)) {
     for (Word& word : words_) {
-      if (series.key.case_id != word.text && !HasWord(series.label, word.text))
+      if (series.key.case_id != word.text &&
+          !HasWord(series.label, word.text) &&
+          !HasWord(series.key.device, word.text))
         continue;
       sql::With(ends, series.key.device, series.key.case_id).executeStep();
       word.series.push_back({series.key, ends.getColumn(0).getInt64(),
@@ -47,13 +49,18 @@ bool RunSearch::Matches(const RunListing& run) {
   return absl::c_all_of(words_, [&](const Word& word) {
     return HasWord(run.label, word.text) || HasWord(run.suite, word.text) ||
            absl::StartsWithIgnoreCase(run.id, word.text) ||
-           run.git_commit.starts_with(word.text) || HasCase(run, word);
+           run.git_commit.starts_with(word.text) || HasResult(run, word);
   });
 }
 
-bool RunSearch::HasCase(const RunListing& run, const Word& word) {
+bool RunSearch::HasResult(const RunListing& run, const Word& word) {
   if (!run.finished_unix_s) {
-    return absl::c_any_of(ReadOutline(database_, run.id).plan().job().cases(),
+    const v1::RunRecord outline = ReadOutline(database_, run.id);
+    return absl::c_any_of(outline.devices(),
+                          [&](const v1::DeviceRecord& device) {
+                            return HasWord(device.name(), word.text);
+                          }) ||
+           absl::c_any_of(outline.plan().job().cases(),
                           [&](const v1::Case& spec) {
                             return spec.id() == word.text ||
                                    HasWord(measure::LabelOf(spec), word.text);

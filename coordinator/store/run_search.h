@@ -30,11 +30,11 @@ class RunSearch {
   };
   struct Word {
     std::string text;
-    // Those whose label has it.
+    // Those whose label or device has it.
     std::vector<Span> series;
   };
 
-  bool HasCase(const RunListing& run, const Word& word);
+  bool HasResult(const RunListing& run, const Word& word);
 
   const SQLite::Database& database_;
   SQLite::Statement observed_;

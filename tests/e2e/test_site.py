@@ -229,8 +229,10 @@ def test_other_names_lead_to_an_address_that_stays_the_same(archive):
         assert page.get(path, 302).headers["Location"] == lasting
 
 
-def test_runs_are_found_by_label_commit_and_case(archive):
+def test_runs_are_found_by_label_commit_case_and_board(archive):
     _, page = archive
+    board = night(0)["devices"][0]["name"]
+    assert run_ids(page.get(f"/runs?q={board}+c0ffee05")) == ["night-05"]
     assert run_ids(page.get("/runs?q=SLOW+fix")) == ["night-03"]
     assert run_ids(page.get("/runs?q=c0ffee05")) == ["night-05"]
     assert len(run_ids(page.get("/runs?q=matmul"))) == NIGHTS + 1
