@@ -43,16 +43,19 @@ Replies CancelJob(const devices::Reach& reach,
   request.set_job_id(id);
   request.set_by(devices::Owner());
   Replies replies;
-  reach.AskAll(
-      devices, [&](remote::AgentClient& client, size_t i, const auto& done) {
-        client.Cancel(request, [&, i, done](const Cancelled& reply) {
-          if (reply.ok() || absl::IsNotFound(reply.status()))
-            replies.answered.push_back(devices[i]);
-          if (reply.ok()) ++replies.confirmed;
-          Say(devices[i], reply.ok() ? "cancelled" : reply.status().message());
-          done();
-        });
-      });
+  reach.AskAll(devices,
+               [&](remote::AgentClient& client, size_t i, const auto& done) {
+                 client.Cancel(request, [&, i, done](const Cancelled& reply) {
+                   if (reply.ok() || absl::IsNotFound(reply.status()))
+                     replies.answered.push_back(devices[i]);
+                   if (reply.ok()) ++replies.confirmed;
+                   Say(devices[i], !reply.ok() ? reply.status().message()
+                                   : discard || !reply->cancelled().empty()
+                                       ? "cancelled"
+                                       : "nothing was left to cancel");
+                   done();
+                 });
+               });
   return replies;
 }
 

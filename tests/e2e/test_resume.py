@@ -213,6 +213,14 @@ def test_cancelling_a_run_that_no_device_knows_fails(lab):
     assert "a: cancelled" in said and "b: the agent has no such job" in said
 
 
+def test_cancelling_a_job_that_has_finished_collects_it_and_says_so(lab):
+    lab.add_agent("board")
+    detach(lab, TINY_SUITE)
+    wait_until(lambda: state(lab)["state"] == "idle", "the job to end")
+    assert lab.call("cancel").stdout == "board: nothing was left to cancel\n"
+    assert stored(lab)[0]["status"] == "ok"
+
+
 def test_cancel_ends_a_run_that_another_coordinator_follows(lab):
     run = lab.start_run(ENDLESS_SUITE)
     lab.wait_for_rounds(1)
