@@ -1,6 +1,5 @@
 #include "coordinator/archive/run_list.h"
 
-#include <algorithm>
 #include <iostream>
 #include <utility>
 
@@ -12,6 +11,7 @@
 #include "coordinator/store/store.h"
 #include "reports/render/text/text_table.h"
 #include "reports/wording/change_text.h"
+#include "reports/wording/wording.h"
 
 namespace boardbench::archive {
 namespace {
@@ -38,9 +38,7 @@ std::string RunsJson(const std::vector<store::RunListing>& runs) {
 
 std::string TookText(const store::RunListing& run) {
   if (!run.finished_unix_s) return "unfinished";
-  // An imported run's dates may be anything.
-  return FormatWait(Seconds(std::max(
-      1.0, static_cast<double>(*run.finished_unix_s) - run.started_unix_s)));
+  return wording::SpanText(run.started_unix_s, *run.finished_unix_s);
 }
 
 std::string RunTable(const std::vector<store::RunListing>& runs) {

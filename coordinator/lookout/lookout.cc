@@ -133,8 +133,11 @@ class ThreadedLookout final : public Lookout {
     if (outlook_ != nullptr) lab->boards = outlook_->fleet.Boards();
     if (outlook_ != nullptr && IsWanted(fleet::kLocalDevice)) {
       model::BoardNow local = outlook_->local.Board();
-      if (has_no_fleet_ || options_.only || !local.glance.jobs().empty())
+      if (has_no_fleet_ || options_.only || !local.glance.jobs().empty()) {
         lab->boards.push_back(std::move(local));
+      } else {
+        lab->idle_local = std::move(local);
+      }
     }
     std::shared_ptr<const model::LabNow> other = std::move(lab);
     const MutexLock lock(mutex_);

@@ -20,6 +20,12 @@ auto* Named(Items& items, const std::string& name, Name name_of) {
   return found == items.end() ? nullptr : &*found;
 }
 
+const model::BoardNow* BoardOf(const model::LabNow& lab,
+                               const std::string& name) {
+  if (lab.idle_local && name == lab.idle_local->name) return &*lab.idle_local;
+  return Named(lab.boards, name, &model::BoardNow::name);
+}
+
 bool IsUnderWay(const live::RunPart& part) {
   return part.stage <= Stage::kRunning;
 }
@@ -81,8 +87,7 @@ void WatchedRun::Update(const model::LabNow& lab, Records& records,
       part = std::move(*own);
       waits = waits || IsUnderWay(part) || followed;
     } else {
-      waits =
-          Infer(Named(lab.boards, name, &model::BoardNow::name), part) || waits;
+      waits = Infer(BoardOf(lab, name), part) || waits;
     }
   }
   parts_ = std::move(parts);

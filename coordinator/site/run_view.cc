@@ -1,5 +1,4 @@
 // One run: its progress, its report, or a download.
-#include <algorithm>
 #include <chrono>
 #include <ctime>
 #include <optional>
@@ -12,7 +11,6 @@
 #include "coordinator/archive/load_report.h"
 #include "coordinator/archive/run_source.h"
 #include "coordinator/archive/stored_secrets.h"
-#include "coordinator/lookout/lookout.h"
 #include "coordinator/lookout/watched_run.h"
 #include "coordinator/site/visit.h"
 #include "reports/render/page/html.h"
@@ -94,25 +92,6 @@ class RecordOf final : public lookout::Records {
   const web::OpenRun& run_;
 };
 
-// Beside a fleet, the lookout tells of `local` only while that has a job.
-std::optional<model::LabNow> WithIdleLocal(const model::LabNow& lab,
-                                           const v1::RunRecord& record) {
-  const auto is_local = [](const v1::DeviceRecord& device) {
-    return device.name() == fleet::kLocalDevice;
-  };
-  if (std::ranges::none_of(record.devices(), is_local) ||
-      std::ranges::count(lab.boards, fleet::kLocalDevice,
-                         &model::BoardNow::name) > 0)
-    return std::nullopt;
-  model::LabNow whole = lab;
-  whole.boards.push_back(
-      {.name = fleet::kLocalDevice,
-       .availability = model::Availability::kIdle,
-       .asked = After(MonotonicClock().Now(),
-                      -lookout::Lookout::Options().interval)});
-  return whole;
-}
-
 http::Reply ShowProgress(const Visit& visit, const web::OpenRun& run) {
   const v1::RunPlan& plan = run.record.plan();
   RecordOf record(run);
@@ -122,10 +101,7 @@ http::Reply ShowProgress(const Visit& visit, const web::OpenRun& run) {
                                      ? 0
                                      : std::time(nullptr) -
                                            plan.started_unix_s());
-  const std::optional<model::LabNow> whole =
-      WithIdleLocal(visit.now(), run.record);
-  watched.Update(whole ? *whole : visit.now(), record,
-                 MonotonicClock().Now() - age + kHandover);
+  watched.Update(visit.now(), record, MonotonicClock().Now() - age + kHandover);
   std::vector<live::RunPart> parts = watched.parts();
   const archive::StoredSecrets secrets(plan);
   for (live::RunPart& part : parts) {

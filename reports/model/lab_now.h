@@ -58,6 +58,8 @@ struct BoardNow {
 struct LabNow {
   // In the fleet's order.
   std::vector<BoardNow> boards;
+  // Beside a fleet, `local` is among them only while it has a job.
+  std::optional<BoardNow> idle_local;
   // Why the fleet or the keys cannot be used, if so.
   std::string trouble;
 };

@@ -266,11 +266,15 @@ std::string CautionText(const model::Measurement& measured) {
   return absl::StrJoin(words, ", ");
 }
 
+std::string SpanText(int64_t from_unix_s, int64_t to_unix_s) {
+  // An imported run's dates may be anything.
+  return FormatWait(
+      std::max(Seconds(1), Seconds(to_unix_s) - Seconds(from_unix_s)));
+}
+
 std::string DurationText(const model::ReportedRun& run) {
   if (!run.finished_unix_s) return "not finished";
-  return "took " + FormatWait(std::max(Seconds(1),
-                                       Seconds(*run.finished_unix_s) -
-                                           Seconds(run.plan.started_unix_s())));
+  return "took " + SpanText(run.plan.started_unix_s(), *run.finished_unix_s);
 }
 
 std::string FactorIntervalText(const stats::Estimate& factor) {

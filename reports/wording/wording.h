@@ -70,6 +70,8 @@ std::string CautionText(const model::Measurement& measured);
 // For a result that is ok and not ranked: why, in a few words.
 std::string WhyUnrankedText(const model::Measurement& measured);
 
+// "2 min 5 s", and at least a second.
+std::string SpanText(int64_t from_unix_s, int64_t to_unix_s);
 // "took 2 min 5 s", or "not finished".
 std::string DurationText(const model::ReportedRun& run);
 
