@@ -20,6 +20,7 @@
 #include "coordinator/lookout/lookout.h"
 #include "coordinator/remote/connection_limit.h"
 #include "coordinator/site/site.h"
+#include "reports/analysis/measure/in_order.h"
 
 namespace boardbench::site {
 namespace {
@@ -75,10 +76,12 @@ absl::StatusOr<http::Admission> AdmissionFor(const lab::Lab& lab,
 }
 
 // Each thread's own heap would stay as large as the largest report that it
-// helped to make, and so would a threshold that is left to grow.
+// helped to make, and so would a threshold that is left to grow. With one
+// heap, more threads would only make a report larger, not sooner.
 void KeepHeapSmall() {
   mallopt(M_ARENA_MAX, 1);
   mallopt(M_MMAP_THRESHOLD, 1 << 20);
+  measure::most_steps_ahead = 1;
 }
 
 bool ThisMachineMeasures() {

@@ -174,7 +174,7 @@ void RecordObservations(SQLite::Database& database, const std::string& run_id) {
                 PartOf(reference, &stats::Interval::high), seen.fastest_s,
                 seen.fastest_reference_s,
                 std::optional<int64_t>(seen.max_streams),
-                PartOf(seen.language, &model::LanguageObservation::file),
+                PartOf(seen.language.copy(), &model::LanguageObservation::file),
                 PartOf(language.ttft_s, &stats::Estimate::value),
                 PartOf(ttft, &stats::Interval::low),
                 PartOf(ttft, &stats::Interval::high), language.memory_bytes)

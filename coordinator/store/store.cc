@@ -105,7 +105,9 @@ absl::StatusOr<Store> Store::Open(const os::Path& path, Sharing sharing) {
     }
     database->exec(
         "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; "
-        "PRAGMA secure_delete = OFF");
+        "PRAGMA secure_delete = OFF; "
+        // In KiB. Most pages are read once, by one of several connections.
+        "PRAGMA cache_size = -256");
     if (version == kSchemaVersion) return Store(std::move(database));
     if (sqlite3_db_readonly(database->getHandle(), "main") == 1) {
       ASSIGN_OR_RETURN(auto copy, MigratedCopy(*database));

@@ -5,6 +5,7 @@
 #ifndef BOARDBENCH_REPORTS_MODEL_CHANGES_H_
 #define BOARDBENCH_REPORTS_MODEL_CHANGES_H_
 
+#include <deque>
 #include <optional>
 #include <string>
 #include <vector>
@@ -12,6 +13,7 @@
 #include "reports/model/difference.h"
 #include "reports/model/layers.h"
 #include "reports/model/observation.h"
+#include "reports/model/rare.h"
 #include "reports/model/shift.h"
 
 namespace boardbench::model {
@@ -40,7 +42,7 @@ struct Side {
   // There when the status is ok, and only then.
   std::optional<stats::Estimate> time;
   // Why that is not the model's time, if it is not.
-  std::optional<std::string> made_up_input;
+  Rare<std::string> made_up_input;
   // Of a search. The time is that of so many streams at once.
   std::optional<size_t> max_streams;
   // It is a language model's, and the time that of one token.
@@ -81,7 +83,7 @@ struct Change {
   stats::Answer answer = stats::Answer::kOpen;
   std::vector<FigureChange> figures;
   // Of a model that got slower.
-  std::optional<LayerGap> layers;
+  Rare<LayerGap> layers;
   // For a pair that is open: about how many rounds would settle it.
   std::optional<double> rounds_needed;
   // Its `max_rounds`, if it was measured for the gate.
@@ -98,7 +100,7 @@ struct Changes {
   Occasion new_run;
   bool paired = false;
   GateRules rules;
-  std::vector<Change> list;
+  std::deque<Change> list;
   // Those that have a shift.
   size_t comparisons = 0;
   // With their other figures.

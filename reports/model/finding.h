@@ -14,6 +14,7 @@
 
 #include "common/base/clock.h"
 #include "reports/model/layers.h"
+#include "reports/model/rare.h"
 #include "reports/model/verdict.h"
 
 namespace boardbench::model {
@@ -91,10 +92,10 @@ struct Bound {
   // Largest first, and never empty. They add up to the total.
   std::vector<Part> parts;
   // For the largest part.
-  std::optional<Limit> limit;
+  Rare<Limit> limit;
   std::optional<Comparison> rival;
   // With a variant on the same back end that is clearly faster.
-  std::optional<Comparison> cure;
+  Rare<Comparison> cure;
   // How many times faster the probes copied the same bytes from pinned memory.
   std::optional<double> pinned_gain;
   std::set<Doubt> doubts;

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "common/stats/interval.h"
+#include "reports/model/rare.h"
 
 namespace boardbench::model {
 
@@ -39,12 +40,12 @@ struct Load {
   std::string streams_bound;
   // It ran out of time, so more may keep up.
   bool search_unfinished = false;
-  std::optional<Arrivals> arrivals;
+  Rare<Arrivals> arrivals;
   // With `beside`: its time over its time alone.
-  std::optional<stats::Estimate> slowdown;
+  Rare<stats::Estimate> slowdown;
 
   // And the share of its frames that the worst load with a camera dropped.
-  std::optional<stats::Estimate> load_dropped;
+  Rare<stats::Estimate> load_dropped;
 
   // Others worked at the same time, which is then in its time.
   bool contended() const { return streams > 1 || slowdown; }

@@ -13,6 +13,7 @@
 #include "common/stats/interval.h"
 #include "proto/device.pb.h"
 #include "proto/event.pb.h"
+#include "reports/model/rare.h"
 #include "reports/model/reason.h"
 #include "reports/model/score.h"
 
@@ -69,7 +70,7 @@ struct Observation {
   std::optional<double> fastest_reference_s;
   // Of a search. The time is that of so many streams at once.
   std::optional<size_t> max_streams;
-  std::optional<LanguageObservation> language;
+  Rare<LanguageObservation> language;
 };
 
 // What results of different runs are matched by.
@@ -112,7 +113,7 @@ struct Trace {
   std::vector<int32_t> predictions;
   std::vector<bool> correct;
   // As in KnownCaveats.
-  std::optional<std::string> made_up_input;
+  Rare<std::string> made_up_input;
   // As in Measurement.
   std::string profile;
 };

@@ -26,10 +26,16 @@ class Rare {
     return *this;
   }
 
+  Rare& operator=(Value value) { return *this = Rare(std::move(value)); }
+
   Value& emplace() { return *(value_ = std::make_unique<Value>()); }
 
   std::optional<Value> copy() const {
     return value_ ? std::optional(*value_) : std::nullopt;
+  }
+
+  Value value_or(Value other) const {
+    return value_ ? *value_ : std::move(other);
   }
 
   bool has_value() const { return value_ != nullptr; }

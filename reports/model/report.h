@@ -7,6 +7,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <map>
 #include <optional>
 #include <string>
@@ -125,8 +126,8 @@ struct Measurement {
   std::map<std::string, std::string> caveats;
 
   // What those say that steers a report.
-  std::optional<AcceleratorCalls> calls;
-  std::optional<WatchedGpu> gpu;
+  Rare<AcceleratorCalls> calls;
+  Rare<WatchedGpu> gpu;
   // Of a command's whole run, what its own stopwatch leaves out.
   std::optional<Seconds> outside;
   // What was really used, where the runner tells.
@@ -188,7 +189,7 @@ struct Result {
   std::vector<RoundTimes> round_times;
   // Always there when ok; when cancelled, unreachable or running, if there are
   // rounds.
-  std::optional<Measurement> measurement;
+  Rare<Measurement> measurement;
 
   // With the same case on the device that ran it fastest.
   std::optional<Comparison> against_fastest;
@@ -279,7 +280,7 @@ struct Report {
   std::vector<SizeSweep> sweeps;
   std::vector<ReportedTask> tasks;
   // The headlines, then the rest; of each, what matters most comes first.
-  std::vector<Finding> findings;
+  std::deque<Finding> findings;
   FleetSummary fleet;
   // If there is a need.
   std::optional<Decision> decision;

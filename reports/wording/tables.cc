@@ -202,7 +202,7 @@ WordTable EnergyTable(const model::Report& report) {
 std::vector<WordCell> TimeRow(const model::Report& report, size_t index,
                               std::vector<WordCell> row) {
   const model::Result& result = report.results[index];
-  const std::optional<model::Measurement>& measured = result.measurement;
+  const auto& measured = result.measurement;
   row.insert(row.end(),
              {{measured ? FormatTime(Seconds(measured->time.value)) : ""},
               {measured ? TimeIntervalText(measured->time) : ""},

@@ -22,6 +22,8 @@ from store_scale import FEW, MANY, fill_few_and_many
 BOARDS = 200
 MOST_BYTES = 150e6
 CASE_COUNTS = (25, 50, 100)
+# Those that need most.
+DOWNLOADS = ("csv", "csv-samples", "json", "prometheus")
 VISITORS = 50
 ROUNDS = 6
 # Of the server's calls to one board.
@@ -121,7 +123,7 @@ def compare_memory(build: Path) -> Iterator[Comparison]:
                 peaks["pages"].append(peak_bytes(page))
                 for cases, run in stored.items():
                     reports = [f"/runs/{run}", f"/compare?old={run}&new={run}"]
-                    reports += [f"/runs/{run}?format={kind}" for kind in ("csv", "json")]
+                    reports += [f"/runs/{run}?format={kind}" for kind in DOWNLOADS]
                     list(visitors.map(partial(page.get, method="HEAD"), reports + looks))
                     peaks[f"reports of {cases} cases"].append(peak_bytes(page))
     for what, own in peaks.items():

@@ -157,7 +157,7 @@ TEST_F(StoreTest, ASeriesKeepsASearchsSizeAndALanguageModelsFigures) {
   EXPECT_EQ(series[0].observations[0].max_streams, 1);
   EXPECT_FALSE(series[0].observations[0].language);
   const model::LanguageObservation chat =
-      series[1].observations[0].language.value();
+      series[1].observations[0].language.copy().value();
   EXPECT_EQ(chat.file, "Q8_0 01234567");
   EXPECT_EQ(chat.ttft_s->interval->high, 2);
   EXPECT_EQ(chat.memory_bytes, 500);

@@ -101,7 +101,7 @@ class Judge {
     if (need_.has_ttft_s()) terms.push_back(FirstToken());
     if (beside_camera_)
       terms.push_back(AsLoaded(
-          Judged(Term::kLoad, model::kMostDropped, load_.load_dropped)));
+          Judged(Term::kLoad, model::kMostDropped, load_.load_dropped.copy())));
     if (need_.has_p99_s()) terms.push_back(AsLoaded(Tail()));
     if (need_.has_accuracy()) terms.push_back(Accuracy());
     if (need_.has_watts()) terms.push_back(AsLoaded(Watts()));

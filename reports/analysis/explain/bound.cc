@@ -361,10 +361,10 @@ class Analysis {
 
 }  // namespace
 
-std::vector<model::Bound> FindBounds(const model::Report& report,
-                                     const compare::Variants& variants) {
+std::deque<model::Bound> FindBounds(const model::Report& report,
+                                    const compare::Variants& variants) {
   const Probes probes(report);
-  std::vector<model::Bound> bounds;
+  std::deque<model::Bound> bounds;
   for (size_t i = 0; i < report.results.size(); ++i) {
     const v1::Case& spec = report.CaseAt(i);
     if (catalog::IsProbe(spec) || measure::IsLanguageModel(spec) ||

@@ -2,7 +2,7 @@
 #ifndef BOARDBENCH_REPORTS_ANALYSIS_EXPLAIN_BOUND_H_
 #define BOARDBENCH_REPORTS_ANALYSIS_EXPLAIN_BOUND_H_
 
-#include <vector>
+#include <deque>
 
 #include "reports/analysis/compare/variants.h"
 #include "reports/model/report.h"
@@ -12,8 +12,8 @@ namespace boardbench::explain {
 // For each comparable result that is no probe or language model: its steady
 // operation, if its work or its calls were counted, and a one-off run, if its
 // phases were timed.
-std::vector<model::Bound> FindBounds(const model::Report& report,
-                                     const compare::Variants& variants);
+std::deque<model::Bound> FindBounds(const model::Report& report,
+                                    const compare::Variants& variants);
 
 }  // namespace boardbench::explain
 

@@ -60,9 +60,16 @@ struct Rank {
   bool swept = false;
 };
 
+struct Ranked {
+  model::Finding finding;
+  Rank rank;
+  // Settles ties.
+  size_t arrival = 0;
+};
+
 // Of a comparison or a repayment that may be absent.
 template <typename Judged>
-double VerdictGist(const std::optional<Judged>& judged) {
+double VerdictGist(const Judged& judged) {
   return judged ? static_cast<double>(judged->verdict) : -1;
 }
 
@@ -216,19 +223,19 @@ Rank RankOf(const model::Report& /*report*/, const model::DepthCost& cost,
 }
 
 // The first of those that say the same of their devices speaks for them all.
-void MarkRepeats(const model::Report& report, const std::vector<Rank>& ranks,
-                 std::vector<model::Finding>& findings) {
+void MarkRepeats(const model::Report& report, std::deque<Ranked>& found) {
   using Claim = std::tuple<News, size_t, size_t, std::vector<double>>;
   std::map<Claim, std::pair<size_t, std::set<size_t>>> told;
-  for (size_t i = 0; i < findings.size(); ++i) {
-    const size_t subject = SubjectOf(findings[i]);
+  for (size_t i = 0; i < found.size(); ++i) {
+    const size_t subject = SubjectOf(found[i].finding);
     auto& [first, results] =
-        told.try_emplace({ranks[i].news, findings[i].figures.index(),
-                          report.results[subject].case_index, ranks[i].gist},
-                         i, std::set<size_t>())
+        told.try_emplace(
+                {found[i].rank.news, found[i].finding.figures.index(),
+                 report.results[subject].case_index, found[i].rank.gist},
+                i, std::set<size_t>())
             .first->second;
-    findings[i].repeats = results.insert(subject).second && first != i;
-    findings[first].alike = results.size() - 1;
+    found[i].finding.repeats = results.insert(subject).second && first != i;
+    found[first].finding.alike = results.size() - 1;
   }
 }
 
@@ -262,40 +269,41 @@ std::string TopicOf(const model::Report& report, const model::Finding& finding,
 }
 
 // The surprises get a headline for each workload, and lesser news one in all.
-void PickHeadlines(const model::Report& report, const std::vector<Rank>& ranks,
-                   std::vector<model::Finding>& findings) {
+void PickHeadlines(const model::Report& report, std::deque<Ranked>& found) {
   std::set<std::pair<News, std::string>> told;
-  for (size_t i = 0; i < findings.size() && told.size() < kMostHeadlines; ++i) {
-    const News news = ranks[i].news;
+  for (size_t i = 0; i < found.size() && told.size() < kMostHeadlines; ++i) {
+    const News news = found[i].rank.news;
     if (news == News::kRoutine) break;
-    const size_t subject = SubjectOf(findings[i]);
+    const size_t subject = SubjectOf(found[i].finding);
     const std::string& workload = report.CaseAt(subject).workload();
     const bool repeats = news == News::kAcceleratorWaits &&
                          told.contains({News::kAcceleratorLost, workload});
-    findings[i].headline =
-        !repeats && !findings[i].repeats &&
-        told.emplace(news, TopicOf(report, findings[i], ranks[i])).second;
+    found[i].finding.headline =
+        !repeats && !found[i].finding.repeats &&
+        told.emplace(news, TopicOf(report, found[i].finding, found[i].rank))
+            .second;
   }
 }
 
 }  // namespace
 
-std::vector<model::Finding> Explain(const model::Report& report) {
+// A fleet has tens of thousands, so each list gives its room to the next.
+std::deque<model::Finding> Explain(const model::Report& report) {
   const compare::Variants variants(report);
   const std::vector<bool> swept = SweptCases(report);
-  std::deque<model::Finding> found;
-  std::vector<std::pair<Rank, size_t>> order;
-  const auto add = [&]<typename Figures>(std::vector<Figures> list) {
-    for (Figures& figures : list) {
-      const model::Finding& finding =
-          found.emplace_back(model::Finding{std::move(figures)});
-      order.emplace_back(
-          RankOf(report, std::get<Figures>(finding.figures),
-                 swept[report.results[SubjectOf(finding)].case_index]),
-          order.size());
-    }
+  std::deque<Ranked> found;
+  const auto add_one = [&]<typename Figures>(Figures figures) {
+    model::Finding finding{std::move(figures)};
+    Rank rank = RankOf(report, std::get<Figures>(finding.figures),
+                       swept[report.results[SubjectOf(finding)].case_index]);
+    found.push_back({std::move(finding), std::move(rank), found.size()});
   };
-  add(FindBounds(report, variants));
+  const auto add = [&](auto list) {
+    for (auto& figures : list) add_one(std::move(figures));
+  };
+  for (std::deque<model::Bound> bounds = FindBounds(report, variants);
+       !bounds.empty(); bounds.pop_front())
+    add_one(std::move(bounds.front()));
   add(FindGpuPairs(report));
   add(layers::FindModelGaps(report));
   add(FindCrossovers(report));
@@ -303,27 +311,20 @@ std::vector<model::Finding> Explain(const model::Report& report) {
   add(FindTraps(report));
   add(FindCeilings(report));
   add(FindDepthCosts(report));
-  std::stable_sort(
-      order.begin(), order.end(), [](const auto& a, const auto& b) {
-        return std::tie(a.first.news, a.first.swept, b.first.interest) <
-               std::tie(b.first.news, b.first.swept, a.first.interest);
-      });
+  std::sort(found.begin(), found.end(), [](const Ranked& a, const Ranked& b) {
+    return std::tie(a.rank.news, a.rank.swept, b.rank.interest, a.arrival) <
+           std::tie(b.rank.news, b.rank.swept, a.rank.interest, b.arrival);
+  });
+  MarkRepeats(report, found);
+  PickHeadlines(report, found);
 
-  std::vector<model::Finding> findings;
-  std::vector<Rank> ranks;
-  findings.reserve(order.size());
-  ranks.reserve(order.size());
-  for (const auto& [rank, index] : order) {
-    findings.push_back(std::move(found[index]));
-    ranks.push_back(rank);
+  std::deque<model::Finding> findings;
+  for (size_t headlines = 0; !found.empty(); found.pop_front()) {
+    model::Finding& finding = found.front().finding;
+    findings.insert(
+        finding.headline ? findings.begin() + headlines++ : findings.end(),
+        std::move(finding));
   }
-  // Partitioning takes room for another copy.
-  found.clear();
-  MarkRepeats(report, ranks, findings);
-  PickHeadlines(report, ranks, findings);
-  std::stable_partition(
-      findings.begin(), findings.end(),
-      [](const model::Finding& finding) { return finding.headline; });
   return findings;
 }
 

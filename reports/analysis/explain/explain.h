@@ -3,6 +3,7 @@
 #define BOARDBENCH_REPORTS_ANALYSIS_EXPLAIN_EXPLAIN_H_
 
 #include <cstddef>
+#include <deque>
 #include <vector>
 
 #include "reports/model/report.h"
@@ -10,7 +11,7 @@
 namespace boardbench::explain {
 
 // The report must have its comparisons and its sweeps.
-std::vector<model::Finding> Explain(const model::Report& report);
+std::deque<model::Finding> Explain(const model::Report& report);
 
 // The result that a finding is about, as an index into Report::results. For a
 // crossover, the challenger's at the largest size.

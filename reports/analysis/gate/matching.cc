@@ -55,7 +55,7 @@ model::Side SideOf(const model::Result& result) {
   model::Side side{result.status, result.reason};
   if (result.status != v1::CASE_OK) return side;
   side.time = result.measurement->time;
-  side.made_up_input = result.measurement->known_caveats.made_up_input.copy();
+  side.made_up_input = result.measurement->known_caveats.made_up_input;
   side.max_streams = result.measurement->load.max_streams;
   side.of_tokens = result.measurement->language.has_value();
   return side;
@@ -138,11 +138,11 @@ class Matches {
     }
   }
 
-  std::vector<Match> Take() { return std::move(list_); }
+  std::deque<Match> Take() { return std::move(list_); }
 
  private:
   std::map<std::pair<std::string, std::string>, size_t> places_;
-  std::vector<Match> list_;
+  std::deque<Match> list_;
 };
 
 // Another machine may have had the device's name, as `local` does.
@@ -194,7 +194,7 @@ model::Layers LayersOf(const Half& half, const model::Side& side) {
 }
 
 // `past` is null for pairs.
-void Decide(std::vector<Match> matches, const PastRuns* past,
+void Decide(std::deque<Match> matches, const PastRuns* past,
             model::Changes& changes) {
   for (Match& match : matches) {
     if (!match.comparable) continue;
@@ -205,7 +205,9 @@ void Decide(std::vector<Match> matches, const PastRuns* past,
   const Standard standard{
       changes.paired, changes.rules,
       stats::kFalseAlarms / std::max<size_t>(changes.questions, 1)};
-  for (Match& match : matches) {
+  // Each gives its room to the list.
+  for (; !matches.empty(); matches.pop_front()) {
+    Match& match = matches.front();
     model::Change& change = match.change;
     if (!IsWorthListing(change)) continue;
     if (match.comparable) {
@@ -234,7 +236,7 @@ void Decide(std::vector<Match> matches, const PastRuns* past,
   JudgeChanges(changes);
 }
 
-void DecideAcrossRuns(std::vector<Match> list, const PastRuns& past,
+void DecideAcrossRuns(std::deque<Match> list, const PastRuns& past,
                       model::Changes& changes) {
   for (Match& match : list) {
     match.comparable = HasTrueTime(match.change.before) &&
@@ -297,7 +299,7 @@ model::Changes CompareWithPrecedents(const Precedents& precedents,
                                      const model::GateRules& rules) {
   model::Changes changes{.new_run = measure::OccasionOf(after.plan),
                          .rules = rules};
-  std::vector<Match> list;
+  std::deque<Match> list;
   ForEachResult(after, [&](const std::string& device, const v1::Case& spec,
                            const model::ObservedResult& result) {
     Match& match = list.emplace_back(
@@ -331,7 +333,7 @@ model::Changes CompareVariants(const model::Report& report,
   for (size_t i = 0; i < report.cases.size(); ++i)
     by_id.emplace(report.cases[i].spec.id(), i);
   changes.unpaired = UnpairedIn(report.plan().job());
-  std::vector<Match> matches;
+  std::deque<Match> matches;
   std::deque<model::ObservedResult> sides;
   // It keeps a device's rounds in memory from one pair to the next.
   std::shared_ptr<const model::Rounds::List> loan;

@@ -10,15 +10,18 @@
 
 namespace boardbench::measure {
 
+// For the whole process, so it is set before any thread starts.
+inline size_t most_steps_ahead = 6;
+
 // Calls `take(make(i))` for each i below `count`, until `take` returns false.
 // Only `make` runs on other threads, and only a few steps ahead, which bounds
 // the memory that its results need.
 template <typename Make, typename Take>
 void InOrder(size_t count, const Make& make, const Take& take) {
-  const size_t ahead =
-      std::clamp<size_t>(std::thread::hardware_concurrency() + 1, 2, 6);
+  const size_t ahead = std::min<size_t>(
+      {std::thread::hardware_concurrency() + 1, most_steps_ahead, count});
   // With both policies, a step that can get no thread runs on this one.
-  const std::launch policy = count == 1
+  const std::launch policy = ahead == 1
                                  ? std::launch::deferred
                                  : std::launch::async | std::launch::deferred;
   std::deque<std::future<decltype(make(count))>> pending;

@@ -83,7 +83,7 @@ model::Trace TraceOf(const v1::Case& spec, const model::Result& result) {
   };
   model::Trace trace{.scores = result.measurement->scores,
                      .predictions = result.measurement->predictions};
-  trace.made_up_input = result.measurement->known_caveats.made_up_input.copy();
+  trace.made_up_input = result.measurement->known_caveats.made_up_input;
   trace.profile = result.measurement->profile;
   std::set<std::string> metrics;
   for (const auto& [name, metric] :
@@ -100,6 +100,10 @@ model::Trace TraceOf(const v1::Case& spec, const model::Result& result) {
   const size_t earlier = RoundsAtEarlierNumbers(*rounds);
   trace.time_s.assign(result.round_medians.begin() + earlier,
                       result.round_medians.end());
+  // A fleet has so many that spare capacity counts.
+  for (std::vector<double>* list : {&trace.cpu_s, &trace.preemptions,
+                                    &trace.reference_s, &trace.memory_bytes})
+    list->reserve(trace.time_s.size());
   std::vector<double> cpu_s;
   for (const v1::Round& round : std::span(*rounds).subspan(earlier)) {
     if (const double most =
@@ -134,6 +138,7 @@ std::vector<model::ObservedResult> Observe(const v1::RunPlan& plan,
   model::Report report = Tabulate({&alone, 1});
 
   std::vector<model::ObservedResult> observed;
+  observed.reserve(report.cases.size());
   for (const size_t index : report.runs.front().cases) {
     model::Result& result = report.results[index];
     const v1::Case& spec = report.CaseOf(result);
@@ -149,8 +154,9 @@ std::vector<model::ObservedResult> Observe(const v1::RunPlan& plan,
     own.observation.reference = references.During(spec.id());
     own.observation.max_streams = result.measurement->load.max_streams;
     if (const auto& language = result.measurement->language) {
-      own.observation.language = {FileOf(spec.task()), language->ttft_s,
-                                  result.measurement->peak_memory_bytes};
+      own.observation.language =
+          model::LanguageObservation{FileOf(spec.task()), language->ttft_s,
+                                     result.measurement->peak_memory_bytes};
     }
     own.trace = TraceOf(spec, result);
     own.observation.rounds = own.trace.time_s.size();

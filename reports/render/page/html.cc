@@ -41,8 +41,8 @@ std::string Fill(std::string_view mustache, View view) {
 View PageView(const model::Report& report, const std::string& bar) {
   View page;
   for (const auto add :
-       {AddAnswer, AddScore, AddSelftest, AddTroubles, AddMatrix, AddFindings,
-        AddModels, AddLayers, AddCosts, AddHistory, AddMethod})
+       {AddAnswer, AddScore, AddSelftest, AddTroubles, AddFindings, AddModels,
+        AddLayers, AddCosts, AddHistory, AddMethod})
     add(report, page);
   page.Markup("script", std::string(embedded::kPageScript))
       .Markup("site_bar", bar)
@@ -54,24 +54,27 @@ View PageView(const model::Report& report, const std::string& bar) {
   return page;
 }
 
-// The cards go where the template has a mark, one at a time, so that a fleet's
-// are never all in memory. Escaped text cannot hold such a mark.
+// The matrix and the cards go where the template has a mark, one at a time, so
+// that a fleet's are never all in memory. Escaped text cannot hold such a mark.
 void WriteCards(const std::string& bar, const model::Report& report,
                 const render::Sink& sink) {
-  const charts::Selection selection(report);
-  const std::string frame =
-      Fill(embedded::kPageTemplate, PageView(report, bar));
+  View page = PageView(report, bar);
+  std::string matrix = AddMatrix(report, page);
+  const std::string frame = Fill(embedded::kPageTemplate, std::move(page));
   const std::vector<absl::string_view> parts =
       absl::StrSplit(frame, "<!--cards-->");
   sink(StdView(parts[0]));
+  sink(std::exchange(matrix, {}));
+  sink(StdView(parts[1]));
+  const charts::Selection selection(report);
   for (size_t i = 0; i < report.cases.size(); ++i) {
     if (!compare::RankedThenRest(report, i).empty())
       sink(Fill(embedded::kCaseTemplate, CaseView(report, selection, i)));
   }
-  sink(StdView(parts[1]));
+  sink(StdView(parts[2]));
   for (size_t i = 0; i < report.devices.size(); ++i)
     sink(Fill(embedded::kDeviceTemplate, DeviceView(report, selection, i)));
-  sink(StdView(absl::StripSuffix(parts[2], kPageEnd)));
+  sink(StdView(absl::StripSuffix(parts[3], kPageEnd)));
 }
 
 // People add notes to a page. Its digest shows that, so that no run replaces

@@ -190,21 +190,18 @@ std::string LoneTable(const model::Report& report,
 
 }  // namespace
 
-void AddMatrix(const model::Report& report, View& page) {
+std::string AddMatrix(const model::Report& report, View& page) {
   std::vector<size_t> cases;
   for (size_t i = 0; i < report.cases.size(); ++i) {
     if (!compare::RankedThenRest(report, i).empty()) cases.push_back(i);
   }
-  if (cases.empty()) return;
-  if (!report.fleet.baseline) {
-    page.Markup("matrix", LoneTable(report, cases));
-    return;
-  }
+  if (cases.empty()) return "";
+  page.Flag("matrix", true);
+  if (!report.fleet.baseline) return LoneTable(report, cases);
+  page.Text("baseline", report.devices[*report.fleet.baseline].name);
   const Matrix matrix(report, std::move(cases));
-  page.Markup("matrix", report.devices.size() > kMostDeviceColumns
-                            ? matrix.DevicesByCases()
-                            : matrix.CasesByDevices())
-      .Text("baseline", report.devices[*report.fleet.baseline].name);
+  return report.devices.size() > kMostDeviceColumns ? matrix.DevicesByCases()
+                                                    : matrix.CasesByDevices();
 }
 
 }  // namespace boardbench::page

@@ -19,8 +19,9 @@ void AddScore(const model::Report& report, View& page);
 void AddSelftest(const model::Report& report, View& page);
 // Failures, odd boards and warnings: in brief, and in full.
 void AddTroubles(const model::Report& report, View& page);
-// The fleet matrix, or for one device the list of its results.
-void AddMatrix(const model::Report& report, View& page);
+// The fleet matrix, or for one device the list of its results. It returns the
+// table, of which a template would make several copies.
+std::string AddMatrix(const model::Report& report, View& page);
 void AddFindings(const model::Report& report, View& page);
 // The figures of inference, and the rankings with their fairness verdicts.
 void AddModels(const model::Report& report, View& page);

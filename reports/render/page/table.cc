@@ -75,7 +75,8 @@ std::string HtmlTable::Html() const {
     for (const size_t i : columns)
       AppendCell(i == 0 ? "th" : "td", row[i], headings_[i].style, html);
   }
-  return html + "</table></div>";
+  html += "</table></div>";
+  return html;
 }
 
 }  // namespace boardbench::page

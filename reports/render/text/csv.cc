@@ -300,12 +300,16 @@ void WriteSamples(const model::Report& report, const render::Sink& sink) {
   sink(
       "run_id,device,name,label,case_id,status,round,block,batch,warmup,sample,"
       "time_s\n");
-  render::WriteByDevice(
-      report, /*needs_rounds=*/true, "",
-      [&](size_t index, std::string& out) {
-        AppendSamples(report, index, out);
-      },
-      sink);
+  // Not WriteByDevice: one device's rows can be tens of megabytes.
+  std::string rows;
+  for (size_t device = 0; device < report.devices.size(); ++device) {
+    const auto loan = render::BorrowRoundsOf(report, device);
+    for (size_t i = 0; i < report.cases.size(); ++i) {
+      rows.clear();
+      AppendSamples(report, report.IndexOf(device, i), rows);
+      sink(rows);
+    }
+  }
 }
 
 void AddLayer(const model::Layer& layer, std::optional<double> place,

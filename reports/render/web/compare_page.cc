@@ -70,7 +70,7 @@ int Calmness(const model::Change& change) {
 }
 
 void KeepOnePage(const CompareForm& form, size_t from,
-                 std::vector<model::Change>& list, page::View& view) {
+                 std::deque<model::Change>& list, page::View& view) {
   const size_t all = list.size();
   if (all <= kChangesAtOnce) return;
   std::ranges::stable_sort(list, {}, Calmness);
