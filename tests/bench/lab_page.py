@@ -22,7 +22,7 @@ from store_scale import FEW, MANY, fill_few_and_many
 BOARDS = 200
 MOST_BYTES = 150e6
 CASE_COUNTS = (25, 50, 100)
-# Those that need most.
+# Those that need most memory.
 DOWNLOADS = ("csv", "csv-samples", "json", "prometheus")
 VISITORS = 50
 ROUNDS = 6
