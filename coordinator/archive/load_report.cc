@@ -14,6 +14,7 @@
 #include "coordinator/store/store.h"
 #include "coordinator/suite/need.h"
 #include "reports/analysis/compare/score.h"
+#include "reports/analysis/gate/differences.h"
 #include "reports/analysis/gate/history.h"
 #include "reports/analysis/measure/work.h"
 #include "reports/analysis/summarize.h"
@@ -64,6 +65,7 @@ absl::Status ReadHistories(const lab::Lab& lab, model::Report& report) {
     labels.emplace(one.spec.id(), measure::LabelOf(one.spec));
   for (model::Series& series : all) {
     series.label = labels[series.key.case_id];
+    if (!newest.imported()) gate::DropStrangers(series);
     if (series.observations.size() > 1)
       report.histories.push_back(gate::TraceHistory(std::move(series)));
   }

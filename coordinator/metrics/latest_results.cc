@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "common/base/status_macros.h"
+#include "reports/analysis/gate/differences.h"
 #include "reports/analysis/gate/history.h"
 #include "reports/render/prometheus/exposition.h"
 
@@ -78,6 +79,7 @@ absl::Status AddHistories(const store::SeriesTable& table,
   return ForEachSeries(
       table, keys, std::min(kMostRuns, kMostObservations / keys.size()),
       [&](size_t index, model::Series series) {
+        gate::DropStrangers(series);
         // A run may have ended since the first look.
         samples[index] = LatestOf(series);
         prometheus::AddHistory(gate::TraceHistory(std::move(series)),

@@ -65,7 +65,7 @@ class SeriesReader {
               "ORDER BY started_unix_s DESC, run DESC LIMIT ?"),
         job_(database,
              "SELECT id, started_unix_s, label, git_commit, git_dirty, facts, "
-             "reference_version FROM runs INDEXED BY runs_listed "
+             "reference_version, imported FROM runs INDEXED BY runs_listed "
              "JOIN jobs ON run_id = id WHERE runs.number = ? AND device = ?") {}
 
   model::Series Read(const model::SeriesKey& key) {
@@ -108,7 +108,8 @@ class SeriesReader {
                              .label = job_.getColumn(2).getString(),
                              .git_commit = job_.getColumn(3).getString(),
                              .git_dirty = job_.getColumn(4).getInt() != 0,
-                             .reference_version = job_.getColumn(6).getUInt()};
+                             .reference_version = job_.getColumn(6).getUInt(),
+                             .imported = job_.getColumn(7).getInt() != 0};
     sql::Decode(job_.getColumn(5), occasion.facts);
     return known = std::make_shared<const model::Occasion>(std::move(occasion));
   }

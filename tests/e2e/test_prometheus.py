@@ -251,6 +251,33 @@ def test_scrapes_follow_imports_and_prunes_and_forget_what_is_long_gone(lab, oth
         }
 
 
+def test_another_machines_results_are_not_taken_for_those_of_its_namesake(lab):
+    suite = 'min_rounds = 6\nmax_rounds = 6\n[[case]]\nworkload = "command"\nruns = 1\n'
+    suite += "command = ['echo', 'took 1']\ntime = 'took'\nmetrics.took = 'took (\\d+)'\n"
+    own = [lab.run(suite).json for _ in range(4)][-1]
+
+    def bring(name, **facts):
+        for number in range(3):
+            copy = json.loads(json.dumps(own)) | {"run_id": f"{name}-{number}"}
+            copy["devices"][0]["facts"] |= facts
+            for one in copy["results"][0]["rounds"]:
+                one |= {"median_s": 3, "samples_s": [3]}
+            lab.call("import", lab.write("r.json", json.dumps(copy)))
+
+    def figures(text):
+        names = "result_median_seconds", "change_ratio"
+        return [list(series(text, name).values()) for name in names]
+
+    with serve(lab) as page:
+        bring("host", hostname="elsewhere")
+        bring("hardware", cpu="Another")
+        assert figures(page.get("/metrics").text) == [[1], []]
+        own = lab.run(suite).json
+        assert figures(lab.call("report", "--format", "prometheus").stdout) == [[1], []]
+        bring("here")
+        assert figures(page.get("/metrics").text) == [[3], [3]]
+
+
 def test_a_textfile_is_readable_by_all_and_replaced_whole(lab):
     path = lab.root / "collector/lab.prom"
     inodes = set()

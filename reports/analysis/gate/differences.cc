@@ -80,4 +80,26 @@ std::optional<stats::Estimate> ReferenceRatio(const model::Observation& before,
   return stats::EstimateUnpairedRatio(*after.reference, *before.reference);
 }
 
+bool IsOtherBoard(const model::Observation& a, const model::Observation& b) {
+  return std::ranges::any_of(FindDifferences(a, b),
+                             [](const model::Difference& one) {
+                               return one.kind == model::FactKind::kHardware;
+                             });
+}
+
+void DropStrangers(model::Series& series) {
+  std::vector<model::Observation>& all = series.observations;
+  const auto own = std::find_if(
+      all.rbegin(), all.rend(), [](const model::Observation& seen) {
+        return !seen.occasion->imported &&
+               !seen.occasion->facts.hostname().empty();
+      });
+  if (own == all.rend()) return;
+  std::erase_if(all, [ours = *own](const model::Observation& seen) {
+    return seen.occasion->imported && (seen.occasion->facts.hostname() !=
+                                           ours.occasion->facts.hostname() ||
+                                       IsOtherBoard(seen, ours));
+  });
+}
+
 }  // namespace boardbench::gate

@@ -21,6 +21,13 @@ std::vector<model::Difference> FindDifferences(const model::Observation& before,
 std::optional<stats::Estimate> ReferenceRatio(const model::Observation& before,
                                               const model::Observation& after);
 
+// Another machine may have had the device's name, as `local` does.
+bool IsOtherBoard(const model::Observation& a, const model::Observation& b);
+
+// Where the lab has measured the series itself, takes out what was imported
+// from another machine of that name.
+void DropStrangers(model::Series& series);
+
 }  // namespace boardbench::gate
 
 #endif  // BOARDBENCH_REPORTS_ANALYSIS_GATE_DIFFERENCES_H_

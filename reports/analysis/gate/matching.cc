@@ -145,14 +145,6 @@ class Matches {
   std::deque<Match> list_;
 };
 
-// Another machine may have had the device's name, as `local` does.
-bool IsOtherBoard(const model::Observation& a, const model::Observation& b) {
-  return std::ranges::any_of(FindDifferences(a, b),
-                             [](const model::Difference& one) {
-                               return one.kind == model::FactKind::kHardware;
-                             });
-}
-
 model::Shift ShiftWithHistory(const Match& match, const PastRuns& past_runs,
                               const Standard& standard) {
   const model::Observation& after = match.after.result->observation;
