@@ -5,6 +5,7 @@
 #ifndef BOARDBENCH_REPORTS_MODEL_REPORT_H_
 #define BOARDBENCH_REPORTS_MODEL_REPORT_H_
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
@@ -292,6 +293,10 @@ struct Report {
 
   // The first run's.
   const v1::RunPlan& plan() const { return runs.front().plan; }
+
+  bool any_ok() const {
+    return std::ranges::count(results, v1::CASE_OK, &Result::status) > 0;
+  }
 
   size_t IndexOf(size_t device, size_t case_index) const {
     return device * cases.size() + case_index;

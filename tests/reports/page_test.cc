@@ -106,6 +106,16 @@ TEST(Page, ComparesWithTheChosenBaselineAndCallsATieATie) {
             HasSubstr(R"(class="slower x4" data-key="4"><span>4.00× slower)")));
 }
 
+TEST(Page, DoesNotReassureWhereNothingWasMeasured) {
+  v1::RunRecord run = EmptyRun();
+  AddCase(run, "sum");
+  for (const char* name : {"a", "b"})
+    Finish(AddDevice(run, name), "sum", v1::CASE_UNSUPPORTED, "no driver");
+  EXPECT_THAT(
+      Section(Page(analysis::Summarize(run)), "summary"),
+      AllOf(HasSubstr("No case has a result"), Not(HasSubstr("No failure"))));
+}
+
 TEST(Page, LeavesOutEverySectionWithoutData) {
   const std::string bare = Page(analysis::Summarize(Race({1})));
   const std::string full = Page(

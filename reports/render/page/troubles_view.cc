@@ -91,7 +91,7 @@ void AddTroubles(const model::Report& report, View& page) {
                            result.status != v1::CASE_UNSUPPORTED;
                   });
   page.Text("counts", wording::StatusCountsText(report))
-      .Flag("all_well", !failed && warnings.empty() &&
+      .Flag("all_well", report.any_ok() && !failed && warnings.empty() &&
                             report.fleet.odd_boards.empty() &&
                             !selftest::AnyFailed(report))
       .Flag("several_runs", report.runs.size() > 1)

@@ -253,7 +253,7 @@ std::vector<std::string> RateSentences(const model::Report& report) {
 std::vector<std::string> WholeAnswer(const model::Report& report) {
   std::vector<std::string> sentences = RateSentences(report);
   if (!measure::IsAboutLanguage(report)) {
-    std::ranges::move(report.devices.size() > 1
+    std::ranges::move(report.devices.size() > 1 && report.any_ok()
                           ? wording::AnswerSentences(report)
                           : wording::LoneAnswer(report),
                       std::back_inserter(sentences));
