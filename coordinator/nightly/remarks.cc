@@ -22,10 +22,13 @@ std::string SubjectOf(const model::Change& change) {
   if (change.before.time && change.after.time &&
       change.after.time->value > change.before.time->value &&
       change.verdict != model::ChangeVerdict::kSame) {
-    absl::StrAppend(&subject, " (",
+    absl::StrAppend(&subject, " (from ",
                     FormatTime(Seconds(change.before.time->value)), " to ",
                     FormatTime(Seconds(change.after.time->value)), ")");
   }
+  if (change.objection == model::Objection::kBroken && change.after.status)
+    absl::StrAppend(&subject, " (", wording::StatusText(*change.after.status),
+                    ")");
   return subject;
 }
 

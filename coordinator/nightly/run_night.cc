@@ -38,13 +38,13 @@ absl::StatusOr<gate::ObservedRun> ObserveNight(const lab::Lab& lab,
   return gate::ObserveRun(run);
 }
 
-bool WasStopped(const gate::ObservedRun& night) {
-  bool stopped = false;
+bool HasResult(const gate::ObservedRun& night, v1::CaseStatus status) {
+  bool found = false;
   gate::ForEachResult(night, [&](const std::string&, const v1::Case&,
                                  const model::ObservedResult& result) {
-    stopped |= result.observation.status == v1::CASE_CANCELLED;
+    found |= result.observation.status == status;
   });
-  return stopped;
+  return found;
 }
 
 // The table's head names only the newest of the old runs.
@@ -116,7 +116,7 @@ absl::StatusOr<Outcome> GateNight(const lab::Lab& lab,
   ShowJudgement(judgement, nights.references);
   std::vector<model::NightRemark>& remarks = nights.list.back().remarks;
   remarks = RemarksOn(judgement, nights.references);
-  if (WasStopped(night)) {
+  if (HasResult(night, v1::CASE_CANCELLED)) {
     remarks.insert(remarks.begin(), {"It was stopped."});
     Tell("This night was stopped, so none of it becomes a reference.");
     return std::max(judgement.outcome(), Outcome::kFailed);
@@ -219,6 +219,13 @@ console::CommandResult AcceptNight(const lab::Lab& lab,
   ASSIGN_OR_RETURN(const os::Fd lock, LockNights(lab, label));
   ASSIGN_OR_RETURN(Nights nights, ReadNights(lab, label));
   const auto night = std::ranges::find(nights.list, id, &Night::run_id);
+  if (HasResult(observed, v1::CASE_RUNNING) ||
+      HasResult(observed, v1::CASE_QUEUED)) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "night ", id,
+        " has results that are not collected; run `boardbench resume ", id,
+        "` first"));
+  }
   const size_t taken = AcceptResults(observed, nights.references);
   if (night == nights.list.end() || taken == 0) {
     return absl::InvalidArgumentError(absl::StrCat(

@@ -106,6 +106,14 @@ def test_the_page_and_the_metrics_tell_of_a_regression_until_it_is_accepted(lab)
         assert "did not pass" not in page.get("/").text
 
 
+def test_a_case_that_broke_is_named_with_its_status(lab):
+    nights = Nights(lab)
+    nights.run(0, fit=100)
+    nights.run(1, fit="long")
+    first, _ = remembered(lab)["nights"][1]["remarks"]
+    assert first["text"] == "No longer ok: fit on local (failed)."
+
+
 def test_a_night_without_a_result_fails(lab):
     lab.add_agent("pi")
     assert "no result is ok" in Nights(lab).run(1, fit_pi=100)
@@ -226,6 +234,7 @@ def test_a_killed_night_is_collected_by_the_next_and_two_never_overlap(lab, on):
     # An agent that is just leaving may miss the cancel, which then waits another night.
     wait_until(lambda: not any(map(is_alive, orphans)), "its local agent to leave")
     (killed,) = stored(lab)
+    assert f"resume {killed}` first" in lab.call("nightly", "--accept", killed, code=2).stderr
 
     nights = Nights(lab, "--on", "local")
     if on == "pi":

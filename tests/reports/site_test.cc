@@ -118,6 +118,17 @@ TEST(SiteTest, NoTimeLeftIsGivenWhileAJobWaitsForItsTurn) {
   EXPECT_EQ(JobsOf(lab, "r").left, std::nullopt);
 }
 
+TEST(SiteTest, ARunIsNotCalledStrandedBeforeItsBoardsHaveBeenAsked) {
+  const auto shown = [](live::Stage stage) {
+    return ProgressPage(IdleFleet(1), {"r", Collector::kNobody},
+                        {{.device = "b0", .stage = stage}}, "")
+        .main;
+  };
+  EXPECT_THAT(shown(live::Stage::kUnknown),
+              AllOf(HasSubstr("Waiting for word"), Not(HasSubstr("resume"))));
+  EXPECT_THAT(shown(live::Stage::kStopped), HasSubstr("Unfinished"));
+}
+
 TEST(SiteTest, AReportNamesABoardThatCameBackWithItsJob) {
   model::LabNow lab = IdleFleet(2);
   v1::RunRecord record;

@@ -269,8 +269,9 @@ absl::Status CheckMetricNames(const catalog::Params& params) {
     if (params.Find("metrics").struct_value().fields().contains(name)) continue;
     return absl::InvalidArgumentError(absl::StrCat(
         key, " names \"", name, "\", which is not in `metrics`; ",
-        names.empty() ? absl::StrCat("add metrics = { ", name, " = 'PATTERN' }")
-                      : SuggestName(name, names)));
+        names.empty()
+            ? "add metrics = { NAME = 'PATTERN' }, and give that NAME here"
+            : SuggestName(name, names)));
   }
   return absl::OkStatus();
 }

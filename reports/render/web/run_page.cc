@@ -145,7 +145,13 @@ std::vector<std::string> BoardsLeftBehind(const model::LabNow& lab,
 Page ProgressPage(const model::LabNow& lab, const OpenRun& run,
                   std::vector<live::RunPart> parts, const std::string& device) {
   const JobsSeen jobs = JobsOf(lab, run.id);
-  const RunState state = StateOf(run.id, jobs, run.collector);
+  const bool awaits_word = run.collector == Collector::kNobody &&
+                           jobs.boards.empty() &&
+                           std::ranges::count(parts, live::Stage::kUnknown,
+                                              &live::RunPart::stage) > 0;
+  const RunState state =
+      awaits_word ? RunState{{"asking"}, "Waiting for word from its boards."}
+                  : StateOf(run.id, jobs, run.collector);
   std::stable_partition(parts.begin(), parts.end(), IsLost);
   const std::string down = DownText(parts);
   page::View view;
