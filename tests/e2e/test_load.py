@@ -112,9 +112,10 @@ def test_the_most_streams_are_found_and_their_bound_is_stated(ml_lab):
     two = model(
         ml_lab,
         "two",
-        "time.sleep(0.5 * (number > 1))",
+        "time.sleep(0.9 * (number > 1))",
         "number > 2 and open('/no/fourth/handle')",
-        interval="100ms",
+        # So that a busy machine's stall of half a second drops no frame.
+        interval="300ms",
         streams="max",
         timeout="30s",
     )

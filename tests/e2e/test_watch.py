@@ -103,6 +103,7 @@ def test_watchers_come_and_go_and_the_owner_gets_every_round(lab):
     killed.process.kill()
     assert "Nothing was cancelled" in interrupted.finish()
 
+    wait_until(lambda: look(lab, guest)["devices"][1].get("max_temp_c") == 88, "a new reading")
     seen = look(lab, guest)
     first, second = sorted(seen["runs"], key=lambda run: run["run_id"] == queued)
     (part,) = first["devices"]
@@ -110,7 +111,6 @@ def test_watchers_come_and_go_and_the_owner_gets_every_round(lab):
     assert part["case_id"] == part["results"][0]["case_id"]
     assert "remaining_s" in part
     assert (second["devices"][0]["place"], second["in_this_lab"]) == (1, False)
-    assert [device.get("max_temp_c") for device in seen["devices"]][1] == 88
     assert not (lab.root / "guest/results.db").exists()
 
     slow.process.kill()
