@@ -36,7 +36,7 @@ boardbench_folder(coordinator/plan/forms COLD
 boardbench_folder(coordinator/plan COLD USES coordinator/fleet coordinator/plan/forms)
 boardbench_folder(coordinator/revision COLD USES coordinator/console coordinator/plan)
 
-boardbench_folder(coordinator/store USES coordinator/fleet reports/analysis/compare
+boardbench_folder(coordinator/store USES coordinator/fleet reports/analysis/gate
   LIBRARIES ${SQLITECPP_LIBRARY} SQLite::SQLite3)
 boardbench_embed(coordinator_store store/schema.sql kSchema)
 boardbench_embed(coordinator_store store/schema_2.sql kSchema2)

@@ -14,7 +14,6 @@
 #include "coordinator/store/store.h"
 #include "coordinator/suite/need.h"
 #include "reports/analysis/compare/score.h"
-#include "reports/analysis/gate/differences.h"
 #include "reports/analysis/gate/history.h"
 #include "reports/analysis/measure/work.h"
 #include "reports/analysis/summarize.h"
@@ -53,19 +52,19 @@ absl::Status ReadHistories(const lab::Lab& lab, model::Report& report) {
   const std::vector<model::SeriesKey> keys = KeysOf(report);
   if (keys.empty() || !store.index().FindRun(newest.run_id()).ok())
     return absl::OkStatus();
-  ASSIGN_OR_RETURN(std::vector<model::Series> all,
-                   store.series().LoadSeries(
-                       keys, {.until_unix_s = newest.started_unix_s(),
-                              .until_run_id = newest.run_id(),
-                              .most = std::min(kMostRuns, kMostObservations /
-                                                              keys.size())}));
+  ASSIGN_OR_RETURN(
+      std::vector<model::Series> all,
+      store.series().LoadSeries(
+          keys, {.until_unix_s = newest.started_unix_s(),
+                 .until_run_id = newest.run_id(),
+                 .most = std::min(kMostRuns, kMostObservations / keys.size()),
+                 .without_strangers = !newest.imported()}));
   // The store's may hold a secret.
   std::map<std::string, std::string> labels;
   for (const model::ReportedCase& one : report.cases)
     labels.emplace(one.spec.id(), measure::LabelOf(one.spec));
   for (model::Series& series : all) {
     series.label = labels[series.key.case_id];
-    if (!newest.imported()) gate::DropStrangers(series);
     if (series.observations.size() > 1)
       report.histories.push_back(gate::TraceHistory(std::move(series)));
   }

@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "common/base/status_macros.h"
-#include "reports/analysis/gate/differences.h"
 #include "reports/analysis/gate/history.h"
 #include "reports/render/prometheus/exposition.h"
 
@@ -33,7 +32,8 @@ absl::Status ForEachSeries(
         keys.subspan(start, std::min(kAtOnce, keys.size() - start));
     ASSIGN_OR_RETURN(
         std::vector<model::Series> loaded,
-        table.LoadSeries({some.begin(), some.end()}, {.most = runs}));
+        table.LoadSeries({some.begin(), some.end()},
+                         {.most = runs, .without_strangers = true}));
     for (size_t i = 0; i < loaded.size(); ++i) {
       if (!loaded[i].observations.empty())
         take(start + i, std::move(loaded[i]));
@@ -79,7 +79,6 @@ absl::Status AddHistories(const store::SeriesTable& table,
   return ForEachSeries(
       table, keys, std::min(kMostRuns, kMostObservations / keys.size()),
       [&](size_t index, model::Series series) {
-        gate::DropStrangers(series);
         // A run may have ended since the first look.
         samples[index] = LatestOf(series);
         prometheus::AddHistory(gate::TraceHistory(std::move(series)),

@@ -11,6 +11,7 @@
 #include "coordinator/store/run_reader.h"
 #include "coordinator/store/sql.h"
 #include "reports/analysis/compare/disputes.h"
+#include "reports/analysis/gate/differences.h"
 #include "reports/analysis/measure/work.h"
 
 namespace boardbench::store {
@@ -62,21 +63,27 @@ class SeriesReader {
               "FROM observations "
               "WHERE device = ? AND case_id = ? "
               "AND (started_unix_s, run) <= (?, ?) "
-              "ORDER BY started_unix_s DESC, run DESC LIMIT ?"),
+              "ORDER BY started_unix_s DESC, run DESC"),
         job_(database,
              "SELECT id, started_unix_s, label, git_commit, git_dirty, facts, "
              "reference_version, imported FROM runs INDEXED BY runs_listed "
-             "JOIN jobs ON run_id = id WHERE runs.number = ? AND device = ?") {}
+             "JOIN jobs ON run_id = id WHERE runs.number = ? AND device = ?"),
+        own_job_(database,
+                 "SELECT facts FROM runs INDEXED BY runs_listed "
+                 "CROSS JOIN jobs ON run_id = id "
+                 "WHERE runs.number <= ? AND NOT imported AND device = ? "
+                 "AND length(facts) > 0 ORDER BY runs.number DESC LIMIT 1") {}
 
   model::Series Read(const model::SeriesKey& key) {
     model::Series series{.key = key};
-    sql::With(rows_, key.device, key.case_id, window_.until_unix_s, until_run_,
-              static_cast<int64_t>(window_.most));
-    while (rows_.executeStep()) {
+    sql::With(rows_, key.device, key.case_id, window_.until_unix_s, until_run_);
+    while (series.observations.size() < window_.most && rows_.executeStep()) {
+      auto occasion = OccasionOf(rows_.getColumn(0).getInt64(), key.device);
+      if (occasion == nullptr) continue;
       if (series.observations.empty())
         series.label = rows_.getColumn(1).getString();
       series.observations.push_back(
-          {.occasion = OccasionOf(rows_.getColumn(0).getInt64(), key.device),
+          {.occasion = std::move(occasion),
            .status = static_cast<v1::CaseStatus>(rows_.getColumn(2).getInt()),
            .workload_version = rows_.getColumn(3).getUInt(),
            .input_digest = rows_.getColumn(4).getString(),
@@ -98,29 +105,48 @@ class SeriesReader {
   }
 
  private:
-  std::shared_ptr<const model::Occasion> OccasionOf(int64_t run,
-                                                    const std::string& device) {
-    std::shared_ptr<const model::Occasion>& known = occasions_[{run, device}];
-    if (known != nullptr) return known;
+  using SharedOccasion = std::shared_ptr<const model::Occasion>;
+
+  // Null for a stranger's that the window leaves out.
+  SharedOccasion OccasionOf(int64_t run, const std::string& device) {
+    const auto [known, is_new] = occasions_.try_emplace({run, device});
+    if (!is_new) return known->second;
     sql::With(job_, run, device).executeStep();
-    model::Occasion occasion{.run_id = job_.getColumn(0).getString(),
-                             .started_unix_s = job_.getColumn(1).getInt64(),
-                             .label = job_.getColumn(2).getString(),
-                             .git_commit = job_.getColumn(3).getString(),
-                             .git_dirty = job_.getColumn(4).getInt() != 0,
-                             .reference_version = job_.getColumn(6).getUInt(),
-                             .imported = job_.getColumn(7).getInt() != 0};
-    sql::Decode(job_.getColumn(5), occasion.facts);
-    return known = std::make_shared<const model::Occasion>(std::move(occasion));
+    auto occasion = std::make_shared<model::Occasion>(
+        model::Occasion{.run_id = job_.getColumn(0).getString(),
+                        .started_unix_s = job_.getColumn(1).getInt64(),
+                        .label = job_.getColumn(2).getString(),
+                        .git_commit = job_.getColumn(3).getString(),
+                        .git_dirty = job_.getColumn(4).getInt() != 0,
+                        .reference_version = job_.getColumn(6).getUInt()});
+    sql::Decode(job_.getColumn(5), occasion->facts);
+    const bool imported = job_.getColumn(7).getInt() != 0;
+    if (window_.without_strangers && imported && IsStranger(device, occasion))
+      return nullptr;
+    return known->second = std::move(occasion);
+  }
+
+  bool IsStranger(const std::string& device, const SharedOccasion& theirs) {
+    const auto [own, is_new] = own_.try_emplace(device);
+    if (is_new && sql::With(own_job_, until_run_, device).executeStep()) {
+      auto latest = std::make_shared<model::Occasion>();
+      sql::Decode(own_job_.getColumn(0), latest->facts);
+      own->second = std::move(latest);
+    }
+    const SharedOccasion& ours = own->second;
+    return ours != nullptr &&
+           (ours->facts.hostname() != theirs->facts.hostname() ||
+            gate::IsOtherBoard({.occasion = ours}, {.occasion = theirs}));
   }
 
   const HistoryWindow& window_;
   int64_t until_run_;
   SQLite::Statement rows_;
   SQLite::Statement job_;
-  std::map<std::pair<int64_t, std::string>,
-           std::shared_ptr<const model::Occasion>>
-      occasions_;
+  SQLite::Statement own_job_;
+  std::map<std::pair<int64_t, std::string>, SharedOccasion> occasions_;
+  // By device: its facts when the lab last measured it, or null.
+  std::map<std::string, SharedOccasion> own_;
 };
 
 }  // namespace

@@ -23,6 +23,9 @@ struct HistoryWindow {
   std::string until_run_id;
   // The latest so many.
   size_t most = 0;
+  // Where the lab has measured a device itself, what was imported from another
+  // machine of that name is left out.
+  bool without_strangers = false;
 };
 
 class SeriesTable {

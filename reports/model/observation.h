@@ -29,7 +29,6 @@ struct Occasion {
   // Empty if the job never started there.
   v1::DeviceFacts facts;
   uint32_t reference_version = 0;
-  bool imported = false;
 };
 
 // A run at its least disturbed, with the waiting that neighbours caused taken

@@ -256,8 +256,8 @@ def test_another_machines_results_are_not_taken_for_those_of_its_namesake(lab):
     suite += "command = ['echo', 'took 1']\ntime = 'took'\nmetrics.took = 'took (\\d+)'\n"
     own = [lab.run(suite).json for _ in range(4)][-1]
 
-    def bring(name, **facts):
-        for number in range(3):
+    def bring(name, count=3, **facts):
+        for number in range(count):
             copy = json.loads(json.dumps(own)) | {"run_id": f"{name}-{number}"}
             copy["devices"][0]["facts"] |= facts
             for one in copy["results"][0]["rounds"]:
@@ -269,7 +269,8 @@ def test_another_machines_results_are_not_taken_for_those_of_its_namesake(lab):
         return [list(series(text, name).values()) for name in names]
 
     with serve(lab) as page:
-        bring("host", hostname="elsewhere")
+        # More than a history holds.
+        bring("host", 51, hostname="elsewhere")
         bring("hardware", cpu="Another")
         assert figures(page.get("/metrics").text) == [[1], []]
         own = lab.run(suite).json

@@ -87,19 +87,4 @@ bool IsOtherBoard(const model::Observation& a, const model::Observation& b) {
                              });
 }
 
-void DropStrangers(model::Series& series) {
-  std::vector<model::Observation>& all = series.observations;
-  const auto own = std::find_if(
-      all.rbegin(), all.rend(), [](const model::Observation& seen) {
-        return !seen.occasion->imported &&
-               !seen.occasion->facts.hostname().empty();
-      });
-  if (own == all.rend()) return;
-  std::erase_if(all, [ours = *own](const model::Observation& seen) {
-    return seen.occasion->imported && (seen.occasion->facts.hostname() !=
-                                           ours.occasion->facts.hostname() ||
-                                       IsOtherBoard(seen, ours));
-  });
-}
-
 }  // namespace boardbench::gate

@@ -24,10 +24,6 @@ std::optional<stats::Estimate> ReferenceRatio(const model::Observation& before,
 // Another machine may have had the device's name, as `local` does.
 bool IsOtherBoard(const model::Observation& a, const model::Observation& b);
 
-// Where the lab has measured the series itself, takes out what was imported
-// from another machine of that name.
-void DropStrangers(model::Series& series);
-
 }  // namespace boardbench::gate
 
 #endif  // BOARDBENCH_REPORTS_ANALYSIS_GATE_DIFFERENCES_H_
