@@ -7,6 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "common/base/text.h"
+#include "reports/model/report.h"
 #include "reports/render/text/text_table.h"
 
 namespace boardbench::lookout {
@@ -211,9 +212,7 @@ void WatchDisplay::PrintChanges(const WatchedRun& run, bool several) {
     const std::string start = (several ? subject : part.device) + ": ";
     Say(subject, live::StageCell(part).text, start + live::ProgressLine(part));
     for (const v1::CaseGlance& one : part.job.cases()) {
-      if (one.rounds() == 0 &&
-          (one.status() == v1::CASE_QUEUED || one.status() == v1::CASE_RUNNING))
-        continue;
+      if (one.rounds() == 0 && model::IsPending(one.status())) continue;
       Say(absl::StrCat(subject, " ", one.case_id()), absl::StrCat(one.status()),
           start + live::EstimateLine(one));
     }

@@ -38,11 +38,13 @@ absl::StatusOr<gate::ObservedRun> ObserveNight(const lab::Lab& lab,
   return gate::ObserveRun(run);
 }
 
-bool HasResult(const gate::ObservedRun& night, v1::CaseStatus status) {
+bool IsCancelled(v1::CaseStatus status) { return status == v1::CASE_CANCELLED; }
+
+bool AnyResult(const gate::ObservedRun& night, bool (*is)(v1::CaseStatus)) {
   bool found = false;
   gate::ForEachResult(night, [&](const std::string&, const v1::Case&,
                                  const model::ObservedResult& result) {
-    found |= result.observation.status == status;
+    found |= is(result.observation.status);
   });
   return found;
 }
@@ -116,7 +118,7 @@ absl::StatusOr<Outcome> GateNight(const lab::Lab& lab,
   ShowJudgement(judgement, nights.references);
   std::vector<model::NightRemark>& remarks = nights.list.back().remarks;
   remarks = RemarksOn(judgement, nights.references);
-  if (HasResult(night, v1::CASE_CANCELLED)) {
+  if (AnyResult(night, IsCancelled)) {
     remarks.insert(remarks.begin(), {"It was stopped."});
     Tell("This night was stopped, so none of it becomes a reference.");
     return std::max(judgement.outcome(), Outcome::kFailed);
@@ -219,8 +221,7 @@ console::CommandResult AcceptNight(const lab::Lab& lab,
   ASSIGN_OR_RETURN(const os::Fd lock, LockNights(lab, label));
   ASSIGN_OR_RETURN(Nights nights, ReadNights(lab, label));
   const auto night = std::ranges::find(nights.list, id, &Night::run_id);
-  if (HasResult(observed, v1::CASE_RUNNING) ||
-      HasResult(observed, v1::CASE_QUEUED)) {
+  if (AnyResult(observed, model::IsPending)) {
     return absl::InvalidArgumentError(absl::StrCat(
         "night ", id,
         " has results that are not collected; run `boardbench resume ", id,

@@ -28,6 +28,12 @@ void Say(const fleet::Device& device, absl::string_view text) {
   std::cout << device.name << ": " << Printable(StdView(text)) << "\n";
 }
 
+absl::string_view ReplyText(const Cancelled& reply, bool discard) {
+  if (!reply.ok()) return reply.status().message();
+  return discard || !reply->cancelled().empty() ? "cancelled"
+                                                : "nothing was left to cancel";
+}
+
 struct Replies {
   // The devices that cancelled the job or do not have it.
   std::vector<fleet::Device> answered;
@@ -49,10 +55,7 @@ Replies CancelJob(const devices::Reach& reach,
                    if (reply.ok() || absl::IsNotFound(reply.status()))
                      replies.answered.push_back(devices[i]);
                    if (reply.ok()) ++replies.confirmed;
-                   Say(devices[i], !reply.ok() ? reply.status().message()
-                                   : discard || !reply->cancelled().empty()
-                                       ? "cancelled"
-                                       : "nothing was left to cancel");
+                   Say(devices[i], ReplyText(reply, discard));
                    done();
                  });
                });

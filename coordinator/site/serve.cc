@@ -76,8 +76,8 @@ absl::StatusOr<http::Admission> AdmissionFor(const lab::Lab& lab,
 }
 
 // Each thread's own heap would stay as large as the largest report that it
-// helped to make, and so would a threshold that is left to grow. With one
-// heap, more threads would only make a report larger, not sooner.
+// helped to make, and so would a threshold that is left to grow. Each device
+// that is read ahead takes megabytes too.
 void KeepHeapSmall() {
   mallopt(M_ARENA_MAX, 1);
   mallopt(M_MMAP_THRESHOLD, 1 << 20);

@@ -7,6 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "common/base/text.h"
+#include "reports/model/report.h"
 #include "reports/wording/live/live_text.h"
 #include "reports/wording/wording.h"
 
@@ -38,7 +39,7 @@ std::string Hindrance(const model::BoardNow& board, int place) {
 }
 
 bool HasEnded(const v1::CaseGlance& one) {
-  return one.status() != v1::CASE_RUNNING && one.status() != v1::CASE_QUEUED;
+  return !model::IsPending(one.status());
 }
 
 // "3/12". Empty unless the board told of every case.
